@@ -1,0 +1,207 @@
+//! A frame: what is left of the problem at some node, renumbered to fit fewer words and vectors.
+
+use fearless_simd::Simd;
+
+use super::lanes::{self, Lanes, lane, lane_mut};
+use super::node::{Node, Stack};
+use super::root::Clashes;
+use super::words::{self, Ones, Squeeze};
+use crate::tuning::Tuning;
+
+#[derive(Default)]
+pub(super) struct Frame {
+    pub table: Table,
+    pub sets: Sets,
+    pub stack: Stack,
+}
+
+/// The options and primary items of a frame. It does not change while the frame is in use.
+#[derive(Default)]
+pub(super) struct Table {
+    /// Words in a set of options.
+    pub w: usize,
+    /// Words in a set of items, which is also the vectors in a count for each item.
+    pub v: usize,
+    /// The problem's number for each option.
+    pub options: Vec<u32>,
+    /// The root frame's number for each item.
+    pub items: Vec<u32>,
+    /// The set of items of each option.
+    pub rows: Vec<u64>,
+    /// The same, laid out for counting: see [`lanes::transpose`].
+    pub matrix: Vec<Lanes>,
+    /// Whether some item has a multiplicity, so that nodes keep `need` and `room`.
+    pub multiple: bool,
+    /// The items that take more than one option, but not all of theirs.
+    pub bounded: Vec<u64>,
+    /// The parent frame's number for each item and each option, and the way back for whole sets.
+    parent_items: Vec<u32>,
+    parent_options: Vec<u32>,
+    squeeze: Squeeze,
+    item_squeeze: Squeeze,
+}
+
+impl Table {
+    /// Sets the sizes, and makes room for the rows and the matrix.
+    pub fn resize(&mut self, options: usize, items: usize) {
+        (self.w, self.v) = (words::width(options), items.div_ceil(64).max(1));
+        grow(&mut self.rows, 64 * self.w * self.v, 0);
+        grow(&mut self.matrix, 8 * self.w * self.v, Lanes::ZERO);
+        self.bounded.clear();
+        self.bounded.resize(self.v, 0);
+    }
+
+    /// Fills the matrix from the rows. What lies past the last option is never live, so it may be stale.
+    #[inline(always)]
+    pub fn transpose<S: Simd>(&mut self, simd: S) {
+        let rows = &self.rows[..self.options.len().next_multiple_of(8) * self.v];
+        match self.v {
+            1 => lanes::transpose(simd, rows, 1, &mut self.matrix),
+            v => lanes::transpose(simd, rows, v, &mut self.matrix),
+        }
+    }
+}
+
+pub(super) fn grow<T: Copy>(buffer: &mut Vec<T>, length: usize, filler: T) {
+    if buffer.len() < length {
+        buffer.resize(length, filler);
+    }
+}
+
+/// A set of options that belongs to a frame.
+#[derive(Clone, Copy)]
+pub(super) enum Set {
+    /// The options of this item.
+    Column(usize),
+    /// The options that cannot stand beside this one, itself among them.
+    Conflicts(usize),
+}
+
+/// A frame's sets. Most subtrees touch few of them, so each is made when first asked for, from the
+/// parent frame's. Only the root has to know of secondary items and colours: below it, they live
+/// on as conflicts.
+#[derive(Default)]
+pub(super) struct Sets {
+    pub words: Vec<u64>,
+    /// The item or option whose set each slot holds.
+    pub tags: Vec<u32>,
+    /// Conflict sets share slots when there are too many to keep them all.
+    slot_mask: usize,
+}
+
+impl Sets {
+    pub fn reset(&mut self, table: &Table, tuning: &Tuning) {
+        let affordable = 1 << (tuning.conflict_bytes / (8 * table.w)).max(1).ilog2();
+        self.slot_mask = table.options.len().next_power_of_two().min(affordable) - 1;
+        let slots = 64 * table.v + table.options.len().min(affordable);
+        self.tags.clear();
+        self.tags.resize(slots, u32::MAX);
+        grow(&mut self.words, slots * table.w, 0);
+    }
+
+    #[inline(always)]
+    pub fn get<'a, S: Simd>(
+        &'a mut self,
+        simd: S,
+        (w, v): (usize, usize),
+        table: &Table,
+        above: &mut Above<'_>,
+        set: Set,
+    ) -> &'a [u64] {
+        let (slot, tag) = match set {
+            Set::Column(item) => (item, item as u32),
+            Set::Conflicts(option) => (64 * v + (option & self.slot_mask), option as u32),
+        };
+        if self.tags[slot] != tag {
+            self.tags[slot] = tag;
+            self.make(simd, table, above, set, slot);
+        }
+        &self.words[slot * w..][..w]
+    }
+
+    #[inline(never)]
+    fn make<S: Simd>(&mut self, simd: S, table: &Table, above: &mut Above<'_>, set: Set, slot: usize) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (earlier, rest) = self.words.split_at_mut(slot * table.w);
+                let made = &mut rest[..table.w];
+                let Some((parent, frames)) = above.frames.split_last_mut() else {
+                    let Set::Conflicts(option) = set else { unreachable!("the root has every column") };
+                    return above.clashes.conflicts(simd, table, earlier, option, made);
+                };
+                let in_parent = match set {
+                    Set::Column(item) => Set::Column(table.parent_items[item] as usize),
+                    Set::Conflicts(option) => Set::Conflicts(table.parent_options[option] as usize),
+                };
+                let mut above = Above { frames, clashes: above.clashes };
+                let sizes = (parent.table.w, parent.table.v);
+                let source = parent.sets.get(simd, sizes, &parent.table, &mut above, in_parent);
+                table.squeeze.apply(simd, source, made);
+            },
+        );
+    }
+}
+
+/// What a frame makes its sets from.
+pub(super) struct Above<'a> {
+    /// Its ancestors, the root first.
+    pub frames: &'a mut [Frame],
+    pub clashes: &'a Clashes,
+}
+
+impl Frame {
+    /// Becomes the frame of a settled node of `parent`, with the items in `kept`.
+    #[inline(always)]
+    pub fn shrink<S: Simd>(
+        &mut self,
+        simd: S,
+        parent: &Table,
+        node: &Node<'_>,
+        kept: &[u64],
+        tuning: &Tuning,
+    ) {
+        let table = &mut self.table;
+        list(node.live, &mut table.parent_options);
+        list(kept, &mut table.parent_items);
+        table.resize(table.parent_options.len(), table.parent_items.len());
+        table.multiple = parent.multiple;
+        table.squeeze.keep(node.live, tuning.pext);
+        table.item_squeeze.keep(kept, tuning.pext);
+        table.options.clear();
+        table.options.extend(table.parent_options.iter().map(|&at| parent.options[at as usize]));
+        table.items.clear();
+        table.items.extend(table.parent_items.iter().map(|&at| parent.items[at as usize]));
+        for (row, &option) in table.rows.chunks_exact_mut(table.v).zip(&table.parent_options) {
+            table.item_squeeze.apply(simd, &parent.rows[option as usize * parent.v..], row);
+        }
+        table.transpose(simd);
+        self.sets.reset(table, tuning);
+
+        self.stack.reset(table);
+        let top = self.stack.node((table.w, table.v), 0);
+        words::fill(top.live, table.options.len());
+        words::fill(top.counted, table.options.len());
+        table.item_squeeze.apply(simd, node.open, top.open);
+        for (new, &old) in table.parent_items.iter().enumerate() {
+            *lane_mut(top.counts, new) = lane(node.counts, old as usize);
+            *lane_mut(top.checked, new) = lane(node.checked, old as usize);
+        }
+        if table.multiple {
+            table.item_squeeze.apply(simd, &parent.bounded, &mut table.bounded);
+            for (new, &old) in table.parent_items.iter().enumerate() {
+                *lane_mut(top.need, new) = lane(node.need, old as usize);
+                *lane_mut(top.room, new) = lane(node.room, old as usize);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn list(set: &[u64], out: &mut Vec<u32>) {
+    out.clear();
+    for (at, &word) in set.iter().enumerate() {
+        let mut ones = Ones(word);
+        out.extend((0..word.count_ones()).map(|_| (64 * at + ones.next().unwrap_or(0)) as u32));
+    }
+}

@@ -1,0 +1,195 @@
+//! The root frame: a problem as `bits` first sees it, and which problems it can take.
+
+use fearless_simd::Simd;
+use foldhash::{HashMap, HashSet};
+
+use super::frame::{Frame, Table};
+use super::lanes::{Lanes, MANY, lane_mut};
+use super::words::{self, Op};
+use crate::Problem;
+use crate::tuning::Tuning;
+
+/// Sizes beyond which `bits` is not used.
+pub(crate) struct Capacity {
+    options: usize,
+    primary_items: usize,
+    bytes: usize,
+}
+
+/// Where `bits` beats `links`: its cost at a node grows with the size of the problem, not just with
+/// what the node changes.
+pub(crate) const WORTHWHILE: Capacity =
+    Capacity { options: 1 << 16, primary_items: 1 << 12, bytes: 64 << 20 };
+/// What `bits` takes when it is asked for by name.
+pub(crate) const POSSIBLE: Capacity = Capacity { options: 1 << 20, primary_items: 1 << 16, bytes: 1 << 30 };
+
+impl Capacity {
+    /// The reason why the problem does not fit, if there is one.
+    pub fn refusal(&self, problem: &Problem) -> Option<&'static str> {
+        let (mut primary, mut depth, mut lo, mut hi) = (0, 0, 0, 0);
+        for item in problem.items.iter().filter(|item| item.primary) {
+            primary += 1;
+            depth += u64::from(item.hi);
+            (lo, hi) = (lo.max(item.lo), hi.max(item.hi));
+        }
+        let options = problem.option_count();
+        if options > self.options {
+            return Some("it has too many options");
+        }
+        if primary > self.primary_items {
+            return Some("it has too many primary items");
+        }
+        let binds = |(item, uses): (&crate::problem::Item, u32)| (MANY.into()..uses).contains(&item.hi);
+        if lo >= MANY.into() || hi >= MANY.into() && problem.items.iter().zip(problem.uses()).any(binds) {
+            return Some("it has a multiplicity above 254");
+        }
+        let coloured = problem.entries.iter().zip(&problem.colours).filter(|(_, colour)| colour.is_some());
+        let columns = 3 * primary + problem.item_count() + coloured.collect::<HashSet<_>>().len();
+        let set = 8 * words::width(options) as u64;
+        let node = 2 * set + 5 * primary as u64;
+        let bytes = columns as u64 * set + 2 * depth.min(options as u64) * node;
+        (bytes > self.bytes as u64).then_some("its bit sets would take too much memory")
+    }
+}
+
+/// What the root needs to work out conflicts.
+#[derive(Default)]
+pub(super) struct Clashes {
+    /// The primary items that take one option at most.
+    exclusive: Vec<u64>,
+    /// Sets of options: for each secondary item, all that use it; then, for each colour of each
+    /// item, all that use the item in another way.
+    sets: Vec<u64>,
+    /// For each option, the sets that its secondary entries clash with.
+    lists: Vec<u32>,
+    starts: Vec<u32>,
+}
+
+impl Clashes {
+    /// Writes the options that conflict with `option`. `columns` are the root's.
+    #[inline(always)]
+    pub fn conflicts<S: Simd>(
+        &self,
+        simd: S,
+        table: &Table,
+        columns: &[u64],
+        option: usize,
+        out: &mut [u64],
+    ) {
+        let w = table.w;
+        out.fill(0);
+        for (at, (row, exclusive)) in table.rows[option * table.v..].iter().zip(&self.exclusive).enumerate() {
+            for item in words::Ones(row & exclusive) {
+                words::apply(simd, out, Op::Or, &columns[(64 * at + item) * w..][..w]);
+            }
+        }
+        if !self.lists.is_empty() {
+            for &set in &self.lists[self.starts[option] as usize..self.starts[option + 1] as usize] {
+                words::apply(simd, out, Op::Or, &self.sets[set as usize * w..][..w]);
+            }
+        }
+        words::insert(out, option);
+    }
+
+    fn load(&mut self, problem: &Problem, table: &Table, places: &[u32]) {
+        let (w, primary) = (table.w, table.items.len());
+        let mut set_count = problem.item_count() - primary;
+        self.sets.clear();
+        self.sets.resize(set_count * w, 0);
+        self.lists.clear();
+        self.starts.clear();
+        if set_count == 0 {
+            return;
+        }
+        let mut colour_sets = HashMap::default();
+        for (at, &option) in table.options.iter().enumerate() {
+            self.starts.push(self.lists.len() as u32);
+            for entry in problem.span(option) {
+                let place = places[problem.entries[entry] as usize] as usize;
+                let Some(item) = place.checked_sub(primary) else { continue };
+                words::insert(&mut self.sets[item * w..], at);
+                let set = problem.colour(entry).map_or(item, |colour| {
+                    *colour_sets.entry((item, colour)).or_insert_with(|| {
+                        set_count += 1;
+                        self.sets.resize(set_count * w, 0);
+                        set_count - 1
+                    })
+                });
+                words::insert(&mut self.sets[set * w..], at);
+                self.lists.push(set as u32);
+            }
+        }
+        self.starts.push(self.lists.len() as u32);
+        // A colour's set holds the options that agree with it so far: turn it into the others.
+        for ((item, _), set) in colour_sets {
+            for word in 0..w {
+                self.sets[set * w + word] ^= self.sets[item * w + word];
+            }
+        }
+    }
+}
+
+/// Makes `frame` the root frame of a problem. `places` gets each item's number in the frame; the
+/// secondary items are numbered after the primary ones.
+#[inline(always)]
+pub(super) fn load<S: Simd>(
+    simd: S,
+    problem: &Problem,
+    order: &[u32],
+    tuning: &Tuning,
+    (frame, clashes, places): (&mut Frame, &mut Clashes, &mut Vec<u32>),
+) {
+    let Frame { table, sets, stack } = frame;
+    let primary = problem.items.iter().filter(|item| item.primary).count();
+    let mut next = [primary as u32, 0];
+    places.clear();
+    places.extend(problem.items.iter().map(|item| {
+        next[usize::from(item.primary)] += 1;
+        next[usize::from(item.primary)] - 1
+    }));
+    table.resize(order.len(), primary);
+    order.clone_into(&mut table.options);
+    table.items.clear();
+    table.items.extend(0..primary as u32);
+    sets.reset(table, tuning);
+
+    let (w, v) = (table.w, table.v);
+    let (rows, columns) = (&mut table.rows[..order.len() * v], &mut sets.words[..primary * w]);
+    rows.fill(0);
+    columns.fill(0);
+    for (at, (row, &option)) in rows.chunks_exact_mut(v).zip(order).enumerate() {
+        for &item in problem.row(option) {
+            let place = places[item as usize] as usize;
+            if place < primary {
+                words::insert(row, place);
+                columns[place * w + at / 64] |= 1 << (at % 64);
+            }
+        }
+    }
+    sets.tags.iter_mut().zip(&table.items).for_each(|(tag, &item)| *tag = item);
+    table.transpose(simd);
+    clashes.load(problem, table, places);
+
+    stack.reset(table);
+    let top = stack.node((w, v), 0);
+    words::fill(top.live, order.len());
+    top.counted.fill(0);
+    top.open.fill(0);
+    top.counts.fill(Lanes([MANY; 64]));
+    clashes.exclusive.clear();
+    clashes.exclusive.resize(v, 0);
+    table.multiple = false;
+    for (at, item) in problem.items.iter().filter(|item| item.primary).enumerate() {
+        if item.lo > 0 {
+            words::insert(top.open, at);
+        }
+        *lane_mut(top.need, at) = item.lo as u8;
+        table.multiple |= item.hi > 1;
+        if item.hi == 1 {
+            words::insert(&mut clashes.exclusive, at);
+        } else if item.hi < words::size(simd, &sets.words[at * w..][..w]) {
+            words::insert(&mut table.bounded, at);
+            *lane_mut(top.room, at) = item.hi as u8;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The size of a search, from random probes (Knuth's estimator).
+//!
+//! A probe searches a subproblem for a moment. What it saw is known exactly; of the subproblems
+//! that are left it picks one at random, and lets that stand for all of them by dividing by the
+//! chance of the pick. The result is unbiased, and since a probe runs the real search, it follows
+//! the real branching rule.
+
+use std::time::{Duration, Instant};
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::search::sink::Sink;
+use crate::search::walk::Walk;
+use crate::solver::Settings;
+use crate::{Error, Scope, Solver, Stop, Subproblem};
+
+/// An estimated quantity, with a range of two standard errors either side.
+///
+/// The range comes from the spread of the probes. It is too narrow when most of the tree is in a
+/// few branches that no probe found, and the value is then too low.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Interval {
+    /// The mean of the probes.
+    pub value: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+/// The answer of [`Solver::estimate`]: what visiting every solution would take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// Search nodes.
+    pub nodes: Interval,
+    /// Solutions.
+    pub solutions: Interval,
+    /// Running time on one thread of this machine, in seconds.
+    pub seconds: Interval,
+    /// The number of probes, or 0 if the search ran to its end and the figures are exact.
+    pub probes: usize,
+}
+
+/// Weights stop here, so that their squares stay finite.
+const MOST: f64 = 1e140;
+
+impl Solver {
+    /// Estimates the size of the search from probes that take about `effort` in all.
+    pub fn estimate<'a>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        effort: Duration,
+        seed: u64,
+    ) -> Result<Estimate, Error> {
+        let scope = scope.into();
+        self.with_walk(scope, |walk, settings| {
+            // The real search runs first. It may finish; if not, it teaches the engine and gives the pace.
+            let start = Instant::now();
+            let mut sink = Sink::counting();
+            let mut waiting = scope.parts.iter();
+            walk.abandon();
+            let exhausted = loop {
+                if !walk.is_busy() {
+                    let Some(part) = waiting.next() else { break true };
+                    walk.start(scope.problem, part.clone());
+                }
+                settings.limits.check(walk.engines.steps().meter().nodes)?;
+                walk.advance(settings.tuning.slice, &mut sink);
+                if walk.is_busy() && start.elapsed() >= effort / 5 {
+                    break false;
+                }
+            };
+            let (nodes, seconds) = (walk.engines.steps().meter().nodes as f64, start.elapsed().as_secs_f64());
+            let known = [nodes, sink.found as f64];
+
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            let mut probes = Vec::new();
+            while !exhausted && (probes.len() < 2 || start.elapsed() < effort) {
+                probes.push(probe(walk, scope, settings, &mut random)?);
+            }
+            let [node_range, solutions] =
+                [0, 1].map(|at| Interval::of(probes.iter().map(|probe| probe[at]), known[at]));
+            let time = |of: f64| if exhausted { seconds } else { of * seconds / nodes.max(1.0) };
+            let seconds = Interval {
+                value: time(node_range.value),
+                low: time(node_range.low),
+                high: time(node_range.high),
+            };
+            Ok(Estimate { nodes: node_range, solutions, seconds, probes: probes.len() })
+        })
+    }
+}
+
+/// One estimate of the nodes and the solutions.
+fn probe(
+    walk: &mut Walk,
+    scope: Scope<'_>,
+    settings: &Settings,
+    random: &mut ChaCha8Rng,
+) -> Result<[f64; 2], Stop> {
+    let mut part: Subproblem = scope.parts[random.random_range(0..scope.parts.len() as u64) as usize].clone();
+    let mut weight = scope.parts.len() as f64;
+    let (mut nodes, mut solutions) = (0.0, 0.0);
+    let mut moment = settings.tuning.slice / 16;
+    loop {
+        let entering = walk.engines.steps().meter().work;
+        walk.start(scope.problem, part.with_share(1.0));
+        let (before, mut sink) = (walk.engines.steps().meter(), Sink::counting());
+        settings.limits.check(before.nodes)?;
+        // In a very deep tree, getting back to the subproblem must not be all that a probe does.
+        moment = moment.max(before.work - entering);
+        walk.advance(moment, &mut sink);
+        nodes += weight * (walk.engines.steps().meter().nodes - before.nodes) as f64;
+        solutions += weight * sink.found as f64;
+        let Some((next, chance)) = walk.path.pick(random.random()).filter(|_| weight < MOST) else {
+            return Ok([nodes, solutions]);
+        };
+        (part, weight) = (next, (weight / chance).min(MOST));
+    }
+}
+
+impl Interval {
+    /// From the probes' results, and an amount that has been seen for certain.
+    fn of(probes: impl ExactSizeIterator<Item = f64> + Clone, known: f64) -> Self {
+        let count = probes.len() as f64;
+        if probes.len() == 0 {
+            return Self { value: known, low: known, high: known };
+        }
+        let mean = probes.clone().sum::<f64>() / count;
+        let variance = probes.map(|probe| (probe - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        let error = 2.0 * (variance / count).sqrt();
+        let value = mean.max(known);
+        Self { value, low: (mean - error).max(known), high: value + error }
+    }
+}

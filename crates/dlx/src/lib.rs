@@ -1,0 +1,122 @@
+//! A fast solver for exact-cover problems.
+//!
+//! A problem has *items* and *options*; each option is a set of items. A *solution* is a set of
+//! options that covers every item exactly once. Tilings, Sudoku, rotas and timetables all fit.
+//!
+//! # Ten lines
+//!
+//! A [`Model`] takes any values as items, and gives solutions back as the payloads of their options.
+//!
+//! ```
+//! use dlx_solver::Model;
+//!
+//! let mut model = Model::new();
+//! for course in ["starter", "main", "pudding"] {
+//!     model.primary(course)?;
+//! }
+//! model.option("set lunch", ["starter", "main"])?;
+//! model.option("pie and custard", ["main", "pudding"])?;
+//! model.option("trifle", ["pudding"])?;
+//! assert_eq!(model.first(), Some(vec![&"set lunch", &"trifle"]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Three kinds of item
+//!
+//! | item | is covered | for example |
+//! | --- | --- | --- |
+//! | [primary](Model::primary) | exactly once | a cell of a board |
+//! | [primary with a multiplicity](Model::primary_between) | between `lo` and `hi` times | a worker who takes 2 or 3 shifts |
+//! | [secondary](Model::secondary) | at most once, or any number of times in one *colour* | a diagonal of queens; a square where two words cross |
+//!
+//! ```
+//! # use dlx_solver::Model;
+//! // Pick two or three words, all with the same first letter.
+//! let mut model = Model::new();
+//! model.primary_between("word", 2..=3)?;
+//! model.secondary("initial")?;
+//! for word in ["ant", "ape", "asp", "bat", "bee", "cow"] {
+//!     model.coloured_option(word, ["word"], [("initial", word.as_bytes()[0])])?;
+//! }
+//! assert_eq!(model.count(), 5);
+//! assert!(model.solutions().any(|words| words == [&"bat", &"bee"]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Two equal options are still two options. An option with no primary item is never chosen. With
+//! no primary items there is one solution, the empty one.
+//!
+//! # Every query
+//!
+//! Beneath a model is a [`Problem`], in which items and options are numbers. A [`Builder`] makes one
+//! directly, which is faster, and the `format` module reads one from text. A [`Solver`] holds the
+//! settings (threads, [`Limits`], [`Engine`]) and answers the queries:
+//!
+//! | query | answer |
+//! | --- | --- |
+//! | [`first`](Solver::first) | one solution |
+//! | [`solutions`](Solver::solutions), [`for_each`](Solver::for_each), [`par_for_each`](Solver::par_for_each) | every solution |
+//! | [`count`](Solver::count), [`count_up_to`](Solver::count_up_to) | how many there are |
+//! | [`sample`](Solver::sample) | uniformly random solutions |
+//! | [`cheapest`](Solver::cheapest) | the solutions that cost least |
+//! | [`explain`](Solver::explain) | why there is none |
+//! | [`estimate`](Solver::estimate), [`split`](Solver::split) | how long a search would take; that search as separate jobs |
+//!
+//! ```
+//! # use dlx_solver::{Model, Solver, Subproblem};
+//! let mut model = Model::new();
+//! model.primary("trip")?;
+//! let bus = model.option("bus", ["trip"])?;
+//! for (name, cost) in [("train", 9), ("taxi", 30)] {
+//!     let option = model.option(name, ["trip"])?;
+//!     model.set_cost(option, cost)?;
+//! }
+//! let strike = Subproblem::new().forbid([bus]);
+//! let best = Solver::new().cheapest(model.problem().assuming(&strike), 1)?;
+//! assert_eq!(model.payloads(&best.solutions[0].options), [&"train"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Features
+//!
+//! `format`, on by default, adds the module of that name.
+
+mod builder;
+mod cheapest;
+mod count;
+mod engine;
+mod error;
+mod estimate;
+mod explain;
+#[cfg(feature = "format")]
+pub mod format;
+mod limits;
+mod memo;
+mod model;
+mod problem;
+mod search;
+mod solver;
+mod split;
+mod stats;
+mod subproblem;
+#[cfg(test)]
+mod tests;
+pub mod text;
+mod tuning;
+
+pub use builder::{BuildError, Builder};
+pub use cheapest::{Cheapest, Priced};
+pub use count::{Count, ParseCountError};
+pub use engine::Engine;
+pub use error::Error;
+pub use estimate::{Estimate, Interval};
+pub use explain::Explanation;
+pub use limits::{Limits, Stop};
+pub use memo::Method;
+pub use memo::sample::Samples;
+pub use model::{Model, ModelError};
+pub use problem::{Entry, ItemId, OptionId, Priority, Problem};
+pub use search::iter::Solutions;
+pub use solver::Solver;
+pub use stats::{Progress, Stats};
+pub use subproblem::{Scope, Subproblem};

@@ -1,0 +1,83 @@
+//! What can stop a search before it is exhausted.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// The limit that stopped a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The deadline passed.
+    #[error("the search timed out")]
+    Deadline,
+    /// The cancellation flag was set.
+    #[error("the search was cancelled")]
+    Cancelled,
+    /// The search used up its nodes.
+    #[error("the search reached its node limit")]
+    Nodes,
+}
+
+/// Limits on a search. The default has none. A search looks at them about once a millisecond.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    deadline: Option<Instant>,
+    cancel: Option<Arc<AtomicBool>>,
+    nodes: Option<u64>,
+}
+
+impl Limits {
+    /// No limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops at this moment, or at the deadline already set if that is sooner.
+    #[must_use]
+    pub fn deadline(mut self, deadline: Instant) -> Self {
+        self.deadline = Some(self.deadline.map_or(deadline, |set| set.min(deadline)));
+        self
+    }
+
+    /// Sets the [`deadline`](Self::deadline) to this long from now.
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Self {
+        match Instant::now().checked_add(timeout) {
+            Some(deadline) => self.deadline(deadline),
+            None => self,
+        }
+    }
+
+    /// Stops once another thread, or a signal handler, sets the flag.
+    #[must_use]
+    pub fn cancel(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.cancel = Some(flag);
+        self
+    }
+
+    /// Stops each query soon after it has visited this many nodes. On one thread, and with
+    /// [`Method::Search`](crate::Method::Search) for counts, it stops at the same point in every run.
+    #[must_use]
+    pub fn nodes(mut self, nodes: u64) -> Self {
+        self.nodes = Some(nodes);
+        self
+    }
+
+    /// Whether a search that has visited `nodes` nodes may go on. For searches of your own that
+    /// should obey the same limits.
+    ///
+    /// # Errors
+    /// The limit that has been reached.
+    pub fn check(&self, nodes: u64) -> Result<(), Stop> {
+        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Err(Stop::Cancelled)
+        } else if self.nodes.is_some_and(|limit| nodes >= limit) {
+            Err(Stop::Nodes)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Deadline)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! The settings of a search, and the queries that visit solutions one by one.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::search::crew::{Audience, Crew, End, Goal, Leftover};
+use crate::search::restart;
+use crate::search::sink::Visit;
+use crate::search::walk::Walk;
+use crate::tuning::Tuning;
+use crate::{Engine, Error, Limits, Method, OptionId, Progress, Scope, Solutions, Stats, Subproblem};
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub engine: Engine,
+    pub threads: usize,
+    pub limits: Limits,
+    pub seed: Option<u64>,
+    pub method: Method,
+    pub memory: usize,
+    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub tuning: Tuning,
+}
+
+/// Answers queries about problems.
+///
+/// It holds the settings, and the memory that one query leaves for the next, so a batch should use
+/// one solver for all its problems. Each query takes a `&Problem`, or a [`Scope`] with assumptions.
+///
+/// ```
+/// use std::time::Duration;
+/// use dlx_solver::{Builder, Limits, Solver, Subproblem};
+///
+/// let mut builder = Builder::new();
+/// let [a, b] = [builder.primary(), builder.primary()];
+/// let both = builder.option([a, b])?;
+/// builder.option([a])?;
+/// builder.option([b])?;
+/// let problem = builder.build();
+///
+/// let mut solver = Solver::new();
+/// solver.set_threads(2).set_limits(Limits::new().timeout(Duration::from_secs(60)));
+/// assert_eq!(solver.count(&problem)?, 2);
+/// assert_eq!(solver.count(problem.assuming(&Subproblem::new().forbid([both])))?, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Every query fails with [`Error::Stopped`] if it reaches one of the [`Limits`], so a search that
+/// was cut short cannot be mistaken for an answer. The other errors come from faulty assumptions
+/// or from a forced engine that cannot take the problem, and arise before any searching.
+pub struct Solver {
+    pub(crate) settings: Settings,
+    pub(crate) stats: Stats,
+    spare: Option<Walk>,
+    leftover: Option<Leftover>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Solver {
+    /// A solver with the automatic engine, one thread and no limits.
+    pub fn new() -> Self {
+        Self::with_settings(Settings {
+            engine: Engine::Auto,
+            threads: 1,
+            limits: Limits::new(),
+            seed: None,
+            method: Method::Auto,
+            memory: 1 << 30,
+            on_progress: None,
+            tuning: Tuning::default(),
+        })
+    }
+
+    fn with_settings(settings: Settings) -> Self {
+        Self { settings, stats: Stats::default(), spare: None, leftover: None }
+    }
+
+    /// Forces an engine. One that cannot take a problem gives [`Error::Unfit`].
+    pub fn set_engine(&mut self, engine: Engine) -> &mut Self {
+        self.settings.engine = engine;
+        self
+    }
+
+    /// Lets [`first`](Self::first), the counts and [`par_for_each`](Self::par_for_each) use up to
+    /// this many threads, once a search has run for about a millisecond. 0 means one for each core.
+    pub fn set_threads(&mut self, threads: usize) -> &mut Self {
+        self.settings.threads = match threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads.min(1 << 12),
+        };
+        self
+    }
+
+    /// Sets what stops a query early.
+    pub fn set_limits(&mut self, limits: Limits) -> &mut Self {
+        self.settings.limits = limits;
+        self
+    }
+
+    /// The limits in force.
+    pub fn limits(&self) -> &Limits {
+        &self.settings.limits
+    }
+
+    /// Tries options in a random order drawn from the seed, for varied solutions; `None` tries them
+    /// in the order they were added. For *uniformly* random solutions see [`sample`](Self::sample).
+    pub fn set_seed(&mut self, seed: Option<u64>) -> &mut Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// Sets how [`count`](Self::count) counts.
+    pub fn set_method(&mut self, method: Method) -> &mut Self {
+        self.settings.method = method;
+        self
+    }
+
+    /// Bounds the table of remembered counts. The default is 1 GiB, taken only as it is needed.
+    pub fn set_memory(&mut self, bytes: usize) -> &mut Self {
+        self.settings.memory = bytes;
+        self
+    }
+
+    /// Calls `on_progress` about ten times a second while a query searches, on the calling thread.
+    pub fn set_progress(&mut self, on_progress: impl Fn(Progress) + Send + Sync + 'static) -> &mut Self {
+        self.settings.on_progress = Some(Arc::new(on_progress));
+        self
+    }
+
+    /// The effort of the queries so far.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// The effort of the queries so far; the tally then starts again.
+    pub fn take_stats(&mut self) -> Stats {
+        std::mem::take(&mut self.stats)
+    }
+
+    /// One solution, as ascending option numbers, or `None` if there is none.
+    ///
+    /// On one thread it is the same solution in every run and on every CPU.
+    pub fn first<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Option<Vec<OptionId>>, Error> {
+        let scope = scope.into();
+        let found = self.with_crew(scope, |crew, settings| restart::first(crew, scope, settings));
+        self.leftover = None;
+        found
+    }
+
+    /// The number of solutions, or `limit` if there are at least that many. With a limit of 2 it
+    /// tells none from one from several.
+    pub fn count_up_to<'a>(&mut self, scope: impl Into<Scope<'a>>, limit: u64) -> Result<u64, Error> {
+        let goal = Goal { solutions: limit, ..Goal::ALL };
+        Ok(self.visit(scope.into(), goal, Audience::None)?.min(limit))
+    }
+
+    /// Shows each solution to `visit`, on the calling thread, until it breaks. Nothing is allocated
+    /// for a solution. Returns how many were shown.
+    pub fn for_each<'a>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        mut visit: impl FnMut(&[OptionId]) -> ControlFlow<()>,
+    ) -> Result<u64, Error> {
+        self.visit(scope.into(), Goal::ALL, Audience::One(&mut visit))
+    }
+
+    /// Like [`for_each`](Self::for_each) on several threads, each of which calls `make_visitor` for
+    /// a visitor of its own. Once one visitor breaks, the others may still be shown a few solutions.
+    pub fn par_for_each<'a, V>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        make_visitor: impl Fn() -> V + Sync,
+    ) -> Result<u64, Error>
+    where
+        V: FnMut(&[OptionId]) -> ControlFlow<()>,
+    {
+        let make = || Box::new(make_visitor()) as Box<Visit<'_>>;
+        self.visit(scope.into(), Goal::ALL, Audience::Each(&make))
+    }
+
+    /// An iterator that finds solutions as they are asked for, on the calling thread. It takes a
+    /// copy of the settings, and its effort is not in [`stats`](Self::stats).
+    pub fn solutions<'a>(&self, scope: impl Into<Scope<'a>>) -> Result<Solutions<'a>, Error> {
+        let crew = Crew::new(scope.into().validated()?, &self.settings, self.settings.seed, Walk::default())?;
+        Ok(Solutions::new(crew, self.settings.clone()))
+    }
+
+    /// What the latest query had left to do: disjoint subproblems that hold exactly the solutions
+    /// which it did not visit. Pass them to [`Problem::within`](crate::Problem::within) to carry on,
+    /// now or in another process; [`Stats::solutions`] says how many it did visit.
+    ///
+    /// It is `None` unless that query was a count by [`Method::Search`], a
+    /// [`count_up_to`](Self::count_up_to) or one of the two `for_each`.
+    pub fn remainder(&self) -> Option<Vec<Subproblem>> {
+        self.leftover.as_ref().map(Leftover::subproblems)
+    }
+
+    pub(crate) fn visit(
+        &mut self,
+        scope: Scope<'_>,
+        goal: Goal,
+        audience: Audience<'_>,
+    ) -> Result<u64, Error> {
+        self.with_crew(scope, |crew, settings| match crew.run(settings, goal, audience) {
+            End::Stopped(stop) => Err(stop.into()),
+            _ => Ok(crew.tally().solutions),
+        })
+    }
+
+    /// Runs a query on a crew, and keeps its statistics, its leftover and its memory.
+    pub(crate) fn with_crew<'a, T>(
+        &mut self,
+        scope: Scope<'a>,
+        query: impl FnOnce(&mut Crew<'a>, &Settings) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.leftover = None;
+        let walk = self.spare.take().unwrap_or_default();
+        let mut crew = Crew::new(scope.validated()?, &self.settings, self.settings.seed, walk)?;
+        let answer = query(&mut crew, &self.settings);
+        self.stats.note(scope.problem, crew.engine(), crew.threads(), crew.tally().nodes);
+        self.stats.solutions += crew.tally().solutions;
+        let (walk, leftover) = crew.disband();
+        (self.spare, self.leftover) = (Some(walk), Some(leftover));
+        answer
+    }
+
+    /// Runs a query that drives one engine by itself, with the options in their own order.
+    pub(crate) fn with_walk<T>(
+        &mut self,
+        scope: Scope<'_>,
+        query: impl FnOnce(&mut Walk, &Settings) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.leftover = None;
+        let walk = self.spare.get_or_insert_default();
+        walk.engines.load(scope.validated()?.problem, self.settings.engine, None, &self.settings.tuning)?;
+        let answer = query(walk, &self.settings);
+        self.stats.note(scope.problem, walk.engines.loaded(), 1, walk.engines.steps().meter().nodes);
+        answer
+    }
+
+    pub(crate) fn forget_leftover(&mut self) {
+        self.leftover = None;
+    }
+}
+
+/// A clone has the same settings, and fresh statistics and memory.
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        Self::with_settings(self.settings.clone())
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Settings { engine, threads, limits, seed, method, memory, .. } = &self.settings;
+        f.debug_struct("Solver")
+            .field("engine", engine)
+            .field("threads", threads)
+            .field("limits", limits)
+            .field("seed", seed)
+            .field("method", method)
+            .field("memory", memory)
+            .finish_non_exhaustive()
+    }
+}

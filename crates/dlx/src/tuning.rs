@@ -1,0 +1,72 @@
+//! The thresholds of the search, in one place. None changes an answer, so tests move them to make
+//! rare paths run on small problems. Work is in ticks of [`Meter::work`](crate::engine::Meter).
+
+use fearless_simd::Level;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    /// The vector instructions to use.
+    pub level: Level,
+    /// Whether the CPU has a PEXT instruction that is worth using.
+    pub pext: bool,
+    /// `links` scans at most this number divided by the number of items, at each node.
+    pub scan_budget: usize,
+    /// The most memory for one frame's conflict sets.
+    pub conflict_bytes: usize,
+    /// `bits` renumbers when it expects a subtree to cost this many times what renumbering does.
+    pub shrink_payoff: u32,
+    /// The same for a pass that removes doomed options.
+    pub prune_payoff: u32,
+    /// The least expected work at which `bits` weighs items by their failures.
+    pub weigh_above: u32,
+    /// The work after which `bits` looks afresh at a node instead of taking the item's next option.
+    pub rethink_above: u64,
+    /// What `bits` expects of a subtree of a size that it has not met yet.
+    pub first_guess: u32,
+    /// The work between two looks at the limits and at the other threads.
+    pub slice: u64,
+    /// The work that the calling thread does before it starts others.
+    pub solo: u64,
+    /// The work in the shortest restart.
+    pub restart: u64,
+    /// The work that `cheapest` gives a plain sprint for each tick that it spends on a bound.
+    pub sprint_per_bound: u64,
+}
+
+fn knob<T: std::str::FromStr>(name: &str, default: T) -> T {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            level: if knob("AVX2", false) {
+                fearless_simd::Simd::level(Level::new().as_avx2().unwrap())
+            } else {
+                Level::new()
+            },
+            pext: has_fast_pext(),
+            scan_budget: 1 << 26,
+            conflict_bytes: 8 << 20,
+            shrink_payoff: knob("SHRINK", 4),
+            prune_payoff: knob("PRUNE", 8),
+            weigh_above: knob("WEIGH", 20_000),
+            rethink_above: knob("RETHINK", 1_000_000),
+            first_guess: knob("GUESS", 5_000),
+            slice: knob("SLICE", 4_000_000),
+            solo: 4_000_000,
+            restart: knob("RESTART", 4_000_000),
+            sprint_per_bound: knob("SPB", 1),
+        }
+    }
+}
+
+/// AMD's PEXT was microcoded, and slower than a loop, until Zen 3. Only AMD has SSE4a, and Zen 3
+/// was its first with VAES.
+fn has_fast_pext() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("bmi2")
+        && (!is_x86_feature_detected!("sse4a") || is_x86_feature_detected!("vaes"));
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
