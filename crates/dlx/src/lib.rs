@@ -111,7 +111,7 @@ pub use engine::Engine;
 pub use error::Error;
 pub use estimate::{Estimate, Interval};
 pub use explain::Explanation;
-pub use limits::{Limits, Stop};
+pub use limits::{Limits, Stop, Watch};
 pub use memo::Method;
 pub use memo::sample::Samples;
 pub use model::{Model, ModelError};

@@ -81,3 +81,32 @@ impl Limits {
         }
     }
 }
+
+/// Counts the nodes of a search of your own, and holds it to some [`Limits`].
+#[derive(Clone, Debug, Default)]
+pub struct Watch {
+    limits: Limits,
+    nodes: u64,
+}
+
+impl Watch {
+    /// A watch at zero nodes.
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, nodes: 0 }
+    }
+
+    /// Counts a node. It is cheap: only one call in 4096 looks at the limits.
+    ///
+    /// # Errors
+    /// The limit that has been reached.
+    #[inline]
+    pub fn tick(&mut self) -> Result<(), Stop> {
+        self.nodes += 1;
+        if self.nodes % 4096 == 1 { self.limits.check(self.nodes) } else { Ok(()) }
+    }
+
+    /// The nodes so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}

@@ -148,8 +148,18 @@ impl Solver {
     ///
     /// On one thread it is the same solution in every run and on every CPU.
     pub fn first<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Option<Vec<OptionId>>, Error> {
+        self.find(scope, |_| true)
+    }
+
+    /// Like [`first`](Self::first), but passes over the solutions that `accept` refuses: say, one
+    /// that is known already. Restarts can show it the same solution more than once.
+    pub fn find<'a>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        accept: impl Fn(&[OptionId]) -> bool + Sync,
+    ) -> Result<Option<Vec<OptionId>>, Error> {
         let scope = scope.into();
-        let found = self.with_crew(scope, |crew, settings| restart::first(crew, scope, settings));
+        let found = self.with_crew(scope, |crew, settings| restart::first(crew, scope, settings, &accept));
         self.leftover = None;
         found
     }

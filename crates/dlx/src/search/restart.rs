@@ -17,9 +17,13 @@ pub(crate) fn first(
     crew: &mut Crew<'_>,
     scope: Scope<'_>,
     settings: &Settings,
+    accept: &(dyn Fn(&[OptionId]) -> bool + Sync),
 ) -> Result<Option<Vec<OptionId>>, Error> {
     let found = OnceLock::new();
     let mut keep = |solution: &[OptionId]| {
+        if !accept(solution) {
+            return ControlFlow::Continue(());
+        }
         found.get_or_init(|| solution.to_vec());
         ControlFlow::Break(())
     };
@@ -29,7 +33,7 @@ pub(crate) fn first(
     let unit = settings.tuning.restart.max(settings.tuning.restart / 10_000 * size);
     let mut spare = None;
     for round in 1.. {
-        let goal = |turns: u64| Goal { solutions: 1, work: unit.saturating_mul(luby(round) * turns) };
+        let goal = |turns: u64| Goal { work: unit.saturating_mul(luby(round) * turns), ..Goal::ALL };
         // The longer that probes fail, the less likely it is that there is anything to find.
         let turns = settings.threads as u64 * u64::from(1 + round.ilog2() / 4);
         let mut end = crew.run(settings, goal(turns), Audience::Each(&make));

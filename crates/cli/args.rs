@@ -1,0 +1,214 @@
+//! The flags that several verbs share. Each is declared once, so it means the same everywhere.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use dlx_solver::{Method, Solver};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum EngineArg {
+    /// The fastest that suits the problem
+    Auto,
+    /// Dancing Links, which takes every problem
+    Links,
+    /// Bit sets and vectors, for problems that fit in cache
+    Bits,
+    /// The puzzle's textbook solver, where it has one
+    Backtrack,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Search")]
+pub struct Search {
+    /// What to search with
+    #[arg(long, value_enum, default_value = "auto")]
+    pub engine: EngineArg,
+    #[command(flatten)]
+    pub effort: Effort,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Search")]
+pub struct Effort {
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    /// Give up after this long, for each puzzle: 30s, 5m, 250ms, or a number of seconds
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// Print the engine, the sizes, the nodes and the time on standard error
+    #[arg(long)]
+    pub stats: bool,
+}
+
+impl From<Effort> for Search {
+    fn from(effort: Effort) -> Self {
+        Self { engine: EngineArg::Auto, effort }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// For people
+    Text,
+    /// JSON Lines
+    Json,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Destination {
+    /// Write to this file, which is put in place when the run ends
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Out<F: ValueEnum + Clone + Send + Sync + 'static = Format> {
+    /// How to write the results
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: F,
+    #[command(flatten)]
+    pub to: Destination,
+}
+
+impl Out {
+    pub fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct Files {
+    /// The puzzle files; none, or `-`, is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Take only this puzzle, counted from 1
+    #[arg(long, value_name = "K")]
+    pub puzzle: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Solutions")]
+pub struct Listing {
+    /// Print every solution
+    #[arg(long)]
+    pub all: bool,
+    /// Print up to this many solutions
+    #[arg(long, value_name = "N")]
+    pub limit: Option<NonZeroU64>,
+    /// Try the options in a random order from this seed, for varied solutions
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl Listing {
+    /// The most solutions to print.
+    pub fn most(&self) -> u64 {
+        self.limit.map_or(if self.all { u64::MAX } else { 1 }, u64::from)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum MethodArg {
+    /// Whichever of the others turns out faster
+    Auto,
+    /// Visit every solution
+    Search,
+    /// Remember the counts of subproblems that recur, on one thread
+    Memo,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Counting")]
+pub struct Counting {
+    /// How to count; every method gives the same number
+    #[arg(long, value_enum, default_value = "auto")]
+    pub method: MethodArg,
+    #[command(flatten)]
+    pub memory: Memory,
+    /// Stop counting at this many solutions
+    #[arg(long, value_name = "N")]
+    pub limit: Option<NonZeroU64>,
+}
+
+impl Counting {
+    pub fn configure(&self, solver: &mut Solver, sharing: usize) {
+        solver.set_memory(self.memory.memory / sharing).set_method(match self.method {
+            MethodArg::Auto => Method::Auto,
+            MethodArg::Search => Method::Search,
+            MethodArg::Memo => Method::Memo,
+        });
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Counting")]
+pub struct Memory {
+    /// The most memory for remembered counts: 512MiB, 2G, or a number of bytes
+    #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = size)]
+    pub memory: usize,
+}
+
+#[derive(Args)]
+pub struct Seed {
+    /// The seed for the random choices [default: a fresh one, printed on standard error]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    pub fn get(&self) -> u64 {
+        self.seed.unwrap_or_else(|| {
+            let fresh = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) >> 32;
+            crate::io::diagnostic::print(&format!("seed: {fresh}\n"));
+            fresh
+        })
+    }
+}
+
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let parsed = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    parsed.ok_or("expected a duration such as 30s, 5m or 250ms, or a number of seconds")
+}
+
+/// All the units are powers of 1024, as is usual for memory.
+fn size(text: &str) -> Result<usize, &'static str> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_ascii_lowercase();
+    let power = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(|prefix| ["", "b", "ib"].contains(&unit.strip_prefix(prefix).unwrap_or("?")));
+    let bytes = number.trim().parse::<f64>().ok().filter(|&number| number >= 0.0).zip(power);
+    bytes
+        .map(|(number, power)| (number * 1024_f64.powi(power as i32)) as usize)
+        .ok_or("expected a size such as 512MiB or 2G, or a number of bytes")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations() {
+        let millis = |text| duration(text).ok().map(|duration| duration.as_millis());
+        assert_eq!(
+            ["30s", "5m", "250ms", "2", "0.5", "1h 1s"].map(millis),
+            [30_000, 300_000, 250, 2000, 500, 3_601_000].map(Some)
+        );
+        assert_eq!(["", "-1", "soon", "nan", "inf", "1e300"].map(millis), [None; 6]);
+    }
+
+    #[test]
+    fn sizes() {
+        assert_eq!(["7", "7B", "2k", "1.5MiB", "1 GB"].map(size), [7, 7, 2048, 3 << 19, 1 << 30].map(Ok));
+        assert!(["", "-1", "G", "5x", "1Gs"].map(size).iter().all(Result::is_err));
+    }
+}

@@ -1,0 +1,72 @@
+//! Messages on standard error.
+
+use std::fmt::{self, Display};
+use std::io::Write;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use dlx_solver::text::{ReadError, Span};
+
+use super::input::Origin;
+use super::progress;
+
+/// Prints text as it is, but for its colours, which only a terminal gets.
+pub fn print(text: &str) {
+    if !text.is_empty() {
+        // If standard error is closed, there is nowhere left to say so.
+        let _ = progress::above(|| anstream::stderr().write_all(text.as_bytes()));
+    }
+}
+
+fn titled(level: Level<'_>, message: &str) -> String {
+    Renderer::styled().render(&[annotate_snippets::Group::with_title(level.primary_title(message))]) + "\n"
+}
+
+pub fn warning(message: &str) -> String {
+    titled(Level::WARNING, message)
+}
+
+pub fn error(error: &anyhow::Error) -> String {
+    match error.downcast_ref::<Located>() {
+        Some(located) => located.0.clone(),
+        None => titled(Level::ERROR, &format!("{error:#}")),
+    }
+}
+
+/// A fault in a file, already drawn with its line.
+#[derive(Debug)]
+struct Located(String);
+
+impl Display for Located {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Located {}
+
+/// An error that gives the file, the line and the column, and shows the line.
+pub fn located<F: Display>(origin: &Origin, error: ReadError<F>, help: Option<&str>) -> anyhow::Error {
+    match error {
+        ReadError::Text(error) => anyhow::Error::new(error).context(format!("cannot read {}", origin.name)),
+        ReadError::Fault(span, fault) => Located(draw(origin, &span, &fault.to_string(), help)).into(),
+    }
+}
+
+fn draw(origin: &Origin, span: &Span, message: &str, help: Option<&str>) -> String {
+    // The place is in the title because the excerpt of a long line does not start at its first column.
+    let title = format!("{}:{}:{}: {message}", origin.name, span.line, span.column);
+    let snippet = Snippet::source(&span.excerpt)
+        .line_start(span.line)
+        .annotation(AnnotationKind::Primary.span(span.highlight.clone()));
+    let group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(title))
+        .elements((!span.excerpt.is_empty()).then_some(snippet))
+        .elements(help.map(|help| Level::HELP.message(help)));
+    Renderer::styled().render(&[group]) + "\n"
+}
+
+/// A pointer to another command, if the file seems to be for that one.
+pub fn other_command(origin: &Origin, problem: &str) -> Option<String> {
+    let guess = crate::slips::guess(&origin.head).filter(|&guess| guess != problem)?;
+    let file = if origin.name == "<stdin>" { "" } else { &origin.name };
+    Some(format!("this looks like a file for `{}`", format!("dlx {guess} solve {file}").trim_end()))
+}

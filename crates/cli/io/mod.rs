@@ -1,0 +1,6 @@
+//! Everything that the program reads and writes passes through here.
+
+pub mod diagnostic;
+pub mod input;
+pub mod output;
+pub mod progress;

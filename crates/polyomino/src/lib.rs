@@ -1,0 +1,29 @@
+//! Tiling a board with polyominoes, as an exact-cover problem. The geometry is done for you.
+//!
+//! A board is a [`Shape`] and so is each [`Piece`]; [`parse_board`] and [`parse_pieces`] read them
+//! from pictures. A [`Puzzle`] becomes a cover problem ([`Encoding`]), and the chosen options become
+//! a [`Tiling`], which can draw itself.
+//!
+//! ```
+//! use dlx_polyomino::{By, Encoding, Piece, Puzzle, Shape};
+//!
+//! let puzzle = Puzzle::new(Shape::rectangle(3, 20)?, Piece::pentominoes());
+//! let (encoding, mut solver) = (Encoding::new(&puzzle)?, dlx_solver::Solver::new());
+//! assert_eq!(encoding.count(&mut solver, By::Tilings)?, 8);
+//! assert_eq!(encoding.count(&mut solver, By::Symmetry)?, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod encode;
+mod parse;
+mod puzzle;
+mod render;
+mod shape;
+mod solve;
+mod symmetry;
+
+pub use encode::Encoding;
+pub use parse::{Fault, parse_board, parse_copies, parse_pieces};
+pub use puzzle::{Piece, Placement, Puzzle, Tiling, Violation};
+pub use shape::{Cell, Shape, ShapeError};
+pub use solve::By;

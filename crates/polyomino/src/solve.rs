@@ -1,0 +1,66 @@
+//! The questions that can be asked of a puzzle.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use dlx_solver::{Count, Error, OptionId, Solver};
+
+use crate::symmetry::Symmetries;
+use crate::{Encoding, Tiling};
+
+/// What makes two solutions different.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum By {
+    /// Any difference.
+    #[default]
+    Tilings,
+    /// A difference that turning or mirroring the board does not remove. Where pieces may not be
+    /// flipped, mirroring counts only if every piece has its mirror image among the pieces.
+    Symmetry,
+}
+
+/// The queries. Each fails as those of [`Solver`] do: at a limit, or if a forced engine refuses.
+impl Encoding {
+    /// A solution.
+    pub fn solve(&self, solver: &mut Solver) -> Result<Option<Tiling>, Error> {
+        Ok(solver.first(self.problem())?.map(|options| self.decode(&options)))
+    }
+
+    /// The number of solutions. [`By::Symmetry`] has to visit every tiling.
+    pub fn count(&self, solver: &mut Solver, by: By) -> Result<Count, Error> {
+        if by == By::Tilings {
+            return solver.count(self.problem());
+        }
+        let (symmetries, count) = (&Symmetries::of(self), &AtomicU64::new(0));
+        solver.par_for_each(self.problem(), || {
+            let mut image = Vec::new();
+            move |options: &[OptionId]| {
+                if symmetries.is_least(options, &mut image) {
+                    count.fetch_add(1, Ordering::Relaxed);
+                }
+                ControlFlow::Continue(())
+            }
+        })?;
+        Ok(count.load(Ordering::Relaxed).into())
+    }
+
+    /// Shows each solution to `visit` until it breaks.
+    pub fn for_each(
+        &self,
+        solver: &mut Solver,
+        by: By,
+        mut visit: impl FnMut(&Tiling) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let symmetries = if by == By::Symmetry { Symmetries::of(self) } else { Symmetries::default() };
+        let mut image = Vec::new();
+        let show = |options: &[OptionId]| {
+            if symmetries.is_least(options, &mut image) {
+                visit(&self.decode(options))
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        solver.for_each(self.problem(), show).map(drop)
+    }
+}

@@ -1,0 +1,19 @@
+//! N-Queens (Baekjoon 9663) as an exact-cover problem: each row and each column needs a queen, and
+//! each diagonal is a secondary item.
+//!
+//! ```
+//! use dlx_queens::{Encoding, Puzzle};
+//!
+//! let puzzle = Puzzle::new(8)?;
+//! assert_eq!(Encoding::new(&puzzle).count(&mut dlx_solver::Solver::new())?, 92);
+//! assert_eq!(puzzle.verify(&puzzle.solve().unwrap()), Ok(()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod backtrack;
+mod encode;
+mod puzzle;
+mod solve;
+
+pub use encode::Encoding;
+pub use puzzle::{Board, Puzzle, SizeError, Violation};

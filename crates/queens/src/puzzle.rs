@@ -1,0 +1,98 @@
+//! The puzzle, its boards, and the rules by which they are judged.
+
+use std::fmt;
+
+const LARGEST: usize = 1000;
+
+/// The size is 0 or above 1000.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the size of the board must be from 1 to {LARGEST}")]
+#[non_exhaustive]
+pub struct SizeError;
+
+/// How a board breaks the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Violation {
+    /// The board has another size than the puzzle.
+    #[error("the board is not the size of the puzzle")]
+    Size,
+    /// The queens in these two rows, counted from 0, attack each other.
+    #[error("the queens in rows {} and {} attack each other", .0 + 1, .1 + 1)]
+    Attack(usize, usize),
+}
+
+/// Put `n` queens on a board of `n` by `n` squares so that none attacks another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Puzzle {
+    size: usize,
+}
+
+/// A queen in each row. It prints as rows of `Q` and `.`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    pub(crate) columns: Vec<usize>,
+}
+
+impl Puzzle {
+    /// The puzzle of this size.
+    ///
+    /// # Errors
+    /// Unless the size is from 1 to 1000.
+    pub fn new(size: usize) -> Result<Self, SizeError> {
+        (1..=LARGEST).contains(&size).then_some(Self { size }).ok_or(SizeError)
+    }
+
+    /// The number of queens.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Judges a board by the rules alone.
+    ///
+    /// # Errors
+    /// The first rule that it breaks.
+    pub fn verify(&self, board: &Board) -> Result<(), Violation> {
+        if board.columns.len() != self.size {
+            return Err(Violation::Size);
+        }
+        board.attack().map_or(Ok(()), |(a, b)| Err(Violation::Attack(a, b)))
+    }
+}
+
+impl Board {
+    /// The column of each row's queen, counted from 0.
+    pub fn columns(&self) -> &[usize] {
+        &self.columns
+    }
+
+    /// The rows of two queens that attack each other.
+    pub(crate) fn attack(&self) -> Option<(usize, usize)> {
+        let mut pairs = (0..self.columns.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+        pairs.find(|&(a, b)| [0, b - a].contains(&self.columns[a].abs_diff(self.columns[b])))
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.columns.len();
+        self.columns
+            .iter()
+            .try_for_each(|&column| writeln!(f, "{}Q{}", ".".repeat(column), ".".repeat(size - 1 - column)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rules_catch_each_kind_of_attack() {
+        let verify = |columns: &[usize]| Puzzle::new(4).unwrap().verify(&Board { columns: columns.to_vec() });
+        assert_eq!(verify(&[1, 3, 0, 2]), Ok(()));
+        assert_eq!(verify(&[1, 3, 1, 2]), Err(Violation::Attack(0, 2)));
+        assert_eq!(verify(&[0, 2, 3, 1]), Err(Violation::Attack(1, 2)));
+        assert_eq!(verify(&[1, 3, 2, 0]), Err(Violation::Attack(1, 2)));
+        assert_eq!(verify(&[0]), Err(Violation::Size));
+    }
+}

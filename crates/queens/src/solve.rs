@@ -1,0 +1,53 @@
+//! The questions that can be asked of the puzzle.
+
+use std::ops::ControlFlow;
+
+use dlx_solver::{Count, Error, Solver, Subproblem};
+
+use crate::encode::middle_out;
+use crate::{Board, Encoding, Puzzle};
+
+impl Puzzle {
+    /// A solution, with default settings. For other settings use an [`Encoding`].
+    pub fn solve(&self) -> Option<Board> {
+        let encoding = Encoding::new(self);
+        encoding.problem().first().map(|options| encoding.decode(&options))
+    }
+}
+
+/// The queries. Each fails as those of [`Solver`] do: at a limit, or if a forced engine refuses.
+impl Encoding {
+    /// A solution.
+    pub fn solve(&self, solver: &mut Solver) -> Result<Option<Board>, Error> {
+        Ok(solver.first(self.problem())?.map(|options| self.decode(&options)))
+    }
+
+    /// The number of solutions. It searches half of them, and doubles that for their mirror images.
+    pub fn count(&self, solver: &mut Solver) -> Result<Count, Error> {
+        let size = self.size;
+        let [row, next_row, ..] = middle_out(size)[..] else { return solver.count(self.problem()) };
+        // Of a solution and its mirror image, just one has this row's queen on the left. If the queen
+        // is on the middle column, the next row decides.
+        let on_the_left =
+            |row| Subproblem::new().forbid((size / 2..size).map(|column| self.square(row, column)));
+        let odd = (size % 2) as f64;
+        let mut halves = vec![on_the_left(row).with_share(1.0 - odd / size as f64)];
+        if size % 2 == 1 {
+            halves.push(
+                on_the_left(next_row).force([self.square(row, size / 2)]).with_share(1.0 / size as f64),
+            );
+        }
+        let mut count = solver.count(self.problem().within(&halves))?;
+        count *= &Count::from(2);
+        Ok(count)
+    }
+
+    /// Shows each solution to `visit` until it breaks.
+    pub fn for_each(
+        &self,
+        solver: &mut Solver,
+        mut visit: impl FnMut(&Board) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        solver.for_each(self.problem(), |options| visit(&self.decode(options))).map(drop)
+    }
+}

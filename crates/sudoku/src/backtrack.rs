@@ -1,0 +1,63 @@
+//! The textbook solver: fill the empty cells in order, trying each digit against tables of the
+//! digits that each row, column and box has used.
+
+use std::ops::ControlFlow;
+
+use dlx_solver::{Stop, Watch};
+
+use crate::grid::LARGEST;
+use crate::{Cell, Digit, Grid, Puzzle};
+
+/// Shows each solution to `visit`, smallest first, until it breaks. A node is a digit put in a cell.
+///
+/// # Errors
+/// If the search reaches a limit of the watch.
+pub fn for_each(
+    puzzle: &Puzzle,
+    watch: &mut Watch,
+    mut visit: impl FnMut(&Grid) -> ControlFlow<()>,
+) -> Result<(), Stop> {
+    let grid = puzzle.givens().clone();
+    let shape = grid.shape();
+    let mut used = [[false; LARGEST]; 3 * LARGEST];
+    for (cell, digit) in grid.filled() {
+        shape.unit_numbers(cell).iter().for_each(|&unit| used[unit][digit.index()] = true);
+    }
+    let empty: Vec<_> = shape
+        .cells()
+        .filter(|&cell| grid[cell].is_none())
+        .map(|cell| (cell, shape.unit_numbers(cell)))
+        .collect();
+    match (Search { grid, used, watch, visit: &mut visit }).fill(&empty) {
+        ControlFlow::Break(Some(stop)) => Err(stop),
+        _ => Ok(()),
+    }
+}
+
+struct Search<'a> {
+    grid: Grid,
+    used: [[bool; LARGEST]; 3 * LARGEST],
+    watch: &'a mut Watch,
+    visit: &'a mut dyn FnMut(&Grid) -> ControlFlow<()>,
+}
+
+impl Search<'_> {
+    fn fill(&mut self, empty: &[(Cell, [usize; 3])]) -> ControlFlow<Option<Stop>> {
+        let Some((&(cell, units), rest)) = empty.split_first() else {
+            return (self.visit)(&self.grid).map_break(|()| None);
+        };
+        for digit in 0..self.grid.shape().size() {
+            if units.iter().any(|&unit| self.used[unit][digit]) {
+                continue;
+            }
+            if let Err(stop) = self.watch.tick() {
+                return ControlFlow::Break(Some(stop));
+            }
+            self.grid[cell] = Digit::new(digit + 1);
+            units.iter().for_each(|&unit| self.used[unit][digit] = true);
+            self.fill(rest)?;
+            units.iter().for_each(|&unit| self.used[unit][digit] = false);
+        }
+        ControlFlow::Continue(())
+    }
+}

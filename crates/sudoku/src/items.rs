@@ -1,0 +1,117 @@
+//! Sudoku's items: each cell needs a digit, and each row, column and box needs each digit.
+
+use std::fmt;
+
+use dlx_solver::{Builder, ItemId};
+
+use crate::{Cell, Digit, Digits, Puzzle, Shape, Unit};
+
+/// What an item of Sudoku asks for. It prints as a task, such as `put the 5 in row A`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Constraint {
+    /// The cell holds one digit.
+    Cell(Cell),
+    /// The unit holds the digit once.
+    Digit(Unit, Digit),
+}
+
+impl Constraint {
+    /// A name of at most 8 bytes, for the DLX text format: `A1` for a cell; `rA=5`, `c1=5` and `b1=5`
+    /// for a digit in a row, a column and a box.
+    pub fn name(self) -> String {
+        match self {
+            Self::Cell(cell) => cell.to_string(),
+            Self::Digit(Unit::Row(row), digit) => format!("r{}={digit}", char::from(b'A' + (row % 26) as u8)),
+            Self::Digit(Unit::Column(column), digit) => format!("c{}={digit}", column + 1),
+            Self::Digit(Unit::Box(number), digit) => format!("b{}={digit}", number + 1),
+        }
+    }
+}
+
+impl fmt::Display for Constraint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cell(cell) => write!(f, "cover {cell}"),
+            Self::Digit(unit, digit) => write!(f, "put the {digit} in {unit}"),
+        }
+    }
+}
+
+/// The items that a puzzle's givens leave open. It can be reused from one puzzle to the next.
+#[derive(Clone, Debug)]
+pub struct Items {
+    shape: Shape,
+    /// For each cell, its item and the numbers of its units, unless it is given.
+    cells: Vec<Option<(ItemId, [u8; 3])>>,
+    /// For each unit, the digits that it lacks.
+    lacking: Vec<u32>,
+    /// For each unit and digit that it lacks, the item.
+    digits: Vec<ItemId>,
+}
+
+impl Default for Items {
+    fn default() -> Self {
+        Self { shape: Shape::CLASSIC, cells: vec![None; 81], lacking: Vec::new(), digits: Vec::new() }
+    }
+}
+
+impl Items {
+    /// Adds to the builder a primary item for each empty cell, and for each digit that a unit lacks.
+    pub fn declare(&mut self, builder: &mut Builder, puzzle: &Puzzle) {
+        let (givens, shape) = (puzzle.givens(), puzzle.givens().shape());
+        let size = shape.size();
+        self.shape = shape;
+        self.lacking.clear();
+        self.lacking.resize(3 * size, shape.digits().bits());
+        self.cells.clear();
+        shape.cells().for_each(|cell| {
+            let units = shape.unit_numbers(cell);
+            if let Some(digit) = givens[cell] {
+                units.iter().for_each(|&unit| self.lacking[unit] &= !(1 << digit.index()));
+            }
+            self.cells
+                .push(givens[cell].is_none().then(|| (builder.primary(), units.map(|unit| unit as u8))));
+        });
+        self.digits.resize(3 * size * size, ItemId::new(0));
+        for (items, &lacking) in self.digits.chunks_exact_mut(size).zip(&self.lacking) {
+            Digits::from_bits(lacking).for_each(|digit| items[digit.index()] = builder.primary());
+        }
+    }
+
+    /// The digits that no given rules out for a cell; none if the cell is given.
+    #[inline]
+    pub fn candidates(&self, cell: Cell) -> Digits {
+        let lacked_by_all = |units: [u8; 3]| {
+            units.iter().fold(u32::MAX, |bits, &unit| bits & self.lacking[usize::from(unit)])
+        };
+        Digits::from_bits(self.cells[self.shape.position(cell)].map_or(0, |(_, units)| lacked_by_all(units)))
+    }
+
+    /// The items that one of a cell's [`candidates`](Self::candidates) covers: the cell, then the
+    /// digit in its row, its column and its box.
+    ///
+    /// # Panics
+    /// If the cell is given.
+    #[inline]
+    pub fn covered_by(&self, cell: Cell, digit: Digit) -> [ItemId; 4] {
+        let (item, units) = self.cells[self.shape.position(cell)].expect("the cell is empty");
+        let of = |kind: usize| self.digits[usize::from(units[kind]) * self.shape.size() + digit.index()];
+        [item, of(0), of(1), of(2)]
+    }
+
+    /// What each item asks for, in the order in which they were declared.
+    pub fn constraints(&self) -> impl Iterator<Item = Constraint> {
+        let size = self.shape.size();
+        let cells = self
+            .shape
+            .cells()
+            .zip(&self.cells)
+            .filter_map(|(cell, open)| open.map(|_| Constraint::Cell(cell)));
+        let units =
+            [Unit::Row, Unit::Column, Unit::Box].into_iter().flat_map(move |kind| (0..size).map(kind));
+        let digits =
+            |(unit, &lacking)| Digits::from_bits(lacking).map(move |digit| Constraint::Digit(unit, digit));
+        cells.chain(units.zip(&self.lacking).flat_map(digits))
+    }
+}

@@ -1,0 +1,269 @@
+//! What one line of a file is.
+
+use std::ops::Range;
+
+use dlx_solver::text::ReadError;
+
+use super::Fault;
+use crate::Shape;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Blank,
+    /// A rule between rows, such as `---+---+---`.
+    Frame,
+    /// Words.
+    Title,
+    /// Too few cells for any row: between puzzles, a count or a serial number.
+    Number,
+    Cells,
+    /// Cells parted by commas, semicolons or tabs, so that they can be empty.
+    Delimited,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Symbol {
+    /// Nothing between two delimiters.
+    Empty,
+    /// A mark that can only be a blank.
+    Blank,
+    Number(u8),
+    /// A letter, from 0 for `A`.
+    Letter(u8),
+    Other,
+}
+
+pub(super) const LETTER_X: Symbol = Symbol::Letter(b'X' - b'A');
+
+impl Symbol {
+    fn of(c: char) -> Self {
+        match c {
+            '0'..='9' => Self::Number(c as u8 - b'0'),
+            'A'..='Z' | 'a'..='z' => Self::Letter(c.to_ascii_uppercase() as u8 - b'A'),
+            '.' | '*' | '_' | '-' | '·' => Self::Blank,
+            _ => Self::Other,
+        }
+    }
+
+    fn of_word(word: &str) -> Self {
+        let mut chars = word.chars();
+        match (chars.next(), chars.next()) {
+            (None, _) => Self::Empty,
+            (Some(only), None) => Self::of(only),
+            _ if word.len() == 2 && word.chars().all(|c| Self::of(c) == Self::Blank) => Self::Blank,
+            _ if word.len() == 2 || word.ends_with(".0") => {
+                word.trim_end_matches(".0").parse().map_or(Self::Other, Self::Number)
+            }
+            _ => Self::Other,
+        }
+    }
+
+    fn is_blank(self) -> bool {
+        matches!(self, Self::Empty | Self::Blank | Self::Number(0) | LETTER_X)
+    }
+
+    /// Whether it could be in a 9x9 grid.
+    fn is_plain(self) -> bool {
+        self.is_blank() || matches!(self, Self::Number(_))
+    }
+
+    /// The least size of grid that can hold it.
+    fn least_size(self) -> usize {
+        match self {
+            _ if self.is_blank() => 0,
+            Self::Number(number) => number.into(),
+            Self::Letter(letter) => usize::from(letter + 1).max(10),
+            _ => usize::MAX,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub symbol: Symbol,
+    pub bytes: Range<u32>,
+}
+
+#[derive(Debug)]
+pub(super) struct Line {
+    pub number: usize,
+    pub text: String,
+    pub kind: Kind,
+    pub cells: Vec<Token>,
+}
+
+/// More cells than any puzzle has; a line is not looked at beyond them.
+const TOO_MANY: usize = 1000;
+
+fn is_frame(c: char) -> bool {
+    matches!(c, '|' | '+' | '!' | '/' | '[' | ']' | '"' | '\'' | '\u{2500}'..='\u{257F}')
+}
+
+impl Line {
+    pub fn new(number: usize, text: &str) -> Self {
+        let mut line = Self { number, text: text.to_owned(), kind: Kind::Cells, cells: Vec::new() };
+        let content = text.split('#').next().unwrap_or(text);
+        if let Some(field) = whole_puzzle(content) {
+            line.cells = characters(text, field);
+            return line;
+        }
+        let is_rule = |c: &char| matches!(c, '-' | '=' | '─' | '━' | '═');
+        let bare = |c: char| c.is_whitespace() || is_frame(c);
+        let delimiter = [',', ';', '\t'].into_iter().find(|&c| content.matches(c).count() >= 3);
+        if content.chars().filter(is_rule).count() >= 3
+            && !content.contains(char::is_alphanumeric)
+            && delimiter.is_none_or(|c| c == '\t')
+        {
+            line.kind = Kind::Frame;
+        } else if let Some(delimiter) = delimiter {
+            let row = content.trim_matches([' ', '[']);
+            let row = row.split_once(']').map_or(row, |(inside, _)| inside);
+            line.kind = Kind::Delimited;
+            line.cells = words(text, row.split(delimiter).map(|word| word.trim_matches(bare)));
+            // Rows that a spreadsheet has put whole into its first column.
+            if line.cells[0].symbol == Symbol::Other
+                && line.cells[1..].iter().all(|cell| cell.symbol == Symbol::Empty)
+            {
+                line.kind = Kind::Cells;
+                line.cells = characters(text, row);
+            }
+        } else if content.chars().all(bare) {
+            line.kind = if content.trim().is_empty() { Kind::Blank } else { Kind::Frame };
+        } else {
+            line.cells = words(text, content.split(bare).filter(|word| !word.is_empty()));
+            if line.cells.len() < 10 || line.cells.iter().any(|cell| cell.symbol == Symbol::Other) {
+                line.cells = characters(text, content);
+            }
+        }
+        if !line.cells.is_empty() && line.is_words() {
+            line.kind = Kind::Title;
+        } else if line.kind == Kind::Cells && line.cells.len() < 4 {
+            line.kind = Kind::Number;
+        }
+        line
+    }
+
+    /// Whether the cells are really a title. A line that is mostly digits and blanks never is, so a
+    /// damaged puzzle is reported and not skipped.
+    fn is_words(&self) -> bool {
+        let size = self.cells.len();
+        let marks = self.cells.iter().filter(|cell| cell.symbol != Symbol::Empty).count();
+        let plain =
+            self.cells.iter().filter(|cell| cell.symbol != Symbol::Empty && cell.symbol.is_plain()).count();
+        let could_be_cells = size >= 10 && self.highest() <= size && (plain > 0 || !self.repeats());
+        let has_word = self
+            .text
+            .as_bytes()
+            .windows(2)
+            .any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_lowercase() && pair[1] != b'x');
+        let sized = Shape::of_size(size).chain(Shape::of_size(size.isqrt())).next().is_some();
+        let worded = has_word
+            && plain < 16
+            && (4 * plain < 3 * marks || self.text.trim().contains(' ') && !self.is_spaced());
+        !(could_be_cells && sized && (!has_word || self.is_spaced() || !self.text.trim().contains(' ')))
+            && (worded || 2 * plain < marks && plain < 16 || self.is_date())
+    }
+
+    fn is_date(&self) -> bool {
+        let lengths: Vec<usize> = self.text.trim().split('-').map(str::len).collect();
+        lengths == [4, 2, 2]
+    }
+
+    /// The least size of grid that can hold all its symbols.
+    pub fn highest(&self) -> usize {
+        self.cells.iter().map(|cell| cell.symbol.least_size()).max().unwrap_or(0)
+    }
+
+    /// Whether some digit is in it twice.
+    pub fn repeats(&self) -> bool {
+        let twice = |(at, cell): (usize, &Token)| {
+            !cell.symbol.is_blank() && self.cells[..at].iter().any(|other| other.symbol == cell.symbol)
+        };
+        self.cells.iter().enumerate().any(twice)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.iter().all(|cell| cell.symbol == Symbol::Empty)
+    }
+
+    /// Whether something stands between every two cells.
+    pub fn is_spaced(&self) -> bool {
+        self.cells.windows(2).all(|pair| pair[0].bytes.end < pair[1].bytes.start)
+    }
+
+    /// The number of cells before the first `|` between two of them.
+    pub fn box_columns(&self) -> Option<usize> {
+        let gap = |pair: &[Token]| {
+            self.text[pair[0].bytes.end as usize..pair[1].bytes.start as usize]
+                .contains(['|', '!', '│', '┃', '║'])
+        };
+        self.cells.windows(2).position(gap).map(|at| at + 1)
+    }
+
+    pub fn fault(&self, fault: Fault) -> ReadError<Fault> {
+        let (start, end) = (
+            self.cells.first().map_or(0, |cell| cell.bytes.start),
+            self.cells.last().map_or(0, |cell| cell.bytes.end),
+        );
+        self.fault_at(&(start..end), fault)
+    }
+
+    pub fn fault_at(&self, bytes: &Range<u32>, fault: Fault) -> ReadError<Fault> {
+        ReadError::at(self.number, &self.text, bytes.start as usize..bytes.end as usize, fault)
+    }
+}
+
+/// The field that holds a whole puzzle, if the line has one: the first long one with a blank in it,
+/// or else the first long one. Its length is judged later, so a solution cannot stand in for a
+/// damaged puzzle beside it.
+fn whole_puzzle(text: &str) -> Option<&str> {
+    let fields = || text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | ':' | '|' | '"'));
+    let count = |field: &str, test: fn(Symbol) -> bool| {
+        field.bytes().filter(|&byte| byte != b'-' && test(Symbol::of(byte.into()))).count()
+    };
+    let is_long = |field: &&str| {
+        field.len() > 29
+            && (3 * count(field, Symbol::is_plain) > field.len()
+                || field.len() == 81 && field.contains(|c: char| c.is_ascii_digit()))
+    };
+    let is_small = |field: &&str| field.len() == 16 && count(field, |symbol| symbol.least_size() <= 4) == 16;
+    let has_blank = |field: &&str| field.bytes().any(|byte| Symbol::of(byte.into()).is_blank());
+    // An identifier of hexadecimal digits is long too, but less so than the puzzle beside it.
+    let longest = fields().filter(is_long).map(str::len).max().unwrap_or(0);
+    let mut long = fields().filter(|field| 4 * field.len() > 3 * longest).filter(is_long);
+    let mut small = fields()
+        .filter(is_small)
+        .filter(|_| fields().find(|field| field.len() > 12).is_some_and(|first| first.len() == 16));
+    long.clone()
+        .find(has_blank)
+        .or_else(|| long.next())
+        .or_else(|| small.clone().find(has_blank))
+        .or_else(|| small.next())
+}
+
+fn offset(text: &str, part: &str) -> u32 {
+    (part.as_ptr().addr() - text.as_ptr().addr()) as u32
+}
+
+/// A cell for each character of `part`, which is a slice of `text`.
+fn characters(text: &str, part: &str) -> Vec<Token> {
+    let start = offset(text, part);
+    let mut cells = Vec::with_capacity(part.len().min(TOO_MANY));
+    for (at, c) in part.char_indices() {
+        let symbol = Symbol::of(c);
+        let between = symbol == Symbol::Other && (c.is_whitespace() || is_frame(c) || c == ',' || c == ';');
+        if !between && cells.len() < TOO_MANY {
+            cells.push(Token { symbol, bytes: start + at as u32..start + (at + c.len_utf8()) as u32 });
+        }
+    }
+    cells
+}
+
+/// A cell for each word.
+fn words<'a>(text: &'a str, words: impl Iterator<Item = &'a str>) -> Vec<Token> {
+    let token = |word| Token {
+        symbol: Symbol::of_word(word),
+        bytes: offset(text, word)..offset(text, word) + word.len() as u32,
+    };
+    words.take(TOO_MANY).map(token).collect()
+}

@@ -1,0 +1,254 @@
+//! Reading puzzles without being told their format.
+//!
+//! [`line`] works out what one line is. This file groups lines into puzzles, with [`sheet`] for the
+//! rows of a spreadsheet, and [`assemble`] turns a group's cells into a puzzle.
+
+mod assemble;
+mod line;
+mod sheet;
+
+use std::collections::VecDeque;
+use std::io::BufRead;
+
+use dlx_solver::text::{Lines, ReadError, TextError};
+
+use self::assemble::assemble;
+use self::line::{Kind, Line};
+use crate::grid::LARGEST;
+use crate::{Arrangement, Layout, Puzzle, Shape, Violation};
+
+/// A puzzle, and the way in which it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The puzzle.
+    pub puzzle: Puzzle,
+    /// The layout in which to answer it.
+    pub layout: Layout,
+}
+
+/// What can be wrong with a puzzle in a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The input has no puzzle at all.
+    #[error("there is no puzzle here: expected 81 cells on a line, or 9 rows of 9")]
+    Empty,
+    /// A line has this many cells, which is neither a row nor a whole puzzle.
+    #[error("this line has {0} cells: expected a whole puzzle, such as 81, or one row, such as 9")]
+    Length(usize),
+    /// A row has the first number of cells in a grid whose size is the second.
+    #[error("this row has {0} cells: expected {1}")]
+    RowLength(usize, usize),
+    /// A grid has the first number of rows, and its size is the second.
+    #[error("the grid that starts here ends after {0} rows: expected {1}")]
+    RowCount(usize, usize),
+    /// A cell is neither blank nor a digit of a grid of this size.
+    #[error("expected a digit of a {0}x{0} grid, or a blank: `0`, `.`, `*`, `_` or `X`")]
+    Symbol(usize),
+    /// The givens break the rules.
+    #[error("the givens clash: {0}")]
+    Givens(Violation),
+    /// The grid has this size, but the caller asked for boxes of that shape.
+    #[error("this grid is {0}x{0}, which boxes of {1} do not fit")]
+    OtherSize(usize, Shape),
+    /// The givens suit the second shape, so the usual one, the first, cannot be taken for granted.
+    #[error("the boxes could be {0} or {1}: say which")]
+    AmbiguousBoxes(Shape, Shape),
+    /// Sixteen lines of sixteen cells suit two readings.
+    #[error(
+        "these lines could be one 16x16 grid or sixteen 4x4 puzzles: say whether the boxes are 4x4 or 2x2"
+    )]
+    AmbiguousSize,
+    /// A row of empty cells suits two readings.
+    #[error(
+        "this empty row could be part of a grid or a gap between grids: write 0 in a blank cell of each empty row of a grid"
+    )]
+    AmbiguousRow,
+}
+
+type Parsed = Result<Entry, ReadError<Fault>>;
+
+/// Reads puzzles, one at a time, in any of the common formats.
+///
+/// A puzzle is on one line (other fields on it, such as a rating or the solution, are ignored) or
+/// has a line for each row: plain, spaced, framed with `|`, `-` and `+`, or saved from a spreadsheet.
+/// Titles, CSV headers and `#` comments are skipped. A blank is `0`, `.`, `*`, `_` or `X`. Beyond 9,
+/// digits are `A` for 10, or numbers; letters alone and hexadecimal are recognised too.
+///
+/// `shape` is needed only where the size or the boxes are ambiguous. After a [`ReadError::Fault`]
+/// reading goes on with the next puzzle; after any other error it ends.
+pub fn parse(
+    reader: impl BufRead,
+    shape: Option<Shape>,
+) -> impl Iterator<Item = Result<Entry, ReadError<Fault>>> {
+    Parser {
+        lines: Lines::new(reader),
+        shape,
+        ahead: VecDeque::new(),
+        ready: VecDeque::new(),
+        failure: None,
+        ended: false,
+        any: false,
+    }
+}
+
+struct Parser<R> {
+    lines: Lines<R>,
+    shape: Option<Shape>,
+    /// Lines that have been looked at but not used.
+    ahead: VecDeque<Line>,
+    ready: VecDeque<Parsed>,
+    /// A failure to read, which is reported after the puzzles before it.
+    failure: Option<TextError>,
+    ended: bool,
+    any: bool,
+}
+
+impl<R: BufRead> Iterator for Parser<R> {
+    type Item = Parsed;
+
+    fn next(&mut self) -> Option<Parsed> {
+        while self.ready.is_empty() {
+            let Some(line) = self.peek(0) else {
+                let first = !std::mem::replace(&mut self.any, true);
+                let empty = first.then(|| Err(self.lines.fault("", Fault::Empty)));
+                return self.failure.take().map(|failure| Err(failure.into())).or(empty);
+            };
+            match line.kind {
+                Kind::Blank | Kind::Frame | Kind::Title | Kind::Number => _ = self.ahead.pop_front(),
+                Kind::Cells if line.cells.len() > LARGEST => self.one_line(),
+                Kind::Delimited
+                    if line.cells.len() > LARGEST && line.cells.len().isqrt().pow(2) == line.cells.len() =>
+                {
+                    self.one_line()
+                }
+                Kind::Cells => self.rows(),
+                Kind::Delimited => self.sheet(),
+            }
+        }
+        self.any = true;
+        self.ready.pop_front()
+    }
+}
+
+impl<R: BufRead> Parser<R> {
+    fn peek(&mut self, at: usize) -> Option<&Line> {
+        while self.ahead.len() <= at && !self.ended {
+            match self.lines.advance() {
+                Ok(true) if self.lines.text().trim_start().starts_with('#') => {}
+                Ok(true) => self.ahead.push_back(Line::new(self.lines.number(), self.lines.text())),
+                Ok(false) => self.ended = true,
+                Err(failure) => (self.ended, self.failure) = (true, Some(failure)),
+            }
+        }
+        self.ahead.get(at)
+    }
+
+    /// The positions ahead of up to `most` lines of cells, as far as the next title or whole puzzle.
+    fn coming_rows(&mut self, most: usize) -> Vec<usize> {
+        let mut rows = Vec::new();
+        for at in 0..8 * most {
+            match self.peek(at).filter(|_| rows.len() < most) {
+                Some(line) if matches!(line.kind, Kind::Blank | Kind::Frame) => {}
+                Some(line) if line.kind != Kind::Title && line.cells.len() <= LARGEST + 4 => rows.push(at),
+                _ => break,
+            }
+        }
+        rows
+    }
+
+    fn one_line(&mut self) {
+        let line = self.ahead.pop_front().expect("the line has been looked at");
+        let (length, size) = (line.cells.len(), line.cells.len().isqrt());
+        self.ready.push_back(if size * size == length && Shape::of_size(size).next().is_some() {
+            assemble(&[line], size, Arrangement::Line, self.shape)
+        } else {
+            Err(line.fault(Fault::Length(length)))
+        });
+    }
+
+    /// Reads a grid that has a line for each row, or a 4x4 puzzle that looks like such a row.
+    fn rows(&mut self) {
+        // The first three rows vote on the size, so that a slip in the first is reported as one.
+        let widths: Vec<usize> = self.coming_rows(3).iter().map(|&at| self.ahead[at].cells.len()).collect();
+        let size = if widths.len() == 3 && widths[1] == widths[2] && widths[0].abs_diff(widths[1]) <= 2 {
+            widths[1]
+        } else {
+            widths[0]
+        };
+        if Shape::of_size(size).next().is_none() || (15..=17).contains(&size) && self.are_whole_puzzles() {
+            return self.one_line();
+        }
+        if self.ready.is_empty() {
+            let rows = self.take_rows(size);
+            let spaced = rows[0].is_spaced();
+            self.ready.push_back(assemble(
+                &rows,
+                size,
+                if spaced { Arrangement::Spaced } else { Arrangement::Rows },
+                self.shape,
+            ));
+        }
+    }
+
+    /// Whether lines of about 16 cells are 4x4 puzzles. If there is no telling, it reports that.
+    fn are_whole_puzzles(&mut self) -> bool {
+        if let Some(shape) = self.shape {
+            return shape.size() == 4;
+        }
+        let rows: Vec<usize> = self.coming_rows(16);
+        let lines = || rows.iter().map(|&at| &self.ahead[at]);
+        let large = lines().filter(|line| line.highest() > 4).count();
+        // A 4x4 puzzle with enough givens to be of use repeats a digit, and a row does not.
+        let repeating = lines().filter(|line| line.repeats()).count();
+        if large == 0 && repeating == 0 && rows.len() == 16 {
+            let fault = self.ahead[0].fault(Fault::AmbiguousSize);
+            self.ahead.drain(..=rows[15]);
+            self.ready.push_back(Err(fault));
+            return false;
+        }
+        large <= repeating
+    }
+
+    /// Takes the rows of one grid. A blank line ends it early, unless it falls between bands of
+    /// boxes or follows every row; so a missing row does not steal one from the next grid.
+    fn take_rows(&mut self, size: usize) -> Vec<Line> {
+        let (mut rows, mut double_spaced) = (Vec::new(), false);
+        while rows.len() < size {
+            let between_bands = Shape::of_size(size).any(|shape| rows.len() % shape.box_rows() == 0);
+            let Some(line) = self.peek(0) else { break };
+            match line.kind {
+                Kind::Blank if rows.len() == 1 => double_spaced = true,
+                Kind::Blank if between_bands || double_spaced => {}
+                Kind::Frame => {}
+                Kind::Blank | Kind::Title => break,
+                _ if line.cells.len() > LARGEST + 4 => break,
+                _ => {
+                    rows.extend(self.ahead.pop_front());
+                    continue;
+                }
+            }
+            self.ahead.pop_front();
+        }
+        rows
+    }
+
+    /// Reads a run of delimited rows.
+    fn sheet(&mut self) {
+        let is_row = |line: &Line| line.kind == Kind::Delimited;
+        let mut length = 0;
+        while length < sheet::MOST_ROWS && self.peek(length).is_some_and(is_row) {
+            length += 1;
+        }
+        if self.ahead[0].cells.len() == 16 && !self.ahead[0].is_empty() && self.are_whole_puzzles() {
+            return self.one_line();
+        }
+        if self.ready.is_empty() {
+            let (used, puzzles) =
+                sheet::read(&mut self.ahead.make_contiguous()[..length], self.shape, self.any);
+            self.ahead.drain(..used);
+            self.ready.extend(puzzles);
+        }
+    }
+}

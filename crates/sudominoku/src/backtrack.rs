@@ -1,0 +1,112 @@
+//! The textbook solver: take the first empty cell, pair it with the cell to its right or below, and
+//! try each unused ordered pair of digits against tables of the digits that each row, column and
+//! box has used.
+
+use std::ops::ControlFlow;
+
+use dlx_solver::{Stop, Watch};
+
+use crate::{Board, By, Cell, Digit, Domino, Puzzle, SHAPE};
+
+/// Shows each solution to `visit` until it breaks. A node is a domino laid.
+///
+/// # Errors
+/// If the search reaches a limit of the watch.
+pub fn for_each(
+    puzzle: &Puzzle,
+    by: By,
+    watch: &mut Watch,
+    mut visit: impl FnMut(&Board) -> ControlFlow<()>,
+) -> Result<(), Stop> {
+    let mut show = |laid: &[Domino]| {
+        let board = Board::new(puzzle, laid.iter().copied());
+        if by.admits(puzzle, &board) { visit(&board) } else { ControlFlow::Continue(()) }
+    };
+    let mut search = Search {
+        filled: [false; 81],
+        used: [0; 27],
+        pairs: [0; 9],
+        laid: Vec::new(),
+        watch,
+        show: &mut show,
+    };
+    puzzle.givens().filled().for_each(|(cell, digit)| search.toggle(SHAPE.position(cell), digit.index()));
+    puzzle
+        .dominoes()
+        .iter()
+        .for_each(|domino| search.toggle_pair(domino.digits[0].index(), domino.digits[1].index()));
+    match search.fill(0) {
+        ControlFlow::Break(Some(stop)) => Err(stop),
+        _ => Ok(()),
+    }
+}
+
+/// Cells are positions from 0 to 80, digits run from 0 to 8, and a table of digits is nine bits.
+struct Search<'a> {
+    filled: [bool; 81],
+    /// For each row, column and box, the digits in it.
+    used: [u16; 27],
+    /// For each digit, the digits that it has shared a domino with.
+    pairs: [u16; 9],
+    laid: Vec<Domino>,
+    watch: &'a mut Watch,
+    show: &'a mut dyn FnMut(&[Domino]) -> ControlFlow<()>,
+}
+
+fn units(cell: usize) -> [usize; 3] {
+    [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]
+}
+
+impl Search<'_> {
+    fn barred(&self, cell: usize) -> u16 {
+        units(cell).iter().fold(0, |digits, &unit| digits | self.used[unit])
+    }
+
+    /// Puts a digit in a cell, or takes it out again.
+    fn toggle(&mut self, cell: usize, digit: usize) {
+        self.filled[cell] ^= true;
+        units(cell).iter().for_each(|&unit| self.used[unit] ^= 1 << digit);
+    }
+
+    fn toggle_pair(&mut self, x: usize, y: usize) {
+        self.pairs[x] ^= 1 << y;
+        self.pairs[y] ^= 1 << x;
+    }
+
+    fn fill(&mut self, from: usize) -> ControlFlow<Option<Stop>> {
+        let Some(a) = (from..81).find(|&cell| !self.filled[cell]) else {
+            return (self.show)(&self.laid).map_break(|()| None);
+        };
+        for (b, on_board) in [(a + 1, a % 9 < 8), (a + 9, a < 72)] {
+            if !on_board || self.filled[b] {
+                continue;
+            }
+            let (barred_a, barred_b) = (self.barred(a), self.barred(b));
+            for x in (0..9).filter(|x| barred_a >> x & 1 == 0) {
+                let barred = barred_b | self.pairs[x] | 1 << x;
+                for y in (0..9).filter(|y| barred >> y & 1 == 0) {
+                    self.lay([a, b], [x, y])?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn lay(&mut self, [a, b]: [usize; 2], [x, y]: [usize; 2]) -> ControlFlow<Option<Stop>> {
+        if let Err(stop) = self.watch.tick() {
+            return ControlFlow::Break(Some(stop));
+        }
+        let toggle = |search: &mut Self| {
+            search.toggle(a, x);
+            search.toggle(b, y);
+            search.toggle_pair(x, y);
+        };
+        toggle(self);
+        let digits = [x, y].map(|digit| Digit::new(digit + 1).expect("it is at most 9"));
+        self.laid.push(Domino { cells: [a, b].map(|cell| Cell::new(cell / 9, cell % 9)), digits });
+        self.fill(a + 1)?;
+        self.laid.pop();
+        toggle(self);
+        ControlFlow::Continue(())
+    }
+}

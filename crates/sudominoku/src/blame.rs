@@ -1,0 +1,52 @@
+//! Which givens are at fault in a puzzle that has no solution.
+
+use dlx_solver::{Error, Solver, Stop};
+
+use crate::{Domino, Encoding, Puzzle};
+
+impl Puzzle {
+    /// For a puzzle with no solution: given dominoes that cannot stand together with the singles,
+    /// and of which none can be spared. The list is empty if the singles alone are at fault.
+    /// `None` if the puzzle has a solution.
+    ///
+    /// # Errors
+    /// As the queries of [`Solver`].
+    pub fn blame(&self, solver: &mut Solver) -> Result<Option<Vec<Domino>>, Error> {
+        let mut encoding = Encoding::new(self);
+        if encoding.solve(solver)?.is_some() {
+            return Ok(None);
+        }
+        // Proofs get longer as dominoes go, so each round first drops those that are quick to drop.
+        let (mut culprits, mut suspects) = (self.clone(), self.dominoes().to_vec());
+        let mut nodes = 1 << 12;
+        while !suspects.is_empty() {
+            for suspect in std::mem::take(&mut suspects) {
+                let without = culprits.keeping(|domino| *domino != suspect);
+                encoding.load(&without);
+                match within(solver, nodes, |solver| encoding.solve(solver))? {
+                    Some(Some(_)) => {}
+                    Some(None) => culprits = without,
+                    None => suspects.push(suspect),
+                }
+            }
+            nodes = nodes.saturating_mul(8);
+        }
+        Ok(Some(culprits.dominoes().to_vec()))
+    }
+}
+
+/// Runs a query on a budget of nodes, and gives `None` if that is not enough.
+pub(crate) fn within<T>(
+    solver: &mut Solver,
+    nodes: u64,
+    query: impl FnOnce(&mut Solver) -> Result<T, Error>,
+) -> Result<Option<T>, Error> {
+    let limits = solver.limits().clone();
+    let answer = query(solver.set_limits(limits.clone().nodes(nodes)));
+    solver.set_limits(limits.clone());
+    match answer {
+        // The caller's own limit on nodes may be the one that was reached.
+        Err(Error::Stopped(Stop::Nodes)) => Ok(limits.check(nodes).map(|()| None)?),
+        answer => answer.map(Some),
+    }
+}

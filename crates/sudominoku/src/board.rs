@@ -1,0 +1,157 @@
+//! A solved board, and the rules by which it is judged. Nothing here knows of exact cover.
+
+use std::ops::ControlFlow;
+
+use crate::domino::{cell_bit, later_neighbours};
+use crate::{Cell, Domino, Grid, Pair, Puzzle, SHAPE};
+
+/// How an answer breaks the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Violation {
+    /// The digits are not a Sudoku that keeps the givens.
+    #[error(transparent)]
+    Sudoku(#[from] dlx_sudoku::Violation),
+    /// The grid cannot be tiled, because no two free cells side by side hold these digits.
+    #[error("the {0} domino has no place: its digits are nowhere side by side in free cells")]
+    NoPlace(Pair),
+    /// The grid cannot be tiled.
+    #[error("the digits make a Sudoku, but the remaining dominoes cannot tile the free cells")]
+    NoTiling,
+    /// A board lacks a given domino.
+    #[error("the given domino {0} is missing")]
+    Missing(Domino),
+    /// A board's domino overlaps another piece, repeats one, or disagrees with the grid.
+    #[error("the domino {0} does not fit")]
+    Misfit(Domino),
+}
+
+/// A solution: the digits, and a tiling of them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    grid: Grid,
+    dominoes: Vec<Domino>,
+}
+
+impl Board {
+    /// A puzzle with these dominoes added.
+    pub(crate) fn new(puzzle: &Puzzle, added: impl IntoIterator<Item = Domino>) -> Self {
+        let mut grid = puzzle.givens().clone();
+        let mut dominoes = Vec::with_capacity(36);
+        dominoes.extend(puzzle.dominoes().iter().copied().chain(added));
+        dominoes.sort_unstable_by_key(|domino| SHAPE.position(domino.cells[0]));
+        dominoes.iter().flat_map(|domino| domino.halves()).for_each(|(cell, digit)| grid[cell] = Some(digit));
+        Self { grid, dominoes }
+    }
+
+    /// The digits.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// All 36 dominoes, the given ones too, in the reading order of their first cells.
+    pub fn dominoes(&self) -> &[Domino] {
+        &self.dominoes
+    }
+
+    /// Whether this is the first of its grid's tilings. Keeping only such boards lists each grid
+    /// once, with no memory of the grids that have been seen.
+    pub(crate) fn is_first_tiling(&self, puzzle: &Puzzle) -> bool {
+        let same = |tiling: &[Domino]| {
+            ControlFlow::Break(tiling.iter().all(|domino| self.dominoes.binary_search(domino).is_ok()))
+        };
+        tilings(puzzle, &self.grid, same) == ControlFlow::Break(true)
+    }
+}
+
+impl Puzzle {
+    /// Judges a board by the rules alone.
+    ///
+    /// # Errors
+    /// The first rule that it breaks.
+    pub fn verify(&self, board: &Board) -> Result<(), Violation> {
+        self.sudoku.verify(&board.grid)?;
+        if let Some(&given) = self.dominoes().iter().find(|given| !board.dominoes.contains(given)) {
+            return Err(Violation::Missing(given));
+        }
+        let (mut cells, mut pairs) = (self.singles().map(cell_bit).iter().sum::<u128>(), 0);
+        for &domino in &board.dominoes {
+            let (own_cells, own_pair) =
+                (cell_bit(domino.cells[0]) | cell_bit(domino.cells[1]), domino.pair().bit());
+            let agrees = domino.halves().iter().all(|&(cell, digit)| board.grid[cell] == Some(digit));
+            if !agrees || cells & own_cells != 0 || pairs & own_pair != 0 {
+                return Err(Violation::Misfit(domino));
+            }
+            (cells, pairs) = (cells | own_cells, pairs | own_pair);
+        }
+        if cells.count_ones() == 81 { Ok(()) } else { Err(Violation::NoTiling) }
+    }
+
+    /// Judges a grid of digits by the rules alone, as a contest does, and gives it with a tiling.
+    ///
+    /// # Errors
+    /// The first rule that it breaks.
+    pub fn verify_grid(&self, grid: &Grid) -> Result<Board, Violation> {
+        self.sudoku.verify(grid)?;
+        let (cells, mut pairs) = self.taken();
+        for cell in SHAPE.cells().filter(|&cell| cells & cell_bit(cell) == 0) {
+            dominoes_from(grid, cell, cells).for_each(|domino| pairs |= domino.pair().bit());
+        }
+        if let Some(pair) = Pair::all().find(|pair| pairs & pair.bit() == 0) {
+            return Err(Violation::NoPlace(pair));
+        }
+        let first =
+            tilings(self, grid, |tiling| ControlFlow::Break(Board::new(self, tiling.iter().copied())));
+        first.break_value().ok_or(Violation::NoTiling)
+    }
+
+    /// In how many ways the remaining dominoes can tile a grid: 0 if it is not a solution.
+    pub fn tilings_of(&self, grid: &Grid) -> u64 {
+        let mut count = 0;
+        if self.sudoku.verify(grid).is_ok() {
+            let _ = tilings::<()>(self, grid, |_| {
+                count += 1;
+                ControlFlow::Continue(())
+            });
+        }
+        count
+    }
+}
+
+/// The dominoes of a full grid that start at a cell and avoid the covered cells.
+fn dominoes_from(grid: &Grid, cell: Cell, covered: u128) -> impl Iterator<Item = Domino> {
+    let free = later_neighbours(cell).filter(move |&next| covered & cell_bit(next) == 0);
+    free.filter_map(move |next| Some(Domino { cells: [cell, next], digits: [grid[cell]?, grid[next]?] }))
+}
+
+/// Shows the tilings of a full grid's free cells, always in the same order.
+fn tilings<B>(
+    puzzle: &Puzzle,
+    grid: &Grid,
+    mut visit: impl FnMut(&[Domino]) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    fn extend<B>(
+        grid: &Grid,
+        (cells, pairs): (u128, u128),
+        laid: &mut Vec<Domino>,
+        visit: &mut impl FnMut(&[Domino]) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let first_free = cells.trailing_ones() as usize;
+        if first_free == 81 {
+            return visit(laid);
+        }
+        let cell = Cell::new(first_free / 9, first_free % 9);
+        for domino in dominoes_from(grid, cell, cells).filter(|domino| pairs & domino.pair().bit() == 0) {
+            laid.push(domino);
+            extend(
+                grid,
+                (cells | cell_bit(cell) | cell_bit(domino.cells[1]), pairs | domino.pair().bit()),
+                laid,
+                visit,
+            )?;
+            laid.pop();
+        }
+        ControlFlow::Continue(())
+    }
+    extend(grid, puzzle.taken(), &mut Vec::with_capacity(36), &mut visit)
+}

@@ -1,0 +1,100 @@
+//! Dominoes, and the pairs of digits on them.
+
+use std::fmt;
+
+use crate::{Cell, Digit, Flaw, SHAPE};
+
+/// Two different digits from 1 to 9: one of the 36 dominoes, wherever it lies. It prints as `3-7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pair(Digit, Digit);
+
+impl Pair {
+    /// The digits, the smaller first.
+    pub fn digits(self) -> [Digit; 2] {
+        [self.0, self.1]
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        SHAPE.digits().flat_map(|low| SHAPE.digits().skip(low.get()).map(move |high| Self(low, high)))
+    }
+
+    /// A mask that differs from every other pair's.
+    pub(crate) fn bit(self) -> u128 {
+        1 << (9 * self.0.index() + self.1.index())
+    }
+}
+
+impl fmt::Display for Pair {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.0, self.1)
+    }
+}
+
+/// A domino in a place on the board. It prints as `7-3 at E4-E5`, with the digits in the order of
+/// their cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Domino {
+    pub(crate) cells: [Cell; 2],
+    pub(crate) digits: [Digit; 2],
+}
+
+impl Domino {
+    /// The domino with these two halves, in either order.
+    ///
+    /// # Errors
+    /// If a half is off the board or above 9, the digits are equal, or the cells do not touch.
+    pub fn new(one: (Cell, Digit), other: (Cell, Digit)) -> Result<Self, Flaw> {
+        let [(a, x), (b, y)] = if one <= other { [one, other] } else { [other, one] };
+        if let Some(cell) = [a, b].into_iter().find(|&cell| !SHAPE.contains(cell)) {
+            Err(Flaw::OffBoard(cell))
+        } else if x.max(y).get() > 9 {
+            Err(Flaw::TooLarge(x.max(y)))
+        } else if x == y {
+            Err(Flaw::Double(x))
+        } else if a.row().abs_diff(b.row()) + a.column().abs_diff(b.column()) != 1 {
+            Err(Flaw::Apart(one.0, other.0))
+        } else {
+            Ok(Self { cells: [a, b], digits: [x, y] })
+        }
+    }
+
+    /// Its halves: the left or upper one first.
+    pub fn halves(self) -> [(Cell, Digit); 2] {
+        [0, 1].map(|half| (self.cells[half], self.digits[half]))
+    }
+
+    /// Its cells: the left or upper one first.
+    pub fn cells(self) -> [Cell; 2] {
+        self.cells
+    }
+
+    /// Which of the 36 dominoes it is.
+    pub fn pair(self) -> Pair {
+        let [x, y] = self.digits;
+        Pair(x.min(y), x.max(y))
+    }
+
+    /// The digit that it puts in a cell, if it covers that cell.
+    pub(crate) fn digit_at(self, cell: Cell) -> Option<Digit> {
+        self.halves().into_iter().find(|&(its, _)| its == cell).map(|(_, digit)| digit)
+    }
+}
+
+impl fmt::Display for Domino {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{} at {}-{}", self.digits[0], self.digits[1], self.cells[0], self.cells[1])
+    }
+}
+
+/// The cells to the right of and below a cell.
+#[inline]
+pub(crate) fn later_neighbours(cell: Cell) -> impl Iterator<Item = Cell> {
+    let (row, column) = (cell.row(), cell.column());
+    [Cell::new(row, column + 1), Cell::new(row + 1, column)].into_iter().filter(|&next| SHAPE.contains(next))
+}
+
+/// A mask that differs from every other cell's.
+#[inline]
+pub(crate) fn cell_bit(cell: Cell) -> u128 {
+    1 << SHAPE.position(cell)
+}

@@ -1,0 +1,253 @@
+//! The rules. Each looks for one step that is new, and puts its reason into words.
+
+use dlx_solver::{Error, OptionId, Solver, Subproblem};
+use dlx_sudoku::Constraint;
+
+use super::notes::Notes;
+use super::{Conclusion, Grade, Hint, Rule};
+use crate::domino::{cell_bit, later_neighbours};
+use crate::encode::Need;
+use crate::{Cell, Domino, SHAPE};
+
+type Found = Option<(Conclusion, String)>;
+type Look = fn(&Notes) -> Found;
+
+const LADDER: [(Rule, Look); 7] = [
+    (Rule::WholeDomino, Notes::whole_domino),
+    (Rule::LastNeighbour, Notes::last_neighbour),
+    (Rule::LastDigit, Notes::last_digit),
+    (Rule::LastCell, Notes::last_cell),
+    (Rule::OnlyPlace, Notes::only_place),
+    (Rule::Agreement, Notes::agreement),
+    (Rule::Crowding, Notes::crowding),
+];
+
+impl Notes {
+    /// The next step by the lowest rule of at most this grade, without trial.
+    pub fn reason(&self, most: Grade) -> Option<Hint> {
+        if self.is_complete() {
+            return None;
+        }
+        let mut rules = LADDER.iter().take_while(|(rule, _)| rule.grade() <= most);
+        rules.find_map(|&(rule, look)| look(self).map(|(conclusion, text)| Hint { rule, conclusion, text }))
+    }
+
+    fn whole_domino(&self) -> Found {
+        self.joined.iter().filter(|cells| self.laid & cell_bit(cells[0]) == 0).find_map(|&[a, b]| {
+            let domino = Domino::new((a, self.grid[a]?), (b, self.grid[b]?)).ok()?;
+            Some((
+                Conclusion::Laid(domino),
+                format!("{a}-{b} has both its digits, so that is the {} domino", domino.pair()),
+            ))
+        })
+    }
+
+    fn last_neighbour(&self) -> Found {
+        let is_free = |cell: &Cell| self.paired & cell_bit(*cell) == 0;
+        SHAPE.cells().filter(is_free).find_map(|cell| {
+            let earlier = [
+                cell.row().checked_sub(1).map(|row| Cell::new(row, cell.column())),
+                cell.column().checked_sub(1).map(|column| Cell::new(cell.row(), column)),
+            ];
+            let other = only(earlier.into_iter().flatten().chain(later_neighbours(cell)).filter(is_free))?;
+            let text = format!("{cell} has one free neighbour left, so it shares a domino with {other}");
+            Some((Conclusion::Joined([cell.min(other), cell.max(other)]), text))
+        })
+    }
+
+    fn last_digit(&self) -> Found {
+        SHAPE.cells().find_map(|cell| {
+            let digit = only(self.candidates(cell))?;
+            Some((
+                Conclusion::Digit(cell, digit),
+                format!("{cell} can only be {digit}: its row, column and box have every other digit"),
+            ))
+        })
+    }
+
+    fn last_cell(&self) -> Found {
+        self.needs.iter().find_map(|need| {
+            let Need::Sudoku(Constraint::Digit(unit, digit)) = *need else { return None };
+            let fits = |&cell: &Cell| {
+                self.candidates(cell).bits() >> digit.index() & 1 == 1 && SHAPE.units(cell).contains(&unit)
+            };
+            let cell = only(SHAPE.cells().filter(fits))?;
+            Some((Conclusion::Digit(cell, digit), format!("{digit} has one place left in {unit}: {cell}")))
+        })
+    }
+
+    /// Each item with its placements.
+    fn choices(&self) -> impl Iterator<Item = (Need, impl Iterator<Item = Domino> + Clone)> {
+        self.needs
+            .iter()
+            .zip(&self.ways)
+            .map(|(&need, ways)| (need, ways.iter().map(|&option| self.placement(option))))
+    }
+
+    fn rules_out_any(&self, conclusion: &Conclusion) -> bool {
+        self.open.iter().any(|&option| !conclusion.allows(self.placement(option)))
+    }
+
+    fn only_place(&self) -> Found {
+        self.choices().find_map(|(need, ways)| {
+            let Need::Domino(pair) = need else { return None };
+            let [a, b] = common(ways.clone().map(Domino::cells))
+                .filter(|cells| self.laid & cell_bit(cells[0]) == 0)?;
+            let text = format!("the {pair} domino fits only at {a}-{b}");
+            match only(ways) {
+                Some(domino) => {
+                    Some((Conclusion::Laid(domino), format!("{text}, with {} at {a}", domino.digits[0])))
+                }
+                None => {
+                    Some((Conclusion::Place(pair, [a, b]), format!("{text}, one way round or the other")))
+                        .filter(|(place, _)| self.rules_out_any(place))
+                }
+            }
+        })
+    }
+
+    fn agreement(&self) -> Found {
+        self.choices().find_map(|(need, ways)| match need {
+            Need::Sudoku(Constraint::Cell(cell)) if self.laid & cell_bit(cell) == 0 => {
+                self.agreement_on_cell(cell, ways)
+            }
+            Need::Sudoku(Constraint::Digit(unit, digit)) => {
+                let cells = ways.map(|domino| domino.cells[usize::from(domino.digits[1] == digit)]);
+                let cell = common(cells).filter(|&cell| self.grid[cell].is_none())?;
+                Some((
+                    Conclusion::Digit(cell, digit),
+                    format!("every domino that can bring the {digit} to {unit} puts it at {cell}"),
+                ))
+            }
+            _ => None,
+        })
+    }
+
+    fn agreement_on_cell(&self, cell: Cell, ways: impl Iterator<Item = Domino> + Clone) -> Found {
+        if let Some(domino) = only(ways.clone()) {
+            return Some((Conclusion::Laid(domino), format!("only one domino can cover {cell}: {domino}")));
+        }
+        if let Some(digit) = common(ways.clone().filter_map(|domino| domino.digit_at(cell)))
+            .filter(|_| self.grid[cell].is_none())
+        {
+            return Some((
+                Conclusion::Digit(cell, digit),
+                format!("every domino that can cover {cell} puts {digit} there"),
+            ));
+        }
+        if let Some([a, b]) =
+            common(ways.clone().map(Domino::cells)).filter(|_| self.paired & cell_bit(cell) == 0)
+        {
+            return Some((
+                Conclusion::Joined([a, b]),
+                format!("every domino that can cover {cell} lies at {a}-{b}"),
+            ));
+        }
+        let pair = common(ways.map(Domino::pair))?;
+        let covers = Some(Conclusion::Covers(pair, cell)).filter(|covers| self.rules_out_any(covers))?;
+        Some((covers, format!("only the {pair} domino can cover {cell}, so it can go nowhere else")))
+    }
+
+    /// Of all the items, takes the one that rules out the most placements, which keeps the steps few.
+    fn crowding(&self) -> Found {
+        let problem = self.encoding.problem();
+        let words = problem.option_count().div_ceil(64);
+        let set_of = |options: &[OptionId]| {
+            let mut set = vec![0_u64; words];
+            options.iter().for_each(|option| set[option.index() / 64] |= 1 << (option.index() % 64));
+            set
+        };
+        let (open, columns) =
+            (set_of(&self.open), self.ways.iter().map(|ways| set_of(ways)).collect::<Vec<_>>());
+        let crowded_out = |item: usize| {
+            let mut doomed: Vec<u64> =
+                open.iter().zip(&columns[item]).map(|(open, own)| open & !own).collect();
+            for &way in &self.ways[item] {
+                for (at, word) in doomed.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
+                    *word &= problem
+                        .entries(way)
+                        .fold(0, |clashing, entry| clashing | columns[entry.item.index()][at]);
+                }
+            }
+            (item, doomed)
+        };
+        let size = |set: &[u64]| set.iter().map(|word| word.count_ones()).sum::<u32>();
+        let all = (0..self.ways.len()).rev().filter(|&item| !self.ways[item].is_empty()).map(crowded_out);
+        let (item, doomed) =
+            all.max_by_key(|(_, doomed)| size(doomed)).filter(|(_, doomed)| size(doomed) > 0)?;
+        let doomed =
+            self.open.iter().filter(|option| doomed[option.index() / 64] >> (option.index() % 64) & 1 == 1);
+        let dominoes: Vec<Domino> = doomed.map(|&option| self.placement(option)).collect();
+        let text = format!(
+            "rule out {}: {} leave no way to {}",
+            list(&dominoes),
+            if dominoes.len() == 1 { "it would" } else { "each would" },
+            goal(self.needs[item])
+        );
+        Some((Conclusion::RuledOut(dominoes), text))
+    }
+
+    /// Tries each placement of the item with the fewest, and rules out those that lead nowhere.
+    pub fn trial(&self, solver: &mut Solver) -> Result<Option<Hint>, Error> {
+        // The narrowed encoding has the same solutions, and refutes some placements that would stall the plain one.
+        let narrowed = crate::Encoding::new(&self.encoding.puzzle);
+        let problem = narrowed.problem();
+        let number = |domino: Domino| narrowed.placements.binary_search(&domino).ok().map(OptionId::new);
+        let closed =
+            self.encoding.problem().options().filter(|option| self.open.binary_search(option).is_err());
+        let known = Subproblem::new().forbid(closed.filter_map(|option| number(self.placement(option))));
+        let mut possible = vec![false; problem.option_count()];
+        let mut choices: Vec<_> = self
+            .choices()
+            .map(|(need, ways)| (need, ways.collect::<Vec<_>>()))
+            .filter(|(_, ways)| ways.len() > 1)
+            .collect();
+        choices.sort_by_key(|(_, ways)| ways.len());
+        for (need, ways) in choices {
+            let mut failed = Vec::new();
+            for &domino in &ways {
+                let solution = match number(domino) {
+                    Some(option) if possible[option.index()] => continue,
+                    Some(option) => solver.first(problem.assuming(&known.clone().force([option])))?,
+                    None => None,
+                };
+                match solution {
+                    Some(options) => options.iter().for_each(|option| possible[option.index()] = true),
+                    None => failed.push(domino),
+                }
+            }
+            if !failed.is_empty() {
+                let outcome = if failed.len() == 1 { "it ends" } else { "each ends" };
+                let text = format!(
+                    "there are {} ways to {}; try {}: {outcome} in a contradiction",
+                    ways.len(),
+                    goal(need),
+                    list(&failed)
+                );
+                return Ok(Some(Hint { rule: Rule::Trial, conclusion: Conclusion::RuledOut(failed), text }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The one element, if there is just one.
+fn only<T>(mut elements: impl Iterator<Item = T>) -> Option<T> {
+    elements.next().filter(|_| elements.next().is_none())
+}
+
+/// The value that all the elements have, if there are any.
+fn common<T: PartialEq>(mut elements: impl Iterator<Item = T>) -> Option<T> {
+    elements.next().filter(|first| elements.all(|other| other == *first))
+}
+
+fn list(dominoes: &[Domino]) -> String {
+    dominoes.iter().map(Domino::to_string).collect::<Vec<_>>().join(", ")
+}
+
+fn goal(need: Need) -> String {
+    match need {
+        Need::Domino(pair) => format!("lay the {pair} domino"),
+        Need::Sudoku(constraint) => constraint.to_string(),
+    }
+}

@@ -1,0 +1,50 @@
+//! Su-domino-ku: a Sudoku covered by nine single digits and the 36 dominoes, one for each pair of
+//! different digits (ICPC Mid-Central 2011; Baekjoon 4574).
+//!
+//! Text becomes a [`Puzzle`] ([`parse`]), a puzzle becomes a cover problem ([`Encoding`]), and the
+//! chosen options become a [`Board`], which [`render`] draws.
+//!
+//! ```
+//! use dlx_solver::Solver;
+//! use sudominoku::{By, Encoding, Request, Verdict};
+//!
+//! let mut solver = Solver::new();
+//! let made = sudominoku::generate(&Request::new().dominoes(12), 2024, 0, &mut solver)?;
+//! let text = made.to_string();
+//!
+//! let puzzle = sudominoku::parse(text.as_bytes()).next().unwrap()?;
+//! let Verdict::Unique(board) = Encoding::new(&puzzle).check(&mut solver, By::Grids)? else { panic!() };
+//! assert_eq!(puzzle.verify(&board), Ok(()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! **A solution is a grid of digits.** One grid can have several tilings, so the queries say what
+//! they go [`By`].
+
+pub mod backtrack;
+mod blame;
+mod board;
+mod domino;
+mod encode;
+mod generate;
+mod hint;
+mod matching;
+mod parse;
+mod puzzle;
+pub mod render;
+mod solve;
+
+pub use board::{Board, Violation};
+pub use dlx_sudoku::{Cell, Digit, Grid, Verdict};
+pub use domino::{Domino, Pair};
+pub use encode::Encoding;
+pub use generate::{GenerateError, Request, generate};
+pub use hint::{Conclusion, Grade, Hint, Hints, Rule};
+pub use parse::{Answer, Fault, parse, parse_answers};
+pub use puzzle::{Flaw, Puzzle};
+pub use solve::By;
+
+use dlx_sudoku::Shape;
+
+/// The shape of every Su-domino-ku grid.
+const SHAPE: Shape = Shape::CLASSIC;

@@ -1,0 +1,164 @@
+//! What two matching arguments rule out before the search begins.
+//!
+//! The dominoes pair off the free black and white cells of the chequered board, and each unit pairs
+//! off its free cells with the digits that it lacks. Where no such pairing exists, a plain search
+//! takes for ever to find out, because no single item is short of options.
+
+use dlx_sudoku::{Digits, Items};
+
+use crate::domino::later_neighbours;
+use crate::{Cell, Puzzle, SHAPE};
+
+/// What is still possible for each cell.
+pub(crate) struct Possible {
+    /// The digits of each cell, as bits.
+    digits: [u32; 81],
+    /// For each black cell, the white cells that can share its domino. A cell's number is half of
+    /// its position, since positions alternate in colour.
+    partners: [u64; 41],
+}
+
+impl Possible {
+    /// What the givens allow.
+    pub fn new(items: &Items) -> Self {
+        let mut possible = Self { digits: [0; 81], partners: [u64::MAX; 41] };
+        SHAPE.cells().for_each(|cell| possible.digits[SHAPE.position(cell)] = items.candidates(cell).bits());
+        possible
+    }
+
+    pub fn digits(&self, cell: Cell) -> Digits {
+        Digits::from_bits(self.digits[SHAPE.position(cell)])
+    }
+
+    pub fn can_join(&self, a: Cell, b: Cell) -> bool {
+        let (black, white) = colours(a, b);
+        self.partners[black] >> white & 1 == 1
+    }
+
+    /// Drops the digits and the joins that are in no perfect matching. If there is none, drops everything.
+    pub fn narrow(&mut self, puzzle: &Puzzle) {
+        let taken = puzzle.taken().0;
+        if !(self.narrow_joins(taken) && self.narrow_digits(taken)) {
+            self.digits.fill(0);
+        }
+    }
+
+    fn narrow_joins(&mut self, taken: u128) -> bool {
+        let is_free = |position: usize| taken >> position & 1 == 0;
+        self.partners.fill(0);
+        SHAPE.cells().filter(|&cell| is_free(SHAPE.position(cell))).for_each(|cell| {
+            for next in later_neighbours(cell).filter(|&next| is_free(SHAPE.position(next))) {
+                let (black, white) = colours(cell, next);
+                self.partners[black] |= 1 << white;
+            }
+        });
+        let black = (0..41).filter(|&black| is_free(2 * black)).fold(0_u64, |set, black| set | 1 << black);
+        2 * black.count_ones() == 81 - taken.count_ones() && keep_matchable(&mut self.partners, black)
+    }
+
+    fn narrow_digits(&mut self, taken: u128) -> bool {
+        (0..27).all(|unit| {
+            let positions = UNITS[unit];
+            let free = (0..9).fold(0, |set, at| set | u64::from(taken >> positions[at] & 1 == 0) << at);
+            let mut digits = positions.map(|position| u64::from(self.digits[position]));
+            let matched = keep_matchable(&mut digits, free);
+            positions
+                .iter()
+                .zip(digits)
+                .for_each(|(&position, digits)| self.digits[position] = digits as u32);
+            matched
+        })
+    }
+}
+
+/// The positions of the cells of each row, column and box.
+const UNITS: [[usize; 9]; 27] = {
+    let mut units = [[0; 9]; 27];
+    let mut position = 0;
+    while position < 81 {
+        let (row, column) = (position / 9, position % 9);
+        units[row][column] = position;
+        units[9 + column][row] = position;
+        units[18 + row / 3 * 3 + column / 3][row % 3 * 3 + column % 3] = position;
+        position += 1;
+    }
+    units
+};
+
+/// The numbers of the black one and the white one of two neighbours.
+fn colours(a: Cell, b: Cell) -> (usize, usize) {
+    let (a, b) = (SHAPE.position(a), SHAPE.position(b));
+    if a % 2 == 0 { (a / 2, b / 2) } else { (b / 2, a / 2) }
+}
+
+fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        member
+    })
+}
+
+/// In a bipartite graph with sides of equal size, drops the edges that are in no perfect matching,
+/// and tells whether there is one. `edges[l]` is the set of neighbours of `l`, for each `l` in `left`.
+///
+/// An edge is in some perfect matching if it is in a given one, or on a cycle that alternates
+/// between that matching and the other edges (Berge).
+fn keep_matchable<const N: usize>(edges: &mut [u64; N], left: u64) -> bool {
+    fn augment<const N: usize>(
+        from: usize,
+        edges: &[u64; N],
+        mates: &mut [u8; N],
+        matched: &mut u64,
+        seen: &mut u64,
+    ) -> bool {
+        let mut found = members(edges[from] & !*matched).next();
+        while let (None, Some(right)) = (found, members(edges[from] & !*seen).next()) {
+            *seen |= 1 << right;
+            found = augment(mates[right].into(), edges, mates, matched, seen).then_some(right);
+        }
+        if let Some(right) = found {
+            mates[right] = from as u8;
+            *matched |= 1 << right;
+        }
+        found.is_some()
+    }
+    let (mut mates, mut right) = ([0; N], 0);
+    if !members(left).all(|from| augment(from, edges, &mut mates, &mut right, &mut 0)) {
+        return false;
+    }
+    // Which right vertices each one reaches by alternating paths (Warshall).
+    let mut reach = [0; N];
+    members(right).for_each(|vertex| reach[vertex] = edges[usize::from(mates[vertex])]);
+    for via in members(right) {
+        let onward = reach[via];
+        reach.iter_mut().for_each(|reach| *reach |= onward & (*reach >> via & 1).wrapping_neg());
+    }
+    // Two vertices reach each other exactly if they reach the same ones, as each reaches itself.
+    for vertex in members(right) {
+        let same = (0..N).fold(0, |set, other| set | u64::from(reach[other] == reach[vertex]) << other);
+        edges[usize::from(mates[vertex])] &= same;
+    }
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::keep_matchable;
+
+    /// Every graph with three vertices a side, against all six permutations.
+    #[test]
+    fn keeps_exactly_the_edges_of_perfect_matchings() {
+        for graph in 0_u64..512 {
+            let mut edges = [graph & 7, graph >> 3 & 7, graph >> 6];
+            let mut expected = [0; 3];
+            for mates in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+                if (0..3).all(|left| edges[left] >> mates[left] & 1 == 1) {
+                    (0..3).for_each(|left| expected[left] |= 1 << mates[left]);
+                }
+            }
+            let kept = keep_matchable(&mut edges, 0b111).then_some(edges);
+            assert_eq!(kept, (expected != [0; 3]).then_some(expected), "graph {graph:o}");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A puzzle: nine singles and some dominoes that break no rule among themselves.
+
+use std::fmt;
+
+use dlx_sudoku::Clash;
+
+use crate::domino::cell_bit;
+use crate::{Cell, Digit, Domino, Grid, Pair, SHAPE};
+
+/// Why some pieces are not a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// The cell is outside the 9x9 board.
+    #[error("{0} is off the board: expected a row from A to I and a column from 1 to 9")]
+    OffBoard(Cell),
+    /// The digit is above 9.
+    #[error("{0} is out of range: expected a digit from 1 to 9")]
+    TooLarge(Digit),
+    /// Both halves of a domino have this digit.
+    #[error("there is no {0}-{0} domino: expected two different digits")]
+    Double(Digit),
+    /// The halves of a domino are not side by side.
+    #[error("{0} and {1} do not touch: expected the halves of a domino side by side")]
+    Apart(Cell, Cell),
+    /// Two pieces cover the cell.
+    #[error("two pieces overlap at {0}")]
+    Overlap(Cell),
+    /// The domino is given twice.
+    #[error("the {0} domino is used twice")]
+    Repeated(Pair),
+    /// A digit is given twice in a row, a column or a box.
+    #[error("the givens clash: {0}")]
+    Clash(Clash),
+}
+
+/// The places of the singles 1 to 9, and the given dominoes. It may have no solution, or many.
+///
+/// It prints as it stands in a puzzle file, without the `0` that ends the file.
+///
+/// ```
+/// use sudominoku::{Cell, Digit, Domino, Puzzle};
+///
+/// let singles = [(7, 4), (0, 8), (4, 4), (5, 4), (0, 6), (7, 6), (2, 6), (6, 3), (0, 2)];
+/// let half = |row, column, digit| (Cell::new(row, column), Digit::new(digit).unwrap());
+/// let domino = Domino::new(half(0, 0, 3), half(0, 1, 7))?;
+/// let puzzle = Puzzle::new(singles.map(|(row, column)| Cell::new(row, column)), [domino])?;
+/// assert_eq!(puzzle.to_string(), "1\n3 A1 7 A2\nH5 A9 E5 F5 A7 H7 C7 G4 A3\n");
+/// # Ok::<(), sudominoku::Flaw>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Puzzle {
+    singles: [Cell; 9],
+    dominoes: Vec<Domino>,
+    pub(crate) sudoku: dlx_sudoku::Puzzle,
+}
+
+impl Puzzle {
+    /// The puzzle with the digit `d` alone at `singles[d - 1]`, and these dominoes.
+    ///
+    /// # Errors
+    /// If a single is off the board, pieces overlap, a domino is used twice or digits clash.
+    pub fn new(singles: [Cell; 9], dominoes: impl IntoIterator<Item = Domino>) -> Result<Self, Flaw> {
+        let dominoes: Vec<Domino> = dominoes.into_iter().collect();
+        let mut givens = Grid::new(SHAPE);
+        let mut put = |(cell, digit)| match SHAPE.contains(cell) {
+            true => givens[cell].replace(digit).map_or(Ok(()), |_| Err(Flaw::Overlap(cell))),
+            false => Err(Flaw::OffBoard(cell)),
+        };
+        let mut used = 0;
+        for domino in &dominoes {
+            domino.halves().into_iter().try_for_each(&mut put)?;
+            if used & domino.pair().bit() != 0 {
+                return Err(Flaw::Repeated(domino.pair()));
+            }
+            used |= domino.pair().bit();
+        }
+        singles.into_iter().zip(SHAPE.digits()).try_for_each(put)?;
+        match dlx_sudoku::Puzzle::new(givens) {
+            Ok(sudoku) => Ok(Self { singles, dominoes, sudoku }),
+            Err(dlx_sudoku::Violation::Clash(clash)) => Err(Flaw::Clash(clash)),
+            Err(other) => unreachable!("digits up to 9 can only clash, not: {other}"),
+        }
+    }
+
+    /// The places of the singles 1 to 9.
+    pub fn singles(&self) -> [Cell; 9] {
+        self.singles
+    }
+
+    /// The given dominoes, in the order they were given.
+    pub fn dominoes(&self) -> &[Domino] {
+        &self.dominoes
+    }
+
+    /// The given digits.
+    pub fn givens(&self) -> &Grid {
+        self.sudoku.givens()
+    }
+
+    /// The same singles, with only the dominoes that pass the test.
+    pub(crate) fn keeping(&self, keep: impl Fn(&Domino) -> bool) -> Self {
+        Self::new(self.singles, self.dominoes.iter().copied().filter(keep))
+            .expect("fewer pieces break no more rules")
+    }
+
+    /// The cells and the pairs that the given pieces take.
+    pub(crate) fn taken(&self) -> (u128, u128) {
+        let cells = self.dominoes.iter().flat_map(|domino| domino.cells).chain(self.singles);
+        (cells.map(cell_bit).sum(), self.dominoes.iter().map(|domino| domino.pair().bit()).sum())
+    }
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.dominoes.len())?;
+        for [(a, x), (b, y)] in self.dominoes.iter().map(|domino| domino.halves()) {
+            writeln!(f, "{x} {a} {y} {b}")?;
+        }
+        writeln!(f, "{}", self.singles.map(|cell| cell.to_string()).join(" "))
+    }
+}
