@@ -147,25 +147,27 @@ impl Builder {
     #[inline]
     fn append(&mut self, new: impl Iterator<Item = Entry>) -> Result<bool, BuildError> {
         let Problem { items, entries, colours, ends, .. } = &mut self.problem;
-        let (items, last_seen) = (&items[..], &mut self.last_seen[..items.len()]);
-        self.calls += 1;
-        let call = self.calls;
-        let mut has_primary = false;
-        for Entry { item, colour } in new {
-            let primary = items.get(item.index()).ok_or(BuildError::UnknownItem(item))?.primary;
-            if std::mem::replace(&mut last_seen[item.index()], call) == call {
-                return Err(BuildError::RepeatedItem(item));
-            }
+        let start = entries.len();
+        entries.extend(new.enumerate().map(|(at, Entry { item, colour })| {
             if colour.is_some() {
-                if primary {
-                    return Err(BuildError::ColouredPrimary(item));
-                }
-                colours.resize(entries.len(), None);
+                colours.resize(start + at, None);
                 colours.push(colour);
             }
-            has_primary |= primary;
-            entries.push(item.0);
+            item.0
+        }));
+        self.calls += 1;
+        let (call, last_seen) = (self.calls, &mut self.last_seen[..]);
+        for &item in &entries[start..] {
+            let seen = last_seen.get_mut(item as usize).ok_or(BuildError::UnknownItem(ItemId(item)))?;
+            if std::mem::replace(seen, call) == call {
+                return Err(BuildError::RepeatedItem(ItemId(item)));
+            }
         }
+        let is_primary = |at: &usize| items[entries[*at] as usize].primary;
+        if let Some(at) = (start..colours.len()).filter(|&at| colours[at].is_some()).find(is_primary) {
+            return Err(BuildError::ColouredPrimary(ItemId(entries[at])));
+        }
+        let has_primary = (start..entries.len()).any(|at| is_primary(&at));
         if (entries.len() + items.len()).max(ends.len()) >= CAPACITY {
             return Err(BuildError::TooLarge);
         }

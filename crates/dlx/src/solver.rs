@@ -207,7 +207,7 @@ impl Solver {
     /// now or in another process; [`Stats::solutions`] says how many it did visit.
     ///
     /// It is `None` unless that query was a count by [`Method::Search`], a
-    /// [`count_up_to`](Self::count_up_to) or one of the two `for_each`.
+    /// [`count_up_to`](Self::count_up_to) or one of the two `for_each` whose visitor did not break.
     pub fn remainder(&self) -> Option<Vec<Subproblem>> {
         self.leftover.as_ref().map(Leftover::subproblems)
     }
@@ -218,10 +218,17 @@ impl Solver {
         goal: Goal,
         audience: Audience<'_>,
     ) -> Result<u64, Error> {
-        self.with_crew(scope, |crew, settings| match crew.run(settings, goal, audience) {
-            End::Stopped(stop) => Err(stop.into()),
-            _ => Ok(crew.tally().solutions),
-        })
+        let has_visitor = !matches!(audience, Audience::None);
+        let (end, solutions) = self.with_crew(scope, |crew, settings| {
+            Ok((crew.run(settings, goal, audience), crew.tally().solutions))
+        })?;
+        match end {
+            End::Stopped(stop) => return Err(stop.into()),
+            // A visitor can break in the middle of solutions that were found together.
+            End::Satisfied if has_visitor => self.leftover = None,
+            _ => {}
+        }
+        Ok(solutions)
     }
 
     /// Runs a query on a crew, and keeps its statistics, its leftover and its memory.

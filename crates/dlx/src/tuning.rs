@@ -14,15 +14,21 @@ pub(crate) struct Tuning {
     /// The most memory for one frame's conflict sets.
     pub conflict_bytes: usize,
     /// `bits` renumbers when it expects a subtree to cost this many times what renumbering does.
-    pub shrink_payoff: u32,
+    pub shrink_payoff: u64,
     /// The same for a pass that removes doomed options.
-    pub prune_payoff: u32,
+    pub prune_payoff: u64,
     /// The least expected work at which `bits` weighs items by their failures.
-    pub weigh_above: u32,
+    pub weigh_above: u64,
+    /// The least at which it breaks ties by them.
+    pub break_ties_above: u64,
     /// The work after which `bits` looks afresh at a node instead of taking the item's next option.
     pub rethink_above: u64,
     /// What `bits` expects of a subtree of a size that it has not met yet.
     pub first_guess: u32,
+    /// The most work that a swarm is expected to take; and, in a frame of several words, the most as
+    /// a multiple of what renumbering would cost.
+    pub swarm_work: u64,
+    pub swarm_payoff: u64,
     /// The work between two looks at the limits and at the other threads.
     pub slice: u64,
     /// The work that the calling thread does before it starts others.
@@ -47,12 +53,15 @@ impl Default for Tuning {
             },
             pext: has_fast_pext(),
             scan_budget: 1 << 26,
-            conflict_bytes: 8 << 20,
+            conflict_bytes: 32 << 20,
             shrink_payoff: knob("SHRINK", 4),
-            prune_payoff: knob("PRUNE", 8),
-            weigh_above: knob("WEIGH", 20_000),
+            prune_payoff: knob("PRUNE", 24),
+            weigh_above: knob("WEIGH", 50_000),
             rethink_above: knob("RETHINK", 1_000_000),
-            first_guess: knob("GUESS", 5_000),
+            first_guess: knob("GUESS", 2_000),
+            swarm_work: knob("SMOST", 150_000),
+            swarm_payoff: knob("SPAY", 24),
+            break_ties_above: knob("TIES", 1500),
             slice: knob("SLICE", 4_000_000),
             solo: 4_000_000,
             restart: knob("RESTART", 4_000_000),

@@ -8,6 +8,17 @@ use std::str::FromStr;
 /// The largest size, and so the largest digit.
 pub(crate) const LARGEST: usize = 25;
 
+/// `QUOTIENTS[d][n]` is `n / d`. Setting up a puzzle finds hundreds of boxes, and division is slow.
+const QUOTIENTS: [[u8; LARGEST]; LARGEST / 2 + 1] = {
+    let mut quotients = [[0; LARGEST]; LARGEST / 2 + 1];
+    let mut at = LARGEST;
+    while at < LARGEST * quotients.len() {
+        quotients[at / LARGEST][at % LARGEST] = (at % LARGEST / (at / LARGEST)) as u8;
+        at += 1;
+    }
+    quotients
+};
+
 /// A place in a grid. It prints as a row letter and a column number: `A1` is the top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
@@ -197,7 +208,14 @@ impl Shape {
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         let size = self.size() as u8;
-        (0..size).flat_map(move |row| (0..size).map(move |column| Cell { row, column }))
+        std::iter::successors(Some(Cell { row: 0, column: 0 }), move |&Cell { row, column }| {
+            let next = if column + 1 < size {
+                Cell { row, column: column + 1 }
+            } else {
+                Cell { row: row + 1, column: 0 }
+            };
+            (next.row < size).then_some(next)
+        })
     }
 
     /// The position of a cell in reading order.
@@ -221,7 +239,8 @@ impl Shape {
     /// The number of a cell's box.
     #[inline]
     pub const fn box_of(self, cell: Cell) -> usize {
-        (cell.row / self.rows * self.rows + cell.column / self.columns) as usize
+        QUOTIENTS[self.box_rows()][cell.row()] as usize * self.box_rows()
+            + QUOTIENTS[self.box_columns()][cell.column()] as usize
     }
 
     /// The units of a cell as numbers below three times the size: rows, then columns, then boxes.

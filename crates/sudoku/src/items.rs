@@ -4,6 +4,7 @@ use std::fmt;
 
 use dlx_solver::{Builder, ItemId};
 
+use crate::grid::LARGEST;
 use crate::{Cell, Digit, Digits, Puzzle, Shape, Unit};
 
 /// What an item of Sudoku asks for. It prints as a task, such as `put the 5 in row A`.
@@ -47,7 +48,7 @@ pub struct Items {
     /// For each unit, the digits that it lacks.
     lacking: Vec<u32>,
     /// For each unit and digit that it lacks, the item.
-    digits: Vec<ItemId>,
+    digits: Vec<[ItemId; LARGEST]>,
 }
 
 impl Default for Items {
@@ -73,8 +74,8 @@ impl Items {
             self.cells
                 .push(givens[cell].is_none().then(|| (builder.primary(), units.map(|unit| unit as u8))));
         });
-        self.digits.resize(3 * size * size, ItemId::new(0));
-        for (items, &lacking) in self.digits.chunks_exact_mut(size).zip(&self.lacking) {
+        self.digits.resize(3 * size, [ItemId::new(0); LARGEST]);
+        for (items, &lacking) in self.digits.iter_mut().zip(&self.lacking) {
             Digits::from_bits(lacking).for_each(|digit| items[digit.index()] = builder.primary());
         }
     }
@@ -96,7 +97,7 @@ impl Items {
     #[inline]
     pub fn covered_by(&self, cell: Cell, digit: Digit) -> [ItemId; 4] {
         let (item, units) = self.cells[self.shape.position(cell)].expect("the cell is empty");
-        let of = |kind: usize| self.digits[usize::from(units[kind]) * self.shape.size() + digit.index()];
+        let of = |kind: usize| self.digits[usize::from(units[kind])][digit.index()];
         [item, of(0), of(1), of(2)]
     }
 

@@ -76,19 +76,27 @@ impl Encoding {
         if narrow {
             possible.narrow(puzzle);
         }
-        SHAPE.cells().for_each(|a| {
+        let mut halves = [[[ItemId::new(0); 4]; 9]; 81];
+        for cell in SHAPE.cells() {
+            possible.digits(cell).for_each(|digit| {
+                halves[SHAPE.position(cell)][digit.index()] = items.covered_by(cell, digit)
+            });
+        }
+        for a in SHAPE.cells().filter(|&a| possible.digits(a).bits() != 0) {
             for b in later_neighbours(a).filter(|&b| possible.can_join(a, b)) {
+                let (at_a, at_b, digits_b) =
+                    (&halves[SHAPE.position(a)], &halves[SHAPE.position(b)], possible.digits(b).bits());
                 for x in possible.digits(a) {
-                    let [a0, a1, a2, a3] = items.covered_by(a, x);
-                    for y in Digits::from_bits(possible.digits(b).bits() & partners[x.index()]) {
-                        let [b0, b1, b2, b3] = items.covered_by(b, y);
+                    let [a0, a1, a2, a3] = at_a[x.index()];
+                    for y in Digits::from_bits(digits_b & partners[x.index()]) {
+                        let [b0, b1, b2, b3] = at_b[y.index()];
                         let option = [a0, a1, a2, a3, b0, b1, b2, b3, dominoes[x.index()][y.index()]];
                         builder.option(option).expect("different cells and digits have different items");
                         placements.push(Domino { cells: [a, b], digits: [x, y] });
                     }
                 }
             }
-        });
+        }
     }
 
     /// The cover problem.

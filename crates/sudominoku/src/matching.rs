@@ -127,17 +127,23 @@ fn keep_matchable<const N: usize>(edges: &mut [u64; N], left: u64) -> bool {
     if !members(left).all(|from| augment(from, edges, &mut mates, &mut right, &mut 0)) {
         return false;
     }
-    // Which right vertices each one reaches by alternating paths (Warshall).
-    let mut reach = [0; N];
-    members(right).for_each(|vertex| reach[vertex] = edges[usize::from(mates[vertex])]);
-    for via in members(right) {
-        let onward = reach[via];
-        reach.iter_mut().for_each(|reach| *reach |= onward & (*reach >> via & 1).wrapping_neg());
-    }
-    // Two vertices reach each other exactly if they reach the same ones, as each reaches itself.
-    for vertex in members(right) {
-        let same = (0..N).fold(0, |set, other| set | u64::from(reach[other] == reach[vertex]) << other);
-        edges[usize::from(mates[vertex])] &= same;
+    // So an edge stays if it leads within one strongly connected set of right vertices.
+    let onward = |edges: &[u64; N], vertex: usize| edges[usize::from(mates[vertex])];
+    while right != 0 {
+        let start = right & right.wrapping_neg();
+        let (mut ahead, mut expanded) = (start, 0);
+        while let Some(vertex) = members(ahead & !expanded).next() {
+            (ahead, expanded) = (ahead | onward(edges, vertex) & right, expanded | 1 << vertex);
+        }
+        let (mut around, mut before) = (start, 0);
+        while around != before {
+            before = around;
+            for vertex in members(ahead & !around) {
+                around |= u64::from(onward(edges, vertex) & around != 0) << vertex;
+            }
+        }
+        members(around).for_each(|vertex| edges[usize::from(mates[vertex])] &= around);
+        right &= !around;
     }
     true
 }

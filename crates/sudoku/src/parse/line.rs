@@ -217,28 +217,29 @@ impl Line {
 /// or else the first long one. Its length is judged later, so a solution cannot stand in for a
 /// damaged puzzle beside it.
 fn whole_puzzle(text: &str) -> Option<&str> {
-    let fields = || text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | ':' | '|' | '"'));
-    let count = |field: &str, test: fn(Symbol) -> bool| {
-        field.bytes().filter(|&byte| byte != b'-' && test(Symbol::of(byte.into()))).count()
+    let bytes = text.as_bytes();
+    let fields = bytes.split(|byte| matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'"' | 0x80..));
+    let fields: Vec<&[u8]> = fields.filter(|field| field.len() > 12).collect();
+    let count = |field: &[u8], test: fn(u8) -> bool| field.iter().filter(|&&byte| test(byte)).count();
+    let is_long = |field: &[u8]| {
+        let plain = count(field, |byte| byte.is_ascii_digit() || b".*_Xx".contains(&byte));
+        field.len() > 29 && (3 * plain > field.len() || field.len() == 81 && plain > 0)
     };
-    let is_long = |field: &&str| {
-        field.len() > 29
-            && (3 * count(field, Symbol::is_plain) > field.len()
-                || field.len() == 81 && field.contains(|c: char| c.is_ascii_digit()))
+    let is_small = |field: &[u8]| {
+        fields[0].len() == 16 && field.len() == 16 && count(field, |byte| b"01234.*_Xx".contains(&byte)) == 16
     };
-    let is_small = |field: &&str| field.len() == 16 && count(field, |symbol| symbol.least_size() <= 4) == 16;
-    let has_blank = |field: &&str| field.bytes().any(|byte| Symbol::of(byte.into()).is_blank());
     // An identifier of hexadecimal digits is long too, but less so than the puzzle beside it.
-    let longest = fields().filter(is_long).map(str::len).max().unwrap_or(0);
-    let mut long = fields().filter(|field| 4 * field.len() > 3 * longest).filter(is_long);
-    let mut small = fields()
-        .filter(is_small)
-        .filter(|_| fields().find(|field| field.len() > 12).is_some_and(|first| first.len() == 16));
-    long.clone()
-        .find(has_blank)
-        .or_else(|| long.next())
-        .or_else(|| small.clone().find(has_blank))
-        .or_else(|| small.next())
+    let longest = fields.iter().filter(|field| is_long(field)).map(|field| field.len()).max();
+    let mut fitting = fields.iter().filter(|field| match longest {
+        Some(longest) => fields.len() == 1 || 4 * field.len() > 3 * longest && is_long(field),
+        None => is_small(field),
+    });
+    let has_blank = |field: &&&[u8]| field.iter().any(|&byte| Symbol::of(byte.into()).is_blank());
+    let field = fitting.clone().find(has_blank).or_else(|| fitting.next())?;
+    let start = field.as_ptr().addr() - bytes.as_ptr().addr();
+    // A character that is not ASCII is in no puzzle, so one that touches the field belongs to a damaged one.
+    let strays = text[start + field.len()..].find(|c: char| c.is_whitespace() || ",;:|\"".contains(c));
+    Some(&text[start..strays.map_or(text.len(), |length| start + field.len() + length)])
 }
 
 fn offset(text: &str, part: &str) -> u32 {

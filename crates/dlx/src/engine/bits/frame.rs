@@ -5,7 +5,8 @@ use fearless_simd::Simd;
 use super::lanes::{self, Lanes, lane, lane_mut};
 use super::node::{Node, Stack};
 use super::root::Clashes;
-use super::words::{self, Ones, Squeeze};
+use super::swarm::Tiles;
+use super::words::{self, Ones, Op, Squeeze};
 use crate::tuning::Tuning;
 
 #[derive(Default)]
@@ -13,6 +14,7 @@ pub(super) struct Frame {
     pub table: Table,
     pub sets: Sets,
     pub stack: Stack,
+    pub tiles: Tiles,
 }
 
 /// The options and primary items of a frame. It does not change while the frame is in use.
@@ -85,18 +87,21 @@ pub(super) struct Sets {
     pub words: Vec<u64>,
     /// The item or option whose set each slot holds.
     pub tags: Vec<u32>,
-    /// Conflict sets share slots when there are too many to keep them all.
+    /// Conflict sets share slots when there are too many to keep them all, which up to 512 never are.
     slot_mask: usize,
 }
 
 impl Sets {
     pub fn reset(&mut self, table: &Table, tuning: &Tuning) {
-        let affordable = 1 << (tuning.conflict_bytes / (8 * table.w)).max(1).ilog2();
+        let affordable = 1 << (tuning.conflict_bytes / (8 * table.w)).max(512).ilog2();
         self.slot_mask = table.options.len().next_power_of_two().min(affordable) - 1;
-        let slots = 64 * table.v + table.options.len().min(affordable);
+        let slots = 64 * table.v + (64 * table.w).min(affordable);
         self.tags.clear();
         self.tags.resize(slots, u32::MAX);
-        grow(&mut self.words, slots * table.w, 0);
+        if self.words.len() < slots * table.w {
+            // A fresh allocation of zeros takes no memory until it is written to.
+            self.words = vec![0; slots * table.w];
+        }
     }
 
     #[inline(always)]
@@ -124,6 +129,12 @@ impl Sets {
         simd.vectorize(
             #[inline(always)]
             || {
+                if let Set::Conflicts(option) = set
+                    && above.clashes.in_columns
+                    && table.w >= 4
+                {
+                    return self.unite_columns(simd, table, above, option, slot);
+                }
                 let (earlier, rest) = self.words.split_at_mut(slot * table.w);
                 let made = &mut rest[..table.w];
                 let Some((parent, frames)) = above.frames.split_last_mut() else {
@@ -140,6 +151,34 @@ impl Sets {
                 table.squeeze.apply(simd, source, made);
             },
         );
+    }
+}
+
+impl Sets {
+    /// Makes an option's conflicts from its columns, which takes fewer steps than renumbering a wide set.
+    #[inline(always)]
+    fn unite_columns<S: Simd>(
+        &mut self,
+        simd: S,
+        table: &Table,
+        above: &mut Above<'_>,
+        option: usize,
+        slot: usize,
+    ) {
+        let (w, v) = (table.w, table.v);
+        let mut op = Op::Copy;
+        for (at, &row) in table.rows[option * v..][..v].iter().enumerate() {
+            for bit in Ones(row) {
+                let item = 64 * at + bit;
+                self.get(simd, (w, v), table, above, Set::Column(item));
+                let (columns, made) = self.words.split_at_mut(slot * w);
+                match op {
+                    Op::Copy => words::apply(simd, &mut made[..w], Op::Copy, &columns[item * w..]),
+                    _ => words::apply(simd, &mut made[..w], Op::Or, &columns[item * w..]),
+                };
+                op = Op::Or;
+            }
+        }
     }
 }
 
@@ -177,6 +216,7 @@ impl Frame {
         }
         table.transpose(simd);
         self.sets.reset(table, tuning);
+        self.tiles.clear();
 
         self.stack.reset(table);
         let top = self.stack.node((table.w, table.v), 0);

@@ -1,5 +1,8 @@
 //! One byte for each item, 64 items to a vector, and the recount that fills such vectors.
 
+// See `words` for why the loops index.
+#![expect(clippy::needless_range_loop)]
+
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64, u64x8};
 
@@ -55,6 +58,44 @@ pub(super) fn transpose<S: Simd>(simd: S, rows: &[u64], v: usize, matrix: &mut [
                 bytes = blend(simd, rows[option * v + at], bytes + (1 << option), bytes);
             }
             vector.set(bytes);
+        }
+    }
+}
+
+/// The other way round: writes the rows, and a column of `w` words for each lane, from the matrix.
+#[inline(always)]
+pub(super) fn rows_and_columns<S: Simd>(
+    simd: S,
+    matrix: &[Lanes],
+    (w, v): (usize, usize),
+    rows: &mut [u64],
+    columns: &mut [u64],
+) {
+    for word in 0..w {
+        let (matrix, rows) = (&matrix[8 * word * v..][..8 * v], &mut rows[64 * word * v..][..64 * v]);
+        for at in 0..v {
+            let mut groups = [u8x64::splat(simd, 0); 8];
+            for group in 0..8 {
+                groups[group] = matrix[group * v + at].get(simd);
+                for option in 0..8 {
+                    rows[(8 * group + option) * v + at] =
+                        (groups[group] & (1 << option)).simd_ne(0).to_bitmask();
+                }
+            }
+            // Three perfect shuffles bring the eight bytes of each item together.
+            for _ in 0..3 {
+                let before = groups;
+                for pair in 0..4 {
+                    (groups[2 * pair], groups[2 * pair + 1]) = before[pair].interleave(before[pair + 4]);
+                }
+            }
+            let columns = &mut columns[64 * at * w..][..64 * w];
+            for eight in 0..8 {
+                let words = u64x8::from_bytes(groups[eight]).to_array();
+                for item in 0..8 {
+                    columns[(8 * eight + item) * w + word] = u64::from_le(words[item]);
+                }
+            }
         }
     }
 }
@@ -127,13 +168,13 @@ impl<S: Simd> Recount<'_, S> {
             for at in Ones(nonempty) {
                 let group = u8x64::splat(simd, groups[at % 64]);
                 let vectors = &self.matrix[(64 * block + at) * self.v + first..][..N];
-                for (sum, vector) in sums.iter_mut().zip(vectors) {
-                    *sum = sum.saturating_add((vector.get(simd) & group).count_ones());
+                for at in 0..N {
+                    sums[at] = sums[at].saturating_add((vectors[at].get(simd) & group).count_ones());
                 }
             }
         }
-        for (count, sum) in counts.iter_mut().zip(sums) {
-            count.set(if self.counted.is_some() { count.get(simd) - sum } else { sum });
+        for at in 0..N {
+            counts[at].set(if self.counted.is_some() { counts[at].get(simd) - sums[at] } else { sums[at] });
         }
         read
     }
@@ -145,9 +186,10 @@ impl<S: Simd> Recount<'_, S> {
             let mut words = [0; 8];
             match set.as_chunks().0.get(block) {
                 Some(whole) => words = *whole,
-                None => words.iter_mut().zip(set).for_each(|(word, &short)| *word = short),
+                None => (0..set.len().min(8)).for_each(|at| words[at] = set[at]),
             }
-            words.map(u64::to_le)
+            (0..8).for_each(|at| words[at] = words[at].to_le());
+            words
         };
         let mut words = u64x8::load_array(self.simd, load(self.live));
         if let Some(counted) = self.counted {

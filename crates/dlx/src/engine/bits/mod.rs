@@ -21,17 +21,21 @@
 //! survivors are renumbered into a smaller [`frame`], where every step costs less. This file offers
 //! single [`Steps`] in the [`root`] frame; plain searches spend their time in [`sprint`].
 
+mod branch;
 mod frame;
 mod lanes;
 mod node;
+mod policy;
 mod prune;
 mod root;
 mod shape;
 mod sprint;
+mod swarm;
 mod words;
 
 use fearless_simd::dispatch;
 
+use self::branch::Rule;
 use self::frame::{Above, Frame};
 use self::lanes::{lane, lane_mut};
 use self::node::{Kernel, Record};
@@ -52,9 +56,10 @@ pub(super) struct Bits {
     /// The root frame's number for each item, and for each choosable option, of the problem.
     item_places: Vec<u32>,
     option_places: Vec<u32>,
-    /// For each item, the factor by which its priority scales its score.
+    /// For each item, the factor by which its priority scales its score; empty if none has one.
     biases: Vec<f32>,
-    prioritised: bool,
+    /// Whether every primary item is covered exactly once.
+    exact: bool,
     /// For each `save`: the length of the solution, and `branching`.
     marks: Vec<(usize, Option<(usize, u32)>)>,
     /// The item that `choose` picked at this node, and its ways that are left.
@@ -67,7 +72,7 @@ pub(super) struct Bits {
 /// Runs `$body` with a kernel for the root frame and with the root frame's stack.
 macro_rules! in_root {
     ($bits:ident, |$kernel:ident, $stack:ident| $body:expr) => {{
-        let Frame { table, sets, stack: $stack } = &mut $bits.frames[0];
+        let Frame { table, sets, stack: $stack, .. } = &mut $bits.frames[0];
         let above = Above { frames: &mut [], clashes: &$bits.clashes };
         let record = &mut $bits.record;
         dispatch!($bits.tuning.level, simd => {
@@ -89,19 +94,21 @@ impl Bits {
             self.option_places[option as usize] = place;
         }
         self.biases.clear();
-        self.biases.extend(problem.items.iter().filter(|item| item.primary).map(
-            |item| match item.priority {
-                Priority::First => 1e-15,
-                Priority::Normal => 1.0,
-                Priority::Last => 1e15,
-            },
-        ));
-        self.prioritised = problem.items.iter().any(|item| item.priority != Priority::Normal);
+        if problem.items.iter().any(|item| item.priority != Priority::Normal) {
+            self.biases.extend(problem.items.iter().filter(|item| item.primary).map(
+                |item| match item.priority {
+                    Priority::First => 1e-15,
+                    Priority::Normal => 1.0,
+                    Priority::Last => 1e15,
+                },
+            ));
+        }
+        self.exact = problem.items.iter().all(|item| !item.primary || (item.lo, item.hi) == (1, 1));
         self.marks.clear();
         self.branching = None;
         self.record.chosen.clear();
         self.record.failures.clear();
-        self.record.failures.resize(self.biases.len(), 1.0);
+        self.record.failures.resize(self.frames[0].table.items.len(), 1.0);
         self.record.meter = Meter::default();
         self.tuning = *tuning;
         let (w, v) = self.sizes();
@@ -126,15 +133,14 @@ impl Steps for Bits {
 
     fn choose(&mut self) -> Choice {
         let (sizes, depth) = (self.sizes(), self.depth());
-        let (branching, biases, prioritised) = (&mut self.branching, &self.biases, self.prioritised);
+        let (branching, biases) = (&mut self.branching, &self.biases);
         let found = in_root!(self, |kernel, stack| {
             let node = stack.node(sizes, depth);
             if words::is_empty(node.open) {
                 members(node.live).next().map(|option| (option, 2))
             } else {
                 if branching.is_none() {
-                    let plain = if prioritised { None } else { kernel.fewest_ways(&node) };
-                    let item = plain.unwrap_or_else(|| kernel.best_scoring(&node, biases, false));
+                    let item = kernel.pick(&node, Rule::Plain, biases);
                     *branching = Some((item, kernel.ways(&node, item)));
                 }
                 let (item, ways) = branching.expect("an item has just been picked");

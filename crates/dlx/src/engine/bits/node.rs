@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::frame::{Above, Set, Sets, Table, grow};
-use super::lanes::{self, Lanes, MANY, blend, lane};
+use super::lanes::{self, Lanes, MANY, blend};
 use super::words::{self, Ones, Op};
 use crate::engine::{Meter, Status};
 
@@ -110,6 +110,13 @@ impl<S: Simd, const W: usize, const V: usize> Kernel<'_, S, W, V> {
         (if W > 0 { W } else { self.table.w }, if V > 0 { V } else { self.table.v })
     }
 
+    /// The same kernel, with other knowledge of its sizes.
+    #[inline(always)]
+    pub fn reshaped<const X: usize, const Y: usize>(&mut self) -> Kernel<'_, S, X, Y> {
+        let above = Above { frames: self.above.frames, clashes: self.above.clashes };
+        Kernel { simd: self.simd, table: self.table, sets: self.sets, above, record: self.record }
+    }
+
     /// Whether reading the whole matrix is cheaper than deciding what to skip.
     #[inline(always)]
     fn is_dense(&self) -> bool {
@@ -146,7 +153,7 @@ impl<S: Simd, const W: usize, const V: usize> Kernel<'_, S, W, V> {
         words::apply(simd, node.live, Op::AndNot, self.set(Set::Conflicts(option)));
         let row = &table.rows[option * v..][..v];
         if !table.multiple {
-            return node.open.iter_mut().zip(row).for_each(|(open, row)| *open &= !row);
+            return (0..v).for_each(|at| node.open[at] &= !row[at]);
         }
         for (at, &row) in row.iter().enumerate() {
             let (need, room) = (node.need[at].get(simd), node.room[at].get(simd));
@@ -188,7 +195,7 @@ impl<S: Simd, const W: usize, const V: usize> Kernel<'_, S, W, V> {
 
     /// How many options the items of one vector need, where they are open.
     #[inline(always)]
-    fn need(&self, node: &Node<'_>, at: usize) -> u8x64<S> {
+    pub fn need(&self, node: &Node<'_>, at: usize) -> u8x64<S> {
         if self.table.multiple { node.need[at].get(self.simd) } else { u8x64::splat(self.simd, 1) }
     }
 
@@ -238,58 +245,5 @@ impl<S: Simd, const W: usize, const V: usize> Kernel<'_, S, W, V> {
                 }
             }
         }
-    }
-
-    /// The number of branches on an open item of a settled node.
-    #[inline(always)]
-    pub fn ways(&mut self, node: &Node<'_>, item: usize) -> u32 {
-        let count = match lane(node.counts, item) {
-            MANY => words::size_of(self.simd, node.live, Op::And, self.set(Set::Column(item))),
-            count => count.into(),
-        };
-        count + 1 - if self.table.multiple { lane(node.need, item).into() } else { 1 }
-    }
-
-    /// The first open item with the fewest ways, unless counts too large for a byte hide it.
-    #[inline(always)]
-    pub fn fewest_ways(&self, node: &Node<'_>) -> Option<usize> {
-        let (simd, (_, v)) = (self.simd, self.sizes());
-        let mut least = u8x64::splat(simd, MANY);
-        for at in 0..v {
-            least = least.min(self.slack(node, at));
-        }
-        let least = least.reduce_min();
-        let mut item = 0;
-        for at in (0..v).rev() {
-            let best = self.slack(node, at).simd_eq(least).to_bitmask();
-            item = std::hint::select_unpredictable(best != 0, 64 * at + best.trailing_zeros() as usize, item);
-        }
-        (lane(node.counts, item) != MANY).then_some(item)
-    }
-
-    /// Count less need for the open items of one vector, and [`MANY`] for the others.
-    #[inline(always)]
-    fn slack(&self, node: &Node<'_>, at: usize) -> u8x64<S> {
-        let slack = node.counts[at].get(self.simd) - self.need(node, at);
-        blend(self.simd, node.open[at], slack, u8x64::splat(self.simd, MANY))
-    }
-
-    /// The first open item with the least `ways * bias / weight`. An item's weight is 1, or grows
-    /// with its failures if `learn` is set.
-    #[inline(always)]
-    pub fn best_scoring(&mut self, node: &Node<'_>, biases: &[f32], learn: bool) -> usize {
-        let (mut best, mut least) = (0, f32::INFINITY);
-        for (at, &open) in node.open.iter().enumerate() {
-            self.record.meter.work += 6 * u64::from(open.count_ones());
-            for item in Ones(open).map(|bit| 64 * at + bit) {
-                let root_item = self.table.items[item] as usize;
-                let weight = if learn { self.record.failures[root_item] } else { 1.0 };
-                let score = self.ways(node, item) as f32 * biases[root_item] / weight;
-                if score < least {
-                    (best, least) = (item, score);
-                }
-            }
-        }
-        best
     }
 }

@@ -3,8 +3,8 @@
 use fearless_simd::Simd;
 use foldhash::{HashMap, HashSet};
 
-use super::frame::{Frame, Table};
-use super::lanes::{Lanes, MANY, lane_mut};
+use super::frame::{Frame, Sets, Table};
+use super::lanes::{self, Lanes, MANY, lane_mut};
 use super::words::{self, Op};
 use crate::Problem;
 use crate::tuning::Tuning;
@@ -57,6 +57,8 @@ impl Capacity {
 pub(super) struct Clashes {
     /// The primary items that take one option at most.
     exclusive: Vec<u64>,
+    /// Whether all items are primary and exact, so that any frame's columns hold all its conflicts.
+    pub in_columns: bool,
     /// Sets of options: for each secondary item, all that use it; then, for each colour of each
     /// item, all that use the item in another way.
     sets: Vec<u64>,
@@ -139,7 +141,8 @@ pub(super) fn load<S: Simd>(
     tuning: &Tuning,
     (frame, clashes, places): (&mut Frame, &mut Clashes, &mut Vec<u32>),
 ) {
-    let Frame { table, sets, stack } = frame;
+    let Frame { table, sets, stack, tiles } = frame;
+    tiles.clear();
     let primary = problem.items.iter().filter(|item| item.primary).count();
     let mut next = [primary as u32, 0];
     places.clear();
@@ -154,21 +157,30 @@ pub(super) fn load<S: Simd>(
     sets.reset(table, tuning);
 
     let (w, v) = (table.w, table.v);
-    let (rows, columns) = (&mut table.rows[..order.len() * v], &mut sets.words[..primary * w]);
-    rows.fill(0);
-    columns.fill(0);
-    for (at, (row, &option)) in rows.chunks_exact_mut(v).zip(order).enumerate() {
-        for &item in problem.row(option) {
-            let place = places[item as usize] as usize;
-            if place < primary {
-                words::insert(row, place);
-                columns[place * w + at / 64] |= 1 << (at % 64);
+    let mut bytes = vec![0_u8; places.len().max(64 * v)];
+    for (group, options) in order.chunks(8).enumerate() {
+        for (at, &option) in options.iter().enumerate() {
+            if primary == places.len() {
+                problem.row(option).iter().for_each(|&item| bytes[item as usize] |= 1 << at);
+            } else {
+                problem.row(option).iter().for_each(|&item| bytes[places[item as usize] as usize] |= 1 << at);
             }
         }
+        // The secondary items that share the last vector have no business in the matrix.
+        bytes[primary..64 * v].fill(0);
+        for (at, bytes) in bytes.as_chunks_mut::<64>().0[..v].iter_mut().enumerate() {
+            table.matrix[group * v + at] = Lanes(std::mem::replace(bytes, [0; 64]));
+        }
     }
+    table.matrix[order.len().div_ceil(8) * v..8 * w * v].fill(Lanes::ZERO);
+    lanes::rows_and_columns(simd, &table.matrix, (w, v), &mut table.rows, &mut sets.words);
     sets.tags.iter_mut().zip(&table.items).for_each(|(tag, &item)| *tag = item);
-    table.transpose(simd);
     clashes.load(problem, table, places);
+    clashes.in_columns = problem.items.iter().all(|item| (item.lo, item.hi) == (1, 1));
+
+    if clashes.in_columns && w <= 8 && problem.entry_count() <= 5 * order.len() {
+        unite_all(simd, problem, table, sets);
+    }
 
     stack.reset(table);
     let top = stack.node((w, v), 0);
@@ -191,5 +203,29 @@ pub(super) fn load<S: Simd>(
             words::insert(&mut table.bounded, at);
             *lane_mut(top.room, at) = item.hi as u8;
         }
+    }
+}
+
+/// Makes every conflict set at once. For short options in a narrow frame that costs less than the
+/// mispredicted branches of making them one by one.
+#[inline(always)]
+fn unite_all<S: Simd>(simd: S, problem: &Problem, table: &Table, sets: &mut Sets) {
+    #[inline(always)]
+    fn with_width<S: Simd, const W: usize>(simd: S, problem: &Problem, table: &Table, sets: &mut Sets) {
+        let (columns, conflicts) = sets.words.as_chunks_mut::<W>().0.split_at_mut(64 * table.v);
+        for (at, &option) in table.options.iter().enumerate() {
+            let mut union = [0; W];
+            for &item in problem.row(option) {
+                words::apply(simd, &mut union, Op::Or, &columns[item as usize]);
+            }
+            conflicts[at] = union;
+            sets.tags[64 * table.v + at] = at as u32;
+        }
+    }
+    match table.w {
+        1 => with_width::<S, 1>(simd, problem, table, sets),
+        2 => with_width::<S, 2>(simd, problem, table, sets),
+        4 => with_width::<S, 4>(simd, problem, table, sets),
+        _ => with_width::<S, 8>(simd, problem, table, sets),
     }
 }

@@ -1,10 +1,12 @@
-//! The tight loop: a depth-first search that renumbers, prunes and learns where it expects that to
-//! pay. What it expects of a subtree is the work that recent ones with as many live options took.
+//! The tight loop: a depth-first search that renumbers, prunes and swarms where [`policy`](super::policy)
+//! expects that to pay. It can pause at any node, and leaves the way there on the caller's path.
 
 use fearless_simd::prelude::*;
 
 use super::frame::{Above, Frame};
 use super::node::{Kernel, Node, Record};
+use super::policy::{Expectations, Outlook, SizeClass};
+use super::swarm::{self, Swarms, Tiles};
 use super::words::{self, members};
 use super::{Bits, shape};
 use crate::engine::{Sprint, Status};
@@ -22,7 +24,7 @@ pub(super) struct Level {
     /// The lengths of the path, with the present branch on it, and of the solution, without.
     path: u32,
     chosen: u32,
-    size_class: u32,
+    size_class: SizeClass,
     /// The work clock when the node was reached.
     started: u64,
 }
@@ -30,29 +32,21 @@ pub(super) struct Level {
 /// What sprints keep from one to the next.
 #[derive(Default)]
 pub(super) struct Memory {
-    /// The expected work of a subtree, by [`size_class`].
-    expected: Vec<u32>,
+    expected: Expectations,
     levels: Vec<Level>,
     /// For each frame in use, the number of levels above its top node.
     bases: Vec<usize>,
     scratch: Vec<u64>,
     kept: Vec<u64>,
+    swarms: Swarms,
 }
 
 impl Memory {
     pub fn reset(&mut self, w: usize, v: usize, tuning: &Tuning) {
-        self.expected.clear();
-        self.expected.resize(size_class(64 * w as u32) as usize + 1, tuning.first_guess);
+        self.expected.reset(64 * w, tuning);
         self.scratch.resize(2 * w, 0);
         self.kept.resize(v, 0);
     }
-}
-
-/// Four classes for each doubling of the live options.
-#[inline(always)]
-fn size_class(live: u32) -> u32 {
-    let octave = (live | 4).ilog2() - 2;
-    4 * octave + (live >> octave)
 }
 
 /// Why the loop left its frame.
@@ -69,7 +63,7 @@ pub(super) struct Run<'a, 'sink> {
     memory: &'a mut Memory,
     tuning: &'a Tuning,
     biases: &'a [f32],
-    prioritised: bool,
+    may_swarm: bool,
     path: &'a mut Vec<Step>,
     sink: &'a mut Sink<'sink>,
     until: u64,
@@ -82,14 +76,13 @@ pub(super) struct Run<'a, 'sink> {
 impl Bits {
     pub(super) fn run(&mut self, until: u64, path: &mut Vec<Step>, sink: &mut Sink<'_>) -> Sprint {
         let root_top = self.depth();
-        let Self { frames, clashes, record, memory, tuning, biases, prioritised, .. } = self;
+        let Self { frames, clashes, record, memory, tuning, biases, exact, .. } = self;
         memory.levels.clear();
         memory.bases.clear();
         memory.bases.push(0);
         let steps = path.len();
-        let prioritised = *prioritised;
-        let mut run =
-            Run { memory, tuning, biases, prioritised, path, sink, until, top: 0, returning: false };
+        let may_swarm = *exact && biases.is_empty();
+        let mut run = Run { memory, tuning, biases, may_swarm, path, sink, until, top: 0, returning: false };
         while let Some(at) = run.memory.bases.len().checked_sub(1) {
             if frames.len() < at + 2 {
                 frames.push(Frame::default());
@@ -109,30 +102,17 @@ impl Bits {
                     run.returning = true;
                 }
                 Exit::End(end) => {
-                    run.memory.note_unfinished(record.meter.work);
+                    for level in &run.memory.levels {
+                        run.memory
+                            .expected
+                            .note_at_least(level.size_class, record.meter.work - level.started);
+                    }
                     return end;
                 }
             }
         }
         path.truncate(steps);
         Sprint::Finished
-    }
-}
-
-impl Memory {
-    #[inline(always)]
-    fn note_finished(&mut self, level: &Level, now: u64) {
-        let expected = &mut self.expected[level.size_class as usize];
-        let work = (now - level.started).min(u32::MAX.into()) as u32;
-        *expected = *expected - *expected / 8 + work / 8;
-    }
-
-    /// A subtree that was cut short is at least as large as the part that was seen.
-    fn note_unfinished(&mut self, now: u64) {
-        for level in &self.levels {
-            let expected = &mut self.expected[level.size_class as usize];
-            *expected = (now - level.started).clamp((*expected).into(), u32::MAX.into()) as u32;
-        }
     }
 }
 
@@ -157,7 +137,7 @@ pub(super) fn search<S: Simd, const W: usize, const V: usize>(
     place: Place<'_>,
     run: &mut Run<'_, '_>,
 ) -> Exit {
-    let Place { frame: Frame { table, sets, stack }, next, above, record } = place;
+    let Place { frame: Frame { table, sets, stack, tiles }, next, above, record } = place;
     let mut kernel = Kernel::<S, W, V> { simd, table, sets, above, record };
     let sizes = kernel.sizes();
     let base = run.memory.bases[run.memory.bases.len() - 1];
@@ -170,7 +150,7 @@ pub(super) fn search<S: Simd, const W: usize, const V: usize>(
             depth -= 1;
             let finished = *level;
             if level.ways == 1 {
-                run.memory.note_finished(&finished, now);
+                run.memory.expected.note(finished.size_class, now - finished.started);
                 run.memory.levels.pop();
                 continue;
             }
@@ -179,13 +159,13 @@ pub(super) fn search<S: Simd, const W: usize, const V: usize>(
             run.path[level.path as usize - 1].side = Side::Without;
             kernel.record.chosen.truncate(level.chosen as usize);
             if level.item.is_none() || now - level.started > run.tuning.rethink_above {
-                run.memory.note_finished(&finished, now);
+                run.memory.expected.note(finished.size_class, now - finished.started);
                 run.memory.levels.pop();
                 backtracking = false;
                 continue;
             }
         } else {
-            match visit(&mut kernel, &mut stack.node(sizes, depth), next, run) {
+            match visit(&mut kernel, &mut stack.node(sizes, depth), tiles, next, run) {
                 Visit::Leaf => {
                     backtracking = true;
                     continue;
@@ -218,6 +198,7 @@ pub(super) fn search<S: Simd, const W: usize, const V: usize>(
 fn visit<S: Simd, const W: usize, const V: usize>(
     kernel: &mut Kernel<'_, S, W, V>,
     node: &mut Node<'_>,
+    tiles: &mut Tiles,
     next: &mut Frame,
     run: &mut Run<'_, '_>,
 ) -> Visit {
@@ -234,38 +215,40 @@ fn visit<S: Simd, const W: usize, const V: usize>(
             Status::Open => {}
         }
         let live = words::size(simd, node.live);
-        let size_class = size_class(live);
-        let expected = u64::from(run.memory.expected[size_class as usize]);
+        let size_class = SizeClass::of(live);
         let (chosen, started) = (kernel.record.chosen.len() as u32, kernel.record.meter.work);
-        let level = |item, ways| Visit::Branch(Level { item, ways, path: 0, chosen, size_class, started });
+        let level = |item, ways| Level { item, ways, path: 0, chosen, size_class, started };
         if words::is_empty(node.open) {
-            return level(None, 2);
+            return Visit::Branch(level(None, 2));
         }
-
-        let items = keep(kernel, node, &mut run.memory.kept[..v]);
-        let (new_w, new_v) = (words::width(live as usize), items.div_ceil(64) as usize);
-        let renumbering = 200 + u64::from(live) * (4 + 2 * v as u64) + 4 * u64::from(items);
-        if (W, V) != (1, 1)
-            && 3 * new_w * new_v <= 2 * w * v
-            && expected > renumbering * u64::from(tuning.shrink_payoff)
-        {
-            kernel.record.meter.work += renumbering;
+        let outlook = Outlook {
+            tuning,
+            expected: run.memory.expected.get(size_class),
+            live: live as usize,
+            items: keep(kernel, node, &mut run.memory.kept[..v]) as usize,
+            frame: (w, v, kernel.table.items.len()),
+            // A swarm cannot stop at some solution, so the sink must have room for all that it finds.
+            may_swarm: run.may_swarm && run.sink.quota - run.sink.found > swarm::MOST_NODES as u64,
+        };
+        if outlook.should_shrink() {
+            kernel.record.meter.work += outlook.renumbering();
             shrink(simd, next, kernel, node, &run.memory.kept[..v], tuning);
             return Visit::Leave(Exit::Down);
         }
-        let pass = u64::from(items) * (40 + w as u64);
-        pruning |= expected > pass * u64::from(tuning.prune_payoff);
+        pruning |= outlook.should_prune();
         if pruning && kernel.prune(node, &mut run.memory.scratch) {
             continue;
         }
-
-        let learn = expected > tuning.weigh_above.into();
-        let plain = if learn || run.prioritised { None } else { kernel.fewest_ways(node) };
-        let item = match plain {
-            Some(item) => item,
-            None => kernel.best_scoring(node, run.biases, learn),
-        };
-        return level(Some(item as u32), kernel.ways(node, item));
+        let item = kernel.pick(node, outlook.rule(), run.biases);
+        if let Some(most_nodes) = outlook.swarm_budget() {
+            let finished = run.memory.swarms.search(kernel, node, item, tiles, most_nodes);
+            run.memory.expected.note(size_class, kernel.record.meter.work - started);
+            if finished {
+                let full = run.memory.swarms.harvest.deliver(kernel.table, kernel.record, run.sink);
+                return if full { Visit::Leave(Exit::End(Sprint::Full)) } else { Visit::Leaf };
+            }
+        }
+        return Visit::Branch(level(Some(item as u32), kernel.ways(node, item)));
     }
 }
 

@@ -1,10 +1,13 @@
 //! Bit sets as slices of words. A set of options has 1, 2 or 4 words, or a multiple of 8.
 //!
 //! Everything here is inlined into its caller, where the length is often a constant and the vector
-//! instructions are known.
+//! instructions are known. The loops index instead of using `zip`, parts of which are not inlined
+//! under some build settings, at a cost of a factor of two.
+
+#![expect(clippy::needless_range_loop)]
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
+use fearless_simd::{u64x4, u64x8};
 
 /// The number of words in a set of this many options.
 pub(super) fn width(options: usize) -> usize {
@@ -96,22 +99,25 @@ fn load<S: Simd>(simd: S, block: &[u64; 8]) -> u64x8<S> {
 /// `a = a op b`. Tells whether anything is left in `a`.
 #[inline(always)]
 pub(super) fn apply<S: Simd>(simd: S, a: &mut [u64], op: Op, b: &[u64]) -> bool {
+    let b = &b[..a.len()];
+    if let (Ok(a), Some(b)) = (<&mut [u64; 4]>::try_from(&mut *a), b.first_chunk()) {
+        let result = op.on(u64x4::load_array_ref(simd, a), u64x4::load_array_ref(simd, b));
+        result.store_array(a);
+        return result.simd_eq(0).any_false();
+    }
     if a.len() < 8 {
-        // Going through a copy tells the compiler that the two sets do not overlap.
-        let (mut result, mut any) = ([0; 8], 0);
-        for ((result, &a), &b) in result.iter_mut().zip(&*a).zip(b) {
-            *result = op.on(a, b);
-            any |= *result;
-        }
-        for (a, result) in a.iter_mut().zip(result) {
-            *a = result;
+        let mut any = 0;
+        for at in 0..a.len() {
+            a[at] = op.on(a[at], b[at]);
+            any |= a[at];
         }
         return any != 0;
     }
+    let (a, b) = (a.as_chunks_mut().0, b.as_chunks().0);
     let mut any = u64x8::splat(simd, 0);
-    for (a, b) in a.as_chunks_mut().0.iter_mut().zip(b.as_chunks().0) {
-        let result = op.on(load(simd, a), load(simd, b));
-        result.store_array(a);
+    for at in 0..a.len() {
+        let result = op.on(load(simd, &a[at]), load(simd, &b[at]));
+        result.store_array(&mut a[at]);
         any |= result;
     }
     any.simd_eq(0).any_false()
@@ -120,12 +126,18 @@ pub(super) fn apply<S: Simd>(simd: S, a: &mut [u64], op: Op, b: &[u64]) -> bool 
 /// The size of `a op b`.
 #[inline(always)]
 pub(super) fn size_of<S: Simd>(simd: S, a: &[u64], op: Op, b: &[u64]) -> u32 {
+    let b = &b[..a.len()];
     if a.len() < 8 {
-        return a.iter().zip(b).map(|(&a, &b)| op.on(a, b).count_ones()).sum();
+        let mut sum = 0;
+        for at in 0..a.len() {
+            sum += op.on(a[at], b[at]).count_ones();
+        }
+        return sum;
     }
+    let (a, b) = (a.as_chunks().0, b.as_chunks().0);
     let mut sum = u64x8::splat(simd, 0);
-    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
-        sum += op.on(load(simd, a), load(simd, b)).count_ones();
+    for at in 0..a.len() {
+        sum += op.on(load(simd, &a[at]), load(simd, &b[at])).count_ones();
     }
     sum.reduce_sum() as u32
 }
@@ -138,8 +150,15 @@ pub(super) fn size<S: Simd>(simd: S, set: &[u64]) -> u32 {
 /// Which of eight words of `a`, from `8 * block` on, share members with `b`.
 #[inline(always)]
 pub(super) fn meeting<S: Simd>(simd: S, a: &[u64], b: &[u64], block: usize) -> u64 {
+    if let (Ok(a), Some(b)) = (a.try_into(), b.first_chunk()) {
+        return (u64x4::load_array_ref(simd, a) & u64x4::load_array_ref(simd, b)).simd_ne(0).to_bitmask();
+    }
     if a.len() < 8 {
-        return a.iter().zip(b).rev().fold(0, |mask, (a, b)| mask << 1 | u64::from(a & b != 0));
+        let mut mask = 0;
+        for at in 0..a.len() {
+            mask |= u64::from(a[at] & b[at] != 0) << at;
+        }
+        return mask;
     }
     let common = load(simd, &a.as_chunks().0[block]) & load(simd, &b.as_chunks().0[block]);
     common.simd_ne(0).to_bitmask()
@@ -150,7 +169,8 @@ pub(super) fn meeting<S: Simd>(simd: S, a: &[u64], b: &[u64], block: usize) -> u
 pub(super) fn first_common<S: Simd>(simd: S, a: &[u64], b: &[u64]) -> Option<usize> {
     // Up to 64 words are tested before any branch, because a branch for each would be mispredicted.
     let blocks = a.len().div_ceil(8);
-    for first in (0..blocks).step_by(8) {
+    for round in 0..blocks.div_ceil(8) {
+        let first = 8 * round;
         let mut mask = 0;
         for block in first..blocks.min(first + 8) {
             mask |= meeting(simd, a, b, block) << (8 * (block - first));
@@ -173,21 +193,35 @@ fearless_simd::kernel!(
 
 /// The bits of `word` that `mask` selects, packed together.
 #[inline(always)]
-fn extract<S: Simd>(simd: S, use_pext: bool, word: u64, mask: u64) -> u64 {
+fn extract<S: Simd, const PEXT: bool>(simd: S, word: u64, mask: u64) -> u64 {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2().filter(|_| use_pext) {
+    if let Some(avx2) = simd.level().as_avx2().filter(|_| PEXT) {
         return pext(avx2, word, mask);
     }
-    let _ = (simd, use_pext);
-    Ones(word & mask).fold(0, |packed, bit| packed | 1 << (mask & ((1 << bit) - 1)).count_ones())
+    let _ = simd;
+    let mut packed = 0;
+    for bit in Ones(word & mask) {
+        packed |= 1 << (mask & ((1 << bit) - 1)).count_ones();
+    }
+    packed
 }
 
 /// A renumbering that keeps some members of a set, in order.
 #[derive(Default)]
 pub(super) struct Squeeze {
-    /// For each word that keeps something: its position, its mask, and how many are kept before it.
-    pieces: Vec<(u32, u32, u64)>,
+    pieces: Vec<Piece>,
     use_pext: bool,
+}
+
+/// Some kept members of one old word, which all go to one new word.
+#[derive(Clone, Copy)]
+struct Piece {
+    mask: u64,
+    /// All ones if the new word has an earlier piece, else zero.
+    continues: u64,
+    from: u32,
+    to: u32,
+    shift: u32,
 }
 
 impl Squeeze {
@@ -196,10 +230,17 @@ impl Squeeze {
         self.use_pext = use_pext;
         self.pieces.clear();
         let mut before = 0;
-        for (&mask, at) in kept.iter().zip(0..) {
-            if mask != 0 {
-                self.pieces.push((at, before, mask));
+        for (from, &word) in kept.iter().enumerate() {
+            let mut rest = word;
+            while rest != 0 {
+                let (mut mask, shift) = (rest, before % 64);
+                for _ in 64..shift + rest.count_ones() {
+                    mask ^= 1 << mask.ilog2();
+                }
+                let continues = if shift > 0 { u64::MAX } else { 0 };
+                self.pieces.push(Piece { mask, continues, from: from as u32, to: before / 64, shift });
                 before += mask.count_ones();
+                rest ^= mask;
             }
         }
     }
@@ -207,26 +248,25 @@ impl Squeeze {
     /// Writes `from` in the new numbering.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, from: &[u64], to: &mut [u64]) {
-        if let [only] = to {
-            *only = 0;
-            for &(at, before, mask) in &self.pieces {
-                *only |= extract(simd, self.use_pext, from[at as usize], mask) << before;
-            }
-            return;
+        if self.use_pext {
+            self.apply_with::<S, true>(simd, from, to)
+        } else {
+            self.apply_with::<S, false>(simd, from, to)
         }
+    }
+
+    #[inline(always)]
+    fn apply_with<S: Simd, const PEXT: bool>(&self, simd: S, from: &[u64], to: &mut [u64]) {
         // The word being filled stays in a register and is stored every time, which needs no branch.
         let (mut word, mut filled) = (0, 0);
-        for &(at, before, mask) in &self.pieces {
-            let packed = extract(simd, self.use_pext, from[at as usize], mask);
-            let (place, shift) = (before as usize / 64, before % 64);
-            word |= packed << shift;
-            to[place] = word;
-            let overflows = shift + mask.count_ones() >= 64;
-            word = std::hint::select_unpredictable(overflows, packed >> 1 >> (63 - shift), word);
-            filled = place + usize::from(overflows);
+        for piece in &self.pieces {
+            word = word & piece.continues
+                | extract::<S, PEXT>(simd, from[piece.from as usize], piece.mask) << piece.shift;
+            to[piece.to as usize] = word;
+            filled = piece.to as usize + 1;
         }
-        for rest in &mut to[filled..] {
-            *rest = std::mem::take(&mut word);
+        if filled < to.len() {
+            to[filled..].fill(0);
         }
     }
 }
