@@ -43,18 +43,31 @@ struct Item {
     need: i64,
     /// How many more options it can take; 0 for a secondary item that has its colour.
     room: u32,
+    /// For a secondary item that has its colour, the node that gave it.
+    painter: u32,
     priority: Priority,
 }
 
 /// One change, as the trail records it.
 #[derive(Clone, Copy)]
 enum Change {
-    Hid { node: u32 },
-    Unlinked { node: u32 },
-    Covered { item: u32 },
-    Purified { node: u32 },
-    Used { item: u32 },
-    Waived { item: u32, need: u32 },
+    /// `pinned` is the item that was covered beforehand, if any.
+    Included {
+        first: u32,
+        last: u32,
+        pinned: Option<u32>,
+    },
+    Excluded {
+        node: u32,
+        hidden: bool,
+    },
+    Pinned {
+        item: u32,
+    },
+    Waived {
+        item: u32,
+        need: u32,
+    },
 }
 
 /// The state that `back` restores by copying instead of by undoing.
@@ -76,7 +89,7 @@ struct Mark {
 }
 
 #[derive(Default)]
-pub(super) struct Links {
+pub(crate) struct Links {
     /// The items' headers, then the entries.
     nodes: Vec<Node>,
     /// The option and the colour of each node.
@@ -128,7 +141,8 @@ impl Links {
         self.lengths.clear();
         self.lengths.resize(head as usize, 0);
 
-        let item = |need, room, priority| Item { before: head, after: head, need, room, priority };
+        let item =
+            |need, room, priority| Item { before: head, after: head, need, room, painter: 0, priority };
         self.items.clear();
         self.items.extend(problem.items.iter().map(|it| item(it.lo.into(), it.hi, it.priority)));
         self.items.push(item(0, 0, Priority::Normal));
@@ -197,6 +211,7 @@ impl Links {
     }
 
     /// Hides every option of an item from its other items.
+    #[inline(always)]
     fn cover(&mut self, item: u32) {
         self.meter.work += 20 + 40 * u64::from(self.lengths[item as usize]);
         let mut rings = self.rings();
@@ -205,10 +220,12 @@ impl Links {
             rings.hide(node);
             node = rings.nodes[node as usize].down;
         }
-        self.trail.push(Change::Covered { item });
-        self.note_shortages(item);
+        if self.is_windowed() {
+            self.note_shortages(item);
+        }
     }
 
+    #[inline(always)]
     fn uncover(&mut self, item: u32) {
         let mut rings = self.rings();
         let mut node = rings.nodes[item as usize].up;
@@ -223,6 +240,7 @@ impl Links {
         let (item, colour) = (self.nodes[chosen as usize].item, self.colour(chosen));
         self.meter.work += 20 + 40 * u64::from(self.lengths[item as usize]);
         self.items[item as usize].room = 0;
+        self.items[item as usize].painter = chosen;
         let mut node = self.nodes[item as usize].down;
         while node != item {
             if self.colour(node) != colour {
@@ -230,8 +248,9 @@ impl Links {
             }
             node = self.nodes[node as usize].down;
         }
-        self.trail.push(Change::Purified { node: chosen });
-        self.note_shortages(item);
+        if self.is_windowed() {
+            self.note_shortages(item);
+        }
     }
 
     fn unpurify(&mut self, chosen: u32) {
@@ -246,34 +265,82 @@ impl Links {
         }
     }
 
-    /// Counts one use of an uncoloured item, and covers it if that was the last it can take.
-    fn use_item(&mut self, item: u32) {
+    /// Takes a live option out of every ring. Gives one of its nodes, and whether the others had to be hidden.
+    #[inline(always)]
+    fn withdraw(&mut self, option: u32) -> (u32, bool) {
+        self.meter.work += 50;
+        let (node, hidden) = match self.cursor.pinned {
+            // Covering the pinned item has hidden the rest of its top option already.
+            Some(item) => (self.nodes[item as usize].down, false),
+            None => (self.heads[option as usize], true),
+        };
+        debug_assert_eq!(self.owners[node as usize], option);
+        if hidden {
+            self.rings().hide(node);
+        }
+        self.rings().unlink(node);
+        (node, hidden)
+    }
+
+    /// Counts the use of an item by a chosen node, and hides what can no longer use it.
+    #[inline(always)]
+    fn commit(&mut self, node: u32, pinned: Option<u32>) {
+        let (item, coloured) = (self.nodes[node as usize].item, self.colour(node).is_some());
         let state = &mut self.items[item as usize];
+        if coloured {
+            return if state.room > 0 {
+                self.purify(node)
+            };
+        }
         state.need -= 1;
         state.room -= 1;
         let Item { need, room, .. } = *state;
         if need == 0 {
             self.release(item);
         }
-        self.trail.push(Change::Used { item });
-        if room == 0 && self.cursor.pinned != Some(item) {
+        if room == 0 && pinned != Some(item) {
             self.cover(item);
         }
     }
 
+    #[inline(always)]
+    fn uncommit(&mut self, node: u32, pinned: Option<u32>) {
+        let (item, coloured) = (self.nodes[node as usize].item, self.colour(node).is_some());
+        let state = &mut self.items[item as usize];
+        let Item { need, room, painter, .. } = *state;
+        if coloured {
+            return if painter == node {
+                self.unpurify(node)
+            };
+        }
+        state.need += 1;
+        state.room += 1;
+        if room == 0 && pinned != Some(item) {
+            self.uncover(item);
+        }
+        if need == 0 {
+            self.require(item);
+        }
+    }
+
+    #[inline(always)]
     fn undo(&mut self, change: Change) {
         match change {
-            Change::Hid { node } => self.rings().unhide(node),
-            Change::Unlinked { node } => self.rings().relink(node),
-            Change::Covered { item } => self.uncover(item),
-            Change::Purified { node } => self.unpurify(node),
-            Change::Used { item } => {
-                if self.items[item as usize].need == 0 {
-                    self.require(item);
+            Change::Included { first, last, pinned } => {
+                (first..last + 1).rev().for_each(|node| self.uncommit(node, pinned));
+                for node in first..last + 1 {
+                    if pinned.is_none_or(|item| item == self.nodes[node as usize].item) {
+                        self.rings().relink(node);
+                    }
                 }
-                self.items[item as usize].need += 1;
-                self.items[item as usize].room += 1;
             }
+            Change::Excluded { node, hidden } => {
+                self.rings().relink(node);
+                if hidden {
+                    self.rings().unhide(node);
+                }
+            }
+            Change::Pinned { item } => self.uncover(item),
             Change::Waived { item, need } => {
                 self.items[item as usize].need = need.into();
                 self.require(item);
@@ -291,10 +358,8 @@ impl Links {
     }
 
     /// Remembers the items that lost their slack when the options of `item` were hidden.
+    #[inline(never)]
     fn note_shortages(&mut self, item: u32) {
-        if !self.is_windowed() {
-            return;
-        }
         let mut urgent = std::mem::take(&mut self.urgent);
         for node in self.column(item) {
             let mut other = self.nodes[node as usize];
@@ -309,14 +374,15 @@ impl Links {
     }
 
     /// The required item with the least slack, minding priorities unless it has none.
+    #[inline(always)]
     fn scan(&mut self) -> Option<u32> {
         while let Some(item) = self.urgent.pop() {
             if self.items[item as usize].need > 0 && self.slack(item) <= 0 {
                 return Some(item);
             }
         }
-        // With a window, the urgent list finds the dead ends, and nothing else beats two ways.
-        let good_enough = if self.is_windowed() { 1 } else { -1 };
+        // With a window, the urgent list has the forced moves, and nothing else beats two ways.
+        let good_enough = i64::from(self.is_windowed());
         let (mut best, mut least, mut seen) = (None, i64::MAX, 0);
         for item in self.required().take(self.window) {
             let slack = self.slack(item);
@@ -427,47 +493,33 @@ impl Steps for Links {
         };
         if self.cursor.pinned.is_none() && self.items[item as usize].room == 1 {
             self.cover(item);
+            self.trail.push(Change::Pinned { item });
             self.cursor.pinned = Some(item);
         }
         Choice::Branch { option: self.top(item), ways: self.slack(item) as u32 + 1 }
     }
 
+    #[inline]
     fn include(&mut self, option: u32) {
-        self.exclude(option);
+        self.withdraw(option);
         self.chosen.push(option);
         self.meter.nodes += 1;
-        let first = self.heads[option as usize];
-        let mut node = first;
+        let (first, pinned) = (self.heads[option as usize], self.cursor.pinned.take());
+        let mut last = first;
         loop {
-            let Node { item, right, .. } = self.nodes[node as usize];
-            if self.colour(node).is_none() {
-                self.use_item(item);
-            } else if self.items[item as usize].room > 0 {
-                self.purify(node);
-            }
-            node = right;
-            if node == first {
+            self.commit(last, pinned);
+            if self.nodes[last as usize].right == first {
                 break;
             }
+            last += 1;
         }
-        self.cursor.pinned = None;
+        self.trail.push(Change::Included { first, last, pinned });
     }
 
+    #[inline]
     fn exclude(&mut self, option: u32) {
-        self.meter.work += 50;
-        let node = match self.cursor.pinned {
-            // Covering the pinned item has hidden the rest of its top option already.
-            Some(item) => self.nodes[item as usize].down,
-            None => {
-                let node = self.heads[option as usize];
-                self.rings().hide(node);
-                self.trail.push(Change::Hid { node });
-                node
-            }
-        };
-        debug_assert_eq!(self.owners[node as usize], option);
-        self.rings().unlink(node);
-        self.trail.push(Change::Unlinked { node });
+        let (node, hidden) = self.withdraw(option);
+        self.trail.push(Change::Excluded { node, hidden });
     }
 
     fn waive(&mut self, item: u32) {

@@ -142,8 +142,8 @@ pub(crate) enum Sprint {
 /// Both engines, of which one is loaded. They keep their memory from one problem to the next.
 #[derive(Default)]
 pub(crate) struct Engines {
-    links: Links,
-    bits: Bits,
+    pub links: Links,
+    pub bits: Bits,
     loaded: Engine,
     /// The choosable options, in the order to try them.
     order: Vec<u32>,

@@ -3,7 +3,7 @@
 use super::path::{Path, Side, Step};
 use super::sink::Sink;
 use crate::engine::{Choice, Engines, Sprint, Status, Steps};
-use crate::{Problem, Subproblem};
+use crate::{Engine, Problem, Subproblem};
 
 /// An engine and its place in the tree. The stack is the path, so depth is bounded by memory alone.
 #[derive(Default)]
@@ -38,8 +38,26 @@ impl Walk {
 
     /// Searches until the subproblem is exhausted, the sink is full or `work` has been spent.
     pub fn advance(&mut self, work: u64, sink: &mut Sink<'_>) {
-        let (engine, path) = (self.engines.steps(), &mut self.path);
-        for step in &path.steps[self.taken..] {
+        // A copy of the loop for each engine lets its steps be inlined.
+        let Self { engines, path, taken, .. } = self;
+        let exhausted = match engines.loaded() {
+            Engine::Bits => Self::run(&mut engines.bits, path, taken, work, sink),
+            _ => Self::run(&mut engines.links, path, taken, work, sink),
+        };
+        if exhausted {
+            self.abandon();
+        }
+    }
+
+    /// Tells whether the subproblem is exhausted.
+    fn run(
+        engine: &mut impl Steps,
+        path: &mut Path,
+        taken: &mut usize,
+        work: u64,
+        sink: &mut Sink<'_>,
+    ) -> bool {
+        for step in &path.steps[*taken..] {
             take(engine, step);
         }
         let until = engine.meter().work.saturating_add(work);
@@ -50,22 +68,25 @@ impl Walk {
         loop {
             if !path.pending {
                 if !backtrack(engine, &mut path.steps) {
-                    return self.abandon();
+                    return true;
                 }
                 (path.pending, settled) = (true, true);
             }
-            self.taken = path.steps.len();
+            *taken = path.steps.len();
             match engine.sprint(until, &mut path.steps, sink) {
                 Sprint::Unsupported => {}
                 Sprint::Finished => {
                     path.pending = false;
                     continue;
                 }
-                end @ (Sprint::Paused | Sprint::Full) => return path.pending = end == Sprint::Paused,
+                end @ (Sprint::Paused | Sprint::Full) => {
+                    path.pending = end == Sprint::Paused;
+                    return false;
+                }
             }
             // A settled node is never the place to pause, because the next call would settle it again.
             if !settled && engine.meter().work + visits >= until {
-                return;
+                return false;
             }
             let status = if std::mem::take(&mut settled) { Status::Open } else { engine.settle() };
             let choice = match status {
@@ -80,13 +101,13 @@ impl Walk {
             }
             path.pending = false;
             if choice.is_some() && sink.take(engine.chosen(), &mut visits) {
-                return;
+                return false;
             }
         }
     }
 }
 
-fn take(engine: &mut dyn Steps, step: &Step) {
+fn take(engine: &mut (impl Steps + ?Sized), step: &Step) {
     if step.side == Side::Without {
         engine.exclude(step.option);
     } else {
@@ -96,7 +117,7 @@ fn take(engine: &mut dyn Steps, step: &Step) {
 }
 
 /// Goes up to the nearest branch whose other side is still to do, and turns to that side.
-pub(crate) fn backtrack(engine: &mut dyn Steps, steps: &mut Vec<Step>) -> bool {
+pub(crate) fn backtrack(engine: &mut (impl Steps + ?Sized), steps: &mut Vec<Step>) -> bool {
     while let Some(step) = steps.last_mut() {
         if step.side != Side::Without {
             engine.back();

@@ -49,7 +49,7 @@ use crate::tuning::Tuning;
 use crate::{Priority, Problem};
 
 #[derive(Default)]
-pub(super) struct Bits {
+pub(crate) struct Bits {
     /// The root frame, then those that the sprint has made below it.
     frames: Vec<Frame>,
     clashes: Clashes,
