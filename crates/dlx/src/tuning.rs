@@ -39,33 +39,25 @@ pub(crate) struct Tuning {
     pub sprint_per_bound: u64,
 }
 
-fn knob<T: std::str::FromStr>(name: &str, default: T) -> T {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-
 impl Default for Tuning {
     fn default() -> Self {
         Self {
-            level: if knob("AVX2", false) {
-                fearless_simd::Simd::level(Level::new().as_avx2().unwrap())
-            } else {
-                Level::new()
-            },
+            level: Level::new(),
             pext: has_fast_pext(),
             scan_budget: 1 << 26,
             conflict_bytes: 32 << 20,
-            shrink_payoff: knob("SHRINK", 4),
-            prune_payoff: knob("PRUNE", 24),
-            weigh_above: knob("WEIGH", 50_000),
-            rethink_above: knob("RETHINK", 1_000_000),
-            first_guess: knob("GUESS", 2_000),
-            swarm_work: knob("SMOST", 150_000),
-            swarm_payoff: knob("SPAY", 24),
-            break_ties_above: knob("TIES", 1500),
-            slice: knob("SLICE", 4_000_000),
+            shrink_payoff: 4,
+            prune_payoff: 24,
+            weigh_above: 50_000,
+            rethink_above: 1_000_000,
+            first_guess: 2_000,
+            swarm_work: 150_000,
+            swarm_payoff: 24,
+            break_ties_above: 1500,
+            slice: 4_000_000,
             solo: 4_000_000,
-            restart: knob("RESTART", 4_000_000),
-            sprint_per_bound: knob("SPB", 1),
+            restart: 4_000_000,
+            sprint_per_bound: 1,
         }
     }
 }

@@ -14,9 +14,15 @@
 use crate::engine::Steps;
 use crate::{OptionId, Problem};
 
-/// Sweeps over the items at the first node, and at each later one.
+/// Sweeps over the items at the first node, and the most at each later one.
 const FIRST_SWEEPS: usize = 200;
-const SWEEPS: usize = 4;
+const SWEEPS: usize = 20;
+/// Sweeping stops once this many more like the last would not lift the bound past the budget.
+const HORIZON: f64 = 10.0;
+/// Excluding options costs another look at the node, so it waits until one in this many can go.
+const WORTH_NARROWING: usize = 8;
+/// The most prices to keep for the nodes on the path.
+const MOST_SAVED: usize = 1 << 22;
 /// The bound is lowered by this fraction of the numbers in it, far more than rounding can add.
 const ROUNDING: f64 = 1e-10;
 
@@ -51,7 +57,11 @@ pub(super) struct Bound<'a> {
     /// For each item, its position in `columns` plus one, or 0.
     places: Vec<u32>,
     scratch: Vec<f64>,
-    sweeps: usize,
+    /// The prices at the nodes on the path, end to end; and each node's depth and start.
+    saved: Vec<(u32, f64)>,
+    saved_nodes: Vec<(usize, usize)>,
+    first_sweeps: usize,
+    swept: usize,
 }
 
 impl<'a> Bound<'a> {
@@ -65,33 +75,59 @@ impl<'a> Bound<'a> {
             members: Vec::new(),
             places: vec![0; problem.item_count()],
             scratch: Vec::new(),
-            sweeps: FIRST_SWEEPS.min(10_000_000 / (problem.entry_count() + 1)).max(SWEEPS),
+            saved: Vec::new(),
+            saved_nodes: Vec::new(),
+            swept: 0,
+            first_sweeps: FIRST_SWEEPS.min(10_000_000 / (problem.entry_count() + 1)),
         }
     }
 
     /// About what the latest [`examine`](Self::examine) cost.
     pub fn work(&self) -> u64 {
-        500 + 40 * self.members.len() as u64
+        (500 + (20 + 6 * self.swept) * self.members.len()) as u64
+    }
+
+    /// Keeps the prices of the latest node, which is branched on at this depth.
+    pub fn save(&mut self, depth: usize) {
+        if self.saved.len() < MOST_SAVED {
+            self.saved_nodes.push((depth, self.saved.len()));
+            self.saved
+                .extend(self.columns.iter().map(|column| (column.item, self.prices[column.item as usize])));
+        }
+    }
+
+    /// Goes back to the prices of the node at this depth. Those of a dead end below it are far off.
+    pub fn restore(&mut self, depth: usize) {
+        while let Some((saved_at, start)) = self.saved_nodes.pop_if(|(saved_at, _)| *saved_at >= depth) {
+            let saved = self.saved.drain(start..).filter(|_| saved_at == depth);
+            saved.for_each(|(item, price)| self.prices[item as usize] = price);
+        }
     }
 
     /// Looks at a settled, open node whose completion may cost `budget` at most.
     pub fn examine(&mut self, engine: &mut dyn Steps, budget: u128) -> Verdict {
         engine.live(&mut self.live);
         self.gather(engine.chosen());
-        let mut spare = 0.0;
-        for _ in 0..std::mem::replace(&mut self.sweeps, SWEEPS) {
+        let mut spare = f64::INFINITY;
+        let least = std::mem::take(&mut self.first_sweeps);
+        self.swept = 0;
+        while self.swept < least.max(SWEEPS) {
             (0..self.columns.len()).for_each(|column| self.reprice(column));
-            spare = self.spare(budget as f64);
+            self.swept += 1;
+            let before = std::mem::replace(&mut spare, self.spare(budget as f64));
             if spare < 0.0 {
                 return Verdict::TooDear;
             }
+            if self.swept >= least && (before - spare) * HORIZON < spare {
+                break;
+            }
         }
-        let mut narrowed = 0;
-        for (&option, _) in self.live.iter().zip(&self.reduced).filter(|&(_, &reduced)| reduced > spare) {
-            engine.exclude(option);
-            narrowed += 1;
+        let dear = || self.live.iter().zip(&self.reduced).filter(|&(_, &reduced)| reduced > spare);
+        if dear().count() * WORTH_NARROWING <= self.live.len() {
+            return self.branch();
         }
-        if narrowed > 0 { Verdict::Narrowed } else { self.branch() }
+        dear().for_each(|(&option, _)| engine.exclude(option));
+        Verdict::Narrowed
     }
 
     /// The uncoloured items of an option.

@@ -114,10 +114,14 @@ impl Search<'_, '_> {
             self.settings.limits.check(self.tally.nodes)?;
             self.tally.report(self.settings, |_| 1.0 - path.share_left());
             if let Some((option, ways)) = self.visit(engine) {
+                self.bound.save(path.steps.len());
                 path.steps.push(Step { option, ways, side: Side::With });
                 engine.save();
                 engine.include(option);
-            } else if !backtrack(engine, &mut path.steps) {
+            } else if backtrack(engine, &mut path.steps) {
+                self.bound.restore(path.steps.len() - 1);
+            } else {
+                self.bound.restore(0);
                 return Ok(());
             }
         }
