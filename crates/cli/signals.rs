@@ -2,7 +2,8 @@
 //! program waits for input, where a flag would go unseen, they end it at once.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Once};
+use std::time::Duration;
 
 use dlx_solver::Stop;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -36,6 +37,30 @@ pub fn while_waiting<T>(wait: impl FnOnce() -> T) -> T {
     WAITING.store(true, Ordering::SeqCst);
     let result = wait();
     WAITING.store(false, Ordering::SeqCst);
+    result
+}
+
+/// Runs a write to standard output, which waits for ever if its reader has stalled. A signal gives
+/// it half a second, in case it is only slow, and then ends the program.
+pub fn while_writing<T>(bytes: usize, write: impl FnOnce() -> T) -> T {
+    /// A pipe takes this much without waiting, so most runs never need the watching thread.
+    const PIPE: usize = 4096;
+    static WRITTEN: AtomicUsize = AtomicUsize::new(0);
+    static WRITING: AtomicBool = AtomicBool::new(false);
+    static WATCHER: Once = Once::new();
+    if WRITTEN.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes) > PIPE {
+        let watch = || loop {
+            let before = exit_code().filter(|_| WRITING.load(Ordering::SeqCst));
+            std::thread::sleep(Duration::from_millis(500));
+            if let Some(code) = before.filter(|_| WRITING.load(Ordering::SeqCst)) {
+                std::process::exit(code.into());
+            }
+        };
+        WATCHER.call_once(|| drop(std::thread::Builder::new().spawn(watch)));
+    }
+    WRITING.store(true, Ordering::SeqCst);
+    let result = write();
+    WRITING.store(false, Ordering::SeqCst);
     result
 }
 

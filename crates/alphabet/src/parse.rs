@@ -29,8 +29,8 @@ pub enum Fault {
 
 /// Reads boards, one at a time: `R C`, then `R` rows of `C` letters.
 ///
-/// Case does not matter, and separators between letters, blank lines, `#` comments and titles above
-/// the first board are skipped. After a [`ReadError::Fault`] reading goes on with the next board;
+/// Case does not matter, and separators between letters, blank lines, `#` comments and titles between
+/// boards are skipped. After a [`ReadError::Fault`] reading goes on with the next board;
 /// after any other error it ends.
 pub fn parse(reader: impl BufRead) -> impl Iterator<Item = Result<Puzzle, ReadError<Fault>>> {
     let mut parser = Parser { lines: Lines::new(reader), held: false, any: false };
@@ -49,16 +49,24 @@ struct Parser<R> {
     any: bool,
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> {
+fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     let content = line.split('#').next().unwrap_or(line);
     content.split(|c: char| c.is_whitespace() || ",;\"".contains(c)).filter(|word| !word.is_empty())
 }
 
 impl<R: BufRead> Parser<R> {
+    /// A line that starts with a number is meant as a size, even if it is not one.
     fn at_size(&self) -> bool {
-        let mut words = words(self.lines.text()).peekable();
-        words.peek().is_some()
-            && words.all(|word| word.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()))
+        let mut words = words(self.lines.text());
+        let is_number = |word: &str| word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+        words.next().is_some_and(|first| is_number(first) && (first.matches(char::is_alphabetic).count() < 2))
+    }
+
+    /// Whether a line after a full board is a title for the next, and not a row too many.
+    fn at_title(&self) -> bool {
+        let (text, mut words) = (self.lines.text(), words(self.lines.text()));
+        words.clone().any(|word| word.len() > 1) && words.nth(1).is_some()
+            || !text.contains(char::is_alphanumeric)
     }
 
     fn next(&mut self) -> Result<Option<Puzzle>, ReadError<Fault>> {
@@ -82,7 +90,8 @@ impl<R: BufRead> Parser<R> {
         let (mut rows, mut fault) = (Vec::new(), None);
         while !self.held && self.lines.advance()? {
             self.held = self.at_size();
-            if !self.held && fault.is_none() && words(self.lines.text()).next().is_some() {
+            let between_boards = size.first() == Some(&rows.len()) && self.at_title();
+            if !self.held && !between_boards && fault.is_none() && words(self.lines.text()).next().is_some() {
                 fault = self.row(size.get(1).copied().unwrap_or(0)).map(|row| rows.push(row)).err();
             }
         }

@@ -78,6 +78,9 @@ fn in_words(loaded: &Loaded, items: &[ItemId]) -> Result<String, std::fmt::Error
             writeln!(text, "  and {} more", users.len() - SHOWN)?;
         }
     }
+    if !items.is_empty() {
+        text += "No item, named here or not, may be covered more often than it allows.\n";
+    }
     Ok(text)
 }
 
@@ -99,12 +102,13 @@ pub(super) fn estimate(Context { loaded, mut worker, output, json }: Context<'_>
     }
     let number =
         |value: f64| if value < 1e6 || exact { format!("{value:.0}") } else { format!("{value:.2e}") };
-    let range = |Interval { value, low, high, .. }, show: &dyn Fn(f64) -> String| {
-        if exact { show(value) } else { format!("{} ({} to {})", show(value), show(low), show(high)) }
+    let range = |Interval { value, low, high, .. }, show: &dyn Fn(f64) -> String| match value {
+        _ if exact => show(value),
+        f64::INFINITY => "beyond measure".to_owned(),
+        _ if high.is_infinite() => format!("unknown (at least {}; the probes met none)", show(low)),
+        _ => format!("{} ({} to {})", show(value), show(low), show(high)),
     };
-    let unseen = !exact && estimate.solutions.high == 0.0;
-    let solutions =
-        if unseen { "unknown (no probe met one)".to_owned() } else { range(estimate.solutions, &number) };
+    let solutions = range(estimate.solutions, &number);
     let basis = if exact {
         "none; the search ran to its end, so these are exact".to_owned()
     } else {

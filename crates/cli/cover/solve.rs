@@ -25,10 +25,12 @@ fn conclude(loaded: &Loaded, found: u64, end: Result<(), Error>) -> Result<Exit>
             Ok(Exit::No)
         }
         Err(Error::Stopped(stop)) => {
-            diagnostic::print(&format!(
-                "{}: the result is partial, with {found} solutions so far; whether there are more is unknown\n",
-                signals::reason(stop)
-            ));
+            let known = if found > 0 {
+                format!("the result is partial, and ends after solution {found}")
+            } else {
+                "the answer is unknown".to_owned()
+            };
+            diagnostic::print(&format!("{}, so {known}\n", signals::reason(stop)));
             Ok(Exit::Unknown)
         }
         Err(error) => Err(loaded.worded(error)),
@@ -62,7 +64,13 @@ pub(super) fn solve(
         list(solver, loaded.scope(), &printer, listing.most())
     } else {
         let first = solver.first(loaded.scope());
-        (first.iter().flatten().map(|options| printer.pen().write(options)).count() as u64, first.map(drop))
+        if let Ok(Some(options)) = &first {
+            let _ = printer.pen().write(options);
+            if options.is_empty() {
+                diagnostic::print("the solution is empty: it has no options\n");
+            }
+        }
+        (matches!(first, Ok(Some(_))).into(), first.map(drop))
     };
     printer.status()?;
     conclude(&loaded, found, end)

@@ -3,7 +3,8 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -38,6 +39,16 @@ pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// The files that have been opened for reading.
+static OPENED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Whether this file has been opened for reading, under any name.
+pub fn has_read(path: &Path) -> bool {
+    let opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
+    path.canonicalize()
+        .is_ok_and(|path| opened.iter().any(|other| other.canonicalize().is_ok_and(|other| other == path)))
+}
+
 /// Whether reading may wait on a person or another program.
 pub fn can_block(path: &Path) -> bool {
     !if is_standard(path) { Path::new("/dev/stdin") } else { path }.is_file()
@@ -51,6 +62,7 @@ impl Input {
         } else {
             let file = signals::while_waiting(|| File::open(path))
                 .with_context(|| format!("cannot read {}", path.display()))?;
+            OPENED.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
             (path.display().to_string(), Box::new(file))
         };
         let can_block = can_block(path);

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use atomic_write_file::AtomicWriteFile;
 
 use super::{input, progress};
+use crate::signals;
 
 pub struct Output {
     sink: Sink,
@@ -48,6 +49,9 @@ impl Output {
     /// Puts the file in place, unless nothing was written to it.
     pub fn commit(self) -> Result<()> {
         match self.sink {
+            Sink::Atomic(_) if input::has_read(Path::new(&self.name)) => {
+                bail!("{} is an input of this run, so it was not overwritten", self.name)
+            }
             Sink::Atomic(file) if self.written => {
                 file.commit().with_context(|| format!("cannot write {}", self.name))
             }
@@ -73,9 +77,9 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.written |= !bytes.is_empty();
         let result = match &mut self.sink {
-            Sink::Standard => {
+            Sink::Standard => signals::while_writing(bytes.len(), || {
                 progress::above(|| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()))
-            }
+            }),
             Sink::Atomic(file) => file.write_all(bytes),
             Sink::Direct(file) => file.write_all(bytes),
         };

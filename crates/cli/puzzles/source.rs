@@ -133,7 +133,7 @@ where
             let fault = if let ReadError::Fault(_, fault) = &error { Some(fault) } else { None };
             let is_puzzle = fault.is_some_and(|fault| !fault.is_of_whole_file());
             let other = if at == 0 { diagnostic::other_command(&origin, F::PROBLEM) } else { None };
-            let help = other.as_deref().or(fault.and_then(F::help));
+            let help = fault.and_then(F::help).or(other.as_deref());
             (is_puzzle, Err(diagnostic::located(&origin, error, help)))
         }
     }))

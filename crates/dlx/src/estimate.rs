@@ -18,7 +18,8 @@ use crate::{Error, Scope, Solver, Stop, Subproblem};
 /// An estimated quantity, with a range of two standard errors either side.
 ///
 /// The range comes from the spread of the probes. It is too narrow when most of the tree is in a
-/// few branches that no probe found, and the value is then too low.
+/// few branches that no probe found, and the value is then too low. `high` is infinite if no probe
+/// met what is being counted, and `value` is too if the tree has more than about 10^140 nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Interval {
@@ -44,7 +45,7 @@ pub struct Estimate {
     pub probes: usize,
 }
 
-/// Weights stop here, so that their squares stay finite.
+/// A probe gives up past this weight, so that squares stay finite.
 const MOST: f64 = 1e140;
 
 impl Solver {
@@ -115,10 +116,11 @@ fn probe(
         walk.advance(moment, &mut sink);
         nodes += weight * (walk.engines.steps().meter().nodes - before.nodes) as f64;
         solutions += weight * sink.found as f64;
-        let Some((next, chance)) = walk.path.pick(random.random()).filter(|_| weight < MOST) else {
-            return Ok([nodes, solutions]);
-        };
-        (part, weight) = (next, (weight / chance).min(MOST));
+        let Some((next, chance)) = walk.path.pick(random.random()) else { return Ok([nodes, solutions]) };
+        (part, weight) = (next, weight / chance);
+        if weight > MOST {
+            return Ok([f64::INFINITY; 2]);
+        }
     }
 }
 
@@ -130,6 +132,9 @@ impl Interval {
             return Self { value: known, low: known, high: known };
         }
         let mean = probes.clone().sum::<f64>() / count;
+        if mean == 0.0 || mean.is_infinite() {
+            return Self { value: mean.max(known), low: known, high: f64::INFINITY };
+        }
         let variance = probes.map(|probe| (probe - mean).powi(2)).sum::<f64>() / (count - 1.0);
         let error = 2.0 * (variance / count).sqrt();
         let value = mean.max(known);

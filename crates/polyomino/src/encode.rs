@@ -99,10 +99,22 @@ fn piece_item(builder: &mut Builder, piece: &Piece, area: usize) -> Option<ItemI
     Some(builder.primary_between(lo..=hi.min(most).max(lo)).unwrap_or_else(|_| builder.primary()))
 }
 
+/// Whether the board is within the pieces' area, and what the optional copies must add to their
+/// least area is a multiple of what they can.
+fn area_fits(puzzle: &Puzzle) -> bool {
+    fn divisor(a: u64, b: u64) -> u64 {
+        if b == 0 { a } else { divisor(b, a % b) }
+    }
+    let (cells, area) = (puzzle.board().cells().len() as u64, puzzle.area());
+    let optional = puzzle.pieces().iter().filter(|piece| piece.copies().start() < piece.copies().end());
+    let step = optional.fold(0, |step, piece| divisor(step, piece.shape().cells().len() as u64));
+    area.contains(&cells) && (cells - area.start()).is_multiple_of(step)
+}
+
 fn placements(puzzle: &Puzzle) -> Result<Vec<Placement>, BuildError> {
     let (board, mut placements) = (puzzle.board(), Vec::new());
     // With the wrong area there is no tiling, and a search would be slow to find that out.
-    if !puzzle.area().contains(&(board.cells().len() as u64)) {
+    if !area_fits(puzzle) {
         return Ok(placements);
     }
     let usable = puzzle

@@ -56,22 +56,24 @@ pub fn parse_copies(text: &str) -> Result<RangeInclusive<u32>, Fault> {
         .ok_or(Fault::Copies)
 }
 
-/// A comment starts with `;` or `//`, or with `#` and has a word in it.
+/// A comment starts with `//`, or with `#`, a space and then something that no picture has.
 fn is_comment(line: &str) -> bool {
+    let is_mark = |c: char| c.is_whitespace() || FILLED.contains(c) || BLANK.contains(c);
     let line = line.trim_start();
-    let has_word = || {
-        line.as_bytes().windows(2).any(|pair| {
-            pair.iter().all(|&byte| byte.is_ascii_alphabetic() && !FILLED.contains(char::from(byte)))
-        })
-    };
-    line.starts_with(';') || line.starts_with("//") || line.starts_with('#') && has_word()
+    line.starts_with("//")
+        || line.strip_prefix("# ").is_some_and(|rest| rest.matches(|c| !is_mark(c)).count() > 1)
+}
+
+/// What parts the marks of a row, if anything but spaces does.
+fn separator(line: &str) -> Option<char> {
+    [',', ';', '\t'].into_iter().find(|&separator| line.trim_end().contains(separator))
 }
 
 /// The columns of the cells in a row of a picture, or the first character that is no mark. `own` is
 /// one more character that stands for a cell.
 fn row(line: &str, own: Option<char>) -> Result<Vec<usize>, &str> {
     let line = line.trim_end();
-    let separator = [',', '\t'].into_iter().find(|&separator| line.contains(separator));
+    let separator = separator(line);
     let marks: Vec<&str> = separator.map_or_else(
         || line.split_inclusive(|_| true).collect(),
         |separator| line.split(separator).map(str::trim).collect(),
@@ -98,7 +100,7 @@ impl Picture {
     fn add(&mut self, line: &str, columns: Vec<usize>) {
         self.cells.extend(columns.into_iter().map(|column| (self.rows, column)));
         self.rows += 1;
-        let delimited = line.trim_end().contains([',', '\t']);
+        let delimited = separator(line).is_some();
         for (column, mark) in line.chars().enumerate() {
             self.parities[column % 2] |= !mark.is_whitespace() || delimited;
         }
@@ -116,7 +118,7 @@ impl Picture {
 /// Reads the picture of a board: `#` for a cell, and `.` or a space for a hole.
 ///
 /// `X`, `O`, `*` and `1` are cells too, and `_`, `-` and `0` holes. Marks may be parted by single
-/// spaces, commas or tabs. Lines that start with `;` or `//` are comments.
+/// spaces, commas, semicolons or tabs. Lines that start with `//` are comments, and so is `# words`.
 ///
 /// # Errors
 /// The first fault, with its place.
@@ -164,7 +166,13 @@ pub fn parse_pieces(reader: impl BufRead) -> Result<Vec<Piece>, ReadError<Fault>
                     draft.marks.push_str(line);
                     continue;
                 }
-                Err(stray) if draft.picture.rows == 0 || line.contains(['#', '*']) => {
+                Err(stray)
+                    if draft.picture.rows == 0
+                        || line.contains(|mark| {
+                            "#*".contains(mark)
+                                || FILLED.contains(mark) && draft.marks.contains(mark) && !line.contains(' ')
+                        }) =>
+                {
                     return Err(lines.fault(stray, Fault::Mark));
                 }
                 _ => {}
@@ -194,7 +202,9 @@ impl Draft {
         let line = lines.text().trim_matches(|c: char| c.is_whitespace() || c == ',');
         let (name, rest) = line.split_once(|c: char| c.is_whitespace() || c == ',').unwrap_or((line, ""));
         let (name, rest) = (name.trim_end_matches(':'), rest.trim());
-        if !name.contains(char::is_alphanumeric) {
+        if !name.contains(char::is_alphanumeric)
+            || name.len() > 1 && row(line, None).is_ok() && rest.is_empty()
+        {
             return Err(lines.fault(line, Fault::Nameless));
         }
         if earlier.iter().any(|piece| piece.name() == name) {

@@ -53,6 +53,9 @@ fn mirror_pieces(puzzle: &Puzzle) -> Option<Vec<usize>> {
     let looks: Vec<_> =
         pieces.iter().map(|piece| (piece.shape().orientations(puzzle.flip), piece.copies())).collect();
     let partner = |at: usize| {
+        if *pieces[at].copies().end() == 0 {
+            return Some(at);
+        }
         let mirrored =
             (pieces[at].shape().moved(Motion::MIRROR).orientations(puzzle.flip), pieces[at].copies());
         // Among pieces that look alike, the first goes with the first, the second with the second.

@@ -177,7 +177,8 @@ impl Shape {
     pub(crate) fn of_size(size: usize) -> impl Iterator<Item = Self> {
         let root = size.min(LARGEST).isqrt();
         let rows = (2..=root).rev().chain(root + 1..=LARGEST / 2);
-        rows.filter(move |rows| size % rows == 0).filter_map(move |rows| Self::new(rows, size / rows).ok())
+        rows.filter(move |rows| size.is_multiple_of(*rows))
+            .filter_map(move |rows| Self::new(rows, size / rows).ok())
     }
 
     /// The rows of a box.

@@ -103,7 +103,7 @@ pub fn generate(
 fn draw(random: &mut ChaCha8Rng, solver: &mut Solver) -> Result<(Puzzle, Board), Error> {
     // The 36 dominoes take 36 cells of each colour, which leaves five black and four white.
     let (mut black, mut white): (Vec<Cell>, Vec<Cell>) =
-        SHAPE.cells().partition(|&cell| SHAPE.position(cell) % 2 == 0);
+        SHAPE.cells().partition(|&cell| SHAPE.position(cell).is_multiple_of(2));
     loop {
         black.shuffle(random);
         white.shuffle(random);

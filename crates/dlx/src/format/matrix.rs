@@ -10,7 +10,7 @@ use crate::text::{Lines, ReadError};
 /// Reads a 0/1 matrix: each column is a primary item, and each row an option.
 ///
 /// Cells are parted by commas, semicolons, tabs or spaces, and may be quoted. `1`, `1.0`, `true` and
-/// `x` are ones; `0`, `0.0`, `false` and an empty cell are zeros. Blank rows, `#` comments and titles
+/// `x` are ones; `0`, `0.0`, `false` and an empty cell are zeros. Blank lines, `#` comments and titles
 /// above the matrix are skipped.
 ///
 /// The first row is a header if its cells are names, or count up from 0 or 1. The first column holds
@@ -24,22 +24,40 @@ pub fn read_matrix(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
     let mut rows = Vec::new();
     while lines.advance()? {
         let text = lines.text();
-        let blank = text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
-        if !blank && !text.starts_with("sep=") && !text.trim_start().starts_with('#') {
+        if !text.trim().is_empty() && !text.starts_with("sep=") {
             rows.push((lines.number(), text.to_owned()));
         }
     }
-    let Some((_, last)) = rows.last() else { return Err(lines.fault("", Fault::Empty)) };
+    let is_hashed = |text: &str| text.trim_start().starts_with('#');
+    let mut written = rows.iter().rev().map(|(_, text)| text).filter(|text| !is_blank(text));
+    let Some(last) = written.clone().find(|text| !is_hashed(text)).or_else(|| written.next()).cloned() else {
+        return Err(lines.fault("", Fault::Empty));
+    };
+    let last = &last;
     let separator = ['\t', ';', ',']
         .into_iter()
         .max_by_key(|&c| cells(last, Some(c)).len())
         .filter(|&c| last.contains(c));
+    // A line such as `#1,1,0` is a row with a label, not a comment.
+    let is_data = |text: &str| {
+        let row = cells(text, separator);
+        row[1..].iter().all(|cell| cell.bit().is_some()) && row[1..].iter().any(|cell| !cell.text.is_empty())
+    };
+    rows.retain(|(_, text)| !is_hashed(text) || is_data(text));
+    let Some(end) = rows.iter().rposition(|(_, text)| !is_blank(text)) else {
+        return Err(lines.fault("", Fault::Empty));
+    };
+    rows.truncate(end + 1);
     let filled = |text: &str| cells(text, separator).iter().filter(|cell| !cell.text.is_empty()).count();
     let is_title = |text: &str| {
         separator.is_some() && filled(text) == 1 && cells(text, separator)[0].is_name() && filled(last) > 1
     };
-    let titles = rows.iter().take_while(|(_, text)| is_title(text)).count();
+    let titles = rows.iter().take(end).take_while(|(_, text)| is_blank(text) || is_title(text)).count();
     Matrix::survey(&rows[titles..], separator).build()
+}
+
+fn is_blank(row: &str) -> bool {
+    row.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
 }
 
 struct Cell {
@@ -94,6 +112,16 @@ fn counts_up<'a>(cells: impl ExactSizeIterator<Item = &'a Cell> + Clone) -> bool
     from(0) || from(1)
 }
 
+/// Whether the cells are words. A few may be `x` or empty, which could be bits too, but none a 0 or a 1.
+fn are_labels(cells: &[Cell]) -> bool {
+    let is_word = |cell: &&Cell| cell.is_name() && !cell.is_number();
+    let all_names = !cells.is_empty() && cells.iter().all(Cell::is_name);
+    all_names
+        || cells.iter().any(|cell| is_word(&cell))
+            && !cells.iter().any(|cell| cell.is_number() && !cell.is_name())
+            && cells.iter().filter(|cell| !cell.is_name()).count() <= 1 + cells.len() / 20
+}
+
 struct Matrix<'a> {
     header: Option<&'a (usize, String)>,
     rows: &'a [(usize, String)],
@@ -109,7 +137,7 @@ impl<'a> Matrix<'a> {
         let filled =
             |row: &[Cell]| row.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1);
         let (mut firsts, mut width, mut shortest) = (Vec::new(), 0, usize::MAX);
-        for (_, text) in &all[1..] {
+        for (_, text) in all[1..].iter().filter(|(_, text)| !is_blank(text)) {
             let mut row = cells(text, separator);
             (width, shortest) = (width.max(filled(&row)), shortest.min(row.len()));
             firsts.push(row.swap_remove(0));
@@ -118,7 +146,7 @@ impl<'a> Matrix<'a> {
         top.truncate(filled(&top).max(1));
         let after_corner = &top[usize::from(top.len() > 1)..];
         // `x` is a one, but beside real names it is a name too.
-        let wordy = |cell: &Cell| !cell.text.is_empty() && !cell.is_number();
+        let wordy = |cell: &Cell| !cell.text.is_empty() && (cell.is_name() || !cell.is_number());
         let named = after_corner.iter().all(wordy)
             && top.iter().any(Cell::is_name)
             && after_corner.iter().any(|cell| cell.is_name() || top.len() == 2);
@@ -128,14 +156,20 @@ impl<'a> Matrix<'a> {
         let short_header = has_header
             && shortest == top.len() + 1
             && width == shortest
-            && separator.is_none() | firsts.iter().all(Cell::is_name);
+            && (separator.is_none() || are_labels(&firsts) || counts_up(firsts.iter()));
         let corner = has_header && (top[0].text.is_empty() || short_header);
+        let corner_name = top[0].text.clone();
         width = width.max(top.len());
         if !has_header {
             firsts.insert(0, top.swap_remove(0));
         }
-        let names = !firsts.is_empty() && firsts.iter().all(Cell::is_name);
-        let labelled = width > 1 && (corner || names || counts_up(firsts.iter()));
+        // Under a header, 0, 1, 2 may as well be a slip in a column of bits, unless it is named as an index.
+        let is_index = ["id", "index", "row", "no", "option", "name", "label"]
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(&corner_name));
+        let numbered =
+            counts_up(firsts.iter()) && (is_index || firsts.iter().filter(|cell| cell.is_name()).count() > 1);
+        let labelled = width > 1 && (corner || numbered || are_labels(&firsts));
         let (header, rows) = if has_header { (all.first(), &all[1..]) } else { (None, all) };
         Self { header, rows, separator, columns: usize::from(labelled)..width, short_header }
     }
@@ -168,8 +202,14 @@ impl<'a> Matrix<'a> {
             }
         }
         for row @ (line, text) in self.rows {
+            // A row of empty cells is an option with no items, unless it also lacks the label that the others have.
+            if is_blank(text) && self.columns.start > 0 {
+                continue;
+            }
             let mut items = Vec::new();
-            for (column, cell) in self.row(row, 0)?.into_iter().enumerate() {
+            for (column, cell) in
+                if is_blank(text) { Vec::new() } else { self.row(row, 0)? }.into_iter().enumerate()
+            {
                 if cell.bit().ok_or_else(|| ReadError::at(*line, text, cell.bytes.clone(), Fault::Cell))? {
                     items.push(ItemId::new(column));
                 }

@@ -66,7 +66,7 @@ pub enum Fault {
     #[error("the item `{0}` is primary, so it cannot have a colour")]
     ColouredPrimary(String),
     /// A cost is not a number, or the costs of one option pass 2^64 - 1.
-    #[error("expected a cost such as `|7`; an option's costs may add up to 18446744073709551615")]
+    #[error("expected a cost such as `|7`: a whole number, 0 or more, and below 2^64 for the whole option")]
     Cost,
     /// A cell of a matrix is neither 0 nor 1.
     #[error("expected 0 or 1")]

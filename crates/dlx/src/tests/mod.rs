@@ -1,1 +1,100 @@
+//! Every engine, vector level and threshold, against an oracle and against each other.
 
+mod kernels;
+mod oracle;
+mod queries;
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, Once};
+
+use fearless_simd::Level;
+
+use crate::tuning::Tuning;
+use crate::{Engine, OptionId, Scope, Solver};
+
+/// The vector levels that this CPU can run.
+fn levels() -> Vec<(&'static str, Level)> {
+    let (mut levels, best) = (vec![("baseline", Level::baseline())], Level::new());
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        use fearless_simd::Simd;
+        levels.extend(best.as_sse4_2().map(|simd| ("SSE4.2", simd.level())));
+        levels.extend(best.as_avx2().map(|simd| ("AVX2", simd.level())));
+        levels.extend(best.as_avx512().map(|simd| ("AVX-512", simd.level())));
+    }
+    levels.push(("detected", best));
+    static SAY: Once = Once::new();
+    // Written past the test harness, so that a passing run says what it covered.
+    SAY.call_once(|| {
+        _ = writeln!(
+            std::io::stderr(),
+            "vector levels: {:?}",
+            levels.iter().map(|level| level.0).collect::<Vec<_>>()
+        )
+    });
+    levels
+}
+
+/// Thresholds that make the rare paths run on small problems.
+fn tunings() -> [(&'static str, Tuning); 4] {
+    let usual = Tuning::default();
+    let eager = Tuning { shrink_payoff: 0, first_guess: 1000, conflict_bytes: 0, scan_budget: 0, ..usual };
+    [
+        ("usual", usual),
+        ("renumber and swarm", Tuning { swarm_payoff: 1000, pext: false, sprint_per_bound: 0, ..eager }),
+        (
+            "prune, weigh and rethink",
+            Tuning { prune_payoff: 0, weigh_above: 0, rethink_above: 0, swarm_work: 0, ..eager },
+        ),
+        (
+            "pause, share and restart",
+            Tuning {
+                slice: 40,
+                solo: 1,
+                restart: 100,
+                swarm_work: 400,
+                first_guess: 300,
+                sprint_per_bound: 0,
+                ..eager
+            },
+        ),
+    ]
+}
+
+fn solver(engine: Engine, tuning: Tuning) -> Solver {
+    let mut solver = Solver::new();
+    solver.set_engine(engine).settings.tuning = tuning;
+    solver
+}
+
+/// The table that every test runs: each engine and vector level, with each tuning.
+fn configurations() -> Vec<(String, Solver)> {
+    let mut all = Vec::new();
+    for (name, tuning) in tunings() {
+        all.push((format!("links, {name}"), solver(Engine::Links, tuning)));
+        for (level_name, level) in levels() {
+            all.push((
+                format!("bits, {level_name}, {name}"),
+                solver(Engine::Bits, Tuning { level, ..tuning }),
+            ));
+        }
+    }
+    all
+}
+
+/// Every solution, sorted, with any repeats.
+fn list(solver: &mut Solver, scope: Scope<'_>) -> Vec<Vec<OptionId>> {
+    let found = Mutex::new(Vec::new());
+    let keep = |options: &[OptionId]| {
+        found.lock().unwrap().push(options.to_vec());
+        ControlFlow::Continue(())
+    };
+    solver.par_for_each(scope, || keep).unwrap();
+    sorted(found.into_inner().unwrap())
+}
+
+fn sorted<T: Ord>(mut all: Vec<T>) -> Vec<T> {
+    all.sort();
+    all
+}

@@ -5,7 +5,9 @@ use std::ops::Range;
 use dlx_solver::text::ReadError;
 
 use super::Fault;
+use super::field::{Column, whole_puzzle};
 use crate::Shape;
+use crate::grid::LARGEST;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -17,6 +19,10 @@ pub(super) enum Kind {
     /// Too few cells for any row: between puzzles, a count or a serial number.
     Number,
     Cells,
+    /// One field of the line is a whole puzzle, or is meant to be.
+    Whole,
+    /// Several fields are.
+    Several,
     /// Cells parted by commas, semicolons or tabs, so that they can be empty.
     Delimited,
 }
@@ -100,10 +106,15 @@ fn is_frame(c: char) -> bool {
 }
 
 impl Line {
-    pub fn new(number: usize, text: &str) -> Self {
+    pub fn new(number: usize, text: &str, column: Option<Column>) -> Self {
         let mut line = Self { number, text: text.to_owned(), kind: Kind::Cells, cells: Vec::new() };
         let content = text.split('#').next().unwrap_or(text);
-        if let Some(field) = whole_puzzle(content) {
+        if let Some((field, several)) = column
+            .and_then(|column| column.field(content))
+            .map(|field| (field, false))
+            .or_else(|| whole_puzzle(content))
+        {
+            line.kind = if several { Kind::Several } else { Kind::Whole };
             line.cells = characters(text, field);
             return line;
         }
@@ -135,7 +146,7 @@ impl Line {
                 line.cells = characters(text, content);
             }
         }
-        if !line.cells.is_empty() && line.is_words() {
+        if !line.cells.is_empty() && line.is_words() || content.contains("://") {
             line.kind = Kind::Title;
         } else if line.kind == Kind::Cells && line.cells.len() < 4 {
             line.kind = Kind::Number;
@@ -143,30 +154,30 @@ impl Line {
         line
     }
 
-    /// Whether the cells are really a title. A line that is mostly digits and blanks never is, so a
-    /// damaged puzzle is reported and not skipped.
+    /// Whether the cells are really a title. A line that is mostly digits and blanks never is, nor one
+    /// whose letters are all alike, so a damaged puzzle is reported and not skipped.
     fn is_words(&self) -> bool {
-        let size = self.cells.len();
-        let marks = self.cells.iter().filter(|cell| cell.symbol != Symbol::Empty).count();
-        let plain =
-            self.cells.iter().filter(|cell| cell.symbol != Symbol::Empty && cell.symbol.is_plain()).count();
-        let could_be_cells = size >= 10 && self.highest() <= size && (plain > 0 || !self.repeats());
-        let has_word = self
-            .text
+        let (size, text) = (self.cells.len(), self.text.trim());
+        let marks = self.cells.iter().filter(|cell| cell.symbol != Symbol::Empty);
+        let (plain, marks) = (marks.clone().filter(|cell| cell.symbol.is_plain()).count(), marks.count());
+        let mut letters = text.chars().filter(|letter| letter.is_alphabetic() && !"xX".contains(*letter));
+        let has_words = letters.next().is_some_and(|first| letters.any(|other| other != first));
+        let has_lower_case = text
             .as_bytes()
             .windows(2)
-            .any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_lowercase() && pair[1] != b'x');
-        let sized = Shape::of_size(size).chain(Shape::of_size(size.isqrt())).next().is_some();
-        let worded = has_word
-            && plain < 16
-            && (4 * plain < 3 * marks || self.text.trim().contains(' ') && !self.is_spaced());
-        !(could_be_cells && sized && (!has_word || self.is_spaced() || !self.text.trim().contains(' ')))
-            && (worded || 2 * plain < marks && plain < 16 || self.is_date())
+            .any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_lowercase());
+
+        let has_a_size = Shape::of_size(size).chain(Shape::of_size(size.isqrt())).next().is_some();
+        let is_lettered_row =
+            size >= 10 && has_a_size && self.highest() <= size && (plain > 0 || !self.repeats());
+        let is_phrase = has_lower_case && text.contains(' ') && !self.is_spaced();
+        let is_mostly_letters = if has_lower_case { 4 * plain < 3 * marks } else { 2 * plain < marks };
+        has_words && plain < 16 && (is_phrase || is_mostly_letters && !is_lettered_row)
     }
 
-    fn is_date(&self) -> bool {
-        let lengths: Vec<usize> = self.text.trim().split('-').map(str::len).collect();
-        lengths == [4, 2, 2]
+    /// Whether it could be a row of a grid, right or wrong.
+    pub fn is_row(&self) -> bool {
+        matches!(self.kind, Kind::Cells | Kind::Number | Kind::Delimited) && self.cells.len() <= LARGEST + 4
     }
 
     /// The least size of grid that can hold all its symbols.
@@ -211,35 +222,6 @@ impl Line {
     pub fn fault_at(&self, bytes: &Range<u32>, fault: Fault) -> ReadError<Fault> {
         ReadError::at(self.number, &self.text, bytes.start as usize..bytes.end as usize, fault)
     }
-}
-
-/// The field that holds a whole puzzle, if the line has one: the first long one with a blank in it,
-/// or else the first long one. Its length is judged later, so a solution cannot stand in for a
-/// damaged puzzle beside it.
-fn whole_puzzle(text: &str) -> Option<&str> {
-    let bytes = text.as_bytes();
-    let fields = bytes.split(|byte| matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'"' | 0x80..));
-    let fields: Vec<&[u8]> = fields.filter(|field| field.len() > 12).collect();
-    let count = |field: &[u8], test: fn(u8) -> bool| field.iter().filter(|&&byte| test(byte)).count();
-    let is_long = |field: &[u8]| {
-        let plain = count(field, |byte| byte.is_ascii_digit() || b".*_Xx".contains(&byte));
-        field.len() > 29 && (3 * plain > field.len() || field.len() == 81 && plain > 0)
-    };
-    let is_small = |field: &[u8]| {
-        fields[0].len() == 16 && field.len() == 16 && count(field, |byte| b"01234.*_Xx".contains(&byte)) == 16
-    };
-    // An identifier of hexadecimal digits is long too, but less so than the puzzle beside it.
-    let longest = fields.iter().filter(|field| is_long(field)).map(|field| field.len()).max();
-    let mut fitting = fields.iter().filter(|field| match longest {
-        Some(longest) => fields.len() == 1 || 4 * field.len() > 3 * longest && is_long(field),
-        None => is_small(field),
-    });
-    let has_blank = |field: &&&[u8]| field.iter().any(|&byte| Symbol::of(byte.into()).is_blank());
-    let field = fitting.clone().find(has_blank).or_else(|| fitting.next())?;
-    let start = field.as_ptr().addr() - bytes.as_ptr().addr();
-    // A character that is not ASCII is in no puzzle, so one that touches the field belongs to a damaged one.
-    let strays = text[start + field.len()..].find(|c: char| c.is_whitespace() || ",;:|\"".contains(c));
-    Some(&text[start..strays.map_or(text.len(), |length| start + field.len() + length)])
 }
 
 fn offset(text: &str, part: &str) -> u32 {

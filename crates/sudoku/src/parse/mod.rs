@@ -1,10 +1,12 @@
 //! Reading puzzles without being told their format.
 //!
-//! [`line`] works out what one line is. This file groups lines into puzzles, with [`sheet`] for the
-//! rows of a spreadsheet, and [`assemble`] turns a group's cells into a puzzle.
+//! [`line`] works out what one line is. This file hands lines to [`rows`] and [`sheet`], which group
+//! them into puzzles, and [`assemble`] turns a group's cells into a puzzle.
 
 mod assemble;
+mod field;
 mod line;
+mod rows;
 mod sheet;
 
 use std::collections::VecDeque;
@@ -13,6 +15,7 @@ use std::io::BufRead;
 use dlx_solver::text::{Lines, ReadError, TextError};
 
 use self::assemble::assemble;
+use self::field::Column;
 use self::line::{Kind, Line};
 use crate::grid::LARGEST;
 use crate::{Arrangement, Layout, Puzzle, Shape, Violation};
@@ -35,8 +38,11 @@ pub enum Fault {
     #[error("there is no puzzle here: expected 81 cells on a line, or 9 rows of 9")]
     Empty,
     /// A line has this many cells, which is neither a row nor a whole puzzle.
-    #[error("this line has {0} cells: expected a whole puzzle, such as 81, or one row, such as 9")]
+    #[error("there are {0} cells here: expected a whole puzzle, such as 81, or one row, such as 9")]
     Length(usize),
+    /// A line has more than one whole puzzle.
+    #[error("this line has several puzzles: expected each on a line of its own")]
+    Several,
     /// A row has the first number of cells in a grid whose size is the second.
     #[error("this row has {0} cells: expected {1}")]
     RowLength(usize, usize),
@@ -87,6 +93,7 @@ pub fn parse(
         shape,
         ahead: VecDeque::new(),
         ready: VecDeque::new(),
+        column: None,
         failure: None,
         ended: false,
         any: false,
@@ -99,6 +106,8 @@ struct Parser<R> {
     /// Lines that have been looked at but not used.
     ahead: VecDeque<Line>,
     ready: VecDeque<Parsed>,
+    /// The column that a CSV header has named as the puzzles'.
+    column: Option<Column>,
     /// A failure to read, which is reported after the puzzles before it.
     failure: Option<TextError>,
     ended: bool,
@@ -117,6 +126,7 @@ impl<R: BufRead> Iterator for Parser<R> {
             };
             match line.kind {
                 Kind::Blank | Kind::Frame | Kind::Title | Kind::Number => _ = self.ahead.pop_front(),
+                Kind::Whole | Kind::Several => self.one_line(),
                 Kind::Cells if line.cells.len() > LARGEST => self.one_line(),
                 Kind::Delimited
                     if line.cells.len() > LARGEST && line.cells.len().isqrt().pow(2) == line.cells.len() =>
@@ -137,7 +147,16 @@ impl<R: BufRead> Parser<R> {
         while self.ahead.len() <= at && !self.ended {
             match self.lines.advance() {
                 Ok(true) if self.lines.text().trim_start().starts_with('#') => {}
-                Ok(true) => self.ahead.push_back(Line::new(self.lines.number(), self.lines.text())),
+                Ok(true) => {
+                    let header = Column::of_header(self.lines.text());
+                    let line = Line::new(
+                        self.lines.number(),
+                        self.lines.text(),
+                        self.column.filter(|_| header.is_none()),
+                    );
+                    self.column = header.or(self.column);
+                    self.ahead.push_back(line);
+                }
                 Ok(false) => self.ended = true,
                 Err(failure) => (self.ended, self.failure) = (true, Some(failure)),
             }
@@ -145,93 +164,16 @@ impl<R: BufRead> Parser<R> {
         self.ahead.get(at)
     }
 
-    /// The positions ahead of up to `most` lines of cells, as far as the next title or whole puzzle.
-    fn coming_rows(&mut self, most: usize) -> Vec<usize> {
-        let mut rows = Vec::new();
-        for at in 0..8 * most {
-            match self.peek(at).filter(|_| rows.len() < most) {
-                Some(line) if matches!(line.kind, Kind::Blank | Kind::Frame) => {}
-                Some(line) if line.kind != Kind::Title && line.cells.len() <= LARGEST + 4 => rows.push(at),
-                _ => break,
-            }
-        }
-        rows
-    }
-
     fn one_line(&mut self) {
         let line = self.ahead.pop_front().expect("the line has been looked at");
         let (length, size) = (line.cells.len(), line.cells.len().isqrt());
-        self.ready.push_back(if size * size == length && Shape::of_size(size).next().is_some() {
+        self.ready.push_back(if line.kind == Kind::Several {
+            Err(line.fault(Fault::Several))
+        } else if size * size == length && Shape::of_size(size).next().is_some() {
             assemble(&[line], size, Arrangement::Line, self.shape)
         } else {
             Err(line.fault(Fault::Length(length)))
         });
-    }
-
-    /// Reads a grid that has a line for each row, or a 4x4 puzzle that looks like such a row.
-    fn rows(&mut self) {
-        // The first three rows vote on the size, so that a slip in the first is reported as one.
-        let widths: Vec<usize> = self.coming_rows(3).iter().map(|&at| self.ahead[at].cells.len()).collect();
-        let size = if widths.len() == 3 && widths[1] == widths[2] && widths[0].abs_diff(widths[1]) <= 2 {
-            widths[1]
-        } else {
-            widths[0]
-        };
-        if Shape::of_size(size).next().is_none() || (15..=17).contains(&size) && self.are_whole_puzzles() {
-            return self.one_line();
-        }
-        if self.ready.is_empty() {
-            let rows = self.take_rows(size);
-            let spaced = rows[0].is_spaced();
-            self.ready.push_back(assemble(
-                &rows,
-                size,
-                if spaced { Arrangement::Spaced } else { Arrangement::Rows },
-                self.shape,
-            ));
-        }
-    }
-
-    /// Whether lines of about 16 cells are 4x4 puzzles. If there is no telling, it reports that.
-    fn are_whole_puzzles(&mut self) -> bool {
-        if let Some(shape) = self.shape {
-            return shape.size() == 4;
-        }
-        let rows: Vec<usize> = self.coming_rows(16);
-        let lines = || rows.iter().map(|&at| &self.ahead[at]);
-        let large = lines().filter(|line| line.highest() > 4).count();
-        // A 4x4 puzzle with enough givens to be of use repeats a digit, and a row does not.
-        let repeating = lines().filter(|line| line.repeats()).count();
-        if large == 0 && repeating == 0 && rows.len() == 16 {
-            let fault = self.ahead[0].fault(Fault::AmbiguousSize);
-            self.ahead.drain(..=rows[15]);
-            self.ready.push_back(Err(fault));
-            return false;
-        }
-        large <= repeating
-    }
-
-    /// Takes the rows of one grid. A blank line ends it early, unless it falls between bands of
-    /// boxes or follows every row; so a missing row does not steal one from the next grid.
-    fn take_rows(&mut self, size: usize) -> Vec<Line> {
-        let (mut rows, mut double_spaced) = (Vec::new(), false);
-        while rows.len() < size {
-            let between_bands = Shape::of_size(size).any(|shape| rows.len() % shape.box_rows() == 0);
-            let Some(line) = self.peek(0) else { break };
-            match line.kind {
-                Kind::Blank if rows.len() == 1 => double_spaced = true,
-                Kind::Blank if between_bands || double_spaced => {}
-                Kind::Frame => {}
-                Kind::Blank | Kind::Title => break,
-                _ if line.cells.len() > LARGEST + 4 => break,
-                _ => {
-                    rows.extend(self.ahead.pop_front());
-                    continue;
-                }
-            }
-            self.ahead.pop_front();
-        }
-        rows
     }
 
     /// Reads a run of delimited rows.

@@ -1,6 +1,8 @@
 //! Grids saved from a spreadsheet. Blank cells are empty there, so a blank row looks like a gap
 //! between grids, and a blank last column like a stray delimiter.
 
+use std::ops::Range;
+
 use super::assemble::assemble;
 use super::line::{Line, Symbol};
 use super::{Fault, Parsed};
@@ -21,39 +23,74 @@ pub(super) fn read(rows: &mut [Line], shape: Option<Shape>, after_puzzle: bool) 
     if rows.iter().all(Line::is_empty) && (after_puzzle || rows.len() != rows[0].cells.len()) {
         return (rows.len(), Vec::new());
     }
-    let extent = |row: &Line| {
-        row.cells.iter().rposition(|cell| cell.symbol != Symbol::Empty).map_or(0, |last| last + 1)
+    // Column numbers above the first grid.
+    let numbers = |from: u8| {
+        rows[0].cells.iter().zip(from..).all(|(cell, number)| cell.symbol == Symbol::Number(number))
     };
-    let (width, least) = (rows[0].cells.len(), rows.iter().map(extent).max().unwrap_or(0));
-    let nine = rows.iter().map(Line::highest).max() == Some(9);
-    let mut sizes: Vec<usize> =
-        (least..=width).rev().filter(|&size| Shape::of_size(size).next().is_some()).collect();
-    sizes.sort_by_key(|&size| !(nine && size == 9));
-    if let Some(shape) = shape {
-        sizes = vec![shape.size()];
+    if rows.len() % rows[0].cells.len() == 1 && rows.len() > 1 && (numbers(0) || numbers(1)) {
+        return (1, Vec::new());
     }
+    let sizes = shape.map_or_else(|| sizes(rows), |shape| vec![shape.size()]);
     let partial = rows.len() == MOST_ROWS;
     let mut readings = sizes.iter().map(|&size| (size, reading(rows, size, partial)));
-    let (size, starts) = match readings.find(|(_, reading)| !matches!(reading, Reading::Impossible)) {
-        Some((size, Reading::Clear(starts))) => (size, starts),
-        ambiguous => {
-            if let Some(empty) =
-                rows.iter().find(|row| row.is_empty()).filter(|_| ambiguous.is_some() || rows.len() > width)
-            {
+    let (size, grids): (_, Vec<_>) =
+        match readings.find(|(_, reading)| !matches!(reading, Reading::Impossible)) {
+            Some((size, Reading::Clear(starts))) => {
+                (size, starts.into_iter().map(|start| start..start + size).collect())
+            }
+            Some(_) => {
+                let empty = rows.iter().find(|row| row.is_empty()).unwrap_or(&rows[0]);
                 return (rows.len(), vec![Err(empty.fault(Fault::AmbiguousRow))]);
             }
-            let size = sizes.first().copied().unwrap_or(width);
-            (size, (0..rows.len()).step_by(size).collect())
-        }
-    };
+            None => {
+                let size = sizes.first().copied().unwrap_or(rows[0].cells.len());
+                (size, damaged_grids(rows, size))
+            }
+        };
     for row in rows.iter_mut() {
         row.cells.truncate(extent(row).max(size));
     }
-    let grid = |&start: &usize| {
-        assemble(&rows[start..rows.len().min(start + size)], size, Arrangement::Spaced, shape)
-    };
-    let used = starts.last().filter(|_| partial).map_or(rows.len(), |last| last + size);
-    (used, starts.iter().map(grid).collect())
+    let used = grids.last().filter(|_| partial).map_or(rows.len(), |last| last.end);
+    (used, grids.into_iter().map(|grid| assemble(&rows[grid], size, Arrangement::Spaced, shape)).collect())
+}
+
+/// The number of cells up to the last one that is not empty.
+fn extent(row: &Line) -> usize {
+    row.cells.iter().rposition(|cell| cell.symbol != Symbol::Empty).map_or(0, |last| last + 1)
+}
+
+/// The sizes that the grids could have, likeliest first. Empty columns to the left of a 9x9 grid are dropped.
+fn sizes(rows: &mut [Line]) -> Vec<usize> {
+    let widest = |rows: &[Line]| rows.iter().map(extent).max().unwrap_or(0);
+    let highest = rows.iter().map(Line::highest).max().unwrap_or(0);
+    let indent = rows
+        .iter()
+        .filter_map(|row| row.cells.iter().position(|cell| cell.symbol != Symbol::Empty))
+        .min()
+        .unwrap_or(0);
+    if highest <= 9 && widest(rows) == indent + 9 {
+        rows.iter_mut()
+            .filter(|row| row.cells.len() > indent)
+            .for_each(|row| drop(row.cells.drain(..indent)));
+    }
+    // A larger grid would have a larger digit.
+    let largest = if highest == 9 { 9 } else { rows[0].cells.len() };
+    (widest(rows).min(largest)..=largest)
+        .rev()
+        .filter(|&size| Shape::of_size(size).next().is_some())
+        .collect()
+}
+
+/// Where no reading fits, some grid has a row too few or too many. Empty rows then part the grids, so
+/// that the others keep their rows; but a run too short for two grids is one.
+fn damaged_grids(rows: &[Line], size: usize) -> Vec<Range<usize>> {
+    let (mut grids, mut start) = (Vec::new(), 0);
+    for block in rows.split(|row| row.is_empty() && rows.len() > size + 2) {
+        let (end, step) = (start + block.len(), if block.len() <= size + 2 { size + 2 } else { size });
+        grids.extend((start..end).step_by(step).map(|first| first..end.min(first + step)));
+        start = end + 1;
+    }
+    grids
 }
 
 /// Either every row is part of a grid, or the empty ones before each grid are gaps. If both fit and

@@ -64,7 +64,7 @@ pub enum Fault {
 ///
 /// After a [`ReadError::Fault`] reading goes on with the next puzzle; after any other error it ends.
 pub fn parse(reader: impl BufRead) -> impl Iterator<Item = Result<Puzzle, ReadError<Fault>>> {
-    let mut parser = Parser { tokens: Tokens::new(reader), taken: Vec::new(), any: false };
+    let mut parser = Parser { tokens: Tokens::new(reader), taken: Vec::new(), carried: None, any: false };
     let mut failed = false;
     std::iter::from_fn(move || {
         let next = if failed { None } else { parser.next().transpose() };
@@ -80,6 +80,8 @@ struct Parser<R> {
     tokens: Tokens<R>,
     /// The tokens of the present puzzle.
     taken: Vec<Token>,
+    /// The first token of the next puzzle, if it had to be read to find the end of this one.
+    carried: Option<Token>,
     any: bool,
 }
 
@@ -88,20 +90,22 @@ impl<R: BufRead> Parser<R> {
         let first = !std::mem::replace(&mut self.any, true);
         let mut ended_by_zero = false;
         loop {
-            self.tokens.forget();
+            self.tokens.forget(self.carried.as_ref());
             self.taken.clear();
-            let Some(token) = self.tokens.peek(true)? else {
-                return if first && !ended_by_zero {
-                    Err(self.tokens.fault_at_end(Fault::Empty))
-                } else {
-                    Ok(None)
+            self.taken.extend(self.carried.take());
+            if self.taken.is_empty() {
+                let Some(token) = self.tokens.peek(true)? else {
+                    let empty = first && !ended_by_zero;
+                    return if empty { Err(self.tokens.fault_at_end(Fault::Empty)) } else { Ok(None) };
                 };
-            };
-            if token.kind != Kind::Number(0) || token.bytes.len() > 2 {
-                break;
+                if token.kind != Kind::Number(0) {
+                    break;
+                }
+                self.take(token);
             }
-            self.take(token);
-            if self.tokens.peek(true)?.is_some_and(|next| next.is_place()) {
+            if self.taken[0].kind != Kind::Number(0)
+                || self.tokens.peek(true)?.is_some_and(|next| next.is_place())
+            {
                 break;
             }
             ended_by_zero = true;
@@ -120,9 +124,14 @@ impl<R: BufRead> Parser<R> {
     /// Takes the tokens of one puzzle, up to the end of its run of places. Tells whether the puzzle
     /// ended before the input did.
     fn gather(&mut self) -> Result<bool, TextError> {
-        let (mut run, mut run_opens_line, mut by_lines) = (0, false, false);
+        let (mut run, mut run_opens_line) = (0, false);
         while let Some(token) = self.tokens.peek(false)? {
-            if token.is_place() {
+            // A place after a digit is half of a domino, and no part of the run.
+            let after_digit = self.taken.len() > 1 && self.taken.last().is_some_and(Token::is_number);
+            if self.ends_with_next_count(&token) {
+                self.carried = self.taken.pop();
+                return Ok(true);
+            } else if token.is_place() && !after_digit {
                 run_opens_line = if run == 0 { token.opens_line } else { run_opens_line };
                 run += 1;
             } else if run >= 4 || run >= 2 && run_opens_line && token.opens_line {
@@ -133,19 +142,9 @@ impl<R: BufRead> Parser<R> {
                     }
                 }
                 return Ok(true);
-            } else if by_lines
-                && self.taken.len() % 4 == 1
-                && matches!(token.kind, Kind::Number(_))
-                && token.opens_line
-                && self.tokens.left_in_line() == 1
-                && self.has_all_dominoes()
-            {
-                // The singles are missing, and this is the next puzzle's count.
-                return Ok(true);
             } else {
                 run = 0;
             }
-            by_lines |= !token.opens_line;
             self.take(token);
             if run >= 9 && self.tokens.left_in_line() == 0 {
                 return Ok(true);
@@ -154,8 +153,12 @@ impl<R: BufRead> Parser<R> {
         Ok(run >= 9)
     }
 
-    fn has_all_dominoes(&self) -> bool {
-        self.taken[0].kind == Kind::Number(self.taken.len() / 4)
+    /// Whether the last token taken starts another puzzle, because this one lacks its singles. It is a
+    /// number alone on its line, and cannot be a digit: it is 0, or no place comes next.
+    fn ends_with_next_count(&self, next: &Token) -> bool {
+        let [_, .., last] = &self.taken[..] else { return false };
+        let alone = last.opens_line && next.opens_line && self.taken.len() < MOST_TOKENS;
+        alone && last.is_number() && (next.is_number() || last.kind == Kind::Number(0))
     }
 
     /// The puzzle, or a fault with the position of its token.

@@ -15,6 +15,8 @@ pub(super) enum Kind {
     Place(Option<Cell>),
     /// A row or more of a Sudoku.
     Cells,
+    /// Places with nothing between them.
+    Glued,
     Other,
 }
 
@@ -27,6 +29,10 @@ pub(super) struct Token {
 }
 
 impl Token {
+    pub fn is_number(&self) -> bool {
+        matches!(self.kind, Kind::Number(_))
+    }
+
     pub fn is_place(&self) -> bool {
         matches!(self.kind, Kind::Place(_))
     }
@@ -47,6 +53,11 @@ fn classify(word: &[u8]) -> Kind {
             if row.is_ascii_alphabetic() && (1..=2).contains(&column.len()) && number(column).is_some() =>
         {
             Kind::Place(None)
+        }
+        _ if word.len() >= 6
+            && word.chunks(2).all(|pair| matches!(pair, [b'A'..=b'I' | b'a'..=b'i', b'1'..=b'9'])) =>
+        {
+            Kind::Glued
         }
         _ if word.len() >= 9 && word.iter().all(|byte| byte.is_ascii_digit() || b".|".contains(byte)) => {
             Kind::Cells
@@ -115,6 +126,7 @@ impl<R: BufRead> Tokens<R> {
         };
         let weight = |token: Token| match token.kind {
             Kind::Place(cell) => 1 + usize::from(cell.is_some()),
+            Kind::Glued => 2,
             _ => 0,
         };
         self.next.as_ref().is_some_and(starts_with_word) && self.rest_of_line().map(weight).sum::<usize>() < 2
@@ -141,10 +153,12 @@ impl<R: BufRead> Tokens<R> {
         self.next = self.next.as_ref().and_then(|token| self.token_from(token.bytes.end));
     }
 
-    /// Lets go of the tokens so far.
-    pub fn forget(&mut self) {
-        self.saved.clear();
+    /// Lets go of the tokens so far, but for one on the last saved line.
+    pub fn forget(&mut self, kept: Option<&Token>) {
+        let start = kept.and(self.saved_lines.iter().rev().nth(1)).map_or(self.saved.len(), |&(_, end)| end);
+        self.saved.drain(..start);
         self.saved_lines.clear();
+        self.saved_lines.extend(kept.map(|token| (token.line, self.saved.len())));
         self.save_present = false;
     }
 

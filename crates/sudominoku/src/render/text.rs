@@ -93,13 +93,13 @@ impl Picture<'_> {
 
     /// The stroke before the cell at some place along a row or a column.
     fn stroke(&self, at: usize, cell: impl Fn(usize) -> Cell) -> Stroke {
-        if at % SHAPE.size() == 0 {
+        if at.is_multiple_of(SHAPE.size()) {
             return Stroke::Heavy;
         }
         let cells = [cell(at - 1), cell(at)];
         if self.dominoes().iter().any(|domino| domino.cells == cells) {
             Stroke::None
-        } else if at % 3 == 0 {
+        } else if at.is_multiple_of(3) {
             Stroke::Heavy
         } else if self.solution.is_none() && cells.iter().all(|&cell| self.puzzle.givens()[cell].is_none()) {
             Stroke::Dotted

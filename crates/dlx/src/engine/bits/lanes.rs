@@ -1,8 +1,5 @@
 //! One byte for each item, 64 items to a vector, and the recount that fills such vectors.
 
-// See `words` for why the loops index.
-#![expect(clippy::needless_range_loop)]
-
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64, u64x8};
 

@@ -126,7 +126,7 @@ pub(super) fn node_work(w: usize, items: usize) -> u64 {
 #[derive(Default)]
 pub(super) struct Swarms {
     /// A hive for each shape that has been used, since clearing one for each swarm would take too long.
-    hives: [[Option<Box<dyn Any + Send>>; 4]; 4],
+    hives: [[Option<Box<dyn Any + Send + Sync>>; 4]; 4],
     pub harvest: Harvest,
 }
 

@@ -4,8 +4,6 @@
 //! instructions are known. The loops index instead of using `zip`, parts of which are not inlined
 //! under some build settings, at a cost of a factor of two.
 
-#![expect(clippy::needless_range_loop)]
-
 use fearless_simd::prelude::*;
 use fearless_simd::{u64x4, u64x8};
 

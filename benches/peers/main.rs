@@ -1,0 +1,118 @@
+//! Runs other solvers and `dlx` in turn on the same files, checks that their answers agree, and
+//! prints the times, the nodes and the ratios. `docs/benchmarks.md` says how to use it.
+
+mod chart;
+mod process;
+mod suites;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+use self::process::{Contender, Outcome};
+use self::suites::{Peer, Suite};
+
+/// No ratio counts for more than this in a mean, so that one lucky tree cannot carry it.
+const CAP: f64 = 100.0;
+
+#[derive(Parser)]
+struct Arguments {
+    /// A peer and the path of its program, such as `ssxcc=bin/ssxcc`; may be repeated
+    #[arg(long, value_name = "NAME=PATH", value_parser = peer)]
+    peer: Vec<(Peer, PathBuf)>,
+    /// The directory of the test data
+    #[arg(long)]
+    data: Option<PathBuf>,
+    /// The program that writes the classic families of cover problems
+    #[arg(long)]
+    make_cover: Option<PathBuf>,
+    /// Take only the problems that the peers finish in a few seconds
+    #[arg(long)]
+    quick: bool,
+    /// Stop a program after this many seconds; its time is then a lower bound
+    #[arg(long, default_value = "200")]
+    limit: u64,
+    /// Draw the ratios to SSXCC and SSMCC in this SVG file
+    #[arg(long)]
+    chart: Option<PathBuf>,
+    /// Cover problems of your own
+    files: Vec<PathBuf>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn peer(text: &str) -> Result<(Peer, PathBuf), String> {
+    let (name, path) = text.split_once('=').ok_or("expected NAME=PATH")?;
+    Ok((clap::ValueEnum::from_str(name, true)?, path.into()))
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    if arguments.peer.is_empty() {
+        println!("No peer was given, so there is nothing to compare: see docs/benchmarks.md.");
+    }
+    let scratch = tempfile::tempdir()?;
+    let mut bars = Vec::new();
+    for (peer, program) in &arguments.peer {
+        for suite in suites::of(*peer, program, &arguments, scratch.path())? {
+            let ratios = run(&suite, Duration::from_secs(arguments.limit), scratch.path())?;
+            bars.extend(ratios.into_iter().filter(|_| matches!(peer, Peer::Ssxcc | Peer::Ssmcc)));
+        }
+    }
+    arguments
+        .chart
+        .iter()
+        .try_for_each(|path| std::fs::write(path, chart::draw(&bars)).context("cannot write the chart"))
+}
+
+/// Prints a suite's table in Markdown, and gives each case's name and ratio.
+fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<(String, f64)>> {
+    println!(
+        "\n### {}\n\n| problem | peer, s | peer nodes | dlx, s | dlx nodes | ratio |\n| --- | ---: | ---: | ---: | ---: | ---: |",
+        suite.title
+    );
+    let mut ratios = Vec::new();
+    for case in &suite.cases {
+        let measure = |contender: &Contender| {
+            contender.run(limit, scratch).with_context(|| format!("on {}", case.name))
+        };
+        // Short runs are repeated, in turns, and each side keeps its best.
+        let (mut theirs, mut ours) = (measure(&case.theirs)?, measure(&case.ours)?);
+        for _ in 0..((2.0 / (theirs.seconds + ours.seconds)) as usize).min(20) {
+            theirs.seconds = theirs.seconds.min(measure(&case.theirs)?.seconds);
+            ours.seconds = ours.seconds.min(measure(&case.ours)?.seconds);
+        }
+        if let (Some(expected), Some(answer)) = (&theirs.answer, &ours.answer) {
+            ensure!(
+                expected == answer,
+                "on {}, the peer says {expected:.200} and dlx says {answer:.200}",
+                case.name
+            );
+        }
+        let ratio = theirs.seconds / ours.seconds;
+        let bound = if ours.answer.is_none() {
+            "< "
+        } else if theirs.answer.is_none() {
+            "> "
+        } else {
+            ""
+        };
+        let columns = |outcome: &Outcome| {
+            format!(
+                "{:.3} | {}",
+                outcome.seconds,
+                outcome.nodes.map_or(String::new(), |nodes| nodes.to_string())
+            )
+        };
+        println!("| {} | {} | {} | {bound}{ratio:.1} |", case.name, columns(&theirs), columns(&ours));
+        ratios.push((case.name.clone(), ratio));
+    }
+    if ratios.len() > 1 {
+        let mean = ratios.iter().map(|(_, ratio)| ratio.min(CAP).ln()).sum::<f64>() / ratios.len() as f64;
+        println!("| **geometric mean** | | | | | **{:.1}** |", mean.exp());
+    }
+    Ok(ratios)
+}

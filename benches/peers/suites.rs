@@ -1,0 +1,238 @@
+//! Which problems each peer is measured on, and how both sides are run.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::Arguments;
+use crate::process::{Contender, Reader, after, before};
+
+const DLX: &str = env!("CARGO_BIN_EXE_dlx");
+/// Families with exact items only, then those with multiplicities. The quick set has the first few.
+const EXACT: [&str; 9] = [
+    "queens 14",
+    "langford 12",
+    "transversals 13",
+    "partitions 12",
+    "dominoes 8 8",
+    "grid-colourings 5 6 3",
+    "pentominoes 2 5 6",
+    "pentominoes 6 10",
+    "y-tiling 10 20",
+];
+const MULTIPLE: [&str; 2] = ["three-in-line 9", "queen-domination 9 5"];
+const RECURRING: [&str; 3] = ["dominoes 12 12", "partitions 14", "y-tiling 10 20"];
+const PRICED: [&str; 6] =
+    ["queens 22", "assignment 40", "assignment 60", "dominoes 14 14", "pentominoes 6 10", "y-tiling 10 20"];
+const QUICK_SECONDS: u32 = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Peer {
+    Ssxcc,
+    Ssmcc,
+    Wtd,
+    Dlx2,
+    Dlx3,
+    Dlx5,
+    Dlx6,
+    /// A program that reads Sudokus, one a line, and prints `puzzle:count:solution`; it is passed `1` as its limit
+    Tdoku,
+    /// A program that solves a Su-domino-ku file as the contest asks
+    Sudominoku,
+}
+
+pub struct Suite {
+    pub title: String,
+    pub cases: Vec<Case>,
+}
+
+pub struct Case {
+    pub name: String,
+    pub theirs: Contender,
+    pub ours: Contender,
+}
+
+const OUTPUT: Reader = |out, _| Some(out.to_owned());
+const SOLUTIONS: Reader = |_, err| before(err, "solution").map(str::to_owned);
+
+fn dlx(arguments: &[&'static str], input: &Path, answer: Reader) -> Contender {
+    let arguments = [arguments, &["--threads", "1", "--stats"]].concat();
+    Contender { program: DLX.into(), arguments, inputs: vec![input.to_owned()], answer }
+}
+
+pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> Result<Vec<Suite>> {
+    let files = Files { arguments, scratch };
+    let name =
+        clap::ValueEnum::to_possible_value(&peer).context("every peer has a name")?.get_name().to_owned();
+    let suite = |what: &str,
+                 files: Vec<PathBuf>,
+                 (flags, theirs): (&[&'static str], Reader),
+                 (command, ours): (&[&'static str], Reader)| {
+        let case = |file: &PathBuf| Case {
+            name: file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            theirs: Contender {
+                program: program.to_owned(),
+                arguments: flags.to_vec(),
+                inputs: vec![file.clone()],
+                answer: theirs,
+            },
+            ours: dlx(command, file, ours),
+        };
+        Suite { title: format!("{name}: {what}"), cases: files.iter().map(case).collect() }
+    };
+    let mut suites = match peer {
+        Peer::Ssxcc | Peer::Wtd | Peer::Dlx2 | Peer::Ssmcc | Peer::Dlx3 => {
+            let engine = if matches!(peer, Peer::Dlx2 | Peer::Dlx3) { "links" } else { "auto" };
+            let (kind, families, quick) = if matches!(peer, Peer::Ssmcc | Peer::Dlx3) {
+                ("mcc", &MULTIPLE[..], 1)
+            } else {
+                ("xcc", &EXACT[..], 7)
+            };
+            let families = if arguments.quick { &families[..quick] } else { families };
+            let sets = [
+                ("Knuth's files", files.knuths(kind)?),
+                ("classic families", files.made(families, false)?),
+                ("your files", arguments.files.clone()),
+            ];
+            let command = ["cover", "count", "--method", "search", "--engine", engine];
+            sets.map(|(what, files)| suite(what, files, (&[], SOLUTIONS), (&command, OUTPUT))).into()
+        }
+        Peer::Dlx6 => vec![suite(
+            "counting without listing",
+            files.made(&RECURRING, false)?,
+            (&[], SOLUTIONS),
+            (&["cover", "count"], OUTPUT),
+        )],
+        Peer::Dlx5 => {
+            let [theirs, ours]: [Reader; 2] = [
+                |_, err| after(err, "$").map(str::to_owned),
+                |out, _| after(out, "| cost").map(str::to_owned),
+            ];
+            vec![suite(
+                "the cheapest cover",
+                files.made(&PRICED, true)?,
+                (&[], theirs),
+                (&["cover", "cheapest"], ours),
+            )]
+        }
+        Peer::Tdoku => {
+            let grids: Reader =
+                |out, _| out.lines().map(|line| Some(format!("{}\n", line.rsplit_once(':')?.1))).collect();
+            vec![suite(
+                "Sudoku",
+                files.data(&["sudoku/hardest-1106.txt", "sudoku/top1465.txt"]),
+                (&["1"], grids),
+                (&["sudoku", "solve"], OUTPUT),
+            )]
+        }
+        Peer::Sudominoku => {
+            vec![suite(
+                "whole files",
+                files.data(&["sudominoku/contest.in", "sudominoku/ten.in"]),
+                (&[], OUTPUT),
+                (&["sudominoku", "solve"], OUTPUT),
+            )]
+        }
+    };
+    if peer == Peer::Ssxcc {
+        suites.extend(files.sparse_tilings(program)?);
+    }
+    suites.retain(|suite| !suite.cases.is_empty());
+    Ok(suites)
+}
+
+struct Files<'a> {
+    arguments: &'a Arguments,
+    scratch: &'a Path,
+}
+
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed");
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+impl Files<'_> {
+    fn data(&self, names: &[&str]) -> Vec<PathBuf> {
+        self.arguments.data.iter().flat_map(|data| names.iter().map(|name| data.join(name))).collect()
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let path = self.scratch.join(name);
+        Ok(fs::write(&path, text).map(|()| path)?)
+    }
+
+    fn knuths(&self, kind: &str) -> Result<Vec<PathBuf>> {
+        let Some(directory) = self.data(&["cover/knuth"]).pop() else { return Ok(Vec::new()) };
+        let table = fs::read_to_string(directory.join("expected.tsv"))?;
+        let is_quick = |row: &[&str]| {
+            row.get(3)
+                .and_then(|seconds| seconds.parse::<u32>().ok())
+                .is_some_and(|seconds| seconds <= QUICK_SECONDS)
+        };
+        let rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
+        Ok(rows
+            .filter(|row| row[0].starts_with(kind) && (is_quick(row) || !self.arguments.quick))
+            .map(|row| directory.join(row[0]))
+            .collect())
+    }
+
+    /// Problems from `make-cover`, with a fixed pseudo-random cost from 1 to 1000 on each option if `priced`.
+    fn made(&self, families: &[&str], priced: bool) -> Result<Vec<PathBuf>> {
+        let Some(make_cover) = &self.arguments.make_cover else { return Ok(Vec::new()) };
+        let make = |family: &&str| {
+            let text = match family.strip_prefix("assignment ").map(str::parse::<usize>).transpose()? {
+                Some(n) => {
+                    let items: String = (0..n).map(|at| format!("r{at} c{at} ")).collect();
+                    format!("| {family}\n{items}\n")
+                        + &(0..n * n).map(|at| format!("r{} c{}\n", at / n, at % n)).collect::<String>()
+                }
+                None => output_of(Command::new("python3").arg(make_cover).args(family.split(' ')))?,
+            };
+            let mut state = 1_u64;
+            let lines = text.lines().enumerate().map(|(at, line)| {
+                state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+                if priced && at >= 2 {
+                    format!("{line} |{}\n", 1 + (state >> 33) % 1000)
+                } else {
+                    format!("{line}\n")
+                }
+            });
+            self.write(&format!("{family}.dlx"), &lines.collect::<String>())
+        };
+        families.iter().map(make).collect()
+    }
+
+    /// The tilings of the first twenty sparse puzzles: the peer gets their exported rows.
+    fn sparse_tilings(&self, program: &Path) -> Result<Option<Suite>> {
+        let Some(file) = self.data(&["sudominoku/sparse.in"]).pop().filter(|_| !self.arguments.quick) else {
+            return Ok(None);
+        };
+        let puzzles = sudominoku::parse(&fs::read(&file)?[..])
+            .take(20)
+            .map(|puzzle| Ok(puzzle?.to_string()))
+            .collect::<Result<String>>()?;
+        let puzzles = self.write("sparse.in", &puzzles)?;
+        let export = |number: usize| {
+            let rows = output_of(
+                Command::new(DLX)
+                    .args(["sudominoku", "export", "--puzzle", &number.to_string()])
+                    .arg(&puzzles),
+            )?;
+            self.write(&format!("sparse{number}.dlx"), &rows)
+        };
+        let theirs = Contender {
+            program: program.to_owned(),
+            arguments: Vec::new(),
+            inputs: (1..=20).map(export).collect::<Result<_>>()?,
+            answer: SOLUTIONS,
+        };
+        let ours = dlx(&["sudominoku", "count", "--tilings", "--method", "search"], &puzzles, OUTPUT);
+        Ok(Some(Suite {
+            title: "ssxcc: Su-domino-ku tilings".to_owned(),
+            cases: vec![Case { name: "sparse, first 20".to_owned(), theirs, ours }],
+        }))
+    }
+}

@@ -1,0 +1,170 @@
+//! Each puzzle's engines beside its textbook solver, with every answer checked by the rules first.
+//!
+//! The inputs are made from seeds. If `DLX_DATA` names the directory of the test data, its
+//! `ten.in`, `top1465.txt` and letter boards are used instead.
+
+#![allow(missing_docs)]
+
+use std::hint::black_box;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use dlx_solver::{Engine, Solver, Watch};
+use sudominoku::{By, Request};
+
+const ENGINES: [Engine; 2] = [Engine::Links, Engine::Bits];
+
+fn data(path: &str) -> Option<Vec<u8>> {
+    let directory = std::path::PathBuf::from(std::env::var_os("DLX_DATA")?);
+    Some(std::fs::read(directory.join(path)).expect("DLX_DATA has the file"))
+}
+
+/// The first solution that a textbook solver shows to its visitor.
+fn first<S: Clone, T>(search: impl FnOnce(&mut dyn FnMut(&S) -> ControlFlow<()>) -> T) -> Option<S> {
+    let mut found = None;
+    search(&mut |solution| {
+        found = Some(solution.clone());
+        ControlFlow::Break(())
+    });
+    found
+}
+
+/// Checks the answer to each puzzle, and then times them all.
+fn bench<P, S>(
+    criterion: &mut Criterion,
+    [group, name]: [&str; 2],
+    puzzles: &[P],
+    is_right: impl Fn(&P, S) -> bool,
+    mut solve: impl FnMut(&P) -> S,
+) {
+    let (mut group, mut checked) = (criterion.benchmark_group(group), false);
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(puzzles.len() as u64));
+    group.bench_function(name, |bencher| {
+        if !std::mem::replace(&mut checked, true) {
+            assert!(
+                puzzles.iter().all(|puzzle| is_right(puzzle, solve(puzzle))),
+                "{name} gives a wrong answer"
+            );
+        }
+        bencher.iter(|| puzzles.iter().for_each(|puzzle| drop(black_box(solve(puzzle)))));
+    });
+}
+
+fn sudominoku(criterion: &mut Criterion) {
+    use sudominoku::{Board, Encoding, Puzzle};
+    let mut solver = Solver::new();
+    let mut generate = |&index: &u64| sudominoku::generate(&Request::new(), 1, index, &mut solver).unwrap();
+    let indices: Vec<u64> = (0..100).collect();
+    let puzzles: Vec<Puzzle> = match data("sudominoku/ten.in") {
+        Some(text) => sudominoku::parse(&text[..]).map(Result::unwrap).collect(),
+        None => indices.iter().map(&mut generate).collect(),
+    };
+    let is_unique =
+        |_: &u64, puzzle: Puzzle| Encoding::new(&puzzle).count(&mut Solver::new(), By::Grids).unwrap() == 1;
+    bench(criterion, ["sudominoku", "generate"], &indices[..20], is_unique, generate);
+
+    let is_right =
+        |puzzle: &Puzzle, board: Option<Board>| board.is_some_and(|board| puzzle.verify(&board).is_ok());
+    let mut encoding = Encoding::new(&puzzles[0]);
+    bench(
+        criterion,
+        ["sudominoku", "encode"],
+        &puzzles,
+        |_, options| options > 0,
+        |puzzle| {
+            encoding.load(puzzle);
+            encoding.problem().option_count()
+        },
+    );
+    let encoded: Vec<_> = puzzles.iter().map(|puzzle| (puzzle, Encoding::new(puzzle))).collect();
+    for engine in ENGINES {
+        solver.set_engine(engine);
+        let search = |(_, encoding): &(&Puzzle, Encoding)| encoding.solve(&mut solver).unwrap();
+        bench(
+            criterion,
+            ["sudominoku", &format!("search/{engine}")],
+            &encoded,
+            |(puzzle, _), board| is_right(puzzle, board),
+            search,
+        );
+        bench(criterion, ["sudominoku", &format!("solve/{engine}")], &puzzles, is_right, |puzzle| {
+            encoding.load(puzzle);
+            encoding.solve(&mut solver).unwrap()
+        });
+    }
+    bench(criterion, ["sudominoku", "solve/backtrack"], &puzzles, is_right, |puzzle| {
+        first(|visit| sudominoku::backtrack::for_each(puzzle, By::Tilings, &mut Watch::default(), visit))
+    });
+}
+
+fn sudoku(criterion: &mut Criterion) {
+    use dlx_sudoku::{Encoding, Grid, Puzzle};
+    let text = data("sudoku/top1465.txt").unwrap_or_else(|| include_bytes!("../examples/sudoku.txt").into());
+    let puzzles: Vec<Puzzle> =
+        dlx_sudoku::parse(&text[..], None).map(|entry| entry.unwrap().puzzle).collect();
+    let is_right =
+        |puzzle: &Puzzle, grid: Option<Grid>| grid.is_some_and(|grid| puzzle.verify(&grid).is_ok());
+    let (mut encoding, mut solver) = (Encoding::new(&puzzles[0]), Solver::new());
+    for engine in ENGINES {
+        bench(criterion, ["sudoku", &engine.to_string()], &puzzles, is_right, |puzzle| {
+            encoding.load(puzzle);
+            encoding.solve(solver.set_engine(engine)).unwrap()
+        });
+    }
+    bench(criterion, ["sudoku", "backtrack"], &puzzles, is_right, |puzzle| {
+        first(|visit| dlx_sudoku::backtrack::for_each(puzzle, &mut Watch::default(), visit))
+    });
+}
+
+fn queens(criterion: &mut Criterion) {
+    use dlx_queens::{Encoding, Puzzle, backtrack};
+    let (puzzles, is_right) = ([Puzzle::new(14).unwrap()], |_: &Puzzle, count| count == Some(365_596));
+    for engine in ENGINES {
+        let count =
+            |puzzle: &Puzzle| Encoding::new(puzzle).count(Solver::new().set_engine(engine)).unwrap().to_u64();
+        bench(criterion, ["queens", &engine.to_string()], &puzzles, is_right, count);
+    }
+    bench(criterion, ["queens", "backtrack"], &puzzles, is_right, |puzzle| {
+        let mut count = 0;
+        let tally = |_: &_| {
+            count += 1;
+            ControlFlow::Continue(())
+        };
+        backtrack::for_each(puzzle, backtrack::Pruning::Full, &mut Watch::default(), tally)
+            .ok()
+            .map(|()| count)
+    });
+}
+
+fn alphabet(criterion: &mut Criterion) {
+    use dlx_alphabet::{Path, Puzzle, backtrack};
+    let diagonals = |letters: u8| {
+        (0..20).map(move |row| {
+            (0..20).map(|column| char::from(b'A' + (row + column) % letters)).collect::<String>()
+        })
+    };
+    let read =
+        |name| Some((name, dlx_alphabet::parse(&data(&format!("alphabet/{name}.in"))?[..]).next()?.unwrap()));
+    let boards: Option<Vec<_>> =
+        ["diagonal", "striped", "walled-off", "walled-off-noisy"].into_iter().map(read).collect();
+    for (name, puzzle) in boards.unwrap_or_else(|| vec![("diagonal", Puzzle::new(diagonals(24)).unwrap())]) {
+        let longest = backtrack::solve(&puzzle, &mut Watch::default()).unwrap().cells().len();
+        let is_right =
+            |puzzle: &Puzzle, path: Path| puzzle.verify(&path).is_ok() && path.cells().len() == longest;
+        let (group, puzzles) = (format!("alphabet/{name}"), [puzzle]);
+        bench(criterion, [&group, "pruned"], &puzzles, is_right, |puzzle| {
+            puzzle.solve(&mut Watch::default()).unwrap()
+        });
+        bench(criterion, [&group, "backtrack"], &puzzles, is_right, |puzzle| {
+            backtrack::solve(puzzle, &mut Watch::default()).unwrap()
+        });
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+    targets = sudominoku, sudoku, queens, alphabet
+}
+criterion_main!(benches);

@@ -1,0 +1,143 @@
+//! The kernels of `bits` against `links`, on problems wide enough for every shape of frame.
+
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::{configurations, levels, list, solver};
+use crate::tuning::Tuning;
+use crate::{Builder, Engine, Entry, ItemId, Method, Problem};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Exact,
+    Coloured,
+    Multiple,
+}
+
+/// A few random partitions of the items, among random options of the same length. The options are
+/// long, so that the tree stays small however many there are.
+fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut builder = Builder::new();
+    let mut primary: Vec<ItemId> = (0..items).map(|_| builder.primary()).collect();
+    let extra: Vec<ItemId> = match kind {
+        Kind::Exact => Vec::new(),
+        Kind::Coloured => (0..12).map(|_| builder.secondary()).collect(),
+        Kind::Multiple => {
+            [0..=1, 1..=2, 2..=3, 0..=2, 1..=1000].map(|times| builder.primary_between(times).unwrap()).into()
+        }
+    };
+    // Options are made of whole blocks, which keeps the search the same size for any number of items.
+    let (blocks, mut rows) = (if options > 600 { 12 } else { 15 }, Vec::new());
+    primary.shuffle(&mut random);
+    while rows.len() < options {
+        let mut order: Vec<usize> = (0..blocks).collect();
+        order.shuffle(&mut random);
+        for chosen in order.chunks(if options > 200 { blocks / 3 } else { 3 }) {
+            let mut row: Vec<Entry> = (0..items)
+                .filter(|at| chosen.contains(&(at % blocks)))
+                .map(|at| primary[at].into())
+                .collect();
+            // Now and then one item goes missing, so that not all items of a block are alike.
+            row.truncate(row.len() - usize::from(rows.len() > 20 && random.random_ratio(1, 3)));
+            for &item in extra.iter().filter(|_| kind != Kind::Exact) {
+                if random.random_ratio(1, 4) {
+                    row.push(Entry {
+                        item,
+                        colour: Some(random.random_range(0..3))
+                            .filter(|&colour| kind == Kind::Coloured && colour > 0),
+                    });
+                }
+            }
+            rows.push(row);
+        }
+    }
+    rows.into_iter().take(options).for_each(|row| _ = builder.option(row).unwrap());
+    builder.build()
+}
+
+fn problems() -> impl Iterator<Item = (String, Problem)> {
+    let sizes = [
+        (15, 60),
+        (40, 120),
+        (60, 200),
+        (45, 500),
+        (30, 1100),
+        (100, 60),
+        (120, 128),
+        (70, 250),
+        (128, 512),
+        (90, 700),
+    ];
+    let sizes = sizes.into_iter().chain([
+        (150, 100),
+        (190, 200),
+        (140, 400),
+        (160, 650),
+        (250, 110),
+        (200, 199),
+        (256, 300),
+        (220, 900),
+        (400, 150),
+    ]);
+    sizes.zip(0..).flat_map(|((items, options), seed)| {
+        [Kind::Exact, Kind::Coloured, Kind::Multiple].map(|kind| {
+            (format!("{kind:?}, {items} items, {options} options"), planted(kind, items, options, seed))
+        })
+    })
+}
+
+#[test]
+fn every_kernel_agrees_with_links() {
+    let (mut solvers, mut solutions) = (configurations(), 0);
+    for (shape, problem) in problems() {
+        let expected = list(&mut solver(Engine::Links, Tuning::default()), (&problem).into());
+        solutions += expected.len();
+        for (name, solver) in &mut solvers {
+            assert!(list(solver, (&problem).into()) == expected, "{shape}: {name}");
+            assert_eq!(
+                solver.set_method(Method::Search).count(&problem).unwrap(),
+                expected.len() as u64,
+                "{shape}: {name}"
+            );
+        }
+        assert_eq!(
+            solvers[1].1.set_method(Method::Memo).count(&problem).unwrap(),
+            expected.len() as u64,
+            "{shape}"
+        );
+    }
+    assert!(solutions > 10_000, "the problems have only {solutions} solutions to compare");
+}
+
+#[test]
+fn every_vector_level_takes_the_same_path() {
+    for (shape, problem) in problems() {
+        let trace = |level, pext| {
+            let mut solver = solver(Engine::Bits, Tuning { level, pext, ..Tuning::default() });
+            let (first, count) = (solver.first(&problem), solver.set_method(Method::Search).count(&problem));
+            (first, count, solver.stats().nodes, solver.split(&problem, 2))
+        };
+        let expected = trace(levels()[0].1, false);
+        levels()
+            .into_iter()
+            .for_each(|(name, level)| assert_eq!(trace(level, true), expected, "{shape}: {name}"));
+    }
+}
+
+#[test]
+fn counts_too_large_for_a_byte_are_not_confused() {
+    let mut builder = Builder::new();
+    let [a, b, c] = [builder.primary(), builder.primary(), builder.primary_between(1..=2).unwrap()];
+    for (row, copies) in [(vec![a], 256), (vec![a, b], 300), (vec![b, c], 2), (vec![c], 3)] {
+        (0..copies).for_each(|_| _ = builder.option(row.clone()).unwrap());
+    }
+    for (name, mut solver) in configurations() {
+        assert_eq!(
+            solver.set_method(Method::Search).count(builder.problem()).unwrap(),
+            256 * 2 * 4 + 300 * 6,
+            "{name}"
+        );
+    }
+}

@@ -1,0 +1,171 @@
+//! Each query against the oracle, in every configuration.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use super::oracle::{Case, cases};
+use super::{configurations, list, sorted};
+use crate::{Error, Explanation, Limits, Method, OptionId, Scope, Solver, Stop};
+
+/// Runs a check on seeded random problems. Each solver sees them all, so its memory is reused.
+fn check(count: u32, property: impl Fn(&mut Solver, &Case, Scope<'_>, &[Vec<OptionId>], &str)) {
+    let solvers = RefCell::new(configurations());
+    let config =
+        Config { cases: count, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let result = TestRunner::new(config).run(&cases(), |case| {
+        let (problem, assumptions, expected) = (case.problem(), case.assumptions(), case.solutions());
+        for (name, solver) in solvers.borrow_mut().iter_mut() {
+            property(solver, &case, problem.assuming(&assumptions), &expected, name);
+        }
+        Ok(())
+    });
+    result.unwrap();
+}
+
+#[test]
+fn listing_gives_each_solution_once() {
+    check(600, |solver, _, scope, expected, name| {
+        assert_eq!(list(solver.set_seed(None), scope), expected, "{name}");
+        assert_eq!(list(solver.set_seed(Some(3)), scope), expected, "{name}, shuffled");
+        assert_eq!(
+            sorted(solver.solutions(scope).unwrap().map(Result::unwrap).collect()),
+            expected,
+            "{name}, lazily"
+        );
+    });
+}
+
+#[test]
+fn threads_give_each_solution_once() {
+    check(150, |solver, _, scope, expected, name| {
+        assert_eq!(list(solver.set_threads(3), scope), expected, "{name}")
+    });
+}
+
+#[test]
+fn first_finds_a_solution_if_there_is_one() {
+    check(600, |solver, _, scope, expected, name| {
+        match solver.first(scope).unwrap() {
+            Some(solution) => assert!(expected.contains(&solution), "{name}"),
+            None => assert_eq!(expected.len(), 0, "{name}"),
+        }
+        let last = solver.find(scope, |options| expected.last().is_some_and(|last| last == options)).unwrap();
+        assert_eq!(last.as_ref(), expected.last(), "{name}");
+    });
+}
+
+#[test]
+fn every_method_counts_alike() {
+    check(600, |solver, _, scope, expected, name| {
+        for (method, memory) in [
+            (Method::Search, 0),
+            (Method::Auto, 1 << 20),
+            (Method::Memo, 1 << 20),
+            (Method::Memo, 400),
+            (Method::Memo, 0),
+        ] {
+            let count = solver.set_method(method).set_memory(memory).count(scope).unwrap();
+            assert_eq!(count, expected.len() as u64, "{name}, {method:?} in {memory} bytes");
+        }
+        for limit in 0..4 {
+            assert_eq!(solver.count_up_to(scope, limit).unwrap(), limit.min(expected.len() as u64), "{name}");
+        }
+    });
+}
+
+#[test]
+fn a_stopped_search_and_its_remainder_make_the_whole() {
+    check(300, |solver, _, scope, expected, name| {
+        let (mut found, mut parts) = (Vec::new(), scope.parts.to_vec());
+        while !parts.is_empty() {
+            let keep = |options: &[OptionId]| {
+                found.push(options.to_vec());
+                ControlFlow::Continue(())
+            };
+            let end = solver.set_limits(Limits::new().nodes(14)).for_each(scope.problem.within(&parts), keep);
+            parts = solver.remainder().unwrap();
+            assert_eq!(end.err(), (!parts.is_empty()).then_some(Error::Stopped(Stop::Nodes)), "{name}");
+        }
+        assert_eq!(sorted(found), expected, "{name}");
+    });
+}
+
+#[test]
+fn jobs_partition_the_solutions() {
+    check(150, |solver, _, scope, expected, name| {
+        let jobs = solver.split(scope, 3).unwrap();
+        assert!((1..=3).contains(&jobs.len()), "{name}");
+        assert_eq!(
+            sorted(jobs.iter().flat_map(|job| list(solver, scope.problem.within(job))).collect()),
+            expected,
+            "{name}"
+        );
+    });
+}
+
+#[test]
+fn samples_are_the_solutions() {
+    check(150, |solver, _, scope, expected, name| {
+        let samples = solver.set_memory(600).sample(scope, 5).unwrap();
+        assert_eq!(*samples.population(), expected.len() as u64, "{name}");
+        let mut drawn = sorted(samples.take(160).map(Result::unwrap).collect());
+        drawn.dedup();
+        assert!(drawn.iter().all(|solution| expected.contains(solution)), "{name}");
+        assert!(drawn.len() >= expected.len().min(10), "{name}");
+    });
+}
+
+#[test]
+fn cheapest_gives_the_least_costs_in_order() {
+    check(500, |solver, case, scope, expected, name| {
+        let cost = |options: &Vec<OptionId>| {
+            options.iter().map(|option| u128::from(case.costs[option.index()])).sum::<u128>()
+        };
+        let costs = sorted(expected.iter().map(cost).collect());
+        for limit in [0, 1, 4] {
+            let best = solver.cheapest(scope, limit).unwrap();
+            assert_eq!(best.stopped, None);
+            assert_eq!(
+                best.solutions.iter().map(|priced| priced.cost).collect::<Vec<_>>(),
+                costs[..limit.min(costs.len())],
+                "{name}"
+            );
+            assert!(
+                best.solutions
+                    .iter()
+                    .all(|priced| expected.contains(&priced.options) && priced.cost == cost(&priced.options)),
+                "{name}"
+            );
+            assert!(best.solutions.is_sorted_by(|a, b| a < b), "{name}");
+        }
+    });
+}
+
+#[test]
+fn explanations_are_conflicts_with_nothing_to_spare() {
+    check(120, |solver, case, scope, expected, name| match solver.explain(scope).unwrap() {
+        Explanation::Solution(solution) => assert!(expected.contains(&solution), "{name}"),
+        Explanation::Conflict(items) => {
+            let solvable_without = |spared| {
+                !case
+                    .solutions_requiring(&|item| {
+                        Some(item) != spared && items.iter().any(|blamed| blamed.index() == item)
+                    })
+                    .is_empty()
+            };
+            assert!(!solvable_without(None), "{name}");
+            assert!(items.iter().all(|item| solvable_without(Some(item.index()))), "{name}");
+        }
+    });
+}
+
+#[test]
+fn an_estimate_with_time_to_finish_is_exact() {
+    check(100, |solver, _, scope, expected, name| {
+        let estimate = solver.estimate(scope, Duration::from_secs(600), 1).unwrap();
+        assert_eq!((estimate.probes, estimate.solutions.value), (0, expected.len() as f64), "{name}");
+    });
+}

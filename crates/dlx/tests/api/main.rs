@@ -1,0 +1,35 @@
+//! The library as a user sees it.
+
+mod building;
+mod counting;
+#[cfg(feature = "format")]
+mod formats;
+mod searching;
+
+use dlx_solver::{Builder, Engine, ItemId, Problem, Solver};
+
+fn engines() -> [Solver; 2] {
+    [Engine::Links, Engine::Bits].map(|engine| Solver::new().set_engine(engine).clone())
+}
+
+/// Exact items, numbered below `items`, with these options.
+fn exact<O: IntoIterator<Item = usize>>(items: usize, options: impl IntoIterator<Item = O>) -> Problem {
+    let mut builder = Builder::new();
+    (0..items).for_each(|_| _ = builder.primary());
+    options.into_iter().for_each(|option| _ = builder.option(option.into_iter().map(ItemId::new)).unwrap());
+    builder.build()
+}
+
+/// The domino tilings of a rectangle.
+fn dominoes(rows: usize, columns: usize) -> Problem {
+    let across = (0..rows * columns).filter(|cell| (cell + 1) % columns != 0).map(|cell| [cell, cell + 1]);
+    exact(rows * columns, across.chain((columns..rows * columns).map(|cell| [cell - columns, cell])))
+}
+
+/// Langford pairings, each counted with its mirror image. There are none unless `n % 4` is 0 or 3.
+fn langford(n: usize) -> Problem {
+    exact(
+        3 * n,
+        (0..n).flat_map(|digit| (n..3 * n - digit - 2).map(move |slot| [digit, slot, slot + digit + 2])),
+    )
+}

@@ -1,0 +1,181 @@
+//! Solving, counting, checking, hints and generation, against the textbook solver and the rules.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use dlx_solver::{Engine, Limits, Solver, Watch};
+use sudominoku::{
+    Board, By, Cell, Conclusion, Digit, Domino, Encoding, GenerateError, Grade, Hints, Puzzle, Request, Rule,
+    Verdict, Violation, backtrack, generate, parse,
+};
+
+const GRADES: [Grade; 4] = [Grade::Easy, Grade::Medium, Grade::Hard, Grade::Expert];
+
+fn made(request: Request, index: u64) -> Puzzle {
+    generate(&request, 1, index, &mut Solver::new()).unwrap()
+}
+
+fn with_dominoes(puzzle: &Puzzle, dominoes: &[Domino]) -> Puzzle {
+    Puzzle::new(puzzle.singles(), dominoes.iter().copied()).unwrap()
+}
+
+fn textbook(puzzle: &Puzzle) -> Vec<Board> {
+    let mut boards = Vec::new();
+    let keep = |board: &Board| {
+        boards.push(board.clone());
+        ControlFlow::Continue(())
+    };
+    backtrack::for_each(puzzle, By::Tilings, &mut Watch::default(), keep).unwrap();
+    boards
+}
+
+/// Puzzles with no, one and several grids: some dominoes of a board, one of them perhaps turned round.
+fn assorted() -> impl Iterator<Item = Puzzle> {
+    (0..60).map(|index| {
+        let full = made(Request::new().dominoes(36), index);
+        let mut kept: Vec<Domino> = full.dominoes()[..13 + index as usize % 9].to_vec();
+        let [(a, x), (b, y)] = full.dominoes()[30].halves();
+        kept.extend((index % 3 == 0).then(|| Domino::new((a, y), (b, x)).unwrap()));
+        Puzzle::new(full.singles(), kept.clone())
+            .unwrap_or_else(|_| with_dominoes(&full, &kept[..kept.len() - 1]))
+    })
+}
+
+#[test]
+fn every_query_agrees_with_the_textbook() {
+    let (mut kinds, mut retiled) = ([0; 3], 0);
+    for puzzle in assorted() {
+        let boards = textbook(&puzzle);
+        let grids: HashSet<_> = boards.iter().map(Board::grid).collect();
+        assert!(boards.iter().all(|board| puzzle.verify(board).is_ok()));
+        assert_eq!(grids.iter().map(|grid| puzzle.tilings_of(grid)).sum::<u64>(), boards.len() as u64);
+        kinds[grids.len().min(2)] += 1;
+        retiled += usize::from(boards.len() > grids.len());
+        for (encoding, engine) in
+            [(Encoding::new(&puzzle), Engine::Bits), (Encoding::plain(&puzzle), Engine::Links)]
+        {
+            let mut solver = Solver::new();
+            assert_eq!(encoding.count(solver.set_engine(engine), By::Tilings).unwrap(), boards.len() as u64);
+            assert_eq!(encoding.count(&mut solver, By::Grids).unwrap(), grids.len() as u64);
+            match encoding.check(&mut solver, By::Grids).unwrap() {
+                Verdict::NoSolution => assert_eq!(grids.len(), 0),
+                Verdict::Unique(board) => assert!(grids.len() == 1 && boards.contains(&board)),
+                Verdict::Multiple(a, b) => {
+                    assert!(a.grid() != b.grid() && boards.contains(&a) && boards.contains(&b))
+                }
+            }
+        }
+    }
+    assert!(kinds.iter().all(|&seen| seen > 0) && retiled > 0, "{kinds:?}, {retiled}");
+}
+
+#[test]
+fn blame_names_a_set_with_nothing_to_spare() {
+    let puzzle = assorted().find(|puzzle| puzzle.solve().is_none()).unwrap();
+    let blamed = puzzle.blame(&mut Solver::new()).unwrap().unwrap();
+    assert!(!blamed.is_empty() && with_dominoes(&puzzle, &blamed).solve().is_none());
+    for spared in 0..blamed.len() {
+        assert!(
+            with_dominoes(&puzzle, &[&blamed[..spared], &blamed[spared + 1..]].concat()).solve().is_some()
+        );
+    }
+    assert_eq!(made(Request::new(), 0).blame(&mut Solver::new()), Ok(None));
+}
+
+#[test]
+fn layouts_with_no_matching_are_settled_without_a_search() {
+    let layouts = [
+        "G8 F6 D8 H2 D6 F7 E8 C4 B7",
+        "A7 A8 A9 C3 C6 C1 C4 I2 G1",
+        "A4 B7 H4 D3 H6 B9 E9 E7 I7",
+        "A4 B4 C4 D1 D2 D3 E7 G5 H8",
+    ];
+    for layout in layouts {
+        let (puzzle, mut solver) =
+            (parse(format!("0 {layout}").as_bytes()).next().unwrap().unwrap(), Solver::new());
+        assert_eq!(puzzle.blame(solver.set_limits(Limits::new().nodes(1))), Ok(Some(Vec::new())), "{layout}");
+    }
+}
+
+#[test]
+fn the_rules_refuse_a_sudoku_that_cannot_be_tiled() {
+    let puzzle = made(Request::new(), 0);
+    let mut sudoku =
+        dlx_sudoku::Puzzle::new(with_dominoes(&puzzle, &[]).givens().clone()).unwrap().solve().unwrap();
+    assert!(matches!(
+        with_dominoes(&puzzle, &[]).verify_grid(&sudoku),
+        Err(Violation::NoPlace(_) | Violation::NoTiling)
+    ));
+    sudoku[Cell::new(0, 0)] = Digit::new(10);
+    assert!(matches!(puzzle.verify_grid(&sudoku), Err(Violation::Sudoku(_))));
+    let board = puzzle.solve().unwrap();
+    assert_eq!(puzzle.verify_grid(board.grid()).map(|tiled| puzzle.verify(&tiled)), Ok(Ok(())));
+    assert!(made(Request::new(), 1).verify(&board).is_err());
+}
+
+#[test]
+fn no_hint_disagrees_with_a_solution_and_the_hardest_gives_the_grade() {
+    let mut rules = HashSet::new();
+    for (grade, index) in GRADES.into_iter().flat_map(|grade| (0..4).map(move |index| (grade, index))) {
+        let puzzle = made(Request::new().grade(grade), index);
+        let (mut boards, mut solver) = (Vec::new(), Solver::new());
+        let keep = |board: &Board| {
+            boards.push(board.clone());
+            ControlFlow::Continue(())
+        };
+        Encoding::plain(&puzzle).for_each(&mut solver, By::Tilings, keep).unwrap();
+        let (mut hints, mut hardest) = (Hints::new(&puzzle), Grade::Easy);
+        while let Some(hint) = hints.step(&mut solver).unwrap() {
+            let holds = |board: &Board| {
+                let has = |test: &dyn Fn(&Domino) -> bool| board.dominoes().iter().any(test);
+                match &hint.conclusion {
+                    Conclusion::Digit(cell, digit) => board.grid()[*cell] == Some(*digit),
+                    Conclusion::Joined(cells) => has(&|domino| domino.cells() == *cells),
+                    Conclusion::Place(pair, cells) => {
+                        has(&|domino| domino.cells() == *cells && domino.pair() == *pair)
+                    }
+                    Conclusion::Covers(pair, cell) => {
+                        has(&|domino| domino.cells().contains(cell) && domino.pair() == *pair)
+                    }
+                    Conclusion::Laid(laid) => has(&|domino| domino == laid),
+                    Conclusion::RuledOut(dominoes) => !has(&|domino| dominoes.contains(domino)),
+                    other => panic!("untested: {other:?}"),
+                }
+            };
+            assert!(boards.iter().all(holds), "{}\n{puzzle}", hint.text);
+            hardest = hardest.max(hint.rule.grade());
+            rules.insert(hint.rule);
+        }
+        assert!(boards.iter().all(|board| board.grid() == hints.grid()), "{puzzle}");
+        assert_eq!((hardest, puzzle.grade()), (grade, grade));
+    }
+    assert_eq!(rules.len(), Rule::Trial as usize + 1, "some rule was never used");
+}
+
+#[test]
+fn generated_puzzles_are_as_requested() {
+    let grids = |puzzle: &Puzzle| Encoding::new(puzzle).check(&mut Solver::new(), By::Grids).unwrap();
+    for dominoes in [8, 10, 35] {
+        let puzzle = made(Request::new().dominoes(dominoes), 0);
+        assert!(puzzle.dominoes().len() == dominoes && matches!(grids(&puzzle), Verdict::Unique(_)));
+    }
+    let minimal = made(Request::new().minimal(), 0);
+    let all = minimal.dominoes();
+    assert!(matches!(grids(&minimal), Verdict::Unique(_)));
+    assert!((0..all.len()).all(|at| matches!(
+        grids(&with_dominoes(&minimal, &[&all[..at], &all[at + 1..]].concat())),
+        Verdict::Multiple(..)
+    )));
+    assert_eq!(
+        generate(&Request::new().dominoes(37), 1, 0, &mut Solver::new()),
+        Err(GenerateError::TooManyDominoes)
+    );
+}
+
+#[test]
+fn a_seed_gives_the_same_puzzle_whatever_the_solver() {
+    let mut odd = Solver::new();
+    odd.set_engine(Engine::Links).set_threads(3).set_seed(Some(4));
+    assert_eq!(generate(&Request::new(), 1, 5, &mut odd).unwrap(), made(Request::new(), 5));
+    assert_ne!(made(Request::new(), 5).singles(), made(Request::new(), 6).singles());
+}

@@ -1,0 +1,116 @@
+//! The binary, driven as a user drives it.
+
+mod cover;
+#[cfg(unix)]
+mod docs;
+#[cfg(unix)]
+mod long_runs;
+mod puzzles;
+mod shared_data;
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+const DLX: &str = env!("CARGO_BIN_EXE_dlx");
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A scratch directory with a copy of `examples`, in which commands run.
+struct Sandbox(tempfile::TempDir);
+
+#[derive(Debug)]
+struct Outcome {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Sandbox {
+    fn new() -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        sandbox.copy("examples", "examples");
+        sandbox
+    }
+
+    fn copy(&self, from: &str, to: &str) {
+        fs::create_dir_all(self.path().join(to)).unwrap();
+        for file in fs::read_dir(Path::new(ROOT).join(from)).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), self.path().join(to).join(file.file_name())).unwrap();
+        }
+    }
+
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path().join(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.path().join(name).exists()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(DLX);
+        command.args(arguments.split(' ')).current_dir(self.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    fn pipe(&self, arguments: &str, input: impl AsRef<[u8]>) -> Outcome {
+        let (mut child, input) = (self.command(arguments).spawn().unwrap(), input.as_ref().to_vec());
+        let mut stdin = child.stdin.take().unwrap();
+        // A command may end without reading all of its input.
+        std::thread::spawn(move || stdin.write_all(&input));
+        Outcome::of(child)
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        self.pipe(arguments, "")
+    }
+}
+
+impl Outcome {
+    fn of(child: std::process::Child) -> Self {
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// The output of a run that ended with this code, and whose messages hold `said`.
+    #[track_caller]
+    fn ended(self, code: i32, said: &str) -> String {
+        assert!(self.code == code && self.err.contains(said), "expected exit {code} and {said:?}: {self:#?}");
+        self.out
+    }
+
+    #[track_caller]
+    fn ok(self) -> String {
+        self.ended(0, "")
+    }
+}
+
+fn json_lines(text: &str) -> Vec<serde_json::Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn sorted_lines(text: &str) -> Vec<&str> {
+    let mut lines: Vec<&str> = text.lines().collect();
+    lines.sort_unstable();
+    lines
+}
+
+/// Langford pairings as DLX text: 35,584 for 11, 216,288 for 12, and none, after a long search, for 22.
+fn langford(n: usize) -> String {
+    let items = (1..=n).map(|digit| format!("d{digit} ")).chain((0..2 * n).map(|slot| format!("s{slot} ")));
+    let options = (1..=n).flat_map(|digit| {
+        (0..2 * n - digit - 1).map(move |slot| format!("\nd{digit} s{slot} s{}", slot + digit + 1))
+    });
+    items.chain(options).collect()
+}

@@ -1,0 +1,242 @@
+//! The puzzle commands: batches, exit codes, formats.
+
+use std::io::{BufRead, BufReader, Write};
+
+use crate::{Outcome, Sandbox, json_lines};
+
+const UNSOLVABLE: &str = "0\nG8 F6 D8 H2 D6 F7 E8 C4 B7\n";
+const INVALID: &str = "1\n3 A1 3 A2\nH5 A9 E5 F5 A7 H7 C7 G4 B3\n";
+/// It has far too many grids to count.
+const ENDLESS: &str = "0\nD3 E4 F5 D4 B7 G5 B6 G1 I3\n";
+
+#[test]
+fn every_engine_and_thread_count_gives_the_same_answers() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sudominoku generate --count 150 --dominoes 16 --seed 5 --threads 3 --output many.txt").ok();
+    assert_eq!(
+        sandbox.run("sudominoku generate --count 150 --dominoes 16 --seed 5 --threads 1").ok(),
+        sandbox.read("many.txt")
+    );
+    let expected = sandbox.run("sudominoku solve many.txt --engine backtrack --threads 1").ok();
+    assert_eq!(expected.lines().count(), 1500);
+    for flags in ["--engine links --threads 5", "--engine bits --threads 1", "--threads 16"] {
+        assert_eq!(sandbox.run(&format!("sudominoku solve many.txt {flags}")).ok(), expected, "{flags}");
+    }
+    assert_eq!(sandbox.run("sudominoku count many.txt").ok(), "1\n".repeat(150));
+    assert_eq!(
+        sandbox.pipe("sudominoku check many.txt --answer -", &expected).ok().matches(": correct").count(),
+        150
+    );
+}
+
+#[test]
+fn a_bad_puzzle_keeps_its_number_and_the_worst_outcome_is_the_exit_code() {
+    let sandbox = Sandbox::new();
+    let good = sandbox.run("sudominoku generate --seed 1").ok();
+    let out = sandbox
+        .pipe("sudominoku solve", format!("{INVALID}{UNSOLVABLE}{good}"))
+        .ended(2, "<stdin>:2:6: there is no 3-3 domino");
+    assert!(
+        out.starts_with("Puzzle 1\ninvalid\nPuzzle 2\nno solution\nPuzzle 3\n") && out.lines().count() == 14
+    );
+    assert_eq!(sandbox.pipe("sudominoku solve", UNSOLVABLE).ended(1, ""), "Puzzle 1\nno solution\n");
+    assert_eq!(sandbox.pipe("sudominoku count", UNSOLVABLE).ok(), "0\n");
+    assert_eq!(
+        sandbox
+            .pipe("sudominoku count --timeout 300ms", format!("{ENDLESS}{UNSOLVABLE}"))
+            .ended(3, "timed out"),
+        "unknown\n0\n"
+    );
+    assert_eq!(
+        sandbox.pipe("sudominoku count --timeout 0.05", format!("{ENDLESS}{INVALID}")).ended(2, ""),
+        "unknown\ninvalid\n"
+    );
+    assert_eq!(sandbox.pipe("sudominoku count --limit 3", ENDLESS).ok(), "3\n");
+    assert_eq!(sandbox.run("sudominoku solve").ended(2, "there is no puzzle"), "");
+    assert_eq!(
+        sandbox.run("sudominoku count missing.txt examples/puzzles.txt").ended(2, "cannot read missing.txt"),
+        "1\n".repeat(4)
+    );
+    sandbox
+        .run("sudominoku count examples/puzzles.txt --puzzle 5")
+        .ended(2, "there is no puzzle 5: the input has 4");
+}
+
+#[test]
+fn grids_tilings_and_the_exported_problem_agree() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run("sudominoku count examples/puzzles.txt --tilings").ok(), "1\n1\n2\n2\n");
+    let all = |flags| {
+        json_lines(
+            &sandbox
+                .run(&format!("sudominoku solve examples/puzzles.txt --puzzle 3 --all --format json{flags}"))
+                .ok(),
+        )
+    };
+    let (grids, tilings) = (all(""), all(" --tilings"));
+    assert!(
+        grids.len() == 1
+            && tilings.len() == 2
+            && tilings[0]["grid"] == tilings[1]["grid"]
+            && tilings[0]["dominoes"] != tilings[1]["dominoes"]
+    );
+    assert_eq!(
+        sandbox
+            .pipe("cover count", sandbox.run("sudominoku export examples/puzzles.txt --puzzle 3").ok())
+            .ok(),
+        "2\n"
+    );
+    let full = sandbox.run("sudominoku generate --seed 1 --dominoes 36").ok();
+    assert_eq!(sandbox.pipe("cover count", sandbox.pipe("sudominoku export", full).ok()).ok(), "1\n");
+    assert_eq!(sandbox.pipe("cover count", sandbox.run("queens export 8").ok()).ok(), "92\n");
+    assert_eq!(sandbox.pipe("cover count", sandbox.pipe("sudoku export", ".".repeat(16)).ok()).ok(), "288\n");
+    assert_eq!(sandbox.pipe("cover count", sandbox.run("polyomino export --board 3x20").ok()).ok(), "8\n");
+    sandbox.run("sudominoku export examples/puzzles.txt").ended(2, "--puzzle K");
+}
+
+#[test]
+fn check_gives_the_evidence() {
+    let sandbox = Sandbox::new();
+    let out = sandbox.pipe("sudominoku check", format!("{UNSOLVABLE}{ENDLESS}")).ended(1, "");
+    assert!(out.starts_with("Puzzle 1: no solution\n  the singles alone are at fault\nPuzzle 2: multiple\n  two solutions differ in"), "{out}");
+    let right = sandbox.run("sudominoku solve examples/puzzles.txt").ok();
+    let mut lines: Vec<&str> = right.lines().take(30).collect();
+    lines.swap(1, 2);
+    lines.splice(11..20, ["no solution"]);
+    lines.push("123456789");
+    let verdicts = json_lines(
+        &sandbox
+            .pipe("sudominoku check examples/puzzles.txt --answer - --format json", lines.join("\n"))
+            .ended(1, ""),
+    );
+    for (verdict, reason) in
+        verdicts.iter().zip(["is given as", "but there is one", "expected nine rows", "has no answer"])
+    {
+        assert!(
+            verdict["status"] == "wrong" && verdict["reason"].as_str().unwrap().contains(reason),
+            "{verdict}"
+        );
+    }
+    assert_eq!(verdicts.len(), 4);
+}
+
+#[test]
+fn a_seed_keeps_its_puzzle() {
+    assert_eq!(
+        Sandbox::new().run("sudominoku generate --grade easy --dominoes 14 --seed 11").ok(),
+        Sandbox::new()
+            .read("examples/puzzles.txt")
+            .lines()
+            .take(16)
+            .chain(["0", ""])
+            .collect::<Vec<_>>()
+            .join("\n")
+    );
+    assert!(Sandbox::new().run("sudominoku generate").err.starts_with("seed: "));
+}
+
+#[test]
+fn an_output_file_is_replaced_only_by_a_result() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.txt", "precious");
+    sandbox.run("sudominoku solve missing.txt --output out.txt").ended(2, "");
+    assert_eq!(sandbox.read("out.txt"), "precious");
+    assert_eq!(sandbox.run("queens count 6 --output out.txt").ok(), "");
+    assert_eq!(sandbox.read("out.txt"), "4\n");
+    sandbox.run("queens count 6 --output nowhere/out.txt").ended(2, "cannot write nowhere/out.txt");
+    sandbox.run("cover count examples/rota.dlx --output ./examples/rota.dlx").ended(2, "is an input");
+    assert!(sandbox.read("examples/rota.dlx").starts_with("| A rota"));
+}
+
+#[test]
+fn a_file_from_windows_reads_as_a_clean_one() {
+    let sandbox = Sandbox::new();
+    for (command, file) in [
+        ("sudominoku", "puzzles.txt"),
+        ("sudoku", "sudoku.txt"),
+        ("alphabet", "letters.txt"),
+        ("cover", "rota.dlx"),
+        ("cover", "matrix.csv"),
+    ] {
+        let (command, text) =
+            (format!("{command} solve --threads 1"), sandbox.read(&format!("examples/{file}")));
+        let utf16: Vec<u8> = format!("\u{FEFF}{text}")
+            .replace('\n', "\r\n")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        assert_eq!(sandbox.pipe(&command, utf16).ok(), sandbox.pipe(&command, text).ok());
+        assert_eq!(sandbox.pipe(&command, b"\x7FELF\x02\x01\x01\0\0\0").ended(2, "binary data"), "");
+    }
+}
+
+#[test]
+fn sudoku_is_answered_in_its_own_layout() {
+    let sandbox = Sandbox::new();
+    let out = sandbox
+        .pipe(
+            "sudoku solve --smallest",
+            "0 0 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0\n\n4...............\n44..............\n",
+        )
+        .ended(2, "4 is at both A1 and A2");
+    assert_eq!(out, "1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 1\n\n4123231414323241\ninvalid\n");
+    sandbox.pipe("sudoku solve", "......\n".repeat(6)).ended(2, "--box 2x3");
+}
+
+#[test]
+fn compare_runs_every_engine() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("sudominoku compare examples/puzzles.txt", 3),
+        ("sudoku compare examples/sudoku.txt", 3),
+        ("queens compare 6", 5),
+        ("alphabet compare examples/letters.txt", 2),
+    ];
+    for (command, engines) in cases {
+        let rows = json_lines(&sandbox.run(&format!("{command} --format json")).ok());
+        assert!(
+            rows.len() == engines && rows.iter().all(|row| row["checked"] != 0 && row["nodes"] != "0"),
+            "{rows:?}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    for command in ["queens solve 30 --all", "cover solve --all big.dlx"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("big.dlx", crate::langford(16));
+        let mut child = sandbox.command(command).spawn().unwrap();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+        let outcome = Outcome::of(child);
+        assert_eq!((outcome.code, &*outcome.err), (0, ""));
+    }
+}
+
+#[test]
+fn an_answer_does_not_wait_for_the_end_of_the_input() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command("sudominoku solve").spawn().unwrap();
+    let (mut input, mut lines) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for number in 1..=3 {
+        input.write_all(UNSOLVABLE.as_bytes()).unwrap();
+        assert_eq!(
+            [lines.next().unwrap().unwrap(), lines.next().unwrap().unwrap()],
+            [format!("Puzzle {number}"), "no solution".into()]
+        );
+    }
+    drop(input);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn likely_slips_get_a_pointer() {
+    let sandbox = Sandbox::new();
+    sandbox.run("examples/puzzles.txt").ended(2, "dlx sudominoku solve examples/puzzles.txt");
+    sandbox.run("solve x.dlx").ended(2, "dlx cover solve x.dlx");
+    sandbox.run("sudoku examples/sudoku.txt").ended(2, "dlx sudoku solve examples/sudoku.txt");
+    sandbox.run("sudominoku solve examples/sudoku.txt").ended(2, "dlx sudoku solve");
+    sandbox.run("sudoku solve examples/puzzles.txt").ended(2, "dlx sudominoku solve");
+    sandbox.run("cover count examples/rota.dlx --engine backtrack").ended(2, "no textbook solver");
+}

@@ -1,0 +1,115 @@
+//! Checks on the test data in the directory that `DLX_DATA` names. `.ci/run` runs them.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::{Outcome, Sandbox};
+
+fn data(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("DLX_DATA").expect("DLX_DATA names the directory of the test data"))
+        .join(path)
+}
+
+fn read(path: &str) -> String {
+    fs::read_to_string(data(path)).unwrap()
+}
+
+fn run(command: &str, path: &str) -> Outcome {
+    Outcome::of(Sandbox::new().command(command).arg(data(path)).spawn().unwrap())
+}
+
+/// The files of a directory, as paths within the data.
+fn files(directory: &str) -> Vec<String> {
+    let names: Vec<String> = fs::read_dir(data(directory))
+        .unwrap()
+        .map(|entry| format!("{directory}/{}", entry.unwrap().file_name().display()))
+        .collect();
+    assert!(!names.is_empty());
+    names
+}
+
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn sudominoku() {
+    for name in ["sample", "contest", "ten", "sparse"] {
+        assert!(
+            run("sudominoku solve", &format!("sudominoku/{name}.in")).ok()
+                == read(&format!("sudominoku/{name}.out")),
+            "{name}"
+        );
+    }
+    for engine in ["links", "bits"] {
+        assert_eq!(
+            run(&format!("sudominoku count --engine {engine}"), "sudominoku/mixed.in").ok(),
+            read("sudominoku/mixed.grids")
+        );
+        assert_eq!(
+            run(&format!("sudominoku count --engine {engine} --tilings"), "sudominoku/mixed.in").ok(),
+            read("sudominoku/mixed.tilings")
+        );
+    }
+    for file in files("sudominoku/awkward") {
+        let out = run("sudominoku solve", &file).ended(file.contains("none-").into(), "");
+        let sandbox = Sandbox::new();
+        sandbox.write("puzzle", read(&file));
+        assert_eq!(sandbox.pipe("sudominoku check puzzle --answer -", out).ok(), "Puzzle 1: correct\n");
+    }
+}
+
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn cover() {
+    for row in read("cover/small/expected.tsv").lines().skip(1) {
+        let (file, count) = row.split_once('\t').unwrap();
+        let (code, expected) = if count == "error" { (2, String::new()) } else { (0, format!("{count}\n")) };
+        for flags in ["--engine links", "--engine bits", "--method memo"] {
+            assert_eq!(
+                run(&format!("cover count {flags}"), &format!("cover/small/{file}")).ended(code, ""),
+                expected,
+                "{file}"
+            );
+        }
+    }
+    for row in read("cover/knuth/expected.tsv").lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>())
+    {
+        assert_eq!(run("cover count", &format!("cover/knuth/{}", row[0])).ok().trim(), row[1], "{}", row[0]);
+    }
+}
+
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn sudoku() {
+    assert_eq!(run("sudoku solve", "sudoku/boj2580.in").ok(), read("sudoku/boj2580.out"));
+    assert_eq!(run("sudoku solve --smallest", "sudoku/boj2239.in").ok(), read("sudoku/boj2239.out"));
+    let counts: String = read("sudoku/with-counts.txt")
+        .lines()
+        .map(|line| format!("{}\n", line.split(':').nth(1).unwrap()))
+        .collect();
+    assert_eq!(run("sudoku count", "sudoku/with-counts.txt").ok(), counts);
+    for file in files("sudoku/forms")
+        .into_iter()
+        .chain(["17-clue", "top1465", "hardest-1106"].map(|name| format!("sudoku/{name}.txt")))
+    {
+        let (text, out) = (read(&file), run("sudoku solve --format line", &file).ok());
+        let grids = |text: &str| {
+            dlx_sudoku::parse(text.as_bytes(), None).map(|entry| entry.unwrap().puzzle).collect::<Vec<_>>()
+        };
+        let (puzzles, solutions) = (grids(&text), grids(&out));
+        assert!(
+            puzzles.len() == solutions.len()
+                && puzzles
+                    .iter()
+                    .zip(&solutions)
+                    .all(|(puzzle, solution)| puzzle.verify(solution.givens()).is_ok()),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn alphabet() {
+    for file in files("alphabet").iter().filter(|file| file.ends_with(".in")) {
+        assert_eq!(run("alphabet solve", file).ok(), read(&file.replace(".in", ".out")), "{file}");
+    }
+}
