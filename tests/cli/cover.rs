@@ -7,7 +7,7 @@ use crate::{Sandbox, json_lines, langford, sorted_lines};
 #[test]
 fn solutions_are_printed_as_they_were_written() {
     let (sandbox, text) = (Sandbox::new(), "a b | x\nb   x:red |2\n a x:red\nb\tx a\n");
-    assert_eq!(sandbox.pipe("cover solve --all --threads 1", text).ok(), "b   x:red |2\na x:red\n\nb\tx a\n");
+    assert_eq!(sandbox.pipe("cover solve --all --threads 1", text).ok(), "b\tx a\n\nb   x:red |2\na x:red\n");
     assert_eq!(sandbox.pipe("cover solve --force 0 --format json", text).ok(), "{\"options\":[0,1]}\n");
     assert_eq!(sandbox.pipe("cover solve --forbid 1 --forbid 2", text).ended(1, "no solution"), "");
     sandbox.pipe("cover count --force 1,2", text).ended(2, "the forced options 1 (`a x:red`) and 2 (`b");

@@ -18,6 +18,7 @@ use crate::io::{diagnostic, progress};
 use crate::run::Run;
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Compare {
     #[command(flatten)]
     effort: Effort,

@@ -32,7 +32,7 @@ fn every_query_agrees_with_the_textbook() {
         shape
             .cells()
             .enumerate()
-            .filter(|(at, _)| (at * at + seed * at + seed) % 11 < 6)
+            .filter(|(at, _)| (at * 37 + seed) % 83 < 46)
             .for_each(|(_, cell)| givens[cell] = None);
         // One more given, drawn blindly, often leaves no solution.
         let mut spoilt = givens.clone();

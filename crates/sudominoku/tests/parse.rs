@@ -4,7 +4,7 @@ use dlx_solver::text::ReadError;
 use sudominoku::render::{Picture, booklet};
 use sudominoku::{Puzzle, parse};
 
-const GOOD: &str = "2\n3 A1 7 A2\n5 I9 2 H9\nH5 A9 E5 F5 A7 H7 C7 G4 B3\n";
+const GOOD: &str = "2\n3 A1 7 A2\n5 I1 2 H1\nH5 A9 E5 F5 A7 H7 C7 G4 B3\n";
 
 /// Each puzzle, or its fault as `line:column message`.
 fn read(text: &str) -> Vec<Result<Puzzle, String>> {
@@ -33,7 +33,7 @@ fn untidy_files_read_as_clean_ones() {
     let expected = read(&clean);
     assert_eq!(
         expected.iter().flatten().map(Puzzle::to_string).collect::<String>(),
-        GOOD.repeat(2).replace("5 I9 2 H9", "2 H9 5 I9")
+        GOOD.repeat(2).replace("5 I1 2 H1", "2 H1 5 I1")
     );
     variants.iter().for_each(|variant| assert_eq!(read(variant), expected, "{variant:?}"));
 }
@@ -57,7 +57,7 @@ fn each_fault_is_placed_and_costs_no_other_puzzle() {
         ("7 A2", "A2", "2:6 expected a digit"),
         ("A2", "B2", "2:8 A1 and B2 do not touch"),
         ("B3", "A1", "4:25 two pieces overlap at A1"),
-        ("5 I9 2", "7 I9 3", "3:1 the 3-7 domino is used twice"),
+        ("5 I1 2", "7 I1 3", "3:1 the 3-7 domino is used twice"),
         ("E5", "A5", "4:7 the givens clash: 3 is at both A1 and A5, in row A"),
         ("2\n3", "3\n3", "1:1 this announces 3 dominoes, but 2 follow"),
         ("2\n3", "1\n3", "1:1 this announces 1 dominoes, but 2 follow"),
@@ -65,7 +65,7 @@ fn each_fault_is_placed_and_costs_no_other_puzzle() {
         (" B3", "", "4:22 expected the places of the nine singles, but found 8"),
         (" B3", " B3 B4", "4:28 expected the places of the nine singles, but found 10"),
         (" B3", " 3", "4:25 expected a place"),
-        ("5 I9 2 H9\nH5 A9 E5 F5 A7 H7 C7 G4 B3\n", "", "1:1 this announces 2 dominoes, but 1 follow"),
+        ("5 I1 2 H1\nH5 A9 E5 F5 A7 H7 C7 G4 B3\n", "", "1:1 this announces 2 dominoes, but 1 follow"),
         (GOOD, "0\nH5A9E5F5A7H7C7G4B3\n", "2:1 expected the number"),
         ("A7", "77", "4:13 expected a place"),
         ("H5 A9", "55 A9", "4:1 expected a place"),

@@ -114,7 +114,15 @@ impl Line {
             .map(|field| (field, false))
             .or_else(|| whole_puzzle(content))
         {
-            line.kind = if several { Kind::Several } else { Kind::Whole };
+            // Sixteen cells may yet be a row of a 16x16 grid.
+            let is_whole = field.len() != 16 || column.is_some();
+            line.kind = if several {
+                Kind::Several
+            } else if is_whole {
+                Kind::Whole
+            } else {
+                Kind::Cells
+            };
             line.cells = characters(text, field);
             return line;
         }
