@@ -147,21 +147,24 @@ impl Builder {
     #[inline]
     fn append(&mut self, new: impl Iterator<Item = Entry>) -> Result<bool, BuildError> {
         let Problem { items, entries, colours, ends, .. } = &mut self.problem;
-        let start = entries.len();
+        self.calls += 1;
+        let (start, call, last_seen) = (entries.len(), self.calls, &mut self.last_seen[..]);
+        // The check is part of this loop because that is unrolled for an array of entries.
+        let mut fault = None;
         entries.extend(new.enumerate().map(|(at, Entry { item, colour })| {
             if colour.is_some() {
                 colours.resize(start + at, None);
                 colours.push(colour);
             }
+            if last_seen.get_mut(item.index()).is_none_or(|seen| std::mem::replace(seen, call) == call) {
+                fault.get_or_insert(item);
+            }
             item.0
         }));
-        self.calls += 1;
-        let (call, last_seen) = (self.calls, &mut self.last_seen[..]);
-        for &item in &entries[start..] {
-            let seen = last_seen.get_mut(item as usize).ok_or(BuildError::UnknownItem(ItemId(item)))?;
-            if std::mem::replace(seen, call) == call {
-                return Err(BuildError::RepeatedItem(ItemId(item)));
-            }
+        match fault {
+            Some(item) if item.index() < items.len() => return Err(BuildError::RepeatedItem(item)),
+            Some(item) => return Err(BuildError::UnknownItem(item)),
+            None => {}
         }
         let is_primary = |at: &usize| items[entries[*at] as usize].primary;
         if let Some(at) = (start..colours.len()).filter(|&at| colours[at].is_some()).find(is_primary) {

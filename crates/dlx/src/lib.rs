@@ -120,3 +120,8 @@ pub use search::iter::Solutions;
 pub use solver::Solver;
 pub use stats::{Progress, Stats};
 pub use subproblem::{Scope, Subproblem};
+
+/// Runs the example in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

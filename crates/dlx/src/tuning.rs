@@ -25,18 +25,29 @@ pub(crate) struct Tuning {
     pub rethink_above: u64,
     /// What `bits` expects of a subtree of a size that it has not met yet.
     pub first_guess: u32,
-    /// The most work that a swarm is expected to take; and, in a frame of several words, the most as
-    /// a multiple of what renumbering would cost.
+    /// The most work that a swarm or a march is expected to take; and, for a swarm in a frame of
+    /// several words, the most as a multiple of what renumbering would cost.
     pub swarm_work: u64,
     pub swarm_payoff: u64,
+    /// A frame is marched through if it should take this many times the work of planning its route,
+    /// and left for a narrower one only at the second of these.
+    pub plan_payoff: u64,
+    pub replan_payoff: u64,
+    /// The work before the first trial of a march against a swarm; and between two, in trials.
+    pub first_trial: u64,
+    pub trial_spacing: u64,
+    /// The work that marches are taken to have saved before any trial.
+    pub first_lead: i64,
     /// The work between two looks at the limits and at the other threads.
     pub slice: u64,
     /// The work that the calling thread does before it starts others.
     pub solo: u64,
     /// The work in the shortest restart.
     pub restart: u64,
-    /// The work that `cheapest` gives a plain sprint for each tick that it spends on a bound.
+    /// The work that `cheapest` gives a plain sprint for each tick that branch and bound should take.
     pub sprint_per_bound: u64,
+    /// The most that it gives one. It does not look at the limits in that time.
+    pub longest_sprint: u64,
 }
 
 impl Default for Tuning {
@@ -51,13 +62,19 @@ impl Default for Tuning {
             weigh_above: 50_000,
             rethink_above: 1_000_000,
             first_guess: 2_000,
-            swarm_work: 150_000,
+            swarm_work: 120_000,
             swarm_payoff: 24,
+            plan_payoff: 2,
+            replan_payoff: 4,
+            first_trial: 1_000_000,
+            trial_spacing: 64,
+            first_lead: 0,
             break_ties_above: 1500,
             slice: 4_000_000,
             solo: 4_000_000,
             restart: 4_000_000,
-            sprint_per_bound: 1,
+            sprint_per_bound: 2,
+            longest_sprint: 20_000_000,
         }
     }
 }

@@ -61,7 +61,8 @@ pub(super) struct Bound<'a> {
     saved: Vec<(u32, f64)>,
     saved_nodes: Vec<(usize, usize)>,
     first_sweeps: usize,
-    swept: usize,
+    /// The work so far, in the ticks of an engine's clock.
+    pub work: u64,
 }
 
 impl<'a> Bound<'a> {
@@ -77,14 +78,14 @@ impl<'a> Bound<'a> {
             scratch: Vec::new(),
             saved: Vec::new(),
             saved_nodes: Vec::new(),
-            swept: 0,
+            work: 0,
             first_sweeps: FIRST_SWEEPS.min(10_000_000 / (problem.entry_count() + 1)),
         }
     }
 
-    /// About what the latest [`examine`](Self::examine) cost.
-    pub fn work(&self) -> u64 {
-        (500 + (20 + 6 * self.swept) * self.members.len()) as u64
+    /// The number of live options at the latest node.
+    pub fn live(&self) -> usize {
+        self.live.len()
     }
 
     /// Keeps the prices of the latest node, which is branched on at this depth.
@@ -110,15 +111,15 @@ impl<'a> Bound<'a> {
         self.gather(engine.chosen());
         let mut spare = f64::INFINITY;
         let least = std::mem::take(&mut self.first_sweeps);
-        self.swept = 0;
-        while self.swept < least.max(SWEEPS) {
+        self.work += 500 + 12 * self.members.len() as u64;
+        for swept in 1..=least.max(SWEEPS) {
             (0..self.columns.len()).for_each(|column| self.reprice(column));
-            self.swept += 1;
+            self.work += (20 * self.columns.len() + 4 * self.members.len()) as u64;
             let before = std::mem::replace(&mut spare, self.spare(budget as f64));
             if spare < 0.0 {
                 return Verdict::TooDear;
             }
-            if self.swept >= least && (before - spare) * HORIZON < spare {
+            if swept >= least && (before - spare) * HORIZON < spare {
                 break;
             }
         }

@@ -1,17 +1,20 @@
 //! The cheapest solutions, by branch and bound.
 
 mod bound;
+mod stakes;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use self::bound::{Bound, Verdict};
+use self::stakes::Stakes;
 use crate::engine::{Sprint, Status, Steps};
 use crate::search::crew::Tally;
 use crate::search::path::{Path, Side, Step};
 use crate::search::sink::Sink;
 use crate::search::walk::backtrack;
 use crate::solver::Settings;
+use crate::tuning::Tuning;
 use crate::{Error, OptionId, Problem, Scope, Solver, Stop, Subproblem};
 
 /// A solution with its cost. Costs are 64-bit and options number under 2^31, so the sum is exact.
@@ -55,6 +58,7 @@ impl Solver {
                 let mut search = Search {
                     best: &mut best,
                     bound: Bound::new(scope.problem),
+                    stakes: Stakes::default(),
                     settings,
                     tally: Tally::default(),
                 };
@@ -101,6 +105,7 @@ impl Best<'_> {
 struct Search<'a, 'p> {
     best: &'a mut Best<'p>,
     bound: Bound<'p>,
+    stakes: Stakes,
     settings: &'a Settings,
     tally: Tally,
 }
@@ -115,13 +120,16 @@ impl Search<'_, '_> {
             self.tally.report(self.settings, |_| 1.0 - path.share_left());
             if let Some((option, ways)) = self.visit(engine) {
                 self.bound.save(path.steps.len());
+                self.stakes.enter(self.bound.live(), self.clock(engine));
                 path.steps.push(Step { option, ways, side: Side::With });
                 engine.save();
                 engine.include(option);
             } else if backtrack(engine, &mut path.steps) {
                 self.bound.restore(path.steps.len() - 1);
+                self.stakes.leave(path.steps.len(), self.clock(engine));
             } else {
                 self.bound.restore(0);
+                self.stakes.leave(0, self.clock(engine));
                 return Ok(());
             }
         }
@@ -150,14 +158,20 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Where the bound is weak, a plain sprint is faster. This gives one about as long as the
-    /// bound has just taken, and tells whether it finished the subtree.
+    fn clock(&self, engine: &dyn Steps) -> u64 {
+        engine.meter().work + self.bound.work
+    }
+
+    /// Lists the whole subtree if that is worth a try, and tells whether it finished.
     fn exhaust(&mut self, engine: &mut dyn Steps) -> bool {
-        let until = engine.meter().work + self.bound.work() * self.settings.tuning.sprint_per_bound;
         let mut offer = |options: &[OptionId]| {
             self.best.offer(options);
             ControlFlow::Continue(())
         };
-        engine.sprint(until, &mut Vec::new(), &mut Sink::visiting(&mut offer)) == Sprint::Finished
+        self.stakes.try_sprint(self.bound.live(), |budget| {
+            let Tuning { sprint_per_bound, longest_sprint, .. } = self.settings.tuning;
+            let until = engine.meter().work + budget.saturating_mul(sprint_per_bound).min(longest_sprint);
+            engine.sprint(until, &mut Vec::new(), &mut Sink::visiting(&mut offer)) == Sprint::Finished
+        })
     }
 }

@@ -69,6 +69,23 @@ pub(crate) struct Meter {
     pub work: u64,
 }
 
+/// Nodes with about as many live options: four classes for each doubling.
+#[derive(Clone, Copy)]
+pub(crate) struct SizeClass(u32);
+
+impl SizeClass {
+    #[inline(always)]
+    pub fn of(live: u32) -> Self {
+        let octave = (live | 4).ilog2() - 2;
+        Self(4 * octave + (live >> octave))
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// The steps of a search. An option is *live* while it is neither chosen, excluded nor in conflict
 /// with the chosen ones. Every driver is a variation on this:
 ///

@@ -57,7 +57,7 @@ fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
     builder.build()
 }
 
-fn problems() -> impl Iterator<Item = (String, Problem)> {
+fn problems(kind: Kind) -> impl Iterator<Item = (String, Problem)> {
     let sizes = [
         (15, 60),
         (40, 120),
@@ -81,17 +81,29 @@ fn problems() -> impl Iterator<Item = (String, Problem)> {
         (220, 900),
         (400, 150),
     ]);
-    sizes.zip(0..).flat_map(|((items, options), seed)| {
-        [Kind::Exact, Kind::Coloured, Kind::Multiple].map(|kind| {
-            (format!("{kind:?}, {items} items, {options} options"), planted(kind, items, options, seed))
-        })
+    sizes.zip(0..).map(move |((items, options), seed)| {
+        (format!("{kind:?}, {items} items, {options} options"), planted(kind, items, options, seed))
     })
 }
 
 #[test]
-fn every_kernel_agrees_with_links() {
+fn every_kernel_agrees_with_links_on_exact_items() {
+    agree_with_links(Kind::Exact);
+}
+
+#[test]
+fn every_kernel_agrees_with_links_on_colours() {
+    agree_with_links(Kind::Coloured);
+}
+
+#[test]
+fn every_kernel_agrees_with_links_on_multiplicities() {
+    agree_with_links(Kind::Multiple);
+}
+
+fn agree_with_links(kind: Kind) {
     let (mut solvers, mut solutions) = (configurations(), 0);
-    for (shape, problem) in problems() {
+    for (shape, problem) in problems(kind) {
         let expected = list(&mut solver(Engine::Links, Tuning::default()), (&problem).into());
         solutions += expected.len();
         for (name, solver) in &mut solvers {
@@ -108,14 +120,15 @@ fn every_kernel_agrees_with_links() {
             "{shape}"
         );
     }
-    assert!(solutions > 10_000, "the problems have only {solutions} solutions to compare");
+    assert!(solutions > 1000, "the problems have only {solutions} solutions to compare");
 }
 
 #[test]
 fn every_vector_level_takes_the_same_path() {
-    for (shape, problem) in problems() {
+    for (shape, problem) in [Kind::Exact, Kind::Coloured, Kind::Multiple].into_iter().flat_map(problems) {
         let trace = |level, pext| {
-            let mut solver = solver(Engine::Bits, Tuning { level, pext, ..Tuning::default() });
+            let mut solver =
+                solver(Engine::Bits, Tuning { level, pext, first_trial: 10_000, ..Tuning::default() });
             let (first, count) = (solver.first(&problem), solver.set_method(Method::Search).count(&problem));
             (first, count, solver.stats().nodes, solver.split(&problem, 2))
         };

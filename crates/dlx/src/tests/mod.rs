@@ -23,6 +23,7 @@ fn levels() -> Vec<(&'static str, Level)> {
         levels.extend(best.as_avx2().map(|simd| ("AVX2", simd.level())));
         levels.extend(best.as_avx512().map(|simd| ("AVX-512", simd.level())));
     }
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     levels.push(("detected", best));
     static SAY: Once = Once::new();
     // Written past the test harness, so that a passing run says what it covered.
@@ -37,12 +38,17 @@ fn levels() -> Vec<(&'static str, Level)> {
 }
 
 /// Thresholds that make the rare paths run on small problems.
-fn tunings() -> [(&'static str, Tuning); 4] {
+fn tunings() -> [(&'static str, Tuning); 6] {
     let usual = Tuning::default();
     let eager = Tuning { shrink_payoff: 0, first_guess: 1000, conflict_bytes: 0, scan_budget: 0, ..usual };
     [
         ("usual", usual),
         ("renumber and swarm", Tuning { swarm_payoff: 1000, pext: false, sprint_per_bound: 0, ..eager }),
+        ("march", Tuning { first_lead: 1, first_trial: u64::MAX, plan_payoff: 0, replan_payoff: 0, ..eager }),
+        (
+            "hold trials",
+            Tuning { first_trial: 0, trial_spacing: 2, plan_payoff: 0, swarm_work: 10_000, ..usual },
+        ),
         (
             "prune, weigh and rethink",
             Tuning { prune_payoff: 0, weigh_above: 0, rethink_above: 0, swarm_work: 0, ..eager },

@@ -2,10 +2,10 @@
 
 use fearless_simd::Simd;
 
+use super::finish::Layouts;
 use super::lanes::{self, Lanes, lane, lane_mut};
 use super::node::{Node, Stack};
 use super::root::Clashes;
-use super::swarm::Tiles;
 use super::words::{self, Ones, Op, Squeeze};
 use crate::tuning::Tuning;
 
@@ -14,7 +14,7 @@ pub(super) struct Frame {
     pub table: Table,
     pub sets: Sets,
     pub stack: Stack,
-    pub tiles: Tiles,
+    pub layouts: Layouts,
 }
 
 /// The options and primary items of a frame. It does not change while the frame is in use.
@@ -216,7 +216,7 @@ impl Frame {
         }
         table.transpose(simd);
         self.sets.reset(table, tuning);
-        self.tiles.clear();
+        self.layouts.clear();
 
         self.stack.reset(table);
         let top = self.stack.node((table.w, table.v), 0);

@@ -59,44 +59,6 @@ pub(super) fn transpose<S: Simd>(simd: S, rows: &[u64], v: usize, matrix: &mut [
     }
 }
 
-/// The other way round: writes the rows, and a column of `w` words for each lane, from the matrix.
-#[inline(always)]
-pub(super) fn rows_and_columns<S: Simd>(
-    simd: S,
-    matrix: &[Lanes],
-    (w, v): (usize, usize),
-    rows: &mut [u64],
-    columns: &mut [u64],
-) {
-    for word in 0..w {
-        let (matrix, rows) = (&matrix[8 * word * v..][..8 * v], &mut rows[64 * word * v..][..64 * v]);
-        for at in 0..v {
-            let mut groups = [u8x64::splat(simd, 0); 8];
-            for group in 0..8 {
-                groups[group] = matrix[group * v + at].get(simd);
-                for option in 0..8 {
-                    rows[(8 * group + option) * v + at] =
-                        (groups[group] & (1 << option)).simd_ne(0).to_bitmask();
-                }
-            }
-            // Three perfect shuffles bring the eight bytes of each item together.
-            for _ in 0..3 {
-                let before = groups;
-                for pair in 0..4 {
-                    (groups[2 * pair], groups[2 * pair + 1]) = before[pair].interleave(before[pair + 4]);
-                }
-            }
-            let columns = &mut columns[64 * at * w..][..64 * w];
-            for eight in 0..8 {
-                let words = u64x8::from_bytes(groups[eight]).to_array();
-                for item in 0..8 {
-                    columns[(8 * eight + item) * w + word] = u64::from_le(words[item]);
-                }
-            }
-        }
-    }
-}
-
 /// Counts, for each item, its options in `set`. It reads the whole matrix and never branches.
 #[inline(always)]
 pub(super) fn count_all<S: Simd>(simd: S, matrix: &[Lanes], set: &[u64], counts: &mut [Lanes]) {

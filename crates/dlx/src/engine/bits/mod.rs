@@ -19,15 +19,20 @@
 //! The counts are bytes, so one vector instruction serves 64 items and 8 options ([`lanes`]).
 //! Nothing is undone, since a child is a copy of a few words ([`node`]). As options die, the
 //! survivors are renumbered into a smaller [`frame`], where every step costs less. This file offers
-//! single [`Steps`] in the [`root`] frame; plain searches spend their time in [`sprint`].
+//! single [`Steps`] in the [`root`] frame; plain searches spend their time in [`sprint`], and in
+//! the two kernels that [`finish`] small subtrees.
 
 mod branch;
+mod finish;
 mod frame;
+mod harvest;
 mod lanes;
+mod march;
 mod node;
 mod policy;
 mod prune;
 mod root;
+mod route;
 mod shape;
 mod sprint;
 mod swarm;
@@ -103,7 +108,8 @@ impl Bits {
                 },
             ));
         }
-        self.exact = problem.items.iter().all(|item| !item.primary || (item.lo, item.hi) == (1, 1));
+        self.exact = self.clashes.in_columns
+            || problem.items.iter().all(|item| !item.primary || (item.lo, item.hi) == (1, 1));
         self.marks.clear();
         self.branching = None;
         self.record.chosen.clear();

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use foldhash::{HashMap, HashSet};
 
 use super::frame::{Frame, Sets, Table};
-use super::lanes::{self, Lanes, MANY, lane_mut};
+use super::lanes::{Lanes, MANY, lane_mut};
 use super::words::{self, Op};
 use crate::Problem;
 use crate::tuning::Tuning;
@@ -141,15 +141,11 @@ pub(super) fn load<S: Simd>(
     tuning: &Tuning,
     (frame, clashes, places): (&mut Frame, &mut Clashes, &mut Vec<u32>),
 ) {
-    let Frame { table, sets, stack, tiles } = frame;
-    tiles.clear();
-    let primary = problem.items.iter().filter(|item| item.primary).count();
-    let mut next = [primary as u32, 0];
-    places.clear();
-    places.extend(problem.items.iter().map(|item| {
-        next[usize::from(item.primary)] += 1;
-        next[usize::from(item.primary)] - 1
-    }));
+    let Frame { table, sets, stack, layouts } = frame;
+    layouts.clear();
+    // Secondary items have the bounds 0 and 1. Most problems have none, and load faster.
+    clashes.in_columns = problem.items.iter().fold(true, |all, item| all & (item.lo == 1) & (item.hi == 1));
+    let primary = number_items(problem, clashes.in_columns, places);
     table.resize(order.len(), primary);
     order.clone_into(&mut table.options);
     table.items.clear();
@@ -157,26 +153,9 @@ pub(super) fn load<S: Simd>(
     sets.reset(table, tuning);
 
     let (w, v) = (table.w, table.v);
-    let mut bytes = vec![0_u8; places.len().max(64 * v)];
-    for (group, options) in order.chunks(8).enumerate() {
-        for (at, &option) in options.iter().enumerate() {
-            if primary == places.len() {
-                problem.row(option).iter().for_each(|&item| bytes[item as usize] |= 1 << at);
-            } else {
-                problem.row(option).iter().for_each(|&item| bytes[places[item as usize] as usize] |= 1 << at);
-            }
-        }
-        // The secondary items that share the last vector have no business in the matrix.
-        bytes[primary..64 * v].fill(0);
-        for (at, bytes) in bytes.as_chunks_mut::<64>().0[..v].iter_mut().enumerate() {
-            table.matrix[group * v + at] = Lanes(std::mem::replace(bytes, [0; 64]));
-        }
-    }
-    table.matrix[order.len().div_ceil(8) * v..8 * w * v].fill(Lanes::ZERO);
-    lanes::rows_and_columns(simd, &table.matrix, (w, v), &mut table.rows, &mut sets.words);
+    scatter(problem, table, &mut sets.words, places);
     sets.tags.iter_mut().zip(&table.items).for_each(|(tag, &item)| *tag = item);
     clashes.load(problem, table, places);
-    clashes.in_columns = problem.items.iter().all(|item| (item.lo, item.hi) == (1, 1));
 
     if clashes.in_columns && w <= 8 && problem.entry_count() <= 5 * order.len() {
         unite_all(simd, problem, table, sets);
@@ -191,6 +170,10 @@ pub(super) fn load<S: Simd>(
     clashes.exclusive.clear();
     clashes.exclusive.resize(v, 0);
     table.multiple = false;
+    if clashes.in_columns {
+        words::fill(top.open, primary);
+        return words::fill(&mut clashes.exclusive, primary);
+    }
     for (at, item) in problem.items.iter().filter(|item| item.primary).enumerate() {
         if item.lo > 0 {
             words::insert(top.open, at);
@@ -202,6 +185,48 @@ pub(super) fn load<S: Simd>(
         } else if item.hi < words::size(simd, &sets.words[at * w..][..w]) {
             words::insert(&mut table.bounded, at);
             *lane_mut(top.room, at) = item.hi as u8;
+        }
+    }
+}
+
+/// Numbers the primary items before the secondary ones, and gives how many they are.
+#[inline(always)]
+fn number_items(problem: &Problem, all_primary: bool, places: &mut Vec<u32>) -> usize {
+    places.clear();
+    if all_primary {
+        places.extend(0..problem.item_count() as u32);
+        return places.len();
+    }
+    let primary = problem.items.iter().filter(|item| item.primary).count();
+    let mut next = [primary as u32, 0];
+    places.extend(problem.items.iter().map(|item| {
+        next[usize::from(item.primary)] += 1;
+        next[usize::from(item.primary)] - 1
+    }));
+    primary
+}
+
+/// Enters each option in the rows, the matrix and the columns.
+#[inline(always)]
+fn scatter(problem: &Problem, table: &mut Table, columns: &mut [u64], places: &[u32]) {
+    let (w, v, primary) = (table.w, table.v, table.items.len());
+    let (rows, matrix) = (&mut table.rows[..table.options.len() * v], &mut table.matrix[..8 * w * v]);
+    let columns = &mut columns[..primary * w];
+    rows.fill(0);
+    matrix.fill(Lanes::ZERO);
+    columns.fill(0);
+    for (at, &option) in table.options.iter().enumerate() {
+        let (row, group) = (&mut rows[at * v..][..v], &mut matrix[at / 8 * v..][..v]);
+        let mut enter = |item: usize| {
+            words::insert(row, item);
+            *lane_mut(group, item) |= 1 << (at % 8);
+            columns[item * w + at / 64] |= 1 << (at % 64);
+        };
+        if primary == places.len() {
+            problem.row(option).iter().for_each(|&item| enter(item as usize));
+        } else {
+            let items = problem.row(option).iter().map(|&item| places[item as usize] as usize);
+            items.filter(|&item| item < primary).for_each(enter);
         }
     }
 }

@@ -1,15 +1,16 @@
-//! The tight loop: a depth-first search that renumbers, prunes and swarms where [`policy`](super::policy)
+//! The tight loop: a depth-first search that renumbers, prunes and finishes subtrees where [`policy`](super::policy)
 //! expects that to pay. It can pause at any node, and leaves the way there on the caller's path.
 
 use fearless_simd::prelude::*;
 
+use super::finish::{Finishers, Layouts};
 use super::frame::{Above, Frame};
+use super::harvest::MOST_NODES;
 use super::node::{Kernel, Node, Record};
-use super::policy::{Expectations, Outlook, SizeClass};
-use super::swarm::{self, Swarms, Tiles};
+use super::policy::{Expectations, Outlook};
 use super::words::{self, members};
 use super::{Bits, shape};
-use crate::engine::{Sprint, Status};
+use crate::engine::{SizeClass, Sprint, Status};
 use crate::search::path::{Side, Step};
 use crate::search::sink::Sink;
 use crate::tuning::Tuning;
@@ -38,12 +39,13 @@ pub(super) struct Memory {
     bases: Vec<usize>,
     scratch: Vec<u64>,
     kept: Vec<u64>,
-    swarms: Swarms,
+    finishers: Finishers,
 }
 
 impl Memory {
     pub fn reset(&mut self, w: usize, v: usize, tuning: &Tuning) {
         self.expected.reset(64 * w, tuning);
+        self.finishers.reset(tuning);
         self.scratch.resize(2 * w, 0);
         self.kept.resize(v, 0);
     }
@@ -137,7 +139,7 @@ pub(super) fn search<S: Simd, const W: usize, const V: usize>(
     place: Place<'_>,
     run: &mut Run<'_, '_>,
 ) -> Exit {
-    let Place { frame: Frame { table, sets, stack, tiles }, next, above, record } = place;
+    let Place { frame: Frame { table, sets, stack, layouts }, next, above, record } = place;
     let mut kernel = Kernel::<S, W, V> { simd, table, sets, above, record };
     let sizes = kernel.sizes();
     let base = run.memory.bases[run.memory.bases.len() - 1];
@@ -165,7 +167,7 @@ pub(super) fn search<S: Simd, const W: usize, const V: usize>(
                 continue;
             }
         } else {
-            match visit(&mut kernel, &mut stack.node(sizes, depth), tiles, next, run) {
+            match visit(&mut kernel, &mut stack.node(sizes, depth), layouts, next, run) {
                 Visit::Leaf => {
                     backtracking = true;
                     continue;
@@ -198,7 +200,7 @@ pub(super) fn search<S: Simd, const W: usize, const V: usize>(
 fn visit<S: Simd, const W: usize, const V: usize>(
     kernel: &mut Kernel<'_, S, W, V>,
     node: &mut Node<'_>,
-    tiles: &mut Tiles,
+    layouts: &mut Layouts,
     next: &mut Frame,
     run: &mut Run<'_, '_>,
 ) -> Visit {
@@ -228,7 +230,11 @@ fn visit<S: Simd, const W: usize, const V: usize>(
             items: keep(kernel, node, &mut run.memory.kept[..v]) as usize,
             frame: (w, v, kernel.table.items.len()),
             // A swarm cannot stop at some solution, so the sink must have room for all that it finds.
-            may_swarm: run.may_swarm && run.sink.quota - run.sink.found > swarm::MOST_NODES as u64,
+            may_swarm: run.may_swarm && run.sink.quota - run.sink.found > MOST_NODES as u64,
+            frame_expected: run.memory.expected.get(SizeClass::of(kernel.table.options.len() as u32)),
+            frame_options: kernel.table.options.len(),
+            marches_lead: run.memory.finishers.marches_lead(),
+            trial_due: run.memory.finishers.is_trial_due(started),
         };
         if outlook.should_shrink() {
             kernel.record.meter.work += outlook.renumbering();
@@ -240,11 +246,12 @@ fn visit<S: Simd, const W: usize, const V: usize>(
             continue;
         }
         let item = kernel.pick(node, outlook.rule(), run.biases);
-        if let Some(most_nodes) = outlook.swarm_budget() {
-            let finished = run.memory.swarms.search(kernel, node, item, tiles, most_nodes);
+        if let Some(finish) = outlook.finish() {
+            let listing = run.sink.is_visiting();
+            let finished = run.memory.finishers.finish(kernel, (node, item), layouts, finish, listing);
             run.memory.expected.note(size_class, kernel.record.meter.work - started);
             if finished {
-                let full = run.memory.swarms.harvest.deliver(kernel.table, kernel.record, run.sink);
+                let full = run.memory.finishers.harvest.deliver(kernel.table, kernel.record, run.sink);
                 return if full { Visit::Leave(Exit::End(Sprint::Full)) } else { Visit::Leaf };
             }
         }

@@ -11,18 +11,16 @@
 use std::any::Any;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x16, u8x64, u32x16};
+use fearless_simd::{mask32x16, u32x16};
 
-use super::frame::{Set, Sets, Table, grow};
-use super::node::{Kernel, Node, Record};
+use super::frame::{Set, Sets};
+use super::harvest::Harvest;
+use super::node::Kernel;
 use super::words;
-use crate::search::sink::Sink;
 
 const BATCH: usize = 16;
 const STACK: usize = 256;
-/// The most nodes in one swarm.
-pub(super) const MOST_NODES: usize = 1 << 16;
-/// A node's key is its best item's count, shifted over the item's number.
+/// A node's key is its best item's rough count, shifted over the item's number.
 const ITEM_BITS: u32 = 8;
 const NO_ITEM: u32 = u32::MAX;
 
@@ -41,35 +39,6 @@ pub(super) struct Tiles {
 impl Tiles {
     pub fn clear(&mut self) {
         self.tiles.clear();
-    }
-}
-
-/// The solutions of the latest swarm.
-#[derive(Default)]
-pub(super) struct Harvest {
-    /// For each node, its parent in the upper half and its option in the lower. Node 0 is the top.
-    trail: Vec<u32>,
-    leaves: Vec<u16>,
-    count: usize,
-}
-
-impl Harvest {
-    /// Hands the solutions to the sink, and tells whether its visitor has had enough.
-    pub fn deliver(&self, table: &Table, record: &mut Record, sink: &mut Sink<'_>) -> bool {
-        if !sink.is_visiting() {
-            sink.found += self.count as u64;
-            return false;
-        }
-        let above = record.chosen.len();
-        self.leaves[..self.count].iter().any(|&leaf| {
-            record.chosen.truncate(above);
-            let mut node = usize::from(leaf);
-            while node != 0 {
-                record.chosen.push(table.options[usize::from(self.trail[node] as u16)]);
-                node = (self.trail[node] >> 16) as usize;
-            }
-            sink.take(&record.chosen, &mut record.meter.work)
-        })
     }
 }
 
@@ -94,6 +63,8 @@ struct Hive<const W: usize, const V: usize> {
     height: usize,
     /// For each node of the batch: its next option, the child with it, and that child's best keys.
     options: [u32; BATCH],
+    /// Whether the node has yet another option.
+    more: [bool; BATCH],
     children: [Bee<W, V>; BATCH],
     probes: [Probe<W, V>; BATCH],
     best: [Tile; BATCH],
@@ -106,6 +77,7 @@ impl<const W: usize, const V: usize> Hive<W, V> {
             stack: [bee; STACK],
             height: 0,
             options: [0; BATCH],
+            more: [false; BATCH],
             children: [bee; BATCH],
             probes: [Probe { live: [[0; 2]; W], open: [[0; 4]; V] }; BATCH],
             best: [Tile([0; 16]); BATCH],
@@ -120,14 +92,13 @@ pub(super) fn suits(w: usize, v: usize) -> bool {
 
 /// The work of one node of a swarm.
 pub(super) fn node_work(w: usize, items: usize) -> u64 {
-    (12 + 3 * w + items.div_ceil(16) * (2 * w + 1)) as u64
+    (12 + 3 * w + items.div_ceil(16) * (w + 3)) as u64
 }
 
 #[derive(Default)]
 pub(super) struct Swarms {
     /// A hive for each shape that has been used, since clearing one for each swarm would take too long.
     hives: [[Option<Box<dyn Any + Send + Sync>>; 4]; 4],
-    pub harvest: Harvest,
 }
 
 impl Swarms {
@@ -137,12 +108,12 @@ impl Swarms {
     pub fn search<S: Simd, const W: usize, const V: usize>(
         &mut self,
         kernel: &mut Kernel<'_, S, W, V>,
-        top: &Node<'_>,
+        (live, open): (&[u64], &[u64]),
         item: usize,
         tiles: &mut Tiles,
+        harvest: &mut Harvest,
         most_nodes: usize,
     ) -> bool {
-        let key = kernel.ways(top, item) << ITEM_BITS | item as u32;
         let function = match kernel.sizes() {
             (1, 1) => Self::compiled::<S, 1, 1>,
             (2, 1) => Self::compiled::<S, 2, 1>,
@@ -155,7 +126,7 @@ impl Swarms {
             (2, 4) => Self::compiled::<S, 2, 4>,
             _ => unreachable!("the frame suits a swarm"),
         };
-        function(self, kernel.reshaped(), (top.live, top.open, key), tiles, most_nodes)
+        function(self, kernel.reshaped(), (live, open, item as u32), tiles, harvest, most_nodes)
     }
 
     #[inline(never)]
@@ -164,6 +135,7 @@ impl Swarms {
         mut kernel: Kernel<'_, S, 0, 0>,
         (live, open, key): (&[u64], &[u64], u32),
         tiles: &mut Tiles,
+        harvest: &mut Harvest,
         most_nodes: usize,
     ) -> bool {
         let hive = self.hives[W.ilog2() as usize][V - 1].get_or_insert_with(|| Box::new(Hive::<W, V>::new()));
@@ -176,7 +148,7 @@ impl Swarms {
         };
         kernel.simd.vectorize(
             #[inline(always)]
-            || kernel.reshaped::<W, V>().swarm(tiles, hive, &mut self.harvest, most_nodes),
+            || kernel.reshaped::<W, V>().swarm(tiles, hive, harvest, most_nodes),
         )
     }
 }
@@ -193,9 +165,8 @@ impl<S: Simd, const W: usize, const V: usize> Kernel<'_, S, W, V> {
         if tiles.tiles.is_empty() {
             self.lay_tiles(&mut tiles.tiles);
         }
-        grow(&mut harvest.trail, MOST_NODES, 0);
-        grow(&mut harvest.leaves, MOST_NODES, 0);
-        let (mut nodes, mut found) = (1, 0);
+        harvest.start();
+        let mut nodes = 1;
         hive.height = 1;
         while hive.height > 0 && nodes + BATCH <= most_nodes && hive.height + BATCH <= STACK {
             // A tall stack takes smaller batches, which brings the search back towards depth-first.
@@ -205,12 +176,10 @@ impl<S: Simd, const W: usize, const V: usize> Kernel<'_, S, W, V> {
                     self.set(Set::Conflicts(hive.options[at] as usize));
                 }
             }
-            let trail = harvest.trail[nodes..].first_chunk_mut().expect("the budget leaves room for a batch");
+            let (trail, leaves) = harvest.room(nodes);
             hive.make_children(batch, self.sets, &self.table.rows, trail);
             let keys = hive.keys(self.simd, batch, &tiles.tiles);
-            let leaves =
-                harvest.leaves[found..].first_chunk_mut().expect("there are no more leaves than nodes");
-            found += hive.push_children(batch, &keys, nodes, leaves);
+            harvest.count += hive.push_children(batch, &keys, nodes, leaves);
             nodes += batch;
             // One node speaks for its batch in the record of failures.
             if let Some(&item) = self.table.items.get(keys[0] as u8 as usize) {
@@ -218,7 +187,6 @@ impl<S: Simd, const W: usize, const V: usize> Kernel<'_, S, W, V> {
                     (batch * usize::from(keys[0] >> ITEM_BITS == 0)) as f32;
             }
         }
-        harvest.count = found;
         self.record.meter.nodes += nodes as u64 - 1;
         self.record.meter.work += 200 + nodes as u64 * node_work(W, self.table.items.len());
         hive.height == 0
@@ -249,12 +217,11 @@ impl<const W: usize, const V: usize> Hive<W, V> {
         for at in 0..batch.min(BATCH) {
             let bee = &self.stack[(self.height - batch + at) % STACK];
             let column = &columns[(bee.key as u8 as usize) % (64 * V)];
-            let word = if W == 1 {
-                0
-            } else {
-                words::meeting(simd, &bee.live, column, 0).trailing_zeros() as usize % W
-            };
-            let option = 64 * word + (bee.live[word] & column[word]).trailing_zeros() as usize % 64;
+            let words = if W == 1 { 1 } else { words::meeting(simd, &bee.live, column, 0) };
+            let word = words.trailing_zeros() as usize % W;
+            let bits = bee.live[word] & column[word];
+            let option = 64 * word + bits.trailing_zeros() as usize % 64;
+            self.more[at] = words & words.wrapping_sub(1) | bits & bits.wrapping_sub(1) != 0;
             self.options[at] = option as u32;
             missing |= tags[option] ^ option as u32;
         }
@@ -269,9 +236,9 @@ impl<const W: usize, const V: usize> Hive<W, V> {
         let base = self.height - batch;
         let mut height = base;
         for at in 0..batch.min(BATCH) {
-            let (mut bee, option) = (self.stack[(base + at) % STACK], self.options[at] as usize % (64 * W));
+            let (bee, option) = (self.stack[(base + at) % STACK], self.options[at] as usize % (64 * W));
             let (conflicts, row) = (conflicts[option], rows[option]);
-            trail[at] = bee.node << 16 | option as u32;
+            trail[at] = Harvest::link(bee.node, option);
             let (child, probe) = (&mut self.children[at], &mut self.probes[at]);
             for word in 0..W {
                 let live = bee.live[word] & !conflicts[word];
@@ -282,11 +249,10 @@ impl<const W: usize, const V: usize> Hive<W, V> {
                 (child.open[word], probe.open[word]) =
                     (open, [open as u16, (open >> 16) as u16, (open >> 32) as u16, (open >> 48) as u16]);
             }
-            bee.key -= 1 << ITEM_BITS;
             let kept = &mut self.stack[height % STACK];
             *kept = bee;
             kept.live[option / 64] &= !(1 << (option % 64));
-            height += usize::from(bee.key >> ITEM_BITS != 0);
+            height += usize::from(self.more[at]);
         }
         self.height = height;
     }
@@ -343,22 +309,13 @@ impl<const W: usize, const V: usize> Hive<W, V> {
     }
 }
 
-/// How many live options each of 16 items has.
+/// About how many live options each of 16 items has. Options whose numbers differ by a multiple of 32
+/// count as one, which saves most of the counting. Zero is exact, and the rest only guides the search.
 #[inline(always)]
 fn counts<S: Simd, const W: usize>(simd: S, tiles: &[[Tile; 2]; W], live: &[[u32; 2]; W]) -> u32x16<S> {
-    let (mut counts, mut bytes) = (u32x16::splat(simd, 0), u8x64::splat(simd, 0));
+    let mut folded = u32x16::splat(simd, 0);
     for half in 0..2 * W {
-        let common = u32x16::load_array_ref(simd, &tiles[half / 2][half % 2].0) & live[half / 2][half % 2];
-        // Only AVX-512 counts the ones of a whole lane at once. The others count bytes, and add them up once.
-        if const { S::u32s::LEN == 16 } {
-            counts += common.count_ones();
-        } else {
-            bytes += common.to_bytes().count_ones();
-        }
+        folded |= u32x16::load_array_ref(simd, &tiles[half / 2][half % 2].0) & live[half / 2][half % 2];
     }
-    if const { S::u32s::LEN == 16 } {
-        counts
-    } else {
-        simd.pairwise_widening_add_u16x32(simd.pairwise_widening_add_u8x64(bytes))
-    }
+    folded.count_ones()
 }
