@@ -51,7 +51,7 @@ impl source::Fault for Fault {
 
 type Method = (&'static str, fn(&Puzzle, &mut Watch) -> Result<Path, Stop>);
 const TEXTBOOK: Method = ("backtrack", dlx_alphabet::backtrack::solve);
-const PRUNED: Method = ("pruned", Puzzle::solve);
+const PRUNED: Method = ("auto", Puzzle::solve);
 
 fn search(worker: &mut Worker<'_>, (name, solve): Method, puzzle: &Puzzle) -> (Result<Path>, u64) {
     worker.next_puzzle();

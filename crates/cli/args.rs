@@ -2,10 +2,13 @@
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use dlx_solver::{Method, Solver};
+
+use crate::io::diagnostic;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum EngineArg {
@@ -33,7 +36,7 @@ pub struct Search {
 #[command(next_help_heading = "Search")]
 pub struct Effort {
     /// The most threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZeroUsize>)]
     pub threads: Option<NonZeroUsize>,
     /// Give up after this long, for each puzzle: 30s, 5m, 250ms, or a number of seconds
     #[arg(long, value_name = "DURATION", value_parser = duration)]
@@ -75,6 +78,25 @@ pub struct Out<F: ValueEnum + Clone + Send + Sync + 'static = Format> {
     pub to: Destination,
 }
 
+impl<F: ValueEnum + Clone + Send + Sync + 'static> Out<F> {
+    /// Warns if the name of the output file promises a picture in another format than it will get.
+    pub fn warn_of_extension(&self) {
+        let name = |format: &F| format.to_possible_value().map(|value| value.get_name().to_owned());
+        let extension =
+            self.to.output.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()));
+        let format = name(&self.format).unwrap_or_default();
+        if let Some(extension) =
+            extension.filter(|it| *it != format && ["svg", "html", "pdf", "png"].contains(&&**it))
+        {
+            let formats: Vec<String> = F::value_variants().iter().filter_map(name).collect();
+            diagnostic::print(&diagnostic::warning(&format!(
+                "the output is {format}, though its name ends in .{extension}: --format can be {}",
+                formats.join(", ")
+            )));
+        }
+    }
+}
+
 impl Out {
     pub fn is_json(&self) -> bool {
         self.format == Format::Json
@@ -88,7 +110,7 @@ pub struct Files {
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Take only this puzzle, counted from 1
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = positive::<NonZeroUsize>)]
     pub puzzle: Option<NonZeroUsize>,
 }
 
@@ -99,7 +121,7 @@ pub struct Listing {
     #[arg(long)]
     pub all: bool,
     /// Print up to this many solutions
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZeroU64>)]
     pub limit: Option<NonZeroU64>,
     /// Try the options in a random order from this seed, for varied solutions
     #[arg(long, value_name = "N")]
@@ -132,7 +154,7 @@ pub struct Counting {
     #[command(flatten)]
     pub memory: Memory,
     /// Stop counting at this many solutions
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZeroU64>)]
     pub limit: Option<NonZeroU64>,
 }
 
@@ -165,10 +187,14 @@ impl Seed {
     pub fn get(&self) -> u64 {
         self.seed.unwrap_or_else(|| {
             let fresh = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) >> 32;
-            crate::io::diagnostic::print(&format!("seed: {fresh}\n"));
+            diagnostic::print(&format!("seed: {fresh}\n"));
             fresh
         })
     }
+}
+
+pub fn positive<T: FromStr>(text: &str) -> Result<T, &'static str> {
+    text.parse().map_err(|_| "expected a whole number from 1 to 2^64 - 1")
 }
 
 pub fn duration(text: &str) -> Result<Duration, &'static str> {

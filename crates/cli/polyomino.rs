@@ -133,6 +133,7 @@ impl Verb {
         match self {
             Self::Solve { setup, listing, distinct, search, out } => {
                 Run::with(search, &out.to, |run, output| {
+                    out.warn_of_extension();
                     let svg = out.format == SolveFormat::Svg;
                     if svg && listing.most() > 1 {
                         bail!(

@@ -79,7 +79,7 @@ impl Run {
     pub fn limits(&self) -> Limits {
         let limits = Limits::new().cancel(signals::cancel_flag());
         match self.timeout() {
-            Some(timeout) => limits.timeout(timeout),
+            Some(timeout) => limits.deadline_in(timeout),
             None => limits,
         }
     }

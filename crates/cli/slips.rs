@@ -55,7 +55,10 @@ pub fn explain(mut error: clap::Error) -> clap::Error {
     }
     let is_operand =
         |word: &&str| word.contains(['.', '/']) || Path::new(word).exists() || word.parse::<u32>().is_ok();
-    if verb.is_none() && !rest.first().is_some_and(is_operand) {
+    // A first word that is neither known nor an operand is a typo, for which clap has its own tip.
+    let is_typo =
+        rest.first() == words.first().map(String::as_str).as_ref() && !rest.first().is_some_and(is_operand);
+    if is_typo || verb.is_none() && !rest.first().is_some_and(is_operand) {
         return error;
     }
     let verb = verb.unwrap_or("solve");
@@ -68,7 +71,13 @@ pub fn explain(mut error: clap::Error) -> clap::Error {
     let command = |problem| [&["dlx", problem, verb], &rest[..]].concat().join(" ");
     let tip = match problem.filter(|problem| takers.contains(problem)) {
         Some(problem) => format!("name the problem, then the verb: try `{}`", command(problem)),
-        None => format!("`{verb}` is a verb of {}: try `{}`", takers.join(", "), command(takers[0])),
+        None => match problem.and_then(|problem| cli.find_subcommand(problem)) {
+            Some(problem) => {
+                let verbs: Vec<&str> = problem.get_subcommands().map(clap::Command::get_name).collect();
+                format!("`{verb}` is a verb of {}; {problem} has {}", takers.join(", "), verbs.join(", "))
+            }
+            None => format!("`{verb}` is a verb of {}: try `{}`", takers.join(", "), command(takers[0])),
+        },
     };
     error.remove(ContextKind::SuggestedSubcommand);
     error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));

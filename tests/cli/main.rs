@@ -7,6 +7,7 @@ mod docs;
 mod long_runs;
 mod puzzles;
 mod shared_data;
+mod slips;
 
 use std::fs;
 use std::io::Write;

@@ -91,7 +91,7 @@ pub(super) fn estimate(Context { loaded, mut worker, output, json }: Context<'_>
     let (exact, probes) = (estimate.probes == 0, estimate.probes);
     if json {
         let range =
-            |Interval { value, low, high, .. }| json!({ "estimate": value, "low": low, "high": high });
+            |Interval { estimate, low, high, .. }| json!({ "estimate": estimate, "low": low, "high": high });
         let (nodes, solutions, seconds) =
             (range(estimate.nodes), range(estimate.solutions), range(estimate.seconds));
         json_line(
@@ -102,7 +102,7 @@ pub(super) fn estimate(Context { loaded, mut worker, output, json }: Context<'_>
     }
     let number =
         |value: f64| if value < 1e6 || exact { format!("{value:.0}") } else { format!("{value:.2e}") };
-    let range = |Interval { value, low, high, .. }, show: &dyn Fn(f64) -> String| match value {
+    let range = |Interval { estimate: value, low, high, .. }, show: &dyn Fn(f64) -> String| match value {
         _ if exact => show(value),
         f64::INFINITY => "beyond measure".to_owned(),
         _ if high.is_infinite() => format!("unknown (at least {}; the probes met none)", show(low)),

@@ -134,7 +134,7 @@ impl Plan {
             let before = solver.stats();
             progress::note_earlier(state.solutions, before.nodes);
             let (end, output_bytes) = stretch(
-                solver.set_limits(overall.clone().timeout(length)),
+                solver.set_limits(overall.clone().deadline_in(length)),
                 loaded.document.problem().within(&state.remaining),
             )?;
             match end {

@@ -18,7 +18,7 @@ use clap::{Args, Subcommand};
 
 use self::checkpoint::Checkpointing;
 use self::load::{Loaded, Source};
-use crate::args::{Counting, Destination, Listing, Memory, Out, Search, Seed};
+use crate::args::{Counting, Destination, Listing, Memory, Out, Search, Seed, positive};
 use crate::exit::Exit;
 use crate::io::output::Output;
 use crate::run::{Run, Worker};
@@ -49,7 +49,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx cover sample examples/rota.dlx --count 2 --seed 1")]
     Sample {
         /// How many to draw
-        #[arg(long, value_name = "N", default_value = "1")]
+        #[arg(long, value_name = "N", default_value = "1", value_parser = positive::<NonZeroU64>)]
         count: NonZeroU64,
         #[command(flatten)]
         seed: Seed,
@@ -62,7 +62,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx cover cheapest examples/rota.dlx --limit 2")]
     Cheapest {
         /// How many to print
-        #[arg(long, value_name = "K", default_value = "1")]
+        #[arg(long, value_name = "K", default_value = "1", value_parser = positive::<NonZeroUsize>)]
         limit: NonZeroUsize,
         /// Let every option cost 1, to find the solutions with the fewest
         #[arg(long)]

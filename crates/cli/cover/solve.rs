@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
-use dlx_solver::{Error, OptionId, Scope, Solver, Stop};
+use dlx_solver::{Error, OptionId, Scope, Solver};
 
 use super::Context;
 use super::checkpoint::{Partial, Plan};
@@ -132,10 +132,13 @@ pub(super) fn cheapest(
         options.try_for_each(|option| loaded.document.set_cost(option, 1))?;
     } else if options.len() > 0 && options.all(|option| loaded.document.problem().cost(option) == 0) {
         diagnostic::print(&diagnostic::warning(
-            "no option has a cost such as `|7`; --unit-costs asks for the fewest options",
+            "no option has a cost (`|7` in DLX text; a matrix has none); --unit-costs asks for the fewest options",
         ));
     }
-    let best = worker.solver.cheapest(loaded.scope(), limit).map_err(|error| loaded.worded(error))?;
+    let best = match worker.solver.cheapest(loaded.scope(), limit) {
+        Ok(best) => best,
+        Err(error) => return conclude(&loaded, 0, Err(error)),
+    };
     let (printer, proved) = (Printer::new(&loaded.document, output, json, false), best.stopped.is_none());
     let mut pen = printer.pen();
     let _ = best.solutions.iter().try_for_each(|priced| {
@@ -148,12 +151,12 @@ pub(super) fn cheapest(
     });
     drop(pen);
     printer.status()?;
-    if let Some(stop) = best.stopped.filter(|_| !best.solutions.is_empty()) {
+    if let Some(stop) = best.stopped {
         diagnostic::print(&format!(
             "{}: the result is partial and unproved; there may be cheaper solutions\n",
             signals::reason(stop)
         ));
         return Ok(Exit::Unknown);
     }
-    conclude(&loaded, best.solutions.len() as u64, best.stopped.map_or(Ok(()), |stop: Stop| Err(stop.into())))
+    conclude(&loaded, best.solutions.len() as u64, Ok(()))
 }

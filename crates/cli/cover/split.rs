@@ -62,7 +62,7 @@ fn refuse_other_jobs(dir: &Path, split: &str) -> Result<()> {
         .map(|entry| entry.path())
         .filter(|path| path.extension().is_some_and(|extension| extension == "job"));
     if let Some(other) = jobs.find(|path| !is_ours(path)) {
-        bail!("{} is not a job of this split: remove it, or choose another --dir", other.display());
+        bail!("{} is not a job of this split: remove the old jobs, or choose another --dir", other.display());
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::signals;
@@ -60,6 +60,11 @@ impl Input {
         let (name, source): (_, Box<dyn Read + Send>) = if is_standard(path) {
             ("<stdin>".to_owned(), Box::new(io::stdin()))
         } else {
+            ensure!(
+                !path.is_dir(),
+                "cannot read {}: it is a directory, so name the files in it",
+                path.display()
+            );
             let file = signals::while_waiting(|| File::open(path))
                 .with_context(|| format!("cannot read {}", path.display()))?;
             OPENED.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());

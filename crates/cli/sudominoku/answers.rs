@@ -23,7 +23,13 @@ pub fn judge((run, output): (&Run, &mut Output), files: &Files, path: &Path, jso
     }
     let input = Input::open(path)?;
     let name = input.origin().name;
-    let mut answers = sudominoku::parse_answers(input).peekable();
+    let mut rest = sudominoku::parse_answers(input);
+    // A lone answer with no heading is to the one puzzle that was asked for.
+    let mut firsts: Vec<_> = rest.by_ref().take(2).collect();
+    if let (Some(number), [Ok(lone @ Answer { headed: false, .. })]) = (files.puzzle, &mut firsts[..]) {
+        lone.number = number.get();
+    }
+    let mut answers = firsts.into_iter().chain(rest).peekable();
     // Answers are taken in step with the puzzles. Those that match none are set aside.
     let mut strays = Vec::new();
     let source = super::read(files);

@@ -11,7 +11,7 @@ use serde_json::json;
 use sudominoku::{GenerateError, Grade, Request};
 
 use super::family::dominoes_json;
-use crate::args::{Effort, Out, Seed};
+use crate::args::{Effort, Out, Seed, positive};
 use crate::batch::Batch;
 use crate::exit::Exit;
 use crate::io::diagnostic;
@@ -23,7 +23,7 @@ use crate::signals;
 #[derive(Args)]
 pub struct Generate {
     /// How many puzzles to make
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = positive::<NonZeroU64>)]
     count: NonZeroU64,
     #[command(flatten)]
     seed: Seed,

@@ -56,6 +56,7 @@ fn picture<'a>(puzzle: &'a Puzzle, board: Option<&'a Board>, title: Option<&'a s
 
 impl Render {
     pub fn run(self) -> Result<Exit> {
+        self.out.warn_of_extension();
         Run::with(self.search.clone(), &self.out.to, |run, output| match self.out.format {
             RenderFormat::Text => self.text(run, output),
             RenderFormat::Svg => self.svg(run, output),

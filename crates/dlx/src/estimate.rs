@@ -18,13 +18,13 @@ use crate::{Error, Scope, Solver, Stop, Subproblem};
 /// An estimated quantity, with a range of two standard errors either side.
 ///
 /// The range comes from the spread of the probes. It is too narrow when most of the tree is in a
-/// few branches that no probe found, and the value is then too low. `high` is infinite if no probe
-/// met what is being counted, and `value` is too if the tree has more than about 10^140 nodes.
+/// few branches that no probe found, and the estimate is then too low. `high` is infinite if no probe
+/// met what is being counted, and `estimate` is too if the tree has more than about 10^140 nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Interval {
     /// The mean of the probes.
-    pub value: f64,
+    pub estimate: f64,
     /// The lower end.
     pub low: f64,
     /// The upper end.
@@ -86,7 +86,7 @@ impl Solver {
                 [0, 1].map(|at| Interval::of(probes.iter().map(|probe| probe[at]), known[at]));
             let time = |of: f64| if exhausted { seconds } else { of * seconds / nodes.max(1.0) };
             let seconds = Interval {
-                value: time(node_range.value),
+                estimate: time(node_range.estimate),
                 low: time(node_range.low),
                 high: time(node_range.high),
             };
@@ -129,15 +129,15 @@ impl Interval {
     fn of(probes: impl ExactSizeIterator<Item = f64> + Clone, known: f64) -> Self {
         let count = probes.len() as f64;
         if probes.len() == 0 {
-            return Self { value: known, low: known, high: known };
+            return Self { estimate: known, low: known, high: known };
         }
         let mean = probes.clone().sum::<f64>() / count;
         if mean == 0.0 || mean.is_infinite() {
-            return Self { value: mean.max(known), low: known, high: f64::INFINITY };
+            return Self { estimate: mean.max(known), low: known, high: f64::INFINITY };
         }
         let variance = probes.map(|probe| (probe - mean).powi(2)).sum::<f64>() / (count - 1.0);
         let error = 2.0 * (variance / count).sqrt();
-        let value = mean.max(known);
-        Self { value, low: (mean - error).max(known), high: value + error }
+        let estimate = mean.max(known);
+        Self { estimate, low: (mean - error).max(known), high: estimate + error }
     }
 }

@@ -77,6 +77,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! # Writing a puzzle crate
+//!
+//! [`text`] has the line reader and the located errors that the puzzle crates share, and a [`Watch`]
+//! holds a search of your own to the same [`Limits`].
+//!
 //! # Features
 //!
 //! `format`, on by default, adds the module of that name.

@@ -40,10 +40,11 @@ impl Limits {
         self
     }
 
-    /// Sets the [`deadline`](Self::deadline) to this long from now.
+    /// Sets the [`deadline`](Self::deadline) to this long from now. To give each query of a batch its
+    /// own time, set new limits before each.
     #[must_use]
-    pub fn timeout(self, timeout: Duration) -> Self {
-        match Instant::now().checked_add(timeout) {
+    pub fn deadline_in(self, time: Duration) -> Self {
+        match Instant::now().checked_add(time) {
             Some(deadline) => self.deadline(deadline),
             None => self,
         }

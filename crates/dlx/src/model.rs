@@ -137,16 +137,17 @@ impl<I: Eq + Hash, P> Model<I, P> {
     ///
     /// # Errors
     /// If the option is unknown.
-    pub fn set_cost(&mut self, option: OptionId, cost: u64) -> Result<(), BuildError> {
-        self.builder.set_cost(option, cost)
+    pub fn set_cost(&mut self, option: OptionId, cost: u64) -> Result<(), ModelError<I>> {
+        Ok(self.builder.set_cost(option, cost)?)
     }
 
     /// Sets how soon the search branches on an item: see [`Builder::set_priority`].
     ///
     /// # Errors
     /// If the item is unknown.
-    pub fn set_priority(&mut self, item: ItemId, priority: Priority) -> Result<(), BuildError> {
-        self.builder.set_priority(item, priority)
+    pub fn set_priority(&mut self, item: I, priority: Priority) -> Result<(), ModelError<I>> {
+        let id = self.item(&item).ok_or(ModelError::UnknownItem(item))?;
+        Ok(self.builder.set_priority(id, priority)?)
     }
 
     /// The number of an item.
@@ -162,12 +163,20 @@ impl<I: Eq + Hash, P> Model<I, P> {
         &self.labels[item.index()]
     }
 
+    /// The payload of an option.
+    ///
+    /// # Panics
+    /// If the option is not of this model.
+    pub fn payload(&self, option: OptionId) -> &P {
+        &self.payloads[option.index()]
+    }
+
     /// The payloads of some options, such as a solution.
     ///
     /// # Panics
     /// If an option is not of this model.
     pub fn payloads(&self, options: &[OptionId]) -> Vec<&P> {
-        options.iter().map(|option| &self.payloads[option.index()]).collect()
+        options.iter().map(|&option| self.payload(option)).collect()
     }
 
     /// The problem as it stands, in numbers.

@@ -40,7 +40,7 @@ pub(crate) struct Settings {
 /// let problem = builder.build();
 ///
 /// let mut solver = Solver::new();
-/// solver.set_threads(2).set_limits(Limits::new().timeout(Duration::from_secs(60)));
+/// solver.set_threads(2).set_limits(Limits::new().deadline_in(Duration::from_secs(60)));
 /// assert_eq!(solver.count(&problem)?, 2);
 /// assert_eq!(solver.count(problem.assuming(&Subproblem::new().forbid([both])))?, 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -48,7 +48,8 @@ pub(crate) struct Settings {
 ///
 /// # Errors
 /// Every query fails with [`Error::Stopped`] if it reaches one of the [`Limits`], so a search that
-/// was cut short cannot be mistaken for an answer. The other errors come from faulty assumptions
+/// was cut short cannot be mistaken for an answer. (Once [`cheapest`](Self::cheapest) has a solution,
+/// it gives the best so far instead, marked as such.) The other errors come from faulty assumptions
 /// or from a forced engine that cannot take the problem, and arise before any searching.
 pub struct Solver {
     pub(crate) settings: Settings,

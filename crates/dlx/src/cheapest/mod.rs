@@ -31,7 +31,7 @@ pub struct Priced {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cheapest {
-    /// The solutions, cheapest first.
+    /// The solutions, cheapest first. Empty only if there is none, or none was asked for.
     pub solutions: Vec<Priced>,
     /// `None` if no solution that was left out is cheaper than one of these. Otherwise the limit
     /// that ended the search, and the solutions are only the best so far.
@@ -42,8 +42,8 @@ impl Solver {
     /// The `limit` cheapest solutions, or all if there are fewer, by the costs from
     /// [`Builder::set_cost`](crate::Builder::set_cost).
     ///
-    /// A search that is stopped still has something to show, so that is not an error here: look at
-    /// [`Cheapest::stopped`].
+    /// A search that is stopped after it has found a solution still has something to show, so that is
+    /// not an error here: look at [`Cheapest::stopped`].
     pub fn cheapest<'a>(&mut self, scope: impl Into<Scope<'a>>, limit: usize) -> Result<Cheapest, Error> {
         let scope = scope.into();
         let mut best = Best { problem: scope.problem, found: BTreeSet::new(), limit };
@@ -67,7 +67,7 @@ impl Solver {
         });
         let stopped = match end {
             Ok(()) => None,
-            Err(Error::Stopped(stop)) => Some(stop),
+            Err(Error::Stopped(stop)) if !best.found.is_empty() => Some(stop),
             Err(error) => return Err(error),
         };
         Ok(Cheapest { solutions: best.found.into_iter().collect(), stopped })

@@ -106,10 +106,11 @@ fn cells(text: &str, separator: Option<char>) -> Vec<Cell> {
 
 /// Whether the cells count up from 0 or 1, far enough not to be bits.
 fn counts_up<'a>(cells: impl ExactSizeIterator<Item = &'a Cell> + Clone) -> bool {
-    let from = |first: usize| {
-        first + cells.len() > 2 && cells.clone().zip(first..).all(|(cell, n)| cell.text.parse() == Ok(n))
-    };
-    from(0) || from(1)
+    [0, 1].into_iter().any(|first| first + cells.len() > 2 && counts_from(first, cells.clone()))
+}
+
+fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a Cell>) -> bool {
+    cells.zip(first..).all(|(cell, n)| cell.text.parse() == Ok(n))
 }
 
 /// Whether the cells are words. A few may be `x` or empty, which could be bits too, but none a 0 or a 1.
@@ -167,8 +168,11 @@ impl<'a> Matrix<'a> {
         let is_index = ["id", "index", "row", "no", "option", "name", "label"]
             .iter()
             .any(|name| name.eq_ignore_ascii_case(&corner_name));
-        let numbered =
-            counts_up(firsts.iter()) && (is_index || firsts.iter().filter(|cell| cell.is_name()).count() > 1);
+        let numbered = if is_index {
+            firsts.len() > 1 && (counts_from(0, firsts.iter()) || counts_from(1, firsts.iter()))
+        } else {
+            counts_up(firsts.iter()) && firsts.iter().filter(|cell| cell.is_name()).count() > 1
+        };
         let labelled = width > 1 && (corner || numbered || are_labels(&firsts));
         let (header, rows) = if has_header { (all.first(), &all[1..]) } else { (None, all) };
         Self { header, rows, separator, columns: usize::from(labelled)..width, short_header }

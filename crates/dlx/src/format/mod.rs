@@ -59,6 +59,9 @@ pub enum Fault {
         /// A known name that is close to it.
         suggestion: Option<String>,
     },
+    /// An option names this unknown item, and a `#` that was meant to start a comment may be why.
+    #[error("unknown item `{0}`: a comment starts with `|` in this format, not with `#`")]
+    HashComment(String),
     /// An option names this item twice.
     #[error("the item `{0}` appears twice in this option")]
     RepeatedItem(String),

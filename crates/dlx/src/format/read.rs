@@ -137,6 +137,12 @@ impl Reader {
         if !is_name(name) {
             return Fault::Name;
         }
+        let is_hashed = |name: &str| name.starts_with('#');
+        if self.document.item("#").is_some()
+            || is_hashed(name) && !self.document.names.iter().any(|known| is_hashed(known))
+        {
+            return Fault::HashComment(name.to_owned());
+        }
         // An edit distance takes quadratic time, so long names get no suggestion.
         let (folded, slips) = (name.to_lowercase(), 1 + name.len() / 6);
         let alike = self

@@ -166,6 +166,6 @@ fn explanations_are_conflicts_with_nothing_to_spare() {
 fn an_estimate_with_time_to_finish_is_exact() {
     check(100, |solver, _, scope, expected, name| {
         let estimate = solver.estimate(scope, Duration::from_secs(600), 1).unwrap();
-        assert_eq!((estimate.probes, estimate.solutions.value), (0, expected.len() as f64), "{name}");
+        assert_eq!((estimate.probes, estimate.solutions.estimate), (0, expected.len() as f64), "{name}");
     });
 }

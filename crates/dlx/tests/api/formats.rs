@@ -44,6 +44,8 @@ fn faults_have_their_line_and_column() {
         ("a:b\n", 1, 1, Fault::Name),
         (&long, 1, 1, Fault::Name),
         ("a b\n\nb a a\n", 3, 5, Fault::RepeatedItem("a".into())),
+        ("# my file\na b\n", 2, 1, Fault::HashComment("a".into())),
+        ("a b\n#first\na\n", 2, 1, Fault::HashComment("#first".into())),
         ("a b\nb a:r\n", 2, 3, Fault::ColouredPrimary("a".into())),
         ("a | x\na x:\n", 2, 3, Fault::Colour),
         ("a\na |-1\n", 2, 3, Fault::Cost),
@@ -105,6 +107,8 @@ fn matrices_as_people_save_them() {
         assert_eq!((problem.item_count(), rows), (3, vec![vec![0, 1], vec![2], vec![0]]), "{text:?}");
         assert_eq!(document.item_name(problem.items().next().unwrap()), first_name);
     }
+    let two_rows = format::read_matrix(&b"id,a,b\n0,1,1\n1,0,1\n"[..]).unwrap();
+    assert_eq!((two_rows.problem().item_count(), two_rows.problem().count()), (2, 1.into()));
 }
 
 #[test]

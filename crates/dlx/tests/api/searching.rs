@@ -72,7 +72,7 @@ fn a_stopped_search_is_never_an_answer() {
             assert_eq!(solver.count_up_to(&problem, 2), Err(stop.into()));
             assert_eq!(solver.explain(&problem), Err(stop.into()));
             assert_eq!(solver.sample(&problem, 0).err(), Some(stop.into()));
-            assert_eq!(solver.cheapest(&problem, 1).unwrap().stopped, Some(stop));
+            assert_eq!(solver.cheapest(&problem, 1), Err(stop.into()));
             assert_eq!(solver.solutions(&problem).unwrap().collect::<Vec<_>>(), [Err(stop)]);
         }
     }
@@ -191,7 +191,7 @@ fn an_estimate_from_probes_is_near_the_truth() {
                 .iter()
                 .all(|estimate| estimate.probes == 2 && estimate.nodes.low <= estimate.nodes.high)
         );
-        let mean = estimates.iter().map(|estimate| estimate.solutions.value).sum::<f64>() / 60.0;
+        let mean = estimates.iter().map(|estimate| estimate.solutions.estimate).sum::<f64>() / 60.0;
         assert!((0.7..1.4).contains(&(mean / 216_288.0)), "{mean}");
     }
 }

@@ -13,6 +13,8 @@ use crate::{Digit, Grid, SHAPE};
 pub struct Answer {
     /// The number in its `Puzzle k` line, or one more than the answer before it.
     pub number: usize,
+    /// Whether it has such a line.
+    pub headed: bool,
     /// The grid, `None` for a claim that there is no solution, or why neither can be made out.
     pub grid: Result<Option<Grid>, ReadError<Fault>>,
 }
@@ -68,6 +70,7 @@ impl<R: BufRead> Reader<R> {
             }
         }
         self.number = heading.as_ref().map_or(self.number.saturating_add(1), |(number, _)| *number);
+        let headed = heading.is_some();
         let Some(place) = start.or(heading.map(|(_, span)| span)) else { return Ok(None) };
         let grid = if unsolvable && rows == 1 {
             Ok(None)
@@ -78,6 +81,6 @@ impl<R: BufRead> Reader<R> {
         } else {
             Err(ReadError::Fault(Box::new(slip.unwrap_or(place)), Fault::Answer))
         };
-        Ok(Some(Answer { number: self.number, grid }))
+        Ok(Some(Answer { number: self.number, headed, grid }))
     }
 }
