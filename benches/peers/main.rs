@@ -107,7 +107,8 @@ fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<
                 outcome.nodes.map_or(String::new(), |nodes| nodes.to_string())
             )
         };
-        println!("| {} | {} | {} | {bound}{ratio:.1} |", case.name, columns(&theirs), columns(&ours));
+        let digits = if ratio < 2.0 { 2 } else { 1 };
+        println!("| {} | {} | {} | {bound}{ratio:.digits$} |", case.name, columns(&theirs), columns(&ours));
         ratios.push((case.name.clone(), ratio));
     }
     if ratios.len() > 1 {

@@ -44,6 +44,19 @@ impl Solver {
     }
 }
 
+/// The time that the counter may have had, when the search has had `searching`. `pace` is its headway
+/// in a second against the search's, and `saving` its headway for each node that it really visited.
+fn allowance(searching: Duration, pace: f64, saving: f64) -> Duration {
+    if pace > 1.0 {
+        searching * UNDERDOG
+    } else if pace * saving > 4.0 {
+        // A counter that saves this much gains pace as its table fills, so it gets the chance to.
+        searching
+    } else {
+        searching / UNDERDOG
+    }
+}
+
 /// Gives the count, and whether it was the counter that got there first.
 ///
 /// Both sides measure their headway in nodes of plain search: the counter is credited with the
@@ -66,9 +79,10 @@ fn race(crew: &mut Crew<'_>, scope: Scope<'_>, settings: &Settings) -> Result<(C
             turn = (2 * turn).min(64 * slice * settings.threads as u64);
         }
         loop {
-            let headway = counter.as_ref().map_or(0.0, Counter::headway);
-            let ahead = headway * searching.as_secs_f64() > searched as f64 * counting.as_secs_f64();
-            let allowance = if ahead { searching * UNDERDOG } else { searching / UNDERDOG };
+            let (headway, nodes) =
+                counter.as_mut().map_or((0.0, 0), |it: &mut Counter<'_>| (it.headway(), it.nodes()));
+            let pace = headway * searching.as_secs_f64() / (searched as f64 * counting.as_secs_f64());
+            let allowance = allowance(searching, pace, headway / nodes as f64);
             if settings.method == Method::Auto && counting > allowance {
                 break;
             }
@@ -84,10 +98,22 @@ fn race(crew: &mut Crew<'_>, scope: Scope<'_>, settings: &Settings) -> Result<(C
             if let Some(count) = count {
                 return Ok((count, true));
             }
-            if ahead || settings.method == Method::Memo {
+            if pace > 1.0 || settings.method == Method::Memo {
                 crew.tally().report(settings, |_| counter.fraction());
             }
             counting += start.elapsed();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_counter_gets_time_only_if_it_saves_many_nodes() {
+        let millis = |(pace, saving)| allowance(Duration::from_secs(1), pace, saving).as_millis();
+        let cases = [(f64::NAN, f64::NAN), (0.5, 3.0), (0.2, 25.0), (1.1, 1.0)];
+        assert_eq!(cases.map(millis), [40, 40, 1000, 25_000]);
     }
 }
