@@ -56,9 +56,8 @@ pub fn explain(mut error: clap::Error) -> clap::Error {
     let is_operand =
         |word: &&str| word.contains(['.', '/']) || Path::new(word).exists() || word.parse::<u32>().is_ok();
     // A first word that is neither known nor an operand is a typo, for which clap has its own tip.
-    let is_typo =
-        rest.first() == words.first().map(String::as_str).as_ref() && !rest.first().is_some_and(is_operand);
-    if is_typo || verb.is_none() && !rest.first().is_some_and(is_operand) {
+    let starts_unknown = rest.first().copied() == words.first().map(String::as_str);
+    if (starts_unknown || verb.is_none()) && !rest.first().is_some_and(is_operand) {
         return error;
     }
     let verb = verb.unwrap_or("solve");
