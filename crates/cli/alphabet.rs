@@ -2,19 +2,17 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
 use clap::Subcommand;
-use dlx_alphabet::{Fault, Path, Puzzle};
-use dlx_solver::{Error, Stop, Watch};
-use serde_json::json;
+use dlx_alphabet::{Fault, Puzzle, report};
+use dlx_puzzles::{Outcome, Record, Status};
 
 use crate::args::{EngineArg, Files, Out, Search};
-use crate::exit::Exit;
-use crate::io::output::{Output, json_line};
-use crate::puzzles::compare::{Attempt, Compare};
+use crate::io::output::json_line;
+use crate::puzzles::answers::{Style, for_each_puzzle};
 use crate::puzzles::source::{self, Source};
-use crate::puzzles::{Style, for_each_puzzle, record};
-use crate::run::{Run, Worker};
+use crate::puzzles::verbs::Compare;
+use crate::run::Run;
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -49,84 +47,47 @@ impl source::Fault for Fault {
     }
 }
 
-type Method = (&'static str, fn(&Puzzle, &mut Watch) -> Result<Path, Stop>);
-const TEXTBOOK: Method = ("backtrack", dlx_alphabet::backtrack::solve);
-const PRUNED: Method = ("auto", Puzzle::solve);
-
-fn search(worker: &mut Worker<'_>, (name, solve): Method, puzzle: &Puzzle) -> (Result<Path>, u64) {
-    worker.next_puzzle();
-    let (path, nodes) = worker.watched(name, |watch| solve(puzzle, watch));
-    (path.map_err(|stop| Error::from(stop).into()), nodes)
-}
-
 impl Verb {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<Outcome> {
         match self {
-            Self::Solve { files, search, out, path } => Run::with(search, &out.to, |run, output| {
-                solve((run, output), Source::read(&files, dlx_alphabet::parse), path, out.is_json())
-            }),
-            Self::Compare { files, compare } => {
-                compare.run(Source::read(&files, dlx_alphabet::parse), |run| {
-                    let mut worker = run.worker();
-                    Box::new(move |puzzle| {
-                        let judge = |path: Path| {
-                            puzzle
-                                .verify(&path)
-                                .map(|()| (path.cells().len() as u64).into())
-                                .context("an answer breaks the rules")
-                        };
-                        [TEXTBOOK, PRUNED]
-                            .into_iter()
-                            .map(|method| {
-                                Ok((method.0, Attempt::of(|| search(&mut worker, method, puzzle), judge)?))
-                            })
-                            .collect()
-                    })
+            Self::Solve { files, search, out, path } => {
+                ensure!(
+                    matches!(search.engine, EngineArg::Auto | EngineArg::Backtrack),
+                    "the letter path is not an exact cover: use --engine auto or backtrack"
+                );
+                Run::with(&search, &out.to, &files.paths(), |run| {
+                    solve(run, Source::read(&files, dlx_alphabet::parse), path, out.is_json())
                 })
             }
+            Self::Compare { files, compare } => compare.run(
+                &files.paths(),
+                Source::read(&files, dlx_alphabet::parse),
+                |worker| worker,
+                report::attempts,
+            ),
         }
     }
 }
 
-fn solve(
-    (run, output): (&Run, &mut Output),
-    source: Source<'_, Puzzle>,
-    show_path: bool,
-    json: bool,
-) -> Result<Exit> {
-    let method = match run.engine() {
-        EngineArg::Auto => PRUNED,
-        EngineArg::Backtrack => TEXTBOOK,
-        EngineArg::Links | EngineArg::Bits => {
-            bail!("the letter path is not an exact cover: use --engine auto or backtrack")
-        }
-    };
+fn solve(run: &mut Run, source: Source<'_, Puzzle>, show_path: bool, json: bool) -> Result<Outcome> {
+    let textbook = run.setup.textbook;
     for_each_puzzle(
-        (run, output),
+        run,
         source,
         Style::Bare.or_json(json),
-        || run.worker(),
+        |worker| worker,
         |worker, number, puzzle, page| {
-            let path = search(worker, method, puzzle).0?;
-            let cells = path.cells();
-            let letters: String = cells.iter().filter_map(|&cell| puzzle.letter(cell)).collect();
+            let longest = report::longest(worker, textbook, puzzle)?;
             if json {
-                json_line(
-                    page,
-                    &record(
-                        number,
-                        "solved",
-                        json!({ "length": cells.len(), "letters": letters, "path": cells }),
-                    ),
-                )?;
+                json_line(page, &Record::new(number, Status::Solved, longest))?;
             } else if show_path {
                 let places: Vec<String> =
-                    cells.iter().map(|(row, column)| format!("{},{}", row + 1, column + 1)).collect();
-                writeln!(page, "{}\n{letters}\n{}", cells.len(), places.join(" "))?;
+                    longest.path.iter().map(|(row, column)| format!("{},{}", row + 1, column + 1)).collect();
+                writeln!(page, "{}\n{}\n{}", longest.length, longest.letters, places.join(" "))?;
             } else {
-                writeln!(page, "{}", cells.len())?;
+                writeln!(page, "{}", longest.length)?;
             }
-            Ok(Exit::Answered)
+            Ok(Outcome::Answered)
         },
     )
 }

@@ -1,18 +1,18 @@
 //! The flags that several verbs share. Each is declared once, so it means the same everywhere.
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use dlx_solver::{Method, Solver};
 
-use crate::io::diagnostic;
+use crate::io::{diagnostic, input};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum EngineArg {
-    /// The fastest that suits the problem
+    /// The fastest that suits the problem, in a race with clause learning and the linear relaxation
     Auto,
     /// Dancing Links, which takes every problem
     Links,
@@ -68,9 +68,14 @@ pub struct Destination {
     pub output: Option<PathBuf>,
 }
 
+/// The values of a `--format` flag.
+pub trait Choice: ValueEnum + Clone + Send + Sync + 'static {}
+
+impl<F: ValueEnum + Clone + Send + Sync + 'static> Choice for F {}
+
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub struct Out<F: ValueEnum + Clone + Send + Sync + 'static = Format> {
+pub struct Out<F: Choice = Format> {
     /// How to write the results
     #[arg(long, value_enum, default_value = "text")]
     pub format: F,
@@ -78,7 +83,7 @@ pub struct Out<F: ValueEnum + Clone + Send + Sync + 'static = Format> {
     pub to: Destination,
 }
 
-impl<F: ValueEnum + Clone + Send + Sync + 'static> Out<F> {
+impl<F: Choice> Out<F> {
     /// Warns if the name of the output file promises a picture in another format than it will get.
     pub fn warn_of_extension(&self) {
         let name = |format: &F| format.to_possible_value().map(|value| value.get_name().to_owned());
@@ -89,10 +94,10 @@ impl<F: ValueEnum + Clone + Send + Sync + 'static> Out<F> {
             extension.filter(|it| *it != format && ["svg", "html", "pdf", "png"].contains(&&**it))
         {
             let formats: Vec<String> = F::value_variants().iter().filter_map(name).collect();
-            diagnostic::print(&diagnostic::warning(&format!(
+            diagnostic::warn(&format!(
                 "the output is {format}, though its name ends in .{extension}: --format can be {}",
                 formats.join(", ")
-            )));
+            ));
         }
     }
 }
@@ -112,6 +117,12 @@ pub struct Files {
     /// Take only this puzzle, counted from 1
     #[arg(long, value_name = "K", value_parser = positive::<NonZeroUsize>)]
     pub puzzle: Option<NonZeroUsize>,
+}
+
+impl Files {
+    pub fn paths(&self) -> Vec<&Path> {
+        input::or_standard(&self.files)
+    }
 }
 
 #[derive(Args)]
@@ -207,15 +218,13 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
 
 /// All the units are powers of 1024, as is usual for memory.
 fn size(text: &str) -> Result<usize, &'static str> {
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.to_ascii_lowercase();
-    let power = ["", "k", "m", "g", "t"]
-        .iter()
-        .position(|prefix| ["", "b", "ib"].contains(&unit.strip_prefix(prefix).unwrap_or("?")));
-    let bytes = number.trim().parse::<f64>().ok().filter(|&number| number >= 0.0).zip(power);
-    bytes
-        .map(|(number, power)| (number * 1024_f64.powi(power as i32)) as usize)
-        .ok_or("expected a size such as 512MiB or 2G, or a number of bytes")
+    let number = text.trim().trim_start_matches('+');
+    let zero = if number.starts_with('.') { "0" } else { "" };
+    match parse_size::Config::new().with_binary().parse_size(format!("{zero}{number}")) {
+        Ok(bytes) => Ok(bytes.try_into().unwrap_or(usize::MAX)),
+        Err(parse_size::Error::PosOverflow) => Ok(usize::MAX),
+        Err(_) => Err("expected a size such as 512MiB or 2G, or a number of bytes"),
+    }
 }
 
 #[cfg(test)]
@@ -234,7 +243,10 @@ mod tests {
 
     #[test]
     fn sizes() {
-        assert_eq!(["7", "7B", "2k", "1.5MiB", "1 GB"].map(size), [7, 7, 2048, 3 << 19, 1 << 30].map(Ok));
+        assert_eq!(
+            ["7", "7B", "2k", "1.5MiB", "1 GB", ".5g", "1e3"].map(size),
+            [7, 7, 2048, 3 << 19, 1 << 30, 1 << 29, 1000].map(Ok)
+        );
         assert!(["", "-1", "G", "5x", "1Gs"].map(size).iter().all(Result::is_err));
     }
 }

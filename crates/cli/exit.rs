@@ -1,53 +1,49 @@
 //! How a run ends.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
+
+use anyhow::Result;
+use dlx_puzzles::{Error, Outcome, stop_in_words};
+use dlx_solver::Stop;
 
 use crate::io::{diagnostic, progress};
 use crate::signals;
 
-/// The outcomes in rising rank: a batch ends with the highest of its puzzles'.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    #[default]
-    Answered,
-    /// There is no solution, or it is not unique.
-    No,
-    /// A limit was reached first.
-    Unknown,
-    /// The input was bad.
-    Bad,
-}
-
-impl Exit {
-    pub fn if_found(found: bool) -> Self {
-        if found { Self::Answered } else { Self::No }
+/// The limit that an error stands for, or else the error.
+pub fn stop_of(error: anyhow::Error) -> Result<Stop> {
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(&dlx_solver::Error::Stopped(stop)), _)
+        | (_, Some(&Error::Search(dlx_solver::Error::Stopped(stop)))) => Ok(stop),
+        (_, Some(Error::NoTextbook)) => Err(anyhow::anyhow!("{error}: use --engine auto, links or bits")),
+        _ => Err(error),
     }
 }
 
 /// Reports an error, if there is one to report, and gives the exit code.
-pub fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
+pub fn conclude(result: Result<Outcome>) -> ExitCode {
     progress::clear();
-    let exit = result.unwrap_or_else(|error| {
-        let is = |kind| {
-            error
-                .chain()
-                .any(|cause| cause.downcast_ref::<std::io::Error>().is_some_and(|io| io.kind() == kind))
-        };
-        if is(ErrorKind::BrokenPipe) {
-            return Exit::Answered;
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error
+            .chain()
+            .filter_map(|it| it.downcast_ref::<io::Error>())
+            .any(|it| it.kind() == ErrorKind::BrokenPipe)
+    };
+    let outcome = result.unwrap_or_else(|error| match stop_of(error) {
+        Ok(stop) => {
+            diagnostic::print(&format!("{}, so the answer is unknown\n", stop_in_words(stop)));
+            Outcome::Unknown
         }
-        if let Some(dlx_solver::Error::Stopped(stop)) = error.downcast_ref() {
-            diagnostic::print(&format!("{}, so the answer is unknown\n", signals::reason(*stop)));
-            return Exit::Unknown;
+        Err(error) if is_closed_pipe(&error) => Outcome::Answered,
+        Err(error) => {
+            diagnostic::print(&diagnostic::error(&error));
+            Outcome::Bad
         }
-        diagnostic::print(&diagnostic::error(&error));
-        Exit::Bad
     });
-    ExitCode::from(signals::exit_code().unwrap_or(match exit {
-        Exit::Answered => 0,
-        Exit::No => 1,
-        Exit::Bad => 2,
-        Exit::Unknown => 3,
+    ExitCode::from(signals::exit_code().unwrap_or(match outcome {
+        Outcome::Answered => 0,
+        Outcome::No => 1,
+        Outcome::Bad => 2,
+        Outcome::Unknown => 3,
     }))
 }

@@ -5,9 +5,9 @@
 
 mod alphabet;
 mod args;
-mod batch;
 mod cover;
 mod exit;
+mod explain;
 mod io;
 mod polyomino;
 mod puzzles;
@@ -23,8 +23,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use dlx_puzzles::Outcome;
 
-use crate::exit::Exit;
 use crate::io::output::Output;
 
 /// Solve exact-cover problems, and the puzzles that are made of them
@@ -71,7 +71,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| slips::explain(error).exit());
+    let cli = Cli::try_parse().unwrap_or_else(|error| slips::explain(error, &Cli::command()).exit());
     signals::install();
     let result = match cli.command {
         Command::Sudominoku(verb) => verb.run(),
@@ -85,9 +85,9 @@ fn main() -> ExitCode {
     exit::conclude(result)
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<Exit> {
+fn completions(shell: clap_complete::Shell) -> Result<Outcome> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "dlx", &mut script);
-    Output::open(None)?.write_all(&script)?;
-    Ok(Exit::Answered)
+    Output::standard().write_all(&script)?;
+    Ok(Outcome::Answered)
 }

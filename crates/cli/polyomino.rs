@@ -3,19 +3,20 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand, ValueEnum};
-use dlx_polyomino::{By, Encoding, Fault, Piece, Puzzle, Shape, Tiling};
+use dlx_polyomino::family::Polyominoes;
+use dlx_polyomino::{By, Fault, Piece, Puzzle, Shape};
+use dlx_puzzles::{Error, Family, Outcome, Runner};
+use dlx_solver::Limits;
 use dlx_solver::text::ReadError;
-use dlx_solver::{Count, Error, Solver, Stop, Watch};
-use serde_json::{Value, json};
 
 use crate::args::{Counting, Destination, Listing, Out, Search};
-use crate::exit::Exit;
+use crate::explain::{Subject, explain};
 use crate::io::diagnostic;
-use crate::io::input::Input;
+use crate::io::input::{Input, Text};
 use crate::puzzles::source::Source;
-use crate::puzzles::{Family, Visit, count::count, export::export, solve::solve};
+use crate::puzzles::verbs::{Export, count, solve};
 use crate::run::Run;
 
 #[derive(Subcommand)]
@@ -43,6 +44,16 @@ pub enum Verb {
         counting: Counting,
         #[command(flatten)]
         distinct: Distinct,
+        #[command(flatten)]
+        search: Search,
+        #[command(flatten)]
+        out: Out,
+    },
+    /// Say why the board cannot be tiled, with the argument drawn on it
+    #[command(after_help = "Example:\n  dlx polyomino explain --board 4x5 --pieces tetrominoes")]
+    Explain {
+        #[command(flatten)]
+        setup: Setup,
         #[command(flatten)]
         search: Search,
         #[command(flatten)]
@@ -92,19 +103,29 @@ pub enum SolveFormat {
     Json,
 }
 
-fn read<T>(path: &str, parse: fn(Input) -> Result<T, ReadError<Fault>>, or_else: &str) -> Result<T> {
-    let input = Input::open(Path::new(path)).with_context(|| format!("`{path}` is not {or_else}"))?;
-    let origin = input.origin();
-    parse(input).map_err(|error| diagnostic::located(&origin, error, None))
+fn read<T>(path: &str, parse: fn(Text) -> Result<T, ReadError<Fault>>, or_else: &str) -> Result<T> {
+    let Input { origin, text } =
+        Input::open(Path::new(path)).with_context(|| format!("`{path}` is not {or_else}"))?;
+    parse(text).map_err(|error| diagnostic::located(&origin, error, None))
 }
 
 impl Setup {
-    fn puzzle(&self) -> Result<Puzzle> {
-        let rectangle = self
-            .board
+    fn rectangle(&self) -> Option<(usize, usize)> {
+        self.board
             .split_once(['x', 'X', '×'])
-            .and_then(|(rows, columns)| rows.parse().ok().zip(columns.parse().ok()));
-        let board = match rectangle {
+            .and_then(|(rows, columns)| rows.parse().ok().zip(columns.parse().ok()))
+    }
+
+    fn inputs(&self) -> Vec<&Path> {
+        let files = [
+            (&self.board, self.rectangle().is_none()),
+            (&self.pieces, !["pentominoes", "tetrominoes"].contains(&&*self.pieces)),
+        ];
+        files.into_iter().filter_map(|(path, is_file)| is_file.then_some(Path::new(path))).collect()
+    }
+
+    fn puzzle(&self) -> Result<Puzzle> {
+        let board = match self.rectangle() {
             Some((rows, columns)) => Shape::rectangle(rows, columns)
                 .with_context(|| format!("cannot make the board {}", self.board))?,
             None => read(&self.board, dlx_polyomino::parse_board, "a rectangle such as 6x10")?,
@@ -119,31 +140,32 @@ impl Setup {
         let (cells, (least, most)) = (puzzle.board().cells().len() as u64, puzzle.area().into_inner());
         if cells < least || cells > most {
             let cover = if cells < least { format!("at least {least}") } else { format!("at most {most}") };
-            diagnostic::print(&diagnostic::warning(&format!(
-                "the board has {cells} cells, but the pieces cover {cover}"
-            )));
+            diagnostic::warn(&format!("the board has {cells} cells, but the pieces cover {cover}"));
         }
         Ok(if self.no_flip { puzzle.without_flips() } else { puzzle })
     }
 }
 
 impl Verb {
-    pub fn run(self) -> Result<Exit> {
-        let by = |distinct: Distinct| if distinct.distinct { By::Symmetry } else { By::Tilings };
+    pub fn run(self) -> Result<Outcome> {
+        let (mut family, by) =
+            (
+                Polyominoes::default(),
+                |distinct: Distinct| if distinct.distinct { By::Symmetry } else { By::Tilings },
+            );
         match self {
             Self::Solve { setup, listing, distinct, search, out } => {
-                Run::with(search, &out.to, |run, output| {
+                Run::with(&search, &out.to, &setup.inputs(), |run| {
                     out.warn_of_extension();
-                    let svg = out.format == SolveFormat::Svg;
-                    if svg && listing.most() > 1 {
-                        bail!(
-                            "an SVG picture holds one tiling: leave out --all and --limit, and vary --seed for others"
-                        );
-                    }
-                    let family = Polyominoes { by: by(distinct), svg, colour: output.takes_colour() };
+                    (family.by, family.svg, family.colour) =
+                        (by(distinct), out.format == SolveFormat::Svg, run.output.takes_colour());
+                    ensure!(
+                        !family.svg || listing.most() == 1,
+                        "an SVG picture holds one tiling: leave out --all and --limit, and vary --seed for others"
+                    );
                     solve(
                         &family,
-                        (run, output),
+                        run,
                         Source::given(setup.puzzle()?),
                         &listing,
                         out.format == SolveFormat::Json,
@@ -151,79 +173,36 @@ impl Verb {
                 })
             }
             Self::Count { setup, counting, distinct, search, out } => {
-                Run::with(search, &out.to, |run, output| {
-                    let family = Polyominoes { by: by(distinct), svg: false, colour: false };
-                    count(&family, (run, output), Source::given(setup.puzzle()?), &counting, out.is_json())
+                Run::with(&search, &out.to, &setup.inputs(), |run| {
+                    family.by = by(distinct);
+                    count(&family, run, Source::given(setup.puzzle()?), &counting, out.is_json())
                 })
             }
+            Self::Explain { setup, search, out } => Run::with(&search, &out.to, &setup.inputs(), |run| {
+                ensure!(!run.setup.textbook, Error::NoTextbook);
+                let mut runner = Runner::new(&family, run.setup.worker());
+                let (encoding, solver) = runner.encode(&setup.puzzle()?)?;
+                let names = encoding.item_names();
+                let subject = Subject {
+                    scope: encoding.problem().into(),
+                    name: &|item| &names[item.index()],
+                    argument: &|argument| encoding.argument_in_words(argument),
+                    items: &|diagnosis| encoding.items_in_words(diagnosis),
+                };
+                explain(&subject, solver, &mut run.output, out.is_json())
+            }),
             Self::Export { setup, to } => {
-                let encoding = encode(&setup.puzzle()?)?;
-                export(
-                    &to,
-                    "Polyominoes: an option is a piece in a place",
-                    encoding.problem(),
-                    &encoding.item_names(),
-                )
+                let (output, encoding) = (
+                    Export::open(&to, &setup.inputs())?,
+                    family.encode(&setup.puzzle()?, None, &Limits::new())?,
+                );
+                Export {
+                    comment: "Polyominoes: an option is a piece in a place",
+                    problem: encoding.problem(),
+                    names: &encoding.item_names(),
+                }
+                .write(output)
             }
         }
-    }
-}
-
-fn encode(puzzle: &Puzzle) -> Result<Encoding> {
-    Encoding::new(puzzle).ok().context(
-        "the board is too large for these pieces: their placements could cover over 100 million cells in all",
-    )
-}
-
-struct Polyominoes {
-    by: By,
-    svg: bool,
-    colour: bool,
-}
-
-impl Family for Polyominoes {
-    type Puzzle = Puzzle;
-    type Encoding = Encoding;
-    type Solution = Tiling;
-
-    fn encode(&self, puzzle: &Puzzle, _: Option<Encoding>) -> Result<Encoding> {
-        encode(puzzle)
-    }
-
-    fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Tiling>, Error> {
-        encoding.solve(solver)
-    }
-
-    fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
-        encoding.count(solver, self.by)
-    }
-
-    fn for_each(
-        &self,
-        encoding: &Encoding,
-        solver: &mut Solver,
-        visit: Visit<'_, Tiling>,
-    ) -> Result<(), Error> {
-        encoding.for_each(solver, self.by, visit)
-    }
-
-    fn backtrack(&self, _: &Puzzle, _: &mut Watch, _: Visit<'_, Tiling>) -> Option<Result<(), Stop>> {
-        None
-    }
-
-    fn verify(&self, puzzle: &Puzzle, tiling: &Tiling) -> Result<()> {
-        Ok(puzzle.verify(tiling)?)
-    }
-
-    fn text(&self, puzzle: &Puzzle, tiling: &Tiling) -> String {
-        if self.svg { tiling.svg(puzzle) } else { tiling.text(puzzle, self.colour) }
-    }
-
-    fn json(&self, puzzle: &Puzzle, tiling: &Tiling) -> Value {
-        let pieces = tiling
-            .placements()
-            .iter()
-            .map(|placed| json!({ "name": puzzle.pieces()[placed.piece].name(), "cells": placed.cells }));
-        json!({ "pieces": pieces.collect::<Value>() })
     }
 }

@@ -1,27 +1,19 @@
 //! `dlx queens`.
 
-use std::ops::ControlFlow;
+use std::io::{self, Read};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use dlx_queens::backtrack::{self, Pruning};
-use dlx_queens::{Board, Encoding, Puzzle};
-use dlx_solver::{Count, Error, Solver, Stop, Watch};
-use serde_json::{Value, json};
+use dlx_puzzles::{Outcome, Runner};
+use dlx_queens::family::{Queens, attempts};
+use dlx_queens::{Encoding, Puzzle};
 
 use crate::args::{Counting, Destination, Listing, Out, Search};
-use crate::exit::Exit;
-use crate::puzzles::compare::{Attempt, Compare};
+use crate::io::input::Input;
 use crate::puzzles::source::Source;
-use crate::puzzles::{Family, Seat, Visit, count::count, export::export, solve::solve};
+use crate::puzzles::verbs::{Compare, Export, count, solve};
 use crate::run::Run;
-
-/// The searches that `compare` runs beside the engines, each up to the size at which it takes about a second.
-const BACKTRACKERS: [(&str, Pruning, usize); 3] = [
-    ("brute-force", Pruning::None, 8),
-    ("permutations", Pruning::Columns, 10),
-    ("backtrack", Pruning::Full, usize::MAX),
-];
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -69,139 +61,54 @@ pub enum Verb {
 
 #[derive(Args)]
 pub struct Size {
-    /// The number of queens, and of rows and columns: 1 to 1000
+    /// The number of queens, and of rows and columns: 1 to 1000; without it, it is read from standard input
     #[arg(value_name = "N", value_parser = puzzle)]
-    puzzle: Puzzle,
+    puzzle: Option<Puzzle>,
 }
 
 fn puzzle(text: &str) -> Result<Puzzle> {
-    Ok(Puzzle::new(text.parse().unwrap_or(0))?)
+    Ok(Puzzle::new(text.trim().parse().unwrap_or(0))?)
+}
+
+impl Size {
+    fn inputs(&self) -> Vec<&Path> {
+        self.puzzle.is_none().then_some(Path::new("-")).into_iter().collect()
+    }
+
+    fn get(&self) -> Result<Puzzle> {
+        let read = || puzzle(&io::read_to_string(Input::open(Path::new("-"))?.text.take(1 << 12))?);
+        self.puzzle
+            .map_or_else(|| read().context("expected N as an argument, or alone on standard input"), Ok)
+    }
 }
 
 impl Verb {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<Outcome> {
+        let family = &Queens::default();
         match self {
-            Self::Solve { size, listing, search, out } => Run::with(search, &out.to, |run, output| {
-                solve(&Queens, (run, output), Source::given(size.puzzle), &listing, out.is_json())
-            }),
-            Self::Count { size, counting, search, out } => Run::with(search, &out.to, |run, output| {
-                count(&Queens, (run, output), Source::given(size.puzzle), &counting, out.is_json())
-            }),
+            Self::Solve { size, listing, search, out } => {
+                Run::with(&search, &out.to, &size.inputs(), |run| {
+                    solve(family, run, Source::given(size.get()?), &listing, out.is_json())
+                })
+            }
+            Self::Count { size, counting, search, out } => {
+                Run::with(&search, &out.to, &size.inputs(), |run| {
+                    count(family, run, Source::given(size.get()?), &counting, out.is_json())
+                })
+            }
             Self::Export { size, to } => {
-                let encoding = Encoding::new(&size.puzzle);
-                export(
-                    &to,
-                    &format!("{} queens: an option is a square", size.puzzle.size()),
-                    encoding.problem(),
-                    &encoding.item_names(),
-                )
+                let (output, puzzle) = (Export::open(&to, &size.inputs())?, size.get()?);
+                let (encoding, comment) =
+                    (Encoding::new(&puzzle), format!("{} queens: an option is a square", puzzle.size()));
+                Export { comment: &comment, problem: encoding.problem(), names: &encoding.item_names() }
+                    .write(output)
             }
-            Self::Compare { size, compare } => {
-                compare.run(Source::given(size.puzzle), |run| Box::new(|puzzle| attempts(run, puzzle)))
-            }
+            Self::Compare { size, compare } => compare.run(
+                &size.inputs(),
+                Source::given(size.get()?),
+                |worker| Runner::new(family, worker),
+                attempts,
+            ),
         }
-    }
-}
-
-/// Every search visits every solution, with no use of symmetry, so that their nodes can be compared.
-fn attempts(run: &Run, puzzle: &Puzzle) -> Result<Vec<(&'static str, Attempt)>> {
-    let mut attempts = Vec::new();
-    let mut seats = Seat::for_each_engine(&Queens, run);
-    let judge = |sample: Sample| sample.judge(puzzle);
-    for (name, pruning, _) in BACKTRACKERS.into_iter().filter(|&(.., largest)| puzzle.size() <= largest) {
-        let search = || {
-            let (mut sample, worker) = (Sample::default(), &mut seats[0].1.worker);
-            worker.next_puzzle();
-            let (end, nodes) = worker.watched(name, |watch| {
-                backtrack::for_each(puzzle, pruning, watch, |board| sample.add(|| board.clone()))
-            });
-            (end.map(|()| sample).map_err(|stop| Error::from(stop).into()), nodes)
-        };
-        attempts.push((name, Attempt::of(search, judge)?));
-    }
-    for (name, seat) in &mut seats {
-        let query = |encoding: &Encoding, solver: &mut Solver| {
-            let mut sample = Sample::default();
-            solver
-                .for_each(encoding.problem(), |options| sample.add(|| encoding.decode(options)))
-                .map(|_| sample)
-        };
-        attempts.push((name, Attempt::of(|| seat.measured(puzzle, query), judge)?));
-    }
-    Ok(attempts)
-}
-
-/// The number of solutions, and the first few thousand to be checked by the rules afterwards.
-#[derive(Default)]
-struct Sample {
-    count: u64,
-    boards: Vec<Board>,
-}
-
-impl Sample {
-    fn add(&mut self, board: impl FnOnce() -> Board) -> ControlFlow<()> {
-        self.count += 1;
-        if self.boards.len() < 4096 {
-            self.boards.push(board());
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn judge(self, puzzle: &Puzzle) -> Result<Count> {
-        self.boards
-            .iter()
-            .try_for_each(|board| Queens.verify(puzzle, board))
-            .context("an answer breaks the rules")?;
-        Ok(self.count.into())
-    }
-}
-
-struct Queens;
-
-impl Family for Queens {
-    type Puzzle = Puzzle;
-    type Encoding = Encoding;
-    type Solution = Board;
-
-    fn encode(&self, puzzle: &Puzzle, _: Option<Encoding>) -> Result<Encoding> {
-        Ok(Encoding::new(puzzle))
-    }
-
-    fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Board>, Error> {
-        encoding.solve(solver)
-    }
-
-    fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
-        encoding.count(solver)
-    }
-
-    fn for_each(
-        &self,
-        encoding: &Encoding,
-        solver: &mut Solver,
-        visit: Visit<'_, Board>,
-    ) -> Result<(), Error> {
-        encoding.for_each(solver, visit)
-    }
-
-    fn backtrack(
-        &self,
-        puzzle: &Puzzle,
-        watch: &mut Watch,
-        visit: Visit<'_, Board>,
-    ) -> Option<Result<(), Stop>> {
-        Some(backtrack::for_each(puzzle, Pruning::Full, watch, visit))
-    }
-
-    fn verify(&self, puzzle: &Puzzle, board: &Board) -> Result<()> {
-        Ok(puzzle.verify(board)?)
-    }
-
-    fn text(&self, _: &Puzzle, board: &Board) -> String {
-        board.to_string()
-    }
-
-    fn json(&self, _: &Puzzle, board: &Board) -> Value {
-        json!({ "columns": board.columns() })
     }
 }

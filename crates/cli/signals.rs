@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
-use dlx_solver::Stop;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -35,12 +34,13 @@ pub fn exit_code() -> Option<u8> {
 /// Runs something that may wait for ever.
 pub fn while_waiting<T>(wait: impl FnOnce() -> T) -> T {
     WAITING.store(true, Ordering::SeqCst);
+    exit_code().inspect(|&code| std::process::exit(code.into()));
     let result = wait();
     WAITING.store(false, Ordering::SeqCst);
     result
 }
 
-/// Runs a write to standard output, which waits for ever if its reader has stalled. A signal gives
+/// Runs a write to a stream, which waits for ever if its reader has stalled. A signal gives
 /// it half a second, in case it is only slow, and then ends the program.
 pub fn while_writing<T>(bytes: usize, write: impl FnOnce() -> T) -> T {
     /// A pipe takes this much without waiting, so most runs never need the watching thread.
@@ -62,9 +62,4 @@ pub fn while_writing<T>(bytes: usize, write: impl FnOnce() -> T) -> T {
     let result = write();
     WRITING.store(false, Ordering::SeqCst);
     result
-}
-
-/// Why a search stopped, in words.
-pub fn reason(stop: Stop) -> &'static str {
-    if stop == Stop::Cancelled { "interrupted" } else { "timed out" }
 }

@@ -1,47 +1,25 @@
 //! Pointers to the right command, for likely slips.
 
-use std::io::BufRead;
 use std::path::Path;
 
-use clap::CommandFactory;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
+use crate::io::guess;
 use crate::io::input::Input;
-
-/// The problem whose reader takes the start of a file.
-pub fn guess(head: &str) -> Option<&'static str> {
-    let head = head.as_bytes();
-    if sudominoku::parse(head).next().is_some_and(|first| first.is_ok()) {
-        Some("sudominoku")
-    } else if dlx_sudoku::parse(head, None).next().is_some_and(|first| first.is_ok()) {
-        Some("sudoku")
-    } else if dlx_alphabet::parse(head).next().is_some_and(|first| first.is_ok()) {
-        Some("alphabet")
-    } else {
-        dlx_solver::format::read(head)
-            .is_ok_and(|document| document.problem().entry_count() > 2)
-            .then_some("cover")
-    }
-}
 
 fn guess_file(path: &Path) -> Option<&'static str> {
     let by_name =
         path.extension().is_some_and(|extension| extension == "dlx" || extension == "job").then_some("cover");
-    by_name.or_else(|| {
-        let mut input = Input::open(Some(path).filter(|path| path.is_file())?).ok()?;
-        input.fill_buf().ok()?;
-        guess(&input.origin().head)
-    })
+    by_name.or_else(|| guess::problem(&Input::open(Some(path).filter(|path| path.is_file())?).ok()?.origin))
 }
 
 /// Adds the command that was probably meant, where the problem or the verb has been left out.
-pub fn explain(mut error: clap::Error) -> clap::Error {
+pub fn explain(mut error: clap::Error, cli: &clap::Command) -> clap::Error {
     if error.kind() != ErrorKind::InvalidSubcommand {
         return error;
     }
     let words: Vec<String> =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let cli = crate::Cli::command();
     let has_verb = |problem: &clap::Command, verb: &str| problem.find_subcommand(verb).is_some();
     let (mut problem, mut verb, mut rest) = (None, None, Vec::new());
     for word in &words {

@@ -2,16 +2,13 @@
 
 use anyhow::Result;
 use clap::{Args, Subcommand, ValueEnum};
-use dlx_solver::{Count, Error, Solver, Stop, Watch};
-use dlx_sudoku::{Arrangement, Encoding, Entry, Fault, Grid, Shape, Verdict};
-use serde_json::{Value, json};
+use dlx_puzzles::{Outcome, Runner};
+use dlx_sudoku::family::Sudoku;
+use dlx_sudoku::{Arrangement, Encoding, Entry, Fault, Shape};
 
 use crate::args::{Counting, Destination, Files, Listing, Out, Search};
-use crate::exit::Exit;
-use crate::puzzles::check::{Checkable, check};
-use crate::puzzles::compare::Compare;
 use crate::puzzles::source::{self, Source};
-use crate::puzzles::{Family, Visit, count::count, export::export, solve::solve};
+use crate::puzzles::verbs::{Compare, Export, check, count, solve};
 use crate::run::Run;
 
 #[derive(Subcommand)]
@@ -113,119 +110,44 @@ impl source::Fault for Fault {
 }
 
 impl Verb {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<Outcome> {
+        let mut family = Sudoku::default();
         match self {
             Self::Solve { input, listing, smallest, search, out } => {
-                let family = Sudoku { smallest, format: out.format };
-                Run::with(search, &out.to, |run, output| {
-                    solve(&family, (run, output), input.source(), &listing, out.format == SolveFormat::Json)
+                family.smallest = smallest;
+                family.arrangement = match out.format {
+                    SolveFormat::Line => Some(Arrangement::Line),
+                    SolveFormat::Grid => Some(Arrangement::Rows),
+                    SolveFormat::Text | SolveFormat::Json => None,
+                };
+                Run::with(&search, &out.to, &input.files.paths(), |run| {
+                    solve(&family, run, input.source(), &listing, out.format == SolveFormat::Json)
                 })
             }
-            Self::Count { input, counting, search, out } => Run::with(search, &out.to, |run, output| {
-                count(&PLAIN, (run, output), input.source(), &counting, out.is_json())
-            }),
-            Self::Check { input, search, out } => Run::with(search, &out.to, |run, output| {
-                check(&PLAIN, (run, output), input.source(), out.is_json())
+            Self::Count { input, counting, search, out } => {
+                Run::with(&search, &out.to, &input.files.paths(), |run| {
+                    count(&family, run, input.source(), &counting, out.is_json())
+                })
+            }
+            Self::Check { input, search, out } => Run::with(&search, &out.to, &input.files.paths(), |run| {
+                check(&family, run, input.source(), out.is_json())
             }),
             Self::Export { input, to } => {
-                let (number, entry) = input.source().only("a cover problem")?;
-                let encoding = Encoding::new(&entry.puzzle);
-                export(
-                    &to,
-                    &format!("Sudoku {number}: an option is a digit in a cell"),
-                    encoding.problem(),
-                    &encoding.item_names(),
-                )
+                let (output, (number, entry)) =
+                    (Export::open(&to, &input.files.paths())?, input.source().only("a cover problem")?);
+                let (encoding, comment) = (
+                    Encoding::new(&entry.puzzle),
+                    format!("Sudoku {number}: an option is a digit in a cell"),
+                );
+                Export { comment: &comment, problem: encoding.problem(), names: &encoding.item_names() }
+                    .write(output)
             }
-            Self::Compare { input, compare } => compare.solving(&PLAIN, input.source()),
+            Self::Compare { input, compare } => compare.run(
+                &input.files.paths(),
+                input.source(),
+                |worker| Runner::new(&family, worker),
+                Runner::attempts,
+            ),
         }
-    }
-}
-
-struct Sudoku {
-    smallest: bool,
-    format: SolveFormat,
-}
-
-const PLAIN: Sudoku = Sudoku { smallest: false, format: SolveFormat::Text };
-
-impl Sudoku {
-    fn arrangement(&self, entry: &Entry) -> Arrangement {
-        match self.format {
-            SolveFormat::Line => Arrangement::Line,
-            SolveFormat::Grid => Arrangement::Rows,
-            SolveFormat::Text | SolveFormat::Json => entry.layout.arrangement(),
-        }
-    }
-}
-
-/// A grid in JSON: rows of numbers, with 0 for an empty cell.
-pub fn grid_json(grid: &Grid) -> Value {
-    grid.rows()
-        .map(|row| row.iter().map(|digit| digit.map_or(0, |digit| digit.get())).collect::<Value>())
-        .collect()
-}
-
-impl Family for Sudoku {
-    type Puzzle = Entry;
-    type Encoding = Encoding;
-    type Solution = Grid;
-
-    fn encode(&self, entry: &Entry, old: Option<Encoding>) -> Result<Encoding> {
-        let Some(mut encoding) = old else { return Ok(Encoding::new(&entry.puzzle)) };
-        encoding.load(&entry.puzzle);
-        Ok(encoding)
-    }
-
-    fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Grid>, Error> {
-        if self.smallest { encoding.smallest(solver) } else { encoding.solve(solver) }
-    }
-
-    fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
-        encoding.count(solver)
-    }
-
-    fn for_each(
-        &self,
-        encoding: &Encoding,
-        solver: &mut Solver,
-        visit: Visit<'_, Grid>,
-    ) -> Result<(), Error> {
-        encoding.for_each(solver, visit)
-    }
-
-    fn backtrack(
-        &self,
-        entry: &Entry,
-        watch: &mut Watch,
-        visit: Visit<'_, Grid>,
-    ) -> Option<Result<(), Stop>> {
-        Some(dlx_sudoku::backtrack::for_each(&entry.puzzle, watch, visit))
-    }
-
-    fn verify(&self, entry: &Entry, grid: &Grid) -> Result<()> {
-        Ok(entry.puzzle.verify(grid)?)
-    }
-
-    fn text(&self, entry: &Entry, grid: &Grid) -> String {
-        entry.layout.arranged(self.arrangement(entry)).render(grid)
-    }
-
-    fn json(&self, _: &Entry, grid: &Grid) -> Value {
-        json!({ "grid": grid_json(grid) })
-    }
-
-    fn is_block(&self, entry: &Entry) -> bool {
-        self.arrangement(entry) != Arrangement::Line
-    }
-}
-
-impl Checkable for Sudoku {
-    fn check(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Verdict<Grid>, Error> {
-        encoding.check(solver)
-    }
-
-    fn grid<'a>(&self, grid: &'a Grid) -> &'a Grid {
-        grid
     }
 }

@@ -14,6 +14,7 @@
 pub mod backtrack;
 mod parse;
 mod puzzle;
+pub mod report;
 mod solve;
 
 pub use parse::{Fault, parse};

@@ -2,60 +2,63 @@
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use dlx_jobs::{JobResult, Tally};
+use dlx_puzzles::{Outcome, stop_in_words};
 use dlx_solver::{Count, Error};
 
-use super::Context;
 use super::checkpoint::Plan;
-use super::stored::{JobResult, Stored, Tally};
-use crate::args::Counting;
-use crate::exit::Exit;
+use super::query::{Context, Needs, Query};
+use crate::args::{Counting, MethodArg};
 use crate::io::diagnostic;
 use crate::io::output::json_line;
-use crate::signals;
 
-pub(super) fn count(
-    Context { loaded, mut worker, output, json }: Context<'_>,
-    counting: &Counting,
-    plan: Option<&Plan>,
-) -> Result<Exit> {
-    let solver = &mut worker.solver;
-    counting.configure(solver, 1);
-    let (count, seen) = if let Some(plan) = plan {
-        let mut state = plan.resume(&loaded, "count")?;
-        let stop = plan.drive(&loaded, solver, &mut state, |solver, scope| {
-            Ok((solver.count_up_to(scope, u64::MAX).map(drop), 0))
-        })?;
-        (stop.map_or(Ok(state.solutions.into()), |stop| Err(stop.into())), state.solutions)
-    } else {
-        let count = match counting.limit {
-            Some(limit) => solver.count_up_to(loaded.scope(), limit.get()).map(Count::from),
-            None => solver.count(loaded.scope()),
+pub fn count(query: &Query, counting: &Counting, plan: Option<&Plan>) -> Result<Outcome> {
+    ensure!(
+        plan.is_none() || counting.limit.is_none() && counting.method != MethodArg::Memo,
+        "--checkpoint visits every solution, so it cannot go with --limit or --method memo"
+    );
+    let needs = Needs { saved: plan.and_then(|plan| plan.saved.as_ref()), ..Needs::default() };
+    query.answer_with(&needs, |Context { task, solver, output }| {
+        counting.configure(solver, 1);
+        let (count, seen) = match (plan, counting.limit) {
+            (Some(plan), _) => {
+                let mut state = plan.resume(task, dlx_jobs::Query::Count)?;
+                let stop = plan.run(
+                    &mut state,
+                    task,
+                    solver,
+                    &|solver, scope| solver.count_up_to(scope, u64::MAX),
+                    &|| Ok(0),
+                )?;
+                (stop.map_or(Ok(state.solutions.into()), |stop| Err(stop.into())), state.solutions)
+            }
+            (None, Some(limit)) => {
+                (solver.count_up_to(task.scope(), limit.get()).map(Count::from), solver.stats().solutions)
+            }
+            (None, None) => (solver.count(task.scope()), solver.stats().solutions),
         };
-        (count, solver.stats().solutions)
-    };
-    let (status, count, exit) = match count {
-        Ok(count) if counting.limit.is_some_and(|limit| count == limit.get()) => {
-            ("limit", Some(count.to_string()), Exit::Answered)
+        let (tally, outcome) = match count {
+            Ok(count) => (
+                Tally::known(&count, counting.limit.is_some_and(|limit| count == limit.get())),
+                Outcome::Answered,
+            ),
+            Err(Error::Stopped(stop)) => {
+                let known = if seen > 0 {
+                    format!("partial result: at least {seen} solutions")
+                } else {
+                    "no partial result".to_owned()
+                };
+                diagnostic::print(&format!("{}, so the count is unknown; {known}\n", stop_in_words(stop)));
+                (Tally::unknown(seen), Outcome::Unknown)
+            }
+            Err(error) => return Err(error.into()),
+        };
+        match task.job.take() {
+            _ if !query.out.is_json() => output.print(tally.count.unwrap_or(tally.status) + "\n")?,
+            Some(part) => output.write_all(&JobResult::line(part, tally))?,
+            None => json_line(output, &tally)?,
         }
-        Ok(count) => ("counted", Some(count.to_string()), Exit::Answered),
-        Err(Error::Stopped(stop)) => {
-            let known = if seen > 0 {
-                format!("partial result: at least {seen} solutions")
-            } else {
-                "no partial result".to_owned()
-            };
-            diagnostic::print(&format!("{}, so the count is unknown; {known}\n", signals::reason(stop)));
-            ("unknown", None, Exit::Unknown)
-        }
-        Err(error) => return Err(loaded.worded(error)),
-    };
-    let tally =
-        Tally { status: status.to_owned(), partial: count.is_none().then(|| seen.to_string()), count };
-    match loaded.job {
-        Some(part) if json => output.write_all(&JobResult { part, tally }.seal())?,
-        None if json => json_line(output, &tally)?,
-        _ => output.write_all((tally.count.unwrap_or(tally.status) + "\n").as_bytes())?,
-    }
-    Ok(exit)
+        Ok(outcome)
+    })
 }

@@ -3,15 +3,18 @@
 use std::io::{BufRead, Read};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
-use dlx_solver::format::{self, Document};
-use dlx_solver::{Error, OptionId, Priority, Scope, Subproblem};
-use serde::{Deserialize, Serialize};
+use dlx_jobs::{Checkpoint, Task};
+use dlx_puzzles::cover::printable;
+use dlx_solver::format::{Document, Fault, Reading, Syntax};
+use dlx_solver::text::ReadError;
+use dlx_solver::{Error, OptionId, Priority, Subproblem};
 
-use super::stored::{self, Job, Part, Stored};
-use crate::io::diagnostic;
-use crate::io::input::{Input, Origin};
+use crate::io::diagnostic::{self, warn};
+use crate::io::guess;
+use crate::io::input::{HEAD, Input, Origin};
 
 /// How many items or options a warning names before it gives just their number.
 const NAMED: usize = 10;
@@ -21,16 +24,25 @@ const NAMED: usize = 10;
 pub struct Source {
     /// The problem or job file; none, or `-`, is standard input
     #[arg(default_value = "-", hide_default_value = true)]
-    file: PathBuf,
+    pub file: PathBuf,
     /// The format of the file [default: told from its name and its first lines]
     #[arg(long, value_enum, value_name = "FORMAT")]
     input: Option<InputFormat>,
-    /// Keep only the solutions with this option, counted from 0; may be repeated
-    #[arg(long, value_name = "N", value_delimiter = ',')]
-    force: Vec<u32>,
+    /// Whether the first row of a matrix names its columns [default: inferred]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+    /// The columns of a matrix that hold labels, by name or from 1, or `none` [default: inferred]
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    labels: Option<Vec<String>>,
+    /// The column of a matrix that holds the costs, by name or from 1
+    #[arg(long, value_name = "COLUMN")]
+    costs: Option<String>,
+    /// Keep only the solutions with this option: its number, from 0, or its label; may be repeated
+    #[arg(long, value_name = "OPTION")]
+    force: Vec<String>,
     /// Keep only the solutions without this option; may be repeated
-    #[arg(long, value_name = "N", value_delimiter = ',')]
-    forbid: Vec<u32>,
+    #[arg(long, value_name = "OPTION")]
+    forbid: Vec<String>,
     /// Branch first on the items whose names start with this; may be repeated
     #[arg(long, value_name = "PREFIX")]
     prefer: Vec<String>,
@@ -39,120 +51,116 @@ pub struct Source {
     avoid: Vec<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum InputFormat {
-    /// Knuth's text format
+#[derive(Clone, Copy, ValueEnum)]
+enum InputFormat {
+    /// DLX text
     Dlx,
     /// A matrix of zeros and ones
     Csv,
 }
 
-pub struct Loaded {
-    pub document: Document,
-    /// The subproblems to search.
-    pub parts: Vec<Subproblem>,
-    /// Which part of a split this is, if the file is a job.
-    pub job: Option<Part>,
-    pub prefer: Vec<String>,
-    pub avoid: Vec<String>,
-    pub format: InputFormat,
-    /// The text of the file, if that was asked for.
-    pub text: String,
-}
-
 impl Source {
-    pub fn load(&self, keep_text: bool) -> Result<Loaded> {
-        let mut input = Input::open(&self.file)?;
-        let cannot_read = format!("cannot read {}", input.origin().name);
-        input.fill_head().context(cannot_read.clone())?;
-        let origin = input.origin();
-        let is_stored = origin.head.trim_start().starts_with('{') && origin.head.contains("\"dlx-");
-        let mut text = String::new();
-        if is_stored || keep_text && !origin.head.contains('\0') {
-            input.read_to_string(&mut text).context(cannot_read.clone())?;
+    /// A problem that a `saved` checkpoint belongs to is read as it was then.
+    pub fn load(&self, keep_text: bool, saved: Option<&Checkpoint>) -> Result<Task> {
+        let Input { origin, text: mut rest } = Input::open(&self.file)?;
+        let (mut text, cannot_read) = (Vec::new(), || format!("cannot read {}", origin.name));
+        rest.by_ref().take(HEAD as u64).read_to_end(&mut text).with_context(cannot_read)?;
+        let is_job = Task::is_stored(&String::from_utf8_lossy(&text));
+        if is_job || (keep_text || saved.is_some()) && !text.contains(&0) {
+            rest.read_to_end(&mut text).with_context(cannot_read)?;
         }
-        let mut loaded = if is_stored {
-            self.load_job(Job::parse(text.as_bytes()).context(cannot_read)?, &origin)?
-        } else {
-            let format = self.input.unwrap_or_else(|| self.tell_format(&origin.head));
-            let document = parse(&mut text.as_bytes().chain(input), format, &origin)?;
-            warn_of_slips(&document, &origin);
-            let numbers = |numbers: &[u32]| {
-                numbers.iter().map(|&number| OptionId::new(number as usize)).collect::<Vec<_>>()
-            };
-            let parts = vec![Subproblem::new().force(numbers(&self.force)).forbid(numbers(&self.forbid))];
-            Loaded { document, parts, job: None, prefer: Vec::new(), avoid: Vec::new(), format, text }
-        };
-        loaded.prefer.extend_from_slice(&self.prefer);
-        loaded.avoid.extend_from_slice(&self.avoid);
-        loaded.prioritise()?;
-        Ok(loaded)
-    }
-
-    fn load_job(&self, job: Job, origin: &Origin) -> Result<Loaded> {
-        if !self.force.is_empty() || !self.forbid.is_empty() {
-            bail!(
+        let mut task = if is_job {
+            ensure!(
+                self.force.is_empty() && self.forbid.is_empty(),
                 "a job takes no --force or --forbid, since its result must answer its whole part: give them to `split`"
             );
-        }
-        let document = parse(&mut job.text.as_bytes(), job.input, origin)?;
-        let Job { part, subproblems, prefer, avoid, input, text } = job;
-        Ok(Loaded {
-            document,
-            parts: stored::subproblems(&subproblems),
-            job: Some(part),
-            prefer,
-            avoid,
-            format: input,
-            text,
-        })
-    }
-
-    /// A file is a matrix if its name says so, or if its rows are zeros and ones and it is not DLX
-    /// text as well. Text with nothing but commas between its words is taken as a matrix in any case.
-    fn tell_format(&self, head: &str) -> InputFormat {
-        let extension = self.file.extension().map(|extension| extension.to_string_lossy().to_lowercase());
-        let is_matrix = || {
-            let has_rows = format::read_matrix(head.as_bytes())
-                .is_ok_and(|matrix| matrix.problem().entry_count() > 0 && matrix.problem().item_count() > 1);
-            let first_line = head.lines().find(|line| !line.trim().is_empty()).unwrap_or("").trim();
-            let is_delimited = first_line.contains([',', ';']) && !first_line.contains([' ', '\t', '|']);
-            (has_rows || is_delimited && head.lines().count() > 1)
-                && (is_delimited && has_rows || format::read(head.as_bytes()).is_err())
+            ensure!(
+                self.header.is_none() && self.labels.is_none() && self.costs.is_none(),
+                "a job is read as it was when it was made: give --header, --labels and --costs to `split`"
+            );
+            Task::from_job(&text).with_context(cannot_read)?
+        } else {
+            self.read(&text, rest, &origin, saved)?
         };
-        match extension.as_deref() {
-            Some("dlx") => InputFormat::Dlx,
-            Some("csv" | "tsv") => InputFormat::Csv,
-            _ if is_matrix() => InputFormat::Csv,
-            _ => InputFormat::Dlx,
+        task.prefer.extend_from_slice(&self.prefer);
+        task.avoid.extend_from_slice(&self.avoid);
+        prioritise(&mut task)?;
+        Ok(task)
+    }
+
+    fn read(
+        &self,
+        start: &[u8],
+        rest: impl BufRead,
+        origin: &Origin,
+        saved: Option<&Checkpoint>,
+    ) -> Result<Task> {
+        let (mut reading, text) = (Reading::default(), String::from_utf8_lossy(start).into_owned());
+        reading.syntax = self
+            .input
+            .map(|format| if matches!(format, InputFormat::Csv) { Syntax::Matrix } else { Syntax::Dlx })
+            .or(Syntax::of_path(&self.file));
+        reading.labels =
+            self.labels.clone().map(|labels| if labels == ["none"] { Vec::new() } else { labels });
+        (reading.header, reading.costs) = (self.header, self.costs.clone());
+        let (document, reading) = match saved.and_then(|saved| saved.reread(&text, &reading)) {
+            Some(found) => found,
+            None => (reading.read(start.chain(rest)).map_err(|error| located(error, origin))?, reading),
+        };
+        if reading.first_edition {
+            warn(&format!(
+                "{}: it is read as it was when the checkpoint was made, which is not how a fresh run reads it",
+                origin.name
+            ));
         }
+        warn_of_slips(&document, &origin.name);
+        let part = Subproblem::new()
+            .force(options(&document, &self.force)?)
+            .forbid(options(&document, &self.forbid)?);
+        let mut task = Task::new(document, reading, text);
+        task.parts = vec![part];
+        Ok(task)
     }
 }
 
-fn parse(reader: &mut dyn BufRead, format: InputFormat, origin: &Origin) -> Result<Document> {
-    let document = match format {
-        InputFormat::Dlx => format::read(reader),
-        InputFormat::Csv => format::read_matrix(reader),
-    };
-    document.map_err(|error| {
-        diagnostic::located(origin, error, diagnostic::other_command(origin, "cover").as_deref())
-    })
+fn located(error: ReadError<Fault>, origin: &Origin) -> anyhow::Error {
+    let help = guess::other_command(origin, "cover").or_else(|| match &error {
+        ReadError::Fault(_, Fault::BlankColumn(column)) => Some(format!("`--labels {column}` leaves it out, and `--labels none` makes it an item")),
+        ReadError::Fault(_, Fault::UnnamedColumn(_)) => Some("name every column that is no item with --labels, as in `--labels 1,2`".to_owned()),
+        ReadError::Fault(_, Fault::Cell) => Some("name a column of costs with --costs, and those of labels with --labels; --header says whether the first row is one".to_owned()),
+        _ => None,
+    });
+    diagnostic::located(origin, error, help.as_deref())
 }
 
-fn warn_of_slips(document: &Document, origin: &Origin) {
-    let warn =
-        |message: String| diagnostic::print(&diagnostic::warning(&format!("{}{message}", origin.name)));
+/// Commas part several options, unless they are in a label.
+fn options(document: &Document, values: &[String]) -> Result<Vec<OptionId>> {
+    let (mut options, mut warnings) = (Vec::new(), Vec::new());
+    for value in values {
+        let is_numbers = value.split(',').all(|piece| piece.trim().parse::<u64>().is_ok());
+        let whole =
+            document.find_option(value, &mut warnings).ok().filter(|_| !is_numbers || !value.contains(','));
+        options.extend(whole);
+        for piece in value.split(',').filter(|_| whole.is_none()) {
+            options.push(document.find_option(piece, &mut warnings)?);
+        }
+    }
+    warnings.iter().for_each(|warning| warn(warning));
+    Ok(options)
+}
+
+fn warn_of_slips(document: &Document, file: &str) {
+    document.warnings().iter().for_each(|warning| warn(&format!("{file}: {warning}")));
     let (bare, idle) = (document.problem().uncoverable_items(), document.problem().unchoosable_options());
     for &item in bare.iter().take(NAMED) {
-        warn(format!(
-            ": no option covers the primary item `{}`, so there is no solution",
+        warn(&format!(
+            "{file}: no option covers the primary item `{}`, so there is no solution",
             document.item_name(item)
         ));
     }
     for &option in idle.iter().take(NAMED) {
-        warn(format!(
-            ":{}: option {option} has no primary item, so it is never chosen",
+        warn(&format!(
+            "{file}:{}: option {option} has no primary item, so it is never chosen",
             document.option_line(option)
         ));
     }
@@ -160,59 +168,34 @@ fn warn_of_slips(document: &Document, origin: &Origin) {
         [(bare.len(), "items that no option covers"), (idle.len(), "options with no primary item")]
     {
         if count > NAMED {
-            warn(format!(": there are {} more {what}", count - NAMED));
+            warn(&format!("{file}: there are {} more {what}", count - NAMED));
         }
     }
 }
 
-impl Loaded {
-    pub fn scope(&self) -> Scope<'_> {
-        self.document.problem().within(&self.parts)
-    }
-
-    fn prioritise(&mut self) -> Result<()> {
-        let prefixes = self
-            .avoid
-            .iter()
-            .map(|prefix| (prefix, Priority::Last))
-            .chain(self.prefer.iter().map(|prefix| (prefix, Priority::First)));
-        for (prefix, priority) in prefixes {
-            let items: Vec<_> = self
-                .document
+fn prioritise(Task { document, prefer, avoid, .. }: &mut Task) -> Result<()> {
+    for (prefixes, priority) in [(avoid, Priority::Last), (prefer, Priority::First)] {
+        for prefix in &*prefixes {
+            let items: Vec<_> = document
                 .problem()
                 .items()
-                .filter(|&item| self.document.item_name(item).starts_with(prefix))
+                .filter(|&item| document.item_name(item).starts_with(prefix))
                 .collect();
             if items.is_empty() {
-                diagnostic::print(&diagnostic::warning(&format!("no item's name starts with `{prefix}`")));
+                warn(&format!("no item's name starts with `{prefix}`"));
             }
-            items.into_iter().try_for_each(|item| self.document.set_priority(item, priority))?;
+            items.into_iter().try_for_each(|item| document.set_priority(item, priority))?;
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// An error of the solver, in the words of the file.
-    pub fn worded(&self, error: Error) -> anyhow::Error {
-        let document = &self.document;
-        match error {
-            Error::Clash { options, item, .. } => {
-                let named: Vec<String> = options
-                    .iter()
-                    .map(|&option| format!("{option} (`{}`)", document.option_text(option)))
-                    .collect();
-                anyhow!(
-                    "the forced options {} clash on the item `{}`",
-                    named.join(" and "),
-                    document.item_name(item)
-                )
-            }
-            Error::UnknownOption(option) => {
-                anyhow!(
-                    "there is no option {option}: the problem has {}, counted from 0",
-                    document.problem().option_count()
-                )
-            }
-            other => other.into(),
-        }
-    }
+/// An error of the solver, in the words of the file.
+pub fn worded(document: &Document, error: anyhow::Error) -> anyhow::Error {
+    let Some(Error::Clash { options, item, .. }) = error.downcast_ref() else { return error };
+    let named: Vec<String> = options
+        .iter()
+        .map(|&option| format!("{option} (`{}`)", printable(document.option_text(option))))
+        .collect();
+    anyhow!("the forced options {} clash on the item `{}`", named.join(" and "), document.item_name(*item))
 }

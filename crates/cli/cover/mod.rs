@@ -4,24 +4,23 @@ mod analyse;
 mod checkpoint;
 mod count;
 mod load;
-mod merge;
 mod print;
+mod query;
 mod solve;
 mod split;
-mod stored;
 
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, Subcommand};
+use clap::Subcommand;
+use dlx_puzzles::Outcome;
 
 use self::checkpoint::Checkpointing;
-use self::load::{Loaded, Source};
-use crate::args::{Counting, Destination, Listing, Memory, Out, Search, Seed, positive};
-use crate::exit::Exit;
-use crate::io::output::Output;
-use crate::run::{Run, Worker};
+use self::print::Layout;
+use self::query::{Needs, Query};
+use self::solve::Pricing;
+use crate::args::{Counting, Listing, Memory, Out, Seed, positive};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -29,7 +28,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx cover solve examples/rota.dlx --limit 2")]
     Solve {
         #[command(flatten)]
-        query: Query,
+        query: Query<Layout>,
         #[command(flatten)]
         listing: Listing,
         #[command(flatten)]
@@ -54,23 +53,19 @@ pub enum Verb {
         #[command(flatten)]
         seed: Seed,
         #[command(flatten)]
-        query: Query,
+        query: Query<Layout>,
         #[command(flatten)]
         memory: Memory,
     },
     /// Print the solutions that cost least, cheapest first
     #[command(after_help = "Example:\n  dlx cover cheapest examples/rota.dlx --limit 2")]
     Cheapest {
-        /// How many to print
-        #[arg(long, value_name = "K", default_value = "1", value_parser = positive::<NonZeroUsize>)]
-        limit: NonZeroUsize,
-        /// Let every option cost 1, to find the solutions with the fewest
-        #[arg(long)]
-        unit_costs: bool,
         #[command(flatten)]
-        query: Query,
+        pricing: Pricing,
+        #[command(flatten)]
+        query: Query<Layout>,
     },
-    /// Name items that cannot all be satisfied, if there is no solution
+    /// Say why there is no solution: by a counting argument, and by items that cannot all be satisfied
     #[command(after_help = "Example:\n  dlx cover explain examples/rota.dlx")]
     Explain(Query),
     /// Estimate the nodes, the solutions and the time of a full search, in about a second
@@ -104,73 +99,30 @@ pub enum Verb {
     },
 }
 
-/// The flags of every verb that takes a problem.
-#[derive(Args)]
-pub struct Query {
-    #[command(flatten)]
-    source: Source,
-    #[command(flatten)]
-    search: Search,
-    #[command(flatten)]
-    out: Out,
-}
-
-/// What such a verb works with.
-struct Context<'a> {
-    loaded: Loaded,
-    worker: Worker<'a>,
-    output: &'a mut Output,
-    json: bool,
-}
-
-impl Query {
-    /// `keep_text` keeps the text of the file too.
-    fn run(
-        &self,
-        to: &Destination,
-        keep_text: bool,
-        verb: impl FnOnce(Context<'_>) -> Result<Exit>,
-    ) -> Result<Exit> {
-        Run::with(self.search.clone(), to, |run, output| {
-            run.refuse_backtrack("cover problems")?;
-            let mut worker = run.worker();
-            worker.solver.set_threads(run.threads());
-            verb(Context { loaded: self.source.load(keep_text)?, worker, output, json: self.out.is_json() })
-        })
-    }
-
-    fn answer(&self, verb: impl FnOnce(Context<'_>) -> Result<Exit>) -> Result<Exit> {
-        self.run(&self.out.to, false, verb)
-    }
-}
-
 impl Verb {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<Outcome> {
         match self {
-            Self::Solve { query, listing, checkpointing } => {
-                match checkpointing.for_listing(&listing, &query.out.to)? {
-                    Some((plan, file)) => query.run(&Destination { output: None }, false, |context| {
-                        solve::resumably(context, &listing, &plan, file)
-                    }),
-                    None => query.answer(|context| solve::solve(context, &listing)),
-                }
-            }
+            Self::Solve { query, listing, checkpointing } => match checkpointing.plan(&query)? {
+                Some(plan) => solve::resumably(&query, &listing, &plan),
+                None => query.answer(|context| solve::solve(context, &listing, query.out.format)),
+            },
             Self::Count { query, counting, checkpointing } => {
-                let plan = checkpointing.for_counting(&counting, &query.out.to)?;
-                query.answer(|context| count::count(context, &counting, plan.as_ref()))
+                count::count(&query, &counting, checkpointing.plan(&query)?.as_ref())
             }
-            Self::Sample { count, seed, query, memory } => {
-                query.answer(|context| solve::sample(context, count.get(), seed.get(), memory.memory))
+            Self::Sample { count, seed, query, memory } => query.answer(|context| {
+                context.solver.set_memory(memory.memory);
+                solve::sample(context, count.get(), seed.get(), query.out.format)
+            }),
+            Self::Cheapest { pricing, query } => {
+                query.answer(|context| solve::cheapest(context, &pricing, query.out.format))
             }
-            Self::Cheapest { limit, unit_costs, query } => {
-                query.answer(|context| solve::cheapest(context, limit.get(), unit_costs))
-            }
-            Self::Explain(query) => query.answer(analyse::explain),
-            Self::Estimate { seed, query } => query.answer(|context| analyse::estimate(context, seed.get())),
-            Self::Split { jobs, dir, query } => {
-                query.run(&query.out.to, true, |context| split::split(context, jobs as usize, &dir))
-            }
-            Self::Merge { results, out } => merge::merge(&results, &out),
+            Self::Explain(query) => analyse::explain(&query),
+            Self::Estimate { seed, query } => analyse::estimate(&query, seed.get()),
+            Self::Split { jobs, dir, query } => query
+                .answer_with(&Needs { text: true, ..Needs::default() }, |context| {
+                    split::split(context, jobs as usize, &dir, query.out.is_json())
+                }),
+            Self::Merge { results, out } => split::merge(&results, &out),
         }
     }
 }

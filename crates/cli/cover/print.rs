@@ -5,18 +5,40 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use dlx_solver::OptionId;
-use dlx_solver::format::Document;
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use dlx_puzzles::cover::Solution;
+use dlx_solver::format::{Csv, Document, Syntax};
 
 use crate::io::output::Output;
 
-/// A pen holds back at most this much, and writes at once after a pause this long.
+/// A buffer holds back at most this much, and writes at once after a pause this long.
 const HELD_BYTES: usize = 1 << 16;
 const PAUSE: Duration = Duration::from_millis(20);
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Layout {
+    /// The options as they were written
+    Text,
+    /// JSON Lines
+    Json,
+    /// The chosen rows of a matrix, under its header
+    Csv,
+}
+
+impl Layout {
+    pub fn check(self, document: &Document) -> Result<()> {
+        ensure!(
+            self != Self::Csv || document.syntax() == Syntax::Matrix,
+            "--format csv gives back the rows of a matrix, and this is DLX text"
+        );
+        Ok(())
+    }
+}
+
 pub struct Printer<'a> {
     document: &'a Document,
-    json: bool,
+    layout: Layout,
     shared: Mutex<Shared<'a>>,
 }
 
@@ -28,66 +50,83 @@ struct Shared<'a> {
 }
 
 /// One thread's way to the printer. It writes whole solutions, many at a time.
-pub struct Pen<'a, 'b> {
+pub struct Buffer<'a, 'b> {
     printer: &'a Printer<'b>,
+    csv: Option<Csv<'b>>,
     held: Vec<u8>,
     written: Option<Instant>,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(document: &'a Document, output: &'a mut Output, json: bool, started: bool) -> Self {
-        Self { document, json, shared: Mutex::new(Shared { output, started, failure: None }) }
+    pub fn new(
+        document: &'a Document,
+        output: &'a mut Output,
+        layout: Layout,
+        started: bool,
+    ) -> Result<Self> {
+        layout.check(document).map(|()| Self {
+            document,
+            layout,
+            shared: Mutex::new(Shared { output, started, failure: None }),
+        })
     }
 
     fn lock(&self) -> MutexGuard<'_, Shared<'a>> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn pen(&self) -> Pen<'_, 'a> {
-        Pen { printer: self, held: Vec::new(), written: None }
+    pub fn buffer(&self) -> Buffer<'_, 'a> {
+        Buffer {
+            printer: self,
+            csv: self.document.csv().filter(|_| self.layout == Layout::Csv),
+            held: Vec::new(),
+            written: None,
+        }
     }
 
-    /// Whether all that the dropped pens wrote has reached the output.
+    /// Whether all that the dropped buffers wrote has reached the output.
     pub fn status(&self) -> io::Result<()> {
         self.lock().failure.take().map_or(Ok(()), Err)
     }
+
+    pub fn sync(&self) -> Result<u64> {
+        self.status()?;
+        self.lock().output.sync()
+    }
 }
 
-impl Pen<'_, '_> {
-    /// Breaks if the output has failed.
-    pub fn write(&mut self, options: &[OptionId]) -> ControlFlow<()> {
-        self.write_with(options, "", "")
-    }
-
-    /// The same, with more keys for JSON, or a comment line for text.
-    pub fn write_with(&mut self, options: &[OptionId], keys: &str, comment: &str) -> ControlFlow<()> {
-        if self.printer.json {
-            self.held.extend_from_slice(b"{\"options\":[");
-            for (at, option) in options.iter().enumerate() {
-                self.held.extend((at > 0).then_some(b','));
-                let _ = serde_json::to_writer(&mut self.held, &option.index());
-            }
-            [b"]", keys.as_bytes(), b"}\n"].iter().for_each(|piece| self.held.extend_from_slice(piece));
+impl Buffer<'_, '_> {
+    /// In text, `comment` goes above the solution. Breaks if the output has failed.
+    pub fn write(&mut self, solution: &Solution<'_>, comment: &str) -> ControlFlow<()> {
+        let (held, options) = (&mut self.held, solution.options.iter());
+        if self.printer.layout == Layout::Json {
+            // Writing to memory cannot fail.
+            let _ = serde_json::to_writer(&mut *held, solution);
+            held.push(b'\n');
+        } else if let Some(csv) = &mut self.csv {
+            held.push(b'\n');
+            options.for_each(|&option| held.extend_from_slice(csv.row(option).as_bytes()));
         } else {
-            self.held.push(b'\n');
-            self.held.extend_from_slice(comment.as_bytes());
+            held.push(b'\n');
+            held.extend_from_slice(comment.as_bytes());
             for &option in options {
-                self.held.extend_from_slice(self.printer.document.option_text(option).as_bytes());
-                self.held.push(b'\n');
+                held.extend_from_slice(self.printer.document.option_text(option).as_bytes());
+                held.push(b'\n');
             }
         }
         // Once solutions come thick and fast, the clock is no longer worth reading.
-        let due = self.held.len() > HELD_BYTES
-            || self.held.len() < HELD_BYTES / 16
-                && self.written.is_none_or(|written| written.elapsed() > PAUSE);
+        let due = held.len() > HELD_BYTES
+            || held.len() < HELD_BYTES / 16 && self.written.is_none_or(|written| written.elapsed() > PAUSE);
         if due { self.flush() } else { ControlFlow::Continue(()) }
     }
 
     fn flush(&mut self) -> ControlFlow<()> {
         let mut shared = self.printer.lock();
         if shared.failure.is_none() && !self.held.is_empty() {
-            let first_text = !std::mem::replace(&mut shared.started, true) && !self.printer.json;
-            shared.failure = shared.output.write_all(&self.held[usize::from(first_text)..]).err();
+            if !std::mem::replace(&mut shared.started, true) && self.printer.layout != Layout::Json {
+                self.held.splice(..1, self.csv.as_ref().map_or(String::new(), Csv::header).bytes());
+            }
+            shared.failure = shared.output.write_all(&self.held).err();
         }
         self.held.clear();
         self.written = Some(Instant::now());
@@ -95,7 +134,7 @@ impl Pen<'_, '_> {
     }
 }
 
-impl Drop for Pen<'_, '_> {
+impl Drop for Buffer<'_, '_> {
     fn drop(&mut self) {
         let _ = self.flush();
     }

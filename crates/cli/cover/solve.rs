@@ -1,117 +1,125 @@
 //! The verbs that print solutions: `solve`, `sample` and `cheapest`.
 
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::Result;
-use dlx_solver::{Error, OptionId, Scope, Solver};
+use anyhow::{Context as _, Result};
+use clap::Args;
+use dlx_puzzles::cover::{Solution, gap_in_words};
+use dlx_puzzles::{Outcome, stop_in_words};
+use dlx_solver::{Error, OptionId, Scope, Solver, Stop};
 
-use super::Context;
-use super::checkpoint::{Partial, Plan};
-use super::load::Loaded;
-use super::print::Printer;
-use crate::args::Listing;
-use crate::exit::Exit;
-use crate::io::diagnostic;
-use crate::signals;
+use super::checkpoint::{Plan, open_partial};
+use super::print::{Layout, Printer};
+use super::query::{Context, Needs, Query};
+use crate::args::{Listing, positive};
+use crate::io::{diagnostic, output, progress};
 
-/// The exit of a verb that printed `found` solutions before it ended in this way.
-fn conclude(loaded: &Loaded, found: u64, end: Result<(), Error>) -> Result<Exit> {
+/// The outcome of a verb that printed `found` solutions before it ended in this way.
+fn conclude(found: u64, end: Result<(), Error>) -> Result<Outcome> {
     match end {
-        Ok(()) if found > 0 => Ok(Exit::Answered),
+        Ok(()) if found > 0 => Ok(Outcome::Answered),
         Ok(()) => {
             diagnostic::print("no solution\n");
-            Ok(Exit::No)
+            Ok(Outcome::No)
         }
-        Err(Error::Stopped(stop)) => {
-            let known = if found > 0 {
-                format!("the result is partial, and ends after solution {found}")
-            } else {
-                "the answer is unknown".to_owned()
-            };
-            diagnostic::print(&format!("{}, so {known}\n", signals::reason(stop)));
-            Ok(Exit::Unknown)
+        Err(Error::Stopped(stop)) if found > 0 => {
+            diagnostic::print(&format!(
+                "{}, so the result is partial, and ends after solution {found}\n",
+                stop_in_words(stop)
+            ));
+            Ok(Outcome::Unknown)
         }
-        Err(error) => Err(loaded.worded(error)),
+        Err(error) => Err(error.into()),
     }
 }
 
-/// Prints up to `most` solutions, and gives their number with the way in which the search ended.
-fn list(solver: &mut Solver, scope: Scope<'_>, printer: &Printer<'_>, most: u64) -> (u64, Result<(), Error>) {
-    let (tickets, before) = (&AtomicU64::new(0), solver.stats().solutions);
-    let end = solver.par_for_each(scope, || {
-        let mut pen = printer.pen();
+/// Prints up to `most` solutions.
+fn list(solver: &mut Solver, scope: Scope<'_>, printer: &Printer<'_>, most: u64) -> Result<u64, Error> {
+    let tickets = &AtomicU64::new(0);
+    solver.par_for_each(scope, || {
+        let mut buffer = printer.buffer();
         move |options: &[OptionId]| {
             // Without a limit, the threads need not contend for the counter.
             let ticket = if most == u64::MAX { 0 } else { tickets.fetch_add(1, Ordering::Relaxed) };
             if ticket < most {
-                pen.write(options)?;
+                buffer.write(&Solution::new(options), "")?;
             }
             if ticket + 1 < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         }
-    });
-    ((solver.stats().solutions - before).min(most), end.map(drop))
+    })
 }
 
-pub(super) fn solve(
-    Context { loaded, mut worker, output, json }: Context<'_>,
+pub fn solve(
+    Context { task, solver, output }: Context<'_>,
     listing: &Listing,
-) -> Result<Exit> {
+    layout: Layout,
+) -> Result<Outcome> {
     let (solver, printer) =
-        (worker.solver.set_seed(listing.seed), Printer::new(&loaded.document, output, json, false));
+        (solver.set_seed(listing.seed), Printer::new(&task.document, output, layout, false)?);
     let (found, end) = if listing.most() > 1 {
-        list(solver, loaded.scope(), &printer, listing.most())
+        let end = list(solver, task.scope(), &printer, listing.most());
+        (solver.stats().solutions.min(listing.most()), end.map(drop))
     } else {
-        let first = solver.first(loaded.scope());
-        if let Ok(Some(options)) = &first {
-            let _ = printer.pen().write(options);
-            if options.is_empty() {
-                diagnostic::print("the solution is empty: it has no options\n");
-            }
+        let first = solver.first(task.scope())?;
+        if let Some(options) = &first {
+            let _ = printer.buffer().write(&Solution::new(options), "");
+            diagnostic::print(if options.is_empty() {
+                "the solution is empty: it has no options\n"
+            } else {
+                ""
+            });
         }
-        (matches!(first, Ok(Some(_))).into(), first.map(drop))
+        (first.is_some().into(), Ok(()))
     };
     printer.status()?;
-    conclude(&loaded, found, end)
+    conclude(found, end)
 }
 
 /// `solve --all` into a file, with checkpoints.
-pub(super) fn resumably(
-    Context { loaded, mut worker, json, .. }: Context<'_>,
-    listing: &Listing,
-    plan: &Plan,
-    file: &Path,
-) -> Result<Exit> {
-    let mut state = plan.resume(&loaded, if json { "solve json" } else { "solve text" })?;
-    let Some(partial) = Partial::open(file, &state)? else {
-        return conclude(&loaded, state.solutions, Ok(()));
-    };
-    let mut output = partial.output()?;
-    let printer = Printer::new(&loaded.document, &mut output, json, state.solutions > 0);
-    let stop = plan.drive(&loaded, worker.solver.set_seed(listing.seed), &mut state, |solver, scope| {
-        let end = list(solver, scope, &printer, u64::MAX).1;
-        printer.status()?;
-        Ok((end, partial.sync()?))
-    })?;
-    if stop.is_none() {
-        partial.finish()?;
-    }
-    conclude(&loaded, state.solutions, stop.map_or(Ok(()), |stop| Err(stop.into())))
+pub fn resumably(query: &Query<Layout>, listing: &Listing, plan: &Plan) -> Result<Outcome> {
+    let target =
+        query.out.to.output.as_deref().filter(|path| !output::is_stream(path) && listing.most() == u64::MAX);
+    let target =
+        target.context("--checkpoint needs --all, without --limit, and --output with an ordinary file")?;
+    let (layout, needs) =
+        (query.out.format, Needs { own_output: true, saved: plan.saved.as_ref(), ..Needs::default() });
+    query.answer_with(&needs, |Context { task, solver, .. }| {
+        layout.check(&task.document)?;
+        let mut state = plan.resume(
+            task,
+            match layout {
+                Layout::Text => dlx_jobs::Query::Text,
+                Layout::Json => dlx_jobs::Query::Json,
+                Layout::Csv => dlx_jobs::Query::Csv,
+            },
+        )?;
+        let Some(mut output) = open_partial(target, query.input(), &state)? else {
+            return conclude(state.solutions, Ok(()));
+        };
+        let printer = Printer::new(&task.document, &mut output, layout, state.solutions > 0)?;
+        let search = |solver: &mut Solver, scope: Scope<'_>| list(solver, scope, &printer, u64::MAX);
+        let end =
+            match plan.run(&mut state, task, solver.set_seed(listing.seed), &search, &|| printer.sync())? {
+                Some(stop) => Err(stop.into()),
+                None => Ok(output.commit()?),
+            };
+        conclude(state.solutions, end)
+    })
 }
 
-pub(super) fn sample(
-    Context { loaded, mut worker, output, json }: Context<'_>,
+pub fn sample(
+    Context { task, solver, output }: Context<'_>,
     count: u64,
     seed: u64,
-    memory: usize,
-) -> Result<Exit> {
-    let printer = Printer::new(&loaded.document, output, json, false);
-    let mut found = 0;
-    let end = worker.solver.set_memory(memory).sample(loaded.scope(), seed).and_then(|samples| {
-        let mut pen = printer.pen();
+    layout: Layout,
+) -> Result<Outcome> {
+    let (printer, mut found) = (Printer::new(&task.document, output, layout, false)?, 0);
+    let end = solver.sample(task.scope(), seed).and_then(|samples| {
+        let mut buffer = printer.buffer();
         for (_, options) in (0..count).zip(samples) {
-            if pen.write(&options?).is_break() {
+            if buffer.write(&Solution::new(&options?), "").is_break() {
                 break;
             }
             found += 1;
@@ -119,44 +127,70 @@ pub(super) fn sample(
         Ok(())
     });
     printer.status()?;
-    conclude(&loaded, found, end)
+    conclude(found, end)
 }
 
-pub(super) fn cheapest(
-    Context { mut loaded, mut worker, output, json }: Context<'_>,
-    limit: usize,
+#[derive(Args)]
+pub struct Pricing {
+    /// How many to print
+    #[arg(long, value_name = "K", default_value = "1", value_parser = positive::<NonZeroUsize>)]
+    limit: NonZeroUsize,
+    /// Stop at a solution that is sure to be this near to the cheapest: 1%, or 0.01
+    #[arg(long, value_name = "FRACTION", value_parser = fraction, conflicts_with = "limit")]
+    gap: Option<f64>,
+    /// Let every option cost 1, to find the solutions with the fewest
+    #[arg(long)]
     unit_costs: bool,
-) -> Result<Exit> {
-    let mut options = loaded.document.problem().options();
-    if unit_costs {
-        options.try_for_each(|option| loaded.document.set_cost(option, 1))?;
-    } else if options.len() > 0 && options.all(|option| loaded.document.problem().cost(option) == 0) {
-        diagnostic::print(&diagnostic::warning(
-            "no option has a cost (`|7` in DLX text; a matrix has none); --unit-costs asks for the fewest options",
-        ));
-    }
-    let best = match worker.solver.cheapest(loaded.scope(), limit) {
-        Ok(best) => best,
-        Err(error) => return conclude(&loaded, 0, Err(error)),
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    let parsed = match text.trim().strip_suffix('%') {
+        Some(percent) => {
+            percent.trim().parse().ok().filter(|it| (0.0..=100.0).contains(it)).map(|it: f64| it / 100.0)
+        }
+        None => text.trim().parse().ok().filter(|it| (0.0..1.0).contains(it)),
     };
-    let (printer, proved) = (Printer::new(&loaded.document, output, json, false), best.stopped.is_none());
-    let mut pen = printer.pen();
-    let _ = best.solutions.iter().try_for_each(|priced| {
-        let keys = format!(",\"cost\":\"{}\",\"proved\":{proved}", priced.cost);
-        pen.write_with(
-            &priced.options,
-            &keys,
-            &format!("| cost {}{}\n", priced.cost, if proved { "" } else { ", unproved" }),
-        )
-    });
-    drop(pen);
-    printer.status()?;
-    if let Some(stop) = best.stopped {
-        diagnostic::print(&format!(
-            "{}: the result is partial and unproved; there may be cheaper solutions\n",
-            signals::reason(stop)
-        ));
-        return Ok(Exit::Unknown);
+    parsed.ok_or("expected a percentage such as 1%, or a fraction below 1 such as 0.01")
+}
+
+pub fn cheapest(
+    Context { task, solver, output }: Context<'_>,
+    pricing: &Pricing,
+    layout: Layout,
+) -> Result<Outcome> {
+    let problem = task.document.problem();
+    if pricing.unit_costs {
+        task.document.set_unit_costs();
+    } else if problem.option_count() > 0 && problem.options().all(|option| problem.cost(option) == 0) {
+        diagnostic::warn(
+            "no option has a cost (`|7` in DLX text, --costs for a matrix); --unit-costs asks for the fewest options",
+        );
     }
-    conclude(&loaded, best.solutions.len() as u64, Ok(()))
+    let (document, amount) = (&task.document, task.document.cost_format());
+    let printer = Printer::new(document, output, layout, false)?;
+    progress::note_cost_format(amount);
+    let limits = pricing.gap.into_iter().fold(solver.limits().clone(), dlx_solver::Limits::gap);
+    let best = solver.set_limits(limits).cheapest(task.scope(), pricing.limit.get())?;
+    let mut buffer = printer.buffer();
+    let _ = best.solutions.iter().try_for_each(|priced| {
+        let unproved = best.stopped.map_or(String::new(), |_| {
+            format!(", unproved\n| {}", gap_in_words(priced.cost, best.bound, amount))
+        });
+        let comment = format!("| cost {}{unproved}\n", amount(priced.cost));
+        diagnostic::print(&if layout == Layout::Csv { comment.replace("| ", "") } else { String::new() });
+        buffer.write(&Solution::priced(document, priced, &best), &comment)
+    });
+    drop(buffer);
+    printer.status()?;
+    let Some(stop) = best.stopped.filter(|&stop| stop != Stop::Gap) else {
+        return conclude(best.solutions.len() as u64, Ok(()));
+    };
+    let standing = match best.solutions.first() {
+        Some(first) => {
+            format!("cost {}, {}", amount(first.cost), gap_in_words(first.cost, best.bound, amount))
+        }
+        None => format!("no solution was found, bound {}", amount(best.bound)),
+    };
+    diagnostic::print(&format!("{}: the result is partial and unproved; {standing}\n", stop_in_words(stop)));
+    Ok(Outcome::Unknown)
 }

@@ -1,68 +1,119 @@
-//! `dlx cover split`.
+//! `dlx cover split` and `merge`: a directory of jobs, and their results.
 
-use std::fs;
-use std::io::Write;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail};
-use serde_json::json;
+use anyhow::{Context as _, Result, bail, ensure};
+use dlx_jobs::{JobResult, Part, Split, Tally, Task};
+use dlx_puzzles::Outcome;
+use serde::Serialize;
 
-use super::Context;
-use super::stored::{self, Job, Part, Stored};
-use crate::exit::Exit;
-use crate::io::output::{self, json_line};
+use super::query::Context;
+use crate::args::Out;
+use crate::io::file::{self, Replacement};
+use crate::io::input::{self, HEAD, Input};
+use crate::io::output::{Output, json_line};
 
-pub(super) fn split(
-    Context { loaded, mut worker, output, json }: Context<'_>,
-    jobs: usize,
-    dir: &Path,
-) -> Result<Exit> {
-    let jobs = worker.solver.split(loaded.scope(), jobs).map_err(|error| loaded.worded(error))?;
-    let jobs: Vec<_> = jobs.iter().map(|parts| stored::pieces(parts)).collect();
-    let problem = stored::fingerprint(&loaded.document);
-    let part = Part { split: stored::digest(&(&problem, &jobs)), problem, part: 0, parts: jobs.len() };
-    fs::create_dir_all(dir).with_context(|| format!("cannot make the directory {}", dir.display()))?;
-    refuse_other_jobs(dir, &part.split)?;
-
-    let digits = part.parts.to_string().len().max(4);
-    let mut job = Job {
-        part,
-        subproblems: Vec::new(),
-        prefer: loaded.prefer,
-        avoid: loaded.avoid,
-        input: loaded.format,
-        text: loaded.text,
-    };
-    for (subproblems, number) in jobs.into_iter().zip(1..) {
-        worker.solver.limits().check(0).map_err(dlx_solver::Error::from)?;
-        (job.subproblems, job.part.part) = (subproblems, number);
-        let path = dir.join(format!("{number:0digits$}.job"));
-        output::replace(&path, &job.seal())?;
-        if json {
-            json_line(
-                output,
-                &json!({ "part": number, "parts": job.part.parts, "file": path.to_string_lossy() }),
-            )?;
-        } else {
-            output.write_all(format!("{}\n", path.display()).as_bytes())?;
-        }
-    }
-    Ok(Exit::Answered)
+#[derive(Serialize)]
+struct Written {
+    part: usize,
+    parts: usize,
+    file: String,
 }
 
-/// Jobs of an earlier split would be overwritten, or else be run along with the new ones.
-fn refuse_other_jobs(dir: &Path, split: &str) -> Result<()> {
+fn files_in(dir: &Path) -> Result<Vec<PathBuf>> {
     let entries =
         fs::read_dir(dir).with_context(|| format!("cannot read the directory {}", dir.display()))?;
-    let is_ours = |path: &PathBuf| {
-        fs::read(path).is_ok_and(|bytes| Job::parse(&bytes).is_ok_and(|job| job.part.split == split))
-    };
-    let mut jobs = entries
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(|path| path.extension().is_some_and(|extension| extension == "job"));
-    if let Some(other) = jobs.find(|path| !is_ours(path)) {
-        bail!("{} is not a job of this split: remove the old jobs, or choose another --dir", other.display());
+    Ok(BTreeSet::from_iter(entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()))
+        .into_iter()
+        .collect())
+}
+
+fn is_job(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "job")
+}
+
+/// The content of a job, a result or a checkpoint, whatever it is called.
+fn read_stored(path: &Path) -> Option<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path).ok()?.take(HEAD as u64).read_to_end(&mut start).ok()?;
+    Task::is_stored(&String::from_utf8_lossy(&start)).then(|| fs::read(path).ok())?
+}
+
+pub fn split(
+    Context { task, solver, output }: Context<'_>,
+    jobs: usize,
+    dir: &Path,
+    json: bool,
+) -> Result<Outcome> {
+    fs::create_dir_all(dir).with_context(|| format!("cannot make the directory {}", dir.display()))?;
+    Replacement::new(&dir.join("0001.job"))?;
+    let split = Split::new(task, solver, jobs)?;
+    // What another split has left would be overwritten, or be taken for the work of this one.
+    let owns = split.owns();
+    for path in files_in(dir)? {
+        let (is_ours, name) = (read_stored(&path).and_then(|line| owns(&line)), path.display());
+        ensure!(
+            !is_job(&path) || is_ours == Some(true),
+            "{name} is not a job of this split: remove the old jobs, or choose another --dir"
+        );
+        ensure!(
+            is_ours != Some(false),
+            "{name} is left from another split: remove its results, checkpoints and log, or choose another --dir"
+        );
     }
-    Ok(())
+    let parts = split.jobs().len();
+    for (line, part) in split.jobs().zip(1..) {
+        solver.limits().check(0).map_err(dlx_solver::Error::from)?;
+        let path = dir.join(format!("{part:00$}.job", parts.to_string().len().max(4)));
+        file::replace(&path, &line)?;
+        let file = path.display().to_string();
+        if json { json_line(output, &Written { part, parts, file }) } else { output.print(file + "\n") }?;
+    }
+    Ok(Outcome::Answered)
+}
+
+pub fn merge(paths: &[PathBuf], out: &Out) -> Result<Outcome> {
+    let paths = input::or_standard(paths);
+    let (mut output, mut results, mut checked) =
+        (Output::open(out.to.output.as_deref(), &paths)?, Vec::new(), BTreeSet::new());
+    for path in paths {
+        let Input { origin, text } = Input::open(path)?;
+        for result in JobResult::read_all(text).with_context(|| format!("cannot merge {}", origin.name))? {
+            if !input::is_standard(path)
+                && path.is_file()
+                && checked.insert((file::directory(path), result.part.split.clone()))
+            {
+                refuse_stale(path, &result.part)?;
+            }
+            results.push((origin.name.clone(), result));
+        }
+    }
+    let count = dlx_jobs::merge(&results)?;
+    if out.is_json() {
+        json_line(&mut output, &Tally::known(&count, false))
+    } else {
+        output.print(format_args!("{count}\n"))
+    }?;
+    output.commit().map(|()| Outcome::Answered)
+}
+
+/// A result that has jobs beside it must be of the same split as one of them.
+fn refuse_stale(result: &Path, part: &Part) -> Result<()> {
+    let mut other = None;
+    for path in files_in(file::directory(result)).unwrap_or_default().into_iter().filter(|path| is_job(path))
+    {
+        match read_stored(&path).and_then(|line| Part::of(&line)) {
+            Some(job) if job.split == part.split => return Ok(()),
+            job => other = other.or(job.map(|_| path)),
+        }
+    }
+    let Some(job) = other else { return Ok(()) };
+    bail!(
+        "{} is foreign: it answers another split than {} beside it; remove the old results and the log, and run the jobs again",
+        result.display(),
+        job.display()
+    )
 }

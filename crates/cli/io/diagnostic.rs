@@ -25,6 +25,10 @@ pub fn warning(message: &str) -> String {
     titled(Level::WARNING, message)
 }
 
+pub fn warn(message: &str) {
+    print(&warning(message));
+}
+
 pub fn error(error: &anyhow::Error) -> String {
     match error.downcast_ref::<Located>() {
         Some(located) => located.0.clone(),
@@ -62,11 +66,4 @@ fn draw(origin: &Origin, span: &Span, message: &str, help: Option<&str>) -> Stri
         .elements((!span.excerpt.is_empty()).then_some(snippet))
         .elements(help.map(|help| Level::HELP.message(help)));
     Renderer::styled().render(&[group]) + "\n"
-}
-
-/// A pointer to another command, if the file seems to be for that one.
-pub fn other_command(origin: &Origin, problem: &str) -> Option<String> {
-    let guess = crate::slips::guess(&origin.head).filter(|&guess| guess != problem)?;
-    let file = if origin.name == "<stdin>" { "" } else { &origin.name };
-    Some(format!("this looks like a file for `{}`", format!("dlx {guess} solve {file}").trim_end()))
 }

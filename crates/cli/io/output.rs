@@ -1,43 +1,66 @@
-//! Where results go: standard output, or a file that is put in place when the run ends.
+//! Where results go: a stream, or a file that is put in place when the run ends.
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::{Context, Result};
+use same_file::Handle;
 
+use super::file::{self, Replacement};
 use super::{input, progress};
 use crate::signals;
 
 pub struct Output {
     sink: Sink,
     name: String,
-    written: bool,
 }
 
 enum Sink {
     Standard,
-    Atomic(AtomicWriteFile),
-    /// A pipe or a device, which cannot be replaced, or a file that the caller looks after.
-    Direct(File),
+    /// A pipe, a device, or a file that the program was handed open. None of them is ours to replace.
+    Stream(Box<dyn Write + Send>),
+    File(Replacement),
+}
+
+/// Whether an output is not a file to replace.
+pub fn is_stream(path: &Path) -> bool {
+    let is_descriptor = |path: &Path| {
+        file::directory(path)
+            .canonicalize()
+            .is_ok_and(|it| it.starts_with("/proc") || it == Path::new("/dev/fd"))
+    };
+    input::is_standard(path)
+        || path.exists() && !path.is_file()
+        || file::links(path).any(|link| is_descriptor(&link))
+        || [Handle::stdout, Handle::stderr].into_iter().any(|stream| file::is_stream(path, stream))
 }
 
 impl Output {
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path.filter(|path| !input::is_standard(path)) else {
-            return Ok(Self { sink: Sink::Standard, name: "standard output".to_owned(), written: false });
-        };
-        let sink = match path.metadata() {
-            Ok(existing) if !existing.is_file() => File::create(path).map(Sink::Direct),
-            _ => AtomicWriteFile::open(followed(path)).map(Sink::Atomic),
-        };
-        let name = path.display().to_string();
-        Ok(Self { sink: sink.with_context(|| format!("cannot write {name}"))?, name, written: false })
+    pub fn standard() -> Self {
+        Self { sink: Sink::Standard, name: "standard output".to_owned() }
     }
 
-    pub fn to_file(file: File, path: &Path) -> Self {
-        Self { sink: Sink::Direct(file), name: path.display().to_string(), written: false }
+    /// Claims the output of a run that reads these inputs.
+    pub fn open(path: Option<&Path>, inputs: &[&Path]) -> Result<Self> {
+        let Some(path) = path.filter(|path| !input::is_standard(path)) else { return Ok(Self::standard()) };
+        file::spare_inputs(path, inputs)?;
+        let name = path.display().to_string();
+        let sink = if !is_stream(path) {
+            Sink::File(Replacement::new(path)?)
+        } else if file::is_stream(path, Handle::stdout) {
+            Sink::Standard
+        } else if file::is_stream(path, Handle::stderr) {
+            Sink::Stream(Box::new(io::stderr()))
+        } else {
+            let stream = signals::while_waiting(|| File::options().append(true).open(path));
+            Sink::Stream(Box::new(stream.with_context(|| format!("cannot write {name}"))?))
+        };
+        Ok(Self { sink, name })
+    }
+
+    pub fn to_file(file: Replacement, name: &Path) -> Self {
+        Self { sink: Sink::File(file), name: name.display().to_string() }
     }
 
     /// Whether results may be coloured: on a terminal, unless `NO_COLOR` is set.
@@ -46,42 +69,37 @@ impl Output {
             && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
     }
 
-    /// Puts the file in place, unless nothing was written to it.
-    pub fn commit(self) -> Result<()> {
-        match self.sink {
-            Sink::Atomic(_) if input::has_read(Path::new(&self.name)) => {
-                bail!("{} is an input of this run, so it was not overwritten", self.name)
-            }
-            Sink::Atomic(file) if self.written => {
-                file.commit().with_context(|| format!("cannot write {}", self.name))
-            }
-            _ => Ok(()),
-        }
+    pub fn print(&mut self, text: impl ToString) -> io::Result<()> {
+        self.write_all(text.to_string().as_bytes())
     }
-}
 
-/// The file that a path leads to, so that replacing it leaves a symbolic link in place.
-pub fn followed(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
+    /// Makes what a file has been given durable, and tells its length.
+    pub fn sync(&self) -> Result<u64> {
+        let Sink::File(Replacement { file, .. }) = &self.sink else { return Ok(0) };
+        file.sync_data()
+            .and_then(|()| Ok(file.metadata()?.len()))
+            .with_context(|| format!("cannot write {}", self.name))
+    }
 
-/// Writes a whole file atomically.
-pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
-    let mut output = Output::open(Some(path))?;
-    output.write_all(content)?;
-    output.commit()
+    /// Puts a file in place, unless nothing was written to it.
+    pub fn commit(self) -> Result<()> {
+        let Sink::File(file) = self.sink else { return Ok(()) };
+        file.commit().with_context(|| format!("cannot write {}", self.name))
+    }
 }
 
 /// It has no buffer: callers write whole pages.
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.written |= !bytes.is_empty();
+        let send = |stream: &mut dyn Write| {
+            signals::while_writing(bytes.len(), || {
+                progress::above(|| stream.write_all(bytes).and_then(|()| stream.flush()))
+            })
+        };
         let result = match &mut self.sink {
-            Sink::Standard => signals::while_writing(bytes.len(), || {
-                progress::above(|| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()))
-            }),
-            Sink::Atomic(file) => file.write_all(bytes),
-            Sink::Direct(file) => file.write_all(bytes),
+            Sink::Standard => send(&mut io::stdout()),
+            Sink::Stream(stream) => send(stream),
+            Sink::File(new) => new.file.write_all(bytes),
         };
         result
             .map(|()| bytes.len())

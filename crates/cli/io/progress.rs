@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use dlx_puzzles::cover::gap_in_words;
 use dlx_solver::Progress;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
@@ -22,6 +23,8 @@ struct State {
     search: Option<((Instant, Progress), Progress)>,
     /// The solutions and the nodes from before the present query, when a search is run in stretches.
     earlier: (u64, u64),
+    /// How to show a cost, if the search is for the cheapest.
+    cost_format: Option<Box<dyn Fn(u128) -> String + Send>>,
 }
 
 fn state() -> Option<MutexGuard<'static, State>> {
@@ -63,6 +66,12 @@ pub fn note_earlier(solutions: u64, nodes: u64) {
     }
 }
 
+pub fn note_cost_format(format: impl Fn(u128) -> String + Send + 'static) {
+    if let Some(mut state) = state() {
+        state.cost_format = Some(Box::new(format));
+    }
+}
+
 pub fn note_puzzles(done: usize) {
     if let Some(mut state) = state() {
         state.puzzles = done;
@@ -88,6 +97,14 @@ impl State {
     fn draw(&mut self, elapsed: Duration) {
         let bar = self.bar.get_or_insert_with(|| ProgressBar::new(STEPS));
         let (template, message) = match self.search.filter(|_| self.puzzles == 0) {
+            Some((_, Progress { cost, bound: Some(bound), .. })) => {
+                let amount = self.cost_format.as_deref().unwrap_or(&|cost: u128| cost.to_string());
+                let standing = match cost {
+                    Some(cost) => format!("best {}, {}", amount(cost), gap_in_words(cost, bound, amount)),
+                    None => format!("no solution yet, bound {}", amount(bound)),
+                };
+                ("{spinner} {wide_msg}", format!("{standing}, after {}", HumanDuration(elapsed)))
+            }
             Some(((since, first), now)) => {
                 let seconds = since.elapsed().as_secs_f64().max(0.1);
                 let left = Duration::try_from_secs_f64(

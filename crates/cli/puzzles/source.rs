@@ -1,15 +1,14 @@
 //! The puzzles of a run, numbered from 1 across all its files.
 
 use std::fmt::Display;
-use std::io::BufRead;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
-use dlx_solver::text::{ReadError, TextError};
+use dlx_solver::text::ReadError;
 
 use crate::args::Files;
-use crate::io::diagnostic;
-use crate::io::input::{self, Input};
+use crate::io::input::{self, Input, Text};
+use crate::io::{diagnostic, guess};
 
 pub struct Task<P> {
     /// `None` for a fault of a whole file, which is no puzzle.
@@ -45,11 +44,11 @@ impl<'a, P: Send + 'a> Source<'a, P> {
         }
     }
 
-    pub fn read<F: Fault, I>(files: &Files, parse: impl Fn(Input) -> I + Send + 'a) -> Self
+    pub fn read<F: Fault, I>(files: &Files, parse: impl Fn(Text) -> I + Send + 'a) -> Self
     where
         I: Iterator<Item = Result<P, ReadError<F>>> + Send + 'a,
     {
-        let paths = if files.files.is_empty() { vec![PathBuf::from("-")] } else { files.files.clone() };
+        let paths: Vec<PathBuf> = files.paths().into_iter().map(PathBuf::from).collect();
         let interactive = paths.iter().any(|path| input::can_block(path));
         let puzzles = paths.into_iter().flat_map(move |path| {
             let (puzzles, trouble) = match read_file(Input::open(&path), &parse) {
@@ -118,21 +117,18 @@ impl<'a, P: Send + 'a> Source<'a, P> {
 /// The puzzles of one file, each with whether it is one and not a fault of the whole file.
 fn read_file<P, F: Fault, I>(
     input: Result<Input>,
-    parse: &dyn Fn(Input) -> I,
+    parse: &dyn Fn(Text) -> I,
 ) -> Result<impl Iterator<Item = (bool, Result<P>)> + use<P, F, I>>
 where
     I: Iterator<Item = Result<P, ReadError<F>>>,
 {
-    let mut input = input?;
-    let filled = input.fill_buf().map(drop);
-    let origin = input.origin();
-    filled.map_err(|error| diagnostic::located::<F>(&origin, TextError::from(error).into(), None))?;
-    Ok(parse(input).enumerate().map(move |(at, puzzle)| match puzzle {
+    let Input { origin, text } = input?;
+    Ok(parse(text).enumerate().map(move |(at, puzzle)| match puzzle {
         Ok(puzzle) => (true, Ok(puzzle)),
         Err(error) => {
             let fault = if let ReadError::Fault(_, fault) = &error { Some(fault) } else { None };
             let is_puzzle = fault.is_some_and(|fault| !fault.is_of_whole_file());
-            let other = if at == 0 { diagnostic::other_command(&origin, F::PROBLEM) } else { None };
+            let other = if at == 0 { guess::other_command(&origin, F::PROBLEM) } else { None };
             let help = fault.and_then(F::help).or(other.as_deref());
             (is_puzzle, Err(diagnostic::located(&origin, error, help)))
         }

@@ -6,19 +6,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
+use dlx_puzzles::{Outcome, Record, Status, stop_in_words};
 use dlx_solver::Error;
-use serde_json::json;
+use sudominoku::report::Givens;
 use sudominoku::{GenerateError, Grade, Request};
 
-use super::family::dominoes_json;
 use crate::args::{Effort, Out, Seed, positive};
-use crate::batch::Batch;
-use crate::exit::Exit;
 use crate::io::diagnostic;
 use crate::io::output::json_line;
-use crate::puzzles::record;
 use crate::run::Run;
-use crate::signals;
 
 #[derive(Args)]
 pub struct Generate {
@@ -65,31 +61,39 @@ impl Generate {
         }
     }
 
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<Outcome> {
         let (request, seed, json) = (self.request(), self.seed.get(), self.out.is_json());
-        Run::with(self.effort.into(), &self.out.to, |run, output| {
+        Run::with(&self.effort.into(), &self.out.to, &[], |run| {
             let first_failure = AtomicU64::new(u64::MAX);
-            let batch = Batch { threads: run.threads(), interactive: false, output };
-            let exit = batch.run(0..self.count.get(), || run.worker(), |worker, index, page| {
-                worker.next_puzzle();
-                let reason = match sudominoku::generate(&request, seed, index, &mut worker.solver) {
-                    Ok(puzzle) if json => {
-                        let more = json!({ "singles": puzzle.singles().map(|cell| cell.to_string()), "dominoes": dominoes_json(puzzle.dominoes()) });
-                        return Ok(json_line(page, &record(index as usize + 1, "generated", more)).map(|()| Exit::Answered)?);
-                    }
-                    Ok(puzzle) => return Ok(write!(page, "{puzzle}").map(|()| Exit::Answered)?),
-                    Err(GenerateError::Search(Error::Stopped(stop))) => signals::reason(stop).to_owned(),
-                    Err(error) => error.to_string(),
-                };
-                page.note(&diagnostic::error(&anyhow::anyhow!("cannot make puzzle {}: {reason}", index + 1)));
-                page.end_batch();
-                first_failure.fetch_min(index, Ordering::Relaxed);
-                Ok(Exit::Unknown)
-            })?;
+            let outcome = run.batch(
+                0..self.count.get(),
+                false,
+                |worker| worker,
+                |worker, index, page| {
+                    worker.next_puzzle();
+                    let reason = match sudominoku::generate(&request, seed, index, &mut worker.solver) {
+                        Ok(puzzle) => {
+                            let record =
+                                Record::new(index as usize + 1, Status::Generated, Givens::from(&puzzle));
+                            if json { json_line(page, &record) } else { write!(page, "{puzzle}") }?;
+                            return Ok(Outcome::Answered);
+                        }
+                        Err(GenerateError::Search(Error::Stopped(stop))) => stop_in_words(stop).to_owned(),
+                        Err(error) => error.to_string(),
+                    };
+                    page.note(&diagnostic::error(&anyhow::anyhow!(
+                        "cannot make puzzle {}: {reason}",
+                        index + 1
+                    )));
+                    page.end_batch();
+                    first_failure.fetch_min(index, Ordering::Relaxed);
+                    Ok(Outcome::Unknown)
+                },
+            )?;
             if !json && first_failure.into_inner() > 0 {
-                output.write_all(b"0\n")?;
+                run.output.print("0\n")?;
             }
-            Ok(exit)
+            Ok(outcome)
         })
     }
 }

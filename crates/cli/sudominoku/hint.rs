@@ -4,17 +4,18 @@ use std::io::Write;
 
 use anyhow::Result;
 use clap::Args;
+use dlx_puzzles::{Outcome, Record, Runner, Status};
 use dlx_sudoku::Layout;
-use serde_json::{Value, json};
-use sudominoku::{Cell, Conclusion, Hints, Pair, Verdict};
+use dlx_sudoku::family::Rows;
+use sudominoku::family::Sudominoku;
+use sudominoku::report::Step;
+use sudominoku::{Hints, Puzzle};
 
-use super::family::{PLAIN, dominoes_json};
 use crate::args::{Files, Out, Search};
-use crate::exit::Exit;
 use crate::io::output::json_line;
-use crate::puzzles::{Seat, Style, for_each_puzzle, record};
-use crate::run::Run;
-use crate::sudoku::grid_json;
+use crate::puzzles::answers::{Style, for_each_puzzle};
+use crate::puzzles::source::Source;
+use crate::run::{Page, Run};
 
 #[derive(Args)]
 pub struct Hint {
@@ -30,76 +31,54 @@ pub struct Hint {
 }
 
 impl Hint {
-    pub fn run(self) -> Result<Exit> {
-        let Self { all, files, search, out } = self;
-        let (json, style) = (out.is_json(), Style::Headed.or_json(out.is_json()));
-        Run::with(search, &out.to, |run, output| {
+    pub fn run(self) -> Result<Outcome> {
+        let (family, style) = (Sudominoku::default(), Style::Headed.or_json(self.out.is_json()));
+        Run::with(&self.search, &self.out.to, &self.files.paths(), |run| {
+            let source = Source::read(&self.files, sudominoku::parse);
             for_each_puzzle(
-                (run, output),
-                super::read(&files),
+                run,
+                source,
                 style,
-                || Seat::new(&PLAIN, run),
-                |seat, number, puzzle, page| {
-                    seat.worker.next_puzzle();
-                    match seat.verdict(puzzle)? {
-                        Verdict::Unique(_) => {}
-                        Verdict::NoSolution => {
-                            return style.status(page, number, "no solution").map(|()| Exit::No);
-                        }
-                        Verdict::Multiple(..) => {
+                |worker| Runner::new(&family, worker),
+                |runner, number, puzzle, page| match Status::from(&runner.verdict(puzzle)?) {
+                    Status::Unique => self.steps(runner, number, puzzle, page),
+                    status => {
+                        if status == Status::Multiple {
                             page.note(&format!("puzzle {number}: it has several grids, so no steps lead to the one solution\n"));
-                            return style.status(page, number, "multiple").map(|()| Exit::No);
                         }
+                        style.status(page, number, status)
                     }
-                    let (mut hints, mut steps) = (Hints::new(puzzle), Vec::new());
-                    while (all || steps.is_empty())
-                        && let Some(hint) = hints.step(&mut seat.worker.solver)?
-                    {
-                        steps.push(hint);
-                    }
-                    if !json {
-                        writeln!(page, "Puzzle {number}")?;
-                    }
-                    for (sudominoku::Hint { rule, conclusion, text, .. }, step) in steps.iter().zip(1..) {
-                        let grade = rule.grade().to_string();
-                        if json {
-                            let more = json!({ "step": step, "rule": rule.to_string(), "grade": grade, "text": text, "conclusion": conclusion_json(conclusion) });
-                            json_line(page, &record(number, "hint", more))?;
-                        } else {
-                            writeln!(page, "{step}. {text} ({rule}, {grade})")?;
-                        }
-                    }
-                    if json && (all || steps.is_empty()) {
-                        json_line(
-                            page,
-                            &record(number, "solved", json!({ "grid": grid_json(hints.grid()) })),
-                        )?;
-                    } else if all || steps.is_empty() {
-                        write!(page, "every digit is known:\n{}", Layout::default().render(hints.grid()))?;
-                    }
-                    Ok(Exit::Answered)
                 },
             )
         })
     }
-}
 
-fn conclusion_json(conclusion: &Conclusion) -> Value {
-    let names = |cells: &[Cell; 2]| cells.map(|cell| cell.to_string());
-    let digits = |pair: &Pair| pair.digits().map(|digit| digit.get());
-    match conclusion {
-        Conclusion::Digit(cell, digit) => {
-            json!({ "kind": "digit", "cell": cell.to_string(), "digit": digit.get() })
+    fn steps(
+        &self,
+        runner: &mut Runner<'_, Sudominoku>,
+        number: usize,
+        puzzle: &Puzzle,
+        page: &mut Page<'_, '_>,
+    ) -> Result<Outcome> {
+        let (mut hints, mut steps) = (Hints::new(puzzle), Vec::new());
+        while (self.all || steps.is_empty())
+            && let Some(hint) = hints.step(&mut runner.worker.solver)?
+        {
+            steps.push(Step::new(steps.len() + 1, hint));
         }
-        Conclusion::Joined(cells) => json!({ "kind": "joined", "cells": names(cells) }),
-        Conclusion::Place(pair, cells) => {
-            json!({ "kind": "place", "pair": digits(pair), "cells": names(cells) })
+        let mut grid = (self.all || steps.is_empty()).then(|| hints.grid()).into_iter();
+        if self.out.is_json() {
+            steps.iter().try_for_each(|step| json_line(page, &Record::new(number, Status::Hint, step)))?;
+            grid.try_for_each(|grid| {
+                json_line(page, &Record::new(number, Status::Solved, Rows::from(grid)))
+            })?;
+        } else {
+            writeln!(page, "Puzzle {number}")?;
+            steps.iter().try_for_each(|step| writeln!(page, "{step}"))?;
+            grid.try_for_each(|grid| {
+                write!(page, "every digit is known:\n{}", Layout::default().render(grid))
+            })?;
         }
-        Conclusion::Covers(pair, cell) => {
-            json!({ "kind": "covers", "pair": digits(pair), "cell": cell.to_string() })
-        }
-        Conclusion::Laid(domino) => json!({ "kind": "laid", "dominoes": dominoes_json(&[*domino]) }),
-        Conclusion::RuledOut(dominoes) => json!({ "kind": "ruled out", "dominoes": dominoes_json(dominoes) }),
-        _ => Value::Null,
+        Ok(Outcome::Answered)
     }
 }

@@ -1,7 +1,6 @@
 //! `dlx sudominoku`.
 
 mod answers;
-mod family;
 mod generate;
 mod hint;
 mod render;
@@ -10,14 +9,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, Subcommand, ValueEnum};
-use sudominoku::{By, Encoding, Fault, Puzzle};
+use dlx_puzzles::{Outcome, Runner};
+use sudominoku::family::Sudominoku;
+use sudominoku::{By, Encoding, Fault, parse};
 
-use self::family::{PLAIN, Sudominoku};
 use crate::args::{Counting, Destination, Files, Listing, Out, Search};
-use crate::exit::Exit;
-use crate::puzzles::compare::Compare;
 use crate::puzzles::source::{self, Source};
-use crate::puzzles::{check::check, count::count, export::export, solve::solve};
+use crate::puzzles::verbs::{Compare, Export, check, count, solve};
 use crate::run::Run;
 
 #[derive(Subcommand)]
@@ -103,7 +101,9 @@ pub struct Tilings {
 
 impl Tilings {
     fn family(&self) -> Sudominoku {
-        Sudominoku { by: if self.tilings { By::Tilings } else { By::Grids }, ..PLAIN }
+        let mut family = Sudominoku::default();
+        family.by = if self.tilings { By::Tilings } else { By::Grids };
+        family
     }
 }
 
@@ -129,50 +129,59 @@ impl source::Fault for Fault {
     }
 }
 
-fn read(files: &Files) -> Source<'static, Puzzle> {
-    Source::read(files, sudominoku::parse)
-}
-
 impl Verb {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Solve { files, listing, tilings, search, out } => {
-                Run::with(search, &out.to, |run, output| {
-                    let drawn = (out.format == SolveFormat::Pretty).then(|| output.takes_colour());
+                Run::with(&search, &out.to, &files.paths(), |run| {
+                    let mut family = tilings.family();
+                    (family.drawn, family.colour) =
+                        (out.format == SolveFormat::Pretty, run.output.takes_colour());
                     solve(
-                        &Sudominoku { drawn, ..tilings.family() },
-                        (run, output),
-                        read(&files),
+                        &family,
+                        run,
+                        Source::read(&files, parse),
                         &listing,
                         out.format == SolveFormat::Json,
                     )
                 })
             }
             Self::Count { files, counting, tilings, search, out } => {
-                Run::with(search, &out.to, |run, output| {
-                    count(&tilings.family(), (run, output), read(&files), &counting, out.is_json())
+                Run::with(&search, &out.to, &files.paths(), |run| {
+                    count(&tilings.family(), run, Source::read(&files, parse), &counting, out.is_json())
                 })
             }
             Self::Check { files, answer, tilings, search, out } => {
-                Run::with(search, &out.to, |run, output| match answer {
-                    Some(answers) => answers::judge((run, output), &files, &answers, out.is_json()),
-                    None => check(&tilings.family(), (run, output), read(&files), out.is_json()),
+                let inputs: Vec<_> = files.paths().into_iter().chain(answer.as_deref()).collect();
+                Run::with(&search, &out.to, &inputs, |run| match &answer {
+                    Some(answers) => answers::judge(run, &files, answers, out.is_json()),
+                    None => check(&tilings.family(), run, Source::read(&files, parse), out.is_json()),
                 })
             }
             Self::Hint(hint) => hint.run(),
             Self::Generate(generate) => generate.run(),
             Self::Render(render) => render.run(),
             Self::Export { files, to } => {
-                let (number, puzzle) = read(&files).only("a cover problem")?;
-                let encoding = Encoding::plain(&puzzle);
-                export(
-                    &to,
-                    &format!("Su-domino-ku {number}: an option is a domino in a place"),
-                    encoding.problem(),
-                    &encoding.item_names(),
+                let (output, (number, puzzle)) = (
+                    Export::open(&to, &files.paths())?,
+                    Source::read(&files, parse).only("a cover problem")?,
+                );
+                let (encoding, comment) = (
+                    Encoding::plain(&puzzle),
+                    format!("Su-domino-ku {number}: an option is a domino in a place"),
+                );
+                Export { comment: &comment, problem: encoding.problem(), names: &encoding.item_names() }
+                    .write(output)
+            }
+            Self::Compare { files, compare } => {
+                let family = Sudominoku::default();
+                compare.run(
+                    &files.paths(),
+                    Source::read(&files, parse),
+                    |worker| Runner::new(&family, worker),
+                    Runner::attempts,
                 )
             }
-            Self::Compare { files, compare } => compare.solving(&PLAIN, read(&files)),
         }
     }
 }

@@ -1,19 +1,20 @@
 //! `dlx sudominoku render`.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use dlx_puzzles::{Outcome, Runner, Status};
+use sudominoku::family::Sudominoku;
 use sudominoku::render::{Picture, booklet};
 use sudominoku::{Board, Puzzle};
 
-use super::family::{PLAIN, Sudominoku};
 use crate::args::{Files, Out, Search};
-use crate::exit::Exit;
 use crate::io::diagnostic;
-use crate::io::output::Output;
-use crate::puzzles::{Seat, Style, for_each_puzzle};
+use crate::puzzles::answers::{Style, for_each_puzzle};
+use crate::puzzles::source::Source;
 use crate::run::Run;
 
 #[derive(Args)]
@@ -42,100 +43,93 @@ enum RenderFormat {
     Html,
 }
 
-fn solution(seat: &mut Seat<'_, Sudominoku>, puzzle: &Puzzle) -> Result<Option<Board>> {
-    let mut found = None;
-    seat.worker.next_puzzle();
-    seat.list(puzzle, 1, &mut 0, |board| found = Some(board.clone()))?;
-    Ok(found)
-}
-
 fn picture<'a>(puzzle: &'a Puzzle, board: Option<&'a Board>, title: Option<&'a str>) -> Picture<'a> {
     let picture = board.into_iter().fold(Picture::new(puzzle), Picture::solved);
     title.into_iter().fold(picture, Picture::titled)
 }
 
 impl Render {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<Outcome> {
         self.out.warn_of_extension();
-        Run::with(self.search.clone(), &self.out.to, |run, output| match self.out.format {
-            RenderFormat::Text => self.text(run, output),
-            RenderFormat::Svg => self.svg(run, output),
-            RenderFormat::Html => self.html(run, output),
+        let draw = match self.out.format {
+            RenderFormat::Text => Self::text,
+            RenderFormat::Svg => Self::svg,
+            RenderFormat::Html => Self::html,
+        };
+        Run::with(&self.search, &self.out.to, &self.files.paths(), |run| {
+            draw(&self, run, Source::read(&self.files, sudominoku::parse), &Sudominoku::default())
         })
     }
 
-    fn text(&self, run: &Run, output: &mut Output) -> Result<Exit> {
-        let colour = output.takes_colour();
+    fn text(&self, run: &mut Run, source: Source<'_, Puzzle>, family: &Sudominoku) -> Result<Outcome> {
+        let colour = run.output.takes_colour();
         for_each_puzzle(
-            (run, output),
-            super::read(&self.files),
+            run,
+            source,
             Style::Headed,
-            || Seat::new(&PLAIN, run),
-            |seat, number, puzzle, page| {
-                let board = if self.solved { solution(seat, puzzle)? } else { None };
+            |worker| Runner::new(family, worker),
+            |runner, number, puzzle, page| {
+                let board = if self.solved { runner.first(puzzle)? } else { None };
                 if self.solved && board.is_none() {
-                    return Style::Headed.status(page, number, "no solution").map(|()| Exit::No);
+                    return Style::Headed.status(page, number, Status::NoSolution);
                 }
                 write!(
                     page,
                     "Puzzle {number}\n{}",
                     picture(puzzle, board.as_ref(), self.title.as_deref()).text(colour)
                 )?;
-                Ok(Exit::Answered)
+                Ok(Outcome::Answered)
             },
         )
     }
 
-    fn svg(&self, run: &Run, output: &mut Output) -> Result<Exit> {
-        let (number, puzzle) = super::read(&self.files).only("an SVG picture")?;
-        let board = if self.solved { solution(&mut Seat::new(&PLAIN, run), &puzzle)? } else { None };
+    fn svg(&self, run: &mut Run, source: Source<'_, Puzzle>, family: &Sudominoku) -> Result<Outcome> {
+        let (number, puzzle) = source.only("an SVG picture")?;
+        let board = if self.solved { Runner::new(family, run.setup.worker()).first(&puzzle)? } else { None };
         if self.solved && board.is_none() {
             diagnostic::print(&format!("puzzle {number}: no solution\n"));
-            return Ok(Exit::No);
+            return Ok(Outcome::No);
         }
-        output.write_all(picture(&puzzle, board.as_ref(), self.title.as_deref()).svg().as_bytes())?;
-        Ok(Exit::Answered)
+        run.output.print(picture(&puzzle, board.as_ref(), self.title.as_deref()).svg())?;
+        Ok(Outcome::Answered)
     }
 
     /// A puzzle that is invalid is left out, and one whose solution is missing gets no answer.
-    fn html(&self, run: &Run, output: &mut Output) -> Result<Exit> {
-        let pages = Mutex::new(Vec::new());
-        let exit = for_each_puzzle(
-            (run, output),
-            super::read(&self.files),
+    fn html(&self, run: &mut Run, source: Source<'_, Puzzle>, family: &Sudominoku) -> Result<Outcome> {
+        let pages = Mutex::new(BTreeMap::new());
+        let outcome = for_each_puzzle(
+            run,
+            source,
             Style::Silent,
-            || Seat::new(&PLAIN, run),
-            |seat, number, puzzle, page| {
-                let solved = solution(seat, puzzle);
+            |worker| Runner::new(family, worker),
+            |runner, number, puzzle, page| {
+                let solved = runner.first(puzzle);
                 let board = solved.as_ref().ok().cloned().flatten();
                 let caption = format!("Puzzle {number}")
                     + &board.as_ref().map_or(String::new(), |_| format!(" · {}", puzzle.grade()));
-                pages.lock().unwrap_or_else(PoisonError::into_inner).push((
-                    number,
-                    caption,
-                    puzzle.clone(),
-                    board,
-                ));
-                let found = solved?.is_some();
-                if !found {
-                    page.note(&diagnostic::warning(&format!(
-                        "puzzle {number} has no solution, so the booklet has no answer to it"
-                    )));
+                pages
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(number, (caption, puzzle.clone(), board));
+                if solved?.is_some() {
+                    return Ok(Outcome::Answered);
                 }
-                Ok(Exit::if_found(found))
+                page.note(&diagnostic::warning(&format!(
+                    "puzzle {number} has no solution, so the booklet has no answer to it"
+                )));
+                Ok(Outcome::No)
             },
         )?;
-        let mut pages = pages.into_inner().unwrap_or_else(PoisonError::into_inner);
-        pages.sort_unstable_by_key(|page| page.0);
+        let pages = pages.into_inner().unwrap_or_else(PoisonError::into_inner);
         let pictures: Vec<_> = pages
-            .iter()
-            .map(|(_, caption, puzzle, board)| picture(puzzle, board.as_ref(), Some(caption)))
+            .values()
+            .map(|(caption, puzzle, board)| picture(puzzle, board.as_ref(), Some(caption)))
             .collect();
         if !pictures.is_empty() {
-            let mut out = std::io::BufWriter::new(output);
+            let mut out = std::io::BufWriter::new(&mut run.output);
             booklet(&mut out, self.title.as_deref().unwrap_or("Su-domino-ku"), &pictures)?;
             out.flush()?;
         }
-        Ok(exit)
+        Ok(outcome)
     }
 }

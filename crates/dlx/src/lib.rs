@@ -59,7 +59,7 @@
 //! | [`count`](Solver::count), [`count_up_to`](Solver::count_up_to) | how many there are |
 //! | [`sample`](Solver::sample) | uniformly random solutions |
 //! | [`cheapest`](Solver::cheapest) | the solutions that cost least |
-//! | [`explain`](Solver::explain) | why there is none |
+//! | [`explain`](Solver::explain), [`diagnose`](Solver::diagnose) | why there is none |
 //! | [`estimate`](Solver::estimate), [`split`](Solver::split) | how long a search would take; that search as separate jobs |
 //!
 //! ```
@@ -86,45 +86,46 @@
 //!
 //! `format`, on by default, adds the module of that name.
 
-mod builder;
-mod cheapest;
-mod count;
-mod engine;
-mod error;
-mod estimate;
-mod explain;
-#[cfg(feature = "format")]
-pub mod format;
-mod limits;
-mod memo;
-mod model;
-mod problem;
-mod search;
-mod solver;
-mod split;
-mod stats;
-mod subproblem;
-#[cfg(test)]
-mod tests;
+/// Notes that a rare path has run, so that tests can show that they reach it. Elsewhere it is nothing.
+macro_rules! reached {
+    ($path:literal) => {
+        #[cfg(test)]
+        crate::tests::coverage::note($path);
+    };
+}
+
+// Each module imports only from those above it.
 pub mod text;
+
 mod tuning;
 
-pub use builder::{BuildError, Builder};
-pub use cheapest::{Cheapest, Priced};
-pub use count::{Count, ParseCountError};
+mod problem;
+
+mod engine;
+
+mod learn;
+
+mod relax;
+
+mod search;
+
+mod query;
+
+#[cfg(feature = "format")]
+pub mod format;
+
+#[cfg(test)]
+mod tests;
+
 pub use engine::Engine;
-pub use error::Error;
-pub use estimate::{Estimate, Interval};
-pub use explain::Explanation;
-pub use limits::{Limits, Stop, Watch};
-pub use memo::Method;
-pub use memo::sample::Samples;
-pub use model::{Model, ModelError};
-pub use problem::{Entry, ItemId, OptionId, Priority, Problem};
-pub use search::iter::Solutions;
-pub use solver::Solver;
-pub use stats::{Progress, Stats};
-pub use subproblem::{Scope, Subproblem};
+pub use problem::{
+    BuildError, Builder, Entry, ItemId, Model, ModelError, OptionId, Priority, Problem, Scope, Subproblem,
+    Violation,
+};
+pub use query::{
+    Argument, Cheapest, Count, Diagnosis, Estimate, Explanation, Interval, ParseCountError, Priced, Samples,
+};
+pub use search::{Error, Limits, Method, Progress, Solutions, Solver, Stats, Stop, Technique, Watch};
 
 /// Runs the example in the manual.
 #[cfg(doctest)]

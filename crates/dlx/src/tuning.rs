@@ -1,5 +1,5 @@
 //! The thresholds of the search, in one place. None changes an answer, so tests move them to make
-//! rare paths run on small problems. Work is in ticks of [`Meter::work`](crate::engine::Meter).
+//! rare paths run on small problems. Work is in ticks of [`Meter::work`](crate::engine::steps::Meter).
 
 use fearless_simd::Level;
 
@@ -25,18 +25,20 @@ pub(crate) struct Tuning {
     pub rethink_above: u64,
     /// What `bits` expects of a subtree of a size that it has not met yet.
     pub first_guess: u32,
-    /// The most work that a swarm or a march is expected to take; and, for a swarm in a frame of
+    /// Whether it renumbers at every node that has lost an option, though that never pays.
+    pub shrink_always: bool,
+    /// The most work that a leaf kernel is expected to take; and, for the dynamic one in a frame of
     /// several words, the most as a multiple of what renumbering would cost.
-    pub swarm_work: u64,
-    pub swarm_payoff: u64,
-    /// A frame is marched through if it should take this many times the work of planning its route,
-    /// and left for a narrower one only at the second of these.
+    pub leaf_work: u64,
+    pub leaf_payoff: u64,
+    /// A frame gets a fixed order if it should take this many times the work of planning that, and is
+    /// left for a narrower one only at the second of these.
     pub plan_payoff: u64,
     pub replan_payoff: u64,
-    /// The work before the first trial of a march against a swarm; and between two, in trials.
+    /// The work before the first trial of one leaf kernel against the other; and between two, in trials.
     pub first_trial: u64,
     pub trial_spacing: u64,
-    /// The work that marches are taken to have saved before any trial.
+    /// The work that the fixed kernel is taken to have saved before any trial.
     pub first_lead: i64,
     /// The work between two looks at the limits and at the other threads.
     pub slice: u64,
@@ -44,10 +46,17 @@ pub(crate) struct Tuning {
     pub solo: u64,
     /// The work in the shortest restart.
     pub restart: u64,
-    /// The work that `cheapest` gives a plain sprint for each tick that branch and bound should take.
-    pub sprint_per_bound: u64,
-    /// The most that it gives one. It does not look at the limits in that time.
-    pub longest_sprint: u64,
+    /// The depth-first work before any other way to an answer gets a turn: ten milliseconds or more.
+    pub head_start: u64,
+    /// The work of building one of those, for each entry.
+    pub building: u64,
+    /// How many nodes' work branch and bound gives an attempt to list a node's solutions.
+    pub listing_per_node: u64,
+    /// About how many words the open nodes of branch and bound may take.
+    pub open_words: usize,
+    /// The conflicts in the shortest restart of clause learning, and before it first forgets clauses.
+    pub conflicts_per_restart: u64,
+    pub conflicts_per_reduction: u64,
 }
 
 impl Default for Tuning {
@@ -62,8 +71,9 @@ impl Default for Tuning {
             weigh_above: 50_000,
             rethink_above: 1_000_000,
             first_guess: 2_000,
-            swarm_work: 120_000,
-            swarm_payoff: 24,
+            shrink_always: false,
+            leaf_work: 120_000,
+            leaf_payoff: 24,
             plan_payoff: 2,
             replan_payoff: 4,
             first_trial: 1_000_000,
@@ -73,8 +83,12 @@ impl Default for Tuning {
             slice: 4_000_000,
             solo: 4_000_000,
             restart: 4_000_000,
-            sprint_per_bound: 2,
-            longest_sprint: 20_000_000,
+            head_start: 16_000_000,
+            building: 100,
+            listing_per_node: 8,
+            open_words: 1 << 25,
+            conflicts_per_restart: 100,
+            conflicts_per_reduction: 2000,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! From a puzzle to a cover problem, and from chosen options back to a tiling.
 
-use dlx_solver::{BuildError, Builder, ItemId, OptionId, Problem};
+use dlx_solver::{BuildError, Builder, ItemId, Limits, OptionId, Problem, Stop, Watch};
 
-use crate::{Piece, Placement, Puzzle, Tiling};
+use crate::{Piece, Placement, Puzzle, Shape, Tiling};
 
 /// The most cells in all the placements together, which is a few gigabytes.
 const MOST_ENTRIES: usize = 100_000_000;
@@ -14,9 +14,9 @@ pub struct Encoding {
     pub(crate) puzzle: Puzzle,
     problem: Problem,
     /// The item of each cell, in reading order.
-    cells: Vec<ItemId>,
+    pub(crate) cells: Vec<ItemId>,
     /// The item of each piece that has one.
-    pieces: Vec<Option<ItemId>>,
+    pub(crate) pieces: Vec<Option<ItemId>>,
     /// What each option does, in ascending order.
     pub(crate) placements: Vec<Placement>,
 }
@@ -27,6 +27,11 @@ impl Encoding {
     /// # Errors
     /// [`BuildError::TooLarge`] if the placements could cover over 100 million cells in all.
     pub fn new(puzzle: &Puzzle) -> Result<Self, BuildError> {
+        Self::within(puzzle, &Limits::new()).expect("there are no limits")
+    }
+
+    /// The same, under a deadline or a cancellation flag: a large board takes seconds.
+    pub(crate) fn within(puzzle: &Puzzle, limits: &Limits) -> Result<Result<Self, BuildError>, Stop> {
         let board = puzzle.board();
         let mut builder = Builder::new();
         let pieces: Vec<_> = puzzle
@@ -43,12 +48,34 @@ impl Encoding {
         let mut cells = vec![ItemId::new(0); sweep.len()];
         sweep.into_iter().for_each(|at| cells[at] = builder.primary());
 
-        let placements = placements(puzzle)?;
-        for placement in &placements {
-            let covered = placement.cells.iter().filter_map(|&cell| board.position(cell)).map(|at| cells[at]);
-            builder.option(pieces[placement.piece].into_iter().chain(covered))?;
+        let (shapes, mut placements, mut watch) =
+            (shapes(puzzle), Vec::new(), Watch::new(limits.clone().nodes(u64::MAX)));
+        let size: u64 = shapes.iter().flatten().map(|shape| shape.cells().len() as u64).sum();
+        if size * board.cells().len() as u64 > MOST_ENTRIES as u64 {
+            return Ok(Err(BuildError::TooLarge));
         }
-        Ok(Self { puzzle: puzzle.clone(), problem: builder.build(), cells, pieces, placements })
+        for (piece, shapes) in shapes.iter().enumerate() {
+            // Put each shape's first cell, which is in its top row, on each cell of the board.
+            for (&(top, anchor), shape) in
+                board.cells().iter().flat_map(|cell| shapes.iter().map(move |shape| (cell, shape)))
+            {
+                watch.tick()?;
+                let Some(left) = anchor.checked_sub(shape.cells()[0].1) else { continue };
+                let covered = shape.cells().iter().map(|&(row, column)| (top + row, left + column));
+                let Some(items) = covered
+                    .clone()
+                    .map(|cell| Some(cells[board.position(cell)?]))
+                    .collect::<Option<Vec<_>>>()
+                else {
+                    continue;
+                };
+                builder
+                    .option(pieces[piece].into_iter().chain(items))
+                    .expect("the cells differ, and are not too many");
+                placements.push(Placement { piece, cells: covered.collect() });
+            }
+        }
+        Ok(Ok(Self { puzzle: puzzle.clone(), problem: builder.build(), cells, pieces, placements }))
     }
 
     /// The cover problem.
@@ -101,7 +128,7 @@ fn piece_item(builder: &mut Builder, piece: &Piece, area: usize) -> Option<ItemI
 
 /// Whether the board is within the pieces' area, and what the optional copies must add to their
 /// least area is a multiple of what they can.
-fn area_fits(puzzle: &Puzzle) -> bool {
+pub(crate) fn area_fits(puzzle: &Puzzle) -> bool {
     fn divisor(a: u64, b: u64) -> u64 {
         if b == 0 { a } else { divisor(b, a % b) }
     }
@@ -111,37 +138,17 @@ fn area_fits(puzzle: &Puzzle) -> bool {
     area.contains(&cells) && (cells - area.start()).is_multiple_of(step)
 }
 
-fn placements(puzzle: &Puzzle) -> Result<Vec<Placement>, BuildError> {
-    let (board, mut placements) = (puzzle.board(), Vec::new());
+/// The orientations in which each piece may be used, in the order that makes their placements ascend.
+fn shapes(puzzle: &Puzzle) -> Vec<Vec<Shape>> {
     // With the wrong area there is no tiling, and a search would be slow to find that out.
-    if !area_fits(puzzle) {
-        return Ok(placements);
-    }
-    let usable = puzzle
-        .pieces()
-        .iter()
-        .enumerate()
-        .filter(|(_, piece)| !piece.copies().is_empty() && *piece.copies().end() > 0);
-    let shapes: Vec<_> = usable
-        .flat_map(|(at, piece)| {
-            piece.shape().orientations(puzzle.flip).into_iter().map(move |shape| (at, shape))
-        })
-        .collect();
-    if shapes.iter().map(|(_, shape)| shape.cells().len() as u64).sum::<u64>() * board.cells().len() as u64
-        > MOST_ENTRIES as u64
-    {
-        return Err(BuildError::TooLarge);
-    }
-    for (piece, shape) in shapes {
-        // Put the shape's first cell, which is in its top row, on each cell of the board.
-        for &(top, anchor) in board.cells() {
-            let Some(left) = anchor.checked_sub(shape.cells()[0].1) else { continue };
-            let cells = shape.cells().iter().map(|&(row, column)| (top + row, left + column));
-            if cells.clone().all(|cell| board.position(cell).is_some()) {
-                placements.push(Placement { piece, cells: cells.collect() });
-            }
-        }
-    }
-    placements.sort_unstable();
-    Ok(placements)
+    let fits = area_fits(puzzle);
+    let orientations = |piece: &Piece| {
+        let is_usable = fits && !piece.copies().is_empty() && *piece.copies().end() > 0;
+        let mut shapes = if is_usable { piece.shape().orientations(puzzle.flip) } else { Vec::new() };
+        shapes.sort_by_cached_key(|shape| {
+            Vec::from_iter(shape.cells().iter().map(|it| (it.0, it.1 as isize - shape.cells()[0].1 as isize)))
+        });
+        shapes
+    };
+    puzzle.pieces().iter().map(orientations).collect()
 }

@@ -15,6 +15,7 @@
 //! ```
 
 mod encode;
+pub mod family;
 mod parse;
 mod puzzle;
 mod render;

@@ -20,8 +20,13 @@ pub enum Fault {
     /// A character of a picture is neither a cell nor a gap.
     #[error("expected `#` for a cell or `.` for a gap")]
     Mark,
-    /// A picture of a piece has no name above it.
-    #[error("expected the name of a piece above its picture")]
+    /// A picture has two kinds of mark for its cells, so one of them may be meant for something else.
+    #[error(
+        "both `{0}` and `{1}` would be cells here: draw every cell with one mark, and a hole or a gap as `.`"
+    )]
+    TwoMarks(char, char),
+    /// A picture of a piece has no name above it, though others have.
+    #[error("expected the name of a piece above its picture, as the other pieces have")]
     Nameless,
     /// Two pieces have this name.
     #[error("the piece `{0}` is named twice")]
@@ -56,12 +61,21 @@ pub fn parse_copies(text: &str) -> Result<RangeInclusive<u32>, Fault> {
         .ok_or(Fault::Copies)
 }
 
-/// A comment starts with `//`, or with `#`, a space and then something that no picture has.
+/// A comment starts with `//`, or with `#`, a space and then something that no picture has. A row such as
+/// `# V V #` is none, whatever its letters turn out to mean.
 fn is_comment(line: &str) -> bool {
     let is_mark = |c: char| c.is_whitespace() || FILLED.contains(c) || BLANK.contains(c);
     let line = line.trim_start();
+    let is_drawn = |word: &str| {
+        let mut letters = word.chars().filter(|&c| !"#. ".contains(c));
+        letters.next().is_none_or(|first| {
+            (first.is_alphabetic() || is_mark(first)) && letters.all(|other| other == first)
+        })
+    };
     line.starts_with("//")
-        || line.strip_prefix("# ").is_some_and(|rest| rest.matches(|c| !is_mark(c)).count() > 1)
+        || line.strip_prefix("# ").is_some_and(|rest| {
+            rest.matches(|c| !is_mark(c)).count() > 1 && !rest.split_whitespace().all(is_drawn)
+        })
 }
 
 /// What parts the marks of a row, if anything but spaces does.
@@ -94,16 +108,26 @@ struct Picture {
     rows: usize,
     /// Whether some mark, not a space, is in an even column, and whether in an odd one.
     parities: [bool; 2],
+    /// The mark of its cells.
+    mark: Option<char>,
 }
 
 impl Picture {
-    fn add(&mut self, line: &str, columns: Vec<usize>) {
+    fn add(&mut self, lines: &Lines<impl BufRead>, columns: Vec<usize>) -> Result<(), ReadError<Fault>> {
+        let line = lines.text();
+        for (at, mark) in line.char_indices().filter(|it| FILLED.contains(it.1)) {
+            let first = *self.mark.get_or_insert(mark);
+            if !first.eq_ignore_ascii_case(&mark) {
+                return Err(lines.fault(&line[at..at + mark.len_utf8()], Fault::TwoMarks(first, mark)));
+            }
+        }
         self.cells.extend(columns.into_iter().map(|column| (self.rows, column)));
         self.rows += 1;
         let delimited = separator(line).is_some();
         for (column, mark) in line.chars().enumerate() {
             self.parities[column % 2] |= !mark.is_whitespace() || delimited;
         }
+        Ok(())
     }
 
     fn shape(self) -> Result<Shape, Fault> {
@@ -117,7 +141,8 @@ impl Picture {
 
 /// Reads the picture of a board: `#` for a cell, and `.` or a space for a hole.
 ///
-/// `X`, `O`, `*` and `1` are cells too, and `_`, `-` and `0` holes. Marks may be parted by single
+/// `X`, `O`, `*` and `1` are cells too, but one picture keeps to one mark;
+/// and `_`, `-` and `0` holes. Marks may be parted by single
 /// spaces, commas, semicolons or tabs. Lines that start with `//` are comments, and so is `# words`.
 ///
 /// # Errors
@@ -133,14 +158,15 @@ pub fn parse_board(reader: impl BufRead) -> Result<Shape, ReadError<Fault>> {
             if ended && !columns.is_empty() {
                 return Err(lines.fault(line, Fault::SecondBoard));
             }
-            picture.add(line, columns);
+            picture.add(&lines, columns)?;
         }
     }
     picture.shape().map_err(|fault| lines.fault("", fault))
 }
 
 /// Reads pieces. Each is a line with its name and, unless it is used once, its copies
-/// ([`parse_copies`]); then its picture, as for [`parse_board`]; then a blank line.
+/// ([`parse_copies`]); then its picture, as for [`parse_board`]; then a blank line. In a file of
+/// pictures alone, each piece is used once, and they are named `A`, `B` and so on.
 ///
 /// ```
 /// let pieces = dlx_polyomino::parse_pieces("corner 2\n##\n#.\n\ndot any\n#\n".as_bytes())?;
@@ -151,6 +177,41 @@ pub fn parse_board(reader: impl BufRead) -> Result<Shape, ReadError<Fault>> {
 /// # Errors
 /// The first fault, with its place.
 pub fn parse_pieces(reader: impl BufRead) -> Result<Vec<Piece>, ReadError<Fault>> {
+    let (mut lines, mut text) = (Lines::new(reader), String::new());
+    while lines.advance()? {
+        text.extend([lines.text(), "\n"]);
+    }
+    match named_pieces(text.as_bytes()) {
+        // A first row that is one mark, such as `X`, passes for a name until a picture turns up that has none.
+        Err(ReadError::Fault(
+            _,
+            Fault::Nameless | Fault::DuplicateName(_) | Fault::Copies | Fault::Empty,
+        )) if text.lines().all(|line| is_comment(line) || row(line, None).is_ok()) => {
+            unnamed_pieces(text.as_bytes())
+        }
+        pieces => pieces,
+    }
+}
+
+fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
+    let (mut lines, mut pieces, mut picture) = (Lines::new(reader), Vec::new(), Picture::default());
+    loop {
+        let has_ended = !lines.advance()?;
+        if lines.text().trim().is_empty() && (picture.rows > 0 || has_ended && pieces.is_empty()) {
+            let shape = std::mem::take(&mut picture).shape().map_err(|fault| lines.fault("", fault))?;
+            let name =
+                ('A'..='Z').nth(pieces.len()).map_or_else(|| (pieces.len() + 1).to_string(), String::from);
+            pieces.push(Piece::new(name, shape));
+        } else if !lines.text().trim().is_empty() && !is_comment(lines.text()) {
+            picture.add(&lines, row(lines.text(), None).map_err(|stray| lines.fault(stray, Fault::Mark))?)?;
+        }
+        if has_ended {
+            return Ok(pieces);
+        }
+    }
+}
+
+fn named_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
     let (mut lines, mut pieces) = (Lines::new(reader), Vec::new());
     let mut open: Option<Draft> = None;
     while lines.advance()? {
@@ -162,7 +223,7 @@ pub fn parse_pieces(reader: impl BufRead) -> Result<Vec<Piece>, ReadError<Fault>
             match row(line, draft.name.parse().ok()) {
                 // `X` and `O` are marks and names too: under a picture drawn without them, they are names.
                 Ok(columns) if draft.takes(line) => {
-                    draft.picture.add(line, columns);
+                    draft.picture.add(&lines, columns)?;
                     draft.marks.push_str(line);
                     continue;
                 }

@@ -88,8 +88,9 @@ fn pictures_as_people_draw_them() {
 #[test]
 fn faults_in_pieces_have_their_lines() {
     let cases = [
-        ("##\n", 1, Fault::Nameless),
-        ("XX\nXX", 1, Fault::Nameless),
+        ("##\n\nA\n#", 1, Fault::Nameless),
+        ("A\nXX\n\nXX\nXX", 4, Fault::Nameless),
+        ("A\n#X\n", 2, Fault::TwoMarks('#', 'X')),
         ("a\nXX\nXY\nXX", 3, Fault::Mark),
         ("a\n##\n##ab", 3, Fault::Mark),
         ("A some\n#", 1, Fault::Copies),
@@ -102,5 +103,29 @@ fn faults_in_pieces_have_their_lines() {
             panic!("{text:?} was read")
         };
         assert_eq!((span.line, fault), (line, expected));
+    }
+}
+
+#[test]
+fn a_mark_that_may_be_no_cell_is_refused() {
+    for (text, line, fault) in [
+        ("XX##\n####\n", 1, Fault::TwoMarks('X', '#')),
+        ("XXX\nXOX\n", 2, Fault::TwoMarks('X', 'O')),
+        ("# # # #\n# V V #\n", 2, Fault::Mark),
+        ("#####\n# VV#\n", 2, Fault::Mark),
+    ] {
+        assert!(
+            matches!(parse_board(text.as_bytes()), Err(ReadError::Fault(span, found)) if (span.line, &found) == (line, &fault)),
+            "{text}"
+        );
+    }
+    assert_eq!(parse_board("# 2 x 2\nxX\nXx".as_bytes()).unwrap(), Shape::rectangle(2, 2).unwrap());
+}
+
+#[test]
+fn pictures_alone_are_pieces() {
+    let named = parse_pieces("A\n#.\n##\n\nB\n###\n##.\n".as_bytes()).unwrap();
+    for text in ["X\nXX\n\nXXX\nXX \n", "// two\n\n#.\n##\n\n\n###\n##."] {
+        assert_eq!(parse_pieces(text.as_bytes()).unwrap(), named, "{text}");
     }
 }

@@ -12,6 +12,7 @@
 
 pub mod backtrack;
 mod encode;
+pub mod family;
 mod puzzle;
 mod solve;
 

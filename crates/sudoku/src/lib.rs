@@ -14,6 +14,7 @@
 
 pub mod backtrack;
 mod encode;
+pub mod family;
 mod grid;
 mod items;
 mod parse;
@@ -21,10 +22,10 @@ mod puzzle;
 mod render;
 mod solve;
 
+pub use dlx_puzzles::Verdict;
 pub use encode::Encoding;
 pub use grid::{Cell, Digit, Digits, Grid, Shape, ShapeError, Unit};
 pub use items::{Constraint, Items};
 pub use parse::{Entry, Fault, parse};
 pub use puzzle::{Clash, Puzzle, Violation};
 pub use render::{Arrangement, Layout};
-pub use solve::Verdict;

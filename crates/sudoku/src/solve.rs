@@ -2,21 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use dlx_puzzles::Verdict;
 use dlx_solver::{Count, Error, OptionId, Solver, Subproblem};
 
 use crate::{Encoding, Grid, Puzzle};
-
-/// How many solutions a puzzle has, with the evidence.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::exhaustive_enums, reason = "none, one and several are all there is")]
-pub enum Verdict<S> {
-    /// It has none.
-    NoSolution,
-    /// It has this one only.
-    Unique(S),
-    /// It has these two, and perhaps more.
-    Multiple(S, S),
-}
 
 impl Puzzle {
     /// A solution, with default settings. For other settings, and for batches, use an [`Encoding`].

@@ -66,7 +66,7 @@ pub enum GenerateError {
     Search(#[from] Error),
 }
 
-/// Makes puzzle number `index` of the series that the seed starts. It has exactly one grid.
+/// Makes puzzle number `index` of the series that the seed and the request start. It has exactly one grid.
 ///
 /// The solver lends its limits and its memory, and gets the statistics. Its engine, seed and threads
 /// are set to their defaults, so that they cannot change the puzzle.
@@ -83,7 +83,15 @@ pub fn generate(
         return Err(GenerateError::TooManyDominoes);
     }
     let request = if *request == Request::new() { request.dominoes(10) } else { *request };
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    // Each kind of request has a series of its own, or a booklet of mixed grades would repeat its answers.
+    let mut key = [0; 32];
+    key[..8].copy_from_slice(&seed.to_le_bytes());
+    key[8..11].copy_from_slice(&[
+        request.dominoes.map_or(0, |it| it as u8 + 1),
+        request.grade.map_or(0, |it| it as u8 + 1),
+        request.minimal.into(),
+    ]);
+    let mut random = ChaCha8Rng::from_seed(key);
     random.set_stream(index);
     solver.set_engine(Engine::Auto).set_threads(1).set_seed(None);
     let start = solver.stats().nodes;

@@ -26,12 +26,14 @@ mod blame;
 mod board;
 mod domino;
 mod encode;
+pub mod family;
 mod generate;
 mod hint;
 mod matching;
 mod parse;
 mod puzzle;
 pub mod render;
+pub mod report;
 mod solve;
 
 pub use board::{Board, Violation};

@@ -12,157 +12,111 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod document;
+mod fault;
 mod matrix;
 mod read;
+mod reading;
 mod write;
 
-use indexmap::IndexSet;
+use std::io::{BufRead, Read};
 
-pub use self::matrix::read_matrix;
-pub use self::read::read;
+pub use self::document::{Csv, Document};
+pub use self::fault::Fault;
+pub use self::reading::{NameError, Reading, Syntax};
 pub use self::write::write;
-use crate::{BuildError, Builder, ItemId, OptionId, Problem};
+use crate::text::{Lines, ReadError};
 
-/// What can be wrong in a problem file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Fault {
-    /// There is nothing but comments and blank lines.
-    #[error("the file is empty: expected a line that names the items")]
-    Empty,
-    /// A name or a colour is empty, too long, or has a character that it may not have.
-    #[error("expected a name of 1 to 4096 bytes with no `|` or `:` in it")]
-    Name,
-    /// A colour is empty, too long, or has a `|`.
-    #[error("expected a colour of 1 to 4096 bytes, with no `|`, after the `:`")]
-    Colour,
-    /// Two items have this name.
-    #[error("the item `{0}` is named twice")]
-    DuplicateItem(String),
-    /// The item line has a second `|`.
-    #[error("a second `|`: expected just one, between the primary and the secondary items")]
-    SecondSeparator,
-    /// What stands before the `|` of an item is not a multiplicity.
-    #[error(
-        "expected a multiplicity such as `2|a` or `1:3|a`, or a space before the `|` that starts the secondary items"
-    )]
-    Multiplicity,
-    /// A secondary item has a multiplicity.
-    #[error("a secondary item cannot have a multiplicity")]
-    SecondaryMultiplicity,
-    /// An option names an item that the item line does not.
-    #[error("unknown item `{name}`{}", suggestion.as_ref().map_or(": expected one from the item line".into(), |name| format!("; did you mean `{name}`?")))]
-    #[non_exhaustive]
-    UnknownItem {
-        /// The name as written.
-        name: String,
-        /// A known name that is close to it.
-        suggestion: Option<String>,
-    },
-    /// An option names this unknown item, and a `#` that was meant to start a comment may be why.
-    #[error("unknown item `{0}`: a comment starts with `|` in this format, not with `#`")]
-    HashComment(String),
-    /// An option names this item twice.
-    #[error("the item `{0}` appears twice in this option")]
-    RepeatedItem(String),
-    /// This primary item is given a colour.
-    #[error("the item `{0}` is primary, so it cannot have a colour")]
-    ColouredPrimary(String),
-    /// A cost is not a number, or the costs of one option pass 2^64 - 1.
-    #[error("expected a cost such as `|7`: a whole number, 0 or more, and below 2^64 for the whole option")]
-    Cost,
-    /// A cell of a matrix is neither 0 nor 1.
-    #[error("expected 0 or 1")]
-    Cell,
-    /// A row of a matrix is not as long as the first.
-    #[error("this row has {found} cells: expected {expected}")]
-    #[non_exhaustive]
-    RowLength {
-        /// The cells in this row.
-        found: usize,
-        /// The cells in the first row.
-        expected: usize,
-    },
-    /// A multiplicity is impossible, or the problem is too large.
-    #[error(transparent)]
-    Build(#[from] BuildError),
+/// The syntax of a file is told from at least this many lines, and this many bytes.
+const HEAD_LINES: usize = 32;
+const HEAD_BYTES: usize = 1 << 13;
+
+/// Reads a problem in the DLX text format, in time and memory linear in its size.
+///
+/// - A line whose first visible character is `|` is a comment. Blank lines are skipped.
+/// - The first other line names the primary items, then optionally `|` and the secondary ones.
+///   `2|a` must be covered twice, and `1:3|a` one to three times.
+/// - Each later line is an option. `x:c` colours a secondary item, and `|7` adds to the cost.
+/// - In a file that opens with `//`, that starts a comment too.
+///
+/// # Errors
+/// The first fault, with its place.
+pub fn read(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
+    read::read(reader, false)
 }
 
-/// A problem together with the words that it was written in.
-#[derive(Clone, Debug, Default)]
-pub struct Document {
-    builder: Builder,
-    names: IndexSet<Box<str>, foldhash::fast::RandomState>,
-    /// The options as they were written, end to end; where each ends; and the line it was on.
-    texts: String,
-    ends: Vec<usize>,
-    lines: Vec<usize>,
+/// Reads a 0/1 matrix: each column is a primary item, and each row an option.
+///
+/// Cells are parted by commas, semicolons, tabs or spaces, and may be quoted. `1`, `1.0`, `true` and
+/// `x` are ones; `0`, `0.0`, `false` and an empty cell are zeros. Blank lines, `#` comments and titles
+/// above the matrix are skipped.
+///
+/// The first row is a header if its cells are names, or numbers that are no bits. Columns at the left
+/// hold labels if the header leaves them unnamed, or their cells are names or distinct numbers; so does a
+/// last column of distinct words. Without a header, the items are named `c1`, `c2` and so on. A
+/// [`Reading`] says any of this outright, and names a column of costs.
+///
+/// # Errors
+/// The first fault, with its place.
+pub fn read_matrix(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
+    matrix::read(reader, &Reading::default())
 }
 
-impl Document {
-    /// The problem.
-    pub fn problem(&self) -> &Problem {
-        self.builder.problem()
-    }
-
-    /// The problem, without the words.
-    pub fn into_problem(self) -> Problem {
-        self.builder.build()
-    }
-
-    /// The item with this name.
-    pub fn item(&self, name: &str) -> Option<ItemId> {
-        self.names.get_index_of(name).map(ItemId::new)
-    }
-
-    /// The name of an item.
-    ///
-    /// # Panics
-    /// If the item is not of this problem.
-    pub fn item_name(&self, item: ItemId) -> &str {
-        &self.names[item.index()]
-    }
-
-    /// An option as it was written, without the white space at its ends.
-    ///
-    /// # Panics
-    /// If the option is not of this problem.
-    pub fn option_text(&self, option: OptionId) -> &str {
-        let start = option.index().checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.texts[start..self.ends[option.index()]]
-    }
-
-    /// The line that an option is on, from 1.
-    ///
-    /// # Panics
-    /// If the option is not of this problem.
-    pub fn option_line(&self, option: OptionId) -> usize {
-        self.lines[option.index()]
-    }
-
-    /// Changes what an option costs: see [`Builder::set_cost`].
+impl Reading {
+    /// Reads a problem in either syntax.
     ///
     /// # Errors
-    /// If the option is unknown.
-    pub fn set_cost(&mut self, option: OptionId, cost: u64) -> Result<(), BuildError> {
-        self.builder.set_cost(option, cost)
+    /// The first fault, with its place.
+    pub fn read(&self, mut reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
+        let (mut lines, mut head, mut written) = (Lines::new(&mut reader), String::new(), 0);
+        let is_list = |head: &str| head.trim_start().starts_with('[') && !self.first_edition;
+        while (written < HEAD_LINES || head.len() < HEAD_BYTES || is_list(&head)) && lines.advance()? {
+            head.extend([lines.text(), "\n"]);
+            written += usize::from(!lines.text().trim().is_empty());
+        }
+        if is_list(&head) && serde_json::from_str::<serde::de::IgnoredAny>(&head).is_ok() {
+            return Err(ReadError::at(1, head.lines().next().unwrap_or(""), 0..1, Fault::Json));
+        }
+        let is_described = self.header.is_some() || self.labels.is_some() || self.costs.is_some();
+        let syntax = self
+            .syntax
+            .unwrap_or_else(|| if is_described || is_matrix(&head) { Syntax::Matrix } else { Syntax::Dlx });
+        match (syntax, head.as_bytes().chain(reader)) {
+            (Syntax::Dlx, _) if is_described => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
+            (Syntax::Dlx, text) => read::read(text, self.first_edition),
+            (Syntax::Matrix, text) => matrix::read(text, self),
+        }
     }
+}
 
-    /// Sets how soon the search branches on an item: see [`Builder::set_priority`].
-    ///
-    /// # Errors
-    /// If the item is unknown.
-    pub fn set_priority(&mut self, item: ItemId, priority: crate::Priority) -> Result<(), BuildError> {
-        self.builder.set_priority(item, priority)
+/// Whether the start of a file is that of a matrix: it cannot be DLX text, or only as text that no one would write.
+fn is_matrix(head: &str) -> bool {
+    let mut written = head.lines().map(str::trim).filter(|line| !line.is_empty());
+    let first = written.clone().next().unwrap_or("");
+    let is_delimited =
+        first.contains([',', ';']) && !first.contains([' ', '\t', '|']) && head.lines().count() > 1;
+    let last = head.lines().rfind(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    if !is_delimited && !last.is_some_and(matrix::may_be_row) && head.len() > 16 * HEAD_BYTES {
+        return false;
     }
-
-    fn name_item(&mut self, name: &str) -> Result<(), Fault> {
-        if self.names.insert(name.into()) { Ok(()) } else { Err(Fault::DuplicateItem(name.to_owned())) }
-    }
-
-    fn record_option(&mut self, text: &str, line: usize) {
-        self.texts.push_str(text.trim());
-        self.ends.push(self.texts.len());
-        self.lines.push(line);
+    let is_text = || read(head.as_bytes()).is_ok();
+    match read_matrix(head.as_bytes()) {
+        Ok(matrix) if matrix.problem().entry_count() > 0 && matrix.problem().item_count() > 1 => {
+            // As DLX text, rows of two bits are options that all cover two items called 0 and 1.
+            let is_bare = matrix
+                .table
+                .is_some_and(|table| table.header.is_none() && table.labels.iter().all(Vec::is_empty));
+            is_delimited
+                || is_bare && (first.contains('.') || written.any(|line| line != first))
+                || !is_text()
+        }
+        Err(ReadError::Fault(_, Fault::BlankColumn(_) | Fault::UnnamedColumn(_))) => {
+            is_delimited || !is_text()
+        }
+        _ => {
+            (is_delimited
+                || last.is_some_and(|last| matrix::may_be_row(last) && last.matches(['0', '1']).count() > 2))
+                && !is_text()
+        }
     }
 }

@@ -4,29 +4,25 @@ use std::io::BufRead;
 
 use foldhash::HashMap;
 
-use super::{Document, Fault};
+use super::document::Document;
+use super::fault::Fault;
+use crate::problem::{BuildError, Entry};
 use crate::text::{Lines, ReadError};
-use crate::{BuildError, Entry};
 
 const LONGEST_NAME: usize = 4096;
 
 /// A fault, and the part of the line that has it.
 type Found<'a> = (&'a str, Fault);
 
-/// Reads a problem in the DLX text format, in time and memory linear in its size.
-///
-/// - A line whose first visible character is `|` is a comment. Blank lines are skipped.
-/// - The first other line names the primary items, then optionally `|` and the secondary ones.
-///   `2|a` must be covered twice, and `1:3|a` one to three times.
-/// - Each later line is an option. `x:c` colours a secondary item, and `|7` adds to the cost.
-///
-/// # Errors
-/// The first fault, with its place.
-pub fn read(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
+pub(super) fn read(reader: impl BufRead, is_first_edition: bool) -> Result<Document, ReadError<Fault>> {
     let mut lines = Lines::new(reader);
-    let mut reader = Reader::default();
+    let (mut reader, mut has_slashes) = (Reader::default(), None);
     while lines.advance()? {
-        let text = lines.text().trim_start();
+        let mut text = lines.text().trim_start();
+        if !text.is_empty() && *has_slashes.get_or_insert(text.starts_with("//") && !is_first_edition) {
+            let starts_word = |&at: &usize| at == 0 || text[..at].ends_with(char::is_whitespace);
+            text = &text[..text.match_indices("//").map(|it| it.0).find(starts_word).unwrap_or(text.len())];
+        }
         if text.is_empty() || text.starts_with('|') {
             continue;
         }
@@ -103,7 +99,7 @@ impl Reader {
         if cost > 0 {
             self.document.builder.set_cost(option, cost).map_err(|error| (text, error.into()))?;
         }
-        self.document.record_option(text, line);
+        self.document.record_option(text.trim_end(), line);
         Ok(())
     }
 
@@ -125,7 +121,7 @@ impl Reader {
         if let Some(&known) = self.colours.get(name) {
             return Ok(known);
         }
-        if name.is_empty() || name.len() > LONGEST_NAME || name.contains('|') {
+        if name.is_empty() || name.len() > LONGEST_NAME || name.contains('|') && name != "|" {
             return Err(Fault::Colour);
         }
         let colour = self.colours.len() as u32;
@@ -136,6 +132,9 @@ impl Reader {
     fn unknown(&self, name: &str) -> Fault {
         if !is_name(name) {
             return Fault::Name;
+        }
+        if self.document.item("<").and(self.document.item(">")).is_some() {
+            return Fault::Bracketed;
         }
         let is_hashed = |name: &str| name.starts_with('#');
         if self.document.item("#").is_some()

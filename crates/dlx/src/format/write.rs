@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use foldhash::HashSet;
 
 use super::read::is_name;
-use crate::{ItemId, Problem};
+use crate::problem::{ItemId, Problem};
 
 const SHORT_COLOURS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 

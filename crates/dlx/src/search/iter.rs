@@ -5,16 +5,21 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 
-use super::crew::{Audience, Crew, End, Goal};
-use crate::solver::Settings;
-use crate::{OptionId, Stop};
+use super::error::Error;
+use super::limits::Stop;
+use super::pool::{End, Goal, Pool, Visitors};
+use super::race::Aim;
+use super::searcher::Searcher;
+use super::settings::Settings;
+use crate::problem::{Held, OptionId};
 
 /// The solutions of a problem, from [`Solver::solutions`](crate::Solver::solutions).
 ///
 /// If a limit stops the search, the last item is that [`Stop`]. An iterator that ends without one
 /// has given every solution.
 pub struct Solutions<'a> {
-    crew: Crew<'a>,
+    held: Held<'a>,
+    pool: Pool,
     settings: Settings,
     ready: VecDeque<Result<Vec<OptionId>, Stop>>,
     /// Resuming has a cost, so the search runs a little further ahead each time.
@@ -23,8 +28,9 @@ pub struct Solutions<'a> {
 }
 
 impl<'a> Solutions<'a> {
-    pub(crate) fn new(crew: Crew<'a>, settings: Settings) -> Self {
-        Self { crew, settings, ready: VecDeque::new(), batch: 1, ended: false }
+    pub(crate) fn new(held: Held<'a>, settings: Settings) -> Result<Self, Error> {
+        let pool = Pool::new(held.scope().validated()?, &settings, Aim::All, Searcher::default())?;
+        Ok(Self { held, pool, settings, ready: VecDeque::new(), batch: 1, ended: false })
     }
 }
 
@@ -38,9 +44,9 @@ impl Iterator for Solutions<'_> {
                 ControlFlow::Continue(())
             };
             let goal = Goal { solutions: self.batch, work: self.settings.tuning.slice };
-            match self.crew.run(&self.settings, goal, Audience::One(&mut keep)) {
+            match self.pool.run(self.held.scope(), &self.settings, goal, Visitors::One(&mut keep)) {
                 End::Satisfied => self.batch = (2 * self.batch).min(256),
-                End::Tired => {}
+                End::OutOfWork => {}
                 End::Exhausted => self.ended = true,
                 End::Stopped(stop) => {
                     self.ready.push_back(Err(stop));
@@ -56,6 +62,6 @@ impl FusedIterator for Solutions<'_> {}
 
 impl fmt::Debug for Solutions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solutions").field("engine", &self.crew.engine()).finish_non_exhaustive()
+        f.debug_struct("Solutions").field("engine", &self.pool.engine()).finish_non_exhaustive()
     }
 }

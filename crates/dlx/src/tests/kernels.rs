@@ -4,12 +4,15 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::coverage::reaching;
 use super::{configurations, levels, list, solver};
 use crate::tuning::Tuning;
-use crate::{Builder, Engine, Entry, ItemId, Method, Problem};
+use crate::{Builder, Engine, Entry, ItemId, Method, Priority, Problem};
+
+const KERNELS: [&str; 5] = ["renumbering", "pruning", "dynamic kernel", "fixed kernel", "kernel trial"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+pub enum Kind {
     Exact,
     Coloured,
     Multiple,
@@ -17,7 +20,7 @@ enum Kind {
 
 /// A few random partitions of the items, among random options of the same length. The options are
 /// long, so that the tree stays small however many there are.
-fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
+pub fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut builder = Builder::new();
     let mut primary: Vec<ItemId> = (0..items).map(|_| builder.primary()).collect();
@@ -88,21 +91,22 @@ fn problems(kind: Kind) -> impl Iterator<Item = (String, Problem)> {
 
 #[test]
 fn every_kernel_agrees_with_links_on_exact_items() {
-    agree_with_links(Kind::Exact);
+    reaching(&KERNELS, || agree_with_links(Kind::Exact));
 }
 
 #[test]
 fn every_kernel_agrees_with_links_on_colours() {
-    agree_with_links(Kind::Coloured);
+    reaching(&KERNELS, || agree_with_links(Kind::Coloured));
 }
 
 #[test]
 fn every_kernel_agrees_with_links_on_multiplicities() {
-    agree_with_links(Kind::Multiple);
+    reaching(&KERNELS[..2], || agree_with_links(Kind::Multiple));
 }
 
 fn agree_with_links(kind: Kind) {
     let (mut solvers, mut solutions) = (configurations(), 0);
+    solvers.retain(|(_, solver)| solver.settings.engine != Engine::Auto);
     for (shape, problem) in problems(kind) {
         let expected = list(&mut solver(Engine::Links, Tuning::default()), (&problem).into());
         solutions += expected.len();
@@ -153,4 +157,24 @@ fn counts_too_large_for_a_byte_are_not_confused() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn the_iterator_and_priorities_reach_the_leaf_kernels() {
+    let mut builder = planted(Kind::Exact, 40, 120, 1).into_builder();
+    let expected = list(&mut solver(Engine::Links, Tuning::default()), builder.problem().into());
+    for (item, priority) in [(3, Priority::First), (9, Priority::Last)] {
+        builder.set_priority(ItemId::new(item), priority).unwrap();
+    }
+    let solutions = || {
+        solver(Engine::Bits, Tuning::default())
+            .solutions(builder.problem())
+            .unwrap()
+            .map(Result::unwrap)
+            .collect()
+    };
+    assert_eq!(
+        super::sorted(reaching(&["dynamic kernel", "priorities in a leaf kernel"], solutions)),
+        expected
+    );
 }

@@ -1,8 +1,13 @@
 //! Every engine, vector level and threshold, against an oracle and against each other.
 
+mod contract;
+pub(crate) mod coverage;
 mod kernels;
+pub(crate) mod learning;
+mod middle;
 mod oracle;
 mod queries;
+mod rivals;
 
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -11,7 +16,7 @@ use std::sync::{Mutex, Once};
 use fearless_simd::Level;
 
 use crate::tuning::Tuning;
-use crate::{Engine, OptionId, Scope, Solver};
+use crate::{Engine, OptionId, Scope, Solver, Technique};
 
 /// The vector levels that this CPU can run.
 fn levels() -> Vec<(&'static str, Level)> {
@@ -41,31 +46,43 @@ fn levels() -> Vec<(&'static str, Level)> {
 fn tunings() -> [(&'static str, Tuning); 6] {
     let usual = Tuning::default();
     let eager = Tuning { shrink_payoff: 0, first_guess: 1000, conflict_bytes: 0, scan_budget: 0, ..usual };
+    let fixed = Tuning { first_lead: 1, first_trial: u64::MAX, plan_payoff: 0, replan_payoff: 0, ..eager };
+    let careful = Tuning { prune_payoff: 0, weigh_above: 0, rethink_above: 0, leaf_work: 0, ..eager };
     [
         ("usual", usual),
-        ("renumber and swarm", Tuning { swarm_payoff: 1000, pext: false, sprint_per_bound: 0, ..eager }),
-        ("march", Tuning { first_lead: 1, first_trial: u64::MAX, plan_payoff: 0, replan_payoff: 0, ..eager }),
+        ("dynamic kernel", Tuning { leaf_payoff: 1000, pext: false, listing_per_node: 0, ..eager }),
+        ("fixed kernel", fixed),
         (
             "hold trials",
-            Tuning { first_trial: 0, trial_spacing: 2, plan_payoff: 0, swarm_work: 10_000, ..usual },
+            Tuning { first_trial: 0, trial_spacing: 2, plan_payoff: 0, leaf_work: 10_000, ..usual },
         ),
-        (
-            "prune, weigh and rethink",
-            Tuning { prune_payoff: 0, weigh_above: 0, rethink_above: 0, swarm_work: 0, ..eager },
-        ),
-        (
-            "pause, share and restart",
-            Tuning {
-                slice: 40,
-                solo: 1,
-                restart: 100,
-                swarm_work: 400,
-                first_guess: 300,
-                sprint_per_bound: 0,
-                ..eager
-            },
-        ),
+        ("renumber, prune, weigh and rethink", Tuning { shrink_always: true, open_words: 0, ..careful }),
+        ("pause, share and restart", hasty()),
     ]
+}
+
+/// Short slices, and a race that starts at once.
+fn hasty() -> Tuning {
+    Tuning {
+        slice: 40,
+        solo: 1,
+        restart: 100,
+        head_start: 0,
+        building: 0,
+        leaf_work: 400,
+        first_guess: 300,
+        conflicts_per_restart: 1,
+        conflicts_per_reduction: 2,
+        listing_per_node: 0,
+        ..Tuning::default()
+    }
+}
+
+/// A solver in which this rival has all the time, for as long as it has anything to offer.
+fn alone(technique: Technique, tuning: Tuning) -> Solver {
+    let mut solver = solver(Engine::Auto, tuning);
+    solver.settings.only = Some(technique);
+    solver
 }
 
 fn solver(engine: Engine, tuning: Tuning) -> Solver {
@@ -74,7 +91,7 @@ fn solver(engine: Engine, tuning: Tuning) -> Solver {
     solver
 }
 
-/// The table that every test runs: each engine and vector level, with each tuning.
+/// The table that every test runs: each engine and vector level, with each tuning; then each rival.
 fn configurations() -> Vec<(String, Solver)> {
     let mut all = Vec::new();
     for (name, tuning) in tunings() {
@@ -85,6 +102,10 @@ fn configurations() -> Vec<(String, Solver)> {
                 solver(Engine::Bits, Tuning { level, ..tuning }),
             ));
         }
+    }
+    all.push(("the race".to_owned(), solver(Engine::Auto, hasty())));
+    for technique in [Technique::Learning, Technique::Relaxation, Technique::Remainders] {
+        all.push((format!("{technique} alone"), alone(technique, Tuning { slice: 4000, ..hasty() })));
     }
     all
 }

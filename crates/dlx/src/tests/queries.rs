@@ -4,62 +4,91 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
+use super::coverage::reaching;
 use super::oracle::{Case, cases};
+use super::rivals::check_argument;
 use super::{configurations, list, sorted};
-use crate::{Error, Explanation, Limits, Method, OptionId, Scope, Solver, Stop};
+use crate::{Diagnosis, Error, Limits, Method, OptionId, Scope, Solver, Stop};
 
 /// Runs a check on seeded random problems. Each solver sees them all, so its memory is reused.
-fn check(count: u32, property: impl Fn(&mut Solver, &Case, Scope<'_>, &[Vec<OptionId>], &str)) {
+/// Between them they must reach the rare `paths`.
+fn check(
+    count: u32,
+    paths: &[&str],
+    property: impl Fn(&mut Solver, &Case, Scope<'_>, &[Vec<OptionId>], &str),
+) {
     let solvers = RefCell::new(configurations());
     let config =
         Config { cases: count, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
-    let result = TestRunner::new(config).run(&cases(), |case| {
-        let (problem, assumptions, expected) = (case.problem(), case.assumptions(), case.solutions());
-        for (name, solver) in solvers.borrow_mut().iter_mut() {
-            property(solver, &case, problem.assuming(&assumptions), &expected, name);
-        }
-        Ok(())
+    let result = reaching(paths, || {
+        TestRunner::new(config)
+            .run(&cases(), |case| {
+                let (problem, assumptions, expected) = (case.problem(), case.assumptions(), case.solutions());
+                for (name, solver) in solvers.borrow_mut().iter_mut() {
+                    property(solver, &case, problem.assuming(&assumptions), &expected, name);
+                }
+                Ok(())
+            })
+            .map_err(|error| error.to_string())
     });
     result.unwrap();
 }
 
 #[test]
 fn listing_gives_each_solution_once() {
-    check(600, |solver, _, scope, expected, name| {
-        assert_eq!(list(solver.set_seed(None), scope), expected, "{name}");
-        assert_eq!(list(solver.set_seed(Some(3)), scope), expected, "{name}, shuffled");
-        assert_eq!(
-            sorted(solver.solutions(scope).unwrap().map(Result::unwrap).collect()),
-            expected,
-            "{name}, lazily"
-        );
-    });
+    check(
+        600,
+        &[
+            "renumbering",
+            "pruning",
+            "dynamic kernel",
+            "fixed kernel",
+            "kernel trial",
+            "priorities in a leaf kernel",
+            "windowed scan",
+        ],
+        |solver, _, scope, expected, name| {
+            assert_eq!(list(solver.set_seed(None), scope), expected, "{name}");
+            assert_eq!(list(solver.set_seed(Some(3)), scope), expected, "{name}, shuffled");
+            assert_eq!(
+                sorted(solver.solutions(scope).unwrap().map(Result::unwrap).collect()),
+                expected,
+                "{name}, lazily"
+            );
+        },
+    );
 }
 
 #[test]
 fn threads_give_each_solution_once() {
-    check(150, |solver, _, scope, expected, name| {
+    check(150, &[], |solver, _, scope, expected, name| {
         assert_eq!(list(solver.set_threads(3), scope), expected, "{name}")
     });
 }
 
 #[test]
 fn first_finds_a_solution_if_there_is_one() {
-    check(600, |solver, _, scope, expected, name| {
-        match solver.first(scope).unwrap() {
-            Some(solution) => assert!(expected.contains(&solution), "{name}"),
-            None => assert_eq!(expected.len(), 0, "{name}"),
-        }
-        let last = solver.find(scope, |options| expected.last().is_some_and(|last| last == options)).unwrap();
-        assert_eq!(last.as_ref(), expected.last(), "{name}");
-    });
+    check(
+        600,
+        &["restart", "infeasible relaxation", "remainder", "row dominance"],
+        |solver, _, scope, expected, name| {
+            match solver.first(scope).unwrap() {
+                Some(solution) => assert!(expected.contains(&solution), "{name}"),
+                None => assert_eq!(expected.len(), 0, "{name}"),
+            }
+            let last =
+                solver.find(scope, |options| expected.last().is_some_and(|last| last == options)).unwrap();
+            assert_eq!(last.as_ref(), expected.last(), "{name}");
+        },
+    );
 }
 
 #[test]
 fn every_method_counts_alike() {
-    check(600, |solver, _, scope, expected, name| {
+    check(600, &["remembered count", "independent parts", "eviction"], |solver, _, scope, expected, name| {
         for (method, memory) in [
             (Method::Search, 0),
             (Method::Auto, 1 << 20),
@@ -78,7 +107,7 @@ fn every_method_counts_alike() {
 
 #[test]
 fn a_stopped_search_and_its_remainder_make_the_whole() {
-    check(300, |solver, _, scope, expected, name| {
+    check(300, &[], |solver, _, scope, expected, name| {
         let (mut found, mut parts) = (Vec::new(), scope.parts.to_vec());
         while !parts.is_empty() {
             let keep = |options: &[OptionId]| {
@@ -95,7 +124,7 @@ fn a_stopped_search_and_its_remainder_make_the_whole() {
 
 #[test]
 fn jobs_partition_the_solutions() {
-    check(150, |solver, _, scope, expected, name| {
+    check(150, &[], |solver, _, scope, expected, name| {
         let jobs = solver.split(scope, 3).unwrap();
         assert!((1..=3).contains(&jobs.len()), "{name}");
         assert_eq!(
@@ -108,7 +137,7 @@ fn jobs_partition_the_solutions() {
 
 #[test]
 fn samples_are_the_solutions() {
-    check(150, |solver, _, scope, expected, name| {
+    check(150, &["independent parts", "eviction"], |solver, _, scope, expected, name| {
         let samples = solver.set_memory(600).sample(scope, 5).unwrap();
         assert_eq!(*samples.population(), expected.len() as u64, "{name}");
         let mut drawn = sorted(samples.take(160).map(Result::unwrap).collect());
@@ -120,52 +149,80 @@ fn samples_are_the_solutions() {
 
 #[test]
 fn cheapest_gives_the_least_costs_in_order() {
-    check(500, |solver, case, scope, expected, name| {
-        let cost = |options: &Vec<OptionId>| {
-            options.iter().map(|option| u128::from(case.costs[option.index()])).sum::<u128>()
-        };
-        let costs = sorted(expected.iter().map(cost).collect());
-        for limit in [0, 1, 4] {
-            let best = solver.cheapest(scope, limit).unwrap();
-            assert_eq!(best.stopped, None);
-            assert_eq!(
-                best.solutions.iter().map(|priced| priced.cost).collect::<Vec<_>>(),
-                costs[..limit.min(costs.len())],
-                "{name}"
-            );
-            assert!(
-                best.solutions
-                    .iter()
-                    .all(|priced| expected.contains(&priced.options) && priced.cost == cost(&priced.options)),
-                "{name}"
-            );
-            assert!(best.solutions.is_sorted_by(|a, b| a < b), "{name}");
-        }
-    });
+    check(
+        500,
+        &["listing a node", "rescaling", "restart of the tree", "first solution from the race"],
+        |solver, case, scope, expected, name| {
+            let cost = |options: &Vec<OptionId>| {
+                options.iter().map(|option| u128::from(case.costs[option.index()])).sum::<u128>()
+            };
+            let costs = sorted(expected.iter().map(cost).collect());
+            for limit in [0, 1, 4] {
+                let best = solver.cheapest(scope, limit).unwrap();
+                assert_eq!(
+                    (best.stopped, best.bound),
+                    (None, best.solutions.first().map_or(0, |first| first.cost))
+                );
+                assert_eq!(
+                    best.solutions.iter().map(|priced| priced.cost).collect::<Vec<_>>(),
+                    costs[..limit.min(costs.len())],
+                    "{name}"
+                );
+                assert!(
+                    best.solutions
+                        .iter()
+                        .all(|priced| expected.contains(&priced.options)
+                            && priced.cost == cost(&priced.options)),
+                    "{name}"
+                );
+                assert!(best.solutions.is_sorted_by(|a, b| a < b), "{name}");
+            }
+        },
+    );
 }
 
 #[test]
 fn explanations_are_conflicts_with_nothing_to_spare() {
-    check(120, |solver, case, scope, expected, name| match solver.explain(scope).unwrap() {
-        Explanation::Solution(solution) => assert!(expected.contains(&solution), "{name}"),
-        Explanation::Conflict(items) => {
-            let solvable_without = |spared| {
-                !case
-                    .solutions_requiring(&|item| {
-                        Some(item) != spared && items.iter().any(|blamed| blamed.index() == item)
-                    })
-                    .is_empty()
-            };
-            assert!(!solvable_without(None), "{name}");
-            assert!(items.iter().all(|item| solvable_without(Some(item.index()))), "{name}");
+    check(120, &["model rotation"], |solver, case, scope, expected, name| {
+        match solver.diagnose(scope, |_| {}).unwrap() {
+            Diagnosis { solution: Some(solution), .. } => assert!(expected.contains(&solution), "{name}"),
+            Diagnosis { items, argument, stopped, .. } => {
+                argument.inspect(|argument| check_argument(scope, argument));
+                assert_eq!(stopped, None);
+                let solvable_without = |spared| {
+                    !case
+                        .solutions_requiring(&|item| {
+                            Some(item) != spared && items.iter().any(|blamed| blamed.index() == item)
+                        })
+                        .is_empty()
+                };
+                assert!(!solvable_without(None), "{name}");
+                assert!(items.iter().all(|item| solvable_without(Some(item.index()))), "{name}");
+            }
         }
     });
 }
 
 #[test]
 fn an_estimate_with_time_to_finish_is_exact() {
-    check(100, |solver, _, scope, expected, name| {
+    check(100, &[], |solver, _, scope, expected, name| {
         let estimate = solver.estimate(scope, Duration::from_secs(600), 1).unwrap();
         assert_eq!((estimate.probes, estimate.solutions.estimate), (0, expected.len() as f64), "{name}");
     });
+}
+
+#[test]
+fn verify_accepts_the_solutions_and_nothing_else() {
+    let mut runner = TestRunner::deterministic();
+    for _ in 0..300 {
+        let case = Case {
+            forced: Vec::new(),
+            forbidden: Vec::new(),
+            ..cases().new_tree(&mut runner).unwrap().current()
+        };
+        let problem = case.problem();
+        let sets = (0..1_u32 << case.options.len())
+            .map(|set| problem.options().filter(|it| set >> it.index() & 1 == 1).collect::<Vec<_>>());
+        assert_eq!(sorted(sets.filter(|set| problem.verify(set).is_ok()).collect()), case.solutions());
+    }
 }

@@ -33,3 +33,17 @@ fn langford(n: usize) -> Problem {
         (0..n).flat_map(|digit| (n..3 * n - digit - 2).map(move |slot| [digit, slot, slot + digit + 2])),
     )
 }
+
+/// Euler's 36 officers. There is no solution, and no sum or short proof says so.
+fn officers() -> Problem {
+    exact(
+        6 * 36,
+        (0..6 * 6 * 6 * 6).map(|option| {
+            let [a, b, c, d] = [option % 6, option / 6 % 6, option / 36 % 6, option / 216];
+            [(a, b), (a, c), (a, d), (b, c), (b, d), (c, d)]
+                .into_iter()
+                .zip(0..)
+                .map(|((x, y), pair)| 36 * pair + 6 * x + y)
+        }),
+    )
+}

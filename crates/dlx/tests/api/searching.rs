@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use dlx_solver::{Builder, Error, ItemId, Limits, Method, OptionId, Priority, Problem, Solver, Stop};
+use dlx_solver::{
+    Builder, Error, ItemId, Limits, Method, OptionId, Priority, Problem, Solver, Stop, Subproblem,
+};
 
-use crate::{dominoes, engines, exact, langford};
+use crate::{dominoes, engines, exact, langford, officers};
 
 #[test]
 fn a_solution_at_depth_zero_comes_once() {
@@ -57,7 +59,7 @@ fn an_early_stop_leaves_the_problem_and_the_solver_as_new() {
 
 #[test]
 fn a_stopped_search_is_never_an_answer() {
-    let problem = langford(22);
+    let problem = officers();
     let flag = Arc::new(AtomicBool::new(true));
     let limits = [
         (Limits::new().deadline(Instant::now()), Stop::Deadline),
@@ -115,7 +117,7 @@ fn progress_is_reported_and_cancellation_reaches_every_thread() {
         seen.lock().unwrap().push(progress);
         cancel.store(seen.lock().unwrap().len() == 2, Ordering::Relaxed);
     });
-    assert_eq!(solver.count(&langford(22)), Err(Error::Stopped(Stop::Cancelled)));
+    assert_eq!(solver.count(&officers()), Err(Error::Stopped(Stop::Cancelled)));
     let reports = reports.lock().unwrap();
     assert!(reports[0].nodes <= reports[1].nodes && reports[1].nodes > 0);
     assert!(reports[0].fraction <= reports[1].fraction && reports[1].fraction < 0.5);
@@ -194,4 +196,62 @@ fn an_estimate_from_probes_is_near_the_truth() {
         let mean = estimates.iter().map(|estimate| estimate.solutions.estimate).sum::<f64>() / 60.0;
         assert!((0.7..1.4).contains(&(mean / 216_288.0)), "{mean}");
     }
+}
+
+#[test]
+fn streams_can_own_their_problem() {
+    let (problem, part) = (Arc::new(langford(7)), Subproblem::new().forbid([OptionId::new(0)]));
+    let expected: HashSet<_> =
+        Solver::new().solutions(problem.assuming(&part)).unwrap().map(Result::unwrap).collect();
+    let solutions = Solver::new().owned_solutions(problem.clone(), part.clone()).unwrap();
+    let samples = Solver::new().owned_sample(problem, part, 1).unwrap();
+    assert_eq!(num_bigint::BigUint::from(samples.population().clone()), expected.len().into());
+    let gather = || {
+        (
+            solutions.map(Result::unwrap).collect::<HashSet<_>>(),
+            samples.take(2000).map(Result::unwrap).collect(),
+        )
+    };
+    assert_eq!(std::thread::spawn(gather).join().unwrap(), (expected.clone(), expected));
+}
+
+#[test]
+fn the_other_threads_go_on_while_progress_is_reported() {
+    let (flag, visited) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicU64::new(0)));
+    let (mut solver, cancel, seen) = (Solver::new(), flag.clone(), visited.clone());
+    solver.set_threads(3).set_limits(Limits::new().cancel(flag)).set_progress(move |_| {
+        // That takes many slices, and between any two a thread needs the lock.
+        let (goal, start) = (seen.load(Ordering::Relaxed) + 200_000, Instant::now());
+        while seen.load(Ordering::Relaxed) < goal && !cancel.load(Ordering::Relaxed) {
+            assert!(start.elapsed() < Duration::from_secs(120), "the other threads are held up");
+            std::thread::yield_now();
+        }
+        cancel.store(true, Ordering::Relaxed);
+    });
+    let visit = |_: &[OptionId]| {
+        visited.fetch_add(1, Ordering::Relaxed);
+        ControlFlow::Continue(())
+    };
+    assert_eq!(solver.par_for_each(&dominoes(12, 12), || visit), Err(Stop::Cancelled.into()));
+}
+
+#[test]
+fn many_independent_parts_take_few_nodes_each() {
+    let mut builder = exact(20_000, (0..40_000).map(|option| [option / 2])).into_builder();
+    builder
+        .problem()
+        .options()
+        .for_each(|it| builder.set_cost(it, 1 + it.index() as u64 * 7919 % 10).unwrap());
+    let (problem, mut solver) = (builder.build(), Solver::new());
+    solver.set_limits(Limits::new().nodes(200_000));
+    let drawn = solver.sample(&problem, 1).unwrap().next().unwrap().unwrap();
+    assert!(
+        problem.verify(&drawn).is_ok()
+            && (9_500..10_500).contains(&drawn.iter().filter(|it| it.index() % 2 == 0).count())
+    );
+    let least = (0..20_000).map(|pair| {
+        u128::from(problem.cost(OptionId::new(2 * pair)).min(problem.cost(OptionId::new(2 * pair + 1))))
+    });
+    let best = solver.cheapest(&problem, 1).unwrap();
+    assert_eq!((best.solutions[0].cost, best.stopped), (least.sum(), None));
 }

@@ -1,6 +1,10 @@
 //! Finding a whole puzzle among the fields of a line. Its length is judged later, so that a solution
 //! beside it cannot stand in for a damaged puzzle.
 
+use std::cell::RefCell;
+
+use dlx_solver::text::Splitter;
+
 const DELIMITERS: [char; 5] = [',', ';', '\t', ':', '|'];
 const HEADINGS: [&str; 10] =
     ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions", "problem", "sudoku", "board", "grid"];
@@ -17,6 +21,19 @@ fn bare(field: &str) -> &str {
     field.trim_matches(|c: char| c.is_whitespace() || c == '"')
 }
 
+/// The fields of a line, as slices of it.
+pub(super) fn fields(line: &str, delimiter: char) -> Vec<&str> {
+    thread_local! {
+        // Making one takes far longer than splitting a line.
+        static SPLITTER: RefCell<Option<(char, Splitter)>> = const { RefCell::new(None) };
+    }
+    SPLITTER.with_borrow_mut(|kept| {
+        kept.take_if(|it| it.0 != delimiter);
+        let cells = kept.get_or_insert_with(|| (delimiter, Splitter::new(delimiter as u8))).1.split(line);
+        cells.into_iter().map(|cell| bare(&line[cell.bytes])).collect()
+    })
+}
+
 impl Column {
     /// The column that a line names, if it is a header of several words, one of them for the puzzles.
     pub fn of_header(line: &str) -> Option<Self> {
@@ -24,7 +41,7 @@ impl Column {
             return None;
         }
         let delimiter = DELIMITERS[..3].iter().copied().find(|&delimiter| line.contains(delimiter))?;
-        let names: Vec<String> = line.split(delimiter).map(|name| bare(name).to_lowercase()).collect();
+        let names: Vec<String> = fields(line, delimiter).into_iter().map(str::to_lowercase).collect();
         let position = HEADINGS.iter().find_map(|heading| names.iter().position(|name| name == heading))?;
         let are_words = names.iter().skip(1).all(|name| name.starts_with(char::is_alphabetic));
         are_words.then_some(Self { delimiter, position, columns: names.len() })
@@ -32,16 +49,16 @@ impl Column {
 
     /// This column's field, if the line is a row of the table.
     pub fn field(self, line: &str) -> Option<&str> {
-        let fields = line.split(self.delimiter).map(bare);
-        let is_row = fields.clone().count() == self.columns && fields.clone().any(|field| field.len() > 1);
-        fields.clone().nth(self.position).filter(|_| is_row)
+        let fields = fields(line, self.delimiter);
+        (fields.len() == self.columns && fields.iter().any(|field| field.len() > 1))
+            .then(|| fields[self.position])
     }
 }
 
 /// The field that holds a whole puzzle, if the line has one, and whether it has others like it: the
 /// first long field with a blank in it, or else the first long one.
 pub(super) fn whole_puzzle(line: &str) -> Option<(&str, bool)> {
-    let fields = line.split(|c: char| c.is_whitespace() || c == '"' || DELIMITERS.contains(&c));
+    let fields = line.split(|c: char| c.is_whitespace() || c == '"' || c == '\'' || DELIMITERS.contains(&c));
     let fields: Vec<&str> = fields.filter(|field| field.len() > 12).collect();
     let count = |field: &str, marks: &[u8]| field.bytes().filter(|byte| marks.contains(byte)).count();
     let is_long = |field: &str| {

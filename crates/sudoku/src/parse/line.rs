@@ -5,7 +5,7 @@ use std::ops::Range;
 use dlx_solver::text::ReadError;
 
 use super::Fault;
-use super::field::{Column, whole_puzzle};
+use super::field::{Column, fields, whole_puzzle};
 use crate::Shape;
 use crate::grid::LARGEST;
 
@@ -57,11 +57,21 @@ impl Symbol {
             (None, _) => Self::Empty,
             (Some(only), None) => Self::of(only),
             _ if word.len() == 2 && word.chars().all(|c| Self::of(c) == Self::Blank) => Self::Blank,
-            _ if word.len() == 2 || word.ends_with(".0") => {
-                word.trim_end_matches(".0").parse().map_or(Self::Other, Self::Number)
-            }
-            _ => Self::Other,
+            _ if word.len() == 2 => word.parse().map_or(Self::Other, Self::Number),
+            _ => Self::of_float(word).unwrap_or(Self::Other),
         }
+    }
+
+    /// A whole number as pandas and NumPy write floats, or their blank.
+    fn of_float(word: &str) -> Option<Self> {
+        let is_float = word
+            .split_once('.')
+            .is_some_and(|(whole, rest)| (1..=2).contains(&whole.len()) && !rest.is_empty());
+        let number = word
+            .parse::<f64>()
+            .ok()
+            .filter(|number| number.is_nan() || is_float && number.fract() == 0.0 && *number >= 0.0)?;
+        Some(if number.is_nan() { Self::Blank } else { Self::Number(number as u8) })
     }
 
     fn is_blank(self) -> bool {
@@ -138,7 +148,7 @@ impl Line {
             let row = content.trim_matches([' ', '[']);
             let row = row.split_once(']').map_or(row, |(inside, _)| inside);
             line.kind = Kind::Delimited;
-            line.cells = words(text, row.split(delimiter).map(|word| word.trim_matches(bare)));
+            line.cells = words(text, fields(row, delimiter).into_iter().map(|word| word.trim_matches(bare)));
             // Rows that a spreadsheet has put whole into its first column.
             if line.cells[0].symbol == Symbol::Other
                 && line.cells[1..].iter().all(|cell| cell.symbol == Symbol::Empty)
@@ -148,6 +158,10 @@ impl Line {
             }
         } else if content.chars().all(bare) {
             line.kind = if content.trim().is_empty() { Kind::Blank } else { Kind::Frame };
+        } else if content.split_whitespace().count() >= 4
+            && content.split_whitespace().all(|word| Symbol::of_float(word).is_some())
+        {
+            line.cells = words(text, content.split_whitespace());
         } else {
             line.cells = words(text, content.split(bare).filter(|word| !word.is_empty()));
             if line.cells.len() < 10 || line.cells.iter().any(|cell| cell.symbol == Symbol::Other) {
@@ -180,7 +194,7 @@ impl Line {
             size >= 10 && has_a_size && self.highest() <= size && (plain > 0 || !self.repeats());
         let is_phrase = has_lower_case && text.contains(' ') && !self.is_spaced();
         let is_mostly_letters = if has_lower_case { 4 * plain < 3 * marks } else { 2 * plain < marks };
-        has_words && plain < 16 && (is_phrase || is_mostly_letters && !is_lettered_row)
+        has_words && plain < 16.min(marks) && (is_phrase || is_mostly_letters && !is_lettered_row)
     }
 
     /// Whether it could be a row of a grid, right or wrong.

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::assemble::assemble;
-use super::line::{Line, Symbol};
+use super::line::{Line, Symbol, Token};
 use super::{Fault, Parsed};
 use crate::{Arrangement, Shape};
 
@@ -23,11 +23,24 @@ pub(super) fn read(rows: &mut [Line], shape: Option<Shape>, after_puzzle: bool) 
     if rows.iter().all(Line::is_empty) && (after_puzzle || rows.len() != rows[0].cells.len()) {
         return (rows.len(), Vec::new());
     }
-    // Column numbers above the first grid.
-    let numbers = |from: u8| {
-        rows[0].cells.iter().zip(from..).all(|(cell, number)| cell.symbol == Symbol::Number(number))
+    // Row numbers beside a grid, with or without column numbers above it, as pandas writes them.
+    let (size, height) = (rows[0].cells.len().max(2) - 1, rows.len());
+    let has_header = rows[0].cells[0].symbol == Symbol::Empty && count_up(rows[0].cells[1..].iter());
+    let numbered = |grid: &&mut [Line]| {
+        let is_wide = has_header || grid.iter().any(|row| extent(row) > size);
+        // A grid with numbers is one cell wider than it is high.
+        is_wide
+            && (has_header || height % size == 0 && height % (size + 1) != 0)
+            && Shape::of_size(size).next().is_some()
+            && grid.iter().all(|row| row.cells.len() == size + 1)
+            && count_up(grid.iter().map(|row| &row.cells[0]))
     };
-    if rows.len() % rows[0].cells.len() == 1 && rows.len() > 1 && (numbers(0) || numbers(1)) {
+    if let Some(grid) = rows[usize::from(has_header)..].get_mut(..size).filter(numbered) {
+        grid.iter_mut().for_each(|row| _ = row.cells.remove(0));
+        return (usize::from(has_header) + size, vec![assemble(grid, size, Arrangement::Spaced, shape)]);
+    }
+    // Column numbers alone.
+    if rows.len() % rows[0].cells.len() == 1 && rows.len() > 1 && count_up(rows[0].cells.iter()) {
         return (1, Vec::new());
     }
     let sizes = shape.map_or_else(|| sizes(rows), |shape| vec![shape.size()]);
@@ -52,6 +65,13 @@ pub(super) fn read(rows: &mut [Line], shape: Option<Shape>, after_puzzle: bool) 
     }
     let used = grids.last().filter(|_| partial).map_or(rows.len(), |last| last.end);
     (used, grids.into_iter().map(|grid| assemble(&rows[grid], size, Arrangement::Spaced, shape)).collect())
+}
+
+/// Whether the cells count up from 0 or 1.
+fn count_up<'a>(cells: impl Iterator<Item = &'a Token> + Clone) -> bool {
+    (0..2).any(|from| {
+        cells.clone().zip(from..=u8::MAX).all(|(cell, number)| cell.symbol == Symbol::Number(number))
+    })
 }
 
 /// The number of cells up to the last one that is not empty.

@@ -16,72 +16,65 @@
 //! **Invariant:** at a settled node, an open item's count is the size of `column & live`, and it is
 //! more than the item needs.
 //!
-//! The counts are bytes, so one vector instruction serves 64 items and 8 options ([`lanes`]).
-//! Nothing is undone, since a child is a copy of a few words ([`node`]). As options die, the
-//! survivors are renumbered into a smaller [`frame`], where every step costs less. This file offers
-//! single [`Steps`] in the [`root`] frame; plain searches spend their time in [`sprint`], and in
-//! the two kernels that [`finish`] small subtrees.
+//! The counts are bytes, so one vector instruction serves 64 items and 8 options. Nothing is undone,
+//! since a child is a copy of a few words. As options die, the survivors are renumbered into a smaller
+//! *frame*, where every step costs less.
+//!
+//! [`data`] holds all that, [`search`] works on it, and [`leaf`] has the kernels for small subtrees.
+//! This file offers single [`Steps`] in the root frame.
 
-mod branch;
-mod finish;
-mod frame;
-mod harvest;
-mod lanes;
-mod march;
-mod node;
-mod policy;
-mod prune;
-mod root;
-mod route;
-mod shape;
-mod sprint;
-mod swarm;
-mod words;
+mod data;
+mod leaf;
+mod search;
 
 use fearless_simd::dispatch;
 
-use self::branch::Rule;
-use self::frame::{Above, Frame};
-use self::lanes::{lane, lane_mut};
-use self::node::{Kernel, Record};
-use self::root::Clashes;
-pub(crate) use self::root::{POSSIBLE, WORTHWHILE};
-use self::words::members;
-use super::{Choice, Meter, Sprint, Status, Steps};
-use crate::search::path::Step;
-use crate::search::sink::Sink;
+use self::data::frame::{Above, Frame};
+use self::data::lanes::{lane, lane_mut};
+use self::data::node::Node;
+use self::data::root;
+pub(crate) use self::data::root::{POSSIBLE, WORTHWHILE};
+use self::data::view::View;
+use self::data::words::{self, members};
+use self::search::branch::Rule;
+pub(crate) use self::search::policy::SizeClass;
+use self::search::subtree::Search;
+use super::steps::{Branch, Errand, Meter, Status, Steps, Subtree};
+use crate::problem::{Priority, Problem};
 use crate::tuning::Tuning;
-use crate::{Priority, Problem};
+
+/// The item that `choose` picked at a node, and its ways that are left.
+#[derive(Clone, Copy)]
+struct Picked {
+    item: usize,
+    ways: u32,
+}
+
+/// What `back` restores, besides the node.
+struct Mark {
+    chosen: usize,
+    picked: Option<Picked>,
+}
 
 #[derive(Default)]
 pub(crate) struct Bits {
-    /// The root frame, then those that the sprint has made below it.
-    frames: Vec<Frame>,
-    clashes: Clashes,
+    search: Search,
     /// The root frame's number for each item, and for each choosable option, of the problem.
     item_places: Vec<u32>,
     option_places: Vec<u32>,
-    /// For each item, the factor by which its priority scales its score; empty if none has one.
-    biases: Vec<f32>,
-    /// Whether every primary item is covered exactly once.
-    exact: bool,
-    /// For each `save`: the length of the solution, and `branching`.
-    marks: Vec<(usize, Option<(usize, u32)>)>,
-    /// The item that `choose` picked at this node, and its ways that are left.
-    branching: Option<(usize, u32)>,
-    record: Record,
-    memory: sprint::Memory,
-    tuning: Tuning,
+    marks: Vec<Mark>,
+    picked: Option<Picked>,
 }
 
-/// Runs `$body` with a kernel for the root frame and with the root frame's stack.
+/// Runs `$body` with a view of the root frame, and with the present node.
 macro_rules! in_root {
-    ($bits:ident, |$kernel:ident, $stack:ident| $body:expr) => {{
-        let Frame { table, sets, stack: $stack, .. } = &mut $bits.frames[0];
-        let above = Above { frames: &mut [], clashes: &$bits.clashes };
-        let record = &mut $bits.record;
-        dispatch!($bits.tuning.level, simd => {
-            let $kernel = &mut Kernel::<_, 0, 0> { simd, table, sets, above, record };
+    ($bits:ident, |$view:ident, $node:ident| $body:expr) => {{
+        let Search { frames, clashes, record, tuning, .. } = &mut $bits.search;
+        let Frame { table, sets, stack } = &mut frames[0];
+        let $node = &mut stack.node(table.sizes(), $bits.marks.len());
+        dispatch!(tuning.level, simd => {
+            let above = Above { frames: &mut [], clashes };
+            let $view = &mut View::<_, 0, 0> { simd, table, sets, above, record };
             $body
         })
     }};
@@ -89,159 +82,139 @@ macro_rules! in_root {
 
 impl Bits {
     pub fn load(&mut self, problem: &Problem, order: &[u32], tuning: &Tuning) {
-        if self.frames.is_empty() {
-            self.frames.push(Frame::default());
+        let Search { frames, clashes, record, .. } = &mut self.search;
+        if frames.is_empty() {
+            frames.push(Frame::default());
         }
-        let parts = (&mut self.frames[0], &mut self.clashes, &mut self.item_places);
-        dispatch!(tuning.level, simd => root::load(simd, problem, order, tuning, parts));
+        let (frame, places) = (&mut frames[0], &mut self.item_places);
+        dispatch!(tuning.level, simd => root::load(simd, problem, order, tuning, frame, clashes, places));
         self.option_places.resize(problem.option_count(), 0);
         for (&option, place) in order.iter().zip(0..) {
             self.option_places[option as usize] = place;
         }
-        self.biases.clear();
+        let mut primary = problem.items.iter().filter(|item| item.primary);
+        record.ranks.clear();
         if problem.items.iter().any(|item| item.priority != Priority::Normal) {
-            self.biases.extend(problem.items.iter().filter(|item| item.primary).map(
-                |item| match item.priority {
-                    Priority::First => 1e-15,
-                    Priority::Normal => 1.0,
-                    Priority::Last => 1e15,
-                },
-            ));
+            record.ranks.extend(primary.clone().map(|item| item.priority as u8));
         }
-        self.exact = self.clashes.in_columns
-            || problem.items.iter().all(|item| !item.primary || (item.lo, item.hi) == (1, 1));
-        self.marks.clear();
-        self.branching = None;
-        self.record.chosen.clear();
-        self.record.failures.clear();
-        self.record.failures.resize(self.frames[0].table.items.len(), 1.0);
-        self.record.meter = Meter::default();
-        self.tuning = *tuning;
-        let (w, v) = self.sizes();
-        self.memory.reset(w, v, tuning);
+        record.failures.clear();
+        record.failures.resize(frames[0].table.items.len(), 1.0);
+        record.meter = Meter::default();
+        let exact = clashes.in_columns || primary.all(|item| (item.lo, item.hi) == (1, 1));
+        self.search.reset(exact, tuning);
+        self.rewind();
     }
 
-    fn sizes(&self) -> (usize, usize) {
-        (self.frames[0].table.w, self.frames[0].table.v)
-    }
-
-    fn depth(&self) -> usize {
-        self.marks.len()
+    fn node(&mut self) -> Node<'_> {
+        let Frame { table, stack, .. } = &mut self.search.frames[0];
+        stack.node(table.sizes(), self.marks.len())
     }
 }
 
 impl Steps for Bits {
     fn settle(&mut self) -> Status {
-        let (sizes, depth) = (self.sizes(), self.depth());
-        self.branching = None;
-        in_root!(self, |kernel, stack| kernel.settle(&mut stack.node(sizes, depth)))
+        self.picked = None;
+        in_root!(self, |view, node| view.settle(node))
     }
 
-    fn choose(&mut self) -> Choice {
-        let (sizes, depth) = (self.sizes(), self.depth());
-        let (branching, biases) = (&mut self.branching, &self.biases);
-        let found = in_root!(self, |kernel, stack| {
-            let node = stack.node(sizes, depth);
+    fn choose(&mut self) -> Option<Branch> {
+        let picked = &mut self.picked;
+        let (option, ways) = in_root!(self, |view, node| {
             if words::is_empty(node.open) {
-                members(node.live).next().map(|option| (option, 2))
+                (members(node.live).next(), 2)
             } else {
-                if branching.is_none() {
-                    let item = kernel.pick(&node, Rule::Plain, biases);
-                    *branching = Some((item, kernel.ways(&node, item)));
+                if picked.is_none() {
+                    let item = view.pick(node, Rule::Plain);
+                    *picked = Some(Picked { item, ways: view.ways(node, item) });
                 }
-                let (item, ways) = branching.expect("an item has just been picked");
-                Some((kernel.first(&node, item).expect("a branch has a live option"), ways))
+                let Picked { item, ways } = picked.expect("an item has just been picked");
+                (view.first(node, item), ways)
             }
         });
-        let options = &self.frames[0].table.options;
-        found.map_or(Choice::Solved, |(option, ways)| Choice::Branch { option: options[option], ways })
+        Some(Branch { option: self.search.frames[0].table.options[option?], ways })
     }
 
     fn include(&mut self, option: u32) {
-        let (sizes, depth, option) = (self.sizes(), self.depth(), self.option_places[option as usize]);
-        in_root!(self, |kernel, stack| kernel.include(&mut stack.node(sizes, depth), option as usize));
+        let option = self.option_places[option as usize] as usize;
+        self.picked = None;
+        in_root!(self, |view, node| view.include(node, option));
     }
 
     fn exclude(&mut self, option: u32) {
-        let (sizes, depth, option) = (self.sizes(), self.depth(), self.option_places[option as usize]);
-        words::remove(self.frames[0].stack.node(sizes, depth).live, option as usize);
-        if let Some((_, ways)) = &mut self.branching {
-            *ways -= 1;
+        let option = self.option_places[option as usize] as usize;
+        debug_assert!(words::contains(self.node().live, option), "only a live option can be excluded");
+        words::remove(self.node().live, option);
+        if let Some(picked) = &mut self.picked {
+            picked.ways -= 1;
         }
     }
 
     fn waive(&mut self, item: u32) {
-        let (sizes, depth, item) = (self.sizes(), self.depth(), self.item_places[item as usize] as usize);
-        let node = self.frames[0].stack.node(sizes, depth);
+        let item = self.item_places[item as usize] as usize;
+        let node = self.node();
         words::remove(node.open, item);
         *lane_mut(node.need, item) = 0;
     }
 
     fn save(&mut self) {
-        let (sizes, depth) = (self.sizes(), self.depth());
-        self.frames[0].stack.duplicate(sizes, depth);
-        self.marks.push((self.record.chosen.len(), self.branching.take()));
+        let Frame { table, stack, .. } = &mut self.search.frames[0];
+        stack.duplicate(table.sizes(), self.marks.len());
+        self.marks.push(Mark { chosen: self.search.record.chosen.len(), picked: self.picked.take() });
     }
 
     fn back(&mut self) {
-        let (chosen, branching) = self.marks.pop().expect("every `back` has its `save`");
-        self.record.chosen.truncate(chosen);
-        self.branching = branching;
+        let mark = self.marks.pop().expect("every `back` has its `save`");
+        self.search.record.chosen.truncate(mark.chosen);
+        self.picked = mark.picked;
     }
 
     fn rewind(&mut self) {
         self.marks.clear();
-        self.record.chosen.clear();
-        self.branching = None;
+        self.search.record.chosen.clear();
+        self.picked = None;
     }
 
     fn chosen(&self) -> &[u32] {
-        &self.record.chosen
+        &self.search.record.chosen
     }
 
-    fn live(&self, out: &mut Vec<u32>) {
-        let Frame { table, stack, .. } = &self.frames[0];
+    fn live(&mut self, out: &mut Vec<u32>) {
+        let Frame { table, stack, .. } = &mut self.search.frames[0];
         out.clear();
-        members(stack.peek(self.sizes(), self.depth()).0).for_each(|option| out.push(table.options[option]));
+        members(stack.node(table.sizes(), self.marks.len()).live).for_each(|at| out.push(table.options[at]));
     }
 
     /// The live options, then the bounds left on each item that has any options. Without
     /// multiplicities the live options say it all, since the open items are the ones that have some.
-    fn describe(&self, out: &mut Vec<u64>) {
-        let Frame { table, stack, .. } = &self.frames[0];
-        let (live, open, lanes) = stack.peek(self.sizes(), self.depth());
+    fn describe(&mut self, out: &mut Vec<u64>) {
+        let Frame { table, sets, stack } = &mut self.search.frames[0];
+        let Node { live, open, need, room, .. } = stack.node(table.sizes(), self.marks.len());
         out.extend_from_slice(live);
         if table.multiple {
-            let (need, room) = lanes[2 * table.v..].split_at(table.v);
-            let columns = self.frames[0].sets.words.chunks_exact(table.w);
-            let bounds = columns.take(table.items.len()).enumerate().map(|(item, column)| {
-                if !words::contains(&table.bounded, item) && !words::contains(open, item) {
-                    return 0;
+            let start = out.len();
+            out.resize(start + table.items.len().div_ceil(4), 0);
+            for (item, column) in sets.words.chunks_exact(table.w).take(table.items.len()).enumerate() {
+                if words::contains(&table.bounded, item) || words::contains(open, item) {
+                    let count: u32 = column.iter().zip(&*live).map(|(a, b)| (a & b).count_ones()).sum();
+                    let bounds =
+                        u64::from(lane(need, item)) << 8 | u64::from(count.min(lane(room, item).into()));
+                    out[start + item / 4] |= bounds << (16 * (item % 4));
                 }
-                let count: u32 =
-                    column.iter().zip(live).map(|(column, live)| (column & live).count_ones()).sum();
-                u64::from(lane(need, item)) << 8 | u64::from(count.min(lane(room, item).into()))
-            });
-            for (item, bounds) in bounds.enumerate() {
-                if item % 4 == 0 {
-                    out.push(0);
-                }
-                *out.last_mut().expect("a word has just been added") |= bounds << (16 * (item % 4));
             }
         }
     }
 
     fn meter(&self) -> Meter {
-        self.record.meter
+        self.search.record.meter
     }
 
-    fn sprint(&mut self, until: u64, path: &mut Vec<Step>, sink: &mut Sink<'_>) -> Sprint {
-        if self.record.meter.work >= until {
-            return Sprint::Paused;
+    fn search_subtree(&mut self, errand: Errand<'_, '_>) -> Option<Subtree> {
+        if self.meter().work >= errand.until {
+            return Some(Subtree::Paused);
         }
         self.save();
-        let end = self.run(until, path, sink);
+        let end = self.search.run(self.marks.len(), errand);
         self.back();
-        end
+        Some(end)
     }
 }

@@ -1,0 +1,66 @@
+//! What every verb that takes a problem does first.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use dlx_jobs::{Checkpoint, Task};
+use dlx_puzzles::{Error, Outcome};
+use dlx_solver::Solver;
+
+use super::load::{Source, worded};
+use crate::args::{Choice, Destination, Format, Out, Search};
+use crate::io::output::Output;
+use crate::run::Run;
+
+#[derive(Args)]
+pub struct Query<F: Choice = Format> {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub out: Out<F>,
+}
+
+/// What such a verb works with.
+pub struct Context<'a> {
+    pub task: &'a mut Task,
+    pub solver: &'a mut Solver,
+    pub output: &'a mut Output,
+}
+
+/// What the rarer verbs need.
+#[derive(Default)]
+pub struct Needs<'a> {
+    /// Whether the task keeps the text of its file.
+    pub text: bool,
+    /// Whether the verb opens the output by itself.
+    pub own_output: bool,
+    pub saved: Option<&'a Checkpoint>,
+}
+
+impl<F: Choice> Query<F> {
+    pub fn input(&self) -> &Path {
+        &self.source.file
+    }
+
+    pub fn answer(&self, verb: impl FnOnce(Context<'_>) -> Result<Outcome>) -> Result<Outcome> {
+        self.answer_with(&Needs::default(), verb)
+    }
+
+    pub fn answer_with(
+        &self,
+        needs: &Needs<'_>,
+        verb: impl FnOnce(Context<'_>) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let to = if needs.own_output { &Destination { output: None } } else { &self.out.to };
+        Run::with(&self.search, to, &[self.input()], |run| {
+            ensure!(!run.setup.textbook, Error::NoTextbook);
+            let (mut worker, mut task) = (run.setup.worker(), self.source.load(needs.text, needs.saved)?);
+            let solver = worker.solver.set_threads(run.threads);
+            verb(Context { task: &mut task, solver, output: &mut run.output })
+                .map_err(|error| worded(&task.document, error))
+        })
+    }
+}

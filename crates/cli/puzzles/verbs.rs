@@ -1,0 +1,198 @@
+//! `solve`, `count`, `check`, `compare` and `export`, for any puzzle.
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use dlx_puzzles::compare::{Attempt, Comparison};
+use dlx_puzzles::{Checkable, Error, Family, Outcome, Record, Runner, Status, Worker};
+use dlx_solver::{Problem, format};
+
+use super::answers::{Style, for_each_puzzle};
+use super::source::Source;
+use crate::args::{Counting, Destination, Effort, Listing, Out};
+use crate::io::output::{Output, json_line};
+use crate::io::{diagnostic, progress};
+use crate::run::Run;
+
+/// Each puzzle is searched on one thread, so its answer does not depend on how many there are.
+pub fn solve<'a, F: Family<Puzzle: Send>>(
+    family: &'a F,
+    run: &mut Run,
+    source: Source<'a, F::Puzzle>,
+    listing: &Listing,
+    json: bool,
+) -> Result<Outcome> {
+    let (style, several) =
+        (if F::HEADINGS { Style::Headed } else { Style::Bare }.or_json(json), listing.most() > 1);
+    let source = if json || F::HEADINGS {
+        source
+    } else {
+        source.parted(move |puzzle| several || family.is_block(puzzle))
+    };
+    run.setup.solver.set_seed(listing.seed);
+    for_each_puzzle(
+        run,
+        source,
+        style,
+        |worker| Runner::new(family, worker),
+        |runner, number, puzzle, page| {
+            let mut first = true;
+            let end = runner.solve(puzzle, listing.most(), |solution| {
+                // A page is memory, so writing to it cannot fail.
+                let _ = match (style, std::mem::take(&mut first)) {
+                    (Style::Json, _) => json_line(
+                        page,
+                        &Record::new(number, Status::Solved, family.details(puzzle, solution)),
+                    ),
+                    (Style::Headed, true) => {
+                        write!(page, "Puzzle {number}\n{}", family.text(puzzle, solution))
+                    }
+                    (_, false) if family.is_block(puzzle) => {
+                        write!(page, "\n{}", family.text(puzzle, solution))
+                    }
+                    _ => page.write_all(family.text(puzzle, solution).as_bytes()),
+                };
+                page.pace();
+            });
+            match end {
+                Ok(()) if first => style.status(page, number, Status::NoSolution),
+                Ok(()) => Ok(Outcome::Answered),
+                Err(error) => if first { style } else { Style::Bare.or_json(json) }.unknown(
+                    page,
+                    number,
+                    error.into_stop()?,
+                    runner.seen,
+                ),
+            }
+        },
+    )
+}
+
+/// A lone puzzle gets all the threads; in a batch, each gets one.
+pub fn count<F: Family<Puzzle: Send + 'static>>(
+    family: &F,
+    run: &mut Run,
+    mut source: Source<'_, F::Puzzle>,
+    counting: &Counting,
+    json: bool,
+) -> Result<Outcome> {
+    let (style, each) =
+        (Style::Bare.or_json(json), if run.threads > 1 && source.is_single() { run.threads } else { 1 });
+    counting.configure(run.setup.solver.set_threads(each), run.threads / each);
+    for_each_puzzle(
+        run,
+        source,
+        style,
+        |worker| Runner::new(family, worker),
+        |runner, number, puzzle, page| {
+            match runner.count(number, puzzle, counting.limit.map(u64::from)) {
+                Ok(record) if json => json_line(page, &record)?,
+                Ok(record) => writeln!(page, "{}", record.details.count)?,
+                Err(error) => {
+                    let (stop, covers) = (error.into_stop()?, runner.worker.solver.stats().solutions);
+                    if covers > 0 && runner.seen == 0 {
+                        page.note(&format!(
+                            "puzzle {number}: partial result: the search had visited {covers} exact covers\n"
+                        ));
+                    }
+                    return style.unknown(page, number, stop, runner.seen);
+                }
+            }
+            Ok(Outcome::Answered)
+        },
+    )
+}
+
+pub fn check<F: Checkable<Puzzle: Send>>(
+    family: &F,
+    run: &mut Run,
+    source: Source<'_, F::Puzzle>,
+    json: bool,
+) -> Result<Outcome> {
+    let style = Style::Labelled.or_json(json);
+    for_each_puzzle(
+        run,
+        source,
+        style,
+        |worker| Runner::new(family, worker),
+        |runner, number, puzzle, page| style.record(page, &runner.check(number, puzzle)?),
+    )
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Compare {
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    out: Out,
+}
+
+impl Compare {
+    /// Runs every engine on each puzzle, on one thread.
+    pub fn run<P, S>(
+        self,
+        inputs: &[&Path],
+        source: Source<'_, P>,
+        new_state: impl FnOnce(Worker) -> S,
+        attempts: impl Fn(&mut S, &P) -> Result<Vec<Attempt>, Error>,
+    ) -> Result<Outcome> {
+        Run::with(&self.effort.into(), &self.out.to, inputs, |run| {
+            let (mut state, mut table, mut outcome) =
+                (new_state(run.setup.worker()), Comparison::default(), Outcome::Answered);
+            for task in source.tasks {
+                let number = task.number.unwrap_or(0);
+                match task.puzzle {
+                    Ok(puzzle) => table
+                        .add(&attempts(&mut state, &puzzle)?)
+                        .with_context(|| format!("puzzle {number}"))?,
+                    Err(error) => {
+                        diagnostic::print(&diagnostic::error(&error));
+                        outcome = Outcome::Bad;
+                    }
+                }
+                progress::note_puzzles(number);
+            }
+            match self.out.is_json() {
+                true => table.rows().iter().try_for_each(|row| json_line(&mut run.output, row))?,
+                false => run.output.print(&table)?,
+            }
+            Ok(if table.rows().iter().any(|row| row.timed_out > 0) {
+                outcome.max(Outcome::Unknown)
+            } else {
+                outcome
+            })
+        })
+    }
+}
+
+/// A cover problem to export, under a comment that says what it is.
+pub struct Export<'a> {
+    pub comment: &'a str,
+    pub problem: &'a Problem,
+    pub names: &'a [String],
+}
+
+impl Export<'_> {
+    /// Claims the output before the problem is made.
+    pub fn open(to: &Destination, inputs: &[&Path]) -> Result<Output> {
+        Output::open(to.output.as_deref(), inputs)
+    }
+
+    /// Writes it in the DLX text format.
+    pub fn write(&self, mut output: Output) -> Result<Outcome> {
+        let mut out = BufWriter::new(&mut output);
+        writeln!(out, "| {}", self.comment)?;
+        if self.problem.item_count() == 0 {
+            // The format needs an item. This stand-in has one solution, as a finished puzzle does.
+            writeln!(out, "solved\nsolved")?;
+        } else {
+            format::write(&mut out, self.problem, |item| self.names[item.index()].clone())?;
+        }
+        out.flush()?;
+        drop(out);
+        output.commit().map(|()| Outcome::Answered)
+    }
+}

@@ -1,0 +1,18 @@
+//! What `bits` keeps, and no search: each file builds on those before it in this list.
+//!
+//! | file | holds |
+//! | --- | --- |
+//! | `words`, `lanes` | sets as words, and a byte for each item as vectors |
+//! | `table`, `clashes` | the rows of a frame, and the secondary items of the root |
+//! | `node` | the state of one node, and the stack of them |
+//! | `frame`, `root` | a table with its sets and its stack, made from its parent or from the problem |
+//! | `view` | a frame as the search and the leaf kernels use it |
+
+pub(crate) mod clashes;
+pub(crate) mod frame;
+pub(crate) mod lanes;
+pub(crate) mod node;
+pub(crate) mod root;
+pub(crate) mod table;
+pub(crate) mod view;
+pub(crate) mod words;

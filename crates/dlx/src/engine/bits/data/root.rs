@@ -1,0 +1,179 @@
+//! The root frame: a problem as `bits` first sees it, and which problems it can take.
+
+use fearless_simd::Simd;
+use foldhash::HashSet;
+
+use super::clashes::Clashes;
+use super::frame::{Frame, Sets};
+use super::lanes::{Lanes, MANY, lane_mut};
+use super::table::Table;
+use super::words::{self, Op};
+use crate::problem::{Item, Problem};
+use crate::tuning::Tuning;
+
+/// Sizes beyond which `bits` is not used.
+pub(crate) struct Capacity {
+    options: usize,
+    primary_items: usize,
+    bytes: usize,
+}
+
+/// Where `bits` beats `links`: its cost at a node grows with the size of the problem, not just with
+/// what the node changes.
+pub(crate) const WORTHWHILE: Capacity =
+    Capacity { options: 1 << 16, primary_items: 1 << 12, bytes: 64 << 20 };
+/// What `bits` takes when it is asked for by name.
+pub(crate) const POSSIBLE: Capacity = Capacity { options: 1 << 20, primary_items: 1 << 16, bytes: 1 << 30 };
+
+impl Capacity {
+    /// The reason why the problem, with only so many of its options, does not fit, if there is one.
+    pub fn refusal(&self, problem: &Problem, options: usize) -> Option<&'static str> {
+        let (mut primary, mut depth, mut lo, mut hi) = (0, 0, 0, 0);
+        for item in problem.items.iter().filter(|item| item.primary) {
+            primary += 1;
+            depth += u64::from(item.hi);
+            (lo, hi) = (lo.max(item.lo), hi.max(item.hi));
+        }
+        if options > self.options {
+            return Some("it has too many options");
+        }
+        if primary > self.primary_items {
+            return Some("it has too many primary items");
+        }
+        let binds = |(item, uses): (&Item, u32)| (MANY.into()..uses).contains(&item.hi);
+        if lo >= MANY.into() || hi >= MANY.into() && problem.items.iter().zip(problem.uses()).any(binds) {
+            return Some("it has a multiplicity above 254");
+        }
+        let coloured = problem.entries.iter().zip(&problem.colours).filter(|(_, colour)| colour.is_some());
+        let columns = 3 * primary + problem.item_count() + coloured.collect::<HashSet<_>>().len();
+        let set = 8 * words::width(options) as u64;
+        let node = 2 * set + 5 * primary as u64;
+        let bytes = columns as u64 * set + 2 * depth.min(options as u64) * node;
+        (bytes > self.bytes as u64).then_some("its bit sets would take too much memory")
+    }
+}
+
+/// Makes `frame` the root frame of a problem. `places` gets each item's number in the frame; the
+/// secondary items are numbered after the primary ones.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(
+    simd: S,
+    problem: &Problem,
+    order: &[u32],
+    tuning: &Tuning,
+    frame: &mut Frame,
+    clashes: &mut Clashes,
+    places: &mut Vec<u32>,
+) {
+    let Frame { table, sets, stack } = frame;
+    // Secondary items have the bounds 0 and 1. Most problems have none, and load faster.
+    clashes.in_columns = problem.items.iter().fold(true, |all, item| all & (item.lo == 1) & (item.hi == 1));
+    let primary = number_items(problem, clashes.in_columns, places);
+    table.resize(order.len(), primary);
+    order.clone_into(&mut table.options);
+    table.items.clear();
+    table.items.extend(0..primary as u32);
+    sets.reset(table, tuning);
+
+    let (w, v) = (table.w, table.v);
+    scatter(problem, table, &mut sets.words, places);
+    sets.tags.iter_mut().zip(&table.items).for_each(|(tag, &item)| *tag = item);
+    clashes.load(problem, table, places);
+
+    if clashes.in_columns && w <= 8 && problem.entry_count() <= 5 * order.len() {
+        unite_all(simd, problem, table, sets);
+    }
+
+    stack.reset(table);
+    let top = stack.node(table.sizes(), 0);
+    words::fill(top.live, order.len());
+    top.counted.fill(0);
+    top.open.fill(0);
+    top.counts.fill(Lanes([MANY; 64]));
+    clashes.exclusive.clear();
+    clashes.exclusive.resize(v, 0);
+    table.multiple = false;
+    if clashes.in_columns {
+        words::fill(top.open, primary);
+        return words::fill(&mut clashes.exclusive, primary);
+    }
+    for (at, item) in problem.items.iter().filter(|item| item.primary).enumerate() {
+        if item.lo > 0 {
+            words::insert(top.open, at);
+        }
+        *lane_mut(top.need, at) = item.lo as u8;
+        table.multiple |= item.hi > 1;
+        if item.hi == 1 {
+            words::insert(&mut clashes.exclusive, at);
+        } else if item.hi < words::size(simd, &sets.words[at * w..][..w]) {
+            words::insert(&mut table.bounded, at);
+            *lane_mut(top.room, at) = item.hi as u8;
+        }
+    }
+}
+
+/// Numbers the primary items before the secondary ones, and gives how many they are.
+#[inline(always)]
+fn number_items(problem: &Problem, all_primary: bool, places: &mut Vec<u32>) -> usize {
+    places.clear();
+    if all_primary {
+        places.extend(0..problem.item_count() as u32);
+        return places.len();
+    }
+    let primary = problem.items.iter().filter(|item| item.primary).count();
+    let mut next = [primary as u32, 0];
+    places.extend(problem.items.iter().map(|item| {
+        next[usize::from(item.primary)] += 1;
+        next[usize::from(item.primary)] - 1
+    }));
+    primary
+}
+
+/// Enters each option in the rows, the matrix and the columns.
+#[inline(always)]
+fn scatter(problem: &Problem, table: &mut Table, columns: &mut [u64], places: &[u32]) {
+    let (w, v, primary) = (table.w, table.v, table.items.len());
+    let (rows, matrix) = (&mut table.rows[..table.options.len() * v], &mut table.matrix[..8 * w * v]);
+    let columns = &mut columns[..primary * w];
+    rows.fill(0);
+    matrix.fill(Lanes::ZERO);
+    columns.fill(0);
+    for (at, &option) in table.options.iter().enumerate() {
+        let (row, group) = (&mut rows[at * v..][..v], &mut matrix[at / 8 * v..][..v]);
+        let mut enter = |item: usize| {
+            words::insert(row, item);
+            *lane_mut(group, item) |= 1 << (at % 8);
+            columns[item * w + at / 64] |= 1 << (at % 64);
+        };
+        if primary == places.len() {
+            problem.row(option).iter().for_each(|&item| enter(item as usize));
+        } else {
+            let items = problem.row(option).iter().map(|&item| places[item as usize] as usize);
+            items.filter(|&item| item < primary).for_each(enter);
+        }
+    }
+}
+
+/// Makes every conflict set at once. For short options in a narrow frame that costs less than the
+/// mispredicted branches of making them one by one.
+#[inline(always)]
+fn unite_all<S: Simd>(simd: S, problem: &Problem, table: &Table, sets: &mut Sets) {
+    #[inline(always)]
+    fn with_width<S: Simd, const W: usize>(simd: S, problem: &Problem, table: &Table, sets: &mut Sets) {
+        let (columns, conflicts) = sets.words.as_chunks_mut::<W>().0.split_at_mut(64 * table.v);
+        for (at, &option) in table.options.iter().enumerate() {
+            let mut union = [0; W];
+            for &item in problem.row(option) {
+                words::apply(simd, &mut union, Op::Or, &columns[item as usize]);
+            }
+            conflicts[at] = union;
+            sets.tags[64 * table.v + at] = at as u32;
+        }
+    }
+    match table.w {
+        1 => with_width::<S, 1>(simd, problem, table, sets),
+        2 => with_width::<S, 2>(simd, problem, table, sets),
+        4 => with_width::<S, 4>(simd, problem, table, sets),
+        _ => with_width::<S, 8>(simd, problem, table, sets),
+    }
+}

@@ -1,0 +1,279 @@
+//! Bit sets as slices of words. A set of options has 1, 2 or 4 words, or a multiple of 8.
+//!
+//! Everything here is inlined into its caller, where the length is often a constant and the vector
+//! instructions are known. The loops index instead of using `zip`, parts of which are not inlined
+//! under some build settings, at a cost of a factor of two.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u64x4, u64x8};
+
+/// The number of words in a set of this many options.
+pub(crate) fn width(options: usize) -> usize {
+    match options.div_ceil(64) {
+        words @ ..=8 => words.next_power_of_two(),
+        words => words.next_multiple_of(8),
+    }
+}
+
+/// The positions of the ones in a word, lowest first.
+pub(crate) struct Ones(pub u64);
+
+impl Iterator for Ones {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.0 == 0 {
+            return None;
+        }
+        let position = self.0.trailing_zeros() as usize;
+        self.0 &= self.0 - 1;
+        Some(position)
+    }
+}
+
+/// The members of a set, lowest first.
+#[inline(always)]
+pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
+    set.iter().enumerate().flat_map(|(at, &word)| Ones(word).map(move |bit| 64 * at + bit))
+}
+
+#[inline(always)]
+pub(crate) fn contains(set: &[u64], member: usize) -> bool {
+    set[member / 64] >> (member % 64) & 1 == 1
+}
+
+#[inline(always)]
+pub(crate) fn insert(set: &mut [u64], member: usize) {
+    set[member / 64] |= 1 << (member % 64);
+}
+
+#[inline(always)]
+pub(crate) fn remove(set: &mut [u64], member: usize) {
+    set[member / 64] &= !(1 << (member % 64));
+}
+
+#[inline(always)]
+pub(crate) fn is_empty(set: &[u64]) -> bool {
+    set.iter().fold(0, |any, word| any | word) == 0
+}
+
+/// Makes `set` hold the numbers below `count`.
+pub(crate) fn fill(set: &mut [u64], count: usize) {
+    for (at, word) in set.iter_mut().enumerate() {
+        *word = u64::MAX.unbounded_shr(64 - count.saturating_sub(64 * at).min(64) as u32);
+    }
+}
+
+/// Removes the numbers from `count` on.
+#[inline(always)]
+pub(crate) fn truncate(set: &mut [u64], count: usize) {
+    if let Some((word, rest)) = set[count / 64..].split_first_mut() {
+        *word &= (1 << (count % 64)) - 1;
+        rest.fill(0);
+    }
+}
+
+/// A way to combine two sets, word by word.
+#[derive(Clone, Copy)]
+pub(crate) enum Op {
+    Copy,
+    And,
+    AndNot,
+    Or,
+}
+
+impl Op {
+    #[inline(always)]
+    fn on<T>(self, a: T, b: T) -> T
+    where
+        T: std::ops::BitAnd<Output = T> + std::ops::BitOr<Output = T> + std::ops::Not<Output = T>,
+    {
+        match self {
+            Self::Copy => b,
+            Self::And => a & b,
+            Self::AndNot => a & !b,
+            Self::Or => a | b,
+        }
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, block: &[u64; 8]) -> u64x8<S> {
+    u64x8::load_array_ref(simd, block)
+}
+
+/// `a = a op b`. Tells whether anything is left in `a`.
+#[inline(always)]
+pub(crate) fn apply<S: Simd>(simd: S, a: &mut [u64], op: Op, b: &[u64]) -> bool {
+    let b = &b[..a.len()];
+    if let (Ok(a), Some(b)) = (<&mut [u64; 4]>::try_from(&mut *a), b.first_chunk()) {
+        let result = op.on(u64x4::load_array_ref(simd, a), u64x4::load_array_ref(simd, b));
+        result.store_array(a);
+        return result.simd_eq(0).any_false();
+    }
+    if a.len() < 8 {
+        let mut any = 0;
+        for at in 0..a.len() {
+            a[at] = op.on(a[at], b[at]);
+            any |= a[at];
+        }
+        return any != 0;
+    }
+    let (a, b) = (a.as_chunks_mut().0, b.as_chunks().0);
+    let mut any = u64x8::splat(simd, 0);
+    for at in 0..a.len() {
+        let result = op.on(load(simd, &a[at]), load(simd, &b[at]));
+        result.store_array(&mut a[at]);
+        any |= result;
+    }
+    any.simd_eq(0).any_false()
+}
+
+/// The size of `a op b`.
+#[inline(always)]
+pub(crate) fn size_of<S: Simd>(simd: S, a: &[u64], op: Op, b: &[u64]) -> u32 {
+    let b = &b[..a.len()];
+    if a.len() < 8 {
+        let mut sum = 0;
+        for at in 0..a.len() {
+            sum += op.on(a[at], b[at]).count_ones();
+        }
+        return sum;
+    }
+    let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+    let mut sum = u64x8::splat(simd, 0);
+    for at in 0..a.len() {
+        sum += op.on(load(simd, &a[at]), load(simd, &b[at])).count_ones();
+    }
+    sum.reduce_sum() as u32
+}
+
+#[inline(always)]
+pub(crate) fn size<S: Simd>(simd: S, set: &[u64]) -> u32 {
+    size_of(simd, set, Op::Copy, set)
+}
+
+/// Which of eight words of `a`, from `8 * block` on, share members with `b`.
+#[inline(always)]
+pub(crate) fn meeting<S: Simd>(simd: S, a: &[u64], b: &[u64], block: usize) -> u64 {
+    if let (Ok(a), Some(b)) = (a.try_into(), b.first_chunk()) {
+        return (u64x4::load_array_ref(simd, a) & u64x4::load_array_ref(simd, b)).simd_ne(0).to_bitmask();
+    }
+    if a.len() < 8 {
+        let mut mask = 0;
+        for at in 0..a.len() {
+            mask |= u64::from(a[at] & b[at] != 0) << at;
+        }
+        return mask;
+    }
+    let common = load(simd, &a.as_chunks().0[block]) & load(simd, &b.as_chunks().0[block]);
+    common.simd_ne(0).to_bitmask()
+}
+
+/// The lowest member of both sets.
+#[inline(always)]
+pub(crate) fn first_common<S: Simd>(simd: S, a: &[u64], b: &[u64]) -> Option<usize> {
+    // Up to 64 words are tested before any branch, because a branch for each would be mispredicted.
+    let blocks = a.len().div_ceil(8);
+    for round in 0..blocks.div_ceil(8) {
+        let first = 8 * round;
+        let mut mask = 0;
+        for block in first..blocks.min(first + 8) {
+            mask |= meeting(simd, a, b, block) << (8 * (block - first));
+        }
+        if mask != 0 {
+            let at = 8 * first + mask.trailing_zeros() as usize;
+            return Some(64 * at + (a[at] & b[at]).trailing_zeros() as usize);
+        }
+    }
+    None
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn pext(avx2: Avx2, word: u64, mask: u64) -> u64 {
+        std::arch::x86_64::_pext_u64(word, mask)
+    }
+);
+
+/// The bits of `word` that `mask` selects, packed together.
+#[inline(always)]
+fn extract<S: Simd, const PEXT: bool>(simd: S, word: u64, mask: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2().filter(|_| PEXT) {
+        return pext(avx2, word, mask);
+    }
+    let _ = simd;
+    let mut packed = 0;
+    for bit in Ones(word & mask) {
+        packed |= 1 << (mask & ((1 << bit) - 1)).count_ones();
+    }
+    packed
+}
+
+/// A renumbering that keeps some members of a set, in order.
+#[derive(Default)]
+pub(crate) struct Squeeze {
+    pieces: Vec<Piece>,
+    use_pext: bool,
+}
+
+/// Some kept members of one old word, which all go to one new word.
+#[derive(Clone, Copy)]
+struct Piece {
+    mask: u64,
+    /// All ones if the new word has an earlier piece, else zero.
+    continues: u64,
+    from: u32,
+    to: u32,
+    shift: u32,
+}
+
+impl Squeeze {
+    #[inline(always)]
+    pub fn keep(&mut self, kept: &[u64], use_pext: bool) {
+        self.use_pext = use_pext;
+        self.pieces.clear();
+        let mut before = 0;
+        for (from, &word) in kept.iter().enumerate() {
+            let mut rest = word;
+            while rest != 0 {
+                let (mut mask, shift) = (rest, before % 64);
+                for _ in 64..shift + rest.count_ones() {
+                    mask ^= 1 << mask.ilog2();
+                }
+                let continues = if shift > 0 { u64::MAX } else { 0 };
+                self.pieces.push(Piece { mask, continues, from: from as u32, to: before / 64, shift });
+                before += mask.count_ones();
+                rest ^= mask;
+            }
+        }
+    }
+
+    /// Writes `from` in the new numbering.
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, simd: S, from: &[u64], to: &mut [u64]) {
+        if self.use_pext {
+            self.apply_with::<S, true>(simd, from, to)
+        } else {
+            self.apply_with::<S, false>(simd, from, to)
+        }
+    }
+
+    #[inline(always)]
+    fn apply_with<S: Simd, const PEXT: bool>(&self, simd: S, from: &[u64], to: &mut [u64]) {
+        // The word being filled stays in a register and is stored every time, which needs no branch.
+        let (mut word, mut filled) = (0, 0);
+        for piece in &self.pieces {
+            word = word & piece.continues
+                | extract::<S, PEXT>(simd, from[piece.from as usize], piece.mask) << piece.shift;
+            to[piece.to as usize] = word;
+            filled = piece.to as usize + 1;
+        }
+        if filled < to.len() {
+            to[filled..].fill(0);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Both engines behind one type, which picks one for each problem and holds its caller to the contract.
+
+use std::fmt;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::bits::{self, Bits};
+use super::links::Links;
+use super::steps::{Branch, Call, Errand, Meter, Phase, Status, Steps, Subtree};
+use crate::problem::Problem;
+use crate::tuning::Tuning;
+
+/// The data structure that a search runs on. All give the same solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// [`Bits`](Self::Bits) if the problem is small enough to suit it, else [`Links`](Self::Links).
+    #[default]
+    Auto,
+    /// Dancing Links. It takes every problem, in memory linear in its size.
+    Links,
+    /// Bit sets and vector instructions: much faster, for problems that fit in cache.
+    Bits,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Links => "links",
+            Self::Bits => "bits",
+        })
+    }
+}
+
+/// The limit of `bits` that a problem passes, in words.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unfit(pub &'static str);
+
+/// Both engines, of which one is loaded. They keep their memory from one problem to the next.
+#[derive(Default)]
+pub(crate) struct Engines {
+    links: Links,
+    bits: Bits,
+    loaded: Engine,
+    /// The choosable options, in the order to try them.
+    order: Vec<u32>,
+    /// Work that callers have put on the clock.
+    charged: u64,
+    /// In debug builds, the phase of the node, and the phase at each `save`.
+    phase: Phase,
+    saved: Vec<Phase>,
+}
+
+/// Calls a step of the engine that is loaded.
+macro_rules! step {
+    ($engines:ident.$($call:tt)*) => {
+        if $engines.loaded == Engine::Bits { $engines.bits.$($call)* } else { $engines.links.$($call)* }
+    };
+}
+
+impl Engines {
+    /// The automatic choice, and the check on a forced one.
+    pub fn pick(problem: &Problem, engine: Engine) -> Result<Engine, Unfit> {
+        match engine {
+            Engine::Bits => bits::POSSIBLE
+                .refusal(problem, problem.option_count())
+                .map_or(Ok(engine), |it| Err(Unfit(it))),
+            Engine::Auto if Self::suits_bits(problem, problem.option_count()) => Ok(Engine::Bits),
+            Engine::Auto | Engine::Links => Ok(Engine::Links),
+        }
+    }
+
+    /// How long a tick of the automatic engine is. With many items `bits` waits on memory, which its clock leaves out.
+    pub fn tick(problem: &Problem) -> f64 {
+        let is_bits = Self::suits_bits(problem, problem.option_count());
+        1.0 + if is_bits { (problem.item_count() as f64 / 1500.0).min(0.8) } else { 0.0 }
+    }
+
+    /// Whether `bits` is the better engine for so many of a problem's options.
+    pub fn suits_bits(problem: &Problem, options: usize) -> bool {
+        bits::WORTHWHILE.refusal(problem, options).is_none()
+    }
+
+    /// Loads some choosable options that suit `bits`, in this order, as if the problem had no others.
+    pub fn load_bits(&mut self, problem: &Problem, order: &[u32], tuning: &Tuning) {
+        (self.loaded, self.charged) = (Engine::Bits, 0);
+        self.bits.load(problem, order, tuning);
+        self.rewind();
+    }
+
+    /// Loads a problem, with its options shuffled if there is a seed.
+    pub fn load(
+        &mut self,
+        problem: &Problem,
+        engine: Engine,
+        seed: Option<u64>,
+        tuning: &Tuning,
+    ) -> Result<(), Unfit> {
+        self.order.clear();
+        self.order.extend(0..problem.option_count() as u32);
+        if !problem.unchoosable.is_empty() {
+            self.order.retain(|&option| problem.is_choosable(option));
+        }
+        if let Some(seed) = seed {
+            self.order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        }
+        (self.loaded, self.charged) = (Self::pick(problem, engine)?, 0);
+        step!(self.load(problem, &self.order, tuning));
+        Ok(())
+    }
+
+    /// [`Engine::Auto`] until a problem is loaded.
+    pub fn loaded(&self) -> Engine {
+        self.loaded
+    }
+
+    /// Puts work that the engine does not see on its clock.
+    pub fn charge(&mut self, work: u64) {
+        self.charged += work;
+    }
+
+    #[inline(always)]
+    fn check(&mut self, call: Call) {
+        if cfg!(debug_assertions) {
+            self.phase = self.phase.after(call);
+        }
+    }
+}
+
+impl Steps for Engines {
+    #[inline]
+    fn settle(&mut self) -> Status {
+        let status = step!(self.settle());
+        self.check(Call::Settle(status));
+        status
+    }
+
+    #[inline]
+    fn choose(&mut self) -> Option<Branch> {
+        let branch = step!(self.choose());
+        self.check(Call::Choose(branch));
+        branch
+    }
+
+    #[inline]
+    fn include(&mut self, option: u32) {
+        self.check(Call::Include(option));
+        step!(self.include(option));
+    }
+
+    #[inline]
+    fn exclude(&mut self, option: u32) {
+        self.check(Call::Exclude(option));
+        step!(self.exclude(option));
+    }
+
+    fn waive(&mut self, item: u32) {
+        self.check(Call::Waive);
+        step!(self.waive(item));
+    }
+
+    #[inline]
+    fn save(&mut self) {
+        self.saved.extend(cfg!(debug_assertions).then_some(self.phase));
+        step!(self.save());
+    }
+
+    #[inline]
+    fn back(&mut self) {
+        self.phase = self.saved.pop().unwrap_or_default();
+        step!(self.back());
+    }
+
+    fn rewind(&mut self) {
+        self.saved.clear();
+        self.phase = Phase::Changed;
+        step!(self.rewind());
+    }
+
+    #[inline]
+    fn chosen(&self) -> &[u32] {
+        step!(self.chosen())
+    }
+
+    fn live(&mut self, out: &mut Vec<u32>) {
+        self.check(Call::Inspect);
+        step!(self.live(out));
+    }
+
+    fn describe(&mut self, out: &mut Vec<u64>) {
+        self.check(Call::Inspect);
+        step!(self.describe(out));
+    }
+
+    #[inline]
+    fn meter(&self) -> Meter {
+        let meter = step!(self.meter());
+        Meter { work: meter.work + self.charged, ..meter }
+    }
+
+    #[inline]
+    fn search_subtree(&mut self, errand: Errand<'_, '_>) -> Option<Subtree> {
+        self.check(Call::SearchSubtree);
+        let until = errand.until.saturating_sub(self.charged);
+        step!(self.search_subtree(Errand { until, ..errand }))
+    }
+}

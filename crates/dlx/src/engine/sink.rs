@@ -1,0 +1,61 @@
+//! Where a search puts the solutions that it finds.
+
+use std::ops::ControlFlow;
+
+use crate::problem::OptionId;
+
+/// A caller's function that is shown each solution.
+pub(crate) type Visit<'a> = dyn FnMut(&[OptionId]) -> ControlFlow<()> + 'a;
+
+/// Counts solutions, and shows them to a visitor if there is one.
+pub(crate) struct Sink<'a> {
+    pub found: u64,
+    /// The sink is full once `found` reaches this. A leaf kernel hands over all that it has found, so
+    /// only a visitor that breaks can keep `found` from passing it.
+    pub quota: u64,
+    visit: Option<&'a mut Visit<'a>>,
+    sorted: Vec<OptionId>,
+}
+
+impl<'a> Sink<'a> {
+    pub fn counting() -> Self {
+        Self { found: 0, quota: u64::MAX, visit: None, sorted: Vec::new() }
+    }
+
+    pub fn visiting(visit: &'a mut Visit<'a>) -> Self {
+        Self { visit: Some(visit), ..Self::counting() }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.found >= self.quota
+    }
+
+    /// Whether solutions are wanted one by one, not only tallied.
+    #[inline]
+    pub fn is_visiting(&self) -> bool {
+        self.visit.is_some()
+    }
+
+    /// Takes a solution, and charges the visit to a work clock. It breaks if the visitor does.
+    #[inline]
+    pub fn take(&mut self, chosen: &[u32], work: &mut u64) -> ControlFlow<()> {
+        self.found += 1;
+        if !self.is_visiting() {
+            return ControlFlow::Continue(());
+        }
+        *work += 200 + 50 * chosen.len() as u64;
+        self.show(chosen)
+    }
+
+    #[inline(never)]
+    fn show(&mut self, chosen: &[u32]) -> ControlFlow<()> {
+        self.sorted.clear();
+        self.sorted.extend(chosen.iter().copied().map(OptionId));
+        self.sorted.sort_unstable();
+        let flow = self.visit.as_mut().map_or(ControlFlow::Continue(()), |visit| visit(&self.sorted));
+        if flow.is_break() {
+            self.quota = self.found;
+        }
+        flow
+    }
+}

@@ -1,0 +1,206 @@
+//! A problem together with the words that it was written in.
+
+use std::borrow::Cow;
+
+use indexmap::IndexSet;
+
+use super::fault::Fault;
+use super::reading::{NameError, Syntax, resolve};
+use crate::problem::{BuildError, Builder, ItemId, OptionId, Priority, Problem};
+use crate::text::Splitter;
+
+/// How a cost is shown: it counts in units of the last of so many decimal places.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Decimals {
+    pub places: usize,
+    pub mark: char,
+}
+
+/// What a matrix has beside its bits.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Table {
+    pub separator: u8,
+    pub is_packed: bool,
+    pub header: Option<Vec<String>>,
+    pub labels: Vec<Vec<String>>,
+}
+
+/// A problem together with the words that it was written in.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    pub(super) builder: Builder,
+    pub(super) names: IndexSet<Box<str>, foldhash::fast::RandomState>,
+    /// The options as they were written, end to end; where each ends; and the line it was on.
+    pub(super) texts: String,
+    pub(super) ends: Vec<usize>,
+    pub(super) lines: Vec<usize>,
+    pub(super) table: Option<Table>,
+    pub(super) decimals: Decimals,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Document {
+    /// The problem.
+    pub fn problem(&self) -> &Problem {
+        self.builder.problem()
+    }
+
+    /// The problem, without the words.
+    pub fn into_problem(self) -> Problem {
+        self.builder.build()
+    }
+
+    /// The item with this name.
+    pub fn item(&self, name: &str) -> Option<ItemId> {
+        self.names.get_index_of(name).map(ItemId::new)
+    }
+
+    /// The name of an item.
+    ///
+    /// # Panics
+    /// If the item is not of this problem.
+    pub fn item_name(&self, item: ItemId) -> &str {
+        &self.names[item.index()]
+    }
+
+    /// An option as it was written, without the white space at its ends.
+    ///
+    /// # Panics
+    /// If the option is not of this problem.
+    pub fn option_text(&self, option: OptionId) -> &str {
+        self.written(option).trim()
+    }
+
+    fn written(&self, option: OptionId) -> &str {
+        let start = option.index().checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.texts[start..self.ends[option.index()]]
+    }
+
+    /// The line that an option is on, from 1.
+    ///
+    /// # Panics
+    /// If the option is not of this problem.
+    pub fn option_line(&self, option: OptionId) -> usize {
+        self.lines[option.index()]
+    }
+
+    /// The syntax that it was read in.
+    pub fn syntax(&self) -> Syntax {
+        if self.table.is_some() { Syntax::Matrix } else { Syntax::Dlx }
+    }
+
+    /// Where the reader had a doubt, in words.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The option that a user means. A whole number is always its number, with a warning if it is also
+    /// another's label. Anything else is a label, and so is what follows `label:`; labels in several
+    /// columns may be joined by `/`.
+    ///
+    /// # Errors
+    /// If that is no option, or several.
+    pub fn find_option(&self, text: &str, warnings: &mut Vec<String>) -> Result<OptionId, NameError> {
+        let labels =
+            self.table.iter().flat_map(|table| &table.labels).map(|labels| labels.iter().map(String::as_str));
+        resolve(text, "option", 0..self.ends.len(), labels, warnings).map(OptionId::new)
+    }
+
+    /// How to show a cost, or a sum of costs: with the decimals and the decimal mark of the file.
+    pub fn cost_format(&self) -> impl Fn(u128) -> String + Copy + Send + use<> {
+        let Decimals { places, mark } = self.decimals;
+        move |cost| {
+            let mut digits = format!("{cost:0width$}", width = places + 1);
+            if places > 0 {
+                digits.insert(digits.len() - places, mark);
+            }
+            digits
+        }
+    }
+
+    /// A writer of its rows as CSV, if it is a matrix.
+    pub fn csv(&self) -> Option<Csv<'_>> {
+        self.table.as_ref().map(|table| Csv {
+            document: self,
+            table,
+            splitter: Splitter::new(table.separator),
+        })
+    }
+
+    /// Lets every option cost 1, so that the cheapest solution has the fewest.
+    pub fn set_unit_costs(&mut self) {
+        self.decimals = Decimals::default();
+        self.problem()
+            .options()
+            .for_each(|option| self.builder.set_cost(option, 1).expect("the option is there"));
+    }
+
+    /// Changes what an option costs: see [`Builder::set_cost`].
+    ///
+    /// # Errors
+    /// If the option is unknown.
+    pub fn set_cost(&mut self, option: OptionId, cost: u64) -> Result<(), BuildError> {
+        self.builder.set_cost(option, cost)
+    }
+
+    /// Sets how soon the search branches on an item: see [`Builder::set_priority`].
+    ///
+    /// # Errors
+    /// If the item is unknown.
+    pub fn set_priority(&mut self, item: ItemId, priority: Priority) -> Result<(), BuildError> {
+        self.builder.set_priority(item, priority)
+    }
+
+    pub(super) fn name_item(&mut self, name: &str) -> Result<(), Fault> {
+        if self.names.insert(name.into()) { Ok(()) } else { Err(Fault::DuplicateItem(name.to_owned())) }
+    }
+
+    pub(super) fn record_option(&mut self, text: &str, line: usize) {
+        self.texts.push_str(text);
+        self.ends.push(self.texts.len());
+        self.lines.push(line);
+    }
+}
+
+/// Writes rows of a matrix for a spreadsheet, with the file's own separator unless that was a space.
+#[derive(Debug)]
+pub struct Csv<'a> {
+    document: &'a Document,
+    table: &'a Table,
+    splitter: Splitter,
+}
+
+impl Csv<'_> {
+    /// The line of the header; empty if there is none.
+    pub fn header(&self) -> String {
+        self.table.header.as_ref().map_or(String::new(), |header| self.line(header.iter().map(Cow::from)))
+    }
+
+    /// The line of an option.
+    ///
+    /// # Panics
+    /// If the option is not of this problem.
+    pub fn row(&mut self, option: OptionId) -> String {
+        let text = self.document.written(option);
+        if self.table.is_packed {
+            return self.line(text.matches(['0', '1']).map(Cow::from));
+        }
+        let cells = self.splitter.split(text);
+        self.line(cells.into_iter().map(|cell| cell.text))
+    }
+
+    fn line<'a>(&self, cells: impl Iterator<Item = Cow<'a, str>>) -> String {
+        let separator = if self.table.separator == b' ' { b',' } else { self.table.separator };
+        let mut writer =
+            csv::WriterBuilder::new().delimiter(separator).buffer_capacity(256).from_writer(Vec::new());
+        // A spreadsheet would run these as formulas.
+        let is_formula = |cell: &str| {
+            cell.starts_with(['=', '+', '-', '@'])
+                && cell.len() > 1
+                && cell.replace(',', ".").parse::<f64>().is_err()
+        };
+        let cells = cells.map(|cell| if is_formula(&cell) { format!("'{cell}") } else { cell.into_owned() });
+        writer.write_record(cells).expect("writing to memory cannot fail");
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    }
+}

@@ -1,0 +1,97 @@
+//! What a caller can say about a file, where its text would leave a doubt.
+
+use std::ops::Range;
+use std::path::Path;
+
+/// The two ways to write a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Syntax {
+    /// A line of items, then a line for each option: see [`read`](super::read).
+    Dlx,
+    /// A matrix of zeros and ones: see [`read_matrix`](super::read_matrix).
+    Matrix,
+}
+
+impl Syntax {
+    /// What a file's name says, if it ends in `.dlx`, `.csv` or `.tsv`.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match &*path.extension()?.to_string_lossy().to_lowercase() {
+            "dlx" => Some(Self::Dlx),
+            "csv" | "tsv" => Some(Self::Matrix),
+            _ => None,
+        }
+    }
+}
+
+/// How to [`read`](Self::read) a file. Whatever is `None` is inferred, where there is only one honest reading.
+///
+/// A column is given by its position, from 1, or by its name; `label:3` is the name `3`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The syntax.
+    pub syntax: Option<Syntax>,
+    /// Whether the first row of a matrix names its columns.
+    pub header: Option<bool>,
+    /// The columns of a matrix that hold labels, and so are no items.
+    pub labels: Option<Vec<String>>,
+    /// The column of a matrix that holds the costs. This is never inferred.
+    pub costs: Option<String>,
+    /// Reads by the rules that version 1 of jobs and checkpoints was made with, misreadings included,
+    /// so that their options keep their numbers.
+    pub first_edition: bool,
+}
+
+/// A number or a name picks out no option or column, or several.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NameError(String);
+
+/// The index that a user means. A whole number is one of `numbers`; anything else, and anything after
+/// `label:`, is among the `names` of just one.
+pub(super) fn resolve<'a>(
+    text: &str,
+    noun: &str,
+    numbers: Range<usize>,
+    names: impl Iterator<Item = impl IntoIterator<Item = &'a str>>,
+    warnings: &mut Vec<String>,
+) -> Result<usize, NameError> {
+    let (name, first) = (text.strip_prefix("label:").unwrap_or(text).trim(), numbers.start);
+    let is_named = |names: Vec<&str>| !name.is_empty() && (names.contains(&name) || names.join("/") == name);
+    let named: Vec<usize> = names
+        .enumerate()
+        .filter_map(|(at, names)| is_named(names.into_iter().collect()).then_some(at))
+        .take(2)
+        .collect();
+    let digits = text.trim().trim_start_matches('+');
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return match named[..] {
+            [at] => Ok(at),
+            [a, b] => Err(NameError(format!(
+                "`{name}` names several {noun}s, {} and {} among them: give its number",
+                a + first,
+                b + first
+            ))),
+            _ => Err(NameError(format!("no {noun} is named `{name}`"))),
+        };
+    }
+    let at = digits.parse().ok().filter(|number| numbers.contains(number)).map(|number| number - first);
+    let other = named
+        .iter()
+        .find(|&&other| Some(other) != at)
+        .map(|other| format!("; the {noun} named `{name}` is number {}, or `label:{name}`", other + first));
+    warnings.extend(
+        other
+            .as_ref()
+            .filter(|_| at.is_some())
+            .map(|other| format!("`{digits}` is taken as {noun} number {digits}{other}")),
+    );
+    at.ok_or_else(|| {
+        NameError(format!(
+            "there is no {noun} {digits}: there are {}, counted from {first}{}",
+            numbers.len(),
+            other.unwrap_or_default()
+        ))
+    })
+}

@@ -1,0 +1,77 @@
+//! Which variable to decide next: the one that has taken part in the most conflicts lately (VSIDS).
+
+const ABSENT: u32 = u32::MAX;
+/// Each conflict counts this many times as much as the one before.
+const GROWTH: f64 = 1.0 / 0.95;
+
+/// A binary heap of variables, the most active on top.
+pub(super) struct Activity {
+    scores: Vec<f64>,
+    increment: f64,
+    heap: Vec<u32>,
+    places: Vec<u32>,
+}
+
+impl Activity {
+    /// Before any conflict, the variables come in this order.
+    pub fn new(order: Vec<u32>) -> Self {
+        let (mut scores, mut places) = (vec![0.0; order.len()], vec![0; order.len()]);
+        for (&variable, place) in order.iter().zip(0..) {
+            (scores[variable as usize], places[variable as usize]) = (1.0 / f64::from(place + 2), place);
+        }
+        Self { scores, increment: 1.0, heap: order, places }
+    }
+
+    /// Credits the variables of one conflict.
+    pub fn bump(&mut self, variables: &[u32]) {
+        for &variable in variables {
+            self.scores[variable as usize] += self.increment;
+            if self.places[variable as usize] != ABSENT {
+                self.rise(variable, self.places[variable as usize] as usize);
+            }
+        }
+        self.increment *= GROWTH;
+        if self.increment > 1e100 {
+            self.scores.iter_mut().chain([&mut self.increment]).for_each(|score| *score *= 1e-100);
+        }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, variable: u32) {
+        if self.places[variable as usize] == ABSENT {
+            self.heap.push(variable);
+            self.rise(variable, self.heap.len() - 1);
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<u32> {
+        let (top, last) = (*self.heap.first()?, self.heap.pop()?);
+        // The hole sinks to a leaf, and the last variable rises from there, which is seldom far.
+        let mut hole = 0;
+        while 2 * hole + 1 < self.heap.len() {
+            let (left, right) = (2 * hole + 1, (2 * hole + 2).min(self.heap.len() - 1));
+            let score = |at: usize| self.scores[self.heap[at] as usize];
+            let child = if score(right) > score(left) { right } else { left };
+            self.put(self.heap[child], hole);
+            hole = child;
+        }
+        if !self.heap.is_empty() {
+            self.rise(last, hole);
+        }
+        self.places[top as usize] = ABSENT;
+        Some(top)
+    }
+
+    fn rise(&mut self, variable: u32, mut hole: usize) {
+        while hole > 0 && self.scores[self.heap[(hole - 1) / 2] as usize] < self.scores[variable as usize] {
+            self.put(self.heap[(hole - 1) / 2], hole);
+            hole = (hole - 1) / 2;
+        }
+        self.put(variable, hole);
+    }
+
+    #[inline]
+    fn put(&mut self, variable: u32, place: usize) {
+        (self.heap[place], self.places[variable as usize]) = (variable, place as u32);
+    }
+}

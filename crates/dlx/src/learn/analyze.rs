@@ -1,0 +1,132 @@
+//! Conflict analysis: resolve back to the first unique implication point, then drop the literals that
+//! the others imply. The clause that is left keeps the search from making the same mistake again.
+
+use super::clauses::Literal;
+use super::propagate::{Conflict, Propagator, Reason};
+
+/// Minimisation follows reasons no deeper than this.
+const DEEPEST: u32 = 30;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Unseen,
+    /// It is in the clause, or follows from literals that are.
+    Covered,
+    Needed,
+}
+
+pub(super) struct Analyzer {
+    /// The learnt clause. Its first literal is the one to assert, and its second has the highest level of the rest.
+    pub clause: Vec<Literal>,
+    pub glue: u16,
+    /// The variables that took part. Those that minimisation marks come after them, until it ends.
+    pub involved: Vec<u32>,
+    marks: Vec<Mark>,
+    /// Whether the clause has a literal on each level.
+    levels: Vec<bool>,
+    reasons: Vec<Literal>,
+}
+
+impl Analyzer {
+    pub fn new(variables: usize) -> Self {
+        let (marks, levels) = (vec![Mark::Unseen; variables], vec![false; variables + 1]);
+        Self { clause: Vec::new(), glue: 0, involved: Vec::new(), marks, levels, reasons: Vec::new() }
+    }
+
+    /// Learns from a conflict above level 0, and gives the level to go back to.
+    pub fn analyze(&mut self, state: &mut Propagator, conflict: Conflict) -> u32 {
+        let Conflict { mut literal, mut reason } = conflict;
+        let (mut open, mut position) = (0, state.trail.len());
+        self.clause.clear();
+        self.involved.clear();
+        self.clause.push(literal);
+        self.reasons.push(literal);
+        loop {
+            if let Reason::Clause(clause) = reason {
+                state.clauses.headers[clause as usize].used = true;
+            }
+            state.explain(literal, reason, &mut self.reasons);
+            state.meter.work += 40 + 10 * self.reasons.len() as u64;
+            for cause in self.reasons.drain(..) {
+                let (variable, level) =
+                    (cause.variable(), state.assignments[cause.variable() as usize].level);
+                if level > 0 && self.marks[variable as usize] == Mark::Unseen {
+                    self.marks[variable as usize] = Mark::Covered;
+                    self.involved.push(variable);
+                    if level == state.level() { open += 1 } else { self.clause.push(cause) }
+                }
+            }
+            let is_marked = |it: &Literal| self.marks[it.variable() as usize] == Mark::Covered;
+            position = state.trail[..position]
+                .iter()
+                .rposition(is_marked)
+                .expect("a conflict has a cause on its level");
+            (literal, open) = (state.trail[position], open - 1);
+            if open == 0 {
+                break;
+            }
+            reason = state.assignments[literal.variable() as usize].reason;
+        }
+        self.clause[0] = !literal;
+        self.minimize(state);
+        self.lift(state);
+        let level = |at: &usize| state.assignments[self.clause[*at].variable() as usize].level;
+        let Some(highest) = (1..self.clause.len()).max_by_key(level) else { return 0 };
+        let level = level(&highest);
+        self.clause.swap(1, highest);
+        level
+    }
+
+    /// Replaces each option that is out because another is in, by that other. One choice rules out many
+    /// options, so this makes the clause several times shorter, which is worth more than what it loses.
+    fn lift(&mut self, state: &Propagator) {
+        for literal in &mut self.clause[1..] {
+            if let Reason::Literal(cause) = state.assignments[literal.variable() as usize].reason {
+                *literal = !cause;
+            }
+        }
+        self.clause[1..].sort_unstable();
+        self.clause.dedup();
+    }
+
+    fn minimize(&mut self, state: &mut Propagator) {
+        let (mut clause, involved) = (std::mem::take(&mut self.clause), self.involved.len());
+        let level =
+            |state: &Propagator, it: Literal| state.assignments[it.variable() as usize].level as usize;
+        let first = clause[0];
+        clause.iter().for_each(|&it| self.levels[level(state, it)] = true);
+        clause.retain(|&it| it == first || !self.follows(state, it, 0));
+        // A literal that goes has another on its level that stays, so this clears every level.
+        let levels = clause.iter().filter(|&&it| std::mem::take(&mut self.levels[level(state, it)])).count();
+        self.glue = levels.min(u16::MAX.into()) as u16;
+        self.involved.iter().for_each(|&variable| self.marks[variable as usize] = Mark::Unseen);
+        self.involved.truncate(involved);
+        self.clause = clause;
+    }
+
+    /// Whether a false literal is false because of literals in the clause alone.
+    fn follows(&mut self, state: &mut Propagator, literal: Literal, depth: u32) -> bool {
+        let assignment = state.assignments[literal.variable() as usize];
+        if assignment.reason == Reason::Decision || depth > DEEPEST || !self.levels[assignment.level as usize]
+        {
+            return false;
+        }
+        let start = self.reasons.len();
+        state.explain(!literal, assignment.reason, &mut self.reasons);
+        state.meter.work += 40 + 4 * (self.reasons.len() - start) as u64;
+        let follows = (start..self.reasons.len()).all(|at| {
+            let (cause, variable) = (self.reasons[at], self.reasons[at].variable());
+            if state.assignments[variable as usize].level == 0 {
+                return true;
+            }
+            if self.marks[variable as usize] == Mark::Unseen {
+                self.marks[variable as usize] =
+                    if self.follows(state, cause, depth + 1) { Mark::Covered } else { Mark::Needed };
+                self.involved.push(variable);
+            }
+            self.marks[variable as usize] == Mark::Covered
+        });
+        self.reasons.truncate(start);
+        follows
+    }
+}

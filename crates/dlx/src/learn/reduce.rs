@@ -1,0 +1,34 @@
+//! Forgetting learnt clauses, which keeps propagation quick and memory bounded.
+
+use super::clauses::Literal;
+use super::propagate::Propagator;
+
+/// The most literals that the learnt clauses keep after a reduction.
+pub(super) const MOST_LITERALS: usize = 1 << 23;
+
+/// At level 0, with everything propagated, drops the worse half of the learnt clauses, the clauses that
+/// are satisfied for good, and the literals that are false for good.
+pub(super) fn reduce(state: &mut Propagator) {
+    reached!("clause reduction");
+    let (mut headers, literals) =
+        (std::mem::take(&mut state.clauses.headers), std::mem::take(&mut state.clauses.literals));
+    state.clauses.watches.iter_mut().for_each(Vec::clear);
+    state.meter.work += (10 * literals.len() + 200 * headers.len() + 4 * state.clauses.watches.len()) as u64;
+    // Clauses on one or two levels stay useful even when they have not been used for a while.
+    headers.sort_by_key(|clause| (clause.glue > 2 && !clause.used, clause.glue, clause.length));
+    let permanent = headers.partition_point(|clause| clause.glue == 0);
+    let (mut room, mut kept): (usize, Vec<Literal>) = (MOST_LITERALS, Vec::new());
+    for clause in &headers[..permanent.midpoint(headers.len())] {
+        kept.clear();
+        kept.extend(
+            literals[clause.start as usize..][..clause.length as usize]
+                .iter()
+                .filter(|&&it| state.truth(it) >= 0),
+        );
+        room = room.saturating_sub(if clause.glue > 0 { kept.len() } else { 0 });
+        if room > 0 && kept.iter().all(|&it| state.truth(it) == 0) {
+            let added = state.clauses.add(&kept, clause.glue);
+            state.clauses.headers[added as usize].used = false;
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The loop: decide, propagate, learn from a conflict, and restart.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::activity::Activity;
+use super::analyze::Analyzer;
+use super::clauses::Literal;
+use super::propagate::{Conflict, Propagator, Reason};
+use super::reduce::{MOST_LITERALS, reduce};
+use crate::problem::{Constraints, OptionId};
+use crate::tuning::Tuning;
+
+/// The conflicts before the first change of target.
+const REPHASE: u64 = 1000;
+
+/// What a stretch of search came to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Paused,
+    /// A solution. The search goes on to others.
+    Found(Vec<OptionId>),
+    Exhausted,
+}
+
+pub(crate) struct Learner {
+    pub state: Propagator,
+    analyzer: Analyzer,
+    activity: Activity,
+    /// The value to try first for each variable: the one that it had last; and the one that it had on
+    /// the longest trail without a conflict, with the length of that trail.
+    saved: Vec<bool>,
+    target: Vec<Option<bool>>,
+    longest: usize,
+    exhausted: bool,
+    conflicts: u64,
+    restarts: u64,
+    reductions: u64,
+    rephases: u64,
+    /// The numbers of conflicts, and of literals, at which the next of each is due.
+    next_restart: u64,
+    next_reduction: u64,
+    next_rephase: u64,
+    most_literals: usize,
+    tuning: Tuning,
+}
+
+impl Learner {
+    /// `None` if propagation alone shows that there is no solution.
+    pub fn new(constraints: Arc<Constraints>, seed: Option<u64>, tuning: &Tuning) -> Option<Self> {
+        let variables = constraints.columns.len();
+        let mut order: Vec<u32> = (0..variables as u32).collect();
+        if let Some(seed) = seed {
+            order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        }
+        let state = Propagator::new(constraints)?;
+        Some(Self {
+            analyzer: Analyzer::new(variables),
+            activity: Activity::new(order),
+            saved: vec![true; variables],
+            target: vec![None; variables],
+            longest: 0,
+            exhausted: false,
+            conflicts: 0,
+            restarts: 0,
+            reductions: 0,
+            rephases: 0,
+            next_restart: 0,
+            next_reduction: tuning.conflicts_per_reduction,
+            next_rephase: REPHASE,
+            most_literals: state.clauses.literals.len() + MOST_LITERALS,
+            tuning: *tuning,
+            state,
+        })
+    }
+
+    /// Searches for about this much work.
+    pub fn advance(&mut self, work: u64) -> Outcome {
+        let until = self.state.meter.work.saturating_add(work);
+        while !self.exhausted {
+            if let Err(conflict) = self.state.propagate() {
+                self.learn(conflict);
+            } else if self.state.meter.work >= until {
+                return Outcome::Paused;
+            } else if self.conflicts >= self.next_restart
+                || self.state.clauses.literals.len() > self.most_literals
+            {
+                self.restart();
+            } else if !self.decide() {
+                let solution =
+                    self.state.constraints.chosen(|variable| self.state.value(variable) == Some(true));
+                // The decisions imply the rest, so this rules out that solution and no other.
+                let decisions = self.state.levels.iter().rev().map(|&start| !self.state.trail[start]);
+                self.analyzer.clause = decisions.collect();
+                self.exhausted = self.state.level() == 0;
+                if let Some(level) = self.state.level().checked_sub(1) {
+                    self.assert(level, 0);
+                }
+                return Outcome::Found(solution);
+            }
+        }
+        Outcome::Exhausted
+    }
+
+    /// Takes in options that are in no solution that is still wanted.
+    pub fn rule_out(&mut self, options: &[OptionId]) {
+        let constraints = self.state.constraints.clone();
+        let variables = options.iter().filter_map(|&option| constraints.variable(option));
+        if !options.is_empty() {
+            self.backtrack(0);
+            self.exhausted |= !self.state.assume(variables.map(|variable| Literal::new(variable, false)));
+        }
+    }
+
+    /// The options that it has shown to be in no solution that is still wanted.
+    pub fn ruled_out(&self) -> impl Iterator<Item = OptionId> {
+        let fixed = &self.state.trail[..self.state.levels.first().copied().unwrap_or(self.state.trail.len())];
+        fixed
+            .iter()
+            .filter(|it| !it.value())
+            .filter_map(|it| self.state.constraints.options.get(it.variable() as usize).copied())
+    }
+
+    /// Tells whether any variable was left to decide.
+    fn decide(&mut self) -> bool {
+        while let Some(variable) = self.activity.pop() {
+            self.state.meter.work += 150;
+            if self.state.value(variable).is_none() {
+                let value = self.target[variable as usize].unwrap_or(self.saved[variable as usize]);
+                self.state.open_level();
+                return self.state.imply(Literal::new(variable, value), Reason::Decision).is_ok();
+            }
+        }
+        false
+    }
+
+    fn learn(&mut self, conflict: Conflict) {
+        let Some(&sound) = self.state.levels.last() else { return self.exhausted = true };
+        self.conflicts += 1;
+        if sound > self.longest {
+            self.longest = sound;
+            self.state.trail[..sound]
+                .iter()
+                .for_each(|it| self.target[it.variable() as usize] = Some(it.value()));
+        }
+        let level = self.analyzer.analyze(&mut self.state, conflict);
+        self.activity.bump(&self.analyzer.involved);
+        self.state.meter.work += 300 + 20 * self.analyzer.involved.len() as u64;
+        self.assert(level, self.analyzer.glue);
+    }
+
+    /// Goes back to the level on which the analyzer's clause implies its first literal, and adds it.
+    fn assert(&mut self, level: u32, glue: u16) {
+        self.backtrack(level);
+        let clause = &self.analyzer.clause;
+        #[cfg(test)]
+        crate::tests::learning::check_clause(&self.state.constraints, clause, glue);
+        let reason = if clause.len() > 1 {
+            Reason::Clause(self.state.clauses.add(clause, glue))
+        } else {
+            Reason::Decision
+        };
+        self.exhausted |= self.state.imply(clause[0], reason).is_err();
+    }
+
+    fn backtrack(&mut self, level: u32) {
+        let start = self.state.levels.get(level as usize).copied().unwrap_or(self.state.trail.len());
+        for literal in &self.state.trail[start..] {
+            self.saved[literal.variable() as usize] = literal.value();
+            self.activity.insert(literal.variable());
+        }
+        self.state.backtrack(level);
+    }
+
+    fn restart(&mut self) {
+        self.backtrack(0);
+        self.restarts += 1;
+        self.next_restart = self.conflicts + self.tuning.conflicts_per_restart * luby(self.restarts);
+        if self.conflicts >= self.next_reduction || self.state.clauses.literals.len() > self.most_literals {
+            self.reductions += 1;
+            self.next_reduction =
+                self.conflicts + self.tuning.conflicts_per_reduction * (self.reductions + 1).isqrt();
+            reduce(&mut self.state);
+            self.most_literals = self.state.clauses.literals.len() + MOST_LITERALS;
+        }
+        // A long trail that leads nowhere must not be the target for ever.
+        if self.conflicts >= self.next_rephase {
+            (self.rephases, self.longest) = (self.rephases + 1, 0);
+            self.next_rephase = self.conflicts + REPHASE * self.rephases;
+            if self.rephases.is_multiple_of(2) {
+                self.target.fill(None);
+                self.saved.fill(true);
+            }
+        }
+    }
+}
+
+/// Luby's sequence 1, 1, 2, 1, 1, 2, 4, ..., which is within a logarithmic factor of the best
+/// restart schedule whatever the running times are.
+pub(crate) fn luby(mut round: u64) -> u64 {
+    while !(round + 1).is_power_of_two() {
+        round -= (1 << round.ilog2()) - 1;
+    }
+    round.div_ceil(2)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn luby_sequence() {
+        let terms: Vec<u64> = (1..=15).map(super::luby).collect();
+        assert_eq!(terms, [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]);
+    }
+}

@@ -1,0 +1,17 @@
+//! What is asked: a problem, the ways to build one, its parts, and what counts as a solution.
+
+mod builder;
+mod constraints;
+mod data;
+mod model;
+mod subproblem;
+mod verify;
+
+pub use self::builder::{BuildError, Builder};
+pub(crate) use self::constraints::{Constraints, Lists, Row};
+pub(crate) use self::data::Item;
+pub use self::data::{Entry, ItemId, OptionId, Priority, Problem};
+pub use self::model::{Model, ModelError};
+pub(crate) use self::subproblem::Held;
+pub use self::subproblem::{Scope, Subproblem};
+pub use self::verify::Violation;

@@ -1,0 +1,160 @@
+//! A count that remembers subproblems (the idea of Knuth's DLX6) and splits independent parts.
+
+use std::ops::ControlFlow;
+
+use super::number::Count;
+use super::parts::Splitter;
+use super::table::Table;
+use crate::engine::Engines;
+use crate::engine::steps::Steps;
+use crate::problem::Problem;
+use crate::search::Settings;
+use crate::search::driver::{Driver, Guide, Plan};
+
+/// Headway is only ever compared with real node counts, so it can stop well short of overflow.
+const PLENTY: f64 = 1e60;
+
+/// A node whose count is being put together from those of its children.
+struct Task {
+    level: usize,
+    /// Where its key starts in `keys`.
+    key: usize,
+    /// The solutions so far: of its branches, or of the half that is being counted.
+    sum: Count,
+    /// If the node is divided, the count of the first half once that is known, and 1 until then.
+    factor: Option<Count>,
+    /// `headway` and `multiplier` when it began.
+    headway: f64,
+    multiplier: f64,
+}
+
+/// Counts below nodes of an engine, and remembers from one count to the next.
+pub(crate) struct Counter {
+    driver: Driver,
+    memo: Memo,
+}
+
+struct Memo {
+    table: Table,
+    splitter: Splitter,
+    tasks: Vec<Task>,
+    /// The keys of the tasks, end to end.
+    keys: Vec<u64>,
+    /// The count of the top node, once it has no task.
+    total: Count,
+    /// About how many nodes a plain search would have needed to come this far, when the engine had
+    /// visited `nodes`.
+    headway: f64,
+    nodes: u64,
+    /// How many times a plain search would go through the present node.
+    multiplier: f64,
+    /// The work spent on keys.
+    keying: u64,
+}
+
+impl Counter {
+    pub fn new(problem: &Problem, settings: &Settings) -> Self {
+        let memo = Memo {
+            table: Table::new(settings.memory),
+            splitter: Splitter::new(problem),
+            tasks: Vec::new(),
+            keys: Vec::new(),
+            total: Count::ZERO,
+            headway: 0.0,
+            nodes: 0,
+            multiplier: 1.0,
+            keying: 0,
+        };
+        let mut driver = Driver::default();
+        driver.reset();
+        Self { driver, memo }
+    }
+
+    pub fn headway(&self) -> f64 {
+        self.memo.headway
+    }
+
+    /// How much of the present count is done.
+    pub fn fraction(&self) -> f64 {
+        1.0 - self.driver.path.share_left()
+    }
+
+    /// Works on the count of the node that the engine was at when the last count ended, and gives it
+    /// once it is known. The node's state is spent by then, so the caller should have saved it.
+    pub fn advance(&mut self, engine: &mut Engines, problem: &Problem, work: u64) -> Option<Count> {
+        let counting = &mut Counting { memo: &mut self.memo, problem };
+        self.driver.run(engine, work.max(1), counting).then(|| {
+            self.driver.reset();
+            std::mem::take(&mut self.memo.total)
+        })
+    }
+}
+
+impl Memo {
+    fn add(&mut self, count: &Count) {
+        *self.tasks.last_mut().map_or(&mut self.total, |task| &mut task.sum) += count;
+    }
+
+    fn catch_up(&mut self, engine: &mut Engines) {
+        let nodes = engine.meter().nodes;
+        self.headway += (1 + nodes - self.nodes) as f64 * self.multiplier;
+        self.nodes = nodes;
+        engine.charge(100);
+    }
+}
+
+struct Counting<'a> {
+    memo: &'a mut Memo,
+    problem: &'a Problem,
+}
+
+impl Guide for Counting<'_> {
+    fn open(&mut self, engine: &mut Engines, level: usize) -> Plan {
+        let memo = &mut *self.memo;
+        memo.catch_up(engine);
+        let key = memo.keys.len();
+        engine.describe(&mut memo.keys);
+        let work = 300 + 4 * (memo.keys.len() - key) as u64;
+        engine.charge(work);
+        memo.keying += work;
+        if let Some((count, nodes)) = memo.table.get(&memo.keys[key..]) {
+            reached!("remembered count");
+            memo.keys.truncate(key);
+            memo.headway += nodes * memo.multiplier;
+            memo.add(&count);
+            return Plan::Cut;
+        }
+        // A half is likely to have several parts in its turn.
+        let halves = match memo.tasks.last() {
+            Some(Task { factor: Some(_), .. }) => memo.splitter.split(engine, self.problem),
+            _ => memo.splitter.split_if_due(engine, self.problem, memo.keying),
+        };
+        let (factor, &mut Memo { headway, multiplier, .. }) = (halves.is_some().then_some(Count::ONE), memo);
+        self.memo.tasks.push(Task { level, key, sum: Count::ZERO, factor, headway, multiplier });
+        halves.map_or(Plan::Branch, Plan::Divide)
+    }
+
+    fn solution(&mut self, engine: &mut Engines) -> ControlFlow<()> {
+        self.memo.catch_up(engine);
+        self.memo.add(&Count::ONE);
+        ControlFlow::Continue(())
+    }
+
+    fn second_half(&mut self) -> bool {
+        let Memo { tasks, multiplier, .. } = self.memo;
+        let task = tasks.last_mut().expect("a divided node has a task");
+        *multiplier = (*multiplier * task.sum.to_u64().map_or(PLENTY, |count| count as f64)).min(PLENTY);
+        *task.factor.insert(std::mem::take(&mut task.sum)) != 0
+    }
+
+    fn close(&mut self, level: usize) {
+        let memo = &mut *self.memo;
+        let Some(mut task) = memo.tasks.pop_if(|task| task.level == level) else { return };
+        task.factor.inspect(|factor| task.sum *= factor);
+        memo.multiplier = task.multiplier;
+        let nodes = ((memo.headway - task.headway) / task.multiplier).min(PLENTY);
+        memo.table.insert(&memo.keys[task.key..], &task.sum, nodes);
+        memo.keys.truncate(task.key);
+        memo.add(&task.sum);
+    }
+}

@@ -1,0 +1,110 @@
+//! Finding independent parts: groups of live options that share no item with each other.
+
+use crate::engine::Engines;
+use crate::engine::steps::Steps;
+use crate::problem::Problem;
+use crate::search::driver::Half;
+
+/// What one search for parts has learnt about an item.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    /// The search in which the rest was written.
+    round: u64,
+    /// The position in `live` of its first option.
+    first: u32,
+    /// The colour that all its live options give it, if they agree. Such an item ties nothing together.
+    colour: Option<u32>,
+}
+
+pub(crate) struct Splitter {
+    live: Vec<u32>,
+    /// Union-find over the positions in `live`.
+    leaders: Vec<u32>,
+    seen: Vec<Seen>,
+    round: u64,
+    /// Looking for parts costs more than a node does, so it waits longer after each failure.
+    patience: u64,
+    next_look: u64,
+}
+
+impl Splitter {
+    pub fn new(problem: &Problem) -> Self {
+        let seen = vec![Seen::default(); problem.item_count()];
+        Self { live: Vec::new(), leaders: Vec::new(), seen, round: 0, patience: 0, next_look: 0 }
+    }
+
+    /// Like [`split`](Self::split), if it is time to look. `clock` is the work done on the count so far.
+    pub fn split_if_due(&mut self, engine: &mut Engines, problem: &Problem, clock: u64) -> Option<[Half; 2]> {
+        if clock < self.next_look {
+            return None;
+        }
+        let before = engine.meter().work;
+        let halves = self.split(engine, problem);
+        self.patience = if halves.is_some() { self.patience / 2 } else { (2 * self.patience + 1).min(32) };
+        self.next_look = clock + (engine.meter().work - before) * (self.patience + 1);
+        halves
+    }
+
+    /// Divides the parts of an open node into two halves, if there are several. Halving, not peeling off
+    /// one part at a time, keeps `n` parts to `n log n` work.
+    pub fn split(&mut self, engine: &mut Engines, problem: &Problem) -> Option<[Half; 2]> {
+        engine.live(&mut self.live);
+        engine.charge(10 * self.join(problem));
+        let parts = (0..).zip(&self.leaders).filter(|&(at, &leader)| at == leader).count();
+        (parts > 1).then(|| self.halves(problem, parts))
+    }
+
+    /// Unites the options that share an item, and returns the number of entries.
+    fn join(&mut self, problem: &Problem) -> u64 {
+        self.round += 1;
+        self.leaders.clear();
+        self.leaders.extend(0..self.live.len() as u32);
+        let mut entries = 0;
+        for (&option, at) in self.live.iter().zip(0..) {
+            for entry in problem.span(option) {
+                let (seen, colour) = (&mut self.seen[problem.entries[entry] as usize], problem.colour(entry));
+                if seen.round != self.round {
+                    *seen = Seen { round: self.round, first: at, colour };
+                } else if seen.colour != colour {
+                    seen.colour = None;
+                }
+                entries += 1;
+            }
+        }
+        for (&option, at) in self.live.iter().zip(0..) {
+            for &item in problem.row(option) {
+                if let Seen { first, colour: None, .. } = self.seen[item as usize] {
+                    let (a, b) = (leader(&mut self.leaders, first), leader(&mut self.leaders, at));
+                    self.leaders[a.max(b) as usize] = a.min(b);
+                }
+            }
+        }
+        entries
+    }
+
+    /// The smaller half comes first: if it has no solution, the larger need not be counted.
+    fn halves(&mut self, problem: &Problem, parts: usize) -> [Half; 2] {
+        reached!("independent parts");
+        let leaders = (0..).zip(&self.leaders).filter(|&(at, &leader)| at == leader);
+        let middle = leaders.map(|(at, _)| at).nth(parts / 2).expect("there are two parts or more");
+        let mut halves = [Half::default(), Half::default()];
+        for (&option, at) in self.live.iter().zip(0..) {
+            let half = &mut halves[usize::from(leader(&mut self.leaders, at) >= middle)];
+            half.options.push(option);
+            let new = |item: &&u32| {
+                self.seen[**item as usize].first == at && problem.items[**item as usize].primary
+            };
+            half.primary_items.extend(problem.row(option).iter().filter(new));
+        }
+        halves.sort_by_key(|half| half.options.len());
+        halves
+    }
+}
+
+fn leader(leaders: &mut [u32], mut at: u32) -> u32 {
+    while leaders[at as usize] != at {
+        leaders[at as usize] = leaders[leaders[at as usize] as usize];
+        at = leaders[at as usize];
+    }
+    at
+}

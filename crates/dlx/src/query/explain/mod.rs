@@ -1,0 +1,143 @@
+//! Why a problem has no solution.
+
+mod argument;
+mod rotation;
+
+use std::sync::Arc;
+
+pub use self::argument::Argument;
+use self::rotation::rotate;
+use crate::problem::{Constraints, ItemId, OptionId, Problem, Scope};
+use crate::search::{Error, Limits, Solver, Stop, Technique};
+
+/// The work that goes into looking for an argument, a second's worth; and into finding one again that the race has met.
+const LOOKING: u64 = 1 << 31;
+const FINDING: u64 = 1 << 38;
+
+/// The answer of [`Solver::explain`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "a problem has a solution or it has none")]
+pub enum Explanation {
+    /// There is nothing to explain: here is a solution.
+    Solution(Vec<OptionId>),
+    /// These primary items, ascending, cannot all be satisfied even if every other may be left
+    /// short. Without any one of them, the rest can. There may be other such sets, and smaller ones.
+    Conflict(Vec<ItemId>),
+}
+
+/// The answer of [`Solver::diagnose`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// A solution, if there is one. The other fields are then empty.
+    pub solution: Option<Vec<OptionId>>,
+    /// A counting argument, if one was found.
+    pub argument: Option<Argument>,
+    /// Primary items, ascending, that cannot all be satisfied even if every other may be left short.
+    pub items: Vec<ItemId>,
+    /// `None` if none of the items can be spared. Otherwise the limit that ended the search for fewer.
+    pub stopped: Option<Stop>,
+}
+
+impl Solver {
+    /// A solution, or else a set of primary items that is to blame and has none to spare.
+    ///
+    /// It searches at most about `k log n` relaxed problems to blame `k` items of `n`.
+    pub fn explain<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Explanation, Error> {
+        let Diagnosis { solution, items, stopped, .. } = self.diagnose(scope, |_| {})?;
+        stopped.map_or(Ok(solution.map_or(Explanation::Conflict(items), Explanation::Solution)), |stop| {
+            Err(stop.into())
+        })
+    }
+
+    /// Like [`explain`](Self::explain), with a counting argument if it finds one. Once it is known that there
+    /// is no solution, it shows `on_none` the argument and goes on to the items; from then on a limit is no
+    /// error, but leaves items that could be spared.
+    pub fn diagnose<'a>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        on_none: impl FnOnce(Option<&Argument>),
+    ) -> Result<Diagnosis, Error> {
+        let (scope, limits, start) = (scope.into(), self.settings.limits.clone(), self.stats.nodes);
+        if let solution @ Some(_) = self.first(scope)? {
+            return Ok(Diagnosis { solution, argument: None, items: Vec::new(), stopped: None });
+        }
+        let answered_by = self.stats.answered_by;
+        let constraints = if let [part] = scope.parts {
+            Some(Arc::new(Constraints::new(scope.problem, part)))
+        } else {
+            None
+        };
+        let effort = if matches!(answered_by, Some(Technique::Relaxation | Technique::Remainders)) {
+            FINDING
+        } else {
+            LOOKING
+        };
+        let found = constraints.as_ref().map_or(Ok(None), |it| Argument::find(it, &self.settings, effort));
+        let argument = found.clone().unwrap_or(None);
+        on_none(argument.as_ref());
+
+        // A shortage relies on the lower bounds of its positive items alone.
+        let mut relaxed = scope.problem.clone();
+        if let Some(Argument { weights, modulus: None, .. }) = &argument {
+            relaxed.items.iter_mut().for_each(|item| item.lo = 0);
+            weights
+                .iter()
+                .filter(|it| it.1 > 0)
+                .for_each(|it| relaxed.items[it.0.index()] = scope.problem.items[it.0.index()]);
+        }
+        let mut search = Blame { solver: self, scope, constraints, limits: &limits, start };
+        let end = found.map_err(Error::from).and_then(|_| search.minimise(&mut relaxed));
+        (self.settings.limits, self.stats.answered_by) = (limits, answered_by);
+        let stopped = match end {
+            Err(Error::Stopped(stop)) => Some(stop),
+            end => end.map(|()| None)?,
+        };
+        Ok(Diagnosis { solution: None, argument, items: required(&relaxed), stopped })
+    }
+}
+
+fn required(problem: &Problem) -> Vec<ItemId> {
+    problem.items().filter(|item| problem.items[item.index()].lo > 0).collect()
+}
+
+/// The search for a minimal set of items.
+struct Blame<'a> {
+    solver: &'a mut Solver,
+    scope: Scope<'a>,
+    constraints: Option<Arc<Constraints>>,
+    /// The limits on all the searches together, and the solver's nodes before the first.
+    limits: &'a Limits,
+    start: u64,
+}
+
+impl Blame<'_> {
+    /// `relaxed` never has a solution. Each group of suspects is let off if that stays true, and is halved
+    /// if not. Letting others off later only makes a culprit more necessary.
+    fn minimise(&mut self, relaxed: &mut Problem) -> Result<(), Error> {
+        let (mut groups, mut needed) = (vec![required(relaxed)], vec![false; relaxed.item_count()]);
+        while let Some(mut group) = groups.pop() {
+            group.retain(|item| !needed[item.index()]);
+            if group.is_empty() {
+                continue;
+            }
+            group.iter().for_each(|item| relaxed.items[item.index()].lo = 0);
+            self.solver.set_limits(self.limits.after(self.solver.stats.nodes - self.start));
+            let Some(found) = self.solver.first(relaxed.within(self.scope.parts)).transpose() else {
+                continue;
+            };
+            group
+                .iter()
+                .for_each(|item| relaxed.items[item.index()] = self.scope.problem.items[item.index()]);
+            let options = found?;
+            if let Some(constraints) = &self.constraints {
+                rotate(relaxed, constraints, options, &mut needed, self.limits)?;
+            }
+            if group.len() > 1 {
+                let later = group.split_off(group.len() / 2);
+                groups.extend([group, later]);
+            }
+        }
+        Ok(())
+    }
+}

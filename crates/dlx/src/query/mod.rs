@@ -1,0 +1,15 @@
+//! The questions beyond listing, each as methods of the solver.
+
+mod cheapest;
+mod count;
+mod defaults;
+mod estimate;
+mod explain;
+mod sample;
+mod split;
+
+pub use self::cheapest::{Cheapest, Priced};
+pub use self::count::{Count, ParseCountError};
+pub use self::estimate::{Estimate, Interval};
+pub use self::explain::{Argument, Diagnosis, Explanation};
+pub use self::sample::Samples;

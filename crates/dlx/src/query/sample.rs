@@ -1,0 +1,230 @@
+//! Exactly uniform samples: draw a number below the count, and walk to the solution of that rank.
+//! Where a node falls into independent halves, each gets a draw of its own.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::count::Count;
+use super::count::counter::Counter;
+use super::count::parts::Splitter;
+use crate::engine::Engines;
+use crate::engine::path::{Side, Step};
+use crate::engine::steps::{Branch, Steps};
+use crate::problem::{Held, OptionId, Problem, Scope, Subproblem};
+use crate::search::driver::{Guide, Plan};
+use crate::search::searcher::Searcher;
+use crate::search::{Error, Progress, Reporter, Settings, Solver, Stop};
+
+/// An endless stream of independent, exactly uniform solutions, from [`Solver::sample`].
+///
+/// It is empty if there is no solution, and ends with a [`Stop`] if it reaches a limit.
+pub struct Samples<'a> {
+    held: Held<'a>,
+    searcher: Searcher,
+    dice: Dice,
+    /// The count of each part of the scope, and their sum.
+    counts: Vec<Count>,
+    population: Count,
+    stopped: bool,
+}
+
+/// What draws are made with.
+struct Dice {
+    settings: Settings,
+    counter: Counter,
+    splitter: Splitter,
+    random: ChaCha8Rng,
+}
+
+impl Solver {
+    /// Counts the solutions with [`Method::Memo`](crate::Method::Memo), then draws from them.
+    ///
+    /// A seed gives the same samples on every CPU, whatever the memory bound.
+    ///
+    /// ```
+    /// let mut builder = dlx_solver::Builder::new();
+    /// let team = builder.primary_between(30..=30)?;
+    /// for _ in 0..70 {
+    ///     builder.option([team])?;
+    /// }
+    /// let problem = builder.build();
+    /// let mut samples = dlx_solver::Solver::new().sample(&problem, 1)?;
+    /// assert_eq!(samples.population().to_string(), "55347740058143507128");
+    /// assert_eq!(samples.next().unwrap()?.len(), 30);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn sample<'a>(&mut self, scope: impl Into<Scope<'a>>, seed: u64) -> Result<Samples<'a>, Error> {
+        self.samples(Held::Borrowed(scope.into()), seed)
+    }
+
+    /// Like [`sample`](Self::sample), but the stream shares ownership of the problem, so it can be stored
+    /// or sent to another thread. `Subproblem::new()` assumes nothing.
+    pub fn owned_sample(
+        &mut self,
+        problem: impl Into<Arc<Problem>>,
+        assumptions: Subproblem,
+        seed: u64,
+    ) -> Result<Samples<'static>, Error> {
+        self.samples(Held::Owned(problem.into(), assumptions), seed)
+    }
+
+    fn samples<'a>(&mut self, held: Held<'a>, seed: u64) -> Result<Samples<'a>, Error> {
+        let (Scope { problem, parts }, settings) = (held.scope().validated()?, self.settings.clone());
+        self.forget_leftover();
+        let (mut searcher, mut reporter) = (Searcher::default(), Reporter::default());
+        let engine = &mut searcher.engines;
+        engine.load(problem, settings.engine, None, &settings.tuning)?;
+        let (counter, splitter) = (Counter::new(problem, &settings), Splitter::new(problem));
+        let mut dice = Dice { settings, counter, splitter, random: ChaCha8Rng::seed_from_u64(seed) };
+        let counts = parts.iter().map(|part| {
+            engine.enter(problem, part);
+            dice.count(engine, problem, Some(&mut reporter))
+        });
+        let counts: Result<Vec<Count>, Stop> = counts.collect();
+        self.stats.note(problem, engine.loaded(), 1, engine.meter().nodes);
+        self.stats.remembered = true;
+        let counts = counts?;
+        Ok(Samples { held, searcher, dice, population: counts.iter().sum(), counts, stopped: false })
+    }
+}
+
+impl Dice {
+    /// The count of the engine's node, which is left as it was.
+    fn count(
+        &mut self,
+        engine: &mut Engines,
+        problem: &Problem,
+        mut reporter: Option<&mut Reporter>,
+    ) -> Result<Count, Stop> {
+        engine.save();
+        loop {
+            self.settings.limits.check(engine.meter().nodes)?;
+            if let Some(count) = self.counter.advance(engine, problem, self.settings.tuning.slice) {
+                engine.back();
+                return Ok(count);
+            }
+            if let Some(reporter) = &mut reporter {
+                reporter.report(&self.settings, || {
+                    Progress::new(self.counter.fraction(), 0, engine.meter().nodes)
+                });
+            }
+        }
+    }
+}
+
+/// Steers the driver to one solution.
+struct Draw<'a> {
+    dice: &'a mut Dice,
+    problem: &'a Problem,
+    /// The rank of that solution below the present node; `None` at the top of a half.
+    rank: Option<Count>,
+    /// Looking for halves costs more than a node does, so it waits a little longer after each failure.
+    wait: u32,
+    patience: u32,
+    chosen: Vec<OptionId>,
+    /// How many of the engine's chosen options are in `chosen` already; and that, for each second half to come.
+    known: usize,
+    divisions: Vec<usize>,
+    stop: Option<Stop>,
+}
+
+impl Draw<'_> {
+    fn note_chosen(&mut self, engine: &Engines) {
+        self.chosen.extend(engine.chosen()[self.known..].iter().copied().map(OptionId));
+        self.known = engine.chosen().len();
+    }
+
+    fn count(&mut self, engine: &mut Engines) -> Option<Count> {
+        self.dice.count(engine, self.problem, None).map_err(|stop| self.stop = Some(stop)).ok()
+    }
+}
+
+impl Guide for Draw<'_> {
+    fn open(&mut self, engine: &mut Engines, _: usize) -> Plan {
+        self.wait = self.wait.saturating_sub(1);
+        if self.wait == 0 {
+            if let Some(halves) = self.dice.splitter.split(engine, self.problem) {
+                self.note_chosen(engine);
+                self.divisions.push(self.known);
+                (self.rank, self.patience) = (None, 0);
+                return Plan::Divide(halves);
+            }
+            self.patience = 2 * self.patience + 1;
+            self.wait = self.patience;
+        }
+        if self.rank.is_none() {
+            self.rank = self.count(engine).map(|count| count.random_below(&mut self.dice.random));
+        }
+        Plan::Branch
+    }
+
+    fn branch(&mut self, engine: &mut Engines, Branch { option, ways }: Branch) -> Option<Step> {
+        let (mut rank, mut side) = (self.rank.take()?, Side::OnlyWith);
+        if ways > 1 {
+            engine.save();
+            engine.include(option);
+            let with = self.count(engine)?;
+            engine.back();
+            if rank >= with {
+                (rank, side) = (rank.minus(&with), Side::Without);
+            }
+        }
+        self.rank = Some(rank);
+        Some(Step { option, ways, side })
+    }
+
+    fn solution(&mut self, engine: &mut Engines) -> ControlFlow<()> {
+        self.note_chosen(engine);
+        let Some(known) = self.divisions.pop() else { return ControlFlow::Break(()) };
+        (self.known, self.rank, self.wait, self.patience) = (known, None, 0, 0);
+        ControlFlow::Continue(())
+    }
+}
+
+impl Samples<'_> {
+    /// The number of solutions that the samples are drawn from.
+    pub fn population(&self) -> &Count {
+        &self.population
+    }
+
+    fn draw(&mut self) -> Result<Vec<OptionId>, Stop> {
+        let Self { held, searcher: Searcher { engines, driver, .. }, dice, counts, population, .. } = self;
+        dice.settings.limits.check(engines.meter().nodes)?;
+        let (mut rank, mut part) = (population.random_below(&mut dice.random), 0);
+        while rank >= counts[part] {
+            (rank, part) = (rank.minus(&counts[part]), part + 1);
+        }
+        let Scope { problem, parts } = held.scope();
+        engines.enter(problem, &parts[part]);
+        driver.reset();
+        let (rank, chosen, divisions) = (Some(rank), Vec::new(), Vec::new());
+        let mut draw =
+            Draw { dice, problem, rank, wait: 0, patience: 0, chosen, known: 0, divisions, stop: None };
+        driver.run(engines, u64::MAX, &mut draw);
+        draw.chosen.sort_unstable();
+        draw.stop.map_or(Ok(draw.chosen), Err)
+    }
+}
+
+impl Iterator for Samples<'_> {
+    type Item = Result<Vec<OptionId>, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.stopped || self.population == 0 {
+            return None;
+        }
+        let drawn = self.draw();
+        self.stopped = drawn.is_err();
+        Some(drawn)
+    }
+}
+
+impl fmt::Debug for Samples<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Samples").field("population", &self.population).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,146 @@
+//! Cutting a search into jobs of about equal size.
+//!
+//! The piece that looks largest is cut in two until there are many more pieces than jobs, and the
+//! pieces are dealt out, largest first, each to the job that has least. Estimates of single pieces
+//! are rough, but their errors even out within a job. Nothing depends on timing.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::engine::Engines;
+use crate::engine::path::{Side, Step};
+use crate::engine::steps::{Branch, Steps};
+use crate::problem::{OptionId, Problem, Scope, Subproblem};
+use crate::search::driver::{Guide, Plan};
+use crate::search::searcher::Searcher;
+use crate::search::{Error, Solver};
+
+const PIECES_PER_JOB: usize = 16;
+const PROBES_PER_PIECE: u32 = 12;
+/// Past this much work, a few seconds' worth, there is only one piece for each job.
+const WORK: u64 = 1 << 33;
+
+struct Piece {
+    part: Subproblem,
+    /// Estimated nodes.
+    size: f64,
+    /// The option to cut on, unless the piece is a single solution.
+    cut: Option<OptionId>,
+}
+
+impl Solver {
+    /// Cuts the search into `jobs` jobs of about equal estimated work: fewer if the tree is too
+    /// small, but at least one. Each is a list of subproblems for
+    /// [`Problem::within`], and every solution is in exactly one.
+    ///
+    /// The jobs are the same in every run and on every CPU.
+    pub fn split<'a>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        jobs: usize,
+    ) -> Result<Vec<Vec<Subproblem>>, Error> {
+        let scope = scope.into();
+        self.with_searcher(scope, |searcher, settings| {
+            let mut random = ChaCha8Rng::seed_from_u64(0);
+            let mut pieces: Vec<Option<Piece>> = Vec::new();
+            let (mut largest, mut count) = (BinaryHeap::new(), 0);
+            let mut fresh = scope.parts.to_vec();
+            loop {
+                for piece in
+                    fresh.drain(..).filter_map(|part| measure(searcher, scope.problem, part, &mut random))
+                {
+                    // The bits of a positive float order as the float does.
+                    largest.extend(piece.cut.map(|cut| (piece.size.to_bits(), Reverse(pieces.len()), cut)));
+                    pieces.push(Some(piece));
+                    count += 1;
+                }
+                settings.limits.check(searcher.engines.meter().nodes)?;
+                let per_job =
+                    if searcher.engines.meter().work < WORK && jobs > 1 { PIECES_PER_JOB } else { 1 };
+                let Some((_, Reverse(at), cut)) =
+                    largest.pop().filter(|_| count < jobs.saturating_mul(per_job))
+                else {
+                    return Ok(deal(pieces.into_iter().flatten().collect(), jobs));
+                };
+                let Piece { part, .. } = pieces[at].take().expect("a piece is cut once");
+                count -= 1;
+                fresh.extend([part.clone().force([cut]), part.forbid([cut])]);
+            }
+        })
+    }
+}
+
+/// `None` if the subproblem plainly has no solution.
+fn measure(
+    searcher: &mut Searcher,
+    problem: &Problem,
+    part: Subproblem,
+    random: &mut ChaCha8Rng,
+) -> Option<Piece> {
+    let mut probe = Probe { random, weight: 1.0, nodes: 0.0, to_pass: None, first: None, solved: false };
+    for _ in 0..PROBES_PER_PIECE {
+        searcher.engines.enter(problem, &part);
+        searcher.driver.reset();
+        (probe.weight, probe.nodes) = (1.0, probe.nodes + 1.0);
+        searcher.driver.run(&mut searcher.engines, u64::MAX, &mut probe);
+    }
+    let size = probe.nodes / f64::from(PROBES_PER_PIECE);
+    (probe.solved || probe.first.is_some()).then_some(Piece { part, size, cut: probe.first })
+}
+
+/// Knuth's estimate of the size of a tree, from random descents.
+struct Probe<'a> {
+    random: &'a mut ChaCha8Rng,
+    /// How many nodes the present one stands for, and the sum of that over all the nodes met.
+    weight: f64,
+    nodes: f64,
+    /// How many more branches of this node to pass over, once that has been drawn.
+    to_pass: Option<u32>,
+    /// The option that the top node branches on, and whether a solution has been met.
+    first: Option<OptionId>,
+    solved: bool,
+}
+
+impl Guide for Probe<'_> {
+    fn open(&mut self, _: &mut Engines, _: usize) -> Plan {
+        self.to_pass = None;
+        if self.weight < 1e100 { Plan::Branch } else { Plan::Cut }
+    }
+
+    fn branch(&mut self, _: &mut Engines, Branch { option, ways }: Branch) -> Option<Step> {
+        self.first.get_or_insert(OptionId(option));
+        let to_pass = self.to_pass.unwrap_or_else(|| {
+            self.weight *= f64::from(ways);
+            self.nodes += self.weight;
+            self.random.random_range(0..ways)
+        });
+        self.to_pass = to_pass.checked_sub(1);
+        Some(Step { option, ways, side: if to_pass > 0 { Side::Without } else { Side::OnlyWith } })
+    }
+
+    fn solution(&mut self, _: &mut Engines) -> ControlFlow<()> {
+        self.solved = true;
+        ControlFlow::Break(())
+    }
+}
+
+fn deal(mut pieces: Vec<Piece>, jobs: usize) -> Vec<Vec<Subproblem>> {
+    pieces.sort_by(|a, b| b.size.total_cmp(&a.size));
+    let mut hands: Vec<(f64, Vec<Piece>)> =
+        (0..jobs.min(pieces.len()).max(1)).map(|_| (0.0, Vec::new())).collect();
+    let mut lightest: BinaryHeap<_> = (0..hands.len()).map(|at| Reverse((0, at))).collect();
+    for piece in pieces {
+        let Reverse((_, at)) = lightest.pop().expect("there is a job");
+        hands[at].0 += piece.size;
+        hands[at].1.push(piece);
+        lightest.push(Reverse((hands[at].0.to_bits(), at)));
+    }
+    let shared = |(total, hand): (f64, Vec<Piece>)| {
+        hand.into_iter().map(|piece| piece.part.with_share(piece.size / total)).collect()
+    };
+    hands.into_iter().map(shared).collect()
+}

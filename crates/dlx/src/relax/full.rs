@@ -1,0 +1,68 @@
+//! Rows that may fall short of their upper bounds, but that a count shows never do.
+//!
+//! If 21 pairs are to go in 42 places, every place is taken, and [`remainder`](super::remainder) can treat
+//! them as exact. It minimises the summed use of the rows in question. If even that fills them all, every
+//! solution does; if not, those that it leaves short are no longer in question.
+
+use std::sync::Arc;
+
+use super::relaxation::{ONE, Relaxation, Solved};
+use crate::problem::{Constraints, OptionId};
+
+pub(crate) struct FullRows {
+    constraints: Arc<Constraints>,
+    /// The rows in question, ascending.
+    rows: Vec<u32>,
+    relaxation: Option<Relaxation>,
+    pub work: u64,
+}
+
+impl FullRows {
+    pub fn new(constraints: Arc<Constraints>) -> Self {
+        let ranged = constraints.rows.iter().zip(0..).filter(|(row, _)| row.lo < row.hi);
+        let rows = ranged
+            .filter(|&(row, at)| (row.hi as usize) < constraints.members.get(at).len())
+            .map(|it| it.1)
+            .collect();
+        Self { constraints, rows, relaxation: None, work: 0 }
+    }
+
+    /// Works for about this long, and gives the full rows once they are known.
+    pub fn advance(&mut self, work: u64) -> Option<&[u32]> {
+        let Self { constraints, rows, .. } = self;
+        if rows.is_empty() {
+            return Some(&self.rows);
+        }
+        let before = self.relaxation.as_ref().map_or(0, |relaxation| relaxation.simplex.work);
+        let relaxation = self.relaxation.get_or_insert_with(|| {
+            let uses = |variable| {
+                constraints.columns.get(variable).iter().filter(|row| rows.binary_search(row).is_ok()).count()
+            };
+            let cost = |option| constraints.variable(OptionId::new(option)).map_or(0, uses) as u64;
+            let mut relaxation = Relaxation::new(constraints.clone(), cost);
+            relaxation.enter(|_| None);
+            relaxation
+        });
+        let room: i128 = rows.iter().map(|&row| i128::from(constraints.rows[row as usize].hi)).sum();
+        let solved = relaxation.solve(work, (room - 1) * ONE);
+        self.work += relaxation.simplex.work - before;
+        match solved {
+            Solved::Hopeless => {
+                reached!("full rows");
+                return Some(&self.rows);
+            }
+            Solved::Unfinished => return None,
+            Solved::Bounded => {}
+        }
+        let (mut sums, count) = (vec![0.0; constraints.rows.len()], rows.len());
+        for (variable, value) in relaxation.simplex.support() {
+            constraints.columns.get(variable).iter().for_each(|&row| sums[row as usize] += value);
+        }
+        rows.retain(|&row| sums[row as usize] > f64::from(constraints.rows[row as usize].hi) - 1e-4);
+        if rows.len() == count {
+            rows.clear();
+        }
+        self.relaxation = None;
+        None
+    }
+}

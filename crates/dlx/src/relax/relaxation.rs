@@ -1,0 +1,258 @@
+//! The linear relaxation of one node, with its bound worked out in integers.
+//!
+//! Give each row any price `u`, and call an option's cost less the prices of its rows its *reduced cost*.
+//! A solution costs the sum of its reduced costs, plus each row's price for each use. So none costs less than
+//!
+//! ```text
+//! sum over rows of min(u * lo, u * hi)  +  sum of the negative reduced costs.
+//! ```
+//!
+//! That holds for any prices, so the simplex method only has to suggest good ones. With no costs, a
+//! positive bound shows that there is no solution. Coloured uses are left out, which only weakens it.
+
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::simplex::{End, Simplex};
+use crate::problem::Constraints;
+
+/// Exact prices and bounds count in units of cost divided by this. Sums stay far below 2^127.
+pub(super) const ONE: i128 = 1 << 24;
+const DEAREST: f64 = (1_u128 << 92) as f64;
+/// With up to this many options for each row, all are in play. With more, each row starts with this many.
+const ALL_IN_PLAY: usize = 24;
+const FIRST_IN_PLAY: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Solved {
+    /// The node has no solution below the cutoff.
+    Hopeless,
+    /// The bound and the reduced costs are as good as they will get.
+    Bounded,
+    Unfinished,
+}
+
+#[derive(Clone)]
+pub(super) struct Relaxation {
+    constraints: Arc<Constraints>,
+    pub simplex: Simplex,
+    /// The cost of each option's variable, and of the forced options together.
+    costs: Vec<u64>,
+    base: i128,
+    /// A price is its offset plus `scale` times what the simplex method says, and so is the objective.
+    offsets: Vec<i128>,
+    objective_offset: f64,
+    pub scale: f64,
+    /// The variables that are free at this node, and those that are true.
+    pub free: Vec<u32>,
+    taken: Vec<u32>,
+    /// Whether the simplex method sees a variable. The others join it when their reduced costs call for that.
+    in_play: Vec<bool>,
+    /// The iteration at which to stop waiting for the optimum, in case the method is going round in circles.
+    last_iteration: u64,
+    /// The bound, the prices that give it, and the reduced costs of the free variables.
+    pub bound: i128,
+    pub prices: Vec<i128>,
+    pub reduced: Vec<i128>,
+}
+
+impl Relaxation {
+    /// `cost` is that of an option, by its number. [`enter`](Self::enter) must come next.
+    pub fn new(constraints: Arc<Constraints>, cost: impl Fn(usize) -> u64) -> Self {
+        let (options, rows) = (constraints.options.len(), constraints.rows.len());
+        let mut relaxation = Self {
+            simplex: Simplex::new(constraints.clone()),
+            costs: constraints.options.iter().map(|option| cost(option.index())).collect(),
+            base: constraints.forced.iter().map(|option| i128::from(cost(option.index())) * ONE).sum(),
+            offsets: vec![0; rows],
+            objective_offset: 0.0,
+            scale: 1.0,
+            free: (0..options as u32).collect(),
+            taken: Vec::new(),
+            in_play: vec![options <= ALL_IN_PLAY * rows + 200; options],
+            last_iteration: 0,
+            bound: 0,
+            prices: vec![0; rows],
+            reduced: vec![0; options],
+            constraints,
+        };
+        relaxation.rescale(vec![0; rows], i128::MAX);
+        relaxation.simplex.work += relaxation.constraints.work() / 4;
+        // To begin with, each row brings the few options that cost least for each of their rows.
+        let Self { constraints, costs, in_play, .. } = &mut relaxation;
+        if in_play.first() == Some(&false) {
+            let rates: Vec<f64> = (costs.iter().zip(0..))
+                .map(|(&cost, at)| (cost as f64 + 1.0) / constraints.columns.get(at).len() as f64)
+                .collect();
+            for (row, at) in constraints.rows.iter().zip(0..).filter(|(row, _)| row.lo > 0) {
+                let members =
+                    constraints.members.get(at).iter().map(|&it| (rates[it as usize], it)).collect();
+                least(members, FIRST_IN_PLAY * row.lo as usize)
+                    .for_each(|variable| in_play[variable as usize] = true);
+            }
+        }
+        relaxation
+    }
+
+    /// Gives the simplex method the reduced costs at these prices in place of the costs, cut off at `largest`. That
+    /// changes no optimum that matters, and lets it tell apart costs that are huge but close.
+    pub fn rescale(&mut self, prices: Vec<i128>, largest: i128) {
+        self.offsets = prices;
+        let (constraints, prices) = (self.constraints.clone(), &self.offsets);
+        let reduced = (0..self.costs.len() as u32).map(|at| self.reduced_cost(at, prices, ONE));
+        // A slack is minus its row's sum, and one that cannot move needs no cost.
+        let slacks =
+            constraints.rows.iter().zip(prices).map(|(row, price)| if row.lo < row.hi { -price } else { 0 });
+        let costs: Vec<f64> =
+            reduced.chain(slacks).map(|cost| cost.clamp(-largest, largest) as f64).collect();
+        let fixed = constraints.rows.iter().zip(prices).filter(|(row, _)| row.lo == row.hi);
+        self.objective_offset =
+            (self.base + fixed.map(|(row, price)| price * i128::from(row.lo)).sum::<i128>()) as f64;
+        self.scale = costs.iter().fold(ONE as f64, |most, cost| most.max(cost.abs()));
+        // Equal costs make the method stall, so each is raised a little: by far less than a unit, if precision allows.
+        let noise = (0.02 * ONE as f64 / self.scale / (constraints.rows.len() + 1) as f64).clamp(1e-10, 1e-6);
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        for (at, cost) in costs.into_iter().enumerate() {
+            let noise = if at < self.costs.len() { noise * random.random_range(0.5..1.0) } else { 0.0 };
+            self.simplex.costs[at] = cost / self.scale + noise;
+        }
+    }
+
+    /// Moves to the node at which the variables have these values.
+    pub fn enter(&mut self, value: impl Fn(u32) -> Option<bool>) {
+        self.free.clear();
+        self.taken.clear();
+        for variable in 0..self.costs.len() as u32 {
+            let value = value(variable);
+            self.free.extend(value.is_none().then_some(variable));
+            self.taken.extend((value == Some(true)).then_some(variable));
+            self.simplex.set(variable, value.or((!self.in_play[variable as usize]).then_some(false)));
+        }
+        self.last_iteration = self.simplex.iterations + 1000 + 100 * self.constraints.rows.len() as u64;
+        self.simplex.work += 6 * self.costs.len() as u64;
+        self.simplex.refresh();
+    }
+
+    /// Starts the simplex method from this basis. `enter` must follow.
+    pub fn start_from(&mut self, basis: &[(u32, f32)]) {
+        basis.iter().for_each(|it| self.in_play.get_mut(it.0 as usize).into_iter().for_each(|it| *it = true));
+        self.simplex.set_basis(basis);
+    }
+
+    /// Puts these variables in play. `enter` must follow.
+    pub fn favour(&mut self, variables: impl Iterator<Item = u32>) {
+        variables.for_each(|variable| self.in_play[variable as usize] = true);
+    }
+
+    /// The objective at which the simplex method can stop, if solutions must cost at most `ceiling`.
+    pub fn cutoff(&self, ceiling: i128) -> f64 {
+        (ceiling as f64 + 0.05 * ONE as f64 - self.objective_offset) / self.scale + 1e-7
+    }
+
+    /// Works on the node, for solutions that cost at most `ceiling`.
+    pub fn solve(&mut self, work: u64, ceiling: i128) -> Solved {
+        let (until, mut cutoff) = (self.simplex.work.saturating_add(work), self.cutoff(ceiling));
+        loop {
+            let end = self.simplex.run(until.saturating_sub(self.simplex.work), cutoff);
+            if end == End::Unfinished && self.simplex.iterations < self.last_iteration {
+                return Solved::Unfinished;
+            }
+            if end == End::Infeasible {
+                let ray = self.simplex.ray();
+                let largest = ray.iter().fold(0.0, |most, weight| weight.abs().max(most));
+                if self.price(
+                    ray.iter().map(|weight| (weight / largest * (1_u64 << 50) as f64) as i128).collect(),
+                    0,
+                ) > 0
+                {
+                    reached!("infeasible relaxation");
+                    return Solved::Hopeless;
+                } else if self.widen(true) {
+                    continue;
+                }
+            }
+            if self.update_bound() > ceiling {
+                return Solved::Hopeless;
+            } else if end == End::Unfinished || !self.widen(false) {
+                if end != End::Cutoff {
+                    return Solved::Bounded;
+                }
+                cutoff = f64::INFINITY;
+            }
+        }
+    }
+
+    /// Works out the bound from the simplex method's present prices.
+    pub fn update_bound(&mut self) -> i128 {
+        let prices = self.simplex.prices().into_iter().zip(&self.offsets);
+        let prices = prices
+            .map(|(price, &offset)| offset + (price * self.scale).clamp(-DEAREST, DEAREST) as i128)
+            .collect();
+        self.bound = self.base + self.price(prices, ONE);
+        self.bound
+    }
+
+    #[inline]
+    fn reduced_cost(&self, variable: u32, prices: &[i128], unit: i128) -> i128 {
+        let paid: i128 = self.constraints.columns.get(variable).iter().map(|&row| prices[row as usize]).sum();
+        i128::from(self.costs[variable as usize]) * unit - paid
+    }
+
+    /// The sum in the heading, with each cost times `unit`. It keeps the prices and the reduced costs.
+    fn price(&mut self, mut prices: Vec<i128>, unit: i128) -> i128 {
+        let mut bound = 0;
+        for ((price, row), at) in prices.iter_mut().zip(&self.constraints.rows).zip(0..) {
+            // An upper bound that cannot be passed is worth nothing.
+            if *price < 0 && row.lo < row.hi && row.hi as usize >= self.constraints.members.get(at).len() {
+                *price = 0;
+            }
+            bound += *price * i128::from(if *price > 0 { row.lo } else { row.hi });
+        }
+        bound += self.taken.iter().map(|&variable| self.reduced_cost(variable, &prices, unit)).sum::<i128>();
+        for &variable in &self.free {
+            self.reduced[variable as usize] = self.reduced_cost(variable, &prices, unit);
+            bound += self.reduced[variable as usize].min(0);
+        }
+        self.simplex.work += (self.free.len()
+            * (25 + 3 * self.constraints.columns.size() / (self.costs.len() + 1))
+            + 40 * prices.len()) as u64;
+        self.prices = prices;
+        bound
+    }
+
+    /// Puts in play the free variables with the most negative reduced costs, and tells whether there are any.
+    /// Against a ray, it is the cheapest for their weight.
+    fn widen(&mut self, ray: bool) -> bool {
+        let tolerance = if ray { 1 << 20 } else { (1e-9 * self.scale) as i128 };
+        let wanted = self
+            .free
+            .iter()
+            .filter(|&&it| !self.in_play[it as usize] && self.reduced[it as usize] < -tolerance);
+        let rank = |&variable: &u32| {
+            let cost = if ray { self.costs[variable as usize] as f64 + 1.0 } else { 1.0 };
+            (self.reduced[variable as usize] as f64 / cost, variable)
+        };
+        let wanted: Vec<(f64, u32)> = wanted.map(rank).collect();
+        if wanted.is_empty() {
+            return false;
+        }
+        reached!("pricing");
+        for variable in least(wanted, 2 * self.constraints.rows.len() + 100) {
+            self.in_play[variable as usize] = true;
+            self.simplex.set(variable, None);
+        }
+        self.last_iteration += 100 * self.constraints.rows.len() as u64;
+        self.simplex.refresh();
+        true
+    }
+}
+
+/// The variables with the least keys, in no order.
+pub(super) fn least(mut keyed: Vec<(f64, u32)>, count: usize) -> impl Iterator<Item = u32> {
+    if count < keyed.len() {
+        keyed.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    }
+    keyed.into_iter().take(count).map(|(_, variable)| variable)
+}

@@ -1,0 +1,189 @@
+//! The one depth-first loop. Listing, counting, sampling and estimating are each a [`Guide`] to it.
+//!
+//! Its stack is the [`Path`], so depth is bounded by memory alone, and it can pause at any node.
+
+use std::ops::ControlFlow;
+
+use crate::engine::Engines;
+use crate::engine::path::{Path, Side, Step};
+use crate::engine::steps::{Branch, Status, Steps, Subtree};
+
+/// What to do at an open node.
+pub(crate) enum Plan {
+    /// Branch as the engine proposes.
+    Branch,
+    /// Leave it: its solutions are known, or not wanted.
+    Cut,
+    /// Search these two independent halves, one after the other.
+    Divide([Half; 2]),
+}
+
+/// Some live options that share no item with the others, and their primary items.
+#[derive(Default)]
+pub(crate) struct Half {
+    pub options: Vec<u32>,
+    pub primary_items: Vec<u32>,
+}
+
+/// How a query steers the driver. A *level* is the number of steps and divisions above a node.
+pub(crate) trait Guide {
+    /// May hand the node, not yet settled, to [`Steps::search_subtree`].
+    fn delegate(&mut self, _: &mut Engines, _until: u64, _path: &mut Vec<Step>) -> Option<Subtree> {
+        None
+    }
+
+    /// Looks at a node that has just been settled, and is open.
+    fn open(&mut self, _: &mut Engines, _level: usize) -> Plan {
+        Plan::Branch
+    }
+
+    /// Says which sides of a branch to search. `None` gives up the search.
+    fn branch(&mut self, _: &mut Engines, branch: Branch) -> Option<Step> {
+        Some(Step::with(branch.option, branch.ways))
+    }
+
+    /// Takes the engine's chosen options, which solve the problem or the present half. A break pauses.
+    fn solution(&mut self, engine: &mut Engines) -> ControlFlow<()>;
+
+    /// Hears that a first half is done, and says whether to search the second.
+    fn second_half(&mut self) -> bool {
+        true
+    }
+
+    /// Hears that everything below the node at this level is done.
+    fn close(&mut self, _level: usize) {}
+}
+
+/// A node that is being searched in two halves.
+struct Division {
+    /// The number of steps above it.
+    steps: usize,
+    /// The first half, for as long as that is the one being searched.
+    first: Option<Half>,
+}
+
+/// A place in the tree below some node of an engine.
+#[derive(Default)]
+pub(crate) struct Driver {
+    pub path: Path,
+    divisions: Vec<Division>,
+    /// How many steps of the path the engine has taken. After a pause in a subtree of its own it is
+    /// behind, and it only catches up if the search goes on.
+    taken: usize,
+}
+
+impl Driver {
+    /// Makes the engine's present node, whatever that is, the next to visit.
+    pub fn reset(&mut self) {
+        self.path.steps.clear();
+        self.divisions.clear();
+        (self.path.pending, self.taken) = (true, 0);
+    }
+
+    /// Searches until `work` has been spent or the guide breaks, and tells whether the tree is exhausted.
+    /// By then the state of its top node is spent, so a caller that needs it must have saved it.
+    pub fn run(&mut self, engine: &mut Engines, work: u64, guide: &mut impl Guide) -> bool {
+        for &step in &self.path.steps[self.taken..] {
+            take(engine, step);
+        }
+        let until = engine.meter().work.saturating_add(work);
+        // Whether the node is settled already, and only its next branch is wanted.
+        let mut settled = false;
+        loop {
+            if !self.path.pending {
+                let Some(declined) = self.backtrack(engine, guide) else { return true };
+                (self.path.pending, settled) = (true, declined);
+            }
+            self.taken = self.path.steps.len();
+            if let Some(end) = guide.delegate(engine, until, &mut self.path.steps) {
+                self.path.pending = end == Subtree::Paused;
+                if end == Subtree::Finished {
+                    continue;
+                }
+                return false;
+            }
+            // A settled node is never the place to pause, because the next call would settle it again.
+            if !settled && engine.meter().work >= until {
+                return false;
+            }
+            let status = if settled { Status::Open } else { engine.settle() };
+            let plan = match status {
+                Status::Dead => Plan::Cut,
+                Status::Open if !settled => guide.open(engine, self.level()),
+                _ => Plan::Branch,
+            };
+            settled = false;
+            match plan {
+                Plan::Cut => self.path.pending = false,
+                Plan::Divide([first, second]) => {
+                    set_aside(engine, &second);
+                    self.divisions.push(Division { steps: self.path.steps.len(), first: Some(first) });
+                }
+                Plan::Branch => match if status == Status::Open { engine.choose() } else { None } {
+                    Some(branch) => {
+                        let Some(step) = guide.branch(engine, branch) else { return false };
+                        self.path.steps.push(step);
+                        take(engine, step);
+                        settled = step.side == Side::Without;
+                    }
+                    None => {
+                        self.path.pending = false;
+                        if guide.solution(engine).is_break() {
+                            return false;
+                        }
+                    }
+                },
+            }
+        }
+    }
+
+    fn level(&self) -> usize {
+        self.path.steps.len() + self.divisions.len()
+    }
+
+    /// Goes up to the nearest node that has something left to do, and turns to that. Tells whether it
+    /// is the next branch of a settled node, rather than a second half.
+    #[inline]
+    fn backtrack(&mut self, engine: &mut Engines, guide: &mut impl Guide) -> Option<bool> {
+        loop {
+            let steps = self.path.steps.len();
+            if let Some(division) = self.divisions.last_mut().filter(|division| division.steps == steps) {
+                engine.back();
+                if let Some(first) = division.first.take().filter(|_| guide.second_half()) {
+                    set_aside(engine, &first);
+                    return Some(false);
+                }
+                self.divisions.pop();
+            } else {
+                let step = self.path.steps.last_mut()?;
+                if step.side != Side::Without {
+                    engine.back();
+                }
+                if step.side == Side::With {
+                    step.side = Side::Without;
+                    engine.exclude(step.option);
+                    return Some(true);
+                }
+                self.path.steps.pop();
+            }
+            guide.close(self.level());
+        }
+    }
+}
+
+#[inline]
+fn take(engine: &mut Engines, step: Step) {
+    if step.side == Side::Without {
+        engine.exclude(step.option);
+    } else {
+        engine.save();
+        engine.include(step.option);
+    }
+}
+
+/// Goes down to a node that lacks this half, which leaves the other to be searched alone.
+fn set_aside(engine: &mut Engines, half: &Half) {
+    engine.save();
+    half.options.iter().for_each(|&option| engine.exclude(option));
+    half.primary_items.iter().for_each(|&item| engine.waive(item));
+}

@@ -1,0 +1,136 @@
+//! What can stop a search before it is exhausted.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use web_time::Instant;
+
+/// The limit that stopped a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The deadline passed.
+    #[error("the search timed out")]
+    Deadline,
+    /// The cancellation flag was set.
+    #[error("the search was cancelled")]
+    Cancelled,
+    /// The search used up its nodes.
+    #[error("the search reached its node limit")]
+    Nodes,
+    /// The best solution came within the [gap](Limits::gap) of the bound.
+    #[error("the search came within its gap")]
+    Gap,
+}
+
+/// Limits on a search. The default has none. A search looks at them about once a millisecond.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    deadline: Option<Instant>,
+    cancel: Option<Arc<AtomicBool>>,
+    nodes: Option<u64>,
+    gap: Option<f64>,
+}
+
+impl Limits {
+    /// No limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops at this moment, or at the deadline already set if that is sooner.
+    #[must_use]
+    pub fn deadline(mut self, deadline: Instant) -> Self {
+        self.deadline = Some(self.deadline.map_or(deadline, |set| set.min(deadline)));
+        self
+    }
+
+    /// Sets the [`deadline`](Self::deadline) to this long from now. To give each query of a batch its
+    /// own time, set new limits before each.
+    #[must_use]
+    pub fn deadline_in(self, time: Duration) -> Self {
+        match Instant::now().checked_add(time) {
+            Some(deadline) => self.deadline(deadline),
+            None => self,
+        }
+    }
+
+    /// Stops once another thread, or a signal handler, sets the flag.
+    #[must_use]
+    pub fn cancel(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.cancel = Some(flag);
+        self
+    }
+
+    /// Stops each query soon after it has visited this many nodes. On one thread, and with
+    /// [`Method::Search`](crate::Method::Search) for counts, it stops at the same point in every run.
+    #[must_use]
+    pub fn nodes(mut self, nodes: u64) -> Self {
+        self.nodes = Some(nodes);
+        self
+    }
+
+    /// Stops [`cheapest`](crate::Solver::cheapest) once `(cost - bound) / cost` is at most this fraction,
+    /// for the dearest of the solutions that it gives.
+    #[must_use]
+    pub fn gap(mut self, gap: f64) -> Self {
+        self.gap = Some(gap);
+        self
+    }
+
+    /// What is left of them after so many nodes.
+    pub(crate) fn after(&self, nodes: u64) -> Self {
+        Self { nodes: self.nodes.map(|limit| limit.saturating_sub(nodes)), ..self.clone() }
+    }
+
+    pub(crate) fn is_within_gap(&self, cost: u128, bound: u128) -> bool {
+        self.gap.is_some_and(|gap| cost.saturating_sub(bound) as f64 <= gap * cost as f64)
+    }
+
+    /// Whether a search that has visited `nodes` nodes may go on. For searches of your own that
+    /// should obey the same limits.
+    ///
+    /// # Errors
+    /// The limit that has been reached.
+    pub fn check(&self, nodes: u64) -> Result<(), Stop> {
+        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Err(Stop::Cancelled)
+        } else if self.nodes.is_some_and(|limit| nodes >= limit) {
+            Err(Stop::Nodes)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Deadline)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Counts the nodes of a search of your own, and holds it to some [`Limits`].
+#[derive(Clone, Debug, Default)]
+pub struct Watch {
+    limits: Limits,
+    nodes: u64,
+}
+
+impl Watch {
+    /// A watch at zero nodes.
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, nodes: 0 }
+    }
+
+    /// Counts a node. It is cheap: only one call in 4096 looks at the limits.
+    ///
+    /// # Errors
+    /// The limit that has been reached.
+    #[inline]
+    pub fn tick(&mut self) -> Result<(), Stop> {
+        self.nodes += 1;
+        if self.nodes % 4096 == 1 { self.limits.check(self.nodes) } else { Ok(()) }
+    }
+
+    /// The nodes so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}

@@ -1,0 +1,68 @@
+//! The settings that a solver hands to each query.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::limits::Limits;
+use super::stats::{Progress, Technique};
+use crate::engine::Engine;
+use crate::tuning::Tuning;
+
+/// How [`Solver::count`](crate::Solver::count) counts. Every method gives the same number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Runs both of the others in turns, and gives nearly all the time to the one that is ahead.
+    #[default]
+    Auto,
+    /// Visits every solution, on as many threads as are allowed.
+    Search,
+    /// Remembers the counts of subproblems that recur, and multiplies those of independent parts.
+    /// It runs on one thread.
+    Memo,
+}
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub engine: Engine,
+    pub threads: usize,
+    pub limits: Limits,
+    pub seed: Option<u64>,
+    pub method: Method,
+    pub memory: usize,
+    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub tuning: Tuning,
+    /// For tests: the one rival that races, and that then has all the time until it retires.
+    pub only: Option<Technique>,
+}
+
+/// Spaces out the progress reports of one query.
+#[derive(Default)]
+pub(crate) struct Reporter {
+    latest: Option<Instant>,
+    fraction: f64,
+}
+
+impl Reporter {
+    pub const EVERY: Duration = Duration::from_millis(100);
+
+    /// The report to give, if one is due. Its fraction never falls, whoever works it out.
+    pub fn due(&mut self, settings: &Settings, progress: impl FnOnce() -> Progress) -> Option<Progress> {
+        settings.on_progress.as_ref()?;
+        (self.latest.get_or_insert_with(Instant::now).elapsed() >= Self::EVERY).then(|| {
+            let progress = progress();
+            (self.latest, self.fraction) =
+                (Some(Instant::now()), progress.fraction.clamp(self.fraction, 1.0));
+            Progress { fraction: self.fraction, ..progress }
+        })
+    }
+
+    /// Gives a report if one is due. The caller holds no lock.
+    pub fn report(&mut self, settings: &Settings, progress: impl FnOnce() -> Progress) {
+        if let (Some(progress), Some(on_progress)) = (self.due(settings, progress), &settings.on_progress) {
+            on_progress(progress);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What a search reports about itself.
+
+use std::fmt;
+
+use crate::engine::Engine;
+use crate::problem::Problem;
+
+/// A way to an answer. Whenever it is not yet known that there is a solution, they race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Technique {
+    /// Depth-first search.
+    Search,
+    /// Short depth-first searches on shuffled options.
+    Restarts,
+    /// Conflict-driven clause learning.
+    Learning,
+    /// The linear relaxation, with branching.
+    Relaxation,
+    /// The equations of the exact items, modulo a small number.
+    Remainders,
+}
+
+impl fmt::Display for Technique {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Search => "search",
+            Self::Restarts => "restarts",
+            Self::Learning => "learning",
+            Self::Relaxation => "relaxation",
+            Self::Remainders => "remainders",
+        })
+    }
+}
+
+/// The effort of the queries since a [`Solver`](crate::Solver) was made or its statistics taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The engine of the latest query; `None` if there has been none.
+    pub engine: Option<Engine>,
+    /// The items of the latest problem.
+    pub items: usize,
+    /// The options of the latest problem.
+    pub options: usize,
+    /// The entries of the latest problem.
+    pub entries: usize,
+    /// The most threads that a query used.
+    pub threads: usize,
+    /// Search nodes: how many times an option was put into a partial solution.
+    pub nodes: u64,
+    /// Solutions visited one by one. After a stopped count this is a lower bound, never the count.
+    pub solutions: u64,
+    /// Whether a count came from remembered counts rather than from visiting every solution.
+    pub remembered: bool,
+    /// What found the answer to the latest query; `None` if that was stopped, or has no race.
+    pub answered_by: Option<Technique>,
+}
+
+impl Stats {
+    pub(crate) fn note(&mut self, problem: &Problem, engine: Engine, threads: usize, nodes: u64) {
+        (self.engine, self.answered_by) = (Some(engine), None);
+        (self.items, self.options, self.entries) =
+            (problem.item_count(), problem.option_count(), problem.entry_count());
+        self.threads = self.threads.max(threads);
+        self.nodes += nodes;
+    }
+}
+
+/// How far a query has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The fraction of the search tree that is done, from 0 to 1, if the branches of each node
+    /// were of equal size. They are not, so it is a guide and no promise.
+    pub fraction: f64,
+    /// Solutions visited so far.
+    pub solutions: u64,
+    /// Nodes visited so far.
+    pub nodes: u64,
+    /// In [`cheapest`](crate::Solver::cheapest), the cost of the best solution so far. `fraction` is then the bound over that.
+    pub cost: Option<u128>,
+    /// In `cheapest`, a cost that no solution is below.
+    pub bound: Option<u128>,
+}
+
+impl Progress {
+    pub(crate) fn new(fraction: f64, solutions: u64, nodes: u64) -> Self {
+        Self { fraction, solutions, nodes, cost: None, bound: None }
+    }
+}

@@ -1,0 +1,149 @@
+//! Lines of text, and errors that say where in them they are.
+
+use std::fmt;
+use std::io::{self, BufRead, Read};
+use std::ops::Range;
+
+/// The longest line that [`Lines`] reads.
+const LONGEST_LINE: usize = 256 << 20;
+/// How many bytes of a line a [`Span`] keeps either side of the fault, and of the fault itself.
+const CONTEXT: usize = 60;
+
+/// A place in a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Span {
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+    /// The line's text, or the part of a long line that is near the place.
+    pub excerpt: String,
+    /// The bytes of `excerpt` that are meant.
+    pub highlight: Range<usize>,
+}
+
+impl Span {
+    /// The place of some bytes of a line. A range that is not within the line is cut to fit.
+    pub fn new(line: usize, text: &str, bytes: Range<usize>) -> Self {
+        let floor = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let start = floor(bytes.start);
+        let end = floor(bytes.end.clamp(start, start + 2 * CONTEXT));
+        let (from, to) = (floor(start.saturating_sub(CONTEXT)), floor(end + CONTEXT));
+        let column = text[..start].chars().count() + 1;
+        Self { line, column, excerpt: text[from..to].to_owned(), highlight: start - from..end - from }
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}", self.line, self.column)
+    }
+}
+
+/// Why the input cannot be read as lines of text. Reading cannot go on after this.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TextError {
+    /// The reader failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// This line is not UTF-8.
+    #[error("line {0} is not UTF-8 text")]
+    NotUtf8(usize),
+    /// This line has a control character that no text has.
+    #[error("this is binary data, not text (line {0})")]
+    Binary(usize),
+    /// This line is longer than 256 MiB.
+    #[error("line {0} is longer than the limit of 256 MiB")]
+    TooLong(usize),
+}
+
+/// Why a reader failed. `F` is the list of faults that its format can have.
+#[derive(Debug, thiserror::Error)]
+#[expect(
+    clippy::exhaustive_enums,
+    reason = "callers must know whether they can read on; new cases go in `F` or `TextError`"
+)]
+pub enum ReadError<F> {
+    /// The input is not readable text.
+    #[error(transparent)]
+    Text(#[from] TextError),
+    /// The text breaks a rule of the format at some place.
+    #[error("{0}: {1}")]
+    Fault(Box<Span>, F),
+}
+
+impl<F> ReadError<F> {
+    /// A fault in some bytes of a line.
+    pub fn at(line: usize, text: &str, bytes: Range<usize>, fault: F) -> Self {
+        Self::Fault(Box::new(Span::new(line, text, bytes)), fault)
+    }
+}
+
+/// Reads lines one at a time into the same buffer, without their endings or a byte-order mark.
+#[derive(Debug)]
+pub struct Lines<R> {
+    reader: R,
+    text: String,
+    number: usize,
+}
+
+impl<R: BufRead> Lines<R> {
+    /// Lines from a reader of UTF-8.
+    pub fn new(reader: R) -> Self {
+        Self { reader, text: String::new(), number: 0 }
+    }
+
+    /// Moves to the next line, and tells whether there is one.
+    ///
+    /// # Errors
+    /// If reading fails, or the line is binary, not UTF-8 or longer than 256 MiB.
+    pub fn advance(&mut self) -> Result<bool, TextError> {
+        let mut bytes = std::mem::take(&mut self.text).into_bytes();
+        bytes.clear();
+        // In pieces, so that binary input with no line ending is refused at once.
+        loop {
+            let start = bytes.len();
+            let read = self.reader.by_ref().take(1 << 16).read_until(b'\n', &mut bytes)?;
+            if bytes[start..].iter().fold(false, |binary, &byte| binary | (byte < b'\t')) {
+                return Err(TextError::Binary(self.number + 1));
+            }
+            if read == 0 || bytes.ends_with(b"\n") {
+                break;
+            }
+            if bytes.len() > LONGEST_LINE {
+                return Err(TextError::TooLong(self.number + 1));
+            }
+        }
+        if bytes.is_empty() {
+            return Ok(false);
+        }
+        self.number += 1;
+        // 0x1A is the end-of-file mark that DOS tools append.
+        while matches!(bytes.last(), Some(b'\n' | b'\r' | 0x1A)) {
+            bytes.pop();
+        }
+        self.text = String::from_utf8(bytes).map_err(|_| TextError::NotUtf8(self.number))?;
+        if self.text.starts_with('\u{FEFF}') {
+            self.text.remove(0);
+        }
+        Ok(true)
+    }
+
+    /// The present line; empty before the first and after the last.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The number of the present line, from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// A fault in `part`, which is a slice of the present line.
+    pub fn fault<F>(&self, part: &str, fault: F) -> ReadError<F> {
+        let start = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()).min(self.text.len());
+        ReadError::at(self.number.max(1), &self.text, start..start + part.len(), fault)
+    }
+}

@@ -1,0 +1,197 @@
+//! Searches that survive a kill.
+//!
+//! The search runs in stretches. After each, its output is synced, and then a checkpoint with the
+//! length of that output and the subproblems that remain replaces the last one atomically. So at any
+//! moment the stored checkpoint and a prefix of the output hold each solution exactly once.
+
+use std::time::Duration;
+
+use dlx_solver::format::{Document, Reading, Syntax};
+use dlx_solver::{Method, Scope, Solver, Stop, Subproblem};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::job::Task;
+use crate::stored::{self, Piece, Stored};
+
+/// A stretch must be long enough to get somewhere.
+const SHORTEST: Duration = Duration::from_millis(5);
+
+/// What a search with checkpoints does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Query {
+    /// It counts.
+    Count,
+    /// It lists the solutions as text.
+    Text,
+    /// It lists them as JSON.
+    Json,
+    /// It lists them as CSV.
+    Csv,
+}
+
+/// How far a search has come.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checkpoint {
+    pub(crate) problem: String,
+    /// A digest of the subproblems that the search set out from: the assumptions, or the job.
+    pub(crate) scope: String,
+    query: String,
+    /// The solutions that it has visited.
+    pub solutions: u64,
+    /// How many bytes of its output hold those.
+    pub output_bytes: u64,
+    remaining: Vec<Subproblem>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    problem: String,
+    scope: String,
+    task: String,
+    solutions: String,
+    output_bytes: u64,
+    remaining: Vec<Piece>,
+}
+
+impl Stored for Saved {
+    const NOUN: &'static str = "checkpoint";
+    const VERSION: u64 = 1;
+}
+
+/// The caller's part in a search with checkpoints.
+pub trait Stretch {
+    /// What it can fail with.
+    type Error: From<dlx_solver::Error>;
+
+    /// Visits the solutions of a scope, by [`Solver::count_up_to`] or either `for_each`.
+    fn search(
+        &mut self,
+        solver: &mut Solver,
+        scope: Scope<'_>,
+        so_far: &Checkpoint,
+    ) -> Result<u64, dlx_solver::Error>;
+    /// Makes the output so far durable, and gives its length.
+    fn sync(&mut self) -> Result<u64, Self::Error>;
+    /// Replaces the stored checkpoint, atomically.
+    fn save(&mut self, line: &[u8]) -> Result<(), Self::Error>;
+}
+
+impl Checkpoint {
+    /// A search that has not begun.
+    pub fn new(task: &Task, query: Query) -> Self {
+        let query = match query {
+            Query::Count => "count",
+            Query::Text => "solve text",
+            Query::Json => "solve json",
+            Query::Csv => "solve csv",
+        };
+        let (problem, scope) =
+            (stored::fingerprint(&task.document), stored::digest(&stored::pieces(&task.parts)));
+        Self {
+            problem,
+            scope,
+            query: query.to_owned(),
+            solutions: 0,
+            output_bytes: 0,
+            remaining: task.parts.clone(),
+        }
+    }
+
+    /// Opens a stored checkpoint.
+    ///
+    /// # Errors
+    /// If it is damaged, or of a later version.
+    pub fn from_line(line: &[u8]) -> Result<Self, Error> {
+        let Saved { problem, scope, task, solutions, output_bytes, remaining } = Saved::parse(line)?;
+        let solutions = solutions.parse().map_err(|_| Error::Damaged("it is damaged".to_owned()))?;
+        Ok(Self {
+            problem,
+            scope,
+            query: task,
+            solutions,
+            output_bytes,
+            remaining: stored::subproblems(&remaining),
+        })
+    }
+
+    /// The problem that it was made with, if some reading of this text gives that: the caller's own, or else
+    /// one by the rules of the first edition.
+    pub fn reread(&self, text: &str, own: &Reading) -> Option<(Document, Reading)> {
+        let earlier = [Syntax::Dlx, Syntax::Matrix].map(|syntax| {
+            let mut reading = Reading::default();
+            (reading.syntax, reading.first_edition) = (Some(syntax), true);
+            reading
+        });
+        let is_plain = own.header.is_none() && own.labels.is_none() && own.costs.is_none();
+        let readings = [own.clone()].into_iter().chain(earlier.into_iter().filter(|_| is_plain));
+        readings
+            .filter_map(|it| Some((it.read(text.as_bytes()).ok()?, it)))
+            .find(|it| stored::fingerprint(&it.0) == self.problem)
+    }
+
+    /// Checks that it carries on the same search as `fresh`.
+    ///
+    /// # Errors
+    /// [`Error::Foreign`] if not.
+    pub fn continues(&self, fresh: &Self) -> Result<(), Error> {
+        Err(Error::Foreign(if self.problem != fresh.problem {
+            "it belongs to another problem".to_owned()
+        } else if self.scope != fresh.scope {
+            "it belongs to another job, or to other --force and --forbid flags".to_owned()
+        } else if self.query != fresh.query {
+            format!("it was made by `{}`, and this is `{}`", self.query, fresh.query)
+        } else {
+            return Ok(());
+        }))
+    }
+
+    /// Whether nothing is left to search.
+    pub fn is_finished(&self) -> bool {
+        self.remaining.is_empty()
+    }
+
+    /// Searches on, with a checkpoint at `every` interval, to the end or to one of the solver's limits, which it then gives.
+    ///
+    /// # Errors
+    /// If the search fails in another way, or the caller does.
+    pub fn run<S: Stretch>(
+        &mut self,
+        task: &Task,
+        solver: &mut Solver,
+        every: Duration,
+        caller: &mut S,
+    ) -> Result<Option<Stop>, S::Error> {
+        let (overall, every) = (solver.set_method(Method::Search).limits().clone(), every.max(SHORTEST));
+        // The first stretch is short, so that a checkpoint that cannot be written is noticed early.
+        let mut length = every.min(Duration::from_secs(1));
+        while !self.is_finished() {
+            let before = solver.set_limits(overall.clone().deadline_in(length)).stats();
+            let end = caller.search(solver, task.document.problem().within(&self.remaining), self);
+            solver.set_limits(overall.clone());
+            if let Some(error) = end.err().filter(|error| !matches!(error, dlx_solver::Error::Stopped(_))) {
+                return Err(error.into());
+            }
+            self.output_bytes = caller.sync()?;
+            // A visitor that breaks leaves no remainder, so the last checkpoint stands.
+            let Some(remaining) = solver.remainder() else { return Ok(Some(Stop::Cancelled)) };
+            (self.remaining, self.solutions) =
+                (remaining, self.solutions + solver.stats().solutions - before.solutions);
+            let Self { problem, scope, query, solutions, output_bytes, remaining } = self.clone();
+            let (solutions, remaining) = (solutions.to_string(), stored::pieces(&remaining));
+            caller.save(&Saved { problem, scope, task: query, solutions, output_bytes, remaining }.seal())?;
+            if let Some(stop) = overall.check(0).err().filter(|_| !self.is_finished()) {
+                return Ok(Some(stop));
+            }
+            // Loading a large problem into the engine can use up a whole stretch.
+            length = if solver.stats().nodes == before.nodes {
+                length.saturating_mul(2)
+            } else {
+                length.max(every)
+            };
+        }
+        Ok(None)
+    }
+}

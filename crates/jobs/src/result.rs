@@ -1,0 +1,129 @@
+//! The counts of jobs, and their sum.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use dlx_solver::Count;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::error::Error;
+use crate::job::Part;
+use crate::stored::Stored;
+
+/// The outcome of a count.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// `counted`, `limit` or `unknown`.
+    pub status: String,
+    /// The count in decimal, unless it is unknown.
+    pub count: Option<String>,
+    /// If it is unknown, the solutions seen before the search stopped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub partial: Option<String>,
+}
+
+impl Tally {
+    /// A count, which may be all of the solutions or the limit that was asked for.
+    pub fn known(count: &Count, is_limit: bool) -> Self {
+        Self {
+            status: if is_limit { "limit" } else { "counted" }.to_owned(),
+            count: Some(count.to_string()),
+            partial: None,
+        }
+    }
+
+    /// A count that was stopped after so many solutions.
+    pub fn unknown(seen: u64) -> Self {
+        Self { status: "unknown".to_owned(), count: None, partial: Some(seen.to_string()) }
+    }
+}
+
+/// The count of one job.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct JobResult {
+    /// The job.
+    #[serde(flatten)]
+    pub part: Part,
+    /// Its count.
+    #[serde(flatten)]
+    pub tally: Tally,
+}
+
+impl Stored for JobResult {
+    const NOUN: &'static str = "result";
+    const VERSION: u64 = 1;
+}
+
+impl JobResult {
+    /// The line to store.
+    pub fn line(part: Part, tally: Tally) -> Vec<u8> {
+        Self { part, tally }.seal()
+    }
+
+    /// Reads one result or several.
+    ///
+    /// # Errors
+    /// If there is none, or anything else.
+    pub fn read_all(reader: impl Read) -> Result<Vec<Self>, Error> {
+        let damaged = || {
+            Error::Damaged(
+                "it is damaged, or not the output of `dlx cover count JOB --format json`".to_owned(),
+            )
+        };
+        let values = serde_json::Deserializer::from_reader(reader).into_iter::<Value>();
+        let results: Vec<_> = values
+            .map(|value| Self::unseal(value.ok().filter(Value::is_object).ok_or_else(damaged)?))
+            .collect::<Result<_, _>>()?;
+        if results.is_empty() { Err(Error::Damaged("it is empty".to_owned())) } else { Ok(results) }
+    }
+}
+
+/// The count of a whole split. Each result comes with the name of its file. A part that is repeated counts once.
+///
+/// # Errors
+/// If a part is missing, unfinished, foreign or in conflict.
+pub fn merge(results: &[(String, JobResult)]) -> Result<Count, Error> {
+    // Where splits are mixed, the one with the most results is taken to be the one that is meant.
+    let mut votes = BTreeMap::new();
+    results.iter().for_each(|(_, result)| *votes.entry(&result.part.split).or_insert(0) += 1);
+    let meant = results.iter().rev().max_by_key(|(_, result)| votes[&result.part.split]);
+    let (example, JobResult { part: Part { problem, split, parts, .. }, .. }) =
+        meant.ok_or(Error::Incomplete("there is no result".to_owned()))?;
+
+    let mut counts: BTreeMap<usize, (&str, Count)> = BTreeMap::new();
+    for (name, JobResult { part, tally }) in results {
+        if part.split != *split || part.problem != *problem {
+            let other = if part.problem == *problem { "a part of another split" } else { "another problem" };
+            return Err(Error::Foreign(format!("{name} is foreign: it answers {other} than {example}")));
+        }
+        let Some(count) = tally.count.as_ref().filter(|_| tally.status == "counted") else { continue };
+        let count: Count = count.parse().map_err(|_| Error::Damaged(format!("{name} is damaged")))?;
+        let (first, known) = counts.entry(part.part).or_insert((name, count.clone()));
+        if *known != count {
+            return Err(Error::Foreign(format!(
+                "part {} is in conflict: {first} says {known}, and {name} says {count}",
+                part.part
+            )));
+        }
+    }
+    let unfinished = results.iter().find(|(_, result)| !counts.contains_key(&result.part.part));
+    let missing: Vec<String> = (1..=*parts)
+        .filter(|part| !counts.contains_key(part))
+        .take(21)
+        .map(|part| part.to_string())
+        .collect();
+    Err(Error::Incomplete(match (unfinished, missing.len()) {
+        (Some((name, it)), _) => {
+            format!("part {} is unfinished: {name} has the status `{}`", it.part.part, it.tally.status)
+        }
+        (None, 0) => return Ok(counts.values().map(|(_, count)| count).sum()),
+        (None, 1) => format!("part {} of {parts} is missing", missing[0]),
+        (None, shown) => {
+            let (listed, more) = (missing[..shown.min(20)].join(", "), if shown > 20 { ", ..." } else { "" });
+            format!("{} of {parts} parts are missing: {listed}{more}", parts.saturating_sub(counts.len()))
+        }
+    }))
+}

@@ -1,0 +1,142 @@
+//! Polyominoes for the verbs of [`dlx_puzzles`], and the explanation of a board that cannot be tiled.
+
+use std::fmt::Display;
+
+use dlx_puzzles::cover::sums_in_words;
+use dlx_puzzles::{Family, Visit};
+use dlx_solver::{Argument, Count, Diagnosis, Error, ItemId, Limits, Solver};
+use serde::Serialize;
+
+use crate::encode::area_fits;
+use crate::{By, Cell, Encoding, Puzzle, Tiling};
+
+/// The family.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Polyominoes {
+    /// What makes two solutions different.
+    pub by: By,
+    /// Whether a solution is an SVG picture, rather than letters.
+    pub svg: bool,
+    /// Whether letters have colours.
+    pub colour: bool,
+}
+
+#[derive(Serialize)]
+struct Pieces {
+    pieces: Vec<Placed>,
+}
+
+#[derive(Serialize)]
+struct Placed {
+    name: String,
+    cells: Vec<Cell>,
+}
+
+impl Family for Polyominoes {
+    type Puzzle = Puzzle;
+    type Encoding = Encoding;
+    type Solution = Tiling;
+
+    fn encode(
+        &self,
+        puzzle: &Puzzle,
+        _: Option<Encoding>,
+        limits: &Limits,
+    ) -> Result<Encoding, dlx_puzzles::Error> {
+        let too_large = "the board is too large for these pieces: their placements could cover over 100 million cells in all";
+        Encoding::within(puzzle, limits)?.map_err(|_| dlx_puzzles::Error::TooLarge(too_large))
+    }
+
+    fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Tiling>, Error> {
+        encoding.solve(solver)
+    }
+
+    fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
+        encoding.count(solver, self.by)
+    }
+
+    fn for_each(
+        &self,
+        encoding: &Encoding,
+        solver: &mut Solver,
+        visit: Visit<'_, Tiling>,
+    ) -> Result<(), Error> {
+        encoding.for_each(solver, self.by, visit)
+    }
+
+    fn verify(&self, puzzle: &Puzzle, tiling: &Tiling) -> Result<(), impl Display> {
+        puzzle.verify(tiling)
+    }
+
+    fn text(&self, puzzle: &Puzzle, tiling: &Tiling) -> String {
+        if self.svg { tiling.svg(puzzle) } else { tiling.text(puzzle, self.colour) }
+    }
+
+    fn details(&self, puzzle: &Puzzle, tiling: &Tiling) -> impl Serialize {
+        let pieces = tiling.placements().iter().map(|placed| Placed {
+            name: puzzle.pieces()[placed.piece].name().to_owned(),
+            cells: placed.cells.clone(),
+        });
+        Pieces { pieces: pieces.collect() }
+    }
+}
+
+impl Encoding {
+    /// Why the problem has no solution, with the weights of an argument about it drawn on the board.
+    pub fn argument_in_words(&self, argument: &Argument) -> String {
+        if !area_fits(&self.puzzle) {
+            return format!(
+                "No allowed numbers of the pieces add up to the {} cells of the board.\n",
+                self.puzzle.board().cells().len()
+            );
+        }
+        let weight = |item| {
+            argument
+                .weights
+                .binary_search_by_key(&item, |it| it.0)
+                .ok()
+                .map(|at| argument.weights[at].1.to_string())
+        };
+        let drawn = self.draw("The pieces themselves add", "0", weight);
+        format!(
+            "Give the cells these weights, and let a piece weigh what it covers:\n{drawn}{}",
+            sums_in_words(argument, "piece")
+        )
+    }
+
+    /// The items of a diagnosis of the problem, drawn on the board; nothing if it is the area that is at fault.
+    pub fn items_in_words(&self, diagnosis: &Diagnosis) -> String {
+        let drawn = self
+            .draw("Pieces", "-", |item| diagnosis.items.binary_search(&item).ok().map(|_| "#".to_owned()));
+        let fewer = if diagnosis.stopped.is_some() { "; fewer may do" } else { "" };
+        let text = format!(
+            "What is marked `#` cannot all be used up, even if the rest may be left over{fewer}:\n{drawn}"
+        );
+        if area_fits(&self.puzzle) { text } else { String::new() }
+    }
+
+    /// The board with a mark on each cell, and then any pieces that have one.
+    fn draw(&self, heading: &str, plain: &str, mark: impl Fn(ItemId) -> Option<String>) -> String {
+        let (board, marks): (_, Vec<_>) =
+            (self.puzzle.board(), self.cells.iter().map(|&item| mark(item)).collect());
+        let (mut text, width) =
+            (String::new(), 2 + marks.iter().flatten().map(String::len).max().unwrap_or(1));
+        for row in 0..board.size().0 {
+            let shown = |column| {
+                board.position((row, column)).map_or(".", |at| marks[at].as_deref().unwrap_or(plain))
+            };
+            text.extend(
+                (0..board.size().1)
+                    .map(|column| format!("{:>width$}", shown(column)))
+                    .chain(["\n".to_owned()]),
+            );
+        }
+        let marked =
+            self.pieces.iter().zip(self.puzzle.pieces()).filter_map(|(&item, piece)| {
+                Some(format!("{} {}", piece.name().escape_debug(), mark(item?)?))
+            });
+        let marked: Vec<String> = marked.collect();
+        if marked.is_empty() { text } else { format!("{text}{heading}: {}\n", marked.join(", ")) }
+    }
+}

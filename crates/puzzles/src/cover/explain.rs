@@ -1,0 +1,178 @@
+//! Why there is no solution.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use dlx_solver::format::Document;
+use dlx_solver::{Argument, Diagnosis, ItemId, OptionId, Subproblem};
+use serde::{Serialize, Serializer};
+
+use crate::record::Status;
+
+/// How many options are shown for one item.
+const SHOWN: usize = 12;
+const LINE_WIDTH: usize = 100;
+
+/// A [`Diagnosis`], with its items by name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Explained<'a>(Finding<'a>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+enum Finding<'a> {
+    Solved { options: Vec<usize>, status: Status },
+    Refuted { items: Vec<&'a str>, status: Status, minimal: bool, argument: Option<Weights<'a>> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+struct Weights<'a> {
+    #[serde(serialize_with = "as_map")]
+    weights: Vec<(&'a str, String)>,
+    modulus: Option<String>,
+}
+
+fn as_map<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+impl<'a> Explained<'a> {
+    /// The record of a diagnosis.
+    pub fn new(diagnosis: &Diagnosis, name: impl Fn(ItemId) -> &'a str) -> Self {
+        let weights = |argument: &Argument| Weights {
+            weights: argument
+                .weights
+                .iter()
+                .map(|&(item, weight)| (name(item), weight.to_string()))
+                .collect(),
+            modulus: argument.modulus.map(|modulus| modulus.to_string()),
+        };
+        Self(match &diagnosis.solution {
+            Some(options) => Finding::Solved {
+                options: options.iter().map(|it| it.index()).collect(),
+                status: Status::Solved,
+            },
+            None => Finding::Refuted {
+                items: diagnosis.items.iter().map(|&item| name(item)).collect(),
+                status: Status::NoSolution,
+                minimal: diagnosis.stopped.is_none(),
+                argument: diagnosis.argument.as_ref().map(weights),
+            },
+        })
+    }
+}
+
+/// Text from a file, with its control characters spelt out so that a terminal does not obey them.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
+
+/// What follows from an argument's weights, which the caller has shown. `option` is the word for one, such as `piece`.
+pub fn sums_in_words(Argument { modulus, need, room, surplus, .. }: &Argument, option: &str) -> String {
+    match (modulus, surplus) {
+        (Some(modulus), _) => format!(
+            "Every {option} weighs a multiple of {modulus}. But a solution weighs {need}, which leaves {} over.\n",
+            need % u128::from(*modulus)
+        ),
+        (None, 0) => format!(
+            "No {option} weighs more than 0. But a solution weighs at least {need} - {room} = {}.\n",
+            need - room
+        ),
+        (None, _) => format!(
+            "Those {option}s that weigh more than 0 come to {surplus} together. But a solution weighs at least {need} - {room} = {}.\n",
+            need - room
+        ),
+    }
+}
+
+/// An argument as a few sentences, with its items by name.
+pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
+    let list = |sign: i64| {
+        let (mut text, mut count) = (String::new(), 0);
+        for &(item, weight) in argument.weights.iter().filter(|it| it.1.signum() == sign) {
+            let times = if weight.abs() > 1 { format!(" (x{})", weight.abs()) } else { String::new() };
+            let (word, column) =
+                (printable(document.item_name(item)) + &times, text.len() - text.rfind('\n').unwrap_or(0));
+            text += if count == 0 || column + word.len() > LINE_WIDTH { "\n  " } else { " " };
+            (text, count) = (text + &word, count + 1);
+        }
+        (
+            if count == 1 { "This item".to_owned() } else { format!("These {count} items") },
+            if count == 1 { "s" } else { "" },
+            text,
+        )
+    };
+    let ((these, s, needy), (those, _, limited), Argument { need, room, surplus, .. }) =
+        (list(1), list(-1), argument);
+    let text = format!("{these} need{s} {need} in all:{needy}\n");
+    if let Some(modulus) = argument.modulus {
+        let left = need % u128::from(modulus);
+        return text
+            + &format!(
+                "Every option gives them a multiple of {modulus}, but {need} divided by {modulus} leaves {left}.\n"
+            );
+    }
+    let short = need - room - surplus;
+    let limit = format!("{those} can take {room} in all:{limited}\n");
+    text + &match (limited.is_empty(), surplus) {
+        (true, _) => format!("All the options together give only {surplus}, which is {short} too few.\n"),
+        (false, 0) => format!(
+            "{limit}No option gives the first more than it takes from the second, so that is {short} too few.\n"
+        ),
+        (false, _) => format!(
+            "{limit}All the options together give the first only {surplus} more than they take from the second, so that is {short} too few.\n"
+        ),
+    }
+}
+
+/// The items of a diagnosis, with those of their options that `parts` allow.
+pub fn items_in_words(
+    document: &Document,
+    parts: &[Subproblem],
+    Diagnosis { items, argument, stopped, .. }: &Diagnosis,
+) -> String {
+    let problem = document.problem();
+    let mut users: HashMap<ItemId, Vec<OptionId>> = items.iter().map(|&item| (item, Vec::new())).collect();
+    let is_allowed =
+        |option: &OptionId| parts.iter().any(|part| part.forbidden().binary_search(option).is_err());
+    for option in problem.options().filter(is_allowed) {
+        problem
+            .entries(option)
+            .for_each(|entry| users.get_mut(&entry.item).into_iter().for_each(|users| users.push(option)));
+    }
+    let mut text = match items.len() {
+        0 => return "This job has nothing in it to search.\n".to_owned(),
+        1 => "This item cannot be satisfied".to_owned(),
+        many => format!("These {many} items cannot all be satisfied"),
+    };
+    text += if stopped.is_some() {
+        ", even if every other is left short; fewer may do.\n"
+    } else {
+        ", even if every other is left short.\n"
+    };
+    // Beside an argument, hundreds of options would only bury it.
+    let shown = if items.len() > SHOWN && (argument.is_some() || stopped.is_some()) { 0 } else { SHOWN };
+    for &item in items {
+        let (name, users) = (printable(document.item_name(item)), &users[&item]);
+        let (need, colon) =
+            (problem.multiplicity(item).map_or(0, |times| *times.start()), if shown > 0 { ":" } else { "" });
+        let _ = match users.len() {
+            0 => writeln!(text, "{name} needs {need}, and has no option"),
+            1 => writeln!(text, "{name} needs {need}, and has one option{colon}"),
+            many => writeln!(text, "{name} needs {need} of its {many} options{colon}"),
+        };
+        for &option in users.iter().take(shown) {
+            let _ = writeln!(
+                text,
+                "  option {option}, line {}: {}",
+                document.option_line(option),
+                printable(document.option_text(option))
+            );
+        }
+        if shown > 0 && users.len() > shown {
+            let _ = writeln!(text, "  and {} more", users.len() - shown);
+        }
+    }
+    text + "No item, named here or not, may be covered more often than it allows.\n"
+}

@@ -1,0 +1,21 @@
+//! The verbs that all puzzles share, for any front end.
+//!
+//! A puzzle crate implements [`Family`], and [`Checkable`] if its solutions should be unique. A [`Runner`]
+//! then solves, counts, checks and [compares](compare) its puzzles, and a [`batch`] spreads many of them
+//! over threads. Answers are [`Record`]s, which serialise as the JSON of the `dlx` command; [`cover`] has
+//! those for plain cover problems. Nothing here reads a file or prints.
+
+pub mod batch;
+pub mod compare;
+pub mod cover;
+mod error;
+mod family;
+mod record;
+mod runner;
+mod worker;
+
+pub use error::{Error, stop_in_words};
+pub use family::{Checkable, Family, Verdict, Visit};
+pub use record::{Counted, Outcome, Record, Status};
+pub use runner::Runner;
+pub use worker::{Effort, Setup, Worker};

@@ -1,0 +1,158 @@
+//! `solve`, `count` and `check`, for any family.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use dlx_solver::{Count, Solver};
+
+use crate::error::Error;
+use crate::family::{Checkable, Family, Verdict};
+use crate::record::{Counted, Record, Status};
+use crate::worker::Worker;
+
+/// Answers puzzles of one family, one after another, in the same memory.
+pub struct Runner<'a, F: Family> {
+    /// The family.
+    pub family: &'a F,
+    /// The worker. Each verb starts its clock afresh.
+    pub worker: Worker,
+    /// The solutions that the latest verb has met, which still counts for something if it was stopped.
+    pub seen: u64,
+    encoding: Option<F::Encoding>,
+}
+
+impl<'a, F: Family> Runner<'a, F> {
+    /// A runner that has met no puzzle yet.
+    pub fn new(family: &'a F, worker: Worker) -> Self {
+        Self { family, worker, seen: 0, encoding: None }
+    }
+
+    /// Starts the clock, and encodes a puzzle.
+    ///
+    /// # Errors
+    /// If the puzzle is too large, or a limit is reached.
+    pub fn encode(&mut self, puzzle: &F::Puzzle) -> Result<(&F::Encoding, &mut Solver), Error> {
+        self.worker.next_puzzle();
+        self.seen = 0;
+        let encoding = self.family.encode(puzzle, self.encoding.take(), self.worker.solver.limits())?;
+        Ok((self.encoding.insert(encoding), &mut self.worker.solver))
+    }
+
+    /// Shows up to `most` solutions to `visit`.
+    ///
+    /// # Errors
+    /// If a limit is reached, or the engine of the setup cannot take the puzzle.
+    pub fn solve(
+        &mut self,
+        puzzle: &F::Puzzle,
+        most: u64,
+        visit: impl FnMut(&F::Solution),
+    ) -> Result<(), Error> {
+        self.solve_by(self.worker.setup.textbook, puzzle, most, visit)
+    }
+
+    pub(crate) fn solve_by(
+        &mut self,
+        textbook: bool,
+        puzzle: &F::Puzzle,
+        most: u64,
+        mut visit: impl FnMut(&F::Solution),
+    ) -> Result<(), Error> {
+        let (family, mut seen) = (self.family, 0);
+        let mut show = |solution: &F::Solution| {
+            visit(solution);
+            seen += 1;
+            if seen < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let end = if textbook {
+            self.worker.next_puzzle();
+            let end = self.worker.watched("backtrack", |watch| family.backtrack(puzzle, watch, &mut show));
+            end.ok_or(Error::NoTextbook)?.map_err(Into::into)
+        } else if most > 1 {
+            let (encoding, solver) = self.encode(puzzle)?;
+            family.for_each(encoding, solver, &mut show)
+        } else {
+            let (encoding, solver) = self.encode(puzzle)?;
+            family.first(encoding, solver).map(|first| _ = first.as_ref().map(show))
+        };
+        self.seen = seen;
+        Ok(end?)
+    }
+
+    /// One solution.
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve).
+    pub fn first(&mut self, puzzle: &F::Puzzle) -> Result<Option<F::Solution>, Error> {
+        let mut found = None;
+        self.solve(puzzle, 1, |solution| found = Some(solution.clone())).map(|()| found)
+    }
+
+    /// The number of solutions, up to any limit.
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve).
+    pub fn count(
+        &mut self,
+        number: usize,
+        puzzle: &F::Puzzle,
+        limit: Option<u64>,
+    ) -> Result<Record<Counted>, Error> {
+        let family = self.family;
+        let count = if self.worker.setup.textbook || limit.is_some() {
+            self.solve(puzzle, limit.unwrap_or(u64::MAX), |_| {}).map(|()| Count::from(self.seen))?
+        } else {
+            let (encoding, solver) = self.encode(puzzle)?;
+            family.count(encoding, solver)?
+        };
+        Ok(Record::new(number, Status::Counted, Counted { count }))
+    }
+}
+
+impl<F: Checkable> Runner<'_, F> {
+    /// Whether the puzzle has one solution.
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve).
+    pub fn verdict(&mut self, puzzle: &F::Puzzle) -> Result<Verdict<F::Solution>, Error> {
+        let (family, mut found) = (self.family, Vec::new());
+        if !self.worker.setup.textbook {
+            let (encoding, solver) = self.encode(puzzle)?;
+            return Ok(family.check(encoding, solver)?);
+        }
+        self.solve(puzzle, 2, |solution| found.push(solution.clone()))?;
+        Ok(match (found.pop(), found.pop()) {
+            (Some(second), Some(first)) => Verdict::Multiple(first, second),
+            (only, _) => only.map_or(Verdict::NoSolution, Verdict::Unique),
+        })
+    }
+
+    /// The verdict with its evidence.
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve).
+    pub fn check(&mut self, number: usize, puzzle: &F::Puzzle) -> Result<Record<F::Evidence>, Error> {
+        let verdict = self.verdict(puzzle)?;
+        Ok(Record::new(
+            number,
+            Status::from(&verdict),
+            self.family.evidence(puzzle, &verdict, &mut self.worker.solver)?,
+        ))
+    }
+}
+
+impl<S> From<&Verdict<S>> for Status {
+    fn from(verdict: &Verdict<S>) -> Self {
+        match verdict {
+            Verdict::NoSolution => Self::NoSolution,
+            Verdict::Unique(_) => Self::Unique,
+            Verdict::Multiple(..) => Self::Multiple,
+        }
+    }
+}
+
+impl<F: Family> fmt::Debug for Runner<'_, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner").field("worker", &self.worker).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,122 @@
+//! Solvers that share their settings and their statistics, and give each puzzle its own time.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use dlx_solver::{Limits, Solver, Stats, Technique, Watch};
+
+/// What all the workers of a run have in common.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Each worker starts with a clone of this.
+    pub solver: Solver,
+    /// Whether to use the puzzles' textbook solvers instead.
+    pub textbook: bool,
+    /// The time for each puzzle.
+    pub timeout: Option<Duration>,
+    /// Stops every search once it is set.
+    pub cancel: Arc<AtomicBool>,
+    /// Where the workers add up their statistics, if those are wanted.
+    pub effort: Option<Arc<Mutex<Effort>>>,
+}
+
+impl Setup {
+    /// A worker whose time has started.
+    pub fn worker(&self) -> Worker {
+        let mut worker =
+            Worker { solver: self.solver.clone(), setup: self.clone(), watched: None, is_counted: false };
+        worker.next_puzzle();
+        worker
+    }
+}
+
+/// The statistics of a run. It prints as lines of `name: value`.
+#[derive(Clone, Debug, Default)]
+pub struct Effort {
+    engines: BTreeSet<String>,
+    answered_by: BTreeSet<Technique>,
+    /// Those of the largest problem.
+    largest: Stats,
+    workers: usize,
+    threads: usize,
+    nodes: u64,
+    remembered: bool,
+}
+
+impl Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let engines = Vec::from_iter(self.engines.iter().cloned());
+        writeln!(f, "engine: {}", if engines.is_empty() { "none".to_owned() } else { engines.join(", ") })?;
+        if self.remembered {
+            writeln!(f, "method: memo")?;
+        }
+        if !self.answered_by.is_empty() {
+            writeln!(
+                f,
+                "answered by: {}",
+                Vec::from_iter(self.answered_by.iter().map(Technique::to_string)).join(", ")
+            )?;
+        }
+        if let Stats { items: items @ 1.., options, entries, .. } = self.largest {
+            writeln!(f, "items: {items}\noptions: {options}\nentries: {entries}")?;
+        }
+        writeln!(f, "threads: {}\nnodes: {}", self.threads.max(self.workers), self.nodes)
+    }
+}
+
+/// A solver that reports to the statistics of its [`Setup`].
+#[derive(Debug)]
+pub struct Worker {
+    /// The solver.
+    pub solver: Solver,
+    pub(crate) setup: Setup,
+    /// The name and the nodes of the latest search that was no exact cover.
+    watched: Option<(&'static str, u64)>,
+    is_counted: bool,
+}
+
+impl Worker {
+    /// Reports on the puzzle before, and starts the clock for the next.
+    pub fn next_puzzle(&mut self) {
+        let limits = Limits::new().cancel(self.setup.cancel.clone());
+        self.solver.set_limits(self.setup.timeout.into_iter().fold(limits, Limits::deadline_in));
+        let (nodes, stats, watched) = (self.nodes(), self.solver.take_stats(), self.watched.take());
+        if let Some(effort) =
+            self.setup.effort.as_ref().filter(|_| stats.engine.is_some() || watched.is_some())
+        {
+            let effort = &mut *effort.lock().unwrap_or_else(PoisonError::into_inner);
+            effort.engines.extend(
+                stats.engine.map(|it| it.to_string()).into_iter().chain(watched.map(|it| it.0.to_owned())),
+            );
+            effort.answered_by.extend(stats.answered_by);
+            effort.largest =
+                std::cmp::max_by_key(effort.largest, stats, |it| (it.entries, it.options, it.items));
+            effort.workers += usize::from(!std::mem::replace(&mut self.is_counted, true));
+            (effort.threads, effort.nodes) = (effort.threads.max(stats.threads), effort.nodes + nodes);
+            effort.remembered |= stats.remembered;
+        }
+    }
+
+    /// The nodes on this puzzle so far.
+    pub fn nodes(&self) -> u64 {
+        self.solver.stats().nodes + self.watched.map_or(0, |it| it.1)
+    }
+
+    /// Runs a search that is no exact cover, under the same limits.
+    pub fn watched<T>(&mut self, name: &'static str, search: impl FnOnce(&mut Watch) -> T) -> T {
+        let mut watch = Watch::new(self.solver.limits().clone());
+        let result = search(&mut watch);
+        self.watched = Some((name, self.watched.map_or(0, |it| it.1) + watch.nodes()));
+        result
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.next_puzzle();
+    }
+}

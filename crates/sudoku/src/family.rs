@@ -1,0 +1,148 @@
+//! Sudoku for the verbs of [`dlx_puzzles`].
+
+use std::fmt::{self, Display};
+
+use dlx_puzzles::{Checkable, Family, Verdict, Visit};
+use dlx_solver::{Count, Error, Limits, Solver, Stop, Watch};
+use serde::Serialize;
+
+use crate::{Arrangement, Encoding, Entry, Grid, backtrack};
+
+/// The family.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Sudoku {
+    /// Whether the one solution to give is the one that comes first when grids are read row by row.
+    pub smallest: bool,
+    /// How to set out a solution, if not as its puzzle was.
+    pub arrangement: Option<Arrangement>,
+}
+
+/// A grid as the details of a record.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Rows {
+    /// Its rows, with 0 for an empty cell.
+    pub grid: Vec<Vec<usize>>,
+}
+
+impl From<&Grid> for Rows {
+    fn from(grid: &Grid) -> Self {
+        Self {
+            grid: grid
+                .rows()
+                .map(|row| row.iter().map(|digit| digit.map_or(0, |digit| digit.get())).collect())
+                .collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+struct Difference {
+    cell: String,
+    digits: [usize; 2],
+}
+
+/// The cells in which two solutions differ, if the verdict has two.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Differences {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    differences: Vec<Difference>,
+}
+
+impl Differences {
+    /// Those of a verdict whose solutions have these grids.
+    pub fn of<S>(verdict: &Verdict<S>, grid: impl Fn(&S) -> &Grid) -> Self {
+        let Verdict::Multiple(a, b) = verdict else { return Self { differences: Vec::new() } };
+        let differing = grid(a).filled().zip(grid(b).filled()).filter(|(one, other)| one != other);
+        Self {
+            differences: differing
+                .map(|((cell, x), (_, y))| Difference { cell: cell.to_string(), digits: [x.get(), y.get()] })
+                .collect(),
+        }
+    }
+}
+
+impl Display for Differences {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.differences.is_empty() {
+            writeln!(f, "two solutions differ in {} cells:", self.differences.len())?;
+        }
+        self.differences.chunks(8).try_for_each(|line| {
+            let cells: Vec<String> =
+                line.iter().map(|Difference { cell, digits: [x, y] }| format!("{cell} {x}/{y}")).collect();
+            writeln!(f, "{}", cells.join("  "))
+        })
+    }
+}
+
+impl Family for Sudoku {
+    type Puzzle = Entry;
+    type Encoding = Encoding;
+    type Solution = Grid;
+
+    fn encode(
+        &self,
+        entry: &Entry,
+        old: Option<Encoding>,
+        _: &Limits,
+    ) -> Result<Encoding, dlx_puzzles::Error> {
+        let Some(mut encoding) = old else { return Ok(Encoding::new(&entry.puzzle)) };
+        encoding.load(&entry.puzzle);
+        Ok(encoding)
+    }
+
+    fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Grid>, Error> {
+        if self.smallest { encoding.smallest(solver) } else { encoding.solve(solver) }
+    }
+
+    fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
+        encoding.count(solver)
+    }
+
+    fn for_each(
+        &self,
+        encoding: &Encoding,
+        solver: &mut Solver,
+        visit: Visit<'_, Grid>,
+    ) -> Result<(), Error> {
+        encoding.for_each(solver, visit)
+    }
+
+    fn backtrack(
+        &self,
+        entry: &Entry,
+        watch: &mut Watch,
+        visit: Visit<'_, Grid>,
+    ) -> Option<Result<(), Stop>> {
+        Some(backtrack::for_each(&entry.puzzle, watch, visit))
+    }
+
+    fn verify(&self, entry: &Entry, grid: &Grid) -> Result<(), impl Display> {
+        entry.puzzle.verify(grid)
+    }
+
+    fn text(&self, entry: &Entry, grid: &Grid) -> String {
+        entry.layout.arranged(self.arrangement.unwrap_or(entry.layout.arrangement())).render(grid)
+    }
+
+    fn is_block(&self, entry: &Entry) -> bool {
+        self.arrangement.unwrap_or(entry.layout.arrangement()) != Arrangement::Line
+    }
+
+    fn details(&self, _: &Entry, grid: &Grid) -> impl Serialize {
+        Rows::from(grid)
+    }
+}
+
+impl Checkable for Sudoku {
+    type Evidence = Differences;
+
+    fn check(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Verdict<Grid>, Error> {
+        encoding.check(solver)
+    }
+
+    fn evidence(&self, _: &Entry, verdict: &Verdict<Grid>, _: &mut Solver) -> Result<Differences, Error> {
+        Ok(Differences::of(verdict, |grid| grid))
+    }
+}

@@ -1,0 +1,148 @@
+//! Su-domino-ku for the verbs of [`dlx_puzzles`].
+
+use std::fmt::Display;
+
+use dlx_puzzles::{Checkable, Family, Record, Runner, Status, Visit, stop_in_words};
+use dlx_solver::text::ReadError;
+use dlx_solver::{Count, Error, Limits, Solver, Stop, Watch};
+use dlx_sudoku::Layout;
+use dlx_sudoku::family::Differences;
+use serde::Serialize;
+
+use crate::render::Picture;
+use crate::report::{Dominoes, Evidence, Finding, Judgement, Solved};
+use crate::{Answer, Board, By, Encoding, Puzzle, Verdict, backtrack};
+
+/// The family.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Sudominoku {
+    /// What makes two solutions different.
+    pub by: By,
+    /// Whether a solution is drawn with its dominoes, rather than written as digits.
+    pub drawn: bool,
+    /// Whether a drawing has colours.
+    pub colour: bool,
+}
+
+impl Family for Sudominoku {
+    type Puzzle = Puzzle;
+    type Encoding = Encoding;
+    type Solution = Board;
+
+    const HEADINGS: bool = true;
+
+    fn encode(
+        &self,
+        puzzle: &Puzzle,
+        old: Option<Encoding>,
+        _: &Limits,
+    ) -> Result<Encoding, dlx_puzzles::Error> {
+        let Some(mut encoding) = old else { return Ok(Encoding::new(puzzle)) };
+        encoding.load(puzzle);
+        Ok(encoding)
+    }
+
+    fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Board>, Error> {
+        encoding.solve(solver)
+    }
+
+    fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
+        encoding.count(solver, self.by)
+    }
+
+    fn for_each(
+        &self,
+        encoding: &Encoding,
+        solver: &mut Solver,
+        visit: Visit<'_, Board>,
+    ) -> Result<(), Error> {
+        encoding.for_each(solver, self.by, visit)
+    }
+
+    fn backtrack(
+        &self,
+        puzzle: &Puzzle,
+        watch: &mut Watch,
+        visit: Visit<'_, Board>,
+    ) -> Option<Result<(), Stop>> {
+        Some(backtrack::for_each(puzzle, self.by, watch, visit))
+    }
+
+    fn verify(&self, puzzle: &Puzzle, board: &Board) -> Result<(), impl Display> {
+        puzzle.verify(board)
+    }
+
+    fn text(&self, puzzle: &Puzzle, board: &Board) -> String {
+        if self.drawn {
+            Picture::new(puzzle).solved(board).text(self.colour)
+        } else {
+            Layout::default().render(board.grid())
+        }
+    }
+
+    fn details(&self, _: &Puzzle, board: &Board) -> impl Serialize {
+        Solved { grid: board.grid().into(), dominoes: Dominoes(board.dominoes().to_vec()) }
+    }
+}
+
+impl Checkable for Sudominoku {
+    type Evidence = Evidence;
+
+    fn check(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Verdict<Board>, Error> {
+        encoding.check(solver, self.by)
+    }
+
+    fn evidence(
+        &self,
+        puzzle: &Puzzle,
+        verdict: &Verdict<Board>,
+        solver: &mut Solver,
+    ) -> Result<Evidence, Error> {
+        Ok(Evidence(match verdict {
+            Verdict::Unique(board) => Finding::Graded {
+                grade: puzzle.grade().to_string(),
+                tilings: puzzle.tilings_of(board.grid()).to_string(),
+            },
+            Verdict::Multiple(a, b) if a.grid() == b.grid() => Finding::Tilings {
+                moved: Dominoes(
+                    a.dominoes().iter().copied().filter(|it| !b.dominoes().contains(it)).collect(),
+                ),
+            },
+            Verdict::Multiple(..) => Finding::Grids(Differences::of(verdict, Board::grid)),
+            Verdict::NoSolution => match puzzle.blame(solver) {
+                Err(Error::Stopped(stop)) => Finding::Blamed { at_fault: None, stopped: stop_in_words(stop) },
+                blamed => {
+                    Finding::Blamed { at_fault: Some(Dominoes(blamed?.unwrap_or_default())), stopped: "" }
+                }
+            },
+        }))
+    }
+}
+
+/// Judges the answer to puzzle `number` in someone's `file`, as a contest does.
+///
+/// # Errors
+/// As [`Runner::solve`], which is needed only if the answer is that there is no solution.
+pub fn judge(
+    runner: &mut Runner<'_, Sudominoku>,
+    number: usize,
+    puzzle: &Puzzle,
+    answer: Option<&Answer>,
+    file: &str,
+) -> Result<Record<Judgement>, dlx_puzzles::Error> {
+    let reason = match answer.map(|answer| &answer.grid) {
+        None => Some(format!("{file} has no answer to this puzzle")),
+        Some(Err(ReadError::Fault(span, fault))) => Some(format!("{file}:{}: {fault}", span.line)),
+        Some(Err(error)) => Some(error.to_string()),
+        Some(Ok(Some(grid))) => puzzle.verify_grid(grid).err().map(|violation| violation.to_string()),
+        Some(Ok(None)) => {
+            runner.first(puzzle)?.map(|_| "the answer is `no solution`, but there is one".to_owned())
+        }
+    };
+    Ok(Record::new(
+        number,
+        if reason.is_none() { Status::Correct } else { Status::Wrong },
+        Judgement { reason },
+    ))
+}

@@ -1,0 +1,180 @@
+//! The details of the records that are particular to Su-domino-ku.
+
+use std::fmt::{self, Display};
+
+use dlx_sudoku::family::{Differences, Rows};
+use serde::{Serialize, Serializer};
+
+use crate::{Cell, Conclusion, Domino, Hint, Pair, Puzzle};
+
+fn names<const N: usize>(cells: &[Cell; N]) -> [String; N] {
+    cells.map(|cell| cell.to_string())
+}
+
+#[derive(Serialize)]
+struct Halves {
+    digits: [usize; 2],
+    cells: [String; 2],
+}
+
+/// Dominoes, each with its digits and its cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Dominoes(pub Vec<Domino>);
+
+impl Serialize for Dominoes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let halves = self.0.iter().map(|domino| domino.halves());
+        serializer.collect_seq(
+            halves.map(|it| Halves {
+                digits: it.map(|half| half.1.get()),
+                cells: names(&it.map(|half| half.0)),
+            }),
+        )
+    }
+}
+
+impl Display for Dominoes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|domino| write!(f, "\n{domino}"))
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Solved {
+    #[serde(flatten)]
+    pub grid: Rows,
+    pub dominoes: Dominoes,
+}
+
+/// The givens of a puzzle.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Givens {
+    singles: [String; 9],
+    dominoes: Dominoes,
+}
+
+impl From<&Puzzle> for Givens {
+    fn from(puzzle: &Puzzle) -> Self {
+        Self { singles: names(&puzzle.singles()), dominoes: Dominoes(puzzle.dominoes().to_vec()) }
+    }
+}
+
+/// What stands beside a verdict: the grade, two solutions' differences, or the givens at fault.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Evidence(pub(crate) Finding);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Finding {
+    Graded {
+        grade: String,
+        tilings: String,
+    },
+    Grids(Differences),
+    Tilings {
+        moved: Dominoes,
+    },
+    /// If the search for them was stopped, `stopped` says why.
+    Blamed {
+        at_fault: Option<Dominoes>,
+        #[serde(skip)]
+        stopped: &'static str,
+    },
+}
+
+impl Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Finding::Graded { grade, tilings } if tilings == "1" => write!(f, "grade: {grade}"),
+            Finding::Graded { grade, tilings } => write!(f, "grade: {grade}\nits grid has {tilings} tilings"),
+            Finding::Grids(differences) => differences.fmt(f),
+            Finding::Tilings { moved } => {
+                write!(f, "two tilings of one grid differ in these dominoes:{moved}")
+            }
+            Finding::Blamed { at_fault: None, stopped } => {
+                write!(f, "{stopped} before the givens at fault were found")
+            }
+            Finding::Blamed { at_fault: Some(dominoes), .. } if dominoes.0.is_empty() => {
+                write!(f, "the singles alone are at fault")
+            }
+            Finding::Blamed { at_fault: Some(dominoes), .. } => {
+                write!(
+                    f,
+                    "these dominoes cannot stand together with the singles, and none can be spared:{dominoes}"
+                )
+            }
+        }
+    }
+}
+
+/// What is wrong with someone's answer, if anything is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Judgement {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reason: Option<String>,
+}
+
+impl Display for Judgement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.reason.as_deref().unwrap_or(""))
+    }
+}
+
+/// A hint with its number. It prints as one line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Step {
+    step: usize,
+    rule: String,
+    grade: String,
+    text: String,
+    conclusion: Learnt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Learnt {
+    Digit {
+        cell: String,
+        digit: usize,
+    },
+    Joined {
+        cells: [String; 2],
+    },
+    Place {
+        pair: [usize; 2],
+        cells: [String; 2],
+    },
+    Covers {
+        pair: [usize; 2],
+        cell: String,
+    },
+    Laid {
+        dominoes: Dominoes,
+    },
+    #[serde(rename = "ruled out")]
+    RuledOut {
+        dominoes: Dominoes,
+    },
+}
+
+impl Step {
+    /// Step number `step`, from 1.
+    pub fn new(step: usize, Hint { rule, conclusion, text }: Hint) -> Self {
+        let digits = |pair: Pair| pair.digits().map(|digit| digit.get());
+        let conclusion = match conclusion {
+            Conclusion::Digit(cell, digit) => Learnt::Digit { cell: cell.to_string(), digit: digit.get() },
+            Conclusion::Joined(cells) => Learnt::Joined { cells: names(&cells) },
+            Conclusion::Place(pair, cells) => Learnt::Place { pair: digits(pair), cells: names(&cells) },
+            Conclusion::Covers(pair, cell) => Learnt::Covers { pair: digits(pair), cell: cell.to_string() },
+            Conclusion::Laid(domino) => Learnt::Laid { dominoes: Dominoes(vec![domino]) },
+            Conclusion::RuledOut(dominoes) => Learnt::RuledOut { dominoes: Dominoes(dominoes) },
+        };
+        Self { step, rule: rule.to_string(), grade: rule.grade().to_string(), text, conclusion }
+    }
+}
+
+impl Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}. {} ({}, {})", self.step, self.text, self.rule, self.grade)
+    }
+}
