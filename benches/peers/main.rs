@@ -2,6 +2,7 @@
 //! prints the times, the nodes and the ratios. `docs/benchmarks.md` says how to use it.
 
 mod chart;
+mod general;
 mod process;
 mod suites;
 
@@ -22,6 +23,9 @@ struct Arguments {
     /// A peer and the path of its program, such as `ssxcc=bin/ssxcc`; may be repeated
     #[arg(long, value_name = "NAME=PATH", value_parser = peer)]
     peer: Vec<(Peer, PathBuf)>,
+    /// A program that runs HiGHS, CaDiCaL and CP-SAT; it needs --data, and --make-cover with make-hard beside it
+    #[arg(long, value_name = "PATH", requires_all = ["data", "make_cover"])]
+    reference: Option<PathBuf>,
     /// The directory of the test data
     #[arg(long)]
     data: Option<PathBuf>,
@@ -51,10 +55,21 @@ fn peer(text: &str) -> Result<(Peer, PathBuf), String> {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    if arguments.peer.is_empty() {
+    if arguments.peer.is_empty() && arguments.reference.is_none() {
         println!("No peer was given, so there is nothing to compare: see docs/benchmarks.md.");
     }
     let scratch = tempfile::tempdir()?;
+    if let Arguments { reference: Some(peer), data: Some(data), make_cover: Some(maker), limit, .. } =
+        &arguments
+    {
+        for (title, cases) in general::suites(data, maker.parent().unwrap_or(maker), scratch.path())? {
+            println!(
+                "\n### {title}\n\n| problem | answer | best peer | peer, s | dlx, s | ratio |\n| --- | --- | --- | ---: | ---: | ---: |"
+            );
+            let ratios = cases.iter().map(|case| case.run(peer, Duration::from_secs(*limit), scratch.path()));
+            print_mean(&ratios.collect::<Result<Vec<_>>>()?);
+        }
+    }
     let mut bars = Vec::new();
     for (peer, program) in &arguments.peer {
         for suite in suites::of(*peer, program, &arguments, scratch.path())? {
@@ -111,9 +126,13 @@ fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<
         println!("| {} | {} | {} | {bound}{ratio:.digits$} |", case.name, columns(&theirs), columns(&ours));
         ratios.push((case.name.clone(), ratio));
     }
+    print_mean(&ratios.iter().map(|it| it.1).collect::<Vec<_>>());
+    Ok(ratios)
+}
+
+fn print_mean(ratios: &[f64]) {
     if ratios.len() > 1 {
-        let mean = ratios.iter().map(|(_, ratio)| ratio.min(CAP).ln()).sum::<f64>() / ratios.len() as f64;
+        let mean = ratios.iter().map(|ratio| ratio.min(CAP).ln()).sum::<f64>() / ratios.len() as f64;
         println!("| **geometric mean** | | | | | **{:.1}** |", mean.exp());
     }
-    Ok(ratios)
 }

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+
+pub const DLX: &str = env!("CARGO_BIN_EXE_dlx");
 
 /// Takes the answer from a program's standard output and standard error.
 pub type Reader = fn(&str, &str) -> Option<String>;
@@ -76,4 +78,10 @@ impl Contender {
         }
         Ok(outcome)
     }
+}
+
+pub fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed");
+    Ok(String::from_utf8(output.stdout)?)
 }

@@ -4,12 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::Arguments;
-use crate::process::{Contender, Reader, after, before};
+use crate::process::{Contender, DLX, Reader, after, before, output_of};
 
-const DLX: &str = env!("CARGO_BIN_EXE_dlx");
 /// Families with exact items only, then those with multiplicities. The quick set has the first few.
 const EXACT: [&str; 9] = [
     "queens 14",
@@ -146,12 +145,6 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
 struct Files<'a> {
     arguments: &'a Arguments,
     scratch: &'a Path,
-}
-
-fn output_of(command: &mut Command) -> Result<String> {
-    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(output.status.success(), "{command:?} failed");
-    Ok(String::from_utf8(output.stdout)?)
 }
 
 impl Files<'_> {

@@ -50,7 +50,9 @@ pub enum Verb {
         out: Out,
     },
     /// Say why the board cannot be tiled, with the argument drawn on it
-    #[command(after_help = "Example:\n  dlx polyomino explain --board 4x5 --pieces tetrominoes")]
+    #[command(
+        after_help = "Example:\n  dlx polyomino explain --board examples/board.txt --pieces pentominoes"
+    )]
     Explain {
         #[command(flatten)]
         setup: Setup,

@@ -1,5 +1,6 @@
 //! What every verb does around its searches: claim the output, set up solvers, report statistics.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 use std::time::Instant;
@@ -74,8 +75,8 @@ impl Run {
             || new_state(self.setup.worker()),
             work,
             |written| {
-                std::io::Write::write_all(&mut self.output, &written.text)?;
                 diagnostic::print(&written.notes);
+                self.output.write_all(&written.text)?;
                 done += written.tasks;
                 progress::note_puzzles(done);
                 Ok(())

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Sandbox, json_lines, langford, sorted_lines};
+use crate::{Sandbox, json_lines, langford, officers, sorted_lines};
 
 #[test]
 fn solutions_are_printed_as_they_were_written() {
@@ -55,7 +55,7 @@ fn a_bad_file_prints_nothing_and_a_doubtful_one_warns() {
 
 #[test]
 fn a_time_out_is_never_an_answer() {
-    let (sandbox, text) = (Sandbox::new(), langford(22));
+    let (sandbox, text) = (Sandbox::new(), officers());
     for (verb, out) in [
         ("count", "unknown\n"),
         ("count --method memo", "unknown\n"),
@@ -89,6 +89,8 @@ fn an_unfinished_cheapest_is_marked_unproved() {
     let best =
         json_lines(&sandbox.pipe("cover cheapest --timeout 2s --format json", priced).ended(3, "unproved"));
     assert_eq!((best[0]["options"].as_array().unwrap().len(), &best[0]["proved"]), (60, &json!(false)));
+    let [bound, cost] = ["bound", "cost"].map(|key| best[0][key].as_str().unwrap().parse::<u64>().unwrap());
+    assert!(bound < cost);
 }
 
 #[test]

@@ -1,16 +1,10 @@
 //! Checkpoints, signals, and jobs.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command};
+use std::process::Command;
 use std::time::Duration;
 
-use crate::{DLX, Outcome, Sandbox, langford, sorted_lines};
-
-fn signal(child: &Child, name: &str) {
-    assert!(
-        Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success()
-    );
-}
+use crate::{DLX, Outcome, Sandbox, langford, signal, sorted_lines};
 
 /// Runs a command again and again, killing it at pseudo-random moments, until it ends by itself.
 fn despite_kills(sandbox: &Sandbox, command: &str) -> String {

@@ -1,10 +1,15 @@
 //! The binary, driven as a user drives it.
 
+mod arguments;
 mod cover;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]
 mod long_runs;
+#[cfg(unix)]
+mod matrices;
+#[cfg(unix)]
+mod outputs;
 mod puzzles;
 mod shared_data;
 mod slips;
@@ -75,6 +80,14 @@ impl Sandbox {
     fn run(&self, arguments: &str) -> Outcome {
         self.pipe(arguments, "")
     }
+
+    /// Runs a line of shell, in which `dlx` is the binary.
+    #[cfg(unix)]
+    fn shell(&self, line: &str) -> Outcome {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("dlx() {{ \"$0\" \"$@\"; }}; {line}"), DLX]).current_dir(self.path());
+        Outcome::of(shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
 }
 
 impl Outcome {
@@ -107,11 +120,30 @@ fn sorted_lines(text: &str) -> Vec<&str> {
     lines
 }
 
-/// Langford pairings as DLX text: 35,584 for 11, 216,288 for 12, and none, after a long search, for 22.
+/// Langford pairings as DLX text: 35,584 for 11, 216,288 for 12, and none for 22.
 fn langford(n: usize) -> String {
     let items = (1..=n).map(|digit| format!("d{digit} ")).chain((0..2 * n).map(|slot| format!("s{slot} ")));
     let options = (1..=n).flat_map(|digit| {
         (0..2 * n - digit - 1).map(move |slot| format!("\nd{digit} s{slot} s{}", slot + digit + 1))
     });
     items.chain(options).collect()
+}
+
+/// Euler's 36 officers as DLX text: there is no solution, and no quick way to see that.
+fn officers() -> String {
+    let pairs = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)];
+    let option = |at: usize| {
+        let values = [at % 6, at / 6 % 6, at / 36 % 6, at / 216];
+        pairs.map(|(a, b)| format!("{a}{b}={}{}", values[a], values[b])).join(" ")
+    };
+    let items =
+        pairs.iter().flat_map(|(a, b)| (0..36).map(move |at| format!("{a}{b}={}{} ", at / 6, at % 6)));
+    items.chain((0..1296).map(|at| format!("\n{}", option(at)))).collect()
+}
+
+#[cfg(unix)]
+fn signal(child: &std::process::Child, name: &str) {
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success()
+    );
 }

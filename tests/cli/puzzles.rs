@@ -121,17 +121,13 @@ fn check_gives_the_evidence() {
 }
 
 #[test]
-fn a_seed_keeps_its_puzzle() {
-    assert_eq!(
-        Sandbox::new().run("sudominoku generate --grade easy --dominoes 14 --seed 11").ok(),
-        Sandbox::new()
-            .read("examples/puzzles.txt")
-            .lines()
-            .take(16)
-            .chain(["0", ""])
-            .collect::<Vec<_>>()
-            .join("\n")
-    );
+fn a_seed_repeats_its_puzzle_and_each_grade_has_its_own_grid() {
+    let sandbox = Sandbox::new();
+    let make = |grade| sandbox.run(&format!("sudominoku generate --grade {grade} --seed 11")).ok();
+    let puzzles = ["easy", "medium", "hard"].map(make);
+    assert_eq!(make("easy"), puzzles[0]);
+    let [a, b, c] = puzzles.map(|puzzle| sandbox.pipe("sudominoku solve", puzzle).ok());
+    assert!(a != b && b != c && a != c);
     assert!(Sandbox::new().run("sudominoku generate").err.starts_with("seed: "));
 }
 
@@ -239,4 +235,38 @@ fn likely_slips_get_a_pointer() {
     sandbox.run("sudominoku solve examples/sudoku.txt").ended(2, "dlx sudoku solve");
     sandbox.run("sudoku solve examples/puzzles.txt").ended(2, "dlx sudominoku solve");
     sandbox.run("cover count examples/rota.dlx --engine backtrack").ended(2, "no textbook solver");
+}
+
+#[test]
+fn queens_reads_its_size_from_standard_input() {
+    assert_eq!(Sandbox::new().pipe("queens count", "8\r\n").ok(), "92\n");
+    Sandbox::new().pipe("queens count", "8 9").ended(2, "expected N");
+}
+
+#[test]
+fn a_time_limit_covers_the_encoding() {
+    let command = "polyomino solve --board 250x250 --pieces pentominoes --copies any --timeout 20ms --stats";
+    assert_eq!(Sandbox::new().run(command).ended(3, "engine: none"), "unknown\n");
+}
+
+#[test]
+fn boards_are_read_as_they_were_drawn() {
+    let sandbox = Sandbox::new();
+    sandbox.write("domino", "domino any\n##\n");
+    let count = |board| sandbox.pipe("polyomino count --board - --pieces domino", board);
+    assert_eq!(count("# # #\n# # #\n").ok(), "3\n");
+    count("##X\n##X\n").ended(2, "one mark");
+    count("# # # #\n# V V #\n").ended(2, ":2:");
+}
+
+#[test]
+fn sudokus_from_pandas_and_numpy() {
+    let floats =
+        "4.0e+00 0.0e+00 0.0e+00 0.0e+00\n".to_owned() + &"0.0e+00 0.0e+00 0.0e+00 0.0e+00\n".repeat(3);
+    for text in [",0,1,2,3\n0,4,0,0,0\n1,0,0,0,0\n2,0,0,0,0\n3,0,0,0,0\n", &floats] {
+        assert_eq!(
+            Sandbox::new().pipe("sudoku solve --smallest --format line", text).ok(),
+            "4123231414323241\n"
+        );
+    }
 }

@@ -113,3 +113,40 @@ fn alphabet() {
         assert_eq!(run("alphabet solve", file).ok(), read(&file.replace(".in", ".out")), "{file}");
     }
 }
+
+fn rows(path: &str) -> Vec<Vec<String>> {
+    read(path).lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect()
+}
+
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn reported_files() {
+    for row in rows("reported/expected.tsv").iter().filter(|row| ["input", "stall"].contains(&&*row[0])) {
+        let outcome =
+            Outcome::of(Sandbox::new().command(&row[1]).current_dir(data("reported")).spawn().unwrap());
+        let got = if outcome.code == 2 { "refused" } else { outcome.out.trim() };
+        assert!(row[2].split(" or ").any(|expected| expected == got), "{row:?}: {outcome:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn airline_crews() {
+    for row in rows("cover/airline/expected.tsv") {
+        let out = run("cover cheapest", &format!("cover/airline/{}", row[0])).ok();
+        assert!(out.starts_with(&format!("| cost {}\n", row[3])), "{row:?}");
+    }
+}
+
+/// The problems are written by the programs in `tools`, beside the data.
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn hard_problems() {
+    for row in rows("cover/hard.tsv") {
+        let maker = data(&format!("../tools/{}", row[1]));
+        let made = std::process::Command::new("python3").arg(maker).args(row[2].split(' ')).output().unwrap();
+        let outcome = Sandbox::new().pipe(&format!("cover {} --threads 1 --timeout 5m", row[0]), made.stdout);
+        let out = outcome.ended((row[3] == "none").into(), "");
+        assert!(row[0] == "solve" || out.starts_with(&format!("| cost {}\n", row[3])), "{row:?}");
+    }
+}

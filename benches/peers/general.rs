@@ -1,0 +1,99 @@
+//! One answer to a hard problem, beside general solvers.
+//!
+//! The peer is a program that takes `SOLVER solve|cheapest SECONDS FILE`, and prints a verdict, a cost
+//! and the solver's own seconds.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::process::{Contender, DLX, Reader, after, output_of};
+
+/// The time for each of their solvers. No time counts for more.
+const SECONDS: f64 = 10.0;
+
+pub struct Case {
+    name: String,
+    verb: &'static str,
+    solvers: &'static [&'static str],
+    file: PathBuf,
+    /// `solved`, `none` or a cost.
+    answer: String,
+}
+
+/// The suites, each with its title. `tools` holds the programs that write the hard problems.
+pub fn suites(data: &Path, tools: &Path, scratch: &Path) -> Result<[(&'static str, Vec<Case>); 3]> {
+    let rows = |table: &str| -> Result<Vec<Vec<String>>> {
+        let text = fs::read_to_string(data.join(table)).with_context(|| format!("cannot read {table}"))?;
+        Ok(text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect())
+    };
+    let hard = |verb: &'static str, solvers: &'static [&'static str]| {
+        let case = |row: Vec<String>| {
+            let file = scratch.join(format!("{}.dlx", row[2]));
+            fs::write(
+                &file,
+                output_of(Command::new("python3").arg(tools.join(&row[1])).args(row[2].split(' ')))?,
+            )?;
+            Ok(Case { name: row[2].clone(), verb, solvers, file, answer: row[3].clone() })
+        };
+        rows("cover/hard.tsv")?.into_iter().filter(|row| row[0] == verb).map(case).collect::<Result<_>>()
+    };
+    let airline = |row: Vec<String>| {
+        let file = data.join("cover/airline").join(&row[0]);
+        Case {
+            name: row[0].replace(".dlx", ""),
+            verb: "cheapest",
+            solvers: &["highs"],
+            file,
+            answer: row[3].clone(),
+        }
+    };
+    Ok([
+        ("one solution, or none", hard("solve", &["highs", "cadical", "cp-sat"])?),
+        ("the cheapest", hard("cheapest", &["highs", "cp-sat"])?),
+        ("airline crews", rows("cover/airline/expected.tsv")?.into_iter().map(airline).collect()),
+    ])
+}
+
+impl Case {
+    /// Prints a row of the table, and gives its ratio.
+    pub fn run(&self, peer: &Path, limit: Duration, scratch: &Path) -> Result<f64> {
+        let (mut best, mut theirs) = ("", SECONDS);
+        for &solver in self.solvers {
+            // A solver that is slower than the best so far need not finish.
+            let said = output_of(
+                Command::new(peer).args([solver, self.verb, &theirs.ceil().to_string()]).arg(&self.file),
+            )?;
+            let [verdict, cost, seconds] = said
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .try_into()
+                .ok()
+                .context("the peer gave no verdict")?;
+            if ["solved", "none", "optimal"].contains(&verdict) && seconds.parse::<f64>()? < theirs {
+                ensure!([verdict, cost].contains(&&*self.answer), "on {}, {solver} says {said}", self.name);
+                (best, theirs) = (solver, seconds.parse()?);
+            }
+        }
+        let verdict: Reader = |out, _| {
+            Some(after(out, "| cost").unwrap_or(if out.is_empty() { "none" } else { "solved" }).to_owned())
+        };
+        let arguments = vec!["cover", self.verb, "--threads", "1"];
+        let ours =
+            Contender { program: DLX.into(), arguments, inputs: vec![self.file.clone()], answer: verdict };
+        let mut outcome = ours.run(limit, scratch)?;
+        for _ in 0..((2.0 / outcome.seconds) as usize).min(5) {
+            outcome.seconds = outcome.seconds.min(ours.run(limit, scratch)?.seconds);
+        }
+        ensure!(outcome.answer.is_none_or(|it| it.trim() == self.answer), "on {}, dlx is wrong", self.name);
+        let ratio = theirs / outcome.seconds.min(SECONDS);
+        println!(
+            "| {} | {} | {best} | {theirs:.3} | {:.3} | {ratio:.1} |",
+            self.name, self.answer, outcome.seconds
+        );
+        Ok(ratio)
+    }
+}
