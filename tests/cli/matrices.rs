@@ -40,6 +40,24 @@ fn edges_and_narrow_matrices_are_not_misread() {
     assert_eq!(sandbox.pipe("cover count --labels 3", "1,,\n,1,\n").ok(), "1\n");
     assert_eq!(sandbox.pipe("cover count --header no", "0,1\n1,0\n1,0\n").ok(), "2\n");
     assert_eq!(sandbox.pipe("cover count --header yes", "0,1\n1,0\n1,0\n").ok(), "0\n");
+    for (flags, text, count) in [
+        ("", "option,0,1\n0,1,1\n1,1,0\n2,0,1\n", 2),
+        ("", ",False,True\na,1,0\nb,0,1\nc,1,1\n", 2),
+        ("", "   0  1\n0  1  0\n1  0  1\n2  1  1\n", 2),
+        ("", "g,a,True,False\ng,b,False,True\nh,a,True,True\n", 2),
+        ("", "ann,True\nbob,True\n", 2),
+        ("", "ann,x,\nbob,,x\n", 1),
+        ("", "1.0\n1.0\n1.0\n", 3),
+        ("", "first,last,A,B\n#1,ann,1,0\n#2,bob,0,1\nc,cy,1,1\n", 2),
+        (" --costs cost", "name,A,B,cost\n#1,1,0,2\n#2,0,1,3\nc,1,1,9\n", 2),
+        (" --costs cost", "# A B cost\n1 0 2\n0 1 3\n1 1 9\n", 2),
+        (" --header yes", "#,A,B\n1,1,0\n2,0,1\n3,1,1\n", 2),
+        (" --header yes", "# A B\n1 0\n0 1\n1 1\n", 2),
+    ] {
+        assert_eq!(sandbox.pipe(&format!("cover count{flags}"), text).ok(), format!("{count}\n"), "{text}");
+    }
+    sandbox.pipe("cover count", "[[1 1 1]]\n").ended(2, "printed array");
+    sandbox.pipe("cover count", "p,A,B\n0,True,True\n1,True,False\n").ended(0, "may hold labels");
     let names: Vec<String> = (0..2000).map(|item| format!("item{item}")).collect();
     assert_eq!(
         sandbox.pipe("cover count", format!("{}\n{}\n", names.join(","), vec!["1"; 2000].join(","))).ok(),

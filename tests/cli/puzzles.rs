@@ -263,7 +263,13 @@ fn boards_are_read_as_they_were_drawn() {
 fn sudokus_from_pandas_and_numpy() {
     let floats =
         "4.0e+00 0.0e+00 0.0e+00 0.0e+00\n".to_owned() + &"0.0e+00 0.0e+00 0.0e+00 0.0e+00\n".repeat(3);
-    for text in [",0,1,2,3\n0,4,0,0,0\n1,0,0,0,0\n2,0,0,0,0\n3,0,0,0,0\n", &floats] {
+    for text in [
+        ",0,1,2,3\n0,4,0,0,0\n1,0,0,0,0\n2,0,0,0,0\n3,0,0,0,0\n",
+        &floats,
+        "row,0,1,2,3\n0,4,,,\n1,,,,\n2,,,,\n3,,,,\n",
+        "0,4,,,\n1,,,,\n2,,,,\n3,,,,\n",
+        "4,0;0,0;0,0;0,0\n0,0;;;\n0,0;;;\n0,0;;;\n",
+    ] {
         assert_eq!(
             Sandbox::new().pipe("sudoku solve --smallest --format line", text).ok(),
             "4123231414323241\n"

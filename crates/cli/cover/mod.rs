@@ -12,7 +12,7 @@ mod split;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Subcommand;
 use dlx_puzzles::Outcome;
 
@@ -118,10 +118,15 @@ impl Verb {
             }
             Self::Explain(query) => analyse::explain(&query),
             Self::Estimate { seed, query } => analyse::estimate(&query, seed.get()),
-            Self::Split { jobs, dir, query } => query
-                .answer_with(&Needs { text: true, ..Needs::default() }, |context| {
+            Self::Split { jobs, dir, query } => {
+                query.answer_with(&Needs { text: true, ..Needs::default() }, |context| {
+                    ensure!(
+                        !query.out.to.output.as_deref().is_some_and(split::is_job),
+                        "--output gets the names of the jobs, so it cannot be a .job file"
+                    );
                     split::split(context, jobs as usize, &dir, query.out.is_json())
-                }),
+                })
+            }
             Self::Merge { results, out } => split::merge(&results, &out),
         }
     }

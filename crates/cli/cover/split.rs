@@ -31,7 +31,7 @@ fn files_in(dir: &Path) -> Result<Vec<PathBuf>> {
         .collect())
 }
 
-fn is_job(path: &Path) -> bool {
+pub fn is_job(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "job")
 }
 

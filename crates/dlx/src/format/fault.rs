@@ -64,7 +64,9 @@ pub enum Fault {
         expected: usize,
     },
     /// The file is a JSON list.
-    #[error("this is a JSON list: expected a line of items and then a line for each option, or a 0/1 matrix")]
+    #[error(
+        "this is a JSON list, or a printed array: expected a line of items and then a line for each option, or a 0/1 matrix"
+    )]
     Json,
     /// The file is in the format of another solver, with its items between `<` and `>`.
     #[error(
@@ -96,7 +98,7 @@ pub enum Fault {
     DecimalMark,
     /// A cost has too many digits.
     #[error(
-        "with as many decimals as the longest, this cost has too many digits: the limit is 2^64 of the smallest unit"
+        "a cost is 2^64 or more in units of this last decimal place: round the costs, or scale them down"
     )]
     Digits,
     /// A multiplicity is impossible, or the problem is too large.

@@ -74,7 +74,10 @@ impl Reading {
             head.extend([lines.text(), "\n"]);
             written += usize::from(!lines.text().trim().is_empty());
         }
-        if is_list(&head) && serde_json::from_str::<serde::de::IgnoredAny>(&head).is_ok() {
+        let is_printed_array = head.starts_with("[[") && head.chars().all(|c| "[]01. \nTrueFals".contains(c));
+        if is_list(&head)
+            && (is_printed_array || serde_json::from_str::<serde::de::IgnoredAny>(&head).is_ok())
+        {
             return Err(ReadError::at(1, head.lines().next().unwrap_or(""), 0..1, Fault::Json));
         }
         let is_described = self.header.is_some() || self.labels.is_some() || self.costs.is_some();
@@ -84,6 +87,7 @@ impl Reading {
         match (syntax, head.as_bytes().chain(reader)) {
             (Syntax::Dlx, _) if is_described => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
             (Syntax::Dlx, text) => read::read(text, self.first_edition),
+            (Syntax::Matrix, text) if self.first_edition => matrix::first_edition::read(text),
             (Syntax::Matrix, text) => matrix::read(text, self),
         }
     }
@@ -101,7 +105,10 @@ fn is_matrix(head: &str) -> bool {
     }
     let is_text = || read(head.as_bytes()).is_ok();
     match read_matrix(head.as_bytes()) {
-        Ok(matrix) if matrix.problem().entry_count() > 0 && matrix.problem().item_count() > 1 => {
+        Ok(matrix)
+            if matrix.problem().entry_count() > 0
+                && (matrix.problem().item_count() > 1 || first.contains('.')) =>
+        {
             // As DLX text, rows of two bits are options that all cover two items called 0 and 1.
             let is_bare = matrix
                 .table

@@ -43,6 +43,18 @@ pub struct Reading {
     pub first_edition: bool,
 }
 
+impl Reading {
+    /// The columns that it says are no items.
+    pub(super) fn columns(&self) -> impl Iterator<Item = &String> {
+        self.labels.iter().flatten().chain(&self.costs)
+    }
+
+    /// Whether it gives any of those by name, which takes a header.
+    pub(super) fn names_columns(&self) -> bool {
+        self.columns().any(|column| column.parse::<usize>().is_err())
+    }
+}
+
 /// A number or a name picks out no option or column, or several.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

@@ -16,6 +16,8 @@ use crate::engine::path::{Side, Step};
 use crate::engine::steps::{Branch, Steps};
 use crate::problem::{Held, OptionId, Problem, Scope, Subproblem};
 use crate::search::driver::{Guide, Plan};
+use crate::search::pool::{End, Goal, Visitors};
+use crate::search::race::Aim;
 use crate::search::searcher::Searcher;
 use crate::search::{Error, Progress, Reporter, Settings, Solver, Stop};
 
@@ -74,17 +76,29 @@ impl Solver {
 
     fn samples<'a>(&mut self, held: Held<'a>, seed: u64) -> Result<Samples<'a>, Error> {
         let (Scope { problem, parts }, settings) = (held.scope().validated()?, self.settings.clone());
-        self.forget_leftover();
         let (mut searcher, mut reporter) = (Searcher::default(), Reporter::default());
         let engine = &mut searcher.engines;
         engine.load(problem, settings.engine, None, &settings.tuning)?;
         let (counter, splitter) = (Counter::new(problem, &settings), Splitter::new(problem));
         let mut dice = Dice { settings, counter, splitter, random: ChaCha8Rng::seed_from_u64(seed) };
-        let counts = parts.iter().map(|part| {
-            engine.enter(problem, part);
-            dice.count(engine, problem, Some(&mut reporter))
+        // Until a solution is known, the race runs beside the count, since it may show that there is none.
+        let counts = self.with_pool(held.scope(), Aim::One, |pool, settings| {
+            let (goal, mut race) = (Goal { solutions: 1, work: settings.tuning.slice }, End::OutOfWork);
+            let counts = parts.iter().map(|part| {
+                engine.enter(problem, part);
+                dice.count(engine, problem, |progress| {
+                    reporter.report(settings, || progress);
+                    if race == End::OutOfWork {
+                        race = pool.run(held.scope(), settings, goal, Visitors::None);
+                    }
+                    race != End::Exhausted || pool.tally.solutions > 0
+                })
+            });
+            let counts = counts.collect::<Result<Option<Vec<Count>>, Stop>>();
+            pool.tally.solutions = 0;
+            Ok(counts?.unwrap_or_else(|| vec![Count::ZERO; parts.len()]))
         });
-        let counts: Result<Vec<Count>, Stop> = counts.collect();
+        self.forget_leftover();
         self.stats.note(problem, engine.loaded(), 1, engine.meter().nodes);
         self.stats.remembered = true;
         let counts = counts?;
@@ -93,24 +107,22 @@ impl Solver {
 }
 
 impl Dice {
-    /// The count of the engine's node, which is left as it was.
+    /// The count of the engine's node, which is left as it was; or `None`, once `carry_on` says no.
     fn count(
         &mut self,
         engine: &mut Engines,
         problem: &Problem,
-        mut reporter: Option<&mut Reporter>,
-    ) -> Result<Count, Stop> {
+        mut carry_on: impl FnMut(Progress) -> bool,
+    ) -> Result<Option<Count>, Stop> {
         engine.save();
         loop {
             self.settings.limits.check(engine.meter().nodes)?;
             if let Some(count) = self.counter.advance(engine, problem, self.settings.tuning.slice) {
                 engine.back();
-                return Ok(count);
+                return Ok(Some(count));
             }
-            if let Some(reporter) = &mut reporter {
-                reporter.report(&self.settings, || {
-                    Progress::new(self.counter.fraction(), 0, engine.meter().nodes)
-                });
+            if !carry_on(Progress::new(self.counter.fraction(), 0, engine.meter().nodes)) {
+                return Ok(None);
             }
         }
     }
@@ -139,7 +151,7 @@ impl Draw<'_> {
     }
 
     fn count(&mut self, engine: &mut Engines) -> Option<Count> {
-        self.dice.count(engine, self.problem, None).map_err(|stop| self.stop = Some(stop)).ok()
+        self.dice.count(engine, self.problem, |_| true).map_err(|stop| self.stop = Some(stop)).ok()?
     }
 }
 

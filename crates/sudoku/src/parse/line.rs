@@ -64,6 +64,7 @@ impl Symbol {
 
     /// A whole number as pandas and NumPy write floats, or their blank.
     fn of_float(word: &str) -> Option<Self> {
+        let word = word.replace(',', ".");
         let is_float = word
             .split_once('.')
             .is_some_and(|(whole, rest)| (1..=2).contains(&whole.len()) && !rest.is_empty());
@@ -138,7 +139,12 @@ impl Line {
         }
         let is_rule = |c: &char| matches!(c, '-' | '=' | '─' | '━' | '═');
         let bare = |c: char| c.is_whitespace() || is_frame(c);
-        let delimiter = [',', ';', '\t'].into_iter().find(|&c| content.matches(c).count() >= 3);
+        let has_decimal_commas = content.contains(';')
+            && content.split(';').all(|cell| cell.matches(',').count() == usize::from(cell.ends_with(",0")));
+        let delimiter = [',', ';', '\t']
+            .into_iter()
+            .skip(has_decimal_commas.into())
+            .find(|&c| content.matches(c).count() >= 3);
         if content.chars().filter(is_rule).count() >= 3
             && !content.contains(char::is_alphanumeric)
             && delimiter.is_none_or(|c| c == '\t')

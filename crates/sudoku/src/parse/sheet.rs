@@ -25,9 +25,12 @@ pub(super) fn read(rows: &mut [Line], shape: Option<Shape>, after_puzzle: bool) 
     }
     // Row numbers beside a grid, with or without column numbers above it, as pandas writes them.
     let (size, height) = (rows[0].cells.len().max(2) - 1, rows.len());
-    let has_header = rows[0].cells[0].symbol == Symbol::Empty && count_up(rows[0].cells[1..].iter());
+    let has_header = matches!(rows[0].cells[0].symbol, Symbol::Empty | Symbol::Other)
+        && count_up(rows[0].cells[1..].iter());
     let numbered = |grid: &&mut [Line]| {
-        let is_wide = has_header || grid.iter().any(|row| extent(row) > size);
+        let is_from_0 =
+            grid[0].cells[0].symbol == Symbol::Number(0) && grid.iter().any(|row| extent(row) < size);
+        let is_wide = has_header || is_from_0 || grid.iter().any(|row| extent(row) > size);
         // A grid with numbers is one cell wider than it is high.
         is_wide
             && (has_header || height % size == 0 && height % (size + 1) != 0)
@@ -67,11 +70,12 @@ pub(super) fn read(rows: &mut [Line], shape: Option<Shape>, after_puzzle: bool) 
     (used, grids.into_iter().map(|grid| assemble(&rows[grid], size, Arrangement::Spaced, shape)).collect())
 }
 
-/// Whether the cells count up from 0 or 1.
+/// Whether the cells count up from 0, 1 or `A`.
 fn count_up<'a>(cells: impl Iterator<Item = &'a Token> + Clone) -> bool {
-    (0..2).any(|from| {
-        cells.clone().zip(from..=u8::MAX).all(|(cell, number)| cell.symbol == Symbol::Number(number))
-    })
+    let counts = |from: u8, symbol: fn(u8) -> Symbol| {
+        cells.clone().zip(from..=u8::MAX).all(|(cell, n)| cell.symbol == symbol(n))
+    };
+    counts(0, Symbol::Number) || counts(1, Symbol::Number) || counts(0, Symbol::Letter)
 }
 
 /// The number of cells up to the last one that is not empty.

@@ -53,7 +53,10 @@ pub(super) fn read(
     let in_units = |places: usize| {
         let units = |at: usize| {
             let digits = format!("{}{:0<places$.places$}", amounts[at].whole, amounts[at].fraction);
-            format!("0{digits}").parse().map_err(|_| fault(at, Fault::Digits))
+            format!("0{digits}").parse().map_err(|_| {
+                let finest = (0..cells.len()).find(|&at| places > 0 && amounts[at].fraction.len() >= places);
+                fault(finest.unwrap_or(at), Fault::Digits)
+            })
         };
         (0..cells.len()).map(units).collect::<Result<_, _>>().map(|costs| (costs, Decimals { places, mark }))
     };

@@ -2,6 +2,7 @@
 
 mod cell;
 mod costs;
+pub(super) mod first_edition;
 mod rows;
 mod survey;
 
@@ -17,12 +18,12 @@ use crate::text::{Cell, ReadError};
 
 /// Whether a line could be a row of a matrix: at least as many of its cells are bits as are not.
 pub(super) fn may_be_row(line: &str) -> bool {
-    let cells = Cutter::for_row(line, false).cells(line);
+    let cells = Cutter::for_row(line).cells(line);
     2 * cell::names(&cells) <= cells.len() || line.trim().bytes().all(|byte| b"01".contains(&byte))
 }
 
 pub(super) fn read(reader: impl BufRead, reading: &Reading) -> Result<Document, ReadError<Fault>> {
-    let table = Rows::read(reader, reading.first_edition, reading.header == Some(false))?;
+    let table = Rows::read(reader, reading)?;
     let layout = Survey::new(&table, reading).layout()?;
     let (top, separator) = (&table.rows[0], table.cutter.separator);
     let items: Vec<usize> = (0..layout.width).filter(|&column| layout.is_item(column)).collect();

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::io::BufRead;
 
-use super::cell::names;
+use super::cell::{extent, names};
 use crate::format::fault::Fault;
+use crate::format::reading::Reading;
 use crate::text::{Cell, Lines, ReadError, Splitter};
 
 pub(super) struct Row {
@@ -15,6 +16,10 @@ pub(super) struct Row {
 impl Row {
     pub fn is_blank(&self) -> bool {
         self.text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
+    }
+
+    pub fn is_hashed(&self) -> bool {
+        self.text.trim_start().starts_with('#')
     }
 
     pub fn fault(&self, cell: Option<&Cell<'_>>, fault: Fault) -> ReadError<Fault> {
@@ -66,19 +71,42 @@ impl Cutter {
         cells.into_iter().flat_map(words).collect()
     }
 
-    /// The separator that makes the most bits of a row. The first edition took the one that makes the most cells.
-    pub fn for_row(text: &str, is_first_edition: bool) -> Self {
-        let mut candidates: Vec<u8> =
-            b"\t;,".iter().copied().filter(|&it| text.as_bytes().contains(&it)).collect();
-        if candidates.is_empty() || !is_first_edition {
-            candidates.insert(0, b' ');
-        }
+    /// The separator that makes the most bits of a row.
+    pub fn for_row(text: &str) -> Self {
+        let candidates = b" \t;,".iter().copied().filter(|&it| it == b' ' || text.as_bytes().contains(&it));
         let merit = |cutter: &Self| {
             let cells = cutter.cells(text);
-            let bits = cells.len() as i64 - 2 * names(&cells) as i64;
-            if is_first_edition { (true, cells.len() as i64) } else { (cells.len() > 1, bits) }
+            (cells.len() > 1, cells.len() as i64 - 2 * names(&cells) as i64)
         };
-        candidates.into_iter().map(Self::new).max_by_key(merit).expect("there is a candidate")
+        candidates.map(Self::new).max_by_key(merit).expect("there is a candidate")
+    }
+
+    /// Whether a row has the shape of the `last`, and some bit after its first cell.
+    fn is_like(&self, row: &Row, last: &[Cell<'_>]) -> bool {
+        let cells = self.cells(&row.text);
+        cells.len() == last.len() && cells.iter().skip(1).any(|cell| !cell.is_empty() && !cell.is_name())
+    }
+
+    /// Drops the lines that start with `#`, but for rows with a label such as `#1`, and a header that was asked for.
+    fn drop_comments(&self, rows: &mut Vec<Row>, last: &[Cell<'_>], has_header: bool) {
+        let first = rows.iter().position(|row| !row.is_hashed() && !row.is_blank());
+        if let Some(above) =
+            first.filter(|&at| has_header && self.is_like(&rows[at], last)).and_then(|at| at.checked_sub(1))
+        {
+            // NumPy writes a header as a comment, and people head a column of row numbers with `#`.
+            let row = &mut rows[above];
+            let is_heading =
+                self.separator != b' ' && self.cells(&row.text).first().is_some_and(|cell| cell.text == "#");
+            let text = row.text.replacen('#', if is_heading { "\"#\"" } else { " " }, 1);
+            if self.cells(&text).len() == last.len() && !self.is_like(row, last) {
+                row.text = text;
+            }
+        }
+        rows.retain(|row| {
+            let is_bits = |cells: &[Cell<'_>]| names(cells) == 0 && extent(cells) > 0;
+            let is_label = !row.text.trim_start().starts_with("# ");
+            !row.is_hashed() || is_bits(&self.cells(&row.text)[1..]) || is_label && self.is_like(row, last)
+        });
     }
 }
 
@@ -91,12 +119,7 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    /// With `all_are_options`, a row as wide as the last is never taken for a title.
-    pub fn read(
-        reader: impl BufRead,
-        is_first_edition: bool,
-        all_are_options: bool,
-    ) -> Result<Self, ReadError<Fault>> {
+    pub fn read(reader: impl BufRead, reading: &Reading) -> Result<Self, ReadError<Fault>> {
         let (mut lines, mut rows) = (Lines::new(reader), Vec::new());
         while lines.advance()? {
             let text = lines.text();
@@ -104,33 +127,30 @@ impl Rows {
                 rows.push(Row { line: lines.number(), text: text.to_owned() });
             }
         }
-        let is_hashed = |row: &Row| row.text.trim_start().starts_with('#');
         let mut written = rows.iter().rev().filter(|row| !row.is_blank());
-        let last = written.clone().find(|row| !is_hashed(row)).or_else(|| written.next());
+        let last = written.clone().find(|row| !row.is_hashed()).or_else(|| written.next());
         let last = last.ok_or_else(|| lines.fault("", Fault::Empty))?.text.clone();
-        let mut cutter = Cutter::for_row(&last, is_first_edition);
-        if !is_first_edition {
-            rows = join_quoted(rows, &mut cutter.splitter.borrow_mut());
-        }
-        // A line such as `#1,1,0` is a row with a label, not a comment.
-        let is_data = |row: &Row| {
-            let cells = cutter.cells(&row.text);
-            names(&cells[1..]) == 0 && cells[1..].iter().any(|cell| !cell.is_empty())
-        };
-        rows.retain(|row| !is_hashed(row) || is_data(row));
+        let mut cutter = Cutter::for_row(&last);
+        rows = join_quoted(rows, &mut cutter.splitter.borrow_mut());
+        cutter.drop_comments(
+            &mut rows,
+            &cutter.cells(&last),
+            reading.header.unwrap_or(reading.names_columns()),
+        );
         let end =
             rows.iter().rposition(|row| !row.is_blank()).ok_or_else(|| lines.fault("", Fault::Empty))?;
         rows.truncate(end + 1);
         let is_packed = |row: &Row| {
             row.text.trim().len() > 1 && row.text.trim().bytes().all(|byte| b"01".contains(&byte))
         };
-        cutter.is_packed = !is_first_edition && rows.iter().all(is_packed);
+        cutter.is_packed = rows.iter().all(is_packed);
 
         let (last, filled) =
             (cutter.cells(&last), |cells: &[Cell<'_>]| cells.iter().filter(|cell| !cell.is_empty()).count());
         let is_title = |row: &Row| {
             let cells = cutter.cells(&row.text);
-            let may_be = cutter.separator != b' ' && !(all_are_options && cells.len() == last.len());
+            let may_be =
+                cutter.separator != b' ' && !(reading.header == Some(false) && cells.len() == last.len());
             may_be && filled(&cells) == 1 && cells[0].is_name() && filled(&last) > 1
         };
         let mut titles = rows.iter().take(end).take_while(|row| row.is_blank() || is_title(row)).count();
@@ -143,7 +163,7 @@ impl Rows {
             .collect();
         let (width, height) = (Some(last.len()), Some(end - titles));
         let are_sizes = [&[width][..], &[width, height], &[height, width]].contains(&&sizes[..]);
-        if !is_first_edition && are_sizes && sizes.len() < last.len() && titles < end && names(&last) == 0 {
+        if are_sizes && sizes.len() < last.len() && titles < end && names(&last) == 0 {
             titles += 1 + rows[titles + 1..].iter().take_while(|row| row.is_blank()).count();
         }
         let mut margin: Vec<Row> = rows.drain(..titles).collect();

@@ -43,7 +43,6 @@ struct Census {
 pub(super) struct Survey<'a> {
     table: &'a Rows,
     reading: &'a Reading,
-    is_new: bool,
     top: Vec<Cell<'a>>,
     census: Census,
 }
@@ -64,7 +63,7 @@ impl<'a> Survey<'a> {
             }
         }
         let top = table.cutter.cells(&table.rows[0].text);
-        Self { table, reading, is_new: !reading.first_edition, top, census }
+        Self { table, reading, top, census }
     }
 
     fn fault(&self, column: Option<usize>, fault: Fault) -> ReadError<Fault> {
@@ -86,38 +85,45 @@ impl<'a> Survey<'a> {
         let items = layout.header.iter().flatten().enumerate().filter(|it| layout.is_item(it.0));
         let is_marks = items.clone().count() > 1
             && items.clone().all(|it| it.1.is_empty() || it.1.bit() == Some(true) && !it.1.is_number());
-        if self.is_new && self.reading.header.is_none() && is_marks && !self.names_columns() {
+        if self.reading.header.is_none() && is_marks && !self.reading.names_columns() {
             self.laid_out(false)
         } else {
             Ok(layout)
         }
     }
 
-    fn given(&self) -> impl Iterator<Item = &'a String> {
-        self.reading.labels.iter().flatten().chain(&self.reading.costs)
-    }
-
-    fn names_columns(&self) -> bool {
-        self.given().any(|column| column.parse::<usize>().is_err())
-    }
-
     fn has_header(&self) -> bool {
         let position = |column: &String| column.parse::<usize>().ok()?.checked_sub(1);
         let costs = self.reading.costs.as_ref().and_then(position);
-        if self.names_columns() || costs.and_then(|at| self.top.get(at)).is_some_and(Cell::is_word) {
+        if self.reading.names_columns() || costs.and_then(|at| self.top.get(at)).is_some_and(Cell::is_word) {
             return true;
         }
-        let is_left_out =
-            |at: usize| costs == Some(at) || at > 0 && self.given().filter_map(position).any(|it| it == at);
+        let is_left_out = |at: usize| {
+            costs == Some(at) || at > 0 && self.reading.columns().filter_map(position).any(|it| it == at)
+        };
         let mut top: Vec<Cell<'_>> =
             self.top.iter().enumerate().filter(|it| !is_left_out(it.0)).map(|it| it.1.clone()).collect();
         top.resize(extent(&top).max(1), Cell::default());
-        let blanks = if self.is_new { top.iter().take_while(|cell| cell.is_empty()).count() } else { 0 };
+        let blanks = top.iter().take_while(|cell| cell.is_empty()).count();
         let rest = &top[blanks.max(1).min(top.len() - 1)..];
         // `x` is a one, but beside real names it is a name too.
         let is_wordy = |cell: &Cell<'_>| !cell.is_empty() && (cell.is_name() || !cell.is_number());
         let is_named = rest.iter().all(is_wordy) && names(&top) > 0 && (names(rest) > 0 || top.len() == 2);
-        if is_named || top[0].is_empty() && counts_from(0, rest) || counts_up(&top) || counts_up(rest) {
+        // But names and `True`, or names and marks with a gap, are an option if the other rows look the same.
+        let Census { names: named, filled, shortest, has_digits, .. } = &self.census;
+        let is_alike =
+            self.top.iter().zip(named).all(|(cell, &names)| cell.is_name() == (names > 0)) && !has_digits;
+        let is_option = is_alike
+            && (top.len() < filled.len().min(self.top.len())
+                || rest.iter().any(|it| !it.is_name() && it.text.len() > 3));
+        let has_corner = top[0].is_empty()
+            || top[0].is_index_name() && rest.len() > 1
+            || *shortest == top.len() + 1 && counts_from(0, &top);
+        if is_named && !is_option
+            || has_corner && (counts_from(0, rest) || top.len() > 1 && counts_from(0, &top))
+            || counts_up(&top)
+            || counts_up(rest)
+        {
             return true;
         }
         // Columns with any numbers for names; and `0,1` above `True,False` or `1.0,0.0`.
@@ -127,10 +133,10 @@ impl<'a> Survey<'a> {
                 && self.census.filled[0] == self.table.rows.len() - 1
         };
         let are_numbers = are_distinct(rest) && rest.iter().all(Cell::is_number);
-        let is_numbered = are_numbers
-            && (names(rest) > 1 || has_index() && (names(rest) > 0 || rest.iter().any(|it| it.text == "0")));
+        let is_numbered = are_numbers && names(rest) > 1
+            || has_index() && are_distinct(rest) && (rest.len() > 1 || names(rest) > 0);
         let is_unlike = counts_from(0, &top) && !self.census.has_digits && self.census.has_zeros;
-        self.is_new && (is_numbered || is_unlike)
+        is_numbered || is_unlike
     }
 
     fn laid_out(&self, has_header: bool) -> Result<Layout<'a>, ReadError<Fault>> {
@@ -151,7 +157,7 @@ impl<'a> Survey<'a> {
         }
         let is_sparse = !self.census.has_zeros
             && self.top.iter().all(|cell| cell.is_empty() || cell.bit() != Some(false));
-        layout.is_bare = self.is_new && is_sparse && !has_header;
+        layout.is_bare = is_sparse && !has_header;
         let written = self.top.len().min(*shortest).max(layout.width);
         if layout.is_bare && written > layout.width {
             self.reading
@@ -187,12 +193,12 @@ impl<'a> Survey<'a> {
             let heading = layout.header.as_ref().map(|header| &header[at]);
             let (is_unnamed, is_first) = (heading.is_some_and(Cell::is_empty), layout.labels.is_empty());
             let is_blank = count(&self.census.filled, at, |cell| !cell.is_empty()) == 0;
-            if self.is_new && is_first && is_blank && (is_unnamed || !has_header && !layout.is_bare) {
+            if is_first && is_blank && (is_unnamed || !has_header && !layout.is_bare) {
                 layout.margin = at + 1;
                 continue;
             }
             let is_index = heading
-                .is_some_and(|it| it.is_index_name() || self.is_new && it.text.starts_with("Unnamed: "));
+                .is_some_and(|it| it.is_index_name() || it.text == "#" || it.text.starts_with("Unnamed: "));
             if count(&self.census.names, at, Cell::is_name) == 0 && !is_unnamed && !is_index {
                 break;
             }
@@ -202,9 +208,7 @@ impl<'a> Survey<'a> {
                 true => cells.len() > 1 && (counts_from(0, &cells) || counts_from(1, &cells)),
                 false => counts_up(&cells) && names(&cells) > 1,
             };
-            let is_label = if !self.is_new {
-                is_first && (is_unnamed || is_numbered || are_labels(&cells))
-            } else if is_unnamed && !is_first && names(&cells) == 0 && !is_blank {
+            let is_label = if is_unnamed && !is_first && names(&cells) == 0 && !is_blank {
                 return Err(self.fault(Some(at), Fault::UnnamedColumn(at + 1)));
             } else {
                 let are_ids = are_distinct(&cells) && (names(&cells) > 1 || is_index && cells.len() > 1);
@@ -218,12 +222,18 @@ impl<'a> Survey<'a> {
             }
             layout.labels.push(at);
         }
-        let has_other_items = (0..last).any(|at| layout.is_item(at));
-        if self.is_new
-            && has_other_items
-            && layout.is_item(last)
-            && count(&self.census.names, last, Cell::is_name) > 1
+        let example = self.table.cutter.cells(&self.table.rows[self.table.rows.len() - 1].text);
+        let has_words =
+            example.get(last).is_some_and(|cell| !cell.is_name() && !cell.is_number() && cell.text.len() > 1);
+        if let Some(at) =
+            (0..last).find(|&at| layout.is_item(at)).filter(|&at| has_words && example[at].is_number())
         {
+            let doubt =
+                "is taken as an item, though it has numbers where others have words; it may hold labels";
+            layout.warnings.push(format!("column {} {doubt}", at + 1));
+        }
+        let has_other_items = (0..last).any(|at| layout.is_item(at));
+        if has_other_items && layout.is_item(last) && count(&self.census.names, last, Cell::is_name) > 1 {
             let cells = self.column(last, has_header);
             let are_words = are_labels(&cells) && cells.iter().any(Cell::is_word) && !are_answers(&cells);
             layout.labels.extend((are_words && are_distinct(&cells)).then_some(last));
