@@ -196,13 +196,21 @@ impl Race {
         if settings.engine == Engine::Auto && settings.method != Method::Search {
             // Sums matter most where items have multiplicities, and clauses matter least there.
             let has_sums = problem.items.iter().any(|item| item.hi > 1);
+            // Where most items only say "at most once", the relaxation has room to spare and shows little.
+            let is_loose = 2 * problem.items.iter().filter(|item| item.lo > 0).count() < problem.item_count();
             enter(Technique::Remainders, Box::<Dividing>::default(), 1.5, building / 4.0);
             enter(Technique::Learning, Box::<Learning>::default(), 1.0, building);
             if self.aim != Aim::OneWithoutRelaxation {
                 enter(
                     Technique::Relaxation,
                     Box::<Relaxing>::default(),
-                    if has_sums { 4.0 } else { 0.6 },
+                    if has_sums {
+                        4.0
+                    } else if is_loose {
+                        STRUGGLING
+                    } else {
+                        0.6
+                    },
                     building,
                 );
             }

@@ -118,7 +118,7 @@ impl<'a> Survey<'a> {
                 || rest.iter().any(|it| !it.is_name() && it.text.len() > 3));
         let has_corner = top[0].is_empty()
             || top[0].is_index_name() && rest.len() > 1
-            || *shortest == top.len() + 1 && counts_from(0, &top);
+            || *shortest == self.top.len() + 1 && counts_from(0, &top);
         if is_named && !is_option
             || has_corner && (counts_from(0, rest) || top.len() > 1 && counts_from(0, &top))
             || counts_up(&top)
