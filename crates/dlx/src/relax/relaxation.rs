@@ -93,6 +93,19 @@ impl Relaxation {
                     .for_each(|variable| in_play[variable as usize] = true);
             }
         }
+        // A row that shares no option with another needs no pivot: its cheapest option starts in the basis.
+        let cheapest = |row: u32| {
+            let members = constraints.members.get(row).iter().copied();
+            let is_alone =
+                members.clone().all(|it| (it as usize) < options && constraints.columns.get(it).len() == 1);
+            members
+                .filter(|_| is_alone && constraints.rows[row as usize].lo > 0)
+                .min_by_key(|&it| costs[it as usize])
+        };
+        let basis: Vec<(u32, f32)> = (0..rows as u32).filter_map(|row| Some((cheapest(row)?, 1.0))).collect();
+        if !basis.is_empty() {
+            relaxation.start_from(&basis);
+        }
         relaxation
     }
 

@@ -91,7 +91,7 @@ pub(crate) struct Tree {
 
     /// The effort of the trees that this one has replaced, and the work up to the end of the root.
     pub(super) earlier: Meter,
-    pub(super) root_work: u64,
+    pub root_work: u64,
 }
 
 impl Tree {

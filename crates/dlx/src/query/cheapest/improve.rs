@@ -1,8 +1,9 @@
 //! Finding good solutions early, by short searches of small parts of the problem.
 //!
 //! Where options are many, it searches *cores* of growing size: the options with the least reduced costs.
-//! It fixes the options that the relaxation favours and searches the rest (RENS), and it dives once. From then on it fixes options on which the best solution and the latest relaxation
-//! agree, and searches the rest (RINS), fixing fewer when that is over quickly and more when it is not.
+//! It fixes the options that the relaxation favours and searches the rest (RENS), and it dives until it has
+//! a fair solution. From then on it fixes options on which the best solution and the latest relaxation agree,
+//! and searches the rest (RINS), fixing fewer when that is over quickly and more when it is not.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -11,6 +12,9 @@ use super::best::Best;
 use crate::engine::steps::Meter;
 use crate::problem::Problem;
 use crate::relax::{Judge, Style, Tree};
+
+/// While its best solution is poor, it goes before the tree for up to this many times the work of the root.
+const CATCHING_UP: u64 = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Kind {
@@ -37,6 +41,8 @@ pub(super) struct Improver {
     has_rounded: bool,
     /// The chance that an option on which they agree is fixed.
     fixing: f64,
+    /// The same for one that the relaxation favours, before a dive.
+    diving: f64,
     /// The work since the last attempt that found something.
     fruitless: u64,
     random: ChaCha8Rng,
@@ -51,6 +57,7 @@ impl Improver {
             has_dived: false,
             has_rounded: false,
             fixing: 1.0,
+            diving: 1.0,
             fruitless: 0,
             random: ChaCha8Rng::seed_from_u64(0),
             meter: Meter::default(),
@@ -61,11 +68,17 @@ impl Improver {
     pub fn is_due(&self, main: &Tree, best: &Best<'_>) -> bool {
         let (own, work) = (self.meter.work, main.meter().work);
         let is_busy = self.attempt.is_some() || !self.has_dived;
-        // It gets as much work as the tree to begin with, more while it succeeds, and a sixth once it does not.
-        let has_earned = is_busy && own < work
-            || 8 * self.fruitless < work && own < 4 * work
-            || own + 5 * self.fruitless < work;
+        // It gets as much work as the tree while it succeeds, and a sixth once it does not.
+        let has_earned = (is_busy || 8 * self.fruitless < work) && own < work
+            || own + 5 * self.fruitless < work
+            || self.is_behind(main, best, 20);
         main.has_root() && (is_busy || best.cutoff().is_some()) && has_earned
+    }
+
+    /// Whether the best solution is more than one part in so many above the bound, and it may still catch up.
+    fn is_behind(&self, main: &Tree, best: &Best<'_>, parts: u128) -> bool {
+        let is_poor = |cutoff| main.bound().is_some_and(|bound| cutoff > bound + bound / parts);
+        self.meter.work < CATCHING_UP * main.root_work && best.cutoff().is_none_or(is_poor)
     }
 
     pub fn advance(&mut self, problem: &Problem, main: &Tree, style: Style, work: u64, mut best: &Best<'_>) {
@@ -101,8 +114,11 @@ impl Improver {
             count = usize::MAX;
             taken.extend(main.support.iter().filter(|it| it.1 > 0.6).map(|it| it.0));
             Kind::Rounding
-        } else if !std::mem::replace(&mut self.has_dived, true) {
+        } else if !std::mem::replace(&mut self.has_dived, true) || self.is_behind(main, best, 4) {
             count = usize::MAX;
+            let favoured = main.support.iter().filter(|it| it.1 > 0.75);
+            taken.extend(favoured.map(|it| it.0).filter(|_| self.random.random_bool(self.diving)));
+            self.diving *= 0.8;
             Kind::Dive
         } else {
             let found = best.found();
@@ -123,7 +139,12 @@ impl Improver {
         if tree.is_none() {
             (self.fruitless, self.fixing) = (self.fruitless + work, (self.fixing - 0.05).max(0.2));
         }
-        let allowed = (main.meter().work / if kind == Kind::Agreement { 10 } else { 1 }).max(10_000_000);
+        let allowed = match kind {
+            Kind::Agreement => main.meter().work / 10,
+            Kind::Dive => main.meter().work * 2,
+            Kind::Core | Kind::Rounding => main.meter().work,
+        };
+        let allowed = allowed.max(10_000_000);
         self.attempt = tree.map(|tree| Attempt { kind, tree, allowed, cutoff });
     }
 }
