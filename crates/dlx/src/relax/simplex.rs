@@ -17,8 +17,6 @@ const PRIMAL: f64 = 1e-7;
 const DUAL: f64 = 1e-12;
 const PIVOT: f64 = 1e-8;
 const MOST_UPDATES: usize = 400;
-/// The choice of the leaving row looks at no more than this many, so that a pivot need not cost as much as the problem is large.
-const MOST_SUSPECTS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {
@@ -109,21 +107,18 @@ impl Vertex {
 
     /// The position that is furthest out of bounds, measured along its edge.
     fn leaving(&mut self) -> Option<usize> {
-        let (mut best, mut most) = (None, 0.0);
-        while best.is_none() && !self.suspects.is_empty() {
-            let mut kept = self.suspects.len().saturating_sub(MOST_SUSPECTS);
-            for at in kept..self.suspects.len() {
-                let position = self.suspects[at] as usize;
-                let excess = self.excess(position);
-                let is_out = excess.abs() > PRIMAL;
-                (self.suspects[kept], self.is_suspect[position]) = (position as u32, is_out);
-                kept += usize::from(is_out);
-                if is_out & (best.is_none() | (excess * excess > most * self.weights[position])) {
-                    (best, most) = (Some(position), excess * excess / self.weights[position]);
-                }
+        let (mut best, mut most, mut kept) = (None, 0.0, 0);
+        for at in 0..self.suspects.len() {
+            let position = self.suspects[at] as usize;
+            let excess = self.excess(position);
+            let is_out = excess.abs() > PRIMAL;
+            (self.suspects[kept], self.is_suspect[position]) = (position as u32, is_out);
+            kept += usize::from(is_out);
+            if is_out & (excess * excess > most * self.weights[position]) {
+                (best, most) = (Some(position), excess * excess / self.weights[position]);
             }
-            self.suspects.truncate(kept);
         }
+        self.suspects.truncate(kept);
         best
     }
 }
@@ -339,7 +334,7 @@ impl Simplex {
         if self.vertex.objective > cutoff {
             return Some(End::Cutoff);
         }
-        self.work += 500 + 10 * self.vertex.suspects.len().min(MOST_SUSPECTS) as u64;
+        self.work += 500 + 10 * self.vertex.suspects.len() as u64;
         let Some(position) = self.vertex.leaving() else { return Some(End::Optimal) };
         let excess = self.vertex.excess(position);
         (self.sign, self.iterations) = (excess.signum(), self.iterations + 1);
