@@ -1,8 +1,38 @@
-//! Dominoes, and the pairs of digits on them.
+//! Dominoes, the pairs of digits on them, and the rules that pieces can break.
 
 use std::fmt;
 
-use crate::{Cell, Digit, Flaw, SHAPE};
+use dlx_sudoku::{Cell, Clash, Digit, Shape};
+
+/// The shape of every Su-domino-ku grid.
+pub(crate) const SHAPE: Shape = Shape::CLASSIC;
+
+/// Why some pieces are not a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// The cell is outside the 9x9 board.
+    #[error("{0} is off the board: expected a row from A to I and a column from 1 to 9")]
+    OffBoard(Cell),
+    /// The digit is above 9.
+    #[error("{0} is out of range: expected a digit from 1 to 9")]
+    TooLarge(Digit),
+    /// Both halves of a domino have this digit.
+    #[error("there is no {0}-{0} domino: expected two different digits")]
+    Double(Digit),
+    /// The halves of a domino are not side by side.
+    #[error("{0} and {1} do not touch: expected the halves of a domino side by side")]
+    Apart(Cell, Cell),
+    /// Two pieces cover the cell.
+    #[error("two pieces overlap at {0}")]
+    Overlap(Cell),
+    /// The domino is given twice.
+    #[error("the {0} domino is used twice")]
+    Repeated(Pair),
+    /// A digit is given twice in a row, a column or a box.
+    #[error("the givens clash: {0}")]
+    Clash(Clash),
+}
 
 /// Two different digits from 1 to 9: one of the 36 dominoes, wherever it lies. It prints as `3-7`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

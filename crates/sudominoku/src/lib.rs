@@ -38,15 +38,12 @@ mod solve;
 
 pub use board::{Board, Violation};
 pub use dlx_sudoku::{Cell, Digit, Grid, Verdict};
-pub use domino::{Domino, Pair};
+pub use domino::{Domino, Flaw, Pair};
 pub use encode::Encoding;
 pub use generate::{GenerateError, Request, generate};
 pub use hint::{Conclusion, Grade, Hint, Hints, Rule};
 pub use parse::{Answer, Fault, parse, parse_answers};
-pub use puzzle::{Flaw, Puzzle};
+pub use puzzle::Puzzle;
 pub use solve::By;
 
-use dlx_sudoku::Shape;
-
-/// The shape of every Su-domino-ku grid.
-const SHAPE: Shape = Shape::CLASSIC;
+use self::domino::SHAPE;

@@ -4,6 +4,7 @@
 //! them into puzzles, and [`assemble`] turns a group's cells into a puzzle.
 
 mod assemble;
+mod entry;
 mod field;
 mod line;
 mod rows;
@@ -15,65 +16,12 @@ use std::io::BufRead;
 use dlx_solver::text::{Lines, ReadError, TextError};
 
 use self::assemble::assemble;
+use self::entry::Parsed;
+pub use self::entry::{Entry, Fault};
 use self::field::Column;
 use self::line::{Kind, Line};
 use crate::grid::LARGEST;
-use crate::{Arrangement, Layout, Puzzle, Shape, Violation};
-
-/// A puzzle, and the way in which it was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Entry {
-    /// The puzzle.
-    pub puzzle: Puzzle,
-    /// The layout in which to answer it.
-    pub layout: Layout,
-}
-
-/// What can be wrong with a puzzle in a file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Fault {
-    /// The input has no puzzle at all.
-    #[error("there is no puzzle here: expected 81 cells on a line, or 9 rows of 9")]
-    Empty,
-    /// A line has this many cells, which is neither a row nor a whole puzzle.
-    #[error("there are {0} cells here: expected a whole puzzle, such as 81, or one row, such as 9")]
-    Length(usize),
-    /// A line has more than one whole puzzle.
-    #[error("this line has several puzzles: expected each on a line of its own")]
-    Several,
-    /// A row has the first number of cells in a grid whose size is the second.
-    #[error("this row has {0} cells: expected {1}")]
-    RowLength(usize, usize),
-    /// A grid has the first number of rows, and its size is the second.
-    #[error("the grid that starts here ends after {0} rows: expected {1}")]
-    RowCount(usize, usize),
-    /// A cell is neither blank nor a digit of a grid of this size.
-    #[error("expected a digit of a {0}x{0} grid, or a blank: `0`, `.`, `*`, `_` or `X`")]
-    Symbol(usize),
-    /// The givens break the rules.
-    #[error("the givens clash: {0}")]
-    Givens(Violation),
-    /// The grid has this size, but the caller asked for boxes of that shape.
-    #[error("this grid is {0}x{0}, which boxes of {1} do not fit")]
-    OtherSize(usize, Shape),
-    /// The givens suit the second shape, so the usual one, the first, cannot be taken for granted.
-    #[error("the boxes could be {0} or {1}: say which")]
-    AmbiguousBoxes(Shape, Shape),
-    /// Sixteen lines of sixteen cells suit two readings.
-    #[error(
-        "these lines could be one 16x16 grid or sixteen 4x4 puzzles: say whether the boxes are 4x4 or 2x2"
-    )]
-    AmbiguousSize,
-    /// A row of empty cells suits two readings.
-    #[error(
-        "this empty row could be part of a grid or a gap between grids: write 0 in a blank cell of each empty row of a grid"
-    )]
-    AmbiguousRow,
-}
-
-type Parsed = Result<Entry, ReadError<Fault>>;
+use crate::{Arrangement, Shape};
 
 /// Reads puzzles, one at a time, in any of the common formats.
 ///

@@ -1,58 +1,10 @@
 //! Pictures of puzzles and their solutions: text, SVG, and an HTML booklet to print.
 
 mod booklet;
+mod picture;
 mod svg;
 mod text;
 
 pub use self::booklet::booklet;
-use crate::{Board, Cell, Digit, Domino, Puzzle, SHAPE};
-
-/// A puzzle to be drawn, with or without its solution. The givens always stand out from the rest.
-#[derive(Clone, Copy, Debug)]
-pub struct Picture<'a> {
-    puzzle: &'a Puzzle,
-    solution: Option<&'a Board>,
-    title: Option<&'a str>,
-}
-
-impl<'a> Picture<'a> {
-    /// The givens alone.
-    pub fn new(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, solution: None, title: None }
-    }
-
-    /// With the other dominoes filled in from a solution of the puzzle.
-    #[must_use]
-    pub fn solved(self, solution: &'a Board) -> Self {
-        Self { solution: Some(solution), ..self }
-    }
-
-    /// With a title above it. Whatever that holds is shown as text.
-    #[must_use]
-    pub fn titled(self, title: &'a str) -> Self {
-        Self { title: Some(title), ..self }
-    }
-
-    fn dominoes(&self) -> &'a [Domino] {
-        self.solution.map_or(self.puzzle.dominoes(), Board::dominoes)
-    }
-
-    fn singles(&self) -> impl Iterator<Item = (Cell, Digit)> {
-        self.puzzle.singles().into_iter().zip(SHAPE.digits())
-    }
-}
-
-/// Text with its control characters made spaces: a terminal would obey them, and XML forbids them.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ")
-}
-
-/// Text that stays text in XML and HTML.
-fn escaped(text: &str) -> String {
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
-}
+pub use self::picture::Picture;
+use self::picture::{escaped, printable};
