@@ -85,7 +85,7 @@ fn problems(kind: Kind) -> impl Iterator<Item = (String, Problem)> {
         (400, 150),
     ]);
     // A debug build has one loop for all widths, so a few sizes are enough there.
-    sizes.zip(0..).step_by(if cfg!(debug_assertions) { 6 } else { 1 }).map(move |((items, options), seed)| {
+    sizes.zip(0..).step_by(if cfg!(debug_assertions) { 4 } else { 1 }).map(move |((items, options), seed)| {
         (format!("{kind:?}, {items} items, {options} options"), planted(kind, items, options, seed))
     })
 }
