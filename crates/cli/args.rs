@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use dlx_solver::{Method, Solver};
 
+use crate::io::output::Output;
 use crate::io::{diagnostic, input};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -66,6 +67,13 @@ pub struct Destination {
     /// Write to this file, which is put in place when the run ends
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
+}
+
+impl Destination {
+    /// Claims the output of a run that reads these inputs.
+    pub fn open(&self, inputs: &[&Path]) -> anyhow::Result<Output> {
+        Output::open(self.output.as_deref(), inputs)
+    }
 }
 
 /// The values of a `--format` flag.

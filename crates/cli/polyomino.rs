@@ -194,10 +194,8 @@ impl Verb {
                 explain(&subject, solver, &mut run.output, out.is_json())
             }),
             Self::Export { setup, to } => {
-                let (output, encoding) = (
-                    Export::open(&to, &setup.inputs())?,
-                    family.encode(&setup.puzzle()?, None, &Limits::new())?,
-                );
+                let (output, encoding) =
+                    (to.open(&setup.inputs())?, family.encode(&setup.puzzle()?, None, &Limits::new())?);
                 Export {
                     comment: "Polyominoes: an option is a piece in a place",
                     problem: encoding.problem(),

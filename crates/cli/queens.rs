@@ -97,7 +97,7 @@ impl Verb {
                 })
             }
             Self::Export { size, to } => {
-                let (output, puzzle) = (Export::open(&to, &size.inputs())?, size.get()?);
+                let (output, puzzle) = (to.open(&size.inputs())?, size.get()?);
                 let (encoding, comment) =
                     (Encoding::new(&puzzle), format!("{} queens: an option is a square", puzzle.size()));
                 Export { comment: &comment, problem: encoding.problem(), names: &encoding.item_names() }

@@ -31,8 +31,7 @@ impl Run {
         inputs: &[&Path],
         verb: impl FnOnce(&mut Self) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let (output, started, mut setup) =
-            (Output::open(to.output.as_deref(), inputs)?, Instant::now(), Setup::default());
+        let (output, started, mut setup) = (to.open(inputs)?, Instant::now(), Setup::default());
         (setup.textbook, setup.timeout) = (search.engine == EngineArg::Backtrack, search.effort.timeout);
         (setup.cancel, setup.effort) = (signals::cancel_flag(), search.effort.stats.then(Arc::default));
         setup.solver.set_engine(match search.engine {

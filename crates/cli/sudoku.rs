@@ -134,7 +134,7 @@ impl Verb {
             }),
             Self::Export { input, to } => {
                 let (output, (number, entry)) =
-                    (Export::open(&to, &input.files.paths())?, input.source().only("a cover problem")?);
+                    (to.open(&input.files.paths())?, input.source().only("a cover problem")?);
                 let (encoding, comment) = (
                     Encoding::new(&entry.puzzle),
                     format!("Sudoku {number}: an option is a digit in a cell"),

@@ -137,12 +137,11 @@ fn located(error: ReadError<Fault>, origin: &Origin) -> anyhow::Error {
 fn options(document: &Document, values: &[String]) -> Result<Vec<OptionId>> {
     let (mut options, mut warnings) = (Vec::new(), Vec::new());
     for value in values {
-        let is_numbers = value.split(',').all(|piece| piece.trim().parse::<u64>().is_ok());
-        let whole =
-            document.find_option(value, &mut warnings).ok().filter(|_| !is_numbers || !value.contains(','));
-        options.extend(whole);
-        for piece in value.split(',').filter(|_| whole.is_none()) {
-            options.push(document.find_option(piece, &mut warnings)?);
+        let is_list = value.contains(',')
+            && (value.split(',').all(|piece| piece.trim().parse::<u64>().is_ok())
+                || document.find_option(value, &mut Vec::new()).is_err());
+        for name in value.split(|c| is_list && c == ',') {
+            options.push(document.find_option(name, &mut warnings)?);
         }
     }
     warnings.iter().for_each(|warning| warn(warning));

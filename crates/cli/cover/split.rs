@@ -14,7 +14,7 @@ use super::query::Context;
 use crate::args::Out;
 use crate::io::file::{self, Replacement};
 use crate::io::input::{self, HEAD, Input};
-use crate::io::output::{Output, json_line};
+use crate::io::output::json_line;
 
 #[derive(Serialize)]
 struct Written {
@@ -65,9 +65,10 @@ pub fn split(
         );
     }
     let parts = split.jobs().len();
+    let digits = parts.to_string().len().max(4);
     for (line, part) in split.jobs().zip(1..) {
         solver.limits().check(0).map_err(dlx_solver::Error::from)?;
-        let path = dir.join(format!("{part:00$}.job", parts.to_string().len().max(4)));
+        let path = dir.join(format!("{part:0digits$}.job"));
         file::replace(&path, &line)?;
         let file = path.display().to_string();
         if json { json_line(output, &Written { part, parts, file }) } else { output.print(file + "\n") }?;
@@ -77,8 +78,7 @@ pub fn split(
 
 pub fn merge(paths: &[PathBuf], out: &Out) -> Result<Outcome> {
     let paths = input::or_standard(paths);
-    let (mut output, mut results, mut checked) =
-        (Output::open(out.to.output.as_deref(), &paths)?, Vec::new(), BTreeSet::new());
+    let (mut output, mut results, mut checked) = (out.to.open(&paths)?, Vec::new(), BTreeSet::new());
     for path in paths {
         let Input { origin, text } = Input::open(path)?;
         for result in JobResult::read_all(text).with_context(|| format!("cannot merge {}", origin.name))? {

@@ -11,7 +11,7 @@ use dlx_solver::{Problem, format};
 
 use super::answers::{Style, for_each_puzzle};
 use super::source::Source;
-use crate::args::{Counting, Destination, Effort, Listing, Out};
+use crate::args::{Counting, Effort, Listing, Out};
 use crate::io::output::{Output, json_line};
 use crate::io::{diagnostic, progress};
 use crate::run::Run;
@@ -176,11 +176,6 @@ pub struct Export<'a> {
 }
 
 impl Export<'_> {
-    /// Claims the output before the problem is made.
-    pub fn open(to: &Destination, inputs: &[&Path]) -> Result<Output> {
-        Output::open(to.output.as_deref(), inputs)
-    }
-
     /// Writes it in the DLX text format.
     pub fn write(&self, mut output: Output) -> Result<Outcome> {
         let mut out = BufWriter::new(&mut output);

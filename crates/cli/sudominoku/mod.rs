@@ -162,10 +162,8 @@ impl Verb {
             Self::Generate(generate) => generate.run(),
             Self::Render(render) => render.run(),
             Self::Export { files, to } => {
-                let (output, (number, puzzle)) = (
-                    Export::open(&to, &files.paths())?,
-                    Source::read(&files, parse).only("a cover problem")?,
-                );
+                let (output, (number, puzzle)) =
+                    (to.open(&files.paths())?, Source::read(&files, parse).only("a cover problem")?);
                 let (encoding, comment) = (
                     Encoding::plain(&puzzle),
                     format!("Su-domino-ku {number}: an option is a domino in a place"),

@@ -106,16 +106,14 @@ impl Improver {
 
     fn start(&mut self, problem: &Problem, main: &Tree, style: Style, best: &Best<'_>) {
         let (constraints, cutoff) = (main.constraints(), best.cutoff());
-        let (mut count, mut taken) = (self.core * (constraints.rows.len() + 10), Vec::new());
-        let kind = if 4 * count < constraints.options.len() {
+        let (core_size, mut taken) = (self.core * (constraints.rows.len() + 10), Vec::new());
+        let kind = if 4 * core_size < constraints.options.len() {
             self.core *= 2;
             Kind::Core
         } else if !std::mem::replace(&mut self.has_rounded, true) {
-            count = usize::MAX;
             taken.extend(main.support.iter().filter(|it| it.1 > 0.6).map(|it| it.0));
             Kind::Rounding
         } else if !std::mem::replace(&mut self.has_dived, true) || self.is_behind(main, best, 4) {
-            count = usize::MAX;
             let favoured = main.support.iter().filter(|it| it.1 > 0.75);
             taken.extend(favoured.map(|it| it.0).filter(|_| self.random.random_bool(self.diving)));
             self.diving *= 0.8;
@@ -129,9 +127,9 @@ impl Improver {
             };
             let agreed = main.support.iter().filter(|it| it.1 > 0.3 && is_in_best(it.0));
             taken.extend(agreed.map(|it| it.0).filter(|_| self.random.random_bool(self.fixing)));
-            count = usize::MAX;
             Kind::Agreement
         };
+        let count = if kind == Kind::Core { core_size } else { usize::MAX };
         let tree =
             main.core(problem, count, &taken, if kind == Kind::Dive { Style::Dive } else { style }, &best);
         let work = constraints.work() / 4 + 100_000;
