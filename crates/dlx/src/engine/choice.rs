@@ -1,6 +1,7 @@
 //! Both engines behind one type, which picks one for each problem and holds its caller to the contract.
 
 use std::fmt;
+use std::num::NonZeroU64;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -45,6 +46,8 @@ pub(crate) struct Engines {
     links: Links,
     bits: Bits,
     loaded: Engine,
+    /// What the latest call of `load` was for.
+    holds: Option<(NonZeroU64, Engine, Option<u64>)>,
     /// The choosable options, in the order to try them.
     order: Vec<u32>,
     /// Work that callers have put on the clock.
@@ -86,12 +89,13 @@ impl Engines {
 
     /// Loads some choosable options that suit `bits`, in this order, as if the problem had no others.
     pub fn load_bits(&mut self, problem: &Problem, order: &[u32], tuning: &Tuning) {
-        (self.loaded, self.charged) = (Engine::Bits, 0);
+        (self.loaded, self.holds, self.charged) = (Engine::Bits, None, 0);
         self.bits.load(problem, order, tuning);
         self.rewind();
     }
 
-    /// Loads a problem, with its options shuffled if there is a seed.
+    /// Loads a problem, with its options shuffled if there is a seed. If that is what it holds already, it
+    /// only forgets the last search, and the next is then the same as on a fresh engine.
     pub fn load(
         &mut self,
         problem: &Problem,
@@ -99,6 +103,14 @@ impl Engines {
         seed: Option<u64>,
         tuning: &Tuning,
     ) -> Result<(), Unfit> {
+        let wanted = Some((problem.identity.get(), engine, seed));
+        self.charged = 0;
+        if self.holds == wanted {
+            reached!("problem kept");
+            self.rewind();
+            step!(self.forget(tuning));
+            return Ok(());
+        }
         self.order.clear();
         self.order.extend(0..problem.option_count() as u32);
         if !problem.unchoosable.is_empty() {
@@ -107,7 +119,7 @@ impl Engines {
         if let Some(seed) = seed {
             self.order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         }
-        (self.loaded, self.charged) = (Self::pick(problem, engine)?, 0);
+        (self.loaded, self.holds) = (Self::pick(problem, engine)?, wanted);
         step!(self.load(problem, &self.order, tuning));
         Ok(())
     }

@@ -67,7 +67,7 @@ impl Builder {
 
     /// Forgets every item and option but keeps the memory, for the next problem of a batch.
     pub fn clear(&mut self) {
-        let Problem { items, entries, ends, colours, costs, unchoosable } = &mut self.problem;
+        let Problem { items, entries, ends, colours, costs, unchoosable, .. } = self.problem.edit();
         items.clear();
         entries.clear();
         ends.clear();
@@ -103,7 +103,7 @@ impl Builder {
 
     #[inline]
     fn item(&mut self, lo: u32, hi: u32, primary: bool) -> ItemId {
-        self.problem.items.push(Item { lo, hi, primary, priority: Priority::Normal });
+        self.problem.edit().items.push(Item { lo, hi, primary, priority: Priority::Normal });
         self.last_seen.push(0);
         ItemId::new(self.last_seen.len() - 1)
     }
@@ -141,7 +141,7 @@ impl Builder {
     /// Appends the entries of one option, and tells whether any is primary.
     #[inline]
     fn append(&mut self, new: impl Iterator<Item = Entry>) -> Result<bool, BuildError> {
-        let Problem { items, entries, colours, ends, .. } = &mut self.problem;
+        let Problem { items, entries, colours, ends, .. } = self.problem.edit();
         self.calls += 1;
         let (start, call, last_seen) = (entries.len(), self.calls, &mut self.last_seen[..]);
         // The check is part of this loop because that is unrolled for an array of entries.
@@ -177,7 +177,7 @@ impl Builder {
     /// # Errors
     /// If the option is unknown.
     pub fn set_cost(&mut self, option: OptionId, cost: u64) -> Result<(), BuildError> {
-        let Problem { ends, costs, .. } = &mut self.problem;
+        let Problem { ends, costs, .. } = self.problem.edit();
         if option.index() >= ends.len() {
             return Err(BuildError::UnknownOption(option));
         }
@@ -191,7 +191,7 @@ impl Builder {
     /// # Errors
     /// If the item is unknown.
     pub fn set_priority(&mut self, item: ItemId, priority: Priority) -> Result<(), BuildError> {
-        let known = self.problem.items.get_mut(item.index());
+        let known = self.problem.edit().items.get_mut(item.index());
         known.ok_or(BuildError::UnknownItem(item))?.priority = priority;
         Ok(())
     }

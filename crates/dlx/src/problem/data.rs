@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
+use super::identity::Identity;
+
 macro_rules! index_type {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -104,6 +106,7 @@ pub struct Problem {
     /// The cost of each option; it stops after the last one given.
     pub(crate) costs: Vec<u64>,
     pub(crate) unchoosable: Vec<OptionId>,
+    pub(crate) identity: Identity,
 }
 
 impl Problem {
@@ -164,6 +167,13 @@ impl Problem {
         let uses = self.uses();
         let bare = |item: &ItemId| self.items[item.index()].lo > 0 && uses[item.index()] == 0;
         self.items().filter(bare).collect()
+    }
+
+    /// The way in for every change, so that no engine takes the changed problem for the one that it holds.
+    #[inline]
+    pub(crate) fn edit(&mut self) -> &mut Self {
+        self.identity = Identity::default();
+        self
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 mod builder;
 mod constraints;
 mod data;
+mod identity;
 mod model;
 mod subproblem;
 mod verify;

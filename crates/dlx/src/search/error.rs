@@ -64,7 +64,7 @@ fn validate(problem: &Problem, Subproblem { forced, forbidden, .. }: &Subproblem
     if let Some(&option) = forced.iter().find(|option| forbidden.binary_search(option).is_ok()) {
         return Err(Error::ForcedAndForbidden(option));
     }
-    match (!forced.is_empty()).then(|| problem.uses_by(forced)) {
+    match (!are_disjoint(problem, forced)).then(|| problem.uses_by(forced)) {
         Some(Err(Violation::Unchoosable(option))) => Err(Error::Unchoosable(option)),
         Some(Err(Violation::Overused(item))) => {
             let uses_it = |option: &OptionId| problem.row(option.0).contains(&item.0);
@@ -75,4 +75,13 @@ fn validate(problem: &Problem, Subproblem { forced, forbidden, .. }: &Subproblem
         }
         _ => Ok(()),
     }
+}
+
+/// A quick test that most forced options pass: each is choosable, and no two share an item.
+fn are_disjoint(problem: &Problem, options: &[OptionId]) -> bool {
+    let mut used = vec![false; if options.is_empty() { 0 } else { problem.item_count() }];
+    options.iter().all(|option| {
+        let is_new = |&item: &u32| !std::mem::replace(&mut used[item as usize], true);
+        problem.is_choosable(option.0) && problem.row(option.0).iter().all(is_new)
+    })
 }

@@ -137,7 +137,7 @@ fn explanations() {
             let mut relaxed = scope.problem.clone();
             for item in relaxed.items().filter(|item| Some(item) == spared || !diagnosis.items.contains(item))
             {
-                relaxed.items[item.index()].lo = 0;
+                relaxed.edit().items[item.index()].lo = 0;
             }
             super::solver(Engine::Links, Tuning::default())
                 .first(relaxed.within(scope.parts))

@@ -97,12 +97,14 @@ impl Bits {
         if problem.items.iter().any(|item| item.priority != Priority::Normal) {
             record.ranks.extend(primary.clone().map(|item| item.priority as u8));
         }
-        record.failures.clear();
-        record.failures.resize(frames[0].table.items.len(), 1.0);
-        record.meter = Meter::default();
-        let exact = clashes.in_columns || primary.all(|item| (item.lo, item.hi) == (1, 1));
-        self.search.reset(exact, tuning);
+        self.search.exact = clashes.in_columns || primary.all(|item| (item.lo, item.hi) == (1, 1));
         self.rewind();
+        self.forget(tuning);
+    }
+
+    /// Forgets the last search, which has been rewound. The sets that it made stay.
+    pub fn forget(&mut self, tuning: &Tuning) {
+        self.search.reset(tuning);
     }
 
     fn node(&mut self) -> Node<'_> {

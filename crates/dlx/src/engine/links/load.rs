@@ -13,9 +13,14 @@ impl Links {
         for &option in order {
             self.load_option(problem, option);
         }
-        self.window = (tuning.scan_budget / self.items.len()).max(2);
         self.trail.clear();
         self.marks.clear();
+        self.forget(tuning);
+    }
+
+    /// Forgets the last search, which has been rewound.
+    pub fn forget(&mut self, tuning: &Tuning) {
+        self.window = (tuning.scan_budget / self.items.len()).max(2);
         self.urgent.clear();
         self.chosen.clear();
         self.cursor = Cursor::default();

@@ -80,11 +80,11 @@ impl Solver {
         // A shortage relies on the lower bounds of its positive items alone.
         let mut relaxed = scope.problem.clone();
         if let Some(Argument { weights, modulus: None, .. }) = &argument {
-            relaxed.items.iter_mut().for_each(|item| item.lo = 0);
+            relaxed.edit().items.iter_mut().for_each(|item| item.lo = 0);
             weights
                 .iter()
                 .filter(|it| it.1 > 0)
-                .for_each(|it| relaxed.items[it.0.index()] = scope.problem.items[it.0.index()]);
+                .for_each(|it| relaxed.edit().items[it.0.index()] = scope.problem.items[it.0.index()]);
         }
         let mut search = Blame { solver: self, scope, constraints, limits: &limits, start };
         let end = found.map_err(Error::from).and_then(|_| search.minimise(&mut relaxed));
@@ -121,14 +121,14 @@ impl Blame<'_> {
             if group.is_empty() {
                 continue;
             }
-            group.iter().for_each(|item| relaxed.items[item.index()].lo = 0);
+            group.iter().for_each(|item| relaxed.edit().items[item.index()].lo = 0);
             self.solver.set_limits(self.limits.after(self.solver.stats.nodes - self.start));
             let Some(found) = self.solver.first(relaxed.within(self.scope.parts)).transpose() else {
                 continue;
             };
             group
                 .iter()
-                .for_each(|item| relaxed.items[item.index()] = self.scope.problem.items[item.index()]);
+                .for_each(|item| relaxed.edit().items[item.index()] = self.scope.problem.items[item.index()]);
             let options = found?;
             if let Some(constraints) = &self.constraints {
                 rotate(relaxed, constraints, options, &mut needed, self.limits)?;

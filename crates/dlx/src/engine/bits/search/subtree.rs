@@ -13,7 +13,7 @@ use crate::engine::bits::data::view::{Record, View};
 use crate::engine::bits::data::words::{self, members};
 use crate::engine::bits::leaf::{Kernels, Layouts, MOST_NODES, Task};
 use crate::engine::path::{Side, Step};
-use crate::engine::steps::{Budget, Errand, Status, Subtree};
+use crate::engine::steps::{Budget, Errand, Meter, Status, Subtree};
 use crate::tuning::Tuning;
 
 /// A node that is being branched on.
@@ -41,7 +41,7 @@ pub(crate) struct Search {
     pub record: Record,
     pub tuning: Tuning,
     /// Whether every primary item is covered exactly once.
-    exact: bool,
+    pub exact: bool,
     memory: Memory,
 }
 
@@ -87,10 +87,12 @@ struct Place<'a> {
 }
 
 impl Search {
-    /// Forgets what was learnt of the last problem, once the root frame holds the next.
-    pub fn reset(&mut self, exact: bool, tuning: &Tuning) {
+    /// Forgets what the last search has learnt.
+    pub fn reset(&mut self, tuning: &Tuning) {
         let Sizes { w, v } = self.frames[0].table.sizes();
-        (self.exact, self.tuning) = (exact, *tuning);
+        (self.tuning, self.record.meter) = (*tuning, Meter::default());
+        self.record.failures.clear();
+        self.record.failures.resize(self.frames[0].table.items.len(), 1.0);
         self.layouts.iter_mut().take(1).for_each(Layouts::clear);
         self.memory.expected.reset(64 * w, tuning);
         self.memory.kernels.reset(tuning);
