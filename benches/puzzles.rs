@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
-use dlx_solver::{Engine, Solver, Watch};
+use dlx_solver::{Engine, Solver, Subproblem, Watch};
 use sudominoku::{By, Request};
 
 const ENGINES: [Engine; 2] = [Engine::Links, Engine::Bits];
@@ -126,14 +126,47 @@ fn queens(criterion: &mut Criterion) {
         bench(criterion, ["queens", &engine.to_string()], &puzzles, is_right, count);
     }
     bench(criterion, ["queens", "backtrack"], &puzzles, is_right, |puzzle| {
-        let mut count = 0;
-        let tally = |_: &_| {
-            count += 1;
-            ControlFlow::Continue(())
-        };
-        backtrack::for_each(puzzle, backtrack::Pruning::Full, &mut Watch::default(), tally)
-            .ok()
-            .map(|()| count)
+        backtrack::count(puzzle, &mut Watch::default()).ok()
+    });
+}
+
+/// The iterator beside the visitor, where solutions come fast and where they are rare.
+fn listing(criterion: &mut Criterion) {
+    use dlx_polyomino::{Encoding, Piece, Puzzle, Shape};
+    let domino = vec![Piece::new("D", Shape::rectangle(1, 2).unwrap()).with_copies(Piece::ANY)];
+    for (name, (rows, columns), pieces, tilings) in
+        [("dominoes", (6, 8), domino, 167_089), ("pentominoes", (4, 15), Piece::pentominoes(), 1472)]
+    {
+        let encoding = Encoding::new(&Puzzle::new(Shape::rectangle(rows, columns).unwrap(), pieces)).unwrap();
+        let (group, problems, is_right) =
+            (format!("listing/{name}"), [encoding.problem()], |_: &_, count| count == tilings);
+        bench(criterion, [&group, "solutions"], &problems, is_right, |problem| {
+            problem.solutions().map(black_box).count() as u64
+        });
+        bench(criterion, [&group, "for_each"], &problems, is_right, |&problem| {
+            let look = |solution: &[_]| {
+                black_box(solution);
+                ControlFlow::Continue(())
+            };
+            Solver::new().for_each(problem, look).unwrap()
+        });
+    }
+}
+
+/// One problem under many assumptions, by one solver and by a fresh one each time.
+fn what_if(criterion: &mut Criterion) {
+    let encoding = dlx_queens::Encoding::new(&dlx_queens::Puzzle::new(40).unwrap());
+    let (problem, mut solver) = (encoding.problem(), Solver::new());
+    let known = problem.first().unwrap();
+    let assumptions =
+        Vec::from_iter(known.windows(30).map(|options| Subproblem::new().force(options.iter().copied())));
+    let is_right =
+        |_: &Subproblem, found: Option<Vec<_>>| found.is_some_and(|options| problem.verify(&options).is_ok());
+    bench(criterion, ["what-if", "kept"], &assumptions, is_right, |part| {
+        solver.first(problem.assuming(part)).unwrap()
+    });
+    bench(criterion, ["what-if", "fresh"], &assumptions, is_right, |part| {
+        Solver::new().first(problem.assuming(part)).unwrap()
     });
 }
 
@@ -165,6 +198,6 @@ fn alphabet(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
-    targets = sudominoku, sudoku, queens, alphabet
+    targets = sudominoku, sudoku, queens, listing, what_if, alphabet
 }
 criterion_main!(benches);

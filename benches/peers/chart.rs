@@ -14,7 +14,7 @@ pub fn draw(bars: &[(String, f64)]) -> String {
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"740\" height=\"{}\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\">\n\
          <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
-         <text x=\"{LEFT}\" y=\"20\" font-size=\"14\" font-weight=\"bold\">Times faster than SSXCC or SSMCC, on one thread</text>\n",
+         <text x=\"{LEFT}\" y=\"20\" font-size=\"14\" font-weight=\"bold\">Times faster than the best of Knuth's variants, on one thread</text>\n",
         bottom + 10
     );
     for tick in [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, CAP] {

@@ -2,6 +2,7 @@
 //! prints the times, the nodes and the ratios. `docs/benchmarks.md` says how to use it.
 
 mod chart;
+mod families;
 mod general;
 mod process;
 mod suites;
@@ -13,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use self::process::{Contender, Outcome};
-use self::suites::{Peer, Suite};
+use self::suites::{KNUTH, Peer, Suite};
 
 /// No ratio counts for more than this in a mean, so that one lucky tree cannot carry it.
 const CAP: f64 = 100.0;
@@ -38,7 +39,7 @@ struct Arguments {
     /// Stop a program after this many seconds; its time is then a lower bound
     #[arg(long, default_value = "200")]
     limit: u64,
-    /// Draw the ratios to SSXCC and SSMCC in this SVG file
+    /// Draw the ratios on Knuth's files in this SVG file
     #[arg(long)]
     chart: Option<PathBuf>,
     /// Cover problems of your own
@@ -70,12 +71,18 @@ fn main() -> Result<()> {
             print_mean(&ratios.collect::<Result<Vec<_>>>()?);
         }
     }
-    let mut bars = Vec::new();
+    let (mut bars, mut all) = (Vec::new(), Vec::<Suite>::new());
     for (peer, program) in &arguments.peer {
         for suite in suites::of(*peer, program, &arguments, scratch.path())? {
-            let ratios = run(&suite, Duration::from_secs(arguments.limit), scratch.path())?;
-            bars.extend(ratios.into_iter().filter(|_| matches!(peer, Peer::Ssxcc | Peer::Ssmcc)));
+            match all.iter_mut().find(|it| it.title == suite.title) {
+                Some(shared) => suite.cases.into_iter().for_each(|case| shared.add(case)),
+                None => all.push(suite),
+            }
         }
+    }
+    for suite in &all {
+        let ratios = run(suite, Duration::from_secs(arguments.limit), scratch.path())?;
+        bars.extend(ratios.into_iter().filter(|_| suite.title == KNUTH));
     }
     arguments
         .chart
@@ -91,14 +98,23 @@ fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<
     );
     let mut ratios = Vec::new();
     for case in &suite.cases {
-        let measure = |contender: &Contender| {
+        let measure = |contender: &Contender, limit| {
             contender.run(limit, scratch).with_context(|| format!("on {}", case.name))
         };
+        // A peer gets no more time than the best before it has taken.
+        let ((mut name, mut peer), mut ours) =
+            ((&case.theirs[0].0, &case.theirs[0].1), measure(&case.ours, limit)?);
+        let mut theirs = measure(peer, limit)?;
+        for (other_name, other) in &case.theirs[1..] {
+            let outcome = measure(other, Duration::from_secs_f64(theirs.seconds))?;
+            if outcome.answer.is_some() {
+                (name, peer, theirs) = (other_name, other, outcome);
+            }
+        }
         // Short runs are repeated, in turns, and each side keeps its best.
-        let (mut theirs, mut ours) = (measure(&case.theirs)?, measure(&case.ours)?);
         for _ in 0..((2.0 / (theirs.seconds + ours.seconds)) as usize).min(20) {
-            theirs.seconds = theirs.seconds.min(measure(&case.theirs)?.seconds);
-            ours.seconds = ours.seconds.min(measure(&case.ours)?.seconds);
+            theirs.seconds = theirs.seconds.min(measure(peer, limit)?.seconds);
+            ours.seconds = ours.seconds.min(measure(&case.ours, limit)?.seconds);
         }
         if let (Some(expected), Some(answer)) = (&theirs.answer, &ours.answer) {
             ensure!(
@@ -123,7 +139,8 @@ fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<
             )
         };
         let digits = if ratio < 2.0 { 2 } else { 1 };
-        println!("| {} | {} | {} | {bound}{ratio:.digits$} |", case.name, columns(&theirs), columns(&ours));
+        let label = if case.theirs.len() > 1 { format!("{} ({name})", case.name) } else { case.name.clone() };
+        println!("| {label} | {} | {} | {bound}{ratio:.digits$} |", columns(&theirs), columns(&ours));
         ratios.push((case.name.clone(), ratio));
     }
     print_mean(&ratios.iter().map(|it| it.1).collect::<Vec<_>>());

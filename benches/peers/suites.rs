@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::Arguments;
 use crate::process::{Contender, DLX, Reader, after, before, output_of};
+use crate::{Arguments, families};
 
 /// Families with exact items only, then those with multiplicities. The quick set has the first few.
 const EXACT: [&str; 9] = [
@@ -31,7 +31,11 @@ const QUICK_SECONDS: u32 = 8;
 pub enum Peer {
     Ssxcc,
     Ssmcc,
+    /// The WTD and FRB variants of SSXCC-BINARY, and of SSMCC
     Wtd,
+    Frb,
+    MccWtd,
+    MccFrb,
     Dlx2,
     Dlx3,
     Dlx5,
@@ -40,16 +44,32 @@ pub enum Peer {
     Tdoku,
     /// A program that solves a Su-domino-ku file as the contest asks
     Sudominoku,
+    /// Matthew Busche's polycube
+    Polycube,
 }
+
+/// The title of the one suite that Knuth's search programs share, and in which the fastest on each file counts.
+pub const KNUTH: &str = "the best of Knuth's variants: his files";
 
 pub struct Suite {
     pub title: String,
     pub cases: Vec<Case>,
 }
 
+impl Suite {
+    /// Adds a case, or its peers if the suite has that case already.
+    pub fn add(&mut self, case: Case) {
+        match self.cases.iter_mut().find(|it| it.name == case.name) {
+            Some(known) => known.theirs.extend(case.theirs),
+            None => self.cases.push(case),
+        }
+    }
+}
+
 pub struct Case {
     pub name: String,
-    pub theirs: Contender,
+    /// The peers by name, of which the fastest counts.
+    pub theirs: Vec<(String, Contender)>,
     pub ours: Contender,
 }
 
@@ -71,32 +91,45 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
                  (command, ours): (&[&'static str], Reader)| {
         let case = |file: &PathBuf| Case {
             name: file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            theirs: Contender {
-                program: program.to_owned(),
-                arguments: flags.to_vec(),
-                inputs: vec![file.clone()],
-                answer: theirs,
-            },
+            theirs: vec![(
+                name.clone(),
+                Contender {
+                    program: program.to_owned(),
+                    arguments: flags.to_vec(),
+                    inputs: vec![file.clone()],
+                    answer: theirs,
+                },
+            )],
             ours: dlx(command, file, ours),
         };
         Suite { title: format!("{name}: {what}"), cases: files.iter().map(case).collect() }
     };
     let mut suites = match peer {
-        Peer::Ssxcc | Peer::Wtd | Peer::Dlx2 | Peer::Ssmcc | Peer::Dlx3 => {
-            let engine = if matches!(peer, Peer::Dlx2 | Peer::Dlx3) { "links" } else { "auto" };
-            let (kind, families, quick) = if matches!(peer, Peer::Ssmcc | Peer::Dlx3) {
-                ("mcc", &MULTIPLE[..], 1)
-            } else {
-                ("xcc", &EXACT[..], 7)
-            };
-            let families = if arguments.quick { &families[..quick] } else { families };
-            let sets = [
-                ("Knuth's files", files.knuths(kind)?),
-                ("classic families", files.made(families, false)?),
-                ("your files", arguments.files.clone()),
-            ];
-            let command = ["cover", "count", "--method", "search", "--engine", engine];
-            sets.map(|(what, files)| suite(what, files, (&[], SOLUTIONS), (&command, OUTPUT))).into()
+        Peer::Ssxcc
+        | Peer::Wtd
+        | Peer::Frb
+        | Peer::Dlx2
+        | Peer::Ssmcc
+        | Peer::MccWtd
+        | Peer::MccFrb
+        | Peer::Dlx3 => {
+            let is_links = matches!(peer, Peer::Dlx2 | Peer::Dlx3);
+            let multiple = matches!(peer, Peer::Ssmcc | Peer::MccWtd | Peer::MccFrb | Peer::Dlx3);
+            let command =
+                ["cover", "count", "--method", "search", "--engine", if is_links { "links" } else { "auto" }];
+            let suite = |what, files| suite(what, files, (&[], SOLUTIONS), (&command, OUTPUT));
+            let his = suite("Knuth's files", files.knuths(multiple)?);
+            let mut suites = vec![if is_links { his } else { Suite { title: KNUTH.to_owned(), ..his } }];
+            if is_links || matches!(peer, Peer::Ssxcc | Peer::Ssmcc) {
+                let (families, quick) = if multiple { (&MULTIPLE[..], 1) } else { (&EXACT[..], 7) };
+                suites.push(suite(
+                    "classic families",
+                    files.made(if arguments.quick { &families[..quick] } else { families }, false)?,
+                ));
+                suites.push(suite("untuned families", files.untuned(multiple)?));
+            }
+            suites.push(suite("your files", arguments.files.clone()));
+            suites
         }
         Peer::Dlx6 => vec![suite(
             "counting without listing",
@@ -121,9 +154,20 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
                 |out, _| out.lines().map(|line| Some(format!("{}\n", line.rsplit_once(':')?.1))).collect();
             vec![suite(
                 "Sudoku",
-                files.data(&["sudoku/hardest-1106.txt", "sudoku/top1465.txt"]),
+                files.data(&["sudoku/hardest-1106.txt", "sudoku/top1465.txt", "sudoku/17-clue.txt"]),
                 (&["1"], grids),
                 (&["sudoku", "solve"], OUTPUT),
+            )]
+        }
+        Peer::Polycube => {
+            let count: Reader = |out, _| after(out, "\nSOLUTIONS=").map(str::to_owned);
+            let ours = ["polyomino", "count", "--board", "6x10", "--distinct"];
+            let file = files.write("pentominoes 6x10.def", &polycube_puzzle())?;
+            vec![suite(
+                "distinct tilings",
+                vec![file],
+                (&["-r", "-V", "-b11", "-q", "-i"], count),
+                (&ours, OUTPUT),
             )]
         }
         Peer::Sudominoku => {
@@ -142,6 +186,16 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
     Ok(suites)
 }
 
+/// The pentominoes and a 6x10 board, as polycube reads them.
+fn polycube_puzzle() -> String {
+    let pieces = dlx_polyomino::Piece::pentominoes().into_iter().map(|piece| {
+        let cells =
+            Vec::from_iter(piece.shape().cells().iter().map(|(row, column)| format!("{column} {row} 0")));
+        format!("C:name={}:type=M:layout={}\n", piece.name(), cells.join(", "))
+    });
+    format!("D:xDim=10:yDim=6:zDim=1\n{}~D\n", String::from_iter(pieces))
+}
+
 struct Files<'a> {
     arguments: &'a Arguments,
     scratch: &'a Path,
@@ -157,19 +211,36 @@ impl Files<'_> {
         Ok(fs::write(&path, text).map(|()| path)?)
     }
 
-    fn knuths(&self, kind: &str) -> Result<Vec<PathBuf>> {
-        let Some(directory) = self.data(&["cover/knuth"]).pop() else { return Ok(Vec::new()) };
-        let table = fs::read_to_string(directory.join("expected.tsv"))?;
-        let is_quick = |row: &[&str]| {
-            row.get(3)
-                .and_then(|seconds| seconds.parse::<u32>().ok())
-                .is_some_and(|seconds| seconds <= QUICK_SECONDS)
+    /// Those of Knuth's files that have multiplicities, or those that have none.
+    fn knuths(&self, multiple: bool) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for directory in self.data(&["cover/knuth", "cover/knuth-long"]) {
+            for row in fs::read_to_string(directory.join("expected.tsv"))?.lines().skip(1) {
+                let row = Vec::from_iter(row.split('\t'));
+                let (file, seconds) =
+                    (directory.join(row[0]), row.get(3).and_then(|seconds| seconds.parse::<u32>().ok()));
+                let problem = dlx_solver::format::read(&fs::read(&file)?[..])?.into_problem();
+                let has_multiples = problem
+                    .items()
+                    .any(|item| problem.multiplicity(item).is_some_and(|times| times != (1..=1)));
+                let is_quick = seconds.is_some_and(|seconds| seconds <= QUICK_SECONDS);
+                files.extend(
+                    (has_multiples == multiple && (is_quick || !self.arguments.quick)).then_some(file),
+                );
+            }
+        }
+        Ok(files)
+    }
+
+    fn untuned(&self, multiple: bool) -> Result<Vec<PathBuf>> {
+        let problems = match multiple {
+            _ if self.arguments.make_cover.is_none() || self.arguments.quick => Vec::new(),
+            true => vec![("regular-digraphs 8 2", families::regular_digraphs(8, 2))],
+            false => {
+                vec![("edge-colourings 8", families::edge_colourings(8)), ("costas 11", families::costas(11))]
+            }
         };
-        let rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
-        Ok(rows
-            .filter(|row| row[0].starts_with(kind) && (is_quick(row) || !self.arguments.quick))
-            .map(|row| directory.join(row[0]))
-            .collect())
+        problems.iter().map(|(name, text)| self.write(&format!("{name}.dlx"), text)).collect()
     }
 
     /// Problems from `make-cover`, with a fixed pseudo-random cost from 1 to 1000 on each option if `priced`.
@@ -225,7 +296,11 @@ impl Files<'_> {
         let ours = dlx(&["sudominoku", "count", "--tilings", "--method", "search"], &puzzles, OUTPUT);
         Ok(Some(Suite {
             title: "ssxcc: Su-domino-ku tilings".to_owned(),
-            cases: vec![Case { name: "sparse, first 20".to_owned(), theirs, ours }],
+            cases: vec![Case {
+                name: "sparse, first 20".to_owned(),
+                theirs: vec![("ssxcc".to_owned(), theirs)],
+                ours,
+            }],
         }))
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand, ValueEnum};
 use dlx_polyomino::family::Polyominoes;
-use dlx_polyomino::{By, Fault, Piece, Puzzle, Shape};
+use dlx_polyomino::{By, Fault, Piece, Point, Puzzle, Shape, Turning};
 use dlx_puzzles::{Error, Family, Outcome, Runner};
 use dlx_solver::Limits;
 use dlx_solver::text::ReadError;
@@ -74,18 +74,27 @@ pub enum Verb {
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct Setup {
-    /// A rectangle such as 6x10, or a file with a picture: `#` for a cell, `.` for a hole
-    #[arg(long, value_name = "RxC|FILE")]
+    /// A rectangle such as 6x10, a box such as 3x4x5, or a file with a picture: `#` for a cell, `.` for a hole, a letter for a laid piece
+    #[arg(long, value_name = "RxC[xL]|FILE")]
     board: String,
-    /// `pentominoes`, `tetrominoes`, or a file of pictures, each under a line `NAME [COPIES]`
+    /// `pentominoes`, `tetrominoes`, `soma`, or a file of pictures, each under a line `NAME [COPIES]`
     #[arg(long, value_name = "SET|FILE", default_value = "pentominoes")]
     pieces: String,
     /// Use this many copies of every piece: a number, a range such as 0-3, or `any`
     #[arg(long, value_parser = dlx_polyomino::parse_copies)]
     copies: Option<RangeInclusive<u32>>,
-    /// Turn pieces, but never flip them over
+    /// Turn pieces, but never flip them over; for flat boards
     #[arg(long)]
     no_flip: bool,
+    /// Lay pieces as they are drawn, neither turned nor flipped
+    #[arg(long)]
+    no_turn: bool,
+    /// Let any cell stay empty
+    #[arg(long)]
+    gaps: bool,
+    /// Keep this cell empty; rows, columns and layers count from 1; may be repeated
+    #[arg(long, value_name = "ROW,COLUMN[,LAYER]", value_parser = place)]
+    leave: Vec<Place>,
 }
 
 #[derive(Args)]
@@ -105,46 +114,94 @@ pub enum SolveFormat {
     Json,
 }
 
-fn read<T>(path: &str, parse: fn(Text) -> Result<T, ReadError<Fault>>, or_else: &str) -> Result<T> {
+fn read<T>(path: &str, parse: impl FnOnce(Text) -> Result<T, ReadError<Fault>>, or_else: &str) -> Result<T> {
     let Input { origin, text } =
         Input::open(Path::new(path)).with_context(|| format!("`{path}` is not {or_else}"))?;
     parse(text).map_err(|error| diagnostic::located(&origin, error, None))
 }
 
+/// A cell as it was typed, and whether that named its layer.
+#[derive(Clone, Copy)]
+struct Place(Point, bool);
+
+fn place(text: &str) -> Result<Place, &'static str> {
+    let numbers = text.split(',').map(|number| number.trim().parse::<usize>().ok()?.checked_sub(1));
+    match numbers.collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[row, column]) => Ok(Place([0, row, column], false)),
+        Some(&[row, column, layer]) => Ok(Place([layer, row, column], true)),
+        _ => Err("expected a row and a column, counted from 1, such as 2,5"),
+    }
+}
+
 impl Setup {
-    fn rectangle(&self) -> Option<(usize, usize)> {
-        self.board
-            .split_once(['x', 'X', '×'])
-            .and_then(|(rows, columns)| rows.parse().ok().zip(columns.parse().ok()))
+    /// The rows, columns and layers of the board, unless it is a file.
+    fn sides(&self) -> Option<[usize; 3]> {
+        match *self.board.split(['x', 'X', '×']).map(|side| side.parse().ok()).collect::<Option<Vec<_>>>()? {
+            [rows, columns] => Some([rows, columns, 1]),
+            [rows, columns, layers] => Some([rows, columns, layers]),
+            _ => None,
+        }
+    }
+
+    /// The pieces, unless they are a file.
+    fn set(&self) -> Option<Vec<Piece>> {
+        match &*self.pieces {
+            "pentominoes" => Some(Piece::pentominoes()),
+            "tetrominoes" => Some(Piece::tetrominoes()),
+            "soma" => Some(Piece::soma()),
+            _ => None,
+        }
     }
 
     fn inputs(&self) -> Vec<&Path> {
-        let files = [
-            (&self.board, self.rectangle().is_none()),
-            (&self.pieces, !["pentominoes", "tetrominoes"].contains(&&*self.pieces)),
-        ];
+        let files = [(&self.board, self.sides().is_none()), (&self.pieces, self.set().is_none())];
         files.into_iter().filter_map(|(path, is_file)| is_file.then_some(Path::new(path))).collect()
     }
 
     fn puzzle(&self) -> Result<Puzzle> {
-        let board = match self.rectangle() {
-            Some((rows, columns)) => Shape::rectangle(rows, columns)
-                .with_context(|| format!("cannot make the board {}", self.board))?,
-            None => read(&self.board, dlx_polyomino::parse_board, "a rectangle such as 6x10")?,
-        };
-        let pieces = match &*self.pieces {
-            "pentominoes" => Piece::pentominoes(),
-            "tetrominoes" => Piece::tetrominoes(),
-            path => read(path, dlx_polyomino::parse_pieces, "`pentominoes` or `tetrominoes`")?,
-        };
+        let from_file =
+            || read(&self.pieces, dlx_polyomino::parse_pieces, "`pentominoes`, `tetrominoes` or `soma`");
         let with_copies = |piece: Piece| self.copies.iter().cloned().fold(piece, Piece::with_copies);
-        let puzzle = Puzzle::new(board, pieces.into_iter().map(with_copies));
-        let (cells, (least, most)) = (puzzle.board().cells().len() as u64, puzzle.area().into_inner());
-        if cells < least || cells > most {
-            let cover = if cells < least { format!("at least {least}") } else { format!("at most {most}") };
-            diagnostic::warn(&format!("the board has {cells} cells, but the pieces cover {cover}"));
+        let pieces = self.set().map_or_else(from_file, Ok)?.into_iter().map(with_copies);
+        let turning = match (self.no_turn, self.no_flip) {
+            (true, _) => Turning::Never,
+            (false, true) => Turning::WithoutFlips,
+            (false, false) => Turning::Freely,
+        };
+        let mut puzzle = match self.sides() {
+            Some([rows, columns, layers]) => {
+                let board = Shape::cuboid(rows, columns, layers)
+                    .with_context(|| format!("cannot make the board {}", self.board))?;
+                Puzzle::new(board, pieces).with_turning(turning)
+            }
+            None => read(
+                &self.board,
+                |text| dlx_polyomino::parse_puzzle(text, pieces, turning),
+                "a rectangle such as 6x10",
+            )?,
+        };
+        let is_flat = puzzle.board().layers() == 1;
+        ensure!(
+            is_flat || !self.no_flip,
+            "--no-flip is for flat boards: in a box, a flip is one of the ways to turn a piece"
+        );
+        for &Place(point, has_layer) in &self.leave {
+            ensure!(is_flat || has_layer, "the board has layers, so --leave takes ROW,COLUMN,LAYER");
+            let layer = if has_layer { format!(" in layer {}", point[0] + 1) } else { String::new() };
+            puzzle = puzzle.leaving(point).with_context(|| format!("cannot leave this cell empty{layer}"))?;
         }
-        Ok(if self.no_flip { puzzle.without_flips() } else { puzzle })
+        let puzzle = if self.gaps { puzzle.with_gaps() } else { puzzle };
+        let ((needed, cells), (least, most)) = (puzzle.room().into_inner(), puzzle.area().into_inner());
+        if cells < least {
+            diagnostic::warn(&format!(
+                "the board has {cells} cells to cover, but the pieces cover at least {least}"
+            ));
+        } else if needed > most {
+            diagnostic::warn(&format!(
+                "the board has {cells} cells to cover, but the pieces cover at most {most}; --gaps lets cells stay empty"
+            ));
+        }
+        Ok(puzzle)
     }
 }
 

@@ -1,15 +1,16 @@
 //! `dlx queens`.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use dlx_puzzles::{Outcome, Runner};
 use dlx_queens::family::{Queens, attempts};
-use dlx_queens::{Encoding, Puzzle};
+use dlx_queens::{Completion, Encoding, Puzzle};
 
 use crate::args::{Counting, Destination, Listing, Out, Search};
+use crate::io::diagnostic;
 use crate::io::input::Input;
 use crate::puzzles::source::Source;
 use crate::puzzles::verbs::{Compare, Export, count, solve};
@@ -21,7 +22,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx queens solve 8")]
     Solve {
         #[command(flatten)]
-        size: Size,
+        start: Start,
         #[command(flatten)]
         listing: Listing,
         #[command(flatten)]
@@ -33,7 +34,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx queens count 12")]
     Count {
         #[command(flatten)]
-        size: Size,
+        start: Start,
         #[command(flatten)]
         counting: Counting,
         #[command(flatten)]
@@ -45,7 +46,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx queens export 8")]
     Export {
         #[command(flatten)]
-        size: Size,
+        start: Start,
         #[command(flatten)]
         to: Destination,
     },
@@ -82,24 +83,50 @@ impl Size {
     }
 }
 
+#[derive(Args)]
+pub struct Start {
+    #[command(flatten)]
+    size: Size,
+    /// Complete this board: a picture with `Q` for the queens that are placed and `.` for the other squares; it gives N
+    #[arg(long, value_name = "FILE")]
+    given: Option<PathBuf>,
+}
+
+impl Start {
+    fn inputs(&self) -> Vec<&Path> {
+        self.given.as_deref().map_or_else(|| self.size.inputs(), |path| vec![path])
+    }
+
+    fn get(&self) -> Result<Completion> {
+        let Some(path) = &self.given else { return self.size.get().map(Completion::from) };
+        let Input { origin, text } = Input::open(path)?;
+        let board = dlx_queens::parse(text).map_err(|error| diagnostic::located(&origin, error, None))?;
+        let (drawn, asked) = (board.puzzle().size(), self.size.puzzle.unwrap_or(board.puzzle()).size());
+        ensure!(drawn == asked, "N is {asked}, but the board in {} is {drawn}x{drawn}", origin.name);
+        Ok(board)
+    }
+}
+
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
         let family = &Queens::default();
         match self {
-            Self::Solve { size, listing, search, out } => {
-                Run::with(&search, &out.to, &size.inputs(), |run| {
-                    solve(family, run, Source::given(size.get()?), &listing, out.is_json())
+            Self::Solve { start, listing, search, out } => {
+                Run::with(&search, &out.to, &start.inputs(), |run| {
+                    solve(family, run, Source::given(start.get()?), &listing, out.is_json())
                 })
             }
-            Self::Count { size, counting, search, out } => {
-                Run::with(&search, &out.to, &size.inputs(), |run| {
-                    count(family, run, Source::given(size.get()?), &counting, out.is_json())
+            Self::Count { start, counting, search, out } => {
+                Run::with(&search, &out.to, &start.inputs(), |run| {
+                    count(family, run, Source::given(start.get()?), &counting, out.is_json())
                 })
             }
-            Self::Export { size, to } => {
-                let (output, puzzle) = (to.open(&size.inputs())?, size.get()?);
-                let (encoding, comment) =
-                    (Encoding::new(&puzzle), format!("{} queens: an option is a square", puzzle.size()));
+            Self::Export { start, to } => {
+                let (output, puzzle) = (to.open(&start.inputs())?, start.get()?);
+                let (encoding, comment) = (
+                    Encoding::completing(&puzzle),
+                    format!("{} queens: an option is a square", puzzle.puzzle().size()),
+                );
                 Export { comment: &comment, problem: encoding.problem(), names: &encoding.item_names() }
                     .write(output)
             }

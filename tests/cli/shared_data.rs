@@ -121,7 +121,7 @@ fn rows(path: &str) -> Vec<Vec<String>> {
 #[test]
 #[ignore = "needs DLX_DATA"]
 fn reported_files() {
-    for row in rows("reported/expected.tsv").iter().filter(|row| ["input", "stall"].contains(&&*row[0])) {
+    for row in rows("reported/expected.tsv") {
         let outcome =
             Outcome::of(Sandbox::new().command(&row[1]).current_dir(data("reported")).spawn().unwrap());
         let got = if outcome.code == 2 { "refused" } else { outcome.out.trim() };

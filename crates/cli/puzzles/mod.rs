@@ -1,5 +1,6 @@
 //! The command's side of the verbs that the puzzles share: their inputs, and their answers as text.
 
 pub mod answers;
+pub mod series;
 pub mod source;
 pub mod verbs;

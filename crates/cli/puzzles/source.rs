@@ -33,13 +33,22 @@ pub trait Fault: Display + 'static {
     fn help(&self) -> Option<&'static str> {
         None
     }
+    /// The same, if the file is not for another command.
+    fn suggestion(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 impl<'a, P: Send + 'a> Source<'a, P> {
     /// One puzzle that was given on the command line.
     pub fn given(puzzle: P) -> Self {
+        Self::numbered(1, puzzle)
+    }
+
+    /// One puzzle that has this number.
+    pub fn numbered(number: usize, puzzle: P) -> Self {
         Self {
-            tasks: Box::new(std::iter::once(Task { number: Some(1), gap: false, puzzle: Ok(puzzle) })),
+            tasks: Box::new(std::iter::once(Task { number: Some(number), gap: false, puzzle: Ok(puzzle) })),
             interactive: false,
         }
     }
@@ -129,7 +138,7 @@ where
             let fault = if let ReadError::Fault(_, fault) = &error { Some(fault) } else { None };
             let is_puzzle = fault.is_some_and(|fault| !fault.is_of_whole_file());
             let other = if at == 0 { guess::other_command(&origin, F::PROBLEM) } else { None };
-            let help = fault.and_then(F::help).or(other.as_deref());
+            let help = fault.and_then(F::help).or(other.as_deref()).or(fault.and_then(F::suggestion));
             (is_puzzle, Err(diagnostic::located(&origin, error, help)))
         }
     }))

@@ -1,28 +1,22 @@
 //! `dlx sudominoku generate`.
 
 use std::io::Write;
-use std::num::NonZeroU64;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
-use dlx_puzzles::{Outcome, Record, Status, stop_in_words};
-use dlx_solver::Error;
+use dlx_puzzles::{Outcome, Record, Status};
 use sudominoku::report::Givens;
-use sudominoku::{GenerateError, Grade, Request};
+use sudominoku::{Grade, Request};
 
-use crate::args::{Effort, Out, Seed, positive};
-use crate::io::diagnostic;
+use crate::args::{Effort, Out};
 use crate::io::output::json_line;
+use crate::puzzles::series::Series;
 use crate::run::Run;
 
 #[derive(Args)]
 pub struct Generate {
-    /// How many puzzles to make
-    #[arg(long, value_name = "N", default_value = "1", value_parser = positive::<NonZeroU64>)]
-    count: NonZeroU64,
     #[command(flatten)]
-    seed: Seed,
+    series: Series,
     /// Give exactly this many dominoes [default: 10, without --grade or --minimal]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=36))]
     dominoes: Option<u8>,
@@ -62,38 +56,17 @@ impl Generate {
     }
 
     pub fn run(self) -> Result<Outcome> {
-        let (request, seed, json) = (self.request(), self.seed.get(), self.out.is_json());
+        let (request, json) = (self.request(), self.out.is_json());
         Run::with(&self.effort.into(), &self.out.to, &[], |run| {
-            let first_failure = AtomicU64::new(u64::MAX);
-            let outcome = run.batch(
-                0..self.count.get(),
-                false,
-                |worker| worker,
-                |worker, index, page| {
-                    worker.next_puzzle();
-                    let reason = match sudominoku::generate(&request, seed, index, &mut worker.solver) {
-                        Ok(puzzle) => {
-                            let record =
-                                Record::new(index as usize + 1, Status::Generated, Givens::from(&puzzle));
-                            if json { json_line(page, &record) } else { write!(page, "{puzzle}") }?;
-                            return Ok(Outcome::Answered);
-                        }
-                        Err(GenerateError::Search(Error::Stopped(stop))) => stop_in_words(stop).to_owned(),
-                        Err(error) => error.to_string(),
-                    };
-                    page.note(&diagnostic::error(&anyhow::anyhow!(
-                        "cannot make puzzle {}: {reason}",
-                        index + 1
-                    )));
-                    page.end_batch();
-                    first_failure.fetch_min(index, Ordering::Relaxed);
-                    Ok(Outcome::Unknown)
+            self.series.run(
+                run,
+                |seed, index, solver| sudominoku::generate(&request, seed, index, solver),
+                |page, number, puzzle| match json {
+                    true => json_line(page, &Record::new(number, Status::Generated, Givens::from(puzzle))),
+                    false => write!(page, "{puzzle}"),
                 },
-            )?;
-            if !json && first_failure.into_inner() > 0 {
-                run.output.print("0\n")?;
-            }
-            Ok(outcome)
+                if json { "" } else { "0\n" },
+            )
         })
     }
 }

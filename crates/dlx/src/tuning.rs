@@ -40,6 +40,11 @@ pub(crate) struct Tuning {
     pub trial_spacing: u64,
     /// The work that the fixed kernel is taken to have saved before any trial.
     pub first_lead: i64,
+    /// The work before the first trial of one style of branching against the other, and the least in a subtree that has one.
+    pub first_style_trial: u64,
+    pub least_style_trial: u64,
+    /// The share of the work that the eager style is taken to have saved before any trial.
+    pub first_style_lead: f32,
     /// The work between two looks at the limits and at the other threads.
     pub slice: u64,
     /// The work that the calling thread does before it starts others.
@@ -79,6 +84,9 @@ impl Default for Tuning {
             first_trial: 1_000_000,
             trial_spacing: 64,
             first_lead: 0,
+            first_style_trial: 30_000_000,
+            least_style_trial: 500_000,
+            first_style_lead: -0.2,
             break_ties_above: 1500,
             slice: 4_000_000,
             solo: 4_000_000,

@@ -8,7 +8,7 @@ use dlx_solver::{Argument, Count, Diagnosis, Error, ItemId, Limits, Solver};
 use serde::Serialize;
 
 use crate::encode::area_fits;
-use crate::{By, Cell, Encoding, Puzzle, Tiling};
+use crate::{By, Encoding, Puzzle, Tiling};
 
 /// The family.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +30,8 @@ struct Pieces {
 #[derive(Serialize)]
 struct Placed {
     name: String,
-    cells: Vec<Cell>,
+    /// Row and column, and then the layer if the board has several.
+    cells: Vec<Vec<usize>>,
 }
 
 impl Family for Polyominoes {
@@ -74,9 +75,14 @@ impl Family for Polyominoes {
     }
 
     fn details(&self, puzzle: &Puzzle, tiling: &Tiling) -> impl Serialize {
+        let axes = if puzzle.board().layers() > 1 { 3 } else { 2 };
         let pieces = tiling.placements().iter().map(|placed| Placed {
             name: puzzle.pieces()[placed.piece].name().to_owned(),
-            cells: placed.cells.clone(),
+            cells: placed
+                .points
+                .iter()
+                .map(|&[layer, row, column]| [row, column, layer][..axes].to_vec())
+                .collect(),
         });
         Pieces { pieces: pieces.collect() }
     }
@@ -87,8 +93,9 @@ impl Encoding {
     pub fn argument_in_words(&self, argument: &Argument) -> String {
         if !area_fits(&self.puzzle) {
             return format!(
-                "No allowed numbers of the pieces add up to the {} cells of the board.\n",
-                self.puzzle.board().cells().len()
+                "No allowed numbers of the pieces {} the {} cells to be covered.\n",
+                if self.puzzle.gaps { "fit in" } else { "add up to" },
+                self.puzzle.room().end()
             );
         }
         let weight = |item| {
@@ -118,24 +125,19 @@ impl Encoding {
 
     /// The board with a mark on each cell, and then any pieces that have one.
     fn draw(&self, heading: &str, plain: &str, mark: impl Fn(ItemId) -> Option<String>) -> String {
-        let (board, marks): (_, Vec<_>) =
-            (self.puzzle.board(), self.cells.iter().map(|&item| mark(item)).collect());
-        let (mut text, width) =
-            (String::new(), 2 + marks.iter().flatten().map(String::len).max().unwrap_or(1));
-        for row in 0..board.size().0 {
-            let shown = |column| {
-                board.position((row, column)).map_or(".", |at| marks[at].as_deref().unwrap_or(plain))
-            };
-            text.extend(
-                (0..board.size().1)
-                    .map(|column| format!("{:>width$}", shown(column)))
-                    .chain(["\n".to_owned()]),
-            );
-        }
-        let marked =
-            self.pieces.iter().zip(self.puzzle.pieces()).filter_map(|(&item, piece)| {
-                Some(format!("{} {}", piece.name().escape_debug(), mark(item?)?))
-            });
+        let board = self.puzzle.board();
+        let marks = Vec::from_iter(
+            self.cells.iter().map(|item| item.map(|item| mark(item).unwrap_or_else(|| plain.to_owned()))),
+        );
+        let width = 2 + marks.iter().flatten().map(String::len).max().unwrap_or(1);
+        let shown = |point| board.position(point).and_then(|at| marks[at].as_deref()).unwrap_or(".");
+        let text = board.picture(width, |point| format!("{:>width$}", shown(point)));
+        let names = self.puzzle.pieces().iter().map(|piece| piece.name()).chain(["a gap"]);
+        let marked = self
+            .pieces
+            .iter()
+            .zip(names)
+            .filter_map(|(&item, name)| Some(format!("{} {}", name.escape_debug(), mark(item?)?)));
         let marked: Vec<String> = marked.collect();
         if marked.is_empty() { text } else { format!("{text}{heading}: {}\n", marked.join(", ")) }
     }

@@ -1,4 +1,4 @@
-//! Tiling a board with polyominoes, as an exact-cover problem. The geometry is done for you.
+//! Tiling a board with polyominoes, or filling a box with polycubes, as an exact-cover problem. The geometry is done for you.
 //!
 //! A board is a [`Shape`] and so is each [`Piece`]; [`parse_board`] and [`parse_pieces`] read them
 //! from pictures. A [`Puzzle`] becomes a cover problem ([`Encoding`]), and the chosen options become
@@ -16,7 +16,9 @@
 
 mod encode;
 pub mod family;
+mod motion;
 mod parse;
+mod piece;
 mod puzzle;
 mod render;
 mod shape;
@@ -24,7 +26,9 @@ mod solve;
 mod symmetry;
 
 pub use encode::Encoding;
-pub use parse::{Fault, parse_board, parse_copies, parse_pieces};
-pub use puzzle::{Piece, Placement, Puzzle, Tiling, Violation};
-pub use shape::{Cell, Shape, ShapeError};
+pub use motion::Turning;
+pub use parse::{Fault, parse_board, parse_copies, parse_pieces, parse_puzzle};
+pub use piece::Piece;
+pub use puzzle::{Placement, Puzzle, Tiling, Violation};
+pub use shape::{Cell, Point, Shape, ShapeError};
 pub use solve::By;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::{Cell, Puzzle, Tiling};
+use crate::shape::neighbours;
+use crate::{Point, Puzzle, Tiling};
 
 /// Light colours that are easy to tell apart, as ANSI 256-colour codes and as CSS.
 const PALETTE: [(u8, &str); 12] = [
@@ -24,28 +25,21 @@ const SIDE: usize = 32;
 
 impl Tiling {
     /// The placement that covers each cell.
-    fn owners(&self) -> BTreeMap<Cell, usize> {
+    fn owners(&self) -> BTreeMap<Point, usize> {
         self.placements
             .iter()
             .enumerate()
-            .flat_map(|(at, placement)| placement.cells.iter().map(move |&cell| (cell, at)))
+            .flat_map(|(at, placement)| placement.points.iter().map(move |&point| (point, at)))
             .collect()
     }
 
     /// A letter for each placement: its piece's initial, unless a neighbour has that already.
-    fn letters(&self, puzzle: &Puzzle, owners: &BTreeMap<Cell, usize>) -> Vec<char> {
+    fn letters(&self, puzzle: &Puzzle, owners: &BTreeMap<Point, usize>) -> Vec<char> {
         let initial = |piece: &crate::Piece| piece.name().chars().next().filter(char::is_ascii_alphanumeric);
         let initials: Vec<char> = puzzle.pieces().iter().filter_map(initial).collect();
         let mut letters: Vec<char> = Vec::new();
         for placement in &self.placements {
-            let around = placement.cells.iter().flat_map(|&(row, column)| {
-                [
-                    (row.wrapping_sub(1), column),
-                    (row + 1, column),
-                    (row, column.wrapping_sub(1)),
-                    (row, column + 1),
-                ]
-            });
+            let around = placement.points.iter().copied().flat_map(neighbours);
             let taken: Vec<char> =
                 around.filter_map(|cell| letters.get(*owners.get(&cell)?).copied()).collect();
             let own = puzzle.pieces().get(placement.piece).and_then(initial);
@@ -61,25 +55,20 @@ impl Tiling {
         letters
     }
 
-    /// As lines of letters, with `.` for a hole. A piece shows the first letter of its name, or
-    /// another where it touches a piece with the same one. With `colour`, ANSI codes shade the pieces.
+    /// As lines of letters, with `.` for a hole, `_` for a cell that stays empty, and a line of `=` between layers. A piece
+    /// shows the first letter of its name, or another where it touches a piece with the same one. With `colour`, ANSI codes shade
+    /// the pieces.
     pub fn text(&self, puzzle: &Puzzle, colour: bool) -> String {
-        let owners = self.owners();
+        let (owners, width) = (self.owners(), 1 + usize::from(colour));
         let letters = self.letters(puzzle, &owners);
-        let (mut out, (rows, columns)) = (String::new(), puzzle.board().size());
-        for row in 0..rows {
-            for column in 0..columns {
-                let _ = match owners.get(&(row, column)) {
-                    Some(&at) if colour => {
-                        write!(out, "\x1b[30;48;5;{}m{} \x1b[0m", self.shade(puzzle, at).0, letters[at])
-                    }
-                    Some(&at) => out.write_char(letters[at]),
-                    None => out.write_str(if colour { "  " } else { "." }),
-                };
+        puzzle.board().picture(width, |point| match owners.get(&point) {
+            Some(&at) if colour => {
+                format!("\x1b[30;48;5;{}m{} \x1b[0m", self.shade(puzzle, at).0, letters[at])
             }
-            out.push('\n');
-        }
-        out
+            Some(&at) => letters[at].to_string(),
+            None if puzzle.board().position(point).is_some() => format!("{:width$}", '_'),
+            None => (if colour { "  " } else { "." }).to_owned(),
+        })
     }
 
     /// A colour for each piece; or, where there are few pieces and many copies, for each copy.
@@ -88,32 +77,48 @@ impl Tiling {
         PALETTE[if by_copy { at } else { self.placements[at].piece } % PALETTE.len()]
     }
 
-    /// As an SVG document, with each piece outlined and shaded.
+    /// As an SVG document, with each piece outlined and shaded. Layers stand side by side, under their numbers.
     pub fn svg(&self, puzzle: &Puzzle) -> String {
-        let (owners, (rows, columns)) = (self.owners(), puzzle.board().size());
-        let (width, height) = (columns * SIDE + 4, rows * SIDE + 4);
+        let (owners, [layers, rows, columns]) = (self.owners(), puzzle.board().extent);
+        let top = if layers > 1 { SIDE } else { 0 };
+        let corner =
+            |[layer, row, column]: Point| ((layer * (columns + 1) + column) * SIDE, top + row * SIDE);
+        let square =
+            |&point: &Point| format!("M{} {}h{SIDE}v{SIDE}h-{SIDE}z", corner(point).0, corner(point).1);
+        let (width, height) = (corner([layers - 1, 0, columns]).0 + 4, top + rows * SIDE + 4);
         let mut out = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"-2 -2 {width} {height}\">\n"
         );
+        for layer in (0..layers).filter(|_| layers > 1) {
+            let x = corner([layer, 0, 0]).0;
+            let _ = writeln!(
+                out,
+                "<text x=\"{x}\" y=\"22\" font-family=\"sans-serif\" font-size=\"16\" fill=\"#777\">{}</text>",
+                layer + 1
+            );
+        }
+        let empty: String =
+            puzzle.board().points().iter().filter(|point| !owners.contains_key(*point)).map(square).collect();
+        if !empty.is_empty() {
+            let _ = writeln!(out, "<path d=\"{empty}\" fill=\"#fff\" stroke=\"#bbb\"/>");
+        }
         let mut outlines = String::new();
         for (at, placement) in self.placements.iter().enumerate() {
-            let mut squares = String::new();
-            for &(row, column) in &placement.cells {
-                let (x, y) = (column * SIDE, row * SIDE);
-                let _ = write!(squares, "M{x} {y}h{SIDE}v{SIDE}h-{SIDE}z");
-                let sides = [
-                    ((row.wrapping_sub(1), column), x, y, 'h'),
-                    ((row + 1, column), x, y + SIDE, 'h'),
-                    ((row, column.wrapping_sub(1)), x, y, 'v'),
-                    ((row, column + 1), x + SIDE, y, 'v'),
-                ];
-                for (_, x, y, direction) in sides
-                    .into_iter()
-                    .filter(|(beyond, ..)| owners.get(beyond).is_none_or(|&other| other > at))
+            for &point in &placement.points {
+                let (x, y) = corner(point);
+                let sides = neighbours(point).skip(2).zip([
+                    (x, y, 'h'),
+                    (x, y + SIDE, 'h'),
+                    (x, y, 'v'),
+                    (x + SIDE, y, 'v'),
+                ]);
+                for (_, (x, y, direction)) in
+                    sides.filter(|(beyond, _)| owners.get(beyond).is_none_or(|&other| other > at))
                 {
                     let _ = write!(outlines, "M{x} {y}{direction}{SIDE}");
                 }
             }
+            let squares: String = placement.points.iter().map(square).collect();
             let _ = writeln!(out, "<path d=\"{squares}\" fill=\"{}\"/>", self.shade(puzzle, at).1);
         }
         out + &format!(

@@ -1,71 +1,58 @@
-//! Sets of cells, and the eight ways to turn and flip them.
+//! Sets of cells, flat or in layers.
 
 /// A row and a column, counted from 0.
 pub type Cell = (usize, usize);
+/// A layer, a row and a column, counted from 0. A flat shape lies in layer 0.
+pub type Point = [usize; 3];
 
-/// The most cells in a shape, and the most rows or columns that it may span.
+/// The most cells in a shape, and the most rows, columns or layers that it may span.
 const MOST_CELLS: usize = 1_000_000;
-pub(crate) const LONGEST_SIDE: usize = 10_000;
+const LONGEST_SIDE: usize = 10_000;
 
 /// The cells do not make a shape.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a shape has from 1 to {MOST_CELLS} cells, within {LONGEST_SIDE} rows and columns")]
+#[error("a shape has from 1 to {MOST_CELLS} cells, within {LONGEST_SIDE} rows, columns and layers")]
 #[non_exhaustive]
 pub struct ShapeError;
 
-/// One of the eight symmetries of the square: an optional mirror, then some quarter turns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Motion {
-    pub mirror: bool,
-    turns: u8,
-}
-
-impl Motion {
-    pub const MIRROR: Self = Self { mirror: true, turns: 0 };
-
-    /// The identity comes first.
-    pub fn all(with_mirrors: bool) -> impl Iterator<Item = Self> {
-        (0..if with_mirrors { 8 } else { 4 }).map(|at| Self { mirror: at >= 4, turns: at % 4 })
-    }
-
-    /// Where a cell of a frame with this many rows and columns goes.
-    pub fn apply(self, (mut row, mut column): Cell, (mut rows, mut columns): (usize, usize)) -> Cell {
-        if self.mirror {
-            column = columns - 1 - column;
-        }
-        for _ in 0..self.turns {
-            (row, column, rows, columns) = (column, rows - 1 - row, columns, rows);
-        }
-        (row, column)
-    }
-}
-
-/// A set of cells, moved so that it touches row 0 and column 0. It may have holes, or be in parts.
+/// A set of cells, moved so that it touches row 0, column 0 and layer 0. It may have holes, or be in parts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shape {
-    /// In reading order.
+    points: Vec<Point>,
     cells: Vec<Cell>,
-    size: (usize, usize),
+    /// The layers, rows and columns that it spans.
+    pub(crate) extent: Point,
+}
+
+/// The least of each coordinate.
+fn corner(points: &[Point]) -> Point {
+    [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).min().unwrap_or(0))
 }
 
 impl Shape {
-    /// The shape of these cells.
+    /// The flat shape of these cells.
     ///
     /// # Errors
     /// If there are none or more than a million, or they span more than 10,000 rows or columns.
     pub fn new(cells: impl IntoIterator<Item = Cell>) -> Result<Self, ShapeError> {
-        let mut cells: Vec<Cell> = cells.into_iter().take(MOST_CELLS + 1).collect();
-        let too_many = cells.len() > MOST_CELLS;
-        cells.sort_unstable();
-        cells.dedup();
-        let (top, bottom) = (cells.first().ok_or(ShapeError)?.0, cells[cells.len() - 1].0);
-        let (left, right) =
-            cells.iter().fold((usize::MAX, 0), |(left, right), cell| (left.min(cell.1), right.max(cell.1)));
-        if too_many || (bottom - top).max(right - left) >= LONGEST_SIDE {
+        Self::solid(cells.into_iter().map(|(row, column)| [0, row, column]))
+    }
+
+    /// The shape of these points.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn solid(points: impl IntoIterator<Item = Point>) -> Result<Self, ShapeError> {
+        let mut points: Vec<Point> = points.into_iter().take(MOST_CELLS + 1).collect();
+        let (count, corner) = (points.len(), corner(&points));
+        points.iter_mut().for_each(|point| *point = [0, 1, 2].map(|axis| point[axis] - corner[axis]));
+        if !(1..=MOST_CELLS).contains(&count) || points.as_flattened().iter().any(|&at| at >= LONGEST_SIDE) {
             return Err(ShapeError);
         }
-        cells.iter_mut().for_each(|cell| *cell = (cell.0 - top, cell.1 - left));
-        Ok(Self { cells, size: (bottom - top + 1, right - left + 1) })
+        points.sort_unstable();
+        points.dedup();
+        let extent = [0, 1, 2].map(|axis| points.iter().fold(0, |most, point| most.max(point[axis] + 1)));
+        Ok(Self { cells: points.iter().map(|&[_, row, column]| (row, column)).collect(), points, extent })
     }
 
     /// A full rectangle.
@@ -73,37 +60,58 @@ impl Shape {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn rectangle(rows: usize, columns: usize) -> Result<Self, ShapeError> {
-        Self::new(
-            (0..rows.min(LONGEST_SIDE + 1)).flat_map(|row| (0..columns).map(move |column| (row, column))),
-        )
+        Self::cuboid(rows, columns, 1)
     }
 
-    /// The cells, in reading order.
+    /// A full box.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn cuboid(rows: usize, columns: usize, layers: usize) -> Result<Self, ShapeError> {
+        let cells = rows.saturating_mul(columns).saturating_mul(layers);
+        Self::solid((0..cells).map(|at| [at / columns / rows, at / columns % rows, at % columns]))
+    }
+
+    /// The cells in reading order, one layer after another.
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// The same, without their layers.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
 
     /// The rows and the columns that it spans.
     pub fn size(&self) -> (usize, usize) {
-        self.size
+        (self.extent[1], self.extent[2])
     }
 
-    /// The position of a cell in [`cells`](Self::cells).
-    pub(crate) fn position(&self, cell: Cell) -> Option<usize> {
-        self.cells.binary_search(&cell).ok()
+    /// The layers that it spans: 1 if it is flat.
+    pub fn layers(&self) -> usize {
+        self.extent[0]
     }
 
-    pub(crate) fn moved(&self, motion: Motion) -> Self {
-        Self::new(self.cells.iter().map(|&cell| motion.apply(cell, self.size)))
-            .expect("a motion keeps the size")
+    /// The position of a cell in [`points`](Self::points).
+    pub(crate) fn position(&self, point: Point) -> Option<usize> {
+        self.points.binary_search(&point).ok()
     }
 
-    /// The different shapes that it can be turned, and perhaps flipped, into. They are sorted, so two
-    /// shapes are alike if their lists are equal.
-    pub(crate) fn orientations(&self, flip: bool) -> Vec<Self> {
-        let mut all: Vec<Self> = Motion::all(flip).map(|motion| self.moved(motion)).collect();
-        all.sort_unstable();
-        all.dedup();
-        all
+    /// A line for each row, made of what `draw` gives for each place in it, and a line of `=` between the layers.
+    pub(crate) fn picture(&self, width: usize, draw: impl Fn(Point) -> String) -> String {
+        let [layers, rows, columns] = self.extent;
+        let row =
+            |layer, row| (0..columns).map(|column| draw([layer, row, column])).collect::<String>() + "\n";
+        let layers = (0..layers).map(|layer| (0..rows).map(|at| row(layer, at)).collect::<String>());
+        Vec::from_iter(layers).join(&("=".repeat(width * columns) + "\n"))
     }
+}
+
+/// The six points that share a face with this one. Those before the first layer, row or column lie far outside any shape.
+pub(crate) fn neighbours(point: Point) -> impl Iterator<Item = Point> {
+    (0..6).map(move |face| {
+        let mut next = point;
+        next[face / 2] = next[face / 2].wrapping_add_signed([-1, 1][face % 2]);
+        next
+    })
 }

@@ -1,7 +1,6 @@
 //! The questions that can be asked of a puzzle.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use dlx_solver::{Count, Error, OptionId, Solver};
 
@@ -15,8 +14,8 @@ pub enum By {
     /// Any difference.
     #[default]
     Tilings,
-    /// A difference that turning or mirroring the board does not remove. Where pieces may not be
-    /// flipped, mirroring counts only if every piece has its mirror image among the pieces.
+    /// A difference that turning or mirroring the board does not remove. A symmetry counts only if it keeps the
+    /// laid pieces and the cells to be left, and turns the allowed orientations of each piece into those of some piece.
     Symmetry,
 }
 
@@ -27,22 +26,12 @@ impl Encoding {
         Ok(solver.first(self.problem())?.map(|options| self.decode(&options)))
     }
 
-    /// The number of solutions. [`By::Symmetry`] has to visit every tiling.
+    /// The number of solutions.
     pub fn count(&self, solver: &mut Solver, by: By) -> Result<Count, Error> {
-        if by == By::Tilings {
-            return solver.count(self.problem());
+        match by {
+            By::Tilings => solver.count(self.problem()),
+            By::Symmetry => Symmetries::of(self).count_classes(self, solver),
         }
-        let (symmetries, count) = (&Symmetries::of(self), &AtomicU64::new(0));
-        solver.par_for_each(self.problem(), || {
-            let mut image = Vec::new();
-            move |options: &[OptionId]| {
-                if symmetries.is_least(options, &mut image) {
-                    count.fetch_add(1, Ordering::Relaxed);
-                }
-                ControlFlow::Continue(())
-            }
-        })?;
-        Ok(count.load(Ordering::Relaxed).into())
     }
 
     /// Shows each solution to `visit` until it breaks.

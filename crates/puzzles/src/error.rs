@@ -13,7 +13,7 @@ pub enum Error {
     #[error("{0}")]
     TooLarge(&'static str),
     /// The textbook solver was asked for, and there is none.
-    #[error("there is no textbook solver for this")]
+    #[error("there is no textbook solver for this kind of puzzle")]
     NoTextbook,
     /// In a comparison, an answer breaks the rules or two engines disagree.
     #[error("{0}")]

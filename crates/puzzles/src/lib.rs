@@ -18,4 +18,4 @@ pub use error::{Error, stop_in_words};
 pub use family::{Checkable, Family, Verdict, Visit};
 pub use record::{Counted, Outcome, Record, Status};
 pub use runner::Runner;
-pub use worker::{Effort, Setup, Worker};
+pub use worker::{Effort, Setup, Worker, within_nodes};

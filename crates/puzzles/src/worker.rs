@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use dlx_solver::{Limits, Solver, Stats, Technique, Watch};
+use dlx_solver::{Error, Limits, Solver, Stats, Stop, Technique, Watch};
 
 /// What all the workers of a run have in common.
 #[derive(Clone, Debug, Default)]
@@ -118,5 +118,24 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.next_puzzle();
+    }
+}
+
+/// Runs a query on a budget of nodes, and gives `None` if that is not enough.
+///
+/// # Errors
+/// Those of the query, and of the solver's own limits.
+pub fn within_nodes<T>(
+    solver: &mut Solver,
+    nodes: u64,
+    query: impl FnOnce(&mut Solver) -> Result<T, Error>,
+) -> Result<Option<T>, Error> {
+    let limits = solver.limits().clone();
+    let answer = query(solver.set_limits(limits.clone().nodes(nodes)));
+    solver.set_limits(limits.clone());
+    match answer {
+        // The caller's own limit on nodes may be the one that was reached.
+        Err(Error::Stopped(Stop::Nodes)) => Ok(limits.check(nodes).map(|()| None)?),
+        answer => answer.map(Some),
     }
 }

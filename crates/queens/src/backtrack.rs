@@ -29,15 +29,39 @@ pub fn for_each(
     watch: &mut Watch,
     mut visit: impl FnMut(&Board) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
+    search(puzzle, pruning, puzzle.size(), watch, &mut visit)
+}
+
+/// The number of solutions by the textbook solver. Like [`Encoding::count`](crate::Encoding::count), it leaves out mirror images:
+/// the first queen keeps to the left half, and any middle column.
+///
+/// # Errors
+/// If the search reaches a limit of the watch.
+pub fn count(puzzle: &Puzzle, watch: &mut Watch) -> Result<u64, Stop> {
+    let mut count = 0;
+    let tally = &mut |board: &Board| {
+        count += if 2 * board.columns[0] + 1 == puzzle.size() { 1 } else { 2 };
+        ControlFlow::Continue(())
+    };
+    search(puzzle, Pruning::Full, puzzle.size().div_ceil(2), watch, tally).map(|()| count)
+}
+
+/// The first queen keeps to the first `width` columns.
+fn search(
+    puzzle: &Puzzle,
+    pruning: Pruning,
+    width: usize,
+    watch: &mut Watch,
+    visit: &mut dyn FnMut(&Board) -> ControlFlow<()>,
+) -> Result<(), Stop> {
     let size = puzzle.size();
     let table = || vec![false; 2 * size];
     let board = Board { columns: vec![0; size] };
-    let mut search =
-        Search { board, columns: table(), rising: table(), falling: table(), watch, visit: &mut visit };
+    let mut search = Search { board, columns: table(), rising: table(), falling: table(), watch, visit };
     let end = match pruning {
-        Pruning::None => search.place::<false, false>(0),
-        Pruning::Columns => search.place::<true, false>(0),
-        Pruning::Full => search.place::<true, true>(0),
+        Pruning::None => search.place::<false, false>(0, width),
+        Pruning::Columns => search.place::<true, false>(0, width),
+        Pruning::Full => search.place::<true, true>(0, width),
     };
     end.break_value().flatten().map_or(Ok(()), Err)
 }
@@ -52,7 +76,11 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn place<const COLUMNS: bool, const DIAGONALS: bool>(&mut self, row: usize) -> ControlFlow<Option<Stop>> {
+    fn place<const COLUMNS: bool, const DIAGONALS: bool>(
+        &mut self,
+        row: usize,
+        width: usize,
+    ) -> ControlFlow<Option<Stop>> {
         let size = self.board.columns.len();
         if row == size {
             let peaceful = DIAGONALS || self.board.attack().is_none();
@@ -62,7 +90,7 @@ impl Search<'_> {
                 ControlFlow::Continue(())
             };
         }
-        for column in 0..size {
+        for column in 0..width {
             let (rising, falling) = (row + column, size + row - column);
             if (COLUMNS && self.columns[column]) | (DIAGONALS && self.rising[rising] | self.falling[falling])
             {
@@ -73,7 +101,7 @@ impl Search<'_> {
             }
             self.board.columns[row] = column;
             (self.columns[column], self.rising[rising], self.falling[falling]) = (true, true, true);
-            self.place::<COLUMNS, DIAGONALS>(row + 1)?;
+            self.place::<COLUMNS, DIAGONALS>(row + 1, size)?;
             (self.columns[column], self.rising[rising], self.falling[falling]) = (false, false, false);
         }
         ControlFlow::Continue(())

@@ -2,13 +2,14 @@
 
 use dlx_solver::{Builder, ItemId, OptionId, Problem};
 
-use crate::{Board, Puzzle};
+use crate::{Board, Completion, Puzzle, Square};
 
-/// The puzzle as a cover problem, with an option for each square, in reading order.
+/// The puzzle as a cover problem, with an option for each square that no given queen attacks, in reading order.
 #[derive(Clone, Debug)]
 pub struct Encoding {
     pub(crate) size: usize,
     problem: Problem,
+    squares: Vec<Square>,
 }
 
 /// The rows, or the columns, from the middle outwards. A central queen attacks the most squares, so
@@ -22,7 +23,12 @@ pub(crate) fn middle_out(size: usize) -> Vec<usize> {
 impl Encoding {
     /// Encodes a puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
-        let size = puzzle.size();
+        Self::completing(&Completion::from(*puzzle))
+    }
+
+    /// Encodes a puzzle that has given queens.
+    pub fn completing(completion: &Completion) -> Self {
+        let size = completion.puzzle().size();
         let mut builder = Builder::new();
         let mut lines = vec![[ItemId::new(0); 2]; size];
         for line in middle_out(size) {
@@ -30,18 +36,24 @@ impl Encoding {
         }
         let diagonals: Vec<_> =
             (0..2 * size - 1).map(|_| [builder.secondary(), builder.secondary()]).collect();
-        for row in 0..size {
-            for column in 0..size {
-                let square = [
-                    lines[row][0],
-                    lines[column][1],
-                    diagonals[row + column][0],
-                    diagonals[size - 1 - row + column][1],
-                ];
-                builder.option(square).expect("the four items differ");
-            }
+        let items = |(row, column): Square| {
+            [
+                lines[row][0],
+                lines[column][1],
+                diagonals[row + column][0],
+                diagonals[size - 1 - row + column][1],
+            ]
+        };
+        let mut owners = vec![None; builder.problem().item_count()];
+        for &queen in completion.given() {
+            items(queen).iter().for_each(|item| owners[item.index()] = Some(queen));
         }
-        Self { size, problem: builder.build() }
+        let is_safe = |square: &Square| {
+            items(*square).iter().all(|item| owners[item.index()].is_none_or(|queen| queen == *square))
+        };
+        let squares = Vec::from_iter((0..size * size).map(|at| (at / size, at % size)).filter(is_safe));
+        squares.iter().for_each(|&square| _ = builder.option(items(square)).expect("the four items differ"));
+        Self { size, problem: builder.build(), squares }
     }
 
     /// The cover problem.
@@ -66,10 +78,17 @@ impl Encoding {
     /// If an option is not of this problem.
     pub fn decode(&self, options: &[OptionId]) -> Board {
         let mut columns = vec![0; self.size];
-        options.iter().for_each(|option| columns[option.index() / self.size] = option.index() % self.size);
+        options
+            .iter()
+            .for_each(|option| columns[self.squares[option.index()].0] = self.squares[option.index()].1);
         Board { columns }
     }
 
+    pub(crate) fn has_every_square(&self) -> bool {
+        self.squares.len() == self.size * self.size
+    }
+
+    /// The option of a square, if every square has one.
     pub(crate) fn square(&self, row: usize, column: usize) -> OptionId {
         OptionId::new(row * self.size + column)
     }

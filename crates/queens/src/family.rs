@@ -9,7 +9,7 @@ use dlx_solver::{Count, Error, Limits, Method, Solver, Stop, Watch};
 use serde::Serialize;
 
 use crate::backtrack::{self, Pruning};
-use crate::{Board, Encoding, Puzzle, Violation};
+use crate::{Board, Completion, Encoding, Puzzle, Violation};
 
 /// The searches that are compared with the engines, each up to the size at which it takes about a second.
 const BACKTRACKERS: [(&str, Pruning, usize); 3] = [
@@ -29,17 +29,17 @@ struct Columns<'a> {
 }
 
 impl Family for Queens {
-    type Puzzle = Puzzle;
+    type Puzzle = Completion;
     type Encoding = Encoding;
     type Solution = Board;
 
     fn encode(
         &self,
-        puzzle: &Puzzle,
+        puzzle: &Completion,
         _: Option<Encoding>,
         _: &Limits,
     ) -> Result<Encoding, dlx_puzzles::Error> {
-        Ok(Encoding::new(puzzle))
+        Ok(Encoding::completing(puzzle))
     }
 
     fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Board>, Error> {
@@ -61,22 +61,22 @@ impl Family for Queens {
 
     fn backtrack(
         &self,
-        puzzle: &Puzzle,
+        puzzle: &Completion,
         watch: &mut Watch,
         visit: Visit<'_, Board>,
     ) -> Option<Result<(), Stop>> {
-        Some(backtrack::for_each(puzzle, Pruning::Full, watch, visit))
+        puzzle.given().is_empty().then(|| backtrack::for_each(&puzzle.puzzle(), Pruning::Full, watch, visit))
     }
 
-    fn verify(&self, puzzle: &Puzzle, board: &Board) -> Result<(), impl Display> {
+    fn verify(&self, puzzle: &Completion, board: &Board) -> Result<(), impl Display> {
         puzzle.verify(board)
     }
 
-    fn text(&self, _: &Puzzle, board: &Board) -> String {
+    fn text(&self, _: &Completion, board: &Board) -> String {
         board.to_string()
     }
 
-    fn details(&self, _: &Puzzle, board: &Board) -> impl Serialize {
+    fn details(&self, _: &Completion, board: &Board) -> impl Serialize {
         Columns { columns: board.columns() }
     }
 }
@@ -105,7 +105,7 @@ pub fn attempts(
         runner.worker.solver.set_engine(engine).set_method(Method::Search);
         let search = || {
             let mut sample = Sample::default();
-            let end = runner.encode(puzzle).and_then(|(encoding, solver)| {
+            let end = runner.encode(&Completion::from(*puzzle)).and_then(|(encoding, solver)| {
                 Ok(solver.for_each(encoding.problem(), |options| sample.add(|| encoding.decode(options)))?)
             });
             (end.map(|_| sample), runner.worker.nodes())

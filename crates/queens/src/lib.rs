@@ -13,8 +13,10 @@
 pub mod backtrack;
 mod encode;
 pub mod family;
+mod parse;
 mod puzzle;
 mod solve;
 
 pub use encode::Encoding;
-pub use puzzle::{Board, Puzzle, SizeError, Violation};
+pub use parse::{Fault, parse};
+pub use puzzle::{Board, Completion, Puzzle, SizeError, Square, Violation};

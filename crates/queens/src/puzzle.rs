@@ -4,6 +4,9 @@ use std::fmt;
 
 const LARGEST: usize = 1000;
 
+/// A row and a column, counted from 0.
+pub type Square = (usize, usize);
+
 /// The size is 0 or above 1000.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the size of the board must be from 1 to {LARGEST}")]
@@ -20,12 +23,25 @@ pub enum Violation {
     /// The queens in these two rows, counted from 0, attack each other.
     #[error("the queens in rows {} and {} attack each other", .0 + 1, .1 + 1)]
     Attack(usize, usize),
+    /// The given queens on these two squares attack each other.
+    #[error("the queen at row {}, column {} attacks the one at row {}, column {}", .1.0 + 1, .1.1 + 1, .0.0 + 1, .0.1 + 1)]
+    Clash(Square, Square),
+    /// The given queen on this square is off the board, or a solution lacks it.
+    #[error("the queen given at row {}, column {} is not on the board", .0.0 + 1, .0.1 + 1)]
+    Missing(Square),
 }
 
 /// Put `n` queens on a board of `n` by `n` squares so that none attacks another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Puzzle {
     size: usize,
+}
+
+/// A puzzle with some queens on the board already, of which none attacks another.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Completion {
+    puzzle: Puzzle,
+    given: Vec<Square>,
 }
 
 /// A queen in each row. It prints as rows of `Q` and `.`.
@@ -57,6 +73,55 @@ impl Puzzle {
             return Err(Violation::Size);
         }
         board.attack().map_or(Ok(()), |(a, b)| Err(Violation::Attack(a, b)))
+    }
+}
+
+impl From<Puzzle> for Completion {
+    fn from(puzzle: Puzzle) -> Self {
+        Self { puzzle, given: Vec::new() }
+    }
+}
+
+impl Completion {
+    /// The same puzzle with one more queen given.
+    ///
+    /// # Errors
+    /// If it is off the board, or attacks another.
+    pub fn with(mut self, queen: Square) -> Result<Self, Violation> {
+        if queen.0.max(queen.1) >= self.puzzle.size {
+            return Err(Violation::Missing(queen));
+        }
+        let is_attacked = |other: &&Square| {
+            let (rows, columns) = (other.0.abs_diff(queen.0), other.1.abs_diff(queen.1));
+            rows == 0 || columns == 0 || rows == columns
+        };
+        if let Some(&other) = self.given.iter().find(is_attacked) {
+            return Err(Violation::Clash(other, queen));
+        }
+        self.given.push(queen);
+        Ok(self)
+    }
+
+    /// The puzzle without the given queens.
+    pub fn puzzle(&self) -> Puzzle {
+        self.puzzle
+    }
+
+    /// The given queens.
+    pub fn given(&self) -> &[Square] {
+        &self.given
+    }
+
+    /// Judges a board by the rules alone.
+    ///
+    /// # Errors
+    /// The first rule that it breaks.
+    pub fn verify(&self, board: &Board) -> Result<(), Violation> {
+        self.puzzle.verify(board)?;
+        self.given
+            .iter()
+            .find(|(row, column)| board.columns[*row] != *column)
+            .map_or(Ok(()), |&it| Err(Violation::Missing(it)))
     }
 }
 

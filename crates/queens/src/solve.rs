@@ -22,9 +22,12 @@ impl Encoding {
         Ok(solver.first(self.problem())?.map(|options| self.decode(&options)))
     }
 
-    /// The number of solutions. It searches half of them, and doubles that for their mirror images.
+    /// The number of solutions. With no queen given it searches half of them, and doubles that for their mirror images.
     pub fn count(&self, solver: &mut Solver) -> Result<Count, Error> {
         let size = self.size;
+        if !self.has_every_square() {
+            return solver.count(self.problem());
+        }
         let [row, next_row, ..] = middle_out(size)[..] else { return solver.count(self.problem()) };
         // Of a solution and its mirror image, just one has this row's queen on the left. If the queen
         // is on the middle column, the next row decides.

@@ -42,3 +42,58 @@ fn a_large_board_is_solved_and_an_absurd_one_refused() {
     assert_eq!(puzzle.verify(&puzzle.solve().unwrap()), Ok(()));
     assert!(Puzzle::new(0).is_err() && Puzzle::new(1001).is_err());
 }
+
+#[test]
+fn the_textbook_count_uses_the_mirror() {
+    let counts =
+        (1..=9).map(|size| backtrack::count(&Puzzle::new(size).unwrap(), &mut Watch::default()).unwrap());
+    assert_eq!(Vec::from_iter(counts), [1, 0, 0, 2, 10, 4, 40, 92, 352]);
+}
+
+#[test]
+fn a_completion_has_just_the_boards_with_its_queens() {
+    let (puzzle, mut boards) = (Puzzle::new(8).unwrap(), Vec::new());
+    let keep = |board: &dlx_queens::Board| {
+        boards.push(board.clone());
+        ControlFlow::Continue(())
+    };
+    backtrack::for_each(&puzzle, backtrack::Pruning::Full, &mut Watch::default(), keep).unwrap();
+    for (a, b) in (0..64).flat_map(|a| (a..64).step_by(5).map(move |b| (a, b))) {
+        let one = dlx_queens::Completion::from(puzzle).with((a / 8, a % 8)).unwrap();
+        let completion = one.clone().with((b / 8, b % 8)).unwrap_or(one);
+        let expected = boards.iter().filter(|board| completion.verify(board).is_ok()).count();
+        let encoding = Encoding::completing(&completion);
+        assert_eq!(encoding.count(&mut Solver::new()).unwrap(), expected as u64);
+        let solved = encoding.solve(&mut Solver::new()).unwrap();
+        assert_eq!(solved.map(|board| completion.verify(&board)), (expected > 0).then_some(Ok(())));
+    }
+}
+
+#[test]
+fn pictures_of_boards() {
+    let read = |text: &str| {
+        dlx_queens::parse(text.as_bytes()).map(|it| it.given().to_vec()).map_err(|it| it.to_string())
+    };
+    for text in [
+        "....\n.Q..\n....\n....",
+        "# 4\n. . . .\n. ♛ . .\n\n. . . .\n. . . .\n",
+        ",,,\n,q,,\n,,,\n,,,\n,,,",
+        "\t\t\t\n\t1\t\t\n\t\t\t\n\t\t\t",
+    ] {
+        assert_eq!(read(text), Ok(vec![(1, 1)]), "{text}");
+    }
+    assert_eq!(
+        read("Q..\n...\n..Q").unwrap_err(),
+        "line 3, column 3: the queen at row 3, column 3 attacks the one at row 1, column 1"
+    );
+    assert_eq!(
+        read("Q..\n..\n...").unwrap_err(),
+        "line 2, column 1: this row has 2 squares, but the first has 3"
+    );
+    assert!(
+        read("Q..\n...").is_err()
+            && read("Q.\n..\n..").is_err()
+            && read("K.\n..").is_err()
+            && read("").is_err()
+    );
+}

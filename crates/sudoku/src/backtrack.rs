@@ -9,6 +9,7 @@ use crate::grid::LARGEST;
 use crate::{Cell, Digit, Grid, Puzzle};
 
 /// Shows each solution to `visit`, smallest first, until it breaks. A node is a digit put in a cell.
+/// Diagonals, cages and pencil marks are only checked on the full grid, which is right but seldom ends.
 ///
 /// # Errors
 /// If the search reaches a limit of the watch.
@@ -21,13 +22,17 @@ pub fn for_each(
     let shape = grid.shape();
     let mut used = [[false; LARGEST]; 3 * LARGEST];
     for (cell, digit) in grid.filled() {
-        shape.unit_numbers(cell).iter().for_each(|&unit| used[unit][digit.index()] = true);
+        puzzle.rules().unit_numbers(shape, cell).iter().for_each(|&unit| used[unit][digit.index()] = true);
     }
     let empty: Vec<_> = shape
         .cells()
         .filter(|&cell| grid[cell].is_none())
-        .map(|cell| (cell, shape.unit_numbers(cell)))
+        .map(|cell| (cell, puzzle.rules().unit_numbers(shape, cell)))
         .collect();
+    let mut visit = |grid: &Grid| match puzzle.is_plain() || puzzle.verify(grid).is_ok() {
+        true => visit(grid),
+        false => ControlFlow::Continue(()),
+    };
     match (Search { grid, used, watch, visit: &mut visit }).fill(&empty) {
         ControlFlow::Break(Some(stop)) => Err(stop),
         _ => Ok(()),

@@ -1,53 +1,66 @@
 //! From a puzzle to a cover problem, and from chosen options back to a grid.
 
-use dlx_solver::{Builder, OptionId, Problem};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use crate::{Cell, Constraint, Digit, Grid, Items, Puzzle};
+use dlx_solver::{OptionId, Problem, Subproblem};
+
+use crate::cover::Cover;
+use crate::{Grid, Puzzle, Shape};
+
+/// The empty 9x9 grid, with nine options for each cell.
+static CLASSIC: LazyLock<Cover> =
+    LazyLock::new(|| Cover::new(&Puzzle::new(Grid::new(Shape::CLASSIC)).expect("no givens can clash")));
 
 /// A puzzle as a cover problem: an option for each digit that the givens allow in each empty cell.
 ///
-/// For a batch, [`load`](Self::load) each puzzle into the same encoding, which reuses its memory.
+/// The queries search a plain 9x9 as its givens forced in the problem of the empty grid. So a batch that uses one
+/// [`Solver`](dlx_solver::Solver) has no problem to build or to load.
 #[derive(Clone, Debug)]
 pub struct Encoding {
-    builder: Builder,
-    items: Items,
-    givens: Grid,
-    /// What each option does. They are in the order of their cells, then of their digits.
-    pub(crate) moves: Vec<(Cell, Digit)>,
+    pub(crate) puzzle: Puzzle,
+    own: OnceLock<Arc<Cover>>,
+    /// The givens as options of [`CLASSIC`], if that is what is searched.
+    forced: Option<Subproblem>,
 }
 
 impl Encoding {
     /// Encodes a puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
-        let givens = puzzle.givens().clone();
-        let mut encoding =
-            Self { builder: Builder::new(), items: Items::default(), givens, moves: Vec::new() };
-        encoding.load(puzzle);
-        encoding
+        let forced = (puzzle.is_plain() && puzzle.givens().shape() == Shape::CLASSIC).then(|| {
+            // Which cells are given cannot be predicted, so each is written down and only some are kept.
+            let (mut options, mut count) = ([OptionId::new(0); 81], 0);
+            for (position, digit) in puzzle.givens().cells.iter().enumerate() {
+                options[count] = OptionId::new(9 * position + digit.map_or(0, |digit| digit.index()));
+                count += usize::from(digit.is_some());
+            }
+            Subproblem::new().force(options[..count].iter().copied())
+        });
+        Self { puzzle: puzzle.clone(), own: OnceLock::new(), forced }
     }
 
     /// Encodes another puzzle in place of this one.
     pub fn load(&mut self, puzzle: &Puzzle) {
-        self.builder.clear();
-        self.moves.clear();
-        self.givens.clone_from(puzzle.givens());
-        self.items.declare(&mut self.builder, puzzle);
-        self.givens.shape().cells().for_each(|cell| {
-            for digit in self.items.candidates(cell) {
-                self.builder.option(self.items.covered_by(cell, digit)).expect("the four items differ");
-                self.moves.push((cell, digit));
-            }
-        });
+        *self = Self::new(puzzle);
     }
 
-    /// The cover problem.
+    fn own(&self) -> &Cover {
+        self.own.get_or_init(|| Arc::new(Cover::new(&self.puzzle)))
+    }
+
+    /// What the queries search, and under which assumptions.
+    pub(crate) fn searched(&self) -> (&Cover, &Subproblem) {
+        static NONE: Subproblem = Subproblem::new();
+        self.forced.as_ref().map_or_else(|| (self.own(), &NONE), |forced| (&*CLASSIC, forced))
+    }
+
+    /// The puzzle's own cover problem.
     pub fn problem(&self) -> &Problem {
-        self.builder.problem()
+        &self.own().problem
     }
 
-    /// A short name for each item, in order.
+    /// A short name for each of its items, in order.
     pub fn item_names(&self) -> Vec<String> {
-        self.items.constraints().map(Constraint::name).collect()
+        self.own().constraints.iter().map(|constraint| constraint.name()).collect()
     }
 
     /// The givens with these options filled in.
@@ -55,11 +68,6 @@ impl Encoding {
     /// # Panics
     /// If an option is not of this problem.
     pub fn decode(&self, options: &[OptionId]) -> Grid {
-        let mut grid = self.givens.clone();
-        for option in options {
-            let (cell, digit) = self.moves[option.index()];
-            grid[cell] = Some(digit);
-        }
-        grid
+        self.own().fill(self.puzzle.givens().clone(), options)
     }
 }

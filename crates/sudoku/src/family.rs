@@ -81,15 +81,8 @@ impl Family for Sudoku {
     type Encoding = Encoding;
     type Solution = Grid;
 
-    fn encode(
-        &self,
-        entry: &Entry,
-        old: Option<Encoding>,
-        _: &Limits,
-    ) -> Result<Encoding, dlx_puzzles::Error> {
-        let Some(mut encoding) = old else { return Ok(Encoding::new(&entry.puzzle)) };
-        encoding.load(&entry.puzzle);
-        Ok(encoding)
+    fn encode(&self, entry: &Entry, _: Option<Encoding>, _: &Limits) -> Result<Encoding, dlx_puzzles::Error> {
+        Ok(Encoding::new(&entry.puzzle))
     }
 
     fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Grid>, Error> {
@@ -115,7 +108,7 @@ impl Family for Sudoku {
         watch: &mut Watch,
         visit: Visit<'_, Grid>,
     ) -> Option<Result<(), Stop>> {
-        Some(backtrack::for_each(&entry.puzzle, watch, visit))
+        entry.puzzle.is_plain().then(|| backtrack::for_each(&entry.puzzle, watch, visit))
     }
 
     fn verify(&self, entry: &Entry, grid: &Grid) -> Result<(), impl Display> {

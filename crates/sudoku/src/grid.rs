@@ -9,8 +9,8 @@ use std::str::FromStr;
 pub(crate) const LARGEST: usize = 25;
 
 /// `QUOTIENTS[d][n]` is `n / d`. Setting up a puzzle finds hundreds of boxes, and division is slow.
-const QUOTIENTS: [[u8; LARGEST]; LARGEST / 2 + 1] = {
-    let mut quotients = [[0; LARGEST]; LARGEST / 2 + 1];
+const QUOTIENTS: [[u8; LARGEST]; LARGEST + 1] = {
+    let mut quotients = [[0; LARGEST]; LARGEST + 1];
     let mut at = LARGEST;
     while at < LARGEST * quotients.len() {
         quotients[at / LARGEST][at % LARGEST] = (at % LARGEST / (at / LARGEST)) as u8;
@@ -135,6 +135,10 @@ pub enum Unit {
     Column(usize),
     /// A box.
     Box(usize),
+    /// A region of a jigsaw Sudoku. Regions are in the reading order of their first cells.
+    Region(usize),
+    /// A long diagonal: 0 falls from the top left corner, and 1 rises from the bottom left.
+    Diagonal(usize),
 }
 
 impl fmt::Display for Unit {
@@ -143,6 +147,9 @@ impl fmt::Display for Unit {
             Self::Row(row) => write!(f, "row {}", char::from(b'A' + (row % 26) as u8)),
             Self::Column(column) => write!(f, "column {}", column + 1),
             Self::Box(number) => write!(f, "box {}", number + 1),
+            Self::Region(number) => write!(f, "region {}", number + 1),
+            Self::Diagonal(0) => f.write_str("the falling diagonal"),
+            Self::Diagonal(_) => f.write_str("the rising diagonal"),
         }
     }
 }
@@ -173,7 +180,17 @@ impl Shape {
         fits.then_some(Self { rows: rows as u8, columns: columns as u8 }).ok_or(ShapeError)
     }
 
-    /// Every shape of a size. The usual one comes first: the squarest that is not taller than wide.
+    /// The usual boxes for a grid of this size: the squarest that are not taller than wide. A prime size has none.
+    pub fn usual(size: usize) -> Option<Self> {
+        Self::of_size(size).next()
+    }
+
+    /// A grid whose only boxes are its rows, for jigsaw rules.
+    pub(crate) fn unboxed(size: usize) -> Option<Self> {
+        (4..=LARGEST).contains(&size).then_some(Self { rows: 1, columns: size as u8 })
+    }
+
+    /// Every shape of a size. The usual one comes first.
     pub(crate) fn of_size(size: usize) -> impl Iterator<Item = Self> {
         let root = size.min(LARGEST).isqrt();
         let rows = (2..=root).rev().chain(root + 1..=LARGEST / 2);
@@ -271,7 +288,8 @@ impl FromStr for Shape {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
     shape: Shape,
-    cells: Vec<Option<Digit>>,
+    /// In reading order.
+    pub(crate) cells: Vec<Option<Digit>>,
 }
 
 impl Grid {

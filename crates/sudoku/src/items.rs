@@ -15,17 +15,26 @@ pub enum Constraint {
     Cell(Cell),
     /// The unit holds the digit once.
     Digit(Unit, Digit),
+    /// The cage with this number, from 0, takes one set of digits that make its sum.
+    Sum(usize),
+    /// The digit is in one cell of that cage, or else left out of its set.
+    Caged(usize, Digit),
 }
 
 impl Constraint {
     /// A name of at most 8 bytes, for the DLX text format: `A1` for a cell; `rA=5`, `c1=5` and `b1=5`
-    /// for a digit in a row, a column and a box.
+    /// for a digit in a row, a column and a box or region; `x1=5` for one on a diagonal; `k1` and `k1=5` for a cage.
     pub fn name(self) -> String {
         match self {
             Self::Cell(cell) => cell.to_string(),
             Self::Digit(Unit::Row(row), digit) => format!("r{}={digit}", char::from(b'A' + (row % 26) as u8)),
             Self::Digit(Unit::Column(column), digit) => format!("c{}={digit}", column + 1),
-            Self::Digit(Unit::Box(number), digit) => format!("b{}={digit}", number + 1),
+            Self::Digit(Unit::Box(number) | Unit::Region(number), digit) => {
+                format!("b{}={digit}", number + 1)
+            }
+            Self::Digit(Unit::Diagonal(number), digit) => format!("x{}={digit}", number + 1),
+            Self::Sum(cage) => format!("k{}", cage + 1),
+            Self::Caged(cage, digit) => format!("k{}={digit}", cage + 1),
         }
     }
 }
@@ -35,6 +44,8 @@ impl fmt::Display for Constraint {
         match self {
             Self::Cell(cell) => write!(f, "cover {cell}"),
             Self::Digit(unit, digit) => write!(f, "put the {digit} in {unit}"),
+            Self::Sum(cage) => write!(f, "make the sum of cage {}", cage + 1),
+            Self::Caged(cage, digit) => write!(f, "put the {digit} in cage {} or leave it out", cage + 1),
         }
     }
 }
@@ -43,6 +54,7 @@ impl fmt::Display for Constraint {
 #[derive(Clone, Debug)]
 pub struct Items {
     shape: Shape,
+    has_regions: bool,
     /// For each cell, its item and the numbers of its units, unless it is given.
     cells: Vec<Option<(ItemId, [u8; 3])>>,
     /// For each unit, the digits that it lacks.
@@ -53,21 +65,28 @@ pub struct Items {
 
 impl Default for Items {
     fn default() -> Self {
-        Self { shape: Shape::CLASSIC, cells: vec![None; 81], lacking: Vec::new(), digits: Vec::new() }
+        Self {
+            shape: Shape::CLASSIC,
+            has_regions: false,
+            cells: vec![None; 81],
+            lacking: Vec::new(),
+            digits: Vec::new(),
+        }
     }
 }
 
 impl Items {
-    /// Adds to the builder a primary item for each empty cell, and for each digit that a unit lacks.
+    /// Adds to the builder a primary item for each empty cell, and for each digit that a row, a column,
+    /// or a box or region lacks. Diagonals, cages and pencil marks are left to the caller.
     pub fn declare(&mut self, builder: &mut Builder, puzzle: &Puzzle) {
         let (givens, shape) = (puzzle.givens(), puzzle.givens().shape());
         let size = shape.size();
-        self.shape = shape;
+        (self.shape, self.has_regions) = (shape, puzzle.rules().regions().is_some());
         self.lacking.clear();
         self.lacking.resize(3 * size, shape.digits().bits());
         self.cells.clear();
         shape.cells().for_each(|cell| {
-            let units = shape.unit_numbers(cell);
+            let units = puzzle.rules().unit_numbers(shape, cell);
             if let Some(digit) = givens[cell] {
                 units.iter().for_each(|&unit| self.lacking[unit] &= !(1 << digit.index()));
             }
@@ -109,8 +128,8 @@ impl Items {
             .cells()
             .zip(&self.cells)
             .filter_map(|(cell, open)| open.map(|_| Constraint::Cell(cell)));
-        let units =
-            [Unit::Row, Unit::Column, Unit::Box].into_iter().flat_map(move |kind| (0..size).map(kind));
+        let third: fn(usize) -> Unit = if self.has_regions { Unit::Region } else { Unit::Box };
+        let units = [Unit::Row, Unit::Column, third].into_iter().flat_map(move |kind| (0..size).map(kind));
         let digits =
             |(unit, &lacking)| Digits::from_bits(lacking).map(move |digit| Constraint::Digit(unit, digit));
         cells.chain(units.zip(&self.lacking).flat_map(digits))

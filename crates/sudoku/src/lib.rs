@@ -10,22 +10,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Puzzles that add rules to Sudoku can build on its [`Items`].
+//! [`Rules`] make it a diagonal, jigsaw or killer Sudoku. Puzzles with other rules can build on its [`Items`].
 
 pub mod backtrack;
+mod cover;
 mod encode;
 pub mod family;
+mod generate;
 mod grid;
 mod items;
 mod parse;
 mod puzzle;
 mod render;
+mod rules;
 mod solve;
+mod symbols;
 
 pub use dlx_puzzles::Verdict;
 pub use encode::Encoding;
+pub use generate::{GenerateError, Request, generate};
 pub use grid::{Cell, Digit, Digits, Grid, Shape, ShapeError, Unit};
 pub use items::{Constraint, Items};
-pub use parse::{Entry, Fault, parse};
+pub use parse::{Entry, Fault, Reading, RulesFault, parse, parse_cages, parse_regions};
 pub use puzzle::{Clash, Puzzle, Violation};
 pub use render::{Arrangement, Layout};
+pub use rules::{Cage, Flaw, Regions, Rules};
+pub use symbols::{Symbols, SymbolsError};

@@ -1,7 +1,10 @@
 //! A puzzle, and the rules by which a solution is judged. Nothing here knows of exact cover.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use crate::grid::LARGEST;
-use crate::{Cell, Digit, Grid, Unit};
+use crate::{Cage, Cell, Digit, Digits, Flaw, Grid, Rules, Unit};
 
 /// A digit that stands twice in one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,13 +38,28 @@ pub enum Violation {
     /// A solution has another shape than the puzzle.
     #[error("the grid is not the size of the puzzle")]
     Shape,
+    /// The rules do not fit the grid or its givens.
+    #[error(transparent)]
+    Rules(#[from] Flaw),
+    /// The digit stands in both of these cells of one cage.
+    #[error("{0} is at both {1} and {2}, in one cage")]
+    CageClash(Digit, Cell, Cell),
+    /// The cell holds a digit that its pencil marks leave out.
+    #[error("{1} is not among the pencil marks of {0}")]
+    Unmarked(Cell, Digit),
 }
 
 /// Givens that do not clash. They may still have no solution, or many.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Puzzle {
     givens: Grid,
+    /// `None` for plain Sudoku.
+    rules: Option<Arc<Rules>>,
+    /// The pencil marks of each cell, as bits; empty if there are none.
+    marks: Vec<u32>,
 }
+
+static PLAIN: Rules = Rules::new();
 
 impl Puzzle {
     /// The puzzle with these givens.
@@ -49,8 +67,43 @@ impl Puzzle {
     /// # Errors
     /// If two givens clash, or one is too large for the grid.
     pub fn new(givens: Grid) -> Result<Self, Violation> {
-        check(&givens)?;
-        Ok(Self { givens })
+        check(&givens, &PLAIN)?;
+        Ok(Self { givens, rules: None, marks: Vec::new() })
+    }
+
+    /// The puzzle with these givens, under the rules of a variant.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new); and if the rules do not fit the grid, or a cage cannot reach its sum.
+    pub fn with_rules(givens: Grid, rules: impl Into<Arc<Rules>>) -> Result<Self, Violation> {
+        let rules = rules.into();
+        rules.fit(givens.shape())?;
+        check(&givens, &rules)?;
+        Ok(Self { givens, rules: Some(rules).filter(|rules| **rules != PLAIN), marks: Vec::new() })
+    }
+
+    /// The same puzzle, in which each cell may hold only the digits that `marks` gives for it.
+    #[must_use]
+    pub fn with_marks(self, mut marks: impl FnMut(Cell) -> Digits) -> Self {
+        let marks =
+            self.givens.shape().cells().map(|cell| marks(cell).bits() & self.marks(cell).bits()).collect();
+        Self { marks, ..self }
+    }
+
+    /// The rules beyond those of plain Sudoku.
+    pub fn rules(&self) -> &Rules {
+        self.rules.as_deref().unwrap_or(&PLAIN)
+    }
+
+    /// The digits that a cell's pencil marks allow: all, if the puzzle has no marks.
+    pub fn marks(&self, cell: Cell) -> Digits {
+        let shape = self.givens.shape();
+        self.marks.get(shape.position(cell)).map_or(shape.digits(), |&bits| Digits::from_bits(bits))
+    }
+
+    /// Whether it has no pencil marks, and no rule but those of plain Sudoku.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.rules.is_none() && self.marks.is_empty()
     }
 
     /// The givens.
@@ -69,29 +122,70 @@ impl Puzzle {
         if let Some(cell) = solution.shape().cells().find(|&cell| solution[cell].is_none()) {
             return Err(Violation::Empty(cell));
         }
-        match self.givens.filled().find(|&(cell, digit)| solution[cell] != Some(digit)) {
-            Some((cell, digit)) => Err(Violation::Changed(cell, digit)),
-            None => check(solution),
+        if let Some((cell, digit)) = self.givens.filled().find(|&(cell, digit)| solution[cell] != Some(digit))
+        {
+            return Err(Violation::Changed(cell, digit));
         }
+        check(solution, self.rules())?;
+        let unmarked =
+            solution.filled().find(|&(cell, digit)| self.marks(cell).bits() >> digit.index() & 1 == 0);
+        unmarked.map_or(Ok(()), |(cell, digit)| Err(Violation::Unmarked(cell, digit)))
     }
 }
 
-fn check(grid: &Grid) -> Result<(), Violation> {
+/// Judges the digits of a grid, which need not be full, by rules that fit it.
+fn check(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
+    if rules.regions().is_some() || rules.has_diagonals() || !is_plainly_right(grid) {
+        check_units(grid, rules)?;
+    }
+    rules.cages().iter().try_for_each(|cage| check_cage(grid, cage))
+}
+
+/// Whether a grid keeps to the rules of plain Sudoku. Every puzzle of a batch is asked this, so it has no branch.
+fn is_plainly_right(grid: &Grid) -> bool {
     let shape = grid.shape();
-    let mut used = [0_u32; 3 * LARGEST];
-    grid.filled().try_for_each(|(cell, digit)| {
+    let (mut columns, mut boxes, mut wrong) = ([0_u32; LARGEST], [0; LARGEST], 0);
+    for (row, digits) in grid.rows().enumerate() {
+        let mut used = !shape.digits().bits();
+        for (column, digit) in digits.iter().enumerate() {
+            let (bit, number) = (1 << digit.map_or(0, Digit::get) >> 1, shape.box_of(Cell::new(row, column)));
+            wrong |= bit & (used | columns[column] | boxes[number]);
+            (used, columns[column], boxes[number]) = (used | bit, columns[column] | bit, boxes[number] | bit);
+        }
+    }
+    wrong == 0
+}
+
+fn check_units(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
+    let (shape, mut places) = (grid.shape(), HashMap::new());
+    for (cell, digit) in grid.filled() {
         if digit.get() > shape.size() {
             return Err(Violation::TooLarge(cell));
         }
-        for (kind, number) in shape.unit_numbers(cell).into_iter().enumerate() {
-            if used[number] >> digit.index() & 1 == 1 {
-                let unit = shape.units(cell)[kind];
-                let twin =
-                    grid.filled().find(|&(other, its)| its == digit && shape.units(other)[kind] == unit);
-                return Err(Clash { cells: [twin.map_or(cell, |(twin, _)| twin), cell], digit, unit }.into());
+        for unit in rules.units(shape, cell) {
+            if let Some(twin) = places.insert((unit, digit), cell) {
+                return Err(Clash { cells: [twin, cell], digit, unit }.into());
             }
-            used[number] |= 1 << digit.index();
         }
-        Ok(())
-    })
+    }
+    Ok(())
+}
+
+fn check_cage(grid: &Grid, cage: &Cage) -> Result<(), Violation> {
+    let (mut places, mut written) = (HashMap::new(), 0);
+    for (cell, digit) in cage.cells().iter().filter_map(|&cell| Some((cell, grid[cell]?))) {
+        if let Some(twin) = places.insert(digit, cell) {
+            return Err(Violation::CageClash(digit, twin, cell));
+        }
+        written += digit.get();
+    }
+    let unused: Vec<usize> =
+        grid.shape().digits().filter(|digit| !places.contains_key(digit)).map(Digit::get).collect();
+    let empty = cage.cells().len() - places.len();
+    let [least, most] =
+        [&unused[..empty], &unused[unused.len() - empty..]].map(|rest| written + rest.iter().sum::<usize>());
+    match (least..=most).contains(&cage.sum()) {
+        true => Ok(()),
+        false => Err(Flaw::Unreachable { cell: cage.cells()[0], sum: cage.sum(), least, most }.into()),
+    }
 }

@@ -1,6 +1,9 @@
 //! Grids as text.
 
-use crate::{Digit, Grid};
+use crate::{Digit, Grid, Symbols};
+
+/// `0` to `9`, and then letters.
+pub(crate) const FIGURES: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /// How the cells of a grid are set out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,11 +16,13 @@ pub enum Arrangement {
     Rows,
     /// A line for each row, with spaces between the cells.
     Spaced,
+    /// The same, with `|` between the boxes.
+    Framed,
 }
 
 /// How digits are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Symbols {
+pub(crate) enum Notation {
     /// `1` to `9`, then `A` for 10.
     #[default]
     Digits,
@@ -27,13 +32,15 @@ pub(crate) enum Symbols {
     Letters,
     /// Decimal numbers, which need spaces between them.
     Numbers,
+    /// The user's own.
+    Own(Symbols),
 }
 
 /// A way to write grids. The default is a line for each row, with `1` to `9` and then `A` for 10.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Layout {
     pub(crate) arrangement: Arrangement,
-    pub(crate) symbols: Symbols,
+    pub(crate) notation: Notation,
 }
 
 impl Layout {
@@ -51,8 +58,12 @@ impl Layout {
     /// The grid as text that ends with a newline. An empty cell is a dot.
     pub fn render(self, grid: &Grid) -> String {
         let size = grid.shape().size();
-        let spaced = self.arrangement == Arrangement::Spaced || self.symbols == Symbols::Numbers;
-        let mut text = String::with_capacity(size * (size + 1));
+        let spaced = matches!(self.arrangement, Arrangement::Spaced | Arrangement::Framed)
+            || self.notation == Notation::Numbers;
+        if !spaced && self.notation == Notation::Digits {
+            return plain(grid, if self.arrangement == Arrangement::Line { size * size } else { size });
+        }
+        let mut text = String::new();
         for (row, digits) in grid.rows().enumerate() {
             for (column, &digit) in digits.iter().enumerate() {
                 self.push(&mut text, digit);
@@ -60,6 +71,10 @@ impl Layout {
                     column + 1 == size && (self.arrangement != Arrangement::Line || row + 1 == size);
                 if row_ends {
                     text.push('\n');
+                } else if self.arrangement == Arrangement::Framed
+                    && (column + 1) % grid.shape().box_columns() == 0
+                {
+                    text.push_str(" | ");
                 } else if spaced {
                     text.push(' ');
                 }
@@ -68,14 +83,27 @@ impl Layout {
         text
     }
 
-    fn push(self, text: &mut String, digit: Option<Digit>) {
-        const SYMBOLS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    fn push(&self, text: &mut String, digit: Option<Digit>) {
         let Some(digit) = digit else { return text.push('.') };
-        text.push(char::from(match self.symbols {
-            Symbols::Digits => SYMBOLS[digit.get()],
-            Symbols::Hexadecimal => SYMBOLS[digit.index()],
-            Symbols::Letters => SYMBOLS[10 + digit.index()],
-            Symbols::Numbers => return text.push_str(&digit.to_string()),
+        text.push(char::from(match self.notation {
+            Notation::Digits => FIGURES[digit.get()],
+            Notation::Hexadecimal => FIGURES[digit.index()],
+            Notation::Letters => FIGURES[10 + digit.index()],
+            Notation::Own(symbols) => return text.push(symbols.of(digit).unwrap_or('?')),
+            Notation::Numbers => return text.push_str(&digit.to_string()),
         }));
     }
+}
+
+/// The commonest notation, with so many cells on a line. A batch spends a tenth of its time here otherwise.
+fn plain(grid: &Grid, width: usize) -> String {
+    let figure = |digit: &Option<Digit>| {
+        digit.map_or(b'.', |digit| digit.get() as u8 + if digit.get() > 9 { b'A' - 10 } else { b'0' })
+    };
+    let mut bytes = Vec::with_capacity(grid.cells.len() + grid.shape().size());
+    for line in grid.cells.chunks(width) {
+        bytes.extend(line.iter().map(figure));
+        bytes.push(b'\n');
+    }
+    String::from_utf8(bytes).expect("the figures are ASCII")
 }

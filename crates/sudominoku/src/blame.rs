@@ -1,6 +1,7 @@
 //! Which givens are at fault in a puzzle that has no solution.
 
-use dlx_solver::{Error, Solver, Stop};
+use dlx_puzzles::within_nodes;
+use dlx_solver::{Error, Solver};
 
 use crate::{Domino, Encoding, Puzzle};
 
@@ -23,7 +24,7 @@ impl Puzzle {
             for suspect in std::mem::take(&mut suspects) {
                 let without = culprits.keeping(|domino| *domino != suspect);
                 encoding.load(&without);
-                match within(solver, nodes, |solver| encoding.solve(solver))? {
+                match within_nodes(solver, nodes, |solver| encoding.solve(solver))? {
                     Some(Some(_)) => {}
                     Some(None) => culprits = without,
                     None => suspects.push(suspect),
@@ -32,21 +33,5 @@ impl Puzzle {
             nodes = nodes.saturating_mul(8);
         }
         Ok(Some(culprits.dominoes().to_vec()))
-    }
-}
-
-/// Runs a query on a budget of nodes, and gives `None` if that is not enough.
-pub(crate) fn within<T>(
-    solver: &mut Solver,
-    nodes: u64,
-    query: impl FnOnce(&mut Solver) -> Result<T, Error>,
-) -> Result<Option<T>, Error> {
-    let limits = solver.limits().clone();
-    let answer = query(solver.set_limits(limits.clone().nodes(nodes)));
-    solver.set_limits(limits.clone());
-    match answer {
-        // The caller's own limit on nodes may be the one that was reached.
-        Err(Error::Stopped(Stop::Nodes)) => Ok(limits.check(nodes).map(|()| None)?),
-        answer => answer.map(Some),
     }
 }

@@ -37,10 +37,14 @@ impl Board {
     /// A puzzle with these dominoes added.
     pub(crate) fn new(puzzle: &Puzzle, added: impl IntoIterator<Item = Domino>) -> Self {
         let mut grid = puzzle.givens().clone();
+        let mut by_cell = [None; 81];
+        puzzle.dominoes().iter().for_each(|&domino| by_cell[SHAPE.position(domino.cells[0])] = Some(domino));
+        for domino in added {
+            by_cell[SHAPE.position(domino.cells[0])] = Some(domino);
+            domino.halves().into_iter().for_each(|(cell, digit)| grid[cell] = Some(digit));
+        }
         let mut dominoes = Vec::with_capacity(36);
-        dominoes.extend(puzzle.dominoes().iter().copied().chain(added));
-        dominoes.sort_unstable_by_key(|domino| SHAPE.position(domino.cells[0]));
-        dominoes.iter().flat_map(|domino| domino.halves()).for_each(|(cell, digit)| grid[cell] = Some(digit));
+        dominoes.extend(by_cell.into_iter().flatten());
         Self { grid, dominoes }
     }
 
@@ -125,7 +129,7 @@ fn dominoes_from(grid: &Grid, cell: Cell, covered: u128) -> impl Iterator<Item =
 }
 
 /// Shows the tilings of a full grid's free cells, always in the same order.
-fn tilings<B>(
+pub(crate) fn tilings<B>(
     puzzle: &Puzzle,
     grid: &Grid,
     mut visit: impl FnMut(&[Domino]) -> ControlFlow<B>,

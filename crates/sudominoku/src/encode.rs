@@ -11,6 +11,9 @@ use crate::domino::later_neighbours;
 use crate::matching::Possible;
 use crate::{Board, Domino, Pair, Puzzle, SHAPE};
 
+/// From so many given dominoes on, the search is too small to repay the matching arguments.
+const SMALL: usize = 16;
+
 /// What an item asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Need {
@@ -31,7 +34,7 @@ pub struct Encoding {
 }
 
 impl Encoding {
-    /// Encodes a puzzle for solving. Placements that a matching argument rules out are left out,
+    /// Encodes a puzzle for solving. Unless it is nearly done, placements that a matching argument rules out are left out,
     /// which settles at once many puzzles that would stall a search.
     pub fn new(puzzle: &Puzzle) -> Self {
         Self::with(puzzle, true)
@@ -73,7 +76,7 @@ impl Encoding {
             partners[high] |= 1 << low;
         }
         let mut possible = Possible::new(items);
-        if narrow {
+        if narrow && puzzle.dominoes().len() < SMALL {
             possible.narrow(puzzle);
         }
         let mut halves = [[[ItemId::new(0); 4]; 9]; 81];

@@ -2,12 +2,12 @@
 //!
 //! Every effort is counted in nodes, never in time, so a seed gives the same puzzle everywhere.
 
+use dlx_puzzles::within_nodes;
 use dlx_solver::{Engine, Error, Solver};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::blame::within;
 use crate::{Board, By, Cell, Encoding, Grade, Puzzle, SHAPE};
 
 /// The most boards to try for one puzzle, and the most nodes to spend on them together.
@@ -119,7 +119,7 @@ fn draw(random: &mut ChaCha8Rng, solver: &mut Solver) -> Result<(Puzzle, Board),
         singles.shuffle(random);
         let encoding = Encoding::new(&Puzzle::new(singles, []).expect("different digits in different cells"));
         let filled =
-            within(solver.set_seed(Some(random.next_u64())), FILLING, |solver| encoding.solve(solver));
+            within_nodes(solver.set_seed(Some(random.next_u64())), FILLING, |solver| encoding.solve(solver));
         solver.set_seed(None);
         if let Some(board) = filled?.flatten() {
             let mut dominoes = board.dominoes().to_vec();
@@ -157,7 +157,7 @@ fn thin(
             Some(grade) if !request.minimal => fewer.grade_up_to(grade).is_some(),
             _ => {
                 encoding.load(&fewer);
-                match within(solver, PROOF, |solver| encoding.other_than(solver, By::Grids, board))? {
+                match within_nodes(solver, PROOF, |solver| encoding.other_than(solver, By::Grids, board))? {
                     Some(other) => other.is_none(),
                     None => return Ok(None),
                 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use dlx_sudoku::family::{Differences, Rows};
 use serde::{Serialize, Serializer};
 
-use crate::{Cell, Conclusion, Domino, Hint, Pair, Puzzle};
+use crate::{Cell, Conclusion, Domino, Hint, Mistake, Pair, Puzzle};
 
 fn names<const N: usize>(cells: &[Cell; N]) -> [String; N] {
     cells.map(|cell| cell.to_string())
@@ -117,6 +117,25 @@ pub struct Judgement {
 impl Display for Judgement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.reason.as_deref().unwrap_or(""))
+    }
+}
+
+/// A player's mistake, in words and as cells.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Slip {
+    reason: String,
+    cells: Vec<String>,
+}
+
+impl From<Mistake> for Slip {
+    fn from(mistake: Mistake) -> Self {
+        Self { reason: mistake.to_string(), cells: mistake.cells().iter().map(Cell::to_string).collect() }
+    }
+}
+
+impl Display for Slip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)
     }
 }
 

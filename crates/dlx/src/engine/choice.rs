@@ -207,6 +207,11 @@ impl Steps for Engines {
         step!(self.describe(out));
     }
 
+    fn open_items(&mut self, out: &mut Vec<u64>) {
+        self.check(Call::Inspect);
+        step!(self.open_items(out));
+    }
+
     #[inline]
     fn meter(&self) -> Meter {
         let meter = step!(self.meter());

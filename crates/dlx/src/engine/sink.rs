@@ -47,11 +47,29 @@ impl<'a> Sink<'a> {
         self.show(chosen)
     }
 
+    /// Options that are many for their range are sorted by way of a bit set.
+    fn sort(&mut self, chosen: &[u32]) {
+        const WORDS: usize = 32;
+        let words = chosen.iter().fold(0, |highest, &option| highest.max(option)) as usize / 64 + 1;
+        self.sorted.clear();
+        if words > WORDS.min(chosen.len() / 4) {
+            self.sorted.extend(chosen.iter().copied().map(OptionId));
+            return self.sorted.sort_unstable();
+        }
+        let mut set = [0_u64; WORDS];
+        chosen.iter().for_each(|&option| set[option as usize / 64 % WORDS] |= 1 << (option % 64));
+        for (mut word, at) in set.into_iter().take(words).zip(0..) {
+            self.sorted.extend((0..word.count_ones()).map(|_| {
+                let option = OptionId(64 * at + word.trailing_zeros());
+                word &= word - 1;
+                option
+            }));
+        }
+    }
+
     #[inline(never)]
     fn show(&mut self, chosen: &[u32]) -> ControlFlow<()> {
-        self.sorted.clear();
-        self.sorted.extend(chosen.iter().copied().map(OptionId));
-        self.sorted.sort_unstable();
+        self.sort(chosen);
         let flow = self.visit.as_mut().map_or(ControlFlow::Continue(()), |visit| visit(&self.sorted));
         if flow.is_break() {
             self.quota = self.found;

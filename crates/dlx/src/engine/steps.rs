@@ -83,7 +83,7 @@ pub(crate) enum Subtree {
 /// | --- | --- | --- |
 /// | changed, open | `include` or `exclude` of any live option; `waive` | changed |
 /// | changed, open | `settle` | open, or closed if dead or solved |
-/// | open | `live`, `describe` | open |
+/// | open | `live`, `describe`, `open_items` | open |
 /// | open, declined | `choose` | offered, or closed if it gives nothing |
 /// | offered | `include` of the option offered | changed |
 /// | offered | `exclude` of that option, unless it was the last way | declined |
@@ -120,6 +120,8 @@ pub(crate) trait Steps {
     /// Appends words that describe what is left of the problem. Nodes with the same words have the
     /// same completions.
     fn describe(&mut self, out: &mut Vec<u64>);
+    /// Appends the set of the items that still need an option, as bits. Every item must be an exact one.
+    fn open_items(&mut self, out: &mut Vec<u64>);
     /// The effort so far.
     fn meter(&self) -> Meter;
 

@@ -79,7 +79,7 @@ impl Solver {
         let (mut searcher, mut reporter) = (Searcher::default(), Reporter::default());
         let engine = &mut searcher.engines;
         engine.load(problem, settings.engine, None, &settings.tuning)?;
-        let (counter, splitter) = (Counter::new(problem, &settings), Splitter::new(problem));
+        let (counter, splitter) = (Counter::new(held.scope(), &settings), Splitter::new(problem));
         let mut dice = Dice { settings, counter, splitter, random: ChaCha8Rng::seed_from_u64(seed) };
         // Until a solution is known, the race runs beside the count, since it may show that there is none.
         let counts = self.with_pool(held.scope(), Aim::One, |pool, settings| {

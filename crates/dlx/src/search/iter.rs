@@ -21,16 +21,38 @@ pub struct Solutions<'a> {
     held: Held<'a>,
     pool: Pool,
     settings: Settings,
-    ready: VecDeque<Result<Vec<OptionId>, Stop>>,
-    /// Resuming has a cost, so the search runs a little further ahead each time.
+    /// The solutions of the latest run, end to end; the length of each that has not been given; and where the next starts.
+    options: Vec<OptionId>,
+    lengths: VecDeque<usize>,
+    start: usize,
+    /// Resuming has a cost, so the search runs further ahead each time, up to a slice.
     batch: u64,
     ended: bool,
+    stop: Option<Stop>,
 }
 
 impl<'a> Solutions<'a> {
     pub(crate) fn new(held: Held<'a>, settings: Settings) -> Result<Self, Error> {
         let pool = Pool::new(held.scope().validated()?, &settings, Aim::All, Searcher::default())?;
-        Ok(Self { held, pool, settings, ready: VecDeque::new(), batch: 1, ended: false })
+        let (options, lengths) = (Vec::new(), VecDeque::new());
+        Ok(Self { held, pool, settings, options, lengths, start: 0, batch: 1, ended: false, stop: None })
+    }
+
+    fn search_on(&mut self) {
+        self.options.clear();
+        self.start = 0;
+        let mut keep = |solution: &[OptionId]| {
+            self.options.extend_from_slice(solution);
+            self.lengths.push_back(solution.len());
+            ControlFlow::Continue(())
+        };
+        let goal = Goal { solutions: self.batch, work: self.settings.tuning.slice };
+        match self.pool.run(self.held.scope(), &self.settings, goal, Visitors::One(&mut keep)) {
+            End::Satisfied => self.batch = self.batch.saturating_mul(2),
+            End::OutOfWork => {}
+            End::Exhausted => self.ended = true,
+            End::Stopped(stop) => (self.ended, self.stop) = (true, Some(stop)),
+        }
     }
 }
 
@@ -38,23 +60,12 @@ impl Iterator for Solutions<'_> {
     type Item = Result<Vec<OptionId>, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() && !self.ended {
-            let mut keep = |solution: &[OptionId]| {
-                self.ready.push_back(Ok(solution.to_vec()));
-                ControlFlow::Continue(())
-            };
-            let goal = Goal { solutions: self.batch, work: self.settings.tuning.slice };
-            match self.pool.run(self.held.scope(), &self.settings, goal, Visitors::One(&mut keep)) {
-                End::Satisfied => self.batch = (2 * self.batch).min(256),
-                End::OutOfWork => {}
-                End::Exhausted => self.ended = true,
-                End::Stopped(stop) => {
-                    self.ready.push_back(Err(stop));
-                    self.ended = true;
-                }
-            }
+        while self.lengths.is_empty() && !self.ended {
+            self.search_on();
         }
-        self.ready.pop_front()
+        let Some(length) = self.lengths.pop_front() else { return self.stop.take().map(Err) };
+        self.start += length;
+        Some(Ok(self.options[self.start - length..self.start].to_vec()))
     }
 }
 

@@ -23,6 +23,9 @@ use crate::tuning::Tuning;
 /// It holds the settings, and the memory that one query leaves for the next, so a batch should use
 /// one solver for all its problems. Each query takes a `&Problem`, or a [`Scope`] with assumptions.
 ///
+/// A solver prepares a problem once. For as long as its queries are about that same problem, under any assumptions, each
+/// costs only the applying of those and the search. The answers are those of a fresh solver.
+///
 /// ```
 /// use std::time::Duration;
 /// use dlx_solver::{Builder, Limits, Solver, Subproblem};

@@ -7,9 +7,18 @@ use rand_chacha::ChaCha8Rng;
 use super::coverage::reaching;
 use super::{configurations, levels, list, solver};
 use crate::tuning::Tuning;
-use crate::{Builder, Engine, Entry, ItemId, Method, Priority, Problem};
+use crate::{Builder, Engine, Entry, ItemId, Method, OptionId, Priority, Problem, Solver, Subproblem};
 
-const KERNELS: [&str; 5] = ["renumbering", "pruning", "dynamic kernel", "fixed kernel", "kernel trial"];
+const KERNELS: [&str; 8] = [
+    "renumbering",
+    "pruning",
+    "style trial",
+    "problem kept",
+    "dynamic kernel",
+    "weights in a leaf kernel",
+    "fixed kernel",
+    "kernel trial",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -102,7 +111,8 @@ fn every_kernel_agrees_with_links_on_colours() {
 
 #[test]
 fn every_kernel_agrees_with_links_on_multiplicities() {
-    reaching(&KERNELS[..2], || agree_with_links(Kind::Multiple));
+    let paths = [&KERNELS[..6], &["multiplicities in a leaf kernel"]].concat();
+    reaching(&paths, || agree_with_links(Kind::Multiple));
 }
 
 fn agree_with_links(kind: Kind) {
@@ -132,8 +142,17 @@ fn agree_with_links(kind: Kind) {
 fn every_vector_level_takes_the_same_path() {
     for (shape, problem) in [Kind::Exact, Kind::Coloured, Kind::Multiple].into_iter().flat_map(problems) {
         let trace = |level, pext| {
-            let mut solver =
-                solver(Engine::Bits, Tuning { level, pext, first_trial: 10_000, ..Tuning::default() });
+            let mut solver = solver(
+                Engine::Bits,
+                Tuning {
+                    level,
+                    pext,
+                    first_trial: 10_000,
+                    first_style_trial: 0,
+                    least_style_trial: 0,
+                    ..Tuning::default()
+                },
+            );
             let (first, count) = (solver.first(&problem), solver.set_method(Method::Search).count(&problem));
             (first, count, solver.stats().nodes, solver.split(&problem, 2))
         };
@@ -151,11 +170,65 @@ fn counts_too_large_for_a_byte_are_not_confused() {
     for (row, copies) in [(vec![a], 256), (vec![a, b], 300), (vec![b, c], 2), (vec![c], 3)] {
         (0..copies).for_each(|_| _ = builder.option(row.clone()).unwrap());
     }
-    for (name, mut solver) in configurations() {
+    reaching(&["saturated count", "extras in a leaf kernel"], || {
+        for (name, mut solver) in configurations() {
+            assert_eq!(
+                solver.set_method(Method::Search).count(builder.problem()).unwrap(),
+                256 * 2 * 4 + 300 * 6,
+                "{name}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_solver_that_keeps_its_problem_searches_as_a_fresh_one() {
+    for (kind, engine) in [Kind::Exact, Kind::Coloured, Kind::Multiple]
+        .into_iter()
+        .flat_map(|kind| [(kind, Engine::Links), (kind, Engine::Bits)])
+    {
+        let (mut builder, mut kept) =
+            (planted(kind, 90, 700, 3).into_builder(), solver(engine, Tuning::default()));
+        for round in 0..12 {
+            let part = Subproblem::new().force([OptionId::new(round)]).forbid([OptionId::new(20 + round)]);
+            let run = |solver: &mut Solver| {
+                let scope = builder.problem().assuming(&part);
+                (
+                    solver.first(scope),
+                    solver.set_method(Method::Search).count(scope),
+                    solver.take_stats().nodes,
+                )
+            };
+            assert_eq!(
+                reaching(&["problem kept"], || run(&mut kept)),
+                run(&mut solver(engine, Tuning::default()))
+            );
+            if round % 4 == 3 {
+                let copy = Vec::from_iter(builder.problem().entries(OptionId::new(round + 2)));
+                builder.option(copy).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn counts_keyed_by_items_keep_apart_parts_that_forbid_different_options() {
+    let mut builder = Builder::new();
+    let items = [(); 7].map(|()| builder.primary());
+    (1..128).for_each(|set| {
+        _ = builder.option((0..7).filter(|at| set >> at & 1 == 1).map(|at| items[at])).unwrap()
+    });
+    let (problem, last_two) = (builder.build(), OptionId::new(95));
+    let parts = [Subproblem::new().forbid([last_two]), Subproblem::new()];
+    for engine in [Engine::Links, Engine::Bits] {
+        let mut solver = solver(engine, Tuning::default());
+        let count = reaching(&["count remembered before the move"], || {
+            solver.set_method(Method::Memo).count(&problem)
+        });
+        // The Bell numbers for 7 and 5.
         assert_eq!(
-            solver.set_method(Method::Search).count(builder.problem()).unwrap(),
-            256 * 2 * 4 + 300 * 6,
-            "{name}"
+            (count.unwrap(), solver.count(problem.within(&parts)).unwrap()),
+            (877.into(), (2 * 877 - 52).into())
         );
     }
 }

@@ -50,11 +50,22 @@ fn tunings() -> [(&'static str, Tuning); 6] {
     let careful = Tuning { prune_payoff: 0, weigh_above: 0, rethink_above: 0, leaf_work: 0, ..eager };
     [
         ("usual", usual),
-        ("dynamic kernel", Tuning { leaf_payoff: 1000, pext: false, listing_per_node: 0, ..eager }),
+        (
+            "dynamic kernel",
+            Tuning { leaf_payoff: 1000, pext: false, listing_per_node: 0, first_style_lead: 1.0, ..eager },
+        ),
         ("fixed kernel", fixed),
         (
             "hold trials",
-            Tuning { first_trial: 0, trial_spacing: 2, plan_payoff: 0, leaf_work: 10_000, ..usual },
+            Tuning {
+                first_trial: 0,
+                first_style_trial: 0,
+                least_style_trial: 0,
+                trial_spacing: 2,
+                plan_payoff: 0,
+                leaf_work: 10_000,
+                ..usual
+            },
         ),
         ("renumber, prune, weigh and rethink", Tuning { shrink_always: true, open_words: 0, ..careful }),
         ("pause, share and restart", hasty()),

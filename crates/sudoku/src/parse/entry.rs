@@ -2,7 +2,7 @@
 
 use dlx_solver::text::ReadError;
 
-use crate::{Layout, Puzzle, Shape, Violation};
+use crate::{Flaw, Layout, Puzzle, Shape, Violation};
 
 /// A puzzle, and the way in which it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +55,21 @@ pub enum Fault {
         "this empty row could be part of a grid or a gap between grids: write 0 in a blank cell of each empty row of a grid"
     )]
     AmbiguousRow,
+    /// The rules of the variant do not fit this puzzle.
+    #[error(transparent)]
+    Rules(Flaw),
+    /// In a line of pencil marks, the place of this digit holds something else.
+    #[error("in a line of pencil marks, this place is for the digit {0} or a blank")]
+    Mark(usize),
+    /// The grid has the first size, but the caller gave the second number of symbols.
+    #[error("this grid is {0}x{0}, but there are {1} symbols")]
+    SymbolCount(usize, usize),
+    /// A cell is neither blank nor one of the caller's symbols.
+    #[error("expected one of the symbols, or a blank such as `.`")]
+    OwnSymbol,
+    /// The givens of this symbol break the rules.
+    #[error("the givens clash on `{0}`: its digit {1}")]
+    OwnGivens(char, Violation),
 }
 
 pub(super) type Parsed = Result<Entry, ReadError<Fault>>;

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use dlx_solver::text::ReadError;
 
-use super::Fault;
 use super::field::{Column, fields, whole_puzzle};
-use crate::Shape;
+use super::{Fault, Reading};
+use crate::Symbols;
 use crate::grid::LARGEST;
+use crate::render::FIGURES;
+use crate::symbols::is_variation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -25,6 +27,8 @@ pub(super) enum Kind {
     Several,
     /// Cells parted by commas, semicolons or tabs, so that they can be empty.
     Delimited,
+    /// The pencil marks of a whole puzzle, with a character for each digit of each cell.
+    Marks,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +40,8 @@ pub(super) enum Symbol {
     Number(u8),
     /// A letter, from 0 for `A`.
     Letter(u8),
+    /// The pencil marks of one cell: bit 0 for the digit 1.
+    Marks(u32),
     Other,
 }
 
@@ -62,6 +68,14 @@ impl Symbol {
         }
     }
 
+    /// A digit, or several that ascend.
+    fn of_marks(word: &str) -> Option<Self> {
+        let ascends = word.bytes().all(|byte| matches!(byte, b'1'..=b'9'))
+            && word.as_bytes().is_sorted_by(|a, b| a < b);
+        let marks = || Self::Marks(word.bytes().map(|byte| 1 << (byte - b'1')).sum());
+        ascends.then(|| if word.len() == 1 { Self::of_word(word) } else { marks() })
+    }
+
     /// A whole number as pandas and NumPy write floats, or their blank.
     fn of_float(word: &str) -> Option<Self> {
         let word = word.replace(',', ".");
@@ -75,13 +89,13 @@ impl Symbol {
         Some(if number.is_nan() { Self::Blank } else { Self::Number(number as u8) })
     }
 
-    fn is_blank(self) -> bool {
+    pub fn is_blank(self) -> bool {
         matches!(self, Self::Empty | Self::Blank | Self::Number(0) | LETTER_X)
     }
 
     /// Whether it could be in a 9x9 grid.
     fn is_plain(self) -> bool {
-        self.is_blank() || matches!(self, Self::Number(_))
+        self.is_blank() || matches!(self, Self::Number(_) | Self::Marks(_))
     }
 
     /// The least size of grid that can hold it.
@@ -90,6 +104,7 @@ impl Symbol {
             _ if self.is_blank() => 0,
             Self::Number(number) => number.into(),
             Self::Letter(letter) => usize::from(letter + 1).max(10),
+            Self::Marks(_) => 9,
             _ => usize::MAX,
         }
     }
@@ -110,16 +125,41 @@ pub(super) struct Line {
 }
 
 /// More cells than any puzzle has; a line is not looked at beyond them.
-const TOO_MANY: usize = 1000;
+const TOO_MANY: usize = LARGEST.pow(3) + 1;
 
 fn is_frame(c: char) -> bool {
     matches!(c, '|' | '+' | '!' | '/' | '[' | ']' | '"' | '\'' | '\u{2500}'..='\u{257F}')
 }
 
 impl Line {
-    pub fn new(number: usize, text: &str, column: Option<Column>) -> Self {
+    pub fn new(number: usize, text: &str, column: Option<Column>, reading: &Reading) -> Self {
+        let Some(symbols) = &reading.symbols else { return Self::usual(number, text, column, reading) };
+        let (translated, offsets) = translate(text, symbols);
+        let mut line = Self { text: text.to_owned(), ..Self::usual(number, &translated, column, reading) };
+        for Token { bytes, .. } in &mut line.cells {
+            *bytes = offsets[bytes.start as usize]..offsets[bytes.end as usize];
+        }
+        // Words have lost their letters, so they are known by their strays.
+        let strays = line.cells.iter().filter(|cell| cell.symbol == Symbol::Other).count();
+        let has_blanks = line.cells.iter().any(|cell| cell.symbol.is_blank());
+        if strays > 0 && !has_blanks && (strays > 1 || line.cells.len() != symbols.size()) {
+            line.kind = Kind::Title;
+        }
+        line
+    }
+
+    /// A line in the usual symbols.
+    fn usual(number: usize, text: &str, column: Option<Column>, reading: &Reading) -> Self {
         let mut line = Self { number, text: text.to_owned(), kind: Kind::Cells, cells: Vec::new() };
         let content = text.split('#').next().unwrap_or(text);
+        let is_marks = |field: &&str| {
+            let size =
+                reading.size().unwrap_or((5..=LARGEST).find(|size| size.pow(3) >= field.len()).unwrap_or(9));
+            field.len() == size.pow(3) && reading.allows(size)
+        };
+        if let Some(field) = content.split([' ', '\t', ',', ';', ':', '"']).find(is_marks) {
+            return Self { kind: Kind::Marks, cells: characters(text, field), ..line };
+        }
         if let Some((field, several)) = column
             .and_then(|column| column.field(content))
             .map(|field| (field, false))
@@ -168,13 +208,15 @@ impl Line {
             && content.split_whitespace().all(|word| Symbol::of_float(word).is_some())
         {
             line.cells = words(text, content.split_whitespace());
+        } else if let Some(cells) = pencilled(text, content.split(bare).filter(|word| !word.is_empty())) {
+            line.cells = cells;
         } else {
             line.cells = words(text, content.split(bare).filter(|word| !word.is_empty()));
             if line.cells.len() < 10 || line.cells.iter().any(|cell| cell.symbol == Symbol::Other) {
                 line.cells = characters(text, content);
             }
         }
-        if !line.cells.is_empty() && line.is_words() || content.contains("://") {
+        if !line.cells.is_empty() && line.is_words(reading) || content.contains("://") {
             line.kind = Kind::Title;
         } else if line.kind == Kind::Cells && line.cells.len() < 4 {
             line.kind = Kind::Number;
@@ -184,7 +226,7 @@ impl Line {
 
     /// Whether the cells are really a title. A line that is mostly digits and blanks never is, nor one
     /// whose letters are all alike, so a damaged puzzle is reported and not skipped.
-    fn is_words(&self) -> bool {
+    fn is_words(&self, reading: &Reading) -> bool {
         let (size, text) = (self.cells.len(), self.text.trim());
         let marks = self.cells.iter().filter(|cell| cell.symbol != Symbol::Empty);
         let (plain, marks) = (marks.clone().filter(|cell| cell.symbol.is_plain()).count(), marks.count());
@@ -195,7 +237,7 @@ impl Line {
             .windows(2)
             .any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_lowercase());
 
-        let has_a_size = Shape::of_size(size).chain(Shape::of_size(size.isqrt())).next().is_some();
+        let has_a_size = reading.allows(size) || reading.allows(size.isqrt());
         let is_lettered_row =
             size >= 10 && has_a_size && self.highest() <= size && (plain > 0 || !self.repeats());
         let is_phrase = has_lower_case && text.contains(' ') && !self.is_spaced();
@@ -268,6 +310,33 @@ fn characters(text: &str, part: &str) -> Vec<Token> {
         }
     }
     cells
+}
+
+/// The cells of a row of a 9x9 grid in which every cell has its digit or its pencil marks.
+fn pencilled<'a>(text: &'a str, words: impl Iterator<Item = &'a str>) -> Option<Vec<Token>> {
+    let token = |word| {
+        Some(Token {
+            symbol: Symbol::of_marks(word)?,
+            bytes: offset(text, word)..offset(text, word) + word.len() as u32,
+        })
+    };
+    words.take(10).map(token).collect::<Option<Vec<_>>>().filter(|cells| cells.len() == 9)
+}
+
+/// The text with the usual symbols in place of these, and `?` for any other letter or digit; and the place in the
+/// text of each byte of that, and of its end.
+fn translate(text: &str, symbols: &Symbols) -> (String, Vec<u32>) {
+    let (mut translated, mut offsets) = (String::new(), Vec::new());
+    for (at, c) in text.char_indices().filter(|it| !is_variation(it.1)) {
+        translated.push(match symbols.digit(c) {
+            Some(digit) => FIGURES[digit.get()].into(),
+            None if c.is_alphanumeric() && !Symbol::of(c).is_blank() => '?',
+            None => c,
+        });
+        offsets.resize(translated.len(), at as u32);
+    }
+    offsets.push(text.len() as u32);
+    (translated, offsets)
 }
 
 /// A cell for each word.

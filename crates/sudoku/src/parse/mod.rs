@@ -7,7 +7,10 @@ mod assemble;
 mod entry;
 mod field;
 mod line;
+mod marks;
+mod reading;
 mod rows;
+mod rules;
 mod sheet;
 
 use std::collections::VecDeque;
@@ -20,8 +23,10 @@ use self::entry::Parsed;
 pub use self::entry::{Entry, Fault};
 use self::field::Column;
 use self::line::{Kind, Line};
+pub use self::reading::Reading;
+pub use self::rules::{RulesFault, parse_cages, parse_regions};
 use crate::grid::LARGEST;
-use crate::{Arrangement, Shape};
+use crate::{Arrangement, Digit, Grid, Layout, Shape};
 
 /// Reads puzzles, one at a time, in any of the common formats.
 ///
@@ -30,27 +35,40 @@ use crate::{Arrangement, Shape};
 /// Titles, CSV headers and `#` comments are skipped. A blank is `0`, `.`, `*`, `_` or `X`. Beyond 9,
 /// digits are `A` for 10, or numbers; letters alone and hexadecimal are recognised too.
 ///
+/// Pencil marks are a line with nine characters for each cell of a 9x9, each a blank or the digit of its place; or nine rows of
+/// nine groups of digits.
+///
 /// `shape` is needed only where the size or the boxes are ambiguous. After a [`ReadError::Fault`]
 /// reading goes on with the next puzzle; after any other error it ends.
 pub fn parse(
     reader: impl BufRead,
     shape: Option<Shape>,
 ) -> impl Iterator<Item = Result<Entry, ReadError<Fault>>> {
-    Parser {
-        lines: Lines::new(reader),
-        shape,
-        ahead: VecDeque::new(),
-        ready: VecDeque::new(),
-        column: None,
-        failure: None,
-        ended: false,
-        any: false,
+    Reading { shape, ..Reading::default() }.parse(reader)
+}
+
+impl Reading {
+    /// Reads puzzles as [`parse`] does. If there are cages, an input with nothing in it is the empty grid.
+    pub fn parse<R: BufRead>(
+        &self,
+        reader: R,
+    ) -> impl Iterator<Item = Result<Entry, ReadError<Fault>>> + use<R> {
+        Parser {
+            lines: Lines::new(reader),
+            reading: self.clone(),
+            ahead: VecDeque::new(),
+            ready: VecDeque::new(),
+            column: None,
+            failure: None,
+            ended: false,
+            any: false,
+        }
     }
 }
 
 struct Parser<R> {
     lines: Lines<R>,
-    shape: Option<Shape>,
+    reading: Reading,
     /// Lines that have been looked at but not used.
     ahead: VecDeque<Line>,
     ready: VecDeque<Parsed>,
@@ -67,13 +85,25 @@ impl<R: BufRead> Iterator for Parser<R> {
 
     fn next(&mut self) -> Option<Parsed> {
         while self.ready.is_empty() {
+            if self.ahead.is_empty() && self.advance() {
+                match self.plain_line() {
+                    Some(entry) => {
+                        self.any = true;
+                        return Some(Ok(entry));
+                    }
+                    None => self.look_at_line(),
+                }
+            }
             let Some(line) = self.peek(0) else {
                 let first = !std::mem::replace(&mut self.any, true);
-                let empty = first.then(|| Err(self.lines.fault("", Fault::Empty)));
+                let empty = first.then(|| self.nothing());
                 return self.failure.take().map(|failure| Err(failure.into())).or(empty);
             };
             match line.kind {
                 Kind::Blank | Kind::Frame | Kind::Title | Kind::Number => _ = self.ahead.pop_front(),
+                Kind::Marks => {
+                    self.ready.extend(self.ahead.pop_front().map(|line| marks::read(line, &self.reading)))
+                }
                 Kind::Whole | Kind::Several => self.one_line(),
                 Kind::Cells if line.cells.len() > LARGEST => self.one_line(),
                 Kind::Delimited
@@ -91,25 +121,71 @@ impl<R: BufRead> Iterator for Parser<R> {
 }
 
 impl<R: BufRead> Parser<R> {
+    /// Moves to the next line, and tells whether there is one.
+    fn advance(&mut self) -> bool {
+        self.ended = self.ended
+            || !self.lines.advance().map_err(|failure| self.failure = Some(failure)).unwrap_or(false);
+        !self.ended
+    }
+
+    /// Adds the present line to those ahead, unless it is a comment.
+    fn look_at_line(&mut self) {
+        let text = self.lines.text();
+        if !text.trim_start().starts_with('#')
+            || self.reading.symbols.is_some_and(|symbols| symbols.digit('#').is_some())
+        {
+            let header = Column::of_header(text);
+            self.ahead.push_back(Line::new(
+                self.lines.number(),
+                text,
+                self.column.filter(|_| header.is_none()),
+                &self.reading,
+            ));
+            self.column = header.or(self.column);
+        }
+    }
+
     fn peek(&mut self, at: usize) -> Option<&Line> {
-        while self.ahead.len() <= at && !self.ended {
-            match self.lines.advance() {
-                Ok(true) if self.lines.text().trim_start().starts_with('#') => {}
-                Ok(true) => {
-                    let header = Column::of_header(self.lines.text());
-                    let line = Line::new(
-                        self.lines.number(),
-                        self.lines.text(),
-                        self.column.filter(|_| header.is_none()),
-                    );
-                    self.column = header.or(self.column);
-                    self.ahead.push_back(line);
-                }
-                Ok(false) => self.ended = true,
-                Err(failure) => (self.ended, self.failure) = (true, Some(failure)),
-            }
+        while self.ahead.len() <= at && self.advance() {
+            self.look_at_line();
         }
         self.ahead.get(at)
+    }
+
+    /// The present line, if it is a right 9x9 puzzle of digits and dots and nothing else. Large collections are
+    /// like that, and this is ten times faster than working out what a line is.
+    fn plain_line(&self) -> Option<Entry> {
+        let bytes: &[u8; 81] = self.lines.text().as_bytes().try_into().ok()?;
+        let is_plain = bytes.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b'.')));
+        if !is_plain || self.reading.symbols.is_some() || self.reading.size().is_some_and(|size| size != 9) {
+            return None;
+        }
+        let mut grid = Grid::new(Shape::CLASSIC);
+        grid.cells.copy_from_slice(&bytes.map(|byte| Digit::new(byte.saturating_sub(b'0').min(9).into())));
+        Some(Entry {
+            puzzle: self.reading.puzzle(grid).ok()?,
+            layout: Layout::default().arranged(Arrangement::Line),
+        })
+    }
+
+    /// What an input with no puzzle comes to. Most killer Sudokus have no givens.
+    fn nothing(&self) -> Parsed {
+        let rules = self
+            .reading
+            .rules
+            .as_deref()
+            .filter(|rules| !rules.cages().is_empty() && self.lines.number() <= 1);
+        match rules
+            .and_then(|rules| self.reading.size().or(rules.size()))
+            .filter(|&size| self.reading.allows(size))
+        {
+            Some(size) => {
+                let blank = Line::new(1, &".".repeat(size * size), None, &self.reading);
+                let entry = assemble(&[blank], size, Arrangement::Line, &self.reading)?;
+                Ok(Entry { layout: entry.layout.arranged(Arrangement::Rows), ..entry })
+            }
+            None => Err(self.lines.fault("", Fault::Empty)),
+        }
     }
 
     fn one_line(&mut self) {
@@ -117,8 +193,8 @@ impl<R: BufRead> Parser<R> {
         let (length, size) = (line.cells.len(), line.cells.len().isqrt());
         self.ready.push_back(if line.kind == Kind::Several {
             Err(line.fault(Fault::Several))
-        } else if size * size == length && Shape::of_size(size).next().is_some() {
-            assemble(&[line], size, Arrangement::Line, self.shape)
+        } else if size * size == length && self.reading.allows(size) {
+            assemble(&[line], size, Arrangement::Line, &self.reading)
         } else {
             Err(line.fault(Fault::Length(length)))
         });
@@ -136,7 +212,7 @@ impl<R: BufRead> Parser<R> {
         }
         if self.ready.is_empty() {
             let (used, puzzles) =
-                sheet::read(&mut self.ahead.make_contiguous()[..length], self.shape, self.any);
+                sheet::read(&mut self.ahead.make_contiguous()[..length], &self.reading, self.any);
             self.ahead.drain(..used);
             self.ready.extend(puzzles);
         }

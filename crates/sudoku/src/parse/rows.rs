@@ -5,7 +5,7 @@ use std::io::BufRead;
 use super::assemble::assemble;
 use super::line::{Kind, Line};
 use super::{Fault, Parser};
-use crate::{Arrangement, Shape};
+use crate::Arrangement;
 
 /// How far ahead the end of a block of rows is looked for.
 const HORIZON: usize = 200;
@@ -22,10 +22,7 @@ impl<R: BufRead> Parser<R> {
             return;
         }
         let mut size = widths[0];
-        if widths.len() == 3
-            && widths[1] == widths[2]
-            && widths[1] != size
-            && Shape::of_size(widths[1]).next().is_some()
+        if widths.len() == 3 && widths[1] == widths[2] && widths[1] != size && self.reading.allows(widths[1])
         {
             // An odd line above whole grids is a date or a count. Else it is a first row with a slip in it.
             let block = self.block_length(0);
@@ -34,12 +31,12 @@ impl<R: BufRead> Parser<R> {
             }
             size = widths[1];
         }
-        if Shape::of_size(size).next().is_none() {
+        if !self.reading.allows(size) {
             return self.one_line();
         }
         let rows = self.take_rows(size);
         let arrangement = if rows[0].is_spaced() { Arrangement::Spaced } else { Arrangement::Rows };
-        self.ready.push_back(assemble(&rows, size, arrangement, self.shape));
+        self.ready.push_back(assemble(&rows, size, arrangement, &self.reading));
     }
 
     /// The positions ahead of up to `most` lines of cells, as far as the next title or whole puzzle.
@@ -57,8 +54,8 @@ impl<R: BufRead> Parser<R> {
 
     /// Whether lines of about 16 cells are 4x4 puzzles. If there is no telling, it reports that.
     pub(super) fn are_whole_puzzles(&mut self) -> bool {
-        if let Some(shape) = self.shape {
-            return shape.size() == 4;
+        if let Some(size) = self.reading.size() {
+            return size == 4;
         }
         let rows: Vec<usize> = self.coming_rows(16);
         let lines = || rows.iter().map(|&at| &self.ahead[at]);

@@ -5,21 +5,21 @@ use std::ops::Range;
 
 use super::assemble::assemble;
 use super::line::{Line, Symbol, Token};
-use super::{Fault, Parsed};
+use super::{Fault, Parsed, Reading};
 use crate::{Arrangement, Shape};
 
 /// How many rows are weighed together. A longer run is taken a part at a time.
 pub(super) const MOST_ROWS: usize = 4096;
 
 /// Where the grids start in a run of rows.
-enum Reading {
+enum Starts {
     Clear(Vec<usize>),
     Ambiguous,
     Impossible,
 }
 
 /// Reads the grids in a run of delimited rows. Returns them, and the number of rows used.
-pub(super) fn read(rows: &mut [Line], shape: Option<Shape>, after_puzzle: bool) -> (usize, Vec<Parsed>) {
+pub(super) fn read(rows: &mut [Line], reading: &Reading, after_puzzle: bool) -> (usize, Vec<Parsed>) {
     if rows.iter().all(Line::is_empty) && (after_puzzle || rows.len() != rows[0].cells.len()) {
         return (rows.len(), Vec::new());
     }
@@ -34,40 +34,40 @@ pub(super) fn read(rows: &mut [Line], shape: Option<Shape>, after_puzzle: bool) 
         // A grid with numbers is one cell wider than it is high.
         is_wide
             && (has_header || height % size == 0 && height % (size + 1) != 0)
-            && Shape::of_size(size).next().is_some()
+            && reading.allows(size)
             && grid.iter().all(|row| row.cells.len() == size + 1)
             && count_up(grid.iter().map(|row| &row.cells[0]))
     };
     if let Some(grid) = rows[usize::from(has_header)..].get_mut(..size).filter(numbered) {
         grid.iter_mut().for_each(|row| _ = row.cells.remove(0));
-        return (usize::from(has_header) + size, vec![assemble(grid, size, Arrangement::Spaced, shape)]);
+        return (usize::from(has_header) + size, vec![assemble(grid, size, Arrangement::Spaced, reading)]);
     }
     // Column numbers alone.
     if rows.len() % rows[0].cells.len() == 1 && rows.len() > 1 && count_up(rows[0].cells.iter()) {
         return (1, Vec::new());
     }
-    let sizes = shape.map_or_else(|| sizes(rows), |shape| vec![shape.size()]);
+    let sizes = reading.size().map_or_else(|| sizes(rows), |size| vec![size]);
     let partial = rows.len() == MOST_ROWS;
-    let mut readings = sizes.iter().map(|&size| (size, reading(rows, size, partial)));
-    let (size, grids): (_, Vec<_>) =
-        match readings.find(|(_, reading)| !matches!(reading, Reading::Impossible)) {
-            Some((size, Reading::Clear(starts))) => {
-                (size, starts.into_iter().map(|start| start..start + size).collect())
-            }
-            Some(_) => {
-                let empty = rows.iter().find(|row| row.is_empty()).unwrap_or(&rows[0]);
-                return (rows.len(), vec![Err(empty.fault(Fault::AmbiguousRow))]);
-            }
-            None => {
-                let size = sizes.first().copied().unwrap_or(rows[0].cells.len());
-                (size, damaged_grids(rows, size))
-            }
-        };
+    let mut readings = sizes.iter().map(|&size| (size, starts(rows, size, partial)));
+    let (size, grids): (_, Vec<_>) = match readings.find(|(_, starts)| !matches!(starts, Starts::Impossible))
+    {
+        Some((size, Starts::Clear(starts))) => {
+            (size, starts.into_iter().map(|start| start..start + size).collect())
+        }
+        Some(_) => {
+            let empty = rows.iter().find(|row| row.is_empty()).unwrap_or(&rows[0]);
+            return (rows.len(), vec![Err(empty.fault(Fault::AmbiguousRow))]);
+        }
+        None => {
+            let size = sizes.first().copied().unwrap_or(rows[0].cells.len());
+            (size, damaged_grids(rows, size))
+        }
+    };
     for row in rows.iter_mut() {
         row.cells.truncate(extent(row).max(size));
     }
     let used = grids.last().filter(|_| partial).map_or(rows.len(), |last| last.end);
-    (used, grids.into_iter().map(|grid| assemble(&rows[grid], size, Arrangement::Spaced, shape)).collect())
+    (used, grids.into_iter().map(|grid| assemble(&rows[grid], size, Arrangement::Spaced, reading)).collect())
 }
 
 /// Whether the cells count up from 0, 1 or `A`.
@@ -99,10 +99,7 @@ fn sizes(rows: &mut [Line]) -> Vec<usize> {
     }
     // A larger grid would have a larger digit.
     let largest = if highest == 9 { 9 } else { rows[0].cells.len() };
-    (widest(rows).min(largest)..=largest)
-        .rev()
-        .filter(|&size| Shape::of_size(size).next().is_some())
-        .collect()
+    (widest(rows).min(largest)..=largest).rev().filter(|&size| Shape::usual(size).is_some()).collect()
 }
 
 /// Where no reading fits, some grid has a row too few or too many. Empty rows then part the grids, so
@@ -120,7 +117,7 @@ fn damaged_grids(rows: &[Line], size: usize) -> Vec<Range<usize>> {
 /// Either every row is part of a grid, or the empty ones before each grid are gaps. If both fit and
 /// they differ, or the second fits only with a grid that might as well start a row earlier, there
 /// is no telling.
-fn reading(rows: &[Line], size: usize, partial: bool) -> Reading {
+fn starts(rows: &[Line], size: usize, partial: bool) -> Starts {
     let whole = rows.len() / size * size;
     let hollow = rows.len() > size && rows.chunks_exact(size).any(|grid| grid.iter().all(Line::is_empty));
     let packed =
@@ -137,9 +134,9 @@ fn reading(rows: &[Line], size: usize, partial: bool) -> Reading {
         at += size;
     };
     match (packed, gapped) {
-        (Some(packed), Some(gapped)) if packed != gapped => Reading::Ambiguous,
-        (None, Some(_)) if slides => Reading::Ambiguous,
-        (Some(starts), _) | (_, Some(starts)) => Reading::Clear(starts),
-        (None, None) => Reading::Impossible,
+        (Some(packed), Some(gapped)) if packed != gapped => Starts::Ambiguous,
+        (None, Some(_)) if slides => Starts::Ambiguous,
+        (Some(starts), _) | (_, Some(starts)) => Starts::Clear(starts),
+        (None, None) => Starts::Impossible,
     }
 }

@@ -1,12 +1,14 @@
 //! Solving as a person does: a ladder of named rules, of which each step uses the lowest that helps.
 
 mod notes;
+mod progress;
 mod rules;
 mod step;
 
 use dlx_solver::{Error, Solver};
 
 use self::notes::Notes;
+pub use self::progress::{Mistake, Progress};
 pub use self::step::{Conclusion, Grade, Hint, Rule};
 use crate::{Grid, Puzzle};
 
@@ -41,6 +43,22 @@ impl Hints {
             hint => hint,
         };
         Ok(hint.inspect(|hint| self.notes.apply(&hint.conclusion)))
+    }
+
+    /// Takes steps up to the first that shows a new digit or a new join. Those before it only rule things out, which a
+    /// player cannot enter, so the next step alone could be the same one for ever.
+    ///
+    /// # Errors
+    /// As [`step`](Self::step).
+    pub fn steps_to_an_entry(&mut self, solver: &mut Solver) -> Result<Vec<Hint>, Error> {
+        let entries = |notes: &Notes| notes.grid.filled().count() + notes.joined.len();
+        let (before, mut steps) = (entries(&self.notes), Vec::new());
+        while entries(&self.notes) == before
+            && let Some(hint) = self.step(solver)?
+        {
+            steps.push(hint);
+        }
+        Ok(steps)
     }
 }
 

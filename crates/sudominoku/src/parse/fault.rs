@@ -1,6 +1,6 @@
 //! What can be wrong in a file.
 
-use crate::Flaw;
+use crate::{Cell, Digit, Flaw};
 
 /// What can be wrong with a puzzle, or an answer, in a file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,9 +11,9 @@ pub enum Fault {
         "there is no puzzle here: expected the number of dominoes, the dominoes, and the places of the nine singles"
     )]
     Empty,
-    /// The input is a grid of cells, as in Sudoku.
+    /// The input is a grid of digits with no dominoes, as in Sudoku.
     #[error(
-        "this looks like a Sudoku: expected the number of dominoes, the dominoes, and the places of the nine singles"
+        "this looks like a Sudoku: expected the dominoes and the places of the nine singles, or a grid with `-` and `|` joining the halves"
     )]
     Sudoku,
     /// A puzzle does not start with its number of dominoes.
@@ -42,4 +42,45 @@ pub enum Fault {
     /// An answer is not nine rows of nine digits.
     #[error("expected nine rows of nine digits from 1 to 9, or `no solution`")]
     Answer,
+    /// A cell of a grid is neither a digit nor a blank.
+    #[error("expected a digit from 1 to 9, `.` for a blank, or `-` between the halves of a domino")]
+    Cell,
+    /// A row of a grid has this many cells.
+    #[error("this row has {0} cells: expected 9")]
+    RowLength(usize),
+    /// A grid has this many rows.
+    #[error("the grid that starts here ends after {0} rows: expected 9")]
+    RowCount(usize),
+    /// A `|` is not in line with one column of a grid.
+    #[error(
+        "this `|` is not between two cells of one column: put it straight below the upper half of its domino"
+    )]
+    Bar,
+    /// A row of empty cells could be part of a grid, or a gap before it.
+    #[error(
+        "this empty row could be part of a grid or a gap between grids: write 0 in one of its cells, or remove it"
+    )]
+    AmbiguousRow,
+    /// These two cells of a puzzle are joined, but not both have a digit.
+    #[error("{0} and {1} are joined, but a given domino needs both its digits")]
+    BlankHalf(Cell, Cell),
+    /// The digit is joined to nothing in both these cells.
+    #[error(
+        "the {0} stands alone at both {1} and {2}: there is one single for each digit, so one of them lacks its `-` or `|`"
+    )]
+    SingleTwice(Digit, Cell, Cell),
+    /// The grid has no single with this digit.
+    #[error("the grid that starts here has no single {0}: expected each digit alone once")]
+    NoSingle(Digit),
+    /// A file of grids goes on in the contest's format.
+    #[error(
+        "this is in the contest's format, but the file starts with a grid: keep each kind in a file of its own"
+    )]
+    Mixed,
+    /// The input has no grid.
+    #[error("expected a grid: nine rows of nine cells, with `.` for a blank")]
+    NoGrid,
+    /// The input has another grid, where one is expected.
+    #[error("a second grid starts here: expected one")]
+    SecondGrid,
 }

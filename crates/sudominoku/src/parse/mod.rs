@@ -1,194 +1,84 @@
-//! Reading puzzle files.
-//!
-//! A puzzle is read in two steps. Its extent is found first, from the kinds of its tokens alone, and
-//! only then are the tokens judged. So a fault never costs the next puzzle its beginning.
+//! Reading puzzle files, which hold the contest's tokens or else grids.
 
 mod answers;
+mod contest;
 mod fault;
+mod grid;
+mod row;
 mod tokens;
 
-use std::io::BufRead;
+use std::io::{self, BufRead, Chain, Cursor, Read};
 
 use dlx_solver::text::{ReadError, TextError};
 
 pub use self::answers::{Answer, parse_answers};
+use self::contest::Parser;
 pub use self::fault::Fault;
-use self::tokens::{Kind, Token, Tokens};
-use crate::{Cell, Digit, Domino, Flaw, Puzzle};
+use self::grid::Grids;
+pub use self::grid::parse_progress;
+use self::row::Row;
+use crate::Puzzle;
 
-/// Reads the puzzles of a file in the contest's format, one at a time.
+/// Reads the puzzles of a file, one at a time.
 ///
-/// A puzzle is `N`, then `N` dominoes as digit, place, digit, place, then the places of the singles
+/// In the contest's format a puzzle is `N`, then `N` dominoes as digit, place, digit, place, then the places of the singles
 /// 1 to 9. White space, commas and semicolons all separate tokens, and case does not matter. A lone
 /// `0`, `#` comments, and titles between puzzles are skipped.
 ///
+/// Or the file holds grids: as [`Picture::text`](crate::render::Picture::text) draws them, or typed with `.` for a blank. There `-`, and `|` on a
+/// line between two rows, join the halves of a domino, and the other digits are the singles.
+///
 /// After a [`ReadError::Fault`] reading goes on with the next puzzle; after any other error it ends.
 pub fn parse(reader: impl BufRead) -> impl Iterator<Item = Result<Puzzle, ReadError<Fault>>> {
-    let mut parser = Parser { tokens: Tokens::new(reader), taken: Vec::new(), carried: None, any: false };
-    let mut failed = false;
+    let (mut unopened, mut form) = (Some(reader), None);
     std::iter::from_fn(move || {
-        let next = if failed { None } else { parser.next().transpose() };
-        failed |= matches!(next, Some(Err(ReadError::Text(_))));
-        next
+        match unopened.take().map(Form::of) {
+            Some(Ok(opened)) => form = Some(opened),
+            Some(Err(error)) => return Some(Err(TextError::from(error).into())),
+            None => {}
+        }
+        let next = match form.as_mut()? {
+            Form::Contest(parser) => parser.next(),
+            Form::Grids(grids) => grids.next().and_then(|grid| grid.map(|grid| grid.puzzle()).transpose()),
+        };
+        form.take_if(|_| matches!(next, Err(ReadError::Text(_))));
+        next.transpose()
     })
 }
 
-/// More tokens than a puzzle has. Past them, some fault is certain, and the rest are not kept.
-const MOST_TOKENS: usize = 200;
+/// A reader whose start has been looked at.
+type Rewound<R> = Chain<Cursor<Vec<u8>>, R>;
 
-struct Parser<R> {
-    tokens: Tokens<R>,
-    /// The tokens of the present puzzle.
-    taken: Vec<Token>,
-    /// The first token of the next puzzle, if it had to be read to find the end of this one.
-    carried: Option<Token>,
-    any: bool,
+enum Form<R> {
+    Contest(Parser<Rewound<R>>),
+    Grids(Grids<Rewound<R>>),
 }
 
-impl<R: BufRead> Parser<R> {
-    fn next(&mut self) -> Result<Option<Puzzle>, ReadError<Fault>> {
-        let first = !std::mem::replace(&mut self.any, true);
-        let mut ended_by_zero = false;
-        loop {
-            self.tokens.forget(self.carried.as_ref());
-            self.taken.clear();
-            self.taken.extend(self.carried.take());
-            if self.taken.is_empty() {
-                let Some(token) = self.tokens.peek(true)? else {
-                    let empty = first && !ended_by_zero;
-                    return if empty { Err(self.tokens.fault_at_end(Fault::Empty)) } else { Ok(None) };
-                };
-                if token.kind != Kind::Number(0) {
-                    break;
-                }
-                self.take(token);
-            }
-            if self.taken[0].kind != Kind::Number(0)
-                || self.tokens.peek(true)?.is_some_and(|next| next.is_place())
-            {
+impl<R: BufRead> Form<R> {
+    /// Reads as far as two of the contest's places, or the cells of one grid.
+    fn of(mut reader: R) -> io::Result<Self> {
+        let (mut start, mut places, mut cells, mut digits) = (Vec::new(), 0, 0, 0);
+        while places < 2 && (cells < 90 || digits < 9) && start.len() < 1 << 16 {
+            let from = start.len();
+            if reader.by_ref().take(1 << 16).read_until(b'\n', &mut start)? == 0 {
                 break;
             }
-            ended_by_zero = true;
-        }
-        let complete = self.gather()?;
-        self.judge(complete).map(Some).map_err(|(at, fault)| self.tokens.fault(&self.taken[at], fault))
-    }
-
-    fn take(&mut self, token: Token) {
-        self.tokens.advance(self.taken.len() < MOST_TOKENS);
-        if self.taken.len() < MOST_TOKENS {
-            self.taken.push(token);
-        }
-    }
-
-    /// Takes the tokens of one puzzle, up to the end of its run of places. Tells whether the puzzle
-    /// ended before the input did.
-    fn gather(&mut self) -> Result<bool, TextError> {
-        let (mut run, mut run_opens_line) = (0, false);
-        while let Some(token) = self.tokens.peek(false)? {
-            // A place after a digit is half of a domino, and no part of the run.
-            let after_digit = self.taken.len() > 1 && self.taken.last().is_some_and(Token::is_number);
-            if self.ends_with_next_count(&token) {
-                self.carried = self.taken.pop();
-                return Ok(true);
-            } else if token.is_place() && !after_digit {
-                run_opens_line = if run == 0 { token.opens_line } else { run_opens_line };
-                run += 1;
-            } else if run >= 4 || run >= 2 && run_opens_line && token.opens_line {
-                // What is left of a line of singles with a slip in it is not the next puzzle.
-                if run < 9 && !token.opens_line && run + self.tokens.left_in_line() <= 10 {
-                    while let Some(token) = self.tokens.peek(false)?.filter(|token| !token.opens_line) {
-                        self.take(token);
-                    }
-                }
-                return Ok(true);
-            } else {
-                run = 0;
+            let line = String::from_utf8_lossy(&start[from..]);
+            places += tokens::places(&line);
+            if let Row::Cells(marks, _) =
+                Row::new(line.trim_end_matches(['\n', '\r']).trim_start_matches('\u{FEFF}'))
+            {
+                (cells, digits) =
+                    (cells + marks.len(), digits + marks.iter().filter(|mark| mark.digit.is_some()).count());
             }
-            self.take(token);
-            if run >= 9 && self.tokens.left_in_line() == 0 {
-                return Ok(true);
+            if cells >= 81 && matches!(Grids::new(&start[..]).next(), Ok(Some(_))) && digits >= 9 {
+                break;
             }
         }
-        Ok(run >= 9)
-    }
-
-    /// Whether the last token taken starts another puzzle, because this one lacks its singles. It is a
-    /// number alone on its line, and cannot be a digit: it is 0, or no place comes next.
-    fn ends_with_next_count(&self, next: &Token) -> bool {
-        let [_, .., last] = &self.taken[..] else { return false };
-        let alone = last.opens_line && next.opens_line && self.taken.len() < MOST_TOKENS;
-        alone && last.is_number() && (next.is_number() || last.kind == Kind::Number(0))
-    }
-
-    /// The puzzle, or a fault with the position of its token.
-    fn judge(&self, complete: bool) -> Result<Puzzle, (usize, Fault)> {
-        let tokens = &self.taken;
-        let kind = |at: usize| tokens.get(at).map(|token| token.kind);
-        let short = |fault| (tokens.len() - 1, if complete { fault } else { Fault::CutOff });
-        let digit = |at| match kind(at) {
-            Some(Kind::Number(value @ 1..=9)) => Ok(Digit::new(value).expect("it is from 1 to 9")),
-            Some(_) => Err((at, Fault::Digit)),
-            None => Err(short(Fault::Digit)),
-        };
-        let place = |at| match kind(at) {
-            Some(Kind::Place(Some(cell))) => Ok(cell),
-            Some(_) => Err((at, Fault::Place)),
-            None => Err(short(Fault::Place)),
-        };
-        if !tokens.iter().any(Token::is_place)
-            && (tokens.len() >= 81 || tokens.iter().any(|token| token.kind == Kind::Cells))
-        {
-            return Err((0, Fault::Sudoku));
-        }
-        let Some(Kind::Number(announced @ 0..=36)) = kind(0) else { return Err((0, Fault::Count)) };
-        if kind(2).is_some_and(|kind| matches!(kind, Kind::Number(_))) && tokens[1].is_place() {
-            return Err((0, Fault::Count));
-        }
-
-        let (mut dominoes, mut at) = (Vec::with_capacity(announced), 1);
-        let singles_start = |at: usize| {
-            tokens[at..].iter().skip(1).take(3).filter(|token| token.is_place()).count() >= 2
-                && tokens[at..].iter().skip(2).take(1).all(Token::is_place)
-        };
-        while at < tokens.len()
-            && !(tokens[at].is_place() && (dominoes.len() >= announced || singles_start(at)))
-            && !(dominoes.len() == announced && singles_start(at))
-        {
-            let (x, a, y, b) = (digit(at)?, place(at + 1)?, digit(at + 2)?, place(at + 3)?);
-            let domino = Domino::new((a, x), (b, y));
-            dominoes.push(domino.map_err(|flaw| {
-                (if matches!(flaw, Flaw::Double(_)) { at + 2 } else { at + 3 }, Fault::Flaw(flaw))
-            })?);
-            at += 4;
-        }
-        let found = tokens.len() - at;
-        if dominoes.len() != announced && (complete || found > 0) {
-            return Err((0, Fault::CountDiffers(announced, dominoes.len())));
-        }
-        let mut singles = [Cell::new(0, 0); 9];
-        for (single, at) in singles.iter_mut().zip(at..tokens.len()) {
-            *single = place(at)?;
-        }
-        if found != 9 {
-            return Err(short(Fault::Singles(found)));
-        }
-        Puzzle::new(singles, dominoes.iter().copied())
-            .map_err(|flaw| (self.locate(flaw, &dominoes), Fault::Flaw(flaw)))
-    }
-
-    /// The token at which a flaw comes to light.
-    fn locate(&self, flaw: Flaw, dominoes: &[Domino]) -> usize {
-        let places =
-            |cell| (0..self.taken.len()).filter(move |&at| self.taken[at].kind == Kind::Place(Some(cell)));
-        let at = match flaw {
-            Flaw::Overlap(cell) => places(cell).nth(1),
-            Flaw::Clash(clash) => clash.cells.into_iter().flat_map(places).max(),
-            Flaw::Repeated(pair) => {
-                (0..dominoes.len()).filter(|&at| dominoes[at].pair() == pair).nth(1).map(|at| 1 + 4 * at)
-            }
-            _ => None,
-        };
-        at.unwrap_or(0)
+        let is_sudoku =
+            || Grids::new(&start[..]).next().is_ok_and(|grid| grid.is_some_and(|grid| grid.is_sudoku()));
+        let has_grids = places < 2 && cells >= 18 && digits > 0 && !is_sudoku();
+        let rewound = Cursor::new(start).chain(reader);
+        Ok(if has_grids { Self::Grids(Grids::new(rewound)) } else { Self::Contest(Parser::new(rewound)) })
     }
 }

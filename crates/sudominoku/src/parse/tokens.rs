@@ -69,10 +69,25 @@ fn classify(word: &[u8]) -> Kind {
 
 /// The bytes of the next word of a line, from `start` on. A `#` ends the line.
 fn next_word(text: &str, start: usize) -> Option<Range<usize>> {
+    // The usual case: letters and digits, up to a space or the end.
+    let first = start + usize::from(text.as_bytes().get(start) == Some(&b' '));
+    let end = first + text.as_bytes()[first..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    if end > first && text.as_bytes().get(end).is_none_or(|&byte| byte == b' ') {
+        return Some(first..end);
+    }
     let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{200B}' | '\u{FEFF}');
     let start = start + text[start..].find(|c| !separates(c))?;
     let end = text[start..].find(|c| separates(c) || c == '#').map_or(text.len(), |length| start + length);
     (end > start).then_some(start..end)
+}
+
+/// How many places on the board a line names, up to nine.
+pub(super) fn places(text: &str) -> usize {
+    let words = std::iter::successors(next_word(text, 0), |word| next_word(text, word.end));
+    words
+        .filter(|word| matches!(classify(&text.as_bytes()[word.clone()]), Kind::Place(Some(_))))
+        .take(9)
+        .count()
 }
 
 pub(super) struct Tokens<R> {
@@ -145,6 +160,28 @@ impl<R: BufRead> Tokens<R> {
             self.next = self.token_from(0);
         }
         Ok(self.next.clone())
+    }
+
+    /// If the next token opens a line that is one domino as the contest writes it, moves past that line and gives its
+    /// four tokens. Most lines are, and this is several times faster than finding each word.
+    pub fn domino_line(&mut self) -> Option<[Token; 4]> {
+        let (line, text) =
+            (self.next.as_ref().filter(|token| token.opens_line)?.line, self.lines.text().as_bytes());
+        let [b'1'..=b'9', b' ', b'A'..=b'I', b'1'..=b'9', b' ', b'1'..=b'9', b' ', b'A'..=b'I', b'1'..=b'9'] =
+            text
+        else {
+            return None;
+        };
+        (self.next, self.save_present) = (None, true);
+        let token = |kind, bytes: Range<usize>| Token { kind, line, opens_line: bytes.start == 0, bytes };
+        let number = |at: usize| token(Kind::Number((text[at] - b'0').into()), at..at + 1);
+        let place = |at: usize| {
+            token(
+                Kind::Place(Some(Cell::new((text[at] - b'A').into(), (text[at + 1] - b'1').into()))),
+                at..at + 2,
+            )
+        };
+        Some([number(0), place(2), number(5), place(7)])
     }
 
     /// Moves past the token that `peek` gave. If `keep` is set, a fault can still be placed at it.

@@ -38,6 +38,7 @@ use self::data::view::View;
 use self::data::words::{self, members};
 use self::search::branch::Rule;
 pub(crate) use self::search::policy::SizeClass;
+use self::search::style::Trials;
 use self::search::subtree::Search;
 use super::steps::{Branch, Errand, Meter, Status, Steps, Subtree};
 use crate::problem::{Priority, Problem};
@@ -59,6 +60,7 @@ struct Mark {
 #[derive(Default)]
 pub(crate) struct Bits {
     search: Search,
+    trials: Trials,
     /// The root frame's number for each item, and for each choosable option, of the problem.
     item_places: Vec<u32>,
     option_places: Vec<u32>,
@@ -70,11 +72,11 @@ pub(crate) struct Bits {
 macro_rules! in_root {
     ($bits:ident, |$view:ident, $node:ident| $body:expr) => {{
         let Search { frames, clashes, record, tuning, .. } = &mut $bits.search;
-        let Frame { table, sets, stack } = &mut frames[0];
+        let Frame { table, conflicts, stack } = &mut frames[0];
         let $node = &mut stack.node(table.sizes(), $bits.marks.len());
         dispatch!(tuning.level, simd => {
             let above = Above { frames: &mut [], clashes };
-            let $view = &mut View::<_, 0, 0> { simd, table, sets, above, record };
+            let $view = &mut View::<_, 0, 0> { simd, table, conflicts, above, record };
             $body
         })
     }};
@@ -105,6 +107,7 @@ impl Bits {
     /// Forgets the last search, which has been rewound. The sets that it made stay.
     pub fn forget(&mut self, tuning: &Tuning) {
         self.search.reset(tuning);
+        self.trials = Trials::new(tuning);
     }
 
     fn node(&mut self) -> Node<'_> {
@@ -189,13 +192,13 @@ impl Steps for Bits {
     /// The live options, then the bounds left on each item that has any options. Without
     /// multiplicities the live options say it all, since the open items are the ones that have some.
     fn describe(&mut self, out: &mut Vec<u64>) {
-        let Frame { table, sets, stack } = &mut self.search.frames[0];
+        let Frame { table, stack, .. } = &mut self.search.frames[0];
         let Node { live, open, need, room, .. } = stack.node(table.sizes(), self.marks.len());
         out.extend_from_slice(live);
         if table.multiple {
             let start = out.len();
             out.resize(start + table.items.len().div_ceil(4), 0);
-            for (item, column) in sets.words.chunks_exact(table.w).take(table.items.len()).enumerate() {
+            for (item, column) in table.columns.chunks_exact(table.w).take(table.items.len()).enumerate() {
                 if words::contains(&table.bounded, item) || words::contains(open, item) {
                     let count: u32 = column.iter().zip(&*live).map(|(a, b)| (a & b).count_ones()).sum();
                     let bounds =
@@ -204,6 +207,10 @@ impl Steps for Bits {
                 }
             }
         }
+    }
+
+    fn open_items(&mut self, out: &mut Vec<u64>) {
+        out.extend_from_slice(self.node().open);
     }
 
     fn meter(&self) -> Meter {
@@ -215,7 +222,12 @@ impl Steps for Bits {
             return Some(Subtree::Paused);
         }
         self.save();
-        let end = self.search.run(self.marks.len(), errand);
+        let (depth, chosen) = (self.marks.len(), self.chosen().len());
+        let end = self.trials.run(&mut self.search, depth, errand, |search| {
+            let Frame { table, stack, .. } = &mut search.frames[0];
+            stack.duplicate(table.sizes(), depth - 1);
+            search.record.chosen.truncate(chosen);
+        });
         self.back();
         Some(end)
     }

@@ -201,6 +201,12 @@ impl Steps for Links {
         }
     }
 
+    fn open_items(&mut self, out: &mut Vec<u64>) {
+        let start = out.len();
+        out.resize(start + self.lengths.len().div_ceil(64), 0);
+        self.required().for_each(|item| out[start + item as usize / 64] |= 1 << (item % 64));
+    }
+
     fn meter(&self) -> Meter {
         self.meter
     }

@@ -1,4 +1,8 @@
 //! A count that remembers subproblems (the idea of Knuth's DLX6) and splits independent parts.
+//!
+//! A subproblem's key is what decides its completions. In general that is the live options. Where every item is an exact
+//! one, the options that are live are just those that fit in the open items, so those are the key. It is
+//! far shorter, and a child's key follows from its parent's without including the option.
 
 use std::ops::ControlFlow;
 
@@ -6,8 +10,9 @@ use super::number::Count;
 use super::parts::Splitter;
 use super::table::Table;
 use crate::engine::Engines;
-use crate::engine::steps::Steps;
-use crate::problem::Problem;
+use crate::engine::path::{Side, Step};
+use crate::engine::steps::{Branch, Steps};
+use crate::problem::{Problem, Scope};
 use crate::search::Settings;
 use crate::search::driver::{Driver, Guide, Plan};
 
@@ -50,10 +55,15 @@ struct Memo {
     multiplier: f64,
     /// The work spent on keys.
     keying: u64,
+    /// Whether the keys are the open items.
+    by_items: bool,
 }
 
 impl Counter {
-    pub fn new(problem: &Problem, settings: &Settings) -> Self {
+    /// A counter for nodes within a scope. An option that is excluded there must share an item with one that is
+    /// then included, or be part of a half that is set aside.
+    pub fn new(Scope { problem, parts }: Scope<'_>, settings: &Settings) -> Self {
+        let is_exact = problem.items.iter().all(|item| (item.lo, item.hi) == (1, 1));
         let memo = Memo {
             table: Table::new(settings.memory),
             splitter: Splitter::new(problem),
@@ -64,6 +74,7 @@ impl Counter {
             nodes: 0,
             multiplier: 1.0,
             keying: 0,
+            by_items: is_exact && parts.iter().all(|part| part.forbidden == parts[0].forbidden),
         };
         let mut driver = Driver::default();
         driver.reset();
@@ -95,6 +106,16 @@ impl Memo {
         *self.tasks.last_mut().map_or(&mut self.total, |task| &mut task.sum) += count;
     }
 
+    /// Adds the count of the key that starts here, if that is remembered.
+    #[inline]
+    fn recall(&mut self, key: usize) -> bool {
+        let Some((count, nodes)) = self.table.get(&self.keys[key..]) else { return false };
+        reached!("remembered count");
+        self.headway += nodes * self.multiplier;
+        self.add(&count);
+        true
+    }
+
     fn catch_up(&mut self, engine: &mut Engines) {
         let nodes = engine.meter().nodes;
         self.headway += (1 + nodes - self.nodes) as f64 * self.multiplier;
@@ -113,15 +134,16 @@ impl Guide for Counting<'_> {
         let memo = &mut *self.memo;
         memo.catch_up(engine);
         let key = memo.keys.len();
-        engine.describe(&mut memo.keys);
+        if memo.by_items {
+            engine.open_items(&mut memo.keys)
+        } else {
+            engine.describe(&mut memo.keys)
+        }
         let work = 300 + 4 * (memo.keys.len() - key) as u64;
         engine.charge(work);
         memo.keying += work;
-        if let Some((count, nodes)) = memo.table.get(&memo.keys[key..]) {
-            reached!("remembered count");
+        if memo.recall(key) {
             memo.keys.truncate(key);
-            memo.headway += nodes * memo.multiplier;
-            memo.add(&count);
             return Plan::Cut;
         }
         // A half is likely to have several parts in its turn.
@@ -132,6 +154,26 @@ impl Guide for Counting<'_> {
         let (factor, &mut Memo { headway, multiplier, .. }) = (halves.is_some().then_some(Count::ONE), memo);
         self.memo.tasks.push(Task { level, key, sum: Count::ZERO, factor, headway, multiplier });
         halves.map_or(Plan::Branch, Plan::Divide)
+    }
+
+    fn branch(&mut self, engine: &mut Engines, Branch { option, ways }: Branch) -> Option<Step> {
+        let memo = &mut *self.memo;
+        if let Some(task) = memo.tasks.last().filter(|_| memo.by_items && ways > 1) {
+            let key = memo.keys.len();
+            memo.keys.extend_from_within(task.key..);
+            self.problem
+                .row(option)
+                .iter()
+                .for_each(|&item| memo.keys[key + item as usize / 64] &= !(1 << (item % 64)));
+            engine.charge(100);
+            let is_known = memo.recall(key);
+            memo.keys.truncate(key);
+            if is_known {
+                reached!("count remembered before the move");
+                return Some(Step { option, ways, side: Side::Without });
+            }
+        }
+        Some(Step::with(option, ways))
     }
 
     fn solution(&mut self, engine: &mut Engines) -> ControlFlow<()> {

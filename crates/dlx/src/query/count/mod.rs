@@ -115,7 +115,7 @@ struct Remembering {
 
 impl Remembering {
     fn new(scope: Scope<'_>, settings: &Settings) -> Result<Self, Error> {
-        let (mut engine, counter) = (Engines::default(), Counter::new(scope.problem, settings));
+        let (mut engine, counter) = (Engines::default(), Counter::new(scope, settings));
         engine.load(scope.problem, settings.engine, None, &settings.tuning)?;
         Ok(Self { engine, counter, done: 0, total: Count::ZERO, entered: false })
     }

@@ -23,21 +23,14 @@ pub(crate) struct Clashes {
 }
 
 impl Clashes {
-    /// Writes the options that conflict with `option`. `columns` are the root's.
+    /// Writes the options that conflict with `option`.
     #[inline(always)]
-    pub fn conflicts<S: Simd>(
-        &self,
-        simd: S,
-        table: &Table,
-        columns: &[u64],
-        option: usize,
-        out: &mut [u64],
-    ) {
+    pub fn conflicts<S: Simd>(&self, simd: S, table: &Table, option: usize, out: &mut [u64]) {
         let w = table.w;
         out.fill(0);
         for (at, (row, exclusive)) in table.rows[option * table.v..].iter().zip(&self.exclusive).enumerate() {
             for item in words::Ones(row & exclusive) {
-                words::apply(simd, out, Op::Or, &columns[(64 * at + item) * w..][..w]);
+                words::apply(simd, out, Op::Or, &table.columns[(64 * at + item) * w..][..w]);
             }
         }
         if !self.lists.is_empty() {

@@ -13,6 +13,9 @@ pub(crate) struct Lanes(pub [u8; 64]);
 /// A count that stands for itself or any larger one.
 pub(crate) const MANY: u8 = u8::MAX;
 
+/// As many vectors of counts as stay in registers.
+pub(crate) const PANEL: usize = 4;
+
 impl Lanes {
     pub const ZERO: Self = Self([0; 64]);
 
@@ -43,7 +46,7 @@ pub(crate) fn blend<S: Simd>(simd: S, bits: u64, yes: u8x64<S>, no: u8x64<S>) ->
     mask8x64::from_bitmask(simd, bits).select(yes, no)
 }
 
-/// Turns rows into the matrix that [`count_all`] and [`count_some`] read. `rows` has `v` words for
+/// Turns rows into the matrix that [`count_all`] and [`Recount`] read. `rows` has `v` words for
 /// each option, and the matrix `v` vectors for each group of eight options: a byte tells which of
 /// the eight have that item.
 #[inline(always)]
@@ -55,6 +58,52 @@ pub(crate) fn transpose<S: Simd>(simd: S, rows: &[u64], v: usize, matrix: &mut [
                 bytes = blend(simd, rows[option * v + at], bytes + (1 << option), bytes);
             }
             vector.set(bytes);
+        }
+    }
+}
+
+/// Turns the matrix into a set of `w` words for each item, `N` words at a time.
+#[inline(always)]
+pub(crate) fn columns<S: Simd, const N: usize>(
+    simd: S,
+    matrix: &[Lanes],
+    (w, v): (usize, usize),
+    columns: &mut [u64],
+) {
+    for (at, columns) in columns.as_chunks_mut::<N>().0.chunks_exact_mut(64 * w / N).take(v).enumerate() {
+        for block in 0..w / N {
+            let mut words = [[[0; 8]; 8]; N];
+            for (word, words) in words.iter_mut().enumerate() {
+                let first = 8 * (N * block + word);
+                let mut groups = [u8x64::splat(simd, 0); 8];
+                (0..8).for_each(|group| groups[group] = matrix[(first + group) * v + at].get(simd));
+                // Three perfect shuffles bring the eight bytes of each item together.
+                for _ in 0..3 {
+                    let halves = groups;
+                    (0..4).for_each(|at| {
+                        (groups[2 * at], groups[2 * at + 1]) = halves[at].interleave(halves[at + 4])
+                    });
+                }
+                (0..8).for_each(|at| u64x8::from_bytes(groups[at]).store_array(&mut words[at]));
+            }
+            for item in 0..64 {
+                columns[item * (w / N) + block] =
+                    std::array::from_fn(|word| u64::from_le(words[word][item / 8][item % 8]));
+            }
+        }
+    }
+}
+
+/// Lists, for each panel and each 64 groups, which of them have an item of that panel.
+#[inline(always)]
+pub(crate) fn survey<S: Simd>(simd: S, matrix: &[Lanes], v: usize, panels: &mut Vec<u64>) {
+    let blocks = (matrix.len() / v).div_ceil(64);
+    panels.resize(v.div_ceil(PANEL) * blocks, 0);
+    for (group, vectors) in matrix.chunks_exact(v).enumerate() {
+        for (panel, vectors) in vectors.chunks(PANEL).enumerate() {
+            let mut any = u8x64::splat(simd, 0);
+            vectors.iter().for_each(|vector| any |= vector.get(simd));
+            panels[panel * blocks + group / 64] |= u64::from(any.simd_eq(0).any_false()) << (group % 64);
         }
     }
 }
@@ -77,65 +126,54 @@ pub(crate) fn count_all<S: Simd>(simd: S, matrix: &[Lanes], set: &[u64], counts:
     }
 }
 
-/// Brings `counts` up to date for the options in `live`: afresh if `counted` is `None`, else by
-/// subtracting those that were counted and are gone. It skips the groups that hold none of the
-/// options to add or subtract, and returns how many groups it read.
-#[inline(always)]
-pub(crate) fn count_some<S: Simd>(
-    simd: S,
-    matrix: &[Lanes],
-    live: &[u64],
-    counted: Option<&[u64]>,
-    counts: &mut [Lanes],
-) -> u32 {
-    let job = Recount { simd, matrix, live, counted, v: counts.len() };
-    // As many vectors at a time as stay in registers.
-    let (fours, rest) = counts.as_chunks_mut::<4>();
-    let mut groups = 0;
-    for (at, four) in fours.iter_mut().enumerate() {
-        groups = job.panel::<4>(4 * at, four);
-    }
-    let first = job.v - rest.len();
-    match rest.len() {
-        1 => job.panel::<1>(first, rest),
-        2 => job.panel::<2>(first, rest),
-        3 => job.panel::<3>(first, rest),
-        _ => groups,
-    }
-}
-
-struct Recount<'a, S> {
-    simd: S,
-    matrix: &'a [Lanes],
-    live: &'a [u64],
-    counted: Option<&'a [u64]>,
-    v: usize,
+/// Bringing counts up to date for the options in `live`: afresh if `counted` is `None`, else by
+/// subtracting those that were counted and are gone.
+pub(crate) struct Recount<'a, S> {
+    pub simd: S,
+    pub matrix: &'a [Lanes],
+    /// What [`survey`] says of the matrix, or nothing.
+    pub panels: &'a [u64],
+    pub live: &'a [u64],
+    pub counted: Option<&'a [u64]>,
 }
 
 impl<S: Simd> Recount<'_, S> {
-    /// Recounts the `N` vectors from number `first` on.
+    /// Recounts one panel. It skips the groups that have nothing to add or subtract there, and returns how many
+    /// vectors it read.
     #[inline(always)]
-    fn panel<const N: usize>(&self, first: usize, counts: &mut [Lanes]) -> u32 {
-        let simd = self.simd;
+    pub fn panel(&self, panel: usize, counts: &mut [Lanes]) -> usize {
+        match counts.len() - PANEL * panel {
+            1 => self.vectors::<1>(panel, counts),
+            2 => self.vectors::<2>(panel, counts),
+            3 => self.vectors::<3>(panel, counts),
+            _ => self.vectors::<PANEL>(panel, counts),
+        }
+    }
+
+    #[inline(always)]
+    fn vectors<const N: usize>(&self, panel: usize, counts: &mut [Lanes]) -> usize {
+        let (simd, v, blocks) = (self.simd, counts.len(), self.live.len().div_ceil(8));
         let mut sums = [u8x64::splat(simd, 0); N];
         let mut read = 0;
-        for block in 0..self.live.len().div_ceil(8) {
+        for block in 0..blocks {
             let groups = self.groups(block);
-            let nonempty = groups.simd_ne(0).to_bitmask();
-            read += nonempty.count_ones();
+            let inhabited = if v > PANEL { self.panels[panel * blocks + block] } else { u64::MAX };
+            let nonempty = groups.simd_ne(0).to_bitmask() & inhabited;
+            read += nonempty.count_ones() as usize;
             let groups = groups.to_array();
             for at in Ones(nonempty) {
                 let group = u8x64::splat(simd, groups[at % 64]);
-                let vectors = &self.matrix[(64 * block + at) * self.v + first..][..N];
+                let vectors = &self.matrix[(64 * block + at) * v + PANEL * panel..][..N];
                 for at in 0..N {
                     sums[at] = sums[at].saturating_add((vectors[at].get(simd) & group).count_ones());
                 }
             }
         }
+        let counts = &mut counts[PANEL * panel..][..N];
         for at in 0..N {
             counts[at].set(if self.counted.is_some() { counts[at].get(simd) - sums[at] } else { sums[at] });
         }
-        read
+        read * (N + 1)
     }
 
     /// The options to add or subtract among the 512 of this block, a byte for each group.

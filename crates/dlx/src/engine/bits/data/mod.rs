@@ -3,9 +3,10 @@
 //! | file | holds |
 //! | --- | --- |
 //! | `words`, `lanes` | sets as words, and a byte for each item as vectors |
-//! | `table`, `clashes` | the rows of a frame, and the secondary items of the root |
+//! | `squeeze` | the renumbering of a set |
+//! | `table`, `clashes` | the rows and columns of a frame, and the secondary items of the root |
 //! | `node` | the state of one node, and the stack of them |
-//! | `frame`, `root` | a table with its sets and its stack, made from its parent or from the problem |
+//! | `frame`, `root` | a table with its conflict sets and its stack, made from its parent or from the problem |
 //! | `view` | a frame as the search and the leaf kernels use it |
 
 pub(crate) mod clashes;
@@ -13,6 +14,7 @@ pub(crate) mod frame;
 pub(crate) mod lanes;
 pub(crate) mod node;
 pub(crate) mod root;
+pub(crate) mod squeeze;
 pub(crate) mod table;
 pub(crate) mod view;
 pub(crate) mod words;

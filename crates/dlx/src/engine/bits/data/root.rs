@@ -4,10 +4,10 @@ use fearless_simd::Simd;
 use foldhash::HashSet;
 
 use super::clashes::Clashes;
-use super::frame::{Frame, Sets};
+use super::frame::Frame;
 use super::lanes::{Lanes, MANY, lane_mut};
 use super::table::Table;
-use super::words::{self, Op};
+use super::words;
 use crate::problem::{Item, Problem};
 use crate::tuning::Tuning;
 
@@ -65,7 +65,7 @@ pub(crate) fn load<S: Simd>(
     clashes: &mut Clashes,
     places: &mut Vec<u32>,
 ) {
-    let Frame { table, sets, stack } = frame;
+    let Frame { table, conflicts, stack } = frame;
     // Secondary items have the bounds 0 and 1. Most problems have none, and load faster.
     clashes.in_columns = problem.items.iter().fold(true, |all, item| all & (item.lo == 1) & (item.hi == 1));
     let primary = number_items(problem, clashes.in_columns, places);
@@ -73,16 +73,11 @@ pub(crate) fn load<S: Simd>(
     order.clone_into(&mut table.options);
     table.items.clear();
     table.items.extend(0..primary as u32);
-    sets.reset(table, tuning);
-
     let (w, v) = (table.w, table.v);
-    scatter(problem, table, &mut sets.words, places);
-    sets.tags.iter_mut().zip(&table.items).for_each(|(tag, &item)| *tag = item);
+    fill_rows(problem, table, places);
+    table.transpose(simd);
+    conflicts.reset(table, tuning);
     clashes.load(problem, table, places);
-
-    if clashes.in_columns && w <= 8 && problem.entry_count() <= 5 * order.len() {
-        unite_all(simd, problem, table, sets);
-    }
 
     stack.reset(table);
     let top = stack.node(table.sizes(), 0);
@@ -92,7 +87,7 @@ pub(crate) fn load<S: Simd>(
     top.counts.fill(Lanes([MANY; 64]));
     clashes.exclusive.clear();
     clashes.exclusive.resize(v, 0);
-    table.multiple = false;
+    (table.multiple, table.saturates) = (false, true);
     if clashes.in_columns {
         words::fill(top.open, primary);
         return words::fill(&mut clashes.exclusive, primary);
@@ -105,7 +100,7 @@ pub(crate) fn load<S: Simd>(
         table.multiple |= item.hi > 1;
         if item.hi == 1 {
             words::insert(&mut clashes.exclusive, at);
-        } else if item.hi < words::size(simd, &sets.words[at * w..][..w]) {
+        } else if item.hi < words::size(simd, &table.columns[at * w..][..w]) {
             words::insert(&mut table.bounded, at);
             *lane_mut(top.room, at) = item.hi as u8;
         }
@@ -129,51 +124,17 @@ fn number_items(problem: &Problem, all_primary: bool, places: &mut Vec<u32>) -> 
     primary
 }
 
-/// Enters each option in the rows, the matrix and the columns.
 #[inline(always)]
-fn scatter(problem: &Problem, table: &mut Table, columns: &mut [u64], places: &[u32]) {
-    let (w, v, primary) = (table.w, table.v, table.items.len());
-    let (rows, matrix) = (&mut table.rows[..table.options.len() * v], &mut table.matrix[..8 * w * v]);
-    let columns = &mut columns[..primary * w];
+fn fill_rows(problem: &Problem, table: &mut Table, places: &[u32]) {
+    let primary = table.items.len();
+    let rows = &mut table.rows[..table.options.len() * table.v];
     rows.fill(0);
-    matrix.fill(Lanes::ZERO);
-    columns.fill(0);
-    for (at, &option) in table.options.iter().enumerate() {
-        let (row, group) = (&mut rows[at * v..][..v], &mut matrix[at / 8 * v..][..v]);
-        let mut enter = |item: usize| {
-            words::insert(row, item);
-            *lane_mut(group, item) |= 1 << (at % 8);
-            columns[item * w + at / 64] |= 1 << (at % 64);
-        };
+    for (row, &option) in rows.chunks_exact_mut(table.v).zip(&table.options) {
         if primary == places.len() {
-            problem.row(option).iter().for_each(|&item| enter(item as usize));
+            problem.row(option).iter().for_each(|&item| words::insert(row, item as usize));
         } else {
             let items = problem.row(option).iter().map(|&item| places[item as usize] as usize);
-            items.filter(|&item| item < primary).for_each(enter);
+            items.filter(|&item| item < primary).for_each(|item| words::insert(row, item));
         }
-    }
-}
-
-/// Makes every conflict set at once. For short options in a narrow frame that costs less than the
-/// mispredicted branches of making them one by one.
-#[inline(always)]
-fn unite_all<S: Simd>(simd: S, problem: &Problem, table: &Table, sets: &mut Sets) {
-    #[inline(always)]
-    fn with_width<S: Simd, const W: usize>(simd: S, problem: &Problem, table: &Table, sets: &mut Sets) {
-        let (columns, conflicts) = sets.words.as_chunks_mut::<W>().0.split_at_mut(64 * table.v);
-        for (at, &option) in table.options.iter().enumerate() {
-            let mut union = [0; W];
-            for &item in problem.row(option) {
-                words::apply(simd, &mut union, Op::Or, &columns[item as usize]);
-            }
-            conflicts[at] = union;
-            sets.tags[64 * table.v + at] = at as u32;
-        }
-    }
-    match table.w {
-        1 => with_width::<S, 1>(simd, problem, table, sets),
-        2 => with_width::<S, 2>(simd, problem, table, sets),
-        4 => with_width::<S, 4>(simd, problem, table, sets),
-        _ => with_width::<S, 8>(simd, problem, table, sets),
     }
 }

@@ -1,9 +1,10 @@
-//! The rows of a frame.
+//! The rows and columns of a frame.
 
 use fearless_simd::Simd;
 
-use super::lanes::{self, Lanes};
-use super::words::{self, Squeeze};
+use super::lanes::{self, Lanes, PANEL};
+use super::squeeze::{BLOCK, Squeeze};
+use super::words::{self, Ones, Op};
 
 /// How many words a frame's sets take.
 #[derive(Clone, Copy)]
@@ -28,13 +29,17 @@ pub(crate) struct Table {
     pub rows: Vec<u64>,
     /// The same, laid out for counting: see [`lanes::transpose`].
     pub matrix: Vec<Lanes>,
+    /// The set of options of each item; and, if the last vector has room for another item, the set of all.
+    pub columns: Vec<u64>,
+    /// With several [`PANEL`]s: for each, the groups of the matrix that have anything in it.
+    pub panels: Vec<u64>,
     /// Whether some item has a multiplicity, so that nodes keep `need` and `room`.
     pub multiple: bool,
+    /// Whether a node can have a count of [`MANY`](lanes::MANY), from which nothing can be subtracted.
+    pub saturates: bool,
     /// The items that take more than one option, but not all of theirs.
     pub bounded: Vec<u64>,
-    /// The parent frame's number for each item and each option, and the way back for whole sets.
-    pub parent_items: Vec<u32>,
-    pub parent_options: Vec<u32>,
+    /// The way from the parent frame's options, and from its items.
     pub squeeze: Squeeze,
     pub item_squeeze: Squeeze,
 }
@@ -45,22 +50,75 @@ impl Table {
         Sizes { w: self.w, v: self.v }
     }
 
-    /// Sets the sizes, and makes room for the rows and the matrix.
+    #[inline(always)]
+    pub fn row(&self, option: usize) -> &[u64] {
+        &self.rows[option * self.v..][..self.v]
+    }
+
+    /// Writes the options that have any of these items.
+    #[inline(always)]
+    pub fn unite_columns<S: Simd>(&self, simd: S, items: &[u64], out: &mut [u64]) {
+        #[inline(always)]
+        fn by<S: Simd, const N: usize>(simd: S, columns: &[u64], items: &[u64], out: &mut [u64]) {
+            let (columns, out) = (columns.as_chunks::<N>().0, out.as_chunks_mut::<N>().0);
+            for block in 0..out.len() {
+                let mut union = [0; N];
+                for (at, &word) in items.iter().enumerate() {
+                    for bit in Ones(word) {
+                        words::apply(simd, &mut union, Op::Or, &columns[(64 * at + bit) * out.len() + block]);
+                    }
+                }
+                out[block] = union;
+            }
+        }
+        match self.w {
+            1 => by::<S, 1>(simd, &self.columns, items, out),
+            2 => by::<S, 2>(simd, &self.columns, items, out),
+            4 => by::<S, 4>(simd, &self.columns, items, out),
+            8 => by::<S, 8>(simd, &self.columns, items, out),
+            16 => by::<S, 16>(simd, &self.columns, items, out),
+            w => {
+                out.fill(0);
+                for item in words::members(items) {
+                    words::apply(simd, out, Op::Or, &self.columns[item * w..]);
+                }
+            }
+        }
+    }
+
+    /// Sets the sizes, and makes room for the rows, the matrix and the columns.
     pub fn resize(&mut self, options: usize, items: usize) {
         (self.w, self.v) = (words::width(options), items.div_ceil(64).max(1));
-        grow(&mut self.rows, 64 * self.w * self.v, 0);
+        grow(&mut self.rows, 64 * self.w * self.v + BLOCK, 0);
+        grow(&mut self.columns, 64 * self.v * self.w, 0);
         grow(&mut self.matrix, 8 * self.w * self.v, Lanes::ZERO);
         self.bounded.clear();
         self.bounded.resize(self.v, 0);
     }
 
-    /// Fills the matrix from the rows. What lies past the last option is never live, so it may be stale.
+    /// Fills the matrix and the columns from the rows.
     #[inline(always)]
     pub fn transpose<S: Simd>(&mut self, simd: S) {
-        let rows = &self.rows[..self.options.len().next_multiple_of(8) * self.v];
-        match self.v {
-            1 => lanes::transpose(simd, rows, 1, &mut self.matrix),
-            v => lanes::transpose(simd, rows, v, &mut self.matrix),
+        let (Sizes { w, v }, options, items) = (self.sizes(), self.options.len(), self.items.len());
+        let groups = options.div_ceil(8);
+        self.rows[options * v..8 * groups * v].fill(0);
+        match v {
+            1 => lanes::transpose(simd, &self.rows[..8 * groups], 1, &mut self.matrix),
+            v => lanes::transpose(simd, &self.rows[..8 * groups * v], v, &mut self.matrix),
+        }
+        self.matrix[groups * v..8 * w * v].fill(Lanes::ZERO);
+        match w {
+            1 => lanes::columns::<S, 1>(simd, &self.matrix, (1, v), &mut self.columns),
+            2 => lanes::columns::<S, 2>(simd, &self.matrix, (2, v), &mut self.columns),
+            4 => lanes::columns::<S, 4>(simd, &self.matrix, (4, v), &mut self.columns),
+            w => lanes::columns::<S, 8>(simd, &self.matrix, (w, v), &mut self.columns),
+        }
+        if items < 64 * v {
+            words::fill(&mut self.columns[items * w..][..w], options);
+        }
+        self.panels.clear();
+        if v > PANEL {
+            lanes::survey(simd, &self.matrix[..8 * w * v], v, &mut self.panels);
         }
     }
 }

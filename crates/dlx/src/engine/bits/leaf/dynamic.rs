@@ -6,16 +6,19 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
 
 use super::found::{Found, Task};
-use crate::engine::bits::data::frame::{Set, Sets};
-use crate::engine::bits::data::table::Sizes;
-use crate::engine::bits::data::view::View;
-use crate::engine::bits::data::words;
+use crate::engine::bits::data::frame::Conflicts;
+use crate::engine::bits::data::lanes::{Lanes, blend};
+use crate::engine::bits::data::node::Node;
+use crate::engine::bits::data::table::{Sizes, grow};
+use crate::engine::bits::data::view::{Style, View};
+use crate::engine::bits::data::words::{self, Ones, Op};
 
 const BATCH: usize = 16;
 const STACK: usize = 256;
 /// A node's key is its best item's rough count, shifted over the item's number. Unless the move is
-/// forced, the rank of the item's priority stands above both.
+/// forced, the count may be scaled by the item's failures, and the rank of its priority stands above both.
 const ITEM_BITS: u32 = 8;
+const RANK_SHIFT: u32 = 24;
 const NO_ITEM: u32 = u32::MAX;
 
 /// 32 options of each of 16 items.
@@ -30,6 +33,8 @@ pub(crate) struct Tiles {
     tiles: Vec<Tile>,
     /// For each 16 items, what their priorities add to their keys. Empty if none has one.
     ranks: Vec<Tile>,
+    /// The same for what their counts are multiplied by. Empty unless the style is eager.
+    scales: Vec<Tile>,
 }
 
 impl Tiles {
@@ -53,6 +58,18 @@ struct Halves<const W: usize, const V: usize> {
     open: [[u16; 4]; V],
 }
 
+impl<const W: usize, const V: usize> Halves<W, V> {
+    #[inline(always)]
+    fn of(node: &OpenNode<W, V>) -> Self {
+        Self {
+            live: node.live.map(|word| [word as u32, (word >> 32) as u32]),
+            open: node
+                .open
+                .map(|word| [word as u16, (word >> 16) as u16, (word >> 32) as u16, (word >> 48) as u16]),
+        }
+    }
+}
+
 /// The working memory of this kernel.
 struct Workspace<const W: usize, const V: usize> {
     stack: [OpenNode<W, V>; STACK],
@@ -64,6 +81,8 @@ struct Workspace<const W: usize, const V: usize> {
     children: [OpenNode<W, V>; BATCH],
     halves: [Halves<W, V>; BATCH],
     best: [Tile; BATCH],
+    /// With multiplicities: for each node so far, how many options each item has got since the top.
+    taken: Vec<[Lanes; V]>,
 }
 
 impl<const W: usize, const V: usize> Workspace<W, V> {
@@ -77,6 +96,7 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
             children: [blank; BATCH],
             halves: [Halves { live: [[0; 2]; W], open: [[0; 4]; V] }; BATCH],
             best: [Tile([0; 16]); BATCH],
+            taken: vec![[Lanes::ZERO; V]],
         }
     }
 }
@@ -99,7 +119,7 @@ pub(crate) struct Dynamic {
 
 impl Dynamic {
     /// Searches a subtree, and tells whether it finished.
-    /// Every primary item of the frame must be an exact one.
+    /// Unless every item is an exact one, the frame must have room for another item.
     #[inline(always)]
     pub fn search<S: Simd, const W: usize, const V: usize>(
         &mut self,
@@ -127,7 +147,7 @@ impl Dynamic {
     fn compiled<S: Simd, const W: usize, const V: usize>(
         &mut self,
         mut view: View<'_, S, 0, 0>,
-        Task { live, open, item, most_nodes, .. }: Task<'_>,
+        task: Task<'_>,
         tiles: &mut Tiles,
         found: &mut Found,
     ) -> bool {
@@ -135,14 +155,14 @@ impl Dynamic {
             self.spaces[W.ilog2() as usize][V - 1].get_or_insert_with(|| Box::new(Workspace::<W, V>::new()));
         let space: &mut Workspace<W, V> = space.downcast_mut().expect("each shape has a place of its own");
         space.stack[0] = OpenNode {
-            live: std::array::from_fn(|at| live[at]),
-            open: std::array::from_fn(|at| open[at]),
-            key: item as u32,
+            live: std::array::from_fn(|at| task.node.live[at]),
+            open: std::array::from_fn(|at| task.node.open[at]),
+            key: task.item as u32,
             node: 0,
         };
         view.simd.vectorize(
             #[inline(always)]
-            || view.reshaped::<W, V>().run_batches(tiles, space, found, most_nodes),
+            || view.reshaped::<W, V>().run_batches(tiles, space, found, task),
         )
     }
 }
@@ -154,7 +174,7 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
         tiles: &mut Tiles,
         space: &mut Workspace<W, V>,
         found: &mut Found,
-        most_nodes: usize,
+        Task { node: top, exact, most_nodes, .. }: Task<'_>,
     ) -> bool {
         if tiles.tiles.is_empty() {
             self.lay_tiles(tiles);
@@ -166,15 +186,21 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
         while space.height > 0 && nodes + BATCH <= most_nodes && space.height + BATCH <= STACK {
             // A tall stack takes smaller batches, which brings the search back towards depth-first.
             let batch = space.height.min(if space.height < STACK / 2 { BATCH } else { 2 });
-            if !space.pick_options(self.simd, batch, self.sets) {
+            if !space.pick_options(self.simd, batch, &self.table.columns, &self.conflicts.tags) {
                 for at in 0..batch {
-                    self.set(Set::Conflicts(space.options[at] as usize));
+                    self.conflicts(space.options[at] as usize);
                 }
             }
             let (trail, leaves) = found.room(nodes);
-            space.make_children(batch, self.sets, &self.table.rows, trail);
+            space.make_children(batch, self.conflicts, &self.table.rows, trail);
+            if self.table.multiple {
+                self.tally(space, top, &trail[..batch], nodes);
+            }
             let keys = space.keys(self.simd, batch, tiles);
             found.count += space.push_children(batch, &keys, nodes, leaves);
+            if !exact {
+                space.push_extras(batch, &keys, nodes, self.table.items.len());
+            }
             nodes += batch;
             // One node speaks for its batch in the record of failures.
             if let Some(&item) = self.table.items.get(keys[0] as u8 as usize) {
@@ -182,24 +208,59 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
                     (batch * usize::from(keys[0] >> ITEM_BITS == 0)) as f32;
             }
         }
+        let surcharge = if exact { 0 } else { 20 } + 2 * tiles.scales.len() as u64;
         self.record.meter.nodes += nodes as u64 - 1;
-        self.record.meter.work += 200 + nodes as u64 * node_work(W, self.table.items.len());
+        self.record.meter.work += 200 + nodes as u64 * (node_work(W, self.table.items.len()) + surcharge);
         space.height == 0
     }
 
+    /// Mends the children of a batch for multiplicities: an item stays open until it has what it needs, and loses
+    /// its options once it has no more room.
     #[inline(always)]
-    fn lay_tiles(&mut self, Tiles { tiles, ranks }: &mut Tiles) {
+    fn tally(&self, space: &mut Workspace<W, V>, top: &Node<'_>, links: &[u32], first_node: usize) {
+        reached!("multiplicities in a leaf kernel");
+        let simd = self.simd;
+        grow(&mut space.taken, first_node + BATCH, [Lanes::ZERO; V]);
+        for (at, &link) in links.iter().enumerate().take(BATCH) {
+            let ((parent, option), child) = (Found::unlink(link), &mut space.children[at]);
+            for (vector, &row) in self.table.rows[option * V..][..V].iter().enumerate() {
+                let taken = space.taken[parent][vector].get(simd);
+                let taken = blend(simd, row, taken.saturating_add(1), taken);
+                space.taken[first_node + at][vector].set(taken);
+                child.open[vector] = taken.simd_lt(top.need[vector].get(simd)).to_bitmask();
+                let full = taken.simd_eq(top.room[vector].get(simd)).to_bitmask();
+                for item in Ones(full & row & self.table.bounded[vector]) {
+                    words::apply(simd, &mut child.live, Op::AndNot, self.column(64 * vector + item));
+                }
+            }
+            space.halves[at] = Halves::of(child);
+        }
+    }
+
+    #[inline(always)]
+    fn lay_tiles(&mut self, Tiles { tiles, ranks, scales }: &mut Tiles) {
         let items = self.table.items.len();
         self.record.meter.work += (items * (30 + 4 * W)) as u64;
         tiles.resize(items.div_ceil(16) * 2 * W, Tile([0; 16]));
         ranks.clear();
         ranks.resize(if self.record.ranks.is_empty() { 0 } else { items.div_ceil(16) }, Tile([0; 16]));
+        scales.clear();
+        if self.record.style == Style::Eager {
+            reached!("weights in a leaf kernel");
+            let mut all = [0; V];
+            words::fill(&mut all, items);
+            let weight = self.weighing(&all);
+            scales.resize(items.div_ceil(16), Tile([0; 16]));
+            (0..items).for_each(|item| {
+                scales[item / 16].0[item % 16] = 1 + (255.0 / weight(self.failures(item))) as u32
+            });
+        }
         for item in 0..items {
             if let Some(ranks) = ranks.get_mut(item / 16) {
                 reached!("priorities in a leaf kernel");
-                ranks.0[item % 16] = u32::from(self.rank(item)) << (2 * ITEM_BITS);
+                ranks.0[item % 16] = u32::from(self.rank(item)) << RANK_SHIFT;
             }
-            let (column, tiles) = (self.set(Set::Column(item)), &mut tiles[item / 16 * 2 * W..][..2 * W]);
+            let (column, tiles) = (self.column(item), &mut tiles[item / 16 * 2 * W..][..2 * W]);
             for (half, tile) in tiles.iter_mut().enumerate() {
                 tile.0[item % 16] = (column[half / 2] >> (half % 2 * 32)) as u32;
             }
@@ -212,8 +273,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
 impl<const W: usize, const V: usize> Workspace<W, V> {
     /// Finds the next option of each node of the batch. Tells whether all their conflicts are at hand.
     #[inline(always)]
-    fn pick_options<S: Simd>(&mut self, simd: S, batch: usize, sets: &Sets) -> bool {
-        let (columns, tags) = (&sets.words.as_chunks::<W>().0[..64 * V], &sets.tags[64 * V..][..64 * W]);
+    fn pick_options<S: Simd>(&mut self, simd: S, batch: usize, columns: &[u64], tags: &[u32]) -> bool {
+        let (columns, tags) = (&columns.as_chunks::<W>().0[..64 * V], &tags[..64 * W]);
         let mut missing = 0;
         for at in 0..batch.min(BATCH) {
             let parent = &self.stack[(self.height - batch + at) % STACK];
@@ -231,9 +292,9 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
 
     /// Makes the child with that option, and keeps the parent if it has another.
     #[inline(always)]
-    fn make_children(&mut self, batch: usize, sets: &Sets, rows: &[u64], trail: &mut [u32; BATCH]) {
+    fn make_children(&mut self, batch: usize, conflicts: &Conflicts, rows: &[u64], trail: &mut [u32; BATCH]) {
         let (conflicts, rows) =
-            (&sets.words.as_chunks::<W>().0[64 * V..][..64 * W], &rows.as_chunks::<V>().0[..64 * W]);
+            (&conflicts.words.as_chunks::<W>().0[..64 * W], &rows.as_chunks::<V>().0[..64 * W]);
         let base = self.height - batch;
         let mut height = base;
         for at in 0..batch.min(BATCH) {
@@ -260,7 +321,12 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
 
     /// For each child, the key of the open item with the fewest live options, or [`NO_ITEM`].
     #[inline(always)]
-    fn keys<S: Simd>(&mut self, simd: S, batch: usize, Tiles { tiles, ranks }: &Tiles) -> [u32; BATCH] {
+    fn keys<S: Simd>(
+        &mut self,
+        simd: S,
+        batch: usize,
+        Tiles { tiles, ranks, scales }: &Tiles,
+    ) -> [u32; BATCH] {
         for at in 0..batch.min(BATCH) {
             let Halves { live, open } = &self.halves[at];
             let mut items = u32x16::from_fn(simd, |lane| lane as u32);
@@ -270,6 +336,12 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
                 let is_open = mask32x16::from_bitmask(simd, open.as_flattened()[group].into());
                 let counts = counts(simd, &groups[group], live);
                 let mut keys = counts << ITEM_BITS | items;
+                if let Some(scales) = scales.get(group) {
+                    keys = counts.simd_gt(1).select(
+                        (counts * u32x16::load_array_ref(simd, &scales.0)) << ITEM_BITS | items,
+                        keys,
+                    );
+                }
                 if let Some(ranks) = ranks.get(group) {
                     keys = counts.simd_gt(1).select(keys | u32x16::load_array_ref(simd, &ranks.0), keys);
                 }
@@ -311,6 +383,19 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
         }
         self.height = height;
         solved
+    }
+
+    /// Pushes the solutions that can take further options. They branch on the column of all options, which has this number.
+    #[inline(always)]
+    fn push_extras(&mut self, batch: usize, keys: &[u32; BATCH], first_node: usize, all: usize) {
+        for at in 0..batch.min(BATCH) {
+            if keys[at] == NO_ITEM && !words::is_empty(&self.children[at].live) {
+                reached!("extras in a leaf kernel");
+                self.stack[self.height % STACK] =
+                    OpenNode { key: all as u32, node: (first_node + at) as u32, ..self.children[at] };
+                self.height += 1;
+            }
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use fearless_simd::Simd;
 
 use super::found::{Found, Task};
 use super::order::{ITEMS, Order};
+use crate::engine::bits::data::node::Node;
 use crate::engine::bits::data::view::View;
 use crate::engine::bits::data::words::Ones;
 
@@ -67,7 +68,7 @@ impl<const W: usize> Workspace<W> {
         &mut self,
         view: &mut View<'_, S, W, 1>,
         order: &mut Order,
-        Task { live, open, most_nodes, listing, .. }: Task<'_>,
+        Task { node: Node { live, open, .. }, most_nodes, listing, .. }: Task<'_>,
         found: &mut Found,
     ) -> Option<u64> {
         order.plan(view);
@@ -79,7 +80,7 @@ impl<const W: usize> Workspace<W> {
         self.stack.push(top);
         reached!("fixed kernel");
         found.start();
-        let (conflicts, mut nodes) = (&view.sets.words.as_chunks().0[ITEMS..], 1);
+        let (conflicts, mut nodes) = (view.conflicts.words.as_chunks().0, 1);
         while !self.stack.is_empty() && nodes + BATCH <= most_nodes {
             nodes += match listing {
                 true => self.advance::<true>(order, conflicts, found, nodes),

@@ -1,5 +1,6 @@
 //! The task of a leaf kernel, and its solutions, which wait here until it is known to have finished.
 
+use crate::engine::bits::data::node::Node;
 use crate::engine::bits::data::table::{Table, grow};
 use crate::engine::bits::data::view::Record;
 use crate::engine::sink::Sink;
@@ -10,9 +11,10 @@ pub(crate) const MOST_NODES: usize = 1 << 16;
 /// What a leaf kernel is asked to search.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
-    /// The live options and the open items of a settled node.
-    pub live: &'a [u64],
-    pub open: &'a [u64],
+    /// A settled node with open items.
+    pub node: &'a Node<'a>,
+    /// Whether every item is covered exactly once.
+    pub exact: bool,
     /// The best item to branch on there.
     pub item: usize,
     pub most_nodes: usize,
@@ -43,6 +45,11 @@ impl Found {
         parent << 16 | option as u32
     }
 
+    #[inline(always)]
+    pub fn unlink(link: u32) -> (usize, usize) {
+        ((link >> 16) as usize, usize::from(link as u16))
+    }
+
     /// Where to write the links of a batch of nodes, and those of them that are solutions.
     #[inline(always)]
     pub fn room<const BATCH: usize>(&mut self, first_node: usize) -> (&mut [u32; BATCH], &mut [u16; BATCH]) {
@@ -63,8 +70,9 @@ impl Found {
             record.chosen.truncate(above);
             let mut node = usize::from(leaf);
             while node != 0 {
-                record.chosen.push(table.options[usize::from(self.trail[node] as u16)]);
-                node = (self.trail[node] >> 16) as usize;
+                let option;
+                (node, option) = Self::unlink(self.trail[node]);
+                record.chosen.push(table.options[option]);
             }
             if sink.take(&record.chosen, &mut record.meter.work).is_break() {
                 return;

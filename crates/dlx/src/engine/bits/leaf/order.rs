@@ -2,7 +2,6 @@
 
 use fearless_simd::Simd;
 
-use crate::engine::bits::data::frame::Set;
 use crate::engine::bits::data::table::Sizes;
 use crate::engine::bits::data::view::View;
 use crate::engine::bits::data::words::{self, Ones, Op};
@@ -58,18 +57,18 @@ impl Order {
         for place in 0..items {
             let (mut next, mut least) = (0, (u8::MAX, f32::INFINITY));
             for item in Ones(left[0]) {
-                let expected: f32 = words::members(view.set(Set::Column(item))).map(|at| chances[at]).sum();
+                let expected: f32 = words::members(view.column(item)).map(|at| chances[at]).sum();
                 if (view.rank(item), expected) < least {
                     (next, least) = (item, (view.rank(item), expected));
                 }
             }
             words::remove(&mut left, next);
             self.places[next] = place as u8;
-            self.columns.extend_from_slice(view.set(Set::Column(next)));
+            self.columns.extend_from_slice(view.column(next));
             let column = &self.columns[place * W..][..W];
             let share = 1.0 / words::size(simd, column).max(1) as f32;
             for (option, chance) in chances[..options].iter_mut().enumerate() {
-                let spared = words::size_of(simd, column, Op::AndNot, view.set(Set::Conflicts(option)));
+                let spared = words::size_of(simd, column, Op::AndNot, view.conflicts(option));
                 *chance *= spared as f32 * share;
             }
         }

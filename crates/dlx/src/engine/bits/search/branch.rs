@@ -4,15 +4,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use crate::engine::bits::data::frame::Set;
 use crate::engine::bits::data::lanes::{MANY, blend, lane};
 use crate::engine::bits::data::node::Node;
 use crate::engine::bits::data::table::Sizes;
 use crate::engine::bits::data::view::View;
 use crate::engine::bits::data::words::{self, Ones, Op};
-
-/// An item that fails this many times as often as the average one counts as having half its ways.
-const NOTORIOUS: f32 = 5.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Rule {
@@ -21,16 +17,16 @@ pub(crate) enum Rule {
     /// Of those with the fewest ways, the one that has failed most.
     TieBreak,
     /// An item that fails far more than the others goes first even with more ways. Where failures are
-    /// spread evenly, as in tilings, that leaves the plain choice, which is hard to beat there.
+    /// spread evenly, as in tilings, that leaves the plain choice.
     Weighted,
 }
 
 impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
     /// The number of branches on an open item of a settled node.
     #[inline(always)]
-    pub fn ways(&mut self, node: &Node<'_>, item: usize) -> u32 {
+    pub fn ways(&self, node: &Node<'_>, item: usize) -> u32 {
         let count = match lane(node.counts, item) {
-            MANY => words::size_of(self.simd, node.live, Op::And, self.set(Set::Column(item))),
+            MANY => words::size_of(self.simd, node.live, Op::And, self.column(item)),
             count => count.into(),
         };
         count + 1 - if self.table.multiple { lane(node.need, item).into() } else { 1 }
@@ -47,11 +43,6 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             }
         }
         self.best_scoring(node, rule == Rule::Weighted)
-    }
-
-    #[inline(always)]
-    fn failures(&self, item: usize) -> f32 {
-        self.record.failures[self.table.items[item] as usize]
     }
 
     #[inline(always)]
@@ -91,20 +82,18 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
     /// Of the open items with the first priority, the first with the least `ways / weight`.
     #[inline(always)]
     fn best_scoring(&mut self, node: &Node<'_>, weighted: bool) -> usize {
-        let (mut total, mut items) = (0.0, 0_u32);
-        for item in words::members(node.open) {
-            (total, items) = (total + self.failures(item), items + 1);
-        }
-        self.record.meter.work += 10 * u64::from(items);
-        let scale = if weighted { items as f32 / (NOTORIOUS * total) } else { 0.0 };
-        let (mut best, mut least) = (0, (u8::MAX, f32::INFINITY));
-        for item in words::members(node.open) {
-            let notoriety = scale * self.failures(item);
-            let score = (self.rank(item), self.ways(node, item) as f32 / (1.0 + notoriety * notoriety));
-            if score < least {
-                (best, least) = (item, score);
+        let weight = self.weighing(node.open);
+        self.record.meter.work += 10 * u64::from(node.open.iter().map(|word| word.count_ones()).sum::<u32>());
+        // The rank, then the score, whose bits order as it does, then the item.
+        let mut least = u64::MAX;
+        for (at, &open) in node.open.iter().enumerate() {
+            for item in Ones(open).map(|bit| 64 * at + bit) {
+                let score =
+                    self.ways(node, item) as f32 / if weighted { weight(self.failures(item)) } else { 1.0 };
+                least = least
+                    .min(u64::from(self.rank(item)) << 56 | u64::from(score.to_bits()) << 24 | item as u64);
             }
         }
-        best
+        least as usize % (1 << 24)
     }
 }

@@ -4,4 +4,5 @@ pub(crate) mod branch;
 pub(crate) mod policy;
 mod propagate;
 mod prune;
+pub(crate) mod style;
 pub(crate) mod subtree;

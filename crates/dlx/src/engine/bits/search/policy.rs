@@ -4,6 +4,7 @@
 
 use super::branch::Rule;
 use crate::engine::bits::data::table::Sizes;
+use crate::engine::bits::data::view::Style;
 use crate::engine::bits::data::words;
 use crate::engine::bits::leaf::{Kernel, MOST_NODES, dynamic, order};
 use crate::tuning::Tuning;
@@ -26,7 +27,7 @@ impl SizeClass {
 }
 
 /// The expected work of a subtree, for each size class.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Expectations(Vec<u32>);
 
 impl Expectations {
@@ -60,8 +61,10 @@ pub(crate) struct Outlook<'a> {
     pub live: usize,
     pub items: usize,
     pub sizes: Sizes,
-    /// Whether the problem and the query allow the leaf kernels.
+    /// Whether the frame and the query allow the leaf kernels.
     pub may_batch: bool,
+    /// Whether every item is covered exactly once, as the fixed kernel needs.
+    pub exact: bool,
     /// The frame's numbers of items and options, and the work expected of a subtree with so many.
     pub frame_items: usize,
     pub frame_options: usize,
@@ -86,7 +89,7 @@ impl Outlook<'_> {
 
     #[inline(always)]
     fn suits_fixed(&self) -> bool {
-        self.may_batch && order::suits(self.sizes)
+        self.may_batch && self.exact && order::suits(self.sizes)
     }
 
     #[inline(always)]
@@ -100,6 +103,14 @@ impl Outlook<'_> {
         self.trial_due
             && self.suits_fixed()
             && (self.tuning.leaf_work / 32..=self.tuning.leaf_work).contains(&self.expected)
+    }
+
+    /// Whether the node is a small remnant of a wide frame, as when many options were forced. At the top of a search
+    /// nothing is known of the subtree yet, but even a small one repays renumbering that.
+    #[inline(always)]
+    pub fn is_remnant(&self) -> bool {
+        let Sizes { w, v } = self.sizes;
+        w > 8 && 3 * words::width(self.live) * self.items.div_ceil(64) <= w * v
     }
 
     #[inline(always)]
@@ -132,8 +143,8 @@ impl Outlook<'_> {
     }
 
     #[inline(always)]
-    pub fn rule(&self) -> Rule {
-        if self.expected > self.tuning.weigh_above {
+    pub fn rule(&self, style: Style) -> Rule {
+        if self.expected > self.tuning.weigh_above / if style == Style::Eager { 25 } else { 1 } {
             Rule::Weighted
         } else if self.expected > self.tuning.break_ties_above {
             Rule::TieBreak

@@ -3,13 +3,15 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use crate::engine::bits::data::frame::Set;
-use crate::engine::bits::data::lanes::{self, MANY, blend};
+use crate::engine::bits::data::lanes::{self, MANY, PANEL, Recount, blend, lane_mut};
 use crate::engine::bits::data::node::Node;
-use crate::engine::bits::data::table::Sizes;
+use crate::engine::bits::data::table::{Sizes, Table};
 use crate::engine::bits::data::view::View;
 use crate::engine::bits::data::words::{self, Ones, Op};
 use crate::engine::steps::Status;
+
+/// With up to so many saturated counts in a panel, it is cheaper to take those from their columns than to start afresh.
+const FEW: u32 = 16;
 
 impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
     /// Whether reading the whole matrix is cheaper than deciding what to skip.
@@ -41,7 +43,7 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
         self.record.chosen.push(table.options[option]);
         self.record.meter.nodes += 1;
         self.record.meter.work += 20 + w as u64 / 2;
-        words::apply(simd, node.live, Op::AndNot, self.set(Set::Conflicts(option)));
+        words::apply(simd, node.live, Op::AndNot, self.conflicts(option));
         let row = &table.rows[option * v..][..v];
         if !table.multiple {
             return (0..v).for_each(|at| node.open[at] &= !row[at]);
@@ -54,15 +56,15 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             let used = row & table.bounded[at];
             node.room[at].set(blend(simd, used, room - 1, room));
             for full in Ones(used & room.simd_eq(1).to_bitmask()) {
-                words::apply(simd, node.live, Op::AndNot, self.set(Set::Column(64 * at + full)));
+                words::apply(simd, node.live, Op::AndNot, self.column(64 * at + full));
             }
         }
     }
 
     /// The first live option of an item.
     #[inline(always)]
-    pub fn first(&mut self, node: &Node<'_>, item: usize) -> Option<usize> {
-        words::first_common(self.simd, node.live, self.set(Set::Column(item)))
+    pub fn first(&self, node: &Node<'_>, item: usize) -> Option<usize> {
+        words::first_common(self.simd, node.live, self.column(item))
     }
 
     #[inline(always)]
@@ -72,16 +74,36 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             self.record.meter.work += 40 + (8 * w * v) as u64;
             return lanes::count_all(simd, &self.table.matrix, node.live, node.counts);
         }
-        let mut highest = u8x64::splat(simd, 0);
-        for counts in &*node.counts {
-            highest = highest.max(counts.get(simd));
-        }
-        let exact = highest.simd_eq(MANY).all_false();
         let fewer_gone = words::size(simd, node.counted) < 2 * words::size(simd, node.live);
-        let counted = (exact && fewer_gone).then_some(&*node.counted);
-        let groups = lanes::count_some(simd, &self.table.matrix, node.live, counted, node.counts);
+        let Table { matrix, panels, .. } = self.table;
+        let mut job = Recount { simd, matrix, panels, live: node.live, counted: None };
+        let mut work = 60 + 2 * w;
+        for panel in 0..v.div_ceil(PANEL) {
+            let vectors = PANEL * panel..v.min(PANEL * panel + PANEL);
+            // The items whose counts will be read again.
+            let wanted =
+                |at: usize| node.open[at] | if self.table.multiple { self.table.bounded[at] } else { 0 };
+            if v > PANEL && vectors.clone().fold(0, |any, at| any | wanted(at)) == 0 {
+                continue;
+            }
+            let (mut saturated, mut count) = ([0; PANEL], 0);
+            for at in vectors.filter(|_| self.table.saturates) {
+                saturated[at % PANEL] = wanted(at) & node.counts[at].get(simd).simd_eq(MANY).to_bitmask();
+                count += saturated[at % PANEL].count_ones();
+            }
+            job.counted = (fewer_gone && count <= FEW).then_some(node.counted);
+            work += job.panel(panel, node.counts);
+            if count > 0 && job.counted.is_some() {
+                reached!("saturated count");
+                for item in words::members(&saturated).map(|item| 64 * PANEL * panel + item) {
+                    let count = words::size_of(simd, node.live, Op::And, self.column(item));
+                    *lane_mut(node.counts, item) = count.min(MANY.into()) as u8;
+                    work += 10 + w / 4;
+                }
+            }
+        }
         words::apply(simd, node.counted, Op::Copy, node.live);
-        self.record.meter.work += (60 + 2 * w + groups as usize * (v + 1)) as u64;
+        self.record.meter.work += work as u64;
     }
 
     /// How many options the items of one vector need, where they are open.

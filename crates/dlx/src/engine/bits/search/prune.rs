@@ -6,7 +6,6 @@
 
 use fearless_simd::prelude::*;
 
-use crate::engine::bits::data::frame::Set;
 use crate::engine::bits::data::lanes::{lane, lane_mut};
 use crate::engine::bits::data::node::Node;
 use crate::engine::bits::data::table::Sizes;
@@ -29,7 +28,7 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             let due = counts.simd_ne(node.checked[at].get(simd)) & counts.simd_le(MOST_OPTIONS);
             'items: for item in Ones(due.to_bitmask() & node.open[at]).map(|bit| 64 * at + bit) {
                 *lane_mut(node.checked, item) = lane(node.counts, item);
-                let column = self.set(Set::Column(item));
+                let column = self.column(item);
                 words::apply(simd, own, Op::Copy, column);
                 words::apply(simd, doomed, Op::Copy, node.live);
                 words::apply(simd, doomed, Op::AndNot, column);
@@ -39,7 +38,7 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
                     for word in Ones(words::meeting(simd, own, own, block)).map(|bit| 8 * block + bit) {
                         for option in Ones(own[word]).map(|bit| 64 * word + bit) {
                             self.record.meter.work += 10 + w as u64 / 2;
-                            if !words::apply(simd, doomed, Op::And, self.set(Set::Conflicts(option))) {
+                            if !words::apply(simd, doomed, Op::And, self.conflicts(option)) {
                                 continue 'items;
                             }
                         }

@@ -6,10 +6,10 @@ use fearless_simd::prelude::*;
 
 use super::policy::{Expectations, Outlook, SizeClass};
 use crate::engine::bits::data::clashes::Clashes;
-use crate::engine::bits::data::frame::{Above, Frame};
+use crate::engine::bits::data::frame::{Above, Conflicts, Frame};
 use crate::engine::bits::data::node::Node;
 use crate::engine::bits::data::table::{Sizes, Table};
-use crate::engine::bits::data::view::{Record, View};
+use crate::engine::bits::data::view::{Record, Style, View};
 use crate::engine::bits::data::words::{self, members};
 use crate::engine::bits::leaf::{Kernels, Layouts, MOST_NODES, Task};
 use crate::engine::path::{Side, Step};
@@ -56,6 +56,9 @@ struct Memory {
     kernels: Kernels,
 }
 
+/// The failures and the expectations of a search.
+pub(crate) struct Lessons(Vec<f32>, Expectations);
+
 /// Why the loop left its frame.
 enum Exit {
     /// The present node goes on in the next frame, which has been filled.
@@ -70,6 +73,7 @@ struct Run<'a, 'sink> {
     memory: &'a mut Memory,
     tuning: &'a Tuning,
     may_batch: bool,
+    exact: bool,
     errand: Errand<'a, 'sink>,
     /// The depth in the frame's stack of its top node.
     top: usize,
@@ -91,6 +95,7 @@ impl Search {
     pub fn reset(&mut self, tuning: &Tuning) {
         let Sizes { w, v } = self.frames[0].table.sizes();
         (self.tuning, self.record.meter) = (*tuning, Meter::default());
+        self.record.style = Style::leading(tuning.first_style_lead);
         self.record.failures.clear();
         self.record.failures.resize(self.frames[0].table.items.len(), 1.0);
         self.layouts.iter_mut().take(1).for_each(Layouts::clear);
@@ -98,6 +103,18 @@ impl Search {
         self.memory.kernels.reset(tuning);
         self.memory.scratch.resize(2 * w, 0);
         self.memory.kept.resize(v, 0);
+    }
+
+    /// Exchanges what the search has learnt for `lessons`, and takes up a style.
+    pub fn swap(&mut self, lessons: &mut Lessons, style: Style) {
+        std::mem::swap(&mut self.record.failures, &mut lessons.0);
+        std::mem::swap(&mut self.memory.expected, &mut lessons.1);
+        self.record.style = style;
+        self.layouts.iter_mut().take(1).for_each(Layouts::clear);
+    }
+
+    pub fn lessons(&self) -> Lessons {
+        Lessons(self.record.failures.clone(), self.memory.expected.clone())
     }
 
     /// Searches below the node at this depth of the root frame's stack.
@@ -111,7 +128,8 @@ impl Search {
         let mut run = Run {
             memory,
             tuning,
-            may_batch: *exact && errand.budget.is_none(),
+            may_batch: errand.budget.is_none(),
+            exact: *exact,
             errand,
             top: 0,
             returning: false,
@@ -200,8 +218,8 @@ enum Visit {
 
 #[inline(always)]
 fn search<S: Simd, const W: usize, const V: usize>(simd: S, place: Place<'_>, run: &mut Run<'_, '_>) -> Exit {
-    let Place { frame: Frame { table, sets, stack }, layouts, next, above, record } = place;
-    let mut view = View::<S, W, V> { simd, table, sets, above, record };
+    let Place { frame: Frame { table, conflicts, stack }, layouts, next, above, record } = place;
+    let mut view = View::<S, W, V> { simd, table, conflicts, above, record };
     let sizes = view.sizes();
     let base = run.memory.bases[run.memory.bases.len() - 1];
     let mut backtracking = run.returning;
@@ -297,13 +315,15 @@ fn visit<S: Simd, const W: usize, const V: usize>(
             items: keep(view, node, &mut run.memory.kept[..v]) as usize,
             sizes: Sizes { w, v },
             frame_items: view.table.items.len(),
-            may_batch: run.may_batch,
+            may_batch: run.may_batch && (run.exact || view.table.items.len() < 64 * v),
+            exact: run.exact,
             frame_expected: run.memory.expected.get(SizeClass::of(view.table.options.len() as u32)),
             frame_options: view.table.options.len(),
             fixed_leads: run.memory.kernels.fixed_leads(),
             trial_due: run.memory.kernels.is_trial_due(started),
         };
-        if outlook.should_shrink() {
+        let is_remnant = run.errand.path.is_empty() && view.above.frames.is_empty() && outlook.is_remnant();
+        if is_remnant || outlook.should_shrink() {
             view.record.meter.work += outlook.renumbering();
             shrink(simd, next, view, node, &run.memory.kept[..v], tuning);
             return Visit::Leave(Exit::Down);
@@ -312,10 +332,10 @@ fn visit<S: Simd, const W: usize, const V: usize>(
         if pruning && view.prune(node, &mut run.memory.scratch) {
             continue;
         }
-        let item = view.pick(node, outlook.rule());
+        let item = view.pick(node, outlook.rule(view.record.style));
         if let Some(kernel) = outlook.kernel() {
             let listing = run.errand.sink.is_visiting();
-            let task = Task { live: node.live, open: node.open, item, most_nodes: MOST_NODES, listing };
+            let task = Task { node, exact: run.exact, item, most_nodes: MOST_NODES, listing };
             let finished = run.memory.kernels.run(view, layouts, kernel, task);
             run.memory.expected.note(size_class, view.record.meter.work - started);
             if finished {
@@ -382,16 +402,23 @@ fn shrink<S: Simd, const W: usize, const V: usize>(
     fn apart<S: Simd>(
         simd: S,
         next: &mut Frame,
-        table: &Table,
+        parent: (&Table, &Conflicts),
         node: Node<'_>,
         kept: &[u64],
         tuning: &Tuning,
     ) {
         simd.vectorize(
             #[inline(always)]
-            || next.shrink(simd, table, &node, kept, tuning),
+            || next.shrink(simd, parent, &node, kept, tuning),
         );
     }
     let Node { live, counted, open, counts, checked, need, room } = node;
-    apart(simd, next, view.table, Node { live, counted, open, counts, checked, need, room }, kept, tuning);
+    apart(
+        simd,
+        next,
+        (view.table, view.conflicts),
+        Node { live, counted, open, counts, checked, need, room },
+        kept,
+        tuning,
+    );
 }

@@ -1,13 +1,16 @@
 //! `dlx sudoku`.
 
+mod generate;
+mod input;
+
 use anyhow::Result;
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Subcommand, ValueEnum};
 use dlx_puzzles::{Outcome, Runner};
 use dlx_sudoku::family::Sudoku;
-use dlx_sudoku::{Arrangement, Encoding, Entry, Fault, Shape};
+use dlx_sudoku::{Arrangement, Encoding};
 
-use crate::args::{Counting, Destination, Files, Listing, Out, Search};
-use crate::puzzles::source::{self, Source};
+use self::input::Input;
+use crate::args::{Counting, Destination, Listing, Out, Search};
 use crate::puzzles::verbs::{Compare, Export, check, count, solve};
 use crate::run::Run;
 
@@ -50,6 +53,9 @@ pub enum Verb {
         #[command(flatten)]
         out: Out,
     },
+    /// Make new puzzles that have exactly one solution
+    #[command(after_help = "Example:\n  dlx sudoku generate --count 2 --diagonal --seed 7")]
+    Generate(generate::Generate),
     /// Print a puzzle as a cover problem, in the DLX text format
     #[command(after_help = "Example:\n  dlx sudoku export examples/sudoku.txt --puzzle 1")]
     Export {
@@ -68,45 +74,16 @@ pub enum Verb {
     },
 }
 
-#[derive(Args)]
-pub struct Input {
-    #[command(flatten)]
-    files: Files,
-    /// The rows and columns of a box, such as 2x3, where the file leaves that open
-    #[arg(long = "box", value_name = "RxC")]
-    shape: Option<Shape>,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum SolveFormat {
-    /// The layout of the puzzle
+    /// The layout of the puzzle; for a new one a line or, if its boxes are not square, a framed grid
     Text,
-    /// One line for each solution
+    /// One line for each grid
     Line,
     /// One line for each row
     Grid,
     /// JSON Lines
     Json,
-}
-
-impl Input {
-    fn source(&self) -> Source<'static, Entry> {
-        let shape = self.shape;
-        Source::read(&self.files, move |input| dlx_sudoku::parse(input, shape))
-    }
-}
-
-impl source::Fault for Fault {
-    const PROBLEM: &'static str = "sudoku";
-
-    fn is_of_whole_file(&self) -> bool {
-        *self == Self::Empty
-    }
-
-    fn help(&self) -> Option<&'static str> {
-        matches!(self, Self::AmbiguousBoxes(..) | Self::AmbiguousSize)
-            .then_some("give the rows and columns of a box, as in `--box 2x3`")
-    }
 }
 
 impl Verb {
@@ -120,21 +97,22 @@ impl Verb {
                     SolveFormat::Grid => Some(Arrangement::Rows),
                     SolveFormat::Text | SolveFormat::Json => None,
                 };
-                Run::with(&search, &out.to, &input.files.paths(), |run| {
-                    solve(&family, run, input.source(), &listing, out.format == SolveFormat::Json)
+                Run::with(&search, &out.to, &input.paths(), |run| {
+                    solve(&family, run, input.source()?, &listing, out.format == SolveFormat::Json)
                 })
             }
             Self::Count { input, counting, search, out } => {
-                Run::with(&search, &out.to, &input.files.paths(), |run| {
-                    count(&family, run, input.source(), &counting, out.is_json())
+                Run::with(&search, &out.to, &input.paths(), |run| {
+                    count(&family, run, input.source()?, &counting, out.is_json())
                 })
             }
-            Self::Check { input, search, out } => Run::with(&search, &out.to, &input.files.paths(), |run| {
-                check(&family, run, input.source(), out.is_json())
+            Self::Check { input, search, out } => Run::with(&search, &out.to, &input.paths(), |run| {
+                check(&family, run, input.source()?, out.is_json())
             }),
+            Self::Generate(generate) => generate.run(),
             Self::Export { input, to } => {
                 let (output, (number, entry)) =
-                    (to.open(&input.files.paths())?, input.source().only("a cover problem")?);
+                    (to.open(&input.paths())?, input.source()?.only("a cover problem")?);
                 let (encoding, comment) = (
                     Encoding::new(&entry.puzzle),
                     format!("Sudoku {number}: an option is a digit in a cell"),
@@ -143,8 +121,8 @@ impl Verb {
                     .write(output)
             }
             Self::Compare { input, compare } => compare.run(
-                &input.files.paths(),
-                input.source(),
+                &input.paths(),
+                input.source()?,
                 |worker| Runner::new(&family, worker),
                 Runner::attempts,
             ),

@@ -1,0 +1,53 @@
+//! What can be wrong in a file.
+
+use crate::ShapeError;
+
+/// What can be wrong in a picture.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The input, or a piece in it, has no cells.
+    #[error("expected a picture with at least one cell, drawn as `#`")]
+    Empty,
+    /// A character of a picture is neither a cell nor a gap.
+    #[error("expected `#` for a cell or `.` for a gap")]
+    Mark,
+    /// A picture has two kinds of mark for its cells, so one of them may be meant for something else.
+    #[error(
+        "both `{0}` and `{1}` would be cells here: draw every cell with one mark, and a hole or a gap as `.`"
+    )]
+    TwoMarks(char, char),
+    /// A picture of a piece has no name above it, though others have.
+    #[error("expected the name of a piece above its picture, as the other pieces have")]
+    Nameless,
+    /// Two pieces have this name.
+    #[error("the piece `{0}` is named twice")]
+    DuplicateName(String),
+    /// What follows a name is not a number of copies.
+    #[error("expected how many copies: a number such as `2`, a range such as `0-3`, or `any`")]
+    Copies,
+    /// A blank line parts the rows of a board.
+    #[error(
+        "the board goes on after a blank line: expected one picture, with `.` for the gaps of an empty row"
+    )]
+    SecondBoard,
+    /// The picture is too large.
+    #[error(transparent)]
+    Shape(ShapeError),
+    /// A line of `=` has no picture just above it.
+    #[error("a line of `=` parts the layers of one piece: expected no blank line before it")]
+    Layer,
+    /// Beside `#`, a letter names no piece.
+    #[error(
+        "no piece is named `{0}`: beside `#`, a letter is a piece that is laid already, so draw every free cell with that one mark"
+    )]
+    UnknownPiece(char),
+    /// The cells with this letter, which are so many, are no allowed orientation of its piece.
+    #[error(
+        "the {1} cells marked `{0}` here are not a shape that this piece may take; write copies that touch in different cases"
+    )]
+    LaidShape(char, usize),
+    /// The piece of this letter is laid more often than it has copies.
+    #[error("the piece `{0}` is laid more often than it has copies")]
+    LaidCopies(char),
+}

@@ -1,0 +1,129 @@
+//! The rows of one picture.
+
+use std::io::BufRead;
+
+use dlx_solver::text::{Lines, ReadError};
+
+use super::Fault;
+use crate::{Point, Shape};
+
+pub(super) const FILLED: &str = "#XxOo*1█■";
+const BLANK: &str = ". _-0\u{A0}·";
+
+/// A comment starts with `//`, or with `#`, a space and then something that no picture has. A row such as
+/// `# V V #` is none, whatever its letters turn out to mean.
+pub(super) fn is_comment(line: &str) -> bool {
+    let is_mark = |c: char| c.is_whitespace() || FILLED.contains(c) || BLANK.contains(c);
+    let line = line.trim_start();
+    let is_drawn = |word: &str| {
+        let mut letters = word.chars().filter(|&c| !"#. ".contains(c));
+        letters.next().is_none_or(|first| {
+            (first.is_alphabetic() || is_mark(first)) && letters.all(|other| other == first)
+        })
+    };
+    line.starts_with("//")
+        || line.strip_prefix("# ").is_some_and(|rest| {
+            rest.matches(|c| !is_mark(c)).count() > 1 && !rest.split_whitespace().all(is_drawn)
+        })
+}
+
+/// What parts the marks of a row, if anything but spaces does.
+fn separator(line: &str) -> Option<char> {
+    [',', ';', '\t'].into_iter().find(|&separator| line.trim_end().contains(separator))
+}
+
+/// Whether a line parts two layers.
+pub(super) fn is_layer_break(line: &str) -> bool {
+    line.contains('=') && line.chars().all(|c| c.is_whitespace() || "=,;\"'".contains(c))
+}
+
+/// A cell of a row: its column, and its mark as a slice of the line.
+pub(super) type Mark<'a> = (usize, &'a str);
+
+/// The cells in a row of a picture, or the first character that is no mark. `is_own` says which further
+/// characters stand for a cell.
+pub(super) fn row(line: &str, is_own: impl Fn(char) -> bool) -> Result<Vec<Mark<'_>>, &str> {
+    let line = if is_layer_break(line) { "" } else { line.trim_end() };
+    let marks: Vec<&str> = separator(line).map_or_else(
+        || line.split_inclusive(|_| true).collect(),
+        |separator| line.split(separator).map(str::trim).collect(),
+    );
+    let is_cell = |mark: &str| mark.parse().is_ok_and(|mark| FILLED.contains(mark) || is_own(mark));
+    let is_blank =
+        |mark: &str| mark.is_empty() || mark.parse::<char>().is_ok_and(|mark| BLANK.contains(mark));
+    match marks.iter().find(|mark| !is_cell(mark) && !is_blank(mark)) {
+        Some(stray) => Err(stray),
+        None => Ok(marks.into_iter().enumerate().filter(|(_, mark)| is_cell(mark)).collect()),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Picture {
+    points: Vec<Point>,
+    layer: usize,
+    /// The rows of the present layer.
+    pub rows: usize,
+    /// Whether some mark, not a space, is in an even column, and whether in an odd one.
+    parities: [bool; 2],
+    /// The mark of its cells.
+    mark: Option<char>,
+}
+
+impl Picture {
+    /// The number of its cells.
+    pub fn len(&self) -> usize {
+        self.points.len()
+    }
+
+    /// Whether a layer has been announced that has no row yet.
+    pub fn awaits_layer(&self) -> bool {
+        self.layer > 0 && self.rows == 0
+    }
+
+    /// Adds the present line, whose cells these are. Those that `is_apart` need not have the mark of the others.
+    pub fn add(
+        &mut self,
+        lines: &Lines<impl BufRead>,
+        cells: &[Mark<'_>],
+        is_apart: impl Fn(char) -> bool,
+    ) -> Result<(), ReadError<Fault>> {
+        let line = lines.text();
+        if is_layer_break(line) {
+            (self.layer, self.rows) = (self.layer + 1, 0);
+            return Ok(());
+        }
+        for (text, mark) in cells.iter().filter_map(|&(_, text)| Some((text, text.parse().ok()?))) {
+            if FILLED.contains(mark) && !is_apart(mark) {
+                let first = *self.mark.get_or_insert(mark);
+                if !first.eq_ignore_ascii_case(&mark) {
+                    return Err(lines.fault(text, Fault::TwoMarks(first, mark)));
+                }
+            }
+        }
+        self.points.extend(cells.iter().map(|&(column, _)| [self.layer, self.rows, column]));
+        self.rows += 1;
+        let delimited = separator(line).is_some();
+        for (column, mark) in line.chars().enumerate() {
+            self.parities[column % 2] |= !mark.is_whitespace() || delimited;
+        }
+        Ok(())
+    }
+
+    /// Its shape, whose points are its cells in the order in which they were added.
+    pub fn shape(self) -> Result<Shape, Fault> {
+        // Marks with a space between every two are set out for looks.
+        let step = if self.parities == [true; 2] { 1 } else { 2 };
+        let empty = self.points.is_empty();
+        Shape::solid(self.points.into_iter().map(|[layer, row, column]| [layer, row, column / step]))
+            .map_err(|error| if empty { Fault::Empty } else { Fault::Shape(error) })
+    }
+}
+
+/// All the lines of a reader, which can then be read twice.
+pub(super) fn whole(reader: impl BufRead) -> Result<String, ReadError<Fault>> {
+    let (mut lines, mut text) = (Lines::new(reader), String::new());
+    while lines.advance()? {
+        text.extend([lines.text(), "\n"]);
+    }
+    Ok(text)
+}

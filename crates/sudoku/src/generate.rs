@@ -1,0 +1,136 @@
+//! Making puzzles: draw a full grid, then take digits away while it stays the only solution.
+//!
+//! Every effort is counted in nodes, never in time, so a seed gives the same puzzle everywhere.
+
+use dlx_puzzles::within_nodes;
+use dlx_solver::{Engine, Error, OptionId, Solver, Subproblem};
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::cover::Cover;
+use crate::{Grid, Puzzle, Rules, Shape};
+
+/// The nodes for drawing one full grid, and the most grids to try.
+const FILLING: u64 = 200_000;
+const GRIDS: usize = 200;
+/// The nodes for showing that a digit can be spared; and the same, where it has to be settled.
+const GLANCE: u64 = 5_000;
+const PROOF: u64 = 20_000_000;
+
+/// What kind of puzzle to make. The default is a plain 9x9 in which two fifths of the cells are given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Request {
+    shape: Shape,
+    diagonal: bool,
+    minimal: bool,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Request {
+    /// The default request.
+    pub fn new() -> Self {
+        Self { shape: Shape::CLASSIC, diagonal: false, minimal: false }
+    }
+
+    /// A grid with these boxes. One larger than 16x16 keeps more than two fifths of its digits.
+    #[must_use]
+    pub fn shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// The diagonals are units too.
+    #[must_use]
+    pub fn diagonal(self) -> Self {
+        Self { diagonal: true, ..self }
+    }
+
+    /// No given can be spared.
+    #[must_use]
+    pub fn minimal(self) -> Self {
+        Self { minimal: true, ..self }
+    }
+}
+
+/// Why no puzzle was made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GenerateError {
+    /// No full grid turned up within the bounded effort.
+    #[error("no full grid of this kind turned up")]
+    NoGrid,
+    /// The bounded effort did not settle whether a given can be spared.
+    #[error("at this size it takes too long to show that no given can be spared")]
+    TooHard,
+    /// The solver reached one of its limits.
+    #[error(transparent)]
+    Search(#[from] Error),
+}
+
+/// Makes puzzle number `index` of the series that the seed and the request start. It has exactly one solution.
+///
+/// The solver lends its limits and its memory, and gets the statistics. Its engine, seed and threads
+/// are set to their defaults, so that they cannot change the puzzle.
+///
+/// # Errors
+/// If the request is not met within a bounded effort, or a limit is reached.
+pub fn generate(
+    request: &Request,
+    seed: u64,
+    index: u64,
+    solver: &mut Solver,
+) -> Result<Puzzle, GenerateError> {
+    let &Request { shape, diagonal, minimal } = request;
+    let mut key = [0; 32];
+    key[..8].copy_from_slice(&seed.to_le_bytes());
+    key[8..12].copy_from_slice(&[
+        shape.box_rows() as u8,
+        shape.box_columns() as u8,
+        diagonal.into(),
+        minimal.into(),
+    ]);
+    let mut random = ChaCha8Rng::from_seed(key);
+    random.set_stream(index);
+    let rules = if diagonal { Rules::new().with_diagonals() } else { Rules::new() };
+    let puzzle =
+        |givens| Puzzle::with_rules(givens, rules.clone()).expect("the givens are part of a solution");
+    let cover = Cover::new(&puzzle(Grid::new(shape)));
+
+    let mut givens = draw(&cover, &mut random, solver.set_engine(Engine::Auto).set_threads(1))?;
+    givens.shuffle(&mut random);
+    let enough = if minimal { 0 } else { 2 * givens.len() / 5 };
+    for at in (0..givens.len()).rev() {
+        if givens.len() == enough {
+            break;
+        }
+        // A second solution of the rest would have to differ in this very cell.
+        let given = givens.swap_remove(at);
+        let other = Subproblem::new().force(givens.iter().copied()).forbid([given]);
+        let nodes = if minimal { PROOF } else { GLANCE };
+        match within_nodes(solver, nodes, |solver| solver.first(cover.problem.assuming(&other)))? {
+            Some(None) => {}
+            None if minimal => return Err(GenerateError::TooHard),
+            _ => givens.push(given),
+        }
+    }
+    Ok(puzzle(cover.fill(Grid::new(shape), &givens)))
+}
+
+/// The options of a random full grid.
+fn draw(cover: &Cover, random: &mut ChaCha8Rng, solver: &mut Solver) -> Result<Vec<OptionId>, GenerateError> {
+    for _ in 0..GRIDS {
+        let filled = within_nodes(solver.set_seed(Some(random.next_u64())), FILLING, |solver| {
+            solver.first(&cover.problem)
+        });
+        solver.set_seed(None);
+        if let Some(options) = filled?.flatten() {
+            return Ok(options);
+        }
+    }
+    Err(GenerateError::NoGrid)
+}
