@@ -276,3 +276,45 @@ fn sudokus_from_pandas_and_numpy() {
         );
     }
 }
+
+#[test]
+fn variants_reach_json_and_export() {
+    let sandbox = Sandbox::new();
+    let solid = json_lines(&sandbox.run("polyomino solve --board 3x3x3 --pieces soma --format json").ok());
+    assert_eq!(solid[0]["pieces"][0]["cells"][0], serde_json::json!([0, 0, 0]));
+    for (verb, count) in [
+        ("polyomino export --board 3x3x3 --pieces soma", "11520\n"),
+        ("polyomino export --board 2x2 --pieces tetrominoes --copies 0-1 --gaps", "2\n"),
+        ("sudoku export --cages examples/cages.txt", "1\n"),
+        ("sudoku export examples/jigsaw.txt --regions examples/regions.txt", "1\n"),
+        (
+            "queens export --given examples/queens.txt",
+            &sandbox.run("queens count --given examples/queens.txt").ok(),
+        ),
+    ] {
+        assert_eq!(sandbox.pipe("cover count", sandbox.run(verb).ok()).ok(), count, "{verb}");
+    }
+    let wrong = sandbox.read("examples/grid.txt").replacen('.', "4", 1);
+    let said =
+        sandbox.pipe("sudominoku hint examples/grid.txt --progress - --format json", wrong).ended(1, "");
+    assert_eq!(
+        said,
+        "{\"puzzle\":1,\"status\":\"wrong\",\"reason\":\"the digit at A1 is wrong\",\"cells\":[\"A1\"]}\n"
+    );
+}
+
+#[test]
+fn flags_that_do_not_suit_a_puzzle_are_refused() {
+    for (command, said) in [
+        ("polyomino count --board 3x3x3 --pieces soma --no-flip", "for flat boards"),
+        ("polyomino count --board 3x3x3 --pieces soma --leave 1,1", "ROW,COLUMN,LAYER"),
+        ("polyomino count --board examples/calendar.txt --leave 1,7", "row 1, column 7 is not a free cell"),
+        ("queens solve 9 --given examples/queens.txt", "is 8x8"),
+        ("queens solve --given examples/queens.txt --engine backtrack", "no textbook solver"),
+        ("sudoku solve --cages examples/cages.txt --engine backtrack", "no textbook solver"),
+        ("sudoku generate --size 7", "no prime"),
+        ("sudominoku hint examples/puzzles.txt --progress examples/grid.txt", "--puzzle K"),
+    ] {
+        Sandbox::new().run(command).ended(2, said);
+    }
+}

@@ -107,6 +107,12 @@ fn sudoku() {
 }
 
 #[test]
+#[ignore = "needs a release build"]
+fn pentominoes_in_the_largest_box() {
+    assert_eq!(Sandbox::new().run("polyomino count --board 3x4x5 --distinct").ok(), "3940\n");
+}
+
+#[test]
 #[ignore = "needs DLX_DATA"]
 fn alphabet() {
     for file in files("alphabet").iter().filter(|file| file.ends_with(".in")) {

@@ -65,7 +65,8 @@ fn the_calendar_has_its_published_counts() {
 
 /// Every place of a shape on a board, by quarter turns about the axes.
 fn places(shape: &Shape, board: &Shape, turning: Turning) -> BTreeSet<Vec<Point>> {
-    let turns: &[fn([i32; 3]) -> [i32; 3]] = &[|[l, r, c]| [l, c, -r], |[l, r, c]| [r, -l, c]];
+    type Turn = fn([i32; 3]) -> [i32; 3];
+    let turns: &[Turn] = &[|[l, r, c]| [l, c, -r], |[l, r, c]| [r, -l, c]];
     let turns = &turns[..[Turning::Never, Turning::WithoutFlips, Turning::Freely]
         .iter()
         .position(|&it| it == turning)

@@ -78,6 +78,11 @@ fn nine_singles_in_a_grid_of_blanks() {
     ] {
         assert_eq!(read(&text), [Ok(singles.clone())], "{text}");
     }
+    let sheet = spaced.replace(' ', ",").replace('.', "");
+    assert_eq!(read(&sheet.replace('7', "7.0").replace(",\n", ",NaN\n")), [Ok(singles)]);
+    for above in [",,,,,,,,\n", "Singles,,,,,,,,\n"] {
+        assert!(matches!(read(&format!("{above}{sheet}"))[0], Err((_, 1, Fault::AmbiguousRow))), "{above}");
+    }
 }
 
 #[test]

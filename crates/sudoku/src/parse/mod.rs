@@ -99,16 +99,16 @@ impl<R: BufRead> Iterator for Parser<R> {
                 let empty = first.then(|| self.nothing());
                 return self.failure.take().map(|failure| Err(failure.into())).or(empty);
             };
-            match line.kind {
+            let (kind, length) = (line.kind, line.cells.len());
+            let is_whole = length > LARGEST || self.reading.size().is_some_and(|size| size * size == length);
+            match kind {
                 Kind::Blank | Kind::Frame | Kind::Title | Kind::Number => _ = self.ahead.pop_front(),
                 Kind::Marks => {
                     self.ready.extend(self.ahead.pop_front().map(|line| marks::read(line, &self.reading)))
                 }
                 Kind::Whole | Kind::Several => self.one_line(),
-                Kind::Cells if line.cells.len() > LARGEST => self.one_line(),
-                Kind::Delimited
-                    if line.cells.len() > LARGEST && line.cells.len().isqrt().pow(2) == line.cells.len() =>
-                {
+                Kind::Cells if is_whole => self.one_line(),
+                Kind::Delimited if is_whole && length > 16 && length.isqrt().pow(2) == length => {
                     self.one_line()
                 }
                 Kind::Cells => self.rows(),

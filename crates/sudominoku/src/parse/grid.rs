@@ -25,7 +25,7 @@ pub(super) struct Written {
 /// Reads the grids of a file, one at a time.
 pub(super) struct Grids<R> {
     lines: Lines<R>,
-    /// Whether the present line has yet to be used, and whether a grid has been read.
+    /// Whether the present line has yet to be used, and whether a grid or a title has been read.
     is_pending: bool,
     any: bool,
 }
@@ -48,7 +48,8 @@ impl<R: BufRead> Grids<R> {
             match Row::new(line) {
                 _ if places(line) > 1 && rows == 0 => return Err(self.skip_contest()?),
                 Row::Title if rows > 0 && line.contains(char::is_alphabetic) => break,
-                Row::Nothing | Row::Title => {}
+                Row::Title => self.any = true,
+                Row::Nothing => {}
                 Row::Bars(_) if rows == 0 => slip = slip.or(at(0..line.len(), Fault::Bar)),
                 Row::Bars(found) => bars
                     .extend(found.into_iter().map(|(column, byte)| (column, at(byte..byte + 1, Fault::Bar)))),
@@ -105,6 +106,12 @@ impl<R: BufRead> Grids<R> {
             }
         }
         self.any = true;
+        if rows == 9 && grid.marks.iter().take(9).all(|(mark, _)| mark.bytes.is_empty()) && self.advance()? {
+            self.is_pending = true;
+            if slip.is_none() && matches!(Row::new(self.lines.text()), Row::Cells(..)) {
+                slip = Some(grid.fault(Cell::new(0, 0), Fault::AmbiguousRow));
+            }
+        }
         match slip {
             Some(slip) => Err(slip),
             None if rows == 0 => Ok(None),

@@ -82,11 +82,7 @@ impl Row {
 fn drawn(text: &str, start: usize) -> Row {
     let chars = Vec::from_iter(text[start..].char_indices().map(|(byte, c)| (start + byte, c)));
     let cells = chars[1..].chunks_exact(4).take(9);
-    if !text[start..].starts_with('┃')
-        || !text[..start].contains(char::is_alphabetic)
-            && !text.contains(|c: char| c.is_ascii_digit())
-            && text.contains(['─', '━', '┈'])
-    {
+    if !text.contains(|c: char| c.is_alphanumeric() || c == '┊') {
         return Row::Strokes(cells.map(|cell| cell[1].1.is_whitespace()).collect());
     }
     let mut marks = Vec::new();
@@ -110,7 +106,11 @@ fn drawn(text: &str, start: usize) -> Row {
 fn delimited(text: &str, delimiter: char) -> Option<Vec<Mark>> {
     let mut marks = Vec::new();
     for field in text.split(delimiter).map(|field| field.trim_matches([' ', '"'])) {
-        let c = if field.is_empty() { '.' } else { field.parse().ok().filter(|&c| is_cell(c))? };
+        // pandas and NumPy write whole numbers as floats, and a blank as NaN.
+        let float = || field.parse::<f64>().ok().filter(|it| it.is_nan() || it.fract() == 0.0 && *it >= 0.0);
+        let mark =
+            || field.parse().ok().filter(|&c| is_cell(c)).or_else(|| char::from_digit(float()? as u32, 10));
+        let c = if field.is_empty() { '.' } else { mark()? };
         let byte = field.as_ptr().addr() - text.as_ptr().addr();
         let column = text[..byte].chars().count();
         marks.extend((marks.len() < 9 || !field.is_empty()).then(|| Mark {
