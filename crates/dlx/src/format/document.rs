@@ -76,6 +76,11 @@ impl Document {
         &self.texts[start..self.ends[option.index()]]
     }
 
+    /// The labels of an option, if it is a row of a matrix that has any.
+    pub fn option_labels(&self, option: OptionId) -> &[String] {
+        self.table.as_ref().and_then(|table| table.labels.get(option.index())).map_or(&[], Vec::as_slice)
+    }
+
     /// The line that an option is on, from 1.
     ///
     /// # Panics
@@ -104,6 +109,11 @@ impl Document {
         let labels =
             self.table.iter().flat_map(|table| &table.labels).map(|labels| labels.iter().map(String::as_str));
         resolve(text, "option", 0..self.ends.len(), labels, warnings).map(OptionId::new)
+    }
+
+    /// The decimal places of the file's costs. The problem's costs count in units of the last.
+    pub fn cost_places(&self) -> usize {
+        self.decimals.places
     }
 
     /// How to show a cost, or a sum of costs: with the decimals and the decimal mark of the file.

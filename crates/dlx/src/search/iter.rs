@@ -67,6 +67,11 @@ impl Iterator for Solutions<'_> {
         self.start += length;
         Some(Ok(self.options[self.start - length..self.start].to_vec()))
     }
+
+    /// The lower bound is the solutions that have been found already, and so come without a search.
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.lengths.len(), None)
+    }
 }
 
 impl FusedIterator for Solutions<'_> {}

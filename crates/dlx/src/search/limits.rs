@@ -1,5 +1,7 @@
 //! What can stop a search before it is exhausted.
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -28,9 +30,19 @@ pub enum Stop {
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
     deadline: Option<Instant>,
-    cancel: Option<Arc<AtomicBool>>,
+    cancel: Option<Cancel>,
     nodes: Option<u64>,
     gap: Option<f64>,
+}
+
+/// Tells whether a search is cancelled.
+#[derive(Clone)]
+struct Cancel(Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>);
+
+impl fmt::Debug for Cancel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Cancel")
+    }
 }
 
 impl Limits {
@@ -58,8 +70,18 @@ impl Limits {
 
     /// Stops once another thread, or a signal handler, sets the flag.
     #[must_use]
-    pub fn cancel(mut self, flag: Arc<AtomicBool>) -> Self {
-        self.cancel = Some(flag);
+    pub fn cancel(self, flag: Arc<AtomicBool>) -> Self {
+        self.cancel_when(move || flag.load(Ordering::Relaxed))
+    }
+
+    /// Stops once `is_cancelled` says so, in place of a flag. Every thread of a search asks it, the calling one
+    /// among them, and the others may wait meanwhile.
+    #[must_use]
+    pub fn cancel_when(
+        mut self,
+        is_cancelled: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        self.cancel = Some(Cancel(Arc::new(is_cancelled)));
         self
     }
 
@@ -94,7 +116,7 @@ impl Limits {
     /// # Errors
     /// The limit that has been reached.
     pub fn check(&self, nodes: u64) -> Result<(), Stop> {
-        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self.cancel.as_ref().is_some_and(|cancel| cancel.0()) {
             Err(Stop::Cancelled)
         } else if self.nodes.is_some_and(|limit| nodes >= limit) {
             Err(Stop::Nodes)

@@ -263,7 +263,7 @@ impl<'a> Shared<'a> {
                 state.idle += 1;
                 state = self
                     .changed
-                    .wait_timeout(state, Reporter::EVERY)
+                    .wait_timeout(state, Reporter::EVERY / 10)
                     .unwrap_or_else(PoisonError::into_inner)
                     .0;
                 state.idle -= 1;

@@ -1,0 +1,67 @@
+"""The Python package beside xcover and exact_cover, in one process.
+
+Its argument is the output of `dlx polyomino export --board 6x10`. Each time includes building the problem.
+"""
+
+import random
+import sys
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import exact_cover
+import numpy as np
+import xcover
+
+from dlx_solver import Problem
+
+
+def best(work: Callable[[], object]) -> tuple[float, object]:
+    """The least time of a few runs, and the answer."""
+    answers: list[object] = []
+    times: list[float] = []
+    while sum(times) < 2 and len(times) < 10:
+        times.append(timeit.timeit(lambda: answers.append(work()), number=1))
+    return min(times), answers[0]
+
+
+def compare(name: str, options: list[list[str]], secondary: list[str]) -> None:
+    # exact_cover has no secondary items, so each gets an option of its own.
+    items = sorted({item for option in options for item in option})
+    matrix = np.array([[item in option for item in items] for option in options + [[it] for it in secondary]])
+    runs = [
+        best(lambda: Problem(options, secondary=secondary).count()),
+        best(lambda: sum(1 for _ in Problem(options, secondary=secondary).solutions())),
+        best(lambda: sum(1 for _ in xcover.covers(options, secondary=secondary))),
+        best(partial(exact_cover.get_solution_count, matrix)),
+    ]
+    if len({answer for _, answer in runs}) > 1:
+        sys.exit(f"on {name} the answers differ: {runs}")
+    count, listing, theirs, other = (seconds for seconds, _ in runs)
+    counting = f"{count:.3f} | {theirs / count:.0f} | {other / count:.0f}"
+    print(f"| {name} | {counting} | {listing:.3f} | {theirs / listing:.1f} |")
+
+
+def main() -> None:
+    list(xcover.covers([[1]]))
+    print("| problem | count, s | ratio to xcover | ratio to exact_cover | listing, s | ratio to xcover |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: |")
+    compare("pentominoes 6x10", [line.split() for line in Path(sys.argv[1]).read_text().splitlines()[2:]], [])
+    queens = [[f"r{r}", f"c{c}", f"a{r + c}", f"b{r - c}"] for r in range(13) for c in range(13)]
+    compare("queens 13", queens, sorted({item for option in queens for item in option[2:]}))
+    compare(
+        "Langford 12", [[f"d{d}", f"s{s}", f"s{s + d + 1}"] for d in range(1, 13) for s in range(23 - d)], []
+    )
+
+    six = [list(option) for option in ("cef", "adg", "bcf", "ad", "bg", "deg")]
+    small = min(timeit.repeat(lambda: Problem(six).first(), number=1000, repeat=20)) / 1000
+    print(f"\nsix options, built and solved: {1e6 * small:.1f} microseconds")
+    names = [f"item {at}" for at in range(200_000)]
+    rng = random.Random(1)
+    million = [rng.sample(names, 5) for _ in range(1_000_000)]
+    print(f"a million options of five items, built: {best(lambda: Problem(million))[0]:.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""Checks on arguments, whose errors name the argument."""
+
+import operator
+from collections.abc import Hashable, Iterable
+from numbers import Real
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def whole(value: Any, name: str, bits: int = 63) -> int:
+    """A whole number that is not negative and has at most so many bits."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
+    if not 0 <= number < 1 << bits:
+        raise ValueError(f"{name} must be from 0 to 2**{bits} - 1")
+    return number
+
+
+def amount(value: Any, name: str) -> float | None:
+    """A real number that is not negative, or `None`."""
+    if value is None:
+        return None
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number or None, not {value!r}")
+    number = float(value)
+    if not number >= 0:
+        raise ValueError(f"{name} must be 0 or more, not {value!r}")
+    return number
+
+
+def collection(values: Iterable[T], name: str) -> list[T]:
+    """The members of an iterable that is no string."""
+    if not isinstance(values, (list, tuple)) and (
+        isinstance(values, (str, bytes)) or not isinstance(values, Iterable)
+    ):
+        raise TypeError(f"{name} must be a collection, such as [{values!r}], not {values!r}")
+    return list(values)
+
+
+def is_mapping(value: object) -> bool:
+    """Whether `dict` would take it by its keys, as it does a pandas Series."""
+    return hasattr(value, "keys")
+
+
+def bounds(primary: Any) -> list[tuple[Hashable, int, int]]:
+    """Each primary item, with the least and the most times that it is covered."""
+    if not is_mapping(primary):
+        return [(item, 1, 1) for item in collection(primary, "primary")]
+    found = []
+    for item, times in primary.items():
+        name = f"the multiplicity of item {item!r}"
+        pair = times if isinstance(times, (tuple, list)) else (times, times)
+        if len(pair) != 2:
+            raise ValueError(f"{name} must be a number or (lo, hi), not {times!r}")
+        found.append((item, whole(pair[0], name, 32), whole(pair[1], name, 32)))
+    return found

@@ -1,0 +1,59 @@
+"""Matrices of NumPy, SciPy and pandas, or nested lists, none of which is imported unless one is given."""
+
+import importlib
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from ._arguments import collection
+
+
+class Matrix(NamedTuple):
+    """The columns of the ones in each row, and the names of all rows and columns."""
+
+    rows: list[list[Hashable]]
+    labels: Sequence[Hashable]
+    columns: Sequence[Hashable]
+
+
+def ones(matrix: Any, *, strict: bool) -> Matrix:
+    """Where the ones are. Unless it is `strict`, anything but 0 is a 1."""
+    (height, width), cells = _nonzero(matrix)
+    is_frame = hasattr(matrix, "iloc")
+    labels: Sequence[Hashable] = matrix.index.tolist() if is_frame else range(height)
+    columns: Sequence[Hashable] = matrix.columns.tolist() if is_frame else range(width)
+    rows: list[list[Hashable]] = [[] for _ in labels]
+    for row, column, value in cells:
+        if strict and value != 1:
+            raise ValueError(f"option {labels[row]!r}: item {columns[column]!r} has {value!r}, not 0 or 1")
+        rows[row].append(columns[column])
+    return Matrix(rows, labels, columns)
+
+
+def _nonzero(matrix: Any) -> tuple[tuple[int, int], Iterable[tuple[int, int, Any]]]:
+    """The size, and the row, column and value of each cell that is not 0."""
+    if not hasattr(matrix, "shape"):
+        table = [collection(row, "a row of the matrix") for row in collection(matrix, "the matrix")]
+        width = len(table[0]) if table else 0
+        for at, row in enumerate(table):
+            if len(row) != width:
+                raise ValueError(f"option {at} has {len(row)} cells, but option 0 has {width}")
+        return (len(table), width), (
+            (at, column, value)
+            for at, row in enumerate(table)
+            for column, value in enumerate(row)
+            if value != 0
+        )
+    if len(matrix.shape) != 2:
+        raise ValueError(f"a matrix has 2 dimensions, not {len(matrix.shape)}")
+    if hasattr(matrix, "tocoo"):
+        sparse = matrix.tocoo(copy=True)
+        sparse.sum_duplicates()
+        sparse.eliminate_zeros()
+        rows, columns, values = sparse.row, sparse.col, sparse.data
+    else:
+        # In a table, a missing value is an empty cell.
+        is_frame = hasattr(matrix, "iloc")
+        array = matrix.to_numpy(na_value=0) if is_frame else importlib.import_module("numpy").asarray(matrix)
+        rows, columns = (array != 0).nonzero()
+        values = array[rows, columns]
+    return matrix.shape, zip(rows.tolist(), columns.tolist(), values.tolist(), strict=True)

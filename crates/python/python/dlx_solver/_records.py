@@ -1,0 +1,61 @@
+"""What the queries give."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Generic, TypeAlias, TypeVar
+
+Label = TypeVar("Label")
+Cost: TypeAlias = int | float | Decimal
+
+
+@dataclass(frozen=True)
+class Priced(Generic[Label]):
+    """One of the cheapest solutions. Amounts have the type of the problem's costs."""
+
+    options: list[Label]
+    """The options of the solution."""
+    cost: Cost
+    """The sum of their costs, which was added up exactly."""
+    bound: Cost
+    """No solution costs less."""
+    proved: bool
+    """Whether no solution that was left out is cheaper. A timeout or a gap leaves it false."""
+
+
+@dataclass(frozen=True)
+class Argument:
+    """Weights on the items under which no solution can add up. An option weighs the sum over its items."""
+
+    weights: dict[Any, int]
+    """The items whose weights are not 0."""
+    modulus: int | None
+    """If it is `None`, all the options together weigh less than the items need. Otherwise every option
+    weighs a multiple of it, and what the items need is no multiple."""
+
+
+@dataclass(frozen=True)
+class Explanation(Generic[Label]):
+    """A solution, or why there is none."""
+
+    solution: list[Label] | None
+    """A solution, if there is one. The other fields are then empty."""
+    items: list[Any]
+    """Items that cannot all be satisfied, even if every other is left short. None can be spared."""
+    argument: Argument | None
+    """A counting argument, if one was found."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a query has come."""
+
+    fraction: float
+    """A guess at the part that is done, from 0 to 1. It never falls."""
+    solutions: int
+    """The solutions that have been visited."""
+    nodes: int
+    """How often an option has been tried."""
+    cost: Cost | None
+    """In `cheapest`, the cost of the best solution so far."""
+    bound: Cost | None
+    """In `cheapest`, a cost that no solution is below."""

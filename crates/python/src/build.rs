@@ -1,0 +1,148 @@
+//! From Python's options to a problem. This loop is here because it may run over millions of items.
+
+use dlx_solver::{BuildError, Builder, Entry, ItemId};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMapping, PySet, PyString, PyTuple};
+
+use crate::core::Core;
+
+type Object<'py> = Bound<'py, PyAny>;
+
+struct Names<'py> {
+    builder: Builder,
+    /// The items in order; the number of each; and the number of each colour.
+    items: Bound<'py, PyList>,
+    numbers: Bound<'py, PyDict>,
+    colours: Bound<'py, PyDict>,
+    /// Whether an item that has not been declared is a primary one.
+    infers: bool,
+}
+
+/// Builds a problem, and gives it with its items. `primary` has each item with its bounds, and `labels` names the options in errors.
+#[pyfunction]
+pub fn build<'py>(
+    options: &Object<'py>,
+    labels: Option<&Object<'py>>,
+    primary: Option<Vec<(Object<'py>, u32, u32)>>,
+    secondary: Vec<Object<'py>>,
+    costs: Vec<u64>,
+) -> PyResult<(Core, Bound<'py, PyList>)> {
+    let py = options.py();
+    let (items, numbers, colours) = (PyList::empty(py), PyDict::new(py), PyDict::new(py));
+    let mut names = Names { builder: Builder::new(), items, numbers, colours, infers: primary.is_none() };
+    for (item, lo, hi) in primary.iter().flatten() {
+        let added = names.builder.primary_between(*lo..=*hi);
+        names.declare(
+            item,
+            added.or_else(|error| Err(PyValueError::new_err(format!("item {}: {error}", item.repr()?))))?,
+        )?;
+    }
+    for item in &secondary {
+        let added = names.builder.secondary();
+        names.declare(item, added)?;
+    }
+    let mut entries = Vec::new();
+    for (at, option) in options.try_iter()?.enumerate() {
+        if at % 1024 == 1023 {
+            py.check_signals()?;
+        }
+        names.add(&option?, &mut entries).or_else(|error| {
+            let is_ours = error.get_type(py).is(py.get_type::<PyTypeError>())
+                || error.get_type(py).is(py.get_type::<PyValueError>());
+            let label = labels
+                .map_or(Ok(at.to_string()), |labels| labels.get_item(at)?.repr().map(|it| it.to_string()))?;
+            Err(if is_ours {
+                PyErr::from_type(error.get_type(py), format!("option {label}: {}", error.value(py)))
+            } else {
+                error
+            })
+        })?;
+    }
+    for (option, cost) in names.builder.problem().options().zip(costs) {
+        names.builder.set_cost(option, cost).expect("the option is there");
+    }
+    Ok((Core::new(names.builder.build()), names.items))
+}
+
+/// The number that a dictionary has for a key, which is `what`.
+fn number(numbers: &Bound<'_, PyDict>, key: &Object<'_>, what: &str) -> PyResult<Option<u32>> {
+    match numbers.get_item(key) {
+        Err(error) if error.is_instance_of::<PyTypeError>(key.py()) => {
+            Err(PyTypeError::new_err(format!("{what} {} is not hashable", key.repr()?)))
+        }
+        found => found?.map(|number| number.extract()).transpose(),
+    }
+}
+
+impl<'py> Names<'py> {
+    fn declare(&self, item: &Object<'py>, added: ItemId) -> PyResult<ItemId> {
+        if number(&self.numbers, item, "item")?.is_some() {
+            return Err(PyValueError::new_err(format!(
+                "item {} is declared twice, as primary or secondary",
+                item.repr()?
+            )));
+        }
+        self.numbers.set_item(item, added.index())?;
+        self.items.append(item).map(|()| added)
+    }
+
+    fn item(&mut self, item: &Object<'py>) -> PyResult<ItemId> {
+        match number(&self.numbers, item, "item")? {
+            Some(number) => Ok(ItemId::new(number as usize)),
+            None if self.infers => {
+                let added = self.builder.primary();
+                self.declare(item, added)
+            }
+            None => {
+                Err(PyValueError::new_err(format!("item {} is neither primary nor secondary", item.repr()?)))
+            }
+        }
+    }
+
+    fn colour(&self, colour: &Object<'py>) -> PyResult<u32> {
+        let next = self.colours.len() as u32;
+        number(&self.colours, colour, "colour")?
+            .map_or_else(|| self.colours.set_item(colour, next).map(|()| next), Ok)
+    }
+
+    /// Adds an option, in the memory of `entries`.
+    fn add(&mut self, option: &Object<'py>, entries: &mut Vec<Entry>) -> PyResult<()> {
+        entries.clear();
+        // Asking whether something is a mapping takes longer than reading a short list.
+        let is_plain = option.is_instance_of::<PyList>()
+            || option.is_instance_of::<PyTuple>()
+            || option.is_instance_of::<PySet>();
+        if option.is_instance_of::<PyString>()
+            || option.is_instance_of::<PyBytes>()
+            || option.is_instance_of::<PyByteArray>()
+        {
+            let text = option.repr()?;
+            return Err(PyTypeError::new_err(format!(
+                "{text} is a string, not a collection of items: for one item, write [{text}]"
+            )));
+        } else if !is_plain && let Ok(mapping) = option.cast::<PyMapping>() {
+            for pair in mapping.items()? {
+                let (item, colour): (Object<'py>, Option<Object<'py>>) = pair.extract()?;
+                let item = self.item(&item)?;
+                entries.push(match colour {
+                    Some(colour) => item.coloured(self.colour(&colour)?),
+                    None => item.into(),
+                });
+            }
+        } else {
+            for item in option.try_iter()? {
+                entries.push(self.item(&item?)?.into());
+            }
+        }
+        let name = |item: ItemId| self.items.get_item(item.index())?.repr();
+        Err(PyValueError::new_err(match self.builder.option(entries.iter().copied()) {
+            Ok(_) => return Ok(()),
+            Err(BuildError::RepeatedItem(item)) => format!("item {} is in it twice", name(item)?),
+            Err(BuildError::ColouredPrimary(item)) => {
+                format!("item {} has a colour, so it must be listed in `secondary`", name(item)?)
+            }
+            Err(error) => error.to_string(),
+        }))
+    }
+}

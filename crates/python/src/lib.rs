@@ -1,0 +1,23 @@
+//! `dlx_solver._native`: the engine in terms of numbers. The package around it, in `python`, has the
+//! documented surface, and turns numbers into the user's own items and labels.
+
+#![cfg(feature = "extension")]
+
+mod build;
+mod core;
+mod puzzles;
+mod query;
+mod read;
+mod solutions;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        build::build,
+        core::Core,
+        puzzles::{solve_sudoku, solve_sudominoku},
+        read::read,
+        solutions::Solutions,
+    };
+}

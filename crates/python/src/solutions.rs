@@ -1,0 +1,90 @@
+//! The iterator over solutions.
+
+use std::sync::{Arc, Mutex, TryLockError};
+
+use dlx_solver::{Error, OptionId, Problem, Solver, Subproblem};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+use crate::query::{Query, Watcher, raise};
+
+/// Solutions, found as they are asked for. Like a generator, it ends once it has raised something.
+#[derive(Debug)]
+#[pyclass(frozen, module = "dlx_solver._native")]
+pub struct Solutions {
+    /// `None` once it has ended.
+    search: Mutex<Option<Search>>,
+    watcher: Arc<Watcher>,
+    labels: Option<Py<PyAny>>,
+}
+
+#[derive(Debug)]
+struct Search {
+    problem: Arc<Problem>,
+    solver: Solver,
+    /// The parts that have not been started, and the solutions of the one that has.
+    parts: std::vec::IntoIter<Subproblem>,
+    part: Option<dlx_solver::Solutions<'static>>,
+}
+
+impl Search {
+    /// Whether the next solution has been found already.
+    fn is_ready(&self) -> bool {
+        self.part.as_ref().is_some_and(|part| part.size_hint().0 > 0)
+    }
+
+    fn next(&mut self) -> Result<Option<Vec<OptionId>>, Error> {
+        loop {
+            if let Some(found) = self.part.as_mut().and_then(Iterator::next) {
+                return Ok(Some(found?));
+            }
+            let Some(part) = self.parts.next() else { return Ok(None) };
+            self.part = Some(self.solver.owned_solutions(Arc::clone(&self.problem), part)?);
+        }
+    }
+}
+
+impl Solutions {
+    pub fn new(problem: Arc<Problem>, query: Query, labels: Option<Py<PyAny>>) -> Self {
+        let (mut solver, parts) = (Solver::new(), query.parts().into_iter());
+        let watcher = query.start(&mut solver);
+        Self { search: Mutex::new(Some(Search { problem, solver, parts, part: None })), watcher, labels }
+    }
+}
+
+#[pymethods]
+impl Solutions {
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {
+        let mut state = match self.search.try_lock() {
+            Ok(state) => state,
+            Err(TryLockError::Poisoned(state)) => state.into_inner(),
+            Err(TryLockError::WouldBlock) => {
+                return Err(PyValueError::new_err("this iterator is already searching"));
+            }
+        };
+        let Some(search) = &mut *state else { return Ok(None) };
+        // A caller such as `list` runs no Python between solutions, and so would never see Ctrl-C.
+        let found = if search.is_ready() {
+            Ok(search.next())
+        } else {
+            py.check_signals().and_then(|()| self.watcher.detach(py, || search.next()))
+        };
+        let Ok(Ok(Some(options))) = found else {
+            *state = None;
+            return found?.map(|_| None).map_err(raise);
+        };
+        let numbers = options.iter().map(|option| option.index());
+        match &self.labels {
+            Some(labels) => {
+                PyList::new(py, numbers.map(|at| labels.bind(py).get_item(at)).collect::<PyResult<Vec<_>>>()?)
+            }
+            None => PyList::new(py, numbers),
+        }
+        .map(Some)
+    }
+}

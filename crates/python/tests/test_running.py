@@ -1,0 +1,98 @@
+"""Timeouts, signals, progress, threads and memory."""
+
+import gc
+import os
+import signal
+import subprocess
+import sys
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from models import langford, officers, queens
+
+from dlx_solver import Problem
+
+ENDLESS = {
+    "first": Problem.first,
+    "solutions": lambda problem, **limits: list(problem.solutions(**limits)),
+    "count": Problem.count,
+    "sample": lambda problem, **limits: problem.sample(1, **limits),
+    "cheapest": Problem.cheapest,
+    "explain": Problem.explain,
+}
+each_query = pytest.mark.parametrize("query", ENDLESS.values(), ids=ENDLESS)
+
+
+@each_query
+def test_running_out_of_time_is_an_error(query):
+    with pytest.raises(TimeoutError):
+        query(Problem(officers()), timeout=0.05)
+
+
+def test_cheapest_gives_its_best_so_far():
+    options = langford(100)
+    problem = Problem(options, costs=[at * at % 1009 for at in range(len(options))])
+    [best] = problem.cheapest(timeout=2)
+    assert (best.proved, best.bound < best.cost) == (False, True)
+    assert problem.cheapest(gap=1)[0].proved is False
+
+
+@each_query
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends itself a signal")
+def test_ctrl_c_stops_a_search(query, threads):
+    # The timer's thread can only run if the search has released the lock.
+    problem = Problem(officers())
+    threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        query(problem, threads=threads)
+    assert problem.first(forbid=range(36)) is None
+
+
+@each_query
+def test_progress_is_reported_and_can_raise(query):
+    seen = []
+
+    def watch(progress):
+        seen.append(progress)
+        assert Problem([["a"]]).count() == 1
+        if len(seen) == 2:
+            raise StopAsyncIteration
+
+    with pytest.raises(StopAsyncIteration):
+        query(Problem(officers()), progress=watch, timeout=60)
+    assert 0 <= seen[0].fraction <= seen[1].fraction <= 1
+    assert seen[1].nodes > 0
+
+
+def test_threads_share_a_problem():
+    options, diagonals = queens(10)
+    for problem in (
+        Problem(options, secondary=diagonals),
+        Problem(options + [["r0"]] * 5000, secondary=diagonals),
+    ):
+        with ThreadPoolExecutor(4) as pool:
+            counts = pool.map(lambda column, it=problem: it.count(force=[column % 10]), range(40))
+        assert sum(counts) == 4 * 724
+
+
+def test_an_iterator_is_lazy_and_lets_go():
+    class Label:
+        def __call__(self, _):
+            pass
+
+    label = Label()
+    held = weakref.ref(label)
+    solutions = Problem({label: ["x"]} | dict(enumerate(langford(40)))).solutions(progress=label)
+    assert next(solutions) != next(solutions)
+    Problem([["a"]]).first(progress=label)
+    del label, solutions
+    gc.collect()
+    assert held() is None
+
+
+def test_it_imports_no_other_package():
+    check = "import sys, dlx_solver; assert not {'numpy', 'pandas', 'scipy'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", check], check=True)
