@@ -44,7 +44,7 @@ def compare(name: str, options: list[list[str]], secondary: list[str]) -> None:
 
 
 def main() -> None:
-    list(xcover.covers([[1]]))
+    list(xcover.covers([[1], [2], [1, 2]]))
     print("| problem | count, s | ratio to xcover | ratio to exact_cover | listing, s | ratio to xcover |")
     print("| --- | ---: | ---: | ---: | ---: | ---: |")
     compare("pentominoes 6x10", [line.split() for line in Path(sys.argv[1]).read_text().splitlines()[2:]], [])

@@ -45,6 +45,8 @@ pub(crate) struct Tuning {
     pub least_style_trial: u64,
     /// The share of the work that the eager style is taken to have saved before any trial.
     pub first_style_lead: f32,
+    /// The work after which, in the eager style, a failure counts half as much.
+    pub half_life: u64,
     /// The work between two looks at the limits and at the other threads.
     pub slice: u64,
     /// The work that the calling thread does before it starts others.
@@ -87,6 +89,7 @@ impl Default for Tuning {
             first_style_trial: 30_000_000,
             least_style_trial: 500_000,
             first_style_lead: -0.2,
+            half_life: 4_000_000,
             break_ties_above: 1500,
             slice: 4_000_000,
             solo: 4_000_000,

@@ -3,9 +3,10 @@
 use dlx_solver::{BuildError, Builder, Entry, ItemId};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMapping, PySet, PyString, PyTuple};
+use pyo3::types::{PyByteArray, PyBytes, PyList, PyMapping, PySet, PyString, PyTuple};
 
 use crate::core::Core;
+use crate::numbering::{Key, Numbering};
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -13,8 +14,8 @@ struct Names<'py> {
     builder: Builder,
     /// The items in order; the number of each; and the number of each colour.
     items: Bound<'py, PyList>,
-    numbers: Bound<'py, PyDict>,
-    colours: Bound<'py, PyDict>,
+    numbers: Numbering<'py>,
+    colours: Numbering<'py>,
     /// Whether an item that has not been declared is a primary one.
     infers: bool,
 }
@@ -29,25 +30,24 @@ pub fn build<'py>(
     costs: Vec<u64>,
 ) -> PyResult<(Core, Bound<'py, PyList>)> {
     let py = options.py();
-    let (items, numbers, colours) = (PyList::empty(py), PyDict::new(py), PyDict::new(py));
+    let (items, numbers, colours) = (PyList::empty(py), Numbering::new(py), Numbering::new(py));
     let mut names = Names { builder: Builder::new(), items, numbers, colours, infers: primary.is_none() };
-    for (item, lo, hi) in primary.iter().flatten() {
-        let added = names.builder.primary_between(*lo..=*hi);
-        names.declare(
-            item,
-            added.or_else(|error| Err(PyValueError::new_err(format!("item {}: {error}", item.repr()?))))?,
-        )?;
+    for (item, lo, hi) in primary.into_iter().flatten() {
+        if let Err(error) = names.builder.primary_between(lo..=hi) {
+            return Err(PyValueError::new_err(format!("item {}: {error}", item.repr()?)));
+        }
+        names.declare(Key::new(item, "item")?)?;
     }
-    for item in &secondary {
-        let added = names.builder.secondary();
-        names.declare(item, added)?;
+    for item in secondary {
+        names.builder.secondary();
+        names.declare(Key::new(item, "item")?)?;
     }
-    let mut entries = Vec::new();
+    let (mut keys, mut entries) = (Vec::new(), Vec::new());
     for (at, option) in options.try_iter()?.enumerate() {
         if at % 1024 == 1023 {
             py.check_signals()?;
         }
-        names.add(&option?, &mut entries).or_else(|error| {
+        names.add(&option?, &mut keys, &mut entries).or_else(|error| {
             let is_ours = error.get_type(py).is(py.get_type::<PyTypeError>())
                 || error.get_type(py).is(py.get_type::<PyValueError>());
             let label = labels
@@ -65,49 +65,48 @@ pub fn build<'py>(
     Ok((Core::new(names.builder.build()), names.items))
 }
 
-/// The number that a dictionary has for a key, which is `what`.
-fn number(numbers: &Bound<'_, PyDict>, key: &Object<'_>, what: &str) -> PyResult<Option<u32>> {
-    match numbers.get_item(key) {
-        Err(error) if error.is_instance_of::<PyTypeError>(key.py()) => {
-            Err(PyTypeError::new_err(format!("{what} {} is not hashable", key.repr()?)))
-        }
-        found => found?.map(|number| number.extract()).transpose(),
-    }
-}
-
 impl<'py> Names<'py> {
-    fn declare(&self, item: &Object<'py>, added: ItemId) -> PyResult<ItemId> {
-        if number(&self.numbers, item, "item")?.is_some() {
+    /// Names the item that the builder has just been given.
+    fn declare(&mut self, item: Key<'py>) -> PyResult<u32> {
+        if self.numbers.get(&item)?.is_some() {
             return Err(PyValueError::new_err(format!(
                 "item {} is declared twice, as primary or secondary",
-                item.repr()?
+                item.value.repr()?
             )));
         }
-        self.numbers.set_item(item, added.index())?;
-        self.items.append(item).map(|()| added)
+        self.items.append(&item.value)?;
+        self.numbers.add(item)
     }
 
-    fn item(&mut self, item: &Object<'py>) -> PyResult<ItemId> {
-        match number(&self.numbers, item, "item")? {
-            Some(number) => Ok(ItemId::new(number as usize)),
+    fn item(&mut self, item: Key<'py>) -> PyResult<ItemId> {
+        let number = match self.numbers.get(&item)? {
+            Some(number) => number,
             None if self.infers => {
-                let added = self.builder.primary();
-                self.declare(item, added)
+                self.builder.primary();
+                self.declare(item)?
             }
             None => {
-                Err(PyValueError::new_err(format!("item {} is neither primary nor secondary", item.repr()?)))
+                return Err(PyValueError::new_err(format!(
+                    "item {} is neither primary nor secondary",
+                    item.value.repr()?
+                )));
             }
-        }
+        };
+        Ok(ItemId::new(number as usize))
     }
 
-    fn colour(&self, colour: &Object<'py>) -> PyResult<u32> {
-        let next = self.colours.len() as u32;
-        number(&self.colours, colour, "colour")?
-            .map_or_else(|| self.colours.set_item(colour, next).map(|()| next), Ok)
+    fn colour(&mut self, colour: Object<'py>) -> PyResult<u32> {
+        let colour = Key::new(colour, "colour")?;
+        self.colours.get(&colour)?.map_or_else(|| self.colours.add(colour), Ok)
     }
 
-    /// Adds an option, in the memory of `entries`.
-    fn add(&mut self, option: &Object<'py>, entries: &mut Vec<Entry>) -> PyResult<()> {
+    /// Adds an option, in the memory of `keys` and `entries`.
+    fn add(
+        &mut self,
+        option: &Object<'py>,
+        keys: &mut Vec<Key<'py>>,
+        entries: &mut Vec<Entry>,
+    ) -> PyResult<()> {
         entries.clear();
         // Asking whether something is a mapping takes longer than reading a short list.
         let is_plain = option.is_instance_of::<PyList>()
@@ -124,15 +123,19 @@ impl<'py> Names<'py> {
         } else if !is_plain && let Ok(mapping) = option.cast::<PyMapping>() {
             for pair in mapping.items()? {
                 let (item, colour): (Object<'py>, Option<Object<'py>>) = pair.extract()?;
-                let item = self.item(&item)?;
+                let item = self.item(Key::new(item, "item")?)?;
                 entries.push(match colour {
-                    Some(colour) => item.coloured(self.colour(&colour)?),
+                    Some(colour) => item.coloured(self.colour(colour)?),
                     None => item.into(),
                 });
             }
         } else {
             for item in option.try_iter()? {
-                entries.push(self.item(&item?)?.into());
+                keys.push(Key::new(item?, "item")?);
+            }
+            keys.iter().for_each(|key| self.numbers.prefetch(key));
+            for key in keys.drain(..) {
+                entries.push(self.item(key)?.into());
             }
         }
         let name = |item: ItemId| self.items.get_item(item.index())?.repr();

@@ -5,6 +5,7 @@
 
 mod build;
 mod core;
+mod numbering;
 mod puzzles;
 mod query;
 mod read;

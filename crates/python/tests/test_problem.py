@@ -70,6 +70,12 @@ def test_a_sequence_gives_indices():
     assert Problem([], primary=["a"]).first() is None
 
 
+def test_items_are_the_same_just_when_a_dict_says_so():
+    # -1, -2 and 2**61 - 1 are not their own hashes.
+    items = [-1, -2, 0, 2**61 - 1, 2**61, 1, 1.0, True, -1.0, (1, 2), (1.0, 2), float("nan"), "1", 10**30]
+    assert Problem([[item] for item in items]).count() == 2 * 3 * 2
+
+
 def test_counts_have_any_size():
     assert Problem([["team"]] * 200, primary={"team": 100}).count() == comb(200, 100)
     assert Problem([[item] for item in range(4400) for _ in range(10)]).count() == 10**4400

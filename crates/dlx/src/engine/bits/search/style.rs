@@ -22,11 +22,13 @@ pub(crate) struct Trials {
     lead: f32,
     /// The work clock at which the next trial is due.
     next: u64,
+    /// The work clock when the failures last faded.
+    faded: u64,
 }
 
 impl Trials {
     pub fn new(tuning: &Tuning) -> Self {
-        Self { lead: tuning.first_style_lead, next: tuning.first_style_trial }
+        Self { lead: tuning.first_style_lead, next: tuning.first_style_trial, faded: 0 }
     }
 
     /// Runs the search from the node at this depth, which `restore` makes afresh, and holds a trial on it if one is due.
@@ -39,6 +41,11 @@ impl Trials {
     ) -> Subtree {
         let (start, style, listing) =
             (search.record.meter.work, search.record.style, errand.sink.is_visiting());
+        if style == Style::Eager && start > self.faded + search.tuning.half_life {
+            // To steer every choice, the weights have to follow the search from one part of the tree to the next.
+            self.faded = start;
+            search.record.failures.iter_mut().for_each(|failures| *failures = (*failures + 1.0) / 2.0);
+        }
         if start < self.next || errand.budget.is_some() {
             return search.run(depth, errand);
         }
