@@ -30,7 +30,7 @@ pub struct Input {
     /// Jigsaw: a picture of the regions that take the place of the boxes, with a label for each cell
     #[arg(long, value_name = "FILE", help_heading = "Variants")]
     regions: Option<PathBuf>,
-    /// Killer: lines such as `15 A1 A2 B1`, or a picture of labels and then `a=15`; with no puzzle, the grid is empty
+    /// Killer: lines such as `15 A1 A2 B1`, or a picture of labels and then `a=15`; cages that cover the grid need no puzzle
     #[arg(long, value_name = "FILE", help_heading = "Variants")]
     cages: Option<PathBuf>,
 }

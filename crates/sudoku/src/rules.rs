@@ -172,10 +172,11 @@ impl Rules {
         &self.cages
     }
 
-    /// The size of the regions' grid, or else of the least one that holds the cages.
-    pub(crate) fn size(&self) -> Option<usize> {
+    /// The size of the grid that the cages cover, if they cover one.
+    pub(crate) fn caged_size(&self) -> Option<usize> {
         let cells = self.cages.iter().flat_map(Cage::cells);
-        self.regions().map(|it| it.shape.size()).or(cells.map(|cell| cell.row().max(cell.column()) + 1).max())
+        let size = cells.clone().map(|cell| cell.row().max(cell.column()) + 1).max()?;
+        (cells.count() == size * size).then_some(size)
     }
 
     /// Every unit of a cell.

@@ -182,6 +182,14 @@ fn faults_of_the_rules_name_their_places() {
 }
 
 #[test]
+fn no_input_is_the_empty_grid_only_under_cages_that_cover_it() {
+    let whole = || cages("aaaa\nbbbb\ncccc\ndddd\na=10 b=10 c=10 d=10");
+    assert_eq!(count(&read("\n\n", whole(), "").unwrap().puzzle), 288);
+    assert_eq!(read("123", whole(), ""), Err((1, 1, Fault::Empty)));
+    assert_eq!(read("", cages("3 D3 D4"), ""), Err((1, 1, Fault::Empty)));
+}
+
+#[test]
 fn a_jigsaw_of_prime_size_is_read_in_every_form() {
     let rules = || Rules::new().with_regions(latin(5));
     let expected = read("1....\n.2...\n.....\n.....\n....5", rules(), "").unwrap().puzzle;

@@ -48,7 +48,8 @@ pub fn parse(
 }
 
 impl Reading {
-    /// Reads puzzles as [`parse`] does. If there are cages, an input with nothing in it is the empty grid.
+    /// Reads puzzles as [`parse`] does. If there are cages, an input with nothing in it is the empty grid, provided that they
+    /// cover it or its size is given.
     pub fn parse<R: BufRead>(
         &self,
         reader: R,
@@ -62,6 +63,7 @@ impl Reading {
             failure: None,
             ended: false,
             any: false,
+            is_blank: true,
         }
     }
 }
@@ -77,7 +79,9 @@ struct Parser<R> {
     /// A failure to read, which is reported after the puzzles before it.
     failure: Option<TextError>,
     ended: bool,
+    /// Whether there has been a puzzle, and whether there has been nothing but white space and comments.
     any: bool,
+    is_blank: bool,
 }
 
 impl<R: BufRead> Iterator for Parser<R> {
@@ -134,6 +138,7 @@ impl<R: BufRead> Parser<R> {
         if !text.trim_start().starts_with('#')
             || self.reading.symbols.is_some_and(|symbols| symbols.digit('#').is_some())
         {
+            self.is_blank &= text.trim().is_empty();
             let header = Column::of_header(text);
             self.ahead.push_back(Line::new(
                 self.lines.number(),
@@ -170,13 +175,9 @@ impl<R: BufRead> Parser<R> {
 
     /// What an input with no puzzle comes to. Most killer Sudokus have no givens.
     fn nothing(&self) -> Parsed {
-        let rules = self
-            .reading
-            .rules
-            .as_deref()
-            .filter(|rules| !rules.cages().is_empty() && self.lines.number() <= 1);
+        let rules = self.reading.rules.as_deref().filter(|rules| !rules.cages().is_empty() && self.is_blank);
         match rules
-            .and_then(|rules| self.reading.size().or(rules.size()))
+            .and_then(|rules| self.reading.size().or(rules.caged_size()))
             .filter(|&size| self.reading.allows(size))
         {
             Some(size) => {
