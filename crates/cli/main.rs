@@ -42,7 +42,9 @@ const EXAMPLES: &str = "Examples:
 
 Exit codes: 0 answered, 1 the answer is no, 2 bad input or usage, 3 timed out.";
 
+// Deferred, since building the flags of every problem is a good part of a short run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Su-domino-ku: a Sudoku covered by nine single digits and the 36 dominoes
     #[command(subcommand, after_help = "Example:\n  dlx sudominoku solve examples/puzzles.txt")]
