@@ -117,6 +117,15 @@ pub enum SolveFormat {
 fn read<T>(path: &str, parse: impl FnOnce(Text) -> Result<T, ReadError<Fault>>, or_else: &str) -> Result<T> {
     let Input { origin, text } =
         Input::open(Path::new(path)).with_context(|| format!("`{path}` is not {or_else}"))?;
+    let head = origin.head();
+    let (rules, rows): (Vec<_>, Vec<_>) =
+        head.lines().map(str::trim).partition(|line| line.len() > 1 && line.chars().all(|c| c == '-'));
+    if !rules.is_empty() && !rows.iter().any(|row| row.contains('#') && row.contains('-')) {
+        diagnostic::warn(&format!(
+            "{}: a line of `-` is a row of gaps; it is `=` that parts layers",
+            origin.name
+        ));
+    }
     parse(text).map_err(|error| diagnostic::located(&origin, error, None))
 }
 
@@ -189,6 +198,13 @@ impl Setup {
             ensure!(is_flat || has_layer, "the board has layers, so --leave takes ROW,COLUMN,LAYER");
             let layer = if has_layer { format!(" in layer {}", point[0] + 1) } else { String::new() };
             puzzle = puzzle.leaving(point).with_context(|| format!("cannot leave this cell empty{layer}"))?;
+        }
+        let is_solid = |shape: &Shape| shape.layers().min(shape.size().0).min(shape.size().1) > 1;
+        if let Some(piece) = puzzle.pieces().iter().find(|piece| is_flat && is_solid(piece.shape())) {
+            diagnostic::warn(&format!(
+                "the piece `{}` is solid, so it fits nowhere on a flat board",
+                piece.name().escape_debug()
+            ));
         }
         let puzzle = if self.gaps { puzzle.with_gaps() } else { puzzle };
         let ((needed, cells), (least, most)) = (puzzle.room().into_inner(), puzzle.area().into_inner());

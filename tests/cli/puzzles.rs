@@ -304,6 +304,18 @@ fn variants_reach_json_and_export() {
 }
 
 #[test]
+fn likely_slips_in_variants_are_pointed_out() {
+    for (command, input, code, said) in [
+        ("polyomino count --board - --pieces soma", "###\n---\n###\n", 0, "`=` that parts layers"),
+        ("polyomino count --board 3x9 --pieces soma", "", 0, "`A` is solid"),
+        ("sudoku solve examples/jigsaw.txt", "", 2, "--regions"),
+        ("sudoku solve --symbols WORDS", "W..O............", 2, "4x4, but there are 5 symbols"),
+    ] {
+        Sandbox::new().pipe(command, input).ended(code, said);
+    }
+}
+
+#[test]
 fn flags_that_do_not_suit_a_puzzle_are_refused() {
     for (command, said) in [
         ("polyomino count --board 3x3x3 --pieces soma --no-flip", "for flat boards"),

@@ -90,8 +90,14 @@ impl source::Fault for Fault {
     }
 
     fn suggestion(&self) -> Option<&'static str> {
-        matches!(self, Self::Symbol(_)).then_some(
-            "if the puzzle has symbols of its own, give them in order, as in `--symbols KEYBOARDS`",
-        )
+        match *self {
+            Self::Symbol(_) => {
+                Some("if the puzzle has symbols of its own, give them in order, as in `--symbols KEYBOARDS`")
+            }
+            Self::Length(size @ 5..=25) if Shape::usual(size).is_none() => {
+                Some("a grid of prime size has no boxes: for a jigsaw Sudoku, give `--regions FILE`")
+            }
+            _ => None,
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use dlx_jobs::Task;
-use dlx_solver::format::{Reading, Syntax};
-use dlx_solver::text::Decoded;
+use dlx_solver::format::{Fault, Reading, Syntax};
+use dlx_solver::text::{Decoded, ReadError};
 use dlx_solver::{OptionId, Subproblem};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -54,10 +54,19 @@ fn contents(bytes: &[u8], reading: &Reading) -> Result<Contents, Box<dyn std::er
     let (document, parts) = match Task::is_stored(&text) {
         true => Task::from_job(text.as_bytes())
             .map(|task| (task.document, Some(task.parts.iter().map(listed).collect())))?,
-        false => (reading.read(text.as_bytes())?, None),
+        false => (reading.read(text.as_bytes()).map_err(with_advice)?, None),
     };
     let items = document.problem().items().map(|item| document.item_name(item).to_owned()).collect();
     let labels = document.problem().options().map(|option| document.option_labels(option).to_vec()).collect();
     let (places, warnings) = (document.cost_places(), document.warnings().to_vec());
     Ok(Contents(Core::new(document.into_problem()), items, labels, places, parts, warnings))
+}
+
+fn with_advice(error: ReadError<Fault>) -> String {
+    match error {
+        ReadError::Fault(_, Fault::Cell | Fault::BlankColumn(_) | Fault::UnnamedColumn(_)) => {
+            format!("{error}; `costs=` and `labels=` name the columns that are no items")
+        }
+        _ => error.to_string(),
+    }
 }

@@ -73,6 +73,22 @@ def test_a_bad_matrix_names_its_cell(matrix, message):
         Problem.from_matrix(matrix)
 
 
+def test_what_pandas_and_numpy_leave_in_doubt_is_refused():
+    problem, costs = Problem([["a"]] * 3), pd.Series([5, 1, 9])
+    for mask in (costs > 6, costs.to_numpy() > 6, [True]):
+        with pytest.raises(TypeError, match="not a mask"):
+            problem.count(forbid=mask)
+    assert Problem({True: ["a"], False: ["a"]}).first(forbid=[True]) == [False]
+    with pytest.raises(ValueError, match="by position or by index"):
+        Problem([["a"]] * 3, costs=costs.sort_values())
+    for matrix in (np.eye(2), sparse.csr_array(ROWS), FRAME):
+        with pytest.raises(TypeError, match="from_matrix"):
+            Problem(matrix)
+    assert Problem(np.array([[0, 1], [2, 3]])).first() == [0, 1]
+    with pytest.raises(ValueError, match="`costs=`"):
+        Problem.read(ROOT / "examples/routes.csv")
+
+
 def test_files(tmp_path):
     assert Problem.read(ROOT / "examples/rota.dlx").count() == 57
     assert Problem.read(ROOT / "examples/matrix.csv").first(force=["left"]) == ["left", "right"]

@@ -59,7 +59,9 @@ fn squares(line: &str) -> Vec<&str> {
 pub fn parse(reader: impl BufRead) -> Result<Completion, ReadError<Fault>> {
     let (mut lines, mut board, mut rows) = (Lines::new(reader), None::<Completion>, 0);
     while lines.advance()? {
-        let line = lines.text().split('#').next().unwrap_or("");
+        // A `#` with no words after it may be meant for a square, so it is left to be refused.
+        let has_words = |rest: &str| rest.contains(|c: char| c.is_alphanumeric() && !"Qq01".contains(c));
+        let line = lines.text().split_once('#').filter(|it| has_words(it.1)).map_or(lines.text(), |it| it.0);
         let is_rule = line.contains('+') && line.chars().all(|c| "+-= ".contains(c));
         if line.trim_matches(' ').is_empty() || line.trim_start().starts_with("//") || is_rule {
             continue;

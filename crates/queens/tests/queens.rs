@@ -90,6 +90,7 @@ fn pictures_of_boards() {
         read("Q..\n..\n...").unwrap_err(),
         "line 2, column 1: this row has 2 squares, but the first has 3"
     );
+    assert!(read(".Q..\n#...\n....\n....").unwrap_err().starts_with("line 2, column 1: expected `Q`"));
     assert!(
         read("Q..\n...").is_err()
             && read("Q.\n..\n..").is_err()

@@ -53,7 +53,7 @@ fn grids_read_as_the_puzzles_that_they_show() {
             format!("Puzzle of the day\n\n{}\n", as_typed(puzzle).replace('.', "0").replace('\n', "\r\n   "))
                 .replacen("\n\n", "\n   ", 1)
         },
-        |puzzle| as_typed(puzzle).replace(" \n", "\n").replace('-', "–"),
+        |puzzle| as_typed(puzzle).replace(" \n", "\n").replace('-', "–").replace('|', "I"),
         |puzzle| Picture::new(puzzle).text(false),
         |puzzle| format!("Puzzle 1\n{}", Picture::new(puzzle).solved(&puzzle.solve().unwrap()).text(false)),
         |puzzle| Picture::new(puzzle).text(false).lines().map(|line| format!("{}\n", line.trim())).collect(),

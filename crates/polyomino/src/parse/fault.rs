@@ -10,7 +10,9 @@ pub enum Fault {
     #[error("expected a picture with at least one cell, drawn as `#`")]
     Empty,
     /// A character of a picture is neither a cell nor a gap.
-    #[error("expected `#` for a cell or `.` for a gap")]
+    #[error(
+        "expected `#` for a cell or `.` for a gap; a letter is a laid piece only on a board whose free cells are `#`"
+    )]
     Mark,
     /// A picture has two kinds of mark for its cells, so one of them may be meant for something else.
     #[error(
@@ -28,7 +30,7 @@ pub enum Fault {
     Copies,
     /// A blank line parts the rows of a board.
     #[error(
-        "the board goes on after a blank line: expected one picture, with `.` for the gaps of an empty row"
+        "the board goes on after a blank line: expected one picture, with `.` for the gaps of an empty row, or a line of `=` between layers"
     )]
     SecondBoard,
     /// The picture is too large.

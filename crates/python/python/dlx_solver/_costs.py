@@ -44,8 +44,13 @@ def in_units(costs: Any, labels: Sequence[Hashable]) -> tuple[list[int], Unit]:
 
 
 def _in_order(costs: Any, labels: Sequence[Hashable]) -> list[Any]:
-    by_position = isinstance(labels, range)
-    if is_mapping(costs) and not (by_position and hasattr(costs, "iloc")):
+    if isinstance(costs, (set, frozenset)):
+        raise TypeError("costs must be in order or by key, and a set is neither")
+    if isinstance(labels, range) and hasattr(costs, "iloc"):
+        keys = list(costs.keys())
+        if keys != list(labels) and set(keys) == set(labels):
+            raise ValueError("costs could go by position or by index: give costs.tolist() or costs.to_dict()")
+    elif is_mapping(costs):
         by_label = dict(costs.items())
         for label in labels:
             if label not in by_label:

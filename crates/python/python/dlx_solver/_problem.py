@@ -91,7 +91,7 @@ class Problem(Generic[Label]):
         secondary: Iterable[Hashable] = (),
         costs: Any = None,
     ) -> None:
-        if hasattr(options, "columns"):
+        if hasattr(options, "columns") or (getattr(options, "ndim", 1) == 2 and _has_only_bits(options)):
             raise TypeError("options is a table: for one of zeros and ones, use Problem.from_matrix")
         if is_mapping(options):
             self._labels = _distinct(options.keys())
@@ -300,10 +300,16 @@ class Problem(Generic[Label]):
     def _numbered(self, options: Iterable[Label], name: str) -> list[int]:
         if self._indices is None:
             self._indices = {label: at for at, label in enumerate(self._labels or range(len(self._core)))}
-        try:
-            return sorted({self._indices[option] for option in collection(options, name)})
-        except KeyError as error:
-            raise ValueError(f"{name}: there is no option {error.args[0]!r}") from None
+        numbers = set()
+        for option in collection(options, name):
+            at = self._indices.get(option)
+            # True equals 1, so a mask would pass for the first two options.
+            if _is_bool(option) and (at is None or not _is_bool(self._labelled([at])[0])):
+                raise TypeError(f"{name} takes options, not a mask: for a pandas mask, give mask.index[mask]")
+            if at is None:
+                raise ValueError(f"{name}: there is no option {option!r}")
+            numbers.add(at)
+        return sorted(numbers)
 
     def _part(self, force: Iterable[Label], forbid: Iterable[Label]) -> _Part:
         if self._parts is not None:
@@ -344,6 +350,14 @@ def _report(
 ) -> None:
     cost, bound = (None if units is None else unit.times(units) for units in amounts)
     progress(Progress(fraction, solutions, nodes, cost, bound))
+
+
+def _is_bool(value: object) -> bool:
+    return type(value).__name__ in ("bool", "bool_")
+
+
+def _has_only_bits(array: Any) -> bool:
+    return hasattr(array, "tocoo") or bool(((array == 0) | (array == 1)).all())
 
 
 def _distinct(labels: Iterable[Hashable]) -> list[Hashable]:

@@ -55,7 +55,7 @@ impl<R: BufRead> Parser<R> {
     /// Whether lines of about 16 cells are 4x4 puzzles. If there is no telling, it reports that.
     pub(super) fn are_whole_puzzles(&mut self) -> bool {
         if let Some(size) = self.reading.size() {
-            return size == 4;
+            return size == 4 || size < 10 && self.reading.symbols.is_some();
         }
         let rows: Vec<usize> = self.coming_rows(16);
         let lines = || rows.iter().map(|&at| &self.ahead[at]);

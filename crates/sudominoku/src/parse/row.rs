@@ -49,6 +49,11 @@ fn is_cell(c: char) -> bool {
     c.is_ascii_digit() || "._*xX·".contains(c)
 }
 
+/// `|`, or what people type for it.
+fn is_bar(c: char) -> bool {
+    "|¦!Il".contains(c)
+}
+
 fn is_dash(c: char) -> bool {
     "-–—−".contains(c)
 }
@@ -62,9 +67,9 @@ impl Row {
             text.find(['┃', '┠', '┣']).filter(|_| text.matches(['┃', '┠', '┣', '┨', '┫']).count() > 1)
         {
             drawn(text, start)
-        } else if text.contains('|') && all(|c| "|,;\"".contains(c)) {
+        } else if text.contains(is_bar) && all(|c| is_bar(c) || ",;\"".contains(c)) {
             Self::Bars(
-                characters(text).filter(|it| it.2 == '|').map(|(byte, column, _)| (column, byte)).collect(),
+                characters(text).filter(|it| is_bar(it.2)).map(|(byte, column, _)| (column, byte)).collect(),
             )
         } else if let Some(marks) = delimiter.and_then(|delimiter| delimited(text, delimiter)) {
             Self::Cells(marks, false)
