@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cover;
+mod damage;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]

@@ -65,7 +65,7 @@ impl<R: BufRead> Grids<R> {
                     if rows > 1 {
                         break;
                     }
-                    (grid, rows, slip) = (Written::default(), 0, None);
+                    (grid, rows, slip, bars) = (Written::default(), 0, None, Vec::new());
                 }
                 Row::Cells(marks, _) => {
                     let is_empty = marks.iter().all(|mark| mark.bytes.is_empty());
