@@ -114,3 +114,31 @@ fn an_estimate_says_when_a_tree_is_beyond_it() {
         .ok();
     assert!(out.starts_with("nodes: beyond measure\n"), "{out}");
 }
+
+#[test]
+fn a_trace_shows_each_step_beside_the_solutions() {
+    let (sandbox, text) = (Sandbox::new(), "a b | x\na b\na x:red\nb x:blue\n");
+    let traced = sandbox.pipe("cover solve --trace --all", text);
+    let steps = "\
+choose a: it has 2 options left, and no item has fewer to spare
+cover a: hides options 0, 1
+try option 0: a b
+  cover b: hides option 2
+  solution: option 0
+  uncover b: brings back option 2
+take back option 0
+try option 1: a x:red
+  colour x: hides option 2
+  dead end: b has no option left
+  uncolour x: brings back option 2
+take back option 1
+uncover a: brings back options 0, 1
+";
+    assert_eq!((&*traced.err, &*traced.out, traced.code), (steps, "a b\n", 0));
+    let first = sandbox.pipe("cover solve --trace --format json", text);
+    assert!(first.err.ends_with("solution: option 0\n"), "{first:?}");
+    assert_eq!(first.ok(), "{\"options\":[0]}\n");
+    sandbox.pipe("cover solve --trace --forbid 0 --stats", text).ended(1, "nodes: 1\n");
+    sandbox.pipe("cover solve --trace --engine bits", text).ended(2, "--trace shows the steps of `links`");
+    sandbox.pipe("cover solve --trace --timeout 50ms", langford(22)).ended(3, "timed out");
+}

@@ -8,6 +8,7 @@ mod print;
 mod query;
 mod solve;
 mod split;
+mod trace;
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -31,6 +32,9 @@ pub enum Verb {
         query: Query<Layout>,
         #[command(flatten)]
         listing: Listing,
+        /// Search with Dancing Links, on one thread, and print each step on standard error
+        #[arg(long, conflicts_with = "checkpoint", help_heading = "Search")]
+        trace: bool,
         #[command(flatten)]
         checkpointing: Checkpointing,
     },
@@ -102,7 +106,8 @@ pub enum Verb {
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
         match self {
-            Self::Solve { query, listing, checkpointing } => match checkpointing.plan(&query)? {
+            Self::Solve { query, listing, trace: true, .. } => trace::solve(&query, &listing),
+            Self::Solve { query, listing, checkpointing, .. } => match checkpointing.plan(&query)? {
                 Some(plan) => solve::resumably(&query, &listing, &plan),
                 None => query.answer(|context| solve::solve(context, &listing, query.out.format)),
             },

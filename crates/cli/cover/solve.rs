@@ -17,7 +17,7 @@ use crate::args::{Listing, positive};
 use crate::io::{diagnostic, output, progress};
 
 /// The outcome of a verb that printed `found` solutions before it ended in this way.
-fn conclude(found: u64, end: Result<(), Error>) -> Result<Outcome> {
+pub fn conclude(found: u64, end: Result<(), Error>) -> Result<Outcome> {
     match end {
         Ok(()) if found > 0 => Ok(Outcome::Answered),
         Ok(()) => {

@@ -61,6 +61,7 @@
 //! | [`cheapest`](Solver::cheapest) | the solutions that cost least |
 //! | [`explain`](Solver::explain), [`diagnose`](Solver::diagnose) | why there is none |
 //! | [`estimate`](Solver::estimate), [`split`](Solver::split) | how long a search would take; that search as separate jobs |
+//! | [`trace`](Solver::trace) | each step of Dancing Links |
 //!
 //! ```
 //! # use dlx_solver::{Model, Solver, Subproblem};
@@ -117,7 +118,7 @@ pub mod format;
 #[cfg(test)]
 mod tests;
 
-pub use engine::Engine;
+pub use engine::{Engine, Event, Reason};
 pub use problem::{
     BuildError, Builder, Entry, ItemId, Model, ModelError, OptionId, Priority, Problem, Scope, Subproblem,
     Violation,

@@ -29,7 +29,7 @@ pub fn for_each(
     watch: &mut Watch,
     mut visit: impl FnMut(&Board) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
-    search(puzzle, pruning, puzzle.size(), watch, &mut visit)
+    search(puzzle, pruning, puzzle.size(), watch, &mut visit, unobserved)
 }
 
 /// The number of solutions by the textbook solver. Like [`Encoding::count`](crate::Encoding::count), it leaves out mirror images:
@@ -43,7 +43,24 @@ pub fn count(puzzle: &Puzzle, watch: &mut Watch) -> Result<u64, Stop> {
         count += if 2 * board.columns[0] + 1 == puzzle.size() { 1 } else { 2 };
         ControlFlow::Continue(())
     };
-    search(puzzle, Pruning::Full, puzzle.size().div_ceil(2), watch, tally).map(|()| count)
+    search(puzzle, Pruning::Full, puzzle.size().div_ceil(2), watch, tally, unobserved).map(|()| count)
+}
+
+/// Searches for every solution by the textbook solver, and at each node shows `observe` the columns of the queens so far,
+/// row by row, until it breaks.
+///
+/// # Errors
+/// If the search reaches a limit of the watch.
+pub fn trace(
+    puzzle: &Puzzle,
+    watch: &mut Watch,
+    observe: impl FnMut(&[usize]) -> ControlFlow<()>,
+) -> Result<(), Stop> {
+    search(puzzle, Pruning::Full, puzzle.size(), watch, &mut |_| ControlFlow::Continue(()), observe)
+}
+
+fn unobserved(_: &[usize]) -> ControlFlow<()> {
+    ControlFlow::Continue(())
 }
 
 /// The first queen keeps to the first `width` columns.
@@ -53,11 +70,13 @@ fn search(
     width: usize,
     watch: &mut Watch,
     visit: &mut dyn FnMut(&Board) -> ControlFlow<()>,
+    observe: impl FnMut(&[usize]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     let size = puzzle.size();
     let table = || vec![false; 2 * size];
     let board = Board { columns: vec![0; size] };
-    let mut search = Search { board, columns: table(), rising: table(), falling: table(), watch, visit };
+    let mut search =
+        Search { board, columns: table(), rising: table(), falling: table(), watch, visit, observe };
     let end = match pruning {
         Pruning::None => search.place::<false, false>(0, width),
         Pruning::Columns => search.place::<true, false>(0, width),
@@ -66,16 +85,17 @@ fn search(
     end.break_value().flatten().map_or(Ok(()), Err)
 }
 
-struct Search<'a> {
+struct Search<'a, O> {
     board: Board,
     columns: Vec<bool>,
     rising: Vec<bool>,
     falling: Vec<bool>,
     watch: &'a mut Watch,
     visit: &'a mut dyn FnMut(&Board) -> ControlFlow<()>,
+    observe: O,
 }
 
-impl Search<'_> {
+impl<O: FnMut(&[usize]) -> ControlFlow<()>> Search<'_, O> {
     fn place<const COLUMNS: bool, const DIAGONALS: bool>(
         &mut self,
         row: usize,
@@ -100,6 +120,7 @@ impl Search<'_> {
                 return ControlFlow::Break(Some(stop));
             }
             self.board.columns[row] = column;
+            (self.observe)(&self.board.columns[..=row]).map_break(|()| None)?;
             (self.columns[column], self.rising[rising], self.falling[falling]) = (true, true, true);
             self.place::<COLUMNS, DIAGONALS>(row + 1, size)?;
             (self.columns[column], self.rising[rising], self.falling[falling]) = (false, false, false);

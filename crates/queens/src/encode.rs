@@ -84,6 +84,14 @@ impl Encoding {
         Board { columns }
     }
 
+    /// Where an option puts its queen.
+    ///
+    /// # Panics
+    /// If the option is not of this problem.
+    pub fn queen(&self, option: OptionId) -> Square {
+        self.squares[option.index()]
+    }
+
     pub(crate) fn has_every_square(&self) -> bool {
         self.squares.len() == self.size * self.size
     }

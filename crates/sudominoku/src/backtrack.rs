@@ -22,14 +22,29 @@ pub fn for_each(
         let board = Board::new(puzzle, laid.iter().copied());
         if by.admits(puzzle, &board) { visit(&board) } else { ControlFlow::Continue(()) }
     };
-    let mut search = Search {
-        filled: [false; 81],
-        used: [0; 27],
-        pairs: [0; 9],
-        laid: Vec::new(),
-        watch,
-        show: &mut show,
-    };
+    search(puzzle, watch, &mut show, |_| ControlFlow::Continue(()))
+}
+
+/// Searches for every tiling, and at each node shows `observe` the dominoes laid so far, in order, until it breaks.
+///
+/// # Errors
+/// If the search reaches a limit of the watch.
+pub fn trace(
+    puzzle: &Puzzle,
+    watch: &mut Watch,
+    observe: impl FnMut(&[Domino]) -> ControlFlow<()>,
+) -> Result<(), Stop> {
+    search(puzzle, watch, &mut |_| ControlFlow::Continue(()), observe)
+}
+
+fn search(
+    puzzle: &Puzzle,
+    watch: &mut Watch,
+    show: &mut dyn FnMut(&[Domino]) -> ControlFlow<()>,
+    observe: impl FnMut(&[Domino]) -> ControlFlow<()>,
+) -> Result<(), Stop> {
+    let mut search =
+        Search { filled: [false; 81], used: [0; 27], pairs: [0; 9], laid: Vec::new(), watch, show, observe };
     puzzle.givens().filled().for_each(|(cell, digit)| search.toggle(SHAPE.position(cell), digit.index()));
     puzzle
         .dominoes()
@@ -42,7 +57,7 @@ pub fn for_each(
 }
 
 /// Cells are positions from 0 to 80, digits run from 0 to 8, and a table of digits is nine bits.
-struct Search<'a> {
+struct Search<'a, O> {
     filled: [bool; 81],
     /// For each row, column and box, the digits in it.
     used: [u16; 27],
@@ -51,13 +66,14 @@ struct Search<'a> {
     laid: Vec<Domino>,
     watch: &'a mut Watch,
     show: &'a mut dyn FnMut(&[Domino]) -> ControlFlow<()>,
+    observe: O,
 }
 
 fn units(cell: usize) -> [usize; 3] {
     [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]
 }
 
-impl Search<'_> {
+impl<O: FnMut(&[Domino]) -> ControlFlow<()>> Search<'_, O> {
     fn barred(&self, cell: usize) -> u16 {
         units(cell).iter().fold(0, |digits, &unit| digits | self.used[unit])
     }
@@ -104,6 +120,7 @@ impl Search<'_> {
         toggle(self);
         let digits = [x, y].map(|digit| Digit::new(digit + 1).expect("it is at most 9"));
         self.laid.push(Domino { cells: [a, b].map(|cell| Cell::new(cell / 9, cell % 9)), digits });
+        (self.observe)(&self.laid).map_break(|()| None)?;
         self.fill(a + 1)?;
         self.laid.pop();
         toggle(self);

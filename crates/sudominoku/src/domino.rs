@@ -44,7 +44,8 @@ impl Pair {
         [self.0, self.1]
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
+    /// All 36, ascending.
+    pub fn all() -> impl Iterator<Item = Self> {
         SHAPE.digits().flat_map(|low| SHAPE.digits().skip(low.get()).map(move |high| Self(low, high)))
     }
 

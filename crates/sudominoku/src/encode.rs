@@ -21,6 +21,15 @@ pub(crate) enum Need {
     Domino(Pair),
 }
 
+impl Need {
+    pub fn goal(self) -> String {
+        match self {
+            Self::Domino(pair) => format!("lay the {pair} domino"),
+            Self::Sudoku(constraint) => constraint.to_string(),
+        }
+    }
+}
+
 /// A puzzle as a cover problem, whose solutions are the puzzle's tilings.
 ///
 /// For a batch, [`load`](Self::load) each puzzle into the same encoding, which reuses its memory.
@@ -116,12 +125,25 @@ impl Encoding {
         self.needs().map(name).collect()
     }
 
+    /// What each item asks for, in order and in words, such as `cover A1` or `lay the 3-7 domino`.
+    pub fn item_goals(&self) -> Vec<String> {
+        self.needs().map(Need::goal).collect()
+    }
+
     /// The puzzle with the dominoes of a solution added.
     ///
     /// # Panics
     /// If an option is not of this problem.
     pub fn decode(&self, options: &[OptionId]) -> Board {
         Board::new(&self.puzzle, options.iter().map(|option| self.placements[option.index()]))
+    }
+
+    /// The domino that an option lays.
+    ///
+    /// # Panics
+    /// If the option is not of this problem.
+    pub fn domino(&self, option: OptionId) -> Domino {
+        self.placements[option.index()]
     }
 
     pub(crate) fn needs(&self) -> impl Iterator<Item = Need> {

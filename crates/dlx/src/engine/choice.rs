@@ -57,6 +57,18 @@ pub(crate) struct Engines {
     saved: Vec<Phase>,
 }
 
+/// Lists the choosable options, shuffled if there is a seed.
+pub(crate) fn put_in_order(problem: &Problem, seed: Option<u64>, order: &mut Vec<u32>) {
+    order.clear();
+    order.extend(0..problem.option_count() as u32);
+    if !problem.unchoosable.is_empty() {
+        order.retain(|&option| problem.is_choosable(option));
+    }
+    if let Some(seed) = seed {
+        order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+    }
+}
+
 /// Calls a step of the engine that is loaded.
 macro_rules! step {
     ($engines:ident.$($call:tt)*) => {
@@ -111,14 +123,7 @@ impl Engines {
             step!(self.forget(tuning));
             return Ok(());
         }
-        self.order.clear();
-        self.order.extend(0..problem.option_count() as u32);
-        if !problem.unchoosable.is_empty() {
-            self.order.retain(|&option| problem.is_choosable(option));
-        }
-        if let Some(seed) = seed {
-            self.order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-        }
+        put_in_order(problem, seed, &mut self.order);
         (self.loaded, self.holds) = (Self::pick(problem, engine)?, wanted);
         step!(self.load(problem, &self.order, tuning));
         Ok(())

@@ -11,4 +11,6 @@ pub(crate) mod steps;
 
 pub(crate) use self::bits::SizeClass;
 pub use self::choice::Engine;
-pub(crate) use self::choice::{Engines, Unfit};
+pub(crate) use self::choice::{Engines, Unfit, put_in_order};
+pub(crate) use self::links::Links;
+pub use self::links::events::{Event, Reason};

@@ -7,6 +7,7 @@ mod estimate;
 mod explain;
 mod sample;
 mod split;
+mod trace;
 
 pub use self::cheapest::{Cheapest, Priced};
 pub use self::count::{Count, ParseCountError};

@@ -26,24 +26,24 @@ pub(crate) struct Half {
 }
 
 /// How a query steers the driver. A *level* is the number of steps and divisions above a node.
-pub(crate) trait Guide {
+pub(crate) trait Guide<E = Engines> {
     /// May hand the node, not yet settled, to [`Steps::search_subtree`].
-    fn delegate(&mut self, _: &mut Engines, _until: u64, _path: &mut Vec<Step>) -> Option<Subtree> {
+    fn delegate(&mut self, _: &mut E, _until: u64, _path: &mut Vec<Step>) -> Option<Subtree> {
         None
     }
 
     /// Looks at a node that has just been settled, and is open.
-    fn open(&mut self, _: &mut Engines, _level: usize) -> Plan {
+    fn open(&mut self, _: &mut E, _level: usize) -> Plan {
         Plan::Branch
     }
 
     /// Says which sides of a branch to search. `None` gives up the search.
-    fn branch(&mut self, _: &mut Engines, branch: Branch) -> Option<Step> {
+    fn branch(&mut self, _: &mut E, branch: Branch) -> Option<Step> {
         Some(Step::with(branch.option, branch.ways))
     }
 
     /// Takes the engine's chosen options, which solve the problem or the present half. A break pauses.
-    fn solution(&mut self, engine: &mut Engines) -> ControlFlow<()>;
+    fn solution(&mut self, engine: &mut E) -> ControlFlow<()>;
 
     /// Hears that a first half is done, and says whether to search the second.
     fn second_half(&mut self) -> bool {
@@ -82,7 +82,7 @@ impl Driver {
 
     /// Searches until `work` has been spent or the guide breaks, and tells whether the tree is exhausted.
     /// By then the state of its top node is spent, so a caller that needs it must have saved it.
-    pub fn run(&mut self, engine: &mut Engines, work: u64, guide: &mut impl Guide) -> bool {
+    pub fn run<E: Steps>(&mut self, engine: &mut E, work: u64, guide: &mut impl Guide<E>) -> bool {
         for &step in &self.path.steps[self.taken..] {
             take(engine, step);
         }
@@ -144,7 +144,7 @@ impl Driver {
     /// Goes up to the nearest node that has something left to do, and turns to that. Tells whether it
     /// is the next branch of a settled node, rather than a second half.
     #[inline]
-    fn backtrack(&mut self, engine: &mut Engines, guide: &mut impl Guide) -> Option<bool> {
+    fn backtrack<E: Steps>(&mut self, engine: &mut E, guide: &mut impl Guide<E>) -> Option<bool> {
         loop {
             let steps = self.path.steps.len();
             if let Some(division) = self.divisions.last_mut().filter(|division| division.steps == steps) {
@@ -172,7 +172,7 @@ impl Driver {
 }
 
 #[inline]
-fn take(engine: &mut Engines, step: Step) {
+fn take(engine: &mut impl Steps, step: Step) {
     if step.side == Side::Without {
         engine.exclude(step.option);
     } else {
@@ -182,7 +182,7 @@ fn take(engine: &mut Engines, step: Step) {
 }
 
 /// Goes down to a node that lacks this half, which leaves the other to be searched alone.
-fn set_aside(engine: &mut Engines, half: &Half) {
+fn set_aside(engine: &mut impl Steps, half: &Half) {
     engine.save();
     half.options.iter().for_each(|&option| engine.exclude(option));
     half.primary_items.iter().for_each(|&item| engine.waive(item));

@@ -8,6 +8,7 @@ mod middle;
 mod oracle;
 mod queries;
 mod rivals;
+mod trace;
 
 use std::io::Write;
 use std::ops::ControlFlow;

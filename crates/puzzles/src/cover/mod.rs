@@ -2,6 +2,7 @@
 
 mod estimate;
 mod explain;
+mod trace;
 
 use dlx_solver::format::Document;
 use dlx_solver::{Cheapest, OptionId, Priced};
@@ -9,6 +10,7 @@ use serde::{Serialize, Serializer};
 
 pub use self::estimate::Forecast;
 pub use self::explain::{Explained, argument_in_words, items_in_words, printable, sums_in_words};
+pub use self::trace::event_in_words;
 
 fn as_numbers<S: Serializer>(options: &&[OptionId], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(options.iter().map(|option| option.index()))

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Conclusion, Hints};
 use crate::board::tilings;
-use crate::{Board, Cell, Domino, Grid, Puzzle, SHAPE};
+use crate::{Board, Cell, Digit, Domino, Grid, Puzzle, SHAPE};
 
 /// What a player has entered, rightly or wrongly. The givens may be among it or not.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +49,31 @@ impl Progress {
     /// The joined cells, each pair with the left or upper one first.
     pub fn joins(&self) -> &[[Cell; 2]] {
         &self.joins
+    }
+
+    /// The joins that have two different digits.
+    pub fn dominoes(&self) -> impl Iterator<Item = Domino> {
+        let half = |cell: Cell| Some((cell, self.digits.shape().contains(cell).then(|| self.digits[cell])??));
+        self.joins.iter().filter_map(move |&[a, b]| Domino::new(half(a)?, half(b)?).ok())
+    }
+
+    /// The cells that break a rule in plain sight, in reading order: a digit is twice in a row, a column or a box, or on one
+    /// domino, or a domino is laid twice. Unlike [`Puzzle::mistakes`] it gives nothing away. It sees the givens only if they are
+    /// among the entries.
+    pub fn clashes(&self) -> Vec<Cell> {
+        let (shape, filled) = (self.digits.shape(), Vec::from_iter(self.digits.filled()));
+        let dominoes = Vec::from_iter(self.dominoes());
+        let clashes = |&(cell, digit): &(Cell, Digit)| {
+            let sees = |other: Cell| {
+                shape.units(other).iter().any(|unit| shape.units(cell).contains(unit))
+                    || self.joins.contains(&[cell.min(other), cell.max(other)])
+            };
+            let is_repeated =
+                |own: &Domino| dominoes.iter().any(|other| other != own && other.pair() == own.pair());
+            filled.iter().any(|&(other, its)| its == digit && other != cell && sees(other))
+                || dominoes.iter().any(|own| own.cells.contains(&cell) && is_repeated(own))
+        };
+        filled.iter().copied().filter(clashes).map(|(cell, _)| cell).collect()
     }
 }
 

@@ -182,7 +182,7 @@ impl Notes {
             "rule out {}: {} leave no way to {}",
             list(&dominoes),
             if dominoes.len() == 1 { "it would" } else { "each would" },
-            goal(self.needs[item])
+            self.needs[item].goal()
         );
         Some((Conclusion::RuledOut(dominoes), text))
     }
@@ -221,7 +221,7 @@ impl Notes {
                 let text = format!(
                     "there are {} ways to {}; try {}: {outcome} in a contradiction",
                     ways.len(),
-                    goal(need),
+                    need.goal(),
                     list(&failed)
                 );
                 return Ok(Some(Hint { rule: Rule::Trial, conclusion: Conclusion::RuledOut(failed), text }));
@@ -243,11 +243,4 @@ fn common<T: PartialEq>(mut elements: impl Iterator<Item = T>) -> Option<T> {
 
 fn list(dominoes: &[Domino]) -> String {
     dominoes.iter().map(Domino::to_string).collect::<Vec<_>>().join(", ")
-}
-
-fn goal(need: Need) -> String {
-    match need {
-        Need::Domino(pair) => format!("lay the {pair} domino"),
-        Need::Sudoku(constraint) => constraint.to_string(),
-    }
 }

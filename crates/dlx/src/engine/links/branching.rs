@@ -1,8 +1,9 @@
 //! Which item to branch on: the required one with the fewest options to spare.
 
 use super::Links;
+use super::events::Observer;
 
-impl Links {
+impl<O: Observer> Links<O> {
     /// How many options an item has beyond those it needs.
     pub(super) fn slack(&self, item: u32) -> i64 {
         i64::from(self.lengths[item as usize]) - self.items[item as usize].need

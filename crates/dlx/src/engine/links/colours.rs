@@ -1,8 +1,10 @@
 //! Colours. The first chosen option to colour a secondary item hides those that disagree with it.
 
+use super::events::{Event, Observer};
 use super::{Links, Rings};
+use crate::problem::ItemId;
 
-impl Links {
+impl<O: Observer> Links<O> {
     pub(super) fn colour(&self, node: u32) -> Option<u32> {
         self.colours.get(node as usize).copied().flatten()
     }
@@ -20,6 +22,10 @@ impl Links {
             }
             node = self.nodes[node as usize].down;
         }
+        self.note(|links| Event::Purify {
+            item: ItemId(item),
+            hidden: links.options(item, |node| links.colour(node) != colour),
+        });
         if self.is_windowed() {
             self.note_shortages(item);
         }
@@ -35,5 +41,9 @@ impl Links {
             }
             node = self.nodes[node as usize].up;
         }
+        self.note(|links| Event::Unpurify {
+            item: ItemId(item),
+            restored: links.options(item, |node| links.colour(node) != colour),
+        });
     }
 }

@@ -1,11 +1,12 @@
 //! Threading a problem onto the rings.
 
+use super::events::Observer;
 use super::{Cursor, Item, Links, Node};
 use crate::engine::steps::Meter;
 use crate::problem::{Priority, Problem};
 use crate::tuning::Tuning;
 
-impl Links {
+impl<O: Observer> Links<O> {
     pub fn load(&mut self, problem: &Problem, order: &[u32], tuning: &Tuning) {
         self.load_items(problem);
         self.heads.resize(problem.option_count(), 0);

@@ -23,11 +23,13 @@
 
 mod branching;
 mod colours;
+pub(super) mod events;
 mod load;
 mod multiplicities;
 
+use self::events::{Event, Observer};
 use super::steps::{Branch, Meter, Status, Steps};
-use crate::problem::Priority;
+use crate::problem::{ItemId, OptionId, Priority};
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -92,13 +94,14 @@ impl Rings<'_> {
 }
 
 /// The search: `settle`, `choose` an option, `include` it, go `back`, `exclude` it, and `choose` again.
-impl Steps for Links {
+impl<O: Observer> Steps for Links<O> {
     fn settle(&mut self) -> Status {
         loop {
             self.cursor.best = self.scan();
             let Some(item) = self.cursor.best else {
                 return self.optional_extra().map_or(Status::Solved, |_| Status::Open);
             };
+            self.note(|links| links.choice(item));
             match self.slack(item) {
                 ..0 => return Status::Dead,
                 0 => self.include(self.top(item)),
@@ -121,6 +124,7 @@ impl Steps for Links {
 
     #[inline]
     fn include(&mut self, option: u32) {
+        self.note(|_| Event::Include { option: OptionId(option) });
         self.withdraw(option);
         self.chosen.push(option);
         self.meter.nodes += 1;
@@ -139,6 +143,9 @@ impl Steps for Links {
     #[inline]
     fn exclude(&mut self, option: u32) {
         let (node, hidden) = self.withdraw(option);
+        if hidden {
+            self.note(|_| Event::Exclude { option: OptionId(option) });
+        }
         self.trail.push(Change::Excluded { node, hidden });
     }
 
@@ -213,7 +220,7 @@ impl Steps for Links {
 }
 
 #[derive(Default)]
-pub(crate) struct Links {
+pub(crate) struct Links<O = ()> {
     /// The items' headers, then the entries.
     nodes: Vec<Node>,
     /// The option and the colour of each node.
@@ -236,6 +243,7 @@ pub(crate) struct Links {
     chosen: Vec<u32>,
     cursor: Cursor,
     meter: Meter,
+    pub observer: O,
 }
 
 #[derive(Clone, Copy)]
@@ -292,7 +300,7 @@ struct Mark {
     cursor: Cursor,
 }
 
-impl Links {
+impl<O: Observer> Links<O> {
     fn rings(&mut self) -> Rings<'_> {
         Rings { nodes: &mut self.nodes, lengths: &mut self.lengths }
     }
@@ -308,9 +316,16 @@ impl Links {
     fn close(&mut self, item: u32) {
         self.meter.work += 20 + 40 * u64::from(self.lengths[item as usize]);
         self.rings().cover(item);
+        self.note(|links| Event::Cover { item: ItemId(item), hidden: links.options(item, |_| true) });
         if self.is_windowed() {
             self.note_shortages(item);
         }
+    }
+
+    #[inline(always)]
+    fn reopen(&mut self, item: u32) {
+        self.rings().uncover(item);
+        self.note(|links| Event::Uncover { item: ItemId(item), restored: links.options(item, |_| true) });
     }
 
     /// Takes a live option out of every ring. Gives one of its nodes, and whether the others had to be hidden.
@@ -340,14 +355,16 @@ impl Links {
                         self.rings().relink(node);
                     }
                 }
+                self.note(|links| Event::Retract { option: OptionId(links.owners[first as usize]) });
             }
             Change::Excluded { node, hidden } => {
                 self.rings().relink(node);
                 if hidden {
                     self.rings().for_others(node, Rings::relink);
+                    self.note(|links| Event::Readmit { option: OptionId(links.owners[node as usize]) });
                 }
             }
-            Change::Pinned { item } => self.rings().uncover(item),
+            Change::Pinned { item } => self.reopen(item),
             Change::Waived { item, need } => {
                 self.items[item as usize].need = need.into();
                 self.require(item);

@@ -1,9 +1,10 @@
 //! What a chosen option does to its items. Each counts down its `need` and its `room`: it stops being
 //! required when the first is 0, and is covered when the second is. For an exact item both start at 1.
 
+use super::events::Observer;
 use super::{Item, Links};
 
-impl Links {
+impl<O: Observer> Links<O> {
     /// Counts the use of an item by a chosen node, and hides what can no longer use it.
     #[inline(always)]
     pub(super) fn commit(&mut self, node: u32, pinned: Option<u32>) {
@@ -38,7 +39,7 @@ impl Links {
         state.need += 1;
         state.room += 1;
         if room == 0 && pinned != Some(item) {
-            self.rings().uncover(item);
+            self.reopen(item);
         }
         if need == 0 {
             self.require(item);

@@ -1,0 +1,126 @@
+//! A trace, replayed by someone who knows only the problem.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::ControlFlow;
+
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
+use super::oracle::cases;
+use super::{solver, sorted};
+use crate::tuning::Tuning;
+use crate::{Builder, Engine, Error, Event, ItemId, Limits, OptionId, Problem, Reason, Solver, Stop};
+
+#[derive(Default)]
+struct Replay {
+    done: Vec<Event>,
+    chosen: BTreeSet<OptionId>,
+    hidden: BTreeSet<OptionId>,
+    solutions: Vec<Vec<OptionId>>,
+}
+
+impl Replay {
+    /// How many options an item needs, and how many it has left.
+    fn standing(&self, problem: &Problem, item: ItemId) -> (usize, usize) {
+        let users = problem.options().filter(|&it| problem.entries(it).any(|entry| entry.item == item));
+        let (chosen, others): (Vec<_>, Vec<_>) = users.partition(|it| self.chosen.contains(it));
+        let least = problem.multiplicity(item).map_or(0, |times| *times.start() as usize);
+        (least.saturating_sub(chosen.len()), others.iter().filter(|it| !self.hidden.contains(it)).count())
+    }
+
+    fn see(&mut self, problem: &Problem, event: &Event) {
+        match event.clone() {
+            Event::Choose { item, need, left, reason } => {
+                assert_eq!((need, left), self.standing(problem, item));
+                let needy = problem.items().map(|it| self.standing(problem, it)).filter(|it| it.0 > 0);
+                let is_fewest = needy.into_iter().all(|other| other.1 + need >= left + other.0);
+                assert_eq!(reason == Reason::DeadEnd, left < need);
+                assert_eq!(reason == Reason::Forced, left == need);
+                assert_eq!(reason == Reason::Fewest, left > need && is_fewest);
+                return;
+            }
+            Event::Solution { options } => {
+                assert_eq!(options, Vec::from_iter(self.chosen.clone()));
+                return self.solutions.push(options);
+            }
+            Event::Cover { hidden, .. } | Event::Purify { hidden, .. } => {
+                assert!(hidden.iter().all(|&option| self.hidden.insert(option)));
+            }
+            Event::Include { option } => assert!(self.chosen.insert(option)),
+            Event::Exclude { option } => assert!(self.hidden.insert(option)),
+            undoing => return self.undo(undoing),
+        }
+        self.done.push(event.clone());
+    }
+
+    fn undo(&mut self, event: Event) {
+        let done = self.done.pop().unwrap();
+        let expected = match &done {
+            Event::Cover { item, hidden } => Event::Uncover { item: *item, restored: hidden.clone() },
+            Event::Purify { item, hidden } => Event::Unpurify { item: *item, restored: hidden.clone() },
+            &Event::Include { option } => Event::Retract { option },
+            &Event::Exclude { option } => Event::Readmit { option },
+            _ => unreachable!(),
+        };
+        assert_eq!(event, expected);
+        match done {
+            Event::Cover { hidden, .. } | Event::Purify { hidden, .. } => {
+                self.hidden.retain(|it| !hidden.contains(it))
+            }
+            Event::Include { option } => _ = self.chosen.remove(&option),
+            Event::Exclude { option } => _ = self.hidden.remove(&option),
+            _ => unreachable!(),
+        }
+    }
+}
+
+#[test]
+fn a_trace_is_the_search_that_links_makes() {
+    let (mut runner, mut reasons) = (TestRunner::deterministic(), HashSet::new());
+    for round in 0..3000 {
+        let case = cases().new_tree(&mut runner).unwrap().current();
+        let (problem, assumptions) = (case.problem(), case.assumptions());
+        let tuning =
+            if round % 2 == 0 { Tuning::default() } else { Tuning { scan_budget: 0, ..Tuning::default() } };
+        let (mut solver, mut replay) = (solver(Engine::Links, tuning), Replay::default());
+        solver.set_seed((round % 3 == 0).then_some(round));
+        let observe = |event: &Event| {
+            if let Event::Choose { reason, .. } = event {
+                reasons.insert(*reason);
+            }
+            replay.see(&problem, event);
+            ControlFlow::Continue(())
+        };
+        solver.trace(problem.assuming(&assumptions), observe).unwrap();
+        assert_eq!(replay.done, []);
+        assert_eq!(sorted(replay.solutions.clone()), case.solutions());
+
+        let (traced, mut listed) = (solver.take_stats(), Vec::new());
+        let keep = |options: &[OptionId]| {
+            listed.push(options.to_vec());
+            ControlFlow::Continue(())
+        };
+        solver.for_each(problem.assuming(&assumptions), keep).unwrap();
+        assert_eq!((replay.solutions, traced), (listed, solver.stats()));
+    }
+    assert_eq!(reasons.len(), 5);
+}
+
+#[test]
+fn a_trace_ends_at_a_break_or_a_limit() {
+    let mut builder = Builder::new();
+    for _ in 0..40 {
+        let item = builder.primary();
+        (0..2).for_each(|_| _ = builder.option([item]));
+    }
+    let (mut solver, mut seen) = (Solver::new(), 0);
+    let three = |_: &Event| {
+        seen += 1;
+        if seen < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    assert_eq!(solver.trace(builder.problem(), three), Ok(()));
+    assert_eq!((seen, solver.take_stats().nodes), (3, 1));
+    let end =
+        solver.set_limits(Limits::new().nodes(100)).trace(builder.problem(), |_| ControlFlow::Continue(()));
+    assert_eq!((end, solver.stats().nodes), (Err(Error::Stopped(Stop::Nodes)), 100));
+}
