@@ -1,0 +1,54 @@
+// Making and finding elements. Strings only ever become text nodes, so nothing from a file or a link is markup.
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function find(id, kind) {
+  const element = document.getElementById(id);
+  if (element instanceof kind) return element;
+  throw new TypeError(`the page has no ${kind.name} called ${id}`);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** @type {(id: string, action: () => unknown) => HTMLButtonElement} */
+export const onClick = (id, action) => Object.assign(find(id, HTMLButtonElement), { onclick: () => void action() });
+
+/** Calls `action` with the value of whichever button of a group is pressed.
+ * @type {(id: string, action: (value: string) => unknown) => void} */
+export function onChoice(id, action) {
+  for (const button of find(id, HTMLElement).querySelectorAll("button")) button.onclick = () => action(button.value);
+}
+
+/** @type {(id: string, action: (file: File) => unknown) => void} */
+export function onFile(id, action) {
+  const input = find(id, HTMLInputElement);
+  input.onchange = () => {
+    const file = input.files?.[0];
+    input.value = "";
+    if (file) action(file);
+  };
+}
+
+/** The names whose conditions hold. @type {(conditions: Record<string, unknown>) => string[]} */
+export const holding = (conditions) => Object.keys(conditions).filter((name) => conditions[name]);
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @type {(text: string) => string} */
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");

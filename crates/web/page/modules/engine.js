@@ -1,0 +1,82 @@
+// The engine, in a worker.
+
+/** @import { Fault, Letter, News, Requests } from "../protocol.js" */
+import { find } from "#dom";
+
+const MOST_MEGABYTES = 100;
+const script = URL.createObjectURL(new Blob([find("worker", HTMLScriptElement).text], { type: "text/javascript" }));
+
+/** The engine has said why there is no answer. */
+export class Refusal extends Error {
+  /** @param {Fault} fault */
+  constructor({ message, excerpt }) {
+    super(message);
+    this.excerpt = excerpt;
+  }
+}
+
+/** The user has stopped a request, or made another in its place. */
+export class Stopped extends Error {}
+
+/** Answers requests in order. */
+export class Engine {
+  /** @type {Worker | undefined} */
+  #worker;
+  /** @type {{ resolve(answer: unknown): void, reject(error: Error): void, onNews?: (news: News) => void }[]} */
+  #waiting = [];
+
+  /**
+   * @template {keyof Requests} Ask
+   * @param {Ask} ask
+   * @param {Requests[Ask][0]} request
+   * @param {(news: News) => void} [onNews]
+   */
+  ask(ask, request, onNews) {
+    return /** @type {Promise<Requests[Ask][1]>} */ (this.#send({ ask, ...request }, onNews));
+  }
+
+  /** The text of a file, in any encoding that the command reads. @param {File} file */
+  async read(file) {
+    if (file.size > MOST_MEGABYTES * 1e6) {
+      throw new Error(
+        `this file has over ${MOST_MEGABYTES} MB, which is too much for a page: the dlx command takes it`,
+      );
+    }
+    return /** @type {Promise<string>} */ (this.#send(new Uint8Array(await file.arrayBuffer())));
+  }
+
+  /** Ends every request. @param {Error} error */
+  stop(error = new Stopped()) {
+    if (this.#waiting.length === 0) return;
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    for (const { reject } of this.#waiting.splice(0)) reject(error);
+  }
+
+  /**
+   * @param {object} request
+   * @param {(news: News) => void} [onNews]
+   * @returns {Promise<unknown>}
+   */
+  #send(request, onNews) {
+    (this.#worker ??= this.#start()).postMessage(request);
+    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject, onNews }));
+  }
+
+  #start() {
+    const worker = new Worker(script);
+    worker.postMessage(find("engine", HTMLScriptElement).text);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.stop(new Error(`the engine gave up, most likely for lack of memory (${event.message})`));
+    };
+    /** @param {MessageEvent<Letter>} letter */
+    worker.onmessage = ({ data }) => {
+      if (worker !== this.#worker) return;
+      if ("news" in data) this.#waiting[0]?.onNews?.(data.news);
+      else if ("fault" in data) this.#waiting.shift()?.reject(new Refusal(data.fault));
+      else this.#waiting.shift()?.resolve(data.answer);
+    };
+    return worker;
+  }
+}

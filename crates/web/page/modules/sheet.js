@@ -1,0 +1,116 @@
+// What a player has written on one puzzle, with its history. It is kept in the browser's storage.
+
+/** @import { Entries, Game } from "../protocol.js" */
+/** @typedef {Entries & { marks: number[][] }} Writing */
+/** @typedef {{ puzzle: string, past: Writing[], now: Writing, future: Writing[] }} Saved */
+
+/** Holds a list of `Saved`, latest first. Another format must take another version, and read this one. */
+const KEY = "dlx-games, version 1";
+const GAMES_KEPT = 20;
+const STEPS_KEPT = 100;
+
+/** @returns {Saved[]} */
+function savedGames() {
+  try {
+    return [...JSON.parse(localStorage.getItem(KEY) ?? "[]")].filter((saved) => saved.puzzle && saved.now.marks);
+  } catch {
+    return [];
+  }
+}
+
+/** @type {() => string | undefined} */
+export const latestPuzzle = () => savedGames()[0]?.puzzle;
+
+export class Sheet {
+  /** @param {Game} game */
+  constructor(game) {
+    const saved = savedGames().find(({ puzzle }) => puzzle === game.puzzle);
+    this.game = game;
+    this.past = saved?.past ?? [];
+    this.now = saved?.now ?? this.clean(game.givens);
+    this.future = saved?.future ?? [];
+  }
+
+  /** Tells whether the browser has let it. */
+  save() {
+    const { puzzle } = this.game;
+    const own = { puzzle, past: this.past.slice(-STEPS_KEPT), now: this.now, future: this.future.slice(-STEPS_KEPT) };
+    const others = savedGames().filter((saved) => saved.puzzle !== puzzle);
+    try {
+      localStorage.setItem(KEY, JSON.stringify([own, ...others].slice(0, GAMES_KEPT)));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** @type {(entries: Entries) => Writing} */
+  clean(entries) {
+    return { ...entries, marks: entries.digits.map(() => []) };
+  }
+
+  /** @param {number} cell */
+  isGiven(cell) {
+    return this.game.givens.digits[cell] !== 0;
+  }
+
+  /** @param {number} cell */
+  partner(cell) {
+    return this.now.joins.find((join) => join.includes(cell))?.find((other) => other !== cell);
+  }
+
+  /** @param {Partial<Writing>} change */
+  write(change) {
+    const next = { ...this.now, ...change };
+    if (JSON.stringify(next) === JSON.stringify(this.now)) return;
+    this.past.push(this.now);
+    [this.now, this.future] = [next, []];
+  }
+
+  /** The same digit again takes it out. @type {(cell: number, digit: number) => void} */
+  enter(cell, digit) {
+    if (!this.isGiven(cell))
+      this.write({ digits: this.now.digits.with(cell, this.now.digits[cell] === digit ? 0 : digit) });
+  }
+
+  /** @type {(cell: number, digit: number) => void} */
+  pencil(cell, digit) {
+    const { digits, marks } = this.now;
+    const old = digits[cell] ? [] : (marks[cell] ?? []);
+    const toggled = old.includes(digit) ? old.filter((mark) => mark !== digit) : [...old, digit].sort();
+    if (!this.isGiven(cell)) this.write({ digits: digits.with(cell, 0), marks: marks.with(cell, toggled) });
+  }
+
+  /** Takes out the digit, or else the pencil marks, or else the join. @param {number} cell */
+  erase(cell) {
+    const { digits, marks, joins } = this.now;
+    if (this.isGiven(cell)) return;
+    if (digits[cell]) this.write({ digits: digits.with(cell, 0) });
+    else if (marks[cell]?.length) this.write({ marks: marks.with(cell, []) });
+    else this.write({ joins: joins.filter((join) => !join.includes(cell)) });
+  }
+
+  /** Joins two cells in place of any joins that they had, or parts them. @type {(a: number, b: number) => void} */
+  join(a, b) {
+    if (this.isGiven(a) || this.isGiven(b)) return;
+    const joins = this.now.joins.filter((join) => !join.includes(a) && !join.includes(b));
+    if (this.partner(a) !== b) joins.push([Math.min(a, b), Math.max(a, b)]);
+    this.write({ joins });
+  }
+
+  undo() {
+    this.#move(this.past, this.future);
+  }
+
+  redo() {
+    this.#move(this.future, this.past);
+  }
+
+  /** @type {(from: Writing[], to: Writing[]) => void} */
+  #move(from, to) {
+    const writing = from.pop();
+    if (!writing) return;
+    to.push(this.now);
+    this.now = writing;
+  }
+}

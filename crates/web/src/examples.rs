@@ -1,0 +1,42 @@
+//! Problems to start from.
+
+use dlx_polyomino::{Piece, Shape};
+use dlx_solver::{Problem, format};
+
+use crate::fault::Fault;
+
+pub fn text(name: &str) -> Result<String, Fault> {
+    match name {
+        "puzzles.txt" => Ok(include_str!("../../../examples/puzzles.txt").into()),
+        "menu.dlx" => Ok(include_str!("../../../examples/menu.dlx").into()),
+        "rota.dlx" => Ok(include_str!("../../../examples/rota.dlx").into()),
+        "routes.csv" => Ok(include_str!("../../../examples/routes.csv").into()),
+        "pentominoes.dlx" => tiling("The twelve pentominoes in 6 rows of 10.", 6, 10, Piece::pentominoes()),
+        "tetrominoes.dlx" => tiling("The five tetrominoes in 4 rows of 5.", 4, 5, Piece::tetrominoes()),
+        "queens.dlx" => {
+            let encoding = dlx_queens::Encoding::new(&dlx_queens::Puzzle::new(16)?);
+            written(
+                "Sixteen queens: an option is a row, a column and two diagonals.",
+                encoding.problem(),
+                &encoding.item_names(),
+            )
+        }
+        _ => Err(Fault::new(format!("there is no example `{name}`"))),
+    }
+}
+
+fn tiling(title: &str, rows: usize, columns: usize, pieces: Vec<Piece>) -> Result<String, Fault> {
+    let encoding =
+        dlx_polyomino::Encoding::new(&dlx_polyomino::Puzzle::new(Shape::rectangle(rows, columns)?, pieces))?;
+    written(
+        &format!("{title} An option is a piece and its cells."),
+        encoding.problem(),
+        &encoding.item_names(),
+    )
+}
+
+fn written(title: &str, problem: &Problem, names: &[String]) -> Result<String, Fault> {
+    let mut text = format!("| {title}\n").into_bytes();
+    format::write(&mut text, problem, |item| names[item.index()].clone())?;
+    Ok(String::from_utf8(text)?)
+}

@@ -1,0 +1,79 @@
+//! What the browser page asks of the crates. A request and its reply are JSON, whose types are
+//! written out again in `page/protocol.d.ts`. Nothing is kept between requests, so the page stops a search by
+//! ending its worker.
+
+mod examples;
+mod fault;
+mod play;
+mod solve;
+mod watch;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use self::fault::Fault;
+
+/// Passes on news of a long request, as JSON.
+type Tell = fn(&str);
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "lowercase")]
+enum Request {
+    Generate { grade: String, seed: u64 },
+    Open { text: String, number: usize },
+    Review(play::Position),
+    Check(play::Position),
+    Hint(play::Position),
+    Race(watch::race::Request),
+    Matrix(watch::matrix::Request),
+    Example { name: String },
+    Solve(solve::Request),
+}
+
+/// The reply to a request: `{"answer": ...}` or `{"fault": ...}`.
+pub fn respond(request: &str, tell: Tell) -> String {
+    match dispatch(request, tell) {
+        Ok(answer) => json!({ "answer": answer }),
+        Err(fault) => json!({ "fault": fault }),
+    }
+    .to_string()
+}
+
+fn dispatch(request: &str, tell: Tell) -> Result<Value, Fault> {
+    fn value(answer: impl Serialize) -> Result<Value, Fault> {
+        Ok(serde_json::to_value(answer)?)
+    }
+    match serde_json::from_str(request)? {
+        Request::Generate { grade, seed } => value(play::generate(&grade, seed)?),
+        Request::Open { text, number } => value(play::open(&text, number)?),
+        Request::Review(position) => value(position.review()?),
+        Request::Check(position) => value(position.check()?),
+        Request::Hint(position) => value(position.hint()?),
+        Request::Race(request) => value(request.film()?),
+        Request::Matrix(request) => value(request.film()?),
+        Request::Example { name } => value(examples::text(&name)?),
+        Request::Solve(request) => value(request.answer(tell)?),
+    }
+}
+
+/// The two functions that `page/worker.js` calls, and the one that it supplies.
+#[cfg(target_family = "wasm")]
+mod exports {
+    use dlx_solver::text::Decoded;
+    use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+    #[wasm_bindgen]
+    extern "C" {
+        fn tell(news: &str);
+    }
+
+    #[wasm_bindgen]
+    pub fn respond(request: &str) -> String {
+        super::respond(request, tell)
+    }
+
+    #[wasm_bindgen]
+    pub fn decode(bytes: &[u8]) -> Result<String, JsError> {
+        Ok(std::io::read_to_string(Decoded::new(bytes)?)?)
+    }
+}

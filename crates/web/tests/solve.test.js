@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { onEachScreen } from "./browser.js";
+
+const SAID = "#solve-message";
+
+async function start(page, name, text) {
+  await page.selectOption("#example", name);
+  await page.waitForFunction((text) => document.querySelector("#problem").value.includes(text), text);
+}
+
+async function downloaded(page, press) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press("Download")]);
+  return [download.suggestedFilename(), readFileSync(await download.path(), "utf8")];
+}
+
+onEachScreen("the examples have their known answers", "#solve", async (page, { press, sees }) => {
+  for (const [name, text, verb, verdict] of [
+    ["pentominoes.dlx", "twelve", "Count", "9356 solutions"],
+    ["rota.dlx", "A rota", "Count", "57 solutions"],
+    ["rota.dlx", "A rota", "Cheapest", "costs 22, proved"],
+    ["menu.dlx", "soup", "Explain", "nothing to explain"],
+    ["queens.dlx", "Sixteen", "Solve", "of 16 options"],
+    ["tetrominoes.dlx", "five", "Explain", "There is no solution"],
+    ["routes.csv", "shop1", "Cheapest", "costs 1723.76, proved"],
+  ]) {
+    await start(page, name, text);
+    await press(verb);
+    await sees(SAID, verdict);
+    if (name.startsWith("tetro")) await sees("#answer", /multiple of 2.*cannot all be satisfied/s);
+  }
+});
+
+onEachScreen("a long search shows progress, and stops", "#solve", async (page, { press, sees }) => {
+  await start(page, "queens.dlx", "Sixteen");
+  await press("Count");
+  await sees("#effort", /\d nodes/);
+  await press("Stop");
+  await sees(SAID, "the answer is unknown");
+  await press("Solve");
+  await sees(SAID, "of 16 options");
+});
+
+onEachScreen("a stopped search for the cheapest keeps its best", "#solve", async (page, { press, sees }) => {
+  // Colours hide the costs from the bound, so there is no quick proof.
+  const [items, lines] = [Array.from({ length: 60 }, (_, at) => at), []];
+  for (const at of items) {
+    for (let way = 0; way < 8; way += 1) {
+      const colours = [at, (at + 1) % 60, (at + 17) % 60].map((item, bit) => `x${item}:${(way >> bit) & 1}`);
+      lines.push(`p${at} ${colours.join(" ")} |${(at * 7919 + way * way * 104729 + at * at * way) % 101}`);
+    }
+  }
+  const names = (letter) => items.map((at) => letter + at).join(" ");
+  await start(page, "menu.dlx", "soup");
+  await page.fill("#problem", [`${names("p")} | ${names("x")}`, ...lines].join("\n"));
+  await press("Cheapest");
+  await sees(SAID, "best so far");
+  await press("Stop");
+  await sees(SAID, /unproved.*Stopped/);
+  assert.equal((await downloaded(page, press))[1].trim().split("\n").length, 60);
+});
+
+onEachScreen("a spreadsheet comes back as rows, and stays text", "#solve", async (page, { press, sees, upload }) => {
+  await start(page, "menu.dlx", "soup");
+  await upload(
+    "#problem-file",
+    "plan.csv",
+    Buffer.from("plan;price;<img src=x>;caf\xe9\r\n=A1;2,50;1;1\r\ndear;9;1;1\r\n", "latin1"),
+  );
+  await page.waitForFunction(() => document.querySelector("#problem").value.includes("café"));
+  await page.getByText("Spreadsheet columns").click();
+  await page.fill("#costs", "price");
+  await press("Cheapest");
+  await sees(SAID, "costs 2,50, proved");
+  await sees("#answer", "<img src=x>");
+  assert.deepEqual(await downloaded(page, press), ["answer.csv", "\uFEFFplan;price;<img src=x>;café\n'=A1;2,50;1;1\n"]);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+onEachScreen("a bad file shows the line and the cause", "#solve", async (page, { press, sees, upload }) => {
+  await start(page, "menu.dlx", "soup");
+  await upload("#problem-file", "long.dlx", Buffer.from(`a\n${"a\n".repeat(300_000)}`));
+  await page.waitForFunction(() => document.querySelector("#problem").readOnly);
+  await press("Count");
+  await sees(SAID, "300000 solutions");
+  await press("Clear");
+  await page.fill("#problem", "monday tuesday\nmonday\nmonday tuesdy\n");
+  assert.equal(await page.locator(SAID).textContent(), "");
+  await press("Solve");
+  await sees(SAID, "Line 3, column 8: unknown item `tuesdy`; did you mean `tuesday`?");
+  await sees("mark", /^tuesdy$/);
+});
