@@ -149,3 +149,22 @@ fn the_first_wrong_entry_is_named() {
         assert_eq!(mistake(&digits, &[join]), Some(Mistake::Digit(cell)));
     }
 }
+
+#[test]
+fn clashes_are_what_anyone_can_see() {
+    use sudominoku::{Cell, Digit, Grid, Progress};
+    let clashes = |digits: &[(usize, usize, usize)], joins: &[[(usize, usize); 2]]| {
+        let mut grid = Grid::new(dlx_sudoku::Shape::CLASSIC);
+        digits.iter().for_each(|&(row, column, digit)| grid[Cell::new(row, column)] = Digit::new(digit));
+        let progress =
+            Progress::new(grid, joins.iter().map(|join| join.map(|(row, column)| Cell::new(row, column))));
+        Vec::from_iter(progress.clashes().iter().map(Cell::to_string)).join(" ")
+    };
+    assert_eq!(
+        clashes(&[(0, 0, 1), (0, 8, 1), (1, 3, 1), (4, 4, 2), (5, 5, 2), (8, 3, 1)], &[]),
+        "A1 A9 B4 E5 F6 I4"
+    );
+    let twice = [(0, 0, 1), (0, 1, 2), (4, 4, 2), (5, 4, 1)];
+    assert_eq!(clashes(&twice, &[[(0, 0), (0, 1)], [(8, 8), (8, 9)]]), "");
+    assert_eq!(clashes(&twice, &[[(0, 0), (0, 1)], [(5, 4), (4, 4)]]), "A1 A2 E5 F5");
+}

@@ -57,17 +57,14 @@ impl Progress {
         self.joins.iter().filter_map(move |&[a, b]| Domino::new(half(a)?, half(b)?).ok())
     }
 
-    /// The cells that break a rule in plain sight, in reading order: a digit is twice in a row, a column or a box, or on one
-    /// domino, or a domino is laid twice. Unlike [`Puzzle::mistakes`] it gives nothing away. It sees the givens only if they are
+    /// The cells that break a rule in plain sight, in reading order: a digit is twice in a row, a column or a box,
+    /// or a domino is laid twice. Unlike [`Puzzle::mistakes`] it gives nothing away. It sees the givens only if they are
     /// among the entries.
     pub fn clashes(&self) -> Vec<Cell> {
         let (shape, filled) = (self.digits.shape(), Vec::from_iter(self.digits.filled()));
         let dominoes = Vec::from_iter(self.dominoes());
         let clashes = |&(cell, digit): &(Cell, Digit)| {
-            let sees = |other: Cell| {
-                shape.units(other).iter().any(|unit| shape.units(cell).contains(unit))
-                    || self.joins.contains(&[cell.min(other), cell.max(other)])
-            };
+            let sees = |other: Cell| shape.units(other).iter().any(|unit| shape.units(cell).contains(unit));
             let is_repeated =
                 |own: &Domino| dominoes.iter().any(|other| other != own && other.pair() == own.pair());
             filled.iter().any(|&(other, its)| its == digit && other != cell && sees(other))

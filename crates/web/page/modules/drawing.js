@@ -50,8 +50,16 @@ export function drawBoard(svg, { rows, columns, box, givens }, laid, latest) {
       ...Array.from({ length: rows / down + 1 }, (_, at) => `M0 ${at * down}h${columns}`),
       ...Array.from({ length: columns / across + 1 }, (_, at) => `M${at * across} 0v${rows}`),
     ].join("");
+  // As in the names of cells: the rows of a Sudoku have letters.
+  const names = [
+    ...Array.from({ length: columns }, (_, at) => shape("text", { x: at + 0.5, y: -0.13 }, String(at + 1))),
+    ...Array.from({ length: rows }, (_, at) =>
+      shape("text", { x: -0.22, y: at + 0.6 }, box ? String.fromCharCode(65 + at) : String(at + 1)),
+    ),
+  ];
   svg.setAttribute("viewBox", `0 0 ${columns} ${rows}`);
   svg.replaceChildren(
+    shape("g", { class: "names" }, ...names),
     shape("path", { class: "thin", d: lines(1, 1) }),
     shape("path", { class: "thick", d: lines(box ?? rows, box ?? columns) }),
     ...givens.map((piece) => drawPiece(piece, columns, "given")),

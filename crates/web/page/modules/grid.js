@@ -22,11 +22,7 @@ export class Grid {
     const { size, names, givens } = sheet.game;
     this.#sheet = sheet;
     this.selected = Math.max(0, givens.digits.indexOf(0));
-    this.#cells = names.map((name) => {
-      const cell = make("div", { role: "gridcell" });
-      Object.assign(cell.dataset, { row: name.charAt(0), column: name.slice(1) });
-      return cell;
-    });
+    this.#cells = names.map(() => make("div", { role: "gridcell" }));
     const rows = Array.from({ length: size }, (_, row) => this.#cells.slice(row * size, (row + 1) * size));
     const grid = find("cells", HTMLElement);
     grid.replaceChildren(...rows.map((cells) => make("div", { role: "row" }, ...cells)));

@@ -148,7 +148,8 @@ class Table {
         { className: "main", onclick: () => find("new", HTMLElement).click() },
         "Play another",
       );
-      message.say("good", make("strong", { className: "finish" }, "Solved!"), another);
+      const words = this.sheet.now.isRevealed ? "Solution" : "Solved!";
+      message.say("good", make("strong", { className: "finish" }, words), another);
       message.bringIntoView();
     } else if (full) {
       message.say("bad", "Every cell has a digit, but something is wrong.");
@@ -193,7 +194,7 @@ onClick("pencil", () => table?.toggle("pencil"));
 onClick("join", () => table?.toggle("join"));
 onClick("hint", () => table?.advise("hint"));
 onClick("check", () => table?.advise("check"));
-onClick("reveal", () => table?.edit((sheet) => sheet.write(sheet.game.solution)));
+onClick("reveal", () => table?.edit((sheet) => sheet.write({ ...sheet.game.solution, isRevealed: true })));
 onClick("restart", () => table?.edit((sheet) => sheet.write(sheet.clean(sheet.game.givens))));
 onClick("print", () => print());
 onClick("share", async () => {

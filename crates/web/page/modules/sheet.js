@@ -1,7 +1,7 @@
 // What a player has written on one puzzle, with its history. It is kept in the browser's storage.
 
 /** @import { Entries, Game } from "../protocol.js" */
-/** @typedef {Entries & { marks: number[][] }} Writing */
+/** @typedef {Entries & { marks: number[][], isRevealed?: boolean }} Writing */
 /** @typedef {{ puzzle: string, past: Writing[], now: Writing, future: Writing[] }} Saved */
 
 /** Holds a list of `Saved`, latest first. Another format must take another version, and read this one. */
@@ -61,8 +61,9 @@ export class Sheet {
 
   /** @param {Partial<Writing>} change */
   write(change) {
-    const next = { ...this.now, ...change };
-    if (JSON.stringify(next) === JSON.stringify(this.now)) return;
+    const next = { ...this.now, isRevealed: false, ...change };
+    const [before, after] = [this.now, next].map(({ digits, joins, marks }) => JSON.stringify([digits, joins, marks]));
+    if (before === after) return;
     this.past.push(this.now);
     [this.now, this.future] = [next, []];
   }

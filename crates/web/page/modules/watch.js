@@ -2,7 +2,7 @@
 
 /** @import { Lane } from "#lanes" */
 /** @import { Subject } from "../protocol.js" */
-import { counted, find, onClick } from "#dom";
+import { find, onClick } from "#dom";
 import { Engine } from "#engine";
 import { boardLane, matrixLane } from "#lanes";
 import { Message } from "#message";
@@ -130,7 +130,7 @@ onClick("finish", () => start(() => show(END, END)));
 subject.onchange = queens.onchange = rectangle.onchange = small.onchange = prepare;
 
 function showRate() {
-  speed.ariaValueText = find("rate", HTMLElement).textContent = `${counted(rate(), "step")} a second`;
+  speed.ariaValueText = find("rate", HTMLElement).textContent = `${rate().toLocaleString("en")} a second`;
 }
 speed.oninput = showRate;
 showRate();
