@@ -18,7 +18,7 @@ pub fn explain(query: &Query) -> Result<Outcome> {
             scope: task.scope(),
             name: &|item| task.document.item_name(item),
             argument: &|argument| argument_in_words(&task.document, argument),
-            items: &|diagnosis| items_in_words(&task.document, &task.parts, diagnosis),
+            items: &|diagnosis| items_in_words(&task.document, &task.subproblems, diagnosis),
         };
         crate::explain::explain(&subject, solver, output, query.out.is_json())
     })

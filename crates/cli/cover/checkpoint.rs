@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use dlx_jobs::{Checkpoint, Stretch, Task};
+use dlx_jobs::{Checkpoint, Host, Task};
 use dlx_solver::{Error, Scope, Solver, Stop};
 
 use super::query::Query;
@@ -96,7 +96,7 @@ struct Files<'a> {
     sync: &'a dyn Fn() -> Result<u64>,
 }
 
-impl Stretch for Files<'_> {
+impl Host for Files<'_> {
     type Error = anyhow::Error;
 
     fn search(&mut self, solver: &mut Solver, scope: Scope<'_>, so_far: &Checkpoint) -> Result<u64, Error> {

@@ -39,10 +39,10 @@ pub fn count(query: &Query, counting: &Counting, plan: Option<&Plan>) -> Result<
             (None, None) => (solver.count(task.scope()), solver.stats().solutions),
         };
         let (tally, outcome) = match count {
-            Ok(count) => (
-                Tally::known(&count, counting.limit.is_some_and(|limit| count == limit.get())),
-                Outcome::Answered,
-            ),
+            Ok(count) if counting.limit.is_some_and(|limit| count == limit.get()) => {
+                (Tally::limit(&count), Outcome::Answered)
+            }
+            Ok(count) => (Tally::counted(&count), Outcome::Answered),
             Err(Error::Stopped(stop)) => {
                 let known = if seen > 0 {
                     format!("partial result: at least {seen} solutions")
@@ -55,8 +55,8 @@ pub fn count(query: &Query, counting: &Counting, plan: Option<&Plan>) -> Result<
             Err(error) => return Err(error.into()),
         };
         match task.job.take() {
-            _ if !query.out.is_json() => output.print(tally.count.unwrap_or(tally.status) + "\n")?,
-            Some(part) => output.write_all(&JobResult::line(part, tally))?,
+            _ if !query.out.is_json() => output.print(format_args!("{tally}\n"))?,
+            Some(part) => output.write_all(&JobResult::new(part, tally).line())?,
             None => json_line(output, &tally)?,
         }
         Ok(outcome)

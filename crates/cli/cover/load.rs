@@ -10,7 +10,7 @@ use dlx_jobs::{Checkpoint, Task};
 use dlx_puzzles::cover::printable;
 use dlx_solver::format::{Document, Fault, Reading, Syntax};
 use dlx_solver::text::ReadError;
-use dlx_solver::{Error, OptionId, Priority, Subproblem};
+use dlx_solver::{Error, OptionId, Subproblem};
 
 use crate::io::diagnostic::{self, warn};
 use crate::io::guess;
@@ -84,7 +84,7 @@ impl Source {
         };
         task.prefer.extend_from_slice(&self.prefer);
         task.avoid.extend_from_slice(&self.avoid);
-        prioritise(&mut task)?;
+        task.prioritise().iter().for_each(|prefix| warn(&format!("no item's name starts with `{prefix}`")));
         Ok(task)
     }
 
@@ -118,7 +118,7 @@ impl Source {
             .force(options(&document, &self.force)?)
             .forbid(options(&document, &self.forbid)?);
         let mut task = Task::new(document, reading, text);
-        task.parts = vec![part];
+        task.subproblems = vec![part];
         Ok(task)
     }
 }
@@ -170,23 +170,6 @@ fn warn_of_slips(document: &Document, file: &str) {
             warn(&format!("{file}: there are {} more {what}", count - NAMED));
         }
     }
-}
-
-fn prioritise(Task { document, prefer, avoid, .. }: &mut Task) -> Result<()> {
-    for (prefixes, priority) in [(avoid, Priority::Last), (prefer, Priority::First)] {
-        for prefix in &*prefixes {
-            let items: Vec<_> = document
-                .problem()
-                .items()
-                .filter(|&item| document.item_name(item).starts_with(prefix))
-                .collect();
-            if items.is_empty() {
-                warn(&format!("no item's name starts with `{prefix}`"));
-            }
-            items.into_iter().try_for_each(|item| document.set_priority(item, priority))?;
-        }
-    }
-    Ok(())
 }
 
 /// An error of the solver, in the words of the file.

@@ -93,7 +93,7 @@ pub fn merge(paths: &[PathBuf], out: &Out) -> Result<Outcome> {
     }
     let count = dlx_jobs::merge(&results)?;
     if out.is_json() {
-        json_line(&mut output, &Tally::known(&count, false))
+        json_line(&mut output, &Tally::counted(&count))
     } else {
         output.print(format_args!("{count}\n"))
     }?;

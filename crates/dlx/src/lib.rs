@@ -85,7 +85,7 @@
 //!
 //! # Features
 //!
-//! `format`, on by default, adds the module of that name.
+//! `format`, on by default, adds the module of that name, and `text::Decoded`.
 
 /// Notes that a rare path has run, so that tests can show that they reach it. Elsewhere it is nothing.
 macro_rules! reached {

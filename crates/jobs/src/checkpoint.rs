@@ -62,7 +62,7 @@ impl Stored for Saved {
 }
 
 /// The caller's part in a search with checkpoints.
-pub trait Stretch {
+pub trait Host {
     /// What it can fail with.
     type Error: From<dlx_solver::Error>;
 
@@ -89,14 +89,14 @@ impl Checkpoint {
             Query::Csv => "solve csv",
         };
         let (problem, scope) =
-            (stored::fingerprint(&task.document), stored::digest(&stored::pieces(&task.parts)));
+            (stored::fingerprint(&task.document), stored::digest(&stored::pieces(&task.subproblems)));
         Self {
             problem,
             scope,
             query: query.to_owned(),
             solutions: 0,
             output_bytes: 0,
-            remaining: task.parts.clone(),
+            remaining: task.subproblems.clone(),
         }
     }
 
@@ -154,35 +154,40 @@ impl Checkpoint {
     }
 
     /// Searches on, with a checkpoint at `every` interval, to the end or to one of the solver's limits, which it then gives.
+    /// The task must be the one that the checkpoint [`continues`](Self::continues). It sets the solver to [`Method::Search`].
     ///
     /// # Errors
-    /// If the search fails in another way, or the caller does.
-    pub fn run<S: Stretch>(
+    /// If the search fails in another way, or the host does.
+    pub fn run<H: Host>(
         &mut self,
         task: &Task,
         solver: &mut Solver,
         every: Duration,
-        caller: &mut S,
-    ) -> Result<Option<Stop>, S::Error> {
+        host: &mut H,
+    ) -> Result<Option<Stop>, H::Error> {
         let (overall, every) = (solver.set_method(Method::Search).limits().clone(), every.max(SHORTEST));
         // The first stretch is short, so that a checkpoint that cannot be written is noticed early.
         let mut length = every.min(Duration::from_secs(1));
+        let start = solver.stats().nodes;
         while !self.is_finished() {
-            let before = solver.set_limits(overall.clone().deadline_in(length)).stats();
-            let end = caller.search(solver, task.document.problem().within(&self.remaining), self);
+            let before = solver.stats();
+            solver.set_limits(overall.after(before.nodes - start).deadline_in(length));
+            let end = host.search(solver, task.document.problem().within(&self.remaining), self);
             solver.set_limits(overall.clone());
             if let Some(error) = end.err().filter(|error| !matches!(error, dlx_solver::Error::Stopped(_))) {
                 return Err(error.into());
             }
-            self.output_bytes = caller.sync()?;
+            self.output_bytes = host.sync()?;
             // A visitor that breaks leaves no remainder, so the last checkpoint stands.
             let Some(remaining) = solver.remainder() else { return Ok(Some(Stop::Cancelled)) };
             (self.remaining, self.solutions) =
                 (remaining, self.solutions + solver.stats().solutions - before.solutions);
             let Self { problem, scope, query, solutions, output_bytes, remaining } = self.clone();
             let (solutions, remaining) = (solutions.to_string(), stored::pieces(&remaining));
-            caller.save(&Saved { problem, scope, task: query, solutions, output_bytes, remaining }.seal())?;
-            if let Some(stop) = overall.check(0).err().filter(|_| !self.is_finished()) {
+            host.save(&Saved { problem, scope, task: query, solutions, output_bytes, remaining }.seal())?;
+            if let Some(stop) =
+                overall.check(solver.stats().nodes - start).err().filter(|_| !self.is_finished())
+            {
                 return Ok(Some(stop));
             }
             // Loading a large problem into the engine can use up a whole stretch.

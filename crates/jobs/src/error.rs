@@ -22,6 +22,9 @@ pub enum Error {
     /// It belongs to another problem, job or query.
     #[error("{0}")]
     Foreign(String),
+    /// Two results give different counts for one part.
+    #[error("{0}")]
+    Conflict(String),
     /// The results do not make a whole.
     #[error("{0}")]
     Incomplete(String),

@@ -1,7 +1,7 @@
 //! A problem as a run has it, and the job files that hold one.
 
 use dlx_solver::format::{Document, Reading, Syntax};
-use dlx_solver::{Scope, Subproblem};
+use dlx_solver::{Priority, Scope, Subproblem};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -28,7 +28,7 @@ pub struct Task {
     /// The problem.
     pub document: Document,
     /// The subproblems to search.
-    pub parts: Vec<Subproblem>,
+    pub subproblems: Vec<Subproblem>,
     /// How the names of the items to branch on first start.
     pub prefer: Vec<String>,
     /// The same for those to branch on last.
@@ -46,7 +46,7 @@ impl Task {
     pub fn new(document: Document, reading: Reading, text: String) -> Self {
         Self {
             document,
-            parts: vec![Subproblem::new()],
+            subproblems: vec![Subproblem::new()],
             prefer: Vec::new(),
             avoid: Vec::new(),
             job: None,
@@ -75,20 +75,39 @@ impl Task {
         if stored::fingerprint(&document) != part.problem {
             return Err(Error::Foreign("its text does not read as the problem that it was made from, so its options would be renumbered".to_owned()));
         }
-        Ok(Self {
+        let mut task = Self {
             document,
-            parts: stored::subproblems(&subproblems),
+            subproblems: stored::subproblems(&subproblems),
             prefer,
             avoid,
             job: Some(part),
             reading,
             text,
-        })
+        };
+        task.prioritise();
+        Ok(task)
+    }
+
+    /// Gives the items the priorities of `prefer` and `avoid`, and returns the prefixes that no name starts with.
+    /// A job opens with this done.
+    pub fn prioritise(&mut self) -> Vec<&str> {
+        let (document, mut unknown) = (&mut self.document, Vec::new());
+        for (prefixes, priority) in [(&self.avoid, Priority::Last), (&self.prefer, Priority::First)] {
+            for prefix in prefixes {
+                let is_meant = |&item: &_| document.item_name(item).starts_with(prefix);
+                let items = Vec::from_iter(document.problem().items().filter(is_meant));
+                unknown.extend(items.is_empty().then_some(prefix.as_str()));
+                for item in items {
+                    document.set_priority(item, priority).expect("the item is the document's own");
+                }
+            }
+        }
+        unknown
     }
 
     /// What to give a solver.
     pub fn scope(&self) -> Scope<'_> {
-        self.document.problem().within(&self.parts)
+        self.document.problem().within(&self.subproblems)
     }
 
     pub(crate) fn to_job(&self, part: Part, subproblems: Vec<Piece>) -> Job {

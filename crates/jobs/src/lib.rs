@@ -12,7 +12,7 @@ mod result;
 mod split;
 mod stored;
 
-pub use checkpoint::{Checkpoint, Query, Stretch};
+pub use checkpoint::{Checkpoint, Host, Query};
 pub use error::Error;
 pub use job::{Part, Task};
 pub use result::{JobResult, Tally, merge};

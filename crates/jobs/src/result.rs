@@ -1,6 +1,7 @@
 //! The counts of jobs, and their sum.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::io::Read;
 
 use dlx_solver::Count;
@@ -11,32 +12,42 @@ use crate::error::Error;
 use crate::job::Part;
 use crate::stored::Stored;
 
-/// The outcome of a count.
+/// The outcome of a count. It prints as the number, or as `unknown`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Tally {
     /// `counted`, `limit` or `unknown`.
-    pub status: String,
-    /// The count in decimal, unless it is unknown.
-    pub count: Option<String>,
+    status: String,
+    count: Option<String>,
     /// If it is unknown, the solutions seen before the search stopped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub partial: Option<String>,
+    partial: Option<String>,
 }
 
 impl Tally {
-    /// A count, which may be all of the solutions or the limit that was asked for.
-    pub fn known(count: &Count, is_limit: bool) -> Self {
-        Self {
-            status: if is_limit { "limit" } else { "counted" }.to_owned(),
-            count: Some(count.to_string()),
-            partial: None,
-        }
+    /// A count of all the solutions.
+    pub fn counted(count: &Count) -> Self {
+        Self { status: "counted".to_owned(), count: Some(count.to_string()), partial: None }
+    }
+
+    /// A count that reached the limit that was asked for.
+    pub fn limit(count: &Count) -> Self {
+        Self { status: "limit".to_owned(), ..Self::counted(count) }
     }
 
     /// A count that was stopped after so many solutions.
     pub fn unknown(seen: u64) -> Self {
         Self { status: "unknown".to_owned(), count: None, partial: Some(seen.to_string()) }
+    }
+
+    /// The number of all the solutions, if they were counted.
+    pub fn total(&self) -> Option<Count> {
+        self.count.as_ref().filter(|_| self.status == "counted")?.parse().ok()
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.count.as_ref().unwrap_or(&self.status))
     }
 }
 
@@ -58,9 +69,14 @@ impl Stored for JobResult {
 }
 
 impl JobResult {
+    /// The result of this job.
+    pub fn new(part: Part, tally: Tally) -> Self {
+        Self { part, tally }
+    }
+
     /// The line to store.
-    pub fn line(part: Part, tally: Tally) -> Vec<u8> {
-        Self { part, tally }.seal()
+    pub fn line(&self) -> Vec<u8> {
+        self.seal()
     }
 
     /// Reads one result or several.
@@ -99,11 +115,10 @@ pub fn merge(results: &[(String, JobResult)]) -> Result<Count, Error> {
             let other = if part.problem == *problem { "a part of another split" } else { "another problem" };
             return Err(Error::Foreign(format!("{name} is foreign: it answers {other} than {example}")));
         }
-        let Some(count) = tally.count.as_ref().filter(|_| tally.status == "counted") else { continue };
-        let count: Count = count.parse().map_err(|_| Error::Damaged(format!("{name} is damaged")))?;
+        let Some(count) = tally.total() else { continue };
         let (first, known) = counts.entry(part.part).or_insert((name, count.clone()));
         if *known != count {
-            return Err(Error::Foreign(format!(
+            return Err(Error::Conflict(format!(
                 "part {} is in conflict: {first} says {known}, and {name} says {count}",
                 part.part
             )));

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::encode::area_fits;
 use crate::{By, Encoding, Puzzle, Tiling};
 
-/// The family.
+/// Packing puzzles as a [`Family`], with how to count and show their tilings.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Polyominoes {

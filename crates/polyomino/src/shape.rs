@@ -2,7 +2,7 @@
 
 /// A row and a column, counted from 0.
 pub type Cell = (usize, usize);
-/// A layer, a row and a column, counted from 0. A flat shape lies in layer 0.
+/// A layer, a row and a column, counted from 0, so that points sort in reading order. A flat shape lies in layer 0.
 pub type Point = [usize; 3];
 
 /// The most cells in a shape, and the most rows, columns or layers that it may span.
@@ -63,7 +63,7 @@ impl Shape {
         Self::cuboid(rows, columns, 1)
     }
 
-    /// A full box.
+    /// A full box: a [`rectangle`](Self::rectangle) in so many layers.
     ///
     /// # Errors
     /// As for [`new`](Self::new).

@@ -14,8 +14,6 @@ use crate::runner::Runner;
 
 /// The name of the search that the others are measured against.
 pub const BASELINE: &str = "backtrack";
-/// The engines that are compared with it.
-pub const ENGINES: [(&str, Engine); 2] = [("links", Engine::Links), ("bits", Engine::Bits)];
 
 /// What one engine made of one puzzle.
 #[derive(Clone, Debug)]
@@ -60,13 +58,12 @@ impl<F: Family> Runner<'_, F> {
     /// As [`Attempt::time`].
     pub fn attempts(&mut self, puzzle: &F::Puzzle) -> Result<Vec<Attempt>, Error> {
         let family = self.family;
-        let attempt = |(name, engine)| {
-            self.worker.solver.set_engine(engine).set_method(Method::Search);
+        let attempt = |runner: &mut Self, name| {
             let search = || {
                 let mut found = None;
                 let end =
-                    self.solve_by(name == BASELINE, puzzle, 1, |solution| found = Some(solution.clone()));
-                (end.map(|()| found), self.worker.nodes())
+                    runner.solve_by(name == BASELINE, puzzle, 1, |solution| found = Some(solution.clone()));
+                (end.map(|()| found), runner.worker.nodes())
             };
             let judge = |found: Option<F::Solution>| {
                 found
@@ -74,7 +71,25 @@ impl<F: Family> Runner<'_, F> {
             };
             Attempt::time(name, search, judge)
         };
-        [(BASELINE, Engine::Auto)].into_iter().chain(ENGINES).map(attempt).collect()
+        Ok([vec![attempt(self, BASELINE)?], self.on_each_engine(attempt)?].concat())
+    }
+
+    /// Makes an attempt with each engine alone, whose name it passes. The solver then has its own settings again.
+    ///
+    /// # Errors
+    /// If an attempt fails.
+    pub fn on_each_engine(
+        &mut self,
+        mut attempt: impl FnMut(&mut Self, &'static str) -> Result<Attempt, Error>,
+    ) -> Result<Vec<Attempt>, Error> {
+        let (engine, method) = (self.worker.solver.engine(), self.worker.solver.method());
+        let alone = |(name, engine)| {
+            self.worker.solver.set_engine(engine).set_method(Method::Search);
+            attempt(self, name)
+        };
+        let attempts = [("links", Engine::Links), ("bits", Engine::Bits)].into_iter().map(alone).collect();
+        self.worker.solver.set_engine(engine).set_method(method);
+        attempts
     }
 }
 

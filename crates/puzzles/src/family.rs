@@ -49,9 +49,9 @@ pub trait Family: Sync {
     /// Every solution by the textbook solver, or `None` if there is no such solver.
     fn backtrack(
         &self,
-        _: &Self::Puzzle,
-        _: &mut Watch,
-        _: Visit<'_, Self::Solution>,
+        _puzzle: &Self::Puzzle,
+        _watch: &mut Watch,
+        _visit: Visit<'_, Self::Solution>,
     ) -> Option<Result<(), Stop>> {
         None
     }
@@ -61,7 +61,7 @@ pub trait Family: Sync {
     /// A solution as text that ends with a newline.
     fn text(&self, puzzle: &Self::Puzzle, solution: &Self::Solution) -> String;
     /// Whether that takes several lines, so that blank lines have to part solutions.
-    fn is_block(&self, _: &Self::Puzzle) -> bool {
+    fn is_block(&self, _puzzle: &Self::Puzzle) -> bool {
         true
     }
     /// A solution as the details of a [`Record`](crate::Record).

@@ -12,11 +12,11 @@ use crate::worker::Worker;
 
 /// Answers puzzles of one family, one after another, in the same memory.
 pub struct Runner<'a, F: Family> {
-    /// The family.
+    /// The kind of puzzle.
     pub family: &'a F,
     /// The worker. Each verb starts its clock afresh.
     pub worker: Worker,
-    /// The solutions that the latest verb has met, which still counts for something if it was stopped.
+    /// The solutions that the latest `solve`, or `count` with a limit, has met, even if it was stopped.
     pub seen: u64,
     encoding: Option<F::Encoding>,
 }
@@ -64,7 +64,9 @@ impl<'a, F: Family> Runner<'a, F> {
             seen += 1;
             if seen < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let end = if textbook {
+        let end = if most == 0 {
+            Ok(())
+        } else if textbook {
             self.worker.next_puzzle();
             let end = self.worker.watched("backtrack", |watch| family.backtrack(puzzle, watch, &mut show));
             end.ok_or(Error::NoTextbook)?.map_err(Into::into)

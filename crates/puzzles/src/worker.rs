@@ -12,7 +12,7 @@ use dlx_solver::{Error, Limits, Solver, Stats, Stop, Technique, Watch};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Setup {
-    /// Each worker starts with a clone of this.
+    /// Each worker starts with a clone of this, whose limits give way to `timeout` and `cancel`.
     pub solver: Solver,
     /// Whether to use the puzzles' textbook solvers instead.
     pub textbook: bool,
@@ -71,7 +71,7 @@ impl Display for Effort {
 /// A solver that reports to the statistics of its [`Setup`].
 #[derive(Debug)]
 pub struct Worker {
-    /// The solver.
+    /// The solver. Its limits are set afresh for each puzzle.
     pub solver: Solver,
     pub(crate) setup: Setup,
     /// The name and the nodes of the latest search that was no exact cover.
@@ -131,11 +131,14 @@ pub fn within_nodes<T>(
     query: impl FnOnce(&mut Solver) -> Result<T, Error>,
 ) -> Result<Option<T>, Error> {
     let limits = solver.limits().clone();
+    if limits.check(nodes).is_err() {
+        // One of the solver's own limits comes first.
+        return query(solver).map(Some);
+    }
     let answer = query(solver.set_limits(limits.clone().nodes(nodes)));
-    solver.set_limits(limits.clone());
+    solver.set_limits(limits);
     match answer {
-        // The caller's own limit on nodes may be the one that was reached.
-        Err(Error::Stopped(Stop::Nodes)) => Ok(limits.check(nodes).map(|()| None)?),
+        Err(Error::Stopped(Stop::Nodes)) => Ok(None),
         answer => answer.map(Some),
     }
 }

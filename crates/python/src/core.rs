@@ -118,7 +118,7 @@ impl Core {
 
     fn explain(&self, py: Python<'_>, query: Query) -> PyResult<Explanation> {
         let Diagnosis { solution, items, argument, stopped, .. } =
-            self.run(py, query, |solver, scope| solver.diagnose(scope, |_| {}))?;
+            self.run(py, query, |solver, scope| solver.set_threads(1).diagnose(scope, |_| {}))?;
         let argument = argument.map(|it| {
             (it.weights.iter().map(|&(item, weight)| (item.index(), weight)).collect(), it.modulus)
         });

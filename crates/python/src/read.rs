@@ -53,7 +53,7 @@ fn contents(bytes: &[u8], reading: &Reading) -> Result<Contents, Box<dyn std::er
     let listed = |part: &Subproblem| (numbers(part.forced()), numbers(part.forbidden()));
     let (document, parts) = match Task::is_stored(&text) {
         true => Task::from_job(text.as_bytes())
-            .map(|task| (task.document, Some(task.parts.iter().map(listed).collect())))?,
+            .map(|task| (task.document, Some(task.subproblems.iter().map(listed).collect())))?,
         false => (reading.read(text.as_bytes()).map_err(with_advice)?, None),
     };
     let items = document.problem().items().map(|item| document.item_name(item).to_owned()).collect();

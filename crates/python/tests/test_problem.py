@@ -84,7 +84,7 @@ def test_counts_have_any_size():
 def test_an_argument_is_in_the_users_items():
     why = Problem([[1, 2], [2, 3], [1, 3]]).explain()
     assert (why.solution, why.items) == (None, [1, 2, 3])
-    assert why.argument == dlx_solver.Argument({1: 1, 2: 1, 3: 1}, 2)
+    assert why.argument == dlx_solver.Argument(weights={1: 1, 2: 1, 3: 1}, modulus=2)
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,7 @@ def test_files(tmp_path):
 
 def test_a_job_is_its_part_of_the_problem():
     job, whole = (Problem.read(ROOT / "tests/stored/v1" / name) for name in ("0002.job", "langford12.dlx"))
-    count = job.count()
+    count = job.count(force=[])
     assert 0 < count < whole.count()
     assert sum(1 for _ in pickle.loads(pickle.dumps(job)).solutions()) == count
     with pytest.raises(ValueError, match="a job takes no force"):

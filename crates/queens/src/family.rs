@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::ops::ControlFlow;
 
-use dlx_puzzles::compare::{Attempt, BASELINE, ENGINES};
+use dlx_puzzles::compare::{Attempt, BASELINE};
 use dlx_puzzles::{Family, Runner, Visit};
-use dlx_solver::{Count, Error, Limits, Method, Solver, Stop, Watch};
+use dlx_solver::{Count, Error, Limits, Solver, Stop, Watch};
 use serde::Serialize;
 
 use crate::backtrack::{self, Pruning};
@@ -18,7 +18,7 @@ const BACKTRACKERS: [(&str, Pruning, usize); 3] = [
     (BASELINE, Pruning::Full, usize::MAX),
 ];
 
-/// The family.
+/// N-Queens as a [`Family`]. Its puzzle is a [`Completion`], which may have no queens given.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Queens;
@@ -101,8 +101,7 @@ pub fn attempts(
         };
         attempts.push(Attempt::time(name, search, judge)?);
     }
-    for (name, engine) in ENGINES {
-        runner.worker.solver.set_engine(engine).set_method(Method::Search);
+    attempts.extend(runner.on_each_engine(|runner, name| {
         let search = || {
             let mut sample = Sample::default();
             let end = runner.encode(&Completion::from(*puzzle)).and_then(|(encoding, solver)| {
@@ -110,8 +109,8 @@ pub fn attempts(
             });
             (end.map(|_| sample), runner.worker.nodes())
         };
-        attempts.push(Attempt::time(name, search, judge)?);
-    }
+        Attempt::time(name, search, judge)
+    })?);
     Ok(attempts)
 }
 

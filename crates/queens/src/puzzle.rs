@@ -26,8 +26,11 @@ pub enum Violation {
     /// The given queens on these two squares attack each other.
     #[error("the queen at row {}, column {} attacks the one at row {}, column {}", .1.0 + 1, .1.1 + 1, .0.0 + 1, .0.1 + 1)]
     Clash(Square, Square),
-    /// The given queen on this square is off the board, or a solution lacks it.
-    #[error("the queen given at row {}, column {} is not on the board", .0.0 + 1, .0.1 + 1)]
+    /// The given queen on this square is off the board.
+    #[error("the queen given at row {}, column {} is off the board", .0.0 + 1, .0.1 + 1)]
+    OffBoard(Square),
+    /// A solution lacks the given queen on this square.
+    #[error("the queen given at row {}, column {} is missing", .0.0 + 1, .0.1 + 1)]
     Missing(Square),
 }
 
@@ -89,7 +92,7 @@ impl Completion {
     /// If it is off the board, or attacks another.
     pub fn with(mut self, queen: Square) -> Result<Self, Violation> {
         if queen.0.max(queen.1) >= self.puzzle.size {
-            return Err(Violation::Missing(queen));
+            return Err(Violation::OffBoard(queen));
         }
         let is_attacked = |other: &&Square| {
             let (rows, columns) = (other.0.abs_diff(queen.0), other.1.abs_diff(queen.1));

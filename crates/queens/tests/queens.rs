@@ -98,3 +98,31 @@ fn pictures_of_boards() {
             && read("").is_err()
     );
 }
+
+#[test]
+fn a_runner_keeps_to_its_limit_and_its_settings() {
+    use dlx_puzzles::{Runner, Setup, within_nodes};
+    use dlx_queens::family::{Queens, attempts};
+    use dlx_queens::{Completion, Violation};
+    use dlx_solver::{Error, Limits, Method, Stop};
+
+    let (family, puzzle) = (Queens::default(), Puzzle::new(6).unwrap());
+    let (mut runner, empty) = (Runner::new(&family, Setup::default().worker()), Completion::from(puzzle));
+    for most in 0..6 {
+        runner.solve(&empty, most, |_| {}).unwrap();
+        assert_eq!(runner.seen, most.min(4));
+    }
+    assert_eq!(runner.attempts(&empty).unwrap().len(), 3);
+    assert_eq!(attempts(&mut runner, &puzzle).unwrap().len(), 5);
+    let solver = &mut runner.worker.solver;
+    assert_eq!((solver.engine(), solver.method()), (Engine::Auto, Method::Auto));
+    assert_eq!(empty.with((6, 0)).unwrap_err(), Violation::OffBoard((6, 0)));
+
+    let large = Encoding::new(&Puzzle::new(30).unwrap());
+    assert_eq!(within_nodes(solver, 100, |solver| large.count(solver)), Ok(None));
+    solver.set_limits(Limits::new().nodes(100));
+    assert_eq!(
+        within_nodes(solver, u64::MAX, |solver| large.count(solver)),
+        Err(Error::Stopped(Stop::Nodes))
+    );
+}

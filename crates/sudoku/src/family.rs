@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::{Arrangement, Encoding, Entry, Grid, backtrack};
 
-/// The family.
+/// Sudoku as a [`Family`]. Its puzzle is an [`Entry`], so that an answer can keep the layout that it was asked in.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Sudoku {

@@ -13,7 +13,7 @@ use crate::render::Picture;
 use crate::report::{Dominoes, Evidence, Finding, Judgement, Solved};
 use crate::{Answer, Board, By, Encoding, Puzzle, Verdict, backtrack};
 
-/// The family.
+/// Su-domino-ku as a [`Family`], with how to count and show its solutions.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Sudominoku {

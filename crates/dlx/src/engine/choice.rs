@@ -17,7 +17,8 @@ use crate::tuning::Tuning;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// [`Bits`](Self::Bits) if the problem is small enough to suit it, else [`Links`](Self::Links).
+    /// [`Bits`](Self::Bits) if the problem is small enough to suit it, else [`Links`](Self::Links). Until a solution
+    /// is known, it races with the other [`Technique`](crate::Technique)s.
     #[default]
     Auto,
     /// Dancing Links. It takes every problem, in memory linear in its size.

@@ -40,6 +40,7 @@ pub struct Reading {
     pub costs: Option<String>,
     /// Reads by the rules that version 1 of jobs and checkpoints was made with, misreadings included,
     /// so that their options keep their numbers.
+    #[doc(hidden)]
     pub first_edition: bool,
 }
 

@@ -15,7 +15,7 @@ pub enum Stop {
     /// The deadline passed.
     #[error("the search timed out")]
     Deadline,
-    /// The cancellation flag was set.
+    /// The flag of [`Limits::cancel`] was set, or [`Limits::cancel_when`] said so.
     #[error("the search was cancelled")]
     Cancelled,
     /// The search used up its nodes.
@@ -101,8 +101,9 @@ impl Limits {
         self
     }
 
-    /// What is left of them after so many nodes.
-    pub(crate) fn after(&self, nodes: u64) -> Self {
+    /// What is left of them after so many nodes, for work that takes several queries.
+    #[must_use]
+    pub fn after(&self, nodes: u64) -> Self {
         Self { nodes: self.nodes.map(|limit| limit.saturating_sub(nodes)), ..self.clone() }
     }
 

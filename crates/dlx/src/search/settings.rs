@@ -17,7 +17,8 @@ pub enum Method {
     /// Runs both of the others in turns, and gives nearly all the time to the one that is ahead.
     #[default]
     Auto,
-    /// Visits every solution, on as many threads as are allowed.
+    /// Visits every solution, on as many threads as are allowed. In any query, it also keeps clause learning and
+    /// the relaxations out of the race for a first solution.
     Search,
     /// Remembers the counts of subproblems that recur, and multiplies those of independent parts.
     /// It runs on one thread.

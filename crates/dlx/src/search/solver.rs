@@ -88,6 +88,11 @@ impl Solver {
         self
     }
 
+    /// The engine that is set.
+    pub fn engine(&self) -> Engine {
+        self.settings.engine
+    }
+
     /// Lets [`first`](Self::first), the counts and [`par_for_each`](Self::par_for_each) use up to
     /// this many threads, once a search has run for about a millisecond. 0 means one for each core.
     pub fn set_threads(&mut self, threads: usize) -> &mut Self {
@@ -121,6 +126,11 @@ impl Solver {
     pub fn set_method(&mut self, method: Method) -> &mut Self {
         self.settings.method = method;
         self
+    }
+
+    /// The method that is set.
+    pub fn method(&self) -> Method {
+        self.settings.method
     }
 
     /// Bounds the table of remembered counts. The default is 1 GiB, taken only as it is needed.

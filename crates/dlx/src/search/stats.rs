@@ -53,7 +53,7 @@ pub struct Stats {
     pub solutions: u64,
     /// Whether a count came from remembered counts rather than from visiting every solution.
     pub remembered: bool,
-    /// What found the answer to the latest query; `None` if that was stopped, or has no race.
+    /// What found the answer to the latest query; `None` if that was stopped, or is of a kind that does not tell.
     pub answered_by: Option<Technique>,
 }
 

@@ -134,8 +134,8 @@ class Problem(Generic[Label]):
         path: str | os.PathLike[str],
         *,
         header: bool | None = None,
-        labels: Iterable[str] | None = None,
-        costs: str | None = None,
+        labels: Iterable[str | int] | None = None,
+        costs: str | int | None = None,
     ) -> Problem[Any]:
         """The problem in a file that `dlx cover` reads: DLX text, a matrix such as a CSV file, or a job.
 
@@ -249,7 +249,10 @@ class Problem(Generic[Label]):
             self._query(force, forbid, timeout, threads, progress), whole(limit, "limit"), amount(gap, "gap")
         )
         times = self._unit.times
-        return [Priced(self._labelled(options), times(cost), times(bound), proved) for options, cost in found]
+        return [
+            Priced(options=self._labelled(options), cost=times(cost), bound=times(bound), proved=proved)
+            for options, cost in found
+        ]
 
     def explain(
         self,
@@ -263,9 +266,15 @@ class Problem(Generic[Label]):
         """A solution, or else the items that are to blame and, where one is found, a counting argument."""
         found, blamed, sums = self._core.explain(self._query(force, forbid, timeout, threads, progress))
         items = self._items
-        argument = None if sums is None else Argument({items[at]: weight for at, weight in sums[0]}, sums[1])
+        argument = (
+            None
+            if sums is None
+            else Argument(weights={items[at]: weight for at, weight in sums[0]}, modulus=sums[1])
+        )
         return Explanation(
-            None if found is None else self._labelled(found), [items[at] for at in blamed], argument
+            solution=None if found is None else self._labelled(found),
+            items=[items[at] for at in blamed],
+            argument=argument,
         )
 
     def __repr__(self) -> str:
@@ -312,8 +321,6 @@ class Problem(Generic[Label]):
         return sorted(numbers)
 
     def _part(self, force: Iterable[Label], forbid: Iterable[Label]) -> _Part:
-        if self._parts is not None:
-            raise ValueError("a job takes no force or forbid, since its answer is for its whole part")
         forced, forbidden = self._numbered(force, "force"), self._numbered(forbid, "forbid")
         for option in self._labelled(sorted(set(forced).intersection(forbidden))):
             raise ValueError(f"option {option!r} is both forced and forbidden")
@@ -333,10 +340,10 @@ class Problem(Generic[Label]):
         threads: int,
         progress: OnProgress | None,
     ) -> _Query:
-        if force is not _NONE or forbid is not _NONE:
-            parts = [self._part(force, forbid)]
-        else:
-            parts = [([], [])] if self._parts is None else self._parts
+        part = ([], []) if force is _NONE and forbid is _NONE else self._part(force, forbid)
+        if self._parts is not None and any(part):
+            raise ValueError("a job takes no force or forbid, since its answer is for its whole part")
+        parts = [part] if self._parts is None else self._parts
         report = None
         if progress is not None:
             if not callable(progress):
@@ -349,7 +356,7 @@ def _report(
     progress: OnProgress, unit: Unit, fraction: float, solutions: int, nodes: int, *amounts: int | None
 ) -> None:
     cost, bound = (None if units is None else unit.times(units) for units in amounts)
-    progress(Progress(fraction, solutions, nodes, cost, bound))
+    progress(Progress(fraction=fraction, solutions=solutions, nodes=nodes, cost=cost, bound=bound))
 
 
 def _is_bool(value: object) -> bool:

@@ -8,7 +8,7 @@ Label = TypeVar("Label")
 Cost: TypeAlias = int | float | Decimal
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Priced(Generic[Label]):
     """One of the cheapest solutions. Amounts have the type of the problem's costs."""
 
@@ -22,18 +22,19 @@ class Priced(Generic[Label]):
     """Whether no solution that was left out is cheaper. A timeout or a gap leaves it false."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Argument:
-    """Weights on the items under which no solution can add up. An option weighs the sum over its items."""
+    """Weights on the items under which no solution can add up. An option weighs the sum over its
+    uncoloured items."""
 
     weights: dict[Any, int]
     """The items whose weights are not 0."""
     modulus: int | None
-    """If it is `None`, all the options together weigh less than the items need. Otherwise every option
-    weighs a multiple of it, and what the items need is no multiple."""
+    """If it is `None`, the options of positive weight together weigh less than the items need. Otherwise
+    every option weighs a multiple of it, and what the items need is no multiple."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Explanation(Generic[Label]):
     """A solution, or why there is none."""
 
@@ -45,7 +46,7 @@ class Explanation(Generic[Label]):
     """A counting argument, if one was found."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Progress:
     """How far a query has come."""
 

@@ -7,4 +7,4 @@ mod text;
 
 pub use self::booklet::booklet;
 pub use self::picture::Picture;
-use self::picture::{escaped, printable};
+use self::picture::{escaped, without_controls};

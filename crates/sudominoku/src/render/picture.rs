@@ -38,13 +38,13 @@ impl<'a> Picture<'a> {
 }
 
 /// Text with its control characters made spaces: a terminal would obey them, and XML forbids them.
-pub(super) fn printable(text: &str) -> String {
+pub(super) fn without_controls(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ")
 }
 
 /// Text that stays text in XML and HTML.
 pub(super) fn escaped(text: &str) -> String {
-    printable(text)
+    without_controls(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

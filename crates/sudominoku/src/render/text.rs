@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Picture, printable};
+use super::{Picture, without_controls};
 use crate::{Cell, SHAPE};
 
 /// Where four strokes meet, each absent, light or heavy: up, right, down and left, as digits in base 3.
@@ -34,7 +34,7 @@ impl Picture<'_> {
     /// As lines of text. A single is `(5)`, and half of a given domino is `[5]`. With `colour`, ANSI
     /// codes also make the givens bold and the rest blue.
     pub fn text(&self, colour: bool) -> String {
-        let mut out = self.title.map_or_else(String::new, |title| printable(title) + "\n");
+        let mut out = self.title.map_or_else(String::new, |title| without_controls(title) + "\n");
         out.push_str("    1   2   3   4   5   6   7   8   9\n");
         for row in 0..=9 {
             out.push_str("  ");

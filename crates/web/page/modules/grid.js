@@ -10,7 +10,6 @@ import { drawBoard } from "#drawing";
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class Grid {
-  selected = 0;
   #sheet;
   #cells;
 

@@ -72,7 +72,7 @@ function question(verb) {
     verb,
     ...(file ?? { name: "", text: editor.value }),
     header: header.value ? header.value === "yes" : null,
-    labels: listed.length ? listed.filter(() => listed.join() !== "none") : null,
+    labels: listed.join() === "none" ? [] : listed.length ? listed : null,
     costs: costs.value.trim() || null,
   };
 }

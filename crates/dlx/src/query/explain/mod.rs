@@ -42,7 +42,8 @@ pub struct Diagnosis {
 impl Solver {
     /// A solution, or else a set of primary items that is to blame and has none to spare.
     ///
-    /// It searches at most about `k log n` relaxed problems to blame `k` items of `n`.
+    /// It searches at most about `k log n` relaxed problems to blame `k` items of `n`. On one thread it gives the same
+    /// answer in every run.
     pub fn explain<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Explanation, Error> {
         let Diagnosis { solution, items, stopped, .. } = self.diagnose(scope, |_| {})?;
         stopped.map_or(Ok(solution.map_or(Explanation::Conflict(items), Explanation::Solution)), |stop| {
