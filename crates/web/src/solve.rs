@@ -94,7 +94,11 @@ fn cheapest(document: &mut Document, solver: &mut Solver, so_far: impl Fn(Answer
     let amount = document.cost_format();
     let answer = |verdict: String, options: &[OptionId]| {
         let mut answer = Answer::solution(document, verdict, options);
-        answer.warnings.extend(is_free.then(|| "no option has a cost, so each counts as 1".to_owned()));
+        answer.warnings.extend(is_free.then(|| {
+            let advice =
+                if answer.is_csv { ": name any column of costs under “Spreadsheet columns”" } else { "" };
+            format!("no costs are given, so each option counts as 1{advice}")
+        }));
         answer
     };
     let best = solver.cheapest_with(document.problem(), 1, |better, bound| {
@@ -105,6 +109,9 @@ fn cheapest(document: &mut Document, solver: &mut Solver, so_far: impl Fn(Answer
         ));
     })?;
     Ok(match best.solutions.first() {
+        Some(best) if is_free => {
+            answer(format!("The fewest is {}, proved", counted(best.options.len())), &best.options)
+        }
         Some(best) => answer(format!("The cheapest costs {}, proved", amount(best.cost)), &best.options),
         None => Answer::none(document, ""),
     })
@@ -113,7 +120,7 @@ fn cheapest(document: &mut Document, solver: &mut Solver, so_far: impl Fn(Answer
 fn explain(document: &Document, solver: &mut Solver, so_far: impl Fn(Answer)) -> Result<Answer, Fault> {
     let mut reasons = String::new();
     let diagnosis = solver.diagnose(document.problem(), |argument| {
-        reasons.extend(argument.map(|argument| argument_in_words(document, argument)));
+        reasons.extend(argument.map(|argument| argument_in_words(document, argument) + "\n"));
         so_far(Answer::none(document, &reasons));
     })?;
     Ok(match &diagnosis.solution {

@@ -167,3 +167,32 @@ onEachScreen("a game prints on one page, without the controls", LINK, async (pag
   assert.equal(await page.getByRole("button").count(), 0);
   assert.equal(await page.getByRole("gridcell").count(), 81);
 });
+
+onEachScreen("two tabs share one game", LINK, async (page, { press }) => {
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await named(other, "A1, empty");
+  await press("7");
+  await named(other, "A1, 7");
+  await cell(other, "A2").click();
+  await other.keyboard.press("9");
+  await named(page, "A2, 9");
+  await named(page, "A1, 7");
+});
+
+onEachScreen("going back drops a puzzle that is still opening", LINK, async (page, { sees }) => {
+  await sees("#left", "22");
+  const [, second] = example("puzzles.txt").split(/\n(?=\d+\n)/);
+  await page.evaluate(
+    async (links) => {
+      for (const link of links) {
+        history.replaceState(null, "", link);
+        dispatchEvent(new Event("hashchange"));
+      }
+    },
+    [`#play=${second.trim().split(/\s+/).join(",")}`, LINK],
+  );
+  await page.waitForTimeout(1000);
+  assert.ok(page.url().endsWith(LINK));
+  await named(page, "A3, 8, given, joined to A4");
+});

@@ -90,3 +90,18 @@ onEachScreen("a bad file shows the line and the cause", "#solve", async (page, {
   await sees(SAID, "Line 3, column 8: unknown item `tuesdy`; did you mean `tuesday`?");
   await sees("mark", /^tuesdy$/);
 });
+
+onEachScreen("a question waits for the problem that is being read", "#solve", async (page, { press, sees, upload }) => {
+  await start(page, "rota.dlx", "A rota");
+  await upload("#problem-file", "long.dlx", Buffer.from(`a\n${"a\n".repeat(2_000_000)}`));
+  await press("Count");
+  await sees(SAID, "2000000 solutions");
+});
+
+onEachScreen("a typed problem survives a reload", "#solve", async (page, { press, sees }) => {
+  await start(page, "menu.dlx", "soup");
+  await page.fill("#problem", "price,mon,tue\n50,1,1\n10,1,0\n20,0,1\n");
+  await page.reload();
+  await press("Cheapest");
+  await sees(SAID, /The fewest is 1 option.*name any column of costs/);
+});

@@ -13,7 +13,7 @@ onEachScreen("both searches step, run and pause together", "#watch", async (page
   await press("Run");
   await sees(TEXTBOOK, /\d\d nodes/);
   await press("Pause");
-  await press("Start");
+  await press("Rewind");
   await sees(TEXTBOOK, /g0 nodes/);
   await page.locator("#speed").fill("14");
   await press("Run");
@@ -73,7 +73,12 @@ onEachScreen("the matrix is covered and uncovered", "#watch", async (page, { pre
   await sees(".note", "Cover fish: hides options 2, 5.");
   assert.deepEqual(await page.locator("th.covered").allTextContents(), ["soup", "fish"]);
   assert.deepEqual(await page.locator(".gone th").allTextContents(), ["1", "2", "5"]);
-  assert.deepEqual(await page.locator(".chosen th").allTextContents(), ["0"]);
+  await page.getByRole("rowheader", { name: "option 0, chosen" }).waitFor();
+
+  // The click that ends an edit is not lost.
+  await page.fill("#small", `${example("menu.dlx")}tart\n`);
+  await page.getByRole("button", { name: "End" }).click({ delay: 100 });
+  await sees(".ended", "solutions");
 });
 
 onEachScreen("a search without end can be stopped", "#watch", async (page, { press, sees }) => {

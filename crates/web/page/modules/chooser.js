@@ -27,11 +27,16 @@ export function offerPuzzles(play) {
       game.among > 1 ? `This is puzzle ${number.value} of the ${game.among} in the file. “New…” has the others.` : "",
     );
   }
-  const open = () => engine.ask("open", { text: text.value, number: number.valueAsNumber });
+  const linked = () => /#play=(\S+)/.exec(text.value)?.[1];
+  const open = () => engine.ask("open", { text: linked() ?? text.value, number: number.valueAsNumber });
 
   onClick("new", () => dialog.showModal());
   onClick("close", () => dialog.close());
-  dialog.onclose = () => engine.stop();
+  addEventListener("hashchange", () => dialog.close());
+  dialog.onclose = () => {
+    engine.stop();
+    message.clear();
+  };
   text.oninput = () => (number.value = "1");
   onChoice("grades", (grade) => choose("Making a puzzle…", () => generate(engine, grade)));
   onClick("load", () => number.reportValidity() && choose("Solving it first…", open));

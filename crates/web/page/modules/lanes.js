@@ -21,7 +21,7 @@ const MOST_FRAMES = 200;
  */
 function lane(title, picture, shoot, draw) {
   const [tally, note] = [make("span", { className: "tally" }), make("p", { className: "note" })];
-  const element = make("article", { ariaLabel: title, hidden: true }, make("h3", {}, title, tally), picture, note);
+  const element = make("article", { ariaLabel: title }, make("h3", {}, title, tally), picture, note);
   /** @type {Film<Scene, View> | undefined} */
   let film;
   return {
@@ -29,12 +29,14 @@ function lane(title, picture, shoot, draw) {
     async show(step, stride) {
       const filmed = () => film?.frames.find((frame) => (frame.last ? frame.step <= step : frame.step === step));
       const count = Math.min(MOST_FRAMES, Math.ceil(Math.max(step, LEAST_STEPS) / stride));
-      if (!film || !filmed()) film = await shoot({ from: step, stride, count });
+      if (!film || !filmed()) {
+        element.ariaBusy = "true";
+        film = await shoot({ from: step, stride, count }).finally(() => (element.ariaBusy = null));
+      }
       const frame = filmed();
       if (!frame) throw new Error(`the film has no step ${step}`);
       [tally.textContent, note.textContent] = [draw(film.scene, frame), frame.note && sentence(frame.note)];
       element.classList.toggle("ended", frame.last);
-      element.hidden = false;
       return frame;
     },
   };
@@ -70,7 +72,13 @@ export function matrixLane(engine, text) {
       /** @type {(at: number) => number} */
       const left = (at) =>
         options.filter((row, option) => row[at] !== null && !hidden[option] && !chosen[option]).length;
-      const heads = items.map(({ name }, at) => make("th", { ...column(at), scope: "col" }, make("span", {}, name)));
+      const heads = items.map(({ name }, at) =>
+        make(
+          "th",
+          { ...column(at), scope: "col", ariaLabel: covered[at] ? `${name}, covered` : null },
+          make("span", {}, name),
+        ),
+      );
       const rows = options.map((row, option) => {
         const states = classed({
           gone: hidden[option] && !chosen[option],
@@ -80,7 +88,13 @@ export function matrixLane(engine, text) {
         const cells = row.map((colour, at) =>
           make("td", column(at), colour === null ? "" : make("span", {}, colour || "1")),
         );
-        return make("tr", states, make("th", { scope: "row" }, String(option)), ...cells);
+        const state = chosen[option] ? ", chosen" : hidden[option] ? ", hidden" : "";
+        return make(
+          "tr",
+          states,
+          make("th", { scope: "row", ariaLabel: `option ${option}${state}` }, String(option)),
+          ...cells,
+        );
       });
       const totals = items.map((_, at) => make("td", column(at), covered[at] ? "" : String(left(at))));
       table.replaceChildren(

@@ -11,6 +11,7 @@ function route() {
   for (const link of document.querySelectorAll("a")) {
     const name = link.hash.slice(1);
     link.ariaCurrent = name === part ? "page" : null;
+    link.onclick = () => name !== part;
     find(name, HTMLElement).hidden = name !== part;
   }
   watch.pause();

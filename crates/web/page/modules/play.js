@@ -15,6 +15,8 @@ const section = find("play", HTMLElement);
 
 /** @type {Table | undefined} */
 let table;
+/** The latest address that is being opened. @type {object | undefined} */
+let entering;
 
 /** A game in play. */
 class Table {
@@ -49,7 +51,8 @@ class Table {
     this.grid.selected = to;
     if ((joins || this.#mode === "join") && this.grid.areNeighbours(from, to)) {
       if (this.#mode === "join") this.toggle("join");
-      this.edit((sheet) => sheet.join(from, to));
+      if (this.sheet.isGiven(from) || this.sheet.isGiven(to)) message.say("plain", "A given cell cannot be joined.");
+      else this.edit((sheet) => sheet.join(from, to));
     }
     this.#draw();
     this.grid.focus();
@@ -66,10 +69,14 @@ class Table {
 
   /** @param {"pencil" | "join"} mode */
   toggle(mode) {
-    if (this.#mode === "join") message.clear();
+    if (mode === "join" || this.#mode === "join") this.#hush();
     this.#mode = this.#mode === mode ? undefined : mode;
     if (this.#mode === "join") message.say("plain", "Now choose the neighbour to join this cell to.");
     this.#draw();
+  }
+
+  leaveMode() {
+    if (this.#mode) this.toggle(this.#mode);
   }
 
   /** @param {"hint" | "check"} ask */
@@ -104,7 +111,7 @@ class Table {
       "plain",
       ...(earlier.length ? [make("details", {}, summary, make("ol", {}, ...earlier))] : []),
       sentence(lines.at(-1) ?? ""),
-      make("button", { onclick: follow }, "Fill it in"),
+      make("button", { id: "follow", title: "F", onclick: follow }, "Fill it in"),
     );
   }
 
@@ -113,11 +120,17 @@ class Table {
     return { puzzle: game.puzzle, solution: game.solution, entries: now };
   }
 
+  /** Takes back what was said, and the cells that it showed. */
+  #hush() {
+    message.clear();
+    Object.assign(this.#highlights, { wrong: [], hint: [] });
+  }
+
   #changed() {
     const { now } = this.sheet;
     thinker.stop();
-    message.clear();
-    Object.assign(this.#highlights, { wrong: [], hint: [] });
+    this.#hush();
+    if (this.#mode === "join") this.#mode = undefined;
     find("unsaved", HTMLElement).hidden = this.sheet.save();
     this.#draw();
     referee.ask("review", this.#position()).then(
@@ -140,7 +153,8 @@ class Table {
       );
     });
     find("pairs", HTMLElement).replaceChildren(...tiles);
-    find("left", HTMLElement).textContent = `Dominoes left: ${laid.filter((times) => !times).length}`;
+    const left = laid.filter((times) => !times).length;
+    find("left", HTMLElement).textContent = `Dominoes ${solved && left ? "not joined" : "left"}: ${left}`;
     section.classList.toggle("solved", solved);
     if (solved) {
       const another = make(
@@ -170,15 +184,16 @@ export const currentPuzzle = () => table?.sheet.game.puzzle ?? latestPuzzle();
 
 /** Shows the puzzle of a link; without one, the latest game or a new one. @param {string} linked */
 export async function enter(linked) {
-  const text = linked || currentPuzzle();
+  const [text, own] = [linked || currentPuzzle(), (entering = {})];
+  thinker.stop();
   if (!table || text !== table.sheet.game.puzzle) {
     const game = await message.during(text ? "Opening the puzzle…" : "Making a puzzle…", thinker, () =>
       text ? thinker.ask("open", { text, number: 1 }) : generate(thinker, "easy"),
     );
-    if (!game) return;
-    table = new Table(game);
+    if (entering !== own) return;
+    if (game) table = new Table(game);
   }
-  if (!section.hidden) history.replaceState(null, "", `#play=${currentPuzzle()}`);
+  if (table && !section.hidden) history.replaceState(null, "", `#play=${currentPuzzle()}`);
 }
 
 offerPuzzles((game, remark) => {
@@ -188,8 +203,15 @@ offerPuzzles((game, remark) => {
   table.grid.focus();
 });
 
-onClick("undo", () => table?.edit((sheet) => sheet.undo()));
-onClick("redo", () => table?.edit((sheet) => sheet.redo()));
+// Another tab may be playing the same puzzle.
+addEventListener("storage", () => table?.edit((sheet) => sheet.load()));
+
+for (const way of /** @type {const} */ (["undo", "redo"])) {
+  const button = onClick(way, () => {
+    table?.edit((sheet) => sheet[way]());
+    if (button.disabled) table?.grid.focus();
+  });
+}
 onClick("pencil", () => table?.toggle("pencil"));
 onClick("join", () => table?.toggle("join"));
 onClick("hint", () => table?.advise("hint"));
@@ -215,16 +237,17 @@ onClick("share", async () => {
 /** What a key does, if anything. @type {(table: Table, event: KeyboardEvent) => (() => void) | undefined} */
 function command(table, { key, code, shiftKey, ctrlKey, metaKey, altKey }) {
   /** @type {(id: string | undefined) => (() => void) | undefined} */
-  const press = (id) => (id ? () => find(id, HTMLElement).click() : undefined);
+  const press = (id) => (id ? () => document.getElementById(id)?.click() : undefined);
   const [letter, step, { grid }] = [key.toLowerCase(), ARROWS[key], table];
   if (altKey) return undefined;
   if (ctrlKey || metaKey) return press({ z: shiftKey ? "redo" : "undo", y: "redo" }[letter]);
   if (step) return () => table.move(grid.selected, grid.beside(grid.selected, step), shiftKey);
+  if (key === "Escape") return () => table.leaveMode();
   if (["Backspace", "Delete", "0"].includes(key)) return () => table.erase();
   // On some keyboards a digit itself needs Shift.
   if (/^[1-9]$/.test(key)) return () => table.type(Number(key), false);
   if (/^Digit[1-9]$/.test(code)) return () => table.type(Number(code.at(-1)), true);
-  return press({ p: "pencil", j: "join", h: "hint", c: "check" }[letter]);
+  return press({ p: "pencil", j: "join", h: "hint", f: "follow", c: "check" }[letter]);
 }
 
 document.addEventListener("keydown", (event) => {

@@ -22,13 +22,24 @@ function savedGames() {
 export const latestPuzzle = () => savedGames()[0]?.puzzle;
 
 export class Sheet {
+  /** @type {Writing[]} */
+  past = [];
+  /** @type {Writing[]} */
+  future = [];
+
   /** @param {Game} game */
   constructor(game) {
-    const saved = savedGames().find(({ puzzle }) => puzzle === game.puzzle);
     this.game = game;
-    this.past = saved?.past ?? [];
-    this.now = saved?.now ?? this.clean(game.givens);
-    this.future = saved?.future ?? [];
+    this.now = this.clean(game.givens);
+    this.load();
+  }
+
+  /** Takes up what is stored for this puzzle. `now` stays the same object if it says the same. */
+  load() {
+    const saved = savedGames().find(({ puzzle }) => puzzle === this.game.puzzle);
+    if (!saved) return;
+    [this.past, this.future] = [saved.past, saved.future];
+    if (JSON.stringify(saved.now) !== JSON.stringify(this.now)) this.now = saved.now;
   }
 
   /** Tells whether the browser has let it. */
@@ -93,7 +104,6 @@ export class Sheet {
 
   /** Joins two cells in place of any joins that they had, or parts them. @type {(a: number, b: number) => void} */
   join(a, b) {
-    if (this.isGiven(a) || this.isGiven(b)) return;
     const joins = this.now.joins.filter((join) => !join.includes(a) && !join.includes(b));
     if (this.partner(a) !== b) joins.push([Math.min(a, b), Math.max(a, b)]);
     this.write({ joins });

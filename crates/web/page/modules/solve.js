@@ -7,6 +7,8 @@ import { Message } from "#message";
 
 /** A longer text would make the page slow, so only its start is shown. */
 const MOST_SHOWN = 200_000;
+/** What was typed is kept under this key while the tab is open. */
+const TYPED = "dlx-problem";
 
 const engine = new Engine();
 const message = new Message("solve-message");
@@ -15,6 +17,7 @@ const example = find("example", HTMLSelectElement);
 const costs = find("costs", HTMLInputElement);
 const labels = find("labels", HTMLInputElement);
 const header = find("header", HTMLSelectElement);
+const verbs = [...find("verbs", HTMLElement).querySelectorAll("button")];
 const progress = find("progress", HTMLProgressElement);
 const [working, effort, output] = [
   find("working", HTMLElement),
@@ -26,8 +29,17 @@ const [working, effort, output] = [
 let file;
 /** @type {Answer | undefined} */
 let answer;
-/** The question that is being answered. @type {Question | undefined} */
+/** The question that is being answered, or the file that is being read. @type {object | undefined} */
 let asked;
+
+/** @param {(storage: Storage) => void} use */
+function ifStorageIsAllowed(use) {
+  try {
+    use(sessionStorage);
+  } catch {
+    // Only a reload is the worse for it.
+  }
+}
 
 /** @type {(text: string, rest: string) => string} */
 const abridged = (text, rest) => (text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN / 10)}\n… ${rest}` : text);
@@ -36,6 +48,7 @@ const abridged = (text, rest) => (text.length > MOST_SHOWN ? `${text.slice(0, MO
 function show(latest, remark = "") {
   answer = latest;
   output.hidden = download.hidden = !answer?.text;
+  output.classList.toggle("rows", answer?.is_csv ?? false);
   output.textContent = abridged(answer?.text ?? "", "the download has the rest");
   const verdict = answer ? [make("strong", {}, answer.verdict), ...answer.warnings.map(sentence)] : [];
   message.say(answer && !remark ? "good" : "plain", ...verdict, ...(remark ? [remark] : []));
@@ -45,6 +58,7 @@ function show(latest, remark = "") {
 function forget() {
   asked = undefined;
   working.hidden = true;
+  for (const button of verbs) button.disabled = false;
   engine.stop();
   show(undefined);
 }
@@ -52,8 +66,13 @@ function forget() {
 /** @type {(name: string, read: () => Promise<string>, costColumn?: string) => Promise<void>} */
 async function open(name, read, costColumn = "") {
   forget();
+  const own = (asked = {});
+  for (const button of verbs) button.disabled = true;
   const text = await message.during("Reading…", engine, read);
-  if (text === undefined) return;
+  if (asked !== own) return;
+  for (const button of verbs) button.disabled = false;
+  if (text === undefined) return void (example.value = "");
+  ifStorageIsAllowed((storage) => storage.removeItem(TYPED));
   file = { name, text };
   editor.value = abridged(text, "the rest is too long to show or to edit here, but is read");
   editor.readOnly = text.length > MOST_SHOWN;
@@ -90,6 +109,7 @@ async function ask(verb) {
   };
   [asked, working.hidden, effort.textContent] = [own, false, ""];
   progress.removeAttribute("value");
+  for (const button of verbs) button.classList.toggle("main", button.value === verb);
   try {
     show(await engine.ask("solve", own, onNews));
     message.bringIntoView();
@@ -109,7 +129,8 @@ function openExample() {
 }
 
 export function enter() {
-  if (file || editor.value) return;
+  ifStorageIsAllowed((storage) => (editor.value ||= storage.getItem(TYPED) ?? ""));
+  if (file || asked || editor.value) return;
   example.value = "rota.dlx";
   openExample();
 }
@@ -117,6 +138,7 @@ export function enter() {
 example.onchange = openExample;
 editor.oninput = () => {
   [file, example.value] = [undefined, ""];
+  ifStorageIsAllowed((storage) => storage.setItem(TYPED, editor.value));
   forget();
 };
 costs.oninput = labels.oninput = header.onchange = forget;
@@ -130,7 +152,10 @@ onClick("clear", async () => {
   editor.focus();
 });
 onChoice("verbs", ask);
-onClick("stop", () => engine.stop());
+onClick("stop", () => {
+  engine.stop();
+  verbs.find((button) => button.matches(".main"))?.focus();
+});
 const download = onClick("download", () => {
   // Without the mark, spreadsheets misread UTF-8.
   const [start, name] = answer?.is_csv ? ["\uFEFF", "answer.csv"] : ["", "answer.txt"];

@@ -109,11 +109,17 @@ function prepare() {
   }
   for (const engine of [links, textbook]) engine.stop();
   next(async () => {
-    lanes = [];
-    lanes = await chosenLanes().finally(() => stage.replaceChildren());
-    stage.append(...lanes.map((lane) => lane.element));
-    await show(0, 1);
-    message.clear();
+    try {
+      lanes = await chosenLanes();
+      await show(0, 1);
+      message.clear();
+    } catch (error) {
+      lanes = [];
+      throw error;
+    } finally {
+      // Only now, since an empty stage would make the page jump under a click.
+      stage.replaceChildren(...lanes.map((lane) => lane.element));
+    }
   });
 }
 
@@ -122,7 +128,8 @@ export function enter() {
   if (lanes.length === 0 || subject.value === "mine") prepare();
 }
 
-const runButton = onClick("run", () => (running ? pause() : start(animate)));
+// After a pause, a lane that had got ahead comes back.
+const runButton = onClick("run", () => (running ? next(() => show(step, 1)) : start(animate)));
 onClick("step", () => next(() => show(step + 1, 1)));
 onClick("back", () => next(() => show(Math.max(0, step - 1), 1)));
 onClick("rewind", () => next(() => show(0, 1)));
