@@ -84,12 +84,14 @@ impl Solver {
         // Until a solution is known, the race runs beside the count, since it may show that there is none.
         let counts = self.with_pool(held.scope(), Aim::One, |pool, settings| {
             let (goal, mut race) = (Goal { solutions: 1, work: settings.tuning.slice }, End::OutOfWork);
-            let counts = parts.iter().map(|part| {
+            let quiet = settings.quiet();
+            let counts = parts.iter().enumerate().map(|(done, part)| {
                 engine.enter(problem, part);
-                dice.count(engine, problem, |progress| {
-                    reporter.report(settings, || progress);
+                dice.count(engine, problem, |Progress { fraction, nodes, .. }| {
+                    let fraction = (done as f64 + fraction) / parts.len() as f64;
+                    reporter.report(settings, || Progress::new(fraction, 0, nodes + pool.tally.nodes));
                     if race == End::OutOfWork {
-                        race = pool.run(held.scope(), settings, goal, Visitors::None);
+                        race = pool.run(held.scope(), &quiet, goal, Visitors::None);
                     }
                     race != End::Exhausted || pool.tally.solutions > 0
                 })

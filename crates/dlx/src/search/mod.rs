@@ -18,6 +18,6 @@ pub use self::error::Error;
 pub use self::iter::Solutions;
 pub use self::limits::{Limits, Stop, Watch};
 pub use self::settings::Method;
-pub(crate) use self::settings::{Reporter, Settings};
+pub(crate) use self::settings::{OnProgress, Reporter, Settings};
 pub use self::solver::Solver;
 pub use self::stats::{Progress, Stats, Technique};

@@ -25,6 +25,8 @@ pub enum Method {
     Memo,
 }
 
+pub(crate) type OnProgress = Arc<dyn Fn(Progress) + Send + Sync>;
+
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub engine: Engine,
@@ -33,10 +35,17 @@ pub(crate) struct Settings {
     pub seed: Option<u64>,
     pub method: Method,
     pub memory: usize,
-    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub on_progress: Option<OnProgress>,
     pub tuning: Tuning,
     /// For tests: the one rival that races, and that then has all the time until it retires.
     pub only: Option<Technique>,
+}
+
+impl Settings {
+    /// For a search within a query that reports its own progress.
+    pub fn quiet(&self) -> Self {
+        Self { on_progress: None, ..self.clone() }
+    }
 }
 
 /// Spaces out the progress reports of one query.

@@ -140,7 +140,7 @@ impl Solver {
     }
 
     /// Calls `on_progress` about ten times a second while a query searches, on the calling thread.
-    /// No lock is held meanwhile, so the other threads go on.
+    /// No lock is held meanwhile, so the other threads go on. Within a query, the fraction and the nodes never fall.
     pub fn set_progress(&mut self, on_progress: impl Fn(Progress) + Send + Sync + 'static) -> &mut Self {
         self.settings.on_progress = Some(Arc::new(on_progress));
         self

@@ -124,6 +124,32 @@ fn progress_is_reported_and_cancellation_reaches_every_thread() {
 }
 
 #[test]
+fn progress_never_falls_in_a_query_of_many_searches() {
+    let (endless, small) = (officers(), langford(6));
+    // In a scope of two parts, each item to blame takes a search of its own.
+    let parts = [Subproblem::new(), Subproblem::new()];
+    let queries: [&dyn Fn(&mut Solver) -> Result<(), Error>; 3] = [
+        &|solver| solver.sample(&endless, 1).map(drop),
+        &|solver| solver.explain(&endless).map(drop),
+        &|solver| solver.explain(small.within(&parts)).map(drop),
+    ];
+    for query in queries {
+        let reports = Arc::new(Mutex::new(Vec::new()));
+        let (told, asked, mut solver) = (reports.clone(), reports.clone(), Solver::new());
+        // Each look at the limits takes so long that reports fall due, however fast the machine.
+        let limits = Limits::new().cancel_when(move || {
+            std::thread::sleep(Duration::from_millis(60));
+            asked.lock().unwrap().len() >= 5
+        });
+        solver.set_threads(1).set_limits(limits).set_progress(move |it| told.lock().unwrap().push(it));
+        assert_eq!(query(&mut solver), Err(Error::Stopped(Stop::Cancelled)));
+        let reports = reports.lock().unwrap();
+        assert!(reports.is_sorted_by_key(|it| it.nodes) && reports[4].nodes > 0, "{reports:?}");
+        assert!(reports.is_sorted_by_key(|it| it.fraction) && reports[4].fraction < 1.0, "{reports:?}");
+    }
+}
+
+#[test]
 fn a_panic_in_a_visitor_does_not_hang_the_other_threads() {
     let search = || {
         let mut solver = Solver::new();

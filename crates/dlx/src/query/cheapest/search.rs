@@ -122,7 +122,7 @@ impl Team<'_> {
 
     /// Gives the race a turn, and tells whether it has shown that there is no solution.
     fn race(&mut self, settings: &Settings, mut best: &Best<'_>) -> Result<bool, Error> {
-        let quiet = Settings { on_progress: None, ..settings.clone() };
+        let quiet = settings.quiet();
         let pool = match &mut self.race {
             Some(pool) => pool,
             None => self.race.insert(Pool::new(

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub use self::argument::Argument;
 use self::rotation::rotate;
 use crate::problem::{Constraints, ItemId, OptionId, Problem, Scope};
-use crate::search::{Error, Limits, Solver, Stop, Technique};
+use crate::search::{Error, OnProgress, Progress, Reporter, Settings, Solver, Stop, Technique};
 
 /// The work that goes into looking for an argument, a second's worth; and into finding one again that the race has met.
 const LOOKING: u64 = 1 << 31;
@@ -59,7 +59,21 @@ impl Solver {
         scope: impl Into<Scope<'a>>,
         on_none: impl FnOnce(Option<&Argument>),
     ) -> Result<Diagnosis, Error> {
-        let (scope, limits, start) = (scope.into(), self.settings.limits.clone(), self.stats.nodes);
+        // Each of its searches gets a share of the limits and of the progress.
+        let whole = self.settings.clone();
+        let diagnosis = self.diagnose_within(&whole, scope.into(), on_none);
+        self.settings = whole;
+        diagnosis
+    }
+
+    fn diagnose_within(
+        &mut self,
+        whole: &Settings,
+        scope: Scope<'_>,
+        on_none: impl FnOnce(Option<&Argument>),
+    ) -> Result<Diagnosis, Error> {
+        let start = self.stats.nodes;
+        self.settings.on_progress = relay(whole, |it| Progress { fraction: it.fraction / 2.0, ..it });
         if let solution @ Some(_) = self.first(scope)? {
             return Ok(Diagnosis { solution, argument: None, items: Vec::new(), stopped: None });
         }
@@ -87,15 +101,24 @@ impl Solver {
                 .filter(|it| it.1 > 0)
                 .for_each(|it| relaxed.edit().items[it.0.index()] = scope.problem.items[it.0.index()]);
         }
-        let mut search = Blame { solver: self, scope, constraints, limits: &limits, start };
+        let mut search = Blame { solver: self, scope, constraints, whole, start };
         let end = found.map_err(Error::from).and_then(|_| search.minimise(&mut relaxed));
-        (self.settings.limits, self.stats.answered_by) = (limits, answered_by);
+        self.stats.answered_by = answered_by;
         let stopped = match end {
             Err(Error::Stopped(stop)) => Some(stop),
             end => end.map(|()| None)?,
         };
         Ok(Diagnosis { solution: None, argument, items: required(&relaxed), stopped })
     }
+}
+
+/// Passes on the reports of one search, as `adjust` makes them those of the whole query.
+fn relay(
+    whole: &Settings,
+    adjust: impl Fn(Progress) -> Progress + Send + Sync + 'static,
+) -> Option<OnProgress> {
+    let on_progress = whole.on_progress.clone()?;
+    Some(Arc::new(move |progress| on_progress(adjust(progress))))
 }
 
 fn required(problem: &Problem) -> Vec<ItemId> {
@@ -107,8 +130,8 @@ struct Blame<'a> {
     solver: &'a mut Solver,
     scope: Scope<'a>,
     constraints: Option<Arc<Constraints>>,
-    /// The limits on all the searches together, and the solver's nodes before the first.
-    limits: &'a Limits,
+    /// The settings for all the searches together, and the solver's nodes before the first.
+    whole: &'a Settings,
     start: u64,
 }
 
@@ -117,13 +140,21 @@ impl Blame<'_> {
     /// if not. Letting others off later only makes a culprit more necessary.
     fn minimise(&mut self, relaxed: &mut Problem) -> Result<(), Error> {
         let (mut groups, mut needed) = (vec![required(relaxed)], vec![false; relaxed.item_count()]);
+        let (suspects, mut reporter) = (groups[0].len(), Reporter::default());
         while let Some(mut group) = groups.pop() {
             group.retain(|item| !needed[item.index()]);
             if group.is_empty() {
                 continue;
             }
             group.iter().for_each(|item| relaxed.edit().items[item.index()].lo = 0);
-            self.solver.set_limits(self.limits.after(self.solver.stats.nodes - self.start));
+            // Clearing the suspects is the second half of the progress.
+            let left = group.len() + groups.iter().map(Vec::len).sum::<usize>();
+            let (fraction, nodes) =
+                (1.0 - left as f64 / (2 * suspects) as f64, self.solver.stats.nodes - self.start);
+            reporter.report(self.whole, || Progress::new(fraction, 0, nodes));
+            self.solver.settings.on_progress =
+                relay(self.whole, move |it| Progress::new(fraction, 0, nodes + it.nodes));
+            self.solver.set_limits(self.whole.limits.after(nodes));
             let Some(found) = self.solver.first(relaxed.within(self.scope.parts)).transpose() else {
                 continue;
             };
@@ -132,7 +163,7 @@ impl Blame<'_> {
                 .for_each(|item| relaxed.edit().items[item.index()] = self.scope.problem.items[item.index()]);
             let options = found?;
             if let Some(constraints) = &self.constraints {
-                rotate(relaxed, constraints, options, &mut needed, self.limits)?;
+                rotate(relaxed, constraints, options, &mut needed, &self.whole.limits)?;
             }
             if group.len() > 1 {
                 let later = group.split_off(group.len() / 2);
