@@ -104,7 +104,7 @@ impl Default for Tuning {
     }
 }
 
-/// AMD's PEXT was microcoded, and slower than a loop, until Zen 3. Only AMD has SSE4a, and Zen 3
+/// AMD's PEXT was microcoded, and slower than shifts, until Zen 3. Only AMD has SSE4a, and Zen 3
 /// was its first with VAES.
 fn has_fast_pext() -> bool {
     #[cfg(target_arch = "x86_64")]

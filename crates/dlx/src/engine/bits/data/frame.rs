@@ -105,8 +105,8 @@ impl Frame {
     ) {
         reached!("renumbering");
         let table = &mut self.table;
-        table.squeeze.keep::<S>(node.live, tuning.pext);
-        table.item_squeeze.keep::<S>(kept, tuning.pext);
+        table.squeeze.keep(simd, node.live, tuning.pext);
+        table.item_squeeze.keep(simd, kept, tuning.pext);
         table.resize(table.squeeze.kept.len(), table.item_squeeze.kept.len());
         let (options, items) = (&table.squeeze.kept, &table.item_squeeze.kept);
         table.multiple = parent.multiple;

@@ -1,7 +1,7 @@
 //! A renumbering that keeps some members of a set, in order.
 //!
 //! Where the CPU can shuffle 64 bytes at once, one shuffle fetches the byte of each of 64 kept members, and one test
-//! turns those into a word. Elsewhere PEXT, or a loop in its place, packs one old word at a time.
+//! turns those into a word. Elsewhere PEXT, or six masked shifts in its place, packs one old word at a time.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
@@ -19,7 +19,33 @@ pub(crate) struct Squeeze {
     pieces: Vec<Piece>,
     /// For each piece, if shuffles are used: the byte of each new member in its block, and its bit in that.
     shuffles: Vec<[Lanes; 2]>,
+    /// For each piece, if neither shuffles nor PEXT are used.
+    shifts: Vec<Shifts>,
     use_pext: bool,
+}
+
+/// Packs the bits of a mask without a branch. Each must move down by the number of gaps below it, and does so
+/// by the binary digits of that number, the lowest first. These are the bits that move by 1, 2, 4 and so on.
+struct Shifts([u64; 6]);
+
+impl Shifts {
+    #[inline(always)]
+    fn new(mut mask: u64) -> Self {
+        let mut gaps = !mask << 1;
+        Self(std::array::from_fn(|digit| {
+            let above_odd = (0..6).fold(gaps, |parity, step| parity ^ parity << (1 << step));
+            let moving = mask & above_odd;
+            // Every second gap counts towards the next digit.
+            (mask, gaps) = (mask ^ moving | moving >> (1 << digit), gaps & !above_odd);
+            moving
+        }))
+    }
+
+    /// `word` has no bits outside the mask.
+    #[inline(always)]
+    fn pack(&self, word: u64) -> u64 {
+        (0..6).fold(word, |word, digit| word & !self.0[digit] | (word & self.0[digit]) >> (1 << digit))
+    }
 }
 
 /// Some kept members of one old word, or block, which all go to one new word.
@@ -47,10 +73,18 @@ const fn shuffles<S: Simd>() -> bool {
     S::u8s::LEN == 64
 }
 
+#[inline(always)]
+fn has_pext<S: Simd>(_simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return _simd.level().as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
 impl Squeeze {
     #[inline(always)]
-    pub fn keep<S: Simd>(&mut self, kept: &[u64], use_pext: bool) {
-        self.use_pext = use_pext;
+    pub fn keep<S: Simd>(&mut self, simd: S, kept: &[u64], use_pext: bool) {
+        self.use_pext = use_pext && has_pext(simd);
         self.kept.clear();
         for (at, &word) in kept.iter().enumerate() {
             let mut ones = Ones(word);
@@ -84,6 +118,7 @@ impl Squeeze {
 
     #[inline(always)]
     fn plan_words(&mut self, kept: &[u64]) {
+        self.shifts.clear();
         let mut before = 0;
         for (from, &word) in kept.iter().enumerate() {
             let mut rest = word;
@@ -93,6 +128,9 @@ impl Squeeze {
                     mask ^= 1 << mask.ilog2();
                 }
                 self.pieces.push(Piece::new(mask, from, before));
+                if !self.use_pext {
+                    self.shifts.push(Shifts::new(mask));
+                }
                 before += mask.count_ones() as usize;
                 rest ^= mask;
             }
@@ -105,7 +143,7 @@ impl Squeeze {
         // The word being filled stays in a register and is stored every time, which needs no branch.
         let mut word = 0;
         for (at, piece) in self.pieces.iter().enumerate() {
-            word = word & piece.continues | self.part(simd, *piece, self.plan(simd, at), from);
+            word = word & piece.continues | self.part(simd, (at, *piece), self.plan(simd, at), from);
             to[piece.to as usize] = word;
         }
     }
@@ -136,7 +174,7 @@ impl Squeeze {
         for (at, piece) in self.pieces.iter().enumerate() {
             let (piece, plan, mut place) = (*piece, self.plan(simd, at), piece.to as usize);
             for &number in numbers {
-                let part = self.part(simd, piece, plan, &from[number as usize * stride..]);
+                let part = self.part(simd, (at, piece), plan, &from[number as usize * stride..]);
                 to[place] = to[place] & piece.continues | part;
                 place += width;
             }
@@ -158,7 +196,7 @@ impl Squeeze {
         for (at, &number) in numbers.iter().enumerate() {
             let (set, to) = (&from[number as usize * stride..], &mut to[at * width..][..N]);
             for word in 0..N {
-                to[word] = self.part(simd, pieces[word], plans[word], set);
+                to[word] = self.part(simd, (word, pieces[word]), plans[word], set);
             }
         }
     }
@@ -177,7 +215,7 @@ impl Squeeze {
     fn part<S: Simd>(
         &self,
         simd: S,
-        Piece { mask, from, shift, .. }: Piece,
+        (at, Piece { mask, from, shift, .. }): (usize, Piece),
         [bytes, bits]: [u8x64<S>; 2],
         set: &[u64],
     ) -> u64 {
@@ -191,7 +229,7 @@ impl Squeeze {
         if let Some(avx2) = simd.level().as_avx2().filter(|_| self.use_pext) {
             return pext(avx2, word, mask) << shift;
         }
-        Ones(word & mask).fold(0, |packed, bit| packed | 1 << (mask & ((1 << bit) - 1)).count_ones()) << shift
+        self.shifts[at].pack(word & mask) << shift
     }
 }
 
