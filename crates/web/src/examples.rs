@@ -1,4 +1,4 @@
-//! Problems to start from.
+//! The examples that are written on demand. The page carries the others as files.
 
 use dlx_polyomino::{Piece, Shape};
 use dlx_solver::{Problem, format};
@@ -7,10 +7,6 @@ use crate::fault::Fault;
 
 pub fn text(name: &str) -> Result<String, Fault> {
     match name {
-        "puzzles.txt" => Ok(include_str!("../../../examples/puzzles.txt").into()),
-        "menu.dlx" => Ok(include_str!("../../../examples/menu.dlx").into()),
-        "rota.dlx" => Ok(include_str!("../../../examples/rota.dlx").into()),
-        "routes.csv" => Ok(include_str!("../../../examples/routes.csv").into()),
         "pentominoes.dlx" => tiling("The twelve pentominoes in 6 rows of 10.", 6, 10, Piece::pentominoes()),
         "tetrominoes.dlx" => tiling("The five tetrominoes in 4 rows of 5.", 4, 5, Piece::tetrominoes()),
         "queens.dlx" => {

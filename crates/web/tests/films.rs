@@ -18,7 +18,7 @@ fn race(subject: Value, textbook: bool) -> Value {
 
 #[test]
 fn any_reel_gives_frames_of_the_one_film() {
-    let matrix = json!({ "ask": "matrix", "text": include_str!("../../../examples/menu.dlx") });
+    let matrix = json!({ "ask": "matrix", "text": "a b c d\na b\nb c\nb d\na c\na d\nc\n" });
     let queens = [3, 6].map(|size| json!({ "kind": "queens", "size": size }));
     for request in
         queens.iter().flat_map(|it| [race(it.clone(), false), race(it.clone(), true)]).chain([matrix])

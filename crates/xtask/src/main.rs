@@ -1,4 +1,4 @@
-//! `cargo xtask page`: compiles `crates/web`, and puts it into one file with everything in `crates/web/page`.
+//! `cargo xtask page`: compiles `crates/web`, and puts it into one file with `crates/web/page` and some examples.
 
 use std::env;
 use std::ffi::OsString;
@@ -15,6 +15,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const MOST_BYTES: usize = 3_000_000;
+const EXAMPLES: [&str; 4] = ["menu.dlx", "puzzles.txt", "rota.dlx", "routes.csv"];
 
 fn main() -> ExitCode {
     page()
@@ -79,6 +80,11 @@ fn assemble(source: &Path, wasm: &Path) -> Result<String> {
         let name = name.trim_end_matches(".js");
         format!(r##""#{name}": "data:text/javascript;base64,{}""##, BASE64_STANDARD.encode(code))
     };
+    let example = |name: &str| -> Result<String> {
+        let text = read(&format!("../../../examples/{name}"))?;
+        ensure!(!text.contains('<'), "{name} has a `<`, which could end its element");
+        Ok(format!(r#"<script type="text/plain" id="{name}">{text}</script>"#))
+    };
     let mut bound = Bindgen::new()
         .input_path(wasm)
         .no_modules(true)?
@@ -90,6 +96,7 @@ fn assemble(source: &Path, wasm: &Path) -> Result<String> {
     let slots = [
         ("/* styles */", files("styles")?.into_iter().map(|(_, rules)| rules).collect()),
         ("/* modules */", Vec::from_iter(files("modules")?.into_iter().map(address)).join(",\n")),
+        ("<!-- examples -->", EXAMPLES.into_iter().map(example).collect::<Result<String>>()?),
         ("/* worker */", bound.js().to_owned() + &read("worker.js")?),
         ("/* engine */", BASE64_STANDARD.encode(engine.finish()?)),
     ];

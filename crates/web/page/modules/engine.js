@@ -35,6 +35,11 @@ export class Engine {
     return /** @type {Promise<Requests[Ask][1]>} */ (this.#send({ ask, ...request }, onNews));
   }
 
+  /** The text of a file that the page carries, or of a problem that the engine writes. @param {string} name */
+  async example(name) {
+    return document.getElementById(name)?.textContent ?? this.ask("example", { name });
+  }
+
   /** The text of a file, in any encoding that the command reads. @param {File} file */
   async read(file) {
     if (file.size > MOST_MEGABYTES * 1e6) {

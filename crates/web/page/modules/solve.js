@@ -125,7 +125,7 @@ async function ask(verb) {
 
 function openExample() {
   const name = example.value;
-  void open(name, () => engine.ask("example", { name }), example.selectedOptions[0]?.dataset.costs);
+  void open(name, () => engine.example(name), example.selectedOptions[0]?.dataset.costs);
 }
 
 export function enter() {

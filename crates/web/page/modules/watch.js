@@ -86,7 +86,7 @@ async function chosenLanes() {
   const [rows = 0, columns = 0] = rectangle.value.split("x").map(Number);
   switch (subject.value) {
     case "matrix":
-      if (!small.defaultValue) small.defaultValue = await links.ask("example", { name: "menu.dlx" });
+      if (!small.defaultValue) small.defaultValue = await links.example("menu.dlx");
       return [matrixLane(links, small.value)];
     case "pentominoes":
       return [boardLane(links, { kind: "pentominoes", rows, columns }, false)];
@@ -97,7 +97,7 @@ async function chosenLanes() {
     case "mine":
       return both({ kind: "sudominoku", puzzle: currentPuzzle() ?? "" });
     default: {
-      const text = await links.ask("example", { name: "puzzles.txt" });
+      const text = await links.example("puzzles.txt");
       return both({ kind: "sudominoku", puzzle: (await links.ask("open", { text, number: 3 })).puzzle });
     }
   }
