@@ -128,7 +128,8 @@ fn progress_never_falls_in_a_query_of_many_searches() {
     let (endless, small) = (officers(), langford(6));
     // In a scope of two parts, each item to blame takes a search of its own.
     let parts = [Subproblem::new(), Subproblem::new()];
-    let queries: [&dyn Fn(&mut Solver) -> Result<(), Error>; 3] = [
+    type Query<'a> = &'a dyn Fn(&mut Solver) -> Result<(), Error>;
+    let queries: [Query; 3] = [
         &|solver| solver.sample(&endless, 1).map(drop),
         &|solver| solver.explain(&endless).map(drop),
         &|solver| solver.explain(small.within(&parts)).map(drop),
