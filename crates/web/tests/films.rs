@@ -18,7 +18,9 @@ fn race(subject: Value, textbook: bool) -> Value {
 
 #[test]
 fn any_reel_gives_frames_of_the_one_film() {
-    let matrix = json!({ "ask": "matrix", "text": "a b c d\na b\nb c\nb d\na c\na d\nc\n" });
+    let menu = "soup fish roast salad cheese tart\nsoup fish\nsoup roast tart\nfish salad\nroast salad\n\
+                salad cheese\nfish cheese\nroast tart\nsalad\n";
+    let matrix = json!({ "ask": "matrix", "text": menu });
     let queens = [3, 6].map(|size| json!({ "kind": "queens", "size": size }));
     for request in
         queens.iter().flat_map(|it| [race(it.clone(), false), race(it.clone(), true)]).chain([matrix])
