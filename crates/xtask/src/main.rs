@@ -26,7 +26,7 @@ fn main() -> ExitCode {
 fn page() -> Result<()> {
     ensure!(env::args_os().skip(1).eq(["page"]), "the one task is `cargo xtask page`");
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).context("there is no workspace")?;
-    let page = assemble(&root.join("crates/web/page"), &compile(root)?)?;
+    let page = assemble(root, &compile(root)?)?;
     ensure!(page.len() < MOST_BYTES, "the page has grown to {} bytes", page.len());
     let file = root.join("target/page/index.html");
     fs::create_dir_all(root.join("target/page"))?;
@@ -62,7 +62,8 @@ fn compile(root: &Path) -> Result<PathBuf> {
 }
 
 /// Fills the slots of `index.html`. Each module becomes a `data:` address in an import map, so there is nothing to bundle.
-fn assemble(source: &Path, wasm: &Path) -> Result<String> {
+fn assemble(root: &Path, wasm: &Path) -> Result<String> {
+    let source = root.join("crates/web/page");
     let read =
         |name: &str| fs::read_to_string(source.join(name)).with_context(|| format!("cannot read {name}"));
     let files = |folder: &str| -> Result<Vec<(String, String)>> {
@@ -81,7 +82,8 @@ fn assemble(source: &Path, wasm: &Path) -> Result<String> {
         format!(r##""#{name}": "data:text/javascript;base64,{}""##, BASE64_STANDARD.encode(code))
     };
     let example = |name: &str| -> Result<String> {
-        let text = read(&format!("../../../examples/{name}"))?;
+        let text = fs::read_to_string(root.join("examples").join(name))
+            .with_context(|| format!("cannot read {name}"))?;
         ensure!(!text.contains('<'), "{name} has a `<`, which could end its element");
         Ok(format!(r#"<script type="text/plain" id="{name}">{text}</script>"#))
     };
