@@ -264,7 +264,9 @@ impl Files<'_> {
                     format!("{line}\n")
                 }
             });
-            self.write(&format!("{family}.dlx"), &lines.collect::<String>())
+            // The suites of one run share a directory, and a family can be in both forms.
+            let extension = if priced { "priced" } else { "dlx" };
+            self.write(&format!("{family}.{extension}"), &lines.collect::<String>())
         };
         families.iter().map(make).collect()
     }
