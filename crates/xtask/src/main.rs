@@ -61,17 +61,19 @@ fn compile(root: &Path) -> Result<PathBuf> {
     Ok(root.join("target").join(TARGET).join("wasm/dlx_web.wasm"))
 }
 
+fn read(folder: &Path, name: &str) -> Result<String> {
+    fs::read_to_string(folder.join(name)).with_context(|| format!("cannot read {name}"))
+}
+
 /// Fills the slots of `index.html`. Each module becomes a `data:` address in an import map, so there is nothing to bundle.
 fn assemble(root: &Path, wasm: &Path) -> Result<String> {
     let source = root.join("crates/web/page");
-    let read =
-        |name: &str| fs::read_to_string(source.join(name)).with_context(|| format!("cannot read {name}"));
     let files = |folder: &str| -> Result<Vec<(String, String)>> {
         let mut files = Vec::new();
         for entry in fs::read_dir(source.join(folder))? {
             let name = entry?.file_name().to_string_lossy().into_owned();
             if !name.starts_with('.') {
-                files.push((name.clone(), read(&format!("{folder}/{name}"))?));
+                files.push((name.clone(), read(&source, &format!("{folder}/{name}"))?));
             }
         }
         files.sort();
@@ -82,8 +84,7 @@ fn assemble(root: &Path, wasm: &Path) -> Result<String> {
         format!(r##""#{name}": "data:text/javascript;base64,{}""##, BASE64_STANDARD.encode(code))
     };
     let example = |name: &str| -> Result<String> {
-        let text = fs::read_to_string(root.join("examples").join(name))
-            .with_context(|| format!("cannot read {name}"))?;
+        let text = read(&root.join("examples"), name)?;
         ensure!(!text.contains('<'), "{name} has a `<`, which could end its element");
         Ok(format!(r#"<script type="text/plain" id="{name}">{text}</script>"#))
     };
@@ -99,8 +100,10 @@ fn assemble(root: &Path, wasm: &Path) -> Result<String> {
         ("/* styles */", files("styles")?.into_iter().map(|(_, rules)| rules).collect()),
         ("/* modules */", Vec::from_iter(files("modules")?.into_iter().map(address)).join(",\n")),
         ("<!-- examples -->", EXAMPLES.into_iter().map(example).collect::<Result<String>>()?),
-        ("/* worker */", bound.js().to_owned() + &read("worker.js")?),
+        ("/* worker */", bound.js().to_owned() + &read(&source, "worker.js")?),
         ("/* engine */", BASE64_STANDARD.encode(engine.finish()?)),
     ];
-    Ok(slots.iter().fold(read("index.html")?, |page, (slot, content)| page.replacen(slot, content, 1)))
+    Ok(slots
+        .iter()
+        .fold(read(&source, "index.html")?, |page, (slot, content)| page.replacen(slot, content, 1)))
 }
