@@ -1,5 +1,6 @@
 //! `dlx polyomino`.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -129,6 +130,10 @@ fn read<T>(path: &str, parse: impl FnOnce(Text) -> Result<T, ReadError<Fault>>, 
     parse(text).map_err(|error| diagnostic::located(&origin, error, None))
 }
 
+fn has_empty_column(shape: &Shape) -> bool {
+    BTreeSet::from_iter(shape.cells().iter().map(|cell| cell.1)).len() < shape.size().1
+}
+
 /// A cell as it was typed, and whether that named its layer.
 #[derive(Clone, Copy)]
 struct Place(Point, bool);
@@ -203,6 +208,12 @@ impl Setup {
         if let Some(piece) = puzzle.pieces().iter().find(|piece| is_flat && is_solid(piece.shape())) {
             diagnostic::warn(&format!(
                 "the piece `{}` is solid, so it fits nowhere on a flat board",
+                piece.name().escape_debug()
+            ));
+        }
+        if let Some(piece) = puzzle.pieces().iter().find(|piece| has_empty_column(piece.shape())) {
+            diagnostic::warn(&format!(
+                "the piece `{}` has parts side by side, which move together",
                 piece.name().escape_debug()
             ));
         }

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::{Arc, PoisonError};
-use std::time::Instant;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use dlx_puzzles::batch::{self, Batch};
 use dlx_puzzles::{Outcome, Setup, Worker};
-use dlx_solver::Engine;
+use dlx_solver::{Engine, Limits, Stop};
 
 use crate::args::{Destination, EngineArg, Search};
 use crate::io::output::Output;
@@ -81,5 +81,28 @@ impl Run {
                 Ok(())
             },
         )
+    }
+}
+
+/// Does work that never looks at the limits, such as reading or encoding a problem, on a thread of its own. A moment
+/// after a limit is reached the work is left behind, and so the program must then end.
+pub fn within<T: Send + 'static>(
+    limits: &Limits,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Stop> {
+    const MOMENT: Duration = Duration::from_millis(100);
+    let ((sender, receiver), work) = (mpsc::channel(), Arc::new(Mutex::new(Some(work))));
+    let run = move || {
+        let work = work.lock().unwrap_or_else(PoisonError::into_inner).take();
+        work.into_iter().for_each(|work| _ = sender.send(work()));
+    };
+    // Where the system has no thread to give, the work cannot be cut short.
+    std::thread::Builder::new().spawn(run.clone()).map(drop).unwrap_or_else(move |_| run());
+    loop {
+        let reached = limits.check(0);
+        match receiver.recv_timeout(MOMENT) {
+            Err(mpsc::RecvTimeoutError::Timeout) => reached?,
+            answer => return Ok(answer.expect("the work does not panic")),
+        }
     }
 }

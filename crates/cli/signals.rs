@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM. They cancel the searches, which then report what they know; but while the
+//! Ctrl-C, SIGTERM and SIGHUP. They cancel the searches, which then report what they know; but while the
 //! program waits for input, where a flag would go unseen, they end it at once.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -8,17 +8,32 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
+/// Its number on every Unix. Windows has no such signal.
+const SIGHUP: i32 = 1;
+
 static CANCELLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static WAITING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static EXIT_CODE: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 pub fn install() {
-    for (signal, code) in [(SIGINT, 130), (SIGTERM, 143)] {
+    let ignored = ignored();
+    let is_ignored = |signal: i32| ignored.map(|mask| mask >> (signal - 1) & 1 == 1);
+    let interrupt = Some((SIGINT, 130)).filter(|_| is_ignored(SIGINT) != Some(true));
+    // Where there is no telling, a hang-up keeps its effect, so that `nohup` works.
+    let hang_up = Some((SIGHUP, 143)).filter(|_| is_ignored(SIGHUP) == Some(false));
+    for (signal, code) in [interrupt, hang_up, Some((SIGTERM, 143))].into_iter().flatten() {
         // If a handler cannot be set, the signal ends the program in the ordinary way.
         let _ = flag::register_conditional_shutdown(signal, code, WAITING.clone())
             .and_then(|_| flag::register_usize(signal, EXIT_CODE.clone(), code as usize))
             .and_then(|_| flag::register(signal, CANCELLED.clone()));
     }
+}
+
+/// A bit for each signal that was inherited as ignored, as under `nohup` or in a script's background job. Only Linux tells that to safe code.
+fn ignored() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim();
+    u64::from_str_radix(&mask[mask.len().saturating_sub(16)..], 16).ok()
 }
 
 /// The flag that stops every search.

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use dlx_jobs::{JobResult, Tally};
+use dlx_jobs::{JobResult, Part, Tally};
 use dlx_puzzles::{Outcome, stop_in_words};
 use dlx_solver::{Count, Error};
 
@@ -11,14 +11,20 @@ use super::checkpoint::Plan;
 use super::query::{Context, Needs, Query};
 use crate::args::{Counting, MethodArg};
 use crate::io::diagnostic;
-use crate::io::output::json_line;
+use crate::io::output::{self, json_line};
 
 pub fn count(query: &Query, counting: &Counting, plan: Option<&Plan>) -> Result<Outcome> {
     ensure!(
         plan.is_none() || counting.limit.is_none() && counting.method != MethodArg::Memo,
         "--checkpoint visits every solution, so it cannot go with --limit or --method memo"
     );
-    let needs = Needs { saved: plan.and_then(|plan| plan.saved.as_ref()), ..Needs::default() };
+    let unknown =
+        if query.out.is_json() { serde_json::to_string(&Tally::unknown(0))? } else { "unknown".to_owned() };
+    let needs = Needs {
+        unknown: &(unknown + "\n"),
+        saved: plan.and_then(|plan| plan.saved.as_ref()),
+        ..Needs::default()
+    };
     query.answer_with(&needs, |Context { task, solver, output }| {
         counting.configure(solver, 1);
         let (count, seen) = match (plan, counting.limit) {
@@ -54,11 +60,25 @@ pub fn count(query: &Query, counting: &Counting, plan: Option<&Plan>) -> Result<
             }
             Err(error) => return Err(error.into()),
         };
+        if tally.total().is_none() && task.job.as_ref().is_some_and(|part| has_result(query, part)) {
+            diagnostic::print("the output file has this job's finished result, which is kept\n");
+            return Ok(outcome);
+        }
         match task.job.take() {
             _ if !query.out.is_json() => output.print(format_args!("{tally}\n"))?,
             Some(part) => output.write_all(&JobResult::new(part, tally).line())?,
             None => json_line(output, &tally)?,
         }
         Ok(outcome)
+    })
+}
+
+/// Whether the output file holds the whole count of this job: as its result, or as a bare number.
+fn has_result(query: &Query, part: &Part) -> bool {
+    let path = query.out.to.output.as_ref().filter(|path| !output::is_stream(path));
+    let is_finished = |result: &JobResult| result.part == *part && result.tally.total().is_some();
+    path.and_then(|path| std::fs::read_to_string(path).ok()).is_some_and(|text| {
+        text.trim().parse::<Count>().is_ok()
+            || JobResult::read_all(text.as_bytes()).is_ok_and(|results| results.iter().any(is_finished))
     })
 }

@@ -19,7 +19,7 @@ use crate::io::input::{HEAD, Input, Origin};
 /// How many items or options a warning names before it gives just their number.
 const NAMED: usize = 10;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
 pub struct Source {
     /// The problem or job file; none, or `-`, is standard input
@@ -61,12 +61,13 @@ enum InputFormat {
 
 impl Source {
     /// A problem that a `saved` checkpoint belongs to is read as it was then.
-    pub fn load(&self, keep_text: bool, saved: Option<&Checkpoint>) -> Result<Task> {
-        let Input { origin, text: mut rest } = Input::open(&self.file)?;
+    pub fn load(&self, saved: Option<&Checkpoint>) -> Result<Task> {
+        let Input { origin, text } = Input::open(&self.file)?;
+        let mut rest = text.whole();
         let (mut text, cannot_read) = (Vec::new(), || format!("cannot read {}", origin.name));
         rest.by_ref().take(HEAD as u64).read_to_end(&mut text).with_context(cannot_read)?;
         let is_job = Task::is_stored(&String::from_utf8_lossy(&text));
-        if is_job || (keep_text || saved.is_some()) && !text.contains(&0) {
+        if is_job || saved.is_some() && !text.contains(&0) {
             rest.read_to_end(&mut text).with_context(cannot_read)?;
         }
         let mut task = if is_job {
@@ -95,29 +96,31 @@ impl Source {
         origin: &Origin,
         saved: Option<&Checkpoint>,
     ) -> Result<Task> {
-        let (mut reading, text) = (Reading::default(), String::from_utf8_lossy(start).into_owned());
+        let mut reading = Reading::of_path(&self.file);
         reading.syntax = self
             .input
             .map(|format| if matches!(format, InputFormat::Csv) { Syntax::Matrix } else { Syntax::Dlx })
-            .or(Syntax::of_path(&self.file));
+            .or(reading.syntax);
         reading.labels =
             self.labels.clone().map(|labels| if labels == ["none"] { Vec::new() } else { labels });
         (reading.header, reading.costs) = (self.header, self.costs.clone());
-        let (document, reading) = match saved.and_then(|saved| saved.reread(&text, &reading)) {
-            Some(found) => found,
-            None => (reading.read(start.chain(rest)).map_err(|error| located(error, origin))?, reading),
+        let fresh = reading.read(start.chain(rest));
+        let saved = saved.filter(|saved| !fresh.as_ref().is_ok_and(|document| saved.is_of(document)));
+        let document = match saved.and_then(|saved| saved.reread(&String::from_utf8_lossy(start), &reading)) {
+            Some((earlier, _)) => {
+                warn(&format!(
+                    "{}: it is read as it was when the checkpoint was made, which is not how a fresh run reads it",
+                    origin.name
+                ));
+                earlier
+            }
+            None => fresh.map_err(|error| located(error, origin))?,
         };
-        if reading.first_edition {
-            warn(&format!(
-                "{}: it is read as it was when the checkpoint was made, which is not how a fresh run reads it",
-                origin.name
-            ));
-        }
         warn_of_slips(&document, &origin.name);
         let part = Subproblem::new()
             .force(options(&document, &self.force)?)
             .forbid(options(&document, &self.forbid)?);
-        let mut task = Task::new(document, reading, text);
+        let mut task = Task::new(document, reading, String::new());
         task.subproblems = vec![part];
         Ok(task)
     }

@@ -19,7 +19,7 @@ use dlx_puzzles::Outcome;
 
 use self::checkpoint::Checkpointing;
 use self::print::Layout;
-use self::query::{Needs, Query};
+use self::query::Query;
 use self::solve::Pricing;
 use crate::args::{Counting, Listing, Memory, Out, Seed, positive};
 
@@ -123,15 +123,13 @@ impl Verb {
             }
             Self::Explain(query) => analyse::explain(&query),
             Self::Estimate { seed, query } => analyse::estimate(&query, seed.get()),
-            Self::Split { jobs, dir, query } => {
-                query.answer_with(&Needs { text: true, ..Needs::default() }, |context| {
-                    ensure!(
-                        !query.out.to.output.as_deref().is_some_and(split::is_job),
-                        "--output gets the names of the jobs, so it cannot be a .job file"
-                    );
-                    split::split(context, jobs as usize, &dir, query.out.is_json())
-                })
-            }
+            Self::Split { jobs, dir, query } => query.answer(|context| {
+                ensure!(
+                    !query.out.to.output.as_deref().is_some_and(split::is_job),
+                    "--output gets the names of the jobs, so it cannot be a .job file"
+                );
+                split::split(context, jobs as usize, &dir, query.out.is_json())
+            }),
             Self::Merge { results, out } => split::merge(&results, &out),
         }
     }

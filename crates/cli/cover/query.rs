@@ -11,7 +11,7 @@ use dlx_solver::Solver;
 use super::load::{Source, worded};
 use crate::args::{Choice, Destination, Format, Out, Search};
 use crate::io::output::Output;
-use crate::run::Run;
+use crate::run::{Run, within};
 
 #[derive(Args)]
 pub struct Query<F: Choice = Format> {
@@ -33,8 +33,8 @@ pub struct Context<'a> {
 /// What the rarer verbs need.
 #[derive(Default)]
 pub struct Needs<'a> {
-    /// Whether the task keeps the text of its file.
-    pub text: bool,
+    /// What to print if a limit is reached before the problem has been read.
+    pub unknown: &'a str,
     /// Whether the verb opens the output by itself.
     pub own_output: bool,
     pub saved: Option<&'a Checkpoint>,
@@ -57,7 +57,12 @@ impl<F: Choice> Query<F> {
         let to = if needs.own_output { &Destination { output: None } } else { &self.out.to };
         Run::with(&self.search, to, &[self.input()], |run| {
             ensure!(!run.setup.textbook, Error::NoTextbook);
-            let (mut worker, mut task) = (run.setup.worker(), self.source.load(needs.text, needs.saved)?);
+            let (mut worker, source, saved) = (run.setup.worker(), self.source.clone(), needs.saved.cloned());
+            let mut task =
+                within(worker.solver.limits(), move || source.load(saved.as_ref())).or_else(|stop| {
+                    run.output.print(needs.unknown)?;
+                    Err(anyhow::Error::from(dlx_solver::Error::from(stop)))
+                })??;
             let solver = worker.solver.set_threads(run.threads);
             verb(Context { task: &mut task, solver, output: &mut run.output })
                 .map_err(|error| worded(&task.document, error))

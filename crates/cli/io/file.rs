@@ -115,7 +115,7 @@ impl Replacement {
         if self.file.stream_position()? == 0 {
             return if self.kind == Kind::Kept { fs::remove_file(&self.temporary) } else { Ok(()) };
         }
-        self.file.sync_all()?;
+        sync(&self.file)?;
         if self.kind != Kind::Unnamed || unnamed::link(&self.file, &self.target).is_err() {
             if self.kind == Kind::Unnamed {
                 self.kind = Kind::Named;
@@ -137,6 +137,24 @@ impl Drop for Replacement {
             let _ = fs::remove_file(&self.temporary);
         }
     }
+}
+
+/// Makes a file durable, where its file system can do that. Some network shares cannot.
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_all().or_else(|error| if cannot_sync(&error) { Ok(()) } else { Err(error) })
+}
+
+fn cannot_sync(error: &io::Error) -> bool {
+    // `ENOTSUP` on Apple's systems, `ENOTTY` there and on the other Unixes, and Windows's `ERROR_INVALID_FUNCTION` and `ERROR_NOT_SUPPORTED`.
+    let codes: &[i32] = if cfg!(windows) {
+        &[1, 50]
+    } else if cfg!(target_vendor = "apple") {
+        &[25, 45]
+    } else {
+        &[25]
+    };
+    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+        || error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
 /// What is known of the file at a path, if there is one, once it is clear that the path may be written.
@@ -198,5 +216,20 @@ mod unnamed {
 
     pub fn link(_: &File, _: &Path) -> io::Result<()> {
         Err(ErrorKind::Unsupported.into())
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_lack_of_support_excuses_a_failed_sync() {
+        let device = File::options().write(true).open("/dev/null").unwrap();
+        assert!(device.sync_all().is_err() && sync(&device).is_ok());
+        // EINVAL, ENOTTY, ENOSYS and ENOTSUP; then EIO, ENOSPC and EDQUOT.
+        let excused =
+            [22, 25, 38, 95, 5, 28, 122].map(|code| cannot_sync(&io::Error::from_raw_os_error(code)));
+        assert_eq!(excused, [true, true, true, true, false, false, false]);
     }
 }

@@ -76,7 +76,7 @@ impl Output {
     /// Makes what a file has been given durable, and tells its length.
     pub fn sync(&self) -> Result<u64> {
         let Sink::File(Replacement { file, .. }) = &self.sink else { return Ok(0) };
-        file.sync_data()
+        file::sync(file)
             .and_then(|()| Ok(file.metadata()?.len()))
             .with_context(|| format!("cannot write {}", self.name))
     }

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use dlx_solver::format::{Document, Reading, Syntax};
+use dlx_solver::format::{Document, Reading};
 use dlx_solver::{Method, Scope, Solver, Stop, Subproblem};
 use serde::{Deserialize, Serialize};
 
@@ -118,18 +118,18 @@ impl Checkpoint {
     }
 
     /// The problem that it was made with, if some reading of this text gives that: the caller's own, or else
-    /// one by the rules of the first edition.
+    /// that of an earlier release with the same flags.
     pub fn reread(&self, text: &str, own: &Reading) -> Option<(Document, Reading)> {
-        let earlier = [Syntax::Dlx, Syntax::Matrix].map(|syntax| {
-            let mut reading = Reading::default();
-            (reading.syntax, reading.first_edition) = (Some(syntax), true);
-            reading
-        });
-        let is_plain = own.header.is_none() && own.labels.is_none() && own.costs.is_none();
-        let readings = [own.clone()].into_iter().chain(earlier.into_iter().filter(|_| is_plain));
-        readings
-            .filter_map(|it| Some((it.read(text.as_bytes()).ok()?, it)))
-            .find(|it| stored::fingerprint(&it.0) == self.problem)
+        let is_meant = |document: &Document| self.is_of(document);
+        let fresh = own.read(text.as_bytes()).ok().filter(is_meant);
+        let (document, mut reading) = (fresh.or_else(|| own.read_as_released(text, is_meant))?, own.clone());
+        reading.syntax = Some(document.syntax());
+        Some((document, reading))
+    }
+
+    /// Whether it was made with this problem.
+    pub fn is_of(&self, document: &Document) -> bool {
+        stored::fingerprint(document) == self.problem
     }
 
     /// Checks that it carries on the same search as `fresh`.

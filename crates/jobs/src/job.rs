@@ -1,6 +1,6 @@
 //! A problem as a run has it, and the job files that hold one.
 
-use dlx_solver::format::{Document, Reading, Syntax};
+use dlx_solver::format::{Document, Reading};
 use dlx_solver::{Priority, Scope, Subproblem};
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +37,7 @@ pub struct Task {
     pub job: Option<Part>,
     /// How the document was read.
     pub reading: Reading,
-    /// What it was read from. Only a split needs that.
+    /// What it was read from, if that has been kept. Nothing needs it, and a job of the newest version has none.
     pub text: String,
 }
 
@@ -63,18 +63,23 @@ impl Task {
     /// Opens a job, of any version.
     ///
     /// # Errors
-    /// If it is damaged, or its text does not give the problem that it was made from.
+    /// If it is damaged, or does not give the problem that it was made from.
     pub fn from_job(line: &[u8]) -> Result<Self, Error> {
-        let Job { part, subproblems, prefer, avoid, input, flags, text } = Job::parse(line)?;
+        let Job { part, subproblems, prefer, avoid, document, reading: flags, text } = Job::parse(line)?;
         let mut reading = Reading::default();
-        reading.syntax = Some(if input == Input::Csv { Syntax::Matrix } else { Syntax::Dlx });
-        let flags = flags.unwrap_or(Flags { header: None, labels: None, costs: None, edition: 1 });
-        (reading.header, reading.labels, reading.costs, reading.first_edition) =
-            (flags.header, flags.labels, flags.costs, flags.edition == 1);
-        let document = reading.read(text.as_bytes())?;
-        if stored::fingerprint(&document) != part.problem {
+        Flags { header: reading.header, labels: reading.labels, costs: reading.costs } =
+            flags.unwrap_or_default();
+        let is_meant = |document: &Document| stored::fingerprint(document) == part.problem;
+        let document = match document {
+            Some(document) => {
+                Some(serde_json::from_str(&document).map_err(stored::damaged)?).filter(is_meant)
+            }
+            None => reading.read_as_released(&text, is_meant),
+        };
+        let Some(document) = document else {
             return Err(Error::Foreign("its text does not read as the problem that it was made from, so its options would be renumbered".to_owned()));
-        }
+        };
+        reading.syntax = Some(document.syntax());
         let mut task = Self {
             document,
             subproblems: stored::subproblems(&subproblems),
@@ -110,18 +115,16 @@ impl Task {
         self.document.problem().within(&self.subproblems)
     }
 
-    pub(crate) fn to_job(&self, part: Part, subproblems: Vec<Piece>) -> Job {
-        let Reading { header, labels, costs, first_edition, .. } = self.reading.clone();
-        let flags = Some(Flags { header, labels, costs, edition: if first_edition { 1 } else { 2 } });
-        let input = if self.document.syntax() == Syntax::Matrix { Input::Csv } else { Input::Dlx };
+    pub(crate) fn to_job(&self, part: Part, subproblems: Vec<Piece>, document: String) -> Job {
+        let Reading { header, labels, costs, .. } = self.reading.clone();
         Job {
             part,
             subproblems,
             prefer: self.prefer.clone(),
             avoid: self.avoid.clone(),
-            input,
-            flags,
-            text: self.text.clone(),
+            document: Some(document),
+            reading: Some(Flags { header, labels, costs }),
+            text: String::new(),
         }
     }
 }
@@ -133,29 +136,23 @@ pub(crate) struct Job {
     subproblems: Vec<Piece>,
     prefer: Vec<String>,
     avoid: Vec<String>,
-    input: Input,
-    /// Version 1 has none.
-    #[serde(rename = "reading")]
-    flags: Option<Flags>,
+    /// From version 2.
+    reading: Option<Flags>,
+    /// Version 3 has the problem itself, and the earlier ones only its text. It is JSON within a string,
+    /// which the checksum of each job then need not take apart.
+    document: Option<String>,
+    #[serde(default, skip_serializing)]
     text: String,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Input {
-    Dlx,
-    Csv,
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Flags {
     header: Option<bool>,
     labels: Option<Vec<String>>,
     costs: Option<String>,
-    edition: u32,
 }
 
 impl Stored for Job {
     const NOUN: &'static str = "job";
-    const VERSION: u64 = 2;
+    const VERSION: u64 = 3;
 }

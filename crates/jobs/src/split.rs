@@ -16,7 +16,7 @@ pub struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    /// Cuts a task, which has kept its text, into about so many jobs.
+    /// Cuts a task into about so many jobs.
     ///
     /// # Errors
     /// As [`Solver::split`].
@@ -33,8 +33,11 @@ impl<'a> Split<'a> {
 
     /// The line of each job, in order.
     pub fn jobs(&self) -> impl ExactSizeIterator<Item = Vec<u8>> {
-        let job = |(at, pieces): (usize, &Vec<Piece>)| {
-            self.task.to_job(Part { part: at + 1, ..self.part.clone() }, pieces.clone()).seal()
+        let document = serde_json::to_string(&self.task.document).expect("a document is plain data");
+        let job = move |(at, pieces): (usize, &Vec<Piece>)| {
+            self.task
+                .to_job(Part { part: at + 1, ..self.part.clone() }, pieces.clone(), document.clone())
+                .seal()
         };
         self.jobs.iter().enumerate().map(job)
     }

@@ -54,13 +54,17 @@ pub(crate) trait Stored: Serialize + DeserializeOwned {
         if checksum.is_none_or(|checksum| checksum != digest(&sealed)) {
             return Err(Error::Damaged("it is damaged: its checksum does not match".to_owned()));
         }
-        serde_json::from_value(sealed).map_err(|error| Error::Damaged(format!("it is damaged: {error}")))
+        serde_json::from_value(sealed).map_err(damaged)
     }
 
     fn parse(line: &[u8]) -> Result<Self, Error> {
         let damaged = |error| Error::Damaged(format!("it is damaged, or not a {} file: {error}", Self::NOUN));
         Self::unseal(serde_json::from_slice(line).map_err(damaged)?)
     }
+}
+
+pub(crate) fn damaged(error: serde_json::Error) -> Error {
+    Error::Damaged(format!("it is damaged: {error}"))
 }
 
 fn hex(hash: Sha256) -> String {

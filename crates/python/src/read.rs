@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use dlx_jobs::Task;
-use dlx_solver::format::{Fault, Reading, Syntax};
+use dlx_solver::format::{Fault, Reading};
 use dlx_solver::text::{Decoded, ReadError};
 use dlx_solver::{OptionId, Subproblem};
 use pyo3::exceptions::PyValueError;
@@ -37,9 +37,8 @@ pub fn read(
     labels: Option<Vec<String>>,
     costs: Option<String>,
 ) -> PyResult<Contents> {
-    let mut reading = Reading::default();
-    (reading.syntax, reading.header, reading.labels, reading.costs) =
-        (Syntax::of_path(&path), header, labels, costs);
+    let mut reading = Reading::of_path(&path);
+    (reading.header, reading.labels, reading.costs) = (header, labels, costs);
     py.detach(|| {
         contents(bytes, &reading)
             .map_err(|error| PyValueError::new_err(format!("{}: {error}", path.display())))
@@ -48,7 +47,7 @@ pub fn read(
 
 fn contents(bytes: &[u8], reading: &Reading) -> Result<Contents, Box<dyn std::error::Error>> {
     let mut text = String::new();
-    Decoded::new(bytes)?.read_to_string(&mut text)?;
+    Decoded::new(bytes)?.whole().read_to_string(&mut text)?;
     let numbers = |options: &[OptionId]| options.iter().map(|option| option.index()).collect();
     let listed = |part: &Subproblem| (numbers(part.forced()), numbers(part.forbidden()));
     let (document, parts) = match Task::is_stored(&text) {

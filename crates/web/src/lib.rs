@@ -74,6 +74,6 @@ mod exports {
 
     #[wasm_bindgen]
     pub fn decode(bytes: &[u8]) -> Result<String, JsError> {
-        Ok(std::io::read_to_string(Decoded::new(bytes)?)?)
+        Ok(std::io::read_to_string(Decoded::new(bytes)?.whole())?)
     }
 }

@@ -46,8 +46,8 @@ pub struct Answer {
 
 impl Request {
     fn read(&self) -> Result<Document, Fault> {
-        let mut reading = Reading::default();
-        (reading.syntax, reading.header) = (Syntax::of_path(&self.name), self.header);
+        let mut reading = Reading::of_path(&self.name);
+        reading.header = self.header;
         (reading.labels, reading.costs) = (self.labels.clone(), self.costs.clone());
         reading.read(self.text.as_bytes()).map_err(|error| match error {
             ReadError::Fault(

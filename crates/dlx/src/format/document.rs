@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 
 use super::fault::Fault;
 use super::reading::{NameError, Syntax, resolve};
@@ -10,15 +11,25 @@ use crate::problem::{BuildError, Builder, ItemId, OptionId, Priority, Problem};
 use crate::text::Splitter;
 
 /// How a cost is shown: it counts in units of the last of so many decimal places.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Decimals {
     pub places: usize,
     pub mark: char,
 }
 
+impl Decimals {
+    pub const MOST: usize = 400;
+}
+
+impl Default for Decimals {
+    fn default() -> Self {
+        Self { places: 0, mark: '.' }
+    }
+}
+
 /// What a matrix has beside its bits.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Table {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Sheet {
     pub separator: u8,
     pub is_packed: bool,
     pub header: Option<Vec<String>>,
@@ -34,7 +45,7 @@ pub struct Document {
     pub(super) texts: String,
     pub(super) ends: Vec<usize>,
     pub(super) lines: Vec<usize>,
-    pub(super) table: Option<Table>,
+    pub(super) sheet: Option<Sheet>,
     pub(super) decimals: Decimals,
     pub(super) warnings: Vec<String>,
 }
@@ -71,14 +82,14 @@ impl Document {
         self.written(option).trim()
     }
 
-    fn written(&self, option: OptionId) -> &str {
+    pub(super) fn written(&self, option: OptionId) -> &str {
         let start = option.index().checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.texts[start..self.ends[option.index()]]
     }
 
     /// The labels of an option, if it is a row of a matrix that has any.
     pub fn option_labels(&self, option: OptionId) -> &[String] {
-        self.table.as_ref().and_then(|table| table.labels.get(option.index())).map_or(&[], Vec::as_slice)
+        self.sheet.as_ref().and_then(|sheet| sheet.labels.get(option.index())).map_or(&[], Vec::as_slice)
     }
 
     /// The line that an option is on, from 1.
@@ -91,7 +102,7 @@ impl Document {
 
     /// The syntax that it was read in.
     pub fn syntax(&self) -> Syntax {
-        if self.table.is_some() { Syntax::Matrix } else { Syntax::Dlx }
+        if self.sheet.is_some() { Syntax::Matrix } else { Syntax::Dlx }
     }
 
     /// Where the reader had a doubt, in words.
@@ -107,7 +118,7 @@ impl Document {
     /// If that is no option, or several.
     pub fn find_option(&self, text: &str, warnings: &mut Vec<String>) -> Result<OptionId, NameError> {
         let labels =
-            self.table.iter().flat_map(|table| &table.labels).map(|labels| labels.iter().map(String::as_str));
+            self.sheet.iter().flat_map(|sheet| &sheet.labels).map(|labels| labels.iter().map(String::as_str));
         resolve(text, "option", 0..self.ends.len(), labels, warnings).map(OptionId::new)
     }
 
@@ -130,10 +141,10 @@ impl Document {
 
     /// A writer of its rows as CSV, if it is a matrix.
     pub fn csv(&self) -> Option<Csv<'_>> {
-        self.table.as_ref().map(|table| Csv {
+        self.sheet.as_ref().map(|sheet| Csv {
             document: self,
-            table,
-            splitter: Splitter::new(table.separator),
+            sheet,
+            splitter: Splitter::new(sheet.separator),
         })
     }
 
@@ -176,14 +187,14 @@ impl Document {
 #[derive(Debug)]
 pub struct Csv<'a> {
     document: &'a Document,
-    table: &'a Table,
+    sheet: &'a Sheet,
     splitter: Splitter,
 }
 
 impl Csv<'_> {
     /// The line of the header; empty if there is none.
     pub fn header(&self) -> String {
-        self.table.header.as_ref().map_or(String::new(), |header| self.line(header.iter().map(Cow::from)))
+        self.sheet.header.as_ref().map_or(String::new(), |header| self.line(header.iter().map(Cow::from)))
     }
 
     /// The line of an option.
@@ -192,7 +203,7 @@ impl Csv<'_> {
     /// If the option is not of this problem.
     pub fn row(&mut self, option: OptionId) -> String {
         let text = self.document.written(option);
-        if self.table.is_packed {
+        if self.sheet.is_packed {
             return self.line(text.matches(['0', '1']).map(Cow::from));
         }
         let cells = self.splitter.split(text);
@@ -200,7 +211,7 @@ impl Csv<'_> {
     }
 
     fn line<'a>(&self, cells: impl Iterator<Item = Cow<'a, str>>) -> String {
-        let separator = if self.table.separator == b' ' { b',' } else { self.table.separator };
+        let separator = if self.sheet.separator == b' ' { b',' } else { self.sheet.separator };
         let mut writer =
             csv::WriterBuilder::new().delimiter(separator).buffer_capacity(256).from_writer(Vec::new());
         // A spreadsheet would run these as formulas.

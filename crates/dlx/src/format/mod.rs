@@ -13,10 +13,12 @@
 //! ```
 
 mod document;
+mod earlier;
 mod fault;
 mod matrix;
 mod read;
 mod reading;
+mod stored;
 mod write;
 
 use std::io::{BufRead, Read};
@@ -42,7 +44,7 @@ const HEAD_BYTES: usize = 1 << 13;
 /// # Errors
 /// The first fault, with its place.
 pub fn read(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
-    read::read(reader, false)
+    read::read(reader, true)
 }
 
 /// Reads a 0/1 matrix: each column is a primary item, and each row an option.
@@ -69,7 +71,7 @@ impl Reading {
     /// The first fault, with its place.
     pub fn read(&self, mut reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
         let (mut lines, mut head, mut written) = (Lines::new(&mut reader), String::new(), 0);
-        let is_list = |head: &str| head.trim_start().starts_with('[') && !self.first_edition;
+        let is_list = |head: &str| head.trim_start().starts_with('[');
         while (written < HEAD_LINES || head.len() < HEAD_BYTES || is_list(&head)) && lines.advance()? {
             head.extend([lines.text(), "\n"]);
             written += usize::from(!lines.text().trim().is_empty());
@@ -80,14 +82,13 @@ impl Reading {
         {
             return Err(ReadError::at(1, head.lines().next().unwrap_or(""), 0..1, Fault::Json));
         }
-        let is_described = self.header.is_some() || self.labels.is_some() || self.costs.is_some();
+        let is_described = self.is_described();
         let syntax = self
             .syntax
             .unwrap_or_else(|| if is_described || is_matrix(&head) { Syntax::Matrix } else { Syntax::Dlx });
         match (syntax, head.as_bytes().chain(reader)) {
             (Syntax::Dlx, _) if is_described => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
-            (Syntax::Dlx, text) => read::read(text, self.first_edition),
-            (Syntax::Matrix, text) if self.first_edition => matrix::first_edition::read(text),
+            (Syntax::Dlx, text) => read::read(text, true),
             (Syntax::Matrix, text) => matrix::read(text, self),
         }
     }
@@ -111,8 +112,8 @@ fn is_matrix(head: &str) -> bool {
         {
             // As DLX text, rows of two bits are options that all cover two items called 0 and 1.
             let is_bare = matrix
-                .table
-                .is_some_and(|table| table.header.is_none() && table.labels.iter().all(Vec::is_empty));
+                .sheet
+                .is_some_and(|sheet| sheet.header.is_none() && sheet.labels.iter().all(Vec::is_empty));
             is_delimited
                 || is_bare && (first.contains('.') || written.any(|line| line != first))
                 || !is_text()

@@ -14,12 +14,13 @@ const LONGEST_NAME: usize = 4096;
 /// A fault, and the part of the line that has it.
 type Found<'a> = (&'a str, Fault);
 
-pub(super) fn read(reader: impl BufRead, is_first_edition: bool) -> Result<Document, ReadError<Fault>> {
+/// `allows_slashes` says whether a file that opens with `//` has comments that start so.
+pub(super) fn read(reader: impl BufRead, allows_slashes: bool) -> Result<Document, ReadError<Fault>> {
     let mut lines = Lines::new(reader);
     let (mut reader, mut has_slashes) = (Reader::default(), None);
     while lines.advance()? {
         let mut text = lines.text().trim_start();
-        if !text.is_empty() && *has_slashes.get_or_insert(text.starts_with("//") && !is_first_edition) {
+        if !text.is_empty() && *has_slashes.get_or_insert(text.starts_with("//") && allows_slashes) {
             let starts_word = |&at: &usize| at == 0 || text[..at].ends_with(char::is_whitespace);
             text = &text[..text.match_indices("//").map(|it| it.0).find(starts_word).unwrap_or(text.len())];
         }

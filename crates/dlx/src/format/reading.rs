@@ -38,13 +38,22 @@ pub struct Reading {
     pub labels: Option<Vec<String>>,
     /// The column of a matrix that holds the costs. This is never inferred.
     pub costs: Option<String>,
-    /// Reads by the rules that version 1 of jobs and checkpoints was made with, misreadings included,
-    /// so that their options keep their numbers.
-    #[doc(hidden)]
-    pub first_edition: bool,
+    /// The ASCII character that parts the cells of a matrix, if any line has it.
+    pub separator: Option<u8>,
 }
 
 impl Reading {
+    /// What a file's name says: its [syntax](Syntax::of_path), and that a `.tsv` file has tabs.
+    pub fn of_path(path: &Path) -> Self {
+        let has_tabs = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tsv"));
+        Self { syntax: Syntax::of_path(path), separator: has_tabs.then_some(b'\t'), ..Self::default() }
+    }
+
+    /// Whether it says anything that only a matrix has.
+    pub(super) fn is_described(&self) -> bool {
+        self.header.is_some() || self.labels.is_some() || self.costs.is_some()
+    }
+
     /// The columns that it says are no items.
     pub(super) fn columns(&self) -> impl Iterator<Item = &String> {
         self.labels.iter().flatten().chain(&self.costs)
@@ -62,7 +71,7 @@ impl Reading {
 pub struct NameError(String);
 
 /// The index that a user means. A whole number is one of `numbers`; anything else, and anything after
-/// `label:`, is among the `names` of just one.
+/// `label:`, is among the `names` of just one: in the same case, or else in any.
 pub(super) fn resolve<'a>(
     text: &str,
     noun: &str,
@@ -71,12 +80,16 @@ pub(super) fn resolve<'a>(
     warnings: &mut Vec<String>,
 ) -> Result<usize, NameError> {
     let (name, first) = (text.strip_prefix("label:").unwrap_or(text).trim(), numbers.start);
-    let is_named = |names: Vec<&str>| !name.is_empty() && (names.contains(&name) || names.join("/") == name);
-    let named: Vec<usize> = names
-        .enumerate()
-        .filter_map(|(at, names)| is_named(names.into_iter().collect()).then_some(at))
-        .take(2)
-        .collect();
+    let names = Vec::from_iter(names.map(Vec::from_iter));
+    let named_by = |is_name: &dyn Fn(&str) -> bool| {
+        let is_named = |names: &[&str]| names.iter().any(|it| is_name(it)) || is_name(&names.join("/"));
+        Vec::from_iter((0..names.len()).filter(|&at| !name.is_empty() && is_named(&names[at])).take(2))
+    };
+    let mut named = named_by(&|it| it == name);
+    if named.is_empty() {
+        let folded = name.to_lowercase();
+        named = named_by(&|it| it.to_lowercase() == folded);
+    }
     let digits = text.trim().trim_start_matches('+');
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return match named[..] {

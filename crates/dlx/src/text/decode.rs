@@ -1,7 +1,7 @@
 //! From the bytes of a file to UTF-8 with `\n` line endings.
 
 use std::fmt;
-use std::io::{self, BufRead, Chain, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -10,16 +10,20 @@ const CHUNK: usize = 1 << 16;
 
 /// Reads UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark and with any line endings, as
 /// the UTF-8 that every reader takes.
+///
+/// It decides once between UTF-8 and Windows-1252, when it meets the first byte that is not ASCII. Should the
+/// input later turn out not to be UTF-8 after all, [`Lines`](super::Lines) says where.
 pub struct Decoded<R> {
-    source: DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>,
-    /// Bytes that have been read, and may be the start of a character.
-    raw: Vec<u8>,
-    text: Cursor<String>,
+    source: BufReader<DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>>,
+    /// Whether the decision waits for all of the input.
+    is_whole: bool,
+    is_utf8: Option<bool>,
+    text: Cursor<Vec<u8>>,
     after_return: bool,
 }
 
 impl<R: Read> Decoded<R> {
-    /// Reads the first four bytes, which tell UTF-16 that has no mark.
+    /// For a stream: it decides by the lines that have come so far. It reads the first four bytes, which tell UTF-16 that has no mark.
     ///
     /// # Errors
     /// If reading fails.
@@ -36,41 +40,53 @@ impl<R: Read> Decoded<R> {
             .utf8_passthru(true)
             .strip_bom(true)
             .build(Cursor::new(start).chain(reader));
-        Ok(Self { source, raw: Vec::new(), text: Cursor::default(), after_return: false })
+        let source = BufReader::with_capacity(CHUNK, source);
+        Ok(Self { source, is_whole: false, is_utf8: None, text: Cursor::default(), after_return: false })
+    }
+
+    /// Lets it decide by all of the input, for a reader that needs all before it can do anything.
+    #[must_use]
+    pub fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+
+    /// The next bytes, as UTF-8.
+    fn next_bytes(&mut self) -> io::Result<Vec<u8>> {
+        let mut bytes = self.source.fill_buf()?.to_vec();
+        self.source.consume(bytes.len());
+        if self.is_utf8.is_none() && !bytes.is_ascii() {
+            // Binary data is about to be refused, and may have no end.
+            if self.is_whole && bytes.iter().all(|&byte| byte >= b'\t') {
+                self.source.read_to_end(&mut bytes)?;
+            } else if !bytes.ends_with(b"\n") {
+                self.source.by_ref().take(CHUNK as u64).read_until(b'\n', &mut bytes)?;
+            }
+            let is_cut = |error: std::str::Utf8Error| error.error_len().is_none() && bytes.len() > CHUNK;
+            self.is_utf8 = Some(str::from_utf8(&bytes).err().is_none_or(is_cut));
+        }
+        Ok(match self.is_utf8 {
+            Some(false) => WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned().into(),
+            _ => bytes,
+        })
     }
 }
 
 impl<R: Read> BufRead for Decoded<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         while self.text.fill_buf()?.is_empty() {
-            let kept = self.raw.len();
-            self.raw.resize(kept + CHUNK, 0);
-            let read = self.source.read(&mut self.raw[kept..]);
-            self.raw.truncate(kept + read.as_ref().unwrap_or(&0));
-            if read? == 0 && kept == 0 {
+            let mut bytes = self.next_bytes()?;
+            if bytes.is_empty() {
                 break;
             }
-            // Bytes that are not UTF-8 are taken as Windows-1252, which keeps different names different.
-            let unfinished = self
-                .raw
-                .iter()
-                .rev()
-                .take(3)
-                .position(|&byte| byte >= 0xC0)
-                .filter(|_| self.raw.len() > kept && self.raw.last() >= Some(&0x80));
-            let (whole, mut text) = (self.raw.len() - unfinished.map_or(0, |at| at + 1), String::new());
-            for chunk in self.raw[..whole].utf8_chunks() {
-                text.extend([chunk.valid(), &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]);
+            if self.after_return || bytes.contains(&b'\r') {
+                bytes.retain_mut(|byte| {
+                    let follows_return = std::mem::replace(&mut self.after_return, *byte == b'\r');
+                    let is_kept = *byte != b'\n' || !follows_return;
+                    *byte = if self.after_return { b'\n' } else { *byte };
+                    is_kept
+                });
             }
-            self.raw.drain(..whole);
-            let skipped = self.after_return && text.starts_with('\n');
-            self.after_return = text.ends_with('\r') || self.after_return && text.is_empty();
-            self.text = Cursor::new(if text.contains('\r') {
-                text.replace("\r\n", "\n").replace('\r', "\n")
-            } else {
-                text
-            });
-            self.text.set_position(skipped.into());
+            self.text = Cursor::new(bytes);
         }
         self.text.fill_buf()
     }
@@ -104,6 +120,16 @@ mod tests {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             Ok(self.0.next().map(|byte| buffer[0] = byte).map_or(0, |()| 1))
         }
+    }
+
+    #[test]
+    fn the_encoding_is_decided_once() {
+        // The last two bytes of the word would pass for one character of UTF-8.
+        let read = |decoded: Decoded<&[u8]>| io::read_to_string(decoded).unwrap();
+        assert_eq!(read(Decoded::new(&b"\x84Fu\xDF\x93"[..]).unwrap()), "„Fuß“");
+        let late = [&b"\xDF\x93\n"[..], &[b'\n'; 3 * CHUNK], b"\xE9"].concat();
+        assert_eq!(read(Decoded::new(&late[..]).unwrap().whole()).replace('\n', ""), "ß“é");
+        assert!(io::read_to_string(Decoded::new(&late[..]).unwrap()).is_err());
     }
 
     #[test]

@@ -49,6 +49,16 @@ pub enum Fault {
         "the {1} cells marked `{0}` here are not a shape that this piece may take; write copies that touch in different cases"
     )]
     LaidShape(char, usize),
+    /// A piece is drawn in the letter that stands alone above it, and nothing in the file tells whether that is a name.
+    #[error(
+        "this could be the name of the piece or its first row: write a name as `{0}:`, on a line of its own above the whole picture"
+    )]
+    NameOrRow(char),
+    /// Only white space lies between two parts of the picture of a piece.
+    #[error(
+        "this picture has parts side by side: put each piece under the last, after a blank line, or draw the gap within one piece as `.`"
+    )]
+    SideBySide,
     /// The piece of this letter is laid more often than it has copies.
     #[error("the piece `{0}` is laid more often than it has copies")]
     LaidCopies(char),

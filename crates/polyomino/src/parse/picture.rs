@@ -37,17 +37,22 @@ pub(super) fn is_layer_break(line: &str) -> bool {
     line.contains('=') && line.chars().all(|c| c.is_whitespace() || "=,;\"'".contains(c))
 }
 
+/// What a row has in each column.
+fn marks(line: &str) -> Vec<&str> {
+    let line = line.trim_end();
+    separator(line).map_or_else(
+        || line.split_inclusive(|_| true).collect(),
+        |separator| line.split(separator).map(str::trim).collect(),
+    )
+}
+
 /// A cell of a row: its column, and its mark as a slice of the line.
 pub(super) type Mark<'a> = (usize, &'a str);
 
 /// The cells in a row of a picture, or the first character that is no mark. `is_own` says which further
 /// characters stand for a cell.
 pub(super) fn row(line: &str, is_own: impl Fn(char) -> bool) -> Result<Vec<Mark<'_>>, &str> {
-    let line = if is_layer_break(line) { "" } else { line.trim_end() };
-    let marks: Vec<&str> = separator(line).map_or_else(
-        || line.split_inclusive(|_| true).collect(),
-        |separator| line.split(separator).map(str::trim).collect(),
-    );
+    let marks = marks(if is_layer_break(line) { "" } else { line });
     let is_cell = |mark: &str| mark.parse().is_ok_and(|mark| FILLED.contains(mark) || is_own(mark));
     let is_blank =
         |mark: &str| mark.is_empty() || mark.parse::<char>().is_ok_and(|mark| BLANK.contains(mark));
@@ -65,6 +70,8 @@ pub(super) struct Picture {
     pub rows: usize,
     /// Whether some mark, not a space, is in an even column, and whether in an odd one.
     parities: [bool; 2],
+    /// For each column, whether anything is written in it.
+    written: Vec<bool>,
     /// The mark of its cells.
     mark: Option<char>,
 }
@@ -106,14 +113,34 @@ impl Picture {
         for (column, mark) in line.chars().enumerate() {
             self.parities[column % 2] |= !mark.is_whitespace() || delimited;
         }
+        for (column, _) in marks(line).iter().enumerate().filter(|(_, mark)| !mark.trim().is_empty()) {
+            self.written.resize(self.written.len().max(column + 1), false);
+            self.written[column] = true;
+        }
         Ok(())
+    }
+
+    /// Whether its first row has a cell in this column.
+    pub fn starts_in(&self, column: usize) -> bool {
+        self.points.contains(&[0, 0, column])
+    }
+
+    /// Marks with a space between every two are set out for looks.
+    fn step(&self) -> usize {
+        if self.parities == [true; 2] { 1 } else { 2 }
+    }
+
+    /// Its shape, unless it looks like several pieces.
+    pub fn piece(self) -> Result<Shape, Fault> {
+        let columns = self.points.iter().map(|point| point[2]);
+        let (left, right) = (columns.clone().min().unwrap_or(0), columns.max().unwrap_or(0));
+        let has_gap = (left..right).step_by(self.step()).any(|column| !self.written[column]);
+        if has_gap { Err(Fault::SideBySide) } else { self.shape() }
     }
 
     /// Its shape, whose points are its cells in the order in which they were added.
     pub fn shape(self) -> Result<Shape, Fault> {
-        // Marks with a space between every two are set out for looks.
-        let step = if self.parities == [true; 2] { 1 } else { 2 };
-        let empty = self.points.is_empty();
+        let (step, empty) = (self.step(), self.points.is_empty());
         Shape::solid(self.points.into_iter().map(|[layer, row, column]| [layer, row, column / step]))
             .map_err(|error| if empty { Fault::Empty } else { Fault::Shape(error) })
     }

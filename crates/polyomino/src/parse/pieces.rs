@@ -54,12 +54,15 @@ pub fn parse_pieces(reader: impl BufRead) -> Result<Vec<Piece>, ReadError<Fault>
 
 fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
     let (mut lines, mut pieces, mut picture) = (Lines::new(reader), Vec::new(), Picture::default());
+    let mut top = None;
     loop {
         let has_ended = !lines.advance()?;
         if lines.text().trim().is_empty()
             && (picture.rows > 0 || has_ended && (pieces.is_empty() || picture.len() > 0))
         {
-            let shape = std::mem::take(&mut picture).shape().map_err(|fault| lines.fault("", fault))?;
+            let place = Box::new(top.take().unwrap_or_else(|| whole_line(&lines)));
+            let shape =
+                std::mem::take(&mut picture).piece().map_err(|fault| ReadError::Fault(place, fault))?;
             let name =
                 ('A'..='Z').nth(pieces.len()).map_or_else(|| (pieces.len() + 1).to_string(), String::from);
             pieces.push(Piece::new(name, shape));
@@ -69,6 +72,7 @@ fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
             }
             let cells = row(lines.text(), |_| false).map_err(|stray| lines.fault(stray, Fault::Mark))?;
             picture.add(&lines, &cells, |_| false)?;
+            top.get_or_insert_with(|| whole_line(&lines));
         }
         if has_ended {
             return Ok(pieces);
@@ -78,7 +82,11 @@ fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
 
 fn named_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
     let (mut lines, mut pieces) = (Lines::new(reader), Vec::new());
-    let mut open: Option<Draft> = None;
+    let (mut open, mut doubts): (Option<Draft>, _) = (None, Vec::new());
+    let mut finish = |draft: Draft| {
+        doubts.extend(draft.doubt());
+        draft.finish()
+    };
     while lines.advance()? {
         let line = lines.text();
         if is_comment(line)
@@ -106,13 +114,21 @@ fn named_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
                 _ => {}
             }
         }
-        pieces.extend(open.take().map(Draft::finish).transpose()?);
+        pieces.extend(open.take().map(&mut finish).transpose()?);
         if !line.trim().is_empty() {
             open = Some(Draft::start(&lines, &pieces)?);
         }
     }
-    pieces.extend(open.map(Draft::finish).transpose()?);
-    if pieces.is_empty() { Err(lines.fault("", Fault::Empty)) } else { Ok(pieces) }
+    pieces.extend(open.map(&mut finish).transpose()?);
+    // If any piece plainly has a name, so have the others.
+    if doubts.len() == pieces.len() {
+        return Err(doubts.into_iter().next().unwrap_or_else(|| lines.fault("", Fault::Empty)));
+    }
+    Ok(pieces)
+}
+
+fn whole_line(lines: &Lines<impl BufRead>) -> Span {
+    Span::new(lines.number().max(1), lines.text(), 0..lines.text().len())
 }
 
 /// A piece whose picture is being read.
@@ -145,7 +161,7 @@ impl Draft {
         } else {
             parse_copies(rest).map_err(|fault| lines.fault(rest, fault))?
         };
-        let heading = Span::new(lines.number(), lines.text(), 0..lines.text().len());
+        let heading = whole_line(lines);
         Ok(Self { name: name.to_owned(), copies, heading, picture: Picture::default(), marks: String::new() })
     }
 
@@ -154,8 +170,16 @@ impl Draft {
         self.picture.len() == 0 || !line.trim_start().starts_with(is_new)
     }
 
+    /// The fault to report if its heading could as well be the first row of its picture.
+    fn doubt(&self) -> Option<ReadError<Fault>> {
+        let letter = self.name.parse().ok().filter(|&letter: &char| self.marks.contains(letter))?;
+        let [(column, _)] = row(&self.heading.excerpt, |mark| mark == letter).ok()?[..] else { return None };
+        let fault = || ReadError::Fault(Box::new(self.heading.clone()), Fault::NameOrRow(letter));
+        self.picture.starts_in(column).then(fault)
+    }
+
     fn finish(self) -> Result<Piece, ReadError<Fault>> {
-        let shape = self.picture.shape().map_err(|fault| ReadError::Fault(Box::new(self.heading), fault))?;
+        let shape = self.picture.piece().map_err(|fault| ReadError::Fault(Box::new(self.heading), fault))?;
         Ok(Piece::new(self.name, shape).with_copies(self.copies))
     }
 }

@@ -52,7 +52,8 @@ impl Symbol {
         match c {
             '0'..='9' => Self::Number(c as u8 - b'0'),
             'A'..='Z' | 'a'..='z' => Self::Letter(c.to_ascii_uppercase() as u8 - b'A'),
-            '.' | '*' | '_' | '-' | '·' => Self::Blank,
+            '.' | '*' | '_' | '·' => Self::Blank,
+            _ if is_dash(c) => Self::Blank,
             _ => Self::Other,
         }
     }
@@ -62,6 +63,7 @@ impl Symbol {
         match (chars.next(), chars.next()) {
             (None, _) => Self::Empty,
             (Some(only), None) => Self::of(only),
+            _ if matches!(word, "-1" | "-1.0") => Self::Blank,
             _ if word.len() == 2 && word.chars().all(|c| Self::of(c) == Self::Blank) => Self::Blank,
             _ if word.len() == 2 => word.parse().map_or(Self::Other, Self::Number),
             _ => Self::of_float(word).unwrap_or(Self::Other),
@@ -127,6 +129,14 @@ pub(super) struct Line {
 /// More cells than any puzzle has; a line is not looked at beyond them.
 const TOO_MANY: usize = LARGEST.pow(3) + 1;
 
+fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '‐' | '–' | '—' | '−')
+}
+
+fn is_bar(c: char) -> bool {
+    matches!(c, '|' | '!' | '│' | '┃' | '║')
+}
+
 fn is_frame(c: char) -> bool {
     matches!(c, '|' | '+' | '!' | '/' | '[' | ']' | '"' | '\'' | '\u{2500}'..='\u{257F}')
 }
@@ -177,7 +187,7 @@ impl Line {
             line.cells = characters(text, field);
             return line;
         }
-        let is_rule = |c: &char| matches!(c, '-' | '=' | '─' | '━' | '═');
+        let is_rule = |c: &char| is_dash(*c) || matches!(c, '=' | '─' | '━' | '═');
         let bare = |c: char| c.is_whitespace() || is_frame(c);
         let has_decimal_commas = content.contains(';')
             && content.split(';').all(|cell| cell.matches(',').count() == usize::from(cell.ends_with(",0")));
@@ -189,7 +199,12 @@ impl Line {
             && !content.contains(char::is_alphanumeric)
             && delimiter.is_none_or(|c| c == '\t')
         {
-            line.kind = Kind::Frame;
+            (line.kind, line.cells) = (Kind::Frame, characters(text, content));
+        } else if let Some(cells) = nested(text, content) {
+            return Self { kind: Kind::Whole, cells, ..line };
+        } else if let Some(cells) = spaces_as_blanks(text, content) {
+            (line.kind, line.cells) =
+                (if content.chars().all(bare) { Kind::Frame } else { Kind::Cells }, cells);
         } else if let Some(delimiter) = delimiter {
             let row = content.trim_matches([' ', '[']);
             let row = row.split_once(']').map_or(row, |(inside, _)| inside);
@@ -212,7 +227,12 @@ impl Line {
             line.cells = cells;
         } else {
             line.cells = words(text, content.split(bare).filter(|word| !word.is_empty()));
-            if line.cells.len() < 10 || line.cells.iter().any(|cell| cell.symbol == Symbol::Other) {
+            let has_minus_ones =
+                content.split(bare).any(|word| word.starts_with("-1") && Symbol::of_word(word).is_blank())
+                    && line.cells.len() >= line.highest().max(4);
+            if line.cells.len() < 10 && !has_minus_ones
+                || line.cells.iter().any(|cell| cell.symbol == Symbol::Other)
+            {
                 line.cells = characters(text, content);
             }
         }
@@ -245,6 +265,18 @@ impl Line {
         has_words && plain < 16.min(marks) && (is_phrase || is_mostly_letters && !is_lettered_row)
     }
 
+    /// Whether it is a frame that has a blank, such as `-` or a space, wherever this row has a cell; and the row has one of those too.
+    pub fn is_empty_row_beside(&self, row: &Self) -> bool {
+        let cell = |line: &'_ Self, token: &Token| {
+            line.text[token.bytes.start as usize..token.bytes.end as usize].to_owned()
+        };
+        let column = |line: &Self, token: &Token| line.text[..token.bytes.start as usize].chars().count();
+        self.kind == Kind::Frame
+            && self.cells.len() == row.cells.len()
+            && self.cells.iter().zip(&row.cells).all(|(own, its)| column(self, own) == column(row, its))
+            && row.cells.iter().any(|its| self.cells.iter().all(|own| cell(self, own) == cell(row, its)))
+    }
+
     /// Whether it could be a row of a grid, right or wrong.
     pub fn is_row(&self) -> bool {
         matches!(self.kind, Kind::Cells | Kind::Number | Kind::Delimited) && self.cells.len() <= LARGEST + 4
@@ -275,8 +307,7 @@ impl Line {
     /// The number of cells before the first `|` between two of them.
     pub fn box_columns(&self) -> Option<usize> {
         let gap = |pair: &[Token]| {
-            self.text[pair[0].bytes.end as usize..pair[1].bytes.start as usize]
-                .contains(['|', '!', '│', '┃', '║'])
+            self.text[pair[0].bytes.end as usize..pair[1].bytes.start as usize].contains(is_bar)
         };
         self.cells.windows(2).position(gap).map(|at| at + 1)
     }
@@ -310,6 +341,45 @@ fn characters(text: &str, part: &str) -> Vec<Token> {
         }
     }
     cells
+}
+
+/// The cells of a list of rows, such as `[[1, 0], [0, 2]]`; or, if one row has another length than the first, of that alone.
+fn nested(text: &str, content: &str) -> Option<Vec<Token>> {
+    let inside = content.get(content.find('[')?..content.rfind(']')?)?[1..].trim_start().strip_prefix('[')?;
+    let rows = inside.split('[').map(|row| row.split(']').next().unwrap_or(row));
+    let rows = Vec::from_iter(rows.take(TOO_MANY).map(|row| {
+        let cells = row.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+        words(text, cells.map(|word| word.trim_matches(is_frame)))
+    }));
+    let odd = rows.iter().find(|row| row.len() != rows[0].len());
+    (rows.len() >= 4 && rows[0].len() >= 4).then(|| odd.cloned().unwrap_or_else(|| rows.concat()))
+}
+
+/// The cells of a row such as `| 5   7 |   3   |`, if it has no other blanks: boxes of one width, and two or three columns for a cell.
+fn spaces_as_blanks(text: &str, content: &str) -> Option<Vec<Token>> {
+    let boxes = Vec::from_iter(content.trim().strip_prefix(is_bar)?.strip_suffix(is_bar)?.split(is_bar));
+    let width = boxes[0].len();
+    let with_pitch = |pitch: usize| {
+        let mut cells = Vec::new();
+        for part in &boxes {
+            for (at, c) in part.char_indices() {
+                let (start, symbol) = (offset(text, part) + at as u32, Symbol::of(c));
+                match (c, at % pitch == 1) {
+                    (' ', false) => {}
+                    (' ', true) => cells.push(Token { symbol: Symbol::Blank, bytes: start..start + 1 }),
+                    (_, true) if c.is_ascii_alphanumeric() && !symbol.is_blank() => {
+                        cells.push(Token { symbol, bytes: start..start + 1 });
+                    }
+                    _ => return None,
+                }
+            }
+        }
+        cells.iter().any(|cell| cell.symbol == Symbol::Blank).then_some(cells)
+    };
+    let pitches = [(2, width % 2 == 1), (3, width % 3 == 0)].into_iter().filter(|it| it.1);
+    let is_even = boxes.len() > 1 && width <= 3 * LARGEST && boxes.iter().all(|part| part.len() == width);
+    let readings = pitches.filter(|_| is_even).filter_map(|it| with_pitch(it.0));
+    readings.filter(|cells| cells.len() >= 4).min_by_key(|cells| cells.len() != boxes.len().pow(2))
 }
 
 /// The cells of a row of a 9x9 grid in which every cell has its digit or its pencil marks.

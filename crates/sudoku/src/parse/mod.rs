@@ -32,7 +32,7 @@ use crate::{Arrangement, Digit, Grid, Layout, Shape};
 ///
 /// A puzzle is on one line (other fields on it, such as a rating or the solution, are ignored) or
 /// has a line for each row: plain, spaced, framed with `|`, `-` and `+`, or saved from a spreadsheet.
-/// Titles, CSV headers and `#` comments are skipped. A blank is `0`, `.`, `*`, `_` or `X`. Beyond 9,
+/// Titles, CSV headers and `#` comments are skipped. A blank is `0`, `.`, `*`, `_`, `-`, `-1`, `X`, or a space in a frame. Beyond 9,
 /// digits are `A` for 10, or numbers; letters alone and hexadecimal are recognised too.
 ///
 /// Pencil marks are a line with nine characters for each cell of a 9x9, each a blank or the digit of its place; or nine rows of
@@ -103,8 +103,12 @@ impl<R: BufRead> Iterator for Parser<R> {
                 let empty = first.then(|| self.nothing());
                 return self.failure.take().map(|failure| Err(failure.into())).or(empty);
             };
-            let (kind, length) = (line.kind, line.cells.len());
+            let (may_start_grid, length) = (line.kind == Kind::Frame || line.is_row(), line.cells.len());
             let is_whole = length > LARGEST || self.reading.size().is_some_and(|size| size * size == length);
+            if may_start_grid && length >= 4 && !is_whole {
+                self.claim_empty_rows();
+            }
+            let kind = self.ahead[0].kind;
             match kind {
                 Kind::Blank | Kind::Frame | Kind::Title | Kind::Number => _ = self.ahead.pop_front(),
                 Kind::Marks => {

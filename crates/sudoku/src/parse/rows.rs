@@ -39,6 +39,26 @@ impl<R: BufRead> Parser<R> {
         self.ready.push_back(assemble(&rows, size, arrangement, &self.reading));
     }
 
+    /// A row of nothing but `-` or spaces looks like a frame. It is a row if the grid ahead would be short without it.
+    pub(super) fn claim_empty_rows(&mut self) {
+        let (mut rows, mut frames) = (Vec::new(), Vec::new());
+        for at in 0..HORIZON {
+            let width = rows.first().map_or(usize::MAX, |&first: &usize| self.ahead[first].cells.len());
+            match self.peek(at) {
+                Some(line) if line.is_row() => rows.extend((line.kind != Kind::Number).then_some(at)),
+                Some(line) if line.kind == Kind::Frame => frames.push(at),
+                Some(line) if line.kind == Kind::Blank && rows.len() + frames.len() < width => {}
+                _ => break,
+            }
+        }
+        if rows.first().is_some_and(|&first| !rows.len().is_multiple_of(self.ahead[first].cells.len())) {
+            for frame in frames {
+                let like = rows.iter().find(|&&row| self.ahead[frame].is_empty_row_beside(&self.ahead[row]));
+                self.ahead[frame].kind = like.map_or(Kind::Frame, |&row| self.ahead[row].kind);
+            }
+        }
+    }
+
     /// The positions ahead of up to `most` lines of cells, as far as the next title or whole puzzle.
     fn coming_rows(&mut self, most: usize) -> Vec<usize> {
         let mut rows = Vec::new();

@@ -6,7 +6,7 @@ use std::ops::Range;
 use dlx_solver::text::{Lines, ReadError};
 
 use crate::grid::LARGEST;
-use crate::{Cage, Cell, Flaw, Regions};
+use crate::{Cage, Cell, Flaw, Regions, Shape};
 
 /// More lines than any grid needs, even with a cage on each.
 const MOST_LINES: usize = 2 * LARGEST * LARGEST;
@@ -40,6 +40,14 @@ pub enum RulesFault {
     /// The file has more lines than any grid needs.
     #[error("the file has over {MOST_LINES} lines, which no grid needs")]
     TooLong,
+    /// A line that starts as a `3x3::k:` code does not go on as one.
+    #[error("expected a code such as `3x3::k:`, and then a number and a `:` for each cell")]
+    Code,
+    /// Such a code has a rule beside its cages.
+    #[error(
+        "this code has more rules than its cages: take this out, and if it is `d`, ask for the diagonals instead"
+    )]
+    CodedRule,
     /// The regions or the cages break a rule.
     #[error(transparent)]
     Flaw(Flaw),
@@ -145,21 +153,49 @@ pub fn parse_regions(reader: impl BufRead) -> Result<Regions, ReadError<RulesFau
     })
 }
 
-/// Reads the cages of a killer Sudoku, in either of two forms.
+/// Reads the cages of a killer Sudoku, in any of three forms.
 ///
 /// One has a line for each cage, with its sum before or after its cells: `15 A1 A2 B1`, or `r1c1 + r1c2 + r2c1 = 15`. The
-/// other is a picture as for [`parse_regions`], with `.` for a cell in no cage, and below it the sums: `a=15 b=7`.
+/// second is a picture as for [`parse_regions`], with `.` for a cell in no cage, and below it the sums: `a=15 b=7`.
+/// The third is the code that killer programs exchange, which starts `3x3::k:`.
 ///
 /// # Errors
 /// The first fault, with its place. Whether a sum can be reached depends on the puzzle, and is judged with that.
 pub fn parse_cages(reader: impl BufRead) -> Result<Vec<Cage>, ReadError<RulesFault>> {
     let lines = read_lines(reader, RulesFault::NoCage)?;
+    if let Some(cages) = coded(&lines) {
+        return cages;
+    }
     match lines.iter().position(|line| line.text.contains(['=', ':'])) {
         Some(sums @ 1..) if sum_and_cells(&lines[0]).is_err() && sum_and_cells(&lines[sums]).is_err() => {
             pictured(&lines[..sums], &lines[sums..])
         }
         _ => listed(&lines),
     }
+}
+
+/// After `3x3::k:`, each cell has 256 times the sum of its cage, plus a number that tells the cage from others. The code may be wrapped.
+fn coded(lines: &[Line]) -> Option<Read<Vec<Cage>>> {
+    let first = lines.iter().position(|line| line.text.contains(":k:"))?;
+    let (line, (head, rest)) = (&lines[first], lines[first].text.split_once(":k:")?);
+    let (shape, rules) = head.trim().split_once(':')?;
+    let size = shape.parse::<Shape>().ok()?.size();
+    if !rules.is_empty() {
+        return Some(Err(Word { line, text: rules }.fault(RulesFault::CodedRule)));
+    }
+    let pieces = [rest].into_iter().chain(lines[first + 1..].iter().map(|line| &*line.text));
+    let code = String::from_iter(pieces.flat_map(str::split_whitespace));
+    let numbers: Option<Vec<usize>> = code.split_terminator(':').map(|it| it.parse().ok()).collect();
+    let Some(numbers) = numbers.filter(|numbers| numbers.len() == size * size) else {
+        return Some(Err(line.fault(RulesFault::Code)));
+    };
+    let starts_cage = |&at: &usize| numbers[at] >= 256 && !numbers[..at].contains(&numbers[at]);
+    let cage = |start: usize| {
+        let cells = (start..numbers.len()).filter(|&at| numbers[at] == numbers[start]);
+        Cage::new(numbers[start] / 256, cells.map(|at| Cell::new(at / size, at % size)))
+            .map_err(|_| line.fault(RulesFault::Code))
+    };
+    Some((0..numbers.len()).filter(starts_cage).map(cage).collect())
 }
 
 fn listed(lines: &[Line]) -> Read<Vec<Cage>> {

@@ -1,6 +1,6 @@
 //! A column of costs with decimals, as whole numbers of its smallest unit.
 
-use super::rows::Row;
+use super::row::Row;
 use crate::format::document::Decimals;
 use crate::format::fault::Fault;
 use crate::text::{Cell, ReadError};
@@ -60,7 +60,8 @@ pub(super) fn read(
         };
         (0..cells.len()).map(units).collect::<Result<_, _>>().map(|costs| (costs, Decimals { places, mark }))
     };
-    let most = |length: fn(&Amount) -> usize| amounts.iter().map(length).max().unwrap_or(0).min(400);
+    let most =
+        |length: fn(&Amount) -> usize| amounts.iter().map(length).max().unwrap_or(0).min(Decimals::MOST);
     in_units(most(|amount| amount.fraction.len()))
         .or_else(|_| in_units(most(|amount| amount.fraction.trim_end_matches('0').len())))
 }

@@ -1,32 +1,40 @@
 //! The reader of 0/1 matrices, as spreadsheets, pandas and NumPy write them.
+//!
+//! `table` finds the rows, `layout` says what they hold, and this file makes the problem of them.
 
-mod cell;
+pub(super) mod cell;
 mod costs;
-pub(super) mod first_edition;
-mod rows;
-mod survey;
+pub(super) mod layout;
+pub(super) mod row;
+pub(super) mod table;
 
 use std::io::BufRead;
 
-use self::rows::{Cutter, Rows};
-use self::survey::Survey;
-use super::document::{Document, Table};
+use self::layout::{Layout, Role};
+use self::row::{Cutter, Row};
+use self::table::Table;
+use super::document::{Document, Sheet};
 use super::fault::Fault;
 use super::reading::Reading;
 use crate::problem::{ItemId, OptionId};
 use crate::text::{Cell, ReadError};
 
-/// Whether a line could be a row of a matrix: at least as many of its cells are bits as are not.
+/// Whether a line could be a row of a matrix: with some separator, at least as many of its cells are bits as are not.
 pub(super) fn may_be_row(line: &str) -> bool {
-    let cells = Cutter::for_row(line).cells(line);
-    2 * cell::names(&cells) <= cells.len() || line.trim().bytes().all(|byte| b"01".contains(&byte))
+    let is_row = |cells: Vec<Cell<'_>>| 2 * cell::names(&cells) <= cells.len();
+    b" \t;,".iter().any(|&separator| is_row(Cutter::new(separator).cells(line)))
+        || line.trim().bytes().all(|byte| b"01".contains(&byte))
 }
 
 pub(super) fn read(reader: impl BufRead, reading: &Reading) -> Result<Document, ReadError<Fault>> {
-    let table = Rows::read(reader, reading)?;
-    let layout = Survey::new(&table, reading).layout()?;
-    let (top, separator) = (&table.rows[0], table.cutter.separator);
-    let items: Vec<usize> = (0..layout.width).filter(|&column| layout.is_item(column)).collect();
+    let table = Table::read(reader, reading)?;
+    document(&table, &Layout::infer(&table, reading)?)
+}
+
+pub(super) fn document(table: &Table, layout: &Layout<'_>) -> Result<Document, ReadError<Fault>> {
+    let (top, separator, width) = (&table.rows[0], table.cutter.separator, layout.roles.len());
+    let [items, labels, priced] = [Role::Item, Role::Labels, Role::Costs]
+        .map(|role| Vec::from_iter((0..width).filter(|&column| layout.roles[column] == role)));
     if items.is_empty() {
         return Err(top.fault(None, Fault::NoItems));
     }
@@ -37,49 +45,36 @@ pub(super) fn read(reader: impl BufRead, reading: &Reading) -> Result<Document, 
         let name = heading.map_or_else(|| format!("c{number}"), |cell| cell.text.to_string());
         document.name_item(&name).map_err(|fault| top.fault(heading, fault))?;
     }
-    let texts = |cells: &[Cell<'_>]| cells.iter().map(|cell| cell.text.to_string()).collect::<Vec<String>>();
-    let header = layout.header.as_deref().map(texts);
-    if header.is_none() && reading.header.is_none() && texts(&table.cutter.cells(&top.text)) == ["0", "1"] {
-        document.warnings.push(format!(
-            "line {} is taken as an option, though pandas writes the same as a header",
-            top.line
-        ));
-    }
+    let header = layout.header.as_ref().map(|cells| cells.iter().map(|it| it.text.to_string()).collect());
 
     // A row of empty cells is an option with no items, unless it also lacks what the others have beside their items.
-    let is_plain = items.len() == layout.width;
+    let is_option = |row: &&Row| {
+        !row.is_blank()
+            || items.len() == width && (layout.is_bare && separator == b'\t' || !row.text.trim().is_empty())
+    };
     let margin = table.margin.iter().filter(|_| layout.is_bare);
     let rows = margin.chain(&table.rows[usize::from(header.is_some())..]);
-    let (mut kept, mut costs) = (Table { separator, header, ..Table::default() }, Vec::new());
-    for row in rows.filter(|row| {
-        !row.is_blank() || is_plain && (layout.is_bare && separator == b'\t' || !row.text.trim().is_empty())
-    }) {
+    let (mut sheet, mut costs) = (Sheet { separator, header, ..Sheet::default() }, Vec::new());
+    for row in rows.filter(is_option) {
         let mut cells =
-            if row.is_blank() { vec![Cell::default(); layout.width] } else { table.cutter.cells(&row.text) };
-        if cells.len() < layout.width {
-            return Err(row.fault(None, Fault::RowLength { found: cells.len(), expected: layout.width }));
+            if row.is_blank() { vec![Cell::default(); width] } else { table.cutter.cells(&row.text) };
+        if cells.len() < width {
+            return Err(row.fault(None, Fault::RowLength { found: cells.len(), expected: width }));
         }
         let mut ones = Vec::new();
         for (item, cell) in items.iter().map(|&column| &cells[column]).enumerate() {
-            ones.extend(
-                cell.bit().ok_or_else(|| row.fault(Some(cell), Fault::Cell))?.then_some(ItemId::new(item)),
-            );
+            let bit = cell.bit().ok_or_else(|| row.fault(Some(cell), Fault::Cell))?;
+            ones.extend(bit.then_some(ItemId::new(item)));
         }
         document.builder.option(ones).map_err(|error| row.fault(None, error.into()))?;
-        let is_packed =
-            separator == b' ' && layout.width > 1 && !row.text.trim().contains(char::is_whitespace);
-        kept.is_packed |= is_packed;
         document.record_option(&row.text, row.line);
-        kept.labels.push(
-            layout.labels.iter().filter_map(|&column| Some(cells.get(column)?.text.to_string())).collect(),
-        );
-        costs.extend(
-            layout.costs.map(|column| (row, cells.get_mut(column).map(std::mem::take).unwrap_or_default())),
-        );
+        sheet.is_packed |= table.cutter.is_packed;
+        sheet.labels.push(labels.iter().map(|&column| cells[column].text.to_string()).collect());
+        costs.extend(priced.first().map(|&column| (row, std::mem::take(&mut cells[column]))));
     }
     let (costs, decimals) = costs::read(&costs, separator)?;
     for (option, cost) in costs.into_iter().enumerate() {
         document.builder.set_cost(OptionId::new(option), cost).expect("the option has been added");
     }
-    Ok(Document { table: Some(kept), decimals, ..document })
+    Ok(Document { sheet: Some(sheet), decimals, ..document })
 }
