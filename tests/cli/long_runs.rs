@@ -44,7 +44,10 @@ fn a_listing_has_each_solution_once_after_many_kills() {
 
 #[test]
 fn signals_save_what_is_known() {
-    for (name, code) in [("INT", 130), ("TERM", 143)] {
+    for (name, code) in [("INT", 130), ("TERM", 143), ("HUP", 143)]
+        .into_iter()
+        .take(2 + usize::from(cfg!(target_os = "linux")))
+    {
         let sandbox = Sandbox::new();
         sandbox.write("p.dlx", langford(20));
         let child =
@@ -56,6 +59,53 @@ fn signals_save_what_is_known() {
         assert_eq!(Outcome::of(child).ended(code, "partial result"), "unknown\n");
         sandbox.run("cover count p.dlx --checkpoint c --timeout 20ms").ended(3, "the same command resumes");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn signals_that_were_ignored_stay_so() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.dlx", langford(20));
+    let script =
+        "trap '' INT HUP; \"$0\" cover count p.dlx --checkpoint c --checkpoint-every 5ms --timeout 1s &
+                  until [ -e c ]; do sleep 0.01; done; kill -INT $!; kill -HUP $!; wait $!";
+    sandbox.shell(script).ended(3, "timed out");
+}
+
+#[test]
+fn a_limit_holds_while_the_problem_is_being_read() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command("cover count --timeout 10ms").spawn().unwrap();
+    let _unfinished = child.stdin.take();
+    assert_eq!(Outcome::of(child).ended(3, "timed out"), "unknown\n");
+}
+
+#[test]
+fn an_unfinished_rerun_keeps_a_finished_result() {
+    let sandbox = Sandbox::new();
+    sandbox.run("cover split examples/rota.dlx --jobs 1 --dir .").ok();
+    sandbox.run("cover count 0001.job --format json -o result --timeout 0").ended(3, "timed out");
+    sandbox.run("cover merge result").ended(2, "unfinished");
+    for (flags, code) in [("", 0), (" --timeout 0", 3), (" --limit 1", 0)] {
+        sandbox.run(&format!("cover count 0001.job --format json -o result{flags}")).ended(code, "");
+        assert_eq!(sandbox.run("cover merge result").ok(), "57\n");
+    }
+}
+
+#[test]
+fn the_script_for_slurm_runs_the_job_of_its_index_and_no_other() {
+    let sandbox = Sandbox::new();
+    let manual = include_str!("../../docs/long-runs.md");
+    let script = manual.split("```").find_map(|block| block.strip_prefix("sh\n#!/bin/bash")).unwrap();
+    sandbox.write("count.sbatch", script.replace("exec dlx", &format!("exec '{DLX}'")));
+    sandbox.run("cover split examples/rota.dlx --jobs 2 --dir jobs").ok();
+    let task =
+        |id| sandbox.shell(&format!("SLURM_CPUS_PER_TASK=1 SLURM_ARRAY_TASK_ID={id} bash count.sbatch"));
+    for id in [0, 3] {
+        task(id).ended(2, "there is no job");
+    }
+    task(1).ok();
+    assert!(sandbox.has("jobs/0001.result") && !sandbox.has("jobs/0002.result"));
 }
 
 #[test]

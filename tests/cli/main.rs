@@ -64,7 +64,11 @@ impl Sandbox {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(DLX);
+        let mut command = Command::new(if cfg!(target_os = "linux") { "env" } else { DLX });
+        if cfg!(target_os = "linux") {
+            // Whatever runs the tests may ignore these, and the binary would then do so too.
+            command.args(["--default-signal=INT,HUP", DLX]);
+        }
         command.args(arguments.split(' ')).current_dir(self.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

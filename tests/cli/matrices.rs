@@ -123,4 +123,52 @@ fn stored_files_keep_the_reading_that_they_were_made_with() {
     );
     assert!(sandbox.run("cover cheapest menu.job").ok().starts_with("| cost 9,25\n"));
     sandbox.run("cover count renumbered.job").ended(2, "renumbered");
+
+    // The second release dropped the row `# 2`, split a table of tabs on spaces, and garbled a name.
+    assert_eq!(sandbox.run("cover count hashed.csv --costs cost").ok(), "3\n");
+    assert_eq!(
+        sandbox.run("cover cheapest hashed.job --format csv").ok(),
+        "bid,cost,am,pm\nC,4,0,1\nD,2,1,0\n"
+    );
+    assert_eq!(sandbox.run("cover merge hashed.result").ok(), "2\n");
+    assert_eq!(
+        [sandbox.run("cover count spaced.tsv").ok(), sandbox.run("cover count spaced.job").ok()],
+        ["2\n", "1\n"]
+    );
+    for stored in ["hashed.csv --costs cost --checkpoint hashed", "windows.dlx --checkpoint windows"] {
+        assert_eq!(sandbox.run(&format!("cover count {stored}.checkpoint")).ended(0, "as it was"), "2\n");
+    }
+    sandbox.run("cover split hashed.job --jobs 1 --dir again").ok();
+    assert_eq!(
+        sandbox.run("cover solve again/0001.job --all --format json").ok(),
+        sandbox.run("cover solve hashed.job --all --format json").ok()
+    );
+}
+
+#[test]
+fn labels_do_not_change_how_a_table_is_read() {
+    let sandbox = Sandbox::new();
+    let labels = [
+        ["Ann 1", "Bob 0", "Cy X"],
+        ["1 x 1 m", "2 x 1 m", "1 x 0 m"],
+        ["#1", "#2", "#3"],
+        ["A", "# 2", "C"],
+    ];
+    for ([a, b, c], separator) in labels.into_iter().flat_map(|it| ["\t", ",", ";"].map(|sep| (it, sep))) {
+        for (corner, gap) in [("who", ""), ("#", ""), ("who", ",")] {
+            let text = format!(
+                "{corner},Cost,am,{gap}pm\n{a},9,1,{gap}1\n# a note\n{b},3,1,{gap}0\n{c},4,0,{gap}1\n"
+            );
+            let best =
+                sandbox.pipe("cover cheapest --costs cost --format json", text.replace(',', separator)).ok();
+            assert_eq!(json_lines(&best)[0]["options"], json!([1, 2]), "{text}");
+        }
+        let narrow = format!("size,a\n{a},1\n{b},1\n{c},1\n").replace(',', separator);
+        assert_eq!(sandbox.pipe("cover count --input csv", &narrow).ok(), "3\n", "{narrow}");
+    }
+    sandbox.write("cells.tsv", "1 1\t1\t0\n2 0\t0\t1\n");
+    assert_eq!(sandbox.run("cover count cells.tsv").ok(), "1\n");
+    assert_eq!(sandbox.pipe("cover count", "1,1 1 0 0\n1,2 0 1 1\n").ok(), "1\n");
+    sandbox.pipe("cover count", "a,1:9|R1\n1,1\n").ended(0, "`1:9|R1` is only a name");
+    assert_eq!(sandbox.pipe("cover solve", b"\x84Fu\xDF\x93\n\x84Fu\xDF\x93\n").ok(), "„Fuß“\n");
 }

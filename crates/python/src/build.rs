@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyMapping, PySet, PyString, PyTuple};
 
 use crate::core::Core;
+use crate::exit::guarded;
 use crate::numbering::{Key, Numbering};
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -47,17 +48,20 @@ pub fn build<'py>(
         if at % 1024 == 1023 {
             py.check_signals()?;
         }
-        names.add(&option?, &mut keys, &mut entries).or_else(|error| {
-            let is_ours = error.get_type(py).is(py.get_type::<PyTypeError>())
-                || error.get_type(py).is(py.get_type::<PyValueError>());
-            let label = labels
-                .map_or(Ok(at.to_string()), |labels| labels.get_item(at)?.repr().map(|it| it.to_string()))?;
-            Err(if is_ours {
-                PyErr::from_type(error.get_type(py), format!("option {label}: {}", error.value(py)))
-            } else {
-                error
-            })
-        })?;
+        option.and_then(|option| guarded(|| names.add(&option, &mut keys, &mut entries))).or_else(
+            |error| {
+                let is_ours = error.get_type(py).is(py.get_type::<PyTypeError>())
+                    || error.get_type(py).is(py.get_type::<PyValueError>());
+                let label = labels.map_or(Ok(at.to_string()), |labels| {
+                    labels.get_item(at)?.repr().map(|it| it.to_string())
+                })?;
+                Err(if is_ours {
+                    PyErr::from_type(error.get_type(py), format!("option {label}: {}", error.value(py)))
+                } else {
+                    error
+                })
+            },
+        )?;
     }
     for (option, cost) in names.builder.problem().options().zip(costs) {
         names.builder.set_cost(option, cost).expect("the option is there");
@@ -130,6 +134,9 @@ impl<'py> Names<'py> {
                 });
             }
         } else {
+            if !is_plain && option.hasattr("keys")? {
+                option.py().import("dlx_solver._arguments")?.call_method1("check_keyed_option", (option,))?;
+            }
             for item in option.try_iter()? {
                 keys.push(Key::new(item?, "item")?);
             }

@@ -64,6 +64,11 @@ impl Core {
         numbers(self.problem.unchoosable_options())
     }
 
+    /// Whether it has options, and none has a cost.
+    fn is_free(&self) -> bool {
+        self.__len__() > 0 && self.problem.options().all(|option| self.problem.cost(option) == 0)
+    }
+
     /// An item that these options cover too often, with those of them that have it.
     fn clash(&self, options: Vec<usize>) -> Option<(usize, Vec<usize>)> {
         let mut options = Vec::from_iter(options.into_iter().map(OptionId::new));

@@ -5,6 +5,8 @@
 
 mod build;
 mod core;
+mod costs;
+mod exit;
 mod numbering;
 mod puzzles;
 mod query;
@@ -17,6 +19,7 @@ mod _native {
     use crate::{
         build::build,
         core::Core,
+        costs::scale,
         puzzles::{solve_sudoku, solve_sudominoku},
         read::read,
         solutions::Solutions,

@@ -10,6 +10,8 @@ use dlx_solver::{Error, Limits, OptionId, Progress, Solver, Stop, Subproblem};
 use pyo3::exceptions::{PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
+use crate::exit::guarded;
+
 /// How often a search takes the interpreter's lock to look for signals. Each look can wait 5 ms for another thread.
 const SIGNALS_EVERY: Duration = Duration::from_millis(30);
 
@@ -32,7 +34,7 @@ pub struct Query(
 /// What the search and its caller share.
 #[derive(Debug, Default)]
 pub struct Watcher {
-    progress: Mutex<Option<Py<PyAny>>>,
+    pub progress: Mutex<Option<Py<PyAny>>>,
     /// What a signal handler or the progress callback has raised, which ends the search.
     raised: Mutex<Option<PyErr>>,
     has_raised: AtomicBool,
@@ -75,7 +77,8 @@ impl Query {
         let (mut solver, parts) = (lock(spare).take().unwrap_or_default(), self.parts());
         let watcher = self.start(&mut solver);
         let answer = watcher.detach(py, || query(&mut solver, &parts));
-        drop(lock(&watcher.progress).take());
+        let callback = lock(&watcher.progress).take();
+        drop(callback);
         let answer = answer?;
         *lock(spare) = Some(solver);
         answer.map_err(raise)
@@ -92,8 +95,8 @@ impl Watcher {
         lock(&self.raised).take().map_or(answer, Err)
     }
 
-    fn call(&self, python: impl FnOnce(Python<'_>) -> PyResult<()>) {
-        if let Some(Err(error)) = Python::try_attach(python) {
+    fn call(&self, python: impl Fn(Python<'_>) -> PyResult<()>) {
+        if let Some(Err(error)) = Python::try_attach(|py| guarded(|| python(py))) {
             lock(&self.raised).get_or_insert(error);
             self.has_raised.store(true, Ordering::Relaxed);
         }
@@ -108,9 +111,11 @@ impl Watcher {
     }
 
     fn report(&self, Progress { fraction, solutions, nodes, cost, bound, .. }: Progress) {
-        if let Some(callback) = &*lock(&self.progress) {
-            self.call(|py| callback.call1(py, (fraction, solutions, nodes, cost, bound)).map(drop));
-        }
+        // The collector takes this lock too, so it is only held with the interpreter's, and not during the call.
+        self.call(|py| {
+            let callback = lock(&self.progress).as_ref().map(|callback| callback.clone_ref(py));
+            callback.map_or(Ok(()), |it| it.call1(py, (fraction, solutions, nodes, cost, bound)).map(drop))
+        });
     }
 }
 

@@ -6,8 +6,9 @@ use dlx_solver::{Error, OptionId, Problem, Solver, Subproblem};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
+use pyo3::{PyTraverseError, PyVisit};
 
-use crate::query::{Query, Watcher, raise};
+use crate::query::{Query, Watcher, lock, raise};
 
 /// Solutions, found as they are asked for. Like a generator, it ends once it has raised something.
 #[derive(Debug)]
@@ -57,6 +58,17 @@ impl Solutions {
 impl Solutions {
     fn __iter__(this: Py<Self>) -> Py<Self> {
         this
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.labels)?;
+        visit.call(&*lock(&self.watcher.progress))
+    }
+
+    /// A cycle through the labels is broken at their list.
+    fn __clear__(&self) {
+        let callback = lock(&self.watcher.progress).take();
+        drop(callback);
     }
 
     fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {

@@ -6,6 +6,8 @@ import itertools
 import multiprocessing
 import pickle
 import random
+import subprocess
+import sys
 from decimal import Decimal
 from fractions import Fraction
 from math import comb
@@ -94,6 +96,8 @@ def test_an_argument_is_in_the_users_items():
         ([0.1, 0.2], 0.3),
         ([1, 2.0], 3.0),
         ([1e18, 0], 1e18),
+        ([0.1 + 0.2, 250.0], 250.3),
+        ([1e-30, 1.5], 1.5),
         ([Decimal("1.10"), 0.2], Decimal("1.30")),
     ],
 )
@@ -124,7 +128,11 @@ def test_costs_add_exactly_and_keep_their_type(costs, total):
         (lambda: Problem([["a"]], costs=[float("nan")]), ValueError, "not finite"),
         (lambda: Problem([["a"]], costs=[Fraction(1, 3)]), TypeError, "no int, float or Decimal"),
         (lambda: Problem([["a"]], costs=[Decimal("1e999999")]), ValueError, "more than 64 bits"),
-        (lambda: Problem([["a"], ["b"]], costs=[500, 0.1 + 0.2]), ValueError, "of option 1: round them"),
+        (
+            lambda: Problem([["a"], ["b"]], costs=[500, Decimal(0.1 + 0.2)]),
+            ValueError,
+            "of option 1: round them",
+        ),
         (lambda: Problem(MENU).first(force="pie"), TypeError, "force must be a collection"),
         (lambda: Problem(MENU).solutions(forbid=["cake"]), ValueError, "forbid: there is no option 'cake'"),
         (lambda: Problem([["a"]]).first(force=[-1]), ValueError, "no option -1"),
@@ -181,3 +189,52 @@ def test_the_examples_show_what_really_happens():
         failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
         assert (failed, tried > 2) == (0, True)
     assert doctest.testmod(dlx_solver) == (0, 3)
+
+
+def test_a_pickle_keeps_costs_that_a_float_cannot_tell_apart():
+    problem = pickle.loads(pickle.dumps(Problem([["a"], ["a"]], costs=[10**18 + 1, 1e18])))
+    assert [best.options for best in problem.cheapest(2)] == [[1], [0]]
+
+
+def test_random_floats_are_rounded_far_below_their_precision():
+    rng = random.Random(1)
+    costs = [rng.random() * 10 ** rng.randrange(-3, 4) for _ in range(400)]
+    [best] = Problem([[at % 20] for at in range(400)], costs=costs).cheapest()
+    assert best.cost == pytest.approx(sum(min(costs[at::20]) for at in range(20)), abs=1e-13)
+
+
+def test_cheapest_warns_if_nothing_has_a_cost():
+    with pytest.warns(UserWarning, match="no option has a cost"):
+        assert Problem([["a"]]).cheapest()[0].cost == 0
+
+
+def test_the_pickles_of_earlier_releases_open():
+    stored = pickle.loads((Path(__file__).parents[3] / "tests/stored/v2/problems.pickle").read_bytes())
+    answers = {
+        name: (it.count(), it.cheapest()[0].options, repr(it.cheapest()[0].cost))
+        for name, it in stored.items()
+    }
+    assert answers == {
+        "floats": (3, ["pie", "soup"], "9.25"),
+        "decimals": (2, [0], "Decimal('2.50')"),
+        "job": (2, ["C", "D"], "6"),
+    }
+    with pytest.raises(ValueError, match="a job takes no force"):
+        stored["job"].first(force=["C"])
+
+
+def test_costs_have_their_type_for_a_checker(tmp_path):
+    (tmp_path / "use.py").write_text(
+        "from decimal import Decimal\n"
+        "from dlx_solver import Priced, Problem\n"
+        "total: float = Problem({'a': [1]}, costs={'a': 2.5}).cheapest()[0].cost + 1.0\n"
+        "whole: int = Problem([[1]], costs=[2]).cheapest()[0].cost\n"
+        "plain: Problem[str] = Problem({'a': [1], 'b': [1]}, costs=[1, Decimal(2)])\n"
+        "best: Priced[str] = plain.cheapest()[0]\n"
+        "Problem([[1]], costs=[Decimal(2)]).cheapest()[0].cost + 1.0  # type: ignore[operator]\n"
+    )
+    for command in (["-m", "mypy", "--strict"], []):
+        run = subprocess.run(
+            [sys.executable, *command, "use.py"], cwd=tmp_path, capture_output=True, text=True
+        )
+        assert "line 7" in run.stderr if not command else run.returncode == 0, run.stdout + run.stderr

@@ -96,3 +96,47 @@ def test_an_iterator_is_lazy_and_lets_go():
 def test_it_imports_no_other_package():
     check = "import sys, dlx_solver; assert not {'numpy', 'pandas', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+@pytest.mark.parametrize("through", ["labels", "progress"])
+def test_a_cycle_through_an_iterator_is_collected(through):
+    class Holder:
+        def __call__(self, _):
+            pass
+
+    holder = Holder()
+    problem = Problem({holder if through == "labels" else "label": ["x"]})
+    holder.solutions = problem.solutions(progress=holder if through == "progress" else None)
+    held = weakref.ref(holder)
+    del holder, problem
+    gc.collect()
+    assert held() is None
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "Problem(officers()).count(progress=doze)",
+        "next(Problem(officers()).solutions(progress=doze))",
+        "Problem([map(doze, 'a')])",
+    ],
+)
+def test_the_interpreter_exits_while_a_daemon_thread_is_in_a_callback(call):
+    script = f"""
+import threading, time
+from dlx_solver import Problem
+from models import officers
+inside = threading.Event()
+def doze(_):
+    inside.set()
+    while True:
+        time.sleep(0.001)
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.1)
+import os
+os.slow_exit = SlowExit()
+threading.Thread(target=lambda: {call}, daemon=True).start()
+inside.wait()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=os.path.dirname(__file__))

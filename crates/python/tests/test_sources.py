@@ -109,3 +109,39 @@ def test_a_job_is_its_part_of_the_problem():
     assert sum(1 for _ in pickle.loads(pickle.dumps(job)).solutions()) == count
     with pytest.raises(ValueError, match="a job takes no force"):
         job.count(force=[0])
+
+
+def test_what_pandas_leaves_in_doubt_is_refused():
+    twins = pd.DataFrame([[1, 1, 0], [1, 0, 1]], columns=["a", "s", "s"])
+    with pytest.raises(ValueError, match="item 's' is declared twice"):
+        Problem.from_matrix(twins, secondary=["s"])
+    with pytest.raises(ValueError, match="option 'x' has several costs"):
+        Problem({"x": ["a"]}, costs=pd.Series([1, 2], index=["x", "x"]))
+    for option in (
+        pd.Series({"a": None, "s": "red"}),
+        pd.Series([1, 0]),
+        pd.Series({5: None, 6: "red"}),
+        twins,
+    ):
+        with pytest.raises(TypeError, match=r"option 0: a \w+ could have the items as its keys"):
+            Problem([option])
+    days = pd.DataFrame({"who": ["ann", "bo", "ann"], "day": ["mon", "tue", "wed"]}).groupby("who").day
+    assert Problem(dict(iter(days))).first() == ["ann", "bo"]
+
+
+def test_a_series_gives_what_its_array_does():
+    costs = np.array([0.1, 0.2], dtype="float32")
+    for given in (
+        costs,
+        pd.Series(costs),
+        pd.Series(costs, dtype="Float32"),
+        pd.Series(costs, index=["x", "y"]),
+    ):
+        options = {"x": ["a"], "y": ["b"]} if "x" in getattr(given, "index", ()) else [["a"], ["b"]]
+        assert Problem(options, costs=given).cheapest()[0].cost == 0.3
+
+
+@pytest.mark.parametrize("kind", ["boolean", "bool[pyarrow]"])
+def test_nulls_are_zeros(kind):
+    frame = pd.DataFrame({"a": [True, None], "b": [None, True]}, dtype=kind)
+    assert Problem.from_matrix(frame).first() == [0, 1]

@@ -185,3 +185,30 @@ fn nothing_stands_in_for_a_damaged_puzzle_or_shifts_the_next() {
         [true, false, true, true]
     );
 }
+
+#[test]
+fn a_blank_may_be_a_dash_a_minus_one_or_a_space() {
+    let grid = sample(3, 3);
+    let line = written(&grid, Arrangement::Line).trim().replace('.', "0");
+    let rows = Vec::from_iter(
+        line.as_bytes().chunks(9).map(|row| Vec::from_iter(row.iter().map(|&c| char::from(c).to_string()))),
+    );
+    let each = |row: &dyn Fn(&[String]) -> String| Vec::from_iter(rows.iter().map(|it| row(it)));
+    let boxed =
+        each(&|row| format!("| {} |\n", Vec::from_iter(row.chunks(3).map(|it| it.join(" "))).join(" | ")));
+    let framed =
+        |rule: &str| String::from_iter(boxed.chunks(3).map(|band| rule.to_owned() + &band.concat())) + rule;
+    for text in [
+        each(&|row| row.join(" ") + "\n").concat().replace('0', "-"),
+        each(&|row| row.concat() + "\n").concat().replace('0', "-"),
+        each(&|row| row.join(" ") + "\n").concat().replace('0', "-1"),
+        each(&|row| row.join("\t") + "\t\n").concat().replace('0', "-1"),
+        framed("+-------+-------+-------+\n").replace('0', " "),
+        framed("+–––––––+–––––––+–––––––+\n").replace('0', "–"),
+        framed("- - - - - - - - - - - - -\n").replace('0', "-"),
+        format!("board = [{}]\n", each(&|row| format!("[{}]", row.join(", "))).join(", ")),
+    ] {
+        assert_eq!(read(&format!("{text}\n{text}")), [Ok(grid.clone()), Ok(grid.clone())], "{text}");
+    }
+    assert_eq!(read("[[1,0,0,0],[0,0,0],[0,0,0,0,0],[0,0,0,0]]"), [Err(Fault::Length(3))]);
+}

@@ -272,3 +272,12 @@ fn new_puzzles_are_unique_and_minimal_ones_need_every_given() {
         }
     }
 }
+
+#[test]
+fn a_code_gives_the_same_cages_as_a_list() {
+    let code = format!("2x2::k:768:768:0:1027:\n{}1027:{}", "0:".repeat(3), "0:".repeat(8));
+    let read = |text: &str| dlx_sudoku::parse_cages(text.as_bytes()).map_err(|error| error.to_string());
+    assert_eq!(read(&code), Ok(read("3 A1 A2\n4 A4 B4").unwrap()));
+    assert!(read(&code.replace("::", ":d:")).unwrap_err().contains("more rules"));
+    assert!(read(&code.replace("768:768", "768")).unwrap_err().contains("for each cell"));
+}

@@ -2,6 +2,7 @@
 
 declare global {
   var tell: (news: string) => void;
+  var fail: (cause: string) => void;
   const wasm_bindgen: {
     initSync(options: { module: ArrayBuffer }): void;
     respond(request: string): string;
@@ -23,7 +24,7 @@ export interface Requests {
 
 export type Fault = { message: string; excerpt: [string, string, string] | null };
 export type News = { fraction: number; nodes: number } | { answer: Answer };
-export type Letter = { answer: unknown } | { fault: Fault } | { news: News };
+export type Letter = { answer: unknown } | { fault: Fault } | { news: News } | { failure: string };
 
 export type Entries = { digits: number[]; joins: [number, number][] };
 export interface Game {

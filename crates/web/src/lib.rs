@@ -56,7 +56,7 @@ fn dispatch(request: &str, tell: Tell) -> Result<Value, Fault> {
     }
 }
 
-/// The two functions that `page/worker.js` calls, and the one that it supplies.
+/// The two functions that `page/worker.js` calls, and the two that it supplies.
 #[cfg(target_family = "wasm")]
 mod exports {
     use dlx_solver::text::Decoded;
@@ -65,6 +65,13 @@ mod exports {
     #[wasm_bindgen]
     extern "C" {
         fn tell(news: &str);
+        fn fail(cause: &str);
+    }
+
+    /// A panic and a lack of memory end in the same trap, so the first says what it is beforehand.
+    #[wasm_bindgen(start)]
+    fn start() {
+        std::panic::set_hook(Box::new(|panic| fail(&format!("the engine has a fault of its own: {panic}"))));
     }
 
     #[wasm_bindgen]

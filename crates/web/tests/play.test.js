@@ -196,3 +196,31 @@ onEachScreen("going back drops a puzzle that is still opening", LINK, async (pag
   assert.ok(page.url().endsWith(LINK));
   await named(page, "A3, 8, given, joined to A4");
 });
+
+onEachScreen("an idle tab saves nothing", LINK, async (page, { press }) => {
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await named(other, "A1, empty");
+  await other.evaluate(() => (Storage.prototype.setItem = () => (window.hasSaved = true)));
+  await press("7");
+  await named(other, "A1, 7");
+  assert.equal(await other.evaluate(() => window.hasSaved), undefined);
+});
+
+onEachScreen("a game of the first format opens, and outlasts untouched puzzles", "#solve", async (page) => {
+  const stored = JSON.parse(example("../tests/stored/v2/games.json"));
+  await page.evaluate((stored) => {
+    const [[key, games]] = Object.entries(stored);
+    const [game] = JSON.parse(games);
+    const untouched = Array.from({ length: 19 }, (_, at) => ({ ...game, puzzle: `${at}`, past: [], future: [] }));
+    localStorage.setItem(key, JSON.stringify([...untouched, game]));
+  }, stored);
+  const [, second] = example("puzzles.txt").split(/\n(?=\d+\n)/);
+  await page.evaluate((link) => (location.hash = link), `#play=${second.trim().split(/\s+/).join(",")}`);
+  await page.locator("#play.ready").waitFor();
+  await page.evaluate((link) => (location.hash = link), LINK);
+  await named(page, "A2, empty, pencilled 4, joined to A1");
+  await named(page, "A1, 7, joined to A2");
+  await page.keyboard.press("Control+y");
+  await named(page, "A2, empty, pencilled 4 9, joined to A1");
+});

@@ -105,3 +105,42 @@ onEachScreen("a typed problem survives a reload", "#solve", async (page, { press
   await press("Cheapest");
   await sees(SAID, /The fewest is 1 option.*name any column of costs/);
 });
+
+onEachScreen("a typed problem comes back from the menu", "#solve", async (page, { press, sees }) => {
+  for (const [text, leave] of [
+    ["tea\ntea\ntea\n", () => start(page, "rota.dlx", "A rota")],
+    ["jam\njam\n", () => press("Clear")],
+  ]) {
+    await start(page, "menu.dlx", "soup");
+    await page.fill("#problem", text);
+    await leave();
+  }
+  await page.waitForFunction(() => !document.querySelector("#problem").value);
+  await page.reload();
+  await start(page, { label: "jam" }, "jam");
+  await start(page, { label: "tea" }, "tea");
+  await press("Count");
+  await sees(SAID, "2 solutions");
+  await start(page, { label: "jam" }, "jam");
+});
+
+onEachScreen("a reload keeps the file and its columns", "#solve", async (page, { press, sees, upload }) => {
+  await start(page, "routes.csv", "shop1");
+  await page.reload();
+  await press("Cheapest");
+  await sees(SAID, "costs 1723.76, proved");
+  await upload("#problem-file", "long.dlx", Buffer.from(`a\n${"a\n".repeat(3_000_000)}`));
+  await page.waitForFunction(() => document.querySelector("#problem").value.startsWith("a\na"));
+  await page.reload();
+  await sees(SAID, "long.dlx was too long to keep");
+  assert.equal(await page.inputValue("#problem"), "");
+});
+
+onEachScreen("an engine that cannot start says so", "#solve", async (page, { press, sees }) => {
+  await start(page, "queens.dlx", "Sixteen");
+  await press("Count");
+  await press("Stop");
+  await page.evaluate(() => (document.querySelector("#engine").text = btoa("damaged")));
+  await press("Count");
+  await sees(SAID, "could not start in this browser");
+});

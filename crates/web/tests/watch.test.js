@@ -93,3 +93,12 @@ onEachScreen("a search without end can be stopped", "#watch", async (page, { pre
   await press("Step");
   await sees(".note", "Choose i0");
 });
+
+onEachScreen("an edited matrix survives a reload", "#watch", async (page, { sees }) => {
+  await page.selectOption("#subject", "matrix");
+  await sees("#lanes", "soup");
+  await page.fill("#small", "tea\ntea\n");
+  await page.reload();
+  await page.selectOption("#subject", "matrix");
+  await sees("#lanes", "tea");
+});

@@ -17,10 +17,6 @@ pub(super) struct Decimals {
     pub mark: char,
 }
 
-impl Decimals {
-    pub const MOST: usize = 400;
-}
-
 impl Default for Decimals {
     fn default() -> Self {
         Self { places: 0, mark: '.' }

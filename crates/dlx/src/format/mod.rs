@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod decimal;
 mod document;
 mod earlier;
 mod fault;
@@ -23,6 +24,7 @@ mod write;
 
 use std::io::{BufRead, Read};
 
+pub use self::decimal::{Decimal, TooWide, Units};
 pub use self::document::{Csv, Document};
 pub use self::fault::Fault;
 pub use self::reading::{NameError, Reading, Syntax};

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::decimal::Decimal;
 use super::document::{Decimals, Document, Sheet};
 use super::fault::Fault;
 use crate::problem::{Entry, ItemId};
@@ -57,7 +58,7 @@ impl<'de> Deserialize<'de> for Document {
 
 impl Stored<'_> {
     fn into_document(self) -> Result<Document, Fault> {
-        if self.decimals.places > Decimals::MOST {
+        if self.decimals.places > Decimal::MOST_PLACES {
             return Err(Fault::Digits);
         }
         let (sheet, decimals) = (self.sheet.map(Cow::into_owned), self.decimals);

@@ -55,13 +55,14 @@ impl<R: Read> Decoded<R> {
         let mut bytes = self.source.fill_buf()?.to_vec();
         self.source.consume(bytes.len());
         if self.is_utf8.is_none() && !bytes.is_ascii() {
+            let mut may_be_cut = false;
             // Binary data is about to be refused, and may have no end.
             if self.is_whole && bytes.iter().all(|&byte| byte >= b'\t') {
                 self.source.read_to_end(&mut bytes)?;
             } else if !bytes.ends_with(b"\n") {
-                self.source.by_ref().take(CHUNK as u64).read_until(b'\n', &mut bytes)?;
+                may_be_cut = self.source.by_ref().take(CHUNK as u64).read_until(b'\n', &mut bytes)? == CHUNK;
             }
-            let is_cut = |error: std::str::Utf8Error| error.error_len().is_none() && bytes.len() > CHUNK;
+            let is_cut = |error: std::str::Utf8Error| error.error_len().is_none() && may_be_cut;
             self.is_utf8 = Some(str::from_utf8(&bytes).err().is_none_or(is_cut));
         }
         Ok(match self.is_utf8 {

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Hashable, Iterable
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -43,6 +43,19 @@ def collection(values: Iterable[T], name: str) -> list[T]:
 def is_mapping(value: object) -> bool:
     """Whether `dict` would take it by its keys, as it does a pandas Series."""
     return hasattr(value, "keys")
+
+
+def check_keyed_option(option: Any) -> None:
+    """Refuses an option such as a pandas Series, unless its keys only number its values."""
+    is_numbered = all(isinstance(key, Integral) for key, _ in option.items())
+    values = [] if hasattr(option, "columns") else list(option)
+    are_bits = all(isinstance(value, Real) and value in (0, 1) for value in values)
+    has_gaps = hasattr(option, "isna") and values and option.isna().any()
+    if len(option) and (not is_numbered or are_bits or has_gaps):
+        raise TypeError(
+            f"a {type(option).__name__} could have the items as its keys or as its values: give a list of"
+            " the items or a dict of their colours, or use Problem.from_matrix"
+        )
 
 
 def bounds(primary: Any) -> list[tuple[Hashable, int, int]]:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from numbers import Integral, Rational, Real
 from typing import Any
 
+from . import _native
 from ._arguments import collection, is_mapping
 from ._records import Cost
 
@@ -19,7 +20,7 @@ class Unit:
     kind: type[Cost] = int
     places: int = 0
 
-    def times(self, units: int) -> Cost:
+    def times(self, units: int) -> Any:
         return units if self.kind is int else self.kind(f"{units}e-{self.places}")
 
 
@@ -28,16 +29,13 @@ def in_units(costs: Any, labels: Sequence[Hashable]) -> tuple[list[int], Unit]:
     values = _in_order(costs, labels)
     if all(type(value) is int and 0 <= value < LIMIT for value in values):
         return values, Unit()
-    exact = [_digits(value, label) for value, label in zip(values, labels, strict=True)]
-    finest = min(range(len(exact)), key=lambda at: exact[at][1])
-    places = max(0, -exact[finest][1])
-    units = [digits and digits * 10 ** min(exponent + places, 20) for digits, exponent in exact]
-    for label, value, count in zip(labels, values, units, strict=True):
-        if count >= LIMIT:
-            beside = (
-                f" beside the {values[finest]} of option {labels[finest]!r}: round them" if places else ""
-            )
-            raise ValueError(f"option {label!r}: the cost {value} needs more than 64 bits{beside}")
+    scaled, wide, finest = _native.scale([_printed(*pair) for pair in zip(values, labels, strict=True)])
+    if scaled is None:
+        beside = ""
+        if finest is not None:
+            beside = f" beside the {values[finest]} of option {labels[finest]!r}: round them"
+        raise ValueError(f"option {labels[wide]!r}: the cost {values[wide]} needs more than 64 bits{beside}")
+    units, places = scaled
     if any(isinstance(value, Decimal) for value in values):
         return units, Unit(Decimal, places)
     return units, Unit() if all(isinstance(value, Integral) for value in values) else Unit(float, places)
@@ -46,35 +44,41 @@ def in_units(costs: Any, labels: Sequence[Hashable]) -> tuple[list[int], Unit]:
 def _in_order(costs: Any, labels: Sequence[Hashable]) -> list[Any]:
     if isinstance(costs, (set, frozenset)):
         raise TypeError("costs must be in order or by key, and a set is neither")
+    # Iterating over a Series would widen its floats, which then print with more digits.
+    is_floats = hasattr(costs, "to_numpy") and getattr(getattr(costs, "dtype", None), "kind", None) == "f"
     if isinstance(labels, range) and hasattr(costs, "iloc"):
         keys = list(costs.keys())
         if keys != list(labels) and set(keys) == set(labels):
             raise ValueError("costs could go by position or by index: give costs.tolist() or costs.to_dict()")
     elif is_mapping(costs):
-        by_label = dict(costs.items())
+        pairs = zip(costs.keys(), costs.to_numpy(), strict=True) if is_floats else costs.items()
+        by_label: dict[Hashable, Any] = {}
+        wanted = set(labels)
+        for label, cost in pairs:
+            if label in by_label and label in wanted:
+                raise ValueError(f"option {label!r} has several costs")
+            by_label[label] = cost
         for label in labels:
             if label not in by_label:
                 raise ValueError(f"option {label!r} has no cost")
         return [by_label[label] for label in labels]
-    values = collection(costs, "costs")
+    values = collection(costs.to_numpy() if is_floats else costs, "costs")
     if len(values) != len(labels):
         raise ValueError(f"there are {len(labels)} options, but {len(values)} costs")
     return values
 
 
-def _digits(value: Any, label: Hashable) -> tuple[int, int]:
-    """A cost as it prints: a whole number, and the power of ten that it counts."""
+def _printed(value: Any, label: Hashable) -> tuple[str, bool]:
+    """A cost as it prints, and whether it is a float."""
     if isinstance(value, Integral):
         number = Decimal(int(value))
     elif isinstance(value, (Real, Decimal)) and not isinstance(value, Rational):
         number = Decimal(str(value))
     else:
         raise TypeError(f"option {label!r}: the cost {value!r} is no int, float or Decimal")
-    _, digits, exponent = number.as_tuple()
-    if not isinstance(exponent, int) or number < 0:
+    if not number.is_finite() or number < 0:
         raise ValueError(f"option {label!r}: the cost {value} is negative or not finite")
-    whole = int(Decimal((0, digits, 0)))
+    is_float = not isinstance(value, (Integral, Decimal))
+    text = str(number.copy_abs())
     # A float such as 3.0 has no decimals to speak of.
-    while exponent < 0 and whole % 10 == 0 and not isinstance(value, Decimal):
-        whole, exponent = whole // 10, exponent + 1
-    return whole, exponent
+    return text.removesuffix(".0") if is_float else text, is_float

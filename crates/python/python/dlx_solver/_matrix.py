@@ -53,6 +53,8 @@ def _nonzero(matrix: Any) -> tuple[tuple[int, int], Iterable[tuple[int, int, Any
     else:
         # In a table, a missing value is an empty cell.
         is_frame = hasattr(matrix, "iloc")
+        if is_frame and any("pyarrow" in str(kind) for kind in matrix.dtypes):
+            matrix = matrix.astype(object)
         array = matrix.to_numpy(na_value=0) if is_frame else importlib.import_module("numpy").asarray(matrix)
         rows, columns = (array != 0).nonzero()
         values = array[rows, columns]

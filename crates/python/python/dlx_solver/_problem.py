@@ -11,13 +11,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from . import _native
 from ._arguments import amount, bounds, collection, is_mapping, whole
 from ._costs import Unit, in_units
 from ._matrix import ones
-from ._records import Argument, Cost, Explanation, Label, Priced, Progress
+from ._records import Argument, Costed, Explanation, Label, Money, Priced, Progress
 
 if TYPE_CHECKING:
     from ._native import _Part, _Query
@@ -30,7 +30,7 @@ OnProgress: TypeAlias = Callable[[Progress], object]
 _NONE: Iterable[Any] = ()
 
 
-class Problem(Generic[Label]):
+class Problem(Costed[Label, Money]):
     """An exact-cover problem: choose options so that each primary item is covered exactly once.
 
     Args:
@@ -41,6 +41,7 @@ class Problem(Generic[Label]):
             `(lo, hi)`. By default they are all the items that are not secondary.
         secondary: The items that may be covered once, or any number of times in one colour.
         costs: The cost of each option, in order or by key: an `int`, or a `float` or `Decimal` as it prints.
+            If that takes more than 64 bits, floats are rounded at the 18th digit of the largest cost.
 
     Raises:
         TypeError, ValueError: For a mistake, with the option and the item named.
@@ -70,17 +71,27 @@ class Problem(Generic[Label]):
         *,
         primary: Primary | None = None,
         secondary: Iterable[Hashable] = (),
-        costs: Mapping[Label, Cost] | Iterable[Cost] | None = None,
+        costs: Mapping[Label, Money],
     ) -> None: ...
 
     @overload
     def __init__(
-        self: Problem[int],
+        self,
+        options: Mapping[Label, Option],
+        *,
+        primary: Primary | None = None,
+        secondary: Iterable[Hashable] = (),
+        costs: Iterable[Money] | None = None,
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self: Problem[int, Money],
         options: Iterable[Option],
         *,
         primary: Primary | None = None,
         secondary: Iterable[Hashable] = (),
-        costs: Iterable[Cost] | None = None,
+        costs: Iterable[Money] | None = None,
     ) -> None: ...
 
     def __init__(
@@ -116,6 +127,9 @@ class Problem(Generic[Label]):
             secondary: The columns that need not be covered.
             costs: As for `Problem`, or the name of the DataFrame's column that holds them.
         """
+        for column, times in Counter(getattr(matrix, "columns", ())).items():
+            if times > 1:
+                raise ValueError(f"item {column!r} is declared twice: several columns have that label")
         if isinstance(costs, str):
             if costs not in getattr(matrix, "columns", ()):
                 raise ValueError(f"the matrix has no column {costs!r} to take the costs from")
@@ -239,15 +253,20 @@ class Problem(Generic[Label]):
         timeout: float | None = None,
         threads: int = 1,
         progress: OnProgress | None = None,
-    ) -> list[Priced[Label]]:
+    ) -> list[Priced[Label, Money]]:
         """The `limit` cheapest solutions, cheapest first; fewer if there are no more.
 
         Once there is a solution, a timeout is no error: it gives the best so far, with `proved` false. So
         does a `gap` such as 0.01, once `(cost - bound) / cost` is at most that.
         """
-        found, bound, proved = self._core.cheapest(
-            self._query(force, forbid, timeout, threads, progress), whole(limit, "limit"), amount(gap, "gap")
+        asked = (
+            self._query(force, forbid, timeout, threads, progress),
+            whole(limit, "limit"),
+            amount(gap, "gap"),
         )
+        if self._core.is_free():
+            warnings.warn("no option has a cost: give `costs`, all 1 for the fewest options", stacklevel=2)
+        found, bound, proved = self._core.cheapest(*asked)
         times = self._unit.times
         return [
             Priced(options=self._labelled(options), cost=times(cost), bound=times(bound), proved=proved)
@@ -291,10 +310,19 @@ class Problem(Generic[Label]):
             Problem,
             primary={item: pair for item, pair in zip(items, times, strict=True) if pair},
             secondary=[item for item, pair in zip(items, times, strict=True) if not pair],
-            costs=[self._unit.times(cost) for cost in units],
+            costs=units,
         )
         options = rows if self._labels is None else dict(zip(self._labels, rows, strict=True))
-        return make, (options,), {"_parts": self._parts}
+        state = {"version": 2, "_parts": self._parts, "unit": (self._unit.kind, self._unit.places)}
+        return make, (options,), state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Version 1 gave the constructor the costs themselves, and not their units.
+        if state.get("version", 1) > 2:
+            raise ValueError(f"this problem was pickled by a later release, in version {state['version']}")
+        self._parts = state["_parts"]
+        if "unit" in state:
+            self._unit = Unit(*state["unit"])
 
     def _labelled(self, options: list[int]) -> list[Any]:
         labels = self._labels

@@ -2,21 +2,36 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Generic, TypeAlias, TypeVar
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 Label = TypeVar("Label")
 Cost: TypeAlias = int | float | Decimal
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Money = typing_extensions.TypeVar("Money", bound=Cost, default=Any, covariant=True)
+else:
+    Money = TypeVar("Money")
+
+
+class Costed(Generic[Label, Money]):
+    """Generic in the labels of options and in the type of costs, which may be left out."""
+
+    if not TYPE_CHECKING:
+        # Before Python 3.13, `Generic` has no defaults.
+        __class_getitem__ = classmethod(GenericAlias)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Priced(Generic[Label]):
+class Priced(Costed[Label, Money]):
     """One of the cheapest solutions. Amounts have the type of the problem's costs."""
 
     options: list[Label]
     """The options of the solution."""
-    cost: Cost
+    cost: Money
     """The sum of their costs, which was added up exactly."""
-    bound: Cost
+    bound: Money
     """No solution costs less."""
     proved: bool
     """Whether no solution that was left out is cheaper. A timeout or a gap leaves it false."""
@@ -56,7 +71,7 @@ class Progress:
     """The solutions that have been visited."""
     nodes: int
     """How often an option has been tried."""
-    cost: Cost | None
-    """In `cheapest`, the cost of the best solution so far."""
-    bound: Cost | None
+    cost: Any | None
+    """In `cheapest`, the cost of the best solution so far, in the type of the problem's costs."""
+    bound: Any | None
     """In `cheapest`, a cost that no solution is below."""

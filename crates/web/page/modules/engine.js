@@ -73,12 +73,13 @@ export class Engine {
     worker.postMessage(find("engine", HTMLScriptElement).text);
     worker.onerror = (event) => {
       event.preventDefault();
-      this.stop(new Error(`the engine gave up, most likely for lack of memory (${event.message})`));
+      this.stop(new Error(`the engine could not start in this browser (${event.message ?? "it may not run workers"})`));
     };
     /** @param {MessageEvent<Letter>} letter */
     worker.onmessage = ({ data }) => {
       if (worker !== this.#worker) return;
       if ("news" in data) this.#waiting[0]?.onNews?.(data.news);
+      else if ("failure" in data) this.stop(new Error(data.failure));
       else if ("fault" in data) this.#waiting.shift()?.reject(new Refusal(data.fault));
       else this.#waiting.shift()?.resolve(data.answer);
     };

@@ -36,6 +36,7 @@ class Table {
     );
     find("grade", HTMLElement).textContent = game.grade ?? "several solutions";
     section.classList.add("ready");
+    this.#save();
     this.#changed();
   }
 
@@ -43,7 +44,20 @@ class Table {
   edit(change) {
     const before = this.sheet.now;
     change(this.sheet);
+    if (this.sheet.now === before) return;
+    this.#save();
+    this.#changed();
+  }
+
+  /** Follows another tab. Saving that again could overwrite what has been typed there since. */
+  follow() {
+    const before = this.sheet.now;
+    this.sheet.load();
     if (this.sheet.now !== before) this.#changed();
+  }
+
+  #save() {
+    find("unsaved", HTMLElement).hidden = this.sheet.save();
   }
 
   /** @type {(from: number, to: number, joins: boolean) => void} */
@@ -131,7 +145,6 @@ class Table {
     thinker.stop();
     this.#hush();
     if (this.#mode === "join") this.#mode = undefined;
-    find("unsaved", HTMLElement).hidden = this.sheet.save();
     this.#draw();
     referee.ask("review", this.#position()).then(
       (review) => table === this && this.sheet.now === now && this.#reviewed(review),
@@ -204,7 +217,7 @@ offerPuzzles((game, remark) => {
 });
 
 // Another tab may be playing the same puzzle.
-addEventListener("storage", () => table?.edit((sheet) => sheet.load()));
+addEventListener("storage", () => table?.follow());
 
 for (const way of /** @type {const} */ (["undo", "redo"])) {
   const button = onClick(way, () => {

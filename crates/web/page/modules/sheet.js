@@ -18,6 +18,9 @@ function savedGames() {
   }
 }
 
+/** @type {(saved: Saved) => boolean} */
+const isBegun = ({ past, future }) => past.length + future.length > 0;
+
 /** @type {() => string | undefined} */
 export const latestPuzzle = () => savedGames()[0]?.puzzle;
 
@@ -46,9 +49,10 @@ export class Sheet {
   save() {
     const { puzzle } = this.game;
     const own = { puzzle, past: this.past.slice(-STEPS_KEPT), now: this.now, future: this.future.slice(-STEPS_KEPT) };
-    const others = savedGames().filter((saved) => saved.puzzle !== puzzle);
+    // A puzzle that was only looked at is kept while it is the latest, and takes no game's place.
+    const others = savedGames().filter((saved) => saved.puzzle !== puzzle && isBegun(saved));
     try {
-      localStorage.setItem(KEY, JSON.stringify([own, ...others].slice(0, GAMES_KEPT)));
+      localStorage.setItem(KEY, JSON.stringify([own, ...others].slice(0, GAMES_KEPT + (isBegun(own) ? 0 : 1))));
       return true;
     } catch {
       return false;

@@ -1,19 +1,24 @@
 // Solve: the user's own cover problem.
 
 /** @import { Answer, News, Question } from "../protocol.js" */
+/** A problem, and how to read it. It has the `name` of its file until it is edited.
+ * @typedef {{ name?: string, text: string, costs?: string, labels?: string, header?: string }} Draft */
 import { counted, find, make, onChoice, onClick, onFile, sentence } from "#dom";
 import { Engine, Stopped } from "#engine";
+import { keep, recall } from "#kept";
 import { Message } from "#message";
 
 /** A longer text would make the page slow, so only its start is shown. */
 const MOST_SHOWN = 200_000;
-/** What was typed is kept under this key while the tab is open. */
-const TYPED = "dlx-problem";
+/** The keys of the problem's text, of the rest of its `Draft`, and of the typed problems that have been put aside. */
+const [TEXT, DRAFT, ASIDE] = ["dlx-problem", "dlx-draft, version 1", "dlx-drafts, version 1"];
+const MOST_ASIDE = 20;
 
 const engine = new Engine();
 const message = new Message("solve-message");
 const editor = find("problem", HTMLTextAreaElement);
 const example = find("example", HTMLSelectElement);
+const typed = find("typed", HTMLOptGroupElement);
 const costs = find("costs", HTMLInputElement);
 const labels = find("labels", HTMLInputElement);
 const header = find("header", HTMLSelectElement);
@@ -32,14 +37,8 @@ let answer;
 /** The question that is being answered, or the file that is being read. @type {object | undefined} */
 let asked;
 
-/** @param {(storage: Storage) => void} use */
-function ifStorageIsAllowed(use) {
-  try {
-    use(sessionStorage);
-  } catch {
-    // Only a reload is the worse for it.
-  }
-}
+/** @type {Draft[]} */
+let aside = JSON.parse(recall(ASIDE) ?? "[]");
 
 /** @type {(text: string, rest: string) => string} */
 const abridged = (text, rest) => (text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN / 10)}\n… ${rest}` : text);
@@ -63,22 +62,48 @@ function forget() {
   show(undefined);
 }
 
-/** @type {(name: string, read: () => Promise<string>, costColumn?: string) => Promise<void>} */
-async function open(name, read, costColumn = "") {
+/** @type {() => Draft} */
+const draft = () => ({ text: editor.value, ...file, costs: costs.value, labels: labels.value, header: header.value });
+
+/** Keeps the problem for a reload. Of one that is too long for that, it keeps all but the text. */
+function keepDraft() {
+  const { text, ...rest } = draft();
+  keep(TEXT, text);
+  keep(DRAFT, JSON.stringify(rest));
+}
+
+function listAside() {
+  const start = (/** @type {Draft} */ { text }) => text.trim().slice(0, 30).split("\n")[0] ?? "";
+  typed.replaceChildren(...aside.map((draft, at) => make("option", { value: `typed ${at}` }, start(draft))));
+  typed.hidden = aside.length === 0;
+}
+
+/** Shows a problem in place of the last. If that one was typed, it goes into the menu. @param {Draft} next */
+function display(next) {
+  const { name, text } = next;
+  const leaving = file || !editor.value.trim() ? [] : [draft()];
+  aside = [...leaving, ...aside.filter((draft) => draft !== next)].slice(0, MOST_ASIDE);
+  keep(ASIDE, JSON.stringify(aside));
+  listAside();
+  file = name === undefined ? undefined : { name, text };
+  editor.readOnly = Boolean(file) && text.length > MOST_SHOWN;
+  editor.value = editor.readOnly ? abridged(text, "the rest is too long to show or to edit here, but is read") : text;
+  editor.scrollTo(0, 0);
+  [costs.value, labels.value, header.value] = [next.costs ?? "", next.labels ?? "", next.header ?? ""];
+  if (costs.value || labels.value || header.value) find("columns", HTMLDetailsElement).open = true;
+  keepDraft();
+}
+
+/** @type {(name: string, read: () => Promise<string>, costs?: string) => Promise<void>} */
+async function open(name, read, costs) {
   forget();
   const own = (asked = {});
   for (const button of verbs) button.disabled = true;
   const text = await message.during("Reading…", engine, read);
   if (asked !== own) return;
   for (const button of verbs) button.disabled = false;
-  if (text === undefined) return void (example.value = "");
-  ifStorageIsAllowed((storage) => storage.removeItem(TYPED));
-  file = { name, text };
-  editor.value = abridged(text, "the rest is too long to show or to edit here, but is read");
-  editor.readOnly = text.length > MOST_SHOWN;
-  editor.scrollTo(0, 0);
-  [costs.value, labels.value, header.value] = [costColumn, "", ""];
-  if (costColumn) find("columns", HTMLDetailsElement).open = true;
+  if (text === undefined) example.value = "";
+  else display({ name, text, costs });
 }
 
 /** @type {(verb: string) => Question} */
@@ -125,23 +150,41 @@ async function ask(verb) {
 
 function openExample() {
   const name = example.value;
-  void open(name, () => engine.example(name), example.selectedOptions[0]?.dataset.costs);
+  const earlier = example.selectedOptions[0]?.parentElement === typed && aside[Number(name.split(" ")[1])];
+  if (!earlier) return void open(name, () => engine.example(name), example.selectedOptions[0]?.dataset.costs);
+  forget();
+  display(earlier);
+  example.value = "";
 }
 
 export function enter() {
-  ifStorageIsAllowed((storage) => (editor.value ||= storage.getItem(TYPED) ?? ""));
   if (file || asked || editor.value) return;
-  example.value = "rota.dlx";
-  openExample();
+  /** @type {Omit<Draft, "text">} */
+  const before = JSON.parse(recall(DRAFT) ?? "{}");
+  const text = recall(TEXT);
+  if (text === undefined && recall(DRAFT)) {
+    display({ name: "", text: "" });
+    message.say("plain", `${before.name ?? "The problem"} was too long to keep over a reload: open it again.`);
+  } else if (text || before.name !== undefined) {
+    display({ ...before, text: text ?? "" });
+  } else {
+    listAside();
+    example.value = "rota.dlx";
+    openExample();
+  }
+}
+
+function changed() {
+  keepDraft();
+  forget();
 }
 
 example.onchange = openExample;
 editor.oninput = () => {
   [file, example.value] = [undefined, ""];
-  ifStorageIsAllowed((storage) => storage.setItem(TYPED, editor.value));
-  forget();
+  changed();
 };
-costs.oninput = labels.oninput = header.onchange = forget;
+costs.oninput = labels.oninput = header.onchange = changed;
 onFile("problem-file", (chosen) => {
   example.value = "";
   return open(chosen.name, () => engine.read(chosen));

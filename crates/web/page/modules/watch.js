@@ -4,11 +4,14 @@
 /** @import { Subject } from "../protocol.js" */
 import { find, onClick } from "#dom";
 import { Engine } from "#engine";
+import { keep, recall } from "#kept";
 import { boardLane, matrixLane } from "#lanes";
 import { Message } from "#message";
 import { currentPuzzle } from "#play";
 
 const FRAMES_A_SECOND = 30;
+/** The key of the small problem, once it has been edited. */
+const TYPED = "dlx-small-problem";
 const END = Number.MAX_SAFE_INTEGER;
 
 const [links, textbook] = [new Engine(), new Engine()];
@@ -86,7 +89,7 @@ async function chosenLanes() {
   const [rows = 0, columns = 0] = rectangle.value.split("x").map(Number);
   switch (subject.value) {
     case "matrix":
-      if (!small.defaultValue) small.defaultValue = await links.example("menu.dlx");
+      if (!small.defaultValue) small.defaultValue = recall(TYPED) || (await links.example("menu.dlx"));
       return [matrixLane(links, small.value)];
     case "pentominoes":
       return [boardLane(links, { kind: "pentominoes", rows, columns }, false)];
@@ -135,6 +138,7 @@ onClick("back", () => next(() => show(Math.max(0, step - 1), 1)));
 onClick("rewind", () => next(() => show(0, 1)));
 onClick("finish", () => start(() => show(END, END)));
 subject.onchange = queens.onchange = rectangle.onchange = small.onchange = prepare;
+small.oninput = () => keep(TYPED, small.value);
 
 function showRate() {
   speed.ariaValueText = find("rate", HTMLElement).textContent = `${rate().toLocaleString("en")} a second`;

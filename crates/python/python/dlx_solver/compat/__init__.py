@@ -1,6 +1,7 @@
 """The functions of the packages `xcover` and `exact_cover`, so that only an import has to change.
 
 The solutions are the same, but may come in another order, and each has its options in ascending order.
+The manual's page on Python lists the other differences.
 """
 
 import importlib

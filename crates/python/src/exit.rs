@@ -1,0 +1,23 @@
+//! Surviving the interpreter's exit.
+//!
+//! Before 3.14, Python ends a daemon thread that wakes up during the exit by unwinding its stack. Rust aborts the
+//! process if that reaches a frame which catches panics, and so the thread must stop short of one.
+
+struct Park;
+
+impl Drop for Park {
+    fn drop(&mut self) {
+        while !std::thread::panicking() {
+            std::thread::park();
+        }
+    }
+}
+
+/// Runs something that may run the user's Python code. If Python ends the thread meanwhile, it waits for the process to end instead.
+pub fn guarded<T>(mut call: impl FnMut() -> T) -> T {
+    let park = Park;
+    // The compiler would leave out the guard if it could see that nothing in the call unwinds.
+    let result = std::hint::black_box::<&mut dyn FnMut() -> T>(&mut call)();
+    std::mem::forget(park);
+    result
+}
