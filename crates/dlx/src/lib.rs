@@ -104,9 +104,15 @@ mod problem;
 
 mod engine;
 
+mod propagate;
+
 mod learn;
 
-mod relax;
+mod lp;
+
+mod tree;
+
+mod argument;
 
 mod search;
 

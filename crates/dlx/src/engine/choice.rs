@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::bits::{self, Bits};
 use super::links::Links;
-use super::steps::{Branch, Call, Errand, Meter, Phase, Status, Steps, Subtree};
+use super::steps::{Branch, Call, Descent, Meter, Phase, Status, Steps, Subtree};
 use crate::problem::Problem;
 use crate::tuning::Tuning;
 
@@ -225,9 +225,9 @@ impl Steps for Engines {
     }
 
     #[inline]
-    fn search_subtree(&mut self, errand: Errand<'_, '_>) -> Option<Subtree> {
+    fn search_subtree(&mut self, descent: Descent<'_, '_>) -> Option<Subtree> {
         self.check(Call::SearchSubtree);
-        let until = errand.until.saturating_sub(self.charged);
-        step!(self.search_subtree(Errand { until, ..errand }))
+        let until = descent.until.saturating_sub(self.charged);
+        step!(self.search_subtree(Descent { until, ..descent }))
     }
 }

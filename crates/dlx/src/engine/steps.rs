@@ -35,7 +35,7 @@ pub(crate) struct Meter {
 }
 
 /// What [`Steps::search_subtree`] is given.
-pub(crate) struct Errand<'a, 'sink> {
+pub(crate) struct Descent<'a, 'sink> {
     /// The work clock at which to pause.
     pub until: u64,
     /// The steps that lead to the present node.
@@ -127,7 +127,7 @@ pub(crate) trait Steps {
 
     /// Searches below the present node in a loop of the engine's own, if it has one. The engine is
     /// then back at the same node.
-    fn search_subtree(&mut self, _: Errand<'_, '_>) -> Option<Subtree> {
+    fn search_subtree(&mut self, _: Descent<'_, '_>) -> Option<Subtree> {
         None
     }
 

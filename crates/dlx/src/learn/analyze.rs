@@ -1,8 +1,8 @@
 //! Conflict analysis: resolve back to the first unique implication point, then drop the literals that
 //! the others imply. The clause that is left keeps the search from making the same mistake again.
 
-use super::clauses::Literal;
-use super::propagate::{Conflict, Propagator, Reason};
+use crate::propagate::Literal;
+use crate::propagate::{Antecedent, Conflict, Propagator};
 
 /// Minimisation follows reasons no deeper than this.
 const DEEPEST: u32 = 30;
@@ -42,7 +42,7 @@ impl Analyzer {
         self.clause.push(literal);
         self.reasons.push(literal);
         loop {
-            if let Reason::Clause(clause) = reason {
+            if let Antecedent::Clause(clause) = reason {
                 state.clauses.headers[clause as usize].used = true;
             }
             state.explain(literal, reason, &mut self.reasons);
@@ -81,7 +81,7 @@ impl Analyzer {
     /// options, so this makes the clause several times shorter, which is worth more than what it loses.
     fn lift(&mut self, state: &Propagator) {
         for literal in &mut self.clause[1..] {
-            if let Reason::Literal(cause) = state.assignments[literal.variable() as usize].reason {
+            if let Antecedent::Literal(cause) = state.assignments[literal.variable() as usize].reason {
                 *literal = !cause;
             }
         }
@@ -107,7 +107,9 @@ impl Analyzer {
     /// Whether a false literal is false because of literals in the clause alone.
     fn follows(&mut self, state: &mut Propagator, literal: Literal, depth: u32) -> bool {
         let assignment = state.assignments[literal.variable() as usize];
-        if assignment.reason == Reason::Decision || depth > DEEPEST || !self.levels[assignment.level as usize]
+        if assignment.reason == Antecedent::Decision
+            || depth > DEEPEST
+            || !self.levels[assignment.level as usize]
         {
             return false;
         }

@@ -6,11 +6,7 @@
 
 mod activity;
 mod analyze;
-mod clauses;
-mod propagate;
-mod reduce;
+mod forget;
 mod search;
 
-pub(crate) use self::clauses::Literal;
-pub(crate) use self::propagate::Propagator;
 pub(crate) use self::search::{Learner, Outcome, luby};

@@ -8,10 +8,11 @@ use rand_chacha::ChaCha8Rng;
 
 use super::activity::Activity;
 use super::analyze::Analyzer;
-use super::clauses::Literal;
-use super::propagate::{Conflict, Propagator, Reason};
-use super::reduce::{MOST_LITERALS, reduce};
-use crate::problem::{Constraints, OptionId};
+use super::forget::{MOST_LITERALS, reduce};
+use crate::problem::OptionId;
+use crate::propagate::Constraints;
+use crate::propagate::Literal;
+use crate::propagate::{Antecedent, Conflict, Propagator};
 use crate::tuning::Tuning;
 
 /// The conflicts before the first change of target.
@@ -131,7 +132,7 @@ impl Learner {
             if self.state.value(variable).is_none() {
                 let value = self.target[variable as usize].unwrap_or(self.saved[variable as usize]);
                 self.state.open_level();
-                return self.state.imply(Literal::new(variable, value), Reason::Decision).is_ok();
+                return self.state.imply(Literal::new(variable, value), Antecedent::Decision).is_ok();
             }
         }
         false
@@ -159,9 +160,9 @@ impl Learner {
         #[cfg(test)]
         crate::tests::learning::check_clause(&self.state.constraints, clause, glue);
         let reason = if clause.len() > 1 {
-            Reason::Clause(self.state.clauses.add(clause, glue))
+            Antecedent::Clause(self.state.clauses.add(clause, glue))
         } else {
-            Reason::Decision
+            Antecedent::Decision
         };
         self.exhausted |= self.state.imply(clause[0], reason).is_err();
     }

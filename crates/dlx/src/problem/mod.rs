@@ -1,7 +1,6 @@
 //! What is asked: a problem, the ways to build one, its parts, and what counts as a solution.
 
 mod builder;
-mod constraints;
 mod data;
 mod identity;
 mod model;
@@ -9,7 +8,6 @@ mod subproblem;
 mod verify;
 
 pub use self::builder::{BuildError, Builder};
-pub(crate) use self::constraints::{Constraints, Lists, Row};
 pub(crate) use self::data::Item;
 pub use self::data::{Entry, ItemId, OptionId, Priority, Problem};
 pub use self::model::{Model, ModelError};

@@ -1,10 +1,11 @@
 //! Clause learning, the relaxation and remainders, as rivals in the race.
 
 use super::rival::{Rival, Standing, Turn};
+use crate::argument::{FullRows, MODULI, Remainder, Remainders};
 use crate::engine::steps::Meter;
 use crate::learn::{Learner, Outcome};
 use crate::problem::OptionId;
-use crate::relax::{FullRows, Judge, MODULI, Remainder, Remainders, Style, Tree};
+use crate::tree::{Incumbent, Mode, Tree};
 
 /// Each solution that is refused costs the learner a clause for good, so it takes only so many refusals.
 const MOST_REFUSALS: u32 = 1000;
@@ -46,7 +47,7 @@ pub(crate) struct Relaxing {
 }
 
 /// Any solution will do, so nothing costs anything.
-impl Judge for Turn<'_, '_> {
+impl Incumbent for Turn<'_, '_> {
     fn cost(&self, _: usize) -> u64 {
         0
     }
@@ -64,8 +65,7 @@ impl Rival for Relaxing {
     fn advance(&mut self, mut turn: Turn<'_, '_>) -> Standing {
         let before = self.tree.as_ref().map_or(Meter::default(), Tree::meter);
         if self.tree.is_none() {
-            self.tree =
-                Tree::new(turn.problem, turn.constraints(), Style::Dive, &turn.settings.tuning, &turn);
+            self.tree = Tree::new(turn.problem, turn.constraints(), Mode::Dive, &turn.settings.tuning, &turn);
         }
         let Some(tree) = &mut self.tree else { return Standing::Exhausted };
         tree.rule_out(&std::mem::take(turn.ruled_out));

@@ -15,7 +15,8 @@ use super::stats::Technique;
 use crate::engine::sink::Sink;
 use crate::engine::steps::Meter;
 use crate::engine::{Engine, Engines};
-use crate::problem::{Constraints, OptionId, Scope};
+use crate::problem::{OptionId, Scope};
+use crate::propagate::Constraints;
 
 /// For each tick of depth-first search, restarts included, the other rivals get this many between them.
 /// That keeps a race that the search wins within three times its own time.

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::settings::Settings;
 use crate::engine::sink::Sink;
 use crate::engine::steps::Meter;
-use crate::problem::{Constraints, OptionId, Problem, Subproblem};
+use crate::problem::{OptionId, Problem, Subproblem};
+use crate::propagate::Constraints;
 
 /// What a rival is given for one turn.
 pub(crate) struct Turn<'a, 'sink> {

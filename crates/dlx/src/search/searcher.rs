@@ -6,7 +6,7 @@ use super::driver::{Driver, Guide};
 use crate::engine::Engines;
 use crate::engine::path::Step;
 use crate::engine::sink::Sink;
-use crate::engine::steps::{Errand, Steps, Subtree};
+use crate::engine::steps::{Descent, Steps, Subtree};
 use crate::problem::{Problem, Subproblem};
 
 /// An engine and its place in the tree.
@@ -45,7 +45,7 @@ impl Searcher {
 impl Guide for Sink<'_> {
     #[inline]
     fn delegate(&mut self, engine: &mut Engines, until: u64, path: &mut Vec<Step>) -> Option<Subtree> {
-        engine.search_subtree(Errand { until, path, sink: self, budget: None })
+        engine.search_subtree(Descent { until, path, sink: self, budget: None })
     }
 
     #[inline]

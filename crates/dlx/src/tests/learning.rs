@@ -5,8 +5,9 @@ use std::cell::RefCell;
 use super::coverage::{note, reaching};
 use super::middle::problems;
 use super::{hasty, list, solver};
-use crate::learn::{Learner, Literal, Outcome};
-use crate::problem::Constraints;
+use crate::learn::{Learner, Outcome};
+use crate::propagate::Constraints;
+use crate::propagate::Literal;
 use crate::tuning::Tuning;
 use crate::{Engine, OptionId};
 

@@ -8,13 +8,16 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 const CHUNK: usize = 1 << 16;
 
+/// It lets any other bytes pass.
+type FromUtf16<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
+
 /// Reads UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark and with any line endings, as
 /// the UTF-8 that every reader takes.
 ///
 /// It decides once between UTF-8 and Windows-1252, when it meets the first byte that is not ASCII. Should the
 /// input later turn out not to be UTF-8 after all, [`Lines`](super::Lines) says where.
 pub struct Decoded<R> {
-    source: BufReader<DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>>,
+    source: BufReader<FromUtf16<R>>,
     /// Whether the decision waits for all of the input.
     is_whole: bool,
     is_utf8: Option<bool>,

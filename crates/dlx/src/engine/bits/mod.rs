@@ -40,7 +40,7 @@ use self::search::branch::Rule;
 pub(crate) use self::search::policy::SizeClass;
 use self::search::style::Trials;
 use self::search::subtree::Search;
-use super::steps::{Branch, Errand, Meter, Status, Steps, Subtree};
+use super::steps::{Branch, Descent, Meter, Status, Steps, Subtree};
 use crate::problem::{Priority, Problem};
 use crate::tuning::Tuning;
 
@@ -217,13 +217,13 @@ impl Steps for Bits {
         self.search.record.meter
     }
 
-    fn search_subtree(&mut self, errand: Errand<'_, '_>) -> Option<Subtree> {
-        if self.meter().work >= errand.until {
+    fn search_subtree(&mut self, descent: Descent<'_, '_>) -> Option<Subtree> {
+        if self.meter().work >= descent.until {
             return Some(Subtree::Paused);
         }
         self.save();
         let (depth, chosen) = (self.marks.len(), self.chosen().len());
-        let end = self.trials.run(&mut self.search, depth, errand, |search| {
+        let end = self.trials.run(&mut self.search, depth, descent, |search| {
             let Frame { table, stack, .. } = &mut search.frames[0];
             stack.duplicate(table.sizes(), depth - 1);
             search.record.chosen.truncate(chosen);

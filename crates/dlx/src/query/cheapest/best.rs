@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::argument::gcd;
 use crate::problem::{OptionId, Problem};
-use crate::relax::{Judge, gcd};
+use crate::tree::Incumbent;
 
 /// A solution with its cost. Costs are 64-bit and options number under 2^31, so the sum is exact.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +48,7 @@ impl<'a> Best<'a> {
     }
 }
 
-impl Judge for &Best<'_> {
+impl Incumbent for &Best<'_> {
     fn cost(&self, option: usize) -> u64 {
         self.problem.cost(OptionId::new(option)) / self.unit as u64
     }

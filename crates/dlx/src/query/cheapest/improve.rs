@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use super::best::Best;
 use crate::engine::steps::Meter;
 use crate::problem::Problem;
-use crate::relax::{Judge, Style, Tree};
+use crate::tree::{Incumbent, Mode, Tree};
 
 /// While its best solution is poor, it goes before the tree for up to this many times the work of the root.
 const CATCHING_UP: u64 = 6;
@@ -81,10 +81,10 @@ impl Improver {
         self.meter.work < CATCHING_UP * main.root_work && best.cutoff().is_none_or(is_poor)
     }
 
-    pub fn advance(&mut self, problem: &Problem, main: &Tree, style: Style, work: u64, mut best: &Best<'_>) {
+    pub fn advance(&mut self, problem: &Problem, main: &Tree, mode: Mode, work: u64, mut best: &Best<'_>) {
         let before = self.attempt.as_ref().map_or(Meter::default(), |attempt| attempt.tree.meter());
         if self.attempt.is_none() {
-            self.start(problem, main, style, best);
+            self.start(problem, main, mode, best);
         }
         let Some(Attempt { kind, tree, allowed, cutoff }) = &mut self.attempt else { return };
         tree.bound().inspect(|&bound| _ = tree.restart_if_due(problem, bound, &best));
@@ -104,7 +104,7 @@ impl Improver {
         }
     }
 
-    fn start(&mut self, problem: &Problem, main: &Tree, style: Style, best: &Best<'_>) {
+    fn start(&mut self, problem: &Problem, main: &Tree, mode: Mode, best: &Best<'_>) {
         let (constraints, cutoff) = (main.constraints(), best.cutoff());
         let (core_size, mut taken) = (self.core * (constraints.rows.len() + 10), Vec::new());
         let kind = if 4 * core_size < constraints.options.len() {
@@ -131,7 +131,7 @@ impl Improver {
         };
         let count = if kind == Kind::Core { core_size } else { usize::MAX };
         let tree =
-            main.core(problem, count, &taken, if kind == Kind::Dive { Style::Dive } else { style }, &best);
+            main.core(problem, count, &taken, if kind == Kind::Dive { Mode::Dive } else { mode }, &best);
         let work = constraints.work() / 4 + 100_000;
         self.meter.work += work;
         if tree.is_none() {

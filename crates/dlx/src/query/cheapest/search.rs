@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::best::{Best, Priced};
 use super::improve::Improver;
 use crate::engine::{Engine, Engines};
-use crate::problem::{Constraints, OptionId, Scope};
-use crate::relax::{Judge, MOST_OPTIONS, Style, Tree};
+use crate::problem::{OptionId, Scope};
+use crate::propagate::Constraints;
 use crate::search::pool::{End, Goal, Pool, Visitors};
 use crate::search::race::Aim;
 use crate::search::searcher::Searcher;
 use crate::search::{Error, Progress, Reporter, Settings, Stop};
+use crate::tree::{Incumbent, MOST_OPTIONS, Mode, Tree};
 
 /// Threads meet to share out the open nodes after this many slices, or sooner if one has run out.
 const SLICES_APART: u32 = 32;
@@ -31,7 +32,7 @@ pub(super) struct Search<'a> {
 /// The searches that work on one part of the scope.
 struct Team<'a> {
     scope: Scope<'a>,
-    style: Style,
+    mode: Mode,
     tree: Tree,
     /// A copy of the tree for each further thread.
     helpers: Vec<Tree>,
@@ -46,22 +47,15 @@ impl Search<'_> {
     pub fn run(&mut self, scope: Scope<'_>, is_last: bool) -> Result<(), Error> {
         let (Scope { problem, parts }, settings, best) = (scope, self.settings, self.best);
         settings.limits.check(self.nodes)?;
-        let style = Style::Prove {
+        let mode = Mode::Prove {
             listing: settings.engine != Engine::Links && Engines::suits_bits(problem, MOST_OPTIONS),
         };
         let constraints = Arc::new(Constraints::new(problem, &parts[0]));
-        let Some(tree) = Tree::new(problem, constraints, style, &settings.tuning, &best) else {
+        let Some(tree) = Tree::new(problem, constraints, mode, &settings.tuning, &best) else {
             return Ok(());
         };
-        let mut team = Team {
-            scope,
-            style,
-            tree,
-            helpers: Vec::new(),
-            improver: Improver::new(),
-            race: None,
-            racing: 0,
-        };
+        let mut team =
+            Team { scope, mode, tree, helpers: Vec::new(), improver: Improver::new(), race: None, racing: 0 };
         let mut counted = 0;
         loop {
             if !team.race_is_due(settings, best) {
@@ -146,7 +140,7 @@ impl Team<'_> {
     /// Works on the tree for a while, on as many threads as it has nodes for.
     fn round(&mut self, settings: &Settings, mut best: &Best<'_>) {
         let (problem, slice) = (self.scope.problem, settings.tuning.slice);
-        let Self { tree, helpers, improver, style, .. } = self;
+        let Self { tree, helpers, improver, mode, .. } = self;
         if tree.meter().work > 4 * settings.tuning.solo
             && helpers.len() + 1 < settings.threads.min(tree.open_nodes())
         {
@@ -172,7 +166,7 @@ impl Team<'_> {
             }
             for _ in 0..slices {
                 if improver.is_due(tree, best) {
-                    improver.advance(problem, tree, *style, slice, best);
+                    improver.advance(problem, tree, *mode, slice, best);
                 } else if tree.advance(problem, slice, &mut best) {
                     break;
                 }

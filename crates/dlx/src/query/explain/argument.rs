@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::problem::{Constraints, ItemId};
-use crate::relax::{MODULI, Remainder, Remainders, Shortage, Sums};
+use crate::argument::{MODULI, Remainder, Remainders, Shortage, Sums};
+use crate::problem::ItemId;
+use crate::propagate::Constraints;
 use crate::search::{Settings, Stop};
 
 /// Whole-number weights on the items, under which no solution can add up.

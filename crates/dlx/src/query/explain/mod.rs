@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 pub use self::argument::Argument;
 use self::rotation::rotate;
-use crate::problem::{Constraints, ItemId, OptionId, Problem, Scope};
+use crate::problem::{ItemId, OptionId, Problem, Scope};
+use crate::propagate::Constraints;
 use crate::search::{Error, OnProgress, Progress, Reporter, Settings, Solver, Stop, Technique};
 
 /// The work that goes into looking for an argument, a second's worth; and into finding one again that the race has met.

@@ -5,7 +5,8 @@
 
 use foldhash::HashMap;
 
-use crate::problem::{Constraints, ItemId, OptionId, Problem};
+use crate::problem::{ItemId, OptionId, Problem};
+use crate::propagate::Constraints;
 use crate::search::{Limits, Stop};
 
 /// Where an item that takes several options is full, each of this many is tried as the one to push out.

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use super::subtree::Search;
 use crate::engine::bits::data::view::Style;
 use crate::engine::sink::Sink;
-use crate::engine::steps::{Errand, Subtree};
+use crate::engine::steps::{Descent, Subtree};
 use crate::problem::OptionId;
 use crate::tuning::Tuning;
 
@@ -36,21 +36,21 @@ impl Trials {
         &mut self,
         search: &mut Search,
         depth: usize,
-        errand: Errand<'_, '_>,
+        descent: Descent<'_, '_>,
         restore: impl Fn(&mut Search),
     ) -> Subtree {
         let (start, style, listing) =
-            (search.record.meter.work, search.record.style, errand.sink.is_visiting());
+            (search.record.meter.work, search.record.style, descent.sink.is_visiting());
         if style == Style::Eager && start > self.faded + search.tuning.half_life {
             // To steer every choice, the weights have to follow the search from one part of the tree to the next.
             self.faded = start;
             search.record.failures.iter_mut().for_each(|failures| *failures = (*failures + 1.0) / 2.0);
         }
-        if start < self.next || errand.budget.is_some() {
-            return search.run(depth, errand);
+        if start < self.next || descent.budget.is_some() {
+            return search.run(depth, descent);
         }
         let mut lessons = search.lessons();
-        let end = search.run(depth, errand);
+        let end = search.run(depth, descent);
         let own = search.record.meter.work - start;
         if end != Subtree::Finished || own < search.tuning.least_style_trial {
             return end;
@@ -60,7 +60,7 @@ impl Trials {
         search.swap(&mut lessons, if style == Style::Wary { Style::Eager } else { Style::Wary });
         let ignore = &mut |_: &[OptionId]| ControlFlow::Continue(());
         let sink = &mut if listing { Sink::visiting(ignore) } else { Sink::counting() };
-        search.run(depth, Errand { until: start + 3 * own, path: &mut Vec::new(), sink, budget: None });
+        search.run(depth, Descent { until: start + 3 * own, path: &mut Vec::new(), sink, budget: None });
         let (now, other) = (search.record.meter.work, search.record.meter.work - start - own);
         let (wary, eager) = if style == Style::Wary { (own, other) } else { (other, own) };
         self.lead = 0.8 * self.lead + (wary as f32 - eager as f32) / wary.max(eager) as f32 - HANDICAP;

@@ -13,7 +13,7 @@ use crate::engine::bits::data::view::{Record, Style, View};
 use crate::engine::bits::data::words::{self, members};
 use crate::engine::bits::leaf::{Kernels, Layouts, MOST_NODES, Task};
 use crate::engine::path::{Side, Step};
-use crate::engine::steps::{Budget, Errand, Meter, Status, Subtree};
+use crate::engine::steps::{Budget, Descent, Meter, Status, Subtree};
 use crate::tuning::Tuning;
 
 /// A node that is being branched on.
@@ -74,7 +74,7 @@ struct Run<'a, 'sink> {
     tuning: &'a Tuning,
     may_batch: bool,
     exact: bool,
-    errand: Errand<'a, 'sink>,
+    descent: Descent<'a, 'sink>,
     /// The depth in the frame's stack of its top node.
     top: usize,
     /// Whether the loop comes back from a deeper frame, and so has to backtrack first.
@@ -118,19 +118,19 @@ impl Search {
     }
 
     /// Searches below the node at this depth of the root frame's stack.
-    pub fn run(&mut self, depth: usize, errand: Errand<'_, '_>) -> Subtree {
+    pub fn run(&mut self, depth: usize, descent: Descent<'_, '_>) -> Subtree {
         let Self { frames, layouts, clashes, record, memory, tuning, exact } = self;
         memory.levels.clear();
         memory.bases.clear();
         memory.bases.push(0);
-        let steps = errand.path.len();
-        let errand = Errand { path: &mut *errand.path, sink: &mut *errand.sink, ..errand };
+        let steps = descent.path.len();
+        let descent = Descent { path: &mut *descent.path, sink: &mut *descent.sink, ..descent };
         let mut run = Run {
             memory,
             tuning,
-            may_batch: errand.budget.is_none(),
+            may_batch: descent.budget.is_none(),
             exact: *exact,
-            errand,
+            descent,
             top: 0,
             returning: false,
         };
@@ -164,7 +164,7 @@ impl Search {
                 }
             }
         }
-        run.errand.path.truncate(steps);
+        run.descent.path.truncate(steps);
         Subtree::Finished
     }
 }
@@ -236,8 +236,8 @@ fn search<S: Simd, const W: usize, const V: usize>(simd: S, place: Place<'_>, ru
                 continue;
             }
             level.ways -= 1;
-            run.errand.path.truncate(level.path as usize);
-            run.errand.path[level.path as usize - 1].side = Side::Without;
+            run.descent.path.truncate(level.path as usize);
+            run.descent.path[level.path as usize - 1].side = Side::Without;
             view.record.chosen.truncate(level.chosen as usize);
             if level.item.is_none() || now - level.started > run.tuning.rethink_above {
                 run.memory.expected.note(finished.size_class, now - finished.started);
@@ -263,9 +263,9 @@ fn search<S: Simd, const W: usize, const V: usize>(simd: S, place: Place<'_>, ru
             None => members(node.live).next(),
         };
         let option = option.expect("a branch has a live option");
-        run.errand.path.push(Step::with(view.table.options[option], level.ways));
-        level.path = run.errand.path.len() as u32;
-        if view.record.meter.work >= run.errand.until {
+        run.descent.path.push(Step::with(view.table.options[option], level.ways));
+        level.path = run.descent.path.len() as u32;
+        if view.record.meter.work >= run.descent.until {
             return Exit::End(Subtree::Paused);
         }
         view.copy(&node, &mut child);
@@ -287,18 +287,18 @@ fn visit<S: Simd, const W: usize, const V: usize>(
     let mut pruning = false;
     loop {
         let spent = view.record.chosen.len();
-        if run.errand.budget.is_some_and(|budget| !afford(view, node, budget)) {
+        if run.descent.budget.is_some_and(|budget| !afford(view, node, budget)) {
             return Visit::Leaf;
         }
         match view.settle(node) {
             Status::Dead => return Visit::Leaf,
             Status::Solved => {
                 let Record { chosen, meter, .. } = &mut *view.record;
-                let _ = run.errand.sink.take(chosen, &mut meter.work);
+                let _ = run.descent.sink.take(chosen, &mut meter.work);
                 return after_solutions(run);
             }
             // Forced moves leave less for the rest.
-            Status::Open if run.errand.budget.is_some() && view.record.chosen.len() > spent => continue,
+            Status::Open if run.descent.budget.is_some() && view.record.chosen.len() > spent => continue,
             Status::Open => {}
         }
         let live = words::size(simd, node.live);
@@ -322,7 +322,7 @@ fn visit<S: Simd, const W: usize, const V: usize>(
             fixed_leads: run.memory.kernels.fixed_leads(),
             trial_due: run.memory.kernels.is_trial_due(started),
         };
-        let is_remnant = run.errand.path.is_empty() && view.above.frames.is_empty() && outlook.is_remnant();
+        let is_remnant = run.descent.path.is_empty() && view.above.frames.is_empty() && outlook.is_remnant();
         if is_remnant || outlook.should_shrink() {
             view.record.meter.work += outlook.renumbering();
             shrink(simd, next, view, node, &run.memory.kept[..v], tuning);
@@ -334,12 +334,12 @@ fn visit<S: Simd, const W: usize, const V: usize>(
         }
         let item = view.pick(node, outlook.rule(view.record.style));
         if let Some(kernel) = outlook.kernel() {
-            let listing = run.errand.sink.is_visiting();
+            let listing = run.descent.sink.is_visiting();
             let task = Task { node, exact: run.exact, item, most_nodes: MOST_NODES, listing };
             let finished = run.memory.kernels.run(view, layouts, kernel, task);
             run.memory.expected.note(size_class, view.record.meter.work - started);
             if finished {
-                run.memory.kernels.found.deliver(view.table, view.record, run.errand.sink);
+                run.memory.kernels.found.deliver(view.table, view.record, run.descent.sink);
                 return after_solutions(run);
             }
         }
@@ -365,7 +365,7 @@ fn afford<S: Simd, const W: usize, const V: usize>(
 
 #[inline(always)]
 fn after_solutions(run: &Run<'_, '_>) -> Visit {
-    if run.errand.sink.is_full() { Visit::Leave(Exit::End(Subtree::Full)) } else { Visit::Leaf }
+    if run.descent.sink.is_full() { Visit::Leave(Exit::End(Subtree::Full)) } else { Visit::Leaf }
 }
 
 /// Writes the items that still matter, and returns their number: the open ones, and those with

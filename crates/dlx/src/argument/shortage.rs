@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
-use super::relaxation::{Relaxation, Solved};
 use super::remainder::gcd;
-use crate::problem::Constraints;
+use crate::lp::{Relaxation, Solved};
+use crate::propagate::Constraints;
 
 /// The work that may go into letting rows go.
 const THINNING: u64 = 400_000_000;

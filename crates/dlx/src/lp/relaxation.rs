@@ -15,18 +15,18 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::simplex::{End, Simplex};
-use crate::problem::Constraints;
+use super::simplex::{LpStatus, Simplex};
+use crate::propagate::Constraints;
 
 /// Exact prices and bounds count in units of cost divided by this. Sums stay far below 2^127.
-pub(super) const ONE: i128 = 1 << 24;
+pub(crate) const ONE: i128 = 1 << 24;
 const DEAREST: f64 = (1_u128 << 92) as f64;
 /// With up to this many options for each row, all are in play. With more, each row starts with this many.
 const ALL_IN_PLAY: usize = 24;
 const FIRST_IN_PLAY: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Solved {
+pub(crate) enum Solved {
     /// The node has no solution below the cutoff.
     Hopeless,
     /// The bound and the reduced costs are as good as they will get.
@@ -35,7 +35,7 @@ pub(super) enum Solved {
 }
 
 #[derive(Clone)]
-pub(super) struct Relaxation {
+pub(crate) struct Relaxation {
     constraints: Arc<Constraints>,
     pub simplex: Simplex,
     /// The cost of each option's variable, and of the forced options together.
@@ -169,10 +169,10 @@ impl Relaxation {
         let (until, mut cutoff) = (self.simplex.work.saturating_add(work), self.cutoff(ceiling));
         loop {
             let end = self.simplex.run(until.saturating_sub(self.simplex.work), cutoff);
-            if end == End::Unfinished && self.simplex.iterations < self.last_iteration {
+            if end == LpStatus::Unfinished && self.simplex.iterations < self.last_iteration {
                 return Solved::Unfinished;
             }
-            if end == End::Infeasible {
+            if end == LpStatus::Infeasible {
                 let ray = self.simplex.ray();
                 let largest = ray.iter().fold(0.0, |most, weight| weight.abs().max(most));
                 if self.price(
@@ -188,8 +188,8 @@ impl Relaxation {
             }
             if self.update_bound() > ceiling {
                 return Solved::Hopeless;
-            } else if end == End::Unfinished || !self.widen(false) {
-                if end != End::Cutoff {
+            } else if end == LpStatus::Unfinished || !self.widen(false) {
+                if end != LpStatus::Cutoff {
                     return Solved::Bounded;
                 }
                 cutoff = f64::INFINITY;
@@ -263,7 +263,7 @@ impl Relaxation {
 }
 
 /// The variables with the least keys, in no order.
-pub(super) fn least(mut keyed: Vec<(f64, u32)>, count: usize) -> impl Iterator<Item = u32> {
+pub(crate) fn least(mut keyed: Vec<(f64, u32)>, count: usize) -> impl Iterator<Item = u32> {
     if count < keyed.len() {
         keyed.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     }

@@ -7,13 +7,13 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use super::judge::Judge;
-use super::relaxation::Relaxation;
+use super::incumbent::Incumbent;
 use crate::engine::sink::Sink;
-use crate::engine::steps::{Budget, Errand, Meter, Steps, Subtree};
+use crate::engine::steps::{Budget, Descent, Meter, Steps, Subtree};
 use crate::engine::{Engines, SizeClass};
-use crate::learn::Propagator;
+use crate::lp::Relaxation;
 use crate::problem::{OptionId, Problem};
+use crate::propagate::Propagator;
 use crate::tuning::Tuning;
 
 /// The most free options with which an attempt is made.
@@ -52,11 +52,11 @@ pub(super) struct Attempt<'a> {
 }
 
 impl Listing {
-    /// Offers the judge every solution of the node that it wants, if an attempt is due and finishes.
+    /// Offers the incumbent every solution of the node that it wants, if an attempt is due and finishes.
     pub fn finish(
         &mut self,
         Attempt { problem, state, relaxation, tuning, work }: Attempt<'_>,
-        judge: &mut dyn Judge,
+        incumbent: &mut dyn Incumbent,
     ) -> bool {
         let (constraints, bound) = (&state.constraints, relaxation.bound);
         let free = relaxation.free.iter().copied().filter(|&variable| state.value(variable).is_none());
@@ -69,7 +69,7 @@ impl Listing {
             return false;
         }
         // Weights are rounded down to fit 64 bits, so none is overstated.
-        let shift = (judge.ceiling() - bound).max(1).ilog2().saturating_sub(30);
+        let shift = (incumbent.ceiling() - bound).max(1).ilog2().saturating_sub(30);
         let weigh = |cost: i128| (cost >> shift).clamp(0, 1 << 32) as u64;
         let taken = constraints.chosen(|variable| state.value(variable) == Some(true));
         self.weights.resize(problem.option_count(), 0);
@@ -85,16 +85,16 @@ impl Listing {
         self.engine.save();
         taken.iter().for_each(|option| self.engine.include(option.0));
 
-        let allowed = Cell::new(weigh(judge.ceiling() - bound));
+        let allowed = Cell::new(weigh(incumbent.ceiling() - bound));
         let mut offer = |options: &[OptionId]| {
-            judge.offer(options);
-            allowed.set(weigh(judge.ceiling() - bound));
+            incumbent.offer(options);
+            allowed.set(weigh(incumbent.ceiling() - bound));
             ControlFlow::Continue(())
         };
         let budget = Some(Budget { weights: &self.weights, allowed: &allowed });
-        let errand =
-            Errand { until: work, path: &mut Vec::new(), sink: &mut Sink::visiting(&mut offer), budget };
-        let finished = self.engine.search_subtree(errand) == Some(Subtree::Finished);
+        let descent =
+            Descent { until: work, path: &mut Vec::new(), sink: &mut Sink::visiting(&mut offer), budget };
+        let finished = self.engine.search_subtree(descent) == Some(Subtree::Finished);
         self.meter.nodes += self.engine.meter().nodes;
         self.meter.work += self.engine.meter().work + (200 * order.len() + 30 * problem.item_count()) as u64;
         backoff.pause = if finished { backoff.pause / 2 } else { (2 * backoff.pause + 1).min(1023) };

@@ -4,26 +4,33 @@
 //! reduced costs exceed the gap, and branches. It plunges into one child while that looks promising, and
 //! then goes to the open node with the least bound.
 
+mod branch;
+mod incumbent;
+mod listing;
+mod root;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::branch::{Candidate, PseudoCosts, Question, WHOLE};
-use super::judge::Judge;
-use super::listing::{Attempt, Listing};
-use super::presolve::presolve;
-use super::relaxation::{ONE, Relaxation, Solved};
-use super::simplex::Basis;
+use self::branch::{Candidate, PseudoCosts, Question, WHOLE};
+pub(crate) use self::incumbent::Incumbent;
+pub(crate) use self::listing::MOST_OPTIONS;
+use self::listing::{Attempt, Listing};
 use crate::engine::steps::Meter;
-use crate::learn::{Literal, Propagator};
-use crate::problem::{Constraints, OptionId, Problem};
+use crate::lp::Basis;
+use crate::lp::{ONE, Relaxation, Solved};
+use crate::problem::{OptionId, Problem};
+use crate::propagate::Constraints;
+use crate::propagate::presolve;
+use crate::propagate::{Literal, Propagator};
 use crate::tuning::Tuning;
 
 /// A plunge goes on while its bound is within one part in this many of the way from the least bound to the cutoff.
 const PLUNGE: i128 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Style {
+pub(crate) enum Mode {
     /// For a solution soon: depth first, always taking the option that the relaxation wants most.
     Dive,
     /// For a small proof. `listing` says whether `bits` may finish nodes.
@@ -56,7 +63,7 @@ struct Node {
 
 /// The relaxation of the root, which rules out more options each time that the cutoff falls.
 #[derive(Clone)]
-pub(super) struct Root {
+struct Root {
     pub bound: i128,
     pub prices: Vec<i128>,
     pub reduced: Vec<(u32, i128)>,
@@ -68,13 +75,13 @@ pub(super) struct Root {
 
 #[derive(Clone)]
 pub(crate) struct Tree {
-    pub(super) style: Style,
-    pub(super) tuning: Tuning,
-    pub(super) state: Propagator,
-    pub(super) relaxation: Relaxation,
+    mode: Mode,
+    tuning: Tuning,
+    state: Propagator,
+    relaxation: Relaxation,
     pseudo_costs: PseudoCosts,
     listing: Listing,
-    pub(super) root: Option<Root>,
+    root: Option<Root>,
     /// The node whose relaxation is being solved.
     current: Option<Node>,
     /// Open nodes, by bound and then newest first; and those that go before them, depth first.
@@ -90,7 +97,7 @@ pub(crate) struct Tree {
     gathered: u64,
 
     /// The effort of the trees that this one has replaced, and the work up to the end of the root.
-    pub(super) earlier: Meter,
+    earlier: Meter,
     pub root_work: u64,
 }
 
@@ -99,16 +106,16 @@ impl Tree {
     pub fn new(
         problem: &Problem,
         constraints: Arc<Constraints>,
-        style: Style,
+        mode: Mode,
         tuning: &Tuning,
-        judge: &dyn Judge,
+        incumbent: &dyn Incumbent,
     ) -> Option<Self> {
         let mut earlier = Meter::default();
         let state = presolve(problem, constraints, &mut earlier.work)?;
         Some(Self {
-            style,
+            mode,
             tuning: *tuning,
-            relaxation: Relaxation::new(state.constraints.clone(), |option| judge.cost(option)),
+            relaxation: Relaxation::new(state.constraints.clone(), |option| incumbent.cost(option)),
             state,
             pseudo_costs: PseudoCosts::default(),
             listing: Listing::default(),
@@ -155,21 +162,20 @@ impl Tree {
     }
 
     /// Searches for about this much work, and tells whether the tree is exhausted.
-    pub fn advance(&mut self, problem: &Problem, work: u64, judge: &mut dyn Judge) -> bool {
+    pub fn advance(&mut self, problem: &Problem, work: u64, incumbent: &mut dyn Incumbent) -> bool {
         let (until, had_root) = (self.meter().work.saturating_add(work), self.has_root());
         while self.meter().work < until && self.has_root() == had_root {
             let Some(mut node) = self.current.take() else {
                 let Some(node) = self.stack.pop().or_else(|| Some(self.open.pop_first()?.1)) else { break };
-                self.jump_to(node, judge);
+                self.jump_to(node, incumbent);
                 continue;
             };
-            match self.relaxation.solve(until - self.meter().work, judge.ceiling()) {
+            match self.relaxation.solve(until - self.meter().work, incumbent.ceiling()) {
                 Solved::Hopeless => {}
-                Solved::Bounded => self.expand(problem, node, judge),
+                Solved::Bounded => self.expand(problem, node, incumbent),
                 Solved::Unfinished => {
                     // A long solve has a bound to show before it ends.
-                    if self.style != Style::Dive && self.nodes == 0 && self.meter().work > 2 * self.root_work
-                    {
+                    if self.mode != Mode::Dive && self.nodes == 0 && self.meter().work > 2 * self.root_work {
                         (node.bound, self.root_work) =
                             (node.bound.max(self.relaxation.update_bound()), self.meter().work);
                     }
@@ -187,7 +193,7 @@ impl Tree {
     }
 
     /// Forgets its nodes. With a bound, it has the top one to search again.
-    pub(super) fn replant(&mut self, bound: Option<i128>) {
+    fn replant(&mut self, bound: Option<i128>) {
         (self.root, self.current, self.pseudo_costs) = (None, None, PseudoCosts::default());
         self.open.clear();
         self.stack =
@@ -247,9 +253,9 @@ impl Tree {
         self.fix_for_good(literals)
     }
 
-    fn jump_to(&mut self, node: Node, judge: &dyn Judge) {
+    fn jump_to(&mut self, node: Node, incumbent: &dyn Incumbent) {
         self.jumps += 1;
-        if node.bound > judge.ceiling() || !self.tighten(judge.ceiling()) {
+        if node.bound > incumbent.ceiling() || !self.tighten(incumbent.ceiling()) {
             return;
         }
         self.state.open_level();
@@ -262,7 +268,7 @@ impl Tree {
     }
 
     /// Deals with a node whose relaxation is solved.
-    fn expand(&mut self, problem: &Problem, mut node: Node, judge: &mut dyn Judge) {
+    fn expand(&mut self, problem: &Problem, mut node: Node, incumbent: &mut dyn Incumbent) {
         let (constraints, objective) = (self.state.constraints.clone(), self.relaxation.simplex.objective());
         (self.nodes, node.bound) = (self.nodes + 1, node.bound.max(self.relaxation.bound));
         node.branch.inspect(|&(candidate, answer, before)| {
@@ -274,10 +280,10 @@ impl Tree {
                 .chosen(|variable| self.support.binary_search_by_key(&variable, |it| it.0).is_ok());
             self.earlier.work += 400 * options.len() as u64;
             if problem.verify(&options).is_ok() {
-                judge.offer(&options);
+                incumbent.offer(&options);
             }
         }
-        let (relaxation, ceiling) = (&self.relaxation, judge.ceiling());
+        let (relaxation, ceiling) = (&self.relaxation, incumbent.ceiling());
         let reduced =
             relaxation.free.iter().map(|&variable| (variable, relaxation.reduced[variable as usize]));
         if self.root.is_none() {
@@ -297,7 +303,7 @@ impl Tree {
         if node.bound > ceiling || !self.state.assume(literals.iter().copied()) {
             return;
         }
-        if self.style == (Style::Prove { listing: true }) && judge.cutoff().is_some() {
+        if self.mode == (Mode::Prove { listing: true }) && incumbent.cutoff().is_some() {
             let node_work = (self.meter().work - self.root_work - self.listing.meter.work) / self.nodes;
             let work = (node_work + self.root_work / (16 * self.nodes))
                 .saturating_mul(self.tuning.listing_per_node)
@@ -305,7 +311,7 @@ impl Tree {
             if work > 0
                 && self.listing.finish(
                     Attempt { problem, state: &self.state, relaxation, tuning: &self.tuning, work },
-                    judge,
+                    incumbent,
                 )
             {
                 reached!("listing a node");
@@ -314,12 +320,12 @@ impl Tree {
         }
         literals.iter().for_each(|it| self.relaxation.simplex.hold(it.variable(), it.value()));
         node.fixed = Some(Arc::new(Fixed { literals, parent: node.fixed.take() }));
-        let Some(candidate) = self.candidate(judge.ceiling()) else {
+        let Some(candidate) = self.candidate(incumbent.ceiling()) else {
             // Propagation has fixed every option, which can leave another solution than the relaxation's.
             let options = constraints.chosen(|variable| self.state.value(variable) == Some(true));
-            return problem.verify(&options).into_iter().for_each(|()| judge.offer(&options));
+            return problem.verify(&options).into_iter().for_each(|()| incumbent.offer(&options));
         };
-        self.branch(node, candidate, judge);
+        self.branch(node, candidate, incumbent);
     }
 
     fn candidate(&mut self, ceiling: i128) -> Option<Candidate> {
@@ -327,13 +333,13 @@ impl Tree {
         support.retain(|it| self.state.value(it.0).is_none());
         let variable =
             |&(variable, value): &(u32, f64)| Candidate { question: Question::Variable(variable), value };
-        let best = match self.style {
-            Style::Dive => support
+        let best = match self.mode {
+            Mode::Dive => support
                 .iter()
                 .filter(|it| it.1 < 1.0 - WHOLE)
                 .max_by(|a, b| a.1.total_cmp(&b.1))
                 .map(variable),
-            Style::Prove { .. } => {
+            Mode::Prove { .. } => {
                 self.pseudo_costs.choose(&support, &mut self.state, &mut self.relaxation, ceiling)
             }
         };
@@ -347,10 +353,10 @@ impl Tree {
         best.or_else(|| support.first().map(variable)).or_else(any)
     }
 
-    fn branch(&mut self, node: Node, candidate: Candidate, judge: &dyn Judge) {
+    fn branch(&mut self, node: Node, candidate: Candidate, incumbent: &dyn Incumbent) {
         let (constraints, objective) = (self.state.constraints.clone(), self.relaxation.simplex.objective());
         // Where memory runs short it goes on depth first, which needs next to none.
-        let deep = self.style == Style::Dive
+        let deep = self.mode == Mode::Dive
             || self.open.len() * (constraints.rows.len() + constraints.options.len() / 8)
                 > self.tuning.open_words;
         let basis = (!deep).then(|| Arc::new(self.relaxation.simplex.basis()));
@@ -371,7 +377,7 @@ impl Tree {
             self.stack.push(no);
         } else {
             self.file(no);
-            if node.bound - least > (judge.ceiling() - least) / PLUNGE {
+            if node.bound - least > (incumbent.ceiling() - least) / PLUNGE {
                 return self.file(yes);
             }
         }

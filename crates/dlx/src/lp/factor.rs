@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::sparse::{Matrix, Vector};
-use crate::problem::Constraints;
+use crate::propagate::Constraints;
 
 /// A pivot is at least this fraction of the largest entry in its column, and at least this large.
 const THRESHOLD: f64 = 0.1;

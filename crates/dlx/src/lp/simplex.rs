@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::factor::Factor;
 use super::sparse::Vector;
-use crate::problem::{Constraints, Lists, Row};
+use crate::propagate::{Constraints, Lists, Row};
 
 /// The tolerances for a bound, for a reduced cost when costs are about 1, and for a pivot.
 const PRIMAL: f64 = 1e-7;
@@ -19,7 +19,7 @@ const PIVOT: f64 = 1e-8;
 const MOST_UPDATES: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
+pub(crate) enum LpStatus {
     Optimal,
     /// [`Simplex::ray`] shows why.
     Infeasible,
@@ -29,7 +29,7 @@ pub(super) enum End {
 }
 
 /// A basis to start from: each variable in it, with the weight of its row.
-pub(super) type Basis = Vec<(u32, f32)>;
+pub(crate) type Basis = Vec<(u32, f32)>;
 
 /// Everything that a pivot changes, apart from the factors.
 #[derive(Clone, Default)]
@@ -58,7 +58,7 @@ struct Breakpoint {
 }
 
 #[derive(Clone)]
-pub(super) struct Simplex {
+pub(crate) struct Simplex {
     constraints: Arc<Constraints>,
     /// For each variable, the options' first.
     pub costs: Vec<f64>,
@@ -272,7 +272,7 @@ impl Simplex {
         self.factor.positions.iter().map(|&at| self.cross.values[at as usize]).collect()
     }
 
-    /// After [`End::Infeasible`], a direction in which the prices can go for ever, raising the objective.
+    /// After [`LpStatus::Infeasible`], a direction in which the prices can go for ever, raising the objective.
     pub fn ray(&self) -> Vec<f64> {
         self.factor.positions.iter().map(|&at| self.sign * self.inverse_row.values[at as usize]).collect()
     }
@@ -291,7 +291,7 @@ impl Simplex {
     }
 
     /// Pivots for about this much work.
-    pub fn run(&mut self, work: u64, cutoff: f64) -> End {
+    pub fn run(&mut self, work: u64, cutoff: f64) -> LpStatus {
         let until = self.work.saturating_add(work);
         loop {
             if self.updating > self.factoring || self.factor.updates() >= MOST_UPDATES {
@@ -299,7 +299,7 @@ impl Simplex {
             }
             match self.iterate(cutoff) {
                 Some(end) => return end,
-                None if self.work >= until => return End::Unfinished,
+                None if self.work >= until => return LpStatus::Unfinished,
                 None => {}
             }
         }
@@ -320,7 +320,7 @@ impl Simplex {
         }
         self.find_values();
         let gain = match (0..pivots).find_map(|_| self.iterate(cutoff)) {
-            Some(End::Infeasible | End::Cutoff) => f64::INFINITY,
+            Some(LpStatus::Infeasible | LpStatus::Cutoff) => f64::INFINITY,
             _ => self.vertex.objective - vertex.objective,
         };
         self.factor.truncate(updates);
@@ -330,16 +330,16 @@ impl Simplex {
     }
 
     /// One pivot, or the reason why there is none.
-    fn iterate(&mut self, cutoff: f64) -> Option<End> {
+    fn iterate(&mut self, cutoff: f64) -> Option<LpStatus> {
         if self.vertex.objective > cutoff {
-            return Some(End::Cutoff);
+            return Some(LpStatus::Cutoff);
         }
         self.work += 500 + 10 * self.vertex.suspects.len() as u64;
-        let Some(position) = self.vertex.leaving() else { return Some(End::Optimal) };
+        let Some(position) = self.vertex.leaving() else { return Some(LpStatus::Optimal) };
         let excess = self.vertex.excess(position);
         (self.sign, self.iterations) = (excess.signum(), self.iterations + 1);
         self.price_row(position);
-        let Some(entering) = self.ratio_test(excess.abs()) else { return Some(End::Infeasible) };
+        let Some(entering) = self.ratio_test(excess.abs()) else { return Some(LpStatus::Infeasible) };
 
         let (Breakpoint { variable, pivot, .. }, mut column) =
             (self.breakpoints[entering], std::mem::take(&mut self.entering));

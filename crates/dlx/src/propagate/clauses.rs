@@ -41,13 +41,13 @@ impl Not for Literal {
 /// A clause is looked at only when one of its first two literals becomes false, and not even then if
 /// its `blocker` is true.
 #[derive(Clone, Copy)]
-pub(super) struct Watch {
+pub(crate) struct Watcher {
     pub blocker: Literal,
     pub clause: u32,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Clause {
+pub(crate) struct Clause {
     pub start: u32,
     pub length: u32,
     /// Where the last search for a literal to watch ended. Going on from there keeps long clauses linear.
@@ -59,11 +59,11 @@ pub(super) struct Clause {
 }
 
 #[derive(Clone)]
-pub(super) struct Clauses {
+pub(crate) struct Clauses {
     pub headers: Vec<Clause>,
     pub literals: Vec<Literal>,
     /// For each literal, the clauses to look at when it becomes false.
-    pub watches: Vec<Vec<Watch>>,
+    pub watches: Vec<Vec<Watcher>>,
 }
 
 impl Clauses {
@@ -83,8 +83,8 @@ impl Clauses {
             (self.headers.len() as u32, self.literals.len() as u32, literals.len() as u32);
         self.headers.push(Clause { start, length, cursor: 2, glue, used: true });
         self.literals.extend_from_slice(literals);
-        self.watches[literals[0].index()].push(Watch { blocker: literals[1], clause });
-        self.watches[literals[1].index()].push(Watch { blocker: literals[0], clause });
+        self.watches[literals[0].index()].push(Watcher { blocker: literals[1], clause });
+        self.watches[literals[1].index()].push(Watcher { blocker: literals[0], clause });
         clause
     }
 }

@@ -1,7 +1,7 @@
 //! Forgetting learnt clauses, which keeps propagation quick and memory bounded.
 
-use super::clauses::Literal;
-use super::propagate::Propagator;
+use crate::propagate::Literal;
+use crate::propagate::Propagator;
 
 /// The most literals that the learnt clauses keep after a reduction.
 pub(super) const MOST_LITERALS: usize = 1 << 23;

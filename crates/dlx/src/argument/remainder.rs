@@ -9,7 +9,7 @@
 
 use std::sync::Arc;
 
-use crate::problem::Constraints;
+use crate::propagate::Constraints;
 
 /// The moduli that are tried. An argument modulo a divisor of one is found by that one too.
 pub(crate) const MODULI: [u8; 4] = [128, 81, 25, 49];

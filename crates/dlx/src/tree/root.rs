@@ -1,13 +1,13 @@
 //! Smaller trees, made from one that has its root: for a quick search of the most promising options,
 //! and for starting afresh once the cutoff has ruled out most of the others.
 
-use super::judge::Judge;
-use super::presolve::narrowed;
-use super::relaxation::{ONE, least};
-use super::simplex::Basis;
-use super::tree::{Style, Tree};
+use super::incumbent::Incumbent;
+use super::{Mode, Tree};
 use crate::engine::steps::Meter;
+use crate::lp::Basis;
+use crate::lp::{ONE, least};
 use crate::problem::Problem;
+use crate::propagate::narrowed;
 
 /// So many options for each row are in play when such a tree starts.
 const FAVOURED: usize = 6;
@@ -21,11 +21,11 @@ impl Tree {
         problem: &Problem,
         count: usize,
         taken: &[u32],
-        style: Style,
-        judge: &dyn Judge,
+        mode: Mode,
+        incumbent: &dyn Incumbent,
     ) -> Option<Self> {
         let (root, old, mut free) = (self.root.as_ref()?, self.constraints(), Vec::new());
-        let gap = judge.ceiling() - root.bound;
+        let gap = incumbent.ceiling() - root.bound;
         let mut values: Vec<_> =
             (0..old.options.len() as u32).map(|variable| self.state.fixed(variable)).collect();
         taken.iter().for_each(|&variable| _ = values[variable as usize].get_or_insert(true));
@@ -39,7 +39,7 @@ impl Tree {
         least(free.clone(), count).for_each(|variable| values[variable as usize] = None);
         problem.uses_by(&old.chosen(|variable| values[variable as usize] == Some(true))).ok()?;
         let constraints = narrowed(problem, old, |variable| values[variable as usize], &[]);
-        let mut tree = Self::new(problem, constraints, style, &self.tuning, judge)?;
+        let mut tree = Self::new(problem, constraints, mode, &self.tuning, incumbent)?;
 
         let new = tree.state.constraints.clone();
         let row = |at: usize| new.rows.binary_search_by_key(&old.rows[at].item, |row| row.item).ok();
@@ -56,9 +56,9 @@ impl Tree {
 
     /// Starts afresh if the cutoff has ruled out enough options, or shrunk the gap beyond the simplex method's
     /// precision, and tells whether it did. `bound` holds for every open node, those of its forks included.
-    pub fn restart_if_due(&mut self, problem: &Problem, bound: u128, judge: &dyn Judge) -> bool {
+    pub fn restart_if_due(&mut self, problem: &Problem, bound: u128, incumbent: &dyn Incumbent) -> bool {
         let (ceiling, bound, is_young) =
-            (judge.ceiling(), bound as i128 * ONE, self.meter().work < YOUNG * self.root_work);
+            (incumbent.ceiling(), bound as i128 * ONE, self.meter().work < YOUNG * self.root_work);
         let Some(root) = self.root.as_mut().filter(|root| (root.bound..root.considered).contains(&ceiling))
         else {
             return false;
@@ -72,7 +72,7 @@ impl Tree {
             self.replant(Some(bound));
         } else if left * if is_young { 3 } else { 8 } < 2 * self.state.constraints.options.len() {
             reached!("restart of the tree");
-            let Some(mut tree) = self.core(problem, usize::MAX, &[], self.style, judge) else {
+            let Some(mut tree) = self.core(problem, usize::MAX, &[], self.mode, incumbent) else {
                 self.replant(None);
                 return true;
             };

@@ -5,11 +5,12 @@
 
 use std::sync::Arc;
 
-use crate::learn::{Literal, Propagator};
-use crate::problem::{Constraints, Problem};
+use super::Constraints;
+use super::{Literal, Propagator};
+use crate::problem::Problem;
 
 /// Constraints with the same solutions, and their propagator; `None` if there is no solution.
-pub(super) fn presolve(
+pub(crate) fn presolve(
     problem: &Problem,
     mut constraints: Arc<Constraints>,
     work: &mut u64,
@@ -33,7 +34,7 @@ pub(super) fn presolve(
 }
 
 /// What is left of some constraints when variables have these values.
-pub(super) fn narrowed(
+pub(crate) fn narrowed(
     problem: &Problem,
     old: &Constraints,
     value: impl Fn(u32) -> Option<bool>,

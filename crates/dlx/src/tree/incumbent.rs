@@ -1,9 +1,9 @@
 //! Whoever a tree finds solutions for.
 
-use super::relaxation::ONE;
+use crate::lp::ONE;
 use crate::problem::OptionId;
 
-pub(crate) trait Judge {
+pub(crate) trait Incumbent {
     /// The cost of an option, by its number.
     fn cost(&self, option: usize) -> u64;
     /// Only solutions that cost less than this are wanted, if there is such a limit. It never rises.

@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
-use super::clauses::{Clauses, Literal, Watch};
+use super::clauses::{Clauses, Literal, Watcher};
+use super::{Constraints, Lists};
 use crate::engine::steps::Meter;
-use crate::problem::{Constraints, Lists};
 
 /// Why a literal is true.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reason {
+pub(crate) enum Antecedent {
     Decision,
     /// This true literal implies it.
     Literal(Literal),
@@ -23,15 +23,15 @@ pub(super) enum Reason {
 /// A literal that is false, though there is a reason for it.
 #[derive(Clone, Copy)]
 pub(crate) struct Conflict {
-    pub(super) literal: Literal,
-    pub(super) reason: Reason,
+    pub literal: Literal,
+    pub reason: Antecedent,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Assignment {
+pub(crate) struct Assignment {
     pub level: u32,
     position: u32,
-    pub reason: Reason,
+    pub reason: Antecedent,
 }
 
 #[derive(Clone)]
@@ -39,16 +39,16 @@ pub(crate) struct Propagator {
     pub constraints: Arc<Constraints>,
     /// For each literal: 1 if it is true, -1 if it is false, else 0.
     values: Vec<i8>,
-    pub(super) assignments: Vec<Assignment>,
+    pub assignments: Vec<Assignment>,
     pub trail: Vec<Literal>,
     /// Where each level after 0 starts on the trail, and how much of the trail has been propagated.
-    pub(super) levels: Vec<usize>,
+    pub levels: Vec<usize>,
     head: usize,
     /// For each literal, the rows that count it; and for each row, how many more true and how many more
     /// false variables it can have.
     counted: Lists,
     allowances: Vec<[i64; 2]>,
-    pub(super) clauses: Clauses,
+    pub clauses: Clauses,
     pub meter: Meter,
 }
 
@@ -57,9 +57,8 @@ impl Propagator {
     pub fn new(constraints: Arc<Constraints>) -> Option<Self> {
         let Constraints { options, rows, columns, members, colours, .. } = &*constraints.clone();
         let variables = columns.len();
-        let allowance = |(row, at): (&crate::problem::Row, u32)| {
-            [row.hi.into(), members.get(at).len() as i64 - i64::from(row.lo)]
-        };
+        let allowance =
+            |(row, at): (&super::Row, u32)| [row.hi.into(), members.get(at).len() as i64 - i64::from(row.lo)];
         let mut counted = Lists::default();
         for column in (0..variables as u32).map(|variable| columns.get(variable).iter().copied()) {
             counted.push(
@@ -71,7 +70,7 @@ impl Propagator {
         }
         let mut this = Self {
             values: vec![0; 2 * variables],
-            assignments: vec![Assignment { level: 0, position: 0, reason: Reason::Decision }; variables],
+            assignments: vec![Assignment { level: 0, position: 0, reason: Antecedent::Decision }; variables],
             trail: Vec::new(),
             levels: Vec::new(),
             head: 0,
@@ -117,7 +116,7 @@ impl Propagator {
     }
 
     #[inline]
-    pub(super) fn truth(&self, literal: Literal) -> i8 {
+    pub fn truth(&self, literal: Literal) -> i8 {
         self.values[literal.index()]
     }
 
@@ -133,13 +132,13 @@ impl Propagator {
     pub fn assume(&mut self, literals: impl IntoIterator<Item = Literal>) -> bool {
         literals
             .into_iter()
-            .try_for_each(|literal| self.imply(literal, Reason::Decision))
+            .try_for_each(|literal| self.imply(literal, Antecedent::Decision))
             .and_then(|()| self.propagate())
             .is_ok()
     }
 
     #[inline]
-    pub(super) fn imply(&mut self, literal: Literal, reason: Reason) -> Result<(), Conflict> {
+    pub fn imply(&mut self, literal: Literal, reason: Antecedent) -> Result<(), Conflict> {
         match self.truth(literal) {
             0 => {
                 (self.values[literal.index()], self.values[(!literal).index()]) = (1, -1);
@@ -170,7 +169,7 @@ impl Propagator {
         self.head = self.head.min(start);
     }
 
-    pub(super) fn propagate(&mut self) -> Result<(), Conflict> {
+    pub fn propagate(&mut self) -> Result<(), Conflict> {
         let constraints = self.constraints.clone();
         while let Some(&literal) = self.trail.get(self.head) {
             self.head += 1;
@@ -185,7 +184,7 @@ impl Propagator {
                         let members = constraints.members.get(row);
                         self.meter.work += 20 + 3 * members.len() as u64;
                         for &other in members.iter().filter(|&&other| other != literal.variable()) {
-                            self.imply(Literal::new(other, false), Reason::Literal(literal))?;
+                            self.imply(Literal::new(other, false), Antecedent::Literal(literal))?;
                         }
                     }
                 }
@@ -205,12 +204,12 @@ impl Propagator {
             let row = self.counted.get(list)[at];
             self.meter.work += 10;
             if self.allowances[row as usize][side] < 0 {
-                return Err(Conflict { literal: !literal, reason: Reason::Row(row) });
+                return Err(Conflict { literal: !literal, reason: Antecedent::Row(row) });
             } else if self.allowances[row as usize][side] == 0 {
                 self.meter.work += 3 * constraints.members.get(row).len() as u64;
                 for &other in constraints.members.get(row) {
                     // One that has the same value and is yet to be counted will be the conflict.
-                    let _ = self.imply(Literal::new(other, !literal.value()), Reason::Row(row));
+                    let _ = self.imply(Literal::new(other, !literal.value()), Antecedent::Row(row));
                 }
             }
         }
@@ -239,7 +238,7 @@ impl Propagator {
             let found = later.or_else(|| literals[2..cursor].iter().position(not_false).map(|at| 2 + at));
             self.meter.work += 2 * later.map_or(literals.len(), |at| at - cursor) as u64;
             let Some(at) = found else {
-                outcome = self.imply(other, Reason::Clause(watch.clause));
+                outcome = self.imply(other, Antecedent::Clause(watch.clause));
                 return true;
             };
             header.cursor = at as u32;
@@ -248,7 +247,7 @@ impl Propagator {
                 return true;
             }
             (literals[0], literals[1], literals[at]) = (other, literals[at], falsified);
-            self.clauses.watches[literals[1].index()].push(Watch { blocker: other, clause: watch.clause });
+            self.clauses.watches[literals[1].index()].push(Watcher { blocker: other, clause: watch.clause });
             false
         });
         self.clauses.watches[falsified.index()] = watches;
@@ -257,14 +256,14 @@ impl Propagator {
 
     /// Appends the false literals that, with this one, make up the clause that is its reason.
     #[inline]
-    pub(super) fn explain(&self, literal: Literal, reason: Reason, out: &mut Vec<Literal>) {
+    pub fn explain(&self, literal: Literal, reason: Antecedent, out: &mut Vec<Literal>) {
         match reason {
-            Reason::Decision => {}
-            Reason::Literal(cause) => out.push(!cause),
-            Reason::Clause(clause) => {
+            Antecedent::Decision => {}
+            Antecedent::Literal(cause) => out.push(!cause),
+            Antecedent::Clause(clause) => {
                 out.extend(self.clauses.get(clause).iter().filter(|&&it| it != literal))
             }
-            Reason::Row(row) => {
+            Antecedent::Row(row) => {
                 let (members, bounds) =
                     (self.constraints.members.get(row), self.constraints.rows[row as usize]);
                 let needed =

@@ -6,8 +6,9 @@
 
 use std::sync::Arc;
 
-use super::relaxation::{ONE, Relaxation, Solved};
-use crate::problem::{Constraints, OptionId};
+use crate::lp::{ONE, Relaxation, Solved};
+use crate::problem::OptionId;
+use crate::propagate::Constraints;
 
 pub(crate) struct FullRows {
     constraints: Arc<Constraints>,

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::data::{OptionId, Problem};
-use super::subproblem::Subproblem;
+use crate::problem::Subproblem;
+use crate::problem::{OptionId, Problem};
 
 /// Lists of numbers, end to end.
 #[derive(Clone, Debug)]

@@ -6,9 +6,9 @@
 
 use std::collections::BTreeMap;
 
-use super::relaxation::Relaxation;
-use crate::learn::{Literal, Propagator};
-use crate::problem::Constraints;
+use crate::lp::Relaxation;
+use crate::propagate::Constraints;
+use crate::propagate::{Literal, Propagator};
 
 /// A value within this of a whole number is taken as that.
 pub(super) const WHOLE: f64 = 1e-6;

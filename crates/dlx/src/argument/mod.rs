@@ -1,0 +1,9 @@
+//! Counting arguments: one sum can settle what no tree can.
+
+mod full;
+mod remainder;
+mod shortage;
+
+pub(crate) use self::full::FullRows;
+pub(crate) use self::remainder::{MODULI, Remainder, Remainders, gcd};
+pub(crate) use self::shortage::{Shortage, Sums};

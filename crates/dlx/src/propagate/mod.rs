@@ -1,0 +1,12 @@
+//! What clause learning, branch and bound and presolve share: a subproblem as bounds on sums of 0/1 variables, and
+//! unit propagation on those.
+
+mod clauses;
+mod constraints;
+mod dominance;
+mod propagator;
+
+pub(crate) use self::clauses::Literal;
+pub(crate) use self::constraints::{Constraints, Lists, Row};
+pub(crate) use self::dominance::{narrowed, presolve};
+pub(crate) use self::propagator::{Antecedent, Conflict, Propagator};
