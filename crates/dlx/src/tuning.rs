@@ -1,5 +1,5 @@
-//! The thresholds of the search, in one place. None changes an answer, so tests move them to make
-//! rare paths run on small problems. Work is in ticks of [`Meter::work`](crate::engine::steps::Meter).
+//! The thresholds of the search, in one place. None changes an answer. Those that tests move, to make
+//! rare paths run on small problems, are fields; the others are constants, by technique. Work is in ticks of [`Meter::work`](crate::engine::steps::Meter).
 
 use fearless_simd::Level;
 
@@ -102,6 +102,89 @@ impl Default for Tuning {
             conflicts_per_reduction: 2000,
         }
     }
+}
+
+/// Clause learning.
+pub(crate) mod learn {
+    /// Each conflict counts this many times as much as the one before.
+    pub const GROWTH: f64 = 1.0 / 0.95;
+    /// Minimisation follows reasons no deeper than this.
+    pub const DEEPEST: u32 = 30;
+    /// The most literals that the learnt clauses keep after a reduction.
+    pub const MOST_LITERALS: usize = 1 << 23;
+    /// The conflicts before the first change of target.
+    pub const REPHASE: u64 = 1000;
+    /// Each solution that is refused costs the learner a clause for good, so it takes only so many refusals.
+    pub const MOST_REFUSALS: u32 = 1000;
+}
+
+/// The simplex method and the relaxation.
+pub(crate) mod lp {
+    /// Anything smaller is rounding error, and is dropped.
+    pub const TINY: f64 = 1e-13;
+    /// A pivot is at least this fraction of the largest entry in its column, and at least this large.
+    pub const THRESHOLD: f64 = 0.1;
+    pub const SMALLEST: f64 = 1e-8;
+    /// How many of the shortest columns are searched for a pivot.
+    pub const SEARCHED: usize = 3;
+    /// The tolerances for a bound, for a reduced cost when costs are about 1, and for a pivot.
+    pub const PRIMAL: f64 = 1e-7;
+    pub const DUAL: f64 = 1e-12;
+    pub const PIVOT: f64 = 1e-8;
+    pub const MOST_UPDATES: usize = 400;
+    /// With up to this many options for each row, all are in play. With more, each row starts with this many.
+    pub const ALL_IN_PLAY: usize = 24;
+    pub const FIRST_IN_PLAY: usize = 6;
+}
+
+/// Branch and bound.
+pub(crate) mod tree {
+    /// A value within this of a whole number is taken as that.
+    pub const WHOLE: f64 = 1e-6;
+    /// Pairs are taken from this many of an option's rows.
+    pub const PAIRED_ROWS: usize = 24;
+    /// A candidate is tried with this many pivots until each answer has had this many gains, and the choice
+    /// is made once this many in a row have not been better.
+    pub const PIVOTS: u64 = 25;
+    pub const RELIABLE: u32 = 2;
+    pub const LOOKAHEAD: u32 = 4;
+    /// Strong branching stops after this much work at one node, which keeps turns short.
+    pub const MOST_WORK: u64 = 150_000_000;
+    /// The most free options with which an attempt is made.
+    pub const MOST_OPTIONS: usize = 1 << 13;
+    /// A plunge goes on while its bound is within one part in this many of the way from the least bound to the cutoff.
+    pub const PLUNGE: i128 = 4;
+    /// So many options for each row are in play when such a tree starts.
+    pub const FAVOURED: usize = 6;
+    /// A tree is young, and so loses little by a restart, until it has done this many times the work of its root.
+    pub const YOUNG: u64 = 8;
+    /// A dive that has come to this many dead ends, or whose relaxation is mostly fractions, is no better than any other search.
+    pub const MOST_JUMPS: u64 = 8;
+    /// While its best solution is poor, it goes before the tree for up to this many times the work of the root.
+    pub const CATCHING_UP: u64 = 6;
+}
+
+/// Counting arguments, and explanations.
+pub(crate) mod argument {
+    /// The moduli that are tried. An argument modulo a divisor of one is found by that one too.
+    pub const MODULI: [u8; 4] = [128, 81, 25, 49];
+    /// The most weights in all the generators.
+    pub const MOST_WEIGHTS: usize = 1 << 26;
+    /// The work that may go into letting rows go.
+    pub const THINNING: u64 = 400_000_000;
+    /// The work that goes into looking for an argument, a second's worth; and into finding one again that the race has met.
+    pub const LOOKING: u64 = 1 << 31;
+    pub const FINDING: u64 = 1 << 38;
+    /// Where an item that takes several options is full, each of this many is tried as the one to push out.
+    pub const CHOICES: usize = 8;
+}
+
+/// Cutting a search into jobs.
+pub(crate) mod split {
+    pub const PIECES_PER_JOB: usize = 16;
+    pub const PROBES_PER_PIECE: u32 = 12;
+    /// Past this much work, a few seconds' worth, there is only one piece for each job.
+    pub const WORK: u64 = 1 << 33;
 }
 
 /// AMD's PEXT was microcoded, and slower than shifts, until Zen 3. Only AMD has SSE4a, and Zen 3

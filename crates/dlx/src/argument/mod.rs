@@ -5,5 +5,5 @@ mod remainder;
 mod shortage;
 
 pub(crate) use self::full::FullRows;
-pub(crate) use self::remainder::{MODULI, Remainder, Remainders, gcd};
+pub(crate) use self::remainder::{Remainder, Remainders, gcd};
 pub(crate) use self::shortage::{Shortage, Sums};

@@ -10,11 +10,7 @@
 use std::sync::Arc;
 
 use crate::propagate::Constraints;
-
-/// The moduli that are tried. An argument modulo a divisor of one is found by that one too.
-pub(crate) const MODULI: [u8; 4] = [128, 81, 25, 49];
-/// The most weights in all the generators.
-const MOST_WEIGHTS: usize = 1 << 26;
+use crate::tuning::argument::{MODULI, MOST_WEIGHTS};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Remainder {

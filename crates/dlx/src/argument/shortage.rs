@@ -9,9 +9,7 @@ use std::sync::Arc;
 use super::remainder::gcd;
 use crate::lp::{Relaxation, Solved};
 use crate::propagate::Constraints;
-
-/// The work that may go into letting rows go.
-const THINNING: u64 = 400_000_000;
+use crate::tuning::argument::THINNING;
 
 pub(crate) struct Shortage {
     constraints: Arc<Constraints>,

@@ -1,8 +1,7 @@
 //! Which variable to decide next: the one that has taken part in the most conflicts lately (VSIDS).
 
+use crate::tuning::learn::GROWTH;
 const ABSENT: u32 = u32::MAX;
-/// Each conflict counts this many times as much as the one before.
-const GROWTH: f64 = 1.0 / 0.95;
 
 /// A binary heap of variables, the most active on top.
 pub(super) struct Activity {

@@ -3,9 +3,7 @@
 
 use crate::propagate::Literal;
 use crate::propagate::{Antecedent, Conflict, Propagator};
-
-/// Minimisation follows reasons no deeper than this.
-const DEEPEST: u32 = 30;
+use crate::tuning::learn::DEEPEST;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {

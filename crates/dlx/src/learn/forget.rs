@@ -2,9 +2,7 @@
 
 use crate::propagate::Literal;
 use crate::propagate::Propagator;
-
-/// The most literals that the learnt clauses keep after a reduction.
-pub(super) const MOST_LITERALS: usize = 1 << 23;
+use crate::tuning::learn::MOST_LITERALS;
 
 /// At level 0, with everything propagated, drops the worse half of the learnt clauses, the clauses that
 /// are satisfied for good, and the literals that are false for good.

@@ -8,15 +8,14 @@ use rand_chacha::ChaCha8Rng;
 
 use super::activity::Activity;
 use super::analyze::Analyzer;
-use super::forget::{MOST_LITERALS, reduce};
+use super::forget::reduce;
 use crate::problem::OptionId;
 use crate::propagate::Constraints;
 use crate::propagate::Literal;
 use crate::propagate::{Antecedent, Conflict, Propagator};
 use crate::tuning::Tuning;
-
-/// The conflicts before the first change of target.
-const REPHASE: u64 = 1000;
+use crate::tuning::learn::MOST_LITERALS;
+use crate::tuning::learn::REPHASE;
 
 /// What a stretch of search came to.
 #[derive(Clone, Debug, PartialEq, Eq)]

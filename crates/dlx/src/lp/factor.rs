@@ -7,12 +7,7 @@ use std::ops::Range;
 
 use super::sparse::{Matrix, Vector};
 use crate::propagate::Constraints;
-
-/// A pivot is at least this fraction of the largest entry in its column, and at least this large.
-const THRESHOLD: f64 = 0.1;
-const SMALLEST: f64 = 1e-8;
-/// How many of the shortest columns are searched for a pivot.
-const SEARCHED: usize = 3;
+use crate::tuning::lp::{SEARCHED, SMALLEST, THRESHOLD};
 
 #[derive(Clone, Default)]
 pub(super) struct Factor {

@@ -17,13 +17,11 @@ use rand_chacha::ChaCha8Rng;
 
 use super::simplex::{LpStatus, Simplex};
 use crate::propagate::Constraints;
+use crate::tuning::lp::{ALL_IN_PLAY, FIRST_IN_PLAY};
 
 /// Exact prices and bounds count in units of cost divided by this. Sums stay far below 2^127.
 pub(crate) const ONE: i128 = 1 << 24;
 const DEAREST: f64 = (1_u128 << 92) as f64;
-/// With up to this many options for each row, all are in play. With more, each row starts with this many.
-const ALL_IN_PLAY: usize = 24;
-const FIRST_IN_PLAY: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Solved {

@@ -11,12 +11,7 @@ use std::sync::Arc;
 use super::factor::Factor;
 use super::sparse::Vector;
 use crate::propagate::{Constraints, Lists, Row};
-
-/// The tolerances for a bound, for a reduced cost when costs are about 1, and for a pivot.
-const PRIMAL: f64 = 1e-7;
-const DUAL: f64 = 1e-12;
-const PIVOT: f64 = 1e-8;
-const MOST_UPDATES: usize = 400;
+use crate::tuning::lp::{DUAL, MOST_UPDATES, PIVOT, PRIMAL};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LpStatus {

@@ -1,7 +1,6 @@
 //! Sparse vectors and matrices, and the triangular solve between them.
 
-/// Anything smaller is rounding error, and is dropped.
-const TINY: f64 = 1e-13;
+use crate::tuning::lp::TINY;
 
 /// A vector with a bit for each entry that may not be zero. Going through the bits in order is all that
 /// a triangular solve needs to skip the zeros, however few or many they are.

@@ -18,11 +18,7 @@ use crate::problem::{OptionId, Problem, Scope, Subproblem};
 use crate::search::driver::{Guide, Plan};
 use crate::search::searcher::Searcher;
 use crate::search::{Error, Solver};
-
-const PIECES_PER_JOB: usize = 16;
-const PROBES_PER_PIECE: u32 = 12;
-/// Past this much work, a few seconds' worth, there is only one piece for each job.
-const WORK: u64 = 1 << 33;
+use crate::tuning::split::{PIECES_PER_JOB, PROBES_PER_PIECE, WORK};
 
 struct Piece {
     part: Subproblem,

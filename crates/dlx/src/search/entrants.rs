@@ -1,16 +1,14 @@
 //! Clause learning, the relaxation and remainders, as rivals in the race.
 
 use super::rival::{Rival, Standing, Turn};
-use crate::argument::{FullRows, MODULI, Remainder, Remainders};
+use crate::argument::{FullRows, Remainder, Remainders};
 use crate::engine::steps::Meter;
 use crate::learn::{Learner, Outcome};
 use crate::problem::OptionId;
 use crate::tree::{Incumbent, Mode, Tree};
-
-/// Each solution that is refused costs the learner a clause for good, so it takes only so many refusals.
-const MOST_REFUSALS: u32 = 1000;
-/// A dive that has come to this many dead ends, or whose relaxation is mostly fractions, is no better than any other search.
-const MOST_JUMPS: u64 = 8;
+use crate::tuning::argument::MODULI;
+use crate::tuning::learn::MOST_REFUSALS;
+use crate::tuning::tree::MOST_JUMPS;
 
 #[derive(Default)]
 pub(crate) struct Learning {

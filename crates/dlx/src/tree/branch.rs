@@ -9,18 +9,7 @@ use std::collections::BTreeMap;
 use crate::lp::Relaxation;
 use crate::propagate::Constraints;
 use crate::propagate::{Literal, Propagator};
-
-/// A value within this of a whole number is taken as that.
-pub(super) const WHOLE: f64 = 1e-6;
-/// Pairs are taken from this many of an option's rows.
-const PAIRED_ROWS: usize = 24;
-/// A candidate is tried with this many pivots until each answer has had this many gains, and the choice
-/// is made once this many in a row have not been better.
-const PIVOTS: u64 = 25;
-const RELIABLE: u32 = 2;
-const LOOKAHEAD: u32 = 4;
-/// Strong branching stops after this much work at one node, which keeps turns short.
-const MOST_WORK: u64 = 150_000_000;
+use crate::tuning::tree::{LOOKAHEAD, MOST_WORK, PAIRED_ROWS, PIVOTS, RELIABLE, WHOLE};
 
 /// A question with the answer yes or no.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -15,9 +15,7 @@ use crate::lp::Relaxation;
 use crate::problem::{OptionId, Problem};
 use crate::propagate::Propagator;
 use crate::tuning::Tuning;
-
-/// The most free options with which an attempt is made.
-pub(crate) const MOST_OPTIONS: usize = 1 << 13;
+use crate::tuning::tree::MOST_OPTIONS;
 
 /// How many nodes are passed over after an attempt, and how many of those are still to come.
 #[derive(Clone, Copy, Default)]

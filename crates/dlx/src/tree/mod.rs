@@ -13,9 +13,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use self::branch::{Candidate, PseudoCosts, Question, WHOLE};
+use self::branch::{Candidate, PseudoCosts, Question};
 pub(crate) use self::incumbent::Incumbent;
-pub(crate) use self::listing::MOST_OPTIONS;
 use self::listing::{Attempt, Listing};
 use crate::engine::steps::Meter;
 use crate::lp::Basis;
@@ -25,9 +24,7 @@ use crate::propagate::Constraints;
 use crate::propagate::presolve;
 use crate::propagate::{Literal, Propagator};
 use crate::tuning::Tuning;
-
-/// A plunge goes on while its bound is within one part in this many of the way from the least bound to the cutoff.
-const PLUNGE: i128 = 4;
+use crate::tuning::tree::{PLUNGE, WHOLE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {

@@ -8,11 +8,7 @@ use crate::lp::Basis;
 use crate::lp::{ONE, least};
 use crate::problem::Problem;
 use crate::propagate::narrowed;
-
-/// So many options for each row are in play when such a tree starts.
-const FAVOURED: usize = 6;
-/// A tree is young, and so loses little by a restart, until it has done this many times the work of its root.
-const YOUNG: u64 = 8;
+use crate::tuning::tree::{FAVOURED, YOUNG};
 
 impl Tree {
     /// A tree for the `count` free options with the least reduced costs, once the `taken` ones are.

@@ -12,9 +12,7 @@ use super::best::Best;
 use crate::engine::steps::Meter;
 use crate::problem::Problem;
 use crate::tree::{Incumbent, Mode, Tree};
-
-/// While its best solution is poor, it goes before the tree for up to this many times the work of the root.
-const CATCHING_UP: u64 = 6;
+use crate::tuning::tree::CATCHING_UP;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Kind {

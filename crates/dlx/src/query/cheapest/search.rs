@@ -13,7 +13,8 @@ use crate::search::pool::{End, Goal, Pool, Visitors};
 use crate::search::race::Aim;
 use crate::search::searcher::Searcher;
 use crate::search::{Error, Progress, Reporter, Settings, Stop};
-use crate::tree::{Incumbent, MOST_OPTIONS, Mode, Tree};
+use crate::tree::{Incumbent, Mode, Tree};
+use crate::tuning::tree::MOST_OPTIONS;
 
 /// Threads meet to share out the open nodes after this many slices, or sooner if one has run out.
 const SLICES_APART: u32 = 32;

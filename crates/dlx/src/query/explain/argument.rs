@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::argument::{MODULI, Remainder, Remainders, Shortage, Sums};
+use crate::argument::{Remainder, Remainders, Shortage, Sums};
 use crate::problem::ItemId;
 use crate::propagate::Constraints;
 use crate::search::{Settings, Stop};
+use crate::tuning::argument::MODULI;
 
 /// Whole-number weights on the items, under which no solution can add up.
 ///

@@ -10,10 +10,7 @@ use self::rotation::rotate;
 use crate::problem::{ItemId, OptionId, Problem, Scope};
 use crate::propagate::Constraints;
 use crate::search::{Error, OnProgress, Progress, Reporter, Settings, Solver, Stop, Technique};
-
-/// The work that goes into looking for an argument, a second's worth; and into finding one again that the race has met.
-const LOOKING: u64 = 1 << 31;
-const FINDING: u64 = 1 << 38;
+use crate::tuning::argument::{FINDING, LOOKING};
 
 /// The answer of [`Solver::explain`].
 #[derive(Clone, Debug, PartialEq, Eq)]

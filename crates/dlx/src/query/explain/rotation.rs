@@ -8,9 +8,7 @@ use foldhash::HashMap;
 use crate::problem::{ItemId, OptionId, Problem};
 use crate::propagate::Constraints;
 use crate::search::{Limits, Stop};
-
-/// Where an item that takes several options is full, each of this many is tried as the one to push out.
-const CHOICES: usize = 8;
+use crate::tuning::argument::CHOICES;
 
 /// The one item that these options leave short, if there is just one.
 fn only_short(problem: &Problem, options: &[OptionId]) -> Option<ItemId> {
