@@ -95,6 +95,14 @@ macro_rules! reached {
     };
 }
 
+/// Notes that a list of this length is being read, so that tests can bound the work between two looks at the limits.
+macro_rules! reading {
+    ($length:expr) => {
+        #[cfg(test)]
+        crate::tests::limits::note_read($length);
+    };
+}
+
 // Each module imports only from those above it.
 pub mod text;
 
@@ -114,6 +122,10 @@ mod tree;
 
 mod argument;
 
+mod local;
+
+mod reduce;
+
 mod search;
 
 mod query;
@@ -124,15 +136,14 @@ pub mod format;
 #[cfg(test)]
 mod tests;
 
+pub use argument::Argument;
 pub use engine::{Engine, Event, Reason};
 pub use problem::{
     BuildError, Builder, Entry, ItemId, Model, ModelError, OptionId, Priority, Problem, Scope, Subproblem,
     Violation,
 };
-pub use query::{
-    Argument, Cheapest, Count, Diagnosis, Estimate, Explanation, Interval, ParseCountError, Priced, Samples,
-};
-pub use search::{Error, Limits, Method, Progress, Solutions, Solver, Stats, Stop, Technique, Watch};
+pub use query::{Cheapest, Count, Diagnosis, Estimate, Explanation, Interval, ParseCountError, Samples};
+pub use search::{Error, Limits, Method, Priced, Progress, Solutions, Solver, Stats, Stop, Technique, Watch};
 
 /// Runs the example in the manual.
 #[cfg(doctest)]

@@ -3,6 +3,8 @@
 
 use fearless_simd::Level;
 
+use crate::reduce::Rule;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
     /// The vector instructions to use.
@@ -53,8 +55,12 @@ pub(crate) struct Tuning {
     pub solo: u64,
     /// The work in the shortest restart.
     pub restart: u64,
-    /// The depth-first work before any other way to an answer gets a turn: ten milliseconds or more.
+    /// The depth-first work before any other way to an answer gets a turn: a few milliseconds.
     pub head_start: u64,
+    /// The same where the cheapest solutions are wanted, of a problem that takes less than this to build.
+    pub tiny: u64,
+    /// The rules of presolve.
+    pub rules: &'static [Rule],
     /// The work of building one of those, for each entry.
     pub building: u64,
     /// How many nodes' work branch and bound gives an attempt to list a node's solutions.
@@ -94,7 +100,9 @@ impl Default for Tuning {
             slice: 4_000_000,
             solo: 4_000_000,
             restart: 4_000_000,
-            head_start: 16_000_000,
+            head_start: 8_000_000,
+            tiny: 20_000,
+            rules: Rule::ALL,
             building: 100,
             listing_per_node: 8,
             open_words: 1 << 25,
@@ -102,6 +110,44 @@ impl Default for Tuning {
             conflicts_per_reduction: 2000,
         }
     }
+}
+
+/// The sharing of work between the techniques.
+pub(crate) mod schedule {
+    /// The share for each outlook, from hopeless to winning.
+    pub const SHARES: [f64; 5] = [1.0 / 24.0, 1.0 / 5.0, 1.0, 3.0, 24.0];
+    /// An outlook is winning, good or fair if the end looks like coming within this many times the work so far.
+    pub const HORIZONS: [f64; 3] = [8.0, 1e3, 1e9];
+    /// What is left of the share of a technique that ignores the costs, where the cheapest solutions are wanted.
+    pub const SIDELINE: f64 = 1.0 / 16.0;
+    /// A tick of `bits` counts once more for each so many items, up to so many times.
+    pub const ITEMS_PER_TICK: f64 = 600.0;
+    pub const LONGEST_TICK: f64 = 3.5;
+    /// Restarts have a fair share for this many rounds.
+    pub const FIRST_RESTARTS: u64 = 3;
+    /// A part that has several threads has this many slices at a time, since they are started for each.
+    pub const SLICES_TOGETHER: u64 = 32;
+}
+
+/// Presolve, and independent parts.
+pub(crate) mod reduce {
+    /// A rule compares an option with at most this many others.
+    pub const FEW_OPTIONS: usize = 16;
+    /// Parts are searched apart if more than one option in this many lies outside the largest.
+    pub const FEW_OUTSIDE: usize = 64;
+    /// How often a part can be divided in its turn.
+    pub const MOST_DIVISIONS: u32 = 4;
+}
+
+/// Local search.
+pub(crate) mod local {
+    /// A step weighs at most this many of an item's options, and this many of those that fill an item as the one to go.
+    pub const OPTIONS_TRIED: usize = 64;
+    pub const HOLDERS_TRIED: usize = 8;
+    /// An option that has been put in stays in for this many steps.
+    pub const TENURE: u64 = 2;
+    /// A step may lose up to this many times the weight of the item that it covers.
+    pub const BOLDNESS: i64 = 2;
 }
 
 /// Clause learning.
@@ -114,6 +160,8 @@ pub(crate) mod learn {
     pub const MOST_LITERALS: usize = 1 << 23;
     /// The conflicts before the first change of target.
     pub const REPHASE: u64 = 1000;
+    /// A sweep has come near its end if it has left fewer than one in this many variables.
+    pub const NEARLY_ALL: u64 = 16;
     /// Each solution that is refused costs the learner a clause for good, so it takes only so many refusals.
     pub const MOST_REFUSALS: u32 = 1000;
 }
@@ -132,6 +180,12 @@ pub(crate) mod lp {
     pub const DUAL: f64 = 1e-12;
     pub const PIVOT: f64 = 1e-8;
     pub const MOST_UPDATES: usize = 400;
+    /// Equal costs are told apart by raising all of them by up to this much of a unit in all, and each within these parts of the largest.
+    pub const NOISE: f64 = 0.02;
+    pub const LEAST_NOISE: f64 = 1e-10;
+    pub const MOST_NOISE: f64 = 1e-6;
+    /// How often one node may solve again for more precision.
+    pub const MOST_REFINEMENTS: u32 = 6;
     /// With up to this many options for each row, all are in play. With more, each row starts with this many.
     pub const ALL_IN_PLAY: usize = 24;
     pub const FIRST_IN_PLAY: usize = 6;
@@ -139,6 +193,10 @@ pub(crate) mod lp {
 
 /// Branch and bound.
 pub(crate) mod tree {
+    /// The simplex method tells costs apart to about one part in this many of the largest.
+    pub const PRECISION: f64 = 1e6;
+    /// A thread takes at most this many of the open nodes for a turn.
+    pub const NODES_TAKEN: usize = 16;
     /// A value within this of a whole number is taken as that.
     pub const WHOLE: f64 = 1e-6;
     /// Pairs are taken from this many of an option's rows.
@@ -168,6 +226,8 @@ pub(crate) mod tree {
 pub(crate) mod argument {
     /// The moduli that are tried. An argument modulo a divisor of one is found by that one too.
     pub const MODULI: [u8; 4] = [128, 81, 25, 49];
+    /// A search for remainders has a fair share until it has taken this many times the work of building a technique.
+    pub const QUICK: u64 = 8;
     /// The most weights in all the generators.
     pub const MOST_WEIGHTS: usize = 1 << 26;
     /// The work that may go into letting rows go.

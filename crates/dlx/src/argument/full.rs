@@ -6,9 +6,19 @@
 
 use std::sync::Arc;
 
+use super::check::Refutation;
 use crate::lp::{ONE, Relaxation, Solved};
+use crate::problem::ItemId;
 use crate::problem::OptionId;
 use crate::propagate::Constraints;
+
+pub(crate) enum Fullness {
+    Unfinished,
+    /// The rows, which may be none, and a refutation that lacks only its weights.
+    Known(Vec<u32>, Refutation),
+    /// The relaxation has no solution at all.
+    Shortage(Refutation),
+}
 
 pub(crate) struct FullRows {
     constraints: Arc<Constraints>,
@@ -22,17 +32,17 @@ impl FullRows {
     pub fn new(constraints: Arc<Constraints>) -> Self {
         let ranged = constraints.rows.iter().zip(0..).filter(|(row, _)| row.lo < row.hi);
         let rows = ranged
-            .filter(|&(row, at)| (row.hi as usize) < constraints.members.get(at).len())
+            .filter(|&(row, at)| (row.hi as usize) < constraints.members.span(at).len())
             .map(|it| it.1)
             .collect();
         Self { constraints, rows, relaxation: None, work: 0 }
     }
 
-    /// Works for about this long, and gives the full rows once they are known.
-    pub fn advance(&mut self, work: u64) -> Option<&[u32]> {
+    /// Works for about this long.
+    pub fn advance(&mut self, work: u64) -> Fullness {
         let Self { constraints, rows, .. } = self;
         if rows.is_empty() {
-            return Some(&self.rows);
+            return Fullness::Known(Vec::new(), Refutation::default());
         }
         let before = self.relaxation.as_ref().map_or(0, |relaxation| relaxation.simplex.work);
         let relaxation = self.relaxation.get_or_insert_with(|| {
@@ -50,9 +60,14 @@ impl FullRows {
         match solved {
             Solved::Hopeless => {
                 reached!("full rows");
-                return Some(&self.rows);
+                let full = rows.iter().map(|&row| ItemId(constraints.rows[row as usize].item)).collect();
+                let prices = constraints.by_item(relaxation.prices.iter().copied());
+                return Fullness::Known(rows.clone(), Refutation { full, prices, ..Refutation::default() });
             }
-            Solved::Unfinished => return None,
+            Solved::Infeasible => {
+                return Fullness::Shortage(Refutation::new(constraints, relaxation.ray(), None));
+            }
+            Solved::Unfinished => return Fullness::Unfinished,
             Solved::Bounded => {}
         }
         let (mut sums, count) = (vec![0.0; constraints.rows.len()], rows.len());
@@ -64,6 +79,6 @@ impl FullRows {
             rows.clear();
         }
         self.relaxation = None;
-        None
+        Fullness::Unfinished
     }
 }

@@ -1,9 +1,12 @@
 //! Counting arguments: one sum can settle what no tree can.
 
+mod check;
 mod full;
 mod remainder;
 mod shortage;
 
-pub(crate) use self::full::FullRows;
+pub use self::check::Argument;
+pub(crate) use self::check::Refutation;
+pub(crate) use self::full::{FullRows, Fullness};
 pub(crate) use self::remainder::{Remainder, Remainders, gcd};
-pub(crate) use self::shortage::{Shortage, Sums};
+pub(crate) use self::shortage::Shortage;

@@ -9,16 +9,15 @@
 
 use std::sync::Arc;
 
+use super::check::Refutation;
 use crate::propagate::Constraints;
-use crate::tuning::argument::{MODULI, MOST_WEIGHTS};
+use crate::tuning::argument::MOST_WEIGHTS;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Remainder {
     Unfinished,
     /// There is no such argument, or looking for one takes too much memory.
     Missing,
-    /// A weight for each row.
-    Found(Vec<u8>),
+    Found(Refutation),
 }
 
 pub(crate) struct Remainders {
@@ -59,7 +58,7 @@ impl Remainders {
         let (constraints, until) = (self.constraints.clone(), self.work.saturating_add(work));
         let (mut places, mut sums) = (Vec::new(), Vec::new());
         while (self.next as usize) < constraints.columns.len() {
-            if self.generators.len() * self.met.len() > MOST_WEIGHTS {
+            if !self.has_room_for(constraints.columns.get(self.next).iter().copied()) {
                 return Remainder::Missing;
             } else if self.work >= until {
                 return Remainder::Unfinished;
@@ -77,13 +76,24 @@ impl Remainders {
             self.mend(&sums);
             self.next += 1;
         }
-        (0..self.totals.len() as u32).for_each(|row| _ = self.place(row));
+        // A row that has no option and needs one is an argument by itself, so one such is enough.
+        let is_bare = |&row: &u32| self.places[row as usize].is_none() && self.totals[row as usize] > Some(0);
+        (0..self.totals.len() as u32).find(is_bare).and_then(|row| self.place(row));
         self.sparsest().map_or(Remainder::Missing, |weights| {
             reached!("remainder");
             let weight =
                 |place: &Option<u32>| place.and_then(|at| weights.get(at as usize).copied()).unwrap_or(0);
-            Remainder::Found(self.places.iter().map(weight).collect())
+            let weights = self.places.iter().map(weight).map(i64::from);
+            Remainder::Found(Refutation::new(&constraints, weights, Some(self.modulus.into())))
         })
+    }
+
+    /// Whether the generators stay within bounds if these rows are met.
+    fn has_room_for(&self, rows: impl Iterator<Item = u32>) -> bool {
+        let new = rows
+            .filter(|&row| self.totals[row as usize].is_some() && self.places[row as usize].is_none())
+            .count();
+        (self.generators.len() + new).saturating_mul(self.met.len() + new) <= MOST_WEIGHTS
     }
 
     /// The place of an exact row. A new one brings the generator that weighs it alone.

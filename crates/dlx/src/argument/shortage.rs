@@ -37,12 +37,12 @@ impl Shortage {
         match solved {
             Solved::Unfinished => return !is_first && self.work() > self.until,
             Solved::Bounded if is_first => return true,
-            Solved::Bounded => self.relaxation.simplex.bound_row(self.row as u32, true),
-            Solved::Hopeless => {
+            Solved::Bounded => self.relaxation.bound_row(self.row as u32, true),
+            Solved::Hopeless | Solved::Infeasible => {
                 let ray = self.ray.insert(self.relaxation.prices.clone());
                 for (row, weight) in ray.iter_mut().enumerate().filter(|(_, weight)| weight.abs() < 1 << 16) {
                     *weight = 0;
-                    self.relaxation.simplex.bound_row(row as u32, false);
+                    self.relaxation.bound_row(row as u32, false);
                 }
             }
         }
@@ -52,7 +52,7 @@ impl Shortage {
             return true;
         };
         self.row = row;
-        self.relaxation.simplex.bound_row(row as u32, false);
+        self.relaxation.bound_row(row as u32, false);
         self.relaxation.enter(|_| None);
         false
     }
@@ -76,14 +76,14 @@ impl Shortage {
 }
 
 /// Weights on the rows, and what each option weighs under them.
-pub(crate) struct Sums<'a> {
+struct Sums<'a> {
     constraints: &'a Constraints,
     weights: Vec<i64>,
     options: Vec<i128>,
 }
 
 impl<'a> Sums<'a> {
-    pub fn new(constraints: &'a Constraints, weights: Vec<i64>) -> Self {
+    fn new(constraints: &'a Constraints, weights: Vec<i64>) -> Self {
         let weigh = |variable| {
             constraints.columns.get(variable).iter().map(|&row| i128::from(weights[row as usize])).sum()
         };
@@ -91,13 +91,13 @@ impl<'a> Sums<'a> {
     }
 
     /// The least that a row weighs in a solution.
-    pub fn least(&self, row: usize, weight: i64) -> i128 {
+    fn least(&self, row: usize, weight: i64) -> i128 {
         let bounds = self.constraints.rows[row];
         i128::from(weight) * i128::from(if weight > 0 { bounds.lo } else { bounds.hi })
     }
 
     /// The most that the options of a solution weigh.
-    pub fn most(&self) -> i128 {
+    fn most(&self) -> i128 {
         self.options.iter().map(|&weight| weight.max(0)).sum()
     }
 

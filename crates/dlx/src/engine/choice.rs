@@ -12,6 +12,7 @@ use super::links::Links;
 use super::steps::{Branch, Call, Descent, Meter, Phase, Status, Steps, Subtree};
 use crate::problem::Problem;
 use crate::tuning::Tuning;
+use crate::tuning::schedule::{ITEMS_PER_TICK, LONGEST_TICK};
 
 /// The data structure that a search runs on. All give the same solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -89,10 +90,13 @@ impl Engines {
         }
     }
 
-    /// How long a tick of the automatic engine is. With many items `bits` waits on memory, which its clock leaves out.
-    pub fn tick(problem: &Problem) -> f64 {
-        let is_bits = Self::suits_bits(problem, problem.option_count());
-        1.0 + if is_bits { (problem.item_count() as f64 / 1500.0).min(0.8) } else { 0.0 }
+    /// How long a tick of an engine is. With many items `bits` waits on memory, which its clock leaves out.
+    pub fn tick(problem: &Problem, engine: Engine) -> f64 {
+        1.0 + if engine == Engine::Bits {
+            (problem.item_count() as f64 / ITEMS_PER_TICK).min(LONGEST_TICK - 1.0)
+        } else {
+            0.0
+        }
     }
 
     /// Whether `bits` is the better engine for so many of a problem's options.

@@ -1,8 +1,9 @@
 //! Conflict analysis: resolve back to the first unique implication point, then drop the literals that
 //! the others imply. The clause that is left keeps the search from making the same mistake again.
 
-use crate::propagate::Literal;
-use crate::propagate::{Antecedent, Conflict, Propagator};
+use foldhash::HashMap;
+
+use crate::propagate::{Antecedent, Conflict, Literal, Propagator};
 use crate::tuning::learn::DEEPEST;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,19 +23,29 @@ pub(super) struct Analyzer {
     marks: Vec<Mark>,
     /// Whether the clause has a literal on each level.
     levels: Vec<bool>,
+    /// For the rows that minimisation has met, whether what they imply follows from the clause.
+    rows: HashMap<u32, bool>,
     reasons: Vec<Literal>,
 }
 
 impl Analyzer {
     pub fn new(variables: usize) -> Self {
         let (marks, levels) = (vec![Mark::Unseen; variables], vec![false; variables + 1]);
-        Self { clause: Vec::new(), glue: 0, involved: Vec::new(), marks, levels, reasons: Vec::new() }
+        Self {
+            clause: Vec::new(),
+            glue: 0,
+            involved: Vec::new(),
+            marks,
+            levels,
+            rows: HashMap::default(),
+            reasons: Vec::new(),
+        }
     }
 
     /// Learns from a conflict above level 0, and gives the level to go back to.
     pub fn analyze(&mut self, state: &mut Propagator, conflict: Conflict) -> u32 {
         let Conflict { mut literal, mut reason } = conflict;
-        let (mut open, mut position) = (0, state.trail.len());
+        let (mut open, mut position, mut explained) = (0, state.trail.len(), None);
         self.clause.clear();
         self.involved.clear();
         self.clause.push(literal);
@@ -43,7 +54,11 @@ impl Analyzer {
             if let Antecedent::Clause(clause) = reason {
                 state.clauses.headers[clause as usize].used = true;
             }
-            state.explain(literal, reason, &mut self.reasons);
+            // What a row implies stands together on the trail, and has one explanation.
+            if !matches!(reason, Antecedent::Row(_)) || explained != Some(reason) {
+                state.explain(literal, reason, &mut self.reasons);
+            }
+            explained = (position < state.trail.len()).then_some(reason);
             state.meter.work += 40 + 10 * self.reasons.len() as u64;
             for cause in self.reasons.drain(..) {
                 let (variable, level) =
@@ -92,6 +107,7 @@ impl Analyzer {
         let level =
             |state: &Propagator, it: Literal| state.assignments[it.variable() as usize].level as usize;
         let first = clause[0];
+        self.rows.clear();
         clause.iter().for_each(|&it| self.levels[level(state, it)] = true);
         clause.retain(|&it| it == first || !self.follows(state, it, 0));
         // A literal that goes has another on its level that stays, so this clears every level.
@@ -111,6 +127,10 @@ impl Analyzer {
         {
             return false;
         }
+        let row = if let Antecedent::Row(row) = assignment.reason { Some(row) } else { None };
+        if let Some(&follows) = row.and_then(|row| self.rows.get(&row)) {
+            return follows;
+        }
         let start = self.reasons.len();
         state.explain(!literal, assignment.reason, &mut self.reasons);
         state.meter.work += 40 + 4 * (self.reasons.len() - start) as u64;
@@ -127,6 +147,7 @@ impl Analyzer {
             self.marks[variable as usize] == Mark::Covered
         });
         self.reasons.truncate(start);
+        self.rows.extend(row.map(|row| (row, follows)));
         follows
     }
 }

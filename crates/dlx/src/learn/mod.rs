@@ -8,5 +8,6 @@ mod activity;
 mod analyze;
 mod forget;
 mod search;
+mod sweep;
 
-pub(crate) use self::search::{Learner, Outcome, luby};
+pub(crate) use self::search::{Learner, Order, Outcome, luby};

@@ -9,6 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::activity::Activity;
 use super::analyze::Analyzer;
 use super::forget::reduce;
+use super::sweep::sweep;
 use crate::problem::OptionId;
 use crate::propagate::Constraints;
 use crate::propagate::Literal;
@@ -26,7 +27,17 @@ pub(crate) enum Outcome {
     Exhausted,
 }
 
+/// Which variable is decided next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// The one in the most conflicts of late, with frequent restarts.
+    Activity,
+    /// The next of a fixed [sweep](super::sweep). It restarts only to forget clauses, and then takes up the same values again.
+    Sweep,
+}
+
 pub(crate) struct Learner {
+    order: Order,
     pub state: Propagator,
     analyzer: Analyzer,
     activity: Activity,
@@ -50,16 +61,25 @@ pub(crate) struct Learner {
 
 impl Learner {
     /// `None` if propagation alone shows that there is no solution.
-    pub fn new(constraints: Arc<Constraints>, seed: Option<u64>, tuning: &Tuning) -> Option<Self> {
+    pub fn new(
+        constraints: Arc<Constraints>,
+        order: Order,
+        seed: Option<u64>,
+        tuning: &Tuning,
+    ) -> Option<Self> {
         let variables = constraints.columns.len();
-        let mut order: Vec<u32> = (0..variables as u32).collect();
+        let mut first: Vec<u32> = (0..variables as u32).collect();
         if let Some(seed) = seed {
-            order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+            first.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        }
+        if order == Order::Sweep {
+            first = sweep(&constraints, &first);
         }
         let state = Propagator::new(constraints)?;
         Some(Self {
+            order,
             analyzer: Analyzer::new(variables),
-            activity: Activity::new(order),
+            activity: Activity::new(first),
             saved: vec![true; variables],
             target: vec![None; variables],
             longest: 0,
@@ -79,12 +99,12 @@ impl Learner {
 
     /// Searches for about this much work.
     pub fn advance(&mut self, work: u64) -> Outcome {
-        let until = self.state.meter.work.saturating_add(work);
+        let until = self.state.meter.work.saturating_add(work.max(1));
         while !self.exhausted {
-            if let Err(conflict) = self.state.propagate() {
-                self.learn(conflict);
-            } else if self.state.meter.work >= until {
+            if self.state.meter.work >= until {
                 return Outcome::Paused;
+            } else if let Err(conflict) = self.state.propagate() {
+                self.learn(conflict);
             } else if self.conflicts >= self.next_restart
                 || self.state.clauses.literals.len() > self.most_literals
             {
@@ -115,13 +135,9 @@ impl Learner {
         }
     }
 
-    /// The options that it has shown to be in no solution that is still wanted.
-    pub fn ruled_out(&self) -> impl Iterator<Item = OptionId> {
-        let fixed = &self.state.trail[..self.state.levels.first().copied().unwrap_or(self.state.trail.len())];
-        fixed
-            .iter()
-            .filter(|it| !it.value())
-            .filter_map(|it| self.state.constraints.options.get(it.variable() as usize).copied())
+    /// How many variables its longest trail without a conflict has lacked, of late.
+    pub fn unassigned(&self) -> u64 {
+        (self.saved.len() - self.longest) as u64
     }
 
     /// Tells whether any variable was left to decide.
@@ -147,7 +163,9 @@ impl Learner {
                 .for_each(|it| self.target[it.variable() as usize] = Some(it.value()));
         }
         let level = self.analyzer.analyze(&mut self.state, conflict);
-        self.activity.bump(&self.analyzer.involved);
+        if self.order == Order::Activity {
+            self.activity.bump(&self.analyzer.involved);
+        }
         self.state.meter.work += 300 + 20 * self.analyzer.involved.len() as u64;
         self.assert(level, self.analyzer.glue);
     }
@@ -185,6 +203,10 @@ impl Learner {
                 self.conflicts + self.tuning.conflicts_per_reduction * (self.reductions + 1).isqrt();
             reduce(&mut self.state);
             self.most_literals = self.state.clauses.literals.len() + MOST_LITERALS;
+        }
+        if self.order == Order::Sweep {
+            self.next_restart = self.next_reduction;
+            return;
         }
         // A long trail that leads nowhere must not be the target for ever.
         if self.conflicts >= self.next_rephase {

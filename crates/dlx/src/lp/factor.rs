@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use super::columns::Columns;
 use super::sparse::{Matrix, Vector};
-use crate::propagate::Constraints;
 use crate::tuning::lp::{SEARCHED, SMALLEST, THRESHOLD};
 
 #[derive(Clone, Default)]
@@ -40,6 +40,8 @@ struct Eta {
 struct Active {
     columns: Vec<Vec<(u32, f64)>>,
     rows: Vec<Vec<u32>>,
+    /// The entries of the rows whose slacks are candidates.
+    slack_rows: Vec<Vec<(u32, f64)>>,
     /// Columns by their length, and rows of length one, as they once were: stale ones are skipped.
     by_length: Vec<Vec<u32>>,
     single_rows: Vec<u32>,
@@ -50,8 +52,14 @@ struct Active {
 impl Factor {
     /// Factors as many of the candidates as are independent, with slack variables to make up the rest.
     /// Gives the variable at each position, and adds to `work`. The slack of row `i` is variable `slacks + i`.
-    pub fn new_basis(&mut self, constraints: &Constraints, candidates: &[u32], work: &mut u64) -> Vec<u32> {
-        let (slacks, size) = (constraints.options.len() as u32, constraints.rows.len());
+    pub fn new_basis(
+        &mut self,
+        matrix: &Columns,
+        size: usize,
+        candidates: &[u32],
+        work: &mut u64,
+    ) -> Vec<u32> {
+        let slacks = matrix.len() as u32;
         let mut basis = Vec::with_capacity(size);
         let mut places = vec![u32::MAX; candidates.len()];
         self.positions.clear();
@@ -61,11 +69,9 @@ impl Factor {
         self.truncate(0);
         self.lower_columns.truncate(0);
         self.upper_rows.truncate(0);
-        self.active.load(constraints, candidates);
+        self.active.load(matrix, size, candidates);
         for row in candidates.iter().filter_map(|variable| variable.checked_sub(slacks)) {
-            self.upper_rows
-                .entries
-                .extend(self.active.rows[row as usize].drain(..).map(|column| (column, 1.0)));
+            self.upper_rows.entries.append(&mut self.active.slack_rows[row as usize]);
             self.end_pivot(row, 1.0);
             basis.push(slacks + row);
         }
@@ -187,8 +193,8 @@ impl Factor {
 
 impl Active {
     /// Rows whose slack is a candidate are left out of the columns, since they are eliminated first.
-    fn load(&mut self, constraints: &Constraints, candidates: &[u32]) {
-        let (slacks, size) = (constraints.options.len() as u32, constraints.rows.len());
+    fn load(&mut self, matrix: &Columns, size: usize, candidates: &[u32]) {
+        let slacks = matrix.len() as u32;
         let mut has_slack = vec![false; size];
         candidates
             .iter()
@@ -198,11 +204,16 @@ impl Active {
         self.columns.iter_mut().for_each(Vec::clear);
         self.rows.resize_with(size, Vec::new);
         self.rows.iter_mut().for_each(Vec::clear);
+        self.slack_rows.resize_with(size, Vec::new);
         self.multipliers.resize(size, 0.0);
         for (&variable, column) in candidates.iter().zip(0..).filter(|&(&variable, _)| variable < slacks) {
-            for &row in constraints.columns.get(variable) {
-                self.rows[row as usize].push(column);
-                self.columns[column as usize].extend((!has_slack[row as usize]).then_some((row, 1.0)));
+            for (row, value) in matrix.entries(variable) {
+                if has_slack[row as usize] {
+                    self.slack_rows[row as usize].push((column, value));
+                } else {
+                    self.rows[row as usize].push(column);
+                    self.columns[column as usize].push((row, value));
+                }
             }
             self.file(column);
         }

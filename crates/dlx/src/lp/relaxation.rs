@@ -15,9 +15,11 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::columns::Columns;
 use super::simplex::{LpStatus, Simplex};
-use crate::propagate::Constraints;
-use crate::tuning::lp::{ALL_IN_PLAY, FIRST_IN_PLAY};
+use crate::propagate::{Constraints, Row};
+use crate::tuning::lp::{ALL_IN_PLAY, FIRST_IN_PLAY, LEAST_NOISE, MOST_NOISE, MOST_REFINEMENTS, NOISE};
+use crate::tuning::tree::WHOLE;
 
 /// Exact prices and bounds count in units of cost divided by this. Sums stay far below 2^127.
 pub(crate) const ONE: i128 = 1 << 24;
@@ -27,6 +29,8 @@ const DEAREST: f64 = (1_u128 << 92) as f64;
 pub(crate) enum Solved {
     /// The node has no solution below the cutoff.
     Hopeless,
+    /// It has none at all, as [`Relaxation::ray`] shows.
+    Infeasible,
     /// The bound and the reduced costs are as good as they will get.
     Bounded,
     Unfinished,
@@ -41,8 +45,11 @@ pub(crate) struct Relaxation {
     base: i128,
     /// A price is its offset plus `scale` times what the simplex method says, and so is the objective.
     offsets: Vec<i128>,
-    objective_offset: f64,
-    pub scale: f64,
+    objective_offset: i128,
+    scale: f64,
+    /// The offsets, the cut-off and the scale that each node starts with; and how often this one has changed those.
+    scaling: (Vec<i128>, i128, f64),
+    refinements: u32,
     /// The variables that are free at this node, and those that are true.
     pub free: Vec<u32>,
     taken: Vec<u32>,
@@ -60,13 +67,19 @@ impl Relaxation {
     /// `cost` is that of an option, by its number. [`enter`](Self::enter) must come next.
     pub fn new(constraints: Arc<Constraints>, cost: impl Fn(usize) -> u64) -> Self {
         let (options, rows) = (constraints.options.len(), constraints.rows.len());
+        let mut columns = Columns::default();
+        (0..options as u32)
+            .for_each(|at| columns.push(constraints.columns.get(at).iter().map(|&row| (row, 1.0))));
+        let sums = Vec::from_iter((0..rows as u32).map(|row| sums(&constraints, row, true)));
         let mut relaxation = Self {
-            simplex: Simplex::new(constraints.clone()),
+            simplex: Simplex::new(Arc::new(columns), &sums),
             costs: constraints.options.iter().map(|option| cost(option.index())).collect(),
             base: constraints.forced.iter().map(|option| i128::from(cost(option.index())) * ONE).sum(),
             offsets: vec![0; rows],
-            objective_offset: 0.0,
+            objective_offset: 0,
             scale: 1.0,
+            scaling: Default::default(),
+            refinements: 0,
             free: (0..options as u32).collect(),
             taken: Vec::new(),
             in_play: vec![options <= ALL_IN_PLAY * rows + 200; options],
@@ -77,12 +90,12 @@ impl Relaxation {
             constraints,
         };
         relaxation.rescale(vec![0; rows], i128::MAX);
-        relaxation.simplex.work += relaxation.constraints.work() / 4;
+        relaxation.simplex.work += relaxation.constraints.work() / 8;
         // To begin with, each row brings the few options that cost least for each of their rows.
         let Self { constraints, costs, in_play, .. } = &mut relaxation;
         if in_play.first() == Some(&false) {
             let rates: Vec<f64> = (costs.iter().zip(0..))
-                .map(|(&cost, at)| (cost as f64 + 1.0) / constraints.columns.get(at).len() as f64)
+                .map(|(&cost, at)| (cost as f64 + 1.0) / constraints.columns.span(at).len() as f64)
                 .collect();
             for (row, at) in constraints.rows.iter().zip(0..).filter(|(row, _)| row.lo > 0) {
                 let members =
@@ -91,25 +104,93 @@ impl Relaxation {
                     .for_each(|variable| in_play[variable as usize] = true);
             }
         }
-        // A row that shares no option with another needs no pivot: its cheapest option starts in the basis.
-        let cheapest = |row: u32| {
-            let members = constraints.members.get(row).iter().copied();
-            let is_alone =
-                members.clone().all(|it| (it as usize) < options && constraints.columns.get(it).len() == 1);
-            members
-                .filter(|_| is_alone && constraints.rows[row as usize].lo > 0)
-                .min_by_key(|&it| costs[it as usize])
-        };
-        let basis: Vec<(u32, f32)> = (0..rows as u32).filter_map(|row| Some((cheapest(row)?, 1.0))).collect();
+        let basis = relaxation.crash();
         if !basis.is_empty() {
             relaxation.start_from(&basis);
         }
         relaxation
     }
 
+    /// A basis that saves a pivot for each row in it: the cheapest option that has just that row, unless the prices of those would make many
+    /// other options look cheap. A row that shares no option with another always gets its own.
+    fn crash(&self) -> Vec<(u32, f32)> {
+        let Constraints { rows, columns, members, options, .. } = &*self.constraints;
+        let is_single = |variable: &u32| columns.span(*variable).len() == 1;
+        let cheapest = |row: u32| {
+            let own = members.get(row).iter().copied().filter(|_| rows[row as usize].lo > 0);
+            own.filter(is_single).min_by_key(|&it| self.costs[it as usize])
+        };
+        let mut basis = Vec::from_iter((0..rows.len() as u32).filter_map(|row| Some((cheapest(row)?, 1.0))));
+        let mut prices = vec![0; rows.len()];
+        basis.iter().for_each(|it| prices[columns.get(it.0)[0] as usize] = self.costs[it.0 as usize].into());
+        let mut cheap = (0..options.len() as u32).filter(|&it| self.reduced_cost(it, &prices, 1) < 0);
+        if !basis.is_empty() && cheap.nth(basis.len() / 16).is_some() {
+            basis.retain(|it| members.get(columns.get(it.0)[0]).iter().all(is_single));
+        }
+        basis
+    }
+
     /// Gives the simplex method the reduced costs at these prices in place of the costs, cut off at `largest`. That
     /// changes no optimum that matters, and lets it tell apart costs that are huge but close.
     pub fn rescale(&mut self, prices: Vec<i128>, largest: i128) {
+        self.set_costs(prices.clone(), largest);
+        (self.scaling, self.refinements) = ((prices, largest, self.scale), 0);
+    }
+
+    /// What a cost of 1 in the simplex method stands for, when a node starts.
+    pub fn scale(&self) -> f64 {
+        self.scaling.2
+    }
+
+    /// That of the simplex method, if it is in the usual scale.
+    pub fn objective(&self) -> f64 {
+        if self.refinements == 0 { self.simplex.objective() } else { f64::NAN }
+    }
+
+    /// Where the costs are so wide that the simplex method's error matters to this node, it goes on with just the costs of about the size
+    /// of that error (iterative refinement). Tells whether it does.
+    fn refine(&mut self, ceiling: i128) -> bool {
+        let is_wide = self.scale() * LEAST_NOISE * self.constraints.rows.len() as f64 > NOISE * ONE as f64;
+        let is_cut_off = self.scaling.1 < i128::MAX;
+        if !(is_wide || is_cut_off) || self.refinements == MOST_REFINEMENTS {
+            return false;
+        }
+        let error = self.error();
+        if error < ONE / 2 || 4 * error < ceiling - self.bound && 1000 * error < self.bound {
+            return false;
+        }
+        reached!("refinement");
+        self.refinements += 1;
+        self.set_costs(self.prices.clone(), 1000 * error);
+        self.last_iteration += 100 * self.constraints.rows.len() as u64;
+        self.simplex.refresh();
+        true
+    }
+
+    /// By how much the simplex method's solution costs more than the bound.
+    fn error(&mut self) -> i128 {
+        let exact = |value: f64| if (value - value.round()).abs() < WHOLE { value.round() } else { value };
+        let (mut values, mut sums) = (vec![0.0; self.costs.len()], vec![0.0; self.prices.len()]);
+        for (variable, value) in self.simplex.support() {
+            values[variable as usize] = exact(value);
+            self.constraints.columns.get(variable).iter().for_each(|&row| sums[row as usize] += value);
+        }
+        let options = self.free.iter().map(|&at| (self.reduced[at as usize], values[at as usize], 0, 1));
+        let rows = self
+            .constraints
+            .rows
+            .iter()
+            .zip(&self.prices)
+            .zip(sums)
+            .map(|((row, &price), sum)| (price, exact(sum), row.lo, row.hi));
+        let gaps = options.chain(rows).map(|(price, value, lo, hi)| {
+            price as f64 * (value - f64::from(if price > 0 { lo } else { hi }))
+        });
+        self.simplex.work += 10 * self.costs.len() as u64;
+        gaps.sum::<f64>().min(DEAREST) as i128
+    }
+
+    fn set_costs(&mut self, prices: Vec<i128>, largest: i128) {
         self.offsets = prices;
         let (constraints, prices) = (self.constraints.clone(), &self.offsets);
         let reduced = (0..self.costs.len() as u32).map(|at| self.reduced_cost(at, prices, ONE));
@@ -120,10 +201,12 @@ impl Relaxation {
             reduced.chain(slacks).map(|cost| cost.clamp(-largest, largest) as f64).collect();
         let fixed = constraints.rows.iter().zip(prices).filter(|(row, _)| row.lo == row.hi);
         self.objective_offset =
-            (self.base + fixed.map(|(row, price)| price * i128::from(row.lo)).sum::<i128>()) as f64;
+            self.base + fixed.map(|(row, price)| price * i128::from(row.lo)).sum::<i128>();
+        self.simplex.work += constraints.work() / 8;
         self.scale = costs.iter().fold(ONE as f64, |most, cost| most.max(cost.abs()));
         // Equal costs make the method stall, so each is raised a little: by far less than a unit, if precision allows.
-        let noise = (0.02 * ONE as f64 / self.scale / (constraints.rows.len() + 1) as f64).clamp(1e-10, 1e-6);
+        let noise = (NOISE * ONE as f64 / self.scale / (constraints.rows.len() + 1) as f64)
+            .clamp(LEAST_NOISE, MOST_NOISE);
         let mut random = ChaCha8Rng::seed_from_u64(0);
         for (at, cost) in costs.into_iter().enumerate() {
             let noise = if at < self.costs.len() { noise * random.random_range(0.5..1.0) } else { 0.0 };
@@ -133,6 +216,9 @@ impl Relaxation {
 
     /// Moves to the node at which the variables have these values.
     pub fn enter(&mut self, value: impl Fn(u32) -> Option<bool>) {
+        if std::mem::take(&mut self.refinements) > 0 {
+            self.set_costs(self.scaling.0.clone(), self.scaling.1);
+        }
         self.free.clear();
         self.taken.clear();
         for variable in 0..self.costs.len() as u32 {
@@ -152,6 +238,16 @@ impl Relaxation {
         self.simplex.set_basis(basis);
     }
 
+    /// Holds a row to its bounds, or lets it have any sum. `enter` must follow.
+    pub fn bound_row(&mut self, row: u32, is_held: bool) {
+        self.simplex.bound_row(row, sums(&self.constraints, row, is_held));
+    }
+
+    /// After [`Solved::Infeasible`], the weight of each row in a shortage.
+    pub fn ray(&self) -> impl Iterator<Item = i64> {
+        self.prices.iter().map(|&weight| weight as i64)
+    }
+
     /// Puts these variables in play. `enter` must follow.
     pub fn favour(&mut self, variables: impl Iterator<Item = u32>) {
         variables.for_each(|variable| self.in_play[variable as usize] = true);
@@ -159,7 +255,7 @@ impl Relaxation {
 
     /// The objective at which the simplex method can stop, if solutions must cost at most `ceiling`.
     pub fn cutoff(&self, ceiling: i128) -> f64 {
-        (ceiling as f64 + 0.05 * ONE as f64 - self.objective_offset) / self.scale + 1e-7
+        ((ceiling - self.objective_offset) as f64 + 0.05 * ONE as f64) / self.scale + 1e-7
     }
 
     /// Works on the node, for solutions that cost at most `ceiling`.
@@ -179,7 +275,7 @@ impl Relaxation {
                 ) > 0
                 {
                     reached!("infeasible relaxation");
-                    return Solved::Hopeless;
+                    return Solved::Infeasible;
                 } else if self.widen(true) {
                     continue;
                 }
@@ -187,10 +283,13 @@ impl Relaxation {
             if self.update_bound() > ceiling {
                 return Solved::Hopeless;
             } else if end == LpStatus::Unfinished || !self.widen(false) {
-                if end != LpStatus::Cutoff {
+                if end == LpStatus::Cutoff {
+                    cutoff = f64::INFINITY;
+                } else if end == LpStatus::Optimal && self.refine(ceiling) {
+                    cutoff = self.cutoff(ceiling);
+                } else {
                     return Solved::Bounded;
                 }
-                cutoff = f64::INFINITY;
             }
         }
     }
@@ -216,7 +315,7 @@ impl Relaxation {
         let mut bound = 0;
         for ((price, row), at) in prices.iter_mut().zip(&self.constraints.rows).zip(0..) {
             // An upper bound that cannot be passed is worth nothing.
-            if *price < 0 && row.lo < row.hi && row.hi as usize >= self.constraints.members.get(at).len() {
+            if *price < 0 && row.lo < row.hi && row.hi as usize >= self.constraints.members.span(at).len() {
                 *price = 0;
             }
             bound += *price * i128::from(if *price > 0 { row.lo } else { row.hi });
@@ -258,6 +357,12 @@ impl Relaxation {
         self.simplex.refresh();
         true
     }
+}
+
+fn sums(constraints: &Constraints, row: u32, is_held: bool) -> [f64; 2] {
+    let (Row { lo, hi, .. }, length) =
+        (constraints.rows[row as usize], constraints.members.span(row).len() as u32);
+    if is_held { [lo, hi.min(length).max(lo)] } else { [0, length] }.map(f64::from)
 }
 
 /// The variables with the least keys, in no order.

@@ -1,16 +1,16 @@
 //! The dual simplex method, with steepest-edge pricing and the bound-flipping ratio test.
 //!
-//! Each row has a slack variable that is minus its sum, so the equations are `A x + s = 0` and every
-//! coefficient is 1. Every variable has two bounds. Any basis is therefore dual feasible once each
+//! Each row has a slack variable that is minus its sum, so the equations are `A x + s = 0`.
+//! Every variable has two bounds, which are whole numbers. Any basis is therefore dual feasible once each
 //! variable outside it sits at the bound that its reduced cost favours, and there is no first phase.
 //!
 //! Nothing here is trusted: [`relaxation`](super::relaxation) checks every conclusion in integers.
 
 use std::sync::Arc;
 
+use super::columns::Columns;
 use super::factor::Factor;
 use super::sparse::Vector;
-use crate::propagate::{Constraints, Lists, Row};
 use crate::tuning::lp::{DUAL, MOST_UPDATES, PIVOT, PRIMAL};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ struct Vertex {
     values: Vec<f64>,
     weights: Vec<f64>,
     /// For each variable: its bounds, and its reduced cost if it can move.
-    bounds: Vec<[f32; 2]>,
+    bounds: Vec<[f64; 2]>,
     reduced: Vec<f64>,
     /// 1 if it can move up from its lower bound, -1 if down from its upper, 0 if it is basic or fixed.
     directions: Vec<i8>,
@@ -54,7 +54,7 @@ struct Breakpoint {
 
 #[derive(Clone)]
 pub(crate) struct Simplex {
-    constraints: Arc<Constraints>,
+    columns: Arc<Columns>,
     /// For each variable, the options' first.
     pub costs: Vec<f64>,
     vertex: Vertex,
@@ -64,7 +64,7 @@ pub(crate) struct Simplex {
     updating: u64,
     /// The options that could move when they were last listed by row, and those lists.
     listed: Vec<u32>,
-    by_row: Lists,
+    by_row: Columns,
     /// A row of the inverse, with its sign in the latest iteration; that row of the tableau; and three columns.
     inverse_row: Vector,
     sign: f64,
@@ -80,14 +80,14 @@ pub(crate) struct Simplex {
 impl Vertex {
     /// The value of a variable that is not basic.
     fn resting(&self, variable: usize) -> f64 {
-        self.bounds[variable][usize::from(self.directions[variable] < 0)].into()
+        self.bounds[variable][usize::from(self.directions[variable] < 0)]
     }
 
     /// By how much the value at a position is above its bounds; negative if it is below them.
     #[inline]
     fn excess(&self, position: usize) -> f64 {
         let ([lower, upper], value) = (self.bounds[self.basis[position] as usize], self.values[position]);
-        (value - f64::from(upper)).max(0.0) + (value - f64::from(lower)).min(0.0)
+        (value - upper).max(0.0) + (value - lower).min(0.0)
     }
 
     /// Takes `factor` times a column from the basic values.
@@ -119,9 +119,10 @@ impl Vertex {
 }
 
 impl Simplex {
-    /// Every option starts fixed at 0. [`refresh`](Self::refresh) must come before the first `run`.
-    pub fn new(constraints: Arc<Constraints>) -> Self {
-        let (options, rows) = (constraints.options.len(), constraints.rows.len());
+    /// With the least and the greatest sum of each row. Every option starts fixed at 0.
+    /// [`refresh`](Self::refresh) must come before the first `run`.
+    pub(super) fn new(columns: Arc<Columns>, sums: &[[f64; 2]]) -> Self {
+        let (options, rows) = (columns.len(), sums.len());
         let bounds = vec![[0.0; 2]; options + rows];
         let (reduced, directions) = (vec![0.0; options + rows], vec![0; options + rows]);
         let mut simplex = Self {
@@ -131,7 +132,7 @@ impl Simplex {
             factoring: 0,
             updating: 0,
             listed: Vec::new(),
-            by_row: constraints.columns.transposed(rows, 0..0),
+            by_row: columns.transposed(rows, 0..0),
             inverse_row: Vector::new(rows),
             sign: 1.0,
             tableau_row: Vector::new(options + rows),
@@ -141,15 +142,19 @@ impl Simplex {
             breakpoints: Vec::new(),
             iterations: 0,
             work: 0,
-            constraints,
+            columns,
         };
-        (0..rows as u32).for_each(|row| simplex.bound_row(row, true));
+        sums.iter().zip(0..).for_each(|(&sums, row)| simplex.bound_row(row, sums));
         simplex.set_basis(&[]);
         simplex
     }
 
     fn options(&self) -> u32 {
-        self.constraints.options.len() as u32
+        self.columns.len() as u32
+    }
+
+    fn rows(&self) -> usize {
+        self.costs.len() - self.columns.len()
     }
 
     /// Fixes an option's variable, or frees it. `refresh` must follow.
@@ -157,12 +162,9 @@ impl Simplex {
         self.vertex.bounds[variable as usize] = value.map_or([0.0, 1.0], |value| [value.into(); 2]);
     }
 
-    /// Holds a row to its bounds, or lets it have any sum. `refresh` must follow.
-    pub fn bound_row(&mut self, row: u32, is_held: bool) {
-        let (Row { lo, hi, .. }, length) =
-            (self.constraints.rows[row as usize], self.constraints.members.get(row).len() as u32);
-        let sums = if is_held { [hi.min(length).max(lo), lo] } else { [length, 0] };
-        self.vertex.bounds[self.constraints.options.len() + row as usize] = sums.map(|sum| -(sum as f32));
+    /// Sets the least and the greatest sum of a row. `refresh` must follow.
+    pub fn bound_row(&mut self, row: u32, [lo, hi]: [f64; 2]) {
+        self.vertex.bounds[self.columns.len() + row as usize] = [-hi, -lo];
     }
 
     /// Fixes a variable if it rests at this value, which needs no refresh.
@@ -185,7 +187,7 @@ impl Simplex {
     /// Factors a basis, mending it if it is short or singular. `refresh` must follow.
     pub fn set_basis(&mut self, basis: &[(u32, f32)]) {
         let (candidates, before): (Vec<u32>, _) = (basis.iter().map(|it| it.0).collect(), self.work);
-        self.vertex.basis = self.factor.new_basis(&self.constraints, &candidates, &mut self.work);
+        self.vertex.basis = self.factor.new_basis(&self.columns, self.rows(), &candidates, &mut self.work);
         // Until the refresh, the reduced costs are free to carry the weights to their new positions.
         let Vertex { basis: order, weights, reduced, .. } = &mut self.vertex;
         order.iter().for_each(|&variable| reduced[variable as usize] = 1.0);
@@ -200,7 +202,7 @@ impl Simplex {
 
     /// Works out the vertex afresh, from the basis, the bounds and the costs.
     pub fn refresh(&mut self) {
-        let (constraints, options, prices) = (self.constraints.clone(), self.options(), self.prices());
+        let (columns, options, prices) = (self.columns.clone(), self.options(), self.prices());
         let Vertex { basis, bounds, reduced, directions, .. } = &mut self.vertex;
         let mut movable = Vec::new();
         for (variable, at) in (0..bounds.len() as u32).zip(0..) {
@@ -213,7 +215,7 @@ impl Simplex {
                     Some(row) => prices[row as usize],
                     None => {
                         movable.push(variable);
-                        constraints.columns.get(variable).iter().map(|&row| prices[row as usize]).sum()
+                        columns.dot(variable, &prices)
                     }
                 };
             directions[at] =
@@ -224,7 +226,7 @@ impl Simplex {
         if 4 * movable.len() < 3 * self.listed.len()
             || !movable.iter().all(|variable| listed.any(|it| it == variable))
         {
-            self.by_row = constraints.columns.transposed(constraints.rows.len(), movable.iter().copied());
+            self.by_row = columns.transposed(self.rows(), movable.iter().copied());
             self.listed = movable;
             self.work += 12 * self.by_row.size() as u64;
         }
@@ -251,9 +253,11 @@ impl Simplex {
     }
 
     fn add_column(&self, vector: &mut Vector, factor: f64, variable: u32) {
-        let slack = variable.checked_sub(self.options());
-        let rows = if slack.is_some() { slack.as_slice() } else { self.constraints.columns.get(variable) };
-        vector.add(factor, rows.iter().map(|&row| (self.factor.positions[row as usize], 1.0)));
+        let placed = |(row, value): (u32, f64)| (self.factor.positions[row as usize], value);
+        match variable.checked_sub(self.options()) {
+            Some(row) => vector.add(factor, [placed((row, 1.0))].into_iter()),
+            None => vector.add(factor, self.columns.entries(variable).map(placed)),
+        }
     }
 
     /// The dual value of each row.
@@ -363,9 +367,9 @@ impl Simplex {
         let options = self.options();
         self.inverse_row.for_each(|at, value| {
             let row = self.factor.rows[at];
-            self.tableau_row.add(value, self.by_row.get(row).iter().map(|&variable| (variable, 1.0)));
+            let length = self.by_row.add_to(&mut self.tableau_row, value, row);
             self.tableau_row.add(value, [(options + row, 1.0)].into_iter());
-            self.work += 30 + 2 * self.by_row.get(row).len() as u64;
+            self.work += 30 + 2 * length as u64;
         });
         self.work += 6 * self.tableau_row.count() as u64 + self.costs.len() as u64 / 8;
     }
@@ -373,7 +377,7 @@ impl Simplex {
     /// Finds the breakpoint at which the objective stops rising. Those before it are to be flipped.
     fn ratio_test(&mut self, excess: f64) -> Option<usize> {
         let (Vertex { bounds, reduced, directions, .. }, breakpoints) = (&self.vertex, &mut self.breakpoints);
-        let range = |variable: usize| f64::from(bounds[variable][1] - bounds[variable][0]);
+        let range = |variable: usize| bounds[variable][1] - bounds[variable][0];
         // No step passes a variable that can take up the whole excess by itself. Which variables are
         // breakpoints cannot be foreseen, so each is stored and then counted or not.
         let (mut longest, mut count, sign) = (f64::MAX, 0, self.sign);
@@ -448,8 +452,7 @@ impl Simplex {
         vertex.weights[position] = (weight / (pivot * pivot)).max(1e-4);
 
         let [lower, upper] = vertex.bounds[leaving];
-        let primal_step =
-            (vertex.values[position] - f64::from(if self.sign > 0.0 { upper } else { lower })) / pivot;
+        let primal_step = (vertex.values[position] - if self.sign > 0.0 { upper } else { lower }) / pivot;
         let dual_step = vertex.reduced[variable] / pivot;
         vertex.objective += vertex.reduced[variable] * primal_step;
         vertex.shift(primal_step, entering);

@@ -169,6 +169,11 @@ impl Problem {
         self.items().filter(bare).collect()
     }
 
+    /// Its items and entries together.
+    pub(crate) fn size(&self) -> u64 {
+        (self.entries.len() + self.items.len()) as u64
+    }
+
     /// The way in for every change, so that no engine takes the changed problem for the one that it holds.
     #[inline]
     pub(crate) fn edit(&mut self) -> &mut Self {
@@ -179,6 +184,7 @@ impl Problem {
     #[inline]
     pub(crate) fn span(&self, option: u32) -> Range<usize> {
         let start = option.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        reading!((self.ends[option as usize] - start) as usize);
         start as usize..self.ends[option as usize] as usize
     }
 

@@ -5,6 +5,7 @@ mod data;
 mod identity;
 mod model;
 mod subproblem;
+mod union_find;
 mod verify;
 
 pub use self::builder::{BuildError, Builder};
@@ -13,4 +14,5 @@ pub use self::data::{Entry, ItemId, OptionId, Priority, Problem};
 pub use self::model::{Model, ModelError};
 pub(crate) use self::subproblem::Held;
 pub use self::subproblem::{Scope, Subproblem};
+pub(crate) use self::union_find::UnionFind;
 pub use self::verify::Violation;

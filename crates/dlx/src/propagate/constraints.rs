@@ -1,8 +1,11 @@
 //! A subproblem as bounds on sums of 0/1 variables, which is how clause learning and the relaxation see it.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
-use crate::problem::Subproblem;
+use crate::problem::{ItemId, Subproblem};
 use crate::problem::{OptionId, Problem};
 
 /// Lists of numbers, end to end.
@@ -36,7 +39,14 @@ impl Lists {
 
     #[inline]
     pub fn get(&self, at: u32) -> &[u32] {
-        &self.values[self.starts[at as usize] as usize..self.starts[at as usize + 1] as usize]
+        reading!(self.span(at).len());
+        &self.values[self.span(at)]
+    }
+
+    /// Where a list stands among all the values.
+    #[inline]
+    pub fn span(&self, at: u32) -> Range<usize> {
+        self.starts[at as usize] as usize..self.starts[at as usize + 1] as usize
     }
 
     /// For each number below `count`, which of the lists `among` hold it.
@@ -76,8 +86,9 @@ pub(crate) struct Constraints {
     /// The rows of each variable, and the variables of each row.
     pub columns: Lists,
     pub members: Lists,
-    /// The colour variables of each option's variable.
+    /// The colour variables of each option's variable, and the options of each colour's.
     pub colours: Lists,
+    pub users: Lists,
 }
 
 impl Constraints {
@@ -87,12 +98,31 @@ impl Constraints {
         Self::among(problem, part.forced.clone(), allowed, &[])
     }
 
-    /// The same, with these options alone, and with no row for the `implied` items. Each list ascends.
-    pub fn among(
+    /// What is left of them when variables have these values, with no row for the items that are `implied`.
+    pub fn narrowed(
+        &self,
+        problem: &Problem,
+        value: impl Fn(u32) -> Option<bool>,
+        implied: &[bool],
+    ) -> Arc<Self> {
+        let free = self.options.iter().zip(0..).filter(|&(_, variable)| value(variable).is_none());
+        let forced = self.chosen(|variable| value(variable) == Some(true));
+        Arc::new(Self::among(problem, forced, free.map(|it| *it.0), implied))
+    }
+
+    /// The subproblem that they stand for.
+    pub fn assumptions(&self, problem: &Problem) -> Subproblem {
+        let is_out = |option: &OptionId| {
+            self.variable(*option).is_none() && self.forced.binary_search(option).is_err()
+        };
+        Subproblem::new().force(self.forced.iter().copied()).forbid(problem.options().filter(is_out))
+    }
+
+    fn among(
         problem: &Problem,
         forced: Vec<OptionId>,
         allowed: impl Iterator<Item = OptionId>,
-        implied: &[u32],
+        implied: &[bool],
     ) -> Self {
         let used = problem.uses_by(&forced).expect("the forced options can stand together");
         let mut rows: Vec<Row> =
@@ -130,7 +160,7 @@ impl Constraints {
         }
         let mut places = vec![None; rows.len()];
         rows.retain(|row| {
-            (row.lo > 0 || uses[row.item as usize] > row.hi) && implied.binary_search(&row.item).is_err()
+            (row.lo > 0 || uses[row.item as usize] > row.hi) && implied.get(row.item as usize) != Some(&true)
         });
         rows.iter().zip(0..).for_each(|(row, place)| places[row.item as usize] = Some(place));
         let mut columns = Lists::default();
@@ -140,7 +170,14 @@ impl Constraints {
         }
         coloured_items.iter().for_each(|item| columns.push(places[item.index()]));
         let members = columns.transposed(rows.len(), 0..columns.len() as u32);
-        Self { forced, options, rows, columns, members, colours }
+        let users = colours
+            .transposed(if coloured_items.is_empty() { 0 } else { columns.len() }, 0..options.len() as u32);
+        Self { forced, options, rows, columns, members, colours, users }
+    }
+
+    /// Of a value for each row, those that are not 0, by item.
+    pub fn by_item<T: Default + PartialEq>(&self, by_row: impl IntoIterator<Item = T>) -> Vec<(ItemId, T)> {
+        self.rows.iter().map(|row| ItemId(row.item)).zip(by_row).filter(|it| it.1 != T::default()).collect()
     }
 
     /// The variable of an option.

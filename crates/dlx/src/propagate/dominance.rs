@@ -1,84 +1,80 @@
-//! Making a subproblem smaller before its relaxation is built.
+//! Items that say nothing new, because all the options of one also cover another.
 //!
-//! Besides propagation there is one rule. If every option of an exact row also covers another row, and
-//! that fills the other, then the other's remaining options are in no solution, and its row says nothing new.
+//! If the narrower item always fills the wider, the wider one's other options are in no solution, and its row is implied.
+//! Otherwise one of the two rows may still follow from the other.
 
 use std::sync::Arc;
 
-use super::Constraints;
-use super::{Literal, Propagator};
+use super::{Constraints, Literal, Propagator};
 use crate::problem::Problem;
 
-/// Constraints with the same solutions, and their propagator; `None` if there is no solution.
-pub(crate) fn presolve(
+/// Constraints with the same solutions, by propagation and this one rule, and their propagator; `None` if there is no solution.
+pub(crate) fn tightened(
     problem: &Problem,
     mut constraints: Arc<Constraints>,
     work: &mut u64,
 ) -> Option<Propagator> {
-    let mut implied = Vec::new();
+    let mut implied = vec![false; problem.item_count()];
     loop {
         *work += 2 * constraints.work();
-        let mut state = Propagator::new(constraints)?;
-        let (known, old) = (implied.len(), state.constraints.clone());
-        let doomed = dominate(&old, &mut implied);
+        let (mut state, mut doomed) = (Propagator::new(constraints)?, Vec::new());
+        let (old, until) = (state.constraints.clone(), *work + 4 * state.constraints.work());
+        for row in (0..old.rows.len() as u32).filter(|&row| old.rows[row as usize].lo > 0) {
+            if *work < until {
+                *work += dominate(&old, row, &mut implied, &mut doomed);
+            }
+        }
         if !state.assume(doomed) {
             return None;
         }
         // Building again has to pay for itself.
-        if 16 * state.trail.len() <= old.options.len() && 32 * (implied.len() - known) <= old.rows.len() {
+        let dropped = old.rows.iter().filter(|row| implied[row.item as usize]).count();
+        if 16 * state.trail.len() <= old.options.len() && 32 * dropped <= old.rows.len() {
             return Some(state);
         }
-        implied.sort_unstable();
-        constraints = narrowed(problem, &old, |variable| state.value(variable), &implied);
+        constraints = old.narrowed(problem, |variable| state.value(variable), &implied);
     }
 }
 
-/// What is left of some constraints when variables have these values.
-pub(crate) fn narrowed(
-    problem: &Problem,
-    old: &Constraints,
-    value: impl Fn(u32) -> Option<bool>,
-    implied: &[u32],
-) -> Arc<Constraints> {
-    let free = old.options.iter().zip(0..).filter(|&(_, variable)| value(variable).is_none());
-    Arc::new(Constraints::among(
-        problem,
-        old.chosen(|variable| value(variable) == Some(true)),
-        free.map(|it| *it.0),
-        implied,
-    ))
-}
-
-/// Adds the items whose rows another implies, and gives the literals on which that depends.
-fn dominate(
+/// Compares a row with those that hold all its variables. It marks the items that are implied, adds the literals on which
+/// that depends, and gives its work.
+pub(crate) fn dominate(
     Constraints { rows, columns, members, .. }: &Constraints,
-    implied: &mut Vec<u32>,
-) -> Vec<Literal> {
-    let (mut doomed, mut dropped, mut wider) = (Vec::new(), vec![false; rows.len()], Vec::new());
-    for (row, at) in rows.iter().zip(0..).filter(|(row, _)| row.lo == row.hi) {
-        let Some((&first, rest)) = members.get(at).split_first().filter(|_| !dropped[at as usize]) else {
+    at: u32,
+    implied: &mut [bool],
+    doomed: &mut Vec<Literal>,
+) -> u64 {
+    let (narrow, own) = (rows[at as usize], members.get(at));
+    let shortest = own.iter().take(8).min_by_key(|&&member| columns.span(member).len());
+    let Some(&shortest) = shortest.filter(|_| !implied[narrow.item as usize]) else { return 10 };
+    let mut work = 50;
+    for &other in columns.get(shortest).iter().filter(|&&other| other != at) {
+        let (wide, length) = (rows[other as usize], members.span(other).len());
+        let fills = narrow.lo == wide.hi && narrow.hi >= wide.hi;
+        let is_loose = narrow.lo == 0 && wide.hi <= narrow.hi;
+        let follows = wide.lo <= narrow.lo && wide.hi as usize >= length;
+        work += 5;
+        if !(fills || is_loose || follows) || implied[wide.item as usize] || length < own.len() {
             continue;
-        };
-        wider.clear();
-        wider.extend(
-            columns
-                .get(first)
-                .iter()
-                .filter(|&&it| it != at && !dropped[it as usize] && rows[it as usize].hi == row.hi),
-        );
-        for &member in rest.iter().rev() {
-            wider.retain(|other| columns.get(member).contains(other));
-            if wider.is_empty() {
-                break;
-            }
         }
-        for &other in &wider {
-            reached!("row dominance");
-            dropped[other as usize] = true;
-            implied.push(rows[other as usize].item);
-            let others = members.get(other).iter().filter(|it| members.get(at).binary_search(it).is_err());
+        let its = members.get(other);
+        if !own.iter().rev().inspect(|_| work += 20).all(|member| its.binary_search(member).is_ok()) {
+            continue;
+        }
+        reached!("row dominance");
+        if fills {
+            let others = its.iter().filter(|it| own.binary_search(it).is_err());
             doomed.extend(others.map(|&variable| Literal::new(variable, false)));
+            work += 20 * its.len() as u64;
+        }
+        // Where the narrower may be covered more often, it is the wider that has to stay.
+        let gone = if follows && !fills || fills && narrow.hi == wide.hi { wide } else { narrow };
+        if gone.item == wide.item || is_loose {
+            implied[gone.item as usize] = true;
+        }
+        if implied[narrow.item as usize] {
+            break;
         }
     }
-    doomed
+    work
 }

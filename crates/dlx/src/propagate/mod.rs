@@ -8,5 +8,5 @@ mod propagator;
 
 pub(crate) use self::clauses::Literal;
 pub(crate) use self::constraints::{Constraints, Lists, Row};
-pub(crate) use self::dominance::{narrowed, presolve};
+pub(crate) use self::dominance::{dominate, tightened};
 pub(crate) use self::propagator::{Antecedent, Conflict, Propagator};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::clauses::{Clauses, Literal, Watcher};
 use super::{Constraints, Lists};
 use crate::engine::steps::Meter;
+use crate::problem::OptionId;
 
 /// Why a literal is true.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,16 +56,17 @@ pub(crate) struct Propagator {
 impl Propagator {
     /// `None` if propagation alone shows that there is no solution.
     pub fn new(constraints: Arc<Constraints>) -> Option<Self> {
-        let Constraints { options, rows, columns, members, colours, .. } = &*constraints.clone();
+        let Constraints { options, rows, columns, members, users, .. } = &*constraints.clone();
         let variables = columns.len();
-        let allowance =
-            |(row, at): (&super::Row, u32)| [row.hi.into(), members.get(at).len() as i64 - i64::from(row.lo)];
+        let allowance = |(row, at): (&super::Row, u32)| {
+            [row.hi.into(), members.span(at).len() as i64 - i64::from(row.lo)]
+        };
         let mut counted = Lists::default();
         for column in (0..variables as u32).map(|variable| columns.get(variable).iter().copied()) {
             counted.push(
                 column
                     .clone()
-                    .filter(|&at| (2..members.get(at).len()).contains(&(rows[at as usize].hi as usize))),
+                    .filter(|&at| (2..members.span(at).len()).contains(&(rows[at as usize].hi as usize))),
             );
             counted.push(column.filter(|&at| rows[at as usize].lo > 1));
         }
@@ -92,7 +94,6 @@ impl Propagator {
             }
         }
         // A colour is in use exactly if one of its options is.
-        let users = colours.transposed(variables, 0..options.len() as u32);
         for colour in options.len() as u32..variables as u32 {
             clause.clear();
             clause.push(Literal::new(colour, false));
@@ -113,6 +114,17 @@ impl Propagator {
     /// Its value if that is on level 0, and so holds for good.
     pub fn fixed(&self, variable: u32) -> Option<bool> {
         self.value(variable).filter(|_| self.assignments[variable as usize].level == 0)
+    }
+
+    /// The options that are false for good, from this place on the trail.
+    pub fn ruled_out(&self, from: usize) -> impl Iterator<Item = OptionId> {
+        let out = self.trail[from..self.fixed_count()].iter().filter(|it| !it.value());
+        out.filter_map(|it| self.constraints.options.get(it.variable() as usize).copied())
+    }
+
+    /// How much of the trail is on level 0.
+    pub fn fixed_count(&self) -> usize {
+        self.levels.first().copied().unwrap_or(self.trail.len())
     }
 
     #[inline]
@@ -200,13 +212,13 @@ impl Propagator {
     fn count(&mut self, literal: Literal, constraints: &Constraints) -> Result<(), Conflict> {
         let (side, list) = (usize::from(!literal.value()), literal.index() as u32);
         self.counted.get(list).iter().for_each(|&row| self.allowances[row as usize][side] -= 1);
-        for at in 0..self.counted.get(list).len() {
+        for at in 0..self.counted.span(list).len() {
             let row = self.counted.get(list)[at];
             self.meter.work += 10;
             if self.allowances[row as usize][side] < 0 {
                 return Err(Conflict { literal: !literal, reason: Antecedent::Row(row) });
             } else if self.allowances[row as usize][side] == 0 {
-                self.meter.work += 3 * constraints.members.get(row).len() as u64;
+                self.meter.work += 3 * constraints.members.span(row).len() as u64;
                 for &other in constraints.members.get(row) {
                     // One that has the same value and is yet to be counted will be the conflict.
                     let _ = self.imply(Literal::new(other, !literal.value()), Antecedent::Row(row));

@@ -9,8 +9,8 @@ mod sample;
 mod split;
 mod trace;
 
-pub use self::cheapest::{Cheapest, Priced};
+pub use self::cheapest::Cheapest;
 pub use self::count::{Count, ParseCountError};
 pub use self::estimate::{Estimate, Interval};
-pub use self::explain::{Argument, Diagnosis, Explanation};
+pub use self::explain::{Diagnosis, Explanation};
 pub use self::sample::Samples;

@@ -16,10 +16,10 @@ use crate::engine::path::{Side, Step};
 use crate::engine::steps::{Branch, Steps};
 use crate::problem::{Held, OptionId, Problem, Scope, Subproblem};
 use crate::search::driver::{Guide, Plan};
+use crate::search::gate::Gate;
 use crate::search::pool::{End, Goal, Visitors};
-use crate::search::race::Aim;
 use crate::search::searcher::Searcher;
-use crate::search::{Error, Progress, Reporter, Settings, Solver, Stop};
+use crate::search::{Aim, Error, Progress, Reporter, Settings, Solver, Stop, Technique};
 
 /// An endless stream of independent, exactly uniform solutions, from [`Solver::sample`].
 ///
@@ -32,6 +32,7 @@ pub struct Samples<'a> {
     counts: Vec<Count>,
     population: Count,
     stopped: bool,
+    gate: Gate,
 }
 
 /// What draws are made with.
@@ -81,19 +82,19 @@ impl Solver {
         engine.load(problem, settings.engine, None, &settings.tuning)?;
         let (counter, splitter) = (Counter::new(held.scope(), &settings), Splitter::new(problem));
         let mut dice = Dice { settings, counter, splitter, random: ChaCha8Rng::seed_from_u64(seed) };
-        // Until a solution is known, the race runs beside the count, since it may show that there is none.
-        let counts = self.with_pool(held.scope(), Aim::One, |pool, settings| {
-            let (goal, mut race) = (Goal { solutions: 1, work: settings.tuning.slice }, End::OutOfWork);
+        // Until a solution is known, the other techniques run beside the count, since they may show that there is none.
+        let counts = self.with_pool(held.scope(), Aim::Any, |pool, settings| {
+            let (goal, mut others) = (Goal { solutions: 1, work: 4 * settings.tuning.slice }, End::Paused);
             let quiet = settings.quiet();
             let counts = parts.iter().enumerate().map(|(done, part)| {
                 engine.enter(problem, part);
                 dice.count(engine, problem, |Progress { fraction, nodes, .. }| {
                     let fraction = (done as f64 + fraction) / parts.len() as f64;
-                    reporter.report(settings, || Progress::new(fraction, 0, nodes + pool.tally.nodes));
-                    if race == End::OutOfWork {
-                        race = pool.run(held.scope(), &quiet, goal, Visitors::None);
+                    reporter.report(settings, || Progress::new(fraction, 0, nodes + pool.meter().nodes));
+                    if others == End::Paused {
+                        others = pool.run(held.scope(), &quiet, goal, Visitors::None);
                     }
-                    race != End::Exhausted || pool.tally.solutions > 0
+                    others != End::Exhausted || pool.tally.solutions > 0
                 })
             });
             let counts = counts.collect::<Result<Option<Vec<Count>>, Stop>>();
@@ -104,7 +105,15 @@ impl Solver {
         self.stats.note(problem, engine.loaded(), 1, engine.meter().nodes);
         self.stats.remembered = true;
         let counts = counts?;
-        Ok(Samples { held, searcher, dice, population: counts.iter().sum(), counts, stopped: false })
+        Ok(Samples {
+            held,
+            searcher,
+            dice,
+            population: counts.iter().sum(),
+            counts,
+            stopped: false,
+            gate: Gate::default(),
+        })
     }
 }
 
@@ -206,7 +215,8 @@ impl Samples<'_> {
     }
 
     fn draw(&mut self) -> Result<Vec<OptionId>, Stop> {
-        let Self { held, searcher: Searcher { engines, driver, .. }, dice, counts, population, .. } = self;
+        let Self { held, searcher: Searcher { engines, driver, .. }, dice, counts, population, gate, .. } =
+            self;
         dice.settings.limits.check(engines.meter().nodes)?;
         let (mut rank, mut part) = (population.random_below(&mut dice.random), 0);
         while rank >= counts[part] {
@@ -220,7 +230,9 @@ impl Samples<'_> {
             Draw { dice, problem, rank, wait: 0, patience: 0, chosen, known: 0, divisions, stop: None };
         driver.run(engines, u64::MAX, &mut draw);
         draw.chosen.sort_unstable();
-        draw.stop.map_or(Ok(draw.chosen), Err)
+        draw.stop.map_or(Ok(()), Err)?;
+        gate.admit(problem.assuming(&parts[part]), &draw.chosen, Technique::Memo);
+        Ok(draw.chosen)
     }
 }
 

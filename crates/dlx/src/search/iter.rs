@@ -8,9 +8,9 @@ use std::ops::ControlFlow;
 use super::error::Error;
 use super::limits::Stop;
 use super::pool::{End, Goal, Pool, Visitors};
-use super::race::Aim;
 use super::searcher::Searcher;
 use super::settings::Settings;
+use super::strategy::Aim;
 use crate::problem::{Held, OptionId};
 
 /// The solutions of a problem, from [`Solver::solutions`](crate::Solver::solutions).
@@ -49,7 +49,7 @@ impl<'a> Solutions<'a> {
         let goal = Goal { solutions: self.batch, work: self.settings.tuning.slice };
         match self.pool.run(self.held.scope(), &self.settings, goal, Visitors::One(&mut keep)) {
             End::Satisfied => self.batch = self.batch.saturating_mul(2),
-            End::OutOfWork => {}
+            End::Paused => {}
             End::Exhausted => self.ended = true,
             End::Stopped(stop) => (self.ended, self.stop) = (true, Some(stop)),
         }

@@ -1,23 +1,31 @@
-//! The depth-first search over an engine's steps: on one thread, on several, in a race, and lazily.
+//! Getting to an answer: the depth-first search over an engine's steps, the scheduler that gives turns to it and to the
+//! other techniques, on one thread or several, and the gate that checks what they find.
 
 pub(crate) mod driver;
-mod entrants;
 mod error;
+pub(crate) mod gate;
 mod iter;
 mod limits;
+mod outlook;
 pub(crate) mod pool;
-pub(crate) mod race;
-mod restart;
-mod rival;
+mod ranking;
+mod schedule;
 pub(crate) mod searcher;
 mod settings;
 mod solver;
 mod stats;
+mod strategy;
+mod techniques;
 
 pub use self::error::Error;
 pub use self::iter::Solutions;
 pub use self::limits::{Limits, Stop, Watch};
+pub(crate) use self::outlook::Outlook;
+pub use self::ranking::Priced;
+pub(crate) use self::ranking::Ranking;
+pub(crate) use self::schedule::{Slot, Term};
 pub use self::settings::Method;
 pub(crate) use self::settings::{OnProgress, Reporter, Settings};
 pub use self::solver::Solver;
 pub use self::stats::{Progress, Stats, Technique};
+pub(crate) use self::strategy::{Aim, Standing, Strategy, Turn};

@@ -15,6 +15,8 @@ pub(crate) struct Searcher {
     pub engines: Engines,
     pub driver: Driver,
     busy: bool,
+    /// Whether the engine holds the problem of the pool that it is in.
+    pub is_loaded: bool,
 }
 
 impl Searcher {

@@ -17,8 +17,8 @@ pub enum Method {
     /// Runs both of the others in turns, and gives nearly all the time to the one that is ahead.
     #[default]
     Auto,
-    /// Visits every solution, on as many threads as are allowed. In any query, it also keeps clause learning and
-    /// the relaxations out of the race for a first solution.
+    /// Visits every solution, on as many threads as are allowed. In any query, it also keeps presolve, clause learning and
+    /// the like out of the search for a first solution.
     Search,
     /// Remembers the counts of subproblems that recur, and multiplies those of independent parts.
     /// It runs on one thread.
@@ -37,11 +37,22 @@ pub(crate) struct Settings {
     pub memory: usize,
     pub on_progress: Option<OnProgress>,
     pub tuning: Tuning,
-    /// For tests: the one rival that races, and that then has all the time until it retires.
+    /// How many more times the problem may be divided into parts.
+    pub depth: u32,
+    /// The one other technique that runs, if there is to be just one, which then has all the time until it retires.
     pub only: Option<Technique>,
 }
 
 impl Settings {
+    /// Whether the search is to be just what its engine and its method name.
+    pub fn is_plain(&self) -> bool {
+        self.engine != Engine::Auto || self.method == Method::Search
+    }
+
+    pub fn may_reduce(&self) -> bool {
+        !self.is_plain() && self.depth > 0
+    }
+
     /// For a search within a query that reports its own progress.
     pub fn quiet(&self) -> Self {
         Self { on_progress: None, ..self.clone() }

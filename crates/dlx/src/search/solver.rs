@@ -8,15 +8,17 @@ use super::error::Error;
 use super::iter::Solutions;
 use super::limits::Limits;
 use super::pool::{End, Goal, Leftover, Pool, Visitors};
-use super::race::Aim;
 use super::searcher::Searcher;
 use super::settings::{Method, Settings};
 use super::stats::{Progress, Stats};
+use super::strategy::Aim;
+use super::strategy::Evidence;
 use crate::engine::Engine;
 use crate::engine::sink::Visit;
 use crate::engine::steps::Steps;
 use crate::problem::{Held, OptionId, Problem, Scope, Subproblem};
 use crate::tuning::Tuning;
+use crate::tuning::reduce::MOST_DIVISIONS;
 
 /// Answers queries about problems.
 ///
@@ -54,6 +56,8 @@ pub struct Solver {
     pub(crate) stats: Stats,
     spare: Option<Searcher>,
     leftover: Option<Leftover>,
+    /// Why the latest search found nothing.
+    pub(crate) evidence: Evidence,
 }
 
 impl Default for Solver {
@@ -74,12 +78,13 @@ impl Solver {
             memory: 1 << 30,
             on_progress: None,
             tuning: Tuning::default(),
+            depth: MOST_DIVISIONS,
             only: None,
         })
     }
 
     fn with_settings(settings: Settings) -> Self {
-        Self { settings, stats: Stats::default(), spare: None, leftover: None }
+        Self { settings, stats: Stats::default(), spare: None, leftover: None, evidence: Evidence::default() }
     }
 
     /// Forces an engine. One that cannot take a problem gives [`Error::Unfit`].
@@ -93,7 +98,7 @@ impl Solver {
         self.settings.engine
     }
 
-    /// Lets [`first`](Self::first), the counts and [`par_for_each`](Self::par_for_each) use up to
+    /// Lets [`first`](Self::first), the counts, [`cheapest`](Self::cheapest) and [`par_for_each`](Self::par_for_each) use up to
     /// this many threads, once a search has run for about a millisecond. 0 means one for each core.
     pub fn set_threads(&mut self, threads: usize) -> &mut Self {
         self.settings.threads = match threads {
@@ -160,7 +165,7 @@ impl Solver {
     ///
     /// On one thread it is the same solution in every run and on every CPU.
     pub fn first<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Option<Vec<OptionId>>, Error> {
-        self.find(scope, |_| true)
+        self.one(scope.into(), Aim::Any, |_| true)
     }
 
     /// Like [`first`](Self::first), but passes over the solutions that `accept` refuses: say, one
@@ -168,6 +173,15 @@ impl Solver {
     pub fn find<'a>(
         &mut self,
         scope: impl Into<Scope<'a>>,
+        accept: impl Fn(&[OptionId]) -> bool + Sync,
+    ) -> Result<Option<Vec<OptionId>>, Error> {
+        self.one(scope.into(), Aim::Accepted, accept)
+    }
+
+    fn one(
+        &mut self,
+        scope: Scope<'_>,
+        aim: Aim,
         accept: impl Fn(&[OptionId]) -> bool + Sync,
     ) -> Result<Option<Vec<OptionId>>, Error> {
         let found = OnceLock::new();
@@ -178,7 +192,7 @@ impl Solver {
             found.get_or_init(|| solution.to_vec());
             ControlFlow::Break(())
         };
-        let end = self.visit(scope.into(), Aim::One, Goal::ALL, Visitors::Each(&|| Box::new(keep)));
+        let end = self.visit(scope, aim, Goal::ALL, Visitors::Each(&|| Box::new(keep)));
         self.leftover = None;
         end.map(|_| found.into_inner())
     }
@@ -271,7 +285,8 @@ impl Solver {
         let searcher = self.spare.take().unwrap_or_default();
         let mut pool = Pool::new(scope.validated()?, &self.settings, aim, searcher)?;
         let answer = query(&mut pool, &self.settings);
-        self.stats.note(scope.problem, pool.engine(), pool.threads(), pool.tally.nodes);
+        self.stats.note(scope.problem, pool.engine(), pool.threads(), pool.meter().nodes);
+        self.evidence = pool.evidence();
         self.stats.answered_by = pool.tally.answered_by;
         self.stats.solutions += pool.tally.solutions;
         let (searcher, leftover) = pool.finish();

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::engine::Engine;
 use crate::problem::Problem;
 
-/// A way to an answer. Whenever it is not yet known that there is a solution, they race.
+/// A way to an answer. Those that suit a query take turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Technique {
@@ -19,6 +19,16 @@ pub enum Technique {
     Relaxation,
     /// The equations of the exact items, modulo a small number.
     Remainders,
+    /// Clause learning in one fixed order, across the problem.
+    Sweep,
+    /// Fixing options and dropping items, before or beside the search.
+    Presolve,
+    /// Changing a few options at a time, led by weights on the items.
+    LocalSearch,
+    /// Branch and bound on a small part of the problem, near the relaxation or the best solution.
+    Neighbourhoods,
+    /// Counting with remembered counts.
+    Memo,
 }
 
 impl fmt::Display for Technique {
@@ -29,6 +39,11 @@ impl fmt::Display for Technique {
             Self::Learning => "learning",
             Self::Relaxation => "relaxation",
             Self::Remainders => "remainders",
+            Self::Sweep => "sweep",
+            Self::Presolve => "presolve",
+            Self::LocalSearch => "local search",
+            Self::Neighbourhoods => "neighbourhoods",
+            Self::Memo => "memo",
         })
     }
 }

@@ -1,19 +1,57 @@
-//! Every learnt clause, against every solution.
+//! Every learnt clause: against every solution and, where there is none, by reverse unit propagation.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use super::arguments::{bars, colouring, langford};
 use super::coverage::{note, reaching};
 use super::middle::problems;
 use super::{hasty, list, solver};
-use crate::learn::{Learner, Outcome};
+use crate::learn::{Learner, Order, Outcome};
 use crate::propagate::Constraints;
 use crate::propagate::Literal;
 use crate::tuning::Tuning;
-use crate::{Engine, OptionId};
+use crate::{Builder, Engine, OptionId, Problem, Subproblem};
 
 thread_local! {
     /// The solutions that the learner has yet to give, while a test knows them.
     static UNSEEN: RefCell<Vec<Vec<OptionId>>> = RefCell::default();
+    /// The clauses that have been learnt, while a test wants each to follow from those before.
+    static LEARNT: RefCell<Option<Vec<Vec<Literal>>>> = RefCell::default();
+}
+
+/// Whether unit propagation reaches a conflict once the clause is false. It shares nothing with the learner's.
+fn follows(constraints: &Constraints, earlier: &[Vec<Literal>], clause: &[Literal]) -> bool {
+    let Constraints { rows, members, users, options, columns, .. } = constraints;
+    let all = |variables: &[u32]| Vec::from_iter(variables.iter().map(|&it| Literal::new(it, true)));
+    let mut sums = Vec::from_iter(
+        rows.iter().zip(0..).map(|(row, at)| (all(members.get(at)), row.lo as usize, row.hi as usize)),
+    );
+    for colour in options.len() as u32..columns.len() as u32 {
+        let (users, colour) = (all(users.get(colour)), Literal::new(colour, true));
+        sums.extend(users.iter().map(|&user| (vec![!user, colour], 1, 2)));
+        sums.push(([&users[..], &[!colour]].concat(), 1, usize::MAX));
+    }
+    sums.extend(earlier.iter().map(|clause| (clause.clone(), 1, usize::MAX)));
+    let mut truths = BTreeSet::from_iter(clause.iter().map(|&literal| !literal));
+    loop {
+        let known = truths.len();
+        for (literals, lo, hi) in &sums {
+            let open = Vec::from_iter(
+                literals.iter().filter(|&&it| !truths.contains(&it) && !truths.contains(&!it)),
+            );
+            let held = literals.iter().filter(|it| truths.contains(it)).count();
+            if held > *hi || held + open.len() < *lo {
+                return true;
+            } else if held == *hi || held + open.len() == *lo {
+                truths.extend(open.iter().map(|&&it| if held == *hi { !it } else { it }));
+            }
+        }
+        if truths.len() == known {
+            return false;
+        }
+    }
 }
 
 /// A clause with no glue rules out the solution that has just been found. Any other must rule out none.
@@ -25,6 +63,12 @@ pub fn check_clause(constraints: &Constraints, clause: &[Literal], glue: u16) {
         };
         clause.iter().any(|literal| is_true(literal.variable()) == literal.value())
     };
+    LEARNT.with_borrow_mut(|learnt| {
+        if let Some(learnt) = learnt {
+            assert!(follows(constraints, learnt, clause), "{clause:?}");
+            learnt.push(clause.to_vec());
+        }
+    });
     UNSEEN.with_borrow(|unseen| {
         if !unseen.is_empty() {
             note("clause checked");
@@ -46,7 +90,8 @@ fn no_learnt_clause_cuts_off_a_solution() {
                 continue;
             }
             UNSEEN.set(solutions);
-            let mut learner = Learner::new(Constraints::new(&problem, &part).into(), None, &hasty());
+            let mut learner =
+                Learner::new(Constraints::new(&problem, &part).into(), Order::Activity, None, &hasty());
             while let Some(Outcome::Found(solution)) =
                 learner.as_mut().map(|learner| learner.advance(u64::MAX))
             {
@@ -56,4 +101,31 @@ fn no_learnt_clause_cuts_off_a_solution() {
             assert_eq!(UNSEEN.take().len(), 0, "{name}");
         }
     });
+}
+
+/// Five people who must work two days each, in three days that take three each.
+fn overbooked() -> Problem {
+    let mut builder = Builder::new();
+    let days = [(); 3].map(|()| builder.primary_between(0..=3).unwrap());
+    for _ in 0..5 {
+        let week = builder.primary_between(2..=2).unwrap();
+        days.iter().for_each(|&day| _ = builder.option([day, week]).unwrap());
+    }
+    builder.build()
+}
+
+#[test]
+fn a_refutation_follows_clause_by_clause() {
+    for problem in
+        [langford(5, true), langford(6, false), bars(6, 2, &[0, 35]), colouring(true), overbooked()]
+    {
+        for order in [Order::Activity, Order::Sweep] {
+            let constraints = Arc::new(Constraints::new(&problem, &Subproblem::new()));
+            LEARNT.set(Some(Vec::new()));
+            let mut learner = Learner::new(constraints.clone(), order, None, &hasty()).unwrap();
+            assert_eq!(learner.advance(u64::MAX), Outcome::Exhausted);
+            let learnt = LEARNT.take().unwrap();
+            assert!(follows(&constraints, &learnt, &[]) && !follows(&constraints, &[], &[]));
+        }
+    }
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::arguments::check_argument;
 use super::coverage::reaching;
 use super::kernels::{Kind, planted};
-use super::rivals::check_argument;
 use super::{configurations, list, solver, sorted};
 use crate::tuning::Tuning;
 use crate::{Engine, Limits, Method, OptionId, Problem, Scope, Solver, Stop, Subproblem};
@@ -58,7 +58,14 @@ fn check(paths: &[&str], property: impl Fn(&mut Solver, Scope<'_>, &[Vec<OptionI
 #[test]
 fn first_find_and_the_counts() {
     check(
-        &["restart", "infeasible relaxation", "pricing", "clause reduction", "remembered count"],
+        &[
+            "restart",
+            "infeasible relaxation",
+            "pricing",
+            "clause reduction",
+            "unsupported colour",
+            "remembered count",
+        ],
         |solver, scope, expected, name| {
             let first = solver.first(scope).unwrap();
             assert!(first.map_or(expected.is_empty(), |first| expected.contains(&first)), "{name}");
@@ -94,6 +101,7 @@ fn threads_jobs_samples_and_estimates() {
 #[test]
 fn cheapest_and_its_bounds() {
     let paths = [
+        "dominated option",
         "strong branching",
         "listing a node",
         "pricing",

@@ -1,13 +1,16 @@
 //! Every engine, vector level and threshold, against an oracle and against each other.
 
+mod arguments;
 mod contract;
 pub(crate) mod coverage;
+mod gate;
 mod kernels;
 pub(crate) mod learning;
+pub(crate) mod limits;
 mod middle;
 mod oracle;
 mod queries;
-mod rivals;
+mod structure;
 mod trace;
 
 use std::io::Write;
@@ -16,6 +19,7 @@ use std::sync::{Mutex, Once};
 
 use fearless_simd::Level;
 
+use crate::reduce::Rule;
 use crate::tuning::Tuning;
 use crate::{Engine, OptionId, Scope, Solver, Technique};
 
@@ -73,13 +77,14 @@ fn tunings() -> [(&'static str, Tuning); 6] {
     ]
 }
 
-/// Short slices, and a race that starts at once.
+/// Short slices, and other techniques that start at once.
 fn hasty() -> Tuning {
     Tuning {
         slice: 40,
         solo: 1,
         restart: 100,
         head_start: 0,
+        tiny: 0,
         building: 0,
         leaf_work: 400,
         first_guess: 300,
@@ -90,7 +95,7 @@ fn hasty() -> Tuning {
     }
 }
 
-/// A solver in which this rival has all the time, for as long as it has anything to offer.
+/// A solver in which this technique has all the time, for as long as it has anything to offer.
 fn alone(technique: Technique, tuning: Tuning) -> Solver {
     let mut solver = solver(Engine::Auto, tuning);
     solver.settings.only = Some(technique);
@@ -103,7 +108,7 @@ fn solver(engine: Engine, tuning: Tuning) -> Solver {
     solver
 }
 
-/// The table that every test runs: each engine and vector level, with each tuning; then each rival.
+/// The table that every test runs: each engine and vector level, with each tuning; then each other technique, and each rule of presolve.
 fn configurations() -> Vec<(String, Solver)> {
     let mut all = Vec::new();
     for (name, tuning) in tunings() {
@@ -115,9 +120,15 @@ fn configurations() -> Vec<(String, Solver)> {
             ));
         }
     }
-    all.push(("the race".to_owned(), solver(Engine::Auto, hasty())));
-    for technique in [Technique::Learning, Technique::Relaxation, Technique::Remainders] {
+    all.push(("all techniques".to_owned(), solver(Engine::Auto, hasty())));
+    for technique in [Technique::Learning, Technique::Sweep, Technique::Relaxation, Technique::Remainders] {
         all.push((format!("{technique} alone"), alone(technique, Tuning { slice: 4000, ..hasty() })));
+    }
+    for rules in Rule::ALL.chunks(1).chain([Rule::ALL]) {
+        all.push((
+            format!("presolve by {rules:?}"),
+            alone(Technique::Presolve, Tuning { rules, slice: 4000, ..hasty() }),
+        ));
     }
     all
 }

@@ -7,9 +7,9 @@ use std::time::Duration;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
+use super::arguments::check_argument;
 use super::coverage::reaching;
 use super::oracle::{Case, cases};
-use super::rivals::check_argument;
 use super::{configurations, list, sorted};
 use crate::{Diagnosis, Error, Limits, Method, OptionId, Scope, Solver, Stop};
 
@@ -73,7 +73,16 @@ fn threads_give_each_solution_once() {
 fn first_finds_a_solution_if_there_is_one() {
     check(
         600,
-        &["restart", "infeasible relaxation", "remainder", "row dominance"],
+        &[
+            "restart",
+            "infeasible relaxation",
+            "remainder",
+            "row dominance",
+            "dominated option",
+            "doomed option",
+            "failed probe",
+            "search in parts",
+        ],
         |solver, _, scope, expected, name| {
             match solver.first(scope).unwrap() {
                 Some(solution) => assert!(expected.contains(&solution), "{name}"),
@@ -108,6 +117,8 @@ fn every_method_counts_alike() {
 #[test]
 fn a_stopped_search_and_its_remainder_make_the_whole() {
     check(300, &[], |solver, _, scope, expected, name| {
+        // Only the depth-first search leaves a remainder, so it is its head start that gets each run somewhere.
+        (solver.settings.only, solver.settings.tuning.head_start) = (None, 100);
         let (mut found, mut parts) = (Vec::new(), scope.parts.to_vec());
         while !parts.is_empty() {
             let keep = |options: &[OptionId]| {
@@ -151,7 +162,7 @@ fn samples_are_the_solutions() {
 fn cheapest_gives_the_least_costs_in_order() {
     check(
         500,
-        &["listing a node", "rescaling", "restart of the tree", "first solution from the race"],
+        &["listing a node", "rescaling", "restart of the tree", "search in parts"],
         |solver, case, scope, expected, name| {
             let cost = |options: &Vec<OptionId>| {
                 options.iter().map(|option| u128::from(case.costs[option.index()])).sum::<u128>()

@@ -8,7 +8,7 @@ pub(crate) trait Incumbent {
     fn cost(&self, option: usize) -> u64;
     /// Only solutions that cost less than this are wanted, if there is such a limit. It never rises.
     fn cutoff(&self) -> Option<u128>;
-    /// Takes a solution that has been verified. The same one may come again.
+    /// Takes a solution. The same one may come again.
     fn offer(&mut self, options: &[OptionId]);
 
     /// The most that a wanted solution costs, in the units of a bound.

@@ -5,24 +5,23 @@
 //! then goes to the open node with the least bound.
 
 mod branch;
+mod frontier;
 mod incumbent;
 mod listing;
 mod root;
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use self::branch::{Candidate, PseudoCosts, Question};
+pub(crate) use self::frontier::Frontier;
+use self::frontier::{Fixed, Node};
 pub(crate) use self::incumbent::Incumbent;
 use self::listing::{Attempt, Listing};
+pub(crate) use self::root::Root;
 use crate::engine::steps::Meter;
-use crate::lp::Basis;
-use crate::lp::{ONE, Relaxation, Solved};
-use crate::problem::{OptionId, Problem};
-use crate::propagate::Constraints;
-use crate::propagate::presolve;
-use crate::propagate::{Literal, Propagator};
+use crate::lp::{Relaxation, Solved};
+use crate::problem::{ItemId, OptionId, Problem};
+use crate::propagate::{Constraints, Literal, Propagator, tightened};
 use crate::tuning::Tuning;
 use crate::tuning::tree::{PLUNGE, WHOLE};
 
@@ -34,41 +33,7 @@ pub(crate) enum Mode {
     Prove { listing: bool },
 }
 
-/// The literals of a node that its ancestors do not have.
-struct Fixed {
-    literals: Vec<Literal>,
-    parent: Option<Arc<Fixed>>,
-}
-
-/// A long chain must not be dropped by recursion.
-impl Drop for Fixed {
-    fn drop(&mut self) {
-        while let Some(mut parent) = self.parent.take().and_then(Arc::into_inner) {
-            self.parent = parent.parent.take();
-        }
-    }
-}
-
-#[derive(Clone)]
-struct Node {
-    bound: i128,
-    fixed: Option<Arc<Fixed>>,
-    basis: Option<Arc<Basis>>,
-    /// The question and the answer that lead here, and the objective before them.
-    branch: Option<(Candidate, bool, f64)>,
-}
-
-/// The relaxation of the root, which rules out more options each time that the cutoff falls.
-#[derive(Clone)]
-struct Root {
-    pub bound: i128,
-    pub prices: Vec<i128>,
-    pub reduced: Vec<(u32, i128)>,
-    pub basis: Basis,
-    /// The latest ceilings for which that has been done, and for which a restart has been considered.
-    applied: i128,
-    pub considered: i128,
-}
+type Weights = Vec<(ItemId, i64)>;
 
 #[derive(Clone)]
 pub(crate) struct Tree {
@@ -78,24 +43,26 @@ pub(crate) struct Tree {
     relaxation: Relaxation,
     pseudo_costs: PseudoCosts,
     listing: Listing,
-    root: Option<Root>,
+    pub root: Option<Arc<Root>>,
+    /// The latest ceilings for which the root has ruled out options, and for which a restart has been considered.
+    applied: i128,
+    considered: i128,
     /// The node whose relaxation is being solved.
     current: Option<Node>,
-    /// Open nodes, by bound and then newest first; and those that go before them, depth first.
-    open: BTreeMap<(i128, Reverse<u64>), Node>,
+    /// The open nodes; those that go before them, depth first; and how many more its copies have.
+    pub open: Frontier,
     stack: Vec<Node>,
-    filed: u64,
+    pub elsewhere: usize,
     /// The options of the latest fractional solution.
     pub support: Vec<(u32, f64)>,
     /// The nodes that it has solved, and how often it has left off plunging.
     nodes: u64,
     pub jumps: u64,
-    /// In a fork, how many of its nodes the tree has counted.
-    gathered: u64,
-
+    /// Whether its very first relaxation had no solution.
+    is_short: bool,
     /// The effort of the trees that this one has replaced, and the work up to the end of the root.
     earlier: Meter,
-    pub root_work: u64,
+    root_work: u64,
 }
 
 impl Tree {
@@ -108,7 +75,7 @@ impl Tree {
         incumbent: &dyn Incumbent,
     ) -> Option<Self> {
         let mut earlier = Meter::default();
-        let state = presolve(problem, constraints, &mut earlier.work)?;
+        let state = tightened(problem, constraints, &mut earlier.work)?;
         Some(Self {
             mode,
             tuning: *tuning,
@@ -118,20 +85,23 @@ impl Tree {
             listing: Listing::default(),
             root: None,
             current: None,
-            open: BTreeMap::new(),
-            stack: vec![Node { bound: 0, fixed: None, basis: None, branch: None }],
+            applied: i128::MAX,
+            considered: i128::MAX / 2,
+            open: Frontier::default(),
+            stack: vec![Node::top(0)],
             support: Vec::new(),
             nodes: 0,
             jumps: 0,
-            gathered: 0,
-            filed: 0,
+            elsewhere: 0,
+            is_short: false,
             earlier,
             root_work: 0,
         })
     }
 
-    pub fn constraints(&self) -> &Constraints {
-        &self.state.constraints
+    /// What holds at the top, until it has begun.
+    pub fn top(&self) -> &Propagator {
+        &self.state
     }
 
     pub fn meter(&self) -> Meter {
@@ -148,14 +118,10 @@ impl Tree {
         self.root.is_some()
     }
 
-    pub fn open_nodes(&self) -> usize {
-        self.open.len() + self.stack.len()
-    }
-
     /// No solution that has yet to be offered costs less. `None` once there is no such solution.
     pub fn bound(&self) -> Option<u128> {
-        let nodes = self.open.values().take(1).chain(&self.stack).chain(&self.current);
-        nodes.map(|node| (node.bound.max(0) as u128).div_ceil(ONE as u128)).min()
+        let nodes = self.open.first().into_iter().chain(&self.stack).chain(&self.current);
+        nodes.map(Node::least_cost).min()
     }
 
     /// Searches for about this much work, and tells whether the tree is exhausted.
@@ -163,12 +129,13 @@ impl Tree {
         let (until, had_root) = (self.meter().work.saturating_add(work), self.has_root());
         while self.meter().work < until && self.has_root() == had_root {
             let Some(mut node) = self.current.take() else {
-                let Some(node) = self.stack.pop().or_else(|| Some(self.open.pop_first()?.1)) else { break };
+                let Some(node) = self.stack.pop().or_else(|| self.open.pop()) else { break };
                 self.jump_to(node, incumbent);
                 continue;
             };
             match self.relaxation.solve(until - self.meter().work, incumbent.ceiling()) {
                 Solved::Hopeless => {}
+                Solved::Infeasible => self.is_short = self.nodes == 0,
                 Solved::Bounded => self.expand(problem, node, incumbent),
                 Solved::Unfinished => {
                     // A long solve has a bound to show before it ends.
@@ -184,48 +151,31 @@ impl Tree {
         self.bound().is_none()
     }
 
-    fn file(&mut self, node: Node) {
-        self.filed += 1;
-        self.open.insert((node.bound, Reverse(self.filed)), node);
-    }
-
     /// Forgets its nodes. With a bound, it has the top one to search again.
     fn replant(&mut self, bound: Option<i128>) {
         (self.root, self.current, self.pseudo_costs) = (None, None, PseudoCosts::default());
-        self.open.clear();
-        self.stack =
-            Vec::from_iter(bound.map(|bound| Node { bound, fixed: None, basis: None, branch: None }));
+        (self.open, self.stack) = (Frontier::default(), Vec::from_iter(bound.map(Node::top)));
     }
 
     /// A copy with no nodes, for another thread.
     pub fn fork(&self) -> Self {
-        Self { current: None, open: BTreeMap::new(), stack: Vec::new(), gathered: self.nodes, ..self.clone() }
+        Self { current: None, open: Frontier::default(), stack: Vec::new(), ..self.clone() }
     }
 
-    /// Deals out its best open nodes.
-    pub fn share(&mut self, forks: &mut [Self]) {
-        let (hands, mut kept) = (forks.len() + 1, Vec::new());
-        for hand in (0..hands).cycle().take(if hands > 1 { 256 * hands } else { 0 }) {
-            let Some((_, node)) = self.open.pop_first() else { break };
-            match forks.get_mut(hand) {
-                Some(fork) => fork.file(node),
-                None => kept.push(node),
-            }
-        }
-        kept.into_iter().rev().for_each(|node| self.file(node));
-    }
-
-    /// Takes back a fork's open nodes, all but those that it is plunging into.
-    pub fn gather(&mut self, fork: &mut Self) {
-        std::mem::take(&mut fork.open).into_values().rev().for_each(|node| self.file(node));
-        self.earlier.nodes += fork.nodes - std::mem::replace(&mut fork.gathered, fork.nodes);
+    /// If that is why it is exhausted: the weights of a shortage, and the constraints that it holds for.
+    pub fn shortage(&self, problem: &Problem) -> Option<(Weights, Arc<Constraints>)> {
+        let constraints = Some(&self.state.constraints).filter(|_| self.is_short)?;
+        Some((
+            constraints.by_item(self.relaxation.ray()),
+            constraints.narrowed(problem, |it| self.state.value(it), &[]),
+        ))
     }
 
     /// Takes in options that are in no solution that is still wanted.
     pub fn rule_out(&mut self, options: &[OptionId]) {
-        let variables = options.iter().filter_map(|&option| self.constraints().variable(option));
+        let variables = options.iter().filter_map(|&option| self.state.constraints.variable(option));
         let literals: Vec<Literal> = variables.map(|variable| Literal::new(variable, false)).collect();
-        if literals.iter().any(|it| self.state.value(it.variable()) != Some(false)) && self.has_root() {
+        if literals.iter().any(|it| self.state.fixed(it.variable()) != Some(false)) {
             self.stack.extend(self.current.take());
             self.fix_for_good(literals);
         }
@@ -242,10 +192,10 @@ impl Tree {
 
     /// Goes back to the top, and fixes what the root's reduced costs rule out by now. Tells whether any solution is left.
     fn tighten(&mut self, ceiling: i128) -> bool {
-        let Some(root) = self.root.as_mut().filter(|root| ceiling < root.applied) else {
+        let Some(root) = self.root.as_ref().filter(|_| ceiling < self.applied) else {
             return self.fix_for_good(Vec::new());
         };
-        root.applied = ceiling;
+        self.applied = ceiling;
         let literals = fixings(root.reduced.iter().copied(), ceiling - root.bound);
         self.fix_for_good(literals)
     }
@@ -266,7 +216,7 @@ impl Tree {
 
     /// Deals with a node whose relaxation is solved.
     fn expand(&mut self, problem: &Problem, mut node: Node, incumbent: &mut dyn Incumbent) {
-        let (constraints, objective) = (self.state.constraints.clone(), self.relaxation.simplex.objective());
+        let (constraints, objective) = (self.state.constraints.clone(), self.relaxation.objective());
         (self.nodes, node.bound) = (self.nodes + 1, node.bound.max(self.relaxation.bound));
         node.branch.inspect(|&(candidate, answer, before)| {
             self.pseudo_costs.note(candidate, answer, objective - before)
@@ -284,15 +234,19 @@ impl Tree {
         let reduced =
             relaxation.free.iter().map(|&variable| (variable, relaxation.reduced[variable as usize]));
         if self.root.is_none() {
-            self.root = Some(Root {
+            self.root_work = self.meter().work;
+            self.root = Some(Arc::new(Root {
+                values: (0..constraints.options.len() as u32)
+                    .map(|variable| self.state.value(variable))
+                    .collect(),
+                constraints,
                 bound: relaxation.bound,
                 reduced: reduced.collect(),
                 basis: relaxation.simplex.basis(),
                 prices: relaxation.prices.clone(),
-                applied: i128::MAX,
-                considered: i128::MAX / 2,
-            });
-            self.root_work = self.meter().work;
+                work: self.root_work,
+            }));
+            (self.applied, self.considered) = (i128::MAX, i128::MAX / 2);
             // It comes again, once the caller has had the chance to find a cutoff.
             return self.stack.push(node);
         }
@@ -301,7 +255,8 @@ impl Tree {
             return;
         }
         if self.mode == (Mode::Prove { listing: true }) && incumbent.cutoff().is_some() {
-            let node_work = (self.meter().work - self.root_work - self.listing.meter.work) / self.nodes;
+            let node_work =
+                (self.meter().work - self.root_work).saturating_sub(self.listing.meter.work) / self.nodes;
             let work = (node_work + self.root_work / (16 * self.nodes))
                 .saturating_mul(self.tuning.listing_per_node)
                 .min(16 * self.tuning.slice);
@@ -351,10 +306,10 @@ impl Tree {
     }
 
     fn branch(&mut self, node: Node, candidate: Candidate, incumbent: &dyn Incumbent) {
-        let (constraints, objective) = (self.state.constraints.clone(), self.relaxation.simplex.objective());
+        let (constraints, objective) = (self.state.constraints.clone(), self.relaxation.objective());
         // Where memory runs short it goes on depth first, which needs next to none.
         let deep = self.mode == Mode::Dive
-            || self.open.len() * (constraints.rows.len() + constraints.options.len() / 8)
+            || (self.open.len() + self.elsewhere) * (constraints.rows.len() + constraints.options.len() / 8)
                 > self.tuning.open_words;
         let basis = (!deep).then(|| Arc::new(self.relaxation.simplex.basis()));
         let [no, yes] = [false, true].map(|answer| {
@@ -369,13 +324,13 @@ impl Tree {
                 branch: Some((candidate, answer, objective)),
             }
         });
-        let least = self.open.keys().next().map_or(node.bound, |key| key.0);
+        let least = self.open.first().map_or(node.bound, |first| first.bound);
         if deep {
             self.stack.push(no);
         } else {
-            self.file(no);
+            self.open.push(no);
             if node.bound - least > (incumbent.ceiling() - least) / PLUNGE {
-                return self.file(yes);
+                return self.open.push(yes);
             }
         }
         if self.state.assume(yes.fixed.iter().flat_map(|fixed| fixed.literals.iter().copied())) {

@@ -1,31 +1,44 @@
-//! Smaller trees, made from one that has its root: for a quick search of the most promising options,
-//! and for starting afresh once the cutoff has ruled out most of the others.
+//! The relaxation at the top of a tree, and the smaller trees that are made from it: for a quick search of the most promising
+//! options, and for starting afresh once the cutoff has ruled out most of the others.
+
+use std::sync::Arc;
 
 use super::incumbent::Incumbent;
 use super::{Mode, Tree};
 use crate::engine::steps::Meter;
-use crate::lp::Basis;
-use crate::lp::{ONE, least};
+use crate::lp::{Basis, ONE, least};
 use crate::problem::Problem;
-use crate::propagate::narrowed;
-use crate::tuning::tree::{FAVOURED, YOUNG};
+use crate::propagate::Constraints;
+use crate::tuning::Tuning;
+use crate::tuning::tree::{FAVOURED, PRECISION, YOUNG};
 
-impl Tree {
+/// It rules out more options each time that the cutoff falls.
+pub(crate) struct Root {
+    pub constraints: Arc<Constraints>,
+    pub(super) bound: i128,
+    pub(super) prices: Vec<i128>,
+    /// The reduced cost of each variable that was free, and the value of each that was not.
+    pub(super) reduced: Vec<(u32, i128)>,
+    pub(super) values: Vec<Option<bool>>,
+    pub(super) basis: Basis,
+    /// The work of the tree up to here.
+    pub work: u64,
+}
+
+impl Root {
     /// A tree for the `count` free options with the least reduced costs, once the `taken` ones are.
     pub fn core(
         &self,
         problem: &Problem,
         count: usize,
         taken: &[u32],
-        mode: Mode,
+        (mode, tuning): (Mode, &Tuning),
         incumbent: &dyn Incumbent,
-    ) -> Option<Self> {
-        let (root, old, mut free) = (self.root.as_ref()?, self.constraints(), Vec::new());
-        let gap = incumbent.ceiling() - root.bound;
-        let mut values: Vec<_> =
-            (0..old.options.len() as u32).map(|variable| self.state.fixed(variable)).collect();
+    ) -> Option<Tree> {
+        let (old, mut values, mut free) = (&self.constraints, self.values.clone(), Vec::new());
+        let gap = incumbent.ceiling() - self.bound;
         taken.iter().for_each(|&variable| _ = values[variable as usize].get_or_insert(true));
-        for &(variable, reduced) in &root.reduced {
+        for &(variable, reduced) in &self.reduced {
             free.extend(
                 (values[variable as usize].is_none() && reduced.abs() <= gap)
                     .then_some((reduced as f64, variable)),
@@ -34,8 +47,8 @@ impl Tree {
         }
         least(free.clone(), count).for_each(|variable| values[variable as usize] = None);
         problem.uses_by(&old.chosen(|variable| values[variable as usize] == Some(true))).ok()?;
-        let constraints = narrowed(problem, old, |variable| values[variable as usize], &[]);
-        let mut tree = Self::new(problem, constraints, mode, &self.tuning, incumbent)?;
+        let constraints = old.narrowed(problem, |variable| values[variable as usize], &[]);
+        let mut tree = Tree::new(problem, constraints, mode, tuning, incumbent)?;
 
         let new = tree.state.constraints.clone();
         let row = |at: usize| new.rows.binary_search_by_key(&old.rows[at].item, |row| row.item).ok();
@@ -45,30 +58,32 @@ impl Tree {
         };
         tree.relaxation.favour(least(free, FAVOURED * old.rows.len()).filter_map(renumber));
         tree.relaxation
-            .start_from(&root.basis.iter().filter_map(|it| Some((renumber(it.0)?, it.1))).collect::<Basis>());
-        tree.replant(Some(root.bound));
+            .start_from(&self.basis.iter().filter_map(|it| Some((renumber(it.0)?, it.1))).collect::<Basis>());
+        tree.replant(Some(self.bound));
         Some(tree)
     }
+}
 
+impl Tree {
     /// Starts afresh if the cutoff has ruled out enough options, or shrunk the gap beyond the simplex method's
     /// precision, and tells whether it did. `bound` holds for every open node, those of its forks included.
     pub fn restart_if_due(&mut self, problem: &Problem, bound: u128, incumbent: &dyn Incumbent) -> bool {
-        let (ceiling, bound, is_young) =
-            (incumbent.ceiling(), bound as i128 * ONE, self.meter().work < YOUNG * self.root_work);
-        let Some(root) = self.root.as_mut().filter(|root| (root.bound..root.considered).contains(&ceiling))
+        let (ceiling, bound) = (incumbent.ceiling(), bound as i128 * ONE);
+        let Some(root) = self.root.clone().filter(|root| (root.bound..self.considered).contains(&ceiling))
         else {
             return false;
         };
-        let gap = ceiling - root.bound;
+        let (gap, is_young) = (ceiling - root.bound, self.meter().work < YOUNG * root.work);
         let left = root.reduced.iter().filter(|it| it.1.abs() <= gap).count();
-        root.considered = ceiling;
-        if (gap + ONE) as f64 * 1e6 < self.relaxation.scale {
+        self.considered = ceiling;
+        if (gap + ONE) as f64 * PRECISION < self.relaxation.scale() {
             reached!("rescaling");
             self.relaxation.rescale(root.prices.clone(), 1000 * (gap + ONE));
             self.replant(Some(bound));
         } else if left * if is_young { 3 } else { 8 } < 2 * self.state.constraints.options.len() {
             reached!("restart of the tree");
-            let Some(mut tree) = self.core(problem, usize::MAX, &[], self.mode, incumbent) else {
+            let Some(mut tree) = root.core(problem, usize::MAX, &[], (self.mode, &self.tuning), incumbent)
+            else {
                 self.replant(None);
                 return true;
             };

@@ -1,25 +1,19 @@
-//! Counting without listing, and the contest with listing that decides whether it pays.
+//! Counting without listing, as a technique beside the listing.
 
 pub(super) mod counter;
 mod number;
 pub(super) mod parts;
 mod table;
 
-use std::time::Duration;
-
-use web_time::Instant;
+use std::sync::{Arc, OnceLock};
 
 use self::counter::Counter;
 pub use self::number::{Count, ParseCountError};
 use crate::engine::Engines;
-use crate::engine::steps::Steps;
+use crate::engine::steps::{Meter, Steps};
 use crate::problem::Scope;
-use crate::search::pool::{End, Goal, Pool, Tally, Visitors};
-use crate::search::race::Aim;
-use crate::search::{Error, Method, Progress, Settings, Solver};
-
-/// The method that is behind gets one part of the time in this many.
-const UNDERDOG: u32 = 25;
+use crate::search::pool::{End, Goal, Visitors};
+use crate::search::{Aim, Error, Method, Outlook, Slot, Solver, Standing, Strategy, Technique, Term, Turn};
 
 impl Solver {
     /// The exact number of solutions, however large.
@@ -28,7 +22,24 @@ impl Solver {
         if self.settings.method == Method::Search {
             return self.visit(scope, Aim::All, Goal::ALL, Visitors::None).map(Count::from);
         }
-        let answer = self.with_pool(scope, Aim::All, |pool, settings| contest(pool, scope, settings));
+        let answer = self.with_pool(scope, Aim::All, |pool, settings| {
+            let remembering = Remembering::default();
+            let (count, building) = (remembering.count.clone(), settings.tuning.slice / 2);
+            pool.tally.schedule.enrol(Slot::new(
+                Technique::Memo,
+                Term::Query,
+                building,
+                Box::new(remembering),
+            ));
+            if settings.method == Method::Memo {
+                pool.tally.schedule.close();
+            }
+            match (pool.run(scope, settings, Goal::ALL, Visitors::None), count.get()) {
+                (_, Some(count)) => Ok((count.clone(), true)),
+                (End::Stopped(stop), None) => Err(stop.into()),
+                _ => Ok((pool.tally.solutions.into(), settings.method == Method::Memo)),
+            }
+        });
         self.forget_leftover();
         let (count, remembered) = answer?;
         self.stats.remembered |= remembered;
@@ -36,100 +47,66 @@ impl Solver {
     }
 }
 
-/// The time that the counter may have had, when the search has had `searching`. `pace` is its headway
-/// in a second against the search's, and `saving` its headway for each node that it really visited.
-fn allowance(searching: Duration, pace: f64, saving: f64) -> Duration {
+/// `pace` is the counter's headway for its work against the search's, and `saving` its headway for each node that it really visited.
+fn outlook(pace: f64, saving: f64) -> Outlook {
     if pace > 1.0 {
-        searching * UNDERDOG
+        Outlook::Winning
     } else if pace * saving > 4.0 {
         // A counter that saves this much gains pace as its table fills, so it gets the chance to.
-        searching
+        Outlook::Fair
     } else {
-        searching / UNDERDOG
-    }
-}
-
-/// Gives the count, and whether it was the counter that got there first.
-///
-/// Both sides measure their headway in nodes of plain search: the counter is credited with the
-/// nodes that its remembered counts stand for.
-fn contest(pool: &mut Pool, scope: Scope<'_>, settings: &Settings) -> Result<(Count, bool), Error> {
-    let slice = settings.tuning.slice;
-    let mut remembering: Option<Remembering> = None;
-    let (mut searching, mut counting) = (Duration::ZERO, Duration::ZERO);
-    let (mut searched, mut turn) = (0, slice);
-    loop {
-        if settings.method == Method::Auto {
-            let (start, before) = (Instant::now(), pool.tally.nodes);
-            match pool.run(scope, settings, Goal { work: turn, ..Goal::ALL }, Visitors::None) {
-                End::Stopped(stop) => return Err(stop.into()),
-                End::OutOfWork => {}
-                _ => return Ok((pool.tally.solutions.into(), false)),
-            }
-            searching += start.elapsed();
-            searched += pool.tally.nodes - before;
-            turn = (2 * turn).min(64 * slice * settings.threads as u64);
-        }
-        loop {
-            let (headway, nodes) =
-                remembering.as_ref().map_or((0.0, 0), |it| (it.counter.headway(), it.engine.meter().nodes));
-            let pace = headway * searching.as_secs_f64() / (searched as f64 * counting.as_secs_f64());
-            let mut allowance = allowance(searching, pace, headway / nodes as f64);
-            if pool.tally.race.is_on() {
-                // The search's time is also that of its rivals, which may yet show that there is nothing to count.
-                allowance = allowance.min(searching);
-            }
-            if settings.method == Method::Auto && counting > allowance {
-                break;
-            }
-            settings.limits.check(pool.tally.nodes)?;
-            let start = Instant::now();
-            let it = match &mut remembering {
-                Some(it) => it,
-                None => remembering.insert(Remembering::new(scope, settings)?),
-            };
-            let count = it.advance(scope, slice / 32);
-            pool.tally.nodes += it.engine.meter().nodes - nodes;
-            if let Some(count) = count {
-                return Ok((count, true));
-            }
-            if pace > 1.0 || settings.method == Method::Memo {
-                let Tally { reporter, solutions, nodes, .. } = &mut pool.tally;
-                let fraction = || (it.done as f64 + it.counter.fraction()) / scope.parts.len() as f64;
-                reporter.report(settings, || Progress::new(fraction(), *solutions, *nodes));
-            }
-            counting += start.elapsed();
-        }
+        Outlook::Hopeless
     }
 }
 
 /// A counter that works its way through the parts of a scope.
+///
+/// It and the search both measure their headway in nodes of plain search: the counter is credited with the
+/// nodes that its remembered counts stand for.
+#[derive(Default)]
 struct Remembering {
     engine: Engines,
-    counter: Counter,
+    counter: Option<Counter>,
     /// The parts that are counted, their total, and whether the next is under way.
     done: usize,
     total: Count,
     entered: bool,
+    /// That of the whole scope.
+    count: Arc<OnceLock<Count>>,
 }
 
-impl Remembering {
-    fn new(scope: Scope<'_>, settings: &Settings) -> Result<Self, Error> {
-        let (mut engine, counter) = (Engines::default(), Counter::new(scope, settings));
-        engine.load(scope.problem, settings.engine, None, &settings.tuning)?;
-        Ok(Self { engine, counter, done: 0, total: Count::ZERO, entered: false })
-    }
-
-    /// Gives the count of the whole scope once it is known.
-    fn advance(&mut self, scope: Scope<'_>, work: u64) -> Option<Count> {
-        if let Some(part) = scope.parts.get(self.done) {
-            if !std::mem::replace(&mut self.entered, true) {
-                self.engine.enter(scope.problem, part);
-            }
-            self.total += &self.counter.advance(&mut self.engine, scope.problem, work)?;
+impl Strategy for Remembering {
+    fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
+        let (Turn { scope, settings, searched, .. }, engine) = (&*turn, &mut self.engine);
+        let (scope, searched, is_alone) = (*scope, *searched, settings.method == Method::Memo);
+        let before = if self.counter.is_some() { engine.meter() } else { Meter::default() };
+        let counter = self.counter.get_or_insert_with(|| {
+            let loaded = engine.load(scope.problem, settings.engine, None, &settings.tuning);
+            loaded.expect("the search took the problem on this engine");
+            Counter::new(scope, settings)
+        });
+        if !std::mem::replace(&mut self.entered, true) {
+            engine.enter(scope.problem, &scope.parts[self.done]);
+        }
+        // Its first turns are short, since it mostly turns out to be of no use.
+        let work = (before.work / 2).clamp(turn.work / 32, turn.work);
+        if let Some(count) = counter.advance(engine, scope.problem, work) {
+            self.total += &count;
             (self.done, self.entered) = (self.done + 1, false);
         }
-        (self.done == scope.parts.len()).then(|| self.total.clone())
+        let meter = engine.meter();
+        turn.charge(before, meter);
+        if self.done == scope.parts.len() {
+            self.count.get_or_init(|| self.total.clone());
+            return Standing::Exhausted;
+        }
+        let pace = counter.headway() * searched.work as f64 / (searched.nodes as f64 * meter.work as f64);
+        let outlook = outlook(pace, counter.headway() / meter.nodes as f64);
+        if outlook == Outlook::Winning || is_alone {
+            turn.report.fraction = Some((self.done as f64 + counter.fraction()) / scope.parts.len() as f64);
+        }
+        // Until there is a solution, another technique may yet show that there is nothing to count.
+        Standing::Running(if turn.has_solution { outlook } else { outlook.min(Outlook::Good) })
     }
 }
 
@@ -139,8 +116,8 @@ mod tests {
 
     #[test]
     fn a_slow_counter_gets_time_only_if_it_saves_many_nodes() {
-        let millis = |(pace, saving)| allowance(Duration::from_secs(1), pace, saving).as_millis();
         let cases = [(f64::NAN, f64::NAN), (0.5, 3.0), (0.2, 25.0), (1.1, 1.0)];
-        assert_eq!(cases.map(millis), [40, 40, 1000, 25_000]);
+        let expected = [Outlook::Hopeless, Outlook::Hopeless, Outlook::Fair, Outlook::Winning];
+        assert_eq!(cases.map(|(pace, saving)| outlook(pace, saving)), expected);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::Engines;
 use crate::engine::steps::Steps;
-use crate::problem::Problem;
+use crate::problem::{Problem, UnionFind};
 use crate::search::driver::Half;
 
 /// What one search for parts has learnt about an item.
@@ -18,8 +18,8 @@ struct Seen {
 
 pub(crate) struct Splitter {
     live: Vec<u32>,
-    /// Union-find over the positions in `live`.
-    leaders: Vec<u32>,
+    /// Over the positions in `live`.
+    sets: UnionFind,
     seen: Vec<Seen>,
     round: u64,
     /// Looking for parts costs more than a node does, so it waits longer after each failure.
@@ -30,7 +30,7 @@ pub(crate) struct Splitter {
 impl Splitter {
     pub fn new(problem: &Problem) -> Self {
         let seen = vec![Seen::default(); problem.item_count()];
-        Self { live: Vec::new(), leaders: Vec::new(), seen, round: 0, patience: 0, next_look: 0 }
+        Self { live: Vec::new(), sets: UnionFind::default(), seen, round: 0, patience: 0, next_look: 0 }
     }
 
     /// Like [`split`](Self::split), if it is time to look. `clock` is the work done on the count so far.
@@ -50,15 +50,14 @@ impl Splitter {
     pub fn split(&mut self, engine: &mut Engines, problem: &Problem) -> Option<[Half; 2]> {
         engine.live(&mut self.live);
         engine.charge(10 * self.join(problem));
-        let parts = (0..).zip(&self.leaders).filter(|&(at, &leader)| at == leader).count();
+        let parts = self.sets.leaders().count();
         (parts > 1).then(|| self.halves(problem, parts))
     }
 
     /// Unites the options that share an item, and returns the number of entries.
     fn join(&mut self, problem: &Problem) -> u64 {
         self.round += 1;
-        self.leaders.clear();
-        self.leaders.extend(0..self.live.len() as u32);
+        self.sets.reset(self.live.len());
         let mut entries = 0;
         for (&option, at) in self.live.iter().zip(0..) {
             for entry in problem.span(option) {
@@ -74,8 +73,7 @@ impl Splitter {
         for (&option, at) in self.live.iter().zip(0..) {
             for &item in problem.row(option) {
                 if let Seen { first, colour: None, .. } = self.seen[item as usize] {
-                    let (a, b) = (leader(&mut self.leaders, first), leader(&mut self.leaders, at));
-                    self.leaders[a.max(b) as usize] = a.min(b);
+                    self.sets.unite(first, at);
                 }
             }
         }
@@ -85,11 +83,10 @@ impl Splitter {
     /// The smaller half comes first: if it has no solution, the larger need not be counted.
     fn halves(&mut self, problem: &Problem, parts: usize) -> [Half; 2] {
         reached!("independent parts");
-        let leaders = (0..).zip(&self.leaders).filter(|&(at, &leader)| at == leader);
-        let middle = leaders.map(|(at, _)| at).nth(parts / 2).expect("there are two parts or more");
+        let middle = self.sets.leaders().nth(parts / 2).expect("there are two parts or more");
         let mut halves = [Half::default(), Half::default()];
         for (&option, at) in self.live.iter().zip(0..) {
-            let half = &mut halves[usize::from(leader(&mut self.leaders, at) >= middle)];
+            let half = &mut halves[usize::from(self.sets.leader(at) >= middle)];
             half.options.push(option);
             let new = |item: &&u32| {
                 self.seen[**item as usize].first == at && problem.items[**item as usize].primary
@@ -99,12 +96,4 @@ impl Splitter {
         halves.sort_by_key(|half| half.options.len());
         halves
     }
-}
-
-fn leader(leaders: &mut [u32], mut at: u32) -> u32 {
-    while leaders[at as usize] != at {
-        leaders[at as usize] = leaders[leaders[at as usize] as usize];
-        at = leaders[at as usize];
-    }
-    at
 }

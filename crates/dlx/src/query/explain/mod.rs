@@ -5,10 +5,12 @@ mod rotation;
 
 use std::sync::Arc;
 
-pub use self::argument::Argument;
 use self::rotation::rotate;
+use crate::argument::Argument;
 use crate::problem::{ItemId, OptionId, Problem, Scope};
 use crate::propagate::Constraints;
+use crate::reduce::Parts;
+use crate::search::gate::admit_argument;
 use crate::search::{Error, OnProgress, Progress, Reporter, Settings, Solver, Stop, Technique};
 use crate::tuning::argument::{FINDING, LOOKING};
 
@@ -31,6 +33,8 @@ pub struct Diagnosis {
     pub solution: Option<Vec<OptionId>>,
     /// A counting argument, if one was found.
     pub argument: Option<Argument>,
+    /// Failing that, a remainder that first needs some items to be [full](Argument::full), if one was found.
+    pub argument_if_full: Option<Argument>,
     /// Primary items, ascending, that cannot all be satisfied even if every other may be left short.
     pub items: Vec<ItemId>,
     /// `None` if none of the items can be spared. Otherwise the limit that ended the search for fewer.
@@ -73,7 +77,13 @@ impl Solver {
         let start = self.stats.nodes;
         self.settings.on_progress = relay(whole, |it| Progress { fraction: it.fraction / 2.0, ..it });
         if let solution @ Some(_) = self.first(scope)? {
-            return Ok(Diagnosis { solution, argument: None, items: Vec::new(), stopped: None });
+            return Ok(Diagnosis {
+                solution,
+                argument: None,
+                argument_if_full: None,
+                items: Vec::new(),
+                stopped: None,
+            });
         }
         let answered_by = self.stats.answered_by;
         let constraints = if let [part] = scope.parts {
@@ -81,13 +91,20 @@ impl Solver {
         } else {
             None
         };
-        let effort = if matches!(answered_by, Some(Technique::Relaxation | Technique::Remainders)) {
-            FINDING
-        } else {
-            LOOKING
+        // The search's own argument may have large weights, or rely on options that presolve has ruled out.
+        let kept = self.evidence.refutation.take().map(|it| it.0);
+        let own = kept
+            .as_ref()
+            .filter(|_| constraints.is_some())
+            .and_then(|it| it.check(scope.problem, &scope.parts[0]));
+        let effort = if own.is_none() && kept.is_some() { FINDING } else { LOOKING };
+        let found = constraints.as_ref().map_or(Ok(None), |it| argument::find(it, &self.settings, effort));
+        let small =
+            found.iter().flatten().next().map(|it| admit_argument(scope.problem, &scope.parts[0], it));
+        let (argument, argument_if_full) = match small.or(own) {
+            Some(argument) if !argument.full.is_empty() => (None, Some(argument)),
+            argument => (argument, None),
         };
-        let found = constraints.as_ref().map_or(Ok(None), |it| Argument::find(it, &self.settings, effort));
-        let argument = found.clone().unwrap_or(None);
         on_none(argument.as_ref());
 
         // A shortage relies on the lower bounds of its positive items alone.
@@ -100,13 +117,16 @@ impl Solver {
                 .for_each(|it| relaxed.edit().items[it.0.index()] = scope.problem.items[it.0.index()]);
         }
         let mut search = Blame { solver: self, scope, constraints, whole, start };
-        let end = found.map_err(Error::from).and_then(|_| search.minimise(&mut relaxed));
+        let end = found
+            .map_err(Error::from)
+            .and_then(|_| search.keep_to_one_part(&mut relaxed))
+            .and_then(|()| search.minimise(&mut relaxed));
         self.stats.answered_by = answered_by;
         let stopped = match end {
             Err(Error::Stopped(stop)) => Some(stop),
             end => end.map(|()| None)?,
         };
-        Ok(Diagnosis { solution: None, argument, items: required(&relaxed), stopped })
+        Ok(Diagnosis { solution: None, argument, argument_if_full, items: required(&relaxed), stopped })
     }
 }
 
@@ -134,6 +154,22 @@ struct Blame<'a> {
 }
 
 impl Blame<'_> {
+    /// Where the problem falls into independent parts, lets off all but one that has no solution. The others may be hard to solve.
+    fn keep_to_one_part(&mut self, relaxed: &mut Problem) -> Result<(), Error> {
+        let parts = self.constraints.clone().filter(|_| !self.whole.is_plain()).map(Parts::new);
+        let Some(parts) = parts.filter(|parts| parts.len() > 1) else { return Ok(()) };
+        self.solver.settings = Settings { only: Some(Technique::Presolve), ..self.whole.quiet() };
+        self.solver.set_limits(self.whole.limits.after(self.solver.stats.nodes - self.start));
+        self.solver.first(relaxed.within(self.scope.parts))?;
+        self.solver.settings.only = self.whole.only;
+        let Some(culprit) = self.solver.evidence.item else { return Ok(()) };
+        reached!("explanation in parts");
+        for part in (0..parts.len()).filter(|&part| parts.items(part).all(|item| item != culprit)) {
+            parts.items(part).for_each(|item| relaxed.edit().items[item.index()].lo = 0);
+        }
+        Ok(())
+    }
+
     /// `relaxed` never has a solution. Each group of suspects is let off if that stays true, and is halved
     /// if not. Letting others off later only makes a culprit more necessary.
     fn minimise(&mut self, relaxed: &mut Problem) -> Result<(), Error> {

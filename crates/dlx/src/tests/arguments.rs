@@ -50,7 +50,7 @@ pub fn check_argument(Scope { problem, parts }: Scope<'_>, argument: &Argument) 
 }
 
 /// Straight bars on a square board with these holes.
-fn bars(side: usize, length: usize, holes: &[usize]) -> Problem {
+pub fn bars(side: usize, length: usize, holes: &[usize]) -> Problem {
     let mut builder = Builder::new();
     let cells: Vec<_> =
         (0..side * side).map(|cell| (!holes.contains(&cell)).then(|| builder.primary())).collect();
@@ -64,7 +64,7 @@ fn bars(side: usize, length: usize, holes: &[usize]) -> Problem {
 }
 
 /// Langford pairings, with places that must be filled or that only may be.
-fn langford(n: usize, exact: bool) -> Problem {
+pub fn langford(n: usize, exact: bool) -> Problem {
     let mut builder = Builder::new();
     let places: Vec<_> =
         (0..2 * n).map(|_| if exact { builder.primary() } else { builder.secondary() }).collect();
@@ -78,7 +78,7 @@ fn langford(n: usize, exact: bool) -> Problem {
 }
 
 /// Seven days that need twelve people each, and 17 people who can work this many days between them.
-fn rota(days: u32) -> Problem {
+pub fn rota(days: u32) -> Problem {
     let mut builder = Builder::new();
     let shifts = [(); 7].map(|()| builder.primary_between(12..=12).unwrap());
     for person in 0..17 {
@@ -89,7 +89,7 @@ fn rota(days: u32) -> Problem {
 }
 
 /// Three colours for a long ladder that ends in four vertices, all joined or all but two. Colours are the colours of items.
-fn colouring(is_clique: bool) -> Problem {
+pub fn colouring(is_clique: bool) -> Problem {
     let (mut builder, ladder) = (Builder::new(), 60);
     let mut edges: Vec<(usize, usize)> = (0..ladder).map(|vertex| (vertex, vertex + 2)).collect();
     edges.extend(
@@ -159,7 +159,7 @@ fn a_small_change_turns_the_verdict() {
 }
 
 #[test]
-fn a_forced_engine_and_a_plain_search_do_not_race() {
+fn a_forced_engine_and_a_plain_search_use_no_other_technique() {
     for mut solver in
         [solver(Engine::Bits, Tuning::default()), Solver::new().set_method(Method::Search).clone()]
     {
@@ -193,6 +193,30 @@ fn arguments_are_small() {
             "{argument:?}"
         );
         assert_eq!((shown, diagnosis.stopped), (Some(argument), None));
+    }
+}
+
+#[test]
+fn an_explanation_keeps_the_argument_that_ended_the_search() {
+    let (problem, mut solver) = (langford(21, false), Solver::new());
+    let diagnosis = solver.set_limits(Limits::new().nodes(1_000_000)).diagnose(&problem, |_| {}).unwrap();
+    let argument = diagnosis.argument_if_full.unwrap();
+    assert_eq!((diagnosis.argument, argument.need % u128::from(argument.modulus.unwrap()) > 0), (None, true));
+    assert!(
+        !argument.full.is_empty() && argument.full.iter().all(|&item| problem.multiplicity(item).is_none())
+    );
+}
+
+#[test]
+fn cheapest_names_who_answered() {
+    let mut solver = Solver::new();
+    for (problem, technique) in [
+        (langford(21, true), Technique::Remainders),
+        (langford(3, true), Technique::Search),
+        (rota(83), Technique::Relaxation),
+    ] {
+        solver.cheapest(&problem, 1).unwrap();
+        assert_eq!(solver.stats().answered_by, Some(technique));
     }
 }
 

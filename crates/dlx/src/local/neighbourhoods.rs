@@ -5,14 +5,38 @@
 //! a fair solution. From then on it fixes options on which the best solution and the latest relaxation agree,
 //! and searches the rest (RINS), fixing fewer when that is over quickly and more when it is not.
 
+use std::sync::Arc;
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::best::Best;
 use crate::engine::steps::Meter;
-use crate::problem::Problem;
-use crate::tree::{Incumbent, Mode, Tree};
+use crate::problem::{OptionId, Problem};
+use crate::tree::{Incumbent, Mode, Root, Tree};
+use crate::tuning::Tuning;
 use crate::tuning::tree::CATCHING_UP;
+
+/// What branch and bound has to show: its root, the options of its latest relaxation, its bound and cutoff, and its work.
+#[derive(Clone)]
+pub(crate) struct Relaxed {
+    pub root: Arc<Root>,
+    pub support: Arc<[(u32, f64)]>,
+    pub bound: u128,
+    pub cutoff: Option<u128>,
+    pub work: u64,
+}
+
+/// What more of these searches look like bringing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Promise {
+    /// The best solution is far from the bound, and there has been little time to mend that.
+    Urgent,
+    /// A search is under way, or one has lately found something.
+    Fresh,
+    Stale,
+    /// There is no solution to search near.
+    None,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Kind {
@@ -31,7 +55,7 @@ struct Attempt {
     cutoff: Option<u128>,
 }
 
-pub(super) struct Improver {
+pub(crate) struct Neighbourhoods {
     attempt: Option<Attempt>,
     /// The options for each row in the next core.
     core: usize,
@@ -47,8 +71,8 @@ pub(super) struct Improver {
     pub meter: Meter,
 }
 
-impl Improver {
-    pub fn new() -> Self {
+impl Default for Neighbourhoods {
+    fn default() -> Self {
         Self {
             attempt: None,
             core: 6,
@@ -61,32 +85,42 @@ impl Improver {
             meter: Meter::default(),
         }
     }
+}
 
-    /// Whether it should have the next turn rather than the main tree.
-    pub fn is_due(&self, main: &Tree, best: &Best<'_>) -> bool {
-        let (own, work) = (self.meter.work, main.meter().work);
-        let is_busy = self.attempt.is_some() || !self.has_dived;
-        // It gets as much work as the tree while it succeeds, and a sixth once it does not.
-        let has_earned = (is_busy || 8 * self.fruitless < work) && own < work
-            || own + 5 * self.fruitless < work
-            || self.is_behind(main, best, 20);
-        main.has_root() && (is_busy || best.cutoff().is_some()) && has_earned
+impl Neighbourhoods {
+    pub fn promise(&self, main: &Relaxed, incumbent: &dyn Incumbent) -> Promise {
+        let is_busy = self.is_searching() || !self.has_dived;
+        if !is_busy && incumbent.cutoff().is_none() {
+            Promise::None
+        } else if self.is_behind(main, incumbent, 20) {
+            Promise::Urgent
+        } else if is_busy || 8 * self.fruitless < main.work {
+            Promise::Fresh
+        } else {
+            Promise::Stale
+        }
     }
 
     /// Whether the best solution is more than one part in so many above the bound, and it may still catch up.
-    fn is_behind(&self, main: &Tree, best: &Best<'_>, parts: u128) -> bool {
-        let is_poor = |cutoff| main.bound().is_some_and(|bound| cutoff > bound + bound / parts);
-        self.meter.work < CATCHING_UP * main.root_work && best.cutoff().is_none_or(is_poor)
+    fn is_behind(
+        &self,
+        Relaxed { root, bound, .. }: &Relaxed,
+        incumbent: &dyn Incumbent,
+        parts: u128,
+    ) -> bool {
+        self.meter.work < CATCHING_UP * root.work
+            && incumbent.cutoff().is_none_or(|cutoff| cutoff > bound + bound / parts)
     }
 
-    pub fn advance(&mut self, problem: &Problem, main: &Tree, mode: Mode, work: u64, mut best: &Best<'_>) {
-        let before = self.attempt.as_ref().map_or(Meter::default(), |attempt| attempt.tree.meter());
-        if self.attempt.is_none() {
-            self.start(problem, main, mode, best);
-        }
+    pub fn is_searching(&self) -> bool {
+        self.attempt.is_some()
+    }
+
+    pub fn advance(&mut self, problem: &Problem, work: u64, best: &mut dyn Incumbent) {
         let Some(Attempt { kind, tree, allowed, cutoff }) = &mut self.attempt else { return };
-        tree.bound().inspect(|&bound| _ = tree.restart_if_due(problem, bound, &best));
-        let exhausted = tree.advance(problem, work, &mut best);
+        let before = tree.meter();
+        tree.bound().inspect(|&bound| _ = tree.restart_if_due(problem, bound, best));
+        let exhausted = tree.advance(problem, work, best);
         self.meter.nodes += tree.meter().nodes - before.nodes;
         self.meter.work += tree.meter().work - before.work;
         let improved = best.cutoff() != *cutoff;
@@ -102,8 +136,16 @@ impl Improver {
         }
     }
 
-    fn start(&mut self, problem: &Problem, main: &Tree, mode: Mode, best: &Best<'_>) {
-        let (constraints, cutoff) = (main.constraints(), best.cutoff());
+    /// Begins the next search. `best` is the best solution so far.
+    pub fn start(
+        &mut self,
+        problem: &Problem,
+        main: &Relaxed,
+        best: &[OptionId],
+        (mode, tuning): (Mode, &Tuning),
+        incumbent: &dyn Incumbent,
+    ) {
+        let (constraints, cutoff) = (&main.root.constraints, incumbent.cutoff());
         let (core_size, mut taken) = (self.core * (constraints.rows.len() + 10), Vec::new());
         let kind = if 4 * core_size < constraints.options.len() {
             self.core *= 2;
@@ -111,34 +153,30 @@ impl Improver {
         } else if !std::mem::replace(&mut self.has_rounded, true) {
             taken.extend(main.support.iter().filter(|it| it.1 > 0.6).map(|it| it.0));
             Kind::Rounding
-        } else if !std::mem::replace(&mut self.has_dived, true) || self.is_behind(main, best, 4) {
+        } else if !std::mem::replace(&mut self.has_dived, true) || self.is_behind(main, incumbent, 4) {
             let favoured = main.support.iter().filter(|it| it.1 > 0.75);
             taken.extend(favoured.map(|it| it.0).filter(|_| self.random.random_bool(self.diving)));
             self.diving *= 0.8;
             Kind::Dive
         } else {
-            let found = best.found();
-            let is_in_best = |variable: u32| {
-                found.solutions.first().is_some_and(|best| {
-                    best.options.binary_search(&constraints.options[variable as usize]).is_ok()
-                })
-            };
+            let is_in_best =
+                |variable: u32| best.binary_search(&constraints.options[variable as usize]).is_ok();
             let agreed = main.support.iter().filter(|it| it.1 > 0.3 && is_in_best(it.0));
             taken.extend(agreed.map(|it| it.0).filter(|_| self.random.random_bool(self.fixing)));
             Kind::Agreement
         };
         let count = if kind == Kind::Core { core_size } else { usize::MAX };
-        let tree =
-            main.core(problem, count, &taken, if kind == Kind::Dive { Mode::Dive } else { mode }, &best);
-        let work = constraints.work() / 4 + 100_000;
+        let mode = if kind == Kind::Dive { Mode::Dive } else { mode };
+        let tree = main.root.core(problem, count, &taken, (mode, tuning), incumbent);
+        let work = constraints.work() / 4 + 100_000 + tree.as_ref().map_or(0, |tree| tree.meter().work);
         self.meter.work += work;
         if tree.is_none() {
             (self.fruitless, self.fixing) = (self.fruitless + work, (self.fixing - 0.05).max(0.2));
         }
         let allowed = match kind {
-            Kind::Agreement => main.meter().work / 10,
-            Kind::Dive => main.meter().work * 2,
-            Kind::Core | Kind::Rounding => main.meter().work,
+            Kind::Agreement => main.work / 10,
+            Kind::Dive => main.work * 2,
+            Kind::Core | Kind::Rounding => main.work,
         };
         let allowed = allowed.max(10_000_000);
         self.attempt = tree.map(|tree| Attempt { kind, tree, allowed, cutoff });

@@ -1,0 +1,82 @@
+//! The coefficients of a linear program.
+
+use super::sparse::Vector;
+use crate::propagate::Lists;
+
+/// A sparse matrix, by columns. Most are all ones, and those keep no values.
+#[derive(Clone, Default)]
+pub(super) struct Columns {
+    lists: Lists,
+    /// Empty, or one for each entry of the lists.
+    values: Vec<f64>,
+}
+
+impl Columns {
+    /// Adds a column, as its rows and its coefficients there.
+    pub fn push(&mut self, entries: impl IntoIterator<Item = (u32, f64)>) {
+        let (mut at, values) = (self.lists.size(), &mut self.values);
+        self.lists.push(entries.into_iter().map(|(row, value)| {
+            if value != 1.0 || !values.is_empty() {
+                values.resize(at, 1.0);
+                values.push(value);
+            }
+            at += 1;
+            row
+        }));
+    }
+
+    pub fn len(&self) -> usize {
+        self.lists.len()
+    }
+
+    /// The number of its entries.
+    pub fn size(&self) -> usize {
+        self.lists.size()
+    }
+
+    /// The rows of a column, and their values unless all are 1.
+    #[inline(always)]
+    fn get(&self, column: u32) -> (&[u32], &[f64]) {
+        (self.lists.get(column), self.values.get(self.lists.span(column)).unwrap_or(&[]))
+    }
+
+    #[inline(always)]
+    pub fn entries(&self, column: u32) -> impl ExactSizeIterator<Item = (u32, f64)> {
+        let (rows, values) = self.get(column);
+        rows.iter().enumerate().map(|(at, &row)| (row, values.get(at).copied().unwrap_or(1.0)))
+    }
+
+    #[inline(always)]
+    pub fn dot(&self, column: u32, prices: &[f64]) -> f64 {
+        match self.get(column) {
+            (rows, []) => rows.iter().map(|&row| prices[row as usize]).sum(),
+            (rows, values) => rows.iter().zip(values).map(|(&row, value)| value * prices[row as usize]).sum(),
+        }
+    }
+
+    /// Adds `factor` times a column to a vector, and gives the length of the column.
+    #[inline(always)]
+    pub fn add_to(&self, vector: &mut Vector, factor: f64, column: u32) -> usize {
+        let (rows, values) = self.get(column);
+        match values {
+            [] => vector.add(factor, rows.iter().map(|&row| (row, 1.0))),
+            _ => vector.add(factor, rows.iter().copied().zip(values.iter().copied())),
+        }
+        rows.len()
+    }
+
+    /// The matrix by its rows, with only these columns, which ascend.
+    pub fn transposed(&self, rows: usize, among: impl Iterator<Item = u32> + Clone) -> Self {
+        let lists = self.lists.transposed(rows, among.clone());
+        let mut values = Vec::new();
+        if !self.values.is_empty() {
+            let mut next = Vec::from_iter((0..rows as u32).map(|row| lists.span(row).start));
+            values.resize(lists.size(), 0.0);
+            for (row, value) in among.flat_map(|column| self.entries(column)) {
+                values[next[row as usize]] = value;
+                next[row as usize] += 1;
+            }
+        }
+        Self { lists, values }
+    }
+}

@@ -1,0 +1,130 @@
+//! Independent parts: groups of options that share no row. Each is a problem of its own, and a solution is one of each.
+
+use std::sync::Arc;
+
+use crate::problem::{Builder, Entry, ItemId, OptionId, Problem, Subproblem, UnionFind};
+use crate::propagate::{Constraints, Lists};
+use crate::tuning::reduce::FEW_OUTSIDE;
+
+pub(crate) struct Parts {
+    pub constraints: Arc<Constraints>,
+    /// For each part its rows, and after them its options, which are numbered on from the rows. All ascend.
+    members: Lists,
+}
+
+/// One part, and the way back from it.
+pub(crate) struct Part {
+    pub problem: Problem,
+    items: Vec<ItemId>,
+    options: Vec<OptionId>,
+}
+
+/// The rows, and after them the options, with each free option united with its rows.
+fn united(
+    Constraints { rows, options, columns, colours, .. }: &Constraints,
+    is_free: impl Fn(u32) -> bool,
+) -> UnionFind {
+    let mut sets = UnionFind::default();
+    sets.reset(rows.len() + options.len());
+    for variable in (0..options.len() as u32).filter(|&variable| is_free(variable)) {
+        let coloured = colours
+            .get(variable)
+            .iter()
+            .filter(|&&colour| is_free(colour))
+            .flat_map(|&colour| columns.get(colour));
+        columns
+            .get(variable)
+            .iter()
+            .chain(coloured)
+            .for_each(|&row| sets.unite(row, rows.len() as u32 + variable));
+    }
+    sets
+}
+
+impl Parts {
+    pub fn new(constraints: Arc<Constraints>) -> Self {
+        let (count, mut sets) =
+            (constraints.rows.len() + constraints.options.len(), united(&constraints, |_| true));
+        let (mut numbers, mut parts, mut part_of) = (vec![0; count], 0, Lists::default());
+        for at in 0..count as u32 {
+            if sets.leader(at) == at {
+                (numbers[at as usize], parts) = (parts, parts + 1);
+            }
+            part_of.push([numbers[sets.leader(at) as usize]]);
+        }
+        Self { members: part_of.transposed(parts as usize, 0..count as u32), constraints }
+    }
+
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Whether more than a few of the options that are free lie outside the largest part of those.
+    pub fn would_divide(constraints: &Constraints, is_free: impl Fn(u32) -> bool) -> bool {
+        let (rows, mut sets) = (constraints.rows.len() as u32, united(constraints, &is_free));
+        let mut sizes = vec![0; constraints.rows.len() + constraints.options.len()];
+        let free = (0..constraints.options.len() as u32).filter(|&variable| is_free(variable));
+        let all = free.inspect(|variable| sizes[sets.leader(rows + variable) as usize] += 1).count();
+        all - sizes.into_iter().max().unwrap_or(0) > all / FEW_OUTSIDE
+    }
+
+    fn split(&self, part: usize) -> (&[u32], &[u32]) {
+        let members = self.members.get(part as u32);
+        members.split_at(members.partition_point(|&it| (it as usize) < self.constraints.rows.len()))
+    }
+
+    /// The items of a part.
+    pub fn items(&self, part: usize) -> impl Iterator<Item = ItemId> {
+        self.split(part).0.iter().map(|&row| ItemId(self.constraints.rows[row as usize].item))
+    }
+
+    pub fn get(&self, whole: &Problem, part: usize) -> Part {
+        const SOUND: &str = "a part is within a problem that was built";
+        let (Constraints { rows, options, .. }, (own_rows, own_options)) =
+            (&*self.constraints, self.split(part));
+        let (mut builder, items) = (Builder::new(), Vec::from_iter(self.items(part)));
+        for row in own_rows.iter().map(|&row| rows[row as usize]) {
+            let item = whole.items[row.item as usize];
+            let id = if item.primary {
+                builder.primary_between(row.lo..=row.hi).expect(SOUND)
+            } else {
+                builder.secondary()
+            };
+            builder.set_priority(id, item.priority).expect(SOUND);
+        }
+        let options = Vec::from_iter(own_options.iter().map(|&it| options[it as usize - rows.len()]));
+        let mut entries = Vec::new();
+        for &option in &options {
+            let kept = |entry: Entry| {
+                Some(Entry { item: ItemId::new(items.binary_search(&entry.item).ok()?), ..entry })
+            };
+            entries.clear();
+            entries.extend(whole.entries(option).filter_map(kept));
+            // It could never be chosen if it had lost all its primary items.
+            if entries.iter().all(|entry| !builder.problem().items[entry.item.index()].primary) {
+                entries.push(builder.primary_between(0..=1).expect(SOUND).into());
+            }
+            let id = builder.option(entries.iter().copied()).expect(SOUND);
+            if whole.cost(option) > 0 {
+                builder.set_cost(id, whole.cost(option)).expect(SOUND);
+            }
+        }
+        Part { problem: builder.build(), items, options }
+    }
+}
+
+impl Part {
+    pub fn item(&self, own: ItemId) -> ItemId {
+        self.items[own.index()]
+    }
+
+    /// Some of its options, as those of the whole problem.
+    pub fn options<'a>(&'a self, own: &'a [OptionId]) -> impl Iterator<Item = OptionId> + 'a {
+        own.iter().map(|option| self.options[option.index()])
+    }
+
+    /// Some assumptions of its own, on top of those that it was made under.
+    pub fn assumptions(&self, own: &Subproblem, whole: Subproblem) -> Subproblem {
+        whole.force(self.options(&own.forced)).forbid(self.options(&own.forbidden))
+    }
+}

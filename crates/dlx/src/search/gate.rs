@@ -1,0 +1,74 @@
+//! The one gate: what a technique offers as a solution or as an argument is checked here, against the problem as it was asked.
+//!
+//! One that fails is a fault of the solver's own. That ends in a panic, since to go on would hide it.
+
+use super::stats::Technique;
+use crate::argument::{Argument, Refutation};
+use crate::problem::{OptionId, Problem, Scope, Subproblem};
+
+/// [`Problem::verify`], in time linear in the solution.
+#[derive(Default)]
+pub(crate) struct Gate {
+    /// For each item: the latest solution that has used it, and how.
+    tallies: Vec<Tally>,
+    /// The items that a solution must use.
+    needed: usize,
+    solutions: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    solution: u64,
+    times: u32,
+    /// The entry that has first used it.
+    entry: u32,
+}
+
+impl Gate {
+    /// The problem must be the same in each call. Of a scope with several parts, the assumptions are not checked.
+    #[inline]
+    pub fn admit(&mut self, Scope { problem, parts }: Scope<'_>, options: &[OptionId], from: Technique) {
+        let is_assumed = |Subproblem { forced, forbidden, .. }: &Subproblem| {
+            forced.iter().all(|option| options.binary_search(option).is_ok())
+                && (forbidden.is_empty()
+                    || options.iter().all(|option| forbidden.binary_search(option).is_err()))
+        };
+        let is_sound = self.is_solution(problem, options) && (parts.len() != 1 || is_assumed(&parts[0]));
+        assert!(
+            is_sound,
+            "dlx-solver has a fault: `{from}` has offered what is no solution: {:?}",
+            problem.verify(options)
+        );
+    }
+
+    /// The options must ascend.
+    pub fn is_solution(&mut self, problem: &Problem, options: &[OptionId]) -> bool {
+        if self.solutions == 0 {
+            self.tallies = vec![Tally::default(); problem.item_count()];
+            self.needed = problem.items.iter().filter(|item| item.lo > 0).count();
+        }
+        self.solutions += 1;
+        let (mut satisfied, mut is_sound) = (0, options.is_sorted_by(|a, b| a < b));
+        for option in options {
+            is_sound &= problem.is_choosable(option.0);
+            for (entry, &at) in problem.span(option.0).zip(problem.row(option.0)) {
+                let (tally, item) = (&mut self.tallies[at as usize], &problem.items[at as usize]);
+                if tally.solution != self.solutions {
+                    *tally = Tally { solution: self.solutions, times: 1, entry: entry as u32 };
+                } else {
+                    tally.times += 1;
+                    let colour = problem.colour(entry);
+                    is_sound &= tally.times <= item.hi
+                        || colour.is_some() && colour == problem.colour(tally.entry as usize);
+                }
+                satisfied += usize::from(tally.times == item.lo);
+            }
+        }
+        is_sound && satisfied == self.needed
+    }
+}
+
+/// The argument that a refutation makes under the assumptions that it was found with.
+pub(crate) fn admit_argument(problem: &Problem, part: &Subproblem, refutation: &Refutation) -> Argument {
+    refutation.check(problem, part).expect("dlx-solver has a fault: a counting argument does not hold")
+}

@@ -1,0 +1,217 @@
+//! Searching independent parts, each with a schedule of its own. They take turns, since any may be the one that has no solution.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::problem::OptionId;
+use crate::propagate::Constraints;
+use crate::reduce::{Part, Parts, cheapest_sums};
+use crate::search::outlook::Outlook;
+use crate::search::pool::{End, Goal, Pool, Visitors};
+use crate::search::ranking::{Priced, Ranking};
+use crate::search::searcher::Searcher;
+use crate::search::settings::Settings;
+use crate::search::stats::Technique;
+use crate::search::strategy::{Aim, Standing, Strategy, Turn};
+use crate::tuning::schedule::SLICES_TOGETHER;
+
+/// One thread's way to the parts.
+pub(super) struct InParts {
+    parts: Arc<Parts>,
+    shared: Arc<Mutex<Shared>>,
+    spare: Option<Searcher>,
+}
+
+struct Shared {
+    /// The parts that have not been begun, and those that wait for their next turn.
+    fresh: std::ops::Range<usize>,
+    waiting: VecDeque<Open>,
+    unfinished: usize,
+    forks: usize,
+    /// For each part, its cheapest solutions so far, in the options of the whole; and how many have none yet.
+    found: Vec<Vec<Priced>>,
+    unsolved: usize,
+    /// What the forced options cost, together with the bound of each part.
+    bound: u128,
+    /// Whether there are solutions that have not been put together, and the work since some were.
+    is_stale: bool,
+    work: u64,
+    /// The most work that a finished part has taken, and what answered that one.
+    hardest: (u64, Option<Technique>),
+}
+
+/// A part that is being searched.
+struct Open {
+    number: usize,
+    part: Part,
+    pool: Pool,
+    /// Its bound, and how often its solutions had changed, when the others last heard.
+    bound: u128,
+    changes: u64,
+}
+
+impl InParts {
+    pub fn new(constraints: Arc<Constraints>, turn: &Turn<'_, '_>) -> Self {
+        reached!("search in parts");
+        let parts = Parts::new(constraints);
+        let count = parts.len();
+        let shared = Shared {
+            fresh: 0..count,
+            waiting: VecDeque::new(),
+            unfinished: count,
+            forks: 1,
+            found: vec![Vec::new(); count],
+            unsolved: count,
+            bound: parts.constraints.forced.iter().map(|&option| u128::from(turn.problem.cost(option))).sum(),
+            is_stale: true,
+            work: 0,
+            hardest: (0, None),
+        };
+        Self { parts: Arc::new(parts), shared: Arc::new(Mutex::new(shared)), spare: None }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn open(&mut self, number: usize, settings: &Settings, turn: &mut Turn<'_, '_>) -> Open {
+        let part = self.parts.get(turn.problem, number);
+        let ranking = turn.aim.ranking().map(|whole| Arc::new(Ranking::new(&part.problem, whole.limit)));
+        let aim = ranking.map_or(Aim::Any, |ranking| Aim::Cheapest { ranking, is_last: false });
+        let pool = Pool::new((&part.problem).into(), settings, aim, self.spare.take().unwrap_or_default());
+        turn.report.meter.work += 2000 + settings.tuning.building * part.problem.size();
+        Open {
+            number,
+            pool: pool.expect("the automatic engine takes every problem"),
+            part,
+            bound: 0,
+            changes: 0,
+        }
+    }
+
+    /// Gives a part a turn, and tells how the whole stands if the part has no solution.
+    fn search(&mut self, mut open: Open, settings: &Settings, turn: &mut Turn<'_, '_>) -> Option<Standing> {
+        let (Open { number, part, pool, bound: known, changes }, mut first) =
+            (&mut open, std::sync::OnceLock::new());
+        let (before, work) =
+            (pool.meter(), turn.work * if settings.threads > 1 { SLICES_TOGETHER } else { 1 });
+        let keep = |options: &[OptionId]| {
+            first.get_or_init(|| Priced { cost: 0, options: options.to_vec() });
+            ControlFlow::Break(())
+        };
+        let end = pool.run(
+            (&part.problem).into(),
+            settings,
+            Goal { work, ..Goal::ALL },
+            Visitors::Each(&|| Box::new(keep)),
+        );
+        turn.charge(before, pool.meter());
+        turn.report.threads = turn.report.threads.max(pool.threads());
+
+        let is_finished = matches!(end, End::Satisfied | End::Exhausted);
+        let in_whole =
+            |own: &Priced| Priced { cost: own.cost, options: part.options(&own.options).collect() };
+        let (mut found, mut bound) = (first.take().map(|it| vec![in_whole(&it)]), 0);
+        if let Some(ranking) = pool.aim().ranking() {
+            let least = ranking.least();
+            bound = least.filter(|_| is_finished).unwrap_or(pool.bound().min(least.unwrap_or(u128::MAX)));
+            let now = ranking.found();
+            found = (now.changes > *changes).then(|| now.solutions.iter().map(in_whole).collect());
+            *changes = now.changes;
+        }
+        let shared = &mut *self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        shared.bound += bound.saturating_sub(*known);
+        shared.work += pool.meter().work - before.work;
+        *known = bound.max(*known);
+        if let Some(found) = found {
+            shared.unsolved -= usize::from(shared.found[*number].is_empty());
+            (shared.found[*number], shared.is_stale) = (found, true);
+        }
+        if !is_finished {
+            shared.waiting.push_back(open);
+        } else if shared.found[*number].is_empty() {
+            turn.report.by = pool.tally.answered_by;
+            turn.board.facts().evidence.item = self.parts.items(*number).next();
+            let Some((mut refutation, own)) = pool.evidence().refutation else {
+                return Some(Standing::Exhausted);
+            };
+            refutation.renumber(|item| part.item(item));
+            let assumptions = part.assumptions(&own, self.parts.constraints.assumptions(turn.problem));
+            return Some(turn.refute(refutation, assumptions));
+        } else {
+            shared.unfinished -= 1;
+            shared.hardest = shared.hardest.max((pool.meter().work, pool.tally.answered_by));
+            self.spare = Some(open.pool.finish().0);
+        }
+        None
+    }
+
+    /// Offers the cheapest ways to take a solution of each part, if that is due. Tells whether they are final.
+    fn put_together(&self, turn: &mut Turn<'_, '_>) -> bool {
+        let shared = &mut *self.lock();
+        let (is_final, wanted) =
+            (shared.unfinished == 0, turn.aim.ranking().map_or(1, |ranking| ranking.limit));
+        turn.raise_bound(shared.bound);
+        if shared.unsolved == 0 && shared.is_stale && (is_final || shared.work > 0) {
+            let costs =
+                Vec::from_iter(shared.found.iter().map(|own| Vec::from_iter(own.iter().map(|it| it.cost))));
+            for ranks in cheapest_sums(&costs).take(if is_final {
+                wanted
+            } else {
+                wanted.min(shared.found.len().max(16))
+            }) {
+                let chosen = shared.found.iter().zip(ranks).flat_map(|(own, rank)| &own[rank].options);
+                let mut options = Vec::from_iter(chosen.chain(&self.parts.constraints.forced).copied());
+                options.sort_unstable();
+                turn.offer(&options);
+            }
+            (shared.is_stale, shared.work) = (false, 0);
+        }
+        turn.report.by = shared.hardest.1;
+        is_final
+    }
+}
+
+impl Strategy for InParts {
+    fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
+        // Beside a listing it keeps to one thread. Otherwise it has them all, and a part gets several once few are left.
+        let threads = if matches!(turn.aim, Aim::All) || turn.scope.parts.len() > 1 {
+            1
+        } else {
+            turn.settings.threads
+        };
+        let mut settings = Settings { depth: turn.settings.depth - 1, only: None, ..turn.settings.quiet() };
+        let mut standing = Standing::Waiting;
+        while turn.report.meter.work < turn.work {
+            let mut shared = self.lock();
+            settings.threads = (threads / shared.unfinished.max(1)).max(1);
+            if shared.forks < threads.min(shared.unfinished) && turn.report.fork.is_none() {
+                shared.forks += 1;
+                turn.report.fork = Some(Box::new(Self {
+                    parts: self.parts.clone(),
+                    shared: self.shared.clone(),
+                    spare: None,
+                }));
+            }
+            let next = shared.fresh.next().ok_or_else(|| shared.waiting.pop_front());
+            drop(shared);
+            let Some(open) = next.map_or_else(|open| open, |number| Some(self.open(number, &settings, turn)))
+            else {
+                break;
+            };
+            if let Some(refuted) = self.search(open, &settings, turn) {
+                return refuted;
+            }
+            standing = Standing::Running(Outlook::Good);
+            if settings.limits.check(0).is_err() {
+                break;
+            }
+        }
+        match self.put_together(turn) {
+            true if turn.aim.ranking().is_some() => Standing::Exhausted,
+            true => Standing::Retired,
+            false => standing,
+        }
+    }
+}

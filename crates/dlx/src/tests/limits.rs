@@ -1,0 +1,142 @@
+//! On lopsided problems, the work between two looks at the limits is bounded, and so is the memory.
+//!
+//! The work here is not what the techniques report, which could leave out just what is slow, but the length of every list that they read.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use crate::tuning::Tuning;
+use crate::{Builder, Error, ItemId, Limits, Problem, Solver, Technique};
+
+thread_local! {
+    static READ: Cell<u64> = const { Cell::new(0) };
+}
+
+pub fn note_read(length: usize) {
+    READ.set(READ.get() + 1 + length as u64);
+}
+
+fn items(builder: &mut Builder, count: usize) -> Vec<ItemId> {
+    (0..count).map(|_| builder.primary()).collect()
+}
+
+/// Pigeons in too few holes, which keep a search going for as long as it is let.
+fn with_pigeons(mut builder: Builder) -> Problem {
+    let (pigeons, holes) = (items(&mut builder, 12), [(); 11].map(|()| builder.secondary()));
+    let hub = builder.primary_between(0..=11).unwrap();
+    for (pigeon, hole) in pigeons.iter().flat_map(|pigeon| holes.map(|hole| (*pigeon, hole))) {
+        builder.option([pigeon, hole, hub]).unwrap();
+    }
+    builder.build()
+}
+
+fn shapes(n: usize) -> Vec<(&'static str, Builder)> {
+    let shape = |name, fill: &dyn Fn(&mut Builder)| {
+        let mut builder = Builder::new();
+        fill(&mut builder);
+        builder
+            .problem()
+            .options()
+            .for_each(|it| builder.set_cost(it, 1 + it.index() as u64 * 7919 % 13).unwrap());
+        (name, builder)
+    };
+    vec![
+        shape("one long option", &|builder| {
+            let all = items(builder, n);
+            builder.option(all.clone()).unwrap();
+            all.iter().for_each(|&item| _ = builder.option([item]).unwrap());
+        }),
+        shape("a few long options", &|builder| {
+            let all = items(builder, n);
+            (0..8).for_each(|at| {
+                _ = builder.option(all.iter().copied().skip(at % 4).step_by(1 + at / 4)).unwrap()
+            });
+            all.windows(2).for_each(|pair| _ = builder.option(pair.to_vec()).unwrap());
+        }),
+        shape("many colours", &|builder| {
+            let (ends, [x, y]) = (items(builder, 2), [builder.secondary(), builder.secondary()]);
+            for (step, at) in (0..2).flat_map(|step| (0..n as u32).map(move |at| (step, at))) {
+                builder.option([ends[step as usize].into(), x.coloured(at), y.coloured(at + step)]).unwrap();
+            }
+        }),
+        shape("one colour on many items", &|builder| {
+            let (ends, lamps) = (items(builder, 2), Vec::from_iter((0..n).map(|_| builder.secondary())));
+            for (end, colour) in [(0, 0), (0, 1), (1, 1), (1, 2)] {
+                builder.option(lamps.iter().map(|it| it.coloured(colour)).chain([ends[end].into()])).unwrap();
+            }
+        }),
+        shape("one crowded item", &|builder| {
+            let hub = builder.primary();
+            for item in items(builder, n) {
+                builder.option([hub, item]).and(builder.option([item])).unwrap();
+            }
+        }),
+        shape("a large multiplicity", &|builder| {
+            let halves = [0, 1].map(|_| builder.primary_between(n as u32 / 2..=n as u32 / 2).unwrap());
+            for item in items(builder, n + 1) {
+                halves.iter().for_each(|&half| _ = builder.option([half, item]).unwrap());
+            }
+        }),
+        shape("a long odd ring", &|builder| {
+            let all = items(builder, n | 1);
+            (0..all.len()).for_each(|at| _ = builder.option([all[at], all[(at + 1) % all.len()]]).unwrap());
+        }),
+    ]
+}
+
+type Query = fn(&mut Solver, &Problem) -> Result<(), Error>;
+
+const QUERIES: [(&str, Query); 7] = [
+    ("first", |solver, problem| solver.first(problem).map(drop)),
+    ("cheapest", |solver, problem| solver.cheapest(problem, 2).map(drop)),
+    ("count", |solver, problem| solver.count(problem).map(drop)),
+    ("explain", |solver, problem| solver.diagnose(problem, |_| {}).map(drop)),
+    ("sample", |solver, problem| {
+        solver.sample(problem, 1)?.next().transpose().map(drop).map_err(Error::from)
+    }),
+    ("split", |solver, problem| solver.split(problem, 4).map(drop)),
+    ("estimate", |solver, problem| solver.estimate(problem, Duration::ZERO, 1).map(drop)),
+];
+
+/// The most that a query reads between two looks at its limits, which stop it in the end; and the most memory that it has.
+fn measure(mut solver: Solver, problem: &Problem, query: Query) -> (u64, u64) {
+    let (longest, looks) = (Arc::new(AtomicU64::new(0)), AtomicU64::new(0));
+    let seen = longest.clone();
+    solver.set_memory(1 << 20).set_limits(Limits::new().cancel_when(move || {
+        seen.fetch_max(READ.take(), Ordering::Relaxed);
+        looks.fetch_add(1, Ordering::Relaxed) > 60
+    }));
+    READ.take();
+    let memory = allocation_counter::measure(|| {
+        assert!(matches!(query(&mut solver, problem), Ok(()) | Err(Error::Stopped(_))))
+    });
+    (longest.load(Ordering::Relaxed).max(READ.take()), memory.bytes_max)
+}
+
+#[test]
+fn no_query_goes_long_without_a_look_at_its_limits() {
+    use Technique::{Learning, LocalSearch, Presolve, Relaxation, Remainders, Sweep};
+    let (tuning, mut faults) =
+        (Tuning { slice: 400_000, head_start: 0, building: 0, ..Tuning::default() }, Vec::new());
+    for (shape, builder) in shapes(20_000) {
+        for problem in [builder.clone().build(), with_pigeons(builder)] {
+            let together = QUERIES
+                .map(|(name, query)| (name.to_owned(), super::solver(crate::Engine::Auto, tuning), query));
+            let alone = [Presolve, Learning, Sweep, LocalSearch, Relaxation, Remainders]
+                .map(|technique| (technique.to_string(), super::alone(technique, tuning), QUERIES[0].1));
+            for (name, solver, query) in together.into_iter().chain(alone) {
+                let (read, memory) = measure(solver, &problem, query);
+                if read > 300 * problem.size() || memory > 2000 * problem.size() {
+                    faults.push(format!(
+                        "{shape}, {name}: {} read and {} bytes for each entry",
+                        read / problem.size(),
+                        memory / problem.size()
+                    ));
+                }
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
