@@ -1,7 +1,7 @@
 //! `explain`, for cover problems and for boards.
 
 use anyhow::Result;
-use dlx_puzzles::cover::Explained;
+use dlx_cover::Explained;
 use dlx_puzzles::{Outcome, stop_in_words};
 use dlx_solver::{Argument, Diagnosis, ItemId, Scope, Solver};
 
@@ -36,7 +36,10 @@ pub fn explain(
     match diagnosis.solution {
         _ if json => json_line(output, &Explained::new(&diagnosis, subject.name))?,
         Some(_) => output.print("There is a solution, so there is nothing to explain.\n")?,
-        None => output.print((subject.items)(&diagnosis))?,
+        None => output.print(
+            diagnosis.argument_if_full.as_ref().map_or(String::new(), subject.argument)
+                + &(subject.items)(&diagnosis),
+        )?,
     }
     if let Some(stop) = diagnosis.stopped {
         diagnostic::print(&format!(

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use dlx_cover::{Forecast, argument_in_words, items_in_words};
 use dlx_puzzles::Outcome;
-use dlx_puzzles::cover::{Forecast, argument_in_words, items_in_words};
 
 use super::query::{Context, Query};
 use crate::explain::Subject;

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use dlx_puzzles::cover::Solution;
-use dlx_solver::format::{Csv, Document, Syntax};
+use dlx_cover::{Solution, Writer};
+use dlx_solver::format::{Document, Syntax};
 
 use crate::io::output::Output;
 
@@ -52,7 +52,7 @@ struct Shared<'a> {
 /// One thread's way to the printer. It writes whole solutions, many at a time.
 pub struct Buffer<'a, 'b> {
     printer: &'a Printer<'b>,
-    csv: Option<Csv<'b>>,
+    writer: Writer<'b>,
     held: Vec<u8>,
     written: Option<Instant>,
 }
@@ -78,7 +78,14 @@ impl<'a> Printer<'a> {
     pub fn buffer(&self) -> Buffer<'_, 'a> {
         Buffer {
             printer: self,
-            csv: self.document.csv().filter(|_| self.layout == Layout::Csv),
+            writer: Writer::new(
+                self.document,
+                match self.layout {
+                    Layout::Text => dlx_cover::Layout::Text,
+                    Layout::Json => dlx_cover::Layout::Json,
+                    Layout::Csv => dlx_cover::Layout::Csv,
+                },
+            ),
             held: Vec::new(),
             written: None,
         }
@@ -98,22 +105,8 @@ impl<'a> Printer<'a> {
 impl Buffer<'_, '_> {
     /// In text, `comment` goes above the solution. Breaks if the output has failed.
     pub fn write(&mut self, solution: &Solution<'_>, comment: &str) -> ControlFlow<()> {
-        let (held, options) = (&mut self.held, solution.options.iter());
-        if self.printer.layout == Layout::Json {
-            // Writing to memory cannot fail.
-            let _ = serde_json::to_writer(&mut *held, solution);
-            held.push(b'\n');
-        } else if let Some(csv) = &mut self.csv {
-            held.push(b'\n');
-            options.for_each(|&option| held.extend_from_slice(csv.row(option).as_bytes()));
-        } else {
-            held.push(b'\n');
-            held.extend_from_slice(comment.as_bytes());
-            for &option in options {
-                held.extend_from_slice(self.printer.document.option_text(option).as_bytes());
-                held.push(b'\n');
-            }
-        }
+        let held = &mut self.held;
+        self.writer.write(held, solution, comment);
         // Once solutions come thick and fast, the clock is no longer worth reading.
         let due = held.len() > HELD_BYTES
             || held.len() < HELD_BYTES / 16 && self.written.is_none_or(|written| written.elapsed() > PAUSE);
@@ -123,8 +116,8 @@ impl Buffer<'_, '_> {
     fn flush(&mut self) -> ControlFlow<()> {
         let mut shared = self.printer.lock();
         if shared.failure.is_none() && !self.held.is_empty() {
-            if !std::mem::replace(&mut shared.started, true) && self.printer.layout != Layout::Json {
-                self.held.splice(..1, self.csv.as_ref().map_or(String::new(), Csv::header).bytes());
+            if !std::mem::replace(&mut shared.started, true) {
+                self.writer.begin(&mut self.held);
             }
             shared.failure = shared.output.write_all(&self.held).err();
         }

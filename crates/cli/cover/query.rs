@@ -4,11 +4,12 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use dlx_cover::clash_in_words;
 use dlx_jobs::{Checkpoint, Task};
 use dlx_puzzles::{Error, Outcome};
 use dlx_solver::Solver;
 
-use super::load::{Source, worded};
+use super::load::Source;
 use crate::args::{Choice, Destination, Format, Out, Search};
 use crate::io::output::Output;
 use crate::run::{Run, within};
@@ -64,8 +65,12 @@ impl<F: Choice> Query<F> {
                     Err(anyhow::Error::from(dlx_solver::Error::from(stop)))
                 })??;
             let solver = worker.solver.set_threads(run.threads);
-            verb(Context { task: &mut task, solver, output: &mut run.output })
-                .map_err(|error| worded(&task.document, error))
+            verb(Context { task: &mut task, solver, output: &mut run.output }).map_err(|error| {
+                error
+                    .downcast_ref()
+                    .and_then(|it| clash_in_words(&task.document, it))
+                    .map_or(error, anyhow::Error::msg)
+            })
         })
     }
 }

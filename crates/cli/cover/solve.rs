@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use dlx_puzzles::cover::{Solution, gap_in_words};
+use dlx_cover::{Front, Solution, gap_in_words};
 use dlx_puzzles::{Outcome, stop_in_words};
 use dlx_solver::{Error, OptionId, Scope, Solver, Stop};
 
@@ -158,14 +158,10 @@ pub fn cheapest(
     pricing: &Pricing,
     layout: Layout,
 ) -> Result<Outcome> {
-    let problem = task.document.problem();
     if pricing.unit_costs {
         task.document.set_unit_costs();
-    } else if problem.option_count() > 0 && problem.options().all(|option| problem.cost(option) == 0) {
-        diagnostic::warn(
-            "no option has a cost (`|7` in DLX text, --costs for a matrix); --unit-costs asks for the fewest options",
-        );
     }
+    Front::Command.lack_of_costs(task.document.problem()).into_iter().for_each(diagnostic::warn);
     let (document, amount) = (&task.document, task.document.cost_format());
     let printer = Printer::new(document, output, layout, false)?;
     progress::note_cost_format(amount);

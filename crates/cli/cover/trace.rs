@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
+use dlx_cover::{Solution, event_in_words};
 use dlx_puzzles::Outcome;
-use dlx_puzzles::cover::{Solution, event_in_words};
 use dlx_solver::Event;
 
 use super::print::{Layout, Printer};

@@ -7,13 +7,13 @@
 
 pub mod batch;
 pub mod compare;
-pub mod cover;
 mod error;
 mod family;
 mod record;
 mod runner;
 mod worker;
 
+pub use dlx_cover as cover;
 pub use error::{Error, stop_in_words};
 pub use family::{Checkable, Family, Verdict, Visit};
 pub use record::{Counted, Outcome, Record, Status};

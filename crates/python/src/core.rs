@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use dlx_cover::Front;
 use dlx_solver::{Diagnosis, Error, OptionId, Problem, Scope, Solver, Violation};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
@@ -15,8 +16,8 @@ const SMALL: usize = 1 << 12;
 
 /// Each solution with its cost; the bound; and whether they are proved.
 type Cheapest = (Vec<(Vec<usize>, u128)>, u128, bool);
-/// A solution; the items to blame; and the weights and the modulus of an argument.
-type Explanation = (Option<Vec<usize>>, Vec<usize>, Option<(Vec<(usize, i64)>, Option<u32>)>);
+/// A solution; the items to blame; and the weights, the modulus and the full items of an argument.
+type Explanation = (Option<Vec<usize>>, Vec<usize>, Option<(Vec<(usize, i64)>, Option<u32>, Vec<usize>)>);
 /// The bounds of each primary item; the entries of each option, with their colours; and its cost.
 type Contents = (Vec<Option<(u32, u32)>>, Vec<Vec<(usize, Option<u32>)>>, Vec<u64>);
 
@@ -64,9 +65,9 @@ impl Core {
         numbers(self.problem.unchoosable_options())
     }
 
-    /// Whether it has options, and none has a cost.
-    fn is_free(&self) -> bool {
-        self.__len__() > 0 && self.problem.options().all(|option| self.problem.cost(option) == 0)
+    /// The warning for `cheapest`, if no option has a cost.
+    fn lack_of_costs(&self) -> Option<&'static str> {
+        Front::Python.lack_of_costs(&self.problem)
     }
 
     /// An item that these options cover too often, with those of them that have it.
@@ -122,10 +123,11 @@ impl Core {
     }
 
     fn explain(&self, py: Python<'_>, query: Query) -> PyResult<Explanation> {
-        let Diagnosis { solution, items, argument, stopped, .. } =
+        let Diagnosis { solution, items, argument, argument_if_full, stopped, .. } =
             self.run(py, query, |solver, scope| solver.set_threads(1).diagnose(scope, |_| {}))?;
-        let argument = argument.map(|it| {
-            (it.weights.iter().map(|&(item, weight)| (item.index(), weight)).collect(), it.modulus)
+        let argument = argument.or(argument_if_full).map(|it| {
+            let full = it.full.iter().map(|item| item.index()).collect();
+            (it.weights.iter().map(|&(item, weight)| (item.index(), weight)).collect(), it.modulus, full)
         });
         let items = items.iter().map(|item| item.index()).collect();
         stopped.map_or(Ok((solution.as_deref().map(numbers), items, argument)), |stop| Err(raise(stop)))

@@ -1,11 +1,9 @@
 //! The files that `dlx cover` reads.
 
-use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use dlx_jobs::Task;
-use dlx_solver::format::{Fault, Reading};
-use dlx_solver::text::{Decoded, ReadError};
+use dlx_cover::{Error, Front, Request};
+use dlx_solver::text::Decoded;
 use dlx_solver::{OptionId, Subproblem};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -23,7 +21,7 @@ pub struct Contents(
     usize,
     /// For a job, the options that each of its parts forces and forbids.
     Option<Vec<(Vec<usize>, Vec<usize>)>>,
-    /// Where the reader had a doubt.
+    /// The warnings.
     Vec<String>,
 );
 
@@ -37,35 +35,24 @@ pub fn read(
     labels: Option<Vec<String>>,
     costs: Option<String>,
 ) -> PyResult<Contents> {
-    let mut reading = Reading::of_path(&path);
+    let mut request = Request::new(Front::Python, &path);
+    let reading = &mut request.reading;
     (reading.header, reading.labels, reading.costs) = (header, labels, costs);
-    py.detach(|| {
-        contents(bytes, &reading)
-            .map_err(|error| PyValueError::new_err(format!("{}: {error}", path.display())))
+    py.detach(|| contents(&path, bytes, &request)).map_err(|error| {
+        let advice = if let Error::Fault(error) = &error { Front::Python.advice(error) } else { None };
+        let advice = advice.map_or(String::new(), |advice| format!("; {advice}"));
+        PyValueError::new_err(format!("{}: {error}{advice}", path.display()))
     })
 }
 
-fn contents(bytes: &[u8], reading: &Reading) -> Result<Contents, Box<dyn std::error::Error>> {
-    let mut text = String::new();
-    Decoded::new(bytes)?.whole().read_to_string(&mut text)?;
+fn contents(path: &Path, bytes: &[u8], request: &Request) -> Result<Contents, Error> {
+    let (task, warnings) = request.open(Decoded::new(bytes)?.whole(), None)?;
     let numbers = |options: &[OptionId]| options.iter().map(|option| option.index()).collect();
     let listed = |part: &Subproblem| (numbers(part.forced()), numbers(part.forbidden()));
-    let (document, parts) = match Task::is_stored(&text) {
-        true => Task::from_job(text.as_bytes())
-            .map(|task| (task.document, Some(task.subproblems.iter().map(listed).collect())))?,
-        false => (reading.read(text.as_bytes()).map_err(with_advice)?, None),
-    };
+    let (parts, document) = (task.job.map(|_| task.subproblems.iter().map(listed).collect()), task.document);
     let items = document.problem().items().map(|item| document.item_name(item).to_owned()).collect();
     let labels = document.problem().options().map(|option| document.option_labels(option).to_vec()).collect();
-    let (places, warnings) = (document.cost_places(), document.warnings().to_vec());
+    let (places, warnings) =
+        (document.cost_places(), warnings.iter().map(|it| it.in_file(path.display())).collect());
     Ok(Contents(Core::new(document.into_problem()), items, labels, places, parts, warnings))
-}
-
-fn with_advice(error: ReadError<Fault>) -> String {
-    match error {
-        ReadError::Fault(_, Fault::Cell | Fault::BlankColumn(_) | Fault::UnnamedColumn(_)) => {
-            format!("{error}; `costs=` and `labels=` name the columns that are no items")
-        }
-        _ => error.to_string(),
-    }
 }

@@ -29,7 +29,7 @@ impl Fault {
     }
 
     pub fn advising(self, advice: &str) -> Self {
-        Self { message: format!("{}. {advice}", self.message), ..self }
+        Self { message: format!("{}: {advice}", self.message), ..self }
     }
 }
 

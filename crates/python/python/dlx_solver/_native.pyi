@@ -6,7 +6,7 @@ __all__ = ["Core", "Solutions", "build", "read", "scale", "solve_sudoku", "solve
 _Part: TypeAlias = tuple[list[int], list[int]]
 _Report: TypeAlias = Callable[[float, int, int, int | None, int | None], object]
 _Query: TypeAlias = tuple[list[_Part], float | None, int, _Report | None]
-_Argument: TypeAlias = tuple[list[tuple[int, int]], int | None]
+_Argument: TypeAlias = tuple[list[tuple[int, int]], int | None, list[int]]
 
 @final
 class Solutions:
@@ -17,7 +17,7 @@ class Solutions:
 class Core:
     def __len__(self) -> int: ...
     def unchoosable(self) -> list[int]: ...
-    def is_free(self) -> bool: ...
+    def lack_of_costs(self) -> str | None: ...
     def clash(self, options: list[int]) -> tuple[int, list[int]] | None: ...
     def contents(
         self,

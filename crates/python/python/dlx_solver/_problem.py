@@ -115,7 +115,10 @@ class Problem(Costed[Label, Money]):
         self._core, self._items = _native.build(
             options, self._labels, declared, collection(secondary, "secondary"), units
         )
-        self._warn_of_unchoosable()
+        if idle := self._labelled(self._core.unchoosable()):
+            warnings.warn(
+                f"options with no primary item are never chosen: {reprlib.repr(idle)}", stacklevel=2
+            )
 
     @staticmethod
     def from_matrix(matrix: Any, *, secondary: Iterable[Hashable] = (), costs: Any = None) -> Problem[Any]:
@@ -178,8 +181,7 @@ class Problem(Costed[Label, Money]):
         if places:
             problem._unit = Unit(Decimal, places)
         for doubt in doubts:
-            warnings.warn(f"{os.fspath(path)}: {doubt}", stacklevel=2)
-        problem._warn_of_unchoosable()
+            warnings.warn(doubt, stacklevel=2)
         return problem
 
     def first(
@@ -264,8 +266,8 @@ class Problem(Costed[Label, Money]):
             whole(limit, "limit"),
             amount(gap, "gap"),
         )
-        if self._core.is_free():
-            warnings.warn("no option has a cost: give `costs`, all 1 for the fewest options", stacklevel=2)
+        if lack := self._core.lack_of_costs():
+            warnings.warn(lack, stacklevel=2)
         found, bound, proved = self._core.cheapest(*asked)
         times = self._unit.times
         return [
@@ -285,15 +287,19 @@ class Problem(Costed[Label, Money]):
         """A solution, or else the items that are to blame and, where one is found, a counting argument."""
         found, blamed, sums = self._core.explain(self._query(force, forbid, timeout, threads, progress))
         items = self._items
-        argument = (
-            None
-            if sums is None
-            else Argument(weights={items[at]: weight for at, weight in sums[0]}, modulus=sums[1])
-        )
+        argument = None
+        if sums is not None:
+            weights, modulus, full = sums
+            argument = Argument(
+                weights={items[at]: weight for at, weight in weights},
+                modulus=modulus,
+                full=[items[at] for at in full],
+            )
         return Explanation(
             solution=None if found is None else self._labelled(found),
             items=[items[at] for at in blamed],
-            argument=argument,
+            argument=argument if argument and not argument.full else None,
+            argument_if_full=argument if argument and argument.full else None,
         )
 
     def __repr__(self) -> str:
@@ -327,12 +333,6 @@ class Problem(Costed[Label, Money]):
     def _labelled(self, options: list[int]) -> list[Any]:
         labels = self._labels
         return options if labels is None else [labels[at] for at in options]
-
-    def _warn_of_unchoosable(self) -> None:
-        if idle := self._labelled(self._core.unchoosable()):
-            warnings.warn(
-                f"options with no primary item are never chosen: {reprlib.repr(idle)}", stacklevel=3
-            )
 
     def _numbered(self, options: Iterable[Label], name: str) -> list[int]:
         if self._indices is None:

@@ -1,6 +1,6 @@
 """What the queries give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
@@ -47,6 +47,8 @@ class Argument:
     modulus: int | None
     """If it is `None`, the options of positive weight together weigh less than the items need. Otherwise
     every option weighs a multiple of it, and what the items need is no multiple."""
+    full: list[Any] = field(default_factory=list)
+    """Items that count as needing the most that they allow, since there is no room to spare."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +60,9 @@ class Explanation(Generic[Label]):
     items: list[Any]
     """Items that cannot all be satisfied, even if every other is left short. None can be spared."""
     argument: Argument | None
-    """A counting argument, if one was found."""
+    """A counting argument, if one was found. It has no `full` items."""
+    argument_if_full: Argument | None = None
+    """Failing that, a remainder that has some, if one was found."""
 
 
 @dataclass(frozen=True, kw_only=True)

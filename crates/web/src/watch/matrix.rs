@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use dlx_puzzles::cover::event_in_words;
+use dlx_cover::event_in_words;
 use dlx_solver::format::{Document, Reading, Syntax};
 use dlx_solver::{Entry, Event, ItemId, OptionId, Solver};
 use serde::{Deserialize, Serialize};

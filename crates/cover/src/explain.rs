@@ -7,8 +7,6 @@ use dlx_solver::format::Document;
 use dlx_solver::{Argument, Diagnosis, ItemId, OptionId, Subproblem};
 use serde::{Serialize, Serializer};
 
-use crate::record::Status;
-
 /// How many options are shown for one item.
 const SHOWN: usize = 12;
 const LINE_WIDTH: usize = 100;
@@ -20,8 +18,18 @@ pub struct Explained<'a>(Finding<'a>);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 enum Finding<'a> {
-    Solved { options: Vec<usize>, status: Status },
-    Refuted { items: Vec<&'a str>, status: Status, minimal: bool, argument: Option<Weights<'a>> },
+    Solved {
+        options: Vec<usize>,
+        status: &'static str,
+    },
+    Refuted {
+        items: Vec<&'a str>,
+        status: &'static str,
+        minimal: bool,
+        argument: Option<Weights<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        argument_if_full: Option<Weights<'a>>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -29,6 +37,8 @@ struct Weights<'a> {
     #[serde(serialize_with = "as_map")]
     weights: Vec<(&'a str, String)>,
     modulus: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    full: Vec<&'a str>,
 }
 
 fn as_map<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -45,17 +55,18 @@ impl<'a> Explained<'a> {
                 .map(|&(item, weight)| (name(item), weight.to_string()))
                 .collect(),
             modulus: argument.modulus.map(|modulus| modulus.to_string()),
+            full: argument.full.iter().map(|&item| name(item)).collect(),
         };
         Self(match &diagnosis.solution {
-            Some(options) => Finding::Solved {
-                options: options.iter().map(|it| it.index()).collect(),
-                status: Status::Solved,
-            },
+            Some(options) => {
+                Finding::Solved { options: options.iter().map(|it| it.index()).collect(), status: "solved" }
+            }
             None => Finding::Refuted {
                 items: diagnosis.items.iter().map(|&item| name(item)).collect(),
-                status: Status::NoSolution,
+                status: "no solution",
                 minimal: diagnosis.stopped.is_none(),
                 argument: diagnosis.argument.as_ref().map(weights),
+                argument_if_full: diagnosis.argument_if_full.as_ref().map(weights),
             },
         })
     }
@@ -69,10 +80,14 @@ pub fn printable(text: &str) -> String {
 }
 
 /// What follows from an argument's weights, which the caller has shown. `option` is the word for one, such as `piece`.
-pub fn sums_in_words(Argument { modulus, need, room, surplus, .. }: &Argument, option: &str) -> String {
+pub fn sums_in_words(
+    argument @ Argument { modulus, need, room, surplus, .. }: &Argument,
+    option: &str,
+) -> String {
     match (modulus, surplus) {
         (Some(modulus), _) => format!(
-            "Every {option} weighs a multiple of {modulus}. But a solution weighs {need}, which leaves {} over.\n",
+            "{}Every {option} weighs a multiple of {modulus}. But a solution weighs {need}, which leaves {} over.\n",
+            fullness(argument),
             need % u128::from(*modulus)
         ),
         (None, 0) => format!(
@@ -84,6 +99,11 @@ pub fn sums_in_words(Argument { modulus, need, room, surplus, .. }: &Argument, o
             need - room
         ),
     }
+}
+
+fn fullness(argument: &Argument) -> &'static str {
+    let text = "Some of these may be left short, but there is no room to spare, so none is.\n";
+    if argument.full.is_empty() { "" } else { text }
 }
 
 /// An argument as a few sentences, with its items by name.
@@ -105,7 +125,8 @@ pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
     };
     let ((these, s, needy), (those, _, limited), Argument { need, room, surplus, .. }) =
         (list(1), list(-1), argument);
-    let text = format!("{these} need{s} {need} in all:{needy}\n");
+    let mut text = format!("{these} need{s} {need} in all:{needy}\n");
+    text += fullness(argument);
     if let Some(modulus) = argument.modulus {
         let left = need % u128::from(modulus);
         return text

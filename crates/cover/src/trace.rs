@@ -3,7 +3,7 @@
 use dlx_solver::format::{Document, Syntax};
 use dlx_solver::{Event, ItemId, OptionId, Reason};
 
-use super::printable;
+use crate::printable;
 
 /// How many options of a list are shown.
 const SHOWN: usize = 12;
