@@ -14,6 +14,7 @@ use crate::process::{Contender, DLX, Reader, after, output_of};
 
 /// The time for each of their solvers. No time counts for more.
 const SECONDS: f64 = 10.0;
+const SEEDS: [&str; 5] = ["1", "2", "3", "4", "5"];
 
 pub struct Case {
     name: String,
@@ -81,18 +82,31 @@ impl Case {
         let verdict: Reader = |out, _| {
             Some(after(out, "| cost").unwrap_or(if out.is_empty() { "none" } else { "solved" }).to_owned())
         };
-        let arguments = vec!["cover", self.verb, "--threads", "1"];
-        let ours =
-            Contender { program: DLX.into(), arguments, inputs: vec![self.file.clone()], answer: verdict };
-        let mut outcome = ours.run(limit, scratch)?;
-        for _ in 0..((2.0 / outcome.seconds) as usize).min(5) {
-            outcome.seconds = outcome.seconds.min(ours.run(limit, scratch)?.seconds);
+        let mut times = Vec::new();
+        for seed in SEEDS {
+            // `cheapest` takes no seed, so its runs differ only by the machine's noise.
+            let seeded = ["--seed", seed].into_iter().filter(|_| self.verb == "solve");
+            let arguments = ["cover", self.verb, "--threads", "1"].into_iter().chain(seeded).collect();
+            let ours = Contender {
+                program: DLX.into(),
+                arguments,
+                inputs: vec![self.file.clone()],
+                answer: verdict,
+            };
+            let outcome = ours.run(limit, scratch)?;
+            ensure!(
+                outcome.answer.is_none_or(|it| it.trim() == self.answer),
+                "on {}, dlx is wrong",
+                self.name
+            );
+            times.push(outcome.seconds);
         }
-        ensure!(outcome.answer.is_none_or(|it| it.trim() == self.answer), "on {}, dlx is wrong", self.name);
-        let ratio = theirs / outcome.seconds.min(SECONDS);
+        times.sort_by(f64::total_cmp);
+        let [_, _, median, _, worst] = times[..] else { unreachable!("there are five seeds") };
+        let ratio = theirs / median.min(SECONDS);
         println!(
-            "| {} | {} | {best} | {theirs:.3} | {:.3} | {ratio:.1} |",
-            self.name, self.answer, outcome.seconds
+            "| {} | {} | {best} {theirs:.3} | {median:.3} | {worst:.3} | {ratio:.1} |",
+            self.name, self.answer
         );
         Ok(ratio)
     }

@@ -65,7 +65,7 @@ fn main() -> Result<()> {
     {
         for (title, cases) in general::suites(data, maker.parent().unwrap_or(maker), scratch.path())? {
             println!(
-                "\n### {title}\n\n| problem | answer | best peer | peer, s | dlx, s | ratio |\n| --- | --- | --- | ---: | ---: | ---: |"
+                "\n### {title}\n\n| problem | answer | best peer, s | median, s | worst, s | ratio |\n| --- | --- | --- | ---: | ---: | ---: |"
             );
             let ratios = cases.iter().map(|case| case.run(peer, Duration::from_secs(*limit), scratch.path()));
             print_mean(&ratios.collect::<Result<Vec<_>>>()?);

@@ -13,7 +13,7 @@ use crate::io::{diagnostic, input};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum EngineArg {
-    /// The fastest that suits the problem, in a race with clause learning and the linear relaxation
+    /// The fastest that suits the problem, in turns with presolve, clause learning, local search and the linear relaxation
     Auto,
     /// Dancing Links, which takes every problem
     Links,

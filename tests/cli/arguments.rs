@@ -13,7 +13,7 @@ fn short_rota() -> String {
 }
 
 #[test]
-fn every_verb_gains_from_the_race() {
+fn every_verb_gains_from_an_argument() {
     let sandbox = Sandbox::new();
     for text in [short_rota(), langford(22)] {
         for verb in ["solve", "solve --all", "solve --threads 3", "cheapest --unit-costs", "sample --seed 1"]
@@ -50,6 +50,24 @@ fn explain_gives_the_shortage() {
         ]),
         json!([true, 30, null, "1", "-1"])
     );
+}
+
+#[test]
+fn explain_gives_a_remainder_that_needs_every_place_filled() {
+    let (sandbox, text) = (Sandbox::new(), langford(21).replacen("s0 ", "| s0 ", 1));
+    let record = &json_lines(&sandbox.pipe("cover explain --format json", &text).ended(1, ""))[0];
+    let argument = &record["argument_if_full"];
+    assert_eq!(json!([record["argument"], argument["full"].as_array().unwrap().len()]), json!([null, 21]));
+    assert!(sandbox.pipe("cover explain", &text).ended(1, "").contains("a multiple of"));
+}
+
+#[test]
+fn stats_name_the_technique_that_answered() {
+    let ask = |verb, text: String| Sandbox::new().pipe(&format!("cover {verb} --stats --threads 1"), text);
+    ask("cheapest --unit-costs", "a b\na\nb\n".to_owned()).ended(0, "answered by: search");
+    ask("cheapest --unit-costs", short_rota()).ended(1, "answered by: relaxation");
+    ask("cheapest --unit-costs", langford(22)).ended(1, "answered by: remainders");
+    ask("count --method memo", langford(7)).ended(0, "answered by: memo");
 }
 
 #[test]

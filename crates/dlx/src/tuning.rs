@@ -232,7 +232,7 @@ pub(crate) mod argument {
     pub const MOST_WEIGHTS: usize = 1 << 26;
     /// The work that may go into letting rows go.
     pub const THINNING: u64 = 400_000_000;
-    /// The work that goes into looking for an argument, a second's worth; and into finding one again that the race has met.
+    /// The work that goes into looking for an argument, a second's worth; and into finding one again that a search has met.
     pub const LOOKING: u64 = 1 << 31;
     pub const FINDING: u64 = 1 << 38;
     /// Where an item that takes several options is full, each of this many is tried as the one to push out.

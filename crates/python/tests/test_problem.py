@@ -89,6 +89,13 @@ def test_an_argument_is_in_the_users_items():
     assert why.argument == dlx_solver.Argument(weights={1: 1, 2: 1, 3: 1}, modulus=2)
 
 
+def test_an_argument_may_need_every_place_filled():
+    pairs = [[f"d{d}", at, at + d + 1] for d in range(1, 22) for at in range(41 - d)]
+    why = Problem(pairs, secondary=range(42)).explain()
+    assert why.argument is None
+    assert sorted(why.argument_if_full.full) in (list(range(0, 42, 2)), list(range(1, 42, 2)))
+
+
 @pytest.mark.parametrize(
     ("costs", "total"),
     [

@@ -19,7 +19,7 @@ use crate::tuning::schedule::{ITEMS_PER_TICK, LONGEST_TICK};
 #[non_exhaustive]
 pub enum Engine {
     /// [`Bits`](Self::Bits) if the problem is small enough to suit it, else [`Links`](Self::Links). Until a solution
-    /// is known, it races with the other [`Technique`](crate::Technique)s.
+    /// is known, it takes turns with the other [`Technique`](crate::Technique)s.
     #[default]
     Auto,
     /// Dancing Links. It takes every problem, in memory linear in its size.

@@ -16,6 +16,7 @@ mod solver;
 mod stats;
 mod strategy;
 mod techniques;
+mod worker;
 
 pub use self::error::Error;
 pub use self::iter::Solutions;
