@@ -77,7 +77,7 @@ fn costs_are_exact_and_shown_as_they_were_given() {
         json_lines(&sandbox.pipe("cover cheapest --costs 5 --format json", MENU).ok()),
         [json!({"options": [1, 2], "cost": "9.25", "proved": true, "bound": "9.25"})]
     );
-    sandbox.pipe("cover cheapest --costs price", MENU.replace(";3\n", ";-3\n")).ended(2, "not negative");
+    sandbox.pipe("cover cheapest --costs price", MENU.replace(";3\n", ";3-\n")).ended(2, "expected a cost");
     sandbox.pipe("cover cheapest --costs cost", MENU).ended(2, "no column is named `cost`");
 }
 

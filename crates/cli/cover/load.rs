@@ -1,4 +1,4 @@
-//! Loading a problem from DLX text, a matrix or a job, with the user's assumptions and priorities.
+//! Loading a problem from a file or a job, with the user's assumptions and priorities.
 
 use std::path::PathBuf;
 
@@ -30,6 +30,18 @@ pub struct Source {
     /// The column of a matrix that holds the costs, by name or from 1
     #[arg(long, value_name = "COLUMN")]
     costs: Option<String>,
+    /// Cover each column of a matrix at least so often: a number, or the label of a row that has one for each
+    #[arg(long, value_name = "X")]
+    at_least: Option<String>,
+    /// Cover each at most so often; with either of these, the other side is open
+    #[arg(long, value_name = "X")]
+    at_most: Option<String>,
+    /// The cells of a matrix are whole numbers: how often the row covers the column
+    #[arg(long)]
+    amounts: bool,
+    /// Make all soft bounds hard
+    #[arg(long)]
+    hard: bool,
     /// Keep only the solutions with this option: its number, from 0, or its label; may be repeated
     #[arg(long, value_name = "OPTION")]
     force: Vec<String>,
@@ -48,19 +60,54 @@ pub struct Source {
 enum InputFormat {
     /// DLX text
     Dlx,
-    /// A matrix of zeros and ones
+    /// A matrix of zeros and ones, or of amounts
     Csv,
+    /// A labelled table of costs: each row is to get one column
+    Assignment,
+    /// The OR-Library's set covering, in which each row lists its columns
+    Orlib,
+    /// The same as in its `rail` files, in which each column lists its rows
+    OrlibColumns,
+    /// MPS, with binary variables
+    Mps,
+}
+
+impl InputFormat {
+    fn syntax(self) -> Syntax {
+        match self {
+            Self::Dlx => Syntax::Dlx,
+            Self::Csv => Syntax::Matrix,
+            Self::Assignment => Syntax::Assignment,
+            Self::Orlib => Syntax::Orlib,
+            Self::OrlibColumns => Syntax::OrlibColumns,
+            Self::Mps => Syntax::Mps,
+        }
+    }
 }
 
 impl Source {
     fn request(&self) -> Request {
-        let Self { file, input, header, labels, costs, force, forbid, prefer, avoid } = self.clone();
+        let Self {
+            file,
+            input,
+            header,
+            labels,
+            costs,
+            at_least,
+            at_most,
+            amounts,
+            hard,
+            force,
+            forbid,
+            prefer,
+            avoid,
+        } = self.clone();
         let mut request = Request::new(Front::Command, &file);
         (request.force, request.forbid, request.prefer, request.avoid) = (force, forbid, prefer, avoid);
+        request.hard = hard;
         let reading = &mut request.reading;
-        reading.syntax = input
-            .map(|format| if matches!(format, InputFormat::Csv) { Syntax::Matrix } else { Syntax::Dlx })
-            .or(reading.syntax);
+        reading.syntax = input.map(InputFormat::syntax).or(reading.syntax);
+        (reading.at_least, reading.at_most, reading.amounts) = (at_least, at_most, amounts);
         reading.labels = labels.map(|labels| if labels == ["none"] { Vec::new() } else { labels });
         (reading.header, reading.costs) = (header, costs);
         request

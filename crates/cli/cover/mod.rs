@@ -1,8 +1,10 @@
 //! `dlx cover`.
 
 mod analyse;
+mod cheapest;
 mod checkpoint;
 mod count;
+mod export;
 mod load;
 mod print;
 mod query;
@@ -20,7 +22,6 @@ use dlx_puzzles::Outcome;
 use self::checkpoint::Checkpointing;
 use self::print::Layout;
 use self::query::Query;
-use self::solve::Pricing;
 use crate::args::{Counting, Listing, Memory, Out, Seed, positive};
 
 #[derive(Subcommand)]
@@ -61,11 +62,11 @@ pub enum Verb {
         #[command(flatten)]
         memory: Memory,
     },
-    /// Print the solutions that cost least, cheapest first
+    /// Print the solutions that cost least, or gain most, the best first
     #[command(after_help = "Example:\n  dlx cover cheapest examples/rota.dlx --limit 2")]
     Cheapest {
         #[command(flatten)]
-        pricing: Pricing,
+        wanted: cheapest::Wanted,
         #[command(flatten)]
         query: Query<Layout>,
     },
@@ -80,6 +81,9 @@ pub enum Verb {
         #[command(flatten)]
         query: Query,
     },
+    /// Print the problem for another solver
+    #[command(after_help = "Example:\n  dlx cover export examples/rota.dlx --format mps")]
+    Export(export::Export),
     /// Cut the search into job files of about equal work, and print their names
     #[command(after_help = "Example:\n  dlx cover split examples/rota.dlx --jobs 4 --dir jobs")]
     Split {
@@ -118,9 +122,8 @@ impl Verb {
                 context.solver.set_memory(memory.memory);
                 solve::sample(context, count.get(), seed.get(), query.out.format)
             }),
-            Self::Cheapest { pricing, query } => {
-                query.answer(|context| solve::cheapest(context, &pricing, query.out.format))
-            }
+            Self::Cheapest { wanted, query } => cheapest::cheapest(&query, &wanted),
+            Self::Export(export) => export.run(),
             Self::Explain(query) => analyse::explain(&query),
             Self::Estimate { seed, query } => analyse::estimate(&query, seed.get()),
             Self::Split { jobs, dir, query } => query.answer(|context| {

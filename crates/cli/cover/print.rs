@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use dlx_cover::{Solution, Writer};
-use dlx_solver::format::{Document, Syntax};
+use dlx_solver::format::Document;
 
 use crate::io::output::Output;
 
@@ -29,8 +29,8 @@ pub enum Layout {
 impl Layout {
     pub fn check(self, document: &Document) -> Result<()> {
         ensure!(
-            self != Self::Csv || document.syntax() == Syntax::Matrix,
-            "--format csv gives back the rows of a matrix, and this is DLX text"
+            self != Self::Csv || document.csv().is_some(),
+            "--format csv gives back the rows of a matrix, and not DLX text or the like"
         );
         Ok(())
     }

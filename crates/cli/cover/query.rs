@@ -4,13 +4,14 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use dlx_cover::clash_in_words;
+use dlx_cover::{Front, clash_in_words};
 use dlx_jobs::{Checkpoint, Task};
 use dlx_puzzles::{Error, Outcome};
 use dlx_solver::Solver;
 
 use super::load::Source;
 use crate::args::{Choice, Destination, Format, Out, Search};
+use crate::io::diagnostic;
 use crate::io::output::Output;
 use crate::run::{Run, within};
 
@@ -39,6 +40,8 @@ pub struct Needs<'a> {
     /// Whether the verb opens the output by itself.
     pub own_output: bool,
     pub saved: Option<&'a Checkpoint>,
+    /// Whether it heeds soft bounds.
+    pub heeds_penalties: bool,
 }
 
 impl<F: Choice> Query<F> {
@@ -64,6 +67,10 @@ impl<F: Choice> Query<F> {
                     run.output.print(needs.unknown)?;
                     Err(anyhow::Error::from(dlx_solver::Error::from(stop)))
                 })??;
+            let (document, name) = (&task.document, |item| format!("`{}`", task.document.item_name(item)));
+            let unheeded =
+                Front::Command.unheeded(document.problem(), name).filter(|_| !needs.heeds_penalties);
+            unheeded.inspect(|warning| diagnostic::warn(warning));
             let solver = worker.solver.set_threads(run.threads);
             verb(Context { task: &mut task, solver, output: &mut run.output }).map_err(|error| {
                 error

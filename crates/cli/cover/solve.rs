@@ -1,20 +1,18 @@
-//! The verbs that print solutions: `solve`, `sample` and `cheapest`.
+//! The verbs that print solutions: `solve` and `sample`.
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context as _, Result};
-use clap::Args;
-use dlx_cover::{Front, Solution, gap_in_words};
+use dlx_cover::Solution;
 use dlx_puzzles::{Outcome, stop_in_words};
-use dlx_solver::{Error, OptionId, Scope, Solver, Stop};
+use dlx_solver::{Error, OptionId, Scope, Solver};
 
 use super::checkpoint::{Plan, open_partial};
 use super::print::{Layout, Printer};
 use super::query::{Context, Needs, Query};
-use crate::args::{Listing, positive};
-use crate::io::{diagnostic, output, progress};
+use crate::args::Listing;
+use crate::io::{diagnostic, output};
 
 /// The outcome of a verb that printed `found` solutions before it ended in this way.
 pub fn conclude(found: u64, end: Result<(), Error>) -> Result<Outcome> {
@@ -128,65 +126,4 @@ pub fn sample(
     });
     printer.status()?;
     conclude(found, end)
-}
-
-#[derive(Args)]
-pub struct Pricing {
-    /// How many to print
-    #[arg(long, value_name = "K", default_value = "1", value_parser = positive::<NonZeroUsize>)]
-    limit: NonZeroUsize,
-    /// Stop at a solution that is sure to be this near to the cheapest: 1%, or 0.01
-    #[arg(long, value_name = "FRACTION", value_parser = fraction, conflicts_with = "limit")]
-    gap: Option<f64>,
-    /// Let every option cost 1, to find the solutions with the fewest
-    #[arg(long)]
-    unit_costs: bool,
-}
-
-fn fraction(text: &str) -> Result<f64, &'static str> {
-    let parsed = match text.trim().strip_suffix('%') {
-        Some(percent) => {
-            percent.trim().parse().ok().filter(|it| (0.0..=100.0).contains(it)).map(|it: f64| it / 100.0)
-        }
-        None => text.trim().parse().ok().filter(|it| (0.0..1.0).contains(it)),
-    };
-    parsed.ok_or("expected a percentage such as 1%, or a fraction below 1 such as 0.01")
-}
-
-pub fn cheapest(
-    Context { task, solver, output }: Context<'_>,
-    pricing: &Pricing,
-    layout: Layout,
-) -> Result<Outcome> {
-    if pricing.unit_costs {
-        task.document.set_unit_costs();
-    }
-    Front::Command.lack_of_costs(task.document.problem()).into_iter().for_each(diagnostic::warn);
-    let (document, amount) = (&task.document, task.document.cost_format());
-    let printer = Printer::new(document, output, layout, false)?;
-    progress::note_cost_format(amount);
-    let limits = pricing.gap.into_iter().fold(solver.limits().clone(), dlx_solver::Limits::gap);
-    let best = solver.set_limits(limits).cheapest(task.scope(), pricing.limit.get())?;
-    let mut buffer = printer.buffer();
-    let _ = best.solutions.iter().try_for_each(|priced| {
-        let unproved = best.stopped.map_or(String::new(), |_| {
-            format!(", unproved\n| {}", gap_in_words(priced.cost, best.bound, amount))
-        });
-        let comment = format!("| cost {}{unproved}\n", amount(priced.cost));
-        diagnostic::print(&if layout == Layout::Csv { comment.replace("| ", "") } else { String::new() });
-        buffer.write(&Solution::priced(document, priced, &best), &comment)
-    });
-    drop(buffer);
-    printer.status()?;
-    let Some(stop) = best.stopped.filter(|&stop| stop != Stop::Gap) else {
-        return conclude(best.solutions.len() as u64, Ok(()));
-    };
-    let standing = match best.solutions.first() {
-        Some(first) => {
-            format!("cost {}, {}", amount(first.cost), gap_in_words(first.cost, best.bound, amount))
-        }
-        None => format!("no solution was found, bound {}", amount(best.bound)),
-    };
-    diagnostic::print(&format!("{}: the result is partial and unproved; {standing}\n", stop_in_words(stop)));
-    Ok(Outcome::Unknown)
 }

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use dlx_cover::gap_in_words;
+use dlx_cover::standing_in_words;
 use dlx_solver::Progress;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
@@ -24,7 +24,7 @@ struct State {
     /// The solutions and the nodes from before the present query, when a search is run in stretches.
     earlier: (u64, u64),
     /// How to show a cost, if the search is for the cheapest.
-    cost_format: Option<Box<dyn Fn(u128) -> String + Send>>,
+    value_format: Option<Box<dyn Fn(i128) -> String + Send>>,
 }
 
 fn state() -> Option<MutexGuard<'static, State>> {
@@ -66,9 +66,9 @@ pub fn note_earlier(solutions: u64, nodes: u64) {
     }
 }
 
-pub fn note_cost_format(format: impl Fn(u128) -> String + Send + 'static) {
+pub fn note_value_format(format: impl Fn(i128) -> String + Send + 'static) {
     if let Some(mut state) = state() {
-        state.cost_format = Some(Box::new(format));
+        state.value_format = Some(Box::new(format));
     }
 }
 
@@ -97,10 +97,12 @@ impl State {
     fn draw(&mut self, elapsed: Duration) {
         let bar = self.bar.get_or_insert_with(|| ProgressBar::new(STEPS));
         let (template, message) = match self.search.filter(|_| self.puzzles == 0) {
-            Some((_, Progress { cost, bound: Some(bound), .. })) => {
-                let amount = self.cost_format.as_deref().unwrap_or(&|cost: u128| cost.to_string());
+            Some((_, Progress { value: cost, value_bound: Some(bound), .. })) => {
+                let amount = self.value_format.as_deref().unwrap_or(&|cost: i128| cost.to_string());
                 let standing = match cost {
-                    Some(cost) => format!("best {}, {}", amount(cost), gap_in_words(cost, bound, amount)),
+                    Some(cost) => {
+                        format!("best {}, {}", amount(cost), standing_in_words(cost, bound, amount))
+                    }
                     None => format!("no solution yet, bound {}", amount(bound)),
                 };
                 ("{spinner} {wide_msg}", format!("{standing}, after {}", HumanDuration(elapsed)))

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use dlx_solver::format::{Document, Fault};
 use dlx_solver::text::ReadError;
-use dlx_solver::{Error, Problem};
+use dlx_solver::{Error, ItemId, Problem};
 
 use crate::explain::printable;
 
@@ -64,23 +64,33 @@ impl Front {
     pub fn advice(self, error: &ReadError<Fault>) -> Option<String> {
         let ReadError::Fault(_, fault) = error else { return None };
         let [costs, labels, header] = ["costs", "labels", "header"].map(|flag| self.setting(flag));
+        let amounts =
+            if self == Self::Page { "the format “amounts”".to_owned() } else { self.setting("amounts") };
+        let assignment = match self {
+            Self::Command => "--input assignment",
+            Self::Python => "`input=\"assignment\"`",
+            Self::Page => "“assignment”",
+        };
         let none = if self == Self::Python { "[]" } else { "none" };
         let advice = match fault {
             Fault::BlankColumn(column) => {
                 format!("give {labels} the value `{column}` to leave it out, or `{none}` to make it an item")
             }
+            Fault::Whole => format!("name a column of costs with {costs}, and those of labels with {labels}"),
             Fault::UnnamedColumn(_) => format!("name every column that is no item with {labels}"),
             Fault::Cell => format!(
-                "name a column of costs with {costs}, and those of labels with {labels}; {header} says whether the first row is one"
+                "name a column of costs with {costs}, and those of labels with {labels}; {header} says whether the first row is one; other numbers take {amounts}, or {assignment} if they are costs"
             ),
             _ => return None,
         };
         Some(advice + if self == Self::Page { " (under “Spreadsheet columns”)" } else { "" })
     }
 
-    /// What to say to someone who asks for the cheapest solutions, if no option has a cost. The page then counts the options.
+    /// What to say to someone who asks for the cheapest solutions, if nothing has a cost or a penalty. The page then counts the options.
     pub fn lack_of_costs(self, problem: &Problem) -> Option<&'static str> {
-        let is_free = problem.option_count() > 0 && problem.options().all(|option| problem.cost(option) == 0);
+        let is_free = problem.option_count() > 0
+            && problem.options().all(|option| problem.signed_cost(option) == 0)
+            && problem.soft_items().next().is_none();
         is_free.then_some(match self {
             Self::Command => {
                 "no option has a cost (`|7` in DLX text, --costs for a matrix); --unit-costs asks for the fewest options"
@@ -90,6 +100,18 @@ impl Front {
                 "no costs are given, so each option counts as 1: write them as `|7`, or name their column under “Spreadsheet columns”"
             }
         })
+    }
+
+    /// What to say to someone who asks anything else of a problem with soft bounds, whose first has this `name`.
+    pub fn unheeded(self, problem: &Problem, name: impl FnOnce(ItemId) -> String) -> Option<String> {
+        let (name, others) = (name(problem.soft_items().next()?.0), problem.soft_items().count() - 1);
+        let others = if others > 0 { format!(", like those of {others} more,") } else { String::new() };
+        let remedy = match self {
+            Self::Command => "only `cheapest` heeds penalties, and --hard makes all bounds rules",
+            Self::Python => "only `cheapest` heeds penalties, and `hard=True` makes all bounds rules",
+            Self::Page => "only “Cheapest” heeds penalties, and under “Goal” all bounds can be made hard",
+        };
+        Some(format!("a soft bound of {name}{others} is left unheeded: {remedy}"))
     }
 
     /// The reader's doubts, and what is likely to be a slip in the problem.
@@ -124,5 +146,8 @@ pub fn clash_in_words(document: &Document, error: &Error) -> Option<String> {
     let named =
         options.iter().map(|&option| format!("{option} (`{}`)", printable(document.option_text(option))));
     let (named, item) = (Vec::from_iter(named).join(" and "), document.item_name(*item));
-    Some(format!("the forced options {named} clash on the item `{item}`"))
+    Some(match options.len() {
+        1 => format!("the forced option {named} covers the item `{item}` more often than it allows"),
+        _ => format!("the forced options {named} clash on the item `{item}`"),
+    })
 }

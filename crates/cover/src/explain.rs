@@ -7,9 +7,11 @@ use dlx_solver::format::Document;
 use dlx_solver::{Argument, Diagnosis, ItemId, OptionId, Subproblem};
 use serde::{Serialize, Serializer};
 
-/// How many options are shown for one item.
+use crate::names::{listed, quoted};
+
+/// How many items get a line each, and about how many lines those and their options take.
 const SHOWN: usize = 12;
-const LINE_WIDTH: usize = 100;
+const LINES: usize = 28;
 
 /// A [`Diagnosis`], with its items by name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -109,14 +111,10 @@ fn fullness(argument: &Argument) -> &'static str {
 /// An argument as a few sentences, with its items by name.
 pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
     let list = |sign: i64| {
-        let (mut text, mut count) = (String::new(), 0);
-        for &(item, weight) in argument.weights.iter().filter(|it| it.1.signum() == sign) {
-            let times = if weight.abs() > 1 { format!(" (x{})", weight.abs()) } else { String::new() };
-            let (word, column) =
-                (printable(document.item_name(item)) + &times, text.len() - text.rfind('\n').unwrap_or(0));
-            text += if count == 0 || column + word.len() > LINE_WIDTH { "\n  " } else { " " };
-            (text, count) = (text + &word, count + 1);
-        }
+        let weighed = argument.weights.iter().filter(|it| it.1.signum() == sign);
+        let times = |weight: i64| if weight.abs() > 1 { format!("x{}", weight.abs()) } else { String::new() };
+        let (count, text) =
+            (weighed.clone().count(), listed(weighed.map(|it| (document.item_name(it.0), times(it.1)))));
         (
             if count == 1 { "This item".to_owned() } else { format!("These {count} items") },
             if count == 1 { "s" } else { "" },
@@ -125,7 +123,7 @@ pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
     };
     let ((these, s, needy), (those, _, limited), Argument { need, room, surplus, .. }) =
         (list(1), list(-1), argument);
-    let mut text = format!("{these} need{s} {need} in all:{needy}\n");
+    let mut text = format!("{these} need{s} {need} in all:\n{needy}");
     text += fullness(argument);
     if let Some(modulus) = argument.modulus {
         let left = need % u128::from(modulus);
@@ -135,7 +133,7 @@ pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
             );
     }
     let short = need - room - surplus;
-    let limit = format!("{those} can take {room} in all:{limited}\n");
+    let limit = format!("{those} can take {room} in all:\n{limited}");
     text + &match (limited.is_empty(), surplus) {
         (true, _) => format!("All the options together give only {surplus}, which is {short} too few.\n"),
         (false, 0) => format!(
@@ -172,12 +170,18 @@ pub fn items_in_words(
     } else {
         ", even if every other is left short.\n"
     };
-    // Beside an argument, hundreds of options would only bury it.
-    let shown = if items.len() > SHOWN && (argument.is_some() || stopped.is_some()) { 0 } else { SHOWN };
+    let need = |item| problem.multiplicity(item).map_or(0, |times| *times.start());
+    let closing = "No item, named here or not, may be covered more often than it allows.\n";
+    if items.len() > SHOWN {
+        let remark = |item| if need(item) > 1 { format!("needing {}", need(item)) } else { String::new() };
+        return text + &listed(items.iter().map(|&item| (document.item_name(item), remark(item)))) + closing;
+    }
+    let lines = |shown: usize| users.values().map(|it| 1 + it.len().min(shown + 1)).sum::<usize>();
+    let room = if argument.is_some() { LINES - 8 } else { LINES };
+    let shown = (1..=SHOWN).rfind(|&shown| lines(shown) <= room).unwrap_or(0);
     for &item in items {
-        let (name, users) = (printable(document.item_name(item)), &users[&item]);
-        let (need, colon) =
-            (problem.multiplicity(item).map_or(0, |times| *times.start()), if shown > 0 { ":" } else { "" });
+        let (name, users) = (quoted(document.item_name(item)), &users[&item]);
+        let (need, colon) = (need(item), if shown > 0 { ":" } else { "" });
         let _ = match users.len() {
             0 => writeln!(text, "{name} needs {need}, and has no option"),
             1 => writeln!(text, "{name} needs {need}, and has one option{colon}"),
@@ -195,5 +199,5 @@ pub fn items_in_words(
             let _ = writeln!(text, "  and {} more", users.len() - shown);
         }
     }
-    text + "No item, named here or not, may be covered more often than it allows.\n"
+    text + closing
 }

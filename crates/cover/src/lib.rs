@@ -19,6 +19,8 @@
 mod advice;
 mod estimate;
 mod explain;
+mod names;
+mod pricing;
 mod request;
 mod solution;
 mod trace;
@@ -26,6 +28,7 @@ mod trace;
 pub use advice::{Front, Warning, clash_in_words};
 pub use estimate::Forecast;
 pub use explain::{Explained, argument_in_words, items_in_words, printable, sums_in_words};
+pub use pricing::{Pricing, gap_in_words, standing_in_words};
 pub use request::{Error, Request};
-pub use solution::{Layout, Price, Solution, Writer, gap_in_words};
+pub use solution::{Layout, Price, Solution, Writer, broken_in_words};
 pub use trace::event_in_words;

@@ -29,6 +29,8 @@ pub struct Request {
     pub prefer: Vec<String>,
     /// The same for those to branch on last.
     pub avoid: Vec<String>,
+    /// Whether to make all bounds hard.
+    pub hard: bool,
 }
 
 /// Why a request cannot be opened.
@@ -47,6 +49,12 @@ pub enum Error {
     /// An option that it names is not there.
     #[error(transparent)]
     Name(#[from] NameError),
+    /// A price that it gives cannot be used.
+    #[error("{0}")]
+    Price(Fault),
+    /// What it is to start from is JSON, but no solution.
+    #[error("the start is no solution as `--format json` prints one: {0}")]
+    Start(serde_json::Error),
     /// Its settings do not go with the file.
     #[error("{0}")]
     Settings(&'static str),
@@ -56,10 +64,10 @@ impl Request {
     /// The defaults for a file of this name, which may be empty.
     pub fn new(front: Front, name: &Path) -> Self {
         let [force, forbid, prefer, avoid] = Default::default();
-        Self { front, reading: Reading::of_path(name), force, forbid, prefer, avoid }
+        Self { front, reading: Reading::of_path(name), force, forbid, prefer, avoid, hard: false }
     }
 
-    /// Opens DLX text, a matrix or a job, in UTF-8. A problem that a `saved` checkpoint belongs to is read as it was then.
+    /// Opens a problem in any syntax, or a job, in UTF-8. A problem that a `saved` checkpoint belongs to is read as it was then.
     ///
     /// # Errors
     /// The first fault in the text or in the request.
@@ -84,17 +92,21 @@ impl Request {
     }
 
     fn job(&self, line: &[u8]) -> Result<Task, Error> {
-        let Reading { header, labels, costs, .. } = &self.reading;
+        let task = Task::from_job(line)?;
         if !self.force.is_empty() || !self.forbid.is_empty() {
             Err(Error::Settings(
                 "a job takes no --force or --forbid, since its result must answer its whole part: give them to `split`",
             ))
-        } else if self.front == Front::Command && (header.is_some() || labels.is_some() || costs.is_some()) {
+        } else if self.front == Front::Command && self.reading.is_described() {
             Err(Error::Settings(
-                "a job is read as it was when it was made: give --header, --labels and --costs to `split`",
+                "a job is read as it was when it was made: give --header, --labels, --costs and the like to `split`",
+            ))
+        } else if self.hard && task.document.problem().soft_items().next().is_some() {
+            Err(Error::Settings(
+                "a job takes no --hard, since its result must answer its whole part: give that to `split`",
             ))
         } else {
-            Ok(Task::from_job(line)?)
+            Ok(task)
         }
     }
 
@@ -105,7 +117,8 @@ impl Request {
         saved: Option<&Checkpoint>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Task, Error> {
-        let fresh = self.reading.read(start.chain(rest));
+        let mut fresh = self.reading.read(start.chain(rest));
+        fresh.iter_mut().filter(|_| self.hard).for_each(Document::harden);
         let saved = saved.filter(|saved| !fresh.as_ref().is_ok_and(|document| saved.is_of(document)));
         let document = match saved
             .and_then(|saved| saved.reread(&String::from_utf8_lossy(start), &self.reading))

@@ -1,11 +1,17 @@
 //! Solutions, as records and as they are printed.
 
 use dlx_solver::format::{Csv, Document};
-use dlx_solver::{Cheapest, OptionId, Priced};
+use dlx_solver::{Cheapest, ItemId, Optimum, OptionId, Priced, Valued};
 use serde::{Serialize, Serializer};
+
+use crate::names::quoted;
 
 fn as_numbers<S: Serializer>(options: &&[OptionId], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(options.iter().map(|option| option.index()))
+}
+
+fn as_map<S: Serializer>(pairs: &Option<Vec<(String, String)>>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().flatten().map(|(key, value)| (key, value)))
 }
 
 /// One solution.
@@ -28,8 +34,11 @@ pub struct Price {
     pub cost: String,
     /// Whether no solution that was left out is cheaper.
     pub proved: bool,
-    /// No solution costs less than this.
+    /// No solution is better than this.
     pub bound: String,
+    /// If the problem has soft bounds, the items whose bounds it breaks, each with its excess: `-2` for two short.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_map")]
+    pub broken: Option<Vec<(String, String)>>,
 }
 
 impl<'a> Solution<'a> {
@@ -40,19 +49,35 @@ impl<'a> Solution<'a> {
 
     /// One of the `cheapest` of a document's problem.
     pub fn priced(document: &Document, priced: &'a Priced, cheapest: &Cheapest) -> Self {
-        let [cost, bound] =
-            [priced.cost, cheapest.bound].map(|amount| document.cost_format()(amount).replace(',', "."));
-        Self {
-            options: &priced.options,
-            price: Some(Price { cost, proved: cheapest.stopped.is_none(), bound }),
-        }
+        let amounts = [priced.cost, cheapest.bound].map(document.cost_format());
+        Self::with_price(document, &priced.options, amounts, cheapest.stopped.is_none())
+    }
+
+    /// One of the solutions of an `optimum`.
+    pub fn valued(document: &Document, valued: &'a Valued, optimum: &Optimum) -> Self {
+        let amounts = [valued.value, optimum.bound].map(document.value_format());
+        Self::with_price(document, &valued.options, amounts, optimum.stopped.is_none())
+    }
+
+    fn with_price(document: &Document, options: &'a [OptionId], amounts: [String; 2], proved: bool) -> Self {
+        let ([cost, bound], problem) = (amounts.map(|amount| amount.replace(',', ".")), document.problem());
+        let named =
+            |(item, excess): (ItemId, i128)| (document.item_name(item).to_owned(), excess.to_string());
+        let broken =
+            problem.soft_items().next().map(|_| problem.broken(options).into_iter().map(named).collect());
+        Self { options, price: Some(Price { cost, proved, bound, broken }) }
     }
 }
 
-/// A bound, and the gap between it and a cost, such as `bound 709, gap 1.40%`. The gap is rounded up.
-pub fn gap_in_words(cost: u128, bound: u128, amount: impl Fn(u128) -> String) -> String {
-    let hundredths = (cost.saturating_sub(bound) * 10_000).div_ceil(cost.max(1));
-    format!("bound {}, gap {}.{:02}%", amount(bound), hundredths / 100, hundredths % 100)
+/// For each soft bound that a solution breaks, a line such as `mon is 2 short, for a penalty of 100`.
+pub fn broken_in_words(document: &Document, options: &[OptionId]) -> Vec<String> {
+    let line = |(item, excess): (ItemId, i128)| {
+        let bounds = document.problem().bounds(item)?;
+        let (side, penalty) = if excess < 0 { ("short", bounds.short?) } else { ("over", bounds.over?) };
+        let (name, paid) = (quoted(document.item_name(item)), excess.unsigned_abs() * u128::from(penalty));
+        Some(format!("{name} is {} {side}, for a penalty of {}", excess.abs(), document.cost_format()(paid)))
+    };
+    document.problem().broken(options).into_iter().filter_map(line).collect()
 }
 
 /// The ways to print a solution.
@@ -63,7 +88,7 @@ pub enum Layout {
     Text,
     /// A line of JSON.
     Json,
-    /// The rows of a matrix, under its header. For DLX text, it is the same as `Text`.
+    /// The rows of a matrix, under its header. For any other file, it is the same as `Text`.
     Csv,
 }
 

@@ -1,7 +1,7 @@
 //! The steps of Dancing Links, in words.
 
 use dlx_solver::format::{Document, Syntax};
-use dlx_solver::{Event, ItemId, OptionId, Reason};
+use dlx_solver::{Entry, Event, ItemId, OptionId, Reason};
 
 use crate::printable;
 
@@ -12,9 +12,10 @@ const SHOWN: usize = 12;
 pub fn event_in_words(document: &Document, event: &Event) -> String {
     let name = |item: &ItemId| printable(document.item_name(*item));
     match event {
-        Event::Choose { item, need, left, reason, .. } => {
+        Event::Choose { item, need, left, supply, reason, .. } => {
             let (item, options) = (name(item), if *left == 1 { "option" } else { "options" });
             let has = match (need, left) {
+                _ if supply != left => format!("needs {need}, and its {left} {options} can give {supply}"),
                 (1, 0) => "has no option left".to_owned(),
                 (1, _) => format!("has {left} {options} left"),
                 _ => format!("needs {need} and has {left} {options} left"),
@@ -36,10 +37,12 @@ pub fn event_in_words(document: &Document, event: &Event) -> String {
             format!("uncolour {}: brings back {}", name(item), list(restored))
         }
         Event::Include { option, .. } => {
+            let written = |Entry { item, amount, .. }| {
+                if amount > 1 { format!("{amount}|{}", name(&item)) } else { name(&item) }
+            };
             let text = match document.syntax() {
                 Syntax::Dlx => printable(document.option_text(*option)),
-                _ => Vec::from_iter(document.problem().entries(*option).map(|entry| name(&entry.item)))
-                    .join(" "),
+                _ => Vec::from_iter(document.problem().entries(*option).map(written)).join(" "),
             };
             format!("try option {option}: {text}")
         }

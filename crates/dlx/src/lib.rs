@@ -43,6 +43,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! An option can cover a primary item [several times](ItemId::times), and [`Bounds`] can be open, or soft with a penalty.
+//!
 //! Two equal options are still two options. An option with no primary item is never chosen. With
 //! no primary items there is one solution, the empty one.
 //!
@@ -58,7 +60,7 @@
 //! | [`solutions`](Solver::solutions), [`for_each`](Solver::for_each), [`par_for_each`](Solver::par_for_each) | every solution |
 //! | [`count`](Solver::count), [`count_up_to`](Solver::count_up_to) | how many there are |
 //! | [`sample`](Solver::sample) | uniformly random solutions |
-//! | [`cheapest`](Solver::cheapest) | the solutions that cost least |
+//! | [`cheapest`](Solver::cheapest), [`optimise`](Solver::optimise) | the solutions that cost least, or gain most |
 //! | [`explain`](Solver::explain), [`diagnose`](Solver::diagnose) | why there is none |
 //! | [`estimate`](Solver::estimate), [`split`](Solver::split) | how long a search would take; that search as separate jobs |
 //! | [`trace`](Solver::trace) | each step of Dancing Links |
@@ -139,11 +141,14 @@ mod tests;
 pub use argument::Argument;
 pub use engine::{Engine, Event, Reason};
 pub use problem::{
-    BuildError, Builder, Entry, ItemId, Model, ModelError, OptionId, Priority, Problem, Scope, Subproblem,
-    Violation,
+    Bounds, BuildError, Builder, Entry, ItemId, Model, ModelError, OptionId, Priority, Problem, Scope,
+    Subproblem, Violation,
 };
-pub use query::{Cheapest, Count, Diagnosis, Estimate, Explanation, Interval, ParseCountError, Samples};
-pub use search::{Error, Limits, Method, Priced, Progress, Solutions, Solver, Stats, Stop, Technique, Watch};
+pub use query::{
+    Cheapest, Count, Diagnosis, Estimate, Explanation, Interval, Objective, Optimum, ParseCountError, Priced,
+    Samples,
+};
+pub use search::{Error, Limits, Method, Progress, Solutions, Solver, Stats, Stop, Technique, Valued, Watch};
 
 /// Runs the example in the manual.
 #[cfg(doctest)]

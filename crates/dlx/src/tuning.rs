@@ -228,6 +228,8 @@ pub(crate) mod argument {
     pub const MODULI: [u8; 4] = [128, 81, 25, 49];
     /// A search for remainders has a fair share until it has taken this many times the work of building a technique.
     pub const QUICK: u64 = 8;
+    /// An argument with up to this many items is short enough.
+    pub const FEW_ITEMS: usize = 12;
     /// The most weights in all the generators.
     pub const MOST_WEIGHTS: usize = 1 << 26;
     /// The work that may go into letting rows go.

@@ -4,7 +4,7 @@
 //! must read them, so the fields of a version never change, and none speaks of an engine's insides.
 
 use dlx_solver::format::Document;
-use dlx_solver::{OptionId, Subproblem};
+use dlx_solver::{Bounds, OptionId, Subproblem};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -78,19 +78,25 @@ pub(crate) fn digest(value: &impl Serialize) -> String {
     hex(Sha256::new_with_prefix(value.to_string()))
 }
 
-/// A SHA-256 of the items with their bounds, and of the options with their items and their text.
+/// A SHA-256 of the items with their bounds, and of the options with their items, their amounts and their text.
 /// Comments, blank lines and the file's encoding do not count.
 pub(crate) fn fingerprint(document: &Document) -> String {
     let (problem, mut hash) = (document.problem(), Sha256::new());
     for item in problem.items() {
-        let bounds = problem
-            .multiplicity(item)
-            .map_or_else(|| "|".to_owned(), |times| format!("{}:{}|", times.start(), times.end()));
-        hash.update(bounds + document.item_name(item) + "\n");
+        let (bounds, name) = (problem.bounds(item), document.item_name(item));
+        let range = |it: Bounds| format!("{}:{}", it.lo, it.hi.map_or(String::new(), |hi| hi.to_string()));
+        hash.update(format!("{}|{name}\n", bounds.map_or(String::new(), range)));
+        // Penalties are like costs, but which sides are soft decides what a solution is.
+        if let Some(Bounds { short, over, .. }) = bounds.filter(|it| it.is_soft()) {
+            hash.update([0, u8::from(short.is_some()), u8::from(over.is_some())]);
+        }
     }
     for option in problem.options() {
         hash.update((problem.entries(option).len() as u32).to_le_bytes());
         problem.entries(option).for_each(|entry| hash.update((entry.item.index() as u32).to_le_bytes()));
+        if problem.entries(option).any(|entry| entry.amount > 1) {
+            problem.entries(option).for_each(|entry| hash.update(entry.amount.to_le_bytes()));
+        }
         hash.update(document.option_text(option));
         hash.update("\n");
     }

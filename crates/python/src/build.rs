@@ -1,6 +1,6 @@
 //! From Python's options to a problem. This loop is here because it may run over millions of items.
 
-use dlx_solver::{BuildError, Builder, Entry, ItemId};
+use dlx_solver::{Bounds, BuildError, Builder, Entry, ItemId};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyMapping, PySet, PyString, PyTuple};
@@ -11,6 +11,9 @@ use crate::numbering::{Key, Numbering};
 
 type Object<'py> = Bound<'py, PyAny>;
 
+/// The lower and the upper bound of a primary item, and their penalties.
+pub type Sides = (u32, Option<u32>, Option<u64>, Option<u64>);
+
 struct Names<'py> {
     builder: Builder,
     /// The items in order; the number of each; and the number of each colour.
@@ -19,6 +22,8 @@ struct Names<'py> {
     colours: Numbering<'py>,
     /// Whether an item that has not been declared is a primary one.
     infers: bool,
+    /// The class `Amount`.
+    amount: Object<'py>,
 }
 
 /// Builds a problem, and gives it with its items. `primary` has each item with its bounds, and `labels` names the options in errors.
@@ -26,15 +31,19 @@ struct Names<'py> {
 pub fn build<'py>(
     options: &Object<'py>,
     labels: Option<&Object<'py>>,
-    primary: Option<Vec<(Object<'py>, u32, u32)>>,
+    primary: Option<Vec<(Object<'py>, Sides)>>,
     secondary: Vec<Object<'py>>,
-    costs: Vec<u64>,
+    costs: Vec<i128>,
+    amount: Object<'py>,
 ) -> PyResult<(Core, Bound<'py, PyList>)> {
     let py = options.py();
     let (items, numbers, colours) = (PyList::empty(py), Numbering::new(py), Numbering::new(py));
-    let mut names = Names { builder: Builder::new(), items, numbers, colours, infers: primary.is_none() };
-    for (item, lo, hi) in primary.into_iter().flatten() {
-        if let Err(error) = names.builder.primary_between(lo..=hi) {
+    let mut names =
+        Names { builder: Builder::new(), items, numbers, colours, infers: primary.is_none(), amount };
+    for (item, sides) in primary.into_iter().flatten() {
+        let mut bounds = Bounds::at_least(0);
+        (bounds.lo, bounds.hi, bounds.short, bounds.over) = sides;
+        if let Err(error) = names.builder.primary_with(bounds) {
             return Err(PyValueError::new_err(format!("item {}: {error}", item.repr()?)));
         }
         names.declare(Key::new(item, "item")?)?;
@@ -64,7 +73,10 @@ pub fn build<'py>(
         )?;
     }
     for (option, cost) in names.builder.problem().options().zip(costs) {
-        names.builder.set_cost(option, cost).expect("the option is there");
+        names
+            .builder
+            .set_signed_cost(option, cost)
+            .map_err(|error| PyValueError::new_err(error.to_string()))?;
     }
     Ok((Core::new(names.builder.build()), names.items))
 }
@@ -129,6 +141,9 @@ impl<'py> Names<'py> {
                 let (item, colour): (Object<'py>, Option<Object<'py>>) = pair.extract()?;
                 let item = self.item(Key::new(item, "item")?)?;
                 entries.push(match colour {
+                    Some(it) if it.is_exact_instance(&self.amount) => {
+                        item.times(it.getattr("times")?.extract()?)
+                    }
                     Some(colour) => item.coloured(self.colour(colour)?),
                     None => item.into(),
                 });
@@ -151,6 +166,9 @@ impl<'py> Names<'py> {
             Err(BuildError::RepeatedItem(item)) => format!("item {} is in it twice", name(item)?),
             Err(BuildError::ColouredPrimary(item)) => {
                 format!("item {} has a colour, so it must be listed in `secondary`", name(item)?)
+            }
+            Err(BuildError::Amount(item)) => {
+                format!("item {} has an amount, so it cannot be secondary", name(item)?)
             }
             Err(error) => error.to_string(),
         }))

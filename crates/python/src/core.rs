@@ -3,10 +3,15 @@
 use std::sync::{Arc, Mutex};
 
 use dlx_cover::Front;
-use dlx_solver::{Diagnosis, Error, OptionId, Problem, Scope, Solver, Violation};
+use dlx_solver::format::{Export, Target};
+use dlx_solver::{
+    BuildError, Builder, Diagnosis, Error, ItemId, Objective, OptionId, Problem, Scope, Solver, Violation,
+};
 use num_bigint::BigUint;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::build::Sides;
 use crate::query::{Query, raise};
 use crate::solutions::Solutions;
 
@@ -14,12 +19,14 @@ use crate::solutions::Solutions;
 pub static SHARED: Mutex<Option<Solver>> = Mutex::new(None);
 const SMALL: usize = 1 << 12;
 
-/// Each solution with its cost; the bound; and whether they are proved.
-type Cheapest = (Vec<(Vec<usize>, u128)>, u128, bool);
+/// Each solution with its value and the bounds that it breaks; the bound; and whether they are proved.
+type Cheapest = (Vec<(Vec<usize>, i128, Vec<(usize, i128)>)>, i128, bool);
+/// How many solutions; whether the greatest value is wanted; any start; and the cost of a change.
+type Wanted = (usize, bool, Option<Vec<usize>>, u64);
 /// A solution; the items to blame; and the weights, the modulus and the full items of an argument.
 type Explanation = (Option<Vec<usize>>, Vec<usize>, Option<(Vec<(usize, i64)>, Option<u32>, Vec<usize>)>);
-/// The bounds of each primary item; the entries of each option, with their colours; and its cost.
-type Contents = (Vec<Option<(u32, u32)>>, Vec<Vec<(usize, Option<u32>)>>, Vec<u64>);
+/// The bounds of each primary item; the entries of each option, with their colours and amounts; its cost; and the constant one.
+type Contents = (Vec<Option<Sides>>, Vec<Vec<(usize, Option<u32>, u32)>>, Vec<i128>, i128);
 
 /// A problem whose items and options are numbers.
 #[derive(Debug)]
@@ -70,6 +77,77 @@ impl Core {
         Front::Python.lack_of_costs(&self.problem)
     }
 
+    /// The warning for any other query, if there are soft bounds.
+    fn unheeded(&self, items: &Bound<'_, PyAny>) -> Option<String> {
+        let name = |item: ItemId| {
+            items
+                .get_item(item.index())
+                .and_then(|it| it.repr())
+                .map_or(item.to_string(), |it| it.to_string())
+        };
+        Front::Python.unheeded(&self.problem, name)
+    }
+
+    fn hardened(&self) -> Self {
+        Self::new(Problem::clone(&self.problem).hardened())
+    }
+
+    /// With every price in a unit that is so many times finer, and with another constant cost if one is given.
+    fn repriced(&self, factor: u64, constant: Option<i128>) -> PyResult<Self> {
+        let (old, mut new) = (&*self.problem, Builder::new());
+        let finer = |price: i128| price.saturating_mul(factor.into());
+        let penalty =
+            |it: Option<u64>| it.map(|it| it.checked_mul(factor).ok_or(BuildError::Cost)).transpose();
+        let mut copy = || {
+            for item in old.items() {
+                let Some(mut bounds) = old.bounds(item) else {
+                    new.secondary();
+                    continue;
+                };
+                (bounds.short, bounds.over) = (penalty(bounds.short)?, penalty(bounds.over)?);
+                new.primary_with(bounds)?;
+            }
+            for option in old.options() {
+                new.option(old.entries(option))
+                    .and_then(|it| new.set_signed_cost(it, finer(old.signed_cost(option))))?;
+            }
+            new.set_constant_cost(constant.unwrap_or(finer(old.constant_cost())))
+        };
+        copy().map_err(|error| PyValueError::new_err(format!("in the unit of change_cost, {error}")))?;
+        Ok(Self::new(new.build()))
+    }
+
+    fn export(
+        &self,
+        query: Query,
+        format: &str,
+        names: Vec<String>,
+        places: usize,
+        maximize: bool,
+    ) -> PyResult<String> {
+        let target = match format {
+            "dlx" => Target::Dlx,
+            "mps" => Target::Mps,
+            "opb" => Target::Opb,
+            _ => {
+                return Err(PyValueError::new_err(format!(
+                    "format must be 'dlx', 'mps' or 'opb', not '{format}'"
+                )));
+            }
+        };
+        let [part] = query
+            .parts()
+            .try_into()
+            .map_err(|_| PyValueError::new_err("a job with several subproblems cannot be exported"))?;
+        let (mut export, mut text) =
+            (Export::new(&self.problem, |item| names[item.index()].clone()), Vec::new());
+        (export.assumptions, export.places, export.is_maximised) = (part, places, maximize);
+        export
+            .write(&mut text, target)
+            .map_err(|cause| PyValueError::new_err(format!("DLX text cannot say this problem: {cause}")))?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
     /// An item that these options cover too often, with those of them that have it.
     fn clash(&self, options: Vec<usize>) -> Option<(usize, Vec<usize>)> {
         let mut options = Vec::from_iter(options.into_iter().map(OptionId::new));
@@ -82,12 +160,17 @@ impl Core {
 
     fn contents(&self) -> Contents {
         let problem = &*self.problem;
-        let entries =
-            |option| problem.entries(option).map(|entry| (entry.item.index(), entry.colour)).collect();
+        let entries = |option| {
+            problem.entries(option).map(|entry| (entry.item.index(), entry.colour, entry.amount)).collect()
+        };
         (
-            problem.items().map(|item| problem.multiplicity(item).map(|times| times.into_inner())).collect(),
+            problem
+                .items()
+                .map(|item| problem.bounds(item).map(|it| (it.lo, it.hi, it.short, it.over)))
+                .collect(),
             problem.options().map(entries).collect(),
-            problem.options().map(|option| problem.cost(option)).collect(),
+            problem.options().map(|option| problem.signed_cost(option)).collect(),
+            problem.constant_cost(),
         )
     }
 
@@ -110,12 +193,25 @@ impl Core {
         })
     }
 
-    fn cheapest(&self, py: Python<'_>, query: Query, limit: usize, gap: Option<f64>) -> PyResult<Cheapest> {
+    fn cheapest(&self, py: Python<'_>, query: Query, wanted: Wanted, gap: Option<f64>) -> PyResult<Cheapest> {
+        let (limit, maximize, start, change_cost) = wanted;
+        let objective = if maximize { Objective::maximise() } else { Objective::minimise() }
+            .limit(limit)
+            .change_cost(change_cost);
+        let objective =
+            start.into_iter().fold(objective, |it, start| it.start(start.into_iter().map(OptionId::new)));
+        let broken = |options: &[OptionId]| {
+            self.problem.broken(options).iter().map(|it| (it.0.index(), it.1)).collect()
+        };
         self.run(py, query, |solver, scope| {
             let limits = gap.into_iter().fold(solver.limits().clone(), |limits, gap| limits.gap(gap));
-            let found = solver.set_limits(limits).cheapest(scope, limit)?;
+            let found = solver.set_limits(limits).optimise(scope, &objective)?;
             Ok((
-                found.solutions.iter().map(|it| (numbers(&it.options), it.cost)).collect(),
+                found
+                    .solutions
+                    .iter()
+                    .map(|it| (numbers(&it.options), it.value, broken(&it.options)))
+                    .collect(),
                 found.bound,
                 found.stopped.is_none(),
             ))

@@ -8,7 +8,7 @@ const DIGITS: i64 = 18;
 
 /// The costs and their decimal places; or else a cost that is too wide, and the one that makes the unit so fine.
 #[derive(IntoPyObject)]
-pub struct Scaled(Option<(Vec<u64>, usize)>, usize, Option<usize>);
+pub struct Scaled(Option<(Vec<i128>, usize)>, usize, Option<usize>);
 
 /// Each cost comes with whether it is a float.
 #[pyfunction]
@@ -18,7 +18,7 @@ pub fn scale(costs: Vec<(String, bool)>) -> PyResult<Scaled> {
     let decimals = decimals.map_err(|fault| pyo3::exceptions::PyValueError::new_err(fault.to_string()))?;
     let rounded = |_| {
         let places = (DIGITS - decimals.iter().map(Decimal::magnitude).max().unwrap_or(0)).max(0) as usize;
-        let round = |(it, cost): (&Decimal, &(_, bool))| if cost.1 { it.rounded(places) } else { it.clone() };
+        let round = |(it, cost): (&Decimal, &(_, bool))| if cost.1 { it.rounded(places) } else { *it };
         Units::new(&Vec::from_iter(decimals.iter().zip(&costs).map(round)))
     };
     Ok(match Units::new(&decimals).or_else(rounded) {

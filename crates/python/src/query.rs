@@ -110,7 +110,7 @@ impl Watcher {
         self.has_raised.load(Ordering::Relaxed)
     }
 
-    fn report(&self, Progress { fraction, solutions, nodes, cost, bound, .. }: Progress) {
+    fn report(&self, Progress { fraction, solutions, nodes, value: cost, value_bound: bound, .. }: Progress) {
         // The collector takes this lock too, so it is only held with the interpreter's, and not during the call.
         self.call(|py| {
             let callback = lock(&self.progress).as_ref().map(|callback| callback.clone_ref(py));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dlx_cover::{Error, Front, Request};
+use dlx_solver::format::Syntax;
 use dlx_solver::text::Decoded;
 use dlx_solver::{OptionId, Subproblem};
 use pyo3::exceptions::PyValueError;
@@ -17,13 +18,16 @@ pub struct Contents(
     /// The names of the items, and the labels of each option.
     Vec<String>,
     Vec<Vec<String>>,
-    /// The decimal places of the costs.
-    usize,
+    /// The decimal places of the costs, and whether the greatest value is wanted.
+    (usize, bool),
     /// For a job, the options that each of its parts forces and forbids.
     Option<Vec<(Vec<usize>, Vec<usize>)>>,
     /// The warnings.
     Vec<String>,
 );
+
+/// The syntax, by its name; the lower and the upper bound; and whether cells are amounts.
+type More = (Option<String>, Option<String>, Option<String>, bool);
 
 /// Reads the bytes of the file at `path`.
 #[pyfunction]
@@ -34,10 +38,26 @@ pub fn read(
     header: Option<bool>,
     labels: Option<Vec<String>>,
     costs: Option<String>,
+    more: More,
 ) -> PyResult<Contents> {
     let mut request = Request::new(Front::Python, &path);
     let reading = &mut request.reading;
     (reading.header, reading.labels, reading.costs) = (header, labels, costs);
+    (reading.at_least, reading.at_most, reading.amounts) = (more.1, more.2, more.3);
+    reading.syntax = match more.0.as_deref() {
+        None => reading.syntax,
+        Some("dlx") => Some(Syntax::Dlx),
+        Some("csv") => Some(Syntax::Matrix),
+        Some("assignment") => Some(Syntax::Assignment),
+        Some("orlib") => Some(Syntax::Orlib),
+        Some("orlib-columns") => Some(Syntax::OrlibColumns),
+        Some("mps") => Some(Syntax::Mps),
+        Some(other) => {
+            return Err(PyValueError::new_err(format!(
+                "input must be dlx, csv, assignment, orlib, orlib-columns or mps, not '{other}'"
+            )));
+        }
+    };
     py.detach(|| contents(&path, bytes, &request)).map_err(|error| {
         let advice = if let Error::Fault(error) = &error { Front::Python.advice(error) } else { None };
         let advice = advice.map_or(String::new(), |advice| format!("; {advice}"));
@@ -52,7 +72,9 @@ fn contents(path: &Path, bytes: &[u8], request: &Request) -> Result<Contents, Er
     let (parts, document) = (task.job.map(|_| task.subproblems.iter().map(listed).collect()), task.document);
     let items = document.problem().items().map(|item| document.item_name(item).to_owned()).collect();
     let labels = document.problem().options().map(|option| document.option_labels(option).to_vec()).collect();
-    let (places, warnings) =
-        (document.cost_places(), warnings.iter().map(|it| it.in_file(path.display())).collect());
+    let (places, warnings) = (
+        (document.cost_places(), document.is_maximising()),
+        warnings.iter().map(|it| it.in_file(path.display())).collect(),
+    );
     Ok(Contents(Core::new(document.into_problem()), items, labels, places, parts, warnings))
 }

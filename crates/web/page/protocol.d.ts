@@ -70,5 +70,13 @@ export interface Question {
   header: boolean | null;
   labels: string[] | null;
   costs: string | null;
+  syntax: string | null;
+  at_least: string | null;
+  at_most: string | null;
+  amounts: boolean;
+  hard: boolean;
+  maximise: boolean;
+  start: string | null;
+  change_cost: string | null;
 }
-export type Answer = { verdict: string; text: string; is_csv: boolean; warnings: string[] };
+export type Answer = { verdict: string; text: string; is_csv: boolean; is_solution: boolean; broken: string[]; warnings: string[] };

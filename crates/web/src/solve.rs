@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use dlx_cover::{Error, Front, Layout, Solution, Writer, argument_in_words, gap_in_words, items_in_words};
+use dlx_cover::{
+    Error, Front, Layout, Pricing, Solution, Writer, argument_in_words, broken_in_words, items_in_words,
+    standing_in_words,
+};
 use dlx_jobs::Task;
 use dlx_solver::format::Syntax;
-use dlx_solver::{OptionId, Progress, Solver};
+use dlx_solver::{OptionId, Progress, Solver, Valued};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -24,6 +27,15 @@ pub struct Request {
     header: Option<bool>,
     labels: Option<Vec<String>>,
     costs: Option<String>,
+    syntax: Option<Syntax>,
+    at_least: Option<String>,
+    at_most: Option<String>,
+    amounts: bool,
+    hard: bool,
+    maximise: bool,
+    /// An earlier answer to begin from, and the penalty for each change to it.
+    start: Option<String>,
+    change_cost: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -41,6 +53,9 @@ pub struct Answer {
     /// What is shown under the verdict, and downloaded.
     text: String,
     is_csv: bool,
+    is_solution: bool,
+    /// The soft bounds that it breaks, which a table has no place for.
+    broken: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -56,6 +71,9 @@ impl Request {
         let reading = &mut request.reading;
         (reading.header, reading.labels, reading.costs) =
             (self.header, self.labels.clone(), self.costs.clone());
+        (reading.at_least, reading.at_most, reading.amounts) =
+            (self.at_least.clone(), self.at_most.clone(), self.amounts);
+        (reading.syntax, request.hard) = (self.syntax.or(reading.syntax), self.hard);
         match request.open(self.text.as_bytes(), None) {
             Ok((task, warnings)) => {
                 Ok(Opened { task, warnings: warnings.iter().map(ToString::to_string).collect() })
@@ -75,6 +93,10 @@ impl Request {
             tell(&json!({ "fraction": fraction, "nodes": nodes }).to_string());
         });
         let so_far = |answer: Answer| tell(&json!({ "answer": answer }).to_string());
+        let document = &opened.task.document;
+        let unheeded =
+            Front::Page.unheeded(document.problem(), |item| format!("`{}`", document.item_name(item)));
+        opened.warnings.extend(unheeded.filter(|_| !matches!(self.verb, Verb::Cheapest)));
         match self.verb {
             Verb::Solve => Ok(match solver.first(opened.task.scope())? {
                 Some(options) => {
@@ -87,34 +109,53 @@ impl Request {
                 let verdict = format!("{count} solution{}", if count == 1 { "" } else { "s" });
                 Ok(opened.answer(verdict, format!("{count}\n")))
             }
-            Verb::Cheapest => opened.cheapest(&mut solver, so_far),
+            Verb::Cheapest => {
+                let mut pricing = Pricing::default();
+                (pricing.maximise, pricing.start) = (self.maximise, self.start.clone());
+                pricing.change_cost =
+                    self.change_cost.as_ref().map(|cost| cost.replace(',', ".").parse()).transpose()?;
+                opened.cheapest(pricing, &mut solver, so_far)
+            }
             Verb::Explain => opened.explain(&mut solver, so_far),
         }
     }
 }
 
 impl Opened {
-    fn cheapest(&mut self, solver: &mut Solver, so_far: impl Fn(Answer)) -> Result<Answer, Fault> {
-        let lack = Front::Page.lack_of_costs(self.task.document.problem());
-        if let Some(lack) = lack {
-            self.warnings.push(lack.to_owned());
-            self.task.document.set_unit_costs();
-        }
-        let amount = self.task.document.cost_format();
-        let best = solver.cheapest_with(self.task.scope(), 1, |better, bound| {
-            let gap = gap_in_words(better.cost, bound, amount);
-            so_far(self.solution(
-                format!("The best so far costs {}, unproved: {gap}", amount(better.cost)),
-                &better.options,
+    fn cheapest(
+        &mut self,
+        mut pricing: Pricing,
+        solver: &mut Solver,
+        so_far: impl Fn(Answer),
+    ) -> Result<Answer, Fault> {
+        let lack =
+            Front::Page.lack_of_costs(self.task.document.problem()).filter(|_| pricing.start.is_none());
+        pricing.unit_costs = lack.is_some();
+        let (objective, warnings) = pricing.apply(&mut self.task.document)?;
+        self.warnings
+            .extend(lack.map(String::from).into_iter().chain(warnings.iter().map(ToString::to_string)));
+        let (document, amount) = (&self.task.document, self.task.document.value_format());
+        let [fewest, cheapest, costs] = if pricing.is_maximising(document) {
+            ["most", "best", "is worth"]
+        } else {
+            ["fewest", "cheapest", "costs"]
+        };
+        let priced = |verdict, found: &Valued| Answer {
+            broken: broken_in_words(document, &found.options),
+            ..self.solution(verdict, &found.options)
+        };
+        let best = solver.optimise_with(self.task.scope(), &objective, |better, bound| {
+            let gap = standing_in_words(better.value, bound, amount);
+            so_far(priced(
+                format!("The best so far {costs} {}, unproved: {gap}", amount(better.value)),
+                better,
             ));
         })?;
         Ok(match best.solutions.first() {
             Some(best) if lack.is_some() => {
-                self.solution(format!("The fewest is {}, proved", counted(best.options.len())), &best.options)
+                priced(format!("The {fewest} is {}, proved", counted(best.options.len())), best)
             }
-            Some(best) => {
-                self.solution(format!("The cheapest costs {}, proved", amount(best.cost)), &best.options)
-            }
+            Some(best) => priced(format!("The {cheapest} {costs} {}, proved", amount(best.value)), best),
             None => self.none(""),
         })
     }
@@ -136,7 +177,14 @@ impl Opened {
     }
 
     fn answer(&self, verdict: String, text: String) -> Answer {
-        Answer { verdict, text, is_csv: false, warnings: self.warnings.clone() }
+        Answer {
+            verdict,
+            text,
+            is_csv: false,
+            is_solution: false,
+            broken: Vec::new(),
+            warnings: self.warnings.clone(),
+        }
     }
 
     fn none(&self, reasons: &str) -> Answer {
@@ -146,7 +194,7 @@ impl Opened {
     fn solution(&self, verdict: String, options: &[OptionId]) -> Answer {
         let document = &self.task.document;
         let text = Writer::new(document, Layout::Csv).alone(&Solution::new(options));
-        Answer { is_csv: document.syntax() == Syntax::Matrix, ..self.answer(verdict, text) }
+        Answer { is_csv: document.csv().is_some(), is_solution: true, ..self.answer(verdict, text) }
     }
 }
 

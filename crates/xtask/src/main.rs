@@ -15,7 +15,8 @@ use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const MOST_BYTES: usize = 3_000_000;
-const EXAMPLES: [&str; 4] = ["menu.dlx", "puzzles.txt", "rota.dlx", "routes.csv"];
+const EXAMPLES: [&str; 6] =
+    ["ward.dlx", "preferences.csv", "menu.dlx", "puzzles.txt", "rota.dlx", "routes.csv"];
 
 fn main() -> ExitCode {
     page()

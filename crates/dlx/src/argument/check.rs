@@ -1,13 +1,13 @@
 //! What a counting argument is, as a check that shares nothing with the searches for one.
 
 use crate::lp::ONE;
-use crate::problem::{ItemId, OptionId, Problem, Subproblem};
+use crate::problem::{ItemId, OPEN, OptionId, Problem, Subproblem};
 use crate::propagate::Constraints;
 
 /// Whole-number weights on the items, under which no solution can add up.
 ///
-/// An option weighs the sum over its uncoloured items. An item needs `lo` to `hi`, which for a secondary
-/// one is 0 to 1, less what forced options supply. The options that count are those with a primary item
+/// An option weighs the sum of `weight * amount` over its uncoloured items. An item needs `lo` to `hi`, which for a secondary
+/// one is 0 to 1, less what forced options supply; an open or a soft side gives no limit. The options that count are those with a primary item
 /// that are not forced, forbidden or in conflict with a forced one.
 ///
 /// - With no modulus it is a *shortage*: `need > room + surplus`.
@@ -29,6 +29,22 @@ pub struct Argument {
     /// Items that count as having `lo = hi`, since another sum shows that every solution covers them as often as they
     /// allow. There are none in [`Diagnosis::argument`](crate::Diagnosis::argument).
     pub full: Vec<ItemId>,
+}
+
+impl Argument {
+    /// Whether it also holds for a reader who counts the options that are too large ever to be chosen.
+    pub(crate) fn is_plain_to_see(&self, problem: &Problem) -> bool {
+        let weight =
+            |item| self.weights.binary_search_by_key(&item, |it| it.0).map_or(0, |at| self.weights[at].1);
+        problem.oversized.iter().all(|&option| {
+            let sum: i128 = problem
+                .entries(option)
+                .filter(|it| it.colour.is_none())
+                .map(|it| i128::from(weight(it.item)) * i128::from(it.amount))
+                .sum();
+            self.modulus.map_or(sum <= 0, |modulus| sum % i128::from(modulus) == 0)
+        })
+    }
 }
 
 /// Weights that are said to show that a subproblem has no solution.
@@ -61,6 +77,10 @@ impl Refutation {
     /// The argument that it makes, if it holds for this subproblem.
     pub fn check(&self, problem: &Problem, part: &Subproblem) -> Option<Argument> {
         let mut sums = Sums::new(problem, part)?;
+        let limited =
+            self.weights.iter().filter(|it| it.1 < 0).map(|it| it.0).chain(self.full.iter().copied());
+        let mut limited = limited.chain(self.prices.iter().filter(|it| it.1 < 0).map(|it| it.0));
+        limited.all(|item| problem.items[item.index()].hi < OPEN).then_some(())?;
         if !self.full.is_empty() {
             // With these prices, less 1 on the full items, a solution that leaves any of those short would be a shortage.
             let mut weights = sums.spread(self.prices.iter().copied());
@@ -109,14 +129,14 @@ impl<'a> Sums<'a> {
         let used = problem.uses_by(forced).ok()?;
         let left = |item: ItemId| {
             let (times, bounds) = (used.get(&item).map_or(0, |it| it.times), problem.items[item.index()]);
-            [bounds.lo, bounds.hi].map(|bound| i128::from(bound.saturating_sub(times)))
+            [bounds.lo.into(), bounds.hi].map(|bound: u64| i128::from(bound.saturating_sub(times)))
         };
         let bounds = Vec::from_iter(problem.items().map(left));
         let counts = |option: &OptionId| {
             problem.is_choosable(option.0)
                 && [forced, forbidden].iter().all(|fixed| fixed.binary_search(option).is_err())
                 && problem.entries(*option).all(|entry| {
-                    bounds[entry.item.index()][1] > 0
+                    bounds[entry.item.index()][1] >= entry.amount.into()
                         || entry.colour.is_some() && entry.colour == used[&entry.item].colour
                 })
         };
@@ -132,7 +152,7 @@ impl<'a> Sums<'a> {
     fn options(&self, weights: &[i128]) -> impl Iterator<Item = i128> {
         self.counted.iter().map(|&option| {
             let plain = self.problem.entries(option).filter(|entry| entry.colour.is_none());
-            plain.map(|entry| weights[entry.item.index()]).sum()
+            plain.map(|entry| weights[entry.item.index()] * i128::from(entry.amount)).sum()
         })
     }
 

@@ -7,9 +7,8 @@
 use std::sync::Arc;
 
 use super::check::Refutation;
-use crate::lp::{ONE, Relaxation, Solved};
+use crate::lp::{ONE, Objective, Relaxation, Solved};
 use crate::problem::ItemId;
-use crate::problem::OptionId;
 use crate::propagate::Constraints;
 
 pub(crate) enum Fullness {
@@ -30,11 +29,9 @@ pub(crate) struct FullRows {
 
 impl FullRows {
     pub fn new(constraints: Arc<Constraints>) -> Self {
-        let ranged = constraints.rows.iter().zip(0..).filter(|(row, _)| row.lo < row.hi);
-        let rows = ranged
-            .filter(|&(row, at)| (row.hi as usize) < constraints.members.span(at).len())
-            .map(|it| it.1)
-            .collect();
+        let ranged =
+            constraints.rows.iter().zip(0..).filter(|(row, _)| !row.is_exact() && row.hi < row.reach);
+        let rows = ranged.map(|it| it.1).collect();
         Self { constraints, rows, relaxation: None, work: 0 }
     }
 
@@ -47,10 +44,11 @@ impl FullRows {
         let before = self.relaxation.as_ref().map_or(0, |relaxation| relaxation.simplex.work);
         let relaxation = self.relaxation.get_or_insert_with(|| {
             let uses = |variable| {
-                constraints.columns.get(variable).iter().filter(|row| rows.binary_search(row).is_ok()).count()
+                let in_question =
+                    constraints.columns.entries(variable).filter(|it| rows.binary_search(&it.0).is_ok());
+                in_question.map(|it| i128::from(it.1)).sum()
             };
-            let cost = |option| constraints.variable(OptionId::new(option)).map_or(0, uses) as u64;
-            let mut relaxation = Relaxation::new(constraints.clone(), cost);
+            let mut relaxation = Relaxation::new(constraints.clone(), Objective::new(constraints, uses));
             relaxation.enter(|_| None);
             relaxation
         });
@@ -71,10 +69,13 @@ impl FullRows {
             Solved::Bounded => {}
         }
         let (mut sums, count) = (vec![0.0; constraints.rows.len()], rows.len());
-        for (variable, value) in relaxation.simplex.support() {
-            constraints.columns.get(variable).iter().for_each(|&row| sums[row as usize] += value);
+        for (variable, value) in relaxation.support() {
+            constraints
+                .columns
+                .entries(variable)
+                .for_each(|(row, amount)| sums[row as usize] += value * f64::from(amount));
         }
-        rows.retain(|&row| sums[row as usize] > f64::from(constraints.rows[row as usize].hi) - 1e-4);
+        rows.retain(|&row| sums[row as usize] > constraints.rows[row as usize].hi as f64 - 1e-4);
         if rows.len() == count {
             rows.clear();
         }

@@ -38,8 +38,8 @@ impl Remainders {
     /// The `full` rows are known to reach their upper bounds, so they count as exact.
     pub fn new(constraints: Arc<Constraints>, modulus: u8, full: &[u32]) -> Self {
         let mut totals: Vec<_> =
-            constraints.rows.iter().map(|row| (row.lo == row.hi).then_some(row.hi)).collect();
-        full.iter().for_each(|&row| totals[row as usize] = Some(constraints.rows[row as usize].hi));
+            constraints.rows.iter().map(|row| row.is_exact().then_some(row.lo)).collect();
+        full.iter().for_each(|&row| totals[row as usize] = Some(constraints.rows[row as usize].hi as u32));
         let places = vec![None; totals.len()];
         Self {
             constraints,
@@ -64,13 +64,18 @@ impl Remainders {
                 return Remainder::Unfinished;
             }
             places.clear();
-            places.extend(constraints.columns.get(self.next).iter().filter_map(|&row| self.place(row)));
+            places.extend(constraints.columns.entries(self.next).filter_map(|(row, amount)| {
+                Some((self.place(row)?, u64::from(amount % u32::from(self.modulus))))
+            }));
             let weigh = |weights: &Vec<u8>| {
-                places.iter().map(|&at| u32::from(weights.get(at).copied().unwrap_or(0))).sum::<u32>()
+                places
+                    .iter()
+                    .map(|&(at, amount)| amount * u64::from(weights.get(at).copied().unwrap_or(0)))
+                    .sum::<u64>()
             };
             sums.clear();
             sums.extend(
-                self.generators.iter().map(|weights| (weigh(weights) % u32::from(self.modulus)) as u8),
+                self.generators.iter().map(|weights| (weigh(weights) % u64::from(self.modulus)) as u8),
             );
             self.work += (40 + self.generators.len() * (10 + 3 * places.len())) as u64;
             self.mend(&sums);
@@ -112,7 +117,7 @@ impl Remainders {
     fn mend(&mut self, sums: &[u8]) {
         let modulus = self.modulus;
         // The sum with the greatest order divides all the others. The newest such generator has the fewest weights.
-        let order = |sum: u8| modulus / gcd(sum.into(), modulus.into()) as u8;
+        let order = |sum: u8| modulus / gcd(sum, modulus);
         let Some(pivot) = (0..sums.len()).filter(|&at| sums[at] != 0).max_by_key(|&at| order(sums[at]))
         else {
             return;
@@ -171,6 +176,6 @@ fn add(weights: &mut Vec<u8>, factor: u8, other: &[u8], start: usize, modulus: u
     }
 }
 
-pub(crate) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
+pub(crate) fn gcd<T: Copy + Default + PartialEq + std::ops::Rem<Output = T>>(a: T, b: T) -> T {
+    if b == T::default() { a } else { gcd(b, a % b) }
 }

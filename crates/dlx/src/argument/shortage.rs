@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::remainder::gcd;
-use crate::lp::{Relaxation, Solved};
+use crate::lp::{Objective, Relaxation, Solved};
 use crate::propagate::Constraints;
 use crate::tuning::argument::THINNING;
 
@@ -21,8 +21,12 @@ pub(crate) struct Shortage {
 }
 
 impl Shortage {
-    pub fn new(constraints: Arc<Constraints>) -> Self {
-        let mut relaxation = Relaxation::new(constraints.clone(), |_| 0);
+    /// It keeps to so many of the longest rows.
+    pub fn new(constraints: Arc<Constraints>, longest: usize) -> Self {
+        let mut relaxation = Relaxation::new(constraints.clone(), Objective::new(&constraints, |_| 0));
+        let mut rows = Vec::from_iter(0..constraints.rows.len() as u32);
+        rows.sort_by_key(|&row| std::cmp::Reverse(constraints.members.span(row).len()));
+        rows.into_iter().skip(longest).for_each(|row| relaxation.bound_row(row, false));
         relaxation.enter(|_| None);
         Self { constraints, relaxation, ray: None, row: 0, until: 0 }
     }
@@ -85,7 +89,11 @@ struct Sums<'a> {
 impl<'a> Sums<'a> {
     fn new(constraints: &'a Constraints, weights: Vec<i64>) -> Self {
         let weigh = |variable| {
-            constraints.columns.get(variable).iter().map(|&row| i128::from(weights[row as usize])).sum()
+            constraints
+                .columns
+                .entries(variable)
+                .map(|(row, amount)| i128::from(weights[row as usize]) * i128::from(amount))
+                .sum()
         };
         Self { constraints, options: (0..constraints.options.len() as u32).map(weigh).collect(), weights }
     }
@@ -93,7 +101,7 @@ impl<'a> Sums<'a> {
     /// The least that a row weighs in a solution.
     fn least(&self, row: usize, weight: i64) -> i128 {
         let bounds = self.constraints.rows[row];
-        i128::from(weight) * i128::from(if weight > 0 { bounds.lo } else { bounds.hi })
+        i128::from(weight) * i128::from(if weight > 0 { bounds.lo.into() } else { bounds.hi })
     }
 
     /// The most that the options of a solution weigh.
@@ -112,22 +120,20 @@ impl<'a> Sums<'a> {
         for _ in 0..20 {
             let mut changed = false;
             for row in 0..self.weights.len() {
-                let (old, members) = (self.weights[row], self.constraints.members.get(row as u32));
+                let old = self.weights[row];
                 let members = || {
-                    members
-                        .iter()
-                        .take_while(|&&variable| variable < count)
-                        .map(|&variable| variable as usize)
+                    let options = self.constraints.members.entries(row as u32).take_while(|it| it.0 < count);
+                    options.map(|(variable, amount)| (variable as usize, i128::from(amount)))
                 };
                 let gain = |new: i64| {
-                    let rise = |at: usize| {
-                        (self.options[at] + i128::from(new - old)).max(0) - self.options[at].max(0)
+                    let rise = |(at, amount): (usize, i128)| {
+                        (self.options[at] + amount * i128::from(new - old)).max(0) - self.options[at].max(0)
                     };
                     self.least(row, new) - self.least(row, old) - members().map(rise).sum::<i128>()
                 };
                 let smaller = [0, old / 2, old - old.signum()].into_iter().filter(|&new| new != old);
                 if let Some((new, gain)) = smaller.map(|new| (new, gain(new))).find(|it| margin + it.1 > 0) {
-                    members().for_each(|at| self.options[at] += i128::from(new - old));
+                    members().for_each(|(at, amount)| self.options[at] += amount * i128::from(new - old));
                     (self.weights[row], margin, changed) = (new, margin + gain, true);
                 }
             }

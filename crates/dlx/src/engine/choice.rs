@@ -9,6 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::bits::{self, Bits};
 use super::links::Links;
+use super::links::amounts::Sums;
 use super::steps::{Branch, Call, Descent, Meter, Phase, Status, Steps, Subtree};
 use crate::problem::Problem;
 use crate::tuning::Tuning;
@@ -24,7 +25,7 @@ pub enum Engine {
     Auto,
     /// Dancing Links. It takes every problem, in memory linear in its size.
     Links,
-    /// Bit sets and vector instructions: much faster, for problems that fit in cache.
+    /// Bit sets and vector instructions: much faster, for problems that fit in cache and have no amounts.
     Bits,
 }
 
@@ -46,6 +47,9 @@ pub(crate) struct Unfit(pub &'static str);
 #[derive(Default)]
 pub(crate) struct Engines {
     links: Links,
+    /// It takes the place of `links` for a problem with amounts.
+    summing: Links<(), Sums>,
+    has_amounts: bool,
     bits: Bits,
     loaded: Engine,
     /// What the latest call of `load` was for.
@@ -63,7 +67,7 @@ pub(crate) struct Engines {
 pub(crate) fn put_in_order(problem: &Problem, seed: Option<u64>, order: &mut Vec<u32>) {
     order.clear();
     order.extend(0..problem.option_count() as u32);
-    if !problem.unchoosable.is_empty() {
+    if !(problem.unchoosable.is_empty() && problem.oversized.is_empty()) {
         order.retain(|&option| problem.is_choosable(option));
     }
     if let Some(seed) = seed {
@@ -74,7 +78,13 @@ pub(crate) fn put_in_order(problem: &Problem, seed: Option<u64>, order: &mut Vec
 /// Calls a step of the engine that is loaded.
 macro_rules! step {
     ($engines:ident.$($call:tt)*) => {
-        if $engines.loaded == Engine::Bits { $engines.bits.$($call)* } else { $engines.links.$($call)* }
+        if $engines.loaded == Engine::Bits {
+            $engines.bits.$($call)*
+        } else if $engines.has_amounts {
+            $engines.summing.$($call)*
+        } else {
+            $engines.links.$($call)*
+        }
     };
 }
 
@@ -130,6 +140,7 @@ impl Engines {
         }
         put_in_order(problem, seed, &mut self.order);
         (self.loaded, self.holds) = (Self::pick(problem, engine)?, wanted);
+        self.has_amounts = !problem.amounts.is_empty();
         step!(self.load(problem, &self.order, tuning));
         Ok(())
     }

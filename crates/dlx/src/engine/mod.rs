@@ -13,4 +13,5 @@ pub(crate) use self::bits::SizeClass;
 pub use self::choice::Engine;
 pub(crate) use self::choice::{Engines, Unfit, put_in_order};
 pub(crate) use self::links::Links;
+pub(crate) use self::links::amounts::Sums;
 pub use self::links::events::{Event, Reason};

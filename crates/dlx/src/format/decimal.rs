@@ -4,11 +4,11 @@ use std::str::FromStr;
 
 use super::fault::Fault;
 
-/// A cost as it was written, such as `2.50` or `1e-7`. It is not negative.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A cost as it was written, such as `2.50`, `-3` or `1e-7`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Decimal {
-    /// Without zeros at either end, so empty for 0; and the power of ten that the last of them counts.
-    digits: String,
+    /// Its digits up to the last that is not 0, and the power of ten that the last counts.
+    digits: i128,
     exponent: i64,
     /// The decimal places that were written, zeros included.
     places: usize,
@@ -19,12 +19,12 @@ pub struct Decimal {
 #[non_exhaustive]
 pub struct Units {
     /// The costs.
-    pub costs: Vec<u64>,
+    pub costs: Vec<i128>,
     /// The places.
     pub places: usize,
 }
 
-/// A cost is 2^64 or more in the unit that the finest one needs. Each is given by its position.
+/// A cost is 2^64 or more from 0 in the unit that the finest one needs. Each is given by its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cost {wide} needs more than 64 bits")]
 #[non_exhaustive]
@@ -40,18 +40,22 @@ impl FromStr for Decimal {
 
     fn from_str(text: &str) -> Result<Self, Fault> {
         let (plain, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (sign, plain) =
+            plain.strip_prefix('-').map_or((1, plain.strip_prefix('+').unwrap_or(plain)), |it| (-1, it));
         let (whole, fraction) = plain.split_once('.').unwrap_or((plain, ""));
-        let (all, power) = ([whole, fraction].concat(), power.parse::<i32>().map_err(|_| Fault::Amount)?);
-        if all.is_empty() || !all.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(Fault::Amount);
+        let last = i64::from(power.parse::<i32>().map_err(|_| Fault::Amount)?) - fraction.len() as i64;
+        let (mut digits, mut exponent) = (0_i128, last);
+        for byte in whole.bytes().chain(fraction.bytes()) {
+            let digit = char::from(byte).to_digit(10).ok_or(Fault::Amount)?;
+            if digits < 1 << 120 {
+                digits = 10 * digits + i128::from(digit);
+            } else {
+                // Digits so far down can only make it too wide, which an odd one here does as well.
+                (digits, exponent) = (digits | i128::from(digit > 0), exponent + 1);
+            }
         }
-        let (last, kept) = (i64::from(power) - fraction.len() as i64, all.trim_end_matches('0'));
-        let exponent = if kept.is_empty() { 0 } else { last + (all.len() - kept.len()) as i64 };
-        Ok(Self {
-            digits: kept.trim_start_matches('0').to_owned(),
-            exponent,
-            places: (-last).max(0) as usize,
-        })
+        let decimal = Self { places: (-last).max(0) as usize, ..Self::scaled(sign * digits, exponent) };
+        Some(decimal).filter(|_| whole.len() + fraction.len() > 0).ok_or(Fault::Amount)
     }
 }
 
@@ -59,36 +63,73 @@ impl Decimal {
     /// The most decimal places that a unit has.
     pub(super) const MOST_PLACES: usize = 400;
 
+    /// So many units of the last of so many decimal places.
+    pub fn new(units: i128, places: usize) -> Self {
+        Self { places, ..Self::scaled(units, -(places as i64)) }
+    }
+
+    fn scaled(mut digits: i128, mut exponent: i64) -> Self {
+        while digits != 0 && digits % 10 == 0 {
+            (digits, exponent) = (digits / 10, exponent + 1);
+        }
+        let exponent = if digits == 0 { 0 } else { exponent };
+        Self { digits, exponent, places: (-exponent).max(0) as usize }
+    }
+
+    /// Whether it is below 0.
+    pub fn is_negative(&self) -> bool {
+        self.digits < 0
+    }
+
     /// How many digits stand before its point; less than 1 by the zeros that follow that.
     pub fn magnitude(&self) -> i64 {
-        if self.digits.is_empty() { i64::from(i32::MIN) } else { self.digits.len() as i64 + self.exponent }
+        self.digits
+            .unsigned_abs()
+            .checked_ilog10()
+            .map_or(i32::MIN.into(), |log| i64::from(log) + 1 + self.exponent)
     }
 
-    /// The nearest cost with so many decimal places, or itself if it has no more. A half is rounded up.
+    /// The nearest cost with so many decimal places, or itself if it has no more. A half is rounded away from 0.
     #[must_use]
     pub fn rounded(&self, places: usize) -> Self {
-        let kept = self.magnitude() + places as i64;
-        if self.exponent >= -(places as i64) || kept > 38 {
-            return self.clone();
+        if self.needed_places() <= places {
+            return *self;
         }
-        let digit = |at: i64| usize::try_from(at).map_or(0, |at| self.digits.as_bytes()[at] - b'0');
-        let units =
-            (0..kept).fold(0, |units, at| 10 * units + u128::from(digit(at))) + u128::from(digit(kept) >= 5);
-        let rounded: Self = format!("{units}e-{places}").parse().expect("that is a decimal");
-        Self { places: rounded.needed_places(), ..rounded }
+        let scale = ten_to(-self.exponent - places as i64);
+        let units = scale.map_or(0, |scale| (self.digits + self.digits.signum() * scale / 2) / scale);
+        Self::scaled(units, -(places as i64))
     }
 
-    fn needed_places(&self) -> usize {
+    pub(super) fn checked_add(self, other: Self) -> Option<Self> {
+        let places = self.needed_places().max(other.needed_places());
+        let sum = Self::new(self.in_units(places)?.checked_add(other.in_units(places)?)?, places);
+        Some(Self { places: self.places.max(other.places), ..sum })
+    }
+
+    /// Without the zeros that were written at its end.
+    pub(super) fn trimmed(self) -> Self {
+        Self::scaled(self.digits, self.exponent)
+    }
+
+    pub(super) fn negated(self) -> Self {
+        Self { digits: -self.digits, ..self }
+    }
+
+    pub(super) fn needed_places(&self) -> usize {
         (-self.exponent).max(0) as usize
     }
 
-    fn in_units(&self, places: usize) -> Option<u64> {
-        if self.digits.is_empty() {
-            return Some(0);
+    fn in_units(&self, places: usize) -> Option<i128> {
+        if self.digits == 0 {
+            Some(0)
+        } else {
+            self.digits.checked_mul(ten_to(self.exponent + places as i64)?)
         }
-        let scale = 10_u64.checked_pow((self.exponent + places as i64).try_into().ok()?)?;
-        self.digits.parse::<u64>().ok()?.checked_mul(scale)
     }
+}
+
+fn ten_to(power: i64) -> Option<i128> {
+    10_i128.checked_pow(power.try_into().ok()?)
 }
 
 impl Units {
@@ -101,8 +142,12 @@ impl Units {
             let most = decimals.iter().map(places).max().unwrap_or(0);
             let finest = decimals.iter().position(|it| places(it) == most).filter(|_| most > 0);
             let places = most.min(Decimal::MOST_PLACES);
-            let cost =
-                |(wide, decimal): (usize, &Decimal)| decimal.in_units(places).ok_or(TooWide { wide, finest });
+            let cost = |(wide, decimal): (usize, &Decimal)| {
+                decimal
+                    .in_units(places)
+                    .filter(|it| it.unsigned_abs() < 1 << 64)
+                    .ok_or(TooWide { wide, finest })
+            };
             decimals
                 .iter()
                 .enumerate()
@@ -118,7 +163,7 @@ impl Units {
 mod tests {
     use super::*;
 
-    fn units(texts: &str, rounding: usize) -> Result<(Vec<u64>, usize), TooWide> {
+    fn units(texts: &str, rounding: usize) -> Result<(Vec<i128>, usize), TooWide> {
         let decimals = texts.split(' ').map(|text| text.parse::<Decimal>().unwrap().rounded(rounding));
         Units::new(&Vec::from_iter(decimals)).map(|units| (units.costs, units.places))
     }
@@ -130,7 +175,12 @@ mod tests {
         assert_eq!(units("0.30000000000000004 250", 99), Err(TooWide { wide: 1, finest: Some(0) }));
         assert_eq!(units("0.30000000000000004 250", 15), Ok((vec![3, 2500], 1)));
         assert_eq!(units("0.996 0.005 0.0049 1e-30", 2), Ok((vec![100, 1, 0, 0], 2)));
+        assert_eq!(units("-2.5 +1 -0.125 -0", 2), Ok((vec![-250, 100, -13, 0], 2)));
+        assert_eq!(units(&format!("1.{}", "0".repeat(60)), 99), Ok((vec![1], 0)));
+        assert!(units(&format!("1.{}2", "0".repeat(60)), 99).is_err());
         assert_eq!(units("1e999999", 0), Err(TooWide { wide: 0, finest: None }));
-        assert!(["", ".", "-1", "1e", "nan", "1.2.3"].iter().all(|text| text.parse::<Decimal>().is_err()));
+        assert!(
+            ["", ".", "-", "--1", "1e", "nan", "1.2.3"].iter().all(|text| text.parse::<Decimal>().is_err())
+        );
     }
 }

@@ -6,22 +6,10 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::fault::Fault;
+use super::prices::Decimals;
 use super::reading::{NameError, Syntax, resolve};
 use crate::problem::{BuildError, Builder, ItemId, OptionId, Priority, Problem};
 use crate::text::Splitter;
-
-/// How a cost is shown: it counts in units of the last of so many decimal places.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Decimals {
-    pub places: usize,
-    pub mark: char,
-}
-
-impl Default for Decimals {
-    fn default() -> Self {
-        Self { places: 0, mark: '.' }
-    }
-}
 
 /// What a matrix has beside its bits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,7 +17,9 @@ pub(super) struct Sheet {
     pub separator: u8,
     pub is_packed: bool,
     pub header: Option<Vec<String>>,
-    pub labels: Vec<Vec<String>>,
+    /// The columns that hold the labels, and those of the items.
+    pub labels: Vec<usize>,
+    pub items: Vec<usize>,
 }
 
 /// A problem together with the words that it was written in.
@@ -41,7 +31,11 @@ pub struct Document {
     pub(super) texts: String,
     pub(super) ends: Vec<usize>,
     pub(super) lines: Vec<usize>,
+    /// The labels of each option, unless none has any.
+    pub(super) labels: Vec<Vec<String>>,
+    pub(super) syntax: Option<Syntax>,
     pub(super) sheet: Option<Sheet>,
+    pub(super) is_maximising: bool,
     pub(super) decimals: Decimals,
     pub(super) warnings: Vec<String>,
 }
@@ -83,9 +77,9 @@ impl Document {
         &self.texts[start..self.ends[option.index()]]
     }
 
-    /// The labels of an option, if it is a row of a matrix that has any.
+    /// The labels of an option, if it has any: those of a row of a matrix, the row and the column of an assignment, or the name of a variable.
     pub fn option_labels(&self, option: OptionId) -> &[String] {
-        self.sheet.as_ref().and_then(|sheet| sheet.labels.get(option.index())).map_or(&[], Vec::as_slice)
+        self.labels.get(option.index()).map_or(&[], Vec::as_slice)
     }
 
     /// The line that an option is on, from 1.
@@ -98,7 +92,7 @@ impl Document {
 
     /// The syntax that it was read in.
     pub fn syntax(&self) -> Syntax {
-        if self.sheet.is_some() { Syntax::Matrix } else { Syntax::Dlx }
+        self.syntax.unwrap_or(Syntax::Dlx)
     }
 
     /// Where the reader had a doubt, in words.
@@ -113,29 +107,16 @@ impl Document {
     /// # Errors
     /// If that is no option, or several.
     pub fn find_option(&self, text: &str, warnings: &mut Vec<String>) -> Result<OptionId, NameError> {
-        let labels =
-            self.sheet.iter().flat_map(|sheet| &sheet.labels).map(|labels| labels.iter().map(String::as_str));
+        let labels = self.labels.iter().map(|labels| labels.iter().map(String::as_str));
         resolve(text, "option", 0..self.ends.len(), labels, warnings).map(OptionId::new)
     }
 
-    /// The decimal places of the file's costs. The problem's costs count in units of the last.
-    pub fn cost_places(&self) -> usize {
-        self.decimals.places
+    /// Whether the file says that the greatest value is wanted.
+    pub fn is_maximising(&self) -> bool {
+        self.is_maximising
     }
 
-    /// How to show a cost, or a sum of costs: with the decimals and the decimal mark of the file.
-    pub fn cost_format(&self) -> impl Fn(u128) -> String + Copy + Send + use<> {
-        let Decimals { places, mark } = self.decimals;
-        move |cost| {
-            let mut digits = format!("{cost:0width$}", width = places + 1);
-            if places > 0 {
-                digits.insert(digits.len() - places, mark);
-            }
-            digits
-        }
-    }
-
-    /// A writer of its rows as CSV, if it is a matrix.
+    /// A writer of its rows as CSV, if it is a matrix or an assignment.
     pub fn csv(&self) -> Option<Csv<'_>> {
         self.sheet.as_ref().map(|sheet| Csv {
             document: self,
@@ -144,12 +125,9 @@ impl Document {
         })
     }
 
-    /// Lets every option cost 1, so that the cheapest solution has the fewest.
-    pub fn set_unit_costs(&mut self) {
-        self.decimals = Decimals::default();
-        self.problem()
-            .options()
-            .for_each(|option| self.builder.set_cost(option, 1).expect("the option is there"));
+    /// Makes every bound hard.
+    pub fn harden(&mut self) {
+        self.builder = std::mem::take(&mut self.builder).build().hardened().into_builder();
     }
 
     /// Changes what an option costs: see [`Builder::set_cost`].
@@ -208,16 +186,22 @@ impl Csv<'_> {
 
     fn line<'a>(&self, cells: impl Iterator<Item = Cow<'a, str>>) -> String {
         let separator = if self.sheet.separator == b' ' { b',' } else { self.sheet.separator };
-        let mut writer =
-            csv::WriterBuilder::new().delimiter(separator).buffer_capacity(256).from_writer(Vec::new());
         // A spreadsheet would run these as formulas.
         let is_formula = |cell: &str| {
             cell.starts_with(['=', '+', '-', '@'])
                 && cell.len() > 1
                 && cell.replace(',', ".").parse::<f64>().is_err()
         };
-        let cells = cells.map(|cell| if is_formula(&cell) { format!("'{cell}") } else { cell.into_owned() });
-        writer.write_record(cells).expect("writing to memory cannot fail");
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        csv_line(
+            separator,
+            cells.map(|cell| if is_formula(&cell) { format!("'{cell}") } else { cell.into_owned() }),
+        )
     }
+}
+
+pub(super) fn csv_line(separator: u8, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut writer =
+        csv::WriterBuilder::new().delimiter(separator).buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }

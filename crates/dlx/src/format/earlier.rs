@@ -7,6 +7,7 @@
 use encoding_rs::WINDOWS_1252;
 
 use super::document::Document;
+use super::matrix::bounds::Sides;
 use super::matrix::cell::{extent, names};
 use super::matrix::layout::{Layout, Role};
 use super::matrix::row::{Cutter, Row};
@@ -148,5 +149,5 @@ fn documents<'a>(table: &'a Table, reading: &'a Reading, has_labels: bool) -> im
             roles[at] = if is_blank && !roles[..at].contains(&Role::Labels) { Role::Spacer } else { aside };
         }
     }
-    layouts.into_iter().filter_map(|layout| matrix::document(table, &layout).ok())
+    layouts.into_iter().filter_map(|layout| matrix::document(table, &layout, &Sides::default()).ok())
 }

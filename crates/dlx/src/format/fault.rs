@@ -24,9 +24,32 @@ pub enum Fault {
     SecondSeparator,
     /// What stands before the `|` of an item is not a multiplicity.
     #[error(
-        "expected a multiplicity such as `2|a` or `1:3|a`, or a space before the `|` that starts the secondary items"
+        "expected a multiplicity such as `2|a`, `1:3|a`, `1:|a` or, with a penalty, `1|a|50`; or a space before the `|` that starts the secondary items"
     )]
     Multiplicity,
+    /// What follows the name of an item is not its penalties.
+    #[error(
+        "expected a penalty that is not negative, such as `|50`, or one for each side: `|50:5`, `|50:` or `|:5`"
+    )]
+    Penalty,
+    /// The amount of an item in an option is no whole number from 1 to below 2^32.
+    #[error("expected an amount such as `8|hours`: a whole number, from 1 to below 2^32")]
+    Times,
+    /// This secondary item is given an amount.
+    #[error("the item `{0}` is secondary, so it cannot have an amount")]
+    SecondaryAmount(String),
+    /// A bound of a matrix, or a cell of one that has amounts, is no whole number below 2^32.
+    #[error("expected a whole number, from 0 to below 2^32")]
+    Whole,
+    /// The row of bounds that was asked for is not there.
+    #[error("the bound `{0}` is no whole number, and is not the label of just one row")]
+    BoundsRow(String),
+    /// A file of the OR-Library has something else than this here, or has ended.
+    #[error("expected {0}")]
+    OrLib(String),
+    /// An MPS file is malformed, or is no cover problem, for this reason.
+    #[error("{0}")]
+    Mps(String),
     /// A secondary item has a multiplicity.
     #[error("a secondary item cannot have a multiplicity")]
     SecondaryMultiplicity,
@@ -48,8 +71,8 @@ pub enum Fault {
     /// This primary item is given a colour.
     #[error("the item `{0}` is primary, so it cannot have a colour")]
     ColouredPrimary(String),
-    /// A cost is not a number, or the costs of one option pass 2^64 - 1.
-    #[error("expected a cost such as `|7`: a whole number, 0 or more, and below 2^64 for the whole option")]
+    /// A cost is not a number, or the costs of one option come to 2^64 or more from 0.
+    #[error("expected a cost such as `|7`, `|-3` or `|2.50`, and less than 2^64 from 0 for the whole option")]
     Cost,
     /// A cell of a matrix is neither 0 nor 1.
     #[error("expected 0 or 1")]
@@ -73,9 +96,12 @@ pub enum Fault {
         "this is the format with `< items >` and `;`: expected the items on one line, as `p q | s`, and options with no `;`"
     )]
     Bracketed,
-    /// A header, labels or costs are given for a file that is DLX text.
-    #[error("this is DLX text, and only a matrix has a header or columns")]
+    /// A header, columns, bounds or amounts are given for a file that takes none.
+    #[error("only a matrix has a header, columns, or bounds that it does not state")]
     NoMatrix,
+    /// A column of costs, or amounts, are given for an assignment.
+    #[error("the cells of an assignment are its costs, so it has no column of costs and no amounts")]
+    Assignment,
     /// Every column of a matrix holds labels or costs.
     #[error("no column is left to be an item")]
     NoItems,
@@ -89,7 +115,7 @@ pub enum Fault {
     #[error(transparent)]
     Column(NameError),
     /// A cell in the column of costs is no cost.
-    #[error("expected a cost such as 7, 2.50 or 2,50: not negative, and with nothing between its thousands")]
+    #[error("expected a cost such as 7, -3, 2.50 or 2,50, with nothing between its thousands")]
     Amount,
     /// A point or a comma in a cost may not be the decimal mark.
     #[error(

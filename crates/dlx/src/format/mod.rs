@@ -1,4 +1,4 @@
-//! Problems as text: Knuth's DLX format, and 0/1 matrices in CSV.
+//! Problems as text: Knuth's DLX format, matrices and assignments in CSV, the OR-Library's covering files, MPS and OPB.
 //!
 //! ```
 //! let text = "| Two shifts. Ann can take one or both.
@@ -15,10 +15,16 @@
 mod decimal;
 mod document;
 mod earlier;
+mod export;
 mod fault;
+mod linear;
 mod matrix;
+mod mps;
+mod orlib;
+mod prices;
 mod read;
 mod reading;
+mod start;
 mod stored;
 mod write;
 
@@ -26,8 +32,10 @@ use std::io::{BufRead, Read};
 
 pub use self::decimal::{Decimal, TooWide, Units};
 pub use self::document::{Csv, Document};
+pub use self::export::{Export, Target};
 pub use self::fault::Fault;
 pub use self::reading::{NameError, Reading, Syntax};
+pub use self::start::Start;
 pub use self::write::write;
 use crate::text::{Lines, ReadError};
 
@@ -39,8 +47,9 @@ const HEAD_BYTES: usize = 1 << 13;
 ///
 /// - A line whose first visible character is `|` is a comment. Blank lines are skipped.
 /// - The first other line names the primary items, then optionally `|` and the secondary ones.
-///   `2|a` must be covered twice, and `1:3|a` one to three times.
-/// - Each later line is an option. `x:c` colours a secondary item, and `|7` adds to the cost.
+///   `2|a` must be covered twice, `1:3|a` one to three times, and `1:|a` at least once. `2:3|a|50:5` has soft bounds: each unit
+///   short costs 50, and each unit over 5.
+/// - Each later line is an option. `x:c` colours a secondary item, `8|a` covers a primary one eight times, and `|7` or `|-2.50` adds to the cost.
 /// - In a file that opens with `//`, that starts a comment too.
 ///
 /// # Errors
@@ -67,7 +76,7 @@ pub fn read_matrix(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
 }
 
 impl Reading {
-    /// Reads a problem in either syntax.
+    /// Reads a problem in any syntax. Unless it is told which, that is DLX text, a matrix or MPS.
     ///
     /// # Errors
     /// The first fault, with its place.
@@ -87,11 +96,16 @@ impl Reading {
         let is_described = self.is_described();
         let syntax = self
             .syntax
+            .or_else(|| mps::is_start(&head).then_some(Syntax::Mps))
             .unwrap_or_else(|| if is_described || is_matrix(&head) { Syntax::Matrix } else { Syntax::Dlx });
         match (syntax, head.as_bytes().chain(reader)) {
-            (Syntax::Dlx, _) if is_described => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
-            (Syntax::Dlx, text) => read::read(text, true),
-            (Syntax::Matrix, text) => matrix::read(text, self),
+            (Syntax::Matrix | Syntax::Assignment, text) => matrix::read(text, self),
+            (Syntax::Orlib | Syntax::OrlibColumns, text) if !self.has_columns() => {
+                orlib::read(text, syntax, self)
+            }
+            _ if is_described => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
+            (Syntax::Mps, text) => mps::read(text),
+            (_, text) => read::read(text, true),
         }
     }
 }
@@ -113,9 +127,7 @@ fn is_matrix(head: &str) -> bool {
                 && (matrix.problem().item_count() > 1 || first.contains('.')) =>
         {
             // As DLX text, rows of two bits are options that all cover two items called 0 and 1.
-            let is_bare = matrix
-                .sheet
-                .is_some_and(|sheet| sheet.header.is_none() && sheet.labels.iter().all(Vec::is_empty));
+            let is_bare = matrix.sheet.is_some_and(|sheet| sheet.header.is_none() && sheet.labels.is_empty());
             is_delimited
                 || is_bare && (first.contains('.') || written.any(|line| line != first))
                 || !is_text()

@@ -4,9 +4,11 @@ use std::io::BufRead;
 
 use foldhash::HashMap;
 
+use super::decimal::Decimal;
 use super::document::Document;
 use super::fault::Fault;
-use crate::problem::{BuildError, Entry};
+use super::prices::Priced;
+use crate::problem::{Bounds, BuildError, Entry, ItemId, OptionId};
 use crate::text::{Lines, ReadError};
 
 const LONGEST_NAME: usize = 4096;
@@ -17,7 +19,7 @@ type Found<'a> = (&'a str, Fault);
 /// `allows_slashes` says whether a file that opens with `//` has comments that start so.
 pub(super) fn read(reader: impl BufRead, allows_slashes: bool) -> Result<Document, ReadError<Fault>> {
     let mut lines = Lines::new(reader);
-    let (mut reader, mut has_slashes) = (Reader::default(), None);
+    let (mut reader, mut has_slashes, mut too_fine) = (Reader::default(), None, None);
     while lines.advance()? {
         let mut text = lines.text().trim_start();
         if !text.is_empty() && *has_slashes.get_or_insert(text.starts_with("//") && allows_slashes) {
@@ -33,11 +35,17 @@ pub(super) fn read(reader: impl BufRead, allows_slashes: bool) -> Result<Documen
             reader.option(text, lines.number())
         };
         read.map_err(|(part, fault)| lines.fault(part, fault))?;
+        if let Some(word) =
+            reader.finer.take().and_then(|finer| text.split_whitespace().find(|it| it.ends_with(&finer)))
+        {
+            too_fine = Some(lines.fault(word, Fault::Digits));
+        }
     }
     if reader.document.names.is_empty() {
         return Err(lines.fault("", Fault::Empty));
     }
-    Ok(reader.document)
+    let added = reader.document.add_prices(&reader.decimals);
+    added.map(|()| reader.document).map_err(|_| too_fine.unwrap_or_else(|| lines.fault("", Fault::Digits)))
 }
 
 #[derive(Default)]
@@ -45,6 +53,10 @@ struct Reader {
     document: Document,
     colours: HashMap<Box<str>, u32>,
     entries: Vec<Entry>,
+    /// The prices with a point, which wait until their unit is known; the most places that one needs; and the word of this line that needs them.
+    decimals: Vec<(Priced, Decimal)>,
+    places: Option<usize>,
+    finer: Option<String>,
 }
 
 impl Reader {
@@ -66,23 +78,57 @@ impl Reader {
     }
 
     fn item(&mut self, word: &str, secondary: bool) -> Result<(), Fault> {
-        let (times, name) = match word.split_once('|') {
-            None => (1..=1, word),
-            Some((bounds, name)) => {
-                let (lo, hi) = bounds.split_once(':').unwrap_or((bounds, bounds));
-                let times = number(lo).zip(number(hi)).map(|(lo, hi)| lo..=hi).ok_or(Fault::Multiplicity)?;
-                (if secondary { Err(Fault::SecondaryMultiplicity) } else { Ok(times) }?, name)
+        let (mut bounds, rest) = match word.split_once('|') {
+            None => (Bounds::exactly(1), word),
+            Some((range, rest)) => {
+                let side = |text: &str| {
+                    if text.is_empty() { Ok(None) } else { number(text).map(Some).ok_or(Fault::Multiplicity) }
+                };
+                let (lo, hi) = range.split_once(':').unwrap_or((range, range));
+                let bounds = Bounds { hi: side(hi)?, ..Bounds::at_least(side(lo)?.unwrap_or(0)) };
+                (if secondary { Err(Fault::SecondaryMultiplicity) } else { Ok(bounds) }?, rest)
             }
         };
+        let (name, item) = (rest.split('|').next().unwrap_or(rest), ItemId::new(self.document.names.len()));
         if !is_name(name) {
             return Err(Fault::Name);
+        } else if let Some(penalties) = rest.get(name.len() + 1..) {
+            let ((short, over), waiting) =
+                (penalties.split_once(':').unwrap_or((penalties, penalties)), self.decimals.len());
+            let mut side = |text: &str, priced| match text {
+                "" => Ok(None),
+                _ => self
+                    .price(text, word, priced)
+                    .filter(|_| !text.starts_with('-'))
+                    .map(|it| Some(it as u64))
+                    .ok_or(Fault::Penalty),
+            };
+            (bounds.short, bounds.over) =
+                (side(short, Priced::Short(item))?, side(over, Priced::Over(item))?);
+            bounds.short.or(bounds.over).ok_or(Fault::Penalty)?;
+            self.decimals.truncate(if bounds.is_soft() { usize::MAX } else { waiting });
         }
-        if secondary {
-            self.document.builder.secondary();
-        } else {
-            self.document.builder.primary_between(times)?;
-        }
+        match bounds {
+            _ if secondary => self.document.builder.secondary(),
+            Bounds { lo, hi: Some(0), over: None, .. } => {
+                return Err(BuildError::Multiplicity { lo, hi: 0 }.into());
+            }
+            _ => self.document.builder.primary_with(bounds)?,
+        };
         self.document.name_item(name)
+    }
+
+    /// A whole number; or 0 for a decimal, which is added later.
+    fn price(&mut self, text: &str, word: &str, priced: Priced) -> Option<i128> {
+        if !text.contains('.') {
+            return number(text).filter(|whole: &i128| whole.unsigned_abs() < 1 << 64);
+        }
+        let decimal: Decimal = number(text).filter(|_| !text.contains(['e', 'E']))?;
+        self.decimals.push((priced, decimal));
+        if Some(decimal.needed_places()) > self.places {
+            (self.places, self.finer) = (Some(decimal.needed_places()), Some(word.to_owned()));
+        }
+        Some(0)
     }
 
     fn option<'a>(&mut self, text: &'a str, line: usize) -> Result<(), Found<'a>> {
@@ -97,24 +143,39 @@ impl Reader {
         }
         let added = self.document.builder.option(self.entries.iter().copied());
         let option = added.map_err(|error| self.locate(text, error))?;
-        if cost > 0 {
-            self.document.builder.set_cost(option, cost).map_err(|error| (text, error.into()))?;
+        if cost != 0 {
+            self.document.builder.set_signed_cost(option, cost).map_err(|error| (text, error.into()))?;
         }
         self.document.record_option(text.trim_end(), line);
         Ok(())
     }
 
-    fn word(&mut self, word: &str, cost: &mut u64) -> Result<(), Fault> {
+    fn word(&mut self, word: &str, cost: &mut i128) -> Result<(), Fault> {
         if let Some(digits) = word.strip_prefix('|') {
-            *cost = number(digits).and_then(|more| cost.checked_add(more)).ok_or(Fault::Cost)?;
-            return Ok(());
+            *cost += self
+                .price(digits, word, Priced::Option(OptionId::new(self.document.ends.len())))
+                .ok_or(Fault::Cost)?;
+            return if cost.unsigned_abs() < 1 << 64 { Ok(()) } else { Err(Fault::Cost) };
         }
-        let (name, colour) = match word.bytes().position(|byte| byte == b':') {
+        let (name, colour) = match word.bytes().position(|byte| byte == b':' || byte == b'|') {
+            Some(bar) if word.as_bytes()[bar] == b'|' => return self.amount(&word[..bar], &word[bar + 1..]),
             Some(colon) => (&word[..colon], Some(self.colour(&word[colon + 1..])?)),
             None => (word, None),
         };
         let item = self.document.item(name).ok_or_else(|| self.unknown(name))?;
-        self.entries.push(Entry { item, colour });
+        self.entries.push(Entry { item, colour, amount: 1 });
+        Ok(())
+    }
+
+    fn amount(&mut self, times: &str, rest: &str) -> Result<(), Fault> {
+        let (amount, name) =
+            (number(times).filter(|&it| it > 0).ok_or(Fault::Times)?, rest.split(':').next().unwrap_or(rest));
+        let item = self.document.item(name).ok_or_else(|| self.unknown(name))?;
+        match self.document.problem().bounds(item) {
+            None => return Err(Fault::SecondaryAmount(name.to_owned())),
+            Some(_) if name != rest => return Err(Fault::ColouredPrimary(name.to_owned())),
+            Some(_) => self.entries.push(item.times(amount)),
+        }
         Ok(())
     }
 
@@ -163,7 +224,10 @@ impl Reader {
             return (text, error.into());
         };
         let name = self.document.item_name(item);
-        let mut uses = text.split_whitespace().filter(|word| word.split(':').next() == Some(name));
+        let mut uses = text.split_whitespace().filter(|word| {
+            word.split(':').next().and_then(|it| it.rsplit('|').next()).filter(|_| !word.starts_with('|'))
+                == Some(name)
+        });
         match error {
             BuildError::RepeatedItem(_) => {
                 (uses.nth(1).unwrap_or(text), Fault::RepeatedItem(name.to_owned()))

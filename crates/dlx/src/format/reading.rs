@@ -3,22 +3,34 @@
 use std::ops::Range;
 use std::path::Path;
 
-/// The two ways to write a problem.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+use serde::{Deserialize, Serialize};
+
+/// The ways to write a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Syntax {
     /// A line of items, then a line for each option: see [`read`](super::read).
     Dlx,
     /// A matrix of zeros and ones: see [`read_matrix`](super::read_matrix).
     Matrix,
+    /// A labelled table of costs. Each filled cell is an option that covers its row and its column.
+    Assignment,
+    /// The OR-Library's set covering, in which each item lists its options.
+    Orlib,
+    /// The same as in its `rail` files, in which each option has its cost, its length and its items.
+    OrlibColumns,
+    /// MPS, with binary variables, and whole coefficients of one sign in each row.
+    Mps,
 }
 
 impl Syntax {
-    /// What a file's name says, if it ends in `.dlx`, `.csv` or `.tsv`.
+    /// What a file's name says, if it ends in `.dlx`, `.csv`, `.tsv` or `.mps`.
     pub fn of_path(path: &Path) -> Option<Self> {
         match &*path.extension()?.to_string_lossy().to_lowercase() {
             "dlx" => Some(Self::Dlx),
             "csv" | "tsv" => Some(Self::Matrix),
+            "mps" => Some(Self::Mps),
             _ => None,
         }
     }
@@ -40,6 +52,13 @@ pub struct Reading {
     pub costs: Option<String>,
     /// The ASCII character that parts the cells of a matrix, if any line has it.
     pub separator: Option<u8>,
+    /// How often each column must be covered: a whole number, or the label of a row that has one for each column.
+    /// Either bound replaces both defaults, so the other side is then open, as is a blank.
+    pub at_least: Option<String>,
+    /// How often each may be, in the same way.
+    pub at_most: Option<String>,
+    /// Whether the cells of a matrix are amounts, and not just 0 or 1.
+    pub amounts: bool,
 }
 
 impl Reading {
@@ -50,8 +69,17 @@ impl Reading {
     }
 
     /// Whether it says anything that only a matrix has.
-    pub(super) fn is_described(&self) -> bool {
-        self.header.is_some() || self.labels.is_some() || self.costs.is_some()
+    pub fn is_described(&self) -> bool {
+        self.has_columns() || self.at_least.is_some() || self.at_most.is_some()
+    }
+
+    pub(super) fn has_columns(&self) -> bool {
+        self.header.is_some() || self.labels.is_some() || self.costs.is_some() || self.amounts
+    }
+
+    /// Whether any number in a table is a value, where otherwise only a bit is.
+    pub(super) fn has_numbers(&self) -> bool {
+        self.amounts || self.syntax == Some(Syntax::Assignment)
     }
 
     /// The columns that it says are no items.

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use foldhash::HashSet;
 
+use super::prices::Decimals;
 use super::read::is_name;
-use crate::problem::{ItemId, Problem};
+use crate::problem::{Bounds, ItemId, Problem};
 
 const SHORT_COLOURS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -15,10 +16,18 @@ const SHORT_COLOURS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLM
 ///
 /// # Errors
 /// If writing fails; or, with [`io::ErrorKind::InvalidInput`] and before anything is written, if the
-/// format cannot hold the problem: a name is repeated or not valid, an option is empty, or no item
+/// format cannot hold the problem: a name is repeated or not valid, an option is empty, an upper bound is a hard 0, or no item
 /// is primary.
 pub fn write(mut out: impl Write, problem: &Problem, name: impl FnMut(ItemId) -> String) -> io::Result<()> {
-    let names: Vec<String> = problem.items().map(name).collect();
+    write_in(&mut out, problem, &Vec::from_iter(problem.items().map(name)), Decimals::default())
+}
+
+pub(super) fn write_in(
+    out: &mut dyn Write,
+    problem: &Problem,
+    names: &[String],
+    decimals: Decimals,
+) -> io::Result<()> {
     let mut seen = HashSet::default();
     let refusal = if let Some(name) =
         names.iter().find(|name| !is_name(name) || name.starts_with('\u{FEFF}') || !seen.insert(*name))
@@ -26,40 +35,63 @@ pub fn write(mut out: impl Write, problem: &Problem, name: impl FnMut(ItemId) ->
         format!("the name {name:?} is repeated or not valid")
     } else if let Some(option) = problem.options().find(|&option| problem.entries(option).len() == 0) {
         format!("option {option} is empty")
+    } else if let Some(at) = problem.items.iter().position(|item| item.hi == 0) {
+        format!("the item {:?} may not be covered at all", names[at])
+    } else if problem.constant != 0 {
+        "the objective has a constant".to_owned()
     } else if problem.items.iter().all(|item| !item.primary) {
         "no item is primary".to_owned()
     } else {
-        return write_checked(&mut out, problem, &names);
+        return write_checked(out, problem, names, |price| decimals.show(price < 0, price.unsigned_abs()));
     };
     Err(io::Error::new(io::ErrorKind::InvalidInput, refusal))
 }
 
-fn write_checked(out: &mut dyn Write, problem: &Problem, names: &[String]) -> io::Result<()> {
-    let of_kind = |primary| problem.items.iter().zip(names).filter(move |(item, _)| item.primary == primary);
-    for (at, (item, name)) in of_kind(true).enumerate() {
-        let space = if at > 0 { " " } else { "" };
-        match (item.lo, item.hi) {
-            (1, 1) => write!(out, "{space}{name}")?,
-            (lo, hi) if lo == hi => write!(out, "{space}{lo}|{name}")?,
-            (lo, hi) => write!(out, "{space}{lo}:{hi}|{name}")?,
+fn write_checked(
+    out: &mut dyn Write,
+    problem: &Problem,
+    names: &[String],
+    show: impl Fn(i128) -> String,
+) -> io::Result<()> {
+    let items = || problem.items().map(|item| problem.bounds(item)).zip(names);
+    for (at, (Bounds { lo, hi, short, over }, name)) in
+        items().filter_map(|it| Some((it.0?, it.1))).enumerate()
+    {
+        let (space, [short, over]) = (
+            if at > 0 { " " } else { "" },
+            [short, over].map(|it| it.map_or(String::new(), |it| show(it.into()))),
+        );
+        let penalties = if short != over {
+            format!("|{short}:{over}")
+        } else if short.is_empty() {
+            short
+        } else {
+            format!("|{short}")
+        };
+        match hi {
+            Some(1) if lo == 1 && penalties.is_empty() => write!(out, "{space}{name}")?,
+            Some(hi) if lo == hi => write!(out, "{space}{lo}|{name}{penalties}")?,
+            Some(hi) => write!(out, "{space}{lo}:{hi}|{name}{penalties}")?,
+            None => write!(out, "{space}{lo}:|{name}{penalties}")?,
         }
     }
-    for (at, (_, name)) in of_kind(false).enumerate() {
+    for (at, (_, name)) in items().filter(|it| it.0.is_none()).enumerate() {
         write!(out, "{} {name}", if at == 0 { " |" } else { "" })?;
     }
     writeln!(out)?;
     for option in problem.options() {
         for (at, entry) in problem.entries(option).enumerate() {
-            write!(out, "{}{}", if at > 0 { " " } else { "" }, names[entry.item.index()])?;
+            let times = if entry.amount > 1 { format!("{}|", entry.amount) } else { String::new() };
+            write!(out, "{}{times}{}", if at > 0 { " " } else { "" }, names[entry.item.index()])?;
             match entry.colour.map(|colour| (colour, SHORT_COLOURS.get(colour as usize))) {
                 Some((_, Some(&short))) => write!(out, ":{}", char::from(short))?,
                 Some((long, None)) => write!(out, ":{long}")?,
                 None => {}
             }
         }
-        match problem.cost(option) {
+        match problem.signed_cost(option) {
             0 => writeln!(out)?,
-            cost => writeln!(out, " |{cost}")?,
+            cost => writeln!(out, " |{}", show(cost))?,
         }
     }
     Ok(())

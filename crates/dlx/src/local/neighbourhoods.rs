@@ -21,8 +21,8 @@ use crate::tuning::tree::CATCHING_UP;
 pub(crate) struct Relaxed {
     pub root: Arc<Root>,
     pub support: Arc<[(u32, f64)]>,
-    pub bound: u128,
-    pub cutoff: Option<u128>,
+    pub bound: i128,
+    pub cutoff: Option<i128>,
     pub work: u64,
 }
 
@@ -52,7 +52,7 @@ struct Attempt {
     tree: Tree,
     /// The work that it may take, and the cutoff when it began.
     allowed: u64,
-    cutoff: Option<u128>,
+    cutoff: Option<i128>,
 }
 
 pub(crate) struct Neighbourhoods {
@@ -106,10 +106,10 @@ impl Neighbourhoods {
         &self,
         Relaxed { root, bound, .. }: &Relaxed,
         incumbent: &dyn Incumbent,
-        parts: u128,
+        parts: i128,
     ) -> bool {
         self.meter.work < CATCHING_UP * root.work
-            && incumbent.cutoff().is_none_or(|cutoff| cutoff > bound + bound / parts)
+            && incumbent.cutoff().is_none_or(|cutoff| cutoff > bound + bound.abs() / parts)
     }
 
     pub fn is_searching(&self) -> bool {

@@ -55,12 +55,14 @@ pub(crate) struct Repair {
 }
 
 impl Repair {
+    /// The constraints must have no amounts.
     pub fn new(constraints: Arc<Constraints>, seed: u64) -> Self {
         let (options, mut room) = (constraints.options.len(), 0);
-        let rows = Vec::from_iter(constraints.rows.iter().zip(0..).map(|(row, at)| {
+        let rows = Vec::from_iter(constraints.rows.iter().map(|row| {
             let start = room;
-            room += row.hi.min(constraints.members.span(at).len() as u32);
-            Tally { weight: 1, lo: row.lo, hi: row.hi, held: 0, start, trial: 0, place: ABSENT }
+            let hi = row.hi.min(row.reach) as u32;
+            room += hi;
+            Tally { weight: 1, lo: row.lo, hi, held: 0, start, trial: 0, place: ABSENT }
         }));
         let mut repair = Self {
             holders: vec![0; room as usize],

@@ -2,11 +2,13 @@
 
 mod columns;
 mod factor;
+mod objective;
 mod relaxation;
 mod simplex;
 mod sparse;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::relaxation::{ONE, Relaxation, Solved, least};
+pub(crate) use self::objective::Objective;
+pub(crate) use self::relaxation::{ONE, Relaxation, Role, Solved, least};
 pub(crate) use self::simplex::Basis;

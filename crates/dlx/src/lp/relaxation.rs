@@ -9,6 +9,7 @@
 //!
 //! That holds for any prices, so the simplex method only has to suggest good ones. With no costs, a
 //! positive bound shows that there is no solution. Coloured uses are left out, which only weakens it.
+//! A soft side holds too, for prices up to its penalty: the simplex method has a column for breaking it.
 
 use std::sync::Arc;
 
@@ -16,14 +17,16 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::columns::Columns;
+use super::objective::{Objective, Span};
 use super::simplex::{LpStatus, Simplex};
-use crate::propagate::{Constraints, Row};
+use crate::problem::OptionId;
+use crate::propagate::Constraints;
 use crate::tuning::lp::{ALL_IN_PLAY, FIRST_IN_PLAY, LEAST_NOISE, MOST_NOISE, MOST_REFINEMENTS, NOISE};
 use crate::tuning::tree::WHOLE;
 
 /// Exact prices and bounds count in units of cost divided by this. Sums stay far below 2^127.
 pub(crate) const ONE: i128 = 1 << 24;
-const DEAREST: f64 = (1_u128 << 92) as f64;
+const DEAREST: i128 = 1 << 92;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Solved {
@@ -36,13 +39,26 @@ pub(crate) enum Solved {
     Unfinished,
 }
 
+/// An option, or the breach of an item's lower or upper bound, or its slack.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Option(OptionId),
+    Breach(u32, bool),
+    Slack(u32),
+}
+
 #[derive(Clone)]
 pub(crate) struct Relaxation {
     constraints: Arc<Constraints>,
     pub simplex: Simplex,
-    /// The cost of each option's variable, and of the forced options together.
-    costs: Vec<u64>,
+    /// The cost of each option's variable, and what every solution costs.
+    costs: Vec<i128>,
     base: i128,
+    spans: Vec<Span>,
+    /// The columns after the options', which break a soft side: its row, the sign of the entry, and the penalty.
+    breaches: Vec<(u32, i128, i128)>,
+    /// No price is further from 0, so that no sum overflows.
+    dearest: i128,
     /// A price is its offset plus `scale` times what the simplex method says, and so is the objective.
     offsets: Vec<i128>,
     objective_offset: i128,
@@ -64,17 +80,39 @@ pub(crate) struct Relaxation {
 }
 
 impl Relaxation {
-    /// `cost` is that of an option, by its number. [`enter`](Self::enter) must come next.
-    pub fn new(constraints: Arc<Constraints>, cost: impl Fn(usize) -> u64) -> Self {
+    /// [`enter`](Self::enter) must come next.
+    pub fn new(constraints: Arc<Constraints>, Objective { costs, base, spans }: Objective) -> Self {
         let (options, rows) = (constraints.options.len(), constraints.rows.len());
         let mut columns = Columns::default();
-        (0..options as u32)
-            .for_each(|at| columns.push(constraints.columns.get(at).iter().map(|&row| (row, 1.0))));
-        let sums = Vec::from_iter((0..rows as u32).map(|row| sums(&constraints, row, true)));
+        for at in 0..options as u32 {
+            columns.push(constraints.columns.entries(at).map(|(row, amount)| (row, amount.into())));
+        }
+        let (mut breaches, mut widths) = (Vec::new(), Vec::new());
+        for ((span, row), at) in spans.iter().zip(&constraints.rows).zip(0..) {
+            for (sign, penalty, width) in
+                [(1, span.short, span.lo), (-1, span.over, row.reach.saturating_sub(span.hi))]
+            {
+                if let Some(penalty) = penalty.filter(|_| width > 0) {
+                    columns.push([(at, sign as f64)]);
+                    breaches.push((at, sign, penalty));
+                    widths.push(width as f64);
+                }
+            }
+        }
+        let mut simplex = Simplex::new(Arc::new(columns), &Vec::from_iter(spans.iter().map(Span::sums)));
+        widths
+            .into_iter()
+            .zip(options as u32..)
+            .for_each(|(width, variable)| simplex.set_range(variable, width));
+        let volume: i128 =
+            constraints.rows.iter().zip(&spans).map(|(row, span)| i128::from(row.reach.max(span.hi))).sum();
         let mut relaxation = Self {
-            simplex: Simplex::new(Arc::new(columns), &sums),
-            costs: constraints.options.iter().map(|option| cost(option.index())).collect(),
-            base: constraints.forced.iter().map(|option| i128::from(cost(option.index())) * ONE).sum(),
+            simplex,
+            costs,
+            base: base * ONE,
+            spans,
+            breaches,
+            dearest: DEAREST.min((DEAREST << 30) / volume.max(1)),
             offsets: vec![0; rows],
             objective_offset: 0,
             scale: 1.0,
@@ -92,15 +130,15 @@ impl Relaxation {
         relaxation.rescale(vec![0; rows], i128::MAX);
         relaxation.simplex.work += relaxation.constraints.work() / 8;
         // To begin with, each row brings the few options that cost least for each of their rows.
-        let Self { constraints, costs, in_play, .. } = &mut relaxation;
+        let Self { constraints, costs, in_play, spans, .. } = &mut relaxation;
         if in_play.first() == Some(&false) {
             let rates: Vec<f64> = (costs.iter().zip(0..))
                 .map(|(&cost, at)| (cost as f64 + 1.0) / constraints.columns.span(at).len() as f64)
                 .collect();
-            for (row, at) in constraints.rows.iter().zip(0..).filter(|(row, _)| row.lo > 0) {
+            for (row, at) in spans.iter().zip(0..).filter(|(row, _)| row.lo > 0) {
                 let members =
                     constraints.members.get(at).iter().map(|&it| (rates[it as usize], it)).collect();
-                least(members, FIRST_IN_PLAY * row.lo as usize)
+                least(members, FIRST_IN_PLAY.saturating_mul(row.lo as usize))
                     .for_each(|variable| in_play[variable as usize] = true);
             }
         }
@@ -117,12 +155,16 @@ impl Relaxation {
         let Constraints { rows, columns, members, options, .. } = &*self.constraints;
         let is_single = |variable: &u32| columns.span(*variable).len() == 1;
         let cheapest = |row: u32| {
-            let own = members.get(row).iter().copied().filter(|_| rows[row as usize].lo > 0);
+            let own = members
+                .get(row)
+                .iter()
+                .copied()
+                .filter(|_| rows[row as usize].lo > 0 && self.constraints.is_plain(row));
             own.filter(is_single).min_by_key(|&it| self.costs[it as usize])
         };
         let mut basis = Vec::from_iter((0..rows.len() as u32).filter_map(|row| Some((cheapest(row)?, 1.0))));
         let mut prices = vec![0; rows.len()];
-        basis.iter().for_each(|it| prices[columns.get(it.0)[0] as usize] = self.costs[it.0 as usize].into());
+        basis.iter().for_each(|it| prices[columns.get(it.0)[0] as usize] = self.costs[it.0 as usize]);
         let mut cheap = (0..options.len() as u32).filter(|&it| self.reduced_cost(it, &prices, 1) < 0);
         if !basis.is_empty() && cheap.nth(basis.len() / 16).is_some() {
             basis.retain(|it| members.get(columns.get(it.0)[0]).iter().all(is_single));
@@ -156,7 +198,7 @@ impl Relaxation {
             return false;
         }
         let error = self.error();
-        if error < ONE / 2 || 4 * error < ceiling - self.bound && 1000 * error < self.bound {
+        if error < ONE / 2 || 4 * error < ceiling - self.bound && 1000 * error < self.bound.abs() {
             return false;
         }
         reached!("refinement");
@@ -171,35 +213,77 @@ impl Relaxation {
     fn error(&mut self) -> i128 {
         let exact = |value: f64| if (value - value.round()).abs() < WHOLE { value.round() } else { value };
         let (mut values, mut sums) = (vec![0.0; self.costs.len()], vec![0.0; self.prices.len()]);
-        for (variable, value) in self.simplex.support() {
+        for (variable, value) in self.support() {
             values[variable as usize] = exact(value);
-            self.constraints.columns.get(variable).iter().for_each(|&row| sums[row as usize] += value);
+            self.constraints
+                .columns
+                .entries(variable)
+                .for_each(|(row, amount)| sums[row as usize] += value * f64::from(amount));
         }
-        let options = self.free.iter().map(|&at| (self.reduced[at as usize], values[at as usize], 0, 1));
+        let options = self
+            .free
+            .iter()
+            .map(|&at| at as usize)
+            .map(|at| self.reduced[at] as f64 * (values[at] - f64::from(self.reduced[at] <= 0)));
         let rows = self
-            .constraints
-            .rows
+            .spans
             .iter()
             .zip(&self.prices)
             .zip(sums)
-            .map(|((row, &price), sum)| (price, exact(sum), row.lo, row.hi));
-        let gaps = options.chain(rows).map(|(price, value, lo, hi)| {
-            price as f64 * (value - f64::from(if price > 0 { lo } else { hi }))
-        });
+            .map(|((span, &price), sum)| span.slack_at(price, exact(sum)));
         self.simplex.work += 10 * self.costs.len() as u64;
-        gaps.sum::<f64>().min(DEAREST) as i128
+        (options.chain(rows).sum::<f64>() as i128).min(DEAREST)
+    }
+
+    /// The options whose values are not 0, ascending.
+    pub fn support(&self) -> Vec<(u32, f64)> {
+        let mut support = self.simplex.support();
+        support.truncate(support.partition_point(|it| (it.0 as usize) < self.costs.len()));
+        support
+    }
+
+    /// No solution costs less, whatever the prices.
+    pub fn floor(&self) -> i128 {
+        self.base + ONE * self.costs.iter().map(|&cost| cost.min(0)).sum::<i128>()
+    }
+
+    /// What a variable of the simplex method stands for, so that another relaxation can find its own.
+    pub fn role(&self, variable: u32) -> Role {
+        let Constraints { options, rows, .. } = &*self.constraints;
+        let Some(at) = (variable as usize).checked_sub(options.len()) else {
+            return Role::Option(options[variable as usize]);
+        };
+        match self.breaches.get(at) {
+            Some(&(row, sign, _)) => Role::Breach(rows[row as usize].item, sign > 0),
+            None => Role::Slack(rows[at - self.breaches.len()].item),
+        }
+    }
+
+    pub fn variable(&self, role: Role) -> Option<u32> {
+        let row = |item| self.constraints.rows.binary_search_by_key(&item, |row| row.item).ok();
+        let at = match role {
+            Role::Option(option) => return self.constraints.variable(option),
+            Role::Breach(item, is_short) => self
+                .breaches
+                .binary_search_by_key(&(row(item)?, !is_short), |it| (it.0 as usize, it.1 < 0))
+                .ok()?,
+            Role::Slack(item) => self.breaches.len() + row(item)?,
+        };
+        Some((self.costs.len() + at) as u32)
     }
 
     fn set_costs(&mut self, prices: Vec<i128>, largest: i128) {
         self.offsets = prices;
         let (constraints, prices) = (self.constraints.clone(), &self.offsets);
         let reduced = (0..self.costs.len() as u32).map(|at| self.reduced_cost(at, prices, ONE));
+        let breaches =
+            self.breaches.iter().map(|&(row, sign, penalty)| penalty * ONE - sign * prices[row as usize]);
         // A slack is minus its row's sum, and one that cannot move needs no cost.
         let slacks =
-            constraints.rows.iter().zip(prices).map(|(row, price)| if row.lo < row.hi { -price } else { 0 });
+            self.spans.iter().zip(prices).map(|(row, price)| if row.lo < row.hi { -price } else { 0 });
         let costs: Vec<f64> =
-            reduced.chain(slacks).map(|cost| cost.clamp(-largest, largest) as f64).collect();
-        let fixed = constraints.rows.iter().zip(prices).filter(|(row, _)| row.lo == row.hi);
+            reduced.chain(breaches).chain(slacks).map(|cost| cost.clamp(-largest, largest) as f64).collect();
+        let fixed = self.spans.iter().zip(prices).filter(|(row, _)| row.lo == row.hi);
         self.objective_offset =
             self.base + fixed.map(|(row, price)| price * i128::from(row.lo)).sum::<i128>();
         self.simplex.work += constraints.work() / 8;
@@ -240,7 +324,8 @@ impl Relaxation {
 
     /// Holds a row to its bounds, or lets it have any sum. `enter` must follow.
     pub fn bound_row(&mut self, row: u32, is_held: bool) {
-        self.simplex.bound_row(row, sums(&self.constraints, row, is_held));
+        let any = [0.0, self.constraints.rows[row as usize].reach as f64];
+        self.simplex.bound_row(row, if is_held { self.spans[row as usize].sums() } else { any });
     }
 
     /// After [`Solved::Infeasible`], the weight of each row in a shortage.
@@ -298,7 +383,9 @@ impl Relaxation {
     pub fn update_bound(&mut self) -> i128 {
         let prices = self.simplex.prices().into_iter().zip(&self.offsets);
         let prices = prices
-            .map(|(price, &offset)| offset + (price * self.scale).clamp(-DEAREST, DEAREST) as i128)
+            .map(|(price, &offset)| {
+                offset.saturating_add((price * self.scale) as i128).clamp(-self.dearest, self.dearest)
+            })
             .collect();
         self.bound = self.base + self.price(prices, ONE);
         self.bound
@@ -306,19 +393,22 @@ impl Relaxation {
 
     #[inline]
     fn reduced_cost(&self, variable: u32, prices: &[i128], unit: i128) -> i128 {
-        let paid: i128 = self.constraints.columns.get(variable).iter().map(|&row| prices[row as usize]).sum();
-        i128::from(self.costs[variable as usize]) * unit - paid
+        let columns = &self.constraints.columns;
+        let paid: i128 = match columns.has_amounts() {
+            true => {
+                columns.entries(variable).map(|(row, amount)| prices[row as usize] * i128::from(amount)).sum()
+            }
+            false => columns.get(variable).iter().map(|&row| prices[row as usize]).sum(),
+        };
+        self.costs[variable as usize] * unit - paid
     }
 
     /// The sum in the heading, with each cost times `unit`. It keeps the prices and the reduced costs.
     fn price(&mut self, mut prices: Vec<i128>, unit: i128) -> i128 {
         let mut bound = 0;
-        for ((price, row), at) in prices.iter_mut().zip(&self.constraints.rows).zip(0..) {
-            // An upper bound that cannot be passed is worth nothing.
-            if *price < 0 && row.lo < row.hi && row.hi as usize >= self.constraints.members.span(at).len() {
-                *price = 0;
-            }
-            bound += *price * i128::from(if *price > 0 { row.lo } else { row.hi });
+        for (price, span) in prices.iter_mut().zip(&self.spans) {
+            *price = span.clamp(*price, unit);
+            bound += *price * i128::from(if *price > 0 { span.lo } else { span.hi });
         }
         bound += self.taken.iter().map(|&variable| self.reduced_cost(variable, &prices, unit)).sum::<i128>();
         for &variable in &self.free {
@@ -341,7 +431,7 @@ impl Relaxation {
             .iter()
             .filter(|&&it| !self.in_play[it as usize] && self.reduced[it as usize] < -tolerance);
         let rank = |&variable: &u32| {
-            let cost = if ray { self.costs[variable as usize] as f64 + 1.0 } else { 1.0 };
+            let cost = if ray { self.costs[variable as usize].max(0) as f64 + 1.0 } else { 1.0 };
             (self.reduced[variable as usize] as f64 / cost, variable)
         };
         let wanted: Vec<(f64, u32)> = wanted.map(rank).collect();
@@ -357,12 +447,6 @@ impl Relaxation {
         self.simplex.refresh();
         true
     }
-}
-
-fn sums(constraints: &Constraints, row: u32, is_held: bool) -> [f64; 2] {
-    let (Row { lo, hi, .. }, length) =
-        (constraints.rows[row as usize], constraints.members.span(row).len() as u32);
-    if is_held { [lo, hi.min(length).max(lo)] } else { [0, length] }.map(f64::from)
 }
 
 /// The variables with the least keys, in no order.

@@ -162,6 +162,11 @@ impl Simplex {
         self.vertex.bounds[variable as usize] = value.map_or([0.0, 1.0], |value| [value.into(); 2]);
     }
 
+    /// Lets a variable range from 0 to a whole number. `refresh` must follow.
+    pub fn set_range(&mut self, variable: u32, most: f64) {
+        self.vertex.bounds[variable as usize] = [0.0, most];
+    }
+
     /// Sets the least and the greatest sum of a row. `refresh` must follow.
     pub fn bound_row(&mut self, row: u32, [lo, hi]: [f64; 2]) {
         self.vertex.bounds[self.columns.len() + row as usize] = [-hi, -lo];

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::bounds::Bounds;
 use super::data::{Entry, Item, ItemId, OptionId, Priority, Problem};
 
 /// The most items and entries, together, that a problem can hold. The engines index both with
@@ -24,6 +25,12 @@ pub enum BuildError {
     /// Only secondary items take colours.
     #[error("item {0} is primary, so it cannot have a colour")]
     ColouredPrimary(ItemId),
+    /// An amount is 0, or is that of a secondary item.
+    #[error("item {0} cannot have that amount: only a primary item takes one, and it is at least 1")]
+    Amount(ItemId),
+    /// A cost is 2^64 or more from 0.
+    #[error("a cost needs more than 64 bits")]
+    Cost,
     /// A multiplicity has `lo > hi` or `hi = 0`.
     #[error(
         "the multiplicity {lo}:{hi} is impossible: the upper bound must be at least 1 and at least the lower"
@@ -57,6 +64,8 @@ pub struct Builder {
     /// For each item, the last call of `option` that named it.
     last_seen: Vec<u64>,
     calls: u64,
+    /// Whether some item has an upper bound of 0.
+    has_closed_item: bool,
 }
 
 impl Builder {
@@ -67,20 +76,36 @@ impl Builder {
 
     /// Forgets every item and option but keeps the memory, for the next problem of a batch.
     pub fn clear(&mut self) {
-        let Problem { items, entries, ends, colours, costs, unchoosable, .. } = self.problem.edit();
+        let Problem {
+            items,
+            entries,
+            ends,
+            colours,
+            amounts,
+            soft,
+            costs,
+            constant,
+            unchoosable,
+            oversized,
+            ..
+        } = self.problem.edit();
         items.clear();
         entries.clear();
         ends.clear();
         colours.clear();
         costs.clear();
+        amounts.clear();
+        soft.clear();
         unchoosable.clear();
+        oversized.clear();
+        (*constant, self.has_closed_item) = (0, false);
         self.last_seen.clear();
     }
 
     /// Adds an item that must be covered exactly once.
     #[inline]
     pub fn primary(&mut self) -> ItemId {
-        self.item(1, 1, true)
+        self.item(Item::primary(Bounds::exactly(1)))
     }
 
     /// Adds an item that must be covered a number of times within the range.
@@ -89,32 +114,48 @@ impl Builder {
     /// If the range is empty or ends at 0.
     pub fn primary_between(&mut self, times: RangeInclusive<u32>) -> Result<ItemId, BuildError> {
         let (lo, hi) = times.into_inner();
-        if lo > hi || hi == 0 {
+        if hi == 0 {
             return Err(BuildError::Multiplicity { lo, hi });
         }
-        Ok(self.item(lo, hi, true))
+        self.primary_with(Bounds::between(lo, hi))
+    }
+
+    /// Adds a primary item with any [`Bounds`]: open, soft, or at most 0.
+    ///
+    /// # Errors
+    /// If the lower bound is above the upper.
+    pub fn primary_with(&mut self, bounds: Bounds) -> Result<ItemId, BuildError> {
+        if let Some(hi) = bounds.hi.filter(|&hi| hi < bounds.lo) {
+            return Err(BuildError::Multiplicity { lo: bounds.lo, hi });
+        }
+        if bounds.is_soft() {
+            self.problem.soft.resize(self.last_seen.len(), None);
+            self.problem.soft.push(Some(bounds));
+        }
+        self.has_closed_item |= bounds.hi == Some(0);
+        Ok(self.item(Item::primary(bounds)))
     }
 
     /// Adds an item that may be covered once, or any number of times in one colour.
     #[inline]
     pub fn secondary(&mut self) -> ItemId {
-        self.item(0, 1, false)
+        self.item(Item { primary: false, ..Item::primary(Bounds::at_most(1)) })
     }
 
     #[inline]
-    fn item(&mut self, lo: u32, hi: u32, primary: bool) -> ItemId {
-        self.problem.edit().items.push(Item { lo, hi, primary, priority: Priority::Normal });
+    fn item(&mut self, item: Item) -> ItemId {
+        self.problem.edit().items.push(item);
         self.last_seen.push(0);
         ItemId::new(self.last_seen.len() - 1)
     }
 
-    /// Adds an option: a list of [`ItemId`]s, or of [`Entry`]s if some are coloured.
+    /// Adds an option: a list of [`ItemId`]s, or of [`Entry`]s if some have colours or amounts.
     ///
     /// An option with no primary item gets a number but is never chosen; see
-    /// [`Problem::unchoosable_options`].
+    /// [`Problem::unchoosable_options`]. Nor is one with an amount above its item's upper bound.
     ///
     /// # Errors
-    /// If an item is unknown or repeated, or a primary item has a colour.
+    /// If an item is unknown or repeated, a primary item has a colour, a secondary one has an amount, or an amount is 0.
     #[inline]
     pub fn option<I>(&mut self, entries: I) -> Result<OptionId, BuildError>
     where
@@ -128,11 +169,17 @@ impl Builder {
                 if !has_primary {
                     self.problem.unchoosable.push(id);
                 }
+                if (self.problem.amounts.len() > start || self.has_closed_item)
+                    && self.problem.is_oversized(id.0)
+                {
+                    self.problem.oversized.push(id);
+                }
                 Ok(id)
             }
             Err(error) => {
                 self.problem.entries.truncate(start);
                 self.problem.colours.truncate(start);
+                self.problem.amounts.truncate(start);
                 Err(error)
             }
         }
@@ -141,15 +188,19 @@ impl Builder {
     /// Appends the entries of one option, and tells whether any is primary.
     #[inline]
     fn append(&mut self, new: impl Iterator<Item = Entry>) -> Result<bool, BuildError> {
-        let Problem { items, entries, colours, ends, .. } = self.problem.edit();
+        let Problem { items, entries, colours, amounts, ends, .. } = self.problem.edit();
         self.calls += 1;
         let (start, call, last_seen) = (entries.len(), self.calls, &mut self.last_seen[..]);
         // The check is part of this loop because that is unrolled for an array of entries.
         let mut fault = None;
-        entries.extend(new.enumerate().map(|(at, Entry { item, colour })| {
+        entries.extend(new.enumerate().map(|(at, Entry { item, colour, amount })| {
             if colour.is_some() {
                 colours.resize(start + at, None);
                 colours.push(colour);
+            }
+            if amount != 1 {
+                amounts.resize(start + at, 1);
+                amounts.push(amount);
             }
             if last_seen.get_mut(item.index()).is_none_or(|seen| std::mem::replace(seen, call) == call) {
                 fault.get_or_insert(item);
@@ -165,6 +216,11 @@ impl Builder {
         if let Some(at) = (start..colours.len()).filter(|&at| colours[at].is_some()).find(is_primary) {
             return Err(BuildError::ColouredPrimary(ItemId(entries[at])));
         }
+        if let Some(at) =
+            (start..amounts.len()).find(|at| amounts[*at] != 1 && (amounts[*at] == 0 || !is_primary(at)))
+        {
+            return Err(BuildError::Amount(ItemId(entries[at])));
+        }
         let has_primary = (start..entries.len()).any(|at| is_primary(&at));
         if (entries.len() + items.len()).max(ends.len()) >= CAPACITY {
             return Err(BuildError::TooLarge);
@@ -177,13 +233,30 @@ impl Builder {
     /// # Errors
     /// If the option is unknown.
     pub fn set_cost(&mut self, option: OptionId, cost: u64) -> Result<(), BuildError> {
+        self.set_signed_cost(option, cost.into())
+    }
+
+    /// Sets a cost that may be negative, for [`Solver::optimise`](crate::Solver::optimise).
+    ///
+    /// # Errors
+    /// If the option is unknown, or the cost is 2^64 or more from 0.
+    pub fn set_signed_cost(&mut self, option: OptionId, cost: i128) -> Result<(), BuildError> {
         let Problem { ends, costs, .. } = self.problem.edit();
         if option.index() >= ends.len() {
             return Err(BuildError::UnknownOption(option));
         }
+        let cost = narrow(cost)?;
         costs.resize(costs.len().max(option.index() + 1), 0);
         costs[option.index()] = cost;
         Ok(())
+    }
+
+    /// Sets what every solution costs, beside its options and its penalties.
+    ///
+    /// # Errors
+    /// If that is 2^64 or more from 0.
+    pub fn set_constant_cost(&mut self, cost: i128) -> Result<(), BuildError> {
+        narrow(cost).map(|cost| self.problem.edit().constant = cost)
     }
 
     /// Sets how soon the search branches on an item. Forced moves come first all the same.
@@ -194,6 +267,13 @@ impl Builder {
         let known = self.problem.edit().items.get_mut(item.index());
         known.ok_or(BuildError::UnknownItem(item))?.priority = priority;
         Ok(())
+    }
+
+    /// For a reader that learns the unit of its costs only at the end.
+    #[cfg(feature = "format")]
+    pub(crate) fn prices(&mut self) -> (&mut Vec<i128>, &mut [Option<Bounds>], &mut i128) {
+        let Problem { costs, soft, constant, .. } = self.problem.edit();
+        (costs, soft, constant)
     }
 
     /// The finished problem.
@@ -208,9 +288,14 @@ impl Builder {
     }
 }
 
+fn narrow(cost: i128) -> Result<i128, BuildError> {
+    if cost.unsigned_abs() < 1 << 64 { Ok(cost) } else { Err(BuildError::Cost) }
+}
+
 impl Problem {
     /// Reopens the problem, to add to it or to [`clear`](Builder::clear) it and reuse its memory.
     pub fn into_builder(self) -> Builder {
-        Builder { last_seen: vec![0; self.items.len()], problem: self, calls: 0 }
+        let has_closed_item = self.items.iter().any(|item| item.hi == 0);
+        Builder { last_seen: vec![0; self.items.len()], problem: self, calls: 0, has_closed_item }
     }
 }

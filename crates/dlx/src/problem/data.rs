@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
+use super::bounds::Bounds;
 use super::identity::Identity;
 
 macro_rules! index_type {
@@ -48,11 +49,17 @@ impl ItemId {
     /// A use of this secondary item that gets along with other uses of the same colour.
     #[inline]
     pub const fn coloured(self, colour: u32) -> Entry {
-        Entry { item: self, colour: Some(colour) }
+        Entry { item: self, colour: Some(colour), amount: 1 }
+    }
+
+    /// A use of this primary item that counts so many times, as a shift counts its hours towards a contract.
+    #[inline]
+    pub const fn times(self, amount: u32) -> Entry {
+        Entry { item: self, colour: None, amount }
     }
 }
 
-/// One item of an option, with its colour if it has one.
+/// One item of an option, with its colour or its amount.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Entry {
@@ -60,12 +67,14 @@ pub struct Entry {
     pub item: ItemId,
     /// The colour that the option gives it.
     pub colour: Option<u32>,
+    /// How many times the option covers it.
+    pub amount: u32,
 }
 
 impl From<ItemId> for Entry {
     #[inline]
     fn from(item: ItemId) -> Self {
-        Self { item, colour: None }
+        item.times(1)
     }
 }
 
@@ -82,13 +91,24 @@ pub enum Priority {
     Last,
 }
 
-/// What a problem knows of an item. A secondary item has the bounds 0 and 1.
+/// The upper bound of an item that has none. No sum of amounts reaches it.
+pub(crate) const OPEN: u64 = i64::MAX as u64;
+
+/// What a search knows of an item: its hard bounds, which for a secondary item are 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Item {
     pub lo: u32,
-    pub hi: u32,
+    pub hi: u64,
     pub primary: bool,
     pub priority: Priority,
+}
+
+impl Item {
+    #[inline]
+    pub fn primary(Bounds { lo, hi, short, over }: Bounds) -> Self {
+        let hi = hi.filter(|_| over.is_none()).map_or(OPEN, u64::from);
+        Self { lo: if short.is_some() { 0 } else { lo }, hi, primary: true, priority: Priority::Normal }
+    }
 }
 
 /// An exact-cover problem, made by a [`Builder`](crate::Builder).
@@ -103,9 +123,16 @@ pub struct Problem {
     pub(crate) ends: Vec<u32>,
     /// The colour of each entry; it stops after the last coloured one.
     pub(crate) colours: Vec<Option<u32>>,
-    /// The cost of each option; it stops after the last one given.
-    pub(crate) costs: Vec<u64>,
+    /// The amount of each entry; it stops after the last that is not 1.
+    pub(crate) amounts: Vec<u32>,
+    /// The bounds of each item that has a soft one; it stops after the last of those.
+    pub(crate) soft: Vec<Option<Bounds>>,
+    /// The cost of each option; it stops after the last one given. Every solution costs `constant` more.
+    pub(crate) costs: Vec<i128>,
+    pub(crate) constant: i128,
+    /// The options that have no primary item, and those with an amount above its item's upper bound.
     pub(crate) unchoosable: Vec<OptionId>,
+    pub(crate) oversized: Vec<OptionId>,
     pub(crate) identity: Identity,
 }
 
@@ -135,13 +162,38 @@ impl Problem {
         (0..self.ends.len() as u32).map(OptionId)
     }
 
-    /// How often a primary item must be covered; `None` for a secondary item.
+    /// How often a primary item must be covered; `None` for a secondary item. A soft side is no rule, so it reads as 0 or as
+    /// `u32::MAX`, as does an open one: [`bounds`](Self::bounds) has the whole.
     ///
     /// # Panics
     /// If the item is not of this problem.
     pub fn multiplicity(&self, item: ItemId) -> Option<RangeInclusive<u32>> {
         let item = self.items[item.index()];
-        item.primary.then_some(item.lo..=item.hi)
+        item.primary.then_some(item.lo..=item.hi.try_into().unwrap_or(u32::MAX))
+    }
+
+    /// The bounds of a primary item, soft or hard; `None` for a secondary item. They have no penalty unless they [are soft](Bounds::is_soft).
+    ///
+    /// # Panics
+    /// If the item is not of this problem.
+    pub fn bounds(&self, item: ItemId) -> Option<Bounds> {
+        let Item { lo, hi, primary, .. } = self.items[item.index()];
+        self.soft(item.0).or(primary.then_some(Bounds { hi: hi.try_into().ok(), ..Bounds::at_least(lo) }))
+    }
+
+    /// The items that have a soft bound, in order.
+    pub fn soft_items(&self) -> impl Iterator<Item = (ItemId, Bounds)> + '_ {
+        self.items().zip(&self.soft).filter_map(|(item, &bounds)| Some((item, bounds?)))
+    }
+
+    /// The same problem with every bound hard.
+    #[must_use]
+    pub fn hardened(mut self) -> Self {
+        for (bounds, item) in std::mem::take(&mut self.edit().soft).into_iter().zip(&mut self.items) {
+            *item = bounds.map_or(*item, |it| Item { priority: item.priority, ..Item::primary(it.hard()) });
+        }
+        self.oversized = self.options().filter(|option| self.is_oversized(option.0)).collect();
+        self
     }
 
     /// The entries of an option, in the order they were given.
@@ -149,12 +201,26 @@ impl Problem {
     /// # Panics
     /// If the option is not of this problem.
     pub fn entries(&self, option: OptionId) -> impl ExactSizeIterator<Item = Entry> + Clone + '_ {
-        self.span(option.0).map(|at| Entry { item: ItemId(self.entries[at]), colour: self.colour(at) })
+        self.span(option.0).map(|at| Entry {
+            item: ItemId(self.entries[at]),
+            colour: self.colour(at),
+            amount: self.amount(at),
+        })
     }
 
-    /// The cost of an option: 0 unless one was set.
+    /// The cost of an option: 0 unless one was set, and also if that is [negative](Self::signed_cost).
     pub fn cost(&self, option: OptionId) -> u64 {
+        self.signed_cost(option).try_into().unwrap_or(0)
+    }
+
+    /// The cost of an option, with its sign.
+    pub fn signed_cost(&self, option: OptionId) -> i128 {
         self.costs.get(option.index()).copied().unwrap_or(0)
+    }
+
+    /// What every solution costs, beside its options and its penalties.
+    pub fn constant_cost(&self) -> i128 {
+        self.constant
     }
 
     /// The options that have no primary item, in order. They are never chosen.
@@ -198,8 +264,22 @@ impl Problem {
         self.colours.get(entry).copied().flatten()
     }
 
+    #[inline]
+    pub(crate) fn amount(&self, entry: usize) -> u32 {
+        self.amounts.get(entry).copied().unwrap_or(1)
+    }
+
+    #[inline]
+    pub(crate) fn soft(&self, item: u32) -> Option<Bounds> {
+        self.soft.get(item as usize).copied().flatten()
+    }
+
+    pub(super) fn is_oversized(&self, option: u32) -> bool {
+        self.entries(OptionId(option)).any(|it| u64::from(it.amount) > self.items[it.item.index()].hi)
+    }
+
     pub(crate) fn is_choosable(&self, option: u32) -> bool {
-        self.unchoosable.binary_search(&OptionId(option)).is_err()
+        [&self.unchoosable, &self.oversized].iter().all(|out| out.binary_search(&OptionId(option)).is_err())
     }
 
     /// In how many options each item is.

@@ -1,5 +1,6 @@
 //! What is asked: a problem, the ways to build one, its parts, and what counts as a solution.
 
+mod bounds;
 mod builder;
 mod data;
 mod identity;
@@ -8,9 +9,10 @@ mod subproblem;
 mod union_find;
 mod verify;
 
+pub use self::bounds::Bounds;
 pub use self::builder::{BuildError, Builder};
-pub(crate) use self::data::Item;
 pub use self::data::{Entry, ItemId, OptionId, Priority, Problem};
+pub(crate) use self::data::{Item, OPEN};
 pub use self::model::{Model, ModelError};
 pub(crate) use self::subproblem::Held;
 pub use self::subproblem::{Scope, Subproblem};

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use indexmap::IndexSet;
 
+use super::bounds::Bounds;
 use super::builder::{BuildError, Builder};
 use super::data::{Entry, ItemId, OptionId, Priority, Problem};
 
@@ -24,6 +25,9 @@ pub enum ModelError<I> {
     /// Only secondary items take colours.
     #[error("item {0:?} is primary, so it cannot have a colour")]
     ColouredPrimary(I),
+    /// An amount is 0, or is that of a secondary item.
+    #[error("item {0:?} cannot have that amount: only a primary item takes one, and it is at least 1")]
+    Amount(I),
     /// Any other fault.
     #[error(transparent)]
     Build(#[from] BuildError),
@@ -67,6 +71,14 @@ impl<I: Eq + Hash, P> Model<I, P> {
     /// If the item is there already, or the range is empty or ends at 0.
     pub fn primary_between(&mut self, item: I, times: RangeInclusive<u32>) -> Result<ItemId, ModelError<I>> {
         self.declare(item, |builder| builder.primary_between(times))
+    }
+
+    /// Adds a primary item with any [`Bounds`]: open, soft, or at most 0.
+    ///
+    /// # Errors
+    /// If the item is there already, or the lower bound is above the upper.
+    pub fn primary_with(&mut self, item: I, bounds: Bounds) -> Result<ItemId, ModelError<I>> {
+        self.declare(item, |builder| builder.primary_with(bounds))
     }
 
     /// Adds an item that may be covered once, or any number of times in one colour.
@@ -113,13 +125,38 @@ impl<I: Eq + Hash, P> Model<I, P> {
         items: impl IntoIterator<Item = I>,
         coloured: impl IntoIterator<Item = (I, impl Into<u32>)>,
     ) -> Result<OptionId, ModelError<I>> {
-        let plain = items.into_iter().map(|label| (label, None));
+        self.option_with(payload, items.into_iter().map(|label| (label, 1)), coloured)
+    }
+
+    /// Adds an option that covers each item so many times.
+    ///
+    /// # Errors
+    /// If an item is unknown or repeated, an amount is 0, or a secondary item has another than 1.
+    pub fn option_with_amounts(
+        &mut self,
+        payload: P,
+        amounts: impl IntoIterator<Item = (I, u32)>,
+    ) -> Result<OptionId, ModelError<I>> {
+        self.option_with(payload, amounts, std::iter::empty::<(I, u32)>())
+    }
+
+    /// Adds an option that has both amounts and colours.
+    ///
+    /// # Errors
+    /// Those of [`option_with_amounts`](Self::option_with_amounts) and of [`coloured_option`](Self::coloured_option).
+    pub fn option_with(
+        &mut self,
+        payload: P,
+        amounts: impl IntoIterator<Item = (I, u32)>,
+        coloured: impl IntoIterator<Item = (I, impl Into<u32>)>,
+    ) -> Result<OptionId, ModelError<I>> {
+        let plain = amounts.into_iter().map(|(label, amount)| (label, None, amount));
         let mut given = Vec::new();
-        for (label, colour) in
-            plain.chain(coloured.into_iter().map(|(label, colour)| (label, Some(colour.into()))))
+        for (label, colour, amount) in
+            plain.chain(coloured.into_iter().map(|(label, colour)| (label, Some(colour.into()), 1)))
         {
             let Some(item) = self.item(&label) else { return Err(ModelError::UnknownItem(label)) };
-            given.push((label, Entry { item, colour }));
+            given.push((label, Entry { item, colour, amount }));
         }
         let added = self.builder.option(given.iter().map(|&(_, entry)| entry));
         let label = |item| {
@@ -128,6 +165,7 @@ impl<I: Eq + Hash, P> Model<I, P> {
         let option = added.map_err(|error| match error {
             BuildError::RepeatedItem(item) => ModelError::RepeatedItem(label(item)),
             BuildError::ColouredPrimary(item) => ModelError::ColouredPrimary(label(item)),
+            BuildError::Amount(item) => ModelError::Amount(label(item)),
             other => other.into(),
         })?;
         self.payloads.push(payload);
@@ -140,6 +178,14 @@ impl<I: Eq + Hash, P> Model<I, P> {
     /// If the option is unknown.
     pub fn set_cost(&mut self, option: OptionId, cost: u64) -> Result<(), ModelError<I>> {
         Ok(self.builder.set_cost(option, cost)?)
+    }
+
+    /// Sets a cost that may be negative: see [`Builder::set_signed_cost`].
+    ///
+    /// # Errors
+    /// If the option is unknown, or the cost is 2^64 or more from 0.
+    pub fn set_signed_cost(&mut self, option: OptionId, cost: i128) -> Result<(), ModelError<I>> {
+        Ok(self.builder.set_signed_cost(option, cost)?)
     }
 
     /// Sets how soon the search branches on an item: see [`Builder::set_priority`].

@@ -54,6 +54,13 @@ impl Subproblem {
         &self.forbidden
     }
 
+    /// Whether these options, which ascend, agree with it.
+    pub(crate) fn allows(&self, options: &[OptionId]) -> bool {
+        self.forced.iter().all(|option| options.binary_search(option).is_ok())
+            && (self.forbidden.is_empty()
+                || options.iter().all(|option| self.forbidden.binary_search(option).is_err()))
+    }
+
     /// The estimated fraction of a whole search that lies in here. It only weighs progress reports.
     pub fn share(&self) -> f64 {
         self.share

@@ -32,8 +32,32 @@ impl Problem {
     /// The first rule that they break.
     pub fn verify(&self, options: &[OptionId]) -> Result<(), Violation> {
         let uses = self.uses_by(options)?;
-        let is_short = |item: &ItemId| uses.get(item).map_or(0, |it| it.times) < self.items[item.index()].lo;
+        let is_short =
+            |item: &ItemId| uses.get(item).map_or(0, |it| it.times) < self.items[item.index()].lo.into();
         self.items().find(is_short).map_or(Ok(()), |item| Err(Violation::Short(item)))
+    }
+
+    /// The soft bounds that a solution breaks, each with its [excess](crate::Bounds::excess), in the order of the items.
+    ///
+    /// # Panics
+    /// If an option is not of this problem.
+    pub fn broken(&self, options: &[OptionId]) -> Vec<(ItemId, i128)> {
+        let sums = self.soft_sums(options);
+        let excesses = self
+            .soft_items()
+            .map(|(item, bounds)| (item, bounds.excess(sums.get(&item).map_or(0, |it| *it))));
+        excesses.filter(|it| it.1 != 0).collect()
+    }
+
+    /// How often these options cover each item with a soft bound that they touch.
+    pub(crate) fn soft_sums(&self, options: &[OptionId]) -> HashMap<ItemId, u64> {
+        let mut sums = HashMap::default();
+        let entries =
+            options.iter().take_while(|_| !self.soft.is_empty()).flat_map(|&option| self.entries(option));
+        for entry in entries.filter(|entry| self.soft(entry.item.0).is_some()) {
+            *sums.entry(entry.item).or_default() += u64::from(entry.amount);
+        }
+        sums
     }
 
     /// How these options use each item that they touch, if they can stand together.
@@ -44,12 +68,12 @@ impl Problem {
                 return Err(Violation::UnknownOption(option));
             } else if !seen.insert(option) {
                 return Err(Violation::RepeatedOption(option));
-            } else if !self.is_choosable(option.0) {
+            } else if self.unchoosable.binary_search(&option).is_ok() {
                 return Err(Violation::Unchoosable(option));
             }
             for entry in self.entries(option) {
                 let used = uses.entry(entry.item).or_insert(Use { times: 0, colour: entry.colour });
-                used.times += 1;
+                used.times += u64::from(entry.amount);
                 let agrees = used.colour.is_some() && used.colour == entry.colour;
                 if !agrees && used.times > self.items[entry.item.index()].hi {
                     return Err(Violation::Overused(entry.item));
@@ -62,6 +86,6 @@ impl Problem {
 
 /// How often some options cover an item, and in which colour.
 pub(crate) struct Use {
-    pub times: u32,
+    pub times: u64,
     pub colour: Option<u32>,
 }

@@ -1,77 +1,26 @@
 //! A subproblem as bounds on sums of 0/1 variables, which is how clause learning and the relaxation see it.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::problem::{ItemId, Subproblem};
-use crate::problem::{OptionId, Problem};
-
-/// Lists of numbers, end to end.
-#[derive(Clone, Debug)]
-pub(crate) struct Lists {
-    /// Where each list starts, and where the last ends.
-    starts: Vec<u32>,
-    values: Vec<u32>,
-}
-
-impl Default for Lists {
-    fn default() -> Self {
-        Self { starts: vec![0], values: Vec::new() }
-    }
-}
-
-impl Lists {
-    pub fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    /// The summed length of the lists.
-    pub fn size(&self) -> usize {
-        self.values.len()
-    }
-
-    pub fn push(&mut self, list: impl IntoIterator<Item = u32>) {
-        self.values.extend(list);
-        self.starts.push(self.values.len() as u32);
-    }
-
-    #[inline]
-    pub fn get(&self, at: u32) -> &[u32] {
-        reading!(self.span(at).len());
-        &self.values[self.span(at)]
-    }
-
-    /// Where a list stands among all the values.
-    #[inline]
-    pub fn span(&self, at: u32) -> Range<usize> {
-        self.starts[at as usize] as usize..self.starts[at as usize + 1] as usize
-    }
-
-    /// For each number below `count`, which of the lists `among` hold it.
-    pub fn transposed(&self, count: usize, among: impl Iterator<Item = u32> + Clone) -> Self {
-        let mut starts = vec![0; count + 2];
-        among.clone().for_each(|at| self.get(at).iter().for_each(|&value| starts[value as usize + 2] += 1));
-        (2..count + 2).for_each(|at| starts[at] += starts[at - 1]);
-        let mut values = vec![0; starts[count + 1] as usize];
-        for at in among {
-            for &value in self.get(at) {
-                values[starts[value as usize + 1] as usize] = at;
-                starts[value as usize + 1] += 1;
-            }
-        }
-        starts.pop();
-        Self { starts, values }
-    }
-}
+use super::Lists;
+use crate::problem::{Bounds, ItemId, OPEN, OptionId, Problem, Subproblem};
 
 /// An item, and how often the options that are not forced must cover it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row {
     pub item: u32,
     pub lo: u32,
-    pub hi: u32,
+    pub hi: u64,
+    /// The sum of its amounts.
+    pub reach: u64,
+}
+
+impl Row {
+    pub fn is_exact(self) -> bool {
+        self.hi == u64::from(self.lo)
+    }
 }
 
 /// There is a variable for each option that may still be chosen, and after those one for each colour
@@ -83,7 +32,11 @@ pub(crate) struct Constraints {
     pub options: Vec<OptionId>,
     /// Items that cannot be covered too seldom or too often have no row.
     pub rows: Vec<Row>,
-    /// The rows of each variable, and the variables of each row.
+    /// For each row, what is left of its soft bounds, if they can cost anything; empty if the problem has none.
+    soft: Vec<Option<Bounds>>,
+    /// What every solution costs: for the forced options, and for the bounds that those overstep.
+    pub base: i128,
+    /// The rows of each variable; and the variables of each row, by falling amount and then ascending.
     pub columns: Lists,
     pub members: Lists,
     /// The colour variables of each option's variable, and the options of each colour's.
@@ -125,15 +78,27 @@ impl Constraints {
         implied: &[bool],
     ) -> Self {
         let used = problem.uses_by(&forced).expect("the forced options can stand together");
-        let mut rows: Vec<Row> =
-            problem.items.iter().zip(0..).map(|(it, item)| Row { item, lo: it.lo, hi: it.hi }).collect();
+        let mut rows: Vec<Row> = problem
+            .items
+            .iter()
+            .zip(0..)
+            .map(|(it, item)| Row { item, lo: it.lo, hi: it.hi, reach: 0 })
+            .collect();
+        let mut base = problem.constant + forced.iter().map(|&it| problem.signed_cost(it)).sum::<i128>();
+        let mut soft = problem.soft.clone();
         for (item, used) in &used {
             let row = &mut rows[item.index()];
-            (row.lo, row.hi) = (row.lo.saturating_sub(used.times), row.hi.saturating_sub(used.times));
+            row.lo = u64::from(row.lo).saturating_sub(used.times) as u32;
+            row.hi = if row.hi == OPEN { OPEN } else { row.hi.saturating_sub(used.times) };
+            if let Some(Some(bounds)) = soft.get_mut(item.index()) {
+                // Only a query that has checked the sums for their width looks at this one.
+                base = base.saturating_add(bounds.penalty(used.times.max(bounds.lo.into())));
+                *bounds = bounds.less(used.times);
+            }
         }
         let fits = |option: &OptionId| {
             problem.entries(*option).all(|entry| {
-                rows[entry.item.index()].hi > 0
+                rows[entry.item.index()].hi >= entry.amount.into()
                     || entry.colour.is_some() && entry.colour == used[&entry.item].colour
             }) && forced.binary_search(option).is_err()
         };
@@ -141,17 +106,17 @@ impl Constraints {
             .filter(|option| problem.is_choosable(option.0) && (forced.is_empty() || fits(option)))
             .collect();
 
-        let (mut uses, mut colours) = (vec![0; rows.len()], Lists::default());
+        let mut colours = Lists::default();
         let (mut numbers, mut coloured_items) = (HashMap::default(), Vec::new());
         for &option in &options {
             colours.push(problem.entries(option).filter_map(|entry| {
                 let Some(colour) = entry.colour else {
-                    uses[entry.item.index()] += 1;
+                    rows[entry.item.index()].reach += u64::from(entry.amount);
                     return None;
                 };
                 (rows[entry.item.index()].hi > 0).then(|| {
                     *numbers.entry((entry.item, colour)).or_insert_with(|| {
-                        uses[entry.item.index()] += 1;
+                        rows[entry.item.index()].reach += 1;
                         coloured_items.push(entry.item);
                         (options.len() + coloured_items.len() - 1) as u32
                     })
@@ -159,20 +124,46 @@ impl Constraints {
             }));
         }
         let mut places = vec![None; rows.len()];
+        let priced = |row: &Row| {
+            let bounds = soft.get(row.item as usize).copied().flatten();
+            bounds.filter(|bounds| bounds.penalty(0).max(bounds.penalty(row.reach)) > 0)
+        };
         rows.retain(|row| {
-            (row.lo > 0 || uses[row.item as usize] > row.hi) && implied.get(row.item as usize) != Some(&true)
+            (row.lo > 0 || row.reach > row.hi || priced(row).is_some())
+                && implied.get(row.item as usize) != Some(&true)
         });
+        let soft = rows.iter().take_while(|_| !soft.is_empty()).map(priced).collect();
         rows.iter().zip(0..).for_each(|(row, place)| places[row.item as usize] = Some(place));
         let mut columns = Lists::default();
         for &option in &options {
             let plain = problem.entries(option).filter(|entry| entry.colour.is_none());
-            columns.push(plain.filter_map(|entry| places[entry.item.index()]));
+            columns.push_with_amounts(
+                plain.filter_map(|entry| Some((places[entry.item.index()]?, entry.amount))),
+            );
         }
-        coloured_items.iter().for_each(|item| columns.push(places[item.index()]));
-        let members = columns.transposed(rows.len(), 0..columns.len() as u32);
+        coloured_items
+            .iter()
+            .for_each(|item| columns.push_with_amounts(places[item.index()].map(|row| (row, 1))));
+        let mut members = columns.transposed(rows.len(), 0..columns.len() as u32);
+        members.sort_by_amount();
         let users = colours
             .transposed(if coloured_items.is_empty() { 0 } else { columns.len() }, 0..options.len() as u32);
-        Self { forced, options, rows, columns, members, colours, users }
+        Self { forced, options, rows, soft, base, columns, members, colours, users }
+    }
+
+    #[inline]
+    pub fn soft(&self, row: u32) -> Option<Bounds> {
+        self.soft.get(row as usize).copied().flatten()
+    }
+
+    #[inline]
+    pub fn has_amounts(&self, row: u32) -> bool {
+        self.rows[row as usize].reach > self.members.span(row).len() as u64
+    }
+
+    /// Whether a row just counts its variables, and has no penalty.
+    pub fn is_plain(&self, row: u32) -> bool {
+        !self.has_amounts(row) && self.soft(row).is_none()
     }
 
     /// Of a value for each row, those that are not 0, by item.

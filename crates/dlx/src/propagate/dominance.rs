@@ -39,20 +39,23 @@ pub(crate) fn tightened(
 /// Compares a row with those that hold all its variables. It marks the items that are implied, adds the literals on which
 /// that depends, and gives its work.
 pub(crate) fn dominate(
-    Constraints { rows, columns, members, .. }: &Constraints,
+    constraints @ Constraints { rows, columns, members, .. }: &Constraints,
     at: u32,
     implied: &mut [bool],
     doomed: &mut Vec<Literal>,
 ) -> u64 {
     let (narrow, own) = (rows[at as usize], members.get(at));
     let shortest = own.iter().take(8).min_by_key(|&&member| columns.span(member).len());
-    let Some(&shortest) = shortest.filter(|_| !implied[narrow.item as usize]) else { return 10 };
+    let Some(&shortest) = shortest.filter(|_| !implied[narrow.item as usize] && constraints.is_plain(at))
+    else {
+        return 10;
+    };
     let mut work = 50;
-    for &other in columns.get(shortest).iter().filter(|&&other| other != at) {
+    for &other in columns.get(shortest).iter().filter(|&&other| other != at && constraints.is_plain(other)) {
         let (wide, length) = (rows[other as usize], members.span(other).len());
-        let fills = narrow.lo == wide.hi && narrow.hi >= wide.hi;
+        let fills = wide.hi == u64::from(narrow.lo) && narrow.hi >= wide.hi;
         let is_loose = narrow.lo == 0 && wide.hi <= narrow.hi;
-        let follows = wide.lo <= narrow.lo && wide.hi as usize >= length;
+        let follows = wide.lo <= narrow.lo && wide.hi >= wide.reach;
         work += 5;
         if !(fills || is_loose || follows) || implied[wide.item as usize] || length < own.len() {
             continue;

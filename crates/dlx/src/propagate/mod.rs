@@ -4,9 +4,11 @@
 mod clauses;
 mod constraints;
 mod dominance;
+mod lists;
 mod propagator;
 
 pub(crate) use self::clauses::Literal;
-pub(crate) use self::constraints::{Constraints, Lists, Row};
+pub(crate) use self::constraints::{Constraints, Row};
 pub(crate) use self::dominance::{dominate, tightened};
+pub(crate) use self::lists::Lists;
 pub(crate) use self::propagator::{Antecedent, Conflict, Propagator};

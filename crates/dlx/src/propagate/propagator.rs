@@ -1,7 +1,7 @@
 //! The trail of assignments, and unit propagation straight from the rows of the problem.
 //!
 //! "At most one" needs no clause: a true variable falsifies the others of its row. "At least one" is a
-//! watched clause. Any other bound keeps a count, and its reason is only worked out when it is asked for.
+//! watched clause. Any other bound keeps a sum, and its reason is only worked out when it is asked for.
 
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ pub(crate) enum Antecedent {
     Literal(Literal),
     /// The row has as many true variables as it can take, or as many false ones as it can spare.
     Row(u32),
+    /// The row has amounts, and that of this variable is more than it can still take or spare.
+    Sum(u32),
     Clause(u32),
 }
 
@@ -45,8 +47,8 @@ pub(crate) struct Propagator {
     /// Where each level after 0 starts on the trail, and how much of the trail has been propagated.
     pub levels: Vec<usize>,
     head: usize,
-    /// For each literal, the rows that count it; and for each row, how many more true and how many more
-    /// false variables it can have.
+    /// For each literal, the rows that count it; and for each row, the amount that its true and that its
+    /// false variables can still gain.
     counted: Lists,
     allowances: Vec<[i64; 2]>,
     pub clauses: Clauses,
@@ -58,17 +60,12 @@ impl Propagator {
     pub fn new(constraints: Arc<Constraints>) -> Option<Self> {
         let Constraints { options, rows, columns, members, users, .. } = &*constraints.clone();
         let variables = columns.len();
-        let allowance = |(row, at): (&super::Row, u32)| {
-            [row.hi.into(), members.span(at).len() as i64 - i64::from(row.lo)]
-        };
+        let allowance = |row: &super::Row| [row.hi as i64, row.reach as i64 - i64::from(row.lo)];
         let mut counted = Lists::default();
-        for column in (0..variables as u32).map(|variable| columns.get(variable).iter().copied()) {
-            counted.push(
-                column
-                    .clone()
-                    .filter(|&at| (2..members.span(at).len()).contains(&(rows[at as usize].hi as usize))),
-            );
-            counted.push(column.filter(|&at| rows[at as usize].lo > 1));
+        for column in (0..variables as u32).map(|variable| columns.entries(variable)) {
+            let binds = |it: &(u32, u32)| (2..rows[it.0 as usize].reach).contains(&rows[it.0 as usize].hi);
+            counted.push_with_amounts(column.clone().filter(binds));
+            counted.push_with_amounts(column.filter(|it| rows[it.0 as usize].lo > 1));
         }
         let mut this = Self {
             values: vec![0; 2 * variables],
@@ -77,7 +74,7 @@ impl Propagator {
             levels: Vec::new(),
             head: 0,
             counted,
-            allowances: rows.iter().zip(0..).map(allowance).collect(),
+            allowances: rows.iter().map(allowance).collect(),
             clauses: Clauses::new(variables),
             meter: Meter { nodes: 0, work: constraints.work() },
             constraints,
@@ -86,11 +83,12 @@ impl Propagator {
         for (row, at) in rows.iter().zip(0..).filter(|(row, _)| row.lo > 0) {
             clause.clear();
             clause.extend(members.get(at).iter().map(|&variable| Literal::new(variable, true)));
-            match this.allowances[at as usize][1] {
-                ..0 => return None,
-                0 => units.extend_from_slice(&clause),
-                _ if row.lo == 1 => _ = this.clauses.add(&clause, 0),
-                _ => {}
+            let spare = u64::try_from(this.allowances[at as usize][1]).ok()?;
+            units.extend(
+                members.entries(at).take_while(|it| spare < it.1.into()).map(|it| Literal::new(it.0, true)),
+            );
+            if row.lo == 1 && clause.len() > 1 {
+                this.clauses.add(&clause, 0);
             }
         }
         // A colour is in use exactly if one of its options is.
@@ -169,8 +167,8 @@ impl Propagator {
         let Some(&start) = self.levels.get(level as usize) else { return };
         if self.counted.size() > 0 {
             for literal in &self.trail[start..self.head.max(start)] {
-                for &row in self.counted.get(literal.index() as u32) {
-                    self.allowances[row as usize][usize::from(!literal.value())] += 1;
+                for (row, amount) in self.counted.entries(literal.index() as u32) {
+                    self.allowances[row as usize][usize::from(!literal.value())] += i64::from(amount);
                 }
             }
         }
@@ -208,20 +206,27 @@ impl Propagator {
         Ok(())
     }
 
-    /// Counts a literal in its rows. Where no more variables may have its value, the rest get the other.
+    /// Counts a literal in its rows. The variables that can no longer have its value get the other.
     fn count(&mut self, literal: Literal, constraints: &Constraints) -> Result<(), Conflict> {
         let (side, list) = (usize::from(!literal.value()), literal.index() as u32);
-        self.counted.get(list).iter().for_each(|&row| self.allowances[row as usize][side] -= 1);
+        self.counted
+            .entries(list)
+            .for_each(|(row, amount)| self.allowances[row as usize][side] -= i64::from(amount));
         for at in 0..self.counted.span(list).len() {
             let row = self.counted.get(list)[at];
             self.meter.work += 10;
-            if self.allowances[row as usize][side] < 0 {
-                return Err(Conflict { literal: !literal, reason: Antecedent::Row(row) });
-            } else if self.allowances[row as usize][side] == 0 {
-                self.meter.work += 3 * constraints.members.span(row).len() as u64;
-                for &other in constraints.members.get(row) {
+            let (allowance, has_amounts) =
+                (self.allowances[row as usize][side], constraints.has_amounts(row));
+            let reason = if has_amounts { Antecedent::Sum(row) } else { Antecedent::Row(row) };
+            if allowance < 0 {
+                return Err(Conflict { literal: !literal, reason });
+            } else if allowance
+                < constraints.members.amounts(row).first().map_or(1, |&largest| largest.into())
+            {
+                for (other, _) in constraints.members.entries(row).take_while(|it| allowance < it.1.into()) {
+                    self.meter.work += 3;
                     // One that has the same value and is yet to be counted will be the conflict.
-                    let _ = self.imply(Literal::new(other, !literal.value()), Antecedent::Row(row));
+                    let _ = self.imply(Literal::new(other, !literal.value()), reason);
                 }
             }
         }
@@ -275,16 +280,29 @@ impl Propagator {
             Antecedent::Clause(clause) => {
                 out.extend(self.clauses.get(clause).iter().filter(|&&it| it != literal))
             }
-            Antecedent::Row(row) => {
-                let (members, bounds) =
-                    (self.constraints.members.get(row), self.constraints.rows[row as usize]);
-                let needed =
-                    if literal.value() { members.len() - bounds.lo as usize } else { bounds.hi as usize };
-                let position = |literal: Literal| self.assignments[literal.variable() as usize].position;
-                let alike = members.iter().map(|&other| Literal::new(other, literal.value()));
-                out.extend(
-                    alike.filter(|&it| self.truth(it) < 0 && position(it) < position(literal)).take(needed),
-                );
+            Antecedent::Row(row) | Antecedent::Sum(row) => {
+                let (Constraints { rows, columns, members, .. }, variable) =
+                    (&*self.constraints, literal.variable());
+                let (bounds, own) = match reason {
+                    Antecedent::Sum(_) => (
+                        rows[row as usize],
+                        columns.entries(variable).find(|it| it.0 == row).map_or(1, |it| it.1),
+                    ),
+                    _ => (rows[row as usize], 1),
+                };
+                // The causes are the largest that use up what would have allowed the other value.
+                let whole = if literal.value() { bounds.reach - u64::from(bounds.lo) } else { bounds.hi };
+                let mut allowance = whole as i64 - i64::from(own);
+                let position = |variable: u32| self.assignments[variable as usize].position;
+                for (other, amount) in members.entries(row) {
+                    let alike = Literal::new(other, literal.value());
+                    if allowance < 0 {
+                        break;
+                    } else if self.truth(alike) < 0 && position(other) < position(variable) {
+                        out.push(alike);
+                        allowance -= i64::from(amount);
+                    }
+                }
             }
         }
     }

@@ -5,12 +5,14 @@ mod count;
 mod defaults;
 mod estimate;
 mod explain;
+mod optimise;
 mod sample;
 mod split;
 mod trace;
 
-pub use self::cheapest::Cheapest;
+pub use self::cheapest::{Cheapest, Priced};
 pub use self::count::{Count, ParseCountError};
 pub use self::estimate::{Estimate, Interval};
 pub use self::explain::{Diagnosis, Explanation};
+pub use self::optimise::{Objective, Optimum};
 pub use self::sample::Samples;

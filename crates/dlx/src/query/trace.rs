@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use crate::engine::steps::Steps;
-use crate::engine::{Engine, Event, Links, put_in_order};
+use crate::engine::{Engine, Event, Links, Sums, put_in_order};
 use crate::problem::{OptionId, Scope};
 use crate::search::driver::{Driver, Guide};
 use crate::search::{Error, Solver, Technique};
 
-type Watched = Links<Vec<Event>>;
+type Watched = Links<Vec<Event>, Sums>;
 
 struct Onlooker;
 

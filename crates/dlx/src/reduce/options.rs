@@ -2,7 +2,8 @@
 //!
 //! One option dominates another if it supplies the same items that need covering, uses no other item or colour that the other does
 //! not, costs no more, and cannot be chosen with it. It can then take the other's place in any solution. This loses solutions, so where the `k`
-//! cheapest are wanted it takes `k` such options. An option that supplies nothing is dominated by leaving it out.
+//! cheapest are wanted it takes `k` such options. An option that supplies nothing is dominated by leaving it out, unless it gains.
+//! Options with amounts or penalties are left alone.
 
 use std::hash::{BuildHasher, Hasher};
 
@@ -26,8 +27,9 @@ impl Groups {
     pub fn dominate(&mut self, pass: &mut Pass<'_>, at: u32, keep: Keep) {
         let Pass { problem, constraints, state, found, marks, work } = pass;
         let (columns, colours, rows) = (&constraints.columns, &constraints.colours, &constraints.rows);
-        let cost =
-            |it: u32| if keep == Keep::One { 0 } else { problem.cost(constraints.options[it as usize]) };
+        let cost = |it: u32| {
+            if keep == Keep::One { 0 } else { problem.signed_cost(constraints.options[it as usize]) }
+        };
         if at == 0 {
             self.order = (0..constraints.options.len() as u32).collect();
             self.order.sort_by_cached_key(|&it| (cost(it), columns.span(it).len() + colours.span(it).len()));
@@ -35,7 +37,8 @@ impl Groups {
         }
         let (option, wanted) =
             (self.order[at as usize], if let Keep::Cheapest(count) = keep { count } else { 1 });
-        if state.value(option).is_some() {
+        if state.value(option).is_some() || !columns.get(option).iter().all(|&row| constraints.is_plain(row))
+        {
             return;
         }
         let needed = |it: u32| columns.get(it).iter().filter(|&&row| rows[row as usize].lo > 0);
@@ -56,7 +59,9 @@ impl Groups {
                 && colours.get(other).iter().all(|colour| colours.get(option).contains(colour))
         };
         *work += 150 + (10 + 4 * kept.len() as u64) * columns.span(option).len() as u64;
-        if supplied == 0 && wanted == 1 || kept.iter().filter(dominates).take(wanted).count() == wanted {
+        if supplied == 0 && wanted == 1 && cost(option) >= 0
+            || kept.iter().filter(dominates).take(wanted).count() == wanted
+        {
             reached!("dominated option");
             found.push(Literal::new(option, false));
         } else if kept.len() < FEW_OPTIONS {

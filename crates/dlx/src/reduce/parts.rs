@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::problem::{Builder, Entry, ItemId, OptionId, Problem, Subproblem, UnionFind};
+use crate::problem::{Bounds, Builder, Entry, ItemId, OptionId, Problem, Subproblem, UnionFind};
 use crate::propagate::{Constraints, Lists};
 use crate::tuning::reduce::FEW_OUTSIDE;
 
@@ -83,10 +83,11 @@ impl Parts {
         let (Constraints { rows, options, .. }, (own_rows, own_options)) =
             (&*self.constraints, self.split(part));
         let (mut builder, items) = (Builder::new(), Vec::from_iter(self.items(part)));
-        for row in own_rows.iter().map(|&row| rows[row as usize]) {
+        for (at, row) in own_rows.iter().map(|&at| (at, rows[at as usize])) {
             let item = whole.items[row.item as usize];
             let id = if item.primary {
-                builder.primary_between(row.lo..=row.hi).expect(SOUND)
+                let hard = Bounds { hi: row.hi.try_into().ok(), ..Bounds::at_least(row.lo) };
+                builder.primary_with(self.constraints.soft(at).unwrap_or(hard)).expect(SOUND)
             } else {
                 builder.secondary()
             };
@@ -105,8 +106,8 @@ impl Parts {
                 entries.push(builder.primary_between(0..=1).expect(SOUND).into());
             }
             let id = builder.option(entries.iter().copied()).expect(SOUND);
-            if whole.cost(option) > 0 {
-                builder.set_cost(id, whole.cost(option)).expect(SOUND);
+            if whole.signed_cost(option) != 0 {
+                builder.set_signed_cost(id, whole.signed_cost(option)).expect(SOUND);
             }
         }
         Part { problem: builder.build(), items, options }

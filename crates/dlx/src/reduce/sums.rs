@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// For each part, which of its solutions to take. Each part has some, whose costs ascend.
-pub(crate) fn cheapest_sums(costs: &[Vec<u128>]) -> impl Iterator<Item = Vec<usize>> {
+pub(crate) fn cheapest_sums(costs: &[Vec<i128>]) -> impl Iterator<Item = Vec<usize>> {
     let more = |part: usize, rank: usize| costs[part][rank] - costs[part][0];
     let mut order = Vec::from_iter((0..costs.len()).filter(|&part| costs[part].len() > 1));
     order.sort_by_key(|&part| more(part, 1));
@@ -20,7 +20,7 @@ pub(crate) fn cheapest_sums(costs: &[Vec<u128>]) -> impl Iterator<Item = Vec<usi
             if order.get(place).is_some_and(|&part| rank < costs[part].len()) {
                 let next = [&way[..kept], &[(place, rank)]].concat();
                 ways.push(Reverse((
-                    next.iter().map(|&(place, rank)| more(order[place], rank)).sum::<u128>(),
+                    next.iter().map(|&(place, rank)| more(order[place], rank)).sum::<i128>(),
                     next,
                 )));
             }
@@ -47,7 +47,7 @@ mod tests {
                 .iter()
                 .zip(&costs)
                 .map(|(&rank, own)| own[rank])
-                .sum::<u128>())
+                .sum::<i128>())
         );
         ways.sort();
         ways.dedup();

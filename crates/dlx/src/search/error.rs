@@ -29,6 +29,12 @@ pub enum Error {
         /// The item.
         item: ItemId,
     },
+    /// A cost is negative, which takes [`optimise`](crate::Solver::optimise).
+    #[error("a cost is negative, so it is `optimise` that finds the cheapest solutions")]
+    NegativeCost,
+    /// The penalties could add up to 2^94 or more.
+    #[error("the penalties could add up to 2^94 or more: scale them or the amounts down")]
+    PenaltiesTooLarge,
     /// The engine that was asked for cannot take this problem.
     #[error("the {engine} engine cannot take this problem: {reason}")]
     #[non_exhaustive]
@@ -51,8 +57,11 @@ impl From<Unfit> for Error {
 }
 
 impl Scope<'_> {
-    /// Checks that the options of the assumptions exist, and that the forced ones can stand together.
-    pub(crate) fn validated(self) -> Result<Self, Error> {
+    /// Checks that the options of the assumptions exist, and that the forced ones can stand together. Every query does so first.
+    ///
+    /// # Errors
+    /// The first fault in them.
+    pub fn validated(self) -> Result<Self, Error> {
         self.parts.iter().try_for_each(|part| validate(self.problem, part)).map(|()| self)
     }
 }

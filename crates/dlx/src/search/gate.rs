@@ -19,7 +19,7 @@ pub(crate) struct Gate {
 #[derive(Clone, Copy, Default)]
 struct Tally {
     solution: u64,
-    times: u32,
+    times: u64,
     /// The entry that has first used it.
     entry: u32,
 }
@@ -28,12 +28,7 @@ impl Gate {
     /// The problem must be the same in each call. Of a scope with several parts, the assumptions are not checked.
     #[inline]
     pub fn admit(&mut self, Scope { problem, parts }: Scope<'_>, options: &[OptionId], from: Technique) {
-        let is_assumed = |Subproblem { forced, forbidden, .. }: &Subproblem| {
-            forced.iter().all(|option| options.binary_search(option).is_ok())
-                && (forbidden.is_empty()
-                    || options.iter().all(|option| forbidden.binary_search(option).is_err()))
-        };
-        let is_sound = self.is_solution(problem, options) && (parts.len() != 1 || is_assumed(&parts[0]));
+        let is_sound = self.is_solution(problem, options) && (parts.len() != 1 || parts[0].allows(options));
         assert!(
             is_sound,
             "dlx-solver has a fault: `{from}` has offered what is no solution: {:?}",
@@ -53,15 +48,16 @@ impl Gate {
             is_sound &= problem.is_choosable(option.0);
             for (entry, &at) in problem.span(option.0).zip(problem.row(option.0)) {
                 let (tally, item) = (&mut self.tallies[at as usize], &problem.items[at as usize]);
+                let (amount, lo) = (u64::from(problem.amount(entry)), u64::from(item.lo));
                 if tally.solution != self.solutions {
-                    *tally = Tally { solution: self.solutions, times: 1, entry: entry as u32 };
+                    *tally = Tally { solution: self.solutions, times: amount, entry: entry as u32 };
                 } else {
-                    tally.times += 1;
+                    tally.times += amount;
                     let colour = problem.colour(entry);
                     is_sound &= tally.times <= item.hi
                         || colour.is_some() && colour == problem.colour(tally.entry as usize);
                 }
-                satisfied += usize::from(tally.times == item.lo);
+                satisfied += usize::from(tally.times >= lo && tally.times - amount < lo);
             }
         }
         is_sound && satisfied == self.needed

@@ -93,7 +93,7 @@ impl Limits {
         self
     }
 
-    /// Stops [`cheapest`](crate::Solver::cheapest) once `(cost - bound) / cost` is at most this fraction,
+    /// Stops [`cheapest`](crate::Solver::cheapest) once `|cost - bound| / |cost|` is at most this fraction,
     /// for the dearest of the solutions that it gives.
     #[must_use]
     pub fn gap(mut self, gap: f64) -> Self {
@@ -107,8 +107,8 @@ impl Limits {
         Self { nodes: self.nodes.map(|limit| limit.saturating_sub(nodes)), ..self.clone() }
     }
 
-    pub(crate) fn is_within_gap(&self, cost: u128, bound: u128) -> bool {
-        self.gap.is_some_and(|gap| cost.saturating_sub(bound) as f64 <= gap * cost as f64)
+    pub(crate) fn is_within_gap(&self, cost: i128, bound: i128) -> bool {
+        self.gap.is_some_and(|gap| (cost - bound) as f64 <= gap * cost.abs() as f64)
     }
 
     /// Whether a search that has visited `nodes` nodes may go on. For searches of your own that

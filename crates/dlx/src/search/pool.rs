@@ -124,7 +124,7 @@ impl Pool {
     }
 
     /// No wanted solution that has yet to be found costs less.
-    pub fn bound(&self) -> u128 {
+    pub fn bound(&self) -> i128 {
         self.tally.schedule.bound()
     }
 

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::argument::gcd;
-use crate::problem::{OptionId, Problem};
+use crate::problem::{ItemId, OptionId, Problem};
 
-/// A solution with its cost. Costs are 64-bit and options number under 2^31, so the sum is exact.
+/// A solution, with the sum of its costs and penalties, which is exact.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub struct Priced {
-    /// The summed cost of the options.
-    pub cost: u128,
+pub struct Valued {
+    /// Its costs plus its penalties; or less those, where the greatest value is wanted.
+    pub value: i128,
     /// The options, ascending.
     pub options: Vec<OptionId>,
 }
@@ -19,48 +19,71 @@ pub struct Priced {
 pub(crate) struct Ranking {
     pub limit: usize,
     /// What divides every cost. Trees count in this unit, so their bounds round up to it.
-    pub unit: u64,
+    pub unit: i128,
+    /// Every negative cost and nothing else; and the cost of taking no option.
+    pub floor: i128,
+    empty: i128,
+    /// -1 if the caller's values are the negated costs.
+    pub sign: i128,
+    /// Options to begin from, ascending.
+    pub start: Vec<OptionId>,
     found: Mutex<Found>,
 }
 
 #[derive(Default)]
 pub(crate) struct Found {
-    pub solutions: BTreeSet<Priced>,
+    pub solutions: BTreeSet<Valued>,
     /// Those that were the cheapest when they came, and that the caller has not been shown; `None` if it does not ask.
-    pub news: Option<Vec<Priced>>,
+    pub news: Option<Vec<Valued>>,
     /// How often the solutions have changed.
     pub changes: u64,
 }
 
 impl Ranking {
     pub fn new(problem: &Problem, limit: usize) -> Self {
-        let unit = problem.costs.iter().fold(0, |unit, &cost| if unit == 1 { 1 } else { gcd(cost, unit) });
-        Self { limit, unit: unit.max(1), found: Mutex::default() }
+        let penalties = problem.soft_items().flat_map(|it| [it.1.short, it.1.over]).flatten().map(i128::from);
+        let prices = problem.costs.iter().copied().chain(penalties).chain([problem.constant]);
+        let unit = prices.fold(0, |unit, price| if unit == 1 { 1 } else { gcd(price.abs(), unit) }).max(1);
+        let floor = problem.constant + problem.costs.iter().map(|&cost| cost.min(0)).sum::<i128>();
+        let empty = problem.constant + problem.soft_items().map(|it| it.1.penalty(0)).sum::<i128>();
+        Self { limit, unit, floor, empty, sign: 1, start: Vec::new(), found: Mutex::default() }
+    }
+
+    /// What no solution costs less than, if none that has yet to be offered costs less than `others`.
+    pub fn bound(&self, others: i128) -> i128 {
+        others.max(self.floor).min(self.least().unwrap_or(i128::MAX))
+    }
+
+    fn cost(&self, problem: &Problem, options: &[OptionId]) -> i128 {
+        let change =
+            |(item, sum): (ItemId, u64)| problem.soft(item.0).map_or(0, |it| it.penalty(sum) - it.penalty(0));
+        let costs = options.iter().map(|&option| problem.signed_cost(option));
+        self.empty + costs.chain(problem.soft_sums(options).into_iter().map(change)).sum::<i128>()
     }
 
     pub fn found(&self) -> MutexGuard<'_, Found> {
         self.found.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn least(&self) -> Option<u128> {
-        self.found().solutions.first().map(|best| best.cost)
+    pub fn least(&self) -> Option<i128> {
+        self.found().solutions.first().map(|best| best.value)
     }
 
     /// Only solutions that cost less than this are wanted, if there is such a limit.
-    pub fn cutoff(&self) -> Option<u128> {
+    pub fn cutoff(&self) -> Option<i128> {
         let solutions = &self.found().solutions;
-        solutions.last().filter(|_| solutions.len() >= self.limit).map(|worst| worst.cost)
+        solutions.last().filter(|_| solutions.len() >= self.limit).map(|worst| worst.value)
     }
 
     /// Takes a solution if it is wanted, once `admit` has seen it. The same one may come again.
     pub fn offer(&self, problem: &Problem, options: &[OptionId], admit: impl FnOnce()) {
-        let cost = options.iter().map(|&option| u128::from(problem.cost(option))).sum();
+        let cost = self.cost(problem, options);
         let Found { solutions, news, changes } = &mut *self.found();
-        if solutions.len() < self.limit || solutions.last().is_some_and(|worst| cost < worst.cost) {
+        if solutions.len() < self.limit || solutions.last().is_some_and(|worst| cost < worst.value) {
             admit();
-            let priced = Priced { cost, options: options.to_vec() };
+            let priced = Valued { value: cost, options: options.to_vec() };
             if let Some(news) =
-                news.as_mut().filter(|_| solutions.first().is_none_or(|best| cost < best.cost))
+                news.as_mut().filter(|_| solutions.first().is_none_or(|best| cost < best.value))
             {
                 news.push(priced.clone());
             }

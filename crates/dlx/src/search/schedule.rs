@@ -188,8 +188,8 @@ impl Schedule {
         self.search.done
     }
 
-    pub fn bound(&self) -> u128 {
-        self.board.as_ref().map_or(0, |board| board.facts().bound)
+    pub fn bound(&self) -> i128 {
+        self.board.as_ref().and_then(|board| board.facts().bound).unwrap_or(i128::MIN)
     }
 
     /// Where only the cheapest count, a technique that has no bound is a sideline.

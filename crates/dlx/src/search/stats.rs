@@ -93,14 +93,18 @@ pub struct Progress {
     pub solutions: u64,
     /// Nodes visited so far.
     pub nodes: u64,
-    /// In [`cheapest`](crate::Solver::cheapest), the cost of the best solution so far. `fraction` is then the bound over that.
+    /// In [`cheapest`](crate::Solver::cheapest), the cost of the best solution so far. `fraction` is then 1 less the gap.
     pub cost: Option<u128>,
     /// In `cheapest`, a cost that no solution is below.
     pub bound: Option<u128>,
+    /// The same as `cost`, with its sign, for [`optimise`](crate::Solver::optimise).
+    pub value: Option<i128>,
+    /// The same as `bound`: no solution has a better value.
+    pub value_bound: Option<i128>,
 }
 
 impl Progress {
     pub(crate) fn new(fraction: f64, solutions: u64, nodes: u64) -> Self {
-        Self { fraction, solutions, nodes, cost: None, bound: None }
+        Self { fraction, solutions, nodes, cost: None, bound: None, value: None, value_bound: None }
     }
 }

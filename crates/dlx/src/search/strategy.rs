@@ -75,7 +75,7 @@ pub(crate) struct Facts {
     /// Options that no solution that is still wanted needs, in the order in which that was found.
     ruled_out: IndexSet<OptionId, foldhash::fast::FixedState>,
     /// No wanted solution that has yet to be offered costs less.
-    pub bound: u128,
+    pub bound: Option<i128>,
     /// What branch and bound has to show of its relaxations.
     pub relaxed: Option<Relaxed>,
     pub evidence: Evidence,
@@ -171,9 +171,9 @@ impl Turn<'_, '_> {
         self.desk.told = if is_abreast { known.len() } else { self.desk.told };
     }
 
-    pub fn raise_bound(&self, bound: u128) {
+    pub fn raise_bound(&self, bound: i128) {
         let facts = &mut self.board.facts();
-        facts.bound = facts.bound.max(bound);
+        facts.bound = facts.bound.max(Some(bound));
     }
 
     /// Hands over a solution, through the gate, and tells whether it was not the one that is wanted.
@@ -199,13 +199,13 @@ impl Turn<'_, '_> {
 
 /// Where any solution will do, nothing costs anything.
 impl Incumbent for Turn<'_, '_> {
-    fn cost(&self, option: usize) -> u64 {
-        self.aim.ranking().map_or(0, |ranking| self.problem.cost(OptionId::new(option)) / ranking.unit)
+    fn unit(&self) -> Option<i128> {
+        self.aim.ranking().map(|ranking| ranking.unit)
     }
 
-    fn cutoff(&self) -> Option<u128> {
+    fn cutoff(&self) -> Option<i128> {
         match self.aim.ranking() {
-            Some(ranking) => ranking.cutoff().map(|cutoff| cutoff / u128::from(ranking.unit)),
+            Some(ranking) => ranking.cutoff().map(|cutoff| cutoff / ranking.unit),
             None => self.sink.is_full().then_some(0),
         }
     }

@@ -239,7 +239,7 @@ impl State<'_> {
         if ranking.least().is_some() {
             schedule.note_solution();
         }
-        if ranking.cutoff().is_some_and(|cutoff| cutoff <= schedule.bound())
+        if ranking.cutoff().is_some_and(|cutoff| cutoff <= schedule.bound().max(ranking.floor))
             && self.end != Some(End::Exhausted)
         {
             (self.end, *answered_by) = (Some(End::Exhausted), Some(technique));
@@ -256,7 +256,9 @@ impl State<'_> {
             return Some(End::Stopped(stop));
         } else if let Aim::Cheapest { ranking, is_last } = aim {
             if *is_last
-                && ranking.cutoff().is_some_and(|cost| settings.limits.is_within_gap(cost, schedule.bound()))
+                && ranking.cutoff().is_some_and(|cost| {
+                    settings.limits.is_within_gap(cost, schedule.bound().max(ranking.floor))
+                })
             {
                 return Some(End::Stopped(Stop::Gap));
             } else if ranking.found().news.as_ref().is_some_and(|news| !news.is_empty()) {
@@ -272,10 +274,13 @@ impl State<'_> {
             let progress =
                 Progress::new(schedule.searched().max(*fraction), *solutions, *earlier_nodes + meter.nodes);
             let Aim::Cheapest { ranking, is_last } = aim else { return progress };
-            let cost = ranking.least();
-            let bound = if *is_last { schedule.bound().min(cost.unwrap_or(u128::MAX)) } else { 0 };
-            let fraction = cost.map_or(0.0, |cost| bound as f64 / (cost as f64).max(1.0));
-            Progress { fraction, cost, bound: Some(bound), ..progress }
+            let (least, bound) =
+                (ranking.least(), ranking.bound(if *is_last { schedule.bound() } else { i128::MIN }));
+            let fraction =
+                least.map_or(0.0, |least| 1.0 - (least - bound) as f64 / (least.abs() as f64).max(1.0));
+            let (value, value_bound) = (least.map(|it| ranking.sign * it), Some(ranking.sign * bound));
+            let [cost, bound] = [value, value_bound].map(|it| it?.try_into().ok());
+            Progress { fraction, cost, bound, value, value_bound, ..progress }
         })
     }
 }

@@ -4,7 +4,7 @@ use super::coverage::reaching;
 use super::{alone, solver};
 use crate::tuning::Tuning;
 use crate::{
-    Argument, Builder, Engine, Error, ItemId, Limits, Method, OptionId, Problem, Scope, Solver, Stop,
+    Argument, Bounds, Builder, Engine, Error, ItemId, Limits, Method, OptionId, Problem, Scope, Solver, Stop,
     Technique,
 };
 
@@ -17,7 +17,7 @@ pub fn check_argument(Scope { problem, parts }: Scope<'_>, argument: &Argument) 
         problem
             .entries(option)
             .filter(|entry| entry.colour.is_none())
-            .map(|entry| weight(entry.item))
+            .map(|entry| weight(entry.item) * i128::from(entry.amount))
             .sum::<i128>()
     };
     let counts = |option: &OptionId| {
@@ -25,9 +25,14 @@ pub fn check_argument(Scope { problem, parts }: Scope<'_>, argument: &Argument) 
     };
     let weights: Vec<i128> = problem.options().filter(counts).map(weigh).collect();
     let bounds = |item: ItemId| {
-        let supplied = forced.iter().filter(|option| problem.row(option.0).contains(&item.0)).count() as i128;
-        let (lo, hi) = problem.multiplicity(item).unwrap_or(0..=1).into_inner();
-        [lo, hi].map(|bound| i128::from(bound) - supplied)
+        let uses =
+            forced.iter().flat_map(|&option| problem.entries(option)).filter(|entry| entry.item == item);
+        let (supplied, bounds) = (
+            uses.map(|it| i128::from(it.amount)).sum::<i128>(),
+            problem.bounds(item).unwrap_or(Bounds::at_most(1)),
+        );
+        let hi = bounds.hi.filter(|_| bounds.over.is_none()).map_or(1 << 70, i128::from);
+        [bounds.short.map_or(bounds.lo.into(), |_| 0), hi].map(|bound| (bound - supplied).max(0))
     };
     let least: i128 = problem
         .items()

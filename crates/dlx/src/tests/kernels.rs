@@ -56,6 +56,7 @@ pub fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
             for &item in extra.iter().filter(|_| kind != Kind::Exact) {
                 if random.random_ratio(1, 4) {
                     row.push(Entry {
+                        amount: 1,
                         item,
                         colour: Some(random.random_range(0..3))
                             .filter(|&colour| kind == Kind::Coloured && colour > 0),

@@ -24,29 +24,35 @@ thread_local! {
 /// Whether unit propagation reaches a conflict once the clause is false. It shares nothing with the learner's.
 fn follows(constraints: &Constraints, earlier: &[Vec<Literal>], clause: &[Literal]) -> bool {
     let Constraints { rows, members, users, options, columns, .. } = constraints;
-    let all = |variables: &[u32]| Vec::from_iter(variables.iter().map(|&it| Literal::new(it, true)));
-    let mut sums = Vec::from_iter(
-        rows.iter().zip(0..).map(|(row, at)| (all(members.get(at)), row.lo as usize, row.hi as usize)),
-    );
+    let ones = |literals: &[Literal], lo| (Vec::from_iter(literals.iter().map(|&it| (it, 1))), lo, u64::MAX);
+    let terms = |row| {
+        Vec::from_iter(members.entries(row).map(|(it, amount)| (Literal::new(it, true), u64::from(amount))))
+    };
+    let mut sums =
+        Vec::from_iter(rows.iter().zip(0..).map(|(row, at)| (terms(at), u64::from(row.lo), row.hi)));
     for colour in options.len() as u32..columns.len() as u32 {
-        let (users, colour) = (all(users.get(colour)), Literal::new(colour, true));
-        sums.extend(users.iter().map(|&user| (vec![!user, colour], 1, 2)));
-        sums.push(([&users[..], &[!colour]].concat(), 1, usize::MAX));
+        let users = Vec::from_iter(users.get(colour).iter().map(|&it| Literal::new(it, true)));
+        sums.extend(users.iter().map(|&user| ones(&[!user, Literal::new(colour, true)], 1)));
+        sums.push(ones(&[&users[..], &[Literal::new(colour, false)]].concat(), 1));
     }
-    sums.extend(earlier.iter().map(|clause| (clause.clone(), 1, usize::MAX)));
+    sums.extend(earlier.iter().map(|clause| ones(clause, 1)));
     let mut truths = BTreeSet::from_iter(clause.iter().map(|&literal| !literal));
     loop {
         let known = truths.len();
         for (literals, lo, hi) in &sums {
             let open = Vec::from_iter(
-                literals.iter().filter(|&&it| !truths.contains(&it) && !truths.contains(&!it)),
+                literals.iter().filter(|it| !truths.contains(&it.0) && !truths.contains(&!it.0)),
             );
-            let held = literals.iter().filter(|it| truths.contains(it)).count();
-            if held > *hi || held + open.len() < *lo {
+            let held: u64 = literals.iter().filter(|it| truths.contains(&it.0)).map(|it| it.1).sum();
+            let reach = held + open.iter().map(|it| it.1).sum::<u64>();
+            if held > *hi || reach < *lo {
                 return true;
-            } else if held == *hi || held + open.len() == *lo {
-                truths.extend(open.iter().map(|&&it| if held == *hi { !it } else { it }));
             }
+            truths.extend(
+                open.iter()
+                    .filter(|it| held + it.1 > *hi || reach - it.1 < *lo)
+                    .map(|it| if held + it.1 > *hi { !it.0 } else { it.0 }),
+            );
         }
         if truths.len() == known {
             return false;
@@ -84,7 +90,8 @@ pub fn check_clause(constraints: &Constraints, clause: &[Literal], glue: u16) {
 #[test]
 fn no_learnt_clause_cuts_off_a_solution() {
     reaching(&["clause checked", "clause reduction"], || {
-        for (name, problem, part) in problems() {
+        let packed = ("bins".to_owned(), bins(&[7, 3, 9, 4, 5, 8, 6, 2, 11], 18, 19), Subproblem::new());
+        for (name, problem, part) in problems().into_iter().chain([packed]) {
             let solutions = list(&mut solver(Engine::Links, Tuning::default()), problem.assuming(&part));
             if solutions.len() > 300 {
                 continue;
@@ -114,11 +121,28 @@ fn overbooked() -> Problem {
     builder.build()
 }
 
+/// Parcels of these weights, in three bins that each take from `lo` to `hi`.
+fn bins(weights: &[u32], lo: u32, hi: u32) -> Problem {
+    let mut builder = Builder::new();
+    let bins = [(); 3].map(|()| builder.primary_between(lo..=hi).unwrap());
+    for &weight in weights {
+        let parcel = builder.primary();
+        bins.iter().for_each(|bin| _ = builder.option([parcel.into(), bin.times(weight)]).unwrap());
+    }
+    builder.build()
+}
+
 #[test]
 fn a_refutation_follows_clause_by_clause() {
-    for problem in
-        [langford(5, true), langford(6, false), bars(6, 2, &[0, 35]), colouring(true), overbooked()]
-    {
+    for problem in [
+        langford(5, true),
+        langford(6, false),
+        bars(6, 2, &[0, 35]),
+        colouring(true),
+        overbooked(),
+        bins(&[6, 4, 8, 2, 4, 6, 2], 0, 11),
+        bins(&[3, 9, 6, 3, 6, 1, 3], 10, 30),
+    ] {
         for order in [Order::Activity, Order::Sweep] {
             let constraints = Arc::new(Constraints::new(&problem, &Subproblem::new()));
             LEARNT.set(Some(Vec::new()));

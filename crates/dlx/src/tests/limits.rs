@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use crate::tuning::Tuning;
-use crate::{Builder, Error, ItemId, Limits, Problem, Solver, Technique};
+use crate::{Bounds, Builder, Error, ItemId, Limits, Problem, Solver, Technique};
 
 thread_local! {
     static READ: Cell<u64> = const { Cell::new(0) };
@@ -77,6 +77,16 @@ fn shapes(n: usize) -> Vec<(&'static str, Builder)> {
             let halves = [0, 1].map(|_| builder.primary_between(n as u32 / 2..=n as u32 / 2).unwrap());
             for item in items(builder, n + 1) {
                 halves.iter().for_each(|&half| _ = builder.option([half, item]).unwrap());
+            }
+        }),
+        shape("large sums of amounts", &|builder| {
+            let bounds =
+                [Bounds::between(2 * n as u32, 2 * n as u32 + 1), Bounds::exactly(n as u32).short(3).over(2)];
+            let halves = bounds.map(|bounds| builder.primary_with(bounds).unwrap());
+            for (item, at) in items(builder, n).into_iter().zip(0..) {
+                halves
+                    .iter()
+                    .for_each(|half| _ = builder.option([half.times(1 + at % 7), item.into()]).unwrap());
             }
         }),
         shape("a long odd ring", &|builder| {

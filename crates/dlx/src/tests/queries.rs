@@ -11,7 +11,8 @@ use super::arguments::check_argument;
 use super::coverage::reaching;
 use super::oracle::{Case, cases};
 use super::{configurations, list, sorted};
-use crate::{Diagnosis, Error, Limits, Method, OptionId, Scope, Solver, Stop};
+use crate::engine::Engines;
+use crate::{Diagnosis, Error, Limits, Method, Objective, OptionId, Scope, Solver, Stop};
 
 /// Runs a check on seeded random problems. Each solver sees them all, so its memory is reused.
 /// Between them they must reach the rare `paths`.
@@ -28,6 +29,10 @@ fn check(
             .run(&cases(), |case| {
                 let (problem, assumptions, expected) = (case.problem(), case.assumptions(), case.solutions());
                 for (name, solver) in solvers.borrow_mut().iter_mut() {
+                    if Engines::pick(&problem, solver.engine()).is_err() {
+                        assert!(matches!(solver.first(&problem), Err(Error::Unfit { .. })));
+                        continue;
+                    }
                     property(solver, &case, problem.assuming(&assumptions), &expected, name);
                 }
                 Ok(())
@@ -40,7 +45,7 @@ fn check(
 #[test]
 fn listing_gives_each_solution_once() {
     check(
-        600,
+        900,
         &[
             "renumbering",
             "pruning",
@@ -49,6 +54,7 @@ fn listing_gives_each_solution_once() {
             "kernel trial",
             "priorities in a leaf kernel",
             "windowed scan",
+            "amount too large",
         ],
         |solver, _, scope, expected, name| {
             assert_eq!(list(solver.set_seed(None), scope), expected, "{name}");
@@ -72,7 +78,7 @@ fn threads_give_each_solution_once() {
 #[test]
 fn first_finds_a_solution_if_there_is_one() {
     check(
-        600,
+        900,
         &[
             "restart",
             "infeasible relaxation",
@@ -97,7 +103,7 @@ fn first_finds_a_solution_if_there_is_one() {
 
 #[test]
 fn every_method_counts_alike() {
-    check(600, &["remembered count", "independent parts", "eviction"], |solver, _, scope, expected, name| {
+    check(900, &["remembered count", "independent parts", "eviction"], |solver, _, scope, expected, name| {
         for (method, memory) in [
             (Method::Search, 0),
             (Method::Auto, 1 << 20),
@@ -164,9 +170,10 @@ fn cheapest_gives_the_least_costs_in_order() {
         500,
         &["listing a node", "rescaling", "restart of the tree", "search in parts"],
         |solver, case, scope, expected, name| {
-            let cost = |options: &Vec<OptionId>| {
-                options.iter().map(|option| u128::from(case.costs[option.index()])).sum::<u128>()
-            };
+            if case.costs.iter().any(|&cost| cost < 0) {
+                return assert_eq!(solver.cheapest(scope, 1), Err(Error::NegativeCost));
+            }
+            let cost = |options: &Vec<OptionId>| (case.prices(options).0 + case.prices(options).1) as u128;
             let costs = sorted(expected.iter().map(cost).collect());
             for limit in [0, 1, 4] {
                 let best = solver.cheapest(scope, limit).unwrap();
@@ -190,6 +197,36 @@ fn cheapest_gives_the_least_costs_in_order() {
             }
         },
     );
+}
+
+#[test]
+fn optimise_heeds_signs_penalties_and_changes() {
+    check(500, &["listing a node", "search in parts"], |solver, case, scope, expected, name| {
+        let start = Vec::from_iter(scope.problem.options().filter(|it| case.costs[it.index()] % 3 == 0));
+        for (sign, limit, change) in [(1, 1, 0), (-1, 1, 0), (1, 3, 5), (-1, 2, 2)] {
+            let value = |options: &Vec<OptionId>| {
+                let changes = scope.problem.options().filter(|it| options.contains(it) != start.contains(it));
+                case.prices(options).0 + sign * (case.prices(options).1 + change * changes.count() as i128)
+            };
+            let objective = if sign > 0 { Objective::minimise() } else { Objective::maximise() };
+            let best = solver
+                .optimise(scope, &objective.limit(limit).start(start.clone()).change_cost(change as u64))
+                .unwrap();
+            let wanted = sorted(expected.iter().map(|it| sign * value(it)).collect());
+            assert_eq!(
+                Vec::from_iter(best.solutions.iter().map(|it| sign * it.value)),
+                wanted[..limit.min(wanted.len())],
+                "{name}"
+            );
+            assert!(
+                best.solutions
+                    .iter()
+                    .all(|it| expected.contains(&it.options) && it.value == value(&it.options)),
+                "{name}"
+            );
+            assert_eq!((best.stopped, best.bound), (None, best.solutions.first().map_or(0, |it| it.value)));
+        }
+    });
 }
 
 #[test]

@@ -20,23 +20,32 @@ struct Replay {
 }
 
 impl Replay {
-    /// How many options an item needs, and how many it has left.
-    fn standing(&self, problem: &Problem, item: ItemId) -> (usize, usize) {
-        let users = problem.options().filter(|&it| problem.entries(it).any(|entry| entry.item == item));
-        let (chosen, others): (Vec<_>, Vec<_>) = users.partition(|it| self.chosen.contains(it));
+    /// How much an item needs, how many options it has left, and their amounts; and how many of the largest it can spare.
+    fn standing(&self, problem: &Problem, item: ItemId) -> ([usize; 3], i64) {
+        let amount =
+            |it: OptionId| Some((it, problem.entries(it).find(|entry| entry.item == item)?.amount as usize));
+        let users = problem.options().filter(|it| problem.is_choosable(it.0)).filter_map(amount);
+        let (chosen, others): (Vec<_>, Vec<_>) = users.partition(|it| self.chosen.contains(&it.0));
         let least = problem.multiplicity(item).map_or(0, |times| *times.start() as usize);
-        (least.saturating_sub(chosen.len()), others.iter().filter(|it| !self.hidden.contains(it)).count())
+        let live = others.iter().filter(|it| !self.hidden.contains(&it.0)).map(|it| it.1);
+        let (need, supply) = (least.saturating_sub(chosen.iter().map(|it| it.1).sum()), live.clone().sum());
+        let spare = supply as i64 - need as i64;
+        (
+            [need, live.clone().count(), supply],
+            if spare > 0 { spare / live.max().unwrap() as i64 } else { spare },
+        )
     }
 
     fn see(&mut self, problem: &Problem, event: &Event) {
         match event.clone() {
-            Event::Choose { item, need, left, reason } => {
-                assert_eq!((need, left), self.standing(problem, item));
-                let needy = problem.items().map(|it| self.standing(problem, it)).filter(|it| it.0 > 0);
-                let is_fewest = needy.into_iter().all(|other| other.1 + need >= left + other.0);
-                assert_eq!(reason == Reason::DeadEnd, left < need);
-                assert_eq!(reason == Reason::Forced, left == need);
-                assert_eq!(reason == Reason::Fewest, left > need && is_fewest);
+            Event::Choose { item, need, left, supply, reason } => {
+                let (standing, slack) = self.standing(problem, item);
+                assert_eq!([need, left, supply], standing);
+                let needy = problem.items().map(|it| self.standing(problem, it)).filter(|it| it.0[0] > 0);
+                let is_fewest = needy.into_iter().all(|other| other.1 >= slack);
+                assert_eq!(reason == Reason::DeadEnd, slack < 0);
+                assert_eq!(reason == Reason::Forced, slack == 0);
+                assert_eq!(reason == Reason::Fewest, slack > 0 && is_fewest);
                 return;
             }
             Event::Solution { options } => {

@@ -38,8 +38,8 @@ impl Node {
     }
 
     /// Its bound in whole units of cost.
-    pub fn least_cost(&self) -> u128 {
-        (self.bound.max(0) as u128).div_ceil(ONE as u128)
+    pub fn least_cost(&self) -> i128 {
+        (self.bound + ONE - 1).div_euclid(ONE)
     }
 }
 
@@ -55,7 +55,7 @@ impl Frontier {
         self.nodes.len()
     }
 
-    pub fn bound(&self) -> Option<u128> {
+    pub fn bound(&self) -> Option<i128> {
         self.first().map(Node::least_cost)
     }
 

@@ -19,7 +19,7 @@ pub(crate) use self::incumbent::Incumbent;
 use self::listing::{Attempt, Listing};
 pub(crate) use self::root::Root;
 use crate::engine::steps::Meter;
-use crate::lp::{Relaxation, Solved};
+use crate::lp::{Objective, Relaxation, Solved};
 use crate::problem::{ItemId, OptionId, Problem};
 use crate::propagate::{Constraints, Literal, Propagator, tightened};
 use crate::tuning::Tuning;
@@ -76,10 +76,16 @@ impl Tree {
     ) -> Option<Self> {
         let mut earlier = Meter::default();
         let state = tightened(problem, constraints, &mut earlier.work)?;
+        let objective = match incumbent.unit() {
+            Some(unit) => Objective::of(problem, &state.constraints, unit),
+            None => Objective::new(&state.constraints, |_| 0),
+        };
+        let relaxation = Relaxation::new(state.constraints.clone(), objective);
         Some(Self {
+            stack: vec![Node::top(relaxation.floor())],
             mode,
             tuning: *tuning,
-            relaxation: Relaxation::new(state.constraints.clone(), |option| incumbent.cost(option)),
+            relaxation,
             state,
             pseudo_costs: PseudoCosts::default(),
             listing: Listing::default(),
@@ -88,7 +94,6 @@ impl Tree {
             applied: i128::MAX,
             considered: i128::MAX / 2,
             open: Frontier::default(),
-            stack: vec![Node::top(0)],
             support: Vec::new(),
             nodes: 0,
             jumps: 0,
@@ -119,7 +124,7 @@ impl Tree {
     }
 
     /// No solution that has yet to be offered costs less. `None` once there is no such solution.
-    pub fn bound(&self) -> Option<u128> {
+    pub fn bound(&self) -> Option<i128> {
         let nodes = self.open.first().into_iter().chain(&self.stack).chain(&self.current);
         nodes.map(Node::least_cost).min()
     }
@@ -221,7 +226,7 @@ impl Tree {
         node.branch.inspect(|&(candidate, answer, before)| {
             self.pseudo_costs.note(candidate, answer, objective - before)
         });
-        self.support = self.relaxation.simplex.support();
+        self.support = self.relaxation.support();
         if self.support.iter().all(|it| it.1 > 1.0 - WHOLE) {
             let options = constraints
                 .chosen(|variable| self.support.binary_search_by_key(&variable, |it| it.0).is_ok());
@@ -242,7 +247,12 @@ impl Tree {
                 constraints,
                 bound: relaxation.bound,
                 reduced: reduced.collect(),
-                basis: relaxation.simplex.basis(),
+                basis: relaxation
+                    .simplex
+                    .basis()
+                    .into_iter()
+                    .map(|it| (relaxation.role(it.0), it.1))
+                    .collect(),
                 prices: relaxation.prices.clone(),
                 work: self.root_work,
             }));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::incumbent::Incumbent;
 use super::{Mode, Tree};
 use crate::engine::steps::Meter;
-use crate::lp::{Basis, ONE, least};
+use crate::lp::{Basis, ONE, Role, least};
 use crate::problem::Problem;
 use crate::propagate::Constraints;
 use crate::tuning::Tuning;
@@ -20,7 +20,7 @@ pub(crate) struct Root {
     /// The reduced cost of each variable that was free, and the value of each that was not.
     pub(super) reduced: Vec<(u32, i128)>,
     pub(super) values: Vec<Option<bool>>,
-    pub(super) basis: Basis,
+    pub(super) basis: Vec<(Role, f32)>,
     /// The work of the tree up to here.
     pub work: u64,
 }
@@ -50,15 +50,13 @@ impl Root {
         let constraints = old.narrowed(problem, |variable| values[variable as usize], &[]);
         let mut tree = Tree::new(problem, constraints, mode, tuning, incumbent)?;
 
-        let new = tree.state.constraints.clone();
-        let row = |at: usize| new.rows.binary_search_by_key(&old.rows[at].item, |row| row.item).ok();
-        let renumber = |variable: u32| match old.options.get(variable as usize) {
-            Some(&option) => new.variable(option),
-            None => row(variable as usize - old.options.len()).map(|row| (new.options.len() + row) as u32),
-        };
-        tree.relaxation.favour(least(free, FAVOURED * old.rows.len()).filter_map(renumber));
-        tree.relaxation
-            .start_from(&self.basis.iter().filter_map(|it| Some((renumber(it.0)?, it.1))).collect::<Basis>());
+        let (new, relaxation) = (tree.state.constraints.clone(), &mut tree.relaxation);
+        relaxation.favour(
+            least(free, FAVOURED * old.rows.len()).filter_map(|it| new.variable(old.options[it as usize])),
+        );
+        relaxation.start_from(
+            &self.basis.iter().filter_map(|it| Some((relaxation.variable(it.0)?, it.1))).collect::<Basis>(),
+        );
         tree.replant(Some(self.bound));
         Some(tree)
     }
@@ -67,8 +65,8 @@ impl Root {
 impl Tree {
     /// Starts afresh if the cutoff has ruled out enough options, or shrunk the gap beyond the simplex method's
     /// precision, and tells whether it did. `bound` holds for every open node, those of its forks included.
-    pub fn restart_if_due(&mut self, problem: &Problem, bound: u128, incumbent: &dyn Incumbent) -> bool {
-        let (ceiling, bound) = (incumbent.ceiling(), bound as i128 * ONE);
+    pub fn restart_if_due(&mut self, problem: &Problem, bound: i128, incumbent: &dyn Incumbent) -> bool {
+        let (ceiling, bound) = (incumbent.ceiling(), bound * ONE);
         let Some(root) = self.root.clone().filter(|root| (root.bound..self.considered).contains(&ceiling))
         else {
             return false;

@@ -8,6 +8,6 @@
 
 from . import compat, sudoku, sudominoku
 from ._problem import Problem
-from ._records import Argument, Explanation, Priced, Progress
+from ._records import Amount, Argument, Explanation, Priced, Progress, Soft
 
-__all__ = ["Argument", "Explanation", "Priced", "Problem", "Progress", "compat", "sudoku", "sudominoku"]
+__all__ = ["Amount", "Argument", "Explanation", "Priced", "Problem", "Progress", "Soft", "compat", "sudoku", "sudominoku"]

@@ -56,17 +56,3 @@ def check_keyed_option(option: Any) -> None:
             f"a {type(option).__name__} could have the items as its keys or as its values: give a list of"
             " the items or a dict of their colours, or use Problem.from_matrix"
         )
-
-
-def bounds(primary: Any) -> list[tuple[Hashable, int, int]]:
-    """Each primary item, with the least and the most times that it is covered."""
-    if not is_mapping(primary):
-        return [(item, 1, 1) for item in collection(primary, "primary")]
-    found = []
-    for item, times in primary.items():
-        name = f"the multiplicity of item {item!r}"
-        pair = times if isinstance(times, (tuple, list)) else (times, times)
-        if len(pair) != 2:
-            raise ValueError(f"{name} must be a number or (lo, hi), not {times!r}")
-        found.append((item, whole(pair[0], name, 32), whole(pair[1], name, 32)))
-    return found

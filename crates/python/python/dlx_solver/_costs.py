@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from numbers import Integral, Rational, Real
 from typing import Any
 
@@ -23,18 +24,35 @@ class Unit:
     def times(self, units: int) -> Any:
         return units if self.kind is int else self.kind(f"{units}e-{self.places}")
 
+    def with_change_cost(self, cost: Any) -> tuple["Unit", int]:
+        """A unit that is fine enough for this cost too, and the cost in that."""
+        text, is_float = _printed(cost, "change_cost", is_signed=False)
+        places = max(self.places, -int(Decimal(text).as_tuple().exponent))
+        if places - self.places > 19 or (units := int(Fraction(text) * 10**places)) >= LIMIT:
+            raise ValueError(f"change_cost {cost} needs more than 64 bits beside the costs: round it")
+        kind = Decimal if isinstance(cost, Decimal) else float if is_float and self.kind is int else self.kind
+        return Unit(kind, places), units
 
-def in_units(costs: Any, labels: Sequence[Hashable]) -> tuple[list[int], Unit]:
-    """The cost of each option, given the options' keys or else a range of their indices."""
-    values = _in_order(costs, labels)
+
+def in_units(
+    costs: Any, labels: Sequence[Hashable], penalties: Sequence[tuple[Hashable, Any]]
+) -> tuple[list[int], Unit]:
+    """The cost of each option, given the options' keys or else a range of their indices; and then each
+    penalty, given with its item."""
+    values = [] if costs is None else _in_order(costs, labels)
+    count = len(values)
+    values += [penalty for _, penalty in penalties]
     if all(type(value) is int and 0 <= value < LIMIT for value in values):
         return values, Unit()
-    scaled, wide, finest = _native.scale([_printed(*pair) for pair in zip(values, labels, strict=True)])
+
+    def owner(at: int) -> str:
+        return f"option {labels[at]!r}" if at < count else f"item {penalties[at - count][0]!r}"
+
+    printed = [_printed(value, owner(at), is_signed=at < count) for at, value in enumerate(values)]
+    scaled, wide, finest = _native.scale(printed)
     if scaled is None:
-        beside = ""
-        if finest is not None:
-            beside = f" beside the {values[finest]} of option {labels[finest]!r}: round them"
-        raise ValueError(f"option {labels[wide]!r}: the cost {values[wide]} needs more than 64 bits{beside}")
+        beside = "" if finest is None else f" beside the {values[finest]} of {owner(finest)}: round them"
+        raise ValueError(f"{owner(wide)}: the cost {values[wide]} needs more than 64 bits{beside}")
     units, places = scaled
     if any(isinstance(value, Decimal) for value in values):
         return units, Unit(Decimal, places)
@@ -68,17 +86,19 @@ def _in_order(costs: Any, labels: Sequence[Hashable]) -> list[Any]:
     return values
 
 
-def _printed(value: Any, label: Hashable) -> tuple[str, bool]:
+def _printed(value: Any, owner: str, *, is_signed: bool) -> tuple[str, bool]:
     """A cost as it prints, and whether it is a float."""
     if isinstance(value, Integral):
         number = Decimal(int(value))
     elif isinstance(value, (Real, Decimal)) and not isinstance(value, Rational):
         number = Decimal(str(value))
     else:
-        raise TypeError(f"option {label!r}: the cost {value!r} is no int, float or Decimal")
-    if not number.is_finite() or number < 0:
-        raise ValueError(f"option {label!r}: the cost {value} is negative or not finite")
+        raise TypeError(f"{owner}: the cost {value!r} is no int, float or Decimal")
+    if not number.is_finite():
+        raise ValueError(f"{owner}: the cost {value} is not finite")
+    if number < 0 and not is_signed:
+        raise ValueError(f"{owner}: the penalty {value} is negative")
     is_float = not isinstance(value, (Integral, Decimal))
-    text = str(number.copy_abs())
+    text = str(number)
     # A float such as 3.0 has no decimals to speak of.
     return text.removesuffix(".0") if is_float else text, is_float

@@ -1,9 +1,11 @@
-"""What the queries give."""
+"""What a problem is written with, and what the queries give."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+
+from ._arguments import whole
 
 Label = TypeVar("Label")
 Cost: TypeAlias = int | float | Decimal
@@ -13,6 +15,30 @@ if TYPE_CHECKING:
     Money = typing_extensions.TypeVar("Money", bound=Cost, default=Any, covariant=True)
 else:
     Money = TypeVar("Money")
+
+
+@dataclass(frozen=True)
+class Amount:
+    """How often an option covers a primary item, as in `{"hours": Amount(8), "monday": None}`."""
+
+    times: int
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "times", whole(self.times, "an amount", 32))
+        if self.times == 0:
+            raise ValueError("an amount must be at least 1: leave the item out instead")
+
+
+@dataclass(frozen=True)
+class Soft:
+    """Bounds on a primary item that a solution may break, at a penalty for each unit short or over."""
+
+    lo: int | None
+    hi: int | None
+    """`None` leaves a side open."""
+    short: Cost | None = None
+    over: Cost | None = None
+    """`None` keeps a side hard."""
 
 
 class Costed(Generic[Label, Money]):
@@ -30,17 +56,19 @@ class Priced(Costed[Label, Money]):
     options: list[Label]
     """The options of the solution."""
     cost: Money
-    """The sum of their costs, which was added up exactly."""
+    """The exact sum of their costs, plus any penalties; or less those, under `maximize`."""
     bound: Money
-    """No solution costs less."""
+    """No solution is better."""
     proved: bool
     """Whether no solution that was left out is cheaper. A timeout or a gap leaves it false."""
+    broken: dict[Any, int] = field(default_factory=dict)
+    """The items whose soft bounds it breaks, each with its excess: -2 for two short."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Argument:
-    """Weights on the items under which no solution can add up. An option weighs the sum over its
-    uncoloured items."""
+    """Weights on the items under which no solution can add up. An option weighs the sum of
+    `weight * amount` over its uncoloured items."""
 
     weights: dict[Any, int]
     """The items whose weights are not 0."""
@@ -78,4 +106,4 @@ class Progress:
     cost: Any | None
     """In `cheapest`, the cost of the best solution so far, in the type of the problem's costs."""
     bound: Any | None
-    """In `cheapest`, a cost that no solution is below."""
+    """In `cheapest`, a cost that no solution is better than."""

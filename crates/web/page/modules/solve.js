@@ -2,7 +2,7 @@
 
 /** @import { Answer, News, Question } from "../protocol.js" */
 /** A problem, and how to read it. It has the `name` of its file until it is edited.
- * @typedef {{ name?: string, text: string, costs?: string, labels?: string, header?: string }} Draft */
+ * @typedef {{ name?: string, text: string } & Record<string, string | undefined>} Draft */
 import { counted, find, make, onChoice, onClick, onFile, sentence } from "#dom";
 import { Engine, Stopped } from "#engine";
 import { keep, recall } from "#kept";
@@ -19,9 +19,10 @@ const message = new Message("solve-message");
 const editor = find("problem", HTMLTextAreaElement);
 const example = find("example", HTMLSelectElement);
 const typed = find("typed", HTMLOptGroupElement);
-const costs = find("costs", HTMLInputElement);
-const labels = find("labels", HTMLInputElement);
-const header = find("header", HTMLSelectElement);
+/** The fields that say how to read the problem and what is best. A draft and an example have their values by id.
+ * @type {NodeListOf<HTMLInputElement | HTMLSelectElement>} */
+const fields = find("solve", HTMLElement).querySelectorAll("details input, details select");
+const settings = () => Object.fromEntries([...fields].map((field) => [field.id, field.value.trim()]));
 const verbs = [...find("verbs", HTMLElement).querySelectorAll("button")];
 const progress = find("progress", HTMLProgressElement);
 const [working, effort, output] = [
@@ -34,6 +35,8 @@ const [working, effort, output] = [
 let file;
 /** @type {Answer | undefined} */
 let answer;
+/** The last solution that was shown, of this problem or an earlier form of it. @type {string | undefined} */
+let plan;
 /** The question that is being answered, or the file that is being read. @type {object | undefined} */
 let asked;
 
@@ -46,10 +49,11 @@ const abridged = (text, rest) => (text.length > MOST_SHOWN ? `${text.slice(0, MO
 /** @type {(latest: Answer | undefined, remark?: string) => void} */
 function show(latest, remark = "") {
   answer = latest;
+  if (answer?.is_solution) plan = answer.text;
   output.hidden = download.hidden = !answer?.text;
   output.classList.toggle("rows", answer?.is_csv ?? false);
   output.textContent = abridged(answer?.text ?? "", "the download has the rest");
-  const verdict = answer ? [make("strong", {}, answer.verdict), ...answer.warnings.map(sentence)] : [];
+  const verdict = answer ? [make("strong", {}, answer.verdict), ...answer.broken, ...answer.warnings.map(sentence)] : [];
   message.say(answer && !remark ? "good" : "plain", ...verdict, ...(remark ? [remark] : []));
 }
 
@@ -63,7 +67,7 @@ function forget() {
 }
 
 /** @type {() => Draft} */
-const draft = () => ({ text: editor.value, ...file, costs: costs.value, labels: labels.value, header: header.value });
+const draft = () => ({ text: editor.value, ...file, ...settings() });
 
 /** Keeps the problem for a reload. Of one that is too long for that, it keeps all but the text. */
 function keepDraft() {
@@ -89,13 +93,15 @@ function display(next) {
   editor.readOnly = Boolean(file) && text.length > MOST_SHOWN;
   editor.value = editor.readOnly ? abridged(text, "the rest is too long to show or to edit here, but is read") : text;
   editor.scrollTo(0, 0);
-  [costs.value, labels.value, header.value] = [next.costs ?? "", next.labels ?? "", next.header ?? ""];
-  if (costs.value || labels.value || header.value) find("columns", HTMLDetailsElement).open = true;
+  for (const field of fields) {
+    field.value = next[field.id] ?? "";
+    if (field.value) field.closest("details")?.setAttribute("open", "");
+  }
   keepDraft();
 }
 
-/** @type {(name: string, read: () => Promise<string>, costs?: string) => Promise<void>} */
-async function open(name, read, costs) {
+/** @type {(name: string, read: () => Promise<string>, given?: DOMStringMap) => Promise<void>} */
+async function open(name, read, given) {
   forget();
   const own = (asked = {});
   for (const button of verbs) button.disabled = true;
@@ -103,21 +109,30 @@ async function open(name, read, costs) {
   if (asked !== own) return;
   for (const button of verbs) button.disabled = false;
   if (text === undefined) example.value = "";
-  else display({ name, text, costs });
+  else display({ ...given, name, text });
 }
 
 /** @type {(verb: string) => Question} */
 function question(verb) {
-  const listed = labels.value
+  const { labels = "", header, costs, syntax, at_least, at_most, sense, hard, change_cost } = settings();
+  const listed = labels
     .split(",")
     .map((label) => label.trim())
     .filter(Boolean);
   return {
     verb,
     ...(file ?? { name: "", text: editor.value }),
-    header: header.value ? header.value === "yes" : null,
+    header: header ? header === "yes" : null,
     labels: listed.join() === "none" ? [] : listed.length ? listed : null,
-    costs: costs.value.trim() || null,
+    costs: costs || null,
+    syntax: (syntax !== "amounts" && syntax) || null,
+    at_least: at_least || null,
+    at_most: at_most || null,
+    amounts: syntax === "amounts",
+    hard: Boolean(hard),
+    maximise: Boolean(sense),
+    start: change_cost ? (plan ?? "") : null,
+    change_cost: change_cost || null,
   };
 }
 
@@ -151,7 +166,7 @@ async function ask(verb) {
 function openExample() {
   const name = example.value;
   const earlier = example.selectedOptions[0]?.parentElement === typed && aside[Number(name.split(" ")[1])];
-  if (!earlier) return void open(name, () => engine.example(name), example.selectedOptions[0]?.dataset.costs);
+  if (!earlier) return void open(name, () => engine.example(name), example.selectedOptions[0]?.dataset);
   forget();
   display(earlier);
   example.value = "";
@@ -184,7 +199,7 @@ editor.oninput = () => {
   [file, example.value] = [undefined, ""];
   changed();
 };
-costs.oninput = labels.oninput = header.onchange = changed;
+for (const field of fields) field.oninput = changed;
 onFile("problem-file", (chosen) => {
   example.value = "";
   return open(chosen.name, () => engine.read(chosen));

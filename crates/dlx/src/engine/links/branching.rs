@@ -1,12 +1,15 @@
 //! Which item to branch on: the required one with the fewest options to spare.
 
 use super::Links;
+use super::amounts::Amounts;
 use super::events::Observer;
 
-impl<O: Observer> Links<O> {
-    /// How many options an item has beyond those it needs.
+impl<O: Observer, A: Amounts> Links<O, A> {
+    /// How many options an item has beyond those it needs, counted in its largest amount. With none to spare, its first is forced.
+    #[inline(always)]
     pub(super) fn slack(&self, item: u32) -> i64 {
-        i64::from(self.lengths[item as usize]) - self.items[item as usize].need
+        let spare = self.supply(item) - self.items[item as usize].need;
+        if spare > 0 && self.largest(item) > 1 { spare / self.largest(item) } else { spare }
     }
 
     pub(super) fn is_windowed(&self) -> bool {

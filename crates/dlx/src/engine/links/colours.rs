@@ -1,10 +1,11 @@
 //! Colours. The first chosen option to colour a secondary item hides those that disagree with it.
 
+use super::amounts::Amounts;
 use super::events::{Event, Observer};
 use super::{Links, Rings};
 use crate::problem::ItemId;
 
-impl<O: Observer> Links<O> {
+impl<O: Observer, A: Amounts> Links<O, A> {
     pub(super) fn colour(&self, node: u32) -> Option<u32> {
         self.colours.get(node as usize).copied().flatten()
     }

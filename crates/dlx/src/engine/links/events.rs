@@ -1,6 +1,7 @@
 //! The dance as someone who watches it sees it.
 
 use super::Links;
+use super::amounts::Amounts;
 use crate::problem::{ItemId, OptionId};
 
 /// One step of Dancing Links, from [`Solver::trace`](crate::Solver::trace).
@@ -14,10 +15,12 @@ pub enum Event {
     Choose {
         /// The item.
         item: ItemId,
-        /// How many more options it needs: 1, unless it has a multiplicity.
+        /// How many more times it needs covering: 1, unless it has a multiplicity.
         need: usize,
-        /// How many it has left.
+        /// How many options it has left.
         left: usize,
+        /// How often those could cover it: the same, unless they have amounts.
+        supply: usize,
         /// Why this item.
         reason: Reason,
     },
@@ -65,7 +68,7 @@ pub enum Event {
         /// The option.
         option: OptionId,
     },
-    /// The search goes on without an option that is forbidden, or that was tried and that no covered item hides.
+    /// The search goes on without an option that is forbidden, whose amount no longer fits, or that was tried and that no covered item hides.
     #[non_exhaustive]
     Exclude {
         /// The option.
@@ -91,7 +94,7 @@ pub enum Event {
 pub enum Reason {
     /// It has too few, so the search must go back.
     DeadEnd,
-    /// It has none to spare, so the move is forced.
+    /// It cannot spare its first option, so the move is forced.
     Forced,
     /// No item has fewer to spare.
     Fewest,
@@ -119,7 +122,7 @@ impl Observer for Vec<Event> {
     }
 }
 
-impl<O: Observer> Links<O> {
+impl<O: Observer, A: Amounts> Links<O, A> {
     #[inline(always)]
     pub(super) fn note(&mut self, describe: impl FnOnce(&Self) -> Event) {
         if O::IS_WATCHING {
@@ -149,6 +152,7 @@ impl<O: Observer> Links<O> {
             },
         };
         let (need, left) = (state.need as usize, self.lengths[item as usize] as usize);
-        Event::Choose { item: ItemId(item), need, left, reason }
+        let supply = self.supply(item).try_into().unwrap_or(usize::MAX);
+        Event::Choose { item: ItemId(item), need, left, supply, reason }
     }
 }

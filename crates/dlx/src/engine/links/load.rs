@@ -1,12 +1,13 @@
 //! Threading a problem onto the rings.
 
+use super::amounts::Amounts;
 use super::events::Observer;
 use super::{Cursor, Item, Links, Node};
 use crate::engine::steps::Meter;
 use crate::problem::{Priority, Problem};
 use crate::tuning::Tuning;
 
-impl<O: Observer> Links<O> {
+impl<O: Observer, A: Amounts> Links<O, A> {
     pub fn load(&mut self, problem: &Problem, order: &[u32], tuning: &Tuning) {
         self.load_items(problem);
         self.heads.resize(problem.option_count(), 0);
@@ -14,6 +15,7 @@ impl<O: Observer> Links<O> {
         for &option in order {
             self.load_option(problem, option);
         }
+        self.sort_rings(problem);
         self.trail.clear();
         self.marks.clear();
         self.forget(tuning);
@@ -37,11 +39,14 @@ impl<O: Observer> Links<O> {
         self.colours.clear();
         self.lengths.clear();
         self.lengths.resize(head as usize, 0);
+        if let Some(sums) = self.amounts.sums_mut() {
+            (sums.amounts, sums.supplies) = (vec![0; head as usize], vec![0; head as usize]);
+        }
 
         let item =
             |need, room, priority| Item { before: head, after: head, need, room, painter: 0, priority };
         self.items.clear();
-        self.items.extend(problem.items.iter().map(|it| item(it.lo.into(), it.hi, it.priority)));
+        self.items.extend(problem.items.iter().map(|it| item(it.lo.into(), it.hi as i64, it.priority)));
         self.items.push(item(0, 0, Priority::Normal));
         for priority in [Priority::First, Priority::Normal, Priority::Last] {
             for at in 0..head {
@@ -54,7 +59,7 @@ impl<O: Observer> Links<O> {
         }
         let numbered = problem.items.iter().zip(0..);
         self.flexible.clear();
-        self.flexible.extend(numbered.filter(|(it, _)| it.primary && it.hi > it.lo).map(|(_, at)| at));
+        self.flexible.extend(numbered.filter(|(it, _)| it.primary && it.hi > it.lo.into()).map(|(_, at)| at));
     }
 
     fn load_option(&mut self, problem: &Problem, option: u32) {
@@ -68,6 +73,9 @@ impl<O: Observer> Links<O> {
             if let colour @ Some(_) = problem.colour(entry) {
                 self.colours.resize(node as usize, None);
                 self.colours.push(colour);
+            }
+            if let Some(sums) = self.amounts.sums_mut() {
+                sums.amounts.push(problem.amount(entry));
             }
             self.rings().relink(node);
         }

@@ -21,12 +21,14 @@
 //! were, so pointing the neighbours back at it restores the ring. That is the dance, and it works
 //! as long as changes are undone in reverse order, which is what the trail is for.
 
+pub(super) mod amounts;
 mod branching;
 mod colours;
 pub(super) mod events;
 mod load;
 mod multiplicities;
 
+use self::amounts::Amounts;
 use self::events::{Event, Observer};
 use super::steps::{Branch, Meter, Status, Steps};
 use crate::problem::{ItemId, OptionId, Priority};
@@ -40,18 +42,20 @@ struct Node {
 }
 
 /// The items' headers and the entries, and the length of each item's ring.
-struct Rings<'a> {
+struct Rings<'a, A> {
     nodes: &'a mut [Node],
     lengths: &'a mut [u32],
+    amounts: &'a mut A,
 }
 
-impl Rings<'_> {
+impl<A: Amounts> Rings<'_, A> {
     #[inline(always)]
     fn unlink(&mut self, node: u32) {
         let Node { up, down, item, .. } = self.nodes[node as usize];
         self.nodes[up as usize].down = down;
         self.nodes[down as usize].up = up;
         self.lengths[item as usize] -= 1;
+        self.amounts.shift(item, node, -1);
     }
 
     #[inline(always)]
@@ -60,6 +64,7 @@ impl Rings<'_> {
         self.nodes[up as usize].down = node;
         self.nodes[down as usize].up = node;
         self.lengths[item as usize] += 1;
+        self.amounts.shift(item, node, 1);
     }
 
     /// Hides every option of an item from its other items.
@@ -94,7 +99,7 @@ impl Rings<'_> {
 }
 
 /// The search: `settle`, `choose` an option, `include` it, go `back`, `exclude` it, and `choose` again.
-impl<O: Observer> Steps for Links<O> {
+impl<O: Observer, A: Amounts> Steps for Links<O, A> {
     fn settle(&mut self) -> Status {
         loop {
             self.cursor.best = self.scan();
@@ -138,6 +143,7 @@ impl<O: Observer> Steps for Links<O> {
             last += 1;
         }
         self.trail.push(Change::Included { first, last, pinned });
+        self.trim(first, last);
     }
 
     #[inline]
@@ -199,11 +205,11 @@ impl<O: Observer> Steps for Links<O> {
         out.extend(live.chunks(2).map(|pair| u64::from(pair[0]) << 32 | u64::from(pair[pair.len() - 1])));
         for item in self.usable() {
             let Item { need, room, .. } = self.items[item as usize];
-            let (need, length) = (need.max(0) as u64, self.lengths[item as usize]);
+            let (need, supply) = (need.max(0) as u64, self.supply(item));
             // The live options imply an exact item that has some, and a spare one that has none.
-            let implied = if length > 0 { (need, room) == (1, 1) } else { need == 0 };
+            let implied = if supply > 0 { (need, room) == (1, 1) } else { need == 0 };
             if !implied {
-                out.extend([item.into(), need << 32 | u64::from(room.min(length))]);
+                out.extend([item.into(), need << 32 | if room < supply { room as u64 } else { 0 }]);
             }
         }
     }
@@ -220,7 +226,7 @@ impl<O: Observer> Steps for Links<O> {
 }
 
 #[derive(Default)]
-pub(crate) struct Links<O = ()> {
+pub(crate) struct Links<O = (), A = ()> {
     /// The items' headers, then the entries.
     nodes: Vec<Node>,
     /// The option and the colour of each node.
@@ -232,6 +238,7 @@ pub(crate) struct Links<O = ()> {
     items: Vec<Item>,
     /// The length of each item's ring.
     lengths: Vec<u32>,
+    amounts: A,
     /// The primary items that can take more options than they need.
     flexible: Vec<u32>,
     /// How many items a scan looks at. Without a bound, a million items would take quadratic time.
@@ -251,10 +258,10 @@ struct Item {
     /// Neighbours in the ring of items that still need covering.
     before: u32,
     after: u32,
-    /// How many more options it needs; negative once it has more than its lower bound.
+    /// How many more times it needs covering; negative once it has more than its lower bound.
     need: i64,
-    /// How many more options it can take; 0 for a secondary item that has its colour.
-    room: u32,
+    /// How many more it can take; 0 for a secondary item that has its colour.
+    room: i64,
     /// For a secondary item that has its colour, the node that gave it.
     painter: u32,
     priority: Priority,
@@ -300,9 +307,9 @@ struct Mark {
     cursor: Cursor,
 }
 
-impl<O: Observer> Links<O> {
-    fn rings(&mut self) -> Rings<'_> {
-        Rings { nodes: &mut self.nodes, lengths: &mut self.lengths }
+impl<O: Observer, A: Amounts> Links<O, A> {
+    fn rings(&mut self) -> Rings<'_, A> {
+        Rings { nodes: &mut self.nodes, lengths: &mut self.lengths, amounts: &mut self.amounts }
     }
 
     /// The nodes of an item's ring, top to bottom.

@@ -1,10 +1,11 @@
 //! What a chosen option does to its items. Each counts down its `need` and its `room`: it stops being
-//! required when the first is 0, and is covered when the second is. For an exact item both start at 1.
+//! required when the first reaches 0, and is covered when the second does. For an exact item both start at 1.
 
+use super::amounts::Amounts;
 use super::events::Observer;
 use super::{Item, Links};
 
-impl<O: Observer> Links<O> {
+impl<O: Observer, A: Amounts> Links<O, A> {
     /// Counts the use of an item by a chosen node, and hides what can no longer use it.
     #[inline(always)]
     pub(super) fn commit(&mut self, node: u32, pinned: Option<u32>) {
@@ -15,10 +16,11 @@ impl<O: Observer> Links<O> {
                 self.purify(node)
             };
         }
-        state.need -= 1;
-        state.room -= 1;
+        let amount = self.amounts.of(node);
+        state.need -= amount;
+        state.room -= amount;
         let Item { need, room, .. } = *state;
-        if need == 0 {
+        if need <= 0 && need + amount > 0 {
             self.release(item);
         }
         if room == 0 && pinned != Some(item) {
@@ -36,12 +38,13 @@ impl<O: Observer> Links<O> {
                 self.unpurify(node)
             };
         }
-        state.need += 1;
-        state.room += 1;
+        let amount = self.amounts.of(node);
+        state.need += amount;
+        state.room += amount;
         if room == 0 && pinned != Some(item) {
             self.reopen(item);
         }
-        if need == 0 {
+        if need <= 0 && need + amount > 0 {
             self.require(item);
         }
     }

@@ -1,5 +1,6 @@
 //! What the cells of a matrix mean.
 
+use super::costs::may_be_grouped;
 use crate::text::Cell;
 
 /// Headings that say that a column numbers or names the rows.
@@ -39,6 +40,25 @@ impl Cell<'_> {
     /// Its value, with either decimal mark.
     pub(super) fn number(&self) -> Option<f64> {
         self.text.contains(|c: char| c.is_ascii_digit()).then(|| self.text.replace(',', ".").parse().ok())?
+    }
+
+    /// Its value as an amount or a bound. A blank is 0, and a mark is 1.
+    pub(in crate::format) fn whole(&self) -> Option<u32> {
+        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number);
+        // A mark before three digits could as well part the thousands.
+        let number = || self.number().filter(|it| is_whole(it) && !may_be_grouped(&self.text));
+        self.bit().filter(|_| !may_be_grouped(&self.text)).map(u32::from).or_else(|| Some(number()? as u32))
+    }
+
+    /// Without a sign of currency.
+    pub(super) fn bare(&self) -> String {
+        let (sign, rest) =
+            self.text.strip_prefix(['-', '\u{2212}']).map_or(("", &*self.text), |rest| ("-", rest));
+        sign.to_owned() + rest.trim_matches(|c: char| c.is_whitespace() || "$€£¥".contains(c))
+    }
+
+    pub(super) fn is_figure(&self) -> bool {
+        Cell { text: self.bare().into(), ..Cell::default() }.number().is_some()
     }
 
     /// Whether it is a name with a letter in it, and no number such as `1e3`.

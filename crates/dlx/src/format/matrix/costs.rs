@@ -2,8 +2,8 @@
 
 use super::row::Row;
 use crate::format::decimal::{Decimal, Units};
-use crate::format::document::Decimals;
 use crate::format::fault::Fault;
+use crate::format::prices::Decimals;
 use crate::text::{Cell, ReadError};
 
 fn parse(text: &str) -> Result<Decimal, Fault> {
@@ -16,8 +16,8 @@ fn parse(text: &str) -> Result<Decimal, Fault> {
 }
 
 /// Whether its mark could as well part the thousands.
-fn may_be_grouped(text: &str) -> bool {
-    text.split_once(['.', ',']).is_some_and(|(whole, fraction)| {
+pub(super) fn may_be_grouped(text: &str) -> bool {
+    text.trim_start_matches(['-', '+']).split_once(['.', ',']).is_some_and(|(whole, fraction)| {
         fraction.len() == 3
             && fraction.parse::<u16>().is_ok()
             && (1..=3).contains(&whole.len())
@@ -29,9 +29,10 @@ fn may_be_grouped(text: &str) -> bool {
 pub(super) fn read(
     cells: &[(&Row, Cell<'_>)],
     separator: u8,
-) -> Result<(Vec<u64>, Decimals), ReadError<Fault>> {
+) -> Result<(Vec<i128>, Decimals), ReadError<Fault>> {
     let fault = |at: usize, fault| cells[at].0.fault(Some(&cells[at].1), fault);
-    let text = |at: usize| cells[at].1.text.trim_matches(|c: char| c.is_whitespace() || "$€£¥".contains(c));
+    let texts = Vec::from_iter(cells.iter().map(|it| it.1.bare()));
+    let text = |at: usize| &*texts[at];
     let decimals = (0..cells.len()).map(|at| parse(text(at)).map_err(|it| fault(at, it)));
     let decimals: Vec<Decimal> = decimals.collect::<Result<_, _>>()?;
     let mut marks =

@@ -9,7 +9,7 @@ use super::cell::{extent, names};
 use super::row::Row;
 use super::table::Table;
 use crate::format::fault::Fault;
-use crate::format::reading::{Reading, resolve};
+use crate::format::reading::{Reading, Syntax, resolve};
 use crate::text::{Cell, ReadError};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,7 +96,7 @@ impl<'a> Layout<'a> {
         let (first, mut columns) = (&table.rows[0], Vec::new());
         let mut top = table.cutter.cells(&first.text);
         for row in table.rows[1..].iter().filter(|row| !row.is_blank()) {
-            add(&mut columns, table.cutter.cells(&row.text));
+            add(&mut columns, table.cutter.shapes(&row.text));
         }
         let rows = columns.first().map_or(0, |column| column.cells);
         let mut written = columns.iter().take_while(|column| column.cells == rows).count();
@@ -109,6 +109,7 @@ impl<'a> Layout<'a> {
                 || columns[0].names > 0 && columns[0].is_distinct()
                 || columns[0].is_named());
         let shifted = Vec::from_iter(is_short.then(Cell::default).into_iter().chain(top.iter().cloned()));
+        let is_header = if table.cutter.has_numbers { is_header_of_numbers } else { is_header };
         let has_header = reading.header.unwrap_or_else(|| {
             reading.names_columns()
                 || is_header(&top, &columns, reading)
@@ -122,7 +123,7 @@ impl<'a> Layout<'a> {
             }
             top = shifted;
         } else {
-            add(&mut columns, top.clone());
+            add(&mut columns, table.cutter.shapes(&first.text));
         }
         width = width.max(extent(&top)).max(1);
         written = if rows > 0 { written.min(top.len()) } else { top.len() }.max(width);
@@ -140,6 +141,18 @@ impl<'a> Layout<'a> {
         }
         layout.note_doubts(table, reading);
         Ok(layout)
+    }
+
+    pub fn columns(&self, role: Role) -> impl Iterator<Item = usize> {
+        (0..self.roles.len()).filter(move |&column| self.roles[column] == role)
+    }
+
+    /// The names of the columns that are items, each with its heading if it has one.
+    pub fn names(&self) -> impl Iterator<Item = (String, Option<&Cell<'a>>)> {
+        self.columns(Role::Item).zip(1..).map(|(column, number)| {
+            let heading = self.header.as_ref().map(|header| &header[column]).filter(|cell| !cell.is_empty());
+            (heading.map_or_else(|| format!("c{number}"), |cell| cell.text.to_string()), heading)
+        })
     }
 
     /// Gives roles to the spacers, and to the columns that the reading names.
@@ -220,7 +233,7 @@ impl<'a> Layout<'a> {
         };
         let mut headings = self.header.iter().flat_map(|header| items.clone().map(|at| &header[at]));
         self.warnings.extend(headings.find(is_bounded).map(|Cell { text, .. }| {
-            format!("the heading `{text}` is only a name, and its item is covered exactly once: `|` has no meaning in a matrix")
+            format!("the heading `{text}` is only a name, and sets no bounds: `|` has no meaning in a matrix")
         }));
         if self.header.is_none() && reading.header.is_none() && top.iter().map(|it| &it.text).eq(["0", "1"]) {
             let doubt = "is taken as an option, though pandas writes the same as a header";
@@ -241,6 +254,18 @@ impl<'a> Layout<'a> {
 fn add<'a>(columns: &mut Vec<Column<'a>>, cells: Vec<Cell<'a>>) {
     columns.resize_with(columns.len().max(cells.len()), Column::default);
     columns.iter_mut().zip(cells).for_each(|(column, cell)| column.add(cell));
+}
+
+/// Where the cells are numbers, a header has names above those, or is as pandas writes it. An assignment always has one.
+fn is_header_of_numbers(top: &[Cell<'_>], columns: &[Column<'_>], reading: &Reading) -> bool {
+    let is_given = |at: usize| reading.labels.iter().flatten().any(|column| column.parse() == Ok(at + 1));
+    let heads_values = |at: usize| !is_given(at) && !columns.get(at).is_some_and(Column::is_labels);
+    let has_corner =
+        top.len() > 1 && top[0].is_empty() && columns.first().is_some_and(|it| it.filled == it.cells);
+    let counts = || top[1..].iter().zip(0..).all(|(cell, n)| cell.text.parse() == Ok(n));
+    reading.syntax == Some(Syntax::Assignment)
+        || top.iter().enumerate().any(|(at, cell)| cell.is_name() && !cell.is_figure() && heads_values(at))
+        || has_corner && (columns[0].is_named() || counts())
 }
 
 /// Whether the first row names the columns, judged by its cells above those that hold bits.

@@ -1,7 +1,9 @@
-//! The reader of 0/1 matrices, as spreadsheets, pandas and NumPy write them.
+//! The reader of matrices and assignments, as spreadsheets, pandas and NumPy write them.
 //!
 //! `table` finds the rows, `layout` says what they hold, and this file makes the problem of them.
 
+mod assignment;
+pub(super) mod bounds;
 pub(super) mod cell;
 mod costs;
 pub(super) mod layout;
@@ -10,13 +12,14 @@ pub(super) mod table;
 
 use std::io::BufRead;
 
+use self::bounds::Sides;
 use self::layout::{Layout, Role};
 use self::row::{Cutter, Row};
 use self::table::Table;
 use super::document::{Document, Sheet};
 use super::fault::Fault;
-use super::reading::Reading;
-use crate::problem::{ItemId, OptionId};
+use super::reading::{Reading, Syntax};
+use crate::problem::{Bounds, ItemId, OptionId};
 use crate::text::{Cell, ReadError};
 
 /// Whether a line could be a row of a matrix: with some separator, at least as many of its cells are bits as are not.
@@ -27,22 +30,35 @@ pub(super) fn may_be_row(line: &str) -> bool {
 }
 
 pub(super) fn read(reader: impl BufRead, reading: &Reading) -> Result<Document, ReadError<Fault>> {
-    let table = Table::read(reader, reading)?;
-    document(&table, &Layout::infer(&table, reading)?)
+    let (mut table, is_assignment) =
+        (Table::read(reader, reading)?, reading.syntax == Some(Syntax::Assignment));
+    if is_assignment && (reading.costs.is_some() || reading.amounts) {
+        return Err(table.rows[0].fault(None, Fault::Assignment));
+    }
+    let sides = Sides::take(&mut table, reading)?;
+    let layout = Layout::infer(&table, reading)?;
+    if !layout.roles.contains(&Role::Item) {
+        return Err(table.rows[0].fault(None, Fault::NoItems));
+    }
+    if is_assignment {
+        assignment::document(&table, &layout, &sides)
+    } else {
+        document(&table, &layout, &sides)
+    }
 }
 
-pub(super) fn document(table: &Table, layout: &Layout<'_>) -> Result<Document, ReadError<Fault>> {
+pub(super) fn document(
+    table: &Table,
+    layout: &Layout<'_>,
+    sides: &Sides,
+) -> Result<Document, ReadError<Fault>> {
     let (top, separator, width) = (&table.rows[0], table.cutter.separator, layout.roles.len());
-    let [items, labels, priced] = [Role::Item, Role::Labels, Role::Costs]
-        .map(|role| Vec::from_iter((0..width).filter(|&column| layout.roles[column] == role)));
-    if items.is_empty() {
-        return Err(top.fault(None, Fault::NoItems));
-    }
-    let mut document = Document { warnings: layout.warnings.clone(), ..Document::default() };
-    for (&column, number) in items.iter().zip(1..) {
-        document.builder.primary();
-        let heading = layout.header.as_ref().map(|header| &header[column]).filter(|cell| !cell.is_empty());
-        let name = heading.map_or_else(|| format!("c{number}"), |cell| cell.text.to_string());
+    let [items, labels, priced] =
+        [Role::Item, Role::Labels, Role::Costs].map(|role| Vec::from_iter(layout.columns(role)));
+    let mut document =
+        Document { syntax: Some(Syntax::Matrix), warnings: layout.warnings.clone(), ..Document::default() };
+    for ((name, heading), bounds) in layout.names().zip(sides.bounds(table, layout, Bounds::exactly(1))?) {
+        document.builder.primary_with(bounds).map_err(|error| top.fault(heading, error.into()))?;
         document.name_item(&name).map_err(|fault| top.fault(heading, fault))?;
     }
     let header = layout.header.as_ref().map(|cells| cells.iter().map(|it| it.text.to_string()).collect());
@@ -63,18 +79,23 @@ pub(super) fn document(table: &Table, layout: &Layout<'_>) -> Result<Document, R
         }
         let mut ones = Vec::new();
         for (item, cell) in items.iter().map(|&column| &cells[column]).enumerate() {
-            let bit = cell.bit().ok_or_else(|| row.fault(Some(cell), Fault::Cell))?;
-            ones.extend(bit.then_some(ItemId::new(item)));
+            let amount = if table.cutter.has_numbers {
+                cell.whole().ok_or(Fault::Whole)
+            } else {
+                cell.bit().map(u32::from).ok_or(Fault::Cell)
+            };
+            let amount = amount.map_err(|fault| row.fault(Some(cell), fault))?;
+            ones.extend((amount > 0).then(|| ItemId::new(item).times(amount)));
         }
         document.builder.option(ones).map_err(|error| row.fault(None, error.into()))?;
         document.record_option(&row.text, row.line);
         sheet.is_packed |= table.cutter.is_packed;
-        sheet.labels.push(labels.iter().map(|&column| cells[column].text.to_string()).collect());
+        document.labels.push(labels.iter().map(|&column| cells[column].text.to_string()).collect());
         costs.extend(priced.first().map(|&column| (row, std::mem::take(&mut cells[column]))));
     }
     let (costs, decimals) = costs::read(&costs, separator)?;
     for (option, cost) in costs.into_iter().enumerate() {
-        document.builder.set_cost(OptionId::new(option), cost).expect("the option has been added");
+        document.builder.set_signed_cost(OptionId::new(option), cost).expect("the option has been added");
     }
-    Ok(Document { sheet: Some(sheet), decimals, ..document })
+    Ok(Document { sheet: Some(Sheet { labels, items, ..sheet }), decimals, ..document })
 }

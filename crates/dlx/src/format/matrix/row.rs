@@ -44,12 +44,27 @@ pub(in crate::format) struct Cutter {
     pub separator: u8,
     /// Whether each character is a cell.
     pub is_packed: bool,
+    /// Whether any number is a value, and not just 0 and 1.
+    pub has_numbers: bool,
     splitter: RefCell<Splitter>,
 }
 
 impl Cutter {
+    pub fn reading(separator: u8, has_numbers: bool) -> Self {
+        Self { has_numbers, ..Self::new(separator) }
+    }
+
     pub fn new(separator: u8) -> Self {
-        Self { separator, is_packed: false, splitter: Splitter::new(separator).into() }
+        Self { separator, is_packed: false, has_numbers: false, splitter: Splitter::new(separator).into() }
+    }
+
+    /// Its cells for telling values from names: any number that is a value reads as a bit.
+    pub fn shapes<'a>(&self, text: &'a str) -> Vec<Cell<'a>> {
+        let mut cells = self.cells(text);
+        for cell in cells.iter_mut().filter(|cell| self.has_numbers && cell.is_name() && cell.is_figure()) {
+            cell.text = "1".into();
+        }
+        cells
     }
 
     pub fn cells<'a>(&self, text: &'a str) -> Vec<Cell<'a>> {

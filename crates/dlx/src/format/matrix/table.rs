@@ -30,24 +30,26 @@ impl Table {
                 rows.push(Row { line: lines.number(), text: text.to_owned() });
             }
         }
+        let has_numbers = reading.has_numbers();
         let is_there = |it: &u8| rows.iter().any(|row| row.text.trim().as_bytes().contains(it));
         let stated = stated.or(reading.separator).filter(u8::is_ascii).filter(is_there);
-        let mut cutter = stated.map_or_else(|| separator(&rows), Cutter::new);
+        let mut cutter =
+            stated.map_or_else(|| separator(&rows, has_numbers), |it| Cutter::reading(it, has_numbers));
         let mut rows = cutter.join_quoted(rows);
         drop_comments(&cutter, &mut rows, reading.header.unwrap_or(reading.names_columns()));
         let last = rows.iter().rposition(|row| !row.is_blank());
         rows.truncate(1 + last.ok_or_else(|| lines.fault("", Fault::Empty))?);
-        cutter.is_packed = rows.iter().all(Row::is_packed);
+        cutter.is_packed = !has_numbers && rows.iter().all(Row::is_packed);
         Ok(Self::below_titles(cutter, rows, reading))
     }
 
     /// A title has one cell, which is no bit. Programs for contests start with the number of columns, or with both sizes.
     pub fn below_titles(cutter: Cutter, mut rows: Vec<Row>, reading: &Reading) -> Self {
         let end = rows.len() - 1;
-        let last = cutter.cells(&rows[end].text);
+        let last = cutter.shapes(&rows[end].text);
         let filled = |cells: &[Cell<'_>]| cells.iter().filter(|cell| !cell.is_empty()).count();
         let is_title = |row: &Row| {
-            let cells = cutter.cells(&row.text);
+            let cells = cutter.shapes(&row.text);
             let may_be =
                 cutter.separator != b' ' && !(reading.header == Some(false) && cells.len() == last.len());
             may_be && filled(&cells) == 1 && cells[0].is_name() && filled(&last) > 1
@@ -57,7 +59,7 @@ impl Table {
         let sizes = Vec::from_iter(words.map(|it| it.parse().ok()));
         let (width, height) = (Some(last.len()), Some(end - titles));
         let are_sizes = [&[width][..], &[width, height], &[height, width]].contains(&&sizes[..]);
-        if are_sizes && sizes.len() < last.len() && titles < end && names(&last) == 0 {
+        if are_sizes && !cutter.has_numbers && sizes.len() < last.len() && titles < end && names(&last) == 0 {
             titles += 1 + rows[titles + 1..].iter().take_while(|row| row.is_blank()).count();
         }
         let mut margin: Vec<Row> = rows.drain(..titles).collect();
@@ -68,7 +70,7 @@ impl Table {
 
 /// The tab, semicolon or comma that parts bits in the most rows. White space only parts cells if none of those does, or if
 /// it alone leaves nothing but numbers, as in `1,0 0,0 1,0`.
-fn separator(rows: &[Row]) -> Cutter {
+fn separator(rows: &[Row], has_numbers: bool) -> Cutter {
     let mut sample = Vec::from_iter(rows.iter().filter(|row| !row.is_blank()));
     if sample.len() > 2 * SAMPLED {
         sample.drain(SAMPLED..sample.len() - SAMPLED);
@@ -76,7 +78,7 @@ fn separator(rows: &[Row]) -> Cutter {
     let is_bit = |cell: &Cell<'_>| cell.is_written_bit() && !cell.text.ends_with(',');
     // The cells of the rows, but for those that are comments with this separator.
     let cut = |cutter: &Cutter| {
-        let rows = sample.iter().map(|row| (row.is_hashed(), cutter.cells(&row.text)));
+        let rows = sample.iter().map(|row| (row.is_hashed(), cutter.shapes(&row.text)));
         let is_row = |(is_hashed, cells): &(bool, Vec<Cell<'_>>)| {
             !is_hashed || cells[0].text != "#" && cells[1..].iter().any(is_bit)
         };
@@ -85,15 +87,16 @@ fn separator(rows: &[Row]) -> Cutter {
     let last = sample.iter().rfind(|row| !row.is_hashed());
     let merit = |cutter: &Cutter| {
         let mut rows = cut(cutter);
-        let (all, parts_last) = (rows.len(), last.is_some_and(|row| cutter.cells(&row.text).len() > 1));
+        let (all, parts_last) = (rows.len(), last.is_some_and(|row| cutter.shapes(&row.text).len() > 1));
         rows.retain(|cells| cells.len() > 1);
         let (is_common, has_bits) = (parts_last || 2 * rows.len() > all, rows.iter().flatten().any(is_bit));
         let bits: i64 = rows.iter().map(|cells| cells.len() as i64 - 2 * names(cells) as i64).sum();
         (is_common && has_bits, is_common == (cutter.separator != b' '), is_common, rows.len(), bits)
     };
     let present = b"\t;,".iter().filter(|it| sample.iter().any(|row| row.text.as_bytes().contains(it)));
-    let best = [b' '].iter().chain(present).copied().map(Cutter::new).max_by_key(merit);
-    let (best, spaced) = (best.expect("white space is a candidate"), Cutter::new(b' '));
+    let best =
+        [b' '].iter().chain(present).copied().map(|it| Cutter::reading(it, has_numbers)).max_by_key(merit);
+    let (best, spaced) = (best.expect("white space is a candidate"), Cutter::reading(b' ', has_numbers));
     let (cells, words) = (cut(&best), cut(&spaced));
     let is_run = |cell: &Cell<'_>| cell.text.contains(char::is_whitespace);
     let are_numbers = words.last().is_some_and(|last| {
@@ -110,10 +113,10 @@ fn separator(rows: &[Row]) -> Cutter {
 fn drop_comments(cutter: &Cutter, rows: &mut Vec<Row>, expects_header: bool) {
     let written = rows.iter().rev().filter(|row| !row.is_blank());
     let example = written.clone().find(|row| !row.is_hashed()).or(written.clone().next());
-    let width = example.map_or(0, |row| cutter.cells(&row.text).len());
+    let width = example.map_or(0, |row| cutter.shapes(&row.text).len());
     // `0, 1` and `,,x` are bits; `2.50,,` is a cost beside zeros; but `,,,` only pads a comment.
     let has_bits = |row: &Row| {
-        let cells = cutter.cells(&row.text);
+        let cells = cutter.shapes(&row.text);
         let (rest, is_spaced) = (&cells[1.min(cells.len())..], cutter.separator == b' ');
         let has_figures = rest.iter().any(|cell| cell.is_written_bit() || cell.number().is_some());
         !(is_spaced && cells.first().is_some_and(|cell| cell.text == "#"))
@@ -127,10 +130,10 @@ fn drop_comments(cutter: &Cutter, rows: &mut Vec<Row>, expects_header: bool) {
         && rows.get(first).is_none_or(has_bits)
     {
         // People head a column of row numbers with `#`, and NumPy writes a header as a comment.
-        let (text, cells) = (rows[above].text.replacen('#', " ", 1), cutter.cells(&rows[above].text));
+        let (text, cells) = (rows[above].text.replacen('#', " ", 1), cutter.shapes(&rows[above].text));
         if cutter.separator != b' ' && cells[0].text == "#" && cells.len() == width && extent(&cells) > 1 {
             header = Some(rows[above].line);
-        } else if expects_header && cutter.cells(&text).len() == width {
+        } else if expects_header && cutter.shapes(&text).len() == width {
             rows[above].text = text;
         }
     }

@@ -101,7 +101,8 @@ impl Solver {
         let found = constraints.as_ref().map_or(Ok(None), |it| argument::find(it, &self.settings, effort));
         let small =
             found.iter().flatten().next().map(|it| admit_argument(scope.problem, &scope.parts[0], it));
-        let (argument, argument_if_full) = match small.or(own) {
+        let (argument, argument_if_full) = match small.or(own).filter(|it| it.is_plain_to_see(scope.problem))
+        {
             Some(argument) if !argument.full.is_empty() => (None, Some(argument)),
             argument => (argument, None),
         };
@@ -116,10 +117,11 @@ impl Solver {
                 .filter(|it| it.1 > 0)
                 .for_each(|it| relaxed.edit().items[it.0.index()] = scope.problem.items[it.0.index()]);
         }
+        let found = found.and_then(|_| self.settings.limits.check(0));
         let mut search = Blame { solver: self, scope, constraints, whole, start };
         let end = found
             .map_err(Error::from)
-            .and_then(|_| search.keep_to_one_part(&mut relaxed))
+            .and_then(|()| search.keep_to_one_part(&mut relaxed))
             .and_then(|()| search.minimise(&mut relaxed));
         self.stats.answered_by = answered_by;
         let stopped = match end {
@@ -157,6 +159,7 @@ impl Blame<'_> {
     /// Where the problem falls into independent parts, lets off all but one that has no solution. The others may be hard to solve.
     fn keep_to_one_part(&mut self, relaxed: &mut Problem) -> Result<(), Error> {
         let parts = self.constraints.clone().filter(|_| !self.whole.is_plain()).map(Parts::new);
+        self.whole.limits.check(0)?;
         let Some(parts) = parts.filter(|parts| parts.len() > 1) else { return Ok(()) };
         self.solver.settings = Settings { only: Some(Technique::Presolve), ..self.whole.quiet() };
         self.solver.set_limits(self.whole.limits.after(self.solver.stats.nodes - self.start));

@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use crate::problem::{ItemId, OptionId, Problem};
+use crate::problem::{Entry, ItemId, OptionId, Problem};
 use crate::propagate::Constraints;
 use crate::search::{Limits, Stop};
 use crate::tuning::argument::CHOICES;
@@ -15,8 +15,12 @@ fn only_short(problem: &Problem, options: &[OptionId]) -> Option<ItemId> {
     let uses = problem.uses_by(options).ok()?;
     let mut short = problem
         .items()
-        .filter(|item| uses.get(item).map_or(0, |it| it.times) < problem.items[item.index()].lo);
+        .filter(|item| uses.get(item).map_or(0, |it| it.times) < problem.items[item.index()].lo.into());
     short.next().filter(|_| short.next().is_none())
+}
+
+fn sum(entries: impl Iterator<Item = Entry>) -> u64 {
+    entries.map(|entry| u64::from(entry.amount)).sum()
 }
 
 /// Marks the items that `options`, and their rotations, show to be needed. `constraints` are those of the
@@ -32,11 +36,11 @@ pub(super) fn rotate(
     while let Some((short, options)) = pending.pop() {
         limits.check(0)?;
         needed[short.index()] = true;
-        let mut users: HashMap<ItemId, Vec<(OptionId, Option<u32>)>> = HashMap::default();
+        let mut users: HashMap<ItemId, Vec<(OptionId, Entry)>> = HashMap::default();
         for &option in &options {
             problem
                 .entries(option)
-                .for_each(|entry| users.entry(entry.item).or_default().push((option, entry.colour)));
+                .for_each(|entry| users.entry(entry.item).or_default().push((option, entry)));
         }
         let Ok(row) = constraints.rows.binary_search_by_key(&short.0, |row| row.item) else { continue };
         let unused = constraints.members.get(row as u32).iter().map(|&it| constraints.options[it as usize]);
@@ -46,32 +50,33 @@ pub(super) fn rotate(
         {
             let (mut pushed, mut has_choice) = (Vec::new(), choice == 0);
             for entry in problem.entries(added) {
-                let (users, hi) = (
-                    users.get(&entry.item).map_or(&[][..], |it| it),
-                    problem.items[entry.item.index()].hi as usize,
-                );
+                let (users, hi) =
+                    (users.get(&entry.item).map_or(&[][..], |it| it), problem.items[entry.item.index()].hi);
                 if hi == 1 {
                     pushed.extend(
-                        users.iter().filter(|it| it.1.is_none() || it.1 != entry.colour).map(|it| it.0),
+                        users
+                            .iter()
+                            .filter(|it| it.1.colour.is_none() || it.1.colour != entry.colour)
+                            .map(|it| it.0),
                     );
-                } else if users.len() == hi {
-                    pushed.push(users[choice % hi].0);
-                    has_choice |= choice < hi;
+                } else if sum(users.iter().map(|it| it.1).chain([entry])) > hi {
+                    pushed.push(users[choice % users.len()].0);
+                    has_choice |= choice < users.len();
                 }
             }
             // The exact check takes a pass over the problem, so it is made only where it may find a new item.
             let times = |item: ItemId| {
-                let kept = users[&item].iter().filter(|it| !pushed.contains(&it.0)).count();
-                (kept + usize::from(problem.row(added.0).contains(&item.0))) as u32
+                let kept = users[&item].iter().filter(|it| !pushed.contains(&it.0)).map(|it| it.1);
+                sum(kept.chain(problem.entries(added).filter(|entry| entry.item == item)))
             };
             let touched = pushed.iter().flat_map(|&option| problem.entries(option)).map(|entry| entry.item);
-            let mut shorts = touched.filter(|&item| times(item) < problem.items[item.index()].lo);
+            let mut shorts = touched.filter(|&item| times(item) < problem.items[item.index()].lo.into());
             let is_new =
                 shorts.next().is_some_and(|first| !needed[first.index()] && shorts.all(|it| it == first));
             if has_choice && is_new && !pushed.iter().any(|it| constraints.forced.binary_search(it).is_ok()) {
                 let next: Vec<OptionId> =
                     options.iter().copied().filter(|it| !pushed.contains(it)).chain([added]).collect();
-                if let Some(item) = only_short(problem, &next) {
+                if let Some(item) = only_short(problem, &next).filter(|item| !needed[item.index()]) {
                     reached!("model rotation");
                     needed[item.index()] = true;
                     pending.push((item, next));

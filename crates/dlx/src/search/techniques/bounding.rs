@@ -27,7 +27,7 @@ struct Team {
     /// The open nodes that no copy is working on.
     open: Frontier,
     /// For each copy, the bound of the nodes that it has.
-    bounds: Vec<Option<u128>>,
+    bounds: Vec<Option<i128>>,
     /// Whether the tree has been restarted, so that these nodes are of no more use.
     is_disbanded: bool,
 }
@@ -84,7 +84,7 @@ impl Strategy for Bounding {
             bound = team.bounds.iter().copied().chain([team.open.bound()]).flatten().min();
         }
         let Some(bound) = bound else { return exhaust(tree, turn) };
-        turn.raise_bound(bound * turn.aim.ranking().map_or(1, |ranking| u128::from(ranking.unit)));
+        turn.raise_bound(bound * turn.aim.ranking().map_or(1, |ranking| ranking.unit));
         if self.team.as_ref().is_none_or(|team| team.1 == 0) {
             self.lead(turn, bound);
         }
@@ -93,7 +93,7 @@ impl Strategy for Bounding {
 }
 
 impl Bounding {
-    fn lead(&mut self, turn: &mut Turn<'_, '_>, bound: u128) {
+    fn lead(&mut self, turn: &mut Turn<'_, '_>, bound: i128) {
         let Some(tree) = &mut self.tree else { return };
         let before = tree.meter();
         let is_restarted = tree.restart_if_due(turn.problem, bound, turn);

@@ -99,6 +99,9 @@ pub(super) struct Repairing {
 
 impl Strategy for Repairing {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
+        if turn.constraints().columns.has_amounts() {
+            return Standing::Retired;
+        }
         let before = self.repair.as_ref().map_or(Meter::default(), |repair| repair.meter);
         let repair = self
             .repair

@@ -9,7 +9,7 @@ use crate::propagate::Constraints;
 use crate::reduce::{Part, Parts, cheapest_sums};
 use crate::search::outlook::Outlook;
 use crate::search::pool::{End, Goal, Pool, Visitors};
-use crate::search::ranking::{Priced, Ranking};
+use crate::search::ranking::{Ranking, Valued};
 use crate::search::searcher::Searcher;
 use crate::search::settings::Settings;
 use crate::search::stats::Technique;
@@ -30,10 +30,10 @@ struct Shared {
     unfinished: usize,
     forks: usize,
     /// For each part, its cheapest solutions so far, in the options of the whole; and how many have none yet.
-    found: Vec<Vec<Priced>>,
+    found: Vec<Vec<Valued>>,
     unsolved: usize,
-    /// What the forced options cost, together with the bound of each part.
-    bound: u128,
+    /// What every solution costs, together with the bound of each part.
+    bound: i128,
     /// Whether there are solutions that have not been put together, and the work since some were.
     is_stale: bool,
     work: u64,
@@ -47,7 +47,7 @@ struct Open {
     part: Part,
     pool: Pool,
     /// Its bound, and how often its solutions had changed, when the others last heard.
-    bound: u128,
+    bound: i128,
     changes: u64,
 }
 
@@ -63,7 +63,9 @@ impl InParts {
             forks: 1,
             found: vec![Vec::new(); count],
             unsolved: count,
-            bound: parts.constraints.forced.iter().map(|&option| u128::from(turn.problem.cost(option))).sum(),
+            bound: parts.constraints.base.saturating_add(
+                parts.constraints.options.iter().map(|&it| turn.problem.signed_cost(it).min(0)).sum(),
+            ),
             is_stale: true,
             work: 0,
             hardest: (0, None),
@@ -78,6 +80,7 @@ impl InParts {
     fn open(&mut self, number: usize, settings: &Settings, turn: &mut Turn<'_, '_>) -> Open {
         let part = self.parts.get(turn.problem, number);
         let ranking = turn.aim.ranking().map(|whole| Arc::new(Ranking::new(&part.problem, whole.limit)));
+        let bound = ranking.as_ref().map_or(0, |ranking| ranking.floor);
         let aim = ranking.map_or(Aim::Any, |ranking| Aim::Cheapest { ranking, is_last: false });
         let pool = Pool::new((&part.problem).into(), settings, aim, self.spare.take().unwrap_or_default());
         turn.report.meter.work += 2000 + settings.tuning.building * part.problem.size();
@@ -85,7 +88,7 @@ impl InParts {
             number,
             pool: pool.expect("the automatic engine takes every problem"),
             part,
-            bound: 0,
+            bound,
             changes: 0,
         }
     }
@@ -97,7 +100,7 @@ impl InParts {
         let (before, work) =
             (pool.meter(), turn.work * if settings.threads > 1 { SLICES_TOGETHER } else { 1 });
         let keep = |options: &[OptionId]| {
-            first.get_or_init(|| Priced { cost: 0, options: options.to_vec() });
+            first.get_or_init(|| Valued { value: 0, options: options.to_vec() });
             ControlFlow::Break(())
         };
         let end = pool.run(
@@ -111,17 +114,16 @@ impl InParts {
 
         let is_finished = matches!(end, End::Satisfied | End::Exhausted);
         let in_whole =
-            |own: &Priced| Priced { cost: own.cost, options: part.options(&own.options).collect() };
+            |own: &Valued| Valued { value: own.value, options: part.options(&own.options).collect() };
         let (mut found, mut bound) = (first.take().map(|it| vec![in_whole(&it)]), 0);
         if let Some(ranking) = pool.aim().ranking() {
-            let least = ranking.least();
-            bound = least.filter(|_| is_finished).unwrap_or(pool.bound().min(least.unwrap_or(u128::MAX)));
+            bound = ranking.least().filter(|_| is_finished).unwrap_or(ranking.bound(pool.bound()));
             let now = ranking.found();
             found = (now.changes > *changes).then(|| now.solutions.iter().map(in_whole).collect());
             *changes = now.changes;
         }
         let shared = &mut *self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        shared.bound += bound.saturating_sub(*known);
+        shared.bound += (bound - *known).max(0);
         shared.work += pool.meter().work - before.work;
         *known = bound.max(*known);
         if let Some(found) = found {
@@ -155,7 +157,7 @@ impl InParts {
         turn.raise_bound(shared.bound);
         if shared.unsolved == 0 && shared.is_stale && (is_final || shared.work > 0) {
             let costs =
-                Vec::from_iter(shared.found.iter().map(|own| Vec::from_iter(own.iter().map(|it| it.cost))));
+                Vec::from_iter(shared.found.iter().map(|own| Vec::from_iter(own.iter().map(|it| it.value))));
             for ranks in cheapest_sums(&costs).take(if is_final {
                 wanted
             } else {

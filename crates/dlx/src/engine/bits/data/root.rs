@@ -31,8 +31,11 @@ impl Capacity {
         let (mut primary, mut depth, mut lo, mut hi) = (0, 0, 0, 0);
         for item in problem.items.iter().filter(|item| item.primary) {
             primary += 1;
-            depth += u64::from(item.hi);
+            depth += item.hi.min(options as u64);
             (lo, hi) = (lo.max(item.lo), hi.max(item.hi));
+        }
+        if !problem.amounts.is_empty() {
+            return Some("it has amounts");
         }
         if options > self.options {
             return Some("it has too many options");
@@ -40,7 +43,7 @@ impl Capacity {
         if primary > self.primary_items {
             return Some("it has too many primary items");
         }
-        let binds = |(item, uses): (&Item, u32)| (MANY.into()..uses).contains(&item.hi);
+        let binds = |(item, uses): (&Item, u32)| (MANY.into()..uses.into()).contains(&item.hi);
         if lo >= MANY.into() || hi >= MANY.into() && problem.items.iter().zip(problem.uses()).any(binds) {
             return Some("it has a multiplicity above 254");
         }
@@ -100,7 +103,7 @@ pub(crate) fn load<S: Simd>(
         table.multiple |= item.hi > 1;
         if item.hi == 1 {
             words::insert(&mut clashes.exclusive, at);
-        } else if item.hi < words::size(simd, &table.columns[at * w..][..w]) {
+        } else if item.hi < words::size(simd, &table.columns[at * w..][..w]).into() {
             words::insert(&mut table.bounded, at);
             *lane_mut(top.room, at) = item.hi as u8;
         }

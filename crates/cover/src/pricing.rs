@@ -1,0 +1,75 @@
+//! What "best" means in one request, and how far a search has come towards it.
+
+use dlx_solver::Objective;
+use dlx_solver::format::{Decimal, Document, Start};
+
+use crate::advice::Warning;
+use crate::request::Error;
+
+/// What to optimise.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pricing {
+    /// Whether the greatest value is wanted. A file may say so too.
+    pub maximise: bool,
+    /// Whether every option is to cost 1.
+    pub unit_costs: bool,
+    /// What an earlier run has printed, to begin from its [first solution](Document::find_start).
+    pub start: Option<String>,
+    /// The penalty for each option that is taken or dropped against that.
+    pub change_cost: Option<Decimal>,
+}
+
+impl Pricing {
+    /// Whether the greatest value of this document is wanted.
+    pub fn is_maximising(&self, document: &Document) -> bool {
+        self.maximise || document.is_maximising()
+    }
+
+    /// Gives the document its costs, and the objective that goes with them.
+    ///
+    /// # Errors
+    /// If the start is malformed, or a price does not fit.
+    pub fn apply(&self, document: &mut Document) -> Result<(Objective, Vec<Warning>), Error> {
+        if self.unit_costs {
+            document.try_unit_costs().map_err(Error::Price)?;
+        }
+        let objective =
+            if self.is_maximising(document) { Objective::maximise() } else { Objective::minimise() };
+        let Some(start) = &self.start else { return Ok((objective, Vec::new())) };
+        let Start { options, gone, .. } = document.find_start(start).map_err(Error::Start)?;
+        let change_cost =
+            self.change_cost.map(|cost| document.in_units(cost)).transpose().map_err(Error::Price)?;
+        let warning = match (gone, options.len()) {
+            (0, 0) => Some("the start has no options".to_owned()),
+            (0, _) => None,
+            (1, left) => Some(format!("1 option of the start is gone from the problem, which leaves {left}")),
+            (_, left) => {
+                Some(format!("{gone} options of the start are gone from the problem, which leaves {left}"))
+            }
+        };
+        Ok((
+            objective.start(options).change_cost(change_cost.unwrap_or(0)),
+            warning.into_iter().map(Warning::new).collect(),
+        ))
+    }
+}
+
+/// A bound, and the gap between it and a cost, such as `bound 709, gap 1.40%`. The gap is rounded up.
+pub fn gap_in_words(cost: u128, bound: u128, amount: impl Fn(u128) -> String) -> String {
+    format!("bound {}, gap {}", amount(bound), percent(cost.saturating_sub(bound), cost))
+}
+
+/// Like [`gap_in_words`], for values of either sign and a bound on either side.
+pub fn standing_in_words(value: i128, bound: i128, amount: impl Fn(i128) -> String) -> String {
+    format!("bound {}, gap {}", amount(bound), percent(value.abs_diff(bound), value.unsigned_abs()))
+}
+
+fn percent(part: u128, whole: u128) -> String {
+    let hundredths = (part * 10_000).div_ceil(whole.max(1));
+    if whole == 0 && part > 0 {
+        "infinite".to_owned()
+    } else {
+        format!("{}.{:02}%", hundredths / 100, hundredths % 100)
+    }
+}

@@ -1,0 +1,91 @@
+//! A problem as linear constraints on whole numbers: a plain transcription, for other solvers.
+//!
+//! The first variables are the options. Each colour of each item has one, which its options imply and which uses the item once.
+//! A soft side has some that make up what is short, or take away what is over.
+
+use indexmap::IndexMap;
+
+use crate::problem::{Bounds, ItemId, Problem, Subproblem};
+
+pub(super) struct Variable {
+    pub lo: u64,
+    pub hi: u64,
+    /// What each unit adds to the value.
+    pub cost: i128,
+}
+
+pub(super) struct Constraint {
+    /// The item that it is about, and what it says of that.
+    pub about: (ItemId, &'static str),
+    /// Variables with their coefficients.
+    pub terms: Vec<(usize, i128)>,
+    pub lo: u32,
+    pub hi: Option<u32>,
+}
+
+pub(super) struct Linear {
+    pub variables: Vec<Variable>,
+    /// One for each item, and then those that link options to their colours.
+    pub constraints: Vec<Constraint>,
+}
+
+impl Linear {
+    /// Penalties count against a value that is to be `maximised`. If the variables are to be `binary`, a breach is counted in bits.
+    pub fn new(problem: &Problem, part: &Subproblem, is_maximised: bool, is_binary: bool) -> Self {
+        let variable = |option| Variable {
+            lo: part.forced.binary_search(&option).is_ok().into(),
+            hi: (problem.unchoosable.binary_search(&option).is_err()
+                && part.forbidden.binary_search(&option).is_err())
+            .into(),
+            cost: problem.signed_cost(option),
+        };
+        let constraint = |item| {
+            let Bounds { lo, hi, .. } = problem.bounds(item).unwrap_or(Bounds::at_most(1));
+            Constraint { about: (item, "item"), terms: Vec::new(), lo, hi }
+        };
+        let mut linear = Self {
+            variables: problem.options().map(variable).collect(),
+            constraints: problem.items().map(constraint).collect(),
+        };
+        let mut colours = IndexMap::new();
+        for (option, entry) in
+            problem.options().flat_map(|option| problem.entries(option).map(move |it| (option.index(), it)))
+        {
+            let Some(colour) = entry.colour else {
+                linear.constraints[entry.item.index()].terms.push((option, entry.amount.into()));
+                continue;
+            };
+            let colour =
+                *colours.entry((entry.item, colour)).or_insert_with(|| linear.add(entry.item, 1, 1, 0));
+            let terms = vec![(colour, 1), (option, -1)];
+            linear.constraints.push(Constraint {
+                about: (entry.item, "a colour of"),
+                terms,
+                lo: 0,
+                hi: None,
+            });
+        }
+        for (item, Bounds { lo, hi, short, over }) in problem.soft_items() {
+            let reach = linear.constraints[item.index()].terms.iter().map(|it| it.1 as u64).sum::<u64>();
+            for (sign, penalty, most) in
+                [(1, short, lo.into()), (-1, over, hi.map_or(0, |hi| reach.saturating_sub(hi.into())))]
+            {
+                let Some(penalty) = penalty.filter(|_| most > 0).map(i128::from) else { continue };
+                let cost = if is_maximised { -penalty } else { penalty };
+                if is_binary {
+                    (0..=most.ilog2()).for_each(|bit| _ = linear.add(item, sign << bit, 1, cost << bit));
+                } else {
+                    linear.add(item, sign, most, cost);
+                }
+            }
+        }
+        linear
+    }
+
+    /// Adds a variable that is in the constraint of one item.
+    fn add(&mut self, item: ItemId, coefficient: i128, hi: u64, cost: i128) -> usize {
+        self.constraints[item.index()].terms.push((self.variables.len(), coefficient));
+        self.variables.push(Variable { lo: 0, hi, cost });
+        self.variables.len() - 1
+    }
+}
