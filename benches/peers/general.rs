@@ -84,9 +84,7 @@ impl Case {
         };
         let mut times = Vec::new();
         for seed in SEEDS {
-            // `cheapest` takes no seed, so its runs differ only by the machine's noise.
-            let seeded = ["--seed", seed].into_iter().filter(|_| self.verb == "solve");
-            let arguments = ["cover", self.verb, "--threads", "1"].into_iter().chain(seeded).collect();
+            let arguments = vec!["cover", self.verb, "--threads", "1", "--seed", seed];
             let ours = Contender {
                 program: DLX.into(),
                 arguments,

@@ -1,21 +1,40 @@
-//! Neither cover reader panics, and both engines and the remembered count agree on what they read.
+//! No cover reader or writer panics, and both engines and the remembered count agree on what they read.
 
 #![no_main]
 
-use dlx_solver::{Count, Engine, Limits, Method, Problem, Solver, format};
+use dlx_solver::format::{Reading, Syntax, Target};
+use dlx_solver::{Count, Engine, Limits, Method, Objective, Problem, Solver};
+
+fn solver() -> Solver {
+    Solver::new().set_limits(Limits::new().nodes(2000)).clone()
+}
 
 fn count(problem: &Problem, (engine, method): (Engine, Method)) -> Option<Count> {
-    let mut solver = Solver::new();
-    solver.set_engine(engine).set_method(method).set_limits(Limits::new().nodes(2000));
-    solver.count(problem).ok()
+    solver().set_engine(engine).set_method(method).count(problem).ok()
+}
+
+fn readings() -> impl Iterator<Item = Reading> {
+    use Syntax::{Assignment, Dlx, Matrix, Mps, Orlib, OrlibColumns};
+    let plain = [Dlx, Matrix, Assignment, Orlib, OrlibColumns, Mps].map(|syntax| (syntax, false));
+    plain.into_iter().chain([(Matrix, true)]).map(|(syntax, amounts)| {
+        let mut reading = Reading::default();
+        (reading.syntax, reading.amounts) = (Some(syntax), amounts);
+        reading.at_most = amounts.then(|| "a".to_owned());
+        reading
+    })
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let ways =
         [(Engine::Links, Method::Search), (Engine::Bits, Method::Search), (Engine::Auto, Method::Memo)];
-    for document in [format::read(data), format::read_matrix(data)].into_iter().flatten() {
+    for document in readings().filter_map(|reading| reading.read(data).ok()) {
         let mut counts = ways.into_iter().filter_map(|way| count(document.problem(), way));
         let first = counts.next();
         assert!(counts.all(|count| Some(count) == first));
+        let start = document.find_start(&String::from_utf8_lossy(data)).unwrap_or_default();
+        let _ = solver().optimise(document.problem(), &Objective::maximise().start(start.options));
+        for target in [Target::Dlx, Target::Mps, Target::Opb] {
+            let _ = document.export().write(std::io::sink(), target);
+        }
     }
 });

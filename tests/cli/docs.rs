@@ -19,7 +19,7 @@ fn shell(sandbox: &Sandbox, command: &str) -> (Option<i32>, String) {
 }
 
 /// In a `console` block, `$ ` starts a command and the rest is its output, where `...` stands for
-/// any lines and `[..]` for any part of one.
+/// any lines and `[..]` for any part of one. A `text` block with a name is a file.
 #[test]
 fn console_blocks_show_what_really_happens() {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -29,6 +29,9 @@ fn console_blocks_show_what_really_happens() {
         .chain([Path::new(ROOT).join("README.md")])
     {
         let (text, sandbox) = (fs::read_to_string(page).unwrap(), Sandbox::new());
+        for (name, rest) in text.split("```text ").skip(1).filter_map(|rest| rest.split_once('\n')) {
+            sandbox.write(name, rest.split("```").next().unwrap());
+        }
         for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap()) {
             for step in format!("{block}$ ").split("\n$ ").filter(|step| !step.is_empty()) {
                 let (command, expected) = step

@@ -11,6 +11,7 @@ mod long_runs;
 mod matrices;
 #[cfg(unix)]
 mod outputs;
+mod planning;
 mod puzzles;
 mod shared_data;
 mod slips;
@@ -69,7 +70,7 @@ impl Sandbox {
             // Whatever runs the tests may ignore these, and the binary would then do so too.
             command.args(["--default-signal=INT,HUP", DLX]);
         }
-        command.args(arguments.split(' ')).current_dir(self.path());
+        command.args(arguments.split_whitespace()).current_dir(self.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

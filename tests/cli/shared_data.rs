@@ -127,10 +127,8 @@ fn rows(path: &str) -> Vec<Vec<String>> {
 #[test]
 #[ignore = "needs DLX_DATA"]
 fn reported_files() {
-    // The table also has what is yet to be built: richer models, and symmetry.
-    for row in
-        rows("reported/expected.tsv").into_iter().filter(|row| !["model", "symmetry"].contains(&&*row[0]))
-    {
+    // The table also has what is yet to be built: symmetry.
+    for row in rows("reported/expected.tsv").into_iter().filter(|row| row[0] != "symmetry") {
         let outcome =
             Outcome::of(Sandbox::new().command(&row[1]).current_dir(data("reported")).spawn().unwrap());
         let got = if outcome.code == 2 { "refused" } else { outcome.out.trim() };
@@ -144,6 +142,64 @@ fn airline_crews() {
     for row in rows("cover/airline/expected.tsv") {
         let out = run("cover cheapest", &format!("cover/airline/{}", row[0])).ok();
         assert!(out.starts_with(&format!("| cost {}\n", row[3])), "{row:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn covering_and_miplib_files() {
+    for row in rows("cover/covering/expected.tsv") {
+        let outcome = run(
+            &format!("cover cheapest --timeout 3s --format json --input {}", row[1]),
+            &format!("cover/covering/{}", row[0]),
+        );
+        check_against(&outcome, &row[2], row[3] == "yes", 1);
+    }
+    for row in rows("cover/miplib/expected.tsv") {
+        let outcome = run("cover cheapest --timeout 5s --format json", &format!("cover/miplib/{}", row[0]));
+        match &*row[1] {
+            "refused" => _ = outcome.ended(2, "expected only binary"),
+            optimum => check_against(&outcome, optimum, true, 1),
+        }
+    }
+}
+
+/// No bound passes a known solution, and no cost passes a proved one.
+fn check_against(outcome: &Outcome, known: &str, is_proved: bool, sign: i64) {
+    let record = &crate::json_lines(&outcome.out)[0];
+    let [cost, bound] =
+        ["cost", "bound"].map(|key| sign * record[key].as_str().unwrap().parse::<i64>().unwrap());
+    let known = sign * known.parse::<i64>().unwrap();
+    assert!(bound <= known && bound <= cost && (!is_proved || cost >= known), "{outcome:?}");
+}
+
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn plans() {
+    for row in rows("cover/planning.tsv") {
+        let (sandbox, tool) = (Sandbox::new(), |name| {
+            let mut command = std::process::Command::new("python3");
+            command.arg(data(&format!("../tools/{name}")));
+            command
+        });
+        sandbox.write("plan.dlx", tool("make-hard").args(row[1].split(' ')).output().unwrap().stdout);
+        let (flag, verb, sign) =
+            if row[0] == "maximize" { ("--maximize", "verify-gain", -1) } else { ("", "verify", 1) };
+        let outcome = sandbox.run(&format!("cover cheapest plan.dlx --timeout 3s --format json {flag}"));
+        check_against(&outcome, &row[2], row[3] == "yes", sign);
+        sandbox.write("found", &outcome.out);
+        let found = std::fs::File::open(sandbox.path().join("found")).unwrap();
+        let verified = tool("reference")
+            .args([verb, "plan.dlx"])
+            .current_dir(sandbox.path())
+            .stdin(found)
+            .output()
+            .unwrap();
+        assert_eq!(
+            crate::json_lines(&outcome.out)[0]["cost"],
+            String::from_utf8_lossy(&verified.stdout).trim(),
+            "{row:?}"
+        );
     }
 }
 

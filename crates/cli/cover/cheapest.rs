@@ -47,6 +47,9 @@ pub struct Wanted {
     gap: Option<f64>,
     #[command(flatten)]
     worth: Worth,
+    /// Vary the random choices of the search
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Begin from the first solution that an earlier run has printed in this file, in any format
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
@@ -106,7 +109,10 @@ fn answer(
     let printer = Printer::new(document, output, layout, false)?;
     progress::note_value_format(amount);
     let limits = wanted.gap.into_iter().fold(solver.limits().clone(), Limits::gap);
-    let best = solver.set_limits(limits).optimise(task.scope(), &objective.limit(wanted.limit.get()))?;
+    let best = solver
+        .set_seed(wanted.seed)
+        .set_limits(limits)
+        .optimise(task.scope(), &objective.limit(wanted.limit.get()))?;
     let mut buffer = printer.buffer();
     let _ = best.solutions.iter().try_for_each(|found| {
         let mut notes =

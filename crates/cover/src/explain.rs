@@ -11,7 +11,7 @@ use crate::names::{listed, quoted};
 
 /// How many items get a line each, and about how many lines those and their options take.
 const SHOWN: usize = 12;
-const LINES: usize = 28;
+const LINES: usize = 20;
 
 /// A [`Diagnosis`], with its items by name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

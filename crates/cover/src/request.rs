@@ -122,6 +122,7 @@ impl Request {
         let saved = saved.filter(|saved| !fresh.as_ref().is_ok_and(|document| saved.is_of(document)));
         let document = match saved
             .and_then(|saved| saved.reread(&String::from_utf8_lossy(start), &self.reading))
+            .filter(|(earlier, _)| !self.hard || earlier.problem().soft_items().next().is_none())
         {
             Some((earlier, _)) => {
                 warnings.push(Warning::new(

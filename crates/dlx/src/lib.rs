@@ -120,6 +120,8 @@ mod learn;
 
 mod lp;
 
+mod cuts;
+
 mod tree;
 
 mod argument;

@@ -65,6 +65,10 @@ pub(crate) struct Tuning {
     pub building: u64,
     /// How many nodes' work branch and bound gives an attempt to list a node's solutions.
     pub listing_per_node: u64,
+    /// The pivots with which strong branching tries a candidate.
+    pub pivots: u64,
+    /// The nodes after which a tree begins again with cuts.
+    pub nodes_before_cuts: u64,
     /// About how many words the open nodes of branch and bound may take.
     pub open_words: usize,
     /// The conflicts in the shortest restart of clause learning, and before it first forgets clauses.
@@ -105,6 +109,8 @@ impl Default for Tuning {
             rules: Rule::ALL,
             building: 100,
             listing_per_node: 8,
+            pivots: 12,
+            nodes_before_cuts: 20,
             open_words: 1 << 25,
             conflicts_per_restart: 100,
             conflicts_per_reduction: 2000,
@@ -123,6 +129,8 @@ pub(crate) mod schedule {
     /// A tick of `bits` counts once more for each so many items, up to so many times.
     pub const ITEMS_PER_TICK: f64 = 600.0;
     pub const LONGEST_TICK: f64 = 3.5;
+    /// The depth-first search is no sideline while each slice of it ranks more than this many solutions.
+    pub const FILLING: u64 = 64;
     /// Restarts have a fair share for this many rounds.
     pub const FIRST_RESTARTS: u64 = 3;
     /// A part that has several threads has this many slices at a time, since they are started for each.
@@ -144,6 +152,17 @@ pub(crate) mod local {
     /// A step weighs at most this many of an item's options, and this many of those that fill an item as the one to go.
     pub const OPTIONS_TRIED: usize = 64;
     pub const HOLDERS_TRIED: usize = 8;
+    /// A step of row weighting looks at no more of a list than this.
+    pub const MOST_SCANNED: usize = 2048;
+    /// The work of one search of a large neighbourhood, and how many must fail before they are longer and may lose.
+    pub const EXCHANGE_WORK: u64 = 20_000_000;
+    pub const PATIENCE: u64 = 50;
+    /// An option counts this much less for each further blocker.
+    pub const PULL: f32 = 0.2;
+    /// A local search has this many passes over the problem for its first success.
+    pub const TRIAL: u64 = 8;
+    /// The options for each row in the first core of row weighting.
+    pub const FIRST_CORE: usize = 4;
     /// An option that has been put in stays in for this many steps.
     pub const TENURE: u64 = 2;
     /// A step may lose up to this many times the weight of the item that it covers.
@@ -191,19 +210,41 @@ pub(crate) mod lp {
     pub const FIRST_IN_PLAY: usize = 6;
 }
 
+/// Cuts.
+pub(crate) mod cuts {
+    /// A cut must be this far from the fractional solution.
+    pub const LEAST_VIOLATION: f64 = 0.01;
+    /// The work of looking for one kind, in one round.
+    pub const MOST_WORK: u64 = 40_000_000;
+    /// The most options in a cover.
+    pub const MOST_COVER: usize = 200;
+    /// Rounds end once this many in a row have each closed less than one part in so many of the gap.
+    pub const IDLE_ROUNDS: u32 = 3;
+    pub const LEAST_GAIN: i128 = 200;
+    /// The cuts are dropped if all together have closed less than one part in this many.
+    pub const LEAST_WORTH: i128 = 30;
+}
+
 /// Branch and bound.
 pub(crate) mod tree {
     /// The simplex method tells costs apart to about one part in this many of the largest.
     pub const PRECISION: f64 = 1e6;
+    /// A proof is out of sight if the gap is this many times what the bound has gained while the work last doubled.
+    pub const FAR: i128 = 10;
+    /// That is not judged until the tree has done this many passes over the problem. A gap is small below one part in so many, and wide above the other.
+    pub const PROVING: u64 = 192;
+    pub const SMALL_GAP: i128 = 40;
+    pub const WIDE_GAP: i128 = 12;
+    /// A tree looks for cuts at once if its root has taken this many passes over the problem.
+    pub const DEAR_ROOT: u64 = 64;
     /// A thread takes at most this many of the open nodes for a turn.
     pub const NODES_TAKEN: usize = 16;
     /// A value within this of a whole number is taken as that.
     pub const WHOLE: f64 = 1e-6;
     /// Pairs are taken from this many of an option's rows.
     pub const PAIRED_ROWS: usize = 24;
-    /// A candidate is tried with this many pivots until each answer has had this many gains, and the choice
+    /// A candidate is tried until each answer has had this many gains, and the choice
     /// is made once this many in a row have not been better.
-    pub const PIVOTS: u64 = 25;
     pub const RELIABLE: u32 = 2;
     pub const LOOKAHEAD: u32 = 4;
     /// Strong branching stops after this much work at one node, which keeps turns short.

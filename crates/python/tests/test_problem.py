@@ -131,7 +131,7 @@ def test_costs_add_exactly_and_keep_their_type(costs, total):
         (lambda: Problem([], primary={"a": 1.5}), TypeError, "multiplicity of item 'a'"),
         (lambda: Problem(MENU, costs={"lunch": 1}), ValueError, "option 'pie' has no cost"),
         (lambda: Problem(MENU, costs=[1]), ValueError, "4 options, but 1 costs"),
-        (lambda: Problem([["a"]], costs=[-1]), ValueError, "option 0: the cost -1 is negative"),
+        (lambda: Problem([["a"]], costs=[float("inf")]), ValueError, "option 0: the cost inf is not finite"),
         (lambda: Problem([["a"]], costs=[float("nan")]), ValueError, "not finite"),
         (lambda: Problem([["a"]], costs=[Fraction(1, 3)]), TypeError, "no int, float or Decimal"),
         (lambda: Problem([["a"]], costs=[Decimal("1e999999")]), ValueError, "more than 64 bits"),
@@ -192,7 +192,7 @@ def test_puzzles():
 
 
 def test_the_examples_show_what_really_happens():
-    for page in ("docs/python.md", "README.md"):
+    for page in ("docs/python.md", "docs/modelling.md", "README.md"):
         failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
         assert (failed, tried > 2) == (0, True)
     assert doctest.testmod(dlx_solver) == (0, 3)

@@ -22,6 +22,9 @@ onEachScreen("the examples have their known answers", "#solve", async (page, { p
     ["menu.dlx", "soup", "Explain", "nothing to explain"],
     ["queens.dlx", "Sixteen", "Solve", "of 16 options"],
     ["tetrominoes.dlx", "five", "Explain", "There is no solution"],
+    ["ward.dlx", "A ward", "Cheapest", /proved.*is 1 short, for a penalty of 100/],
+    ["ward.dlx", "A ward", "Solve", "left unheeded"],
+    ["preferences.csv", "Ada", "Cheapest", "is worth 32, proved"],
     ["routes.csv", "shop1", "Cheapest", "costs 1723.76, proved"],
   ]) {
     await start(page, name, text);
@@ -29,6 +32,18 @@ onEachScreen("the examples have their known answers", "#solve", async (page, { p
     await sees(SAID, verdict);
     if (name.startsWith("tetro")) await sees("#answer", /multiple of 2.*cannot all be satisfied/s);
   }
+});
+
+onEachScreen("a plan changes only where that pays", "#solve", async (page, { press, sees }) => {
+  await start(page, "menu.dlx", "soup");
+  await page.fill("#problem", "a b\na |1\nb |1\na b |5\n");
+  await press("Cheapest");
+  await sees(SAID, "costs 2, proved");
+  await page.fill("#problem", "a b\na |1\nb |7\na b |1\n");
+  await page.getByText("Goal", { exact: true }).click();
+  await page.fill("#change_cost", "3");
+  await press("Cheapest");
+  await sees(SAID, "costs 8, proved");
 });
 
 onEachScreen("a long search shows progress, and stops", "#solve", async (page, { press, sees }) => {

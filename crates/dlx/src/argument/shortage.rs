@@ -125,14 +125,21 @@ impl<'a> Sums<'a> {
                     let options = self.constraints.members.entries(row as u32).take_while(|it| it.0 < count);
                     options.map(|(variable, amount)| (variable as usize, i128::from(amount)))
                 };
-                let gain = |new: i64| {
+                let rise = |new: i64| {
                     let rise = |(at, amount): (usize, i128)| {
                         (self.options[at] + amount * i128::from(new - old)).max(0) - self.options[at].max(0)
                     };
-                    self.least(row, new) - self.least(row, old) - members().map(rise).sum::<i128>()
+                    members().map(rise).sum::<i128>()
                 };
-                let smaller = [0, old / 2, old - old.signum()].into_iter().filter(|&new| new != old);
-                if let Some((new, gain)) = smaller.map(|new| (new, gain(new))).find(|it| margin + it.1 > 0) {
+                // A smaller weight is no easier to follow if more options come to weigh something for it.
+                let smaller = [0, old / 2, old - old.signum()]
+                    .into_iter()
+                    .filter(|&new| new != old)
+                    .map(|new| (new, rise(new)));
+                let mut gains = smaller
+                    .filter(|it| it.0 == 0 || it.1 <= 0)
+                    .map(|(new, rise)| (new, self.least(row, new) - self.least(row, old) - rise));
+                if let Some((new, gain)) = gains.find(|it| margin + it.1 > 0) {
                     members().for_each(|(at, amount)| self.options[at] += amount * i128::from(new - old));
                     (self.weights[row], margin, changed) = (new, margin + gain, true);
                 }

@@ -10,7 +10,7 @@ use crate::propagate::Constraints;
 
 /// The variables of a row come as they do in `order`, which has all variables.
 pub(super) fn sweep(
-    Constraints { rows, columns, members, colours, users, .. }: &Constraints,
+    constraints @ Constraints { rows, columns, members, colours, .. }: &Constraints,
     order: &[u32],
 ) -> Vec<u32> {
     let mut places = vec![0; order.len()];
@@ -22,9 +22,7 @@ pub(super) fn sweep(
     for start in starts {
         queue.extend((!replace(&mut is_met[start as usize], true)).then_some(start));
         while let Some(row) = queue.pop_front() {
-            let options = members.get(row).iter().flat_map(|it| {
-                if (*it as usize) < colours.len() { std::slice::from_ref(it) } else { users.get(*it) }
-            });
+            let options = members.get(row).iter().flat_map(|it| constraints.options_of(it));
             let first = swept.len();
             swept.extend(options.filter(|&&it| !replace(&mut is_listed[it as usize], true)));
             swept[first..].sort_unstable_by_key(|&option: &u32| places[option as usize]);

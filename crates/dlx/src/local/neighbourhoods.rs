@@ -31,7 +31,7 @@ pub(crate) struct Relaxed {
 pub(crate) enum Promise {
     /// The best solution is far from the bound, and there has been little time to mend that.
     Urgent,
-    /// A search is under way, or one has lately found something.
+    /// The first searches are under way, or one has lately found something.
     Fresh,
     Stale,
     /// There is no solution to search near.
@@ -61,6 +61,8 @@ pub(crate) struct Neighbourhoods {
     core: usize,
     has_dived: bool,
     has_rounded: bool,
+    /// The bound when it last rounded.
+    bound: i128,
     /// The chance that an option on which they agree is fixed.
     fixing: f64,
     /// The same for one that the relaxation favours, before a dive.
@@ -78,6 +80,7 @@ impl Default for Neighbourhoods {
             core: 6,
             has_dived: false,
             has_rounded: false,
+            bound: 0,
             fixing: 1.0,
             diving: 1.0,
             fruitless: 0,
@@ -94,7 +97,7 @@ impl Neighbourhoods {
             Promise::None
         } else if self.is_behind(main, incumbent, 20) {
             Promise::Urgent
-        } else if is_busy || 8 * self.fruitless < main.work {
+        } else if !self.has_dived || incumbent.cutoff().is_none() || 8 * self.fruitless < main.work {
             Promise::Fresh
         } else {
             Promise::Stale
@@ -147,11 +150,19 @@ impl Neighbourhoods {
     ) {
         let (constraints, cutoff) = (&main.root.constraints, incumbent.cutoff());
         let (core_size, mut taken) = (self.core * (constraints.rows.len() + 10), Vec::new());
+        // Cuts that have closed much of the gap have made it another relaxation.
+        if self.has_dived
+            && constraints.cuts > 0
+            && cutoff.is_some_and(|cutoff| main.bound - self.bound > cutoff - main.bound)
+        {
+            (self.has_rounded, self.has_dived, self.diving, self.fruitless) = (false, false, 1.0, 0);
+        }
         let kind = if 4 * core_size < constraints.options.len() {
             self.core *= 2;
             Kind::Core
         } else if !std::mem::replace(&mut self.has_rounded, true) {
             taken.extend(main.support.iter().filter(|it| it.1 > 0.6).map(|it| it.0));
+            self.bound = main.bound;
             Kind::Rounding
         } else if !std::mem::replace(&mut self.has_dived, true) || self.is_behind(main, incumbent, 4) {
             let favoured = main.support.iter().filter(|it| it.1 > 0.75);

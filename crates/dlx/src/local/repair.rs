@@ -9,12 +9,11 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::set::Set;
 use crate::engine::steps::Meter;
 use crate::problem::OptionId;
 use crate::propagate::Constraints;
 use crate::tuning::local::{BOLDNESS, HOLDERS_TRIED, OPTIONS_TRIED, TENURE};
-
-const ABSENT: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Tally {
@@ -25,8 +24,6 @@ struct Tally {
     held: u32,
     start: u32,
     trial: u32,
-    /// Its place among the rows that are short.
-    place: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +41,7 @@ pub(crate) struct Repair {
     users: Vec<Vec<u32>>,
     /// For each option, whether it is in, and the step at which it last went in or out.
     options: Vec<(Choice, u64)>,
-    short: Vec<u32>,
+    short: Set,
     /// The options that the move which is being weighed pushes out, and those of the best move so far.
     pushed: [Vec<u32>; 2],
     /// By how much the rows are short in all, and the least that that has been.
@@ -55,20 +52,20 @@ pub(crate) struct Repair {
 }
 
 impl Repair {
-    /// The constraints must have no amounts.
-    pub fn new(constraints: Arc<Constraints>, seed: u64) -> Self {
+    /// The constraints must have no amounts. It begins with as much of `start` as can stand together.
+    pub fn new(constraints: Arc<Constraints>, start: &[OptionId], seed: u64) -> Self {
         let (options, mut room) = (constraints.options.len(), 0);
         let rows = Vec::from_iter(constraints.rows.iter().map(|row| {
             let start = room;
             let hi = row.hi.min(row.reach) as u32;
             room += hi;
-            Tally { weight: 1, lo: row.lo, hi, held: 0, start, trial: 0, place: ABSENT }
+            Tally { weight: 1, lo: row.lo, hi, held: 0, start, trial: 0 }
         }));
         let mut repair = Self {
             holders: vec![0; room as usize],
             users: vec![Vec::new(); constraints.columns.len() - options],
             options: vec![(Choice::Out, 0); options],
-            short: Vec::new(),
+            short: Set::new(rows.len()),
             pushed: Default::default(),
             shortfall: rows.iter().map(|row| u64::from(row.lo)).sum(),
             least_shortfall: u64::MAX,
@@ -77,7 +74,14 @@ impl Repair {
             rows,
             constraints,
         };
-        (0..repair.rows.len() as u32).for_each(|row| repair.file(row));
+        (0..repair.rows.len() as u32).for_each(|row| repair.short.put(row, repair.rows[row as usize].lo > 0));
+        let constraints = repair.constraints.clone();
+        for option in start.iter().filter_map(|&option| constraints.variable(option)) {
+            repair.gain(&constraints, option);
+            if repair.pushed[0].is_empty() {
+                repair.set(&constraints, option, true);
+            }
+        }
         repair
     }
 
@@ -95,7 +99,7 @@ impl Repair {
     /// Takes steps for about this long, or up to a solution.
     pub fn advance(&mut self, work: u64) -> Option<Vec<OptionId>> {
         let (constraints, until) = (self.constraints.clone(), self.meter.work.saturating_add(work));
-        while !self.short.is_empty() {
+        while !self.short.list.is_empty() {
             if self.meter.work >= until {
                 return None;
             }
@@ -106,7 +110,7 @@ impl Repair {
     }
 
     fn step(&mut self, constraints: &Constraints) {
-        let row = self.short[self.random.random_range(0..self.short.len() as u32) as usize];
+        let row = self.short.list[self.random.random_range(0..self.short.list.len() as u32) as usize];
         let members = constraints.members.get(row);
         self.rows[row as usize].weight += 1;
         self.meter = Meter { nodes: self.meter.nodes + 1, work: self.meter.work + 100 };
@@ -246,20 +250,7 @@ impl Repair {
             }
             row.trial = row.held;
             self.meter.work += 25;
-            self.file(at);
-        }
-    }
-
-    /// Lists a row as short, or takes it off that list.
-    fn file(&mut self, at: u32) {
-        let Tally { held, lo, place, .. } = self.rows[at as usize];
-        if held < lo && place == ABSENT {
-            self.rows[at as usize].place = self.short.len() as u32;
-            self.short.push(at);
-        } else if held >= lo && place != ABSENT {
-            self.short.swap_remove(place as usize);
-            self.short.get(place as usize).inspect(|&&last| self.rows[last as usize].place = place);
-            self.rows[at as usize].place = ABSENT;
+            self.short.put(at, row.held < row.lo);
         }
     }
 }

@@ -333,6 +333,10 @@ impl Relaxation {
         self.prices.iter().map(|&weight| weight as i64)
     }
 
+    pub fn in_play(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.in_play).filter(|it| *it.1).map(|it| it.0)
+    }
+
     /// Puts these variables in play. `enter` must follow.
     pub fn favour(&mut self, variables: impl Iterator<Item = u32>) {
         variables.for_each(|variable| self.in_play[variable as usize] = true);

@@ -49,6 +49,14 @@ impl Problem {
         excesses.filter(|it| it.1 != 0).collect()
     }
 
+    /// The costs of a solution and its penalties, which must be known to fit.
+    pub(crate) fn total_cost(&self, options: &[OptionId]) -> i128 {
+        let sums = self.soft_sums(options);
+        let penalties =
+            self.soft_items().map(|(item, bounds)| bounds.penalty(sums.get(&item).map_or(0, |it| *it)));
+        self.constant + options.iter().map(|&option| self.signed_cost(option)).chain(penalties).sum::<i128>()
+    }
+
     /// How often these options cover each item with a soft bound that they touch.
     pub(crate) fn soft_sums(&self, options: &[OptionId]) -> HashMap<ItemId, u64> {
         let mut sums = HashMap::default();

@@ -23,6 +23,22 @@ impl Row {
     }
 }
 
+/// An option's use of a row: directly, or by the variable of a colour.
+#[derive(Clone, Copy)]
+pub(crate) struct Use {
+    pub row: u32,
+    pub amount: u32,
+    pub colour: Option<u32>,
+}
+
+/// A row that is no item's, but follows from those. Its variables are options, each with an amount.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Cut {
+    pub terms: Vec<(u32, u32)>,
+    pub lo: u32,
+    pub hi: u64,
+}
+
 /// There is a variable for each option that may still be chosen, and after those one for each colour
 /// of each item. An option implies its colours, and a colour uses its item once.
 #[derive(Debug)]
@@ -32,6 +48,8 @@ pub(crate) struct Constraints {
     pub options: Vec<OptionId>,
     /// Items that cannot be covered too seldom or too often have no row.
     pub rows: Vec<Row>,
+    /// How many of the rows, at their end, are cuts. They are numbered on from the items.
+    pub cuts: usize,
     /// For each row, what is left of its soft bounds, if they can cost anything; empty if the problem has none.
     soft: Vec<Option<Bounds>>,
     /// What every solution costs: for the forced options, and for the bounds that those overstep.
@@ -60,7 +78,75 @@ impl Constraints {
     ) -> Arc<Self> {
         let free = self.options.iter().zip(0..).filter(|&(_, variable)| value(variable).is_none());
         let forced = self.chosen(|variable| value(variable) == Some(true));
-        Arc::new(Self::among(problem, forced, free.map(|it| *it.0), implied))
+        let narrowed = Self::among(problem, forced, free.map(|it| *it.0), implied);
+        let left = |(item, Cut { terms, lo, hi }): (u32, Cut)| {
+            let used: u64 =
+                terms.iter().filter(|it| value(it.0) == Some(true)).map(|it| u64::from(it.1)).sum();
+            let terms = terms
+                .into_iter()
+                .filter_map(|(it, amount)| Some((narrowed.variable(self.options[it as usize])?, amount)));
+            let hi = if hi == OPEN { OPEN } else { hi.saturating_sub(used) };
+            (item, Cut { terms: terms.collect(), lo: u64::from(lo).saturating_sub(used) as u32, hi })
+        };
+        Arc::new(if self.cuts == 0 { narrowed } else { narrowed.with_cuts(self.cuts().map(left).collect()) })
+    }
+
+    /// Its cuts, each with its number.
+    pub fn cuts(&self) -> impl Iterator<Item = (u32, Cut)> {
+        (self.rows.len() - self.cuts..self.rows.len()).map(|at| {
+            let Row { item, lo, hi, .. } = self.rows[at];
+            (item, Cut { terms: self.members.entries(at as u32).collect(), lo, hi })
+        })
+    }
+
+    /// The same with other cuts, whose numbers ascend. One that cannot bind is left out, as is one that some option breaks by itself.
+    pub fn with_cuts(&self, cuts: Vec<(u32, Cut)>) -> Self {
+        let own = self.rows.len() - self.cuts;
+        let (mut rows, mut members) = (self.rows[..own].to_vec(), Lists::default());
+        (0..own as u32).for_each(|row| members.push_with_amounts(self.members.entries(row)));
+        for (item, Cut { mut terms, lo, hi }) in cuts {
+            let reach = terms.iter().map(|it| u64::from(it.1)).sum();
+            if (lo > 0 || reach > hi) && terms.iter().all(|it| hi >= it.1.into()) {
+                terms.sort_unstable_by_key(|it| (std::cmp::Reverse(it.1), it.0));
+                rows.push(Row { item, lo, hi, reach });
+                members.push_with_amounts(terms);
+            }
+        }
+        let Self { forced, options, soft, colours, users, .. } = self;
+        let (forced, options, soft, colours, users) =
+            (forced.clone(), options.clone(), soft.clone(), colours.clone(), users.clone());
+        let columns = members.transposed(self.columns.len(), 0..rows.len() as u32);
+        Self {
+            forced,
+            options,
+            cuts: rows.len() - own,
+            rows,
+            soft,
+            base: self.base,
+            columns,
+            members,
+            colours,
+            users,
+        }
+    }
+
+    /// The rows that an option's variable uses.
+    #[inline]
+    pub fn uses(&self, variable: u32) -> impl Iterator<Item = Use> + Clone {
+        let coloured = |&colour: &u32| {
+            self.columns.get(colour).iter().map(move |&row| Use { row, amount: 1, colour: Some(colour) })
+        };
+        let plain = self.columns.entries(variable).map(|(row, amount)| Use { row, amount, colour: None });
+        plain.chain(self.colours.get(variable).iter().flat_map(coloured))
+    }
+
+    /// The options that a variable stands for: itself, or those of a colour.
+    pub fn options_of<'a>(&'a self, variable: &'a u32) -> &'a [u32] {
+        if (*variable as usize) < self.options.len() {
+            std::slice::from_ref(variable)
+        } else {
+            self.users.get(*variable)
+        }
     }
 
     /// The subproblem that they stand for.
@@ -148,7 +234,7 @@ impl Constraints {
         members.sort_by_amount();
         let users = colours
             .transposed(if coloured_items.is_empty() { 0 } else { columns.len() }, 0..options.len() as u32);
-        Self { forced, options, rows, soft, base, columns, members, colours, users }
+        Self { forced, options, rows, cuts: 0, soft, base, columns, members, colours, users }
     }
 
     #[inline]
@@ -161,9 +247,9 @@ impl Constraints {
         self.rows[row as usize].reach > self.members.span(row).len() as u64
     }
 
-    /// Whether a row just counts its variables, and has no penalty.
+    /// Whether a row is an item's that just counts its variables, and has no penalty.
     pub fn is_plain(&self, row: u32) -> bool {
-        !self.has_amounts(row) && self.soft(row).is_none()
+        !self.has_amounts(row) && self.soft(row).is_none() && (row as usize) < self.rows.len() - self.cuts
     }
 
     /// Of a value for each row, those that are not 0, by item.

@@ -28,7 +28,7 @@ pub(crate) fn tightened(
             return None;
         }
         // Building again has to pay for itself.
-        let dropped = old.rows.iter().filter(|row| implied[row.item as usize]).count();
+        let dropped = old.rows.iter().filter(|row| implied.get(row.item as usize) == Some(&true)).count();
         if 16 * state.trail.len() <= old.options.len() && 32 * dropped <= old.rows.len() {
             return Some(state);
         }
@@ -46,7 +46,7 @@ pub(crate) fn dominate(
 ) -> u64 {
     let (narrow, own) = (rows[at as usize], members.get(at));
     let shortest = own.iter().take(8).min_by_key(|&&member| columns.span(member).len());
-    let Some(&shortest) = shortest.filter(|_| !implied[narrow.item as usize] && constraints.is_plain(at))
+    let Some(&shortest) = shortest.filter(|_| constraints.is_plain(at) && !implied[narrow.item as usize])
     else {
         return 10;
     };

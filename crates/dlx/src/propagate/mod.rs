@@ -5,10 +5,12 @@ mod clauses;
 mod constraints;
 mod dominance;
 mod lists;
+mod part;
 mod propagator;
 
 pub(crate) use self::clauses::Literal;
-pub(crate) use self::constraints::{Constraints, Row};
+pub(crate) use self::constraints::{Constraints, Cut, Row, Use};
 pub(crate) use self::dominance::{dominate, tightened};
 pub(crate) use self::lists::Lists;
+pub(crate) use self::part::Part;
 pub(crate) use self::propagator::{Antecedent, Conflict, Propagator};

@@ -140,9 +140,9 @@ impl Solver {
         (ranking.sign, ranking.start) = (sign, objective.start.clone().unwrap_or_default());
         ranking.found().news = on_better.is_some().then(Vec::new);
         if let Some(start) = objective.start.as_ref().filter(|it| problem.verify(it).is_ok())
-            && parts.iter().any(|part| part.allows(start))
+            && let Some(part) = parts.iter().find(|part| part.allows(start))
         {
-            ranking.offer(problem, start, || {});
+            ranking.offer(problem, &part.forced, start, |_| {});
         }
         let (ranking, nodes, mut bound) = (Arc::new(ranking), self.stats.nodes, 0);
         let signed = |found: Valued| Valued { value: sign * found.value, ..found };

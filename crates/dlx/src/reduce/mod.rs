@@ -10,6 +10,6 @@ mod parts;
 mod presolve;
 mod sums;
 
-pub(crate) use self::parts::{Part, Parts};
+pub(crate) use self::parts::Parts;
 pub(crate) use self::presolve::{Keep, Presolve, Presolved, Rule};
 pub(crate) use self::sums::cheapest_sums;

@@ -2,21 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::problem::{Bounds, Builder, Entry, ItemId, OptionId, Problem, Subproblem, UnionFind};
-use crate::propagate::{Constraints, Lists};
+use crate::problem::{ItemId, Problem, UnionFind};
+use crate::propagate::{Constraints, Lists, Part};
 use crate::tuning::reduce::FEW_OUTSIDE;
 
 pub(crate) struct Parts {
     pub constraints: Arc<Constraints>,
     /// For each part its rows, and after them its options, which are numbered on from the rows. All ascend.
     members: Lists,
-}
-
-/// One part, and the way back from it.
-pub(crate) struct Part {
-    pub problem: Problem,
-    items: Vec<ItemId>,
-    options: Vec<OptionId>,
 }
 
 /// The rows, and after them the options, with each free option united with its rows.
@@ -79,53 +72,9 @@ impl Parts {
     }
 
     pub fn get(&self, whole: &Problem, part: usize) -> Part {
-        const SOUND: &str = "a part is within a problem that was built";
-        let (Constraints { rows, options, .. }, (own_rows, own_options)) =
-            (&*self.constraints, self.split(part));
-        let (mut builder, items) = (Builder::new(), Vec::from_iter(self.items(part)));
-        for (at, row) in own_rows.iter().map(|&at| (at, rows[at as usize])) {
-            let item = whole.items[row.item as usize];
-            let id = if item.primary {
-                let hard = Bounds { hi: row.hi.try_into().ok(), ..Bounds::at_least(row.lo) };
-                builder.primary_with(self.constraints.soft(at).unwrap_or(hard)).expect(SOUND)
-            } else {
-                builder.secondary()
-            };
-            builder.set_priority(id, item.priority).expect(SOUND);
-        }
-        let options = Vec::from_iter(own_options.iter().map(|&it| options[it as usize - rows.len()]));
-        let mut entries = Vec::new();
-        for &option in &options {
-            let kept = |entry: Entry| {
-                Some(Entry { item: ItemId::new(items.binary_search(&entry.item).ok()?), ..entry })
-            };
-            entries.clear();
-            entries.extend(whole.entries(option).filter_map(kept));
-            // It could never be chosen if it had lost all its primary items.
-            if entries.iter().all(|entry| !builder.problem().items[entry.item.index()].primary) {
-                entries.push(builder.primary_between(0..=1).expect(SOUND).into());
-            }
-            let id = builder.option(entries.iter().copied()).expect(SOUND);
-            if whole.signed_cost(option) != 0 {
-                builder.set_signed_cost(id, whole.signed_cost(option)).expect(SOUND);
-            }
-        }
-        Part { problem: builder.build(), items, options }
-    }
-}
-
-impl Part {
-    pub fn item(&self, own: ItemId) -> ItemId {
-        self.items[own.index()]
-    }
-
-    /// Some of its options, as those of the whole problem.
-    pub fn options<'a>(&'a self, own: &'a [OptionId]) -> impl Iterator<Item = OptionId> + 'a {
-        own.iter().map(|option| self.options[option.index()])
-    }
-
-    /// Some assumptions of its own, on top of those that it was made under.
-    pub fn assumptions(&self, own: &Subproblem, whole: Subproblem) -> Subproblem {
-        whole.force(self.options(&own.forced)).forbid(self.options(&own.forbidden))
+        let (rows, options) = self.split(part);
+        let options =
+            options.iter().map(|&it| self.constraints.options[it as usize - self.constraints.rows.len()]);
+        Part::new(whole, &self.constraints, rows, options.collect())
     }
 }

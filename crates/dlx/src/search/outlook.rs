@@ -4,6 +4,7 @@
 //! it looks like ending. One that can only tell when it has done better than before is judged by how long ago that was.
 
 use crate::tuning::schedule::{HORIZONS, SHARES};
+use crate::tuning::tree::{FAR, SMALL_GAP};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Outlook {
@@ -15,6 +16,11 @@ pub(crate) enum Outlook {
 }
 
 impl Outlook {
+    pub fn lowered(self, steps: usize) -> Self {
+        [Self::Hopeless, Self::Poor, Self::Fair, Self::Good, Self::Winning]
+            [(self as usize).saturating_sub(steps)]
+    }
+
     pub fn share(self) -> f64 {
         SHARES[self as usize]
     }
@@ -40,6 +46,64 @@ impl Pace {
                 near.map_or(Outlook::Poor, |at| [Outlook::Winning, Outlook::Good, Outlook::Fair][at]);
             self.earlier = (work, done);
         }
+    }
+}
+
+/// How far branch and bound looks like being from its proof. The further, the more a better solution is worth beside a better bound.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Proof {
+    /// At the pace of the bound, the gap will soon close.
+    #[default]
+    Near,
+    /// It will not, but it is small.
+    Distant,
+    Far,
+}
+
+/// How a bound is rising.
+#[derive(Default)]
+pub(crate) struct Closing {
+    /// The work when that had last grown by half, the bounds at the last two such times, and what the bound had gained by then.
+    work: u64,
+    bounds: [Option<i128>; 2],
+    gain: i128,
+}
+
+impl Closing {
+    /// Without a `gap`, it is too early to tell. If the matter `is_settled`, the pace is no excuse.
+    pub fn note(&mut self, work: u64, bound: i128, gap: Option<i128>, is_settled: bool) -> Proof {
+        if 2 * work > 3 * self.work {
+            self.gain = self.bounds[0].map_or(0, |earlier| bound - earlier);
+            (self.work, self.bounds) = (work, [self.bounds[1], Some(bound)]);
+        }
+        match gap.filter(|&gap| gap > FAR * self.gain + 1 || is_settled) {
+            None => Proof::Near,
+            Some(gap) if gap > bound.abs() / SMALL_GAP => Proof::Far,
+            Some(_) => Proof::Distant,
+        }
+    }
+}
+
+/// The work of a technique, and how much of it had been done at its latest success.
+#[derive(Default)]
+pub(crate) struct Luck {
+    pub work: u64,
+    pub at: Option<u64>,
+}
+
+impl Luck {
+    /// A first success may take the work of a `trial`.
+    pub fn note(&mut self, work: u64, has_succeeded: bool, trial: u64, proof: Proof) -> Outlook {
+        self.work += work;
+        self.at = if has_succeeded { Some(self.work) } else { self.at };
+        let outlook =
+            match self.at.map_or(4 + 4 * self.work / trial.max(1), |at| self.work / (at + trial).max(1)) {
+                0..2 => Outlook::Good,
+                2..6 => Outlook::Fair,
+                6..24 => Outlook::Poor,
+                _ => Outlook::Hopeless,
+            };
+        outlook.lowered(Proof::Far as usize - proof as usize)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::argument::gcd;
+use crate::local::thinned;
 use crate::problem::{ItemId, OptionId, Problem};
 
 /// A solution, with the sum of its costs and penalties, which is exact.
@@ -69,28 +70,55 @@ impl Ranking {
         self.found().solutions.first().map(|best| best.value)
     }
 
+    pub fn best(&self) -> Option<Valued> {
+        self.found().solutions.first().cloned()
+    }
+
     /// Only solutions that cost less than this are wanted, if there is such a limit.
     pub fn cutoff(&self) -> Option<i128> {
         let solutions = &self.found().solutions;
         solutions.last().filter(|_| solutions.len() >= self.limit).map(|worst| worst.value)
     }
 
-    /// Takes a solution if it is wanted, once `admit` has seen it. The same one may come again.
-    pub fn offer(&self, problem: &Problem, options: &[OptionId], admit: impl FnOnce()) {
-        let cost = self.cost(problem, options);
-        let Found { solutions, news, changes } = &mut *self.found();
-        if solutions.len() < self.limit || solutions.last().is_some_and(|worst| cost < worst.value) {
-            admit();
-            let priced = Valued { value: cost, options: options.to_vec() };
-            if let Some(news) =
-                news.as_mut().filter(|_| solutions.first().is_none_or(|best| cost < best.value))
-            {
-                news.push(priced.clone());
+    /// Takes a solution if it is wanted, once `admit` has seen it. The same one may come again. The best never has an option
+    /// that it is cheaper without, unless that is `forced`.
+    pub fn offer(
+        &self,
+        problem: &Problem,
+        forced: &[OptionId],
+        options: &[OptionId],
+        mut admit: impl FnMut(&[OptionId]),
+    ) {
+        let (cost, found) = (self.cost(problem, options), &mut *self.found());
+        if found.solutions.len() < self.limit
+            || found.solutions.last().is_some_and(|worst| cost < worst.value)
+        {
+            admit(options);
+            let thinner = found
+                .solutions
+                .first()
+                .is_none_or(|best| cost <= best.value)
+                .then(|| thinned(problem, forced, options));
+            if let Some(options) = thinner.flatten() {
+                reached!("thinning");
+                admit(&options);
+                found.take(Valued { value: self.cost(problem, &options), options }, self.limit);
             }
-            *changes += u64::from(solutions.insert(priced));
-            if solutions.len() > self.limit {
-                solutions.pop_last();
-            }
+            found.take(Valued { value: cost, options: options.to_vec() }, self.limit);
+        }
+    }
+}
+
+impl Found {
+    fn take(&mut self, found: Valued, limit: usize) {
+        if let Some(news) =
+            self.news.as_mut().filter(|_| self.solutions.first().is_none_or(|best| found.value < best.value))
+        {
+            news.push(found.clone());
+        }
+        self.changes += u64::from(self.solutions.insert(found));
+        if self.solutions.len() > limit {
+            self.solutions.pop_last();
         }
     }
 }

@@ -137,6 +137,8 @@ struct DepthFirst {
     head_start: u64,
     building: u64,
     is_on: bool,
+    /// Whether its last slice has added many to the cheapest solutions.
+    is_filling: bool,
 }
 
 impl Schedule {
@@ -155,7 +157,17 @@ impl Schedule {
             (Meter::default(), Pace::starting_at(done), building * u64::from(head_start == 0));
         let tick = Engines::tick(scope.problem, engine);
         let head_start = (head_start as f64 / tick) as u64;
-        let search = DepthFirst { meter, clock: 0.0, done, pace, tick, head_start, building, is_on: true };
+        let search = DepthFirst {
+            meter,
+            clock: 0.0,
+            done,
+            pace,
+            tick,
+            head_start,
+            building,
+            is_on: true,
+            is_filling: false,
+        };
         Self {
             slots: Vec::new(),
             numbered: 0,
@@ -202,6 +214,9 @@ impl Schedule {
     }
 
     fn search_share(&self) -> f64 {
+        if self.search.is_filling {
+            return Outlook::Fair.share();
+        }
         let outlook = match (self.has_solution, self.search.pace.outlook) {
             // A count that remembers is measured against this search, and so tells by itself which is ahead.
             (true, _) if !self.is_priced => Outlook::Fair,
@@ -269,8 +284,9 @@ impl Schedule {
         })
     }
 
-    /// Notes a slice of depth-first search, with the share of the tree that it did.
-    pub fn note_search(&mut self, meter: Meter, share: f64) {
+    /// Notes a slice of depth-first search, with the share of the tree that it did, and whether it has ranked many solutions.
+    pub fn note_search(&mut self, meter: Meter, share: f64, is_filling: bool) {
+        self.search.is_filling = is_filling;
         let clock = meter.work as f64 * self.search.tick / self.search_share();
         self.work += meter.work;
         let search = &mut self.search;

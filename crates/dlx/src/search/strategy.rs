@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use indexmap::IndexSet;
 
 use super::gate::{Gate, admit_argument};
-use super::outlook::Outlook;
+use super::outlook::{Outlook, Proof};
 use super::ranking::Ranking;
 use super::settings::Settings;
 use super::stats::Technique;
@@ -78,6 +78,9 @@ pub(crate) struct Facts {
     pub bound: Option<i128>,
     /// What branch and bound has to show of its relaxations.
     pub relaxed: Option<Relaxed>,
+    pub proof: Proof,
+    /// Whether row weighting has found a solution, so that there is no hurry for one from the relaxation.
+    pub is_loose: bool,
     pub evidence: Evidence,
 }
 
@@ -178,12 +181,13 @@ impl Turn<'_, '_> {
 
     /// Hands over a solution, through the gate, and tells whether it was not the one that is wanted.
     pub fn offer(&mut self, options: &[OptionId]) -> bool {
-        let mut admit = || self.desk.gate.admit(self.problem.assuming(self.part), options, self.technique);
+        let mut admit =
+            |it: &[OptionId]| self.desk.gate.admit(self.problem.assuming(self.part), it, self.technique);
         self.report.meter.work += 100 * options.len() as u64;
         if let Some(ranking) = self.aim.ranking() {
-            ranking.offer(self.problem, options, admit);
+            ranking.offer(self.problem, &self.part.forced, options, admit);
         } else if !self.sink.is_full() {
-            admit();
+            admit(options);
             let _ = self.sink.take(&Vec::from_iter(options.iter().map(|option| option.0)), &mut 0);
         }
         !self.sink.is_full()

@@ -21,6 +21,7 @@ use crate::engine::path::Path;
 use crate::engine::sink::{Sink, Visit};
 use crate::engine::steps::{Meter, Steps};
 use crate::problem::{OptionId, Scope};
+use crate::tuning::schedule::FILLING;
 
 struct State<'a> {
     tally: &'a mut Tally,
@@ -82,7 +83,9 @@ impl<'a> Shared<'a> {
                 number,
                 searcher,
                 &mut Sink::visiting(&mut |options: &[OptionId]| {
-                    ranking.offer(scope.problem, options, || gate.admit(scope, options, Technique::Search));
+                    ranking.offer(scope.problem, &scope.parts[0].forced, options, |it| {
+                        gate.admit(scope, it, Technique::Search)
+                    });
                     ControlFlow::Continue(())
                 }),
             ),
@@ -168,14 +171,15 @@ impl<'a> Shared<'a> {
         if let Some(part) = fresh {
             searcher.start(self.scope.problem, part);
         }
-        let left = searcher.driver.path.share_left();
+        let changes = || self.aim.ranking().map_or(0, |ranking| ranking.found().changes);
+        let (left, earlier) = (searcher.driver.path.share_left(), changes());
         searcher.advance(slice, sink);
         let (share, after) = (left - searcher.driver.path.share_left(), searcher.engines.meter());
         let meter = Meter { nodes: after.nodes - before.nodes, work: after.work - before.work };
 
         let mut state = self.lock();
         state.busy -= usize::from(!searcher.is_busy());
-        state.tally.schedule.note_search(meter, share);
+        state.tally.schedule.note_search(meter, share, changes() - earlier > FILLING);
         state.note_turn(meter, sink.found, sink.is_full(), Technique::Search, self.aim);
         state
     }

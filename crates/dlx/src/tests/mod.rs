@@ -9,6 +9,7 @@ pub(crate) mod learning;
 pub(crate) mod limits;
 mod middle;
 mod oracle;
+mod planning;
 mod queries;
 mod structure;
 mod trace;
@@ -91,6 +92,7 @@ fn hasty() -> Tuning {
         conflicts_per_restart: 1,
         conflicts_per_reduction: 2,
         listing_per_node: 0,
+        nodes_before_cuts: 0,
         ..Tuning::default()
     }
 }
@@ -122,7 +124,10 @@ fn configurations() -> Vec<(String, Solver)> {
     }
     all.push(("all techniques".to_owned(), solver(Engine::Auto, hasty())));
     for technique in [Technique::Learning, Technique::Sweep, Technique::Relaxation, Technique::Remainders] {
-        all.push((format!("{technique} alone"), alone(technique, Tuning { slice: 4000, ..hasty() })));
+        all.push((
+            format!("{technique} alone"),
+            alone(technique, Tuning { slice: 4000, listing_per_node: 8, nodes_before_cuts: 3, ..hasty() }),
+        ));
     }
     for rules in Rule::ALL.chunks(1).chain([Rule::ALL]) {
         all.push((

@@ -201,7 +201,7 @@ fn cheapest_gives_the_least_costs_in_order() {
 
 #[test]
 fn optimise_heeds_signs_penalties_and_changes() {
-    check(500, &["listing a node", "search in parts"], |solver, case, scope, expected, name| {
+    check(500, &["listing a node", "search in parts", "thinning"], |solver, case, scope, expected, name| {
         let start = Vec::from_iter(scope.problem.options().filter(|it| case.costs[it.index()] % 3 == 0));
         for (sign, limit, change) in [(1, 1, 0), (-1, 1, 0), (1, 3, 5), (-1, 2, 2)] {
             let value = |options: &Vec<OptionId>| {

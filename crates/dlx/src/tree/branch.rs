@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use crate::lp::Relaxation;
 use crate::propagate::Constraints;
 use crate::propagate::{Literal, Propagator};
-use crate::tuning::tree::{LOOKAHEAD, MOST_WORK, PAIRED_ROWS, PIVOTS, RELIABLE, WHOLE};
+use crate::tuning::tree::{LOOKAHEAD, MOST_WORK, PAIRED_ROWS, RELIABLE, WHOLE};
 
 /// A question with the answer yes or no.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,6 +97,7 @@ impl PseudoCosts {
         state: &mut Propagator,
         relaxation: &mut Relaxation,
         ceiling: i128,
+        pivots: u64,
     ) -> Option<Candidate> {
         let constraints = state.constraints.clone();
         let cutoff = relaxation.cutoff(ceiling);
@@ -131,7 +132,7 @@ impl PseudoCosts {
                     if state.assume(candidate.question.literals(answer, &constraints)) {
                         let fixed = state.trail[start..].iter().map(|it| (it.variable(), it.value()));
                         let options = fixed.filter(|it| (it.0 as usize) < constraints.options.len());
-                        gain = relaxation.simplex.probe(options, PIVOTS, cutoff);
+                        gain = relaxation.simplex.probe(options, pivots, cutoff);
                     }
                     state.backtrack(level);
                     self.note(candidate, answer, gain);

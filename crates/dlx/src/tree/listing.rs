@@ -2,7 +2,7 @@
 //!
 //! The reduced costs of a solution add up to no more than the gap between the node's bound and the ceiling.
 //! So the engine takes the options cheapest first, and drops those that the rest of the gap cannot pay for.
-//! An attempt gets the work of a few nodes. If it fails, the next one on so many options waits twice as long.
+//! An attempt gets the work of a few nodes. If it fails, the next one on so many options or more waits four times as long.
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -95,8 +95,10 @@ impl Listing {
         let finished = self.engine.search_subtree(descent) == Some(Subtree::Finished);
         self.meter.nodes += self.engine.meter().nodes;
         self.meter.work += self.engine.meter().work + (200 * order.len() + 30 * problem.item_count()) as u64;
-        backoff.pause = if finished { backoff.pause / 2 } else { (2 * backoff.pause + 1).min(1023) };
+        backoff.pause = if finished { backoff.pause / 2 } else { (4 * backoff.pause + 3).min(1023) };
         backoff.waiting = backoff.pause;
+        let pause = if finished { 0 } else { backoff.pause };
+        self.backoffs[class..].iter_mut().for_each(|larger| larger.waiting = larger.waiting.max(pause));
         finished
     }
 }

@@ -5,6 +5,7 @@
 //! then goes to the open node with the least bound.
 
 mod branch;
+mod cutting;
 mod frontier;
 mod incumbent;
 mod listing;
@@ -13,6 +14,7 @@ mod root;
 use std::sync::Arc;
 
 use self::branch::{Candidate, PseudoCosts, Question};
+use self::cutting::Cutting;
 pub(crate) use self::frontier::Frontier;
 use self::frontier::{Fixed, Node};
 pub(crate) use self::incumbent::Incumbent;
@@ -43,6 +45,7 @@ pub(crate) struct Tree {
     relaxation: Relaxation,
     pseudo_costs: PseudoCosts,
     listing: Listing,
+    cutting: Cutting,
     pub root: Option<Arc<Root>>,
     /// The latest ceilings for which the root has ruled out options, and for which a restart has been considered.
     applied: i128,
@@ -89,6 +92,7 @@ impl Tree {
             state,
             pseudo_costs: PseudoCosts::default(),
             listing: Listing::default(),
+            cutting: if mode == Mode::Dive { Cutting::Done } else { Cutting::Later },
             root: None,
             current: None,
             applied: i128::MAX,
@@ -123,6 +127,10 @@ impl Tree {
         self.root.is_some()
     }
 
+    pub fn has_branched(&self) -> bool {
+        self.open.len() + self.elsewhere > 0
+    }
+
     /// No solution that has yet to be offered costs less. `None` once there is no such solution.
     pub fn bound(&self) -> Option<i128> {
         let nodes = self.open.first().into_iter().chain(&self.stack).chain(&self.current);
@@ -140,7 +148,7 @@ impl Tree {
             };
             match self.relaxation.solve(until - self.meter().work, incumbent.ceiling()) {
                 Solved::Hopeless => {}
-                Solved::Infeasible => self.is_short = self.nodes == 0,
+                Solved::Infeasible => self.is_short = self.nodes == 0 && self.state.constraints.cuts == 0,
                 Solved::Bounded => self.expand(problem, node, incumbent),
                 Solved::Unfinished => {
                     // A long solve has a bound to show before it ends.
@@ -235,6 +243,9 @@ impl Tree {
                 incumbent.offer(&options);
             }
         }
+        if self.root.is_none() && self.cut(problem, incumbent) {
+            return self.stack.iter_mut().for_each(|top| top.bound = top.bound.max(node.bound));
+        }
         let (relaxation, ceiling) = (&self.relaxation, incumbent.ceiling());
         let reduced =
             relaxation.free.iter().map(|&variable| (variable, relaxation.reduced[variable as usize]));
@@ -301,9 +312,13 @@ impl Tree {
                 .filter(|it| it.1 < 1.0 - WHOLE)
                 .max_by(|a, b| a.1.total_cmp(&b.1))
                 .map(variable),
-            Mode::Prove { .. } => {
-                self.pseudo_costs.choose(&support, &mut self.state, &mut self.relaxation, ceiling)
-            }
+            Mode::Prove { .. } => self.pseudo_costs.choose(
+                &support,
+                &mut self.state,
+                &mut self.relaxation,
+                ceiling,
+                self.tuning.pivots,
+            ),
         };
         let any = || {
             self.relaxation

@@ -3,14 +3,15 @@
 
 use std::sync::Arc;
 
+use super::cutting::Cutting;
 use super::incumbent::Incumbent;
 use super::{Mode, Tree};
 use crate::engine::steps::Meter;
 use crate::lp::{Basis, ONE, Role, least};
-use crate::problem::Problem;
+use crate::problem::{OptionId, Problem};
 use crate::propagate::Constraints;
 use crate::tuning::Tuning;
-use crate::tuning::tree::{FAVOURED, PRECISION, YOUNG};
+use crate::tuning::tree::{DEAR_ROOT, FAVOURED, PRECISION, YOUNG};
 
 /// It rules out more options each time that the cutoff falls.
 pub(crate) struct Root {
@@ -26,6 +27,43 @@ pub(crate) struct Root {
 }
 
 impl Root {
+    /// The constraints with only the `count` free options that have the least reduced costs, a few for each row, and these others.
+    pub fn promising(&self, problem: &Problem, count: usize, others: &[OptionId]) -> Arc<Constraints> {
+        let (old, mut values) =
+            (&self.constraints, Vec::from_iter(self.values.iter().map(|value| value.or(Some(false)))));
+        let mut reduced = vec![f64::INFINITY; old.columns.len()];
+        self.reduced.iter().for_each(|&(variable, cost)| reduced[variable as usize] = cost as f64);
+        let keyed = |variables: &mut dyn Iterator<Item = u32>| {
+            variables.map(|it| (reduced[it as usize], it)).filter(|it| it.0.is_finite()).collect()
+        };
+        let of_rows = (0..old.rows.len() as u32)
+            .flat_map(|row| least(keyed(&mut old.members.get(row).iter().copied()), 2));
+        let all = least(keyed(&mut (0..values.len() as u32)), count)
+            .chain(of_rows)
+            .chain(others.iter().filter_map(|&it| old.variable(it)));
+        all.for_each(|variable| values[variable as usize] = self.values[variable as usize]);
+        old.with_cuts(Vec::new()).narrowed(problem, |variable| values[variable as usize], &[])
+    }
+
+    /// For each of these options, which ascend, how much of the gap below a cutoff it uses up. Above 1, no better solution has it.
+    pub fn strains(&self, options: &[OptionId], cutoff: i128) -> Vec<f32> {
+        let (mut own, gap) = (
+            Vec::from_iter(self.values.iter().map(|&it| if it == Some(false) { f32::INFINITY } else { 0.0 })),
+            (cutoff - 1) * ONE - self.bound,
+        );
+        self.reduced
+            .iter()
+            .for_each(|&(variable, cost)| own[variable as usize] = cost.max(0) as f32 / gap.max(1) as f32);
+        let mut known = self.constraints.options.iter().zip(own).peekable();
+        let strain = |option: &OptionId| {
+            while known.next_if(|it| it.0 < option).is_some() {}
+            let absent =
+                || if self.constraints.forced.binary_search(option).is_ok() { 0.0 } else { f32::INFINITY };
+            known.next_if(|it| it.0 == option).map_or_else(absent, |it| it.1)
+        };
+        options.iter().map(strain).collect()
+    }
+
     /// A tree for the `count` free options with the least reduced costs, once the `taken` ones are.
     pub fn core(
         &self,
@@ -63,11 +101,17 @@ impl Root {
 }
 
 impl Tree {
-    /// Starts afresh if the cutoff has ruled out enough options, or shrunk the gap beyond the simplex method's
+    /// Starts afresh if it is time for cuts, or the cutoff has ruled out enough options, or shrunk the gap beyond the simplex method's
     /// precision, and tells whether it did. `bound` holds for every open node, those of its forks included.
     pub fn restart_if_due(&mut self, problem: &Problem, bound: i128, incumbent: &dyn Incumbent) -> bool {
         let (ceiling, bound) = (incumbent.ceiling(), bound * ONE);
-        let Some(root) = self.root.clone().filter(|root| (root.bound..self.considered).contains(&ceiling))
+        let wants_cuts = self.cutting == Cutting::Later
+            && (self.nodes >= self.tuning.nodes_before_cuts
+                || self.nodes > 0 && self.meter().work > DEAR_ROOT * self.state.constraints.work());
+        let Some(root) = self
+            .root
+            .clone()
+            .filter(|root| root.bound <= ceiling && (ceiling < self.considered || wants_cuts))
         else {
             return false;
         };
@@ -78,7 +122,8 @@ impl Tree {
             reached!("rescaling");
             self.relaxation.rescale(root.prices.clone(), 1000 * (gap + ONE));
             self.replant(Some(bound));
-        } else if left * if is_young { 3 } else { 8 } < 2 * self.state.constraints.options.len() {
+        } else if wants_cuts || left * if is_young { 3 } else { 8 } < 2 * self.state.constraints.options.len()
+        {
             reached!("restart of the tree");
             let Some(mut tree) = root.core(problem, usize::MAX, &[], (self.mode, &self.tuning), incumbent)
             else {
@@ -86,6 +131,10 @@ impl Tree {
                 return true;
             };
             tree.replant(Some(bound));
+            tree.cutting = self.cutting;
+            if wants_cuts || self.state.constraints.cuts > 0 {
+                tree.begin_cutting();
+            }
             tree.earlier = Meter { nodes: self.meter().nodes, work: tree.earlier.work + self.meter().work };
             *self = tree;
         } else {

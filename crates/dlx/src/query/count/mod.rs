@@ -48,12 +48,13 @@ impl Solver {
 }
 
 /// `pace` is the counter's headway for its work against the search's, and `saving` its headway for each node that it really visited.
-fn outlook(pace: f64, saving: f64) -> Outlook {
-    if pace > 1.0 {
+/// Headway flatters the counter, whose table misses the cache and whose tree has none of the search's pruning.
+fn outlook(pace: f64, saving: f64, is_young: bool) -> Outlook {
+    if pace > 3.0 {
         Outlook::Winning
     } else if pace * saving > 4.0 {
         // A counter that saves this much gains pace as its table fills, so it gets the chance to.
-        Outlook::Fair
+        if is_young { Outlook::Fair } else { Outlook::Poor }
     } else {
         Outlook::Hopeless
     }
@@ -101,7 +102,11 @@ impl Strategy for Remembering {
             return Standing::Exhausted;
         }
         let pace = counter.headway() * searched.work as f64 / (searched.nodes as f64 * meter.work as f64);
-        let outlook = outlook(pace, counter.headway() / meter.nodes as f64);
+        let outlook = outlook(
+            pace,
+            counter.headway() / meter.nodes as f64,
+            meter.work < 8 * turn.settings.tuning.slice,
+        );
         if outlook == Outlook::Winning || is_alone {
             turn.report.fraction = Some((self.done as f64 + counter.fraction()) / scope.parts.len() as f64);
         }
@@ -116,8 +121,8 @@ mod tests {
 
     #[test]
     fn a_slow_counter_gets_time_only_if_it_saves_many_nodes() {
-        let cases = [(f64::NAN, f64::NAN), (0.5, 3.0), (0.2, 25.0), (1.1, 1.0)];
+        let cases = [(f64::NAN, f64::NAN), (0.5, 3.0), (0.2, 25.0), (3.1, 1.0)];
         let expected = [Outlook::Hopeless, Outlook::Hopeless, Outlook::Fair, Outlook::Winning];
-        assert_eq!(cases.map(|(pace, saving)| outlook(pace, saving)), expected);
+        assert_eq!(cases.map(|(pace, saving)| outlook(pace, saving, true)), expected);
     }
 }

@@ -8,10 +8,10 @@ use crate::engine::steps::Meter;
 use crate::engine::{Engine, Engines};
 use crate::local::{Neighbourhoods, Promise, Relaxed};
 use crate::reduce::Parts;
-use crate::search::outlook::Outlook;
+use crate::search::outlook::{Closing, Outlook, Proof};
 use crate::search::strategy::{Standing, Strategy, Turn};
 use crate::tree::{Frontier, Incumbent, Mode, Tree};
-use crate::tuning::tree::{MOST_OPTIONS, NODES_TAKEN};
+use crate::tuning::tree::{MOST_OPTIONS, NODES_TAKEN, PROVING, WIDE_GAP};
 
 /// One thread's copy of the tree. The first alone restarts it, and makes the others.
 #[derive(Default)]
@@ -19,6 +19,7 @@ pub(super) struct Bounding {
     tree: Option<Tree>,
     /// Its place in the team, once there is one.
     team: Option<(Arc<Mutex<Team>>, usize)>,
+    closing: Closing,
 }
 
 /// What the copies of a tree share.
@@ -36,7 +37,7 @@ fn lock(team: &Mutex<Team>) -> MutexGuard<'_, Team> {
     team.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn mode(turn: &Turn<'_, '_>) -> Mode {
+pub(super) fn mode(turn: &Turn<'_, '_>) -> Mode {
     Mode::Prove {
         listing: turn.settings.engine != Engine::Links && Engines::suits_bits(turn.problem, MOST_OPTIONS),
     }
@@ -88,7 +89,8 @@ impl Strategy for Bounding {
         if self.team.as_ref().is_none_or(|team| team.1 == 0) {
             self.lead(turn, bound);
         }
-        if has_nodes { Standing::Running(Outlook::Fair) } else { Standing::Waiting }
+        let outlook = if turn.board.facts().proof == Proof::Far { Outlook::Poor } else { Outlook::Fair };
+        if has_nodes { Standing::Running(outlook) } else { Standing::Waiting }
     }
 }
 
@@ -96,15 +98,22 @@ impl Bounding {
     fn lead(&mut self, turn: &mut Turn<'_, '_>, bound: i128) {
         let Some(tree) = &mut self.tree else { return };
         let before = tree.meter();
+        if let Some(root) = tree.root.clone() {
+            let (support, cutoff) = (tree.support.clone().into(), turn.cutoff());
+            turn.board.facts().relaxed = Some(Relaxed { root, support, bound, cutoff, work: before.work });
+        }
+        let trial = PROVING * turn.constraints().work().max(turn.settings.tuning.slice / 4);
+        let (gap, is_ripe) = (turn.cutoff().map(|cutoff| cutoff - bound), before.work > trial);
+        let mut facts = turn.board.facts();
+        // Where solutions are easy to find and the gap is still wide, there is no need to wait for the pace to show.
+        let is_wide = facts.is_loose
+            && tree.has_branched()
+            && before.work > 16 * turn.settings.tuning.slice
+            && gap > Some(bound.abs() / WIDE_GAP);
+        facts.proof =
+            self.closing.note(before.work, bound, gap.filter(|_| is_ripe || is_wide), is_wide && !is_ripe);
+        drop(facts);
         let is_restarted = tree.restart_if_due(turn.problem, bound, turn);
-        let relaxed = |root| Relaxed {
-            root,
-            support: tree.support.clone().into(),
-            bound,
-            cutoff: turn.cutoff(),
-            work: before.work,
-        };
-        turn.board.facts().relaxed = tree.root.clone().map(relaxed);
         if is_restarted {
             self.team.take().inspect(|(team, _)| lock(team).is_disbanded = true);
             return turn.charge(before, tree.meter());
@@ -118,7 +127,11 @@ impl Bounding {
             if team.bounds.len() < turn.settings.threads.min(team.open.len() + 1) {
                 reached!("threads in branch and bound");
                 let place = Some((shared.clone(), team.bounds.len()));
-                turn.report.fork = Some(Box::new(Self { tree: Some(tree.fork()), team: place }));
+                turn.report.fork = Some(Box::new(Self {
+                    tree: Some(tree.fork()),
+                    team: place,
+                    closing: Closing::default(),
+                }));
                 team.bounds.push(None);
             }
         }
@@ -134,13 +147,15 @@ impl Strategy for Improving {
             return Standing::Waiting;
         };
         // A better solution may let the tree start afresh on far fewer options, and so the searches too.
-        let tree_goes_first = relaxed.cutoff != turn.cutoff() && turn.settings.threads == 1;
+        let tree_goes_first = relaxed.cutoff != turn.cutoff()
+            && turn.settings.threads == 1
+            && turn.board.facts().proof == Proof::Near;
         if tree_goes_first || self.0.promise(&relaxed, turn) == Promise::None {
             return Standing::Waiting;
         }
         let before = self.0.meter;
         if !self.0.is_searching() {
-            let best = ranking.found().solutions.first().map(|best| best.options.clone());
+            let best = ranking.best().map(|best| best.options);
             self.0.start(
                 turn.problem,
                 &relaxed,
@@ -151,10 +166,13 @@ impl Strategy for Improving {
         }
         self.0.advance(turn.problem, turn.work, turn);
         turn.charge(before, self.0.meter);
-        Standing::Running(match self.0.promise(&relaxed, turn) {
-            Promise::Urgent => Outlook::Winning,
-            Promise::Fresh => Outlook::Fair,
+        // Where row weighting has solutions too, only the first few searches are in a hurry.
+        let (is_first, facts) = (self.0.meter.work < relaxed.root.work, turn.board.facts());
+        let outlook = match self.0.promise(&relaxed, turn) {
+            Promise::Urgent if is_first || !facts.is_loose => return Standing::Running(Outlook::Winning),
+            Promise::Urgent | Promise::Fresh => Outlook::Fair,
             Promise::Stale | Promise::None => Outlook::Poor,
-        })
+        };
+        Standing::Running(outlook.lowered(usize::from(facts.proof == Proof::Far)))
     }
 }

@@ -103,9 +103,13 @@ impl Strategy for Repairing {
             return Standing::Retired;
         }
         let before = self.repair.as_ref().map_or(Meter::default(), |repair| repair.meter);
-        let repair = self
-            .repair
-            .get_or_insert_with(|| Repair::new(turn.constraints(), turn.settings.seed.unwrap_or(0)));
+        let repair = self.repair.get_or_insert_with(|| {
+            Repair::new(
+                turn.constraints(),
+                turn.aim.ranking().map_or(&[], |it| &it.start),
+                turn.settings.seed.unwrap_or(0),
+            )
+        });
         repair.rule_out(&turn.ruled_out());
         let found = repair.advance(turn.work);
         turn.charge(before, repair.meter);

@@ -2,12 +2,14 @@
 
 mod bounding;
 mod existence;
+mod improving;
 mod parts;
 mod presolving;
 mod restarts;
 
 use self::bounding::{Bounding, Improving};
 use self::existence::{Dividing, Diving, Learning, Repairing, Sweeping};
+use self::improving::{Exchanging, Weighing};
 use self::presolving::Presolving;
 use self::restarts::Restarts;
 use super::schedule::{Slot, Term};
@@ -37,6 +39,14 @@ pub(super) fn roster(
     enrol(settings.may_reduce(), Presolve, term, building / 4, new::<Presolving>);
     enrol(is_priced, Relaxation, Term::Bounding, building / 2, new::<Bounding>);
     enrol(is_priced, Neighbourhoods, Term::Bounding, building, new::<Improving>);
+    enrol(
+        !is_plain,
+        LocalSearch,
+        if is_priced { Term::Bounding } else { term },
+        building / 2,
+        new::<Weighing>,
+    );
+    enrol(!is_plain && is_priced, Neighbourhoods, Term::Bounding, building, new::<Exchanging>);
     enrol(!is_plain, Remainders, Term::Existence, building / 4, new::<Dividing>);
     enrol(!is_plain, LocalSearch, Term::Existence, building / 2, new::<Repairing>);
     enrol(!is_plain, Clauses, Term::Existence, building, new::<Learning>);

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::problem::OptionId;
-use crate::propagate::Constraints;
-use crate::reduce::{Part, Parts, cheapest_sums};
+use crate::propagate::{Constraints, Part};
+use crate::reduce::{Parts, cheapest_sums};
 use crate::search::outlook::Outlook;
 use crate::search::pool::{End, Goal, Pool, Visitors};
 use crate::search::ranking::{Ranking, Valued};

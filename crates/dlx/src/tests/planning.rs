@@ -1,0 +1,211 @@
+//! Cuts and local searches, on plans that are too large for the oracle but small enough to list.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::coverage::reaching;
+use super::{alone, hasty, list, solver};
+use crate::cuts::Point;
+use crate::local::{Exchange, Weighting};
+use crate::propagate::{Constraints, Propagator};
+use crate::tree::Mode;
+use crate::tuning::Tuning;
+use crate::{
+    Bounds, Builder, Engine, Entry, Limits, Objective, OptionId, Problem, Solver, Subproblem, Technique,
+};
+
+/// Jobs on machines, an auction, depots, a covering, and a ward that is short of staff, in turn.
+fn plan(seed: u64, size: usize) -> Problem {
+    let (mut builder, random) = (Builder::new(), &mut ChaCha8Rng::seed_from_u64(seed));
+    let mut items = |count, bounds| Vec::from_iter((0..count).map(|_| builder.primary_with(bounds).unwrap()));
+    let mut options = Vec::<(Vec<Entry>, i128)>::new();
+    match seed % 5 {
+        0 => {
+            let (jobs, machines) =
+                (items(size, Bounds::exactly(1)), items(3, Bounds::between(size as u32, 4 * size as u32)));
+            for (job, machine) in jobs.iter().flat_map(|job| machines.iter().map(move |it| (*job, it))) {
+                options.push((
+                    vec![job.into(), machine.times(random.random_range(4..20))],
+                    random.random_range(10..50),
+                ));
+            }
+        }
+        kind @ (1 | 3) => {
+            let goods = items(size + 3, if kind == 1 { Bounds::at_most(1) } else { Bounds::at_least(1) });
+            for _ in 0..2 * size {
+                let mut bundle = Vec::from_iter((0..3).map(|_| goods[random.random_range(0..goods.len())]));
+                bundle.sort();
+                bundle.dedup();
+                options.push((
+                    bundle.into_iter().map(Entry::from).collect(),
+                    (kind as i128 - 2) * random.random_range(20..30),
+                ));
+            }
+        }
+        2 => {
+            let (customers, depots) = (items(size - 1, Bounds::exactly(1)), items(3, Bounds::exactly(1)));
+            for depot in depots {
+                let open = builder.secondary();
+                options.extend([0, 1].map(|it| {
+                    (vec![depot.into(), open.coloured(it)], i128::from(it) * random.random_range(20..60))
+                }));
+                options.extend(
+                    customers
+                        .iter()
+                        .map(|&it| (vec![it.into(), open.coloured(1)], random.random_range(0..40))),
+                );
+            }
+        }
+        _ => {
+            let (shifts, nurses) =
+                (items(size - 2, Bounds::exactly(2).short(1000)), items(3, Bounds::between(14, 21).short(5)));
+            for (shift, at) in shifts.into_iter().zip(0..) {
+                options.extend(
+                    nurses
+                        .iter()
+                        .map(|it| (vec![shift.into(), it.times(6 + at % 3 * 2)], random.random_range(0..6))),
+                );
+            }
+        }
+    }
+    for (entries, cost) in options {
+        builder.option(entries).and_then(|option| builder.set_signed_cost(option, cost)).unwrap();
+    }
+    builder.build()
+}
+
+fn all(problem: &Problem) -> Vec<Vec<OptionId>> {
+    list(&mut solver(Engine::Links, Tuning::default()), problem.into())
+}
+
+#[test]
+fn no_cut_cuts_off_a_solution() {
+    let (mut random, mut checked) = (ChaCha8Rng::seed_from_u64(1), 0);
+    reaching(&["clique cut", "cover cut"], || {
+        for problem in (0..60).map(|seed| plan(seed, 7)) {
+            let Some(state) = Propagator::new(Constraints::new(&problem, &Subproblem::new()).into()) else {
+                continue;
+            };
+            let (options, solutions) = (&state.constraints.options, all(&problem));
+            for _ in 0..20 {
+                let values = Vec::from_iter(
+                    options.iter().map(|_| f64::from(random.random_range(-3..7)).clamp(0.0, 5.0) / 5.0),
+                );
+                let reduced = Vec::from_iter(options.iter().map(|_| random.random_range(0..9)));
+                for cut in (Point { state: &state, values: &values, reduced: &reduced }).separate(100, &mut 0)
+                {
+                    for solution in solutions.iter().step_by(1 + solutions.len() / 500) {
+                        let sum: u32 = cut
+                            .terms
+                            .iter()
+                            .filter(|it| solution.contains(&options[it.0 as usize]))
+                            .map(|it| it.1)
+                            .sum();
+                        assert!(cut.lo <= sum && u64::from(sum) <= cut.hi, "{cut:?} {solution:?}");
+                    }
+                    checked += 1;
+                }
+            }
+        }
+    });
+    assert!(checked > 2000, "{checked}");
+}
+
+#[test]
+fn every_mix_of_techniques_finds_the_best_few() {
+    reaching(&["clique cut", "cover cut", "cut on breaches", "thinning"], || {
+        for problem in (0..100).map(|seed| plan(seed, 8)) {
+            let costs = super::sorted(all(&problem).iter().map(|it| problem.total_cost(it)).collect());
+            let eager = Tuning { slice: 40_000, ..hasty() };
+            let threaded = solver(Engine::Auto, eager).set_threads(3).clone();
+            for (mut solver, limit) in [
+                (Solver::new(), 1),
+                (solver(Engine::Auto, eager), 3),
+                (threaded, 1),
+                (alone(Technique::Relaxation, eager), 1),
+            ] {
+                let best = solver.optimise(&problem, &Objective::minimise().limit(limit)).unwrap();
+                assert_eq!(
+                    Vec::from_iter(best.solutions.iter().map(|it| it.value)),
+                    costs[..limit.min(costs.len())]
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn each_local_search_reaches_the_optimum_of_most_plans() {
+    let mut hits = [0; 3];
+    for problem in (0..40).map(|seed| plan(seed, 16)) {
+        let Some(best) = Solver::new().optimise(&problem, &Objective::minimise()).unwrap().solutions.pop()
+        else {
+            continue;
+        };
+        let constraints = std::sync::Arc::new(Constraints::new(&problem, &Subproblem::new()));
+        let (mut exchange, first) = (Exchange::new(constraints.clone(), 1, 1), problem.first().unwrap());
+        exchange.adopt(problem.total_cost(&first), first);
+        while exchange.meter.work < 100_000_000 && exchange.least > best.value {
+            let found =
+                exchange.advance(&problem, 1_000_000, Mode::Prove { listing: false }, &Tuning::default());
+            found.map(<[_]>::to_vec).inspect(|it| {
+                assert_eq!((problem.verify(it), problem.total_cost(it)), (Ok(()), exchange.least))
+            });
+        }
+        hits[0] += 1;
+        hits[1] += usize::from(exchange.least == best.value);
+        if problem.colours.is_empty() {
+            let mut weighting = Weighting::new(&problem, constraints, Some(1), &[], 1);
+            while let Some(found) = weighting.advance(20_000_000) {
+                assert_eq!(
+                    (problem.verify(&found), problem.total_cost(&found) as f64),
+                    (Ok(()), weighting.cutoff)
+                );
+            }
+            hits[2] += usize::from(weighting.cutoff == best.value as f64);
+        }
+    }
+    assert!(hits[0] > 25 && 10 * hits[1] >= 9 * hits[0] && 2 * hits[2] > hits[0], "{hits:?}");
+}
+
+#[test]
+fn the_best_so_far_has_nothing_to_drop_and_a_true_bound() {
+    for (seed, nodes) in (0..25).flat_map(|seed| [1, 30, 3000].map(|nodes| (seed, nodes))) {
+        let (problem, mut solver) = (plan(seed, 24), Solver::new());
+        let Some(best) = solver.optimise(&problem, &Objective::minimise()).unwrap().solutions.pop() else {
+            continue;
+        };
+        let check = |found: &crate::Valued, bound| {
+            assert!(bound <= best.value && found.value == problem.total_cost(&found.options));
+            for at in 0..found.options.len() {
+                let fewer = [&found.options[..at], &found.options[at + 1..]].concat();
+                assert!(
+                    problem.verify(&fewer).is_err() || problem.total_cost(&fewer) >= found.value,
+                    "seed {seed}"
+                );
+            }
+        };
+        let _ = solver.set_limits(Limits::new().nodes(nodes)).optimise_with(
+            &problem,
+            &Objective::minimise(),
+            check,
+        );
+        let kept = solver.optimise(&problem, &Objective::minimise().start(best.options.clone())).unwrap();
+        assert_eq!(kept.solutions[0].value, best.value);
+    }
+}
+
+#[test]
+fn a_forced_option_is_not_dropped_and_a_dear_one_is_still_ranked() {
+    let mut builder = Builder::new();
+    let item = builder.primary_with(Bounds::at_least(1)).unwrap();
+    for cost in [1, 2, 4] {
+        builder.option([item]).and_then(|option| builder.set_cost(option, cost)).unwrap();
+    }
+    let costs = |part: Subproblem| {
+        let best = Solver::new().cheapest(builder.problem().assuming(&part), 9).unwrap();
+        Vec::from_iter(best.solutions.iter().map(|it| it.cost))
+    };
+    assert_eq!(costs(Subproblem::new()), [1, 2, 3, 4, 5, 6, 7]);
+    assert_eq!(costs(Subproblem::new().force([OptionId::new(2)])), [4, 5, 6, 7]);
+}
