@@ -25,12 +25,14 @@ pub struct Case {
     answer: String,
 }
 
+/// The rows of a table of the test data, below its header.
+pub fn rows(data: &Path, table: &str) -> Result<Vec<Vec<String>>> {
+    let text = fs::read_to_string(data.join(table)).with_context(|| format!("cannot read {table}"))?;
+    Ok(text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect())
+}
+
 /// The suites, each with its title. `tools` holds the programs that write the hard problems.
 pub fn suites(data: &Path, tools: &Path, scratch: &Path) -> Result<[(&'static str, Vec<Case>); 3]> {
-    let rows = |table: &str| -> Result<Vec<Vec<String>>> {
-        let text = fs::read_to_string(data.join(table)).with_context(|| format!("cannot read {table}"))?;
-        Ok(text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect())
-    };
     let hard = |verb: &'static str, solvers: &'static [&'static str]| {
         let case = |row: Vec<String>| {
             let file = scratch.join(format!("{}.dlx", row[2]));
@@ -40,7 +42,11 @@ pub fn suites(data: &Path, tools: &Path, scratch: &Path) -> Result<[(&'static st
             )?;
             Ok(Case { name: row[2].clone(), verb, solvers, file, answer: row[3].clone() })
         };
-        rows("cover/hard.tsv")?.into_iter().filter(|row| row[0] == verb).map(case).collect::<Result<_>>()
+        rows(data, "cover/hard.tsv")?
+            .into_iter()
+            .filter(|row| row[0] == verb)
+            .map(case)
+            .collect::<Result<_>>()
     };
     let airline = |row: Vec<String>| {
         let file = data.join("cover/airline").join(&row[0]);
@@ -55,7 +61,7 @@ pub fn suites(data: &Path, tools: &Path, scratch: &Path) -> Result<[(&'static st
     Ok([
         ("one solution, or none", hard("solve", &["highs", "cadical", "cp-sat"])?),
         ("the cheapest", hard("cheapest", &["highs", "cp-sat"])?),
-        ("airline crews", rows("cover/airline/expected.tsv")?.into_iter().map(airline).collect()),
+        ("airline crews", rows(data, "cover/airline/expected.tsv")?.into_iter().map(airline).collect()),
     ])
 }
 

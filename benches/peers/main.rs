@@ -4,6 +4,7 @@
 mod chart;
 mod families;
 mod general;
+mod plans;
 mod process;
 mod suites;
 
@@ -27,6 +28,9 @@ struct Arguments {
     /// A program that runs HiGHS, CaDiCaL and CP-SAT; it needs --data, and --make-cover with make-hard beside it
     #[arg(long, value_name = "PATH", requires_all = ["data", "make_cover"])]
     reference: Option<PathBuf>,
+    /// With --reference, measure the best cost against time instead of the time to an answer
+    #[arg(long, requires = "reference")]
+    plans: bool,
     /// The directory of the test data
     #[arg(long)]
     data: Option<PathBuf>,
@@ -39,7 +43,7 @@ struct Arguments {
     /// Stop a program after this many seconds; its time is then a lower bound
     #[arg(long, default_value = "200")]
     limit: u64,
-    /// Draw the ratios on Knuth's files in this SVG file
+    /// Draw the ratios on Knuth's files, or the plans, in this SVG file
     #[arg(long)]
     chart: Option<PathBuf>,
     /// Cover problems of your own
@@ -63,7 +67,11 @@ fn main() -> Result<()> {
     if let Arguments { reference: Some(peer), data: Some(data), make_cover: Some(maker), limit, .. } =
         &arguments
     {
-        for (title, cases) in general::suites(data, maker.parent().unwrap_or(maker), scratch.path())? {
+        let tools = maker.parent().unwrap_or(maker);
+        if arguments.plans {
+            return plans::run(peer, data, tools, scratch.path(), arguments.chart.as_deref());
+        }
+        for (title, cases) in general::suites(data, tools, scratch.path())? {
             println!(
                 "\n### {title}\n\n| problem | answer | best peer, s | median, s | worst, s | ratio |\n| --- | --- | --- | ---: | ---: | ---: |"
             );

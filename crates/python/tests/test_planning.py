@@ -36,7 +36,11 @@ def drawn(seed):
         misses = [miss for miss in misses if miss[0] > 0]
         colours = {options[at]["x"] for at in chosen if "x" in options[at]}
         if len(colours) < 2 and all(price is not None for _, price in misses):
-            found[chosen] = sum(costs[at] for at in chosen), sum(n * price for n, price in misses), len(misses)
+            found[chosen] = (
+                sum(costs[at] for at in chosen),
+                sum(n * price for n, price in misses),
+                len(misses),
+            )
     return Problem(options, primary=primary, secondary=["x"], costs=costs), found
 
 

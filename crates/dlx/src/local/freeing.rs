@@ -180,7 +180,7 @@ impl<'a> Freeing<'a> {
         let length = |row: u32| constraints.members.span(row).len();
         let mut alike = Vec::from_iter(
             (0..constraints.rows.len() as u32)
-                .filter(|&row| row != model && self.holders.span(row).len() > 0),
+                .filter(|&row| row != model && !self.holders.span(row).is_empty()),
         );
         alike.shuffle(self.random);
         // Rows that were declared near each other, such as the days of a week, often belong together.

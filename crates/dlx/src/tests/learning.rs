@@ -91,7 +91,7 @@ pub fn check_clause(constraints: &Constraints, clause: &[Literal], glue: u16) {
 fn no_learnt_clause_cuts_off_a_solution() {
     reaching(&["clause checked", "clause reduction"], || {
         let packed = ("bins".to_owned(), bins(&[7, 3, 9, 4, 5, 8, 6, 2, 11], 18, 19), Subproblem::new());
-        for (name, problem, part) in problems().into_iter().chain([packed]) {
+        for (name, problem, part) in problems().chain([packed]) {
             let solutions = list(&mut solver(Engine::Links, Tuning::default()), problem.assuming(&part));
             if solutions.len() > 300 {
                 continue;

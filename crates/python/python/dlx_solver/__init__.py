@@ -10,4 +10,15 @@ from . import compat, sudoku, sudominoku
 from ._problem import Problem
 from ._records import Amount, Argument, Explanation, Priced, Progress, Soft
 
-__all__ = ["Amount", "Argument", "Explanation", "Priced", "Problem", "Progress", "Soft", "compat", "sudoku", "sudominoku"]
+__all__ = [
+    "Amount",
+    "Argument",
+    "Explanation",
+    "Priced",
+    "Problem",
+    "Progress",
+    "Soft",
+    "compat",
+    "sudoku",
+    "sudominoku",
+]

@@ -1,7 +1,7 @@
 """Checks on arguments, whose errors name the argument."""
 
 import operator
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any, TypeVar
 

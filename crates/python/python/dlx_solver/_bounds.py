@@ -24,7 +24,9 @@ def _checked(item: Hashable, times: Any) -> Soft:
         if len(pair) != 2:
             raise ValueError(f"{name} must be a number, (lo, hi) or Soft, not {times!r}")
         if pair[1] == 0:
-            raise ValueError(f"item {item!r}: the multiplicity {pair[0]}:0 is impossible: hi must be at least 1")
+            raise ValueError(
+                f"item {item!r}: the multiplicity {pair[0]}:0 is impossible: hi must be at least 1"
+            )
         bounds = Soft(*pair)
     lo, hi = (None if side is None else whole(side, name, 32) for side in (bounds.lo, bounds.hi))
     return Soft(lo or 0, hi, bounds.short, bounds.over)

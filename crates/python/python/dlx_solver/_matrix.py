@@ -38,7 +38,9 @@ def with_amounts(matrix: Any) -> tuple[list[dict[Hashable, Amount]], Sequence[Ha
         try:
             rows[row][columns[column]] = Amount(integral(value))
         except (TypeError, ValueError) as error:
-            raise ValueError(f"option {labels[row]!r}: item {columns[column]!r} has {value!r}: {error}") from None
+            raise ValueError(
+                f"option {labels[row]!r}: item {columns[column]!r} has {value!r}: {error}"
+            ) from None
     return rows, labels, columns
 
 

@@ -45,7 +45,12 @@ def build(
     amount: type,
 ) -> tuple[Core, list[Hashable]]: ...
 def read(
-    path: str, bytes: bytes, header: bool | None, labels: list[str] | None, costs: str | None, more: tuple[str | None, str | None, str | None, bool]
+    path: str,
+    bytes: bytes,
+    header: bool | None,
+    labels: list[str] | None,
+    costs: str | None,
+    more: tuple[str | None, str | None, str | None, bool],
 ) -> tuple[Core, list[Hashable], list[list[str]], tuple[int, bool], list[_Part] | None, list[str]]: ...
 def scale(costs: list[tuple[str, bool]]) -> tuple[tuple[list[int], int] | None, int, int | None]: ...
 def solve_sudoku(query: _Query, text: str, shape: tuple[int, int] | None) -> list[list[list[int]] | None]: ...

@@ -40,7 +40,7 @@ class Problem(Costed[Label, Money]):
             of its keys. An option is a collection of hashable items, or a mapping from item to colour or
             `Amount`, in which `None` is neither.
         primary: The items that must be covered, or a mapping from each to how often: a number,
-            `(lo, hi)` with `None` for an open side, or `Soft`. By default they are all the items that are not secondary.
+            `(lo, hi)` with `None` for an open side, or `Soft`. By default, all but the secondary ones.
         secondary: The items that may be covered once, or any number of times in one colour.
         costs: The cost of each option, in order or by key: an `int`, or a `float` or `Decimal` as it prints.
             If that takes more than 64 bits, floats are rounded at the 18th digit of the largest cost.
@@ -135,7 +135,15 @@ class Problem(Costed[Label, Money]):
             )
 
     @staticmethod
-    def from_matrix(matrix: Any, *, secondary: Iterable[Hashable] = (), costs: Any = None, at_least: Any = None, at_most: Any = None, amounts: bool = False) -> Problem[Any]:
+    def from_matrix(
+        matrix: Any,
+        *,
+        secondary: Iterable[Hashable] = (),
+        costs: Any = None,
+        at_least: Any = None,
+        at_most: Any = None,
+        amounts: bool = False,
+    ) -> Problem[Any]:
         """The problem of a matrix of zeros and ones, with an option for each row and an item for each column.
 
         Args:
@@ -165,10 +173,10 @@ class Problem(Costed[Label, Money]):
     def from_assignment(table: Any, *, at_least: Any = None, at_most: Any = None) -> Problem[tuple[Any, Any]]:
         """The problem of giving each row of a table of costs one column. Its options are `(row, column)`.
 
-        The items are the rows and the columns, as `("row", label)` and `("column", label)` if any label is both.
+        The items are the labels, as `("row", label)` and `("column", label)` if any label is both.
 
         Args:
-            table: A pandas DataFrame, a NumPy array, or nested lists or mappings. A missing value is no option.
+            table: A DataFrame, a NumPy array, or nested lists or mappings. A missing value is no option.
             at_least, at_most: How many rows a column takes, as for `from_matrix`. By default, at most one.
         """
         _check_columns(table)
@@ -216,7 +224,9 @@ class Problem(Costed[Label, Money]):
         """
         named = None if labels is None else [str(column) for column in collection(labels, "labels")]
         priced, least, most = (None if it is None else str(it) for it in (costs, at_least, at_most))
-        found = _native.read(os.fspath(path), Path(path).read_bytes(), header, named, priced, (input, least, most, amounts))
+        found = _native.read(
+            os.fspath(path), Path(path).read_bytes(), header, named, priced, (input, least, most, amounts)
+        )
         problem: Problem[Any] = Problem.__new__(Problem)
         problem._core, problem._items, rows, (places, problem._maximize), problem._parts, doubts = found
         keys = [row[0] if len(row) == 1 else tuple(row) for row in rows]
@@ -331,7 +341,9 @@ class Problem(Costed[Label, Money]):
             if unit.places > self._unit.places:
                 core = core.repriced(10 ** (unit.places - self._unit.places), None)
         query = self._query(core, force, forbid, timeout, threads, progress, unit)
-        begun = None if start is None else self._left_of(start.options if isinstance(start, Priced) else start)
+        begun = (
+            None if start is None else self._left_of(start.options if isinstance(start, Priced) else start)
+        )
         asked = (whole(limit, "limit"), maximize or self._maximize, begun, change), amount(gap, "gap")
         if not change and (lack := core.lack_of_costs()):
             warnings.warn(lack, stacklevel=2)
@@ -391,7 +403,9 @@ class Problem(Costed[Label, Money]):
         problem that it cannot say, such as one to maximise.
         """
         core, names = self._bounded(hard, is_heeded=True), [str(item) for item in self._items]
-        are_names = len(set(names)) == len(names) and all(re.fullmatch(r"\w[^\s|:]{0,999}", it) for it in names)
+        are_names = len(set(names)) == len(names) and all(
+            re.fullmatch(r"\w[^\s|:]{0,999}", it) for it in names
+        )
         if format == "dlx" and not are_names:
             names = [f"i{at}" for at in range(len(names))]
         query = self._query(core, force, forbid, None, 1, None)
@@ -445,7 +459,9 @@ class Problem(Costed[Label, Money]):
         options = collection(start, "start")
         left = [option for option in options if option in self._index()]
         if gone := len(options) - len(left):
-            warnings.warn(f"{gone} of the start's {len(options)} options are gone from the problem", stacklevel=3)
+            warnings.warn(
+                f"{gone} of the start's {len(options)} options are gone from the problem", stacklevel=3
+            )
         return self._numbered(left, "start")
 
     def _labelled(self, options: list[int]) -> list[Any]:
