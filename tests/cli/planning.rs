@@ -83,6 +83,27 @@ fn an_assignment_gives_each_row_a_column() {
 }
 
 #[test]
+fn a_table_of_numbers_is_not_misread_in_silence() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .pipe("cover count --amounts --at-most 5", "n,w,z\nA,3kg,1\nB,4kg,1\n")
+        .ended(2, "2:3: expected a whole number");
+    for (text, doubt) in [
+        ("id,a,b\n1,5,6\n2,8,9\n", "the column `id` is taken as an item"),
+        ("Ann,1,2\nBob,3,9\n", "line 1 is taken as the header"),
+        (",a,b,c\nAnn,1,2,5\nBob,3,9,5\nTotal,4,11,10\n", "line 4 is taken as a row"),
+    ] {
+        sandbox.pipe("cover solve --input assignment", text).ended(0, doubt);
+    }
+    sandbox.write("plan", "row;column;cost\nAnn;a;1\nBob;b;9\n");
+    let kept = sandbox.pipe(
+        "cover cheapest --input assignment --start plan --change-cost 100",
+        "n,a,b\nAnn,1,2\nBob,3,9\n",
+    );
+    assert!(kept.ok().starts_with("| cost 10\n"));
+}
+
+#[test]
 fn the_or_librarys_two_forms_agree() {
     let (rows, columns) =
         ("3 4\n2 3 4\n1\n2 1 3\n2 1 2 3 2\n3 4\n", "3 4\n2 2 1 2\n3 2 2 3\n4 2 1 3\n1 1 3\n");

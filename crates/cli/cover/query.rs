@@ -12,6 +12,7 @@ use dlx_solver::Solver;
 use super::load::Source;
 use crate::args::{Choice, Destination, Format, Out, Search};
 use crate::io::diagnostic;
+use crate::io::input::is_standard;
 use crate::io::output::Output;
 use crate::run::{Run, within};
 
@@ -62,8 +63,12 @@ impl<F: Choice> Query<F> {
         Run::with(&self.search, to, &[self.input()], |run| {
             ensure!(!run.setup.textbook, Error::NoTextbook);
             let (mut worker, source, saved) = (run.setup.worker(), self.source.clone(), needs.saved.cloned());
-            let mut task =
-                within(worker.solver.limits(), move || source.load(saved.as_ref())).or_else(|stop| {
+            // A small file is read sooner than a thread is started.
+            let is_small = self.input().metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 18)
+                && !is_standard(self.input());
+            let load = move || source.load(saved.as_ref());
+            let mut task = if is_small { Ok(load()) } else { within(worker.solver.limits(), load) }
+                .or_else(|stop| {
                     run.output.print(needs.unknown)?;
                     Err(anyhow::Error::from(dlx_solver::Error::from(stop)))
                 })??;

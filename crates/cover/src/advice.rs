@@ -77,7 +77,9 @@ impl Front {
                 format!("give {labels} the value `{column}` to leave it out, or `{none}` to make it an item")
             }
             Fault::Whole => format!("name a column of costs with {costs}, and those of labels with {labels}"),
-            Fault::UnnamedColumn(_) => format!("name every column that is no item with {labels}"),
+            Fault::UnnamedColumn(_) | Fault::BoundsRow(_) => {
+                format!("name every column that is no item with {labels}")
+            }
             Fault::Cell => format!(
                 "name a column of costs with {costs}, and those of labels with {labels}; {header} says whether the first row is one; other numbers take {amounts}, or {assignment} if they are costs"
             ),

@@ -14,6 +14,8 @@ impl Drop for Park {
 }
 
 /// Runs something that may run the user's Python code. If Python ends the thread meanwhile, it waits for the process to end instead.
+///
+/// The innermost `call` must own nothing that needs dropping. The unwinder aborts in a frame that has a clean-up, but no note of a call to C.
 pub fn guarded<T>(mut call: impl FnMut() -> T) -> T {
     let park = Park;
     // The compiler would leave out the guard if it could see that nothing in the call unwinds.

@@ -114,7 +114,9 @@ impl Watcher {
         // The collector takes this lock too, so it is only held with the interpreter's, and not during the call.
         self.call(|py| {
             let callback = lock(&self.progress).as_ref().map(|callback| callback.clone_ref(py));
-            callback.map_or(Ok(()), |it| it.call1(py, (fraction, solutions, nodes, cost, bound)).map(drop))
+            let Some(callback) = callback.as_ref().map(|it| it.bind(py)) else { return Ok(()) };
+            let arguments = (fraction, solutions, nodes, cost, bound).into_pyobject(py)?;
+            guarded(|| callback.call1(&arguments)).map(drop)
         });
     }
 }

@@ -79,4 +79,11 @@ export interface Question {
   start: string | null;
   change_cost: string | null;
 }
-export type Answer = { verdict: string; text: string; is_csv: boolean; is_solution: boolean; broken: string[]; warnings: string[] };
+export type Answer = {
+  verdict: string;
+  text: string;
+  is_csv: boolean;
+  is_solution: boolean;
+  broken: string[];
+  warnings: string[];
+};

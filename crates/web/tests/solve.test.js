@@ -57,22 +57,20 @@ onEachScreen("a long search shows progress, and stops", "#solve", async (page, {
 });
 
 onEachScreen("a stopped search for the cheapest keeps its best", "#solve", async (page, { press, sees }) => {
-  // Colours hide the costs from the bound, so there is no quick proof.
-  const [items, lines] = [Array.from({ length: 60 }, (_, at) => at), []];
-  for (const at of items) {
-    for (let way = 0; way < 8; way += 1) {
-      const colours = [at, (at + 1) % 60, (at + 17) % 60].map((item, bit) => `x${item}:${(way >> bit) & 1}`);
-      lines.push(`p${at} ${colours.join(" ")} |${(at * 7919 + way * way * 104729 + at * at * way) % 101}`);
-    }
-  }
-  const names = (letter) => items.map((at) => letter + at).join(" ");
+  // The fewest of the 81 cards of Set that meet every set are 61, and the bound is far below that.
+  const digits = (card) => [1, 3, 9, 27].map((power) => Math.floor(card / power) % 3);
+  const third = (a, b) => digits(a).reduce((sum, it, at) => sum + 3 ** at * ((6 - it - digits(b)[at]) % 3), 0);
+  const cards = Array.from({ length: 81 }, (_, card) => card);
+  const name = (a, b) => [a, b, third(a, b)].sort((x, y) => x - y).join(".");
+  const lines = cards.map((a) => [...new Set(cards.filter((b) => b !== a).map((b) => name(a, b)))]);
+  const items = [...new Set(lines.flat())].map((item) => `1:|${item}`);
   await start(page, "menu.dlx", "soup");
-  await page.fill("#problem", [`${names("p")} | ${names("x")}`, ...lines].join("\n"));
+  await page.fill("#problem", [items, ...lines].map((words) => words.join(" ")).join("\n"));
   await press("Cheapest");
   await sees(SAID, "best so far");
   await press("Stop");
   await sees(SAID, /unproved.*Stopped/);
-  assert.equal((await downloaded(page, press))[1].trim().split("\n").length, 60);
+  assert.ok((await downloaded(page, press))[1].trim().split("\n").length >= 61);
 });
 
 onEachScreen("a spreadsheet comes back as rows, and stays text", "#solve", async (page, { press, sees, upload }) => {
@@ -118,7 +116,7 @@ onEachScreen("a typed problem survives a reload", "#solve", async (page, { press
   await page.fill("#problem", "price,mon,tue\n50,1,1\n10,1,0\n20,0,1\n");
   await page.reload();
   await press("Cheapest");
-  await sees(SAID, /The fewest is 1 option.*name any column of costs/);
+  await sees(SAID, /The fewest is 1 option.*name their column/);
 });
 
 onEachScreen("a typed problem comes back from the menu", "#solve", async (page, { press, sees }) => {

@@ -98,10 +98,15 @@ impl Document {
     /// Rows as they were written, or as CSV under a header, which then says where each column is.
     fn rows<'a>(&self, sheet: &Sheet, lines: impl Iterator<Item = &'a str> + Clone) -> Vec<Key> {
         let first = lines.clone().next().unwrap_or("");
-        let is_csv = sheet.separator == b' '
-            && Cutter::new(b',').cells(first).len() > Cutter::new(b' ').cells(first).len();
-        let mut cutter = Cutter::new(if is_csv { b',' } else { sheet.separator });
-        cutter.is_packed = sheet.is_packed && !is_csv;
+        // A spreadsheet may have saved it again with another separator.
+        let (own, width) =
+            (Cutter::new(sheet.separator).cells(first).len(), sheet.items.len() + sheet.labels.len());
+        let cutters = [b'\t', b';', b',', sheet.separator].map(Cutter::new).into_iter();
+        let most = cutters.max_by_key(|it| {
+            it.cells(first).len() * usize::from(it.separator == sheet.separator || own < width)
+        });
+        let mut cutter = most.expect("there are separators");
+        cutter.is_packed = sheet.is_packed && cutter.separator == sheet.separator;
         let rows = cutter.join_quoted(lines.map(|text| Row { line: 0, text: text.to_owned() }).collect());
         // CSV has a mark before what a spreadsheet would run as a formula.
         let text = |cell: &Cell<'_>| {

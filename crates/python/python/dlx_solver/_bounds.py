@@ -59,4 +59,4 @@ def is_blank(value: Any) -> bool:
 
 def integral(value: Any) -> Any:
     """A float such as 2.0, which is what a table with blanks has, as an `int`."""
-    return int(value) if isinstance(value, Real) and float(value).is_integer() else value
+    return int(float(value)) if isinstance(value, Real) and float(value).is_integer() else value

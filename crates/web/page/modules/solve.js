@@ -53,7 +53,9 @@ function show(latest, remark = "") {
   output.hidden = download.hidden = !answer?.text;
   output.classList.toggle("rows", answer?.is_csv ?? false);
   output.textContent = abridged(answer?.text ?? "", "the download has the rest");
-  const verdict = answer ? [make("strong", {}, answer.verdict), ...answer.broken, ...answer.warnings.map(sentence)] : [];
+  const verdict = answer
+    ? [make("strong", {}, answer.verdict), ...answer.broken, ...answer.warnings.map(sentence)]
+    : [];
   message.say(answer && !remark ? "good" : "plain", ...verdict, ...(remark ? [remark] : []));
 }
 

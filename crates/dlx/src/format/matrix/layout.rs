@@ -47,6 +47,8 @@ struct Column<'a> {
     numbers: usize,
     words: usize,
     answers: usize,
+    /// Those that start with a digit, as `3kg` does.
+    measures: usize,
     /// Its cells, until one comes again.
     seen: Vec<Cow<'a, str>>,
     repeats: bool,
@@ -66,6 +68,7 @@ impl<'a> Column<'a> {
             self.names += 1;
             self.numbers += usize::from(cell.number().is_some());
             self.words += usize::from(cell.is_word());
+            self.measures += usize::from(cell.text.starts_with(|c: char| c.is_ascii_digit()));
             self.answers += usize::from(cell.is_answer());
         }
         // No more than a few cells that all differ can be bits.
@@ -137,9 +140,18 @@ impl<'a> Layout<'a> {
         layout.header = has_header.then_some(top);
         layout.assign(first, &columns, written, reading)?;
         if reading.labels.is_none() {
+            // Among numbers, only the first column can have labels that might be amounts with a unit.
+            columns
+                .iter_mut()
+                .skip(1)
+                .filter(|it| table.cutter.has_numbers && it.measures == it.names)
+                .for_each(|it| it.names = 0);
             layout.infer_labels(first, &columns)?;
         }
         layout.note_doubts(table, reading);
+        if table.cutter.has_numbers {
+            layout.note_doubts_of_numbers(table, reading);
+        }
         Ok(layout)
     }
 
@@ -221,6 +233,34 @@ impl<'a> Layout<'a> {
             self.roles[last] = Role::Labels;
         }
         Ok(())
+    }
+
+    /// Any number is a value, so a table of them can be misread with no fault.
+    fn note_doubts_of_numbers(&mut self, table: &Table, reading: &Reading) {
+        let is_total =
+            |cell: &&Cell<'_>| ["total", "totals", "sum"].iter().any(|it| cell.text.eq_ignore_ascii_case(it));
+        let headings = Vec::from_iter(
+            self.header.iter().flat_map(|header| self.columns(Role::Item).map(|at| header[at].clone())),
+        );
+        let odd = headings.iter().find(|it| it.is_index_name() && reading.labels.is_none() || is_total(it));
+        self.warnings.extend(odd.map(|it| {
+            format!("the column `{}` is taken as an item, since it is not named as one of labels", it.text)
+        }));
+        let totals = table.rows[1..]
+            .iter()
+            .find(|row| table.cutter.cells(&row.text).first().filter(is_total).is_some());
+        self.warnings.extend(totals.map(|row| {
+            format!("line {} is taken as a row like any other, though it may hold totals", row.line)
+        }));
+        let corner = self.header.as_ref().map(|header| &header[0]).filter(|_| reading.header.is_none());
+        if corner.is_some_and(|it| !it.is_empty() && !it.is_index_name())
+            && headings.iter().all(|it| it.is_empty() || it.is_figure())
+        {
+            self.warnings.push(format!(
+                "line {} is taken as the header, though it has only numbers above the costs",
+                table.rows[0].line
+            ));
+        }
     }
 
     fn note_doubts(&mut self, table: &Table, reading: &Reading) {

@@ -25,8 +25,10 @@ pub(super) fn is_start(head: &str) -> bool {
 }
 
 pub(super) fn read(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
-    let Program { rows, columns, constant, is_maximising } = parse::parse(reader)?;
+    let Program { rows, columns, constant, is_maximising, hints_at_maximum } = parse::parse(reader)?;
     let mut document = Document { syntax: Some(Syntax::Mps), is_maximising, ..Document::default() };
+    let hint = "a comment says to maximise, but only OBJSENSE or the caller can ask for that";
+    document.warnings.extend((hints_at_maximum && !is_maximising).then(|| hint.to_owned()));
     let fault = |name: &str, line, fault| ReadError::at(line, name, 0..name.len(), fault);
     if let Some((name, column)) = columns.iter().find(|it| !it.1.is_binary()) {
         let kind = if column.is_integer { "an integer" } else { "continuous" };
@@ -39,6 +41,9 @@ pub(super) fn read(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
         let mut add = || {
             let bounds = bounds(row).map_err(|cause| Fault::Mps(format!("the row `{name}` {cause}")))?;
             // Only an item that needs what nothing gives can stand for a row that never holds.
+            let never =
+                || format!("the row `{name}` can never hold, so it is read as an item that nothing covers");
+            document.warnings.extend(bounds.is_none().then(never));
             let item = document.builder.primary_with(bounds.unwrap_or(Bounds::exactly(1)))?;
             for &(column, coefficient) in row.terms.iter().filter(|_| bounds.is_some()) {
                 entries[column].push(item.times(coefficient.abs() as u32));

@@ -19,6 +19,8 @@ pub(super) struct Program {
     pub columns: Named<Column>,
     pub constant: Option<Decimal>,
     pub is_maximising: bool,
+    /// PuLP gives the sense in a comment.
+    pub hints_at_maximum: bool,
 }
 
 pub(super) struct Row {
@@ -83,6 +85,7 @@ pub(super) fn parse(reader: impl BufRead) -> Result<Program, ReadError<Fault>> {
             return Err(lines.fault("", Fault::Mps("the file ends before its ENDATA".to_owned())));
         }
         let (text, fields) = (lines.text(), Vec::from_iter(lines.text().split_whitespace()));
+        parser.program.hints_at_maximum |= text.starts_with("*SENSE:Max");
         if !text.starts_with('*') && !fields.is_empty() {
             let parsed = parser.line(text, &fields, lines.number());
             parsed.map_err(|(field, cause)| lines.fault(field, Fault::Mps(cause)))?;

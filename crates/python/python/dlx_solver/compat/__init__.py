@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _native
 from .._matrix import ones
+from .._records import Amount
 from . import error
 from .error import NoSolution
 
@@ -33,7 +34,9 @@ _WHOLE: "_Query" = ([([], [])], None, 1, None)
 def _build(
     rows: Iterable[Iterable[Hashable]], primary: Iterable[Hashable], secondary: Iterable[Hashable]
 ) -> _native.Core:
-    return _native.build(rows, None, [(item, 1, 1) for item in primary], list(secondary), [])[0]
+    return _native.build(
+        rows, None, [(item, (1, 1, None, None)) for item in primary], list(secondary), [], Amount
+    )[0]
 
 
 def _of_matrix(matrix: Any) -> _native.Core:
