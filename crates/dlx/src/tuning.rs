@@ -237,6 +237,8 @@ pub(crate) mod tree {
     pub const WIDE_GAP: i128 = 12;
     /// A tree looks for cuts at once if its root has taken this many passes over the problem.
     pub const DEAR_ROOT: u64 = 64;
+    /// With this many options for each row, cuts wait until reduced costs have ruled most of them out.
+    pub const WIDE: usize = 100;
     /// A thread takes at most this many of the open nodes for a turn.
     pub const NODES_TAKEN: usize = 16;
     /// A value within this of a whole number is taken as that.

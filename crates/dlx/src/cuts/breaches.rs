@@ -47,7 +47,7 @@ pub(crate) fn fewest_breaches(
     most.enter(|_| None);
     // It is done once it is sure that the sum cannot reach the next whole number.
     let hi = sum as u32;
-    let end = most.solve(16 * MOST_WORK, -(i128::from(hi) + 1) * ONE);
+    let end = most.solve(6 * MOST_WORK, -(i128::from(hi) + 1) * ONE);
     *work += most.simplex.work;
     (end == Solved::Hopeless).then(|| {
         reached!("cut on breaches");

@@ -202,7 +202,9 @@ impl Exchange {
     }
 
     fn note(&mut self, way: usize, gain: i128, is_exhausted: bool) {
-        let (most, form) = (self.current.1.len() as f64 + 10.0, &mut self.forms[way]);
+        // Choosing each option to free takes a pass over the solution, and there is no pause in that.
+        let (chosen, form) = (self.current.1.len() as f64 + 10.0, &mut self.forms[way]);
+        let most = chosen.min(EXCHANGE_WORK as f64 / chosen).max(10.0);
         form.size = (form.size * if is_exhausted { 1.05 } else { 0.85 }).clamp(3.0, most);
         (form.gain, form.work) = (0.98 * form.gain + (gain as f64).sqrt(), 0.98 * form.work);
         self.step += if gain > 0 { (gain as f64 - self.step) / 8.0 } else { 0.0 };

@@ -122,7 +122,7 @@ impl Margins {
             work += 2 * members.len();
             members.iter().for_each(|&variable| self.margins[variable as usize][0] += rise);
         }
-        if change(-largest) != 0.0 || largest > 1 {
+        if change(-largest) != 0.0 || largest > 1 && change(-1) != 0.0 {
             work += 6 * holders.len();
             holders.iter().for_each(|&(variable, amount)| {
                 self.margins[variable as usize][1] += change(-i64::from(amount))

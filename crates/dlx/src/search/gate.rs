@@ -11,6 +11,8 @@ use crate::problem::{OptionId, Problem, Scope, Subproblem};
 pub(crate) struct Gate {
     /// For each item: the latest solution that has used it, and how.
     tallies: Vec<Tally>,
+    /// In their place where no item takes two options: twice that solution's number, and 1 more if the item must be used.
+    stamps: Vec<u64>,
     /// The items that a solution must use.
     needed: usize,
     solutions: u64,
@@ -39,13 +41,27 @@ impl Gate {
     /// The options must ascend.
     pub fn is_solution(&mut self, problem: &Problem, options: &[OptionId]) -> bool {
         if self.solutions == 0 {
-            self.tallies = vec![Tally::default(); problem.item_count()];
+            if problem.colours.is_empty() && problem.items.iter().fold(true, |all, item| all & (item.hi == 1))
+            {
+                self.stamps = problem.items.iter().map(|item| item.lo.into()).collect();
+            } else {
+                self.tallies = vec![Tally::default(); problem.item_count()];
+            }
             self.needed = problem.items.iter().filter(|item| item.lo > 0).count();
         }
         self.solutions += 1;
         let (mut satisfied, mut is_sound) = (0, options.is_sorted_by(|a, b| a < b));
         for option in options {
             is_sound &= problem.is_choosable(option.0);
+            if self.tallies.is_empty() {
+                for &item in problem.row(option.0) {
+                    let stamp = &mut self.stamps[item as usize];
+                    (is_sound, satisfied) =
+                        (is_sound & (*stamp / 2 != self.solutions), satisfied + *stamp as usize % 2);
+                    *stamp = 2 * self.solutions + *stamp % 2;
+                }
+                continue;
+            }
             for (entry, &at) in problem.span(option.0).zip(problem.row(option.0)) {
                 let (tally, item) = (&mut self.tallies[at as usize], &problem.items[at as usize]);
                 let (amount, lo) = (u64::from(problem.amount(entry)), u64::from(item.lo));

@@ -11,7 +11,7 @@ use crate::lp::{Basis, ONE, Role, least};
 use crate::problem::{OptionId, Problem};
 use crate::propagate::Constraints;
 use crate::tuning::Tuning;
-use crate::tuning::tree::{DEAR_ROOT, FAVOURED, PRECISION, YOUNG};
+use crate::tuning::tree::{DEAR_ROOT, FAVOURED, PRECISION, WIDE, YOUNG};
 
 /// It rules out more options each time that the cutoff falls.
 pub(crate) struct Root {
@@ -106,6 +106,7 @@ impl Tree {
     pub fn restart_if_due(&mut self, problem: &Problem, bound: i128, incumbent: &dyn Incumbent) -> bool {
         let (ceiling, bound) = (incumbent.ceiling(), bound * ONE);
         let wants_cuts = self.cutting == Cutting::Later
+            && self.state.constraints.options.len() < WIDE * (self.state.constraints.rows.len() + 20)
             && (self.nodes >= self.tuning.nodes_before_cuts
                 || self.nodes > 0 && self.meter().work > DEAR_ROOT * self.state.constraints.work());
         let Some(root) = self
