@@ -47,10 +47,19 @@ impl Strategy for Bounding {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
         let (before, is_first) =
             (self.tree.as_ref().map_or(Meter::default(), Tree::meter), self.tree.is_none());
+        // Each stage of setting up takes several passes over the problem.
+        let is_stopped = |turn: &Turn<'_, '_>| turn.settings.limits.check(0).is_err();
         if is_first {
-            self.tree = Tree::new(turn.problem, turn.constraints(), mode(turn), &turn.settings.tuning, turn);
+            let constraints = turn.constraints();
+            if is_stopped(turn) {
+                return Standing::Running(Outlook::Fair);
+            }
+            self.tree = Tree::new(turn.problem, constraints, mode(turn), &turn.settings.tuning, turn);
         }
         let Some(tree) = &mut self.tree else { return Standing::Exhausted };
+        if is_first && is_stopped(turn) {
+            return Standing::Running(Outlook::Fair);
+        }
         if is_first
             && turn.settings.may_reduce()
             && Parts::would_divide(&tree.top().constraints, |it| tree.top().value(it).is_none())
