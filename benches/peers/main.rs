@@ -40,6 +40,9 @@ struct Arguments {
     /// Take only the problems that the peers finish in a few seconds
     #[arg(long)]
     quick: bool,
+    /// Beside Knuth's search programs, count by any method, where otherwise every solution is visited
+    #[arg(long)]
+    any_method: bool,
     /// Stop a program after this many seconds; its time is then a lower bound
     #[arg(long, default_value = "200")]
     limit: u64,

@@ -115,8 +115,9 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
         | Peer::Dlx3 => {
             let is_links = matches!(peer, Peer::Dlx2 | Peer::Dlx3);
             let multiple = matches!(peer, Peer::Ssmcc | Peer::MccWtd | Peer::MccFrb | Peer::Dlx3);
+            let method = if arguments.any_method { "auto" } else { "search" };
             let command =
-                ["cover", "count", "--method", "search", "--engine", if is_links { "links" } else { "auto" }];
+                ["cover", "count", "--method", method, "--engine", if is_links { "links" } else { "auto" }];
             let suite = |what, files| suite(what, files, (&[], SOLUTIONS), (&command, OUTPUT));
             let his = suite("Knuth's files", files.knuths(multiple)?);
             let mut suites = vec![if is_links { his } else { Suite { title: KNUTH.to_owned(), ..his } }];

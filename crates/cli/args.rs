@@ -154,7 +154,15 @@ impl Listing {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Args)]
+#[command(next_help_heading = "Solutions")]
+pub struct Distinct {
+    /// Take solutions that a symmetry maps to each other as one
+    #[arg(long)]
+    pub distinct: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum MethodArg {
     /// Whichever of the others turns out faster
     Auto,
@@ -162,6 +170,8 @@ pub enum MethodArg {
     Search,
     /// Remember the counts of subproblems that recur, on one thread
     Memo,
+    /// Find the symmetries, and count one of the cases that they map to each other
+    Symmetry,
 }
 
 #[derive(Args)]
@@ -177,20 +187,27 @@ pub struct Counting {
     pub limit: Option<NonZeroU64>,
 }
 
+impl From<MethodArg> for Method {
+    fn from(method: MethodArg) -> Self {
+        match method {
+            MethodArg::Auto => Self::Auto,
+            MethodArg::Search => Self::Search,
+            MethodArg::Memo => Self::Memo,
+            MethodArg::Symmetry => Self::Symmetry,
+        }
+    }
+}
+
 impl Counting {
     pub fn configure(&self, solver: &mut Solver, sharing: usize) {
-        solver.set_memory(self.memory.memory / sharing).set_method(match self.method {
-            MethodArg::Auto => Method::Auto,
-            MethodArg::Search => Method::Search,
-            MethodArg::Memo => Method::Memo,
-        });
+        solver.set_memory(self.memory.memory / sharing).set_method(self.method.into());
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Counting")]
 pub struct Memory {
-    /// The most memory for remembered counts: 512MiB, 2G, or a number of bytes
+    /// The most memory for remembered counts, or for open cases: 512MiB, 2G, or a number of bytes
     #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = size)]
     pub memory: usize,
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use dlx_puzzles::{Outcome, Runner};
-use dlx_queens::family::{Queens, attempts};
+use dlx_queens::family::{DistinctQueens, Queens, attempts};
 use dlx_queens::{Completion, Encoding, Puzzle};
 
-use crate::args::{Counting, Destination, Listing, Out, Search};
+use crate::args::{Counting, Destination, Distinct, Listing, Out, Search};
 use crate::io::diagnostic;
 use crate::io::input::Input;
 use crate::puzzles::source::Source;
@@ -26,6 +26,8 @@ pub enum Verb {
         #[command(flatten)]
         listing: Listing,
         #[command(flatten)]
+        distinct: Distinct,
+        #[command(flatten)]
         search: Search,
         #[command(flatten)]
         out: Out,
@@ -37,6 +39,8 @@ pub enum Verb {
         start: Start,
         #[command(flatten)]
         counting: Counting,
+        #[command(flatten)]
+        distinct: Distinct,
         #[command(flatten)]
         search: Search,
         #[command(flatten)]
@@ -109,16 +113,24 @@ impl Start {
 
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
-        let family = &Queens::default();
+        let (family, classes) = (&Queens::default(), &DistinctQueens::default());
         match self {
-            Self::Solve { start, listing, search, out } => {
+            Self::Solve { start, listing, distinct, search, out } => {
                 Run::with(&search, &out.to, &start.inputs(), |run| {
-                    solve(family, run, Source::given(start.get()?), &listing, out.is_json())
+                    let source = Source::given(start.get()?);
+                    match distinct.distinct {
+                        true => solve(classes, run, source, &listing, out.is_json()),
+                        false => solve(family, run, source, &listing, out.is_json()),
+                    }
                 })
             }
-            Self::Count { start, counting, search, out } => {
+            Self::Count { start, counting, distinct, search, out } => {
                 Run::with(&search, &out.to, &start.inputs(), |run| {
-                    count(family, run, Source::given(start.get()?), &counting, out.is_json())
+                    let source = Source::given(start.get()?);
+                    match distinct.distinct {
+                        true => count(classes, run, source, &counting, out.is_json()),
+                        false => count(family, run, source, &counting, out.is_json()),
+                    }
                 })
             }
             Self::Export { start, to } => {

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::Command;
 use std::time::Duration;
 
-use crate::{DLX, Outcome, Sandbox, langford, signal, sorted_lines};
+use crate::{DLX, Outcome, Sandbox, langford, latin, signal, sorted_lines};
 
 /// Runs a command again and again, killing it at pseudo-random moments, until it ends by itself.
 fn despite_kills(sandbox: &Sandbox, command: &str) -> String {
@@ -29,6 +29,13 @@ fn a_count_is_exact_after_many_kills() {
     let sandbox = Sandbox::new();
     sandbox.write("p.dlx", langford(12));
     assert_eq!(despite_kills(&sandbox, "cover count p.dlx --checkpoint c"), "216288\n");
+}
+
+#[test]
+fn a_count_by_symmetry_is_exact_after_many_kills() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.dlx", latin(6));
+    assert_eq!(despite_kills(&sandbox, "cover count p.dlx --method symmetry --checkpoint c"), "812851200\n");
 }
 
 #[test]
@@ -129,7 +136,7 @@ fn a_wrong_checkpoint_is_refused_and_left_alone() {
         (good.clone(), "count examples/rota.dlx --force 0", "--force"),
         (good.clone(), "solve examples/rota.dlx --all --output all", "it was made by `count`"),
         (good.replace("\"57\"", "\"58\""), "count examples/rota.dlx", "checksum"),
-        (good.replace("\"version\":1", "\"version\":2"), "count examples/rota.dlx", "version 2"),
+        (good.replace("\"version\":1", "\"version\":3"), "count examples/rota.dlx", "version 3"),
         (good[..40].to_owned(), "count examples/rota.dlx", "damaged"),
         (String::new(), "count examples/rota.dlx", "damaged"),
     ];

@@ -15,6 +15,7 @@ mod planning;
 mod puzzles;
 mod shared_data;
 mod slips;
+mod symmetry;
 
 use std::fs;
 use std::io::Write;
@@ -132,6 +133,14 @@ fn langford(n: usize) -> String {
     let options = (1..=n).flat_map(|digit| {
         (0..2 * n - digit - 1).map(move |slot| format!("\nd{digit} s{slot} s{}", slot + digit + 1))
     });
+    items.chain(options).collect()
+}
+
+/// Latin squares as DLX text: 161,280 of order 5, in 2 classes; and 812,851,200 of order 6, in 12.
+fn latin(n: usize) -> String {
+    let items = (0..n * n).map(|at| format!("p{0}{1} r{0}{1} c{0}{1} ", at / n, at % n));
+    let options =
+        (0..n * n * n).map(|at| format!("\np{0}{1} r{0}{2} c{1}{2}", at / n / n, at / n % n, at % n));
     items.chain(options).collect()
 }
 

@@ -127,8 +127,7 @@ fn rows(path: &str) -> Vec<Vec<String>> {
 #[test]
 #[ignore = "needs DLX_DATA"]
 fn reported_files() {
-    // The table also has what is yet to be built: symmetry.
-    for row in rows("reported/expected.tsv").into_iter().filter(|row| row[0] != "symmetry") {
+    for row in rows("reported/expected.tsv") {
         let outcome =
             Outcome::of(Sandbox::new().command(&row[1]).current_dir(data("reported")).spawn().unwrap());
         let got = if outcome.code == 2 { "refused" } else { outcome.out.trim() };
@@ -203,14 +202,31 @@ fn plans() {
     }
 }
 
-/// The problems are written by the programs in `tools`, beside the data.
+/// A problem from one of the programs in `tools`, beside the data.
+fn made(tool: &str, arguments: &str) -> Vec<u8> {
+    let maker = data(&format!("../tools/{tool}"));
+    std::process::Command::new("python3").arg(maker).args(arguments.split(' ')).output().unwrap().stdout
+}
+
+#[test]
+#[ignore = "needs DLX_DATA"]
+fn symmetric_problems() {
+    for row in rows("cover/symmetric.tsv") {
+        let problem = made(&row[0], &row[1]);
+        let count = |flags| Sandbox::new().pipe(&format!("cover count --timeout 5m {flags}"), &problem).ok();
+        for flags in ["--threads 1", "--threads 3 --method symmetry"] {
+            assert_eq!(count(flags).trim(), row[2], "{row:?}");
+        }
+        assert!(row[3] == "-" || count("--distinct").trim() == row[3], "{row:?}");
+    }
+}
+
 #[test]
 #[ignore = "needs DLX_DATA"]
 fn hard_problems() {
     for row in rows("cover/hard.tsv") {
-        let maker = data(&format!("../tools/{}", row[1]));
-        let made = std::process::Command::new("python3").arg(maker).args(row[2].split(' ')).output().unwrap();
-        let outcome = Sandbox::new().pipe(&format!("cover {} --threads 1 --timeout 5m", row[0]), made.stdout);
+        let outcome = Sandbox::new()
+            .pipe(&format!("cover {} --threads 1 --timeout 5m", row[0]), made(&row[1], &row[2]));
         let out = outcome.ended((row[3] == "none").into(), "");
         assert!(row[0] == "solve" || out.starts_with(&format!("| cost {}\n", row[3])), "{row:?}");
     }

@@ -20,7 +20,7 @@ use crate::io::{diagnostic, progress};
 #[command(next_help_heading = "Long runs")]
 pub struct Checkpointing {
     /// Save the search in this file as it goes, and resume from it if it is there
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "distinct")]
     checkpoint: Option<PathBuf>,
     /// The time between checkpoints
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = args::duration, requires = "checkpoint")]

@@ -1,6 +1,7 @@
 //! `dlx cover count`.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
 use dlx_jobs::{JobResult, Part, Tally};
@@ -9,27 +10,45 @@ use dlx_solver::{Count, Error};
 
 use super::checkpoint::Plan;
 use super::query::{Context, Needs, Query};
+use super::solve::for_each_class;
 use crate::args::{Counting, MethodArg};
 use crate::io::diagnostic;
 use crate::io::output::{self, json_line};
 
-pub fn count(query: &Query, counting: &Counting, plan: Option<&Plan>) -> Result<Outcome> {
+pub fn count(query: &Query, counting: &Counting, is_distinct: bool, plan: Option<&Plan>) -> Result<Outcome> {
     ensure!(
-        plan.is_none() || counting.limit.is_none() && counting.method != MethodArg::Memo,
-        "--checkpoint visits every solution, so it cannot go with --limit or --method memo"
+        plan.is_none() || counting.limit.is_none(),
+        "--checkpoint is for the whole count, so it cannot go with --limit"
+    );
+    ensure!(
+        plan.is_none() || counting.method != MethodArg::Memo,
+        "--checkpoint cannot save remembered counts, so it cannot go with --method memo"
     );
     let unknown =
         if query.out.is_json() { serde_json::to_string(&Tally::unknown(0))? } else { "unknown".to_owned() };
     let needs = Needs {
         unknown: &(unknown + "\n"),
         saved: plan.and_then(|plan| plan.saved.as_ref()),
+        takes_cases: !is_distinct && counting.limit.is_none(),
         ..Needs::default()
     };
     query.answer_with(&needs, |Context { task, solver, output }| {
         counting.configure(solver, 1);
         let (count, seen) = match (plan, counting.limit) {
+            (_, limit) if is_distinct => {
+                let mut left = limit.map_or(u64::MAX, u64::from);
+                let count = for_each_class(task, solver, |_| {
+                    left -= 1;
+                    if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                })?;
+                (count.map(Count::from), solver.stats().solutions.into())
+            }
             (Some(plan), _) => {
-                let mut state = plan.resume(task, dlx_jobs::Query::Count)?;
+                let is_by_cases = counting.method == MethodArg::Symmetry || task.cases.is_some();
+                let mut state = plan.resume(
+                    task,
+                    if is_by_cases { dlx_jobs::Query::CountBySymmetry } else { dlx_jobs::Query::Count },
+                )?;
                 let stop = plan.run(
                     &mut state,
                     task,
@@ -37,12 +56,13 @@ pub fn count(query: &Query, counting: &Counting, plan: Option<&Plan>) -> Result<
                     &|solver, scope| solver.count_up_to(scope, u64::MAX),
                     &|| Ok(0),
                 )?;
-                (stop.map_or(Ok(state.solutions.into()), |stop| Err(stop.into())), state.solutions)
+                (stop.map_or(Ok(state.counted()), |stop| Err(stop.into())), state.counted())
             }
-            (None, Some(limit)) => {
-                (solver.count_up_to(task.scope(), limit.get()).map(Count::from), solver.stats().solutions)
-            }
-            (None, None) => (solver.count(task.scope()), solver.stats().solutions),
+            (None, Some(limit)) => (
+                solver.count_up_to(task.scope(), limit.get()).map(Count::from),
+                solver.stats().solutions.into(),
+            ),
+            (None, None) => (task.count(solver), solver.stats().solutions.into()),
         };
         let (tally, outcome) = match count {
             Ok(count) if counting.limit.is_some_and(|limit| count == limit.get()) => {
@@ -50,13 +70,13 @@ pub fn count(query: &Query, counting: &Counting, plan: Option<&Plan>) -> Result<
             }
             Ok(count) => (Tally::counted(&count), Outcome::Answered),
             Err(Error::Stopped(stop)) => {
-                let known = if seen > 0 {
+                let known = if seen != 0 {
                     format!("partial result: at least {seen} solutions")
                 } else {
                     "no partial result".to_owned()
                 };
                 diagnostic::print(&format!("{}, so the count is unknown; {known}\n", stop_in_words(stop)));
-                (Tally::unknown(seen), Outcome::Unknown)
+                (Tally::partial(&seen), Outcome::Unknown)
             }
             Err(error) => return Err(error.into()),
         };

@@ -38,7 +38,7 @@ pub struct Export {
 impl Export {
     pub fn run(&self) -> Result<Outcome> {
         let (mut output, mut task, pricing) =
-            (self.to.open(&[&self.source.file])?, self.source.load(None)?, self.worth.pricing());
+            (self.to.open(&[&self.source.file])?, self.source.load(None, false)?, self.worth.pricing());
         pricing.apply(&mut task.document)?;
         let (document, [part]) = (&task.document, &task.subproblems[..]) else {
             bail!(

@@ -113,9 +113,11 @@ impl Source {
         request
     }
 
-    pub fn load(&self, saved: Option<&Checkpoint>) -> Result<Task> {
+    pub fn load(&self, saved: Option<&Checkpoint>, takes_cases: bool) -> Result<Task> {
         let Input { origin, text } = Input::open(&self.file)?;
-        let (task, warnings) = self.request().open(text.whole(), saved).map_err(|error| match error {
+        let mut request = self.request();
+        request.takes_cases = takes_cases;
+        let (task, warnings) = request.open(text.whole(), saved).map_err(|error| match error {
             Error::Fault(error) => {
                 let help = guess::other_command(&origin, "cover").or_else(|| Front::Command.advice(&error));
                 diagnostic::located(&origin, error, help.as_deref())

@@ -22,7 +22,7 @@ use dlx_puzzles::Outcome;
 use self::checkpoint::Checkpointing;
 use self::print::Layout;
 use self::query::Query;
-use crate::args::{Counting, Listing, Memory, Out, Seed, positive};
+use crate::args::{Counting, Distinct, Listing, Memory, MethodArg, Out, Seed, positive};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -33,8 +33,10 @@ pub enum Verb {
         query: Query<Layout>,
         #[command(flatten)]
         listing: Listing,
+        #[command(flatten)]
+        distinct: Distinct,
         /// Search with Dancing Links, on one thread, and print each step on standard error
-        #[arg(long, conflicts_with = "checkpoint", help_heading = "Search")]
+        #[arg(long, conflicts_with_all = ["checkpoint", "distinct"], help_heading = "Search")]
         trace: bool,
         #[command(flatten)]
         checkpointing: Checkpointing,
@@ -46,6 +48,8 @@ pub enum Verb {
         query: Query,
         #[command(flatten)]
         counting: Counting,
+        #[command(flatten)]
+        distinct: Distinct,
         #[command(flatten)]
         checkpointing: Checkpointing,
     },
@@ -93,6 +97,9 @@ pub enum Verb {
         /// The directory for the job files
         #[arg(long)]
         dir: PathBuf,
+        /// With `symmetry`, the jobs hold one of the cases that symmetries map to each other, and can only be counted
+        #[arg(long, value_enum, default_value = "auto", hide_possible_values = true)]
+        method: MethodArg,
         #[command(flatten)]
         query: Query,
     },
@@ -111,12 +118,15 @@ impl Verb {
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Solve { query, listing, trace: true, .. } => trace::solve(&query, &listing),
+            Self::Solve { query, listing, distinct: Distinct { distinct: true }, .. } => {
+                query.answer(|context| solve::distinct(context, &listing, query.out.format))
+            }
             Self::Solve { query, listing, checkpointing, .. } => match checkpointing.plan(&query)? {
                 Some(plan) => solve::resumably(&query, &listing, &plan),
                 None => query.answer(|context| solve::solve(context, &listing, query.out.format)),
             },
-            Self::Count { query, counting, checkpointing } => {
-                count::count(&query, &counting, checkpointing.plan(&query)?.as_ref())
+            Self::Count { query, counting, distinct, checkpointing } => {
+                count::count(&query, &counting, distinct.distinct, checkpointing.plan(&query)?.as_ref())
             }
             Self::Sample { count, seed, query, memory } => query.answer(|context| {
                 context.solver.set_memory(memory.memory);
@@ -126,11 +136,12 @@ impl Verb {
             Self::Export(export) => export.run(),
             Self::Explain(query) => analyse::explain(&query),
             Self::Estimate { seed, query } => analyse::estimate(&query, seed.get()),
-            Self::Split { jobs, dir, query } => query.answer(|context| {
+            Self::Split { jobs, dir, method, query } => query.answer(|context| {
                 ensure!(
                     !query.out.to.output.as_deref().is_some_and(split::is_job),
                     "--output gets the names of the jobs, so it cannot be a .job file"
                 );
+                context.solver.set_method(method.into());
                 split::split(context, jobs as usize, &dir, query.out.is_json())
             }),
             Self::Merge { results, out } => split::merge(&results, &out),

@@ -43,6 +43,8 @@ pub struct Needs<'a> {
     pub saved: Option<&'a Checkpoint>,
     /// Whether it heeds soft bounds.
     pub heeds_penalties: bool,
+    /// Whether it takes a job that was split by symmetry.
+    pub takes_cases: bool,
 }
 
 impl<F: Choice> Query<F> {
@@ -66,7 +68,8 @@ impl<F: Choice> Query<F> {
             // A small file is read sooner than a thread is started.
             let is_small = self.input().metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 18)
                 && !is_standard(self.input());
-            let load = move || source.load(saved.as_ref());
+            let takes_cases = needs.takes_cases;
+            let load = move || source.load(saved.as_ref(), takes_cases);
             let mut task = if is_small { Ok(load()) } else { within(worker.solver.limits(), load) }
                 .or_else(|stop| {
                     run.output.print(needs.unknown)?;

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use dlx_cover::Solution;
+use dlx_jobs::Task;
 use dlx_puzzles::{Outcome, stop_in_words};
-use dlx_solver::{Error, OptionId, Scope, Solver};
+use dlx_solver::{Class, Error, OptionId, Scope, Solver};
 
 use super::checkpoint::{Plan, open_partial};
 use super::print::{Layout, Printer};
@@ -73,6 +74,36 @@ pub fn solve(
     };
     printer.status()?;
     conclude(found, end)
+}
+
+/// Shows the classes of a problem's solutions, until `show` breaks.
+pub fn for_each_class(
+    task: &Task,
+    solver: &mut Solver,
+    show: impl FnMut(&Class) -> ControlFlow<()>,
+) -> Result<Result<u64, Error>> {
+    ensure!(
+        task.job.is_none(),
+        "--distinct needs the whole problem, and not a job: a class can lie in several jobs"
+    );
+    Ok(solver.for_each_distinct(task.document.problem(), &task.subproblems[0], show))
+}
+
+pub fn distinct(
+    Context { task, solver, output }: Context<'_>,
+    listing: &Listing,
+    layout: Layout,
+) -> Result<Outcome> {
+    let printer = Printer::new(&task.document, output, layout, false)?;
+    let (mut buffer, mut found) = (printer.buffer(), 0);
+    let end = for_each_class(task, solver.set_seed(listing.seed), |class| {
+        found += 1;
+        buffer.write(&Solution::of_class(class), "")?;
+        if found < listing.most() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    drop(buffer);
+    printer.status()?;
+    conclude(found, end.map(drop))
 }
 
 /// `solve --all` into a file, with checkpoints.

@@ -31,6 +31,8 @@ pub struct Request {
     pub avoid: Vec<String>,
     /// Whether to make all bounds hard.
     pub hard: bool,
+    /// Whether to open a job that was split by symmetry, which is for [`Task::count`] alone.
+    pub takes_cases: bool,
 }
 
 /// Why a request cannot be opened.
@@ -64,7 +66,16 @@ impl Request {
     /// The defaults for a file of this name, which may be empty.
     pub fn new(front: Front, name: &Path) -> Self {
         let [force, forbid, prefer, avoid] = Default::default();
-        Self { front, reading: Reading::of_path(name), force, forbid, prefer, avoid, hard: false }
+        Self {
+            front,
+            reading: Reading::of_path(name),
+            force,
+            forbid,
+            prefer,
+            avoid,
+            hard: false,
+            takes_cases: false,
+        }
     }
 
     /// Opens a problem in any syntax, or a job, in UTF-8. A problem that a `saved` checkpoint belongs to is read as it was then.
@@ -92,7 +103,7 @@ impl Request {
     }
 
     fn job(&self, line: &[u8]) -> Result<Task, Error> {
-        let task = Task::from_job(line)?;
+        let task = if self.takes_cases { Task::from_job_to_count(line) } else { Task::from_job(line) }?;
         if !self.force.is_empty() || !self.forbid.is_empty() {
             Err(Error::Settings(
                 "a job takes no --force or --forbid, since its result must answer its whole part: give them to `split`",

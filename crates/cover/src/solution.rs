@@ -1,7 +1,7 @@
 //! Solutions, as records and as they are printed.
 
 use dlx_solver::format::{Csv, Document};
-use dlx_solver::{Cheapest, ItemId, Optimum, OptionId, Priced, Valued};
+use dlx_solver::{Cheapest, Class, ItemId, Optimum, OptionId, Priced, Valued};
 use serde::{Serialize, Serializer};
 
 use crate::names::quoted;
@@ -24,6 +24,9 @@ pub struct Solution<'a> {
     /// Its price, if it is one of the cheapest.
     #[serde(flatten)]
     pub price: Option<Price>,
+    /// How many solutions it stands for, if it is one of each class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub orbit: Option<String>,
 }
 
 /// What a solution costs, and how that stands. Amounts have a decimal point, if the file's have decimals.
@@ -44,7 +47,12 @@ pub struct Price {
 impl<'a> Solution<'a> {
     /// A solution with no price.
     pub fn new(options: &'a [OptionId]) -> Self {
-        Self { options, price: None }
+        Self { options, price: None, orbit: None }
+    }
+
+    /// The one that stands for a class.
+    pub fn of_class(class: &'a Class) -> Self {
+        Self { orbit: Some(class.orbit.to_string()), ..Self::new(&class.options) }
     }
 
     /// One of the `cheapest` of a document's problem.
@@ -65,7 +73,7 @@ impl<'a> Solution<'a> {
             |(item, excess): (ItemId, i128)| (document.item_name(item).to_owned(), excess.to_string());
         let broken =
             problem.soft_items().next().map(|_| problem.broken(options).into_iter().map(named).collect());
-        Self { options, price: Some(Price { cost, proved, bound, broken }) }
+        Self { options, price: Some(Price { cost, proved, bound, broken }), orbit: None }
     }
 }
 

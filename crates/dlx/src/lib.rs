@@ -59,6 +59,7 @@
 //! | [`first`](Solver::first) | one solution |
 //! | [`solutions`](Solver::solutions), [`for_each`](Solver::for_each), [`par_for_each`](Solver::par_for_each) | every solution |
 //! | [`count`](Solver::count), [`count_up_to`](Solver::count_up_to) | how many there are |
+//! | [`distinct`](Solver::distinct) | one of each set of solutions that symmetries map to each other |
 //! | [`sample`](Solver::sample) | uniformly random solutions |
 //! | [`cheapest`](Solver::cheapest), [`optimise`](Solver::optimise) | the solutions that cost least, or gain most |
 //! | [`explain`](Solver::explain), [`diagnose`](Solver::diagnose) | why there is none |
@@ -130,6 +131,8 @@ mod local;
 
 mod reduce;
 
+mod symmetry;
+
 mod search;
 
 mod query;
@@ -143,14 +146,17 @@ mod tests;
 pub use argument::Argument;
 pub use engine::{Engine, Event, Reason};
 pub use problem::{
-    Bounds, BuildError, Builder, Entry, ItemId, Model, ModelError, OptionId, Priority, Problem, Scope,
-    Subproblem, Violation,
+    Bounds, BuildError, Builder, Count, Entry, ItemId, Model, ModelError, OptionId, ParseCountError,
+    Priority, Problem, Scope, Subproblem, Violation,
 };
 pub use query::{
-    Cheapest, Count, Diagnosis, Estimate, Explanation, Interval, Objective, Optimum, ParseCountError, Priced,
+    Cheapest, Class, Diagnosis, Distinct, Estimate, Explanation, Interval, Objective, Optimum, Priced,
     Samples,
 };
-pub use search::{Error, Limits, Method, Progress, Solutions, Solver, Stats, Stop, Technique, Valued, Watch};
+pub use search::{
+    Cases, Error, Limits, Method, Progress, Solutions, Solver, Stats, Stop, Technique, Valued, Watch,
+};
+pub use symmetry::{Case, Order};
 
 /// Runs the example in the manual.
 #[cfg(doctest)]

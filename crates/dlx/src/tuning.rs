@@ -74,6 +74,10 @@ pub(crate) struct Tuning {
     /// The conflicts in the shortest restart of clause learning, and before it first forgets clauses.
     pub conflicts_per_restart: u64,
     pub conflicts_per_reduction: u64,
+    /// A case is divided only once its search has taken this many times the work of finding its symmetries.
+    pub trial: u64,
+    /// Up to this many symmetries are listed, to tell solutions apart by their least images.
+    pub most_listed: f64,
 }
 
 impl Default for Tuning {
@@ -114,6 +118,8 @@ impl Default for Tuning {
             open_words: 1 << 25,
             conflicts_per_restart: 100,
             conflicts_per_reduction: 2000,
+            trial: 4,
+            most_listed: 2000.0,
         }
     }
 }
@@ -145,6 +151,23 @@ pub(crate) mod reduce {
     pub const FEW_OUTSIDE: usize = 64;
     /// How often a part can be divided in its turn.
     pub const MOST_DIVISIONS: u32 = 4;
+}
+
+/// Symmetry.
+pub(crate) mod symmetry {
+    /// Looking for symmetries takes about this many times the work of building another technique.
+    pub const LOOKING: u64 = 4;
+    /// A group is small up to this size, and large from this one on.
+    pub const SMALL_GROUP: f64 = 48.0;
+    pub const LARGE_GROUP: f64 = 1000.0;
+    /// An item is held to one option of each orbit if its orbits have this share of the size of the group.
+    pub const PIVOT_GAIN: f64 = 0.6;
+    /// The most cases that the subsets of a focus may come to.
+    pub const MOST_SUBSETS: usize = 4096;
+    /// The most images of options that a list of all the symmetries may hold.
+    pub const MOST_IMAGES: f64 = 1.6e7;
+    /// A case is searched for this many slices before an idle thread gets any of it.
+    pub const SLICES_ALONE: u64 = 8;
 }
 
 /// Local search.

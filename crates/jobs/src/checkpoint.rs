@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use dlx_solver::format::{Document, Reading};
-use dlx_solver::{Method, Scope, Solver, Stop, Subproblem};
+use dlx_solver::{Case, Cases, Count, Method, Scope, Solver, Stop, Subproblem};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -29,7 +29,12 @@ pub enum Query {
     Json,
     /// It lists them as CSV.
     Csv,
+    /// It counts by [`Method::Symmetry`].
+    CountBySymmetry,
 }
+
+/// The stored name of that query.
+const BY_SYMMETRY: &str = "count --method symmetry";
 
 /// How far a search has come.
 #[derive(Clone, Debug)]
@@ -39,11 +44,13 @@ pub struct Checkpoint {
     /// A digest of the subproblems that the search set out from: the assumptions, or the job.
     pub(crate) scope: String,
     query: String,
-    /// The solutions that it has visited.
+    /// The solutions that it has visited. A count by symmetry visits few of those that it has [`counted`](Self::counted), and leaves this at 0.
     pub solutions: u64,
+    by_symmetry: Count,
     /// How many bytes of its output hold those.
     pub output_bytes: u64,
-    remaining: Vec<Subproblem>,
+    /// Unless it counts by symmetry, each has the weight 1.
+    remaining: Vec<Case>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,7 +65,11 @@ struct Saved {
 
 impl Stored for Saved {
     const NOUN: &'static str = "checkpoint";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
+
+    fn version(&self) -> u64 {
+        if self.task == BY_SYMMETRY { 2 } else { 1 }
+    }
 }
 
 /// The caller's part in a search with checkpoints.
@@ -87,16 +98,21 @@ impl Checkpoint {
             Query::Text => "solve text",
             Query::Json => "solve json",
             Query::Csv => "solve csv",
+            Query::CountBySymmetry => BY_SYMMETRY,
         };
         let (problem, scope) =
-            (stored::fingerprint(&task.document), stored::digest(&stored::pieces(&task.subproblems)));
+            (stored::fingerprint(&task.document), stored::scope(&task.subproblems, task.cases.as_deref()));
         Self {
             problem,
             scope,
             query: query.to_owned(),
             solutions: 0,
+            by_symmetry: Count::ZERO,
             output_bytes: 0,
-            remaining: task.subproblems.clone(),
+            remaining: task
+                .cases
+                .clone()
+                .unwrap_or_else(|| task.subproblems.iter().cloned().map(Case::from).collect()),
         }
     }
 
@@ -106,14 +122,18 @@ impl Checkpoint {
     /// If it is damaged, or of a later version.
     pub fn from_line(line: &[u8]) -> Result<Self, Error> {
         let Saved { problem, scope, task, solutions, output_bytes, remaining } = Saved::parse(line)?;
-        let solutions = solutions.parse().map_err(|_| Error::Damaged("it is damaged".to_owned()))?;
+        let (solutions, by_symmetry) = match stored::count(&solutions)? {
+            counted if task == BY_SYMMETRY => (0, counted),
+            counted => (counted.to_u64().ok_or(Error::Damaged("it is damaged".to_owned()))?, Count::ZERO),
+        };
         Ok(Self {
             problem,
             scope,
             query: task,
             solutions,
+            by_symmetry,
             output_bytes,
-            remaining: stored::subproblems(&remaining),
+            remaining: stored::cases(&remaining)?,
         })
     }
 
@@ -148,6 +168,11 @@ impl Checkpoint {
         }))
     }
 
+    /// The solutions that it has accounted for.
+    pub fn counted(&self) -> Count {
+        [&self.solutions.into(), &self.by_symmetry].into_iter().sum()
+    }
+
     /// Whether nothing is left to search.
     pub fn is_finished(&self) -> bool {
         self.remaining.is_empty()
@@ -155,6 +180,7 @@ impl Checkpoint {
 
     /// Searches on, with a checkpoint at `every` interval, to the end or to one of the solver's limits, which it then gives.
     /// The task must be the one that the checkpoint [`continues`](Self::continues). It sets the solver to [`Method::Search`].
+    /// A count by symmetry searches by itself, and asks the host only to save.
     ///
     /// # Errors
     /// If the search fails in another way, or the host does.
@@ -169,22 +195,31 @@ impl Checkpoint {
         // The first stretch is short, so that a checkpoint that cannot be written is noticed early.
         let mut length = every.min(Duration::from_secs(1));
         let start = solver.stats().nodes;
+        let (problem, earlier) = (task.document.problem(), self.by_symmetry.clone());
+        let mut cases = (self.query == BY_SYMMETRY).then(|| Cases::new(problem, self.remaining.clone()));
         while !self.is_finished() {
             let before = solver.stats();
             solver.set_limits(overall.after(before.nodes - start).deadline_in(length));
-            let end = host.search(solver, task.document.problem().within(&self.remaining), self);
+            let end = match &mut cases {
+                Some(cases) => solver.count_cases(cases).map(drop),
+                None => host.search(solver, problem.within(&self.subproblems()), self).map(drop),
+            };
             solver.set_limits(overall.clone());
             if let Some(error) = end.err().filter(|error| !matches!(error, dlx_solver::Error::Stopped(_))) {
                 return Err(error.into());
             }
             self.output_bytes = host.sync()?;
-            // A visitor that breaks leaves no remainder, so the last checkpoint stands.
-            let Some(remaining) = solver.remainder() else { return Ok(Some(Stop::Cancelled)) };
-            (self.remaining, self.solutions) =
-                (remaining, self.solutions + solver.stats().solutions - before.solutions);
-            let Self { problem, scope, query, solutions, output_bytes, remaining } = self.clone();
-            let (solutions, remaining) = (solutions.to_string(), stored::pieces(&remaining));
-            host.save(&Saved { problem, scope, task: query, solutions, output_bytes, remaining }.seal())?;
+            if let Some(cases) = &cases {
+                (self.remaining, self.by_symmetry) =
+                    (cases.open(), [&earlier, &cases.counted()].into_iter().sum());
+            } else if let Some(remaining) = solver.remainder() {
+                self.remaining = remaining.into_iter().map(Case::from).collect();
+                self.solutions += solver.stats().solutions - before.solutions;
+            } else {
+                // A visitor that breaks leaves no remainder, so the last checkpoint stands.
+                return Ok(Some(Stop::Cancelled));
+            }
+            host.save(&self.line())?;
             if let Some(stop) =
                 overall.check(solver.stats().nodes - start).err().filter(|_| !self.is_finished())
             {
@@ -198,5 +233,27 @@ impl Checkpoint {
             };
         }
         Ok(None)
+    }
+
+    fn subproblems(&self) -> Vec<Subproblem> {
+        self.remaining.iter().map(|case| case.subproblem.clone()).collect()
+    }
+
+    fn line(&self) -> Vec<u8> {
+        let (problem, scope, task) = (self.problem.clone(), self.scope.clone(), self.query.clone());
+        let remaining = if task == BY_SYMMETRY {
+            stored::weighed(&self.remaining)
+        } else {
+            stored::pieces(&self.subproblems())
+        };
+        Saved {
+            problem,
+            scope,
+            task,
+            solutions: self.counted().to_string(),
+            output_bytes: self.output_bytes,
+            remaining,
+        }
+        .seal()
     }
 }

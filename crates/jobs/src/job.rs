@@ -1,7 +1,7 @@
 //! A problem as a run has it, and the job files that hold one.
 
 use dlx_solver::format::{Document, Reading};
-use dlx_solver::{Priority, Scope, Subproblem};
+use dlx_solver::{Case, Cases, Count, Priority, Scope, Solver, Subproblem};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -29,6 +29,8 @@ pub struct Task {
     pub document: Document,
     /// The subproblems to search.
     pub subproblems: Vec<Subproblem>,
+    /// If it is a job that was split by symmetry: the cases to count, in place of the subproblems.
+    pub cases: Option<Vec<Case>>,
     /// How the names of the items to branch on first start.
     pub prefer: Vec<String>,
     /// The same for those to branch on last.
@@ -47,6 +49,7 @@ impl Task {
         Self {
             document,
             subproblems: vec![Subproblem::new()],
+            cases: None,
             prefer: Vec::new(),
             avoid: Vec::new(),
             job: None,
@@ -63,9 +66,21 @@ impl Task {
     /// Opens a job, of any version.
     ///
     /// # Errors
-    /// If it is damaged, or does not give the problem that it was made from.
+    /// If it is damaged, does not give the problem that it was made from, or [can only be counted](Self::from_job_to_count).
     pub fn from_job(line: &[u8]) -> Result<Self, Error> {
-        let Job { part, subproblems, prefer, avoid, document, reading: flags, text } = Job::parse(line)?;
+        let task = Self::from_job_to_count(line)?;
+        let refusal =
+            "it was split with --method symmetry, so it is only for `count`, without --limit or --distinct";
+        if task.cases.is_some() { Err(Error::Foreign(refusal.to_owned())) } else { Ok(task) }
+    }
+
+    /// Like [`from_job`](Self::from_job), and also opens one that was split by symmetry, which is for [`count`](Self::count) alone.
+    ///
+    /// # Errors
+    /// If it is damaged, or does not give the problem that it was made from.
+    pub fn from_job_to_count(line: &[u8]) -> Result<Self, Error> {
+        let Job { part, subproblems, cases, prefer, avoid, document, reading: flags, text } =
+            Job::parse(line)?;
         let mut reading = Reading::default();
         Flags { header: reading.header, labels: reading.labels, costs: reading.costs } =
             flags.unwrap_or_default();
@@ -83,6 +98,7 @@ impl Task {
         let mut task = Self {
             document,
             subproblems: stored::subproblems(&subproblems),
+            cases: cases.as_deref().map(stored::cases).transpose()?,
             prefer,
             avoid,
             job: Some(part),
@@ -115,11 +131,24 @@ impl Task {
         self.document.problem().within(&self.subproblems)
     }
 
-    pub(crate) fn to_job(&self, part: Part, subproblems: Vec<Piece>, document: String) -> Job {
+    /// The number of its solutions, or of those that its cases stand for.
+    ///
+    /// # Errors
+    /// As [`Solver::count`].
+    pub fn count(&self, solver: &mut Solver) -> Result<Count, dlx_solver::Error> {
+        match &self.cases {
+            Some(cases) => solver.count_cases(&mut Cases::new(self.document.problem(), cases.clone())),
+            None => solver.count(self.scope()),
+        }
+    }
+
+    pub(crate) fn to_job(&self, part: Part, pieces: Vec<Piece>, are_cases: bool, document: String) -> Job {
+        let (subproblems, cases) = if are_cases { (Vec::new(), Some(pieces)) } else { (pieces, None) };
         let Reading { header, labels, costs, .. } = self.reading.clone();
         Job {
             part,
             subproblems,
+            cases,
             prefer: self.prefer.clone(),
             avoid: self.avoid.clone(),
             document: Some(document),
@@ -134,6 +163,9 @@ pub(crate) struct Job {
     #[serde(flatten)]
     pub part: Part,
     subproblems: Vec<Piece>,
+    /// From version 4, in a job that was split by symmetry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cases: Option<Vec<Piece>>,
     prefer: Vec<String>,
     avoid: Vec<String>,
     /// From version 2.
@@ -154,5 +186,9 @@ struct Flags {
 
 impl Stored for Job {
     const NOUN: &'static str = "job";
-    const VERSION: u64 = 3;
+    const VERSION: u64 = 4;
+
+    fn version(&self) -> u64 {
+        if self.cases.is_some() { 4 } else { 3 }
+    }
 }

@@ -36,6 +36,11 @@ impl Tally {
 
     /// A count that was stopped after so many solutions.
     pub fn unknown(seen: u64) -> Self {
+        Self::partial(&seen.into())
+    }
+
+    /// The same, for any number.
+    pub fn partial(seen: &Count) -> Self {
         Self { status: "unknown".to_owned(), count: None, partial: Some(seen.to_string()) }
     }
 

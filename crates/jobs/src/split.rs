@@ -1,6 +1,6 @@
 //! A task cut into jobs, and what belongs with those.
 
-use dlx_solver::Solver;
+use dlx_solver::{Method, Solver};
 
 use crate::checkpoint::Checkpoint;
 use crate::job::{Job, Part, Task};
@@ -13,21 +13,27 @@ pub struct Split<'a> {
     task: &'a Task,
     part: Part,
     jobs: Vec<Vec<Piece>>,
+    is_by_symmetry: bool,
 }
 
 impl<'a> Split<'a> {
-    /// Cuts a task into about so many jobs.
+    /// Cuts a task into about so many jobs. If the solver is set to [`Method::Symmetry`], they hold weighted cases, and can only be counted.
     ///
     /// # Errors
     /// As [`Solver::split`].
     pub fn new(task: &'a Task, solver: &mut Solver, jobs: usize) -> Result<Self, dlx_solver::Error> {
-        let jobs: Vec<_> =
-            solver.split(task.scope(), jobs)?.iter().map(|parts| stored::pieces(parts)).collect();
+        let is_by_symmetry = solver.method() == Method::Symmetry;
+        let jobs: Vec<_> = if is_by_symmetry {
+            solver.split_cases(task.scope(), jobs)?.iter().map(|cases| stored::weighed(cases)).collect()
+        } else {
+            solver.split(task.scope(), jobs)?.iter().map(|parts| stored::pieces(parts)).collect()
+        };
         let problem = stored::fingerprint(&task.document);
         Ok(Self {
             task,
             part: Part { split: stored::digest(&(&problem, &jobs)), problem, part: 0, parts: jobs.len() },
             jobs,
+            is_by_symmetry,
         })
     }
 
@@ -36,7 +42,12 @@ impl<'a> Split<'a> {
         let document = serde_json::to_string(&self.task.document).expect("a document is plain data");
         let job = move |(at, pieces): (usize, &Vec<Piece>)| {
             self.task
-                .to_job(Part { part: at + 1, ..self.part.clone() }, pieces.clone(), document.clone())
+                .to_job(
+                    Part { part: at + 1, ..self.part.clone() },
+                    pieces.clone(),
+                    self.is_by_symmetry,
+                    document.clone(),
+                )
                 .seal()
         };
         self.jobs.iter().enumerate().map(job)
@@ -47,7 +58,10 @@ impl<'a> Split<'a> {
         let scopes: Vec<String> = self
             .jobs
             .iter()
-            .map(|pieces| stored::digest(&stored::pieces(&stored::subproblems(pieces))))
+            .map(|pieces| {
+                let cases = stored::cases(pieces).ok().filter(|_| self.is_by_symmetry);
+                stored::scope(&stored::subproblems(pieces), cases.as_deref())
+            })
             .collect();
         move |line| match Part::of(line) {
             Some(part) => Some(part.split == self.part.split),

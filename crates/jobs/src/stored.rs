@@ -4,7 +4,7 @@
 //! must read them, so the fields of a version never change, and none speaks of an engine's insides.
 
 use dlx_solver::format::Document;
-use dlx_solver::{Bounds, OptionId, Subproblem};
+use dlx_solver::{Bounds, Case, Count, OptionId, Subproblem};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -28,14 +28,19 @@ struct Sealed<'a, T> {
 pub(crate) trait Stored: Serialize + DeserializeOwned {
     /// The format is `dlx-` and this.
     const NOUN: &'static str;
-    /// The version that is written. The fields that it has added are optional, so earlier ones read as they are.
+    /// The newest version. The fields that it has added are optional, so earlier ones read as they are.
     const VERSION: u64;
+
+    /// The version that it is written in. One that needs nothing of the newest stays readable by earlier releases.
+    fn version(&self) -> u64 {
+        Self::VERSION
+    }
 
     /// The line to store.
     fn seal(&self) -> Vec<u8> {
         let mut sealed = Sealed {
             format: format!("dlx-{}", Self::NOUN),
-            version: Self::VERSION,
+            version: self.version(),
             fields: self,
             checksum: None,
         };
@@ -103,12 +108,14 @@ pub(crate) fn fingerprint(document: &Document) -> String {
     hex(hash)
 }
 
-/// A [`Subproblem`].
+/// A [`Subproblem`], or with a weight a [`Case`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Piece {
     force: Vec<usize>,
     forbid: Vec<usize>,
     share: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    weight: Option<String>,
 }
 
 pub(crate) fn pieces(parts: &[Subproblem]) -> Vec<Piece> {
@@ -117,6 +124,7 @@ pub(crate) fn pieces(parts: &[Subproblem]) -> Vec<Piece> {
         force: numbers(part.forced()),
         forbid: numbers(part.forbidden()),
         share: (part.share() * SHARE_PARTS) as u64,
+        weight: None,
     };
     parts.iter().map(piece).collect()
 }
@@ -128,4 +136,28 @@ pub(crate) fn subproblems(pieces: &[Piece]) -> Vec<Subproblem> {
         Subproblem::new().force(force).forbid(forbid).with_share(piece.share as f64 / SHARE_PARTS)
     };
     pieces.iter().map(part).collect()
+}
+
+pub(crate) fn weighed(cases: &[Case]) -> Vec<Piece> {
+    let piece = |Case { subproblem, weight, .. }: &Case| Piece {
+        weight: Some(weight.to_string()),
+        ..pieces(std::slice::from_ref(subproblem)).remove(0)
+    };
+    cases.iter().map(piece).collect()
+}
+
+pub(crate) fn cases(pieces: &[Piece]) -> Result<Vec<Case>, Error> {
+    let case = |(part, piece): (Subproblem, &Piece)| {
+        Ok(Case::new(part, count(piece.weight.as_deref().unwrap_or("1"))?))
+    };
+    subproblems(pieces).into_iter().zip(pieces).map(case).collect()
+}
+
+pub(crate) fn count(digits: &str) -> Result<Count, Error> {
+    digits.parse().map_err(|_| Error::Damaged("it is damaged".to_owned()))
+}
+
+/// A digest of what a search sets out from. It is the same for pieces that have been stored and read back.
+pub(crate) fn scope(parts: &[Subproblem], cases: Option<&[Case]>) -> String {
+    digest(&cases.map_or_else(|| pieces(parts), weighed))
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use dlx_solver::{Error, Limits, Solver, Stats, Stop, Technique, Watch};
+use dlx_solver::{Error, Limits, Order, Solver, Stats, Stop, Technique, Watch};
 
 /// What all the workers of a run have in common.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +45,7 @@ pub struct Effort {
     threads: usize,
     nodes: u64,
     remembered: bool,
+    symmetries: Option<Order>,
 }
 
 impl Display for Effort {
@@ -52,7 +53,14 @@ impl Display for Effort {
         let engines = Vec::from_iter(self.engines.iter().cloned());
         writeln!(f, "engine: {}", if engines.is_empty() { "none".to_owned() } else { engines.join(", ") })?;
         if self.remembered {
-            writeln!(f, "method: memo")?;
+            writeln!(
+                f,
+                "method: {}",
+                if self.answered_by.contains(&Technique::Symmetry) { "symmetry" } else { "memo" }
+            )?;
+        }
+        if let Some(symmetries) = &self.symmetries {
+            writeln!(f, "symmetries: {symmetries}")?;
         }
         if !self.answered_by.is_empty() {
             writeln!(
@@ -84,6 +92,7 @@ impl Worker {
     pub fn next_puzzle(&mut self) {
         let limits = Limits::new().cancel(self.setup.cancel.clone());
         self.solver.set_limits(self.setup.timeout.into_iter().fold(limits, Limits::deadline_in));
+        let symmetries = self.setup.effort.as_ref().and_then(|_| self.solver.symmetries().cloned());
         let (nodes, stats, watched) = (self.nodes(), self.solver.take_stats(), self.watched.take());
         if let Some(effort) =
             self.setup.effort.as_ref().filter(|_| stats.engine.is_some() || watched.is_some())
@@ -98,6 +107,7 @@ impl Worker {
             effort.workers += usize::from(!std::mem::replace(&mut self.is_counted, true));
             (effort.threads, effort.nodes) = (effort.threads.max(stats.threads), effort.nodes + nodes);
             effort.remembered |= stats.remembered;
+            effort.symmetries = effort.symmetries.take().or(symmetries);
         }
     }
 

@@ -1,5 +1,6 @@
 //! A problem and its queries.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use dlx_cover::Front;
@@ -178,13 +179,21 @@ impl Core {
         self.run(py, query, |solver, scope| Ok(solver.first(scope)?.as_deref().map(numbers)))
     }
 
-    fn solutions(&self, query: Query, labels: Option<Py<PyAny>>) -> Solutions {
-        Solutions::new(Arc::clone(&self.problem), query, labels)
+    fn solutions(&self, query: Query, labels: Option<Py<PyAny>>, distinct: bool) -> Solutions {
+        Solutions::new(Arc::clone(&self.problem), query, labels, distinct)
     }
 
     /// The count as bytes, the lowest first: Python refuses to read very long decimal numbers.
     fn count(&self, py: Python<'_>, query: Query) -> PyResult<Vec<u8>> {
         self.run(py, query, |solver, scope| Ok(BigUint::from(solver.count(scope)?).to_bytes_le()))
+    }
+
+    /// The query has one part.
+    fn count_distinct(&self, py: Python<'_>, query: Query) -> PyResult<u64> {
+        let part = query.parts().remove(0);
+        self.run(py, query, |solver, _| {
+            solver.for_each_distinct(&self.problem, &part, |_| ControlFlow::Continue(()))
+        })
     }
 
     fn sample(&self, py: Python<'_>, query: Query, count: usize, seed: u64) -> PyResult<Vec<Vec<usize>>> {

@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Mutex, TryLockError};
 
-use dlx_solver::{Error, OptionId, Problem, Solver, Subproblem};
+use dlx_solver::{Count, Distinct, Error, OptionId, Problem, Solver, Stop, Subproblem};
+use num_bigint::BigUint;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use pyo3::{PyTraverseError, PyVisit};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
 use crate::query::{Query, Watcher, lock, raise};
 
@@ -26,31 +27,60 @@ struct Search {
     solver: Solver,
     /// The parts that have not been started, and the solutions of the one that has.
     parts: std::vec::IntoIter<Subproblem>,
-    part: Option<dlx_solver::Solutions<'static>>,
+    part: Option<Part>,
+    is_distinct: bool,
+}
+
+#[derive(Debug)]
+enum Part {
+    Solutions(Box<dlx_solver::Solutions<'static>>),
+    Classes(Box<Distinct>),
+}
+
+/// The options of a solution, and its orbit if it stands for a class.
+type Found = (Vec<OptionId>, Option<Count>);
+
+impl Iterator for Part {
+    type Item = Result<Found, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(match self {
+            Self::Solutions(solutions) => solutions.next()?.map(|options| (options, None)),
+            Self::Classes(classes) => classes.next()?.map(|class| (class.options, Some(class.orbit))),
+        })
+    }
 }
 
 impl Search {
     /// Whether the next solution has been found already.
     fn is_ready(&self) -> bool {
-        self.part.as_ref().is_some_and(|part| part.size_hint().0 > 0)
+        matches!(&self.part, Some(Part::Solutions(solutions)) if solutions.size_hint().0 > 0)
     }
 
-    fn next(&mut self) -> Result<Option<Vec<OptionId>>, Error> {
+    fn next(&mut self) -> Result<Option<Found>, Error> {
         loop {
             if let Some(found) = self.part.as_mut().and_then(Iterator::next) {
                 return Ok(Some(found?));
             }
             let Some(part) = self.parts.next() else { return Ok(None) };
-            self.part = Some(self.solver.owned_solutions(Arc::clone(&self.problem), part)?);
+            self.part = Some(if self.is_distinct {
+                Part::Classes(Box::new(self.solver.distinct(&self.problem, part)?))
+            } else {
+                Part::Solutions(Box::new(self.solver.owned_solutions(Arc::clone(&self.problem), part)?))
+            });
         }
     }
 }
 
 impl Solutions {
-    pub fn new(problem: Arc<Problem>, query: Query, labels: Option<Py<PyAny>>) -> Self {
+    pub fn new(problem: Arc<Problem>, query: Query, labels: Option<Py<PyAny>>, is_distinct: bool) -> Self {
         let (mut solver, parts) = (Solver::new(), query.parts().into_iter());
         let watcher = query.start(&mut solver);
-        Self { search: Mutex::new(Some(Search { problem, solver, parts, part: None })), watcher, labels }
+        Self {
+            search: Mutex::new(Some(Search { problem, solver, parts, part: None, is_distinct })),
+            watcher,
+            labels,
+        }
     }
 }
 
@@ -71,7 +101,8 @@ impl Solutions {
         drop(callback);
     }
 
-    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {
+    /// A list; or, for a class, a list and the bytes of its orbit.
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let mut state = match self.search.try_lock() {
             Ok(state) => state,
             Err(TryLockError::Poisoned(state)) => state.into_inner(),
@@ -86,17 +117,20 @@ impl Solutions {
         } else {
             py.check_signals().and_then(|()| self.watcher.detach(py, || search.next()))
         };
-        let Ok(Ok(Some(options))) = found else {
+        let Ok(Ok(Some((options, orbit)))) = found else {
             *state = None;
             return found?.map(|_| None).map_err(raise);
         };
         let numbers = options.iter().map(|option| option.index());
-        match &self.labels {
+        let list = match &self.labels {
             Some(labels) => {
                 PyList::new(py, numbers.map(|at| labels.bind(py).get_item(at)).collect::<PyResult<Vec<_>>>()?)
             }
             None => PyList::new(py, numbers),
+        }?;
+        match orbit {
+            Some(orbit) => (list, BigUint::from(orbit).to_bytes_le()).into_bound_py_any(py).map(Some),
+            None => Ok(Some(list.into_any())),
         }
-        .map(Some)
     }
 }

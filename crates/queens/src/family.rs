@@ -9,6 +9,7 @@ use dlx_solver::{Count, Error, Limits, Solver, Stop, Watch};
 use serde::Serialize;
 
 use crate::backtrack::{self, Pruning};
+pub use crate::distinct::DistinctQueens;
 use crate::{Board, Completion, Encoding, Puzzle, Violation};
 
 /// The searches that are compared with the engines, each up to the size at which it takes about a second.

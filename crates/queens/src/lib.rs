@@ -11,6 +11,7 @@
 //! ```
 
 pub mod backtrack;
+mod distinct;
 mod encode;
 pub mod family;
 mod parse;

@@ -2,10 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use dlx_solver::{Count, Error, Solver, Subproblem};
+use dlx_solver::{Count, Engine, Error, Method, Solver, Subproblem};
 
 use crate::encode::middle_out;
 use crate::{Board, Encoding, Puzzle};
+
+/// From this size on, a count repays the solver's search for symmetries.
+const LARGE: usize = 14;
 
 impl Puzzle {
     /// A solution, with default settings. For other settings use an [`Encoding`].
@@ -22,10 +25,15 @@ impl Encoding {
         Ok(solver.first(self.problem())?.map(|options| self.decode(&options)))
     }
 
-    /// The number of solutions. With no queen given it searches half of them, and doubles that for their mirror images.
+    /// The number of solutions. With no queen given it searches at most half of them, and doubles that for their mirror images. On a
+    /// large board it is worth leaving all eight symmetries to the solver, if that may use them.
     pub fn count(&self, solver: &mut Solver) -> Result<Count, Error> {
         let size = self.size;
-        if !self.has_every_square() {
+        let is_left_to_solver = match solver.method() {
+            Method::Auto => solver.engine() == Engine::Auto && size >= LARGE,
+            method => method == Method::Symmetry,
+        };
+        if is_left_to_solver || !self.has_every_square() {
             return solver.count(self.problem());
         }
         let [row, next_row, ..] = middle_out(size)[..] else { return solver.count(self.problem()) };

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod builder;
+mod count;
 mod data;
 mod identity;
 mod model;
@@ -11,6 +12,7 @@ mod verify;
 
 pub use self::bounds::Bounds;
 pub use self::builder::{BuildError, Builder};
+pub use self::count::{Count, ParseCountError};
 pub use self::data::{Entry, ItemId, OptionId, Priority, Problem};
 pub(crate) use self::data::{Item, OPEN};
 pub use self::model::{Model, ModelError};

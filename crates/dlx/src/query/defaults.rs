@@ -2,8 +2,7 @@
 
 use std::hash::Hash;
 
-use super::count::Count;
-use crate::problem::{Model, OptionId, Problem};
+use crate::problem::{Count, Model, OptionId, Problem};
 use crate::search::Solver;
 
 const UNLIMITED: &str = "a search with no limits, assumptions or forced engine cannot fail";

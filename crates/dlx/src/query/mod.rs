@@ -3,6 +3,7 @@
 mod cheapest;
 mod count;
 mod defaults;
+mod distinct;
 mod estimate;
 mod explain;
 mod optimise;
@@ -11,7 +12,7 @@ mod split;
 mod trace;
 
 pub use self::cheapest::{Cheapest, Priced};
-pub use self::count::{Count, ParseCountError};
+pub use self::distinct::{Class, Distinct};
 pub use self::estimate::{Estimate, Interval};
 pub use self::explain::{Diagnosis, Explanation};
 pub use self::optimise::{Objective, Optimum};

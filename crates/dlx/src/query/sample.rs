@@ -8,13 +8,12 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::count::Count;
 use super::count::counter::Counter;
 use super::count::parts::Splitter;
 use crate::engine::Engines;
 use crate::engine::path::{Side, Step};
 use crate::engine::steps::{Branch, Steps};
-use crate::problem::{Held, OptionId, Problem, Scope, Subproblem};
+use crate::problem::{Count, Held, OptionId, Problem, Scope, Subproblem};
 use crate::search::driver::{Guide, Plan};
 use crate::search::gate::Gate;
 use crate::search::pool::{End, Goal, Visitors};

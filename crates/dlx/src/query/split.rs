@@ -17,11 +17,12 @@ use crate::engine::steps::{Branch, Steps};
 use crate::problem::{OptionId, Problem, Scope, Subproblem};
 use crate::search::driver::{Guide, Plan};
 use crate::search::searcher::Searcher;
-use crate::search::{Error, Solver};
+use crate::search::{Cases, Error, Solver};
+use crate::symmetry::Case;
 use crate::tuning::split::{PIECES_PER_JOB, PROBES_PER_PIECE, WORK};
 
 struct Piece {
-    part: Subproblem,
+    case: Case,
     /// Estimated nodes.
     size: f64,
     /// The option to cut on, unless the piece is a single solution.
@@ -40,14 +41,31 @@ impl Solver {
         jobs: usize,
     ) -> Result<Vec<Vec<Subproblem>>, Error> {
         let scope = scope.into();
+        let jobs = self.cut(scope, scope.parts.iter().cloned().map(Case::from).collect(), jobs)?;
+        Ok(jobs.into_iter().map(|job| job.into_iter().map(|case| case.subproblem).collect()).collect())
+    }
+
+    /// Like [`split`](Self::split), for a count by symmetry: the counts of the jobs, by [`count_cases`](Self::count_cases), add up to that of
+    /// the scope. Cases in different jobs are not merged, so the jobs together can take longer than one count.
+    pub fn split_cases<'a>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        jobs: usize,
+    ) -> Result<Vec<Vec<Case>>, Error> {
+        let scope = scope.into().validated()?;
+        let cases = Cases::new(scope.problem, scope.parts.iter().cloned().map(Case::from));
+        let cases = cases.spread(jobs.saturating_mul(PIECES_PER_JOB), &self.settings)?;
+        self.cut(scope, cases, jobs)
+    }
+
+    fn cut(&mut self, scope: Scope<'_>, mut fresh: Vec<Case>, jobs: usize) -> Result<Vec<Vec<Case>>, Error> {
         self.with_searcher(scope, |searcher, settings| {
             let mut random = ChaCha8Rng::seed_from_u64(0);
             let mut pieces: Vec<Option<Piece>> = Vec::new();
             let (mut largest, mut count) = (BinaryHeap::new(), 0);
-            let mut fresh = scope.parts.to_vec();
             loop {
                 for piece in
-                    fresh.drain(..).filter_map(|part| measure(searcher, scope.problem, part, &mut random))
+                    fresh.drain(..).filter_map(|case| measure(searcher, scope.problem, case, &mut random))
                 {
                     // The bits of a positive float order as the float does.
                     largest.extend(piece.cut.map(|cut| (piece.size.to_bits(), Reverse(pieces.len()), cut)));
@@ -62,30 +80,29 @@ impl Solver {
                 else {
                     return Ok(deal(pieces.into_iter().flatten().collect(), jobs));
                 };
-                let Piece { part, .. } = pieces[at].take().expect("a piece is cut once");
+                let Piece { case: Case { subproblem: part, weight }, .. } =
+                    pieces[at].take().expect("a piece is cut once");
                 count -= 1;
-                fresh.extend([part.clone().force([cut]), part.forbid([cut])]);
+                fresh.extend(
+                    [part.clone().force([cut]), part.forbid([cut])]
+                        .map(|part| Case::new(part, weight.clone())),
+                );
             }
         })
     }
 }
 
 /// `None` if the subproblem plainly has no solution.
-fn measure(
-    searcher: &mut Searcher,
-    problem: &Problem,
-    part: Subproblem,
-    random: &mut ChaCha8Rng,
-) -> Option<Piece> {
+fn measure(searcher: &mut Searcher, problem: &Problem, case: Case, random: &mut ChaCha8Rng) -> Option<Piece> {
     let mut probe = Probe { random, weight: 1.0, nodes: 0.0, to_pass: None, first: None, solved: false };
     for _ in 0..PROBES_PER_PIECE {
-        searcher.engines.enter(problem, &part);
+        searcher.engines.enter(problem, &case.subproblem);
         searcher.driver.reset();
         (probe.weight, probe.nodes) = (1.0, probe.nodes + 1.0);
         searcher.driver.run(&mut searcher.engines, u64::MAX, &mut probe);
     }
     let size = probe.nodes / f64::from(PROBES_PER_PIECE);
-    (probe.solved || probe.first.is_some()).then_some(Piece { part, size, cut: probe.first })
+    (probe.solved || probe.first.is_some()).then_some(Piece { case, size, cut: probe.first })
 }
 
 /// Knuth's estimate of the size of a tree, from random descents.
@@ -124,7 +141,7 @@ impl Guide for Probe<'_> {
     }
 }
 
-fn deal(mut pieces: Vec<Piece>, jobs: usize) -> Vec<Vec<Subproblem>> {
+fn deal(mut pieces: Vec<Piece>, jobs: usize) -> Vec<Vec<Case>> {
     pieces.sort_by(|a, b| b.size.total_cmp(&a.size));
     let mut hands: Vec<(f64, Vec<Piece>)> =
         (0..jobs.min(pieces.len()).max(1)).map(|_| (0.0, Vec::new())).collect();
@@ -136,7 +153,9 @@ fn deal(mut pieces: Vec<Piece>, jobs: usize) -> Vec<Vec<Subproblem>> {
         lightest.push(Reverse((hands[at].0.to_bits(), at)));
     }
     let shared = |(total, hand): (f64, Vec<Piece>)| {
-        hand.into_iter().map(|piece| piece.part.with_share(piece.size / total)).collect()
+        hand.into_iter()
+            .map(|piece| Case::new(piece.case.subproblem.with_share(piece.size / total), piece.case.weight))
+            .collect()
     };
     hands.into_iter().map(shared).collect()
 }

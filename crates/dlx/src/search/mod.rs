@@ -1,6 +1,7 @@
 //! Getting to an answer: the depth-first search over an engine's steps, the scheduler that gives turns to it and to the
 //! other techniques, on one thread or several, and the gate that checks what they find.
 
+pub(crate) mod cases;
 pub(crate) mod driver;
 mod error;
 pub(crate) mod gate;
@@ -18,6 +19,7 @@ mod strategy;
 mod techniques;
 mod worker;
 
+pub use self::cases::Cases;
 pub use self::error::Error;
 pub use self::iter::Solutions;
 pub use self::limits::{Limits, Stop, Watch};
@@ -29,4 +31,5 @@ pub use self::settings::Method;
 pub(crate) use self::settings::{OnProgress, Reporter, Settings};
 pub use self::solver::Solver;
 pub use self::stats::{Progress, Stats, Technique};
-pub(crate) use self::strategy::{Aim, Standing, Strategy, Turn};
+pub(crate) use self::strategy::{Aim, Searched, Standing, Strategy, Turn};
+pub(crate) use self::techniques::ByCases;

@@ -12,7 +12,8 @@ use crate::engine::path::Path;
 use crate::engine::sink::Visit;
 use crate::engine::steps::Meter;
 use crate::engine::{Engine, Engines};
-use crate::problem::{Scope, Subproblem};
+use crate::problem::{Count, Scope, Subproblem};
+use crate::symmetry::Order;
 
 /// Makes a visitor for each thread.
 pub(crate) type MakeVisit<'a> = dyn Fn() -> Box<Visit<'a>> + Sync + 'a;
@@ -73,6 +74,9 @@ pub(crate) struct Tally {
     pub(super) threads: usize,
     /// What ended the search, if that has ended by itself.
     pub answered_by: Option<Technique>,
+    /// What techniques have found out: the count, and the number of symmetries.
+    pub count: Option<Count>,
+    pub(super) symmetries: Option<Order>,
     pub(super) reporter: Reporter,
 }
 
@@ -102,6 +106,8 @@ impl Pool {
             fraction: 0.0,
             threads: 1,
             answered_by: None,
+            count: None,
+            symmetries: None,
             reporter: Reporter::default(),
         };
         Ok(Self { searchers: vec![searcher], engine, aim, tally })
@@ -137,6 +143,18 @@ impl Pool {
             .map_or_else(Evidence::default, |board| std::mem::take(&mut board.facts().evidence))
     }
 
+    /// The solutions that are not in the [`remainder`](Self::remainder).
+    pub fn count(&self) -> Count {
+        self.tally.count.clone().unwrap_or(self.tally.solutions.into())
+    }
+
+    /// What is left of the search.
+    pub fn remainder(&self) -> Vec<Subproblem> {
+        let busy = self.searchers.iter().filter(|searcher| searcher.is_busy());
+        let paths = busy.map(|searcher| searcher.driver.path.clone()).collect();
+        Leftover { paths, queue: self.tally.queue.clone() }.subproblems()
+    }
+
     /// The first searcher, for its memory, and what is left of the search.
     pub fn finish(mut self) -> (Searcher, Leftover) {
         let busy = self.searchers.iter_mut().filter(|searcher| searcher.is_busy());
@@ -158,7 +176,7 @@ impl Pool {
             Visitors::None => None,
         };
         // Threads are only started for a search that has shown itself to be large.
-        let has_helpers = settings.threads > 1 && !self.tally.schedule.is_closed;
+        let has_helpers = settings.threads > 1;
         let (solo, mut visit) =
             (if has_helpers { settings.tuning.solo } else { u64::MAX }, make.map(|make| make()));
         if self.tally.meter.work < solo {

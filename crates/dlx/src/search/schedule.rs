@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::outlook::{Outlook, Pace};
 use super::settings::Settings;
 use super::stats::Technique;
-use super::strategy::{Aim, Board, Desk, Report, Standing, Strategy, Turn};
+use super::strategy::{Aim, Board, Desk, Report, Searched, Standing, Strategy, Turn};
 use super::techniques;
 use crate::engine::sink::Sink;
 use crate::engine::steps::Meter;
@@ -50,6 +50,11 @@ impl Slot {
         let (strategy, outlook) = (Some((strategy, Desk::default())), Outlook::Fair);
         Self { technique, term, strategy, number: 0, clock: 0.0, outlook, building, is_waiting: false }
     }
+
+    /// Sets the outlook that it starts with.
+    pub fn looking(self, outlook: Outlook) -> Self {
+        Self { outlook, ..self }
+    }
 }
 
 /// Whose turn it is.
@@ -68,9 +73,9 @@ pub(crate) struct Job {
     desk: Desk,
     part: usize,
     board: Arc<Board>,
-    searched: Meter,
+    searched: Searched,
     work: u64,
-    has_solution: bool,
+    is_remembering: bool,
 }
 
 impl Job {
@@ -93,7 +98,7 @@ impl Job {
             board,
             work,
             searched,
-            has_solution: self.has_solution,
+            is_remembering: self.is_remembering,
             technique,
             sink,
             desk,
@@ -119,14 +124,13 @@ pub(crate) struct Schedule {
     has_solution: bool,
     /// Whether it is the cheapest solutions that are wanted, and so any solution is only a start.
     is_priced: bool,
-    /// Whether it has been left to one strategy.
-    pub is_closed: bool,
     search: DepthFirst,
 }
 
 /// The account of the depth-first search, which is apart because any number of threads can take its turns at once.
 struct DepthFirst {
     meter: Meter,
+    solutions: u64,
     clock: f64,
     /// The share of its tree that it has done.
     done: f64,
@@ -159,6 +163,7 @@ impl Schedule {
         let head_start = (head_start as f64 / tick) as u64;
         let search = DepthFirst {
             meter,
+            solutions: 0,
             clock: 0.0,
             done,
             pace,
@@ -176,7 +181,6 @@ impl Schedule {
             board: None,
             has_solution: false,
             is_priced,
-            is_closed: false,
             search,
         }
     }
@@ -192,8 +196,12 @@ impl Schedule {
 
     /// Leaves the query to the strategy that has been enrolled.
     pub fn close(&mut self) {
-        self.is_closed = true;
         (self.search.is_on, self.search.head_start, self.board) = (false, 0, Some(Arc::default()));
+    }
+
+    /// Whether a count with remembered counts is ahead of the search.
+    pub fn is_remembering(&self) -> bool {
+        self.slots.iter().any(|slot| slot.technique == Technique::Memo && slot.outlook == Outlook::Winning)
     }
 
     pub fn searched(&self) -> f64 {
@@ -241,7 +249,9 @@ impl Schedule {
             // What the search has had to itself, the others are owed.
             let clock = self.search.clock;
             self.search.clock = if self.part == 0 { 0.0 } else { clock };
+            let taken = Vec::from_iter(self.slots.iter().map(|slot| slot.technique));
             techniques::roster(scope.problem, settings, aim, self.has_solution)
+                .filter(|slot| !taken.contains(&slot.technique))
                 .for_each(|slot| self.enrol(slot));
             self.search.clock = clock;
         }
@@ -252,6 +262,7 @@ impl Schedule {
             .min_by(|&a, &b| due(&self.slots[a]).total_cmp(&due(&self.slots[b])));
         let search_due = self.search.clock + self.search.building as f64 / self.search_share();
         let work = self.turn(settings).max(1);
+        let is_remembering = self.is_remembering();
         let goes_first =
             |&at: &usize| !self.search.is_on || settings.only.is_some() || due(&self.slots[at]) < search_due;
         let Some(slot) = first.filter(goes_first).map(|at| &mut self.slots[at]) else {
@@ -269,24 +280,16 @@ impl Schedule {
         };
         let ((strategy, desk), board) =
             (slot.strategy.take().expect("it is ready"), self.board.clone().unwrap_or_default());
-        let (technique, number, part, searched) = (slot.technique, slot.number, self.part, self.search.meter);
+        let (technique, number, part) = (slot.technique, slot.number, self.part);
+        let DepthFirst { meter, solutions, done: share, ref pace, .. } = self.search;
+        let searched = Searched { meter, solutions, share, is_ending: pace.outlook == Outlook::Winning };
         slot.building = 0;
-        Next::Other(Job {
-            technique,
-            number,
-            strategy,
-            desk,
-            part,
-            board,
-            searched,
-            work,
-            has_solution: self.has_solution,
-        })
+        Next::Other(Job { technique, number, strategy, desk, part, board, searched, work, is_remembering })
     }
 
-    /// Notes a slice of depth-first search, with the share of the tree that it did, and whether it has ranked many solutions.
-    pub fn note_search(&mut self, meter: Meter, share: f64, is_filling: bool) {
-        self.search.is_filling = is_filling;
+    /// Notes a slice of depth-first search, with the share of the tree that it did, its solutions, and whether it has ranked many.
+    pub fn note_search(&mut self, meter: Meter, share: f64, solutions: u64, is_filling: bool) {
+        (self.search.is_filling, self.search.solutions) = (is_filling, self.search.solutions + solutions);
         let clock = meter.work as f64 * self.search.tick / self.search_share();
         self.work += meter.work;
         let search = &mut self.search;
@@ -316,6 +319,10 @@ impl Schedule {
         let Slot { technique, term, .. } = self.slots[at];
         self.work += report.meter.work;
         match standing {
+            // Until there is a solution, another technique may yet show that there is nothing to count.
+            Standing::Running(outlook) if term == Term::Query && !self.has_solution => {
+                self.slots[at].outlook = outlook.min(Outlook::Good);
+            }
             Standing::Running(outlook) => self.slots[at].outlook = outlook,
             Standing::Waiting => {}
             Standing::Retired => {

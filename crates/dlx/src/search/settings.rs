@@ -14,7 +14,7 @@ use crate::tuning::Tuning;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Runs both of the others in turns, and gives nearly all the time to the one that is ahead.
+    /// Runs the others in turns, and gives nearly all the time to the one that is ahead.
     #[default]
     Auto,
     /// Visits every solution, on as many threads as are allowed. In any query, it also keeps presolve, clause learning and
@@ -23,6 +23,9 @@ pub enum Method {
     /// Remembers the counts of subproblems that recur, and multiplies those of independent parts.
     /// It runs on one thread.
     Memo,
+    /// Finds the problem's symmetries, and of the cases that they map to each other counts only one, on as many threads as are
+    /// allowed. In the search for one solution or the cheapest, it has them looked for at once, whatever the engine.
+    Symmetry,
 }
 
 pub(crate) type OnProgress = Arc<dyn Fn(Progress) + Send + Sync>;
@@ -39,6 +42,8 @@ pub(crate) struct Settings {
     pub tuning: Tuning,
     /// How many more times the problem may be divided into parts.
     pub depth: u32,
+    /// Whether the search is that of a case, whose symmetries have been seen to.
+    pub is_case: bool,
     /// The one other technique that runs, if there is to be just one, which then has all the time until it retires.
     pub only: Option<Technique>,
 }
@@ -51,6 +56,10 @@ impl Settings {
 
     pub fn may_reduce(&self) -> bool {
         !self.is_plain() && self.depth > 0
+    }
+
+    pub fn may_use_symmetry(&self) -> bool {
+        !self.is_case && (self.method == Method::Symmetry || self.method == Method::Auto && !self.is_plain())
     }
 
     /// For a search within a query that reports its own progress.

@@ -17,6 +17,7 @@ use crate::engine::Engine;
 use crate::engine::sink::Visit;
 use crate::engine::steps::Steps;
 use crate::problem::{Held, OptionId, Problem, Scope, Subproblem};
+use crate::symmetry::Order;
 use crate::tuning::Tuning;
 use crate::tuning::reduce::MOST_DIVISIONS;
 
@@ -58,6 +59,7 @@ pub struct Solver {
     leftover: Option<Leftover>,
     /// Why the latest search found nothing.
     pub(crate) evidence: Evidence,
+    pub(crate) symmetries: Option<Order>,
 }
 
 impl Default for Solver {
@@ -79,12 +81,20 @@ impl Solver {
             on_progress: None,
             tuning: Tuning::default(),
             depth: MOST_DIVISIONS,
+            is_case: false,
             only: None,
         })
     }
 
     fn with_settings(settings: Settings) -> Self {
-        Self { settings, stats: Stats::default(), spare: None, leftover: None, evidence: Evidence::default() }
+        Self {
+            settings,
+            stats: Stats::default(),
+            spare: None,
+            leftover: None,
+            evidence: Evidence::default(),
+            symmetries: None,
+        }
     }
 
     /// Forces an engine. One that cannot take a problem gives [`Error::Unfit`].
@@ -138,7 +148,7 @@ impl Solver {
         self.settings.method
     }
 
-    /// Bounds the table of remembered counts. The default is 1 GiB, taken only as it is needed.
+    /// Bounds the table of remembered counts, and the open cases of a search by symmetry. The default is 1 GiB, taken only as it is needed.
     pub fn set_memory(&mut self, bytes: usize) -> &mut Self {
         self.settings.memory = bytes;
         self
@@ -158,7 +168,13 @@ impl Solver {
 
     /// The effort of the queries so far; the tally then starts again.
     pub fn take_stats(&mut self) -> Stats {
+        self.symmetries = None;
         std::mem::take(&mut self.stats)
+    }
+
+    /// How many symmetries the problem had that they were first looked for in, since the statistics were last taken.
+    pub fn symmetries(&self) -> Option<&Order> {
+        self.symmetries.as_ref()
     }
 
     /// One solution, as ascending option numbers, or `None` if there is none.
@@ -287,6 +303,7 @@ impl Solver {
         let answer = query(&mut pool, &self.settings);
         self.stats.note(scope.problem, pool.engine(), pool.threads(), pool.meter().nodes);
         self.evidence = pool.evidence();
+        self.symmetries = self.symmetries.take().or(pool.tally.symmetries.take());
         self.stats.answered_by = pool.tally.answered_by;
         self.stats.solutions += pool.tally.solutions;
         let (searcher, leftover) = pool.finish();

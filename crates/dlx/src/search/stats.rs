@@ -29,6 +29,8 @@ pub enum Technique {
     Neighbourhoods,
     /// Counting with remembered counts.
     Memo,
+    /// Searching one of each set of cases that a symmetry maps to each other.
+    Symmetry,
 }
 
 impl fmt::Display for Technique {
@@ -44,6 +46,7 @@ impl fmt::Display for Technique {
             Self::LocalSearch => "local search",
             Self::Neighbourhoods => "neighbourhoods",
             Self::Memo => "memo",
+            Self::Symmetry => "symmetry",
         })
     }
 }
@@ -66,7 +69,7 @@ pub struct Stats {
     pub nodes: u64,
     /// Solutions visited one by one. After a stopped count this is a lower bound, never the count.
     pub solutions: u64,
-    /// Whether a count came from remembered counts rather than from visiting every solution.
+    /// Whether a count came from remembered counts, or from symmetry, rather than from visiting every solution.
     pub remembered: bool,
     /// What found the answer to the latest query; `None` if that was stopped, or is of a kind that does not tell.
     pub answered_by: Option<Technique>,

@@ -13,9 +13,10 @@ use crate::argument::Refutation;
 use crate::engine::sink::Sink;
 use crate::engine::steps::Meter;
 use crate::local::Relaxed;
-use crate::problem::{ItemId, OptionId, Problem, Scope, Subproblem};
+use crate::problem::{Count, ItemId, OptionId, Problem, Scope, Subproblem};
 use crate::propagate::Constraints;
 use crate::reduce::Keep;
+use crate::symmetry::Order;
 use crate::tree::Incumbent;
 
 /// A technique at work on one query, in short turns that any thread may take.
@@ -118,6 +119,21 @@ pub(crate) struct Report {
     pub threads: usize,
     /// The fraction of the query that it has done, if it knows that better than the depth-first search.
     pub fraction: Option<f64>,
+    /// The count of the whole scope; or just that it is not 0.
+    pub count: Option<Count>,
+    pub has_solution: bool,
+    /// How many symmetries the problem has.
+    pub symmetries: Option<Order>,
+}
+
+/// How the depth-first search is getting on, for the techniques that race it.
+#[derive(Clone, Copy)]
+pub(crate) struct Searched {
+    pub meter: Meter,
+    pub solutions: u64,
+    /// The share of its tree that is done, and whether the end is in sight.
+    pub share: f64,
+    pub is_ending: bool,
 }
 
 /// What a strategy is given for one turn.
@@ -130,9 +146,9 @@ pub(crate) struct Turn<'a, 'sink> {
     pub board: &'a Board,
     /// About how much work to do.
     pub work: u64,
-    /// The effort of the depth-first search so far, and whether a solution is known.
-    pub searched: Meter,
-    pub has_solution: bool,
+    pub searched: Searched,
+    /// Whether remembered counts are winning.
+    pub is_remembering: bool,
     pub(super) technique: Technique,
     pub(super) sink: &'a mut Sink<'sink>,
     pub(super) desk: &'a mut Desk,

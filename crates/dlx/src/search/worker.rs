@@ -179,7 +179,7 @@ impl<'a> Shared<'a> {
 
         let mut state = self.lock();
         state.busy -= usize::from(!searcher.is_busy());
-        state.tally.schedule.note_search(meter, share, changes() - earlier > FILLING);
+        state.tally.schedule.note_search(meter, share, sink.found, changes() - earlier > FILLING);
         state.note_turn(meter, sink.found, sink.is_full(), Technique::Search, self.aim);
         state
     }
@@ -190,16 +190,19 @@ impl<'a> Shared<'a> {
         // Its solution would come again from the depth-first search, so a listing only notes that there is one.
         let mut witness = Sink::counting();
         (witness.quota, sink.found, sink.quota) = (1, 0, u64::MAX);
-        let (standing, report) = match self.aim {
+        let (standing, mut report) = match self.aim {
             Aim::All => job.run(self.scope, self.settings, self.aim, &mut witness),
             _ => job.run(self.scope, self.settings, self.aim, sink),
         };
 
         let (mut state, meter, technique) = (self.lock(), report.meter, report.by.unwrap_or(job.technique));
-        let Tally { fraction, threads, schedule, .. } = &mut *state.tally;
+        let Tally { fraction, threads, schedule, count, symmetries, .. } = &mut *state.tally;
         (*fraction, *threads) = (report.fraction.unwrap_or(*fraction), report.threads.max(*threads));
+        (*count, *symmetries) =
+            (count.take().or(report.count.take()), symmetries.take().or(report.symmetries.take()));
+        let has_solution = witness.found > 0 || report.has_solution && matches!(self.aim, Aim::All);
         let is_exhausted = schedule.put_back(job, standing, report, self.scope, self.aim);
-        if witness.found > 0 {
+        if has_solution {
             schedule.note_solution();
         }
         state.note_turn(meter, sink.found, sink.is_full(), technique, self.aim);

@@ -164,6 +164,13 @@ fn a_small_change_turns_the_verdict() {
 }
 
 #[test]
+fn counting_by_cases_leaves_room_to_show_that_there_is_nothing_to_count() {
+    let mut solver = Solver::new();
+    solver.set_limits(Limits::new().nodes(4_000_000));
+    assert_eq!(solver.count(&bars(16, 2, &[0, 255])), Ok(0.into()));
+}
+
+#[test]
 fn a_forced_engine_and_a_plain_search_use_no_other_technique() {
     for mut solver in
         [solver(Engine::Bits, Tuning::default()), Solver::new().set_method(Method::Search).clone()]

@@ -12,6 +12,7 @@ mod oracle;
 mod planning;
 mod queries;
 mod structure;
+mod symmetry;
 mod trace;
 
 use std::io::Write;

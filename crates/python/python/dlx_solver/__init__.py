@@ -8,7 +8,7 @@
 
 from . import compat, sudoku, sudominoku
 from ._problem import Problem
-from ._records import Amount, Argument, Explanation, Priced, Progress, Soft
+from ._records import Amount, Argument, Explanation, Priced, Progress, Representative, Soft
 
 __all__ = [
     "Amount",
@@ -17,6 +17,7 @@ __all__ = [
     "Priced",
     "Problem",
     "Progress",
+    "Representative",
     "Soft",
     "compat",
     "sudoku",

@@ -19,7 +19,19 @@ from ._arguments import amount, collection, is_mapping, whole
 from ._bounds import declared, of_columns
 from ._costs import Unit, in_units
 from ._matrix import filled, ones, with_amounts
-from ._records import Amount, Argument, Cost, Costed, Explanation, Label, Money, Priced, Progress, Soft
+from ._records import (
+    Amount,
+    Argument,
+    Cost,
+    Costed,
+    Explanation,
+    Label,
+    Money,
+    Priced,
+    Progress,
+    Representative,
+    Soft,
+)
 
 if TYPE_CHECKING:
     from ._native import _Part, _Query, _Sides
@@ -253,9 +265,36 @@ class Problem(Costed[Label, Money]):
         found = core.first(self._query(core, force, forbid, timeout, threads, progress))
         return None if found is None else self._labelled(found)
 
+    @overload
     def solutions(
         self,
         *,
+        distinct: Literal[True],
+        force: Iterable[Label] = ...,
+        forbid: Iterable[Label] = ...,
+        hard: bool = ...,
+        timeout: float | None = ...,
+        threads: int = ...,
+        progress: OnProgress | None = ...,
+    ) -> Iterator[Representative[Label]]: ...
+
+    @overload
+    def solutions(
+        self,
+        *,
+        distinct: bool = ...,
+        force: Iterable[Label] = ...,
+        forbid: Iterable[Label] = ...,
+        hard: bool = ...,
+        timeout: float | None = ...,
+        threads: int = ...,
+        progress: OnProgress | None = ...,
+    ) -> Iterator[list[Label]]: ...
+
+    def solutions(
+        self,
+        *,
+        distinct: bool = False,
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
@@ -265,14 +304,20 @@ class Problem(Costed[Label, Money]):
     ) -> Iterator[list[Label]]:
         """Every solution, each found when it is asked for.
 
-        The search keeps to one thread, and `timeout` counts from this call.
+        The search keeps to one thread, and `timeout` counts from this call. With `distinct`, solutions that
+        a symmetry of the problem maps to each other come as one `Representative`.
         """
         core = self._bounded(hard)
-        return core.solutions(self._query(core, force, forbid, timeout, threads, progress), self._labels)
+        query = self._query(core, force, forbid, timeout, threads, progress)
+        if not self._is_distinct(distinct):
+            return core.solutions(query, self._labels, False)
+        classes = core.solutions(query, self._labels, True)
+        return (Representative(options, int.from_bytes(orbit, "little")) for options, orbit in classes)
 
     def count(
         self,
         *,
+        distinct: bool = False,
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
@@ -280,11 +325,15 @@ class Problem(Costed[Label, Money]):
         threads: int = 1,
         progress: OnProgress | None = None,
     ) -> int:
-        """The exact number of solutions. It can be far more than could ever be listed."""
+        """The exact number of solutions. It can be far more than could ever be listed.
+
+        With `distinct`, solutions that a symmetry of the problem maps to each other count as one.
+        """
         core = self._bounded(hard)
-        return int.from_bytes(
-            core.count(self._query(core, force, forbid, timeout, threads, progress)), "little"
-        )
+        query = self._query(core, force, forbid, timeout, threads, progress)
+        if self._is_distinct(distinct):
+            return core.count_distinct(query)
+        return int.from_bytes(core.count(query), "little")
 
     def sample(
         self,
@@ -453,6 +502,13 @@ class Problem(Costed[Label, Money]):
         if unheeded and not is_heeded:
             warnings.warn(unheeded, stacklevel=3)
         return self._core
+
+    def _is_distinct(self, distinct: bool) -> bool:
+        if distinct and self._parts is not None:
+            raise ValueError(
+                "distinct needs the whole problem, and not a job: a class can lie in several jobs"
+            )
+        return distinct
 
     def _left_of(self, start: Iterable[Label]) -> list[int]:
         """The numbers of those options of a start that are still there."""

@@ -1,5 +1,6 @@
 """What a problem is written with, and what the queries give."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from types import GenericAlias
@@ -47,6 +48,17 @@ class Costed(Generic[Label, Money]):
     if not TYPE_CHECKING:
         # Before Python 3.13, `Generic` has no defaults.
         __class_getitem__ = classmethod(GenericAlias)
+
+
+class Representative(list[Label]):
+    """A solution that stands for all its images under the problem's symmetries."""
+
+    orbit: int
+    """How many solutions it stands for, itself among them."""
+
+    def __init__(self, options: Iterable[Label], orbit: int) -> None:
+        super().__init__(options)
+        self.orbit = orbit
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,18 +6,21 @@
 
 use std::ops::ControlFlow;
 
-use super::number::Count;
 use super::parts::Splitter;
 use super::table::Table;
 use crate::engine::Engines;
 use crate::engine::path::{Side, Step};
 use crate::engine::steps::{Branch, Steps};
-use crate::problem::{Problem, Scope};
+use crate::problem::{Count, Problem, Scope};
 use crate::search::Settings;
 use crate::search::driver::{Driver, Guide, Plan};
 
 /// Headway is only ever compared with real node counts, so it can stop well short of overflow.
 const PLENTY: f64 = 1e60;
+
+fn roughly(count: &Count) -> f64 {
+    count.to_u64().map_or(PLENTY, |count| count as f64)
+}
 
 /// A node whose count is being put together from those of its children.
 struct Task {
@@ -83,6 +86,13 @@ impl Counter {
 
     pub fn headway(&self) -> f64 {
         self.memo.headway
+    }
+
+    /// About how many solutions the present count has come to.
+    pub fn found(&self) -> f64 {
+        let own =
+            |task: &Task| roughly(&task.sum) * task.multiplier * task.factor.as_ref().map_or(1.0, roughly);
+        self.memo.tasks.iter().map(own).sum()
     }
 
     /// How much of the present count is done.
@@ -185,7 +195,7 @@ impl Guide for Counting<'_> {
     fn second_half(&mut self) -> bool {
         let Memo { tasks, multiplier, .. } = self.memo;
         let task = tasks.last_mut().expect("a divided node has a task");
-        *multiplier = (*multiplier * task.sum.to_u64().map_or(PLENTY, |count| count as f64)).min(PLENTY);
+        *multiplier = (*multiplier * roughly(&task.sum)).min(PLENTY);
         *task.factor.insert(std::mem::take(&mut task.sum)) != 0
     }
 

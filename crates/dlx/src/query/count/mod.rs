@@ -1,43 +1,71 @@
 //! Counting without listing, as a technique beside the listing.
 
 pub(super) mod counter;
-mod number;
 pub(super) mod parts;
 mod table;
 
-use std::sync::{Arc, OnceLock};
-
 use self::counter::Counter;
-pub use self::number::{Count, ParseCountError};
 use crate::engine::Engines;
 use crate::engine::steps::{Meter, Steps};
-use crate::problem::Scope;
-use crate::search::pool::{End, Goal, Visitors};
-use crate::search::{Aim, Error, Method, Outlook, Slot, Solver, Standing, Strategy, Technique, Term, Turn};
+use crate::problem::{Count, Scope, Subproblem};
+use crate::search::pool::{End, Goal, Pool, Visitors};
+use crate::search::{
+    Aim, ByCases, Cases, Error, Method, Outlook, Searched, Settings, Slot, Solver, Standing, Strategy,
+    Technique, Term, Turn,
+};
 
 impl Solver {
     /// The exact number of solutions, however large.
     pub fn count<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Count, Error> {
-        let scope = scope.into();
-        if self.settings.method == Method::Search {
-            return self.visit(scope, Aim::All, Goal::ALL, Visitors::None).map(Count::from);
+        match self.settings.method {
+            Method::Search => self.visit(scope.into(), Aim::All, Goal::ALL, Visitors::None).map(Count::from),
+            _ => self.count_by_turns(scope.into(), None),
         }
+    }
+
+    /// Counts on, by [`Method::Symmetry`] whatever the method that is set, and gives the whole count. If a limit stops it,
+    /// the cases hold how far it has come.
+    ///
+    /// ```
+    /// use dlx_solver::{Builder, Cases, Count, Solver, Subproblem};
+    ///
+    /// // Thirty guests in thirty seats.
+    /// let mut builder = Builder::new();
+    /// let items = [(); 60].map(|()| builder.primary());
+    /// for (guest, seat) in (0..900).map(|at| (at / 30, 30 + at % 30)) {
+    ///     builder.option([items[guest], items[seat]])?;
+    /// }
+    /// let mut cases = Cases::new(builder.problem(), [Subproblem::new().into()]);
+    /// let count = Solver::new().count_cases(&mut cases)?;
+    /// assert_eq!(count, "265252859812191058636308480000000".parse::<Count>()?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn count_cases(&mut self, cases: &mut Cases) -> Result<Count, Error> {
+        cases.validate()?;
+        let method = std::mem::replace(&mut self.settings.method, Method::Symmetry);
+        let count =
+            self.count_by_turns(cases.brancher().problem.assuming(&Subproblem::new()), Some(cases.share()));
+        self.settings.method = method;
+        count
+    }
+
+    fn count_by_turns(&mut self, scope: Scope<'_>, cases: Option<Cases>) -> Result<Count, Error> {
         let answer = self.with_pool(scope, Aim::All, |pool, settings| {
-            let remembering = Remembering::default();
-            let (count, building) = (remembering.count.clone(), settings.tuning.slice / 2);
-            pool.tally.schedule.enrol(Slot::new(
-                Technique::Memo,
-                Term::Query,
-                building,
-                Box::new(remembering),
-            ));
-            if settings.method == Method::Memo {
+            let Settings { method, threads, .. } = *settings;
+            if method != Method::Symmetry {
+                remember(pool, settings);
+            }
+            if settings.may_use_symmetry() {
+                pool.tally.schedule.enrol(ByCases::counting(scope.problem, settings, cases, remember));
+            }
+            if method != Method::Auto {
                 pool.tally.schedule.close();
             }
-            match (pool.run(scope, settings, Goal::ALL, Visitors::None), count.get()) {
-                (_, Some(count)) => Ok((count.clone(), true)),
+            let settings =
+                &Settings { threads: if method == Method::Memo { 1 } else { threads }, ..settings.clone() };
+            match (pool.run(scope, settings, Goal::ALL, Visitors::None), &pool.tally.count) {
                 (End::Stopped(stop), None) => Err(stop.into()),
-                _ => Ok((pool.tally.solutions.into(), settings.method == Method::Memo)),
+                (_, count) => Ok((pool.count(), count.is_some() || method == Method::Memo)),
             }
         });
         self.forget_leftover();
@@ -47,8 +75,22 @@ impl Solver {
     }
 }
 
-/// `pace` is the counter's headway for its work against the search's, and `saving` its headway for each node that it really visited.
-/// Headway flatters the counter, whose table misses the cache and whose tree has none of the search's pruning.
+fn remember(pool: &mut Pool, settings: &Settings) {
+    let slot =
+        Slot::new(Technique::Memo, Term::Query, settings.tuning.slice / 2, Box::<Remembering>::default());
+    pool.tally.schedule.enrol(slot);
+}
+
+/// The counter's headway for its work, against the search's. Headway flatters the counter, whose table misses the cache and whose
+/// tree has none of the search's pruning. So where solutions are many, it does not win unless it also counts them faster.
+fn pace(headway: f64, found: f64, work: u64, Searched { meter, solutions, .. }: Searched) -> f64 {
+    let against = |own: f64, other: u64| own * meter.work as f64 / (other as f64 * work as f64);
+    let most = if solutions > 1000 { 3.0 * against(found, solutions) } else { f64::INFINITY };
+    let pace = against(headway, meter.nodes);
+    if pace > most { most } else { pace }
+}
+
+/// `saving` is the counter's headway for each node that it really visited.
 fn outlook(pace: f64, saving: f64, is_young: bool) -> Outlook {
     if pace > 3.0 {
         Outlook::Winning
@@ -72,8 +114,6 @@ struct Remembering {
     done: usize,
     total: Count,
     entered: bool,
-    /// That of the whole scope.
-    count: Arc<OnceLock<Count>>,
 }
 
 impl Strategy for Remembering {
@@ -98,10 +138,10 @@ impl Strategy for Remembering {
         let meter = engine.meter();
         turn.charge(before, meter);
         if self.done == scope.parts.len() {
-            self.count.get_or_init(|| self.total.clone());
+            turn.report.count = Some(self.total.clone());
             return Standing::Exhausted;
         }
-        let pace = counter.headway() * searched.work as f64 / (searched.nodes as f64 * meter.work as f64);
+        let pace = pace(counter.headway(), counter.found(), meter.work, searched);
         let outlook = outlook(
             pace,
             counter.headway() / meter.nodes as f64,
@@ -110,14 +150,20 @@ impl Strategy for Remembering {
         if outlook == Outlook::Winning || is_alone {
             turn.report.fraction = Some((self.done as f64 + counter.fraction()) / scope.parts.len() as f64);
         }
-        // Until there is a solution, another technique may yet show that there is nothing to count.
-        Standing::Running(if turn.has_solution { outlook } else { outlook.min(Outlook::Good) })
+        Standing::Running(outlook)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn headway_does_not_outweigh_counting_more_slowly() {
+        let meter = Meter { nodes: 100, work: 100 };
+        let searched = |solutions| Searched { meter, solutions, share: 0.0, is_ending: false };
+        assert_eq!([0, 4000].map(|solutions| pace(1000.0, 2000.0, 100, searched(solutions))), [10.0, 1.5]);
+    }
 
     #[test]
     fn a_slow_counter_gets_time_only_if_it_saves_many_nodes() {

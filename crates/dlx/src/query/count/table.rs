@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use super::number::Count;
+use crate::problem::Count;
 
 pub(super) struct Table {
     young: Generation,

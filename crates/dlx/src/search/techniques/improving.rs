@@ -86,8 +86,12 @@ impl Strategy for Exchanging {
         let (whole, seed) = (turn.constraints(), turn.settings.seed.unwrap_or(0));
         let trial = TRIAL * (whole.work() + 2 * turn.settings.tuning.slice);
         let search = self.search.get_or_insert_with(|| Exchange::new(whole, ranking.unit, seed));
-        if let Some(best) = (least / ranking.unit < search.least).then(|| ranking.best()).flatten() {
+        // The best solution may be of another part, or of another case.
+        let better = (least / ranking.unit < search.least).then(|| ranking.best()).flatten();
+        if let Some(best) = better.filter(|best| turn.part.allows(&best.options)) {
             search.adopt(best.value / ranking.unit, best.options);
+        } else if search.least == i128::MAX {
+            return Standing::Waiting;
         }
         let (before, mode, root) =
             (search.meter, mode(turn), turn.board.facts().relaxed.as_ref().map(|it| it.root.clone()));

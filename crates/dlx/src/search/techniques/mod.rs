@@ -6,12 +6,14 @@ mod improving;
 mod parts;
 mod presolving;
 mod restarts;
+mod symmetry;
 
 use self::bounding::{Bounding, Improving};
 use self::existence::{Dividing, Diving, Learning, Repairing, Sweeping};
 use self::improving::{Exchanging, Weighing};
 use self::presolving::Presolving;
 use self::restarts::Restarts;
+pub(crate) use self::symmetry::ByCases;
 use super::schedule::{Slot, Term};
 use super::settings::Settings;
 use super::stats::Technique;
@@ -54,6 +56,13 @@ pub(super) fn roster(
     enrol(!is_plain && !is_priced, Relaxation, Term::Existence, building, new::<Diving>);
     let loading = restarts::shortest(problem, &settings.tuning);
     enrol(!matches!(aim, Aim::All), Technique::Restarts, Term::Existence, loading, new::<Restarts>);
+    let is_one_enough = aim.ranking().map_or(!matches!(aim, Aim::Accepted), |ranking| ranking.limit == 1);
+    if is_one_enough
+        && settings.may_use_symmetry()
+        && settings.only.is_none_or(|it| it == Technique::Symmetry)
+    {
+        slots.push(ByCases::solving(problem, settings, aim));
+    }
     slots.into_iter()
 }
 

@@ -77,12 +77,12 @@ def covers(
     for item in used:
         if item not in required and item not in optional:
             raise KeyError(item)
-    yield from _build(rows, required, optional).solutions(_WHOLE, None)
+    yield from _build(rows, required, optional).solutions(_WHOLE, None, False)
 
 
 def covers_bool(matrix: Any) -> Iterator[list[int]]:
     """As `xcover.covers_bool`: a generator of the solutions, each a list of the indices of its rows."""
-    yield from _of_matrix(matrix).solutions(_WHOLE, None)
+    yield from _of_matrix(matrix).solutions(_WHOLE, None, False)
 
 
 def get_exact_cover(matrix: Any) -> Any:

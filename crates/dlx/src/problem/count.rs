@@ -71,6 +71,15 @@ impl Count {
         self.combine(other, u128::checked_sub, |a, b| a - b)
     }
 
+    pub(crate) fn times(&self, other: &Self) -> Self {
+        self.combine(other, u128::checked_mul, |a, b| a * b)
+    }
+
+    /// `self / other`, rounded down.
+    pub(crate) fn over(&self, other: &Self) -> Self {
+        self.combine(other, u128::checked_div, |a, b| a / b)
+    }
+
     /// How many words [`write_words`](Self::write_words) appends.
     pub(crate) fn word_count(&self) -> usize {
         match &self.0 {
@@ -149,7 +158,7 @@ impl AddAssign<&Count> for Count {
 
 impl MulAssign<&Count> for Count {
     fn mul_assign(&mut self, other: &Self) {
-        *self = self.combine(other, u128::checked_mul, |a, b| a * b);
+        *self = self.times(other);
     }
 }
 

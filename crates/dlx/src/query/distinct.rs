@@ -1,0 +1,178 @@
+//! One solution of each class, where a symmetry of the problem maps the solutions of a class to each other.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::iter::FusedIterator;
+use std::ops::ControlFlow;
+
+use crate::engine::{Engine, Engines};
+use crate::problem::{Count, OptionId, Problem, Subproblem};
+use crate::search::cases::{CaseWorker, Headway};
+use crate::search::gate::Gate;
+use crate::search::{Aim, Cases, Error, Progress, Reporter, Settings, Solver, Stop, Technique};
+use crate::symmetry::{Classes, Order, Sliced, Wanted};
+
+/// A solution that stands for all its images under the problem's symmetries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Class {
+    /// The options of one of them, ascending.
+    pub options: Vec<OptionId>,
+    /// How many solutions there are in the class.
+    pub orbit: Count,
+}
+
+/// The classes of a problem's solutions, from [`Solver::distinct`].
+///
+/// If a limit stops the search, the last item is that [`Stop`]. An iterator that ends without one has given every class.
+pub struct Distinct {
+    worker: CaseWorker,
+    settings: Settings,
+    engine: Engine,
+    gate: Gate,
+    reporter: Reporter,
+    /// `None` once the search has ended.
+    stage: Option<Stage>,
+    symmetries: Option<Order>,
+    /// The solutions that have yet to be told from the earlier ones, with their weights.
+    found: VecDeque<(Vec<OptionId>, Count)>,
+    given: u64,
+}
+
+enum Stage {
+    Searching(Box<Classes>),
+    /// It ends with the class of a solution, if that is a new one.
+    Sorting(Sliced<(Box<Classes>, Option<Class>)>),
+}
+
+impl Solver {
+    /// One solution of each class, as they are asked for, on the calling thread. Two solutions are in one class if a *symmetry* maps
+    /// one to the other: a permutation of the options that some renaming of the items, and of each item's colours, turns back into
+    /// the problem, with its bounds, penalties and amounts, and with the same assumptions. Costs do not matter.
+    ///
+    /// It takes a copy of the problem and of the settings, and its effort is not in [`stats`](Self::stats).
+    ///
+    /// ```
+    /// use dlx_solver::{Builder, Solver, Subproblem};
+    ///
+    /// // Four people go alone or in pairs.
+    /// let mut builder = Builder::new();
+    /// let people = [(); 4].map(|()| builder.primary());
+    /// for (at, &person) in people.iter().enumerate() {
+    ///     builder.option([person])?;
+    ///     people[..at].iter().try_for_each(|&other| builder.option([person, other]).map(drop))?;
+    /// }
+    /// let classes = Solver::new().distinct(builder.problem(), Subproblem::new())?;
+    /// let mut orbits = classes.map(|class| class.map(|it| it.orbit)).collect::<Result<Vec<_>, _>>()?;
+    /// orbits.sort();
+    /// assert_eq!(orbits, [1, 3, 6]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn distinct(&self, problem: &Problem, assumptions: Subproblem) -> Result<Distinct, Error> {
+        problem.assuming(&assumptions).validated()?;
+        let (settings, engine) = (self.settings.clone(), Engines::pick(problem, self.settings.engine)?);
+        let cases =
+            Cases::wanting(problem, [assumptions.clone().into()], Wanted::Classes(assumptions.clone()));
+        let (brancher, most_listed) = (cases.brancher().clone(), settings.tuning.most_listed);
+        let start = Sliced::new(|clock| async move {
+            (Box::new(Classes::new(brancher, assumptions, most_listed, &clock).await), None)
+        });
+        Ok(Distinct {
+            worker: CaseWorker::new(cases, Aim::All, |_, _| {}),
+            settings,
+            engine,
+            gate: Gate::default(),
+            reporter: Reporter::default(),
+            stage: Some(Stage::Sorting(start)),
+            symmetries: None,
+            found: VecDeque::new(),
+            given: 0,
+        })
+    }
+
+    /// Shows each class of [`distinct`](Self::distinct) to `visit`, until it breaks. Returns how many were shown.
+    pub fn for_each_distinct(
+        &mut self,
+        problem: &Problem,
+        assumptions: &Subproblem,
+        mut visit: impl FnMut(&Class) -> ControlFlow<()>,
+    ) -> Result<u64, Error> {
+        self.forget_leftover();
+        let mut classes = self.distinct(problem, assumptions.clone())?;
+        let end =
+            classes.find(|class| class.as_ref().is_ok_and(|class| visit(class).is_break()) || class.is_err());
+        self.stats.note(problem, classes.engine, 1, classes.worker.meter.nodes);
+        self.stats.solutions += classes.given;
+        self.symmetries = self.symmetries.take().or(classes.symmetries);
+        end.transpose()?;
+        self.stats.answered_by = Some(Technique::Symmetry);
+        Ok(classes.given)
+    }
+}
+
+impl Distinct {
+    /// Takes one step, which is at most a slice. `None` once the search has ended.
+    fn step(&mut self, stage: Stage) -> (Option<Stage>, Option<Class>) {
+        let slice = self.settings.tuning.slice;
+        match stage {
+            Stage::Sorting(mut sorting) => match sorting.advance(slice, &mut 0) {
+                Some((classes, class)) => {
+                    self.symmetries.get_or_insert_with(|| classes.order.clone());
+                    (Some(Stage::Searching(classes)), class)
+                }
+                None => (Some(Stage::Sorting(sorting)), None),
+            },
+            Stage::Searching(mut classes) => {
+                if let Some((options, weight)) = self.found.pop_front() {
+                    let sorting = Sliced::new(|clock| async move {
+                        let orbit = classes.add(&options, &weight, &clock).await;
+                        (classes, orbit.map(|orbit| Class { options, orbit }))
+                    });
+                    return self.step(Stage::Sorting(sorting));
+                }
+                let mut keep = |options: &[OptionId], weight: &Count| {
+                    self.found.push_back((options.to_vec(), weight.clone()));
+                    ControlFlow::Continue(())
+                };
+                if self.worker.step(&self.settings, slice, Some(&mut keep)) == Headway::Made {
+                    return (Some(Stage::Searching(classes)), None);
+                }
+                assert!(classes.is_accounted_for(), "dlx-solver has a fault: an orbit does not add up");
+                (None, None)
+            }
+        }
+    }
+}
+
+impl Iterator for Distinct {
+    type Item = Result<Class, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let (stage, nodes) = (self.stage.take()?, self.worker.meter.nodes);
+            if let Err(stop) = self.settings.limits.check(nodes) {
+                return Some(Err(stop));
+            }
+            self.reporter.report(&self.settings, || Progress::new(self.worker.fraction(), self.given, nodes));
+            let class;
+            (self.stage, class) = self.step(stage);
+            if let Some(class) = class {
+                self.gate.admit(
+                    (&self.worker.cases.brancher().problem).into(),
+                    &class.options,
+                    Technique::Symmetry,
+                );
+                self.given += 1;
+                return Some(Ok(class));
+            }
+        }
+    }
+}
+
+impl FusedIterator for Distinct {}
+
+impl fmt::Debug for Distinct {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Distinct").field("given", &self.given).finish_non_exhaustive()
+    }
+}

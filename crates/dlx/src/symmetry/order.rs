@@ -1,0 +1,73 @@
+//! The size of a group.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::problem::Count;
+
+/// How many symmetries there are. That can have millions of digits, so it is kept as factors, and beyond 30 digits it prints
+/// roughly: `about 2.2e426`.
+#[derive(Clone, Debug, Default)]
+pub struct Order(pub(super) Vec<u32>);
+
+impl Order {
+    /// The number itself.
+    pub fn exactly(&self) -> Count {
+        product(&self.0)
+    }
+
+    pub(crate) fn is_trivial(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn roughly(&self) -> f64 {
+        self.0.iter().map(|&factor| f64::from(factor)).product()
+    }
+
+    /// The index of a subgroup. Most of their factors cancel.
+    pub(super) fn over(&self, subgroup: &Self) -> Count {
+        let mut powers = BTreeMap::<u32, isize>::new();
+        self.0.iter().for_each(|&factor| *powers.entry(factor).or_default() += 1);
+        subgroup.0.iter().for_each(|&factor| *powers.entry(factor).or_default() -= 1);
+        let [above, below] = [1, -1].map(|sign| {
+            let each = |(&factor, &power): (&u32, &isize)| {
+                std::iter::repeat_n(factor, (sign * power).max(0) as usize)
+            };
+            product(&Vec::from_iter(powers.iter().flat_map(each)))
+        });
+        above.over(&below)
+    }
+}
+
+fn product(factors: &[u32]) -> Count {
+    match factors {
+        [] => Count::ONE,
+        &[factor] => u64::from(factor).into(),
+        _ => {
+            let (left, right) = factors.split_at(factors.len() / 2);
+            product(left).times(&product(right))
+        }
+    }
+}
+
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.iter().map(|&factor| f64::from(factor).log10()).sum::<f64>() {
+            ..30.0 => self.exactly().fmt(f),
+            log => write!(f, "about {:.1}e{}", 10_f64.powf(log.fract()), log.floor()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vast_order_is_never_multiplied_out() {
+        let factorial = |n| Order((2..=n).collect());
+        assert_eq!(factorial(10).to_string(), "3628800");
+        assert_eq!(factorial(100_000).to_string(), "about 2.8e456573");
+        assert_eq!(factorial(100_000).over(&Order((2..=99_998).chain([2]).collect())), 4_999_950_000);
+    }
+}
