@@ -17,7 +17,7 @@ pub(crate) struct Tuning {
     pub conflict_bytes: usize,
     /// `bits` renumbers when it expects a subtree to cost this many times what renumbering does.
     pub shrink_payoff: u64,
-    /// The same for a pass that removes doomed options.
+    /// The same for a pass that removes doomed options. A sixth of that is enough for one over the items with the fewest.
     pub prune_payoff: u64,
     /// The least expected work at which `bits` weighs items by their failures.
     pub weigh_above: u64,
@@ -132,6 +132,8 @@ pub(crate) mod schedule {
     pub const HORIZONS: [f64; 3] = [8.0, 1e3, 1e9];
     /// What is left of the share of a technique that ignores the costs, where the cheapest solutions are wanted.
     pub const SIDELINE: f64 = 1.0 / 16.0;
+    /// While the end of the depth-first search is in sight, its head start grows to up to this many times its length.
+    pub const GRACE: u64 = 16;
     /// A tick of `bits` counts once more for each so many items, up to so many times.
     pub const ITEMS_PER_TICK: f64 = 600.0;
     pub const LONGEST_TICK: f64 = 3.5;

@@ -69,10 +69,12 @@ impl Display for Effort {
                 Vec::from_iter(self.answered_by.iter().map(Technique::to_string)).join(", ")
             )?;
         }
-        if let Stats { items: items @ 1.., options, entries, .. } = self.largest {
+        let Stats { items, options, entries, .. } = self.largest;
+        // Where reasoning has left nothing to search, the sizes are 0.
+        if self.largest.engine.is_some() || engines.is_empty() {
             writeln!(f, "items: {items}\noptions: {options}\nentries: {entries}")?;
         }
-        writeln!(f, "threads: {}\nnodes: {}", self.threads.max(self.workers), self.nodes)
+        writeln!(f, "threads: {}\nnodes: {}", self.threads.max(self.workers).max(1), self.nodes)
     }
 }
 

@@ -3,9 +3,10 @@
 //! A diagonal is one more unit. A cage has an item for each digit, which either one of its cells covers, or else
 //! the set of digits that the cage takes: each set is an option that covers the digits which it leaves out.
 
-use dlx_solver::{Builder, ItemId, OptionId, Problem};
+use dlx_solver::{Builder, Entry, ItemId, OptionId, Problem};
 
 use crate::grid::LARGEST;
+use crate::totals::Totals;
 use crate::{Cage, Cell, Constraint, Digit, Digits, Grid, Items, Puzzle, Unit};
 
 #[derive(Debug)]
@@ -22,6 +23,15 @@ type Lacking = [Option<ItemId>; LARGEST];
 
 impl Cover {
     pub fn new(puzzle: &Puzzle) -> Self {
+        Self::with(puzzle, |_| Totals::default())
+    }
+
+    /// With the sums that a killer implies. Their items are not among the constraints.
+    pub fn with_sums(puzzle: &Puzzle) -> Self {
+        Self::with(puzzle, |builder| Totals::declare(builder, puzzle))
+    }
+
+    fn with(puzzle: &Puzzle, totals: impl FnOnce(&mut Builder) -> Totals) -> Self {
         let (givens, shape, rules) = (puzzle.givens(), puzzle.givens().shape(), puzzle.rules());
         let (mut builder, mut items) = (Builder::new(), Items::default());
         items.declare(&mut builder, puzzle);
@@ -47,7 +57,7 @@ impl Cover {
             groups.push((cage.cells().to_vec(), lacking));
         }
 
-        let mut moves = Vec::new();
+        let (totals, mut moves) = (totals(&mut builder), Vec::new());
         for cell in shape.cells() {
             let own =
                 Vec::from_iter(groups.iter().filter(|group| group.0.contains(&cell)).map(|group| &group.1));
@@ -55,9 +65,8 @@ impl Cover {
                 if let Some(more) =
                     own.iter().map(|lacking| lacking[digit.index()]).collect::<Option<Vec<_>>>()
                 {
-                    builder
-                        .option(items.covered_by(cell, digit).into_iter().chain(more))
-                        .expect("the items differ");
+                    let plain = items.covered_by(cell, digit).into_iter().chain(more).map(Entry::from);
+                    builder.option(plain.chain(totals.covered_by(cell, digit))).expect("the items differ");
                     moves.push((cell, digit));
                 }
             }
@@ -70,6 +79,7 @@ impl Cover {
         cages
             .into_iter()
             .for_each(|(cage, item, lacking)| add_sets(&mut builder, givens, cage, item, &lacking));
+        totals.add_options(&mut builder);
         Self { problem: builder.build(), constraints, moves }
     }
 

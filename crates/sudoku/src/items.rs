@@ -5,7 +5,7 @@ use std::fmt;
 use dlx_solver::{Builder, ItemId};
 
 use crate::grid::LARGEST;
-use crate::{Cell, Digit, Digits, Puzzle, Shape, Unit};
+use crate::{Cell, Digit, Digits, Grid, Puzzle, Rules, Shape, Unit};
 
 /// What an item of Sudoku asks for. It prints as a task, such as `put the 5 in row A`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,24 +79,37 @@ impl Items {
     /// Adds to the builder a primary item for each empty cell, and for each digit that a row, a column,
     /// or a box or region lacks. Diagonals, cages and pencil marks are left to the caller.
     pub fn declare(&mut self, builder: &mut Builder, puzzle: &Puzzle) {
-        let (givens, shape) = (puzzle.givens(), puzzle.givens().shape());
-        let size = shape.size();
-        (self.shape, self.has_regions) = (shape, puzzle.rules().regions().is_some());
+        self.declare_under(builder, puzzle.givens(), puzzle.rules());
+    }
+
+    /// The same for the digits of a plain Sudoku, which must not clash.
+    pub fn declare_plain(&mut self, builder: &mut Builder, givens: &Grid) {
+        self.declare_under(builder, givens, &Rules::new());
+    }
+
+    #[inline(always)]
+    fn declare_under(&mut self, builder: &mut Builder, givens: &Grid, rules: &Rules) {
+        let (shape, size) = (givens.shape(), givens.shape().size());
+        (self.shape, self.has_regions) = (shape, rules.regions().is_some());
         self.lacking.clear();
         self.lacking.resize(3 * size, shape.digits().bits());
-        self.cells.clear();
-        shape.cells().for_each(|cell| {
-            let units = puzzle.rules().unit_numbers(shape, cell);
-            if let Some(digit) = givens[cell] {
-                units.iter().for_each(|&unit| self.lacking[unit] &= !(1 << digit.index()));
-            }
-            self.cells
-                .push(givens[cell].is_none().then(|| (builder.primary(), units.map(|unit| unit as u8))));
-        });
+        self.cells.resize(size * size, None);
+        let first = builder.problem().item_count();
+        let mut next = first;
+        for (cell, (digit, open)) in shape.cells().zip(givens.cells.iter().zip(&mut self.cells)) {
+            // Which cells are given cannot be predicted, so there is no branch on that.
+            let (units, bit) = (rules.unit_numbers(shape, cell), 1 << digit.map_or(0, Digit::get) >> 1);
+            units.iter().for_each(|&unit| self.lacking[unit] &= !bit);
+            *open = digit.is_none().then_some((ItemId::new(next), units.map(|unit| unit as u8)));
+            next += usize::from(digit.is_none());
+        }
         self.digits.resize(3 * size, [ItemId::new(0); LARGEST]);
         for (items, &lacking) in self.digits.iter_mut().zip(&self.lacking) {
-            Digits::from_bits(lacking).for_each(|digit| items[digit.index()] = builder.primary());
+            for (index, item) in items[..size].iter_mut().enumerate() {
+                (*item, next) = (ItemId::new(next), next + (lacking >> index & 1) as usize);
+            }
         }
+        let _ = builder.primaries(next - first);
     }
 
     /// The digits that no given rules out for a cell; none if the cell is given.

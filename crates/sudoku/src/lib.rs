@@ -19,12 +19,16 @@ pub mod family;
 mod generate;
 mod grid;
 mod items;
+#[doc(hidden)]
+pub mod masks;
 mod parse;
 mod puzzle;
 mod render;
 mod rules;
 mod solve;
+mod sums;
 mod symbols;
+mod totals;
 
 pub use dlx_puzzles::Verdict;
 pub use encode::Encoding;

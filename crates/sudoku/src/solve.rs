@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use dlx_puzzles::Verdict;
-use dlx_solver::{Count, Error, OptionId, Scope, Solver};
+use dlx_solver::{Count, Error, OptionId, Solver};
 
+use crate::encode::{Left, Search};
 use crate::{Encoding, Grid, Puzzle};
 
 impl Puzzle {
@@ -16,23 +17,20 @@ impl Puzzle {
 
 /// The queries. Each fails as those of [`Solver`] do: at a limit, or if a forced engine refuses.
 impl Encoding {
-    fn scope(&self) -> Scope<'_> {
-        let (cover, givens) = self.searched();
-        cover.problem.assuming(givens)
-    }
-
-    fn grid(&self, options: &[OptionId]) -> Grid {
-        self.searched().0.fill(self.puzzle.givens().clone(), options)
-    }
-
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Grid>, Error> {
-        Ok(solver.first(self.scope())?.map(|options| self.grid(&options)))
+        Ok(match self.left(solver)? {
+            Left::Answer(only) => only,
+            Left::Search(search) => solver.first(search.scope())?.map(|options| search.grid(&options)),
+        })
     }
 
     /// The number of solutions.
     pub fn count(&self, solver: &mut Solver) -> Result<Count, Error> {
-        solver.count(self.scope())
+        match self.left(solver)? {
+            Left::Answer(only) => Ok(u64::from(only.is_some()).into()),
+            Left::Search(search) => solver.count(search.scope()),
+        }
     }
 
     /// Shows each solution to `visit` until it breaks.
@@ -41,37 +39,51 @@ impl Encoding {
         solver: &mut Solver,
         mut visit: impl FnMut(&Grid) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        solver.for_each(self.scope(), |options| visit(&self.grid(options))).map(drop)
+        match self.left(solver)? {
+            Left::Answer(only) => _ = only.as_ref().map(visit),
+            Left::Search(search) => {
+                _ = solver.for_each(search.scope(), |options| visit(&search.grid(options)))?
+            }
+        }
+        Ok(())
     }
 
     /// Whether the solution is unique.
     pub fn check(&self, solver: &mut Solver) -> Result<Verdict<Grid>, Error> {
-        let Some(first) = solver.first(self.scope())? else { return Ok(Verdict::NoSolution) };
-        Ok(match solver.find(self.scope(), |options| options != first)? {
-            None => Verdict::Unique(self.grid(&first)),
-            Some(second) => Verdict::Multiple(self.grid(&first), self.grid(&second)),
+        let search = match self.left(solver)? {
+            Left::Answer(only) => return Ok(only.map_or(Verdict::NoSolution, Verdict::Unique)),
+            Left::Search(search) => search,
+        };
+        let Some(first) = solver.first(search.scope())? else { return Ok(Verdict::NoSolution) };
+        Ok(match solver.find(search.scope(), |options| options != first)? {
+            None => Verdict::Unique(search.grid(&first)),
+            Some(second) => Verdict::Multiple(search.grid(&first), search.grid(&second)),
         })
     }
 
     /// The solution that comes first when grids are read row by row.
     pub fn smallest(&self, solver: &mut Solver) -> Result<Option<Grid>, Error> {
-        let Some(mut best) = solver.first(self.scope())? else { return Ok(None) };
-        let (cover, givens) = self.searched();
+        let search = match self.left(solver)? {
+            Left::Answer(only) => return Ok(only),
+            Left::Search(search) => search,
+        };
+        let Search { cover, assumed, known } = &search;
+        let Some(mut best) = solver.first(search.scope())? else { return Ok(None) };
         // A solution starts with one option for each cell, in order. Lower each in turn while that is possible.
         for at in 0..best.len() {
             while let Some(&(cell, _)) = cover.moves.get(best[at].index())
-                && self.puzzle.givens()[cell].is_none()
+                && known[cell].is_none()
             {
                 let no_smaller =
                     (best[at].index()..cover.moves.len()).take_while(|&option| cover.moves[option].0 == cell);
                 let lower =
-                    givens.clone().force(best[..at].iter().copied()).forbid(no_smaller.map(OptionId::new));
+                    assumed.clone().force(best[..at].iter().copied()).forbid(no_smaller.map(OptionId::new));
                 match solver.first(cover.problem.assuming(&lower))? {
                     Some(better) => best = better,
                     None => break,
                 }
             }
         }
-        Ok(Some(self.grid(&best)))
+        Ok(Some(search.grid(&best)))
     }
 }

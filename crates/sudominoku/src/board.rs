@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use dlx_sudoku::masks::Cells;
+
 use crate::domino::{cell_bit, later_neighbours};
 use crate::{Cell, Domino, Grid, Pair, Puzzle, SHAPE};
 
@@ -37,14 +39,14 @@ impl Board {
     /// A puzzle with these dominoes added.
     pub(crate) fn new(puzzle: &Puzzle, added: impl IntoIterator<Item = Domino>) -> Self {
         let mut grid = puzzle.givens().clone();
-        let mut by_cell = [None; 81];
-        puzzle.dominoes().iter().for_each(|&domino| by_cell[SHAPE.position(domino.cells[0])] = Some(domino));
-        for domino in added {
-            by_cell[SHAPE.position(domino.cells[0])] = Some(domino);
-            domino.halves().into_iter().for_each(|(cell, digit)| grid[cell] = Some(digit));
+        let (mut by_cell, mut firsts) = ([None; 81], Cells::NONE);
+        for domino in puzzle.dominoes().iter().copied().chain(added) {
+            let first = SHAPE.position(domino.cells[0]);
+            (by_cell[first], firsts) = (Some(domino), firsts | Cells::at(first));
+            (grid[domino.cells[0]], grid[domino.cells[1]]) = (Some(domino.digits[0]), Some(domino.digits[1]));
         }
         let mut dominoes = Vec::with_capacity(36);
-        dominoes.extend(by_cell.into_iter().flatten());
+        dominoes.extend(firsts.positions().filter_map(|first| by_cell[first]));
         Self { grid, dominoes }
     }
 
@@ -123,7 +125,7 @@ impl Puzzle {
 }
 
 /// The dominoes of a full grid that start at a cell and avoid the covered cells.
-fn dominoes_from(grid: &Grid, cell: Cell, covered: u128) -> impl Iterator<Item = Domino> {
+pub(crate) fn dominoes_from(grid: &Grid, cell: Cell, covered: u128) -> impl Iterator<Item = Domino> {
     let free = later_neighbours(cell).filter(move |&next| covered & cell_bit(next) == 0);
     free.filter_map(move |next| Some(Domino { cells: [cell, next], digits: [grid[cell]?, grid[next]?] }))
 }

@@ -1,18 +1,12 @@
 //! From a puzzle to a cover problem, and from chosen options back to a board.
-//!
-//! The items are the 81 cells, the 243 digits of rows, columns and boxes, and the 36 dominoes, less
-//! those that the givens cover. An option is one domino in one place, so it has nine items: two
-//! cells, three digit items for each, and the domino.
 
-use dlx_solver::{Builder, ItemId, OptionId, Problem};
-use dlx_sudoku::{Constraint, Digits, Items};
+use std::sync::OnceLock;
 
-use crate::domino::later_neighbours;
-use crate::matching::Possible;
-use crate::{Board, Domino, Pair, Puzzle, SHAPE};
+use dlx_solver::{OptionId, Problem, Solver};
+use dlx_sudoku::Constraint;
 
-/// From so many given dominoes on, the search is too small to repay the matching arguments.
-const SMALL: usize = 16;
+use crate::cover::Cover;
+use crate::{Board, Domino, Pair, Puzzle};
 
 /// What an item asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,88 +26,54 @@ impl Need {
 
 /// A puzzle as a cover problem, whose solutions are the puzzle's tilings.
 ///
+/// The queries first apply the puzzle's rules on masks, and search a smaller problem: what those leave open. A solver that
+/// [is plain](Solver::is_plain) searches [`problem`](Self::problem) itself. Each of the two is built when it is first needed.
+///
 /// For a batch, [`load`](Self::load) each puzzle into the same encoding, which reuses its memory.
 #[derive(Clone, Debug)]
 pub struct Encoding {
     pub(crate) puzzle: Puzzle,
-    builder: Builder,
-    items: Items,
-    /// What each option does, in ascending order.
-    pub(crate) placements: Vec<Domino>,
+    is_plain: bool,
+    whole: OnceLock<Box<Cover>>,
+    rest: OnceLock<Box<Cover>>,
 }
 
 impl Encoding {
     /// Encodes a puzzle for solving. Unless it is nearly done, placements that a matching argument rules out are left out,
     /// which settles at once many puzzles that would stall a search.
     pub fn new(puzzle: &Puzzle) -> Self {
-        Self::with(puzzle, true)
+        Self { puzzle: puzzle.clone(), is_plain: false, whole: OnceLock::new(), rest: OnceLock::new() }
     }
 
-    /// Encodes a puzzle with every placement that does not clash with a given.
+    /// Encodes a puzzle with every placement that does not clash with a given. The queries search just that.
     pub fn plain(puzzle: &Puzzle) -> Self {
-        Self::with(puzzle, false)
-    }
-
-    fn with(puzzle: &Puzzle, narrow: bool) -> Self {
-        let mut encoding = Self {
-            puzzle: puzzle.clone(),
-            builder: Builder::new(),
-            items: Items::default(),
-            placements: Vec::new(),
-        };
-        encoding.encode(narrow);
-        encoding
+        Self { is_plain: true, ..Self::new(puzzle) }
     }
 
     /// Encodes another puzzle in place of this one, as [`new`](Self::new) does.
     pub fn load(&mut self, puzzle: &Puzzle) {
         self.puzzle.clone_from(puzzle);
-        self.encode(true);
+        self.is_plain = false;
+        // What was needed of one puzzle will be of the next.
+        self.whole.get_mut().into_iter().for_each(|whole| whole.encode_whole(puzzle, true));
+        self.rest.get_mut().into_iter().for_each(|rest| rest.encode_rest(puzzle));
     }
 
-    fn encode(&mut self, narrow: bool) {
-        let Self { puzzle, builder, items, placements } = self;
-        builder.clear();
-        placements.clear();
-        items.declare(builder, &puzzle.sudoku);
-        // For each digit, the digits that it has a free domino with, and those dominoes' items.
-        let (mut partners, mut dominoes) = ([0; 9], [[ItemId::new(0); 9]; 9]);
-        for pair in free_pairs(puzzle) {
-            let (item, [low, high]) = (builder.primary(), pair.digits().map(|digit| digit.index()));
-            (dominoes[low][high], dominoes[high][low]) = (item, item);
-            partners[low] |= 1 << high;
-            partners[high] |= 1 << low;
+    pub(crate) fn whole(&self) -> &Cover {
+        self.whole.get_or_init(|| Cover::by(|cover| cover.encode_whole(&self.puzzle, !self.is_plain)))
+    }
+
+    /// What the queries of this solver search.
+    pub(crate) fn searched(&self, solver: &Solver) -> &Cover {
+        if self.is_plain || solver.is_plain() {
+            return self.whole();
         }
-        let mut possible = Possible::new(items);
-        if narrow && puzzle.dominoes().len() < SMALL {
-            possible.narrow(puzzle);
-        }
-        let mut halves = [[[ItemId::new(0); 4]; 9]; 81];
-        for cell in SHAPE.cells() {
-            possible.digits(cell).for_each(|digit| {
-                halves[SHAPE.position(cell)][digit.index()] = items.covered_by(cell, digit)
-            });
-        }
-        for a in SHAPE.cells().filter(|&a| possible.digits(a).bits() != 0) {
-            for b in later_neighbours(a).filter(|&b| possible.can_join(a, b)) {
-                let (at_a, at_b, digits_b) =
-                    (&halves[SHAPE.position(a)], &halves[SHAPE.position(b)], possible.digits(b).bits());
-                for x in possible.digits(a) {
-                    let [a0, a1, a2, a3] = at_a[x.index()];
-                    for y in Digits::from_bits(digits_b & partners[x.index()]) {
-                        let [b0, b1, b2, b3] = at_b[y.index()];
-                        let option = [a0, a1, a2, a3, b0, b1, b2, b3, dominoes[x.index()][y.index()]];
-                        builder.option(option).expect("different cells and digits have different items");
-                        placements.push(Domino { cells: [a, b], digits: [x, y] });
-                    }
-                }
-            }
-        }
+        self.rest.get_or_init(|| Cover::by(|cover| cover.encode_rest(&self.puzzle)))
     }
 
     /// The cover problem.
     pub fn problem(&self) -> &Problem {
-        self.builder.problem()
+        self.whole().problem()
     }
 
     /// A short name for each item, in order: those of [`Constraint::name`], and `d3-7` for a domino.
@@ -135,7 +95,7 @@ impl Encoding {
     /// # Panics
     /// If an option is not of this problem.
     pub fn decode(&self, options: &[OptionId]) -> Board {
-        Board::new(&self.puzzle, options.iter().map(|option| self.placements[option.index()]))
+        self.whole().decode(&self.puzzle, options)
     }
 
     /// The domino that an option lays.
@@ -143,11 +103,11 @@ impl Encoding {
     /// # Panics
     /// If the option is not of this problem.
     pub fn domino(&self, option: OptionId) -> Domino {
-        self.placements[option.index()]
+        self.whole().placements[option.index()]
     }
 
     pub(crate) fn needs(&self) -> impl Iterator<Item = Need> {
-        self.items.constraints().map(Need::Sudoku).chain(free_pairs(&self.puzzle).map(Need::Domino))
+        self.whole().items.constraints().map(Need::Sudoku).chain(free_pairs(&self.puzzle).map(Need::Domino))
     }
 }
 

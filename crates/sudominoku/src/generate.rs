@@ -3,18 +3,19 @@
 //! Every effort is counted in nodes, never in time, so a seed gives the same puzzle everywhere.
 
 use dlx_puzzles::within_nodes;
-use dlx_solver::{Engine, Error, Solver};
+use dlx_solver::{Builder, Engine, Error, ItemId, Solver};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Board, By, Cell, Encoding, Grade, Puzzle, SHAPE};
+use crate::board::dominoes_from;
+use crate::{Board, By, Cell, Digit, Domino, Encoding, Grade, Grid, Puzzle, SHAPE};
 
 /// The most boards to try for one puzzle, and the most nodes to spend on them together.
 const BOARDS: usize = 400;
 const NODES: u64 = 150_000_000;
-/// The nodes for filling one layout of singles, and for one proof of uniqueness.
-const FILLING: u64 = 10_000;
+/// The nodes for tiling one grid, and for one proof of uniqueness.
+const TILING: u64 = 10_000;
 const PROOF: u64 = 3_000_000;
 
 /// What kind of puzzle to make. The default has 10 dominoes, the fewest that the contest allows.
@@ -108,25 +109,49 @@ pub fn generate(
 }
 
 /// A random board, and the puzzle that gives all its dominoes, in random order.
+///
+/// It draws Sudoku grids until one can be tiled. Those are two small searches, where filling a board around its singles is a large one.
 fn draw(random: &mut ChaCha8Rng, solver: &mut Solver) -> Result<(Puzzle, Board), Error> {
-    // The 36 dominoes take 36 cells of each colour, which leaves five black and four white.
-    let (mut black, mut white): (Vec<Cell>, Vec<Cell>) =
-        SHAPE.cells().partition(|&cell| SHAPE.position(cell).is_multiple_of(2));
+    let empty = dlx_sudoku::Puzzle::new(Grid::new(SHAPE)).expect("no givens can clash");
+    let empty = dlx_sudoku::Encoding::new(&empty);
     loop {
-        black.shuffle(random);
-        white.shuffle(random);
-        let mut singles: [Cell; 9] = std::array::from_fn(|at| if at < 5 { black[at] } else { white[at] });
-        singles.shuffle(random);
-        let encoding = Encoding::new(&Puzzle::new(singles, []).expect("different digits in different cells"));
-        let filled =
-            within_nodes(solver.set_seed(Some(random.next_u64())), FILLING, |solver| encoding.solve(solver));
+        let grid = empty.solve(solver.set_seed(Some(random.next_u64())))?.expect("there are Sudoku grids");
+        let tiled = within_nodes(solver, TILING, |solver| tile(&grid, solver));
         solver.set_seed(None);
-        if let Some(board) = filled?.flatten() {
-            let mut dominoes = board.dominoes().to_vec();
+        if let Some((singles, mut dominoes)) = tiled?.flatten() {
             dominoes.shuffle(random);
-            return Ok((Puzzle::new(singles, dominoes).expect("a board breaks no rule"), board));
+            let full = Puzzle::new(singles, dominoes).expect("a board breaks no rule");
+            let board = Board::new(&full, []);
+            return Ok((full, board));
         }
     }
+}
+
+/// Places for the singles, and the 36 dominoes, that cover a full grid.
+fn tile(grid: &Grid, solver: &mut Solver) -> Result<Option<([Cell; 9], Vec<Domino>)>, Error> {
+    let mut builder = Builder::new();
+    let cells = Vec::from_iter(builder.primaries(81));
+    let pieces = Vec::from_iter(builder.primaries(45));
+    // A single is the piece of its digit with itself.
+    let piece = |[low, high]: [Digit; 2]| pieces[high.index() * high.get() / 2 + low.index()];
+    let filled = Vec::from_iter(grid.filled());
+    let placements = Vec::from_iter(SHAPE.cells().flat_map(|cell| dominoes_from(grid, cell, 0)));
+    let mut add = |option: &[ItemId]| _ = builder.option(option.iter().copied()).expect("the items differ");
+    for &(cell, digit) in &filled {
+        add(&[cells[SHAPE.position(cell)], piece([digit; 2])]);
+    }
+    for domino in &placements {
+        let [a, b] = domino.cells.map(|cell| cells[SHAPE.position(cell)]);
+        add(&[a, b, piece(domino.pair().digits())]);
+    }
+    Ok(solver.first(builder.problem())?.map(|options| {
+        let mut singles = [Cell::new(0, 0); 9];
+        options[..9]
+            .iter()
+            .map(|it| filled[it.index()])
+            .for_each(|(cell, digit)| singles[digit.index()] = cell);
+        (singles, options[9..].iter().map(|it| placements[it.index() - 81]).collect())
+    }))
 }
 
 /// Tries once to take away each domino, and gives the result if it meets the request.

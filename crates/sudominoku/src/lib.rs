@@ -24,11 +24,13 @@
 pub mod backtrack;
 mod blame;
 mod board;
+mod cover;
 mod domino;
 mod encode;
 pub mod family;
 mod generate;
 mod hint;
+mod masks;
 mod matching;
 mod parse;
 mod puzzle;

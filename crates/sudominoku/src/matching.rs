@@ -4,71 +4,39 @@
 //! off its free cells with the digits that it lacks. Where no such pairing exists, a plain search
 //! takes for ever to find out, because no single item is short of options.
 
-use dlx_sudoku::{Digits, Items};
+use dlx_sudoku::masks::Cells;
 
-use crate::domino::later_neighbours;
-use crate::{Cell, Puzzle, SHAPE};
+use crate::masks::Joins;
 
-/// What is still possible for each cell.
-pub(crate) struct Possible {
-    /// The digits of each cell, as bits.
-    digits: [u32; 81],
-    /// For each black cell, the white cells that can share its domino. A cell's number is half of
-    /// its position, since positions alternate in colour.
-    partners: [u64; 41],
+/// Drops the joins that are in no perfect matching of the free cells, and tells whether there is one.
+pub(crate) fn match_cells(free: Cells, joins: &mut Joins) -> bool {
+    // For each black cell, its white partners. A cell's number is half of its position, since positions alternate in colour.
+    let mut partners = [0; 41];
+    joins.positions().map(colours).for_each(|(black, white)| partners[black] |= 1 << white);
+    let black = free.positions().fold(0_u64, |set, at| set | u64::from(at % 2 == 0) << (at / 2));
+    if 2 * black.count_ones() as usize != free.count() || !keep_matchable(&mut partners, black) {
+        return false;
+    }
+    let kept = |firsts: Cells, step| {
+        let is_kept = |&at: &usize| {
+            let (black, white) = colours([at, at + step]);
+            partners[black] >> white & 1 == 1
+        };
+        firsts.positions().filter(is_kept).fold(Cells::NONE, |kept, at| kept | Cells::at(at))
+    };
+    *joins = Joins { across: kept(joins.across, 1), down: kept(joins.down, 9) };
+    true
 }
 
-impl Possible {
-    /// What the givens allow.
-    pub fn new(items: &Items) -> Self {
-        let mut possible = Self { digits: [0; 81], partners: [u64::MAX; 41] };
-        SHAPE.cells().for_each(|cell| possible.digits[SHAPE.position(cell)] = items.candidates(cell).bits());
-        possible
-    }
-
-    pub fn digits(&self, cell: Cell) -> Digits {
-        Digits::from_bits(self.digits[SHAPE.position(cell)])
-    }
-
-    pub fn can_join(&self, a: Cell, b: Cell) -> bool {
-        let (black, white) = colours(a, b);
-        self.partners[black] >> white & 1 == 1
-    }
-
-    /// Drops the digits and the joins that are in no perfect matching. If there is none, drops everything.
-    pub fn narrow(&mut self, puzzle: &Puzzle) {
-        let taken = puzzle.taken().0;
-        if !(self.narrow_joins(taken) && self.narrow_digits(taken)) {
-            self.digits.fill(0);
-        }
-    }
-
-    fn narrow_joins(&mut self, taken: u128) -> bool {
-        let is_free = |position: usize| taken >> position & 1 == 0;
-        self.partners.fill(0);
-        SHAPE.cells().filter(|&cell| is_free(SHAPE.position(cell))).for_each(|cell| {
-            for next in later_neighbours(cell).filter(|&next| is_free(SHAPE.position(next))) {
-                let (black, white) = colours(cell, next);
-                self.partners[black] |= 1 << white;
-            }
-        });
-        let black = (0..41).filter(|&black| is_free(2 * black)).fold(0_u64, |set, black| set | 1 << black);
-        2 * black.count_ones() == 81 - taken.count_ones() && keep_matchable(&mut self.partners, black)
-    }
-
-    fn narrow_digits(&mut self, taken: u128) -> bool {
-        (0..27).all(|unit| {
-            let positions = UNITS[unit];
-            let free = (0..9).fold(0, |set, at| set | u64::from(taken >> positions[at] & 1 == 0) << at);
-            let mut digits = positions.map(|position| u64::from(self.digits[position]));
-            let matched = keep_matchable(&mut digits, free);
-            positions
-                .iter()
-                .zip(digits)
-                .for_each(|(&position, digits)| self.digits[position] = digits as u32);
-            matched
-        })
-    }
+/// Drops the digits that are in no perfect matching of some unit's open cells, and tells whether each unit has one.
+pub(crate) fn match_digits(open: Cells, digits: &mut [u32; 81]) -> bool {
+    UNITS.iter().all(|positions| {
+        let left = (0..9).fold(0, |set, at| set | u64::from(open.contains(positions[at])) << at);
+        let mut edges = positions.map(|position| u64::from(digits[position]));
+        let is_matched = keep_matchable(&mut edges, left);
+        positions.iter().zip(edges).for_each(|(&position, edges)| digits[position] = edges as u32);
+        is_matched
+    })
 }
 
 /// The positions of the cells of each row, column and box.
@@ -86,8 +54,7 @@ const UNITS: [[usize; 9]; 27] = {
 };
 
 /// The numbers of the black one and the white one of two neighbours.
-fn colours(a: Cell, b: Cell) -> (usize, usize) {
-    let (a, b) = (SHAPE.position(a), SHAPE.position(b));
+fn colours([a, b]: [usize; 2]) -> (usize, usize) {
     if a % 2 == 0 { (a / 2, b / 2) } else { (b / 2, a / 2) }
 }
 

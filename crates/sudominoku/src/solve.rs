@@ -27,8 +27,7 @@ impl By {
 impl Puzzle {
     /// A solution, with default settings. For other settings, and for batches, use an [`Encoding`].
     pub fn solve(&self) -> Option<Board> {
-        let encoding = Encoding::new(self);
-        encoding.problem().first().map(|options| encoding.decode(&options))
+        Encoding::new(self).solve(&mut Solver::new()).expect("there are no limits")
     }
 }
 
@@ -36,20 +35,25 @@ impl Puzzle {
 impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Board>, Error> {
-        Ok(solver.first(self.problem())?.map(|options| self.decode(&options)))
+        let cover = self.searched(solver);
+        Ok(solver.first(cover.problem())?.map(|options| cover.decode(&self.puzzle, &options)))
     }
 
     /// The number of solutions. It needs no memory for each one.
     pub fn count(&self, solver: &mut Solver, by: By) -> Result<Count, Error> {
+        let cover = self.searched(solver);
         if by == By::Tilings {
-            return solver.count(self.problem());
+            return solver.count(cover.problem());
         }
         let count = AtomicU64::new(0);
         let tally = |options: &[OptionId]| {
-            count.fetch_add(by.admits(&self.puzzle, &self.decode(options)).into(), Ordering::Relaxed);
+            count.fetch_add(
+                by.admits(&self.puzzle, &cover.decode(&self.puzzle, options)).into(),
+                Ordering::Relaxed,
+            );
             ControlFlow::Continue(())
         };
-        solver.par_for_each(self.problem(), || tally)?;
+        solver.par_for_each(cover.problem(), || tally)?;
         Ok(count.into_inner().into())
     }
 
@@ -60,11 +64,12 @@ impl Encoding {
         by: By,
         mut visit: impl FnMut(&Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        let cover = self.searched(solver);
         let show = |options: &[OptionId]| {
-            let board = self.decode(options);
+            let board = cover.decode(&self.puzzle, options);
             if by.admits(&self.puzzle, &board) { visit(&board) } else { ControlFlow::Continue(()) }
         };
-        solver.for_each(self.problem(), show).map(drop)
+        solver.for_each(cover.problem(), show).map(drop)
     }
 
     /// Whether there is exactly one solution.
@@ -85,7 +90,8 @@ impl Encoding {
     ) -> Result<Option<Board>, Error> {
         let differs =
             |other: Board| if by == By::Grids { other.grid() != board.grid() } else { other != *board };
-        let other = solver.find(self.problem(), |options| differs(self.decode(options)))?;
-        Ok(other.map(|options| self.decode(&options)))
+        let cover = self.searched(solver);
+        let other = solver.find(cover.problem(), |options| differs(cover.decode(&self.puzzle, options)))?;
+        Ok(other.map(|options| cover.decode(&self.puzzle, &options)))
     }
 }

@@ -41,6 +41,9 @@ pub enum BuildError {
         /// The upper bound.
         hi: u32,
     },
+    /// The ends of some options fall, or do not stop at the end of their items.
+    #[error("the ends of the options must not fall, and the last must be the number of their items")]
+    Ends,
     /// The problem would have more than 2^31 items, options or entries.
     #[error("the problem is too large: the limit is 2^31 items and entries together")]
     TooLarge,
@@ -106,6 +109,14 @@ impl Builder {
     #[inline]
     pub fn primary(&mut self) -> ItemId {
         self.item(Item::primary(Bounds::exactly(1)))
+    }
+
+    /// Adds so many items that must be covered exactly once, and gives them in order.
+    pub fn primaries(&mut self, count: usize) -> impl ExactSizeIterator<Item = ItemId> + Clone + use<> {
+        let items = self.last_seen.len()..self.last_seen.len() + count;
+        self.problem.edit().items.resize(items.end, Item::primary(Bounds::exactly(1)));
+        self.last_seen.resize(items.end, 0);
+        items.map(ItemId::new)
     }
 
     /// Adds an item that must be covered a number of times within the range.
@@ -183,6 +194,52 @@ impl Builder {
                 Err(error)
             }
         }
+    }
+
+    /// Adds many options at once, with no colours or amounts, in a third of the time that [`option`](Self::option) takes. `items` has them end to
+    /// end, as the rows of a sparse matrix, and `ends` says where each ends.
+    ///
+    /// ```
+    /// let mut builder = dlx_solver::Builder::new();
+    /// let [a, b] = [builder.primary(), builder.primary()];
+    /// builder.options(&[a, b, a, b], &[2, 3, 4])?;
+    /// assert_eq!(builder.build().count(), 2);
+    /// # Ok::<(), dlx_solver::BuildError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`option`](Self::option), or if `ends` does not rise to the length of `items`. None of the options is then added.
+    pub fn options(&mut self, items: &[ItemId], ends: &[usize]) -> Result<(), BuildError> {
+        let (first, offset) = (self.problem.ends.len(), self.problem.entries.len());
+        if ends.last().unwrap_or(&0) != &items.len() || !ends.is_sorted() {
+            return Err(BuildError::Ends);
+        } else if (offset + items.len() + self.last_seen.len()).max(first + ends.len()) >= CAPACITY {
+            return Err(BuildError::TooLarge);
+        }
+        let (last_seen, mut call, mut start, mut has_empty) = (&mut self.last_seen[..], self.calls, 0, false);
+        self.calls += ends.len() as u64;
+        for &end in ends {
+            (call, has_empty) = (call + 1, has_empty | (start == end));
+            for &item in &items[start..end] {
+                let seen = last_seen.get_mut(item.index()).ok_or(BuildError::UnknownItem(item))?;
+                if std::mem::replace(seen, call) == call {
+                    return Err(BuildError::RepeatedItem(item));
+                }
+            }
+            start = end;
+        }
+        let problem = self.problem.edit();
+        problem.entries.extend(items.iter().map(|item| item.0));
+        problem.ends.extend(ends.iter().map(|end| (offset + end) as u32));
+        if has_empty || self.has_closed_item || !problem.items.iter().all(|item| item.primary) {
+            for option in problem.options().skip(first) {
+                let has_primary =
+                    problem.row(option.0).iter().any(|&item| problem.items[item as usize].primary);
+                problem.unchoosable.extend((!has_primary).then_some(option));
+                problem.oversized.extend(problem.is_oversized(option.0).then_some(option));
+            }
+        }
+        Ok(())
     }
 
     /// Appends the entries of one option, and tells whether any is primary.

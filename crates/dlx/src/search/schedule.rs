@@ -15,7 +15,7 @@ use crate::engine::sink::Sink;
 use crate::engine::steps::Meter;
 use crate::engine::{Engine, Engines};
 use crate::problem::Scope;
-use crate::tuning::schedule::SIDELINE;
+use crate::tuning::schedule::{GRACE, SIDELINE};
 
 /// How long a strategy is of use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,6 +139,8 @@ struct DepthFirst {
     tick: f64,
     /// The work that it has to itself.
     head_start: u64,
+    /// For as long as its end is in sight, it stays alone up to this.
+    longest_head_start: u64,
     building: u64,
     is_on: bool,
     /// Whether its last slice has added many to the cheapest solutions.
@@ -169,6 +171,7 @@ impl Schedule {
             pace,
             tick,
             head_start,
+            longest_head_start: if is_priced { head_start } else { GRACE * head_start },
             building,
             is_on: true,
             is_filling: false,
@@ -297,6 +300,12 @@ impl Schedule {
             Meter { nodes: search.meter.nodes + meter.nodes, work: search.meter.work + meter.work };
         (search.clock, search.done, search.building) = (search.clock + clock, search.done + share, 0);
         search.pace.note(search.meter.work, search.done);
+        if self.board.is_none()
+            && search.pace.outlook == Outlook::Winning
+            && search.meter.work >= search.head_start
+        {
+            search.head_start = search.longest_head_start.min(2 * search.meter.work + 1);
+        }
     }
 
     /// Notes that there is a solution, though not one that ends the query.

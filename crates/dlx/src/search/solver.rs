@@ -148,6 +148,12 @@ impl Solver {
         self.settings.method
     }
 
+    /// Whether an engine is forced, or the method is [`Method::Search`]. The search is then just what those name, and a
+    /// puzzle's encoding takes no shortcut before it.
+    pub fn is_plain(&self) -> bool {
+        self.settings.is_plain()
+    }
+
     /// Bounds the table of remembered counts, and the open cases of a search by symmetry. The default is 1 GiB, taken only as it is needed.
     pub fn set_memory(&mut self, bytes: usize) -> &mut Self {
         self.settings.memory = bytes;

@@ -131,6 +131,26 @@ impl<R: BufRead> Lines<R> {
         Ok(true)
     }
 
+    /// Shows `read` the bytes after the present line, as many as are at hand, so that it can take the usual form of a format at their speed.
+    /// If it gives a value and a length, which must be that of whole lines, those are skipped, and the present line is then empty.
+    ///
+    /// # Errors
+    /// If reading fails.
+    pub fn read_ahead<T>(
+        &mut self,
+        read: impl FnOnce(&[u8]) -> Option<(T, usize)>,
+    ) -> Result<Option<T>, TextError> {
+        let bytes = match self.reader.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(None),
+            bytes => bytes?,
+        };
+        let Some((value, length)) = read(bytes) else { return Ok(None) };
+        self.number += bytes[..length].iter().filter(|&&byte| byte == b'\n').count();
+        self.reader.consume(length);
+        self.text.clear();
+        Ok(Some(value))
+    }
+
     /// The present line; empty before the first and after the last.
     pub fn text(&self) -> &str {
         &self.text

@@ -58,7 +58,7 @@ impl Notes {
     }
 
     pub fn placement(&self, option: OptionId) -> Domino {
-        self.encoding.placements[option.index()]
+        self.encoding.domino(option)
     }
 
     /// The digits that plain Sudoku leaves to a cell; none if it has its digit.
@@ -92,7 +92,7 @@ impl Notes {
             }
             Conclusion::Covers(..) | Conclusion::RuledOut(_) => {}
         }
-        let placements = &self.encoding.placements;
+        let placements = &self.encoding.whole().placements;
         let mut allowed = vec![false; placements.len()];
         self.open.retain(|option| conclusion.allows(placements[option.index()]));
         self.open.iter().for_each(|option| allowed[option.index()] = true);

@@ -192,7 +192,8 @@ impl Notes {
         // The narrowed encoding has the same solutions, and refutes some placements that would stall the plain one.
         let narrowed = crate::Encoding::new(&self.encoding.puzzle);
         let problem = narrowed.problem();
-        let number = |domino: Domino| narrowed.placements.binary_search(&domino).ok().map(OptionId::new);
+        let number =
+            |domino: Domino| narrowed.whole().placements.binary_search(&domino).ok().map(OptionId::new);
         let closed =
             self.encoding.problem().options().filter(|option| self.open.binary_search(option).is_err());
         let known = Subproblem::new().forbid(closed.filter_map(|option| number(self.placement(option))));

@@ -14,6 +14,35 @@ use crate::{Cell, Digit, Domino, Flaw, Puzzle};
 /// More tokens than a puzzle has. Past them, some fault is certain, and the rest are not kept.
 const MOST_TOKENS: usize = 200;
 
+/// The puzzle that some bytes start with, and its length, if it is sound and written just as the contest writes it. Most are, and this is ten times
+/// faster than finding each token. Anything else is left to the parser, which has all the messages.
+fn as_printed(bytes: &[u8]) -> Option<(Puzzle, usize)> {
+    let place = |row: u8, column: u8| {
+        let (row, column) = (row.wrapping_sub(b'A'), column.wrapping_sub(b'1'));
+        (row < 9 && column < 9).then(|| Cell::new(row.into(), column.into()))
+    };
+    let digit = |figure: u8| Digit::new(figure.wrapping_sub(b'0').into());
+    let (count, rest) = match *bytes {
+        [ones @ b'1'..=b'9', b'\n', ref rest @ ..] => (ones - b'0', rest),
+        [tens @ b'1'..=b'3', ones @ b'0'..=b'9', b'\n', ref rest @ ..] => {
+            (10 * (tens - b'0') + ones - b'0', rest)
+        }
+        _ => return None,
+    };
+    let (lines, rest) = rest.split_at_checked(10 * usize::from(count))?;
+    let (last, rest) = rest.split_at_checked(27)?;
+    let mut dominoes = Vec::with_capacity(count.into());
+    for &line in lines.as_chunks().0 {
+        let [x, b' ', a, i, b' ', y, b' ', b, j, b'\n'] = line else { return None };
+        dominoes.push(Domino::new((place(a, i)?, digit(x)?), (place(b, j)?, digit(y)?)).ok()?);
+    }
+    let mut singles = [Cell::new(0, 0); 9];
+    for (at, &[row, column, after]) in last.as_chunks().0.iter().enumerate() {
+        singles[at] = place(row, column).filter(|_| after == if at < 8 { b' ' } else { b'\n' })?;
+    }
+    Some((Puzzle::new(singles, dominoes).ok()?, bytes.len() - rest.len()))
+}
+
 pub(super) struct Parser<R> {
     tokens: Tokens<R>,
     /// The tokens of the present puzzle.
@@ -30,6 +59,12 @@ impl<R: BufRead> Parser<R> {
 
     pub fn next(&mut self) -> Result<Option<Puzzle>, ReadError<Fault>> {
         let first = !std::mem::replace(&mut self.any, true);
+        if self.carried.is_none()
+            && let Some(lines) = self.tokens.between_lines()
+            && let Some(puzzle) = lines.read_ahead(as_printed)?
+        {
+            return Ok(Some(puzzle));
+        }
         let mut ended_by_zero = false;
         loop {
             self.tokens.forget(self.carried.as_ref());
@@ -68,14 +103,6 @@ impl<R: BufRead> Parser<R> {
     fn gather(&mut self) -> Result<bool, TextError> {
         let (mut run, mut run_opens_line) = (0, false);
         while let Some(token) = self.tokens.peek(false)? {
-            if run == 0
-                && self.taken.len() + 4 <= MOST_TOKENS
-                && !self.ends_with_next_count(&token)
-                && let Some(tokens) = self.tokens.domino_line()
-            {
-                self.taken.extend(tokens);
-                continue;
-            }
             // A place after a digit is half of a domino, and no part of the run.
             let after_digit = self.taken.len() > 1 && self.taken.last().is_some_and(Token::is_number);
             if self.ends_with_next_count(&token) {

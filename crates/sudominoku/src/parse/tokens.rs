@@ -162,26 +162,9 @@ impl<R: BufRead> Tokens<R> {
         Ok(self.next.clone())
     }
 
-    /// If the next token opens a line that is one domino as the contest writes it, moves past that line and gives its
-    /// four tokens. Most lines are, and this is several times faster than finding each word.
-    pub fn domino_line(&mut self) -> Option<[Token; 4]> {
-        let (line, text) =
-            (self.next.as_ref().filter(|token| token.opens_line)?.line, self.lines.text().as_bytes());
-        let [b'1'..=b'9', b' ', b'A'..=b'I', b'1'..=b'9', b' ', b'1'..=b'9', b' ', b'A'..=b'I', b'1'..=b'9'] =
-            text
-        else {
-            return None;
-        };
-        (self.next, self.save_present) = (None, true);
-        let token = |kind, bytes: Range<usize>| Token { kind, line, opens_line: bytes.start == 0, bytes };
-        let number = |at: usize| token(Kind::Number((text[at] - b'0').into()), at..at + 1);
-        let place = |at: usize| {
-            token(
-                Kind::Place(Some(Cell::new((text[at] - b'A').into(), (text[at + 1] - b'1').into()))),
-                at..at + 2,
-            )
-        };
-        Some([number(0), place(2), number(5), place(7)])
+    /// The lines, if no token of the present one is left.
+    pub fn between_lines(&mut self) -> Option<&mut Lines<R>> {
+        self.next.is_none().then_some(&mut self.lines)
     }
 
     /// Moves past the token that `peek` gave. If `keep` is set, a fault can still be placed at it.

@@ -1,6 +1,7 @@
 //! The root frame: a problem as `bits` first sees it, and which problems it can take.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
 use foldhash::HashSet;
 
 use super::clashes::Clashes;
@@ -10,6 +11,16 @@ use super::table::Table;
 use super::words;
 use crate::problem::{Item, Problem};
 use crate::tuning::Tuning;
+
+/// The set of each one of 256 items.
+static ALONE: [[u64; 4]; 256] = {
+    let (mut sets, mut item) = ([[0; 4]; 256], 0);
+    while item < 256 {
+        sets[item][item / 64] = 1 << (item % 64);
+        item += 1;
+    }
+    sets
+};
 
 /// Sizes beyond which `bits` is not used.
 pub(crate) struct Capacity {
@@ -77,7 +88,7 @@ pub(crate) fn load<S: Simd>(
     table.items.clear();
     table.items.extend(0..primary as u32);
     let (w, v) = (table.w, table.v);
-    fill_rows(problem, table, places);
+    fill_rows(simd, problem, table, places);
     table.transpose(simd);
     conflicts.reset(table, tuning);
     clashes.load(problem, table, places);
@@ -128,8 +139,19 @@ fn number_items(problem: &Problem, all_primary: bool, places: &mut Vec<u32>) -> 
 }
 
 #[inline(always)]
-fn fill_rows(problem: &Problem, table: &mut Table, places: &[u32]) {
+fn fill_rows<S: Simd>(simd: S, problem: &Problem, table: &mut Table, places: &[u32]) {
     let primary = table.items.len();
+    if primary == places.len() && table.v <= 4 {
+        // A row stays in a register, where setting one bit after another in memory would wait for each store.
+        for (at, &option) in table.options.iter().enumerate() {
+            let mut row = u64x4::splat(simd, 0);
+            for &item in problem.row(option) {
+                row |= u64x4::load_array_ref(simd, &ALONE[usize::from(item as u8)]);
+            }
+            table.rows[at * table.v..][..4].copy_from_slice(&row.to_array());
+        }
+        return;
+    }
     let rows = &mut table.rows[..table.options.len() * table.v];
     rows.fill(0);
     for (row, &option) in rows.chunks_exact_mut(table.v).zip(&table.options) {

@@ -137,9 +137,16 @@ impl Outlook<'_> {
         eager || smaller && self.expected > self.renumbering() * payoff
     }
 
+    /// Pruning looks at the items with up to so many options. Those with a few are the cheapest to look at and doom the most, and
+    /// those with more than 24 seldom doom any.
     #[inline(always)]
-    pub fn should_prune(&self) -> bool {
-        self.expected > (self.items * (40 + self.sizes.w)) as u64 * self.tuning.prune_payoff
+    pub fn pruned_up_to(&self) -> u8 {
+        let price = (self.items * (40 + self.sizes.w)) as u64 * self.tuning.prune_payoff;
+        match self.expected {
+            expected if expected > price => 24,
+            expected if expected > price / 6 => 4,
+            _ => 0,
+        }
     }
 
     #[inline(always)]

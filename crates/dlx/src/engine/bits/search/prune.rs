@@ -1,7 +1,8 @@
 //! Removing doomed options: those in conflict with every live option of some open item.
 //!
 //! Each would be refuted by one node of search, but over and over, and while it is live it inflates
-//! the counts that hide forced moves. In Sudoku terms this finds locked candidates; run to a fixed
+//! the counts that hide forced moves. So what all of an item's options have in common holds at once: a digit prunes its peers before
+//! its domino is known. In Sudoku terms this finds locked candidates; run to a fixed
 //! point it is domain consistency.
 
 use fearless_simd::prelude::*;
@@ -12,20 +13,17 @@ use crate::engine::bits::data::table::Sizes;
 use crate::engine::bits::data::view::View;
 use crate::engine::bits::data::words::{self, Ones, Op};
 
-/// Items with more live options than this seldom doom any.
-const MOST_OPTIONS: u8 = 24;
-
 impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
-    /// One pass over the items of a settled node whose counts have changed since the last pass.
+    /// One pass over the items of a settled node that have at `most` so many options, and whose counts have changed since the last pass.
     /// Returns whether it removed anything. `scratch` holds two sets.
     #[inline(always)]
-    pub fn prune(&mut self, node: &mut Node<'_>, scratch: &mut [u64]) -> bool {
+    pub fn prune(&mut self, node: &mut Node<'_>, most: u8, scratch: &mut [u64]) -> bool {
         let (simd, Sizes { w, v }) = (self.simd, self.sizes());
         let (own, doomed) = scratch[..2 * w].split_at_mut(w);
         let mut removed = false;
         for at in 0..v {
             let counts = node.counts[at].get(simd);
-            let due = counts.simd_ne(node.checked[at].get(simd)) & counts.simd_le(MOST_OPTIONS);
+            let due = counts.simd_ne(node.checked[at].get(simd)) & counts.simd_le(most);
             'items: for item in Ones(due.to_bitmask() & node.open[at]).map(|bit| 64 * at + bit) {
                 *lane_mut(node.checked, item) = lane(node.counts, item);
                 let column = self.column(item);

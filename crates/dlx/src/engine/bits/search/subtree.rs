@@ -284,7 +284,7 @@ fn visit<S: Simd, const W: usize, const V: usize>(
     run: &mut Run<'_, '_>,
 ) -> Visit {
     let (simd, Sizes { w, v }, tuning) = (view.simd, view.sizes(), run.tuning);
-    let mut pruning = false;
+    let mut pruning = 0;
     loop {
         let spent = view.record.chosen.len();
         if run.descent.budget.is_some_and(|budget| !afford(view, node, budget)) {
@@ -328,8 +328,8 @@ fn visit<S: Simd, const W: usize, const V: usize>(
             shrink(simd, next, view, node, &run.memory.kept[..v], tuning);
             return Visit::Leave(Exit::Down);
         }
-        pruning |= outlook.should_prune();
-        if pruning && view.prune(node, &mut run.memory.scratch) {
+        pruning = outlook.pruned_up_to().max(pruning);
+        if pruning > 0 && view.prune(node, pruning, &mut run.memory.scratch) {
             continue;
         }
         let item = view.pick(node, outlook.rule(view.record.style));
