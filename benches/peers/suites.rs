@@ -155,7 +155,11 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
                 |out, _| out.lines().map(|line| Some(format!("{}\n", line.rsplit_once(':')?.1))).collect();
             vec![suite(
                 "Sudoku",
-                files.data(&["sudoku/hardest-1106.txt", "sudoku/top1465.txt", "sudoku/17-clue.txt"]),
+                files.repeated(&[
+                    ("sudoku/hardest-1106.txt", 11),
+                    ("sudoku/top1465.txt", 3),
+                    ("sudoku/17-clue.txt", 1),
+                ])?,
                 (&["1"], grids),
                 (&["sudoku", "solve"], OUTPUT),
             )]
@@ -174,7 +178,7 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
         Peer::Sudominoku => {
             vec![suite(
                 "whole files",
-                files.data(&["sudominoku/contest.in", "sudominoku/ten.in"]),
+                files.repeated(&[("sudominoku/contest.in", 4), ("sudominoku/ten.in", 4)])?,
                 (&[], OUTPUT),
                 (&["sudominoku", "solve"], OUTPUT),
             )]
@@ -210,6 +214,17 @@ impl Files<'_> {
     fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
         let path = self.scratch.join(name);
         Ok(fs::write(&path, text).map(|()| path)?)
+    }
+
+    /// Files of puzzles, each so many times over, so that starting a process counts for little.
+    fn repeated(&self, files: &[(&str, usize)]) -> Result<Vec<PathBuf>> {
+        let repeat = |data: &PathBuf, &(name, times): &(&str, usize)| {
+            let text = fs::read_to_string(data.join(name))?;
+            // A lone 0 ends a contest's file.
+            let puzzles = text.strip_suffix("\n0\n").map_or(text.clone(), |it| format!("{it}\n"));
+            self.write(&name.replace('/', " "), &(puzzles.repeat(times - 1) + &text))
+        };
+        self.arguments.data.iter().flat_map(|data| files.iter().map(|file| repeat(data, file))).collect()
     }
 
     /// Those of Knuth's files that have multiplicities, or those that have none.
@@ -272,16 +287,15 @@ impl Files<'_> {
         families.iter().map(make).collect()
     }
 
-    /// The tilings of the first twenty sparse puzzles: the peer gets their exported rows.
+    /// The tilings of the sparse puzzles: the peer gets their exported rows.
     fn sparse_tilings(&self, program: &Path) -> Result<Option<Suite>> {
         let Some(file) = self.data(&["sudominoku/sparse.in"]).pop().filter(|_| !self.arguments.quick) else {
             return Ok(None);
         };
         let puzzles = sudominoku::parse(&fs::read(&file)?[..])
-            .take(20)
             .map(|puzzle| Ok(puzzle?.to_string()))
-            .collect::<Result<String>>()?;
-        let puzzles = self.write("sparse.in", &puzzles)?;
+            .collect::<Result<Vec<String>>>()?;
+        let (count, puzzles) = (puzzles.len(), self.write("sparse.in", &puzzles.concat())?);
         let export = |number: usize| {
             let rows = output_of(
                 Command::new(DLX)
@@ -293,17 +307,13 @@ impl Files<'_> {
         let theirs = Contender {
             program: program.to_owned(),
             arguments: Vec::new(),
-            inputs: (1..=20).map(export).collect::<Result<_>>()?,
+            inputs: (1..=count).map(export).collect::<Result<_>>()?,
             answer: SOLUTIONS,
         };
-        let ours = dlx(&["sudominoku", "count", "--tilings", "--method", "search"], &puzzles, OUTPUT);
+        let ours = dlx(&["sudominoku", "count", "--tilings"], &puzzles, OUTPUT);
         Ok(Some(Suite {
             title: "ssxcc: Su-domino-ku tilings".to_owned(),
-            cases: vec![Case {
-                name: "sparse, first 20".to_owned(),
-                theirs: vec![("ssxcc".to_owned(), theirs)],
-                ours,
-            }],
+            cases: vec![Case { name: "sparse".to_owned(), theirs: vec![("ssxcc".to_owned(), theirs)], ours }],
         }))
     }
 }

@@ -38,7 +38,7 @@ fn sudominoku() {
             "{name}"
         );
     }
-    for engine in ["links", "bits"] {
+    for engine in ["auto", "links", "bits"] {
         assert_eq!(
             run(&format!("sudominoku count --engine {engine}"), "sudominoku/mixed.in").ok(),
             read("sudominoku/mixed.grids")
@@ -86,6 +86,11 @@ fn sudoku() {
         .map(|line| format!("{}\n", line.split(':').nth(1).unwrap()))
         .collect();
     assert_eq!(run("sudoku count", "sudoku/with-counts.txt").ok(), counts);
+    for file in files("sudoku/killer") {
+        let sandbox = Sandbox::new();
+        sandbox.write("cages", read(&file));
+        assert_eq!(sandbox.pipe("sudoku count --cages cages", "0".repeat(81)).ok(), "1\n", "{file}");
+    }
     for file in files("sudoku/forms")
         .into_iter()
         .chain(["17-clue", "top1465", "hardest-1106"].map(|name| format!("sudoku/{name}.txt")))

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use dlx_solver::{Engine, Solver, Watch};
-use dlx_sudoku::{Cell, Digit, Encoding, Grid, Puzzle, Shape, Verdict, Violation, backtrack};
+use dlx_sudoku::{
+    Cell, Digit, Encoding, Grid, Puzzle, Request, Shape, Verdict, Violation, backtrack, generate,
+};
 
 fn empty(rows: usize, columns: usize) -> Puzzle {
     Puzzle::new(Grid::new(Shape::new(rows, columns).unwrap())).unwrap()
@@ -47,7 +49,7 @@ fn every_query_agrees_with_the_textbook() {
         backtrack::for_each(&puzzle, &mut Watch::default(), keep).unwrap();
         verdicts[all.len().min(2)] += 1;
         encoding.load(&puzzle);
-        for engine in [Engine::Links, Engine::Bits] {
+        for engine in [Engine::Auto, Engine::Links, Engine::Bits] {
             let mut solver = Solver::new();
             assert_eq!(encoding.count(solver.set_engine(engine)).unwrap(), all.len() as u64);
             assert_eq!(encoding.smallest(&mut solver).unwrap().as_ref(), all.first());
@@ -59,6 +61,30 @@ fn every_query_agrees_with_the_textbook() {
         }
     }
     assert!(verdicts.iter().all(|&seen| seen > 0), "{verdicts:?}");
+}
+
+/// Minimal puzzles with a digit dropped or a wrong one added, which take locked candidates to solve or to refute.
+#[test]
+fn the_masks_keep_every_solution() {
+    let (mut settled, mut verdicts) = (0, [0; 3]);
+    for index in 0..60 {
+        let minimal = generate(&Request::new().minimal(), 1, index, &mut Solver::new()).unwrap();
+        for (at, cell) in Shape::CLASSIC.cells().enumerate().skip(index as usize % 4).step_by(4) {
+            let mut givens = minimal.givens().clone();
+            givens[cell] = Digit::new(1 + (at + index as usize) % 9).filter(|_| givens[cell].is_none());
+            let Ok(puzzle) = Puzzle::new(givens) else { continue };
+            let (encoding, mut solver) = (Encoding::new(&puzzle), Solver::new());
+            let expected = encoding.problem().count().to_u64().unwrap();
+            assert_eq!(encoding.count(&mut solver).unwrap(), expected, "{puzzle:?}");
+            settled += usize::from(solver.stats().engine.is_none());
+            assert_eq!(
+                encoding.solve(&mut solver).unwrap().map(|grid| puzzle.verify(&grid)),
+                (expected > 0).then_some(Ok(()))
+            );
+            verdicts[expected.min(2) as usize] += 1;
+        }
+    }
+    assert!(settled > 100 && verdicts.iter().all(|&seen| seen > 20), "{settled}, {verdicts:?}");
 }
 
 #[test]

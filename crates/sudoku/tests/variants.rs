@@ -75,7 +75,7 @@ fn random_variants_have_just_the_grids_that_keep_the_rules() {
             };
             rules = rules.with_regions(Regions::new(&Vec::from_iter(shape.cells().map(rank))).unwrap());
         }
-        for cage in cells.chunks(random.random_range(1..4)).take(random.random_range(0..3)) {
+        for cage in cells.chunks(random.random_range(1..4)).take(random.random_range(0..5)) {
             let sum = cage.iter().map(|&cell| model[cell].unwrap().get()).sum();
             rules = rules.with_cages(Cage::new(sum, cage.iter().copied()));
         }
@@ -86,7 +86,7 @@ fn random_variants_have_just_the_grids_that_keep_the_rules() {
 
         let expected = Vec::from_iter(squares.iter().filter(|grid| puzzle.verify(grid).is_ok()).cloned());
         let (encoding, mut solver) = (Encoding::new(&puzzle), Solver::new());
-        for engine in [Engine::Links, Engine::Bits] {
+        for engine in [Engine::Auto, Engine::Links, Engine::Bits] {
             let mut found = Vec::new();
             let keep = |grid: &Grid| {
                 found.push(grid.clone());
@@ -103,6 +103,44 @@ fn random_variants_have_just_the_grids_that_keep_the_rules() {
         verdicts[expected.len().min(2)] += 1;
     }
     assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
+}
+
+#[test]
+fn the_sums_that_a_killer_implies_keep_every_solution() {
+    let (mut random, mut verdicts, mut with_sums) = (ChaCha8Rng::seed_from_u64(1), [0; 3], 0);
+    for round in 0..300 {
+        let shape = [Shape::new(2, 3).unwrap(), Shape::CLASSIC][usize::from(round % 10 == 0)];
+        let blank = Encoding::new(&Puzzle::new(Grid::new(shape)).unwrap());
+        let model = blank.solve(Solver::new().set_seed(Some(round))).unwrap().unwrap();
+        // Each cell joins the cage of a neighbour before it, if it can.
+        let mut cages: Vec<Vec<Cell>> = Vec::new();
+        for cell in shape.cells() {
+            let touches =
+                |it: &Cell| it.row().abs_diff(cell.row()) + it.column().abs_diff(cell.column()) == 1;
+            let fits =
+                |cage: &[Cell]| cage.iter().any(touches) && cage.iter().all(|&it| model[it] != model[cell]);
+            match cages.iter_mut().find(|cage| fits(cage) && random.random_ratio(2, 3)) {
+                Some(cage) => cage.push(cell),
+                None => cages.push(vec![cell]),
+            }
+        }
+        cages.shuffle(&mut random);
+        let sum = |at: usize| {
+            let slip = usize::from(at == 0 && round % 5 == 1);
+            slip + cages[at].iter().map(|&cell| model[cell].unwrap().get()).sum::<usize>()
+        };
+        let kept =
+            (0..cages.len() - round as usize % 3).map(|at| Cage::new(sum(at), cages[at].clone()).unwrap());
+        let mut givens = Grid::new(shape);
+        shape.cells().filter(|_| random.random_ratio(1, 14)).for_each(|cell| givens[cell] = model[cell]);
+        let Ok(puzzle) = Puzzle::with_rules(givens, Rules::new().with_cages(kept)) else { continue };
+        let (encoding, mut solver) = (Encoding::new(&puzzle), Solver::new());
+        let expected = encoding.problem().count().to_u64().unwrap();
+        assert_eq!(encoding.count(&mut solver).unwrap(), expected, "{puzzle:?}");
+        with_sums += usize::from(solver.stats().items > encoding.problem().item_count());
+        verdicts[expected.min(2) as usize] += 1;
+    }
+    assert!(with_sums > 200 && verdicts.iter().all(|&count| count > 20), "{with_sums}, {verdicts:?}");
 }
 
 #[test]

@@ -9,11 +9,13 @@ use dlx_sudoku::masks::{Cells, cell};
 use dlx_sudoku::{Digits, Items};
 
 use crate::masks::{Impossible, Joins, Masks};
-use crate::matching::{match_cells, match_digits};
+use crate::matching::match_digits;
 use crate::{Board, Cell, Domino, Grid, Puzzle};
 
-/// With up to so many cells to fill, the search is too small to repay the matching arguments.
-const SMALL: usize = 40;
+/// From so many given dominoes on, the search of a whole puzzle is too small to repay the matching arguments.
+const SMALL: usize = 16;
+/// The same for matching digits to the cells that the masks leave open, up to so many.
+const FEW_OPEN: usize = 46;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cover {
@@ -30,15 +32,6 @@ pub(crate) struct Cover {
     ends: Vec<usize>,
 }
 
-/// What the options are made from.
-struct Possible {
-    /// The digits of each free cell, as bits.
-    digits: [u32; 81],
-    /// The free cells whose digits are not settled.
-    open: Cells,
-    masks: Masks,
-}
-
 impl Cover {
     pub fn by(encode: impl FnOnce(&mut Self)) -> Box<Self> {
         let mut cover = Box::default();
@@ -50,9 +43,13 @@ impl Cover {
     pub fn encode_whole(&mut self, puzzle: &Puzzle, with_matchings: bool) {
         self.clear();
         self.items.declare(&mut self.builder, &puzzle.sudoku);
-        let (masks, digits) =
-            (Masks::new(puzzle), std::array::from_fn(|at| self.items.candidates(cell(at)).bits()));
-        self.add_options(Possible { digits, open: masks.free, masks }, with_matchings);
+        let (mut masks, mut digits) = (Masks::new(puzzle), [0; 81]);
+        masks.free.positions().for_each(|at| digits[at] = self.items.candidates(cell(at)).bits());
+        let is_matched = with_matchings && puzzle.dominoes().len() < SMALL;
+        if is_matched && (masks.match_cells().is_err() || !match_digits(masks.free, &mut digits)) {
+            masks.joins = Joins::default();
+        }
+        self.add_options(&masks, masks.free, &digits);
     }
 
     /// Only what the rules on masks leave open.
@@ -68,8 +65,11 @@ impl Cover {
         self.laid.extend(masks.laid.positions().map(|positions| domino_in(&grid, positions.map(cell))));
         if !masks.free.is_empty() {
             self.items.declare_plain(&mut self.builder, &grid);
-            let (digits, open) = (masks.digits.digits(masks.free), masks.free - masks.digits.settled());
-            self.add_options(Possible { digits, open, masks }, true);
+            let (mut digits, open) = (masks.digits.digits(masks.free), masks.free - masks.digits.settled());
+            if open.count() > FEW_OPEN && !match_digits(open, &mut digits) {
+                masks.joins = Joins::default();
+            }
+            self.add_options(&masks, open, &digits);
         }
     }
 
@@ -79,22 +79,15 @@ impl Cover {
         self.laid.clear();
     }
 
-    /// Adds the items that are not Sudoku's, and the options.
-    fn add_options(&mut self, possible: Possible, with_matchings: bool) {
+    /// Adds the items that are not Sudoku's, and the options. Each free cell has its `digits`, which are not settled if it is `open`.
+    fn add_options(&mut self, &Masks { free, joins, partners, .. }: &Masks, open: Cells, digits: &[u32; 81]) {
         let Self { builder, items, placements, halves, entries, ends, .. } = self;
-        let Possible { mut digits, open, masks: Masks { free, mut joins, partners, .. } } = possible;
         let mut dominoes = [[ItemId::new(0); 9]; 9];
         for low in 0..9 {
             for high in Digits::from_bits(partners[low] >> low << low).map(|it| it.index()) {
                 dominoes[low][high] = builder.primary();
                 dominoes[high][low] = dominoes[low][high];
             }
-        }
-        if with_matchings
-            && (free.count() > SMALL && !match_cells(free, &mut joins)
-                || open.count() > SMALL && !match_digits(open, &mut digits))
-        {
-            joins = Joins::default();
         }
 
         // Where the digit is settled, only the cell's item counts.

@@ -5,7 +5,11 @@
 use dlx_sudoku::Digits;
 use dlx_sudoku::masks::{Candidates, Cells};
 
+use crate::matching::matchable_joins;
 use crate::{Puzzle, SHAPE};
+
+/// With up to so many free cells, the search is too small to repay matching them.
+const FEW_CELLS: usize = 20;
 
 /// A set of joins, each as the left or the upper one of its two cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,7 +105,7 @@ impl Masks {
         loop {
             let has_dropped = self.digits.pass();
             self.pair_cells();
-            if !(self.match_partners() || has_dropped || self.place_dominoes()?) {
+            if !(self.match_partners() || has_dropped || self.place_dominoes()? || self.match_cells()?) {
                 return if self.digits.is_consistent() { Ok(()) } else { Err(Impossible) };
             }
         }
@@ -175,5 +179,14 @@ impl Masks {
             }
         }
         Ok(before != (self.digits, self.joins))
+    }
+
+    /// The joins must pair off all the free cells. Tells whether that dropped any.
+    pub fn match_cells(&mut self) -> Result<bool, Impossible> {
+        if self.free.count() <= FEW_CELLS {
+            return Ok(false);
+        }
+        let kept = matchable_joins(self.free, self.joins).ok_or(Impossible)?;
+        Ok(std::mem::replace(&mut self.joins, kept) != kept)
     }
 }

@@ -8,14 +8,14 @@ use dlx_sudoku::masks::Cells;
 
 use crate::masks::Joins;
 
-/// Drops the joins that are in no perfect matching of the free cells, and tells whether there is one.
-pub(crate) fn match_cells(free: Cells, joins: &mut Joins) -> bool {
+/// The joins that are in some perfect matching of the free cells, if there is one.
+pub(crate) fn matchable_joins(free: Cells, joins: Joins) -> Option<Joins> {
     // For each black cell, its white partners. A cell's number is half of its position, since positions alternate in colour.
     let mut partners = [0; 41];
     joins.positions().map(colours).for_each(|(black, white)| partners[black] |= 1 << white);
     let black = free.positions().fold(0_u64, |set, at| set | u64::from(at % 2 == 0) << (at / 2));
     if 2 * black.count_ones() as usize != free.count() || !keep_matchable(&mut partners, black) {
-        return false;
+        return None;
     }
     let kept = |firsts: Cells, step| {
         let is_kept = |&at: &usize| {
@@ -24,8 +24,7 @@ pub(crate) fn match_cells(free: Cells, joins: &mut Joins) -> bool {
         };
         firsts.positions().filter(is_kept).fold(Cells::NONE, |kept, at| kept | Cells::at(at))
     };
-    *joins = Joins { across: kept(joins.across, 1), down: kept(joins.down, 9) };
-    true
+    Some(Joins { across: kept(joins.across, 1), down: kept(joins.down, 9) })
 }
 
 /// Drops the digits that are in no perfect matching of some unit's open cells, and tells whether each unit has one.

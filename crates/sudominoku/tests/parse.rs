@@ -38,6 +38,20 @@ fn untidy_files_read_as_clean_ones() {
     variants.iter().for_each(|variant| assert_eq!(read(variant), expected, "{variant:?}"));
 }
 
+/// A space at the end of each line keeps a file from the reader's shortcut.
+#[test]
+fn the_shortcut_for_clean_puzzles_changes_nothing() {
+    let (clean, mut faults) = (GOOD.repeat(3), 0);
+    for at in GOOD.len()..clean.len() {
+        for slip in ["", "0", "1", "3", ":", "A", "J", "a", " ", "\n", "#"] {
+            let text = format!("{}{slip}{}", &clean[..at], &clean[at + 1..]);
+            assert_eq!(read(&text), read(&text.replace('\n', " \n")), "{text:?}");
+            faults += usize::from(read(&text).iter().any(Result::is_err));
+        }
+    }
+    assert!(faults > 500, "{faults}");
+}
+
 #[test]
 fn zero_before_places_is_a_puzzle_with_no_dominoes() {
     let puzzles = read("0\n0\nH5 A9 E5 F5 A7 H7 C7 G4 B3\n0\n");

@@ -51,9 +51,8 @@ fn every_query_agrees_with_the_textbook() {
         assert_eq!(grids.iter().map(|grid| puzzle.tilings_of(grid)).sum::<u64>(), boards.len() as u64);
         kinds[grids.len().min(2)] += 1;
         retiled += usize::from(boards.len() > grids.len());
-        for (encoding, engine) in
-            [(Encoding::new(&puzzle), Engine::Bits), (Encoding::plain(&puzzle), Engine::Links)]
-        {
+        let (new, plain) = (Encoding::new(&puzzle), Encoding::plain(&puzzle));
+        for (encoding, engine) in [(&new, Engine::Auto), (&new, Engine::Bits), (&plain, Engine::Links)] {
             let mut solver = Solver::new();
             assert_eq!(encoding.count(solver.set_engine(engine), By::Tilings).unwrap(), boards.len() as u64);
             assert_eq!(encoding.count(&mut solver, By::Grids).unwrap(), grids.len() as u64);
@@ -67,6 +66,50 @@ fn every_query_agrees_with_the_textbook() {
         }
     }
     assert!(kinds.iter().all(|&seen| seen > 0) && retiled > 0, "{kinds:?}, {retiled}");
+}
+
+/// The masks against the plain encoding, where the textbook solver is too slow, and with mistakes that only reasoning shows.
+#[test]
+fn the_masks_keep_every_tiling() {
+    let (mut reused, mut settled, mut kinds) = (Encoding::new(&made(Request::new(), 0)), 0, [0; 3]);
+    for index in 0..600 {
+        let full = made(Request::new().dominoes(36), index / 4);
+        let mut kept = Vec::from_iter(
+            (0..8 + index as usize % 11).map(|at| full.dominoes()[(5 * at + index as usize) % 36]),
+        );
+        let [(a, x), (b, y)] = kept[0].halves();
+        kept[0] = match index % 4 {
+            0 => Domino::new((a, y), (b, x)).unwrap(),
+            1 => Domino::new((a, x), (b, Digit::new(1 + index as usize % 9).unwrap())).unwrap_or(kept[0]),
+            _ => kept[0],
+        };
+        let Ok(puzzle) = Puzzle::new(full.singles(), kept) else { continue };
+        let boards = |encoding: &Encoding, solver: &mut Solver| {
+            let mut boards = HashSet::new();
+            let keep = |board: &Board| {
+                assert!(boards.insert(board.clone()) && puzzle.verify(board).is_ok(), "{puzzle}");
+                ControlFlow::Continue(())
+            };
+            encoding.for_each(solver, By::Tilings, keep).unwrap();
+            boards
+        };
+        let (expected, mut solver) = (boards(&Encoding::plain(&puzzle), &mut Solver::new()), Solver::new());
+        reused.load(&puzzle);
+        assert_eq!(boards(&reused, &mut solver), expected, "{puzzle}");
+        assert_eq!(reused.problem(), Encoding::new(&puzzle).problem());
+        settled += usize::from(solver.stats().options == 0 && !expected.is_empty());
+        kinds[expected.len().min(2)] += 1;
+    }
+    assert!(settled > 20 && kinds.iter().all(|&seen| seen > 20), "{settled}, {kinds:?}");
+}
+
+#[test]
+fn a_named_engine_searches_the_whole_encoding() {
+    let (encoding, mut solver) = (Encoding::new(&made(Request::new().dominoes(20), 0)), Solver::new());
+    encoding.solve(&mut solver).unwrap();
+    assert!(solver.take_stats().options < encoding.problem().option_count());
+    encoding.solve(solver.set_engine(Engine::Bits)).unwrap();
+    assert_eq!(solver.stats().options, encoding.problem().option_count());
 }
 
 #[test]

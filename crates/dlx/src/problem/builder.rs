@@ -196,7 +196,7 @@ impl Builder {
         }
     }
 
-    /// Adds many options at once, with no colours or amounts, in a third of the time that [`option`](Self::option) takes. `items` has them end to
+    /// Adds many options at once, with no colours or amounts, faster than [`option`](Self::option) does. `items` has them end to
     /// end, as the rows of a sparse matrix, and `ends` says where each ends.
     ///
     /// ```

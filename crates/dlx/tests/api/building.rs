@@ -38,6 +38,27 @@ fn an_option_with_no_primary_item_keeps_its_number_and_is_never_chosen() {
 }
 
 #[test]
+fn options_in_bulk_are_those_added_one_by_one() {
+    let mut bulk = Builder::new();
+    let [a, b] = Vec::from_iter(bulk.primaries(2))[..] else { panic!("two items") };
+    let (x, closed) = (bulk.secondary(), bulk.primary_with(dlx_solver::Bounds::at_most(0)).unwrap());
+    bulk.option([a.into(), x.coloured(1)]).unwrap();
+    let (mut single, ghost) = (bulk.clone(), ItemId::new(4));
+    assert_eq!(bulk.options(&[a, b, b], &[1, 3]), Err(BuildError::RepeatedItem(b)));
+    assert_eq!(bulk.options(&[a, ghost], &[1, 2]), Err(BuildError::UnknownItem(ghost)));
+    for ends in [&[][..], &[1], &[3], &[3, 2]] {
+        assert_eq!(bulk.options(&[a, b], ends), Err(BuildError::Ends));
+    }
+    assert_eq!(bulk.problem(), single.problem());
+    bulk.options(&[b, a, x, b, closed, b], &[2, 3, 3, 5, 6]).unwrap();
+    for option in [&[b, a][..], &[x], &[], &[b, closed], &[b]] {
+        single.option(option.iter().copied()).unwrap();
+    }
+    assert_eq!(bulk.problem(), single.problem());
+    assert_eq!(bulk.problem().count(), 2);
+}
+
+#[test]
 fn faulty_assumptions_are_errors_that_name_the_options() {
     let problem = exact(2, [vec![0], vec![1], vec![0, 1]]);
     let [first, second, both, ghost] = [0, 1, 2, 3].map(OptionId::new);
