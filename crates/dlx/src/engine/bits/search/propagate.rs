@@ -146,24 +146,13 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             if forced == 0 {
                 return Status::Open;
             }
-            for first in (0..v).step_by(PANEL) {
+            for at in 0..v {
                 // These counts go stale as moves are made, but only ever err on the high side.
-                let (mut forced, vectors) = ([0; PANEL], PANEL.min(v - first));
-                for at in 0..vectors {
-                    forced[at] =
-                        node.counts[first + at].get(simd).simd_le(self.need(node, first + at)).to_bitmask();
-                }
-                // One loop serves several vectors, since the end of each loop is mispredicted.
-                loop {
-                    let mut item = usize::MAX;
-                    for at in (0..vectors).rev() {
-                        forced[at] &= node.open[first + at];
-                        let here = 64 * (first + at) + forced[at].trailing_zeros() as usize;
-                        item = std::hint::select_unpredictable(forced[at] != 0, here, item);
-                    }
-                    if item == usize::MAX {
-                        break;
-                    }
+                let mut forced = node.counts[at].get(simd).simd_le(self.need(node, at)).to_bitmask();
+                while forced & node.open[at] != 0 {
+                    forced &= node.open[at];
+                    let item = 64 * at + forced.trailing_zeros() as usize;
+                    forced &= forced - 1;
                     let Some(option) = self.first(node, item) else { return self.dead_end(item) };
                     self.include(node, option);
                 }
