@@ -12,6 +12,7 @@ use dlx_solver::format::Decimal;
 use dlx_solver::{Limits, Stop};
 
 use super::print::{Layout, Printer};
+use super::proof::{Proof, ProofFile};
 use super::query::{Context, Needs, Query};
 use super::solve::conclude;
 use crate::args::positive;
@@ -54,7 +55,8 @@ pub struct Wanted {
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
     /// Add this penalty for each option that is taken or dropped against the start
-    #[arg(long, value_name = "N", value_parser = penalty, requires = "start", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = penalty, requires = "start", conflicts_with = "proof")]
+    #[arg(allow_negative_numbers = true)]
     change_cost: Option<Decimal>,
 }
 
@@ -76,7 +78,7 @@ fn penalty(text: &str) -> Result<Decimal, &'static str> {
         .ok_or("expected a number that is not negative, such as 5 or 2.50")
 }
 
-pub fn cheapest(query: &Query<Layout>, wanted: &Wanted) -> Result<Outcome> {
+pub fn cheapest(query: &Query<Layout>, wanted: &Wanted, proof: &Proof) -> Result<Outcome> {
     let mut pricing = wanted.worth.pricing();
     if let Some(path) = &wanted.start {
         ensure!(
@@ -89,7 +91,9 @@ pub fn cheapest(query: &Query<Layout>, wanted: &Wanted) -> Result<Outcome> {
     }
     // The start has been read by now, so the output may take its place.
     let needs = Needs { heeds_penalties: true, ..Needs::default() };
-    query.answer_with(&needs, |context| answer(context, &pricing, wanted, query.out.format))
+    proof.around(query, wanted.start.as_deref(), |proof| {
+        query.answer_with(&needs, |context| answer(context, &pricing, wanted, query.out.format, proof))
+    })
 }
 
 fn answer(
@@ -97,6 +101,7 @@ fn answer(
     pricing: &Pricing,
     wanted: &Wanted,
     layout: Layout,
+    proof: &mut ProofFile,
 ) -> Result<Outcome> {
     let (objective, warnings) = pricing.apply(&mut task.document)?;
     let (document, amount) = (&task.document, task.document.value_format());
@@ -109,10 +114,12 @@ fn answer(
     let printer = Printer::new(document, output, layout, false)?;
     progress::note_value_format(amount);
     let limits = wanted.gap.into_iter().fold(solver.limits().clone(), Limits::gap);
-    let best = solver
-        .set_seed(wanted.seed)
-        .set_limits(limits)
-        .optimise(task.scope(), &objective.limit(wanted.limit.get()))?;
+    let (solver, objective) =
+        (solver.set_seed(wanted.seed).set_limits(limits), objective.limit(wanted.limit.get()));
+    let best = match proof.begin() {
+        Some(proof) => solver.prove_optimum(task.scope(), &objective, proof),
+        None => solver.optimise(task.scope(), &objective),
+    }?;
     let mut buffer = printer.buffer();
     let _ = best.solutions.iter().try_for_each(|found| {
         let mut notes =

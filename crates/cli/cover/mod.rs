@@ -7,6 +7,7 @@ mod count;
 mod export;
 mod load;
 mod print;
+mod proof;
 mod query;
 mod solve;
 mod split;
@@ -21,6 +22,7 @@ use dlx_puzzles::Outcome;
 
 use self::checkpoint::Checkpointing;
 use self::print::Layout;
+use self::proof::Proof;
 use self::query::Query;
 use crate::args::{Counting, Distinct, Listing, Memory, MethodArg, Out, Seed, positive};
 
@@ -28,6 +30,7 @@ use crate::args::{Counting, Distinct, Listing, Memory, MethodArg, Out, Seed, pos
 pub enum Verb {
     /// Print a solution: its options as they were written, one a line
     #[command(after_help = "Example:\n  dlx cover solve examples/rota.dlx --limit 2")]
+    #[command(mut_arg("proof", |it| it.conflicts_with_all(["all", "distinct", "trace", "checkpoint"])))]
     Solve {
         #[command(flatten)]
         query: Query<Layout>,
@@ -38,6 +41,8 @@ pub enum Verb {
         /// Search with Dancing Links, on one thread, and print each step on standard error
         #[arg(long, conflicts_with_all = ["checkpoint", "distinct"], help_heading = "Search")]
         trace: bool,
+        #[command(flatten)]
+        proof: Proof,
         #[command(flatten)]
         checkpointing: Checkpointing,
     },
@@ -73,6 +78,8 @@ pub enum Verb {
         wanted: cheapest::Wanted,
         #[command(flatten)]
         query: Query<Layout>,
+        #[command(flatten)]
+        proof: Proof,
     },
     /// Say why there is no solution: by a counting argument, and by items that cannot all be satisfied
     #[command(after_help = "Example:\n  dlx cover explain examples/rota.dlx")]
@@ -121,9 +128,11 @@ impl Verb {
             Self::Solve { query, listing, distinct: Distinct { distinct: true }, .. } => {
                 query.answer(|context| solve::distinct(context, &listing, query.out.format))
             }
-            Self::Solve { query, listing, checkpointing, .. } => match checkpointing.plan(&query)? {
+            Self::Solve { query, listing, checkpointing, proof, .. } => match checkpointing.plan(&query)? {
                 Some(plan) => solve::resumably(&query, &listing, &plan),
-                None => query.answer(|context| solve::solve(context, &listing, query.out.format)),
+                None => proof.around(&query, None, |proof| {
+                    query.answer(|context| solve::solve(context, &listing, query.out.format, proof))
+                }),
             },
             Self::Count { query, counting, distinct, checkpointing } => {
                 count::count(&query, &counting, distinct.distinct, checkpointing.plan(&query)?.as_ref())
@@ -132,7 +141,7 @@ impl Verb {
                 context.solver.set_memory(memory.memory);
                 solve::sample(context, count.get(), seed.get(), query.out.format)
             }),
-            Self::Cheapest { wanted, query } => cheapest::cheapest(&query, &wanted),
+            Self::Cheapest { wanted, query, proof } => cheapest::cheapest(&query, &wanted, &proof),
             Self::Export(export) => export.run(),
             Self::Explain(query) => analyse::explain(&query),
             Self::Estimate { seed, query } => analyse::estimate(&query, seed.get()),

@@ -7,10 +7,11 @@ use anyhow::{Context as _, Result, ensure};
 use dlx_cover::Solution;
 use dlx_jobs::Task;
 use dlx_puzzles::{Outcome, stop_in_words};
-use dlx_solver::{Class, Error, OptionId, Scope, Solver};
+use dlx_solver::{Class, Error, Objective, OptionId, Scope, Solver};
 
 use super::checkpoint::{Plan, open_partial};
 use super::print::{Layout, Printer};
+use super::proof::ProofFile;
 use super::query::{Context, Needs, Query};
 use crate::args::Listing;
 use crate::io::{diagnostic, output};
@@ -54,6 +55,7 @@ pub fn solve(
     Context { task, solver, output }: Context<'_>,
     listing: &Listing,
     layout: Layout,
+    proof: &mut ProofFile,
 ) -> Result<Outcome> {
     let (solver, printer) =
         (solver.set_seed(listing.seed), Printer::new(&task.document, output, layout, false)?);
@@ -61,7 +63,11 @@ pub fn solve(
         let end = list(solver, task.scope(), &printer, listing.most());
         (solver.stats().solutions.min(listing.most()), end.map(drop))
     } else {
-        let first = solver.first(task.scope())?;
+        let first = match (proof.begin(), task.document.is_maximising()) {
+            (Some(proof), true) => solver.prove_first(task.scope(), &Objective::maximise(), proof),
+            (Some(proof), false) => solver.prove_first(task.scope(), &Objective::minimise(), proof),
+            (None, _) => solver.first(task.scope()),
+        }?;
         if let Some(options) = &first {
             let _ = printer.buffer().write(&Solution::new(options), "");
             diagnostic::print(if options.is_empty() {

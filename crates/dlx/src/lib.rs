@@ -62,6 +62,7 @@
 //! | [`distinct`](Solver::distinct) | one of each set of solutions that symmetries map to each other |
 //! | [`sample`](Solver::sample) | uniformly random solutions |
 //! | [`cheapest`](Solver::cheapest), [`optimise`](Solver::optimise) | the solutions that cost least, or gain most |
+//! | [`prove_first`](Solver::prove_first), [`prove_optimum`](Solver::prove_optimum) | one solution or the best, with a proof for an outside checker |
 //! | [`explain`](Solver::explain), [`diagnose`](Solver::diagnose) | why there is none |
 //! | [`estimate`](Solver::estimate), [`split`](Solver::split) | how long a search would take; that search as separate jobs |
 //! | [`trace`](Solver::trace) | each step of Dancing Links |
@@ -112,6 +113,8 @@ pub mod text;
 mod tuning;
 
 mod problem;
+
+mod proof;
 
 mod engine;
 

@@ -126,6 +126,8 @@ impl Default for Tuning {
 
 /// The sharing of work between the techniques.
 pub(crate) mod schedule {
+    /// What the depth-first search is charged for each step of a clause in a proof, so that it leaves the checker time for the others.
+    pub const NOGOOD: u64 = 2000;
     /// The share for each outlook, from hopeless to winning.
     pub const SHARES: [f64; 5] = [1.0 / 24.0, 1.0 / 5.0, 1.0, 3.0, 24.0];
     /// An outlook is winning, good or fair if the end looks like coming within this many times the work so far.
@@ -243,6 +245,8 @@ pub(crate) mod cuts {
     pub const MOST_WORK: u64 = 40_000_000;
     /// The most options in a cover.
     pub const MOST_COVER: usize = 200;
+    /// The most cases in the proof of a cover cut.
+    pub const MOST_CASES: usize = 200;
     /// Rounds end once this many in a row have each closed less than one part in so many of the gap.
     pub const IDLE_ROUNDS: u32 = 3;
     pub const LEAST_GAIN: i128 = 200;

@@ -1,6 +1,8 @@
 //! A problem and its queries.
 
+use std::fs::File;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use dlx_cover::Front;
@@ -40,6 +42,10 @@ pub struct Core {
 
 fn numbers(options: &[OptionId]) -> Vec<usize> {
     options.iter().map(|option| option.index()).collect()
+}
+
+fn sense(maximize: bool) -> Objective {
+    if maximize { Objective::maximise() } else { Objective::minimise() }
 }
 
 impl Core {
@@ -175,8 +181,19 @@ impl Core {
         )
     }
 
-    fn first(&self, py: Python<'_>, query: Query) -> PyResult<Option<Vec<usize>>> {
-        self.run(py, query, |solver, scope| Ok(solver.first(scope)?.as_deref().map(numbers)))
+    fn first(
+        &self,
+        py: Python<'_>,
+        query: Query,
+        maximize: bool,
+        proof: Option<PathBuf>,
+    ) -> PyResult<Option<Vec<usize>>> {
+        let proof = proof.map(File::create).transpose()?;
+        let first = self.run(py, query, |solver, scope| match proof {
+            Some(proof) => solver.prove_first(scope, &sense(maximize), proof),
+            None => solver.first(scope),
+        });
+        Ok(first?.as_deref().map(numbers))
     }
 
     fn solutions(&self, query: Query, labels: Option<Py<PyAny>>, distinct: bool) -> Solutions {
@@ -202,11 +219,17 @@ impl Core {
         })
     }
 
-    fn cheapest(&self, py: Python<'_>, query: Query, wanted: Wanted, gap: Option<f64>) -> PyResult<Cheapest> {
+    fn cheapest(
+        &self,
+        py: Python<'_>,
+        query: Query,
+        wanted: Wanted,
+        gap: Option<f64>,
+        proof: Option<PathBuf>,
+    ) -> PyResult<Cheapest> {
+        let proof = proof.map(File::create).transpose()?;
         let (limit, maximize, start, change_cost) = wanted;
-        let objective = if maximize { Objective::maximise() } else { Objective::minimise() }
-            .limit(limit)
-            .change_cost(change_cost);
+        let objective = sense(maximize).limit(limit).change_cost(change_cost);
         let objective =
             start.into_iter().fold(objective, |it, start| it.start(start.into_iter().map(OptionId::new)));
         let broken = |options: &[OptionId]| {
@@ -214,7 +237,10 @@ impl Core {
         };
         self.run(py, query, |solver, scope| {
             let limits = gap.into_iter().fold(solver.limits().clone(), |limits, gap| limits.gap(gap));
-            let found = solver.set_limits(limits).optimise(scope, &objective)?;
+            let found = match proof {
+                Some(proof) => solver.set_limits(limits).prove_optimum(scope, &objective, proof),
+                None => solver.set_limits(limits).optimise(scope, &objective),
+            }?;
             Ok((
                 found
                     .solutions

@@ -127,6 +127,9 @@ pub fn raise(error: impl Into<Error>) -> PyErr {
         Error::Stopped(Stop::Deadline) => {
             PyTimeoutError::new_err("the search timed out, so the answer is unknown")
         }
+        Error::Unwritten { kind, cause, .. } => {
+            std::io::Error::new(kind, format!("cannot write the proof: {cause}")).into()
+        }
         error => PyValueError::new_err(error.to_string()),
     }
 }

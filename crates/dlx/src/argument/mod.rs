@@ -2,6 +2,7 @@
 
 mod check;
 mod full;
+mod proving;
 mod remainder;
 mod shortage;
 

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::proving::claim;
 use crate::lp::{ONE, Objective, Relaxation, Solved};
 use crate::propagate::{Constraints, Cut};
 use crate::tuning::cuts::{LEAST_VIOLATION, MOST_WORK};
@@ -51,6 +52,12 @@ pub(crate) fn fewest_breaches(
     *work += most.simplex.work;
     (end == Solved::Hopeless).then(|| {
         reached!("cut on breaches");
-        Cut { terms, lo: 0, hi: hi.into() }
+        let cut = Cut::new(terms, 0, hi.into());
+        let lemma = constraints.proving().map(|proving| {
+            let sum = proving.sum((0..).zip(most.prices));
+            proving
+                .suppose(&claim(proving, &cut), |more| drop(proving.add(&[sum, vec![(more, ONE)]].concat())))
+        });
+        Cut { lemma: lemma.map(Arc::new), ..cut }
     })
 }

@@ -84,7 +84,7 @@ pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<Cut> {
             clique.iter().for_each(|&member| conflicts.keep(member, &mut others));
             others.sort_by_key(|&it| point.reduced[it as usize]);
             grow(&mut clique, others, &mut conflicts);
-            cuts.push(Cut { terms: clique.into_iter().map(|it| (it, 1)).collect(), lo: 0, hi: 1 });
+            cuts.push(Cut::new(clique.into_iter().map(|it| (it, 1)).collect(), 0, 1));
         }
     }
     *work += conflicts.work + constraints.work() / 8;

@@ -16,7 +16,8 @@ struct Thing {
     value: f64,
 }
 
-pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<Cut> {
+/// Each cut comes with its row.
+pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<(Cut, u32)> {
     let (constraints, mut cuts, until) = (point.constraints(), Vec::new(), *work + MOST_WORK);
     for (row, at) in constraints.rows[..constraints.rows.len() - constraints.cuts].iter().zip(0..) {
         if !constraints.has_amounts(at) || *work > until {
@@ -37,11 +38,8 @@ pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<Cut> {
                 let Some((terms, most)) = lifted(&things, capacity, work) else { continue };
                 let (all, terms) = (terms.iter().map(|it| it.1).sum::<u32>(), terms);
                 reached!("cover cut");
-                cuts.push(if is_lower {
-                    Cut { terms, lo: all.saturating_sub(most), hi: OPEN }
-                } else {
-                    Cut { terms, lo: 0, hi: most.into() }
-                });
+                let (lo, hi) = if is_lower { (all.saturating_sub(most), OPEN) } else { (0, most.into()) };
+                cuts.push((Cut::new(terms, lo, hi), at));
             }
         }
     }

@@ -4,6 +4,9 @@
 mod breaches;
 mod cliques;
 mod covers;
+mod proving;
+
+use std::sync::Arc;
 
 pub(crate) use self::breaches::fewest_breaches;
 use crate::propagate::{Constraints, Cut, Propagator};
@@ -23,7 +26,7 @@ impl Point<'_> {
     }
 
     /// By how much it breaks a cut, for the length of the cut's normal among the variables that are not 0.
-    fn violation(&self, Cut { terms, lo, hi }: &Cut) -> f64 {
+    fn violation(&self, Cut { terms, lo, hi, .. }: &Cut) -> f64 {
         let terms =
             terms.iter().map(|&(variable, amount)| (self.values[variable as usize], f64::from(amount)));
         let (sum, norm) = terms
@@ -34,15 +37,26 @@ impl Point<'_> {
 
     /// The cuts that it breaks the most, up to so many. It adds its work to `work`.
     pub fn separate(&self, most: usize, work: &mut u64) -> Vec<Cut> {
-        let mut cuts = cliques::separate(self, work);
-        cuts.extend(covers::separate(self, work));
-        cuts.iter_mut().for_each(|cut| cut.terms.sort_unstable());
-        cuts.sort_unstable();
-        cuts.dedup();
+        let mut cuts = Vec::from_iter(cliques::separate(self, work).into_iter().map(|cut| (cut, None)));
+        cuts.extend(covers::separate(self, work).into_iter().map(|(cut, row)| (cut, Some(row))));
+        cuts.iter_mut().for_each(|it| it.0.terms.sort_unstable());
+        let order = |a: &Cut, b: &Cut| (&a.terms, a.lo, a.hi).cmp(&(&b.terms, b.lo, b.hi));
+        cuts.sort_by(|a, b| order(&a.0, &b.0));
+        cuts.dedup_by(|a, b| order(&a.0, &b.0).is_eq());
         let mut cuts = Vec::from_iter(
-            cuts.into_iter().map(|cut| (self.violation(&cut), cut)).filter(|it| it.0 > LEAST_VIOLATION),
+            cuts.into_iter().map(|it| (self.violation(&it.0), it)).filter(|it| it.0 > LEAST_VIOLATION),
         );
         cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
-        cuts.into_iter().take(most).map(|it| it.1).collect()
+        cuts.into_iter().filter_map(|(_, (cut, row))| self.proved(cut, row)).take(most).collect()
+    }
+
+    /// A clique, or the cover of a row, with its lemma if it needs one.
+    fn proved(&self, cut: Cut, row: Option<u32>) -> Option<Cut> {
+        let Some(proving) = self.constraints().proving() else { return Some(cut) };
+        let lemma = match row {
+            Some(row) => proving::cover(proving, &cut, row)?,
+            None => proving::clique(proving, &cut),
+        };
+        Some(Cut { lemma: Some(Arc::new(lemma)), ..cut })
     }
 }

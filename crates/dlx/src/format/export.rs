@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use foldhash::HashSet;
 
 use super::document::Document;
-use super::linear::{Constraint, Linear, Variable};
 use super::prices::Decimals;
 use super::write::write_in;
+use crate::problem::linear::{Constraint, Linear, Variable};
 use crate::problem::{Builder, Entry, ItemId, Problem, Subproblem};
 
 /// The formats that a problem can be written in.
@@ -60,15 +60,14 @@ impl<'a> Export<'a> {
     /// # Errors
     /// If writing fails; or, with [`io::ErrorKind::InvalidInput`] and before anything is written, if DLX text cannot say the problem.
     pub fn write(&self, mut out: impl Write, target: Target) -> io::Result<()> {
-        let linear =
-            || Linear::new(self.problem, &self.assumptions, self.is_maximised, target == Target::Opb);
+        let &Self { problem, ref assumptions, is_maximised, .. } = self;
         match target {
             Target::Dlx if self.is_maximised => {
                 Err(io::Error::new(io::ErrorKind::InvalidInput, "the greatest value is wanted"))
             }
             Target::Dlx => dlx(&mut out, self),
-            Target::Mps => mps(&mut out, self, &linear()),
-            Target::Opb => opb(&mut out, self, linear()),
+            Target::Mps => mps(&mut out, self, &Linear::new(problem, assumptions, is_maximised, false)),
+            Target::Opb => opb(&mut out, self, Linear::binary(problem, assumptions, is_maximised)),
         }
     }
 
@@ -131,7 +130,7 @@ fn dlx(out: &mut dyn Write, export: &Export<'_>) -> io::Result<()> {
 fn mps(
     out: &mut dyn Write,
     export: &Export<'_>,
-    Linear { variables, constraints }: &Linear,
+    Linear { variables, constraints, .. }: &Linear,
 ) -> io::Result<()> {
     let price = |units: i128| export.decimals().show(units < 0, units.unsigned_abs());
     let rows = || constraints.iter().zip((1..).map(|row| format!("r{row}")));
@@ -177,12 +176,8 @@ fn mps(
 fn opb(
     out: &mut dyn Write,
     export: &Export<'_>,
-    Linear { mut variables, constraints }: Linear,
+    Linear { variables, constraints, .. }: Linear,
 ) -> io::Result<()> {
-    // The format has no constants, and no sums of nothing.
-    if export.problem.constant != 0 || variables.is_empty() {
-        variables.push(Variable { lo: 1, hi: 1, cost: export.problem.constant });
-    }
     let sum = |terms: &[(usize, i128)], sign: i128| -> String {
         let terms = if terms.is_empty() { &[(0, 0)] } else { terms };
         terms
@@ -195,9 +190,9 @@ fn opb(
         text.extend(comment.map(|comment| format!("* {comment}\n")));
         count += lines.iter().flatten().inspect(|line| text.extend([line, " ;\n"])).count();
     };
-    for Constraint { about: subject, terms, lo, hi } in &constraints {
+    for constraint @ Constraint { about: subject, terms, lo, hi } in &constraints {
         let is_exact = *hi == Some(*lo);
-        let lower = (is_exact || *lo > 0 || hi.is_none())
+        let lower = constraint.sides()[0]
             .then(|| format!("{}{} {lo}", sum(terms, 1), if is_exact { "=" } else { ">=" }));
         let upper = hi.filter(|_| !is_exact).map(|hi| format!("{}>= {}", sum(terms, -1), -i64::from(hi)));
         state(Some(export.about(*subject)), &[lower, upper]);

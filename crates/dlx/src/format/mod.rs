@@ -17,7 +17,6 @@ mod document;
 mod earlier;
 mod export;
 mod fault;
-mod linear;
 mod matrix;
 mod mps;
 mod orlib;

@@ -1,13 +1,20 @@
 //! Forgetting learnt clauses, which keeps propagation quick and memory bounded.
 
-use crate::propagate::Literal;
-use crate::propagate::Propagator;
+use std::collections::BTreeMap;
+
+use crate::proof::Lemma;
+use crate::propagate::{Literal, Propagator};
 use crate::tuning::learn::MOST_LITERALS;
+
+/// What a proof has for each learnt clause, by where its literals start.
+pub(super) type Lemmas = BTreeMap<u32, Lemma>;
 
 /// At level 0, with everything propagated, drops the worse half of the learnt clauses, the clauses that
 /// are satisfied for good, and the literals that are false for good.
-pub(super) fn reduce(state: &mut Propagator) {
+pub(super) fn reduce(state: &mut Propagator, lemmas: &mut Lemmas) {
     reached!("clause reduction");
+    state.prove_fixed();
+    let mut old = std::mem::take(lemmas);
     let (mut headers, literals) =
         (std::mem::take(&mut state.clauses.headers), std::mem::take(&mut state.clauses.literals));
     state.clauses.watches.iter_mut().for_each(Vec::clear);
@@ -25,6 +32,8 @@ pub(super) fn reduce(state: &mut Propagator) {
         );
         room = room.saturating_sub(if clause.glue > 0 { kept.len() } else { 0 });
         if room > 0 && kept.iter().all(|&it| state.truth(it) == 0) {
+            lemmas
+                .extend(old.remove(&clause.start).map(|lemma| (state.clauses.literals.len() as u32, lemma)));
             let added = state.clauses.add(&kept, clause.glue);
             state.clauses.headers[added as usize].used = false;
         }

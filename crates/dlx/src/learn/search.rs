@@ -8,9 +8,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::activity::Activity;
 use super::analyze::Analyzer;
-use super::forget::reduce;
+use super::forget::{Lemmas, reduce};
 use super::sweep::sweep;
 use crate::problem::OptionId;
+use crate::proof::Claim;
 use crate::propagate::Constraints;
 use crate::propagate::Literal;
 use crate::propagate::{Antecedent, Conflict, Propagator};
@@ -22,7 +23,7 @@ use crate::tuning::learn::REPHASE;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Paused,
-    /// A solution. The search goes on to others.
+    /// A solution. The search goes on to others, unless it writes a proof.
     Found(Vec<OptionId>),
     Exhausted,
 }
@@ -40,6 +41,7 @@ pub(crate) struct Learner {
     order: Order,
     pub state: Propagator,
     analyzer: Analyzer,
+    lemmas: Lemmas,
     activity: Activity,
     /// The value to try first for each variable: the one that it had last; and the one that it had on
     /// the longest trail without a conflict, with the length of that trail.
@@ -79,6 +81,7 @@ impl Learner {
         Some(Self {
             order,
             analyzer: Analyzer::new(variables),
+            lemmas: Lemmas::new(),
             activity: Activity::new(first),
             saved: vec![true; variables],
             target: vec![None; variables],
@@ -112,6 +115,9 @@ impl Learner {
             } else if !self.decide() {
                 let solution =
                     self.state.constraints.chosen(|variable| self.state.value(variable) == Some(true));
+                if self.state.constraints.proving().is_some() {
+                    return Outcome::Found(solution);
+                }
                 // The decisions imply the rest, so this rules out that solution and no other.
                 let decisions = self.state.levels.iter().rev().map(|&start| !self.state.trail[start]);
                 self.analyzer.clause = decisions.collect();
@@ -176,6 +182,13 @@ impl Learner {
         let clause = &self.analyzer.clause;
         #[cfg(test)]
         crate::tests::learning::check_clause(&self.state.constraints, clause, glue);
+        if let Some(proving) = self.state.constraints.proving() {
+            let lemma = proving.propagate(&Claim::any(proving.literals(clause)));
+            match clause.len() {
+                1 => _ = lemma.keep(),
+                _ => _ = self.lemmas.insert(self.state.clauses.literals.len() as u32, lemma),
+            }
+        }
         let reason = if clause.len() > 1 {
             Antecedent::Clause(self.state.clauses.add(clause, glue))
         } else {
@@ -201,7 +214,7 @@ impl Learner {
             self.reductions += 1;
             self.next_reduction =
                 self.conflicts + self.tuning.conflicts_per_reduction * (self.reductions + 1).isqrt();
-            reduce(&mut self.state);
+            reduce(&mut self.state, &mut self.lemmas);
             self.most_literals = self.state.clauses.literals.len() + MOST_LITERALS;
         }
         if self.order == Order::Sweep {

@@ -178,7 +178,7 @@ impl Neighbourhoods {
         };
         let count = if kind == Kind::Core { core_size } else { usize::MAX };
         let mode = if kind == Kind::Dive { Mode::Dive } else { mode };
-        let tree = main.root.core(problem, count, &taken, (mode, tuning), incumbent);
+        let tree = main.root.core(problem, count, &taken, (mode, tuning), None, incumbent);
         let work = constraints.work() / 4 + 100_000 + tree.as_ref().map_or(0, |tree| tree.meter().work);
         self.meter.work += work;
         if tree.is_none() {

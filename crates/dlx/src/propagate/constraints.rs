@@ -5,7 +5,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Lists;
+use super::grounds::Grounds;
 use crate::problem::{Bounds, ItemId, OPEN, OptionId, Problem, Subproblem};
+use crate::proof::{Lemma, Prover};
 
 /// An item, and how often the options that are not forced must cover it.
 #[derive(Clone, Copy, Debug)]
@@ -32,11 +34,19 @@ pub(crate) struct Use {
 }
 
 /// A row that is no item's, but follows from those. Its variables are options, each with an amount.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cut {
     pub terms: Vec<(u32, u32)>,
     pub lo: u32,
     pub hi: u64,
+    /// What says so in a proof.
+    pub lemma: Option<Arc<Lemma>>,
+}
+
+impl Cut {
+    pub fn new(terms: Vec<(u32, u32)>, lo: u32, hi: u64) -> Self {
+        Self { terms, lo, hi, lemma: None }
+    }
 }
 
 /// There is a variable for each option that may still be chosen, and after those one for each colour
@@ -60,13 +70,19 @@ pub(crate) struct Constraints {
     /// The colour variables of each option's variable, and the options of each colour's.
     pub colours: Lists,
     pub users: Lists,
+    pub(super) grounds: Option<Grounds>,
 }
 
 impl Constraints {
     /// The constraints of a subproblem whose forced options can stand together.
     pub fn new(problem: &Problem, part: &Subproblem) -> Self {
+        Self::proved(problem, part, None)
+    }
+
+    /// The same, for techniques that justify what they find to a prover of that subproblem.
+    pub fn proved(problem: &Problem, part: &Subproblem, prover: Option<&Prover>) -> Self {
         let allowed = problem.options().filter(|option| part.forbidden.binary_search(option).is_err());
-        Self::among(problem, part.forced.clone(), allowed, &[])
+        Self::among(problem, part.forced.clone(), allowed, &[], prover)
     }
 
     /// What is left of them when variables have these values, with no row for the items that are `implied`.
@@ -76,26 +92,38 @@ impl Constraints {
         value: impl Fn(u32) -> Option<bool>,
         implied: &[bool],
     ) -> Arc<Self> {
+        self.narrowed_in(None, problem, value, implied)
+    }
+
+    /// The same within a proof, which has those values too.
+    pub fn narrowed_in(
+        &self,
+        prover: Option<&Prover>,
+        problem: &Problem,
+        value: impl Fn(u32) -> Option<bool>,
+        implied: &[bool],
+    ) -> Arc<Self> {
         let free = self.options.iter().zip(0..).filter(|&(_, variable)| value(variable).is_none());
         let forced = self.chosen(|variable| value(variable) == Some(true));
-        let narrowed = Self::among(problem, forced, free.map(|it| *it.0), implied);
-        let left = |(item, Cut { terms, lo, hi }): (u32, Cut)| {
+        let narrowed = Self::among(problem, forced, free.map(|it| *it.0), implied, prover);
+        let left = |(item, Cut { terms, lo, hi, lemma }): (u32, Cut)| {
             let used: u64 =
                 terms.iter().filter(|it| value(it.0) == Some(true)).map(|it| u64::from(it.1)).sum();
             let terms = terms
                 .into_iter()
                 .filter_map(|(it, amount)| Some((narrowed.variable(self.options[it as usize])?, amount)));
             let hi = if hi == OPEN { OPEN } else { hi.saturating_sub(used) };
-            (item, Cut { terms: terms.collect(), lo: u64::from(lo).saturating_sub(used) as u32, hi })
+            (item, Cut { terms: terms.collect(), lo: u64::from(lo).saturating_sub(used) as u32, hi, lemma })
         };
         Arc::new(if self.cuts == 0 { narrowed } else { narrowed.with_cuts(self.cuts().map(left).collect()) })
     }
 
     /// Its cuts, each with its number.
     pub fn cuts(&self) -> impl Iterator<Item = (u32, Cut)> {
-        (self.rows.len() - self.cuts..self.rows.len()).map(|at| {
+        (self.rows.len() - self.cuts..self.rows.len()).enumerate().map(|(cut, at)| {
+            let lemma = self.grounds.as_ref().map(|grounds| grounds.cuts[cut].clone());
             let Row { item, lo, hi, .. } = self.rows[at];
-            (item, Cut { terms: self.members.entries(at as u32).collect(), lo, hi })
+            (item, Cut { terms: self.members.entries(at as u32).collect(), lo, hi, lemma })
         })
     }
 
@@ -104,12 +132,14 @@ impl Constraints {
         let own = self.rows.len() - self.cuts;
         let (mut rows, mut members) = (self.rows[..own].to_vec(), Lists::default());
         (0..own as u32).for_each(|row| members.push_with_amounts(self.members.entries(row)));
-        for (item, Cut { mut terms, lo, hi }) in cuts {
+        let mut lemmas = Vec::new();
+        for (item, Cut { mut terms, lo, hi, lemma }) in cuts {
             let reach = terms.iter().map(|it| u64::from(it.1)).sum();
             if (lo > 0 || reach > hi) && terms.iter().all(|it| hi >= it.1.into()) {
                 terms.sort_unstable_by_key(|it| (std::cmp::Reverse(it.1), it.0));
                 rows.push(Row { item, lo, hi, reach });
                 members.push_with_amounts(terms);
+                lemmas.extend(lemma);
             }
         }
         let Self { forced, options, soft, colours, users, .. } = self;
@@ -127,6 +157,7 @@ impl Constraints {
             members,
             colours,
             users,
+            grounds: self.grounds.clone().map(|grounds| Grounds { cuts: lemmas, ..grounds }),
         }
     }
 
@@ -162,6 +193,7 @@ impl Constraints {
         forced: Vec<OptionId>,
         allowed: impl Iterator<Item = OptionId>,
         implied: &[bool],
+        prover: Option<&Prover>,
     ) -> Self {
         let used = problem.uses_by(&forced).expect("the forced options can stand together");
         let mut rows: Vec<Row> = problem
@@ -203,7 +235,7 @@ impl Constraints {
                 (rows[entry.item.index()].hi > 0).then(|| {
                     *numbers.entry((entry.item, colour)).or_insert_with(|| {
                         rows[entry.item.index()].reach += 1;
-                        coloured_items.push(entry.item);
+                        coloured_items.push((entry.item, colour));
                         (options.len() + coloured_items.len() - 1) as u32
                     })
                 })
@@ -229,12 +261,20 @@ impl Constraints {
         }
         coloured_items
             .iter()
-            .for_each(|item| columns.push_with_amounts(places[item.index()].map(|row| (row, 1))));
+            .for_each(|(item, _)| columns.push_with_amounts(places[item.index()].map(|row| (row, 1))));
         let mut members = columns.transposed(rows.len(), 0..columns.len() as u32);
         members.sort_by_amount();
         let users = colours
             .transposed(if coloured_items.is_empty() { 0 } else { columns.len() }, 0..options.len() as u32);
-        Self { forced, options, rows, cuts: 0, soft, base, columns, members, colours, users }
+        let grounds = prover.cloned().map(|prover| {
+            let over = |(item, bounds): (ItemId, Bounds)| {
+                Some((item, bounds.over?))
+                    .filter(|it| it.1 > 0 && used.get(&item).is_some_and(|it| bounds.excess(it.times) > 0))
+            };
+            let overstepped = problem.soft_items().filter_map(over).collect();
+            Grounds { prover, colours: coloured_items, overstepped, cuts: Vec::new() }
+        });
+        Self { forced, options, rows, cuts: 0, soft, base, columns, members, colours, users, grounds }
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::{Constraints, Literal, Propagator};
 use crate::problem::Problem;
+use crate::proof::Claim;
 
 /// Constraints with the same solutions, by propagation and this one rule, and their propagator; `None` if there is no solution.
 pub(crate) fn tightened(
@@ -32,7 +33,7 @@ pub(crate) fn tightened(
         if 16 * state.trail.len() <= old.options.len() && 32 * dropped <= old.rows.len() {
             return Some(state);
         }
-        constraints = old.narrowed(problem, |variable| state.value(variable), &implied);
+        constraints = state.narrowed(problem, &implied);
     }
 }
 
@@ -66,9 +67,13 @@ pub(crate) fn dominate(
         }
         reached!("row dominance");
         if fills {
-            let others = its.iter().filter(|it| own.binary_search(it).is_err());
+            let (others, known) = (its.iter().filter(|it| own.binary_search(it).is_err()), doomed.len());
             doomed.extend(others.map(|&variable| Literal::new(variable, false)));
             work += 20 * its.len() as u64;
+            if let Some(proving) = constraints.proving().filter(|_| doomed.len() > known) {
+                let claim = Claim::all(proving.literals(&doomed[known..]));
+                proving.imply(&claim, &proving.sum([(at, 1), (other, -1)])).keep();
+            }
         }
         // Where the narrower may be covered more often, it is the wider that has to stay.
         let gone = if follows && !fills || fills && narrow.hi == wide.hi { wide } else { narrow };

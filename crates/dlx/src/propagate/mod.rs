@@ -4,6 +4,7 @@
 mod clauses;
 mod constraints;
 mod dominance;
+mod grounds;
 mod lists;
 mod part;
 mod propagator;
@@ -11,6 +12,7 @@ mod propagator;
 pub(crate) use self::clauses::Literal;
 pub(crate) use self::constraints::{Constraints, Cut, Row, Use};
 pub(crate) use self::dominance::{dominate, tightened};
+pub(crate) use self::grounds::Proving;
 pub(crate) use self::lists::Lists;
 pub(crate) use self::part::Part;
 pub(crate) use self::propagator::{Antecedent, Conflict, Propagator};

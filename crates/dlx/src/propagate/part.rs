@@ -2,6 +2,7 @@
 
 use super::Constraints;
 use crate::problem::{Bounds, Builder, Entry, ItemId, OptionId, Problem, Subproblem};
+use crate::proof::Prover;
 
 /// One part, and the way back from it.
 pub(crate) struct Part {
@@ -57,6 +58,11 @@ impl Part {
         );
         part.problem.constant = constraints.base;
         part
+    }
+
+    /// A prover for it, from one for the whole problem.
+    pub fn prover(&self, whole: &Prover) -> Prover {
+        whole.within(&self.items, &self.options)
     }
 
     pub fn item(&self, own: ItemId) -> ItemId {

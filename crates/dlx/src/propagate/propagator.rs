@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::clauses::{Clauses, Literal, Watcher};
 use super::{Constraints, Lists};
 use crate::engine::steps::Meter;
-use crate::problem::OptionId;
+use crate::problem::{OptionId, Problem};
+use crate::proof::Claim;
 
 /// Why a literal is true.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +48,8 @@ pub(crate) struct Propagator {
     /// Where each level after 0 starts on the trail, and how much of the trail has been propagated.
     pub levels: Vec<usize>,
     head: usize,
+    /// How much of the trail a proof has been told of.
+    proved: usize,
     /// For each literal, the rows that count it; and for each row, the amount that its true and that its
     /// false variables can still gain.
     counted: Lists,
@@ -73,6 +76,7 @@ impl Propagator {
             trail: Vec::new(),
             levels: Vec::new(),
             head: 0,
+            proved: 0,
             counted,
             allowances: rows.iter().map(allowance).collect(),
             clauses: Clauses::new(variables),
@@ -118,6 +122,26 @@ impl Propagator {
     pub fn ruled_out(&self, from: usize) -> impl Iterator<Item = OptionId> {
         let out = self.trail[from..self.fixed_count()].iter().filter(|it| !it.value());
         out.filter_map(|it| self.constraints.options.get(it.variable() as usize).copied())
+    }
+
+    /// Has a proof keep the values that hold for good, so that it can do without the clauses and the cuts that they follow from.
+    pub fn prove_fixed(&mut self) {
+        let fixed = self.fixed_count();
+        if let Some(proving) = self.constraints.proving().filter(|_| fixed > self.proved) {
+            proving.propagate(&Claim::all(proving.literals(&self.trail[self.proved..fixed]))).keep();
+            self.proved = fixed;
+        }
+    }
+
+    /// On level 0, what is left of its constraints, with no row for the items that are `implied`.
+    pub fn narrowed(&mut self, problem: &Problem, implied: &[bool]) -> Arc<Constraints> {
+        self.prove_fixed();
+        self.constraints.narrowed_in(
+            self.constraints.proving().as_deref(),
+            problem,
+            |it| self.value(it),
+            implied,
+        )
     }
 
     /// How much of the trail is on level 0.

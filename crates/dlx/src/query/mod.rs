@@ -7,6 +7,7 @@ mod distinct;
 mod estimate;
 mod explain;
 mod optimise;
+mod prove;
 mod sample;
 mod split;
 mod trace;

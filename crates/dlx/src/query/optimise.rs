@@ -10,8 +10,8 @@ use crate::search::{Aim, Error, Ranking, Solver, Stop, Valued};
 /// What [`Solver::optimise`] is after.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Objective {
-    sign: i128,
-    limit: usize,
+    pub(super) sign: i128,
+    pub(super) limit: usize,
     start: Option<Vec<OptionId>>,
     change_cost: u64,
 }
@@ -45,8 +45,12 @@ impl Objective {
         Self { change_cost, ..self }
     }
 
+    pub(super) fn change(&self) -> i128 {
+        self.start.as_ref().map_or(0, |_| self.change_cost.into())
+    }
+
     /// The problem whose cheapest solutions are the best.
-    fn applied<'a>(&self, problem: &'a Problem) -> Result<Cow<'a, Problem>, Error> {
+    pub(super) fn applied<'a>(&self, problem: &'a Problem) -> Result<Cow<'a, Problem>, Error> {
         let start = self.start.as_deref().unwrap_or(&[]);
         if let Some(&option) = start.last().filter(|it| it.index() >= problem.option_count()) {
             return Err(Error::UnknownOption(option));
@@ -59,7 +63,7 @@ impl Objective {
         if dearest.fold(0, i128::saturating_add) >= 1 << 94 {
             return Err(Error::PenaltiesTooLarge);
         }
-        let change = self.start.as_ref().map_or(0, |_| i128::from(self.change_cost));
+        let change = self.change();
         if (self.sign, change) == (1, 0) {
             return Ok(Cow::Borrowed(problem));
         }
@@ -138,6 +142,7 @@ impl Solver {
         // With nothing to search, there are still the engine to check and the statistics to note.
         let (parts, mut ranking) = (if limit > 0 { scope.parts } else { &[] }, Ranking::new(problem, limit));
         (ranking.sign, ranking.start) = (sign, objective.start.clone().unwrap_or_default());
+        ranking.prover = self.settings.prover.clone();
         ranking.found().news = on_better.is_some().then(Vec::new);
         if let Some(start) = objective.start.as_ref().filter(|it| problem.verify(it).is_ok())
             && let Some(part) = parts.iter().find(|part| part.allows(start))
@@ -158,10 +163,9 @@ impl Solver {
                     for better in news.into_iter().map(signed) {
                         on_better.iter_mut().for_each(|show| show(&better, bound));
                     }
-                    match end {
-                        End::Paused => {}
-                        End::Stopped(stop) => return Err(stop.into()),
-                        End::Exhausted | End::Satisfied => return Ok(()),
+                    if end != End::Paused {
+                        pool.tally.schedule.wind_up();
+                        return if let End::Stopped(stop) = end { Err(stop.into()) } else { Ok(()) };
                     }
                 }
             })

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::{colours, doomed, options};
 use crate::problem::{OptionId, Problem};
+use crate::proof::Claim;
 use crate::propagate::{Constraints, Literal, Propagator, dominate};
 
 /// What must be left of a problem's solutions.
@@ -106,6 +107,8 @@ impl Presolve {
     /// `None` if propagation alone shows that there is no solution.
     pub fn new(problem: &Problem, constraints: Arc<Constraints>, keep: Keep, rules: &[Rule]) -> Option<Self> {
         let stamps = vec![0; constraints.columns.len().max(constraints.rows.len())];
+        // A proof cannot say that one option will do in place of another.
+        let keep = if constraints.proving().is_some() { Keep::Every } else { keep };
         Some(Self {
             keep,
             rules: rules.iter().copied().filter(|rule| rule.keeps(keep)).collect(),
@@ -180,6 +183,10 @@ impl Presolve {
             }
         }
         self.work += work;
+        // The rule for items gives its own reasons. With any other option that is found, propagation reaches a conflict.
+        if let Some(proving) = state.constraints.proving().filter(|_| rule != Rule::Items) {
+            proving.literals(&found).for_each(|name| _ = proving.propagate(&Claim::any([name])).keep());
+        }
         found.is_empty() || state.assume(found)
     }
 
@@ -198,7 +205,7 @@ impl Presolve {
             return if self.rule < self.rules.len() { Presolved::Paused } else { Presolved::Finished };
         }
         self.note_ruled_out();
-        let narrowed = old.narrowed(problem, |variable| self.state.value(variable), &self.implied);
+        let narrowed = self.state.narrowed(problem, &self.implied);
         (self.work, self.seen) = (self.work + narrowed.work(), 0);
         Propagator::new(narrowed).map_or(Presolved::Infeasible, |state| {
             self.state = state;

@@ -35,6 +35,18 @@ pub enum Error {
     /// The penalties could add up to 2^94 or more.
     #[error("the penalties could add up to 2^94 or more: scale them or the amounts down")]
     PenaltiesTooLarge,
+    /// No proof can be written of what was asked.
+    #[error("there can be no proof: {0}")]
+    Unprovable(&'static str),
+    /// Writing a proof has failed, so what was written is of no use.
+    #[error("the proof is not whole: {cause}")]
+    #[non_exhaustive]
+    Unwritten {
+        /// The kind of the writer's error.
+        kind: std::io::ErrorKind,
+        /// Its message.
+        cause: String,
+    },
     /// The engine that was asked for cannot take this problem.
     #[error("the {engine} engine cannot take this problem: {reason}")]
     #[non_exhaustive]

@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod gate;
 mod iter;
 mod limits;
+mod nogoods;
 mod outlook;
 pub(crate) mod pool;
 mod ranking;

@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::argument::gcd;
 use crate::local::thinned;
 use crate::problem::{ItemId, OptionId, Problem};
+use crate::proof::Prover;
 
 /// A solution, with the sum of its costs and penalties, which is exact.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +29,7 @@ pub(crate) struct Ranking {
     pub sign: i128,
     /// Options to begin from, ascending.
     pub start: Vec<OptionId>,
+    pub prover: Option<Prover>,
     found: Mutex<Found>,
 }
 
@@ -47,7 +49,7 @@ impl Ranking {
         let unit = prices.fold(0, |unit, price| if unit == 1 { 1 } else { gcd(price.abs(), unit) }).max(1);
         let floor = problem.constant + problem.costs.iter().map(|&cost| cost.min(0)).sum::<i128>();
         let empty = problem.constant + problem.soft_items().map(|it| it.1.penalty(0)).sum::<i128>();
-        Self { limit, unit, floor, empty, sign: 1, start: Vec::new(), found: Mutex::default() }
+        Self { limit, unit, floor, empty, sign: 1, start: Vec::new(), prover: None, found: Mutex::default() }
     }
 
     /// What no solution costs less than, if none that has yet to be offered costs less than `others`.
@@ -105,6 +107,9 @@ impl Ranking {
                 found.take(Valued { value: self.cost(problem, &options), options }, self.limit);
             }
             found.take(Valued { value: cost, options: options.to_vec() }, self.limit);
+            if let Some((prover, best)) = self.prover.as_ref().zip(found.solutions.first()) {
+                prover.note_solution(problem, &best.options);
+            }
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::engine::sink::Sink;
 use crate::engine::steps::Meter;
 use crate::engine::{Engine, Engines};
 use crate::problem::Scope;
+use crate::proof::Prover;
 use crate::tuning::schedule::{GRACE, SIDELINE};
 
 /// How long a strategy is of use.
@@ -107,6 +108,10 @@ impl Job {
         match strategy.advance(&mut turn) {
             // With its solution taken, a tree wants no other, which says nothing of whether there is one.
             Standing::Exhausted if turn.sink.is_full() => (Standing::Retired, turn.report),
+            Standing::Exhausted => {
+                settings.prover.iter().for_each(Prover::refute);
+                (Standing::Exhausted, turn.report)
+            }
             standing => (standing, turn.report),
         }
     }
@@ -152,8 +157,10 @@ impl Schedule {
         let done = 1.0 - scope.parts.iter().map(|part| part.share).sum::<f64>();
         let (tuning, is_priced) = (&settings.tuning, aim.ranking().is_some());
         let building = if is_priced { tuning.building * scope.problem.size() } else { 0 };
+        // Listing the solutions proves nothing of their costs.
+        let is_on = !is_priced || settings.prover.is_none();
         let head_start = match aim {
-            _ if settings.only.is_some() => 0,
+            _ if settings.only.is_some() || !is_on => 0,
             // Only in a tiny problem is listing the solutions as quick as a bound.
             Aim::Cheapest { .. } => tuning.tiny * u64::from(building < tuning.tiny),
             Aim::All => 2 * tuning.head_start,
@@ -173,7 +180,7 @@ impl Schedule {
             head_start,
             longest_head_start: if is_priced { head_start } else { GRACE * head_start },
             building,
-            is_on: true,
+            is_on,
             is_filling: false,
         };
         Self {
@@ -205,6 +212,10 @@ impl Schedule {
     /// Whether a count with remembered counts is ahead of the search.
     pub fn is_remembering(&self) -> bool {
         self.slots.iter().any(|slot| slot.technique == Technique::Memo && slot.outlook == Outlook::Winning)
+    }
+
+    pub fn wind_up(&self) {
+        self.slots.iter().filter_map(|slot| slot.strategy.as_ref()).for_each(|it| it.0.wind_up());
     }
 
     pub fn searched(&self) -> f64 {

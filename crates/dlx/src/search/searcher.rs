@@ -3,11 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::driver::{Driver, Guide};
+use super::nogoods::Nogoods;
 use crate::engine::Engines;
 use crate::engine::path::Step;
 use crate::engine::sink::Sink;
 use crate::engine::steps::{Descent, Steps, Subtree};
 use crate::problem::{Problem, Subproblem};
+use crate::proof::{Lemma, Prover};
 
 /// An engine and its place in the tree.
 #[derive(Default)]
@@ -15,6 +17,7 @@ pub(crate) struct Searcher {
     pub engines: Engines,
     pub driver: Driver,
     busy: bool,
+    nogoods: Vec<(usize, Lemma)>,
     /// Whether the engine holds the problem of the pool that it is in.
     pub is_loaded: bool,
 }
@@ -27,6 +30,7 @@ impl Searcher {
     }
 
     pub fn abandon(&mut self) {
+        self.nogoods.clear();
         self.driver.reset();
         (self.driver.path.pending, self.busy) = (false, false);
     }
@@ -38,6 +42,15 @@ impl Searcher {
     /// Searches until the subproblem is exhausted, the sink is full or `work` has been spent.
     pub fn advance(&mut self, work: u64, sink: &mut Sink<'_>) {
         if self.driver.run(&mut self.engines, work, sink) {
+            self.abandon();
+        }
+    }
+
+    /// The same, until the first solution, with a proof if there is none.
+    pub fn advance_proving(&mut self, work: u64, sink: &mut Sink<'_>, prover: &Prover) {
+        if self.driver.run(&mut self.engines, work, &mut Nogoods { prover, lemmas: &mut self.nogoods, sink })
+        {
+            prover.refute();
             self.abandon();
         }
     }

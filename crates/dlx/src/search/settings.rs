@@ -8,6 +8,7 @@ use web_time::Instant;
 use super::limits::Limits;
 use super::stats::{Progress, Technique};
 use crate::engine::Engine;
+use crate::proof::Prover;
 use crate::tuning::Tuning;
 
 /// How [`Solver::count`](crate::Solver::count) counts. Every method gives the same number.
@@ -46,6 +47,8 @@ pub(crate) struct Settings {
     pub is_case: bool,
     /// The one other technique that runs, if there is to be just one, which then has all the time until it retires.
     pub only: Option<Technique>,
+    /// Whom the techniques justify themselves to, if there is to be a proof.
+    pub prover: Option<Prover>,
 }
 
 impl Settings {
@@ -59,7 +62,8 @@ impl Settings {
     }
 
     pub fn may_use_symmetry(&self) -> bool {
-        !self.is_case && (self.method == Method::Symmetry || self.method == Method::Auto && !self.is_plain())
+        let is_wanted = self.method == Method::Symmetry || self.method == Method::Auto && !self.is_plain();
+        is_wanted && !self.is_case && self.prover.is_none()
     }
 
     /// For a search within a query that reports its own progress.

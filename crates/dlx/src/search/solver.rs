@@ -83,6 +83,7 @@ impl Solver {
             depth: MOST_DIVISIONS,
             is_case: false,
             only: None,
+            prover: None,
         })
     }
 

@@ -22,6 +22,9 @@ use crate::tree::Incumbent;
 /// A technique at work on one query, in short turns that any thread may take.
 pub(crate) trait Strategy: Send + Sync {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing;
+
+    /// Adds to a proof what it has shown of the bound. It has no turn after that.
+    fn wind_up(&self) {}
 }
 
 /// Where a strategy stands after a turn.
@@ -159,11 +162,18 @@ impl Turn<'_, '_> {
     /// Those of the part. Whoever needs them first pays for them.
     pub fn constraints(&mut self) -> Arc<Constraints> {
         let build = || {
-            let constraints = Constraints::new(self.problem, self.part);
+            let constraints = Constraints::proved(self.problem, self.part, self.settings.prover.as_ref());
             self.report.meter.work += constraints.work();
             Arc::new(constraints)
         };
         self.board.constraints.get_or_init(build).clone()
+    }
+
+    /// Whether independent parts may be searched each by itself. A proof cannot add up their bounds.
+    pub fn may_divide(&self) -> bool {
+        self.settings.may_reduce()
+            && self.aim.keep() != Keep::Every
+            && (self.settings.prover.is_none() || self.aim.ranking().is_none())
     }
 
     /// Adds what a meter has gained.

@@ -21,6 +21,7 @@ use crate::engine::path::Path;
 use crate::engine::sink::{Sink, Visit};
 use crate::engine::steps::{Meter, Steps};
 use crate::problem::{OptionId, Scope};
+use crate::proof::Prover;
 use crate::tuning::schedule::FILLING;
 
 struct State<'a> {
@@ -173,7 +174,10 @@ impl<'a> Shared<'a> {
         }
         let changes = || self.aim.ranking().map_or(0, |ranking| ranking.found().changes);
         let (left, earlier) = (searcher.driver.path.share_left(), changes());
-        searcher.advance(slice, sink);
+        match &self.settings.prover {
+            Some(prover) => searcher.advance_proving(slice, sink, prover),
+            None => searcher.advance(slice, sink),
+        }
         let (share, after) = (left - searcher.driver.path.share_left(), searcher.engines.meter());
         let meter = Meter { nodes: after.nodes - before.nodes, work: after.work - before.work };
 
@@ -261,6 +265,8 @@ impl State<'_> {
             return Some(End::Exhausted);
         } else if let Err(stop) = settings.limits.check(earlier_nodes + meter.nodes) {
             return Some(End::Stopped(stop));
+        } else if settings.prover.as_ref().is_some_and(Prover::has_failed) {
+            return Some(End::Stopped(Stop::Cancelled));
         } else if let Aim::Cheapest { ranking, is_last } = aim {
             if *is_last
                 && ranking.cutoff().is_some_and(|cost| {

@@ -122,7 +122,7 @@ fn overbooked() -> Problem {
 }
 
 /// Parcels of these weights, in three bins that each take from `lo` to `hi`.
-fn bins(weights: &[u32], lo: u32, hi: u32) -> Problem {
+pub fn bins(weights: &[u32], lo: u32, hi: u32) -> Problem {
     let mut builder = Builder::new();
     let bins = [(); 3].map(|()| builder.primary_between(lo..=hi).unwrap());
     for &weight in weights {

@@ -10,6 +10,8 @@ pub(crate) mod limits;
 mod middle;
 mod oracle;
 mod planning;
+#[cfg(feature = "format")]
+mod proofs;
 mod queries;
 mod structure;
 mod symmetry;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Jobs on machines, an auction, depots, a covering, and a ward that is short of staff, in turn.
-fn plan(seed: u64, size: usize) -> Problem {
+pub fn plan(seed: u64, size: usize) -> Problem {
     let (mut builder, random) = (Builder::new(), &mut ChaCha8Rng::seed_from_u64(seed));
     let mut items = |count, bounds| Vec::from_iter((0..count).map(|_| builder.primary_with(bounds).unwrap()));
     let mut options = Vec::<(Vec<Entry>, i128)>::new();

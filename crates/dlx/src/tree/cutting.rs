@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Tree;
+use super::frontier::Node;
 use super::incumbent::Incumbent;
 use crate::cuts::{Point, fewest_breaches};
 use crate::lp::{Basis, Objective, Relaxation, Role};
@@ -36,7 +37,7 @@ impl Tree {
     }
 
     /// With the relaxation at the top solved, changes the cuts if that is due, and tells whether it has.
-    pub(super) fn cut(&mut self, problem: &Problem, incumbent: &dyn Incumbent) -> bool {
+    pub(super) fn cut(&mut self, problem: &Problem, top: &Node, incumbent: &dyn Incumbent) -> bool {
         let Cutting::Now { first, latest, idle, is_new } = self.cutting else { return false };
         let (old, bound) = (self.state.constraints.clone(), self.relaxation.bound);
         let (first, gap) = (first.unwrap_or(bound), (incumbent.ceiling() - bound).min(bound.abs() / 16));
@@ -58,7 +59,7 @@ impl Tree {
         // Cuts that have gained next to nothing would only slow the nodes down.
         let is_worthless = is_last && is_new && bound - first < gap / LEAST_WORTH;
         let prices = &self.relaxation.prices[old.rows.len() - old.cuts..];
-        let binds = |(Cut { terms, lo, hi }, price): (&Cut, &i128)| {
+        let binds = |(Cut { terms, lo, hi, .. }, price): (&Cut, &i128)| {
             let sum: f64 = terms.iter().map(|it| values[it.0 as usize] * f64::from(it.1)).sum();
             *price != 0 || !is_last && (sum > *hi as f64 - 0.01 || sum < f64::from(*lo) + 0.01 && *lo > 0)
         };
@@ -73,13 +74,19 @@ impl Tree {
         }
         let next = old.rows.last().map_or(0, |row| row.item + 1).max(problem.item_count() as u32);
         cuts.extend((next..).zip(new));
-        self.rebuild(problem, Arc::new(old.with_cuts(cuts)), incumbent);
+        self.rebuild(problem, Arc::new(old.with_cuts(cuts)), top, incumbent);
         true
     }
 
     /// Goes on with other cuts, from the same basis.
-    fn rebuild(&mut self, problem: &Problem, constraints: Arc<Constraints>, incumbent: &dyn Incumbent) {
-        let bound = self.relaxation.bound;
+    fn rebuild(
+        &mut self,
+        problem: &Problem,
+        constraints: Arc<Constraints>,
+        top: &Node,
+        incumbent: &dyn Incumbent,
+    ) {
+        self.state.prove_fixed();
         self.earlier.work += self.state.meter.work + self.relaxation.simplex.work + constraints.work();
         let objective = Objective::of(problem, &constraints, incumbent.unit().unwrap_or(1));
         let (old, fixed) = (
@@ -101,6 +108,6 @@ impl Tree {
         self.relaxation.favour(old.in_play());
         self.relaxation.start_from(&basis);
         self.state = state;
-        self.replant(Some(bound));
+        self.replant(Some(top.clone()));
     }
 }

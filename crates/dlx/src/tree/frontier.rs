@@ -2,16 +2,32 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::branch::Candidate;
+use super::proving::{Fork, Reason};
 use crate::lp::{Basis, ONE};
+use crate::proof::Name;
 use crate::propagate::Literal;
 
 /// The literals of a node that its ancestors do not have.
 pub(super) struct Fixed {
     pub literals: Vec<Literal>,
     pub parent: Option<Arc<Fixed>>,
+    /// In a proof: the decision that they follow from, if they answer a question; or else what is kept for the question that comes next.
+    pub decision: Option<Name>,
+    pub fork: Mutex<Fork>,
+}
+
+impl Fixed {
+    pub fn new(literals: Vec<Literal>, parent: Option<Arc<Self>>, decision: Option<Name>) -> Arc<Self> {
+        Arc::new(Self { literals, parent, decision, fork: Mutex::default() })
+    }
+
+    /// From these up to the top.
+    pub fn chain(last: Option<&Self>) -> impl Iterator<Item = &Self> {
+        std::iter::successors(last, |fixed| fixed.parent.as_deref())
+    }
 }
 
 /// A long chain must not be dropped by recursion.
@@ -26,6 +42,7 @@ impl Drop for Fixed {
 #[derive(Clone)]
 pub(super) struct Node {
     pub bound: i128,
+    pub reason: Option<Arc<Reason>>,
     pub fixed: Option<Arc<Fixed>>,
     pub basis: Option<Arc<Basis>>,
     /// The question and the answer that lead here, and the objective before them.
@@ -33,8 +50,14 @@ pub(super) struct Node {
 }
 
 impl Node {
-    pub fn top(bound: i128) -> Self {
-        Self { bound, fixed: None, basis: None, branch: None }
+    pub fn top(bound: i128, reason: Option<Arc<Reason>>) -> Self {
+        Self { bound, reason, fixed: None, basis: None, branch: None }
+    }
+
+    pub fn raise(&mut self, bound: i128, reason: Option<Arc<Reason>>) {
+        if bound > self.bound {
+            (self.bound, self.reason) = (bound, reason);
+        }
     }
 
     /// Its bound in whole units of cost.
@@ -60,7 +83,11 @@ impl Frontier {
     }
 
     pub(super) fn first(&self) -> Option<&Node> {
-        self.nodes.values().next()
+        self.iter().next()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.values()
     }
 
     pub(super) fn push(&mut self, node: Node) {

@@ -9,6 +9,7 @@ mod cutting;
 mod frontier;
 mod incumbent;
 mod listing;
+mod proving;
 mod root;
 
 use std::sync::Arc;
@@ -84,8 +85,8 @@ impl Tree {
             None => Objective::new(&state.constraints, |_| 0),
         };
         let relaxation = Relaxation::new(state.constraints.clone(), objective);
-        Some(Self {
-            stack: vec![Node::top(relaxation.floor())],
+        let mut tree = Self {
+            stack: Vec::new(),
             mode,
             tuning: *tuning,
             relaxation,
@@ -105,7 +106,9 @@ impl Tree {
             is_short: false,
             earlier,
             root_work: 0,
-        })
+        };
+        tree.stack.push(Node::top(tree.relaxation.floor(), tree.reason(true)));
+        Some(tree)
     }
 
     /// What holds at the top, until it has begun.
@@ -147,14 +150,17 @@ impl Tree {
                 continue;
             };
             match self.relaxation.solve(until - self.meter().work, incumbent.ceiling()) {
-                Solved::Hopeless => {}
-                Solved::Infeasible => self.is_short = self.nodes == 0 && self.state.constraints.cuts == 0,
+                Solved::Hopeless => self.close(&node, self.reason(true).as_deref()),
+                Solved::Infeasible => {
+                    self.is_short = self.nodes == 0 && self.state.constraints.cuts == 0;
+                    self.close(&node, self.reason(false).as_deref());
+                }
                 Solved::Bounded => self.expand(problem, node, incumbent),
                 Solved::Unfinished => {
                     // A long solve has a bound to show before it ends.
                     if self.mode != Mode::Dive && self.nodes == 0 && self.meter().work > 2 * self.root_work {
-                        (node.bound, self.root_work) =
-                            (node.bound.max(self.relaxation.update_bound()), self.meter().work);
+                        node.raise(self.relaxation.update_bound(), self.reason(true));
+                        self.root_work = self.meter().work;
                     }
                     self.current = Some(node);
                     break;
@@ -164,10 +170,10 @@ impl Tree {
         self.bound().is_none()
     }
 
-    /// Forgets its nodes. With a bound, it has the top one to search again.
-    fn replant(&mut self, bound: Option<i128>) {
+    /// Forgets its nodes. It may be given the top one to search again.
+    fn replant(&mut self, top: Option<Node>) {
         (self.root, self.current, self.pseudo_costs) = (None, None, PseudoCosts::default());
-        (self.open, self.stack) = (Frontier::default(), Vec::from_iter(bound.map(Node::top)));
+        (self.open, self.stack) = (Frontier::default(), Vec::from_iter(top));
     }
 
     /// A copy with no nodes, for another thread.
@@ -209,28 +215,47 @@ impl Tree {
             return self.fix_for_good(Vec::new());
         };
         self.applied = ceiling;
-        let literals = fixings(root.reduced.iter().copied(), ceiling - root.bound);
+        let mut literals = fixings(root.reduced.iter().copied(), ceiling - root.bound);
+        literals.retain(|it| self.state.fixed(it.variable()) != Some(it.value()));
+        self.prove_fixings(&literals, None, root.reason.as_deref());
         self.fix_for_good(literals)
     }
 
     fn jump_to(&mut self, node: Node, incumbent: &dyn Incumbent) {
         self.jumps += 1;
-        if node.bound > incumbent.ceiling() || !self.tighten(incumbent.ceiling()) {
+        if node.bound > incumbent.ceiling() {
+            return self.close(&node, node.reason.as_deref());
+        } else if !self.tighten(incumbent.ceiling()) {
             return;
         }
         self.state.open_level();
-        let chain = std::iter::successors(node.fixed.as_deref(), |fixed| fixed.parent.as_deref());
-        if self.state.assume(chain.flat_map(|fixed| fixed.literals.iter().copied())) {
-            node.basis.iter().for_each(|basis| self.relaxation.start_from(basis));
-            self.relaxation.enter(|variable| self.state.value(variable));
-            self.current = Some(node);
+        if !self.state.assume(Fixed::chain(node.fixed.as_deref()).flat_map(|it| it.literals.iter().copied()))
+        {
+            return self.close(&node, None);
         }
+        node.basis.iter().for_each(|basis| self.relaxation.start_from(basis));
+        self.relaxation.enter(|variable| self.state.value(variable));
+        self.current = Some(node);
+    }
+
+    /// Offers options if they are a solution, and tells whether that was all that is wanted. It then has no nodes left.
+    fn offer(&mut self, problem: &Problem, options: &[OptionId], incumbent: &mut dyn Incumbent) -> bool {
+        if problem.verify(options).is_ok() {
+            incumbent.offer(options);
+        }
+        let is_enough = incumbent.unit().is_none() && incumbent.cutoff().is_some();
+        if is_enough {
+            self.replant(None);
+        }
+        is_enough
     }
 
     /// Deals with a node whose relaxation is solved.
     fn expand(&mut self, problem: &Problem, mut node: Node, incumbent: &mut dyn Incumbent) {
         let (constraints, objective) = (self.state.constraints.clone(), self.relaxation.objective());
-        (self.nodes, node.bound) = (self.nodes + 1, node.bound.max(self.relaxation.bound));
+        let reason = self.reason(true);
+        self.nodes += 1;
+        node.raise(self.relaxation.bound, reason.clone());
         node.branch.inspect(|&(candidate, answer, before)| {
             self.pseudo_costs.note(candidate, answer, objective - before)
         });
@@ -239,12 +264,12 @@ impl Tree {
             let options = constraints
                 .chosen(|variable| self.support.binary_search_by_key(&variable, |it| it.0).is_ok());
             self.earlier.work += 400 * options.len() as u64;
-            if problem.verify(&options).is_ok() {
-                incumbent.offer(&options);
+            if self.offer(problem, &options, incumbent) {
+                return;
             }
         }
-        if self.root.is_none() && self.cut(problem, incumbent) {
-            return self.stack.iter_mut().for_each(|top| top.bound = top.bound.max(node.bound));
+        if self.root.is_none() && self.cut(problem, &node, incumbent) {
+            return;
         }
         let (relaxation, ceiling) = (&self.relaxation, incumbent.ceiling());
         let reduced =
@@ -257,6 +282,7 @@ impl Tree {
                     .collect(),
                 constraints,
                 bound: relaxation.bound,
+                reason,
                 reduced: reduced.collect(),
                 basis: relaxation
                     .simplex
@@ -272,8 +298,10 @@ impl Tree {
             return self.stack.push(node);
         }
         let literals = fixings(reduced, ceiling - relaxation.bound);
-        if node.bound > ceiling || !self.state.assume(literals.iter().copied()) {
-            return;
+        if node.bound > ceiling {
+            return self.close(&node, node.reason.as_deref());
+        } else if !self.state.assume(literals.iter().copied()) {
+            return self.close(&node, reason.as_deref());
         }
         if self.mode == (Mode::Prove { listing: true }) && incumbent.cutoff().is_some() {
             let node_work =
@@ -292,11 +320,16 @@ impl Tree {
             }
         }
         literals.iter().for_each(|it| self.relaxation.simplex.hold(it.variable(), it.value()));
-        node.fixed = Some(Arc::new(Fixed { literals, parent: node.fixed.take() }));
+        let fixed = Fixed::new(literals, node.fixed.take(), None);
+        self.prove_fixings(&fixed.literals, Some(&fixed), reason.as_deref());
+        node.fixed = Some(fixed);
         let Some(candidate) = self.candidate(incumbent.ceiling()) else {
             // Propagation has fixed every option, which can leave another solution than the relaxation's.
             let options = constraints.chosen(|variable| self.state.value(variable) == Some(true));
-            return problem.verify(&options).into_iter().for_each(|()| incumbent.offer(&options));
+            if !self.offer(problem, &options, incumbent) {
+                self.close(&node, self.reason_of_leaf(incumbent).as_deref());
+            }
+            return;
         };
         self.branch(node, candidate, incumbent);
     }
@@ -337,14 +370,13 @@ impl Tree {
             || (self.open.len() + self.elsewhere) * (constraints.rows.len() + constraints.options.len() / 8)
                 > self.tuning.open_words;
         let basis = (!deep).then(|| Arc::new(self.relaxation.simplex.basis()));
+        let name = node.fixed.as_ref().and_then(|fixed| self.name_question(candidate.question, fixed));
         let [no, yes] = [false, true].map(|answer| {
-            let fixed = Fixed {
-                literals: candidate.question.literals(answer, &constraints),
-                parent: node.fixed.clone(),
-            };
+            let literals = candidate.question.literals(answer, &constraints);
             Node {
                 bound: node.bound,
-                fixed: Some(Arc::new(fixed)),
+                reason: node.reason.clone(),
+                fixed: Some(Fixed::new(literals, node.fixed.clone(), name.map(|name| name.being(answer)))),
                 basis: basis.clone(),
                 branch: Some((candidate, answer, objective)),
             }
@@ -358,10 +390,11 @@ impl Tree {
                 return self.open.push(yes);
             }
         }
-        if self.state.assume(yes.fixed.iter().flat_map(|fixed| fixed.literals.iter().copied())) {
-            self.relaxation.enter(|variable| self.state.value(variable));
-            self.current = Some(yes);
+        if !self.state.assume(yes.fixed.iter().flat_map(|fixed| fixed.literals.iter().copied())) {
+            return self.close(&yes, None);
         }
+        self.relaxation.enter(|variable| self.state.value(variable));
+        self.current = Some(yes);
     }
 }
 

@@ -4,12 +4,15 @@
 use std::sync::Arc;
 
 use super::cutting::Cutting;
+use super::frontier::Node;
 use super::incumbent::Incumbent;
-use super::{Mode, Tree};
+use super::proving::Reason;
+use super::{Mode, Tree, fixings};
 use crate::engine::steps::Meter;
 use crate::lp::{Basis, ONE, Role, least};
 use crate::problem::{OptionId, Problem};
-use crate::propagate::Constraints;
+use crate::proof::Prover;
+use crate::propagate::{Constraints, Literal};
 use crate::tuning::Tuning;
 use crate::tuning::tree::{DEAR_ROOT, FAVOURED, PRECISION, WIDE, YOUNG};
 
@@ -17,6 +20,7 @@ use crate::tuning::tree::{DEAR_ROOT, FAVOURED, PRECISION, WIDE, YOUNG};
 pub(crate) struct Root {
     pub constraints: Arc<Constraints>,
     pub(super) bound: i128,
+    pub(super) reason: Option<Arc<Reason>>,
     pub(super) prices: Vec<i128>,
     /// The reduced cost of each variable that was free, and the value of each that was not.
     pub(super) reduced: Vec<(u32, i128)>,
@@ -64,13 +68,15 @@ impl Root {
         options.iter().map(strain).collect()
     }
 
-    /// A tree for the `count` free options with the least reduced costs, once the `taken` ones are.
+    /// A tree for the `count` free options with the least reduced costs, once the `taken` ones are. It only has a `prover` if that
+    /// knows the same of the others.
     pub fn core(
         &self,
         problem: &Problem,
         count: usize,
         taken: &[u32],
         (mode, tuning): (Mode, &Tuning),
+        prover: Option<&Prover>,
         incumbent: &dyn Incumbent,
     ) -> Option<Tree> {
         let (old, mut values, mut free) = (&self.constraints, self.values.clone(), Vec::new());
@@ -85,7 +91,7 @@ impl Root {
         }
         least(free.clone(), count).for_each(|variable| values[variable as usize] = None);
         problem.uses_by(&old.chosen(|variable| values[variable as usize] == Some(true))).ok()?;
-        let constraints = old.narrowed(problem, |variable| values[variable as usize], &[]);
+        let constraints = old.narrowed_in(prover, problem, |variable| values[variable as usize], &[]);
         let mut tree = Tree::new(problem, constraints, mode, tuning, incumbent)?;
 
         let (new, relaxation) = (tree.state.constraints.clone(), &mut tree.relaxation);
@@ -95,7 +101,7 @@ impl Root {
         relaxation.start_from(
             &self.basis.iter().filter_map(|it| Some((relaxation.variable(it.0)?, it.1))).collect::<Basis>(),
         );
-        tree.replant(Some(self.bound));
+        tree.replant(Some(Node::top(self.bound, None)));
         Some(tree)
     }
 }
@@ -122,16 +128,24 @@ impl Tree {
         if (gap + ONE) as f64 * PRECISION < self.relaxation.scale() {
             reached!("rescaling");
             self.relaxation.rescale(root.prices.clone(), 1000 * (gap + ONE));
-            self.replant(Some(bound));
+            self.replant(Some(Node::top(bound, self.prove_floor())));
         } else if wants_cuts || left * if is_young { 3 } else { 8 } < 2 * self.state.constraints.options.len()
         {
             reached!("restart of the tree");
-            let Some(mut tree) = root.core(problem, usize::MAX, &[], (self.mode, &self.tuning), incumbent)
+            let (top, proving) = (Node::top(bound, self.prove_floor()), root.constraints.proving());
+            if proving.is_some() {
+                let known =
+                    root.values.iter().zip(0..).filter_map(|(value, at)| Some(Literal::new(at, (*value)?)));
+                let literals = Vec::from_iter(known.chain(fixings(root.reduced.iter().copied(), gap)));
+                self.prove_fixings(&literals, None, root.reason.as_deref());
+            }
+            let style = (self.mode, &self.tuning);
+            let Some(mut tree) = root.core(problem, usize::MAX, &[], style, proving.as_deref(), incumbent)
             else {
                 self.replant(None);
                 return true;
             };
-            tree.replant(Some(bound));
+            tree.replant(Some(top));
             tree.cutting = self.cutting;
             if wants_cuts || self.state.constraints.cuts > 0 {
                 tree.begin_cutting();

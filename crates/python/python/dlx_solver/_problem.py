@@ -19,6 +19,7 @@ from ._arguments import amount, collection, is_mapping, whole
 from ._bounds import declared, of_columns
 from ._costs import Unit, in_units
 from ._matrix import filled, ones, with_amounts
+from ._proof import replacing
 from ._records import (
     Amount,
     Argument,
@@ -253,6 +254,7 @@ class Problem(Costed[Label, Money]):
     def first(
         self,
         *,
+        proof: str | os.PathLike[str] | None = None,
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
@@ -260,9 +262,15 @@ class Problem(Costed[Label, Money]):
         threads: int = 1,
         progress: OnProgress | None = None,
     ) -> list[Label] | None:
-        """One solution, or `None` if there is none. On one thread it is the same in every run."""
+        """One solution, or `None` if there is none. On one thread it is the same in every run.
+
+        Args:
+            proof: Where to write a proof of the answer, which VeriPB can check against `export("opb")`.
+        """
         core = self._bounded(hard)
-        found = core.first(self._query(core, force, forbid, timeout, threads, progress))
+        query = self._query(core, force, forbid, timeout, threads, progress)
+        with replacing(proof) as path:
+            found = core.first(query, self._maximize, path)
         return None if found is None else self._labelled(found)
 
     @overload
@@ -364,6 +372,7 @@ class Problem(Costed[Label, Money]):
         maximize: bool = False,
         start: Iterable[Label] | Priced[Label, Any] | None = None,
         change_cost: Cost | None = None,
+        proof: str | os.PathLike[str] | None = None,
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
@@ -381,11 +390,14 @@ class Problem(Costed[Label, Money]):
             start: Options to begin from, such as an earlier answer. They need not be a solution, and those
                 that are gone are counted in a warning.
             change_cost: A penalty for each option that is taken or dropped against the start.
+            proof: As for `first`. It proves the cost and the bound, and takes no limit or change_cost.
         """
         core, unit, change = self._bounded(hard, is_heeded=True), self._unit, 0
         if change_cost is not None:
             if start is None:
                 raise ValueError("change_cost needs a start")
+            if proof is not None:
+                raise ValueError("there can be no proof with a change_cost")
             unit, change = unit.with_change_cost(change_cost)
             if unit.places > self._unit.places:
                 core = core.repriced(10 ** (unit.places - self._unit.places), None)
@@ -396,7 +408,8 @@ class Problem(Costed[Label, Money]):
         asked = (whole(limit, "limit"), maximize or self._maximize, begun, change), amount(gap, "gap")
         if not change and (lack := core.lack_of_costs()):
             warnings.warn(lack, stacklevel=2)
-        found, bound, proved = core.cheapest(query, *asked)
+        with replacing(proof) as path:
+            found, bound, proved = core.cheapest(query, *asked, path)
         return [
             Priced(
                 options=self._labelled(options),

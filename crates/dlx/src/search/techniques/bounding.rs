@@ -54,14 +54,16 @@ impl Strategy for Bounding {
             if is_stopped(turn) {
                 return Standing::Running(Outlook::Fair);
             }
-            self.tree = Tree::new(turn.problem, constraints, mode(turn), &turn.settings.tuning, turn);
+            let mode =
+                if turn.settings.prover.is_some() { Mode::Prove { listing: false } } else { mode(turn) };
+            self.tree = Tree::new(turn.problem, constraints, mode, &turn.settings.tuning, turn);
         }
         let Some(tree) = &mut self.tree else { return Standing::Exhausted };
         if is_first && is_stopped(turn) {
             return Standing::Running(Outlook::Fair);
         }
         if is_first
-            && turn.settings.may_reduce()
+            && turn.may_divide()
             && Parts::would_divide(&tree.top().constraints, |it| tree.top().value(it).is_none())
         {
             let left = tree.top().constraints.narrowed(turn.problem, |it| tree.top().value(it), &[]);
@@ -100,6 +102,10 @@ impl Strategy for Bounding {
         }
         let outlook = if turn.board.facts().proof == Proof::Far { Outlook::Poor } else { Outlook::Fair };
         if has_nodes { Standing::Running(outlook) } else { Standing::Waiting }
+    }
+
+    fn wind_up(&self) {
+        self.tree.iter().for_each(Tree::wind_up);
     }
 }
 

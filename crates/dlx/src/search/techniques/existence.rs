@@ -30,6 +30,7 @@ impl Learning {
         learner.rule_out(&turn.ruled_out());
         let outcome = learner.advance(turn.work);
         turn.charge(before, learner.state.meter);
+        learner.state.prove_fixed();
         turn.rule_out(learner.state.ruled_out(self.shared));
         self.shared = learner.state.fixed_count();
         match outcome {
@@ -155,6 +156,11 @@ pub(super) fn exhaust(tree: &Tree, turn: &mut Turn<'_, '_>) -> Standing {
     turn.refute(Refutation { weights, ..Refutation::default() }, constraints.assumptions(turn.problem))
 }
 
+fn refute(refutation: Refutation, turn: &mut Turn<'_, '_>) -> Standing {
+    refutation.prove(&turn.constraints());
+    turn.refute(refutation, turn.part.clone())
+}
+
 /// Tries each modulus on the exact rows, and then again with the rows that turn out to be full.
 #[derive(Default)]
 pub(super) struct Dividing {
@@ -175,8 +181,7 @@ impl Strategy for Dividing {
             turn.report.meter.work += remainders.work - before;
             match remainder {
                 Remainder::Found(Refutation { weights, modulus, .. }) => {
-                    return turn
-                        .refute(Refutation { weights, modulus, ..self.premise.clone() }, turn.part.clone());
+                    return refute(Refutation { weights, modulus, ..self.premise.clone() }, turn);
                 }
                 Remainder::Missing => self.remainders = None,
                 Remainder::Unfinished => {}
@@ -194,7 +199,7 @@ impl Strategy for Dividing {
                 Fullness::Known(full, premise) => {
                     (self.full, self.premise, self.started) = (full, premise, 0)
                 }
-                Fullness::Shortage(shortage) => return turn.refute(shortage, turn.part.clone()),
+                Fullness::Shortage(shortage) => return refute(shortage, turn),
                 Fullness::Unfinished => {}
             }
         } else {

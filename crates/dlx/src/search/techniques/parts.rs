@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::problem::OptionId;
+use crate::proof::Prover;
 use crate::propagate::{Constraints, Part};
 use crate::reduce::{Parts, cheapest_sums};
 use crate::search::outlook::Outlook;
@@ -46,6 +47,7 @@ struct Open {
     number: usize,
     part: Part,
     pool: Pool,
+    prover: Option<Prover>,
     /// Its bound, and how often its solutions had changed, when the others last heard.
     bound: i128,
     changes: u64,
@@ -87,6 +89,7 @@ impl InParts {
         Open {
             number,
             pool: pool.expect("the automatic engine takes every problem"),
+            prover: turn.settings.prover.as_ref().map(|whole| part.prover(whole)),
             part,
             bound,
             changes: 0,
@@ -95,7 +98,7 @@ impl InParts {
 
     /// Gives a part a turn, and tells how the whole stands if the part has no solution.
     fn search(&mut self, mut open: Open, settings: &Settings, turn: &mut Turn<'_, '_>) -> Option<Standing> {
-        let (Open { number, part, pool, bound: known, changes }, mut first) =
+        let (Open { number, part, pool, bound: known, changes, .. }, mut first) =
             (&mut open, std::sync::OnceLock::new());
         let (before, work) =
             (pool.meter(), turn.work * if settings.threads > 1 { SLICES_TOGETHER } else { 1 });
@@ -202,6 +205,7 @@ impl Strategy for InParts {
             else {
                 break;
             };
+            settings.prover.clone_from(&open.prover);
             if let Some(refuted) = self.search(open, &settings, turn) {
                 return refuted;
             }

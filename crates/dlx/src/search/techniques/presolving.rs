@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::parts::InParts;
 use crate::propagate::Constraints;
-use crate::reduce::{Keep, Parts, Presolve, Presolved};
+use crate::reduce::{Parts, Presolve, Presolved};
 use crate::search::outlook::{Outlook, Record};
 use crate::search::strategy::{Standing, Strategy, Turn};
 
@@ -59,6 +59,6 @@ impl Strategy for Presolving {
 /// The others lose what they have done, so unless it is to be `anyway`, there must be parts to gain by it.
 fn take_over(constraints: &Arc<Constraints>, turn: &mut Turn<'_, '_>, anyway: bool) -> Option<Standing> {
     turn.report.meter.work += constraints.work() / 8;
-    (turn.aim.keep() != Keep::Every && (anyway || Parts::would_divide(constraints, |_| true)))
+    (turn.may_divide() && (anyway || Parts::would_divide(constraints, |_| true)))
         .then(|| Standing::Superseded(Box::new(InParts::new(constraints.clone(), turn))))
 }

@@ -53,6 +53,7 @@ impl Strategy for Restarts {
         turn.report.meter.work = (turn.report.meter.work as f64 * tick) as u64;
         match (is_cut_short, searcher.is_busy()) {
             (true, _) => Standing::Retired,
+            (false, false) if settings.prover.is_some() => Standing::Retired,
             (false, false) => Standing::Exhausted,
             // The longer that restarts fail, the less likely it is that there is anything to find.
             (false, true) => {

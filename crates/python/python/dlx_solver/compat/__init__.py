@@ -91,7 +91,7 @@ def get_exact_cover(matrix: Any) -> Any:
     Raises:
         NoSolution: If there is none, or the matrix has no column.
     """
-    rows = _of_matrix(matrix).first(_WHOLE)
+    rows = _of_matrix(matrix).first(_WHOLE, False, None)
     if not rows:
         raise NoSolution("the matrix has no exact cover")
     try:

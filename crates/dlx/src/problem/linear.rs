@@ -1,21 +1,22 @@
-//! A problem as linear constraints on whole numbers: a plain transcription, for other solvers.
+//! A problem as linear constraints on whole numbers: a plain transcription, for other solvers and for proofs.
 //!
 //! The first variables are the options. Each colour of each item has one, which its options imply and which uses the item once.
 //! A soft side has some that make up what is short, or take away what is over.
 
 use indexmap::IndexMap;
 
-use crate::problem::{Bounds, ItemId, Problem, Subproblem};
+use super::{Bounds, ItemId, Problem, Subproblem};
 
-pub(super) struct Variable {
+pub(crate) struct Variable {
     pub lo: u64,
     pub hi: u64,
     /// What each unit adds to the value.
     pub cost: i128,
 }
 
-pub(super) struct Constraint {
+pub(crate) struct Constraint {
     /// The item that it is about, and what it says of that.
+    #[cfg_attr(not(feature = "format"), expect(dead_code))]
     pub about: (ItemId, &'static str),
     /// Variables with their coefficients.
     pub terms: Vec<(usize, i128)>,
@@ -23,13 +24,31 @@ pub(super) struct Constraint {
     pub hi: Option<u32>,
 }
 
-pub(super) struct Linear {
+impl Constraint {
+    /// Whether OPB states its lower bound, and its upper.
+    pub fn sides(&self) -> [bool; 2] {
+        [self.lo > 0 || self.hi.is_none_or(|hi| hi == 0), self.hi.is_some()]
+    }
+}
+
+pub(crate) struct Linear {
     pub variables: Vec<Variable>,
     /// One for each item, and then those that link options to their colours.
     pub constraints: Vec<Constraint>,
+    /// The variable of each colour of each item.
+    pub colours: IndexMap<(ItemId, u32), usize>,
 }
 
 impl Linear {
+    /// As OPB has it. That has no constants and no sums of nothing, so there may be a last variable that is always 1.
+    pub fn binary(problem: &Problem, part: &Subproblem, is_maximised: bool) -> Self {
+        let mut linear = Self::new(problem, part, is_maximised, true);
+        if problem.constant != 0 || linear.variables.is_empty() {
+            linear.variables.push(Variable { lo: 1, hi: 1, cost: problem.constant });
+        }
+        linear
+    }
+
     /// Penalties count against a value that is to be `maximised`. If the variables are to be `binary`, a breach is counted in bits.
     pub fn new(problem: &Problem, part: &Subproblem, is_maximised: bool, is_binary: bool) -> Self {
         let variable = |option| Variable {
@@ -46,6 +65,7 @@ impl Linear {
         let mut linear = Self {
             variables: problem.options().map(variable).collect(),
             constraints: problem.items().map(constraint).collect(),
+            colours: IndexMap::new(),
         };
         let mut colours = IndexMap::new();
         for (option, entry) in
@@ -79,7 +99,7 @@ impl Linear {
                 }
             }
         }
-        linear
+        Self { colours, ..linear }
     }
 
     /// Adds a variable that is in the constraint of one item.

@@ -1,0 +1,128 @@
+//! The text of a proof, which leaves page by page, and the lemmas that the checker has to keep.
+
+use std::fmt::{self, Write};
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+const PAGE: usize = 1 << 16;
+
+/// The checker's number for an inequality.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Id(pub(super) u64);
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// An inequality that has been derived. Once it is dropped, the checker is told to delete it.
+#[derive(Debug)]
+#[must_use]
+pub(crate) struct Lemma {
+    pub id: Id,
+    /// There is none for one in a subproof, which goes when that ends.
+    log: Option<Shared>,
+}
+
+impl Lemma {
+    /// Leaves it with the checker for good.
+    pub fn keep(mut self) -> Id {
+        self.log = None;
+        self.id
+    }
+}
+
+impl Drop for Lemma {
+    fn drop(&mut self) {
+        if let Some(log) = &self.log {
+            let log = &mut *log.lock();
+            log.unused.extend((log.status == Status::Open).then_some(self.id));
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Open,
+    /// There is a contradiction, or a solution where any will do. Further steps are not written.
+    Refuted,
+    Satisfied,
+    /// No one takes the pages any more.
+    Failed,
+}
+
+#[derive(Debug)]
+pub(super) struct Log {
+    pub status: Status,
+    /// How many subproofs are open.
+    pub depth: usize,
+    latest: Id,
+    unused: Vec<Id>,
+    page: String,
+    pages: Option<SyncSender<String>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Shared(Arc<Mutex<Log>>);
+
+impl Shared {
+    /// For a formula with so many inequalities.
+    pub fn new(inequalities: u64, pages: SyncSender<String>) -> Self {
+        let page = format!("pseudo-Boolean proof version 3.0\nf {inequalities};\n");
+        let (status, latest) = (Status::Open, Id(inequalities));
+        Self(Arc::new(Mutex::new(Log {
+            status,
+            depth: 0,
+            latest,
+            unused: Vec::new(),
+            page,
+            pages: Some(pages),
+        })))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Log> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Writes a step that adds one inequality.
+    pub fn step(&self, line: fmt::Arguments<'_>) -> Lemma {
+        let log = &mut *self.lock();
+        if log.status == Status::Open {
+            log.write(line);
+        }
+        log.latest.0 += 1;
+        Lemma { id: log.latest, log: (log.depth == 0).then(|| self.clone()) }
+    }
+
+    /// Writes the deletions that are due. None is allowed in a subproof, so there they wait.
+    pub fn tidy(&self) {
+        let log = &mut *self.lock();
+        if log.depth == 0 && log.status == Status::Open && !log.unused.is_empty() {
+            let ids = String::from_iter(log.unused.drain(..).map(|id| format!(" {id}")));
+            log.write(format_args!("del id{ids};"));
+        }
+    }
+}
+
+impl Log {
+    fn write(&mut self, line: fmt::Arguments<'_>) {
+        let _ = writeln!(self.page, "{line}");
+        if self.page.len() >= PAGE {
+            self.send();
+        }
+    }
+
+    fn send(&mut self) {
+        let page = std::mem::take(&mut self.page);
+        if self.pages.as_ref().is_none_or(|pages| pages.send(page).is_err()) {
+            self.status = Status::Failed;
+        }
+    }
+
+    pub fn end(&mut self, conclusion: &str) {
+        self.write(format_args!("output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;"));
+        self.send();
+        self.pages = None;
+    }
+}

@@ -1,0 +1,107 @@
+//! The queries that write a proof of their answer.
+
+use std::io::{self, Write};
+use std::sync::mpsc::sync_channel;
+
+use super::optimise::{Objective, Optimum};
+use crate::problem::{OptionId, Problem, Scope};
+use crate::proof::Prover;
+use crate::search::{Error, Ranking, Solver};
+
+impl Solver {
+    /// Like [`first`](Self::first), and writes a proof that VeriPB can check, in its format 3.0. The formula is the one that
+    /// `format::Export` writes as OPB. Of the `objective` only the sense matters, which must be that of the formula.
+    ///
+    /// The search keeps to one thread, and goes without the techniques that cannot justify themselves. If it is stopped, the proof is
+    /// still whole, and claims what is known by then. `out` gets large pages, on a thread of its own.
+    ///
+    /// ```
+    /// use dlx_solver::{Builder, Objective, Solver};
+    ///
+    /// // Three people cannot be put in pairs.
+    /// let mut builder = Builder::new();
+    /// let [a, b, c] = [(); 3].map(|()| builder.primary());
+    /// for pair in [[a, b], [b, c], [a, c]] {
+    ///     builder.option(pair)?;
+    /// }
+    /// let mut proof = Vec::new();
+    /// assert_eq!(Solver::new().prove_first(builder.problem(), &Objective::minimise(), &mut proof)?, None);
+    /// assert!(String::from_utf8(proof)?.contains("conclusion UNSAT"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As any query; and [`Error::Unprovable`] or [`Error::Unwritten`].
+    pub fn prove_first<'a>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        objective: &Objective,
+        out: impl Write + Send,
+    ) -> Result<Option<Vec<OptionId>>, Error> {
+        let scope = scope.into();
+        self.prove(scope, objective, out, |solver, prover, applied| {
+            let first = solver.first(scope)?;
+            match &first {
+                Some(options) => prover.note_solution(applied, options),
+                None => prover.refute(),
+            }
+            Ok((first, None))
+        })
+    }
+
+    /// Like [`optimise`](Self::optimise), and writes a proof of the best value and the bound as [`prove_first`](Self::prove_first) does.
+    ///
+    /// # Errors
+    /// As that. The objective must be for one solution, with no cost of change.
+    pub fn prove_optimum<'a>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        objective: &Objective,
+        out: impl Write + Send,
+    ) -> Result<Optimum, Error> {
+        let scope = scope.into();
+        self.prove(scope, objective, out, |solver, prover, _| {
+            let best = solver.optimise(scope, objective)?;
+            if best.solutions.is_empty() {
+                prover.refute();
+            }
+            let bound = objective.sign * best.bound;
+            Ok((best, Some(bound)))
+        })
+    }
+
+    /// `query` is given the problem with the costs of the formula, and gives its answer with any bound on those.
+    fn prove<T>(
+        &mut self,
+        scope: Scope<'_>,
+        objective: &Objective,
+        mut out: impl Write + Send,
+        query: impl FnOnce(&mut Self, &Prover, &Problem) -> Result<(T, Option<i128>), Error>,
+    ) -> Result<T, Error> {
+        let [part] = scope.validated()?.parts else {
+            return Err(Error::Unprovable("there are several subproblems, which no one formula can say"));
+        };
+        if objective.limit != 1 || objective.change() != 0 {
+            return Err(Error::Unprovable("it can only be of one best solution, with no cost of change"));
+        }
+        let applied = objective.applied(scope.problem)?;
+        let Ranking { unit, floor, .. } = Ranking::new(&applied, 1);
+        let unwritten = |error: io::Error| Error::Unwritten { kind: error.kind(), cause: error.to_string() };
+        std::thread::scope(|threads| {
+            let (sender, pages) = sync_channel::<String>(4);
+            let write = move || {
+                pages.iter().try_for_each(|page| out.write_all(page.as_bytes())).and_then(|()| out.flush())
+            };
+            let writer = std::thread::Builder::new().spawn_scoped(threads, write).map_err(unwritten)?;
+            let (prover, mut solver) = (Prover::new(&applied, part, unit, sender), self.clone());
+            (solver.settings.prover, solver.settings.threads, solver.stats) =
+                (Some(prover.clone()), 1, self.stats);
+            let answer = query(&mut solver, &prover, &applied);
+            prover.conclude(answer.as_ref().ok().and_then(|it| it.1).unwrap_or(floor));
+            self.stats = solver.stats;
+            self.forget_leftover();
+            writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(unwritten)?;
+            answer.map(|it| it.0)
+        })
+    }
+}
