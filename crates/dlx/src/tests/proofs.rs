@@ -14,6 +14,7 @@ use super::learning::bins;
 use super::oracle::cases;
 use super::planning::plan;
 use super::{alone, hasty, middle, solver};
+use crate::engine::Engines;
 use crate::format::{Export, Target};
 use crate::reduce::Rule;
 use crate::tuning::Tuning;
@@ -56,7 +57,7 @@ fn verdict(formula: &str, proof: &[u8]) -> Result<String, String> {
     let text = String::from_utf8_lossy(&output.stdout);
     match text.lines().find_map(|line| line.strip_prefix("s VERIFIED ")) {
         Some(verdict) if output.status.success() => Ok(verdict.to_owned()),
-        _ => Err(format!("{}{}", String::from_utf8_lossy(&output.stderr), directory.keep().display())),
+        _ => Err(String::from_utf8_lossy(&output.stderr).into_owned()),
     }
 }
 
@@ -69,7 +70,7 @@ fn check(
     is_best: bool,
     name: &str,
 ) -> Option<i128> {
-    if solver.engine() == Engine::Bits && !problem.amounts.is_empty() {
+    if Engines::pick(problem, solver.engine()).is_err() {
         solver.set_engine(Engine::Links);
     }
     let objective = if sign < 0 { Objective::maximise() } else { Objective::minimise() };
@@ -109,6 +110,7 @@ fn small_random_problems() {
             (case.problem(), case.assumptions(), &mut provers[place].clone());
         let values = case.solutions().into_iter().map(|it| case.prices(&it)).map(|it| sign * it.0 + it.1);
         let (best, name) = (values.min().map(|it| sign * it), format!("{name}: {case:?}"));
+        solver.set_limits(Limits::new().nodes(100_000));
         assert_eq!(check(solver, &problem, &part, sign, true, &name), best, "{name}");
         assert_eq!(check(solver, &problem, &part, sign, false, &name).is_some(), best.is_some(), "{name}");
         verdicts[usize::from(best.is_some())] += 1;

@@ -360,7 +360,14 @@ impl Tree {
                 .find(|&&it| self.state.value(it).is_none())
                 .map(|&it| variable(&(it, 0.0)))
         };
-        best.or_else(|| support.first().map(variable)).or_else(any)
+        // Where the simplex method has lost its precision, an answer may fix nothing, and the question would come again for ever.
+        let divides = |candidate: &Candidate| {
+            [false, true].into_iter().all(|answer| {
+                let literals = candidate.question.literals(answer, &self.state.constraints);
+                literals.iter().any(|it| self.state.value(it.variable()).is_none())
+            })
+        };
+        best.filter(divides).or_else(|| support.first().map(variable)).or_else(any)
     }
 
     fn branch(&mut self, node: Node, candidate: Candidate, incumbent: &dyn Incumbent) {
