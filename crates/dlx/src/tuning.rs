@@ -78,6 +78,8 @@ pub(crate) struct Tuning {
     pub trial: u64,
     /// Up to this many symmetries are listed, to tell solutions apart by their least images.
     pub most_listed: f64,
+    /// Whether the clauses of a proof have hints, though those do not pay.
+    pub hints_always: bool,
 }
 
 impl Default for Tuning {
@@ -93,6 +95,7 @@ impl Default for Tuning {
             rethink_above: 1_000_000,
             first_guess: 2_000,
             shrink_always: false,
+            hints_always: false,
             leaf_work: 120_000,
             leaf_payoff: 24,
             plan_payoff: 2,
@@ -126,8 +129,6 @@ impl Default for Tuning {
 
 /// The sharing of work between the techniques.
 pub(crate) mod schedule {
-    /// What the depth-first search is charged for each step of a clause in a proof, so that it leaves the checker time for the others.
-    pub const NOGOOD: u64 = 2000;
     /// The share for each outlook, from hopeless to winning.
     pub const SHARES: [f64; 5] = [1.0 / 24.0, 1.0 / 5.0, 1.0, 3.0, 24.0];
     /// An outlook is winning, good or fair if the end looks like coming within this many times the work so far.
@@ -329,4 +330,13 @@ fn has_fast_pext() -> bool {
         && (!is_x86_feature_detected!("sse4a") || is_x86_feature_detected!("vaes"));
     #[cfg(not(target_arch = "x86_64"))]
     false
+}
+
+pub(crate) mod proof {
+    /// What the depth-first search is charged for each step of a clause in a proof, so that it leaves the checker time for the others.
+    pub const NOGOOD: u64 = 2000;
+    /// What clause learning is charged for each literal that it writes.
+    pub const LITERAL: u64 = 300;
+    /// A hint takes the checker as long as so many entries do.
+    pub const HINT: usize = 100;
 }

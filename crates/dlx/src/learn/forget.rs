@@ -1,13 +1,8 @@
 //! Forgetting learnt clauses, which keeps propagation quick and memory bounded.
 
-use std::collections::BTreeMap;
-
-use crate::proof::Lemma;
+use super::proving::Lemmas;
 use crate::propagate::{Literal, Propagator};
 use crate::tuning::learn::MOST_LITERALS;
-
-/// What a proof has for each learnt clause, by where its literals start.
-pub(super) type Lemmas = BTreeMap<u32, Lemma>;
 
 /// At level 0, with everything propagated, drops the worse half of the learnt clauses, the clauses that
 /// are satisfied for good, and the literals that are false for good.

@@ -7,6 +7,7 @@
 mod activity;
 mod analyze;
 mod forget;
+mod proving;
 mod search;
 mod sweep;
 

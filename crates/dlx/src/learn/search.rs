@@ -8,10 +8,11 @@ use rand_chacha::ChaCha8Rng;
 
 use super::activity::Activity;
 use super::analyze::Analyzer;
-use super::forget::{Lemmas, reduce};
+use super::forget::reduce;
+use super::proving::{Lemmas, prove};
 use super::sweep::sweep;
 use crate::problem::OptionId;
-use crate::proof::Claim;
+use crate::proof::Lemma;
 use crate::propagate::Constraints;
 use crate::propagate::Literal;
 use crate::propagate::{Antecedent, Conflict, Propagator};
@@ -123,7 +124,7 @@ impl Learner {
                 self.analyzer.clause = decisions.collect();
                 self.exhausted = self.state.level() == 0;
                 if let Some(level) = self.state.level().checked_sub(1) {
-                    self.assert(level, 0);
+                    self.assert(level, 0, None);
                 }
                 return Outcome::Found(solution);
             }
@@ -173,20 +174,20 @@ impl Learner {
             self.activity.bump(&self.analyzer.involved);
         }
         self.state.meter.work += 300 + 20 * self.analyzer.involved.len() as u64;
-        self.assert(level, self.analyzer.glue);
+        let lemma = prove(&mut self.state, &self.lemmas, &self.analyzer.clause, conflict);
+        self.assert(level, self.analyzer.glue, lemma);
     }
 
     /// Goes back to the level on which the analyzer's clause implies its first literal, and adds it.
-    fn assert(&mut self, level: u32, glue: u16) {
+    fn assert(&mut self, level: u32, glue: u16, lemma: Option<Lemma>) {
         self.backtrack(level);
         let clause = &self.analyzer.clause;
         #[cfg(test)]
         crate::tests::learning::check_clause(&self.state.constraints, clause, glue);
-        if let Some(proving) = self.state.constraints.proving() {
-            let lemma = proving.propagate(&Claim::any(proving.literals(clause)));
-            match clause.len() {
-                1 => _ = lemma.keep(),
-                _ => _ = self.lemmas.insert(self.state.clauses.literals.len() as u32, lemma),
+        match (lemma, clause.len()) {
+            (Some(lemma), 1) => _ = lemma.keep(),
+            (lemma, _) => {
+                self.lemmas.extend(lemma.map(|lemma| (self.state.clauses.literals.len() as u32, lemma)))
             }
         }
         let reason = if clause.len() > 1 {

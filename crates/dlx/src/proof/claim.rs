@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Not;
 
 /// A variable of the formula, from 0, or its negation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Name {
     pub(super) variable: usize,
     pub(super) value: bool,

@@ -16,6 +16,15 @@ impl fmt::Display for Id {
     }
 }
 
+/// Inequalities, each after a space.
+pub(super) struct Ids(pub Vec<Id>);
+
+impl fmt::Display for Ids {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|id| write!(f, " {id}"))
+    }
+}
+
 /// An inequality that has been derived. Once it is dropped, the checker is told to delete it.
 #[derive(Debug)]
 #[must_use]
@@ -99,7 +108,7 @@ impl Shared {
     pub fn tidy(&self) {
         let log = &mut *self.lock();
         if log.depth == 0 && log.status == Status::Open && !log.unused.is_empty() {
-            let ids = String::from_iter(log.unused.drain(..).map(|id| format!(" {id}")));
+            let ids = Ids(std::mem::take(&mut log.unused));
             log.write(format_args!("del id{ids};"));
         }
     }

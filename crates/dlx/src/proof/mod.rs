@@ -6,6 +6,7 @@
 
 mod claim;
 mod formula;
+mod hints;
 mod log;
 mod prover;
 

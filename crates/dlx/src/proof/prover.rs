@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::claim::{Claim, Name};
 use super::formula::Formula;
-use super::log::{Id, Lemma, Shared, Status};
+use super::hints::{self, Facts};
+use super::log::{Id, Ids, Lemma, Shared, Status};
 use crate::problem::{ItemId, OptionId, Problem, Subproblem};
+use crate::tuning::Tuning;
 
 /// An inequality, and the positive number that it is multiplied by in a sum.
 pub(crate) type Term = (Id, i128);
@@ -19,6 +21,8 @@ pub(crate) struct Prover {
     formula: Arc<Formula>,
     /// What divides every cost.
     pub unit: i128,
+    /// Whether clauses are to come with [`hints`]. Those know nothing of colours.
+    pub gives_hints: bool,
     known: Arc<Mutex<Known>>,
     /// For a part, its items and its options as those of the whole.
     part: Option<Arc<(Vec<ItemId>, Vec<OptionId>)>>,
@@ -34,10 +38,17 @@ struct Known {
     floor: Option<(i128, Id)>,
     /// How many variables have been defined.
     defined: usize,
+    facts: Facts,
 }
 
 impl Prover {
-    pub fn new(problem: &Problem, part: &Subproblem, unit: i128, pages: SyncSender<String>) -> Self {
+    pub fn new(
+        problem: &Problem,
+        part: &Subproblem,
+        unit: i128,
+        tuning: &Tuning,
+        pages: SyncSender<String>,
+    ) -> Self {
         let formula = Arc::new(Formula::new(problem, part));
         let log = Shared::new(formula.inequalities, pages);
         // The formula lets a colour be on with none of its options. We take it to be off then, which loses no solution.
@@ -50,7 +61,12 @@ impl Prover {
         for clause in users {
             log.step(format_args!("red {} : {} -> 0;", Claim::any(clause.clone()), !clause[0])).keep();
         }
-        Self { log, formula, unit, known: Arc::default(), part: None }
+        let gives_hints = formula.colours.is_empty() && (tuning.hints_always || hints::pay(problem));
+        let prover = Self { log, formula, unit, gives_hints, known: Arc::default(), part: None };
+        let unchoosable = problem.options().filter(|option| !problem.is_choosable(option.0));
+        let out = unchoosable.chain(part.forbidden.iter().copied()).map(|option| !prover.option(option));
+        prover.fix(out.chain(part.forced.iter().map(|&option| prover.option(option))));
+        prover
     }
 
     /// For a part with these items and options.
@@ -81,6 +97,11 @@ impl Prover {
         self.formula.sides[self.item(item).index()][usize::from(!is_lower)].expect("the side is not open")
     }
 
+    /// Those that it has, the lower first.
+    pub fn sides(&self, item: ItemId) -> impl Iterator<Item = Id> + use<> {
+        self.formula.sides[self.item(item).index()].into_iter().flatten()
+    }
+
     pub fn has_failed(&self) -> bool {
         self.log.lock().status == Status::Failed
     }
@@ -89,6 +110,22 @@ impl Prover {
     pub fn propagate(&self, claim: &Claim) -> Lemma {
         self.log.tidy();
         self.derived(claim, self.log.step(format_args!("rup {claim};")))
+    }
+
+    /// The same, given the inequalities that propagate on the way, best in their order.
+    pub fn propagate_by(&self, claim: &Claim, steps: impl IntoIterator<Item = Id>) -> Lemma {
+        if !self.gives_hints {
+            return self.propagate(claim);
+        }
+        let lower_bounds = self.formula.sides.iter().filter_map(|sides| sides[0]);
+        let hints = Ids(self.known().facts.lemmas().chain(steps).chain(lower_bounds).collect());
+        self.log.tidy();
+        self.log.step(format_args!("rup {claim} : ~{hints};"))
+    }
+
+    /// Has the checker keep literals that follow by propagation, whatever becomes of their reasons.
+    pub fn fix(&self, names: impl IntoIterator<Item = Name>) {
+        self.known().facts.extend(names, |claim| self.propagate(claim).keep());
     }
 
     /// Derives the contradiction that propagation finds.

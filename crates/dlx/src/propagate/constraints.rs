@@ -82,7 +82,11 @@ impl Constraints {
     /// The same, for techniques that justify what they find to a prover of that subproblem.
     pub fn proved(problem: &Problem, part: &Subproblem, prover: Option<&Prover>) -> Self {
         let allowed = problem.options().filter(|option| part.forbidden.binary_search(option).is_err());
-        Self::among(problem, part.forced.clone(), allowed, &[], prover)
+        let this = Self::among(problem, part.forced.clone(), allowed, &[], prover);
+        if let Some(prover) = prover {
+            prover.fix(this.assumptions(problem).forbidden.into_iter().map(|option| !prover.option(option)));
+        }
+        this
     }
 
     /// What is left of them when variables have these values, with no row for the items that are `implied`.

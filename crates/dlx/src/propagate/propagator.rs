@@ -9,7 +9,6 @@ use super::clauses::{Clauses, Literal, Watcher};
 use super::{Constraints, Lists};
 use crate::engine::steps::Meter;
 use crate::problem::{OptionId, Problem};
-use crate::proof::Claim;
 
 /// Why a literal is true.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -128,7 +127,7 @@ impl Propagator {
     pub fn prove_fixed(&mut self) {
         let fixed = self.fixed_count();
         if let Some(proving) = self.constraints.proving().filter(|_| fixed > self.proved) {
-            proving.propagate(&Claim::all(proving.literals(&self.trail[self.proved..fixed]))).keep();
+            proving.fix(proving.literals(&self.trail[self.proved..fixed]));
             self.proved = fixed;
         }
     }

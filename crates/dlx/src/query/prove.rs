@@ -93,7 +93,8 @@ impl Solver {
                 pages.iter().try_for_each(|page| out.write_all(page.as_bytes())).and_then(|()| out.flush())
             };
             let writer = std::thread::Builder::new().spawn_scoped(threads, write).map_err(unwritten)?;
-            let (prover, mut solver) = (Prover::new(&applied, part, unit, sender), self.clone());
+            let (prover, mut solver) =
+                (Prover::new(&applied, part, unit, &self.settings.tuning, sender), self.clone());
             (solver.settings.prover, solver.settings.threads, solver.stats) =
                 (Some(prover.clone()), 1, self.stats);
             let answer = query(&mut solver, &prover, &applied);

@@ -45,7 +45,7 @@ pub(crate) trait Guide<E = Engines> {
     /// Takes the engine's chosen options, which solve the problem or the present half. A break pauses.
     fn solution(&mut self, engine: &mut E) -> ControlFlow<()>;
 
-    /// Hears that the last of these steps, which is with an option, has been searched, and that the search goes on without it.
+    /// Hears that the last of these steps, which is with an option, has been searched. The engine is still at its node.
     fn exhausted(&mut self, _: &mut E, _steps: &[Step]) {}
 
     /// Hears that a first half is done, and says whether to search the second.
@@ -158,7 +158,7 @@ impl Driver {
                 }
                 self.divisions.pop();
             } else {
-                if self.path.steps.last()?.side == Side::With {
+                if self.path.steps.last()?.side != Side::Without {
                     guide.exhausted(engine, &self.path.steps);
                 }
                 let step = self.path.steps.last_mut()?;

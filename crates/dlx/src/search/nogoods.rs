@@ -6,12 +6,14 @@ use super::driver::Guide;
 use crate::engine::Engines;
 use crate::engine::path::{Side, Step};
 use crate::engine::sink::Sink;
-use crate::problem::OptionId;
+use crate::engine::steps::Steps;
+use crate::problem::{ItemId, OptionId, Problem};
 use crate::proof::{Claim, Lemma, Prover};
-use crate::tuning::schedule::NOGOOD;
+use crate::tuning::proof::NOGOOD;
 
 /// It takes every step by itself, since the loops of an engine's own prune in ways that the checker cannot follow.
 pub(super) struct Nogoods<'a, 'sink> {
+    pub problem: &'a Problem,
     pub prover: &'a Prover,
     /// The clauses that exclude options on the present path, each with the number of steps that it was for.
     pub lemmas: &'a mut Vec<(usize, Lemma)>,
@@ -23,13 +25,22 @@ impl Guide for Nogoods<'_, '_> {
         self.sink.solution(engine)
     }
 
-    /// The other steps follow from those that were free choices, by propagation.
+    /// The last way of a node follows by propagation, as forced moves do. It only needs a clause if that is to be a hint.
     fn exhausted(&mut self, engine: &mut Engines, steps: &[Step]) {
-        let chosen = steps.iter().filter(|step| step.side == Side::With);
-        let lemma =
-            self.prover.propagate(&Claim::any(chosen.map(|step| !self.prover.option(OptionId(step.option)))));
-        self.lemmas.truncate(self.lemmas.partition_point(|it| it.0 <= steps.len()));
-        self.lemmas.push((steps.len(), lemma));
+        let (Self { problem, prover, lemmas, .. }, [above @ .., last]) = (self, steps) else { return };
+        if last.side == Side::OnlyWith && !prover.gives_hints {
+            return;
+        }
+        let choices = above.iter().filter(|step| step.side == Side::With).chain([last]);
+        let clause = Vec::from_iter(choices.map(|step| !prover.option(OptionId(step.option))));
+        let items = engine.chosen().iter().flat_map(|&option| problem.row(option));
+        let hints = lemmas.iter().map(|it| it.1.id).chain(items.flat_map(|&item| prover.sides(ItemId(item))));
+        let lemma = prover.propagate_by(&Claim::any(clause.iter().copied()), hints);
+        lemmas.truncate(lemmas.partition_point(|it| it.0 <= steps.len()));
+        match clause.len() {
+            1 => prover.fix(clause),
+            _ => lemmas.push((steps.len(), lemma)),
+        }
         engine.charge(NOGOOD * steps.len() as u64);
     }
 }

@@ -47,9 +47,12 @@ impl Searcher {
     }
 
     /// The same, until the first solution, with a proof if there is none.
-    pub fn advance_proving(&mut self, work: u64, sink: &mut Sink<'_>, prover: &Prover) {
-        if self.driver.run(&mut self.engines, work, &mut Nogoods { prover, lemmas: &mut self.nogoods, sink })
-        {
+    pub fn advance_proving(&mut self, work: u64, sink: &mut Sink<'_>, problem: &Problem, prover: &Prover) {
+        if self.driver.run(
+            &mut self.engines,
+            work,
+            &mut Nogoods { problem, prover, lemmas: &mut self.nogoods, sink },
+        ) {
             prover.refute();
             self.abandon();
         }

@@ -175,7 +175,7 @@ impl<'a> Shared<'a> {
         let changes = || self.aim.ranking().map_or(0, |ranking| ranking.found().changes);
         let (left, earlier) = (searcher.driver.path.share_left(), changes());
         match &self.settings.prover {
-            Some(prover) => searcher.advance_proving(slice, sink, prover),
+            Some(prover) => searcher.advance_proving(slice, sink, self.scope.problem, prover),
             None => searcher.advance(slice, sink),
         }
         let (share, after) = (left - searcher.driver.path.share_left(), searcher.engines.meter());

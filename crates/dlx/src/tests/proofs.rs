@@ -70,6 +70,8 @@ fn check(
     is_best: bool,
     name: &str,
 ) -> Option<i128> {
+    // Every other proof has hints.
+    solver.settings.tuning.hints_always = (name.len() + usize::from(is_best)).is_multiple_of(2);
     if Engines::pick(problem, solver.engine()).is_err() {
         solver.set_engine(Engine::Links);
     }
