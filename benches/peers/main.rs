@@ -6,6 +6,7 @@ mod families;
 mod general;
 mod plans;
 mod process;
+mod proofs;
 mod suites;
 
 use std::path::PathBuf;
@@ -31,6 +32,9 @@ struct Arguments {
     /// With --reference, measure the best cost against time instead of the time to an answer
     #[arg(long, requires = "reference")]
     plans: bool,
+    /// VeriPB, to measure proofs; it needs what --reference does
+    #[arg(long, value_name = "PATH", requires_all = ["data", "make_cover"])]
+    veripb: Option<PathBuf>,
     /// The directory of the test data
     #[arg(long)]
     data: Option<PathBuf>,
@@ -63,10 +67,13 @@ fn peer(text: &str) -> Result<(Peer, PathBuf), String> {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    if arguments.peer.is_empty() && arguments.reference.is_none() {
+    if arguments.peer.is_empty() && arguments.reference.is_none() && arguments.veripb.is_none() {
         println!("No peer was given, so there is nothing to compare: see docs/benchmarks.md.");
     }
     let scratch = tempfile::tempdir()?;
+    if let Arguments { veripb: Some(checker), data: Some(data), make_cover: Some(maker), .. } = &arguments {
+        proofs::run(checker, data, maker.parent().unwrap_or(maker), scratch.path())?;
+    }
     if let Arguments { reference: Some(peer), data: Some(data), make_cover: Some(maker), limit, .. } =
         &arguments
     {

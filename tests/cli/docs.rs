@@ -18,34 +18,41 @@ fn shell(sandbox: &Sandbox, command: &str) -> (Option<i32>, String) {
     (output.status.code(), String::from_utf8(output.stdout).unwrap())
 }
 
-/// In a `console` block, `$ ` starts a command and the rest is its output, where `...` stands for
-/// any lines and `[..]` for any part of one. A `text` block with a name is a file.
+/// Runs the blocks of a page that are in this language, and gives the number of their commands. In those, `$ ` starts a command and the
+/// rest is its output, where `...` stands for any lines and `[..]` for any part of one. A `text` block with a name is a file.
+fn run_blocks(page: &Path, language: &str) -> usize {
+    let (text, sandbox, mut commands) = (fs::read_to_string(page).unwrap(), Sandbox::new(), 0);
+    for (name, rest) in text.split("```text ").skip(1).filter_map(|rest| rest.split_once('\n')) {
+        sandbox.write(name, rest.split("```").next().unwrap());
+    }
+    for block in text.split(&format!("```{language}")).skip(1).map(|rest| rest.split("```").next().unwrap()) {
+        for step in format!("{block}$ ").split("\n$ ").filter(|step| !step.is_empty()) {
+            let (command, expected) = step
+                .split_once('\n')
+                .map_or((step, String::new()), |(command, output)| (command, format!("{output}\n")));
+            snapbox::Assert::new().normalize_paths(false).eq(
+                format!("$ {command}\n{}", shell(&sandbox, command).1),
+                format!("$ {command}\n{expected}"),
+            );
+            commands += 1;
+        }
+    }
+    commands
+}
+
 #[test]
 fn console_blocks_show_what_really_happens() {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut commands = 0;
-    for page in docs
-        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .chain([Path::new(ROOT).join("README.md")])
-    {
-        let (text, sandbox) = (fs::read_to_string(page).unwrap(), Sandbox::new());
-        for (name, rest) in text.split("```text ").skip(1).filter_map(|rest| rest.split_once('\n')) {
-            sandbox.write(name, rest.split("```").next().unwrap());
-        }
-        for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-            for step in format!("{block}$ ").split("\n$ ").filter(|step| !step.is_empty()) {
-                let (command, expected) = step
-                    .split_once('\n')
-                    .map_or((step, String::new()), |(command, output)| (command, format!("{output}\n")));
-                snapbox::Assert::new().normalize_paths(false).eq(
-                    format!("$ {command}\n{}", shell(&sandbox, command).1),
-                    format!("$ {command}\n{expected}"),
-                );
-                commands += 1;
-            }
-        }
-    }
+    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let commands: usize =
+        pages.chain([Path::new(ROOT).join("README.md")]).map(|page| run_blocks(&page, "console")).sum();
     assert!(commands > 20, "only {commands} commands were found");
+}
+
+#[test]
+#[ignore = "needs veripb on the path"]
+fn the_verdicts_on_proofs_are_the_checkers() {
+    assert!(run_blocks(&Path::new(ROOT).join("docs/commands.md"), "shell-session") > 2);
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod matrices;
 #[cfg(unix)]
 mod outputs;
 mod planning;
+mod proofs;
 mod puzzles;
 mod shared_data;
 mod slips;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use crate::proofs::checked;
 use crate::{Outcome, Sandbox};
 
 fn data(path: &str) -> PathBuf {
@@ -234,5 +235,35 @@ fn hard_problems() {
             .pipe(&format!("cover {} --threads 1 --timeout 5m", row[0]), made(&row[1], &row[2]));
         let out = outcome.ended((row[3] == "none").into(), "");
         assert!(row[0] == "solve" || out.starts_with(&format!("| cost {}\n", row[3])), "{row:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs DLX_DATA and VERIPB"]
+fn proofs() {
+    let sandbox = Sandbox::new();
+    for row in rows("cover/hard.tsv").iter().filter(|row| row[3] == "none") {
+        sandbox.write("problem", made(&row[1], &row[2]));
+        let verdict = checked(&sandbox, "solve", "").1;
+        assert!(["UNSATISFIABLE", "BOUNDS INF <= obj <= INF"].contains(&&*verdict), "{row:?}: {verdict}");
+    }
+    sandbox.write("problem", made("make-hard", "design 16 6 1"));
+    assert_eq!(checked(&sandbox, "solve", "").1, "UNSATISFIABLE");
+    for row in rows("cover/airline/expected.tsv").iter().filter(|row| row[0].starts_with("nw")) {
+        sandbox.write("problem", read(&format!("cover/airline/{}", row[0])));
+        assert_eq!(checked(&sandbox, "cheapest", "").1, format!("BOUNDS {0} <= obj <= {0}", row[3]));
+    }
+    // Most of these are stopped, and then it is the bound that is printed that must be proved.
+    for row in rows("cover/planning.tsv") {
+        sandbox.write("problem", made("make-hard", &row[1]));
+        let (flags, sign) = if row[0] == "maximize" { ("--maximize", "-") } else { ("", "") };
+        let (outcome, verdict) = checked(&sandbox, "cheapest --timeout 1s --format json", flags);
+        match &crate::json_lines(&outcome.out)[..] {
+            [record] => {
+                let [bound, cost] = ["bound", "cost"].map(|key| record[key].as_str().unwrap());
+                assert_eq!(verdict, format!("BOUNDS {sign}{bound} <= obj <= {sign}{cost}"));
+            }
+            _ => assert!(outcome.code == 3 && (verdict.ends_with(" INF") || verdict == "NO CONCLUSION")),
+        }
     }
 }

@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use super::arguments::{bars, colouring, langford, rota};
 use super::coverage::reaching;
 use super::learning::bins;
-use super::oracle::cases;
+use super::oracle::{Case, cases};
 use super::planning::plan;
 use super::{alone, hasty, middle, solver};
 use crate::engine::Engines;
@@ -61,6 +61,10 @@ fn verdict(formula: &str, proof: &[u8]) -> Result<String, String> {
     }
 }
 
+fn sense(sign: i128) -> Objective {
+    if sign < 0 { Objective::maximise() } else { Objective::minimise() }
+}
+
 /// Proves one solution or the best, has that checked, and gives the solution's value.
 fn check(
     solver: &mut Solver,
@@ -75,7 +79,7 @@ fn check(
     if Engines::pick(problem, solver.engine()).is_err() {
         solver.set_engine(Engine::Links);
     }
-    let objective = if sign < 0 { Objective::maximise() } else { Objective::minimise() };
+    let objective = sense(sign);
     let (scope, formula, mut proof) = (problem.assuming(part), formula(problem, part, sign < 0), Vec::new());
     let value = |options: &[OptionId]| {
         let costs = problem.constant + options.iter().map(|&it| problem.signed_cost(it)).sum::<i128>();
@@ -101,23 +105,49 @@ fn check(
     answer.ok()?.map(|it| sign * it.1)
 }
 
+/// Random cases, each with the sign of its objective, its best value by the oracle, and one of the provers in turn.
+fn small_cases() -> impl Iterator<Item = (Case, i128, Option<i128>, (String, Solver))> {
+    let (mut runner, provers) = (TestRunner::deterministic(), provers());
+    (0..4000).map(move |at| {
+        let (case, sign) =
+            (cases().new_tree(&mut runner).unwrap().current(), if at % 4 == 1 { -1 } else { 1 });
+        let values = case.solutions().into_iter().map(|it| case.prices(&it)).map(|it| sign * it.0 + it.1);
+        let (best, (name, mut solver)) =
+            (values.min().map(|it| sign * it), provers[at % provers.len()].clone());
+        solver.set_limits(Limits::new().nodes(100_000));
+        let name = format!("{name}: {case:?}");
+        (case, sign, best, (name, solver))
+    })
+}
+
 #[test]
 #[ignore = "needs VERIPB"]
 fn small_random_problems() {
-    let (mut runner, provers, mut verdicts) = (TestRunner::deterministic(), provers(), [0; 2]);
-    for at in 0..4000 {
-        let case = cases().new_tree(&mut runner).unwrap().current();
-        let (sign, place) = (if at % 4 == 1 { -1 } else { 1 }, at % provers.len());
-        let (problem, part, (name, solver)) =
-            (case.problem(), case.assumptions(), &mut provers[place].clone());
-        let values = case.solutions().into_iter().map(|it| case.prices(&it)).map(|it| sign * it.0 + it.1);
-        let (best, name) = (values.min().map(|it| sign * it), format!("{name}: {case:?}"));
-        solver.set_limits(Limits::new().nodes(100_000));
-        assert_eq!(check(solver, &problem, &part, sign, true, &name), best, "{name}");
-        assert_eq!(check(solver, &problem, &part, sign, false, &name).is_some(), best.is_some(), "{name}");
+    let mut verdicts = [0; 2];
+    for (case, sign, best, (name, mut solver)) in small_cases() {
+        let (problem, part) = (case.problem(), case.assumptions());
+        assert_eq!(check(&mut solver, &problem, &part, sign, true, &name), best, "{name}");
+        assert_eq!(
+            check(&mut solver, &problem, &part, sign, false, &name).is_some(),
+            best.is_some(),
+            "{name}"
+        );
         verdicts[usize::from(best.is_some())] += 1;
     }
     assert!(verdicts.iter().all(|&count| count > 1000), "{verdicts:?}");
+}
+
+/// With a proof, no depth-first search comes to the aid of a tree whose relaxation is imprecise.
+#[test]
+fn a_tree_by_itself_gets_to_the_optimum() {
+    for (case, sign, best, (name, mut solver)) in small_cases().take(1000) {
+        let (problem, part) = (case.problem(), case.assumptions());
+        let found = solver
+            .set_engine(Engine::Auto)
+            .prove_optimum(problem.assuming(&part), &sense(sign), io::sink())
+            .unwrap();
+        assert_eq!((found.solutions.first().map(|it| it.value), found.stopped), (best, None), "{name}");
+    }
 }
 
 /// Two problems side by side.
