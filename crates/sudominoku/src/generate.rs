@@ -127,8 +127,11 @@ fn draw(random: &mut ChaCha8Rng, solver: &mut Solver) -> Result<(Puzzle, Board),
     }
 }
 
-/// Places for the singles, and the 36 dominoes, that cover a full grid.
-fn tile(grid: &Grid, solver: &mut Solver) -> Result<Option<([Cell; 9], Vec<Domino>)>, Error> {
+/// Places for the singles, and the 36 dominoes.
+type Tiling = ([Cell; 9], Vec<Domino>);
+
+/// One that covers a full grid.
+fn tile(grid: &Grid, solver: &mut Solver) -> Result<Option<Tiling>, Error> {
     let mut builder = Builder::new();
     let cells = Vec::from_iter(builder.primaries(81));
     let pieces = Vec::from_iter(builder.primaries(45));
