@@ -268,10 +268,12 @@ impl State<'_> {
         } else if settings.prover.as_ref().is_some_and(Prover::has_failed) {
             return Some(End::Stopped(Stop::Cancelled));
         } else if let Aim::Cheapest { ranking, is_last } = aim {
+            // A gap that has closed is no stop, but a proof.
+            let bound = schedule.bound().max(ranking.floor);
             if *is_last
-                && ranking.cutoff().is_some_and(|cost| {
-                    settings.limits.is_within_gap(cost, schedule.bound().max(ranking.floor))
-                })
+                && ranking
+                    .cutoff()
+                    .is_some_and(|cost| cost > bound && settings.limits.is_within_gap(cost, bound))
             {
                 return Some(End::Stopped(Stop::Gap));
             } else if ranking.found().news.as_ref().is_some_and(|news| !news.is_empty()) {

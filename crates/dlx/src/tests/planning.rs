@@ -209,3 +209,12 @@ fn a_forced_option_is_not_dropped_and_a_dear_one_is_still_ranked() {
     assert_eq!(costs(Subproblem::new()), [1, 2, 3, 4, 5, 6, 7]);
     assert_eq!(costs(Subproblem::new().force([OptionId::new(2)])), [4, 5, 6, 7]);
 }
+
+#[test]
+fn a_start_that_leaves_no_gap_is_proved() {
+    let mut builder = Builder::new();
+    let item = builder.primary();
+    let start = Objective::minimise().start(builder.option([item]));
+    let best = Solver::new().set_limits(Limits::new().gap(0.1)).optimise(builder.problem(), &start).unwrap();
+    assert_eq!((best.solutions.len(), best.bound, best.stopped), (1, 0, None));
+}
