@@ -19,7 +19,7 @@ use crate::format::{Export, Target};
 use crate::reduce::Rule;
 use crate::tuning::Tuning;
 use crate::{
-    Builder, Engine, Error, Limits, Objective, OptionId, Problem, Solver, Stop, Subproblem, Technique,
+    Bounds, Builder, Engine, Error, Limits, Objective, OptionId, Problem, Solver, Stop, Subproblem, Technique,
 };
 
 /// Each technique by itself, and then all together.
@@ -148,6 +148,31 @@ fn a_tree_by_itself_gets_to_the_optimum() {
             .unwrap();
         assert_eq!((found.solutions.first().map(|it| it.value), found.stopped), (best, None), "{name}");
     }
+}
+
+/// The amounts are so large that the simplex method leaves a row of one short, and then a pair of items looks open that is not.
+#[test]
+fn a_tree_does_not_ask_for_ever_what_divides_nothing() {
+    let (mut builder, unit) = (Builder::new(), u32::MAX / 8);
+    let [a, b] = [builder.primary(), builder.primary()];
+    let c = builder.primary_with(Bounds::between(4 * unit, 7 * unit).short(10).over(2)).unwrap();
+    let d = builder.primary_with(Bounds::exactly(3 * unit).short(7)).unwrap();
+    for (entries, cost) in [
+        (vec![b.into()], u64::MAX),
+        (vec![c.times(4 * unit), d.times(unit)], u64::MAX),
+        (vec![a.into(), b.into(), c.times(2 * unit)], 2),
+        (vec![c.times(3 * unit)], 8),
+        (vec![a.into(), c.times(4 * unit), d.times(3 * unit)], 11),
+        (vec![b.into(), d.times(3 * unit)], 1),
+        (vec![b.into(), c.times(2 * unit)], 4),
+        (vec![a.into(), b.into()], 12),
+    ] {
+        builder.option(entries).and_then(|option| builder.set_cost(option, cost)).unwrap();
+    }
+    let mut solver = alone(Technique::Relaxation, Tuning { slice: 4000, nodes_before_cuts: 3, ..hasty() });
+    solver.set_limits(Limits::new().nodes(10_000));
+    let best = solver.prove_optimum(builder.problem(), &Objective::minimise(), io::sink()).unwrap();
+    assert_eq!((best.solutions[0].value, best.stopped), (15, None));
 }
 
 /// Two problems side by side.
