@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{Contender, DLX, Reader, after, output_of};
+use crate::process::{Contender, DLX, Reader, after, made, output_of};
 
 /// The time for each of their solvers. No time counts for more.
 const SECONDS: f64 = 10.0;
@@ -36,10 +36,7 @@ pub fn suites(data: &Path, tools: &Path, scratch: &Path) -> Result<[(&'static st
     let hard = |verb: &'static str, solvers: &'static [&'static str]| {
         let case = |row: Vec<String>| {
             let file = scratch.join(format!("{}.dlx", row[2]));
-            fs::write(
-                &file,
-                output_of(Command::new("python3").arg(tools.join(&row[1])).args(row[2].split(' ')))?,
-            )?;
+            fs::write(&file, made(tools, &row[1], &row[2])?)?;
             Ok(Case { name: row[2].clone(), verb, solvers, file, answer: row[3].clone() })
         };
         rows(data, "cover/hard.tsv")?

@@ -13,7 +13,7 @@ use dlx_solver::{Limits, Objective, Solver};
 use crate::chart::{self, Series};
 use crate::families;
 use crate::general::rows;
-use crate::process::output_of;
+use crate::process::{made, output_of};
 
 const PEERS: [&str; 2] = ["highs", "cp-sat-8"];
 
@@ -138,7 +138,7 @@ pub fn run(
         " ---: |".repeat(6)
     );
     for row in rows(data, "cover/planning.tsv")? {
-        let text = output_of(Command::new("python3").arg(tools.join("make-hard")).args(row[1].split(' ')))?;
+        let text = made(tools, "make-hard", &row[1])?;
         plan(&row[1], text, if row[0] == "maximize" { -1 } else { 1 })?.compare(reference, &[1.0, 10.0])?;
     }
     let mut panels = Vec::new();

@@ -80,6 +80,11 @@ impl Contender {
     }
 }
 
+/// The problem that one of the programs in `tools` writes for these arguments.
+pub fn made(tools: &Path, tool: &str, arguments: &str) -> Result<String> {
+    output_of(Command::new("python3").arg(tools.join(tool)).args(arguments.split(' ')))
+}
+
 pub fn output_of(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed");

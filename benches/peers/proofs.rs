@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use crate::general::rows;
-use crate::process::{DLX, output_of};
+use crate::process::{DLX, made, output_of};
 
 const MORE: [(&str, &str); 4] = [
     ("solve", "design 16 6 1"),
@@ -30,10 +30,8 @@ fn timed(command: &mut Command) -> Result<(f64, String)> {
 
 /// `tools` holds the programs that write the hard problems.
 pub fn run(checker: &Path, data: &Path, tools: &Path, scratch: &Path) -> Result<()> {
-    let made = |tool: &str, verb: &'static str, name: &str| {
-        let text = output_of(Command::new("python3").arg(tools.join(tool)).args(name.split(' ')))?;
-        Ok((verb, name.to_owned(), text))
-    };
+    let case =
+        |tool: &str, verb: &'static str, name: &str| Ok((verb, name.to_owned(), made(tools, tool, name)?));
     let crews = |row: &Vec<String>| {
         Ok((
             "cheapest",
@@ -42,8 +40,8 @@ pub fn run(checker: &Path, data: &Path, tools: &Path, scratch: &Path) -> Result<
         ))
     };
     let (hard, airline) = (rows(data, "cover/hard.tsv")?, rows(data, "cover/airline/expected.tsv")?);
-    let cases = (hard.iter().filter(|row| row[3] == "none").map(|row| made(&row[1], "solve", &row[2])))
-        .chain(MORE.map(|(verb, name)| made("make-hard", verb, name)))
+    let cases = (hard.iter().filter(|row| row[3] == "none").map(|row| case(&row[1], "solve", &row[2])))
+        .chain(MORE.map(|(verb, name)| case("make-hard", verb, name)))
         .chain(airline.iter().filter(|row| row[0].starts_with("nw")).map(crews));
 
     println!(

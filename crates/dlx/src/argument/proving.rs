@@ -46,5 +46,5 @@ fn restate(proving: Proving<'_>, weights: &[(u32, i128)], scale: i128, sum: &[Te
     }
     let need = weights.iter().map(|&(row, weight)| weight * i128::from(rows[row as usize].hi)).sum();
     let claim = Claim::new(sums.into_iter().zip((0..).map(|variable| proving.variable(variable))), need);
-    proving.suppose(&claim, |negation| drop(proving.add(&[sum, &[(negation, scale)]].concat())))
+    proving.restate(&claim, scale, sum)
 }

@@ -53,11 +53,9 @@ pub(crate) fn fewest_breaches(
     (end == Solved::Hopeless).then(|| {
         reached!("cut on breaches");
         let cut = Cut::new(terms, 0, hi.into());
-        let lemma = constraints.proving().map(|proving| {
-            let sum = proving.sum((0..).zip(most.prices));
-            proving
-                .suppose(&claim(proving, &cut), |more| drop(proving.add(&[sum, vec![(more, ONE)]].concat())))
-        });
+        let lemma = constraints
+            .proving()
+            .map(|it| it.restate(&claim(it, &cut), ONE, &it.sum((0..).zip(most.prices))));
         Cut { lemma: lemma.map(Arc::new), ..cut }
     })
 }

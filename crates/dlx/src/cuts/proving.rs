@@ -9,7 +9,7 @@ use crate::proof::{Claim, Lemma, Name, Prover, Term};
 use crate::propagate::{Cut, Proving};
 use crate::tuning::cuts::MOST_CASES;
 
-/// A cut as an upper bound: on its options, or on their negations if it is a lower one. The terms are variables and coefficients.
+/// The literal that a cut bounds from above: the variable, or its negation if the cut is a lower bound.
 fn name(proving: Proving<'_>, cut: &Cut, variable: u32) -> Name {
     proving.variable(variable).being(cut.hi != OPEN)
 }

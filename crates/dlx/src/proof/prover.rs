@@ -158,6 +158,11 @@ impl Prover {
         if sum.is_empty() { self.propagate(claim) } else { self.suppose(claim, |_| drop(self.add(sum))) }
     }
 
+    /// The same where the sum says `scale` times the claim, but for literals that are fixed: the negation is added to it.
+    pub fn restate(&self, claim: &Claim, scale: i128, sum: &[Term]) -> Lemma {
+        self.suppose(claim, |negation| drop(self.add(&[sum, &[(negation, scale)]].concat())))
+    }
+
     fn derived(&self, claim: &Claim, lemma: Lemma) -> Lemma {
         let mut log = self.log.lock();
         if claim.is_contradiction() && log.depth == 0 && log.status == Status::Open {

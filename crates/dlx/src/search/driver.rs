@@ -158,16 +158,14 @@ impl Driver {
                 }
                 self.divisions.pop();
             } else {
-                if self.path.steps.last()?.side != Side::Without {
+                let Step { option, side, .. } = *self.path.steps.last()?;
+                if side != Side::Without {
                     guide.exhausted(engine, &self.path.steps);
-                }
-                let step = self.path.steps.last_mut()?;
-                if step.side != Side::Without {
                     engine.back();
                 }
-                if step.side == Side::With {
-                    step.side = Side::Without;
-                    engine.exclude(step.option);
+                if side == Side::With {
+                    self.path.steps[steps - 1].side = Side::Without;
+                    engine.exclude(option);
                     return Some(true);
                 }
                 self.path.steps.pop();
