@@ -304,6 +304,30 @@ fn variants_reach_json_and_export() {
 }
 
 #[test]
+fn a_killer_that_cannot_add_up_says_so() {
+    let (sandbox, said) = (Sandbox::new(), "they put 406 in the grid, where the digits make 405");
+    let cages = sandbox.read("examples/cages.txt").replace("a=12", "a=13");
+    assert_eq!(sandbox.pipe("sudoku solve --cages -", &cages).ended(1, said), "no solution\n");
+    assert_eq!(sandbox.pipe("sudoku count --cages -", &cages).ended(0, said), "0\n");
+    for command in ["sudoku check --cages -", "sudoku check --cages - --format json"] {
+        assert!(sandbox.pipe(command, &cages).ended(1, "").contains(said));
+    }
+}
+
+#[test]
+fn a_setter_can_make_the_tiling_unique() {
+    let sandbox = Sandbox::new();
+    let made = sandbox.run("sudominoku generate --tilings --count 12 --seed 1").ok();
+    assert_eq!(sandbox.pipe("sudominoku count --tilings", made).ok(), "1\n".repeat(12));
+    let check = "sudominoku check examples/puzzles.txt --puzzle 3 --tilings";
+    assert!(sandbox.run(check).ended(1, "").contains("\n  suggestion: it is unique if you also give "));
+    let record: serde_json::Value =
+        serde_json::from_str(&sandbox.run(&format!("{check} --format json")).ended(1, "")).unwrap();
+    let [added] = &record["suggestion"].as_array().unwrap()[..] else { panic!("{record}") };
+    assert!(record["moved"].as_array().unwrap().contains(added), "{record}");
+}
+
+#[test]
 fn likely_slips_in_variants_are_pointed_out() {
     for (command, input, code, said) in [
         ("polyomino count --board - --pieces soma", "###\n---\n###\n", 0, "`=` that parts layers"),

@@ -14,7 +14,13 @@ use super::source::Source;
 use crate::args::{Counting, Effort, Listing, Out};
 use crate::io::output::{Output, json_line};
 use crate::io::{diagnostic, progress};
-use crate::run::Run;
+use crate::run::{Page, Run};
+
+fn note_why_none<F: Family>(family: &F, number: usize, puzzle: &F::Puzzle, page: &mut Page<'_, '_>) {
+    if let Some(reason) = family.why_none(puzzle) {
+        page.note(&format!("puzzle {number}: {reason}\n"));
+    }
+}
 
 /// Each puzzle is searched on one thread, so its answer does not depend on how many there are.
 pub fn solve<'a, F: Family<Puzzle: Send>>(
@@ -38,6 +44,7 @@ pub fn solve<'a, F: Family<Puzzle: Send>>(
         style,
         |worker| Runner::new(family, worker),
         |runner, number, puzzle, page| {
+            note_why_none(family, number, puzzle, page);
             let mut first = true;
             let end = runner.solve(puzzle, listing.most(), |solution| {
                 // A page is memory, so writing to it cannot fail.
@@ -87,6 +94,7 @@ pub fn count<F: Family<Puzzle: Send + 'static>>(
         style,
         |worker| Runner::new(family, worker),
         |runner, number, puzzle, page| {
+            note_why_none(family, number, puzzle, page);
             match runner.count(number, puzzle, counting.limit.map(u64::from)) {
                 Ok(record) if json => json_line(page, &record)?,
                 Ok(record) => writeln!(page, "{}", record.details.count)?,

@@ -26,6 +26,9 @@ pub struct Generate {
     /// Give no domino that could be spared
     #[arg(long)]
     minimal: bool,
+    /// Make the tiling unique too, not only the grid
+    #[arg(long)]
+    tilings: bool,
     #[command(flatten)]
     effort: Effort,
     #[command(flatten)]
@@ -43,6 +46,9 @@ enum GradeArg {
 impl Generate {
     fn request(&self) -> Request {
         let mut request = if self.minimal { Request::new().minimal() } else { Request::new() };
+        if self.tilings {
+            request = request.tilings();
+        }
         if let Some(dominoes) = self.dominoes {
             request = request.dominoes(dominoes.into());
         }

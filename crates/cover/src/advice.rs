@@ -51,26 +51,28 @@ impl Display for Warning {
 }
 
 impl Front {
-    /// What it calls the setting that the command calls `--flag`.
+    /// What the command or Python calls the setting that the command calls `--flag`.
     fn setting(self, flag: &str) -> String {
-        match self {
-            Self::Command => format!("--{flag}"),
-            Self::Python => format!("`{}=`", flag.replace('-', "_")),
-            Self::Page => format!("“{}{}”", flag[..1].to_uppercase(), flag[1..].replace('-', " ")),
-        }
+        if self == Self::Python { format!("`{}=`", flag.replace('-', "_")) } else { format!("--{flag}") }
     }
 
     /// The settings that may mend a fault.
     pub fn advice(self, error: &ReadError<Fault>) -> Option<String> {
         let ReadError::Fault(_, fault) = error else { return None };
-        let [costs, labels, header] = ["costs", "labels", "header"].map(|flag| self.setting(flag));
-        let amounts =
-            if self == Self::Page { "the format “amounts”".to_owned() } else { self.setting("amounts") };
-        let assignment = match self {
-            Self::Command => "--input assignment",
-            Self::Python => "`input=\"assignment\"`",
-            Self::Page => "“assignment”",
-        };
+        let is_of_columns = matches!(
+            fault,
+            Fault::BlankColumn(_)
+                | Fault::Whole
+                | Fault::UnnamedColumn(_)
+                | Fault::BoundsRow(_)
+                | Fault::Cell
+        );
+        if self == Self::Page {
+            return is_of_columns.then(|| "say what each column holds, in the menus of the table".to_owned());
+        }
+        let [costs, labels, header, amounts] =
+            ["costs", "labels", "header", "amounts"].map(|flag| self.setting(flag));
+        let assignment = if self == Self::Python { "`input=\"assignment\"`" } else { "--input assignment" };
         let none = if self == Self::Python { "[]" } else { "none" };
         let advice = match fault {
             Fault::BlankColumn(column) => {
@@ -85,7 +87,7 @@ impl Front {
             ),
             _ => return None,
         };
-        Some(advice + if self == Self::Page { " (under “Spreadsheet columns”)" } else { "" })
+        Some(advice)
     }
 
     /// What to say to someone who asks for the cheapest solutions, if nothing has a cost or a penalty. The page then counts the options.
@@ -99,7 +101,7 @@ impl Front {
             }
             Self::Python => "no option has a cost: give `costs`, all 1 for the fewest options",
             Self::Page => {
-                "no costs are given, so each option counts as 1: write them as `|7`, or name their column under “Spreadsheet columns”"
+                "no costs are given, so each option counts as 1: write them as `|7`, or pick their column in the table"
             }
         })
     }
@@ -111,7 +113,7 @@ impl Front {
         let remedy = match self {
             Self::Command => "only `cheapest` heeds penalties, and --hard makes all bounds rules",
             Self::Python => "only `cheapest` heeds penalties, and `hard=True` makes all bounds rules",
-            Self::Page => "only “Cheapest” heeds penalties, and under “Goal” all bounds can be made hard",
+            Self::Page => "only “Cheapest” heeds penalties, and under “More” all bounds can be made hard",
         };
         Some(format!("a soft bound of {name}{others} is left unheeded: {remedy}"))
     }

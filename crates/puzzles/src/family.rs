@@ -57,6 +57,10 @@ pub trait Family: Sync {
     }
     /// Judges a solution by the rules alone.
     fn verify(&self, puzzle: &Self::Puzzle, solution: &Self::Solution) -> Result<(), impl Display>;
+    /// Why a puzzle has no solution, if that can be told without a search.
+    fn why_none(&self, _puzzle: &Self::Puzzle) -> Option<String> {
+        None
+    }
 
     /// A solution as text that ends with a newline.
     fn text(&self, puzzle: &Self::Puzzle, solution: &Self::Solution) -> String;

@@ -20,7 +20,7 @@ mod _native {
         build::build,
         core::Core,
         costs::scale,
-        puzzles::{solve_sudoku, solve_sudominoku},
+        puzzles::{check_sudominoku, generate_sudominoku, solve_sudoku, solve_sudominoku},
         read::read,
         solutions::Solutions,
     };

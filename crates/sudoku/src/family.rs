@@ -43,28 +43,32 @@ struct Difference {
     digits: [usize; 2],
 }
 
-/// The cells in which two solutions differ, if the verdict has two.
+/// The cells in which two solutions differ, if the verdict has two; or why there is none, if that is plain.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Differences {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     differences: Vec<Difference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
 impl Differences {
     /// Those of a verdict whose solutions have these grids.
     pub fn of<S>(verdict: &Verdict<S>, grid: impl Fn(&S) -> &Grid) -> Self {
-        let Verdict::Multiple(a, b) = verdict else { return Self { differences: Vec::new() } };
+        let Verdict::Multiple(a, b) = verdict else { return Self { differences: Vec::new(), reason: None } };
         let differing = grid(a).filled().zip(grid(b).filled()).filter(|(one, other)| one != other);
         Self {
             differences: differing
                 .map(|((cell, x), (_, y))| Difference { cell: cell.to_string(), digits: [x.get(), y.get()] })
                 .collect(),
+            reason: None,
         }
     }
 }
 
 impl Display for Differences {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.reason.iter().try_for_each(|reason| writeln!(f, "{reason}"))?;
         if !self.differences.is_empty() {
             writeln!(f, "two solutions differ in {} cells:", self.differences.len())?;
         }
@@ -115,6 +119,10 @@ impl Family for Sudoku {
         entry.puzzle.verify(grid)
     }
 
+    fn why_none(&self, entry: &Entry) -> Option<String> {
+        entry.puzzle.imbalance().map(|imbalance| imbalance.to_string())
+    }
+
     fn text(&self, entry: &Entry, grid: &Grid) -> String {
         entry.layout.arranged(self.arrangement.unwrap_or(entry.layout.arrangement())).render(grid)
     }
@@ -135,7 +143,7 @@ impl Checkable for Sudoku {
         encoding.check(solver)
     }
 
-    fn evidence(&self, _: &Entry, verdict: &Verdict<Grid>, _: &mut Solver) -> Result<Differences, Error> {
-        Ok(Differences::of(verdict, |grid| grid))
+    fn evidence(&self, entry: &Entry, verdict: &Verdict<Grid>, _: &mut Solver) -> Result<Differences, Error> {
+        Ok(Differences { reason: self.why_none(entry), ..Differences::of(verdict, |grid| grid) })
     }
 }

@@ -18,6 +18,7 @@ mod encode;
 pub mod family;
 mod generate;
 mod grid;
+mod imbalance;
 mod items;
 #[doc(hidden)]
 pub mod masks;
@@ -34,6 +35,7 @@ pub use dlx_puzzles::Verdict;
 pub use encode::Encoding;
 pub use generate::{GenerateError, Request, generate};
 pub use grid::{Cell, Digit, Digits, Grid, Shape, ShapeError, Unit};
+pub use imbalance::Imbalance;
 pub use items::{Constraint, Items};
 pub use parse::{Entry, Fault, Reading, RulesFault, parse, parse_cages, parse_regions};
 pub use puzzle::{Clash, Puzzle, Violation};

@@ -26,21 +26,28 @@ pub(crate) struct Sum {
     pub total: i32,
 }
 
-/// The sums of the fewest parts.
-pub(crate) fn implied(puzzle: &Puzzle) -> Vec<Sum> {
-    let (shape, rules) = (puzzle.givens().shape(), puzzle.rules());
-    let size = shape.size();
-    // Sets of units of one kind, as bits: any few of them, and each run from the first.
+/// Sets of units of one kind, as bits: any few of them, and each run from the first.
+pub(crate) fn unit_sets(size: usize) -> Vec<u32> {
     let mut sets = vec![0_u32];
     for unit in 0..size {
         let few = sets.iter().filter(|set| set.count_ones() < if size <= 9 { 4 } else { 2 });
         sets.extend(Vec::from_iter(few.map(|set| set | 1 << unit)));
     }
-    sets.extend((1..=size).map(|run| (1 << run) - 1));
+    sets.into_iter().skip(1).chain((1..=size).map(|run| (1 << run) - 1)).collect()
+}
+
+/// The sums of the fewest parts.
+pub(crate) fn implied(puzzle: &Puzzle) -> Vec<Sum> {
+    if puzzle.imbalance().is_some() {
+        // No search need find out.
+        return vec![Sum { parts: Vec::new(), total: 1 }];
+    }
+    let (shape, rules) = (puzzle.givens().shape(), puzzle.rules());
+    let (size, sets) = (shape.size(), unit_sets(shape.size()));
     let is_caged = |cell: &Cell| rules.cages().iter().any(|cage| cage.cells().contains(cell));
     let uncaged = Vec::from_iter(shape.cells().filter(|cell| !is_caged(cell)));
     let mut sums = BTreeSet::new();
-    for (kind, &set) in (0..3).flat_map(|kind| sets[1..].iter().map(move |set| (kind, set))) {
+    for (kind, &set) in (0..3).flat_map(|kind| sets.iter().map(move |set| (kind, set))) {
         let is_inside = |cell: &Cell| set >> (rules.unit_numbers(shape, *cell)[kind] - kind * size) & 1 == 1;
         let total = set.count_ones() as usize * size * (size + 1) / 2;
         sums.extend(left_over(puzzle, &uncaged, is_inside, total as i32).map(|sum| (sum.parts.len(), sum)));

@@ -50,6 +50,26 @@ fn empty_grids_have_their_published_counts() {
 }
 
 #[test]
+fn cages_that_cannot_add_up_say_where() {
+    let puzzle = |text: &str| Puzzle::with_rules(Grid::new(Shape::new(2, 2).unwrap()), cages(text)).unwrap();
+    let said = |text: &str| puzzle(text).imbalance().map_or(String::new(), |it| it.to_string());
+    let whole = "aabb\naabb\nccdd\nccdd\na=10 b=10 c=10 d=10";
+    assert_eq!((said(whole), count(&puzzle(whole))), (String::new(), 288));
+    for (text, words) in [
+        (
+            "aabb\nccdd\neeff\ngghh\na=3 b=7 c=7 d=3 e=5 f=5 g=5 h=6",
+            "put 41 in the grid, where the digits make 40",
+        ),
+        ("3 A1 A2\n6 A3 A4", "put 9 in row A, where the digits make 10"),
+        ("7 A1 B1\n8 C1 D1 D2", "put at least 11 in column 1"),
+        ("3 A1 A2\n1 B1", "put at most 8 in box 1"),
+    ] {
+        assert!(said(text).contains(words), "{text}: {}", said(text));
+        assert_eq!(count(&puzzle(text)), 0);
+    }
+}
+
+#[test]
 fn random_variants_have_just_the_grids_that_keep_the_rules() {
     let (mut random, shape) = (ChaCha8Rng::seed_from_u64(1), latin(4).shape());
     let mut squares = Vec::new();

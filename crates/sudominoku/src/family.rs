@@ -10,8 +10,8 @@ use dlx_sudoku::family::Differences;
 use serde::Serialize;
 
 use crate::render::Picture;
-use crate::report::{Dominoes, Evidence, Finding, Judgement, Solved};
-use crate::{Answer, Board, By, Encoding, Puzzle, Verdict, backtrack};
+use crate::report::{Difference, Dominoes, Evidence, Finding, Judgement, Solved, Sought};
+use crate::{Answer, Board, By, Domino, Encoding, Puzzle, Verdict, backtrack};
 
 /// Su-domino-ku as a [`Family`], with how to count and show its solutions.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,19 +104,27 @@ impl Checkable for Sudominoku {
                 grade: puzzle.grade().to_string(),
                 tilings: puzzle.tilings_of(board.grid()).to_string(),
             },
-            Verdict::Multiple(a, b) if a.grid() == b.grid() => Finding::Tilings {
-                moved: Dominoes(
-                    a.dominoes().iter().copied().filter(|it| !b.dominoes().contains(it)).collect(),
-                ),
+            Verdict::Multiple(a, b) => Finding::Several {
+                difference: if a.grid() == b.grid() {
+                    let moved = a.dominoes().iter().copied().filter(|it| !b.dominoes().contains(it));
+                    Difference::Tilings { moved: Dominoes(moved.collect()) }
+                } else {
+                    Difference::Grids(Differences::of(verdict, Board::grid))
+                },
+                suggestion: sought(puzzle.suggestion(a, self.by, solver))?,
             },
-            Verdict::Multiple(..) => Finding::Grids(Differences::of(verdict, Board::grid)),
-            Verdict::NoSolution => match puzzle.blame(solver) {
-                Err(Error::Stopped(stop)) => Finding::Blamed { at_fault: None, stopped: stop_in_words(stop) },
-                blamed => {
-                    Finding::Blamed { at_fault: Some(Dominoes(blamed?.unwrap_or_default())), stopped: "" }
-                }
-            },
+            Verdict::NoSolution => {
+                Finding::Blamed { at_fault: sought(puzzle.blame(solver).map(Option::unwrap_or_default))? }
+            }
         }))
+    }
+}
+
+/// A verdict stands though the search for its evidence is stopped.
+fn sought(found: Result<Vec<Domino>, Error>) -> Result<Sought, Error> {
+    match found {
+        Err(Error::Stopped(stop)) => Ok(Sought::Stopped(stop_in_words(stop))),
+        found => Ok(Sought::Found(Dominoes(found?))),
     }
 }
 

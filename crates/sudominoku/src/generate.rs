@@ -24,6 +24,7 @@ pub struct Request {
     dominoes: Option<usize>,
     grade: Option<Grade>,
     minimal: bool,
+    by: By,
 }
 
 impl Request {
@@ -49,6 +50,12 @@ impl Request {
     #[must_use]
     pub fn minimal(self) -> Self {
         Self { minimal: true, ..self }
+    }
+
+    /// Exactly one tiling, and not only one grid.
+    #[must_use]
+    pub fn tilings(self) -> Self {
+        Self { by: By::Tilings, ..self }
     }
 }
 
@@ -83,14 +90,16 @@ pub fn generate(
     if request.dominoes > Some(36) {
         return Err(GenerateError::TooManyDominoes);
     }
-    let request = if *request == Request::new() { request.dominoes(10) } else { *request };
+    let is_plain = *request == Request { by: request.by, ..Request::new() };
+    let request = if is_plain { request.dominoes(10) } else { *request };
     // Each kind of request has a series of its own, or a booklet of mixed grades would repeat its answers.
     let mut key = [0; 32];
     key[..8].copy_from_slice(&seed.to_le_bytes());
-    key[8..11].copy_from_slice(&[
+    key[8..12].copy_from_slice(&[
         request.dominoes.map_or(0, |it| it as u8 + 1),
         request.grade.map_or(0, |it| it as u8 + 1),
         request.minimal.into(),
+        (request.by == By::Tilings).into(),
     ]);
     let mut random = ChaCha8Rng::from_seed(key);
     random.set_stream(index);
@@ -182,10 +191,13 @@ fn thin(
         let fewer = puzzle.keeping(|other| other != domino);
         let spared = match by_reasoning {
             // Reasoning that finds every digit has also shown that there is just one grid.
-            Some(grade) if !request.minimal => fewer.grade_up_to(grade).is_some(),
+            Some(grade) if !request.minimal => {
+                (request.by == By::Grids || fewer.tilings_of(board.grid()) == 1)
+                    && fewer.grade_up_to(grade).is_some()
+            }
             _ => {
                 encoding.load(&fewer);
-                match within_nodes(solver, PROOF, |solver| encoding.other_than(solver, By::Grids, board))? {
+                match within_nodes(solver, PROOF, |solver| encoding.other_than(solver, request.by, board))? {
                     Some(other) => other.is_none(),
                     None => return Ok(None),
                 }

@@ -37,13 +37,14 @@ mod puzzle;
 pub mod render;
 pub mod report;
 mod solve;
+mod suggest;
 
 pub use board::{Board, Violation};
 pub use dlx_sudoku::{Cell, Digit, Grid, Verdict};
 pub use domino::{Domino, Flaw, Pair};
 pub use encode::Encoding;
 pub use generate::{GenerateError, Request, generate};
-pub use hint::{Conclusion, Grade, Hint, Hints, Mistake, Progress, Rule};
+pub use hint::{Conclusion, Grade, GradeError, Hint, Hints, Mistake, Progress, Rule};
 pub use parse::{Answer, Fault, parse, parse_answers, parse_progress};
 pub use puzzle::Puzzle;
 pub use solve::By;

@@ -59,7 +59,7 @@ impl From<&Puzzle> for Givens {
     }
 }
 
-/// What stands beside a verdict: the grade, two solutions' differences, or the givens at fault.
+/// What stands beside a verdict: the grade, two solutions' differences and a remedy, or the givens at fault.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Evidence(pub(crate) Finding);
 
@@ -70,16 +70,29 @@ pub(crate) enum Finding {
         grade: String,
         tilings: String,
     },
-    Grids(Differences),
-    Tilings {
-        moved: Dominoes,
+    Several {
+        #[serde(flatten)]
+        difference: Difference,
+        suggestion: Sought,
     },
-    /// If the search for them was stopped, `stopped` says why.
     Blamed {
-        at_fault: Option<Dominoes>,
-        #[serde(skip)]
-        stopped: &'static str,
+        at_fault: Sought,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Difference {
+    Grids(Differences),
+    Tilings { moved: Dominoes },
+}
+
+/// Some dominoes, or why the search for them was stopped, which in JSON is `null`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Sought {
+    Found(Dominoes),
+    Stopped(#[serde(skip)] &'static str),
 }
 
 impl Display for Evidence {
@@ -87,17 +100,28 @@ impl Display for Evidence {
         match &self.0 {
             Finding::Graded { grade, tilings } if tilings == "1" => write!(f, "grade: {grade}"),
             Finding::Graded { grade, tilings } => write!(f, "grade: {grade}\nits grid has {tilings} tilings"),
-            Finding::Grids(differences) => differences.fmt(f),
-            Finding::Tilings { moved } => {
-                write!(f, "two tilings of one grid differ in these dominoes:{moved}")
+            Finding::Several { difference, suggestion } => {
+                match difference {
+                    Difference::Grids(differences) => differences.fmt(f)?,
+                    Difference::Tilings { moved } => {
+                        writeln!(f, "two tilings of one grid differ in these dominoes:{moved}")?
+                    }
+                }
+                match suggestion {
+                    Sought::Stopped(why) => write!(f, "{why} before a suggestion was found"),
+                    Sought::Found(Dominoes(dominoes)) => {
+                        let listed = Vec::from_iter(dominoes.iter().map(Domino::to_string)).join(", ");
+                        write!(f, "suggestion: it is unique if you also give {listed}")
+                    }
+                }
             }
-            Finding::Blamed { at_fault: None, stopped } => {
-                write!(f, "{stopped} before the givens at fault were found")
+            Finding::Blamed { at_fault: Sought::Stopped(why) } => {
+                write!(f, "{why} before the givens at fault were found")
             }
-            Finding::Blamed { at_fault: Some(dominoes), .. } if dominoes.0.is_empty() => {
+            Finding::Blamed { at_fault: Sought::Found(dominoes) } if dominoes.0.is_empty() => {
                 write!(f, "the singles alone are at fault")
             }
-            Finding::Blamed { at_fault: Some(dominoes), .. } => {
+            Finding::Blamed { at_fault: Sought::Found(dominoes) } => {
                 write!(
                     f,
                     "these dominoes cannot stand together with the singles, and none can be spared:{dominoes}"

@@ -126,6 +126,31 @@ fn blame_names_a_set_with_nothing_to_spare() {
 }
 
 #[test]
+fn a_suggestion_makes_a_puzzle_unique_with_nothing_to_spare() {
+    let sparse =
+        (0..12).map(|index| made(Request::new(), index)).map(|it| with_dominoes(&it, &it.dominoes()[..6]));
+    let (mut solver, mut longest) = (Solver::new(), 0);
+    for puzzle in assorted().chain(sparse) {
+        let Some(board) = puzzle.solve() else { continue };
+        for by in [By::Grids, By::Tilings] {
+            let added = puzzle.suggestion(&board, by, &mut solver).unwrap();
+            let mut is_unique = |added: &[Domino]| {
+                let more = with_dominoes(&puzzle, &[puzzle.dominoes(), added].concat());
+                assert_eq!(more.verify(&board), Ok(()));
+                Encoding::new(&more).count(&mut solver, by).unwrap() == 1
+            };
+            assert!(is_unique(&added), "{puzzle}");
+            assert!(
+                (0..added.len()).all(|at| !is_unique(&[&added[..at], &added[at + 1..]].concat())),
+                "{puzzle}"
+            );
+            longest = longest.max(added.len());
+        }
+    }
+    assert!(longest > 2, "{longest}");
+}
+
+#[test]
 fn layouts_with_no_matching_are_settled_without_a_search() {
     let layouts = [
         "G8 F6 D8 H2 D6 F7 E8 C4 B7",
@@ -212,6 +237,27 @@ fn generated_puzzles_are_as_requested() {
     assert_eq!(
         generate(&Request::new().dominoes(37), 1, 0, &mut Solver::new()),
         Err(GenerateError::TooManyDominoes)
+    );
+}
+
+#[test]
+fn a_tiling_is_unique_if_that_is_requested() {
+    let tilings = |puzzle: &Puzzle| Encoding::new(puzzle).count(&mut Solver::new(), By::Tilings).unwrap();
+    assert!((0..20).any(|index| tilings(&made(Request::new(), index)) != 1));
+    for index in 0..20 {
+        let puzzle = made(Request::new().tilings(), index);
+        assert!(tilings(&puzzle) == 1 && puzzle.dominoes().len() == 10, "{puzzle}");
+    }
+    for (grade, index) in GRADES.into_iter().flat_map(|grade| (0..4).map(move |index| (grade, index))) {
+        let puzzle = made(Request::new().grade(grade).tilings(), index);
+        assert!(tilings(&puzzle) == 1 && puzzle.grade() == grade, "{puzzle}");
+    }
+    let minimal = made(Request::new().minimal().tilings(), 0);
+    let all = minimal.dominoes();
+    assert_eq!(tilings(&minimal), 1);
+    assert!(
+        (0..all.len())
+            .all(|at| tilings(&with_dominoes(&minimal, &[&all[..at], &all[at + 1..]].concat())) != 1)
     );
 }
 

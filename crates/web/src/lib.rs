@@ -6,6 +6,7 @@ mod examples;
 mod fault;
 mod play;
 mod solve;
+mod source;
 mod watch;
 
 use serde::{Deserialize, Serialize};
@@ -20,19 +21,29 @@ type Tell = fn(&str);
 #[serde(tag = "ask", rename_all = "lowercase")]
 enum Request {
     Generate { grade: String, seed: u64 },
-    Open { text: String, number: usize },
+    Open { text: String, number: usize, is_link: bool },
     Review(play::Position),
     Check(play::Position),
     Hint(play::Position),
     Race(watch::race::Request),
     Matrix(watch::matrix::Request),
     Example { name: String },
+    Outline(source::Source),
     Solve(solve::Request),
 }
 
 /// The reply to a request: `{"answer": ...}` or `{"fault": ...}`.
 pub fn respond(request: &str, tell: Tell) -> String {
-    match dispatch(request, tell) {
+    reply(dispatch(request, tell))
+}
+
+/// The reply to the bytes of a file: its text.
+pub fn decode(bytes: &[u8]) -> String {
+    reply(source::text_of(bytes))
+}
+
+fn reply(answer: Result<impl Serialize, Fault>) -> String {
+    match answer {
         Ok(answer) => json!({ "answer": answer }),
         Err(fault) => json!({ "fault": fault }),
     }
@@ -45,13 +56,14 @@ fn dispatch(request: &str, tell: Tell) -> Result<Value, Fault> {
     }
     match serde_json::from_str(request)? {
         Request::Generate { grade, seed } => value(play::generate(&grade, seed)?),
-        Request::Open { text, number } => value(play::open(&text, number)?),
+        Request::Open { text, number, is_link } => value(play::open(&text, number, is_link)?),
         Request::Review(position) => value(position.review()?),
         Request::Check(position) => value(position.check()?),
         Request::Hint(position) => value(position.hint()?),
-        Request::Race(request) => value(request.film()?),
-        Request::Matrix(request) => value(request.film()?),
+        Request::Race(request) => value(request.film(tell)?),
+        Request::Matrix(request) => value(request.film(tell)?),
         Request::Example { name } => value(examples::text(&name)?),
+        Request::Outline(source) => value(source.outline()),
         Request::Solve(request) => value(request.answer(tell)?),
     }
 }
@@ -59,8 +71,7 @@ fn dispatch(request: &str, tell: Tell) -> Result<Value, Fault> {
 /// The two functions that `page/worker.js` calls, and the two that it supplies.
 #[cfg(target_family = "wasm")]
 mod exports {
-    use dlx_solver::text::Decoded;
-    use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+    use wasm_bindgen::prelude::wasm_bindgen;
 
     #[wasm_bindgen]
     extern "C" {
@@ -80,7 +91,7 @@ mod exports {
     }
 
     #[wasm_bindgen]
-    pub fn decode(bytes: &[u8]) -> Result<String, JsError> {
-        Ok(std::io::read_to_string(Decoded::new(bytes)?.whole())?)
+    pub fn decode(bytes: &[u8]) -> String {
+        super::decode(bytes)
     }
 }

@@ -1,13 +1,21 @@
 //! A game of Su-domino-ku. Cells are numbered from 0 in reading order.
 
-use dlx_solver::Solver;
+use std::time::Duration;
+
+use dlx_puzzles::Checkable;
+use dlx_solver::text::ReadError;
+use dlx_solver::{Limits, Solver};
 use serde::{Deserialize, Serialize};
+use sudominoku::family::Sudominoku;
 use sudominoku::{
-    Board, By, Cell, Conclusion, Digit, Domino, Encoding, Grade, Grid, Pair, Progress, Puzzle, Request,
-    Verdict,
+    Board, By, Cell, Conclusion, Digit, Domino, Encoding, Grid, Hint, Mistake, Pair, Progress, Puzzle,
+    Request, Verdict,
 };
 
 use crate::fault::Fault;
+
+/// The most time to spend on finding the givens at fault.
+const BLAME: Duration = Duration::from_secs(10);
 
 /// What stands on a board, the givens included. A blank is 0.
 #[derive(Default, Serialize, Deserialize)]
@@ -58,15 +66,24 @@ pub struct Game {
 }
 
 pub fn generate(grade: &str, seed: u64) -> Result<Game, Fault> {
-    let grade = [Grade::Easy, Grade::Medium, Grade::Hard, Grade::Expert]
-        .into_iter()
-        .find(|known| known.to_string() == grade)
-        .ok_or_else(|| Fault::new(format!("there is no grade `{grade}`")))?;
-    game(&sudominoku::generate(&Request::new().grade(grade), seed, 0, &mut Solver::new())?, 1)
+    game(&sudominoku::generate(&Request::new().grade(grade.parse()?), seed, 0, &mut Solver::new())?, 1)
 }
 
-pub fn open(text: &str, number: usize) -> Result<Game, Fault> {
+pub fn open(text: &str, number: usize, is_link: bool) -> Result<Game, Fault> {
+    if is_link && sudominoku::parse(text.as_bytes()).next().is_some_and(|first| first.is_err_and(is_cut_off))
+    {
+        return Err(Fault::new(
+            "this link is cut off: it ends inside its puzzle, so copy or ask for the whole of it",
+        ));
+    }
     game(&read(text, number)?, sudominoku::parse(text.as_bytes()).count())
+}
+
+/// Whether the text ends between two tokens of a puzzle, or inside one.
+fn is_cut_off(error: ReadError<sudominoku::Fault>) -> bool {
+    use sudominoku::Fault::{CutOff, Digit, Place};
+    let ReadError::Fault(span, fault) = error else { return false };
+    fault == CutOff || matches!(fault, Digit | Place) && span.highlight.end == span.excerpt.len()
 }
 
 /// The puzzle with this number, from 1.
@@ -83,7 +100,12 @@ pub fn read(text: &str, number: usize) -> Result<Puzzle, Fault> {
 
 fn game(puzzle: &Puzzle, among: usize) -> Result<Game, Fault> {
     let (board, grade) = match Encoding::new(puzzle).check(&mut Solver::new(), By::Grids)? {
-        Verdict::NoSolution => return Err(Fault::new("this puzzle has no solution")),
+        Verdict::NoSolution => {
+            let mut solver = Solver::new();
+            solver.set_limits(Limits::new().deadline_in(BLAME));
+            let evidence = Sudominoku::default().evidence(puzzle, &Verdict::NoSolution, &mut solver)?;
+            return Err(Fault::new(format!("this puzzle has no solution: {evidence}")));
+        }
         Verdict::Unique(board) => (board, Some(puzzle.grade().to_string())),
         Verdict::Multiple(board, _) => (board, None),
     };
@@ -119,13 +141,40 @@ pub struct Review {
     solved: bool,
 }
 
-/// Sentences about some cells.
+/// The mistakes, or else the steps of a hint and the board once it is followed.
 #[derive(Default, Serialize)]
 pub struct Advice {
-    lines: Vec<String>,
-    cells: Vec<usize>,
-    /// For a hint, the board once it is followed.
+    remarks: Vec<Remark>,
     entries: Option<Entries>,
+}
+
+/// A sentence, the cells that it is about, and the dominoes that it rules out, each as two of cell and digit.
+#[derive(Serialize)]
+struct Remark {
+    text: String,
+    cells: Vec<usize>,
+    ruled_out: Vec<[[usize; 2]; 2]>,
+}
+
+impl Remark {
+    fn of_step(puzzle: &Puzzle, Hint { conclusion, text, .. }: Hint) -> Self {
+        let (cells, dominoes) = match conclusion {
+            Conclusion::Digit(cell, _) | Conclusion::Covers(_, cell) => (vec![cell], Vec::new()),
+            Conclusion::RuledOut(dominoes) => (Vec::new(), dominoes),
+            other => (Vec::from_iter(joined(&other).into_iter().flatten()), Vec::new()),
+        };
+        let half = |(cell, digit): (Cell, Digit)| [puzzle.givens().shape().position(cell), digit.get()];
+        let ruled_out = dominoes.iter().map(|domino| domino.halves().map(half)).collect();
+        Self { text, cells: positions(puzzle, cells), ruled_out }
+    }
+}
+
+fn joined(conclusion: &Conclusion) -> Option<[Cell; 2]> {
+    match *conclusion {
+        Conclusion::Joined(cells) | Conclusion::Place(_, cells) => Some(cells),
+        Conclusion::Laid(domino) => Some(domino.cells()),
+        _ => None,
+    }
 }
 
 impl Position {
@@ -151,10 +200,13 @@ impl Position {
 
     pub fn check(&self) -> Result<Advice, Fault> {
         let (puzzle, progress, solution) = self.read()?;
-        let mistakes = puzzle.mistakes(&progress, &solution);
+        let remark = |mistake: &Mistake| Remark {
+            text: mistake.to_string(),
+            cells: positions(&puzzle, mistake.cells().iter().copied()),
+            ruled_out: Vec::new(),
+        };
         Ok(Advice {
-            lines: mistakes.iter().map(ToString::to_string).collect(),
-            cells: positions(&puzzle, mistakes.iter().flat_map(|mistake| mistake.cells()).copied()),
+            remarks: puzzle.mistakes(&progress, &solution).iter().map(remark).collect(),
             entries: None,
         })
     }
@@ -165,22 +217,12 @@ impl Position {
         let Ok(mut hints) = puzzle.review(&progress, &solution) else { return self.check() };
         let steps = hints.steps_to_an_entry(&mut Solver::new())?;
         let Some(last) = steps.last() else { return Ok(Advice::default()) };
-        let join = match last.conclusion {
-            Conclusion::Joined(cells) | Conclusion::Place(_, cells) => Some(cells),
-            Conclusion::Laid(domino) => Some(domino.cells()),
-            _ => None,
-        };
-        let join = join.map(|cells| cells.map(|cell| puzzle.givens().shape().position(cell)));
+        let join =
+            joined(&last.conclusion).map(|cells| cells.map(|cell| puzzle.givens().shape().position(cell)));
         let mut entries = Entries { joins: self.entries.joins.clone(), ..Entries::new(hints.grid(), &[]) };
         entries.joins.extend(join.filter(|join| !self.entries.joins.contains(join)));
-        let is_shown = |&at: &usize| {
-            entries.digits[at] != self.entries.digits[at] || join.is_some_and(|join| join.contains(&at))
-        };
-        Ok(Advice {
-            cells: (0..entries.digits.len()).filter(is_shown).collect(),
-            lines: steps.into_iter().map(|step| step.text).collect(),
-            entries: Some(entries),
-        })
+        let remarks = steps.into_iter().map(|step| Remark::of_step(&puzzle, step)).collect();
+        Ok(Advice { remarks, entries: Some(entries) })
     }
 }
 

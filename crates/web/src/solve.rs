@@ -1,19 +1,20 @@
 //! The user's own cover problem.
 
-use std::path::PathBuf;
+use std::fmt::Display;
+use std::ops::ControlFlow;
 
 use dlx_cover::{
-    Error, Front, Layout, Pricing, Solution, Writer, argument_in_words, broken_in_words, items_in_words,
+    Front, Layout, Pricing, Solution, Writer, argument_in_words, broken_in_words, items_in_words,
     standing_in_words,
 };
 use dlx_jobs::Task;
-use dlx_solver::format::Syntax;
-use dlx_solver::{OptionId, Progress, Solver, Valued};
+use dlx_solver::{Count, OptionId, Progress, Solver, Valued};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::Tell;
 use crate::fault::Fault;
+use crate::source::Source;
 
 /// A phone gives a page little more.
 const MEMORY: usize = 256 << 20;
@@ -21,16 +22,7 @@ const MEMORY: usize = 256 << 20;
 #[derive(Deserialize)]
 pub struct Request {
     verb: Verb,
-    text: String,
-    /// The name of its file, or nothing.
-    name: PathBuf,
-    header: Option<bool>,
-    labels: Option<Vec<String>>,
-    costs: Option<String>,
-    syntax: Option<Syntax>,
-    at_least: Option<String>,
-    at_most: Option<String>,
-    amounts: bool,
+    source: Source,
     hard: bool,
     maximise: bool,
     /// An earlier answer to begin from, and the penalty for each change to it.
@@ -43,6 +35,7 @@ pub struct Request {
 enum Verb {
     Solve,
     Count,
+    Distinct,
     Cheapest,
     Explain,
 }
@@ -52,11 +45,20 @@ pub struct Answer {
     verdict: String,
     /// What is shown under the verdict, and downloaded.
     text: String,
-    is_csv: bool,
-    is_solution: bool,
+    kind: Kind,
+    /// That of the file to download.
+    extension: &'static str,
     /// The soft bounds that it breaks, which a table has no place for.
     broken: Vec<String>,
     warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Solution,
+    Count,
+    Reasons,
 }
 
 /// A problem that has been read.
@@ -66,32 +68,11 @@ struct Opened {
 }
 
 impl Request {
-    fn open(&self) -> Result<Opened, Fault> {
-        let mut request = dlx_cover::Request::new(Front::Page, &self.name);
-        let reading = &mut request.reading;
-        (reading.header, reading.labels, reading.costs) =
-            (self.header, self.labels.clone(), self.costs.clone());
-        (reading.at_least, reading.at_most, reading.amounts) =
-            (self.at_least.clone(), self.at_most.clone(), self.amounts);
-        (reading.syntax, request.hard) = (self.syntax.or(reading.syntax), self.hard);
-        match request.open(self.text.as_bytes(), None) {
-            Ok((task, warnings)) => {
-                Ok(Opened { task, warnings: warnings.iter().map(ToString::to_string).collect() })
-            }
-            Err(Error::Fault(error)) => {
-                let advice = Front::Page.advice(&error);
-                Err(advice.iter().fold(Fault::located(error), |fault, advice| fault.advising(advice)))
-            }
-            Err(error) => Err(error.into()),
-        }
-    }
-
     /// A search that is stopped gives no reply, so whatever is worth keeping is told as soon as it is known.
     pub fn answer(&self, tell: Tell) -> Result<Answer, Fault> {
-        let (mut opened, mut solver) = (self.open()?, Solver::new());
-        solver.set_memory(MEMORY).set_progress(move |Progress { fraction, nodes, .. }| {
-            tell(&json!({ "fraction": fraction, "nodes": nodes }).to_string());
-        });
+        let ((task, warnings), mut solver) = (self.source.open(self.hard)?, Solver::new());
+        let mut opened = Opened { task, warnings: warnings.iter().map(ToString::to_string).collect() };
+        solver.set_memory(MEMORY).set_progress(move |progress| report(tell, progress, None));
         let so_far = |answer: Answer| tell(&json!({ "answer": answer }).to_string());
         let document = &opened.task.document;
         let unheeded =
@@ -100,32 +81,55 @@ impl Request {
         match self.verb {
             Verb::Solve => Ok(match solver.first(opened.task.scope())? {
                 Some(options) => {
-                    opened.solution(format!("A solution, of {}", counted(options.len())), &options)
+                    opened.solution(format!("A solution, of {}", counted(options.len(), "option")), &options)
                 }
                 None => opened.none(""),
             }),
             Verb::Count => {
                 let count = solver.count(opened.task.scope())?;
-                let verdict = format!("{count} solution{}", if count == 1 { "" } else { "s" });
-                Ok(opened.answer(verdict, format!("{count}\n")))
+                Ok(opened.count(counted(&count, "solution"), &count))
             }
+            Verb::Distinct => opened.distinct(&mut solver),
             Verb::Cheapest => {
                 let mut pricing = Pricing::default();
                 (pricing.maximise, pricing.start) = (self.maximise, self.start.clone());
                 pricing.change_cost =
                     self.change_cost.as_ref().map(|cost| cost.replace(',', ".").parse()).transpose()?;
-                opened.cheapest(pricing, &mut solver, so_far)
+                opened.cheapest(pricing, &mut solver, tell, so_far)
             }
             Verb::Explain => opened.explain(&mut solver, so_far),
         }
     }
 }
 
+/// `standing` is the best cost so far and the bound, in words.
+fn report(tell: Tell, Progress { fraction, nodes, .. }: Progress, standing: Option<String>) {
+    tell(&json!({ "fraction": fraction, "nodes": nodes, "standing": standing }).to_string());
+}
+
 impl Opened {
+    fn distinct(&self, solver: &mut Solver) -> Result<Answer, Fault> {
+        let (Task { document, subproblems, job: None, .. }, mut all) = (&self.task, Count::default()) else {
+            return Err(Fault::new("the distinct count needs the whole problem, and not a job"));
+        };
+        let classes =
+            Count::from(solver.for_each_distinct(document.problem(), &subproblems[0], |class| {
+                all += &class.orbit;
+                ControlFlow::Continue(())
+            })?);
+        let verdict = format!("{}, of {} in all", counted(&classes, "distinct solution"), grouped(&all));
+        let mut answer = self.count(verdict, &classes);
+        answer
+            .warnings
+            .push("solutions count as one if a symmetry of the problem maps them to each other".to_owned());
+        Ok(answer)
+    }
+
     fn cheapest(
         &mut self,
         mut pricing: Pricing,
         solver: &mut Solver,
+        tell: Tell,
         so_far: impl Fn(Answer),
     ) -> Result<Answer, Fault> {
         let lack =
@@ -144,16 +148,23 @@ impl Opened {
             broken: broken_in_words(document, &found.options),
             ..self.solution(verdict, &found.options)
         };
+        let standing = move |value, bound| {
+            format!("best {}, {}", amount(value), standing_in_words(value, bound, amount))
+        };
+        solver.set_progress(move |progress| {
+            let words = progress.value_bound.map(|bound| match progress.value {
+                Some(value) => standing(value, bound),
+                None => format!("no solution yet, bound {}", amount(bound)),
+            });
+            report(tell, progress, words);
+        });
         let best = solver.optimise_with(self.task.scope(), &objective, |better, bound| {
-            let gap = standing_in_words(better.value, bound, amount);
-            so_far(priced(
-                format!("The best so far {costs} {}, unproved: {gap}", amount(better.value)),
-                better,
-            ));
+            so_far(priced(format!("The best so far {costs} {}, unproved", amount(better.value)), better));
+            tell(&json!({ "standing": standing(better.value, bound) }).to_string());
         })?;
         Ok(match best.solutions.first() {
             Some(best) if lack.is_some() => {
-                priced(format!("The {fewest} is {}, proved", counted(best.options.len())), best)
+                priced(format!("The {fewest} is {}, proved", counted(best.options.len(), "option")), best)
             }
             Some(best) => priced(format!("The {cheapest} {costs} {}, proved", amount(best.value)), best),
             None => self.none(""),
@@ -180,11 +191,15 @@ impl Opened {
         Answer {
             verdict,
             text,
-            is_csv: false,
-            is_solution: false,
+            kind: Kind::Reasons,
+            extension: "txt",
             broken: Vec::new(),
             warnings: self.warnings.clone(),
         }
+    }
+
+    fn count(&self, verdict: String, count: &Count) -> Answer {
+        Answer { kind: Kind::Count, ..self.answer(verdict, format!("{count}\n")) }
     }
 
     fn none(&self, reasons: &str) -> Answer {
@@ -194,10 +209,19 @@ impl Opened {
     fn solution(&self, verdict: String, options: &[OptionId]) -> Answer {
         let document = &self.task.document;
         let text = Writer::new(document, Layout::Csv).alone(&Solution::new(options));
-        Answer { is_csv: document.csv().is_some(), is_solution: true, ..self.answer(verdict, text) }
+        let extension =
+            document.csv().map_or("txt", |csv| if csv.separator() == b'\t' { "tsv" } else { "csv" });
+        Answer { kind: Kind::Solution, extension, ..self.answer(verdict, text) }
     }
 }
 
-fn counted(options: usize) -> String {
-    format!("{options} option{}", if options == 1 { "" } else { "s" })
+/// A number with commas between its thousands.
+fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
+}
+
+fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }

@@ -50,8 +50,12 @@ fn a_film_ends_at_the_node_where_its_search_does() {
             .for_each(solver.set_engine(Engine::Links), by, |_| ControlFlow::Break(()))
             .unwrap();
         for (textbook, nodes) in [(true, watch.nodes()), (false, solver.stats().nodes)] {
-            let subject = json!({ "kind": "sudominoku", "puzzle": puzzle.to_string() });
-            let [end] = &frames(&race(subject, textbook), u64::MAX, 1, 1)[..] else { panic!() };
+            let subject = json!({ "kind": "sudominoku", "text": puzzle.to_string(), "number": 1 });
+            let request = race(subject, textbook);
+            let tail = frames(&request, u64::MAX, 1, 1);
+            let (end, first) = (&tail[tail.len() - 1], tail[0]["step"].as_u64().unwrap());
+            assert_eq!(tail.len() as u64, nodes.min(100));
+            assert_eq!(tail[..tail.len() - 1], frames(&request, first, 1, tail.len() - 1));
             assert_eq!((&end["step"], &end["note"]), (&json!(nodes), &json!("Solved.")));
             assert_eq!(end["pieces"].as_array().unwrap().len() + puzzle.dominoes().len(), 36);
         }

@@ -166,6 +166,11 @@ pub struct Csv<'a> {
 }
 
 impl Csv<'_> {
+    /// The ASCII character between its cells.
+    pub fn separator(&self) -> u8 {
+        if self.sheet.separator == b' ' { b',' } else { self.sheet.separator }
+    }
+
     /// The line of the header; empty if there is none.
     pub fn header(&self) -> String {
         self.sheet.header.as_ref().map_or(String::new(), |header| self.line(header.iter().map(Cow::from)))
@@ -185,7 +190,6 @@ impl Csv<'_> {
     }
 
     fn line<'a>(&self, cells: impl Iterator<Item = Cow<'a, str>>) -> String {
-        let separator = if self.sheet.separator == b' ' { b',' } else { self.sheet.separator };
         // A spreadsheet would run these as formulas.
         let is_formula = |cell: &str| {
             cell.starts_with(['=', '+', '-', '@'])
@@ -193,7 +197,7 @@ impl Csv<'_> {
                 && cell.replace(',', ".").parse::<f64>().is_err()
         };
         csv_line(
-            separator,
+            self.separator(),
             cells.map(|cell| if is_formula(&cell) { format!("'{cell}") } else { cell.into_owned() }),
         )
     }

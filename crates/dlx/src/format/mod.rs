@@ -33,6 +33,8 @@ pub use self::decimal::{Decimal, TooWide, Units};
 pub use self::document::{Csv, Document};
 pub use self::export::{Export, Target};
 pub use self::fault::Fault;
+pub use self::matrix::layout::Role;
+pub use self::matrix::outline::{Column, Outline};
 pub use self::reading::{NameError, Reading, Syntax};
 pub use self::start::Start;
 pub use self::write::write;
@@ -80,7 +82,37 @@ impl Reading {
     /// # Errors
     /// The first fault, with its place.
     pub fn read(&self, mut reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
-        let (mut lines, mut head, mut written) = (Lines::new(&mut reader), String::new(), 0);
+        let (syntax, head) = self.syntax_of(&mut reader)?;
+        match (syntax, head.as_bytes().chain(reader)) {
+            (Syntax::Matrix | Syntax::Assignment, text) => matrix::read(text, self),
+            (Syntax::Orlib | Syntax::OrlibColumns, text) if !self.has_columns() => {
+                orlib::read(text, syntax, self)
+            }
+            _ if self.is_described() => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
+            (Syntax::Mps, text) => mps::read(text),
+            (_, text) => read::read(text, true),
+        }
+    }
+
+    /// The table in a file as [`read`](Self::read) sees it, though that may then find a fault in it. `None` if it holds no matrix or assignment.
+    ///
+    /// ```
+    /// use dlx_solver::format::{Reading, Role};
+    ///
+    /// let outline = Reading::default().outline(&b"plan,price,mon\nlong,50,1\n"[..], 10).unwrap();
+    /// assert_eq!(outline.columns[0].role, Role::Labels);
+    /// assert!(outline.columns[1].is_misread && outline.columns[1].is_numeric);
+    /// ```
+    pub fn outline(&self, mut reader: impl BufRead, rows_at_each_end: usize) -> Option<Outline> {
+        let (Syntax::Matrix | Syntax::Assignment, head) = self.syntax_of(&mut reader).ok()? else {
+            return None;
+        };
+        matrix::outline::outline(head.as_bytes().chain(reader), self, rows_at_each_end)
+    }
+
+    /// The syntax of a file, and the start of it that was read to tell.
+    fn syntax_of(&self, reader: impl BufRead) -> Result<(Syntax, String), ReadError<Fault>> {
+        let (mut lines, mut head, mut written) = (Lines::new(reader), String::new(), 0);
         let is_list = |head: &str| head.trim_start().starts_with('[');
         while (written < HEAD_LINES || head.len() < HEAD_BYTES || is_list(&head)) && lines.advance()? {
             head.extend([lines.text(), "\n"]);
@@ -97,15 +129,7 @@ impl Reading {
             .syntax
             .or_else(|| mps::is_start(&head).then_some(Syntax::Mps))
             .unwrap_or_else(|| if is_described || is_matrix(&head) { Syntax::Matrix } else { Syntax::Dlx });
-        match (syntax, head.as_bytes().chain(reader)) {
-            (Syntax::Matrix | Syntax::Assignment, text) => matrix::read(text, self),
-            (Syntax::Orlib | Syntax::OrlibColumns, text) if !self.has_columns() => {
-                orlib::read(text, syntax, self)
-            }
-            _ if is_described => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
-            (Syntax::Mps, text) => mps::read(text),
-            (_, text) => read::read(text, true),
-        }
+        Ok((syntax, head))
     }
 }
 

@@ -1,30 +1,36 @@
 //! Solving as a person does: a ladder of named rules, of which each step uses the lowest that helps.
 
 mod notes;
+mod plan;
 mod progress;
 mod rules;
 mod step;
+
+use std::collections::VecDeque;
 
 use dlx_solver::{Error, Solver};
 
 use self::notes::Notes;
 pub use self::progress::{Mistake, Progress};
-pub use self::step::{Conclusion, Grade, Hint, Rule};
+pub use self::step::{Conclusion, Grade, GradeError, Hint, Rule};
 use crate::{Grid, Puzzle};
 
 /// The steps that solve a puzzle, one at a time.
 ///
 /// For a puzzle with exactly one grid they go on until every digit is known. For any other, they end
 /// when nothing more can be established, and say nothing of use if there is no solution.
+/// A placement is only ruled out if the next digit or join depends on that.
 #[derive(Debug)]
 pub struct Hints {
     notes: Notes,
+    /// What is left of the way to the next entry.
+    planned: VecDeque<Hint>,
 }
 
 impl Hints {
     /// Starts from the givens.
     pub fn new(puzzle: &Puzzle) -> Self {
-        Self { notes: Notes::new(puzzle) }
+        Self { notes: Notes::new(puzzle), planned: VecDeque::new() }
     }
 
     /// The digits that are known so far.
@@ -38,11 +44,11 @@ impl Hints {
     /// As the queries of [`Solver`].
     pub fn step(&mut self, solver: &mut Solver) -> Result<Option<Hint>, Error> {
         solver.limits().check(0)?;
-        let hint = match self.notes.reason(Grade::Hard) {
-            None if !self.notes.is_complete() => self.notes.trial(solver)?,
-            hint => hint,
-        };
-        Ok(hint.inspect(|hint| self.notes.apply(&hint.conclusion)))
+        if self.planned.is_empty() && !self.notes.is_complete() {
+            self.planned =
+                self.notes.at_sight().map_or_else(|| self.notes.plan(solver), |hint| Ok(vec![hint]))?.into();
+        }
+        Ok(self.planned.pop_front().inspect(|hint| self.notes.apply(&hint.conclusion)))
     }
 
     /// Takes steps up to the first that shows a new digit or a new join. Those before it only rule things out, which a
@@ -71,10 +77,11 @@ impl Puzzle {
     /// The grade, if reasoning of at most the given grade, and no trial, finds every digit.
     pub(crate) fn grade_up_to(&self, most: Grade) -> Option<Grade> {
         let (mut notes, mut grade) = (Notes::new(self), Grade::Easy);
-        while let Some(hint) = notes.reason(most) {
-            grade = grade.max(hint.rule.grade());
-            notes.apply(&hint.conclusion);
+        while !notes.is_complete() {
+            let (rule, conclusion) = notes.deduce(most)?;
+            grade = grade.max(rule.grade());
+            notes.apply(&conclusion);
         }
-        notes.is_complete().then_some(grade)
+        Some(grade)
     }
 }

@@ -8,7 +8,7 @@ use crate::domino::cell_bit;
 use crate::encode::Need;
 use crate::{Cell, Digit, Domino, Encoding, Grid, Puzzle, SHAPE};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Notes {
     pub encoding: Encoding,
     pub needs: Vec<Need>,
@@ -64,6 +64,19 @@ impl Notes {
     /// The digits that plain Sudoku leaves to a cell; none if it has its digit.
     pub fn candidates(&self, cell: Cell) -> Digits {
         Digits::from_bits(self.candidates[SHAPE.position(cell)])
+    }
+
+    /// Whether a conclusion shows a digit or a join that is new.
+    pub fn is_entry(&self, conclusion: &Conclusion) -> bool {
+        let is_new = |cells: [Cell; 2]| self.paired & cell_bit(cells[0]) == 0;
+        match *conclusion {
+            Conclusion::Digit(cell, _) => self.grid[cell].is_none(),
+            Conclusion::Joined(cells) | Conclusion::Place(_, cells) => is_new(cells),
+            Conclusion::Laid(Domino { cells, .. }) => {
+                is_new(cells) || cells.iter().any(|&it| self.grid[it].is_none())
+            }
+            Conclusion::Covers(..) | Conclusion::RuledOut(_) => false,
+        }
     }
 
     fn write(&mut self, cell: Cell, digit: Digit) {

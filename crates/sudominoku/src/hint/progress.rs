@@ -106,7 +106,8 @@ impl Puzzle {
         if let Some(&mistake) = self.mistakes(progress, solution).first() {
             return Err(mistake);
         }
-        let Hints { mut notes } = Hints::new(self);
+        let mut hints = Hints::new(self);
+        let notes = &mut hints.notes;
         for (cell, digit) in progress.digits.filled().filter(|&(cell, _)| self.givens()[cell].is_none()) {
             notes.apply(&Conclusion::Digit(cell, digit));
         }
@@ -114,6 +115,6 @@ impl Puzzle {
             let whole = notes.grid[a].zip(notes.grid[b]).and_then(|(x, y)| Domino::new((a, x), (b, y)).ok());
             notes.apply(&whole.map_or(Conclusion::Joined([a, b]), Conclusion::Laid));
         }
-        Ok(Hints { notes })
+        Ok(hints)
     }
 }

@@ -1,35 +1,48 @@
-//! The rules. Each looks for one step that is new, and puts its reason into words.
+//! The rules. Each looks for what is new; the simpler ones put their reason into words at once.
+
+use std::collections::BTreeSet;
 
 use dlx_solver::{Error, OptionId, Solver, Subproblem};
-use dlx_sudoku::Constraint;
+use dlx_sudoku::{Constraint, Unit};
 
 use super::notes::Notes;
 use super::{Conclusion, Grade, Hint, Rule};
 use crate::domino::{cell_bit, later_neighbours};
 use crate::encode::Need;
-use crate::{Cell, Domino, SHAPE};
+use crate::{Cell, Digit, Domino, Pair, SHAPE};
 
 type Found = Option<(Conclusion, String)>;
 type Look = fn(&Notes) -> Found;
 
-const LADDER: [(Rule, Look); 7] = [
+const AT_SIGHT: [(Rule, Look); 4] = [
     (Rule::WholeDomino, Notes::whole_domino),
     (Rule::LastNeighbour, Notes::last_neighbour),
     (Rule::LastDigit, Notes::last_digit),
     (Rule::LastCell, Notes::last_cell),
-    (Rule::OnlyPlace, Notes::only_place),
-    (Rule::Agreement, Notes::agreement),
-    (Rule::Crowding, Notes::crowding),
 ];
 
+fn by(rule: Rule, found: Found) -> Option<Hint> {
+    found.map(|(conclusion, text)| Hint { rule, conclusion, text })
+}
+
 impl Notes {
-    /// The next step by the lowest rule of at most this grade, without trial.
-    pub fn reason(&self, most: Grade) -> Option<Hint> {
-        if self.is_complete() {
-            return None;
+    /// Something new, by the lowest rule of at most this grade, without trial.
+    pub fn deduce(&self, most: Grade) -> Option<(Rule, Conclusion)> {
+        let mut hint = self.at_sight();
+        if hint.is_none() && most >= Grade::Medium {
+            hint = self.agreements().next().map(|(_, hint)| hint);
         }
-        let mut rules = LADDER.iter().take_while(|(rule, _)| rule.grade() <= most);
-        rules.find_map(|&(rule, look)| look(self).map(|(conclusion, text)| Hint { rule, conclusion, text }))
+        if hint.is_none() && most >= Grade::Hard {
+            let options = BTreeSet::from_iter(self.crowding().map(|(_, option)| option));
+            let dominoes = Vec::from_iter(options.into_iter().map(|option| self.placement(option)));
+            return (!dominoes.is_empty()).then_some((Rule::Crowding, Conclusion::RuledOut(dominoes)));
+        }
+        hint.map(|hint| (hint.rule, hint.conclusion))
+    }
+
+    /// The next step by the lowest of the rules that look at digits and joins alone.
+    pub fn at_sight(&self) -> Option<Hint> {
+        AT_SIGHT.iter().find_map(|&(rule, look)| by(rule, look(self)))
     }
 
     fn whole_domino(&self) -> Found {
@@ -76,51 +89,49 @@ impl Notes {
         })
     }
 
-    /// Each item with its placements.
-    fn choices(&self) -> impl Iterator<Item = (Need, impl Iterator<Item = Domino> + Clone)> {
-        self.needs
-            .iter()
-            .zip(&self.ways)
-            .map(|(&need, ways)| (need, ways.iter().map(|&option| self.placement(option))))
+    /// Each item whose placements agree on something new, with that step. Those of the dominoes come first.
+    pub fn agreements(&self) -> impl Iterator<Item = (usize, Hint)> {
+        let dominoes = self.needs.partition_point(|need| matches!(need, Need::Sudoku(_)));
+        (dominoes..self.needs.len()).chain(0..dominoes).filter_map(|item| {
+            let ways = self.ways[item].iter().map(|&option| self.placement(option));
+            let hint = match self.needs[item] {
+                Need::Domino(pair) => by(Rule::OnlyPlace, self.only_place(pair, ways)),
+                Need::Sudoku(Constraint::Cell(cell)) if self.laid & cell_bit(cell) == 0 => {
+                    by(Rule::Agreement, self.agreement_on_cell(cell, ways))
+                }
+                Need::Sudoku(Constraint::Digit(unit, digit)) => {
+                    by(Rule::Agreement, self.agreement_on_digit(unit, digit, ways))
+                }
+                Need::Sudoku(_) => None,
+            };
+            Some((item, hint?))
+        })
     }
 
     fn rules_out_any(&self, conclusion: &Conclusion) -> bool {
         self.open.iter().any(|&option| !conclusion.allows(self.placement(option)))
     }
 
-    fn only_place(&self) -> Found {
-        self.choices().find_map(|(need, ways)| {
-            let Need::Domino(pair) = need else { return None };
-            let [a, b] = common(ways.clone().map(Domino::cells))
-                .filter(|cells| self.laid & cell_bit(cells[0]) == 0)?;
-            let text = format!("the {pair} domino fits only at {a}-{b}");
-            match only(ways) {
-                Some(domino) => {
-                    Some((Conclusion::Laid(domino), format!("{text}, with {} at {a}", domino.digits[0])))
-                }
-                None => {
-                    Some((Conclusion::Place(pair, [a, b]), format!("{text}, one way round or the other")))
-                        .filter(|(place, _)| self.rules_out_any(place))
-                }
+    fn only_place(&self, pair: Pair, ways: impl Iterator<Item = Domino> + Clone) -> Found {
+        let [a, b] =
+            common(ways.clone().map(Domino::cells)).filter(|cells| self.laid & cell_bit(cells[0]) == 0)?;
+        let text = format!("the {pair} domino fits only at {a}-{b}");
+        match only(ways) {
+            Some(domino) => {
+                Some((Conclusion::Laid(domino), format!("{text}, with {} at {a}", domino.digits[0])))
             }
-        })
+            None => Some((Conclusion::Place(pair, [a, b]), format!("{text}, one way round or the other")))
+                .filter(|(place, _)| self.rules_out_any(place)),
+        }
     }
 
-    fn agreement(&self) -> Found {
-        self.choices().find_map(|(need, ways)| match need {
-            Need::Sudoku(Constraint::Cell(cell)) if self.laid & cell_bit(cell) == 0 => {
-                self.agreement_on_cell(cell, ways)
-            }
-            Need::Sudoku(Constraint::Digit(unit, digit)) => {
-                let cells = ways.map(|domino| domino.cells[usize::from(domino.digits[1] == digit)]);
-                let cell = common(cells).filter(|&cell| self.grid[cell].is_none())?;
-                Some((
-                    Conclusion::Digit(cell, digit),
-                    format!("every domino that can bring the {digit} to {unit} puts it at {cell}"),
-                ))
-            }
-            _ => None,
-        })
+    fn agreement_on_digit(&self, unit: Unit, digit: Digit, ways: impl Iterator<Item = Domino>) -> Found {
+        let cells = ways.map(|domino| domino.cells[usize::from(domino.digits[1] == digit)]);
+        let cell = common(cells).filter(|&cell| self.grid[cell].is_none())?;
+        Some((
+            Conclusion::Digit(cell, digit),
+            format!("every domino that can bring the {digit} to {unit} puts it at {cell}"),
+        ))
     }
 
     fn agreement_on_cell(&self, cell: Cell, ways: impl Iterator<Item = Domino> + Clone) -> Found {
@@ -148,8 +159,8 @@ impl Notes {
         Some((covers, format!("only the {pair} domino can cover {cell}, so it can go nowhere else")))
     }
 
-    /// Of all the items, takes the one that rules out the most placements, which keeps the steps few.
-    fn crowding(&self) -> Found {
+    /// Each item with each placement that would leave no way for it.
+    pub fn crowding(&self) -> impl Iterator<Item = (usize, OptionId)> {
         let problem = self.encoding.problem();
         let words = problem.option_count().div_ceil(64);
         let set_of = |options: &[OptionId]| {
@@ -159,7 +170,7 @@ impl Notes {
         };
         let (open, columns) =
             (set_of(&self.open), self.ways.iter().map(|ways| set_of(ways)).collect::<Vec<_>>());
-        let crowded_out = |item: usize| {
+        let crowded_out = move |item: usize| {
             let mut doomed: Vec<u64> =
                 open.iter().zip(&columns[item]).map(|(open, own)| open & !own).collect();
             for &way in &self.ways[item] {
@@ -169,26 +180,15 @@ impl Notes {
                         .fold(0, |clashing, entry| clashing | columns[entry.item.index()][at]);
                 }
             }
-            (item, doomed)
+            let is_doomed =
+                move |option: &&OptionId| doomed[option.index() / 64] >> (option.index() % 64) & 1 == 1;
+            self.open.iter().filter(is_doomed).map(move |&option| (item, option))
         };
-        let size = |set: &[u64]| set.iter().map(|word| word.count_ones()).sum::<u32>();
-        let all = (0..self.ways.len()).rev().filter(|&item| !self.ways[item].is_empty()).map(crowded_out);
-        let (item, doomed) =
-            all.max_by_key(|(_, doomed)| size(doomed)).filter(|(_, doomed)| size(doomed) > 0)?;
-        let doomed =
-            self.open.iter().filter(|option| doomed[option.index() / 64] >> (option.index() % 64) & 1 == 1);
-        let dominoes: Vec<Domino> = doomed.map(|&option| self.placement(option)).collect();
-        let text = format!(
-            "rule out {}: {} leave no way to {}",
-            list(&dominoes),
-            if dominoes.len() == 1 { "it would" } else { "each would" },
-            self.needs[item].goal()
-        );
-        Some((Conclusion::RuledOut(dominoes), text))
+        (0..self.ways.len()).filter(|&item| !self.ways[item].is_empty()).flat_map(crowded_out)
     }
 
-    /// Tries each placement of the item with the fewest, and rules out those that lead nowhere.
-    pub fn trial(&self, solver: &mut Solver) -> Result<Option<Hint>, Error> {
+    /// The placements that lead nowhere, of the first of these items that has any.
+    pub fn trial(&self, items: &[usize], solver: &mut Solver) -> Result<Vec<Domino>, Error> {
         // The narrowed encoding has the same solutions, and refutes some placements that would stall the plain one.
         let narrowed = crate::Encoding::new(&self.encoding.puzzle);
         let problem = narrowed.problem();
@@ -198,15 +198,9 @@ impl Notes {
             self.encoding.problem().options().filter(|option| self.open.binary_search(option).is_err());
         let known = Subproblem::new().forbid(closed.filter_map(|option| number(self.placement(option))));
         let mut possible = vec![false; problem.option_count()];
-        let mut choices: Vec<_> = self
-            .choices()
-            .map(|(need, ways)| (need, ways.collect::<Vec<_>>()))
-            .filter(|(_, ways)| ways.len() > 1)
-            .collect();
-        choices.sort_by_key(|(_, ways)| ways.len());
-        for (need, ways) in choices {
-            let mut failed = Vec::new();
-            for &domino in &ways {
+        let mut failed = Vec::new();
+        for &item in items {
+            for domino in self.ways[item].iter().map(|&option| self.placement(option)) {
                 let solution = match number(domino) {
                     Some(option) if possible[option.index()] => continue,
                     Some(option) => solver.first(problem.assuming(&known.clone().force([option])))?,
@@ -218,17 +212,10 @@ impl Notes {
                 }
             }
             if !failed.is_empty() {
-                let outcome = if failed.len() == 1 { "it ends" } else { "each ends" };
-                let text = format!(
-                    "there are {} ways to {}; try {}: {outcome} in a contradiction",
-                    ways.len(),
-                    need.goal(),
-                    list(&failed)
-                );
-                return Ok(Some(Hint { rule: Rule::Trial, conclusion: Conclusion::RuledOut(failed), text }));
+                break;
             }
         }
-        Ok(None)
+        Ok(failed)
     }
 }
 
@@ -240,8 +227,4 @@ fn only<T>(mut elements: impl Iterator<Item = T>) -> Option<T> {
 /// The value that all the elements have, if there are any.
 fn common<T: PartialEq>(mut elements: impl Iterator<Item = T>) -> Option<T> {
     elements.next().filter(|first| elements.all(|other| other == *first))
-}
-
-fn list(dominoes: &[Domino]) -> String {
-    dominoes.iter().map(Domino::to_string).collect::<Vec<_>>().join(", ")
 }

@@ -1,6 +1,7 @@
 //! One step: its rule, its grade and what it shows.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::{Cell, Digit, Domino, Pair};
 
@@ -26,6 +27,20 @@ impl fmt::Display for Grade {
             Self::Hard => "hard",
             Self::Expert => "expert",
         })
+    }
+}
+
+/// This word is no [`Grade`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no grade `{0}`: expected easy, medium, hard or expert")]
+pub struct GradeError(String);
+
+impl FromStr for Grade {
+    type Err = GradeError;
+
+    fn from_str(word: &str) -> Result<Self, GradeError> {
+        let mut grades = [Self::Easy, Self::Medium, Self::Hard, Self::Expert].into_iter();
+        grades.find(|grade| grade.to_string() == word).ok_or_else(|| GradeError(word.to_owned()))
     }
 }
 

@@ -88,7 +88,21 @@ impl<R: BufRead> Parser<R> {
             ended_by_zero = true;
         }
         let complete = self.gather()?;
-        self.judge(complete).map(Some).map_err(|(at, fault)| self.tokens.fault(&self.taken[at], fault))
+        self.judge(complete).map(Some).map_err(|(at, fault)| {
+            let (at, fault) =
+                self.short_line().filter(|&end| end < at).map_or((at, fault), |end| (end, Fault::ShortLine));
+            self.tokens.fault(&self.taken[at], fault)
+        })
+    }
+
+    /// The last token of the first line that holds only the start of a domino, where the next holds more than the rest of it.
+    /// Line breaks mean nothing in a sound puzzle, but in another they show which token is missing.
+    fn short_line(&self) -> Option<usize> {
+        (1..self.taken.len().saturating_sub(4)).step_by(4).find_map(|at| {
+            let [first, rest @ .., next] = &self.taken[at..at + 5] else { return None };
+            let end = rest.iter().position(|token| token.opens_line)?;
+            (first.opens_line && first.is_number() && !next.opens_line).then_some(at + end)
+        })
     }
 
     fn take(&mut self, token: Token) {

@@ -1,14 +1,26 @@
 //! Searches as films.
 //!
 //! A search cannot wait for the page, which has no way to wake a worker that does. But it is the same in every run, so each
-//! request runs it from the start and keeps the frames that are asked for.
+//! request runs it from the start and keeps the frames that are asked for. It also keeps its latest moves, from which it makes the
+//! frames that lead up to its end, and those of the news that it sends on the way.
 
+mod board;
 pub mod matrix;
 pub mod race;
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
+use web_time::{Duration, Instant};
+
+use crate::Tell;
+
+/// How many of the latest moves are kept.
+const KEPT: usize = 100;
+const NEWS_EVERY: Duration = Duration::from_millis(200);
+const STEPS_BETWEEN_CLOCKS: u64 = 1 << 13;
 
 /// The frames of `count` steps that are `stride` apart. Step 0 is the start.
 #[derive(Clone, Copy, Deserialize)]
@@ -35,51 +47,95 @@ pub struct Film<S, V> {
     frames: Vec<Frame<V>>,
 }
 
-struct Camera<V> {
-    /// What is still wanted.
-    reel: Reel,
-    step: u64,
-    frames: Vec<Frame<V>>,
+/// A search as it is filmed. Every move changes a state, so that must be cheap; few become frames.
+trait Script {
+    type Scene: Serialize;
+    type State: Clone;
+    type Move;
+    type View: Serialize;
+
+    fn scene(&self) -> Self::Scene;
+    fn apply(state: &mut Self::State, step: &Self::Move);
+    /// The note and the view after a move, or with none at the start.
+    fn describe(&self, state: &Self::State, step: Option<&Self::Move>) -> (String, Self::View);
 }
 
-impl<V> Camera<V> {
-    fn new(reel: Reel, note: &str, start: V) -> Self {
-        let mut camera = Self { reel, step: 0, frames: Vec::new() };
-        camera.shoot(|| (note.to_owned(), start));
+struct Camera<S: Script> {
+    script: S,
+    /// What is still wanted.
+    reel: Reel,
+    frames: Vec<Frame<S::View>>,
+    step: u64,
+    now: S::State,
+    /// The latest moves, and the state before them.
+    moves: VecDeque<S::Move>,
+    earlier: S::State,
+    tell: Tell,
+    told: Instant,
+}
+
+impl<S: Script> Camera<S> {
+    fn new(script: S, start: S::State, reel: Reel, tell: Tell) -> Self {
+        let (frames, moves, earlier, told) = (Vec::new(), VecDeque::new(), start.clone(), Instant::now());
+        let mut camera = Self { script, reel, frames, step: 0, now: start, moves, earlier, tell, told };
+        camera.shoot();
         camera
     }
 
+    fn frame(&self, step: u64, state: &S::State, latest: Option<&S::Move>) -> Frame<S::View> {
+        let (note, view) = self.script.describe(state, latest);
+        Frame { step, last: false, note, view }
+    }
+
     #[inline]
-    fn shoot(&mut self, frame: impl FnOnce() -> (String, V)) {
+    fn shoot(&mut self) {
         if self.step == self.reel.from {
-            let (note, view) = frame();
-            self.frames.push(Frame { step: self.step, last: false, note, view });
+            self.frames.push(self.frame(self.step, &self.now, self.moves.back()));
             self.reel.from = self.step.saturating_add(self.reel.stride);
         }
     }
 
-    fn is_full(&self) -> bool {
-        self.frames.len() >= self.reel.count
-    }
-
-    /// Counts a step, and breaks once no more frames are wanted.
+    /// Takes a move, or breaks if no more frames are wanted.
     #[inline]
-    fn step(&mut self, frame: impl FnOnce() -> (String, V)) -> ControlFlow<()> {
-        if self.is_full() {
+    fn record(&mut self, step: S::Move) -> ControlFlow<()> {
+        if self.frames.len() >= self.reel.count {
             return ControlFlow::Break(());
         }
+        if self.moves.len() == KEPT
+            && let Some(oldest) = self.moves.pop_front()
+        {
+            S::apply(&mut self.earlier, &oldest);
+        }
+        S::apply(&mut self.now, &step);
+        self.moves.push_back(step);
         self.step += 1;
-        self.shoot(frame);
+        self.shoot();
+        if self.step.is_multiple_of(STEPS_BETWEEN_CLOCKS) && self.told.elapsed() > NEWS_EVERY {
+            (self.tell)(&json!(Film { scene: self.script.scene(), frames: self.latest() }).to_string());
+            self.told = Instant::now();
+        }
         ControlFlow::Continue(())
     }
 
-    /// Takes the frame in which the search has ended, wanted or not.
-    fn end(&mut self, note: String, view: V) {
-        self.frames.pop_if(|frame| frame.step == self.step);
-        self.frames.push(Frame { step: self.step, last: true, note, view });
+    fn latest(&self) -> Vec<Frame<S::View>> {
+        let (mut state, first) = (self.earlier.clone(), self.step + 1 - self.moves.len() as u64);
+        let replay = |(step, latest)| {
+            S::apply(&mut state, latest);
+            self.frame(step, &state, Some(latest))
+        };
+        (first..).zip(&self.moves).map(replay).collect()
     }
 
-    fn film<S>(self, scene: S) -> Film<S, V> {
-        Film { scene, frames: self.frames }
+    /// Takes the frame in which the search has ended, and those just before it, wanted or not.
+    fn end(&mut self, note: &str, state: &S::State) {
+        let latest = self.latest();
+        self.frames.retain(|frame| latest.first().is_none_or(|first| frame.step < first.step));
+        self.frames.extend(latest);
+        self.frames.pop_if(|frame| frame.step == self.step);
+        self.frames.push(Frame { last: true, note: note.to_owned(), ..self.frame(self.step, state, None) });
+    }
+
+    fn film(self) -> Film<S::Scene, S::View> {
+        Film { scene: self.script.scene(), frames: self.frames }
     }
 }

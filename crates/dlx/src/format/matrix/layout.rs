@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashSet;
+use serde::Serialize;
 
 use super::cell::{extent, names};
 use super::row::Row;
@@ -12,11 +13,18 @@ use crate::format::fault::Fault;
 use crate::format::reading::{Reading, Syntax, resolve};
 use crate::text::{Cell, ReadError};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::format) enum Role {
+/// What a column of a table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// For each option, whether it covers an item, or by how much.
     Item,
+    /// The labels of the options.
     Labels,
+    /// Their costs.
     Costs,
+    /// Nothing.
     Spacer,
 }
 

@@ -7,6 +7,7 @@ pub(super) mod bounds;
 pub(super) mod cell;
 mod costs;
 pub(super) mod layout;
+pub(super) mod outline;
 pub(super) mod row;
 pub(super) mod table;
 
