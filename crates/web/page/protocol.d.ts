@@ -10,21 +10,22 @@ declare global {
   };
 }
 
+/** Each has its request, its answer, and the news that it sends on the way. */
 export interface Requests {
-  generate: [{ grade: string; seed: number }, Game];
-  open: [{ text: string; number: number }, Game];
-  review: [Position, Review];
-  check: [Position, Advice];
-  hint: [Position, Advice];
-  race: [{ subject: Subject; textbook: boolean; reel: Reel }, Film<BoardScene, BoardView>];
-  matrix: [{ text: string; reel: Reel }, Film<MatrixScene, MatrixView>];
-  example: [{ name: string }, string];
-  solve: [Question, Answer];
+  generate: [{ grade: string; seed: number }, Game, never];
+  open: [{ text: string; number: number; is_link: boolean }, Game, never];
+  review: [Position, Review, never];
+  check: [Position, Advice, never];
+  hint: [Position, Advice, never];
+  race: [{ subject: Subject; textbook: boolean; reel: Reel }, BoardFilm, BoardFilm];
+  matrix: [{ text: string; reel: Reel }, MatrixFilm, MatrixFilm];
+  example: [{ name: string }, string, never];
+  outline: [Source, Outline | null, never];
+  solve: [Question, Answer, News];
 }
 
 export type Fault = { message: string; excerpt: [string, string, string] | null };
-export type News = { fraction: number; nodes: number } | { answer: Answer };
-export type Letter = { answer: unknown } | { fault: Fault } | { news: News } | { failure: string };
+export type Letter = { answer: unknown } | { fault: Fault } | { news: unknown } | { failure: string };
 
 export type Entries = { digits: number[]; joins: [number, number][] };
 export interface Game {
@@ -40,10 +41,12 @@ export interface Game {
 }
 export type Position = { puzzle: string; solution: Entries; entries: Entries };
 export type Review = { clashes: number[]; laid: number[]; full: boolean; solved: boolean };
-export type Advice = { lines: string[]; cells: number[]; entries: Entries | null };
+export type Half = [cell: number, digit: number];
+export type Remark = { text: string; cells: number[]; ruled_out: [Half, Half][] };
+export type Advice = { remarks: Remark[]; entries: Entries | null };
 
 export type Subject =
-  | { kind: "sudominoku"; puzzle: string }
+  | { kind: "sudominoku"; text: string; number: number }
   | { kind: "queens"; size: number }
   | { kind: "pentominoes"; rows: number; columns: number };
 export type Reel = { from: number; stride: number; count: number };
@@ -52,9 +55,15 @@ export type Film<Scene, View> = { scene: Scene; frames: Frame<View>[] };
 export type Piece = { cells: number[]; marks: string[]; tint: number | null };
 export type BoardScene = { rows: number; columns: number; box: number | null; givens: Piece[] };
 export type BoardView = { pieces: Piece[] };
-export type MatrixScene = { items: { name: string; primary: boolean }[]; options: (string | null)[][] };
+export type BoardFilm = Film<BoardScene, BoardView>;
+export type MatrixFilm = Film<MatrixScene, MatrixView>;
+export interface MatrixScene {
+  items: { name: string; times: string | null }[];
+  options: { label: string; cells: (string | null)[] }[];
+}
 export interface MatrixView {
   covered: boolean[];
+  coloured: (number | null)[];
   hidden: boolean[];
   chosen: boolean[];
   item: number | null;
@@ -63,8 +72,7 @@ export interface MatrixView {
   solutions: number;
 }
 
-export interface Question {
-  verb: string;
+export interface Source {
   text: string;
   name: string;
   header: boolean | null;
@@ -74,16 +82,25 @@ export interface Question {
   at_least: string | null;
   at_most: string | null;
   amounts: boolean;
+}
+export type Role = "item" | "labels" | "costs" | "spacer";
+export type Column = { heading: string; role: Role; is_misread: boolean; is_numeric: boolean };
+export type Outline = { has_header: boolean; columns: Column[]; ends: [string[][], string[][]]; left_out: number };
+export interface Question {
+  verb: string;
+  source: Source;
   hard: boolean;
   maximise: boolean;
   start: string | null;
   change_cost: string | null;
 }
+export type News =
+  { fraction: number; nodes: number; standing: string | null } | { standing: string } | { answer: Answer };
 export type Answer = {
   verdict: string;
   text: string;
-  is_csv: boolean;
-  is_solution: boolean;
+  kind: "solution" | "count" | "reasons";
+  extension: "txt" | "csv" | "tsv";
   broken: string[];
   warnings: string[];
 };

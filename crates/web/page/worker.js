@@ -21,8 +21,8 @@ async function load(packed) {
 /** @param {Uint8Array | object} request */
 function answer(request) {
   try {
-    if (request instanceof Uint8Array) post({ answer: wasm_bindgen.decode(request) });
-    else post(JSON.parse(wasm_bindgen.respond(JSON.stringify(request))));
+    const isFile = request instanceof Uint8Array;
+    post(JSON.parse(isFile ? wasm_bindgen.decode(request) : wasm_bindgen.respond(JSON.stringify(request))));
   } catch (error) {
     const isMemory = /unreachable|out of memory|allocation|string length/i.test(String(error));
     self.fail(isMemory ? "the engine ran out of memory: the dlx command can use more" : `the engine failed (${error})`);

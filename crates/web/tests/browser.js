@@ -1,68 +1,196 @@
-// Opens the built page from disk in headless Chromium. `CHROMIUM` names the program, if it is not on the path.
+// Runs tests on the built page, opened from disk. `BROWSERS` and `SCREENS` can name fewer than all.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { chromium } from "playwright-core";
+import { BROWSERS, launch, until } from "./driver.js";
 
 const root = new URL("../../../", import.meta.url);
 export const PAGE = new URL("target/page/index.html", root).href;
 export const example = (name) => readFileSync(new URL(`examples/${name}`, root), "utf8");
 
-const SCREENS = {
-  desktop: { viewport: { width: 1200, height: 800 } },
-  phone: {
-    viewport: { width: 360, height: 700 },
-    hasTouch: true,
-    isMobile: true,
-    deviceScaleFactor: 2,
-    colorScheme: "dark",
-  },
+const SCREENS = { desktop: [1200, 800], phone: [360, 640] };
+const KEYS = {
+  Backspace: "\uE003",
+  Enter: "\uE007",
+  Shift: "\uE008",
+  Control: "\uE009",
+  Left: "\uE012",
+  Up: "\uE013",
+  Right: "\uE014",
+  Down: "\uE015",
 };
+const named = (variable, all) => process.env[variable]?.split(" ") ?? Object.keys(all);
 
-const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-export const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+const folder = mkdtempSync(join(tmpdir(), "dlx-page-"));
+const sessions = {};
+after(async () => {
+  for (const { quit } of await Promise.all(Object.values(sessions))) await quit();
+  rmSync(folder, { recursive: true });
 });
-after(() => browser.close());
 
-/** Runs a test on each screen. The page may log no error, load nothing else, and never scroll sideways. */
-export function onEachScreen(name, hash, body) {
-  for (const [screen, settings] of Object.entries(SCREENS)) {
-    test(`${name}, on a ${screen}`, async () => {
-      const context = await browser.newContext(settings);
-      const [page, troubles] = [await context.newPage(), []];
-      page.setDefaultTimeout(60_000);
-      page.on("pageerror", (error) => troubles.push(error.message));
-      page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-      page.on("request", (request) => {
-        if (!request.url().startsWith(PAGE) && !/^(blob|data):/.test(request.url())) troubles.push(request.url());
-      });
-      try {
-        await page.goto(PAGE + hash);
-        await body(page, { isPhone: screen === "phone", ...helpers(page) });
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), settings.viewport.width);
-        assert.deepEqual(troubles, []);
-      } finally {
-        if (process.env.SCREENSHOTS) {
-          await page.screenshot({
-            path: join(process.env.SCREENSHOTS, `${name.slice(0, 24)} ${screen}.png`),
-            fullPage: true,
-          });
+/** Runs a test in each browser, on each screen. The page may throw no error, load nothing else, and never scroll sideways. */
+export function onEachScreen(name, hash, body, browsers = Object.keys(BROWSERS)) {
+  for (const browser of named("BROWSERS", BROWSERS).filter((browser) => browsers.includes(browser))) {
+    for (const screen of named("SCREENS", SCREENS)) {
+      test(`${name}, in ${browser} on a ${screen}`, async () => {
+        const { send } = await (sessions[browser] ??= launch(browser));
+        const page = pageOf(send, browser === "chromium" && screen === "phone" ? "touch" : "mouse");
+        await page.begin(SCREENS[screen], PAGE + hash);
+        try {
+          await body(page);
+          assert.deepEqual(await page.troubles(), []);
+        } finally {
+          if (process.env.SCREENSHOTS) {
+            const file = join(process.env.SCREENSHOTS, `${name.slice(0, 30)} ${browser} ${screen}.png`);
+            writeFileSync(file, await send("/screenshot"), "base64");
+          }
         }
-        await context.close();
-      }
-    });
+      });
+    }
   }
 }
 
-function helpers(page) {
+/** What a user can do. An element is found by a selector and any text that it has, and is waited for. */
+function pageOf(send, pointerType) {
+  const run = (action, ...args) => send("/execute/sync", { script: `return (${action})(...arguments)`, args });
+  const act = (source) => send("/actions", { actions: [source] });
+  const path = (element) => `/element/${Object.values(element)[0]}`;
+
+  function shown(selector, text = "") {
+    const pattern = text instanceof RegExp ? [text.source, text.flags] : [text.replace(/[^\w ]/g, "\\$&")];
+    const find = (selector, pattern) =>
+      [...document.querySelectorAll(selector)].filter(
+        (it) => it.getClientRects().length > 0 && new RegExp(...pattern).test(it.textContent),
+      );
+    return run(find, selector, pattern);
+  }
+  const sees = (selector, text) => until(async () => (await shown(selector, text))[0], `${selector} ${text ?? ""}`);
+  const button = (name) => sees("button:enabled:not(:has(> *)), summary", new RegExp(`^${name}$`));
+
+  /** The middle of an element, once it is scrolled to and nothing lies over it. */
+  function middle(element) {
+    const find = (element) => {
+      const point = () => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        const at = { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+        return element.contains(document.elementFromPoint(at.x, at.y)) && at;
+      };
+      return point() || (element.scrollIntoView({ block: "center", inline: "center" }), point());
+    };
+    return until(() => run(find, element), "something to get out of the way");
+  }
+
+  /** Puts the pointer down on the first element, and takes it up on the last. */
+  async function drag(elements, duration = 0) {
+    const moves = [];
+    for (const element of elements) moves.push({ type: "pointerMove", duration: 0, ...(await middle(element)) });
+    const [down, up] = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
+    const actions = [moves.shift(), down, { type: "pause", duration }, ...moves, up];
+    await act({ type: "pointer", id: pointerType, parameters: { pointerType }, actions });
+  }
+
+  async function listen() {
+    await until(() => run(() => document.querySelector("section:not([hidden])")), "the page");
+    await run(() => {
+      window.troubles = [];
+      for (const type of ["error", "unhandledrejection", "securitypolicyviolation"]) {
+        addEventListener(type, (event) => window.troubles.push(`${event.message ?? event.reason ?? event.blockedURI}`));
+      }
+    });
+  }
+  async function goTo(url) {
+    await send("/url", { url });
+    if (url.startsWith(PAGE)) await listen();
+  }
+  async function travel(way) {
+    await send(way, {});
+    await listen();
+  }
+
   return {
-    press: (name) => page.getByRole("button", { name, exact: true }).click(),
-    /** Waits until an element has this text. */
-    sees: (selector, hasText) => page.locator(selector, { hasText }).first().waitFor(),
-    upload: (selector, name, buffer) => page.setInputFiles(selector, { name, mimeType: "text/plain", buffer }),
+    send,
+    run,
+    sees,
+    goTo,
+    drag,
+    until: (condition, ...args) => until(() => run(condition, ...args), condition),
+    reload: () => travel("/refresh"),
+    goBack: () => travel("/back"),
+    count: async (selector, text) => (await shown(selector, text)).length,
+    texts: async (selector) => run((all) => all.map((it) => it.textContent), await shown(selector)),
+    value: (selector) => run((selector) => document.querySelector(selector).value, selector),
+    click: async (selector, text) => drag([await sees(selector, text)]),
+    press: async (name, duration) => drag([await button(name)], duration),
+
+    /** Whether all of each element is in the window, with nothing over its middle. */
+    async areInView(selector) {
+      const isInView = (it) => {
+        const { left, top, right, bottom } = it.getBoundingClientRect();
+        const isInside = Math.min(left, top, innerWidth - right, innerHeight - bottom) > -1;
+        return isInside && it.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+      };
+      await sees(selector);
+      return run(`(all) => all.every(${isInView})`, await shown(selector));
+    },
+
+    /** Each stroke is like `Shift+3`. */
+    async type(...strokes) {
+      const actions = strokes.flatMap((stroke) => {
+        const keys = stroke.split("+").map((key) => KEYS[key] ?? key);
+        return [
+          ...keys.map((value) => ({ type: "keyDown", value })),
+          ...keys.reverse().map((value) => ({ type: "keyUp", value })),
+        ];
+      });
+      await act({ type: "key", id: "keys", actions });
+    },
+
+    /** Pastes over a field's text, or over the first place where that has `old`. */
+    async fill(selector, text, old) {
+      const paste = (field, text, old) => {
+        field.focus();
+        if (old) field.setSelectionRange(field.value.indexOf(old), field.value.indexOf(old) + old.length);
+        else field.select();
+        document.execCommand("insertText", false, text);
+      };
+      await run(paste, await sees(selector), text, old);
+    },
+
+    /** Chooses in a menu by value or by words, or sets a slider. */
+    async choose(selector, choice) {
+      const set = (field, choice) => {
+        field.value = [...(field.options ?? [])].find(({ text }) => text === choice)?.value ?? choice;
+        for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+      };
+      await run(set, await sees(selector), choice);
+    },
+
+    async upload(selector, name, bytes) {
+      writeFileSync(join(folder, name), bytes);
+      await send(`${path(await sees(selector))}/value`, { text: join(folder, name) });
+    },
+
+    /** Starts with nothing stored, and a window whose inside has this size. */
+    async begin(size, url) {
+      await goTo(`${PAGE}#watch`);
+      await run(() => [localStorage, sessionStorage].forEach((storage) => storage.clear()));
+      await goTo("about:blank");
+      await until(async () => {
+        const [inner, { width, height }] = [await run(() => [innerWidth, innerHeight]), await send("/window/rect")];
+        if (String(inner) === String(size)) return true;
+        await send("/window/rect", { width: width + size[0] - inner[0], height: height + size[1] - inner[1] });
+      }, `a window of ${size}`);
+      await goTo(url);
+    },
+
+    troubles: () =>
+      run(() => [
+        ...window.troubles,
+        ...performance.getEntriesByType("resource").flatMap(({ name }) => (/^(blob|data):/.test(name) ? [] : name)),
+        ...(document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : []),
+      ]),
   };
 }

@@ -1,226 +1,286 @@
 import assert from "node:assert/strict";
-import { example, onEachScreen } from "./browser.js";
+import { PAGE, example, onEachScreen } from "./browser.js";
 
-// The first of the examples. Its solution starts 7 9 8 2.
-const LINK = `#play=${example("puzzles.txt")
-  .split(/\s+/)
-  .slice(0, 1 + 4 * 14 + 9)
-  .join(",")}`;
+const PUZZLES = example("puzzles.txt").split(/\n(?=\d+\n)/);
+// The solution of the first starts 7 9 8 2.
+const [LINK, SECOND] = PUZZLES.map((puzzle) => `#play=${puzzle.trim().split(/\s+/).join(",")}`);
+const SAID = "#play-message";
 
-const cell = (page, name) => page.getByRole("gridcell", { name: new RegExp(`^${name},`) });
-const named = (page, name) => page.getByRole("gridcell", { name, exact: true }).waitFor();
+const cell = (name) => `[role=gridcell][aria-label^="${name},"]`;
+const named = (name) => `[aria-label="${name}"]`;
+const focused = () => document.activeElement.ariaLabel;
 
-async function drag(page, from, to, isPhone) {
-  const boxes = [await cell(page, from).boundingBox(), await cell(page, to).boundingBox()];
-  const [start, end] = boxes.map(({ x, y, width }) => ({ x: x + width / 2, y: y + width / 2 }));
-  if (isPhone) {
-    const session = await page.context().newCDPSession(page);
-    for (const [type, touchPoints] of [
-      ["touchStart", [start]],
-      ["touchMove", [end]],
-      ["touchEnd", []],
-    ]) {
-      await session.send("Input.dispatchTouchEvent", { type, touchPoints });
-    }
-  } else {
-    await page.mouse.move(start.x, start.y);
-    await page.mouse.down();
-    await page.mouse.move(end.x, end.y, { steps: 4 });
-    await page.mouse.up();
+async function paste({ press, fill }, text) {
+  await press("New…");
+  await fill("#puzzle-text", text);
+  await press("Play it");
+}
+
+/** Opens a second tab, and calls `body` with a function that goes to the other one. */
+async function inTwoTabs({ send, goTo, sees }, body) {
+  const handles = [await send("/window"), (await send("/window/new", { type: "window" })).handle];
+  const swap = () => send("/window", { handle: handles.reverse()[0] });
+  const [first, second] = handles;
+  await sees(named("A1, empty"));
+  await swap();
+  try {
+    await goTo(PAGE + LINK);
+    await sees(named("A1, empty"));
+    await body(swap);
+  } finally {
+    await send("/window", { handle: second });
+    await send("/window", undefined, "DELETE");
+    await send("/window", { handle: first });
   }
 }
 
-onEachScreen("entries are made, undone and kept", LINK, async (page, { press, sees, isPhone }) => {
-  await named(page, "A3, 8, given, joined to A4");
+onEachScreen("entries are made, undone and kept", LINK, async ({ press, sees, click, drag, reload }) => {
+  await sees(named("A3, 8, given, joined to A4"));
   await sees("#left", "22");
-  await cell(page, "A1")[isPhone ? "tap" : "click"]();
+  await click(cell("A1"));
   await press("7");
-  await cell(page, "A2").click();
+  await click(cell("A2"));
   await press("4");
-  await drag(page, "A1", "A2", isPhone);
-  await named(page, "A2, 4, joined to A1");
-  await page.getByRole("listitem", { name: "4-7, laid" }).waitFor();
+  await drag([await sees(cell("A1")), await sees(cell("A2"))]);
+  await sees(named("A2, 4, joined to A1"));
+  await sees(named("4-7, laid"));
   await sees("#left", "21");
 
-  await cell(page, "B2").click();
+  await click(cell("B2"));
   await press("Pencil");
   for (const digit of "6393") await press(digit);
   await press("Pencil");
   await press("Join");
-  await cell(page, "B3").click();
-  await named(page, "B2, empty, pencilled 6 9, joined to B3");
+  await click(cell("B3"));
+  await sees(named("B2, empty, pencilled 6 9, joined to B3"));
   await press("8");
-  await named(page, "B3, 8, clash, joined to B2");
-  await named(page, "A3, 8, given, clash, joined to A4");
+  await sees(named("B3, 8, clash, joined to B2"));
+  await sees(named("A3, 8, given, clash, joined to A4"));
 
   await press("Undo");
-  await page.reload();
-  await named(page, "B3, empty, joined to B2");
+  await reload();
+  await sees(named("B3, empty, joined to B2"));
   await press("Redo");
-  await named(page, "B3, 8, clash, joined to B2");
-  await cell(page, "A3").click();
+  await sees(named("B3, 8, clash, joined to B2"));
+  await click(cell("A3"));
   await press("Erase");
-  await named(page, "A3, 8, given, clash, joined to A4");
+  await sees(named("A3, 8, given, clash, joined to A4"));
 });
 
-onEachScreen("the keyboard does it all", LINK, async (page) => {
-  await cell(page, "A1").focus();
-  for (const key of ["Shift+Digit3", "Shift+ArrowRight", "4", "ArrowDown", "7", "Backspace", "Control+z"]) {
-    await page.keyboard.press(key);
-  }
-  await named(page, "A1, empty, pencilled 3, joined to A2");
-  await named(page, "A2, 4, joined to A1");
-  assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "B2, 7");
+onEachScreen("the keyboard does it all, and its keys are listed", LINK, async ({ sees, click, type, run }) => {
+  await click(cell("A1"));
+  await type("Shift+3", "Shift+Right", "4", "Down", "7", "Backspace", "Control+z");
+  await sees(named("A1, empty, pencilled 3, joined to A2"));
+  await sees(named("A2, 4, joined to A1"));
+  assert.equal(await run(focused), "B2, 7");
+  await sees("#keys", /Shift.*Backspace.*Ctrl\+Z.*hints/s);
 });
 
-onEachScreen("a check names mistakes, and hints lead to the finish", LINK, async (page, { press, sees }) => {
-  await cell(page, "A1").click();
+onEachScreen("the keys work after Share, and the page follows them", LINK, async (page) => {
+  const { press, sees, type, run, areInView } = page;
+  await sees("#left", "22");
+  await press("Share");
+  await sees(`${SAID} input`);
+  await run(() => scrollTo(0, document.body.scrollHeight));
+  await type("7");
+  await sees(named("A1, 7"));
+  assert.ok(await areInView(cell("A1")));
+  await run(() => scrollTo(0, document.body.scrollHeight));
+  await type("Down");
+  assert.ok(await areInView(cell("B1")));
+});
+
+onEachScreen("a pencil mark spares a digit, and small print can be read", LINK, async ({ sees, click, type, run }) => {
+  await click(cell("A1"));
+  await type("7", "Shift+3");
+  await sees(SAID, "This cell has a digit");
+  await sees(named("A1, 7"));
+  await type("Right", "Shift+3");
+  const height = (element) => parseFloat(getComputedStyle(element).fontSize) * (element.getCTM?.().a ?? 1);
+  for (const print of ["#cells small", "#pieces .names text"]) assert.ok((await run(height, await sees(print))) > 11);
+});
+
+onEachScreen("a check names mistakes, and hints lead to the finish", LINK, async (page) => {
+  const { press, sees, click, type, count, texts } = page;
+  await click(cell("A1"));
   await press("4");
   await press("Check");
-  await sees("#play-message", "The digit at A1 is wrong.");
-  await named(page, "A1, 4, wrong");
+  await sees(SAID, "The digit at A1 is wrong.");
+  await sees(named("A1, 4, wrong"));
   await press("Erase");
   await press("Check");
-  await sees("#play-message", "No mistakes");
-  while ((await page.getByRole("gridcell", { name: /empty/ }).count()) > 0) {
-    await page.keyboard.press("h");
-    await page.getByRole("gridcell", { name: /hint/ }).first().waitFor();
-    await press("Fill it in");
+  await sees(SAID, "No mistakes");
+  while (await count("[aria-label*=empty]")) {
+    await type("h");
+    await sees("#follow");
+    await type("f");
   }
-  await sees("#play-message", "Solved!");
-  const digits = () => page.getByRole("gridcell").allTextContents();
-  const hinted = await digits();
+  await sees(SAID, "Solved!");
+  const hinted = await texts("[role=gridcell]");
   await press("Start again");
   await sees("#left", "22");
   await press("Solution");
-  await sees("#left", "0");
-  assert.deepEqual(await digits(), hinted);
+  await sees("#left", ": 0");
+  assert.deepEqual(await texts("[role=gridcell]"), hinted);
+});
+
+onEachScreen("a hard hint comes one reason at a time, and is marked", "#watch", async (page) => {
+  const { press, sees, type, count, texts, goTo } = page;
+  await goTo(`${PAGE}#play=HARD`);
+  await sees("#grade", "hard");
+  for (await type("h"); (await sees("#follow")) && !(await count("#next")); await type("f", "h"));
+  await sees(SAID, /^Step 1 of \d+\./);
+  await sees(".crosses");
+  await sees(".excluded small");
+  const [first] = await texts(`${SAID} p`);
+  await press("Next");
+  await sees(SAID, /^Step 2 of/);
+  await type("b");
+  assert.deepEqual(await texts(`${SAID} p`), [first]);
+  while (await count("#next")) await type("n");
+  await sees("#cells .hint");
+  assert.equal(await count(".crosses, .excluded"), 0);
+  await press("Fill it in");
+  await press("Check");
+  await sees(SAID, "No mistakes");
+});
+
+onEachScreen("new puzzles have their grade, and links and history bring them back", "", async (page) => {
+  const { press, sees, click, type, run, value, goTo, goBack } = page;
+  const board = () => [...document.querySelectorAll("[role=gridcell]")].map((cell) => cell.ariaLabel);
+  await sees("#grade", "easy");
+  await click("[aria-selected=true]");
+  await type("Shift+5");
+  await press("New…");
+  await press("Hard");
+  await sees("#grade", "hard");
+  await press("Share");
+  await sees(`${SAID} input`);
+  const [link, before] = [await value(`${SAID} input`), await run(board)];
+  await goBack();
+  await sees("#grade", "easy");
+  await sees('[aria-label*="pencilled 5"]');
+  await run(() => localStorage.clear());
+  await goTo("about:blank");
+  await goTo(link);
+  await sees("#grade", "hard");
+  assert.deepEqual(await run(board), before);
+});
+
+onEachScreen("puzzles are opened as they were saved", LINK, async (page) => {
+  const { press, sees, upload, fill } = page;
+  await press("New…");
+  const saved = Buffer.from(`\uFEFF${example("puzzles.txt").replaceAll("\n", "\r\n")}`, "utf16le");
+  await upload("#puzzle-file", "puzzles.txt", saved);
+  await sees(SAID, /puzzle 1 of the \d+/);
+  await press("New…");
+  await fill("#puzzle-number", "2");
+  await press("Play it");
+  await sees(named("B3, 3, given, joined to C3"));
+  await paste(page, example("grid.txt"));
+  await sees(named("A3, 8, given, joined to A4"));
+  await paste(page, "0\nB1 I9 A5 D5 E9 F8 G8 D8 F3\n");
+  await sees("#grade", "several solutions");
+});
+
+onEachScreen("a typo in a later puzzle is corrected in place", LINK, async ({ press, sees, fill, areInView }) => {
+  const [, line] = PUZZLES[1].split("\n");
+  await press("New…");
+  await fill("#puzzle-text", example("puzzles.txt").replace(line, `${line}x`));
+  await fill("#puzzle-number", "2");
+  await press("Play it");
+  await sees("#chooser-message mark");
+  assert.ok(await areInView("#load, #chooser-message mark"));
+  await fill("#puzzle-text", line, `${line}x`);
+  await press("Play it");
+  await sees(SAID, "This is puzzle 2 of");
+});
+
+onEachScreen("a bad puzzle is refused with the cause", LINK, async (page) => {
+  const SINGLES = "H5 A9 E5 F5 A7 H7 C7 G4 A3";
+  for (const [text, cause] of [
+    [`1\n3 A1 7 C2\n${SINGLES}`, /Line 2.*A1 and C2 do not touch/],
+    [`2\n3 A1 7\n4 C1 5 C2\n${SINGLES}`, /^Line 2/],
+    [`2\n3 B1 7 B2\n4 A2 5 A3\n${SINGLES.replace("A3", "I9")}`, /has no solution.*B1.*A2|has no solution.*A2.*B1/s],
+  ]) {
+    await paste(page, text);
+    await page.sees("#chooser-message", cause);
+    assert.ok(await page.areInView("#load"));
+    await page.press("Close");
+  }
+});
+
+onEachScreen("a link that is cut off says so", LINK.slice(0, -1), async ({ sees, goTo }) => {
+  await sees(SAID, "This link is cut off");
+  await goTo("about:blank");
+  await goTo(PAGE + LINK.slice(0, 40));
+  await sees(SAID, "This link is cut off");
+});
+
+onEachScreen("a link stays text", `#play=1,3,A1,${encodeURIComponent("<img/src=x>")},A2,B1`, async (page) => {
+  await page.sees(`${SAID} pre`, "<img/src=x>");
+  assert.equal(await page.count("img"), 0);
 });
 
 onEachScreen(
-  "new puzzles have their grade, and links and history bring them back",
-  "",
-  async (page, { press, sees }) => {
-    await sees("#grade", "easy");
-    await page.locator("[aria-selected=true]").click();
-    await page.keyboard.press("Shift+Digit5");
-    await press("New…");
-    await press("Hard");
-    await sees("#grade", "hard");
-    await press("Share");
-    const [link, board] = [
-      await page.getByLabel("Link", { exact: true }).inputValue(),
-      await page.locator("#cells").ariaSnapshot(),
-    ];
-    await page.goBack();
-    await sees("#grade", "easy");
-    await page.getByRole("gridcell", { name: /pencilled 5/ }).waitFor();
-    await page.evaluate(() => localStorage.clear());
-    await page.goto("about:blank");
-    await page.goto(link);
-    await sees("#grade", "hard");
-    assert.equal(await page.locator("#cells").ariaSnapshot(), board);
-    await press("Hint");
-    await sees("#play-message", "Fill it in");
-  },
-);
-
-onEachScreen(
-  "puzzles are opened as they were saved, or refused with the place",
+  "a game prints on one page, without the controls",
   LINK,
-  async (page, { press, sees, upload }) => {
-    await press("New…");
-    await upload(
-      "#puzzle-file",
-      "puzzles.txt",
-      Buffer.from(`\uFEFF${example("puzzles.txt").replaceAll("\n", "\r\n")}`, "utf16le"),
-    );
-    await sees("#play-message", /puzzle 1 of the \d+/);
-    await press("New…");
-    await page.fill("#puzzle-number", "2");
-    await press("Play it");
-    await named(page, "B3, 3, given, joined to C3");
-    await press("New…");
-    await page.fill("#puzzle-text", example("grid.txt"));
-    await press("Play it");
-    await named(page, "A3, 8, given, joined to A4");
-    await press("New…");
-    await page.fill("#puzzle-text", "0\nB1 I9 A5 D5 E9 F8 G8 D8 F3\n");
-    await press("Play it");
-    await sees("#grade", "several solutions");
-    await press("New…");
-    await page.fill("#puzzle-text", "1\n3 A1 7 C2\nH5 A9 E5 F5 A7 H7 C7 G4 A3");
-    await press("Play it");
-    await sees("#chooser-message", /Line 2.*A1 and C2 do not touch/);
+  async ({ sees, send, count }) => {
+    const emulate = (media) => send("/goog/cdp/execute", { cmd: "Emulation.setEmulatedMedia", params: { media } });
+    await sees("#left", "22");
+    assert.match(atob(await send("/print", { page: { width: 21, height: 29.7 } })), /\/Count 1\b/);
+    await emulate("print");
+    const counts = [await count("button, kbd"), await count("[role=gridcell]")];
+    await emulate("");
+    assert.deepEqual(counts, [0, 81]);
   },
+  ["chromium"],
 );
 
-onEachScreen("a link stays text", `#play=1,3,A1,${encodeURIComponent("<img/src=x>")},A2,B1`, async (page, { sees }) => {
-  await sees("#play-message pre", "<img/src=x>");
-  assert.equal(await page.locator("img").count(), 0);
+onEachScreen("two tabs share one game, and the idle one saves nothing", LINK, async (page) => {
+  const { press, sees, click, run } = page;
+  await inTwoTabs(page, async (swap) => {
+    await press("7");
+    await run(() => void (Storage.prototype.setItem = () => (window.hasSaved = true)));
+    await swap();
+    await sees(named("A1, 7"));
+    await click(cell("A2"));
+    await press("9");
+    await swap();
+    await sees(named("A2, 9"));
+    await sees(named("A1, 7"));
+    assert.equal(await run(() => window.hasSaved), null);
+  });
 });
 
-onEachScreen("a game prints on one page, without the controls", LINK, async (page, { sees }) => {
+onEachScreen("going back drops a puzzle that is still opening", LINK, async ({ sees, run }) => {
   await sees("#left", "22");
-  assert.match((await page.pdf({ format: "A4" })).toString("latin1"), /\/Count 1\b/);
-  await page.emulateMedia({ media: "print" });
-  assert.equal(await page.getByRole("button").count(), 0);
-  assert.equal(await page.getByRole("gridcell").count(), 81);
-});
-
-onEachScreen("two tabs share one game", LINK, async (page, { press }) => {
-  const other = await page.context().newPage();
-  await other.goto(page.url());
-  await named(other, "A1, empty");
-  await press("7");
-  await named(other, "A1, 7");
-  await cell(other, "A2").click();
-  await other.keyboard.press("9");
-  await named(page, "A2, 9");
-  await named(page, "A1, 7");
-});
-
-onEachScreen("going back drops a puzzle that is still opening", LINK, async (page, { sees }) => {
-  await sees("#left", "22");
-  const [, second] = example("puzzles.txt").split(/\n(?=\d+\n)/);
-  await page.evaluate(
-    async (links) => {
-      for (const link of links) {
-        history.replaceState(null, "", link);
-        dispatchEvent(new Event("hashchange"));
-      }
-    },
-    [`#play=${second.trim().split(/\s+/).join(",")}`, LINK],
-  );
-  await page.waitForTimeout(1000);
-  assert.ok(page.url().endsWith(LINK));
-  await named(page, "A3, 8, given, joined to A4");
-});
-
-onEachScreen("an idle tab saves nothing", LINK, async (page, { press }) => {
-  const other = await page.context().newPage();
-  await other.goto(page.url());
-  await named(other, "A1, empty");
-  await other.evaluate(() => (Storage.prototype.setItem = () => (window.hasSaved = true)));
-  await press("7");
-  await named(other, "A1, 7");
-  assert.equal(await other.evaluate(() => window.hasSaved), undefined);
+  const visit = async (links) => {
+    for (const link of links) {
+      history.replaceState(null, "", link);
+      dispatchEvent(new Event("hashchange"));
+    }
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    return location.hash;
+  };
+  assert.equal(await run(visit, [SECOND, LINK]), LINK);
+  await sees(named("A3, 8, given, joined to A4"));
 });
 
 onEachScreen("a game of the first format opens, and outlasts untouched puzzles", "#solve", async (page) => {
-  const stored = JSON.parse(example("../tests/stored/v2/games.json"));
-  await page.evaluate((stored) => {
+  const { sees, run, type } = page;
+  const store = (stored) => {
     const [[key, games]] = Object.entries(stored);
     const [game] = JSON.parse(games);
     const untouched = Array.from({ length: 19 }, (_, at) => ({ ...game, puzzle: `${at}`, past: [], future: [] }));
     localStorage.setItem(key, JSON.stringify([...untouched, game]));
-  }, stored);
-  const [, second] = example("puzzles.txt").split(/\n(?=\d+\n)/);
-  await page.evaluate((link) => (location.hash = link), `#play=${second.trim().split(/\s+/).join(",")}`);
-  await page.locator("#play.ready").waitFor();
-  await page.evaluate((link) => (location.hash = link), LINK);
-  await named(page, "A2, empty, pencilled 4, joined to A1");
-  await named(page, "A1, 7, joined to A2");
-  await page.keyboard.press("Control+y");
-  await named(page, "A2, empty, pencilled 4 9, joined to A1");
+  };
+  await run(store, JSON.parse(example("../tests/stored/v2/games.json")));
+  await run((link) => (location.hash = link), SECOND);
+  await sees("#play.ready");
+  await run((link) => (location.hash = link), LINK);
+  await sees(named("A2, empty, pencilled 4, joined to A1"));
+  await sees(named("A1, 7, joined to A2"));
+  await type("Control+y");
+  await sees(named("A2, empty, pencilled 4 9, joined to A1"));
 });

@@ -1,22 +1,37 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { onEachScreen } from "./browser.js";
+import { example, onEachScreen } from "./browser.js";
 
 const SAID = "#solve-message";
+const PLANS = "plan,price,mon,tue\nboth,50,1,1\nearly,10,1,0\nlate,20,0,1\n";
+
+const menu = (name) => `#table select[aria-label="${name}"]`;
+const holds = (page, text) => page.until((text) => document.querySelector("#problem").value.includes(text), text);
 
 async function start(page, name, text) {
-  await page.selectOption("#example", name);
-  await page.waitForFunction((text) => document.querySelector("#problem").value.includes(text), text);
+  await page.choose("#example", name);
+  await holds(page, text);
 }
 
-async function downloaded(page, press) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press("Download")]);
-  return [download.suggestedFilename(), readFileSync(await download.path(), "utf8")];
+/** The name and the text of the file that the page hands to the browser. */
+async function downloaded({ run, press }) {
+  await run(() => {
+    const create = URL.createObjectURL;
+    URL.createObjectURL = (blob) => create((window.file = blob));
+    HTMLAnchorElement.prototype.click = function () {
+      window.fileName = this.download;
+    };
+  });
+  await press("Download");
+  return run(async () => [
+    window.fileName,
+    new TextDecoder("utf-8", { ignoreBOM: true }).decode(await window.file.arrayBuffer()),
+  ]);
 }
 
-onEachScreen("the examples have their known answers", "#solve", async (page, { press, sees }) => {
+onEachScreen("the examples have their known answers", "#solve", async (page) => {
   for (const [name, text, verb, verdict] of [
-    ["pentominoes.dlx", "twelve", "Count", "9356 solutions"],
+    ["pentominoes.dlx", "twelve", "Count", "9,356 solutions"],
+    ["pentominoes.dlx", "twelve", "Distinct", "2,339 distinct solutions, of 9,356 in all"],
     ["rota.dlx", "A rota", "Count", "57 solutions"],
     ["rota.dlx", "A rota", "Cheapest", "costs 22, proved"],
     ["menu.dlx", "soup", "Explain", "nothing to explain"],
@@ -28,25 +43,66 @@ onEachScreen("the examples have their known answers", "#solve", async (page, { p
     ["routes.csv", "shop1", "Cheapest", "costs 1723.76, proved"],
   ]) {
     await start(page, name, text);
-    await press(verb);
-    await sees(SAID, verdict);
-    if (name.startsWith("tetro")) await sees("#answer", /multiple of 2.*cannot all be satisfied/s);
+    await page.press(verb);
+    await page.sees(SAID, verdict);
+    if (name.startsWith("tetro")) await page.sees("#answer", /multiple of 2.*cannot all be satisfied/s);
   }
 });
 
-onEachScreen("a plan changes only where that pays", "#solve", async (page, { press, sees }) => {
+onEachScreen("a first try at a spreadsheet offers its remedy", "#solve", async (page) => {
+  const { press, sees, fill, value, areInView } = page;
+  await holds(page, "A rota");
+  await fill("#problem", PLANS);
+  await sees("#table th.misread", "price");
+  await press("Cheapest");
+  await sees(SAID, "“price” has more in it than 0, 1 or x");
+  assert.ok(await areInView(`${SAID} button`));
+  await press("“price” is the cost");
+  await sees(SAID, "costs 30, proved");
+  await sees("#table th.costs", "price");
+  await fill("#problem", "late,45", "late,20");
+  await press("Cheapest");
+  await sees(SAID, "costs 50, proved");
+
+  for (const next of ["day,wed,thu,fri\nall,1,1,1\n", "a b\na\nb\n"]) {
+    await fill("#problem", PLANS);
+    await sees("#table", "early");
+    await page.choose(menu("What price holds"), "cost");
+    await fill("#at_most", "2");
+    await fill("#problem", next);
+    await press("Count");
+    await sees(SAID, /^1 solution$/);
+    assert.equal(await value("#at_most"), "");
+  }
+});
+
+onEachScreen("preferences are modelled from the table alone", "#solve", async (page) => {
+  const { press, sees, choose, upload } = page;
+  await holds(page, "A rota");
+  await upload("#problem-file", "clubs.csv", example("preferences.csv"));
+  await sees("#opened", "clubs.csv");
+  await press("Each cell scores its row with its column");
+  await choose(menu("What the row places is"), "at most");
+  await choose("#sense", "the most");
+  await press("Cheapest");
+  await sees(SAID, "is worth 32, proved");
+});
+
+onEachScreen("a plan changes only where that pays", "#solve", async (page) => {
+  const { press, sees, fill } = page;
   await start(page, "menu.dlx", "soup");
-  await page.fill("#problem", "a b\na |1\nb |1\na b |5\n");
+  await fill("#problem", "a b\na |1\nb |1\na b |5\n");
   await press("Cheapest");
   await sees(SAID, "costs 2, proved");
-  await page.fill("#problem", "a b\na |1\nb |7\na b |1\n");
-  await page.getByText("Goal", { exact: true }).click();
-  await page.fill("#change_cost", "3");
+  await fill("#problem", "a b\na |1\nb |7\na b |1\n");
+  await press("More");
+  await fill("#change_cost", "3");
   await press("Cheapest");
   await sees(SAID, "costs 8, proved");
 });
 
-onEachScreen("a long search shows progress, and stops", "#solve", async (page, { press, sees }) => {
+onEachScreen("a long search shows progress, and stops", "#solve", async (page) => {
+  const { press, sees } = page;
   await start(page, "queens.dlx", "Sixteen");
   await press("Count");
   await sees("#effort", /\d nodes/);
@@ -56,7 +112,8 @@ onEachScreen("a long search shows progress, and stops", "#solve", async (page, {
   await sees(SAID, "of 16 options");
 });
 
-onEachScreen("a stopped search for the cheapest keeps its best", "#solve", async (page, { press, sees }) => {
+onEachScreen("a search for the cheapest shows its best and its bound, and keeps them", "#solve", async (page) => {
+  const { press, sees, upload } = page;
   // The fewest of the 81 cards of Set that meet every set are 61, and the bound is far below that.
   const digits = (card) => [1, 3, 9, 27].map((power) => Math.floor(card / power) % 3);
   const third = (a, b) => digits(a).reduce((sum, it, at) => sum + 3 ** at * ((6 - it - digits(b)[at]) % 3), 0);
@@ -64,96 +121,109 @@ onEachScreen("a stopped search for the cheapest keeps its best", "#solve", async
   const name = (a, b) => [a, b, third(a, b)].sort((x, y) => x - y).join(".");
   const lines = cards.map((a) => [...new Set(cards.filter((b) => b !== a).map((b) => name(a, b)))]);
   const items = [...new Set(lines.flat())].map((item) => `1:|${item}`);
-  await start(page, "menu.dlx", "soup");
-  await page.fill("#problem", [items, ...lines].map((words) => words.join(" ")).join("\n"));
+  await holds(page, "A rota");
+  await upload("#problem-file", "set.dlx", [items, ...lines].map((words) => words.join(" ")).join("\n"));
+  await sees("#opened", "set.dlx");
   await press("Cheapest");
-  await sees(SAID, "best so far");
+  await sees("#standing", /^Best 6\d, bound [2-5]\d/);
   await press("Stop");
   await sees(SAID, /unproved.*Stopped/);
-  assert.ok((await downloaded(page, press))[1].trim().split("\n").length >= 61);
+  await sees("#standing", "bound");
+  assert.ok((await downloaded(page))[1].trim().split("\n").length >= 61);
 });
 
-onEachScreen("a spreadsheet comes back as rows, and stays text", "#solve", async (page, { press, sees, upload }) => {
-  await start(page, "menu.dlx", "soup");
-  await upload(
-    "#problem-file",
-    "plan.csv",
-    Buffer.from("plan;price;<img src=x>;caf\xe9\r\n=A1;2,50;1;1\r\ndear;9;1;1\r\n", "latin1"),
-  );
-  await page.waitForFunction(() => document.querySelector("#problem").value.includes("café"));
-  await page.getByText("Spreadsheet columns").click();
-  await page.fill("#costs", "price");
+onEachScreen("a spreadsheet comes back as rows, and stays text", "#solve", async (page) => {
+  const { press, sees, upload, choose, fill } = page;
+  await holds(page, "A rota");
+  const saved = Buffer.from("plan;price;<img src=x>;caf\xe9\r\n=A1;2,50;1;1\r\ndear;9;1;1\r\n", "latin1");
+  await upload("#problem-file", "plan.csv", saved);
+  await sees("#table", "<img src=x>café");
+  await choose(menu("What price holds"), "cost");
   await press("Cheapest");
   await sees(SAID, "costs 2,50, proved");
   await sees("#answer", "<img src=x>");
-  assert.deepEqual(await downloaded(page, press), ["answer.csv", "\uFEFFplan;price;<img src=x>;café\n'=A1;2,50;1;1\n"]);
-  assert.equal(await page.locator("img").count(), 0);
+  assert.deepEqual(await downloaded(page), ["answer.csv", "\uFEFFplan;price;<img src=x>;café\n'=A1;2,50;1;1\n"]);
+  assert.equal(await page.count("img"), 0);
+
+  await fill("#problem", "day\tmon\ttue\nboth\t1\t1\n");
+  await press("Solve");
+  await sees("#answer", "both");
+  assert.deepEqual(await downloaded(page), ["answer.tsv", "\uFEFFday\tmon\ttue\nboth\t1\t1\n"]);
 });
 
-onEachScreen("a bad file shows the line and the cause", "#solve", async (page, { press, sees, upload }) => {
-  await start(page, "menu.dlx", "soup");
-  await upload("#problem-file", "long.dlx", Buffer.from(`a\n${"a\n".repeat(300_000)}`));
-  await page.waitForFunction(() => document.querySelector("#problem").readOnly);
+onEachScreen("a bad file shows the cause", "#solve", async (page) => {
+  const { press, sees, upload, fill } = page;
+  await holds(page, "A rota");
+  await upload("#problem-file", "book.xlsx", Buffer.from("PK\x03\x04\x14\0\x06\0\x08\0\0\0[Content_Types].xml"));
+  await sees(SAID, "save it as CSV");
+  await holds(page, "A rota");
+  await upload("#problem-file", "long.dlx", `a\n${"a\n".repeat(300_000)}`);
+  await sees("#problem[readonly]");
   await press("Count");
-  await sees(SAID, "300000 solutions");
+  await sees(SAID, "300,000 solutions");
   await press("Clear");
-  await page.fill("#problem", "monday tuesday\nmonday\nmonday tuesdy\n");
-  assert.equal(await page.locator(SAID).textContent(), "");
+  await sees("#problem:not([readonly])");
+  await fill("#problem", "monday tuesday\nmonday\nmonday tuesdy\n");
+  assert.equal(await page.count(SAID, /./), 0);
   await press("Solve");
   await sees(SAID, "Line 3, column 8: unknown item `tuesdy`; did you mean `tuesday`?");
   await sees("mark", /^tuesdy$/);
 });
 
-onEachScreen("a question waits for the problem that is being read", "#solve", async (page, { press, sees, upload }) => {
-  await start(page, "rota.dlx", "A rota");
-  await upload("#problem-file", "long.dlx", Buffer.from(`a\n${"a\n".repeat(2_000_000)}`));
-  await press("Count");
-  await sees(SAID, "2000000 solutions");
+onEachScreen("a question waits for the problem that is being read", "#solve", async (page) => {
+  await holds(page, "A rota");
+  await page.upload("#problem-file", "long.dlx", `a\n${"a\n".repeat(2_000_000)}`);
+  await page.press("Count");
+  await page.sees(SAID, "2,000,000 solutions");
 });
 
-onEachScreen("a typed problem survives a reload", "#solve", async (page, { press, sees }) => {
-  await start(page, "menu.dlx", "soup");
+onEachScreen("a typed problem survives a reload", "#solve", async (page) => {
+  await holds(page, "A rota");
   await page.fill("#problem", "price,mon,tue\n50,1,1\n10,1,0\n20,0,1\n");
   await page.reload();
-  await press("Cheapest");
-  await sees(SAID, /The fewest is 1 option.*name their column/);
+  await page.press("Cheapest");
+  await page.sees(SAID, /The fewest is 1 option.*pick their column/);
 });
 
-onEachScreen("a typed problem comes back from the menu", "#solve", async (page, { press, sees }) => {
+onEachScreen("a typed problem comes back from the menu", "#solve", async (page) => {
+  const { press, sees, fill } = page;
   for (const [text, leave] of [
     ["tea\ntea\ntea\n", () => start(page, "rota.dlx", "A rota")],
     ["jam\njam\n", () => press("Clear")],
   ]) {
     await start(page, "menu.dlx", "soup");
-    await page.fill("#problem", text);
+    await fill("#problem", text);
     await leave();
   }
-  await page.waitForFunction(() => !document.querySelector("#problem").value);
+  await page.until(() => !document.querySelector("#problem").value);
   await page.reload();
-  await start(page, { label: "jam" }, "jam");
-  await start(page, { label: "tea" }, "tea");
+  await start(page, "jam", "jam");
+  await start(page, "tea", "tea");
   await press("Count");
   await sees(SAID, "2 solutions");
-  await start(page, { label: "jam" }, "jam");
+  await start(page, "jam", "jam");
 });
 
-onEachScreen("a reload keeps the file and its columns", "#solve", async (page, { press, sees, upload }) => {
+onEachScreen("a reload keeps the file and its columns", "#solve", async (page) => {
+  const { press, sees, upload, reload } = page;
   await start(page, "routes.csv", "shop1");
-  await page.reload();
+  await reload();
+  await sees("#opened", "routes.csv");
   await press("Cheapest");
   await sees(SAID, "costs 1723.76, proved");
-  await upload("#problem-file", "long.dlx", Buffer.from(`a\n${"a\n".repeat(3_000_000)}`));
-  await page.waitForFunction(() => document.querySelector("#problem").value.startsWith("a\na"));
-  await page.reload();
+  await upload("#problem-file", "long.dlx", `a\n${"a\n".repeat(3_000_000)}`);
+  await sees("#opened", "long.dlx");
+  await reload();
   await sees(SAID, "long.dlx was too long to keep");
-  assert.equal(await page.inputValue("#problem"), "");
+  assert.equal(await page.value("#problem"), "");
 });
 
-onEachScreen("an engine that cannot start says so", "#solve", async (page, { press, sees }) => {
+onEachScreen("an engine that cannot start says so", "#solve", async (page) => {
+  const { press, sees, run } = page;
   await start(page, "queens.dlx", "Sixteen");
   await press("Count");
   await press("Stop");
-  await page.evaluate(() => (document.querySelector("#engine").text = btoa("damaged")));
+  await run(() => void (document.querySelector("#engine").text = btoa("damaged")));
   await press("Count");
   await sees(SAID, "could not start in this browser");
 });

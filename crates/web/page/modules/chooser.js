@@ -1,7 +1,7 @@
 // The dialogue that makes or opens a puzzle.
 
 /** @import { Game } from "../protocol.js" */
-import { find, onChoice, onClick, onFile } from "#dom";
+import { find, isReplaced, onChoice, onClick, onFile } from "#dom";
 import { Engine } from "#engine";
 import { Message } from "#message";
 
@@ -28,7 +28,8 @@ export function offerPuzzles(play) {
     );
   }
   const linked = () => /#play=(\S+)/.exec(text.value)?.[1];
-  const open = () => engine.ask("open", { text: linked() ?? text.value, number: number.valueAsNumber });
+  const open = () =>
+    engine.ask("open", { text: linked() ?? text.value, number: number.valueAsNumber, is_link: Boolean(linked()) });
 
   onClick("new", () => dialog.showModal());
   onClick("close", () => dialog.close());
@@ -37,12 +38,18 @@ export function offerPuzzles(play) {
     engine.stop();
     message.clear();
   };
-  text.oninput = () => (number.value = "1");
+  // The number outlasts a correction, but not another file.
+  let before = "";
+  text.oninput = () => {
+    if (isReplaced(before, text.value)) number.value = "1";
+    before = text.value;
+  };
   onChoice("grades", (grade) => choose("Making a puzzle…", () => generate(engine, grade)));
   onClick("load", () => number.reportValidity() && choose("Solving it first…", open));
   onFile("puzzle-file", (file) =>
     choose("Solving it first…", async () => {
       [text.value, number.value] = [await engine.read(file), "1"];
+      before = text.value;
       return open();
     }),
   );

@@ -44,6 +44,16 @@ export function onFile(id, action) {
   };
 }
 
+/** Whether an edit has left less than half of a text, counting from its two ends.
+ * @type {(before: string, after: string) => boolean} */
+export function isReplaced(before, after) {
+  let [start, end] = [0, 0];
+  const most = Math.min(before.length, after.length);
+  while (start < most && before[start] === after[start]) start += 1;
+  while (start + end < most && before.at(-1 - end) === after.at(-1 - end)) end += 1;
+  return 2 * (start + end) < before.length;
+}
+
 /** The names whose conditions hold. @type {(conditions: Record<string, unknown>) => string[]} */
 export const holding = (conditions) => Object.keys(conditions).filter((name) => conditions[name]);
 

@@ -1,6 +1,6 @@
 // Pieces on a ruled board, as SVG. A cell is one unit wide.
 
-/** @import { BoardScene, Piece } from "../protocol.js" */
+/** @import { BoardScene, Half, Piece } from "../protocol.js" */
 
 /** How far the outline of a piece is from the edge of its cells, before its stroke rounds it. */
 const INSET = 0.22;
@@ -52,9 +52,9 @@ export function drawBoard(svg, { rows, columns, box, givens }, laid, latest) {
     ].join("");
   // As in the names of cells: the rows of a Sudoku have letters.
   const names = [
-    ...Array.from({ length: columns }, (_, at) => shape("text", { x: at + 0.5, y: -0.13 }, String(at + 1))),
+    ...Array.from({ length: columns }, (_, at) => shape("text", { x: at + 0.5, y: -0.12 }, String(at + 1))),
     ...Array.from({ length: rows }, (_, at) =>
-      shape("text", { x: -0.22, y: at + 0.6 }, box ? String.fromCharCode(65 + at) : String(at + 1)),
+      shape("text", { x: -0.23, y: at + 0.63 }, box ? String.fromCharCode(65 + at) : String(at + 1)),
     ),
   ];
   svg.setAttribute("viewBox", `0 0 ${columns} ${rows}`);
@@ -65,4 +65,17 @@ export function drawBoard(svg, { rows, columns, box, givens }, laid, latest) {
     ...givens.map((piece) => drawPiece(piece, columns, "given")),
     ...laid.map((piece) => drawPiece(piece, columns, piece === latest ? "latest" : "laid")),
   );
+}
+
+/** Adds a cross on the edge between the halves of each domino that is ruled out.
+ * @type {(svg: SVGElement, columns: number, dominoes: [Half, Half][]) => void} */
+export function drawCrossings(svg, columns, dominoes) {
+  const crosses = dominoes.map(([[a], [b]]) => {
+    const [x, y] = [
+      ((a % columns) + (b % columns) + 1) / 2,
+      (Math.floor(a / columns) + Math.floor(b / columns) + 1) / 2,
+    ];
+    return `M${x - 0.11} ${y - 0.11}l0.22 0.22m0 -0.22l-0.22 0.22`;
+  });
+  if (crosses.length) svg.append(shape("path", { class: "crosses", d: [...new Set(crosses)].join("") }));
 }

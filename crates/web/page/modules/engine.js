@@ -1,10 +1,13 @@
 // The engine, in a worker.
 
-/** @import { Fault, Letter, News, Requests } from "../protocol.js" */
+/** @import { Fault, Letter, Requests } from "../protocol.js" */
 import { find } from "#dom";
 
 const MOST_MEGABYTES = 100;
 const script = URL.createObjectURL(new Blob([find("worker", HTMLScriptElement).text], { type: "text/javascript" }));
+
+/** The text of an example file, if the page carries it. @type {(name: string) => string | undefined} */
+export const carried = (name) => document.getElementById(name)?.textContent ?? undefined;
 
 /** The engine has said why there is no answer. */
 export class Refusal extends Error {
@@ -22,14 +25,14 @@ export class Stopped extends Error {}
 export class Engine {
   /** @type {Worker | undefined} */
   #worker;
-  /** @type {{ resolve(answer: unknown): void, reject(error: Error): void, onNews?: (news: News) => void }[]} */
+  /** @type {{ resolve(answer: unknown): void, reject(error: Error): void, onNews?(news: unknown): void }[]} */
   #waiting = [];
 
   /**
    * @template {keyof Requests} Ask
    * @param {Ask} ask
    * @param {Requests[Ask][0]} request
-   * @param {(news: News) => void} [onNews]
+   * @param {(news: Requests[Ask][2]) => void} [onNews]
    */
   ask(ask, request, onNews) {
     return /** @type {Promise<Requests[Ask][1]>} */ (this.#send({ ask, ...request }, onNews));
@@ -37,7 +40,7 @@ export class Engine {
 
   /** The text of a file that the page carries, or of a problem that the engine writes. @param {string} name */
   async example(name) {
-    return document.getElementById(name)?.textContent ?? this.ask("example", { name });
+    return carried(name) ?? this.ask("example", { name });
   }
 
   /** The text of a file, in any encoding that the command reads. @param {File} file */
@@ -60,7 +63,7 @@ export class Engine {
 
   /**
    * @param {object} request
-   * @param {(news: News) => void} [onNews]
+   * @param {(news: never) => void} [onNews]
    * @returns {Promise<unknown>}
    */
   #send(request, onNews) {

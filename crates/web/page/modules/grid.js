@@ -1,10 +1,11 @@
 // The board of a game: what it shows, and how a pointer or the arrow keys move over it.
 
+/** @import { Half } from "../protocol.js" */
 /** @import { Sheet } from "#sheet" */
 import { find, holding, make } from "#dom";
-import { drawBoard } from "#drawing";
+import { drawBoard, drawCrossings } from "#drawing";
 
-/** @typedef {{ clash: number[], wrong: number[], hint: number[] }} Highlights */
+/** @typedef {{ clash: number[], wrong: number[], hint: number[], ruledOut: [Half, Half][] }} Highlights */
 
 /** @type {Record<string, [number, number]>} */
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -65,8 +66,13 @@ export class Grid {
     this.#cells[this.selected]?.focus({ preventScroll: true });
   }
 
+  /** Scrolls as little as will show a cell. */
+  reveal(cell = this.selected) {
+    this.#cells[cell]?.scrollIntoView({ block: "nearest" });
+  }
+
   /** @param {Highlights} highlights */
-  draw({ clash, wrong, hint }) {
+  draw({ clash, wrong, hint, ruledOut }) {
     const sheet = this.#sheet;
     const { size, box, names, givens } = sheet.game;
     const { digits, marks, joins } = sheet.now;
@@ -76,17 +82,21 @@ export class Grid {
       sheet.isGiven(cell) && sheet.partner(cell) === undefined ? [[cell]] : [],
     );
     const scene = { rows: size, columns: size, box, givens: [...singles, ...givens.joins].map(piece) };
-    drawBoard(find("pieces", SVGSVGElement), scene, joins.filter(([cell]) => !sheet.isGiven(cell)).map(piece));
+    const svg = find("pieces", SVGSVGElement);
+    drawBoard(svg, scene, joins.filter(([cell]) => !sheet.isGiven(cell)).map(piece));
+    drawCrossings(svg, size, ruledOut);
 
     this.#cells.forEach((element, cell) => {
       const [digit, partner] = [digits[cell], sheet.partner(cell)];
       const pencilled = digit ? [] : (marks[cell] ?? []);
+      const struck = new Set(ruledOut.flat().flatMap(([its, digit]) => (its === cell ? [digit] : [])));
       const states = holding({
         given: sheet.isGiven(cell),
         single: sheet.isGiven(cell) && partner === undefined,
         clash: clash.includes(cell),
         wrong: wrong.includes(cell),
         hint: hint.includes(cell),
+        excluded: struck.size,
       });
       element.className = [...states, ...holding({ alike: digit && digit === digits[this.selected] })].join(" ");
       element.ariaLabel = [
@@ -100,7 +110,9 @@ export class Grid {
       element.tabIndex = cell === this.selected ? 0 : -1;
       element.replaceChildren(
         digit ? String(digit) : "",
-        ...pencilled.map((mark) => make("small", { className: `at${mark}` }, String(mark))),
+        ...[...(struck.size && !digit ? struck : pencilled)].map((mark) =>
+          make("small", { className: `at${mark}` }, String(mark)),
+        ),
       );
     });
   }

@@ -14,7 +14,7 @@ function route() {
     link.onclick = () => name !== part;
     find(name, HTMLElement).hidden = name !== part;
   }
-  watch.pause();
+  if (part !== "watch") watch.pause();
   if (part === "watch") watch.enter();
   else if (part === "solve") solve.enter();
   else void play.enter(address.get("play") ?? "");

@@ -1,10 +1,11 @@
 // Play: a game of Su-domino-ku. The engine says what clashes, what is wrong and what comes next.
 
-/** @import { Advice, Game, Review } from "../protocol.js" */
+/** @import { Game, Remark, Review } from "../protocol.js" */
 import { generate, offerPuzzles } from "#chooser";
 import { counted, find, holding, make, onClick, sentence } from "#dom";
 import { Engine } from "#engine";
 import { ARROWS, Grid } from "#grid";
+import { offerHint } from "#hint";
 import { Message } from "#message";
 import { Sheet, latestPuzzle } from "#sheet";
 
@@ -21,7 +22,7 @@ let entering;
 /** A game in play. */
 class Table {
   /** @type {import("#grid").Highlights} */
-  #highlights = { clash: [], wrong: [], hint: [] };
+  #highlights = { clash: [], wrong: [], hint: [], ruledOut: [] };
   /** @type {"pencil" | "join" | undefined} */
   #mode;
 
@@ -74,7 +75,10 @@ class Table {
 
   /** @type {(digit: number, isMark: boolean) => void} */
   type(digit, isMark) {
-    this.edit((sheet) => sheet[isMark || this.#mode === "pencil" ? "pencil" : "enter"](this.grid.selected, digit));
+    const cell = this.grid.selected;
+    const way = isMark || this.#mode === "pencil" ? "pencil" : "enter";
+    if (way === "enter" || !this.sheet.now.digits[cell]) this.edit((sheet) => sheet[way](cell, digit));
+    else if (!this.sheet.isGiven(cell)) message.say("plain", "This cell has a digit: erase it to make pencil marks.");
   }
 
   erase() {
@@ -103,30 +107,28 @@ class Table {
     }
     const advice = await message.during("Thinking…", thinker, () => thinker.ask(ask, this.#position()));
     if (!advice) return;
-    const { lines, cells, entries } = advice;
-    Object.assign(this.#highlights, entries ? { hint: cells, wrong: [] } : { hint: [], wrong: cells });
-    if (entries) this.#offer(advice, entries);
-    else if (lines.length)
-      message.say("bad", make("strong", {}, counted(lines.length, "mistake")), ...lines.map(sentence));
+    const { remarks, entries } = advice;
+    this.#hush();
+    if (entries) {
+      const follow = () => {
+        this.edit((sheet) => sheet.write(entries));
+        this.grid.focus();
+      };
+      return offerHint(message, remarks, (remark) => this.#mark(remark), follow);
+    }
+    this.#highlights.wrong = remarks.flatMap(({ cells }) => cells);
+    const [title, lines] = [counted(remarks.length, "mistake"), remarks.map(({ text }) => sentence(text))];
+    if (remarks.length) message.say("bad", make("strong", {}, title), ...lines);
     else message.say("good", this.sheet.now.digits.includes(0) ? "No mistakes so far." : "Every digit is right.");
     this.#draw();
     message.bringIntoView();
   }
 
-  /** @type {(hint: Advice, entries: import("../protocol.js").Entries) => void} */
-  #offer({ lines }, entries) {
-    const earlier = lines.slice(0, -1).map((line) => make("li", {}, sentence(line)));
-    const summary = make("summary", {}, `After ${counted(earlier.length, "step")} of ruling out`);
-    const follow = () => {
-      this.edit((sheet) => sheet.write(entries));
-      this.grid.focus();
-    };
-    message.say(
-      "plain",
-      ...(earlier.length ? [make("details", {}, summary, make("ol", {}, ...earlier))] : []),
-      sentence(lines.at(-1) ?? ""),
-      make("button", { id: "follow", title: "F", onclick: follow }, "Fill it in"),
-    );
+  /** @param {Remark} remark */
+  #mark({ cells, ruled_out }) {
+    Object.assign(this.#highlights, { hint: cells, ruledOut: ruled_out });
+    this.#draw();
+    message.bringIntoView();
   }
 
   #position() {
@@ -137,7 +139,7 @@ class Table {
   /** Takes back what was said, and the cells that it showed. */
   #hush() {
     message.clear();
-    Object.assign(this.#highlights, { wrong: [], hint: [] });
+    Object.assign(this.#highlights, { wrong: [], hint: [], ruledOut: [] });
   }
 
   #changed() {
@@ -201,7 +203,7 @@ export async function enter(linked) {
   thinker.stop();
   if (!table || text !== table.sheet.game.puzzle) {
     const game = await message.during(text ? "Opening the puzzle…" : "Making a puzzle…", thinker, () =>
-      text ? thinker.ask("open", { text, number: 1 }) : generate(thinker, "easy"),
+      text ? thinker.ask("open", { text, number: 1, is_link: true }) : generate(thinker, "easy"),
     );
     if (entering !== own) return;
     if (game) table = new Table(game);
@@ -254,18 +256,23 @@ function command(table, { key, code, shiftKey, ctrlKey, metaKey, altKey }) {
   const [letter, step, { grid }] = [key.toLowerCase(), ARROWS[key], table];
   if (altKey) return undefined;
   if (ctrlKey || metaKey) return press({ z: shiftKey ? "redo" : "undo", y: "redo" }[letter]);
-  if (step) return () => table.move(grid.selected, grid.beside(grid.selected, step), shiftKey);
+  /** What is done to the selected cell is seen. @type {(action: () => void) => () => void} */
+  const atCell = (action) => () => {
+    action();
+    grid.reveal();
+  };
+  if (step) return atCell(() => table.move(grid.selected, grid.beside(grid.selected, step), shiftKey));
   if (key === "Escape") return () => table.leaveMode();
-  if (["Backspace", "Delete", "0"].includes(key)) return () => table.erase();
+  if (["Backspace", "Delete", "0"].includes(key)) return atCell(() => table.erase());
   // On some keyboards a digit itself needs Shift.
-  if (/^[1-9]$/.test(key)) return () => table.type(Number(key), false);
-  if (/^Digit[1-9]$/.test(code)) return () => table.type(Number(code.at(-1)), true);
-  return press({ p: "pencil", j: "join", h: "hint", f: "follow", c: "check" }[letter]);
+  if (/^[1-9]$/.test(key)) return atCell(() => table.type(Number(key), false));
+  if (/^Digit[1-9]$/.test(code)) return atCell(() => table.type(Number(code.at(-1)), true));
+  return press({ p: "pencil", j: "join", h: "hint", n: "next", b: "previous", f: "follow", c: "check" }[letter]);
 }
 
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof HTMLInputElement || find("chooser", HTMLDialogElement).open;
-  const action = table && !section.hidden && !isTyping ? command(table, event) : undefined;
+  const action =
+    table && !section.hidden && !find("chooser", HTMLDialogElement).open ? command(table, event) : undefined;
   if (!action) return;
   event.preventDefault();
   action();

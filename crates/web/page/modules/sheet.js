@@ -92,9 +92,9 @@ export class Sheet {
   /** @type {(cell: number, digit: number) => void} */
   pencil(cell, digit) {
     const { digits, marks } = this.now;
-    const old = digits[cell] ? [] : (marks[cell] ?? []);
+    const old = marks[cell] ?? [];
     const toggled = old.includes(digit) ? old.filter((mark) => mark !== digit) : [...old, digit].sort();
-    if (!this.isGiven(cell)) this.write({ digits: digits.with(cell, 0), marks: marks.with(cell, toggled) });
+    if (!digits[cell]) this.write({ marks: marks.with(cell, toggled) });
   }
 
   /** Takes out the digit, or else the pencil marks, or else the join. @param {number} cell */

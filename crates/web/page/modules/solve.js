@@ -1,57 +1,43 @@
-// Solve: the user's own cover problem.
+// Solve: questions about the user's own cover problem, and their answers.
 
-/** @import { Answer, News, Question } from "../protocol.js" */
-/** A problem, and how to read it. It has the `name` of its file until it is edited.
- * @typedef {{ name?: string, text: string } & Record<string, string | undefined>} Draft */
+/** @import { Answer, News, Outline, Question } from "../protocol.js" */
+/** @import { Settings } from "#draft" */
 import { counted, find, make, onChoice, onClick, onFile, sentence } from "#dom";
+import { abridged, amend, display, draft, onEdit, restore, source, typedEarlier } from "#draft";
 import { Engine, Stopped } from "#engine";
-import { keep, recall } from "#kept";
 import { Message } from "#message";
+import { drawTable, remedies } from "#table";
 
-/** A longer text would make the page slow, so only its start is shown. */
-const MOST_SHOWN = 200_000;
-/** The keys of the problem's text, of the rest of its `Draft`, and of the typed problems that have been put aside. */
-const [TEXT, DRAFT, ASIDE] = ["dlx-problem", "dlx-draft, version 1", "dlx-drafts, version 1"];
-const MOST_ASIDE = 20;
+/** How long typing must rest before the table is read again, in milliseconds. */
+const REST = 150;
 
-const engine = new Engine();
-const message = new Message("solve-message");
-const editor = find("problem", HTMLTextAreaElement);
+/** One engine for what may take long and be stopped, and one that reads the table. */
+const [engine, reader] = [new Engine(), new Engine()];
+const [message, doubt] = [new Message("solve-message"), new Message("table-message")];
 const example = find("example", HTMLSelectElement);
-const typed = find("typed", HTMLOptGroupElement);
-/** The fields that say how to read the problem and what is best. A draft and an example have their values by id.
- * @type {NodeListOf<HTMLInputElement | HTMLSelectElement>} */
-const fields = find("solve", HTMLElement).querySelectorAll("details input, details select");
-const settings = () => Object.fromEntries([...fields].map((field) => [field.id, field.value.trim()]));
 const verbs = [...find("verbs", HTMLElement).querySelectorAll("button")];
 const progress = find("progress", HTMLProgressElement);
-const [working, effort, output] = [
-  find("working", HTMLElement),
-  find("effort", HTMLElement),
-  find("answer", HTMLElement),
-];
+const working = find("working", HTMLElement);
+const effort = find("effort", HTMLElement);
+const standing = find("standing", HTMLElement);
+const output = find("answer", HTMLElement);
 
-/** The file that was opened, until its text is edited. @type {{ name: string, text: string } | undefined} */
-let file;
 /** @type {Answer | undefined} */
 let answer;
 /** The last solution that was shown, of this problem or an earlier form of it. @type {string | undefined} */
 let plan;
 /** The question that is being answered, or the file that is being read. @type {object | undefined} */
 let asked;
-
-/** @type {Draft[]} */
-let aside = JSON.parse(recall(ASIDE) ?? "[]");
-
-/** @type {(text: string, rest: string) => string} */
-const abridged = (text, rest) => (text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN / 10)}\n… ${rest}` : text);
+/** The problem as a table, if it is one. @type {Promise<Outline | null>} */
+let outlined = Promise.resolve(null);
 
 /** @type {(latest: Answer | undefined, remark?: string) => void} */
 function show(latest, remark = "") {
   answer = latest;
-  if (answer?.is_solution) plan = answer.text;
-  output.hidden = download.hidden = !answer?.text;
-  output.classList.toggle("rows", answer?.is_csv ?? false);
+  if (answer?.kind === "solution") plan = answer.text;
+  download.hidden = !answer?.text;
+  output.hidden = !answer?.text || answer.kind === "count";
+  output.classList.toggle("rows", answer?.extension !== "txt");
   output.textContent = abridged(answer?.text ?? "", "the download has the rest");
   const verdict = answer
     ? [make("strong", {}, answer.verdict), ...answer.broken, ...answer.warnings.map(sentence)]
@@ -63,43 +49,33 @@ function show(latest, remark = "") {
 function forget() {
   asked = undefined;
   working.hidden = true;
+  standing.textContent = "";
   for (const button of verbs) button.disabled = false;
   engine.stop();
   show(undefined);
 }
 
-/** @type {() => Draft} */
-const draft = () => ({ text: editor.value, ...file, ...settings() });
-
-/** Keeps the problem for a reload. Of one that is too long for that, it keeps all but the text. */
-function keepDraft() {
-  const { text, ...rest } = draft();
-  keep(TEXT, text);
-  keep(DRAFT, JSON.stringify(rest));
+/** @param {Partial<Settings>} change */
+function pick(change) {
+  amend(change);
+  changed(0);
 }
 
-function listAside() {
-  const start = (/** @type {Draft} */ { text }) => text.trim().slice(0, 30).split("\n")[0] ?? "";
-  typed.replaceChildren(...aside.map((draft, at) => make("option", { value: `typed ${at}` }, start(draft))));
-  typed.hidden = aside.length === 0;
-}
-
-/** Shows a problem in place of the last. If that one was typed, it goes into the menu. @param {Draft} next */
-function display(next) {
-  const { name, text } = next;
-  const leaving = file || !editor.value.trim() ? [] : [draft()];
-  aside = [...leaving, ...aside.filter((draft) => draft !== next)].slice(0, MOST_ASIDE);
-  keep(ASIDE, JSON.stringify(aside));
-  listAside();
-  file = name === undefined ? undefined : { name, text };
-  editor.readOnly = Boolean(file) && text.length > MOST_SHOWN;
-  editor.value = editor.readOnly ? abridged(text, "the rest is too long to show or to edit here, but is read") : text;
-  editor.scrollTo(0, 0);
-  for (const field of fields) {
-    field.value = next[field.id] ?? "";
-    if (field.value) field.closest("details")?.setAttribute("open", "");
-  }
-  keepDraft();
+/** Forgets the answer, and shows the table as it now reads. @param {number} delay */
+function changed(delay) {
+  forget();
+  /** @type {Promise<Outline | null>} */
+  const own = new Promise((resolve) => setTimeout(resolve, delay))
+    .then(() => (outlined === own ? reader.ask("outline", source()) : null))
+    .catch(() => null);
+  outlined = own;
+  void own.then((outline) => {
+    if (outlined !== own) return;
+    find("grid", HTMLElement).hidden = !outline;
+    find("reading", HTMLElement).hidden = !(outline || draft.header || draft.at_least || draft.at_most);
+    if (outline) drawTable(find("table", HTMLElement), outline, draft, pick);
+    doubt.say("plain", ...(outline ? remedies(outline, draft, pick) : []));
+  });
 }
 
 /** @type {(name: string, read: () => Promise<string>, given?: DOMStringMap) => Promise<void>} */
@@ -110,33 +86,20 @@ async function open(name, read, given) {
   const text = await message.during("Reading…", engine, read);
   if (asked !== own) return;
   for (const button of verbs) button.disabled = false;
-  if (text === undefined) example.value = "";
-  else display({ ...given, name, text });
+  if (text === undefined) return void (example.value = "");
+  display({ ...given, name, text });
+  changed(0);
 }
 
 /** @type {(verb: string) => Question} */
-function question(verb) {
-  const { labels = "", header, costs, syntax, at_least, at_most, sense, hard, change_cost } = settings();
-  const listed = labels
-    .split(",")
-    .map((label) => label.trim())
-    .filter(Boolean);
-  return {
-    verb,
-    ...(file ?? { name: "", text: editor.value }),
-    header: header ? header === "yes" : null,
-    labels: listed.join() === "none" ? [] : listed.length ? listed : null,
-    costs: costs || null,
-    syntax: (syntax !== "amounts" && syntax) || null,
-    at_least: at_least || null,
-    at_most: at_most || null,
-    amounts: syntax === "amounts",
-    hard: Boolean(hard),
-    maximise: Boolean(sense),
-    start: change_cost ? (plan ?? "") : null,
-    change_cost: change_cost || null,
-  };
-}
+const question = (verb) => ({
+  verb,
+  source: source(),
+  hard: Boolean(draft.hard),
+  maximise: Boolean(draft.sense),
+  start: draft.change_cost ? (plan ?? "") : null,
+  change_cost: draft.change_cost || null,
+});
 
 /** @param {string} verb */
 async function ask(verb) {
@@ -146,6 +109,8 @@ async function ask(verb) {
   /** @param {News} news */
   const onNews = (news) => {
     if ("answer" in news) return show(news.answer, "Still searching…");
+    if (news.standing) standing.textContent = sentence(news.standing);
+    if (!("nodes" in news)) return;
     progress.value = news.fraction;
     effort.textContent = `${counted(news.nodes, "node")}, ${seconds()}`;
   };
@@ -154,54 +119,50 @@ async function ask(verb) {
   for (const button of verbs) button.classList.toggle("main", button.value === verb);
   try {
     show(await engine.ask("solve", own, onNews));
+    standing.textContent = "";
     message.bringIntoView();
   } catch (error) {
+    const outline = error instanceof Stopped ? null : await outlined;
     if (asked !== own) return;
-    if (error instanceof Stopped)
+    if (error instanceof Stopped) {
       show(answer, `Stopped after ${seconds()}${answer ? "" : ", so the answer is unknown"}.`);
-    message.fail(error);
+    }
+    /** @param {Partial<Settings>} change */
+    const retry = (change) => {
+      pick(change);
+      void ask(verb);
+    };
+    const ways = outline ? remedies(outline, draft, retry) : [];
+    if (ways.length) doubt.clear();
+    message.fail(error, ...ways);
   } finally {
     if (asked === own) working.hidden = true;
   }
 }
 
 function openExample() {
-  const name = example.value;
-  const earlier = example.selectedOptions[0]?.parentElement === typed && aside[Number(name.split(" ")[1])];
+  const [name, earlier] = [example.value, typedEarlier(example.value)];
   if (!earlier) return void open(name, () => engine.example(name), example.selectedOptions[0]?.dataset);
-  forget();
   display(earlier);
   example.value = "";
+  changed(0);
 }
 
 export function enter() {
-  if (file || asked || editor.value) return;
-  /** @type {Omit<Draft, "text">} */
-  const before = JSON.parse(recall(DRAFT) ?? "{}");
-  const text = recall(TEXT);
-  if (text === undefined && recall(DRAFT)) {
-    display({ name: "", text: "" });
-    message.say("plain", `${before.name ?? "The problem"} was too long to keep over a reload: open it again.`);
-  } else if (text || before.name !== undefined) {
-    display({ ...before, text: text ?? "" });
-  } else {
-    listAside();
-    example.value = "rota.dlx";
-    openExample();
-  }
-}
-
-function changed() {
-  keepDraft();
-  forget();
+  if (asked || draft.name !== undefined || draft.text) return;
+  const { isFound, lost } = restore();
+  changed(0);
+  if (lost) message.say("plain", `${lost} was too long to keep over a reload: open it again.`);
+  if (isFound) return;
+  example.value = "rota.dlx";
+  openExample();
 }
 
 example.onchange = openExample;
-editor.oninput = () => {
-  [file, example.value] = [undefined, ""];
-  changed();
-};
-for (const field of fields) field.oninput = changed;
+onEdit((isText) => {
+  if (isText) example.value = "";
+  changed(REST);
+});
 onFile("problem-file", (chosen) => {
   example.value = "";
   return open(chosen.name, () => engine.read(chosen));
@@ -209,7 +170,7 @@ onFile("problem-file", (chosen) => {
 onClick("clear", async () => {
   example.value = "";
   await open("", async () => "");
-  editor.focus();
+  find("problem", HTMLElement).focus();
 });
 onChoice("verbs", ask);
 onClick("stop", () => {
@@ -217,9 +178,10 @@ onClick("stop", () => {
   verbs.find((button) => button.matches(".main"))?.focus();
 });
 const download = onClick("download", () => {
+  const { text = "", extension = "txt" } = answer ?? {};
   // Without the mark, spreadsheets misread UTF-8.
-  const [start, name] = answer?.is_csv ? ["\uFEFF", "answer.csv"] : ["", "answer.txt"];
-  const href = URL.createObjectURL(new Blob([start, answer?.text ?? ""], { type: "application/octet-stream" }));
-  make("a", { href, download: name }).click();
+  const file = new Blob([extension === "txt" ? "" : "\uFEFF", text], { type: "application/octet-stream" });
+  const href = URL.createObjectURL(file);
+  make("a", { href, download: `answer.${extension}` }).click();
   URL.revokeObjectURL(href);
 });

@@ -1,147 +1,219 @@
-// Watch: one or two lanes, kept at the same step.
+// Watch: one or two lanes, kept at the same step. Every control changes one state, and is drawn from it.
 
-/** @import { Lane } from "#lanes" */
-/** @import { Subject } from "../protocol.js" */
-import { find, onClick } from "#dom";
-import { Engine } from "#engine";
+/** @import { BoardScene, BoardView, MatrixScene, MatrixView, Subject } from "../protocol.js" */
+/** @typedef {{ subject: string, queens: string, rectangle: string, speed: string }} Choice by the id of its field */
+/** @typedef {"still" | "running" | "ending"} Motion */
+/** @typedef {Lane<BoardScene, BoardView> | Lane<MatrixScene, MatrixView>} AnyLane */
+import { counted, find, make, onClick } from "#dom";
+import { drawBoard, shape } from "#drawing";
+import { Engine, Stopped, carried } from "#engine";
 import { keep, recall } from "#kept";
-import { boardLane, matrixLane } from "#lanes";
+import { Lane } from "#lane";
+import { drawMatrix } from "#matrix";
 import { Message } from "#message";
 import { currentPuzzle } from "#play";
 
 const FRAMES_A_SECOND = 30;
-/** The key of the small problem, once it has been edited. */
-const TYPED = "dlx-small-problem";
-const END = Number.MAX_SAFE_INTEGER;
+/** The keys of the `Choice`, and of the small problem once it has been edited. */
+const [CHOICE, TYPED] = ["dlx-watch, version 1", "dlx-small-problem"];
 
 const [links, textbook] = [new Engine(), new Engine()];
 const message = new Message("watch-message");
-const subject = find("subject", HTMLSelectElement);
-const queens = find("queens", HTMLInputElement);
-const rectangle = find("rectangle", HTMLSelectElement);
-const small = find("small", HTMLTextAreaElement);
-const speed = find("speed", HTMLInputElement);
 const stage = find("lanes", HTMLElement);
+const small = find("small", HTMLTextAreaElement);
+const fields = {
+  subject: find("subject", HTMLSelectElement),
+  queens: find("queens", HTMLInputElement),
+  rectangle: find("rectangle", HTMLSelectElement),
+  speed: find("speed", HTMLInputElement),
+};
 
-/** @type {Lane[]} */
+const state = {
+  /** @type {Choice} */
+  choice: { subject: "example", queens: "12", rectangle: "6x10", speed: "1", ...JSON.parse(recall(CHOICE) ?? "{}") },
+  /** The small problem, as it was last applied. */
+  matrix: recall(TYPED) || (carried("menu.dlx") ?? ""),
+  /** @type {Motion} */
+  motion: "still",
+  /** The step that is wanted. The lanes show an earlier one until they have filmed it. */
+  step: 0,
+};
+/** @type {AnyLane[]} */
 let lanes = [];
-let [step, isOver] = [0, false];
-/** Whatever is moving the lanes. It gives way as soon as it is no longer the one here. @type {object | undefined} */
-let running;
-/** Lets each press of a button wait for the one before. */
-let queue = Promise.resolve();
+/** What those lanes search, as JSON. */
+let searched = "";
+/** The latest call of `follow`, to which any earlier one gives way. @type {object | undefined} */
+let following;
 
 /** Steps a second: 1, 3, 10, 30 and so on. */
-const rate = () => 10 ** Math.floor(speed.valueAsNumber / 2) * (speed.valueAsNumber % 2 ? 3 : 1);
+const rate = () => 10 ** Math.floor(Number(state.choice.speed) / 2) * (Number(state.choice.speed) % 2 ? 3 : 1);
+const furthest = () => Math.max(0, ...lanes.map((lane) => lane.shown?.step ?? 0));
+const isOver = () => lanes.every((lane) => lane.shown?.last);
+/** Where a press of a button goes on from. */
+const here = () => (state.motion === "still" ? state.step : furthest());
 
-/** @type {(to: number, stride: number) => Promise<void>} */
-async function show(to, stride) {
-  const frames = await Promise.all(lanes.map((lane) => lane.show(to, stride)));
-  [step, isOver] = [Math.max(0, ...frames.map((frame) => frame.step)), frames.every((frame) => frame.last)];
+/** @returns {Subject | { kind: "matrix", text: string }} */
+function subject() {
+  const { subject, queens, rectangle } = state.choice;
+  const [rows = 0, columns = 0] = rectangle.split("x").map(Number);
+  if (subject === "matrix") return { kind: "matrix", text: state.matrix };
+  if (subject === "pentominoes") return { kind: "pentominoes", rows, columns };
+  if (subject === "queens") return { kind: "queens", size: Number(queens) };
+  if (subject === "mine") return { kind: "sudominoku", text: currentPuzzle() ?? "", number: 1 };
+  return { kind: "sudominoku", text: carried("puzzles.txt") ?? "", number: 3 };
 }
 
-/** @param {object | undefined} run */
-function setRunning(run) {
-  running = run;
-  runButton.textContent = run ? "Pause" : "Run";
-  stage.ariaLive = run ? "off" : "polite";
+/** @type {(engine: Engine, subject: Subject) => Lane<BoardScene, BoardView>} */
+function boardLane(engine, subject) {
+  const svg = shape("svg", { class: "board", role: "img" });
+  return new Lane(
+    engine === textbook ? "Backtracking" : "Dancing Links",
+    svg,
+    engine,
+    (reel, onNews) => engine.ask("race", { subject, textbook: engine === textbook, reel }, onNews),
+    (scene, { pieces, step, last }) => {
+      drawBoard(svg, scene, pieces, last ? undefined : pieces.at(-1));
+      svg.ariaLabel = `A board with ${counted(pieces.length, "piece")} laid`;
+      return counted(step, "node");
+    },
+  );
 }
 
-export function pause() {
-  if (running) for (const engine of [links, textbook]) engine.stop();
-  setRunning(undefined);
+/** @type {(text: string) => Lane<MatrixScene, MatrixView>} */
+function matrixLane(text) {
+  const box = make("div", { className: "scroller", tabIndex: 0 });
+  return new Lane(
+    "Dancing Links",
+    box,
+    links,
+    (reel, onNews) => links.ask("matrix", { text, reel }, onNews),
+    (scene, frame) => {
+      drawMatrix(box, scene, frame);
+      return `${counted(frame.nodes, "node")}, ${counted(frame.solutions, "solution")}`;
+    },
+  );
 }
 
-/** @type {(action: () => Promise<void>) => void} */
-function next(action) {
-  pause();
-  queue = queue.then(action).catch((error) => message.fail(error));
-}
-
-/** Starts something that may take long, which Pause then stops. @type {(action: (isWanted: () => boolean) => Promise<void>) => void} */
-function start(action) {
-  const run = {};
-  next(async () => {
-    try {
-      if (running === run) await action(() => running === run);
-    } finally {
-      if (running === run) setRunning(undefined);
-    }
-  });
-  setRunning(run);
-}
-
-/** @param {() => boolean} isWanted */
-async function animate(isWanted) {
-  if (isOver) await show(0, 1);
-  for (let due = 0; isWanted() && !isOver; await new Promise(requestAnimationFrame)) {
-    if (performance.now() < due) continue;
-    const stride = Math.ceil(rate() / FRAMES_A_SECOND);
-    due = performance.now() + (1000 * stride) / rate() - 4;
-    await show(step + stride, stride);
-  }
-}
-
-/** @returns {Promise<Lane[]>} */
-async function chosenLanes() {
-  /** @type {(subject: Subject) => Lane[]} */
-  const both = (subject) => [boardLane(links, subject, false), boardLane(textbook, subject, true)];
-  const [rows = 0, columns = 0] = rectangle.value.split("x").map(Number);
-  switch (subject.value) {
-    case "matrix":
-      if (!small.defaultValue) small.defaultValue = recall(TYPED) || (await links.example("menu.dlx"));
-      return [matrixLane(links, small.value)];
-    case "pentominoes":
-      return [boardLane(links, { kind: "pentominoes", rows, columns }, false)];
-    case "queens":
-      if (!queens.validity.valid)
-        throw new Error(`the size must be a whole number from ${queens.min} to ${queens.max}`);
-      return both({ kind: "queens", size: queens.valueAsNumber });
-    case "mine":
-      return both({ kind: "sudominoku", puzzle: currentPuzzle() ?? "" });
-    default: {
-      const text = await links.example("puzzles.txt");
-      return both({ kind: "sudominoku", puzzle: (await links.ask("open", { text, number: 3 })).puzzle });
-    }
-  }
-}
-
+/** Makes new lanes, if the state asks for another search. */
 function prepare() {
-  for (const element of document.querySelectorAll("[data-for]")) {
-    element.toggleAttribute("hidden", !element.getAttribute("data-for")?.includes(subject.value));
+  const wanted = subject();
+  if (JSON.stringify(wanted) === searched) return;
+  for (const lane of lanes) lane.stop();
+  [lanes, searched, state.step] = [[], JSON.stringify(wanted), 0];
+  if (wanted.kind === "queens" && !fields.queens.validity.valid) {
+    throw new Error(`the size must be a whole number from ${fields.queens.min} to ${fields.queens.max}`);
   }
-  for (const engine of [links, textbook]) engine.stop();
-  next(async () => {
-    try {
-      lanes = await chosenLanes();
-      await show(0, 1);
-      message.clear();
-    } catch (error) {
-      lanes = [];
-      throw error;
-    } finally {
-      // Only now, since an empty stage would make the page jump under a click.
-      stage.replaceChildren(...lanes.map((lane) => lane.element));
+  if (wanted.kind === "matrix") lanes = [matrixLane(wanted.text)];
+  else lanes = [links, ...(wanted.kind === "pentominoes" ? [] : [textbook])].map((it) => boardLane(it, wanted));
+}
+
+function drawControls() {
+  const { choice, motion } = state;
+  for (const [name, field] of Object.entries(fields)) {
+    // A size that is being typed is no part of the state yet.
+    if (field !== fields.queens || field !== document.activeElement) {
+      field.value = choice[/** @type {keyof Choice} */ (name)];
     }
+  }
+  for (const element of document.querySelectorAll("[data-for]")) {
+    element.toggleAttribute("hidden", !element.getAttribute("data-for")?.includes(choice.subject));
+  }
+  fields.speed.ariaValueText = find("rate", HTMLElement).textContent = `${rate().toLocaleString("en")} a second`;
+  runButton.textContent = motion === "still" ? "Run" : "Pause";
+  stage.ariaLive = motion === "still" ? "polite" : "off";
+}
+
+/** Says so if the searches have ended on different boards. */
+function compareEnds() {
+  const boards = lanes.map(({ shown }) => {
+    const pieces = shown && "pieces" in shown ? shown.pieces : [];
+    return String(pieces.map(({ cells, marks }) => cells.map((cell, at) => `${cell}=${marks[at]}`).sort()).sort());
   });
+  if (!isOver() || new Set(boards).size < 2) return message.clear();
+  message.say("plain", "This puzzle has several solutions, and each search has stopped at the first that it met.");
+}
+
+/** Brings the lanes to the state, and moves both on for as long as it says. */
+async function follow() {
+  const own = (following = {});
+  /** @type {(work: Promise<unknown>[]) => Promise<void>} */
+  const waitFor = async (work) => {
+    await Promise.all(work);
+    if (following !== own) throw new Stopped();
+  };
+  /** @type {(step: number, stride: number) => Promise<void>} */
+  const show = async (step, stride) => {
+    await waitFor(lanes.map((lane) => lane.reach(step, stride)));
+    // Only now, since an empty stage would make the page jump under a click.
+    if (!lanes[0]?.element.isConnected) stage.replaceChildren(...lanes.map((lane) => lane.element));
+    for (const lane of lanes) lane.show(step);
+    compareEnds();
+  };
+  try {
+    prepare();
+    await show(state.step, 1);
+    if (state.motion === "ending") await waitFor(lanes.map((lane) => lane.finish()));
+    for (let due = 0; state.motion === "running" && !isOver(); await waitFor([new Promise(requestAnimationFrame)])) {
+      if (performance.now() < due) continue;
+      const stride = Math.ceil(rate() / FRAMES_A_SECOND);
+      due = performance.now() + (1000 * stride) / rate() - 4;
+      await show(furthest() + stride, stride);
+    }
+    compareEnds();
+  } catch (error) {
+    if (following !== own) return;
+    for (const lane of lanes) lane.stop();
+    [lanes, searched] = [[], ""];
+    stage.replaceChildren();
+    message.fail(error);
+  }
+  [state.motion, state.step] = ["still", furthest()];
+  drawControls();
+}
+
+/** @param {Partial<typeof state>} next */
+function change(next) {
+  Object.assign(state, { step: here() }, next);
+  keep(CHOICE, JSON.stringify(state.choice));
+  drawControls();
+  void follow();
 }
 
 export function enter() {
-  find("mine", HTMLOptionElement).disabled = !currentPuzzle();
-  if (lanes.length === 0 || subject.value === "mine") prepare();
+  const mine = find("mine", HTMLOptionElement);
+  mine.disabled = !currentPuzzle();
+  change(mine.disabled && state.choice.subject === "mine" ? { choice: { ...state.choice, subject: "example" } } : {});
 }
 
-// After a pause, a lane that had got ahead comes back.
-const runButton = onClick("run", () => (running ? next(() => show(step, 1)) : start(animate)));
-onClick("step", () => next(() => show(step + 1, 1)));
-onClick("back", () => next(() => show(Math.max(0, step - 1), 1)));
-onClick("rewind", () => next(() => show(0, 1)));
-onClick("finish", () => start(() => show(END, END)));
-subject.onchange = queens.onchange = rectangle.onchange = small.onchange = prepare;
+export function pause() {
+  if (state.motion !== "still") change({ motion: "still" });
+}
+
+/** A click does what the button said when it went down, though the search may have ended since.
+ * @type {Motion | undefined} */
+let pressedIn;
+const runButton = find("run", HTMLButtonElement);
+runButton.onpointerdown = () => (pressedIn = state.motion);
+runButton.addEventListener("click", ({ detail }) => {
+  if (((detail && pressedIn) || state.motion) !== "still") pause();
+  else change({ motion: "running", ...(isOver() && { step: 0 }) });
+});
+onClick("step", () => change({ motion: "still", step: here() + 1 }));
+onClick("back", () => change({ motion: "still", step: Math.max(0, here() - 1) }));
+onClick("rewind", () => change({ motion: "still", step: 0 }));
+onClick("finish", () => change({ motion: "ending" }));
+
+for (const [name, field] of Object.entries(fields)) {
+  const event = field === fields.speed ? "input" : "change";
+  field.addEventListener(event, () => change({ choice: { ...state.choice, [name]: field.value } }));
+}
+small.value = state.matrix;
 small.oninput = () => keep(TYPED, small.value);
-
-function showRate() {
-  speed.ariaValueText = find("rate", HTMLElement).textContent = `${rate().toLocaleString("en")} a second`;
-}
-speed.oninput = showRate;
-showRate();
+small.onchange = () => change({ matrix: small.value });
+// The editor keeps the focus until the click, or else the new matrix would move the button from under it.
+onClick("apply", () => {
+  change({ matrix: small.value });
+  find("step", HTMLElement).focus();
+  find("watch", HTMLElement).scrollIntoView();
+}).onmousedown = (event) => event.preventDefault();
+addEventListener("pageshow", drawControls);

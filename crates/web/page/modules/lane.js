@@ -1,0 +1,107 @@
+// A lane shows one search at any step, from frames that its engine films.
+
+/** @import { Film, Frame, Reel } from "../protocol.js" */
+/** @import { Engine } from "#engine" */
+import { make, sentence } from "#dom";
+
+/** A step that no search gets to. */
+const END = Number.MAX_SAFE_INTEGER;
+/** Every reel is a search from the start, so it films as far again as it has come, within these bounds. */
+const LEAST_STEPS = 1e6;
+const MOST_FRAMES = 200;
+
+/** Single steps may go either way, so their reel has the step in its middle.
+ * @type {(step: number, stride: number) => Reel} */
+function reelOf(step, stride) {
+  const from = stride === 1 ? Math.max(0, step - MOST_FRAMES / 2) : step;
+  return { from, stride, count: Math.min(MOST_FRAMES, Math.ceil(Math.max(step, LEAST_STEPS) / stride)) };
+}
+
+/** @type {(reel: Reel, step: number) => boolean} */
+const holds = ({ from, stride, count }, step) =>
+  step >= from && (step - from) % stride === 0 && (step - from) / stride < count;
+
+/** @template Scene, View */
+export class Lane {
+  #tally = make("span", { className: "tally" });
+  #note = make("p", { className: "note" });
+  #engine;
+  #shoot;
+  #paint;
+  /** @type {Film<Scene, View> | undefined} */
+  #film;
+  /** The frames that lead up to the end, once a reel has got there. @type {Frame<View>[]} */
+  #ending = [];
+  /** @type {{ reel: Reel, done: Promise<void> } | undefined} */
+  #filming;
+  /** @type {Frame<View> | undefined} */
+  shown;
+
+  /**
+   * @param {string} title
+   * @param {Element} picture
+   * @param {Engine} engine
+   * @param {(reel: Reel, onNews: (latest: Film<Scene, View>) => void) => Promise<Film<Scene, View>>} shoot
+   * @param {(scene: Scene, frame: Frame<View>) => string} paint gives the tally
+   */
+  constructor(title, picture, engine, shoot, paint) {
+    this.element = make("article", { ariaLabel: title }, make("h3", {}, title, this.#tally), picture, this.#note);
+    this.#engine = engine;
+    this.#shoot = shoot;
+    this.#paint = paint;
+  }
+
+  /** Gets the frame of a step ready to `show`. Any reel that is on its way, and lacks that frame, is given up.
+   * @type {(step: number, stride: number) => Promise<void>} */
+  async reach(step, stride) {
+    if (this.#frame(step)) this.stop();
+    else
+      await (this.#filming && holds(this.#filming.reel, step) ? this.#filming.done : this.#order(reelOf(step, stride)));
+  }
+
+  /** @param {number} step */
+  show(step) {
+    const frame = this.#frame(step);
+    if (!this.#film || !frame) throw new Error(`the film has no step ${step}`);
+    this.shown = frame;
+    this.#tally.textContent = this.#paint(this.#film.scene, frame);
+    this.#note.textContent = frame.note && sentence(frame.note);
+    this.element.classList.toggle("ended", frame.last);
+  }
+
+  /** Goes to the end, and on the way shows how far it has come. */
+  async finish() {
+    await this.reach(END, END);
+    this.show(END);
+  }
+
+  stop() {
+    [this.#filming, this.element.ariaBusy] = [undefined, null];
+    this.#engine.stop();
+  }
+
+  /** After its end, a search stays as it is. @param {number} step */
+  #frame(step) {
+    const frames = [...this.#ending, ...(this.#film?.frames ?? []), this.shown];
+    return frames.find((frame) => (frame?.last ? frame.step <= step : frame?.step === step));
+  }
+
+  /** @param {Reel} reel */
+  #order(reel) {
+    /** It shows the middle frame, so that steps from there need no search. @param {Film<Scene, View>} latest */
+    const onNews = (latest) => {
+      const step = latest.frames[latest.frames.length >> 1]?.step ?? 0;
+      if (reel.from !== END || step <= (this.shown?.step ?? 0)) return;
+      this.#film = latest;
+      this.show(step);
+    };
+    this.stop();
+    const done = this.#shoot(reel, onNews).then((film) => {
+      this.#film = film;
+      if (film.frames.at(-1)?.last) this.#ending = film.frames;
+      this.stop();
+    });
+    [this.#filming, this.element.ariaBusy] = [{ reel, done }, "true"];
+    return done;
+  }
+}

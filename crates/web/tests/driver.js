@@ -1,0 +1,69 @@
+// Starts a browser, and speaks WebDriver to it. Each driver must be on the path.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
+const AS_ROOT = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+
+/** For each browser, the command of its driver and what that is asked for. */
+export const BROWSERS = {
+  chromium: [["chromedriver"], { "goog:chromeOptions": { args: ["--headless", ...OFFLINE, ...AS_ROOT] } }],
+  firefox: [
+    ["geckodriver"],
+    { "moz:firefoxOptions": { args: ["-headless"], prefs: { "network.dns.disabled": true } } },
+  ],
+  // Its window is only as narrow as a phone if the page is magnified.
+  webkit: [["env", "GDK_DPI_SCALE=1.25", "xvfb-run", "-a", "-s", "-screen 0 1600x1200x24", "WebKitWebDriver"], {}],
+};
+
+/** Tries again until `attempt` gives something true. */
+export async function until(attempt, what, seconds = 40) {
+  for (const end = Date.now() + 1000 * seconds; Date.now() < end; await sleep(25)) {
+    const result = await attempt();
+    if (result) return result;
+  }
+  throw new Error(`waited in vain for ${what}`);
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Gives `send`, which takes a path within the session and any body to post, and `quit`. */
+export async function launch(name) {
+  const [[program, ...flags], alwaysMatch] = BROWSERS[name];
+  const port = await freePort();
+  const driver = spawn(program, [...flags, `--port=${port}`], { stdio: "ignore", detached: true });
+  await once(driver, "spawn");
+  process.on("exit", () => process.kill(-driver.pid));
+  driver.unref();
+  async function request(path, body, method = body ? "POST" : "GET") {
+    const reply = await fetch(`http://127.0.0.1:${port}${path}`, {
+      method,
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    });
+    const { value } = await reply.json();
+    if (!reply.ok) throw new Error(`${value.error}: ${value.message}`);
+    return value;
+  }
+  await until(() => request("/status").catch(() => false), program);
+  const { sessionId } = await request("/session", { capabilities: { alwaysMatch } });
+  const send = (path, ...rest) => request(`/session/${sessionId}${path}`, ...rest);
+  if (name === "firefox") {
+    // Only a popup can be as narrow as a phone.
+    const first = await send("/window");
+    await send("/execute/sync", { script: `open("", "", "width=400,height=400")`, args: [] });
+    await send("/window", {
+      handle: await until(async () => (await send("/window/handles")).find((it) => it !== first), "a popup"),
+    });
+  }
+  return { send, quit: () => send("", undefined, "DELETE") };
+}
