@@ -260,6 +260,14 @@ fn boards_are_read_as_they_were_drawn() {
 }
 
 #[test]
+fn the_calendar_has_its_published_counts() {
+    let count = "polyomino count --board examples/calendar.txt --pieces examples/calendar-pieces.txt";
+    for (date, solutions) in [("--leave 2,4 --leave 3,6", "7\n"), ("--leave 1,1 --leave 6,4", "216\n")] {
+        assert_eq!(Sandbox::new().run(&format!("{count} {date}")).ok(), solutions);
+    }
+}
+
+#[test]
 fn sudokus_from_pandas_and_numpy() {
     let floats =
         "4.0e+00 0.0e+00 0.0e+00 0.0e+00\n".to_owned() + &"0.0e+00 0.0e+00 0.0e+00 0.0e+00\n".repeat(3);

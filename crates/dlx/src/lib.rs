@@ -160,8 +160,3 @@ pub use search::{
     Cases, Error, Limits, Method, Progress, Solutions, Solver, Stats, Stop, Technique, Valued, Watch,
 };
 pub use symmetry::{Case, Order};
-
-/// Runs the example in the manual.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
-struct Manual;

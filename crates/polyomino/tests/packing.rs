@@ -50,19 +50,6 @@ fn a_solid_piece_is_not_mirrored() {
     assert_eq!(count(&Puzzle::new(left.shape().clone(), [right]), By::Tilings), 0);
 }
 
-#[test]
-fn the_calendar_has_its_published_counts() {
-    let pieces = pieces(include_str!("../../../examples/calendar-pieces.txt"));
-    let board =
-        parse_puzzle(&include_bytes!("../../../examples/calendar.txt")[..], pieces, Turning::Freely).unwrap();
-    for (month, day, solutions) in [([0, 1, 3], [0, 2, 5], 7), ([0, 0, 0], [0, 5, 3], 216)] {
-        assert_eq!(
-            list(&board.clone().leaving(month).unwrap().leaving(day).unwrap(), By::Tilings).len(),
-            solutions
-        );
-    }
-}
-
 /// Every place of a shape on a board, by quarter turns about the axes.
 fn places(shape: &Shape, board: &Shape, turning: Turning) -> BTreeSet<Vec<Point>> {
     type Turn = fn([i32; 3]) -> [i32; 3];

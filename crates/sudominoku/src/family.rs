@@ -111,7 +111,7 @@ impl Checkable for Sudominoku {
                 } else {
                     Difference::Grids(Differences::of(verdict, Board::grid))
                 },
-                suggestion: sought(puzzle.suggestion(a, self.by, solver))?,
+                suggestion: sought(puzzle.suggestion(a, self.by, solver).map(Option::unwrap_or_default))?,
             },
             Verdict::NoSolution => {
                 Finding::Blamed { at_fault: sought(puzzle.blame(solver).map(Option::unwrap_or_default))? }

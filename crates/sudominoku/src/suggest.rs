@@ -6,15 +6,19 @@ use crate::{Board, By, Domino, Encoding, Puzzle};
 
 impl Puzzle {
     /// Dominoes that leave this solution the only one if they are given too, and of which none can be spared.
-    /// The list is empty if it is the only one already.
+    /// The list is empty if it is the only one already, and there is none if the board is no solution.
     ///
     /// # Errors
     /// As the queries of [`Solver`].
-    ///
-    /// # Panics
-    /// If the board is no solution of this puzzle.
-    pub fn suggestion(&self, solution: &Board, by: By, solver: &mut Solver) -> Result<Vec<Domino>, Error> {
-        assert_eq!(self.verify(solution), Ok(()), "the board must be a solution");
+    pub fn suggestion(
+        &self,
+        solution: &Board,
+        by: By,
+        solver: &mut Solver,
+    ) -> Result<Option<Vec<Domino>>, Error> {
+        if self.verify(solution).is_err() {
+            return Ok(None);
+        }
         let mut encoding = Encoding::new(self);
         let mut rival = |added: &[Domino]| {
             let more = Self::new(self.singles(), self.dominoes().iter().chain(added).copied());
@@ -37,6 +41,6 @@ impl Puzzle {
             }
         }
         added.sort_unstable();
-        Ok(added)
+        Ok(Some(added))
     }
 }

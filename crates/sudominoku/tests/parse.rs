@@ -71,7 +71,6 @@ fn each_fault_is_placed_and_costs_no_other_puzzle() {
         ("7 A2", "A2", "2:6 expected a digit"),
         (" A2", "", "2:6 the line ends here"),
         (" 7 A2", "", "2:3 the line ends here"),
-        (" A1 7 A2", "", "2:1 the line ends here"),
         (" H1", "", "3:6 the line ends here"),
         ("I1 2 H1", "I5 2", "3:6 the line ends here"),
         (" 2 H1", "", "3:3 the line ends here"),

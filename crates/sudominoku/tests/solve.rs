@@ -128,12 +128,12 @@ fn blame_names_a_set_with_nothing_to_spare() {
 #[test]
 fn a_suggestion_makes_a_puzzle_unique_with_nothing_to_spare() {
     let sparse =
-        (0..12).map(|index| made(Request::new(), index)).map(|it| with_dominoes(&it, &it.dominoes()[..6]));
+        (0..12).map(|index| made(Request::new(), index)).map(|it| with_dominoes(&it, &it.dominoes()[..5]));
     let (mut solver, mut longest) = (Solver::new(), 0);
     for puzzle in assorted().chain(sparse) {
         let Some(board) = puzzle.solve() else { continue };
         for by in [By::Grids, By::Tilings] {
-            let added = puzzle.suggestion(&board, by, &mut solver).unwrap();
+            let added = puzzle.suggestion(&board, by, &mut solver).unwrap().unwrap();
             let mut is_unique = |added: &[Domino]| {
                 let more = with_dominoes(&puzzle, &[puzzle.dominoes(), added].concat());
                 assert_eq!(more.verify(&board), Ok(()));
@@ -148,6 +148,8 @@ fn a_suggestion_makes_a_puzzle_unique_with_nothing_to_spare() {
         }
     }
     assert!(longest > 2, "{longest}");
+    let [puzzle, other] = [0, 1].map(|index| made(Request::new(), index));
+    assert_eq!(puzzle.suggestion(&other.solve().unwrap(), By::Grids, &mut solver), Ok(None));
 }
 
 #[test]

@@ -1,0 +1,2 @@
+//! The manual's Rust examples are tested here, since a published crate reads nothing outside itself.
+#![cfg_attr(doctest, doc = include_str!("../../../docs/library.md"))]
