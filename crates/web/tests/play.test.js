@@ -4,6 +4,7 @@ import { PAGE, example, onEachScreen } from "./browser.js";
 const PUZZLES = example("puzzles.txt").split(/\n(?=\d+\n)/);
 // The solution of the first starts 7 9 8 2.
 const [LINK, SECOND] = PUZZLES.map((puzzle) => `#play=${puzzle.trim().split(/\s+/).join(",")}`);
+const HARD = "7,7,A6,2,A7,3,C6,7,C7,2,F1,6,G1,3,F2,9,G2,3,H4,8,H5,5,I1,8,I2,3,I7,4,I8,A5,C3,A8,G5,E9,D3,G4,C4,A9";
 const SAID = "#play-message";
 
 const cell = (name) => `[role=gridcell][aria-label^="${name},"]`;
@@ -126,7 +127,7 @@ onEachScreen("a check names mistakes, and hints lead to the finish", LINK, async
 
 onEachScreen("a hard hint comes one reason at a time, and is marked", "#watch", async (page) => {
   const { press, sees, type, count, texts, goTo } = page;
-  await goTo(`${PAGE}#play=HARD`);
+  await goTo(`${PAGE}#play=${HARD}`);
   await sees("#grade", "hard");
   for (await type("h"); (await sees("#follow")) && !(await count("#next")); await type("f", "h"));
   await sees(SAID, /^Step 1 of \d+\./);
@@ -201,7 +202,7 @@ onEachScreen("a bad puzzle is refused with the cause", LINK, async (page) => {
   for (const [text, cause] of [
     [`1\n3 A1 7 C2\n${SINGLES}`, /Line 2.*A1 and C2 do not touch/],
     [`2\n3 A1 7\n4 C1 5 C2\n${SINGLES}`, /^Line 2/],
-    [`2\n3 B1 7 B2\n4 A2 5 A3\n${SINGLES.replace("A3", "I9")}`, /has no solution.*B1.*A2|has no solution.*A2.*B1/s],
+    ["1\n3 A2 7 B2\nB1 A3 C5 D7 E9 F4 G6 H8 I2", /has no solution.*cannot stand together.*3-7 at A2-B2/s],
   ]) {
     await paste(page, text);
     await page.sees("#chooser-message", cause);
