@@ -38,7 +38,9 @@ export function onEachScreen(name, hash, body, browsers = Object.keys(BROWSERS))
       test(`${name}, in ${browser} on a ${screen}`, async () => {
         const { send } = await (sessions[browser] ??= launch(browser));
         const page = pageOf(send, browser === "chromium" && screen === "phone" ? "touch" : "mouse");
-        await page.begin(SCREENS[screen], PAGE + hash);
+        const [width, height] = SCREENS[screen];
+        // The toolbar of WebKit's test browser does not fit in less.
+        await page.begin([Math.max(width, browser === "webkit" ? 450 : 0), height], PAGE + hash);
         try {
           await body(page);
           assert.deepEqual(await page.troubles(), []);
@@ -120,7 +122,8 @@ function pageOf(send, pointerType) {
     reload: () => travel("/refresh"),
     goBack: () => travel("/back"),
     count: async (selector, text) => (await shown(selector, text)).length,
-    texts: async (selector) => run((all) => all.map((it) => it.textContent), await shown(selector)),
+    texts: (selector) =>
+      run((selector) => [...document.querySelectorAll(selector)].map((it) => it.textContent), selector),
     value: (selector) => run((selector) => document.querySelector(selector).value, selector),
     click: async (selector, text) => drag([await sees(selector, text)]),
     press: async (name, duration) => drag([await button(name)], duration),
@@ -133,7 +136,7 @@ function pageOf(send, pointerType) {
         return isInside && it.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
       };
       await sees(selector);
-      return run(`(all) => all.every(${isInView})`, await shown(selector));
+      return run(`(...all) => all.every(${isInView})`, ...(await shown(selector)));
     },
 
     /** Each stroke is like `Shift+3`. */

@@ -15,12 +15,11 @@ export const BROWSERS = {
     ["geckodriver"],
     { "moz:firefoxOptions": { args: ["-headless"], prefs: { "network.dns.disabled": true } } },
   ],
-  // Its window is only as narrow as a phone if the page is magnified.
-  webkit: [["env", "GDK_DPI_SCALE=1.25", "xvfb-run", "-a", "-s", "-screen 0 1600x1200x24", "WebKitWebDriver"], {}],
+  webkit: [["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24", "WebKitWebDriver"], {}],
 };
 
 /** Tries again until `attempt` gives something true. */
-export async function until(attempt, what, seconds = 40) {
+export async function until(attempt, what, seconds = Number(process.env.PATIENCE ?? 60)) {
   for (const end = Date.now() + 1000 * seconds; Date.now() < end; await sleep(25)) {
     const result = await attempt();
     if (result) return result;

@@ -133,6 +133,7 @@ onEachScreen("a hard hint comes one reason at a time, and is marked", "#watch", 
   await sees(SAID, /^Step 1 of \d+\./);
   await sees(".crosses");
   await sees(".excluded small");
+  assert.ok(await page.areInView("#next, .excluded"));
   const [first] = await texts(`${SAID} p`);
   await press("Next");
   await sees(SAID, /^Step 2 of/);

@@ -174,7 +174,8 @@ onEachScreen("the matrix shows colours, multiplicities, amounts and labels", "#w
   const { press, sees, count, texts } = page;
   await matrix(page, "<b>a b | x\n<b>a x:red\nb x:red\nb x:blue");
   await sees("thead", "<b>a");
-  while (!(await count(".note", /x.*red|red.*x/))) await press("Step");
+  for (let steps = 0; steps < 4; steps += 1) await press("Step");
+  assert.equal(await count("th.covered", "x"), 0);
   await sees('th.coloured:not(.covered)[aria-label="x, coloured red"]');
 
   await matrix(page, "3:4|hours day\n3|hours day\nhours");

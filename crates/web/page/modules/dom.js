@@ -44,6 +44,13 @@ export function onFile(id, action) {
   };
 }
 
+/** After its Back button, Safari resets an input to its default, so that is set too.
+ * @type {(field: HTMLInputElement | HTMLSelectElement, value: string) => void} */
+export function setField(field, value) {
+  if (field.value.trim() !== value) field.value = value;
+  if (field instanceof HTMLInputElement) field.defaultValue = value;
+}
+
 /** Whether an edit has left less than half of a text, counting from its two ends.
  * @type {(before: string, after: string) => boolean} */
 export function isReplaced(before, after) {

@@ -4,7 +4,7 @@
 /** @typedef {typeof UNSET} Settings */
 /** A problem has the `name` of its file until it is edited.
  * @typedef {{ name?: string, text: string } & Partial<Settings>} Draft */
-import { find, isReplaced, make } from "#dom";
+import { find, isReplaced, make, setField } from "#dom";
 import { keep, recall } from "#kept";
 
 /** A longer text would make the page slow, so only its start is shown. */
@@ -41,7 +41,7 @@ export function amend(change) {
   if (text.trim()) described = text;
   for (const field of fields) {
     const value = draft[/** @type {keyof Settings} */ (field.id)];
-    if (field.value.trim() !== value) field.value = value;
+    setField(field, value);
     if (value) field.closest("details")?.setAttribute("open", "");
   }
   find("opened", HTMLElement).textContent = draft.name ?? "";

@@ -13,6 +13,10 @@ export function shape(tag, attributes, ...children) {
   return element;
 }
 
+/** WebKit draws no text whose size is a small part of a unit, so the sizes are in hundredths.
+ * @type {(x: number, y: number, text: string) => SVGElement} */
+const label = (x, y, text) => shape("text", { transform: `translate(${x} ${y}) scale(0.01)` }, text);
+
 /** @type {(piece: Piece, columns: number, kind: string) => SVGElement} */
 function drawPiece({ cells, marks, tint }, columns, kind) {
   /** @type {(cell: number) => [number, number]} */
@@ -34,7 +38,7 @@ function drawPiece({ cells, marks, tint }, columns, kind) {
   const d = cells.map(outline).join("");
   const texts = marks.map((mark, at) => {
     const [x, y] = corner(cells[at] ?? 0);
-    return shape("text", { x: x + 0.5, y: y + 0.7 }, mark);
+    return label(x + 0.5, y + 0.7, mark);
   });
   const style = tint === null ? "" : `--hue: ${tint * 150}`;
   const group = { class: `piece ${kind} ${isSingle ? "single" : ""} ${tint === null ? "" : "tinted"}`, style };
@@ -52,9 +56,9 @@ export function drawBoard(svg, { rows, columns, box, givens }, laid, latest) {
     ].join("");
   // As in the names of cells: the rows of a Sudoku have letters.
   const names = [
-    ...Array.from({ length: columns }, (_, at) => shape("text", { x: at + 0.5, y: -0.12 }, String(at + 1))),
+    ...Array.from({ length: columns }, (_, at) => label(at + 0.5, -0.12, String(at + 1))),
     ...Array.from({ length: rows }, (_, at) =>
-      shape("text", { x: -0.23, y: at + 0.63 }, box ? String.fromCharCode(65 + at) : String(at + 1)),
+      label(-0.23, at + 0.63, box ? String.fromCharCode(65 + at) : String(at + 1)),
     ),
   ];
   svg.setAttribute("viewBox", `0 0 ${columns} ${rows}`);

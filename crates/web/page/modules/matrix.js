@@ -53,7 +53,7 @@ export function drawMatrix(box, { items, options }, { covered, coloured, hidden,
   pinned.splice(Math.round(room / height - 0.45));
   pinned.forEach((row, at) => {
     const [top, bottom] = [head.offsetHeight + at * height, tail.offsetHeight + (pinned.length - 1 - at) * height];
-    Object.assign(row.style, { top: `${top}px`, bottom: `${bottom}px` });
+    row.style.cssText = `--top: ${top}px; --bottom: ${bottom}px`;
     row.classList.add("pinned");
   });
   follow(box, heads[item ?? options[touched[0] ?? -1]?.cells.findIndex((text) => text !== null) ?? -1]);

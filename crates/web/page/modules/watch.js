@@ -4,7 +4,7 @@
 /** @typedef {{ subject: string, queens: string, rectangle: string, speed: string }} Choice by the id of its field */
 /** @typedef {"still" | "running" | "ending"} Motion */
 /** @typedef {Lane<BoardScene, BoardView> | Lane<MatrixScene, MatrixView>} AnyLane */
-import { counted, find, make, onClick } from "#dom";
+import { counted, find, make, onClick, setField } from "#dom";
 import { drawBoard, shape } from "#drawing";
 import { Engine, Stopped, carried } from "#engine";
 import { keep, recall } from "#kept";
@@ -44,6 +44,8 @@ let lanes = [];
 let searched = "";
 /** The latest call of `follow`, to which any earlier one gives way. @type {object | undefined} */
 let following;
+/** A size that is being typed is no part of the state yet. */
+let isTyping = false;
 
 /** Steps a second: 1, 3, 10, 30 and so on. */
 const rate = () => 10 ** Math.floor(Number(state.choice.speed) / 2) * (Number(state.choice.speed) % 2 ? 3 : 1);
@@ -110,10 +112,7 @@ function prepare() {
 function drawControls() {
   const { choice, motion } = state;
   for (const [name, field] of Object.entries(fields)) {
-    // A size that is being typed is no part of the state yet.
-    if (field !== fields.queens || field !== document.activeElement) {
-      field.value = choice[/** @type {keyof Choice} */ (name)];
-    }
+    if (field !== fields.queens || !isTyping) setField(field, choice[/** @type {keyof Choice} */ (name)]);
   }
   for (const element of document.querySelectorAll("[data-for]")) {
     element.toggleAttribute("hidden", !element.getAttribute("data-for")?.includes(choice.subject));
@@ -205,8 +204,12 @@ onClick("finish", () => change({ motion: "ending" }));
 
 for (const [name, field] of Object.entries(fields)) {
   const event = field === fields.speed ? "input" : "change";
-  field.addEventListener(event, () => change({ choice: { ...state.choice, [name]: field.value } }));
+  field.addEventListener(event, () => {
+    isTyping = false;
+    change({ choice: { ...state.choice, [name]: field.value } });
+  });
 }
+fields.queens.oninput = () => (isTyping = true);
 small.value = state.matrix;
 small.oninput = () => keep(TYPED, small.value);
 small.onchange = () => change({ matrix: small.value });
@@ -216,4 +219,3 @@ onClick("apply", () => {
   find("step", HTMLElement).focus();
   find("watch", HTMLElement).scrollIntoView();
 }).onmousedown = (event) => event.preventDefault();
-addEventListener("pageshow", drawControls);
