@@ -35,15 +35,18 @@ after(async () => {
 export function onEachScreen(name, hash, body, browsers = Object.keys(BROWSERS)) {
   for (const browser of named("BROWSERS", BROWSERS).filter((browser) => browsers.includes(browser))) {
     for (const screen of named("SCREENS", SCREENS)) {
-      test(`${name}, in ${browser} on a ${screen}`, async () => {
+      test(`${name}, in ${browser} on a ${screen}`, async (context) => {
         const { send } = await (sessions[browser] ??= launch(browser));
         const page = pageOf(send, browser === "chromium" && screen === "phone" ? "touch" : "mouse");
         const [width, height] = SCREENS[screen];
         // The toolbar of WebKit's test browser does not fit in less.
         await page.begin([Math.max(width, browser === "webkit" ? 450 : 0), height], PAGE + hash);
         try {
-          await body(page);
+          await body({ ...page, browser });
           assert.deepEqual(await page.troubles(), []);
+        } catch (error) {
+          context.diagnostic(`The page says: ${await page.texts(".message, #effort, .tally")}`);
+          throw error;
         } finally {
           if (process.env.SCREENSHOTS) {
             const file = join(process.env.SCREENSHOTS, `${name.slice(0, 30)} ${browser} ${screen}.png`);
@@ -72,15 +75,18 @@ function pageOf(send, pointerType) {
   const sees = (selector, text) => until(async () => (await shown(selector, text))[0], `${selector} ${text ?? ""}`);
   const button = (name) => sees("button:enabled:not(:has(> *)), summary", new RegExp(`^${name}$`));
 
-  /** The middle of an element, once it is scrolled to and nothing lies over it. */
+  /** The middle of an element, once it is scrolled to, has come to rest and has nothing over it. */
   function middle(element) {
-    const find = (element) => {
+    const find = async (element) => {
       const point = () => {
         const { x, y, width, height } = element.getBoundingClientRect();
         const at = { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
         return element.contains(document.elementFromPoint(at.x, at.y)) && at;
       };
-      return point() || (element.scrollIntoView({ block: "center", inline: "center" }), point());
+      const before = point();
+      if (!before) return element.scrollIntoView({ block: "center", inline: "center" });
+      await new Promise(requestAnimationFrame);
+      return JSON.stringify(point()) === JSON.stringify(before) && before;
     };
     return until(() => run(find, element), "something to get out of the way");
   }
@@ -164,11 +170,13 @@ function pageOf(send, pointerType) {
 
     /** Chooses in a menu by value or by words, or sets a slider. */
     async choose(selector, choice) {
-      const set = (field, choice) => {
+      const set = (selector, choice) => {
+        const field = document.querySelector(selector);
         field.value = [...(field.options ?? [])].find(({ text }) => text === choice)?.value ?? choice;
         for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
       };
-      await run(set, await sees(selector), choice);
+      await sees(selector);
+      await run(set, selector, choice);
     },
 
     async upload(selector, name, bytes) {

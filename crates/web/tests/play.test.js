@@ -18,9 +18,13 @@ async function paste({ press, fill }, text) {
 }
 
 /** Opens a second tab, and calls `body` with a function that goes to the other one. */
-async function inTwoTabs({ send, goTo, sees }, body) {
+async function inTwoTabs({ send, goTo, sees, run, browser }, body) {
   const handles = [await send("/window"), (await send("/window/new", { type: "window" })).handle];
-  const swap = () => send("/window", { handle: handles.reverse()[0] });
+  const swap = async () => {
+    await send("/window", { handle: handles.reverse()[0] });
+    // Its windows get the focus from a window manager, and here there is none.
+    if (browser === "webkit") await run(() => dispatchEvent(new Event("focus")));
+  };
   const [first, second] = handles;
   await sees(named("A1, empty"));
   await swap();

@@ -25,6 +25,7 @@ class Table {
   #highlights = { clash: [], wrong: [], hint: [], ruledOut: [] };
   /** @type {"pencil" | "join" | undefined} */
   #mode;
+  #isSaved = false;
 
   /** @param {Game} game */
   constructor(game) {
@@ -53,12 +54,12 @@ class Table {
   /** Follows another tab. Saving that again could overwrite what has been typed there since. */
   follow() {
     const before = this.sheet.now;
-    this.sheet.load();
+    if (this.#isSaved) this.sheet.load();
     if (this.sheet.now !== before) this.#changed();
   }
 
   #save() {
-    find("unsaved", HTMLElement).hidden = this.sheet.save();
+    find("unsaved", HTMLElement).hidden = this.#isSaved = this.sheet.save();
   }
 
   /** @type {(from: number, to: number, joins: boolean) => void} */
@@ -218,8 +219,8 @@ offerPuzzles((game, remark) => {
   table.grid.focus();
 });
 
-// Another tab may be playing the same puzzle.
-addEventListener("storage", () => table?.follow());
+// Another tab may be playing the same puzzle. For a page from disk, WebKit does not say when that saves.
+for (const event of ["storage", "focus"]) addEventListener(event, () => table?.follow());
 
 for (const way of /** @type {const} */ (["undo", "redo"])) {
   const button = onClick(way, () => {

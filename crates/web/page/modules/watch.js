@@ -118,7 +118,8 @@ function drawControls() {
     element.toggleAttribute("hidden", !element.getAttribute("data-for")?.includes(choice.subject));
   }
   fields.speed.ariaValueText = find("rate", HTMLElement).textContent = `${rate().toLocaleString("en")} a second`;
-  runButton.textContent = motion === "still" ? "Run" : "Pause";
+  // WebKit drops a click if the text node under it is replaced.
+  if (runButton.firstChild) runButton.firstChild.nodeValue = motion === "still" ? "Run" : "Pause";
   stage.ariaLive = motion === "still" ? "polite" : "off";
 }
 
