@@ -75,34 +75,40 @@ function pageOf(send, pointerType) {
   const sees = (selector, text) => until(async () => (await shown(selector, text))[0], `${selector} ${text ?? ""}`);
   const button = (name) => sees("button:enabled:not(:has(> *)), summary", new RegExp(`^${name}$`));
 
-  /** The middle of an element, once it is scrolled to, has come to rest and has nothing over it. */
+  /** The middle of an element, once it is scrolled to and nothing lies over it. */
   function middle(element) {
-    const find = async (element) => {
-      const point = () => {
-        const { x, y, width, height } = element.getBoundingClientRect();
-        const at = { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
-        return element.contains(document.elementFromPoint(at.x, at.y)) && at;
-      };
-      const before = point();
-      if (!before) return element.scrollIntoView({ block: "center", inline: "center" });
-      await new Promise(requestAnimationFrame);
-      return JSON.stringify(point()) === JSON.stringify(before) && before;
+    const find = (element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      const at = { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+      if (element.contains(document.elementFromPoint(at.x, at.y))) return at;
+      element.scrollIntoView({ block: "center", inline: "center" });
     };
     return until(() => run(find, element), "something to get out of the way");
   }
 
-  /** Puts the pointer down on the first element, and takes it up on the last. */
+  /** Puts the pointer down on the first element, and takes it up on the last. It aims again if the page has moved. */
   async function drag(elements, duration = 0) {
-    const moves = [];
-    for (const element of elements) moves.push({ type: "pointerMove", duration: 0, ...(await middle(element)) });
-    const [down, up] = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
-    const actions = [moves.shift(), down, { type: "pause", duration }, ...moves, up];
-    await act({ type: "pointer", id: pointerType, parameters: { pointerType }, actions });
+    await until(async () => {
+      const moves = [];
+      for (const element of elements) moves.push({ type: "pointerMove", duration: 0, ...(await middle(element)) });
+      const [down, up] = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
+      const actions = [moves.shift(), down, { type: "pause", duration }, ...moves, up];
+      await run((element) => void (window.aim = { element }), elements[0]);
+      await act({ type: "pointer", id: pointerType, parameters: { pointerType }, actions });
+      return run(() => window.aim.isHit);
+    }, "a press to hit");
   }
 
   async function listen() {
     await until(() => run(() => document.querySelector("section:not([hidden])")), "the page");
     await run(() => {
+      // A press that misses its aim does nothing.
+      const judge = (event) => {
+        if (!window.aim || (window.aim.isHit ??= window.aim.element.contains(event.target))) return;
+        event.preventDefault();
+        event.stopPropagation();
+      };
+      for (const type of ["pointerdown", "mousedown", "click"]) addEventListener(type, judge, true);
       window.troubles = [];
       for (const type of ["error", "unhandledrejection", "securitypolicyviolation"]) {
         addEventListener(type, (event) => window.troubles.push(`${event.message ?? event.reason ?? event.blockedURI}`));

@@ -19,7 +19,7 @@ export const BROWSERS = {
 };
 
 /** Tries again until `attempt` gives something true. */
-export async function until(attempt, what, seconds = Number(process.env.PATIENCE ?? 60)) {
+export async function until(attempt, what, seconds = 60) {
   for (const end = Date.now() + 1000 * seconds; Date.now() < end; await sleep(25)) {
     const result = await attempt();
     if (result) return result;
