@@ -73,30 +73,28 @@ function pageOf(send, pointerType) {
     return run(find, selector, pattern);
   }
   const sees = (selector, text) => until(async () => (await shown(selector, text))[0], `${selector} ${text ?? ""}`);
-  const button = (name) => sees("button:enabled:not(:has(> *)), summary", new RegExp(`^${name}$`));
 
-  /** The middle of an element, once it is scrolled to and nothing lies over it. */
-  function middle(element) {
-    const find = (element) => {
+  /** Puts the pointer down on the middle of the first target, and takes it up on the last. Each is a selector and a text. */
+  function drag(targets, duration = 0) {
+    const middle = (element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       const at = { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
       if (element.contains(document.elementFromPoint(at.x, at.y))) return at;
       element.scrollIntoView({ block: "center", inline: "center" });
     };
-    return until(() => run(find, element), "something to get out of the way");
-  }
-
-  /** Puts the pointer down on the first element, and takes it up on the last. It aims again if the page has moved. */
-  async function drag(elements, duration = 0) {
-    await until(async () => {
-      const moves = [];
-      for (const element of elements) moves.push({ type: "pointerMove", duration: 0, ...(await middle(element)) });
+    const attempt = async () => {
+      const [elements, points] = [[], []];
+      for (const target of targets) elements.push(await sees(...target));
+      for (const element of elements) points.push(await run(middle, element));
+      if (points.includes(null)) return false;
+      const [first, ...rest] = points.map((point) => ({ type: "pointerMove", duration: 0, ...point }));
       const [down, up] = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
-      const actions = [moves.shift(), down, { type: "pause", duration }, ...moves, up];
+      const actions = [first, down, { type: "pause", duration }, ...rest, up];
       await run((element) => void (window.aim = { element }), elements[0]);
       await act({ type: "pointer", id: pointerType, parameters: { pointerType }, actions });
       return run(() => window.aim.isHit);
-    }, "a press to hit");
+    };
+    return until(attempt, `a press to hit ${targets}`);
   }
 
   async function listen() {
@@ -137,8 +135,8 @@ function pageOf(send, pointerType) {
     texts: (selector) =>
       run((selector) => [...document.querySelectorAll(selector)].map((it) => it.textContent), selector),
     value: (selector) => run((selector) => document.querySelector(selector).value, selector),
-    click: async (selector, text) => drag([await sees(selector, text)]),
-    press: async (name, duration) => drag([await button(name)], duration),
+    click: (...target) => drag([target]),
+    press: (name, duration) => drag([["button:enabled, summary", new RegExp(`^${name}$`)]], duration),
 
     /** Whether all of each element is in the window, with nothing over its middle. */
     async areInView(selector) {
@@ -148,7 +146,7 @@ function pageOf(send, pointerType) {
         return isInside && it.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
       };
       await sees(selector);
-      return run(`(...all) => all.every(${isInView})`, ...(await shown(selector)));
+      return run(`(selector) => [...document.querySelectorAll(selector)].every(${isInView})`, selector);
     },
 
     /** Each stroke is like `Shift+3`. */
@@ -165,11 +163,13 @@ function pageOf(send, pointerType) {
 
     /** Pastes over a field's text, or over the first place where that has `old`. */
     async fill(selector, text, old) {
-      const paste = (field, text, old) => {
+      const paste = async (field, text, old) => {
         field.focus();
         if (old) field.setSelectionRange(field.value.indexOf(old), field.value.indexOf(old) + old.length);
         else field.select();
         document.execCommand("insertText", false, text);
+        // A browser scrolls to the caret a little later.
+        for (let frames = 0; frames < 2; frames += 1) await new Promise(requestAnimationFrame);
       };
       await run(paste, await sees(selector), text, old);
     },
@@ -192,8 +192,11 @@ function pageOf(send, pointerType) {
 
     /** Starts with nothing stored, and a window whose inside has this size. */
     async begin(size, url) {
-      await goTo(`${PAGE}#watch`);
-      await run(() => [localStorage, sessionStorage].forEach((storage) => storage.clear()));
+      await run(() => {
+        if (location.protocol !== "file:") return;
+        for (const storage of [localStorage, sessionStorage]) storage.clear();
+        Storage.prototype.setItem = () => {};
+      });
       await goTo("about:blank");
       await until(async () => {
         const [inner, { width, height }] = [await run(() => [innerWidth, innerHeight]), await send("/window/rect")];

@@ -21,7 +21,10 @@ export const BROWSERS = {
 /** Tries again until `attempt` gives something true. */
 export async function until(attempt, what, seconds = 60) {
   for (const end = Date.now() + 1000 * seconds; Date.now() < end; await sleep(25)) {
-    const result = await attempt();
+    const result = await attempt().catch((error) => {
+      // The page has drawn that element anew.
+      if (!error.message.startsWith("stale element")) throw error;
+    });
     if (result) return result;
   }
   throw new Error(`waited in vain for ${what}`);
@@ -42,6 +45,7 @@ export async function launch(name) {
   const driver = spawn(program, [...flags, `--port=${port}`], { stdio: "ignore", detached: true });
   await once(driver, "spawn");
   process.on("exit", () => process.kill(-driver.pid));
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
   driver.unref();
   async function request(path, body, method = body ? "POST" : "GET") {
     const reply = await fetch(`http://127.0.0.1:${port}${path}`, {

@@ -46,7 +46,7 @@ onEachScreen("entries are made, undone and kept", LINK, async ({ press, sees, cl
   await press("7");
   await click(cell("A2"));
   await press("4");
-  await drag([await sees(cell("A1")), await sees(cell("A2"))]);
+  await drag([[cell("A1")], [cell("A2")]]);
   await sees(named("A2, 4, joined to A1"));
   await sees(named("4-7, laid"));
   await sees("#left", "21");
@@ -101,8 +101,12 @@ onEachScreen("a pencil mark spares a digit, and small print can be read", LINK, 
   await sees(SAID, "This cell has a digit");
   await sees(named("A1, 7"));
   await type("Right", "Shift+3");
-  const height = (element) => parseFloat(getComputedStyle(element).fontSize) * (element.getCTM?.().a ?? 1);
-  for (const print of ["#cells small", "#pieces .names text"]) assert.ok((await run(height, await sees(print))) > 11);
+  await sees("#cells small");
+  const height = (selector) => {
+    const element = document.querySelector(selector);
+    return parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a ?? 1);
+  };
+  for (const print of ["#cells small", "#pieces .names text"]) assert.ok((await run(height, print)) > 11);
 });
 
 onEachScreen("a check names mistakes, and hints lead to the finish", LINK, async (page) => {
