@@ -204,10 +204,11 @@ onEachScreen("End shows how far it has come, and Pause keeps that", "#watch", as
   await sees("thead", "i29");
   await press("End");
   await sees(".tally", /,\d{3} solutions/);
+  await countSearches(page);
+  await press("End");
   await press("Pause");
   const before = await texts(".note, .tally");
   assert.match(before[0], /,\d{3} solutions/);
-  await countSearches(page);
   await press("Step");
   assert.notDeepEqual(await texts(".note, .tally"), before);
   await press("Back");

@@ -23,7 +23,7 @@ const fields = find("solve", HTMLElement).querySelectorAll(".settings :is(input,
 
 /** @type {Draft & Settings} */
 export let draft = { ...UNSET, text: "" };
-/** The draft's text, which may have been deleted since, when its table's settings were last changed or kept. */
+/** The latest text that was not blank, which is what the settings describe. */
 let described = "";
 /** @type {Draft[]} */
 let aside = JSON.parse(recall(ASIDE) ?? "[]");

@@ -151,7 +151,8 @@ async function follow() {
   };
   try {
     prepare();
-    await show(state.step, 1);
+    // Showing a step gives up any reel that is on its way to the end.
+    if (state.motion !== "ending" || !lanes[0]?.shown) await show(state.step, 1);
     if (state.motion === "ending") await waitFor(lanes.map((lane) => lane.finish()));
     for (let due = 0; state.motion === "running" && !isOver(); await waitFor([new Promise(requestAnimationFrame)])) {
       if (performance.now() < due) continue;
