@@ -2,7 +2,17 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, final
 
-__all__ = ["Core", "Solutions", "build", "read", "scale", "solve_sudoku", "solve_sudominoku"]
+__all__ = [
+    "Core",
+    "Solutions",
+    "build",
+    "check_sudominoku",
+    "generate_sudominoku",
+    "read",
+    "scale",
+    "solve_sudoku",
+    "solve_sudominoku",
+]
 
 _Part: TypeAlias = tuple[list[int], list[int]]
 _Report: TypeAlias = Callable[[float, int, int, int | None, int | None], object]
