@@ -144,9 +144,9 @@ async function follow() {
   /** @type {(step: number, stride: number) => Promise<void>} */
   const show = async (step, stride) => {
     await waitFor(lanes.map((lane) => lane.reach(step, stride)));
+    for (const lane of lanes) lane.show(step);
     // Only now, since an empty stage would make the page jump under a click.
     if (!lanes[0]?.element.isConnected) stage.replaceChildren(...lanes.map((lane) => lane.element));
-    for (const lane of lanes) lane.show(step);
     compareEnds();
   };
   try {
