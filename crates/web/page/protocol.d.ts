@@ -46,10 +46,10 @@ export type Remark = { text: string; cells: number[]; ruled_out: [Half, Half][] 
 export type Advice = { remarks: Remark[]; entries: Entries | null };
 
 export type Subject =
-  | { kind: "sudominoku"; text: string; number: number }
+  | { kind: "sudominoku"; puzzle: string; number?: number }
   | { kind: "queens"; size: number }
   | { kind: "pentominoes"; rows: number; columns: number };
-export type Reel = { from: number; stride: number; count: number };
+export type Reel = { from: number; stride: number; count: number; lead_in: boolean };
 export type Frame<View> = View & { step: number; last: boolean; note: string };
 export type Film<Scene, View> = { scene: Scene; frames: Frame<View>[] };
 export type Piece = { cells: number[]; marks: string[]; tint: number | null };

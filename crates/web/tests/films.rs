@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 fn frames(request: &Value, from: u64, stride: u64, count: usize) -> Vec<Value> {
     let mut request = request.clone();
-    request["reel"] = json!({ "from": from, "stride": stride, "count": count });
+    request["reel"] = json!({ "from": from, "stride": stride, "count": count, "lead_in": true });
     let reply: Value = serde_json::from_str(&dlx_web::respond(&request.to_string(), |_| {})).unwrap();
     reply["answer"]["frames"].as_array().unwrap_or_else(|| panic!("{reply}")).clone()
 }
@@ -50,7 +50,7 @@ fn a_film_ends_at_the_node_where_its_search_does() {
             .for_each(solver.set_engine(Engine::Links), by, |_| ControlFlow::Break(()))
             .unwrap();
         for (textbook, nodes) in [(true, watch.nodes()), (false, solver.stats().nodes)] {
-            let subject = json!({ "kind": "sudominoku", "text": puzzle.to_string(), "number": 1 });
+            let subject = json!({ "kind": "sudominoku", "puzzle": puzzle.to_string() });
             let request = race(subject, textbook);
             let tail = frames(&request, u64::MAX, 1, 1);
             let (end, first) = (&tail[tail.len() - 1], tail[0]["step"].as_u64().unwrap());

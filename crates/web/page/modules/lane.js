@@ -14,7 +14,7 @@ const MOST_FRAMES = 200;
  * @type {(step: number, stride: number) => Reel} */
 function reelOf(step, stride) {
   const from = stride === 1 ? Math.max(0, step - MOST_FRAMES / 2) : step;
-  return { from, stride, count: Math.min(MOST_FRAMES, Math.ceil(Math.max(step, LEAST_STEPS) / stride)) };
+  return { from, stride, count: Math.min(MOST_FRAMES, Math.ceil(Math.max(step, LEAST_STEPS) / stride)), lead_in: true };
 }
 
 /** @type {(reel: Reel, step: number) => boolean} */

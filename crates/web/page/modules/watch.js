@@ -61,8 +61,8 @@ function subject() {
   if (subject === "matrix") return { kind: "matrix", text: state.matrix };
   if (subject === "pentominoes") return { kind: "pentominoes", rows, columns };
   if (subject === "queens") return { kind: "queens", size: Number(queens) };
-  if (subject === "mine") return { kind: "sudominoku", text: currentPuzzle() ?? "", number: 1 };
-  return { kind: "sudominoku", text: carried("puzzles.txt") ?? "", number: 3 };
+  if (subject === "mine") return { kind: "sudominoku", puzzle: currentPuzzle() ?? "" };
+  return { kind: "sudominoku", puzzle: carried("puzzles.txt") ?? "", number: 3 };
 }
 
 /** @type {(engine: Engine, subject: Subject) => Lane<BoardScene, BoardView>} */

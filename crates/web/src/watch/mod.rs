@@ -28,6 +28,9 @@ struct Reel {
     from: u64,
     stride: u64,
     count: usize,
+    /// Whether the frames just before the end are wanted too.
+    #[serde(default)]
+    lead_in: bool,
 }
 
 #[derive(Serialize)]
@@ -126,9 +129,9 @@ impl<S: Script> Camera<S> {
         (first..).zip(&self.moves).map(replay).collect()
     }
 
-    /// Takes the frame in which the search has ended, and those just before it, wanted or not.
+    /// Takes the frame in which the search has ended, wanted or not, and any lead-in.
     fn end(&mut self, note: &str, state: &S::State) {
-        let latest = self.latest();
+        let latest = if self.reel.lead_in { self.latest() } else { Vec::new() };
         self.frames.retain(|frame| latest.first().is_none_or(|first| frame.step < first.step));
         self.frames.extend(latest);
         self.frames.pop_if(|frame| frame.step == self.step);

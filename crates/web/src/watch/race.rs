@@ -19,7 +19,7 @@ pub struct Request {
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Subject {
-    Sudominoku { text: String, number: usize },
+    Sudominoku { puzzle: String, number: Option<usize> },
     Queens { size: usize },
     Pentominoes { rows: usize, columns: usize },
 }
@@ -28,8 +28,8 @@ impl Request {
     pub fn film(&self, tell: Tell) -> Result<Film, Fault> {
         let take = Take { reel: self.reel, tell };
         match self.subject {
-            Subject::Sudominoku { ref text, number } => {
-                sudominoku(&play::read(text, number)?, self.textbook, take)
+            Subject::Sudominoku { ref puzzle, number } => {
+                sudominoku(&play::read(puzzle, number.unwrap_or(1))?, self.textbook, take)
             }
             Subject::Queens { size } => queens(dlx_queens::Puzzle::new(size)?, self.textbook, take),
             Subject::Pentominoes { .. } if self.textbook => Err(dlx_puzzles::Error::NoTextbook.into()),
