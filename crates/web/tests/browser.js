@@ -82,6 +82,10 @@ function pageOf(send, pointerType) {
       if (element.contains(document.elementFromPoint(at.x, at.y))) return at;
       element.scrollIntoView({ block: "center", inline: "center" });
     };
+    const aim = (element) => {
+      window.aim = { element, isClicked: !element.matches("button") };
+      element.addEventListener("click", () => (window.aim.isClicked = true), { once: true });
+    };
     const attempt = async () => {
       const [elements, points] = [[], []];
       for (const target of targets) elements.push(await sees(...target));
@@ -90,9 +94,10 @@ function pageOf(send, pointerType) {
       const [first, ...rest] = points.map((point) => ({ type: "pointerMove", duration: 0, ...point }));
       const [down, up] = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
       const actions = [first, down, { type: "pause", duration }, ...rest, up];
-      await run((element) => void (window.aim = { element }), elements[0]);
+      await run(aim, elements[0]);
       await act({ type: "pointer", id: pointerType, parameters: { pointerType }, actions });
-      return run(() => window.aim.isHit);
+      // An answer that comes in can move a button from under a press. One that is held down tests that it does not.
+      return run((isHeld) => window.aim.isHit && (isHeld || window.aim.isClicked), duration > 0);
     };
     return until(attempt, `a press to hit ${targets}`);
   }

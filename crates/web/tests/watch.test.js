@@ -14,8 +14,9 @@ async function queens({ choose, fill, type }, size) {
   await type("Enter");
 }
 
-async function matrix({ choose, fill, press }, text) {
+async function matrix({ choose, fill, press, sees }, text) {
   await choose("#subject", "matrix");
+  await sees(".matrix, #watch-message p");
   await fill("#small", text);
   await press("Apply");
 }
