@@ -5,6 +5,8 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
+/** How long to wait for anything, in milliseconds. */
+const PATIENCE = 60_000;
 const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
 const AS_ROOT = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
 
@@ -19,8 +21,8 @@ export const BROWSERS = {
 };
 
 /** Tries again until `attempt` gives something true. */
-export async function until(attempt, what, seconds = 60) {
-  for (const end = Date.now() + 1000 * seconds; Date.now() < end; await sleep(25)) {
+export async function until(attempt, what) {
+  for (const end = Date.now() + PATIENCE; Date.now() < end; await sleep(25)) {
     const result = await attempt().catch((error) => {
       // The page has drawn that element anew.
       if (!error.message.startsWith("stale element")) throw error;

@@ -66,9 +66,9 @@ export class Grid {
     this.#cells[this.selected]?.focus({ preventScroll: true });
   }
 
-  /** Scrolls as little as will show a cell. */
-  reveal(cell = this.selected) {
-    this.#cells[cell]?.scrollIntoView({ block: "nearest" });
+  /** Scrolls as little as will show the selected cell. */
+  reveal() {
+    this.#cells[this.selected]?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Highlights} highlights */
