@@ -40,10 +40,11 @@ pub fn conclude(result: Result<Outcome>) -> ExitCode {
             Outcome::Bad
         }
     });
-    ExitCode::from(signals::exit_code().unwrap_or(match outcome {
+    signals::obey();
+    ExitCode::from(match outcome {
         Outcome::Answered => 0,
         Outcome::No => 1,
         Outcome::Bad => 2,
         Outcome::Unknown => 3,
-    }))
+    })
 }

@@ -52,7 +52,7 @@ enum Command {
     /// Sudoku, from 4x4 to 25x25
     #[command(subcommand, after_help = "Example:\n  dlx sudoku solve examples/sudoku.txt")]
     Sudoku(sudoku::Verb),
-    /// Your own exact-cover problem, as DLX text or a 0/1 matrix
+    /// Your own exact-cover problem, as DLX text, a spreadsheet or MPS
     #[command(subcommand, after_help = "Example:\n  dlx cover solve examples/rota.dlx")]
     Cover(cover::Verb),
     /// N queens on a board of N by N squares

@@ -1,6 +1,5 @@
 //! `dlx polyomino`.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -118,20 +117,7 @@ pub enum SolveFormat {
 fn read<T>(path: &str, parse: impl FnOnce(Text) -> Result<T, ReadError<Fault>>, or_else: &str) -> Result<T> {
     let Input { origin, text } =
         Input::open(Path::new(path)).with_context(|| format!("`{path}` is not {or_else}"))?;
-    let head = origin.head();
-    let (rules, rows): (Vec<_>, Vec<_>) =
-        head.lines().map(str::trim).partition(|line| line.len() > 1 && line.chars().all(|c| c == '-'));
-    if !rules.is_empty() && !rows.iter().any(|row| row.contains('#') && row.contains('-')) {
-        diagnostic::warn(&format!(
-            "{}: a line of `-` is a row of gaps; it is `=` that parts layers",
-            origin.name
-        ));
-    }
     parse(text).map_err(|error| diagnostic::located(&origin, error, None))
-}
-
-fn has_empty_column(shape: &Shape) -> bool {
-    BTreeSet::from_iter(shape.cells().iter().map(|cell| cell.1)).len() < shape.size().1
 }
 
 /// A cell as it was typed, and whether that named its layer.
@@ -208,12 +194,6 @@ impl Setup {
         if let Some(piece) = puzzle.pieces().iter().find(|piece| is_flat && is_solid(piece.shape())) {
             diagnostic::warn(&format!(
                 "the piece `{}` is solid, so it fits nowhere on a flat board",
-                piece.name().escape_debug()
-            ));
-        }
-        if let Some(piece) = puzzle.pieces().iter().find(|piece| has_empty_column(piece.shape())) {
-            diagnostic::warn(&format!(
-                "the piece `{}` has parts side by side, which move together",
                 piece.name().escape_debug()
             ));
         }

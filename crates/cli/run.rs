@@ -52,7 +52,7 @@ impl Run {
             let effort = effort.lock().unwrap_or_else(PoisonError::into_inner);
             diagnostic::print(&format!("{effort}time: {:.6} s\n", started.elapsed().as_secs_f64()));
         }
-        if outcome.is_ok() && signals::exit_code().is_none() {
+        if outcome.is_ok() && !signals::has_come() {
             run.output.commit()?;
         }
         outcome

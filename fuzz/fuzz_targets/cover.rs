@@ -14,9 +14,8 @@ fn count(problem: &Problem, (engine, method): (Engine, Method)) -> Option<Count>
 }
 
 fn readings() -> impl Iterator<Item = Reading> {
-    use Syntax::{Assignment, Dlx, Matrix, Mps, Orlib, OrlibColumns};
-    let plain = [Dlx, Matrix, Assignment, Orlib, OrlibColumns, Mps].map(|syntax| (syntax, false));
-    plain.into_iter().chain([(Matrix, true)]).map(|(syntax, amounts)| {
+    let plain = Syntax::NAMED.map(|(syntax, _)| (syntax, false));
+    plain.into_iter().chain([(Syntax::Matrix, true)]).map(|(syntax, amounts)| {
         let mut reading = Reading::default();
         (reading.syntax, reading.amounts) = (Some(syntax), amounts);
         reading.at_most = amounts.then(|| "a".to_owned());
@@ -27,6 +26,11 @@ fn readings() -> impl Iterator<Item = Reading> {
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let ways =
         [(Engine::Links, Method::Search), (Engine::Bits, Method::Search), (Engine::Auto, Method::Memo)];
+    let _ = dlx_solver::format::read_bounds(data);
+    for reading in readings().chain([Reading::default()]) {
+        let _ = reading.outline(data, 2);
+        let _ = reading.read_as_released(&String::from_utf8_lossy(data), |_| false);
+    }
     for document in readings().filter_map(|reading| reading.read(data).ok()) {
         let mut counts = ways.into_iter().filter_map(|way| count(document.problem(), way));
         let first = counts.next();

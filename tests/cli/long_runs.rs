@@ -16,7 +16,7 @@ fn despite_kills(sandbox: &Sandbox, command: &str) -> String {
         std::thread::sleep(Duration::from_micros(round * 7919 % 30_000 + 500 * round));
         child.kill().unwrap();
         let outcome = Outcome::of(child);
-        if outcome.code != -1 {
+        if outcome.code != -9 {
             assert!(round > 3, "the search was too short to be killed");
             return outcome.ok();
         }
@@ -51,7 +51,7 @@ fn a_listing_has_each_solution_once_after_many_kills() {
 
 #[test]
 fn signals_save_what_is_known() {
-    for (name, code) in [("INT", 130), ("TERM", 143), ("HUP", 143)]
+    for (name, code) in [("INT", -2), ("TERM", 143), ("HUP", 143)]
         .into_iter()
         .take(2 + usize::from(cfg!(target_os = "linux")))
     {
@@ -66,6 +66,17 @@ fn signals_save_what_is_known() {
         assert_eq!(Outcome::of(child).ended(code, "partial result"), "unknown\n");
         sandbox.run("cover count p.dlx --checkpoint c --timeout 20ms").ended(3, "the same command resumes");
     }
+}
+
+#[test]
+fn ctrl_c_kills_a_run_that_waits_for_input() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command("sudoku solve").spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    std::io::Write::write_all(&mut input, format!("{}\n", ".".repeat(81)).as_bytes()).unwrap();
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0; 81]).unwrap();
+    signal(&child, "INT");
+    Outcome::of(child).ended(-2, "");
 }
 
 #[test]

@@ -9,13 +9,16 @@ mod docs;
 mod long_runs;
 #[cfg(unix)]
 mod matrices;
+mod other_formats;
 #[cfg(unix)]
 mod outputs;
 mod planning;
 mod proofs;
 mod puzzles;
 mod shared_data;
+mod sheets;
 mod slips;
+mod soft_bounds;
 mod symmetry;
 
 use std::fs;
@@ -102,7 +105,13 @@ impl Outcome {
     fn of(child: std::process::Child) -> Self {
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&output.status);
+        #[cfg(not(unix))]
+        let signal = None::<i32>;
+        // Death by a signal is its number, negated.
+        let code = output.status.code().or(signal.map(|signal| -signal)).unwrap();
+        Self { code, out: text(output.stdout), err: text(output.stderr) }
     }
 
     /// The output of a run that ended with this code, and whose messages hold `said`.

@@ -57,7 +57,9 @@ fn edges_and_narrow_matrices_are_not_misread() {
         assert_eq!(sandbox.pipe(&format!("cover count{flags}"), text).ok(), format!("{count}\n"), "{text}");
     }
     sandbox.pipe("cover count", "[[1 1 1]]\n").ended(2, "printed array");
-    sandbox.pipe("cover count", "p,A,B\n0,True,True\n1,True,False\n").ended(0, "may hold labels");
+    sandbox.pipe("cover count", "p,A,B\n0,True,True\n1,True,False\n").ended(2, "--labels p if");
+    sandbox.pipe("cover count", "0,1\n1,0\n1,0\n").ended(2, "--header yes");
+    sandbox.pipe("cover count", "n,a,b\np,1,0\nq,0,1\nTotal,1,1\n").ended(2, "--skip-rows Total");
     let names: Vec<String> = (0..2000).map(|item| format!("item{item}")).collect();
     assert_eq!(
         sandbox.pipe("cover count", format!("{}\n{}\n", names.join(","), vec!["1"; 2000].join(","))).ok(),
@@ -96,7 +98,10 @@ fn labels_name_options_and_rows_go_back_as_csv() {
     sandbox.run("cover solve examples/rota.dlx --format csv").ended(2, "DLX text");
 
     let numbered = "id,a\n1,1\n2,1\n3,1\n";
-    assert_eq!(sandbox.pipe("cover solve --force 1", numbered).ended(0, "label:1"), "2,1\n");
+    sandbox.pipe("cover solve --force 1", numbered).ended(2, "write `number:1` or `label:1`");
+    assert_eq!(sandbox.pipe("cover solve --force number:1", numbered).ok(), "2,1\n");
+    sandbox.pipe("cover count --labels 1", "n,1,2\np,1,1\n").ended(2, "`number:1`");
+    assert_eq!(sandbox.pipe("cover count --labels number:1", "n,1,2\np,1,1\n").ok(), "1\n");
     assert_eq!(sandbox.pipe("cover solve --force label:1", numbered).ok(), "1,1\n");
     sandbox.pipe("cover solve --force ann", "who,a,b\nann,1,0\nann,0,1\n").ended(2, "several");
 }
@@ -169,6 +174,7 @@ fn labels_do_not_change_how_a_table_is_read() {
     sandbox.write("cells.tsv", "1 1\t1\t0\n2 0\t0\t1\n");
     assert_eq!(sandbox.run("cover count cells.tsv").ok(), "1\n");
     assert_eq!(sandbox.pipe("cover count", "1,1 1 0 0\n1,2 0 1 1\n").ok(), "1\n");
-    sandbox.pipe("cover count", "a,1:9|R1\n1,1\n").ended(0, "`1:9|R1` is only a name");
+    sandbox.pipe("cover count", "a,1:9|R1\n1,1\n").ended(2, "1:3: the heading `1:9|R1`");
+    assert_eq!(sandbox.pipe("cover count --header yes", "a,1:9|R1\n1,1\n").ok(), "1\n");
     assert_eq!(sandbox.pipe("cover solve", b"\x84Fu\xDF\x93\n\x84Fu\xDF\x93\n").ok(), "„Fuß“\n");
 }

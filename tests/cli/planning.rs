@@ -27,8 +27,8 @@ fn a_soft_bound_is_paid_for_and_shown() {
         text.starts_with("| cost 77.0\n| tue is 1 short, for a penalty of 50.0\n| ann is 8 short"),
         "{text}"
     );
-    assert_eq!(sandbox.pipe("cover count", SHIFTS).ended(0, "left unheeded"), "8\n");
-    assert_eq!(sandbox.pipe("cover count --hard", SHIFTS).ok(), "0\n");
+    assert_eq!(sandbox.pipe("cover count --ignore-soft", SHIFTS).ok(), "8\n");
+    assert_eq!(sandbox.pipe("cover count", SHIFTS).ok(), "0\n");
     sandbox.pipe("cover solve --force 3", SHIFTS).ended(2, "more often than it allows");
     sandbox.pipe("cover solve --engine bits", SHIFTS).ended(2, "it has amounts");
 }
@@ -44,14 +44,11 @@ fn sums_do_not_wrap() {
 }
 
 #[test]
-fn a_job_and_a_checkpoint_keep_the_whole_model() {
+fn a_job_keeps_the_whole_model() {
     let sandbox = Sandbox::new();
     sandbox.write("shifts.dlx", SHIFTS);
-    sandbox.run("cover split shifts.dlx --jobs 1 --dir .").ended(0, "unheeded");
+    sandbox.run("cover split shifts.dlx --jobs 1 --dir .").ok();
     assert_eq!(json_lines(&sandbox.run("cover cheapest 0001.job --format json").ok())[0], best("", SHIFTS));
-    sandbox.run("cover count 0001.job --hard").ended(2, "give that to `split`");
-    assert_eq!(sandbox.run("cover count shifts.dlx --checkpoint saved").ended(0, ""), "8\n");
-    sandbox.run("cover count shifts.dlx --checkpoint saved --hard").ended(2, "cannot resume");
 }
 
 #[test]
@@ -73,13 +70,11 @@ fn a_sheet_has_bounds_and_amounts() {
 #[test]
 fn an_assignment_gives_each_row_a_column() {
     let (sandbox, flags) = (Sandbox::new(), "cover cheapest --input assignment --at-most places --maximize");
-    assert_eq!(sandbox.pipe(flags, WISHES).ok(), "| cost 10,0\nAda,chess,5\nBen,chess,3\nCleo,drama,2\n");
+    assert_eq!(sandbox.pipe(flags, WISHES).ok(), "| cost 10,0\nAda;chess;5\nBen;chess;3\nCleo;drama;2\n");
     let csv = sandbox.pipe(&format!("{flags} --force Ada/drama --format csv"), WISHES).ended(0, "cost 8,5");
-    assert_eq!(csv, "row,column,cost\nAda,drama,1.5\nBen,chess,3\nCleo,chess,4\n");
+    assert_eq!(csv, "row;column;cost\nAda;drama;1,5\nBen;chess;3\nCleo;chess;4\n");
     assert_eq!(best("--input assignment", ",0,1\n0,4,1\n1,2,-3\n")["cost"], "1");
-    sandbox
-        .pipe("cover solve --input assignment", WISHES.replace(";3;", ";yes;"))
-        .ended(2, "3:5: expected a cost");
+    sandbox.pipe(flags, WISHES.replace(";3;", ";yes;")).ended(2, "3:5: this sheet has both ticks and scores");
 }
 
 #[test]
@@ -89,11 +84,11 @@ fn a_table_of_numbers_is_not_misread_in_silence() {
         .pipe("cover count --amounts --at-most 5", "n,w,z\nA,3kg,1\nB,4kg,1\n")
         .ended(2, "2:3: expected a whole number");
     for (text, doubt) in [
-        ("id,a,b\n1,5,6\n2,8,9\n", "the column `id` is taken as an item"),
-        ("Ann,1,2\nBob,3,9\n", "line 1 is taken as the header"),
-        (",a,b,c\nAnn,1,2,5\nBob,3,9,5\nTotal,4,11,10\n", "line 4 is taken as a row"),
+        ("n,id,w\nA,1,5\nB,2,8\n", "1:3: `id` is named like an ID"),
+        (",a,b\nAnn,1,2\nBob,3,9\nAll,4,11\n", "4:1: the row `All` sums up"),
+        (",a,b\nAnn,1,0\nBob,0,1\nneeded,1,1\n", "--at-least needed"),
     ] {
-        sandbox.pipe("cover solve --input assignment", text).ended(0, doubt);
+        sandbox.pipe("cover solve --amounts --at-most 20", text).ended(2, doubt);
     }
     sandbox.write("plan", "row;column;cost\nAnn;a;1\nBob;b;9\n");
     let kept = sandbox.pipe(

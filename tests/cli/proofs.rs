@@ -17,7 +17,7 @@ fn conclusion(sandbox: &Sandbox) -> String {
 const MPS: &str = "NAME\nOBJSENSE\n MAX\nROWS\n N c\n L r\nCOLUMNS\n a c 3 r 1\n b c 5 r 1\nRHS\n s r 1\nBOUNDS\n BV s a\n BV s b\nENDATA\n";
 
 /// A problem, a verb, the flags that `export` shares, the exit code and the conclusion.
-const CASES: [(&str, &str, &str, i32, &str); 12] = [
+const CASES: [(&str, &str, &str, i32, &str); 14] = [
     ("a b c\na b\nb c\na c\n", "solve", "", 1, "UNSAT"),
     ("a b c\na b\nb c\na c\n", "cheapest", "", 1, "UNSAT"),
     ("a b c\na b\nb c\na c\n", "cheapest", "--unit-costs", 1, "BOUNDS INF INF"),
@@ -29,6 +29,8 @@ const CASES: [(&str, &str, &str, i32, &str); 12] = [
     ("a b\na |1.5\nb |-4\na b |0.25\n", "cheapest", "--maximize", 0, "BOUNDS -25 -25"),
     ("2|a|50\na |3\n", "cheapest", "", 0, "BOUNDS 53 53"),
     ("2|a|50\na |3\n", "cheapest", "--hard", 1, "BOUNDS INF INF"),
+    ("2|a|50\na |3\n", "solve", "", 1, "BOUNDS INF INF"),
+    ("2|a|50\na\n", "solve", "--ignore-soft --force 0", 0, "BOUNDS 0 50"),
     (MPS, "solve", "--force 0", 0, "BOUNDS -8 -3"),
 ];
 
@@ -110,7 +112,8 @@ fn a_full_disk_or_an_interruption_leaves_no_half_of_a_proof() {
 
 /// Runs a verb on the file `problem` with a proof, and gives the outcome and what VeriPB has verified.
 pub fn checked(sandbox: &Sandbox, verb: &str, flags: &str) -> (Outcome, String) {
-    sandbox.run(&format!("cover export problem {flags} --format opb --output formula.opb")).ok();
+    let hard = if verb == "solve" && !flags.contains("--ignore-soft") { "--hard" } else { "" };
+    sandbox.run(&format!("cover export problem {flags} {hard} --format opb --output formula.opb")).ok();
     let outcome = sandbox.run(&format!("cover {verb} problem {flags} --proof proof"));
     let mut checker = Command::new(std::env::var_os("VERIPB").expect("VERIPB names the checker"));
     let output = checker.args(["formula.opb", "proof"]).current_dir(sandbox.path()).output().unwrap();

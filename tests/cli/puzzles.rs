@@ -338,7 +338,7 @@ fn a_setter_can_make_the_tiling_unique() {
 #[test]
 fn likely_slips_in_variants_are_pointed_out() {
     for (command, input, code, said) in [
-        ("polyomino count --board - --pieces soma", "###\n---\n###\n", 0, "`=` that parts layers"),
+        ("polyomino count --board - --pieces soma", "###\n---\n###\n", 2, "part layers by a line of `=`"),
         ("polyomino count --board 3x9 --pieces soma", "", 0, "`A` is solid"),
         ("sudoku solve examples/jigsaw.txt", "", 2, "--regions"),
         ("sudoku solve --symbols WORDS", "W..O............", 2, "4x4, but there are 5 symbols"),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
-use dlx_cover::{Front, Pricing, Solution, broken_in_words, standing_in_words};
+use dlx_cover::{Front, Pricing, Solution, broken_in_words, rounding_in_words, standing_in_words};
 use dlx_puzzles::{Outcome, stop_in_words};
 use dlx_solver::format::Decimal;
 use dlx_solver::{Limits, Stop};
@@ -82,7 +82,7 @@ pub fn cheapest(query: &Query<Layout>, wanted: &Wanted, proof: &Proof) -> Result
     let mut pricing = wanted.worth.pricing();
     if let Some(path) = &wanted.start {
         ensure!(
-            !(input::is_standard(path) && input::is_standard(query.input())),
+            !(input::is_standard(path) && query.inputs().into_iter().any(input::is_standard)),
             "the problem and --start cannot both be standard input"
         );
         let Input { origin, text } = Input::open(path)?;
@@ -111,6 +111,9 @@ fn answer(
         .filter(|_| wanted.change_cost.is_none())
         .into_iter()
         .for_each(diagnostic::warn);
+    if let Some(rounding) = rounding_in_words(document) {
+        diagnostic::warn(&rounding);
+    }
     let printer = Printer::new(document, output, layout, false)?;
     progress::note_value_format(amount);
     let limits = wanted.gap.into_iter().fold(solver.limits().clone(), Limits::gap);

@@ -45,7 +45,7 @@ impl Checkpointing {
             !query.out.to.output.as_ref().is_some_and(clashes),
             "--checkpoint and --output need different files"
         );
-        file::spare_inputs(&path, &[query.input()])?;
+        file::spare_inputs(&path, &query.inputs())?;
         let saved = match fs::read(&path) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => None,
             line => Some(
@@ -121,9 +121,9 @@ fn partial_path(target: &Path) -> PathBuf {
 }
 
 /// The output of a listing, cut back to what the checkpoint vouches for. `None` if an earlier run has finished it.
-pub fn open_partial(target: &Path, input: &Path, state: &Checkpoint) -> Result<Option<Output>> {
+pub fn open_partial(target: &Path, inputs: &[&Path], state: &Checkpoint) -> Result<Option<Output>> {
     let (path, length) = (partial_path(target), |path: &Path| path.metadata().map(|file| file.len()).ok());
-    [target, &path].into_iter().try_for_each(|path| file::spare_inputs(path, &[input]))?;
+    [target, &path].into_iter().try_for_each(|path| file::spare_inputs(path, inputs))?;
     if state.is_finished()
         && length(&path).is_none()
         && (state.output_bytes == 0 || length(target) == Some(state.output_bytes))

@@ -9,7 +9,7 @@ use dlx_puzzles::{Outcome, stop_in_words};
 use dlx_solver::{Count, Error};
 
 use super::checkpoint::Plan;
-use super::query::{Context, Needs, Query};
+use super::query::{Context, Needs, Query, mention_soft_bounds};
 use super::solve::for_each_class;
 use crate::args::{Counting, MethodArg};
 use crate::io::diagnostic;
@@ -64,6 +64,9 @@ pub fn count(query: &Query, counting: &Counting, is_distinct: bool, plan: Option
             ),
             (None, None) => (task.count(solver), solver.stats().solutions.into()),
         };
+        if count.as_ref().is_ok_and(|count| *count == 0) && task.job.is_none() {
+            mention_soft_bounds(task);
+        }
         let (tally, outcome) = match count {
             Ok(count) if counting.limit.is_some_and(|limit| count == limit.get()) => {
                 (Tally::limit(&count), Outcome::Answered)

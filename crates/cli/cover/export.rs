@@ -4,13 +4,14 @@ use std::io::{BufWriter, ErrorKind, Write};
 
 use anyhow::{Result, anyhow, bail};
 use clap::{Args, ValueEnum};
-use dlx_cover::clash_in_words;
+use dlx_cover::{clash_in_words, rounding_in_words};
 use dlx_puzzles::Outcome;
 use dlx_solver::format::Target;
 
 use super::cheapest::Worth;
 use super::load::Source;
 use crate::args::Destination;
+use crate::io::diagnostic;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -38,8 +39,13 @@ pub struct Export {
 impl Export {
     pub fn run(&self) -> Result<Outcome> {
         let (mut output, mut task, pricing) =
-            (self.to.open(&[&self.source.file])?, self.source.load(None, false)?, self.worth.pricing());
+            (self.to.open(&self.source.files())?, self.source.load(None, false)?, self.worth.pricing());
         pricing.apply(&mut task.document)?;
+        // What is written has the soft bounds, so forced options may break them.
+        task.document.relax();
+        if let Some(rounding) = rounding_in_words(&task.document) {
+            diagnostic::warn(&rounding);
+        }
         let (document, [part]) = (&task.document, &task.subproblems[..]) else {
             bail!(
                 "this job has several subproblems, which no one file can say: export the problem that it was made from"

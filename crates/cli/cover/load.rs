@@ -1,15 +1,16 @@
 //! Loading a problem from a file or a job, with the user's assumptions and priorities.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
-use dlx_cover::{Error, Front, Request};
+use dlx_cover::{Error, Front, Request, SoftBounds};
 use dlx_jobs::{Checkpoint, Task};
-use dlx_solver::format::Syntax;
+use dlx_solver::format::{self, Fault, Quota, Syntax};
+use dlx_solver::text::ReadError;
 
-use crate::io::input::Input;
+use crate::io::input::{Input, is_standard};
 use crate::io::{diagnostic, guess};
 
 #[derive(Args, Clone)]
@@ -21,27 +22,39 @@ pub struct Source {
     /// The format of the file [default: told from its name and its first lines]
     #[arg(long, value_enum, value_name = "FORMAT")]
     input: Option<InputFormat>,
-    /// Whether the first row of a matrix names its columns [default: inferred]
+    /// Whether the first row of a table names its columns [default: inferred]
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
-    /// The columns of a matrix that hold labels, by name or from 1, or `none` [default: inferred]
+    /// The columns of a table that hold labels, by name or from 1, or `none` [default: inferred]
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     labels: Option<Vec<String>>,
-    /// The column of a matrix that holds the costs, by name or from 1
+    /// The column of a matrix or a list of pairs that holds the costs, by name or from 1
     #[arg(long, value_name = "COLUMN")]
     costs: Option<String>,
-    /// Cover each column of a matrix at least so often: a number, or the label of a row that has one for each
+    /// The columns of a sheet of choices, best first [default: those headed like `1st choice`]
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    choices: Option<Vec<String>>,
+    /// The rows of a table to leave out, by label or as `line:7`; `none` says that no other is in doubt
+    #[arg(long, value_name = "LABEL,...", value_delimiter = ',')]
+    skip_rows: Option<Vec<String>>,
+    /// Cover each item of a table at least so often: a number, or the label of a row that has one for each
     #[arg(long, value_name = "X")]
     at_least: Option<String>,
     /// Cover each at most so often; with either of these, the other side is open
     #[arg(long, value_name = "X")]
     at_most: Option<String>,
+    /// A table with a row for each item: its name and its most, or its name, its least and its most
+    #[arg(long, value_name = "FILE")]
+    bounds: Option<PathBuf>,
     /// The cells of a matrix are whole numbers: how often the row covers the column
     #[arg(long)]
     amounts: bool,
-    /// Make all soft bounds hard
+    /// Make all soft bounds hard, so that not even `cheapest` breaks one
     #[arg(long)]
     hard: bool,
+    /// Let a solution break soft bounds, as only those of `cheapest` otherwise may
+    #[arg(long, conflicts_with = "hard")]
+    ignore_soft: bool,
     /// Keep only the solutions with this option: its number, from 0, or its label; may be repeated
     #[arg(long, value_name = "OPTION")]
     force: Vec<String>,
@@ -62,8 +75,12 @@ enum InputFormat {
     Dlx,
     /// A matrix of zeros and ones, or of amounts
     Csv,
-    /// A labelled table of costs: each row is to get one column
+    /// A row for each person, with a score under each thing; each is to get one thing
     Assignment,
+    /// A row for each person, with the things that they want, best first
+    Choices,
+    /// A row for each person and thing that may go together, and perhaps a cost
+    Pairs,
     /// The OR-Library's set covering, in which each row lists its columns
     Orlib,
     /// The same as in its `rail` files, in which each column lists its rows
@@ -78,6 +95,8 @@ impl InputFormat {
             Self::Dlx => Syntax::Dlx,
             Self::Csv => Syntax::Matrix,
             Self::Assignment => Syntax::Assignment,
+            Self::Choices => Syntax::Choices,
+            Self::Pairs => Syntax::Pairs,
             Self::Orlib => Syntax::Orlib,
             Self::OrlibColumns => Syntax::OrlibColumns,
             Self::Mps => Syntax::Mps,
@@ -86,40 +105,55 @@ impl InputFormat {
 }
 
 impl Source {
-    fn request(&self) -> Request {
-        let Self {
-            file,
-            input,
-            header,
-            labels,
-            costs,
-            at_least,
-            at_most,
-            amounts,
-            hard,
-            force,
-            forbid,
-            prefer,
-            avoid,
-        } = self.clone();
-        let mut request = Request::new(Front::Command, &file);
-        (request.force, request.forbid, request.prefer, request.avoid) = (force, forbid, prefer, avoid);
-        request.hard = hard;
+    /// The files that it reads.
+    pub fn files(&self) -> Vec<&Path> {
+        [Some(&self.file), self.bounds.as_ref()].into_iter().flatten().map(PathBuf::as_path).collect()
+    }
+
+    fn request(&self) -> Result<Request> {
+        let mut request = Request::new(Front::Command, &self.file);
+        request.force.clone_from(&self.force);
+        request.forbid.clone_from(&self.forbid);
+        request.prefer.clone_from(&self.prefer);
+        request.avoid.clone_from(&self.avoid);
+        if self.hard {
+            request.soft = SoftBounds::Hard;
+        } else if self.ignore_soft {
+            request.soft = SoftBounds::Ignored;
+        }
         let reading = &mut request.reading;
-        reading.syntax = input.map(InputFormat::syntax).or(reading.syntax);
-        (reading.at_least, reading.at_most, reading.amounts) = (at_least, at_most, amounts);
-        reading.labels = labels.map(|labels| if labels == ["none"] { Vec::new() } else { labels });
-        (reading.header, reading.costs) = (header, costs);
-        request
+        reading.syntax = self.input.map(InputFormat::syntax).or(reading.syntax);
+        reading.header = self.header;
+        reading.labels =
+            self.labels.clone().map(|labels| if labels == ["none"] { Vec::new() } else { labels });
+        reading.costs.clone_from(&self.costs);
+        reading.choices.clone_from(&self.choices);
+        reading.skip_rows.clone_from(&self.skip_rows);
+        reading.at_least.clone_from(&self.at_least);
+        reading.at_most.clone_from(&self.at_most);
+        reading.bounds = self.bounds.as_deref().map(|path| self.read_bounds(path)).transpose()?;
+        reading.amounts = self.amounts;
+        Ok(request)
+    }
+
+    fn read_bounds(&self, path: &Path) -> Result<Vec<Quota>> {
+        ensure!(
+            !(is_standard(path) && is_standard(&self.file)),
+            "the problem and --bounds cannot both be standard input"
+        );
+        let Input { origin, text } = Input::open(path)?;
+        format::read_bounds(text.whole()).map_err(|error| diagnostic::located(&origin, error, None))
     }
 
     pub fn load(&self, saved: Option<&Checkpoint>, takes_cases: bool) -> Result<Task> {
-        let Input { origin, text } = Input::open(&self.file)?;
-        let mut request = self.request();
+        let mut request = self.request()?;
         request.takes_cases = takes_cases;
+        let Input { origin, text } = Input::open(&self.file)?;
         let (task, warnings) = request.open(text.whole(), saved).map_err(|error| match error {
             Error::Fault(error) => {
-                let help = guess::other_command(&origin, "cover").or_else(|| Front::Command.advice(&error));
+                let is_settled = matches!(error, ReadError::Fault(_, Fault::Doubt(_) | Fault::Foreign(_)));
+                let other = if is_settled { None } else { guess::other_command(&origin, "cover") };
+                let help = other.or_else(|| Front::Command.advice(&error));
                 diagnostic::located(&origin, error, help.as_deref())
             }
             Error::Io(_) | Error::Job(_) => {

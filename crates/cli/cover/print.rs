@@ -22,7 +22,7 @@ pub enum Layout {
     Text,
     /// JSON Lines
     Json,
-    /// The chosen rows of a matrix, under its header
+    /// The chosen rows of a matrix or a sheet, under its header
     Csv,
 }
 
@@ -30,7 +30,7 @@ impl Layout {
     pub fn check(self, document: &Document) -> Result<()> {
         ensure!(
             self != Self::Csv || document.csv().is_some(),
-            "--format csv gives back the rows of a matrix, and not DLX text or the like"
+            "--format csv gives back the rows of a matrix or a sheet, and not DLX text or the like"
         );
         Ok(())
     }

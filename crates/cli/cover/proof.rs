@@ -48,13 +48,13 @@ impl Proof {
         let open = |path: &PathBuf| {
             let is_shared = query.out.to.output.as_ref().is_some_and(|output| file::is_same(output, path));
             ensure!(!is_shared, "--proof and --output cannot both be {}", path.display());
-            Output::open(Some(path), &Vec::from_iter([query.input()].into_iter().chain(input)))
+            Output::open(Some(path), &Vec::from_iter(query.inputs().into_iter().chain(input)))
         };
         let mut file = ProofFile { output: self.path.as_ref().map(open).transpose()?, is_begun: false };
         let outcome = verb(&mut file);
         let is_whole =
             outcome.as_ref().err().is_none_or(|it| matches!(it.downcast_ref(), Some(Error::Stopped(_))));
-        if let Some(mut output) = file.output.filter(|_| is_whole && signals::exit_code().is_none()) {
+        if let Some(mut output) = file.output.filter(|_| is_whole && !signals::has_come()) {
             if !file.is_begun {
                 output.print(EMPTY)?;
             }

@@ -41,15 +41,16 @@ pub struct Needs<'a> {
     /// Whether the verb opens the output by itself.
     pub own_output: bool,
     pub saved: Option<&'a Checkpoint>,
-    /// Whether it heeds soft bounds.
+    /// Whether it may break soft bounds, at their penalties.
     pub heeds_penalties: bool,
     /// Whether it takes a job that was split by symmetry.
     pub takes_cases: bool,
 }
 
 impl<F: Choice> Query<F> {
-    pub fn input(&self) -> &Path {
-        &self.source.file
+    /// The files that it reads.
+    pub fn inputs(&self) -> Vec<&Path> {
+        self.source.files()
     }
 
     pub fn answer(&self, verb: impl FnOnce(Context<'_>) -> Result<Outcome>) -> Result<Outcome> {
@@ -62,12 +63,11 @@ impl<F: Choice> Query<F> {
         verb: impl FnOnce(Context<'_>) -> Result<Outcome>,
     ) -> Result<Outcome> {
         let to = if needs.own_output { &Destination { output: None } } else { &self.out.to };
-        Run::with(&self.search, to, &[self.input()], |run| {
+        Run::with(&self.search, to, &self.inputs(), |run| {
             ensure!(!run.setup.textbook, Error::NoTextbook);
             let (mut worker, source, saved) = (run.setup.worker(), self.source.clone(), needs.saved.cloned());
             // A small file is read sooner than a thread is started.
-            let is_small = self.input().metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 18)
-                && !is_standard(self.input());
+            let is_small = self.inputs().into_iter().all(is_small);
             let takes_cases = needs.takes_cases;
             let load = move || source.load(saved.as_ref(), takes_cases);
             let mut task = if is_small { Ok(load()) } else { within(worker.solver.limits(), load) }
@@ -75,17 +75,33 @@ impl<F: Choice> Query<F> {
                     run.output.print(needs.unknown)?;
                     Err(anyhow::Error::from(dlx_solver::Error::from(stop)))
                 })??;
-            let (document, name) = (&task.document, |item| format!("`{}`", task.document.item_name(item)));
-            let unheeded =
-                Front::Command.unheeded(document.problem(), name).filter(|_| !needs.heeds_penalties);
-            unheeded.inspect(|warning| diagnostic::warn(warning));
             let solver = worker.solver.set_threads(run.threads);
-            verb(Context { task: &mut task, solver, output: &mut run.output }).map_err(|error| {
-                error
-                    .downcast_ref()
-                    .and_then(|it| clash_in_words(&task.document, it))
-                    .map_or(error, anyhow::Error::msg)
-            })
+            let outcome =
+                verb(Context { task: &mut task, solver, output: &mut run.output }).map_err(|error| {
+                    error
+                        .downcast_ref()
+                        .and_then(|it| clash_in_words(&task.document, it))
+                        .map_or(error, anyhow::Error::msg)
+                })?;
+            if outcome == Outcome::No && !needs.heeds_penalties {
+                mention_soft_bounds(&task);
+            }
+            Ok(outcome)
         })
+    }
+}
+
+fn is_small(path: &Path) -> bool {
+    const SMALL_BYTES: u64 = 1 << 18;
+    let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    !is_standard(path)
+        && !is_packed
+        && path.metadata().is_ok_and(|file| file.is_file() && file.len() < SMALL_BYTES)
+}
+
+/// Says what to do next, if a task has no solution and its soft bounds may be why.
+pub fn mention_soft_bounds(task: &Task) {
+    if let Some(remedy) = Front::Command.soft_remedy(task.document.problem()) {
+        diagnostic::print(&format!("{remedy}\n"));
     }
 }

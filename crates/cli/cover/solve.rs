@@ -130,7 +130,7 @@ pub fn resumably(query: &Query<Layout>, listing: &Listing, plan: &Plan) -> Resul
                 Layout::Csv => dlx_jobs::Query::Csv,
             },
         )?;
-        let Some(mut output) = open_partial(target, query.input(), &state)? else {
+        let Some(mut output) = open_partial(target, &query.inputs(), &state)? else {
             return conclude(state.solutions, Ok(()));
         };
         let printer = Printer::new(&task.document, &mut output, layout, state.solutions > 0)?;

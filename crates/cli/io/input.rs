@@ -41,7 +41,7 @@ pub fn can_block(path: &Path) -> bool {
 }
 
 impl Input {
-    /// Opens a file, or standard input for `-`, and waits for its start.
+    /// Opens a file, or standard input for `-`, and waits for its start. A `.gz` file is unpacked.
     pub fn open(path: &Path) -> Result<Self> {
         let name = if is_standard(path) { "<stdin>".to_owned() } else { path.display().to_string() };
         let open = || {
@@ -51,6 +51,7 @@ impl Input {
                 false if can_block(path) => Box::new(signals::while_waiting(|| File::open(path))?),
                 false => Box::new(File::open(path)?),
             };
+            let source = dlx_cover::unpacked(path, source);
             let mut bytes =
                 BufReader::with_capacity(CHUNK, Interruptible { source, can_block: can_block(path) });
             let start = bytes.fill_buf()?.iter().take(HEAD).copied().collect();
@@ -79,7 +80,7 @@ pub struct Interruptible {
 
 impl Read for Interruptible {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if signals::exit_code().is_some() {
+        if signals::has_come() {
             return Err(io::Error::other("interrupted"));
         }
         let count = if self.can_block {

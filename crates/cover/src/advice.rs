@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use dlx_solver::format::{Document, Fault};
+use dlx_solver::format::{Answer, Document, Fault, Setting, Syntax};
 use dlx_solver::text::ReadError;
-use dlx_solver::{Error, ItemId, Problem};
+use dlx_solver::{Error, Problem};
+use serde_json::json;
 
 use crate::explain::printable;
 
@@ -23,7 +24,7 @@ pub enum Front {
     Page,
 }
 
-/// Something in a file or a request that may be a slip.
+/// Something odd in a file or a request. The answer is right all the same: what could make it wrong is an error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {
@@ -56,38 +57,39 @@ impl Front {
         if self == Self::Python { format!("`{}=`", flag.replace('-', "_")) } else { format!("--{flag}") }
     }
 
-    /// The settings that may mend a fault.
+    /// The settings that may mend a fault. They are for the command or Python: the page has buttons.
     pub fn advice(self, error: &ReadError<Fault>) -> Option<String> {
         let ReadError::Fault(_, fault) = error else { return None };
-        let is_of_columns = matches!(
-            fault,
-            Fault::BlankColumn(_)
-                | Fault::Whole
-                | Fault::UnnamedColumn(_)
-                | Fault::BoundsRow(_)
-                | Fault::Cell
-        );
-        if self == Self::Page {
-            return is_of_columns.then(|| "say what each column holds, in the menus of the table".to_owned());
-        }
-        let [costs, labels, header, amounts] =
-            ["costs", "labels", "header", "amounts"].map(|flag| self.setting(flag));
-        let assignment = if self == Self::Python { "`input=\"assignment\"`" } else { "--input assignment" };
-        let none = if self == Self::Python { "[]" } else { "none" };
+        let [costs, labels, header, amounts, bounds] =
+            ["costs", "labels", "header", "amounts", "bounds"].map(|flag| self.setting(flag));
+        let [assignment, choices, pairs] = [Syntax::Assignment, Syntax::Choices, Syntax::Pairs]
+            .map(|syntax| self.written(&Setting::Syntax(syntax)));
         let advice = match fault {
-            Fault::BlankColumn(column) => {
-                format!("give {labels} the value `{column}` to leave it out, or `{none}` to make it an item")
+            Fault::Doubt(doubt) => {
+                let way =
+                    |answer: &Answer| format!("{} if {}", self.written(&answer.setting), answer.meaning);
+                let ways = Vec::from_iter(doubt.answers.iter().map(way));
+                return (!ways.is_empty()).then(|| printable(&format!("give {}", ways.join("; or "))));
             }
             Fault::Whole => format!("name a column of costs with {costs}, and those of labels with {labels}"),
-            Fault::UnnamedColumn(_) | Fault::BoundsRow(_) => {
-                format!("name every column that is no item with {labels}")
+            Fault::BoundsRow(_) => format!("name every column that is no item with {labels}"),
+            Fault::NoRowOfBounds => format!("give them with {bounds}"),
+            Fault::Score => format!("if its whole column is no thing, name that with {labels}"),
+            Fault::NoScores => {
+                format!("rows that list things take {choices}, and rows of a person and a thing {pairs}")
             }
+            Fault::NoChoices => format!("give {choices}"),
             Fault::Cell => format!(
-                "name a column of costs with {costs}, and those of labels with {labels}; {header} says whether the first row is one; other numbers take {amounts}, or {assignment} if they are costs"
+                "name a column of costs with {costs}, and those of labels with {labels}; {header} says whether the first row is one; other numbers take {amounts}, or {assignment} if they are scores"
             ),
             _ => return None,
         };
         Some(advice)
+    }
+
+    /// A setting as the user would write it.
+    fn written(self, setting: &Setting) -> String {
+        if self == Self::Python { format!("`{}`", as_keyword(setting)) } else { as_flag(setting) }
     }
 
     /// What to say to someone who asks for the cheapest solutions, if nothing has a cost or a penalty. The page then counts the options.
@@ -106,23 +108,22 @@ impl Front {
         })
     }
 
-    /// What to say to someone who asks anything else of a problem with soft bounds, whose first has this `name`.
-    pub fn unheeded(self, problem: &Problem, name: impl FnOnce(ItemId) -> String) -> Option<String> {
-        let (name, others) = (name(problem.soft_items().next()?.0), problem.soft_items().count() - 1);
-        let others = if others > 0 { format!(", like those of {others} more,") } else { String::new() };
-        let remedy = match self {
-            Self::Command => "only `cheapest` heeds penalties, and --hard makes all bounds rules",
-            Self::Python => "only `cheapest` heeds penalties, and `hard=True` makes all bounds rules",
-            Self::Page => "only “Cheapest” heeds penalties, and under “More” all bounds can be made hard",
-        };
-        Some(format!("a soft bound of {name}{others} is left unheeded: {remedy}"))
+    /// What to add where a problem has no solution, if that may be due to its soft bounds.
+    pub fn soft_remedy(self, problem: &Problem) -> Option<&'static str> {
+        problem.keeps_soft_bounds().then_some(match self {
+            Self::Page => {
+                "soft bounds count as rules here: “Cheapest” finds the solution that breaks them least"
+            }
+            _ => "soft bounds count as rules here: `cheapest` finds the solution that breaks them least",
+        })
     }
 
-    /// The reader's doubts, and what is likely to be a slip in the problem.
+    /// What is likely to be a slip in the problem.
     pub(crate) fn slips(self, document: &Document) -> Vec<Warning> {
         let problem = document.problem();
         // In Python a warning can be an error, and an item with no option has never been one.
-        let bare = if self == Self::Python { Vec::new() } else { problem.uncoverable_items() };
+        let mut bare = if self == Self::Python { Vec::new() } else { problem.uncoverable_items() };
+        bare.retain(|&item| problem.bounds(item).is_some_and(|bounds| bounds.short.is_none()));
         let idle = problem.unchoosable_options();
         let mut warnings = Vec::from_iter(document.warnings().iter().map(Warning::new));
         warnings.extend(bare.iter().take(NAMED).map(|&item| {
@@ -142,6 +143,48 @@ impl Front {
         }
         warnings
     }
+}
+
+fn as_flag(setting: &Setting) -> String {
+    let list =
+        |names: &[String]| if names.is_empty() { "none".to_owned() } else { shell_word(&names.join(",")) };
+    match setting {
+        Setting::Syntax(syntax) => format!("--input {}", syntax.name()),
+        Setting::Header(true) => "--header yes".to_owned(),
+        Setting::Header(false) => "--header no".to_owned(),
+        Setting::Labels(columns) => format!("--labels {}", list(columns)),
+        Setting::Costs(column) => format!("--costs {}", shell_word(column)),
+        Setting::Choices(columns) => format!("--choices {}", list(columns)),
+        Setting::SkipRows(rows) => format!("--skip-rows {}", list(rows)),
+        Setting::AtLeast(row) => format!("--at-least {}", shell_word(row)),
+        Setting::AtMost(row) => format!("--at-most {}", shell_word(row)),
+        Setting::Amounts(_) => "--amounts".to_owned(),
+        _ => "--bounds with a file that lists the things".to_owned(),
+    }
+}
+
+/// The keyword argument of Python's `Problem.read`. Its strings and lists are written as in JSON.
+fn as_keyword(setting: &Setting) -> String {
+    let (keyword, value) = match setting {
+        Setting::Syntax(syntax) => ("input", json!(syntax.name())),
+        Setting::Header(true) => return "header=True".to_owned(),
+        Setting::Header(false) => return "header=False".to_owned(),
+        Setting::Labels(columns) => ("labels", json!(columns)),
+        Setting::Costs(column) => ("costs", json!(column)),
+        Setting::Choices(columns) => ("choices", json!(columns)),
+        Setting::SkipRows(rows) => ("skip_rows", json!(rows)),
+        Setting::AtLeast(row) => ("at_least", json!(row)),
+        Setting::AtMost(row) => ("at_most", json!(row)),
+        Setting::Amounts(_) => return "amounts=True".to_owned(),
+        _ => return "bounds={thing: most, ...}".to_owned(),
+    };
+    format!("{keyword}={value}")
+}
+
+/// A text from a file as one word of a shell, so that it stays text when the advice is pasted.
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_.,:/+-".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// If the error is that forced options clash, that in the words of the file.

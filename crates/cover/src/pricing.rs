@@ -55,6 +55,14 @@ impl Pricing {
     }
 }
 
+/// If a document's costs have been rounded, to how many places.
+pub fn rounding_in_words(document: &Document) -> Option<String> {
+    let places = document.rounded_places()?;
+    Some(format!(
+        "the costs have more digits than can be kept exact, so they are rounded to {places} decimal places"
+    ))
+}
+
 /// A bound, and the gap between it and a cost, such as `bound 709, gap 1.40%`. The gap is rounded up.
 pub fn gap_in_words(cost: u128, bound: u128, amount: impl Fn(u128) -> String) -> String {
     format!("bound {}, gap {}", amount(bound), percent(cost.saturating_sub(bound), cost))

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use dlx_jobs::{Checkpoint, Task};
-use dlx_solver::format::{Document, Fault, NameError, Reading};
+use dlx_solver::format::{Document, Fault, NameError, Reading, as_number};
 use dlx_solver::text::ReadError;
 use dlx_solver::{OptionId, Subproblem};
 
@@ -12,6 +12,19 @@ use crate::advice::{Front, Warning};
 
 /// A job is told from a problem by this many bytes.
 const HEAD: u64 = 1 << 13;
+
+/// What becomes of the soft bounds of a problem.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SoftBounds {
+    /// They are rules, except in the search for the cheapest solutions. A job or a checkpoint goes on as it was begun.
+    #[default]
+    Kept,
+    /// They are rules even there.
+    Hard,
+    /// They are no rules for any query.
+    Ignored,
+}
 
 /// How to read a file, and what to assume of its solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,8 +42,8 @@ pub struct Request {
     pub prefer: Vec<String>,
     /// The same for those to branch on last.
     pub avoid: Vec<String>,
-    /// Whether to make all bounds hard.
-    pub hard: bool,
+    /// What becomes of the soft bounds.
+    pub soft: SoftBounds,
     /// Whether to open a job that was split by symmetry, which is for [`Task::count`] alone.
     pub takes_cases: bool,
 }
@@ -73,7 +86,7 @@ impl Request {
             forbid,
             prefer,
             avoid,
-            hard: false,
+            soft: SoftBounds::Kept,
             takes_cases: false,
         }
     }
@@ -94,7 +107,9 @@ impl Request {
             text.read_to_end(&mut start)?;
         }
         let mut task =
-            if is_job { self.job(&start)? } else { self.problem(&start, text, saved, &mut warnings)? };
+            if is_job { self.job(&start)? } else { self.problem(&start, &mut text, saved, &mut warnings)? };
+        // A reader may stop at the end of its problem, but only the end of a packed file shows that it is whole.
+        io::copy(&mut text, &mut io::sink())?;
         task.prefer.extend_from_slice(&self.prefer);
         task.avoid.extend_from_slice(&self.avoid);
         let unknown = task.prioritise();
@@ -103,22 +118,22 @@ impl Request {
     }
 
     fn job(&self, line: &[u8]) -> Result<Task, Error> {
-        let task = if self.takes_cases { Task::from_job_to_count(line) } else { Task::from_job(line) }?;
-        if !self.force.is_empty() || !self.forbid.is_empty() {
-            Err(Error::Settings(
-                "a job takes no --force or --forbid, since its result must answer its whole part: give them to `split`",
-            ))
+        let mut task = if self.takes_cases { Task::from_job_to_count(line) } else { Task::from_job(line) }?;
+        let problem = task.document.problem();
+        let ignores_soft = problem.soft_items().next().is_some() && !problem.keeps_soft_bounds();
+        let refusal = if !self.force.is_empty() || !self.forbid.is_empty() {
+            "a job takes no --force or --forbid, since its result must answer its whole part: give them to `split`"
         } else if self.front == Front::Command && self.reading.is_described() {
-            Err(Error::Settings(
-                "a job is read as it was when it was made: give --header, --labels, --costs and the like to `split`",
-            ))
-        } else if self.hard && task.document.problem().soft_items().next().is_some() {
-            Err(Error::Settings(
-                "a job takes no --hard, since its result must answer its whole part: give that to `split`",
-            ))
+            "a job is read as it was when it was made: give --header, --labels, --costs and the like to `split`"
+        } else if self.soft == SoftBounds::Hard && ignores_soft {
+            "this job ignores soft bounds, and its result must answer its whole part: for --hard, give that to `split`"
+        } else if self.soft == SoftBounds::Ignored && problem.keeps_soft_bounds() {
+            "this job keeps soft bounds, and its result must answer its whole part: for --ignore-soft, give that to `split`"
         } else {
-            Ok(task)
-        }
+            self.soft.apply(&mut task.document);
+            return Ok(task);
+        };
+        Err(Error::Settings(refusal))
     }
 
     fn problem(
@@ -129,46 +144,71 @@ impl Request {
         warnings: &mut Vec<Warning>,
     ) -> Result<Task, Error> {
         let mut fresh = self.reading.read(start.chain(rest));
-        fresh.iter_mut().filter(|_| self.hard).for_each(Document::harden);
-        let saved = saved.filter(|saved| !fresh.as_ref().is_ok_and(|document| saved.is_of(document)));
-        let document = match saved
-            .and_then(|saved| saved.reread(&String::from_utf8_lossy(start), &self.reading))
-            .filter(|(earlier, _)| !self.hard || earlier.problem().soft_items().next().is_none())
-        {
-            Some((earlier, _)) => {
-                warnings.push(Warning::new(
-                    "it is read as it was when the checkpoint was made, which is not how a fresh run reads it",
-                ));
+        if let Ok(document) = &mut fresh {
+            self.soft.apply(document);
+        }
+        let document = match saved.and_then(|saved| self.as_saved(saved, start, fresh.as_ref().ok())) {
+            Some(earlier) => {
+                warnings.push(Warning::new(if has_soft_bounds(&earlier) && self.soft == SoftBounds::Kept {
+                    "it goes on as it was when the checkpoint was made, with its soft bounds ignored; a fresh run keeps them"
+                } else {
+                    "it is read as it was when the checkpoint was made, which is not how a fresh run reads it"
+                }));
                 earlier
             }
             None => fresh?,
         };
         warnings.extend(self.front.slips(&document));
-        let part = Subproblem::new().force(options(&document, &self.force, warnings)?).forbid(options(
-            &document,
-            &self.forbid,
-            warnings,
-        )?);
-        let mut task = Task::new(document, self.reading.clone(), String::new());
-        task.subproblems = vec![part];
+        let is_resumed = saved.is_some();
+        let forced = options(&document, &self.force, is_resumed)?;
+        let forbidden = options(&document, &self.forbid, is_resumed)?;
+        let mut task = Task::new(document, self.reading.clone());
+        task.subproblems = vec![Subproblem::new().force(forced).forbid(forbidden)];
         Ok(task)
+    }
+
+    /// The problem that a checkpoint was made with, if that is another than the `fresh` reading of its text, and the request allows it.
+    fn as_saved(&self, saved: &Checkpoint, text: &[u8], fresh: Option<&Document>) -> Option<Document> {
+        if fresh.is_some_and(|fresh| saved.is_of(fresh)) {
+            return None;
+        }
+        let earlier = saved.reread(&String::from_utf8_lossy(text), &self.reading)?;
+        let is_allowed = match self.soft {
+            SoftBounds::Kept => true,
+            SoftBounds::Hard => !has_soft_bounds(&earlier),
+            SoftBounds::Ignored => has_soft_bounds(&earlier) || !fresh.is_some_and(has_soft_bounds),
+        };
+        is_allowed.then_some(earlier)
     }
 }
 
-fn options(
-    document: &Document,
-    values: &[String],
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<OptionId>, NameError> {
-    let (mut options, mut doubts) = (Vec::new(), Vec::new());
-    for value in values {
-        let is_list = value.contains(',')
-            && (value.split(',').all(|piece| piece.trim().parse::<u64>().is_ok())
-                || document.find_option(value, &mut Vec::new()).is_err());
-        for name in value.split(|c| is_list && c == ',') {
-            options.push(document.find_option(name, &mut doubts)?);
+impl SoftBounds {
+    fn apply(self, document: &mut Document) {
+        match self {
+            Self::Kept => {}
+            Self::Hard => document.harden(),
+            Self::Ignored => document.relax(),
         }
     }
-    warnings.extend(doubts.into_iter().map(Warning::new));
+}
+
+fn has_soft_bounds(document: &Document) -> bool {
+    document.problem().soft_items().next().is_some()
+}
+
+/// The options that some values name. In a run that `is_resumed` a number is in no doubt, since its checkpoint checks what is assumed.
+fn options(document: &Document, values: &[String], is_resumed: bool) -> Result<Vec<OptionId>, NameError> {
+    let mut options = Vec::new();
+    for value in values {
+        let are_numbers = value.split(',').all(|piece| piece.trim().parse::<u64>().is_ok());
+        let is_list = value.contains(',') && (are_numbers || document.find_option(value).is_err());
+        for name in value.split(|c| is_list && c == ',') {
+            options.push(document.find_option(&if is_resumed {
+                as_number(name)
+            } else {
+                name.to_owned()
+            })?);
+        }
+    }
     Ok(options)
 }

@@ -96,7 +96,7 @@ pub enum Layout {
     Text,
     /// A line of JSON.
     Json,
-    /// The rows of a matrix, under its header. For any other file, it is the same as `Text`.
+    /// The rows of a matrix or a sheet, under its header. For any other file, it is the same as `Text`.
     Csv,
 }
 

@@ -199,6 +199,9 @@ pub(crate) mod local {
 
 /// Clause learning.
 pub(crate) mod learn {
+    /// The analysis of one conflict may read the rows with amounts so many times over, or so many entries if that is more.
+    pub const MOST_SCANS: usize = 50;
+    pub const LEAST_SCAN: usize = 1 << 20;
     /// Each conflict counts this many times as much as the one before.
     pub const GROWTH: f64 = 1.0 / 0.95;
     /// Minimisation follows reasons no deeper than this.

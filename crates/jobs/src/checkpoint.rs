@@ -139,12 +139,8 @@ impl Checkpoint {
 
     /// The problem that it was made with, if some reading of this text gives that: the caller's own, or else
     /// that of an earlier release with the same flags.
-    pub fn reread(&self, text: &str, own: &Reading) -> Option<(Document, Reading)> {
-        let is_meant = |document: &Document| self.is_of(document);
-        let fresh = own.read(text.as_bytes()).ok().filter(is_meant);
-        let (document, mut reading) = (fresh.or_else(|| own.read_as_released(text, is_meant))?, own.clone());
-        reading.syntax = Some(document.syntax());
-        Some((document, reading))
+    pub fn reread(&self, text: &str, own: &Reading) -> Option<Document> {
+        own.read_as_released(text, |document| self.is_of(document))
     }
 
     /// Whether it was made with this problem.

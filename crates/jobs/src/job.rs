@@ -1,6 +1,6 @@
 //! A problem as a run has it, and the job files that hold one.
 
-use dlx_solver::format::{Document, Reading};
+use dlx_solver::format::{Document, Reading, Syntax};
 use dlx_solver::{Case, Cases, Count, Priority, Scope, Solver, Subproblem};
 use serde::{Deserialize, Serialize};
 
@@ -39,13 +39,11 @@ pub struct Task {
     pub job: Option<Part>,
     /// How the document was read.
     pub reading: Reading,
-    /// What it was read from, if that has been kept. Nothing needs it, and a job of the newest version has none.
-    pub text: String,
 }
 
 impl Task {
     /// The whole of a problem.
-    pub fn new(document: Document, reading: Reading, text: String) -> Self {
+    pub fn new(document: Document, reading: Reading) -> Self {
         Self {
             document,
             subproblems: vec![Subproblem::new()],
@@ -54,7 +52,6 @@ impl Task {
             avoid: Vec::new(),
             job: None,
             reading,
-            text,
         }
     }
 
@@ -79,15 +76,20 @@ impl Task {
     /// # Errors
     /// If it is damaged, or does not give the problem that it was made from.
     pub fn from_job_to_count(line: &[u8]) -> Result<Self, Error> {
-        let Job { part, subproblems, cases, prefer, avoid, document, reading: flags, text } =
-            Job::parse(line)?;
+        let Job {
+            part, subproblems, cases, prefer, avoid, document, keeps_soft, reading: flags, text, ..
+        } = Job::parse(line)?;
         let mut reading = Reading::default();
         Flags { header: reading.header, labels: reading.labels, costs: reading.costs } =
             flags.unwrap_or_default();
         let is_meant = |document: &Document| stored::fingerprint(document) == part.problem;
         let document = match document {
             Some(document) => {
-                Some(serde_json::from_str(&document).map_err(stored::damaged)?).filter(is_meant)
+                let mut document: Document = serde_json::from_str(&document).map_err(stored::damaged)?;
+                if !keeps_soft {
+                    document.relax();
+                }
+                Some(document).filter(is_meant)
             }
             None => reading.read_as_released(&text, is_meant),
         };
@@ -103,7 +105,6 @@ impl Task {
             avoid,
             job: Some(part),
             reading,
-            text,
         };
         task.prioritise();
         Ok(task)
@@ -152,6 +153,8 @@ impl Task {
             prefer: self.prefer.clone(),
             avoid: self.avoid.clone(),
             document: Some(document),
+            keeps_soft: self.document.problem().keeps_soft_bounds(),
+            is_of_a_list: matches!(self.document.syntax(), Syntax::Choices | Syntax::Pairs),
             reading: Some(Flags { header, labels, costs }),
             text: String::new(),
         }
@@ -173,6 +176,12 @@ pub(crate) struct Job {
     /// Version 3 has the problem itself, and the earlier ones only its text. It is JSON within a string,
     /// which the checksum of each job then need not take apart.
     document: Option<String>,
+    /// From version 5: whether the soft bounds are rules. Before that they never were.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    keeps_soft: bool,
+    /// Whether the document is a list of choices or of pairs, which takes version 5.
+    #[serde(skip)]
+    is_of_a_list: bool,
     #[serde(default, skip_serializing)]
     text: String,
 }
@@ -186,9 +195,13 @@ struct Flags {
 
 impl Stored for Job {
     const NOUN: &'static str = "job";
-    const VERSION: u64 = 4;
+    const VERSION: u64 = 5;
 
     fn version(&self) -> u64 {
-        if self.cases.is_some() { 4 } else { 3 }
+        match self.cases {
+            _ if self.keeps_soft || self.is_of_a_list => 5,
+            Some(_) => 4,
+            None => 3,
+        }
     }
 }

@@ -91,8 +91,10 @@ pub(crate) fn fingerprint(document: &Document) -> String {
         let (bounds, name) = (problem.bounds(item), document.item_name(item));
         let range = |it: Bounds| format!("{}:{}", it.lo, it.hi.map_or(String::new(), |hi| hi.to_string()));
         hash.update(format!("{}|{name}\n", bounds.map_or(String::new(), range)));
-        // Penalties are like costs, but which sides are soft decides what a solution is.
-        if let Some(Bounds { short, over, .. }) = bounds.filter(|it| it.is_soft()) {
+        // Penalties are like costs, but in a relaxed problem the sides that are soft decide what a solution is.
+        if let Some(Bounds { short, over, .. }) =
+            bounds.filter(|it| it.is_soft() && !problem.keeps_soft_bounds())
+        {
             hash.update([0, u8::from(short.is_some()), u8::from(over.is_some())]);
         }
     }

@@ -14,7 +14,7 @@ fn matchings(n: usize) -> Task {
 }
 
 fn read(text: String) -> Task {
-    Task::new(Reading::default().read(text.as_bytes()).unwrap(), Reading::default(), text)
+    Task::new(Reading::default().read(text.as_bytes()).unwrap(), Reading::default())
 }
 
 struct Counter;

@@ -136,6 +136,8 @@ fn a_picture_with_two_readings_is_refused() {
         (" L\n L\nLL\n\nV\nVV\n", 1, Fault::NameOrRow('L')),
         ("X\nXX\n", 1, Fault::NameOrRow('X')),
         ("#\n\n##   ###\n##   #\n", 3, Fault::SideBySide),
+        ("##.#\n#..#\n", 1, Fault::UnnamedParts),
+        ("a\n##\n--\n#.\n", 3, Fault::Rule),
         ("two\n1,1,,1\n1,0,,1\n", 1, Fault::SideBySide),
     ] {
         let Err(ReadError::Fault(span, fault)) = parse_pieces(text.as_bytes()) else {
@@ -143,7 +145,9 @@ fn a_picture_with_two_readings_is_refused() {
         };
         assert_eq!((span.line, fault), (line, expected));
     }
-    for (text, cells) in [("V:\nV\nVV", 3), ("V\nV\nVV\n\nT\n.T.\nTTT", 3), ("#.#", 2), ("# # #\n#   #", 5)] {
+    for (text, cells) in
+        [("V:\nV\nVV", 3), ("V\nV\nVV\n\nT\n.T.\nTTT", 3), ("two\n#.#", 2), ("# # #\n#   #", 5)]
+    {
         assert_eq!(parse_pieces(text.as_bytes()).unwrap()[0].shape().cells().len(), cells, "{text:?}");
     }
 }

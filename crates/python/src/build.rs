@@ -3,7 +3,7 @@
 use dlx_solver::{Bounds, BuildError, Builder, Entry, ItemId};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyList, PyMapping, PySet, PyString, PyTuple};
+use pyo3::types::{PyByteArray, PyBytes, PyInt, PyList, PyMapping, PySet, PyString, PyTuple};
 
 use crate::core::Core;
 use crate::exit::guarded;
@@ -16,17 +16,19 @@ pub type Sides = (u32, Option<u32>, Option<u64>, Option<u64>);
 
 struct Names<'py> {
     builder: Builder,
-    /// The items in order; the number of each; and the number of each colour.
+    /// The items in order, and the number of each.
     items: Bound<'py, PyList>,
     numbers: Numbering<'py>,
-    colours: Numbering<'py>,
+    /// The same for the colours.
+    colours: Bound<'py, PyList>,
+    colour_numbers: Numbering<'py>,
     /// Whether an item that has not been declared is a primary one.
     infers: bool,
     /// The class `Amount`.
     amount: Object<'py>,
 }
 
-/// Builds a problem, and gives it with its items. `primary` has each item with its bounds, and `labels` names the options in errors.
+/// Builds a problem, and gives it with its items and its colours. `primary` has each item with its bounds, and `labels` names the options in errors.
 #[pyfunction]
 pub fn build<'py>(
     options: &Object<'py>,
@@ -35,11 +37,17 @@ pub fn build<'py>(
     secondary: Vec<Object<'py>>,
     costs: Vec<i128>,
     amount: Object<'py>,
-) -> PyResult<(Core, Bound<'py, PyList>)> {
+) -> PyResult<(Core, Bound<'py, PyList>, Bound<'py, PyList>)> {
     let py = options.py();
-    let (items, numbers, colours) = (PyList::empty(py), Numbering::new(py), Numbering::new(py));
-    let mut names =
-        Names { builder: Builder::new(), items, numbers, colours, infers: primary.is_none(), amount };
+    let mut names = Names {
+        builder: Builder::new(),
+        items: PyList::empty(py),
+        numbers: Numbering::new(py),
+        colours: PyList::empty(py),
+        colour_numbers: Numbering::new(py),
+        infers: primary.is_none(),
+        amount,
+    };
     for (item, sides) in primary.into_iter().flatten() {
         let mut bounds = Bounds::at_least(0);
         (bounds.lo, bounds.hi, bounds.short, bounds.over) = sides;
@@ -78,12 +86,35 @@ pub fn build<'py>(
             .set_signed_cost(option, cost)
             .map_err(|error| PyValueError::new_err(error.to_string()))?;
     }
-    Ok((Core::new(names.builder.build()), names.items))
+    Ok((Core::new(names.builder.build()), names.items, names.colours))
+}
+
+/// Whether a value is how a table writes an empty cell, or is a tuple with such a one in it. NaN and the NaT of pandas differ
+/// from themselves, and the NA of pandas cannot say whether it does.
+fn is_missing(value: &Object<'_>) -> bool {
+    if value.is_exact_instance_of::<PyString>() || value.is_exact_instance_of::<PyInt>() {
+        return false;
+    }
+    match value.cast::<PyTuple>() {
+        Ok(tuple) => tuple.iter().any(|part| is_missing(&part)),
+        Err(_) => value.ne(value).unwrap_or(true),
+    }
+}
+
+fn missing(what: &str, value: &Object<'_>) -> PyErr {
+    let advice = "leave it out, as `dropna` does for the rows of a table that differ in length";
+    value.repr().map_or_else(
+        |error| error,
+        |it| PyValueError::new_err(format!("{it} is a missing value, and no {what}: {advice}")),
+    )
 }
 
 impl<'py> Names<'py> {
     /// Names the item that the builder has just been given.
     fn declare(&mut self, item: Key<'py>) -> PyResult<u32> {
+        if is_missing(&item.value) {
+            return Err(missing("item", &item.value));
+        }
         if self.numbers.get(&item)?.is_some() {
             return Err(PyValueError::new_err(format!(
                 "item {} is declared twice, as primary or secondary",
@@ -97,10 +128,13 @@ impl<'py> Names<'py> {
     fn item(&mut self, item: Key<'py>) -> PyResult<ItemId> {
         let number = match self.numbers.get(&item)? {
             Some(number) => number,
+            // `None` is an item only where it has been declared as one.
+            None if item.value.is_none() => return Err(missing("item", &item.value)),
             None if self.infers => {
                 self.builder.primary();
                 self.declare(item)?
             }
+            None if is_missing(&item.value) => return Err(missing("item", &item.value)),
             None => {
                 return Err(PyValueError::new_err(format!(
                     "item {} is neither primary nor secondary",
@@ -113,7 +147,14 @@ impl<'py> Names<'py> {
 
     fn colour(&mut self, colour: Object<'py>) -> PyResult<u32> {
         let colour = Key::new(colour, "colour")?;
-        self.colours.get(&colour)?.map_or_else(|| self.colours.add(colour), Ok)
+        if let Some(number) = self.colour_numbers.get(&colour)? {
+            return Ok(number);
+        }
+        if is_missing(&colour.value) {
+            return Err(missing("colour", &colour.value));
+        }
+        self.colours.append(&colour.value)?;
+        self.colour_numbers.add(colour)
     }
 
     /// Adds an option, in the memory of `keys` and `entries`.
@@ -140,13 +181,16 @@ impl<'py> Names<'py> {
             for pair in mapping.items()? {
                 let (item, colour): (Object<'py>, Option<Object<'py>>) = pair.extract()?;
                 let item = self.item(Key::new(item, "item")?)?;
-                entries.push(match colour {
+                let entry = match colour {
                     Some(it) if it.is_exact_instance(&self.amount) => {
                         item.times(it.getattr("times")?.extract()?)
                     }
                     Some(colour) => item.coloured(self.colour(colour)?),
                     None => item.into(),
-                });
+                };
+                if entry.amount > 0 {
+                    entries.push(entry);
+                }
             }
         } else {
             if !is_plain && option.hasattr("keys")? {

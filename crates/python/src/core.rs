@@ -8,10 +8,10 @@ use std::sync::{Arc, Mutex};
 use dlx_cover::Front;
 use dlx_solver::format::{Export, Target};
 use dlx_solver::{
-    BuildError, Builder, Diagnosis, Error, ItemId, Objective, OptionId, Problem, Scope, Solver, Violation,
+    BuildError, Builder, Diagnosis, Error, Objective, OptionId, Problem, Scope, Solver, Violation,
 };
 use num_bigint::BigUint;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 
 use crate::build::Sides;
@@ -46,6 +46,12 @@ fn numbers(options: &[OptionId]) -> Vec<usize> {
 
 fn sense(maximize: bool) -> Objective {
     if maximize { Objective::maximise() } else { Objective::minimise() }
+}
+
+/// What DLX text calls the colour with this number.
+#[pyfunction]
+pub fn colour_name(colour: u32) -> String {
+    dlx_solver::format::colour_name(colour)
 }
 
 impl Core {
@@ -84,15 +90,17 @@ impl Core {
         Front::Python.lack_of_costs(&self.problem)
     }
 
-    /// The warning for any other query, if there are soft bounds.
-    fn unheeded(&self, items: &Bound<'_, PyAny>) -> Option<String> {
-        let name = |item: ItemId| {
-            items
-                .get_item(item.index())
-                .and_then(|it| it.repr())
-                .map_or(item.to_string(), |it| it.to_string())
-        };
-        Front::Python.unheeded(&self.problem, name)
+    fn has_soft_bounds(&self) -> bool {
+        self.problem.soft_items().next().is_some()
+    }
+
+    /// Whether it has soft bounds that are rules, except in `cheapest`.
+    fn keeps_soft_bounds(&self) -> bool {
+        self.problem.keeps_soft_bounds()
+    }
+
+    fn relaxed(&self) -> Self {
+        Self::new(Problem::clone(&self.problem).relaxed())
     }
 
     fn hardened(&self) -> Self {
@@ -121,7 +129,8 @@ impl Core {
             new.set_constant_cost(constant.unwrap_or(finer(old.constant_cost())))
         };
         copy().map_err(|error| PyValueError::new_err(format!("in the unit of change_cost, {error}")))?;
-        Ok(Self::new(new.build()))
+        let new = new.build();
+        Ok(Self::new(if old.keeps_soft_bounds() { new } else { new.relaxed() }))
     }
 
     fn export(
@@ -219,6 +228,7 @@ impl Core {
         })
     }
 
+    /// After Ctrl-C it gives the best so far, and the `KeyboardInterrupt` for the caller to raise.
     fn cheapest(
         &self,
         py: Python<'_>,
@@ -226,7 +236,7 @@ impl Core {
         wanted: Wanted,
         gap: Option<f64>,
         proof: Option<PathBuf>,
-    ) -> PyResult<Cheapest> {
+    ) -> PyResult<(Cheapest, Option<PyErr>)> {
         let proof = proof.map(File::create).transpose()?;
         let (limit, maximize, start, change_cost) = wanted;
         let objective = sense(maximize).limit(limit).change_cost(change_cost);
@@ -235,22 +245,24 @@ impl Core {
         let broken = |options: &[OptionId]| {
             self.problem.broken(options).iter().map(|it| (it.0.index(), it.1)).collect()
         };
-        self.run(py, query, |solver, scope| {
+        let mut best = None;
+        let end = self.run(py, query, |solver, scope| {
             let limits = gap.into_iter().fold(solver.limits().clone(), |limits, gap| limits.gap(gap));
-            let found = match proof {
-                Some(proof) => solver.set_limits(limits).prove_optimum(scope, &objective, proof),
-                None => solver.set_limits(limits).optimise(scope, &objective),
-            }?;
-            Ok((
-                found
-                    .solutions
-                    .iter()
-                    .map(|it| (numbers(&it.options), it.value, broken(&it.options)))
-                    .collect(),
-                found.bound,
-                found.stopped.is_none(),
-            ))
-        })
+            best = Some(match proof {
+                Some(proof) => solver.set_limits(limits).prove_optimum(scope, &objective, proof)?,
+                None => solver.set_limits(limits).optimise(scope, &objective)?,
+            });
+            Ok(())
+        });
+        let (best, interrupt) = match (best, end) {
+            (Some(best), Ok(())) => (best, None),
+            (Some(best), Err(error)) if error.is_instance_of::<PyKeyboardInterrupt>(py) => {
+                (best, Some(error))
+            }
+            (_, end) => return Err(end.expect_err("a search that ends well has an answer")),
+        };
+        let solutions = best.solutions.iter().map(|it| (numbers(&it.options), it.value, broken(&it.options)));
+        Ok(((solutions.collect(), best.bound, best.stopped.is_none()), interrupt))
     }
 
     fn explain(&self, py: Python<'_>, query: Query) -> PyResult<Explanation> {

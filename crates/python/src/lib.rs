@@ -11,6 +11,7 @@ mod numbering;
 mod puzzles;
 mod query;
 mod read;
+mod sheets;
 mod solutions;
 
 #[pyo3::pymodule]
@@ -18,10 +19,11 @@ mod _native {
     #[pymodule_export]
     use crate::{
         build::build,
-        core::Core,
+        core::{Core, colour_name},
         costs::scale,
         puzzles::{check_sudominoku, generate_sudominoku, solve_sudoku, solve_sudominoku},
-        read::read,
+        read::{read, read_bounds},
+        sheets::{is_blank, place_in, suspect_columns, suspect_row},
         solutions::Solutions,
     };
 }

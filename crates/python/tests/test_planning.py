@@ -4,6 +4,7 @@ import itertools
 import pickle
 import random
 from decimal import Decimal
+from pathlib import Path
 
 import highspy
 import numpy as np
@@ -48,7 +49,8 @@ def drawn(seed):
 def test_the_best_agrees_with_brute_force_and_with_highs(seed, tmp_path):
     problem, found = drawn(seed)
     problem = pickle.loads(pickle.dumps(problem))
-    assert problem.count(hard=True) == sum(broken == 0 for _, _, broken in found.values())
+    assert problem.count() == problem.count(hard=True) == sum(broken == 0 for _, _, broken in found.values())
+    assert problem.count(ignore_soft=True) == len(found)
     for sign, maximize in (1, False), (-1, True):
         values = sorted((cost + sign * paid for cost, paid, _ in found.values()), reverse=maximize)
         best = problem.cheapest(3, maximize=maximize)
@@ -64,11 +66,12 @@ def test_the_best_agrees_with_brute_force_and_with_highs(seed, tmp_path):
         assert [round(highs.getObjectiveValue(), 4)] * is_optimal == values[:1]
 
 
-def test_other_queries_warn_of_a_soft_bound():
+@pytest.mark.filterwarnings("error")
+def test_other_queries_keep_a_soft_bound():
     problem = Problem([{"h": Amount(8)}, {"h": Amount(6)}], primary={"h": Soft(8, 8, short=1)})
-    with pytest.warns(UserWarning, match="'h' is left unheeded"):
-        assert problem.count() == 3
-    assert (problem.first(hard=True), list(problem.solutions(hard=True))) == ([0], [[0]])
+    assert (problem.first(), list(problem.solutions()), problem.sample(9, seed=1)) == ([0], [[0]], [[0]] * 9)
+    assert (problem.count(), problem.count(ignore_soft=True)) == (1, 3)
+    assert problem.explain(forbid=[0]).items == ["h"]
     assert [(it.cost, it.broken) for it in problem.cheapest(3)] == [(0, {}), (2, {"h": -2}), (8, {"h": -8})]
 
 
@@ -100,15 +103,50 @@ def test_mps_keeps_its_sense_and_its_constant(tmp_path):
     assert (best.options, best.cost) == (["a"], Decimal("6.5"))
 
 
-def test_dlx_text_reads_back(tmp_path):
-    problem = Problem([{(1, 2): Amount(3)}, [(1, 2)]], primary={(1, 2): Soft(2, None, 0.5)}, costs=[-1, 2])
-    assert problem.export() == "2:|i0|0.5:\n3|i0 |-1.0\ni0 |2.0\n"
+def test_dlx_text_keeps_the_names(tmp_path):
+    options = {"long\nday": {(1, 2): Amount(3), "van": "red"}, "short": [(1, 2), "i0"]}
+    problem = Problem(
+        options, primary={(1, 2): Soft(2, None, 0.5), "i0": 1}, secondary=["van"], costs=[-1, 2]
+    )
+    assert problem.export().splitlines() == [
+        "| item i0+ is (1, 2)",
+        "| colour 0 is 'red'",
+        "2:|i0+|0.5: i0 | van",
+        "| option 'long\\nday'",
+        "3|i0+ van:0 |-1.0",
+        "| option 'short'",
+        "i0+ i0 |2.0",
+    ]
+    assert pickle.loads(pickle.dumps(problem)).export() == problem.export()
+    (tmp_path / "it.dlx").write_text(problem.export())
+    assert Problem.read(tmp_path / "it.dlx").cheapest()[0].cost == 1
+
+
+def test_zeros_and_costs_that_are_left_out_are_taken():
+    options = {"p": {"a": None, "shut": Amount(0)}, "q": ["a", "shut"], "r": ["a"]}
+    problem = Problem(options, primary={"a": 1, "shut": (0, 0)}, costs={"p": 2})
+    assert [(it.options, it.cost) for it in problem.cheapest(3)] == [(["r"], 0), (["p"], 2)]
+
+
+def test_a_stored_job_keeps_its_meaning():
+    stored = Path(__file__).parents[3] / "tests/stored/v3"
+    jobs = [pickle.loads(pickle.dumps(Problem.read(stored / f"soft-000{part}.job"))) for part in (1, 2)]
+    assert sum(job.count() for job in jobs) == 365596
+    with pytest.raises(ValueError, match="a job treats soft bounds"):
+        jobs[0].count(hard=True)
 
 
 @pytest.mark.parametrize(
     ("mistake", "cause"),
     [
-        (lambda: Amount(0), "at least 1"),
+        (
+            lambda: Problem(pd.DataFrame([["a", "b"], ["c"]]).values.tolist()),
+            "option 1: (nan|None) is a missing",
+        ),
+        (lambda: Problem([[("a", np.nan)]]), "is a missing value"),
+        (lambda: Problem([["a", pd.NA]]), "is a missing value"),
+        (lambda: Problem([{"a": None, "x": np.nan}], secondary=["x"]), "no colour"),
+        (lambda: Problem([["a"]]).count(hard=True, ignore_soft=True), "cannot both"),
         (lambda: Amount(2**32), "an amount"),
         (lambda: Problem([{"a": None, "x": Amount(2)}], secondary=["x"]), "'x' has an amount"),
         (lambda: Problem([["a"]], primary={"a": Soft(1, 1, short=-2)}), "item 'a': the penalty -2"),

@@ -129,7 +129,11 @@ def test_costs_add_exactly_and_keep_their_type(costs, total):
         (lambda: Problem([], primary={"a": (2, 1)}), ValueError, "item 'a': the multiplicity 2:1"),
         (lambda: Problem([], primary={"a": 2**32}), ValueError, "multiplicity of item 'a'"),
         (lambda: Problem([], primary={"a": 1.5}), TypeError, "multiplicity of item 'a'"),
-        (lambda: Problem(MENU, costs={"lunch": 1}), ValueError, "option 'pie' has no cost"),
+        (
+            lambda: Problem(MENU, costs={"lunch": 1, "pi": 2}),
+            ValueError,
+            "option 'pie' has no cost, and 'pi'",
+        ),
         (lambda: Problem(MENU, costs=[1]), ValueError, "4 options, but 1 costs"),
         (lambda: Problem([["a"]], costs=[float("inf")]), ValueError, "option 0: the cost inf is not finite"),
         (lambda: Problem([["a"]], costs=[float("nan")]), ValueError, "not finite"),

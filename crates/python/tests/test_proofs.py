@@ -51,3 +51,15 @@ def test_a_mistake_leaves_the_old_file(tmp_path):
 def test_a_full_disk_is_an_os_error():
     with pytest.raises(OSError, match="cannot write the proof"):
         Problem(langford(6)).first(proof="/dev/full")
+
+
+def test_a_proof_respects_the_file_that_is_there(tmp_path):
+    proof = tmp_path / "it.pbp"
+    proof.write_text("kept")
+    proof.chmod(0o444)
+    with pytest.raises(PermissionError):
+        Problem([["a"]]).first(proof=proof)
+    assert proof.read_text() == "kept"
+    proof.chmod(0o640)
+    Problem([["a"]]).first(proof=proof)
+    assert (proof.stat().st_mode & 0o777, "conclusion" in proof.read_text()) == (0o640, True)

@@ -1,6 +1,7 @@
 """Timeouts, signals, progress, threads and memory."""
 
 import gc
+import itertools
 import os
 import signal
 import subprocess
@@ -140,3 +141,23 @@ threading.Thread(target=lambda: {call}, daemon=True).start()
 inside.wait()
 """
     subprocess.run([sys.executable, "-c", script], check=True, cwd=os.path.dirname(__file__))
+
+
+def test_ctrl_c_keeps_the_best_plan():
+    def interrupt(progress):
+        if progress.cost is not None:
+            raise KeyboardInterrupt
+
+    # The fewest cards that meet every set of Set are quick to find, and slow to prove.
+    cards = list(itertools.product(range(3), repeat=4))
+    sets = {
+        frozenset((a, b, tuple((-x - y) % 3 for x, y in zip(a, b, strict=True))))
+        for a, b in itertools.combinations(cards, 2)
+    }
+    options = [[it for it in sets if card in it] for card in cards]
+    problem = Problem(options, primary=dict.fromkeys(sets, (1, None)), costs=[1] * 81)
+    with pytest.raises(KeyboardInterrupt) as raised:
+        problem.cheapest(progress=interrupt, timeout=60)
+    [best] = raised.value.best
+    assert (best.cost, best.proved) == (len(best.options), False)
+    assert {it for at in best.options for it in options[at]} == sets

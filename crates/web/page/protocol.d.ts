@@ -24,7 +24,7 @@ export interface Requests {
   solve: [Question, Answer, News];
 }
 
-export type Fault = { message: string; excerpt: [string, string, string] | null };
+export type Fault = { message: string; excerpt: [string, string, string] | null; doubt: Doubt | null };
 export type Letter = { answer: unknown } | { fault: Fault } | { news: unknown } | { failure: string };
 
 export type Entries = { digits: number[]; joins: [number, number][] };
@@ -75,21 +75,48 @@ export interface MatrixView {
 export interface Source {
   text: string;
   name: string;
+  syntax: string | null;
   header: boolean | null;
   labels: string[] | null;
   costs: string | null;
-  syntax: string | null;
+  choices: string[] | null;
+  skip_rows: string[] | null;
   at_least: string | null;
   at_most: string | null;
+  bounds: { name: string; least: null; most: number | null }[] | null;
   amounts: boolean;
 }
 export type Role = "item" | "labels" | "costs" | "spacer";
-export type Column = { heading: string; role: Role; is_misread: boolean; is_numeric: boolean };
-export type Outline = { has_header: boolean; columns: Column[]; ends: [string[][], string[][]]; left_out: number };
+export type Column = { heading: string; reference: string; role: Role; is_misread: boolean; is_numeric: boolean };
+export type Row = { cells: string[]; reference: string };
+/** Just one of its keys is there. */
+export interface Setting {
+  syntax?: string;
+  header?: boolean;
+  labels?: string[];
+  costs?: string;
+  choices?: string[];
+  skip_rows?: string[];
+  at_least?: string;
+  at_most?: string;
+  bounds?: string[];
+  amounts?: boolean;
+}
+export type Doubt = { cause: string; answers: { meaning: string; setting: Setting }[] };
+export interface Outline {
+  syntax: "matrix" | "assignment" | "choices" | "pairs";
+  has_header: boolean;
+  columns: Column[];
+  ends: [Row[], Row[]];
+  left_out: number;
+  doubt: Doubt | null;
+  things: string[];
+  has_scores: boolean;
+}
 export interface Question {
   verb: string;
   source: Source;
-  hard: boolean;
+  soft: string;
   maximise: boolean;
   start: string | null;
   change_cost: string | null;
@@ -100,7 +127,9 @@ export type Answer = {
   verdict: string;
   text: string;
   kind: "solution" | "count" | "reasons";
-  extension: "txt" | "csv" | "tsv";
-  broken: string[];
+  notes: string[];
   warnings: string[];
+  file_name: string;
+  preface: string;
+  postscript: string;
 };

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::fmt::Display;
 
+use dlx_solver::format::Doubt;
 use dlx_solver::text::{ReadError, Span};
 use serde::Serialize;
 
@@ -11,11 +12,13 @@ pub struct Fault {
     message: String,
     /// The line at fault: what comes before the place, the place, and what comes after.
     excerpt: Option<[String; 3]>,
+    /// If a file has several readings, those.
+    pub doubt: Option<Box<Doubt>>,
 }
 
 impl Fault {
     pub fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), excerpt: None }
+        Self { message: message.to_string(), excerpt: None, doubt: None }
     }
 
     pub fn located(error: ReadError<impl Display>) -> Self {
@@ -26,10 +29,6 @@ impl Fault {
                 Some([&excerpt[..at.start], &excerpt[at.clone()], &excerpt[at.end..]].map(String::from));
         }
         fault
-    }
-
-    pub fn advising(self, advice: &str) -> Self {
-        Self { message: format!("{}: {advice}", self.message), ..self }
     }
 }
 

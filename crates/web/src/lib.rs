@@ -2,8 +2,10 @@
 //! written out again in `page/protocol.d.ts`. Nothing is kept between requests, so the page stops a search by
 //! ending its worker.
 
+mod answer;
 mod examples;
 mod fault;
+mod plan;
 mod play;
 mod solve;
 mod source;

@@ -1,19 +1,19 @@
-//! The user's own cover problem.
+//! Questions about the user's own cover problem.
 
-use std::fmt::Display;
 use std::ops::ControlFlow;
 
 use dlx_cover::{
-    Front, Layout, Pricing, Solution, Writer, argument_in_words, broken_in_words, items_in_words,
-    standing_in_words,
+    Front, Pricing, SoftBounds, argument_in_words, items_in_words, rounding_in_words, standing_in_words,
 };
 use dlx_jobs::Task;
-use dlx_solver::{Count, OptionId, Progress, Solver, Valued};
-use serde::{Deserialize, Serialize};
+use dlx_solver::{Count, Progress, Solver};
+use serde::Deserialize;
 use serde_json::json;
 
 use crate::Tell;
+use crate::answer::{Answer, counted, grouped};
 use crate::fault::Fault;
+use crate::plan::Plans;
 use crate::source::Source;
 
 /// A phone gives a page little more.
@@ -23,14 +23,14 @@ const MEMORY: usize = 256 << 20;
 pub struct Request {
     verb: Verb,
     source: Source,
-    hard: bool,
+    soft: Soft,
     maximise: bool,
     /// An earlier answer to begin from, and the penalty for each change to it.
     start: Option<String>,
     change_cost: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Verb {
     Solve,
@@ -40,65 +40,51 @@ enum Verb {
     Explain,
 }
 
-#[derive(Serialize)]
-pub struct Answer {
-    verdict: String,
-    /// What is shown under the verdict, and downloaded.
-    text: String,
-    kind: Kind,
-    /// That of the file to download.
-    extension: &'static str,
-    /// The soft bounds that it breaks, which a table has no place for.
-    broken: Vec<String>,
-    warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
-    Solution,
-    Count,
-    Reasons,
+enum Soft {
+    Kept,
+    Hard,
+    Ignored,
 }
 
-/// A problem that has been read.
+/// A problem that has been read, and the solver for it.
 struct Opened {
     task: Task,
     warnings: Vec<String>,
+    solver: Solver,
+    tell: Tell,
 }
 
 impl Request {
     /// A search that is stopped gives no reply, so whatever is worth keeping is told as soon as it is known.
     pub fn answer(&self, tell: Tell) -> Result<Answer, Fault> {
-        let ((task, warnings), mut solver) = (self.source.open(self.hard)?, Solver::new());
-        let mut opened = Opened { task, warnings: warnings.iter().map(ToString::to_string).collect() };
+        let (task, warnings) = self.source.open(match self.soft {
+            Soft::Kept => SoftBounds::Kept,
+            Soft::Hard => SoftBounds::Hard,
+            Soft::Ignored => SoftBounds::Ignored,
+        })?;
+        let mut solver = Solver::new();
         solver.set_memory(MEMORY).set_progress(move |progress| report(tell, progress, None));
-        let so_far = |answer: Answer| tell(&json!({ "answer": answer }).to_string());
-        let document = &opened.task.document;
-        let unheeded =
-            Front::Page.unheeded(document.problem(), |item| format!("`{}`", document.item_name(item)));
-        opened.warnings.extend(unheeded.filter(|_| !matches!(self.verb, Verb::Cheapest)));
-        match self.verb {
-            Verb::Solve => Ok(match solver.first(opened.task.scope())? {
-                Some(options) => {
-                    opened.solution(format!("A solution, of {}", counted(options.len(), "option")), &options)
-                }
-                None => opened.none(""),
-            }),
-            Verb::Count => {
-                let count = solver.count(opened.task.scope())?;
-                Ok(opened.count(counted(&count, "solution"), &count))
+        let warnings = warnings.iter().map(ToString::to_string).collect();
+        let mut opened = Opened { task, warnings, solver, tell };
+
+        // Whoever solves a sheet of wishes wants the best way to meet them.
+        let is_sheet = opened.task.document.syntax().is_sheet();
+        let is_free = Front::Page.lack_of_costs(opened.task.document.problem()).is_some();
+        let mut answer = match self.verb {
+            Verb::Solve | Verb::Cheapest if is_sheet && is_free && self.change_cost.is_none() => {
+                opened.solve()?
             }
-            Verb::Distinct => opened.distinct(&mut solver),
-            Verb::Cheapest => {
-                let mut pricing = Pricing::default();
-                (pricing.maximise, pricing.start) = (self.maximise, self.start.clone());
-                pricing.change_cost =
-                    self.change_cost.as_ref().map(|cost| cost.replace(',', ".").parse()).transpose()?;
-                opened.cheapest(pricing, &mut solver, tell, so_far)
-            }
-            Verb::Explain => opened.explain(&mut solver, so_far),
-        }
+            Verb::Solve if is_sheet => opened.cheapest(self)?,
+            Verb::Solve => opened.solve()?,
+            Verb::Count => opened.count()?,
+            Verb::Distinct => opened.distinct()?,
+            Verb::Cheapest => opened.cheapest(self)?,
+            Verb::Explain => opened.explain()?,
+        };
+        answer.warnings = opened.warnings;
+        Ok(answer)
     }
 }
 
@@ -107,121 +93,144 @@ fn report(tell: Tell, Progress { fraction, nodes, .. }: Progress, standing: Opti
     tell(&json!({ "fraction": fraction, "nodes": nodes, "standing": standing }).to_string());
 }
 
+fn tell_so_far(tell: Tell, mut answer: Answer, warnings: &[String]) {
+    answer.warnings = warnings.to_vec();
+    tell(&json!({ "answer": answer }).to_string());
+}
+
 impl Opened {
-    fn distinct(&self, solver: &mut Solver) -> Result<Answer, Fault> {
-        let (Task { document, subproblems, job: None, .. }, mut all) = (&self.task, Count::default()) else {
+    fn solve(&mut self) -> Result<Answer, Fault> {
+        let Some(options) = self.solver.first(self.task.scope())? else {
+            self.mention_soft_bounds();
+            return self.none();
+        };
+        let verdict = format!("A solution, of {}", counted(options.len(), "option"));
+        Ok(Answer::solution(verdict, &self.task.document, &options))
+    }
+
+    /// The answer where there is no solution. For a sheet the reason is quickly found, so it is given unasked.
+    fn none(&mut self) -> Result<Answer, Fault> {
+        if !self.task.document.syntax().is_sheet() {
+            return Ok(Answer::none(String::new()));
+        }
+        self.warnings.push(
+            "not everyone can get one thing within these bounds: change how many each takes".to_owned(),
+        );
+        self.explain()
+    }
+
+    fn mention_soft_bounds(&mut self) {
+        self.warnings.extend(Front::Page.soft_remedy(self.task.document.problem()).map(String::from));
+    }
+
+    fn count(&mut self) -> Result<Answer, Fault> {
+        let count = self.solver.count(self.task.scope())?;
+        if count == 0 {
+            self.mention_soft_bounds();
+        }
+        Ok(Answer::count(counted(&count, "solution"), &count))
+    }
+
+    fn distinct(&mut self) -> Result<Answer, Fault> {
+        let Task { document, subproblems, job: None, .. } = &self.task else {
             return Err(Fault::new("the distinct count needs the whole problem, and not a job"));
         };
+        let mut all = Count::default();
         let classes =
-            Count::from(solver.for_each_distinct(document.problem(), &subproblems[0], |class| {
+            Count::from(self.solver.for_each_distinct(document.problem(), &subproblems[0], |class| {
                 all += &class.orbit;
                 ControlFlow::Continue(())
             })?);
-        let verdict = format!("{}, of {} in all", counted(&classes, "distinct solution"), grouped(&all));
-        let mut answer = self.count(verdict, &classes);
-        answer
-            .warnings
+        if all == 0 {
+            self.mention_soft_bounds();
+        }
+        self.warnings
             .push("solutions count as one if a symmetry of the problem maps them to each other".to_owned());
-        Ok(answer)
+        let verdict = format!("{}, of {} in all", counted(&classes, "distinct solution"), grouped(&all));
+        Ok(Answer::count(verdict, &classes))
     }
 
-    fn cheapest(
-        &mut self,
-        mut pricing: Pricing,
-        solver: &mut Solver,
-        tell: Tell,
-        so_far: impl Fn(Answer),
-    ) -> Result<Answer, Fault> {
-        let lack =
-            Front::Page.lack_of_costs(self.task.document.problem()).filter(|_| pricing.start.is_none());
-        pricing.unit_costs = lack.is_some();
-        let (objective, warnings) = pricing.apply(&mut self.task.document)?;
-        self.warnings
-            .extend(lack.map(String::from).into_iter().chain(warnings.iter().map(ToString::to_string)));
-        let (document, amount) = (&self.task.document, self.task.document.value_format());
-        let [fewest, cheapest, costs] = if pricing.is_maximising(document) {
-            ["most", "best", "is worth"]
+    /// What the request asks for. A change has a price only where something of the last solution is left to change.
+    fn pricing(&mut self, request: &Request) -> Result<Pricing, Fault> {
+        let mut pricing = Pricing::default();
+        pricing.maximise = request.maximise;
+        let Some(change_cost) = &request.change_cost else { return Ok(pricing) };
+        let change_cost = change_cost.replace(',', ".").parse()?;
+        let is_left =
+            |start: &String| self.task.document.find_start(start).is_ok_and(|it| !it.options.is_empty());
+        pricing.start = request.start.clone().filter(is_left);
+        if pricing.start.is_some() {
+            pricing.change_cost = Some(change_cost);
         } else {
-            ["fewest", "cheapest", "costs"]
+            self.warnings
+                .push("there is no earlier solution of this problem, so no change is charged for".to_owned());
+        }
+        Ok(pricing)
+    }
+
+    fn cheapest(&mut self, request: &Request) -> Result<Answer, Fault> {
+        let mut pricing = self.pricing(request)?;
+        let document = &mut self.task.document;
+        let lack = Front::Page.lack_of_costs(document.problem()).filter(|_| pricing.start.is_none());
+        pricing.unit_costs = lack.is_some();
+        let (objective, warnings) = pricing.apply(document)?;
+        self.warnings.extend(lack.map(String::from));
+        self.warnings.extend(rounding_in_words(document));
+        self.warnings.extend(warnings.iter().map(ToString::to_string));
+        let changes = match pricing.start.as_ref().zip(pricing.change_cost) {
+            Some((start, cost)) => {
+                Some((document.find_start(start)?.options.into_iter().collect(), document.in_units(cost)?))
+            }
+            None => None,
         };
-        let priced = |verdict, found: &Valued| Answer {
-            broken: broken_in_words(document, &found.options),
-            ..self.solution(verdict, &found.options)
+
+        let document = &self.task.document;
+        let plans = Plans {
+            document,
+            is_maximising: pricing.is_maximising(document),
+            is_counting: lack.is_some(),
+            changes,
         };
+        let amount = document.value_format();
         let standing = move |value, bound| {
             format!("best {}, {}", amount(value), standing_in_words(value, bound, amount))
         };
-        solver.set_progress(move |progress| {
+        let tell = self.tell;
+        self.solver.set_progress(move |progress| {
             let words = progress.value_bound.map(|bound| match progress.value {
                 Some(value) => standing(value, bound),
                 None => format!("no solution yet, bound {}", amount(bound)),
             });
             report(tell, progress, words);
         });
-        let best = solver.optimise_with(self.task.scope(), &objective, |better, bound| {
-            so_far(priced(format!("The best so far {costs} {}, unproved", amount(better.value)), better));
+        let best = self.solver.optimise_with(self.task.scope(), &objective, |better, bound| {
+            tell_so_far(tell, plans.unproved(better, bound), &self.warnings);
             tell(&json!({ "standing": standing(better.value, bound) }).to_string());
         })?;
-        Ok(match best.solutions.first() {
-            Some(best) if lack.is_some() => {
-                priced(format!("The {fewest} is {}, proved", counted(best.options.len(), "option")), best)
-            }
-            Some(best) => priced(format!("The {cheapest} {costs} {}, proved", amount(best.value)), best),
-            None => self.none(""),
-        })
+        match best.solutions.first() {
+            Some(best) => Ok(plans.proved(best)),
+            None => self.none(),
+        }
     }
 
-    fn explain(&self, solver: &mut Solver, so_far: impl Fn(Answer)) -> Result<Answer, Fault> {
+    fn explain(&mut self) -> Result<Answer, Fault> {
         let Task { document, subproblems, .. } = &self.task;
         let in_words = |argument: Option<&_>| {
             argument.map_or(String::new(), |it| argument_in_words(document, it) + "\n")
         };
-        let diagnosis =
-            solver.diagnose(self.task.scope(), |argument| so_far(self.none(&in_words(argument))))?;
-        let argument = in_words(diagnosis.argument.as_ref().or(diagnosis.argument_if_full.as_ref()));
-        Ok(match &diagnosis.solution {
-            Some(options) => {
-                self.solution("There is a solution, so there is nothing to explain".to_owned(), options)
-            }
-            None => self.none(&(argument + &items_in_words(document, subproblems, &diagnosis))),
-        })
-    }
-
-    fn answer(&self, verdict: String, text: String) -> Answer {
-        Answer {
-            verdict,
-            text,
-            kind: Kind::Reasons,
-            extension: "txt",
-            broken: Vec::new(),
-            warnings: self.warnings.clone(),
+        let on_none =
+            |argument: Option<&_>| tell_so_far(self.tell, Answer::none(in_words(argument)), &self.warnings);
+        let diagnosis = self.solver.diagnose(self.task.scope(), on_none)?;
+        if let Some(options) = &diagnosis.solution {
+            return Ok(Answer::solution(
+                "There is a solution, so there is nothing to explain".to_owned(),
+                document,
+                options,
+            ));
         }
+        let argument = in_words(diagnosis.argument.as_ref().or(diagnosis.argument_if_full.as_ref()));
+        let reasons = argument + &items_in_words(document, subproblems, &diagnosis);
+        self.mention_soft_bounds();
+        Ok(Answer::none(reasons))
     }
-
-    fn count(&self, verdict: String, count: &Count) -> Answer {
-        Answer { kind: Kind::Count, ..self.answer(verdict, format!("{count}\n")) }
-    }
-
-    fn none(&self, reasons: &str) -> Answer {
-        self.answer("There is no solution".to_owned(), reasons.to_owned())
-    }
-
-    fn solution(&self, verdict: String, options: &[OptionId]) -> Answer {
-        let document = &self.task.document;
-        let text = Writer::new(document, Layout::Csv).alone(&Solution::new(options));
-        let extension =
-            document.csv().map_or("txt", |csv| if csv.separator() == b'\t' { "tsv" } else { "csv" });
-        Answer { kind: Kind::Solution, extension, ..self.answer(verdict, text) }
-    }
-}
-
-/// A number with commas between its thousands.
-fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
-}
-
-fn counted(number: impl Display, noun: &str) -> String {
-    let number = grouped(number);
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
 import { example, onEachScreen } from "./browser.js";
 
 const SAID = "#solve-message";
 const PLANS = "plan,price,mon,tue\nboth,50,1,1\nearly,10,1,0\nlate,20,0,1\n";
 
+const saved = (name) => example(`../tests/as-saved/${name}`);
 const menu = (name) => `#table select[aria-label="${name}"]`;
 const holds = (page, text) => page.until((text) => document.querySelector("#problem").value.includes(text), text);
 
@@ -38,7 +40,7 @@ onEachScreen("the examples have their known answers", "#solve", async (page) => 
     ["queens.dlx", "Sixteen", "Solve", "of 16 options"],
     ["tetrominoes.dlx", "five", "Explain", "There is no solution"],
     ["ward.dlx", "A ward", "Cheapest", /proved.*is 1 short, for a penalty of 100/],
-    ["ward.dlx", "A ward", "Solve", "left unheeded"],
+    ["ward.dlx", "A ward", "Solve", /no solution.*“Cheapest” finds the solution that breaks them least/],
     ["preferences.csv", "Ada", "Cheapest", "is worth 32, proved"],
     ["routes.csv", "shop1", "Cheapest", "costs 1723.76, proved"],
   ]) {
@@ -88,6 +90,54 @@ onEachScreen("preferences are modelled from the table alone", "#solve", async (p
   await sees(SAID, "is worth 32, proved");
 });
 
+onEachScreen("a sheet of scores raises its questions in turn", "#solve", async (page) => {
+  const { press, sees, upload } = page;
+  await holds(page, "A rota");
+  await upload("#problem-file", "clubs.csv", example("preferences.csv"));
+  await sees("#opened", "clubs.csv");
+  await press("Solve");
+  await sees(SAID, "“chess” has more in it");
+  assert.equal(await page.count(`${SAID} button`, /label|cost/), 0);
+  await press("Each cell scores its row with its column");
+  await press("It says how many each column takes");
+  await press("High is good, as with points");
+  await sees(SAID, "is worth 32, proved");
+});
+
+onEachScreen("a sheet of choices gives the best assignment", "#solve", async (page) => {
+  const { press, sees, fill, upload, reload } = page;
+  await holds(page, "A rota");
+  await upload("#problem-file", "form.csv.gz", gzipSync(saved("choices-as-typed.csv")));
+  await sees("#table", "1st choice");
+  await press("Solve");
+  await sees(SAID, "How many people can each take");
+  await fill(`${SAID} input`, "1");
+  await press("Go on");
+  await sees(SAID, /no solution.*change how many each takes/);
+  await press("Change");
+  await fill("#table-message input", "2");
+  await fill("#table-message label:nth-of-type(3) input", "3");
+  await press("Go on");
+  await sees("#table-message", "Chess 2, Drama 3, Art 2, Football 2");
+  await reload();
+  await press("Solve");
+  await sees(SAID, /costs 11, proved.*choice 1 for \d people/);
+  await sees("#answer", /^Timestamp,Name,Class,1st choice/);
+});
+
+onEachScreen("dashes and a pupil called Max lead to no wrong answer", "#solve", async (page) => {
+  const { press, sees, fill, choose } = page;
+  await holds(page, "A rota");
+  await fill("#problem", `${saved("ranks-dashes.csv").replace("Pupil 8", "Max")}Max,2,3,2,2\n`);
+  await sees("#table-message", "has more in it");
+  assert.equal(await page.count("#table-message button"), 1);
+  await press("Each cell scores its row with its column");
+  await choose(menu("What the row line:10 is"), "at most");
+  await press("Solve");
+  await press("Low is good, as with ranks or costs");
+  await sees(SAID, "costs 11, proved");
+});
+
 onEachScreen("a plan changes only where that pays", "#solve", async (page) => {
   const { press, sees, fill } = page;
   await start(page, "menu.dlx", "soup");
@@ -99,6 +149,14 @@ onEachScreen("a plan changes only where that pays", "#solve", async (page) => {
   await fill("#change_cost", "3");
   await press("Cheapest");
   await sees(SAID, "costs 8, proved");
+  await page.reload();
+  await fill("#problem", "b |70", "b |7");
+  await press("Cheapest");
+  await sees(SAID, /costs 10, proved.*Of that, 9 is for 3 changes/);
+  await fill("#problem", "x y\nx |1\ny |1\n");
+  await press("Cheapest");
+  await sees(SAID, "costs 2, proved");
+  assert.equal(await page.value("#change_cost"), "");
 });
 
 onEachScreen("a long search shows progress, and stops", "#solve", async (page) => {
@@ -129,14 +187,17 @@ onEachScreen("a search for the cheapest shows its best and its bound, and keeps 
   await press("Stop");
   await sees(SAID, /unproved.*Stopped/);
   await sees("#standing", "bound");
-  assert.ok((await downloaded(page))[1].trim().split("\n").length >= 61);
+  const [file, text] = await downloaded(page);
+  assert.equal(file, "answer-unproved.txt");
+  assert.match(text, /^\| cost 6\d, unproved\n\| bound \d+/);
+  assert.ok(text.trim().split("\n").length >= 63);
 });
 
 onEachScreen("a spreadsheet comes back as rows, and stays text", "#solve", async (page) => {
   const { press, sees, upload, choose, fill } = page;
   await holds(page, "A rota");
-  const saved = Buffer.from("plan;price;<img src=x>;caf\xe9\r\n=A1;2,50;1;1\r\ndear;9;1;1\r\n", "latin1");
-  await upload("#problem-file", "plan.csv", saved);
+  const bytes = Buffer.from("plan;price;<img src=x>;caf\xe9\r\n=A1;2,50;1;1\r\ndear;9;1;1\r\n", "latin1");
+  await upload("#problem-file", "plan.csv", bytes);
   await sees("#table", "<img src=x>café");
   await choose(menu("What price holds"), "cost");
   await press("Cheapest");
@@ -202,6 +263,28 @@ onEachScreen("a typed problem comes back from the menu", "#solve", async (page) 
   await press("Count");
   await sees(SAID, "2 solutions");
   await start(page, "jam", "jam");
+});
+
+onEachScreen("a long typed problem costs no other its place in the menu", "#solve", async (page) => {
+  for (const text of ["tea\ntea\n", `| ${"long ".repeat(600_000)}\na\na\n`]) {
+    await start(page, "menu.dlx", "soup");
+    await page.run((text) => {
+      document.querySelector("#problem").value = text.replaceAll("long", "“ab”");
+      document.querySelector("#problem").dispatchEvent(new Event("input"));
+    }, text);
+  }
+  await start(page, "rota.dlx", "A rota");
+  await page.reload();
+  await start(page, "tea", "tea");
+});
+
+onEachScreen("undo does not reach into the problem before", "#solve", async (page) => {
+  await holds(page, "A rota");
+  await page.fill("#problem", "tea\ntea\n");
+  await start(page, "menu.dlx", "soup");
+  await page.click("#problem");
+  await page.type("Control+z", "Control+Shift+z", "Control+y");
+  assert.equal(await page.value("#problem"), example("menu.dlx"));
 });
 
 onEachScreen("a reload keeps the file and its columns", "#solve", async (page) => {

@@ -7,7 +7,7 @@ use crate::propagate::Constraints;
 /// Whole-number weights on the items, under which no solution can add up.
 ///
 /// An option weighs the sum of `weight * amount` over its uncoloured items. An item needs `lo` to `hi`, which for a secondary
-/// one is 0 to 1, less what forced options supply; an open or a soft side gives no limit. The options that count are those with a primary item
+/// one is 0 to 1, less what forced options supply; an open side gives no limit, nor does a soft one of a relaxed problem. The options that count are those with a primary item
 /// that are not forced, forbidden or in conflict with a forced one.
 ///
 /// - With no modulus it is a *shortage*: `need > room + surplus`.

@@ -22,6 +22,8 @@ pub struct Units {
     pub costs: Vec<i128>,
     /// The places.
     pub places: usize,
+    /// The places that some costs were rounded to, if they were.
+    pub rounded_to: Option<usize>,
 }
 
 /// A cost is 2^64 or more from 0 in the unit that the finest one needs. Each is given by its position.
@@ -82,7 +84,7 @@ impl Decimal {
     }
 
     /// How many digits stand before its point; less than 1 by the zeros that follow that.
-    pub fn magnitude(&self) -> i64 {
+    fn magnitude(&self) -> i64 {
         self.digits
             .unsigned_abs()
             .checked_ilog10()
@@ -90,8 +92,7 @@ impl Decimal {
     }
 
     /// The nearest cost with so many decimal places, or itself if it has no more. A half is rounded away from 0.
-    #[must_use]
-    pub fn rounded(&self, places: usize) -> Self {
+    fn rounded(&self, places: usize) -> Self {
         if self.needed_places() <= places {
             return *self;
         }
@@ -148,14 +149,31 @@ impl Units {
                     .filter(|it| it.unsigned_abs() < 1 << 64)
                     .ok_or(TooWide { wide, finest })
             };
-            decimals
-                .iter()
-                .enumerate()
-                .map(cost)
-                .collect::<Result<_, _>>()
-                .map(|costs| Self { costs, places })
+            decimals.iter().enumerate().map(cost).collect::<Result<_, _>>().map(|costs| Self {
+                costs,
+                places,
+                rounded_to: None,
+            })
         };
         with(|decimal| decimal.places).or_else(|_| with(Decimal::needed_places))
+    }
+
+    /// Like [`new`](Self::new), but where the costs cannot all be kept exactly, it rounds those whose index `may_round`. They are
+    /// rounded at the 18th digit of the largest cost, but never to tens.
+    ///
+    /// # Errors
+    /// If they do not fit 64 bits even so.
+    pub fn rounding(decimals: &[Decimal], may_round: impl Fn(usize) -> bool) -> Result<Self, TooWide> {
+        const DIGITS: i64 = 18;
+        Self::new(decimals).or_else(|_| {
+            let largest = decimals.iter().map(Decimal::magnitude).max().unwrap_or(0);
+            let places = ((DIGITS - largest).max(0) as usize).min(Decimal::MOST_PLACES);
+            let round = |(at, decimal): (usize, &Decimal)| {
+                if may_round(at) { decimal.rounded(places) } else { *decimal }
+            };
+            let units = Self::new(&Vec::from_iter(decimals.iter().enumerate().map(round)))?;
+            Ok(Self { rounded_to: Some(places), ..units })
+        })
     }
 }
 

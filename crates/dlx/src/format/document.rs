@@ -6,12 +6,13 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::fault::Fault;
+use super::names::{NameError, resolve};
 use super::prices::Decimals;
-use super::reading::{NameError, Syntax, resolve};
-use crate::problem::{BuildError, Builder, ItemId, OptionId, Priority, Problem};
+use super::reading::Syntax;
+use crate::problem::{Bounds, BuildError, Builder, ItemId, OptionId, Priority, Problem};
 use crate::text::Splitter;
 
-/// What a matrix has beside its bits.
+/// What it takes to print options as the rows of a table.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Sheet {
     pub separator: u8,
@@ -20,6 +21,14 @@ pub(super) struct Sheet {
     /// The columns that hold the labels, and those of the items.
     pub labels: Vec<usize>,
     pub items: Vec<usize>,
+}
+
+/// What someone who has just opened a sheet may be asked about.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Outset {
+    pub things: Vec<String>,
+    /// Whether a high cost may be good as well as a low one.
+    pub has_scores: bool,
 }
 
 /// A problem together with the words that it was written in.
@@ -37,6 +46,7 @@ pub struct Document {
     pub(super) sheet: Option<Sheet>,
     pub(super) is_maximising: bool,
     pub(super) decimals: Decimals,
+    pub(super) outset: Outset,
     pub(super) warnings: Vec<String>,
 }
 
@@ -77,7 +87,7 @@ impl Document {
         &self.texts[start..self.ends[option.index()]]
     }
 
-    /// The labels of an option, if it has any: those of a row of a matrix, the row and the column of an assignment, or the name of a variable.
+    /// The labels of an option, if it has any: those of a row of a matrix, the person and the thing of a sheet, or the name of a variable.
     pub fn option_labels(&self, option: OptionId) -> &[String] {
         self.labels.get(option.index()).map_or(&[], Vec::as_slice)
     }
@@ -95,20 +105,20 @@ impl Document {
         self.syntax.unwrap_or(Syntax::Dlx)
     }
 
-    /// Where the reader had a doubt, in words.
+    /// What the reader has found odd, in words. It never bears on how the file was read.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The option that a user means. A whole number is always its number, with a warning if it is also
-    /// another's label. Anything else is a label, and so is what follows `label:`; labels in several
-    /// columns may be joined by `/`.
+    /// The option that a user means, by its number or its label. Labels in several columns may be joined by `/`. A number that is
+    /// also another option's label must be written as `number:3` or `label:3`.
     ///
     /// # Errors
     /// If that is no option, or several.
-    pub fn find_option(&self, text: &str, warnings: &mut Vec<String>) -> Result<OptionId, NameError> {
-        let labels = self.labels.iter().map(|labels| labels.iter().map(String::as_str));
-        resolve(text, "option", 0..self.ends.len(), labels, warnings).map(OptionId::new)
+    pub fn find_option(&self, text: &str) -> Result<OptionId, NameError> {
+        let labels =
+            Vec::from_iter(self.labels.iter().map(|labels| labels.iter().map(String::as_str).collect()));
+        resolve(text, "option", 0..self.ends.len(), &labels).map(OptionId::new)
     }
 
     /// Whether the file says that the greatest value is wanted.
@@ -116,7 +126,7 @@ impl Document {
         self.is_maximising
     }
 
-    /// A writer of its rows as CSV, if it is a matrix or an assignment.
+    /// A writer of its rows as CSV, if it is a matrix or a sheet.
     pub fn csv(&self) -> Option<Csv<'_>> {
         self.sheet.as_ref().map(|sheet| Csv {
             document: self,
@@ -128,6 +138,11 @@ impl Document {
     /// Makes every bound hard.
     pub fn harden(&mut self) {
         self.builder = std::mem::take(&mut self.builder).build().hardened().into_builder();
+    }
+
+    /// Lets every query break the soft bounds: see [`Problem::relaxed`].
+    pub fn relax(&mut self) {
+        self.builder = std::mem::take(&mut self.builder).build().relaxed().into_builder();
     }
 
     /// Changes what an option costs: see [`Builder::set_cost`].
@@ -144,6 +159,11 @@ impl Document {
     /// If the item is unknown.
     pub fn set_priority(&mut self, item: ItemId, priority: Priority) -> Result<(), BuildError> {
         self.builder.set_priority(item, priority)
+    }
+
+    pub(super) fn add_item(&mut self, name: &str, bounds: Bounds) -> Result<ItemId, Fault> {
+        let item = self.builder.primary_with(bounds)?;
+        self.name_item(name).map(|()| item)
     }
 
     pub(super) fn name_item(&mut self, name: &str) -> Result<(), Fault> {
@@ -189,6 +209,11 @@ impl Csv<'_> {
         self.line(cells.into_iter().map(|cell| cell.text))
     }
 
+    /// A line of just this remark, which a spreadsheet shows in its first column.
+    pub fn remark(&self, text: &str) -> String {
+        self.line([Cow::from(text)].into_iter())
+    }
+
     fn line<'a>(&self, cells: impl Iterator<Item = Cow<'a, str>>) -> String {
         // A spreadsheet would run these as formulas.
         let is_formula = |cell: &str| {
@@ -203,7 +228,14 @@ impl Csv<'_> {
     }
 }
 
-pub(super) fn csv_line(separator: u8, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+/// A row of CSV, without the end of its line.
+pub(super) fn csv_row(separator: u8, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut line = csv_line(separator, cells);
+    line.pop();
+    line
+}
+
+fn csv_line(separator: u8, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut writer =
         csv::WriterBuilder::new().delimiter(separator).buffer_capacity(256).from_writer(Vec::new());
     writer.write_record(cells).expect("writing to memory cannot fail");

@@ -7,34 +7,87 @@
 use encoding_rs::WINDOWS_1252;
 
 use super::document::Document;
-use super::matrix::bounds::Sides;
-use super::matrix::cell::{extent, names};
-use super::matrix::layout::{Layout, Role};
-use super::matrix::row::{Cutter, Row};
-use super::matrix::table::Table;
-use super::reading::Reading;
-use super::{matrix, read};
+use super::names::as_number;
+use super::reading::{Reading, Syntax};
+use super::sheet::assignment;
+use super::sheet::grid::Grid;
+use super::table::Table;
+use super::table::bounds::Sides;
+use super::table::cell::{extent, names};
+use super::table::layout::{Layout, Role};
+use super::table::row::{Cutter, Row, Values};
+use super::{matrix, mps, read};
 use crate::text::Cell;
 
 impl Reading {
-    /// The problem that `is_meant` knows, if today's reader or that of an earlier release makes it of this text.
+    /// The problem that `is_meant` knows, if today's reader or that of an earlier release makes it of this text. For those
+    /// releases a soft bound was no rule unless it was made hard, so the problem comes relaxed or hardened.
     #[doc(hidden)]
     pub fn read_as_released(&self, text: &str, is_meant: impl Fn(&Document) -> bool) -> Option<Document> {
+        // A number was always a position.
+        let numbered = Self {
+            labels: self.labels.as_ref().map(|labels| labels.iter().map(|it| as_number(it)).collect()),
+            costs: self.costs.as_deref().map(as_number),
+            ..self.clone()
+        };
+        let meant = |mut document: Document| {
+            document.relax();
+            if !is_meant(&document) {
+                document.harden();
+            }
+            is_meant(&document).then_some(document)
+        };
         let read = |text: &str| {
-            let as_dlx =
-                [true, false].into_iter().filter_map(|slashes| read::read(text.as_bytes(), slashes).ok());
-            let tables = [second_table(text, self), first_table(text)];
-            let as_matrix = tables.iter().zip([true, false]).flat_map(|(table, has_labels)| {
-                table.iter().flat_map(move |table| documents(table, self, has_labels))
-            });
-            let today = self.read(text.as_bytes()).ok();
-            as_dlx.filter(|_| !self.is_described()).chain(as_matrix).chain(today).find(&is_meant)
+            let today = numbered.read(text.as_bytes()).ok();
+            today.and_then(meant).or_else(|| numbered.find_earlier(text, &meant))
         };
         read(text).or_else(|| read(&decoded_piecewise(text)?))
     }
+
+    /// Tries each reading that an earlier release could have made of a text, until `meant` takes one.
+    fn find_earlier(&self, text: &str, meant: &dyn Fn(Document) -> Option<Document>) -> Option<Document> {
+        let plain = [
+            read::read(text.as_bytes(), true),
+            read::read(text.as_bytes(), false),
+            mps::read_literally(text.as_bytes()),
+        ];
+        if let Some(document) = plain.into_iter().flatten().filter(|_| !self.is_described()).find_map(meant) {
+            return Some(document);
+        }
+        let is_assignment = self.syntax == Some(Syntax::Assignment);
+        let values = if is_assignment || self.amounts { Values::Numbers } else { Values::Bits };
+        let third_table = Table::read(text.as_bytes(), self, values).ok();
+        for (table, has_labels) in
+            [(third_table, true), (second_table(text, self), true), (first_table(text), false)]
+        {
+            let Some(mut table) = table else { continue };
+            let Ok(sides) = Sides::take(&mut table, self) else { continue };
+            let document = |layout: Layout<'_>| {
+                if is_assignment {
+                    as_assignment(&table, layout, &sides)
+                } else {
+                    matrix::document(&table, &layout, &sides).ok()
+                }
+            };
+            if let Some(document) =
+                layouts(&table, self, has_labels).into_iter().filter_map(document).find_map(meant)
+            {
+                return Some(document);
+            }
+        }
+        None
+    }
 }
 
-/// Both releases took each piece of a Windows-1252 file that passed for UTF-8 as that.
+/// Every label was part of a person's name, and an answer had commas.
+fn as_assignment<'a>(table: &'a Table, layout: Layout<'a>, sides: &Sides<'_>) -> Option<Document> {
+    let mut grid = Grid::under(table, layout.header.clone());
+    grid.layout.roles = Some(layout.roles).filter(|roles| roles.len() == grid.width())?;
+    let labels = Vec::from_iter(grid.layout.columns(Role::Labels));
+    assignment::document(&grid, &labels, sides, b',').ok()
+}
+
+/// The first two releases took each piece of a Windows-1252 file that passed for UTF-8 as that.
 fn decoded_piecewise(text: &str) -> Option<String> {
     let (bytes, _, is_other) = WINDOWS_1252.encode(text);
     let decoded = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0;
@@ -109,15 +162,19 @@ fn second_table(text: &str, reading: &Reading) -> Option<Table> {
 }
 
 /// What a table could have been taken for. Version 1 left out labels without keeping them.
-fn documents<'a>(table: &'a Table, reading: &'a Reading, has_labels: bool) -> impl Iterator<Item = Document> {
-    let rows = Vec::from_iter(table.rows.iter().map(|row| table.cutter.cells(&row.text)));
+fn layouts<'a>(table: &'a Table, reading: &Reading, has_labels: bool) -> Vec<Layout<'a>> {
+    let rows = Vec::from_iter(table.rows.iter().map(|row| table.cutter.shapes(&row.text)));
+    let first = table.cutter.cells(&table.top().text);
     let width = rows[1..].iter().map(|cells| extent(cells)).max().unwrap_or(0);
     let written = rows.iter().zip(&table.rows).filter(|it| !it.1.is_blank()).map(|it| it.0.len()).min();
     let mut layouts = Vec::new();
     // With a header; with one that has no cell above the labels; and with none.
-    for shift in [Some(0), Some(1), None] {
+    // And with spacers among the items, which the first two releases did not know, and without.
+    for (shift, has_spacers) in
+        [(Some(0), true), (Some(0), false), (Some(1), true), (Some(1), false), (None, false)]
+    {
         let mut top = Vec::from_iter(shift.into_iter().flat_map(|cells| vec![Cell::default(); cells]));
-        top.extend_from_slice(&rows[0]);
+        top.extend_from_slice(&first);
         let (body, width) = (&rows[usize::from(shift.is_some())..], width.max(extent(&top)).max(1));
         let written = written.unwrap_or(0).max(width);
         let is_bare =
@@ -125,10 +182,12 @@ fn documents<'a>(table: &'a Table, reading: &'a Reading, has_labels: bool) -> im
         top.resize(if is_bare && has_labels { written } else { width }, Cell::default());
         let is_any =
             |at: usize, is: fn(&Cell<'a>) -> bool| body.iter().any(|row| row.get(at).is_some_and(is));
-        let (header, mut roles) = (shift.map(|_| top.clone()), vec![Role::Item; top.len()]);
+        let header = shift.map(|_| top.clone());
+        let is_spacer = |at: usize| has_spacers && top[at].is_empty() && !is_any(at, |cell| !cell.is_empty());
+        let mut roles =
+            Vec::from_iter((0..top.len()).map(|at| if is_spacer(at) { Role::Spacer } else { Role::Item }));
         let layout = |roles: &[Role]| {
-            let mut layout =
-                Layout { header: header.clone(), roles: roles.to_vec(), is_bare, warnings: Vec::new() };
+            let mut layout = Layout { header: header.clone(), roles: roles.to_vec(), is_bare };
             layout.assign_named(written, reading).ok().map(|()| layout)
         };
         let Some(Layout { roles: named, .. }) = layout(&roles) else { continue };
@@ -149,5 +208,5 @@ fn documents<'a>(table: &'a Table, reading: &'a Reading, has_labels: bool) -> im
             roles[at] = if is_blank && !roles[..at].contains(&Role::Labels) { Role::Spacer } else { aside };
         }
     }
-    layouts.into_iter().filter_map(|layout| matrix::document(table, &layout, &Sides::default()).ok())
+    layouts
 }

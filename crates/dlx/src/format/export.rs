@@ -60,19 +60,19 @@ impl<'a> Export<'a> {
     /// # Errors
     /// If writing fails; or, with [`io::ErrorKind::InvalidInput`] and before anything is written, if DLX text cannot say the problem.
     pub fn write(&self, mut out: impl Write, target: Target) -> io::Result<()> {
-        let &Self { problem, ref assumptions, is_maximised, .. } = self;
+        let Self { problem, assumptions, is_maximised, .. } = self;
         match target {
             Target::Dlx if self.is_maximised => {
                 Err(io::Error::new(io::ErrorKind::InvalidInput, "the greatest value is wanted"))
             }
             Target::Dlx => dlx(&mut out, self),
-            Target::Mps => mps(&mut out, self, &Linear::new(problem, assumptions, is_maximised, false)),
-            Target::Opb => opb(&mut out, self, Linear::binary(problem, assumptions, is_maximised)),
+            Target::Mps => mps(&mut out, self, &Linear::new(problem, assumptions, *is_maximised, false)),
+            Target::Opb => opb(&mut out, self, &Linear::binary(problem, assumptions, *is_maximised)),
         }
     }
 
     fn decimals(&self) -> Decimals {
-        Decimals { places: self.places, mark: '.' }
+        Decimals { places: self.places, ..Decimals::default() }
     }
 
     /// A comment, which no name can break out of.
@@ -83,7 +83,9 @@ impl<'a> Export<'a> {
 
 /// A forced option gets an item of its own. One that is forbidden or empty gets just a secondary item, and so is never chosen.
 fn dlx(out: &mut dyn Write, export: &Export<'_>) -> io::Result<()> {
-    let (problem, part, mut builder) = (export.problem, &export.assumptions, Builder::new());
+    let problem = export.problem;
+    let part = &export.assumptions;
+    let mut builder = Builder::new();
     let (mut names, taken) = (export.names.clone(), HashSet::from_iter(&export.names));
     // A file that opens with two slashes has comments that start so.
     if let Some(name) = names.iter().find(|name| name.starts_with("//")) {
@@ -173,37 +175,77 @@ fn mps(
     writeln!(out, "ENDATA")
 }
 
-fn opb(
-    out: &mut dyn Write,
-    export: &Export<'_>,
-    Linear { variables, constraints, .. }: Linear,
-) -> io::Result<()> {
-    let sum = |terms: &[(usize, i128)], sign: i128| -> String {
-        let terms = if terms.is_empty() { &[(0, 0)] } else { terms };
-        terms
-            .iter()
-            .map(|(variable, coefficient)| format!("{:+} x{} ", sign * coefficient, variable + 1))
-            .collect()
+/// A line of OPB: a sum of variables that is at least its degree, or equal to it.
+struct Statement {
+    comment: Option<String>,
+    terms: Vec<(usize, i128)>,
+    is_equation: bool,
+    degree: i128,
+}
+
+fn opb(out: &mut dyn Write, export: &Export<'_>, linear: &Linear) -> io::Result<()> {
+    let sign = if export.is_maximised { -1 } else { 1 };
+    let costs = linear.variables.iter().map(|variable| sign * variable.cost).enumerate();
+    let objective = Vec::from_iter(costs.filter(|&(_, cost)| cost != 0));
+    let statements = statements(export, linear);
+
+    // The header says how many bits the greatest sum of a line's numbers takes.
+    let size = |terms: &[(usize, i128)]| {
+        terms.iter().map(|(_, coefficient)| coefficient.unsigned_abs()).sum::<u128>()
     };
-    let (mut text, mut count) = (String::new(), 0);
-    let mut state = |comment: Option<String>, lines: &[Option<String>]| {
-        text.extend(comment.map(|comment| format!("* {comment}\n")));
-        count += lines.iter().flatten().inspect(|line| text.extend([line, " ;\n"])).count();
-    };
-    for constraint @ Constraint { about: subject, terms, lo, hi } in &constraints {
-        let is_exact = *hi == Some(*lo);
-        let lower = constraint.sides()[0]
-            .then(|| format!("{}{} {lo}", sum(terms, 1), if is_exact { "=" } else { ">=" }));
-        let upper = hi.filter(|_| !is_exact).map(|hi| format!("{}>= {}", sum(terms, -1), -i64::from(hi)));
-        state(Some(export.about(*subject)), &[lower, upper]);
+    let sizes = statements.iter().map(|it| size(&it.terms) + it.degree.unsigned_abs());
+    let bits = 1 + sizes.fold(size(&objective), u128::max).max(1).ilog2();
+    let equations = statements.iter().filter(|it| it.is_equation).count();
+    writeln!(
+        out,
+        "* #variable= {} #constraint= {} #equal= {equations} intsize= {bits}",
+        linear.variables.len(),
+        statements.len()
+    )?;
+    if !objective.is_empty() {
+        writeln!(out, "min: {};", opb_sum(&objective))?;
     }
-    for (variable, x) in variables.iter().zip(1..).filter(|it| it.0.lo == it.0.hi) {
-        state(None, &[Some(format!("+1 x{x} = {}", variable.lo))]);
+    for Statement { comment, terms, is_equation, degree } in statements {
+        if let Some(comment) = comment {
+            writeln!(out, "* {comment}")?;
+        }
+        writeln!(out, "{}{} {degree} ;", opb_sum(&terms), if is_equation { "=" } else { ">=" })?;
     }
-    writeln!(out, "* #variable= {} #constraint= {count}", variables.len())?;
-    let costs = Vec::from_iter(variables.iter().map(|it| it.cost).enumerate().filter(|it| it.1 != 0));
-    if !costs.is_empty() {
-        writeln!(out, "min: {};", sum(&costs, if export.is_maximised { -1 } else { 1 }))?;
+    Ok(())
+}
+
+/// The sides of each constraint, and then the variables that are fixed.
+fn statements(export: &Export<'_>, linear: &Linear) -> Vec<Statement> {
+    let mut statements = Vec::new();
+    for constraint @ Constraint { about, terms, lo, hi } in &linear.constraints {
+        let mut comment = Some(export.about(*about));
+        let is_equation = *hi == Some(*lo);
+        if constraint.sides()[0] {
+            statements.push(Statement {
+                comment: comment.take(),
+                terms: terms.clone(),
+                is_equation,
+                degree: (*lo).into(),
+            });
+        }
+        if let Some(hi) = hi.filter(|_| !is_equation) {
+            let terms = terms.iter().map(|&(variable, coefficient)| (variable, -coefficient)).collect();
+            statements.push(Statement { comment, terms, is_equation, degree: -i128::from(hi) });
+        }
     }
-    out.write_all(text.as_bytes())
+    for (at, variable) in linear.variables.iter().enumerate().filter(|(_, it)| it.lo == it.hi) {
+        statements.push(Statement {
+            comment: None,
+            terms: vec![(at, 1)],
+            is_equation: true,
+            degree: variable.lo.into(),
+        });
+    }
+    statements
+}
+
+/// OPB has no sum of nothing, so that is written as 0 times the first variable.
+fn opb_sum(terms: &[(usize, i128)]) -> String {
+    let terms = if terms.is_empty() { &[(0, 0)] } else { terms };
+    terms.iter().map(|(variable, coefficient)| format!("{coefficient:+} x{} ", variable + 1)).collect()
 }

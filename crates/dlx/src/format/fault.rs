@@ -1,12 +1,19 @@
 //! What can be wrong in a problem file.
 
-use super::reading::NameError;
+use super::doubt::Doubt;
+use super::names::NameError;
 use crate::problem::BuildError;
 
 /// What can be wrong in a problem file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
+    /// The file can be read in several ways.
+    #[error(transparent)]
+    Doubt(Box<Doubt>),
+    /// The file is in the format of this name, which other solvers read.
+    #[error("this is in {0}, which is not read: convert it to MPS, a matrix or DLX text")]
+    Foreign(&'static str),
     /// There is nothing but comments and blank lines.
     #[error("the file is empty: expected a line that names the items")]
     Empty,
@@ -42,8 +49,28 @@ pub enum Fault {
     #[error("expected a whole number, from 0 to below 2^32")]
     Whole,
     /// The row of bounds that was asked for is not there.
-    #[error("the bound `{0}` is no whole number, and is not the label of just one row")]
+    #[error("the bound `{0}` is no whole number, and is not the label of a row")]
     BoundsRow(String),
+    /// A row of bounds was asked for in a sheet whose things have no columns.
+    #[error(
+        "a row cannot hold the bounds here, since the things have no columns of their own: list their bounds by name"
+    )]
+    NoRowOfBounds,
+    /// A row that is to be skipped is not there.
+    #[error("no row is labelled `{0}`, so it cannot be skipped")]
+    SkippedRow(String),
+    /// Bounds are given for this name, which no column has.
+    #[error("there are bounds for `{0}`, but no column has that name")]
+    UnknownBound(String),
+    /// Bounds are given twice for this name.
+    #[error("there are bounds for `{0}` twice")]
+    RepeatedBound(String),
+    /// This thing is wanted, but the bounds do not list it.
+    #[error("`{0}` is not among the things that the bounds list")]
+    Unlisted(String),
+    /// A file of bounds has other columns than it should.
+    #[error("expected a row for each item: its name and its most, or its name, its least and its most")]
+    Quotas,
     /// A file of the OR-Library has something else than this here, or has ended.
     #[error("expected {0}")]
     OrLib(String),
@@ -72,7 +99,9 @@ pub enum Fault {
     #[error("the item `{0}` is primary, so it cannot have a colour")]
     ColouredPrimary(String),
     /// A cost is not a number, or the costs of one option come to 2^64 or more from 0.
-    #[error("expected a cost such as `|7`, `|-3` or `|2.50`, and less than 2^64 from 0 for the whole option")]
+    #[error(
+        "expected a cost such as `|7`, `|-3`, `|2.50` or `|1e-5`, and less than 2^64 from 0 for the whole option"
+    )]
     Cost,
     /// A cell of a matrix is neither 0 nor 1.
     #[error("expected 0 or 1")]
@@ -97,20 +126,41 @@ pub enum Fault {
     )]
     Bracketed,
     /// A header, columns, bounds or amounts are given for a file that takes none.
-    #[error("only a matrix has a header, columns, or bounds that it does not state")]
+    #[error("only a matrix or a sheet has a header, columns, or bounds that it does not state")]
     NoMatrix,
-    /// A column of costs, or amounts, are given for an assignment.
-    #[error("the cells of an assignment are its costs, so it has no column of costs and no amounts")]
+    /// A column of costs, or amounts, are given for a sheet that has neither.
+    #[error("a sheet has no amounts, and no column of costs unless it is a list of pairs")]
     Assignment,
+    /// Columns of choices are given for another kind of table.
+    #[error("only a sheet of choices has columns of choices")]
+    NoChoices,
+    /// No column of an assignment has scores.
+    #[error("no column has scores or ticks: expected a row for each person, with a score under each thing")]
+    NoScores,
+    /// A cell among the scores of an assignment is none.
+    #[error(
+        "expected a cost such as 7, -3, 2.50 or 2nd, with nothing between its thousands; or a blank, or a dash"
+    )]
+    Score,
+    /// An assignment has both.
+    #[error(
+        "this sheet has both ticks and scores, and a tick has no cost to set beside a score: use one or the other"
+    )]
+    TicksAndScores,
+    /// An `x` or a cross in an assignment may mean yes or no.
+    #[error(
+        "this could mean yes or no: leave a cell blank where the two do not go together, and give the others a tick or a score"
+    )]
+    Cross,
+    /// A list of pairs has fewer than two columns.
+    #[error("expected two columns at least: a person and a thing")]
+    NoPair,
+    /// A pair has no cost, though the list has a column for them.
+    #[error("expected a cost such as 7, -3 or 2.50, or a dash if the two do not go together")]
+    PairCost,
     /// Every column of a matrix holds labels or costs.
     #[error("no column is left to be an item")]
     NoItems,
-    /// The last columns of a matrix, from this one on, are blank. It is counted from 1.
-    #[error("column {0} is blank: it could be an item that no option covers, or no part of the matrix")]
-    BlankColumn(usize),
-    /// This column, counted from 1, has bits but no name, and comes after labels.
-    #[error("column {0} has no name: it could be an item, or more labels")]
-    UnnamedColumn(usize),
     /// The column that was asked for is not there.
     #[error(transparent)]
     Column(NameError),
@@ -123,9 +173,7 @@ pub enum Fault {
     )]
     DecimalMark,
     /// A cost has too many digits.
-    #[error(
-        "a cost is 2^64 or more in units of this last decimal place: round the costs, or scale them down"
-    )]
+    #[error("a cost is 2^64 or more from 0, in the unit that the prices need: scale the costs down")]
     Digits,
     /// A multiplicity is impossible, or the problem is too large.
     #[error(transparent)]

@@ -1,4 +1,7 @@
-//! Problems as text: Knuth's DLX format, matrices and assignments in CSV, the OR-Library's covering files, MPS and OPB.
+//! Problems as text: Knuth's DLX format, matrices and sheets in CSV, the OR-Library's covering files, MPS and OPB.
+//!
+//! A file gets its one sensible reading. Where it has several, it is refused with a [`Doubt`], which names the settings of a
+//! [`Reading`] that settle it.
 //!
 //! ```
 //! let text = "| Two shifts. Ann can take one or both.
@@ -14,35 +17,43 @@
 
 mod decimal;
 mod document;
+mod doubt;
 mod earlier;
 mod export;
 mod fault;
 mod matrix;
 mod mps;
+mod names;
 mod orlib;
+mod outline;
 mod prices;
 mod read;
 mod reading;
+mod sheet;
+mod sniff;
 mod start;
 mod stored;
+mod table;
 mod write;
 
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
 
 pub use self::decimal::{Decimal, TooWide, Units};
 pub use self::document::{Csv, Document};
+pub use self::doubt::{Answer, Doubt, Setting};
 pub use self::export::{Export, Target};
 pub use self::fault::Fault;
-pub use self::matrix::layout::Role;
-pub use self::matrix::outline::{Column, Outline};
-pub use self::reading::{NameError, Reading, Syntax};
+pub use self::names::{NameError, as_number};
+pub use self::outline::{Column, Outline, OutlinedRow};
+pub use self::reading::{Quota, Reading, Syntax};
+pub use self::sheet::read_bounds;
 pub use self::start::Start;
-pub use self::write::write;
-use crate::text::{Lines, ReadError};
-
-/// The syntax of a file is told from at least this many lines, and this many bytes.
-const HEAD_LINES: usize = 32;
-const HEAD_BYTES: usize = 1 << 13;
+pub use self::table::layout::Role;
+pub use self::table::score::is_blank;
+pub use self::table::suspects::{Line, Suspect, suspect_columns, suspect_row};
+pub use self::table::vocabulary::place_in_heading;
+pub use self::write::{colour_name, write};
+use crate::text::ReadError;
 
 /// Reads a problem in the DLX text format, in time and memory linear in its size.
 ///
@@ -82,19 +93,29 @@ impl Reading {
     /// # Errors
     /// The first fault, with its place.
     pub fn read(&self, mut reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
-        let (syntax, head) = self.syntax_of(&mut reader)?;
-        match (syntax, head.as_bytes().chain(reader)) {
-            (Syntax::Matrix | Syntax::Assignment, text) => matrix::read(text, self),
-            (Syntax::Orlib | Syntax::OrlibColumns, text) if !self.has_columns() => {
-                orlib::read(text, syntax, self)
-            }
+        let head = sniff::head(&mut reader)?;
+        let syntax = sniff::syntax(&head, self)?;
+        let text = head.as_bytes().chain(reader);
+        let document = match syntax {
+            Syntax::Matrix => matrix::read(text, self),
+            Syntax::Assignment | Syntax::Choices | Syntax::Pairs => sheet::read(text, syntax, self),
+            Syntax::Orlib | Syntax::OrlibColumns if !self.has_columns() => orlib::read(text, syntax, self),
             _ if self.is_described() => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
-            (Syntax::Mps, text) => mps::read(text),
-            (_, text) => read::read(text, true),
-        }
+            Syntax::Mps => mps::read(text),
+            _ => read::read(text, true),
+        };
+        document.map_err(|error| match error {
+            ReadError::Text(_) | ReadError::Fault(_, Fault::Doubt(_)) => error,
+            ReadError::Fault(..) => sniff::other_format(&head, syntax, self).unwrap_or(error),
+        })
     }
 
-    /// The table in a file as [`read`](Self::read) sees it, though that may then find a fault in it. `None` if it holds no matrix or assignment.
+    /// The kind of sheet that a text plainly is, if it is one of choices or of pairs. [`read`](Self::read) takes neither unless it is told to.
+    pub fn evident_sheet(&self, text: &str) -> Option<Syntax> {
+        sniff::evident_sheet(&sniff::head(text.as_bytes()).ok()?, self)
+    }
+
+    /// The table in a file as [`read`](Self::read) sees it, though that may then find a fault in it. `None` if it holds no matrix or sheet.
     ///
     /// ```
     /// use dlx_solver::format::{Reading, Role};
@@ -103,65 +124,10 @@ impl Reading {
     /// assert_eq!(outline.columns[0].role, Role::Labels);
     /// assert!(outline.columns[1].is_misread && outline.columns[1].is_numeric);
     /// ```
-    pub fn outline(&self, mut reader: impl BufRead, rows_at_each_end: usize) -> Option<Outline> {
-        let (Syntax::Matrix | Syntax::Assignment, head) = self.syntax_of(&mut reader).ok()? else {
-            return None;
-        };
-        matrix::outline::outline(head.as_bytes().chain(reader), self, rows_at_each_end)
-    }
-
-    /// The syntax of a file, and the start of it that was read to tell.
-    fn syntax_of(&self, reader: impl BufRead) -> Result<(Syntax, String), ReadError<Fault>> {
-        let (mut lines, mut head, mut written) = (Lines::new(reader), String::new(), 0);
-        let is_list = |head: &str| head.trim_start().starts_with('[');
-        while (written < HEAD_LINES || head.len() < HEAD_BYTES || is_list(&head)) && lines.advance()? {
-            head.extend([lines.text(), "\n"]);
-            written += usize::from(!lines.text().trim().is_empty());
-        }
-        let is_printed_array = head.starts_with("[[") && head.chars().all(|c| "[]01. \nTrueFals".contains(c));
-        if is_list(&head)
-            && (is_printed_array || serde_json::from_str::<serde::de::IgnoredAny>(&head).is_ok())
-        {
-            return Err(ReadError::at(1, head.lines().next().unwrap_or(""), 0..1, Fault::Json));
-        }
-        let is_described = self.is_described();
-        let syntax = self
-            .syntax
-            .or_else(|| mps::is_start(&head).then_some(Syntax::Mps))
-            .unwrap_or_else(|| if is_described || is_matrix(&head) { Syntax::Matrix } else { Syntax::Dlx });
-        Ok((syntax, head))
-    }
-}
-
-/// Whether the start of a file is that of a matrix: it cannot be DLX text, or only as text that no one would write.
-fn is_matrix(head: &str) -> bool {
-    let mut written = head.lines().map(str::trim).filter(|line| !line.is_empty());
-    let first = written.clone().next().unwrap_or("");
-    let is_delimited =
-        first.contains([',', ';']) && !first.contains([' ', '\t', '|']) && head.lines().count() > 1;
-    let last = head.lines().rfind(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
-    if !is_delimited && !last.is_some_and(matrix::may_be_row) && head.len() > 16 * HEAD_BYTES {
-        return false;
-    }
-    let is_text = || read(head.as_bytes()).is_ok();
-    match read_matrix(head.as_bytes()) {
-        Ok(matrix)
-            if matrix.problem().entry_count() > 0
-                && (matrix.problem().item_count() > 1 || first.contains('.')) =>
-        {
-            // As DLX text, rows of two bits are options that all cover two items called 0 and 1.
-            let is_bare = matrix.sheet.is_some_and(|sheet| sheet.header.is_none() && sheet.labels.is_empty());
-            is_delimited
-                || is_bare && (first.contains('.') || written.any(|line| line != first))
-                || !is_text()
-        }
-        Err(ReadError::Fault(_, Fault::BlankColumn(_) | Fault::UnnamedColumn(_))) => {
-            is_delimited || !is_text()
-        }
-        _ => {
-            (is_delimited
-                || last.is_some_and(|last| matrix::may_be_row(last) && last.matches(['0', '1']).count() > 2))
-                && !is_text()
-        }
+    pub fn outline(&self, reader: impl BufRead, rows_at_each_end: usize) -> Option<Outline> {
+        let text = io::read_to_string(reader).ok()?;
+        let syntax = sniff::syntax(&sniff::head(text.as_bytes()).ok()?, self).ok()?;
+        let is_table = syntax == Syntax::Matrix || syntax.is_sheet();
+        is_table.then(|| outline::outline(&text, syntax, self, rows_at_each_end))?
     }
 }

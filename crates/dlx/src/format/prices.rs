@@ -12,11 +12,14 @@ use crate::problem::{ItemId, OptionId};
 pub(super) struct Decimals {
     pub places: usize,
     pub mark: char,
+    /// The places that the costs were rounded to, if they could not all be kept exactly.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounded_to: Option<usize>,
 }
 
 impl Default for Decimals {
     fn default() -> Self {
-        Self { places: 0, mark: '.' }
+        Self { places: 0, mark: '.', rounded_to: None }
     }
 }
 
@@ -44,6 +47,11 @@ impl Document {
     /// The decimal places of the file's costs. The problem's costs and penalties count in units of the last.
     pub fn cost_places(&self) -> usize {
         self.decimals.places
+    }
+
+    /// The decimal places that the costs were rounded to, if they could not all be kept exactly in 64 bits.
+    pub fn rounded_places(&self) -> Option<usize> {
+        self.decimals.rounded_to
     }
 
     /// How to show a cost, or a sum of costs: with the decimals and the decimal mark of the file.
@@ -77,7 +85,11 @@ impl Document {
         if prices.iter().all(|price| price.needed_places() == 0) {
             prices.iter_mut().for_each(|price| *price = price.trimmed());
         }
-        self.set_prices(&prices).map(drop).map_err(|_| Fault::Digits)
+        self.set_prices(Units::new(&prices).map_err(|_| Fault::Digits)?);
+        if self.problem().soft.is_empty() {
+            self.decimals.rounded_to = None;
+        }
+        Ok(())
     }
 
     /// A further penalty in the problem's unit, which is made finer if that takes it.
@@ -85,13 +97,19 @@ impl Document {
     /// # Errors
     /// If it is negative, or it or a cost is then 2^64 or more.
     pub fn in_units(&mut self, penalty: Decimal) -> Result<u64, Fault> {
-        let prices =
-            [self.prices(), vec![Some(penalty).filter(|it| !it.is_negative()).ok_or(Fault::Penalty)?]]
-                .concat();
-        self.set_prices(&prices).map(|last| last as u64).map_err(|_| Fault::Digits)
+        if penalty.is_negative() {
+            return Err(Fault::Penalty);
+        }
+        let mut prices = self.prices();
+        prices.push(penalty);
+        let units = Units::new(&prices).map_err(|_| Fault::Digits)?;
+        let in_units = units.costs[prices.len() - 1] as u64;
+        self.set_prices(units);
+        Ok(in_units)
     }
 
-    /// Adds to some prices. If one is then too wide, it gives the position of the addition that is most to blame.
+    /// Adds to some prices, and rounds them if they do not fit exactly. If one is too wide even so, it gives the position of an
+    /// addition to that.
     pub(super) fn add_prices(&mut self, more: &[(Priced, Decimal)]) -> Result<(), usize> {
         if more.is_empty() {
             return Ok(());
@@ -106,8 +124,10 @@ impl Document {
         for (at, &(priced, decimal)) in more.iter().enumerate() {
             prices[place(priced)] = prices[place(priced)].checked_add(decimal).ok_or(at)?;
         }
-        let blame = |it: TooWide| more.iter().position(|more| place(more.0) == it.finest.unwrap_or(it.wide));
-        self.set_prices(&prices).map(drop).map_err(|error| blame(error).unwrap_or(0))
+        let blame =
+            |too: TooWide| more.iter().position(|&(priced, _)| place(priced) == too.wide).unwrap_or(0);
+        self.set_prices(Units::rounding(&prices, |_| true).map_err(blame)?);
+        Ok(())
     }
 
     /// The cost of each option, the constant, and the two penalties of each item up to the last soft one.
@@ -121,17 +141,19 @@ impl Document {
             .collect()
     }
 
-    /// Gives the last of them in the new unit.
-    fn set_prices(&mut self, prices: &[Decimal]) -> Result<i128, TooWide> {
-        let (Units { costs: units, places }, options) = (Units::new(prices)?, self.ends.len());
+    /// Takes on new [`prices`](Self::prices), and their unit.
+    fn set_prices(&mut self, Units { costs: units, places, rounded_to }: Units) {
+        let options = self.ends.len();
         let (costs, soft, constant) = self.builder.prices();
-        (*costs, *constant, self.decimals.places) = (units[..options].to_vec(), units[options], places);
-        for (bounds, new) in soft.iter_mut().zip(units[options + 1..].chunks(2)) {
+        *costs = units[..options].to_vec();
+        *constant = units[options];
+        for (bounds, penalties) in soft.iter_mut().zip(units[options + 1..].chunks(2)) {
             if let Some(bounds) = bounds {
-                (bounds.short, bounds.over) =
-                    (bounds.short.and(Some(new[0] as u64)), bounds.over.and(Some(new[1] as u64)));
+                bounds.short = bounds.short.and(Some(penalties[0] as u64));
+                bounds.over = bounds.over.and(Some(penalties[1] as u64));
             }
         }
-        Ok(units[units.len() - 1])
+        self.decimals.places = places;
+        self.decimals.rounded_to = rounded_to.or(self.decimals.rounded_to);
     }
 }

@@ -19,7 +19,8 @@ type Found<'a> = (&'a str, Fault);
 /// `allows_slashes` says whether a file that opens with `//` has comments that start so.
 pub(super) fn read(reader: impl BufRead, allows_slashes: bool) -> Result<Document, ReadError<Fault>> {
     let mut lines = Lines::new(reader);
-    let (mut reader, mut has_slashes, mut too_fine) = (Reader::default(), None, None);
+    let mut reader = Reader::default();
+    let mut has_slashes = None;
     while lines.advance()? {
         let mut text = lines.text().trim_start();
         if !text.is_empty() && *has_slashes.get_or_insert(text.starts_with("//") && allows_slashes) {
@@ -35,17 +36,14 @@ pub(super) fn read(reader: impl BufRead, allows_slashes: bool) -> Result<Documen
             reader.option(text, lines.number())
         };
         read.map_err(|(part, fault)| lines.fault(part, fault))?;
-        if let Some(word) =
-            reader.finer.take().and_then(|finer| text.split_whitespace().find(|it| it.ends_with(&finer)))
-        {
-            too_fine = Some(lines.fault(word, Fault::Digits));
-        }
+        reader.lines_of_decimals.resize(reader.decimals.len(), lines.number());
     }
     if reader.document.names.is_empty() {
         return Err(lines.fault("", Fault::Empty));
     }
-    let added = reader.document.add_prices(&reader.decimals);
-    added.map(|()| reader.document).map_err(|_| too_fine.unwrap_or_else(|| lines.fault("", Fault::Digits)))
+    let too_wide = |at: usize| ReadError::at(reader.lines_of_decimals[at], "", 0..0, Fault::Digits);
+    reader.document.add_prices(&reader.decimals).map_err(too_wide)?;
+    Ok(reader.document)
 }
 
 #[derive(Default)]
@@ -53,10 +51,9 @@ struct Reader {
     document: Document,
     colours: HashMap<Box<str>, u32>,
     entries: Vec<Entry>,
-    /// The prices with a point, which wait until their unit is known; the most places that one needs; and the word of this line that needs them.
+    /// The prices with a point or an exponent, which wait until their unit is known; and the line of each.
     decimals: Vec<(Priced, Decimal)>,
-    places: Option<usize>,
-    finer: Option<String>,
+    lines_of_decimals: Vec<usize>,
 }
 
 impl Reader {
@@ -98,7 +95,7 @@ impl Reader {
             let mut side = |text: &str, priced| match text {
                 "" => Ok(None),
                 _ => self
-                    .price(text, word, priced)
+                    .price(text, priced)
                     .filter(|_| !text.starts_with('-'))
                     .map(|it| Some(it as u64))
                     .ok_or(Fault::Penalty),
@@ -119,15 +116,11 @@ impl Reader {
     }
 
     /// A whole number; or 0 for a decimal, which is added later.
-    fn price(&mut self, text: &str, word: &str, priced: Priced) -> Option<i128> {
-        if !text.contains('.') {
+    fn price(&mut self, text: &str, priced: Priced) -> Option<i128> {
+        if !text.contains(['.', 'e', 'E']) {
             return number(text).filter(|whole: &i128| whole.unsigned_abs() < 1 << 64);
         }
-        let decimal: Decimal = number(text).filter(|_| !text.contains(['e', 'E']))?;
-        self.decimals.push((priced, decimal));
-        if Some(decimal.needed_places()) > self.places {
-            (self.places, self.finer) = (Some(decimal.needed_places()), Some(word.to_owned()));
-        }
+        self.decimals.push((priced, number(text)?));
         Some(0)
     }
 
@@ -153,7 +146,7 @@ impl Reader {
     fn word(&mut self, word: &str, cost: &mut i128) -> Result<(), Fault> {
         if let Some(digits) = word.strip_prefix('|') {
             *cost += self
-                .price(digits, word, Priced::Option(OptionId::new(self.document.ends.len())))
+                .price(digits, Priced::Option(OptionId::new(self.document.ends.len())))
                 .ok_or(Fault::Cost)?;
             return if cost.unsigned_abs() < 1 << 64 { Ok(()) } else { Err(Fault::Cost) };
         }

@@ -1,9 +1,10 @@
 //! What a caller can say about a file, where its text would leave a doubt.
 
-use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+
+use super::names::position;
 
 /// The ways to write a problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -14,8 +15,12 @@ pub enum Syntax {
     Dlx,
     /// A matrix of zeros and ones: see [`read_matrix`](super::read_matrix).
     Matrix,
-    /// A labelled table of costs. Each filled cell is an option that covers its row and its column.
+    /// A sheet with a row for each person and a column for each thing. A filled cell is an option, at that cost.
     Assignment,
+    /// A sheet in which each person lists the things that they want, best first. The cost of each is its place.
+    Choices,
+    /// A sheet in which each row is an option: a person, a thing and perhaps a cost.
+    Pairs,
     /// The OR-Library's set covering, in which each item lists its options.
     Orlib,
     /// The same as in its `rail` files, in which each option has its cost, its length and its items.
@@ -25,38 +30,105 @@ pub enum Syntax {
 }
 
 impl Syntax {
-    /// What a file's name says, if it ends in `.dlx`, `.csv`, `.tsv` or `.mps`.
+    /// Each syntax, with the name that the command and Python know it by.
+    pub const NAMED: [(Self, &str); 8] = [
+        (Self::Dlx, "dlx"),
+        (Self::Matrix, "csv"),
+        (Self::Assignment, "assignment"),
+        (Self::Choices, "choices"),
+        (Self::Pairs, "pairs"),
+        (Self::Orlib, "orlib"),
+        (Self::OrlibColumns, "orlib-columns"),
+        (Self::Mps, "mps"),
+    ];
+
+    /// Its name among [`NAMED`](Self::NAMED).
+    pub fn name(self) -> &'static str {
+        Self::NAMED.iter().find(|(syntax, _)| *syntax == self).map_or("", |(_, name)| name)
+    }
+
+    /// What a file's name says, if it ends in `.dlx`, `.csv`, `.tsv` or `.mps`, with or without `.gz` after that.
     pub fn of_path(path: &Path) -> Option<Self> {
-        match &*path.extension()?.to_string_lossy().to_lowercase() {
+        match &*extension(path)? {
             "dlx" => Some(Self::Dlx),
             "csv" | "tsv" => Some(Self::Matrix),
             "mps" => Some(Self::Mps),
             _ => None,
         }
     }
+
+    /// Whether it is a sheet that gives each person one thing.
+    pub fn is_sheet(self) -> bool {
+        matches!(self, Self::Assignment | Self::Choices | Self::Pairs)
+    }
 }
 
-/// How to [`read`](Self::read) a file. Whatever is `None` is inferred, where there is only one honest reading.
+/// In lower case, and of the file as it is once it is unpacked.
+fn extension(path: &Path) -> Option<String> {
+    let last = path.extension()?.to_string_lossy().to_lowercase();
+    if last == "gz" { extension(path.file_stem()?.as_ref()) } else { Some(last) }
+}
+
+/// The bounds of one item of a matrix, or of one thing of a sheet, by its name. [`read_bounds`](super::read_bounds) reads a list of them.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Quota {
+    /// Its name. Case and spacing count only where they tell two items apart.
+    pub name: String,
+    /// How often it must be covered. `None` leaves that to [`Reading::at_least`], or else open.
+    pub least: Option<u32>,
+    /// How often it may be. `None` leaves that to [`Reading::at_most`], or else open.
+    pub most: Option<u32>,
+}
+
+impl Quota {
+    /// The bounds of the item with this name.
+    pub fn new(name: impl Into<String>, least: Option<u32>, most: Option<u32>) -> Self {
+        Self { name: name.into(), least, most }
+    }
+}
+
+/// How to [`read`](Self::read) a file. Whatever is `None` is inferred if there is only one sensible reading, and is otherwise a
+/// [`Doubt`](super::Doubt).
 ///
-/// A column is given by its position, from 1, or by its name; `label:3` is the name `3`.
+/// A column is given by its position, from 1, or by its name. A row is given by its label, or as `line:7`. Where a number is also a
+/// name, `number:3` is the position and `label:3` the name.
+///
+/// ```
+/// use dlx_solver::format::{Quota, Reading, Syntax};
+///
+/// let mut reading = Reading::default();
+/// reading.syntax = Some(Syntax::Choices);
+/// reading.bounds = Some(vec![Quota::new("Chess", None, Some(1)), Quota::new("Art", None, Some(2))]);
+/// let document = reading.read(&b"Name,1st choice,2nd choice\nAda,Chess,Art\nBen,chess,\n"[..])?;
+/// let solution = document.problem().first().expect("everyone has a place");
+/// assert_eq!(document.option_labels(solution[0]), ["Ada", "Art"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reading {
     /// The syntax.
     pub syntax: Option<Syntax>,
-    /// Whether the first row of a matrix names its columns.
+    /// Whether the first row of a table names its columns.
     pub header: Option<bool>,
-    /// The columns of a matrix that hold labels, and so are no items.
+    /// The columns of a table that hold labels, and so are no items.
     pub labels: Option<Vec<String>>,
-    /// The column of a matrix that holds the costs. This is never inferred.
+    /// The column of a matrix, or of a list of pairs, that holds the costs. In a matrix this is never inferred.
     pub costs: Option<String>,
-    /// The ASCII character that parts the cells of a matrix, if any line has it.
+    /// The columns of a sheet of choices, the first choice first.
+    pub choices: Option<Vec<String>>,
+    /// The rows of a table to leave out, such as one of totals. Another row can still be in doubt, unless the list is empty or has `none`.
+    pub skip_rows: Option<Vec<String>>,
+    /// The ASCII character that parts the cells of a table, if any line has it.
     pub separator: Option<u8>,
-    /// How often each column must be covered: a whole number, or the label of a row that has one for each column.
+    /// How often each column must be covered: a whole number, or the row that has one for each column.
     /// Either bound replaces both defaults, so the other side is then open, as is a blank.
     pub at_least: Option<String>,
     /// How often each may be, in the same way.
     pub at_most: Option<String>,
+    /// Bounds by name. For a sheet of choices or of pairs, they list all the things that there are.
+    pub bounds: Option<Vec<Quota>>,
     /// Whether the cells of a matrix are amounts, and not just 0 or 1.
     pub amounts: bool,
 }
@@ -64,88 +136,43 @@ pub struct Reading {
 impl Reading {
     /// What a file's name says: its [syntax](Syntax::of_path), and that a `.tsv` file has tabs.
     pub fn of_path(path: &Path) -> Self {
-        let has_tabs = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tsv"));
+        let has_tabs = extension(path).is_some_and(|it| it == "tsv");
         Self { syntax: Syntax::of_path(path), separator: has_tabs.then_some(b'\t'), ..Self::default() }
     }
 
-    /// Whether it says anything that only a matrix has.
+    /// Whether it says anything that only a table has.
     pub fn is_described(&self) -> bool {
         self.has_columns() || self.at_least.is_some() || self.at_most.is_some()
     }
 
+    /// Whether it says anything of a table's columns or rows.
     pub(super) fn has_columns(&self) -> bool {
-        self.header.is_some() || self.labels.is_some() || self.costs.is_some() || self.amounts
+        self.header.is_some()
+            || self.labels.is_some()
+            || self.costs.is_some()
+            || self.choices.is_some()
+            || self.skip_rows.is_some()
+            || self.bounds.is_some()
+            || self.amounts
     }
 
-    /// Whether any number in a table is a value, where otherwise only a bit is.
-    pub(super) fn has_numbers(&self) -> bool {
-        self.amounts || self.syntax == Some(Syntax::Assignment)
-    }
-
-    /// The columns that it says are no items.
+    /// The columns that it speaks of.
     pub(super) fn columns(&self) -> impl Iterator<Item = &String> {
-        self.labels.iter().flatten().chain(&self.costs)
+        self.labels.iter().flatten().chain(&self.costs).chain(self.choices.iter().flatten())
     }
 
     /// Whether it gives any of those by name, which takes a header.
     pub(super) fn names_columns(&self) -> bool {
-        self.columns().any(|column| column.parse::<usize>().is_err())
+        self.columns().any(|column| position(column).is_none())
     }
-}
 
-/// A number or a name picks out no option or column, or several.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct NameError(String);
+    /// The rows that it leaves out.
+    pub(super) fn skipped_rows(&self) -> impl Iterator<Item = &String> {
+        self.skip_rows.iter().flatten().filter(|row| *row != "none")
+    }
 
-/// The index that a user means. A whole number is one of `numbers`; anything else, and anything after
-/// `label:`, is among the `names` of just one: in the same case, or else in any.
-pub(super) fn resolve<'a>(
-    text: &str,
-    noun: &str,
-    numbers: Range<usize>,
-    names: impl Iterator<Item = impl IntoIterator<Item = &'a str>>,
-    warnings: &mut Vec<String>,
-) -> Result<usize, NameError> {
-    let (name, first) = (text.strip_prefix("label:").unwrap_or(text).trim(), numbers.start);
-    let names = Vec::from_iter(names.map(Vec::from_iter));
-    let named_by = |is_name: &dyn Fn(&str) -> bool| {
-        let is_named = |names: &[&str]| names.iter().any(|it| is_name(it)) || is_name(&names.join("/"));
-        Vec::from_iter((0..names.len()).filter(|&at| !name.is_empty() && is_named(&names[at])).take(2))
-    };
-    let mut named = named_by(&|it| it == name);
-    if named.is_empty() {
-        let folded = name.to_lowercase();
-        named = named_by(&|it| it.to_lowercase() == folded);
+    /// Whether it says that all the other rows belong to the table.
+    pub(super) fn keeps_other_rows(&self) -> bool {
+        self.skip_rows.as_ref().is_some_and(|rows| rows.is_empty() || rows.iter().any(|row| row == "none"))
     }
-    let digits = text.trim().trim_start_matches('+');
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return match named[..] {
-            [at] => Ok(at),
-            [a, b] => Err(NameError(format!(
-                "`{name}` names several {noun}s, {} and {} among them: give its number",
-                a + first,
-                b + first
-            ))),
-            _ => Err(NameError(format!("no {noun} is named `{name}`"))),
-        };
-    }
-    let at = digits.parse().ok().filter(|number| numbers.contains(number)).map(|number| number - first);
-    let other = named
-        .iter()
-        .find(|&&other| Some(other) != at)
-        .map(|other| format!("; the {noun} named `{name}` is number {}, or `label:{name}`", other + first));
-    warnings.extend(
-        other
-            .as_ref()
-            .filter(|_| at.is_some())
-            .map(|other| format!("`{digits}` is taken as {noun} number {digits}{other}")),
-    );
-    at.ok_or_else(|| {
-        NameError(format!(
-            "there is no {noun} {digits}: there are {}, counted from {first}{}",
-            numbers.len(),
-            other.unwrap_or_default()
-        ))
-    })
 }

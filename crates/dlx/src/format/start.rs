@@ -6,8 +6,9 @@ use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::document::{Document, Sheet};
-use super::matrix::row::{Cutter, Row};
+use super::names::folded;
 use super::reading::Syntax;
+use super::table::row::{Cutter, Row};
 use crate::problem::OptionId;
 use crate::text::Cell;
 
@@ -63,10 +64,13 @@ impl Document {
 
     fn matching(&self, keys: Vec<Key>) -> Vec<Option<OptionId>> {
         let (mut exact, mut labelled) = (HashMap::<Key, VecDeque<OptionId>>::default(), HashMap::default());
+        let cutter = Cutter::new(self.sheet.as_ref().map_or(b',', |sheet| sheet.separator));
+        let columns = self.sheet.as_ref().map_or(&[][..], |sheet| &sheet.labels);
         for option in self.problem().options() {
             let (labels, entries) = (self.option_labels(option).to_vec(), self.problem().entries(option));
             let key = match self.syntax() {
                 Syntax::Assignment => Key { labels, entries: Vec::new() },
+                Syntax::Choices | Syntax::Pairs => Key::of_wish(self.cells_in(&cutter, option, columns)),
                 Syntax::Matrix => {
                     Key::new(labels, entries.map(|it| format!("{}|{}", it.amount, self.item_name(it.item))))
                 }
@@ -83,6 +87,11 @@ impl Document {
                 _ => exact.get_mut(&key)?.pop_front(),
             };
         keys.into_iter().map(find).collect()
+    }
+
+    fn cells_in(&self, cutter: &Cutter, option: OptionId, columns: &[usize]) -> Vec<String> {
+        let cells = cutter.cells(self.written(option));
+        columns.iter().filter_map(|&column| Some(cells.get(column)?.text.to_string())).collect()
     }
 
     /// A line of DLX text, or the name of a variable.
@@ -129,6 +138,7 @@ impl Document {
                 cells.iter().any(|cell| cell.is_name() && headings.get(*at) == Some(&text(cell)))
             };
             cells.iter().map(text).eq(headings.iter().cloned())
+                || self.syntax().is_sheet() && sheet.labels.iter().filter(|at| has(at)).count() > 1
                 || sheet.items.iter().any(has) && !cells.iter().any(Cell::is_written_bit)
         };
         if let Some(header) =
@@ -143,13 +153,23 @@ impl Document {
                 Some((cells.get(*at)?.whole().or(cells[*at].bit().map(u32::from))?, name))
             });
             let entries = amounts.filter(|it| it.0 > 0).map(|(amount, name)| format!("{amount}|{name}"));
-            Key::new(labels.iter().map(|&at| cells.get(at).map_or(String::new(), text)).collect(), entries)
+            let labels = labels.iter().map(|&at| cells.get(at).map_or(String::new(), text)).collect();
+            match self.syntax() {
+                Syntax::Choices | Syntax::Pairs => Key::of_wish(labels),
+                _ => Key::new(labels, entries),
+            }
         };
         rows.map(key).collect()
     }
 }
 
 impl Key {
+    /// Of a row of choices or of pairs. A thing stays the same when it moves to another place among someone's choices.
+    fn of_wish(cells: Vec<String>) -> Self {
+        let labels = cells.iter().filter(|cell| !cell.is_empty()).map(|cell| folded(cell)).collect();
+        Self { labels, entries: Vec::new() }
+    }
+
     fn new(labels: Vec<String>, entries: impl Iterator<Item = String>) -> Self {
         let mut entries = Vec::from_iter(entries);
         entries.sort_unstable();

@@ -10,6 +10,11 @@ use crate::problem::{Bounds, ItemId, Problem};
 
 const SHORT_COLOURS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
+/// What DLX text calls the colour with this number. The first 62 are one character, as Knuth's programs need.
+pub fn colour_name(colour: u32) -> String {
+    SHORT_COLOURS.get(colour as usize).map_or_else(|| colour.to_string(), |&short| char::from(short).into())
+}
+
 /// Writes a problem in the DLX text format, with the items named by `name`. Options keep their numbers.
 ///
 /// Knuth's own programs can read it if no name is longer than 8 bytes and every colour is below 62.
@@ -29,13 +34,14 @@ pub(super) fn write_in(
     decimals: Decimals,
 ) -> io::Result<()> {
     let mut seen = HashSet::default();
+    let is_closed = |bounds: Bounds| bounds.hi == Some(0) && bounds.over.is_none();
     let refusal = if let Some(name) =
         names.iter().find(|name| !is_name(name) || name.starts_with('\u{FEFF}') || !seen.insert(*name))
     {
         format!("the name {name:?} is repeated or not valid")
     } else if let Some(option) = problem.options().find(|&option| problem.entries(option).len() == 0) {
         format!("option {option} is empty")
-    } else if let Some(at) = problem.items.iter().position(|item| item.hi == 0) {
+    } else if let Some(at) = problem.items().position(|item| problem.bounds(item).is_some_and(is_closed)) {
         format!("the item {:?} may not be covered at all", names[at])
     } else if problem.constant != 0 {
         "the objective has a constant".to_owned()
@@ -83,10 +89,8 @@ fn write_checked(
         for (at, entry) in problem.entries(option).enumerate() {
             let times = if entry.amount > 1 { format!("{}|", entry.amount) } else { String::new() };
             write!(out, "{}{times}{}", if at > 0 { " " } else { "" }, names[entry.item.index()])?;
-            match entry.colour.map(|colour| (colour, SHORT_COLOURS.get(colour as usize))) {
-                Some((_, Some(&short))) => write!(out, ":{}", char::from(short))?,
-                Some((long, None)) => write!(out, ":{long}")?,
-                None => {}
+            if let Some(colour) = entry.colour {
+                write!(out, ":{}", colour_name(colour))?;
             }
         }
         match problem.signed_cost(option) {

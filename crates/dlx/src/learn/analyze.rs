@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 
 use crate::propagate::{Antecedent, Conflict, Literal, Propagator};
-use crate::tuning::learn::DEEPEST;
+use crate::tuning::learn::{DEEPEST, LEAST_SCAN, MOST_SCANS};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -26,6 +26,9 @@ pub(super) struct Analyzer {
     /// For the rows that minimisation has met, whether what they imply follows from the clause.
     rows: HashMap<u32, bool>,
     reasons: Vec<Literal>,
+    /// How many more entries of rows with amounts it may read for this conflict. Each literal that such a row implies has a reason
+    /// of its own, so a long row could take quadratic time.
+    allowance: usize,
 }
 
 impl Analyzer {
@@ -39,6 +42,7 @@ impl Analyzer {
             levels,
             rows: HashMap::default(),
             reasons: Vec::new(),
+            allowance: 0,
         }
     }
 
@@ -50,7 +54,11 @@ impl Analyzer {
         self.involved.clear();
         self.clause.push(literal);
         self.reasons.push(literal);
+        self.allowance = (MOST_SCANS * state.constraints.members.size()).max(LEAST_SCAN);
         loop {
+            if !self.can_afford(state, reason) {
+                return self.blame_the_decisions(state);
+            }
             if let Antecedent::Clause(clause) = reason {
                 state.clauses.headers[clause as usize].used = true;
             }
@@ -90,6 +98,23 @@ impl Analyzer {
         level
     }
 
+    fn can_afford(&mut self, state: &Propagator, reason: Antecedent) -> bool {
+        let Antecedent::Sum(row) = reason else { return true };
+        self.allowance = self.allowance.saturating_sub(state.constraints.members.get(row).len());
+        self.allowance > 0
+    }
+
+    /// Learns only that the decisions cannot all stand, and gives the level to go back to.
+    fn blame_the_decisions(&mut self, state: &Propagator) -> u32 {
+        for &variable in &self.involved {
+            self.marks[variable as usize] = Mark::Unseen;
+        }
+        self.reasons.clear();
+        self.clause = state.levels.iter().rev().map(|&start| !state.trail[start]).collect();
+        self.glue = self.clause.len().min(u16::MAX.into()) as u16;
+        state.level() - 1
+    }
+
     /// Replaces each option that is out because another is in, by that other. One choice rules out many
     /// options, so this makes the clause several times shorter, which is worth more than what it loses.
     fn lift(&mut self, state: &Propagator) {
@@ -124,6 +149,7 @@ impl Analyzer {
         if assignment.reason == Antecedent::Decision
             || depth > DEEPEST
             || !self.levels[assignment.level as usize]
+            || !self.can_afford(state, assignment.reason)
         {
             return false;
         }

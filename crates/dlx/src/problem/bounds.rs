@@ -2,8 +2,8 @@
 
 /// How often a primary item is to be covered: the sum of its amounts in the chosen options.
 ///
-/// A side with a penalty is *soft*. It is no rule, so a set of options that breaks it is still a solution, but one that pays the
-/// penalty for each unit that it is short or over.
+/// A side with a penalty is *soft*. The search for the cheapest solutions may break it, and pays the penalty for each unit
+/// that it is short or over. Every other query keeps it as a rule, unless the problem is [relaxed](crate::Problem::relaxed).
 ///
 /// ```
 /// use dlx_solver::Bounds;

@@ -101,7 +101,9 @@ impl Builder {
         soft.clear();
         unchoosable.clear();
         oversized.clear();
-        (*constant, self.has_closed_item) = (0, false);
+        *constant = 0;
+        self.problem.is_relaxed = false;
+        self.has_closed_item = false;
         self.last_seen.clear();
     }
 
@@ -144,7 +146,8 @@ impl Builder {
             self.problem.soft.push(Some(bounds));
         }
         self.has_closed_item |= bounds.hi == Some(0);
-        Ok(self.item(Item::primary(bounds)))
+        let rule = if self.problem.is_relaxed && bounds.is_soft() { bounds } else { bounds.hard() };
+        Ok(self.item(Item::primary(rule)))
     }
 
     /// Adds an item that may be covered once, or any number of times in one colour.

@@ -1,5 +1,6 @@
 //! The immutable problem, and the identifiers that go with it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
@@ -94,7 +95,7 @@ pub enum Priority {
 /// The upper bound of an item that has none. No sum of amounts reaches it.
 pub(crate) const OPEN: u64 = i64::MAX as u64;
 
-/// What a search knows of an item: its hard bounds, which for a secondary item are 0 and 1.
+/// What a search knows of an item: the bounds that it must keep, which for a secondary item are 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Item {
     pub lo: u32,
@@ -104,6 +105,7 @@ pub(crate) struct Item {
 }
 
 impl Item {
+    /// A primary item whose soft sides are no rules.
     #[inline]
     pub fn primary(Bounds { lo, hi, short, over }: Bounds) -> Self {
         let hi = hi.filter(|_| over.is_none()).map_or(OPEN, u64::from);
@@ -127,6 +129,8 @@ pub struct Problem {
     pub(crate) amounts: Vec<u32>,
     /// The bounds of each item that has a soft one; it stops after the last of those.
     pub(crate) soft: Vec<Option<Bounds>>,
+    /// Whether those may be broken. If not, `items` has them as rules, and the search never sees their penalties.
+    pub(crate) is_relaxed: bool,
     /// The cost of each option; it stops after the last one given. Every solution costs `constant` more.
     pub(crate) costs: Vec<i128>,
     pub(crate) constant: i128,
@@ -162,8 +166,8 @@ impl Problem {
         (0..self.ends.len() as u32).map(OptionId)
     }
 
-    /// How often a primary item must be covered; `None` for a secondary item. A soft side is no rule, so it reads as 0 or as
-    /// `u32::MAX`, as does an open one: [`bounds`](Self::bounds) has the whole.
+    /// How often a primary item must be covered; `None` for a secondary item. An open side reads as `u32::MAX`. In a
+    /// [relaxed](Self::relaxed) problem a soft side reads as an open one, and [`bounds`](Self::bounds) has the whole.
     ///
     /// # Panics
     /// If the item is not of this problem.
@@ -177,8 +181,13 @@ impl Problem {
     /// # Panics
     /// If the item is not of this problem.
     pub fn bounds(&self, item: ItemId) -> Option<Bounds> {
+        self.soft(item.0).or(self.rule(item))
+    }
+
+    /// The bounds that a search keeps a primary item within.
+    pub(crate) fn rule(&self, item: ItemId) -> Option<Bounds> {
         let Item { lo, hi, primary, .. } = self.items[item.index()];
-        self.soft(item.0).or(primary.then_some(Bounds { hi: hi.try_into().ok(), ..Bounds::at_least(lo) }))
+        primary.then_some(Bounds { hi: hi.try_into().ok(), ..Bounds::at_least(lo) })
     }
 
     /// The items that have a soft bound, in order.
@@ -186,14 +195,54 @@ impl Problem {
         self.items().zip(&self.soft).filter_map(|(item, &bounds)| Some((item, bounds?)))
     }
 
-    /// The same problem with every bound hard.
+    /// The same problem with every bound hard, so that not even the cheapest solution may break one.
     #[must_use]
     pub fn hardened(mut self) -> Self {
-        for (bounds, item) in std::mem::take(&mut self.edit().soft).into_iter().zip(&mut self.items) {
-            *item = bounds.map_or(*item, |it| Item { priority: item.priority, ..Item::primary(it.hard()) });
+        self.set_relaxed(false);
+        self.soft.clear();
+        self
+    }
+
+    /// The same problem, in which a soft bound is no rule for any query. This is the problem that
+    /// [`optimise`](crate::Solver::optimise) searches.
+    ///
+    /// ```
+    /// let mut builder = dlx_solver::Builder::new();
+    /// let shift = builder.primary_with(dlx_solver::Bounds::exactly(1).short(50))?;
+    /// builder.option([shift])?;
+    /// let problem = builder.build();
+    /// assert_eq!(problem.count(), 1);
+    /// assert_eq!(problem.relaxed().count(), 2);
+    /// # Ok::<(), dlx_solver::BuildError>(())
+    /// ```
+    #[must_use]
+    pub fn relaxed(mut self) -> Self {
+        self.set_relaxed(true);
+        self
+    }
+
+    /// Whether it has soft bounds, and is not [relaxed](Self::relaxed). Only the search for the cheapest then breaks them.
+    pub fn keeps_soft_bounds(&self) -> bool {
+        !self.is_relaxed && !self.soft.is_empty()
+    }
+
+    /// Like [`relaxed`](Self::relaxed), with a copy only where that makes a difference.
+    pub(crate) fn to_relaxed(&self) -> Cow<'_, Self> {
+        if self.keeps_soft_bounds() { Cow::Owned(self.clone().relaxed()) } else { Cow::Borrowed(self) }
+    }
+
+    fn set_relaxed(&mut self, is_relaxed: bool) {
+        if self.soft.is_empty() {
+            return;
+        }
+        self.edit().is_relaxed = is_relaxed;
+        for (bounds, item) in self.soft.iter().zip(&mut self.items) {
+            if let Some(bounds) = bounds {
+                let rule = if is_relaxed { *bounds } else { bounds.hard() };
+                *item = Item { priority: item.priority, ..Item::primary(rule) };
+            }
         }
         self.oversized = self.options().filter(|option| self.is_oversized(option.0)).collect();
-        self
     }
 
     /// The entries of an option, in the order they were given.

@@ -26,11 +26,17 @@ pub enum Violation {
 }
 
 impl Problem {
-    /// Checks that these options, in any order, are a solution.
+    /// Checks that these options, in any order, are a solution. Like the cheapest solutions they may break soft bounds, which
+    /// [`broken`](Self::broken) lists.
     ///
     /// # Errors
     /// The first rule that they break.
     pub fn verify(&self, options: &[OptionId]) -> Result<(), Violation> {
+        self.to_relaxed().check(options)
+    }
+
+    /// Like [`verify`](Self::verify), with the soft bounds as rules unless the problem is relaxed.
+    pub(crate) fn check(&self, options: &[OptionId]) -> Result<(), Violation> {
         let uses = self.uses_by(options)?;
         let is_short =
             |item: &ItemId| uses.get(item).map_or(0, |it| it.times) < self.items[item.index()].lo.into();

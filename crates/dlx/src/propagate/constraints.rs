@@ -207,7 +207,7 @@ impl Constraints {
             .map(|(it, item)| Row { item, lo: it.lo, hi: it.hi, reach: 0 })
             .collect();
         let mut base = problem.constant + forced.iter().map(|&it| problem.signed_cost(it)).sum::<i128>();
-        let mut soft = problem.soft.clone();
+        let mut soft = if problem.is_relaxed { problem.soft.clone() } else { Vec::new() };
         for (item, used) in &used {
             let row = &mut rows[item.index()];
             row.lo = u64::from(row.lo).saturating_sub(used.times) as u32;

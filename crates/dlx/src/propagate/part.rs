@@ -45,7 +45,7 @@ impl Part {
         // With a price on change, a cost can be wider than a builder takes.
         let costs =
             options.iter().take_while(|_| !whole.costs.is_empty()).map(|&it| whole.signed_cost(it)).collect();
-        Self { problem: Problem { costs, ..builder.build() }, items, options }
+        Self { problem: Problem { costs, ..builder.build().relaxed() }, items, options }
     }
 
     /// All that is left, with what every solution costs as its constant.

@@ -49,7 +49,7 @@ impl Objective {
         self.start.as_ref().map_or(0, |_| self.change_cost.into())
     }
 
-    /// The problem whose cheapest solutions are the best.
+    /// The relaxed problem whose cheapest solutions are the best.
     pub(super) fn applied<'a>(&self, problem: &'a Problem) -> Result<Cow<'a, Problem>, Error> {
         let start = self.start.as_deref().unwrap_or(&[]);
         if let Some(&option) = start.last().filter(|it| it.index() >= problem.option_count()) {
@@ -65,13 +65,13 @@ impl Objective {
         }
         let change = self.change();
         if (self.sign, change) == (1, 0) {
-            return Ok(Cow::Borrowed(problem));
+            return Ok(problem.to_relaxed());
         }
         let mut costs =
             Vec::from_iter(problem.options().map(|it| self.sign * problem.signed_cost(it) + change));
         start.iter().for_each(|option| costs[option.index()] -= 2 * change);
         let constant = self.sign * problem.constant + change * start.len() as i128;
-        Ok(Cow::Owned(Problem { costs, constant, ..problem.clone() }))
+        Ok(Cow::Owned(Problem { costs, constant, ..problem.clone().relaxed() }))
     }
 }
 
@@ -137,8 +137,9 @@ impl Solver {
         objective: &Objective,
         mut on_better: Option<OnBetter<'_>>,
     ) -> Result<Optimum, Error> {
-        let (problem, &Objective { sign, limit, .. }) =
-            (&*objective.applied(scope.validated()?.problem)?, objective);
+        let problem = &*objective.applied(scope.problem)?;
+        problem.within(scope.parts).validated()?;
+        let Objective { sign, limit, .. } = *objective;
         // With nothing to search, there are still the engine to check and the statistics to note.
         let (parts, mut ranking) = (if limit > 0 { scope.parts } else { &[] }, Ranking::new(problem, limit));
         (ranking.sign, ranking.start) = (sign, objective.start.clone().unwrap_or_default());

@@ -10,7 +10,7 @@ use crate::search::{Error, Ranking, Solver};
 
 impl Solver {
     /// Like [`first`](Self::first), and writes a proof that VeriPB can check, in its format 3.0. The formula is the one that
-    /// `format::Export` writes as OPB. Of the `objective` only the sense matters, which must be that of the formula.
+    /// `format::Export` writes as OPB, of the [hardened](Problem::hardened) problem unless it is [relaxed](Problem::relaxed). Of the `objective` only the sense matters, which must be that of the formula.
     ///
     /// The search keeps to one thread, and goes without the techniques that cannot justify themselves. If it is stopped, the proof is
     /// still whole, and claims what is known by then. `out` gets large pages, on a thread of its own.
@@ -38,7 +38,9 @@ impl Solver {
         objective: &Objective,
         out: impl Write + Send,
     ) -> Result<Option<Vec<OptionId>>, Error> {
-        let scope = scope.into();
+        let Scope { problem, parts } = scope.into();
+        let hardened = problem.keeps_soft_bounds().then(|| problem.clone().hardened());
+        let scope = hardened.as_ref().unwrap_or(problem).within(parts);
         self.prove(scope, objective, out, |solver, prover, applied| {
             let first = solver.first(scope)?;
             match &first {
@@ -78,13 +80,13 @@ impl Solver {
         mut out: impl Write + Send,
         query: impl FnOnce(&mut Self, &Prover, &Problem) -> Result<(T, Option<i128>), Error>,
     ) -> Result<T, Error> {
-        let [part] = scope.validated()?.parts else {
+        let applied = objective.applied(scope.problem)?;
+        let [part] = applied.within(scope.parts).validated()?.parts else {
             return Err(Error::Unprovable("there are several subproblems, which no one formula can say"));
         };
         if objective.limit != 1 || objective.change() != 0 {
             return Err(Error::Unprovable("it can only be of one best solution, with no cost of change"));
         }
-        let applied = objective.applied(scope.problem)?;
         let Ranking { unit, floor, .. } = Ranking::new(&applied, 1);
         let unwritten = |error: io::Error| Error::Unwritten { kind: error.kind(), cause: error.to_string() };
         std::thread::scope(|threads| {

@@ -92,7 +92,7 @@ impl Solver {
     }
 }
 
-/// `None` if the subproblem plainly has no solution.
+/// `None` if the subproblem plainly has no solution, not even one that breaks a soft bound.
 fn measure(searcher: &mut Searcher, problem: &Problem, case: Case, random: &mut ChaCha8Rng) -> Option<Piece> {
     let mut probe = Probe { random, weight: 1.0, nodes: 0.0, to_pass: None, first: None, solved: false };
     for _ in 0..PROBES_PER_PIECE {
@@ -102,7 +102,8 @@ fn measure(searcher: &mut Searcher, problem: &Problem, case: Case, random: &mut 
         searcher.driver.run(&mut searcher.engines, u64::MAX, &mut probe);
     }
     let size = probe.nodes / f64::from(PROBES_PER_PIECE);
-    (probe.solved || probe.first.is_some()).then_some(Piece { case, size, cut: probe.first })
+    let is_needed = probe.solved || probe.first.is_some() || problem.keeps_soft_bounds();
+    is_needed.then_some(Piece { case, size, cut: probe.first })
 }
 
 /// Knuth's estimate of the size of a tree, from random descents.

@@ -34,7 +34,7 @@ impl Gate {
         assert!(
             is_sound,
             "dlx-solver has a fault: `{from}` has offered what is no solution: {:?}",
-            problem.verify(options)
+            problem.check(options)
         );
     }
 

@@ -70,7 +70,8 @@ impl Graph {
         let (mut known, mut items, mut ends) = (HashMap::default(), Vec::new(), vec![None; columns.len()]);
         let mut links = HashMap::default();
         for item in problem.items() {
-            let bounds = problem.bounds(item).map(|Bounds { lo, hi, short, over }| (lo, hi, short, over));
+            let bounds = if problem.is_relaxed { problem.bounds(item) } else { problem.rule(item) };
+            let bounds = bounds.map(|Bounds { lo, hi, short, over }| (lo, hi, short, over));
             let (kind, span) = (Kind::Item(bounds), starts[item.index()]..starts[item.index() + 1]);
             let vertex = *known.entry((kind, &columns[span.clone()])).or_insert(vertices.len() as u32);
             items.push(vertex);

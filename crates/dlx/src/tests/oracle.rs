@@ -74,7 +74,12 @@ pub fn cases() -> impl Strategy<Value = Case> {
 }
 
 impl Case {
+    /// Its problem, in which a soft bound is no rule.
     pub fn problem(&self) -> Problem {
+        self.unrelaxed().relaxed()
+    }
+
+    pub fn unrelaxed(&self) -> Problem {
         let mut builder = Builder::new();
         for (bounds, &priority) in self.items.iter().zip(&self.priorities) {
             let item = match *bounds {

@@ -71,7 +71,7 @@ pub fn plan(seed: u64, size: usize) -> Problem {
     for (entries, cost) in options {
         builder.option(entries).and_then(|option| builder.set_signed_cost(option, cost)).unwrap();
     }
-    builder.build()
+    builder.build().relaxed()
 }
 
 fn all(problem: &Problem) -> Vec<Vec<OptionId>> {

@@ -12,7 +12,9 @@ use super::coverage::reaching;
 use super::oracle::{Case, cases};
 use super::{configurations, list, sorted};
 use crate::engine::Engines;
-use crate::{Diagnosis, Error, Limits, Method, Objective, OptionId, Scope, Solver, Stop};
+use crate::{
+    Bounds, Diagnosis, Engine, Error, Limits, Method, Objective, OptionId, Scope, Solver, Stop, Subproblem,
+};
 
 /// Runs a check on seeded random problems. Each solver sees them all, so its memory is reused.
 /// Between them they must reach the rare `paths`.
@@ -273,4 +275,41 @@ fn verify_accepts_the_solutions_and_nothing_else() {
             .map(|set| problem.options().filter(|it| set >> it.index() & 1 == 1).collect::<Vec<_>>());
         assert_eq!(sorted(sets.filter(|set| problem.verify(set).is_ok()).collect()), case.solutions());
     }
+}
+
+#[test]
+fn only_the_cheapest_breaks_a_soft_bound() {
+    let mut runner = TestRunner::deterministic();
+    let mut solvers = configurations();
+    solvers.retain(|(_, solver)| solver.engine() != Engine::Bits);
+    let mut telling = 0;
+    for _ in 0..400 {
+        let drawn = cases().new_tree(&mut runner).unwrap().current();
+        let case = Case { forced: Vec::new(), forbidden: Vec::new(), ..drawn };
+        let items = case.items.iter().map(|bounds| bounds.map(Bounds::hard)).collect();
+        let kept = Case { items, ..case.clone() }.solutions();
+        let (problem, all) = (case.unrelaxed(), case.solutions());
+        if kept.len() == all.len() {
+            continue;
+        }
+        telling += 1;
+        let least = all.iter().map(|it| case.prices(it).0 + case.prices(it).1).min();
+        for (name, solver) in &mut solvers {
+            assert_eq!(list(solver, (&problem).into()), kept, "{name}");
+            assert_eq!(solver.count(&problem).unwrap(), kept.len() as u64, "{name}");
+            assert_eq!(*solver.sample(&problem, 1).unwrap().population(), kept.len() as u64, "{name}");
+            let diagnosis = solver.diagnose(&problem, |_| {}).unwrap();
+            assert!(diagnosis.solution.map_or(kept.is_empty(), |it| kept.contains(&it)), "{name}");
+
+            // The jobs hold the solutions that break a bound too, so the best of their best is the best.
+            let parts = solver.split(&problem, 3).unwrap().concat();
+            let best = solver.optimise(problem.within(&parts), &Objective::minimise()).unwrap();
+            assert_eq!(Some(best.solutions[0].value), least, "{name}");
+            assert_eq!(problem.verify(&best.solutions[0].options), Ok(()));
+        }
+        let classes = Solver::new().distinct(&problem, Subproblem::new()).unwrap();
+        let orbits = classes.map(|class| class.unwrap().orbit.to_u64().unwrap());
+        assert_eq!(orbits.sum::<u64>(), kept.len() as u64);
+    }
+    assert!(telling > 50, "{telling}");
 }

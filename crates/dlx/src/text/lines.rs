@@ -52,7 +52,9 @@ pub enum TextError {
     #[error("line {0} is not UTF-8 text")]
     NotUtf8(usize),
     /// This line has a control character that no text has.
-    #[error("this is binary data, not text (line {0}): if it is a spreadsheet, save it as CSV")]
+    #[error(
+        "this is binary data, not text (line {0}): if it is a spreadsheet, save it as CSV, and if it is packed, unpack it"
+    )]
     Binary(usize),
     /// This line is longer than 256 MiB.
     #[error("line {0} is longer than the limit of 256 MiB")]

@@ -240,7 +240,7 @@ impl Tree {
 
     /// Offers options if they are a solution, and tells whether that was all that is wanted. It then has no nodes left.
     fn offer(&mut self, problem: &Problem, options: &[OptionId], incumbent: &mut dyn Incumbent) -> bool {
-        if problem.verify(options).is_ok() {
+        if problem.check(options).is_ok() {
             incumbent.offer(options);
         }
         let is_enough = incumbent.unit().is_none() && incumbent.cutoff().is_some();

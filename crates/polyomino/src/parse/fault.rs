@@ -59,6 +59,16 @@ pub enum Fault {
         "this picture has parts side by side: put each piece under the last, after a blank line, or draw the gap within one piece as `.`"
     )]
     SideBySide,
+    /// An empty column parts a picture that has no name, so it could be one piece or two.
+    #[error(
+        "this picture has parts side by side: put each piece under the last, after a blank line, or name the pieces if these parts are one"
+    )]
+    UnnamedParts,
+    /// A line of `-` lies between rows whose gaps are drawn in another way.
+    #[error(
+        "this could be a row of gaps, or part two layers: draw gaps as `.`, and part layers by a line of `=`"
+    )]
+    Rule,
     /// The piece of this letter is laid more often than it has copies.
     #[error("the piece `{0}` is laid more often than it has copies")]
     LaidCopies(char),

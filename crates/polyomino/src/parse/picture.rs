@@ -1,5 +1,6 @@
 //! The rows of one picture.
 
+use std::collections::BTreeSet;
 use std::io::BufRead;
 
 use dlx_solver::text::{Lines, ReadError};
@@ -130,6 +131,13 @@ impl Picture {
         if self.parities == [true; 2] { 1 } else { 2 }
     }
 
+    /// Whether a column without a cell lies between two that have some.
+    pub fn has_empty_column(&self) -> bool {
+        let columns =
+            Vec::from_iter(BTreeSet::from_iter(self.points.iter().map(|point| point[2] / self.step())));
+        columns.windows(2).any(|pair| pair[1] > pair[0] + 1)
+    }
+
     /// Its shape, unless it looks like several pieces.
     pub fn piece(self) -> Result<Shape, Fault> {
         let columns = self.points.iter().map(|point| point[2]);
@@ -152,5 +160,22 @@ pub(super) fn whole(reader: impl BufRead) -> Result<String, ReadError<Fault>> {
     while lines.advance()? {
         text.extend([lines.text(), "\n"]);
     }
+    check_rules(&text)?;
     Ok(text)
+}
+
+/// A line of `-` is a row of gaps where other rows draw their gaps so too. Otherwise it could be meant to part layers.
+fn check_rules(text: &str) -> Result<(), ReadError<Fault>> {
+    let is_rule = |line: &str| line.trim().len() > 1 && line.trim().chars().all(|c| c == '-');
+    let has_dashed_gap =
+        |line: &str| line.contains('-') && row(line, |_| false).is_ok_and(|cells| !cells.is_empty());
+    let lines = Vec::from_iter(text.lines());
+    let has_cells = |line: &&str| !is_comment(line) && line.contains(|mark| FILLED.contains(mark));
+    let is_between_cells = |at: usize| lines[..at].iter().any(has_cells) && lines[at..].iter().any(has_cells);
+    match (0..lines.len()).find(|&at| is_rule(lines[at]) && is_between_cells(at)) {
+        Some(at) if !lines.iter().any(|line| has_dashed_gap(line)) => {
+            Err(ReadError::at(at + 1, lines[at], 0..lines[at].len(), Fault::Rule))
+        }
+        _ => Ok(()),
+    }
 }

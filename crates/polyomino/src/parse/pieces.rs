@@ -61,8 +61,10 @@ fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
             && (picture.rows > 0 || has_ended && (pieces.is_empty() || picture.len() > 0))
         {
             let place = Box::new(top.take().unwrap_or_else(|| whole_line(&lines)));
-            let shape =
-                std::mem::take(&mut picture).piece().map_err(|fault| ReadError::Fault(place, fault))?;
+            let is_parted = picture.has_empty_column();
+            let shape = std::mem::take(&mut picture).piece();
+            let shape = shape.and_then(|shape| if is_parted { Err(Fault::UnnamedParts) } else { Ok(shape) });
+            let shape = shape.map_err(|fault| ReadError::Fault(place, fault))?;
             let name =
                 ('A'..='Z').nth(pieces.len()).map_or_else(|| (pieces.len() + 1).to_string(), String::from);
             pieces.push(Piece::new(name, shape));

@@ -76,10 +76,14 @@ def _in_order(costs: Any, labels: Sequence[Hashable]) -> list[Any]:
             if label in by_label and label in wanted:
                 raise ValueError(f"option {label!r} has several costs")
             by_label[label] = cost
-        for label in labels:
-            if label not in by_label:
-                raise ValueError(f"option {label!r} has no cost")
-        return [by_label[label] for label in labels]
+        # An option that is left out costs nothing, unless its cost may be there under another key.
+        left_out = [label for label in labels if label not in by_label]
+        strays = [label for label in by_label if label not in wanted]
+        if left_out and strays:
+            raise ValueError(
+                f"option {left_out[0]!r} has no cost, and {strays[0]!r} has one but is no option"
+            )
+        return [by_label.get(label, 0) for label in labels]
     values = collection(costs.to_numpy() if is_floats else costs, "costs")
     if len(values) != len(labels):
         raise ValueError(f"there are {len(labels)} options, but {len(values)} costs")

@@ -4,8 +4,8 @@ import importlib
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ._arguments import collection, is_mapping
-from ._bounds import integral, is_blank
+from ._arguments import collection
+from ._bounds import integral
 from ._records import Amount
 
 
@@ -42,22 +42,6 @@ def with_amounts(matrix: Any) -> tuple[list[dict[Hashable, Amount]], Sequence[Ha
                 f"option {labels[row]!r}: item {columns[column]!r} has {value!r}: {error}"
             ) from None
     return rows, labels, columns
-
-
-def filled(table: Any) -> tuple[dict[tuple[Hashable, Hashable], Any], Sequence[Hashable], Sequence[Hashable]]:
-    """The cells of a table that are not empty, by row and column; and the names of all rows and columns."""
-    if hasattr(table, "iloc"):
-        labels, columns = _names(table, table.shape)
-        # Going by rows would turn whole numbers into floats, and widen floats.
-        across = [it.to_numpy() if it.dtype.kind == "f" else it.tolist() for _, it in table.items()]
-        rows = [{name: it[at] for name, it in zip(columns, across, strict=True)} for at in range(len(labels))]
-    else:
-        labels = list(table.keys()) if is_mapping(table) else range(len(table))
-        listed = (table[label] for label in labels)
-        rows = [dict(it) if is_mapping(it) else dict(enumerate(collection(it, "a row"))) for it in listed]
-        columns = list(dict.fromkeys(column for row in rows for column in row))
-    cells = {(label, name): it for label, row in zip(labels, rows, strict=True) for name, it in row.items()}
-    return {place: value for place, value in cells.items() if not is_blank(value)}, labels, columns
 
 
 def _names(matrix: Any, shape: tuple[int, int]) -> tuple[Sequence[Hashable], Sequence[Hashable]]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import os
 import random
-import re
 import reprlib
 import warnings
 from collections import Counter
@@ -14,11 +13,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
-from . import _native
+from . import _names, _native, _sheets
 from ._arguments import amount, collection, is_mapping, whole
-from ._bounds import declared, of_columns
+from ._bounds import by_name, declared, of_columns
 from ._costs import Unit, in_units
-from ._matrix import filled, ones, with_amounts
+from ._matrix import ones, with_amounts
 from ._proof import replacing
 from ._records import (
     Amount,
@@ -35,10 +34,11 @@ from ._records import (
 )
 
 if TYPE_CHECKING:
-    from ._native import _Part, _Query, _Sides
+    from ._native import _Bounds, _Part, _Query, _Sides
 
 Option: TypeAlias = Iterable[Hashable] | Mapping[Any, Hashable | None]
 Primary: TypeAlias = Iterable[Hashable] | Mapping[Any, int | tuple[int | None, int | None] | Soft]
+Bounds: TypeAlias = Mapping[Any, int | tuple[int | None, int | None] | None]
 OnProgress: TypeAlias = Callable[[Progress], object]
 
 # The default of `force` and `forbid`: there is only one empty tuple.
@@ -56,7 +56,8 @@ class Problem(Costed[Label, Money]):
             `(lo, hi)` with `None` for an open side, or `Soft`. By default, all but the secondary ones.
         secondary: The items that may be covered once, or any number of times in one colour.
         costs: The cost of each option, in order or by key: an `int`, or a `float` or `Decimal` as it prints.
-            If that takes more than 64 bits, floats are rounded at the 18th digit of the largest cost.
+            If that takes more than 64 bits, floats are rounded at the 18th digit of the largest cost. An
+            option whose key is left out costs 0.
 
     Raises:
         TypeError, ValueError: For a mistake, with the option and the item named.
@@ -65,8 +66,8 @@ class Problem(Costed[Label, Money]):
     Every query takes these keywords:
 
     - `force`, `forbid`: keep only the solutions with, or without, all these options.
-    - `hard`: make all `Soft` bounds hard. Without it, queries other than `cheapest` warn that they leave
-      those unheeded.
+    - `hard`: make all `Soft` bounds hard. They are rules anyway, except in `cheapest` and `export`.
+    - `ignore_soft`: let a solution break them, as otherwise only those of `cheapest` may.
     - `timeout`: the seconds after which it raises `TimeoutError`.
     - `threads`: the most threads to search on; 0 is one for each core.
     - `progress`: is called with a `Progress` about ten times a second. If it raises, so does the query.
@@ -74,15 +75,19 @@ class Problem(Costed[Label, Money]):
 
     _core: _native.Core
     _items: list[Hashable]
+    _colours: Sequence[Hashable] = ()
     # The keys of the options, unless they go by index; and the index of each, once one has been needed.
     _labels: Sequence[Any] | None = None
     _indices: dict[Any, int] | None = None
     _unit: Unit = Unit()
     # What a job leaves of the problem.
     _parts: list[_Part] | None = None
-    # Whether its file says to maximise; and the problem with hard bounds, once that has been needed.
+    # Whether its file says to maximise, and what to say if the costs of that had to be rounded.
     _maximize: bool = False
+    _rounding: str | None = None
+    # The problem with its soft bounds made hard, and with them ignored, once each has been needed.
     _hardened: _native.Core | None = None
+    _relaxed: _native.Core | None = None
 
     @overload
     def __init__(
@@ -139,7 +144,7 @@ class Problem(Costed[Label, Money]):
             return it.lo or 0, it.hi, short, over
 
         items = None if primary is None else [(item, sides(it)) for item, it in bounds]
-        self._core, self._items = _native.build(
+        self._core, self._items, self._colours = _native.build(
             options, self._labels, items, collection(secondary, "secondary"), units[:count], Amount
         )
         if idle := self._labelled(self._core.unchoosable()):
@@ -155,6 +160,7 @@ class Problem(Costed[Label, Money]):
         costs: Any = None,
         at_least: Any = None,
         at_most: Any = None,
+        bounds: Bounds | None = None,
         amounts: bool = False,
     ) -> Problem[Any]:
         """The problem of a matrix of zeros and ones, with an option for each row and an item for each column.
@@ -166,6 +172,7 @@ class Problem(Costed[Label, Money]):
             costs: As for `Problem`, or the name of the DataFrame's column that holds them.
             at_least, at_most: How often the other columns are covered: a number, or one for each column, in
                 order or by key. With either of these the other side is open, as is a missing value.
+            bounds: For some columns, their most or their `(least, most)`.
             amounts: Whether the cells are whole numbers, which say how often a row covers a column.
         """
         _check_columns(matrix)
@@ -178,32 +185,70 @@ class Problem(Costed[Label, Money]):
         for column in optional.keys() - set(columns):
             raise ValueError(f"the secondary item {column!r} is no column of the matrix")
         options: Any = rows if isinstance(labels, range) else dict(zip(_distinct(labels), rows, strict=True))
-        bounds = of_columns(columns, at_least, at_most, Soft(1, 1))
-        primary = {column: it for column, it in bounds.items() if column not in optional}
+        sides = of_columns(columns, at_least, at_most, bounds, Soft(1, 1))
+        primary = {column: it for column, it in sides.items() if column not in optional}
         return Problem(options, primary=primary, secondary=optional, costs=costs)
 
     @staticmethod
-    def from_assignment(table: Any, *, at_least: Any = None, at_most: Any = None) -> Problem[tuple[Any, Any]]:
+    def from_assignment(
+        table: Any,
+        *,
+        at_least: Any = None,
+        at_most: Any = None,
+        bounds: Bounds | None = None,
+        labels: Iterable[Hashable] | None = None,
+        skip_rows: Iterable[Hashable] | None = None,
+    ) -> Problem[tuple[Any, Any]]:
         """The problem of giving each row of a table of costs one column. Its options are `(row, column)`.
 
         The items are the labels, as `("row", label)` and `("column", label)` if any label is both.
 
         Args:
-            table: A DataFrame, a NumPy array, or nested lists or mappings. A missing value is no option.
-            at_least, at_most: How many rows a column takes, as for `from_matrix`. By default, at most one.
+            table: A DataFrame, a NumPy array, a SciPy sparse array, or nested lists or mappings. A cell is
+                no option if it is missing, infinite, a dash or not stored.
+            at_least, at_most, bounds: How many rows a column takes, as for `from_matrix`. By default, at
+                most one.
+            labels, skip_rows: The columns and the rows to leave out. Without them, one of a DataFrame that
+                looks like IDs, totals or capacities is a `ValueError`. An empty list keeps them all.
         """
         _check_columns(table)
-        cells, rows, columns = filled(table)
-        is_mixed = not set(_distinct(rows)).isdisjoint(columns)
+        return _allocating(_sheets.of_scores(table, labels, skip_rows), at_least, at_most, bounds)
 
-        def item(kind: str, label: Hashable) -> Hashable:
-            return (kind, label) if is_mixed else label
+    @staticmethod
+    def from_choices(
+        table: Any,
+        *,
+        at_least: Any = None,
+        at_most: Any = None,
+        bounds: Bounds | None = None,
+        choices: Iterable[Hashable] | None = None,
+    ) -> Problem[tuple[Any, Any]]:
+        """The problem of giving each person one of the things that they want.
 
-        primary = {item("row", row): Soft(1, 1) for row in rows}
-        for column, bounds in of_columns(columns, at_least, at_most, Soft(0, 1)).items():
-            primary[item("column", column)] = bounds
-        options = {(row, column): [item("row", row), item("column", column)] for row, column in cells}
-        return Problem(options, primary=primary, costs=cells)
+        Its options are `(person, thing)`, and the cost of each is its place in that person's list, from 1.
+
+        Args:
+            table: A mapping from each person to their things, best first; a list of such lists; or a
+                DataFrame. Names match whatever their case and their spacing.
+            at_least, at_most: How many people a thing takes. By default, at most one.
+            bounds: All the things, each with its most or its `(least, most)`.
+            choices: The columns of a DataFrame that hold them. By default, those headed like "1st choice".
+        """
+        _check_columns(table)
+        return _allocating(_sheets.of_choices(table, choices, bounds), at_least, at_most, bounds)
+
+    @staticmethod
+    def from_pairs(
+        pairs: Any, *, at_least: Any = None, at_most: Any = None, bounds: Bounds | None = None
+    ) -> Problem[tuple[Any, Any]]:
+        """The problem of giving each person one thing, among these pairs, which are its options.
+
+        Args:
+            pairs: Tuples `(person, thing)` or `(person, thing, cost)`; a DataFrame with such columns; or a
+                mapping from each pair to its cost.
+            at_least, at_most, bounds: As for `from_choices`.
+        """
+        return _allocating(_sheets.of_pairs(pairs, bounds), at_least, at_most, bounds)
 
     @staticmethod
     def read(
@@ -213,42 +258,64 @@ class Problem(Costed[Label, Money]):
         labels: Iterable[str | int] | None = None,
         costs: str | int | None = None,
         input: str | None = None,
+        choices: Iterable[str | int] | None = None,
+        skip_rows: Iterable[str] | None = None,
         at_least: str | int | None = None,
         at_most: str | int | None = None,
+        bounds: Bounds | str | os.PathLike[str] | None = None,
         amounts: bool = False,
     ) -> Problem[Any]:
         """The problem in a file that `dlx cover` reads: DLX text, a CSV file, MPS, a job and so on.
 
-        Options go by index, unless the rows of a matrix have labels that all differ. Labels in several
+        Options go by index, unless the rows of a table have labels that all differ. Labels in several
         columns make a tuple. Costs with decimals come back as `Decimal`s.
 
         Args:
-            path: The file.
-            header: Whether the first row of a matrix names its columns. By default it is inferred.
+            path: The file, which is unpacked if its name ends in `.gz`.
+            header: Whether the first row of a table names its columns. By default it is inferred.
             labels: The columns that hold labels, by name or by position from 1. By default they are inferred.
-            costs: The column that holds the costs. By default none does.
+            costs: The column that holds the costs. In a matrix, by default none does.
             input: The format, as `--input` names it. By default it is told from the name and the first lines.
-            at_least, at_most: How often the columns are covered: a number, or the label of a row of bounds.
+            choices: The columns of a sheet of choices, best first.
+            skip_rows: The labels of the rows to leave out. An empty list says that no row is in doubt.
+            at_least, at_most: How often the items are covered: a number, or the label of a row of bounds.
+            bounds: For each item, its most or its `(least, most)`; or the path of a file that lists those.
             amounts: Whether the cells of a matrix are whole numbers.
 
         Raises:
             OSError: If the file cannot be read.
-            ValueError: For a fault in it, with the line and the cause.
+            ValueError: For a fault in it, with the line and the cause; or if it has several readings,
+                with the keywords that choose each.
         """
-        named = None if labels is None else [str(column) for column in collection(labels, "labels")]
-        priced, least, most = (None if it is None else str(it) for it in (costs, at_least, at_most))
         found = _native.read(
-            os.fspath(path), Path(path).read_bytes(), header, named, priced, (input, least, most, amounts)
+            os.fspath(path),
+            Path(path).read_bytes(),
+            {
+                "input": input,
+                "header": header,
+                "labels": _texts(labels, "labels"),
+                "costs": _text(costs),
+                "choices": _texts(choices, "choices"),
+                "skip_rows": _texts(skip_rows, "skip_rows"),
+                "at_least": _text(at_least),
+                "at_most": _text(at_most),
+                "bounds": None if bounds is None else _listed(bounds),
+                "amounts": amounts,
+            },
         )
         problem: Problem[Any] = Problem.__new__(Problem)
-        problem._core, problem._items, rows, (places, problem._maximize), problem._parts, doubts = found
-        keys = [row[0] if len(row) == 1 else tuple(row) for row in rows]
-        if any(rows) and len(set(keys)) == len(keys):
+        problem._core = found["core"]
+        problem._items = found["items"]
+        problem._maximize = found["maximize"]
+        problem._rounding = found["rounding"]
+        problem._parts = found["parts"]
+        keys = [row[0] if len(row) == 1 else tuple(row) for row in found["labels"]]
+        if any(found["labels"]) and len(set(keys)) == len(keys):
             problem._labels = keys
-        if places:
-            problem._unit = Unit(Decimal, places)
-        for doubt in doubts:
-            warnings.warn(doubt, stacklevel=2)
+        if found["places"]:
+            problem._unit = Unit(Decimal, found["places"])
+        for warning in found["warnings"]:
+            warnings.warn(warning, stacklevel=2)
         return problem
 
     def first(
@@ -258,16 +325,20 @@ class Problem(Costed[Label, Money]):
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
+        ignore_soft: bool = False,
         timeout: float | None = None,
         threads: int = 1,
         progress: OnProgress | None = None,
     ) -> list[Label] | None:
         """One solution, or `None` if there is none. On one thread it is the same in every run.
 
+        It keeps soft bounds. Where that leaves no solution, `cheapest` finds the one that breaks them least.
+
         Args:
-            proof: Where to write a proof of the answer, which VeriPB can check against `export("opb")`.
+            proof: Where to write a proof of the answer, which VeriPB can check against
+                `export("opb", hard=True)`; or, with `ignore_soft`, against `export("opb")`.
         """
-        core = self._bounded(hard)
+        core = self._bounded(hard, ignore_soft)
         query = self._query(core, force, forbid, timeout, threads, progress)
         with replacing(proof) as path:
             found = core.first(query, self._maximize, path)
@@ -281,6 +352,7 @@ class Problem(Costed[Label, Money]):
         force: Iterable[Label] = ...,
         forbid: Iterable[Label] = ...,
         hard: bool = ...,
+        ignore_soft: bool = ...,
         timeout: float | None = ...,
         threads: int = ...,
         progress: OnProgress | None = ...,
@@ -294,6 +366,7 @@ class Problem(Costed[Label, Money]):
         force: Iterable[Label] = ...,
         forbid: Iterable[Label] = ...,
         hard: bool = ...,
+        ignore_soft: bool = ...,
         timeout: float | None = ...,
         threads: int = ...,
         progress: OnProgress | None = ...,
@@ -306,6 +379,7 @@ class Problem(Costed[Label, Money]):
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
+        ignore_soft: bool = False,
         timeout: float | None = None,
         threads: int = 1,
         progress: OnProgress | None = None,
@@ -315,7 +389,7 @@ class Problem(Costed[Label, Money]):
         The search keeps to one thread, and `timeout` counts from this call. With `distinct`, solutions that
         a symmetry of the problem maps to each other come as one `Representative`.
         """
-        core = self._bounded(hard)
+        core = self._bounded(hard, ignore_soft)
         query = self._query(core, force, forbid, timeout, threads, progress)
         if not self._is_distinct(distinct):
             return core.solutions(query, self._labels, False)
@@ -329,6 +403,7 @@ class Problem(Costed[Label, Money]):
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
+        ignore_soft: bool = False,
         timeout: float | None = None,
         threads: int = 1,
         progress: OnProgress | None = None,
@@ -337,7 +412,7 @@ class Problem(Costed[Label, Money]):
 
         With `distinct`, solutions that a symmetry of the problem maps to each other count as one.
         """
-        core = self._bounded(hard)
+        core = self._bounded(hard, ignore_soft)
         query = self._query(core, force, forbid, timeout, threads, progress)
         if self._is_distinct(distinct):
             return core.count_distinct(query)
@@ -351,6 +426,7 @@ class Problem(Costed[Label, Money]):
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
+        ignore_soft: bool = False,
         timeout: float | None = None,
         threads: int = 1,
         progress: OnProgress | None = None,
@@ -360,7 +436,7 @@ class Problem(Costed[Label, Money]):
         A `seed` gives the same draws on every machine. By default it comes from the module `random`.
         """
         seed = random.getrandbits(64) if seed is None else whole(seed, "seed", 64)
-        core = self._bounded(hard)
+        core = self._bounded(hard, ignore_soft)
         drawn = core.sample(self._query(core, force, forbid, timeout, threads, progress), whole(k, "k"), seed)
         return [self._labelled(options) for options in drawn]
 
@@ -376,6 +452,7 @@ class Problem(Costed[Label, Money]):
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
+        ignore_soft: bool = False,
         timeout: float | None = None,
         threads: int = 1,
         progress: OnProgress | None = None,
@@ -383,16 +460,18 @@ class Problem(Costed[Label, Money]):
         """The `limit` cheapest solutions, cheapest first; fewer if there are no more.
 
         Once there is a solution, a timeout is no error: it gives the best so far, with `proved` false. So
-        does a `gap` such as 0.01, once `|cost - bound| / |cost|` is at most that.
+        does a `gap` such as 0.01, once `|cost - bound| / |cost|` is at most that. After Ctrl-C, the
+        `KeyboardInterrupt` has that list as its attribute `best`.
 
         Args:
             maximize: Look for the greatest sum of costs, less penalties.
             start: Options to begin from, such as an earlier answer. They need not be a solution, and those
                 that are gone are counted in a warning.
             change_cost: A penalty for each option that is taken or dropped against the start.
-            proof: As for `first`. It proves the cost and the bound, and takes no limit or change_cost.
+            proof: Where to write a proof of the cost and the bound, about `export("opb")`. It takes no
+                limit or change_cost.
         """
-        core, unit, change = self._bounded(hard, is_heeded=True), self._unit, 0
+        core, unit, change = self._bounded(hard, ignore_soft, is_priced=True), self._unit, 0
         if change_cost is not None:
             if start is None:
                 raise ValueError("change_cost needs a start")
@@ -408,18 +487,28 @@ class Problem(Costed[Label, Money]):
         asked = (whole(limit, "limit"), maximize or self._maximize, begun, change), amount(gap, "gap")
         if not change and (lack := core.lack_of_costs()):
             warnings.warn(lack, stacklevel=2)
-        with replacing(proof) as path:
-            found, bound, proved = core.cheapest(query, *asked, path)
-        return [
-            Priced(
-                options=self._labelled(options),
-                cost=unit.times(cost),
-                bound=unit.times(bound),
-                proved=proved,
-                broken={self._items[at]: excess for at, excess in broken},
-            )
-            for options, cost, broken in found
-        ]
+        if self._rounding:
+            warnings.warn(self._rounding, stacklevel=2)
+        best: list[Priced[Label, Money]] = []
+        try:
+            with replacing(proof) as path:
+                (found, bound, proved), interrupt = core.cheapest(query, *asked, path)
+                best += (
+                    Priced(
+                        options=self._labelled(options),
+                        cost=unit.times(cost),
+                        bound=unit.times(bound),
+                        proved=proved,
+                        broken={self._items[at]: excess for at, excess in broken},
+                    )
+                    for options, cost, broken in found
+                )
+                if interrupt is not None:
+                    raise interrupt
+        except KeyboardInterrupt as error:
+            vars(error)["best"] = best
+            raise
+        return best
 
     def explain(
         self,
@@ -427,12 +516,13 @@ class Problem(Costed[Label, Money]):
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
+        ignore_soft: bool = False,
         timeout: float | None = None,
         threads: int = 1,
         progress: OnProgress | None = None,
     ) -> Explanation[Label]:
         """A solution, or else the items that are to blame and, where one is found, a counting argument."""
-        core = self._bounded(hard)
+        core = self._bounded(hard, ignore_soft)
         found, blamed, sums = core.explain(self._query(core, force, forbid, timeout, threads, progress))
         items = self._items
         argument = None
@@ -458,20 +548,20 @@ class Problem(Costed[Label, Money]):
         force: Iterable[Label] = (),
         forbid: Iterable[Label] = (),
         hard: bool = False,
+        ignore_soft: bool = False,
     ) -> str:
         """The problem as text for another solver. In MPS and OPB, `x1` is the first option.
 
-        DLX text numbers the items, unless all print as names that it allows. It raises `ValueError` for a
-        problem that it cannot say, such as one to maximise.
+        In DLX text, comments give the keys of the options, the colours, and any item whose name it does not
+        allow. It raises `ValueError` for a problem that it cannot say, such as one to maximise.
         """
-        core, names = self._bounded(hard, is_heeded=True), [str(item) for item in self._items]
-        are_names = len(set(names)) == len(names) and all(
-            re.fullmatch(r"\w[^\s|:]{0,999}", it) for it in names
-        )
-        if format == "dlx" and not are_names:
-            names = [f"i{at}" for at in range(len(names))]
+        core = self._bounded(hard, ignore_soft, is_priced=True)
+        names = _names.for_dlx(self._items) if format == "dlx" else [str(item) for item in self._items]
         query = self._query(core, force, forbid, None, 1, None)
-        return core.export(query, format, names, self._unit.places, maximize or self._maximize)
+        text = core.export(query, format, names, self._unit.places, maximize or self._maximize)
+        return (
+            _names.with_comments(text, self._items, self._colours, self._labels) if format == "dlx" else text
+        )
 
     def __repr__(self) -> str:
         keys = "" if self._labels is None else f" {reprlib.repr(self._labels)}"
@@ -482,7 +572,13 @@ class Problem(Costed[Label, Money]):
         # A pickle is a call of the public constructor, so that later releases can load it.
         times, entries, units, constant = self._core.contents()
         items = self._items
-        rows = [{items[at]: Amount(n) if n > 1 else colour for at, colour, n in option} for option in entries]
+
+        def mark(colour: int | None, times: int) -> Hashable:
+            if colour is None:
+                return Amount(times) if times > 1 else None
+            return self._colours[colour] if self._colours else colour
+
+        rows = [{items[at]: mark(colour, times) for at, colour, times in option} for option in entries]
         make = functools.partial(
             Problem,
             primary={item: Soft(*it) for item, it in zip(items, times, strict=True) if it},
@@ -490,12 +586,19 @@ class Problem(Costed[Label, Money]):
             costs=units,
         )
         options = rows if self._labels is None else dict(zip(self._labels, rows, strict=True))
-        state = {"version": 3, "_parts": self._parts, "unit": (self._unit.kind, self._unit.places)}
-        return make, (options,), state | {"constant": constant, "maximize": self._maximize}
+        state: dict[str, Any] = {
+            "version": 3,
+            "_parts": self._parts,
+            "unit": (self._unit.kind, self._unit.places),
+        }
+        state |= {"constant": constant, "maximize": self._maximize, "rounding": self._rounding}
+        if self._parts is not None and self._core.keeps_soft_bounds():
+            state |= {"version": 4, "keeps_soft": True}
+        return make, (options,), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Version 1 gave the constructor the costs themselves, and not their units.
-        if state.get("version", 1) > 3:
+        if state.get("version", 1) > 4:
             raise ValueError(f"this problem was pickled by a later release, in version {state['version']}")
         self._parts = state["_parts"]
         if "unit" in state:
@@ -503,18 +606,29 @@ class Problem(Costed[Label, Money]):
         if state.get("constant"):
             self._core = self._core.repriced(1, state["constant"])
         self._maximize = state.get("maximize", False)
+        self._rounding = state.get("rounding")
+        # Before version 4, no job kept its soft bounds.
+        if self._parts is not None and not state.get("keeps_soft"):
+            self._core = self._core.relaxed()
 
-    def _bounded(self, hard: bool, *, is_heeded: bool = False) -> _native.Core:
-        """The problem to search. Unless soft bounds are made hard or are heeded, it warns of them."""
-        unheeded = self._core.unheeded(self._items)
-        if unheeded and hard:
-            if self._parts is not None:
-                raise ValueError("a job cannot be made hard, since its answer is for its whole part")
-            self._hardened = self._core.hardened() if self._hardened is None else self._hardened
+    def _bounded(self, hard: bool, ignore_soft: bool, *, is_priced: bool = False) -> _native.Core:
+        """The problem to search. A query that `is_priced` may break soft bounds, and the others keep them."""
+        if hard and ignore_soft:
+            raise ValueError("hard and ignore_soft cannot both be true")
+        if not self._core.has_soft_bounds():
+            return self._core
+        keeps_soft = self._core.keeps_soft_bounds()
+        if self._parts is not None and (ignore_soft if keeps_soft else hard):
+            raise ValueError(
+                "a job treats soft bounds as it did when it was split, since its answer is for its whole part"
+            )
+        if hard or (keeps_soft and not ignore_soft and not is_priced):
+            if self._hardened is None:
+                self._hardened = self._core.hardened()
             return self._hardened
-        if unheeded and not is_heeded:
-            warnings.warn(unheeded, stacklevel=3)
-        return self._core
+        if self._relaxed is None:
+            self._relaxed = self._core.relaxed()
+        return self._relaxed
 
     def _is_distinct(self, distinct: bool) -> bool:
         if distinct and self._parts is not None:
@@ -593,6 +707,36 @@ def _report(
 ) -> None:
     cost, bound = (None if units is None else unit.times(units) for units in amounts)
     progress(Progress(fraction=fraction, solutions=solutions, nodes=nodes, cost=cost, bound=bound))
+
+
+def _allocating(
+    sheet: _sheets.Allocation, at_least: Any, at_most: Any, bounds: Bounds | None
+) -> Problem[tuple[Any, Any]]:
+    """Each person is an item that is covered once, and each thing an item with these bounds."""
+    is_mixed = not set(_distinct(sheet.people)).isdisjoint(sheet.things)
+
+    def item(kind: str, label: Hashable) -> Hashable:
+        return (kind, label) if is_mixed else label
+
+    primary = {item("row", person): Soft(1, 1) for person in sheet.people}
+    for thing, sides in of_columns(sheet.things, at_least, at_most, bounds, Soft(0, 1)).items():
+        primary[item("column", thing)] = sides
+    options = {(person, thing): [item("row", person), item("column", thing)] for person, thing in sheet.costs}
+    return Problem(options, primary=primary, costs=sheet.costs)
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def _texts(values: Iterable[object] | None, name: str) -> list[str] | None:
+    return None if values is None else [str(value) for value in collection(values, name)]
+
+
+def _listed(bounds: Bounds | str | os.PathLike[str]) -> _Bounds:
+    if isinstance(bounds, (str, os.PathLike)):
+        return _native.read_bounds(os.fspath(bounds), Path(bounds).read_bytes())
+    return [(str(name), least, most) for name, (least, most) in by_name(bounds).items()]
 
 
 def _check_columns(table: Any) -> None:

@@ -20,19 +20,23 @@ else:
 
 @dataclass(frozen=True)
 class Amount:
-    """How often an option covers a primary item, as in `{"hours": Amount(8), "monday": None}`."""
+    """How often an option covers a primary item, as in `{"hours": Amount(8), "monday": None}`.
+
+    With an amount of 0, the option does not cover the item.
+    """
 
     times: int
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "times", whole(self.times, "an amount", 32))
-        if self.times == 0:
-            raise ValueError("an amount must be at least 1: leave the item out instead")
 
 
 @dataclass(frozen=True)
 class Soft:
-    """Bounds on a primary item that a solution may break, at a penalty for each unit short or over."""
+    """Bounds on a primary item that `cheapest` may break, at a penalty for each unit short or over.
+
+    Every other query keeps them as rules, unless it is given `ignore_soft`.
+    """
 
     lo: int | None
     hi: int | None

@@ -1,36 +1,60 @@
-// The problem that stands in Solve: its text, and how to read it. A reload keeps it.
+// The problem that stands in Solve: its text, how to read it, and its last solution. A reload keeps them.
 
 /** @import { Source } from "../protocol.js" */
 /** @typedef {typeof UNSET} Settings */
 /** A problem has the `name` of its file until it is edited.
  * @typedef {{ name?: string, text: string } & Partial<Settings>} Draft */
-import { find, isReplaced, make, setField } from "#dom";
+import { putAside } from "#aside";
+import { find, isReplaced, setField } from "#dom";
 import { keep, recall } from "#kept";
 
 /** A longer text would make the page slow, so only its start is shown. */
 const MOST_SHOWN = 200_000;
-/** The keys of the problem's text, of the rest of its `Draft`, and of the typed problems that have been put aside. */
-const [TEXT, DRAFT, ASIDE] = ["dlx-problem", "dlx-draft, version 1", "dlx-drafts, version 1"];
-const MOST_ASIDE = 20;
-/** The settings that belong to one table, and then all of them. A field for one has its name as its id. */
-const OF_TABLE = { header: "", labels: "", costs: "", at_least: "", at_most: "", syntax: "" };
-const UNSET = { ...OF_TABLE, sense: "", hard: "", change_cost: "" };
+/** The keys of the problem's text, of the rest of its `Draft`, and of its last solution. */
+const TEXT = "dlx-problem";
+const DRAFT = "dlx-draft, version 1";
+const PLAN = "dlx-plan";
+/** The settings that belong to one problem. A field for one has its name as its id. `places` is JSON for the pairs of
+ * a thing and how many it takes, and `is_sense_known` says whether the user has been asked what is good. */
+const OF_PROBLEM = {
+  syntax: "",
+  header: "",
+  labels: "",
+  costs: "",
+  choices: "",
+  skip_rows: "",
+  at_least: "",
+  at_most: "",
+  places: "",
+  sense: "",
+  is_sense_known: "",
+  change_cost: "",
+};
+const UNSET = { ...OF_PROBLEM, hard: "" };
 
-const editor = find("problem", HTMLTextAreaElement);
-const typed = find("typed", HTMLOptGroupElement);
+let editor = find("problem", HTMLTextAreaElement);
 /** @type {NodeListOf<HTMLInputElement | HTMLSelectElement>} */
 const fields = find("solve", HTMLElement).querySelectorAll(".settings :is(input, select)");
 
 /** @type {Draft & Settings} */
 export let draft = { ...UNSET, text: "" };
-/** The latest text that was not blank, which is what the settings describe. */
+/** The last solution that was shown, of this problem or an earlier form of it. */
+export let plan = "";
+/** The latest text that was not blank, which is what the settings and the plan belong to. */
 let described = "";
-/** @type {Draft[]} */
-let aside = JSON.parse(recall(ASIDE) ?? "[]");
 
 /** @type {(text: string, rest: string) => string} */
 export const abridged = (text, rest) =>
   text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN / 10)}\n… ${rest}` : text;
+
+/** Another problem has other items or columns, so it begins with another line. @type {(text: string) => boolean} */
+const beginsAnew = (text) => text.split(/\r?\n/, 1)[0] !== described.split(/\r?\n/, 1)[0];
+
+/** @param {string} solution */
+export function keepPlan(solution) {
+  plan = solution;
+  keep(PLAN, plan);
+}
 
 /** Of a problem that is too long for the browser to keep, it keeps all but the text. @param {Partial<Draft>} change */
 export function amend(change) {
@@ -47,26 +71,26 @@ export function amend(change) {
   find("opened", HTMLElement).textContent = draft.name ?? "";
 }
 
-function listAside() {
-  const start = (/** @type {Draft} */ { text }) => text.trim().slice(0, 30).split("\n")[0] ?? "";
-  typed.replaceChildren(...aside.map((draft, at) => make("option", { value: `typed ${at}` }, start(draft))));
-  typed.hidden = aside.length === 0;
+/** Puts the draft into a new box. In the old one, undo would bring back pieces of the text before. */
+function renewEditor() {
+  const { name, text } = draft;
+  const fresh = /** @type {HTMLTextAreaElement} */ (editor.cloneNode());
+  fresh.readOnly = name !== undefined && text.length > MOST_SHOWN;
+  fresh.value = fresh.readOnly ? abridged(text, "the rest is too long to show or to edit here, but is read") : text;
+  fresh.oninput = editor.oninput;
+  editor.replaceWith(fresh);
+  editor = fresh;
 }
-
-/** The typed problem that an entry of the menu stands for. @type {(value: string) => Draft | undefined} */
-export const typedEarlier = (value) => aside.find((_, at) => value === `typed ${at}`);
 
 /** Shows a problem in place of the last. If that one was typed, it goes into the menu. @param {Draft} next */
 export function display(next) {
   const leaving = draft.name !== undefined || !draft.text.trim() ? [] : [draft];
-  aside = [...leaving, ...aside.filter((draft) => draft !== next)].slice(0, MOST_ASIDE);
-  keep(ASIDE, JSON.stringify(aside));
-  listAside();
-  amend({ ...UNSET, name: undefined, ...next });
-  const { name, text } = draft;
-  editor.readOnly = name !== undefined && text.length > MOST_SHOWN;
-  editor.value = editor.readOnly ? abridged(text, "the rest is too long to show or to edit here, but is read") : text;
-  editor.scrollTo(0, 0);
+  if (beginsAnew(next.text)) keepPlan("");
+  // Both the text and the menu need room in the browser's storage, so each first gives up what it no longer holds.
+  keep(TEXT, "");
+  putAside(leaving, next);
+  amend({ ...UNSET, name: undefined, ...next, change_cost: "" });
+  renewEditor();
 }
 
 /** Takes up the problem from before a reload. If that was too long to keep, it gives its name.
@@ -75,46 +99,56 @@ export function restore() {
   /** @type {Omit<Draft, "text">} */
   const before = JSON.parse(recall(DRAFT) ?? "{}");
   const text = recall(TEXT);
+  const solution = recall(PLAN) ?? "";
   if (text === undefined && recall(DRAFT)) {
     display({ name: "", text: "" });
     return { isFound: true, lost: before.name ?? "The problem" };
   }
-  const isFound = Boolean(text) || before.name !== undefined;
-  if (isFound) display({ ...before, text: text ?? "" });
-  else listAside();
-  return { isFound };
+  if (!text && before.name === undefined) return { isFound: false };
+  display({ ...before, text: text ?? "" });
+  keepPlan(solution);
+  if (solution) amend({ change_cost: before.change_cost ?? "" });
+  return { isFound: true };
 }
 
 /** @param {(isText: boolean) => void} changed */
 export function onEdit(changed) {
   editor.oninput = () => {
     const text = editor.value;
-    // Another problem has other columns, unless it begins with the same line.
-    const isAnother =
-      text.trim() && isReplaced(described, text) && text.split("\n", 1)[0] !== described.split(/\r?\n/, 1)[0];
-    amend({ ...(isAnother && { ...OF_TABLE, sense: "" }), name: undefined, text });
+    const isAnother = text.trim() && isReplaced(described, text) && beginsAnew(text);
+    if (isAnother) keepPlan("");
+    amend({ ...(isAnother && OF_PROBLEM), name: undefined, text });
     changed(true);
   };
   for (const field of fields) {
     field.addEventListener(field instanceof HTMLSelectElement ? "change" : "input", () => {
-      amend({ [field.id]: field.value.trim() });
+      amend({ [field.id]: field.value.trim(), ...(field.id === "sense" && { is_sense_known: "yes" }) });
       changed(false);
     });
   }
 }
 
+/** The names in a setting, which has commas between them. @type {(setting: string) => string[]} */
+export const listed = (setting) => (setting ? setting.split(",").map((name) => name.trim()) : []);
+
+/** How many each thing takes, where that has been said of it. @type {(settings: Settings) => Map<string, number | null>} */
+export const placesIn = ({ places }) => new Map(JSON.parse(places || "[]"));
+
 /** @returns {Source} */
 export function source() {
-  const { text, name = "", header, labels, costs, syntax, at_least, at_most } = draft;
+  const { text, name = "", syntax, header, labels, costs, choices, skip_rows, at_least, at_most, places } = draft;
   return {
     text,
     name,
-    header: header ? header === "yes" : null,
-    labels: labels === "none" ? [] : labels ? labels.split(",").map((label) => label.trim()) : null,
-    costs: costs || null,
     syntax: (syntax !== "amounts" && syntax) || null,
+    header: header ? header === "yes" : null,
+    labels: labels === "none" ? [] : labels ? listed(labels) : null,
+    costs: costs || null,
+    choices: choices ? listed(choices) : null,
+    skip_rows: skip_rows ? listed(skip_rows) : null,
     at_least: at_least || null,
     at_most: at_most || null,
+    bounds: places ? [...placesIn(draft)].map(([name, most]) => ({ name, least: null, most })) : null,
     amounts: syntax === "amounts",
   };
 }

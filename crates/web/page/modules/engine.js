@@ -12,14 +12,33 @@ export const carried = (name) => document.getElementById(name)?.textContent ?? u
 /** The engine has said why there is no answer. */
 export class Refusal extends Error {
   /** @param {Fault} fault */
-  constructor({ message, excerpt }) {
+  constructor({ message, excerpt, doubt }) {
     super(message);
     this.excerpt = excerpt;
+    this.doubt = doubt;
   }
 }
 
 /** The user has stopped a request, or made another in its place. */
 export class Stopped extends Error {}
+
+/** The bytes of a file, which is unpacked if its name ends in `.gz`. @param {File} file */
+async function bytesOf(file) {
+  const isPacked = /\.gz$/i.test(file.name);
+  const reader = (isPacked ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream()).getReader();
+  const damaged = () =>
+    Promise.reject(new Error("this file cannot be read: it may be damaged, or not packed with gzip"));
+  const pieces = [];
+  let size = isPacked ? 0 : file.size;
+  while (size <= MOST_MEGABYTES * 1e6) {
+    const { value } = await reader.read().catch(damaged);
+    if (!value) return new Uint8Array(await new Blob(pieces).arrayBuffer());
+    pieces.push(value);
+    if (isPacked) size += value.length;
+  }
+  void reader.cancel();
+  throw new Error(`this file has over ${MOST_MEGABYTES} MB, which is too much for a page: the dlx command takes it`);
+}
 
 /** Answers requests in order. */
 export class Engine {
@@ -45,12 +64,7 @@ export class Engine {
 
   /** The text of a file, in any encoding that the command reads. @param {File} file */
   async read(file) {
-    if (file.size > MOST_MEGABYTES * 1e6) {
-      throw new Error(
-        `this file has over ${MOST_MEGABYTES} MB, which is too much for a page: the dlx command takes it`,
-      );
-    }
-    return /** @type {Promise<string>} */ (this.#send(new Uint8Array(await file.arrayBuffer())));
+    return /** @type {Promise<string>} */ (this.#send(await bytesOf(file)));
   }
 
   /** Ends every request. @param {Error} error */

@@ -28,14 +28,14 @@ export class Message {
     this.#box.scrollIntoView({ block: "nearest" });
   }
 
-  /** Says what went wrong, unless the user only stopped it. @type {(error: unknown, ...remedies: Node[]) => void} */
-  fail(error, ...remedies) {
+  /** Says what went wrong, unless the user only stopped it. @type {(error: unknown) => void} */
+  fail(error) {
     if (error instanceof Stopped) return;
     const excerpt = error instanceof Refusal ? error.excerpt : null;
     const line = excerpt?.join("")
       ? [make("pre", {}, excerpt[0], make("mark", {}, excerpt[1] || " "), excerpt[2])]
       : [];
-    this.say("bad", ...remedies, sentence(error instanceof Error ? error.message : String(error)), ...line);
+    this.say("bad", sentence(error instanceof Error ? error.message : String(error)), ...line);
     this.bringIntoView();
   }
 

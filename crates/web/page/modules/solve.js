@@ -2,11 +2,13 @@
 
 /** @import { Answer, News, Outline, Question } from "../protocol.js" */
 /** @import { Settings } from "#draft" */
+import { typedEarlier } from "#aside";
 import { counted, find, make, onChoice, onClick, onFile, sentence } from "#dom";
-import { abridged, amend, display, draft, onEdit, restore, source, typedEarlier } from "#draft";
-import { Engine, Stopped } from "#engine";
+import { abridged, amend, display, draft, keepPlan, onEdit, plan, restore, source } from "#draft";
+import { Engine, Refusal, Stopped } from "#engine";
 import { Message } from "#message";
-import { drawTable, remedies } from "#table";
+import { aboutDoubt, nextQuestion, placesSoFar } from "#questions";
+import { drawTable } from "#table";
 
 /** How long typing must rest before the table is read again, in milliseconds. */
 const REST = 150;
@@ -24,8 +26,6 @@ const output = find("answer", HTMLElement);
 
 /** @type {Answer | undefined} */
 let answer;
-/** The last solution that was shown, of this problem or an earlier form of it. @type {string | undefined} */
-let plan;
 /** The question that is being answered, or the file that is being read. @type {object | undefined} */
 let asked;
 /** The problem as a table, if it is one. @type {Promise<Outline | null>} */
@@ -34,14 +34,12 @@ let outlined = Promise.resolve(null);
 /** @type {(latest: Answer | undefined, remark?: string) => void} */
 function show(latest, remark = "") {
   answer = latest;
-  if (answer?.kind === "solution") plan = answer.text;
+  if (answer?.kind === "solution") keepPlan(answer.text);
   download.hidden = !answer?.text;
   output.hidden = !answer?.text || answer.kind === "count";
-  output.classList.toggle("rows", answer?.extension !== "txt");
+  output.classList.toggle("rows", !answer?.file_name.endsWith(".txt"));
   output.textContent = abridged(answer?.text ?? "", "the download has the rest");
-  const verdict = answer
-    ? [make("strong", {}, answer.verdict), ...answer.broken, ...answer.warnings.map(sentence)]
-    : [];
+  const verdict = answer ? [make("strong", {}, answer.verdict), ...answer.notes, ...answer.warnings.map(sentence)] : [];
   message.say(answer && !remark ? "good" : "plain", ...verdict, ...(remark ? [remark] : []));
 }
 
@@ -73,10 +71,19 @@ function changed(delay) {
     if (outlined !== own) return;
     find("grid", HTMLElement).hidden = !outline;
     find("reading", HTMLElement).hidden = !(outline || draft.header || draft.at_least || draft.at_most);
-    if (outline) drawTable(find("table", HTMLElement), outline, draft, pick);
-    doubt.say("plain", ...(outline ? remedies(outline, draft, pick) : []));
+    find("sense", HTMLSelectElement).disabled = isRanked(outline);
+    if (!outline) return doubt.clear();
+    drawTable(find("table", HTMLElement), outline, draft, pick);
+    const question = nextQuestion(outline, draft, pick, true);
+    doubt.say("plain", ...(question.length ? question : placesSoFar(outline, draft, pick, showForm)));
   });
 }
+
+/** @param {HTMLElement[]} form */
+const showForm = (form) => doubt.say("plain", ...form);
+
+/** Whether a sheet has choices, places or ticks, of which the lowest is best. @param {Outline | null} outline */
+const isRanked = (outline) => Boolean(outline?.things.length && !outline.has_scores);
 
 /** @type {(name: string, read: () => Promise<string>, given?: DOMStringMap) => Promise<void>} */
 async function open(name, read, given) {
@@ -91,50 +98,64 @@ async function open(name, read, given) {
   changed(0);
 }
 
-/** @type {(verb: string) => Question} */
-const question = (verb) => ({
+/** @type {(verb: string, outline: Outline | null) => Question} */
+const question = (verb, outline) => ({
   verb,
   source: source(),
-  hard: Boolean(draft.hard),
-  maximise: Boolean(draft.sense),
-  start: draft.change_cost ? (plan ?? "") : null,
+  soft: draft.hard || "kept",
+  maximise: Boolean(draft.sense) && !isRanked(outline),
+  start: (draft.change_cost && plan) || null,
   change_cost: draft.change_cost || null,
 });
 
-/** @param {string} verb */
+/** Shows the news of a search that has taken so many `seconds`. @type {(news: News, seconds: string) => void} */
+function showNews(news, seconds) {
+  if ("answer" in news) return show(news.answer, "Still searching…");
+  if (news.standing) standing.textContent = sentence(news.standing);
+  if (!("nodes" in news)) return;
+  progress.value = news.fraction;
+  effort.textContent = `${counted(news.nodes, "node")}, ${seconds}`;
+}
+
+/** Answers a question, once the user has answered those that the table raises. @param {string} verb */
 async function ask(verb) {
   forget();
-  const [own, began] = [question(verb), performance.now()];
-  const seconds = () => `${((performance.now() - began) / 1000).toFixed(1)} s`;
-  /** @param {News} news */
-  const onNews = (news) => {
-    if ("answer" in news) return show(news.answer, "Still searching…");
-    if (news.standing) standing.textContent = sentence(news.standing);
-    if (!("nodes" in news)) return;
-    progress.value = news.fraction;
-    effort.textContent = `${counted(news.nodes, "node")}, ${seconds()}`;
-  };
-  [asked, working.hidden, effort.textContent] = [own, false, ""];
-  progress.removeAttribute("value");
+  const own = (asked = {});
   for (const button of verbs) button.classList.toggle("main", button.value === verb);
+  /** @param {Partial<Settings>} change */
+  const retry = (change) => {
+    pick(change);
+    void ask(verb);
+  };
+  const outline = await outlined;
+  if (asked !== own) return;
+  const pending = outline ? nextQuestion(outline, draft, retry, verb === "solve" || verb === "cheapest") : [];
+  // Where a cell is at fault and no answer would mend that, the engine is to name the cell.
+  if (pending.length && outline?.doubt?.answers.length !== 0) {
+    doubt.clear();
+    message.say("plain", ...pending);
+    return message.bringIntoView();
+  }
+
+  const began = performance.now();
+  const seconds = () => `${((performance.now() - began) / 1000).toFixed(1)} s`;
+  working.hidden = false;
+  effort.textContent = "";
+  progress.removeAttribute("value");
   try {
-    show(await engine.ask("solve", own, onNews));
+    show(await engine.ask("solve", question(verb, outline), (news) => showNews(news, seconds())));
     standing.textContent = "";
     message.bringIntoView();
   } catch (error) {
-    const outline = error instanceof Stopped ? null : await outlined;
     if (asked !== own) return;
     if (error instanceof Stopped) {
       show(answer, `Stopped after ${seconds()}${answer ? "" : ", so the answer is unknown"}.`);
+    } else if (error instanceof Refusal && error.doubt?.answers.length) {
+      message.say("plain", ...aboutDoubt(error.doubt, retry));
+      message.bringIntoView();
+    } else {
+      message.fail(error);
     }
-    /** @param {Partial<Settings>} change */
-    const retry = (change) => {
-      pick(change);
-      void ask(verb);
-    };
-    const ways = outline ? remedies(outline, draft, retry) : [];
-    if (ways.length) doubt.clear();
-    message.fail(error, ...ways);
   } finally {
     if (asked === own) working.hidden = true;
   }
@@ -178,10 +199,11 @@ onClick("stop", () => {
   verbs.find((button) => button.matches(".main"))?.focus();
 });
 const download = onClick("download", () => {
-  const { text = "", extension = "txt" } = answer ?? {};
+  if (!answer) return;
+  const { file_name, preface, text, postscript } = answer;
   // Without the mark, spreadsheets misread UTF-8.
-  const file = new Blob([extension === "txt" ? "" : "\uFEFF", text], { type: "application/octet-stream" });
-  const href = URL.createObjectURL(file);
-  make("a", { href, download: `answer.${extension}` }).click();
+  const mark = file_name.endsWith(".txt") ? "" : "\uFEFF";
+  const href = URL.createObjectURL(new Blob([mark, preface, text, postscript], { type: "application/octet-stream" }));
+  make("a", { href, download: file_name }).click();
   URL.revokeObjectURL(href);
 });

@@ -1,12 +1,19 @@
 // A spreadsheet as it is read, with menus that say what its columns and rows hold.
 
-/** @import { Column, Outline } from "../protocol.js" */
+/** @import { Column, Outline, Row } from "../protocol.js" */
 /** @import { Settings } from "#draft" */
-/** @typedef {(change: Partial<Settings>) => void} Pick */
+/** @import { Pick } from "#questions" */
 import { counted, holding, make } from "#dom";
+import { listed } from "#draft";
 
 const MOST_COLUMNS = 200;
-const ROLES = { item: "item", labels: "label", costs: "cost" };
+/** For each kind of table, what a column can hold. */
+const ROLES = {
+  matrix: { item: "item", labels: "label", costs: "cost" },
+  assignment: { item: "scores", labels: "label" },
+  choices: { item: "choice", labels: "label" },
+  pairs: { item: "one of the pair", labels: "label", costs: "cost" },
+};
 
 /** @type {(ariaLabel: string, choices: Record<string, string>, value: string, pick: (value: string) => void) => HTMLElement} */
 function menu(ariaLabel, choices, value, pick) {
@@ -21,39 +28,36 @@ const title = ({ heading }, at) => heading || `column ${at + 1}`;
 
 /** The settings under which one column has another role, and the rest keep theirs.
  * @type {(outline: Outline, picked: number, role: string) => Partial<Settings>} */
-function recast({ columns, has_header }, picked, role) {
-  // A heading still fits after a column is put in before it, so the position is the last resort.
-  const names = columns.map(({ heading }, at) => {
-    const isShared = columns.some((other, its) => its !== at && other.heading === heading);
-    return isShared || /^\+?\d*$|^none$|,|^\s|\s$/.test(heading) ? String(at + 1) : heading;
-  });
+function recast({ columns, has_header, syntax }, picked, role) {
   /** @type {(wanted: string) => string[]} */
-  const having = (wanted) => names.filter((_, at) => (at === picked ? role : columns[at]?.role) === wanted);
-  return {
-    header: has_header ? "yes" : "no",
-    labels: having("labels").join() || "none",
-    costs: (role === "costs" ? names[picked] : having("costs")[0]) ?? "",
-  };
+  const having = (wanted) =>
+    columns.filter((column, at) => (at === picked ? role : column.role) === wanted).map(({ reference }) => reference);
+  const header = has_header ? "yes" : "no";
+  if (syntax === "choices") return { header, choices: having("item").join() };
+  const costs = (role === "costs" ? columns[picked]?.reference : having("costs")[0]) ?? "";
+  return { header, labels: having("labels").join() || "none", costs };
 }
 
-/** The menu that makes a row one of bounds, if it has a label to be asked for by.
- * @type {(cells: string[], settings: Settings, pick: Pick) => HTMLElement | string} */
-function rowMenu(cells, { at_least, at_most, syntax }, pick) {
-  const label = cells.find((cell) => /\p{L}/u.test(cell) && !/^(x|true|false)$/i.test(cell));
-  if (!label) return "";
-  /** @type {(side: string) => boolean} */
-  const isOwn = (side) => side.toLowerCase() === label.toLowerCase();
-  const sides = { least: "at least", most: "at most", "least most": "exactly" };
-  const value = holding({ least: isOwn(at_least), most: isOwn(at_most) }).join(" ");
-  return menu(
-    `What the row ${label} is`,
-    { "": syntax === "assignment" ? "row" : "option", ...sides },
-    value,
-    (value) =>
-      pick({
-        at_least: value.includes("least") ? label : isOwn(at_least) ? "" : at_least,
-        at_most: value.includes("most") ? label : isOwn(at_most) ? "" : at_most,
-      }),
+/** The menu that leaves a row out, or makes it one of bounds.
+ * @type {(row: Row, outline: Outline, settings: Settings, pick: Pick) => HTMLElement} */
+function rowMenu({ reference }, { syntax }, { at_least, at_most, skip_rows }, pick) {
+  /** @type {(asked: string) => boolean} */
+  const isOwn = (asked) => asked.toLowerCase() === reference.toLowerCase();
+  const skipped = listed(skip_rows);
+  const hasColumns = syntax === "matrix" || syntax === "assignment";
+  const choices = {
+    "": syntax === "matrix" ? "option" : "row",
+    ...(hasColumns && { least: "at least", most: "at most", "least most": "exactly" }),
+    skip: "left out",
+  };
+  const value = holding({ least: isOwn(at_least), most: isOwn(at_most), skip: skipped.some(isOwn) }).join(" ");
+  return menu(`What the row ${reference} is`, choices, value, (value) =>
+    pick({
+      at_least: value.includes("least") ? reference : isOwn(at_least) ? "" : at_least,
+      at_most: value.includes("most") ? reference : isOwn(at_most) ? "" : at_most,
+      skip_rows: [...skipped.filter((row) => !isOwn(row)), ...(value === "skip" ? [reference] : [])].join(),
+      ...(value.includes("most") && { places: "" }),
+    }),
   );
 }
 
@@ -68,13 +72,19 @@ export function drawTable(table, outline, settings, pick) {
     shown.map(({ column, at }) =>
       make(tag, { className: column.is_misread ? "misread" : column.role }, content(column, at)),
     );
-  const roles = settings.syntax === "assignment" ? { item: ROLES.item, labels: ROLES.labels } : ROLES;
   const menus = cells("td", (column, at) =>
-    menu(`What ${title(column, at)} holds`, roles, column.role, (role) => pick(recast(outline, at, role))),
+    menu(`What ${title(column, at)} holds`, ROLES[outline.syntax], column.role, (role) =>
+      pick(recast(outline, at, role)),
+    ),
   );
   const [top = [], bottom = []] = ends.map((rows) =>
     rows.map((row) =>
-      make("tr", {}, make("td", {}, rowMenu(row, settings, pick)), ...cells("td", (_, at) => row[at] ?? "")),
+      make(
+        "tr",
+        {},
+        make("td", {}, rowMenu(row, outline, settings, pick)),
+        ...cells("td", (_, at) => row.cells[at] ?? ""),
+      ),
     ),
   );
   const unseen = [
@@ -91,33 +101,4 @@ export function drawTable(table, outline, settings, pick) {
     make("tbody", {}, ...top, ...gap, ...bottom),
   );
   [...table.querySelectorAll("select")].find((select) => select.ariaLabel === focused)?.focus();
-}
-
-/** If a column cannot be an item: that in words, and a button for each likely way out.
- * @type {(outline: Outline, settings: Settings, pick: Pick) => HTMLElement[]} */
-export function remedies(outline, { syntax }, pick) {
-  const { columns } = outline;
-  const at = columns.findIndex((column) => column.is_misread);
-  const column = columns[at];
-  if (!column) return [];
-  /** @type {(words: string, change: Partial<Settings>) => HTMLElement} */
-  const button = (words, change) => make("button", { onclick: () => pick(change) }, words);
-  const [name, hasCosts] = [title(column, at), columns.some(({ role }) => role === "costs")];
-  const areBits = syntax !== "amounts" && syntax !== "assignment";
-  const ways = [
-    column.is_numeric &&
-      !hasCosts &&
-      syntax !== "assignment" &&
-      button(`“${name}” is the cost`, recast(outline, at, "costs")),
-    button(`“${name}” is a label`, recast(outline, at, "labels")),
-    column.is_numeric && areBits && button("The numbers are amounts", { syntax: "amounts" }),
-    column.is_numeric &&
-      syntax !== "assignment" &&
-      !hasCosts &&
-      button("Each cell scores its row with its column", { syntax: "assignment" }),
-  ];
-  return [
-    make("p", {}, `“${name}” has more in it than ${areBits ? "0, 1 or x" : "an item can hold"}. What is it?`),
-    make("div", { className: "bar" }, ...ways.filter((way) => way !== false)),
-  ];
 }

@@ -1,26 +1,23 @@
-//! The reader of matrices and assignments, as spreadsheets, pandas and NumPy write them.
+//! The reader of matrices, as spreadsheets, pandas and NumPy write them. A column is an item, and a row is an option.
 //!
-//! `table` finds the rows, `layout` says what they hold, and this file makes the problem of them.
+//! `layout` says what the columns hold, `doubts` refuses what could be meant in another way, and this file makes the problem.
 
-mod assignment;
-pub(super) mod bounds;
-pub(super) mod cell;
-mod costs;
+mod census;
+mod doubts;
+mod header;
 pub(super) mod layout;
-pub(super) mod outline;
-pub(super) mod row;
-pub(super) mod table;
+pub(super) mod remedies;
 
 use std::io::BufRead;
 
-use self::bounds::Sides;
-use self::layout::{Layout, Role};
-use self::row::{Cutter, Row};
-use self::table::Table;
 use super::document::{Document, Sheet};
 use super::fault::Fault;
 use super::reading::{Reading, Syntax};
-use crate::problem::{Bounds, ItemId, OptionId};
+use super::table::bounds::Sides;
+use super::table::layout::{Layout, Role};
+use super::table::row::{Cutter, Row, Values};
+use super::table::{Table, cell, costs};
+use crate::problem::{Bounds, Entry, ItemId, OptionId};
 use crate::text::{Cell, ReadError};
 
 /// Whether a line could be a row of a matrix: with some separator, at least as many of its cells are bits as are not.
@@ -31,72 +28,90 @@ pub(super) fn may_be_row(line: &str) -> bool {
 }
 
 pub(super) fn read(reader: impl BufRead, reading: &Reading) -> Result<Document, ReadError<Fault>> {
-    let (mut table, is_assignment) =
-        (Table::read(reader, reading)?, reading.syntax == Some(Syntax::Assignment));
-    if is_assignment && (reading.costs.is_some() || reading.amounts) {
-        return Err(table.rows[0].fault(None, Fault::Assignment));
+    let mut table = Table::read(reader, reading, Values::of(Syntax::Matrix, reading))?;
+    if reading.choices.is_some() {
+        return Err(table.top().fault(None, Fault::NoChoices));
     }
     let sides = Sides::take(&mut table, reading)?;
-    let layout = Layout::infer(&table, reading)?;
+    let layout = layout::infer(&table, reading)?;
     if !layout.roles.contains(&Role::Item) {
-        return Err(table.rows[0].fault(None, Fault::NoItems));
+        return Err(table.top().fault(None, Fault::NoItems));
     }
-    if is_assignment {
-        assignment::document(&table, &layout, &sides)
-    } else {
-        document(&table, &layout, &sides)
-    }
+    let document = document(&table, &layout, &sides)?;
+    doubts::check(&table, &layout, reading)?;
+    Ok(document)
 }
 
 pub(super) fn document(
     table: &Table,
     layout: &Layout<'_>,
-    sides: &Sides,
+    sides: &Sides<'_>,
 ) -> Result<Document, ReadError<Fault>> {
-    let (top, separator, width) = (&table.rows[0], table.cutter.separator, layout.roles.len());
-    let [items, labels, priced] =
-        [Role::Item, Role::Labels, Role::Costs].map(|role| Vec::from_iter(layout.columns(role)));
-    let mut document =
-        Document { syntax: Some(Syntax::Matrix), warnings: layout.warnings.clone(), ..Document::default() };
-    for ((name, heading), bounds) in layout.names().zip(sides.bounds(table, layout, Bounds::exactly(1))?) {
-        document.builder.primary_with(bounds).map_err(|error| top.fault(heading, error.into()))?;
-        document.name_item(&name).map_err(|fault| top.fault(heading, fault))?;
-    }
-    let header = layout.header.as_ref().map(|cells| cells.iter().map(|it| it.text.to_string()).collect());
-
-    // A row of empty cells is an option with no items, unless it also lacks what the others have beside their items.
-    let is_option = |row: &&Row| {
-        !row.is_blank()
-            || items.len() == width && (layout.is_bare && separator == b'\t' || !row.text.trim().is_empty())
+    let sheet = Sheet {
+        separator: table.cutter.separator,
+        is_packed: table.cutter.is_packed,
+        header: layout.headings(),
+        labels: layout.columns(Role::Labels).collect(),
+        items: layout.columns(Role::Item).collect(),
     };
-    let margin = table.margin.iter().filter(|_| layout.is_bare);
-    let rows = margin.chain(&table.rows[usize::from(header.is_some())..]);
-    let (mut sheet, mut costs) = (Sheet { separator, header, ..Sheet::default() }, Vec::new());
-    for row in rows.filter(is_option) {
+    let mut document = Document { syntax: Some(Syntax::Matrix), ..Document::default() };
+    let names = layout.item_names();
+    let bounds = sides.of_items(table, &names, Some(&sheet.items), Bounds::exactly(1))?;
+    for ((name, bounds), &column) in names.iter().zip(bounds).zip(&sheet.items) {
+        document.add_item(name, bounds).map_err(|fault| table.top().fault(layout.heading(column), fault))?;
+    }
+
+    let width = layout.roles.len();
+    let column_of_costs = layout.columns(Role::Costs).next();
+    let mut priced = Vec::new();
+    for row in options(table, layout) {
         let mut cells =
             if row.is_blank() { vec![Cell::default(); width] } else { table.cutter.cells(&row.text) };
         if cells.len() < width {
             return Err(row.fault(None, Fault::RowLength { found: cells.len(), expected: width }));
         }
-        let mut ones = Vec::new();
-        for (item, cell) in items.iter().map(|&column| &cells[column]).enumerate() {
-            let amount = if table.cutter.has_numbers {
-                cell.whole().ok_or(Fault::Whole)
-            } else {
-                cell.bit().map(u32::from).ok_or(Fault::Cell)
-            };
-            let amount = amount.map_err(|fault| row.fault(Some(cell), fault))?;
-            ones.extend((amount > 0).then(|| ItemId::new(item).times(amount)));
-        }
-        document.builder.option(ones).map_err(|error| row.fault(None, error.into()))?;
+        let entries = entries(row, sheet.items.iter().map(|&column| &cells[column]), table.cutter.values)?;
+        document.builder.option(entries).map_err(|error| row.fault(None, error.into()))?;
         document.record_option(&row.text, row.line);
-        sheet.is_packed |= table.cutter.is_packed;
-        document.labels.push(labels.iter().map(|&column| cells[column].text.to_string()).collect());
-        costs.extend(priced.first().map(|&column| (row, std::mem::take(&mut cells[column]))));
+        document.labels.push(sheet.labels.iter().map(|&column| cells[column].text.to_string()).collect());
+        if let Some(column) = column_of_costs {
+            priced.push((row, cells.swap_remove(column)));
+        }
     }
-    let (costs, decimals) = costs::read(&costs, separator)?;
+    let (costs, decimals) = costs::read(&priced, sheet.separator)?;
     for (option, cost) in costs.into_iter().enumerate() {
         document.builder.set_signed_cost(OptionId::new(option), cost).expect("the option has been added");
     }
-    Ok(Document { sheet: Some(Sheet { labels, items, ..sheet }), decimals, ..document })
+    Ok(Document { sheet: Some(sheet), decimals, ..document })
+}
+
+/// The rows that are options. A row of empty cells is one with no items, unless it also lacks what the others have beside their items.
+fn options<'t>(table: &'t Table, layout: &Layout<'_>) -> impl Iterator<Item = &'t Row> {
+    let has_only_items = layout.roles.iter().all(|&role| role == Role::Item);
+    let may_be_all_tabs = layout.is_bare && table.cutter.separator == b'\t';
+    let is_option = move |row: &&Row| {
+        !row.is_blank() || has_only_items && (may_be_all_tabs || !row.text.trim().is_empty())
+    };
+    let margin = if layout.is_bare { &table.margin[..] } else { &[] };
+    margin.iter().chain(&table.rows[usize::from(layout.header.is_some())..]).filter(is_option)
+}
+
+/// The entries of the option that has these cells under the items.
+fn entries<'a>(
+    row: &Row,
+    cells: impl Iterator<Item = &'a Cell<'a>>,
+    values: Values,
+) -> Result<Vec<Entry>, ReadError<Fault>> {
+    let mut entries = Vec::new();
+    for (item, cell) in cells.enumerate() {
+        let amount = match values {
+            Values::Bits => cell.bit().map(u32::from).ok_or(Fault::Cell),
+            _ => cell.whole().ok_or(Fault::Whole),
+        };
+        let amount = amount.map_err(|fault| row.fault(Some(cell), fault))?;
+        if amount > 0 {
+            entries.push(ItemId::new(item).times(amount));
+        }
+    }
+    Ok(entries)
 }

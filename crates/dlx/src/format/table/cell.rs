@@ -1,4 +1,6 @@
-//! What the cells of a matrix mean.
+//! What the text of a cell can stand for: a bit, a number, a name or a time.
+
+use std::borrow::Cow;
 
 use super::costs::may_be_grouped;
 use crate::text::Cell;
@@ -9,7 +11,17 @@ const INDEX_NAMES: [&str; 8] = ["#", "id", "index", "row", "no", "option", "name
 const ANSWERS: [&str; 13] =
     ["yes", "no", "y", "n", "t", "f", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"];
 
-impl Cell<'_> {
+/// The value of a number with either decimal mark. `inf` and `nan` are words.
+fn number(text: &str) -> Option<f64> {
+    text.contains(|c: char| c.is_ascii_digit()).then(|| text.replace(',', ".").parse().ok())?
+}
+
+impl<'a> Cell<'a> {
+    /// A cell that stands in no row.
+    pub(in crate::format) fn of(text: impl Into<Cow<'a, str>>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
     pub(in crate::format) fn bit(&self) -> Option<bool> {
         match &*self.text {
             "1" | "x" | "X" => Some(true),
@@ -33,40 +45,59 @@ impl Cell<'_> {
         !self.is_empty() && !self.is_name()
     }
 
-    pub(super) fn is_mark(&self) -> bool {
+    pub(in crate::format) fn is_mark(&self) -> bool {
         self.text.eq_ignore_ascii_case("x")
     }
 
-    /// Its value, with either decimal mark.
-    pub(super) fn number(&self) -> Option<f64> {
-        self.text.contains(|c: char| c.is_ascii_digit()).then(|| self.text.replace(',', ".").parse().ok())?
+    pub(in crate::format) fn number(&self) -> Option<f64> {
+        number(&self.text)
     }
 
     /// Its value as an amount or a bound. A blank is 0, and a mark is 1.
     pub(in crate::format) fn whole(&self) -> Option<u32> {
-        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number);
         // A mark before three digits could as well part the thousands.
-        let number = || self.number().filter(|it| is_whole(it) && !may_be_grouped(&self.text));
-        self.bit().filter(|_| !may_be_grouped(&self.text)).map(u32::from).or_else(|| Some(number()? as u32))
+        if may_be_grouped(&self.text) {
+            return None;
+        }
+        if let Some(bit) = self.bit() {
+            return Some(bit.into());
+        }
+        let number = self.number()?;
+        let is_whole = number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(&number);
+        is_whole.then_some(number as u32)
     }
 
     /// Without a sign of currency.
-    pub(super) fn bare(&self) -> String {
+    pub(in crate::format) fn bare(&self) -> String {
         let (sign, rest) =
             self.text.strip_prefix(['-', '\u{2212}']).map_or(("", &*self.text), |rest| ("-", rest));
         sign.to_owned() + rest.trim_matches(|c: char| c.is_whitespace() || "$€£¥".contains(c))
     }
 
-    pub(super) fn is_figure(&self) -> bool {
-        Cell { text: self.bare().into(), ..Cell::default() }.number().is_some()
+    /// Its value as a cost, which may have a sign of currency.
+    pub(in crate::format) fn figure(&self) -> Option<f64> {
+        number(&self.bare())
+    }
+
+    pub(in crate::format) fn is_figure(&self) -> bool {
+        self.figure().is_some()
     }
 
     /// Whether it is a name with a letter in it, and no number such as `1e3`.
-    pub(super) fn is_word(&self) -> bool {
+    pub(in crate::format) fn is_word(&self) -> bool {
         self.is_name() && self.text.contains(char::is_alphabetic) && self.number().is_none()
     }
 
-    pub(super) fn is_answer(&self) -> bool {
+    /// Whether it starts as a date or a time of day does: `8:10`, `2026-09-01`, `1/9/26` or `1.9.2026`.
+    pub(in crate::format) fn is_time(&self) -> bool {
+        let start = self.text.split([' ', 'T', ',']).next().unwrap_or("");
+        let is_run = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+        let is_clock = start.split_once(':').is_some_and(|(hours, _)| is_run(hours));
+        let parts = Vec::from_iter(start.split(['-', '/', '.']));
+        is_clock || parts.len() == 3 && parts[1].len() <= 2 && parts.iter().all(|part| is_run(part))
+    }
+
+    pub(in crate::format) fn is_answer(&self) -> bool {
         ANSWERS.iter().any(|word| word.eq_ignore_ascii_case(&self.text))
     }
 
@@ -76,8 +107,14 @@ impl Cell<'_> {
     }
 }
 
+/// The number of cells that are no bits.
 pub(in crate::format) fn names(cells: &[Cell<'_>]) -> usize {
     cells.iter().filter(|cell| cell.is_name()).count()
+}
+
+/// The number of cells that are not empty.
+pub(in crate::format) fn filled(cells: &[Cell<'_>]) -> usize {
+    cells.iter().filter(|cell| !cell.is_empty()).count()
 }
 
 /// The number of cells up to the last that is not empty.

@@ -26,25 +26,31 @@ pub(super) fn may_be_grouped(text: &str) -> bool {
 }
 
 /// The costs of these cells, and how to show a sum of them.
-pub(super) fn read(
+pub(in crate::format) fn read(
     cells: &[(&Row, Cell<'_>)],
     separator: u8,
 ) -> Result<(Vec<i128>, Decimals), ReadError<Fault>> {
-    let fault = |at: usize, fault| cells[at].0.fault(Some(&cells[at].1), fault);
-    let texts = Vec::from_iter(cells.iter().map(|it| it.1.bare()));
-    let text = |at: usize| &*texts[at];
-    let decimals = (0..cells.len()).map(|at| parse(text(at)).map_err(|it| fault(at, it)));
+    let fault = |at: usize, fault| {
+        let (row, cell) = &cells[at];
+        row.fault(Some(cell), fault)
+    };
+    let texts = Vec::from_iter(cells.iter().map(|(_, cell)| cell.bare()));
+    let decimals = texts.iter().enumerate().map(|(at, text)| parse(text).map_err(|it| fault(at, it)));
     let decimals: Vec<Decimal> = decimals.collect::<Result<_, _>>()?;
-    let mut marks =
-        (0..cells.len()).filter_map(|at| Some((at, text(at).chars().find(|c| ".,".contains(*c))?)));
-    let mark = marks.clone().next().map_or('.', |it| it.1);
+    let mark = decimal_mark(&texts, separator).map_err(|at| fault(at, Fault::DecimalMark))?;
+    let units = Units::rounding(&decimals, |_| true).map_err(|it| fault(it.wide, Fault::Digits))?;
+    Ok((units.costs, Decimals { places: units.places, mark, rounded_to: units.rounded_to }))
+}
+
+/// The one decimal mark of these costs, or else the index of a cost whose mark may be no such thing.
+fn decimal_mark(texts: &[String], separator: u8) -> Result<char, usize> {
+    let mark_in = |text: &String| text.chars().find(|c| ".,".contains(*c));
+    let Some(first) = texts.iter().position(|text| mark_in(text).is_some()) else { return Ok('.') };
+    let mark = mark_in(&texts[first]).unwrap_or('.');
     // A point parts thousands only where the comma is the decimal mark, and such files have semicolons.
-    let is_doubtful =
-        (mark == ',' || separator == b';') && marks.clone().all(|it| may_be_grouped(text(it.0)));
-    if let Some((at, _)) = marks.find(|it| is_doubtful || it.1 != mark) {
-        return Err(fault(at, Fault::DecimalMark));
+    let could_part_thousands = mark == ',' || separator == b';';
+    if could_part_thousands && texts.iter().all(|text| mark_in(text).is_none() || may_be_grouped(text)) {
+        return Err(first);
     }
-    let Units { costs, places } =
-        Units::new(&decimals).map_err(|it| fault(it.finest.unwrap_or(it.wide), Fault::Digits))?;
-    Ok((costs, Decimals { places, mark }))
+    texts.iter().position(|text| mark_in(text).is_some_and(|own| own != mark)).map_or(Ok(mark), Err)
 }

@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 
+use super::score::Score;
 use crate::format::fault::Fault;
+use crate::format::reading::{Reading, Syntax};
 use crate::text::{Cell, ReadError, Splitter};
 
 #[derive(Clone)]
@@ -39,29 +41,56 @@ impl Row {
     }
 }
 
+/// What the cells of a table hold, beside its labels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum Values {
+    Bits,
+    /// Amounts.
+    Numbers,
+    /// Numbers, places, ticks and dashes.
+    Scores,
+    /// The names of things, which nothing tells from labels.
+    Names,
+}
+
+impl Values {
+    pub fn of(syntax: Syntax, reading: &Reading) -> Self {
+        match syntax {
+            Syntax::Assignment => Self::Scores,
+            Syntax::Choices | Syntax::Pairs => Self::Names,
+            _ if reading.amounts => Self::Numbers,
+            _ => Self::Bits,
+        }
+    }
+}
+
 /// How rows are cut into cells. A space as the separator stands for any white space.
 pub(in crate::format) struct Cutter {
     pub separator: u8,
     /// Whether each character is a cell.
     pub is_packed: bool,
-    /// Whether any number is a value, and not just 0 and 1.
-    pub has_numbers: bool,
+    pub values: Values,
     splitter: RefCell<Splitter>,
 }
 
 impl Cutter {
-    pub fn reading(separator: u8, has_numbers: bool) -> Self {
-        Self { has_numbers, ..Self::new(separator) }
+    pub fn of(separator: u8, values: Values) -> Self {
+        Self { separator, is_packed: false, values, splitter: Splitter::new(separator).into() }
     }
 
     pub fn new(separator: u8) -> Self {
-        Self { separator, is_packed: false, has_numbers: false, splitter: Splitter::new(separator).into() }
+        Self::of(separator, Values::Bits)
     }
 
-    /// Its cells for telling values from names: any number that is a value reads as a bit.
+    /// Its cells for telling values from labels: whatever is a value reads as a bit.
     pub fn shapes<'a>(&self, text: &'a str) -> Vec<Cell<'a>> {
+        let is_value = |cell: &Cell<'_>| match self.values {
+            Values::Bits | Values::Names => false,
+            Values::Numbers => cell.is_name() && cell.is_figure(),
+            Values::Scores => cell.is_name() && Score::of(cell) != Score::Words,
+        };
         let mut cells = self.cells(text);
-        for cell in cells.iter_mut().filter(|cell| self.has_numbers && cell.is_name() && cell.is_figure()) {
+        for cell in cells.iter_mut().filter(|cell| is_value(cell)) {
             cell.text = "1".into();
         }
         cells

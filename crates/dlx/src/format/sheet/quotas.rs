@@ -1,0 +1,119 @@
+//! A file of bounds: a row for each item, with its name and its most, or with its name, its least and its most.
+
+use std::io::BufRead;
+
+use foldhash::HashSet;
+
+use super::grid::{Grid, Kind};
+use crate::format::fault::Fault;
+use crate::format::reading::{Quota, Reading};
+use crate::format::table::Table;
+use crate::format::table::bounds::bound_in;
+use crate::format::table::layout::Role;
+use crate::format::table::questions::names_lower_bounds;
+use crate::format::table::row::Values;
+use crate::format::table::vocabulary::{CAPACITIES, COSTS, NAMESAKES, PARTIES, TOTALS, describes_a_person};
+use crate::problem::BuildError;
+use crate::text::{Cell, ReadError};
+
+/// Reads the bounds of items by name, for [`Reading::bounds`]. Each row has a name and its most, or a name, its least and its most.
+/// There may be a header, and one that says `Min` or `Max` is heeded. A blank leaves its side open.
+///
+/// ```
+/// use dlx_solver::format::{Quota, read_bounds};
+///
+/// let bounds = read_bounds(&b"Club,Places\nChess,12\n"[..])?;
+/// assert_eq!(bounds, [Quota::new("Chess", None, Some(12))]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// The first fault, with its place.
+pub fn read_bounds(reader: impl BufRead) -> Result<Vec<Quota>, ReadError<Fault>> {
+    let table = Table::read(reader, &Reading::default(), Values::Names)?;
+    let grid = Grid::new(&table, has_header(&table))?;
+    let Columns { name, least, most } = Columns::of(&grid)?;
+    let mut quotas = Vec::new();
+    let mut names = HashSet::default();
+    for record in &grid.records {
+        let fault = |column: usize, fault| record.row.fault(Some(&record.cells[column]), fault);
+        let bound = |column: Option<usize>| {
+            column.map_or(Ok(None), |at| bound_in(&record.cells[at]).map_err(|it| fault(at, it)))
+        };
+        let quota = Quota::new(&*record.cells[name].text, bound(least)?, bound(most)?);
+        if is_total(&quota, &quotas) {
+            continue;
+        }
+        if quota.name.is_empty() {
+            return Err(fault(name, Fault::Quotas));
+        }
+        if !names.insert(quota.name.clone()) {
+            return Err(fault(name, Fault::RepeatedBound(quota.name)));
+        }
+        if let (Some(lo), Some(hi), Some(column)) = (quota.least, quota.most, most)
+            && lo > hi
+        {
+            return Err(fault(column, BuildError::Multiplicity { lo, hi }.into()));
+        }
+        quotas.push(quota);
+    }
+    Ok(quotas)
+}
+
+/// A header has a word where the other rows have bounds, or is as pandas writes it. `two` beside `Chess` is a slip and no heading,
+/// but nothing tells that; the thing is then missing from the list, which is a fault where it is wanted.
+fn has_header(table: &Table) -> bool {
+    let first = table.cutter.cells(&table.top().text);
+    let is_word = |cell: &Cell<'_>| {
+        bound_in(cell).is_err() && !cell.text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+    };
+    first.first().is_some_and(Cell::is_empty) || first.iter().skip(1).any(is_word)
+}
+
+/// Whether a row only adds up those above it.
+fn is_total(quota: &Quota, above: &[Quota]) -> bool {
+    let sum: u64 = above.iter().filter_map(|it| it.most).map(u64::from).sum();
+    (quota.name.is_empty() || TOTALS.are_in(&quota.name))
+        && above.len() > 1
+        && quota.most.map(u64::from) == Some(sum)
+}
+
+struct Columns {
+    name: usize,
+    least: Option<usize>,
+    most: Option<usize>,
+}
+
+impl Columns {
+    fn of(grid: &Grid<'_>) -> Result<Self, ReadError<Fault>> {
+        let heading = |column: usize| grid.layout.heading_text(column);
+        let mut columns = Vec::from_iter(grid.layout.columns(Role::Item));
+        // pandas writes an index before the names, and people write notes after the bounds.
+        if columns.len() > 2 && heading(columns[0]).is_empty() && grid.kinds[columns[1]] == Kind::Words {
+            columns.remove(0);
+        }
+        while columns.len() > 2 && columns.last().is_some_and(|&last| grid.kinds[last] == Kind::Words) {
+            columns.pop();
+        }
+        let is_most = |column: usize| CAPACITIES.are_in(heading(column)) || NAMESAKES.are_in(heading(column));
+        let is_least = |column: usize| names_lower_bounds(heading(column));
+        let is_other = |column: usize| {
+            let text = heading(column);
+            let is_known = describes_a_person(text)
+                || COSTS.are_in(text)
+                || PARTIES.are_in(text) && !["from", "to"].contains(&&*text.to_lowercase());
+            is_known && !is_most(column) && !is_least(column)
+        };
+        match columns[..] {
+            [name, only] if is_least(only) => Ok(Self { name, least: Some(only), most: None }),
+            [name, only] => Ok(Self { name, least: None, most: Some(only) }),
+            [_, a, b] if is_other(a) || is_other(b) => {
+                Err(grid.fault(Some(if is_other(a) { a } else { b }), Fault::Quotas))
+            }
+            [name, a, b] if is_least(b) && !is_least(a) => Ok(Self { name, least: Some(b), most: Some(a) }),
+            [_, a, b] if is_most(a) && !is_least(a) && !is_most(b) => Err(grid.fault(Some(b), Fault::Quotas)),
+            [name, a, b] => Ok(Self { name, least: Some(a), most: Some(b) }),
+            _ => Err(grid.fault(None, Fault::Quotas)),
+        }
+    }
+}

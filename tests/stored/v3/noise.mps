@@ -1,0 +1,15 @@
+NAME
+ROWS
+ N c
+ G r
+COLUMNS
+ m 'MARKER' 'INTORG'
+ a r 1
+ b r 1
+ m 'MARKER' 'INTEND'
+RHS
+ s r 1.0000000000000002
+BOUNDS
+ UP one a 1
+ UP two b 1
+ENDATA
