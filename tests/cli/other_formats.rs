@@ -47,6 +47,7 @@ fn mps_that_solvers_differ_on_is_refused() {
         (" UP bound a 1", " FX bound a 0\n BV bound a", "17:2: `a` has such a bound already"),
         ("rhs one 1", "rhs one 1.000001", "solvers differ"),
         ("NAME pick", "*SENSE:Maximize\nNAME pick\nOBJSENSE\n MIN", "the opposite sense"),
+        ("NAME pick", "NAME pick\nOBJNAME\n other", "put `other` first"),
         ("NAME pick", "NAME pick\n MAX", "expected a section after NAME"),
         ("a cost 1 one 1\n b cost 2 one 1", "a cost 1\n b cost 2 one 1\n a one 1", "keep its lines together"),
     ] {

@@ -218,7 +218,7 @@ fn doubts_about_choices_are_refusals() {
                 .replace("1st choice,2nd choice", "1st,Reserve")
                 .replace("Cy,Drama", "Cy,Chess")
                 .replace("Ben,Chess,Drama", "Ben,Drama,Chess"),
-            "`Reserve` names things"
+            "`Reserve` may name things"
         ),
         "3"
     );
@@ -229,6 +229,57 @@ fn doubts_about_choices_are_refusals() {
         cost(flags, &sheet.replace("Cy", "Max").replace("Chess", "Group A").replace("Drama", "Group B")),
         "3"
     );
+}
+
+#[test]
+fn no_column_of_choices_is_passed_over() {
+    let flags = "--input choices";
+    for headings in ["TopChoice,2nd", "Club,2nd", "Frist_choice,2nd", "Choice,Choice.1", "Wanted,Else"] {
+        let sheet = format!("Name,{headings}\nAda,Chess,Art\nBen,Drama,Art\n");
+        assert_eq!(cost_as_advised(flags, &sheet, ":1:"), "2", "{headings}");
+    }
+    assert_eq!(cost_as_advised(flags, "Name,1st,Backup\nAda,Chess,Art\nBen,Chess,Art\n", ":1:10:"), "3");
+    assert_eq!(
+        cost_as_advised(flags, "Name,1st,Then,3rd\nAda,Chess,Art,Judo\nBen,Chess,Art,Judo\n", ":1:15:"),
+        "3"
+    );
+    for sheet in [
+        "Name,1st choice,Reason for 1st choice,2nd choice\nAda,Chess,fun,Art\nBen,Chess,friends,Judo\n",
+        "First,Last,Choice 1,Choice 2\nAda,Lee,Chess,Art\nBen,Ng,Chess,Judo\n",
+        "Name,Erstwunsch,Zweitwunsch\nAda,Chess,Art\nBen,Chess,Judo\n",
+    ] {
+        assert_eq!(cost(flags, sheet), "3", "{sheet}");
+    }
+}
+
+#[test]
+fn padding_is_no_thing() {
+    for padding in ["0", "x", "nothing", "N.A", "(blank)", "no second choice", "Select...", "\"Chess, Art\""]
+    {
+        let sheet = format!("Name,1st choice,2nd choice\nAda,Chess,{padding}\nBen,Chess,\nCy,Art,\n");
+        cheapest("--input choices", &sheet).ended(2, ":2:11:");
+    }
+    assert_eq!(cost("--input choices", "Name,1st,2nd\nAda,0,1\nBen,0,1\n"), "3");
+}
+
+#[test]
+fn a_column_of_odd_scores_is_no_label() {
+    for (scores, place) in [
+        ("yes,maybe", ":2:9:"),
+        ("x,(x)", ":2:7:"),
+        ("1st,Top choice", ":2:9:"),
+        ("55.1,1:01.3", ":2:10:"),
+        ("50%,20%", ":2:5:"),
+    ] {
+        cheapest("--input assignment", &format!("Name,Mon,Tue\nAda,{scores}\n")).ended(2, place);
+    }
+}
+
+#[test]
+fn the_heading_of_the_costs_of_pairs_is_heeded() {
+    assert_eq!(cost("--input pairs", "worker,cost,task\nAda,5,1\nAda,7,2\nBen,6,1\nBen,9,2\n"), "13");
+    cheapest("--input pairs", "Pupil,Class,Room\nAda,6A,101\nBen,6B,101\n").ended(2, "--labels");
+    cheapest("--input pairs", "worker,task,cost\nAda,a,5 EUR\n").ended(2, "2:7: expected a cost");
 }
 
 #[test]
@@ -271,7 +322,11 @@ fn a_file_of_bounds_fits_its_problem() {
     count("wed,2\n", "").ended(2, "bounds for `wed`, but no column");
     count("mon,2\nmon,3\n", "").ended(2, "bounds:2:1: there are bounds for `mon` twice");
     count("mon,3,2\n", "").ended(2, "bounds:1:7: the multiplicity 3:2");
-    count("day,room,places\nmon,1,2\n", "").ended(2, "bounds:1:5: expected a row for each item");
+    for heading in ["room,places", "min age,places"] {
+        assert_eq!(count(&format!("day,teacher,{heading}\nmon,Ms Lee,3,2\n"), "").ok(), "3\n", "{heading}");
+    }
+    assert_eq!(count("día,Mínimo\nmon,3\n", "").ok(), "1\n");
+    count("Tag,Raum,Plätze\nmon,1,2\n", "").ended(2, "bounds:1:5: expected a row for each item");
     count("tue,1\nmon,-\n", "").ended(2, "bounds:2:5: expected a whole number");
 }
 

@@ -128,8 +128,6 @@ impl<'py> Names<'py> {
     fn item(&mut self, item: Key<'py>) -> PyResult<ItemId> {
         let number = match self.numbers.get(&item)? {
             Some(number) => number,
-            // `None` is an item only where it has been declared as one.
-            None if item.value.is_none() => return Err(missing("item", &item.value)),
             None if self.infers => {
                 self.builder.primary();
                 self.declare(item)?
@@ -200,6 +198,13 @@ impl<'py> Names<'py> {
                 keys.push(Key::new(item?, "item")?);
             }
             keys.iter().for_each(|key| self.numbers.prefetch(key));
+            // A table pads its shorter rows with `None`, where it does not with NaN.
+            if let [_, .., last] = &keys[..]
+                && last.value.is_none()
+                && self.numbers.get(last)?.is_none()
+            {
+                return Err(missing("item", &last.value));
+            }
             for key in keys.drain(..) {
                 entries.push(self.item(key)?.into());
             }

@@ -140,9 +140,10 @@ def test_a_stored_job_keeps_its_meaning():
     ("mistake", "cause"),
     [
         (
-            lambda: Problem(pd.DataFrame([["a", "b"], ["c"]]).values.tolist()),
-            "option 1: (nan|None) is a missing",
+            lambda: Problem(pd.DataFrame([["a", "b"], ["c", np.nan]]).values.tolist()),
+            "option 1: nan is a missing",
         ),
+        (lambda: Problem([["a", "b"], ["c", None]]), "option 1: None is a missing"),
         (lambda: Problem([[("a", np.nan)]]), "is a missing value"),
         (lambda: Problem([["a", pd.NA]]), "is a missing value"),
         (lambda: Problem([{"a": None, "x": np.nan}], secondary=["x"]), "no colour"),

@@ -118,7 +118,7 @@ onEachScreen("a sheet of choices gives the best assignment", "#solve", async (pa
   await fill("#table-message input", "2");
   await fill("#table-message label:nth-of-type(3) input", "3");
   await press("Go on");
-  await sees("#table-message", "Chess 2, Drama 3, Art 2, Football 2");
+  await sees("#table-message", /Chess 2, Drama 3, Art 2, Football 2/i);
   await reload();
   await press("Solve");
   await sees(SAID, /costs 11, proved.*choice 1 for \d people/);
@@ -134,6 +134,7 @@ onEachScreen("dashes and a pupil called Max lead to no wrong answer", "#solve", 
   await press("Each cell scores its row with its column");
   await choose(menu("What the row line:10 is"), "at most");
   await press("Solve");
+  await press("It is a row like any other");
   await press("Low is good, as with ranks or costs");
   await sees(SAID, "costs 11, proved");
 });

@@ -69,7 +69,9 @@ pub enum Fault {
     #[error("`{0}` is not among the things that the bounds list")]
     Unlisted(String),
     /// A file of bounds has other columns than it should.
-    #[error("expected a row for each item: its name and its most, or its name, its least and its most")]
+    #[error(
+        "expected a row for each item: its name and its most, or its name, its least and its most. Head them `Min` and `Max`, or remove the other columns"
+    )]
     Quotas,
     /// A file of the OR-Library has something else than this here, or has ended.
     #[error("expected {0}")]

@@ -178,7 +178,12 @@ impl Parser {
             "G" => Relation::AtLeast,
             "N" => {
                 self.free.insert(name.into());
-                self.objective.get_or_insert(name.into());
+                let objective = self.objective.get_or_insert(name.into());
+                if self.free.len() == 1 && **objective != *name {
+                    self.doubt = Some(format!(
+                        "OBJNAME names `{objective}`, but many solvers take this first row of kind N: put `{objective}` first"
+                    ));
+                }
                 return Ok(());
             }
             _ => return Err((kind, "expected a kind of row: N, E, L or G".to_owned())),

@@ -13,7 +13,7 @@ use crate::format::table::bounds::Sides;
 use crate::format::table::layout::{Layout, Role};
 use crate::format::table::score::Score;
 use crate::format::table::suspects::{self, Line, Scrutiny, Suspect};
-use crate::format::table::vocabulary::{describes_a_person, place_in_heading};
+use crate::format::table::vocabulary::{describes_a_person, place_in_heading, speaks_of_a_choice, words};
 use crate::format::table::{Table, questions};
 use crate::text::{Cell, ReadError};
 
@@ -43,7 +43,7 @@ pub(super) fn read(
     for record in &grid.records {
         wishes.push(wishes_of(record, &choices, &mut things)?);
     }
-    things.check()?;
+    things.check(|thing| wishes.iter().flatten().any(|wish| wish.thing == thing && wish.place == 0))?;
     if reading.choices.is_none() {
         check_other_columns(&grid, &choices, &naming, &things)?;
     }
@@ -123,20 +123,32 @@ pub(super) fn drop_rows_above_the_header(table: &mut Table) {
 }
 
 /// The columns that are headed like choices, each after its place, in that order.
-pub(super) fn headed_columns(layout: &Layout<'_>) -> Vec<(u32, usize)> {
+fn headed_columns(layout: &Layout<'_>) -> Vec<(u32, usize)> {
     let placed = |column: usize| Some((place_in_heading(layout.heading_text(column))?, column));
     let mut columns = Vec::from_iter((0..layout.roles.len()).filter_map(placed));
     columns.sort_unstable();
+    // Beside `Choice 1`, a bare `First` is a first name.
+    let is_bare = |column: usize| words(layout.heading_text(column)).len() == 1;
+    let worded = Vec::from_iter(columns.iter().filter(|it| !is_bare(it.1)).map(|it| it.0));
+    columns.retain(|&(place, column)| !is_bare(column) || !worded.contains(&place));
     columns
 }
 
 /// Whether a table has columns of choices, which hold more than bits or ticks.
 pub(super) fn is_evident(grid: &Grid<'_>) -> bool {
-    let columns = headed_columns(&grid.layout);
-    let has_names = |&(_, column): &(u32, usize)| {
-        grid.cells(column).any(|cell| cell.is_name() && !Score::of(cell).is_tick())
-    };
+    let has_names =
+        |column: &usize| grid.cells(*column).any(|cell| cell.is_name() && !Score::of(cell).is_tick());
+    let columns = columns_of_choices(&grid.layout);
     columns.len() > 1 && columns.iter().any(has_names)
+}
+
+/// The columns whose headings speak of a choice, with its place or without.
+pub(super) fn columns_of_choices(layout: &Layout<'_>) -> Vec<usize> {
+    let headed = headed_columns(layout);
+    let is_such = |&column: &usize| {
+        headed.iter().any(|it| it.1 == column) || speaks_of_a_choice(layout.heading_text(column))
+    };
+    (0..layout.roles.len()).filter(is_such).collect()
 }
 
 /// The sheet, in which the choices are the items and all else is labels; and the columns of the choices, best first.
@@ -168,32 +180,50 @@ fn infer_choices(grid: &Grid<'_>, reading: &Reading) -> Result<Vec<usize>, ReadE
     let mut headed = headed_columns(&grid.layout);
     headed.retain(|&(_, column)| grid.layout.roles[column] == Role::Item);
     let clash = headed.windows(2).find(|pair| pair[0].0 == pair[1].0);
-    let cause = match clash {
-        Some(pair) => format!(
-            "{} and {} are headed like the same choice",
-            grid.layout.title(pair[0].1),
-            grid.layout.title(pair[1].1)
-        ),
-        None if headed.is_empty() => "no column is headed like `1st choice` or `Preference 1`".to_owned(),
-        None => return Ok(headed.into_iter().map(|(_, column)| column).collect()),
+    let missing = (1..).zip(&headed).find(|(place, it)| it.0 > *place);
+    let (column, cause) = match (clash, missing) {
+        (Some(pair), _) => {
+            let [a, b] = [pair[0].1, pair[1].1].map(|column| grid.layout.title(column));
+            (Some(pair[1].1), format!("{a} and {b} are headed like the same choice"))
+        }
+        (None, Some((place, &(_, next)))) => {
+            (Some(next), format!("no column is headed like choice {place}, which comes before this one"))
+        }
+        _ if headed.is_empty() => {
+            (None, "no column is headed like `1st choice` or `Preference 1`".to_owned())
+        }
+        _ => return Ok(headed.into_iter().map(|(_, column)| column).collect()),
     };
+    let guesses = guesses(grid);
+    check_header(grid, &guesses[0], reading)?;
+    let doubt = guesses.iter().fold(Doubt::new(cause), |doubt, guess| choosing(doubt, &grid.layout, guess));
+    Err(grid.fault(column, doubt))
+}
+
+/// Lists of columns that could be the choices, the likeliest first.
+fn guesses(grid: &Grid<'_>) -> Vec<Vec<usize>> {
+    let is_detail = |column: usize| describes_a_person(grid.layout.heading_text(column));
+    let spoken_of = columns_of_choices(&grid.layout);
+    let mut columns = Vec::from_iter(grid.layout.columns(Role::Item));
+    columns.retain(|&at| spoken_of.contains(&at) || grid.kinds[at] != Kind::Times && !is_detail(at));
     // Columns of choices name the same things.
-    let columns = Vec::from_iter(grid.layout.columns(Role::Item));
     let names_in = |&column: &usize| {
         HashSet::from_iter(grid.cells(column).filter(|it| !names_nothing(it)).map(|it| key(&it.text)))
     };
     let names = Vec::from_iter(columns.iter().map(names_in));
     let shares_names =
-        |&at: &usize| (0..columns.len()).any(|other| other != at && !names[at].is_disjoint(&names[other]));
-    let is_detail = |column: &usize| describes_a_person(grid.layout.heading_text(*column));
-    let mut likely = Vec::from_iter(
-        (0..columns.len()).filter(shares_names).map(|at| columns[at]).filter(|it| !is_detail(it)),
-    );
-    if likely.is_empty() {
-        likely.extend(columns.last());
+        |at: usize| (0..columns.len()).any(|other| other != at && !names[at].is_disjoint(&names[other]));
+    let is_likely = |&at: &usize| shares_names(at) || spoken_of.contains(&columns[at]);
+    let likely = Vec::from_iter((0..columns.len()).filter(is_likely).map(|at| columns[at]));
+    let after_the_name = Vec::from_iter(columns.iter().copied().skip(usize::from(columns.len() > 1)));
+    let are_shared = (0..columns.len()).any(shares_names);
+    let mut guesses = if are_shared { vec![likely, after_the_name] } else { vec![after_the_name, likely] };
+    guesses.retain(|guess| !guess.is_empty());
+    guesses.dedup();
+    if guesses.is_empty() {
+        guesses.push(vec![grid.width() - 1]);
     }
-    check_header(grid, &likely, reading)?;
-    Err(grid.fault(clash.map(|pair| pair[1].1), choosing(Doubt::new(cause), &grid.layout, &likely)))
+    guesses
 }
 
 /// Adds the answer that these columns are the choices.
@@ -314,7 +344,7 @@ fn check_rows(
     ))
 }
 
-/// A column such as `Reserve`, which names nothing but things, may be a further choice.
+/// A column such as `Reserve`, or one that names nothing but things, may be a further choice.
 fn check_other_columns(
     grid: &Grid<'_>,
     choices: &[usize],
@@ -325,10 +355,10 @@ fn check_other_columns(
         let is_placed_like_one =
             grid.kinds[column] == Kind::Words || choices.iter().any(|&choice| choice + 1 == column);
         let mut cells = grid.cells(column).filter(|cell| !names_nothing(cell)).peekable();
+        let is_headed_like_one = speaks_of_a_choice(grid.layout.heading_text(column));
         is_placed_like_one
-            && !naming.contains(&column)
             && cells.peek().is_some()
-            && cells.all(|cell| things.has(&cell.text))
+            && (is_headed_like_one || !naming.contains(&column) && cells.all(|cell| things.has(&cell.text)))
     };
     let is_detail = |column: &usize| describes_a_person(grid.layout.heading_text(*column));
     let others = Vec::from_iter(
@@ -339,7 +369,9 @@ fn check_other_columns(
     if other < choices[0] {
         all.sort_unstable();
     }
-    let doubt =
-        Doubt::new(format!("{} names things, but is not headed like a choice", grid.layout.title(other)));
+    let doubt = Doubt::new(format!(
+        "{} may name things, but is not headed like `3rd choice`",
+        grid.layout.title(other)
+    ));
     Err(grid.fault(Some(other), choosing(choosing(doubt, &grid.layout, &all), &grid.layout, choices)))
 }

@@ -12,6 +12,7 @@ use crate::format::table::cell::extent;
 use crate::format::table::layout::{Layout, Role};
 use crate::format::table::row::Row;
 use crate::format::table::score::Score;
+use crate::format::table::vocabulary::is_hedge;
 use crate::text::{Cell, ReadError};
 
 /// A row below the header.
@@ -183,7 +184,8 @@ impl Kind {
             return if numbers + ticks > 0 { Self::Scores } else { Self::Nothing };
         }
         // Among notes there may be a `yes`.
-        if numbers > 0 || ticks >= words.len() {
+        let near_scores = words.iter().filter(|cell| is_hedge(&cell.text) || is_lap_time(cell)).count();
+        if numbers > 0 || 2 * near_scores + ticks >= words.len() {
             Self::Mixed
         } else if words.iter().all(|cell| cell.is_time()) {
             Self::Times
@@ -193,6 +195,14 @@ impl Kind {
             Self::Words
         }
     }
+}
+
+/// Whether it is such as `1:01.3`, which is no time of day.
+fn is_lap_time(cell: &Cell<'_>) -> bool {
+    let parts = cell.text.split_once(':');
+    parts.is_some_and(|(minutes, seconds)| {
+        minutes.parse::<u32>().is_ok() && seconds.contains('.') && seconds.parse::<f64>().is_ok()
+    })
 }
 
 /// Whether it is a number with a unit, or with marks between its thousands. `6A` is a class.

@@ -44,7 +44,7 @@ pub(super) fn read(
             offers.push(Offer { person, thing, cost, row: record.row, text });
         }
     }
-    things.check()?;
+    things.check(|_| true)?;
     let has_scores = column_of_costs.is_some_and(|column| grid.cells(column).any(Cell::is_figure));
     let allocation = Allocation {
         syntax: Syntax::Pairs,
@@ -137,9 +137,15 @@ pub(super) fn laid_out<'a>(table: &'a Table, reading: &Reading) -> Result<Grid<'
     }
     let columns = Vec::from_iter(grid.layout.columns(Role::Item));
     let has_costs = grid.layout.roles.contains(&Role::Costs);
+    let is_headed_cost = |at: &usize| {
+        let heading = grid.layout.heading_text(*at);
+        COSTS.are_in(heading) && !PARTIES.are_in(heading) && grid.kinds[*at] != Kind::Words
+    };
+    let headed = Vec::from_iter(columns.iter().copied().filter(is_headed_cost));
     match columns[..] {
         [] | [_] => return Err(grid.fault(None, Fault::NoPair)),
         [_, _] => {}
+        [_, _, _] if !has_costs && headed.len() == 1 => grid.layout.roles[headed[0]] = Role::Costs,
         [first, _, third] if !has_costs && is_costs(&grid, first, third, reading) => {
             grid.layout.roles[third] = Role::Costs
         }
@@ -148,14 +154,17 @@ pub(super) fn laid_out<'a>(table: &'a Table, reading: &Reading) -> Result<Grid<'
     Ok(grid)
 }
 
-/// Whether the third of three columns holds the costs. It does not if the first may only number the rows.
+/// Whether the third of three columns holds the costs. It does not if the first may only number the rows, or if it is
+/// headed like a thing.
 fn is_costs(grid: &Grid<'_>, first: usize, third: usize, reading: &Reading) -> bool {
     let heading = grid.layout.heading_text(third);
     let is_numeric = matches!(grid.kinds[third], Kind::Scores | Kind::Mixed);
     let may_be_id = grid.kinds[first] == Kind::Scores
         && grid.is_distinct(&[first])
         && grid.layout.heading_text(first).eq_ignore_ascii_case("id");
-    let may_be_other = may_be_id || describes_a_person(heading) && !heading.eq_ignore_ascii_case("time");
+    let may_be_other = may_be_id
+        || PARTIES.has(&heading.to_lowercase())
+        || describes_a_person(heading) && !heading.eq_ignore_ascii_case("time");
     is_numeric && (reading.labels.is_some() || COSTS.are_in(heading) || !may_be_other)
 }
 

@@ -88,32 +88,41 @@ impl Columns {
     fn of(grid: &Grid<'_>) -> Result<Self, ReadError<Fault>> {
         let heading = |column: usize| grid.layout.heading_text(column);
         let mut columns = Vec::from_iter(grid.layout.columns(Role::Item));
-        // pandas writes an index before the names, and people write notes after the bounds.
+        // pandas writes an index before the names.
         if columns.len() > 2 && heading(columns[0]).is_empty() && grid.kinds[columns[1]] == Kind::Words {
             columns.remove(0);
         }
-        while columns.len() > 2 && columns.last().is_some_and(|&last| grid.kinds[last] == Kind::Words) {
-            columns.pop();
-        }
-        let is_most = |column: usize| CAPACITIES.are_in(heading(column)) || NAMESAKES.are_in(heading(column));
+        let Some((&name, rest)) = columns.split_first() else { return Err(grid.fault(None, Fault::Quotas)) };
+        let is_detail = |column: usize| describes_a_person(heading(column)) || COSTS.are_in(heading(column));
         let is_least = |column: usize| names_lower_bounds(heading(column));
-        let is_other = |column: usize| {
-            let text = heading(column);
-            let is_known = describes_a_person(text)
-                || COSTS.are_in(text)
-                || PARTIES.are_in(text) && !["from", "to"].contains(&&*text.to_lowercase());
-            is_known && !is_most(column) && !is_least(column)
+        let is_most = |column: usize| {
+            !is_least(column) && (CAPACITIES.are_in(heading(column)) || NAMESAKES.are_in(heading(column)))
         };
-        match columns[..] {
-            [name, only] if is_least(only) => Ok(Self { name, least: Some(only), most: None }),
-            [name, only] => Ok(Self { name, least: None, most: Some(only) }),
-            [_, a, b] if is_other(a) || is_other(b) => {
-                Err(grid.fault(Some(if is_other(a) { a } else { b }), Fault::Quotas))
+        // `Teacher`, `Room` and `Min age` bound nothing, but `Class size` does.
+        let is_other = |column: usize| {
+            let text = heading(column).to_lowercase();
+            let is_bound =
+                CAPACITIES.are_in(&text) && !["age", "year", "grade"].iter().any(|it| text.ends_with(it));
+            let is_party = PARTIES.are_in(&text) && !["from", "to"].contains(&&*text);
+            grid.kinds[column] == Kind::Words
+                || is_detail(column) && !is_bound && !text.ends_with(" number")
+                || is_party && !is_most(column) && !is_least(column)
+        };
+        let mut bounds = Vec::from(rest);
+        if rest.len() > 1 {
+            bounds.retain(|&column| !is_other(column));
+        }
+        let is_told = |column: usize| is_least(column) || is_most(column);
+        let numeric = rest.iter().filter(|&&column| grid.kinds[column] != Kind::Words).count();
+        match bounds[..] {
+            [only] if numeric > 1 && !is_told(only) => Err(grid.fault(Some(only), Fault::Quotas)),
+            [only] if is_least(only) => Ok(Self { name, least: Some(only), most: None }),
+            [only] => Ok(Self { name, least: None, most: Some(only) }),
+            [a, b] if is_least(b) && is_most(a) => Ok(Self { name, least: Some(b), most: Some(a) }),
+            [a, b] if is_least(a) && !is_least(b) || !is_told(a) && !is_told(b) => {
+                Ok(Self { name, least: Some(a), most: Some(b) })
             }
-            [name, a, b] if is_least(b) && !is_least(a) => Ok(Self { name, least: Some(b), most: Some(a) }),
-            [_, a, b] if is_most(a) && !is_least(a) && !is_most(b) => Err(grid.fault(Some(b), Fault::Quotas)),
-            [name, a, b] => Ok(Self { name, least: Some(a), most: Some(b) }),
-            _ => Err(grid.fault(None, Fault::Quotas)),
+            _ => Err(grid.fault(bounds.iter().copied().find(|&at| !is_told(at)), Fault::Quotas)),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::format::fault::Fault;
 use crate::format::names::folded;
 use crate::format::reading::Reading;
 use crate::format::table::row::Row;
-use crate::format::table::vocabulary::INDIFFERENT;
+use crate::format::table::vocabulary::is_no_choice;
 use crate::text::{Cell, ReadError};
 
 /// A slip is made at most so often, and the name itself is written at least so many times as often as that.
@@ -76,12 +76,19 @@ impl<'a> Things<'a> {
         self.known.values().map(Thing::name).collect()
     }
 
+    /// Whether a name is such as `chess, art` or `chess or art`, where each of those is a thing.
+    fn lists_others(&self, name: &str) -> bool {
+        let listed = name.replace(" or ", ",");
+        listed.contains([',', ';', '/']) && listed.split([',', ';', '/']).all(|part| self.has(part.trim()))
+    }
+
     /// Fails if one of them may be a slip for another, or no thing at all. It would have places that do not exist.
-    pub fn check(&self) -> Result<(), ReadError<Fault>> {
+    /// People pad their lists with `0` or `x`, so those are in doubt unless they are someone's first choice.
+    pub fn check(&self, is_ever_first: impl Fn(usize) -> bool) -> Result<(), ReadError<Fault>> {
         if self.are_listed || self.known.len() > MOST_COMPARED {
             return Ok(());
         }
-        for (key, thing) in &self.known {
+        for (number, (key, thing)) in self.known.iter().enumerate() {
             let is_meant = |(other_key, other): &(&String, &Thing<'_>)| {
                 thing.mentions <= MOST_SLIPS
                     && other.mentions >= RIGHT_TO_WRONG * thing.mentions
@@ -91,9 +98,12 @@ impl<'a> Things<'a> {
                 Some((_, other)) => {
                     format!("`{}` may be a slip for `{}`: if so, mend it", thing.name(), other.name())
                 }
-                None if INDIFFERENT.contains(&&**key) => {
+                None if self.lists_others(key) => {
+                    format!("`{}` may be several things: if so, give each a cell", thing.name())
+                }
+                None if is_no_choice(key) || ["0", "x"].contains(&&**key) && !is_ever_first(number) => {
                     format!(
-                        "`{}` may be no thing: if so, list the things that would do in its place",
+                        "`{}` may be no thing: if so, clear the cell, or list the things that would do",
                         thing.name()
                     )
                 }

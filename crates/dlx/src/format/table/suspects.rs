@@ -266,7 +266,8 @@ impl Edge<'_> {
         }
     }
 
-    /// Whether the inner line is the sum of the rest in each place, or their mean, or the number of them that are filled.
+    /// Whether the inner line is the sum of the rest in each place, their mean, their least or their greatest, or the
+    /// number of them that are filled.
     fn sums_up(&self) -> bool {
         let own = self.inner();
         let holds = |is_summary: &dyn Fn(f64, f64, f64) -> bool| {
@@ -283,8 +284,16 @@ impl Edge<'_> {
             && own.values().count() > 1
             && own.values().any(|value| value != 1.0 && value != 0.0);
         let may_be_mean = !own.has_counts() && self.rest.iter().all(Line::has_counts);
+        let is_extreme = |pick: fn(f64, f64) -> f64| {
+            let extreme = |at: usize| self.rest.iter().filter_map(|line| line.scores[at]).reduce(pick);
+            let is_alone = self.rest.iter().all(|line| line.scores != own.scores);
+            own.scores.len() >= SOME
+                && is_alone
+                && (0..).zip(&own.scores).all(|(at, &score)| score == extreme(at))
+        };
         is_telling
             && (holds(&is_sum)
+                || self.rest.len() >= MANY && (is_extreme(f64::min) || is_extreme(f64::max))
                 || self.rest.len() >= SOME && (holds(&is_count) || may_be_mean && holds(&is_mean)))
     }
 

@@ -9,20 +9,21 @@ pub(in crate::format) struct Words(&'static str);
 
 /// What a row or a column that sums up the others is called.
 pub(in crate::format) const TOTALS: Words = Words(
-    "total totals subtotal sum sums average averages avg mean median overall count tally votes margin \
-     summe gesamt insgesamt durchschnitt mittelwert anzahl somme moyenne totale totali totales suma somma soma totaal summa",
+    "total totals subtotal sum sums average averages avg mean median overall count tally votes margin lowest highest \
+     summe gesamt insgesamt durchschnitt mittelwert schnitt anzahl somme moyenne totale totali totales suma somma soma totaal summa \
+     razem итого 合計",
 );
 
 /// What a row of upper bounds is called.
 pub(in crate::format) const CAPACITIES: Words = Words(
     "capacity capacities cap places seats spaces spots slots limit limits quota quotas vacancies openings available \
      availability supply stock size maximum most upper kapazität plätze platz capacité capacidad plazas cupo cupos posti \
-     vagas plaatsen capaciteit",
+     vagas plaatsen capaciteit headcount positions many teilnehmer miejsca platser мест 定員 人数",
 );
 
 /// What a row of lower bounds is called.
 pub(in crate::format) const NEEDS: Words = Words(
-    "need needs needed required requirement requirements demand target minimum least lower bedarf mindestens",
+    "need needs needed required requirement requirements demand target minimum least fewest lower bedarf mindestens mínimo minimo minimal minimaal",
 );
 
 /// Bounds, but given names too.
@@ -38,7 +39,7 @@ pub(in crate::format) const IDENTIFIERS: Words = Words(
 pub(in crate::format) const DETAILS: Words = Words(
     "year yr age grade class form group level house homeroom section semester term cohort born birth dob date time timestamp \
      phone tel mobile zip postcode gender sex email mail note notes comment comments remark remarks reason gpa \
-     jahr jahrgang alter klasse stufe année âge classe año edad curso clase anno età ano idade jaar leeftijd klas",
+     jahr jahrgang alter klasse stufe année âge classe año edad curso clase anno età ano idade jaar leeftijd klas wiek возраст",
 );
 
 /// What a column of costs is called.
@@ -61,11 +62,22 @@ const CHOICES: Words = Words(
      opción opcion preferencia scelta opção keuze",
 );
 
-/// What someone writes who has no choice to make.
-pub(in crate::format) const INDIFFERENT: [&str; 8] =
-    ["any", "anything", "whatever", "no preference", "don't mind", "dont mind", "don't care", "?"];
+/// What a last resort is called.
+const RESERVES: Words = Words("backup reserve alternative alternate fallback spare else ersatz");
+
+/// What a column that explains a choice is called.
+const REMARKS: Words = Words("why reason reasons comment comments note notes");
+
+/// What people write in place of a tick or a score.
+const HEDGES: Words = Words("maybe perhaps possibly ok okay ja nein oui non sí si vielleicht");
+
+/// What someone writes who has no choice to make, or what a form writes for them.
+const NO_CHOICE: Words = Words(
+    "any anything whatever either same nothing nil blank select choose mind care keine egal aucun aucune ninguno ninguna",
+);
 
 const ORDINALS: Words = Words("first second third fourth fifth sixth seventh eighth ninth tenth");
+const GERMAN_ORDINALS: Words = Words("erst zweit dritt viert fünft");
 const ORDINAL_ENDINGS: Words = Words("st nd rd th er ère re e ème º ª");
 
 impl Words {
@@ -103,9 +115,44 @@ pub(in crate::format) fn describes_a_person(heading: &str) -> bool {
     heading == "#" || IDENTIFIERS.are_in(heading) || DETAILS.are_in(heading)
 }
 
+/// Whether a heading speaks of a choice, though it may not say which.
+pub(in crate::format) fn speaks_of_a_choice(heading: &str) -> bool {
+    (CHOICES.are_in(heading) || RESERVES.are_in(heading))
+        && !REMARKS.are_in(heading)
+        && !heading.ends_with('?')
+}
+
+/// Whether a cell is such as `(x)`, `maybe` or `last choice`: meant as a tick or a score, though it is none.
+pub(in crate::format) fn is_hedge(text: &str) -> bool {
+    match &words(text)[..] {
+        [] => text == "?",
+        [only] => HEDGES.has(only) || ["x", "yes"].contains(&&**only),
+        [_, last] => CHOICES.has(last),
+        _ => false,
+    }
+}
+
+/// Whether a cell is such as `anything`, `(blank)` or `no second choice`.
+pub(in crate::format) fn is_no_choice(text: &str) -> bool {
+    match &words(text)[..] {
+        [] => text == "?",
+        [only] => NO_CHOICE.has(only),
+        [n, a] if n == "n" => a == "a",
+        [first, .., last] if first == "no" => CHOICES.has(last),
+        [first, .., last] => first.starts_with("don") && NO_CHOICE.has(last),
+    }
+}
+
 /// The place that a heading gives to its column of choices: 2 for `2nd`, `Preference 2` or `What is your second choice?`.
 pub fn place_in_heading(text: &str) -> Option<u32> {
+    if REMARKS.are_in(text) {
+        return None;
+    }
     let words = words(text);
+    let in_german = |word: &String| {
+        let is_stem = |stem: &str| word.strip_prefix(stem).is_some_and(|rest| CHOICES.has(rest));
+        GERMAN_ORDINALS.0.split(' ').zip(1..).find(|(stem, _)| is_stem(stem)).map(|it| it.1)
+    };
     let number = |at: usize| words.get(at)?.parse().ok();
     let spelt =
         |at: usize| ORDINALS.0.split(' ').zip(1..).find(|(word, _)| *word == words[at]).map(|it| it.1);
@@ -117,7 +164,7 @@ pub fn place_in_heading(text: &str) -> Option<u32> {
             .or_else(|| number(at.checked_sub(1)?))
             .or_else(|| number(words.len() - 1)),
         // `1st shift` and `First name` are no choices.
-        None if words.len() == 1 || words.len() == 2 && has_ending(0) => ordinal,
+        None if words.len() == 1 || words.len() == 2 && has_ending(0) => ordinal.or(in_german(&words[0])),
         None => None,
     }
 }

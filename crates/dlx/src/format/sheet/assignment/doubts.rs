@@ -55,7 +55,7 @@ pub(super) fn check(grid: &Grid<'_>, naming: &[usize], reading: &Reading) -> Che
 /// Numbers under `1st choice` are things and not scores, and `worker,task,cost` is a list and not a grid.
 fn check_kind_of_sheet(grid: &Grid<'_>) -> Checked {
     let (column, doubt) = if choices::is_evident(grid) {
-        let column = choices::headed_columns(&grid.layout)[0].1;
+        let column = choices::columns_of_choices(&grid.layout)[0];
         let cause = format!(
             "{} is headed like a choice, so its cells may be things and not scores",
             grid.layout.title(column)
@@ -187,6 +187,10 @@ impl Scores<'_> {
             (0..self.columns.len()).filter_map(|thing| Some((self.columns[thing], reason(thing)?))),
         );
         let Some(&(_, reason)) = doubtful.first() else { return Ok(()) };
+        if self.columns.iter().all(|&at| grid.kinds[at] == Kind::Measures) {
+            // No thing would be left, so the fault is in the cells.
+            return Ok(());
+        }
         let columns = Vec::from_iter(doubtful.iter().map(|&(column, _)| column));
         let mut error = questions::about_columns(grid.table, &grid.layout, &columns, reason);
         // A column of words cannot be a thing, so no answer may leave one.

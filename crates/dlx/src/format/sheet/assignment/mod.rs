@@ -65,7 +65,9 @@ fn holds_labels(grid: &Grid<'_>, column: usize, is_first: bool) -> bool {
         Kind::Measures => is_first || describes_a_person(heading),
         Kind::Mixed => {
             let words = grid.cells(column).filter(|cell| Score::of(cell) == Score::Words).count();
-            is_first && 2 * words >= grid.records.len() || describes_a_person(heading)
+            is_first && 2 * words >= grid.records.len()
+                || describes_a_person(heading)
+                || heading.ends_with('?')
         }
         Kind::Nothing | Kind::Scores => false,
     }
