@@ -17,6 +17,8 @@ use crate::signals;
 
 pub type Page<'a, 'b> = batch::Page<'a, 'b, anyhow::Error>;
 
+pub type Prepare<'a, S, T> = &'a (dyn Fn(&mut S, &mut [T]) + Sync);
+
 pub struct Run {
     pub setup: Setup,
     pub threads: usize,
@@ -58,20 +60,25 @@ impl Run {
         outcome
     }
 
-    /// Works through tasks on all threads, and prints their results in order. If tasks are `interactive`,
-    /// no result waits for the next.
-    pub fn batch<T, S>(
+    /// Works through tasks on all threads, and prints their results in order. If tasks are `interactive`, no result waits for the
+    /// next. If there is a way to `prepare` them, many are read at a time for that.
+    pub fn batch<T: Send, S>(
         &mut self,
         tasks: impl Iterator<Item = T> + Send,
         interactive: bool,
         new_state: impl Fn(Worker) -> S + Sync,
+        prepare: Option<Prepare<'_, S, T>>,
         work: impl Fn(&mut S, T, &mut Page<'_, '_>) -> Result<Outcome> + Sync,
     ) -> Result<Outcome> {
-        let (mut batch, mut done) = (Batch::new(&self.setup.cancel), 0);
-        (batch.threads, batch.interactive) = (self.threads, interactive);
+        let mut done = 0;
+        let mut batch = Batch::new(&self.setup.cancel);
+        batch.threads = self.threads;
+        batch.interactive = interactive;
+        batch.reads_ahead = prepare.is_some();
         batch.run(
             tasks,
             || new_state(self.setup.worker()),
+            |state, tasks| prepare.into_iter().for_each(|prepare| prepare(state, tasks)),
             work,
             |written| {
                 diagnostic::print(&written.notes);

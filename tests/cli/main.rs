@@ -1,6 +1,7 @@
 //! The binary, driven as a user drives it.
 
 mod arguments;
+mod batches;
 mod cover;
 mod damage;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 use anyhow::Result;
-use dlx_puzzles::{Outcome, Record, Status, Worker, stop_in_words};
+use dlx_puzzles::{Family, Foresight, Outcome, Question, Record, Runner, Status, Worker, stop_in_words};
 use dlx_solver::Stop;
 use serde::Serialize;
 
@@ -74,17 +74,56 @@ pub fn for_each_puzzle<P: Send, S>(
     new_state: impl Fn(Worker) -> S + Sync,
     answer: impl Fn(&mut S, usize, &P, &mut Page<'_, '_>) -> Result<Outcome> + Sync,
 ) -> Result<Outcome> {
-    run.batch(source.tasks, source.interactive, new_state, |state, Task { number, gap, puzzle }, page| {
-        if gap {
-            writeln!(page)?;
-        }
-        match (number, puzzle) {
-            (Some(number), Ok(puzzle)) => answer(state, number, &puzzle, page)
-                .or_else(|error| style.unknown(page, number, stop_of(error)?, 0)),
-            (number, puzzle) => {
-                puzzle.err().inspect(|error| page.note(&diagnostic::error(error)));
-                number.map_or(Ok(Outcome::Bad), |number| style.status(page, number, Status::Invalid))
-            }
-        }
+    run.batch(source.tasks, source.interactive, new_state, None, |state, task, page| {
+        respond(task, style, page, |number, puzzle, page| answer(state, number, puzzle, page))
     })
+}
+
+/// The same for a `question` that lanes may answer for many puzzles at once.
+pub fn ask_each_puzzle<F: Family<Puzzle: Send, Solution: Send>>(
+    family: &F,
+    run: &mut Run,
+    source: Source<'_, F::Puzzle>,
+    question: Question,
+    style: Style,
+    answer: impl Fn(&mut Runner<'_, F>, usize, &F::Puzzle, &mut Page<'_, '_>) -> Result<Outcome> + Sync,
+) -> Result<Outcome> {
+    let foresee = |runner: &mut Runner<'_, F>, tasks: &mut [(Task<F::Puzzle>, Foresight<F::Solution>)]| {
+        let (puzzles, places): (Vec<_>, Vec<_>) =
+            tasks.iter_mut().filter_map(|(task, place)| Some((task.puzzle.as_ref().ok()?, place))).unzip();
+        for (place, foresight) in places.into_iter().zip(runner.foresee(&puzzles, question)) {
+            *place = foresight;
+        }
+    };
+    let uses_lanes = Runner::new(family, run.setup.worker()).uses_lanes();
+    run.batch(
+        source.tasks.map(|task| (task, Foresight::Untried)),
+        source.interactive,
+        |worker| Runner::new(family, worker),
+        if uses_lanes { Some(&foresee) } else { None },
+        |runner, (task, foresight), page| {
+            runner.foresight = foresight;
+            respond(task, style, page, |number, puzzle, page| answer(runner, number, puzzle, page))
+        },
+    )
+}
+
+fn respond<P>(
+    Task { number, gap, puzzle }: Task<P>,
+    style: Style,
+    page: &mut Page<'_, '_>,
+    answer: impl FnOnce(usize, &P, &mut Page<'_, '_>) -> Result<Outcome>,
+) -> Result<Outcome> {
+    if gap {
+        writeln!(page)?;
+    }
+    match (number, puzzle) {
+        (Some(number), Ok(puzzle)) => {
+            answer(number, &puzzle, page).or_else(|error| style.unknown(page, number, stop_of(error)?, 0))
+        }
+        (number, puzzle) => {
+            puzzle.err().inspect(|error| page.note(&diagnostic::error(error)));
+            number.map_or(Ok(Outcome::Bad), |number| style.status(page, number, Status::Invalid))
+        }
+    }
 }

@@ -36,6 +36,7 @@ impl Series {
             0..self.count.get(),
             false,
             |worker| worker,
+            None,
             |worker, index, page| {
                 worker.next_puzzle();
                 let reason = match make(seed, index, &mut worker.solver) {

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use clap::Args;
 use dlx_puzzles::compare::{Attempt, Comparison};
-use dlx_puzzles::{Checkable, Error, Family, Outcome, Record, Runner, Status, Worker};
+use dlx_puzzles::{Checkable, Error, Family, Outcome, Question, Record, Status, Worker};
 use dlx_solver::{Problem, format};
 
-use super::answers::{Style, for_each_puzzle};
+use super::answers::{Style, ask_each_puzzle};
 use super::source::Source;
 use crate::args::{Counting, Effort, Listing, Out};
 use crate::io::output::{Output, json_line};
@@ -23,7 +23,7 @@ fn note_why_none<F: Family>(family: &F, number: usize, puzzle: &F::Puzzle, page:
 }
 
 /// Each puzzle is searched on one thread, so its answer does not depend on how many there are.
-pub fn solve<'a, F: Family<Puzzle: Send>>(
+pub fn solve<'a, F: Family<Puzzle: Send, Solution: Send>>(
     family: &'a F,
     run: &mut Run,
     source: Source<'a, F::Puzzle>,
@@ -38,11 +38,12 @@ pub fn solve<'a, F: Family<Puzzle: Send>>(
         source.parted(move |puzzle| several || family.is_block(puzzle))
     };
     run.setup.solver.set_seed(listing.seed);
-    for_each_puzzle(
+    ask_each_puzzle(
+        family,
         run,
         source,
+        Question::Solve(listing.most()),
         style,
-        |worker| Runner::new(family, worker),
         |runner, number, puzzle, page| {
             note_why_none(family, number, puzzle, page);
             let mut first = true;
@@ -78,7 +79,7 @@ pub fn solve<'a, F: Family<Puzzle: Send>>(
 }
 
 /// A lone puzzle gets all the threads; in a batch, each gets one.
-pub fn count<F: Family<Puzzle: Send + 'static>>(
+pub fn count<F: Family<Puzzle: Send + 'static, Solution: Send>>(
     family: &F,
     run: &mut Run,
     mut source: Source<'_, F::Puzzle>,
@@ -88,11 +89,12 @@ pub fn count<F: Family<Puzzle: Send + 'static>>(
     let (style, each) =
         (Style::Bare.or_json(json), if run.threads > 1 && source.is_single() { run.threads } else { 1 });
     counting.configure(run.setup.solver.set_threads(each), run.threads / each);
-    for_each_puzzle(
+    ask_each_puzzle(
+        family,
         run,
         source,
+        Question::Count(counting.limit.map(u64::from)),
         style,
-        |worker| Runner::new(family, worker),
         |runner, number, puzzle, page| {
             note_why_none(family, number, puzzle, page);
             match runner.count(number, puzzle, counting.limit.map(u64::from)) {
@@ -113,20 +115,16 @@ pub fn count<F: Family<Puzzle: Send + 'static>>(
     )
 }
 
-pub fn check<F: Checkable<Puzzle: Send>>(
+pub fn check<F: Checkable<Puzzle: Send, Solution: Send>>(
     family: &F,
     run: &mut Run,
     source: Source<'_, F::Puzzle>,
     json: bool,
 ) -> Result<Outcome> {
     let style = Style::Labelled.or_json(json);
-    for_each_puzzle(
-        run,
-        source,
-        style,
-        |worker| Runner::new(family, worker),
-        |runner, number, puzzle, page| style.record(page, &runner.check(number, puzzle)?),
-    )
+    ask_each_puzzle(family, run, source, Question::Check, style, |runner, number, puzzle, page| {
+        style.record(page, &runner.check(number, puzzle)?)
+    })
 }
 
 #[derive(Args)]

@@ -59,6 +59,7 @@
 //! | [`first`](Solver::first) | one solution |
 //! | [`solutions`](Solver::solutions), [`for_each`](Solver::for_each), [`par_for_each`](Solver::par_for_each) | every solution |
 //! | [`count`](Solver::count), [`count_up_to`](Solver::count_up_to) | how many there are |
+//! | [`each`](Solver::each) | one solution, or how many there are, for each of many subproblems |
 //! | [`distinct`](Solver::distinct) | one of each set of solutions that symmetries map to each other |
 //! | [`sample`](Solver::sample) | uniformly random solutions |
 //! | [`cheapest`](Solver::cheapest), [`optimise`](Solver::optimise) | the solutions that cost least, or gain most |
@@ -153,8 +154,8 @@ pub use problem::{
     Priority, Problem, Scope, Subproblem, Violation,
 };
 pub use query::{
-    Cheapest, Class, Diagnosis, Distinct, Estimate, Explanation, Interval, Objective, Optimum, Priced,
-    Samples,
+    Cheapest, Class, Diagnosis, Distinct, Each, Estimate, Explanation, Found, Interval, Lanes, Objective,
+    Optimum, Priced, Samples,
 };
 pub use search::{
     Cases, Error, Limits, Method, Progress, Solutions, Solver, Stats, Stop, Technique, Valued, Watch,

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::ControlFlow;
 
-use dlx_solver::{Count, Limits, Solver, Stop, Watch};
+use dlx_solver::{Count, Found, Limits, Solver, Stop, Watch};
 use serde::Serialize;
 
 use crate::error::Error;
@@ -23,6 +23,9 @@ pub trait Family: Sync {
 
     /// Whether answers in text stand under `Puzzle k`.
     const HEADINGS: bool = false;
+
+    /// If any of its puzzles [suit lanes](Self::suits_lanes), how many it takes for those to pay. A step takes as long for one as for hundreds.
+    const FEWEST_FOR_LANES: Option<usize> = None;
 
     /// Encodes a puzzle, in the memory of the one before if there was one. If that can take long, it keeps to the limits.
     fn encode(
@@ -46,6 +49,20 @@ pub trait Family: Sync {
         solver: &mut Solver,
         visit: Visit<'_, Self::Solution>,
     ) -> Result<(), dlx_solver::Error>;
+    /// Whether a puzzle is likely to be done sooner among many others, in [`search_lanes`](Self::search_lanes).
+    fn suits_lanes(&self, _puzzle: &Self::Puzzle) -> bool {
+        false
+    }
+    /// Searches many such puzzles at once, each for up to `limit` solutions. It gives `None` for one that it leaves to the other queries.
+    /// A first solution must depend on its puzzle alone; and where `for_each` shows just one, it must be that, as that of `first` must.
+    fn search_lanes(
+        &self,
+        puzzles: &[&Self::Puzzle],
+        _limit: u64,
+        _watch: &mut Watch,
+    ) -> Result<Vec<Option<Found<Self::Solution>>>, Stop> {
+        Ok(vec![None; puzzles.len()])
+    }
     /// Every solution by the textbook solver, or `None` if there is no such solver.
     fn backtrack(
         &self,

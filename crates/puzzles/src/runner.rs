@@ -7,6 +7,7 @@ use dlx_solver::{Count, Solver};
 
 use crate::error::Error;
 use crate::family::{Checkable, Family, Verdict};
+use crate::lanes::Foresight;
 use crate::record::{Counted, Record, Status};
 use crate::worker::Worker;
 
@@ -18,13 +19,15 @@ pub struct Runner<'a, F: Family> {
     pub worker: Worker,
     /// The solutions that the latest `solve`, or `count` with a limit, has met, even if it was stopped.
     pub seen: u64,
-    encoding: Option<F::Encoding>,
+    /// What [`foresee`](Self::foresee) has found for the puzzle that the next verb is given. That verb uses it up.
+    pub foresight: Foresight<F::Solution>,
+    pub(crate) encoding: Option<F::Encoding>,
 }
 
 impl<'a, F: Family> Runner<'a, F> {
     /// A runner that has met no puzzle yet.
     pub fn new(family: &'a F, worker: Worker) -> Self {
-        Self { family, worker, seen: 0, encoding: None }
+        Self { family, worker, seen: 0, foresight: Foresight::Untried, encoding: None }
     }
 
     /// Starts the clock, and encodes a puzzle.
@@ -64,7 +67,15 @@ impl<'a, F: Family> Runner<'a, F> {
             seen += 1;
             if seen < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
+        let foresight = std::mem::take(&mut self.foresight);
+        let is_for_lanes = matches!(foresight, Foresight::Untried)
+            && self.uses_lanes()
+            && self.worker.solver.seed().is_none()
+            && family.suits_lanes(puzzle);
         let end = if most == 0 {
+            Ok(())
+        } else if let Foresight::Found(found) = foresight {
+            found.solution.iter().for_each(|solution| _ = show(solution));
             Ok(())
         } else if textbook {
             self.worker.next_puzzle();
@@ -73,6 +84,9 @@ impl<'a, F: Family> Runner<'a, F> {
         } else if most > 1 {
             let (encoding, solver) = self.encode(puzzle)?;
             family.for_each(encoding, solver, &mut show)
+        } else if is_for_lanes {
+            self.first_as_in_lanes(puzzle)?.iter().for_each(|solution| _ = show(solution));
+            Ok(())
         } else {
             let (encoding, solver) = self.encode(puzzle)?;
             family.first(encoding, solver).map(|first| _ = first.as_ref().map(show))
@@ -101,7 +115,11 @@ impl<'a, F: Family> Runner<'a, F> {
         limit: Option<u64>,
     ) -> Result<Record<Counted>, Error> {
         let family = self.family;
-        let count = if self.worker.setup.textbook || limit.is_some() {
+        let count = if let Foresight::Found(found) = std::mem::take(&mut self.foresight) {
+            Count::from(found.count)
+        } else if self.worker.setup.textbook || limit.is_some() {
+            // Any solution counts, so it need not be the one that lanes would find.
+            self.foresight = Foresight::Left;
             self.solve(puzzle, limit.unwrap_or(u64::MAX), |_| {}).map(|()| Count::from(self.seen))?
         } else {
             let (encoding, solver) = self.encode(puzzle)?;
@@ -118,6 +136,10 @@ impl<F: Checkable> Runner<'_, F> {
     /// As [`solve`](Self::solve).
     pub fn verdict(&mut self, puzzle: &F::Puzzle) -> Result<Verdict<F::Solution>, Error> {
         let (family, mut found) = (self.family, Vec::new());
+        if let Foresight::Found(found) = std::mem::take(&mut self.foresight) {
+            self.worker.next_puzzle();
+            return Ok(found.solution.map_or(Verdict::NoSolution, Verdict::Unique));
+        }
         if !self.worker.setup.textbook {
             let (encoding, solver) = self.encode(puzzle)?;
             return Ok(family.check(encoding, solver)?);

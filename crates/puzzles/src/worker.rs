@@ -27,8 +27,9 @@ pub struct Setup {
 impl Setup {
     /// A worker whose time has started.
     pub fn worker(&self) -> Worker {
-        let mut worker =
-            Worker { solver: self.solver.clone(), setup: self.clone(), watched: None, is_counted: false };
+        let mut worker = Worker::keeping_limits(self.solver.clone());
+        worker.setup = self.clone();
+        worker.keeps_limits = false;
         worker.next_puzzle();
         worker
     }
@@ -81,19 +82,34 @@ impl Display for Effort {
 /// A solver that reports to the statistics of its [`Setup`].
 #[derive(Debug)]
 pub struct Worker {
-    /// The solver. Its limits are set afresh for each puzzle.
+    /// The solver. Under a [`Setup`], its limits are set afresh for each puzzle.
     pub solver: Solver,
     pub(crate) setup: Setup,
     /// The name and the nodes of the latest search that was no exact cover.
     watched: Option<(&'static str, u64)>,
     is_counted: bool,
+    keeps_limits: bool,
 }
 
 impl Worker {
+    /// A worker on its own, whose solver's limits are for all its puzzles together.
+    pub fn keeping_limits(solver: Solver) -> Self {
+        Self { solver, setup: Setup::default(), watched: None, is_counted: false, keeps_limits: true }
+    }
+
     /// Reports on the puzzle before, and starts the clock for the next.
     pub fn next_puzzle(&mut self) {
-        let limits = Limits::new().cancel(self.setup.cancel.clone());
-        self.solver.set_limits(self.setup.timeout.into_iter().fold(limits, Limits::deadline_in));
+        self.next_puzzles(1);
+    }
+
+    /// The same for so many puzzles, which share their time.
+    pub(crate) fn next_puzzles(&mut self, count: usize) {
+        if !self.keeps_limits {
+            let limits = Limits::new().cancel(self.setup.cancel.clone());
+            let time =
+                self.setup.timeout.map(|each| each.saturating_mul(count.try_into().unwrap_or(u32::MAX)));
+            self.solver.set_limits(time.into_iter().fold(limits, Limits::deadline_in));
+        }
         let symmetries = self.setup.effort.as_ref().and_then(|_| self.solver.symmetries().cloned());
         let (nodes, stats, watched) = (self.nodes(), self.solver.take_stats(), self.watched.take());
         if let Some(effort) =

@@ -214,6 +214,21 @@ impl Core {
         self.run(py, query, |solver, scope| Ok(BigUint::from(solver.count(scope)?).to_bytes_le()))
     }
 
+    /// For each part of the query, its count up to the limit, and a solution if that is 1. Assumptions that clash have none.
+    fn each(&self, py: Python<'_>, query: Query, limit: u64) -> PyResult<Vec<(u64, Option<Vec<usize>>)>> {
+        let parts = query.parts();
+        self.run(py, query, |solver, _| {
+            let found = solver.each(&self.problem, parts, limit).map(|found| match found {
+                Ok(found) => Ok((found.count, found.solution.as_deref().map(numbers))),
+                Err(Error::Clash { .. } | Error::ForcedAndForbidden(_) | Error::Unchoosable(_)) => {
+                    Ok((0, None))
+                }
+                Err(error) => Err(error),
+            });
+            found.collect()
+        })
+    }
+
     /// The query has one part.
     fn count_distinct(&self, py: Python<'_>, query: Query) -> PyResult<u64> {
         let part = query.parts().remove(0);

@@ -2,45 +2,84 @@
 
 use std::fmt::Display;
 
-use dlx_puzzles::{Checkable, Record, Status};
+use dlx_puzzles::{Family, Question, Runner, Worker};
+use dlx_solver::Error;
 use dlx_solver::text::{Decoded, ReadError};
-use dlx_solver::{Error, Solver};
-use dlx_sudoku::family::Rows;
+use dlx_sudoku::Grid;
+use dlx_sudoku::family::{Rows, Sudoku};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sudominoku::family::Sudominoku;
-use sudominoku::{By, GenerateError, Grade, Request};
+use sudominoku::{Board, By, GenerateError, Grade, Request};
 
 use crate::core::SHARED;
-use crate::query::Query;
+use crate::query::{Query, raise};
 
 /// For each puzzle, the rows of a solution.
 type Grids = Vec<Option<Vec<Vec<usize>>>>;
 
-fn answer_each<P, F: Display, T: Send>(
+/// So many puzzles are answered together.
+const BATCH: usize = 4096;
+
+/// Asks a question of each puzzle, of which lanes may answer many at once.
+fn answer_each<F: Family, E: Display, T: Send>(
     py: Python<'_>,
     query: Query,
-    puzzles: impl Iterator<Item = Result<P, ReadError<F>>> + Send,
-    answer: impl Fn(usize, &P, &mut Solver) -> Result<T, Error> + Send,
+    family: &F,
+    question: Question,
+    puzzles: impl Iterator<Item = Result<F::Puzzle, ReadError<E>>> + Send,
+    answer: impl Fn(&mut Runner<'_, F>, usize, &F::Puzzle) -> Result<T, dlx_puzzles::Error> + Send,
 ) -> PyResult<Vec<T>> {
-    query.run(py, &SHARED, move |solver, _| {
+    let answer_all = move |runner: &mut Runner<'_, F>| {
+        let mut read = (1..).zip(puzzles).map(|(number, puzzle)| {
+            puzzle.map_err(|error| PyValueError::new_err(format!("puzzle {number}: {error}")))
+        });
         let mut answers = Vec::new();
-        for (number, puzzle) in (1..).zip(puzzles) {
-            match puzzle {
-                Ok(puzzle) => answers.push(answer(number, &puzzle, solver)?),
-                Err(error) => return Ok(Err(PyValueError::new_err(format!("puzzle {number}: {error}")))),
+        loop {
+            let batch = read.by_ref().take(BATCH).collect::<PyResult<Vec<_>>>()?;
+            for (puzzle, foresight) in batch.iter().zip(runner.foresee(&Vec::from_iter(&batch), question)) {
+                runner.foresight = foresight;
+                answers.push(answer(runner, answers.len() + 1, puzzle).map_err(raise_for_puzzle)?);
+            }
+            if batch.len() < BATCH {
+                return Ok(answers);
             }
         }
-        Ok(Ok(answers))
+    };
+    query.run(py, &SHARED, move |solver, _| {
+        let mut runner = Runner::new(family, Worker::keeping_limits(std::mem::take(solver)));
+        let answers = answer_all(&mut runner);
+        std::mem::swap(solver, &mut runner.worker.solver);
+        Ok(answers)
     })?
+}
+
+fn raise_for_puzzle(error: dlx_puzzles::Error) -> PyErr {
+    error.into_stop().map_or_else(|error| PyValueError::new_err(error.to_string()), raise)
+}
+
+fn solve_each<F: Family, E: Display>(
+    py: Python<'_>,
+    query: Query,
+    family: &F,
+    puzzles: impl Iterator<Item = Result<F::Puzzle, ReadError<E>>> + Send,
+    grid: fn(&F::Solution) -> &Grid,
+) -> PyResult<Grids> {
+    answer_each(py, query, family, Question::Solve(1), puzzles, move |runner, _, puzzle| {
+        Ok(runner.first(puzzle)?.map(|solution| Rows::from(grid(&solution)).grid))
+    })
 }
 
 /// Solves the Su-domino-kus in a text.
 #[pyfunction]
 pub fn solve_sudominoku(py: Python<'_>, query: Query, text: &str) -> PyResult<Grids> {
-    answer_each(py, query, sudominoku::parse(Decoded::new(text.as_bytes())?), |_, puzzle, solver| {
-        Ok(sudominoku::Encoding::new(puzzle).solve(solver)?.map(|board| Rows::from(board.grid()).grid))
-    })
+    solve_each(
+        py,
+        query,
+        &Sudominoku::default(),
+        sudominoku::parse(Decoded::new(text.as_bytes())?),
+        Board::grid,
+    )
 }
 
 /// Checks them. Each record is JSON.
@@ -48,19 +87,13 @@ pub fn solve_sudominoku(py: Python<'_>, query: Query, text: &str) -> PyResult<Gr
 pub fn check_sudominoku(py: Python<'_>, query: Query, text: &str, tilings: bool) -> PyResult<Vec<String>> {
     let mut family = Sudominoku::default();
     family.by = if tilings { By::Tilings } else { By::Grids };
-    answer_each(
-        py,
-        query,
-        sudominoku::parse(Decoded::new(text.as_bytes())?),
-        move |number, puzzle, solver| {
-            let verdict = family.check(&sudominoku::Encoding::new(puzzle), solver)?;
-            let record =
-                Record::new(number, Status::from(&verdict), family.evidence(puzzle, &verdict, solver)?);
-            // The command gives a verdict without its evidence, but here a stop is an exception.
-            solver.limits().check(0)?;
-            Ok(serde_json::json!(record).to_string())
-        },
-    )
+    let puzzles = sudominoku::parse(Decoded::new(text.as_bytes())?);
+    answer_each(py, query, &family, Question::Check, puzzles, |runner, number, puzzle| {
+        let record = runner.check(number, puzzle)?;
+        // The command gives a verdict without its evidence, but here a stop is an exception.
+        runner.worker.solver.limits().check(0).map_err(Error::from)?;
+        Ok(serde_json::json!(record).to_string())
+    })
 }
 
 /// The first Su-domino-ku of a seed's series, in the contest's format.
@@ -105,7 +138,5 @@ pub fn solve_sudoku(
         Decoded::new(text.as_bytes())?,
         shape.map_err(|error| PyValueError::new_err(format!("box: {error}")))?,
     );
-    answer_each(py, query, entries, |_, entry, solver| {
-        Ok(dlx_sudoku::Encoding::new(&entry.puzzle).solve(solver)?.map(|grid| Rows::from(&grid).grid))
-    })
+    solve_each(py, query, &Sudoku::default(), entries, |grid| grid)
 }

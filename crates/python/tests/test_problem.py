@@ -74,7 +74,7 @@ def test_a_sequence_gives_indices():
 
 def test_items_are_the_same_just_when_a_dict_says_so():
     # -1, -2 and 2**61 - 1 are not their own hashes.
-    items = [-1, -2, 0, 2**61 - 1, 2**61, 1, 1.0, True, -1.0, (1, 2), (1.0, 2), float("nan"), "1", 10**30]
+    items = [-1, -2, 0, 2**61 - 1, 2**61, 1, 1.0, True, -1.0, (1, 2), (1.0, 2), float("inf"), "1", 10**30]
     assert Problem([[item] for item in items]).count() == 2 * 3 * 2
 
 

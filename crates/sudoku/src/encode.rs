@@ -2,21 +2,19 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use dlx_solver::{Error, OptionId, Problem, Scope, Solver, Subproblem};
+use dlx_solver::{OptionId, Problem, Scope, Solver, Subproblem};
 
 use crate::cover::Cover;
-use crate::masks::{Candidates, Cells};
-use crate::{Grid, Puzzle, Shape};
+use crate::{Digits, Grid, Puzzle, Shape};
 
 /// The empty 9x9 grid, with nine options for each cell.
-static CLASSIC: LazyLock<Cover> =
+pub(crate) static CLASSIC: LazyLock<Cover> =
     LazyLock::new(|| Cover::new(&Puzzle::new(Grid::new(Shape::CLASSIC)).expect("no givens can clash")));
 
 /// A puzzle as a cover problem: an option for each digit that the givens allow in each empty cell.
 ///
 /// The queries search a plain 9x9 as its digits forced in the problem of the empty grid. So a batch that uses one [`Solver`] has no problem to
-/// build or to load. Unless the solver [is plain](Solver::is_plain), they first apply singles and locked candidates, which often leaves nothing
-/// to search; and to a killer they add the sums that follow from the totals of its units.
+/// build or to load. Unless the solver [is plain](Solver::is_plain), they add to a killer the sums that follow from the totals of its units.
 #[derive(Clone, Debug)]
 pub struct Encoding {
     puzzle: Puzzle,
@@ -24,31 +22,14 @@ pub struct Encoding {
     with_sums: OnceLock<Arc<Cover>>,
 }
 
-/// What a query has left to do.
-pub(crate) enum Left<'a> {
-    /// Nothing: this is the only solution, if there is one.
-    Answer(Option<Grid>),
-    Search(Search<'a>),
-}
-
+/// What a query searches.
 pub(crate) struct Search<'a> {
     pub cover: &'a Cover,
     pub assumed: Subproblem,
-    pub known: Grid,
+    pub known: &'a Grid,
 }
 
 impl Search<'_> {
-    /// These digits, forced in [`CLASSIC`].
-    fn classic(known: Grid) -> Self {
-        // Which cells are known cannot be predicted, so each is written down and only some are kept.
-        let (mut options, mut count) = ([OptionId::new(0); 81], 0);
-        for (position, digit) in known.cells.iter().enumerate() {
-            options[count] = OptionId::new(9 * position + digit.map_or(0, |digit| digit.index()));
-            count += usize::from(digit.is_some());
-        }
-        Self { cover: &CLASSIC, assumed: Subproblem::new().force(options[..count].iter().copied()), known }
-    }
-
     pub fn scope(&self) -> Scope<'_> {
         self.cover.problem.assuming(&self.assumed)
     }
@@ -73,25 +54,16 @@ impl Encoding {
         self.own.get_or_init(|| Arc::new(Cover::new(&self.puzzle)))
     }
 
-    /// It heeds the solver's limits even where there is nothing to search.
-    pub(crate) fn left(&self, solver: &Solver) -> Result<Left<'_>, Error> {
-        let givens = self.puzzle.givens();
-        if !self.puzzle.is_plain() || givens.shape() != Shape::CLASSIC {
-            let cover = match self.puzzle.rules().cages().is_empty() || solver.is_plain() {
-                true => self.own(),
-                false => self.with_sums.get_or_init(|| Arc::new(Cover::with_sums(&self.puzzle))),
-            };
-            return Ok(Left::Search(Search { cover, assumed: Subproblem::new(), known: givens.clone() }));
-        } else if solver.is_plain() {
-            return Ok(Left::Search(Search::classic(givens.clone())));
+    pub(crate) fn search(&self, solver: &Solver) -> Search<'_> {
+        let known = self.puzzle.givens();
+        if self.puzzle.is_plain() && known.shape() == Shape::CLASSIC {
+            return Search { cover: &CLASSIC, assumed: assumptions(&self.puzzle), known };
         }
-        solver.limits().check(0)?;
-        let mut candidates = Candidates::new(givens);
-        while candidates.pass() {}
-        Ok(match candidates.is_consistent().then(|| candidates.grid()) {
-            Some(known) if candidates.settled() != Cells::ALL => Left::Search(Search::classic(known)),
-            answer => Left::Answer(answer),
-        })
+        let cover = match self.puzzle.rules().cages().is_empty() || solver.is_plain() {
+            true => self.own(),
+            false => self.with_sums.get_or_init(|| Arc::new(Cover::with_sums(&self.puzzle))),
+        };
+        Search { cover, assumed: Subproblem::new(), known }
     }
 
     /// The puzzle's own cover problem.
@@ -111,4 +83,25 @@ impl Encoding {
     pub fn decode(&self, options: &[OptionId]) -> Grid {
         self.own().fill(self.puzzle.givens().clone(), options)
     }
+}
+
+/// A puzzle of up to 9x9 with no cages, as a part of the problem of its empty grid: its givens are forced, and what its marks leave out is forbidden.
+pub(crate) fn assumptions(puzzle: &Puzzle) -> Subproblem {
+    let shape = puzzle.givens().shape();
+    let option = |position: usize, digit: usize| OptionId::new(shape.size() * position + digit);
+    // Which cells are given cannot be predicted, so each is written down and only some are kept.
+    let mut forced = [OptionId::new(0); 81];
+    let mut count = 0;
+    for (position, digit) in puzzle.givens().cells.iter().enumerate() {
+        forced[count] = option(position, digit.map_or(0, |digit| digit.index()));
+        count += usize::from(digit.is_some());
+    }
+    let part = Subproblem::new().force(forced[..count].iter().copied());
+    if !puzzle.has_marks() {
+        return part;
+    }
+    part.forbid(shape.cells().enumerate().flat_map(|(position, cell)| {
+        let left_out = Digits::from_bits(shape.digits().bits() & !puzzle.marks(cell).bits());
+        left_out.map(move |digit| option(position, digit.index()))
+    }))
 }

@@ -3,10 +3,10 @@
 use std::fmt::{self, Display};
 
 use dlx_puzzles::{Checkable, Family, Verdict, Visit};
-use dlx_solver::{Count, Error, Limits, Solver, Stop, Watch};
+use dlx_solver::{Count, Error, Found, Limits, Solver, Stop, Watch};
 use serde::Serialize;
 
-use crate::{Arrangement, Encoding, Entry, Grid, backtrack};
+use crate::{Arrangement, Encoding, Entry, Grid, backtrack, lanes};
 
 /// Sudoku as a [`Family`]. Its puzzle is an [`Entry`], so that an answer can keep the layout that it was asked in.
 #[derive(Clone, Copy, Debug, Default)]
@@ -85,6 +85,8 @@ impl Family for Sudoku {
     type Encoding = Encoding;
     type Solution = Grid;
 
+    const FEWEST_FOR_LANES: Option<usize> = Some(8);
+
     fn encode(&self, entry: &Entry, _: Option<Encoding>, _: &Limits) -> Result<Encoding, dlx_puzzles::Error> {
         Ok(Encoding::new(&entry.puzzle))
     }
@@ -104,6 +106,25 @@ impl Family for Sudoku {
         visit: Visit<'_, Grid>,
     ) -> Result<(), Error> {
         encoding.for_each(solver, visit)
+    }
+
+    fn suits_lanes(&self, entry: &Entry) -> bool {
+        lanes::suits(&entry.puzzle)
+    }
+
+    fn search_lanes(
+        &self,
+        entries: &[&Entry],
+        limit: u64,
+        watch: &mut Watch,
+    ) -> Result<Vec<Option<Found<Grid>>>, Stop> {
+        let puzzles = Vec::from_iter(entries.iter().map(|entry| &entry.puzzle));
+        if !self.smallest || limit > 1 {
+            return lanes::search(&puzzles, limit, watch);
+        }
+        // The only solution is the smallest.
+        let found = lanes::search(&puzzles, 2, watch)?;
+        Ok(found.into_iter().map(|found| found.filter(|found| found.count < 2)).collect())
     }
 
     fn backtrack(

@@ -20,8 +20,7 @@ mod generate;
 mod grid;
 mod imbalance;
 mod items;
-#[doc(hidden)]
-pub mod masks;
+mod lanes;
 mod parse;
 mod puzzle;
 mod render;

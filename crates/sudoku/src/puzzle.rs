@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::grid::LARGEST;
-use crate::{Cage, Cell, Digit, Digits, Flaw, Grid, Rules, Unit};
+use crate::{Cage, Cell, Digit, Digits, Flaw, Grid, Rules, Shape, Unit};
 
 /// A digit that stands twice in one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -101,6 +101,10 @@ impl Puzzle {
         self.marks.get(shape.position(cell)).map_or(shape.digits(), |&bits| Digits::from_bits(bits))
     }
 
+    pub(crate) fn has_marks(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
     /// Whether it has no pencil marks, and no rule but those of plain Sudoku.
     pub(crate) fn is_plain(&self) -> bool {
         self.rules.is_none() && self.marks.is_empty()
@@ -119,41 +123,69 @@ impl Puzzle {
         if solution.shape() != self.givens.shape() {
             return Err(Violation::Shape);
         }
-        if let Some(cell) = solution.shape().cells().find(|&cell| solution[cell].is_none()) {
-            return Err(Violation::Empty(cell));
-        }
-        if let Some((cell, digit)) = self.givens.filled().find(|&(cell, digit)| solution[cell] != Some(digit))
-        {
-            return Err(Violation::Changed(cell, digit));
+        let pairs = self.givens.cells.iter().zip(&solution.cells);
+        let is_kept = |(given, own): (&Option<Digit>, &Option<Digit>)| {
+            own.is_some() & (given.is_none() | (given == own))
+        };
+        if !pairs.fold(true, |all, pair| all & is_kept(pair)) {
+            let empty = solution.shape().cells().find(|&cell| solution[cell].is_none());
+            let changed = self.givens.filled().find(|&(cell, digit)| solution[cell] != Some(digit));
+            let changed = changed.map(|(cell, digit)| Violation::Changed(cell, digit));
+            return Err(empty.map(Violation::Empty).or(changed).expect("a cell is empty or changed"));
         }
         check(solution, self.rules())?;
-        let unmarked =
-            solution.filled().find(|&(cell, digit)| self.marks(cell).bits() >> digit.index() & 1 == 0);
+        let is_unmarked = |&(cell, digit): &(Cell, Digit)| self.marks(cell).bits() >> digit.index() & 1 == 0;
+        let unmarked = self.has_marks().then(|| solution.filled().find(is_unmarked)).flatten();
         unmarked.map_or(Ok(()), |(cell, digit)| Err(Violation::Unmarked(cell, digit)))
     }
 }
 
 /// Judges the digits of a grid, which need not be full, by rules that fit it.
 fn check(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
-    if rules.regions().is_some() || rules.has_diagonals() || !is_plainly_right(grid) {
+    // With a constant shape the loops unroll.
+    let is_right = match grid.shape() {
+        Shape::CLASSIC if rules.regions().is_none() => are_units_right(grid, Shape::CLASSIC, &PLAIN),
+        shape => are_units_right(grid, shape, rules),
+    };
+    if !is_right || rules.has_diagonals() && !are_diagonals_right(grid) {
         check_units(grid, rules)?;
     }
     rules.cages().iter().try_for_each(|cage| check_cage(grid, cage))
 }
 
-/// Whether a grid keeps to the rules of plain Sudoku. Every puzzle of a batch is asked this, so it has no branch.
-fn is_plainly_right(grid: &Grid) -> bool {
-    let shape = grid.shape();
-    let (mut columns, mut boxes, mut wrong) = ([0_u32; LARGEST], [0; LARGEST], 0);
-    for (row, digits) in grid.rows().enumerate() {
-        let mut used = !shape.digits().bits();
-        for (column, digit) in digits.iter().enumerate() {
-            let (bit, number) = (1 << digit.map_or(0, Digit::get) >> 1, shape.box_of(Cell::new(row, column)));
-            wrong |= bit & (used | columns[column] | boxes[number]);
-            (used, columns[column], boxes[number]) = (used | bit, columns[column] | bit, boxes[number] | bit);
+/// A mask for each digit, and none for an empty cell.
+#[inline(always)]
+fn bit(digit: Option<Digit>) -> u64 {
+    1 << digit.map_or(0, Digit::get) >> 1
+}
+
+/// Whether the digits fit the grid, and no row, column, box or region has one twice. Every puzzle of a batch is asked this, so it has
+/// no branch: masks add up to their union just if they differ.
+#[inline(always)]
+fn are_units_right(grid: &Grid, shape: Shape, rules: &Rules) -> bool {
+    let size = shape.size();
+    let cells = &grid.cells[..size * size];
+    let mut unions = [0; 3 * LARGEST];
+    let mut sum = 0;
+    for row in 0..size {
+        for column in 0..size {
+            let bit = bit(cells[row * size + column]);
+            sum += 3 * bit;
+            for unit in rules.unit_numbers(shape, Cell::new(row, column)) {
+                unions[unit] |= bit;
+            }
         }
     }
-    wrong == 0
+    let unions = &unions[..3 * size];
+    unions.iter().sum::<u64>() == sum && unions.iter().fold(0, |all, union| all | union) >> size == 0
+}
+
+fn are_diagonals_right(grid: &Grid) -> bool {
+    let size = grid.shape().size();
+    [0, size - 1].into_iter().all(|start| {
+        let bits = (0..size).map(|row| bit(grid[Cell::new(row, start.abs_diff(row))]));
+        bits.clone().sum::<u64>() == bits.fold(0, |union, bit| union | bit)
+    })
 }
 
 fn check_units(grid: &Grid, rules: &Rules) -> Result<(), Violation> {

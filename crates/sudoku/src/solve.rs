@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use dlx_puzzles::Verdict;
 use dlx_solver::{Count, Error, OptionId, Solver};
 
-use crate::encode::{Left, Search};
+use crate::encode::Search;
 use crate::{Encoding, Grid, Puzzle};
 
 impl Puzzle {
@@ -19,18 +19,13 @@ impl Puzzle {
 impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Grid>, Error> {
-        Ok(match self.left(solver)? {
-            Left::Answer(only) => only,
-            Left::Search(search) => solver.first(search.scope())?.map(|options| search.grid(&options)),
-        })
+        let search = self.search(solver);
+        Ok(solver.first(search.scope())?.map(|options| search.grid(&options)))
     }
 
     /// The number of solutions.
     pub fn count(&self, solver: &mut Solver) -> Result<Count, Error> {
-        match self.left(solver)? {
-            Left::Answer(only) => Ok(u64::from(only.is_some()).into()),
-            Left::Search(search) => solver.count(search.scope()),
-        }
+        solver.count(self.search(solver).scope())
     }
 
     /// Shows each solution to `visit` until it breaks.
@@ -39,21 +34,13 @@ impl Encoding {
         solver: &mut Solver,
         mut visit: impl FnMut(&Grid) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        match self.left(solver)? {
-            Left::Answer(only) => _ = only.as_ref().map(visit),
-            Left::Search(search) => {
-                _ = solver.for_each(search.scope(), |options| visit(&search.grid(options)))?
-            }
-        }
-        Ok(())
+        let search = self.search(solver);
+        solver.for_each(search.scope(), |options| visit(&search.grid(options))).map(drop)
     }
 
     /// Whether the solution is unique.
     pub fn check(&self, solver: &mut Solver) -> Result<Verdict<Grid>, Error> {
-        let search = match self.left(solver)? {
-            Left::Answer(only) => return Ok(only.map_or(Verdict::NoSolution, Verdict::Unique)),
-            Left::Search(search) => search,
-        };
+        let search = self.search(solver);
         let Some(first) = solver.first(search.scope())? else { return Ok(Verdict::NoSolution) };
         Ok(match solver.find(search.scope(), |options| options != first)? {
             None => Verdict::Unique(search.grid(&first)),
@@ -63,10 +50,7 @@ impl Encoding {
 
     /// The solution that comes first when grids are read row by row.
     pub fn smallest(&self, solver: &mut Solver) -> Result<Option<Grid>, Error> {
-        let search = match self.left(solver)? {
-            Left::Answer(only) => return Ok(only),
-            Left::Search(search) => search,
-        };
+        let search = self.search(solver);
         let Search { cover, assumed, known } = &search;
         let Some(mut best) = solver.first(search.scope())? else { return Ok(None) };
         // A solution starts with one option for each cell, in order. Lower each in turn while that is possible.

@@ -63,30 +63,6 @@ fn every_query_agrees_with_the_textbook() {
     assert!(verdicts.iter().all(|&seen| seen > 0), "{verdicts:?}");
 }
 
-/// Minimal puzzles with a digit dropped or a wrong one added, which take locked candidates to solve or to refute.
-#[test]
-fn the_masks_keep_every_solution() {
-    let (mut settled, mut verdicts) = (0, [0; 3]);
-    for index in 0..60 {
-        let minimal = generate(&Request::new().minimal(), 1, index, &mut Solver::new()).unwrap();
-        for (at, cell) in Shape::CLASSIC.cells().enumerate().skip(index as usize % 4).step_by(4) {
-            let mut givens = minimal.givens().clone();
-            givens[cell] = Digit::new(1 + (at + index as usize) % 9).filter(|_| givens[cell].is_none());
-            let Ok(puzzle) = Puzzle::new(givens) else { continue };
-            let (encoding, mut solver) = (Encoding::new(&puzzle), Solver::new());
-            let expected = encoding.problem().count().to_u64().unwrap();
-            assert_eq!(encoding.count(&mut solver).unwrap(), expected, "{puzzle:?}");
-            settled += usize::from(solver.stats().engine.is_none());
-            assert_eq!(
-                encoding.solve(&mut solver).unwrap().map(|grid| puzzle.verify(&grid)),
-                (expected > 0).then_some(Ok(()))
-            );
-            verdicts[expected.min(2) as usize] += 1;
-        }
-    }
-    assert!(settled > 100 && verdicts.iter().all(|&seen| seen > 20), "{settled}, {verdicts:?}");
-}
-
 #[test]
 fn the_rules_catch_each_kind_of_wrong_answer() {
     let right = empty(2, 2).solve().unwrap();

@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use dlx_sudoku::masks::Cells;
-
 use crate::domino::{cell_bit, later_neighbours};
 use crate::{Cell, Domino, Grid, Pair, Puzzle, SHAPE};
 
@@ -38,15 +36,17 @@ pub struct Board {
 impl Board {
     /// A puzzle with these dominoes added.
     pub(crate) fn new(puzzle: &Puzzle, added: impl IntoIterator<Item = Domino>) -> Self {
+        let mut dominoes = Vec::from_iter(puzzle.dominoes().iter().copied().chain(added));
+        dominoes.sort_unstable_by_key(|domino| SHAPE.position(domino.cells[0]));
+        Self::of(puzzle, dominoes)
+    }
+
+    /// A puzzle with all its dominoes, which must ascend.
+    pub(crate) fn of(puzzle: &Puzzle, dominoes: Vec<Domino>) -> Self {
         let mut grid = puzzle.givens().clone();
-        let (mut by_cell, mut firsts) = ([None; 81], Cells::NONE);
-        for domino in puzzle.dominoes().iter().copied().chain(added) {
-            let first = SHAPE.position(domino.cells[0]);
-            (by_cell[first], firsts) = (Some(domino), firsts | Cells::at(first));
-            (grid[domino.cells[0]], grid[domino.cells[1]]) = (Some(domino.digits[0]), Some(domino.digits[1]));
+        for (cell, digit) in dominoes.iter().flat_map(|domino| domino.halves()) {
+            grid[cell] = Some(digit);
         }
-        let mut dominoes = Vec::with_capacity(36);
-        dominoes.extend(firsts.positions().filter_map(|first| by_cell[first]));
         Self { grid, dominoes }
     }
 
@@ -77,7 +77,13 @@ impl Puzzle {
     /// The first rule that it breaks.
     pub fn verify(&self, board: &Board) -> Result<(), Violation> {
         self.sudoku.verify(&board.grid)?;
-        if let Some(&given) = self.dominoes().iter().find(|given| !board.dominoes.contains(given)) {
+        let mut by_first_cell = [None; 81];
+        board
+            .dominoes
+            .iter()
+            .for_each(|&domino| by_first_cell[SHAPE.position(domino.cells[0])] = Some(domino));
+        let is_missing = |given: &&Domino| by_first_cell[SHAPE.position(given.cells[0])] != Some(**given);
+        if let Some(&given) = self.dominoes().iter().find(is_missing) {
             return Err(Violation::Missing(given));
         }
         let (mut cells, mut pairs) = (self.singles().map(cell_bit).iter().sum::<u128>(), 0);

@@ -74,8 +74,12 @@ impl Domino {
     ///
     /// # Errors
     /// If a half is off the board or above 9, the digits are equal, or the cells do not touch.
+    #[inline]
     pub fn new(one: (Cell, Digit), other: (Cell, Digit)) -> Result<Self, Flaw> {
-        let [(a, x), (b, y)] = if one <= other { [one, other] } else { [other, one] };
+        // Which comes first cannot be predicted, so there is no branch on that.
+        let rank = |(cell, _): (Cell, Digit)| 256 * cell.row() + cell.column();
+        let first = usize::from(rank(one) > rank(other));
+        let [(a, x), (b, y)] = [first, 1 - first].map(|half| [one, other][half]);
         if let Some(cell) = [a, b].into_iter().find(|&cell| !SHAPE.contains(cell)) {
             Err(Flaw::OffBoard(cell))
         } else if x.max(y).get() > 9 {
@@ -128,4 +132,10 @@ pub(crate) fn later_neighbours(cell: Cell) -> impl Iterator<Item = Cell> {
 #[inline]
 pub(crate) fn cell_bit(cell: Cell) -> u128 {
     1 << SHAPE.position(cell)
+}
+
+/// The cell at a position in reading order.
+#[inline]
+pub(crate) fn cell_at(position: usize) -> Cell {
+    Cell::new(position / 9, position % 9)
 }

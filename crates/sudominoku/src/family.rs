@@ -2,16 +2,17 @@
 
 use std::fmt::Display;
 
+use dlx_lanes::Level;
 use dlx_puzzles::{Checkable, Family, Record, Runner, Status, Visit, stop_in_words};
 use dlx_solver::text::ReadError;
-use dlx_solver::{Count, Error, Limits, Solver, Stop, Watch};
+use dlx_solver::{Count, Error, Found, Limits, Solver, Stop, Watch};
 use dlx_sudoku::Layout;
 use dlx_sudoku::family::Differences;
 use serde::Serialize;
 
 use crate::render::Picture;
 use crate::report::{Difference, Dominoes, Evidence, Finding, Judgement, Solved, Sought};
-use crate::{Answer, Board, By, Domino, Encoding, Puzzle, Verdict, backtrack};
+use crate::{Answer, Board, By, Domino, Encoding, Puzzle, Verdict, backtrack, lanes};
 
 /// Su-domino-ku as a [`Family`], with how to count and show its solutions.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +32,7 @@ impl Family for Sudominoku {
     type Solution = Board;
 
     const HEADINGS: bool = true;
+    const FEWEST_FOR_LANES: Option<usize> = Some(32);
 
     fn encode(
         &self,
@@ -44,7 +46,12 @@ impl Family for Sudominoku {
     }
 
     fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Board>, Error> {
-        encoding.solve(solver)
+        let board = encoding.solve(solver)?;
+        if self.by == By::Tilings || solver.seed().is_some() {
+            return Ok(board);
+        }
+        // A grid comes with its first tiling, whatever has found it.
+        Ok(board.map(|board| encoding.puzzle.verify_grid(board.grid()).expect("the grid has a tiling")))
     }
 
     fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
@@ -58,6 +65,24 @@ impl Family for Sudominoku {
         visit: Visit<'_, Board>,
     ) -> Result<(), Error> {
         encoding.for_each(solver, self.by, visit)
+    }
+
+    fn suits_lanes(&self, puzzle: &Puzzle) -> bool {
+        lanes::suits(puzzle)
+    }
+
+    fn search_lanes(
+        &self,
+        puzzles: &[&Puzzle],
+        limit: u64,
+        watch: &mut Watch,
+    ) -> Result<Vec<Option<Found<Board>>>, Stop> {
+        if self.by == By::Tilings {
+            return lanes::search(puzzles, limit, Level::new(), watch);
+        }
+        // Two tilings may be of one grid.
+        let found = lanes::search(puzzles, limit.min(2), Level::new(), watch)?;
+        Ok(found.into_iter().map(|found| found.filter(|found| found.count < 2)).collect())
     }
 
     fn backtrack(

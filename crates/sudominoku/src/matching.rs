@@ -4,33 +4,24 @@
 //! off its free cells with the digits that it lacks. Where no such pairing exists, a plain search
 //! takes for ever to find out, because no single item is short of options.
 
-use dlx_sudoku::masks::Cells;
-
-use crate::masks::Joins;
-
-/// The joins that are in some perfect matching of the free cells, if there is one.
-pub(crate) fn matchable_joins(free: Cells, joins: Joins) -> Option<Joins> {
+/// Drops the joins that are in no perfect matching of the free cells, and tells whether there is one.
+pub(crate) fn match_cells(free: u128, joins: &mut Vec<[usize; 2]>) -> bool {
     // For each black cell, its white partners. A cell's number is half of its position, since positions alternate in colour.
     let mut partners = [0; 41];
-    joins.positions().map(colours).for_each(|(black, white)| partners[black] |= 1 << white);
-    let black = free.positions().fold(0_u64, |set, at| set | u64::from(at % 2 == 0) << (at / 2));
-    if 2 * black.count_ones() as usize != free.count() || !keep_matchable(&mut partners, black) {
-        return None;
-    }
-    let kept = |firsts: Cells, step| {
-        let is_kept = |&at: &usize| {
-            let (black, white) = colours([at, at + step]);
-            partners[black] >> white & 1 == 1
-        };
-        firsts.positions().filter(is_kept).fold(Cells::NONE, |kept, at| kept | Cells::at(at))
-    };
-    Some(Joins { across: kept(joins.across, 1), down: kept(joins.down, 9) })
+    joins.iter().copied().map(colours).for_each(|(black, white)| partners[black] |= 1 << white);
+    let black = (0..41).fold(0_u64, |set, number| set | ((free >> (2 * number)) as u64 & 1) << number);
+    let is_matched = 2 * black.count_ones() == free.count_ones() && keep_matchable(&mut partners, black);
+    joins.retain(|&cells| {
+        let (black, white) = colours(cells);
+        partners[black] >> white & 1 == 1
+    });
+    is_matched
 }
 
 /// Drops the digits that are in no perfect matching of some unit's open cells, and tells whether each unit has one.
-pub(crate) fn match_digits(open: Cells, digits: &mut [u32; 81]) -> bool {
+pub(crate) fn match_digits(open: u128, digits: &mut [u32; 81]) -> bool {
     UNITS.iter().all(|positions| {
-        let left = (0..9).fold(0, |set, at| set | u64::from(open.contains(positions[at])) << at);
+        let left = (0..9).fold(0, |set, at| set | ((open >> positions[at]) as u64 & 1) << at);
         let mut edges = positions.map(|position| u64::from(digits[position]));
         let is_matched = keep_matchable(&mut edges, left);
         positions.iter().zip(edges).for_each(|(&position, edges)| digits[position] = edges as u32);

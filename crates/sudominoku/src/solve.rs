@@ -35,13 +35,13 @@ impl Puzzle {
 impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Board>, Error> {
-        let cover = self.searched(solver);
+        let cover = &self.cover;
         Ok(solver.first(cover.problem())?.map(|options| cover.decode(&self.puzzle, &options)))
     }
 
     /// The number of solutions. It needs no memory for each one.
     pub fn count(&self, solver: &mut Solver, by: By) -> Result<Count, Error> {
-        let cover = self.searched(solver);
+        let cover = &self.cover;
         if by == By::Tilings {
             return solver.count(cover.problem());
         }
@@ -64,7 +64,7 @@ impl Encoding {
         by: By,
         mut visit: impl FnMut(&Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let cover = self.searched(solver);
+        let cover = &self.cover;
         let show = |options: &[OptionId]| {
             let board = cover.decode(&self.puzzle, options);
             if by.admits(&self.puzzle, &board) { visit(&board) } else { ControlFlow::Continue(()) }
@@ -90,7 +90,7 @@ impl Encoding {
     ) -> Result<Option<Board>, Error> {
         let differs =
             |other: Board| if by == By::Grids { other.grid() != board.grid() } else { other != *board };
-        let cover = self.searched(solver);
+        let cover = &self.cover;
         let other = solver.find(cover.problem(), |options| differs(cover.decode(&self.puzzle, options)))?;
         Ok(other.map(|options| cover.decode(&self.puzzle, &options)))
     }

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
+use dlx_puzzles::Family;
 use dlx_solver::{Engine, Limits, Solver, Watch};
+use sudominoku::family::Sudominoku;
 use sudominoku::{
     Board, By, Cell, Conclusion, Digit, Domino, Encoding, GenerateError, Grade, Hints, Puzzle, Request, Rule,
     Verdict, Violation, backtrack, generate, parse,
@@ -68,10 +70,10 @@ fn every_query_agrees_with_the_textbook() {
     assert!(kinds.iter().all(|&seen| seen > 0) && retiled > 0, "{kinds:?}, {retiled}");
 }
 
-/// The masks against the plain encoding, where the textbook solver is too slow, and with mistakes that only reasoning shows.
+/// Lanes and the matchings against the plain encoding, where the textbook solver is too slow, and with mistakes that only a search shows.
 #[test]
-fn the_masks_keep_every_tiling() {
-    let (mut reused, mut settled, mut kinds) = (Encoding::new(&made(Request::new(), 0)), 0, [0; 3]);
+fn lanes_and_matchings_keep_every_tiling() {
+    let mut puzzles = Vec::new();
     for index in 0..600 {
         let full = made(Request::new().dominoes(36), index / 4);
         let mut kept = Vec::from_iter(
@@ -83,33 +85,38 @@ fn the_masks_keep_every_tiling() {
             1 => Domino::new((a, x), (b, Digit::new(1 + index as usize % 9).unwrap())).unwrap_or(kept[0]),
             _ => kept[0],
         };
-        let Ok(puzzle) = Puzzle::new(full.singles(), kept) else { continue };
-        let boards = |encoding: &Encoding, solver: &mut Solver| {
+        puzzles.extend(Puzzle::new(full.singles(), kept));
+    }
+    let mut family = Sudominoku::default();
+    family.by = By::Tilings;
+    let batch = Vec::from_iter(&puzzles);
+    let [firsts, counts] = [1, u64::MAX].map(|limit| family.search_lanes(&batch, limit, &mut Watch::default()).unwrap());
+
+    let mut reused = Encoding::new(&puzzles[0]);
+    let mut kinds = [0; 3];
+    for ((puzzle, first), counted) in puzzles.iter().zip(firsts).zip(counts) {
+        let boards = |encoding: &Encoding| {
             let mut boards = HashSet::new();
             let keep = |board: &Board| {
                 assert!(boards.insert(board.clone()) && puzzle.verify(board).is_ok(), "{puzzle}");
                 ControlFlow::Continue(())
             };
-            encoding.for_each(solver, By::Tilings, keep).unwrap();
+            encoding.for_each(&mut Solver::new(), By::Tilings, keep).unwrap();
             boards
         };
-        let (expected, mut solver) = (boards(&Encoding::plain(&puzzle), &mut Solver::new()), Solver::new());
-        reused.load(&puzzle);
-        assert_eq!(boards(&reused, &mut solver), expected, "{puzzle}");
-        assert_eq!(reused.problem(), Encoding::new(&puzzle).problem());
-        settled += usize::from(solver.stats().options == 0 && !expected.is_empty());
+        let expected = boards(&Encoding::plain(puzzle));
+        reused.load(puzzle);
+        assert_eq!(boards(&reused), expected, "{puzzle}");
+        assert_eq!(reused.problem(), Encoding::new(puzzle).problem());
+        assert_eq!(counted.unwrap().count, expected.len() as u64, "{puzzle}");
+        match first.unwrap().solution {
+            // It comes with the first tiling of its grid.
+            Some(board) => assert!(expected.contains(&board) && puzzle.verify_grid(board.grid()) == Ok(board)),
+            None => assert!(expected.is_empty()),
+        }
         kinds[expected.len().min(2)] += 1;
     }
-    assert!(settled > 20 && kinds.iter().all(|&seen| seen > 20), "{settled}, {kinds:?}");
-}
-
-#[test]
-fn a_named_engine_searches_the_whole_encoding() {
-    let (encoding, mut solver) = (Encoding::new(&made(Request::new().dominoes(20), 0)), Solver::new());
-    encoding.solve(&mut solver).unwrap();
-    assert!(solver.take_stats().options < encoding.problem().option_count());
-    encoding.solve(solver.set_engine(Engine::Bits)).unwrap();
-    assert_eq!(solver.stats().options, encoding.problem().option_count());
+    assert!(kinds.iter().all(|&seen| seen > 20), "{kinds:?}");
 }
 
 #[test]

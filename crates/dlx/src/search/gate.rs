@@ -13,6 +13,8 @@ pub(crate) struct Gate {
     tallies: Vec<Tally>,
     /// In their place where no item takes two options: twice that solution's number, and 1 more if the item must be used.
     stamps: Vec<u64>,
+    /// In place of either where each item needs just one option: whether the present solution has used it.
+    marks: Vec<bool>,
     /// The items that a solution must use.
     needed: usize,
     solutions: u64,
@@ -41,7 +43,10 @@ impl Gate {
     /// The options must ascend.
     pub fn is_solution(&mut self, problem: &Problem, options: &[OptionId]) -> bool {
         if self.solutions == 0 {
-            if problem.colours.is_empty() && problem.items.iter().fold(true, |all, item| all & (item.hi == 1))
+            if problem.items.iter().fold(true, |all, item| all & (item.lo == 1) & (item.hi == 1)) {
+                self.marks = vec![false; problem.item_count()];
+            } else if problem.colours.is_empty()
+                && problem.items.iter().fold(true, |all, item| all & (item.hi == 1))
             {
                 self.stamps = problem.items.iter().map(|item| item.lo.into()).collect();
             } else {
@@ -50,6 +55,9 @@ impl Gate {
             self.needed = problem.items.iter().filter(|item| item.lo > 0).count();
         }
         self.solutions += 1;
+        if !self.marks.is_empty() || problem.items.is_empty() {
+            return self.is_partition(problem, options);
+        }
         let (mut satisfied, mut is_sound) = (0, options.is_sorted_by(|a, b| a < b));
         for option in options {
             is_sound &= problem.is_choosable(option.0);
@@ -77,6 +85,23 @@ impl Gate {
             }
         }
         is_sound && satisfied == self.needed
+    }
+
+    /// If there are as many entries as items, and every item is in one, then each is in just one.
+    fn is_partition(&mut self, problem: &Problem, options: &[OptionId]) -> bool {
+        let marks = &mut self.marks[..];
+        marks.fill(false);
+        let mut entries = 0;
+        for option in options {
+            let row = problem.row(option.0);
+            row.iter().for_each(|&item| marks[item as usize] = true);
+            entries += row.len();
+        }
+        let has_oddities = !problem.unchoosable.is_empty() || !problem.oversized.is_empty();
+        entries == marks.len()
+            && marks.iter().fold(true, |all, &mark| all & mark)
+            && options.windows(2).fold(true, |all, pair| all & (pair[0] < pair[1]))
+            && (!has_oddities || options.iter().all(|option| problem.is_choosable(option.0)))
     }
 }
 

@@ -152,6 +152,16 @@ impl Watch {
         if self.nodes % 4096 == 1 { self.limits.check(self.nodes) } else { Ok(()) }
     }
 
+    /// Counts many nodes, and looks at the limits.
+    ///
+    /// # Errors
+    /// The limit that has been reached.
+    pub fn advance(&mut self, nodes: u64) -> Result<(), Stop> {
+        self.limits.check(self.nodes)?;
+        self.nodes += nodes;
+        Ok(())
+    }
+
     /// The nodes so far.
     pub fn nodes(&self) -> u64 {
         self.nodes

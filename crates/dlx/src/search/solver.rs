@@ -138,6 +138,11 @@ impl Solver {
         self
     }
 
+    /// The seed that is set.
+    pub fn seed(&self) -> Option<u64> {
+        self.settings.seed
+    }
+
     /// Sets how [`count`](Self::count) counts.
     pub fn set_method(&mut self, method: Method) -> &mut Self {
         self.settings.method = method;

@@ -31,6 +31,8 @@ pub enum Technique {
     Memo,
     /// Searching one of each set of cases that a symmetry maps to each other.
     Symmetry,
+    /// Searching many subproblems at once, one to each bit of a vector.
+    Lanes,
 }
 
 impl fmt::Display for Technique {
@@ -47,6 +49,7 @@ impl fmt::Display for Technique {
             Self::Neighbourhoods => "neighbourhoods",
             Self::Memo => "memo",
             Self::Symmetry => "symmetry",
+            Self::Lanes => "lanes",
         })
     }
 }

@@ -5,6 +5,7 @@ mod contract;
 pub(crate) mod coverage;
 mod gate;
 mod kernels;
+mod lanes;
 pub(crate) mod learning;
 pub(crate) mod limits;
 mod middle;

@@ -8,17 +8,19 @@
 
 from . import compat, sudoku, sudominoku
 from ._problem import Problem
-from ._records import Amount, Argument, Explanation, Priced, Progress, Representative, Soft
+from ._records import Amount, Argument, Explanation, Found, Priced, Progress, Representative, Soft, Subproblem
 
 __all__ = [
     "Amount",
     "Argument",
     "Explanation",
+    "Found",
     "Priced",
     "Problem",
     "Progress",
     "Representative",
     "Soft",
+    "Subproblem",
     "compat",
     "sudoku",
     "sudominoku",

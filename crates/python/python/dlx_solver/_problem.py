@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 import random
 import reprlib
+import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -25,12 +27,14 @@ from ._records import (
     Cost,
     Costed,
     Explanation,
+    Found,
     Label,
     Money,
     Priced,
     Progress,
     Representative,
     Soft,
+    Subproblem,
 )
 
 if TYPE_CHECKING:
@@ -43,6 +47,8 @@ OnProgress: TypeAlias = Callable[[Progress], object]
 
 # The default of `force` and `forbid`: there is only one empty tuple.
 _NONE: Iterable[Any] = ()
+# `each` reads so many subproblems ahead.
+_BATCH = 4096
 
 
 class Problem(Costed[Label, Money]):
@@ -417,6 +423,43 @@ class Problem(Costed[Label, Money]):
         if self._is_distinct(distinct):
             return core.count_distinct(query)
         return int.from_bytes(core.count(query), "little")
+
+    def each(
+        self,
+        subproblems: Iterable[Subproblem[Label]],
+        *,
+        limit: int = 1,
+        hard: bool = False,
+        ignore_soft: bool = False,
+        timeout: float | None = None,
+        threads: int = 1,
+    ) -> Iterator[Found[Label]]:
+        """For each of many subproblems, in order: its solutions up to a `limit`.
+
+        A limit of 1 asks for a solution, and one of 2 whether that is unique. Hundreds are searched at once,
+        which is much faster than a query for each. One whose options clash has no solution.
+        The `timeout` is for all of them together.
+        """
+        if self._parts is not None:
+            raise ValueError("a job takes no subproblems, since its answer is for its whole part")
+        core = self._bounded(hard, ignore_soft)
+        limit = whole(limit, "limit", 64)
+        threads = whole(threads, "threads")
+        seconds = amount(timeout, "timeout")
+        deadline = None if seconds is None else time.monotonic() + seconds
+
+        def numbered(part: Subproblem[Label]) -> _Part:
+            if not isinstance(part, Subproblem):
+                raise TypeError(f"expected Subproblem(force=..., forbid=...), not {reprlib.repr(part)}")
+            return self._numbered(part.force, "force"), self._numbered(part.forbid, "forbid")
+
+        def results(parts: Iterator[_Part]) -> Iterator[Found[Label]]:
+            while batch := list(itertools.islice(parts, _BATCH)):
+                left = None if deadline is None else max(0.0, deadline - time.monotonic())
+                for count, options in core.each((batch, left, threads, None), limit):
+                    yield Found(count, None if options is None else self._labelled(options))
+
+        return results(map(numbered, subproblems))
 
     def sample(
         self,

@@ -54,6 +54,24 @@ class Costed(Generic[Label, Money]):
         __class_getitem__ = classmethod(GenericAlias)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Subproblem(Generic[Label]):
+    """The solutions that hold all the options of `force`, and none of `forbid`."""
+
+    force: Iterable[Label] = ()
+    forbid: Iterable[Label] = ()
+
+
+@dataclass(frozen=True)
+class Found(Generic[Label]):
+    """What a subproblem has."""
+
+    count: int
+    """Its number of solutions, or the limit if it has at least that many."""
+    solution: list[Label] | None
+    """A solution, if `count` is 1: the first, if that is the limit, and else the only one."""
+
+
 class Representative(list[Label]):
     """A solution that stands for all its images under the problem's symmetries."""
 

@@ -105,7 +105,7 @@ impl Notes {
             }
             Conclusion::Covers(..) | Conclusion::RuledOut(_) => {}
         }
-        let placements = &self.encoding.whole().placements;
+        let placements = &self.encoding.cover.placements;
         let mut allowed = vec![false; placements.len()];
         self.open.retain(|option| conclusion.allows(placements[option.index()]));
         self.open.iter().for_each(|option| allowed[option.index()] = true);

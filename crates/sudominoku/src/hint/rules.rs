@@ -193,7 +193,7 @@ impl Notes {
         let narrowed = crate::Encoding::new(&self.encoding.puzzle);
         let problem = narrowed.problem();
         let number =
-            |domino: Domino| narrowed.whole().placements.binary_search(&domino).ok().map(OptionId::new);
+            |domino: Domino| narrowed.cover.placements.binary_search(&domino).ok().map(OptionId::new);
         let closed =
             self.encoding.problem().options().filter(|option| self.open.binary_search(option).is_err());
         let known = Subproblem::new().forbid(closed.filter_map(|option| number(self.placement(option))));

@@ -9,7 +9,7 @@ const NOISE: f64 = 1e-9;
 const WIDEST_TOLERANCE: f64 = 1e-5;
 
 /// The fields up to any comment. That starts with `$`, which is also how a field starts that `is_name`.
-pub(super) fn split<'a>(text: &'a str, is_name: impl Fn(&[&str], usize) -> bool) -> Vec<&'a str> {
+pub(super) fn split(text: &str, is_name: impl Fn(&[&str], usize) -> bool) -> Vec<&str> {
     let mut fields = Vec::from_iter(text.split_whitespace());
     let starts_comment =
         |at: &usize| fields[*at].starts_with('$') && (fields[*at] == "$" || !is_name(&fields, *at));

@@ -103,13 +103,16 @@ fn domains(program: &Program, rounding: Rounding) -> Result<Vec<Option<[u32; 2]>
             ranges[column] = [lo / coefficient; 2];
         }
     }
-    let domain = |(((name, column), [lo, hi]), is_used): (((&Box<str>, &Column), [f64; 2]), bool)| {
+    let domain = |(at, (name, column)): (usize, (&Box<str>, &Column))| {
+        let [lo, hi] = ranges[at];
         let is_discrete = column.is_integer || rounding.cleaned(lo) == rounding.cleaned(hi);
         let cause = match (rounding.least(lo), rounding.most(hi)) {
             (Some(least), Some(most)) if is_discrete && 0.0 <= least && least <= most && most <= 1.0 => {
                 return Ok(Some([least as u32, most as u32]));
             }
-            (Some(least), Some(most)) if !is_used && (least <= most || !column.is_integer && lo <= hi) => {
+            (Some(least), Some(most))
+                if !is_used[at] && (least <= most || !column.is_integer && lo <= hi) =>
+            {
                 return Ok(None);
             }
             (None, _) | (_, None) => {
@@ -122,7 +125,7 @@ fn domains(program: &Program, rounding: Rounding) -> Result<Vec<Option<[u32; 2]>
         };
         Err(located(name, column.line, Fault::Mps(cause)))
     };
-    program.columns.iter().zip(ranges).zip(is_used).map(domain).collect()
+    program.columns.iter().enumerate().map(domain).collect()
 }
 
 const NEARLY_WHOLE: &str = "is so near to a whole number that solvers differ on whether it is one: round it";

@@ -3,6 +3,8 @@
 //! A thread takes a few tasks and writes their results on a numbered [`Page`]. Pages are printed in
 //! order: one that is finished early waits in a queue of bounded size.
 
+mod feed;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Write};
@@ -12,6 +14,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use self::feed::{Feed, Tasks};
 use crate::record::Outcome;
 
 /// A page takes more tasks while it is done in less time than this, up to [`MOST_TASKS`].
@@ -43,6 +46,8 @@ pub struct Batch<'a> {
     pub threads: usize,
     /// Whether the next task may be slow to come, so that no answer should wait for it.
     pub interactive: bool,
+    /// Whether tasks are prepared, so that it pays to read thousands at a time.
+    pub reads_ahead: bool,
     /// Ends the batch once it is set. The batch sets it if it ends early, so the tasks should watch it too.
     pub cancel: &'a AtomicBool,
 }
@@ -64,9 +69,9 @@ impl<E> Default for Content<E> {
 struct Printer<'a, E> {
     print: &'a mut (dyn FnMut(Written) -> Result<(), E> + Send),
     cancel: &'a AtomicBool,
-    /// The number of the page whose turn it is, and the finished pages after it.
+    /// The task whose turn it is; and the finished pages after it, each under its first task and with the task after its last.
     turn: usize,
-    waiting: BTreeMap<usize, Content<E>>,
+    waiting: BTreeMap<usize, (usize, Content<E>)>,
     /// How the batch stands after the pages printed so far.
     total: Content<E>,
     drained: bool,
@@ -80,6 +85,7 @@ struct Shared<'a, E> {
 /// Where a task writes its results.
 pub struct Page<'a, 'b, E> {
     shared: &'a Shared<'b, E>,
+    /// That of its first task.
     number: usize,
     content: Content<E>,
     shown: Instant,
@@ -88,53 +94,60 @@ pub struct Page<'a, 'b, E> {
 impl<'a> Batch<'a> {
     /// A batch on one thread, of tasks that come without delay.
     pub fn new(cancel: &'a AtomicBool) -> Self {
-        Self { threads: 1, interactive: false, cancel }
+        Self { threads: 1, interactive: false, reads_ahead: false, cancel }
     }
 
     /// Runs `work` on every task, with a state from `new_state` for each thread, and hands `print` what they
-    /// write, in order. Gives the highest of their outcomes.
+    /// write, in order. Gives the highest of their outcomes. `prepare` first sees the tasks, as many at a time as have been read.
     ///
     /// # Errors
     /// The first of `work` or `print`, after which nothing is printed.
-    pub fn run<T, S, E: Send>(
+    pub fn run<T: Send, S, E: Send>(
         &self,
         tasks: impl Iterator<Item = T> + Send,
         new_state: impl Fn() -> S + Sync,
+        prepare: impl Fn(&mut S, &mut [T]) + Sync,
         work: impl Fn(&mut S, T, &mut Page<'_, '_, E>) -> Result<Outcome, E> + Sync,
         mut print: impl FnMut(Written) -> Result<(), E> + Send,
     ) -> Result<Outcome, E> {
-        let (cancel, waiting, total) = (self.cancel, BTreeMap::new(), Content::default());
-        let printer = Printer { print: &mut print, cancel, turn: 0, waiting, total, drained: false };
+        let printer = Printer {
+            print: &mut print,
+            cancel: self.cancel,
+            turn: 0,
+            waiting: BTreeMap::new(),
+            total: Content::default(),
+            drained: false,
+        };
         let shared = Shared { printer: Mutex::new(printer), turned: Condvar::new() };
-        let source = Mutex::new((tasks.fuse(), 0));
+        let feed = Feed::new(tasks, self.interactive, self.reads_ahead);
         let work_through = || {
-            let (_guard, mut state, mut taken, mut size) = (EndOnPanic(&shared), new_state(), Vec::new(), 1);
+            let _guards = (EndOnPanic(&shared), feed.closing_on_panic());
+            let mut state = new_state();
+            let mut size = 1;
             while !shared.lock().total.last {
-                let started = Instant::now();
-                let mut source = source.lock().unwrap_or_else(PoisonError::into_inner);
-                taken.extend(source.0.by_ref().take(size));
-                if taken.is_empty() {
+                let Some(Tasks { first, tasks }) = feed.take(size, |tasks| prepare(&mut state, tasks)) else {
                     break;
-                }
+                };
+                let started = Instant::now();
+                let after_last = first + tasks.len();
                 let mut page =
-                    Page { shared: &shared, number: source.1, content: Content::default(), shown: started };
-                source.1 += 1;
-                drop(source);
-                for task in taken.drain(..) {
+                    Page { shared: &shared, number: first, content: Content::default(), shown: started };
+                for task in tasks {
                     let result = work(&mut state, task, &mut page);
-                    if page.finish_task(result, cancel.load(Ordering::Relaxed)) {
+                    if page.finish_task(result, self.cancel.load(Ordering::Relaxed)) {
                         break;
                     }
                 }
-                page.hand_in();
-                size = if started.elapsed() < PAGE_TIME && !self.interactive {
-                    MOST_TASKS.min(2 * size)
-                } else {
-                    size.div_ceil(2)
-                };
+                page.hand_in(after_last);
+                size =
+                    if started.elapsed() < PAGE_TIME { MOST_TASKS.min(2 * size) } else { size.div_ceil(2) };
+            }
+            if shared.lock().total.last {
+                feed.close();
             }
         };
         std::thread::scope(|threads| {
+            feed.start_reading(threads);
             // Where the system has no thread to give, the batch goes on with fewer.
             let starter = || {
                 let waited =
@@ -234,12 +247,14 @@ impl<E> Page<'_, '_, E> {
         last
     }
 
-    fn hand_in(self) {
-        let printer = &mut *self.shared.wait(|printer| self.number < printer.turn + WAITING_PAGES);
-        printer.waiting.insert(self.number, self.content);
-        while let Some(content) = printer.waiting.remove(&printer.turn) {
+    fn hand_in(self, after_last: usize) {
+        let has_room =
+            |printer: &Printer<'_, E>| self.number == printer.turn || printer.waiting.len() < WAITING_PAGES;
+        let printer = &mut *self.shared.wait(has_room);
+        printer.waiting.insert(self.number, (after_last, self.content));
+        while let Some((next, content)) = printer.waiting.remove(&printer.turn) {
             printer.print(content);
-            printer.turn += 1;
+            printer.turn = next;
         }
         self.shared.turned.notify_all();
     }
@@ -277,7 +292,7 @@ mod tests {
                 }
                 writeln!(page, "{task}").map(|()| Outcome::Answered)
             };
-            Batch { threads: 4, ..Batch::new(&cancel) }.run(0.., || (), work, |_| Ok(()))
+            Batch { threads: 4, ..Batch::new(&cancel) }.run(0.., || (), |(), _| {}, work, |_| Ok(()))
         };
         assert!(std::thread::spawn(run).join().is_err());
     }

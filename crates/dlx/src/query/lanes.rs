@@ -1,0 +1,170 @@
+//! A problem as the tables of [`dlx_lanes`], and what they find as its solutions.
+
+use dlx_lanes::{Ended, Goal, Level, Links, Narrow, Row, Tables, Wide};
+use foldhash::HashMap;
+
+use crate::problem::{OptionId, Problem, Subproblem};
+use crate::search::gate::Gate;
+use crate::search::{Stop, Technique, Watch};
+
+/// A step reads every entry, however little of the problem is left, so it does not pay on a larger problem.
+const MOST_ENTRIES: usize = 1 << 15;
+/// A subproblem is long after this many steps times entries, which is about a millisecond. Lanes learn nothing from their failures.
+const MOST_WORK: usize = 1 << 24;
+
+/// What a subproblem has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Found<S = Vec<OptionId>> {
+    /// Its number of solutions, or the limit if it has at least that many.
+    pub count: u64,
+    /// A solution, if `count` is 1: the first, if that is the limit, and else the only one.
+    pub solution: Option<S>,
+}
+
+impl<S> Found<S> {
+    /// No solution.
+    pub const NOTHING: Self = Self { count: 0, solution: None };
+
+    /// So many solutions. `solution` is called if that is 1.
+    pub fn new(count: u64, solution: impl FnOnce() -> S) -> Self {
+        Self { count, solution: (count == 1).then(solution) }
+    }
+}
+
+/// A problem that is ready to have hundreds of its subproblems searched at once.
+///
+/// [`Solver::each`](crate::Solver::each) is the easy way to do that. This is for a caller who has its own way with the long ones.
+#[derive(Clone, Debug)]
+pub struct Lanes<'a> {
+    problem: &'a Problem,
+    tables: AnyTables,
+    pub(crate) level: Level,
+    pub(crate) most_steps: u64,
+}
+
+#[derive(Clone, Debug)]
+enum AnyTables {
+    Narrow(Tables<Narrow>),
+    Wide(Tables<Wide>),
+}
+
+impl<'a> Lanes<'a> {
+    /// There are none for a problem with multiplicities, amounts or soft bounds, or with more than 32,768 entries.
+    pub fn new(problem: &'a Problem) -> Option<Self> {
+        let is_exact = problem.items.iter().all(|item| item.hi == 1 && item.lo == u32::from(item.primary));
+        let is_plain =
+            problem.amounts.iter().all(|&amount| amount == 1) && problem.soft_items().next().is_none();
+        if !is_exact || !is_plain || problem.entry_count() > MOST_ENTRIES {
+            return None;
+        }
+        let primary = problem.items.iter().filter(|item| item.primary).count();
+        let rows = rows(problem);
+        let narrow = Tables::new(primary, &rows).map(AnyTables::Narrow);
+        let tables = narrow.or_else(|| Tables::new(primary, &rows).map(AnyTables::Wide))?;
+        let most_steps = (MOST_WORK / problem.entry_count().max(1 << 10)) as u64;
+        Some(Self { problem, tables, level: Level::new(), most_steps })
+    }
+
+    /// For each subproblem, its solutions up to a `limit`; or `None` if it has turned out long. A step is a node to the `watch`.
+    ///
+    /// A solution is checked, and then kept as what `decode` makes of its options, which ascend.
+    /// Assumptions that clash have no solution. With a limit of 1, each result depends on its subproblem alone.
+    ///
+    /// # Errors
+    /// If a limit of the watch is reached.
+    ///
+    /// # Panics
+    /// If `limit` is 0, or an option is not of the problem.
+    pub fn search<S>(
+        &self,
+        parts: &[Subproblem],
+        limit: u64,
+        watch: &mut Watch,
+        decode: impl Fn(&[OptionId]) -> S,
+    ) -> Result<Vec<Option<Found<S>>>, Stop> {
+        let goal = Goal::new(limit, self.most_steps);
+        match &self.tables {
+            AnyTables::Narrow(tables) => self.search_by(tables, parts, goal, watch, decode),
+            AnyTables::Wide(tables) => self.search_by(tables, parts, goal, watch, decode),
+        }
+    }
+
+    fn search_by<L: Links, S>(
+        &self,
+        tables: &Tables<L>,
+        parts: &[Subproblem],
+        goal: Goal,
+        watch: &mut Watch,
+        decode: impl Fn(&[OptionId]) -> S,
+    ) -> Result<Vec<Option<Found<S>>>, Stop> {
+        let mut roots = tables.whole().repeat(parts.len());
+        for (root, part) in roots.chunks_exact_mut(tables.whole().len()).zip(parts) {
+            part.forbidden.iter().for_each(|option| tables.forbid(root, option.index()));
+            part.forced.iter().for_each(|option| tables.force(root, option.index()));
+        }
+        let searched = dlx_lanes::search(self.level, tables, roots, goal, |steps| watch.advance(steps))?;
+        let mut gate = Gate::default();
+        let mut options = Vec::new();
+        let mut found = Vec::with_capacity(parts.len());
+        for ((ended, state), part) in searched.iter().zip(parts) {
+            let solution = || {
+                options.clear();
+                tables.solution(state).for_each(|option| options.push(OptionId::new(option)));
+                options.sort_unstable();
+                gate.admit(self.problem.assuming(part), &options, Technique::Lanes);
+                decode(&options)
+            };
+            found.push(match ended {
+                Ended::Counted(count) => Some(Found::new(count, solution)),
+                Ended::Long => None,
+            });
+        }
+        Ok(found)
+    }
+}
+
+/// The options, with the primary items numbered first. An item with colours becomes two items for each bit of a colour's number: one
+/// for the options that have that bit, and one for those that lack it.
+fn rows(problem: &Problem) -> Vec<Row> {
+    let mut colours = vec![HashMap::<u32, usize>::default(); problem.item_count()];
+    for entry in problem.options().flat_map(|option| problem.entries(option)) {
+        if let Some(colour) = entry.colour {
+            let known = &mut colours[entry.item.index()];
+            let next = known.len();
+            known.entry(colour).or_insert(next);
+        }
+    }
+    let bits = |item: usize| colours[item].len().max(2).next_power_of_two().ilog2() as usize;
+
+    let mut by_kind = Vec::from_iter(0..problem.item_count());
+    by_kind.sort_by_key(|&item| !problem.items[item].primary);
+    let mut numbers = vec![0; problem.item_count()];
+    let mut next = 0;
+    for item in by_kind {
+        numbers[item] = next;
+        next += if colours[item].is_empty() { 1 } else { 2 * bits(item) };
+    }
+
+    let row = |option: OptionId| {
+        let mut plain = Vec::new();
+        let mut sides = Vec::new();
+        for entry in problem.entries(option) {
+            let item = entry.item.index();
+            let first = numbers[item];
+            match entry.colour {
+                None if colours[item].is_empty() => plain.push(first),
+                // With both sides of a bit, it clashes with every colour.
+                None => plain.extend([first, first + 1]),
+                Some(colour) => sides.extend((0..bits(item)).map(|bit| {
+                    let side = colours[item][&colour] >> bit & 1;
+                    [first + 2 * bit + side, first + 2 * bit + 1 - side]
+                })),
+            }
+        }
+        let mut row = Row::plain(plain);
+        sides.into_iter().for_each(|[own, other]| row.add_side(own, other));
+        row
+    };
+    problem.options().map(row).collect()
+}

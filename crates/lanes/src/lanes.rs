@@ -1,0 +1,77 @@
+//! The states of all the lanes, as rows and as planes.
+
+use fearless_simd::prelude::*;
+
+use crate::rules::{REPORT_BITS, Report, Rules, State};
+use crate::transpose::transpose;
+
+/// What a step has made of the node in a lane.
+pub(crate) enum Fate {
+    Dead,
+    Busy,
+    Stuck { choice: usize },
+    Solved,
+}
+
+pub(crate) struct Lanes<S: Simd> {
+    words: usize,
+    /// 64 rows of `words` vectors. Each word of a vector is for another lane.
+    rows: Vec<S::u64s>,
+    /// A plane for each bit of a state, and then the spare ones.
+    planes: Vec<S::u64s>,
+}
+
+impl<S: Simd> Lanes<S> {
+    const WIDTH: usize = S::u64s::LEN;
+    pub const COUNT: usize = 64 * Self::WIDTH;
+
+    #[inline(always)]
+    pub fn new(simd: S, rules: &impl Rules) -> Self {
+        let none = S::u64s::splat(simd, 0);
+        let words = rules.words();
+        let planes = 64 * words + rules.spare_planes().max(1);
+        Self { words, rows: vec![none; 64 * words], planes: vec![none; planes] }
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, lane: usize, state: &State) {
+        for (vector, &word) in self.rows[lane / Self::WIDTH * self.words..].iter_mut().zip(state) {
+            vector.as_mut_slice()[lane % Self::WIDTH] = word;
+        }
+    }
+
+    #[inline(always)]
+    pub fn state(&self, lane: usize) -> impl Iterator<Item = u64> {
+        let row = &self.rows[lane / Self::WIDTH * self.words..][..self.words];
+        row.iter().map(move |vector| vector.as_slice()[lane % Self::WIDTH])
+    }
+
+    #[inline(always)]
+    pub fn fate(&self, lane: usize) -> Fate {
+        let last_word = self.rows[(lane / Self::WIDTH + 1) * self.words - 1].as_slice()[lane % Self::WIDTH];
+        let report = last_word >> (64 - REPORT_BITS);
+        match report.trailing_zeros() {
+            0 => Fate::Dead,
+            1 => Fate::Busy,
+            2 => Fate::Stuck { choice: (report >> 3) as usize },
+            _ => Fate::Solved,
+        }
+    }
+
+    /// Takes a step in every lane, and leaves its report in the last bits of its row.
+    #[inline(always)]
+    pub fn step(&mut self, rules: &impl Rules) {
+        let words = self.words;
+        let (planes, spare) = self.planes.split_at_mut(64 * words);
+        for word in 0..words {
+            transpose(&self.rows[word..], words, &mut planes[64 * word..][..64], 1);
+        }
+        let Report { dead, busy, stuck, choice } = rules.step(&mut planes[..rules.facts()], spare);
+        let (flags, number) = planes[64 * words - REPORT_BITS..].split_at_mut(3);
+        flags.copy_from_slice(&[dead, busy, stuck]);
+        number.copy_from_slice(&choice.0);
+        for word in 0..words {
+            transpose(&planes[64 * word..][..64], 1, &mut self.rows[word..], words);
+        }
+    }
+}

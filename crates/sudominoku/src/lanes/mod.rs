@@ -1,0 +1,192 @@
+//! Many puzzles at once, one to each lane.
+//!
+//! The cover problem of the empty board has 100,000 entries, too many to read at each step. So here the digits and the joins are
+//! separate unknowns. The digits are a Sudoku, under the tables of any exact cover, and [`dominoes`] ties the joins to them.
+
+mod dominoes;
+
+use std::sync::LazyLock;
+
+use dlx_lanes::{
+    Ended, Goal, Level, Narrow, Plane, Report, Row, Rules, State, Tables, clear, facts, get, set,
+};
+use dlx_solver::{Found, Stop, Watch};
+
+use crate::domino::{SHAPE, cell_at};
+use crate::join::{JOINS, sides};
+use crate::{Board, Digit, Domino, Encoding, Puzzle};
+
+/// A state says for each cell which digits it can still have, and then for each join whether a domino can still lie there.
+const DIGITS: usize = 81 * 9;
+/// Lanes learn nothing from their failures, so with fewer given dominoes too many puzzles turn out long.
+const FEWEST_DOMINOES: usize = 3;
+/// The steps before a puzzle is asked whether the matchings refute it, and before it is long.
+const FEW_STEPS: u64 = 500;
+const MOST_STEPS: u64 = 100_000;
+/// How often a step goes from the joins to the digits and back.
+const SWEEPS: usize = 2;
+
+static RULES: LazyLock<Sudominoku> = LazyLock::new(Sudominoku::new);
+
+pub(crate) fn suits(puzzle: &Puzzle) -> bool {
+    puzzle.dominoes().len() >= FEWEST_DOMINOES
+}
+
+/// For each puzzle, its tilings up to a `limit`; or `None` if it has turned out long. Of one grid, the first tiling is found first.
+pub(crate) fn search(
+    puzzles: &[&Puzzle],
+    limit: u64,
+    level: Level,
+    watch: &mut Watch,
+) -> Result<Vec<Option<Found<Board>>>, Stop> {
+    let mut found = RULES.search(puzzles, Goal::new(limit, FEW_STEPS), level, watch)?;
+    let mut longer = Vec::new();
+    for (found, &puzzle) in found.iter_mut().zip(puzzles).filter(|(found, _)| found.is_none()) {
+        if Encoding::new(puzzle).problem().option_count() == 0 {
+            *found = Some(Found::NOTHING);
+        } else {
+            longer.push(puzzle);
+        }
+    }
+    let later = RULES.search(&longer, Goal::new(limit, MOST_STEPS), level, watch)?;
+    found.iter_mut().filter(|found| found.is_none()).zip(later).for_each(|(found, later)| *found = later);
+    Ok(found)
+}
+
+struct Sudominoku {
+    sudoku: Tables<Narrow>,
+    /// The state of the empty board.
+    whole: Vec<u64>,
+}
+
+impl Sudominoku {
+    fn new() -> Self {
+        let row = |option: usize| {
+            let cell = cell_at(option / 9);
+            let units = [cell.row(), 9 + cell.column(), 18 + SHAPE.box_of(cell)];
+            let [row, column, boxed] = units.map(|unit| 81 + 9 * unit + option % 9);
+            Row::plain(vec![option / 9, row, column, boxed])
+        };
+        let sudoku = Tables::new(4 * 81, &Vec::from_iter((0..DIGITS).map(row))).expect("Sudoku is narrow");
+        let mut rules = Self { sudoku, whole: Vec::new() };
+        rules.whole = vec![0; rules.words()];
+        (0..rules.facts()).for_each(|fact| set(&mut rules.whole, fact));
+        rules
+    }
+
+    fn search(
+        &self,
+        puzzles: &[&Puzzle],
+        goal: Goal,
+        level: Level,
+        watch: &mut Watch,
+    ) -> Result<Vec<Option<Found<Board>>>, Stop> {
+        let mut roots = self.whole.repeat(puzzles.len());
+        for (root, puzzle) in roots.chunks_exact_mut(self.words()).zip(puzzles) {
+            self.assume(root, puzzle);
+        }
+        let searched = dlx_lanes::search(level, self, roots, goal, |steps| watch.advance(steps))?;
+        let found = searched.iter().zip(puzzles).map(|((ended, state), puzzle)| match ended {
+            Ended::Counted(count) => Some(Found::new(count, || self.board(state, puzzle))),
+            Ended::Long => None,
+        });
+        Ok(found.collect())
+    }
+
+    /// A single is a cell with no joins, and a given domino is a join whose cells have no others.
+    fn assume(&self, state: &mut State, puzzle: &Puzzle) {
+        for (digit, cell) in puzzle.singles().into_iter().map(|cell| SHAPE.position(cell)).enumerate() {
+            self.sudoku.force(state, 9 * cell + digit);
+            sides(cell).for_each(|(join, _)| clear(state, DIGITS + join));
+        }
+        for domino in puzzle.dominoes() {
+            let [a, b] = domino.cells.map(|cell| SHAPE.position(cell));
+            self.sudoku.force(state, 9 * a + domino.digits[0].index());
+            self.sudoku.force(state, 9 * b + domino.digits[1].index());
+            leave_join(state, a, b);
+        }
+    }
+
+    /// The board of a solved state, which is checked against the puzzle.
+    fn board(&self, state: &State, puzzle: &Puzzle) -> Board {
+        let mut digits = [None; 81];
+        let mut facts = facts(state);
+        for (digit, fact) in digits.iter_mut().zip(facts.by_ref().take(81)) {
+            *digit = Digit::new(fact % 9 + 1);
+        }
+        let domino = |cells: [usize; 2]| Domino {
+            cells: cells.map(cell_at),
+            digits: cells.map(|cell| digits[cell].expect("each cell of a solution has a digit")),
+        };
+        let mut dominoes = Vec::with_capacity(36);
+        let joins = facts.take_while(|&fact| fact < self.facts());
+        dominoes.extend(joins.map(|fact| domino(JOINS[fact - DIGITS])));
+        let board = Board::of(puzzle, dominoes);
+        assert_eq!(
+            puzzle.verify(&board),
+            Ok(()),
+            "sudominoku has a fault: lanes have offered what is no solution"
+        );
+        board
+    }
+}
+
+/// Drops the joins of a cell but the one to this neighbour. The next step drops the neighbour's.
+#[inline(always)]
+fn leave_join(state: &mut State, cell: usize, to: usize) {
+    for (join, neighbour) in sides(cell) {
+        state[(DIGITS + join) / 64] &= !(u64::from(neighbour != to) << ((DIGITS + join) % 64));
+    }
+}
+
+impl Rules for Sudominoku {
+    #[inline(always)]
+    fn facts(&self) -> usize {
+        DIGITS + JOINS.len()
+    }
+
+    #[inline(always)]
+    fn spare_planes(&self) -> usize {
+        self.sudoku.spare_planes() + dominoes::SPARE_PLANES
+    }
+
+    #[inline(always)]
+    fn step<P: Plane>(&self, facts: &mut [P], spare: &mut [P]) -> Report<P> {
+        let (digits, joins) = facts.split_at_mut(DIGITS);
+        let (spare, own_spare) = spare.split_at_mut(self.sudoku.spare_planes());
+        let mut step = self.sudoku.begin(digits, spare);
+        let mut sweeps = 0;
+        let tied = loop {
+            step.settle(digits);
+            let tied = dominoes::tie(digits, joins, own_spare);
+            if sweeps == SWEEPS {
+                break tied;
+            }
+            step.sweep(digits);
+            sweeps += 1;
+        };
+        let report = step.finish(digits);
+        Report {
+            dead: report.dead | tied.dead,
+            busy: report.busy | tied.changed & !report.stuck,
+            stuck: report.stuck | tied.open,
+            choice: report.choice,
+        }
+    }
+
+    /// Joins are branched on only once all the digits are known, and then in reading order.
+    #[inline(always)]
+    fn branch(&self, state: &State, choice: usize, stack: &mut Vec<u64>) {
+        let digits = state.iter().zip(self.sudoku.whole()).map(|(word, all)| (word & all).count_ones());
+        if digits.sum::<u32>() > 81 {
+            return self.sudoku.branch(state, choice, stack);
+        }
+        let open = |cell: usize| sides(cell).filter(|&(join, _)| get(state, DIGITS + join));
+        let cell = (0..81).find(|&cell| open(cell).count() > 1).expect("a state that is stuck has a choice");
+        for (_, neighbour) in open(cell).rev() {
+            let start = stack.len();
+            stack.extend_from_slice(state);
+            leave_join(&mut stack[start..], cell, neighbour);
+        }
+    }
+}
