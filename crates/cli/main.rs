@@ -54,7 +54,7 @@ enum Command {
     Sudoku(sudoku::Verb),
     /// Your own exact-cover problem, as DLX text, a spreadsheet or MPS
     #[command(subcommand, after_help = "Example:\n  dlx cover solve examples/rota.dlx")]
-    Cover(cover::Verb),
+    Cover(Box<cover::Verb>),
     /// N queens on a board of N by N squares
     #[command(subcommand, after_help = "Example:\n  dlx queens count 8")]
     Queens(queens::Verb),

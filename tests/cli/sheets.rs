@@ -107,7 +107,8 @@ fn someone_may_be_called_max() {
 
 #[test]
 fn a_column_that_is_no_thing_is_asked_about() {
-    let columns: [(&str, fn(usize) -> String); 7] = [
+    type Cells = fn(usize) -> String;
+    let columns: [(&str, Cells); 7] = [
         ("ID", |at| (1001 + at).to_string()),
         ("Numer", |at| (1 + at).to_string()),
         ("Indeks", |at| (70_000 - 37 * at * at).to_string()),

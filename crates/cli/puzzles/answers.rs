@@ -79,6 +79,8 @@ pub fn for_each_puzzle<P: Send, S>(
     })
 }
 
+type Foreseen<F> = (Task<<F as Family>::Puzzle>, Foresight<<F as Family>::Solution>);
+
 /// The same for a `question` that lanes may answer for many puzzles at once.
 pub fn ask_each_puzzle<F: Family<Puzzle: Send, Solution: Send>>(
     family: &F,
@@ -88,7 +90,7 @@ pub fn ask_each_puzzle<F: Family<Puzzle: Send, Solution: Send>>(
     style: Style,
     answer: impl Fn(&mut Runner<'_, F>, usize, &F::Puzzle, &mut Page<'_, '_>) -> Result<Outcome> + Sync,
 ) -> Result<Outcome> {
-    let foresee = |runner: &mut Runner<'_, F>, tasks: &mut [(Task<F::Puzzle>, Foresight<F::Solution>)]| {
+    let foresee = |runner: &mut Runner<'_, F>, tasks: &mut [Foreseen<F>]| {
         let (puzzles, places): (Vec<_>, Vec<_>) =
             tasks.iter_mut().filter_map(|(task, place)| Some((task.puzzle.as_ref().ok()?, place))).unzip();
         for (place, foresight) in places.into_iter().zip(runner.foresee(&puzzles, question)) {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use dlx_puzzles::{Outcome, stop_in_words};
+use dlx_puzzles::{Outcome, Worker, stop_in_words};
 use dlx_solver::Solver;
 
 use crate::args::{Seed, positive};
@@ -21,25 +21,41 @@ pub struct Series {
     seed: Seed,
 }
 
+/// Makes the puzzles of many indices together, or fails for all.
+pub type MakeMany<'a, P> = &'a (dyn Fn(u64, &[u64], &mut Solver) -> Option<Vec<P>> + Sync);
+
 impl Series {
+    pub fn count(&self) -> usize {
+        self.count.get().try_into().unwrap_or(usize::MAX)
+    }
+
     /// Makes the puzzles from the seed and their indices, and writes them with their numbers, up to the first that
     /// cannot be made. `end` follows them, if there are any.
-    pub fn run<P, E: std::error::Error>(
+    pub fn run<P: Send, E: std::error::Error>(
         &self,
         run: &mut Run,
         make: impl Fn(u64, u64, &mut Solver) -> Result<P, E> + Sync,
+        make_many: Option<MakeMany<'_, P>>,
         write: impl Fn(&mut Page<'_, '_>, usize, &P) -> std::io::Result<()> + Sync,
         end: &str,
     ) -> Result<Outcome> {
         let (seed, first_failure) = (self.seed.get(), AtomicU64::new(u64::MAX));
+        let prepare = |worker: &mut Worker, tasks: &mut [(u64, Option<P>)]| {
+            worker.next_puzzles(tasks.len());
+            let indices = Vec::from_iter(tasks.iter().map(|(index, _)| *index));
+            let made = make_many.and_then(|make_many| make_many(seed, &indices, &mut worker.solver));
+            for ((_, place), puzzle) in tasks.iter_mut().zip(made.unwrap_or_default()) {
+                *place = Some(puzzle);
+            }
+        };
         let outcome = run.batch(
-            0..self.count.get(),
+            (0..self.count.get()).map(|index| (index, None)),
             false,
             |worker| worker,
-            None,
-            |worker, index, page| {
+            if make_many.is_some() { Some(&prepare) } else { None },
+            |worker, (index, made), page| {
                 worker.next_puzzle();
-                let reason = match make(seed, index, &mut worker.solver) {
+                let reason = match made.map_or_else(|| make(seed, index, &mut worker.solver), Ok) {
                     Ok(puzzle) => {
                         return Ok(write(page, index as usize + 1, &puzzle).map(|()| Outcome::Answered)?);
                     }

@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use clap::Args;
 use dlx_puzzles::{Outcome, Record, Status};
+use dlx_solver::Solver;
 use dlx_sudoku::family::Rows;
 use dlx_sudoku::{Arrangement, Layout, Request, Shape};
 
@@ -57,10 +58,14 @@ impl Generate {
             SolveFormat::Grid => Arrangement::Rows,
             _ => Arrangement::Line,
         };
+        let make_many = |seed, indices: &[u64], solver: &mut Solver| {
+            dlx_sudoku::generate_many(&request, seed, indices, solver).ok()
+        };
         Run::with(&self.effort.into(), &self.out.to, &[], |run| {
             self.series.run(
                 run,
                 |seed, index, solver| dlx_sudoku::generate(&request, seed, index, solver),
+                if request.pays_in_bulk(self.series.count()) { Some(&make_many) } else { None },
                 |page, number, puzzle| {
                     if self.out.format == SolveFormat::Json {
                         return json_line(

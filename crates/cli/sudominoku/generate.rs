@@ -67,6 +67,7 @@ impl Generate {
             self.series.run(
                 run,
                 |seed, index, solver| sudominoku::generate(&request, seed, index, solver),
+                None,
                 |page, number, puzzle| match json {
                     true => json_line(page, &Record::new(number, Status::Generated, Givens::from(puzzle))),
                     false => write!(page, "{puzzle}"),

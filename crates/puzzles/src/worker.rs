@@ -103,7 +103,7 @@ impl Worker {
     }
 
     /// The same for so many puzzles, which share their time.
-    pub(crate) fn next_puzzles(&mut self, count: usize) {
+    pub fn next_puzzles(&mut self, count: usize) {
         if !self.keeps_limits {
             let limits = Limits::new().cancel(self.setup.cancel.clone());
             let time =

@@ -3,13 +3,13 @@
 //! Every effort is counted in nodes, never in time, so a seed gives the same puzzle everywhere.
 
 use dlx_puzzles::within_nodes;
-use dlx_solver::{Engine, Error, OptionId, Solver, Subproblem};
+use dlx_solver::{Engine, Error, OptionId, Solver, Subproblem, Watch};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::cover::Cover;
-use crate::{Grid, Puzzle, Rules, Shape};
+use crate::{Grid, Puzzle, Rules, Shape, lanes};
 
 /// The nodes for drawing one full grid, and the most grids to try.
 const FILLING: u64 = 200_000;
@@ -17,6 +17,8 @@ const GRIDS: usize = 200;
 /// The nodes for showing that a digit can be spared; and the same, where it has to be settled.
 const GLANCE: u64 = 5_000;
 const PROOF: u64 = 20_000_000;
+/// So many puzzles keep the lanes busy.
+const FEWEST_FOR_LANES: usize = 64;
 
 /// What kind of puzzle to make. The default is a plain 9x9 in which two fifths of the cells are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +57,26 @@ impl Request {
     pub fn minimal(self) -> Self {
         Self { minimal: true, ..self }
     }
+
+    /// Whether [`generate_many`] is faster on so many puzzles than `generate` on each.
+    pub fn pays_in_bulk(&self, count: usize) -> bool {
+        self.shape.size() <= lanes::LARGEST && count >= FEWEST_FOR_LANES
+    }
+
+    /// Each kind of request has a series of its own.
+    fn random(&self, seed: u64, index: u64) -> ChaCha8Rng {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        key[8..12].copy_from_slice(&[
+            self.shape.box_rows() as u8,
+            self.shape.box_columns() as u8,
+            self.diagonal.into(),
+            self.minimal.into(),
+        ]);
+        let mut random = ChaCha8Rng::from_seed(key);
+        random.set_stream(index);
+        random
+    }
 }
 
 /// Why no puzzle was made.
@@ -85,40 +107,67 @@ pub fn generate(
     index: u64,
     solver: &mut Solver,
 ) -> Result<Puzzle, GenerateError> {
+    Ok(generate_many(request, seed, &[index], solver)?.remove(0))
+}
+
+/// Makes the puzzles that [`generate`] would for each of these indices. Some hundreds of up to 9x9 are made several times as fast,
+/// since they all take each digit away together, in lanes.
+///
+/// # Errors
+/// As `generate`, for any of them.
+pub fn generate_many(
+    request: &Request,
+    seed: u64,
+    indices: &[u64],
+    solver: &mut Solver,
+) -> Result<Vec<Puzzle>, GenerateError> {
     let &Request { shape, diagonal, minimal } = request;
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    key[8..12].copy_from_slice(&[
-        shape.box_rows() as u8,
-        shape.box_columns() as u8,
-        diagonal.into(),
-        minimal.into(),
-    ]);
-    let mut random = ChaCha8Rng::from_seed(key);
-    random.set_stream(index);
     let rules = if diagonal { Rules::new().with_diagonals() } else { Rules::new() };
     let puzzle =
         |givens| Puzzle::with_rules(givens, rules.clone()).expect("the givens are part of a solution");
     let cover = Cover::new(&puzzle(Grid::new(shape)));
+    solver.set_engine(Engine::Auto).set_threads(1);
+    let mut drafts = Vec::new();
+    for &index in indices {
+        let mut random = request.random(seed, index);
+        let mut givens = draw(&cover, &mut random, solver)?;
+        givens.shuffle(&mut random);
+        drafts.push(givens);
+    }
 
-    let mut givens = draw(&cover, &mut random, solver.set_engine(Engine::Auto).set_threads(1))?;
-    givens.shuffle(&mut random);
-    let enough = if minimal { 0 } else { 2 * givens.len() / 5 };
-    for at in (0..givens.len()).rev() {
-        if givens.len() == enough {
-            break;
-        }
+    let is_small = shape.size() <= lanes::LARGEST;
+    let lanes = request.pays_in_bulk(indices.len()).then(|| lanes::lanes_of(&cover));
+    // Lanes settle what they are asked, so the ordinary solver must too where they might have been.
+    let nodes = if minimal || is_small { PROOF } else { GLANCE };
+    let cells = shape.size() * shape.size();
+    let enough = if minimal { 0 } else { 2 * cells / 5 };
+    for at in (0..cells).rev() {
+        let mut unfinished = Vec::from_iter(drafts.iter_mut().filter(|givens| givens.len() > enough));
         // A second solution of the rest would have to differ in this very cell.
-        let given = givens.swap_remove(at);
-        let other = Subproblem::new().force(givens.iter().copied()).forbid([given]);
-        let nodes = if minimal { PROOF } else { GLANCE };
-        match within_nodes(solver, nodes, |solver| solver.first(cover.problem.assuming(&other)))? {
-            Some(None) => {}
-            None if minimal => return Err(GenerateError::TooHard),
-            _ => givens.push(given),
+        let others = Vec::from_iter(unfinished.iter_mut().map(|givens| {
+            let given = givens.swap_remove(at);
+            Subproblem::new().force(givens.iter().copied()).forbid([given])
+        }));
+        let searched = match &lanes {
+            Some(lanes) => lanes.search(&others, 1, &mut Watch::new(solver.limits().clone()), |_| ()),
+            None => Ok(vec![None; others.len()]),
+        };
+        for ((givens, other), found) in
+            unfinished.into_iter().zip(&others).zip(searched.map_err(Error::from)?)
+        {
+            let has_other = match found {
+                Some(found) => Some(found.count > 0),
+                None => within_nodes(solver, nodes, |solver| solver.first(cover.problem.assuming(other)))?
+                    .map(|first| first.is_some()),
+            };
+            match has_other {
+                Some(false) => {}
+                None if minimal => return Err(GenerateError::TooHard),
+                _ => givens.extend(other.forbidden()),
+            }
         }
     }
-    Ok(puzzle(cover.fill(Grid::new(shape), &givens)))
+    Ok(drafts.iter().map(|givens| puzzle(cover.fill(Grid::new(shape), givens))).collect())
 }
 
 /// The options of a random full grid.

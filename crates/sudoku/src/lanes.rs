@@ -9,13 +9,13 @@ use crate::encode::{CLASSIC, assumptions};
 use crate::{Digit, Grid, Puzzle, Shape};
 
 /// On a larger grid most of a step goes on options that the givens have killed, and the ordinary solver is faster.
-const LARGEST: usize = 9;
+pub(crate) const LARGEST: usize = 9;
 /// A plain 9x9 with fewer givens has many solutions, and takes a step for each of some fifty guesses.
 const FEWEST_GIVENS: usize = 17;
 
 static CLASSIC_LANES: LazyLock<Lanes<'static>> = LazyLock::new(|| lanes_of(&CLASSIC));
 
-fn lanes_of(cover: &Cover) -> Lanes<'_> {
+pub(crate) fn lanes_of(cover: &Cover) -> Lanes<'_> {
     Lanes::new(&cover.problem).expect("a small Sudoku with no cages is a small exact cover")
 }
 

@@ -32,7 +32,7 @@ mod totals;
 
 pub use dlx_puzzles::Verdict;
 pub use encode::Encoding;
-pub use generate::{GenerateError, Request, generate};
+pub use generate::{GenerateError, Request, generate, generate_many};
 pub use grid::{Cell, Digit, Digits, Grid, Shape, ShapeError, Unit};
 pub use imbalance::Imbalance;
 pub use items::{Constraint, Items};

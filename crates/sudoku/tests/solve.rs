@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use dlx_solver::{Engine, Solver, Watch};
 use dlx_sudoku::{
-    Cell, Digit, Encoding, Grid, Puzzle, Request, Shape, Verdict, Violation, backtrack, generate,
+    Cell, Digit, Encoding, Grid, Puzzle, Shape, Verdict, Violation, backtrack,
 };
 
 fn empty(rows: usize, columns: usize) -> Puzzle {

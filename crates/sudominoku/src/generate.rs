@@ -3,13 +3,13 @@
 //! Every effort is counted in nodes, never in time, so a seed gives the same puzzle everywhere.
 
 use dlx_puzzles::within_nodes;
-use dlx_solver::{Builder, Engine, Error, ItemId, Solver};
+use dlx_solver::{Builder, Engine, Error, ItemId, Solver, Watch};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::board::dominoes_from;
-use crate::{Board, By, Cell, Digit, Domino, Encoding, Grade, Grid, Puzzle, SHAPE};
+use crate::{Board, By, Cell, Digit, Domino, Encoding, Grade, Grid, Puzzle, SHAPE, lanes};
 
 /// The most boards to try for one puzzle, and the most nodes to spend on them together.
 const BOARDS: usize = 400;
@@ -17,6 +17,10 @@ const NODES: u64 = 150_000_000;
 /// The nodes for tiling one grid, and for one proof of uniqueness.
 const TILING: u64 = 10_000;
 const PROOF: u64 = 3_000_000;
+/// Half of a board's dominoes are nearly always enough, so one proof can spare the other half.
+const HALF: usize = 18;
+/// With up to so many dominoes, a proof is long enough to fill the lanes.
+const FEW: usize = 8;
 
 /// What kind of puzzle to make. The default has 10 dominoes, the fewest that the contest allows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -174,9 +178,14 @@ fn thin(
     solver: &mut Solver,
 ) -> Result<Option<Puzzle>, Error> {
     let by_reasoning = request.grade.filter(|&grade| grade < Grade::Expert);
-    let mut encoding = Encoding::new(&full);
-    let mut puzzle = full.clone();
-    for (tried, domino) in full.dominoes().iter().enumerate() {
+    let half = full.keeping(|domino| full.dominoes()[HALF..].contains(domino));
+    let mut encoding = Encoding::new(&half);
+    let is_half_enough = by_reasoning.is_none()
+        && request.dominoes <= Some(HALF)
+        && within_nodes(solver, PROOF, |solver| encoding.other_than(solver, request.by, board))?
+            == Some(None);
+    let mut puzzle = if is_half_enough { half } else { full.clone() };
+    for (tried, domino) in full.dominoes().iter().enumerate().skip(36 - puzzle.dominoes().len()) {
         let (left, untried) = (puzzle.dominoes().len(), 36 - tried);
         let enough = match request.dominoes {
             Some(wanted) if left > wanted + untried => return Ok(None),
@@ -195,13 +204,10 @@ fn thin(
                 (request.by == By::Grids || fewer.tilings_of(board.grid()) == 1)
                     && fewer.grade_up_to(grade).is_some()
             }
-            _ => {
-                encoding.load(&fewer);
-                match within_nodes(solver, PROOF, |solver| encoding.other_than(solver, request.by, board))? {
-                    Some(other) => other.is_none(),
-                    None => return Ok(None),
-                }
-            }
+            _ => match is_spared(*domino, &fewer, board, request.by, &mut encoding, solver)? {
+                Some(spared) => spared,
+                None => return Ok(None),
+            },
         };
         if spared {
             puzzle = fewer;
@@ -209,6 +215,28 @@ fn thin(
     }
     let right_size = request.dominoes.is_none_or(|wanted| puzzle.dominoes().len() == wanted);
     Ok((right_size && request.grade.is_none_or(|grade| puzzle.grade() == grade)).then_some(puzzle))
+}
+
+/// Whether the board is the only solution of a puzzle, as it is with one more domino; or `None` if that takes too long to tell.
+fn is_spared(
+    domino: Domino,
+    puzzle: &Puzzle,
+    board: &Board,
+    by: By,
+    encoding: &mut Encoding,
+    solver: &mut Solver,
+) -> Result<Option<bool>, Error> {
+    if puzzle.dominoes().len() <= FEW {
+        let found = lanes::without(puzzle, domino, &mut Watch::new(solver.limits().clone()))?;
+        match found.map(|found| found.solution) {
+            Some(None) => return Ok(Some(true)),
+            Some(Some(other)) if by == By::Tilings || other.grid() != board.grid() => return Ok(Some(false)),
+            _ => {}
+        }
+    }
+    encoding.load(puzzle);
+    let other = within_nodes(solver, PROOF, |solver| encoding.other_than(solver, by, board))?;
+    Ok(other.map(|other| other.is_none()))
 }
 
 impl Puzzle {

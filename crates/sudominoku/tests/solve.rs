@@ -90,7 +90,8 @@ fn lanes_and_matchings_keep_every_tiling() {
     let mut family = Sudominoku::default();
     family.by = By::Tilings;
     let batch = Vec::from_iter(&puzzles);
-    let [firsts, counts] = [1, u64::MAX].map(|limit| family.search_lanes(&batch, limit, &mut Watch::default()).unwrap());
+    let [firsts, counts] =
+        [1, u64::MAX].map(|limit| family.search_lanes(&batch, limit, &mut Watch::default()).unwrap());
 
     let mut reused = Encoding::new(&puzzles[0]);
     let mut kinds = [0; 3];
@@ -111,7 +112,9 @@ fn lanes_and_matchings_keep_every_tiling() {
         assert_eq!(counted.unwrap().count, expected.len() as u64, "{puzzle}");
         match first.unwrap().solution {
             // It comes with the first tiling of its grid.
-            Some(board) => assert!(expected.contains(&board) && puzzle.verify_grid(board.grid()) == Ok(board)),
+            Some(board) => {
+                assert!(expected.contains(&board) && puzzle.verify_grid(board.grid()) == Ok(board))
+            }
             None => assert!(expected.is_empty()),
         }
         kinds[expected.len().min(2)] += 1;

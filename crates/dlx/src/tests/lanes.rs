@@ -11,7 +11,8 @@ use super::oracle::cases;
 use super::{levels, solver};
 use crate::tuning::Tuning;
 use crate::{
-    Builder, Engine, Entry, Error, Found, Lanes, Limits, OptionId, Problem, Solver, Stop, Subproblem, Technique, Watch,
+    Builder, Engine, Entry, Error, Found, Lanes, Limits, OptionId, Problem, Solver, Stop, Subproblem,
+    Technique, Watch,
 };
 
 fn solvers() -> impl Iterator<Item = Solver> {
@@ -29,13 +30,15 @@ fn check(found: &Found, part: &Subproblem, solutions: &[Vec<OptionId>], limit: u
 #[test]
 fn each_agrees_with_the_oracle() {
     let in_lanes = std::cell::Cell::new(0);
-    let config = Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let config =
+        Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let result = TestRunner::new(config).run(&cases(), |mut case| {
         case.forced.clear();
         case.forbidden.clear();
         let problem = case.problem();
         let solutions = case.solutions();
-        let with_and_without = |option| [Subproblem::new().force([option]), Subproblem::new().forbid([option])];
+        let with_and_without =
+            |option| [Subproblem::new().force([option]), Subproblem::new().forbid([option])];
         let parts = Vec::from_iter(problem.options().flat_map(with_and_without).chain([Subproblem::new()]));
         in_lanes.set(in_lanes.get() + usize::from(Lanes::new(&problem).is_some()));
         for mut solver in solvers() {

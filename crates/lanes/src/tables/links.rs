@@ -31,7 +31,7 @@ pub trait Links: Sized {
     fn blocked_by(&self) -> &[u16];
 }
 
-/// Up to three items, with no colours. The loops over them unroll, which makes a step about twice as fast.
+/// Up to three items, with no colours. The loops over them unroll, which saves a third of a step.
 #[derive(Clone, Copy, Debug)]
 pub struct Narrow([u16; 3]);
 

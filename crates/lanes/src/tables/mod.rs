@@ -4,11 +4,13 @@
 //! solved state is just its solution. Each option has one of its primary items as its *owner*, and those of one owner make a *group*,
 //! which lies side by side in the state.
 
+mod bundles;
 mod links;
 mod step;
 
 use std::ops::Range;
 
+use self::bundles::Bundles;
 pub use self::links::{Links, Narrow, Row, Wide};
 pub use self::step::Step;
 use crate::plane::Plane;
@@ -30,6 +32,7 @@ pub struct Tables<L> {
     shared: Vec<usize>,
     /// How many items there are, with those that only stand for groups.
     items: usize,
+    bundles: Bundles,
     whole: Vec<u64>,
 }
 
@@ -91,6 +94,7 @@ impl<L: Links> Tables<L> {
             lists: vec![List::default(); primary],
             shared: Vec::new(),
             items,
+            bundles: Bundles::default(),
             whole: Vec::new(),
         };
         let mut options_of = vec![Vec::new(); primary];
@@ -112,6 +116,8 @@ impl<L: Links> Tables<L> {
             }
         }
         tables.find_near_rivals();
+        tables.bundles =
+            Bundles::new(&tables.lists, |fact| &rows[usize::from(tables.options[usize::from(fact)])].covers);
         tables.whole = vec![0; tables.words()];
         (0..tables.facts()).for_each(|fact| set(&mut tables.whole, fact));
         Some(tables)
@@ -207,15 +213,17 @@ impl<L: Links> Rules for Tables<L> {
 
     #[inline(always)]
     fn spare_planes(&self) -> usize {
-        2 * self.items + self.lists.len() + self.groups.len()
+        2 * (self.items + self.bundles.count()) + self.lists.len() + self.groups.len()
     }
 
     #[inline(always)]
     fn step<P: Plane>(&self, alive: &mut [P], spare: &mut [P]) -> Report<P> {
         let mut step = self.begin(alive, spare);
-        for _ in 0..step::SWEEPS {
-            step.sweep(alive);
-        }
+        // With less in a step, too much of the time goes on moving nodes to and from their lanes.
+        step.sweep(alive);
+        step.sweep(alive);
+        step.confine(alive);
+        step.sweep(alive);
         step.finish(alive)
     }
 

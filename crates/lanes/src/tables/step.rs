@@ -4,9 +4,6 @@ use super::{Group, Links, Tables};
 use crate::plane::{Counter, Number, Plane};
 use crate::rules::Report;
 
-/// The sweeps in a step. With fewer, too much of the time goes on moving nodes to and from their lanes.
-pub(super) const SWEEPS: usize = 3;
-
 /// What a step knows of an item: whether it is covered, and whether it has just one option left.
 const COVERED: usize = 0;
 const SINGLE: usize = 1;
@@ -19,6 +16,7 @@ const CROWDED: usize = 1;
 pub struct Step<'a, L, P> {
     tables: &'a Tables<L>,
     items: &'a mut [[P; 2]],
+    bundles: &'a mut [[P; 2]],
     /// For each thing to branch on, the lanes in which it is better than all before it.
     better: &'a mut [P],
     dead: P,
@@ -31,8 +29,15 @@ impl<L: Links> Tables<L> {
         let none = spare[0].none();
         let (items, rest) = spare.split_at_mut(2 * self.items);
         items.fill(none);
+        let (bundles, rest) = rest.split_at_mut(2 * self.bundles.count());
         let better = &mut rest[..self.lists.len() + self.groups.len()];
-        let mut step = Step { tables: self, items: items.as_chunks_mut().0, better, dead: none };
+        let mut step = Step {
+            tables: self,
+            items: items.as_chunks_mut().0,
+            bundles: bundles.as_chunks_mut().0,
+            better,
+            dead: none,
+        };
         for group in &self.groups {
             step.visit::<false>(group, alive);
         }
@@ -51,6 +56,12 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
         for group in &self.tables.groups {
             self.visit::<true>(group, alive);
         }
+    }
+
+    /// Kills the options that clash with all that some other item has left, where the two items have a bundle of options in common.
+    #[inline(always)]
+    pub fn confine(&mut self, alive: &mut [P]) {
+        self.tables.bundles.apply(alive, self.bundles, self.dead.none());
     }
 
     /// Kills the options of a group that are blocked, and takes the one that must be taken, if there is one. Later groups see that.

@@ -1,6 +1,6 @@
 //! Many puzzles at once, one to each lane.
 //!
-//! The cover problem of the empty board has 100,000 entries, too many to read at each step. So here the digits and the joins are
+//! The cover problem of the empty board has 93,000 entries, too many to read at each step. So here the digits and the joins are
 //! separate unknowns. The digits are a Sudoku, under the tables of any exact cover, and [`dominoes`] ties the joins to them.
 
 mod dominoes;
@@ -51,6 +51,36 @@ pub(crate) fn search(
     let later = RULES.search(&longer, Goal::new(limit, MOST_STEPS), level, watch)?;
     found.iter_mut().filter(|found| found.is_none()).zip(later).for_each(|(found, later)| *found = later);
     Ok(found)
+}
+
+/// A solution of a puzzle that does not have a certain domino, if it has one; or `None` if that has turned out long.
+pub(crate) fn without(
+    puzzle: &Puzzle,
+    domino: Domino,
+    watch: &mut Watch,
+) -> Result<Option<Found<Board>>, Stop> {
+    let rules = &*RULES;
+    let [a, b] = domino.cells.map(|cell| SHAPE.position(cell));
+    let (join, _) = sides(a).find(|&(_, neighbour)| neighbour == b).expect("the cells of a domino touch");
+    let mut agreeing = rules.whole.clone();
+    rules.assume(&mut agreeing, puzzle);
+    // It differs in the first digit; or only in the second; or only in the join.
+    let mut roots = Vec::new();
+    for fact in [9 * a + domino.digits[0].index(), 9 * b + domino.digits[1].index(), DIGITS + join] {
+        let start = roots.len();
+        roots.extend(&agreeing);
+        clear(&mut roots[start..], fact);
+        if fact < DIGITS {
+            rules.sudoku.force(&mut agreeing, fact);
+        }
+    }
+    let goal = Goal::new(1, MOST_STEPS);
+    let searched = dlx_lanes::search(Level::new(), rules, roots, goal, |steps| watch.advance(steps))?;
+    Ok(match searched.iter().find(|(ended, _)| *ended != Ended::Counted(0)) {
+        None => Some(Found::NOTHING),
+        Some((Ended::Counted(count), state)) => Some(Found::new(count, || rules.board(state, puzzle))),
+        Some((Ended::Long, _)) => None,
+    })
 }
 
 struct Sudominoku {

@@ -103,7 +103,7 @@ fn domains(program: &Program, rounding: Rounding) -> Result<Vec<Option<[u32; 2]>
             ranges[column] = [lo / coefficient; 2];
         }
     }
-    let domain = |(at, (name, column)): (usize, (&Box<str>, &Column))| {
+    let domain = |at: usize, name: &str, column: &Column| {
         let [lo, hi] = ranges[at];
         let is_discrete = column.is_integer || rounding.cleaned(lo) == rounding.cleaned(hi);
         let cause = match (rounding.least(lo), rounding.most(hi)) {
@@ -125,7 +125,7 @@ fn domains(program: &Program, rounding: Rounding) -> Result<Vec<Option<[u32; 2]>
         };
         Err(located(name, column.line, Fault::Mps(cause)))
     };
-    program.columns.iter().enumerate().map(domain).collect()
+    program.columns.iter().enumerate().map(|(at, (name, column))| domain(at, name, column)).collect()
 }
 
 const NEARLY_WHOLE: &str = "is so near to a whole number that solvers differ on whether it is one: round it";
