@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use dlx_solver::{Engine, Solver, Subproblem, Watch};
 use sudominoku::{By, Request};
 
@@ -96,6 +96,30 @@ fn sudominoku(criterion: &mut Criterion) {
     bench(criterion, ["sudominoku", "solve/backtrack"], &puzzles, is_right, |puzzle| {
         first(|visit| sudominoku::backtrack::for_each(puzzle, By::Tilings, &mut Watch::default(), visit))
     });
+}
+
+/// The rows of `dlx sudominoku compare --by-size`, on 20 puzzles of each size.
+fn sweep(criterion: &mut Criterion) {
+    use dlx_puzzles::compare::{Answer, engines};
+    let family = sudominoku::family::Sudominoku::default();
+    let mut group = criterion.benchmark_group("sweep");
+    for size in [10, 12, 15, 20, 25, 30, 35] {
+        let request = Request::new().dominoes(size);
+        let generate =
+            |index| sudominoku::generate(&request, size as u64, index, &mut Solver::new()).unwrap();
+        let puzzles = Vec::from_iter((0..20).map(generate));
+        let puzzles = Vec::from_iter(&puzzles);
+        group.throughput(Throughput::Elements(puzzles.len() as u64));
+        for mut contender in engines(&family, &|| dlx_puzzles::Setup::default().worker()) {
+            let id = BenchmarkId::new(contender.name(), size);
+            let mut run = || {
+                let attempt = contender.attempt(&puzzles).unwrap();
+                assert!(attempt.answers().iter().all(|answer| *answer == Answer::Checked(1)));
+                attempt.time()
+            };
+            group.bench_function(id, |bencher| bencher.iter_custom(|runs| (0..runs).map(|_| run()).sum()));
+        }
+    }
 }
 
 fn sudoku(criterion: &mut Criterion) {
@@ -198,6 +222,6 @@ fn alphabet(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
-    targets = sudominoku, sudoku, queens, listing, what_if, alphabet
+    targets = sudominoku, sweep, sudoku, queens, listing, what_if, alphabet
 }
 criterion_main!(benches);

@@ -10,8 +10,8 @@ use dlx_puzzles::{Outcome, Record, Status};
 use crate::args::{EngineArg, Files, Out, Search};
 use crate::io::output::json_line;
 use crate::puzzles::answers::{Style, for_each_puzzle};
+use crate::puzzles::compare::{Compare, Size};
 use crate::puzzles::source::{self, Source};
-use crate::puzzles::verbs::Compare;
 use crate::run::Run;
 
 #[derive(Subcommand)]
@@ -62,8 +62,8 @@ impl Verb {
             Self::Compare { files, compare } => compare.run(
                 &files.paths(),
                 Source::read(&files, dlx_alphabet::parse),
-                |worker| worker,
-                report::attempts,
+                Size { name: "cells", of: Puzzle::cell_count },
+                |setup, _| Ok(report::contenders(&|| setup.worker())),
             ),
         }
     }

@@ -1,6 +1,7 @@
 //! The flags that several verbs share. Each is declared once, so it means the same everywhere.
 
 use std::num::{NonZeroU64, NonZeroUsize};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
@@ -212,7 +213,7 @@ pub struct Memory {
     pub memory: usize,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct Seed {
     /// The seed for the random choices [default: a fresh one, printed on standard error]
     #[arg(long, value_name = "N")]
@@ -226,6 +227,36 @@ impl Seed {
             diagnostic::print(&format!("seed: {fresh}\n"));
             fresh
         })
+    }
+}
+
+/// One size, or a range `A..B` that includes both ends.
+#[derive(Clone)]
+pub struct Sizes {
+    pub range: RangeInclusive<usize>,
+    pub is_range: bool,
+}
+
+impl Sizes {
+    pub fn parser(allowed: RangeInclusive<usize>) -> impl Fn(&str) -> Result<Self, String> + Clone {
+        move |text| {
+            let ends = text.split_once("..=").or(text.split_once(".."));
+            let size = |end: &str| {
+                end.trim().parse().ok().filter(|size| allowed.contains(size)).ok_or_else(|| {
+                    format!(
+                        "expected a number from {} to {}, or a range such as 4..10",
+                        allowed.start(),
+                        allowed.end()
+                    )
+                })
+            };
+            let (first, last) = ends.unwrap_or((text, text));
+            let range = size(first)?..=size(last)?;
+            if range.is_empty() {
+                return Err("a range has its smaller number first".to_owned());
+            }
+            Ok(Self { range, is_range: ends.is_some() })
+        }
     }
 }
 

@@ -7,16 +7,16 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand, ValueEnum};
 use dlx_polyomino::family::Polyominoes;
 use dlx_polyomino::{By, Fault, Piece, Point, Puzzle, Shape, Turning};
-use dlx_puzzles::{Error, Family, Outcome, Runner};
-use dlx_solver::Limits;
+use dlx_puzzles::{Error, Outcome, Runner};
 use dlx_solver::text::ReadError;
 
-use crate::args::{Counting, Destination, Listing, Out, Search};
+use crate::args::{Counting, Listing, Out, Search};
 use crate::explain::{Subject, explain};
 use crate::io::diagnostic;
 use crate::io::input::{Input, Text};
+use crate::puzzles::matrix::Export;
 use crate::puzzles::source::Source;
-use crate::puzzles::verbs::{Export, count, solve};
+use crate::puzzles::verbs::{count, solve};
 use crate::run::Run;
 
 #[derive(Subcommand)]
@@ -61,13 +61,13 @@ pub enum Verb {
         #[command(flatten)]
         out: Out,
     },
-    /// Print the cover problem, in the DLX text format
+    /// Print the cover problem: as DLX text, or as a matrix of zeros and ones
     #[command(after_help = "Example:\n  dlx polyomino export --board 4x6 --pieces examples/pieces.txt")]
     Export {
         #[command(flatten)]
         setup: Setup,
         #[command(flatten)]
-        to: Destination,
+        export: Export,
     },
 }
 
@@ -257,16 +257,7 @@ impl Verb {
                 };
                 explain(&subject, solver, &mut run.output, out.is_json())
             }),
-            Self::Export { setup, to } => {
-                let (output, encoding) =
-                    (to.open(&setup.inputs())?, family.encode(&setup.puzzle()?, None, &Limits::new())?);
-                Export {
-                    comment: "Polyominoes: an option is a piece in a place",
-                    problem: encoding.problem(),
-                    names: &encoding.item_names(),
-                }
-                .write(output)
-            }
+            Self::Export { setup, export } => export.run(&family, &setup.inputs(), || setup.puzzle()),
         }
     }
 }

@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
-use dlx_puzzles::{Outcome, Runner};
-use dlx_queens::family::{DistinctQueens, Queens, attempts};
-use dlx_queens::{Completion, Encoding, Puzzle};
+use dlx_puzzles::Outcome;
+use dlx_queens::family::{DistinctQueens, Queens};
+use dlx_queens::{Completion, Puzzle, contenders};
 
-use crate::args::{Counting, Destination, Distinct, Listing, Out, Search};
+use crate::args::{Counting, Distinct, Listing, Out, Search, Sizes};
 use crate::io::diagnostic;
 use crate::io::input::Input;
+use crate::puzzles::compare::{self, Compare};
+use crate::puzzles::matrix::Export;
 use crate::puzzles::source::Source;
-use crate::puzzles::verbs::{Compare, Export, count, solve};
+use crate::puzzles::verbs::{count, solve};
 use crate::run::Run;
 
 #[derive(Subcommand)]
@@ -52,13 +54,14 @@ pub enum Verb {
         #[command(flatten)]
         start: Start,
         #[command(flatten)]
-        to: Destination,
+        export: Export,
     },
     /// Time the engines, the textbook solver and (for small N) brute force, on every solution
     #[command(after_help = "Example:\n  dlx queens compare 7")]
     Compare {
-        #[command(flatten)]
-        size: Size,
+        /// The number of queens, or a range such as 4..10; without it, it is read from standard input
+        #[arg(value_name = "N|A..B", value_parser = Sizes::parser(1..=1000))]
+        sizes: Option<Sizes>,
         #[command(flatten)]
         compare: Compare,
     },
@@ -133,21 +136,25 @@ impl Verb {
                     }
                 })
             }
-            Self::Export { start, to } => {
-                let (output, puzzle) = (to.open(&start.inputs())?, start.get()?);
-                let (encoding, comment) = (
-                    Encoding::completing(&puzzle),
-                    format!("{} queens: an option is a square", puzzle.puzzle().size()),
-                );
-                Export { comment: &comment, problem: encoding.problem(), names: &encoding.item_names() }
-                    .write(output)
-            }
-            Self::Compare { size, compare } => compare.run(
-                &size.inputs(),
-                Source::given(size.get()?),
-                |worker| Runner::new(family, worker),
-                attempts,
-            ),
+            Self::Export { start, export } => export.run(family, &start.inputs(), || start.get()),
+            Self::Compare { sizes, compare } => compare_sizes(sizes, compare),
         }
     }
+}
+
+fn compare_sizes(sizes: Option<Sizes>, mut compare: Compare) -> Result<Outcome> {
+    let piped = Size { puzzle: None };
+    let mut inputs = Vec::new();
+    let puzzles = match sizes {
+        Some(sizes) => {
+            compare.by_size |= sizes.is_range;
+            sizes.range.map(Puzzle::new).collect::<Result<_, _>>()?
+        }
+        None => {
+            inputs = piped.inputs();
+            vec![piped.get()?]
+        }
+    };
+    let size = compare::Size { name: "queens", of: |puzzle: &Puzzle| puzzle.size() };
+    compare.run(&inputs, Source::listed(puzzles), size, |setup, _| Ok(contenders(&|| setup.worker())))
 }

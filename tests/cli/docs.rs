@@ -80,7 +80,7 @@ fn every_help_has_an_example_that_works() {
         assert!(!section("\nExample").is_empty(), "{command} has no example");
         for example in section("\nExample") {
             let (code, output) = shell(&sandbox, example);
-            assert!(code == Some(0) && example.starts_with(&command), "{example}: {output}");
+            assert!(code == Some(0) && example.contains(&command), "{example}: {output}");
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batches;
+mod compare;
 mod cover;
 mod damage;
 #[cfg(unix)]
@@ -16,6 +17,7 @@ mod outputs;
 mod planning;
 mod proofs;
 mod puzzles;
+mod round_trip;
 mod shared_data;
 mod sheets;
 mod slips;

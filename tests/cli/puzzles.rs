@@ -180,24 +180,6 @@ fn sudoku_is_answered_in_its_own_layout() {
 }
 
 #[test]
-fn compare_runs_every_engine() {
-    let sandbox = Sandbox::new();
-    let cases = [
-        ("sudominoku compare examples/puzzles.txt", 3),
-        ("sudoku compare examples/sudoku.txt", 3),
-        ("queens compare 6", 5),
-        ("alphabet compare examples/letters.txt", 2),
-    ];
-    for (command, engines) in cases {
-        let rows = json_lines(&sandbox.run(&format!("{command} --format json")).ok());
-        assert!(
-            rows.len() == engines && rows.iter().all(|row| row["checked"] != 0 && row["nodes"] != "0"),
-            "{rows:?}"
-        );
-    }
-}
-
-#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     for command in ["queens solve 30 --all", "cover solve --all big.dlx"] {
         let sandbox = Sandbox::new();

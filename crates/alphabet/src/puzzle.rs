@@ -57,6 +57,11 @@ impl Puzzle {
         if width > 0 && rows.iter().all(fits) { Ok(Self { rows }) } else { Err(BoardError) }
     }
 
+    /// How many cells it has.
+    pub fn cell_count(&self) -> usize {
+        self.rows.iter().map(String::len).sum()
+    }
+
     /// The letter in this row and column, counted from 0, if that is on the board.
     pub fn letter(&self, (row, column): (usize, usize)) -> Option<char> {
         self.rows.get(row)?.as_bytes().get(column).copied().map(char::from)

@@ -1,6 +1,6 @@
 //! The letter path for a front end: its record, and the comparison of its two searches.
 
-use dlx_puzzles::compare::{Attempt, BASELINE};
+use dlx_puzzles::compare::{BASELINE, Contender};
 use dlx_puzzles::{Error, Worker};
 use serde::Serialize;
 
@@ -19,7 +19,6 @@ pub struct Longest {
 }
 
 fn search(worker: &mut Worker, textbook: bool, puzzle: &Puzzle) -> Result<Path, Error> {
-    worker.next_puzzle();
     Ok(match textbook {
         true => worker.watched(BASELINE, |watch| backtrack::solve(puzzle, watch)),
         false => worker.watched("auto", |watch| puzzle.solve(watch)),
@@ -31,6 +30,7 @@ fn search(worker: &mut Worker, textbook: bool, puzzle: &Puzzle) -> Result<Path, 
 /// # Errors
 /// If a limit is reached.
 pub fn longest(worker: &mut Worker, textbook: bool, puzzle: &Puzzle) -> Result<Longest, Error> {
+    worker.next_puzzle();
     let path = search(worker, textbook, puzzle)?.cells().to_vec();
     Ok(Longest {
         length: path.len(),
@@ -39,13 +39,12 @@ pub fn longest(worker: &mut Worker, textbook: bool, puzzle: &Puzzle) -> Result<L
     })
 }
 
-/// The attempts of both searches.
-///
-/// # Errors
-/// As [`Attempt::time`].
-pub fn attempts(worker: &mut Worker, puzzle: &Puzzle) -> Result<Vec<Attempt>, Error> {
-    let judge = |path: Path| puzzle.verify(&path).map(|()| path.cells().len() as u64);
-    let attempt =
-        |name| Attempt::time(name, || (search(worker, name == BASELINE, puzzle), worker.nodes()), judge);
-    [BASELINE, "auto"].into_iter().map(attempt).collect()
+/// Both searches, to be compared.
+pub fn contenders(new_worker: &dyn Fn() -> Worker) -> Vec<Contender<'static, Puzzle>> {
+    let judge = |puzzle: &Puzzle, path: Path| puzzle.verify(&path).map(|()| path.cells().len() as u64);
+    let contender = |name| {
+        let search = move |worker: &mut Worker, puzzle: &Puzzle| search(worker, name == BASELINE, puzzle);
+        Contender::one_by_one(name, new_worker(), search, judge)
+    };
+    [BASELINE, "auto"].map(contender).into()
 }

@@ -29,6 +29,12 @@ impl Series {
         self.count.get().try_into().unwrap_or(usize::MAX)
     }
 
+    /// The same series, so many times as long.
+    pub fn times(&self, factor: usize) -> Self {
+        let factor = NonZeroU64::new(factor as u64).unwrap_or(NonZeroU64::MIN);
+        Self { count: self.count.saturating_mul(factor), seed: self.seed }
+    }
+
     /// Makes the puzzles from the seed and their indices, and writes them with their numbers, up to the first that
     /// cannot be made. `end` follows them, if there are any.
     pub fn run<P: Send, E: std::error::Error>(

@@ -45,6 +45,12 @@ impl<'a, P: Send + 'a> Source<'a, P> {
         Self::numbered(1, puzzle)
     }
 
+    /// Several that were.
+    pub fn listed(puzzles: Vec<P>) -> Self {
+        let task = |(number, puzzle)| Task { number: Some(number), gap: false, puzzle: Ok(puzzle) };
+        Self { tasks: Box::new((1..).zip(puzzles).map(task)), interactive: false }
+    }
+
     /// One puzzle that has this number.
     pub fn numbered(number: usize, puzzle: P) -> Self {
         Self {

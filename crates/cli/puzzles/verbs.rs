@@ -1,19 +1,14 @@
-//! `solve`, `count`, `check`, `compare` and `export`, for any puzzle.
+//! `solve`, `count` and `check`, for any puzzle.
 
-use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::io::Write;
 
-use anyhow::{Context, Result};
-use clap::Args;
-use dlx_puzzles::compare::{Attempt, Comparison};
-use dlx_puzzles::{Checkable, Error, Family, Outcome, Question, Record, Status, Worker};
-use dlx_solver::{Problem, format};
+use anyhow::Result;
+use dlx_puzzles::{Checkable, Family, Outcome, Question, Record, Status};
 
 use super::answers::{Style, ask_each_puzzle};
 use super::source::Source;
-use crate::args::{Counting, Effort, Listing, Out};
-use crate::io::output::{Output, json_line};
-use crate::io::{diagnostic, progress};
+use crate::args::{Counting, Listing};
+use crate::io::output::json_line;
 use crate::run::{Page, Run};
 
 fn note_why_none<F: Family>(family: &F, number: usize, puzzle: &F::Puzzle, page: &mut Page<'_, '_>) {
@@ -62,7 +57,9 @@ pub fn solve<'a, F: Family<Puzzle: Send, Solution: Send>>(
                     }
                     _ => page.write_all(family.text(puzzle, solution).as_bytes()),
                 };
-                page.pace();
+                if several {
+                    page.pace();
+                }
             });
             match end {
                 Ok(()) if first => style.status(page, number, Status::NoSolution),
@@ -125,75 +122,4 @@ pub fn check<F: Checkable<Puzzle: Send, Solution: Send>>(
     ask_each_puzzle(family, run, source, Question::Check, style, |runner, number, puzzle, page| {
         style.record(page, &runner.check(number, puzzle)?)
     })
-}
-
-#[derive(Args)]
-#[group(skip)]
-pub struct Compare {
-    #[command(flatten)]
-    effort: Effort,
-    #[command(flatten)]
-    out: Out,
-}
-
-impl Compare {
-    /// Runs every engine on each puzzle, on one thread.
-    pub fn run<P, S>(
-        self,
-        inputs: &[&Path],
-        source: Source<'_, P>,
-        new_state: impl FnOnce(Worker) -> S,
-        attempts: impl Fn(&mut S, &P) -> Result<Vec<Attempt>, Error>,
-    ) -> Result<Outcome> {
-        Run::with(&self.effort.into(), &self.out.to, inputs, |run| {
-            let (mut state, mut table, mut outcome) =
-                (new_state(run.setup.worker()), Comparison::default(), Outcome::Answered);
-            for task in source.tasks {
-                let number = task.number.unwrap_or(0);
-                match task.puzzle {
-                    Ok(puzzle) => table
-                        .add(&attempts(&mut state, &puzzle)?)
-                        .with_context(|| format!("puzzle {number}"))?,
-                    Err(error) => {
-                        diagnostic::print(&diagnostic::error(&error));
-                        outcome = Outcome::Bad;
-                    }
-                }
-                progress::note_puzzles(number);
-            }
-            match self.out.is_json() {
-                true => table.rows().iter().try_for_each(|row| json_line(&mut run.output, row))?,
-                false => run.output.print(&table)?,
-            }
-            Ok(if table.rows().iter().any(|row| row.timed_out > 0) {
-                outcome.max(Outcome::Unknown)
-            } else {
-                outcome
-            })
-        })
-    }
-}
-
-/// A cover problem to export, under a comment that says what it is.
-pub struct Export<'a> {
-    pub comment: &'a str,
-    pub problem: &'a Problem,
-    pub names: &'a [String],
-}
-
-impl Export<'_> {
-    /// Writes it in the DLX text format.
-    pub fn write(&self, mut output: Output) -> Result<Outcome> {
-        let mut out = BufWriter::new(&mut output);
-        writeln!(out, "| {}", self.comment)?;
-        if self.problem.item_count() == 0 {
-            // The format needs an item. This stand-in has one solution, as a finished puzzle does.
-            writeln!(out, "solved\nsolved")?;
-        } else {
-            format::write(&mut out, self.problem, |item| self.names[item.index()].clone())?;
-        }
-        out.flush()?;
-        drop(out);
-        output.commit().map(|()| Outcome::Answered)
-    }
 }

@@ -17,7 +17,7 @@ use crate::puzzles::source::{self, Source};
 #[derive(Args)]
 pub struct Input {
     #[command(flatten)]
-    files: Files,
+    pub files: Files,
     /// The rows and columns of a box, such as 2x3, where the file leaves that open
     #[arg(long = "box", value_name = "RxC", conflicts_with = "regions")]
     shape: Option<Shape>,
@@ -45,6 +45,14 @@ impl Input {
         self.files.paths().into_iter().chain(self.regions.as_deref()).chain(self.cages.as_deref()).collect()
     }
 
+    /// How grids are read, apart from the rules of a variant.
+    pub fn plain_reading(&self) -> Reading {
+        let mut reading = Reading::default();
+        reading.shape = self.shape;
+        reading.symbols = self.symbols;
+        reading
+    }
+
     pub fn source(&self) -> Result<Source<'static, Entry>> {
         let piped_cages = self.cages.as_deref().is_some_and(input::is_standard);
         let is_blank =
@@ -64,8 +72,7 @@ impl Input {
         if let Some(path) = &self.cages {
             rules = rules.with_cages(read(path, dlx_sudoku::parse_cages)?);
         }
-        let mut reading = Reading::default();
-        (reading.shape, reading.symbols) = (self.shape, self.symbols);
+        let mut reading = self.plain_reading();
         reading.rules = (self.diagonal || has_files).then(|| Arc::new(rules));
         if is_blank && let Some(entry) = reading.parse(io::empty()).next() {
             return Ok(Source::given(entry.map_err(|error| match error {

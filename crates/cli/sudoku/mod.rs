@@ -1,17 +1,21 @@
 //! `dlx sudoku`.
 
+mod compare;
 mod generate;
 mod input;
 
 use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
-use dlx_puzzles::{Outcome, Runner};
+use dlx_puzzles::Outcome;
+use dlx_sudoku::Arrangement;
 use dlx_sudoku::family::Sudoku;
-use dlx_sudoku::{Arrangement, Encoding};
 
 use self::input::Input;
-use crate::args::{Counting, Destination, Listing, Out, Search};
-use crate::puzzles::verbs::{Compare, Export, check, count, solve};
+use crate::args::{Counting, Listing, Out, Search};
+use crate::puzzles::compare::Compare;
+use crate::puzzles::matrix::{Export, Rows};
+use crate::puzzles::program::Programs;
+use crate::puzzles::verbs::{check, count, solve};
 use crate::run::Run;
 
 #[derive(Subcommand)]
@@ -56,19 +60,33 @@ pub enum Verb {
     /// Make new puzzles that have exactly one solution
     #[command(after_help = "Example:\n  dlx sudoku generate --count 2 --diagonal --seed 7")]
     Generate(generate::Generate),
-    /// Print a puzzle as a cover problem, in the DLX text format
+    /// Print a puzzle as a cover problem: as DLX text, or as a matrix of zeros and ones
     #[command(after_help = "Example:\n  dlx sudoku export examples/sudoku.txt --puzzle 1")]
     Export {
         #[command(flatten)]
         input: Input,
         #[command(flatten)]
-        to: Destination,
+        export: Export,
+    },
+    /// Turn the rows that a solver chose from that cover problem into the grid
+    #[command(
+        after_help = "Example:\n  dlx sudoku export examples/sudoku.txt --puzzle 1 | dlx cover solve | dlx sudoku decode examples/sudoku.txt --puzzle 1 --rows -"
+    )]
+    Decode {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        rows: Rows,
+        #[command(flatten)]
+        out: Out<SolveFormat>,
     },
     /// Time the engines and the textbook solver on the same puzzles
     #[command(after_help = "Example:\n  dlx sudoku compare examples/sudoku.txt")]
     Compare {
         #[command(flatten)]
         input: Input,
+        #[command(flatten)]
+        programs: Programs,
         #[command(flatten)]
         compare: Compare,
     },
@@ -86,17 +104,23 @@ pub enum SolveFormat {
     Json,
 }
 
+impl SolveFormat {
+    fn arrangement(self) -> Option<Arrangement> {
+        match self {
+            Self::Line => Some(Arrangement::Line),
+            Self::Grid => Some(Arrangement::Rows),
+            Self::Text | Self::Json => None,
+        }
+    }
+}
+
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
         let mut family = Sudoku::default();
         match self {
             Self::Solve { input, listing, smallest, search, out } => {
                 family.smallest = smallest;
-                family.arrangement = match out.format {
-                    SolveFormat::Line => Some(Arrangement::Line),
-                    SolveFormat::Grid => Some(Arrangement::Rows),
-                    SolveFormat::Text | SolveFormat::Json => None,
-                };
+                family.arrangement = out.format.arrangement();
                 Run::with(&search, &out.to, &input.paths(), |run| {
                     solve(&family, run, input.source()?, &listing, out.format == SolveFormat::Json)
                 })
@@ -110,22 +134,15 @@ impl Verb {
                 check(&family, run, input.source()?, out.is_json())
             }),
             Self::Generate(generate) => generate.run(),
-            Self::Export { input, to } => {
-                let (output, (number, entry)) =
-                    (to.open(&input.paths())?, input.source()?.only("a cover problem")?);
-                let (encoding, comment) = (
-                    Encoding::new(&entry.puzzle),
-                    format!("Sudoku {number}: an option is a digit in a cell"),
-                );
-                Export { comment: &comment, problem: encoding.problem(), names: &encoding.item_names() }
-                    .write(output)
+            Self::Export { input, export } => {
+                export.run(&family, &input.paths(), || Ok(input.source()?.only("a cover problem")?.1))
             }
-            Self::Compare { input, compare } => compare.run(
-                &input.paths(),
-                input.source()?,
-                |worker| Runner::new(&family, worker),
-                Runner::attempts,
-            ),
+            Self::Decode { input, rows, out } => {
+                let output = rows.open(&out.to, &input.paths())?;
+                family.arrangement = out.format.arrangement();
+                rows.decode(&family, input.source()?, output, out.format == SolveFormat::Json)
+            }
+            Self::Compare { input, programs, compare } => compare::run(&input, &programs, &compare),
         }
     }
 }

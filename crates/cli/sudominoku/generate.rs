@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, ValueEnum};
 use dlx_puzzles::{Outcome, Record, Status};
 use sudominoku::report::Givens;
 use sudominoku::{Grade, Request};
 
-use crate::args::{Effort, Out};
+use crate::args::{Effort, Out, Sizes};
 use crate::io::output::json_line;
 use crate::puzzles::series::Series;
 use crate::run::Run;
@@ -17,9 +17,9 @@ use crate::run::Run;
 pub struct Generate {
     #[command(flatten)]
     series: Series,
-    /// Give exactly this many dominoes [default: 10, without --grade or --minimal]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=36))]
-    dominoes: Option<u8>,
+    /// Give exactly this many dominoes; for a range such as 10..35, make --count puzzles of each size [default: 10, without --grade or --minimal]
+    #[arg(long, value_name = "N|A..B", value_parser = Sizes::parser(0..=36))]
+    dominoes: Option<Sizes>,
     /// Make puzzles of exactly this grade
     #[arg(long, value_enum)]
     grade: Option<GradeArg>,
@@ -44,13 +44,14 @@ enum GradeArg {
 }
 
 impl Generate {
-    fn request(&self) -> Request {
+    /// For the puzzle with this index.
+    fn request(&self, index: u64) -> Request {
         let mut request = if self.minimal { Request::new().minimal() } else { Request::new() };
         if self.tilings {
             request = request.tilings();
         }
-        if let Some(dominoes) = self.dominoes {
-            request = request.dominoes(dominoes.into());
+        if let Some(sizes) = &self.dominoes {
+            request = request.dominoes(sizes.range.start() + (index / self.series.count() as u64) as usize);
         }
         match self.grade {
             None => request,
@@ -62,11 +63,12 @@ impl Generate {
     }
 
     pub fn run(self) -> Result<Outcome> {
-        let (request, json) = (self.request(), self.out.is_json());
-        Run::with(&self.effort.into(), &self.out.to, &[], |run| {
-            self.series.run(
+        let json = self.out.is_json();
+        let sizes = self.dominoes.as_ref().map_or(1, |sizes| sizes.range.clone().count());
+        Run::with(&self.effort.clone().into(), &self.out.to, &[], |run| {
+            self.series.times(sizes).run(
                 run,
-                |seed, index, solver| sudominoku::generate(&request, seed, index, solver),
+                |seed, index, solver| sudominoku::generate(&self.request(index), seed, index, solver),
                 None,
                 |page, number, puzzle| match json {
                     true => json_line(page, &Record::new(number, Status::Generated, Givens::from(puzzle))),

@@ -1,6 +1,7 @@
 //! `dlx sudominoku`.
 
 mod answers;
+mod compare;
 mod generate;
 mod hint;
 mod render;
@@ -9,13 +10,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, Subcommand, ValueEnum};
-use dlx_puzzles::{Outcome, Runner};
+use dlx_puzzles::Outcome;
 use sudominoku::family::Sudominoku;
-use sudominoku::{By, Encoding, Fault, parse};
+use sudominoku::{By, Fault, parse};
 
-use crate::args::{Counting, Destination, Files, Listing, Out, Search};
+use crate::args::{Counting, Files, Listing, Out, Search};
+use crate::puzzles::compare::Compare;
+use crate::puzzles::matrix::{Export, Rows};
+use crate::puzzles::program::Programs;
 use crate::puzzles::source::{self, Source};
-use crate::puzzles::verbs::{Compare, Export, check, count, solve};
+use crate::puzzles::verbs::{check, count, solve};
 use crate::run::Run;
 
 #[derive(Subcommand)]
@@ -74,19 +78,33 @@ pub enum Verb {
         after_help = "Example:\n  dlx sudominoku render examples/puzzles.txt --format html --output booklet.html"
     )]
     Render(render::Render),
-    /// Print a puzzle as a cover problem, in the DLX text format; its solutions are the tilings
+    /// Print a puzzle as a cover problem, whose solutions are the tilings: as DLX text, or as a matrix of zeros and ones
     #[command(after_help = "Example:\n  dlx sudominoku export examples/puzzles.txt --puzzle 1")]
     Export {
         #[command(flatten)]
         files: Files,
         #[command(flatten)]
-        to: Destination,
+        export: Export,
+    },
+    /// Turn the rows that a solver chose from that cover problem into the grid
+    #[command(
+        after_help = "Example:\n  dlx sudominoku export examples/grid.txt | dlx cover solve | dlx sudominoku decode examples/grid.txt --rows -"
+    )]
+    Decode {
+        #[command(flatten)]
+        files: Files,
+        #[command(flatten)]
+        rows: Rows,
+        #[command(flatten)]
+        out: Out<SolveFormat>,
     },
     /// Time the engines and the textbook solver on the same puzzles
     #[command(after_help = "Example:\n  dlx sudominoku compare examples/puzzles.txt")]
     Compare {
         #[command(flatten)]
         files: Files,
+        #[command(flatten)]
+        programs: Programs,
         #[command(flatten)]
         compare: Compare,
     },
@@ -161,25 +179,18 @@ impl Verb {
             Self::Hint(hint) => hint.run(),
             Self::Generate(generate) => generate.run(),
             Self::Render(render) => render.run(),
-            Self::Export { files, to } => {
-                let (output, (number, puzzle)) =
-                    (to.open(&files.paths())?, Source::read(&files, parse).only("a cover problem")?);
-                let (encoding, comment) = (
-                    Encoding::plain(&puzzle),
-                    format!("Su-domino-ku {number}: an option is a domino in a place"),
-                );
-                Export { comment: &comment, problem: encoding.problem(), names: &encoding.item_names() }
-                    .write(output)
+            Self::Export { files, export } => {
+                let read = || Ok(Source::read(&files, parse).only("a cover problem")?.1);
+                export.run(&Sudominoku::default(), &files.paths(), read)
             }
-            Self::Compare { files, compare } => {
-                let family = Sudominoku::default();
-                compare.run(
-                    &files.paths(),
-                    Source::read(&files, parse),
-                    |worker| Runner::new(&family, worker),
-                    Runner::attempts,
-                )
+            Self::Decode { files, rows, out } => {
+                let output = rows.open(&out.to, &files.paths())?;
+                let mut family = Sudominoku::default();
+                family.drawn = out.format == SolveFormat::Pretty;
+                family.colour = output.takes_colour();
+                rows.decode(&family, Source::read(&files, parse), output, out.format == SolveFormat::Json)
             }
+            Self::Compare { files, programs, compare } => compare::run(&files, &programs, &compare),
         }
     }
 }

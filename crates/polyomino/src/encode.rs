@@ -96,14 +96,9 @@ impl Encoding {
     /// A name of at most 8 bytes for each item, in order. A cell is `row.column` or `row.column.layer`, from 1. A piece has
     /// its own name if that is short, plain and not shared, and is `#1`, `#2` and so on if not. The gaps are `#gaps`.
     pub fn item_names(&self) -> Vec<String> {
-        let (mut names, board) = (vec!["#gaps".to_owned(); self.problem.item_count()], self.puzzle.board());
-        for (at, (item, point)) in self.cells.iter().zip(board.points()).enumerate() {
-            let [layer, row, column] = point.map(|at| at + 1);
-            let name = if board.layers() > 1 {
-                format!("{row}.{column}.{layer}")
-            } else {
-                format!("{row}.{column}")
-            };
+        let mut names = vec!["#gaps".to_owned(); self.problem.item_count()];
+        for (at, item) in self.cells.iter().enumerate() {
+            let name = self.cell_name(at);
             if let Some(item) = item {
                 names[item.index()] = if name.len() <= 8 { name } else { format!("@{at}") };
             }
@@ -118,6 +113,12 @@ impl Encoding {
             }
         }
         names
+    }
+
+    pub(crate) fn cell_name(&self, position: usize) -> String {
+        let board = self.puzzle.board();
+        let [layer, row, column] = board.points()[position].map(|at| at + 1);
+        if board.layers() > 1 { format!("{row}.{column}.{layer}") } else { format!("{row}.{column}") }
     }
 
     /// The tiling of a solution.

@@ -15,6 +15,7 @@
 //! ```
 
 mod encode;
+mod export;
 pub mod family;
 mod motion;
 mod parse;

@@ -18,6 +18,9 @@ pub enum Error {
     /// In a comparison, an answer breaks the rules or two engines disagree.
     #[error("{0}")]
     Wrong(String),
+    /// In a comparison, a contender cannot be run, for this reason.
+    #[error("{0}")]
+    Unrunnable(String),
 }
 
 impl Error {

@@ -49,16 +49,6 @@ impl<'a, F: Family> Runner<'a, F> {
         &mut self,
         puzzle: &F::Puzzle,
         most: u64,
-        visit: impl FnMut(&F::Solution),
-    ) -> Result<(), Error> {
-        self.solve_by(self.worker.setup.textbook, puzzle, most, visit)
-    }
-
-    pub(crate) fn solve_by(
-        &mut self,
-        textbook: bool,
-        puzzle: &F::Puzzle,
-        most: u64,
         mut visit: impl FnMut(&F::Solution),
     ) -> Result<(), Error> {
         let (family, mut seen) = (self.family, 0);
@@ -77,7 +67,7 @@ impl<'a, F: Family> Runner<'a, F> {
         } else if let Foresight::Found(found) = foresight {
             found.solution.iter().for_each(|solution| _ = show(solution));
             Ok(())
-        } else if textbook {
+        } else if self.worker.setup.textbook {
             self.worker.next_puzzle();
             let end = self.worker.watched("backtrack", |watch| family.backtrack(puzzle, watch, &mut show));
             end.ok_or(Error::NoTextbook)?.map_err(Into::into)

@@ -7,6 +7,7 @@ mod build;
 mod core;
 mod costs;
 mod exit;
+mod matrices;
 mod numbering;
 mod puzzles;
 mod query;
@@ -21,6 +22,7 @@ mod _native {
         build::build,
         core::{Core, colour_name},
         costs::scale,
+        matrices::{compare_engines, decode_puzzle, export_puzzle},
         puzzles::{check_sudominoku, generate_sudominoku, solve_sudoku, solve_sudominoku},
         read::{read, read_bounds},
         sheets::{is_blank, place_in, suspect_columns, suspect_row},

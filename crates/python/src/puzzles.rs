@@ -54,7 +54,7 @@ fn answer_each<F: Family, E: Display, T: Send>(
     })?
 }
 
-fn raise_for_puzzle(error: dlx_puzzles::Error) -> PyErr {
+pub fn raise_for_puzzle(error: dlx_puzzles::Error) -> PyErr {
     error.into_stop().map_or_else(|error| PyValueError::new_err(error.to_string()), raise)
 }
 
@@ -133,10 +133,14 @@ pub fn solve_sudoku(
     text: &str,
     shape: Option<(usize, usize)>,
 ) -> PyResult<Grids> {
+    solve_each(py, query, &Sudoku::default(), sudokus(text, shape)?, |grid| grid)
+}
+
+pub fn sudokus(
+    text: &str,
+    shape: Option<(usize, usize)>,
+) -> PyResult<impl Iterator<Item = Result<dlx_sudoku::Entry, ReadError<dlx_sudoku::Fault>>> + Send> {
     let shape = shape.map(|(rows, columns)| dlx_sudoku::Shape::new(rows, columns)).transpose();
-    let entries = dlx_sudoku::parse(
-        Decoded::new(text.as_bytes())?,
-        shape.map_err(|error| PyValueError::new_err(format!("box: {error}")))?,
-    );
-    solve_each(py, query, &Sudoku::default(), entries, |grid| grid)
+    let shape = shape.map_err(|error| PyValueError::new_err(format!("box: {error}")))?;
+    Ok(dlx_sudoku::parse(Decoded::new(text.as_bytes())?, shape))
 }

@@ -11,13 +11,16 @@
 //! ```
 
 pub mod backtrack;
+mod compare;
 mod distinct;
 mod encode;
+mod export;
 pub mod family;
 mod parse;
 mod puzzle;
 mod solve;
 
+pub use compare::contenders;
 pub use encode::Encoding;
 pub use parse::{Fault, parse};
 pub use puzzle::{Board, Completion, Puzzle, SizeError, Square, Violation};

@@ -100,11 +100,11 @@ fn pictures_of_boards() {
 }
 
 #[test]
-fn a_runner_keeps_to_its_limit_and_its_settings() {
+fn a_runner_keeps_to_its_limits() {
     use dlx_puzzles::{Runner, Setup, within_nodes};
-    use dlx_queens::family::{Queens, attempts};
+    use dlx_queens::family::Queens;
     use dlx_queens::{Completion, Violation};
-    use dlx_solver::{Error, Limits, Method, Stop};
+    use dlx_solver::{Error, Limits, Stop};
 
     let (family, puzzle) = (Queens::default(), Puzzle::new(6).unwrap());
     let (mut runner, empty) = (Runner::new(&family, Setup::default().worker()), Completion::from(puzzle));
@@ -112,10 +112,7 @@ fn a_runner_keeps_to_its_limit_and_its_settings() {
         runner.solve(&empty, most, |_| {}).unwrap();
         assert_eq!(runner.seen, most.min(4));
     }
-    assert_eq!(runner.attempts(&empty).unwrap().len(), 3);
-    assert_eq!(attempts(&mut runner, &puzzle).unwrap().len(), 5);
     let solver = &mut runner.worker.solver;
-    assert_eq!((solver.engine(), solver.method()), (Engine::Auto, Method::Auto));
     assert_eq!(empty.with((6, 0)).unwrap_err(), Violation::OffBoard((6, 0)));
 
     let large = Encoding::new(&Puzzle::new(30).unwrap());

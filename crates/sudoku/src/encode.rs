@@ -50,7 +50,7 @@ impl Encoding {
         *self = Self::new(puzzle);
     }
 
-    fn own(&self) -> &Cover {
+    pub(crate) fn own(&self) -> &Cover {
         self.own.get_or_init(|| Arc::new(Cover::new(&self.puzzle)))
     }
 

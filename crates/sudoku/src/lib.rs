@@ -15,6 +15,7 @@
 pub mod backtrack;
 mod cover;
 mod encode;
+mod export;
 pub mod family;
 mod generate;
 mod grid;

@@ -3,9 +3,7 @@
 use std::ops::ControlFlow;
 
 use dlx_solver::{Engine, Solver, Watch};
-use dlx_sudoku::{
-    Cell, Digit, Encoding, Grid, Puzzle, Shape, Verdict, Violation, backtrack,
-};
+use dlx_sudoku::{Cell, Digit, Encoding, Grid, Puzzle, Shape, Verdict, Violation, backtrack};
 
 fn empty(rows: usize, columns: usize) -> Puzzle {
     Puzzle::new(Grid::new(Shape::new(rows, columns).unwrap())).unwrap()

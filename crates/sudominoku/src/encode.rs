@@ -4,7 +4,7 @@ use dlx_solver::{OptionId, Problem};
 use dlx_sudoku::Constraint;
 
 use crate::cover::Cover;
-use crate::{Board, Domino, Pair, Puzzle};
+use crate::{Board, Cell, Domino, Pair, Puzzle, SHAPE};
 
 /// What an item asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,12 @@ impl Encoding {
         self.cover.encode(puzzle, true);
     }
 
+    /// The same, as [`plain`](Self::plain) does.
+    pub fn load_plain(&mut self, puzzle: &Puzzle) {
+        self.puzzle.clone_from(puzzle);
+        self.cover.encode(puzzle, false);
+    }
+
     /// The cover problem.
     pub fn problem(&self) -> &Problem {
         self.cover.problem()
@@ -72,6 +78,18 @@ impl Encoding {
     /// What each item asks for, in order and in words, such as `cover A1` or `lay the 3-7 domino`.
     pub fn item_goals(&self) -> Vec<String> {
         self.needs().map(Need::goal).collect()
+    }
+
+    /// For each item, in order, the cells of the board that it is about: one, a row, a column, a box, or none for a domino.
+    pub fn item_cells(&self) -> Vec<Vec<Cell>> {
+        let cells = |need| match need {
+            Need::Sudoku(Constraint::Cell(cell)) => vec![cell],
+            Need::Sudoku(Constraint::Digit(unit, _)) => {
+                SHAPE.cells().filter(|&cell| SHAPE.units(cell).contains(&unit)).collect()
+            }
+            _ => Vec::new(),
+        };
+        self.needs().map(cells).collect()
     }
 
     /// The puzzle with the dominoes of a solution added.

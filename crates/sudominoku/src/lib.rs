@@ -27,6 +27,7 @@ mod board;
 mod cover;
 mod domino;
 mod encode;
+mod export;
 pub mod family;
 mod generate;
 mod hint;

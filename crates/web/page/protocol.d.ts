@@ -49,12 +49,13 @@ export type Subject =
   | { kind: "sudominoku"; puzzle: string; number?: number }
   | { kind: "queens"; size: number }
   | { kind: "pentominoes"; rows: number; columns: number };
-export type Reel = { from: number; stride: number; count: number; lead_in: boolean };
+export type Reel = { from: number; stride: number; count: number };
 export type Frame<View> = View & { step: number; last: boolean; note: string };
 export type Film<Scene, View> = { scene: Scene; frames: Frame<View>[] };
 export type Piece = { cells: number[]; marks: string[]; tint: number | null };
 export type BoardScene = { rows: number; columns: number; box: number | null; givens: Piece[] };
-export type BoardView = { pieces: Piece[] };
+export type Extract = { column: string; goal: string; rows: string[]; tried: number; covers: string[]; emptied: string | null };
+export type BoardView = { pieces: Piece[]; marked: number[]; blocked: number[]; extract: Extract | null };
 export type BoardFilm = Film<BoardScene, BoardView>;
 export type MatrixFilm = Film<MatrixScene, MatrixView>;
 export interface MatrixScene {

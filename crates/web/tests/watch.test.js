@@ -48,9 +48,60 @@ onEachScreen("both searches step, run and pause together", "#watch", async ({ pr
   await sees(TEXTBOOK, "Solved.");
   await sees(LINKS, "Solved.");
   assert.equal(await count(".piece"), 2 * (36 + 9));
-  assert.equal(await count("#watch-message", /./), 0);
+  assert.equal(await count("#watch-message", /several/), 0);
   await press("Back");
   await sees(TEXTBOOK, "the next that fits");
+});
+
+onEachScreen("a step shows its column, its rows and any dead end", "#watch", async (page) => {
+  const { press, sees, texts, count } = page;
+  await queens(page, "4");
+  await sees(TEXTBOOK, /g0 nodes/);
+  await press("Step");
+  await sees(".extract", "Column r2, to fill row 2, has 4 rows");
+  assert.deepEqual(await texts(".extract [aria-current]"), ["a queen at row 2, column 1"]);
+  assert.deepEqual(await texts(".covers code"), ["r2", "c1", "a2", "b3"]);
+  assert.deepEqual([await count("path.marked"), await count("path.blocked")], [2, 0]);
+  await press("Step");
+  await sees(TEXTBOOK, "a dead end: there is no way to fill row 3");
+  assert.equal(await count(`${TEXTBOOK} path.blocked`), 1);
+});
+
+const REJOINED =
+  "#play=11,3,A3,6,A4,7,B1,5,C1,9,B4,3,B5,6,B9,9,C9,4,C5,7,C6,7,D7,8,E7,3,E1,8,F1,7,E2,2,E3,9,F7,4,F8,6,H7,5,I7,6,I1,2,I2,B6,F9,I8,I9,A5,G6,I3,G9,D1";
+
+onEachScreen("other joins are no other solution", REJOINED, async ({ press, sees, choose, click, count }) => {
+  await sees("#play.ready");
+  await click("nav a", "Watch");
+  await choose("#subject", "mine");
+  await press("End");
+  await sees(TEXTBOOK, "Solved.");
+  await sees(LINKS, "Solved.");
+  assert.equal(await count("#watch-message", /several/), 0);
+});
+
+onEachScreen("coordinates have one size, and keep off the buttons", "#watch", async (page) => {
+  const heights = [];
+  for (const size of ["1", "9", "28"]) {
+    await queens(page, size);
+    await page.until((size) => document.querySelector("svg.board")?.viewBox.baseVal.width === Number(size), size);
+    const { top, height } = await page.run(() => document.querySelector(".names text").getBoundingClientRect().toJSON());
+    assert.ok(top > (await page.run(() => document.querySelector("#transport").getBoundingClientRect().bottom)));
+    heights.push(height);
+  }
+  assert.ok(Math.max(...heights) < 1.5 * Math.min(...heights), String(heights));
+});
+
+onEachScreen("another subject starts at its start, even during End", "#watch", async (page) => {
+  await matrix(page, ENDLESS);
+  await page.sees("thead", "i29");
+  await page.press("End");
+  await page.sees(".tally", /,\d{3} solutions/);
+  await page.choose("#subject", "example");
+  await page.sees(TEXTBOOK, /g0 nodes/);
+  await page.sees("#run", "Run");
+  await page.press("Step");
+  await page.sees(TEXTBOOK, "1 node");
 });
 
 onEachScreen("presses while a puzzle loads all count", "#solve", async ({ run, sees, press, reload }) => {
@@ -141,7 +192,7 @@ onEachScreen("many presses of Back share one search", "#watch", async (page) => 
 onEachScreen("pentominoes have no textbook solver", "#watch", async ({ press, sees, choose, texts, count }) => {
   await choose("#subject", "pentominoes");
   await press("End");
-  await sees(LINKS, "Solved.");
+  await sees(LINKS, /the [A-Z] on \d\.\d+ .*Solved\./);
   assert.equal((await texts(".piece text")).sort().join(""), "FILNPTUVWXYZ");
   assert.equal(await count(".tally"), 1);
 });

@@ -1,9 +1,12 @@
 """Sudoku, from 4x4 to 25x25."""
 
-from . import _native
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from . import _native, _puzzles
 from ._arguments import amount, whole
 
-__all__ = ["solve"]
+__all__ = ["compare", "decode", "export", "solve"]
 
 
 def solve(
@@ -18,7 +21,43 @@ def solve(
         ValueError: For the first puzzle that cannot be read, with the line and the cause.
         TimeoutError: If all the puzzles together take more than `timeout` seconds.
     """
-    if box is not None:
-        rows, columns = box
-        box = whole(rows, "box"), whole(columns, "box")
-    return _native.solve_sudoku(([], amount(timeout, "timeout"), 1, None), text, box)
+    return _native.solve_sudoku(([], amount(timeout, "timeout"), 1, None), text, _shape(box))
+
+
+def export(text: str, format: Literal["dlx", "csv"] = "dlx", *, box: tuple[int, int] | None = None) -> str:
+    """The cover problem of one puzzle, as DLX text that explains its names, or as a 0/1 matrix in CSV.
+
+    Raises:
+        ValueError: If the text is not just one puzzle.
+    """
+    return _puzzles.export((text, False, _shape(box)), format)
+
+
+def decode(text: str, rows: str | Iterable[int | str], *, box: tuple[int, int] | None = None) -> list[list[int]]:
+    """The grid that some rows of the puzzle's `export` stand for.
+
+    The rows are their numbers from 0, their labels, or a text that `dlx sudoku decode` reads.
+
+    Raises:
+        ValueError: If they are no solution, with the reason.
+    """
+    return _puzzles.decode((text, False, _shape(box)), rows)
+
+
+def compare(text: str, *, box: tuple[int, int] | None = None, by_size: bool = False, timeout: float | None = None) -> list[dict[str, Any]]:
+    """Times backtracking and the engines on the puzzles, and gives the records of `dlx sudoku compare`.
+
+    With `by_size`, there is a group of records for each number of clues.
+
+    Raises:
+        ValueError: For the first puzzle that cannot be read, with the line and the cause.
+        TimeoutError: If the whole comparison takes more than `timeout` seconds.
+    """
+    return _puzzles.compare((text, False, _shape(box)), by_size, timeout)
+
+
+def _shape(box: tuple[int, int] | None) -> tuple[int, int] | None:
+    if box is None:
+        return None
+    rows, columns = box
+    return whole(rows, "box"), whole(columns, "box")

@@ -2,12 +2,13 @@
 
 import json
 import secrets
+from collections.abc import Iterable
 from typing import Any, Literal
 
-from . import _native
+from . import _native, _puzzles
 from ._arguments import amount, whole
 
-__all__ = ["check", "generate", "solve"]
+__all__ = ["check", "compare", "decode", "export", "generate", "solve"]
 
 
 def solve(text: str, *, timeout: float | None = None) -> list[list[list[int]] | None]:
@@ -63,3 +64,35 @@ def generate(
         bool(minimal),
         bool(tilings),
     )
+
+
+def export(text: str, format: Literal["dlx", "csv"] = "dlx") -> str:
+    """The cover problem of one puzzle, as DLX text that explains its names, or as a 0/1 matrix in CSV.
+
+    Raises:
+        ValueError: If the text is not just one puzzle.
+    """
+    return _puzzles.export((text, True, None), format)
+
+
+def decode(text: str, rows: str | Iterable[int | str]) -> list[list[int]]:
+    """The grid that some rows of the puzzle's `export` stand for.
+
+    The rows are their numbers from 0, their labels, or a text that `dlx sudominoku decode` reads.
+
+    Raises:
+        ValueError: If they are no solution, with the reason.
+    """
+    return _puzzles.decode((text, True, None), rows)
+
+
+def compare(text: str, *, by_size: bool = False, timeout: float | None = None) -> list[dict[str, Any]]:
+    """Times backtracking and the engines on the puzzles, and gives the records of `dlx sudominoku compare`.
+
+    With `by_size`, there is a group of records for each number of given dominoes.
+
+    Raises:
+        ValueError: For the first puzzle that cannot be read, with the line and the cause.
+        TimeoutError: If the whole comparison takes more than `timeout` seconds.
+    """
+    return _puzzles.compare((text, True, None), by_size, timeout)

@@ -18,6 +18,9 @@ use crate::{Board, Digit, Domino, Encoding, Puzzle};
 
 /// A state says for each cell which digits it can still have, and then for each join whether a domino can still lie there.
 const DIGITS: usize = 81 * 9;
+/// The words of a state that have the joins.
+const FIRST_JOIN_WORD: usize = DIGITS / 64;
+const JOIN_WORDS: usize = 3;
 /// Lanes learn nothing from their failures, so with fewer given dominoes too many puzzles turn out long.
 const FEWEST_DOMINOES: usize = 3;
 /// The steps before a puzzle is asked whether the matchings refute it, and before it is long.
@@ -83,8 +86,12 @@ pub(crate) fn without(
     })
 }
 
+/// A set of joins, laid out as in a state.
+type Joins = [u64; JOIN_WORDS];
+
 struct Sudominoku {
     sudoku: Tables<Narrow>,
+    joins_of: [Joins; 81],
     /// The state of the empty board.
     whole: Vec<u64>,
 }
@@ -98,7 +105,11 @@ impl Sudominoku {
             Row::plain(vec![option / 9, row, column, boxed])
         };
         let sudoku = Tables::new(4 * 81, &Vec::from_iter((0..DIGITS).map(row))).expect("Sudoku is narrow");
-        let mut rules = Self { sudoku, whole: Vec::new() };
+        let mut joins_of = [[0; JOIN_WORDS]; 81];
+        for (cell, joins) in joins_of.iter_mut().enumerate() {
+            sides(cell).for_each(|(join, _)| set(joins, DIGITS % 64 + join));
+        }
+        let mut rules = Self { sudoku, joins_of, whole: Vec::new() };
         rules.whole = vec![0; rules.words()];
         (0..rules.facts()).for_each(|fact| set(&mut rules.whole, fact));
         rules
@@ -125,32 +136,41 @@ impl Sudominoku {
 
     /// A single is a cell with no joins, and a given domino is a join whose cells have no others.
     fn assume(&self, state: &mut State, puzzle: &Puzzle) {
+        let mut barred: Joins = [0; JOIN_WORDS];
+        let mut bar = |joins: Joins| barred = std::array::from_fn(|word| barred[word] | joins[word]);
         for (digit, cell) in puzzle.singles().into_iter().map(|cell| SHAPE.position(cell)).enumerate() {
             self.sudoku.force(state, 9 * cell + digit);
-            sides(cell).for_each(|(join, _)| clear(state, DIGITS + join));
+            bar(self.joins_of[cell]);
         }
         for domino in puzzle.dominoes() {
             let [a, b] = domino.cells.map(|cell| SHAPE.position(cell));
             self.sudoku.force(state, 9 * a + domino.digits[0].index());
             self.sudoku.force(state, 9 * b + domino.digits[1].index());
-            leave_join(state, a, b);
+            bar(std::array::from_fn(|word| self.joins_of[a][word] ^ self.joins_of[b][word]));
+        }
+        for (word, barred) in state[FIRST_JOIN_WORD..].iter_mut().zip(barred) {
+            *word &= !barred;
         }
     }
 
     /// The board of a solved state, which is checked against the puzzle.
     fn board(&self, state: &State, puzzle: &Puzzle) -> Board {
-        let mut digits = [None; 81];
-        let mut facts = facts(state);
-        for (digit, fact) in digits.iter_mut().zip(facts.by_ref().take(81)) {
-            *digit = Digit::new(fact % 9 + 1);
-        }
+        let digits: [Option<Digit>; 81] = std::array::from_fn(|cell| {
+            let word = 9 * cell / 64;
+            let both_words = u128::from(state[word + 1]) << 64 | u128::from(state[word]);
+            let candidates = (both_words >> (9 * cell % 64)) as u16;
+            Digit::new(candidates.trailing_zeros() as usize + 1)
+        });
         let domino = |cells: [usize; 2]| Domino {
             cells: cells.map(cell_at),
             digits: cells.map(|cell| digits[cell].expect("each cell of a solution has a digit")),
         };
         let mut dominoes = Vec::with_capacity(36);
-        let joins = facts.take_while(|&fact| fact < self.facts());
-        dominoes.extend(joins.map(|fact| domino(JOINS[fact - DIGITS])));
+        let mut joins = [0; JOIN_WORDS];
+        joins.copy_from_slice(&state[FIRST_JOIN_WORD..][..JOIN_WORDS]);
+        joins[0] &= u64::MAX << (DIGITS % 64);
+        let laid = facts(&joins).map_while(|fact| JOINS.get(fact - DIGITS % 64));
+        dominoes.extend(laid.map(|&cells| domino(cells)));
         let board = Board::of(puzzle, dominoes);
         assert_eq!(
             puzzle.verify(&board),

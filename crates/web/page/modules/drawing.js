@@ -14,8 +14,26 @@ export function shape(tag, attributes, ...children) {
 }
 
 /** WebKit draws no text whose size is a small part of a unit, so the sizes are in hundredths.
- * @type {(x: number, y: number, text: string) => SVGElement} */
-const label = (x, y, text) => shape("text", { transform: `translate(${x} ${y}) scale(0.01)` }, text);
+ * @type {(x: number, y: number, text: string, scale?: number) => SVGElement} */
+const label = (x, y, text, scale = 1) =>
+  shape("text", { transform: `translate(${x} ${y}) scale(${scale / 100})` }, text);
+
+/** The names of the columns and the rows. They are as large on any board as on a 9x9, so a large board has room for only some.
+ * @type {(scene: BoardScene) => SVGElement} */
+function drawNames({ rows, columns, box }) {
+  const scale = columns / 9;
+  /** @type {(count: number, isCrowded: boolean) => number[]} */
+  const named = (count, isCrowded) => [...Array(count).keys()].filter((at) => !isCrowded || at % 2 === 0);
+  // As in the names of cells: the rows of a Sudoku have letters.
+  /** @type {(row: number) => string} */
+  const rowName = (row) => (box ? String.fromCharCode(65 + row) : String(row + 1));
+  return shape(
+    "g",
+    { class: "names" },
+    ...named(columns, columns > 15).map((at) => label(at + 0.5, -0.12 * scale, String(at + 1), scale)),
+    ...named(rows, columns > 20).map((at) => label(-0.23 * scale, at + 0.5 + 0.13 * scale, rowName(at), scale)),
+  );
+}
 
 /** @type {(piece: Piece, columns: number, kind: string) => SVGElement} */
 function drawPiece({ cells, marks, tint }, columns, kind) {
@@ -54,21 +72,21 @@ export function drawBoard(svg, { rows, columns, box, givens }, laid, latest) {
       ...Array.from({ length: rows / down + 1 }, (_, at) => `M0 ${at * down}h${columns}`),
       ...Array.from({ length: columns / across + 1 }, (_, at) => `M${at * across} 0v${rows}`),
     ].join("");
-  // As in the names of cells: the rows of a Sudoku have letters.
-  const names = [
-    ...Array.from({ length: columns }, (_, at) => label(at + 0.5, -0.12, String(at + 1))),
-    ...Array.from({ length: rows }, (_, at) =>
-      label(-0.23, at + 0.63, box ? String.fromCharCode(65 + at) : String(at + 1)),
-    ),
-  ];
   svg.setAttribute("viewBox", `0 0 ${columns} ${rows}`);
   svg.replaceChildren(
-    shape("g", { class: "names" }, ...names),
+    drawNames({ rows, columns, box, givens }),
     shape("path", { class: "thin", d: lines(1, 1) }),
     shape("path", { class: "thick", d: lines(box ?? rows, box ?? columns) }),
     ...givens.map((piece) => drawPiece(piece, columns, "given")),
     ...laid.map((piece) => drawPiece(piece, columns, piece === latest ? "latest" : "laid")),
   );
+}
+
+/** Tints some cells, under the pieces.
+ * @type {(svg: SVGElement, columns: number, cells: number[], kind: "marked" | "blocked") => void} */
+export function drawMarks(svg, columns, cells, kind) {
+  const squares = [...new Set(cells)].map((cell) => `M${cell % columns} ${Math.floor(cell / columns)}h1v1h-1z`);
+  if (squares.length) svg.querySelector(".thin")?.before(shape("path", { class: kind, d: squares.join("") }));
 }
 
 /** Adds a cross on the edge between the halves of each domino that is ruled out.

@@ -14,7 +14,7 @@ const MOST_FRAMES = 200;
  * @type {(step: number, stride: number) => Reel} */
 function reelOf(step, stride) {
   const from = stride === 1 ? Math.max(0, step - MOST_FRAMES / 2) : step;
-  return { from, stride, count: Math.min(MOST_FRAMES, Math.ceil(Math.max(step, LEAST_STEPS) / stride)), lead_in: true };
+  return { from, stride, count: Math.min(MOST_FRAMES, Math.ceil(Math.max(step, LEAST_STEPS) / stride)) };
 }
 
 /** @type {(reel: Reel, step: number) => boolean} */
@@ -39,13 +39,13 @@ export class Lane {
 
   /**
    * @param {string} title
-   * @param {Element} picture
+   * @param {Element[]} pictures those to show side by side
    * @param {Engine} engine
    * @param {(reel: Reel, onNews: (latest: Film<Scene, View>) => void) => Promise<Film<Scene, View>>} shoot
    * @param {(scene: Scene, frame: Frame<View>) => string} paint gives the tally
    */
-  constructor(title, picture, engine, shoot, paint) {
-    this.element = make("article", { ariaLabel: title }, make("h3", {}, title, this.#tally), picture, this.#note);
+  constructor(title, pictures, engine, shoot, paint) {
+    this.element = make("article", { ariaLabel: title }, make("h3", {}, title, this.#tally), ...pictures, this.#note);
     this.#engine = engine;
     this.#shoot = shoot;
     this.#paint = paint;

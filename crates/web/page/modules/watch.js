@@ -5,8 +5,9 @@
 /** @typedef {"still" | "running" | "ending"} Motion */
 /** @typedef {Lane<BoardScene, BoardView> | Lane<MatrixScene, MatrixView>} AnyLane */
 import { counted, find, make, onClick, setField } from "#dom";
-import { drawBoard, shape } from "#drawing";
+import { drawBoard, drawMarks, shape } from "#drawing";
 import { Engine, Stopped, carried } from "#engine";
+import { drawExtract } from "#extract";
 import { keep, recall } from "#kept";
 import { Lane } from "#lane";
 import { drawMatrix } from "#matrix";
@@ -68,13 +69,17 @@ function subject() {
 /** @type {(engine: Engine, subject: Subject) => Lane<BoardScene, BoardView>} */
 function boardLane(engine, subject) {
   const svg = shape("svg", { class: "board", role: "img" });
+  const box = make("div", { className: "extract" });
   return new Lane(
     engine === textbook ? "Backtracking" : "Dancing Links",
-    svg,
+    engine === textbook ? [svg] : [svg, box],
     engine,
     (reel, onNews) => engine.ask("race", { subject, textbook: engine === textbook, reel }, onNews),
-    (scene, { pieces, step, last }) => {
-      drawBoard(svg, scene, pieces, last ? undefined : pieces.at(-1));
+    (scene, { pieces, marked, blocked, extract, step }) => {
+      drawBoard(svg, scene, pieces, pieces.at(-1));
+      drawMarks(svg, scene.columns, marked, "marked");
+      drawMarks(svg, scene.columns, blocked, "blocked");
+      drawExtract(box, extract);
       svg.ariaLabel = `A board with ${counted(pieces.length, "piece")} laid`;
       return counted(step, "node");
     },
@@ -86,7 +91,7 @@ function matrixLane(text) {
   const box = make("div", { className: "scroller", tabIndex: 0 });
   return new Lane(
     "Dancing Links",
-    box,
+    [box],
     links,
     (reel, onNews) => links.ask("matrix", { text, reel }, onNews),
     (scene, frame) => {
@@ -101,7 +106,11 @@ function prepare() {
   const wanted = subject();
   if (JSON.stringify(wanted) === searched) return;
   for (const lane of lanes) lane.stop();
-  [lanes, searched, state.step] = [[], JSON.stringify(wanted), 0];
+  // "End" was meant for the search before.
+  if (state.motion === "ending" && lanes.length) state.motion = "still";
+  lanes = [];
+  searched = JSON.stringify(wanted);
+  state.step = 0;
   if (wanted.kind === "queens" && !fields.queens.validity.valid) {
     throw new Error(`the size must be a whole number from ${fields.queens.min} to ${fields.queens.max}`);
   }
@@ -126,11 +135,18 @@ function drawControls() {
 /** Says so if the searches have ended on different boards. */
 function compareEnds() {
   const boards = lanes.map(({ shown }) => {
-    const pieces = shown && "pieces" in shown ? shown.pieces : [];
-    return String(pieces.map(({ cells, marks }) => cells.map((cell, at) => `${cell}=${marks[at]}`).sort()).sort());
+    const pieces = shown && "pieces" in shown && !shown.blocked.length && !shown.extract?.emptied ? shown.pieces : [];
+    return pieces.map(({ cells, marks }) => cells.map((cell, at) => `${cell}=${marks[at]}`));
   });
-  if (!isOver() || new Set(boards).size < 2) return message.clear();
-  message.say("plain", "This puzzle has several solutions, and each search has stopped at the first that it met.");
+  const digits = new Set(boards.map((pieces) => String(pieces.flat().sort())));
+  const tilings = new Set(boards.map((pieces) => String(pieces.map(String).sort())));
+  if (!isOver() || tilings.size < 2) {
+    message.clear();
+  } else if (digits.size < 2) {
+    message.say("plain", "Both searches have found the same digits, though they have joined some of them differently.");
+  } else {
+    message.say("plain", "This puzzle has several solutions, and each search has stopped at the first that it met.");
+  }
 }
 
 /** Brings the lanes to the state, and moves both on for as long as it says. */

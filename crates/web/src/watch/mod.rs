@@ -28,9 +28,6 @@ struct Reel {
     from: u64,
     stride: u64,
     count: usize,
-    /// Whether the frames just before the end are wanted too.
-    #[serde(default)]
-    lead_in: bool,
 }
 
 #[derive(Serialize)]
@@ -129,13 +126,24 @@ impl<S: Script> Camera<S> {
         (first..).zip(&self.moves).map(replay).collect()
     }
 
-    /// Takes the frame in which the search has ended, wanted or not, and any lead-in.
+    /// Ends with a frame of this state, in place of that of the last move.
     fn end(&mut self, note: &str, state: &S::State) {
-        let latest = if self.reel.lead_in { self.latest() } else { Vec::new() };
+        self.end_with(Frame { note: note.to_owned(), ..self.frame(self.step, state, None) });
+    }
+
+    /// Ends with the frame of the last move, and a verdict after its note.
+    fn conclude(&mut self, verdict: &str) {
+        let frame = self.frame(self.step, &self.now, self.moves.back());
+        self.end_with(Frame { note: format!("{} {verdict}", frame.note).trim().to_owned(), ..frame });
+    }
+
+    /// Takes the last frame, wanted or not, and those that lead up to it.
+    fn end_with(&mut self, last: Frame<S::View>) {
+        let latest = self.latest();
         self.frames.retain(|frame| latest.first().is_none_or(|first| frame.step < first.step));
         self.frames.extend(latest);
         self.frames.pop_if(|frame| frame.step == self.step);
-        self.frames.push(Frame { last: true, note: note.to_owned(), ..self.frame(self.step, state, None) });
+        self.frames.push(Frame { last: true, ..last });
     }
 
     fn film(self) -> Film<S::Scene, S::View> {
