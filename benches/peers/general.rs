@@ -31,12 +31,12 @@ pub fn rows(data: &Path, table: &str) -> Result<Vec<Vec<String>>> {
     Ok(text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect())
 }
 
-/// The suites, each with its title. `tools` holds the programs that write the hard problems.
-pub fn suites(data: &Path, tools: &Path, scratch: &Path) -> Result<[(&'static str, Vec<Case>); 3]> {
+/// The suites, each with its title.
+pub fn suites(data: &Path, scratch: &Path) -> Result<[(&'static str, Vec<Case>); 3]> {
     let hard = |verb: &'static str, solvers: &'static [&'static str]| {
         let case = |row: Vec<String>| {
             let file = scratch.join(format!("{}.dlx", row[2]));
-            fs::write(&file, made(tools, &row[1], &row[2])?)?;
+            fs::write(&file, made(&row[2])?)?;
             Ok(Case { name: row[2].clone(), verb, solvers, file, answer: row[3].clone() })
         };
         rows(data, "cover/hard.tsv")?

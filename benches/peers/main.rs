@@ -2,7 +2,6 @@
 //! prints the times, the nodes and the ratios. `docs/benchmarks.md` says how to use it.
 
 mod chart;
-mod families;
 mod general;
 mod plans;
 mod process;
@@ -26,21 +25,18 @@ struct Arguments {
     /// A peer and the path of its program, such as `ssxcc=bin/ssxcc`; may be repeated
     #[arg(long, value_name = "NAME=PATH", value_parser = peer)]
     peer: Vec<(Peer, PathBuf)>,
-    /// A program that runs HiGHS, CaDiCaL and CP-SAT; it needs --data, and --make-cover with make-hard beside it
-    #[arg(long, value_name = "PATH", requires_all = ["data", "make_cover"])]
+    /// A program that runs HiGHS, CaDiCaL and CP-SAT; it needs --data
+    #[arg(long, value_name = "PATH", requires = "data")]
     reference: Option<PathBuf>,
     /// With --reference, measure the best cost against time instead of the time to an answer
     #[arg(long, requires = "reference")]
     plans: bool,
-    /// VeriPB, to measure proofs; it needs what --reference does
-    #[arg(long, value_name = "PATH", requires_all = ["data", "make_cover"])]
+    /// VeriPB, to measure proofs; it needs --data
+    #[arg(long, value_name = "PATH", requires = "data")]
     veripb: Option<PathBuf>,
     /// The directory of the test data
     #[arg(long)]
     data: Option<PathBuf>,
-    /// The program that writes the classic families of cover problems
-    #[arg(long)]
-    make_cover: Option<PathBuf>,
     /// Take only the problems that the peers finish in a few seconds
     #[arg(long)]
     quick: bool,
@@ -71,17 +67,14 @@ fn main() -> Result<()> {
         println!("No peer was given, so there is nothing to compare: see docs/benchmarks.md.");
     }
     let scratch = tempfile::tempdir()?;
-    if let Arguments { veripb: Some(checker), data: Some(data), make_cover: Some(maker), .. } = &arguments {
-        proofs::run(checker, data, maker.parent().unwrap_or(maker), scratch.path())?;
+    if let Arguments { veripb: Some(checker), data: Some(data), .. } = &arguments {
+        proofs::run(checker, data, scratch.path())?;
     }
-    if let Arguments { reference: Some(peer), data: Some(data), make_cover: Some(maker), limit, .. } =
-        &arguments
-    {
-        let tools = maker.parent().unwrap_or(maker);
+    if let Arguments { reference: Some(peer), data: Some(data), limit, .. } = &arguments {
         if arguments.plans {
-            return plans::run(peer, data, tools, scratch.path(), arguments.chart.as_deref());
+            return plans::run(peer, data, scratch.path(), arguments.chart.as_deref());
         }
-        for (title, cases) in general::suites(data, tools, scratch.path())? {
+        for (title, cases) in general::suites(data, scratch.path())? {
             println!(
                 "\n### {title}\n\n| problem | answer | best peer, s | median, s | worst, s | ratio |\n| --- | --- | --- | ---: | ---: | ---: |"
             );

@@ -11,7 +11,6 @@ use dlx_solver::format::{Reading, Syntax};
 use dlx_solver::{Limits, Objective, Solver};
 
 use crate::chart::{self, Series};
-use crate::families;
 use crate::general::rows;
 use crate::process::{made, output_of};
 
@@ -121,14 +120,7 @@ impl Plan {
     }
 }
 
-/// `tools` holds the program that writes the plans.
-pub fn run(
-    reference: &Path,
-    data: &Path,
-    tools: &Path,
-    scratch: &Path,
-    picture: Option<&Path>,
-) -> Result<()> {
+pub fn run(reference: &Path, data: &Path, scratch: &Path, picture: Option<&Path>) -> Result<()> {
     let plan = |name: &str, text: String, sign| {
         let file = scratch.join("plan.dlx");
         fs::write(&file, text).map(|()| Plan { name: name.to_owned(), file, syntax: None, sign })
@@ -138,16 +130,16 @@ pub fn run(
         " ---: |".repeat(6)
     );
     for row in rows(data, "cover/planning.tsv")? {
-        let text = made(tools, "make-hard", &row[1])?;
+        let text = made(&row[1])?;
         plan(&row[1], text, if row[0] == "maximize" { -1 } else { 1 })?.compare(reference, &[1.0, 10.0])?;
     }
     let mut panels = Vec::new();
-    for (name, text, sign) in [
-        ("knapsack 250 10", families::knapsack(250, 10), -1),
-        ("masts 40 800", families::masts(40, 800), 1),
-        ("exams 80 120 14", families::exams(80, 120, 14), 1),
-    ] {
-        panels.push((name, sign < 0, plan(name, text, sign)?.compare(reference, &[0.3, 1.0, 3.0, 10.0])?));
+    for (name, sign) in [("knapsack 250 10", -1), ("masts 40 800", 1), ("exams 80 120 14", 1)] {
+        panels.push((
+            name,
+            sign < 0,
+            plan(name, made(name)?, sign)?.compare(reference, &[0.3, 1.0, 3.0, 10.0])?,
+        ));
     }
     picture.iter().try_for_each(|path| fs::write(path, chart::courses(&panels)))?;
 

@@ -80,9 +80,9 @@ impl Contender {
     }
 }
 
-/// The problem that one of the programs in `tools` writes for these arguments.
-pub fn made(tools: &Path, tool: &str, arguments: &str) -> Result<String> {
-    output_of(Command::new("python3").arg(tools.join(tool)).args(arguments.split(' ')))
+/// The problem with a name such as `queens 8`.
+pub fn made(name: &str) -> Result<String> {
+    dlx_families::make(name).with_context(|| format!("there is no problem `{name}`"))
 }
 
 pub fn output_of(command: &mut Command) -> Result<String> {

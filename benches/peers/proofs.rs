@@ -28,10 +28,8 @@ fn timed(command: &mut Command) -> Result<(f64, String)> {
     Ok((best, String::from_utf8(out)?))
 }
 
-/// `tools` holds the programs that write the hard problems.
-pub fn run(checker: &Path, data: &Path, tools: &Path, scratch: &Path) -> Result<()> {
-    let case =
-        |tool: &str, verb: &'static str, name: &str| Ok((verb, name.to_owned(), made(tools, tool, name)?));
+pub fn run(checker: &Path, data: &Path, scratch: &Path) -> Result<()> {
+    let case = |verb: &'static str, name: &str| Ok((verb, name.to_owned(), made(name)?));
     let crews = |row: &Vec<String>| {
         Ok((
             "cheapest",
@@ -40,8 +38,8 @@ pub fn run(checker: &Path, data: &Path, tools: &Path, scratch: &Path) -> Result<
         ))
     };
     let (hard, airline) = (rows(data, "cover/hard.tsv")?, rows(data, "cover/airline/expected.tsv")?);
-    let cases = (hard.iter().filter(|row| row[3] == "none").map(|row| case(&row[1], "solve", &row[2])))
-        .chain(MORE.map(|(verb, name)| case("make-hard", verb, name)))
+    let cases = (hard.iter().filter(|row| row[3] == "none").map(|row| case("solve", &row[2])))
+        .chain(MORE.map(|(verb, name)| case(verb, name)))
         .chain(airline.iter().filter(|row| row[0].starts_with("nw")).map(crews));
 
     println!(

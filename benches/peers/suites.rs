@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::process::{Contender, DLX, Reader, after, before, output_of};
-use crate::{Arguments, families};
+use crate::Arguments;
+use crate::process::{Contender, DLX, Reader, after, before, made, output_of};
 
 /// Families with exact items only, then those with multiplicities. The quick set has the first few.
 const EXACT: [&str; 9] = [
@@ -23,8 +23,14 @@ const EXACT: [&str; 9] = [
 ];
 const MULTIPLE: [&str; 2] = ["three-in-line 9", "queen-domination 9 5"];
 const RECURRING: [&str; 3] = ["dominoes 12 12", "partitions 14", "y-tiling 10 20"];
-const PRICED: [&str; 6] =
-    ["queens 22", "assignment 40", "assignment 60", "dominoes 14 14", "pentominoes 6 10", "y-tiling 10 20"];
+const PRICED: [&str; 6] = [
+    "priced queens 22",
+    "priced assignment 40",
+    "priced assignment 60",
+    "priced dominoes 14 14",
+    "priced pentominoes 6 10",
+    "priced y-tiling 10 20",
+];
 const QUICK_SECONDS: u32 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -125,7 +131,7 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
                 let (families, quick) = if multiple { (&MULTIPLE[..], 1) } else { (&EXACT[..], 7) };
                 suites.push(suite(
                     "classic families",
-                    files.made(if arguments.quick { &families[..quick] } else { families }, false)?,
+                    files.made(if arguments.quick { &families[..quick] } else { families })?,
                 ));
                 suites.push(suite("untuned families", files.untuned(multiple)?));
             }
@@ -134,7 +140,7 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
         }
         Peer::Dlx6 => vec![suite(
             "counting without listing",
-            files.made(&RECURRING, false)?,
+            files.made(&RECURRING)?,
             (&[], SOLUTIONS),
             (&["cover", "count"], OUTPUT),
         )],
@@ -145,7 +151,7 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
             ];
             vec![suite(
                 "the cheapest cover",
-                files.made(&PRICED, true)?,
+                files.made(&PRICED)?,
                 (&[], theirs),
                 (&["cover", "cheapest"], ours),
             )]
@@ -249,42 +255,15 @@ impl Files<'_> {
     }
 
     fn untuned(&self, multiple: bool) -> Result<Vec<PathBuf>> {
-        let problems = match multiple {
-            _ if self.arguments.make_cover.is_none() || self.arguments.quick => Vec::new(),
-            true => vec![("regular-digraphs 8 2", families::regular_digraphs(8, 2))],
-            false => {
-                vec![("edge-colourings 8", families::edge_colourings(8)), ("costas 11", families::costas(11))]
-            }
-        };
-        problems.iter().map(|(name, text)| self.write(&format!("{name}.dlx"), text)).collect()
+        match multiple {
+            _ if self.arguments.quick => Ok(Vec::new()),
+            true => self.made(&["regular-digraphs 8 2"]),
+            false => self.made(&["edge-colourings 8", "costas 11"]),
+        }
     }
 
-    /// Problems from `make-cover`, with a fixed pseudo-random cost from 1 to 1000 on each option if `priced`.
-    fn made(&self, families: &[&str], priced: bool) -> Result<Vec<PathBuf>> {
-        let Some(make_cover) = &self.arguments.make_cover else { return Ok(Vec::new()) };
-        let make = |family: &&str| {
-            let text = match family.strip_prefix("assignment ").map(str::parse::<usize>).transpose()? {
-                Some(n) => {
-                    let items: String = (0..n).map(|at| format!("r{at} c{at} ")).collect();
-                    format!("| {family}\n{items}\n")
-                        + &(0..n * n).map(|at| format!("r{} c{}\n", at / n, at % n)).collect::<String>()
-                }
-                None => output_of(Command::new("python3").arg(make_cover).args(family.split(' ')))?,
-            };
-            let mut state = 1_u64;
-            let lines = text.lines().enumerate().map(|(at, line)| {
-                state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-                if priced && at >= 2 {
-                    format!("{line} |{}\n", 1 + (state >> 33) % 1000)
-                } else {
-                    format!("{line}\n")
-                }
-            });
-            // The suites of one run share a directory, and a family can be in both forms.
-            let extension = if priced { "priced" } else { "dlx" };
-            self.write(&format!("{family}.{extension}"), &lines.collect::<String>())
-        };
-        families.iter().map(make).collect()
+    fn made(&self, names: &[&str]) -> Result<Vec<PathBuf>> {
+        names.iter().map(|name| self.write(&format!("{name}.dlx"), &made(name)?)).collect()
     }
 
     /// The tilings of the sparse puzzles: the peer gets their exported rows.

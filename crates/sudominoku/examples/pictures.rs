@@ -13,7 +13,7 @@ use sudominoku::{Cell, Encoding, Puzzle};
 
 type Drawn = Result<String, Box<dyn Error>>;
 
-/// The third of `examples/puzzles.txt`.
+/// The fourth of `examples/puzzles.txt`.
 const PUZZLE: &str = "10
     7 A3 3 B3  3 A7 8 A8  1 C3 8 C4  9 E7 8 F7  7 G7 6 H7
     4 G8 9 H8  1 H1 3 I1  5 H5 3 H6  8 I5 7 I6  1 I7 5 I8

@@ -1,6 +1,7 @@
 //! The steps that an engine supplies to the driver, and the contract between the two.
 
 use std::cell::Cell;
+use std::ops::{Add, Sub};
 
 use super::path::Step;
 use super::sink::Sink;
@@ -32,6 +33,24 @@ pub(crate) struct Meter {
     pub nodes: u64,
     /// A clock that ticks about once a CPU cycle, but alike on every machine and in every run.
     pub work: u64,
+}
+
+impl Add for Meter {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { nodes: self.nodes + other.nodes, work: self.work + other.work }
+    }
+}
+
+impl Sub for Meter {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, earlier: Self) -> Self {
+        Self { nodes: self.nodes - earlier.nodes, work: self.work - earlier.work }
+    }
 }
 
 /// What [`Steps::search_subtree`] is given.

@@ -101,7 +101,7 @@ impl Solver {
         let mut classes = self.distinct(problem, assumptions.clone())?;
         let end =
             classes.find(|class| class.as_ref().is_ok_and(|class| visit(class).is_break()) || class.is_err());
-        self.stats.note(problem, classes.engine, 1, classes.worker.meter.nodes);
+        self.stats.note(problem, classes.engine, 1, classes.worker.meter);
         self.stats.solutions += classes.given;
         self.symmetries = self.symmetries.take().or(classes.symmetries);
         end.transpose()?;
@@ -115,7 +115,7 @@ impl Distinct {
     fn step(&mut self, stage: Stage) -> (Option<Stage>, Option<Class>) {
         let slice = self.settings.tuning.slice;
         match stage {
-            Stage::Sorting(mut sorting) => match sorting.advance(slice, &mut 0) {
+            Stage::Sorting(mut sorting) => match sorting.advance(slice, &mut self.worker.meter.work) {
                 Some((classes, class)) => {
                     self.symmetries.get_or_insert_with(|| classes.order.clone());
                     (Some(Stage::Searching(classes)), class)
@@ -150,7 +150,7 @@ impl Iterator for Distinct {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let (stage, nodes) = (self.stage.take()?, self.worker.meter.nodes);
-            if let Err(stop) = self.settings.limits.check(nodes) {
+            if let Err(stop) = self.settings.limits.allow(self.worker.meter) {
                 return Some(Err(stop));
             }
             self.reporter.report(&self.settings, || Progress::new(self.worker.fraction(), self.given, nodes));

@@ -70,7 +70,7 @@ impl Solver {
                     let Some(part) = waiting.next() else { break true };
                     searcher.start(scope.problem, part.clone());
                 }
-                settings.limits.check(searcher.engines.meter().nodes)?;
+                settings.limits.allow(searcher.engines.meter())?;
                 searcher.advance(settings.tuning.slice, &mut sink);
                 if searcher.is_busy() && start.elapsed() >= effort / 5 {
                     break false;
@@ -112,7 +112,7 @@ fn probe(
         let entering = searcher.engines.meter().work;
         searcher.start(scope.problem, part.with_share(1.0));
         let (before, mut sink) = (searcher.engines.meter(), Sink::counting());
-        settings.limits.check(before.nodes)?;
+        settings.limits.allow(before)?;
         // In a very deep tree, getting back to the subproblem must not be all that a probe does.
         moment = moment.max(before.work - entering);
         searcher.advance(moment, &mut sink);

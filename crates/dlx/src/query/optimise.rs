@@ -150,13 +150,13 @@ impl Solver {
         {
             ranking.offer(problem, &part.forced, start, |_| {});
         }
-        let (ranking, nodes, mut bound) = (Arc::new(ranking), self.stats.nodes, 0);
+        let (ranking, start, mut bound) = (Arc::new(ranking), self.stats.meter(), 0);
         let signed = |found: Valued| Valued { value: sign * found.value, ..found };
         let end = (0..parts.len().max(1)).try_for_each(|at| {
             let (scope, is_last) = (problem.within(parts.get(at..=at).unwrap_or(&[])), at + 1 >= parts.len());
-            let earlier = self.stats.nodes - nodes;
+            let earlier = self.stats.meter() - start;
             self.with_pool(scope, Aim::Cheapest { ranking: ranking.clone(), is_last }, |pool, settings| {
-                pool.tally.earlier_nodes = earlier;
+                pool.tally.earlier = earlier;
                 loop {
                     let end = pool.run(scope, settings, Goal::ALL, Visitors::None);
                     bound = sign * ranking.bound(if is_last { pool.bound() } else { i128::MIN });

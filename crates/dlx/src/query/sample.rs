@@ -101,7 +101,7 @@ impl Solver {
             Ok(counts?.unwrap_or_else(|| vec![Count::ZERO; parts.len()]))
         });
         self.forget_leftover();
-        self.stats.note(problem, engine.loaded(), 1, engine.meter().nodes);
+        self.stats.note(problem, engine.loaded(), 1, engine.meter());
         self.stats.remembered = true;
         let counts = counts?;
         Ok(Samples {
@@ -126,7 +126,7 @@ impl Dice {
     ) -> Result<Option<Count>, Stop> {
         engine.save();
         loop {
-            self.settings.limits.check(engine.meter().nodes)?;
+            self.settings.limits.allow(engine.meter())?;
             if let Some(count) = self.counter.advance(engine, problem, self.settings.tuning.slice) {
                 engine.back();
                 return Ok(Some(count));
@@ -216,7 +216,7 @@ impl Samples<'_> {
     fn draw(&mut self) -> Result<Vec<OptionId>, Stop> {
         let Self { held, searcher: Searcher { engines, driver, .. }, dice, counts, population, gate, .. } =
             self;
-        dice.settings.limits.check(engines.meter().nodes)?;
+        dice.settings.limits.allow(engines.meter())?;
         let (mut rank, mut part) = (population.random_below(&mut dice.random), 0);
         while rank >= counts[part] {
             (rank, part) = (rank.minus(&counts[part]), part + 1);

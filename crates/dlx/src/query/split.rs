@@ -72,7 +72,7 @@ impl Solver {
                     pieces.push(Some(piece));
                     count += 1;
                 }
-                settings.limits.check(searcher.engines.meter().nodes)?;
+                settings.limits.allow(searcher.engines.meter())?;
                 let per_job =
                     if searcher.engines.meter().work < WORK && jobs > 1 { PIECES_PER_JOB } else { 1 };
                 let Some((_, Reverse(at), cut)) =

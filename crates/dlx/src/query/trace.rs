@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::steps::Steps;
+use crate::engine::steps::{Meter, Steps};
 use crate::engine::{Engine, Event, Links, Sums, put_in_order};
 use crate::problem::{OptionId, Scope};
 use crate::search::driver::{Driver, Guide};
@@ -63,7 +63,7 @@ impl Solver {
             }
             self.settings
                 .limits
-                .check(nodes)
+                .allow(Meter { nodes, ..links.meter() })
                 .map_or_else(|stop| ControlFlow::Break(Some(stop)), ControlFlow::Continue)
         };
         let end = parts.iter().try_for_each(|part| {
@@ -78,7 +78,7 @@ impl Solver {
         });
         let stop = end.break_value().flatten();
         self.forget_leftover();
-        self.stats.note(problem, Engine::Links, 1, nodes);
+        self.stats.note(problem, Engine::Links, 1, Meter { nodes, ..links.meter() });
         self.stats.solutions += solutions;
         self.stats.answered_by = stop.is_none().then_some(Technique::Search);
         stop.map_or(Ok(()), |stop| Err(stop.into()))

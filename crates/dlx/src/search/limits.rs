@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use crate::engine::steps::Meter;
+
 /// The limit that stopped a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
@@ -21,6 +23,9 @@ pub enum Stop {
     /// The search used up its nodes.
     #[error("the search reached its node limit")]
     Nodes,
+    /// The search used up its [work](Limits::work).
+    #[error("the search reached its work limit")]
+    Work,
     /// The best solution came within the [gap](Limits::gap) of the bound.
     #[error("the search came within its gap")]
     Gap,
@@ -32,6 +37,7 @@ pub struct Limits {
     deadline: Option<Instant>,
     cancel: Option<Cancel>,
     nodes: Option<u64>,
+    work: Option<u64>,
     gap: Option<f64>,
 }
 
@@ -93,6 +99,14 @@ impl Limits {
         self
     }
 
+    /// Stops each query soon after it has done this much [work](crate::Stats::work). On one thread, it stops at the same point in every run
+    /// and on every machine, so it is a timeout that repeats.
+    #[must_use]
+    pub fn work(mut self, work: u64) -> Self {
+        self.work = Some(work);
+        self
+    }
+
     /// Stops [`cheapest`](crate::Solver::cheapest) once `|cost - bound| / |cost|` is at most this fraction,
     /// for the dearest of the solutions that it gives.
     #[must_use]
@@ -105,6 +119,17 @@ impl Limits {
     #[must_use]
     pub fn after(&self, nodes: u64) -> Self {
         Self { nodes: self.nodes.map(|limit| limit.saturating_sub(nodes)), ..self.clone() }
+    }
+
+    /// Like [`after`](Self::after), for both the nodes and the work.
+    pub(crate) fn less(&self, spent: Meter) -> Self {
+        Self { work: self.work.map(|limit| limit.saturating_sub(spent.work)), ..self.after(spent.nodes) }
+    }
+
+    /// Like [`check`](Self::check), for both the nodes and the work.
+    pub(crate) fn allow(&self, spent: Meter) -> Result<(), Stop> {
+        self.check(spent.nodes)?;
+        if self.work.is_some_and(|limit| spent.work >= limit) { Err(Stop::Work) } else { Ok(()) }
     }
 
     pub(crate) fn is_within_gap(&self, cost: i128, bound: i128) -> bool {

@@ -67,7 +67,7 @@ pub(crate) struct Tally {
     pub solutions: u64,
     /// The effort of every technique, and the nodes that the query had taken before.
     pub(super) meter: Meter,
-    pub earlier_nodes: u64,
+    pub earlier: Meter,
     pub schedule: Schedule,
     /// The fraction done, by a technique that knows it better than the depth-first search; and the most threads that one has used.
     pub(super) fraction: f64,
@@ -101,7 +101,7 @@ impl Pool {
             queue: scope.parts.iter().rev().cloned().collect(),
             solutions: 0,
             meter: Meter::default(),
-            earlier_nodes: 0,
+            earlier: Meter::default(),
             schedule: Schedule::new(scope, settings, &aim, engine),
             fraction: 0.0,
             threads: 1,

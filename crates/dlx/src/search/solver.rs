@@ -313,7 +313,7 @@ impl Solver {
         let searcher = self.spare.take().unwrap_or_default();
         let mut pool = Pool::new(scope.validated()?, &self.settings, aim, searcher)?;
         let answer = query(&mut pool, &self.settings);
-        self.stats.note(scope.problem, pool.engine(), pool.threads(), pool.meter().nodes);
+        self.stats.note(scope.problem, pool.engine(), pool.threads(), pool.meter());
         self.evidence = pool.evidence();
         self.symmetries = self.symmetries.take().or(pool.tally.symmetries.take());
         self.stats.answered_by = pool.tally.answered_by;
@@ -338,7 +338,7 @@ impl Solver {
             &self.settings.tuning,
         )?;
         let answer = query(searcher, &self.settings);
-        self.stats.note(scope.problem, searcher.engines.loaded(), 1, searcher.engines.meter().nodes);
+        self.stats.note(scope.problem, searcher.engines.loaded(), 1, searcher.engines.meter());
         answer
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::engine::Engine;
+use crate::engine::steps::Meter;
 use crate::problem::Problem;
 
 /// A way to an answer. Those that suit a query take turns.
@@ -70,6 +71,9 @@ pub struct Stats {
     pub threads: usize,
     /// Search nodes: how many times an option was put into a partial solution.
     pub nodes: u64,
+    /// The work of every technique, in ticks of about one CPU cycle. It is counted and not timed, so on one thread it is the same in every
+    /// run and on every machine. Lanes count only their steps, as nodes.
+    pub work: u64,
     /// Solutions visited one by one. After a stopped count this is a lower bound, never the count.
     pub solutions: u64,
     /// Whether a count came from remembered counts, or from symmetry, rather than from visiting every solution.
@@ -79,12 +83,17 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub(crate) fn note(&mut self, problem: &Problem, engine: Engine, threads: usize, nodes: u64) {
+    pub(crate) fn note(&mut self, problem: &Problem, engine: Engine, threads: usize, meter: Meter) {
         (self.engine, self.answered_by) = (Some(engine), None);
         (self.items, self.options, self.entries) =
             (problem.item_count(), problem.option_count(), problem.entry_count());
         self.threads = self.threads.max(threads);
-        self.nodes += nodes;
+        self.nodes += meter.nodes;
+        self.work += meter.work;
+    }
+
+    pub(crate) fn meter(&self) -> Meter {
+        Meter { nodes: self.nodes, work: self.work }
     }
 }
 

@@ -258,12 +258,12 @@ impl State<'_> {
     }
 
     fn reason_to_end(&self, settings: &Settings, aim: &Aim) -> Option<End> {
-        let Tally { solutions, queue, meter, earlier_nodes, schedule, .. } = &*self.tally;
+        let Tally { solutions, queue, meter, earlier, schedule, .. } = &*self.tally;
         if *solutions >= self.goal.solutions {
             return Some(End::Satisfied);
         } else if self.busy == 0 && queue.is_empty() {
             return Some(End::Exhausted);
-        } else if let Err(stop) = settings.limits.check(earlier_nodes + meter.nodes) {
+        } else if let Err(stop) = settings.limits.allow(*earlier + *meter) {
             return Some(End::Stopped(stop));
         } else if settings.prover.as_ref().is_some_and(Prover::has_failed) {
             return Some(End::Stopped(Stop::Cancelled));
@@ -284,10 +284,10 @@ impl State<'_> {
     }
 
     fn progress_due(&mut self, settings: &Settings, aim: &Aim) -> Option<Progress> {
-        let Tally { schedule, solutions, meter, earlier_nodes, fraction, reporter, .. } = self.tally;
+        let Tally { schedule, solutions, meter, earlier, fraction, reporter, .. } = self.tally;
         reporter.due(settings, || {
             let progress =
-                Progress::new(schedule.searched().max(*fraction), *solutions, *earlier_nodes + meter.nodes);
+                Progress::new(schedule.searched().max(*fraction), *solutions, earlier.nodes + meter.nodes);
             let Aim::Cheapest { ranking, is_last } = aim else { return progress };
             let (least, bound) =
                 (ranking.least(), ranking.bound(if *is_last { schedule.bound() } else { i128::MIN }));

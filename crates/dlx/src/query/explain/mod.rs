@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use self::rotation::rotate;
 use crate::argument::Argument;
+use crate::engine::steps::Meter;
 use crate::problem::{ItemId, OptionId, Problem, Scope};
 use crate::propagate::Constraints;
 use crate::reduce::Parts;
@@ -74,7 +75,7 @@ impl Solver {
         scope: Scope<'_>,
         on_none: impl FnOnce(Option<&Argument>),
     ) -> Result<Diagnosis, Error> {
-        let start = self.stats.nodes;
+        let start = self.stats.meter();
         self.settings.on_progress = relay(whole, |it| Progress { fraction: it.fraction / 2.0, ..it });
         if let solution @ Some(_) = self.first(scope)? {
             return Ok(Diagnosis {
@@ -150,9 +151,9 @@ struct Blame<'a> {
     solver: &'a mut Solver,
     scope: Scope<'a>,
     constraints: Option<Arc<Constraints>>,
-    /// The settings for all the searches together, and the solver's nodes before the first.
+    /// The settings for all the searches together, and the solver's effort before the first.
     whole: &'a Settings,
-    start: u64,
+    start: Meter,
 }
 
 impl Blame<'_> {
@@ -162,7 +163,7 @@ impl Blame<'_> {
         self.whole.limits.check(0)?;
         let Some(parts) = parts.filter(|parts| parts.len() > 1) else { return Ok(()) };
         self.solver.settings = Settings { only: Some(Technique::Presolve), ..self.whole.quiet() };
-        self.solver.set_limits(self.whole.limits.after(self.solver.stats.nodes - self.start));
+        self.solver.set_limits(self.whole.limits.less(self.solver.stats.meter() - self.start));
         self.solver.first(relaxed.within(self.scope.parts))?;
         self.solver.settings.only = self.whole.only;
         let Some(culprit) = self.solver.evidence.item else { return Ok(()) };
@@ -186,12 +187,13 @@ impl Blame<'_> {
             group.iter().for_each(|item| relaxed.edit().items[item.index()].lo = 0);
             // Clearing the suspects is the second half of the progress.
             let left = group.len() + groups.iter().map(Vec::len).sum::<usize>();
-            let (fraction, nodes) =
-                (1.0 - left as f64 / (2 * suspects) as f64, self.solver.stats.nodes - self.start);
+            let fraction = 1.0 - left as f64 / (2 * suspects) as f64;
+            let spent = self.solver.stats.meter() - self.start;
+            let nodes = spent.nodes;
             reporter.report(self.whole, || Progress::new(fraction, 0, nodes));
             self.solver.settings.on_progress =
                 relay(self.whole, move |it| Progress::new(fraction, 0, nodes + it.nodes));
-            self.solver.set_limits(self.whole.limits.after(nodes));
+            self.solver.set_limits(self.whole.limits.less(spent));
             let Some(found) = self.solver.first(relaxed.within(self.scope.parts)).transpose() else {
                 continue;
             };

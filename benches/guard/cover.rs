@@ -1,0 +1,88 @@
+//! The queries about a cover problem.
+
+use std::io;
+use std::ops::ControlFlow;
+
+use anyhow::{Result, bail};
+use dlx_solver::{Engine, Error, Limits, Method, Objective, Problem, Solver, Stop, Subproblem};
+
+use crate::table::Figure;
+
+/// The work that a plan gets, which is about half a second's.
+const PLANNING: u64 = 2_000_000_000;
+
+/// A query is a verb, and then any of `links`, `bits`, `search`, `memo`, `symmetry` and `maximum`. It gives its answer unless it is stopped.
+pub fn measure(
+    query: &str,
+    problem: &Problem,
+    seed: Option<u64>,
+    most_work: u64,
+) -> Result<(Option<String>, Figure)> {
+    let mut solver = Solver::new();
+    solver.set_seed(seed).set_limits(Limits::new().work(most_work));
+    let mut objective = Objective::minimise();
+    let mut words = query.split(' ');
+    let verb = words.next().unwrap_or("");
+    for word in words {
+        match word {
+            "links" => _ = solver.set_engine(Engine::Links),
+            "bits" => _ = solver.set_engine(Engine::Bits),
+            "search" => _ = solver.set_method(Method::Search),
+            "memo" => _ = solver.set_method(Method::Memo),
+            "symmetry" => _ = solver.set_method(Method::Symmetry),
+            "maximum" => objective = Objective::maximise(),
+            _ => bail!("`{word}` is no setting"),
+        }
+    }
+    if verb == "plan" {
+        return Ok((None, plan(&mut solver, problem, &objective)?));
+    }
+    let answer = match answer(verb, &mut solver, problem, objective) {
+        Err(error) if error.downcast_ref() == Some(&Error::Stopped(Stop::Work)) => None,
+        answer => Some(answer?),
+    };
+    Ok((answer, Figure::Work(solver.stats().work)))
+}
+
+fn plan(solver: &mut Solver, problem: &Problem, objective: &Objective) -> Result<Figure> {
+    match solver.set_limits(Limits::new().work(PLANNING)).optimise(problem, objective) {
+        Ok(best) => Ok(Figure::Gap { cost: best.solutions[0].value, bound: best.bound }),
+        Err(Error::Stopped(Stop::Work)) => Ok(Figure::Nothing),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn answer(verb: &str, solver: &mut Solver, problem: &Problem, objective: Objective) -> Result<String> {
+    let existence = |is_solved: bool| if is_solved { "solved" } else { "none" }.to_owned();
+    let optimum = |best: dlx_solver::Optimum| match best.stopped {
+        None => Ok(Vec::from_iter(best.solutions.iter().map(|it| it.value.to_string())).join(" ")),
+        Some(stop) => Err(Error::from(stop)),
+    };
+    Ok(match verb {
+        "solve" => existence(solver.first(problem)?.is_some()),
+        "prove" => existence(solver.prove_first(problem, &objective, io::sink())?.is_some()),
+        "count" => solver.count(problem)?.to_string(),
+        "list" => solver.for_each(problem, |_| ControlFlow::Continue(()))?.to_string(),
+        "distinct" => {
+            solver.for_each_distinct(problem, &Subproblem::new(), |_| ControlFlow::Continue(()))?.to_string()
+        }
+        "sample" => solver.sample(problem, 1)?.population().to_string(),
+        "cheapest" => optimum(solver.optimise(problem, &objective)?)?,
+        "three-cheapest" => optimum(solver.optimise(problem, &objective.limit(3))?)?,
+        "prove-cheapest" => optimum(solver.prove_optimum(problem, &objective, io::sink())?)?,
+        "explain" => {
+            let diagnosis = solver.diagnose(problem, |_| {})?;
+            diagnosis.stopped.map_or(Ok(()), |stop| Err(Error::from(stop)))?;
+            existence(diagnosis.solution.is_some())
+        }
+        // The figure of a split is the work of making the jobs, and of counting them.
+        "split" => {
+            let mut total = 0;
+            for job in solver.split(problem, 8)? {
+                total += solver.count_up_to(problem.within(&job), u64::MAX)?;
+            }
+            total.to_string()
+        }
+        _ => bail!("`{verb}` is no query"),
+    })
+}
