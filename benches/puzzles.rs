@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
-use dlx_solver::{Engine, Solver, Subproblem, Watch};
+use dlx_solver::{Engine, Solve, Solver, Subproblem, Watch};
 use sudominoku::{By, Request};
 
 const ENGINES: [Engine; 2] = [Engine::Links, Engine::Bits];

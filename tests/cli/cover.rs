@@ -80,10 +80,12 @@ fn an_unfinished_cheapest_is_marked_unproved() {
     let priced: String = queens
         .lines()
         .filter(|line| !line.starts_with('|'))
-        .zip(1..)
-        .map(|(line, at)| {
-            if at < 2 { format!("{line}\n") } else { format!("{line} |{}\n", at * at * 7919 % 1009) }
-        })
+        .zip(1_u64..)
+        .map(
+            |(line, at)| {
+                if at < 2 { format!("{line}\n") } else { format!("{line} |{}\n", at * at * 7919 % 1009) }
+            },
+        )
         .collect();
     let best =
         json_lines(&sandbox.pipe("cover cheapest --timeout 2s --format json", priced).ended(3, "unproved"));

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
-use dlx_cover::{Front, Pricing, Solution, broken_in_words, rounding_in_words, standing_in_words};
+use dlx_cover::{Front, Pricing, Solution, broken_in_words, standing_in_words};
 use dlx_puzzles::{Outcome, stop_in_words};
+use dlx_solver::Stop;
 use dlx_solver::format::Decimal;
-use dlx_solver::{Limits, Stop};
 
 use super::print::{Layout, Printer};
 use super::proof::{Proof, ProofFile};
@@ -103,7 +103,7 @@ fn answer(
     layout: Layout,
     proof: &mut ProofFile,
 ) -> Result<Outcome> {
-    let (objective, warnings) = pricing.apply(&mut task.document)?;
+    let (mut optimisation, warnings) = pricing.apply(&mut task.document)?;
     let (document, amount) = (&task.document, task.document.value_format());
     warnings.iter().for_each(|warning| diagnostic::warn(&warning.text));
     Front::Command
@@ -111,18 +111,12 @@ fn answer(
         .filter(|_| wanted.change_cost.is_none())
         .into_iter()
         .for_each(diagnostic::warn);
-    if let Some(rounding) = rounding_in_words(document) {
-        diagnostic::warn(&rounding);
-    }
     let printer = Printer::new(document, output, layout, false)?;
     progress::note_value_format(amount);
-    let limits = wanted.gap.into_iter().fold(solver.limits().clone(), Limits::gap);
-    let (solver, objective) =
-        (solver.set_seed(wanted.seed).set_limits(limits), objective.limit(wanted.limit.get()));
-    let best = match proof.begin() {
-        Some(proof) => solver.prove_optimum(task.scope(), &objective, proof),
-        None => solver.optimise(task.scope(), &objective),
-    }?;
+    optimisation.limit = wanted.limit.get();
+    optimisation.gap = wanted.gap;
+    optimisation.seed = wanted.seed;
+    let best = optimisation.run(solver, task.scope(), proof.begin().map(|output| output as _), None)?;
     let mut buffer = printer.buffer();
     let _ = best.solutions.iter().try_for_each(|found| {
         let mut notes =

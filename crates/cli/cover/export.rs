@@ -4,7 +4,7 @@ use std::io::{BufWriter, ErrorKind, Write};
 
 use anyhow::{Result, anyhow, bail};
 use clap::{Args, ValueEnum};
-use dlx_cover::{clash_in_words, rounding_in_words};
+use dlx_cover::clash_in_words;
 use dlx_puzzles::Outcome;
 use dlx_solver::format::Target;
 
@@ -40,12 +40,10 @@ impl Export {
     pub fn run(&self) -> Result<Outcome> {
         let (mut output, mut task, pricing) =
             (self.to.open(&self.source.files())?, self.source.load(None, false)?, self.worth.pricing());
-        pricing.apply(&mut task.document)?;
+        let (_, warnings) = pricing.apply(&mut task.document)?;
+        warnings.iter().for_each(|warning| diagnostic::warn(&warning.text));
         // What is written has the soft bounds, so forced options may break them.
         task.document.relax();
-        if let Some(rounding) = rounding_in_words(&task.document) {
-            diagnostic::warn(&rounding);
-        }
         let (document, [part]) = (&task.document, &task.subproblems[..]) else {
             bail!(
                 "this job has several subproblems, which no one file can say: export the problem that it was made from"
@@ -53,6 +51,7 @@ impl Export {
         };
         task.scope()
             .validated()
+            .map_err(dlx_solver::Error::from)
             .map_err(|error| clash_in_words(document, &error).map_or(error.into(), anyhow::Error::msg))?;
         let format = match self.format {
             Format::Dlx => Target::Dlx,

@@ -81,33 +81,6 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
-/// What follows from an argument's weights, which the caller has shown. `option` is the word for one, such as `piece`.
-pub fn sums_in_words(
-    argument @ Argument { modulus, need, room, surplus, .. }: &Argument,
-    option: &str,
-) -> String {
-    match (modulus, surplus) {
-        (Some(modulus), _) => format!(
-            "{}Every {option} weighs a multiple of {modulus}. But a solution weighs {need}, which leaves {} over.\n",
-            fullness(argument),
-            need % u128::from(*modulus)
-        ),
-        (None, 0) => format!(
-            "No {option} weighs more than 0. But a solution weighs at least {need} - {room} = {}.\n",
-            need - room
-        ),
-        (None, _) => format!(
-            "Those {option}s that weigh more than 0 come to {surplus} together. But a solution weighs at least {need} - {room} = {}.\n",
-            need - room
-        ),
-    }
-}
-
-fn fullness(argument: &Argument) -> &'static str {
-    let text = "Some of these may be left short, but there is no room to spare, so none is.\n";
-    if argument.full.is_empty() { "" } else { text }
-}
-
 /// An argument as a few sentences, with its items by name.
 pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
     let list = |sign: i64| {
@@ -124,7 +97,7 @@ pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
     let ((these, s, needy), (those, _, limited), Argument { need, room, surplus, .. }) =
         (list(1), list(-1), argument);
     let mut text = format!("{these} need{s} {need} in all:\n{needy}");
-    text += fullness(argument);
+    text += argument.premise_in_words();
     if let Some(modulus) = argument.modulus {
         let left = need % u128::from(modulus);
         return text

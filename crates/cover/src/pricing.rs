@@ -1,12 +1,12 @@
 //! What "best" means in one request, and how far a search has come towards it.
 
-use dlx_solver::Objective;
 use dlx_solver::format::{Decimal, Document, Start};
 
 use crate::advice::Warning;
+use crate::optimisation::Optimisation;
 use crate::request::Error;
 
-/// What to optimise.
+/// What to optimise, as a user says it of a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pricing {
@@ -26,17 +26,17 @@ impl Pricing {
         self.maximise || document.is_maximising()
     }
 
-    /// Gives the document its costs, and the objective that goes with them.
+    /// Gives the document its costs, and the search that goes with them.
     ///
     /// # Errors
     /// If the start is malformed, or a price does not fit.
-    pub fn apply(&self, document: &mut Document) -> Result<(Objective, Vec<Warning>), Error> {
+    pub fn apply(&self, document: &mut Document) -> Result<(Optimisation, Vec<Warning>), Error> {
         if self.unit_costs {
             document.try_unit_costs().map_err(Error::Price)?;
         }
-        let objective =
-            if self.is_maximising(document) { Objective::maximise() } else { Objective::minimise() };
-        let Some(start) = &self.start else { return Ok((objective, Vec::new())) };
+        let mut optimisation = Optimisation::new(self.is_maximising(document));
+        let mut warnings = Vec::from_iter(rounding_in_words(document).map(Warning::new));
+        let Some(start) = &self.start else { return Ok((optimisation, warnings)) };
         let Start { options, gone, .. } = document.find_start(start).map_err(Error::Start)?;
         let change_cost =
             self.change_cost.map(|cost| document.in_units(cost)).transpose().map_err(Error::Price)?;
@@ -48,10 +48,10 @@ impl Pricing {
                 Some(format!("{gone} options of the start are gone from the problem, which leaves {left}"))
             }
         };
-        Ok((
-            objective.start(options).change_cost(change_cost.unwrap_or(0)),
-            warning.into_iter().map(Warning::new).collect(),
-        ))
+        warnings.extend(warning.map(Warning::new));
+        optimisation.start = Some(options);
+        optimisation.change_cost = change_cost.unwrap_or(0);
+        Ok((optimisation, warnings))
     }
 }
 
@@ -64,11 +64,6 @@ pub fn rounding_in_words(document: &Document) -> Option<String> {
 }
 
 /// A bound, and the gap between it and a cost, such as `bound 709, gap 1.40%`. The gap is rounded up.
-pub fn gap_in_words(cost: u128, bound: u128, amount: impl Fn(u128) -> String) -> String {
-    format!("bound {}, gap {}", amount(bound), percent(cost.saturating_sub(bound), cost))
-}
-
-/// Like [`gap_in_words`], for values of either sign and a bound on either side.
 pub fn standing_in_words(value: i128, bound: i128, amount: impl Fn(i128) -> String) -> String {
     format!("bound {}, gap {}", amount(bound), percent(value.abs_diff(bound), value.unsigned_abs()))
 }

@@ -1,7 +1,7 @@
 //! Solutions, as records and as they are printed.
 
 use dlx_solver::format::{Csv, Document};
-use dlx_solver::{Cheapest, Class, ItemId, Optimum, OptionId, Priced, Valued};
+use dlx_solver::{Class, ItemId, Optimum, OptionId, Valued};
 use serde::{Serialize, Serializer};
 
 use crate::names::quoted;
@@ -55,12 +55,6 @@ impl<'a> Solution<'a> {
         Self { orbit: Some(class.orbit.to_string()), ..Self::new(&class.options) }
     }
 
-    /// One of the `cheapest` of a document's problem.
-    pub fn priced(document: &Document, priced: &'a Priced, cheapest: &Cheapest) -> Self {
-        let amounts = [priced.cost, cheapest.bound].map(document.cost_format());
-        Self::with_price(document, &priced.options, amounts, cheapest.stopped.is_none())
-    }
-
     /// One of the solutions of an `optimum`.
     pub fn valued(document: &Document, valued: &'a Valued, optimum: &Optimum) -> Self {
         let amounts = [valued.value, optimum.bound].map(document.value_format());
@@ -82,8 +76,8 @@ pub fn broken_in_words(document: &Document, options: &[OptionId]) -> Vec<String>
     let line = |(item, excess): (ItemId, i128)| {
         let bounds = document.problem().bounds(item)?;
         let (side, penalty) = if excess < 0 { ("short", bounds.short?) } else { ("over", bounds.over?) };
-        let (name, paid) = (quoted(document.item_name(item)), excess.unsigned_abs() * u128::from(penalty));
-        Some(format!("{name} is {} {side}, for a penalty of {}", excess.abs(), document.cost_format()(paid)))
+        let (name, paid) = (quoted(document.item_name(item)), excess.abs() * i128::from(penalty));
+        Some(format!("{name} is {} {side}, for a penalty of {}", excess.abs(), document.value_format()(paid)))
     };
     document.problem().broken(options).into_iter().filter_map(line).collect()
 }

@@ -92,25 +92,10 @@
 //!
 //! `format`, on by default, adds the module of that name, and `text::Decoded`.
 
-/// Notes that a rare path has run, so that tests can show that they reach it. Elsewhere it is nothing.
-macro_rules! reached {
-    ($path:literal) => {
-        #[cfg(test)]
-        crate::tests::coverage::note($path);
-    };
-}
-
-/// Notes that a list of this length is being read, so that tests can bound the work between two looks at the limits.
-macro_rules! reading {
-    ($length:expr) => {
-        #[cfg(test)]
-        crate::tests::limits::note_read($length);
-    };
-}
+#[macro_use(reached, reading)]
+extern crate dlx_links;
 
 // Each module imports only from those above it.
-pub mod text;
-
 mod tuning;
 
 mod problem;
@@ -137,27 +122,36 @@ mod reduce;
 
 mod symmetry;
 
+mod schedule;
+
 mod search;
 
-mod query;
+mod techniques;
 
-#[cfg(feature = "format")]
-pub mod format;
+mod portfolio;
+
+mod query;
 
 #[cfg(test)]
 mod tests;
 
 pub use argument::Argument;
-pub use engine::{Engine, Event, Reason};
-pub use problem::{
-    Bounds, BuildError, Builder, Count, Entry, ItemId, Model, ModelError, OptionId, ParseCountError,
-    Priority, Problem, Scope, Subproblem, Violation,
+#[cfg(feature = "format")]
+#[doc(inline)]
+pub use dlx_format::files as format;
+#[doc(inline)]
+pub use dlx_format::text;
+#[doc(inline)]
+pub use dlx_links::{
+    AssumptionError, Bounds, BuildError, Builder, Entry, Event, ItemId, Limits, ModelError, OptionId,
+    Priority, Problem, Reason, Scope, Stop, Subproblem, Violation, Watch,
 };
+pub use engine::Engine;
+pub use problem::{Count, Name, Names, Numbers, ParseCountError, Subject};
 pub use query::{
-    Cheapest, Class, Diagnosis, Distinct, Each, Estimate, Explanation, Found, Interval, Lanes, Objective,
-    Optimum, Priced, Samples,
+    Cheapest, Class, Diagnosis, Distinct, Each, Estimate, Explanation, Found, Interval, Lanes, Model,
+    ModelScope, Objective, Optimum, Priced, Samples, Solutions, Solve, Solver,
 };
-pub use search::{
-    Cases, Error, Limits, Method, Progress, Solutions, Solver, Stats, Stop, Technique, Valued, Watch,
-};
+pub use search::{Error, Method, Progress, Stats, Technique, Valued};
 pub use symmetry::{Case, Order};
+pub use techniques::orbital::Cases;

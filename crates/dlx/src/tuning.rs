@@ -1,54 +1,12 @@
-//! The thresholds of the search, in one place. None changes an answer. Those that tests move, to make
-//! rare paths run on small problems, are fields; the others are constants, by technique. Work is in ticks of [`Meter::work`](crate::engine::steps::Meter).
-
-use fearless_simd::Level;
-
-use crate::reduce::Rule;
+//! The thresholds of the scheduler and the techniques. None changes an answer. Those that tests move, to make
+//! rare paths run on small problems, are fields; the others are constants, by technique. Work is in ticks of [`Meter::work`](crate::engine::Meter).
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
-    /// The vector instructions to use.
-    pub level: Level,
-    /// Whether the CPU has a PEXT instruction that is worth using.
-    pub pext: bool,
+    /// Those of `bits`.
+    pub bits: dlx_bits::Tuning,
     /// `links` scans at most this number divided by the number of items, at each node.
     pub scan_budget: usize,
-    /// The most memory for one frame's conflict sets.
-    pub conflict_bytes: usize,
-    /// `bits` renumbers when it expects a subtree to cost this many times what renumbering does.
-    pub shrink_payoff: u64,
-    /// The same for a pass that removes doomed options. A sixth of that is enough for one over the items with the fewest.
-    pub prune_payoff: u64,
-    /// The least expected work at which `bits` weighs items by their failures.
-    pub weigh_above: u64,
-    /// The least at which it breaks ties by them.
-    pub break_ties_above: u64,
-    /// The work after which `bits` looks afresh at a node instead of taking the item's next option.
-    pub rethink_above: u64,
-    /// What `bits` expects of a subtree of a size that it has not met yet.
-    pub first_guess: u32,
-    /// Whether it renumbers at every node that has lost an option, though that never pays.
-    pub shrink_always: bool,
-    /// The most work that a leaf kernel is expected to take; and, for the dynamic one in a frame of
-    /// several words, the most as a multiple of what renumbering would cost.
-    pub leaf_work: u64,
-    pub leaf_payoff: u64,
-    /// A frame gets a fixed order if it should take this many times the work of planning that, and is
-    /// left for a narrower one only at the second of these.
-    pub plan_payoff: u64,
-    pub replan_payoff: u64,
-    /// The work before the first trial of one leaf kernel against the other; and between two, in trials.
-    pub first_trial: u64,
-    pub trial_spacing: u64,
-    /// The work that the fixed kernel is taken to have saved before any trial.
-    pub first_lead: i64,
-    /// The work before the first trial of one style of branching against the other, and the least in a subtree that has one.
-    pub first_style_trial: u64,
-    pub least_style_trial: u64,
-    /// The share of the work that the eager style is taken to have saved before any trial.
-    pub first_style_lead: f32,
-    /// The work after which, in the eager style, a failure counts half as much.
-    pub half_life: u64,
     /// The work between two looks at the limits and at the other threads.
     pub slice: u64,
     /// The work that the calling thread does before it starts others.
@@ -59,9 +17,7 @@ pub(crate) struct Tuning {
     pub head_start: u64,
     /// The same where the cheapest solutions are wanted, of a problem that takes less than this to build.
     pub tiny: u64,
-    /// The rules of presolve.
-    pub rules: &'static [Rule],
-    /// The work of building one of those, for each entry.
+    /// The work of building a technique, for each entry.
     pub building: u64,
     /// How many nodes' work branch and bound gives an attempt to list a node's solutions.
     pub listing_per_node: u64,
@@ -85,35 +41,14 @@ pub(crate) struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Self {
-            level: Level::new(),
-            pext: has_fast_pext(),
-            scan_budget: 1 << 26,
-            conflict_bytes: 32 << 20,
-            shrink_payoff: 4,
-            prune_payoff: 24,
-            weigh_above: 50_000,
-            rethink_above: 1_000_000,
-            first_guess: 2_000,
-            shrink_always: false,
+            bits: dlx_bits::Tuning::default(),
+            scan_budget: dlx_links::links::SCAN_BUDGET,
             hints_always: false,
-            leaf_work: 120_000,
-            leaf_payoff: 24,
-            plan_payoff: 2,
-            replan_payoff: 4,
-            first_trial: 1_000_000,
-            trial_spacing: 64,
-            first_lead: 0,
-            first_style_trial: 30_000_000,
-            least_style_trial: 500_000,
-            first_style_lead: -0.2,
-            half_life: 4_000_000,
-            break_ties_above: 1500,
             slice: 4_000_000,
             solo: 4_000_000,
             restart: 4_000_000,
             head_start: 8_000_000,
             tiny: 20_000,
-            rules: Rule::ALL,
             building: 100,
             listing_per_node: 8,
             pivots: 12,
@@ -323,16 +258,6 @@ pub(crate) mod split {
     pub const PROBES_PER_PIECE: u32 = 12;
     /// Past this much work, a few seconds' worth, there is only one piece for each job.
     pub const WORK: u64 = 1 << 33;
-}
-
-/// AMD's PEXT was microcoded, and slower than shifts, until Zen 3. Only AMD has SSE4a, and Zen 3
-/// was its first with VAES.
-fn has_fast_pext() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("bmi2")
-        && (!is_x86_feature_detected!("sse4a") || is_x86_feature_detected!("vaes"));
-    #[cfg(not(target_arch = "x86_64"))]
-    false
 }
 
 pub(crate) mod proof {

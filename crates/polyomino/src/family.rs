@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use dlx_puzzles::cover::sums_in_words;
 use dlx_puzzles::{Family, Visit};
 use dlx_solver::{Argument, Count, Diagnosis, Error, ItemId, Limits, Solver};
 use serde::Serialize;
@@ -108,7 +107,7 @@ impl Encoding {
         let drawn = self.draw("The pieces themselves add", "0", weight);
         format!(
             "Give the cells these weights, and let a piece weigh what it covers:\n{drawn}{}",
-            sums_in_words(argument, "piece")
+            argument.sums_in_words("piece")
         )
     }
 

@@ -78,12 +78,6 @@ impl Puzzle {
         Self { board, pieces, turning: Turning::Freely, gaps: false, left, laid }
     }
 
-    /// The same puzzle, with pieces that may be turned but not flipped over.
-    #[must_use]
-    pub fn without_flips(self) -> Self {
-        self.with_turning(Turning::WithoutFlips)
-    }
-
     /// The same puzzle, with pieces that may be moved so. Pieces that are laid already stay as they are.
     #[must_use]
     pub fn with_turning(self, turning: Turning) -> Self {

@@ -44,11 +44,23 @@ fn symmetric_tilings_are_counted_once() {
 fn without_flips_a_mirror_needs_the_mirrored_pieces() {
     assert_eq!(counts(&puzzle(2, 4, "L 2\n###\n#..")), [2, 1]);
     assert_eq!(
-        counts(&puzzle(2, 2, "a any\n#\n\nb any\n#\n\nc any\n#\n\nS 0\n.##\n##.").without_flips()),
+        counts(
+            &puzzle(2, 2, "a any\n#\n\nb any\n#\n\nc any\n#\n\nS 0\n.##\n##.")
+                .with_turning(dlx_polyomino::Turning::WithoutFlips)
+        ),
         [81, 21]
     );
-    assert_eq!(counts(&puzzle(2, 4, "L 2\n###\n#..").without_flips()), [1, 1]);
-    assert_eq!(counts(&puzzle(2, 4, "L any\n###\n#..\n\nJ any\n###\n..#").without_flips()), [2, 1]);
+    assert_eq!(
+        counts(&puzzle(2, 4, "L 2\n###\n#..").with_turning(dlx_polyomino::Turning::WithoutFlips)),
+        [1, 1]
+    );
+    assert_eq!(
+        counts(
+            &puzzle(2, 4, "L any\n###\n#..\n\nJ any\n###\n..#")
+                .with_turning(dlx_polyomino::Turning::WithoutFlips)
+        ),
+        [2, 1]
+    );
 }
 
 #[test]

@@ -4,8 +4,8 @@
 //! then solves, counts and checks its puzzles, and a [`batch`] spreads many of them over threads. If it is
 //! [`Exportable`], a puzzle can be written as a [`Matrix`], and the engines [compared](compare) on that.
 //!
-//! Answers are [`Record`]s, which serialise as the JSON of the `dlx` command; [`cover`] has
-//! those for plain cover problems. Nothing here reads a file or prints.
+//! Answers are [`Record`]s, which serialise as the JSON of the `dlx` command.
+//! Nothing here reads a file or prints.
 
 pub mod batch;
 pub mod compare;
@@ -17,7 +17,6 @@ mod record;
 mod runner;
 mod worker;
 
-pub use dlx_cover as cover;
 pub use error::{Error, stop_in_words};
 pub use family::{Checkable, Family, Verdict, Visit};
 pub use lanes::{Foresight, Question};

@@ -252,21 +252,19 @@ impl Core {
         gap: Option<f64>,
         proof: Option<PathBuf>,
     ) -> PyResult<(Cheapest, Option<PyErr>)> {
-        let proof = proof.map(File::create).transpose()?;
+        let mut proof = proof.map(File::create).transpose()?;
         let (limit, maximize, start, change_cost) = wanted;
-        let objective = sense(maximize).limit(limit).change_cost(change_cost);
-        let objective =
-            start.into_iter().fold(objective, |it, start| it.start(start.into_iter().map(OptionId::new)));
+        let mut optimisation = dlx_cover::Optimisation::new(maximize);
+        optimisation.limit = limit;
+        optimisation.start = start.map(|start| start.into_iter().map(OptionId::new).collect());
+        optimisation.change_cost = change_cost;
+        optimisation.gap = gap;
         let broken = |options: &[OptionId]| {
             self.problem.broken(options).iter().map(|it| (it.0.index(), it.1)).collect()
         };
         let mut best = None;
         let end = self.run(py, query, |solver, scope| {
-            let limits = gap.into_iter().fold(solver.limits().clone(), |limits, gap| limits.gap(gap));
-            best = Some(match proof {
-                Some(proof) => solver.set_limits(limits).prove_optimum(scope, &objective, proof)?,
-                None => solver.set_limits(limits).optimise(scope, &objective)?,
-            });
+            best = Some(optimisation.run(solver, scope, proof.as_mut().map(|file| file as _), None)?);
             Ok(())
         });
         let (best, interrupt) = match (best, end) {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use dlx_solver::{Count, Engine, Error, Method, Solver, Subproblem};
+use dlx_solver::{Count, Engine, Error, Method, Solve, Solver, Subproblem};
 
 use crate::encode::middle_out;
 use crate::{Board, Encoding, Puzzle};

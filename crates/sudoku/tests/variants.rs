@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use dlx_solver::text::ReadError;
-use dlx_solver::{Engine, Solver, Watch};
+use dlx_solver::{Engine, Solve, Solver, Watch};
 use dlx_sudoku::{
     Cage, Cell, Digit, Digits, Encoding, Entry, Fault, Flaw, Grid, Puzzle, Reading, Regions, Request, Rules,
     RulesFault, Shape, Verdict, backtrack, generate, parse_cages, parse_regions,

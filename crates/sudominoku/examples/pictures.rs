@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use dlx_solver::{Builder, Event, ItemId, OptionId, Problem, Solver};
+use dlx_solver::{Builder, Event, ItemId, OptionId, Problem, Solve, Solver};
 use sudominoku::render::Picture;
 use sudominoku::{Cell, Encoding, Puzzle};
 

@@ -2,9 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use dlx_cover::{
-    Front, Pricing, SoftBounds, argument_in_words, items_in_words, rounding_in_words, standing_in_words,
-};
+use dlx_cover::{Front, Pricing, SoftBounds, argument_in_words, items_in_words, standing_in_words};
 use dlx_jobs::Task;
 use dlx_solver::{Count, Progress, Solver};
 use serde::Deserialize;
@@ -173,16 +171,11 @@ impl Opened {
         let document = &mut self.task.document;
         let lack = Front::Page.lack_of_costs(document.problem()).filter(|_| pricing.start.is_none());
         pricing.unit_costs = lack.is_some();
-        let (objective, warnings) = pricing.apply(document)?;
+        let (optimisation, warnings) = pricing.apply(document)?;
         self.warnings.extend(lack.map(String::from));
-        self.warnings.extend(rounding_in_words(document));
         self.warnings.extend(warnings.iter().map(ToString::to_string));
-        let changes = match pricing.start.as_ref().zip(pricing.change_cost) {
-            Some((start, cost)) => {
-                Some((document.find_start(start)?.options.into_iter().collect(), document.in_units(cost)?))
-            }
-            None => None,
-        };
+        let start = optimisation.start.as_ref().filter(|_| pricing.change_cost.is_some());
+        let changes = start.map(|start| (start.iter().copied().collect(), optimisation.change_cost));
 
         let document = &self.task.document;
         let plans = Plans {
@@ -203,10 +196,11 @@ impl Opened {
             });
             report(tell, progress, words);
         });
-        let best = self.solver.optimise_with(self.task.scope(), &objective, |better, bound| {
+        let mut show = |better: &dlx_solver::Valued, bound| {
             tell_so_far(tell, plans.unproved(better, bound), &self.warnings);
             tell(&json!({ "standing": standing(better.value, bound) }).to_string());
-        })?;
+        };
+        let best = optimisation.run(&mut self.solver, self.task.scope(), None, Some(&mut show))?;
         match best.solutions.first() {
             Some(best) => Ok(plans.proved(best)),
             None => self.none(),

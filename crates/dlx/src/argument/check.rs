@@ -125,19 +125,19 @@ struct Sums<'a> {
 }
 
 impl<'a> Sums<'a> {
-    fn new(problem: &'a Problem, Subproblem { forced, forbidden, .. }: &Subproblem) -> Option<Self> {
-        let used = problem.uses_by(forced).ok()?;
+    fn new(problem: &'a Problem, part: &Subproblem) -> Option<Self> {
+        let used = problem.uses_by(part.forced()).ok()?;
         let left = |item: ItemId| {
-            let (times, bounds) = (used.get(&item).map_or(0, |it| it.times), problem.items[item.index()]);
+            let (times, bounds) = (used[item.index()].times, problem.items[item.index()]);
             [bounds.lo.into(), bounds.hi].map(|bound: u64| i128::from(bound.saturating_sub(times)))
         };
         let bounds = Vec::from_iter(problem.items().map(left));
         let counts = |option: &OptionId| {
             problem.is_choosable(option.0)
-                && [forced, forbidden].iter().all(|fixed| fixed.binary_search(option).is_err())
+                && [part.forced(), part.forbidden()].iter().all(|fixed| fixed.binary_search(option).is_err())
                 && problem.entries(*option).all(|entry| {
                     bounds[entry.item.index()][1] >= entry.amount.into()
-                        || entry.colour.is_some() && entry.colour == used[&entry.item].colour
+                        || entry.colour.is_some() && entry.colour == used[entry.item.index()].colour
                 })
         };
         Some(Self { problem, counted: problem.options().filter(counts).collect(), bounds })

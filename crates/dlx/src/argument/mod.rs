@@ -5,6 +5,7 @@ mod full;
 mod proving;
 mod remainder;
 mod shortage;
+mod words;
 
 pub use self::check::Argument;
 pub(crate) use self::check::Refutation;

@@ -7,10 +7,11 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::bits::{self, Bits};
-use super::links::Links;
-use super::links::amounts::Sums;
-use super::steps::{Branch, Call, Descent, Meter, Phase, Status, Steps, Subtree};
+use dlx_bits::{self as bits, Bits};
+use dlx_links::links::{Links, Sums};
+
+use super::contract::{Call, Phase};
+use super::{Branch, Descent, Meter, Status, Steps, Subtree};
 use crate::problem::Problem;
 use crate::tuning::Tuning;
 use crate::tuning::schedule::{ITEMS_PER_TICK, LONGEST_TICK};
@@ -117,7 +118,7 @@ impl Engines {
     /// Loads some choosable options that suit `bits`, in this order, as if the problem had no others.
     pub fn load_bits(&mut self, problem: &Problem, order: &[u32], tuning: &Tuning) {
         (self.loaded, self.holds, self.charged) = (Engine::Bits, None, 0);
-        self.bits.load(problem, order, tuning);
+        self.bits.load(problem, order, &tuning.bits);
         self.rewind();
     }
 
@@ -130,19 +131,32 @@ impl Engines {
         seed: Option<u64>,
         tuning: &Tuning,
     ) -> Result<(), Unfit> {
-        let wanted = Some((problem.identity.get(), engine, seed));
+        let wanted = Some((problem.identity(), engine, seed));
         self.charged = 0;
         if self.holds == wanted {
             reached!("problem kept");
             self.rewind();
-            step!(self.forget(tuning));
+            match self.loaded {
+                Engine::Bits => self.bits.forget(&tuning.bits),
+                _ if self.has_amounts => self.summing.forget(tuning.scan_budget),
+                _ => self.links.forget(tuning.scan_budget),
+            }
             return Ok(());
         }
         put_in_order(problem, seed, &mut self.order);
         (self.loaded, self.holds) = (Self::pick(problem, engine)?, wanted);
         self.has_amounts = !problem.amounts.is_empty();
-        step!(self.load(problem, &self.order, tuning));
+        match self.loaded {
+            Engine::Bits => self.bits.load(problem, &self.order, &tuning.bits),
+            _ if self.has_amounts => self.summing.load(problem, &self.order, tuning.scan_budget),
+            _ => self.links.load(problem, &self.order, tuning.scan_budget),
+        }
         Ok(())
+    }
+
+    /// The engine that [`load`](Self::load) would keep, if it holds this problem so already.
+    pub fn holding(&self, problem: &Problem, engine: Engine, seed: Option<u64>) -> Option<Engine> {
+        (self.holds == Some((problem.identity(), engine, seed))).then_some(self.loaded)
     }
 
     /// [`Engine::Auto`] until a problem is loaded.

@@ -1,17 +1,12 @@
-//! The engines: the data structures that a depth-first search runs on.
-//!
-//! [`steps`] says what an engine must do, [`links`] and [`bits`] do it, and [`Engines`] picks one.
+//! The engines that a depth-first search runs on. [`dlx_links`] has one and the driver, [`dlx_bits`] has the other, and [`Engines`] picks.
 
-mod bits;
 mod choice;
-mod links;
-pub(crate) mod path;
-pub(crate) mod sink;
-pub(crate) mod steps;
+mod contract;
+mod searcher;
 
-pub(crate) use self::bits::SizeClass;
+pub(crate) use dlx_bits::SizeClass;
+pub(crate) use dlx_links::engine::*;
+
 pub use self::choice::Engine;
 pub(crate) use self::choice::{Engines, Unfit, put_in_order};
-pub(crate) use self::links::Links;
-pub(crate) use self::links::amounts::Sums;
-pub use self::links::events::{Event, Reason};
+pub(crate) use self::searcher::Searcher;

@@ -10,7 +10,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::freeing::{Freeing, Way};
-use crate::engine::steps::Meter;
+use crate::engine::Meter;
 use crate::problem::{OptionId, Problem};
 use crate::propagate::{Constraints, Part};
 use crate::tree::{Incumbent, Mode, Root, Tree};

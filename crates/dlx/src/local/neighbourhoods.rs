@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::engine::steps::Meter;
+use crate::engine::Meter;
 use crate::problem::{OptionId, Problem};
 use crate::tree::{Incumbent, Mode, Root, Tree};
 use crate::tuning::Tuning;
@@ -73,8 +73,8 @@ pub(crate) struct Neighbourhoods {
     pub meter: Meter,
 }
 
-impl Default for Neighbourhoods {
-    fn default() -> Self {
+impl Neighbourhoods {
+    pub fn new(seed: u64) -> Self {
         Self {
             attempt: None,
             core: 6,
@@ -84,13 +84,11 @@ impl Default for Neighbourhoods {
             fixing: 1.0,
             diving: 1.0,
             fruitless: 0,
-            random: ChaCha8Rng::seed_from_u64(0),
+            random: ChaCha8Rng::seed_from_u64(seed),
             meter: Meter::default(),
         }
     }
-}
 
-impl Neighbourhoods {
     pub fn promise(&self, main: &Relaxed, incumbent: &dyn Incumbent) -> Promise {
         let is_busy = self.is_searching() || !self.has_dived;
         if !is_busy && incumbent.cutoff().is_none() {

@@ -10,7 +10,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::set::Set;
-use crate::engine::steps::Meter;
+use crate::engine::Meter;
 use crate::problem::OptionId;
 use crate::propagate::Constraints;
 use crate::tuning::local::{BOLDNESS, HOLDERS_TRIED, OPTIONS_TRIED, TENURE};

@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::margins::{Margins, Slopes};
 use super::set::Set;
-use crate::engine::steps::Meter;
+use crate::engine::Meter;
 use crate::problem::{OptionId, Problem};
 use crate::propagate::Constraints;
 use crate::tuning::local::MOST_SCANNED;

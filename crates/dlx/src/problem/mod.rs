@@ -1,24 +1,15 @@
-//! What is asked: a problem, the ways to build one, its parts, and what counts as a solution.
+//! What is asked. Most of that is in [`dlx_links`].
 
-mod bounds;
-mod builder;
 mod count;
-mod data;
-mod identity;
-pub(crate) mod linear;
-mod model;
-mod subproblem;
+mod held;
+mod subject;
 mod union_find;
-mod verify;
 
-pub use self::bounds::Bounds;
-pub use self::builder::{BuildError, Builder};
+pub(crate) use dlx_format::linear::Linear;
+pub(crate) use dlx_links::engine::OPEN;
+pub(crate) use dlx_links::{Bounds, Builder, Entry, ItemId, OptionId, Problem, Scope, Subproblem};
+
 pub use self::count::{Count, ParseCountError};
-pub use self::data::{Entry, ItemId, OptionId, Priority, Problem};
-pub(crate) use self::data::{Item, OPEN};
-pub(crate) use self::linear::Linear;
-pub use self::model::{Model, ModelError};
-pub(crate) use self::subproblem::Held;
-pub use self::subproblem::{Scope, Subproblem};
+pub(crate) use self::held::Held;
+pub use self::subject::{Name, Names, Numbers, Subject};
 pub(crate) use self::union_find::UnionFind;
-pub use self::verify::Violation;

@@ -24,7 +24,7 @@ pub(super) struct Formula {
 
 impl Formula {
     pub fn new(problem: &Problem, part: &Subproblem) -> Self {
-        let Linear { variables, constraints, colours } = Linear::binary(problem, part, false);
+        let Linear { variables, constraints, colours, .. } = Linear::binary(problem, part, false);
         let mut count = 0;
         let mut next = || {
             count += 1;

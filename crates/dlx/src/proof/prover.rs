@@ -64,8 +64,8 @@ impl Prover {
         let gives_hints = formula.colours.is_empty() && (tuning.hints_always || hints::pay(problem));
         let prover = Self { log, formula, unit, gives_hints, known: Arc::default(), part: None };
         let unchoosable = problem.options().filter(|option| !problem.is_choosable(option.0));
-        let out = unchoosable.chain(part.forbidden.iter().copied()).map(|option| !prover.option(option));
-        prover.fix(out.chain(part.forced.iter().map(|&option| prover.option(option))));
+        let out = unchoosable.chain(part.forbidden().iter().copied()).map(|option| !prover.option(option));
+        prover.fix(out.chain(part.forced().iter().map(|&option| prover.option(option))));
         prover
     }
 

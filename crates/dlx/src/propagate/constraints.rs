@@ -81,10 +81,10 @@ impl Constraints {
 
     /// The same, for techniques that justify what they find to a prover of that subproblem.
     pub fn proved(problem: &Problem, part: &Subproblem, prover: Option<&Prover>) -> Self {
-        let allowed = problem.options().filter(|option| part.forbidden.binary_search(option).is_err());
-        let this = Self::among(problem, part.forced.clone(), allowed, &[], prover);
+        let allowed = problem.options().filter(|option| part.forbidden().binary_search(option).is_err());
+        let this = Self::among(problem, part.forced().to_vec(), allowed, &[], prover);
         if let Some(prover) = prover {
-            prover.fix(this.assumptions(problem).forbidden.into_iter().map(|option| !prover.option(option)));
+            prover.fix(this.assumptions(problem).forbidden().iter().map(|&option| !prover.option(option)));
         }
         this
     }
@@ -208,7 +208,7 @@ impl Constraints {
             .collect();
         let mut base = problem.constant + forced.iter().map(|&it| problem.signed_cost(it)).sum::<i128>();
         let mut soft = if problem.is_relaxed { problem.soft.clone() } else { Vec::new() };
-        for (item, used) in &used {
+        for (item, used) in problem.items().zip(&used).filter(|(_, used)| used.times > 0) {
             let row = &mut rows[item.index()];
             row.lo = u64::from(row.lo).saturating_sub(used.times) as u32;
             row.hi = if row.hi == OPEN { OPEN } else { row.hi.saturating_sub(used.times) };
@@ -221,7 +221,7 @@ impl Constraints {
         let fits = |option: &OptionId| {
             problem.entries(*option).all(|entry| {
                 rows[entry.item.index()].hi >= entry.amount.into()
-                    || entry.colour.is_some() && entry.colour == used[&entry.item].colour
+                    || entry.colour.is_some() && entry.colour == used[entry.item.index()].colour
             }) && forced.binary_search(option).is_err()
         };
         let options: Vec<OptionId> = allowed
@@ -273,7 +273,7 @@ impl Constraints {
         let grounds = prover.cloned().map(|prover| {
             let over = |(item, bounds): (ItemId, Bounds)| {
                 Some((item, bounds.over?))
-                    .filter(|it| it.1 > 0 && used.get(&item).is_some_and(|it| bounds.excess(it.times) > 0))
+                    .filter(|it| it.1 > 0 && bounds.excess(used[item.index()].times) > 0)
             };
             let overstepped = problem.soft_items().filter_map(over).collect();
             Grounds { prover, colours: coloured_items, overstepped, cuts: Vec::new() }

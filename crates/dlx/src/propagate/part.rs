@@ -45,7 +45,7 @@ impl Part {
         // With a price on change, a cost can be wider than a builder takes.
         let costs =
             options.iter().take_while(|_| !whole.costs.is_empty()).map(|&it| whole.signed_cost(it)).collect();
-        Self { problem: Problem { costs, ..builder.build().relaxed() }, items, options }
+        Self { problem: builder.build().relaxed().with_costs(costs, 0), items, options }
     }
 
     /// All that is left, with what every solution costs as its constant.
@@ -56,7 +56,8 @@ impl Part {
             &Vec::from_iter(0..constraints.rows.len() as u32),
             constraints.options.clone(),
         );
-        part.problem.constant = constraints.base;
+        let costs = part.problem.costs.clone();
+        part.problem = part.problem.with_costs(costs, constraints.base);
         part
     }
 
@@ -76,6 +77,6 @@ impl Part {
 
     /// Some assumptions of its own, on top of those that it was made under.
     pub fn assumptions(&self, own: &Subproblem, whole: Subproblem) -> Subproblem {
-        whole.force(self.options(&own.forced)).forbid(self.options(&own.forbidden))
+        whole.force(self.options(own.forced())).forbid(self.options(own.forbidden()))
     }
 }

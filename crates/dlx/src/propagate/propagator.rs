@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::clauses::{Clauses, Literal, Watcher};
 use super::{Constraints, Lists};
-use crate::engine::steps::Meter;
+use crate::engine::Meter;
 use crate::problem::{OptionId, Problem};
 
 /// Why a literal is true.

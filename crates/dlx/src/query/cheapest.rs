@@ -1,25 +1,26 @@
 //! The cheapest solutions, where no cost is negative.
 
 use super::optimise::{Objective, Optimum};
-use crate::problem::{OptionId, Problem, Scope};
-use crate::search::{Error, Solver, Stop, Valued};
+use crate::problem::{Name, Names, OptionId, Subject};
+use crate::query::solver::Solver;
+use crate::search::{Error, Stop, Valued};
 
 /// A solution with its cost, which is exact.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub struct Priced {
+pub struct Priced<O = OptionId> {
     /// The summed cost of the options, and of the soft bounds that they break.
     pub cost: u128,
-    /// The options, ascending.
-    pub options: Vec<OptionId>,
+    /// The options, in the order in which they were added.
+    pub options: Vec<O>,
 }
 
 /// The answer of [`Solver::cheapest`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Cheapest {
+pub struct Cheapest<O = OptionId> {
     /// The solutions, cheapest first. Empty only if there is none, or none was asked for.
-    pub solutions: Vec<Priced>,
+    pub solutions: Vec<Priced<O>>,
     /// `None` if no solution that was left out is cheaper than one of these. Otherwise the limit
     /// that ended the search, and the solutions are only the best so far.
     pub stopped: Option<Stop>,
@@ -34,32 +35,24 @@ impl Solver {
     ///
     /// A search that is stopped after it has found a solution still has something to show, so that is
     /// not an error here: look at [`Cheapest::stopped`].
-    pub fn cheapest<'a>(&mut self, scope: impl Into<Scope<'a>>, limit: usize) -> Result<Cheapest, Error> {
-        self.optimise(unsigned(scope.into())?, &Objective::minimise().limit(limit)).map(cheapest)
-    }
-
-    /// Like [`cheapest`](Self::cheapest). It shows `on_better` each solution that is cheaper than all
-    /// before it, with the bound at that time, on the calling thread.
-    pub fn cheapest_with<'a>(
+    pub fn cheapest<'a, S: Subject<'a>>(
         &mut self,
-        scope: impl Into<Scope<'a>>,
+        subject: S,
         limit: usize,
-        mut on_better: impl FnMut(&Priced, u128),
-    ) -> Result<Cheapest, Error> {
-        let show = |better: &Valued, bound: i128| on_better(&priced(better.clone()), bound.unsigned_abs());
-        self.optimise_with(unsigned(scope.into())?, &Objective::minimise().limit(limit), show).map(cheapest)
+    ) -> Result<Cheapest<Name<'a, S>>, Error> {
+        let names = subject.names();
+        let scope = subject.into();
+        if scope.problem.constant < 0 || scope.problem.costs.iter().any(|&cost| cost < 0) {
+            return Err(Error::NegativeCost);
+        }
+        let Optimum { solutions, stopped, bound } =
+            self.optimise(scope, &Objective::minimise().limit(limit))?;
+        let priced =
+            |Valued { value, options }| Priced { cost: value.unsigned_abs(), options: names.of(options) };
+        Ok(Cheapest {
+            solutions: solutions.into_iter().map(priced).collect(),
+            stopped,
+            bound: bound.unsigned_abs(),
+        })
     }
-}
-
-fn unsigned(scope: Scope<'_>) -> Result<Scope<'_>, Error> {
-    let Problem { costs, constant, .. } = scope.problem;
-    if costs.iter().chain([constant]).any(|&cost| cost < 0) { Err(Error::NegativeCost) } else { Ok(scope) }
-}
-
-fn priced(Valued { value, options }: Valued) -> Priced {
-    Priced { cost: value.unsigned_abs(), options }
-}
-
-fn cheapest(Optimum { solutions, stopped, bound }: Optimum) -> Cheapest {
-    Cheapest { solutions: solutions.into_iter().map(priced).collect(), stopped, bound: bound.unsigned_abs() }
 }

@@ -1,42 +1,42 @@
-//! The commonest queries, straight on a problem or a model, with default settings.
+//! The commonest queries, straight on a problem, with default settings.
 
-use std::hash::Hash;
+use crate::problem::{Count, OptionId, Problem};
+use crate::query::solver::Solver;
 
-use crate::problem::{Count, Model, OptionId, Problem};
-use crate::search::Solver;
+pub(super) const UNLIMITED: &str = "a search with no limits, assumptions or forced engine cannot fail";
 
-const UNLIMITED: &str = "a search with no limits, assumptions or forced engine cannot fail";
+/// Asks a [`Problem`] with default settings. For other settings use a [`Solver`].
+///
+/// ```
+/// use dlx_solver::{Builder, Solve};
+///
+/// let mut builder = Builder::new();
+/// let trip = builder.primary();
+/// let bus = builder.option([trip])?;
+/// assert_eq!(builder.build().first(), Some(vec![bus]));
+/// # Ok::<(), dlx_solver::BuildError>(())
+/// ```
+pub trait Solve {
+    /// One solution.
+    fn first(&self) -> Option<Vec<OptionId>>;
 
-impl Problem {
-    /// One solution, with default settings. For other settings use a [`Solver`].
-    pub fn first(&self) -> Option<Vec<OptionId>> {
+    /// The number of solutions.
+    fn count(&self) -> Count;
+
+    /// Every solution, found as it is asked for.
+    fn solutions(&self) -> impl Iterator<Item = Vec<OptionId>>;
+}
+
+impl Solve for Problem {
+    fn first(&self) -> Option<Vec<OptionId>> {
         Solver::new().first(self).expect(UNLIMITED)
     }
 
-    /// The number of solutions, with default settings.
-    pub fn count(&self) -> Count {
+    fn count(&self) -> Count {
         Solver::new().count(self).expect(UNLIMITED)
     }
 
-    /// Every solution, found as it is asked for, with default settings.
-    pub fn solutions(&self) -> impl Iterator<Item = Vec<OptionId>> + '_ {
+    fn solutions(&self) -> impl Iterator<Item = Vec<OptionId>> {
         Solver::new().solutions(self).expect(UNLIMITED).map(|found| found.expect(UNLIMITED))
-    }
-}
-
-impl<I: Eq + Hash, P> Model<I, P> {
-    /// One solution.
-    pub fn first(&self) -> Option<Vec<&P>> {
-        self.problem().first().map(|options| self.payloads(&options))
-    }
-
-    /// The number of solutions.
-    pub fn count(&self) -> Count {
-        self.problem().count()
-    }
-
-    /// Every solution, found as it is asked for.
-    pub fn solutions(&self) -> impl Iterator<Item = Vec<&P>> {
-        self.problem().solutions().map(|options| self.payloads(&options))
     }
 }

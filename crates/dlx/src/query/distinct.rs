@@ -7,10 +7,12 @@ use std::ops::ControlFlow;
 
 use crate::engine::{Engine, Engines};
 use crate::problem::{Count, OptionId, Problem, Subproblem};
-use crate::search::cases::{CaseWorker, Headway};
-use crate::search::gate::Gate;
-use crate::search::{Aim, Cases, Error, Progress, Reporter, Settings, Solver, Stop, Technique};
+use crate::query::solver::Solver;
+use crate::search::Gate;
+use crate::search::{Aim, Error, Progress, Reporter, Settings, Stop, Technique};
 use crate::symmetry::{Classes, Order, Sliced, Wanted};
+use crate::techniques::orbital::Cases;
+use crate::techniques::orbital::{CaseWorker, Headway};
 
 /// A solution that stands for all its images under the problem's symmetries.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,7 +80,7 @@ impl Solver {
             (Box::new(Classes::new(brancher, assumptions, most_listed, &clock).await), None)
         });
         Ok(Distinct {
-            worker: CaseWorker::new(cases, Aim::All, |_, _| {}),
+            worker: CaseWorker::new(cases, Aim::All, self.portfolio.for_cases()),
             settings,
             engine,
             gate: Gate::default(),

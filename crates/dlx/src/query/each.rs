@@ -6,7 +6,8 @@ use std::iter::Fuse;
 
 use super::lanes::{Found, Lanes};
 use crate::problem::{OptionId, Problem, Subproblem};
-use crate::search::{Error, Solver, Stop, Technique, Watch};
+use crate::query::solver::Solver;
+use crate::search::{Error, Stop, Technique, Watch};
 
 /// So many subproblems are read ahead for each thread. At the end of each batch some lanes are idle.
 const BATCH: usize = 2048;
@@ -46,7 +47,7 @@ impl Solver {
     ) -> Each<'a, I::IntoIter> {
         let is_wanted = limit > 0 && !self.is_plain() && self.settings.seed.is_none();
         let mut lanes = is_wanted.then(|| Lanes::new(problem)).flatten();
-        lanes.iter_mut().for_each(|lanes| lanes.level = self.settings.tuning.level);
+        lanes.iter_mut().for_each(|lanes| lanes.level = self.settings.tuning.bits.level);
         let unread = Some(subproblems.into_iter().fuse());
         Each { solver: self, problem, lanes, limit, unread, read: VecDeque::new() }
     }
@@ -90,7 +91,7 @@ impl<I: Iterator<Item = Subproblem>> Each<'_, I> {
         let threads = self.solver.settings.threads;
         let parts = Vec::from_iter(unread.take(BATCH * threads));
         let is_known = |part: &Subproblem| {
-            [&part.forced, &part.forbidden]
+            [&part.forced(), &part.forbidden()]
                 .iter()
                 .all(|options| options.last().is_none_or(|last| last.index() < self.problem.option_count()))
         };

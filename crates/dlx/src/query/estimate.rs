@@ -11,11 +11,12 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use web_time::Instant;
 
-use crate::engine::sink::Sink;
-use crate::engine::steps::Steps;
+use crate::engine::Searcher;
+use crate::engine::Sink;
+use crate::engine::Steps;
 use crate::problem::{Scope, Subproblem};
-use crate::search::searcher::Searcher;
-use crate::search::{Error, Settings, Solver, Stop};
+use crate::query::solver::Solver;
+use crate::search::{Error, Settings, Stop};
 
 /// An estimated quantity, with a range of two standard errors either side.
 ///

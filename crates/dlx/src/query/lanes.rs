@@ -4,7 +4,7 @@ use dlx_lanes::{Ended, Goal, Level, Links, Narrow, Row, Tables, Wide};
 use foldhash::HashMap;
 
 use crate::problem::{OptionId, Problem, Subproblem};
-use crate::search::gate::Gate;
+use crate::search::Gate;
 use crate::search::{Stop, Technique, Watch};
 
 /// A step reads every entry, however little of the problem is left, so it does not pay on a larger problem.
@@ -83,44 +83,58 @@ impl<'a> Lanes<'a> {
         watch: &mut Watch,
         decode: impl Fn(&[OptionId]) -> S,
     ) -> Result<Vec<Option<Found<S>>>, Stop> {
+        let mut found = Vec::with_capacity(parts.len());
+        self.visit(parts, limit, watch, &mut |ended, options| {
+            found.push(match ended {
+                Ended::Counted(count) => Some(Found::new(count, || decode(options))),
+                Ended::Long => None,
+            });
+        })?;
+        Ok(found)
+    }
+
+    /// Tells how each search has ended, with the solution if it has counted just one. This is not generic, so that the vector code is
+    /// compiled once.
+    fn visit(
+        &self,
+        parts: &[Subproblem],
+        limit: u64,
+        watch: &mut Watch,
+        tell: &mut dyn FnMut(Ended, &[OptionId]),
+    ) -> Result<(), Stop> {
         let goal = Goal::new(limit, self.most_steps);
         match &self.tables {
-            AnyTables::Narrow(tables) => self.search_by(tables, parts, goal, watch, decode),
-            AnyTables::Wide(tables) => self.search_by(tables, parts, goal, watch, decode),
+            AnyTables::Narrow(tables) => self.visit_by(tables, parts, goal, watch, tell),
+            AnyTables::Wide(tables) => self.visit_by(tables, parts, goal, watch, tell),
         }
     }
 
-    fn search_by<L: Links, S>(
+    fn visit_by<L: Links>(
         &self,
         tables: &Tables<L>,
         parts: &[Subproblem],
         goal: Goal,
         watch: &mut Watch,
-        decode: impl Fn(&[OptionId]) -> S,
-    ) -> Result<Vec<Option<Found<S>>>, Stop> {
+        tell: &mut dyn FnMut(Ended, &[OptionId]),
+    ) -> Result<(), Stop> {
         let mut roots = tables.whole().repeat(parts.len());
         for (root, part) in roots.chunks_exact_mut(tables.whole().len()).zip(parts) {
-            part.forbidden.iter().for_each(|option| tables.forbid(root, option.index()));
-            part.forced.iter().for_each(|option| tables.force(root, option.index()));
+            part.forbidden().iter().for_each(|option| tables.forbid(root, option.index()));
+            part.forced().iter().for_each(|option| tables.force(root, option.index()));
         }
         let searched = dlx_lanes::search(self.level, tables, roots, goal, |steps| watch.advance(steps))?;
         let mut gate = Gate::default();
         let mut options = Vec::new();
-        let mut found = Vec::with_capacity(parts.len());
         for ((ended, state), part) in searched.iter().zip(parts) {
-            let solution = || {
-                options.clear();
+            options.clear();
+            if ended == Ended::Counted(1) {
                 tables.solution(state).for_each(|option| options.push(OptionId::new(option)));
                 options.sort_unstable();
                 gate.admit(self.problem.assuming(part), &options, Technique::Lanes);
-                decode(&options)
-            };
-            found.push(match ended {
-                Ended::Counted(count) => Some(Found::new(count, solution)),
-                Ended::Long => None,
-            });
+            }
+            tell(ended, &options);
         }
-        Ok(found)
+        Ok(())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The questions beyond listing, each as methods of the solver.
+//! The solver, and each question as its methods.
 
 mod cheapest;
 mod count;
@@ -8,17 +8,24 @@ mod each;
 mod estimate;
 mod explain;
 mod lanes;
+mod model;
 mod optimise;
 mod prove;
 mod sample;
+mod solutions;
+mod solver;
 mod split;
 mod trace;
 
 pub use self::cheapest::{Cheapest, Priced};
+pub use self::defaults::Solve;
 pub use self::distinct::{Class, Distinct};
 pub use self::each::Each;
 pub use self::estimate::{Estimate, Interval};
 pub use self::explain::{Diagnosis, Explanation};
 pub use self::lanes::{Found, Lanes};
+pub use self::model::{Model, ModelScope};
 pub use self::optimise::{Objective, Optimum};
 pub use self::sample::Samples;
+pub use self::solutions::Solutions;
+pub use self::solver::Solver;

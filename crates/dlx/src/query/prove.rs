@@ -1,12 +1,15 @@
 //! The queries that write a proof of their answer.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 
 use super::optimise::{Objective, Optimum};
+use crate::portfolio::Standard;
 use crate::problem::{OptionId, Problem, Scope};
 use crate::proof::Prover;
-use crate::search::{Error, Ranking, Solver};
+use crate::query::solver::Solver;
+use crate::search::{Error, Ranking};
 
 impl Solver {
     /// Like [`first`](Self::first), and writes a proof that VeriPB can check, in its format 3.0. The formula is the one that
@@ -95,10 +98,15 @@ impl Solver {
                 pages.iter().try_for_each(|page| out.write_all(page.as_bytes())).and_then(|()| out.flush())
             };
             let writer = std::thread::Builder::new().spawn_scoped(threads, write).map_err(unwritten)?;
-            let (prover, mut solver) =
-                (Prover::new(&applied, part, unit, &self.settings.tuning, sender), self.clone());
-            (solver.settings.prover, solver.settings.threads, solver.stats) =
-                (Some(prover.clone()), 1, self.stats);
+            let prover = Prover::new(&applied, part, unit, &self.settings.tuning, sender);
+            let mut solver = self.clone();
+            solver.stats = self.stats;
+            solver.portfolio =
+                Arc::new(Standard { prover: Some(prover.clone()), ..Standard::clone(&self.portfolio) });
+            let watched = prover.clone();
+            solver
+                .set_threads(1)
+                .set_limits(self.limits().clone().or_cancel_when(move || watched.has_failed()));
             let answer = query(&mut solver, &prover, &applied);
             prover.conclude(answer.as_ref().ok().and_then(|it| it.1).unwrap_or(floor));
             self.stats = solver.stats;

@@ -8,23 +8,25 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::count::counter::Counter;
-use super::count::parts::Splitter;
 use crate::engine::Engines;
-use crate::engine::path::{Side, Step};
-use crate::engine::steps::{Branch, Steps};
-use crate::problem::{Count, Held, OptionId, Problem, Scope, Subproblem};
-use crate::search::driver::{Guide, Plan};
-use crate::search::gate::Gate;
-use crate::search::pool::{End, Goal, Visitors};
-use crate::search::searcher::Searcher;
-use crate::search::{Aim, Error, Progress, Reporter, Settings, Solver, Stop, Technique};
+use crate::engine::Searcher;
+use crate::engine::{Branch, Steps};
+use crate::engine::{Guide, Plan};
+use crate::engine::{Side, Step};
+use crate::problem::{Count, Held, Names, Numbers, OptionId, Problem, Scope, Subject, Subproblem};
+use crate::query::solver::Solver;
+use crate::search::Gate;
+use crate::search::{Aim, Error, Progress, Reporter, Settings, Stop, Technique};
+use crate::search::{End, Goal, Visitors};
+use crate::techniques::memo::counter::Counter;
+use crate::techniques::memo::parts::Splitter;
 
 /// An endless stream of independent, exactly uniform solutions, from [`Solver::sample`].
 ///
 /// It is empty if there is no solution, and ends with a [`Stop`] if it reaches a limit.
-pub struct Samples<'a> {
+pub struct Samples<'a, N = Numbers> {
     held: Held<'a>,
+    names: N,
     searcher: Searcher,
     dice: Dice,
     /// The count of each part of the scope, and their sum.
@@ -59,8 +61,13 @@ impl Solver {
     /// assert_eq!(samples.next().unwrap()?.len(), 30);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn sample<'a>(&mut self, scope: impl Into<Scope<'a>>, seed: u64) -> Result<Samples<'a>, Error> {
-        self.samples(Held::Borrowed(scope.into()), seed)
+    pub fn sample<'a, S: Subject<'a>>(
+        &mut self,
+        subject: S,
+        seed: u64,
+    ) -> Result<Samples<'a, S::Names>, Error> {
+        let names = subject.names();
+        self.samples(Held::Borrowed(subject.into()), names, seed)
     }
 
     /// Like [`sample`](Self::sample), but the stream shares ownership of the problem, so it can be stored
@@ -71,10 +78,10 @@ impl Solver {
         assumptions: Subproblem,
         seed: u64,
     ) -> Result<Samples<'static>, Error> {
-        self.samples(Held::Owned(problem.into(), assumptions), seed)
+        self.samples(Held::Owned(problem.into(), assumptions), Numbers, seed)
     }
 
-    fn samples<'a>(&mut self, held: Held<'a>, seed: u64) -> Result<Samples<'a>, Error> {
+    fn samples<'a, N>(&mut self, held: Held<'a>, names: N, seed: u64) -> Result<Samples<'a, N>, Error> {
         let (Scope { problem, parts }, settings) = (held.scope().validated()?, self.settings.clone());
         let (mut searcher, mut reporter) = (Searcher::default(), Reporter::default());
         let engine = &mut searcher.engines;
@@ -82,30 +89,31 @@ impl Solver {
         let (counter, splitter) = (Counter::new(held.scope(), &settings), Splitter::new(problem));
         let mut dice = Dice { settings, counter, splitter, random: ChaCha8Rng::seed_from_u64(seed) };
         // Until a solution is known, the other techniques run beside the count, since they may show that there is none.
-        let counts = self.with_pool(held.scope(), Aim::Any, |pool, settings| {
+        let counts = self.with_search(held.scope(), Aim::Any, |search, settings| {
             let (goal, mut others) = (Goal { solutions: 1, work: 4 * settings.tuning.slice }, End::Paused);
             let quiet = settings.quiet();
             let counts = parts.iter().enumerate().map(|(done, part)| {
                 engine.enter(problem, part);
                 dice.count(engine, problem, |Progress { fraction, nodes, .. }| {
                     let fraction = (done as f64 + fraction) / parts.len() as f64;
-                    reporter.report(settings, || Progress::new(fraction, 0, nodes + pool.meter().nodes));
+                    reporter
+                        .report(settings, || Progress::new(fraction, 0, nodes + search.tally.meter.nodes));
                     if others == End::Paused {
-                        others = pool.run(held.scope(), &quiet, goal, Visitors::None);
+                        others = search.run(held.scope(), &quiet, goal, Visitors::None);
                     }
-                    others != End::Exhausted || pool.tally.solutions > 0
+                    others != End::Exhausted || search.tally.solutions > 0
                 })
             });
             let counts = counts.collect::<Result<Option<Vec<Count>>, Stop>>();
-            pool.tally.solutions = 0;
+            search.tally.solutions = 0;
             Ok(counts?.unwrap_or_else(|| vec![Count::ZERO; parts.len()]))
         });
-        self.forget_leftover();
         self.stats.note(problem, engine.loaded(), 1, engine.meter());
         self.stats.remembered = true;
         let counts = counts?;
         Ok(Samples {
             held,
+            names,
             searcher,
             dice,
             population: counts.iter().sum(),
@@ -165,7 +173,7 @@ impl Draw<'_> {
     }
 }
 
-impl Guide for Draw<'_> {
+impl Guide<Engines> for Draw<'_> {
     fn open(&mut self, engine: &mut Engines, _: usize) -> Plan {
         self.wait = self.wait.saturating_sub(1);
         if self.wait == 0 {
@@ -207,7 +215,7 @@ impl Guide for Draw<'_> {
     }
 }
 
-impl Samples<'_> {
+impl<N> Samples<'_, N> {
     /// The number of solutions that the samples are drawn from.
     pub fn population(&self) -> &Count {
         &self.population
@@ -235,8 +243,8 @@ impl Samples<'_> {
     }
 }
 
-impl Iterator for Samples<'_> {
-    type Item = Result<Vec<OptionId>, Stop>;
+impl<N: Names> Iterator for Samples<'_, N> {
+    type Item = Result<Vec<N::Name>, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.stopped || self.population == 0 {
@@ -244,11 +252,11 @@ impl Iterator for Samples<'_> {
         }
         let drawn = self.draw();
         self.stopped = drawn.is_err();
-        Some(drawn)
+        Some(drawn.map(|options| self.names.of(options)))
     }
 }
 
-impl fmt::Debug for Samples<'_> {
+impl<N> fmt::Debug for Samples<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Samples").field("population", &self.population).finish_non_exhaustive()
     }

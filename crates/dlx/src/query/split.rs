@@ -12,13 +12,15 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::engine::Engines;
-use crate::engine::path::{Side, Step};
-use crate::engine::steps::{Branch, Steps};
+use crate::engine::Searcher;
+use crate::engine::{Branch, Steps};
+use crate::engine::{Guide, Plan};
+use crate::engine::{Side, Step};
 use crate::problem::{OptionId, Problem, Scope, Subproblem};
-use crate::search::driver::{Guide, Plan};
-use crate::search::searcher::Searcher;
-use crate::search::{Cases, Error, Solver};
+use crate::query::solver::Solver;
+use crate::search::Error;
 use crate::symmetry::Case;
+use crate::techniques::orbital::Cases;
 use crate::tuning::split::{PIECES_PER_JOB, PROBES_PER_PIECE, WORK};
 
 struct Piece {
@@ -119,7 +121,7 @@ struct Probe<'a> {
     solved: bool,
 }
 
-impl Guide for Probe<'_> {
+impl Guide<Engines> for Probe<'_> {
     fn open(&mut self, _: &mut Engines, _: usize) -> Plan {
         self.to_pass = None;
         if self.weight < 1e100 { Plan::Branch } else { Plan::Cut }

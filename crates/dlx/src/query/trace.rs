@@ -2,24 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::steps::{Meter, Steps};
-use crate::engine::{Engine, Event, Links, Sums, put_in_order};
-use crate::problem::{OptionId, Scope};
-use crate::search::driver::{Driver, Guide};
-use crate::search::{Error, Solver, Technique};
+use dlx_links::{Event, Trace};
 
-type Watched = Links<Vec<Event>, Sums>;
-
-struct Onlooker;
-
-impl Guide<Watched> for Onlooker {
-    fn solution(&mut self, links: &mut Watched) -> ControlFlow<()> {
-        let mut options = Vec::from_iter(links.chosen().iter().copied().map(OptionId));
-        options.sort_unstable();
-        links.observer.push(Event::Solution { options });
-        ControlFlow::Continue(())
-    }
-}
+use crate::engine::{Engine, Meter, put_in_order};
+use crate::problem::Scope;
+use crate::query::solver::Solver;
+use crate::search::{Error, Technique};
 
 impl Solver {
     /// Searches for every solution with [`Engine::Links`], whatever engine is set, and shows each step to
@@ -50,35 +38,31 @@ impl Solver {
         scope: impl Into<Scope<'a>>,
         mut observe: impl FnMut(&Event) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let Scope { problem, parts } = scope.into().validated()?;
-        let (mut links, mut driver, mut order) = (Watched::default(), Driver::default(), Vec::new());
-        put_in_order(problem, self.settings.seed, &mut order);
-        links.load(problem, &order, &self.settings.tuning);
-        let (mut nodes, mut solutions) = (0, 0);
-        let mut show = |links: &mut Watched| {
-            for event in links.observer.drain(..) {
-                nodes += u64::from(matches!(event, Event::Include { .. }));
-                solutions += u64::from(matches!(event, Event::Solution { .. }));
-                observe(&event).map_break(|()| None)?;
+        let scope = scope.into();
+        let mut order = Vec::new();
+        put_in_order(scope.problem, self.settings.seed, &mut order);
+        let mut trace = Trace::in_order(scope, &order, self.settings.tuning.scan_budget)?;
+        let mut nodes = 0;
+        let mut solutions = 0;
+        let mut stop = None;
+        while let Some(event) = trace.next() {
+            match event {
+                Event::Include { .. } => nodes += 1,
+                Event::Solution { .. } => solutions += 1,
+                _ => {}
             }
-            self.settings
-                .limits
-                .allow(Meter { nodes, ..links.meter() })
-                .map_or_else(|stop| ControlFlow::Break(Some(stop)), ControlFlow::Continue)
-        };
-        let end = parts.iter().try_for_each(|part| {
-            links.enter(problem, part);
-            driver.reset();
-            // The least work that the driver can be given is one branch.
-            while !driver.run(&mut links, 1, &mut Onlooker) {
-                show(&mut links)?;
+            if observe(&event).is_break() {
+                break;
             }
-            links.rewind();
-            show(&mut links)
-        });
-        let stop = end.break_value().flatten();
+            if matches!(event, Event::Include { .. }) {
+                stop = self.settings.limits.allow(Meter { nodes, ..trace.meter() }).err();
+            }
+            if stop.is_some() {
+                break;
+            }
+        }
         self.forget_leftover();
-        self.stats.note(problem, Engine::Links, 1, Meter { nodes, ..links.meter() });
+        self.stats.note(scope.problem, Engine::Links, 1, Meter { nodes, ..trace.meter() });
         self.stats.solutions += solutions;
         self.stats.answered_by = stop.is_none().then_some(Technique::Search);
         stop.map_or(Ok(()), |stop| Err(stop.into()))

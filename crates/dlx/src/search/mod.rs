@@ -1,36 +1,42 @@
-//! Getting to an answer: the depth-first search over an engine's steps, the scheduler that gives turns to it and to the
-//! other techniques, on one thread or several, and the gate that checks what they find.
+//! One search, from its start to its answer. It runs the strategies that a [`Portfolio`] gives it, and knows none of them by name.
+//!
+//! Each file imports only from those above it here.
+//!
+//! | file | holds |
+//! | --- | --- |
+//! | `error`, `stats`, `settings` | what a caller sees |
+//! | `gate`, `ranking`, `aim` | which solutions are let through, and which are wanted |
+//! | `trend`, `blackboard` | what the strategies tell each other |
+//! | `strategy` | what a strategy is given for a turn, and what it reports |
+//! | `entrant` | how it gets into a search |
+//! | `state`, `run` | the search between turns, and the loop that takes them |
 
-pub(crate) mod cases;
-pub(crate) mod driver;
+mod aim;
+mod blackboard;
+mod entrant;
 mod error;
-pub(crate) mod gate;
-mod iter;
-mod limits;
-mod nogoods;
-mod outlook;
-pub(crate) mod pool;
+mod gate;
 mod ranking;
-mod schedule;
-pub(crate) mod searcher;
+mod run;
 mod settings;
-mod solver;
+mod state;
 mod stats;
 mod strategy;
-mod techniques;
-mod worker;
+mod trend;
 
-pub use self::cases::Cases;
+pub(crate) use dlx_links::{Limits, Stop, Watch};
+
+pub(crate) use self::aim::Aim;
+pub(crate) use self::blackboard::{Baseline, Evidence};
+pub(crate) use self::entrant::{Entrant, Portfolio, Query, Role, Stage, Term};
 pub use self::error::Error;
-pub use self::iter::Solutions;
-pub use self::limits::{Limits, Stop, Watch};
-pub(crate) use self::outlook::Outlook;
+pub(crate) use self::gate::{Gate, admit_argument};
 pub(crate) use self::ranking::Ranking;
 pub use self::ranking::Valued;
-pub(crate) use self::schedule::{Slot, Term};
+pub(crate) use self::run::{Goal, Visitors};
 pub use self::settings::Method;
 pub(crate) use self::settings::{OnProgress, Reporter, Settings};
-pub use self::solver::Solver;
+pub(crate) use self::state::{End, Referee, Search};
 pub use self::stats::{Progress, Stats, Technique};
-pub(crate) use self::strategy::{Aim, Searched, Standing, Strategy, Turn};
-pub(crate) use self::techniques::ByCases;
+pub(crate) use self::strategy::{Leftover, Standing, Strategy, Turn};
+pub(crate) use self::trend::{BoundTrend, Closure, Successes};

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use foldhash::HashMap;
+
 use crate::argument::gcd;
 use crate::local::thinned;
 use crate::problem::{ItemId, OptionId, Problem};
@@ -11,11 +13,11 @@ use crate::proof::Prover;
 /// A solution, with the sum of its costs and penalties, which is exact.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub struct Valued {
+pub struct Valued<O = OptionId> {
     /// Its costs plus its penalties; or less those, where the greatest value is wanted.
     pub value: i128,
-    /// The options, ascending.
-    pub options: Vec<OptionId>,
+    /// The options, in the order in which they were added.
+    pub options: Vec<O>,
 }
 
 pub(crate) struct Ranking {
@@ -25,8 +27,6 @@ pub(crate) struct Ranking {
     /// Every negative cost and nothing else; and the cost of taking no option.
     pub floor: i128,
     empty: i128,
-    /// -1 if the caller's values are the negated costs.
-    pub sign: i128,
     /// Options to begin from, ascending.
     pub start: Vec<OptionId>,
     pub prover: Option<Prover>,
@@ -49,7 +49,7 @@ impl Ranking {
         let unit = prices.fold(0, |unit, price| if unit == 1 { 1 } else { gcd(price.abs(), unit) }).max(1);
         let floor = problem.constant + problem.costs.iter().map(|&cost| cost.min(0)).sum::<i128>();
         let empty = problem.constant + problem.soft_items().map(|it| it.1.penalty(0)).sum::<i128>();
-        Self { limit, unit, floor, empty, sign: 1, start: Vec::new(), prover: None, found: Mutex::default() }
+        Self { limit, unit, floor, empty, start: Vec::new(), prover: None, found: Mutex::default() }
     }
 
     /// What no solution costs less than, if none that has yet to be offered costs less than `others`.
@@ -58,10 +58,17 @@ impl Ranking {
     }
 
     fn cost(&self, problem: &Problem, options: &[OptionId]) -> i128 {
+        let mut sums = HashMap::<ItemId, u64>::default();
+        if !problem.soft.is_empty() {
+            let entries = options.iter().flat_map(|&option| problem.entries(option));
+            for entry in entries.filter(|entry| problem.soft(entry.item.0).is_some()) {
+                *sums.entry(entry.item).or_default() += u64::from(entry.amount);
+            }
+        }
         let change =
             |(item, sum): (ItemId, u64)| problem.soft(item.0).map_or(0, |it| it.penalty(sum) - it.penalty(0));
         let costs = options.iter().map(|&option| problem.signed_cost(option));
-        self.empty + costs.chain(problem.soft_sums(options).into_iter().map(change)).sum::<i128>()
+        self.empty + costs.chain(sums.into_iter().map(change)).sum::<i128>()
     }
 
     pub fn found(&self) -> MutexGuard<'_, Found> {

@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::limits::Limits;
-use super::stats::{Progress, Technique};
+use super::stats::Progress;
 use crate::engine::Engine;
-use crate::proof::Prover;
 use crate::tuning::Tuning;
+use dlx_links::Limits;
 
 /// How [`Solver::count`](crate::Solver::count) counts. Every method gives the same number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,14 +40,6 @@ pub(crate) struct Settings {
     pub memory: usize,
     pub on_progress: Option<OnProgress>,
     pub tuning: Tuning,
-    /// How many more times the problem may be divided into parts.
-    pub depth: u32,
-    /// Whether the search is that of a case, whose symmetries have been seen to.
-    pub is_case: bool,
-    /// The one other technique that runs, if there is to be just one, which then has all the time until it retires.
-    pub only: Option<Technique>,
-    /// Whom the techniques justify themselves to, if there is to be a proof.
-    pub prover: Option<Prover>,
 }
 
 impl Settings {
@@ -57,13 +48,11 @@ impl Settings {
         self.engine != Engine::Auto || self.method == Method::Search
     }
 
-    pub fn may_reduce(&self) -> bool {
-        !self.is_plain() && self.depth > 0
-    }
-
-    pub fn may_use_symmetry(&self) -> bool {
-        let is_wanted = self.method == Method::Symmetry || self.method == Method::Auto && !self.is_plain();
-        is_wanted && !self.is_case && self.prover.is_none()
+    /// Gives a report, if anyone wants them. The caller holds no lock.
+    pub fn show(&self, progress: Progress) {
+        if let Some(on_progress) = &self.on_progress {
+            on_progress(progress);
+        }
     }
 
     /// For a search within a query that reports its own progress.
@@ -80,7 +69,7 @@ pub(crate) struct Reporter {
 }
 
 impl Reporter {
-    pub const EVERY: Duration = Duration::from_millis(100);
+    const EVERY: Duration = Duration::from_millis(100);
 
     /// The report to give, if one is due. Its fraction never falls, whoever works it out.
     pub fn due(&mut self, settings: &Settings, progress: impl FnOnce() -> Progress) -> Option<Progress> {
@@ -95,8 +84,8 @@ impl Reporter {
 
     /// Gives a report if one is due. The caller holds no lock.
     pub fn report(&mut self, settings: &Settings, progress: impl FnOnce() -> Progress) {
-        if let (Some(progress), Some(on_progress)) = (self.due(settings, progress), &settings.on_progress) {
-            on_progress(progress);
+        if let Some(progress) = self.due(settings, progress) {
+            settings.show(progress);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::engine::Engine;
-use crate::engine::steps::Meter;
+use crate::engine::Meter;
 use crate::problem::Problem;
 
 /// A way to an answer. Those that suit a query take turns.
@@ -108,18 +108,15 @@ pub struct Progress {
     pub solutions: u64,
     /// Nodes visited so far.
     pub nodes: u64,
-    /// In [`cheapest`](crate::Solver::cheapest), the cost of the best solution so far. `fraction` is then 1 less the gap.
-    pub cost: Option<u128>,
-    /// In `cheapest`, a cost that no solution is below.
-    pub bound: Option<u128>,
-    /// The same as `cost`, with its sign, for [`optimise`](crate::Solver::optimise).
+    /// In [`cheapest`](crate::Solver::cheapest) and [`optimise`](crate::Solver::optimise), the cost of the best solution so far. `fraction`
+    /// is then 1 less the gap.
     pub value: Option<i128>,
-    /// The same as `bound`: no solution has a better value.
+    /// In those, a bound: no solution has a better value.
     pub value_bound: Option<i128>,
 }
 
 impl Progress {
     pub(crate) fn new(fraction: f64, solutions: u64, nodes: u64) -> Self {
-        Self { fraction, solutions, nodes, cost: None, bound: None, value: None, value_bound: None }
+        Self { fraction, solutions, nodes, value: None, value_bound: None }
     }
 }

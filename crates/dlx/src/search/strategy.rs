@@ -1,30 +1,36 @@
-//! What the scheduler asks of each technique, and what the techniques share.
+//! What a search asks of each technique, and what it offers.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use indexmap::IndexSet;
-
+use super::aim::Aim;
+use super::blackboard::{Baseline, Blackboard, Bulletin};
 use super::gate::{Gate, admit_argument};
-use super::outlook::{Outlook, Proof};
-use super::ranking::Ranking;
 use super::settings::Settings;
 use super::stats::Technique;
 use crate::argument::Refutation;
-use crate::engine::sink::Sink;
-use crate::engine::steps::Meter;
-use crate::local::Relaxed;
-use crate::problem::{Count, ItemId, OptionId, Problem, Scope, Subproblem};
+use crate::engine::{Engine, Engines, Meter, Path, Searcher, Sink};
+use crate::problem::{Count, OptionId, Problem, Scope, Subproblem};
 use crate::propagate::Constraints;
-use crate::reduce::Keep;
+use crate::schedule::Outlook;
 use crate::symmetry::Order;
-use crate::tree::Incumbent;
+use crate::tree::{Incumbent, Mode, Tree};
+use crate::tuning::tree::MOST_OPTIONS;
 
 /// A technique at work on one query, in short turns that any thread may take.
 pub(crate) trait Strategy: Send + Sync {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing;
 
-    /// Adds to a proof what it has shown of the bound. It has no turn after that.
+    /// Hears that it will have no more turns, though it has not finished.
     fn wind_up(&self) {}
+
+    /// Adds the subproblems whose solutions it has yet to visit, if it is one that visits them.
+    fn leave(&self, _: &mut Leftover) {}
+
+    /// Gives up an engine that another search can use.
+    fn into_spare(self: Box<Self>) -> Option<Box<Searcher>> {
+        None
+    }
 }
 
 /// Where a strategy stands after a turn.
@@ -36,79 +42,8 @@ pub(crate) enum Standing {
     Retired,
     /// The part has no wanted solution but those that have been offered.
     Exhausted,
-    /// This one takes over the part, from all the others.
-    Superseded(Box<dyn Strategy>),
-}
-
-/// What a search is after.
-#[derive(Clone)]
-pub(crate) enum Aim {
-    /// One solution, from whoever finds it.
-    Any,
-    /// The same, but the visitor may refuse some.
-    Accepted,
-    /// Every solution. Those come from the depth-first search, so the other techniques only ask whether there is one.
-    All,
-    /// The cheapest solutions. The bound of the search is that of the query only if it `is_last`.
-    Cheapest { ranking: Arc<Ranking>, is_last: bool },
-}
-
-impl Aim {
-    pub fn keep(&self) -> Keep {
-        match self {
-            Self::Any | Self::All => Keep::One,
-            Self::Accepted => Keep::Every,
-            Self::Cheapest { ranking, .. } => Keep::Cheapest(ranking.limit),
-        }
-    }
-
-    pub fn ranking(&self) -> Option<&Ranking> {
-        if let Self::Cheapest { ranking, .. } = self { Some(ranking) } else { None }
-    }
-}
-
-/// What is known of the part of the scope that the techniques are working on.
-#[derive(Default)]
-pub(crate) struct Board {
-    constraints: OnceLock<Arc<Constraints>>,
-    facts: Mutex<Facts>,
-}
-
-#[derive(Default)]
-pub(crate) struct Facts {
-    /// Options that no solution that is still wanted needs, in the order in which that was found.
-    ruled_out: IndexSet<OptionId, foldhash::fast::FixedState>,
-    /// No wanted solution that has yet to be offered costs less.
-    pub bound: Option<i128>,
-    /// What branch and bound has to show of its relaxations.
-    pub relaxed: Option<Relaxed>,
-    pub proof: Proof,
-    /// Whether row weighting has found a solution, so that there is no hurry for one from the relaxation.
-    pub is_loose: bool,
-    pub evidence: Evidence,
-}
-
-/// Why there is no solution.
-#[derive(Default)]
-pub(crate) struct Evidence {
-    /// An argument that has passed the gate under these assumptions.
-    pub refutation: Option<(Refutation, Subproblem)>,
-    /// An item of the independent part that has none.
-    pub item: Option<ItemId>,
-}
-
-impl Board {
-    pub fn facts(&self) -> MutexGuard<'_, Facts> {
-        self.facts.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// What a strategy keeps from one turn to the next, apart from its own state.
-#[derive(Default)]
-pub(crate) struct Desk {
-    gate: Gate,
-    /// How many of the options that are ruled out it has been told of.
-    told: usize,
+    /// These constraints are all that is left of the part. A search of their independent pieces should take over.
+    Reduced(Arc<Constraints>),
 }
 
 /// What a turn has come to, beside the standing.
@@ -117,87 +52,111 @@ pub(crate) struct Report {
     pub meter: Meter,
     /// A copy of the strategy for another thread.
     pub fork: Option<Box<dyn Strategy>>,
-    /// The technique that has really done the work, if that is another; and the most threads that it has used.
+    /// The technique that has really done the work, if that is another.
     pub by: Option<Technique>,
+    /// The most threads that it has used.
     pub threads: usize,
-    /// The fraction of the query that it has done, if it knows that better than the depth-first search.
+    /// The fraction of the query that it has done, if it knows.
     pub fraction: Option<f64>,
-    /// The count of the whole scope; or just that it is not 0.
+    /// The count of the whole scope.
     pub count: Option<Count>,
-    pub has_solution: bool,
     /// How many symmetries the problem has.
     pub symmetries: Option<Order>,
+    /// Whether it should have a full share, though it is a sideline.
+    pub is_paying: bool,
+    /// Whether it should go on without reinforcements, if it has had the lead.
+    pub keeps_lead: bool,
+    /// News for the [`Bulletin`].
+    pub has_solution: bool,
+    pub baseline: Option<Baseline>,
+    pub is_count_in_sight: Option<bool>,
 }
 
-/// How the depth-first search is getting on, for the techniques that race it.
-#[derive(Clone, Copy)]
-pub(crate) struct Searched {
-    pub meter: Meter,
-    pub solutions: u64,
-    /// The share of its tree that is done, and whether the end is in sight.
-    pub share: f64,
-    pub is_ending: bool,
+/// What a strategy's turns have in common, apart from its own state.
+#[derive(Default)]
+pub(super) struct Continuity {
+    gate: Gate,
+    /// How many of the options that are ruled out it has been told of.
+    told: usize,
 }
 
 /// What a strategy is given for one turn.
 pub(crate) struct Turn<'a, 'sink> {
     pub scope: Scope<'a>,
     pub problem: &'a Problem,
+    /// The part of the scope to work on. Those before it have no solution.
     pub part: &'a Subproblem,
     pub settings: &'a Settings,
     pub aim: &'a Aim,
-    pub board: &'a Board,
+    pub board: &'a Blackboard,
+    pub bulletin: Bulletin,
+    pub allowance: Allowance,
     /// About how much work to do.
     pub work: u64,
-    pub searched: Searched,
-    /// Whether remembered counts are winning.
-    pub is_remembering: bool,
-    pub(super) technique: Technique,
-    pub(super) sink: &'a mut Sink<'sink>,
-    pub(super) desk: &'a mut Desk,
     pub report: Report,
+    pub(super) technique: Technique,
+    pub(super) constrain: &'a dyn Fn() -> Constraints,
+    pub(super) sink: &'a mut Sink<'sink>,
+    pub(super) continuity: &'a mut Continuity,
+    /// Whether it has offered a solution that only shows that there is one.
+    pub(super) has_witness: bool,
+}
+
+/// The room that a turn has.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    /// The work that is left before the search pauses.
+    pub work: u64,
+    /// How many threads are taking turns.
+    pub threads: usize,
+    /// Whether no other technique wants any.
+    pub is_alone: bool,
 }
 
 impl Turn<'_, '_> {
     /// Those of the part. Whoever needs them first pays for them.
     pub fn constraints(&mut self) -> Arc<Constraints> {
         let build = || {
-            let constraints = Constraints::proved(self.problem, self.part, self.settings.prover.as_ref());
+            let constraints = (self.constrain)();
             self.report.meter.work += constraints.work();
             Arc::new(constraints)
         };
         self.board.constraints.get_or_init(build).clone()
     }
 
-    /// Whether independent parts may be searched each by itself. A proof cannot add up their bounds.
-    pub fn may_divide(&self) -> bool {
-        self.settings.may_reduce()
-            && self.aim.keep() != Keep::Every
-            && (self.settings.prover.is_none() || self.aim.ranking().is_none())
+    /// The seed of every random choice.
+    pub fn seed(&self) -> u64 {
+        self.settings.seed.unwrap_or(0)
+    }
+
+    /// Whether the query has been cancelled, or its time is up.
+    pub fn is_stopped(&self) -> bool {
+        self.settings.limits.check(0).is_err()
     }
 
     /// Adds what a meter has gained.
     pub fn charge(&mut self, before: Meter, after: Meter) {
-        self.report.meter.nodes += after.nodes - before.nodes;
-        self.report.meter.work += after.work - before.work;
+        self.report.meter = self.report.meter + (after - before);
     }
 
     /// The options that have been ruled out since it last asked.
     pub fn ruled_out(&mut self) -> Vec<OptionId> {
         let known = &self.board.facts().ruled_out;
-        known[std::mem::replace(&mut self.desk.told, known.len())..].iter().copied().collect()
+        known[std::mem::replace(&mut self.continuity.told, known.len())..].iter().copied().collect()
     }
 
     /// Lets it hear of them all again.
     pub fn forget_ruled_out(&mut self) {
-        self.desk.told = 0;
+        self.continuity.told = 0;
     }
 
     pub fn rule_out(&mut self, options: impl IntoIterator<Item = OptionId>) {
         let known = &mut self.board.facts().ruled_out;
-        let is_abreast = self.desk.told == known.len();
+        let is_abreast = self.continuity.told == known.len();
         known.extend(options);
-        self.desk.told = if is_abreast { known.len() } else { self.desk.told };
+        if is_abreast {
+            self.continuity.told = known.len();
+        }
     }
 
     pub fn raise_bound(&self, bound: i128) {
@@ -205,18 +164,44 @@ impl Turn<'_, '_> {
         facts.bound = facts.bound.max(Some(bound));
     }
 
-    /// Hands over a solution, through the gate, and tells whether it was not the one that is wanted.
+    /// Whether it should offer no more solutions.
+    pub fn is_satisfied(&self) -> bool {
+        self.has_witness || self.sink.is_full()
+    }
+
+    /// Hands over a solution, through the gate, and tells whether another is wanted.
     pub fn offer(&mut self, options: &[OptionId]) -> bool {
-        let mut admit =
-            |it: &[OptionId]| self.desk.gate.admit(self.problem.assuming(self.part), it, self.technique);
+        let is_satisfied = self.is_satisfied();
+        let scope = self.problem.assuming(self.part);
+        let mut admit = |it: &[OptionId]| self.continuity.gate.admit(scope, it, self.technique);
         self.report.meter.work += 100 * options.len() as u64;
         if let Some(ranking) = self.aim.ranking() {
-            ranking.offer(self.problem, &self.part.forced, options, admit);
-        } else if !self.sink.is_full() {
+            ranking.offer(self.problem, self.part.forced(), options, admit);
+        } else if self.aim.is_exhaustive() {
+            // It would come again from the strategy that lists them all.
+            admit(options);
+            self.has_witness = true;
+        } else if !is_satisfied {
             admit(options);
             let _ = self.sink.take(&Vec::from_iter(options.iter().map(|option| option.0)), &mut 0);
         }
-        !self.sink.is_full()
+        !self.is_satisfied()
+    }
+
+    /// Lends the sink to a strategy that lists every solution of the scope once, and tells how many it has put there.
+    pub fn list(&mut self, search: &mut dyn FnMut(&mut Sink<'_>)) -> u64 {
+        let Some(ranking) = self.aim.ranking() else {
+            search(self.sink);
+            return self.sink.found;
+        };
+        let mut rank = |options: &[OptionId]| {
+            let admit = |it: &[OptionId]| self.continuity.gate.admit(self.scope, it, self.technique);
+            ranking.offer(self.problem, self.part.forced(), options, admit);
+            ControlFlow::Continue(())
+        };
+        let mut sink = Sink::visiting(&mut rank);
+        search(&mut sink);
+        sink.found
     }
 
     /// Hands over an argument that holds under some assumptions, which follow from those of the part, through the gate.
@@ -224,6 +209,24 @@ impl Turn<'_, '_> {
         admit_argument(self.problem, &assumptions, &refutation);
         self.board.facts().evidence.refutation = Some((refutation, assumptions));
         Standing::Exhausted
+    }
+
+    /// Ends with the shortage of a tree that is exhausted, if it was one that has exhausted it.
+    pub fn exhaust(&mut self, tree: &Tree) -> Standing {
+        let Some((weights, constraints)) = tree.shortage(self.problem) else { return Standing::Exhausted };
+        self.refute(Refutation { weights, ..Refutation::default() }, constraints.assumptions(self.problem))
+    }
+
+    /// That of a tree which is to find the cheapest solution. It lists its small nodes if `bits` may be used for that.
+    pub fn tree_mode(&self) -> Mode {
+        let listing =
+            self.settings.engine != Engine::Links && Engines::suits_bits(self.problem, MOST_OPTIONS);
+        Mode::Prove { listing }
+    }
+
+    /// The outlook of a count. Until there is a solution, another technique may yet show that there is nothing to count.
+    pub fn tempered(&self, outlook: Outlook) -> Outlook {
+        if self.bulletin.has_solution { outlook } else { outlook.min(Outlook::Good) }
     }
 }
 
@@ -236,11 +239,27 @@ impl Incumbent for Turn<'_, '_> {
     fn cutoff(&self) -> Option<i128> {
         match self.aim.ranking() {
             Some(ranking) => ranking.cutoff().map(|cutoff| cutoff / ranking.unit),
-            None => self.sink.is_full().then_some(0),
+            None => self.is_satisfied().then_some(0),
         }
     }
 
     fn offer(&mut self, options: &[OptionId]) {
         Turn::offer(self, options);
+    }
+}
+
+/// What a search had left to do when it ended.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Leftover {
+    pub paths: Vec<Path>,
+    /// Subproblems that have not been begun; the last is next.
+    pub queue: Vec<Subproblem>,
+}
+
+impl Leftover {
+    /// The smallest pieces come first, so that a resumed search clears them before it makes more.
+    pub fn subproblems(&self) -> Vec<Subproblem> {
+        let started = self.paths.iter().flat_map(Path::remainder);
+        started.chain(self.queue.iter().rev().cloned()).collect()
     }
 }

@@ -69,8 +69,8 @@ impl Brancher {
         clock: &Clock,
     ) -> Graph {
         let mark = |option| match OptionId(option) {
-            option if has(&assumed.forced, option) => mark::TAKEN + mark::ASSUMED,
-            option if has(&assumed.forbidden, option) => mark::OUT + mark::ASSUMED,
+            option if has(assumed.forced(), option) => mark::TAKEN + mark::ASSUMED,
+            option if has(assumed.forbidden(), option) => mark::OUT + mark::ASSUMED,
             option => fate(option),
         };
         Graph::new(&self.problem, &mark, self.wanted == Wanted::Cheapest, clock).await
@@ -101,7 +101,9 @@ impl Brancher {
         let state = Propagator::new(constraints.clone())?;
         clock.spend(state.meter.work).await;
         let forced = constraints.chosen(|variable| state.value(variable) == Some(true));
-        let is_same = forced.len() == std::mem::replace(&mut part.forced, forced).len();
+        let is_same = forced.len() == part.forced().len();
+        *part =
+            Subproblem::new().force(forced).forbid(part.forbidden().iter().copied()).with_share(part.share());
         Some(if is_same { constraints } else { self.constraints(part, clock).await })
     }
 
@@ -192,8 +194,8 @@ impl Brancher {
                 Node { case: case.clone(), form: Form::default(), size: 0, order: 0.0, cost: 0, effort: 0 };
             self.subsets(Subset { node, orbits }, &focus, clock).await?
         };
-        let share = case.subproblem.share / cases.len() as f64;
-        cases.iter_mut().for_each(|node| node.case.subproblem.share = share);
+        let share = case.subproblem.share() / cases.len() as f64;
+        cases.iter_mut().for_each(|node| node.case.subproblem.set_share(share));
         Some(cases)
     }
 
@@ -204,7 +206,7 @@ impl Brancher {
             // Those that can grow further, and those that cannot.
             let mut grown: [BTreeMap<Form, Subset>; 2] = Default::default();
             for Subset { node: Node { case: Case { subproblem, weight }, .. }, orbits } in growing {
-                let rest = focus.iter().copied().filter(|&option| !has(&subproblem.forced, option));
+                let rest = focus.iter().copied().filter(|&option| !has(subproblem.forced(), option));
                 cases.extend(
                     self.examine(Case::new(subproblem.clone().forbid(rest), weight.clone()), clock).await,
                 );

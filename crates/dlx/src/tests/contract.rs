@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::engine::Engines;
-use crate::engine::steps::Steps;
+use crate::engine::Steps;
 use crate::tuning::Tuning;
 use crate::{Builder, Engine, Subproblem};
 

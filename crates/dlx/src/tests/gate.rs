@@ -9,7 +9,7 @@ use super::arguments::check_argument;
 use super::oracle::cases;
 use crate::argument::Refutation;
 use crate::lp::ONE;
-use crate::search::gate::Gate;
+use crate::search::Gate;
 use crate::{Builder, OptionId, Subproblem, Technique};
 
 #[test]

@@ -143,16 +143,15 @@ fn agree_with_links(kind: Kind) {
 fn every_vector_level_takes_the_same_path() {
     for (shape, problem) in [Kind::Exact, Kind::Coloured, Kind::Multiple].into_iter().flat_map(problems) {
         let trace = |level, pext| {
+            let eager = dlx_bits::Tuning {
+                first_trial: 10_000,
+                first_style_trial: 0,
+                least_style_trial: 0,
+                ..Default::default()
+            };
             let mut solver = solver(
                 Engine::Bits,
-                Tuning {
-                    level,
-                    pext,
-                    first_trial: 10_000,
-                    first_style_trial: 0,
-                    least_style_trial: 0,
-                    ..Tuning::default()
-                },
+                Tuning { bits: dlx_bits::Tuning { level, pext, ..eager }, ..Tuning::default() },
             );
             let (first, count) = (solver.first(&problem), solver.set_method(Method::Search).count(&problem));
             (first, count, solver.stats().nodes, solver.split(&problem, 2))

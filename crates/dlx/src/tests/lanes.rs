@@ -11,12 +11,12 @@ use super::oracle::cases;
 use super::{levels, solver};
 use crate::tuning::Tuning;
 use crate::{
-    Builder, Engine, Entry, Error, Found, Lanes, Limits, OptionId, Problem, Solver, Stop, Subproblem,
+    Builder, Engine, Entry, Error, Found, Lanes, Limits, OptionId, Problem, Solve, Solver, Stop, Subproblem,
     Technique, Watch,
 };
 
 fn solvers() -> impl Iterator<Item = Solver> {
-    levels().into_iter().map(|(_, level)| solver(Engine::Auto, Tuning { level, ..Tuning::default() }))
+    levels().into_iter().map(|(_, level)| solver(Engine::Auto, super::on_level(level, Tuning::default())))
 }
 
 #[track_caller]
@@ -46,7 +46,7 @@ fn each_agrees_with_the_oracle() {
                 for (part, found) in parts.iter().zip(solver.each(&problem, parts.clone(), limit)) {
                     match problem.assuming(part).validated() {
                         Ok(_) => check(&found.unwrap(), part, &solutions, limit),
-                        Err(error) => assert_eq!(found, Err(error)),
+                        Err(error) => assert_eq!(found, Err(error.into())),
                     }
                 }
             }
@@ -100,7 +100,10 @@ fn an_answer_depends_on_its_subproblem_alone() {
             answers.push(Vec::from_iter(each));
             for (part, found) in parts.iter().zip(solver.set_threads(2).each(&problem, parts.clone(), 50)) {
                 found.iter().for_each(|found| check(found, part, &solutions, 50));
-                assert_eq!(found.as_ref().err(), problem.assuming(part).validated().err().as_ref());
+                assert_eq!(
+                    found.as_ref().err(),
+                    problem.assuming(part).validated().err().map(Error::from).as_ref()
+                );
                 kinds[found.map_or(3, |found| found.count.min(2) as usize)] += 1;
             }
         }

@@ -2,21 +2,14 @@
 //!
 //! The work here is not what the techniques report, which could leave out just what is slow, but the length of every list that they read.
 
-use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use dlx_links::probes::take_read;
+
 use crate::tuning::Tuning;
 use crate::{Bounds, Builder, Error, ItemId, Limits, Problem, Solver, Technique};
-
-thread_local! {
-    static READ: Cell<u64> = const { Cell::new(0) };
-}
-
-pub fn note_read(length: usize) {
-    READ.set(READ.get() + 1 + length as u64);
-}
 
 fn items(builder: &mut Builder, count: usize) -> Vec<ItemId> {
     (0..count).map(|_| builder.primary()).collect()
@@ -115,17 +108,18 @@ fn measure(mut solver: Solver, problem: &Problem, query: Query) -> (u64, u64) {
     let (longest, looks) = (Arc::new(AtomicU64::new(0)), AtomicU64::new(0));
     let seen = longest.clone();
     solver.set_memory(1 << 20).set_limits(Limits::new().cancel_when(move || {
-        seen.fetch_max(READ.take(), Ordering::Relaxed);
+        seen.fetch_max(take_read(), Ordering::Relaxed);
         looks.fetch_add(1, Ordering::Relaxed) > 60
     }));
-    READ.take();
+    take_read();
     let memory = allocation_counter::measure(|| {
         assert!(matches!(query(&mut solver, problem), Ok(()) | Err(Error::Stopped(_))))
     });
-    (longest.load(Ordering::Relaxed).max(READ.take()), memory.bytes_max)
+    (longest.load(Ordering::Relaxed).max(take_read()), memory.bytes_max)
 }
 
 #[test]
+#[cfg_attr(not(debug_assertions), ignore = "only debug builds count what is read")]
 fn no_query_goes_long_without_a_look_at_its_limits() {
     use Technique::{Learning, LocalSearch, Presolve, Relaxation, Remainders, Sweep};
     let (tuning, mut faults) =

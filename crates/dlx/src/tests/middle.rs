@@ -117,10 +117,13 @@ fn cheapest_and_its_bounds() {
         for (limit, threads) in [(1, 1), (6, 3)] {
             let mut seen = Vec::new();
             solver.set_limits(Limits::new()).set_threads(threads);
-            let best =
-                solver.cheapest_with(scope, limit, |better, bound| seen.push((better.cost, bound))).unwrap();
+            let note = |better: &crate::Valued, bound: i128| seen.push((better.value as u128, bound as u128));
+            let best = solver.optimise_with(scope, &crate::Objective::minimise().limit(limit), note).unwrap();
             assert!(
-                best.solutions.iter().map(|priced| priced.cost).eq(costs.iter().copied().take(limit)),
+                best.solutions
+                    .iter()
+                    .map(|priced| priced.value as u128)
+                    .eq(costs.iter().copied().take(limit)),
                 "{name}"
             );
             assert!(best.solutions.iter().all(|priced| expected.contains(&priced.options)), "{name}");
@@ -145,7 +148,7 @@ fn explanations() {
             let mut relaxed = scope.problem.clone();
             for item in relaxed.items().filter(|item| Some(item) == spared || !diagnosis.items.contains(item))
             {
-                relaxed.edit().items[item.index()].lo = 0;
+                relaxed.set_least(item, 0);
             }
             super::solver(Engine::Links, Tuning::default())
                 .first(relaxed.within(scope.parts))

@@ -2,12 +2,12 @@
 
 mod arguments;
 mod contract;
-pub(crate) mod coverage;
+mod coverage;
 mod gate;
 mod kernels;
 mod lanes;
 pub(crate) mod learning;
-pub(crate) mod limits;
+mod limits;
 mod middle;
 mod oracle;
 mod planning;
@@ -20,7 +20,7 @@ mod trace;
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, Once};
+use std::sync::{Arc, Mutex, Once};
 
 use fearless_simd::Level;
 
@@ -54,32 +54,41 @@ fn levels() -> Vec<(&'static str, Level)> {
 
 /// Thresholds that make the rare paths run on small problems.
 fn tunings() -> [(&'static str, Tuning); 6] {
-    let usual = Tuning::default();
-    let eager = Tuning { shrink_payoff: 0, first_guess: 1000, conflict_bytes: 0, scan_budget: 0, ..usual };
-    let fixed = Tuning { first_lead: 1, first_trial: u64::MAX, plan_payoff: 0, replan_payoff: 0, ..eager };
-    let careful = Tuning { prune_payoff: 0, weigh_above: 0, rethink_above: 0, leaf_work: 0, ..eager };
+    let usual = dlx_bits::Tuning::default();
+    let eager = dlx_bits::Tuning { shrink_payoff: 0, first_guess: 1000, conflict_bytes: 0, ..usual };
+    let dynamic = dlx_bits::Tuning { leaf_payoff: 1000, pext: false, first_style_lead: 1.0, ..eager };
+    let fixed =
+        dlx_bits::Tuning { first_lead: 1, first_trial: u64::MAX, plan_payoff: 0, replan_payoff: 0, ..eager };
+    let trials = dlx_bits::Tuning {
+        first_trial: 0,
+        first_style_trial: 0,
+        least_style_trial: 0,
+        trial_spacing: 2,
+        plan_payoff: 0,
+        leaf_work: 10_000,
+        ..usual
+    };
+    let careful = dlx_bits::Tuning {
+        prune_payoff: 0,
+        weigh_above: 0,
+        rethink_above: 0,
+        leaf_work: 0,
+        shrink_always: true,
+        ..eager
+    };
+    let windowed = Tuning { scan_budget: 0, ..Tuning::default() };
     [
-        ("usual", usual),
-        (
-            "dynamic kernel",
-            Tuning { leaf_payoff: 1000, pext: false, listing_per_node: 0, first_style_lead: 1.0, ..eager },
-        ),
-        ("fixed kernel", fixed),
-        (
-            "hold trials",
-            Tuning {
-                first_trial: 0,
-                first_style_trial: 0,
-                least_style_trial: 0,
-                trial_spacing: 2,
-                plan_payoff: 0,
-                leaf_work: 10_000,
-                ..usual
-            },
-        ),
-        ("renumber, prune, weigh and rethink", Tuning { shrink_always: true, open_words: 0, ..careful }),
+        ("usual", Tuning::default()),
+        ("dynamic kernel", Tuning { bits: dynamic, listing_per_node: 0, ..windowed }),
+        ("fixed kernel", Tuning { bits: fixed, ..windowed }),
+        ("hold trials", Tuning { bits: trials, ..Tuning::default() }),
+        ("renumber, prune, weigh and rethink", Tuning { bits: careful, open_words: 0, ..windowed }),
         ("pause, share and restart", hasty()),
     ]
+}
+
+fn on_level(level: Level, tuning: Tuning) -> Tuning {
+    Tuning { bits: dlx_bits::Tuning { level, ..tuning.bits }, ..tuning }
 }
 
 /// Short slices, and other techniques that start at once.
@@ -91,8 +100,7 @@ fn hasty() -> Tuning {
         head_start: 0,
         tiny: 0,
         building: 0,
-        leaf_work: 400,
-        first_guess: 300,
+        bits: dlx_bits::Tuning { leaf_work: 400, first_guess: 300, ..Default::default() },
         conflicts_per_restart: 1,
         conflicts_per_reduction: 2,
         listing_per_node: 0,
@@ -104,7 +112,14 @@ fn hasty() -> Tuning {
 /// A solver in which this technique has all the time, for as long as it has anything to offer.
 fn alone(technique: Technique, tuning: Tuning) -> Solver {
     let mut solver = solver(Engine::Auto, tuning);
-    solver.settings.only = Some(technique);
+    Arc::make_mut(&mut solver.portfolio).focus = Some(technique);
+    solver
+}
+
+/// One in which presolve has it, with only these rules.
+fn presolving(rules: &'static [Rule], tuning: Tuning) -> Solver {
+    let mut solver = alone(Technique::Presolve, tuning);
+    Arc::make_mut(&mut solver.portfolio).rules = rules;
     solver
 }
 
@@ -120,10 +135,7 @@ fn configurations() -> Vec<(String, Solver)> {
     for (name, tuning) in tunings() {
         all.push((format!("links, {name}"), solver(Engine::Links, tuning)));
         for (level_name, level) in levels() {
-            all.push((
-                format!("bits, {level_name}, {name}"),
-                solver(Engine::Bits, Tuning { level, ..tuning }),
-            ));
+            all.push((format!("bits, {level_name}, {name}"), solver(Engine::Bits, on_level(level, tuning))));
         }
     }
     all.push(("all techniques".to_owned(), solver(Engine::Auto, hasty())));
@@ -134,10 +146,7 @@ fn configurations() -> Vec<(String, Solver)> {
         ));
     }
     for rules in Rule::ALL.chunks(1).chain([Rule::ALL]) {
-        all.push((
-            format!("presolve by {rules:?}"),
-            alone(Technique::Presolve, Tuning { rules, slice: 4000, ..hasty() }),
-        ));
+        all.push((format!("presolve by {rules:?}"), presolving(rules, Tuning { slice: 4000, ..hasty() })));
     }
     all
 }

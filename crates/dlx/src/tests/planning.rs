@@ -11,7 +11,8 @@ use crate::propagate::{Constraints, Propagator};
 use crate::tree::Mode;
 use crate::tuning::Tuning;
 use crate::{
-    Bounds, Builder, Engine, Entry, Limits, Objective, OptionId, Problem, Solver, Subproblem, Technique,
+    Bounds, Builder, Engine, Entry, Limits, Objective, OptionId, Problem, Solve, Solver, Subproblem,
+    Technique,
 };
 
 /// Jobs on machines, an auction, depots, a covering, and a ward that is short of staff, in turn.

@@ -29,8 +29,7 @@ fn provers() -> Vec<(String, Solver)> {
     let techniques = [Technique::Learning, Technique::Sweep, Technique::Relaxation, Technique::Remainders]
         .map(|technique| (technique.to_string(), alone(technique, quick)));
     let rules = Rule::ALL.chunks(1).chain([Rule::ALL]);
-    let rules =
-        rules.map(|rules| (format!("{rules:?}"), alone(Technique::Presolve, Tuning { rules, ..quick })));
+    let rules = rules.map(|rules| (format!("{rules:?}"), super::presolving(rules, quick)));
     let together = [hasty(), Tuning { open_words: 0, ..quick }, Tuning::default()];
     let together =
         together.map(|tuning| (format!("all, in slices of {}", tuning.slice), solver(Engine::Auto, tuning)));
@@ -277,7 +276,7 @@ fn trees_prove_the_optimum_or_the_bound_at_which_they_stop() {
             for mut solver in
                 [alone(Technique::Relaxation, tuning), solver(Engine::Auto, tuning), Solver::new()]
             {
-                let name = format!("{shape}, {:?}", solver.settings.only);
+                let name = format!("{shape}, {:?}", solver.portfolio.focus);
                 assert_eq!(
                     check(&mut solver, problem, part, 1, true, &name),
                     best.solutions.first().map(|it| it.value),

@@ -126,7 +126,8 @@ fn every_method_counts_alike() {
 fn a_stopped_search_and_its_remainder_make_the_whole() {
     check(300, &[], |solver, _, scope, expected, name| {
         // Only the depth-first search leaves a remainder, so it is its head start that gets each run somewhere.
-        (solver.settings.only, solver.settings.tuning.head_start) = (None, 100);
+        std::sync::Arc::make_mut(&mut solver.portfolio).focus = None;
+        solver.settings.tuning.head_start = 100;
         let (mut found, mut parts) = (Vec::new(), scope.parts.to_vec());
         while !parts.is_empty() {
             let keep = |options: &[OptionId]| {

@@ -8,8 +8,8 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::incumbent::Incumbent;
-use crate::engine::sink::Sink;
-use crate::engine::steps::{Budget, Descent, Meter, Steps, Subtree};
+use crate::engine::Sink;
+use crate::engine::{Budget, Descent, Meter, Steps, Subtree};
 use crate::engine::{Engines, SizeClass};
 use crate::lp::Relaxation;
 use crate::problem::{OptionId, Problem};

@@ -21,7 +21,7 @@ use self::frontier::{Fixed, Node};
 pub(crate) use self::incumbent::Incumbent;
 use self::listing::{Attempt, Listing};
 pub(crate) use self::root::Root;
-use crate::engine::steps::Meter;
+use crate::engine::Meter;
 use crate::lp::{Objective, Relaxation, Solved};
 use crate::problem::{ItemId, OptionId, Problem};
 use crate::propagate::{Constraints, Literal, Propagator, tightened};

@@ -8,7 +8,7 @@ use super::frontier::Node;
 use super::incumbent::Incumbent;
 use super::proving::Reason;
 use super::{Mode, Tree, fixings};
-use crate::engine::steps::Meter;
+use crate::engine::Meter;
 use crate::lp::{Basis, ONE, Role, least};
 use crate::problem::{OptionId, Problem};
 use crate::proof::Prover;

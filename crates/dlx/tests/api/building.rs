@@ -1,7 +1,8 @@
 //! What is refused, and what a refusal leaves behind.
 
 use dlx_solver::{
-    BuildError, Builder, Engine, Error, ItemId, Model, ModelError, OptionId, Problem, Solver, Subproblem,
+    BuildError, Builder, Engine, Error, ItemId, Model, ModelError, OptionId, Problem, Solve, Solver,
+    Subproblem,
 };
 
 use crate::{engines, exact};

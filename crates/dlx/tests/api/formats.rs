@@ -2,7 +2,7 @@
 
 use dlx_solver::format::{self, Document, Fault};
 use dlx_solver::text::{ReadError, TextError};
-use dlx_solver::{BuildError, OptionId};
+use dlx_solver::{BuildError, OptionId, Solve};
 
 fn fault(result: Result<Document, ReadError<Fault>>) -> (usize, usize, Fault) {
     match result {

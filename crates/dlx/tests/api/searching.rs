@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use dlx_solver::{
-    Builder, Error, ItemId, Limits, Method, OptionId, Priority, Problem, Solver, Stop, Subproblem,
+    Builder, Error, ItemId, Limits, Method, Model, Objective, OptionId, Priority, Problem, Solve, Solver,
+    Stop, Subproblem,
 };
 
 use crate::{dominoes, engines, exact, langford, officers};
@@ -281,4 +282,37 @@ fn many_independent_parts_take_few_nodes_each() {
     });
     let best = solver.cheapest(&problem, 1).unwrap();
     assert_eq!((best.solutions[0].cost, best.stopped), (least.sum(), None));
+}
+
+#[test]
+fn a_limit_on_work_stops_the_search_at_the_same_place_in_each_run() {
+    let run = || {
+        let mut solver = Solver::new();
+        solver.set_method(Method::Search).set_limits(Limits::new().work(20_000_000));
+        assert_eq!(solver.count(&officers()), Err(Error::Stopped(Stop::Work)));
+        solver.stats().work
+    };
+    let work = run();
+    assert!((20_000_000..40_000_000).contains(&work), "{work}");
+    assert_eq!(run(), work);
+}
+
+#[test]
+fn a_solver_with_settings_answers_in_the_terms_of_a_model() {
+    let mut model = Model::new();
+    model.primary("trip").unwrap();
+    for (way, fare) in [("taxi", 30), ("bus", 2), ("train", 5)] {
+        let option = model.option(way, ["trip"]).unwrap();
+        model.set_cost(option, fare).unwrap();
+    }
+    let mut solver = Solver::new();
+    solver.set_threads(2).set_limits(Limits::new().deadline_in(Duration::from_secs(600)));
+    assert_eq!(solver.first(&model), Ok(Some(vec![&"taxi"])));
+    assert_eq!(solver.count(&model).unwrap(), 3);
+
+    let strike = Subproblem::new().forbid([OptionId::new(1)]);
+    let ways = Result::<Vec<_>, _>::from_iter(solver.solutions(model.assuming(&strike)).unwrap());
+    assert_eq!(ways, Ok(vec![vec![&"taxi"], vec![&"train"]]));
+    let best = solver.optimise(model.assuming(&strike), &Objective::minimise()).unwrap();
+    assert_eq!(best.solutions[0].options, [&"train"]);
 }

@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use self::rotation::rotate;
 use crate::argument::Argument;
-use crate::engine::steps::Meter;
+use crate::engine::Meter;
+use crate::portfolio::Standard;
 use crate::problem::{ItemId, OptionId, Problem, Scope};
 use crate::propagate::Constraints;
+use crate::query::solver::Solver;
 use crate::reduce::Parts;
-use crate::search::gate::admit_argument;
-use crate::search::{Error, OnProgress, Progress, Reporter, Settings, Solver, Stop, Technique};
+use crate::search::admit_argument;
+use crate::search::{Error, OnProgress, Progress, Reporter, Settings, Stop, Technique};
 use crate::tuning::argument::{FINDING, LOOKING};
 
 /// The answer of [`Solver::explain`].
@@ -112,11 +114,11 @@ impl Solver {
         // A shortage relies on the lower bounds of its positive items alone.
         let mut relaxed = scope.problem.clone();
         if let Some(Argument { weights, modulus: None, .. }) = &argument {
-            relaxed.edit().items.iter_mut().for_each(|item| item.lo = 0);
+            scope.problem.items().for_each(|item| relaxed.set_least(item, 0));
             weights
                 .iter()
                 .filter(|it| it.1 > 0)
-                .for_each(|it| relaxed.edit().items[it.0.index()] = scope.problem.items[it.0.index()]);
+                .for_each(|it| relaxed.set_least(it.0, scope.problem.items[it.0.index()].lo));
         }
         let found = found.and_then(|_| self.settings.limits.check(0));
         let mut search = Blame { solver: self, scope, constraints, whole, start };
@@ -162,14 +164,18 @@ impl Blame<'_> {
         let parts = self.constraints.clone().filter(|_| !self.whole.is_plain()).map(Parts::new);
         self.whole.limits.check(0)?;
         let Some(parts) = parts.filter(|parts| parts.len() > 1) else { return Ok(()) };
-        self.solver.settings = Settings { only: Some(Technique::Presolve), ..self.whole.quiet() };
+        self.solver.settings = self.whole.quiet();
         self.solver.set_limits(self.whole.limits.less(self.solver.stats.meter() - self.start));
-        self.solver.first(relaxed.within(self.scope.parts))?;
-        self.solver.settings.only = self.whole.only;
+        let by_parts =
+            Standard { focus: Some(Technique::Presolve), ..Standard::clone(&self.solver.portfolio) };
+        let usual = std::mem::replace(&mut self.solver.portfolio, Arc::new(by_parts));
+        let searched = self.solver.first(relaxed.within(self.scope.parts));
+        self.solver.portfolio = usual;
+        searched?;
         let Some(culprit) = self.solver.evidence.item else { return Ok(()) };
         reached!("explanation in parts");
         for part in (0..parts.len()).filter(|&part| parts.items(part).all(|item| item != culprit)) {
-            parts.items(part).for_each(|item| relaxed.edit().items[item.index()].lo = 0);
+            parts.items(part).for_each(|item| relaxed.set_least(item, 0));
         }
         Ok(())
     }
@@ -184,7 +190,7 @@ impl Blame<'_> {
             if group.is_empty() {
                 continue;
             }
-            group.iter().for_each(|item| relaxed.edit().items[item.index()].lo = 0);
+            group.iter().for_each(|&item| relaxed.set_least(item, 0));
             // Clearing the suspects is the second half of the progress.
             let left = group.len() + groups.iter().map(Vec::len).sum::<usize>();
             let fraction = 1.0 - left as f64 / (2 * suspects) as f64;
@@ -197,9 +203,7 @@ impl Blame<'_> {
             let Some(found) = self.solver.first(relaxed.within(self.scope.parts)).transpose() else {
                 continue;
             };
-            group
-                .iter()
-                .for_each(|item| relaxed.edit().items[item.index()] = self.scope.problem.items[item.index()]);
+            group.iter().for_each(|&item| relaxed.set_least(item, self.scope.problem.items[item.index()].lo));
             let options = found?;
             if let Some(constraints) = &self.constraints {
                 rotate(relaxed, constraints, options, &mut needed, &self.whole.limits)?;

@@ -13,9 +13,8 @@ use crate::tuning::argument::CHOICES;
 /// The one item that these options leave short, if there is just one.
 fn only_short(problem: &Problem, options: &[OptionId]) -> Option<ItemId> {
     let uses = problem.uses_by(options).ok()?;
-    let mut short = problem
-        .items()
-        .filter(|item| uses.get(item).map_or(0, |it| it.times) < problem.items[item.index()].lo.into());
+    let mut short =
+        problem.items().filter(|item| uses[item.index()].times < problem.items[item.index()].lo.into());
     short.next().filter(|_| short.next().is_none())
 }
 

@@ -1,0 +1,61 @@
+//! The number of solutions.
+
+use std::sync::Arc;
+
+use super::solver::Solver;
+use crate::portfolio::Standard;
+use crate::problem::{Count, Scope, Subproblem};
+use crate::search::{Aim, End, Error, Goal, Method, Settings, Visitors};
+use crate::techniques::orbital::Cases;
+
+impl Solver {
+    /// The exact number of solutions, however large.
+    pub fn count<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Count, Error> {
+        match self.settings.method {
+            Method::Search => self.visit(scope.into(), Aim::All, Goal::ALL, Visitors::None).map(Count::from),
+            _ => self.count_by_turns(scope.into()),
+        }
+    }
+
+    /// Counts on, by [`Method::Symmetry`] whatever the method that is set, and gives the whole count. If a limit stops it,
+    /// the cases hold how far it has come.
+    ///
+    /// ```
+    /// use dlx_solver::{Builder, Cases, Count, Solver, Subproblem};
+    ///
+    /// // Thirty guests in thirty seats.
+    /// let mut builder = Builder::new();
+    /// let items = [(); 60].map(|()| builder.primary());
+    /// for (guest, seat) in (0..900).map(|at| (at / 30, 30 + at % 30)) {
+    ///     builder.option([items[guest], items[seat]])?;
+    /// }
+    /// let mut cases = Cases::new(builder.problem(), [Subproblem::new().into()]);
+    /// let count = Solver::new().count_cases(&mut cases)?;
+    /// assert_eq!(count, "265252859812191058636308480000000".parse::<Count>()?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn count_cases(&mut self, cases: &mut Cases) -> Result<Count, Error> {
+        cases.validate()?;
+        let method = std::mem::replace(&mut self.settings.method, Method::Symmetry);
+        let own = Standard { cases: Some(Arc::new(cases.share())), ..Standard::clone(&self.portfolio) };
+        let portfolio = std::mem::replace(&mut self.portfolio, Arc::new(own));
+        let count = self.count_by_turns(cases.brancher().problem.assuming(&Subproblem::new()));
+        self.portfolio = portfolio;
+        self.settings.method = method;
+        count
+    }
+
+    fn count_by_turns(&mut self, scope: Scope<'_>) -> Result<Count, Error> {
+        let (count, is_remembered) = self.with_search(scope, Aim::Count, |search, settings| {
+            let is_memo = settings.method == Method::Memo;
+            let settings =
+                &Settings { threads: if is_memo { 1 } else { settings.threads }, ..settings.clone() };
+            match search.run(scope, settings, Goal::ALL, Visitors::None) {
+                End::Stopped(stop) => Err(stop.into()),
+                _ => Ok((search.count(), is_memo || search.tally.count.is_some())),
+            }
+        })?;
+        self.stats.remembered |= is_remembered;
+        Ok(count)
+    }
+}

@@ -1,0 +1,32 @@
+//! Local search for one solution, by min-conflicts with weights on the items that stay short (Minton et al., 1992; Morris, 1993).
+
+use crate::engine::Meter;
+use crate::local::Repair;
+use crate::schedule::Plateau;
+use crate::search::{Standing, Strategy, Turn};
+
+#[derive(Default)]
+pub(crate) struct MinConflicts {
+    repair: Option<Repair>,
+    plateau: Plateau,
+}
+
+impl Strategy for MinConflicts {
+    fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
+        if turn.constraints().columns.has_amounts() {
+            return Standing::Retired;
+        }
+        let before = self.repair.as_ref().map_or(Meter::default(), |repair| repair.meter);
+        let repair = self.repair.get_or_insert_with(|| {
+            Repair::new(turn.constraints(), turn.aim.ranking().map_or(&[], |it| &it.start), turn.seed())
+        });
+        repair.rule_out(&turn.ruled_out());
+        let found = repair.advance(turn.work);
+        turn.charge(before, repair.meter);
+        let Some(solution) = found else {
+            return Standing::Running(self.plateau.note(repair.meter.work, repair.least_shortfall));
+        };
+        turn.offer(&solution);
+        Standing::Retired
+    }
+}
