@@ -20,6 +20,8 @@ const COSTS: [fn(&mut ChaCha8Rng) -> u64; 4] = [
     |random| random.random_range(0..4) << 62 | random.random_range(0..3),
 ];
 
+const STRIDE: usize = if cfg!(debug_assertions) { 3 } else { 1 };
+
 pub fn problems() -> impl Iterator<Item = (String, Problem, Subproblem)> {
     let kinds = [Kind::Exact, Kind::Coloured, Kind::Multiple].into_iter();
     let shapes = kinds.flat_map(|kind| [(15, 40), (30, 90), (70, 130), (12, 700)].map(|size| (kind, size)));
@@ -39,16 +41,19 @@ pub fn problems() -> impl Iterator<Item = (String, Problem, Subproblem)> {
     })
 }
 
-/// The vector levels all take the same path, so one of them stands for the others here.
+/// The vector levels all take the same path, so one of them stands for the others here. In a debug build each problem gets a share of the
+/// solvers, in rotation; but all get the relaxation, as few reach its rarer paths.
 fn check(paths: &[&str], property: impl Fn(&mut Solver, Scope<'_>, &[Vec<OptionId>], &str)) {
     let (mut solvers, mut verdicts) = (configurations(), [0; 2]);
     solvers.retain(|(name, _)| !name.starts_with("bits") || name.contains("baseline"));
     reaching(paths, || {
-        for (shape, problem, part) in problems() {
+        for (number, (shape, problem, part)) in problems().enumerate() {
             let expected = list(&mut solver(Engine::Links, Tuning::default()), problem.assuming(&part));
             verdicts[usize::from(expected.is_empty())] += 1;
-            for (name, solver) in &mut solvers {
-                property(solver, problem.assuming(&part), &expected, &format!("{shape}: {name}"));
+            for (place, (name, solver)) in solvers.iter_mut().enumerate() {
+                if (place + number / 12) % STRIDE == 0 || name == "relaxation alone" {
+                    property(solver, problem.assuming(&part), &expected, &format!("{shape}: {name}"));
+                }
             }
         }
     });

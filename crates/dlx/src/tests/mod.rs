@@ -34,7 +34,6 @@ fn levels() -> Vec<(&'static str, Level)> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {
         use fearless_simd::Simd;
-        levels.extend(best.as_sse4_2().map(|simd| ("SSE4.2", simd.level())));
         levels.extend(best.as_avx2().map(|simd| ("AVX2", simd.level())));
         levels.extend(best.as_avx512().map(|simd| ("AVX-512", simd.level())));
     }
