@@ -77,12 +77,7 @@ impl Family for Sudominoku {
         limit: u64,
         watch: &mut Watch,
     ) -> Result<Vec<Option<Found<Board>>>, Stop> {
-        if self.by == By::Tilings {
-            return lanes::search(puzzles, limit, Level::new(), watch);
-        }
-        // Two tilings may be of one grid.
-        let found = lanes::search(puzzles, limit.min(2), Level::new(), watch)?;
-        Ok(found.into_iter().map(|found| found.filter(|found| found.count < 2)).collect())
+        lanes::search(puzzles, self.by, limit, Level::new(), watch)
     }
 
     fn backtrack(
@@ -115,7 +110,13 @@ impl Checkable for Sudominoku {
     type Evidence = Evidence;
 
     fn check(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Verdict<Board>, Error> {
-        encoding.check(solver, self.by)
+        Ok(match encoding.check(solver, self.by)? {
+            // As in lanes, a grid comes with its first tiling.
+            Verdict::Unique(board) if self.by == By::Grids => {
+                Verdict::Unique(encoding.puzzle.verify_grid(board.grid()).expect("the grid has a tiling"))
+            }
+            verdict => verdict,
+        })
     }
 
     fn evidence(

@@ -93,9 +93,13 @@ fn lanes_and_matchings_keep_every_tiling() {
     let [firsts, counts] =
         [1, u64::MAX].map(|limit| family.search_lanes(&batch, limit, &mut Watch::default()).unwrap());
 
+    let grids = Sudominoku::default().search_lanes(&batch, u64::MAX, &mut Watch::default()).unwrap();
+    assert!(counts.iter().flatten().count() > puzzles.len() * 9 / 10);
+
     let mut reused = Encoding::new(&puzzles[0]);
     let mut kinds = [0; 3];
-    for ((puzzle, first), counted) in puzzles.iter().zip(firsts).zip(counts) {
+    let mut retiled = 0;
+    for (((puzzle, first), counted), grids) in puzzles.iter().zip(firsts).zip(counts).zip(grids) {
         let boards = |encoding: &Encoding| {
             let mut boards = HashSet::new();
             let keep = |board: &Board| {
@@ -109,7 +113,13 @@ fn lanes_and_matchings_keep_every_tiling() {
         reused.load(puzzle);
         assert_eq!(boards(&reused), expected, "{puzzle}");
         assert_eq!(reused.problem(), Encoding::new(puzzle).problem());
-        assert_eq!(counted.unwrap().count, expected.len() as u64, "{puzzle}");
+        assert!(counted.is_none_or(|found| found.count == expected.len() as u64), "{puzzle}");
+        if let Some(found) = grids {
+            let distinct: HashSet<_> = expected.iter().map(Board::grid).collect();
+            assert_eq!(found.count, distinct.len() as u64, "{puzzle}");
+            assert_eq!(found.solution, distinct.iter().next().map(|grid| puzzle.verify_grid(grid).unwrap()));
+            retiled += usize::from(expected.len() > 1);
+        }
         match first.unwrap().solution {
             // It comes with the first tiling of its grid.
             Some(board) => {
@@ -119,6 +129,7 @@ fn lanes_and_matchings_keep_every_tiling() {
         }
         kinds[expected.len().min(2)] += 1;
     }
+    assert!(retiled > 0);
     assert!(kinds.iter().all(|&seen| seen > 20), "{kinds:?}");
 }
 

@@ -8,13 +8,13 @@ mod dominoes;
 use std::sync::LazyLock;
 
 use dlx_lanes::{
-    Ended, Goal, Level, Narrow, Plane, Report, Row, Rules, State, Tables, clear, facts, get, set,
+    Ended, Goal, Level, Narrow, Plane, Report, Row, Rules, Searched, State, Tables, clear, facts, get, set,
 };
 use dlx_solver::{Found, Stop, Watch};
 
 use crate::domino::{SHAPE, cell_at};
 use crate::join::{JOINS, sides};
-use crate::{Board, Digit, Domino, Encoding, Puzzle};
+use crate::{Board, By, Digit, Domino, Encoding, Puzzle};
 
 /// A state says for each cell which digits it can still have, and then for each join whether a domino can still lie there.
 const DIGITS: usize = 81 * 9;
@@ -26,6 +26,10 @@ const FEWEST_DOMINOES: usize = 3;
 /// The steps before a puzzle is asked whether the matchings refute it, and before it is long.
 const FEW_STEPS: u64 = 500;
 const MOST_STEPS: u64 = 100_000;
+/// Where every solution is wanted, the ordinary solver is the better one far sooner.
+const MOST_STEPS_FOR_ALL: u64 = 5000;
+/// A puzzle with this many tilings is unlikely to have only one grid.
+const MANY_TILINGS: u64 = 16;
 /// How often a step goes from the joins to the digits and back.
 const SWEEPS: usize = 2;
 
@@ -35,23 +39,62 @@ pub(crate) fn suits(puzzle: &Puzzle) -> bool {
     puzzle.dominoes().len() >= FEWEST_DOMINOES
 }
 
-/// For each puzzle, its tilings up to a `limit`; or `None` if it has turned out long. Of one grid, the first tiling is found first.
+/// For each puzzle, its solutions up to a `limit`; or `None` if it has turned out long, or may have several grids where those count.
+/// A grid comes with its first tiling.
 pub(crate) fn search(
     puzzles: &[&Puzzle],
+    by: By,
     limit: u64,
     level: Level,
     watch: &mut Watch,
 ) -> Result<Vec<Option<Found<Board>>>, Stop> {
+    if by == By::Tilings || limit == 1 {
+        let found = tilings(puzzles, limit, level, watch)?;
+        return Ok(found.into_iter().map(|found| found.map(Tilings::into_found)).collect());
+    }
+    let found = tilings(puzzles, MANY_TILINGS, level, watch)?;
+    Ok(found.into_iter().zip(puzzles).map(|(found, puzzle)| found?.into_one_grid(puzzle)).collect())
+}
+
+/// How many tilings a search has met, and one of them.
+struct Tilings {
+    count: u64,
+    example: Option<Board>,
+}
+
+impl Tilings {
+    fn into_found(self) -> Found<Board> {
+        self.example.map_or(Found::NOTHING, |board| Found::new(self.count, || board))
+    }
+
+    /// Unless they may be of several grids.
+    fn into_one_grid(self, puzzle: &Puzzle) -> Option<Found<Board>> {
+        let Some(board) = self.example.as_ref().filter(|_| self.count > 1) else {
+            return Some(self.into_found());
+        };
+        let is_one = self.count < MANY_TILINGS && puzzle.tilings_of(board.grid()) == self.count;
+        is_one.then(|| Found::new(1, || puzzle.verify_grid(board.grid()).expect("the grid has a tiling")))
+    }
+}
+
+/// For each puzzle, its tilings up to a `limit`; or `None` if it has turned out long. Of one grid, the first tiling is found first.
+fn tilings(
+    puzzles: &[&Puzzle],
+    limit: u64,
+    level: Level,
+    watch: &mut Watch,
+) -> Result<Vec<Option<Tilings>>, Stop> {
     let mut found = RULES.search(puzzles, Goal::new(limit, FEW_STEPS), level, watch)?;
     let mut longer = Vec::new();
     for (found, &puzzle) in found.iter_mut().zip(puzzles).filter(|(found, _)| found.is_none()) {
         if Encoding::new(puzzle).problem().option_count() == 0 {
-            *found = Some(Found::NOTHING);
+            *found = Some(Tilings { count: 0, example: None });
         } else {
             longer.push(puzzle);
         }
     }
-    let later = RULES.search(&longer, Goal::new(limit, MOST_STEPS), level, watch)?;
+    let steps = if limit == 1 { MOST_STEPS } else { MOST_STEPS_FOR_ALL };
+    let later = RULES.search(&longer, Goal::new(limit, steps), level, watch)?;
     found.iter_mut().filter(|found| found.is_none()).zip(later).for_each(|(found, later)| *found = later);
     Ok(found)
 }
@@ -78,7 +121,7 @@ pub(crate) fn without(
         }
     }
     let goal = Goal::new(1, MOST_STEPS);
-    let searched = dlx_lanes::search(Level::new(), rules, roots, goal, |steps| watch.advance(steps))?;
+    let searched = rules.search_from(roots, goal, Level::new(), watch)?;
     Ok(match searched.iter().find(|(ended, _)| *ended != Ended::Counted(0)) {
         None => Some(Found::NOTHING),
         Some((Ended::Counted(count), state)) => Some(Found::new(count, || rules.board(state, puzzle))),
@@ -121,17 +164,29 @@ impl Sudominoku {
         goal: Goal,
         level: Level,
         watch: &mut Watch,
-    ) -> Result<Vec<Option<Found<Board>>>, Stop> {
+    ) -> Result<Vec<Option<Tilings>>, Stop> {
         let mut roots = self.whole.repeat(puzzles.len());
         for (root, puzzle) in roots.chunks_exact_mut(self.words()).zip(puzzles) {
             self.assume(root, puzzle);
         }
-        let searched = dlx_lanes::search(level, self, roots, goal, |steps| watch.advance(steps))?;
+        let searched = self.search_from(roots, goal, level, watch)?;
         let found = searched.iter().zip(puzzles).map(|((ended, state), puzzle)| match ended {
-            Ended::Counted(count) => Some(Found::new(count, || self.board(state, puzzle))),
+            Ended::Counted(count) => {
+                Some(Tilings { count, example: (count > 0).then(|| self.board(state, puzzle)) })
+            }
             Ended::Long => None,
         });
         Ok(found.collect())
+    }
+
+    fn search_from(
+        &self,
+        roots: Vec<u64>,
+        goal: Goal,
+        level: Level,
+        watch: &mut Watch,
+    ) -> Result<Searched, Stop> {
+        dlx_lanes::search(level, self, roots, goal, |steps| watch.advance(steps))
     }
 
     /// A single is a cell with no joins, and a given domino is a join whose cells have no others.
