@@ -54,7 +54,14 @@ export type Frame<View> = View & { step: number; last: boolean; note: string };
 export type Film<Scene, View> = { scene: Scene; frames: Frame<View>[] };
 export type Piece = { cells: number[]; marks: string[]; tint: number | null };
 export type BoardScene = { rows: number; columns: number; box: number | null; givens: Piece[] };
-export type Extract = { column: string; goal: string; rows: string[]; tried: number; covers: string[]; emptied: string | null };
+export type Extract = {
+  column: string;
+  goal: string;
+  rows: string[];
+  tried: number;
+  covers: string[];
+  emptied: string | null;
+};
 export type BoardView = { pieces: Piece[]; marked: number[]; blocked: number[]; extract: Extract | null };
 export type BoardFilm = Film<BoardScene, BoardView>;
 export type MatrixFilm = Film<MatrixScene, MatrixView>;

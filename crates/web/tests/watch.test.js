@@ -85,7 +85,9 @@ onEachScreen("coordinates have one size, and keep off the buttons", "#watch", as
   for (const size of ["1", "9", "28"]) {
     await queens(page, size);
     await page.until((size) => document.querySelector("svg.board")?.viewBox.baseVal.width === Number(size), size);
-    const { top, height } = await page.run(() => document.querySelector(".names text").getBoundingClientRect().toJSON());
+    const { top, height } = await page.run(() =>
+      document.querySelector(".names text").getBoundingClientRect().toJSON(),
+    );
     assert.ok(top > (await page.run(() => document.querySelector("#transport").getBoundingClientRect().bottom)));
     heights.push(height);
   }
