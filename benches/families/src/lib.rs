@@ -4,6 +4,7 @@ mod classic;
 mod completion;
 mod plans;
 mod random;
+mod roster;
 mod text;
 mod tilings;
 mod untuned;
@@ -11,7 +12,7 @@ mod untuned;
 /// The name of a family, the numbers that it takes, and what makes a problem of those. A number in brackets may be left out, and is then 0.
 type Family = (&'static str, &'static str, fn([usize; 4]) -> String);
 
-const FAMILIES: [Family; 38] = [
+const FAMILIES: [Family; 39] = [
     ("pentominoes", "ROWS COLUMNS [LAYERS]", |[a, b, c, _]| tilings::pentominoes([a, b, c.max(1)]).end()),
     ("y-tiling", "ROWS COLUMNS [LAYERS]", |[a, b, c, _]| tilings::filled(tilings::Y, [a, b, c.max(1)]).end()),
     ("dominoes", "ROWS COLUMNS", |[a, b, ..]| tilings::filled("##", [a, b, 1]).end()),
@@ -38,6 +39,7 @@ const FAMILIES: [Family; 38] = [
     ("rota", "PEOPLE DAYS SEED [SHORT]", |[a, b, seed, short]| plans::rota(a, b, seed, short > 0).end()),
     ("timetable", "CLASSES PERCENT SEED", |[a, b, seed, _]| plans::timetable(a, b, seed).end()),
     ("ward", "NURSES PERCENT SEED", |[a, b, seed, _]| plans::ward(a, b, seed).end()),
+    ("roster", "NURSES WEEKS SEED", |[a, b, seed, _]| roster::roster(a, b, seed).end()),
     ("projects", "STUDENTS SEED", |[n, seed, ..]| plans::projects(n, seed).end()),
     ("depots", "CUSTOMERS SITES SEED", |[a, b, seed, _]| plans::depots(a, b, seed).end()),
     ("machines", "JOBS MACHINES SEED", |[a, b, seed, _]| plans::machines(a, b, seed).end()),

@@ -106,6 +106,8 @@ mod engine;
 
 mod propagate;
 
+mod diagram;
+
 mod learn;
 
 mod lp;

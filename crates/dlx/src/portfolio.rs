@@ -18,6 +18,8 @@ use crate::techniques::cdcl::{Cdcl, Sweep};
 use crate::techniques::decomposition::Decomposition;
 use crate::techniques::depth_first::DepthFirst;
 use crate::techniques::diving::Diving;
+use crate::techniques::frontier::Frontier;
+use crate::techniques::lagrangian::Lagrangian;
 use crate::techniques::lns::Lns;
 use crate::techniques::memo::Memo;
 use crate::techniques::min_conflicts::MinConflicts;
@@ -57,7 +59,7 @@ enum Job {
 }
 
 /// A tie in the schedule goes to the earlier row.
-const TABLE: [Row; 15] = [
+const TABLE: [Row; 17] = [
     Row {
         technique: Technique::Search,
         // Listing the solutions proves nothing of their costs.
@@ -72,6 +74,13 @@ const TABLE: [Row; 15] = [
         job: Job::Count,
         building: |it| it.query.settings.tuning.slice / 2,
         make: fresh::<Memo>,
+    },
+    Row {
+        technique: Technique::Frontier,
+        is_wanted: |it| it.is_count() && it.is_free() && !it.is_counted_by_name(),
+        job: Job::Count,
+        building: |it| it.building_of_frontier(),
+        make: fresh::<Frontier>,
     },
     Row {
         technique: Technique::Symmetry,
@@ -114,6 +123,13 @@ const TABLE: [Row; 15] = [
         job: Job::Optimise,
         building: |it| it.pass(),
         make: fresh::<Lns>,
+    },
+    Row {
+        technique: Technique::Lagrangian,
+        is_wanted: |it| it.may_reduce() && it.is_priced() && it.has_soft_bounds(),
+        job: Job::Optimise,
+        building: |it| it.pass(),
+        make: |it| Box::new(Lagrangian::new(it.portfolio.for_block())),
     },
     Row {
         technique: Technique::Remainders,
@@ -213,6 +229,11 @@ impl Standard {
         Arc::new(Self { prover, focus: None, divisions_left: self.divisions_left - 1, ..self.clone() })
     }
 
+    /// That for finding any solution of a block. Nothing is proved by it.
+    fn for_block(&self) -> Arc<dyn Portfolio> {
+        Arc::new(Self { prover: None, focus: None, divisions_left: self.divisions_left - 1, ..self.clone() })
+    }
+
     fn proving(&self, strategy: Box<dyn Strategy>) -> Box<dyn Strategy> {
         match self.prover.clone() {
             Some(prover) => Box::new(Proving { strategy, prover }),
@@ -306,6 +327,10 @@ impl Situation<'_> {
         self.query.aim.ranking().is_some()
     }
 
+    fn has_soft_bounds(&self) -> bool {
+        self.query.scope.problem.soft_items().next().is_some()
+    }
+
     fn is_proved(&self) -> bool {
         self.portfolio.prover.is_some()
     }
@@ -371,6 +396,10 @@ impl Situation<'_> {
         } else {
             0
         }
+    }
+
+    fn building_of_frontier(&self) -> u64 {
+        self.query.settings.tuning.slice + 4 * self.pass()
     }
 
     fn building_of_symmetry(&self) -> u64 {

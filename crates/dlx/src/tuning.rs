@@ -110,6 +110,40 @@ pub(crate) mod symmetry {
     pub const SLICES_ALONE: u64 = 8;
 }
 
+/// Frontier-based search, and decision diagrams.
+pub(crate) mod diagram {
+    /// A row is a hub if it has more than this many times the options of a typical one.
+    pub const HUB: usize = 6;
+    pub const SMOOTHING_ROUNDS: u64 = 16;
+    /// The states are guessed to multiply by this for each bit of the frontier.
+    pub const GROWTH_PER_BIT: f64 = 1.25;
+    /// A frontier of up to this many bits can never have many states.
+    pub const NARROW: u32 = 18;
+    /// A count whose states still multiply has more than the least share for this many slices.
+    pub const YOUNG: u64 = 4;
+}
+
+/// Lagrangian decomposition.
+pub(crate) mod lagrangian {
+    /// The most edges that a block's diagram may be built from, and that of a window; and the most that all the diagrams may keep.
+    pub const BLOCK_EDGES: usize = 400_000;
+    pub const WINDOW_EDGES: usize = 50_000;
+    pub const ALL_EDGES: usize = 8_000_000;
+    /// The layers in a block's first window, and the work that a window should take.
+    pub const FIRST_WINDOW: f64 = 8.0;
+    pub const WINDOW_WORK: u64 = 1_000_000;
+    /// The sweeps in the first round.
+    pub const FIRST_ROUND: u32 = 8;
+    /// A typical cost is taken to be between these shares of the dearest penalty.
+    pub const SCALES: [f64; 2] = [0.01, 0.25];
+    /// The most that a multiplier learns in a sweep: as a share of the way, and in typical costs for each use that is missing.
+    pub const LEARNING: [f64; 2] = [0.3, 5.0];
+    /// The noise on an option's price, in typical costs.
+    pub const NOISE: f64 = 0.05;
+    /// It has this many passes over the problem for its first success.
+    pub const TRIAL: u64 = 400;
+}
+
 /// Local search.
 pub(crate) mod local {
     /// A step weighs at most this many of an item's options, and this many of those that fill an item as the one to go.

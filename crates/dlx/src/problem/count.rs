@@ -75,6 +75,18 @@ impl Count {
         self.combine(other, u128::checked_mul, |a, b| a * b)
     }
 
+    /// The product of many, by halves, so that few of the steps are on long numbers.
+    pub(crate) fn product(factors: &[Self]) -> Self {
+        match factors {
+            [] => Self::ONE,
+            [only] => only.clone(),
+            _ => {
+                let (first, second) = factors.split_at(factors.len() / 2);
+                Self::product(first).times(&Self::product(second))
+            }
+        }
+    }
+
     /// `self / other`, rounded down.
     pub(crate) fn over(&self, other: &Self) -> Self {
         self.combine(other, u128::checked_div, |a, b| a / b)
@@ -152,7 +164,11 @@ impl PartialEq<u64> for Count {
 
 impl AddAssign<&Count> for Count {
     fn add_assign(&mut self, other: &Self) {
-        *self = self.combine(other, u128::checked_add, |a, b| a + b);
+        match (&mut self.0, &other.0) {
+            (Repr::Big(sum), Repr::Big(more)) => *sum += more,
+            (Repr::Small(0), _) => self.clone_from(other),
+            _ => *self = self.combine(other, u128::checked_add, |a, b| a + b),
+        }
     }
 }
 

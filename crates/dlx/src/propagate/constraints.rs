@@ -296,6 +296,11 @@ impl Constraints {
         !self.has_amounts(row) && self.soft(row).is_none() && (row as usize) < self.rows.len() - self.cuts
     }
 
+    /// Whether a row takes just one of its options.
+    pub fn is_exactly_once(&self, row: u32) -> bool {
+        matches!(self.rows[row as usize], Row { lo: 1, hi: 1, .. })
+    }
+
     /// Of a value for each row, those that are not 0, by item.
     pub fn by_item<T: Default + PartialEq>(&self, by_row: impl IntoIterator<Item = T>) -> Vec<(ItemId, T)> {
         self.rows.iter().map(|row| ItemId(row.item)).zip(by_row).filter(|it| it.1 != T::default()).collect()

@@ -39,7 +39,7 @@ pub(crate) fn tightened(
 
 /// Compares a row with those that hold all its variables. It marks the items that are implied, adds the literals on which
 /// that depends, and gives its work.
-pub(crate) fn dominate(
+fn dominate(
     constraints @ Constraints { rows, columns, members, .. }: &Constraints,
     at: u32,
     implied: &mut [bool],

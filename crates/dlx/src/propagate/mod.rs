@@ -11,7 +11,7 @@ mod propagator;
 
 pub(crate) use self::clauses::Literal;
 pub(crate) use self::constraints::{Constraints, Cut, Row, Use};
-pub(crate) use self::dominance::{dominate, tightened};
+pub(crate) use self::dominance::tightened;
 pub(crate) use self::grounds::Proving;
 pub(crate) use self::lists::Lists;
 pub(crate) use self::part::Part;

@@ -52,6 +52,11 @@ impl Parts {
         self.members.len()
     }
 
+    /// The number of options in the part that has the most.
+    pub fn most_options(&self) -> usize {
+        (0..self.len()).map(|part| self.split(part).1.len()).max().unwrap_or(0)
+    }
+
     /// Whether more than a few of the options that are free lie outside the largest part of those.
     pub fn would_divide(constraints: &Constraints, is_free: impl Fn(u32) -> bool) -> bool {
         let (rows, mut sets) = (constraints.rows.len() as u32, united(constraints, &is_free));

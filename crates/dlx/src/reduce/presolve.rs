@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{colours, doomed, options};
 use crate::problem::{OptionId, Problem};
 use crate::proof::Claim;
-use crate::propagate::{Constraints, Literal, Propagator, dominate};
+use crate::propagate::{Constraints, Literal, Propagator};
 
 /// What must be left of a problem's solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +23,6 @@ pub(crate) enum Keep {
 /// In the order in which they are tried, the cheapest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
-    /// Equal and dominated items.
-    Items,
     /// Equal and dominated options.
     Options,
     /// Options that conflict with every option of some item.
@@ -36,7 +34,7 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
-    pub const ALL: &[Self] = &[Self::Items, Self::Options, Self::Doomed, Self::Colours, Self::Probing];
+    pub const ALL: &[Self] = &[Self::Options, Self::Doomed, Self::Colours, Self::Probing];
 
     fn keeps(self, keep: Keep) -> bool {
         self != Self::Options || keep != Keep::Every
@@ -89,7 +87,6 @@ pub(crate) struct Presolve {
     keep: Keep,
     rules: Vec<Rule>,
     state: Propagator,
-    implied: Vec<bool>,
     /// The rule whose pass it is, and the row or the option that is next.
     rule: usize,
     next: u32,
@@ -105,14 +102,13 @@ pub(crate) struct Presolve {
 
 impl Presolve {
     /// `None` if propagation alone shows that there is no solution.
-    pub fn new(problem: &Problem, constraints: Arc<Constraints>, keep: Keep, rules: &[Rule]) -> Option<Self> {
+    pub fn new(constraints: Arc<Constraints>, keep: Keep, rules: &[Rule]) -> Option<Self> {
         let stamps = vec![0; constraints.columns.len().max(constraints.rows.len())];
         // A proof cannot say that one option will do in place of another.
         let keep = if constraints.proving().is_some() { Keep::Every } else { keep };
         Some(Self {
             keep,
             rules: rules.iter().copied().filter(|rule| rule.keeps(keep)).collect(),
-            implied: vec![false; problem.item_count()],
             rule: 0,
             next: 0,
             has_found: false,
@@ -166,7 +162,6 @@ impl Presolve {
         let mut pass =
             Pass { problem, constraints: &state.constraints, state, found: Vec::new(), marks, work: 20 };
         match rule {
-            Rule::Items => pass.work += dominate(pass.constraints, *at, &mut self.implied, &mut pass.found),
             Rule::Options => self.groups.dominate(&mut pass, *at, self.keep),
             Rule::Doomed => doomed::find(&mut pass, *at),
             Rule::Colours => colours::find(&mut pass, *at),
@@ -183,8 +178,8 @@ impl Presolve {
             }
         }
         self.work += work;
-        // The rule for items gives its own reasons. With any other option that is found, propagation reaches a conflict.
-        if let Some(proving) = state.constraints.proving().filter(|_| rule != Rule::Items) {
+        // With any option that is found, propagation reaches a conflict.
+        if let Some(proving) = state.constraints.proving() {
             proving.literals(&found).for_each(|name| _ = proving.propagate(&Claim::any([name])).keep());
         }
         found.is_empty() || state.assume(found)
@@ -193,10 +188,9 @@ impl Presolve {
     /// Narrows the constraints if enough has been found, and turns to the next rule. Probing waits until the others are done.
     fn end_pass(&mut self, problem: &Problem) -> Presolved {
         let (old, fixed) = (self.state.constraints.clone(), self.state.trail.len());
-        let dropped = old.rows.iter().filter(|row| self.implied[row.item as usize]).count();
         (self.rule, self.next, self.groups) = (self.rule + 1, 0, options::Groups::default());
         let ends_round = self.rules.get(self.rule).is_none_or(|&rule| rule == Rule::Probing);
-        let narrows = fixed + dropped > 0 && (ends_round || 16 * fixed > old.columns.len());
+        let narrows = fixed > 0 && (ends_round || 16 * fixed > old.columns.len());
         self.has_found |= narrows;
         if ends_round && std::mem::take(&mut self.has_found) {
             self.rule = 0;
@@ -205,7 +199,7 @@ impl Presolve {
             return if self.rule < self.rules.len() { Presolved::Paused } else { Presolved::Finished };
         }
         self.note_ruled_out();
-        let narrowed = self.state.narrowed(problem, &self.implied);
+        let narrowed = self.state.narrowed(problem, &[]);
         (self.work, self.seen) = (self.work + narrowed.work(), 0);
         Propagator::new(narrowed).map_or(Presolved::Infeasible, |state| {
             self.state = state;

@@ -30,6 +30,10 @@ pub enum Technique {
     Neighbourhoods,
     /// Counting with remembered counts.
     Memo,
+    /// Counting across a narrow problem, with a count for each state of the frontier.
+    Frontier,
+    /// Solving each part that only soft bounds join by itself, at prices on those.
+    Lagrangian,
     /// Searching one of each set of cases that a symmetry maps to each other.
     Symmetry,
     /// Searching many subproblems at once, one to each bit of a vector.
@@ -49,6 +53,8 @@ impl fmt::Display for Technique {
             Self::LocalSearch => "local search",
             Self::Neighbourhoods => "neighbourhoods",
             Self::Memo => "memo",
+            Self::Frontier => "frontier",
+            Self::Lagrangian => "lagrangian",
             Self::Symmetry => "symmetry",
             Self::Lanes => "lanes",
         })

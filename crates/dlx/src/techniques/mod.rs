@@ -7,6 +7,8 @@ pub(crate) mod cdcl;
 pub(crate) mod decomposition;
 pub(crate) mod depth_first;
 pub(crate) mod diving;
+pub(crate) mod frontier;
+pub(crate) mod lagrangian;
 pub(crate) mod lns;
 pub(crate) mod memo;
 pub(crate) mod min_conflicts;

@@ -42,7 +42,7 @@ impl Strategy for Presolving {
             return self.handover.offer(&whole, turn, is_asked).unwrap_or(Standing::Running(Outlook::Fair));
         }
         if self.presolve.is_none() {
-            self.presolve = Presolve::new(problem, whole.clone(), turn.aim.keep(), self.rules);
+            self.presolve = Presolve::new(whole.clone(), turn.aim.keep(), self.rules);
         }
         let Some(presolve) = &mut self.presolve else { return Standing::Exhausted };
         if !presolve.rule_out(&turn.ruled_out()) {

@@ -3,6 +3,7 @@
 mod arguments;
 mod contract;
 mod coverage;
+mod diagrams;
 mod gate;
 mod kernels;
 mod lanes;

@@ -105,21 +105,29 @@ fn first_finds_a_solution_if_there_is_one() {
 
 #[test]
 fn every_method_counts_alike() {
-    check(900, &["remembered count", "independent parts", "eviction"], |solver, _, scope, expected, name| {
-        for (method, memory) in [
-            (Method::Search, 0),
-            (Method::Auto, 1 << 20),
-            (Method::Memo, 1 << 20),
-            (Method::Memo, 400),
-            (Method::Memo, 0),
-        ] {
-            let count = solver.set_method(method).set_memory(memory).count(scope).unwrap();
-            assert_eq!(count, expected.len() as u64, "{name}, {method:?} in {memory} bytes");
-        }
-        for limit in 0..4 {
-            assert_eq!(solver.count_up_to(scope, limit).unwrap(), limit.min(expected.len() as u64), "{name}");
-        }
-    });
+    check(
+        900,
+        &["remembered count", "independent parts", "eviction", "count by frontier"],
+        |solver, _, scope, expected, name| {
+            for (method, memory) in [
+                (Method::Search, 0),
+                (Method::Auto, 1 << 20),
+                (Method::Memo, 1 << 20),
+                (Method::Memo, 400),
+                (Method::Memo, 0),
+            ] {
+                let count = solver.set_method(method).set_memory(memory).count(scope).unwrap();
+                assert_eq!(count, expected.len() as u64, "{name}, {method:?} in {memory} bytes");
+            }
+            for limit in 0..4 {
+                assert_eq!(
+                    solver.count_up_to(scope, limit).unwrap(),
+                    limit.min(expected.len() as u64),
+                    "{name}"
+                );
+            }
+        },
+    );
 }
 
 #[test]

@@ -1,0 +1,143 @@
+//! Counting by frontier-based search, which is the transfer-matrix method for any problem that is long and narrow.
+//!
+//! It keeps a count for each state of the frontier, and only for one layer at a time. The order of the items and options in the problem
+//! does not matter to it.
+
+use foldhash::HashMap;
+
+use crate::diagram::{Layers, State};
+use crate::problem::Count;
+use crate::propagate::Constraints;
+use crate::schedule::Outlook;
+use crate::search::{Standing, Strategy, Turn};
+use crate::tuning::diagram::{NARROW, YOUNG};
+
+/// The work of adding a small count to that of a state, and the memory that such a state takes.
+const ADDING: u64 = 100;
+const STATE_BYTES: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct Frontier {
+    /// How many parts of the scope are counted, and their total.
+    done: usize,
+    total: Count,
+    pass: Option<Pass>,
+}
+
+/// The count of one part.
+struct Pass {
+    layers: Layers,
+    /// The layer that is being crossed, the states that are still before it, and those that are past it.
+    layer: usize,
+    before: Vec<(State, Count)>,
+    after: HashMap<State, Count>,
+    /// The counts of the stretches that have ended in a single state. They are multiplied at the end, which keeps the sums small.
+    factors: Vec<Count>,
+    /// The number of states when that last grew by a quarter, and the layer at which it did.
+    peak: usize,
+    peak_layer: usize,
+    work: u64,
+}
+
+impl Pass {
+    fn new(layers: Layers) -> Self {
+        Self {
+            layers,
+            layer: 0,
+            before: vec![(0, Count::ONE)],
+            after: HashMap::default(),
+            factors: Vec::new(),
+            peak: 1,
+            peak_layer: 0,
+            work: 0,
+        }
+    }
+
+    /// Does about so much work, and gives the count once it is known.
+    fn advance(&mut self, work: u64) -> Option<Count> {
+        let until = self.work.saturating_add(work);
+        while let Some(layer) = self.layers.layers.get(self.layer) {
+            while let Some((state, count)) = self.before.pop() {
+                self.work += layer.work();
+                layer.follow(state, |_, next| {
+                    *self.after.entry(next).or_default() += &count;
+                    self.work += ADDING + 4 * count.word_count() as u64;
+                });
+                if self.work >= until {
+                    return None;
+                }
+            }
+            self.begin_next_layer();
+        }
+        self.factors.push(self.before.iter().map(|(_, count)| count).sum());
+        Some(Count::product(&self.factors))
+    }
+
+    fn begin_next_layer(&mut self) {
+        self.layer += 1;
+        self.before.extend(self.after.drain());
+        if let [(_, count)] = &mut self.before[..] {
+            self.factors.push(std::mem::replace(count, Count::ONE));
+        }
+        if 4 * self.before.len() > 5 * self.peak {
+            self.peak = self.before.len();
+            self.peak_layer = self.layer;
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        let words = self.before.last().map_or(0, |(_, count)| count.word_count());
+        (self.before.len() + self.after.len()) * (STATE_BYTES + 8 * words)
+    }
+
+    fn fraction(&self) -> f64 {
+        self.layer as f64 / self.layers.layers.len() as f64
+    }
+
+    /// While the states still multiply, nothing tells how long it will take. After that, each layer takes about as long as the last.
+    fn outlook(&self, turn: &Turn<'_, '_>) -> Outlook {
+        let is_steady = self.layers.width <= NARROW || self.layer > 2 * self.peak_layer;
+        let baseline = turn.bulletin.baseline;
+        let is_ahead = self.work as f64 * baseline.share <= baseline.meter.work as f64 * self.fraction();
+        if is_steady && is_ahead {
+            Outlook::Winning
+        } else if self.work < YOUNG * turn.settings.tuning.slice {
+            Outlook::Poor
+        } else {
+            Outlook::Hopeless
+        }
+    }
+}
+
+impl Strategy for Frontier {
+    fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
+        let parts = turn.scope.parts;
+        if self.pass.is_none() {
+            let constraints = Constraints::new(turn.problem, &parts[self.done]);
+            self.pass = Layers::new(&constraints, &mut turn.report.meter.work).map(Pass::new);
+        }
+        let Some(pass) = &mut self.pass else { return Standing::Retired };
+        let before = pass.work;
+        let count = pass.advance(turn.work);
+        turn.report.meter.work += pass.work - before;
+        let Some(count) = count else {
+            if pass.bytes() > turn.settings.memory / 2 {
+                return Standing::Retired;
+            }
+            let outlook = pass.outlook(turn);
+            if outlook == Outlook::Winning {
+                turn.report.fraction = Some((self.done as f64 + pass.fraction()) / parts.len() as f64);
+            }
+            return Standing::Running(turn.tempered(outlook));
+        };
+        reached!("count by frontier");
+        self.total += &count;
+        self.done += 1;
+        self.pass = None;
+        if self.done < parts.len() {
+            return Standing::Running(Outlook::Fair);
+        }
+        turn.report.count = Some(self.total.clone());
+        Standing::Exhausted
+    }
+}
