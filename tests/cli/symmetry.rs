@@ -67,7 +67,6 @@ fn jobs_by_symmetry_add_up_and_are_only_for_counting() {
         "sample",
         "cheapest",
         "explain",
-        "estimate",
         "export",
         "count --limit 2",
         "count --distinct",
@@ -75,6 +74,7 @@ fn jobs_by_symmetry_add_up_and_are_only_for_counting() {
     ] {
         sandbox.run(&format!("cover {verb} jobs/0001.job")).ended(2, "only for `count`");
     }
+    assert!(sandbox.run("cover estimate jobs/0001.job --seed 1").ok().contains("solutions: "));
 }
 
 #[test]

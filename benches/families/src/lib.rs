@@ -1,5 +1,6 @@
 //! The families of cover problems that the benchmarks run on, as DLX text. They share no code with the solver.
 
+mod awkward;
 mod classic;
 mod completion;
 mod plans;
@@ -12,7 +13,7 @@ mod untuned;
 /// The name of a family, the numbers that it takes, and what makes a problem of those. A number in brackets may be left out, and is then 0.
 type Family = (&'static str, &'static str, fn([usize; 4]) -> String);
 
-const FAMILIES: [Family; 39] = [
+const FAMILIES: [Family; 42] = [
     ("pentominoes", "ROWS COLUMNS [LAYERS]", |[a, b, c, _]| tilings::pentominoes([a, b, c.max(1)]).end()),
     ("y-tiling", "ROWS COLUMNS [LAYERS]", |[a, b, c, _]| tilings::filled(tilings::Y, [a, b, c.max(1)]).end()),
     ("dominoes", "ROWS COLUMNS", |[a, b, ..]| tilings::filled("##", [a, b, 1]).end()),
@@ -46,6 +47,9 @@ const FAMILIES: [Family; 39] = [
     ("auction", "GOODS BIDS SEED", |[a, b, seed, _]| plans::auction(a, b, seed).end()),
     ("season", "TEAMS SEED", |[n, seed, ..]| plans::season(n, seed).end()),
     ("districts", "COUNT SIZE SEED", |[a, b, seed, _]| plans::districts(a, b, seed).end()),
+    ("league", "TEAMS ROUNDS", |[a, b, ..]| awkward::league(a, b).end()),
+    ("odd-hours", "PEOPLE DAYS SEED", |[a, b, seed, _]| awkward::odd_hours(a, b, seed).end()),
+    ("overtime", "JOBS MACHINES SEED", |[a, b, seed, _]| awkward::overtime(a, b, seed).end()),
     ("edge-colourings", "N", |[n, ..]| untuned::edge_colourings(n)),
     ("costas", "N", |[n, ..]| untuned::costas(n as u8)),
     ("regular-digraphs", "N DEGREE", |[n, degree, ..]| untuned::regular_digraphs(n, degree)),
@@ -55,13 +59,17 @@ const FAMILIES: [Family; 39] = [
 ];
 
 /// The problem with a name such as `queens 8`, if there is such a family and it takes so many numbers. After `priced`, each option gets a
-/// cost from 1 to 1000.
+/// cost from 1 to 1000. After `repeated`, the last option comes twice.
 ///
 /// # Panics
 /// If the numbers make no sense for the family, such as more holes than cells.
 pub fn make(name: &str) -> Option<String> {
     if let Some(plain) = name.strip_prefix("priced ") {
         return make(plain).map(|text| priced(&text));
+    }
+    if let Some(plain) = name.strip_prefix("repeated ") {
+        let text = make(plain)?;
+        return Some(format!("{text}{}\n", text.lines().last()?));
     }
     let mut words = name.split_whitespace();
     let family = words.next()?;

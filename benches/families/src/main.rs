@@ -6,7 +6,7 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let name = Vec::from_iter(std::env::args().skip(1)).join(" ");
     let Some(text) = dlx_families::make(&name) else {
-        eprintln!("Usage: make-cover [priced] FAMILY NUMBER...\n");
+        eprintln!("Usage: make-cover [priced|repeated] FAMILY NUMBER...\n");
         dlx_families::usage().for_each(|line| eprintln!("  {line}"));
         return ExitCode::FAILURE;
     };

@@ -212,6 +212,7 @@ impl Steps for Bits {
             for (item, column) in table.columns.chunks_exact(table.w).take(table.items.len()).enumerate() {
                 if words::contains(&table.bounded, item) || words::contains(open, item) {
                     let count: u32 = column.iter().zip(&*live).map(|(a, b)| (a & b).count_ones()).sum();
+                    self.search.record.meter.work += 10 + 4 * column.len() as u64;
                     let bounds =
                         u64::from(lane(need, item)) << 8 | u64::from(count.min(lane(room, item).into()));
                     out[start + item / 4] |= bounds << (16 * (item % 4));

@@ -6,7 +6,7 @@ use anyhow::Result;
 use dlx_cover::{Forecast, argument_in_words, items_in_words};
 use dlx_puzzles::Outcome;
 
-use super::query::{Context, Query};
+use super::query::{Context, Needs, Query};
 use crate::explain::Subject;
 use crate::io::output::json_line;
 
@@ -25,9 +25,9 @@ pub fn explain(query: &Query) -> Result<Outcome> {
 }
 
 pub fn estimate(query: &Query, seed: u64) -> Result<Outcome> {
-    query.answer(|Context { task, solver, output }| {
+    query.answer_with(&Needs { takes_cases: true, ..Needs::default() }, |Context { task, solver, output }| {
         let effort = query.search.effort.timeout.map_or(ESTIMATING, |timeout| ESTIMATING.min(timeout / 2));
-        let forecast = Forecast::from(solver.estimate(task.scope(), effort, seed)?);
+        let forecast = Forecast::from(task.estimate(solver, effort, seed)?);
         if query.out.is_json() { json_line(output, &forecast) } else { output.print(forecast) }?;
         Ok(Outcome::Answered)
     })

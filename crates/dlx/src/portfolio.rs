@@ -26,7 +26,7 @@ use crate::techniques::min_conflicts::MinConflicts;
 use crate::techniques::modular_elimination::ModularElimination;
 use crate::techniques::orbital::{Cases, OrbitalBranching};
 use crate::techniques::presolving::{Handover, Presolving};
-use crate::techniques::restarts::{self, Restarts};
+use crate::techniques::restarts::Restarts;
 use crate::techniques::rins::Rins;
 use crate::techniques::row_weighting::RowWeighting;
 use crate::tuning::reduce::MOST_DIVISIONS;
@@ -105,28 +105,28 @@ const TABLE: [Row; 17] = [
     },
     Row {
         technique: Technique::Neighbourhoods,
-        is_wanted: |it| it.is_priced(),
+        is_wanted: |it| it.is_priced() && !it.is_priced_case(),
         job: Job::Optimise,
         building: |it| it.pass(),
         make: |it| Box::new(Rins::new(it.query.settings.seed.unwrap_or(0))),
     },
     Row {
         technique: Technique::LocalSearch,
-        is_wanted: |it| it.is_free(),
+        is_wanted: |it| it.is_free() && !it.is_priced_case(),
         job: Job::Optimise,
         building: |it| it.pass() / 2,
         make: fresh::<RowWeighting>,
     },
     Row {
         technique: Technique::Neighbourhoods,
-        is_wanted: |it| it.is_free() && it.is_priced(),
+        is_wanted: |it| it.is_free() && it.is_priced() && !it.is_priced_case(),
         job: Job::Optimise,
         building: |it| it.pass(),
         make: fresh::<Lns>,
     },
     Row {
         technique: Technique::Lagrangian,
-        is_wanted: |it| it.may_reduce() && it.is_priced() && it.has_soft_bounds(),
+        is_wanted: |it| it.may_reduce() && it.is_priced() && !it.is_priced_case() && it.has_soft_bounds(),
         job: Job::Optimise,
         building: |it| it.pass(),
         make: |it| Box::new(Lagrangian::new(it.portfolio.for_block())),
@@ -170,7 +170,7 @@ const TABLE: [Row; 17] = [
         technique: Technique::Restarts,
         is_wanted: |it| !it.query.aim.is_exhaustive(),
         job: Job::Decide,
-        building: |it| restarts::shortest(it.query.scope.problem, &it.query.settings.tuning),
+        building: |it| it.query.settings.tuning.restart.max(it.pass() / 2),
         // A probe writes no proof.
         make: |it| Box::new(Restarts::new(!it.is_proved())),
     },
@@ -281,9 +281,10 @@ struct Situation<'a> {
 impl Situation<'_> {
     fn admits(&self, row: &Row, stage: Stage) -> bool {
         let opens = matches!(row.job, Job::List | Job::Count);
-        // The cheapest solutions are never proved without a bound.
+        // The cheapest solutions are seldom proved without a bound. Blocks are tried on problems in which nothing need be paid.
         let is_in_focus = self.portfolio.focus.is_none_or(|focus| {
-            focus == row.technique || self.is_priced() && row.technique == Technique::Relaxation
+            let needs_bound = self.is_priced() && focus != Technique::Lagrangian;
+            focus == row.technique || needs_bound && row.technique == Technique::Relaxation
         });
         let is_due = match stage {
             Stage::Opening => opens,
@@ -327,6 +328,11 @@ impl Situation<'_> {
         self.query.aim.ranking().is_some()
     }
 
+    /// Such a search is there to prove. The search of the whole problem looks for better solutions.
+    fn is_priced_case(&self) -> bool {
+        self.is_priced() && self.portfolio.is_case
+    }
+
     fn has_soft_bounds(&self) -> bool {
         self.query.scope.problem.soft_items().next().is_some()
     }
@@ -340,13 +346,9 @@ impl Situation<'_> {
         !self.query.settings.is_plain()
     }
 
-    /// Whether one solution of a class is as good as any other.
+    /// Whether one solution of a class tells as much as any other.
     fn is_one_enough(&self) -> bool {
-        match self.query.aim {
-            Aim::Any | Aim::All => true,
-            Aim::Accepted | Aim::Count => false,
-            Aim::Cheapest(ranking) => ranking.limit == 1,
-        }
+        matches!(self.query.aim, Aim::Any | Aim::All | Aim::Cheapest(_))
     }
 
     fn may_reduce(&self) -> bool {

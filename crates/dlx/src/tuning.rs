@@ -77,6 +77,8 @@ pub(crate) mod schedule {
     pub const LONGEST_TICK: f64 = 3.5;
     /// The depth-first search is no sideline while each slice of it ranks more than this many solutions.
     pub const FILLING: u64 = 64;
+    /// Nor is it one if its whole tree looks like taking at most this many times the work of the search so far.
+    pub const OVERTAKING: f64 = 3.0;
     /// Restarts have a fair share for this many rounds.
     pub const FIRST_RESTARTS: u64 = 3;
     /// A part that has several threads has this many slices at a time, since they are started for each.
@@ -100,6 +102,8 @@ pub(crate) mod symmetry {
     /// A group is small up to this size, and large from this one on.
     pub const SMALL_GROUP: f64 = 48.0;
     pub const LARGE_GROUP: f64 = 1000.0;
+    /// A search for one solution, or the cheapest, has a fair share from this size on.
+    pub const WORTHWHILE_GROUP: f64 = 100.0;
     /// An item is held to one option of each orbit if its orbits have this share of the size of the group.
     pub const PIVOT_GAIN: f64 = 0.6;
     /// The most cases that the subsets of a focus may come to.
@@ -216,6 +220,8 @@ pub(crate) mod cuts {
     pub const LEAST_VIOLATION: f64 = 0.01;
     /// The work of looking for one kind, in one round.
     pub const MOST_WORK: u64 = 40_000_000;
+    /// The most cells in the matrix of an elimination.
+    pub const MOST_CELLS: usize = 1 << 21;
     /// The most options in a cover.
     pub const MOST_COVER: usize = 200;
     /// The most cases in the proof of a cover cut.
@@ -289,6 +295,8 @@ pub(crate) mod argument {
 /// Cutting a search into jobs.
 pub(crate) mod split {
     pub const PIECES_PER_JOB: usize = 16;
+    /// No piece is left larger than this many times the size that each would have if there were just so many.
+    pub const LARGEST_PIECE: f64 = 2.0;
     pub const PROBES_PER_PIECE: u32 = 12;
     /// Past this much work, a few seconds' worth, there is only one piece for each job.
     pub const WORK: u64 = 1 << 33;

@@ -1,7 +1,9 @@
 //! A problem as a run has it, and the job files that hold one.
 
+use std::time::Duration;
+
 use dlx_solver::format::{Document, Reading, Syntax};
-use dlx_solver::{Case, Cases, Count, Priority, Scope, Solver, Subproblem};
+use dlx_solver::{Case, Cases, Count, Estimate, Priority, Scope, Solver, Subproblem};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -66,12 +68,11 @@ impl Task {
     /// If it is damaged, does not give the problem that it was made from, or [can only be counted](Self::from_job_to_count).
     pub fn from_job(line: &[u8]) -> Result<Self, Error> {
         let task = Self::from_job_to_count(line)?;
-        let refusal =
-            "it was split with --method symmetry, so it is only for `count`, without --limit or --distinct";
+        let refusal = "it was split with --method symmetry, so it is only for `count`, without --limit or --distinct, and for `estimate`";
         if task.cases.is_some() { Err(Error::Foreign(refusal.to_owned())) } else { Ok(task) }
     }
 
-    /// Like [`from_job`](Self::from_job), and also opens one that was split by symmetry, which is for [`count`](Self::count) alone.
+    /// Like [`from_job`](Self::from_job), and also opens one that was split by symmetry, which is for [`count`](Self::count) and [`estimate`](Self::estimate) alone.
     ///
     /// # Errors
     /// If it is damaged, or does not give the problem that it was made from.
@@ -140,6 +141,22 @@ impl Task {
         match &self.cases {
             Some(cases) => solver.count_cases(&mut Cases::new(self.document.problem(), cases.clone())),
             None => solver.count(self.scope()),
+        }
+    }
+
+    /// The size of a plain search of it, or of its cases.
+    ///
+    /// # Errors
+    /// As [`Solver::estimate`].
+    pub fn estimate(
+        &self,
+        solver: &mut Solver,
+        effort: Duration,
+        seed: u64,
+    ) -> Result<Estimate, dlx_solver::Error> {
+        match &self.cases {
+            Some(cases) => solver.estimate_cases(self.document.problem(), cases, effort, seed),
+            None => solver.estimate(self.scope(), effort, seed),
         }
     }
 

@@ -4,11 +4,12 @@ use std::fs::File;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use dlx_cover::Front;
 use dlx_solver::format::{Export, Target};
 use dlx_solver::{
-    BuildError, Builder, Diagnosis, Error, Objective, OptionId, Problem, Scope, Solver, Violation,
+    BuildError, Builder, Diagnosis, Error, Objective, OptionId, Problem, Scope, Solver, Subproblem, Violation,
 };
 use num_bigint::BigUint;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
@@ -30,6 +31,10 @@ type Wanted = (usize, bool, Option<Vec<usize>>, u64);
 type Explanation = (Option<Vec<usize>>, Vec<usize>, Option<(Vec<(usize, i64)>, Option<u32>, Vec<usize>)>);
 /// The bounds of each primary item; the entries of each option, with their colours and amounts; its cost; and the constant one.
 type Contents = (Vec<Option<Sides>>, Vec<Vec<(usize, Option<u32>, u32)>>, Vec<i128>, i128);
+/// An estimate, and the ends of its range.
+type Range = (f64, f64, f64);
+/// The options to force, and those to forbid.
+type Part = (Vec<usize>, Vec<usize>);
 
 /// A problem whose items and options are numbers.
 #[derive(Debug)]
@@ -212,6 +217,27 @@ impl Core {
     /// The count as bytes, the lowest first: Python refuses to read very long decimal numbers.
     fn count(&self, py: Python<'_>, query: Query) -> PyResult<Vec<u8>> {
         self.run(py, query, |solver, scope| Ok(BigUint::from(solver.count(scope)?).to_bytes_le()))
+    }
+
+    /// The nodes, the solutions and the seconds, each with its range; and the number of probes.
+    fn estimate(
+        &self,
+        py: Python<'_>,
+        query: Query,
+        seconds: f64,
+        seed: u64,
+    ) -> PyResult<([Range; 3], usize)> {
+        let effort = Duration::try_from_secs_f64(seconds)
+            .map_err(|_| PyValueError::new_err("seconds is too large"))?;
+        let found = self.run(py, query, |solver, scope| solver.estimate(scope, effort, seed))?;
+        let ranges = [found.nodes, found.solutions, found.seconds].map(|it| (it.estimate, it.low, it.high));
+        Ok((ranges, found.probes))
+    }
+
+    fn split(&self, py: Python<'_>, query: Query, jobs: usize) -> PyResult<Vec<Vec<Part>>> {
+        let jobs = self.run(py, query, |solver, scope| solver.split(scope, jobs))?;
+        let numbered = |part: &Subproblem| (numbers(part.forced()), numbers(part.forbidden()));
+        Ok(jobs.iter().map(|parts| parts.iter().map(numbered).collect()).collect())
     }
 
     /// For each part of the query, its count up to the limit, and a solution if that is 1. Assumptions that clash have none.

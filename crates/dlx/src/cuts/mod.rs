@@ -1,16 +1,25 @@
-//! Cuts: rows that every solution keeps to, but that a fractional one breaks. All are in whole numbers, and follow from one or two
-//! of the problem's own rules at a time, so floating point only picks them.
+//! Cuts: rows that every solution keeps to, but that a fractional one breaks. All are in whole numbers, and follow from
+//! the problem's own rules, so floating point only picks them.
 
 mod breaches;
 mod cliques;
 mod covers;
+mod modular;
 mod proving;
 
 use std::sync::Arc;
 
 pub(crate) use self::breaches::fewest_breaches;
+use self::modular::Combination;
 use crate::propagate::{Constraints, Cut, Propagator};
 use crate::tuning::cuts::LEAST_VIOLATION;
+
+/// What a cut follows from.
+enum Origin {
+    Clique,
+    Cover { row: u32 },
+    Rounding(Combination),
+}
 
 /// A fractional solution.
 pub(crate) struct Point<'a> {
@@ -37,8 +46,10 @@ impl Point<'_> {
 
     /// The cuts that it breaks the most, up to so many. It adds its work to `work`.
     pub fn separate(&self, most: usize, work: &mut u64) -> Vec<Cut> {
-        let mut cuts = Vec::from_iter(cliques::separate(self, work).into_iter().map(|cut| (cut, None)));
-        cuts.extend(covers::separate(self, work).into_iter().map(|(cut, row)| (cut, Some(row))));
+        let mut cuts =
+            Vec::from_iter(cliques::separate(self, work).into_iter().map(|cut| (cut, Origin::Clique)));
+        cuts.extend(covers::separate(self, work).into_iter().map(|(cut, row)| (cut, Origin::Cover { row })));
+        cuts.extend(modular::separate(self, work).into_iter().map(|(cut, sum)| (cut, Origin::Rounding(sum))));
         cuts.iter_mut().for_each(|it| it.0.terms.sort_unstable());
         let order = |a: &Cut, b: &Cut| (&a.terms, a.lo, a.hi).cmp(&(&b.terms, b.lo, b.hi));
         cuts.sort_by(|a, b| order(&a.0, &b.0));
@@ -47,15 +58,18 @@ impl Point<'_> {
             cuts.into_iter().map(|it| (self.violation(&it.0), it)).filter(|it| it.0 > LEAST_VIOLATION),
         );
         cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
-        cuts.into_iter().filter_map(|(_, (cut, row))| self.proved(cut, row)).take(most).collect()
+        cuts.into_iter().filter_map(|(_, (cut, origin))| self.proved(cut, origin)).take(most).collect()
     }
 
-    /// A clique, or the cover of a row, with its lemma if it needs one.
-    fn proved(&self, cut: Cut, row: Option<u32>) -> Option<Cut> {
+    /// A cut with its lemma, if it needs one.
+    fn proved(&self, cut: Cut, origin: Origin) -> Option<Cut> {
         let Some(proving) = self.constraints().proving() else { return Some(cut) };
-        let lemma = match row {
-            Some(row) => proving::cover(proving, &cut, row)?,
-            None => proving::clique(proving, &cut),
+        let lemma = match origin {
+            Origin::Clique => proving::clique(proving, &cut),
+            Origin::Cover { row } => proving::cover(proving, &cut, row)?,
+            Origin::Rounding(Combination { multiples, prime }) => {
+                proving.restate(&proving::claim(proving, &cut), prime.into(), &proving.sum(multiples))
+            }
         };
         Some(Cut { lemma: Some(Arc::new(lemma)), ..cut })
     }

@@ -40,6 +40,13 @@ impl Count {
         }
     }
 
+    /// The nearest float, which may be infinite.
+    pub(crate) fn roughly(&self) -> f64 {
+        let mut words = Vec::new();
+        self.write_words(&mut words);
+        words.iter().rev().fold(0.0, |high, &word| high * (1_u128 << 64) as f64 + word as f64)
+    }
+
     fn from_big(big: BigUint) -> Self {
         Self(u128::try_from(&big).map_or(Repr::Big(big), Repr::Small))
     }

@@ -4,8 +4,11 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
 
-use crate::engine::{Engine, Engines};
+use crate::engine::{Engine, Engines, Meter};
 use crate::problem::{Count, OptionId, Problem, Subproblem};
 use crate::query::solver::Solver;
 use crate::search::Gate;
@@ -39,6 +42,46 @@ pub struct Distinct {
     /// The solutions that have yet to be told from the earlier ones, with their weights.
     found: VecDeque<(Vec<OptionId>, Count)>,
     given: u64,
+    /// The work at which it pauses, so that other threads can be started; and what those then send it.
+    alone_until: Option<u64>,
+    deliveries: Option<Receiver<Delivery>>,
+}
+
+/// What one step on another thread has found, and what that has taken.
+struct Delivery {
+    found: VecDeque<(Vec<OptionId>, Count)>,
+    meter: Meter,
+}
+
+/// How long a thread with nothing to search waits before it looks again.
+const NAP: Duration = Duration::from_micros(200);
+
+/// Takes a step of a worker, and adds its solutions to those that are `found`.
+fn search(
+    worker: &mut CaseWorker,
+    settings: &Settings,
+    found: &mut VecDeque<(Vec<OptionId>, Count)>,
+) -> Headway {
+    let mut keep = |options: &[OptionId], weight: &Count| {
+        found.push_back((options.to_vec(), weight.clone()));
+        ControlFlow::Continue(())
+    };
+    worker.step(settings, settings.tuning.slice, Some(&mut keep))
+}
+
+/// What another thread does, until the search is over or nobody listens.
+fn help(mut worker: CaseWorker, settings: &Settings, deliveries: &SyncSender<Delivery>) {
+    loop {
+        let mut found = VecDeque::new();
+        let headway = search(&mut worker, settings, &mut found);
+        let meter = std::mem::take(&mut worker.meter);
+        if deliveries.send(Delivery { found, meter }).is_err() || headway == Headway::Finished {
+            return;
+        }
+        if headway == Headway::Waiting {
+            std::thread::sleep(NAP);
+        }
+    }
 }
 
 enum Stage {
@@ -89,10 +132,13 @@ impl Solver {
             symmetries: None,
             found: VecDeque::new(),
             given: 0,
+            alone_until: None,
+            deliveries: None,
         })
     }
 
-    /// Shows each class of [`distinct`](Self::distinct) to `visit`, until it breaks. Returns how many were shown.
+    /// Shows each class of [`distinct`](Self::distinct) to `visit`, on the calling thread, until it breaks. Returns how many were shown.
+    /// Other threads can help with the search.
     pub fn for_each_distinct(
         &mut self,
         problem: &Problem,
@@ -101,9 +147,21 @@ impl Solver {
     ) -> Result<u64, Error> {
         self.forget_leftover();
         let mut classes = self.distinct(problem, assumptions.clone())?;
-        let end =
-            classes.find(|class| class.as_ref().is_ok_and(|class| visit(class).is_break()) || class.is_err());
-        self.stats.note(problem, classes.engine, 1, classes.worker.meter);
+        let mut show = |classes: &mut Distinct| {
+            classes.find(|class| class.as_ref().map_or(true, |class| visit(class).is_break()))
+        };
+        let mut threads = 1;
+        let mut end = None;
+        if self.settings.threads > 1 {
+            classes.alone_until = Some(self.settings.tuning.solo);
+            end = show(&mut classes);
+            classes.alone_until = None;
+        }
+        if end.is_none() && classes.stage.is_some() {
+            threads = self.settings.threads;
+            end = classes.with_helpers(threads - 1, show);
+        }
+        self.stats.note(problem, classes.engine, threads, classes.worker.meter);
         self.stats.solutions += classes.given;
         self.symmetries = self.symmetries.take().or(classes.symmetries);
         end.transpose()?;
@@ -113,6 +171,42 @@ impl Solver {
 }
 
 impl Distinct {
+    /// Does something with it while so many other threads search too. It tells the classes of their solutions.
+    fn with_helpers<T>(&mut self, helpers: usize, own: impl FnOnce(&mut Self) -> T) -> T {
+        let (sender, receiver) = mpsc::sync_channel(2 * helpers);
+        let settings = &self.settings.clone();
+        std::thread::scope(|threads| {
+            while let Some(worker) = self.worker.fork(helpers + 1) {
+                let sender = sender.clone();
+                // Where the system has no thread to give, it goes on with fewer.
+                let _ = std::thread::Builder::new()
+                    .spawn_scoped(threads, move || help(worker, settings, &sender));
+            }
+            drop(sender);
+            self.deliveries = Some(receiver);
+            // The helpers end when the receiver is gone, which it must be even after a panic.
+            let result = catch_unwind(AssertUnwindSafe(|| own(self)));
+            self.deliveries = None;
+            result.unwrap_or_else(|panic| resume_unwind(panic))
+        })
+    }
+
+    /// Takes what another thread has found, or else a step of its own. Tells whether there may be more.
+    fn search_on(&mut self) -> bool {
+        let mut delivery = self.deliveries.as_ref().and_then(|deliveries| deliveries.try_recv().ok());
+        if delivery.is_none() {
+            if search(&mut self.worker, &self.settings, &mut self.found) == Headway::Made {
+                return true;
+            }
+            // A helper reports on each of its steps, and hangs up after its last.
+            delivery = self.deliveries.as_ref().and_then(|deliveries| deliveries.recv().ok());
+        }
+        let Some(Delivery { found, meter }) = delivery else { return false };
+        self.found = found;
+        self.worker.meter = self.worker.meter + meter;
+        true
+    }
+
     /// Takes one step, which is at most a slice. `None` once the search has ended.
     fn step(&mut self, stage: Stage) -> (Option<Stage>, Option<Class>) {
         let slice = self.settings.tuning.slice;
@@ -132,11 +226,7 @@ impl Distinct {
                     });
                     return self.step(Stage::Sorting(sorting));
                 }
-                let mut keep = |options: &[OptionId], weight: &Count| {
-                    self.found.push_back((options.to_vec(), weight.clone()));
-                    ControlFlow::Continue(())
-                };
-                if self.worker.step(&self.settings, slice, Some(&mut keep)) == Headway::Made {
+                if self.search_on() {
                     return (Some(Stage::Searching(classes)), None);
                 }
                 assert!(classes.is_accounted_for(), "dlx-solver has a fault: an orbit does not add up");
@@ -151,6 +241,9 @@ impl Iterator for Distinct {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
+            if self.alone_until.is_some_and(|work| self.worker.meter.work > work) {
+                return None;
+            }
             let (stage, nodes) = (self.stage.take()?, self.worker.meter.nodes);
             if let Err(stop) = self.settings.limits.allow(self.worker.meter) {
                 return Some(Err(stop));

@@ -14,9 +14,10 @@ use web_time::Instant;
 use crate::engine::Searcher;
 use crate::engine::Sink;
 use crate::engine::Steps;
-use crate::problem::{Scope, Subproblem};
+use crate::problem::{Problem, Scope};
 use crate::query::solver::Solver;
 use crate::search::{Error, Settings, Stop};
+use crate::symmetry::Case;
 
 /// An estimated quantity, with a range of two standard errors either side.
 ///
@@ -60,30 +61,60 @@ impl Solver {
         seed: u64,
     ) -> Result<Estimate, Error> {
         let scope = scope.into();
+        self.estimate_weighted(scope, &vec![1.0; scope.parts.len()], effort, seed)
+    }
+
+    /// The same for a plain search of some cases, such as a job of [`split_cases`](Self::split_cases). A solution counts with the weight
+    /// of its case.
+    pub fn estimate_cases(
+        &mut self,
+        problem: &Problem,
+        cases: &[Case],
+        effort: Duration,
+        seed: u64,
+    ) -> Result<Estimate, Error> {
+        let parts = Vec::from_iter(cases.iter().map(|case| case.subproblem.clone()));
+        let weights = Vec::from_iter(cases.iter().map(|case| case.weight.roughly().min(MOST)));
+        self.estimate_weighted(problem.within(&parts), &weights, effort, seed)
+    }
+
+    fn estimate_weighted(
+        &mut self,
+        scope: Scope<'_>,
+        weights: &[f64],
+        effort: Duration,
+        seed: u64,
+    ) -> Result<Estimate, Error> {
         self.with_searcher(scope, |searcher, settings| {
             // The real search runs first. It may finish; if not, it teaches the engine and gives the pace.
             let start = Instant::now();
-            let mut sink = Sink::counting();
-            let mut waiting = scope.parts.iter();
+            let mut solutions = 0.0;
+            let mut weight = 1.0;
+            let mut waiting = scope.parts.iter().zip(weights);
             searcher.abandon();
             let exhausted = loop {
                 if !searcher.is_busy() {
-                    let Some(part) = waiting.next() else { break true };
+                    let Some((part, its_weight)) = waiting.next() else { break true };
+                    weight = *its_weight;
                     searcher.start(scope.problem, part.clone());
                 }
                 settings.limits.allow(searcher.engines.meter())?;
+                let mut sink = Sink::counting();
                 searcher.advance(settings.tuning.slice, &mut sink);
-                if searcher.is_busy() && start.elapsed() >= effort / 5 {
+                solutions += weight * sink.found as f64;
+                if (searcher.is_busy() || waiting.len() > 0) && start.elapsed() >= effort / 5 {
                     break false;
                 }
             };
             let (nodes, seconds) = (searcher.engines.meter().nodes as f64, start.elapsed().as_secs_f64());
-            let known = [nodes, sink.found as f64];
+            let known = [nodes, solutions];
 
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             let mut probes = Vec::new();
             while !exhausted && (probes.len() < 2 || start.elapsed() < effort) {
-                probes.push(probe(searcher, scope, settings, &mut random)?);
+                let at = random.random_range(0..scope.parts.len() as u64) as usize;
+                let [nodes, solutions] = probe(searcher, scope, at, settings, &mut random)?;
+                probes.push([nodes, solutions * weights[at]]);
             }
             let [node_range, solutions] =
                 [0, 1].map(|at| Interval::of(probes.iter().map(|probe| probe[at]), known[at]));
@@ -98,14 +129,15 @@ impl Solver {
     }
 }
 
-/// One estimate of the nodes and the solutions.
+/// One estimate of the nodes and the solutions, from the part at this place.
 fn probe(
     searcher: &mut Searcher,
     scope: Scope<'_>,
+    at: usize,
     settings: &Settings,
     random: &mut ChaCha8Rng,
 ) -> Result<[f64; 2], Stop> {
-    let mut part: Subproblem = scope.parts[random.random_range(0..scope.parts.len() as u64) as usize].clone();
+    let mut part = scope.parts[at].clone();
     let mut weight = scope.parts.len() as f64;
     let (mut nodes, mut solutions) = (0.0, 0.0);
     let mut moment = settings.tuning.slice / 16;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::problem::{Name, Names, OptionId, Problem, Scope, Subject, Subproblem};
 use crate::query::solver::Solver;
+use crate::reduce::divided;
 use crate::search::{Aim, Error, Limits, Progress, Ranking, Referee, Stop, Valued};
 use crate::search::{End, Goal, Visitors};
 
@@ -139,13 +140,25 @@ impl Solver {
         objective: &Objective,
         mut on_better: Option<OnBetter<'_>>,
     ) -> Result<Optimum, Error> {
-        let problem = &*objective.applied(scope.problem)?;
-        problem.within(scope.parts).validated()?;
+        let asked = &*objective.applied(scope.problem)?;
+        asked.within(scope.parts).validated()?;
+        // A proof is about the items as they were asked, and so is the refusal of an engine.
+        let may_divide = self.portfolio.prover.is_none() && !self.settings.is_plain();
+        let divided = may_divide.then(|| divided(asked)).flatten();
+        let problem = divided.as_ref().unwrap_or(asked);
         let sign = objective.sign;
         // With nothing to search, there are still the engine to check and the statistics to note.
         let parts = if objective.limit > 0 { scope.parts } else { &[] };
         let ranking = Arc::new(self.ranking(problem.within(parts), objective, on_better.is_some()));
-        let signed = |found: Valued| Valued { value: sign * found.value, ..found };
+        let signed = |found: Valued| {
+            let is_as_asked =
+                || asked.verify(&found.options).is_ok() && asked.total_cost(&found.options) == found.value;
+            assert!(
+                divided.is_none() || is_as_asked(),
+                "dlx-solver has a fault: dividing an item has changed a solution"
+            );
+            Valued { value: sign * found.value, ..found }
+        };
         let start = self.stats.meter();
         let mut bound = 0;
         let end = (0..parts.len().max(1)).try_for_each(|at| {

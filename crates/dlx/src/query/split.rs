@@ -21,7 +21,7 @@ use crate::query::solver::Solver;
 use crate::search::Error;
 use crate::symmetry::Case;
 use crate::techniques::orbital::Cases;
-use crate::tuning::split::{PIECES_PER_JOB, PROBES_PER_PIECE, WORK};
+use crate::tuning::split::{LARGEST_PIECE, PIECES_PER_JOB, PROBES_PER_PIECE, WORK};
 
 struct Piece {
     case: Case,
@@ -63,34 +63,57 @@ impl Solver {
     fn cut(&mut self, scope: Scope<'_>, mut fresh: Vec<Case>, jobs: usize) -> Result<Vec<Vec<Case>>, Error> {
         self.with_searcher(scope, |searcher, settings| {
             let mut random = ChaCha8Rng::seed_from_u64(0);
-            let mut pieces: Vec<Option<Piece>> = Vec::new();
-            let (mut largest, mut count) = (BinaryHeap::new(), 0);
+            let mut pieces = Pieces::default();
             loop {
-                for piece in
-                    fresh.drain(..).filter_map(|case| measure(searcher, scope.problem, case, &mut random))
-                {
-                    // The bits of a positive float order as the float does.
-                    largest.extend(piece.cut.map(|cut| (piece.size.to_bits(), Reverse(pieces.len()), cut)));
-                    pieces.push(Some(piece));
-                    count += 1;
+                for case in fresh.drain(..) {
+                    pieces.add(measure(searcher, scope.problem, case, &mut random));
+                    settings.limits.allow(searcher.engines.meter())?;
                 }
-                settings.limits.allow(searcher.engines.meter())?;
-                let per_job =
-                    if searcher.engines.meter().work < WORK && jobs > 1 { PIECES_PER_JOB } else { 1 };
-                let Some((_, Reverse(at), cut)) =
-                    largest.pop().filter(|_| count < jobs.saturating_mul(per_job))
-                else {
-                    return Ok(deal(pieces.into_iter().flatten().collect(), jobs));
+                let has_time = searcher.engines.meter().work < WORK && jobs > 1;
+                let Some((case, cut)) = pieces.take_largest(jobs, has_time) else {
+                    return Ok(deal(pieces.all.into_iter().flatten().collect(), jobs));
                 };
-                let Piece { case: Case { subproblem: part, weight }, .. } =
-                    pieces[at].take().expect("a piece is cut once");
-                count -= 1;
-                fresh.extend(
-                    [part.clone().force([cut]), part.forbid([cut])]
-                        .map(|part| Case::new(part, weight.clone())),
-                );
+                let halves = [case.subproblem.clone().force([cut]), case.subproblem.forbid([cut])];
+                fresh.extend(halves.map(|half| Case::new(half, case.weight.clone())));
             }
         })
+    }
+}
+
+#[derive(Default)]
+struct Pieces {
+    /// A piece that has been cut leaves a gap.
+    all: Vec<Option<Piece>>,
+    /// Those that can be cut, by their size. The bits of a positive float order as the float does.
+    by_size: BinaryHeap<(u64, Reverse<usize>)>,
+    count: usize,
+    total: f64,
+}
+
+impl Pieces {
+    fn add(&mut self, piece: Option<Piece>) {
+        let Some(piece) = piece else { return };
+        if piece.cut.is_some() {
+            self.by_size.push((piece.size.to_bits(), Reverse(self.all.len())));
+        }
+        self.count += 1;
+        self.total += piece.size;
+        self.all.push(Some(piece));
+    }
+
+    /// The largest piece and the option to cut it on, unless they are enough for so many jobs and none is too large.
+    fn take_largest(&mut self, jobs: usize, has_time: bool) -> Option<(Case, OptionId)> {
+        let (size, Reverse(at)) = self.by_size.pop()?;
+        let wanted = jobs.saturating_mul(if has_time { PIECES_PER_JOB } else { 1 });
+        // A search by symmetry can come with many pieces, of which one is most of the work.
+        let is_too_large = has_time && f64::from_bits(size) * wanted as f64 > LARGEST_PIECE * self.total;
+        if self.count >= wanted && !is_too_large {
+            return None;
+        }
+        let piece = self.all[at].take()?;
+        self.count -= 1;
+        self.total -= piece.size;
+        Some((piece.case, piece.cut?))
     }
 }
 

@@ -56,6 +56,8 @@ impl Blackboard {
 pub(crate) struct Bulletin {
     /// Whether it is settled that there is a solution.
     pub has_solution: bool,
+    /// That of all the strategies so far.
+    pub work: u64,
     pub baseline: Baseline,
     /// Whether a count that does not visit the solutions is well ahead of the baseline.
     pub is_count_in_sight: bool,

@@ -255,6 +255,7 @@ impl Search {
         tally.count = tally.count.take().or(report.count.take());
         tally.symmetries = tally.symmetries.take().or(report.symmetries.take());
         let bulletin = &mut self.bulletin;
+        bulletin.work = tally.meter.work;
         bulletin.baseline = report.baseline.unwrap_or(bulletin.baseline);
         bulletin.is_count_in_sight = report.is_count_in_sight.unwrap_or(bulletin.is_count_in_sight);
         if role.leads {

@@ -153,7 +153,7 @@ impl Brancher {
         let view = self.view(constraints, focus, clock).await;
         let (mut group, form) = Finder::new(&view.graph, clock).await.canonise(None).await;
         let cost = if self.wanted == Wanted::Cheapest { view.constraints.base } else { 0 };
-        let (size, order) = (view.options.len(), group.order.roughly());
+        let (size, order) = (view.options.len(), view.order(&group));
         let node = Node { case, form, size, order, cost, effort: clock.work() - start };
         Subset { node, orbits: view.orbits(focus, |vertex| group.orbits.leader(vertex)) }
     }

@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use super::branch::{Brancher, mark};
 use super::finder::Finder;
 use super::graph::Form;
+use super::listed::Listed;
 use super::order::Order;
 use super::sliced::Clock;
 use crate::problem::{Count, OptionId, Subproblem};
@@ -19,8 +20,8 @@ pub(crate) struct Classes {
     brancher: Arc<Brancher>,
     assumed: Subproblem,
     pub order: Order,
-    /// If the group is small and no options are equal: for each symmetry, the image of each option.
-    elements: Vec<Vec<u32>>,
+    /// There is none unless the group is small, apart from the swapping of equal options.
+    listed: Option<Listed>,
     /// The classes that are not yet accounted for, by number, and the number of each key.
     open: HashMap<u64, Open>,
     numbers: HashMap<Arc<Key>, u64>,
@@ -46,16 +47,14 @@ impl Classes {
     /// Symmetries are listed if there are at most `most_listed`.
     pub async fn new(brancher: Arc<Brancher>, assumed: Subproblem, most_listed: f64, clock: &Clock) -> Self {
         let graph = brancher.whole(&assumed, &|_| mark::LIVE, clock).await;
-        let (group, mut elements) = (Finder::new(&graph, clock).await.group().await, Vec::new());
-        if group.size <= most_listed.min(MOST_IMAGES / graph.len() as f64) && graph.twins().next().is_none() {
-            let of_options = |images: Vec<u32>| graph.options.iter().map(|&it| images[it as usize]).collect();
-            elements = group.elements(&graph, clock).await.into_iter().map(of_options).collect();
-        }
+        let group = Finder::new(&graph, clock).await.group().await;
+        let is_small = group.size <= most_listed.min(MOST_IMAGES / graph.len() as f64);
+        let listed = if is_small { Some(Listed::new(&graph, &group, clock).await) } else { None };
         Self {
             brancher,
             assumed,
             order: group.order,
-            elements,
+            listed,
             open: HashMap::default(),
             numbers: HashMap::default(),
             found: 0,
@@ -68,7 +67,15 @@ impl Classes {
 
     /// Takes a solution that stands for `weight`. If it is the first of its class, gives the size of that.
     pub async fn add(&mut self, solution: &[OptionId], weight: &Count, clock: &Clock) -> Option<Count> {
-        let (keys, orbit) = if self.elements.is_empty() {
+        let (keys, orbit) = if let Some(listed) = &self.listed {
+            clock.spend(listed.work(solution)).await;
+            let (image, orbit) = listed.least_image(solution);
+            let key = Key::LeastImage(image);
+            if self.account(&key, weight) {
+                return None;
+            }
+            (vec![key], orbit)
+        } else {
             reached!("classes by form");
             let fate = |option| if solution.binary_search(&option).is_ok() { mark::TAKEN } else { mark::OUT };
             let graph = self.brancher.whole(&self.assumed, &fate, clock).await;
@@ -86,13 +93,6 @@ impl Classes {
                 }
             }
             (keys, orbit)
-        } else {
-            clock.spend(20 * (solution.len() * self.elements.len()) as u64).await;
-            let (key, symmetries) = self.least_image(solution);
-            if self.account(&key, weight) {
-                return None;
-            }
-            (vec![key], Count::from(self.elements.len() as u64 / symmetries))
         };
         if orbit != *weight {
             let keys = Vec::from_iter(keys.into_iter().map(Arc::new));
@@ -117,23 +117,5 @@ impl Classes {
                 .for_each(|key| _ = self.numbers.remove(key));
         }
         true
-    }
-
-    /// The least image of a solution, and how many symmetries give it.
-    fn least_image(&self, solution: &[OptionId]) -> (Key, u64) {
-        let (mut least, mut times, mut image) = (vec![u32::MAX], 0, Vec::new());
-        for images in &self.elements {
-            image.clear();
-            image.extend(solution.iter().map(|option| images[option.index()]));
-            if image.iter().min() <= least.first() {
-                image.sort_unstable();
-                if image < least {
-                    least.clone_from(&image);
-                    times = 0;
-                }
-                times += u64::from(image == least);
-            }
-        }
-        (Key::LeastImage(least), times)
     }
 }

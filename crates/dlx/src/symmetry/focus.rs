@@ -66,6 +66,28 @@ impl View {
         orbits.into_values().collect()
     }
 
+    /// How many live options each vertex stands for.
+    fn twins(&self) -> Vec<u32> {
+        let mut twins = vec![0; self.graph.len()];
+        self.options.iter().for_each(|&vertex| twins[vertex as usize] += 1);
+        twins
+    }
+
+    /// The size of a group, without the swaps of equal options that are no longer live.
+    pub fn order(&self, group: &Group) -> f64 {
+        let factors = self.twins().into_iter().flat_map(|twins| 2..=twins);
+        factors.fold(group.size, |order, factor| (order * f64::from(factor)).min(f64::MAX))
+    }
+
+    /// The live options at the vertices that pass a test, which must be one orbit.
+    fn orbit(&self, is_member: impl Fn(u32) -> bool) -> Focus {
+        reached!("an orbit in focus");
+        let pairs = self.constraints.options.iter().zip(&self.options);
+        let options =
+            Vec::from_iter(pairs.filter(|&(_, &vertex)| is_member(vertex)).map(|(&option, _)| option));
+        Focus { is_pivot: false, orbits: vec![(options[0], options.len() as u64)], options }
+    }
+
     /// Always a pivot or an orbit unless it `is_counting`. `None` if no option is left.
     pub async fn focus(
         &self,
@@ -81,6 +103,15 @@ impl View {
         let mut sizes = vec![0_u32; graph.len()];
         leaders.iter().for_each(|&leader| sizes[leader] += 1);
         let orbit_size = |vertex: u32| sizes[leaders[vertex as usize]];
+        // No item's branching would use up a swap of equal options, so in a small group those go first.
+        let twins = self.twins();
+        if let Some(&twin) = self.options.iter().find(|&&vertex| twins[vertex as usize] > 1)
+            && is_small
+            && is_counting
+        {
+            return Some(self.orbit(|vertex| leaders[vertex as usize] == leaders[twin as usize]));
+        }
+        let order = self.order(group);
         // Two options of a row are alike under the symmetries that fix it just if their edges to it are alike.
         let mut class = |option: u32, row: u32| {
             graph.edge(option, self.rows[row as usize]).map_or(u32::MAX - option, |edge| edges.leader(edge))
@@ -93,7 +124,7 @@ impl View {
                 let mut classes = Vec::from_iter(own.iter().map(|&it| class(self.options[it as usize], row)));
                 classes.sort_unstable();
                 classes.dedup();
-                let stabiliser = group.order.roughly() / f64::from(orbit_size(vertex));
+                let stabiliser = order / f64::from(orbit_size(vertex));
                 let cases =
                     (subsets(own.len(), bounds.lo.into(), bounds.hi) / stabiliser).max(classes.len() as f64);
                 let is_fixed = orbit_size(vertex) == 1 && (bounds.lo, bounds.hi) == (1, 1);
@@ -112,7 +143,7 @@ impl View {
         let best = least(|it| it.cases).filter(|it| !is_small || orbit_size(self.rows[it.row as usize]) == 1);
         // Of two that gain about as much, the search comes sooner to the one with fewer options.
         let pivot = least(|it| -it.gain / f64::from(24 + (it.cases as u64 | 1).ilog2()))
-            .filter(|it| is_small && it.gain > PIVOT_GAIN * group.order.roughly().max(2.0));
+            .filter(|it| is_small && it.gain > PIVOT_GAIN * order.max(2.0));
         if let Some(&Candidate { row, .. }) =
             pivot.or(best.filter(|it| is_counting && it.cases <= MOST_SUBSETS as f64))
             && !self.constraints.has_amounts(row)
@@ -127,10 +158,6 @@ impl View {
             among.map_or_else(|| Vec::from_iter(0..options.len() as u32), |it| members.get(it.row).to_vec());
         let chosen =
             among.iter().rev().map(|&it| self.options[it as usize]).max_by_key(|&it| orbit_size(it))?;
-        let is_alike = |vertex: u32| leaders[vertex as usize] == leaders[chosen as usize];
-        let options =
-            Vec::from_iter(options.iter().zip(&self.options).filter(|it| is_alike(*it.1)).map(|it| *it.0));
-        reached!("an orbit in focus");
-        Some(Focus { is_pivot: false, orbits: vec![(options[0], options.len() as u64)], options })
+        Some(self.orbit(|vertex| leaders[vertex as usize] == leaders[chosen as usize]))
     }
 }

@@ -11,6 +11,7 @@ mod finder;
 mod focus;
 mod graph;
 mod group;
+mod listed;
 mod order;
 mod partition;
 mod sliced;

@@ -70,6 +70,6 @@ impl Strategy for Restarts {
 }
 
 /// The work in the shortest restart. Each loads the problem anew, and that should stay a small part of it.
-pub(crate) fn shortest(problem: &Problem, tuning: &Tuning) -> u64 {
+fn shortest(problem: &Problem, tuning: &Tuning) -> u64 {
     tuning.restart.max(tuning.restart / 10_000 * problem.size())
 }

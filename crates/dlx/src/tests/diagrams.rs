@@ -120,6 +120,6 @@ fn blocks_find_a_roster_that_meets_every_demand() {
         solver.set_limits(Limits::new().work(3_000_000_000));
         let best = reaching(paths, || solver.optimise(problem, &Objective::minimise()).unwrap());
         assert_eq!((best.solutions[0].value, best.stopped), (0, None));
-        assert_eq!(solver.stats().answered_by, Some(Technique::Lagrangian));
+        assert_eq!(solver.stats().answered_by, Some(Technique::Lagrangian), "{paths:?}");
     }
 }

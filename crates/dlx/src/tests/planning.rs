@@ -82,7 +82,7 @@ fn all(problem: &Problem) -> Vec<Vec<OptionId>> {
 #[test]
 fn no_cut_cuts_off_a_solution() {
     let (mut random, mut checked) = (ChaCha8Rng::seed_from_u64(1), 0);
-    reaching(&["clique cut", "cover cut"], || {
+    reaching(&["clique cut", "cover cut", "modular cut"], || {
         for problem in (0..60).map(|seed| plan(seed, 7)) {
             let Some(state) = Propagator::new(Constraints::new(&problem, &Subproblem::new()).into()) else {
                 continue;
@@ -218,4 +218,44 @@ fn a_start_that_leaves_no_gap_is_proved() {
     let start = Objective::minimise().start(builder.option([item]));
     let best = Solver::new().set_limits(Limits::new().gap(0.1)).optimise(builder.problem(), &start).unwrap();
     assert_eq!((best.solutions.len(), best.bound, best.stopped), (1, 0, None));
+}
+
+/// So many teams, of which each pair may meet once, in rounds in which a team plays once.
+pub fn league(teams: usize, rounds: usize) -> Problem {
+    let mut builder = Builder::new();
+    let slots = Vec::from_iter((0..teams * rounds).map(|_| builder.secondary()));
+    for (home, away) in (0..teams).flat_map(|home| (0..home).map(move |away| (home, away))) {
+        let pair = builder.primary_with(Bounds::exactly(1).short(10)).unwrap();
+        for round in slots.chunks(teams) {
+            builder.option([pair, round[home], round[away]]).unwrap();
+        }
+    }
+    builder.build()
+}
+
+#[test]
+fn odd_sets_are_cut_off() {
+    // Each round has one team out, so 4 of the 36 matches are not played.
+    let mut solver = Solver::new();
+    solver.set_limits(Limits::new().work(2_000_000_000));
+    let best = solver.optimise(&league(9, 8), &Objective::minimise().limit(2)).unwrap();
+    assert_eq!(
+        (Vec::from_iter(best.solutions.iter().map(|it| it.value)), best.stopped),
+        (vec![40, 40], None)
+    );
+}
+
+#[test]
+fn amounts_with_a_common_divisor_are_known_to_miss_a_bound() {
+    for (divisor, target, least) in [(2, 301, 2), (7, 703, 6), (7, 705, 10)] {
+        let mut builder = Builder::new();
+        let sum = builder.primary_with(Bounds::exactly(target).short(2).over(5)).unwrap();
+        for times in 1..=40 {
+            builder.option([sum.times(divisor * times)]).unwrap();
+        }
+        let mut solver = Solver::new();
+        solver.set_limits(Limits::new().work(2_000_000_000));
+        let best = solver.optimise(builder.problem(), &Objective::minimise()).unwrap();
+        assert_eq!((best.solutions[0].value, best.stopped), (least, None));
+    }
 }

@@ -12,7 +12,7 @@ use super::arguments::{bars, colouring, langford, rota};
 use super::coverage::reaching;
 use super::learning::bins;
 use super::oracle::{Case, cases};
-use super::planning::plan;
+use super::planning::{league, plan};
 use super::{alone, hasty, middle, solver};
 use crate::engine::Engines;
 use crate::format::{Export, Target};
@@ -261,10 +261,12 @@ fn trees_prove_the_optimum_or_the_bound_at_which_they_stop() {
         let part = if seed % 2 == 0 { Subproblem::new() } else { assumptions(&problem, &mut random) };
         problems.push((format!("plan {seed}"), problem, part));
     }
+    problems.push(("a league".to_owned(), league(7, 6), Subproblem::new()));
     let paths = [
         "clique cut",
         "cover cut",
         "cut on breaches",
+        "modular cut",
         "restart of the tree",
         "rescaling",
         "strong branching",

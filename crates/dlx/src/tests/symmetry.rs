@@ -166,7 +166,14 @@ fn classes(solver: &mut Solver, case: &Case) -> Vec<Class> {
 #[test]
 fn groups_and_classes_are_those_of_the_definition() {
     let (mut solvers, mut symmetric) = (solvers(), 0);
-    reaching(&["classes by form", "a class met again", "an orbit in focus", "a pivot"], || {
+    let paths = [
+        "classes by form",
+        "a class met again",
+        "a class with equal options",
+        "an orbit in focus",
+        "a pivot",
+    ];
+    reaching(&paths, || {
         for seed in 0..700 {
             let drawn = draw(seed, 3 + seed as usize % 3, 11);
             let (symmetries, order) = drawn.symmetries();
@@ -258,15 +265,18 @@ fn larger_counts_agree_and_their_orbits_add_up() {
 fn larger_optima_agree() {
     let solvers =
         &mut [0, 1].map(|trial| alone(Technique::Symmetry, Tuning { trial, slice: 4000, ..hasty() }));
-    for (seed, case, _) in larger(500..700) {
-        let (problem, assumptions) = (case.problem(), case.assumptions());
-        let best = |solver: &mut Solver| {
-            let optimum = solver.optimise(problem.assuming(&assumptions), &Objective::minimise());
-            optimum.unwrap().solutions.pop().map(|it| it.value)
-        };
-        let expected = best(Solver::new().set_method(Method::Search));
-        assert_eq!(solvers.each_mut().map(best), [expected; 2], "seed {seed}");
-    }
+    reaching(&["a bound by symmetry"], || {
+        for (seed, case, _) in larger(500..700) {
+            let (problem, assumptions) = (case.problem(), case.assumptions());
+            let objective = Objective::minimise().limit(1 + seed as usize % 3);
+            let best = |solver: &mut Solver| {
+                let optimum = solver.optimise(problem.assuming(&assumptions), &objective).unwrap();
+                Vec::from_iter(optimum.solutions.into_iter().map(|it| it.value))
+            };
+            let expected = best(Solver::new().set_method(Method::Search));
+            assert_eq!(solvers.each_mut().map(best), [&expected[..]; 2], "seed {seed}");
+        }
+    });
 }
 
 /// The techniques within a case share the best solution of the whole, which need not lie in the case.
@@ -318,4 +328,33 @@ fn a_count_that_is_stopped_or_split_loses_nothing() {
         assert_eq!((total, open), (count.into(), vec![]), "seed {seed}");
     }
     assert!(stops > 100, "{stops}");
+}
+
+#[test]
+fn threads_find_the_same_classes() {
+    let mut classes_in_all = 0;
+    for (seed, case, count) in larger(0..40) {
+        let orbits = [1, 3].map(|threads| {
+            let mut solver = solver(Engine::Auto, Tuning { slice: 400, ..hasty() });
+            super::sorted(
+                classes(solver.set_threads(threads), &case).into_iter().map(|it| it.orbit).collect(),
+            )
+        });
+        assert_eq!(orbits[0], orbits[1], "seed {seed}");
+        assert_eq!(orbits[1].iter().sum::<Count>(), count, "seed {seed}");
+        classes_in_all += orbits[1].len();
+    }
+    assert!(classes_in_all > 100, "{classes_in_all}");
+}
+
+#[test]
+fn an_estimate_of_cases_heeds_their_weights() {
+    for (seed, case, count) in larger(0..20) {
+        let (problem, assumptions) = (case.problem(), case.assumptions());
+        let mut solver = Solver::new();
+        let cases = solver.split_cases(problem.assuming(&assumptions), 3).unwrap().concat();
+        let estimate =
+            solver.estimate_cases(&problem, &cases, std::time::Duration::from_secs(600), 1).unwrap();
+        assert_eq!(estimate.solutions.estimate, count as f64, "seed {seed}");
+    }
 }

@@ -8,13 +8,27 @@
 
 from . import compat, sudoku, sudominoku
 from ._problem import Problem
-from ._records import Amount, Argument, Explanation, Found, Priced, Progress, Representative, Soft, Subproblem
+from ._records import (
+    Amount,
+    Argument,
+    Estimate,
+    Explanation,
+    Found,
+    Interval,
+    Priced,
+    Progress,
+    Representative,
+    Soft,
+    Subproblem,
+)
 
 __all__ = [
     "Amount",
     "Argument",
+    "Estimate",
     "Explanation",
     "Found",
+    "Interval",
     "Priced",
     "Problem",
     "Progress",

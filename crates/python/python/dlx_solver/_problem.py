@@ -26,8 +26,10 @@ from ._records import (
     Argument,
     Cost,
     Costed,
+    Estimate,
     Explanation,
     Found,
+    Interval,
     Label,
     Money,
     Priced,
@@ -423,6 +425,47 @@ class Problem(Costed[Label, Money]):
         if self._is_distinct(distinct):
             return core.count_distinct(query)
         return int.from_bytes(core.count(query), "little")
+
+    def estimate(
+        self,
+        *,
+        seconds: float = 1.0,
+        seed: int | None = None,
+        force: Iterable[Label] = (),
+        forbid: Iterable[Label] = (),
+        hard: bool = False,
+        ignore_soft: bool = False,
+    ) -> Estimate:
+        """The size of a search for every solution, from random probes that take about so many `seconds`."""
+        core = self._bounded(hard, ignore_soft)
+        query = self._query(core, force, forbid, None, 1, None)
+        seed = random.getrandbits(64) if seed is None else whole(seed, "seed", 64)
+        (nodes, solutions, taken), probes = core.estimate(query, amount(seconds, "seconds") or 0.0, seed)
+        return Estimate(
+            nodes=Interval(*nodes), solutions=Interval(*solutions), seconds=Interval(*taken), probes=probes
+        )
+
+    def split(
+        self,
+        jobs: int,
+        *,
+        force: Iterable[Label] = (),
+        forbid: Iterable[Label] = (),
+        timeout: float | None = None,
+    ) -> list[Problem[Label, Money]]:
+        """So many parts of about equal work, or fewer if the search is small. Each solution is in one part.
+
+        A part is a problem with the same options, which can be pickled and sent to another process.
+        """
+        if whole(jobs, "jobs") == 0:
+            raise ValueError("jobs must be at least 1")
+        query = self._query(self._core, force, forbid, timeout, 1, None)
+        problems = []
+        for parts in self._core.split(query, jobs):
+            problem: Problem[Label, Money] = Problem.__new__(Problem)
+            vars(problem).update(vars(self), _parts=parts)
+            problems.append(problem)
+        return problems
 
     def each(
         self,

@@ -127,6 +127,28 @@ class Explanation(Generic[Label]):
     """Failing that, a remainder that has some, if one was found."""
 
 
+@dataclass(frozen=True)
+class Interval:
+    """An estimated quantity, with a range of two standard errors either side."""
+
+    estimate: float
+    low: float
+    high: float
+    """It is infinite if no probe met what is being counted."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimate:
+    """What visiting every solution would take."""
+
+    nodes: Interval
+    solutions: Interval
+    seconds: Interval
+    """On one thread of this machine."""
+    probes: int
+    """How many random probes it rests on. With 0, the search ran to its end, and the figures are exact."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Progress:
     """How far a query has come."""

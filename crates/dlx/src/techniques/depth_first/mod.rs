@@ -11,7 +11,7 @@ use crate::problem::Subproblem;
 use crate::proof::{Lemma, Prover};
 use crate::schedule::{Outlook, Pace, Team};
 use crate::search::{Baseline, Leftover, Query, Standing, Strategy, Turn};
-use crate::tuning::schedule::{FILLING, GRACE};
+use crate::tuning::schedule::{FILLING, GRACE, OVERTAKING};
 
 /// While a copy has no branch, the others look up this many times as often.
 const HURRY: u64 = 16;
@@ -144,6 +144,12 @@ impl Branches {
         }
     }
 
+    /// Whether listing every solution looks like taking little more than all the strategies have `spent` already.
+    fn is_overtaking(&self, spent: u64) -> bool {
+        let Baseline { meter, share, .. } = self.baseline;
+        (meter.work as f64) < OVERTAKING * share * spent as f64
+    }
+
     fn outlook(&self, turn: &Turn<'_, '_>) -> Outlook {
         match self.pace.outlook {
             _ if turn.report.is_paying => Outlook::Fair,
@@ -180,6 +186,9 @@ impl Strategy for DepthFirst {
         // The slice is paid for at the share that it was given for.
         let outlook = branches.outlook(turn);
         branches.note(&slice);
+        let is_overtaking = aim.ranking().is_some() && branches.is_overtaking(turn.bulletin.work);
+        turn.report.is_paying |= is_overtaking;
+        let outlook = if is_overtaking { Outlook::Winning } else { outlook };
         turn.report.baseline = Some(branches.baseline);
         turn.report.keeps_lead = branches.lead() > 0;
         let is_done = branches.busy == 0 && branches.queue.is_empty();

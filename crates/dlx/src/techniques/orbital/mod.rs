@@ -17,9 +17,9 @@ pub use self::cases::Cases;
 pub(crate) use self::worker::{CaseWorker, Headway};
 use crate::problem::{Count, OptionId};
 use crate::schedule::Outlook;
-use crate::search::{Aim, Baseline, Portfolio, Standing, Strategy, Turn};
+use crate::search::{Aim, Baseline, Portfolio, Ranking, Standing, Strategy, Turn};
 use crate::symmetry::{Case, Order, Sliced, Wanted};
-use crate::tuning::symmetry::LARGE_GROUP;
+use crate::tuning::symmetry::{LARGE_GROUP, WORTHWHILE_GROUP};
 
 pub(crate) struct OrbitalBranching {
     wanted: Wanted,
@@ -111,13 +111,13 @@ impl Strategy for OrbitalBranching {
             }
             (None, Headway::Finished) => {
                 turn.report.count = is_counting.then(|| worker.cases.counted());
-                return Standing::Exhausted;
+                return finish(turn);
             }
             (None, Headway::Waiting) => Standing::Waiting,
             _ if is_asked => Standing::Running(Outlook::Fair),
             _ if order <= 1.0 && worker.has_examined() => return Standing::Retired,
             _ if order <= 1.0 => Standing::Running(waiting),
-            _ if !is_counting && order < LARGE_GROUP => Standing::Running(Outlook::Poor),
+            _ if !is_counting && order < WORTHWHILE_GROUP => Standing::Running(Outlook::Poor),
             // A single case is the same question, with fewer options, and it gets every technique.
             _ if self.wanted == Wanted::Any && worker.is_on_last_case() => {
                 Standing::Running(Outlook::Winning)
@@ -139,6 +139,19 @@ impl Strategy for OrbitalBranching {
             Standing::Running(outlook) if is_counting => Standing::Running(turn.tempered(outlook)),
             standing => standing,
         }
+    }
+}
+
+/// Where several of the cheapest are wanted, the images that have been passed over may be among them. All that is known is that none
+/// is cheaper than the best.
+fn finish(turn: &Turn<'_, '_>) -> Standing {
+    match turn.aim.ranking().filter(|ranking| ranking.limit > 1).and_then(Ranking::least) {
+        Some(least) => {
+            reached!("a bound by symmetry");
+            turn.raise_bound(least);
+            Standing::Retired
+        }
+        None => Standing::Exhausted,
     }
 }
 

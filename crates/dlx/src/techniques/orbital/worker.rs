@@ -187,7 +187,7 @@ impl CaseWorker {
             return Some(Task::Dividing(it.case, dividing(&brancher, node, self.order())));
         }
         let mut frontier = self.cases.frontier();
-        let is_wanted = frontier.idle > frontier.len() && brancher.wanted == Wanted::Count;
+        let is_wanted = frontier.idle > frontier.len() && (is_listing || brancher.wanted == Wanted::Count);
         let is_shared = is_wanted
             && trial.is_none()
             && after.work > SLICES_ALONE * settings.tuning.slice
