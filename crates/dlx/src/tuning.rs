@@ -77,8 +77,10 @@ pub(crate) mod schedule {
     pub const LONGEST_TICK: f64 = 3.5;
     /// The depth-first search is no sideline while each slice of it ranks more than this many solutions.
     pub const FILLING: u64 = 64;
-    /// Nor is it one if its whole tree looks like taking at most this many times the work of the search so far.
+    /// Nor is it one if its whole tree looks like taking at most this many times the work of the others so far.
     pub const OVERTAKING: f64 = 3.0;
+    /// It is on trial for that until it has had this share of their work.
+    pub const TRIAL: f64 = 0.25;
     /// Restarts have a fair share for this many rounds.
     pub const FIRST_RESTARTS: u64 = 3;
     /// A part that has several threads has this many slices at a time, since they are started for each.
@@ -222,6 +224,8 @@ pub(crate) mod cuts {
     pub const MOST_WORK: u64 = 40_000_000;
     /// The most cells in the matrix of an elimination.
     pub const MOST_CELLS: usize = 1 << 21;
+    /// A rounded sum is kept only if at most one of so many of its terms has been rounded.
+    pub const FEW_INEXACT: usize = 8;
     /// The most options in a cover.
     pub const MOST_COVER: usize = 200;
     /// The most cases in the proof of a cover cut.

@@ -9,7 +9,7 @@
 use super::Point;
 use crate::problem::OPEN;
 use crate::propagate::Cut;
-use crate::tuning::cuts::{MOST_CELLS, MOST_WORK};
+use crate::tuning::cuts::{FEW_INEXACT, MOST_CELLS, MOST_WORK};
 use crate::tuning::tree::WHOLE;
 
 /// A sum of rows, and what it is divided by.
@@ -125,7 +125,7 @@ impl<'a> System<'a> {
         }
     }
 
-    /// The cut from so many times each tight row, unless its numbers are too large.
+    /// The cut from so many times each tight row, unless it is a poor one.
     fn rounded(
         &self,
         multiples: impl Iterator<Item = u8>,
@@ -153,14 +153,23 @@ impl<'a> System<'a> {
         let prime = i64::from(prime);
         let divided_up = |number: i64| (number + prime - 1).div_euclid(prime);
         let mut terms = Vec::new();
+        let mut inexact = 0;
         for (variable, mut coefficient) in (0..).zip(coefficients) {
+            let is_exact = coefficient % prime == 0;
             // For an option that is taken, it costs nothing to round down, and to take the difference off the degree.
             if values[variable as usize] > 0.5 {
                 degree -= coefficient.rem_euclid(prime);
                 coefficient -= coefficient.rem_euclid(prime);
             }
             let amount = u32::try_from(sign * divided_up(coefficient)).ok()?;
-            terms.extend((amount > 0).then_some((variable, amount)));
+            if amount > 0 {
+                terms.push((variable, amount));
+                inexact += usize::from(!is_exact);
+            }
+        }
+        // A sum that cancels only by chance makes a long, weak cut, which slows every node.
+        if inexact * FEW_INEXACT > terms.len() {
+            return None;
         }
         let bound = u32::try_from(sign * divided_up(degree)).ok()?;
         reached!("modular cut");

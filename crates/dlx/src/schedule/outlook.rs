@@ -30,11 +30,13 @@ pub(crate) struct Pace {
     /// The work and the fraction done at that doubling.
     earlier: (u64, f64),
     pub outlook: Outlook,
+    /// The work at which it would end.
+    pub end: f64,
 }
 
 impl Pace {
     pub fn starting_at(done: f64) -> Self {
-        Self { earlier: (0, done), outlook: Outlook::Fair }
+        Self { earlier: (0, done), outlook: Outlook::Fair, end: f64::INFINITY }
     }
 
     pub fn note(&mut self, work: u64, done: f64) {
@@ -43,6 +45,7 @@ impl Pace {
             let near = HORIZONS.iter().position(|times| 1.0 - done < times * pace * work as f64);
             self.outlook =
                 near.map_or(Outlook::Poor, |at| [Outlook::Winning, Outlook::Good, Outlook::Fair][at]);
+            self.end = work as f64 + (1.0 - done) / pace;
             self.earlier = (work, done);
         }
     }

@@ -11,7 +11,7 @@ use crate::problem::Subproblem;
 use crate::proof::{Lemma, Prover};
 use crate::schedule::{Outlook, Pace, Team};
 use crate::search::{Baseline, Leftover, Query, Standing, Strategy, Turn};
-use crate::tuning::schedule::{FILLING, GRACE, OVERTAKING};
+use crate::tuning::schedule::{FILLING, GRACE, OVERTAKING, TRIAL};
 
 /// While a copy has no branch, the others look up this many times as often.
 const HURRY: u64 = 16;
@@ -144,10 +144,13 @@ impl Branches {
         }
     }
 
-    /// Whether listing every solution looks like taking little more than all the strategies have `spent` already.
+    /// Whether listing every solution looks like taking little more than the other strategies have had already, out of all that is `spent`.
     fn is_overtaking(&self, spent: u64) -> bool {
-        let Baseline { meter, share, .. } = self.baseline;
-        (meter.work as f64) < OVERTAKING * share * spent as f64
+        let own = self.baseline.meter.work as f64;
+        let others = spent as f64 - own;
+        // The mean pace is enough for a trial. It flatters a tree whose first branches are its smallest, so then the latest pace counts.
+        let end = if own < TRIAL * others { own / self.baseline.share } else { self.pace.end };
+        own < end && end < OVERTAKING * others
     }
 
     fn outlook(&self, turn: &Turn<'_, '_>) -> Outlook {
@@ -157,6 +160,7 @@ impl Branches {
             // A count that remembers is measured against this search, and so tells by itself which is ahead.
             _ if turn.aim.is_exhaustive() => Outlook::Fair,
             Outlook::Winning => Outlook::Winning,
+            Outlook::Good => Outlook::Fair,
             _ => Outlook::Hopeless,
         }
     }
