@@ -25,9 +25,9 @@
 //!
 //! | item | is covered | for example |
 //! | --- | --- | --- |
-//! | [primary](Model::primary) | exactly once | a cell of a board |
-//! | [primary with a multiplicity](Model::primary_between) | between `lo` and `hi` times | a worker who takes 2 or 3 shifts |
-//! | [secondary](Model::secondary) | at most once, or any number of times in one *colour* | a diagonal of queens; a square where two words cross |
+//! | [primary](dlx_links::Model::primary) | exactly once | a cell of a board |
+//! | [primary with a multiplicity](dlx_links::Model::primary_between) | between `lo` and `hi` times | a worker who takes 2 or 3 shifts |
+//! | [secondary](dlx_links::Model::secondary) | at most once, or any number of times in one *colour* | a diagonal of queens; a square where two words cross |
 //!
 //! ```
 //! # use dlx_solver::Model;

@@ -10,7 +10,9 @@ from dlx_solver import Problem, Soft
 def queens(n):
     lines = [(kind, at) for kind in "rc" for at in range(n)]
     squares = [(r, c) for r in range(n) for c in range(n)]
-    return Problem({(r, c): [("r", r), ("c", c), ("/", r + c), ("|", r - c)] for r, c in squares}, primary=lines)
+    return Problem(
+        {(r, c): [("r", r), ("c", c), ("/", r + c), ("|", r - c)] for r, c in squares}, primary=lines
+    )
 
 
 def test_the_parts_share_out_the_solutions_and_keep_their_labels():

@@ -47,7 +47,7 @@ impl Family for Sudominoku {
 
     fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Board>, Error> {
         let board = encoding.solve(solver)?;
-        if self.by == By::Tilings || solver.seed().is_some() {
+        if self.by == By::Tilings {
             return Ok(board);
         }
         // A grid comes with its first tiling, whatever has found it.

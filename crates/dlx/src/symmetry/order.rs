@@ -54,7 +54,11 @@ impl fmt::Display for Order {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.iter().map(|&factor| f64::from(factor).log10()).sum::<f64>() {
             ..30.0 => self.exactly().fmt(f),
-            log => write!(f, "about {:.1}e{}", 10_f64.powf(log.fract()), log.floor()),
+            log => {
+                // A mantissa that rounds to 10 belongs to the next power.
+                let exponent = (log - 9.95_f64.log10()).floor() + 1.0;
+                write!(f, "about {:.1}e{exponent}", 10_f64.powf(log - exponent))
+            }
         }
     }
 }
@@ -68,6 +72,7 @@ mod tests {
         let factorial = |n| Order((2..=n).collect());
         assert_eq!(factorial(10).to_string(), "3628800");
         assert_eq!(factorial(100_000).to_string(), "about 2.8e456573");
+        assert_eq!(Order([vec![10; 28], vec![997]].concat()).to_string(), "about 1.0e31");
         assert_eq!(factorial(100_000).over(&Order((2..=99_998).chain([2]).collect())), 4_999_950_000);
     }
 }

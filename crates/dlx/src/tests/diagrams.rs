@@ -80,8 +80,8 @@ fn a_strip_is_counted_whatever_the_order_of_its_items_and_options() {
     }
 }
 
-/// Each nurse works the minutes that a hidden roster gives her, in shifts of these lengths, and never four days running. The demand is
-/// that roster's too, so nothing need be paid.
+/// Each nurse works the minutes that a hidden roster gives her, in shifts of these lengths, and never four days running. The demand for
+/// the first shift is that roster's too, so nothing need be paid.
 fn roster(nurses: usize, days: usize, minutes: [u32; 3]) -> Problem {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut draw = |nurse: usize, day: usize| {
@@ -92,7 +92,8 @@ fn roster(nurses: usize, days: usize, minutes: [u32; 3]) -> Problem {
     let mut builder = Builder::new();
     let demands = Vec::from_iter((0..days * 3).map(|at| {
         let working = hidden.iter().filter(|own| own[at / 3] == Some(at % 3)).count();
-        builder.primary_with(Bounds::exactly(working as u32).short(100).over(1)).unwrap()
+        let demand = Bounds::exactly(working as u32).short(100).over(1);
+        builder.primary_with(if at % 3 == 0 { demand } else { Bounds::at_least(0) }).unwrap()
     }));
     for own in hidden {
         let total: u32 = own.iter().flatten().map(|&shift| minutes[shift]).sum();

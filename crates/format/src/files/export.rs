@@ -27,7 +27,7 @@ pub enum Target {
 pub struct Export<'a> {
     problem: &'a Problem,
     names: Vec<String>,
-    /// What is forced and forbidden, which must be [valid](crate::Scope::validated).
+    /// What is forced and forbidden, which must be [valid](dlx_links::Scope::validated).
     pub assumptions: Subproblem,
     /// Costs count in units of the last of so many decimal places.
     pub places: usize,

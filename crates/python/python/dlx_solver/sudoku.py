@@ -33,7 +33,9 @@ def export(text: str, format: Literal["dlx", "csv"] = "dlx", *, box: tuple[int, 
     return _puzzles.export((text, False, _shape(box)), format)
 
 
-def decode(text: str, rows: str | Iterable[int | str], *, box: tuple[int, int] | None = None) -> list[list[int]]:
+def decode(
+    text: str, rows: str | Iterable[int | str], *, box: tuple[int, int] | None = None
+) -> list[list[int]]:
     """The grid that some rows of the puzzle's `export` stand for.
 
     The rows are their numbers from 0, their labels, or a text that `dlx sudoku decode` reads.
@@ -44,7 +46,9 @@ def decode(text: str, rows: str | Iterable[int | str], *, box: tuple[int, int] |
     return _puzzles.decode((text, False, _shape(box)), rows)
 
 
-def compare(text: str, *, box: tuple[int, int] | None = None, by_size: bool = False, timeout: float | None = None) -> list[dict[str, Any]]:
+def compare(
+    text: str, *, box: tuple[int, int] | None = None, by_size: bool = False, timeout: float | None = None
+) -> list[dict[str, Any]]:
     """Times backtracking and the engines on the puzzles, and gives the records of `dlx sudoku compare`.
 
     With `by_size`, there is a group of records for each number of clues.
