@@ -8,11 +8,10 @@ from dlx_solver import Problem, Soft
 
 
 def queens(n):
-    lines = [(kind, at) for kind in "rc" for at in range(n)]
+    diagonals = [(kind, at) for kind in ("up", "down") for at in range(2 * n)]
     squares = [(r, c) for r in range(n) for c in range(n)]
-    return Problem(
-        {(r, c): [("r", r), ("c", c), ("/", r + c), ("|", r - c)] for r, c in squares}, primary=lines
-    )
+    options = {(r, c): [("row", r), ("column", c), ("up", r + c), ("down", n + r - c)] for r, c in squares}
+    return Problem(options, secondary=diagonals)
 
 
 def test_the_parts_share_out_the_solutions_and_keep_their_labels():

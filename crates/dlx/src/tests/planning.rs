@@ -82,7 +82,7 @@ fn all(problem: &Problem) -> Vec<Vec<OptionId>> {
 #[test]
 fn no_cut_cuts_off_a_solution() {
     let (mut random, mut checked) = (ChaCha8Rng::seed_from_u64(1), 0);
-    reaching(&["clique cut", "cover cut", "modular cut"], || {
+    reaching(&["clique cut", "cover cut"], || {
         for problem in (0..60).map(|seed| plan(seed, 7)) {
             let Some(state) = Propagator::new(Constraints::new(&problem, &Subproblem::new()).into()) else {
                 continue;
@@ -110,6 +110,50 @@ fn no_cut_cuts_off_a_solution() {
         }
     });
     assert!(checked > 2000, "{checked}");
+}
+
+/// A point of halves or of thirds, and a problem whose bounds are all tight at it.
+fn tight_at_a_point(random: &mut ChaCha8Rng, parts: u32) -> (Problem, Vec<f64>) {
+    let point = Vec::from_iter((0..9).map(|_| random.random_range(0..=parts)));
+    let mut builder = Builder::new();
+    let mut options =
+        Vec::from_iter(point.iter().map(|_| vec![builder.primary_between(0..=1).unwrap().times(1)]));
+    for _ in 0..4 * parts {
+        let amounts = Vec::from_iter(point.iter().map(|_| random.random_range(0..8_u32).saturating_sub(4)));
+        let sum: u32 = amounts.iter().zip(&point).map(|(amount, value)| amount * value).sum();
+        if sum.is_multiple_of(parts) {
+            let bounds = [Bounds::at_most, Bounds::at_least][random.random_range(0..2)](sum / parts);
+            let item = builder.primary_with(bounds).unwrap();
+            for (option, amount) in options.iter_mut().zip(amounts).filter(|&(_, amount)| amount > 0) {
+                option.push(item.times(amount));
+            }
+        }
+    }
+    options.into_iter().for_each(|option| _ = builder.option(option).unwrap());
+    (builder.build(), point.into_iter().map(|value| f64::from(value) / f64::from(parts)).collect())
+}
+
+#[test]
+fn no_rounded_sum_cuts_off_a_solution() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    reaching(&["modular cut"], || {
+        for round in 0..3000 {
+            let (problem, point) = tight_at_a_point(&mut random, 2 + round % 2);
+            let Some(state) = Propagator::new(Constraints::new(&problem, &Subproblem::new()).into()) else {
+                continue;
+            };
+            let options = &state.constraints.options;
+            let values = Vec::from_iter(options.iter().map(|option| point[option.index()]));
+            let cuts = Point { state: &state, values: &values, reduced: &[0; 9] }.separate(100, &mut 0);
+            for solution in all(&problem) {
+                for cut in &cuts {
+                    let taken = cut.terms.iter().filter(|term| solution.contains(&options[term.0 as usize]));
+                    let sum: u32 = taken.map(|term| term.1).sum();
+                    assert!(cut.lo <= sum && u64::from(sum) <= cut.hi, "{cut:?} {solution:?}");
+                }
+            }
+        }
+    });
 }
 
 #[test]
