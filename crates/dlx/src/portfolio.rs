@@ -77,7 +77,7 @@ const TABLE: [Row; 17] = [
     },
     Row {
         technique: Technique::Frontier,
-        is_wanted: |it| it.is_count() && it.is_free() && !it.is_counted_by_name(),
+        is_wanted: |it| it.is_count() && it.is_free() && !it.is_counted_by_name() && !it.portfolio.is_case,
         job: Job::Count,
         building: |it| it.building_of_frontier(),
         make: fresh::<Frontier>,

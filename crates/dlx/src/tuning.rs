@@ -126,7 +126,7 @@ pub(crate) mod diagram {
     /// A frontier of up to this many bits can never have many states.
     pub const NARROW: u32 = 18;
     /// A count whose states still multiply has more than the least share for this many slices.
-    pub const YOUNG: u64 = 4;
+    pub const YOUNG: u64 = 2;
 }
 
 /// Lagrangian decomposition.

@@ -34,11 +34,28 @@ const SLICE: u64 = 4_000_000;
 pub struct Search<'a> {
     /// The parts that have not been begun.
     rest: Scope<'a>,
-    links: Links<(), Sums>,
+    links: AnyLinks,
     driver: Driver,
     /// Whether the driver is within a part.
     is_busy: bool,
     limits: Limits,
+}
+
+/// Links that keep sums are slower, so only a problem with amounts gets those.
+#[derive(Debug)]
+enum AnyLinks {
+    Plain(Links),
+    Summing(Links<(), Sums>),
+}
+
+/// Evaluates an expression on whichever links they are.
+macro_rules! with {
+    ($any:expr, $links:ident => $body:expr) => {
+        match $any {
+            AnyLinks::Plain($links) => $body,
+            AnyLinks::Summing($links) => $body,
+        }
+    };
 }
 
 /// Pauses the driver at each solution.
@@ -63,8 +80,13 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn start(scope: Scope<'a>) -> Self {
-        let mut links = Links::default();
-        links.load(scope.problem, &scope.problem.choosable_options(), SCAN_BUDGET);
+        let problem = scope.problem;
+        let mut links = if problem.amounts.is_empty() {
+            AnyLinks::Plain(Links::default())
+        } else {
+            AnyLinks::Summing(Links::default())
+        };
+        with!(&mut links, links => links.load(problem, &problem.choosable_options(), SCAN_BUDGET));
         Self { rest: scope, links, driver: Driver::default(), is_busy: false, limits: Limits::new() }
     }
 
@@ -76,7 +98,7 @@ impl<'a> Search<'a> {
 
     /// Its effort so far.
     pub fn meter(&self) -> Meter {
-        self.links.meter()
+        with!(&self.links, links => links.meter())
     }
 
     /// Goes on to the next solution, and tells whether there is one.
@@ -85,7 +107,7 @@ impl<'a> Search<'a> {
             if !self.is_busy {
                 let Some((part, later)) = self.rest.parts.split_first() else { return Ok(false) };
                 self.rest.parts = later;
-                self.links.enter(self.rest.problem, part);
+                with!(&mut self.links, links => links.enter(self.rest.problem, part));
                 self.driver.reset();
             }
             if let Err(stop) = self.limits.allow(self.meter()) {
@@ -94,7 +116,7 @@ impl<'a> Search<'a> {
                 return Err(stop);
             }
             let mut pause = Pause { has_solution: false };
-            self.is_busy = !self.driver.run(&mut self.links, SLICE, &mut pause);
+            self.is_busy = !with!(&mut self.links, links => self.driver.run(links, SLICE, &mut pause));
             if pause.has_solution {
                 return Ok(true);
             }
@@ -102,7 +124,8 @@ impl<'a> Search<'a> {
     }
 
     fn solution(&self) -> Vec<OptionId> {
-        let mut options = Vec::from_iter(self.links.chosen().iter().copied().map(OptionId));
+        let chosen = with!(&self.links, links => links.chosen());
+        let mut options = Vec::from_iter(chosen.iter().copied().map(OptionId));
         options.sort_unstable();
         options
     }
