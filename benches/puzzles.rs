@@ -9,7 +9,9 @@ use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use criterion::{
+    BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
+};
 use dlx_solver::{Engine, Solve, Solver, Subproblem, Watch};
 use sudominoku::{By, Request};
 
@@ -21,7 +23,9 @@ fn data(path: &str) -> Option<Vec<u8>> {
 }
 
 /// The first solution that a textbook solver shows to its visitor.
-fn first<S: Clone, T>(search: impl FnOnce(&mut dyn FnMut(&S) -> ControlFlow<()>) -> T) -> Option<S> {
+fn first<S: Clone, T>(
+    search: impl FnOnce(&mut dyn FnMut(&S) -> ControlFlow<()>) -> T,
+) -> Option<S> {
     let mut found = None;
     search(&mut |solution| {
         found = Some(solution.clone());
@@ -39,7 +43,9 @@ fn bench<P, S>(
     mut solve: impl FnMut(&P) -> S,
 ) {
     let (mut group, mut checked) = (criterion.benchmark_group(group), false);
-    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(puzzles.len() as u64));
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .throughput(Throughput::Elements(puzzles.len() as u64));
     group.bench_function(name, |bencher| {
         if !std::mem::replace(&mut checked, true) {
             assert!(
@@ -47,25 +53,41 @@ fn bench<P, S>(
                 "{name} gives a wrong answer"
             );
         }
-        bencher.iter(|| puzzles.iter().for_each(|puzzle| drop(black_box(solve(puzzle)))));
+        bencher.iter(|| {
+            puzzles
+                .iter()
+                .for_each(|puzzle| drop(black_box(solve(puzzle))))
+        });
     });
 }
 
 fn sudominoku(criterion: &mut Criterion) {
     use sudominoku::{Board, Encoding, Puzzle};
     let mut solver = Solver::new();
-    let mut generate = |&index: &u64| sudominoku::generate(&Request::new(), 1, index, &mut solver).unwrap();
+    let mut generate =
+        |&index: &u64| sudominoku::generate(&Request::new(), 1, index, &mut solver).unwrap();
     let indices: Vec<u64> = (0..100).collect();
     let puzzles: Vec<Puzzle> = match data("sudominoku/ten.in") {
         Some(text) => sudominoku::parse(&text[..]).map(Result::unwrap).collect(),
         None => indices.iter().map(&mut generate).collect(),
     };
-    let is_unique =
-        |_: &u64, puzzle: Puzzle| Encoding::new(&puzzle).count(&mut Solver::new(), By::Grids).unwrap() == 1;
-    bench(criterion, ["sudominoku", "generate"], &indices[..20], is_unique, generate);
+    let is_unique = |_: &u64, puzzle: Puzzle| {
+        Encoding::new(&puzzle)
+            .count(&mut Solver::new(), By::Grids)
+            .unwrap()
+            == 1
+    };
+    bench(
+        criterion,
+        ["sudominoku", "generate"],
+        &indices[..20],
+        is_unique,
+        generate,
+    );
 
-    let is_right =
-        |puzzle: &Puzzle, board: Option<Board>| board.is_some_and(|board| puzzle.verify(&board).is_ok());
+    let is_right = |puzzle: &Puzzle, board: Option<Board>| {
+        board.is_some_and(|board| puzzle.verify(&board).is_ok())
+    };
     let mut encoding = Encoding::new(&puzzles[0]);
     bench(
         criterion,
@@ -77,7 +99,10 @@ fn sudominoku(criterion: &mut Criterion) {
             encoding.problem().option_count()
         },
     );
-    let encoded: Vec<_> = puzzles.iter().map(|puzzle| (puzzle, Encoding::new(puzzle))).collect();
+    let encoded: Vec<_> = puzzles
+        .iter()
+        .map(|puzzle| (puzzle, Encoding::new(puzzle)))
+        .collect();
     for engine in ENGINES {
         solver.set_engine(engine);
         let search = |(_, encoding): &(&Puzzle, Encoding)| encoding.solve(&mut solver).unwrap();
@@ -88,14 +113,28 @@ fn sudominoku(criterion: &mut Criterion) {
             |(puzzle, _), board| is_right(puzzle, board),
             search,
         );
-        bench(criterion, ["sudominoku", &format!("solve/{engine}")], &puzzles, is_right, |puzzle| {
-            encoding.load(puzzle);
-            encoding.solve(&mut solver).unwrap()
-        });
+        bench(
+            criterion,
+            ["sudominoku", &format!("solve/{engine}")],
+            &puzzles,
+            is_right,
+            |puzzle| {
+                encoding.load(puzzle);
+                encoding.solve(&mut solver).unwrap()
+            },
+        );
     }
-    bench(criterion, ["sudominoku", "solve/backtrack"], &puzzles, is_right, |puzzle| {
-        first(|visit| sudominoku::backtrack::for_each(puzzle, By::Tilings, &mut Watch::default(), visit))
-    });
+    bench(
+        criterion,
+        ["sudominoku", "solve/backtrack"],
+        &puzzles,
+        is_right,
+        |puzzle| {
+            first(|visit| {
+                sudominoku::backtrack::for_each(puzzle, By::Tilings, &mut Watch::default(), visit)
+            })
+        },
+    );
 }
 
 /// The rows of `dlx sudominoku compare --by-size`, on 20 puzzles of each size.
@@ -114,66 +153,121 @@ fn sweep(criterion: &mut Criterion) {
             let id = BenchmarkId::new(contender.name(), size);
             let mut run = || {
                 let attempt = contender.attempt(&puzzles).unwrap();
-                assert!(attempt.answers().iter().all(|answer| *answer == Answer::Checked(1)));
+                assert!(
+                    attempt
+                        .answers()
+                        .iter()
+                        .all(|answer| *answer == Answer::Checked(1))
+                );
                 attempt.time()
             };
-            group.bench_function(id, |bencher| bencher.iter_custom(|runs| (0..runs).map(|_| run()).sum()));
+            group.bench_function(id, |bencher| {
+                bencher.iter_custom(|runs| (0..runs).map(|_| run()).sum())
+            });
         }
     }
 }
 
 fn sudoku(criterion: &mut Criterion) {
     use dlx_sudoku::{Encoding, Grid, Puzzle};
-    let text = data("sudoku/top1465.txt").unwrap_or_else(|| include_bytes!("../examples/sudoku.txt").into());
-    let puzzles: Vec<Puzzle> =
-        dlx_sudoku::parse(&text[..], None).map(|entry| entry.unwrap().puzzle).collect();
+    let text = data("sudoku/top1465.txt")
+        .unwrap_or_else(|| include_bytes!("../examples/sudoku.txt").into());
+    let puzzles: Vec<Puzzle> = dlx_sudoku::parse(&text[..], None)
+        .map(|entry| entry.unwrap().puzzle)
+        .collect();
     let is_right =
         |puzzle: &Puzzle, grid: Option<Grid>| grid.is_some_and(|grid| puzzle.verify(&grid).is_ok());
     let (mut encoding, mut solver) = (Encoding::new(&puzzles[0]), Solver::new());
     for engine in ENGINES {
-        bench(criterion, ["sudoku", &engine.to_string()], &puzzles, is_right, |puzzle| {
-            encoding.load(puzzle);
-            encoding.solve(solver.set_engine(engine)).unwrap()
-        });
+        bench(
+            criterion,
+            ["sudoku", &engine.to_string()],
+            &puzzles,
+            is_right,
+            |puzzle| {
+                encoding.load(puzzle);
+                encoding.solve(solver.set_engine(engine)).unwrap()
+            },
+        );
     }
-    bench(criterion, ["sudoku", "backtrack"], &puzzles, is_right, |puzzle| {
-        first(|visit| dlx_sudoku::backtrack::for_each(puzzle, &mut Watch::default(), visit))
-    });
+    bench(
+        criterion,
+        ["sudoku", "backtrack"],
+        &puzzles,
+        is_right,
+        |puzzle| {
+            first(|visit| dlx_sudoku::backtrack::for_each(puzzle, &mut Watch::default(), visit))
+        },
+    );
 }
 
 fn queens(criterion: &mut Criterion) {
     use dlx_queens::{Encoding, Puzzle, backtrack};
-    let (puzzles, is_right) = ([Puzzle::new(14).unwrap()], |_: &Puzzle, count| count == Some(365_596));
-    for engine in ENGINES {
-        let count =
-            |puzzle: &Puzzle| Encoding::new(puzzle).count(Solver::new().set_engine(engine)).unwrap().to_u64();
-        bench(criterion, ["queens", &engine.to_string()], &puzzles, is_right, count);
-    }
-    bench(criterion, ["queens", "backtrack"], &puzzles, is_right, |puzzle| {
-        backtrack::count(puzzle, &mut Watch::default()).ok()
+    let (puzzles, is_right) = ([Puzzle::new(14).unwrap()], |_: &Puzzle, count| {
+        count == Some(365_596)
     });
+    for engine in ENGINES {
+        let count = |puzzle: &Puzzle| {
+            Encoding::new(puzzle)
+                .count(Solver::new().set_engine(engine))
+                .unwrap()
+                .to_u64()
+        };
+        bench(
+            criterion,
+            ["queens", &engine.to_string()],
+            &puzzles,
+            is_right,
+            count,
+        );
+    }
+    bench(
+        criterion,
+        ["queens", "backtrack"],
+        &puzzles,
+        is_right,
+        |puzzle| backtrack::count(puzzle, &mut Watch::default()).ok(),
+    );
 }
 
 /// The iterator beside the visitor, where solutions come fast and where they are rare.
 fn listing(criterion: &mut Criterion) {
     use dlx_polyomino::{Encoding, Piece, Puzzle, Shape};
     let domino = vec![Piece::new("D", Shape::rectangle(1, 2).unwrap()).with_copies(Piece::ANY)];
-    for (name, (rows, columns), pieces, tilings) in
-        [("dominoes", (6, 8), domino, 167_089), ("pentominoes", (4, 15), Piece::pentominoes(), 1472)]
-    {
-        let encoding = Encoding::new(&Puzzle::new(Shape::rectangle(rows, columns).unwrap(), pieces)).unwrap();
-        let (group, problems, is_right) =
-            (format!("listing/{name}"), [encoding.problem()], |_: &_, count| count == tilings);
-        bench(criterion, [&group, "solutions"], &problems, is_right, |problem| {
-            problem.solutions().map(black_box).count() as u64
-        });
-        bench(criterion, [&group, "for_each"], &problems, is_right, |&problem| {
-            let look = |solution: &[_]| {
-                black_box(solution);
-                ControlFlow::Continue(())
-            };
-            Solver::new().for_each(problem, look).unwrap()
-        });
+    for (name, (rows, columns), pieces, tilings) in [
+        ("dominoes", (6, 8), domino, 167_089),
+        ("pentominoes", (4, 15), Piece::pentominoes(), 1472),
+    ] {
+        let encoding = Encoding::new(&Puzzle::new(
+            Shape::rectangle(rows, columns).unwrap(),
+            pieces,
+        ))
+        .unwrap();
+        let (group, problems, is_right) = (
+            format!("listing/{name}"),
+            [encoding.problem()],
+            |_: &_, count| count == tilings,
+        );
+        bench(
+            criterion,
+            [&group, "solutions"],
+            &problems,
+            is_right,
+            |problem| problem.solutions().map(black_box).count() as u64,
+        );
+        bench(
+            criterion,
+            [&group, "for_each"],
+            &problems,
+            is_right,
+            |&problem| {
+                let look = |solution: &[_]| {
+                    black_box(solution);
+                    ControlFlow::Continue(())
+                };
+                Solver::new().for_each(problem, look).unwrap()
+            },
+        );
     }
 }
 
@@ -182,40 +276,76 @@ fn what_if(criterion: &mut Criterion) {
     let encoding = dlx_queens::Encoding::new(&dlx_queens::Puzzle::new(40).unwrap());
     let (problem, mut solver) = (encoding.problem(), Solver::new());
     let known = problem.first().unwrap();
-    let assumptions =
-        Vec::from_iter(known.windows(30).map(|options| Subproblem::new().force(options.iter().copied())));
-    let is_right =
-        |_: &Subproblem, found: Option<Vec<_>>| found.is_some_and(|options| problem.verify(&options).is_ok());
-    bench(criterion, ["what-if", "kept"], &assumptions, is_right, |part| {
-        solver.first(problem.assuming(part)).unwrap()
-    });
-    bench(criterion, ["what-if", "fresh"], &assumptions, is_right, |part| {
-        Solver::new().first(problem.assuming(part)).unwrap()
-    });
+    let assumptions = Vec::from_iter(
+        known
+            .windows(30)
+            .map(|options| Subproblem::new().force(options.iter().copied())),
+    );
+    let is_right = |_: &Subproblem, found: Option<Vec<_>>| {
+        found.is_some_and(|options| problem.verify(&options).is_ok())
+    };
+    bench(
+        criterion,
+        ["what-if", "kept"],
+        &assumptions,
+        is_right,
+        |part| solver.first(problem.assuming(part)).unwrap(),
+    );
+    bench(
+        criterion,
+        ["what-if", "fresh"],
+        &assumptions,
+        is_right,
+        |part| Solver::new().first(problem.assuming(part)).unwrap(),
+    );
 }
 
 fn alphabet(criterion: &mut Criterion) {
     use dlx_alphabet::{Path, Puzzle, backtrack};
     let diagonals = |letters: u8| {
         (0..20).map(move |row| {
-            (0..20).map(|column| char::from(b'A' + (row + column) % letters)).collect::<String>()
+            (0..20)
+                .map(|column| char::from(b'A' + (row + column) % letters))
+                .collect::<String>()
         })
     };
-    let read =
-        |name| Some((name, dlx_alphabet::parse(&data(&format!("alphabet/{name}.in"))?[..]).next()?.unwrap()));
-    let boards: Option<Vec<_>> =
-        ["diagonal", "striped", "walled-off", "walled-off-noisy"].into_iter().map(read).collect();
-    for (name, puzzle) in boards.unwrap_or_else(|| vec![("diagonal", Puzzle::new(diagonals(24)).unwrap())]) {
-        let longest = backtrack::solve(&puzzle, &mut Watch::default()).unwrap().cells().len();
-        let is_right =
-            |puzzle: &Puzzle, path: Path| puzzle.verify(&path).is_ok() && path.cells().len() == longest;
+    let read = |name| {
+        Some((
+            name,
+            dlx_alphabet::parse(&data(&format!("alphabet/{name}.in"))?[..])
+                .next()?
+                .unwrap(),
+        ))
+    };
+    let boards: Option<Vec<_>> = ["diagonal", "striped", "walled-off", "walled-off-noisy"]
+        .into_iter()
+        .map(read)
+        .collect();
+    for (name, puzzle) in
+        boards.unwrap_or_else(|| vec![("diagonal", Puzzle::new(diagonals(24)).unwrap())])
+    {
+        let longest = backtrack::solve(&puzzle, &mut Watch::default())
+            .unwrap()
+            .cells()
+            .len();
+        let is_right = |puzzle: &Puzzle, path: Path| {
+            puzzle.verify(&path).is_ok() && path.cells().len() == longest
+        };
         let (group, puzzles) = (format!("alphabet/{name}"), [puzzle]);
-        bench(criterion, [&group, "pruned"], &puzzles, is_right, |puzzle| {
-            puzzle.solve(&mut Watch::default()).unwrap()
-        });
-        bench(criterion, [&group, "backtrack"], &puzzles, is_right, |puzzle| {
-            backtrack::solve(puzzle, &mut Watch::default()).unwrap()
-        });
+        bench(
+            criterion,
+            [&group, "pruned"],
+            &puzzles,
+            is_right,
+            |puzzle| puzzle.solve(&mut Watch::default()).unwrap(),
+        );
+        bench(
+            criterion,
+            [&group, "backtrack"],
+            &puzzles,
+            is_right,
+            |puzzle| backtrack::solve(puzzle, &mut Watch::default()).unwrap(),
+        );
     }
 }
 

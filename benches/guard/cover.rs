@@ -19,7 +19,9 @@ pub fn measure(
     most_work: u64,
 ) -> Result<(Option<String>, Figure)> {
     let mut solver = Solver::new();
-    solver.set_seed(seed).set_limits(Limits::new().work(most_work));
+    solver
+        .set_seed(seed)
+        .set_limits(Limits::new().work(most_work));
     let mut objective = Objective::minimise();
     let mut words = query.split(' ');
     let verb = words.next().unwrap_or("");
@@ -45,14 +47,25 @@ pub fn measure(
 }
 
 fn plan(solver: &mut Solver, problem: &Problem, objective: &Objective) -> Result<Figure> {
-    match solver.set_limits(Limits::new().work(PLANNING)).optimise(problem, objective) {
-        Ok(best) => Ok(Figure::Gap { cost: best.solutions[0].value, bound: best.bound }),
+    match solver
+        .set_limits(Limits::new().work(PLANNING))
+        .optimise(problem, objective)
+    {
+        Ok(best) => Ok(Figure::Gap {
+            cost: best.solutions[0].value,
+            bound: best.bound,
+        }),
         Err(Error::Stopped(Stop::Work)) => Ok(Figure::Nothing),
         Err(error) => Err(error.into()),
     }
 }
 
-fn answer(verb: &str, solver: &mut Solver, problem: &Problem, objective: Objective) -> Result<String> {
+fn answer(
+    verb: &str,
+    solver: &mut Solver,
+    problem: &Problem,
+    objective: Objective,
+) -> Result<String> {
     let existence = |is_solved: bool| if is_solved { "solved" } else { "none" }.to_owned();
     let optimum = |best: dlx_solver::Optimum| match best.stopped {
         None => Ok(Vec::from_iter(best.solutions.iter().map(|it| it.value.to_string())).join(" ")),
@@ -60,19 +73,27 @@ fn answer(verb: &str, solver: &mut Solver, problem: &Problem, objective: Objecti
     };
     Ok(match verb {
         "solve" => existence(solver.first(problem)?.is_some()),
-        "prove" => existence(solver.prove_first(problem, &objective, io::sink())?.is_some()),
+        "prove" => existence(
+            solver
+                .prove_first(problem, &objective, io::sink())?
+                .is_some(),
+        ),
         "count" => solver.count(problem)?.to_string(),
-        "list" => solver.for_each(problem, |_| ControlFlow::Continue(()))?.to_string(),
-        "distinct" => {
-            solver.for_each_distinct(problem, &Subproblem::new(), |_| ControlFlow::Continue(()))?.to_string()
-        }
+        "list" => solver
+            .for_each(problem, |_| ControlFlow::Continue(()))?
+            .to_string(),
+        "distinct" => solver
+            .for_each_distinct(problem, &Subproblem::new(), |_| ControlFlow::Continue(()))?
+            .to_string(),
         "sample" => solver.sample(problem, 1)?.population().to_string(),
         "cheapest" => optimum(solver.optimise(problem, &objective)?)?,
         "three-cheapest" => optimum(solver.optimise(problem, &objective.limit(3))?)?,
         "prove-cheapest" => optimum(solver.prove_optimum(problem, &objective, io::sink())?)?,
         "explain" => {
             let diagnosis = solver.diagnose(problem, |_| {})?;
-            diagnosis.stopped.map_or(Ok(()), |stop| Err(Error::from(stop)))?;
+            diagnosis
+                .stopped
+                .map_or(Ok(()), |stop| Err(Error::from(stop)))?;
             existence(diagnosis.solution.is_some())
         }
         // The figure of a split is the work of making the jobs, and of counting them.

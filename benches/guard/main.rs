@@ -47,7 +47,10 @@ fn main() -> Result<()> {
     let work_through = || {
         let mut ratios = Vec::new();
         while let Some(row) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            ratios.push((row.name(), judge(row, arguments.record).with_context(|| row.name())?));
+            ratios.push((
+                row.name(),
+                judge(row, arguments.record).with_context(|| row.name())?,
+            ));
         }
         anyhow::Ok(ratios)
     };
@@ -61,14 +64,23 @@ fn main() -> Result<()> {
     })?;
     ensure!(!ratios.is_empty(), "no row has such a name");
 
-    let mean = (ratios.iter().map(|(_, ratio)| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    let mean =
+        (ratios.iter().map(|(_, ratio)| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     println!("{mean:6.3}  the geometric mean of {} rows", ratios.len());
     if arguments.record {
         return table::write(&arguments.table, &rows);
     }
-    let worse =
-        Vec::from_iter(ratios.iter().filter(|(_, ratio)| *ratio > WORST_ROW).map(|(name, _)| name.as_str()));
-    ensure!(worse.is_empty(), "these are over {WORST_ROW} times as bad as recorded: {}", worse.join("; "));
+    let worse = Vec::from_iter(
+        ratios
+            .iter()
+            .filter(|(_, ratio)| *ratio > WORST_ROW)
+            .map(|(name, _)| name.as_str()),
+    );
+    ensure!(
+        worse.is_empty(),
+        "these are over {WORST_ROW} times as bad as recorded: {}",
+        worse.join("; ")
+    );
     ensure!(mean <= WORST_MEAN, "the mean is over {WORST_MEAN}");
     Ok(())
 }
@@ -82,7 +94,11 @@ fn judge(row: &mut Row, is_recording: bool) -> Result<f64> {
     };
     let (answer, figure) = measure(row, most_work)?;
     let ratio = row.figure.map_or(1.0, |recorded| figure.over(recorded));
-    println!("{ratio:6.3}  {:<50} {figure:>24} {:6.2} s", row.name(), start.elapsed().as_secs_f64());
+    println!(
+        "{ratio:6.3}  {:<50} {figure:>24} {:6.2} s",
+        row.name(),
+        start.elapsed().as_secs_f64()
+    );
     if let Some(answer) = answer {
         ensure!(
             row.answer.is_empty() || answer == row.answer,
@@ -102,7 +118,11 @@ fn measure(row: &Row, most_work: u64) -> Result<(Option<String>, Figure)> {
     }
     let text = dlx_families::make(&row.problem).context("there is no such problem")?;
     let problem = dlx_solver::format::read(text.as_bytes())?.into_problem();
-    let seeds = if row.seeds == 0 { vec![None] } else { (1..=row.seeds).map(Some).collect() };
+    let seeds = if row.seeds == 0 {
+        vec![None]
+    } else {
+        (1..=row.seeds).map(Some).collect()
+    };
     let mut answers = Vec::new();
     let mut figures = Vec::new();
     for seed in seeds {

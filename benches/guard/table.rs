@@ -49,7 +49,10 @@ impl Figure {
         let count = figures.len();
         match figures[0] {
             Self::Work(_) => Self::Work((logarithms / count as f64).exp().round() as u64),
-            _ => Self::Gap { cost: costs / count as i128, bound: bounds / count as i128 },
+            _ => Self::Gap {
+                cost: costs / count as i128,
+                bound: bounds / count as i128,
+            },
         }
     }
 
@@ -57,9 +60,16 @@ impl Figure {
     pub fn over(self, recorded: Self) -> f64 {
         match (self, recorded) {
             (Self::Work(now), Self::Work(then)) => now as f64 / then as f64,
-            (Self::Gap { cost, bound }, Self::Gap { cost: old_cost, bound: old_bound }) => {
+            (
+                Self::Gap { cost, bound },
+                Self::Gap {
+                    cost: old_cost,
+                    bound: old_bound,
+                },
+            ) => {
                 let slack = SLACK * old_cost.abs() as f64;
-                (cost.abs_diff(bound) as f64 + slack) / (old_cost.abs_diff(old_bound) as f64 + slack)
+                (cost.abs_diff(bound) as f64 + slack)
+                    / (old_cost.abs_diff(old_bound) as f64 + slack)
             }
             (_, Self::Nothing) => 1.0,
             _ => crate::PATIENCE as f64,
@@ -70,7 +80,10 @@ impl Figure {
         Ok(match text.split(' ').collect::<Vec<_>>()[..] {
             ["nothing"] => Self::Nothing,
             [work] => Self::Work(work.parse()?),
-            ["cost", cost, "bound", bound] => Self::Gap { cost: cost.parse()?, bound: bound.parse()? },
+            ["cost", cost, "bound", bound] => Self::Gap {
+                cost: cost.parse()?,
+                bound: bound.parse()?,
+            },
             _ => bail!("`{text}` is no figure"),
         })
     }
@@ -93,14 +106,17 @@ impl Row {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Row>> {
-    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let text =
+        fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
     let row = |line: &str| {
         let mut cells = line.split('\t');
         let mut next = || cells.next().unwrap_or("").to_owned();
         Ok(Row {
             query: next(),
             problem: next(),
-            seeds: next().parse().with_context(|| format!("`{line}` has no number of seeds"))?,
+            seeds: next()
+                .parse()
+                .with_context(|| format!("`{line}` has no number of seeds"))?,
             answer: next(),
             figure: cells.next().map(Figure::parse).transpose()?,
         })
@@ -110,7 +126,14 @@ pub fn read(path: &Path) -> Result<Vec<Row>> {
 
 pub fn write(path: &Path, rows: &[Row]) -> Result<()> {
     let mut text = format!("{HEADER}\n");
-    for Row { query, problem, seeds, answer, figure } in rows {
+    for Row {
+        query,
+        problem,
+        seeds,
+        answer,
+        figure,
+    } in rows
+    {
         let record = figure.map_or(String::new(), |figure| format!("\t{answer}\t{figure}"));
         text += &format!("{query}\t{problem}\t{seeds}{record}\n");
     }

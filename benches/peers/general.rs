@@ -27,8 +27,13 @@ pub struct Case {
 
 /// The rows of a table of the test data, below its header.
 pub fn rows(data: &Path, table: &str) -> Result<Vec<Vec<String>>> {
-    let text = fs::read_to_string(data.join(table)).with_context(|| format!("cannot read {table}"))?;
-    Ok(text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect())
+    let text =
+        fs::read_to_string(data.join(table)).with_context(|| format!("cannot read {table}"))?;
+    Ok(text
+        .lines()
+        .skip(1)
+        .map(|row| row.split('\t').map(str::to_owned).collect())
+        .collect())
 }
 
 /// The suites, each with its title.
@@ -37,7 +42,13 @@ pub fn suites(data: &Path, scratch: &Path) -> Result<[(&'static str, Vec<Case>);
         let case = |row: Vec<String>| {
             let file = scratch.join(format!("{}.dlx", row[2]));
             fs::write(&file, made(&row[2])?)?;
-            Ok(Case { name: row[2].clone(), verb, solvers, file, answer: row[3].clone() })
+            Ok(Case {
+                name: row[2].clone(),
+                verb,
+                solvers,
+                file,
+                answer: row[3].clone(),
+            })
         };
         rows(data, "cover/hard.tsv")?
             .into_iter()
@@ -56,9 +67,18 @@ pub fn suites(data: &Path, scratch: &Path) -> Result<[(&'static str, Vec<Case>);
         }
     };
     Ok([
-        ("one solution, or none", hard("solve", &["highs", "cadical", "cp-sat"])?),
+        (
+            "one solution, or none",
+            hard("solve", &["highs", "cadical", "cp-sat"])?,
+        ),
         ("the cheapest", hard("cheapest", &["highs", "cp-sat"])?),
-        ("airline crews", rows(data, "cover/airline/expected.tsv")?.into_iter().map(airline).collect()),
+        (
+            "airline crews",
+            rows(data, "cover/airline/expected.tsv")?
+                .into_iter()
+                .map(airline)
+                .collect(),
+        ),
     ])
 }
 
@@ -69,7 +89,9 @@ impl Case {
         for &solver in self.solvers {
             // A solver that is slower than the best so far need not finish.
             let said = output_of(
-                Command::new(peer).args([solver, self.verb, &theirs.ceil().to_string()]).arg(&self.file),
+                Command::new(peer)
+                    .args([solver, self.verb, &theirs.ceil().to_string()])
+                    .arg(&self.file),
             )?;
             let [verdict, cost, seconds] = said
                 .split_whitespace()
@@ -77,13 +99,22 @@ impl Case {
                 .try_into()
                 .ok()
                 .context("the peer gave no verdict")?;
-            if ["solved", "none", "optimal"].contains(&verdict) && seconds.parse::<f64>()? < theirs {
-                ensure!([verdict, cost].contains(&&*self.answer), "on {}, {solver} says {said}", self.name);
+            if ["solved", "none", "optimal"].contains(&verdict) && seconds.parse::<f64>()? < theirs
+            {
+                ensure!(
+                    [verdict, cost].contains(&&*self.answer),
+                    "on {}, {solver} says {said}",
+                    self.name
+                );
                 (best, theirs) = (solver, seconds.parse()?);
             }
         }
         let verdict: Reader = |out, _| {
-            Some(after(out, "| cost").unwrap_or(if out.is_empty() { "none" } else { "solved" }).to_owned())
+            Some(
+                after(out, "| cost")
+                    .unwrap_or(if out.is_empty() { "none" } else { "solved" })
+                    .to_owned(),
+            )
         };
         let mut times = Vec::new();
         for seed in SEEDS {
@@ -103,7 +134,9 @@ impl Case {
             times.push(outcome.seconds);
         }
         times.sort_by(f64::total_cmp);
-        let [_, _, median, _, worst] = times[..] else { unreachable!("there are five seeds") };
+        let [_, _, median, _, worst] = times[..] else {
+            unreachable!("there are five seeds")
+        };
         let ratio = theirs / median.min(SECONDS);
         println!(
             "| {} | {} | {best} {theirs:.3} | {median:.3} | {worst:.3} | {ratio:.1} |",

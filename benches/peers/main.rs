@@ -67,10 +67,21 @@ fn main() -> Result<()> {
         println!("No peer was given, so there is nothing to compare: see docs/benchmarks.md.");
     }
     let scratch = tempfile::tempdir()?;
-    if let Arguments { veripb: Some(checker), data: Some(data), .. } = &arguments {
+    if let Arguments {
+        veripb: Some(checker),
+        data: Some(data),
+        ..
+    } = &arguments
+    {
         proofs::run(checker, data, scratch.path())?;
     }
-    if let Arguments { reference: Some(peer), data: Some(data), limit, .. } = &arguments {
+    if let Arguments {
+        reference: Some(peer),
+        data: Some(data),
+        limit,
+        ..
+    } = &arguments
+    {
         if arguments.plans {
             return plans::run(peer, data, scratch.path(), arguments.chart.as_deref());
         }
@@ -78,7 +89,9 @@ fn main() -> Result<()> {
             println!(
                 "\n### {title}\n\n| problem | answer | best peer, s | median, s | worst, s | ratio |\n| --- | --- | --- | ---: | ---: | ---: |"
             );
-            let ratios = cases.iter().map(|case| case.run(peer, Duration::from_secs(*limit), scratch.path()));
+            let ratios = cases
+                .iter()
+                .map(|case| case.run(peer, Duration::from_secs(*limit), scratch.path()));
             print_mean(&ratios.collect::<Result<Vec<_>>>()?);
         }
     }
@@ -95,10 +108,9 @@ fn main() -> Result<()> {
         let ratios = run(suite, Duration::from_secs(arguments.limit), scratch.path())?;
         bars.extend(ratios.into_iter().filter(|_| suite.title == KNUTH));
     }
-    arguments
-        .chart
-        .iter()
-        .try_for_each(|path| std::fs::write(path, chart::draw(&bars)).context("cannot write the chart"))
+    arguments.chart.iter().try_for_each(|path| {
+        std::fs::write(path, chart::draw(&bars)).context("cannot write the chart")
+    })
 }
 
 /// Prints a suite's table in Markdown, and gives each case's name and ratio.
@@ -110,11 +122,15 @@ fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<
     let mut ratios = Vec::new();
     for case in &suite.cases {
         let measure = |contender: &Contender, limit| {
-            contender.run(limit, scratch).with_context(|| format!("on {}", case.name))
+            contender
+                .run(limit, scratch)
+                .with_context(|| format!("on {}", case.name))
         };
         // A peer gets no more time than the best before it has taken.
-        let ((mut name, mut peer), mut ours) =
-            ((&case.theirs[0].0, &case.theirs[0].1), measure(&case.ours, limit)?);
+        let ((mut name, mut peer), mut ours) = (
+            (&case.theirs[0].0, &case.theirs[0].1),
+            measure(&case.ours, limit)?,
+        );
         let mut theirs = measure(peer, limit)?;
         for (other_name, other) in &case.theirs[1..] {
             let outcome = measure(other, Duration::from_secs_f64(theirs.seconds))?;
@@ -146,12 +162,22 @@ fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<
             format!(
                 "{:.3} | {}",
                 outcome.seconds,
-                outcome.nodes.map_or(String::new(), |nodes| nodes.to_string())
+                outcome
+                    .nodes
+                    .map_or(String::new(), |nodes| nodes.to_string())
             )
         };
         let digits = if ratio < 2.0 { 2 } else { 1 };
-        let label = if case.theirs.len() > 1 { format!("{} ({name})", case.name) } else { case.name.clone() };
-        println!("| {label} | {} | {} | {bound}{ratio:.digits$} |", columns(&theirs), columns(&ours));
+        let label = if case.theirs.len() > 1 {
+            format!("{} ({name})", case.name)
+        } else {
+            case.name.clone()
+        };
+        println!(
+            "| {label} | {} | {} | {bound}{ratio:.digits$} |",
+            columns(&theirs),
+            columns(&ours)
+        );
         ratios.push((case.name.clone(), ratio));
     }
     print_mean(&ratios.iter().map(|it| it.1).collect::<Vec<_>>());
@@ -160,7 +186,8 @@ fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<
 
 fn print_mean(ratios: &[f64]) {
     if ratios.len() > 1 {
-        let mean = ratios.iter().map(|ratio| ratio.min(CAP).ln()).sum::<f64>() / ratios.len() as f64;
+        let mean =
+            ratios.iter().map(|ratio| ratio.min(CAP).ln()).sum::<f64>() / ratios.len() as f64;
         println!("| **geometric mean** | | | | | **{:.1}** |", mean.exp());
     }
 }

@@ -30,7 +30,11 @@ pub struct Outcome {
 /// The word before the first one that starts with `label`.
 pub fn before<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     let words = text.split_whitespace();
-    words.clone().zip(words.skip(1)).find(|(_, next)| next.starts_with(label)).map(|(word, _)| word)
+    words
+        .clone()
+        .zip(words.skip(1))
+        .find(|(_, next)| next.starts_with(label))
+        .map(|(word, _)| word)
 }
 
 /// The word after the last one that is `label`.
@@ -40,7 +44,11 @@ pub fn after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 
 impl Contender {
     pub fn run(&self, limit: Duration, scratch: &Path) -> Result<Outcome> {
-        let mut outcome = Outcome { seconds: 0.0, nodes: None, answer: Some(String::new()) };
+        let mut outcome = Outcome {
+            seconds: 0.0,
+            nodes: None,
+            answer: Some(String::new()),
+        };
         for input in &self.inputs {
             let [out, err] = ["out", "err"].map(|name| scratch.join(name));
             let mut command = Command::new(&self.program);
@@ -50,8 +58,9 @@ impl Contender {
                 .stdout(File::create(&out)?)
                 .stderr(File::create(&err)?);
             let start = Instant::now();
-            let mut child =
-                command.spawn().with_context(|| format!("cannot run {}", self.program.display()))?;
+            let mut child = command
+                .spawn()
+                .with_context(|| format!("cannot run {}", self.program.display()))?;
             while child.try_wait()?.is_none() {
                 if start.elapsed() > limit {
                     child.kill().and_then(|()| child.wait())?;
@@ -65,13 +74,17 @@ impl Contender {
                 std::thread::sleep(start.elapsed() / 500);
             }
             outcome.seconds += start.elapsed().as_secs_f64();
-            let (out, err) =
-                (fs::read_to_string(out)?, String::from_utf8_lossy(&fs::read(err)?).into_owned());
-            let answer = (self.answer)(&out, &err)
-                .with_context(|| format!("{} gave no answer: {err:.300}", self.program.display()))?;
+            let (out, err) = (
+                fs::read_to_string(out)?,
+                String::from_utf8_lossy(&fs::read(err)?).into_owned(),
+            );
+            let answer = (self.answer)(&out, &err).with_context(|| {
+                format!("{} gave no answer: {err:.300}", self.program.display())
+            })?;
             outcome.answer = outcome.answer.map(|earlier| earlier + answer.trim() + "\n");
-            let nodes =
-                after(&err, "nodes:").or_else(|| before(&err, "search")).or_else(|| before(&err, "nodes"));
+            let nodes = after(&err, "nodes:")
+                .or_else(|| before(&err, "search"))
+                .or_else(|| before(&err, "nodes"));
             outcome.nodes = nodes
                 .and_then(|nodes| nodes.parse::<u64>().ok())
                 .map(|nodes| nodes + outcome.nodes.unwrap_or(0));
@@ -86,7 +99,9 @@ pub fn made(name: &str) -> Result<String> {
 }
 
 pub fn output_of(command: &mut Command) -> Result<String> {
-    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed");
     Ok(String::from_utf8(output.stdout)?)
 }

@@ -37,16 +37,29 @@ pub fn run(checker: &Path, data: &Path, scratch: &Path) -> Result<()> {
             fs::read_to_string(data.join("cover/airline").join(&row[0]))?,
         ))
     };
-    let (hard, airline) = (rows(data, "cover/hard.tsv")?, rows(data, "cover/airline/expected.tsv")?);
-    let cases = (hard.iter().filter(|row| row[3] == "none").map(|row| case("solve", &row[2])))
-        .chain(MORE.map(|(verb, name)| case(verb, name)))
-        .chain(airline.iter().filter(|row| row[0].starts_with("nw")).map(crews));
+    let (hard, airline) = (
+        rows(data, "cover/hard.tsv")?,
+        rows(data, "cover/airline/expected.tsv")?,
+    );
+    let cases = (hard
+        .iter()
+        .filter(|row| row[3] == "none")
+        .map(|row| case("solve", &row[2])))
+    .chain(MORE.map(|(verb, name)| case(verb, name)))
+    .chain(
+        airline
+            .iter()
+            .filter(|row| row[0].starts_with("nw"))
+            .map(crews),
+    );
 
     println!(
         "| problem | plain, s | with a proof, s | ratio | MB | check, s |\n| --- | ---: | ---: | ---: | ---: | ---: |"
     );
-    let ([problem, formula, proof], mut logs) =
-        (["dlx", "opb", "pbp"].map(|name| scratch.join(name)), Vec::new());
+    let ([problem, formula, proof], mut logs) = (
+        ["dlx", "opb", "pbp"].map(|name| scratch.join(name)),
+        Vec::new(),
+    );
     for (verb, name, text) in cases.collect::<Result<Vec<_>>>()? {
         fs::write(&problem, text)?;
         let dlx = |words: &str| {
@@ -55,11 +68,17 @@ pub fn run(checker: &Path, data: &Path, scratch: &Path) -> Result<()> {
             command
         };
         let sense = verb.strip_prefix("cheapest").unwrap_or("");
-        fs::write(&formula, output_of(&mut dlx(&format!("export --format opb{sense}")))?)?;
+        fs::write(
+            &formula,
+            output_of(&mut dlx(&format!("export --format opb{sense}")))?,
+        )?;
         let (plain, _) = timed(&mut dlx(&format!("{verb} --threads 1")))?;
         let (proving, _) = timed(dlx(verb).arg("--proof").arg(&proof))?;
         let (checking, verdict) = timed(Command::new(checker).args([&formula, &proof]))?;
-        ensure!(verdict.contains("s VERIFIED") && !verdict.contains("NO CONCLUSION"), "on {name}: {verdict}");
+        ensure!(
+            verdict.contains("s VERIFIED") && !verdict.contains("NO CONCLUSION"),
+            "on {name}: {verdict}"
+        );
         let (ratio, size) = (proving / plain, proof.metadata()?.len() as f64 / 1e6);
         println!("| {name} | {plain:.3} | {proving:.3} | {ratio:.1} | {size:.2} | {checking:.2} |");
         logs.push(ratio.ln());

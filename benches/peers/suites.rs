@@ -84,19 +84,30 @@ const SOLUTIONS: Reader = |_, err| before(err, "solution").map(str::to_owned);
 
 fn dlx(arguments: &[&'static str], input: &Path, answer: Reader) -> Contender {
     let arguments = [arguments, &["--threads", "1", "--stats"]].concat();
-    Contender { program: DLX.into(), arguments, inputs: vec![input.to_owned()], answer }
+    Contender {
+        program: DLX.into(),
+        arguments,
+        inputs: vec![input.to_owned()],
+        answer,
+    }
 }
 
 pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> Result<Vec<Suite>> {
     let files = Files { arguments, scratch };
-    let name =
-        clap::ValueEnum::to_possible_value(&peer).context("every peer has a name")?.get_name().to_owned();
+    let name = clap::ValueEnum::to_possible_value(&peer)
+        .context("every peer has a name")?
+        .get_name()
+        .to_owned();
     let suite = |what: &str,
                  files: Vec<PathBuf>,
                  (flags, theirs): (&[&'static str], Reader),
                  (command, ours): (&[&'static str], Reader)| {
         let case = |file: &PathBuf| Case {
-            name: file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            name: file
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
             theirs: vec![(
                 name.clone(),
                 Contender {
@@ -108,7 +119,10 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
             )],
             ours: dlx(command, file, ours),
         };
-        Suite { title: format!("{name}: {what}"), cases: files.iter().map(case).collect() }
+        Suite {
+            title: format!("{name}: {what}"),
+            cases: files.iter().map(case).collect(),
+        }
     };
     let mut suites = match peer {
         Peer::Ssxcc
@@ -121,17 +135,42 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
         | Peer::Dlx3 => {
             let is_links = matches!(peer, Peer::Dlx2 | Peer::Dlx3);
             let multiple = matches!(peer, Peer::Ssmcc | Peer::MccWtd | Peer::MccFrb | Peer::Dlx3);
-            let method = if arguments.any_method { "auto" } else { "search" };
-            let command =
-                ["cover", "count", "--method", method, "--engine", if is_links { "links" } else { "auto" }];
+            let method = if arguments.any_method {
+                "auto"
+            } else {
+                "search"
+            };
+            let command = [
+                "cover",
+                "count",
+                "--method",
+                method,
+                "--engine",
+                if is_links { "links" } else { "auto" },
+            ];
             let suite = |what, files| suite(what, files, (&[], SOLUTIONS), (&command, OUTPUT));
             let his = suite("Knuth's files", files.knuths(multiple)?);
-            let mut suites = vec![if is_links { his } else { Suite { title: KNUTH.to_owned(), ..his } }];
+            let mut suites = vec![if is_links {
+                his
+            } else {
+                Suite {
+                    title: KNUTH.to_owned(),
+                    ..his
+                }
+            }];
             if is_links || matches!(peer, Peer::Ssxcc | Peer::Ssmcc) {
-                let (families, quick) = if multiple { (&MULTIPLE[..], 1) } else { (&EXACT[..], 7) };
+                let (families, quick) = if multiple {
+                    (&MULTIPLE[..], 1)
+                } else {
+                    (&EXACT[..], 7)
+                };
                 suites.push(suite(
                     "classic families",
-                    files.made(if arguments.quick { &families[..quick] } else { families })?,
+                    files.made(if arguments.quick {
+                        &families[..quick]
+                    } else {
+                        families
+                    })?,
                 ));
                 suites.push(suite("untuned families", files.untuned(multiple)?));
             }
@@ -157,8 +196,11 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
             )]
         }
         Peer::Tdoku => {
-            let grids: Reader =
-                |out, _| out.lines().map(|line| Some(format!("{}\n", line.rsplit_once(':')?.1))).collect();
+            let grids: Reader = |out, _| {
+                out.lines()
+                    .map(|line| Some(format!("{}\n", line.rsplit_once(':')?.1)))
+                    .collect()
+            };
             vec![suite(
                 "Sudoku",
                 files.repeated(&[
@@ -199,11 +241,22 @@ pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> 
 
 /// The pentominoes and a 6x10 board, as polycube reads them.
 fn polycube_puzzle() -> String {
-    let pieces = dlx_polyomino::Piece::pentominoes().into_iter().map(|piece| {
-        let cells =
-            Vec::from_iter(piece.shape().cells().iter().map(|(row, column)| format!("{column} {row} 0")));
-        format!("C:name={}:type=M:layout={}\n", piece.name(), cells.join(", "))
-    });
+    let pieces = dlx_polyomino::Piece::pentominoes()
+        .into_iter()
+        .map(|piece| {
+            let cells = Vec::from_iter(
+                piece
+                    .shape()
+                    .cells()
+                    .iter()
+                    .map(|(row, column)| format!("{column} {row} 0")),
+            );
+            format!(
+                "C:name={}:type=M:layout={}\n",
+                piece.name(),
+                cells.join(", ")
+            )
+        });
     format!("D:xDim=10:yDim=6:zDim=1\n{}~D\n", String::from_iter(pieces))
 }
 
@@ -214,7 +267,11 @@ struct Files<'a> {
 
 impl Files<'_> {
     fn data(&self, names: &[&str]) -> Vec<PathBuf> {
-        self.arguments.data.iter().flat_map(|data| names.iter().map(|name| data.join(name))).collect()
+        self.arguments
+            .data
+            .iter()
+            .flat_map(|data| names.iter().map(|name| data.join(name)))
+            .collect()
     }
 
     fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
@@ -227,27 +284,44 @@ impl Files<'_> {
         let repeat = |data: &PathBuf, &(name, times): &(&str, usize)| {
             let text = fs::read_to_string(data.join(name))?;
             // A lone 0 ends a contest's file.
-            let puzzles = text.strip_suffix("\n0\n").map_or(text.clone(), |it| format!("{it}\n"));
-            self.write(&name.replace('/', " "), &(puzzles.repeat(times - 1) + &text))
+            let puzzles = text
+                .strip_suffix("\n0\n")
+                .map_or(text.clone(), |it| format!("{it}\n"));
+            self.write(
+                &name.replace('/', " "),
+                &(puzzles.repeat(times - 1) + &text),
+            )
         };
-        self.arguments.data.iter().flat_map(|data| files.iter().map(|file| repeat(data, file))).collect()
+        self.arguments
+            .data
+            .iter()
+            .flat_map(|data| files.iter().map(|file| repeat(data, file)))
+            .collect()
     }
 
     /// Those of Knuth's files that have multiplicities, or those that have none.
     fn knuths(&self, multiple: bool) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for directory in self.data(&["cover/knuth", "cover/knuth-long"]) {
-            for row in fs::read_to_string(directory.join("expected.tsv"))?.lines().skip(1) {
+            for row in fs::read_to_string(directory.join("expected.tsv"))?
+                .lines()
+                .skip(1)
+            {
                 let row = Vec::from_iter(row.split('\t'));
-                let (file, seconds) =
-                    (directory.join(row[0]), row.get(3).and_then(|seconds| seconds.parse::<u32>().ok()));
+                let (file, seconds) = (
+                    directory.join(row[0]),
+                    row.get(3).and_then(|seconds| seconds.parse::<u32>().ok()),
+                );
                 let problem = dlx_solver::format::read(&fs::read(&file)?[..])?.into_problem();
-                let has_multiples = problem
-                    .items()
-                    .any(|item| problem.multiplicity(item).is_some_and(|times| times != (1..=1)));
+                let has_multiples = problem.items().any(|item| {
+                    problem
+                        .multiplicity(item)
+                        .is_some_and(|times| times != (1..=1))
+                });
                 let is_quick = seconds.is_some_and(|seconds| seconds <= QUICK_SECONDS);
                 files.extend(
-                    (has_multiples == multiple && (is_quick || !self.arguments.quick)).then_some(file),
+                    (has_multiples == multiple && (is_quick || !self.arguments.quick))
+                        .then_some(file),
                 );
             }
         }
@@ -263,12 +337,19 @@ impl Files<'_> {
     }
 
     fn made(&self, names: &[&str]) -> Result<Vec<PathBuf>> {
-        names.iter().map(|name| self.write(&format!("{name}.dlx"), &made(name)?)).collect()
+        names
+            .iter()
+            .map(|name| self.write(&format!("{name}.dlx"), &made(name)?))
+            .collect()
     }
 
     /// The tilings of the sparse puzzles: the peer gets their exported rows.
     fn sparse_tilings(&self, program: &Path) -> Result<Option<Suite>> {
-        let Some(file) = self.data(&["sudominoku/sparse.in"]).pop().filter(|_| !self.arguments.quick) else {
+        let Some(file) = self
+            .data(&["sudominoku/sparse.in"])
+            .pop()
+            .filter(|_| !self.arguments.quick)
+        else {
             return Ok(None);
         };
         let puzzles = sudominoku::parse(&fs::read(&file)?[..])
@@ -292,7 +373,11 @@ impl Files<'_> {
         let ours = dlx(&["sudominoku", "count", "--tilings"], &puzzles, OUTPUT);
         Ok(Some(Suite {
             title: "ssxcc: Su-domino-ku tilings".to_owned(),
-            cases: vec![Case { name: "sparse".to_owned(), theirs: vec![("ssxcc".to_owned(), theirs)], ours }],
+            cases: vec![Case {
+                name: "sparse".to_owned(),
+                theirs: vec![("ssxcc".to_owned(), theirs)],
+                ours,
+            }],
         }))
     }
 }

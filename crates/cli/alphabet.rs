@@ -50,26 +50,44 @@ impl source::Fault for Fault {
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
         match self {
-            Self::Solve { files, search, out, path } => {
+            Self::Solve {
+                files,
+                search,
+                out,
+                path,
+            } => {
                 ensure!(
                     matches!(search.engine, EngineArg::Auto | EngineArg::Backtrack),
                     "the letter path is not an exact cover: use --engine auto or backtrack"
                 );
                 Run::with(&search, &out.to, &files.paths(), |run| {
-                    solve(run, Source::read(&files, dlx_alphabet::parse), path, out.is_json())
+                    solve(
+                        run,
+                        Source::read(&files, dlx_alphabet::parse),
+                        path,
+                        out.is_json(),
+                    )
                 })
             }
             Self::Compare { files, compare } => compare.run(
                 &files.paths(),
                 Source::read(&files, dlx_alphabet::parse),
-                Size { name: "cells", of: Puzzle::cell_count },
+                Size {
+                    name: "cells",
+                    of: Puzzle::cell_count,
+                },
                 |setup, _| Ok(report::contenders(&|| setup.worker())),
             ),
         }
     }
 }
 
-fn solve(run: &mut Run, source: Source<'_, Puzzle>, show_path: bool, json: bool) -> Result<Outcome> {
+fn solve(
+    run: &mut Run,
+    source: Source<'_, Puzzle>,
+    show_path: bool,
+    json: bool,
+) -> Result<Outcome> {
     let textbook = run.setup.textbook;
     for_each_puzzle(
         run,
@@ -81,9 +99,18 @@ fn solve(run: &mut Run, source: Source<'_, Puzzle>, show_path: bool, json: bool)
             if json {
                 json_line(page, &Record::new(number, Status::Solved, longest))?;
             } else if show_path {
-                let places: Vec<String> =
-                    longest.path.iter().map(|(row, column)| format!("{},{}", row + 1, column + 1)).collect();
-                writeln!(page, "{}\n{}\n{}", longest.length, longest.letters, places.join(" "))?;
+                let places: Vec<String> = longest
+                    .path
+                    .iter()
+                    .map(|(row, column)| format!("{},{}", row + 1, column + 1))
+                    .collect();
+                writeln!(
+                    page,
+                    "{}\n{}\n{}",
+                    longest.length,
+                    longest.letters,
+                    places.join(" ")
+                )?;
             } else {
                 writeln!(page, "{}", longest.length)?;
             }

@@ -50,7 +50,10 @@ pub struct Effort {
 
 impl From<Effort> for Search {
     fn from(effort: Effort) -> Self {
-        Self { engine: EngineArg::Auto, effort }
+        Self {
+            engine: EngineArg::Auto,
+            effort,
+        }
     }
 }
 
@@ -95,9 +98,16 @@ pub struct Out<F: Choice = Format> {
 impl<F: Choice> Out<F> {
     /// Warns if the name of the output file promises a picture in another format than it will get.
     pub fn warn_of_extension(&self) {
-        let name = |format: &F| format.to_possible_value().map(|value| value.get_name().to_owned());
-        let extension =
-            self.to.output.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()));
+        let name = |format: &F| {
+            format
+                .to_possible_value()
+                .map(|value| value.get_name().to_owned())
+        };
+        let extension = self
+            .to
+            .output
+            .as_ref()
+            .and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()));
         let format = name(&self.format).unwrap_or_default();
         if let Some(extension) =
             extension.filter(|it| *it != format && ["svg", "html", "pdf", "png"].contains(&&**it))
@@ -151,7 +161,8 @@ pub struct Listing {
 impl Listing {
     /// The most solutions to print.
     pub fn most(&self) -> u64 {
-        self.limit.map_or(if self.all { u64::MAX } else { 1 }, u64::from)
+        self.limit
+            .map_or(if self.all { u64::MAX } else { 1 }, u64::from)
     }
 }
 
@@ -201,7 +212,9 @@ impl From<MethodArg> for Method {
 
 impl Counting {
     pub fn configure(&self, solver: &mut Solver, sharing: usize) {
-        solver.set_memory(self.memory.memory / sharing).set_method(self.method.into());
+        solver
+            .set_memory(self.memory.memory / sharing)
+            .set_method(self.method.into());
     }
 }
 
@@ -242,26 +255,34 @@ impl Sizes {
         move |text| {
             let ends = text.split_once("..=").or(text.split_once(".."));
             let size = |end: &str| {
-                end.trim().parse().ok().filter(|size| allowed.contains(size)).ok_or_else(|| {
-                    format!(
-                        "expected a number from {} to {}, or a range such as 4..10",
-                        allowed.start(),
-                        allowed.end()
-                    )
-                })
+                end.trim()
+                    .parse()
+                    .ok()
+                    .filter(|size| allowed.contains(size))
+                    .ok_or_else(|| {
+                        format!(
+                            "expected a number from {} to {}, or a range such as 4..10",
+                            allowed.start(),
+                            allowed.end()
+                        )
+                    })
             };
             let (first, last) = ends.unwrap_or((text, text));
             let range = size(first)?..=size(last)?;
             if range.is_empty() {
                 return Err("a range has its smaller number first".to_owned());
             }
-            Ok(Self { range, is_range: ends.is_some() })
+            Ok(Self {
+                range,
+                is_range: ends.is_some(),
+            })
         }
     }
 }
 
 pub fn positive<T: FromStr>(text: &str) -> Result<T, &'static str> {
-    text.parse().map_err(|_| "expected a whole number from 1 to 2^64 - 1")
+    text.parse()
+        .map_err(|_| "expected a whole number from 1 to 2^64 - 1")
 }
 
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
@@ -276,7 +297,10 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
 fn size(text: &str) -> Result<usize, &'static str> {
     let number = text.trim().trim_start_matches('+');
     let zero = if number.starts_with('.') { "0" } else { "" };
-    match parse_size::Config::new().with_binary().parse_size(format!("{zero}{number}")) {
+    match parse_size::Config::new()
+        .with_binary()
+        .parse_size(format!("{zero}{number}"))
+    {
         Ok(bytes) => Ok(bytes.try_into().unwrap_or(usize::MAX)),
         Err(parse_size::Error::PosOverflow) => Ok(usize::MAX),
         Err(_) => Err("expected a size such as 512MiB or 2G, or a number of bytes"),
@@ -294,7 +318,10 @@ mod tests {
             ["30s", "5m", "250ms", "2", "0.5", "1h 1s"].map(millis),
             [30_000, 300_000, 250, 2000, 500, 3_601_000].map(Some)
         );
-        assert_eq!(["", "-1", "soon", "nan", "inf", "1e300"].map(millis), [None; 6]);
+        assert_eq!(
+            ["", "-1", "soon", "nan", "inf", "1e300"].map(millis),
+            [None; 6]
+        );
     }
 
     #[test]
@@ -303,6 +330,11 @@ mod tests {
             ["7", "7B", "2k", "1.5MiB", "1 GB", ".5g", "1e3"].map(size),
             [7, 7, 2048, 3 << 19, 1 << 30, 1 << 29, 1000].map(Ok)
         );
-        assert!(["", "-1", "G", "5x", "1Gs"].map(size).iter().all(Result::is_err));
+        assert!(
+            ["", "-1", "G", "5x", "1Gs"]
+                .map(size)
+                .iter()
+                .all(Result::is_err)
+        );
     }
 }

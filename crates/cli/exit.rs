@@ -15,7 +15,9 @@ pub fn stop_of(error: anyhow::Error) -> Result<Stop> {
     match (error.downcast_ref(), error.downcast_ref()) {
         (Some(&dlx_solver::Error::Stopped(stop)), _)
         | (_, Some(&Error::Search(dlx_solver::Error::Stopped(stop)))) => Ok(stop),
-        (_, Some(Error::NoTextbook)) => Err(anyhow::anyhow!("{error}: use --engine auto, links or bits")),
+        (_, Some(Error::NoTextbook)) => {
+            Err(anyhow::anyhow!("{error}: use --engine auto, links or bits"))
+        }
         _ => Err(error),
     }
 }
@@ -31,7 +33,10 @@ pub fn conclude(result: Result<Outcome>) -> ExitCode {
     };
     let outcome = result.unwrap_or_else(|error| match stop_of(error) {
         Ok(stop) => {
-            diagnostic::print(&format!("{}, so the answer is unknown\n", stop_in_words(stop)));
+            diagnostic::print(&format!(
+                "{}, so the answer is unknown\n",
+                stop_in_words(stop)
+            ));
             Outcome::Unknown
         }
         Err(error) if is_closed_pipe(&error) => Outcome::Answered,

@@ -37,7 +37,10 @@ pub fn explain(
         _ if json => json_line(output, &Explained::new(&diagnosis, subject.name))?,
         Some(_) => output.print("There is a solution, so there is nothing to explain.\n")?,
         None => output.print(
-            diagnosis.argument_if_full.as_ref().map_or(String::new(), subject.argument)
+            diagnosis
+                .argument_if_full
+                .as_ref()
+                .map_or(String::new(), subject.argument)
                 + &(subject.items)(&diagnosis),
         )?,
     }
@@ -48,5 +51,9 @@ pub fn explain(
         ));
         return Ok(Outcome::Unknown);
     }
-    Ok(if diagnosis.solution.is_some() { Outcome::Answered } else { Outcome::No })
+    Ok(if diagnosis.solution.is_some() {
+        Outcome::Answered
+    } else {
+        Outcome::No
+    })
 }

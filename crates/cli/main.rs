@@ -47,22 +47,37 @@ Exit codes: 0 answered, 1 the answer is no, 2 bad input or usage, 3 timed out.";
 #[command(defer = true)]
 enum Command {
     /// Su-domino-ku: a Sudoku covered by nine single digits and the 36 dominoes
-    #[command(subcommand, after_help = "Example:\n  dlx sudominoku solve examples/puzzles.txt")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  dlx sudominoku solve examples/puzzles.txt"
+    )]
     Sudominoku(sudominoku::Verb),
     /// Sudoku, from 4x4 to 25x25
-    #[command(subcommand, after_help = "Example:\n  dlx sudoku solve examples/sudoku.txt")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  dlx sudoku solve examples/sudoku.txt"
+    )]
     Sudoku(sudoku::Verb),
     /// Your own exact-cover problem, as DLX text, a spreadsheet or MPS
-    #[command(subcommand, after_help = "Example:\n  dlx cover solve examples/rota.dlx")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  dlx cover solve examples/rota.dlx"
+    )]
     Cover(Box<cover::Verb>),
     /// N queens on a board of N by N squares
     #[command(subcommand, after_help = "Example:\n  dlx queens count 8")]
     Queens(queens::Verb),
     /// Tile a board with polyominoes
-    #[command(subcommand, after_help = "Example:\n  dlx polyomino solve --board 6x10 --pieces pentominoes")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  dlx polyomino solve --board 6x10 --pieces pentominoes"
+    )]
     Polyomino(polyomino::Verb),
     /// The longest path of distinct letters on a board
-    #[command(subcommand, after_help = "Example:\n  dlx alphabet solve examples/letters.txt")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  dlx alphabet solve examples/letters.txt"
+    )]
     Alphabet(alphabet::Verb),
     /// Print a script that completes `dlx` commands in a shell
     #[command(after_help = "Example:\n  dlx completions bash")]
@@ -73,7 +88,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| slips::explain(error, &Cli::command()).exit());
+    let cli =
+        Cli::try_parse().unwrap_or_else(|error| slips::explain(error, &Cli::command()).exit());
     signals::install();
     let result = match cli.command {
         Command::Sudominoku(verb) => verb.run(),

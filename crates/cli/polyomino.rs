@@ -22,7 +22,9 @@ use crate::run::Run;
 #[derive(Subcommand)]
 pub enum Verb {
     /// Print a tiling of the board
-    #[command(after_help = "Example:\n  dlx polyomino solve --board examples/board.txt --pieces pentominoes")]
+    #[command(
+        after_help = "Example:\n  dlx polyomino solve --board examples/board.txt --pieces pentominoes"
+    )]
     Solve {
         #[command(flatten)]
         setup: Setup,
@@ -36,7 +38,9 @@ pub enum Verb {
         out: Out<SolveFormat>,
     },
     /// Print the number of tilings
-    #[command(after_help = "Example:\n  dlx polyomino count --board 3x20 --pieces pentominoes --distinct")]
+    #[command(
+        after_help = "Example:\n  dlx polyomino count --board 3x20 --pieces pentominoes --distinct"
+    )]
     Count {
         #[command(flatten)]
         setup: Setup,
@@ -62,7 +66,9 @@ pub enum Verb {
         out: Out,
     },
     /// Print the cover problem: as DLX text, or as a matrix of zeros and ones
-    #[command(after_help = "Example:\n  dlx polyomino export --board 4x6 --pieces examples/pieces.txt")]
+    #[command(
+        after_help = "Example:\n  dlx polyomino export --board 4x6 --pieces examples/pieces.txt"
+    )]
     Export {
         #[command(flatten)]
         setup: Setup,
@@ -114,7 +120,11 @@ pub enum SolveFormat {
     Json,
 }
 
-fn read<T>(path: &str, parse: impl FnOnce(Text) -> Result<T, ReadError<Fault>>, or_else: &str) -> Result<T> {
+fn read<T>(
+    path: &str,
+    parse: impl FnOnce(Text) -> Result<T, ReadError<Fault>>,
+    or_else: &str,
+) -> Result<T> {
     let Input { origin, text } =
         Input::open(Path::new(path)).with_context(|| format!("`{path}` is not {or_else}"))?;
     parse(text).map_err(|error| diagnostic::located(&origin, error, None))
@@ -125,7 +135,9 @@ fn read<T>(path: &str, parse: impl FnOnce(Text) -> Result<T, ReadError<Fault>>, 
 struct Place(Point, bool);
 
 fn place(text: &str) -> Result<Place, &'static str> {
-    let numbers = text.split(',').map(|number| number.trim().parse::<usize>().ok()?.checked_sub(1));
+    let numbers = text
+        .split(',')
+        .map(|number| number.trim().parse::<usize>().ok()?.checked_sub(1));
     match numbers.collect::<Option<Vec<_>>>().as_deref() {
         Some(&[row, column]) => Ok(Place([0, row, column], false)),
         Some(&[row, column, layer]) => Ok(Place([layer, row, column], true)),
@@ -136,7 +148,12 @@ fn place(text: &str) -> Result<Place, &'static str> {
 impl Setup {
     /// The rows, columns and layers of the board, unless it is a file.
     fn sides(&self) -> Option<[usize; 3]> {
-        match *self.board.split(['x', 'X', '×']).map(|side| side.parse().ok()).collect::<Option<Vec<_>>>()? {
+        match *self
+            .board
+            .split(['x', 'X', '×'])
+            .map(|side| side.parse().ok())
+            .collect::<Option<Vec<_>>>()?
+        {
             [rows, columns] => Some([rows, columns, 1]),
             [rows, columns, layers] => Some([rows, columns, layers]),
             _ => None,
@@ -154,15 +171,31 @@ impl Setup {
     }
 
     fn inputs(&self) -> Vec<&Path> {
-        let files = [(&self.board, self.sides().is_none()), (&self.pieces, self.set().is_none())];
-        files.into_iter().filter_map(|(path, is_file)| is_file.then_some(Path::new(path))).collect()
+        let files = [
+            (&self.board, self.sides().is_none()),
+            (&self.pieces, self.set().is_none()),
+        ];
+        files
+            .into_iter()
+            .filter_map(|(path, is_file)| is_file.then_some(Path::new(path)))
+            .collect()
     }
 
     fn puzzle(&self) -> Result<Puzzle> {
-        let from_file =
-            || read(&self.pieces, dlx_polyomino::parse_pieces, "`pentominoes`, `tetrominoes` or `soma`");
-        let with_copies = |piece: Piece| self.copies.iter().cloned().fold(piece, Piece::with_copies);
-        let pieces = self.set().map_or_else(from_file, Ok)?.into_iter().map(with_copies);
+        let from_file = || {
+            read(
+                &self.pieces,
+                dlx_polyomino::parse_pieces,
+                "`pentominoes`, `tetrominoes` or `soma`",
+            )
+        };
+        let with_copies =
+            |piece: Piece| self.copies.iter().cloned().fold(piece, Piece::with_copies);
+        let pieces = self
+            .set()
+            .map_or_else(from_file, Ok)?
+            .into_iter()
+            .map(with_copies);
         let turning = match (self.no_turn, self.no_flip) {
             (true, _) => Turning::Never,
             (false, true) => Turning::WithoutFlips,
@@ -186,19 +219,37 @@ impl Setup {
             "--no-flip is for flat boards: in a box, a flip is one of the ways to turn a piece"
         );
         for &Place(point, has_layer) in &self.leave {
-            ensure!(is_flat || has_layer, "the board has layers, so --leave takes ROW,COLUMN,LAYER");
-            let layer = if has_layer { format!(" in layer {}", point[0] + 1) } else { String::new() };
-            puzzle = puzzle.leaving(point).with_context(|| format!("cannot leave this cell empty{layer}"))?;
+            ensure!(
+                is_flat || has_layer,
+                "the board has layers, so --leave takes ROW,COLUMN,LAYER"
+            );
+            let layer = if has_layer {
+                format!(" in layer {}", point[0] + 1)
+            } else {
+                String::new()
+            };
+            puzzle = puzzle
+                .leaving(point)
+                .with_context(|| format!("cannot leave this cell empty{layer}"))?;
         }
         let is_solid = |shape: &Shape| shape.layers().min(shape.size().0).min(shape.size().1) > 1;
-        if let Some(piece) = puzzle.pieces().iter().find(|piece| is_flat && is_solid(piece.shape())) {
+        if let Some(piece) = puzzle
+            .pieces()
+            .iter()
+            .find(|piece| is_flat && is_solid(piece.shape()))
+        {
             diagnostic::warn(&format!(
                 "the piece `{}` is solid, so it fits nowhere on a flat board",
                 piece.name().escape_debug()
             ));
         }
-        let puzzle = if self.gaps { puzzle.with_gaps() } else { puzzle };
-        let ((needed, cells), (least, most)) = (puzzle.room().into_inner(), puzzle.area().into_inner());
+        let puzzle = if self.gaps {
+            puzzle.with_gaps()
+        } else {
+            puzzle
+        };
+        let ((needed, cells), (least, most)) =
+            (puzzle.room().into_inner(), puzzle.area().into_inner());
         if cells < least {
             diagnostic::warn(&format!(
                 "the board has {cells} cells to cover, but the pieces cover at least {least}"
@@ -214,50 +265,73 @@ impl Setup {
 
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
-        let (mut family, by) =
-            (
-                Polyominoes::default(),
-                |distinct: Distinct| if distinct.distinct { By::Symmetry } else { By::Tilings },
-            );
+        let (mut family, by) = (Polyominoes::default(), |distinct: Distinct| {
+            if distinct.distinct {
+                By::Symmetry
+            } else {
+                By::Tilings
+            }
+        });
         match self {
-            Self::Solve { setup, listing, distinct, search, out } => {
-                Run::with(&search, &out.to, &setup.inputs(), |run| {
-                    out.warn_of_extension();
-                    (family.by, family.svg, family.colour) =
-                        (by(distinct), out.format == SolveFormat::Svg, run.output.takes_colour());
-                    ensure!(
-                        !family.svg || listing.most() == 1,
-                        "an SVG picture holds one tiling: leave out --all and --limit, and vary --seed for others"
-                    );
-                    solve(
-                        &family,
-                        run,
-                        Source::given(setup.puzzle()?),
-                        &listing,
-                        out.format == SolveFormat::Json,
-                    )
-                })
-            }
-            Self::Count { setup, counting, distinct, search, out } => {
-                Run::with(&search, &out.to, &setup.inputs(), |run| {
-                    family.by = by(distinct);
-                    count(&family, run, Source::given(setup.puzzle()?), &counting, out.is_json())
-                })
-            }
-            Self::Explain { setup, search, out } => Run::with(&search, &out.to, &setup.inputs(), |run| {
-                ensure!(!run.setup.textbook, Error::NoTextbook);
-                let mut runner = Runner::new(&family, run.setup.worker());
-                let (encoding, solver) = runner.encode(&setup.puzzle()?)?;
-                let names = encoding.item_names();
-                let subject = Subject {
-                    scope: encoding.problem().into(),
-                    name: &|item| &names[item.index()],
-                    argument: &|argument| encoding.argument_in_words(argument),
-                    items: &|diagnosis| encoding.items_in_words(diagnosis),
-                };
-                explain(&subject, solver, &mut run.output, out.is_json())
+            Self::Solve {
+                setup,
+                listing,
+                distinct,
+                search,
+                out,
+            } => Run::with(&search, &out.to, &setup.inputs(), |run| {
+                out.warn_of_extension();
+                (family.by, family.svg, family.colour) = (
+                    by(distinct),
+                    out.format == SolveFormat::Svg,
+                    run.output.takes_colour(),
+                );
+                ensure!(
+                    !family.svg || listing.most() == 1,
+                    "an SVG picture holds one tiling: leave out --all and --limit, and vary --seed for others"
+                );
+                solve(
+                    &family,
+                    run,
+                    Source::given(setup.puzzle()?),
+                    &listing,
+                    out.format == SolveFormat::Json,
+                )
             }),
-            Self::Export { setup, export } => export.run(&family, &setup.inputs(), || setup.puzzle()),
+            Self::Count {
+                setup,
+                counting,
+                distinct,
+                search,
+                out,
+            } => Run::with(&search, &out.to, &setup.inputs(), |run| {
+                family.by = by(distinct);
+                count(
+                    &family,
+                    run,
+                    Source::given(setup.puzzle()?),
+                    &counting,
+                    out.is_json(),
+                )
+            }),
+            Self::Explain { setup, search, out } => {
+                Run::with(&search, &out.to, &setup.inputs(), |run| {
+                    ensure!(!run.setup.textbook, Error::NoTextbook);
+                    let mut runner = Runner::new(&family, run.setup.worker());
+                    let (encoding, solver) = runner.encode(&setup.puzzle()?)?;
+                    let names = encoding.item_names();
+                    let subject = Subject {
+                        scope: encoding.problem().into(),
+                        name: &|item| &names[item.index()],
+                        argument: &|argument| encoding.argument_in_words(argument),
+                        items: &|diagnosis| encoding.items_in_words(diagnosis),
+                    };
+                    explain(&subject, solver, &mut run.output, out.is_json())
+                })
+            }
+            Self::Export { setup, export } => {
+                export.run(&family, &setup.inputs(), || setup.puzzle())
+            }
         }
     }
 }

@@ -80,13 +80,23 @@ fn puzzle(text: &str) -> Result<Puzzle> {
 
 impl Size {
     fn inputs(&self) -> Vec<&Path> {
-        self.puzzle.is_none().then_some(Path::new("-")).into_iter().collect()
+        self.puzzle
+            .is_none()
+            .then_some(Path::new("-"))
+            .into_iter()
+            .collect()
     }
 
     fn get(&self) -> Result<Puzzle> {
-        let read = || puzzle(&io::read_to_string(Input::open(Path::new("-"))?.text.take(1 << 12))?);
-        self.puzzle
-            .map_or_else(|| read().context("expected N as an argument, or alone on standard input"), Ok)
+        let read = || {
+            puzzle(&io::read_to_string(
+                Input::open(Path::new("-"))?.text.take(1 << 12),
+            )?)
+        };
+        self.puzzle.map_or_else(
+            || read().context("expected N as an argument, or alone on standard input"),
+            Ok,
+        )
     }
 }
 
@@ -101,15 +111,27 @@ pub struct Start {
 
 impl Start {
     fn inputs(&self) -> Vec<&Path> {
-        self.given.as_deref().map_or_else(|| self.size.inputs(), |path| vec![path])
+        self.given
+            .as_deref()
+            .map_or_else(|| self.size.inputs(), |path| vec![path])
     }
 
     fn get(&self) -> Result<Completion> {
-        let Some(path) = &self.given else { return self.size.get().map(Completion::from) };
+        let Some(path) = &self.given else {
+            return self.size.get().map(Completion::from);
+        };
         let Input { origin, text } = Input::open(path)?;
-        let board = dlx_queens::parse(text).map_err(|error| diagnostic::located(&origin, error, None))?;
-        let (drawn, asked) = (board.puzzle().size(), self.size.puzzle.unwrap_or(board.puzzle()).size());
-        ensure!(drawn == asked, "N is {asked}, but the board in {} is {drawn}x{drawn}", origin.name);
+        let board =
+            dlx_queens::parse(text).map_err(|error| diagnostic::located(&origin, error, None))?;
+        let (drawn, asked) = (
+            board.puzzle().size(),
+            self.size.puzzle.unwrap_or(board.puzzle()).size(),
+        );
+        ensure!(
+            drawn == asked,
+            "N is {asked}, but the board in {} is {drawn}x{drawn}",
+            origin.name
+        );
         Ok(board)
     }
 }
@@ -118,24 +140,32 @@ impl Verb {
     pub fn run(self) -> Result<Outcome> {
         let (family, classes) = (&Queens::default(), &DistinctQueens::default());
         match self {
-            Self::Solve { start, listing, distinct, search, out } => {
-                Run::with(&search, &out.to, &start.inputs(), |run| {
-                    let source = Source::given(start.get()?);
-                    match distinct.distinct {
-                        true => solve(classes, run, source, &listing, out.is_json()),
-                        false => solve(family, run, source, &listing, out.is_json()),
-                    }
-                })
-            }
-            Self::Count { start, counting, distinct, search, out } => {
-                Run::with(&search, &out.to, &start.inputs(), |run| {
-                    let source = Source::given(start.get()?);
-                    match distinct.distinct {
-                        true => count(classes, run, source, &counting, out.is_json()),
-                        false => count(family, run, source, &counting, out.is_json()),
-                    }
-                })
-            }
+            Self::Solve {
+                start,
+                listing,
+                distinct,
+                search,
+                out,
+            } => Run::with(&search, &out.to, &start.inputs(), |run| {
+                let source = Source::given(start.get()?);
+                match distinct.distinct {
+                    true => solve(classes, run, source, &listing, out.is_json()),
+                    false => solve(family, run, source, &listing, out.is_json()),
+                }
+            }),
+            Self::Count {
+                start,
+                counting,
+                distinct,
+                search,
+                out,
+            } => Run::with(&search, &out.to, &start.inputs(), |run| {
+                let source = Source::given(start.get()?);
+                match distinct.distinct {
+                    true => count(classes, run, source, &counting, out.is_json()),
+                    false => count(family, run, source, &counting, out.is_json()),
+                }
+            }),
             Self::Export { start, export } => export.run(family, &start.inputs(), || start.get()),
             Self::Compare { sizes, compare } => compare_sizes(sizes, compare),
         }
@@ -155,6 +185,11 @@ fn compare_sizes(sizes: Option<Sizes>, mut compare: Compare) -> Result<Outcome> 
             vec![piped.get()?]
         }
     };
-    let size = compare::Size { name: "queens", of: |puzzle: &Puzzle| puzzle.size() };
-    compare.run(&inputs, Source::listed(puzzles), size, |setup, _| Ok(contenders(&|| setup.worker())))
+    let size = compare::Size {
+        name: "queens",
+        of: |puzzle: &Puzzle| puzzle.size(),
+    };
+    compare.run(&inputs, Source::listed(puzzles), size, |setup, _| {
+        Ok(contenders(&|| setup.worker()))
+    })
 }

@@ -34,8 +34,12 @@ impl Run {
         verb: impl FnOnce(&mut Self) -> Result<Outcome>,
     ) -> Result<Outcome> {
         let (output, started, mut setup) = (to.open(inputs)?, Instant::now(), Setup::default());
-        (setup.textbook, setup.timeout) = (search.engine == EngineArg::Backtrack, search.effort.timeout);
-        (setup.cancel, setup.effort) = (signals::cancel_flag(), search.effort.stats.then(Arc::default));
+        (setup.textbook, setup.timeout) =
+            (search.engine == EngineArg::Backtrack, search.effort.timeout);
+        (setup.cancel, setup.effort) = (
+            signals::cancel_flag(),
+            search.effort.stats.then(Arc::default),
+        );
         setup.solver.set_engine(match search.engine {
             EngineArg::Links => Engine::Links,
             EngineArg::Bits => Engine::Bits,
@@ -46,13 +50,23 @@ impl Run {
             setup.solver.set_progress(progress::note_search);
         }
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let mut run =
-            Self { setup, threads: search.effort.threads.map_or_else(cores, usize::from).min(1024), output };
+        let mut run = Self {
+            setup,
+            threads: search
+                .effort
+                .threads
+                .map_or_else(cores, usize::from)
+                .min(1024),
+            output,
+        };
         let outcome = verb(&mut run);
         progress::clear();
         if let Some(effort) = &run.setup.effort {
             let effort = effort.lock().unwrap_or_else(PoisonError::into_inner);
-            diagnostic::print(&format!("{effort}time: {:.6} s\n", started.elapsed().as_secs_f64()));
+            diagnostic::print(&format!(
+                "{effort}time: {:.6} s\n",
+                started.elapsed().as_secs_f64()
+            ));
         }
         if outcome.is_ok() && !signals::has_come() {
             run.output.commit()?;
@@ -78,7 +92,11 @@ impl Run {
         batch.run(
             tasks,
             || new_state(self.setup.worker()),
-            |state, tasks| prepare.into_iter().for_each(|prepare| prepare(state, tasks)),
+            |state, tasks| {
+                prepare
+                    .into_iter()
+                    .for_each(|prepare| prepare(state, tasks))
+            },
             work,
             |written| {
                 diagnostic::print(&written.notes);
@@ -104,7 +122,10 @@ pub fn within<T: Send + 'static>(
         work.into_iter().for_each(|work| _ = sender.send(work()));
     };
     // Where the system has no thread to give, the work cannot be cut short.
-    std::thread::Builder::new().spawn(run.clone()).map(drop).unwrap_or_else(move |_| run());
+    std::thread::Builder::new()
+        .spawn(run.clone())
+        .map(drop)
+        .unwrap_or_else(move |_| run());
     loop {
         let reached = limits.check(0);
         match receiver.recv_timeout(MOMENT) {

@@ -48,7 +48,10 @@ fn exit_code(signal: i32) -> i32 {
 /// A bit for each signal that was inherited as ignored, as under `nohup` or in a script's background job. Only Linux tells that to safe code.
 fn ignored() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim();
+    let mask = status
+        .lines()
+        .find_map(|line| line.strip_prefix("SigIgn:"))?
+        .trim();
     u64::from_str_radix(&mask[mask.len().saturating_sub(16)..], 16).ok()
 }
 
@@ -91,7 +94,11 @@ pub fn while_writing<T>(bytes: usize, write: impl FnOnce() -> T) -> T {
     static WRITTEN: AtomicUsize = AtomicUsize::new(0);
     static WRITING: AtomicBool = AtomicBool::new(false);
     static WATCHER: Once = Once::new();
-    if WRITTEN.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes) > PIPE {
+    if WRITTEN
+        .fetch_add(bytes, Ordering::Relaxed)
+        .saturating_add(bytes)
+        > PIPE
+    {
         let watch = || loop {
             let was_stalled = has_come() && WRITING.load(Ordering::SeqCst);
             std::thread::sleep(Duration::from_millis(500));

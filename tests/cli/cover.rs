@@ -7,27 +7,57 @@ use crate::{Sandbox, json_lines, langford, officers, sorted_lines};
 #[test]
 fn solutions_are_printed_as_they_were_written() {
     let (sandbox, text) = (Sandbox::new(), "a b | x\nb   x:red |2\n a x:red\nb\tx a\n");
-    assert_eq!(sandbox.pipe("cover solve --all --threads 1", text).ok(), "b\tx a\n\nb   x:red |2\na x:red\n");
-    assert_eq!(sandbox.pipe("cover solve --force 0 --format json", text).ok(), "{\"options\":[0,1]}\n");
-    assert_eq!(sandbox.pipe("cover solve --forbid 1 --forbid 2", text).ended(1, "no solution"), "");
-    sandbox.pipe("cover count --force 1,2", text).ended(2, "the forced options 1 (`a x:red`) and 2 (`b");
-    sandbox.pipe("cover count --force 3", text).ended(2, "there is no option 3");
+    assert_eq!(
+        sandbox.pipe("cover solve --all --threads 1", text).ok(),
+        "b\tx a\n\nb   x:red |2\na x:red\n"
+    );
+    assert_eq!(
+        sandbox
+            .pipe("cover solve --force 0 --format json", text)
+            .ok(),
+        "{\"options\":[0,1]}\n"
+    );
+    assert_eq!(
+        sandbox
+            .pipe("cover solve --forbid 1 --forbid 2", text)
+            .ended(1, "no solution"),
+        ""
+    );
+    sandbox
+        .pipe("cover count --force 1,2", text)
+        .ended(2, "the forced options 1 (`a x:red`) and 2 (`b");
+    sandbox
+        .pipe("cover count --force 3", text)
+        .ended(2, "there is no option 3");
 }
 
 #[test]
 fn threads_and_priorities_change_only_the_order() {
     let (sandbox, text) = (Sandbox::new(), langford(11));
-    let expected = sandbox.pipe("cover solve --all --format json --threads 1", &text).ok();
+    let expected = sandbox
+        .pipe("cover solve --all --format json --threads 1", &text)
+        .ok();
     assert_eq!(expected.lines().count(), 35_584);
-    for flags in ["--threads 24", "--prefer s --seed 3", "--avoid d1 --engine links"] {
+    for flags in [
+        "--threads 24",
+        "--prefer s --seed 3",
+        "--avoid d1 --engine links",
+    ] {
         assert!(
-            sorted_lines(&sandbox.pipe(&format!("cover solve --all --format json {flags}"), &text).ok())
-                == sorted_lines(&expected),
+            sorted_lines(
+                &sandbox
+                    .pipe(&format!("cover solve --all --format json {flags}"), &text)
+                    .ok()
+            ) == sorted_lines(&expected),
             "{flags}"
         );
     }
     assert_eq!(
-        sandbox.pipe("cover solve --limit 20000 --threads 8", &text).ok().split("\n\n").count(),
+        sandbox
+            .pipe("cover solve --limit 20000 --threads 8", &text)
+            .ok()
+            .split("\n\n")
+            .count(),
         20_000
     );
 }
@@ -38,19 +68,32 @@ fn a_bad_file_prints_nothing_and_a_doubtful_one_warns() {
     assert_eq!(
         sandbox
             .pipe("cover count", "monday tuesday\nmonday\ntuesdy\n")
-            .ended(2, "<stdin>:3:1: unknown item `tuesdy`; did you mean `tuesday`?"),
+            .ended(
+                2,
+                "<stdin>:3:1: unknown item `tuesdy`; did you mean `tuesday`?"
+            ),
         ""
     );
     assert_eq!(
-        sandbox.pipe("cover count", "a b\na\n").ended(0, "no option covers the primary item `b`"),
+        sandbox
+            .pipe("cover count", "a b\na\n")
+            .ended(0, "no option covers the primary item `b`"),
         "0\n"
     );
     assert_eq!(
-        sandbox.pipe("cover count", "a | x\na\nx\n").ended(0, "<stdin>:3: option 1 has no primary item"),
+        sandbox
+            .pipe("cover count", "a | x\na\nx\n")
+            .ended(0, "<stdin>:3: option 1 has no primary item"),
         "1\n"
     );
-    assert_eq!(sandbox.pipe("cover count", "1,1 1,2\n1,1\n1,2\n").ok(), "1\n");
-    assert_eq!(sandbox.pipe("cover count", "1,0\n1,0\n").ended(0, "`c2`"), "0\n");
+    assert_eq!(
+        sandbox.pipe("cover count", "1,1 1,2\n1,1\n1,2\n").ok(),
+        "1\n"
+    );
+    assert_eq!(
+        sandbox.pipe("cover count", "1,0\n1,0\n").ended(0, "`c2`"),
+        "0\n"
+    );
 }
 
 #[test]
@@ -66,7 +109,9 @@ fn a_time_out_is_never_an_answer() {
         ("explain", ""),
     ] {
         assert_eq!(
-            sandbox.pipe(&format!("cover {verb} --timeout 50ms"), &text).ended(3, "timed out"),
+            sandbox
+                .pipe(&format!("cover {verb} --timeout 50ms"), &text)
+                .ended(3, "timed out"),
             out,
             "{verb}"
         );
@@ -81,16 +126,28 @@ fn an_unfinished_cheapest_is_marked_unproved() {
         .lines()
         .filter(|line| !line.starts_with('|'))
         .zip(1_u64..)
-        .map(
-            |(line, at)| {
-                if at < 2 { format!("{line}\n") } else { format!("{line} |{}\n", at * at * 7919 % 1009) }
-            },
-        )
+        .map(|(line, at)| {
+            if at < 2 {
+                format!("{line}\n")
+            } else {
+                format!("{line} |{}\n", at * at * 7919 % 1009)
+            }
+        })
         .collect();
-    let best =
-        json_lines(&sandbox.pipe("cover cheapest --timeout 2s --format json", priced).ended(3, "unproved"));
-    assert_eq!((best[0]["options"].as_array().unwrap().len(), &best[0]["proved"]), (60, &json!(false)));
-    let [bound, cost] = ["bound", "cost"].map(|key| best[0][key].as_str().unwrap().parse::<u64>().unwrap());
+    let best = json_lines(
+        &sandbox
+            .pipe("cover cheapest --timeout 2s --format json", priced)
+            .ended(3, "unproved"),
+    );
+    assert_eq!(
+        (
+            best[0]["options"].as_array().unwrap().len(),
+            &best[0]["proved"]
+        ),
+        (60, &json!(false))
+    );
+    let [bound, cost] =
+        ["bound", "cost"].map(|key| best[0][key].as_str().unwrap().parse::<u64>().unwrap());
     assert!(bound < cost);
 }
 
@@ -98,11 +155,21 @@ fn an_unfinished_cheapest_is_marked_unproved() {
 fn costs_and_names_survive_json() {
     let sandbox = Sandbox::new();
     let best = json_lines(
-        &sandbox.pipe("cover cheapest --format json", format!("a b\na |{0}\nb |{0}\n", u64::MAX)).ok(),
+        &sandbox
+            .pipe(
+                "cover cheapest --format json",
+                format!("a b\na |{0}\nb |{0}\n", u64::MAX),
+            )
+            .ok(),
     );
     assert_eq!(best[0]["cost"], "36893488147419103230");
     let why = json_lines(
-        &sandbox.pipe("cover explain --format json", "ok \"a\\ <b> | x\nok\n\"a\\ x\n<b> x\n").ended(1, ""),
+        &sandbox
+            .pipe(
+                "cover explain --format json",
+                "ok \"a\\ <b> | x\nok\n\"a\\ x\n<b> x\n",
+            )
+            .ended(1, ""),
     );
     assert_eq!(why[0]["items"], json!(["\"a\\", "<b>"]));
 }
@@ -111,7 +178,10 @@ fn costs_and_names_survive_json() {
 fn an_estimate_says_when_a_tree_is_beyond_it() {
     let items: Vec<String> = (0..600).map(|item| format!("i{item}")).collect();
     let out = Sandbox::new()
-        .pipe("cover estimate --seed 1", format!("{}\n{1}\n{1}\n", items.join(" "), items.join("\n")))
+        .pipe(
+            "cover estimate --seed 1",
+            format!("{}\n{1}\n{1}\n", items.join(" "), items.join("\n")),
+        )
         .ok();
     assert!(out.starts_with("nodes: beyond measure\n"), "{out}");
 }
@@ -135,11 +205,20 @@ try option 1: a x:red
 take back option 1
 uncover a: brings back options 0, 1
 ";
-    assert_eq!((&*traced.err, &*traced.out, traced.code), (steps, "a b\n", 0));
+    assert_eq!(
+        (&*traced.err, &*traced.out, traced.code),
+        (steps, "a b\n", 0)
+    );
     let first = sandbox.pipe("cover solve --trace --format json", text);
     assert!(first.err.ends_with("solution: option 0\n"), "{first:?}");
     assert_eq!(first.ok(), "{\"options\":[0]}\n");
-    sandbox.pipe("cover solve --trace --forbid 0 --stats", text).ended(1, "nodes: 1\n");
-    sandbox.pipe("cover solve --trace --engine bits", text).ended(2, "--trace shows the steps of `links`");
-    sandbox.pipe("cover solve --trace --timeout 50ms", langford(22)).ended(3, "timed out");
+    sandbox
+        .pipe("cover solve --trace --forbid 0 --stats", text)
+        .ended(1, "nodes: 1\n");
+    sandbox
+        .pipe("cover solve --trace --engine bits", text)
+        .ended(2, "--trace shows the steps of `links`");
+    sandbox
+        .pipe("cover solve --trace --timeout 50ms", langford(22))
+        .ended(3, "timed out");
 }

@@ -10,5 +10,7 @@ fn main() -> ExitCode {
         dlx_families::usage().for_each(|line| eprintln!("  {line}"));
         return ExitCode::FAILURE;
     };
-    std::io::stdout().write_all(text.as_bytes()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    std::io::stdout()
+        .write_all(text.as_bytes())
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -10,7 +10,8 @@ const SHIFTS: [char; 3] = ['e', 'l', 'n'];
 
 /// Nobody works twice on a day, or early after a night.
 fn day_items(people: usize, days: usize) -> impl Iterator<Item = String> {
-    iproduct!(['d', 'r'], 0..people, 0..=days).map(|(kind, person, day)| format!("{kind}{person}.{day}"))
+    iproduct!(['d', 'r'], 0..people, 0..=days)
+        .map(|(kind, person, day)| format!("{kind}{person}.{day}"))
 }
 
 fn day_entries(person: usize, day: usize, shift: char) -> String {
@@ -27,11 +28,17 @@ pub fn rota(people: usize, days: usize, seed: usize, is_short: bool) -> Text {
     let needs = [people / 4, people / 4, people / 7];
     let daily: usize = needs.iter().sum();
     let fair = days * daily / people;
-    let mut text =
-        Text::new(iproduct!(0..days, 0..3).map(|(day, at)| format!("{}|{}{day}", needs[at], SHIFTS[at])));
-    text.primary.extend((0..people).map(|person| format!("{fair}:{}|p{person}", fair + 1)));
+    let mut text = Text::new(
+        iproduct!(0..days, 0..3).map(|(day, at)| format!("{}|{}{day}", needs[at], SHIFTS[at])),
+    );
+    text.primary
+        .extend((0..people).map(|person| format!("{fair}:{}|p{person}", fair + 1)));
     for (week, person) in iproduct!(0..days.div_ceil(7), 0..people) {
-        let most = if is_short && week == 0 { (7 * daily - 1 + person) / people } else { 5 };
+        let most = if is_short && week == 0 {
+            (7 * daily - 1 + person) / people
+        } else {
+            5
+        };
         text.primary.push(format!("0:{most}|w{week}.{person}"));
     }
     text.secondary.extend(day_items(people, days));
@@ -41,7 +48,11 @@ pub fn rota(people: usize, days: usize, seed: usize, is_short: bool) -> Text {
         }
         for shift in SHIFTS {
             let own = day_entries(person, day, shift);
-            text.line(format!("{shift}{day} p{person} w{}.{person} {own} |{}", day / 7, 1 + random.below(9)));
+            text.line(format!(
+                "{shift}{day} p{person} w{}.{person} {own} |{}",
+                day / 7,
+                1 + random.below(9)
+            ));
         }
     }
     text
@@ -53,25 +64,41 @@ pub fn timetable(classes: usize, percent: usize, seed: usize) -> Text {
     const HOURS: [usize; 9] = [5, 5, 4, 4, 3, 3, 2, 2, 2];
     let mut random = Random::new(seed);
     let mut loads = vec![0; classes * 8 / 5];
-    let mut draw_periods =
-        |_| random.sample(0..PERIODS, PERIODS * percent / 100).into_iter().sorted().collect_vec();
+    let mut draw_periods = |_| {
+        random
+            .sample(0..PERIODS, PERIODS * percent / 100)
+            .into_iter()
+            .sorted()
+            .collect_vec()
+    };
     let free = (0..loads.len()).map(&mut draw_periods).collect_vec();
     let mut text = Text::default();
     text.secondary.extend(
-        iproduct!(0..loads.len(), 0..PERIODS).map(|(teacher, period)| format!("t{teacher}.{period}")),
+        iproduct!(0..loads.len(), 0..PERIODS)
+            .map(|(teacher, period)| format!("t{teacher}.{period}")),
     );
     for (class, (subject, hours)) in iproduct!(0..classes, HOURS.into_iter().enumerate()) {
-        let teacher = random.shuffled(0..loads.len()).into_iter().min_by_key(|&it| loads[it]).unwrap_or(0);
+        let teacher = random
+            .shuffled(0..loads.len())
+            .into_iter()
+            .min_by_key(|&it| loads[it])
+            .unwrap_or(0);
         loads[teacher] += hours;
         text.primary.push(format!("{hours}|s{class}.{subject}"));
-        text.secondary.extend((0..5).map(|day| format!("d{class}.{subject}.{day}")));
+        text.secondary
+            .extend((0..5).map(|day| format!("d{class}.{subject}.{day}")));
         for period in &free[teacher] {
             let lesson = format!("s{class}.{subject} c{class}.{period} t{teacher}.{period}");
-            text.line(format!("{lesson} d{class}.{subject}.{} |{}", period / 6, random.below(6)));
+            text.line(format!(
+                "{lesson} d{class}.{subject}.{} |{}",
+                period / 6,
+                random.below(6)
+            ));
         }
     }
-    text.primary
-        .extend(iproduct!(0..classes, 0..PERIODS).map(|(class, period)| format!("c{class}.{period}")));
+    text.primary.extend(
+        iproduct!(0..classes, 0..PERIODS).map(|(class, period)| format!("c{class}.{period}")),
+    );
     text
 }
 
@@ -83,17 +110,21 @@ pub fn ward(nurses: usize, percent: usize, seed: usize) -> Text {
     /// Nobody works more than so many days in a row.
     const RUN: usize = 5;
     let mut random = Random::new(seed);
-    let contracts = (0..nurses).map(|_| random.choice(&[150, 150, 150, 120, 120, 90])).collect_vec();
+    let contracts = (0..nurses)
+        .map(|_| random.choice(&[150, 150, 150, 120, 120, 90]))
+        .collect_vec();
     let daily = (contracts.iter().sum::<usize>() * percent) as f64 / 100.0 / DAYS as f64;
     let need = |at: usize| (daily * SHARES[at] / HOURS[at] as f64).round_ties_even();
     let mut text = Text::new(
         iproduct!(0..DAYS, 0..3).map(|(day, at)| format!("{}|{}{day}|1000:", need(at), SHIFTS[at])),
     );
     for (nurse, hours) in contracts.iter().enumerate() {
-        text.primary.push(format!("{}:{}|hours{nurse}|5:", hours - 6, hours + 6));
+        text.primary
+            .push(format!("{}:{}|hours{nurse}|5:", hours - 6, hours + 6));
     }
-    text.primary
-        .extend(iproduct!(0..nurses, 0..DAYS - RUN).map(|(nurse, day)| format!(":{RUN}|run{nurse}.{day}")));
+    text.primary.extend(
+        iproduct!(0..nurses, 0..DAYS - RUN).map(|(nurse, day)| format!(":{RUN}|run{nurse}.{day}")),
+    );
     text.secondary.extend(day_items(nurses, DAYS));
     for (nurse, day) in iproduct!(0..nurses, 0..DAYS) {
         if random.fraction() <= 0.15 {
@@ -103,7 +134,10 @@ pub fn ward(nurses: usize, percent: usize, seed: usize) -> Text {
         let runs = firsts.map(|first| format!("run{nurse}.{first}")).join(" ");
         for (shift, hours) in SHIFTS.into_iter().zip(HOURS) {
             let own = day_entries(nurse, day, shift);
-            text.line(format!("{shift}{day} {hours}|hours{nurse} {own} {runs} |{}", random.below(6)));
+            text.line(format!(
+                "{shift}{day} {hours}|hours{nurse} {own} {runs} |{}",
+                random.below(6)
+            ));
         }
     }
     text
@@ -112,11 +146,17 @@ pub fn ward(nurses: usize, percent: usize, seed: usize) -> Text {
 /// A project has four to six students, or is closed. It is to be maximised.
 pub fn projects(students: usize, seed: usize) -> Text {
     let mut random = Random::new(seed);
-    let appeals = (0..students * 3 / 10).map(|_| random.fraction() + 6.0).collect_vec();
+    let appeals = (0..students * 3 / 10)
+        .map(|_| random.fraction() + 6.0)
+        .collect_vec();
     let mut text = Text::new((0..students).map(|student| format!("s{student}")));
-    text.primary.extend((0..appeals.len()).map(|project| format!("4:6|p{project}")));
+    text.primary
+        .extend((0..appeals.len()).map(|project| format!("4:6|p{project}")));
     for student in 0..students {
-        let likings = appeals.iter().map(|appeal| appeal * random.fraction()).collect_vec();
+        let likings = appeals
+            .iter()
+            .map(|appeal| appeal * random.fraction())
+            .collect_vec();
         let ranked = (0..appeals.len()).sorted_by(|&a, &b| likings[b].total_cmp(&likings[a]));
         for (rank, project) in ranked.take(8).enumerate() {
             text.line(format!("s{student} p{project} |{}", 10 - rank));
@@ -129,18 +169,31 @@ pub fn projects(students: usize, seed: usize) -> Text {
 /// Each customer is served from an open depot, where being open is a colour.
 pub fn depots(customers: usize, sites: usize, seed: usize) -> Text {
     let mut random = Random::new(seed);
-    let mut places = |count| (0..count).map(|_| [random.fraction(), random.fraction()]).collect_vec();
+    let mut places = |count| {
+        (0..count)
+            .map(|_| [random.fraction(), random.fraction()])
+            .collect_vec()
+    };
     let homes = places(customers);
     let yards = places(sites);
     let mut text = Text::new((0..customers).map(|customer| format!("c{customer}")));
-    text.primary.extend((0..sites).map(|site| format!("d{site}")));
-    text.secondary.extend((0..sites).map(|site| format!("o{site}")));
+    text.primary
+        .extend((0..sites).map(|site| format!("d{site}")));
+    text.secondary
+        .extend((0..sites).map(|site| format!("o{site}")));
     for (customer, site) in iproduct!(0..customers, 0..sites) {
-        let distance = (homes[customer][0] - yards[site][0]).hypot(homes[customer][1] - yards[site][1]);
-        text.line(format!("c{customer} o{site}:1 |{}", (100.0 * distance).round_ties_even()));
+        let distance =
+            (homes[customer][0] - yards[site][0]).hypot(homes[customer][1] - yards[site][1]);
+        text.line(format!(
+            "c{customer} o{site}:1 |{}",
+            (100.0 * distance).round_ties_even()
+        ));
     }
     for (site, open) in iproduct!(0..sites, 0..2) {
-        text.line(format!("d{site} o{site}:{open} |{}", open * (100 + random.below(100))));
+        text.line(format!(
+            "d{site} o{site}:{open} |{}",
+            open * (100 + random.below(100))
+        ));
     }
     text
 }
@@ -148,13 +201,22 @@ pub fn depots(customers: usize, sites: usize, seed: usize) -> Text {
 /// Each job goes to a machine of limited capacity: generalised assignment.
 pub fn machines(jobs: usize, machines: usize, seed: usize) -> Text {
     let mut random = Random::new(seed);
-    let sizes = (0..machines).map(|_| (0..jobs).map(|_| 5 + random.below(21)).collect_vec()).collect_vec();
+    let sizes = (0..machines)
+        .map(|_| (0..jobs).map(|_| 5 + random.below(21)).collect_vec())
+        .collect_vec();
     let mut text = Text::new((0..jobs).map(|job| format!("j{job}")));
     for (machine, sizes) in sizes.iter().enumerate() {
-        text.primary.push(format!(":{}|m{machine}", sizes.iter().sum::<usize>() * 8 / 10 / machines));
+        text.primary.push(format!(
+            ":{}|m{machine}",
+            sizes.iter().sum::<usize>() * 8 / 10 / machines
+        ));
     }
     for (job, machine) in iproduct!(0..jobs, 0..machines) {
-        text.line(format!("j{job} {}|m{machine} |{}", sizes[machine][job], 10 + random.below(41)));
+        text.line(format!(
+            "j{job} {}|m{machine} |{}",
+            sizes[machine][job],
+            10 + random.below(41)
+        ));
     }
     text
 }
@@ -169,7 +231,10 @@ pub fn auction(goods: usize, bids: usize, seed: usize) -> Text {
         let bundle = random.sample(0..goods, size.min(goods));
         let worth: usize = bundle.iter().map(|&good| worths[good]).sum();
         let price = (worth as f64 * (0.7 + (1.3 - 0.7) * random.fraction())) as usize;
-        text.line(format!("{} |{price}", bundle.iter().map(|good| format!("g{good}")).join(" ")));
+        text.line(format!(
+            "{} |{price}",
+            bundle.iter().map(|good| format!("g{good}")).join(" ")
+        ));
     }
     text
 }
@@ -180,7 +245,8 @@ pub fn season(teams: usize, seed: usize) -> Text {
     let half = teams - 1;
     let mut text = Text::default();
     let mut items = Vec::new();
-    for (home, away, round) in iproduct!(0..teams, 0..teams, 0..2 * half).filter(|it| it.0 != it.1) {
+    for (home, away, round) in iproduct!(0..teams, 0..teams, 0..2 * half).filter(|it| it.0 != it.1)
+    {
         let mut entries = vec![
             format!("g{home}.{away}"),
             format!("t{home}.{round}"),
@@ -188,12 +254,19 @@ pub fn season(teams: usize, seed: usize) -> Text {
             format!("m{}.{}.{}", home.min(away), home.max(away), round / half),
         ];
         entries.extend(
-            (round.saturating_sub(2)..=round.min(2 * half - 3)).map(|first| format!("w{home}.{first}")),
+            (round.saturating_sub(2)..=round.min(2 * half - 3))
+                .map(|first| format!("w{home}.{first}")),
         );
         text.line(format!("{} |{}", entries.join(" "), random.below(10)));
         items.extend(entries);
     }
-    let bounded = |item: String| if item.starts_with('w') { format!("1:2|{item}") } else { item };
+    let bounded = |item: String| {
+        if item.starts_with('w') {
+            format!("1:2|{item}")
+        } else {
+            item
+        }
+    };
     text.primary.extend(items.into_iter().unique().map(bounded));
     text
 }
@@ -202,11 +275,15 @@ pub fn season(teams: usize, seed: usize) -> Text {
 pub fn districts(count: usize, size: usize, seed: usize) -> Text {
     let mut random = Random::new(seed);
     let mut text = Text::new(
-        iproduct!(0..count, ['a', 'b', 'c'], 0..size).map(|(k, side, at)| format!("{side}{k}.{at}")),
+        iproduct!(0..count, ['a', 'b', 'c'], 0..size)
+            .map(|(k, side, at)| format!("{side}{k}.{at}")),
     );
     let options = iproduct!(0..count, 0..size, 0..size, 0..size)
         .map(|(k, a, b, c)| format!("a{k}.{a} b{k}.{b} c{k}.{c} |{}", random.below(1000)))
         .collect_vec();
-    random.shuffled(options).into_iter().for_each(|option| text.line(option));
+    random
+        .shuffled(options)
+        .into_iter()
+        .for_each(|option| text.line(option));
     text
 }

@@ -41,12 +41,20 @@ impl Random {
     /// So many different things. If they are a large share, each comes from those that are left; if not, a repeat is drawn again.
     pub fn sample<T>(&mut self, things: impl IntoIterator<Item = T>, count: usize) -> Vec<T> {
         let mut things = Vec::from_iter(things.into_iter().map(Some));
-        let table = if count > 5 { 4_usize.pow((3 * count - 1).ilog(4) + 1) } else { 0 };
+        let table = if count > 5 {
+            4_usize.pow((3 * count - 1).ilog(4) + 1)
+        } else {
+            0
+        };
         let is_large_share = things.len() <= 21 + table;
         let mut drawn = Vec::new();
         while drawn.len() < count {
             let at = self.below(things.len());
-            drawn.extend(if is_large_share { things.swap_remove(at) } else { things[at].take() });
+            drawn.extend(if is_large_share {
+                things.swap_remove(at)
+            } else {
+                things[at].take()
+            });
         }
         drawn
     }

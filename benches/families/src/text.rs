@@ -11,7 +11,10 @@ pub struct Text {
 
 impl Text {
     pub fn new(primary: impl IntoIterator<Item = String>) -> Self {
-        Self { primary: primary.into_iter().collect(), ..Self::default() }
+        Self {
+            primary: primary.into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     pub fn option(&mut self, entries: impl IntoIterator<Item = String>) {
@@ -26,6 +29,11 @@ impl Text {
 
     pub fn end(self) -> String {
         let bar = if self.secondary.is_empty() { "" } else { " | " };
-        format!("{}{bar}{}\n{}", self.primary.join(" "), self.secondary.join(" "), self.options)
+        format!(
+            "{}{bar}{}\n{}",
+            self.primary.join(" "),
+            self.secondary.join(" "),
+            self.options
+        )
     }
 }

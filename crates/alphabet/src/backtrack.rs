@@ -10,7 +10,12 @@ use crate::{Path, Puzzle};
 /// # Errors
 /// If the search reaches a limit of the watch.
 pub fn solve(puzzle: &Puzzle, watch: &mut Watch) -> Result<Path, Stop> {
-    let mut search = Search { corner: puzzle.corner(), path: [0; REACH], best: Vec::new(), watch };
+    let mut search = Search {
+        corner: puzzle.corner(),
+        path: [0; REACH],
+        best: Vec::new(),
+        watch,
+    };
     search.step(START, 0, 0)?;
     Ok(Path::from_corner(&search.best))
 }

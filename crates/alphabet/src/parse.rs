@@ -33,10 +33,18 @@ pub enum Fault {
 /// boards are skipped. After a [`ReadError::Fault`] reading goes on with the next board;
 /// after any other error it ends.
 pub fn parse(reader: impl BufRead) -> impl Iterator<Item = Result<Puzzle, ReadError<Fault>>> {
-    let mut parser = Parser { lines: Lines::new(reader), held: false, any: false };
+    let mut parser = Parser {
+        lines: Lines::new(reader),
+        held: false,
+        any: false,
+    };
     let mut failed = false;
     std::iter::from_fn(move || {
-        let next = if failed { None } else { parser.next().transpose() };
+        let next = if failed {
+            None
+        } else {
+            parser.next().transpose()
+        };
         failed |= matches!(next, Some(Err(ReadError::Text(_))));
         next
     })
@@ -51,15 +59,22 @@ struct Parser<R> {
 
 fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     let content = line.split('#').next().unwrap_or(line);
-    content.split(|c: char| c.is_whitespace() || ",;\"".contains(c)).filter(|word| !word.is_empty())
+    content
+        .split(|c: char| c.is_whitespace() || ",;\"".contains(c))
+        .filter(|word| !word.is_empty())
 }
 
 impl<R: BufRead> Parser<R> {
     /// A line that starts with a number is meant as a size, even if it is not one.
     fn at_size(&self) -> bool {
         let mut words = words(self.lines.text());
-        let is_number = |word: &str| word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
-        words.next().is_some_and(|first| is_number(first) && (first.matches(char::is_alphabetic).count() < 2))
+        let is_number = |word: &str| {
+            word.trim_start_matches('-')
+                .starts_with(|c: char| c.is_ascii_digit())
+        };
+        words.next().is_some_and(|first| {
+            is_number(first) && (first.matches(char::is_alphabetic).count() < 2)
+        })
     }
 
     /// Whether a line after a full board is a title for the next, and not a row too many.
@@ -82,17 +97,32 @@ impl<R: BufRead> Parser<R> {
             }
             self.held = self.at_size();
             if title.is_none() {
-                title = words(self.lines.text()).next().map(|word| self.lines.fault(word, Fault::Size));
+                title = words(self.lines.text())
+                    .next()
+                    .map(|word| self.lines.fault(word, Fault::Size));
             }
         }
-        let heading = Box::new(Span::new(self.lines.number(), self.lines.text(), 0..self.lines.text().len()));
-        let size: Vec<usize> = words(self.lines.text()).map(|word| word.parse().unwrap_or(0)).collect();
+        let heading = Box::new(Span::new(
+            self.lines.number(),
+            self.lines.text(),
+            0..self.lines.text().len(),
+        ));
+        let size: Vec<usize> = words(self.lines.text())
+            .map(|word| word.parse().unwrap_or(0))
+            .collect();
         let (mut rows, mut fault) = (Vec::new(), None);
         while !self.held && self.lines.advance()? {
             self.held = self.at_size();
             let between_boards = size.first() == Some(&rows.len()) && self.at_title();
-            if !self.held && !between_boards && fault.is_none() && words(self.lines.text()).next().is_some() {
-                fault = self.row(size.get(1).copied().unwrap_or(0)).map(|row| rows.push(row)).err();
+            if !self.held
+                && !between_boards
+                && fault.is_none()
+                && words(self.lines.text()).next().is_some()
+            {
+                fault = self
+                    .row(size.get(1).copied().unwrap_or(0))
+                    .map(|row| rows.push(row))
+                    .err();
             }
         }
         let height = match size[..] {
@@ -101,9 +131,10 @@ impl<R: BufRead> Parser<R> {
         };
         match fault {
             Some(fault) => Err(fault),
-            None if height != rows.len() => {
-                Err(ReadError::Fault(heading, Fault::RowCount(height, rows.len())))
-            }
+            None if height != rows.len() => Err(ReadError::Fault(
+                heading,
+                Fault::RowCount(height, rows.len()),
+            )),
             None => Ok(Some(Puzzle::new(rows).expect("the rows have been checked"))),
         }
     }

@@ -51,10 +51,19 @@ impl Puzzle {
     /// # Errors
     /// If there are no rows, they differ in length, or they hold anything but letters.
     pub fn new(rows: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, BoardError> {
-        let rows: Vec<String> = rows.into_iter().map(|row| row.as_ref().to_ascii_uppercase()).collect();
+        let rows: Vec<String> = rows
+            .into_iter()
+            .map(|row| row.as_ref().to_ascii_uppercase())
+            .collect();
         let width = rows.first().map_or(0, String::len);
-        let fits = |row: &String| row.len() == width && row.bytes().all(|letter| letter.is_ascii_uppercase());
-        if width > 0 && rows.iter().all(fits) { Ok(Self { rows }) } else { Err(BoardError) }
+        let fits = |row: &String| {
+            row.len() == width && row.bytes().all(|letter| letter.is_ascii_uppercase())
+        };
+        if width > 0 && rows.iter().all(fits) {
+            Ok(Self { rows })
+        } else {
+            Err(BoardError)
+        }
     }
 
     /// How many cells it has.
@@ -64,7 +73,12 @@ impl Puzzle {
 
     /// The letter in this row and column, counted from 0, if that is on the board.
     pub fn letter(&self, (row, column): (usize, usize)) -> Option<char> {
-        self.rows.get(row)?.as_bytes().get(column).copied().map(char::from)
+        self.rows
+            .get(row)?
+            .as_bytes()
+            .get(column)
+            .copied()
+            .map(char::from)
     }
 
     /// Judges a path by the rules alone. It cannot tell whether the path is a longest one.
@@ -74,11 +88,19 @@ impl Puzzle {
     pub fn verify(&self, path: &Path) -> Result<(), Violation> {
         for (step, &(row, column)) in path.cells.iter().enumerate() {
             let follows = match step.checked_sub(1).map(|before| path.cells[before]) {
-                Some((last_row, last_column)) => row.abs_diff(last_row) + column.abs_diff(last_column) == 1,
+                Some((last_row, last_column)) => {
+                    row.abs_diff(last_row) + column.abs_diff(last_column) == 1
+                }
                 None => (row, column) == (0, 0),
             };
-            let letter = self.letter((row, column)).filter(|_| follows).ok_or(Violation::Jump(step))?;
-            if path.cells[..step].iter().any(|&earlier| self.letter(earlier) == Some(letter)) {
+            let letter = self
+                .letter((row, column))
+                .filter(|_| follows)
+                .ok_or(Violation::Jump(step))?;
+            if path.cells[..step]
+                .iter()
+                .any(|&earlier| self.letter(earlier) == Some(letter))
+            {
                 return Err(Violation::Repeat(step));
             }
         }
@@ -98,7 +120,12 @@ impl Puzzle {
 
 impl Path {
     pub(crate) fn from_corner(cells: &[usize]) -> Self {
-        Self { cells: cells.iter().map(|cell| (cell / STRIDE - 1, cell % STRIDE - 1)).collect() }
+        Self {
+            cells: cells
+                .iter()
+                .map(|cell| (cell / STRIDE - 1, cell % STRIDE - 1))
+                .collect(),
+        }
     }
 
     /// The row and the column of each cell, counted from 0. The corner is the first.
@@ -114,7 +141,9 @@ mod tests {
     #[test]
     fn the_rules_catch_jumps_and_repeats() {
         let verify = |cells: &[(usize, usize)]| {
-            Puzzle::new(["AB", "CA"]).unwrap().verify(&Path { cells: cells.to_vec() })
+            Puzzle::new(["AB", "CA"]).unwrap().verify(&Path {
+                cells: cells.to_vec(),
+            })
         };
         assert_eq!(verify(&[(0, 0), (0, 1)]), Ok(()));
         assert_eq!(verify(&[(0, 1)]), Err(Violation::Jump(0)));

@@ -34,16 +34,21 @@ pub fn longest(worker: &mut Worker, textbook: bool, puzzle: &Puzzle) -> Result<L
     let path = search(worker, textbook, puzzle)?.cells().to_vec();
     Ok(Longest {
         length: path.len(),
-        letters: path.iter().filter_map(|&cell| puzzle.letter(cell)).collect(),
+        letters: path
+            .iter()
+            .filter_map(|&cell| puzzle.letter(cell))
+            .collect(),
         path,
     })
 }
 
 /// Both searches, to be compared.
 pub fn contenders(new_worker: &dyn Fn() -> Worker) -> Vec<Contender<'static, Puzzle>> {
-    let judge = |puzzle: &Puzzle, path: Path| puzzle.verify(&path).map(|()| path.cells().len() as u64);
+    let judge =
+        |puzzle: &Puzzle, path: Path| puzzle.verify(&path).map(|()| path.cells().len() as u64);
     let contender = |name| {
-        let search = move |worker: &mut Worker, puzzle: &Puzzle| search(worker, name == BASELINE, puzzle);
+        let search =
+            move |worker: &mut Worker, puzzle: &Puzzle| search(worker, name == BASELINE, puzzle);
         Contender::one_by_one(name, new_worker(), search, judge)
     };
     [BASELINE, "auto"].map(contender).into()

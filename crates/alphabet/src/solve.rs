@@ -23,8 +23,14 @@ impl Puzzle {
     /// If the search reaches a limit of the watch.
     pub fn solve(&self, watch: &mut Watch) -> Result<Path, Stop> {
         let corner = self.corner();
-        let mut search =
-            Search { corner, path: [0; REACH], best: Vec::new(), ceiling: REACH, states: Vec::new(), watch };
+        let mut search = Search {
+            corner,
+            path: [0; REACH],
+            best: Vec::new(),
+            ceiling: REACH,
+            states: Vec::new(),
+            watch,
+        };
         search.ceiling = 1 + search.reachable(START, corner[START]);
         search.step(START, 0, 0)?;
         Ok(Path::from_corner(&search.best))
@@ -71,7 +77,9 @@ impl Search<'_> {
     fn is_repeat(&mut self, cell: usize, used: u32) -> bool {
         let state = (cell as u64) << 32 | u64::from(used);
         let slot = state.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOTS.ilog2());
-        self.states.get_mut(slot as usize).is_some_and(|slot| std::mem::replace(slot, state) == state)
+        self.states
+            .get_mut(slot as usize)
+            .is_some_and(|slot| std::mem::replace(slot, state) == state)
     }
 
     /// How many unused letters can be reached from a cell through unused letters, in the steps that

@@ -8,7 +8,9 @@ use dlx_solver::text::ReadError;
 fn pruning_never_changes_the_length() {
     let mut state = 1_u64;
     let mut below = |bound: u64| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        state = state
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (state >> 33) % bound
     };
     let mut pruned_more = 0;
@@ -16,15 +18,33 @@ fn pruning_never_changes_the_length() {
         let (rows, columns, letters) = (1 + below(9), 1 + below(30), 2 + below(18));
         // Half of the boards are noisy diagonals, on which many paths reach the same state.
         let mut letter = |row, column| {
-            if round % 2 == 0 || below(8) == 0 { below(letters) } else { (row + column) % letters }
+            if round % 2 == 0 || below(8) == 0 {
+                below(letters)
+            } else {
+                (row + column) % letters
+            }
         };
         let rows: Vec<String> = (0..rows)
-            .map(|row| (0..columns).map(|column| char::from(b'A' + letter(row, column) as u8)).collect())
+            .map(|row| {
+                (0..columns)
+                    .map(|column| char::from(b'A' + letter(row, column) as u8))
+                    .collect()
+            })
             .collect();
-        let (puzzle, mut fast, mut slow) = (Puzzle::new(&rows).unwrap(), Watch::default(), Watch::default());
-        let (path, textbook) =
-            (puzzle.solve(&mut fast).unwrap(), backtrack::solve(&puzzle, &mut slow).unwrap());
-        assert_eq!((puzzle.verify(&path), path.cells().len()), (Ok(()), textbook.cells().len()), "{rows:?}");
+        let (puzzle, mut fast, mut slow) = (
+            Puzzle::new(&rows).unwrap(),
+            Watch::default(),
+            Watch::default(),
+        );
+        let (path, textbook) = (
+            puzzle.solve(&mut fast).unwrap(),
+            backtrack::solve(&puzzle, &mut slow).unwrap(),
+        );
+        assert_eq!(
+            (puzzle.verify(&path), path.cells().len()),
+            (Ok(()), textbook.cells().len()),
+            "{rows:?}"
+        );
         pruned_more += usize::from(fast.nodes() > 300 && fast.nodes() < slow.nodes());
     }
     assert!(pruned_more > 10, "the bound and the table were hardly used");
@@ -33,7 +53,10 @@ fn pruning_never_changes_the_length() {
 #[test]
 fn a_path_can_use_the_whole_alphabet_along_an_edge() {
     let puzzle = Puzzle::new(["ABCDEFGHIJKLMNOPQRSTUVWXYZABC"]).unwrap();
-    assert_eq!(puzzle.solve(&mut Watch::default()).unwrap().cells().len(), 26);
+    assert_eq!(
+        puzzle.solve(&mut Watch::default()).unwrap().cells().len(),
+        26
+    );
 }
 
 #[test]
@@ -55,5 +78,8 @@ fn a_bad_board_costs_no_other_its_answer() {
         board("Q"),
         board("Z"),
     ];
-    assert_eq!(parse(text.as_bytes()).map(outcome).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        parse(text.as_bytes()).map(outcome).collect::<Vec<_>>(),
+        expected
+    );
 }

@@ -74,7 +74,9 @@ pub struct Bits {
 
 impl fmt::Debug for Bits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Bits").field("chosen", &self.chosen()).finish_non_exhaustive()
+        f.debug_struct("Bits")
+            .field("chosen", &self.chosen())
+            .finish_non_exhaustive()
     }
 }
 
@@ -95,7 +97,12 @@ macro_rules! in_root {
 impl Bits {
     /// Takes a problem that is [`POSSIBLE`], with its choosable options in the order to try them.
     pub fn load(&mut self, problem: &Problem, order: &[u32], tuning: &Tuning) {
-        let Search { frames, clashes, record, .. } = &mut self.search;
+        let Search {
+            frames,
+            clashes,
+            record,
+            ..
+        } = &mut self.search;
         if frames.is_empty() {
             frames.push(Frame::default());
         }
@@ -107,8 +114,14 @@ impl Bits {
         }
         let mut primary = problem.items.iter().filter(|item| item.primary);
         record.ranks.clear();
-        if problem.items.iter().any(|item| item.priority != Priority::Normal) {
-            record.ranks.extend(primary.clone().map(|item| item.priority as u8));
+        if problem
+            .items
+            .iter()
+            .any(|item| item.priority != Priority::Normal)
+        {
+            record
+                .ranks
+                .extend(primary.clone().map(|item| item.priority as u8));
         }
         self.search.exact = clashes.in_columns || primary.all(|item| (item.lo, item.hi) == (1, 1));
         self.rewind();
@@ -141,13 +154,19 @@ impl Steps for Bits {
             } else {
                 if picked.is_none() {
                     let item = view.pick(node, Rule::Plain);
-                    *picked = Some(Picked { item, ways: view.ways(node, item) });
+                    *picked = Some(Picked {
+                        item,
+                        ways: view.ways(node, item),
+                    });
                 }
                 let Picked { item, ways } = picked.expect("an item has just been picked");
                 (view.first(node, item), ways)
             }
         });
-        Some(Branch { option: self.search.frames[0].table.options[option?], ways })
+        Some(Branch {
+            option: self.search.frames[0].table.options[option?],
+            ways,
+        })
     }
 
     fn include(&mut self, option: u32) {
@@ -158,7 +177,10 @@ impl Steps for Bits {
 
     fn exclude(&mut self, option: u32) {
         let option = self.option_places[option as usize] as usize;
-        debug_assert!(words::contains(self.node().live, option), "only a live option can be excluded");
+        debug_assert!(
+            words::contains(self.node().live, option),
+            "only a live option can be excluded"
+        );
         words::remove(self.node().live, option);
         if let Some(picked) = &mut self.picked {
             picked.ways -= 1;
@@ -175,7 +197,10 @@ impl Steps for Bits {
     fn save(&mut self) {
         let Frame { table, stack, .. } = &mut self.search.frames[0];
         stack.duplicate(table.sizes(), self.marks.len());
-        self.marks.push(Mark { chosen: self.search.record.chosen.len(), picked: self.picked.take() });
+        self.marks.push(Mark {
+            chosen: self.search.record.chosen.len(),
+            picked: self.picked.take(),
+        });
     }
 
     fn back(&mut self) {
@@ -197,24 +222,40 @@ impl Steps for Bits {
     fn live(&mut self, out: &mut Vec<u32>) {
         let Frame { table, stack, .. } = &mut self.search.frames[0];
         out.clear();
-        members(stack.node(table.sizes(), self.marks.len()).live).for_each(|at| out.push(table.options[at]));
+        members(stack.node(table.sizes(), self.marks.len()).live)
+            .for_each(|at| out.push(table.options[at]));
     }
 
     /// The live options, then the bounds left on each item that has any options. Without
     /// multiplicities the live options say it all, since the open items are the ones that have some.
     fn describe(&mut self, out: &mut Vec<u64>) {
         let Frame { table, stack, .. } = &mut self.search.frames[0];
-        let Node { live, open, need, room, .. } = stack.node(table.sizes(), self.marks.len());
+        let Node {
+            live,
+            open,
+            need,
+            room,
+            ..
+        } = stack.node(table.sizes(), self.marks.len());
         out.extend_from_slice(live);
         if table.multiple {
             let start = out.len();
             out.resize(start + table.items.len().div_ceil(4), 0);
-            for (item, column) in table.columns.chunks_exact(table.w).take(table.items.len()).enumerate() {
+            for (item, column) in table
+                .columns
+                .chunks_exact(table.w)
+                .take(table.items.len())
+                .enumerate()
+            {
                 if words::contains(&table.bounded, item) || words::contains(open, item) {
-                    let count: u32 = column.iter().zip(&*live).map(|(a, b)| (a & b).count_ones()).sum();
+                    let count: u32 = column
+                        .iter()
+                        .zip(&*live)
+                        .map(|(a, b)| (a & b).count_ones())
+                        .sum();
                     self.search.record.meter.work += 10 + 4 * column.len() as u64;
-                    let bounds =
-                        u64::from(lane(need, item)) << 8 | u64::from(count.min(lane(room, item).into()));
+                    let bounds = u64::from(lane(need, item)) << 8
+                        | u64::from(count.min(lane(room, item).into()));
                     out[start + item / 4] |= bounds << (16 * (item % 4));
                 }
             }

@@ -4,7 +4,10 @@ use fearless_simd::Level;
 
 /// The thresholds. Tests move them, to make rare paths run on small problems.
 #[derive(Clone, Copy, Debug)]
-#[expect(clippy::exhaustive_structs, reason = "tests change a few fields at a time")]
+#[expect(
+    clippy::exhaustive_structs,
+    reason = "tests change a few fields at a time"
+)]
 pub struct Tuning {
     /// The vector instructions to use.
     pub level: Level,

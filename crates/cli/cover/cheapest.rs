@@ -62,10 +62,17 @@ pub struct Wanted {
 
 fn fraction(text: &str) -> Result<f64, &'static str> {
     let parsed = match text.trim().strip_suffix('%') {
-        Some(percent) => {
-            percent.trim().parse().ok().filter(|it| (0.0..=100.0).contains(it)).map(|it: f64| it / 100.0)
-        }
-        None => text.trim().parse().ok().filter(|it| (0.0..1.0).contains(it)),
+        Some(percent) => percent
+            .trim()
+            .parse()
+            .ok()
+            .filter(|it| (0.0..=100.0).contains(it))
+            .map(|it: f64| it / 100.0),
+        None => text
+            .trim()
+            .parse()
+            .ok()
+            .filter(|it| (0.0..1.0).contains(it)),
     };
     parsed.ok_or("expected a percentage such as 1%, or a fraction below 1 such as 0.01")
 }
@@ -86,18 +93,28 @@ pub fn cheapest(query: &Query<Layout>, wanted: &Wanted, proof: &Proof) -> Result
             "the problem and --start cannot both be standard input"
         );
         let Input { origin, text } = Input::open(path)?;
-        let start = read_to_string(text.whole()).with_context(|| format!("cannot read {}", origin.name))?;
+        let start =
+            read_to_string(text.whole()).with_context(|| format!("cannot read {}", origin.name))?;
         (pricing.start, pricing.change_cost) = (Some(start), wanted.change_cost);
     }
     // The start has been read by now, so the output may take its place.
-    let needs = Needs { heeds_penalties: true, ..Needs::default() };
+    let needs = Needs {
+        heeds_penalties: true,
+        ..Needs::default()
+    };
     proof.around(query, wanted.start.as_deref(), |proof| {
-        query.answer_with(&needs, |context| answer(context, &pricing, wanted, query.out.format, proof))
+        query.answer_with(&needs, |context| {
+            answer(context, &pricing, wanted, query.out.format, proof)
+        })
     })
 }
 
 fn answer(
-    Context { task, solver, output }: Context<'_>,
+    Context {
+        task,
+        solver,
+        output,
+    }: Context<'_>,
     pricing: &Pricing,
     wanted: &Wanted,
     layout: Layout,
@@ -105,7 +122,9 @@ fn answer(
 ) -> Result<Outcome> {
     let (mut optimisation, warnings) = pricing.apply(&mut task.document)?;
     let (document, amount) = (&task.document, task.document.value_format());
-    warnings.iter().for_each(|warning| diagnostic::warn(&warning.text));
+    warnings
+        .iter()
+        .for_each(|warning| diagnostic::warn(&warning.text));
     Front::Command
         .lack_of_costs(document.problem())
         .filter(|_| wanted.change_cost.is_none())
@@ -116,26 +135,48 @@ fn answer(
     optimisation.limit = wanted.limit.get();
     optimisation.gap = wanted.gap;
     optimisation.seed = wanted.seed;
-    let best = optimisation.run(solver, task.scope(), proof.begin().map(|output| output as _), None)?;
+    let best = optimisation.run(
+        solver,
+        task.scope(),
+        proof.begin().map(|output| output as _),
+        None,
+    )?;
     let mut buffer = printer.buffer();
     let _ = best.solutions.iter().try_for_each(|found| {
-        let mut notes =
-            vec![format!("cost {}{}", amount(found.value), best.stopped.map_or("", |_| ", unproved"))];
-        notes.extend(best.stopped.map(|_| standing_in_words(found.value, best.bound, amount)));
+        let mut notes = vec![format!(
+            "cost {}{}",
+            amount(found.value),
+            best.stopped.map_or("", |_| ", unproved")
+        )];
+        notes.extend(
+            best.stopped
+                .map(|_| standing_in_words(found.value, best.bound, amount)),
+        );
         notes.extend(broken_in_words(document, &found.options));
         if layout == Layout::Csv {
             diagnostic::print(&(notes.join("\n") + "\n"));
         }
-        buffer.write(&Solution::valued(document, found, &best), &format!("| {}\n", notes.join("\n| ")))
+        buffer.write(
+            &Solution::valued(document, found, &best),
+            &format!("| {}\n", notes.join("\n| ")),
+        )
     });
     drop(buffer);
     printer.status()?;
-    let (Some(stop), Some(first)) = (best.stopped.filter(|&stop| stop != Stop::Gap), best.solutions.first())
-    else {
+    let (Some(stop), Some(first)) = (
+        best.stopped.filter(|&stop| stop != Stop::Gap),
+        best.solutions.first(),
+    ) else {
         return conclude(best.solutions.len() as u64, Ok(()));
     };
-    let standing =
-        format!("cost {}, {}", amount(first.value), standing_in_words(first.value, best.bound, amount));
-    diagnostic::print(&format!("{}: the result is partial and unproved; {standing}\n", stop_in_words(stop)));
+    let standing = format!(
+        "cost {}, {}",
+        amount(first.value),
+        standing_in_words(first.value, best.bound, amount)
+    );
+    diagnostic::print(&format!(
+        "{}: the result is partial and unproved; {standing}\n",
+        stop_in_words(stop)
+    ));
     Ok(Outcome::Unknown)
 }

@@ -37,17 +37,31 @@ pub struct Plan {
 impl Checkpointing {
     /// Claims the checkpoint file, if one is wanted.
     pub fn plan(self, query: &Query<impl Choice>) -> Result<Option<Plan>> {
-        let Some(path) = self.checkpoint else { return Ok(None) };
-        ensure!(!output::is_stream(&path), "--checkpoint needs a file, not `{}`", path.display());
-        let clashes =
-            |output: &PathBuf| file::is_same(output, &path) || file::is_same(&partial_path(output), &path);
+        let Some(path) = self.checkpoint else {
+            return Ok(None);
+        };
+        ensure!(
+            !output::is_stream(&path),
+            "--checkpoint needs a file, not `{}`",
+            path.display()
+        );
+        let clashes = |output: &PathBuf| {
+            file::is_same(output, &path) || file::is_same(&partial_path(output), &path)
+        };
         ensure!(
             !query.out.to.output.as_ref().is_some_and(clashes),
             "--checkpoint and --output need different files"
         );
         file::spare_inputs(&path, &query.inputs())?;
         let saved = match fs::read(&path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => None,
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::NotFound | ErrorKind::InvalidFilename
+                ) =>
+            {
+                None
+            }
             line => Some(
                 line.map_err(anyhow::Error::from)
                     .and_then(|line| Ok(Checkpoint::from_line(&line)?))
@@ -57,7 +71,11 @@ impl Checkpointing {
         if !saved.as_ref().is_some_and(Checkpoint::is_finished) {
             Replacement::new(&path).context("cannot save the checkpoint")?;
         }
-        Ok(Some(Plan { path, every: self.checkpoint_every, saved }))
+        Ok(Some(Plan {
+            path,
+            every: self.checkpoint_every,
+            saved,
+        }))
     }
 }
 
@@ -69,8 +87,13 @@ impl Plan {
     /// The saved state, or a fresh one.
     pub fn resume(&self, task: &Task, query: dlx_jobs::Query) -> Result<Checkpoint> {
         let fresh = Checkpoint::new(task, query);
-        let Some(saved) = &self.saved else { return Ok(fresh) };
-        saved.continues(&fresh).map(|()| saved.clone()).with_context(|| cannot_resume(&self.path))
+        let Some(saved) = &self.saved else {
+            return Ok(fresh);
+        };
+        saved
+            .continues(&fresh)
+            .map(|()| saved.clone())
+            .with_context(|| cannot_resume(&self.path))
     }
 
     /// Searches on until the end, or until a stop, which it then tells. `sync` makes the output durable and gives its length.
@@ -82,9 +105,21 @@ impl Plan {
         search: &dyn Fn(&mut Solver, Scope<'_>) -> Result<u64, Error>,
         sync: &dyn Fn() -> Result<u64>,
     ) -> Result<Option<Stop>> {
-        let stop = state.run(task, solver, self.every, &mut Files { path: &self.path, search, sync })?;
+        let stop = state.run(
+            task,
+            solver,
+            self.every,
+            &mut Files {
+                path: &self.path,
+                search,
+                sync,
+            },
+        )?;
         if stop.is_some() {
-            diagnostic::print(&format!("saved {}: the same command resumes from it\n", self.path.display()));
+            diagnostic::print(&format!(
+                "saved {}: the same command resumes from it\n",
+                self.path.display()
+            ));
         }
         Ok(stop)
     }
@@ -99,7 +134,12 @@ struct Files<'a> {
 impl Host for Files<'_> {
     type Error = anyhow::Error;
 
-    fn search(&mut self, solver: &mut Solver, scope: Scope<'_>, so_far: &Checkpoint) -> Result<u64, Error> {
+    fn search(
+        &mut self,
+        solver: &mut Solver,
+        scope: Scope<'_>,
+        so_far: &Checkpoint,
+    ) -> Result<u64, Error> {
         progress::note_earlier(so_far.solutions, solver.stats().nodes);
         (self.search)(solver, scope)
     }
@@ -122,8 +162,12 @@ fn partial_path(target: &Path) -> PathBuf {
 
 /// The output of a listing, cut back to what the checkpoint vouches for. `None` if an earlier run has finished it.
 pub fn open_partial(target: &Path, inputs: &[&Path], state: &Checkpoint) -> Result<Option<Output>> {
-    let (path, length) = (partial_path(target), |path: &Path| path.metadata().map(|file| file.len()).ok());
-    [target, &path].into_iter().try_for_each(|path| file::spare_inputs(path, inputs))?;
+    let (path, length) = (partial_path(target), |path: &Path| {
+        path.metadata().map(|file| file.len()).ok()
+    });
+    [target, &path]
+        .into_iter()
+        .try_for_each(|path| file::spare_inputs(path, inputs))?;
     if state.is_finished()
         && length(&path).is_none()
         && (state.output_bytes == 0 || length(target) == Some(state.output_bytes))
@@ -135,5 +179,8 @@ pub fn open_partial(target: &Path, inputs: &[&Path], state: &Checkpoint) -> Resu
         "{} is missing, or shorter than the checkpoint says; remove the checkpoint to start again",
         path.display()
     );
-    Ok(Some(Output::to_file(Replacement::resume(target, &path, state.output_bytes)?, &path)))
+    Ok(Some(Output::to_file(
+        Replacement::resume(target, &path, state.output_bytes)?,
+        &path,
+    )))
 }

@@ -38,10 +38,15 @@ pub struct Export {
 
 impl Export {
     pub fn run(&self) -> Result<Outcome> {
-        let (mut output, mut task, pricing) =
-            (self.to.open(&self.source.files())?, self.source.load(None, false)?, self.worth.pricing());
+        let (mut output, mut task, pricing) = (
+            self.to.open(&self.source.files())?,
+            self.source.load(None, false)?,
+            self.worth.pricing(),
+        );
         let (_, warnings) = pricing.apply(&mut task.document)?;
-        warnings.iter().for_each(|warning| diagnostic::warn(&warning.text));
+        warnings
+            .iter()
+            .for_each(|warning| diagnostic::warn(&warning.text));
         // What is written has the soft bounds, so forced options may break them.
         task.document.relax();
         let (document, [part]) = (&task.document, &task.subproblems[..]) else {
@@ -52,7 +57,9 @@ impl Export {
         task.scope()
             .validated()
             .map_err(dlx_solver::Error::from)
-            .map_err(|error| clash_in_words(document, &error).map_or(error.into(), anyhow::Error::msg))?;
+            .map_err(|error| {
+                clash_in_words(document, &error).map_or(error.into(), anyhow::Error::msg)
+            })?;
         let format = match self.format {
             Format::Dlx => Target::Dlx,
             Format::Mps => Target::Mps,
@@ -62,9 +69,9 @@ impl Export {
         (export.assumptions, export.is_maximised) = (part.clone(), pricing.is_maximising(document));
         let mut buffer = BufWriter::with_capacity(1 << 16, &mut output);
         match export.write(&mut buffer, format) {
-            Err(cause) if cause.kind() == ErrorKind::InvalidInput => {
-                Err(anyhow!("DLX text cannot say this problem, though --format mps or opb can: {cause}"))
-            }
+            Err(cause) if cause.kind() == ErrorKind::InvalidInput => Err(anyhow!(
+                "DLX text cannot say this problem, though --format mps or opb can: {cause}"
+            )),
             written => Ok(written.and_then(|()| buffer.flush())?),
         }?;
         drop(buffer);

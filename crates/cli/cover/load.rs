@@ -107,7 +107,11 @@ impl InputFormat {
 impl Source {
     /// The files that it reads.
     pub fn files(&self) -> Vec<&Path> {
-        [Some(&self.file), self.bounds.as_ref()].into_iter().flatten().map(PathBuf::as_path).collect()
+        [Some(&self.file), self.bounds.as_ref()]
+            .into_iter()
+            .flatten()
+            .map(PathBuf::as_path)
+            .collect()
     }
 
     fn request(&self) -> Result<Request> {
@@ -124,14 +128,23 @@ impl Source {
         let reading = &mut request.reading;
         reading.syntax = self.input.map(InputFormat::syntax).or(reading.syntax);
         reading.header = self.header;
-        reading.labels =
-            self.labels.clone().map(|labels| if labels == ["none"] { Vec::new() } else { labels });
+        reading.labels = self.labels.clone().map(|labels| {
+            if labels == ["none"] {
+                Vec::new()
+            } else {
+                labels
+            }
+        });
         reading.costs.clone_from(&self.costs);
         reading.choices.clone_from(&self.choices);
         reading.skip_rows.clone_from(&self.skip_rows);
         reading.at_least.clone_from(&self.at_least);
         reading.at_most.clone_from(&self.at_most);
-        reading.bounds = self.bounds.as_deref().map(|path| self.read_bounds(path)).transpose()?;
+        reading.bounds = self
+            .bounds
+            .as_deref()
+            .map(|path| self.read_bounds(path))
+            .transpose()?;
         reading.amounts = self.amounts;
         Ok(request)
     }
@@ -149,19 +162,30 @@ impl Source {
         let mut request = self.request()?;
         request.takes_cases = takes_cases;
         let Input { origin, text } = Input::open(&self.file)?;
-        let (task, warnings) = request.open(text.whole(), saved).map_err(|error| match error {
-            Error::Fault(error) => {
-                let is_settled = matches!(error, ReadError::Fault(_, Fault::Doubt(_) | Fault::Foreign(_)));
-                let other = if is_settled { None } else { guess::other_command(&origin, "cover") };
-                let help = other.or_else(|| Front::Command.advice(&error));
-                diagnostic::located(&origin, error, help.as_deref())
-            }
-            Error::Io(_) | Error::Job(_) => {
-                anyhow::Error::new(error).context(format!("cannot read {}", origin.name))
-            }
-            _ => error.into(),
-        })?;
-        warnings.iter().for_each(|warning| diagnostic::warn(&warning.in_file(&origin.name)));
+        let (task, warnings) = request
+            .open(text.whole(), saved)
+            .map_err(|error| match error {
+                Error::Fault(error) => {
+                    let is_settled = matches!(
+                        error,
+                        ReadError::Fault(_, Fault::Doubt(_) | Fault::Foreign(_))
+                    );
+                    let other = if is_settled {
+                        None
+                    } else {
+                        guess::other_command(&origin, "cover")
+                    };
+                    let help = other.or_else(|| Front::Command.advice(&error));
+                    diagnostic::located(&origin, error, help.as_deref())
+                }
+                Error::Io(_) | Error::Job(_) => {
+                    anyhow::Error::new(error).context(format!("cannot read {}", origin.name))
+                }
+                _ => error.into(),
+            })?;
+        warnings
+            .iter()
+            .for_each(|warning| diagnostic::warn(&warning.in_file(&origin.name)));
         Ok(task)
     }
 }

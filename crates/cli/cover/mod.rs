@@ -124,28 +124,64 @@ pub enum Verb {
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
         match self {
-            Self::Solve { query, listing, trace: true, .. } => trace::solve(&query, &listing),
-            Self::Solve { query, listing, distinct: Distinct { distinct: true }, .. } => {
-                query.answer(|context| solve::distinct(context, &listing, query.out.format))
-            }
-            Self::Solve { query, listing, checkpointing, proof, .. } => match checkpointing.plan(&query)? {
+            Self::Solve {
+                query,
+                listing,
+                trace: true,
+                ..
+            } => trace::solve(&query, &listing),
+            Self::Solve {
+                query,
+                listing,
+                distinct: Distinct { distinct: true },
+                ..
+            } => query.answer(|context| solve::distinct(context, &listing, query.out.format)),
+            Self::Solve {
+                query,
+                listing,
+                checkpointing,
+                proof,
+                ..
+            } => match checkpointing.plan(&query)? {
                 Some(plan) => solve::resumably(&query, &listing, &plan),
                 None => proof.around(&query, None, |proof| {
                     query.answer(|context| solve::solve(context, &listing, query.out.format, proof))
                 }),
             },
-            Self::Count { query, counting, distinct, checkpointing } => {
-                count::count(&query, &counting, distinct.distinct, checkpointing.plan(&query)?.as_ref())
-            }
-            Self::Sample { count, seed, query, memory } => query.answer(|context| {
+            Self::Count {
+                query,
+                counting,
+                distinct,
+                checkpointing,
+            } => count::count(
+                &query,
+                &counting,
+                distinct.distinct,
+                checkpointing.plan(&query)?.as_ref(),
+            ),
+            Self::Sample {
+                count,
+                seed,
+                query,
+                memory,
+            } => query.answer(|context| {
                 context.solver.set_memory(memory.memory);
                 solve::sample(context, count.get(), seed.get(), query.out.format)
             }),
-            Self::Cheapest { wanted, query, proof } => cheapest::cheapest(&query, &wanted, &proof),
+            Self::Cheapest {
+                wanted,
+                query,
+                proof,
+            } => cheapest::cheapest(&query, &wanted, &proof),
             Self::Export(export) => export.run(),
             Self::Explain(query) => analyse::explain(&query),
             Self::Estimate { seed, query } => analyse::estimate(&query, seed.get()),
-            Self::Split { jobs, dir, method, query } => query.answer(|context| {
+            Self::Split {
+                jobs,
+                dir,
+                method,
+                query,
+            } => query.answer(|context| {
                 ensure!(
                     !query.out.to.output.as_deref().is_some_and(split::is_job),
                     "--output gets the names of the jobs, so it cannot be a .job file"

@@ -67,7 +67,11 @@ impl<'a> Printer<'a> {
         layout.check(document).map(|()| Self {
             document,
             layout,
-            shared: Mutex::new(Shared { output, started, failure: None }),
+            shared: Mutex::new(Shared {
+                output,
+                started,
+                failure: None,
+            }),
         })
     }
 
@@ -109,8 +113,13 @@ impl Buffer<'_, '_> {
         self.writer.write(held, solution, comment);
         // Once solutions come thick and fast, the clock is no longer worth reading.
         let due = held.len() > HELD_BYTES
-            || held.len() < HELD_BYTES / 16 && self.written.is_none_or(|written| written.elapsed() > PAUSE);
-        if due { self.flush() } else { ControlFlow::Continue(()) }
+            || held.len() < HELD_BYTES / 16
+                && self.written.is_none_or(|written| written.elapsed() > PAUSE);
+        if due {
+            self.flush()
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 
     fn flush(&mut self) -> ControlFlow<()> {
@@ -123,7 +132,11 @@ impl Buffer<'_, '_> {
         }
         self.held.clear();
         self.written = Some(Instant::now());
-        if shared.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if shared.failure.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }
 

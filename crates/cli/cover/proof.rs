@@ -20,7 +20,13 @@ const EMPTY: &str =
 #[derive(Args)]
 pub struct Proof {
     /// Write a proof of the answer, which VeriPB can check against `export --format opb`
-    #[arg(id = "proof", long, value_name = "FILE", conflicts_with = "limit", help_heading = "Output")]
+    #[arg(
+        id = "proof",
+        long,
+        value_name = "FILE",
+        conflicts_with = "limit",
+        help_heading = "Output"
+    )]
     path: Option<PathBuf>,
 }
 
@@ -46,14 +52,31 @@ impl Proof {
         verb: impl FnOnce(&mut ProofFile) -> Result<Outcome>,
     ) -> Result<Outcome> {
         let open = |path: &PathBuf| {
-            let is_shared = query.out.to.output.as_ref().is_some_and(|output| file::is_same(output, path));
-            ensure!(!is_shared, "--proof and --output cannot both be {}", path.display());
-            Output::open(Some(path), &Vec::from_iter(query.inputs().into_iter().chain(input)))
+            let is_shared = query
+                .out
+                .to
+                .output
+                .as_ref()
+                .is_some_and(|output| file::is_same(output, path));
+            ensure!(
+                !is_shared,
+                "--proof and --output cannot both be {}",
+                path.display()
+            );
+            Output::open(
+                Some(path),
+                &Vec::from_iter(query.inputs().into_iter().chain(input)),
+            )
         };
-        let mut file = ProofFile { output: self.path.as_ref().map(open).transpose()?, is_begun: false };
+        let mut file = ProofFile {
+            output: self.path.as_ref().map(open).transpose()?,
+            is_begun: false,
+        };
         let outcome = verb(&mut file);
-        let is_whole =
-            outcome.as_ref().err().is_none_or(|it| matches!(it.downcast_ref(), Some(Error::Stopped(_))));
+        let is_whole = outcome
+            .as_ref()
+            .err()
+            .is_none_or(|it| matches!(it.downcast_ref(), Some(Error::Stopped(_))));
         if let Some(mut output) = file.output.filter(|_| is_whole && !signals::has_come()) {
             if !file.is_begun {
                 output.print(EMPTY)?;

@@ -62,27 +62,43 @@ impl<F: Choice> Query<F> {
         needs: &Needs<'_>,
         verb: impl FnOnce(Context<'_>) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let to = if needs.own_output { &Destination { output: None } } else { &self.out.to };
+        let to = if needs.own_output {
+            &Destination { output: None }
+        } else {
+            &self.out.to
+        };
         Run::with(&self.search, to, &self.inputs(), |run| {
             ensure!(!run.setup.textbook, Error::NoTextbook);
-            let (mut worker, source, saved) = (run.setup.worker(), self.source.clone(), needs.saved.cloned());
+            let (mut worker, source, saved) = (
+                run.setup.worker(),
+                self.source.clone(),
+                needs.saved.cloned(),
+            );
             // A small file is read sooner than a thread is started.
             let is_small = self.inputs().into_iter().all(is_small);
             let takes_cases = needs.takes_cases;
             let load = move || source.load(saved.as_ref(), takes_cases);
-            let mut task = if is_small { Ok(load()) } else { within(worker.solver.limits(), load) }
-                .or_else(|stop| {
-                    run.output.print(needs.unknown)?;
-                    Err(anyhow::Error::from(dlx_solver::Error::from(stop)))
-                })??;
+            let mut task = if is_small {
+                Ok(load())
+            } else {
+                within(worker.solver.limits(), load)
+            }
+            .or_else(|stop| {
+                run.output.print(needs.unknown)?;
+                Err(anyhow::Error::from(dlx_solver::Error::from(stop)))
+            })??;
             let solver = worker.solver.set_threads(run.threads);
-            let outcome =
-                verb(Context { task: &mut task, solver, output: &mut run.output }).map_err(|error| {
-                    error
-                        .downcast_ref()
-                        .and_then(|it| clash_in_words(&task.document, it))
-                        .map_or(error, anyhow::Error::msg)
-                })?;
+            let outcome = verb(Context {
+                task: &mut task,
+                solver,
+                output: &mut run.output,
+            })
+            .map_err(|error| {
+                error
+                    .downcast_ref()
+                    .and_then(|it| clash_in_words(&task.document, it))
+                    .map_or(error, anyhow::Error::msg)
+            })?;
             if outcome == Outcome::No && !needs.heeds_penalties {
                 mention_soft_bounds(&task);
             }
@@ -93,10 +109,14 @@ impl<F: Choice> Query<F> {
 
 fn is_small(path: &Path) -> bool {
     const SMALL_BYTES: u64 = 1 << 18;
-    let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let is_packed = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     !is_standard(path)
         && !is_packed
-        && path.metadata().is_ok_and(|file| file.is_file() && file.len() < SMALL_BYTES)
+        && path
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() < SMALL_BYTES)
 }
 
 /// Says what to do next, if a task has no solution and its soft bounds may be why.

@@ -36,29 +36,48 @@ pub fn conclude(found: u64, end: Result<(), Error>) -> Result<Outcome> {
 }
 
 /// Prints up to `most` solutions.
-fn list(solver: &mut Solver, scope: Scope<'_>, printer: &Printer<'_>, most: u64) -> Result<u64, Error> {
+fn list(
+    solver: &mut Solver,
+    scope: Scope<'_>,
+    printer: &Printer<'_>,
+    most: u64,
+) -> Result<u64, Error> {
     let tickets = &AtomicU64::new(0);
     solver.par_for_each(scope, || {
         let mut buffer = printer.buffer();
         move |options: &[OptionId]| {
             // Without a limit, the threads need not contend for the counter.
-            let ticket = if most == u64::MAX { 0 } else { tickets.fetch_add(1, Ordering::Relaxed) };
+            let ticket = if most == u64::MAX {
+                0
+            } else {
+                tickets.fetch_add(1, Ordering::Relaxed)
+            };
             if ticket < most {
                 buffer.write(&Solution::new(options), "")?;
             }
-            if ticket + 1 < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if ticket + 1 < most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         }
     })
 }
 
 pub fn solve(
-    Context { task, solver, output }: Context<'_>,
+    Context {
+        task,
+        solver,
+        output,
+    }: Context<'_>,
     listing: &Listing,
     layout: Layout,
     proof: &mut ProofFile,
 ) -> Result<Outcome> {
-    let (solver, printer) =
-        (solver.set_seed(listing.seed), Printer::new(&task.document, output, layout, false)?);
+    let (solver, printer) = (
+        solver.set_seed(listing.seed),
+        Printer::new(&task.document, output, layout, false)?,
+    );
     let (found, end) = if listing.most() > 1 {
         let end = list(solver, task.scope(), &printer, listing.most());
         (solver.stats().solutions.min(listing.most()), end.map(drop))
@@ -96,7 +115,11 @@ pub fn for_each_class(
 }
 
 pub fn distinct(
-    Context { task, solver, output }: Context<'_>,
+    Context {
+        task,
+        solver,
+        output,
+    }: Context<'_>,
     listing: &Listing,
     layout: Layout,
 ) -> Result<Outcome> {
@@ -105,7 +128,11 @@ pub fn distinct(
     let end = for_each_class(task, solver.set_seed(listing.seed), |class| {
         found += 1;
         buffer.write(&Solution::of_class(class), "")?;
-        if found < listing.most() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if found < listing.most() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     })?;
     drop(buffer);
     printer.status()?;
@@ -114,12 +141,22 @@ pub fn distinct(
 
 /// `solve --all` into a file, with checkpoints.
 pub fn resumably(query: &Query<Layout>, listing: &Listing, plan: &Plan) -> Result<Outcome> {
-    let target =
-        query.out.to.output.as_deref().filter(|path| !output::is_stream(path) && listing.most() == u64::MAX);
-    let target =
-        target.context("--checkpoint needs --all, without --limit, and --output with an ordinary file")?;
-    let (layout, needs) =
-        (query.out.format, Needs { own_output: true, saved: plan.saved.as_ref(), ..Needs::default() });
+    let target = query
+        .out
+        .to
+        .output
+        .as_deref()
+        .filter(|path| !output::is_stream(path) && listing.most() == u64::MAX);
+    let target = target
+        .context("--checkpoint needs --all, without --limit, and --output with an ordinary file")?;
+    let (layout, needs) = (
+        query.out.format,
+        Needs {
+            own_output: true,
+            saved: plan.saved.as_ref(),
+            ..Needs::default()
+        },
+    );
     query.answer_with(&needs, |Context { task, solver, .. }| {
         layout.check(&task.document)?;
         let mut state = plan.resume(
@@ -134,18 +171,28 @@ pub fn resumably(query: &Query<Layout>, listing: &Listing, plan: &Plan) -> Resul
             return conclude(state.solutions, Ok(()));
         };
         let printer = Printer::new(&task.document, &mut output, layout, state.solutions > 0)?;
-        let search = |solver: &mut Solver, scope: Scope<'_>| list(solver, scope, &printer, u64::MAX);
-        let end =
-            match plan.run(&mut state, task, solver.set_seed(listing.seed), &search, &|| printer.sync())? {
-                Some(stop) => Err(stop.into()),
-                None => Ok(output.commit()?),
-            };
+        let search =
+            |solver: &mut Solver, scope: Scope<'_>| list(solver, scope, &printer, u64::MAX);
+        let end = match plan.run(
+            &mut state,
+            task,
+            solver.set_seed(listing.seed),
+            &search,
+            &|| printer.sync(),
+        )? {
+            Some(stop) => Err(stop.into()),
+            None => Ok(output.commit()?),
+        };
         conclude(state.solutions, end)
     })
 }
 
 pub fn sample(
-    Context { task, solver, output }: Context<'_>,
+    Context {
+        task,
+        solver,
+        output,
+    }: Context<'_>,
     count: u64,
     seed: u64,
     layout: Layout,

@@ -24,11 +24,16 @@ struct Written {
 }
 
 fn files_in(dir: &Path) -> Result<Vec<PathBuf>> {
-    let entries =
-        fs::read_dir(dir).with_context(|| format!("cannot read the directory {}", dir.display()))?;
-    Ok(BTreeSet::from_iter(entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()))
-        .into_iter()
-        .collect())
+    let entries = fs::read_dir(dir)
+        .with_context(|| format!("cannot read the directory {}", dir.display()))?;
+    Ok(BTreeSet::from_iter(
+        entries
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(|path| path.is_file()),
+    )
+    .into_iter()
+    .collect())
 }
 
 pub fn is_job(path: &Path) -> bool {
@@ -38,23 +43,35 @@ pub fn is_job(path: &Path) -> bool {
 /// The content of a job, a result or a checkpoint, whatever it is called.
 fn read_stored(path: &Path) -> Option<Vec<u8>> {
     let mut start = Vec::new();
-    File::open(path).ok()?.take(HEAD as u64).read_to_end(&mut start).ok()?;
+    File::open(path)
+        .ok()?
+        .take(HEAD as u64)
+        .read_to_end(&mut start)
+        .ok()?;
     Task::is_stored(&String::from_utf8_lossy(&start)).then(|| fs::read(path).ok())?
 }
 
 pub fn split(
-    Context { task, solver, output }: Context<'_>,
+    Context {
+        task,
+        solver,
+        output,
+    }: Context<'_>,
     jobs: usize,
     dir: &Path,
     json: bool,
 ) -> Result<Outcome> {
-    fs::create_dir_all(dir).with_context(|| format!("cannot make the directory {}", dir.display()))?;
+    fs::create_dir_all(dir)
+        .with_context(|| format!("cannot make the directory {}", dir.display()))?;
     Replacement::new(&dir.join("0001.job"))?;
     let split = Split::new(task, solver, jobs)?;
     // What another split has left would be overwritten, or be taken for the work of this one.
     let owns = split.owns();
     for path in files_in(dir)? {
-        let (is_ours, name) = (read_stored(&path).and_then(|line| owns(&line)), path.display());
+        let (is_ours, name) = (
+            read_stored(&path).and_then(|line| owns(&line)),
+            path.display(),
+        );
         ensure!(
             !is_job(&path) || is_ours == Some(true),
             "{name} is not a job of this split: remove the old jobs, or choose another --dir"
@@ -71,17 +88,24 @@ pub fn split(
         let path = dir.join(format!("{part:0digits$}.job"));
         file::replace(&path, &line)?;
         let file = path.display().to_string();
-        if json { json_line(output, &Written { part, parts, file }) } else { output.print(file + "\n") }?;
+        if json {
+            json_line(output, &Written { part, parts, file })
+        } else {
+            output.print(file + "\n")
+        }?;
     }
     Ok(Outcome::Answered)
 }
 
 pub fn merge(paths: &[PathBuf], out: &Out) -> Result<Outcome> {
     let paths = input::or_standard(paths);
-    let (mut output, mut results, mut checked) = (out.to.open(&paths)?, Vec::new(), BTreeSet::new());
+    let (mut output, mut results, mut checked) =
+        (out.to.open(&paths)?, Vec::new(), BTreeSet::new());
     for path in paths {
         let Input { origin, text } = Input::open(path)?;
-        for result in JobResult::read_all(text).with_context(|| format!("cannot merge {}", origin.name))? {
+        for result in
+            JobResult::read_all(text).with_context(|| format!("cannot merge {}", origin.name))?
+        {
             if !input::is_standard(path)
                 && path.is_file()
                 && checked.insert((file::directory(path), result.part.split.clone()))
@@ -103,7 +127,10 @@ pub fn merge(paths: &[PathBuf], out: &Out) -> Result<Outcome> {
 /// A result that has jobs beside it must be of the same split as one of them.
 fn refuse_stale(result: &Path, part: &Part) -> Result<()> {
     let mut other = None;
-    for path in files_in(file::directory(result)).unwrap_or_default().into_iter().filter(|path| is_job(path))
+    for path in files_in(file::directory(result))
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|path| is_job(path))
     {
         match read_stored(&path).and_then(|line| Part::of(&line)) {
             Some(job) if job.split == part.split => return Ok(()),

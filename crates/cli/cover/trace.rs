@@ -22,26 +22,33 @@ pub fn solve(query: &Query<Layout>, listing: &Listing) -> Result<Outcome> {
         query.search.engine != EngineArg::Bits,
         "--trace shows the steps of `links`, so the engine cannot be `bits`"
     );
-    query.answer(|Context { task, solver, output }| {
-        progress::clear();
-        let printer = Printer::new(&task.document, output, query.out.format, false)?;
-        let (mut depth, mut found, mut written) = (0, 0, Ok(()));
-        let end = solver.set_seed(listing.seed).trace(task.scope(), |event| {
-            depth -= usize::from(matches!(event, Event::Retract { .. }));
-            let line = "  ".repeat(depth.min(DEEPEST)) + &event_in_words(&task.document, event) + "\n";
-            depth += usize::from(matches!(event, Event::Include { .. }));
-            written = io::stderr().write_all(line.as_bytes());
-            if let Event::Solution { options, .. } = event {
-                found += 1;
-                printer.buffer().write(&Solution::new(options), "")?;
-            }
-            if found < listing.most() && written.is_ok() {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        });
-        written.and(printer.status())?;
-        conclude(found, end)
-    })
+    query.answer(
+        |Context {
+             task,
+             solver,
+             output,
+         }| {
+            progress::clear();
+            let printer = Printer::new(&task.document, output, query.out.format, false)?;
+            let (mut depth, mut found, mut written) = (0, 0, Ok(()));
+            let end = solver.set_seed(listing.seed).trace(task.scope(), |event| {
+                depth -= usize::from(matches!(event, Event::Retract { .. }));
+                let line =
+                    "  ".repeat(depth.min(DEEPEST)) + &event_in_words(&task.document, event) + "\n";
+                depth += usize::from(matches!(event, Event::Include { .. }));
+                written = io::stderr().write_all(line.as_bytes());
+                if let Event::Solution { options, .. } = event {
+                    found += 1;
+                    printer.buffer().write(&Solution::new(options), "")?;
+                }
+                if found < listing.most() && written.is_ok() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            written.and(printer.status())?;
+            conclude(found, end)
+        },
+    )
 }

@@ -18,7 +18,9 @@ pub fn print(text: &str) {
 }
 
 fn titled(level: Level<'_>, message: &str) -> String {
-    Renderer::styled().render(&[annotate_snippets::Group::with_title(level.primary_title(message))]) + "\n"
+    Renderer::styled().render(&[annotate_snippets::Group::with_title(
+        level.primary_title(message),
+    )]) + "\n"
 }
 
 pub fn warning(message: &str) -> String {
@@ -49,10 +51,18 @@ impl Display for Located {
 impl std::error::Error for Located {}
 
 /// An error that gives the file, the line and the column, and shows the line.
-pub fn located<F: Display>(origin: &Origin, error: ReadError<F>, help: Option<&str>) -> anyhow::Error {
+pub fn located<F: Display>(
+    origin: &Origin,
+    error: ReadError<F>,
+    help: Option<&str>,
+) -> anyhow::Error {
     match error {
-        ReadError::Text(error) => anyhow::Error::new(error).context(format!("cannot read {}", origin.name)),
-        ReadError::Fault(span, fault) => Located(draw(origin, &span, &fault.to_string(), help)).into(),
+        ReadError::Text(error) => {
+            anyhow::Error::new(error).context(format!("cannot read {}", origin.name))
+        }
+        ReadError::Fault(span, fault) => {
+            Located(draw(origin, &span, &fault.to_string(), help)).into()
+        }
     }
 }
 

@@ -12,8 +12,10 @@ use super::input::is_standard;
 
 /// A path, and each one that its symbolic links lead to. The last need not exist.
 pub fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
-    std::iter::successors(Some(path.to_owned()), |path| Some(directory(path).join(path.read_link().ok()?)))
-        .take(64)
+    std::iter::successors(Some(path.to_owned()), |path| {
+        Some(directory(path).join(path.read_link().ok()?))
+    })
+    .take(64)
 }
 
 /// The file that a path leads to. Replacing that leaves the links in place.
@@ -22,17 +24,27 @@ pub fn followed(path: &Path) -> PathBuf {
 }
 
 pub fn directory(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Whether a path is an ordinary file that is open as this stream.
 pub fn is_stream(path: &Path, stream: fn() -> io::Result<Handle>) -> bool {
-    path.is_file() && Handle::from_path(path).is_ok_and(|file| stream().is_ok_and(|stream| stream == file))
+    path.is_file()
+        && Handle::from_path(path).is_ok_and(|file| stream().is_ok_and(|stream| stream == file))
 }
 
 /// Whether two paths name one ordinary file, or will once it is there.
 pub fn is_same(a: &Path, b: &Path) -> bool {
-    let place = |path: PathBuf| Some(directory(&path).canonicalize().ok()?.join(path.file_name()?));
+    let place = |path: PathBuf| {
+        Some(
+            directory(&path)
+                .canonicalize()
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
     match a.is_file() && b.is_file() {
         true => same_file::is_same_file(a, b).unwrap_or(false),
         false => !a.exists() && place(followed(a)).is_some_and(|a| place(followed(b)) == Some(a)),
@@ -42,9 +54,17 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
 /// Refuses to write to any of a run's inputs, among which `-` is standard input.
 pub fn spare_inputs(path: &Path, inputs: &[&Path]) -> Result<()> {
     let is_it = |input: &&Path| {
-        if is_standard(input) { is_stream(path, Handle::stdin) } else { is_same(path, input) }
+        if is_standard(input) {
+            is_stream(path, Handle::stdin)
+        } else {
+            is_same(path, input)
+        }
     };
-    ensure!(!inputs.iter().any(is_it), "{} is an input of this run, so it cannot be written", path.display());
+    ensure!(
+        !inputs.iter().any(is_it),
+        "{} is an input of this run, so it cannot be written",
+        path.display()
+    );
     Ok(())
 }
 
@@ -71,7 +91,8 @@ impl Replacement {
         let target = followed(path);
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(target.file_name());
         let temporary = directory(&target).join(format!(".dlx-{hash:016x}.tmp"));
-        Self::open(target, temporary, None).with_context(|| format!("cannot write {}", path.display()))
+        Self::open(target, temporary, None)
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 
     /// Carries on with the first `length` bytes of `partial`, which is left there unless it is committed.
@@ -83,16 +104,41 @@ impl Replacement {
 
     fn open(target: PathBuf, temporary: PathBuf, kept: Option<u64>) -> Result<Self> {
         let old = writable(&target)?;
-        let mut this = match kept.is_none().then(|| unnamed::create(directory(&target))).flatten() {
-            Some(file) => Self { file, target, temporary, kind: Kind::Unnamed },
+        let mut this = match kept
+            .is_none()
+            .then(|| unnamed::create(directory(&target)))
+            .flatten()
+        {
+            Some(file) => Self {
+                file,
+                target,
+                temporary,
+                kind: Kind::Unnamed,
+            },
             None => {
-                ensure!(writable(&temporary)?.is_none() || !temporary.is_symlink(), "it is a symbolic link");
-                let file = File::options().write(true).create(true).truncate(false).open(&temporary)?;
+                ensure!(
+                    writable(&temporary)?.is_none() || !temporary.is_symlink(),
+                    "it is a symbolic link"
+                );
+                let file = File::options()
+                    .write(true)
+                    .create(true)
+                    .truncate(false)
+                    .open(&temporary)?;
                 ensure!(
                     !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)),
                     "another run is writing it"
                 );
-                Self { file, target, temporary, kind: if kept.is_some() { Kind::Kept } else { Kind::Named } }
+                Self {
+                    file,
+                    target,
+                    temporary,
+                    kind: if kept.is_some() {
+                        Kind::Kept
+                    } else {
+                        Kind::Named
+                    },
+                }
             }
         };
         this.file.set_len(kept.unwrap_or(0))?;
@@ -113,7 +159,11 @@ impl Replacement {
     /// Puts it in place; or, if it is empty, leaves the old file alone.
     pub fn commit(mut self) -> io::Result<()> {
         if self.file.stream_position()? == 0 {
-            return if self.kind == Kind::Kept { fs::remove_file(&self.temporary) } else { Ok(()) };
+            return if self.kind == Kind::Kept {
+                fs::remove_file(&self.temporary)
+            } else {
+                Ok(())
+            };
         }
         sync(&self.file)?;
         if self.kind != Kind::Unnamed || unnamed::link(&self.file, &self.target).is_err() {
@@ -141,7 +191,13 @@ impl Drop for Replacement {
 
 /// Makes a file durable, where its file system can do that. Some network shares cannot.
 pub fn sync(file: &File) -> io::Result<()> {
-    file.sync_all().or_else(|error| if cannot_sync(&error) { Ok(()) } else { Err(error) })
+    file.sync_all().or_else(|error| {
+        if cannot_sync(&error) {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 fn cannot_sync(error: &io::Error) -> bool {
@@ -153,15 +209,21 @@ fn cannot_sync(error: &io::Error) -> bool {
     } else {
         &[25]
     };
-    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
-        || error.raw_os_error().is_some_and(|code| codes.contains(&code))
+    matches!(
+        error.kind(),
+        ErrorKind::Unsupported | ErrorKind::InvalidInput
+    ) || error
+        .raw_os_error()
+        .is_some_and(|code| codes.contains(&code))
 }
 
 /// What is known of the file at a path, if there is one, once it is clear that the path may be written.
 fn writable(path: &Path) -> Result<Option<fs::Metadata>> {
-    let ends_in_name = path
-        .file_name()
-        .is_some_and(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()));
+    let ends_in_name = path.file_name().is_some_and(|name| {
+        path.as_os_str()
+            .as_encoded_bytes()
+            .ends_with(name.as_encoded_bytes())
+    });
     match path.metadata() {
         _ if !ends_in_name => bail!("that is the name of a directory"),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -202,7 +264,13 @@ mod unnamed {
     }
 
     pub fn link(file: &File, path: &Path) -> io::Result<()> {
-        Ok(rustix::fs::linkat(CWD, name(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+        Ok(rustix::fs::linkat(
+            CWD,
+            name(file),
+            CWD,
+            path,
+            AtFlags::SYMLINK_FOLLOW,
+        )?)
     }
 }
 
@@ -228,8 +296,8 @@ mod tests {
         let device = File::options().write(true).open("/dev/null").unwrap();
         assert!(device.sync_all().is_err() && sync(&device).is_ok());
         // EINVAL, ENOTTY, ENOSYS and ENOTSUP; then EIO, ENOSPC and EDQUOT.
-        let excused =
-            [22, 25, 38, 95, 5, 28, 122].map(|code| cannot_sync(&io::Error::from_raw_os_error(code)));
+        let excused = [22, 25, 38, 95, 5, 28, 122]
+            .map(|code| cannot_sync(&io::Error::from_raw_os_error(code)));
         assert_eq!(excused, [true, true, true, true, false, false, false]);
     }
 }

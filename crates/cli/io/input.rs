@@ -32,30 +32,57 @@ pub fn is_standard(path: &Path) -> bool {
 
 /// The files that were named, or else standard input.
 pub fn or_standard(paths: &[PathBuf]) -> Vec<&Path> {
-    paths.iter().map(PathBuf::as_path).chain(paths.is_empty().then_some(Path::new("-"))).collect()
+    paths
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(paths.is_empty().then_some(Path::new("-")))
+        .collect()
 }
 
 /// Whether reading may wait on a person or another program.
 pub fn can_block(path: &Path) -> bool {
-    !if is_standard(path) { Path::new("/dev/stdin") } else { path }.is_file()
+    !if is_standard(path) {
+        Path::new("/dev/stdin")
+    } else {
+        path
+    }
+    .is_file()
 }
 
 impl Input {
     /// Opens a file, or standard input for `-`, and waits for its start. A `.gz` file is unpacked.
     pub fn open(path: &Path) -> Result<Self> {
-        let name = if is_standard(path) { "<stdin>".to_owned() } else { path.display().to_string() };
+        let name = if is_standard(path) {
+            "<stdin>".to_owned()
+        } else {
+            path.display().to_string()
+        };
         let open = || {
-            ensure!(is_standard(path) || !path.is_dir(), "it is a directory, so name the files in it");
+            ensure!(
+                is_standard(path) || !path.is_dir(),
+                "it is a directory, so name the files in it"
+            );
             let source: Box<dyn Read + Send> = match is_standard(path) {
                 true => Box::new(io::stdin()),
                 false if can_block(path) => Box::new(signals::while_waiting(|| File::open(path))?),
                 false => Box::new(File::open(path)?),
             };
             let source = dlx_cover::unpacked(path, source);
-            let mut bytes =
-                BufReader::with_capacity(CHUNK, Interruptible { source, can_block: can_block(path) });
+            let mut bytes = BufReader::with_capacity(
+                CHUNK,
+                Interruptible {
+                    source,
+                    can_block: can_block(path),
+                },
+            );
             let start = bytes.fill_buf()?.iter().take(HEAD).copied().collect();
-            Ok(Self { origin: Origin { name: name.clone(), start }, text: Decoded::new(bytes)? })
+            Ok(Self {
+                origin: Origin {
+                    name: name.clone(),
+                    start,
+                },
+                text: Decoded::new(bytes)?,
+            })
         };
         open().with_context(|| format!("cannot read {name}"))
     }
@@ -64,7 +91,9 @@ impl Input {
 impl Origin {
     /// The whole lines at the start.
     pub fn head(&self) -> String {
-        let head = Decoded::new(&self.start[..]).and_then(io::read_to_string).unwrap_or_default();
+        let head = Decoded::new(&self.start[..])
+            .and_then(io::read_to_string)
+            .unwrap_or_default();
         head.rsplit_once('\n')
             .filter(|_| self.start.len() == HEAD)
             .map_or(&*head, |(lines, _)| lines)

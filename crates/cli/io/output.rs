@@ -33,17 +33,24 @@ pub fn is_stream(path: &Path) -> bool {
     input::is_standard(path)
         || path.exists() && !path.is_file()
         || file::links(path).any(|link| is_descriptor(&link))
-        || [Handle::stdout, Handle::stderr].into_iter().any(|stream| file::is_stream(path, stream))
+        || [Handle::stdout, Handle::stderr]
+            .into_iter()
+            .any(|stream| file::is_stream(path, stream))
 }
 
 impl Output {
     pub fn standard() -> Self {
-        Self { sink: Sink::Standard, name: "standard output".to_owned() }
+        Self {
+            sink: Sink::Standard,
+            name: "standard output".to_owned(),
+        }
     }
 
     /// Claims the output of a run that reads these inputs.
     pub fn open(path: Option<&Path>, inputs: &[&Path]) -> Result<Self> {
-        let Some(path) = path.filter(|path| !input::is_standard(path)) else { return Ok(Self::standard()) };
+        let Some(path) = path.filter(|path| !input::is_standard(path)) else {
+            return Ok(Self::standard());
+        };
         file::spare_inputs(path, inputs)?;
         let name = path.display().to_string();
         let sink = if !is_stream(path) {
@@ -54,13 +61,18 @@ impl Output {
             Sink::Stream(Box::new(io::stderr()))
         } else {
             let stream = signals::while_waiting(|| File::options().append(true).open(path));
-            Sink::Stream(Box::new(stream.with_context(|| format!("cannot write {name}"))?))
+            Sink::Stream(Box::new(
+                stream.with_context(|| format!("cannot write {name}"))?,
+            ))
         };
         Ok(Self { sink, name })
     }
 
     pub fn to_file(file: Replacement, name: &Path) -> Self {
-        Self { sink: Sink::File(file), name: name.display().to_string() }
+        Self {
+            sink: Sink::File(file),
+            name: name.display().to_string(),
+        }
     }
 
     /// Whether results may be coloured: on a terminal, unless `NO_COLOR` is set.
@@ -75,7 +87,9 @@ impl Output {
 
     /// Makes what a file has been given durable, and tells its length.
     pub fn sync(&self) -> Result<u64> {
-        let Sink::File(Replacement { file, .. }) = &self.sink else { return Ok(0) };
+        let Sink::File(Replacement { file, .. }) = &self.sink else {
+            return Ok(0);
+        };
         file::sync(file)
             .and_then(|()| Ok(file.metadata()?.len()))
             .with_context(|| format!("cannot write {}", self.name))
@@ -83,8 +97,11 @@ impl Output {
 
     /// Puts a file in place, unless nothing was written to it.
     pub fn commit(self) -> Result<()> {
-        let Sink::File(file) = self.sink else { return Ok(()) };
-        file.commit().with_context(|| format!("cannot write {}", self.name))
+        let Sink::File(file) = self.sink else {
+            return Ok(());
+        };
+        file.commit()
+            .with_context(|| format!("cannot write {}", self.name))
     }
 }
 
@@ -101,9 +118,9 @@ impl Write for Output {
             Sink::Stream(stream) => send(stream),
             Sink::File(new) => new.file.write_all(bytes),
         };
-        result
-            .map(|()| bytes.len())
-            .map_err(|error| io::Error::new(error.kind(), format!("cannot write {}: {error}", self.name)))
+        result.map(|()| bytes.len()).map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot write {}: {error}", self.name))
+        })
     }
 
     fn flush(&mut self) -> io::Result<()> {

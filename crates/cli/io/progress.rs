@@ -28,7 +28,9 @@ struct State {
 }
 
 fn state() -> Option<MutexGuard<'static, State>> {
-    STATE.get().map(|state| state.lock().unwrap_or_else(PoisonError::into_inner))
+    STATE
+        .get()
+        .map(|state| state.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 pub fn is_on() -> bool {
@@ -42,7 +44,11 @@ pub fn start() {
     let started = Instant::now();
     let _ = std::thread::Builder::new().spawn(move || {
         std::thread::sleep(DELAY);
-        while state().filter(|state| !state.over).map(|mut state| state.draw(started.elapsed())).is_some() {
+        while state()
+            .filter(|state| !state.over)
+            .map(|mut state| state.draw(started.elapsed()))
+            .is_some()
+        {
             std::thread::sleep(REDRAW);
         }
     });
@@ -52,10 +58,9 @@ pub fn note_search(mut progress: Progress) {
     if let Some(mut state) = state() {
         progress.solutions += state.earlier.0;
         progress.nodes += state.earlier.1;
-        let first = state
-            .search
-            .map(|(first, _)| first)
-            .filter(|(_, first)| first.fraction <= progress.fraction && first.nodes <= progress.nodes);
+        let first = state.search.map(|(first, _)| first).filter(|(_, first)| {
+            first.fraction <= progress.fraction && first.nodes <= progress.nodes
+        });
         state.search = Some((first.unwrap_or((Instant::now(), progress)), progress));
     }
 }
@@ -97,15 +102,32 @@ impl State {
     fn draw(&mut self, elapsed: Duration) {
         let bar = self.bar.get_or_insert_with(|| ProgressBar::new(STEPS));
         let (template, message) = match self.search.filter(|_| self.puzzles == 0) {
-            Some((_, Progress { value: cost, value_bound: Some(bound), .. })) => {
-                let amount = self.value_format.as_deref().unwrap_or(&|cost: i128| cost.to_string());
+            Some((
+                _,
+                Progress {
+                    value: cost,
+                    value_bound: Some(bound),
+                    ..
+                },
+            )) => {
+                let amount = self
+                    .value_format
+                    .as_deref()
+                    .unwrap_or(&|cost: i128| cost.to_string());
                 let standing = match cost {
                     Some(cost) => {
-                        format!("best {}, {}", amount(cost), standing_in_words(cost, bound, amount))
+                        format!(
+                            "best {}, {}",
+                            amount(cost),
+                            standing_in_words(cost, bound, amount)
+                        )
                     }
                     None => format!("no solution yet, bound {}", amount(bound)),
                 };
-                ("{spinner} {wide_msg}", format!("{standing}, after {}", HumanDuration(elapsed)))
+                (
+                    "{spinner} {wide_msg}",
+                    format!("{standing}, after {}", HumanDuration(elapsed)),
+                )
             }
             Some(((since, first), now)) => {
                 let seconds = since.elapsed().as_secs_f64().max(0.1);
@@ -121,17 +143,23 @@ impl State {
                 let (percent, solutions) = (100.0 * now.fraction, HumanCount(now.solutions));
                 (
                     "{bar:14} {wide_msg}",
-                    format!("{percent:.1}%, {solutions} solutions, {rate:.1}M nodes/s, {left} left"),
+                    format!(
+                        "{percent:.1}%, {solutions} solutions, {rate:.1}M nodes/s, {left} left"
+                    ),
                 )
             }
-            None if self.puzzles == 0 => {
-                ("{spinner} {wide_msg}", format!("working for {}", HumanDuration(elapsed)))
-            }
+            None if self.puzzles == 0 => (
+                "{spinner} {wide_msg}",
+                format!("working for {}", HumanDuration(elapsed)),
+            ),
             None => {
                 let rate = self.puzzles as f64 / elapsed.as_secs_f64();
                 (
                     "{spinner} {wide_msg}",
-                    format!("{} puzzles done, {rate:.1} a second", HumanCount(self.puzzles as u64)),
+                    format!(
+                        "{} puzzles done, {rate:.1} a second",
+                        HumanCount(self.puzzles as u64)
+                    ),
                 )
             }
         };

@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::io::Write;
 
 use anyhow::Result;
-use dlx_puzzles::{Family, Foresight, Outcome, Question, Record, Runner, Status, Worker, stop_in_words};
+use dlx_puzzles::{
+    Family, Foresight, Outcome, Question, Record, Runner, Status, Worker, stop_in_words,
+};
 use dlx_solver::Stop;
 use serde::Serialize;
 
@@ -49,18 +51,31 @@ impl Style {
         page: &mut Page<'_, '_>,
         record: &Record<impl Serialize + Display>,
     ) -> Result<Outcome> {
-        if matches!(self, Self::Json) { json_line(page, record) } else { write!(page, "{record}") }?;
+        if matches!(self, Self::Json) {
+            json_line(page, record)
+        } else {
+            write!(page, "{record}")
+        }?;
         Ok(record.status.into())
     }
 
     /// Reports a search that was stopped. `found` solutions were seen before that.
-    pub fn unknown(self, page: &mut Page<'_, '_>, number: usize, stop: Stop, found: u64) -> Result<Outcome> {
+    pub fn unknown(
+        self,
+        page: &mut Page<'_, '_>,
+        number: usize,
+        stop: Stop,
+        found: u64,
+    ) -> Result<Outcome> {
         let known = match found {
             0 if stop == Stop::Cancelled => "; the result is partial".to_owned(),
             0 => String::new(),
             _ => format!("; partial result: at least {found} solutions"),
         };
-        page.note(&format!("puzzle {number}: {}{known}\n", stop_in_words(stop)));
+        page.note(&format!(
+            "puzzle {number}: {}{known}\n",
+            stop_in_words(stop)
+        ));
         self.status(page, number, Status::Unknown)
     }
 }
@@ -74,12 +89,23 @@ pub fn for_each_puzzle<P: Send, S>(
     new_state: impl Fn(Worker) -> S + Sync,
     answer: impl Fn(&mut S, usize, &P, &mut Page<'_, '_>) -> Result<Outcome> + Sync,
 ) -> Result<Outcome> {
-    run.batch(source.tasks, source.interactive, new_state, None, |state, task, page| {
-        respond(task, style, page, |number, puzzle, page| answer(state, number, puzzle, page))
-    })
+    run.batch(
+        source.tasks,
+        source.interactive,
+        new_state,
+        None,
+        |state, task, page| {
+            respond(task, style, page, |number, puzzle, page| {
+                answer(state, number, puzzle, page)
+            })
+        },
+    )
 }
 
-type Foreseen<F> = (Task<<F as Family>::Puzzle>, Foresight<<F as Family>::Solution>);
+type Foreseen<F> = (
+    Task<<F as Family>::Puzzle>,
+    Foresight<<F as Family>::Solution>,
+);
 
 /// The same for a `question` that lanes may answer for many puzzles at once.
 pub fn ask_each_puzzle<F: Family<Puzzle: Send, Solution: Send>>(
@@ -91,8 +117,10 @@ pub fn ask_each_puzzle<F: Family<Puzzle: Send, Solution: Send>>(
     answer: impl Fn(&mut Runner<'_, F>, usize, &F::Puzzle, &mut Page<'_, '_>) -> Result<Outcome> + Sync,
 ) -> Result<Outcome> {
     let foresee = |runner: &mut Runner<'_, F>, tasks: &mut [Foreseen<F>]| {
-        let (puzzles, places): (Vec<_>, Vec<_>) =
-            tasks.iter_mut().filter_map(|(task, place)| Some((task.puzzle.as_ref().ok()?, place))).unzip();
+        let (puzzles, places): (Vec<_>, Vec<_>) = tasks
+            .iter_mut()
+            .filter_map(|(task, place)| Some((task.puzzle.as_ref().ok()?, place)))
+            .unzip();
         for (place, foresight) in places.into_iter().zip(runner.foresee(&puzzles, question)) {
             *place = foresight;
         }
@@ -105,13 +133,19 @@ pub fn ask_each_puzzle<F: Family<Puzzle: Send, Solution: Send>>(
         if uses_lanes { Some(&foresee) } else { None },
         |runner, (task, foresight), page| {
             runner.foresight = foresight;
-            respond(task, style, page, |number, puzzle, page| answer(runner, number, puzzle, page))
+            respond(task, style, page, |number, puzzle, page| {
+                answer(runner, number, puzzle, page)
+            })
         },
     )
 }
 
 fn respond<P>(
-    Task { number, gap, puzzle }: Task<P>,
+    Task {
+        number,
+        gap,
+        puzzle,
+    }: Task<P>,
     style: Style,
     page: &mut Page<'_, '_>,
     answer: impl FnOnce(usize, &P, &mut Page<'_, '_>) -> Result<Outcome>,
@@ -120,12 +154,15 @@ fn respond<P>(
         writeln!(page)?;
     }
     match (number, puzzle) {
-        (Some(number), Ok(puzzle)) => {
-            answer(number, &puzzle, page).or_else(|error| style.unknown(page, number, stop_of(error)?, 0))
-        }
+        (Some(number), Ok(puzzle)) => answer(number, &puzzle, page)
+            .or_else(|error| style.unknown(page, number, stop_of(error)?, 0)),
         (number, puzzle) => {
-            puzzle.err().inspect(|error| page.note(&diagnostic::error(error)));
-            number.map_or(Ok(Outcome::Bad), |number| style.status(page, number, Status::Invalid))
+            puzzle
+                .err()
+                .inspect(|error| page.note(&diagnostic::error(error)));
+            number.map_or(Ok(Outcome::Bad), |number| {
+                style.status(page, number, Status::Invalid)
+            })
         }
     }
 }

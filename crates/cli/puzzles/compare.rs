@@ -72,24 +72,32 @@ impl Compare {
             }
             let groups = Group::all(&puzzles, |puzzle| self.by_size.then(|| (size.of)(puzzle)));
             let is_whole = groups.len() == 1 && outcome == Outcome::Answered;
-            let comparison = match Comparison::measure(&groups, &mut contenders(&run.setup, is_whole)?) {
-                Err(wrong @ Error::Wrong(_)) => {
-                    diagnostic::print(&diagnostic::error(&wrong.into()));
-                    return Ok(outcome.max(Outcome::No));
-                }
-                Err(Error::NoTextbook) => {
-                    anyhow::bail!("{}, so there is nothing to compare with", Error::NoTextbook)
-                }
-                comparison => comparison?,
-            };
+            let comparison =
+                match Comparison::measure(&groups, &mut contenders(&run.setup, is_whole)?) {
+                    Err(wrong @ Error::Wrong(_)) => {
+                        diagnostic::print(&diagnostic::error(&wrong.into()));
+                        return Ok(outcome.max(Outcome::No));
+                    }
+                    Err(Error::NoTextbook) => {
+                        anyhow::bail!("{}, so there is nothing to compare with", Error::NoTextbook)
+                    }
+                    comparison => comparison?,
+                };
             match self.out.format {
                 Format::Text => run.output.print(&comparison),
-                Format::Json => comparison.rows().iter().try_for_each(|row| json_line(&mut run.output, row)),
+                Format::Json => comparison
+                    .rows()
+                    .iter()
+                    .try_for_each(|row| json_line(&mut run.output, row)),
                 Format::Csv => comparison.write_csv(&mut run.output),
                 Format::Svg => run.output.print(comparison.svg(size.name)),
             }?;
             let has_timed_out = comparison.rows().iter().any(|row| row.timed_out > 0);
-            Ok(if has_timed_out { outcome.max(Outcome::Unknown) } else { outcome })
+            Ok(if has_timed_out {
+                outcome.max(Outcome::Unknown)
+            } else {
+                outcome
+            })
         })
     }
 }

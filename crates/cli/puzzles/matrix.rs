@@ -84,7 +84,8 @@ impl Rows {
     ) -> Result<Outcome> {
         let (number, puzzle) = source.only("a matrix")?;
         let Input { origin, text } = Input::open(&self.rows)?;
-        let text = io::read_to_string(text).with_context(|| format!("cannot read {}", origin.name))?;
+        let text =
+            io::read_to_string(text).with_context(|| format!("cannot read {}", origin.name))?;
         let solutions = match Matrix::new(family, &puzzle)?.decode(&text) {
             Ok(solutions) => solutions,
             Err(reason) => {

@@ -45,12 +45,19 @@ struct Program {
 
 fn program(command: &str) -> Result<Program, &'static str> {
     // On Windows a backslash is part of a path.
-    let escaped = if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
+    let escaped = if cfg!(windows) {
+        command.replace('\\', "\\\\")
+    } else {
+        command.to_owned()
+    };
     let words = shlex::split(&escaped).ok_or("a quote is not closed")?;
     if words.is_empty() {
         return Err("expected the name of a program, and any arguments");
     }
-    Ok(Program { command: command.to_owned(), words })
+    Ok(Program {
+        command: command.to_owned(),
+        words,
+    })
 }
 
 impl Programs {
@@ -80,7 +87,9 @@ fn only_file(files: &Files) -> Result<Option<String>> {
     match files.paths()[..] {
         [path] if files.puzzle.is_none() && !is_standard(path) && !can_block(path) => {
             let text = io::read_to_string(Input::open(path)?.text);
-            Ok(Some(text.with_context(|| format!("cannot read {}", path.display()))?))
+            Ok(Some(text.with_context(|| {
+                format!("cannot read {}", path.display())
+            })?))
         }
         _ => Ok(None),
     }
@@ -109,8 +118,16 @@ impl Program {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
-            .map_err(|error| Error::Unrunnable(format!("cannot start {}: {error}", self.words[0])))?;
-        let ending = attend(&mut child, input, BYTES_FOR_A_PUZZLE * puzzles.len() as u64, start, limits);
+            .map_err(|error| {
+                Error::Unrunnable(format!("cannot start {}: {error}", self.words[0]))
+            })?;
+        let ending = attend(
+            &mut child,
+            input,
+            BYTES_FOR_A_PUZZLE * puzzles.len() as u64,
+            start,
+            limits,
+        );
         let ending = match ending {
             Ok(ending) => ending,
             Err(stop) => {
@@ -119,16 +136,23 @@ impl Program {
                 let _ = child.kill();
                 let _ = child.wait();
                 return match stop {
-                    Stop::Deadline => Ok(Attempt::new(time, None, vec![Answer::TimedOut; puzzles.len()])),
+                    Stop::Deadline => Ok(Attempt::new(
+                        time,
+                        None,
+                        vec![Answer::TimedOut; puzzles.len()],
+                    )),
                     stop => Err(stop.into()),
                 };
             }
         };
         let mut answers = protocol.judge(puzzles, &ending.output);
         if answers.len() > puzzles.len()
-            && answers[..puzzles.len()].iter().all(|it| matches!(it, Answer::Checked(_)))
+            && answers[..puzzles.len()]
+                .iter()
+                .all(|it| matches!(it, Answer::Checked(_)))
         {
-            answers[puzzles.len() - 1] = Answer::Wrong("it prints more after this last answer".to_owned());
+            answers[puzzles.len() - 1] =
+                Answer::Wrong("it prints more after this last answer".to_owned());
         }
         if answers.len() < puzzles.len() {
             answers.resize(puzzles.len(), Answer::Wrong(ending.silence_in_words()));
@@ -140,10 +164,15 @@ impl Program {
 
 impl Ending {
     fn silence_in_words(&self) -> String {
-        let complaints = self.complaints.recv_timeout(20 * MOMENT).unwrap_or_default();
+        let complaints = self
+            .complaints
+            .recv_timeout(20 * MOMENT)
+            .unwrap_or_default();
         let complaints = String::from_utf8_lossy(&complaints);
         let last = complaints.lines().rfind(|line| !line.trim().is_empty());
-        let said = last.map_or(String::new(), |line| format!(", after it said {:?}", line.trim()));
+        let said = last.map_or(String::new(), |line| {
+            format!(", after it said {:?}", line.trim())
+        });
         format!("it prints no answer, and ends with {}{said}", self.status)
     }
 }
@@ -170,7 +199,12 @@ fn attend(
     let time = start.elapsed();
     loop {
         if let Ok(Some(status)) = child.try_wait() {
-            return Ok(Ending { time, output, complaints, status });
+            return Ok(Ending {
+                time,
+                output,
+                complaints,
+                status,
+            });
         }
         limits.check(0)?;
         thread::sleep(MOMENT / 50);

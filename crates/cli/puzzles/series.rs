@@ -32,7 +32,10 @@ impl Series {
     /// The same series, so many times as long.
     pub fn times(&self, factor: usize) -> Self {
         let factor = NonZeroU64::new(factor as u64).unwrap_or(NonZeroU64::MIN);
-        Self { count: self.count.saturating_mul(factor), seed: self.seed }
+        Self {
+            count: self.count.saturating_mul(factor),
+            seed: self.seed,
+        }
     }
 
     /// Makes the puzzles from the seed and their indices, and writes them with their numbers, up to the first that
@@ -49,7 +52,8 @@ impl Series {
         let prepare = |worker: &mut Worker, tasks: &mut [(u64, Option<P>)]| {
             worker.next_puzzles(tasks.len());
             let indices = Vec::from_iter(tasks.iter().map(|(index, _)| *index));
-            let made = make_many.and_then(|make_many| make_many(seed, &indices, &mut worker.solver));
+            let made =
+                make_many.and_then(|make_many| make_many(seed, &indices, &mut worker.solver));
             for ((_, place), puzzle) in tasks.iter_mut().zip(made.unwrap_or_default()) {
                 *place = Some(puzzle);
             }
@@ -58,19 +62,28 @@ impl Series {
             (0..self.count.get()).map(|index| (index, None)),
             false,
             |worker| worker,
-            if make_many.is_some() { Some(&prepare) } else { None },
+            if make_many.is_some() {
+                Some(&prepare)
+            } else {
+                None
+            },
             |worker, (index, made), page| {
                 worker.next_puzzle();
                 let reason = match made.map_or_else(|| make(seed, index, &mut worker.solver), Ok) {
                     Ok(puzzle) => {
-                        return Ok(write(page, index as usize + 1, &puzzle).map(|()| Outcome::Answered)?);
+                        return Ok(
+                            write(page, index as usize + 1, &puzzle).map(|()| Outcome::Answered)?
+                        );
                     }
                     Err(error) => match worker.solver.limits().check(0) {
                         Err(stop) => stop_in_words(stop).to_owned(),
                         Ok(()) => error.to_string(),
                     },
                 };
-                page.note(&diagnostic::error(&anyhow!("cannot make puzzle {}: {reason}", index + 1)));
+                page.note(&diagnostic::error(&anyhow!(
+                    "cannot make puzzle {}: {reason}",
+                    index + 1
+                )));
                 page.end_batch();
                 first_failure.fetch_min(index, Ordering::Relaxed);
                 Ok(Outcome::Unknown)

@@ -47,14 +47,25 @@ impl<'a, P: Send + 'a> Source<'a, P> {
 
     /// Several that were.
     pub fn listed(puzzles: Vec<P>) -> Self {
-        let task = |(number, puzzle)| Task { number: Some(number), gap: false, puzzle: Ok(puzzle) };
-        Self { tasks: Box::new((1..).zip(puzzles).map(task)), interactive: false }
+        let task = |(number, puzzle)| Task {
+            number: Some(number),
+            gap: false,
+            puzzle: Ok(puzzle),
+        };
+        Self {
+            tasks: Box::new((1..).zip(puzzles).map(task)),
+            interactive: false,
+        }
     }
 
     /// One puzzle that has this number.
     pub fn numbered(number: usize, puzzle: P) -> Self {
         Self {
-            tasks: Box::new(std::iter::once(Task { number: Some(number), gap: false, puzzle: Ok(puzzle) })),
+            tasks: Box::new(std::iter::once(Task {
+                number: Some(number),
+                gap: false,
+                puzzle: Ok(puzzle),
+            })),
             interactive: false,
         }
     }
@@ -74,23 +85,37 @@ impl<'a, P: Send + 'a> Source<'a, P> {
         });
         let mut tasks = puzzles.scan(0, |count, (is_puzzle, puzzle)| {
             *count += usize::from(is_puzzle);
-            Some(Task { number: is_puzzle.then_some(*count), gap: false, puzzle })
+            Some(Task {
+                number: is_puzzle.then_some(*count),
+                gap: false,
+                puzzle,
+            })
         });
         let Some(wanted) = files.puzzle.map(usize::from) else {
-            return Self { tasks: Box::new(tasks), interactive };
+            return Self {
+                tasks: Box::new(tasks),
+                interactive,
+            };
         };
         let pick = move || {
             let mut count = 0;
             let found = tasks.find(|task| {
-                task.number.inspect(|&number| count = number).is_none_or(|number| number == wanted)
+                task.number
+                    .inspect(|&number| count = number)
+                    .is_none_or(|number| number == wanted)
             });
             found.unwrap_or_else(|| Task {
                 number: None,
                 gap: false,
-                puzzle: Err(anyhow!("there is no puzzle {wanted}: the input has {count}")),
+                puzzle: Err(anyhow!(
+                    "there is no puzzle {wanted}: the input has {count}"
+                )),
             })
         };
-        Self { tasks: Box::new(std::iter::once_with(pick)), interactive }
+        Self {
+            tasks: Box::new(std::iter::once_with(pick)),
+            interactive,
+        }
     }
 
     /// Puts blank lines between the answers that take several lines and their neighbours.
@@ -98,31 +123,52 @@ impl<'a, P: Send + 'a> Source<'a, P> {
         let mut after_block = None;
         let tasks = self.tasks.map(move |mut task| {
             if task.number.is_some() {
-                let block = task.puzzle.as_ref().map_or(after_block == Some(true), &is_block);
-                task.gap = after_block.replace(block).is_some_and(|after_block| after_block || block);
+                let block = task
+                    .puzzle
+                    .as_ref()
+                    .map_or(after_block == Some(true), &is_block);
+                task.gap = after_block
+                    .replace(block)
+                    .is_some_and(|after_block| after_block || block);
             }
             task
         });
-        Self { tasks: Box::new(tasks), ..self }
+        Self {
+            tasks: Box::new(tasks),
+            ..self
+        }
     }
 
     /// Whether there is just one task. It may have to wait for a second.
     pub fn is_single(&mut self) -> bool {
         let start: Vec<_> = self.tasks.by_ref().take(2).collect();
-        let (single, rest) =
-            (start.len() < 2, std::mem::replace(&mut self.tasks, Box::new(std::iter::empty())));
-        self.tasks =
-            if single { Box::new(start.into_iter()) } else { Box::new(start.into_iter().chain(rest)) };
+        let (single, rest) = (
+            start.len() < 2,
+            std::mem::replace(&mut self.tasks, Box::new(std::iter::empty())),
+        );
+        self.tasks = if single {
+            Box::new(start.into_iter())
+        } else {
+            Box::new(start.into_iter().chain(rest))
+        };
         single
     }
 
     /// The one puzzle, for a result that can hold no more.
     pub fn only(mut self, result: &str) -> Result<(usize, P)> {
-        let Some(Task { number, puzzle, .. }) = self.tasks.next() else { bail!("the input has no puzzle") };
+        let Some(Task { number, puzzle, .. }) = self.tasks.next() else {
+            bail!("the input has no puzzle")
+        };
         match self.tasks.next() {
-            Some(Task { number: None, puzzle: Err(trouble), .. }) => Err(trouble),
+            Some(Task {
+                number: None,
+                puzzle: Err(trouble),
+                ..
+            }) => Err(trouble),
             Some(_) if number.is_some() => {
-                bail!("the input has several puzzles, and {result} holds one: choose it with --puzzle K")
+                bail!(
+                    "the input has several puzzles, and {result} holds one: choose it with --puzzle K"
+                )
             }
             _ => Ok((number.unwrap_or(1), puzzle?)),
         }
@@ -138,14 +184,27 @@ where
     I: Iterator<Item = Result<P, ReadError<F>>>,
 {
     let Input { origin, text } = input?;
-    Ok(parse(text).enumerate().map(move |(at, puzzle)| match puzzle {
-        Ok(puzzle) => (true, Ok(puzzle)),
-        Err(error) => {
-            let fault = if let ReadError::Fault(_, fault) = &error { Some(fault) } else { None };
-            let is_puzzle = fault.is_some_and(|fault| !fault.is_of_whole_file());
-            let other = if at == 0 { guess::other_command(&origin, F::PROBLEM) } else { None };
-            let help = fault.and_then(F::help).or(other.as_deref()).or(fault.and_then(F::suggestion));
-            (is_puzzle, Err(diagnostic::located(&origin, error, help)))
-        }
-    }))
+    Ok(parse(text)
+        .enumerate()
+        .map(move |(at, puzzle)| match puzzle {
+            Ok(puzzle) => (true, Ok(puzzle)),
+            Err(error) => {
+                let fault = if let ReadError::Fault(_, fault) = &error {
+                    Some(fault)
+                } else {
+                    None
+                };
+                let is_puzzle = fault.is_some_and(|fault| !fault.is_of_whole_file());
+                let other = if at == 0 {
+                    guess::other_command(&origin, F::PROBLEM)
+                } else {
+                    None
+                };
+                let help = fault
+                    .and_then(F::help)
+                    .or(other.as_deref())
+                    .or(fault.and_then(F::suggestion));
+                (is_puzzle, Err(diagnostic::located(&origin, error, help)))
+            }
+        }))
 }

@@ -11,7 +11,12 @@ use crate::args::{Counting, Listing};
 use crate::io::output::json_line;
 use crate::run::{Page, Run};
 
-fn note_why_none<F: Family>(family: &F, number: usize, puzzle: &F::Puzzle, page: &mut Page<'_, '_>) {
+fn note_why_none<F: Family>(
+    family: &F,
+    number: usize,
+    puzzle: &F::Puzzle,
+    page: &mut Page<'_, '_>,
+) {
     if let Some(reason) = family.why_none(puzzle) {
         page.note(&format!("puzzle {number}: {reason}\n"));
     }
@@ -25,8 +30,15 @@ pub fn solve<'a, F: Family<Puzzle: Send, Solution: Send>>(
     listing: &Listing,
     json: bool,
 ) -> Result<Outcome> {
-    let (style, several) =
-        (if F::HEADINGS { Style::Headed } else { Style::Bare }.or_json(json), listing.most() > 1);
+    let (style, several) = (
+        if F::HEADINGS {
+            Style::Headed
+        } else {
+            Style::Bare
+        }
+        .or_json(json),
+        listing.most() > 1,
+    );
     let source = if json || F::HEADINGS {
         source
     } else {
@@ -64,12 +76,12 @@ pub fn solve<'a, F: Family<Puzzle: Send, Solution: Send>>(
             match end {
                 Ok(()) if first => style.status(page, number, Status::NoSolution),
                 Ok(()) => Ok(Outcome::Answered),
-                Err(error) => if first { style } else { Style::Bare.or_json(json) }.unknown(
-                    page,
-                    number,
-                    error.into_stop()?,
-                    runner.seen,
-                ),
+                Err(error) => if first {
+                    style
+                } else {
+                    Style::Bare.or_json(json)
+                }
+                .unknown(page, number, error.into_stop()?, runner.seen),
             }
         },
     )
@@ -83,8 +95,14 @@ pub fn count<F: Family<Puzzle: Send + 'static, Solution: Send>>(
     counting: &Counting,
     json: bool,
 ) -> Result<Outcome> {
-    let (style, each) =
-        (Style::Bare.or_json(json), if run.threads > 1 && source.is_single() { run.threads } else { 1 });
+    let (style, each) = (
+        Style::Bare.or_json(json),
+        if run.threads > 1 && source.is_single() {
+            run.threads
+        } else {
+            1
+        },
+    );
     counting.configure(run.setup.solver.set_threads(each), run.threads / each);
     ask_each_puzzle(
         family,
@@ -98,7 +116,8 @@ pub fn count<F: Family<Puzzle: Send + 'static, Solution: Send>>(
                 Ok(record) if json => json_line(page, &record)?,
                 Ok(record) => writeln!(page, "{}", record.details.count)?,
                 Err(error) => {
-                    let (stop, covers) = (error.into_stop()?, runner.worker.solver.stats().solutions);
+                    let (stop, covers) =
+                        (error.into_stop()?, runner.worker.solver.stats().solutions);
                     if covers > 0 && runner.seen == 0 {
                         page.note(&format!(
                             "puzzle {number}: partial result: the search had visited {covers} exact covers\n"
@@ -119,7 +138,12 @@ pub fn check<F: Checkable<Puzzle: Send, Solution: Send>>(
     json: bool,
 ) -> Result<Outcome> {
     let style = Style::Labelled.or_json(json);
-    ask_each_puzzle(family, run, source, Question::Check, style, |runner, number, puzzle, page| {
-        style.record(page, &runner.check(number, puzzle)?)
-    })
+    ask_each_puzzle(
+        family,
+        run,
+        source,
+        Question::Check,
+        style,
+        |runner, number, puzzle, page| style.record(page, &runner.check(number, puzzle)?),
+    )
 }

@@ -13,7 +13,10 @@ use crate::puzzles::program::{Programs, Protocol};
 pub fn run(input: &Input, programs: &Programs, compare: &Compare) -> Result<Outcome> {
     let family = Sudoku::default();
     let protocol = Grids(input.plain_reading());
-    let size = Size { name: "clues", of: |entry: &Entry| entry.puzzle.givens().filled().count() };
+    let size = Size {
+        name: "clues",
+        of: |entry: &Entry| entry.puzzle.givens().filled().count(),
+    };
     compare.run(&input.paths(), input.source()?, size, |setup, is_whole| {
         let mut contenders = engines(&family, &|| setup.worker());
         contenders.extend(programs.contenders(&protocol, &input.files, is_whole, setup)?);
@@ -27,7 +30,11 @@ struct Grids(Reading);
 impl Protocol<Entry> for Grids {
     fn write(&self, entries: &[&Entry]) -> String {
         let text = |entry: &&Entry| {
-            let gap = if entry.layout.arrangement() == Arrangement::Line { "" } else { "\n" };
+            let gap = if entry.layout.arrangement() == Arrangement::Line {
+                ""
+            } else {
+                "\n"
+            };
             entry.layout.render(entry.puzzle.givens()) + gap
         };
         entries.iter().map(text).collect()
@@ -36,11 +43,17 @@ impl Protocol<Entry> for Grids {
     fn judge(&self, entries: &[&Entry], output: &[u8]) -> Vec<Answer> {
         let mut reading = self.0.clone();
         let shape = entries[0].puzzle.givens().shape();
-        if entries.iter().all(|entry| entry.puzzle.givens().shape() == shape) {
+        if entries
+            .iter()
+            .all(|entry| entry.puzzle.givens().shape() == shape)
+        {
             reading.shape = Some(shape);
         }
         let mut answers = Vec::new();
-        for (at, grids) in String::from_utf8_lossy(output).split("no solution").enumerate() {
+        for (at, grids) in String::from_utf8_lossy(output)
+            .split("no solution")
+            .enumerate()
+        {
             if at > 0 {
                 answers.push(Answer::Checked(0));
             }
@@ -51,10 +64,12 @@ impl Protocol<Entry> for Grids {
                 answers.push(match (answer, entries.get(answers.len())) {
                     (Err(error), _) => Answer::Wrong(format!("in its output, {error}")),
                     (Ok(_), None) => Answer::Checked(1),
-                    (Ok(answer), Some(entry)) => match entry.puzzle.verify(answer.puzzle.givens()) {
-                        Ok(()) => Answer::Checked(1),
-                        Err(violation) => Answer::Wrong(violation.to_string()),
-                    },
+                    (Ok(answer), Some(entry)) => {
+                        match entry.puzzle.verify(answer.puzzle.givens()) {
+                            Ok(()) => Answer::Checked(1),
+                            Err(violation) => Answer::Wrong(violation.to_string()),
+                        }
+                    }
                 });
             }
         }

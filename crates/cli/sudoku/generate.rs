@@ -48,10 +48,21 @@ impl Generate {
     pub fn run(self) -> Result<Outcome> {
         let shape = self.shape.or(self.size).unwrap_or(Shape::CLASSIC);
         let size = self.size.unwrap_or(shape).size();
-        ensure!(size == shape.size(), "boxes of {shape} do not fit a {size}x{size} grid");
+        ensure!(
+            size == shape.size(),
+            "boxes of {shape} do not fit a {size}x{size} grid"
+        );
         let request = Request::new().shape(shape);
-        let request = if self.diagonal { request.diagonal() } else { request };
-        let request = if self.minimal { request.minimal() } else { request };
+        let request = if self.diagonal {
+            request.diagonal()
+        } else {
+            request
+        };
+        let request = if self.minimal {
+            request.minimal()
+        } else {
+            request
+        };
         // Only a frame says which way round the boxes are.
         let arrangement = match self.out.format {
             SolveFormat::Text if shape.box_rows() != shape.box_columns() => Arrangement::Framed,
@@ -65,7 +76,11 @@ impl Generate {
             self.series.run(
                 run,
                 |seed, index, solver| dlx_sudoku::generate(&request, seed, index, solver),
-                if request.pays_in_bulk(self.series.count()) { Some(&make_many) } else { None },
+                if request.pays_in_bulk(self.series.count()) {
+                    Some(&make_many)
+                } else {
+                    None
+                },
                 |page, number, puzzle| {
                     if self.out.format == SolveFormat::Json {
                         return json_line(
@@ -73,8 +88,18 @@ impl Generate {
                             &Record::new(number, Status::Generated, Rows::from(puzzle.givens())),
                         );
                     }
-                    let gap = if number > 1 && arrangement != Arrangement::Line { "\n" } else { "" };
-                    write!(page, "{gap}{}", Layout::default().arranged(arrangement).render(puzzle.givens()))
+                    let gap = if number > 1 && arrangement != Arrangement::Line {
+                        "\n"
+                    } else {
+                        ""
+                    };
+                    write!(
+                        page,
+                        "{gap}{}",
+                        Layout::default()
+                            .arranged(arrangement)
+                            .render(puzzle.givens())
+                    )
                 },
                 "",
             )

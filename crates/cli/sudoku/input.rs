@@ -42,7 +42,12 @@ fn read<T>(path: &Path, parse: fn(Text) -> Result<T, ReadError<RulesFault>>) -> 
 
 impl Input {
     pub fn paths(&self) -> Vec<&Path> {
-        self.files.paths().into_iter().chain(self.regions.as_deref()).chain(self.cages.as_deref()).collect()
+        self.files
+            .paths()
+            .into_iter()
+            .chain(self.regions.as_deref())
+            .chain(self.cages.as_deref())
+            .collect()
     }
 
     /// How grids are read, apart from the rules of a variant.
@@ -55,17 +60,26 @@ impl Input {
 
     pub fn source(&self) -> Result<Source<'static, Entry>> {
         let piped_cages = self.cages.as_deref().is_some_and(input::is_standard);
-        let is_blank =
-            self.cages.is_some() && self.files.files.is_empty() && (piped_cages || io::stdin().is_terminal());
-        let piped =
-            self.paths().into_iter().filter(|path| input::is_standard(path)).count() - usize::from(is_blank);
+        let is_blank = self.cages.is_some()
+            && self.files.files.is_empty()
+            && (piped_cages || io::stdin().is_terminal());
+        let piped = self
+            .paths()
+            .into_iter()
+            .filter(|path| input::is_standard(path))
+            .count()
+            - usize::from(is_blank);
         let has_files = self.regions.is_some() || self.cages.is_some();
         ensure!(
             piped <= 1 || !has_files,
             "only one of the puzzles, the regions and the cages can come from standard input"
         );
 
-        let mut rules = if self.diagonal { Rules::new().with_diagonals() } else { Rules::new() };
+        let mut rules = if self.diagonal {
+            Rules::new().with_diagonals()
+        } else {
+            Rules::new()
+        };
         if let Some(path) = &self.regions {
             rules = rules.with_regions(read(path, dlx_sudoku::parse_regions)?);
         }
@@ -98,12 +112,12 @@ impl source::Fault for Fault {
 
     fn suggestion(&self) -> Option<&'static str> {
         match *self {
-            Self::Symbol(_) => {
-                Some("if the puzzle has symbols of its own, give them in order, as in `--symbols KEYBOARDS`")
-            }
-            Self::Length(size @ 5..=25) if Shape::usual(size).is_none() => {
-                Some("a grid of prime size has no boxes: for a jigsaw Sudoku, give `--regions FILE`")
-            }
+            Self::Symbol(_) => Some(
+                "if the puzzle has symbols of its own, give them in order, as in `--symbols KEYBOARDS`",
+            ),
+            Self::Length(size @ 5..=25) if Shape::usual(size).is_none() => Some(
+                "a grid of prime size has no boxes: for a jigsaw Sudoku, give `--regions FILE`",
+            ),
             _ => None,
         }
     }

@@ -118,31 +118,57 @@ impl Verb {
     pub fn run(self) -> Result<Outcome> {
         let mut family = Sudoku::default();
         match self {
-            Self::Solve { input, listing, smallest, search, out } => {
+            Self::Solve {
+                input,
+                listing,
+                smallest,
+                search,
+                out,
+            } => {
                 family.smallest = smallest;
                 family.arrangement = out.format.arrangement();
                 Run::with(&search, &out.to, &input.paths(), |run| {
-                    solve(&family, run, input.source()?, &listing, out.format == SolveFormat::Json)
+                    solve(
+                        &family,
+                        run,
+                        input.source()?,
+                        &listing,
+                        out.format == SolveFormat::Json,
+                    )
                 })
             }
-            Self::Count { input, counting, search, out } => {
-                Run::with(&search, &out.to, &input.paths(), |run| {
-                    count(&family, run, input.source()?, &counting, out.is_json())
-                })
-            }
-            Self::Check { input, search, out } => Run::with(&search, &out.to, &input.paths(), |run| {
-                check(&family, run, input.source()?, out.is_json())
+            Self::Count {
+                input,
+                counting,
+                search,
+                out,
+            } => Run::with(&search, &out.to, &input.paths(), |run| {
+                count(&family, run, input.source()?, &counting, out.is_json())
             }),
-            Self::Generate(generate) => generate.run(),
-            Self::Export { input, export } => {
-                export.run(&family, &input.paths(), || Ok(input.source()?.only("a cover problem")?.1))
+            Self::Check { input, search, out } => {
+                Run::with(&search, &out.to, &input.paths(), |run| {
+                    check(&family, run, input.source()?, out.is_json())
+                })
             }
+            Self::Generate(generate) => generate.run(),
+            Self::Export { input, export } => export.run(&family, &input.paths(), || {
+                Ok(input.source()?.only("a cover problem")?.1)
+            }),
             Self::Decode { input, rows, out } => {
                 let output = rows.open(&out.to, &input.paths())?;
                 family.arrangement = out.format.arrangement();
-                rows.decode(&family, input.source()?, output, out.format == SolveFormat::Json)
+                rows.decode(
+                    &family,
+                    input.source()?,
+                    output,
+                    out.format == SolveFormat::Json,
+                )
             }
-            Self::Compare { input, programs, compare } => compare::run(&input, &programs, &compare),
+            Self::Compare {
+                input,
+                programs,
+                compare,
+            } => compare::run(&input, &programs, &compare),
         }
     }
 }

@@ -22,26 +22,43 @@ pub fn judge(run: &mut Run, files: &Files, path: &Path, json: bool) -> Result<Ou
     let (name, mut rest) = (origin.name, sudominoku::parse_answers(text));
     // A lone answer with no heading is to the one puzzle that was asked for.
     let mut firsts: Vec<_> = rest.by_ref().take(2).collect();
-    if let (Some(number), [Ok(lone @ Answer { headed: false, .. })]) = (files.puzzle, &mut firsts[..]) {
+    if let (Some(number), [Ok(lone @ Answer { headed: false, .. })]) =
+        (files.puzzle, &mut firsts[..])
+    {
         lone.number = number.get();
     }
     let mut answers = firsts.into_iter().chain(rest).peekable();
     // Answers are taken in step with the puzzles. Those that match none are set aside.
     let mut strays = Vec::new();
     let source = Source::read(files, sudominoku::parse);
-    let tasks = source.tasks.map(|Task { number, gap, puzzle }| {
-        let mut own = None;
-        while let Some(Ok(answer)) =
-            answers.next_if(|answer| answer.as_ref().is_ok_and(|answer| Some(answer.number) <= number))
-        {
-            match own {
-                None if Some(answer.number) == number => own = Some(answer),
-                _ => strays.push(answer.number),
+    let tasks = source.tasks.map(
+        |Task {
+             number,
+             gap,
+             puzzle,
+         }| {
+            let mut own = None;
+            while let Some(Ok(answer)) = answers.next_if(|answer| {
+                answer
+                    .as_ref()
+                    .is_ok_and(|answer| Some(answer.number) <= number)
+            }) {
+                match own {
+                    None if Some(answer.number) == number => own = Some(answer),
+                    _ => strays.push(answer.number),
+                }
             }
-        }
-        Task { number, gap, puzzle: puzzle.map(|puzzle| (puzzle, own)) }
-    });
-    let source = Source { tasks: Box::new(tasks), interactive: source.interactive };
+            Task {
+                number,
+                gap,
+                puzzle: puzzle.map(|puzzle| (puzzle, own)),
+            }
+        },
+    );
+    let source = Source {
+        tasks: Box::new(tasks),
+        interactive: source.interactive,
+    };
     let (plain, style) = (Sudominoku::default(), Style::Labelled.or_json(json));
     let outcome = for_each_puzzle(
         run,
@@ -49,13 +66,24 @@ pub fn judge(run: &mut Run, files: &Files, path: &Path, json: bool) -> Result<Ou
         style,
         |worker| Runner::new(&plain, worker),
         |runner, number, (puzzle, answer), page| {
-            style.record(page, &family::judge(runner, number, puzzle, answer.as_ref(), &name)?)
+            style.record(
+                page,
+                &family::judge(runner, number, puzzle, answer.as_ref(), &name)?,
+            )
         },
     )?;
     for answer in answers {
-        strays.push(answer.with_context(|| format!("cannot read {name}"))?.number);
+        strays.push(
+            answer
+                .with_context(|| format!("cannot read {name}"))?
+                .number,
+        );
     }
-    let Some(number) = strays.first().filter(|_| files.puzzle.is_none()) else { return Ok(outcome) };
-    diagnostic::warn(&format!("{name} has an answer too many, or out of order: puzzle {number}"));
+    let Some(number) = strays.first().filter(|_| files.puzzle.is_none()) else {
+        return Ok(outcome);
+    };
+    diagnostic::warn(&format!(
+        "{name} has an answer too many, or out of order: puzzle {number}"
+    ));
     Ok(outcome.max(Outcome::No))
 }

@@ -14,12 +14,20 @@ use crate::puzzles::source::Source;
 
 pub fn run(files: &Files, programs: &Programs, compare: &Compare) -> Result<Outcome> {
     let family = Sudominoku::default();
-    let size = Size { name: "given dominoes", of: |puzzle: &Puzzle| puzzle.dominoes().len() };
-    compare.run(&files.paths(), Source::read(files, parse), size, |setup, is_whole| {
-        let mut contenders = engines(&family, &|| setup.worker());
-        contenders.extend(programs.contenders(&Contest, files, is_whole, setup)?);
-        Ok(contenders)
-    })
+    let size = Size {
+        name: "given dominoes",
+        of: |puzzle: &Puzzle| puzzle.dominoes().len(),
+    };
+    compare.run(
+        &files.paths(),
+        Source::read(files, parse),
+        size,
+        |setup, is_whole| {
+            let mut contenders = engines(&family, &|| setup.worker());
+            contenders.extend(programs.contenders(&Contest, files, is_whole, setup)?);
+            Ok(contenders)
+        },
+    )
 }
 
 /// The contest's input and output.
@@ -27,7 +35,11 @@ struct Contest;
 
 impl Protocol<Puzzle> for Contest {
     fn write(&self, puzzles: &[&Puzzle]) -> String {
-        puzzles.iter().map(ToString::to_string).chain(["0\n".to_owned()]).collect()
+        puzzles
+            .iter()
+            .map(ToString::to_string)
+            .chain(["0\n".to_owned()])
+            .collect()
     }
 
     fn judge(&self, puzzles: &[&Puzzle], output: &[u8]) -> Vec<Answer> {

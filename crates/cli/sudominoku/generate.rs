@@ -46,12 +46,17 @@ enum GradeArg {
 impl Generate {
     /// For the puzzle with this index.
     fn request(&self, index: u64) -> Request {
-        let mut request = if self.minimal { Request::new().minimal() } else { Request::new() };
+        let mut request = if self.minimal {
+            Request::new().minimal()
+        } else {
+            Request::new()
+        };
         if self.tilings {
             request = request.tilings();
         }
         if let Some(sizes) = &self.dominoes {
-            request = request.dominoes(sizes.range.start() + (index / self.series.count() as u64) as usize);
+            request = request
+                .dominoes(sizes.range.start() + (index / self.series.count() as u64) as usize);
         }
         match self.grade {
             None => request,
@@ -64,14 +69,22 @@ impl Generate {
 
     pub fn run(self) -> Result<Outcome> {
         let json = self.out.is_json();
-        let sizes = self.dominoes.as_ref().map_or(1, |sizes| sizes.range.clone().count());
+        let sizes = self
+            .dominoes
+            .as_ref()
+            .map_or(1, |sizes| sizes.range.clone().count());
         Run::with(&self.effort.clone().into(), &self.out.to, &[], |run| {
             self.series.times(sizes).run(
                 run,
-                |seed, index, solver| sudominoku::generate(&self.request(index), seed, index, solver),
+                |seed, index, solver| {
+                    sudominoku::generate(&self.request(index), seed, index, solver)
+                },
                 None,
                 |page, number, puzzle| match json {
-                    true => json_line(page, &Record::new(number, Status::Generated, Givens::from(puzzle))),
+                    true => json_line(
+                        page,
+                        &Record::new(number, Status::Generated, Givens::from(puzzle)),
+                    ),
                     false => write!(page, "{puzzle}"),
                 },
                 if json { "" } else { "0\n" },

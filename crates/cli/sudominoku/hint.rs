@@ -44,8 +44,16 @@ fn read_progress(path: &Path) -> Result<Progress> {
 
 impl Hint {
     pub fn run(self) -> Result<Outcome> {
-        let (family, style) = (Sudominoku::default(), Style::Headed.or_json(self.out.is_json()));
-        let inputs = Vec::from_iter(self.files.paths().into_iter().chain(self.progress.as_deref()));
+        let (family, style) = (
+            Sudominoku::default(),
+            Style::Headed.or_json(self.out.is_json()),
+        );
+        let inputs = Vec::from_iter(
+            self.files
+                .paths()
+                .into_iter()
+                .chain(self.progress.as_deref()),
+        );
         Run::with(&self.search, &self.out.to, &inputs, |run| {
             let (mut source, progress) = (
                 Source::read(&self.files, sudominoku::parse),
@@ -68,14 +76,15 @@ impl Hint {
                         }
                         return style.status(page, number, Status::from(&verdict));
                     };
-                    match progress
-                        .as_ref()
-                        .map_or_else(|| Ok(Hints::new(puzzle)), |progress| puzzle.review(progress, board))
-                    {
+                    match progress.as_ref().map_or_else(
+                        || Ok(Hints::new(puzzle)),
+                        |progress| puzzle.review(progress, board),
+                    ) {
                         Ok(hints) => self.steps(hints, &mut runner.worker.solver, number, page),
-                        Err(mistake) => {
-                            style.record(page, &Record::new(number, Status::Wrong, Slip::from(mistake)))
-                        }
+                        Err(mistake) => style.record(
+                            page,
+                            &Record::new(number, Status::Wrong, Slip::from(mistake)),
+                        ),
                     }
                 },
             )
@@ -89,16 +98,24 @@ impl Hint {
         number: usize,
         page: &mut Page<'_, '_>,
     ) -> Result<Outcome> {
-        let mut steps = if self.progress.is_some() { hints.steps_to_an_entry(solver)? } else { Vec::new() };
+        let mut steps = if self.progress.is_some() {
+            hints.steps_to_an_entry(solver)?
+        } else {
+            Vec::new()
+        };
         while (self.all || steps.is_empty())
             && let Some(hint) = hints.step(solver)?
         {
             steps.push(hint);
         }
         let steps = Vec::from_iter((1..).zip(steps).map(|(step, hint)| Step::new(step, hint)));
-        let mut grid = (self.all || steps.is_empty()).then(|| hints.grid()).into_iter();
+        let mut grid = (self.all || steps.is_empty())
+            .then(|| hints.grid())
+            .into_iter();
         if self.out.is_json() {
-            steps.iter().try_for_each(|step| json_line(page, &Record::new(number, Status::Hint, step)))?;
+            steps
+                .iter()
+                .try_for_each(|step| json_line(page, &Record::new(number, Status::Hint, step)))?;
             grid.try_for_each(|grid| {
                 json_line(page, &Record::new(number, Status::Solved, Rows::from(grid)))
             })?;
@@ -106,7 +123,11 @@ impl Hint {
             writeln!(page, "Puzzle {number}")?;
             steps.iter().try_for_each(|step| writeln!(page, "{step}"))?;
             grid.try_for_each(|grid| {
-                write!(page, "every digit is known:\n{}", Layout::default().render(grid))
+                write!(
+                    page,
+                    "every digit is known:\n{}",
+                    Layout::default().render(grid)
+                )
             })?;
         }
         Ok(Outcome::Answered)

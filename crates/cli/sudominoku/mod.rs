@@ -150,30 +150,55 @@ impl source::Fault for Fault {
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
         match self {
-            Self::Solve { files, listing, tilings, search, out } => {
-                Run::with(&search, &out.to, &files.paths(), |run| {
-                    let mut family = tilings.family();
-                    (family.drawn, family.colour) =
-                        (out.format == SolveFormat::Pretty, run.output.takes_colour());
-                    solve(
-                        &family,
-                        run,
-                        Source::read(&files, parse),
-                        &listing,
-                        out.format == SolveFormat::Json,
-                    )
-                })
-            }
-            Self::Count { files, counting, tilings, search, out } => {
-                Run::with(&search, &out.to, &files.paths(), |run| {
-                    count(&tilings.family(), run, Source::read(&files, parse), &counting, out.is_json())
-                })
-            }
-            Self::Check { files, answer, tilings, search, out } => {
+            Self::Solve {
+                files,
+                listing,
+                tilings,
+                search,
+                out,
+            } => Run::with(&search, &out.to, &files.paths(), |run| {
+                let mut family = tilings.family();
+                (family.drawn, family.colour) =
+                    (out.format == SolveFormat::Pretty, run.output.takes_colour());
+                solve(
+                    &family,
+                    run,
+                    Source::read(&files, parse),
+                    &listing,
+                    out.format == SolveFormat::Json,
+                )
+            }),
+            Self::Count {
+                files,
+                counting,
+                tilings,
+                search,
+                out,
+            } => Run::with(&search, &out.to, &files.paths(), |run| {
+                count(
+                    &tilings.family(),
+                    run,
+                    Source::read(&files, parse),
+                    &counting,
+                    out.is_json(),
+                )
+            }),
+            Self::Check {
+                files,
+                answer,
+                tilings,
+                search,
+                out,
+            } => {
                 let inputs: Vec<_> = files.paths().into_iter().chain(answer.as_deref()).collect();
                 Run::with(&search, &out.to, &inputs, |run| match &answer {
                     Some(answers) => answers::judge(run, &files, answers, out.is_json()),
-                    None => check(&tilings.family(), run, Source::read(&files, parse), out.is_json()),
+                    None => check(
+                        &tilings.family(),
+                        run,
+                        Source::read(&files, parse),
+                        out.is_json(),
+                    ),
                 })
             }
             Self::Hint(hint) => hint.run(),
@@ -188,9 +213,18 @@ impl Verb {
                 let mut family = Sudominoku::default();
                 family.drawn = out.format == SolveFormat::Pretty;
                 family.colour = output.takes_colour();
-                rows.decode(&family, Source::read(&files, parse), output, out.format == SolveFormat::Json)
+                rows.decode(
+                    &family,
+                    Source::read(&files, parse),
+                    output,
+                    out.format == SolveFormat::Json,
+                )
             }
-            Self::Compare { files, programs, compare } => compare::run(&files, &programs, &compare),
+            Self::Compare {
+                files,
+                programs,
+                compare,
+            } => compare::run(&files, &programs, &compare),
         }
     }
 }

@@ -43,8 +43,14 @@ enum RenderFormat {
     Html,
 }
 
-fn picture<'a>(puzzle: &'a Puzzle, board: Option<&'a Board>, title: Option<&'a str>) -> Picture<'a> {
-    let picture = board.into_iter().fold(Picture::new(puzzle), Picture::solved);
+fn picture<'a>(
+    puzzle: &'a Puzzle,
+    board: Option<&'a Board>,
+    title: Option<&'a str>,
+) -> Picture<'a> {
+    let picture = board
+        .into_iter()
+        .fold(Picture::new(puzzle), Picture::solved);
     title.into_iter().fold(picture, Picture::titled)
 }
 
@@ -57,11 +63,21 @@ impl Render {
             RenderFormat::Html => Self::html,
         };
         Run::with(&self.search, &self.out.to, &self.files.paths(), |run| {
-            draw(&self, run, Source::read(&self.files, sudominoku::parse), &Sudominoku::default())
+            draw(
+                &self,
+                run,
+                Source::read(&self.files, sudominoku::parse),
+                &Sudominoku::default(),
+            )
         })
     }
 
-    fn text(&self, run: &mut Run, source: Source<'_, Puzzle>, family: &Sudominoku) -> Result<Outcome> {
+    fn text(
+        &self,
+        run: &mut Run,
+        source: Source<'_, Puzzle>,
+        family: &Sudominoku,
+    ) -> Result<Outcome> {
         let colour = run.output.takes_colour();
         for_each_puzzle(
             run,
@@ -69,7 +85,11 @@ impl Render {
             Style::Headed,
             |worker| Runner::new(family, worker),
             |runner, number, puzzle, page| {
-                let board = if self.solved { runner.first(puzzle)? } else { None };
+                let board = if self.solved {
+                    runner.first(puzzle)?
+                } else {
+                    None
+                };
                 if self.solved && board.is_none() {
                     return Style::Headed.status(page, number, Status::NoSolution);
                 }
@@ -83,19 +103,34 @@ impl Render {
         )
     }
 
-    fn svg(&self, run: &mut Run, source: Source<'_, Puzzle>, family: &Sudominoku) -> Result<Outcome> {
+    fn svg(
+        &self,
+        run: &mut Run,
+        source: Source<'_, Puzzle>,
+        family: &Sudominoku,
+    ) -> Result<Outcome> {
         let (number, puzzle) = source.only("an SVG picture")?;
-        let board = if self.solved { Runner::new(family, run.setup.worker()).first(&puzzle)? } else { None };
+        let board = if self.solved {
+            Runner::new(family, run.setup.worker()).first(&puzzle)?
+        } else {
+            None
+        };
         if self.solved && board.is_none() {
             diagnostic::print(&format!("puzzle {number}: no solution\n"));
             return Ok(Outcome::No);
         }
-        run.output.print(picture(&puzzle, board.as_ref(), self.title.as_deref()).svg())?;
+        run.output
+            .print(picture(&puzzle, board.as_ref(), self.title.as_deref()).svg())?;
         Ok(Outcome::Answered)
     }
 
     /// A puzzle that is invalid is left out, and one whose solution is missing gets no answer.
-    fn html(&self, run: &mut Run, source: Source<'_, Puzzle>, family: &Sudominoku) -> Result<Outcome> {
+    fn html(
+        &self,
+        run: &mut Run,
+        source: Source<'_, Puzzle>,
+        family: &Sudominoku,
+    ) -> Result<Outcome> {
         let pages = Mutex::new(BTreeMap::new());
         let outcome = for_each_puzzle(
             run,
@@ -106,7 +141,9 @@ impl Render {
                 let solved = runner.first(puzzle);
                 let board = solved.as_ref().ok().cloned().flatten();
                 let caption = format!("Puzzle {number}")
-                    + &board.as_ref().map_or(String::new(), |_| format!(" · {}", puzzle.grade()));
+                    + &board
+                        .as_ref()
+                        .map_or(String::new(), |_| format!(" · {}", puzzle.grade()));
                 pages
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)
@@ -127,7 +164,11 @@ impl Render {
             .collect();
         if !pictures.is_empty() {
             let mut out = std::io::BufWriter::new(&mut run.output);
-            booklet(&mut out, self.title.as_deref().unwrap_or("Su-domino-ku"), &pictures)?;
+            booklet(
+                &mut out,
+                self.title.as_deref().unwrap_or("Su-domino-ku"),
+                &pictures,
+            )?;
             out.flush()?;
         }
         Ok(outcome)

@@ -60,9 +60,10 @@ impl<'a> Explained<'a> {
             full: argument.full.iter().map(|&item| name(item)).collect(),
         };
         Self(match &diagnosis.solution {
-            Some(options) => {
-                Finding::Solved { options: options.iter().map(|it| it.index()).collect(), status: "solved" }
-            }
+            Some(options) => Finding::Solved {
+                options: options.iter().map(|it| it.index()).collect(),
+                status: "solved",
+            },
             None => Finding::Refuted {
                 items: diagnosis.items.iter().map(|&item| name(item)).collect(),
                 status: "no solution",
@@ -77,7 +78,13 @@ impl<'a> Explained<'a> {
 /// Text from a file, with its control characters spelt out so that a terminal does not obey them.
 pub fn printable(text: &str) -> String {
     text.chars()
-        .map(|c| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() })
+        .map(|c| {
+            if c.is_control() && c != '\t' {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
         .collect()
 }
 
@@ -85,17 +92,37 @@ pub fn printable(text: &str) -> String {
 pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
     let list = |sign: i64| {
         let weighed = argument.weights.iter().filter(|it| it.1.signum() == sign);
-        let times = |weight: i64| if weight.abs() > 1 { format!("x{}", weight.abs()) } else { String::new() };
-        let (count, text) =
-            (weighed.clone().count(), listed(weighed.map(|it| (document.item_name(it.0), times(it.1)))));
+        let times = |weight: i64| {
+            if weight.abs() > 1 {
+                format!("x{}", weight.abs())
+            } else {
+                String::new()
+            }
+        };
+        let (count, text) = (
+            weighed.clone().count(),
+            listed(weighed.map(|it| (document.item_name(it.0), times(it.1)))),
+        );
         (
-            if count == 1 { "This item".to_owned() } else { format!("These {count} items") },
+            if count == 1 {
+                "This item".to_owned()
+            } else {
+                format!("These {count} items")
+            },
             if count == 1 { "s" } else { "" },
             text,
         )
     };
-    let ((these, s, needy), (those, _, limited), Argument { need, room, surplus, .. }) =
-        (list(1), list(-1), argument);
+    let (
+        (these, s, needy),
+        (those, _, limited),
+        Argument {
+            need,
+            room,
+            surplus,
+            ..
+        },
+    ) = (list(1), list(-1), argument);
     let mut text = format!("{these} need{s} {need} in all:\n{needy}");
     text += argument.premise_in_words();
     if let Some(modulus) = argument.modulus {
@@ -108,7 +135,9 @@ pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
     let short = need - room - surplus;
     let limit = format!("{those} can take {room} in all:\n{limited}");
     text + &match (limited.is_empty(), surplus) {
-        (true, _) => format!("All the options together give only {surplus}, which is {short} too few.\n"),
+        (true, _) => {
+            format!("All the options together give only {surplus}, which is {short} too few.\n")
+        }
         (false, 0) => format!(
             "{limit}No option gives the first more than it takes from the second, so that is {short} too few.\n"
         ),
@@ -122,16 +151,28 @@ pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
 pub fn items_in_words(
     document: &Document,
     parts: &[Subproblem],
-    Diagnosis { items, argument, stopped, .. }: &Diagnosis,
+    Diagnosis {
+        items,
+        argument,
+        stopped,
+        ..
+    }: &Diagnosis,
 ) -> String {
     let problem = document.problem();
-    let mut users: HashMap<ItemId, Vec<OptionId>> = items.iter().map(|&item| (item, Vec::new())).collect();
-    let is_allowed =
-        |option: &OptionId| parts.iter().any(|part| part.forbidden().binary_search(option).is_err());
+    let mut users: HashMap<ItemId, Vec<OptionId>> =
+        items.iter().map(|&item| (item, Vec::new())).collect();
+    let is_allowed = |option: &OptionId| {
+        parts
+            .iter()
+            .any(|part| part.forbidden().binary_search(option).is_err())
+    };
     for option in problem.options().filter(is_allowed) {
-        problem
-            .entries(option)
-            .for_each(|entry| users.get_mut(&entry.item).into_iter().for_each(|users| users.push(option)));
+        problem.entries(option).for_each(|entry| {
+            users
+                .get_mut(&entry.item)
+                .into_iter()
+                .for_each(|users| users.push(option))
+        });
     }
     let mut text = match items.len() {
         0 => return "This job has nothing in it to search.\n".to_owned(),
@@ -146,12 +187,31 @@ pub fn items_in_words(
     let need = |item| problem.multiplicity(item).map_or(0, |times| *times.start());
     let closing = "No item, named here or not, may be covered more often than it allows.\n";
     if items.len() > SHOWN {
-        let remark = |item| if need(item) > 1 { format!("needing {}", need(item)) } else { String::new() };
-        return text + &listed(items.iter().map(|&item| (document.item_name(item), remark(item)))) + closing;
+        let remark = |item| {
+            if need(item) > 1 {
+                format!("needing {}", need(item))
+            } else {
+                String::new()
+            }
+        };
+        return text
+            + &listed(
+                items
+                    .iter()
+                    .map(|&item| (document.item_name(item), remark(item))),
+            )
+            + closing;
     }
-    let lines = |shown: usize| users.values().map(|it| 1 + it.len().min(shown + 1)).sum::<usize>();
+    let lines = |shown: usize| {
+        users
+            .values()
+            .map(|it| 1 + it.len().min(shown + 1))
+            .sum::<usize>()
+    };
     let room = if argument.is_some() { LINES - 8 } else { LINES };
-    let shown = (1..=SHOWN).rfind(|&shown| lines(shown) <= room).unwrap_or(0);
+    let shown = (1..=SHOWN)
+        .rfind(|&shown| lines(shown) <= room)
+        .unwrap_or(0);
     for &item in items {
         let (name, users) = (quoted(document.item_name(item)), &users[&item]);
         let (need, colon) = (need(item), if shown > 0 { ":" } else { "" });

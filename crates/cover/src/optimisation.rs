@@ -27,7 +27,14 @@ pub struct Optimisation {
 impl Optimisation {
     /// For the one best solution.
     pub fn new(maximise: bool) -> Self {
-        Self { maximise, limit: 1, start: None, change_cost: 0, gap: None, seed: None }
+        Self {
+            maximise,
+            limit: 1,
+            start: None,
+            change_cost: 0,
+            gap: None,
+            seed: None,
+        }
     }
 
     /// Runs it. If there is no `proof` to write, it shows `on_better` each solution that is better than all before it, with the bound.
@@ -41,7 +48,11 @@ impl Optimisation {
         proof: Option<&mut (dyn Write + Send)>,
         on_better: Option<OnBetter<'_>>,
     ) -> Result<Optimum, dlx_solver::Error> {
-        let sense = if self.maximise { Objective::maximise() } else { Objective::minimise() };
+        let sense = if self.maximise {
+            Objective::maximise()
+        } else {
+            Objective::minimise()
+        };
         let mut objective = sense.limit(self.limit).change_cost(self.change_cost);
         if let Some(start) = &self.start {
             objective = objective.start(start.iter().copied());

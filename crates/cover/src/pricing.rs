@@ -36,17 +36,24 @@ impl Pricing {
         }
         let mut optimisation = Optimisation::new(self.is_maximising(document));
         let mut warnings = Vec::from_iter(rounding_in_words(document).map(Warning::new));
-        let Some(start) = &self.start else { return Ok((optimisation, warnings)) };
+        let Some(start) = &self.start else {
+            return Ok((optimisation, warnings));
+        };
         let Start { options, gone, .. } = document.find_start(start).map_err(Error::Start)?;
-        let change_cost =
-            self.change_cost.map(|cost| document.in_units(cost)).transpose().map_err(Error::Price)?;
+        let change_cost = self
+            .change_cost
+            .map(|cost| document.in_units(cost))
+            .transpose()
+            .map_err(Error::Price)?;
         let warning = match (gone, options.len()) {
             (0, 0) => Some("the start has no options".to_owned()),
             (0, _) => None,
-            (1, left) => Some(format!("1 option of the start is gone from the problem, which leaves {left}")),
-            (_, left) => {
-                Some(format!("{gone} options of the start are gone from the problem, which leaves {left}"))
-            }
+            (1, left) => Some(format!(
+                "1 option of the start is gone from the problem, which leaves {left}"
+            )),
+            (_, left) => Some(format!(
+                "{gone} options of the start are gone from the problem, which leaves {left}"
+            )),
         };
         warnings.extend(warning.map(Warning::new));
         optimisation.start = Some(options);
@@ -65,7 +72,11 @@ pub fn rounding_in_words(document: &Document) -> Option<String> {
 
 /// A bound, and the gap between it and a cost, such as `bound 709, gap 1.40%`. The gap is rounded up.
 pub fn standing_in_words(value: i128, bound: i128, amount: impl Fn(i128) -> String) -> String {
-    format!("bound {}, gap {}", amount(bound), percent(value.abs_diff(bound), value.unsigned_abs()))
+    format!(
+        "bound {}, gap {}",
+        amount(bound),
+        percent(value.abs_diff(bound), value.unsigned_abs())
+    )
 }
 
 fn percent(part: u128, whole: u128) -> String {

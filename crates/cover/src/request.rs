@@ -106,19 +106,30 @@ impl Request {
         if is_job || saved.is_some() && !start.contains(&0) {
             text.read_to_end(&mut start)?;
         }
-        let mut task =
-            if is_job { self.job(&start)? } else { self.problem(&start, &mut text, saved, &mut warnings)? };
+        let mut task = if is_job {
+            self.job(&start)?
+        } else {
+            self.problem(&start, &mut text, saved, &mut warnings)?
+        };
         // A reader may stop at the end of its problem, but only the end of a packed file shows that it is whole.
         io::copy(&mut text, &mut io::sink())?;
         task.prefer.extend_from_slice(&self.prefer);
         task.avoid.extend_from_slice(&self.avoid);
         let unknown = task.prioritise();
-        warnings.extend(unknown.iter().map(|it| Warning::new(format!("no item's name starts with `{it}`"))));
+        warnings.extend(
+            unknown
+                .iter()
+                .map(|it| Warning::new(format!("no item's name starts with `{it}`"))),
+        );
         Ok((task, warnings))
     }
 
     fn job(&self, line: &[u8]) -> Result<Task, Error> {
-        let mut task = if self.takes_cases { Task::from_job_to_count(line) } else { Task::from_job(line) }?;
+        let mut task = if self.takes_cases {
+            Task::from_job_to_count(line)
+        } else {
+            Task::from_job(line)
+        }?;
         let problem = task.document.problem();
         let ignores_soft = problem.soft_items().next().is_some() && !problem.keeps_soft_bounds();
         let refusal = if !self.force.is_empty() || !self.forbid.is_empty() {
@@ -147,7 +158,9 @@ impl Request {
         if let Ok(document) = &mut fresh {
             self.soft.apply(document);
         }
-        let document = match saved.and_then(|saved| self.as_saved(saved, start, fresh.as_ref().ok())) {
+        let document = match saved
+            .and_then(|saved| self.as_saved(saved, start, fresh.as_ref().ok()))
+        {
             Some(earlier) => {
                 warnings.push(Warning::new(if has_soft_bounds(&earlier) && self.soft == SoftBounds::Kept {
                     "it goes on as it was when the checkpoint was made, with its soft bounds ignored; a fresh run keeps them"
@@ -168,7 +181,12 @@ impl Request {
     }
 
     /// The problem that a checkpoint was made with, if that is another than the `fresh` reading of its text, and the request allows it.
-    fn as_saved(&self, saved: &Checkpoint, text: &[u8], fresh: Option<&Document>) -> Option<Document> {
+    fn as_saved(
+        &self,
+        saved: &Checkpoint,
+        text: &[u8],
+        fresh: Option<&Document>,
+    ) -> Option<Document> {
         if fresh.is_some_and(|fresh| saved.is_of(fresh)) {
             return None;
         }
@@ -197,10 +215,16 @@ fn has_soft_bounds(document: &Document) -> bool {
 }
 
 /// The options that some values name. In a run that `is_resumed` a number is in no doubt, since its checkpoint checks what is assumed.
-fn options(document: &Document, values: &[String], is_resumed: bool) -> Result<Vec<OptionId>, NameError> {
+fn options(
+    document: &Document,
+    values: &[String],
+    is_resumed: bool,
+) -> Result<Vec<OptionId>, NameError> {
     let mut options = Vec::new();
     for value in values {
-        let are_numbers = value.split(',').all(|piece| piece.trim().parse::<u64>().is_ok());
+        let are_numbers = value
+            .split(',')
+            .all(|piece| piece.trim().parse::<u64>().is_ok());
         let is_list = value.contains(',') && (are_numbers || document.find_option(value).is_err());
         for name in value.split(|c| is_list && c == ',') {
             options.push(document.find_option(&if is_resumed {

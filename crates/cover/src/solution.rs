@@ -10,7 +10,10 @@ fn as_numbers<S: Serializer>(options: &&[OptionId], serializer: S) -> Result<S::
     serializer.collect_seq(options.iter().map(|option| option.index()))
 }
 
-fn as_map<S: Serializer>(pairs: &Option<Vec<(String, String)>>, serializer: S) -> Result<S::Ok, S::Error> {
+fn as_map<S: Serializer>(
+    pairs: &Option<Vec<(String, String)>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().flatten().map(|(key, value)| (key, value)))
 }
 
@@ -47,27 +50,59 @@ pub struct Price {
 impl<'a> Solution<'a> {
     /// A solution with no price.
     pub fn new(options: &'a [OptionId]) -> Self {
-        Self { options, price: None, orbit: None }
+        Self {
+            options,
+            price: None,
+            orbit: None,
+        }
     }
 
     /// The one that stands for a class.
     pub fn of_class(class: &'a Class) -> Self {
-        Self { orbit: Some(class.orbit.to_string()), ..Self::new(&class.options) }
+        Self {
+            orbit: Some(class.orbit.to_string()),
+            ..Self::new(&class.options)
+        }
     }
 
     /// One of the solutions of an `optimum`.
     pub fn valued(document: &Document, valued: &'a Valued, optimum: &Optimum) -> Self {
         let amounts = [valued.value, optimum.bound].map(document.value_format());
-        Self::with_price(document, &valued.options, amounts, optimum.stopped.is_none())
+        Self::with_price(
+            document,
+            &valued.options,
+            amounts,
+            optimum.stopped.is_none(),
+        )
     }
 
-    fn with_price(document: &Document, options: &'a [OptionId], amounts: [String; 2], proved: bool) -> Self {
-        let ([cost, bound], problem) = (amounts.map(|amount| amount.replace(',', ".")), document.problem());
-        let named =
-            |(item, excess): (ItemId, i128)| (document.item_name(item).to_owned(), excess.to_string());
-        let broken =
-            problem.soft_items().next().map(|_| problem.broken(options).into_iter().map(named).collect());
-        Self { options, price: Some(Price { cost, proved, bound, broken }), orbit: None }
+    fn with_price(
+        document: &Document,
+        options: &'a [OptionId],
+        amounts: [String; 2],
+        proved: bool,
+    ) -> Self {
+        let ([cost, bound], problem) = (
+            amounts.map(|amount| amount.replace(',', ".")),
+            document.problem(),
+        );
+        let named = |(item, excess): (ItemId, i128)| {
+            (document.item_name(item).to_owned(), excess.to_string())
+        };
+        let broken = problem
+            .soft_items()
+            .next()
+            .map(|_| problem.broken(options).into_iter().map(named).collect());
+        Self {
+            options,
+            price: Some(Price {
+                cost,
+                proved,
+                bound,
+                broken,
+            }),
+            orbit: None,
+        }
     }
 }
 
@@ -75,11 +110,27 @@ impl<'a> Solution<'a> {
 pub fn broken_in_words(document: &Document, options: &[OptionId]) -> Vec<String> {
     let line = |(item, excess): (ItemId, i128)| {
         let bounds = document.problem().bounds(item)?;
-        let (side, penalty) = if excess < 0 { ("short", bounds.short?) } else { ("over", bounds.over?) };
-        let (name, paid) = (quoted(document.item_name(item)), excess.abs() * i128::from(penalty));
-        Some(format!("{name} is {} {side}, for a penalty of {}", excess.abs(), document.value_format()(paid)))
+        let (side, penalty) = if excess < 0 {
+            ("short", bounds.short?)
+        } else {
+            ("over", bounds.over?)
+        };
+        let (name, paid) = (
+            quoted(document.item_name(item)),
+            excess.abs() * i128::from(penalty),
+        );
+        Some(format!(
+            "{name} is {} {side}, for a penalty of {}",
+            excess.abs(),
+            document.value_format()(paid)
+        ))
     };
-    document.problem().broken(options).into_iter().filter_map(line).collect()
+    document
+        .problem()
+        .broken(options)
+        .into_iter()
+        .filter_map(line)
+        .collect()
 }
 
 /// The ways to print a solution.
@@ -119,7 +170,10 @@ impl<'a> Writer<'a> {
         }
         out.push(b'\n');
         if let Some(csv) = &mut self.csv {
-            solution.options.iter().for_each(|&option| out.extend_from_slice(csv.row(option).as_bytes()));
+            solution
+                .options
+                .iter()
+                .for_each(|&option| out.extend_from_slice(csv.row(option).as_bytes()));
         } else if !self.is_json {
             out.extend_from_slice(comment.as_bytes());
             for &option in solution.options {
@@ -132,7 +186,10 @@ impl<'a> Writer<'a> {
     /// Makes what has been written the start of the output: any header takes the place of the first blank line.
     pub fn begin(&self, out: &mut Vec<u8>) {
         if out.first() == Some(&b'\n') {
-            out.splice(..1, self.csv.as_ref().map_or(String::new(), Csv::header).bytes());
+            out.splice(
+                ..1,
+                self.csv.as_ref().map_or(String::new(), Csv::header).bytes(),
+            );
         }
     }
 

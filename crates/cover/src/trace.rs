@@ -12,10 +12,19 @@ const SHOWN: usize = 12;
 pub fn event_in_words(document: &Document, event: &Event) -> String {
     let name = |item: &ItemId| printable(document.item_name(*item));
     match event {
-        Event::Choose { item, need, left, supply, reason, .. } => {
+        Event::Choose {
+            item,
+            need,
+            left,
+            supply,
+            reason,
+            ..
+        } => {
             let (item, options) = (name(item), if *left == 1 { "option" } else { "options" });
             let has = match (need, left) {
-                _ if supply != left => format!("needs {need}, and its {left} {options} can give {supply}"),
+                _ if supply != left => {
+                    format!("needs {need}, and its {left} {options} can give {supply}")
+                }
                 (1, 0) => "has no option left".to_owned(),
                 (1, _) => format!("has {left} {options} left"),
                 _ => format!("needs {need} and has {left} {options} left"),
@@ -23,22 +32,36 @@ pub fn event_in_words(document: &Document, event: &Event) -> String {
             match reason {
                 Reason::DeadEnd => format!("dead end: {item} {has}"),
                 Reason::Forced => format!("choose {item}: it {has}, so the move is forced"),
-                Reason::Fewest => format!("choose {item}: it {has}, and no item has fewer to spare"),
-                Reason::Priority => format!("choose {item}: it {has}, and comes first by its priority"),
-                _ => format!("choose {item}: it {has}, and no item that was looked at has fewer to spare"),
+                Reason::Fewest => {
+                    format!("choose {item}: it {has}, and no item has fewer to spare")
+                }
+                Reason::Priority => {
+                    format!("choose {item}: it {has}, and comes first by its priority")
+                }
+                _ => format!(
+                    "choose {item}: it {has}, and no item that was looked at has fewer to spare"
+                ),
             }
         }
-        Event::Cover { item, hidden, .. } => format!("cover {}: hides {}", name(item), list(hidden)),
+        Event::Cover { item, hidden, .. } => {
+            format!("cover {}: hides {}", name(item), list(hidden))
+        }
         Event::Uncover { item, restored, .. } => {
             format!("uncover {}: brings back {}", name(item), list(restored))
         }
-        Event::Purify { item, hidden, .. } => format!("colour {}: hides {}", name(item), list(hidden)),
+        Event::Purify { item, hidden, .. } => {
+            format!("colour {}: hides {}", name(item), list(hidden))
+        }
         Event::Unpurify { item, restored, .. } => {
             format!("uncolour {}: brings back {}", name(item), list(restored))
         }
         Event::Include { option, .. } => {
             let written = |Entry { item, amount, .. }| {
-                if amount > 1 { format!("{amount}|{}", name(&item)) } else { name(&item) }
+                if amount > 1 {
+                    format!("{amount}|{}", name(&item))
+                } else {
+                    name(&item)
+                }
             };
             let text = match document.syntax() {
                 Syntax::Dlx => printable(document.option_text(*option)),

@@ -18,7 +18,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let problem = builder.build();
 
     let mut solver = Solver::new();
-    println!("{} arrangements, mirror images included", solver.set_threads(0).count(&problem)?);
+    println!(
+        "{} arrangements, mirror images included",
+        solver.set_threads(0).count(&problem)?
+    );
     if let Some(solution) = solver.first(&problem)? {
         let mut row = vec![0; 2 * n];
         for (k, left) in solution.iter().map(|option| meanings[option.index()]) {

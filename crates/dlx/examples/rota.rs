@@ -13,8 +13,13 @@ enum Item {
 const DAYS: [&str; 4] = ["Mon", "Tue", "Wed", "Thu"];
 const TIMES: [&str; 2] = ["early", "late"];
 /// Each person, with their day off.
-const STAFF: [(&str, &str); 5] =
-    [("Ann", "Mon"), ("Bob", "Tue"), ("Cy", "Wed"), ("Di", "Thu"), ("Ed", "Fri")];
+const STAFF: [(&str, &str); 5] = [
+    ("Ann", "Mon"),
+    ("Bob", "Tue"),
+    ("Cy", "Wed"),
+    ("Di", "Thu"),
+    ("Ed", "Fri"),
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut model = Model::new();
@@ -30,7 +35,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             for time in TIMES {
                 model.option(
                     (person, day, time),
-                    [Item::Shift(day, time), Item::Load(person), Item::Day(person, day)],
+                    [
+                        Item::Shift(day, time),
+                        Item::Load(person),
+                        Item::Day(person, day),
+                    ],
                 )?;
             }
         }

@@ -11,7 +11,9 @@ enum Item {
     Word(&'static str),
 }
 
-const WORDS: [&str; 10] = ["ado", "ale", "cat", "den", "end", "ice", "led", "net", "odd", "tea"];
+const WORDS: [&str; 10] = [
+    "ado", "ale", "cat", "den", "end", "ice", "led", "net", "odd", "tea",
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut model = Model::new();
@@ -26,13 +28,24 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         model.secondary(Item::Word(word))?;
         for line in 0..3 {
             let letters = word.chars().enumerate();
-            let across = letters.clone().map(|(at, letter)| (Item::Square(line, at), letter));
-            model.coloured_option(Some((line, word)), [Item::Across(line), Item::Word(word)], across)?;
+            let across = letters
+                .clone()
+                .map(|(at, letter)| (Item::Square(line, at), letter));
+            model.coloured_option(
+                Some((line, word)),
+                [Item::Across(line), Item::Word(word)],
+                across,
+            )?;
             let down = letters.map(|(at, letter)| (Item::Square(at, line), letter));
             model.coloured_option(None, [Item::Down(line), Item::Word(word)], down)?;
         }
     }
-    let mut rows: Vec<_> = model.first().ok_or("these words make no square")?.into_iter().flatten().collect();
+    let mut rows: Vec<_> = model
+        .first()
+        .ok_or("these words make no square")?
+        .into_iter()
+        .flatten()
+        .collect();
     rows.sort();
     rows.iter().for_each(|(_, word)| println!("{word}"));
     Ok(())

@@ -145,14 +145,14 @@ pub use dlx_format::files as format;
 pub use dlx_format::text;
 #[doc(inline)]
 pub use dlx_links::{
-    AssumptionError, Bounds, BuildError, Builder, Entry, Event, ItemId, Limits, ModelError, OptionId,
-    Priority, Problem, Reason, Scope, Stop, Subproblem, Violation, Watch,
+    AssumptionError, Bounds, BuildError, Builder, Entry, Event, ItemId, Limits, ModelError,
+    OptionId, Priority, Problem, Reason, Scope, Stop, Subproblem, Violation, Watch,
 };
 pub use engine::Engine;
 pub use problem::{Count, Name, Names, Numbers, ParseCountError, Subject};
 pub use query::{
-    Cheapest, Class, Diagnosis, Distinct, Each, Estimate, Explanation, Found, Interval, Lanes, Model,
-    ModelScope, Objective, Optimum, Priced, Samples, Solutions, Solve, Solver,
+    Cheapest, Class, Diagnosis, Distinct, Each, Estimate, Explanation, Found, Interval, Lanes,
+    Model, ModelScope, Objective, Optimum, Priced, Samples, Solutions, Solve, Solver,
 };
 pub use search::{Error, Method, Progress, Stats, Technique, Valued};
 pub use symmetry::{Case, Order};

@@ -66,7 +66,13 @@ const TABLE: [Row; 17] = [
         is_wanted: |it| !(it.is_counted_by_name() || it.is_priced() && it.is_proved()),
         job: Job::List,
         building: |it| it.building_of_listing(),
-        make: |it| Box::new(DepthFirst::new(it.query, it.head_start(), it.portfolio.prover.clone())),
+        make: |it| {
+            Box::new(DepthFirst::new(
+                it.query,
+                it.head_start(),
+                it.portfolio.prover.clone(),
+            ))
+        },
     },
     Row {
         technique: Technique::Memo,
@@ -77,7 +83,9 @@ const TABLE: [Row; 17] = [
     },
     Row {
         technique: Technique::Frontier,
-        is_wanted: |it| it.is_count() && it.is_free() && !it.is_counted_by_name() && !it.portfolio.is_case,
+        is_wanted: |it| {
+            it.is_count() && it.is_free() && !it.is_counted_by_name() && !it.portfolio.is_case
+        },
         job: Job::Count,
         building: |it| it.building_of_frontier(),
         make: fresh::<Frontier>,
@@ -101,7 +109,12 @@ const TABLE: [Row; 17] = [
         is_wanted: |it| it.is_priced(),
         job: Job::Optimise,
         building: |it| it.pass() / 2,
-        make: |it| Box::new(BranchAndBound::new(!it.is_proved(), it.handover() != Handover::Never)),
+        make: |it| {
+            Box::new(BranchAndBound::new(
+                !it.is_proved(),
+                it.handover() != Handover::Never,
+            ))
+        },
     },
     Row {
         technique: Technique::Neighbourhoods,
@@ -126,7 +139,9 @@ const TABLE: [Row; 17] = [
     },
     Row {
         technique: Technique::Lagrangian,
-        is_wanted: |it| it.may_reduce() && it.is_priced() && !it.is_priced_case() && it.has_soft_bounds(),
+        is_wanted: |it| {
+            it.may_reduce() && it.is_priced() && !it.is_priced_case() && it.has_soft_bounds()
+        },
         job: Job::Optimise,
         building: |it| it.pass(),
         make: |it| Box::new(Lagrangian::new(it.portfolio.for_block())),
@@ -220,18 +235,33 @@ impl Default for Standard {
 impl Standard {
     /// That for the search of each case under the symmetries.
     pub fn for_cases(&self) -> Arc<dyn Portfolio> {
-        Arc::new(Self { focus: None, cases: None, is_case: true, ..self.clone() })
+        Arc::new(Self {
+            focus: None,
+            cases: None,
+            is_case: true,
+            ..self.clone()
+        })
     }
 
     /// That for the search of an independent part.
     fn for_part(&self, part: &Part) -> Arc<dyn Portfolio> {
         let prover = self.prover.as_ref().map(|whole| part.prover(whole));
-        Arc::new(Self { prover, focus: None, divisions_left: self.divisions_left - 1, ..self.clone() })
+        Arc::new(Self {
+            prover,
+            focus: None,
+            divisions_left: self.divisions_left - 1,
+            ..self.clone()
+        })
     }
 
     /// That for finding any solution of a block. Nothing is proved by it.
     fn for_block(&self) -> Arc<dyn Portfolio> {
-        Arc::new(Self { prover: None, focus: None, divisions_left: self.divisions_left - 1, ..self.clone() })
+        Arc::new(Self {
+            prover: None,
+            focus: None,
+            divisions_left: self.divisions_left - 1,
+            ..self.clone()
+        })
     }
 
     fn proving(&self, strategy: Box<dyn Strategy>) -> Box<dyn Strategy> {
@@ -244,7 +274,10 @@ impl Standard {
 
 impl Portfolio for Standard {
     fn entrants(&self, stage: Stage, query: &Query<'_>) -> Vec<Entrant> {
-        let situation = Situation { portfolio: self, query };
+        let situation = Situation {
+            portfolio: self,
+            query,
+        };
         let entrant = |row: &Row| Entrant {
             strategy: self.proving((row.make)(&situation)),
             role: situation.role(row.technique, row.job),
@@ -256,15 +289,31 @@ impl Portfolio for Standard {
             },
             building: (row.building)(&situation),
         };
-        TABLE.iter().filter(|row| situation.admits(row, stage)).map(entrant).collect()
+        TABLE
+            .iter()
+            .filter(|row| situation.admits(row, stage))
+            .map(entrant)
+            .collect()
     }
 
     fn successor(&self, constraints: Arc<Constraints>, query: &Query<'_>) -> Entrant {
         let whole = self.clone();
-        let parts =
-            Decomposition::new(query.scope.problem, constraints, Arc::new(move |part| whole.for_part(part)));
-        let role = Situation { portfolio: self, query }.role(Technique::Presolve, Job::Optimise);
-        Entrant { strategy: self.proving(Box::new(parts)), role, outlook: Outlook::Fair, building: 0 }
+        let parts = Decomposition::new(
+            query.scope.problem,
+            constraints,
+            Arc::new(move |part| whole.for_part(part)),
+        );
+        let role = Situation {
+            portfolio: self,
+            query,
+        }
+        .role(Technique::Presolve, Job::Optimise);
+        Entrant {
+            strategy: self.proving(Box::new(parts)),
+            role,
+            outlook: Outlook::Fair,
+            building: 0,
+        }
     }
 
     fn constraints(&self, problem: &Problem, part: &Subproblem) -> Constraints {
@@ -294,7 +343,9 @@ impl Situation<'_> {
     }
 
     fn role(&self, technique: Technique, job: Job) -> Role {
-        let Query { scope, aim, engine, .. } = *self.query;
+        let Query {
+            scope, aim, engine, ..
+        } = *self.query;
         let term = match job {
             Job::List if aim.is_exhaustive() || scope.parts.len() > 1 => Term::Query,
             Job::Count => Term::Query,
@@ -307,7 +358,11 @@ impl Situation<'_> {
             term,
             is_sideline: self.is_priced() && job != Job::Optimise,
             leads: job == Job::List && self.head_start() > 0,
-            tick: if job == Job::List { Engines::tick(scope.problem, engine) } else { 1.0 },
+            tick: if job == Job::List {
+                Engines::tick(scope.problem, engine)
+            } else {
+                1.0
+            },
         }
     }
 
@@ -356,13 +411,16 @@ impl Situation<'_> {
     }
 
     fn may_use_symmetry(&self) -> bool {
-        let is_wanted = self.method() == Method::Symmetry || self.method() == Method::Auto && self.is_free();
+        let is_wanted =
+            self.method() == Method::Symmetry || self.method() == Method::Auto && self.is_free();
         is_wanted && !self.portfolio.is_case && !self.is_proved()
     }
 
     /// When independent parts are searched each by itself. A proof cannot add up their bounds.
     fn handover(&self) -> Handover {
-        if !self.may_reduce() || self.query.aim.keep() == Keep::Every || self.is_proved() && self.is_priced()
+        if !self.may_reduce()
+            || self.query.aim.keep() == Keep::Every
+            || self.is_proved() && self.is_priced()
         {
             Handover::Never
         } else if self.portfolio.focus.is_some() {
@@ -405,13 +463,22 @@ impl Situation<'_> {
     }
 
     fn building_of_symmetry(&self) -> u64 {
-        if self.method() == Method::Symmetry { 0 } else { LOOKING * self.pass() }
+        if self.method() == Method::Symmetry {
+            0
+        } else {
+            LOOKING * self.pass()
+        }
     }
 
     fn orbital_branching(&self) -> Box<dyn Strategy> {
         let is_asked = self.method() == Method::Symmetry || self.portfolio.focus.is_some();
         let cases = self.portfolio.cases.as_ref().map(|cases| cases.share());
-        Box::new(OrbitalBranching::new(self.query.aim, is_asked, self.portfolio.for_cases(), cases))
+        Box::new(OrbitalBranching::new(
+            self.query.aim,
+            is_asked,
+            self.portfolio.for_cases(),
+            cases,
+        ))
     }
 }
 

@@ -36,7 +36,10 @@ pub struct Constraint {
 impl Constraint {
     /// Whether OPB states its lower bound, and its upper.
     pub fn sides(&self) -> [bool; 2] {
-        [self.lo > 0 || self.hi.is_none_or(|hi| hi == 0), self.hi.is_some()]
+        [
+            self.lo > 0 || self.hi.is_none_or(|hi| hi == 0),
+            self.hi.is_some(),
+        ]
     }
 }
 
@@ -57,7 +60,11 @@ impl Linear {
     pub fn binary(problem: &Problem, part: &Subproblem, is_maximised: bool) -> Self {
         let mut linear = Self::new(problem, part, is_maximised, true);
         if problem.constant != 0 || linear.variables.is_empty() {
-            linear.variables.push(Variable { lo: 1, hi: 1, cost: problem.constant });
+            linear.variables.push(Variable {
+                lo: 1,
+                hi: 1,
+                cost: problem.constant,
+            });
         }
         linear
     }
@@ -73,7 +80,12 @@ impl Linear {
         };
         let constraint = |item| {
             let Bounds { lo, hi, .. } = problem.bounds(item).unwrap_or(Bounds::at_most(1));
-            Constraint { about: (item, "item"), terms: Vec::new(), lo, hi }
+            Constraint {
+                about: (item, "item"),
+                terms: Vec::new(),
+                lo,
+                hi,
+            }
         };
         let mut linear = Self {
             variables: problem.options().map(variable).collect(),
@@ -81,15 +93,19 @@ impl Linear {
             colours: IndexMap::new(),
         };
         let mut colours = IndexMap::new();
-        for (option, entry) in
-            problem.options().flat_map(|option| problem.entries(option).map(move |it| (option.index(), it)))
+        for (option, entry) in problem
+            .options()
+            .flat_map(|option| problem.entries(option).map(move |it| (option.index(), it)))
         {
             let Some(colour) = entry.colour else {
-                linear.constraints[entry.item.index()].terms.push((option, entry.amount.into()));
+                linear.constraints[entry.item.index()]
+                    .terms
+                    .push((option, entry.amount.into()));
                 continue;
             };
-            let colour =
-                *colours.entry((entry.item, colour)).or_insert_with(|| linear.add(entry.item, 1, 1, 0));
+            let colour = *colours
+                .entry((entry.item, colour))
+                .or_insert_with(|| linear.add(entry.item, 1, 1, 0));
             let terms = vec![(colour, 1), (option, -1)];
             linear.constraints.push(Constraint {
                 about: (entry.item, "a colour of"),
@@ -98,15 +114,32 @@ impl Linear {
                 hi: None,
             });
         }
-        for (item, Bounds { lo, hi, short, over }) in problem.soft_items() {
-            let reach = linear.constraints[item.index()].terms.iter().map(|it| it.1 as u64).sum::<u64>();
-            for (sign, penalty, most) in
-                [(1, short, lo.into()), (-1, over, hi.map_or(0, |hi| reach.saturating_sub(hi.into())))]
-            {
-                let Some(penalty) = penalty.filter(|_| most > 0).map(i128::from) else { continue };
+        for (
+            item,
+            Bounds {
+                lo,
+                hi,
+                short,
+                over,
+            },
+        ) in problem.soft_items()
+        {
+            let reach = linear.constraints[item.index()]
+                .terms
+                .iter()
+                .map(|it| it.1 as u64)
+                .sum::<u64>();
+            for (sign, penalty, most) in [
+                (1, short, lo.into()),
+                (-1, over, hi.map_or(0, |hi| reach.saturating_sub(hi.into()))),
+            ] {
+                let Some(penalty) = penalty.filter(|_| most > 0).map(i128::from) else {
+                    continue;
+                };
                 let cost = if is_maximised { -penalty } else { penalty };
                 if is_binary {
-                    (0..=most.ilog2()).for_each(|bit| _ = linear.add(item, sign << bit, 1, cost << bit));
+                    (0..=most.ilog2())
+                        .for_each(|bit| _ = linear.add(item, sign << bit, 1, cost << bit));
                 } else {
                     linear.add(item, sign, most, cost);
                 }
@@ -117,7 +150,9 @@ impl Linear {
 
     /// Adds a variable that is in the constraint of one item.
     fn add(&mut self, item: ItemId, coefficient: i128, hi: u64, cost: i128) -> usize {
-        self.constraints[item.index()].terms.push((self.variables.len(), coefficient));
+        self.constraints[item.index()]
+            .terms
+            .push((self.variables.len(), coefficient));
         self.variables.push(Variable { lo: 0, hi, cost });
         self.variables.len() - 1
     }

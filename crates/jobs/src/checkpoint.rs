@@ -100,8 +100,10 @@ impl Checkpoint {
             Query::Csv => "solve csv",
             Query::CountBySymmetry => BY_SYMMETRY,
         };
-        let (problem, scope) =
-            (stored::fingerprint(&task.document), stored::scope(&task.subproblems, task.cases.as_deref()));
+        let (problem, scope) = (
+            stored::fingerprint(&task.document),
+            stored::scope(&task.subproblems, task.cases.as_deref()),
+        );
         Self {
             problem,
             scope,
@@ -121,10 +123,22 @@ impl Checkpoint {
     /// # Errors
     /// If it is damaged, or of a later version.
     pub fn from_line(line: &[u8]) -> Result<Self, Error> {
-        let Saved { problem, scope, task, solutions, output_bytes, remaining } = Saved::parse(line)?;
+        let Saved {
+            problem,
+            scope,
+            task,
+            solutions,
+            output_bytes,
+            remaining,
+        } = Saved::parse(line)?;
         let (solutions, by_symmetry) = match stored::count(&solutions)? {
             counted if task == BY_SYMMETRY => (0, counted),
-            counted => (counted.to_u64().ok_or(Error::Damaged("it is damaged".to_owned()))?, Count::ZERO),
+            counted => (
+                counted
+                    .to_u64()
+                    .ok_or(Error::Damaged("it is damaged".to_owned()))?,
+                Count::ZERO,
+            ),
         };
         Ok(Self {
             problem,
@@ -158,7 +172,10 @@ impl Checkpoint {
         } else if self.scope != fresh.scope {
             "it belongs to another job, or to other --force and --forbid flags".to_owned()
         } else if self.query != fresh.query {
-            format!("it was made by `{}`, and this is `{}`", self.query, fresh.query)
+            format!(
+                "it was made by `{}`, and this is `{}`",
+                self.query, fresh.query
+            )
         } else {
             return Ok(());
         }))
@@ -166,7 +183,9 @@ impl Checkpoint {
 
     /// The solutions that it has accounted for.
     pub fn counted(&self) -> Count {
-        [&self.solutions.into(), &self.by_symmetry].into_iter().sum()
+        [&self.solutions.into(), &self.by_symmetry]
+            .into_iter()
+            .sum()
     }
 
     /// Whether nothing is left to search.
@@ -187,21 +206,30 @@ impl Checkpoint {
         every: Duration,
         host: &mut H,
     ) -> Result<Option<Stop>, H::Error> {
-        let (overall, every) = (solver.set_method(Method::Search).limits().clone(), every.max(SHORTEST));
+        let (overall, every) = (
+            solver.set_method(Method::Search).limits().clone(),
+            every.max(SHORTEST),
+        );
         // The first stretch is short, so that a checkpoint that cannot be written is noticed early.
         let mut length = every.min(Duration::from_secs(1));
         let start = solver.stats().nodes;
         let (problem, earlier) = (task.document.problem(), self.by_symmetry.clone());
-        let mut cases = (self.query == BY_SYMMETRY).then(|| Cases::new(problem, self.remaining.clone()));
+        let mut cases =
+            (self.query == BY_SYMMETRY).then(|| Cases::new(problem, self.remaining.clone()));
         while !self.is_finished() {
             let before = solver.stats();
             solver.set_limits(overall.after(before.nodes - start).deadline_in(length));
             let end = match &mut cases {
                 Some(cases) => solver.count_cases(cases).map(drop),
-                None => host.search(solver, problem.within(&self.subproblems()), self).map(drop),
+                None => host
+                    .search(solver, problem.within(&self.subproblems()), self)
+                    .map(drop),
             };
             solver.set_limits(overall.clone());
-            if let Some(error) = end.err().filter(|error| !matches!(error, dlx_solver::Error::Stopped(_))) {
+            if let Some(error) = end
+                .err()
+                .filter(|error| !matches!(error, dlx_solver::Error::Stopped(_)))
+            {
                 return Err(error.into());
             }
             self.output_bytes = host.sync()?;
@@ -216,8 +244,10 @@ impl Checkpoint {
                 return Ok(Some(Stop::Cancelled));
             }
             host.save(&self.line())?;
-            if let Some(stop) =
-                overall.check(solver.stats().nodes - start).err().filter(|_| !self.is_finished())
+            if let Some(stop) = overall
+                .check(solver.stats().nodes - start)
+                .err()
+                .filter(|_| !self.is_finished())
             {
                 return Ok(Some(stop));
             }
@@ -232,7 +262,10 @@ impl Checkpoint {
     }
 
     fn subproblems(&self) -> Vec<Subproblem> {
-        self.remaining.iter().map(|case| case.subproblem.clone()).collect()
+        self.remaining
+            .iter()
+            .map(|case| case.subproblem.clone())
+            .collect()
     }
 
     fn line(&self) -> Vec<u8> {

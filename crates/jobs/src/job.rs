@@ -69,7 +69,11 @@ impl Task {
     pub fn from_job(line: &[u8]) -> Result<Self, Error> {
         let task = Self::from_job_to_count(line)?;
         let refusal = "it was split with --method symmetry, so it is only for `count`, without --limit or --distinct, and for `estimate`";
-        if task.cases.is_some() { Err(Error::Foreign(refusal.to_owned())) } else { Ok(task) }
+        if task.cases.is_some() {
+            Err(Error::Foreign(refusal.to_owned()))
+        } else {
+            Ok(task)
+        }
     }
 
     /// Like [`from_job`](Self::from_job), and also opens one that was split by symmetry, which is for [`count`](Self::count) and [`estimate`](Self::estimate) alone.
@@ -78,15 +82,28 @@ impl Task {
     /// If it is damaged, or does not give the problem that it was made from.
     pub fn from_job_to_count(line: &[u8]) -> Result<Self, Error> {
         let Job {
-            part, subproblems, cases, prefer, avoid, document, keeps_soft, reading: flags, text, ..
+            part,
+            subproblems,
+            cases,
+            prefer,
+            avoid,
+            document,
+            keeps_soft,
+            reading: flags,
+            text,
+            ..
         } = Job::parse(line)?;
         let mut reading = Reading::default();
-        Flags { header: reading.header, labels: reading.labels, costs: reading.costs } =
-            flags.unwrap_or_default();
+        Flags {
+            header: reading.header,
+            labels: reading.labels,
+            costs: reading.costs,
+        } = flags.unwrap_or_default();
         let is_meant = |document: &Document| stored::fingerprint(document) == part.problem;
         let document = match document {
             Some(document) => {
-                let mut document: Document = serde_json::from_str(&document).map_err(stored::damaged)?;
+                let mut document: Document =
+                    serde_json::from_str(&document).map_err(stored::damaged)?;
                 if !keeps_soft {
                     document.relax();
                 }
@@ -115,13 +132,18 @@ impl Task {
     /// A job opens with this done.
     pub fn prioritise(&mut self) -> Vec<&str> {
         let (document, mut unknown) = (&mut self.document, Vec::new());
-        for (prefixes, priority) in [(&self.avoid, Priority::Last), (&self.prefer, Priority::First)] {
+        for (prefixes, priority) in [
+            (&self.avoid, Priority::Last),
+            (&self.prefer, Priority::First),
+        ] {
             for prefix in prefixes {
                 let is_meant = |&item: &_| document.item_name(item).starts_with(prefix);
                 let items = Vec::from_iter(document.problem().items().filter(is_meant));
                 unknown.extend(items.is_empty().then_some(prefix.as_str()));
                 for item in items {
-                    document.set_priority(item, priority).expect("the item is the document's own");
+                    document
+                        .set_priority(item, priority)
+                        .expect("the item is the document's own");
                 }
             }
         }
@@ -139,7 +161,9 @@ impl Task {
     /// As [`Solver::count`].
     pub fn count(&self, solver: &mut Solver) -> Result<Count, dlx_solver::Error> {
         match &self.cases {
-            Some(cases) => solver.count_cases(&mut Cases::new(self.document.problem(), cases.clone())),
+            Some(cases) => {
+                solver.count_cases(&mut Cases::new(self.document.problem(), cases.clone()))
+            }
             None => solver.count(self.scope()),
         }
     }
@@ -160,9 +184,24 @@ impl Task {
         }
     }
 
-    pub(crate) fn to_job(&self, part: Part, pieces: Vec<Piece>, are_cases: bool, document: String) -> Job {
-        let (subproblems, cases) = if are_cases { (Vec::new(), Some(pieces)) } else { (pieces, None) };
-        let Reading { header, labels, costs, .. } = self.reading.clone();
+    pub(crate) fn to_job(
+        &self,
+        part: Part,
+        pieces: Vec<Piece>,
+        are_cases: bool,
+        document: String,
+    ) -> Job {
+        let (subproblems, cases) = if are_cases {
+            (Vec::new(), Some(pieces))
+        } else {
+            (pieces, None)
+        };
+        let Reading {
+            header,
+            labels,
+            costs,
+            ..
+        } = self.reading.clone();
         Job {
             part,
             subproblems,
@@ -172,7 +211,11 @@ impl Task {
             document: Some(document),
             keeps_soft: self.document.problem().keeps_soft_bounds(),
             is_of_a_list: matches!(self.document.syntax(), Syntax::Choices | Syntax::Pairs),
-            reading: Some(Flags { header, labels, costs }),
+            reading: Some(Flags {
+                header,
+                labels,
+                costs,
+            }),
             text: String::new(),
         }
     }

@@ -26,12 +26,19 @@ pub struct Tally {
 impl Tally {
     /// A count of all the solutions.
     pub fn counted(count: &Count) -> Self {
-        Self { status: "counted".to_owned(), count: Some(count.to_string()), partial: None }
+        Self {
+            status: "counted".to_owned(),
+            count: Some(count.to_string()),
+            partial: None,
+        }
     }
 
     /// A count that reached the limit that was asked for.
     pub fn limit(count: &Count) -> Self {
-        Self { status: "limit".to_owned(), ..Self::counted(count) }
+        Self {
+            status: "limit".to_owned(),
+            ..Self::counted(count)
+        }
     }
 
     /// A count that was stopped after so many solutions.
@@ -41,12 +48,20 @@ impl Tally {
 
     /// The same, for any number.
     pub fn partial(seen: &Count) -> Self {
-        Self { status: "unknown".to_owned(), count: None, partial: Some(seen.to_string()) }
+        Self {
+            status: "unknown".to_owned(),
+            count: None,
+            partial: Some(seen.to_string()),
+        }
     }
 
     /// The number of all the solutions, if they were counted.
     pub fn total(&self) -> Option<Count> {
-        self.count.as_ref().filter(|_| self.status == "counted")?.parse().ok()
+        self.count
+            .as_ref()
+            .filter(|_| self.status == "counted")?
+            .parse()
+            .ok()
     }
 }
 
@@ -91,14 +106,19 @@ impl JobResult {
     pub fn read_all(reader: impl Read) -> Result<Vec<Self>, Error> {
         let damaged = || {
             Error::Damaged(
-                "it is damaged, or not the output of `dlx cover count JOB --format json`".to_owned(),
+                "it is damaged, or not the output of `dlx cover count JOB --format json`"
+                    .to_owned(),
             )
         };
         let values = serde_json::Deserializer::from_reader(reader).into_iter::<Value>();
         let results: Vec<_> = values
             .map(|value| Self::unseal(value.ok().filter(Value::is_object).ok_or_else(damaged)?))
             .collect::<Result<_, _>>()?;
-        if results.is_empty() { Err(Error::Damaged("it is empty".to_owned())) } else { Ok(results) }
+        if results.is_empty() {
+            Err(Error::Damaged("it is empty".to_owned()))
+        } else {
+            Ok(results)
+        }
     }
 }
 
@@ -109,16 +129,38 @@ impl JobResult {
 pub fn merge(results: &[(String, JobResult)]) -> Result<Count, Error> {
     // Where splits are mixed, the one with the most results is taken to be the one that is meant.
     let mut votes = BTreeMap::new();
-    results.iter().for_each(|(_, result)| *votes.entry(&result.part.split).or_insert(0) += 1);
-    let meant = results.iter().rev().max_by_key(|(_, result)| votes[&result.part.split]);
-    let (example, JobResult { part: Part { problem, split, parts, .. }, .. }) =
-        meant.ok_or(Error::Incomplete("there is no result".to_owned()))?;
+    results
+        .iter()
+        .for_each(|(_, result)| *votes.entry(&result.part.split).or_insert(0) += 1);
+    let meant = results
+        .iter()
+        .rev()
+        .max_by_key(|(_, result)| votes[&result.part.split]);
+    let (
+        example,
+        JobResult {
+            part:
+                Part {
+                    problem,
+                    split,
+                    parts,
+                    ..
+                },
+            ..
+        },
+    ) = meant.ok_or(Error::Incomplete("there is no result".to_owned()))?;
 
     let mut counts: BTreeMap<usize, (&str, Count)> = BTreeMap::new();
     for (name, JobResult { part, tally }) in results {
         if part.split != *split || part.problem != *problem {
-            let other = if part.problem == *problem { "a part of another split" } else { "another problem" };
-            return Err(Error::Foreign(format!("{name} is foreign: it answers {other} than {example}")));
+            let other = if part.problem == *problem {
+                "a part of another split"
+            } else {
+                "another problem"
+            };
+            return Err(Error::Foreign(format!(
+                "{name} is foreign: it answers {other} than {example}"
+            )));
         }
         let Some(count) = tally.total() else { continue };
         let (first, known) = counts.entry(part.part).or_insert((name, count.clone()));
@@ -129,7 +171,9 @@ pub fn merge(results: &[(String, JobResult)]) -> Result<Count, Error> {
             )));
         }
     }
-    let unfinished = results.iter().find(|(_, result)| !counts.contains_key(&result.part.part));
+    let unfinished = results
+        .iter()
+        .find(|(_, result)| !counts.contains_key(&result.part.part));
     let missing: Vec<String> = (1..=*parts)
         .filter(|part| !counts.contains_key(part))
         .take(21)
@@ -137,13 +181,22 @@ pub fn merge(results: &[(String, JobResult)]) -> Result<Count, Error> {
         .collect();
     Err(Error::Incomplete(match (unfinished, missing.len()) {
         (Some((name, it)), _) => {
-            format!("part {} is unfinished: {name} has the status `{}`", it.part.part, it.tally.status)
+            format!(
+                "part {} is unfinished: {name} has the status `{}`",
+                it.part.part, it.tally.status
+            )
         }
         (None, 0) => return Ok(counts.values().map(|(_, count)| count).sum()),
         (None, 1) => format!("part {} of {parts} is missing", missing[0]),
         (None, shown) => {
-            let (listed, more) = (missing[..shown.min(20)].join(", "), if shown > 20 { ", ..." } else { "" });
-            format!("{} of {parts} parts are missing: {listed}{more}", parts.saturating_sub(counts.len()))
+            let (listed, more) = (
+                missing[..shown.min(20)].join(", "),
+                if shown > 20 { ", ..." } else { "" },
+            );
+            format!(
+                "{} of {parts} parts are missing: {listed}{more}",
+                parts.saturating_sub(counts.len())
+            )
         }
     }))
 }

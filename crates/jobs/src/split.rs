@@ -21,17 +21,34 @@ impl<'a> Split<'a> {
     ///
     /// # Errors
     /// As [`Solver::split`].
-    pub fn new(task: &'a Task, solver: &mut Solver, jobs: usize) -> Result<Self, dlx_solver::Error> {
+    pub fn new(
+        task: &'a Task,
+        solver: &mut Solver,
+        jobs: usize,
+    ) -> Result<Self, dlx_solver::Error> {
         let is_by_symmetry = solver.method() == Method::Symmetry;
         let jobs: Vec<_> = if is_by_symmetry {
-            solver.split_cases(task.scope(), jobs)?.iter().map(|cases| stored::weighed(cases)).collect()
+            solver
+                .split_cases(task.scope(), jobs)?
+                .iter()
+                .map(|cases| stored::weighed(cases))
+                .collect()
         } else {
-            solver.split(task.scope(), jobs)?.iter().map(|parts| stored::pieces(parts)).collect()
+            solver
+                .split(task.scope(), jobs)?
+                .iter()
+                .map(|parts| stored::pieces(parts))
+                .collect()
         };
         let problem = stored::fingerprint(&task.document);
         Ok(Self {
             task,
-            part: Part { split: stored::digest(&(&problem, &jobs)), problem, part: 0, parts: jobs.len() },
+            part: Part {
+                split: stored::digest(&(&problem, &jobs)),
+                problem,
+                part: 0,
+                parts: jobs.len(),
+            },
             jobs,
             is_by_symmetry,
         })
@@ -39,11 +56,15 @@ impl<'a> Split<'a> {
 
     /// The line of each job, in order.
     pub fn jobs(&self) -> impl ExactSizeIterator<Item = Vec<u8>> {
-        let document = serde_json::to_string(&self.task.document).expect("a document is plain data");
+        let document =
+            serde_json::to_string(&self.task.document).expect("a document is plain data");
         let job = move |(at, pieces): (usize, &Vec<Piece>)| {
             self.task
                 .to_job(
-                    Part { part: at + 1, ..self.part.clone() },
+                    Part {
+                        part: at + 1,
+                        ..self.part.clone()
+                    },
                     pieces.clone(),
                     self.is_by_symmetry,
                     document.clone(),

@@ -52,18 +52,33 @@ pub(crate) trait Stored: Serialize + DeserializeOwned {
         if sealed["format"] != format!("dlx-{}", Self::NOUN) {
             return Err(Error::Damaged(format!("it is not a {} file", Self::NOUN)));
         }
-        if sealed["version"].as_u64().is_none_or(|version| !(1..=Self::VERSION).contains(&version)) {
-            return Err(Error::Version { found: sealed["version"].to_string(), newest: Self::VERSION });
+        if sealed["version"]
+            .as_u64()
+            .is_none_or(|version| !(1..=Self::VERSION).contains(&version))
+        {
+            return Err(Error::Version {
+                found: sealed["version"].to_string(),
+                newest: Self::VERSION,
+            });
         }
-        let checksum = sealed.as_object_mut().and_then(|fields| fields.remove("checksum"));
+        let checksum = sealed
+            .as_object_mut()
+            .and_then(|fields| fields.remove("checksum"));
         if checksum.is_none_or(|checksum| checksum != digest(&sealed)) {
-            return Err(Error::Damaged("it is damaged: its checksum does not match".to_owned()));
+            return Err(Error::Damaged(
+                "it is damaged: its checksum does not match".to_owned(),
+            ));
         }
         serde_json::from_value(sealed).map_err(damaged)
     }
 
     fn parse(line: &[u8]) -> Result<Self, Error> {
-        let damaged = |error| Error::Damaged(format!("it is damaged, or not a {} file: {error}", Self::NOUN));
+        let damaged = |error| {
+            Error::Damaged(format!(
+                "it is damaged, or not a {} file: {error}",
+                Self::NOUN
+            ))
+        };
         Self::unseal(serde_json::from_slice(line).map_err(damaged)?)
     }
 }
@@ -73,7 +88,10 @@ pub(crate) fn damaged(error: serde_json::Error) -> Error {
 }
 
 fn hex(hash: Sha256) -> String {
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hash.finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// The SHA-256 of a value as compact JSON with sorted keys.
@@ -89,7 +107,13 @@ pub(crate) fn fingerprint(document: &Document) -> String {
     let (problem, mut hash) = (document.problem(), Sha256::new());
     for item in problem.items() {
         let (bounds, name) = (problem.bounds(item), document.item_name(item));
-        let range = |it: Bounds| format!("{}:{}", it.lo, it.hi.map_or(String::new(), |hi| hi.to_string()));
+        let range = |it: Bounds| {
+            format!(
+                "{}:{}",
+                it.lo,
+                it.hi.map_or(String::new(), |hi| hi.to_string())
+            )
+        };
         hash.update(format!("{}|{name}\n", bounds.map_or(String::new(), range)));
         // Penalties are like costs, but in a relaxed problem the sides that are soft decide what a solution is.
         if let Some(Bounds { short, over, .. }) =
@@ -100,9 +124,13 @@ pub(crate) fn fingerprint(document: &Document) -> String {
     }
     for option in problem.options() {
         hash.update((problem.entries(option).len() as u32).to_le_bytes());
-        problem.entries(option).for_each(|entry| hash.update((entry.item.index() as u32).to_le_bytes()));
+        problem
+            .entries(option)
+            .for_each(|entry| hash.update((entry.item.index() as u32).to_le_bytes()));
         if problem.entries(option).any(|entry| entry.amount > 1) {
-            problem.entries(option).for_each(|entry| hash.update(entry.amount.to_le_bytes()));
+            problem
+                .entries(option)
+                .for_each(|entry| hash.update(entry.amount.to_le_bytes()));
         }
         hash.update(document.option_text(option));
         hash.update("\n");
@@ -135,13 +163,18 @@ pub(crate) fn subproblems(pieces: &[Piece]) -> Vec<Subproblem> {
     let part = |piece: &Piece| {
         let [force, forbid] =
             [&piece.force, &piece.forbid].map(|numbers| numbers.iter().copied().map(OptionId::new));
-        Subproblem::new().force(force).forbid(forbid).with_share(piece.share as f64 / SHARE_PARTS)
+        Subproblem::new()
+            .force(force)
+            .forbid(forbid)
+            .with_share(piece.share as f64 / SHARE_PARTS)
     };
     pieces.iter().map(part).collect()
 }
 
 pub(crate) fn weighed(cases: &[Case]) -> Vec<Piece> {
-    let piece = |Case { subproblem, weight, .. }: &Case| Piece {
+    let piece = |Case {
+                     subproblem, weight, ..
+                 }: &Case| Piece {
         weight: Some(weight.to_string()),
         ..pieces(std::slice::from_ref(subproblem)).remove(0)
     };
@@ -150,13 +183,22 @@ pub(crate) fn weighed(cases: &[Case]) -> Vec<Piece> {
 
 pub(crate) fn cases(pieces: &[Piece]) -> Result<Vec<Case>, Error> {
     let case = |(part, piece): (Subproblem, &Piece)| {
-        Ok(Case::new(part, count(piece.weight.as_deref().unwrap_or("1"))?))
+        Ok(Case::new(
+            part,
+            count(piece.weight.as_deref().unwrap_or("1"))?,
+        ))
     };
-    subproblems(pieces).into_iter().zip(pieces).map(case).collect()
+    subproblems(pieces)
+        .into_iter()
+        .zip(pieces)
+        .map(case)
+        .collect()
 }
 
 pub(crate) fn count(digits: &str) -> Result<Count, Error> {
-    digits.parse().map_err(|_| Error::Damaged("it is damaged".to_owned()))
+    digits
+        .parse()
+        .map_err(|_| Error::Damaged("it is damaged".to_owned()))
 }
 
 /// A digest of what a search sets out from. It is the same for pieces that have been stored and read back.

@@ -14,7 +14,10 @@ fn matchings(n: usize) -> Task {
 }
 
 fn read(text: String) -> Task {
-    Task::new(Reading::default().read(text.as_bytes()).unwrap(), Reading::default())
+    Task::new(
+        Reading::default().read(text.as_bytes()).unwrap(),
+        Reading::default(),
+    )
 }
 
 struct Counter;
@@ -22,7 +25,12 @@ struct Counter;
 impl Host for Counter {
     type Error = dlx_solver::Error;
 
-    fn search(&mut self, solver: &mut Solver, scope: Scope<'_>, _: &Checkpoint) -> Result<u64, Self::Error> {
+    fn search(
+        &mut self,
+        solver: &mut Solver,
+        scope: Scope<'_>,
+        _: &Checkpoint,
+    ) -> Result<u64, Self::Error> {
         solver.count_up_to(scope, u64::MAX)
     }
 
@@ -40,7 +48,10 @@ fn a_limit_on_nodes_holds_over_all_stretches() {
     let (task, mut solver) = (matchings(11), Solver::new());
     let mut checkpoint = Checkpoint::new(&task, Query::Count);
     solver.set_limits(Limits::new().nodes(500_000));
-    assert_eq!(checkpoint.run(&task, &mut solver, Duration::ZERO, &mut Counter), Ok(Some(Stop::Nodes)));
+    assert_eq!(
+        checkpoint.run(&task, &mut solver, Duration::ZERO, &mut Counter),
+        Ok(Some(Stop::Nodes))
+    );
     assert!(!checkpoint.is_finished());
 }
 
@@ -54,7 +65,10 @@ fn jobs_add_up_and_a_conflict_is_named() {
         (String::new(), JobResult::new(job.job.unwrap(), tally))
     }));
     assert_eq!(merge(&results).unwrap(), 720);
-    results.push((String::new(), JobResult::new(results[0].1.part.clone(), Tally::counted(&721_u64.into()))));
+    results.push((
+        String::new(),
+        JobResult::new(results[0].1.part.clone(), Tally::counted(&721_u64.into())),
+    ));
     assert!(matches!(merge(&results), Err(Error::Conflict(_))));
 }
 
@@ -64,9 +78,20 @@ fn a_job_branches_as_it_was_told_to() {
     for (prefer, first) in [("a", [0, 3]), ("b", [1, 2])] {
         let mut task = read(text.to_owned());
         task.prefer = vec![prefer.to_owned()];
-        let line = Split::new(&task, &mut Solver::new(), 1).unwrap().jobs().next().unwrap();
+        let line = Split::new(&task, &mut Solver::new(), 1)
+            .unwrap()
+            .jobs()
+            .next()
+            .unwrap();
         let job = Task::from_job(&line).unwrap();
-        let found = Solver::new().set_engine(Engine::Links).first(job.scope()).unwrap().unwrap();
-        assert_eq!(Vec::from_iter(found.iter().map(|option| option.index())), first);
+        let found = Solver::new()
+            .set_engine(Engine::Links)
+            .first(job.scope())
+            .unwrap()
+            .unwrap();
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|option| option.index())),
+            first
+        );
     }
 }

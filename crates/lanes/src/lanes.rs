@@ -30,12 +30,19 @@ impl<S: Simd> Lanes<S> {
         let none = S::u64s::splat(simd, 0);
         let words = rules.words();
         let planes = 64 * words + rules.spare_planes().max(1);
-        Self { words, rows: vec![none; 64 * words], planes: vec![none; planes] }
+        Self {
+            words,
+            rows: vec![none; 64 * words],
+            planes: vec![none; planes],
+        }
     }
 
     #[inline(always)]
     pub fn put(&mut self, lane: usize, state: &State) {
-        for (vector, &word) in self.rows[lane / Self::WIDTH * self.words..].iter_mut().zip(state) {
+        for (vector, &word) in self.rows[lane / Self::WIDTH * self.words..]
+            .iter_mut()
+            .zip(state)
+        {
             vector.as_mut_slice()[lane % Self::WIDTH] = word;
         }
     }
@@ -43,17 +50,21 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn state(&self, lane: usize) -> impl Iterator<Item = u64> {
         let row = &self.rows[lane / Self::WIDTH * self.words..][..self.words];
-        row.iter().map(move |vector| vector.as_slice()[lane % Self::WIDTH])
+        row.iter()
+            .map(move |vector| vector.as_slice()[lane % Self::WIDTH])
     }
 
     #[inline(always)]
     pub fn fate(&self, lane: usize) -> Fate {
-        let last_word = self.rows[(lane / Self::WIDTH + 1) * self.words - 1].as_slice()[lane % Self::WIDTH];
+        let last_word =
+            self.rows[(lane / Self::WIDTH + 1) * self.words - 1].as_slice()[lane % Self::WIDTH];
         let report = last_word >> (64 - REPORT_BITS);
         match report.trailing_zeros() {
             0 => Fate::Dead,
             1 => Fate::Busy,
-            2 => Fate::Stuck { choice: (report >> 3) as usize },
+            2 => Fate::Stuck {
+                choice: (report >> 3) as usize,
+            },
             _ => Fate::Solved,
         }
     }
@@ -66,7 +77,12 @@ impl<S: Simd> Lanes<S> {
         for word in 0..words {
             transpose(&self.rows[word..], words, &mut planes[64 * word..][..64], 1);
         }
-        let Report { dead, busy, stuck, choice } = rules.step(&mut planes[..rules.facts()], spare);
+        let Report {
+            dead,
+            busy,
+            stuck,
+            choice,
+        } = rules.step(&mut planes[..rules.facts()], spare);
         let (flags, number) = planes[64 * words - REPORT_BITS..].split_at_mut(3);
         flags.copy_from_slice(&[dead, busy, stuck]);
         number.copy_from_slice(&choice.0);

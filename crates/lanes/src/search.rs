@@ -46,7 +46,10 @@ pub struct Searched {
 impl Searched {
     /// For each subproblem, how it has ended; and the state of a solution, if it has counted any.
     pub fn iter(&self) -> impl Iterator<Item = (Ended, &State)> {
-        self.ends.iter().copied().zip(self.states.chunks_exact(self.words))
+        self.ends
+            .iter()
+            .copied()
+            .zip(self.states.chunks_exact(self.words))
     }
 }
 
@@ -65,9 +68,20 @@ pub fn search<R: Rules, E>(
     mut check: impl FnMut(u64) -> Result<(), E>,
 ) -> Result<Searched, E> {
     let words = rules.words();
-    let found = Searched { ends: vec![Ended::Long; roots.len() / words], states: roots, words };
-    let mut search =
-        Search { rules, goal, found, started: 0, stacks: Vec::new(), dealt: Vec::new(), parent: Vec::new() };
+    let found = Searched {
+        ends: vec![Ended::Long; roots.len() / words],
+        states: roots,
+        words,
+    };
+    let mut search = Search {
+        rules,
+        goal,
+        found,
+        started: 0,
+        stacks: Vec::new(),
+        dealt: Vec::new(),
+        parent: Vec::new(),
+    };
     dispatch!(level, simd => search.run(simd, &mut check))?;
     Ok(search.found)
 }
@@ -88,7 +102,11 @@ struct Search<'a, R> {
 
 impl<R: Rules> Search<'_, R> {
     #[inline(always)]
-    fn run<S: Simd, E>(&mut self, simd: S, check: &mut dyn FnMut(u64) -> Result<(), E>) -> Result<(), E> {
+    fn run<S: Simd, E>(
+        &mut self,
+        simd: S,
+        check: &mut dyn FnMut(u64) -> Result<(), E>,
+    ) -> Result<(), E> {
         if self.found.ends.is_empty() {
             return Ok(());
         }
@@ -107,7 +125,12 @@ impl<R: Rules> Search<'_, R> {
 
     /// Notes the searches that have ended, and starts others until there is one for each lane.
     fn renew_stacks(&mut self, lanes: usize) {
-        let Searched { ends, states, words, .. } = &mut self.found;
+        let Searched {
+            ends,
+            states,
+            words,
+            ..
+        } = &mut self.found;
         let count = ends.len();
         let mut start = |stack: &mut Stack| {
             let is_one_left = self.started < count;
@@ -118,7 +141,9 @@ impl<R: Rules> Search<'_, R> {
             is_one_left
         };
         self.stacks.retain_mut(|stack| {
-            let Some(end) = stack.end(self.goal) else { return true };
+            let Some(end) = stack.end(self.goal) else {
+                return true;
+            };
             ends[stack.number] = end;
             start(stack)
         });
@@ -164,7 +189,10 @@ impl<R: Rules> Search<'_, R> {
                 }
                 Fate::Solved => {
                     let solution = &mut self.found.states[stack.number * self.found.words..];
-                    solution.iter_mut().zip(lanes.state(lane)).for_each(|(word, value)| *word = value);
+                    solution
+                        .iter_mut()
+                        .zip(lanes.state(lane))
+                        .for_each(|(word, value)| *word = value);
                     stack.solve(self.goal, steps);
                 }
             }

@@ -31,27 +31,47 @@ fn orientations(picture: &str) -> BTreeSet<Vec<Cell>> {
     let mut cells = Vec::new();
     for (row, marks) in (0..).zip(picture.split('/')) {
         cells.extend(
-            (0..).zip(marks.chars()).filter(|&(_, mark)| mark == '#').map(|(column, _)| (row, column)),
+            (0..)
+                .zip(marks.chars())
+                .filter(|&(_, mark)| mark == '#')
+                .map(|(column, _)| (row, column)),
         );
     }
     let mut shapes = BTreeSet::new();
     for step in 0..8 {
         // Swapping the axes and flipping one, in turn, goes through all eight.
         for (row, column) in &mut cells {
-            if step % 2 == 0 { std::mem::swap(row, column) } else { *row = -*row }
+            if step % 2 == 0 {
+                std::mem::swap(row, column)
+            } else {
+                *row = -*row
+            }
         }
         cells.sort_unstable();
-        shapes.insert(cells.iter().map(|(row, column)| (row - cells[0].0, column - cells[0].1)).collect());
+        shapes.insert(
+            cells
+                .iter()
+                .map(|(row, column)| (row - cells[0].0, column - cells[0].1))
+                .collect(),
+        );
     }
     shapes
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let argument = |at, usual| std::env::args().nth(at).map_or(Ok(usual), |it| it.parse::<i32>());
+    let argument = |at, usual| {
+        std::env::args()
+            .nth(at)
+            .map_or(Ok(usual), |it| it.parse::<i32>())
+    };
     let month = argument(1, 12)?;
     let day = argument(2, 26)?;
-    let months = (0..12).filter(|at| at + 1 != month).map(|at| (at / 6, at % 6));
-    let days = (0..31).filter(|at| at + 1 != day).map(|at| (2 + at / 7, at % 7));
+    let months = (0..12)
+        .filter(|at| at + 1 != month)
+        .map(|at| (at / 6, at % 6));
+    let days = (0..31)
+        .filter(|at| at + 1 != day)
+        .map(|at| (2 + at / 7, at % 7));
     let board = Vec::from_iter(months.chain(days));
 
     let mut model = Model::new();
@@ -62,9 +82,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         model.primary(Item::Piece(name))?;
         for shape in orientations(picture) {
             for (top, left) in &board {
-                let cells = Vec::from_iter(shape.iter().map(|(row, column)| (top + row, left + column)));
+                let cells =
+                    Vec::from_iter(shape.iter().map(|(row, column)| (top + row, left + column)));
                 if cells.iter().all(|cell| board.contains(cell)) {
-                    let items = cells.iter().map(|&cell| Item::Cell(cell)).chain([Item::Piece(name)]);
+                    let items = cells
+                        .iter()
+                        .map(|&cell| Item::Cell(cell))
+                        .chain([Item::Piece(name)]);
                     model.option((name, cells.clone()), items)?;
                 }
             }
@@ -77,7 +101,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             picture[row as usize][column as usize] = *name;
         }
     }
-    picture.iter().for_each(|row| println!("{}", String::from_iter(row)));
+    picture
+        .iter()
+        .for_each(|row| println!("{}", String::from_iter(row)));
     println!("That is one of {} solutions.", model.count());
     Ok(())
 }

@@ -32,6 +32,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             model.option((row, column), lines)?;
         }
     }
-    println!("{} ways, such as {:?}", model.count(), model.first().unwrap_or_default());
+    println!(
+        "{} ways, such as {:?}",
+        model.count(),
+        model.first().unwrap_or_default()
+    );
     Ok(())
 }

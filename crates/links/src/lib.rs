@@ -22,8 +22,8 @@ pub use limits::{Limits, Stop, Watch};
 pub use links::{Event, Reason};
 pub use model::{Model, ModelError};
 pub use problem::{
-    AssumptionError, Bounds, BuildError, Builder, Entry, ItemId, OptionId, Priority, Problem, Scope,
-    Subproblem, Violation,
+    AssumptionError, Bounds, BuildError, Builder, Entry, ItemId, OptionId, Priority, Problem,
+    Scope, Subproblem, Violation,
 };
 pub use search::Search;
 pub use trace::Trace;

@@ -107,7 +107,9 @@ impl Limits {
         is_cancelled: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
     ) -> Self {
         let earlier = self.cancel.clone();
-        self.cancel_when(move || is_cancelled() || earlier.as_ref().is_some_and(|cancel| cancel.0()))
+        self.cancel_when(move || {
+            is_cancelled() || earlier.as_ref().is_some_and(|cancel| cancel.0())
+        })
     }
 
     /// Stops each query soon after it has visited this many nodes. On one thread it stops
@@ -137,13 +139,19 @@ impl Limits {
     /// What is left of them after so many nodes, for work that takes several queries.
     #[must_use]
     pub fn after(&self, nodes: u64) -> Self {
-        Self { nodes: self.nodes.map(|limit| limit.saturating_sub(nodes)), ..self.clone() }
+        Self {
+            nodes: self.nodes.map(|limit| limit.saturating_sub(nodes)),
+            ..self.clone()
+        }
     }
 
     /// Like [`after`](Self::after), for both the nodes and the work.
     #[must_use]
     pub fn less(&self, spent: Meter) -> Self {
-        Self { work: self.work.map(|limit| limit.saturating_sub(spent.work)), ..self.after(spent.nodes) }
+        Self {
+            work: self.work.map(|limit| limit.saturating_sub(spent.work)),
+            ..self.after(spent.nodes)
+        }
     }
 
     /// Like [`check`](Self::check), for both the nodes and the work.
@@ -152,12 +160,17 @@ impl Limits {
     /// The limit that has been reached.
     pub fn allow(&self, spent: Meter) -> Result<(), Stop> {
         self.check(spent.nodes)?;
-        if self.work.is_some_and(|limit| spent.work >= limit) { Err(Stop::Work) } else { Ok(()) }
+        if self.work.is_some_and(|limit| spent.work >= limit) {
+            Err(Stop::Work)
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether a cost is within the [gap](Self::gap) of a bound.
     pub fn is_within_gap(&self, cost: i128, bound: i128) -> bool {
-        self.gap.is_some_and(|gap| (cost - bound) as f64 <= gap * cost.abs() as f64)
+        self.gap
+            .is_some_and(|gap| (cost - bound) as f64 <= gap * cost.abs() as f64)
     }
 
     /// Whether a search that has visited `nodes` nodes may go on. For searches of your own that
@@ -170,7 +183,10 @@ impl Limits {
             Err(Stop::Cancelled)
         } else if self.nodes.is_some_and(|limit| nodes >= limit) {
             Err(Stop::Nodes)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
             Err(Stop::Deadline)
         } else {
             Ok(())
@@ -198,7 +214,11 @@ impl Watch {
     #[inline]
     pub fn tick(&mut self) -> Result<(), Stop> {
         self.nodes += 1;
-        if self.nodes % 4096 == 1 { self.limits.check(self.nodes) } else { Ok(()) }
+        if self.nodes % 4096 == 1 {
+            self.limits.check(self.nodes)
+        } else {
+            Ok(())
+        }
     }
 
     /// Counts many nodes, and looks at the limits.

@@ -34,7 +34,9 @@ impl<I: fmt::Debug> fmt::Display for ModelError<I> {
             Self::DuplicateItem(item) => write!(f, "item {item:?} is declared twice"),
             Self::UnknownItem(item) => write!(f, "item {item:?} is not declared"),
             Self::RepeatedItem(item) => write!(f, "item {item:?} appears twice in one option"),
-            Self::ColouredPrimary(item) => write!(f, "item {item:?} is primary, so it cannot have a colour"),
+            Self::ColouredPrimary(item) => {
+                write!(f, "item {item:?} is primary, so it cannot have a colour")
+            }
             Self::Amount(item) => write!(
                 f,
                 "item {item:?} cannot have that amount: only a primary item takes one, and it is at least 1"
@@ -65,7 +67,11 @@ pub struct Model<I, P> {
 
 impl<I, P> Default for Model<I, P> {
     fn default() -> Self {
-        Self { builder: Builder::new(), labels: IndexSet::new(), payloads: Vec::new() }
+        Self {
+            builder: Builder::new(),
+            labels: IndexSet::new(),
+            payloads: Vec::new(),
+        }
     }
 }
 
@@ -87,7 +93,11 @@ impl<I: Eq + Hash, P> Model<I, P> {
     ///
     /// # Errors
     /// If the item is there already, or the range is empty or ends at 0.
-    pub fn primary_between(&mut self, item: I, times: RangeInclusive<u32>) -> Result<ItemId, ModelError<I>> {
+    pub fn primary_between(
+        &mut self,
+        item: I,
+        times: RangeInclusive<u32>,
+    ) -> Result<ItemId, ModelError<I>> {
         self.declare(item, |builder| builder.primary_between(times))
     }
 
@@ -168,17 +178,34 @@ impl<I: Eq + Hash, P> Model<I, P> {
         amounts: impl IntoIterator<Item = (I, u32)>,
         coloured: impl IntoIterator<Item = (I, impl Into<u32>)>,
     ) -> Result<OptionId, ModelError<I>> {
-        let plain = amounts.into_iter().map(|(label, amount)| (label, None, amount));
+        let plain = amounts
+            .into_iter()
+            .map(|(label, amount)| (label, None, amount));
         let mut given = Vec::new();
-        for (label, colour, amount) in
-            plain.chain(coloured.into_iter().map(|(label, colour)| (label, Some(colour.into()), 1)))
-        {
-            let Some(item) = self.item(&label) else { return Err(ModelError::UnknownItem(label)) };
-            given.push((label, Entry { item, colour, amount }));
+        for (label, colour, amount) in plain.chain(
+            coloured
+                .into_iter()
+                .map(|(label, colour)| (label, Some(colour.into()), 1)),
+        ) {
+            let Some(item) = self.item(&label) else {
+                return Err(ModelError::UnknownItem(label));
+            };
+            given.push((
+                label,
+                Entry {
+                    item,
+                    colour,
+                    amount,
+                },
+            ));
         }
         let added = self.builder.option(given.iter().map(|&(_, entry)| entry));
         let label = |item| {
-            given.into_iter().find(|(_, entry)| entry.item == item).expect("the item is of this option").0
+            given
+                .into_iter()
+                .find(|(_, entry)| entry.item == item)
+                .expect("the item is of this option")
+                .0
         };
         let option = added.map_err(|error| match error {
             BuildError::RepeatedItem(item) => ModelError::RepeatedItem(label(item)),
@@ -272,6 +299,8 @@ impl<I: Eq + Hash, P> Model<I, P> {
     /// Every solution, found as it is asked for.
     pub fn solutions(&self) -> impl Iterator<Item = Vec<&P>> {
         // Without limits, nothing stops it.
-        Search::start(self.problem().into()).flatten().map(|options| self.payloads(&options))
+        Search::start(self.problem().into())
+            .flatten()
+            .map(|options| self.payloads(&options))
     }
 }

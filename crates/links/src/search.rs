@@ -87,7 +87,13 @@ impl<'a> Search<'a> {
             AnyLinks::Summing(Links::default())
         };
         with!(&mut links, links => links.load(problem, &problem.choosable_options(), SCAN_BUDGET));
-        Self { rest: scope, links, driver: Driver::default(), is_busy: false, limits: Limits::new() }
+        Self {
+            rest: scope,
+            links,
+            driver: Driver::default(),
+            is_busy: false,
+            limits: Limits::new(),
+        }
     }
 
     /// Sets what stops it early.
@@ -105,7 +111,9 @@ impl<'a> Search<'a> {
     pub(crate) fn advance(&mut self) -> Result<bool, Stop> {
         loop {
             if !self.is_busy {
-                let Some((part, later)) = self.rest.parts.split_first() else { return Ok(false) };
+                let Some((part, later)) = self.rest.parts.split_first() else {
+                    return Ok(false);
+                };
                 self.rest.parts = later;
                 with!(&mut self.links, links => links.enter(self.rest.problem, part));
                 self.driver.reset();
@@ -115,8 +123,11 @@ impl<'a> Search<'a> {
                 self.is_busy = false;
                 return Err(stop);
             }
-            let mut pause = Pause { has_solution: false };
-            self.is_busy = !with!(&mut self.links, links => self.driver.run(links, SLICE, &mut pause));
+            let mut pause = Pause {
+                has_solution: false,
+            };
+            self.is_busy =
+                !with!(&mut self.links, links => self.driver.run(links, SLICE, &mut pause));
             if pause.has_solution {
                 return Ok(true);
             }
@@ -135,6 +146,8 @@ impl Iterator for Search<'_> {
     type Item = Result<Vec<OptionId>, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.advance().map(|is_found| is_found.then(|| self.solution())).transpose()
+        self.advance()
+            .map(|is_found| is_found.then(|| self.solution()))
+            .transpose()
     }
 }

@@ -62,7 +62,11 @@ impl<'a> Trace<'a> {
     /// # Errors
     /// If the assumptions make no sense.
     #[inline]
-    pub fn in_order(scope: Scope<'a>, order: &[u32], scan_budget: usize) -> Result<Self, AssumptionError> {
+    pub fn in_order(
+        scope: Scope<'a>,
+        order: &[u32],
+        scan_budget: usize,
+    ) -> Result<Self, AssumptionError> {
         let mut links = Watched::default();
         links.load(scope.validated()?.problem, order, scan_budget);
         Ok(Self {

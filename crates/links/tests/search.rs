@@ -10,7 +10,10 @@ struct Random(u64);
 
 impl Random {
     fn below(&mut self, end: u32) -> u32 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 = self
+            .0
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.0 >> 33) as u32 % end
     }
 }
@@ -21,14 +24,20 @@ fn random_model(seed: u64) -> Model<u32, u32> {
     let mut model = Model::new();
     for item in 0..4 {
         let least = random.below(2);
-        model.primary_between(item, least..=1 + random.below(3)).unwrap();
+        model
+            .primary_between(item, least..=1 + random.below(3))
+            .unwrap();
     }
     model.secondary(4).unwrap();
     model.secondary(5).unwrap();
     for payload in 0..10 {
         let first = random.below(4);
         let mut amounts = vec![(first, 1 + random.below(5) / 4)];
-        amounts.extend((first + 1..5).filter(|_| random.below(4) == 0).map(|item| (item, 1)));
+        amounts.extend(
+            (first + 1..5)
+                .filter(|_| random.below(4) == 0)
+                .map(|item| (item, 1)),
+        );
         let colour = (random.below(3) == 0).then(|| (5, random.below(2)));
         model.option_with(payload, amounts, colour).unwrap();
     }
@@ -36,7 +45,8 @@ fn random_model(seed: u64) -> Model<u32, u32> {
 }
 
 fn brute_force(problem: &Problem) -> Vec<Vec<OptionId>> {
-    let subset = |bits: usize| Vec::from_iter(problem.options().filter(|it| bits >> it.index() & 1 == 1));
+    let subset =
+        |bits: usize| Vec::from_iter(problem.options().filter(|it| bits >> it.index() & 1 == 1));
     let subsets = (0..1 << problem.option_count()).map(subset);
     sorted(subsets.filter(|options| problem.verify(options).is_ok()))
 }
@@ -67,7 +77,11 @@ fn every_query_agrees_with_brute_force() {
     for seed in 0..200 {
         let model = random_model(seed);
         let expected = brute_force(model.problem());
-        assert_eq!(sorted(Search::new(model.problem()).unwrap().flatten()), expected, "seed {seed}");
+        assert_eq!(
+            sorted(Search::new(model.problem()).unwrap().flatten()),
+            expected,
+            "seed {seed}"
+        );
         assert_eq!(model.count(), expected.len() as u64);
         assert_eq!(model.first().is_some(), !expected.is_empty());
         solved += usize::from(!expected.is_empty());
@@ -100,13 +114,18 @@ fn a_limit_ends_the_search_with_its_reason() {
     let model = pigeons(20);
     let outcome = |limits| Vec::from_iter(Search::new(model.problem()).unwrap().within(limits));
     assert_eq!(outcome(Limits::new().work(1_000_000)), [Err(Stop::Work)]);
-    assert_eq!(outcome(Limits::new().cancel(Arc::new(AtomicBool::new(true)))), [Err(Stop::Cancelled)]);
+    assert_eq!(
+        outcome(Limits::new().cancel(Arc::new(AtomicBool::new(true)))),
+        [Err(Stop::Cancelled)]
+    );
 }
 
 #[test]
 fn a_soft_bound_is_a_rule() {
     let mut model = Model::new();
-    model.primary_with("shift", Bounds::exactly(1).short(5).over(5)).unwrap();
+    model
+        .primary_with("shift", Bounds::exactly(1).short(5).over(5))
+        .unwrap();
     model.option("Ann", ["shift"]).unwrap();
     model.option("Bob", ["shift"]).unwrap();
     assert_eq!(Vec::from_iter(model.solutions()), [[&"Ann"], [&"Bob"]]);
@@ -117,8 +136,14 @@ fn a_refusal_names_the_item_and_changes_nothing() {
     let mut model = Model::new();
     model.primary("a").unwrap();
     assert_eq!(model.primary("a"), Err(ModelError::DuplicateItem("a")));
-    assert_eq!(model.option(1, ["a", "b"]), Err(ModelError::UnknownItem("b")));
-    assert_eq!(model.option(2, ["a", "a"]), Err(ModelError::RepeatedItem("a")));
+    assert_eq!(
+        model.option(1, ["a", "b"]),
+        Err(ModelError::UnknownItem("b"))
+    );
+    assert_eq!(
+        model.option(2, ["a", "a"]),
+        Err(ModelError::RepeatedItem("a"))
+    );
     model.option(3, ["a"]).unwrap();
     assert_eq!(Vec::from_iter(model.solutions()), [[&3]]);
 }

@@ -37,16 +37,26 @@ impl Encoding {
     }
 
     /// The same, under a deadline or a cancellation flag: a large board takes seconds.
-    pub(crate) fn within(puzzle: &Puzzle, limits: &Limits) -> Result<Result<Self, BuildError>, Stop> {
+    pub(crate) fn within(
+        puzzle: &Puzzle,
+        limits: &Limits,
+    ) -> Result<Result<Self, BuildError>, Stop> {
         let (board, mut builder, free) = (puzzle.board(), Builder::new(), sweep(puzzle));
         let mut kinds = kinds(puzzle);
-        let size: u64 =
-            kinds.iter().flat_map(|kind| &kind.shapes).map(|shape| shape.cells().len() as u64).sum();
+        let size: u64 = kinds
+            .iter()
+            .flat_map(|kind| &kind.shapes)
+            .map(|shape| shape.cells().len() as u64)
+            .sum();
         if size * board.cells().len() as u64 > MOST_ENTRIES {
             return Ok(Err(BuildError::TooLarge));
         }
-        let spare = (free.len() as u64)
-            .saturating_sub(kinds.iter().map(Kind::least_area).fold(0, u64::saturating_add));
+        let spare = (free.len() as u64).saturating_sub(
+            kinds
+                .iter()
+                .map(Kind::least_area)
+                .fold(0, u64::saturating_add),
+        );
         let has_fillers = puzzle.gaps && area_fits(puzzle) && 4 * spare <= free.len() as u64;
         if has_fillers {
             kinds.push(Kind {
@@ -55,7 +65,10 @@ impl Encoding {
                 copies: 0..=spare as u32,
             });
         }
-        let pieces: Vec<_> = kinds.iter().map(|kind| kind.item(&mut builder, free.len())).collect();
+        let pieces: Vec<_> = kinds
+            .iter()
+            .map(|kind| kind.item(&mut builder, free.len()))
+            .collect();
         let mut cells = vec![None; board.cells().len()];
         for at in free {
             cells[at] = Some(match puzzle.gaps && !has_fillers {
@@ -68,24 +81,44 @@ impl Encoding {
         let (mut placements, mut watch) = (Vec::new(), Watch::new(limits.clone().nodes(u64::MAX)));
         for (piece, Kind { shapes, .. }) in kinds.iter().enumerate() {
             // Put each shape's first cell on each cell of the board.
-            for (&anchor, shape) in
-                board.points().iter().flat_map(|point| shapes.iter().map(move |shape| (point, shape)))
+            for (&anchor, shape) in board
+                .points()
+                .iter()
+                .flat_map(|point| shapes.iter().map(move |shape| (point, shape)))
             {
                 watch.tick()?;
                 let position = |point: &Point| {
-                    let moved = [0, 1, 2]
-                        .map(|axis| (anchor[axis] + point[axis]).wrapping_sub(shape.points()[0][axis]));
-                    board.position(moved).filter(|&at| cells[at].is_some()).map(|at| at as u32)
+                    let moved = [0, 1, 2].map(|axis| {
+                        (anchor[axis] + point[axis]).wrapping_sub(shape.points()[0][axis])
+                    });
+                    board
+                        .position(moved)
+                        .filter(|&at| cells[at].is_some())
+                        .map(|at| at as u32)
                 };
-                if let Some(covered) = shape.points().iter().map(position).collect::<Option<Vec<u32>>>() {
-                    let items =
-                        pieces[piece].into_iter().chain(covered.iter().filter_map(|&at| cells[at as usize]));
-                    builder.option(items).expect("the cells differ, and are not too many");
+                if let Some(covered) = shape
+                    .points()
+                    .iter()
+                    .map(position)
+                    .collect::<Option<Vec<u32>>>()
+                {
+                    let items = pieces[piece]
+                        .into_iter()
+                        .chain(covered.iter().filter_map(|&at| cells[at as usize]));
+                    builder
+                        .option(items)
+                        .expect("the cells differ, and are not too many");
                     placements.push((piece, covered));
                 }
             }
         }
-        Ok(Ok(Self { puzzle: puzzle.clone(), problem: builder.build(), cells, pieces, placements }))
+        Ok(Ok(Self {
+            puzzle: puzzle.clone(),
+            problem: builder.build(),
+            cells,
+            pieces,
+            placements,
+        }))
     }
 
     /// The cover problem.
@@ -100,16 +133,29 @@ impl Encoding {
         for (at, item) in self.cells.iter().enumerate() {
             let name = self.cell_name(at);
             if let Some(item) = item {
-                names[item.index()] = if name.len() <= 8 { name } else { format!("@{at}") };
+                names[item.index()] = if name.len() <= 8 {
+                    name
+                } else {
+                    format!("@{at}")
+                };
             }
         }
         let pieces = self.puzzle.pieces();
-        for (at, (item, name)) in self.pieces.iter().zip(pieces.iter().map(Piece::name)).enumerate() {
-            let plain =
-                (1..=8).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        for (at, (item, name)) in self
+            .pieces
+            .iter()
+            .zip(pieces.iter().map(Piece::name))
+            .enumerate()
+        {
+            let plain = (1..=8).contains(&name.len())
+                && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
             let own = plain && pieces.iter().filter(|other| other.name() == name).count() == 1;
             if let Some(item) = item {
-                names[item.index()] = if own { name.to_owned() } else { format!("#{}", at + 1) };
+                names[item.index()] = if own {
+                    name.to_owned()
+                } else {
+                    format!("#{}", at + 1)
+                };
             }
         }
         names
@@ -118,7 +164,11 @@ impl Encoding {
     pub(crate) fn cell_name(&self, position: usize) -> String {
         let board = self.puzzle.board();
         let [layer, row, column] = board.points()[position].map(|at| at + 1);
-        if board.layers() > 1 { format!("{row}.{column}.{layer}") } else { format!("{row}.{column}") }
+        if board.layers() > 1 {
+            format!("{row}.{column}.{layer}")
+        } else {
+            format!("{row}.{column}")
+        }
     }
 
     /// The tiling of a solution.
@@ -126,13 +176,18 @@ impl Encoding {
     /// # Panics
     /// If an option is not of this problem.
     pub fn decode(&self, options: &[OptionId]) -> Tiling {
-        let Self { puzzle, placements, .. } = self;
+        let Self {
+            puzzle, placements, ..
+        } = self;
         let chosen = options
             .iter()
             .map(|option| &placements[option.index()])
             .filter(|it| it.0 < puzzle.pieces().len());
         let placed = chosen.map(|(piece, cells)| {
-            Placement::new(*piece, cells.iter().map(|&at| puzzle.board().points()[at as usize]))
+            Placement::new(
+                *piece,
+                cells.iter().map(|&at| puzzle.board().points()[at as usize]),
+            )
         });
         let mut placements = Vec::from_iter(placed.chain(puzzle.laid.iter().cloned()));
         placements.sort_unstable_by_key(|placement| placement.points[0]);
@@ -145,8 +200,14 @@ impl Encoding {
 fn sweep(puzzle: &Puzzle) -> Vec<usize> {
     let (board, mut axes) = (puzzle.board(), [0, 1, 2]);
     let mut is_free = vec![true; board.points().len()];
-    let taken = puzzle.laid.iter().flat_map(|laid| &laid.points).chain(&puzzle.left);
-    taken.filter_map(|&point| board.position(point)).for_each(|at| is_free[at] = false);
+    let taken = puzzle
+        .laid
+        .iter()
+        .flat_map(|laid| &laid.points)
+        .chain(&puzzle.left);
+    taken
+        .filter_map(|&point| board.position(point))
+        .for_each(|at| is_free[at] = false);
     axes.sort_by_key(|&axis| Reverse(board.extent[axis]));
     let mut free = Vec::from_iter((0..is_free.len()).filter(|&at| is_free[at]));
     free.sort_by_key(|&at| axes.map(|axis| board.points()[at][axis]));
@@ -173,7 +234,11 @@ impl Kind {
             return None;
         }
         // An empty range gets an item with no options, which no solution can satisfy.
-        Some(builder.primary_between(lo..=hi.min(most).max(lo)).unwrap_or_else(|_| builder.primary()))
+        Some(
+            builder
+                .primary_between(lo..=hi.min(most).max(lo))
+                .unwrap_or_else(|_| builder.primary()),
+        )
     }
 }
 
@@ -188,11 +253,16 @@ fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
             Vec::new()
         };
         shapes.sort_by_cached_key(|shape| {
-            let from_first =
-                |point: &Point| [0, 1, 2].map(|axis| point[axis] as isize - shape.points()[0][axis] as isize);
+            let from_first = |point: &Point| {
+                [0, 1, 2].map(|axis| point[axis] as isize - shape.points()[0][axis] as isize)
+            };
             Vec::from_iter(shape.points().iter().map(from_first))
         });
-        Kind { shapes, size: piece.shape().cells().len(), copies }
+        Kind {
+            shapes,
+            size: piece.shape().cells().len(),
+            copies,
+        }
     };
     puzzle.pieces().iter().enumerate().map(kind).collect()
 }
@@ -204,8 +274,13 @@ pub(crate) fn area_fits(puzzle: &Puzzle) -> bool {
         if b == 0 { a } else { divisor(b, a % b) }
     }
     let (cells, area) = (*puzzle.room().end(), puzzle.area());
-    let optional = puzzle.pieces().iter().filter(|piece| piece.copies().start() < piece.copies().end());
-    let step = optional.fold(0, |step, piece| divisor(step, piece.shape().cells().len() as u64));
+    let optional = puzzle
+        .pieces()
+        .iter()
+        .filter(|piece| piece.copies().start() < piece.copies().end());
+    let step = optional.fold(0, |step, piece| {
+        divisor(step, piece.shape().cells().len() as u64)
+    });
     *area.start() <= cells
         && (puzzle.gaps || cells <= *area.end() && (cells - area.start()).is_multiple_of(step))
 }

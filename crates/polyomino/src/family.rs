@@ -70,7 +70,11 @@ impl Family for Polyominoes {
     }
 
     fn text(&self, puzzle: &Puzzle, tiling: &Tiling) -> String {
-        if self.svg { tiling.svg(puzzle) } else { tiling.text(puzzle, self.colour) }
+        if self.svg {
+            tiling.svg(puzzle)
+        } else {
+            tiling.text(puzzle, self.colour)
+        }
     }
 
     fn details(&self, puzzle: &Puzzle, tiling: &Tiling) -> impl Serialize {
@@ -83,7 +87,9 @@ impl Family for Polyominoes {
                 .map(|&[layer, row, column]| [row, column, layer][..axes].to_vec())
                 .collect(),
         });
-        Pieces { pieces: pieces.collect() }
+        Pieces {
+            pieces: pieces.collect(),
+        }
     }
 }
 
@@ -93,7 +99,11 @@ impl Encoding {
         if !area_fits(&self.puzzle) {
             return format!(
                 "No allowed numbers of the pieces {} the {} cells to be covered.\n",
-                if self.puzzle.gaps { "fit in" } else { "add up to" },
+                if self.puzzle.gaps {
+                    "fit in"
+                } else {
+                    "add up to"
+                },
                 self.puzzle.room().end()
             );
         }
@@ -113,31 +123,59 @@ impl Encoding {
 
     /// The items of a diagnosis of the problem, drawn on the board; nothing if it is the area that is at fault.
     pub fn items_in_words(&self, diagnosis: &Diagnosis) -> String {
-        let drawn = self
-            .draw("Pieces", "-", |item| diagnosis.items.binary_search(&item).ok().map(|_| "#".to_owned()));
-        let fewer = if diagnosis.stopped.is_some() { "; fewer may do" } else { "" };
+        let drawn = self.draw("Pieces", "-", |item| {
+            diagnosis
+                .items
+                .binary_search(&item)
+                .ok()
+                .map(|_| "#".to_owned())
+        });
+        let fewer = if diagnosis.stopped.is_some() {
+            "; fewer may do"
+        } else {
+            ""
+        };
         let text = format!(
             "What is marked `#` cannot all be used up, even if the rest may be left over{fewer}:\n{drawn}"
         );
-        if area_fits(&self.puzzle) { text } else { String::new() }
+        if area_fits(&self.puzzle) {
+            text
+        } else {
+            String::new()
+        }
     }
 
     /// The board with a mark on each cell, and then any pieces that have one.
     fn draw(&self, heading: &str, plain: &str, mark: impl Fn(ItemId) -> Option<String>) -> String {
         let board = self.puzzle.board();
         let marks = Vec::from_iter(
-            self.cells.iter().map(|item| item.map(|item| mark(item).unwrap_or_else(|| plain.to_owned()))),
+            self.cells
+                .iter()
+                .map(|item| item.map(|item| mark(item).unwrap_or_else(|| plain.to_owned()))),
         );
         let width = 2 + marks.iter().flatten().map(String::len).max().unwrap_or(1);
-        let shown = |point| board.position(point).and_then(|at| marks[at].as_deref()).unwrap_or(".");
+        let shown = |point| {
+            board
+                .position(point)
+                .and_then(|at| marks[at].as_deref())
+                .unwrap_or(".")
+        };
         let text = board.picture(width, |point| format!("{:>width$}", shown(point)));
-        let names = self.puzzle.pieces().iter().map(|piece| piece.name()).chain(["a gap"]);
-        let marked = self
-            .pieces
+        let names = self
+            .puzzle
+            .pieces()
             .iter()
-            .zip(names)
-            .filter_map(|(&item, name)| Some(format!("{} {}", name.escape_debug(), mark(item?)?)));
+            .map(|piece| piece.name())
+            .chain(["a gap"]);
+        let marked =
+            self.pieces.iter().zip(names).filter_map(|(&item, name)| {
+                Some(format!("{} {}", name.escape_debug(), mark(item?)?))
+            });
         let marked: Vec<String> = marked.collect();
-        if marked.is_empty() { text } else { format!("{text}{heading}: {}\n", marked.join(", ")) }
+        if marked.is_empty() {
+            text
+        } else {
+            format!("{text}{heading}: {}\n", marked.join(", "))
+        }
     }
 }

@@ -26,15 +26,27 @@ pub(crate) struct Motion {
 impl Motion {
     /// The identity comes first.
     pub fn all() -> impl Iterator<Item = Self> {
-        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        let orders = [
+            [0, 1, 2],
+            [0, 2, 1],
+            [1, 0, 2],
+            [1, 2, 0],
+            [2, 0, 1],
+            [2, 1, 0],
+        ];
         orders.into_iter().flat_map(|axes| {
-            (0..8).map(move |bits| Self { axes, reversed: [4, 2, 1].map(|bit| bits & bit != 0) })
+            (0..8).map(move |bits| Self {
+                axes,
+                reversed: [4, 2, 1].map(|bit| bits & bit != 0),
+            })
         })
     }
 
     fn is_mirroring(self) -> bool {
         let swaps_axes = (self.axes[0] + 1) % 3 != self.axes[1];
-        self.reversed.into_iter().fold(swaps_axes, |mirrors, reversed| mirrors != reversed)
+        self.reversed
+            .into_iter()
+            .fold(swaps_axes, |mirrors, reversed| mirrors != reversed)
     }
 
     pub fn keeps_layers(self) -> bool {
@@ -43,8 +55,16 @@ impl Motion {
 
     /// Where a point of a shape goes.
     pub fn apply(self, point: Point, shape: &Shape) -> Point {
-        let along = |at: usize| (point[self.axes[at]], shape.extent[self.axes[at]], self.reversed[at]);
-        [0, 1, 2].map(along).map(|(at, extent, reversed)| if reversed { extent - 1 - at } else { at })
+        let along = |at: usize| {
+            (
+                point[self.axes[at]],
+                shape.extent[self.axes[at]],
+                self.reversed[at],
+            )
+        };
+        [0, 1, 2]
+            .map(along)
+            .map(|(at, extent, reversed)| if reversed { extent - 1 - at } else { at })
     }
 
     pub fn moved(self, shape: &Shape) -> Shape {
@@ -60,7 +80,9 @@ impl Turning {
             let stays_flat = board.layers() > 1 || piece.extent[motion.axes[0]] == 1;
             !motion.is_mirroring() && stays_flat && (self == Self::Freely || motion.keeps_layers())
         };
-        let motions = Motion::all().take(if self == Self::Never { 1 } else { 48 }).filter(is_allowed);
+        let motions = Motion::all()
+            .take(if self == Self::Never { 1 } else { 48 })
+            .filter(is_allowed);
         let mut all: Vec<Shape> = motions.map(|motion| motion.moved(piece)).collect();
         all.sort_unstable();
         all.dedup();

@@ -18,7 +18,11 @@ impl Piece {
 
     /// A piece that is used exactly once.
     pub fn new(name: impl Into<String>, shape: Shape) -> Self {
-        Self { name: name.into(), shape, copies: 1..=1 }
+        Self {
+            name: name.into(),
+            shape,
+            copies: 1..=1,
+        }
     }
 
     /// The same piece, used a number of times within the range. An empty range allows no tiling.
@@ -53,9 +57,14 @@ impl Piece {
                 .enumerate()
                 .flat_map(|(layer, rows)| rows.split('/').enumerate().map(move |row| (layer, row)));
             let points = rows.flat_map(|(layer, (row, marks))| {
-                marks.match_indices('#').map(move |(column, _)| [layer, row, column])
+                marks
+                    .match_indices('#')
+                    .map(move |(column, _)| [layer, row, column])
             });
-            Self::new(pair[0], Shape::solid(points).expect("the picture has cells"))
+            Self::new(
+                pair[0],
+                Shape::solid(points).expect("the picture has cells"),
+            )
         };
         words.chunks(2).map(piece).collect()
     }

@@ -33,7 +33,14 @@ impl Placement {
     pub(crate) fn new(piece: usize, points: impl IntoIterator<Item = Point>) -> Self {
         let mut points = Vec::from_iter(points);
         points.sort_unstable();
-        Self { piece, cells: points.iter().map(|&[_, row, column]| (row, column)).collect(), points }
+        Self {
+            piece,
+            cells: points
+                .iter()
+                .map(|&[_, row, column]| (row, column))
+                .collect(),
+            points,
+        }
     }
 }
 
@@ -74,8 +81,19 @@ impl Tiling {
 impl Puzzle {
     /// Cover the board with these pieces.
     pub fn new(board: Shape, pieces: impl IntoIterator<Item = Piece>) -> Self {
-        let (pieces, left, laid) = (pieces.into_iter().collect(), BTreeSet::new(), BTreeSet::new());
-        Self { board, pieces, turning: Turning::Freely, gaps: false, left, laid }
+        let (pieces, left, laid) = (
+            pieces.into_iter().collect(),
+            BTreeSet::new(),
+            BTreeSet::new(),
+        );
+        Self {
+            board,
+            pieces,
+            turning: Turning::Freely,
+            gaps: false,
+            left,
+            laid,
+        }
     }
 
     /// The same puzzle, with pieces that may be moved so. Pieces that are laid already stay as they are.
@@ -97,7 +115,11 @@ impl Puzzle {
     pub fn leaving(mut self, point: Point) -> Result<Self, Violation> {
         let is_fine = self.left.contains(&point) || self.is_free(point);
         self.left.insert(point);
-        if is_fine { Ok(self) } else { Err(Violation::Taken(point)) }
+        if is_fine {
+            Ok(self)
+        } else {
+            Err(Violation::Taken(point))
+        }
     }
 
     /// The same puzzle, with a copy of the piece at this position laid on these cells.
@@ -135,7 +157,9 @@ impl Puzzle {
     /// The fewest and the most cells that the pieces can cover.
     pub fn area(&self) -> RangeInclusive<u64> {
         let total = |copies: fn(RangeInclusive<u32>) -> u32| {
-            let area = |piece: &Piece| u64::from(copies(piece.copies())) * piece.shape().cells().len() as u64;
+            let area = |piece: &Piece| {
+                u64::from(copies(piece.copies())) * piece.shape().cells().len() as u64
+            };
             self.pieces.iter().map(area).fold(0, u64::saturating_add)
         };
         total(|copies| *copies.start())..=total(|copies| *copies.end())
@@ -148,15 +172,24 @@ impl Puzzle {
     }
 
     fn is_free(&self, point: Point) -> bool {
-        let is_laid = self.laid.iter().any(|laid| laid.points.binary_search(&point).is_ok());
+        let is_laid = self
+            .laid
+            .iter()
+            .any(|laid| laid.points.binary_search(&point).is_ok());
         self.board.position(point).is_some() && !self.left.contains(&point) && !is_laid
     }
 
     /// How many more copies of a piece a tiling may use.
     pub(crate) fn copies_left(&self, piece: usize) -> RangeInclusive<u32> {
-        let (laid, copies) =
-            (self.laid.iter().filter(|laid| laid.piece == piece).count() as u32, self.pieces[piece].copies());
-        if copies.is_empty() { copies } else { copies.start().saturating_sub(laid)..=copies.end() - laid }
+        let (laid, copies) = (
+            self.laid.iter().filter(|laid| laid.piece == piece).count() as u32,
+            self.pieces[piece].copies(),
+        );
+        if copies.is_empty() {
+            copies
+        } else {
+            copies.start().saturating_sub(laid)..=copies.end() - laid
+        }
     }
 
     pub(crate) fn orientations(&self, piece: &Piece) -> Vec<Shape> {
@@ -164,7 +197,10 @@ impl Puzzle {
     }
 
     fn has_its_shape(&self, placement: &Placement) -> bool {
-        let both = self.pieces.get(placement.piece).zip(Shape::solid(placement.points.iter().copied()).ok());
+        let both = self
+            .pieces
+            .get(placement.piece)
+            .zip(Shape::solid(placement.points.iter().copied()).ok());
         both.is_some_and(|(piece, shape)| self.orientations(piece).contains(&shape))
     }
 
@@ -173,22 +209,40 @@ impl Puzzle {
     /// # Errors
     /// The first rule that it breaks.
     pub fn verify(&self, Tiling { placements }: &Tiling) -> Result<(), Violation> {
-        if let Some(at) = placements.iter().position(|it| !self.laid.contains(it) && !self.has_its_shape(it))
+        if let Some(at) = placements
+            .iter()
+            .position(|it| !self.laid.contains(it) && !self.has_its_shape(it))
         {
             return Err(Violation::Shape(at));
         }
-        let used = |piece| placements.iter().filter(|placement| placement.piece == piece).count() as u32;
-        if let Some(piece) =
-            (0..self.pieces.len()).find(|&piece| !self.pieces[piece].copies().contains(&used(piece)))
+        let used = |piece| {
+            placements
+                .iter()
+                .filter(|placement| placement.piece == piece)
+                .count() as u32
+        };
+        if let Some(piece) = (0..self.pieces.len())
+            .find(|&piece| !self.pieces[piece].copies().contains(&used(piece)))
         {
             return Err(Violation::Copies(piece));
         }
         if !self.laid.iter().all(|laid| placements.contains(laid)) {
             return Err(Violation::Moved);
         }
-        let mut empty =
-            BTreeSet::from_iter(self.board.points().iter().filter(|point| !self.left.contains(*point)));
-        let fits = placements.iter().flat_map(|placement| &placement.points).all(|point| empty.remove(point));
-        if fits && (self.gaps || empty.is_empty()) { Ok(()) } else { Err(Violation::Cover) }
+        let mut empty = BTreeSet::from_iter(
+            self.board
+                .points()
+                .iter()
+                .filter(|point| !self.left.contains(*point)),
+        );
+        let fits = placements
+            .iter()
+            .flat_map(|placement| &placement.points)
+            .all(|point| empty.remove(point));
+        if fits && (self.gaps || empty.is_empty()) {
+            Ok(())
+        } else {
+            Err(Violation::Cover)
+        }
     }
 }

@@ -35,13 +35,20 @@ impl Tiling {
 
     /// A letter for each placement: its piece's initial, unless a neighbour has that already.
     fn letters(&self, puzzle: &Puzzle, owners: &BTreeMap<Point, usize>) -> Vec<char> {
-        let initial = |piece: &crate::Piece| piece.name().chars().next().filter(char::is_ascii_alphanumeric);
+        let initial = |piece: &crate::Piece| {
+            piece
+                .name()
+                .chars()
+                .next()
+                .filter(char::is_ascii_alphanumeric)
+        };
         let initials: Vec<char> = puzzle.pieces().iter().filter_map(initial).collect();
         let mut letters: Vec<char> = Vec::new();
         for placement in &self.placements {
             let around = placement.points.iter().copied().flat_map(neighbours);
-            let taken: Vec<char> =
-                around.filter_map(|cell| letters.get(*owners.get(&cell)?).copied()).collect();
+            let taken: Vec<char> = around
+                .filter_map(|cell| letters.get(*owners.get(&cell)?).copied())
+                .collect();
             let own = puzzle.pieces().get(placement.piece).and_then(initial);
             let spare = own
                 .map(|own| own.to_ascii_lowercase())
@@ -49,8 +56,14 @@ impl Tiling {
                 .chain('a'..='z')
                 .chain('0'..='9')
                 .chain('À'..);
-            let mut choices = own.into_iter().chain(spare.filter(|letter| !initials.contains(letter)));
-            letters.push(choices.find(|letter| !taken.contains(letter)).unwrap_or('?'));
+            let mut choices = own
+                .into_iter()
+                .chain(spare.filter(|letter| !initials.contains(letter)));
+            letters.push(
+                choices
+                    .find(|letter| !taken.contains(letter))
+                    .unwrap_or('?'),
+            );
         }
         letters
     }
@@ -61,31 +74,50 @@ impl Tiling {
     pub fn text(&self, puzzle: &Puzzle, colour: bool) -> String {
         let (owners, width) = (self.owners(), 1 + usize::from(colour));
         let letters = self.letters(puzzle, &owners);
-        puzzle.board().picture(width, |point| match owners.get(&point) {
-            Some(&at) if colour => {
-                format!("\x1b[30;48;5;{}m{} \x1b[0m", self.shade(puzzle, at).0, letters[at])
-            }
-            Some(&at) => letters[at].to_string(),
-            None if puzzle.board().position(point).is_some() => format!("{:width$}", '_'),
-            None => (if colour { "  " } else { "." }).to_owned(),
-        })
+        puzzle
+            .board()
+            .picture(width, |point| match owners.get(&point) {
+                Some(&at) if colour => {
+                    format!(
+                        "\x1b[30;48;5;{}m{} \x1b[0m",
+                        self.shade(puzzle, at).0,
+                        letters[at]
+                    )
+                }
+                Some(&at) => letters[at].to_string(),
+                None if puzzle.board().position(point).is_some() => format!("{:width$}", '_'),
+                None => (if colour { "  " } else { "." }).to_owned(),
+            })
     }
 
     /// A colour for each piece; or, where there are few pieces and many copies, for each copy.
     fn shade(&self, puzzle: &Puzzle, at: usize) -> (u8, &'static str) {
         let by_copy = self.placements.len() > puzzle.pieces().len() && puzzle.pieces().len() < 3;
-        PALETTE[if by_copy { at } else { self.placements[at].piece } % PALETTE.len()]
+        PALETTE[if by_copy {
+            at
+        } else {
+            self.placements[at].piece
+        } % PALETTE.len()]
     }
 
     /// As an SVG document, with each piece outlined and shaded. Layers stand side by side, under their numbers.
     pub fn svg(&self, puzzle: &Puzzle) -> String {
         let (owners, [layers, rows, columns]) = (self.owners(), puzzle.board().extent);
         let top = if layers > 1 { SIDE } else { 0 };
-        let corner =
-            |[layer, row, column]: Point| ((layer * (columns + 1) + column) * SIDE, top + row * SIDE);
-        let square =
-            |&point: &Point| format!("M{} {}h{SIDE}v{SIDE}h-{SIDE}z", corner(point).0, corner(point).1);
-        let (width, height) = (corner([layers - 1, 0, columns]).0 + 4, top + rows * SIDE + 4);
+        let corner = |[layer, row, column]: Point| {
+            ((layer * (columns + 1) + column) * SIDE, top + row * SIDE)
+        };
+        let square = |&point: &Point| {
+            format!(
+                "M{} {}h{SIDE}v{SIDE}h-{SIDE}z",
+                corner(point).0,
+                corner(point).1
+            )
+        };
+        let (width, height) = (
+            corner([layers - 1, 0, columns]).0 + 4,
+            top + rows * SIDE + 4,
+        );
         let mut out = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"-2 -2 {width} {height}\">\n"
         );
@@ -97,8 +129,13 @@ impl Tiling {
                 layer + 1
             );
         }
-        let empty: String =
-            puzzle.board().points().iter().filter(|point| !owners.contains_key(*point)).map(square).collect();
+        let empty: String = puzzle
+            .board()
+            .points()
+            .iter()
+            .filter(|point| !owners.contains_key(*point))
+            .map(square)
+            .collect();
         if !empty.is_empty() {
             let _ = writeln!(out, "<path d=\"{empty}\" fill=\"#fff\" stroke=\"#bbb\"/>");
         }
@@ -119,7 +156,11 @@ impl Tiling {
                 }
             }
             let squares: String = placement.points.iter().map(square).collect();
-            let _ = writeln!(out, "<path d=\"{squares}\" fill=\"{}\"/>", self.shade(puzzle, at).1);
+            let _ = writeln!(
+                out,
+                "<path d=\"{squares}\" fill=\"{}\"/>",
+                self.shade(puzzle, at).1
+            );
         }
         out + &format!(
             "<path d=\"{outlines}\" fill=\"none\" stroke=\"#111\" stroke-width=\"2\" stroke-linecap=\"square\"/>\n</svg>\n"

@@ -45,14 +45,29 @@ impl Shape {
     pub fn solid(points: impl IntoIterator<Item = Point>) -> Result<Self, ShapeError> {
         let mut points: Vec<Point> = points.into_iter().take(MOST_CELLS + 1).collect();
         let (count, corner) = (points.len(), corner(&points));
-        points.iter_mut().for_each(|point| *point = [0, 1, 2].map(|axis| point[axis] - corner[axis]));
-        if !(1..=MOST_CELLS).contains(&count) || points.as_flattened().iter().any(|&at| at >= LONGEST_SIDE) {
+        points
+            .iter_mut()
+            .for_each(|point| *point = [0, 1, 2].map(|axis| point[axis] - corner[axis]));
+        if !(1..=MOST_CELLS).contains(&count)
+            || points.as_flattened().iter().any(|&at| at >= LONGEST_SIDE)
+        {
             return Err(ShapeError);
         }
         points.sort_unstable();
         points.dedup();
-        let extent = [0, 1, 2].map(|axis| points.iter().fold(0, |most, point| most.max(point[axis] + 1)));
-        Ok(Self { cells: points.iter().map(|&[_, row, column]| (row, column)).collect(), points, extent })
+        let extent = [0, 1, 2].map(|axis| {
+            points
+                .iter()
+                .fold(0, |most, point| most.max(point[axis] + 1))
+        });
+        Ok(Self {
+            cells: points
+                .iter()
+                .map(|&[_, row, column]| (row, column))
+                .collect(),
+            points,
+            extent,
+        })
     }
 
     /// A full rectangle.
@@ -100,9 +115,14 @@ impl Shape {
     /// A line for each row, made of what `draw` gives for each place in it, and a line of `=` between the layers.
     pub(crate) fn picture(&self, width: usize, draw: impl Fn(Point) -> String) -> String {
         let [layers, rows, columns] = self.extent;
-        let row =
-            |layer, row| (0..columns).map(|column| draw([layer, row, column])).collect::<String>() + "\n";
-        let layers = (0..layers).map(|layer| (0..rows).map(|at| row(layer, at)).collect::<String>());
+        let row = |layer, row| {
+            (0..columns)
+                .map(|column| draw([layer, row, column]))
+                .collect::<String>()
+                + "\n"
+        };
+        let layers =
+            (0..layers).map(|layer| (0..rows).map(|at| row(layer, at)).collect::<String>());
         Vec::from_iter(layers).join(&("=".repeat(width * columns) + "\n"))
     }
 }

@@ -23,7 +23,9 @@ pub enum By {
 impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Tiling>, Error> {
-        Ok(solver.first(self.problem())?.map(|options| self.decode(&options)))
+        Ok(solver
+            .first(self.problem())?
+            .map(|options| self.decode(&options)))
     }
 
     /// The number of solutions.
@@ -41,7 +43,11 @@ impl Encoding {
         by: By,
         mut visit: impl FnMut(&Tiling) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let symmetries = if by == By::Symmetry { Symmetries::of(self) } else { Symmetries::default() };
+        let symmetries = if by == By::Symmetry {
+            Symmetries::of(self)
+        } else {
+            Symmetries::default()
+        };
         let mut image = Vec::new();
         let show = |options: &[OptionId]| {
             if symmetries.is_least(options, &mut image) {

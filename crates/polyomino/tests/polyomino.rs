@@ -8,11 +8,20 @@ use dlx_solver::text::ReadError;
 
 fn counts(puzzle: &Puzzle) -> [u64; 2] {
     let encoding = Encoding::new(puzzle).unwrap();
-    [By::Tilings, By::Symmetry].map(|by| encoding.count(&mut Solver::new(), by).unwrap().to_u64().unwrap())
+    [By::Tilings, By::Symmetry].map(|by| {
+        encoding
+            .count(&mut Solver::new(), by)
+            .unwrap()
+            .to_u64()
+            .unwrap()
+    })
 }
 
 fn puzzle(rows: usize, columns: usize, pieces: &str) -> Puzzle {
-    Puzzle::new(Shape::rectangle(rows, columns).unwrap(), parse_pieces(pieces.as_bytes()).unwrap())
+    Puzzle::new(
+        Shape::rectangle(rows, columns).unwrap(),
+        parse_pieces(pieces.as_bytes()).unwrap(),
+    )
 }
 
 #[test]
@@ -26,9 +35,24 @@ fn pentominoes_have_their_known_counts() {
             .collect::<String>()
             .as_bytes(),
     );
-    assert_eq!(counts(&Puzzle::new(Shape::rectangle(3, 20).unwrap(), Piece::pentominoes())), [8, 2]);
-    assert_eq!(counts(&Puzzle::new(holed.unwrap(), Piece::pentominoes())), [520, 65]);
-    assert_eq!(counts(&Puzzle::new(Shape::rectangle(4, 5).unwrap(), Piece::tetrominoes())), [0, 0]);
+    assert_eq!(
+        counts(&Puzzle::new(
+            Shape::rectangle(3, 20).unwrap(),
+            Piece::pentominoes()
+        )),
+        [8, 2]
+    );
+    assert_eq!(
+        counts(&Puzzle::new(holed.unwrap(), Piece::pentominoes())),
+        [520, 65]
+    );
+    assert_eq!(
+        counts(&Puzzle::new(
+            Shape::rectangle(4, 5).unwrap(),
+            Piece::tetrominoes()
+        )),
+        [0, 0]
+    );
     assert_eq!(counts(&puzzle(15, 15, "D any\n##")), [0, 0]);
 }
 
@@ -69,18 +93,29 @@ fn copies_are_bounded_and_every_tiling_keeps_the_rules() {
     let mut seen = 0;
     let visit = |tiling: &_| {
         assert_eq!(puzzle.verify(tiling), Ok(()));
-        assert!(self::puzzle(1, 5, "long 3\n##\n\ndot any\n#").verify(tiling).is_err());
+        assert!(
+            self::puzzle(1, 5, "long 3\n##\n\ndot any\n#")
+                .verify(tiling)
+                .is_err()
+        );
         seen += 1;
         ControlFlow::Continue(())
     };
-    Encoding::new(&puzzle).unwrap().for_each(&mut Solver::new(), By::Tilings, visit).unwrap();
+    Encoding::new(&puzzle)
+        .unwrap()
+        .for_each(&mut Solver::new(), By::Tilings, visit)
+        .unwrap();
     assert_eq!(seen, 4 + 3);
 }
 
 #[test]
 fn copies_that_touch_get_different_letters() {
     let puzzle = puzzle(1, 6, "D any\n##");
-    let tiling = Encoding::new(&puzzle).unwrap().solve(&mut Solver::new()).unwrap().unwrap();
+    let tiling = Encoding::new(&puzzle)
+        .unwrap()
+        .solve(&mut Solver::new())
+        .unwrap()
+        .unwrap();
     assert_eq!(tiling.text(&puzzle, false), "DDddDD\n");
     assert_eq!(tiling.svg(&puzzle).matches("<path").count(), 4);
 }
@@ -88,13 +123,24 @@ fn copies_that_touch_get_different_letters() {
 #[test]
 fn pictures_as_people_draw_them() {
     let corner = Shape::new([(0, 0), (0, 1), (1, 1)]).unwrap();
-    for text in
-        ["##\n.#", "# a comment\n\n  XX\n   X\n\n", "# #\n. #\n", "1,1\n0,1\n", "1;1\n;1\n", "x\tx\n\tx\r\n"]
-    {
+    for text in [
+        "##\n.#",
+        "# a comment\n\n  XX\n   X\n\n",
+        "# #\n. #\n",
+        "1,1\n0,1\n",
+        "1;1\n;1\n",
+        "x\tx\n\tx\r\n",
+    ] {
         assert_eq!(parse_board(text.as_bytes()).unwrap(), corner, "{text:?}");
     }
     let pieces = parse_pieces("V: 2\nVV\n.V\nX\n##\n.#\n".as_bytes()).unwrap();
-    assert_eq!(pieces, [Piece::new("V", corner.clone()).with_copies(2..=2), Piece::new("X", corner)]);
+    assert_eq!(
+        pieces,
+        [
+            Piece::new("V", corner.clone()).with_copies(2..=2),
+            Piece::new("X", corner)
+        ]
+    );
 }
 
 #[test]
@@ -131,7 +177,10 @@ fn a_mark_that_may_be_no_cell_is_refused() {
             "{text}"
         );
     }
-    assert_eq!(parse_board("# 2 x 2\nxX\nXx".as_bytes()).unwrap(), Shape::rectangle(2, 2).unwrap());
+    assert_eq!(
+        parse_board("# 2 x 2\nxX\nXx".as_bytes()).unwrap(),
+        Shape::rectangle(2, 2).unwrap()
+    );
 }
 
 #[test]
@@ -157,9 +206,19 @@ fn a_picture_with_two_readings_is_refused() {
         };
         assert_eq!((span.line, fault), (line, expected));
     }
-    for (text, cells) in
-        [("V:\nV\nVV", 3), ("V\nV\nVV\n\nT\n.T.\nTTT", 3), ("two\n#.#", 2), ("# # #\n#   #", 5)]
-    {
-        assert_eq!(parse_pieces(text.as_bytes()).unwrap()[0].shape().cells().len(), cells, "{text:?}");
+    for (text, cells) in [
+        ("V:\nV\nVV", 3),
+        ("V\nV\nVV\n\nT\n.T.\nTTT", 3),
+        ("two\n#.#", 2),
+        ("# # #\n#   #", 5),
+    ] {
+        assert_eq!(
+            parse_pieces(text.as_bytes()).unwrap()[0]
+                .shape()
+                .cells()
+                .len(),
+            cells,
+            "{text:?}"
+        );
     }
 }

@@ -44,5 +44,9 @@ impl From<Stop> for Error {
 
 /// Why a search stopped, as a user would put it: `interrupted` or `timed out`.
 pub fn stop_in_words(stop: Stop) -> &'static str {
-    if stop == Stop::Cancelled { "interrupted" } else { "timed out" }
+    if stop == Stop::Cancelled {
+        "interrupted"
+    } else {
+        "timed out"
+    }
 }

@@ -41,7 +41,11 @@ pub trait Family: Sync {
         solver: &mut Solver,
     ) -> Result<Option<Self::Solution>, dlx_solver::Error>;
     /// The number of solutions.
-    fn count(&self, encoding: &Self::Encoding, solver: &mut Solver) -> Result<Count, dlx_solver::Error>;
+    fn count(
+        &self,
+        encoding: &Self::Encoding,
+        solver: &mut Solver,
+    ) -> Result<Count, dlx_solver::Error>;
     /// Every solution.
     fn for_each(
         &self,
@@ -91,7 +95,10 @@ pub trait Family: Sync {
 
 /// How many solutions a puzzle has, with the evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::exhaustive_enums, reason = "none, one and several are all there is")]
+#[expect(
+    clippy::exhaustive_enums,
+    reason = "none, one and several are all there is"
+)]
 pub enum Verdict<S> {
     /// It has none.
     NoSolution,

@@ -43,15 +43,22 @@ pub enum Foresight<S> {
 impl<F: Family> Runner<'_, F> {
     /// Whether its settings let it use lanes.
     pub fn uses_lanes(&self) -> bool {
-        F::FEWEST_FOR_LANES.is_some() && !self.worker.setup.textbook && !self.worker.solver.is_plain()
+        F::FEWEST_FOR_LANES.is_some()
+            && !self.worker.setup.textbook
+            && !self.worker.solver.is_plain()
     }
 
     /// Searches those puzzles that suit lanes, in the time that they have together. Give each result to [`foresight`](Self::foresight)
     /// just before asking that question of its puzzle.
-    pub fn foresee(&mut self, puzzles: &[&F::Puzzle], question: Question) -> Vec<Foresight<F::Solution>> {
+    pub fn foresee(
+        &mut self,
+        puzzles: &[&F::Puzzle],
+        question: Question,
+    ) -> Vec<Foresight<F::Solution>> {
         let family = self.family;
         let mut foresights = vec![Foresight::Untried; puzzles.len()];
-        let suited = Vec::from_iter((0..puzzles.len()).filter(|&at| family.suits_lanes(puzzles[at])));
+        let suited =
+            Vec::from_iter((0..puzzles.len()).filter(|&at| family.suits_lanes(puzzles[at])));
         if !self.uses_lanes() || Some(suited.len()) < F::FEWEST_FOR_LANES {
             return foresights;
         }
@@ -62,7 +69,9 @@ impl<F: Family> Runner<'_, F> {
         };
         self.worker.next_puzzles(suited.len());
         let batch = Vec::from_iter(suited.iter().map(|&at| puzzles[at]));
-        let searched = self.worker.watched("lanes", |watch| family.search_lanes(&batch, limit, watch));
+        let searched = self
+            .worker
+            .watched("lanes", |watch| family.search_lanes(&batch, limit, watch));
         // If they are stopped, each puzzle still has its own time.
         for (at, found) in suited.into_iter().zip(searched.unwrap_or_default()) {
             let found = found.filter(|found| !needs_solutions || found.count < 2);
@@ -72,19 +81,30 @@ impl<F: Family> Runner<'_, F> {
     }
 
     /// The first solution of a puzzle that suits lanes, and was not in a batch of them.
-    pub(crate) fn first_as_in_lanes(&mut self, puzzle: &F::Puzzle) -> Result<Option<F::Solution>, Error> {
+    pub(crate) fn first_as_in_lanes(
+        &mut self,
+        puzzle: &F::Puzzle,
+    ) -> Result<Option<F::Solution>, Error> {
         let family = self.family;
         let mut solutions = Vec::new();
         let (encoding, solver) = self.encode(puzzle)?;
         let mut keep = |solution: &F::Solution| {
             solutions.push(solution.clone());
-            if solutions.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if solutions.len() < 2 {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
-        let listed = within_nodes(solver, GLANCE, |solver| family.for_each(encoding, solver, &mut keep))?;
+        let listed = within_nodes(solver, GLANCE, |solver| {
+            family.for_each(encoding, solver, &mut keep)
+        })?;
         if listed.is_some() && solutions.len() < 2 {
             return Ok(solutions.pop());
         }
-        let searched = self.worker.watched("lanes", |watch| family.search_lanes(&[puzzle], 1, watch));
+        let searched = self
+            .worker
+            .watched("lanes", |watch| family.search_lanes(&[puzzle], 1, watch));
         match searched.map_err(dlx_solver::Error::from)?.pop().flatten() {
             Some(found) => Ok(found.solution),
             None => {

@@ -43,7 +43,10 @@ impl Display for Status {
 
 /// How a verb ends, in rising rank: a batch ends with the highest of its puzzles'.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[expect(clippy::exhaustive_enums, reason = "each is an exit code, and those are fixed")]
+#[expect(
+    clippy::exhaustive_enums,
+    reason = "each is an exit code, and those are fixed"
+)]
 pub enum Outcome {
     /// There is an answer.
     #[default]
@@ -83,7 +86,11 @@ pub struct Record<T> {
 impl<T> Record<T> {
     /// A record; `()` is no details.
     pub fn new(puzzle: usize, status: Status, details: T) -> Self {
-        Self { puzzle, status, details }
+        Self {
+            puzzle,
+            status,
+            details,
+        }
     }
 }
 
@@ -91,7 +98,10 @@ impl<T> Record<T> {
 impl<T: Display> Display for Record<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Puzzle {}: {}", self.puzzle, self.status)?;
-        self.details.to_string().lines().try_for_each(|line| writeln!(f, "  {line}"))
+        self.details
+            .to_string()
+            .lines()
+            .try_for_each(|line| writeln!(f, "  {line}"))
     }
 }
 
@@ -104,6 +114,9 @@ pub struct Counted {
     pub count: Count,
 }
 
-pub(crate) fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn as_text<S: Serializer>(
+    value: &impl Display,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
 }

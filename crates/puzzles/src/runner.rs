@@ -27,7 +27,13 @@ pub struct Runner<'a, F: Family> {
 impl<'a, F: Family> Runner<'a, F> {
     /// A runner that has met no puzzle yet.
     pub fn new(family: &'a F, worker: Worker) -> Self {
-        Self { family, worker, seen: 0, foresight: Foresight::Untried, encoding: None }
+        Self {
+            family,
+            worker,
+            seen: 0,
+            foresight: Foresight::Untried,
+            encoding: None,
+        }
     }
 
     /// Starts the clock, and encodes a puzzle.
@@ -37,7 +43,9 @@ impl<'a, F: Family> Runner<'a, F> {
     pub fn encode(&mut self, puzzle: &F::Puzzle) -> Result<(&F::Encoding, &mut Solver), Error> {
         self.worker.next_puzzle();
         self.seen = 0;
-        let encoding = self.family.encode(puzzle, self.encoding.take(), self.worker.solver.limits())?;
+        let encoding =
+            self.family
+                .encode(puzzle, self.encoding.take(), self.worker.solver.limits())?;
         Ok((self.encoding.insert(encoding), &mut self.worker.solver))
     }
 
@@ -55,7 +63,11 @@ impl<'a, F: Family> Runner<'a, F> {
         let mut show = |solution: &F::Solution| {
             visit(solution);
             seen += 1;
-            if seen < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if seen < most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
         let foresight = std::mem::take(&mut self.foresight);
         let is_for_lanes = matches!(foresight, Foresight::Untried)
@@ -65,21 +77,30 @@ impl<'a, F: Family> Runner<'a, F> {
         let end = if most == 0 {
             Ok(())
         } else if let Foresight::Found(found) = foresight {
-            found.solution.iter().for_each(|solution| _ = show(solution));
+            found
+                .solution
+                .iter()
+                .for_each(|solution| _ = show(solution));
             Ok(())
         } else if self.worker.setup.textbook {
             self.worker.next_puzzle();
-            let end = self.worker.watched("backtrack", |watch| family.backtrack(puzzle, watch, &mut show));
+            let end = self.worker.watched("backtrack", |watch| {
+                family.backtrack(puzzle, watch, &mut show)
+            });
             end.ok_or(Error::NoTextbook)?.map_err(Into::into)
         } else if most > 1 {
             let (encoding, solver) = self.encode(puzzle)?;
             family.for_each(encoding, solver, &mut show)
         } else if is_for_lanes {
-            self.first_as_in_lanes(puzzle)?.iter().for_each(|solution| _ = show(solution));
+            self.first_as_in_lanes(puzzle)?
+                .iter()
+                .for_each(|solution| _ = show(solution));
             Ok(())
         } else {
             let (encoding, solver) = self.encode(puzzle)?;
-            family.first(encoding, solver).map(|first| _ = first.as_ref().map(show))
+            family
+                .first(encoding, solver)
+                .map(|first| _ = first.as_ref().map(show))
         };
         self.seen = seen;
         Ok(end?)
@@ -91,7 +112,8 @@ impl<'a, F: Family> Runner<'a, F> {
     /// As [`solve`](Self::solve).
     pub fn first(&mut self, puzzle: &F::Puzzle) -> Result<Option<F::Solution>, Error> {
         let mut found = None;
-        self.solve(puzzle, 1, |solution| found = Some(solution.clone())).map(|()| found)
+        self.solve(puzzle, 1, |solution| found = Some(solution.clone()))
+            .map(|()| found)
     }
 
     /// The number of solutions, up to any limit.
@@ -110,7 +132,8 @@ impl<'a, F: Family> Runner<'a, F> {
         } else if self.worker.setup.textbook || limit.is_some() {
             // Any solution counts, so it need not be the one that lanes would find.
             self.foresight = Foresight::Left;
-            self.solve(puzzle, limit.unwrap_or(u64::MAX), |_| {}).map(|()| Count::from(self.seen))?
+            self.solve(puzzle, limit.unwrap_or(u64::MAX), |_| {})
+                .map(|()| Count::from(self.seen))?
         } else {
             let (encoding, solver) = self.encode(puzzle)?;
             family.count(encoding, solver)?
@@ -145,12 +168,17 @@ impl<F: Checkable> Runner<'_, F> {
     ///
     /// # Errors
     /// As [`solve`](Self::solve).
-    pub fn check(&mut self, number: usize, puzzle: &F::Puzzle) -> Result<Record<F::Evidence>, Error> {
+    pub fn check(
+        &mut self,
+        number: usize,
+        puzzle: &F::Puzzle,
+    ) -> Result<Record<F::Evidence>, Error> {
         let verdict = self.verdict(puzzle)?;
         Ok(Record::new(
             number,
             Status::from(&verdict),
-            self.family.evidence(puzzle, &verdict, &mut self.worker.solver)?,
+            self.family
+                .evidence(puzzle, &verdict, &mut self.worker.solver)?,
         ))
     }
 }
@@ -167,6 +195,8 @@ impl<S> From<&Verdict<S>> for Status {
 
 impl<F: Family> fmt::Debug for Runner<'_, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Runner").field("worker", &self.worker).finish_non_exhaustive()
+        f.debug_struct("Runner")
+            .field("worker", &self.worker)
+            .finish_non_exhaustive()
     }
 }

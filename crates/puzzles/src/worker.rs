@@ -52,12 +52,24 @@ pub struct Effort {
 impl Display for Effort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let engines = Vec::from_iter(self.engines.iter().cloned());
-        writeln!(f, "engine: {}", if engines.is_empty() { "none".to_owned() } else { engines.join(", ") })?;
+        writeln!(
+            f,
+            "engine: {}",
+            if engines.is_empty() {
+                "none".to_owned()
+            } else {
+                engines.join(", ")
+            }
+        )?;
         if self.remembered {
             writeln!(
                 f,
                 "method: {}",
-                if self.answered_by.contains(&Technique::Symmetry) { "symmetry" } else { "memo" }
+                if self.answered_by.contains(&Technique::Symmetry) {
+                    "symmetry"
+                } else {
+                    "memo"
+                }
             )?;
         }
         if let Some(symmetries) = &self.symmetries {
@@ -70,12 +82,22 @@ impl Display for Effort {
                 Vec::from_iter(self.answered_by.iter().map(Technique::to_string)).join(", ")
             )?;
         }
-        let Stats { items, options, entries, .. } = self.largest;
+        let Stats {
+            items,
+            options,
+            entries,
+            ..
+        } = self.largest;
         // Where reasoning has left nothing to search, the sizes are 0.
         if self.largest.engine.is_some() || engines.is_empty() {
             writeln!(f, "items: {items}\noptions: {options}\nentries: {entries}")?;
         }
-        writeln!(f, "threads: {}\nnodes: {}", self.threads.max(self.workers).max(1), self.nodes)
+        writeln!(
+            f,
+            "threads: {}\nnodes: {}",
+            self.threads.max(self.workers).max(1),
+            self.nodes
+        )
     }
 }
 
@@ -94,7 +116,13 @@ pub struct Worker {
 impl Worker {
     /// A worker on its own, whose solver's limits are for all its puzzles together.
     pub fn keeping_limits(solver: Solver) -> Self {
-        Self { solver, setup: Setup::default(), watched: None, is_counted: false, keeps_limits: true }
+        Self {
+            solver,
+            setup: Setup::default(),
+            watched: None,
+            is_counted: false,
+            keeps_limits: true,
+        }
     }
 
     /// Reports on the puzzle before, and starts the clock for the next.
@@ -106,24 +134,40 @@ impl Worker {
     pub fn next_puzzles(&mut self, count: usize) {
         if !self.keeps_limits {
             let limits = Limits::new().cancel(self.setup.cancel.clone());
-            let time =
-                self.setup.timeout.map(|each| each.saturating_mul(count.try_into().unwrap_or(u32::MAX)));
-            self.solver.set_limits(time.into_iter().fold(limits, Limits::deadline_in));
+            let time = self
+                .setup
+                .timeout
+                .map(|each| each.saturating_mul(count.try_into().unwrap_or(u32::MAX)));
+            self.solver
+                .set_limits(time.into_iter().fold(limits, Limits::deadline_in));
         }
-        let symmetries = self.setup.effort.as_ref().and_then(|_| self.solver.symmetries().cloned());
+        let symmetries = self
+            .setup
+            .effort
+            .as_ref()
+            .and_then(|_| self.solver.symmetries().cloned());
         let (nodes, stats, watched) = (self.nodes(), self.solver.take_stats(), self.watched.take());
-        if let Some(effort) =
-            self.setup.effort.as_ref().filter(|_| stats.engine.is_some() || watched.is_some())
+        if let Some(effort) = self
+            .setup
+            .effort
+            .as_ref()
+            .filter(|_| stats.engine.is_some() || watched.is_some())
         {
             let effort = &mut *effort.lock().unwrap_or_else(PoisonError::into_inner);
             effort.engines.extend(
-                stats.engine.map(|it| it.to_string()).into_iter().chain(watched.map(|it| it.0.to_owned())),
+                stats
+                    .engine
+                    .map(|it| it.to_string())
+                    .into_iter()
+                    .chain(watched.map(|it| it.0.to_owned())),
             );
             effort.answered_by.extend(stats.answered_by);
-            effort.largest =
-                std::cmp::max_by_key(effort.largest, stats, |it| (it.entries, it.options, it.items));
+            effort.largest = std::cmp::max_by_key(effort.largest, stats, |it| {
+                (it.entries, it.options, it.items)
+            });
             effort.workers += usize::from(!std::mem::replace(&mut self.is_counted, true));
-            (effort.threads, effort.nodes) = (effort.threads.max(stats.threads), effort.nodes + nodes);
+            (effort.threads, effort.nodes) =
+                (effort.threads.max(stats.threads), effort.nodes + nodes);
             effort.remembered |= stats.remembered;
             effort.symmetries = effort.symmetries.take().or(symmetries);
         }

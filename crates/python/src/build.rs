@@ -52,7 +52,10 @@ pub fn build<'py>(
         let mut bounds = Bounds::at_least(0);
         (bounds.lo, bounds.hi, bounds.short, bounds.over) = sides;
         if let Err(error) = names.builder.primary_with(bounds) {
-            return Err(PyValueError::new_err(format!("item {}: {error}", item.repr()?)));
+            return Err(PyValueError::new_err(format!(
+                "item {}: {error}",
+                item.repr()?
+            )));
         }
         names.declare(Key::new(item, "item")?)?;
     }
@@ -65,20 +68,23 @@ pub fn build<'py>(
         if at % 1024 == 1023 {
             py.check_signals()?;
         }
-        option.and_then(|option| guarded(|| names.add(&option, &mut keys, &mut entries))).or_else(
-            |error| {
+        option
+            .and_then(|option| guarded(|| names.add(&option, &mut keys, &mut entries)))
+            .or_else(|error| {
                 let is_ours = error.get_type(py).is(py.get_type::<PyTypeError>())
                     || error.get_type(py).is(py.get_type::<PyValueError>());
                 let label = labels.map_or(Ok(at.to_string()), |labels| {
                     labels.get_item(at)?.repr().map(|it| it.to_string())
                 })?;
                 Err(if is_ours {
-                    PyErr::from_type(error.get_type(py), format!("option {label}: {}", error.value(py)))
+                    PyErr::from_type(
+                        error.get_type(py),
+                        format!("option {label}: {}", error.value(py)),
+                    )
                 } else {
                     error
                 })
-            },
-        )?;
+            })?;
     }
     for (option, cost) in names.builder.problem().options().zip(costs) {
         names
@@ -192,7 +198,10 @@ impl<'py> Names<'py> {
             }
         } else {
             if !is_plain && option.hasattr("keys")? {
-                option.py().import("dlx_solver._arguments")?.call_method1("check_keyed_option", (option,))?;
+                option
+                    .py()
+                    .import("dlx_solver._arguments")?
+                    .call_method1("check_keyed_option", (option,))?;
             }
             for item in option.try_iter()? {
                 keys.push(Key::new(item?, "item")?);
@@ -210,16 +219,26 @@ impl<'py> Names<'py> {
             }
         }
         let name = |item: ItemId| self.items.get_item(item.index())?.repr();
-        Err(PyValueError::new_err(match self.builder.option(entries.iter().copied()) {
-            Ok(_) => return Ok(()),
-            Err(BuildError::RepeatedItem(item)) => format!("item {} is in it twice", name(item)?),
-            Err(BuildError::ColouredPrimary(item)) => {
-                format!("item {} has a colour, so it must be listed in `secondary`", name(item)?)
-            }
-            Err(BuildError::Amount(item)) => {
-                format!("item {} has an amount, so it cannot be secondary", name(item)?)
-            }
-            Err(error) => error.to_string(),
-        }))
+        Err(PyValueError::new_err(
+            match self.builder.option(entries.iter().copied()) {
+                Ok(_) => return Ok(()),
+                Err(BuildError::RepeatedItem(item)) => {
+                    format!("item {} is in it twice", name(item)?)
+                }
+                Err(BuildError::ColouredPrimary(item)) => {
+                    format!(
+                        "item {} has a colour, so it must be listed in `secondary`",
+                        name(item)?
+                    )
+                }
+                Err(BuildError::Amount(item)) => {
+                    format!(
+                        "item {} has an amount, so it cannot be secondary",
+                        name(item)?
+                    )
+                }
+                Err(error) => error.to_string(),
+            },
+        ))
     }
 }

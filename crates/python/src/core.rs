@@ -9,7 +9,8 @@ use std::time::Duration;
 use dlx_cover::Front;
 use dlx_solver::format::{Export, Target};
 use dlx_solver::{
-    BuildError, Builder, Diagnosis, Error, Objective, OptionId, Problem, Scope, Solver, Subproblem, Violation,
+    BuildError, Builder, Diagnosis, Error, Objective, OptionId, Problem, Scope, Solver, Subproblem,
+    Violation,
 };
 use num_bigint::BigUint;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
@@ -28,9 +29,18 @@ type Cheapest = (Vec<(Vec<usize>, i128, Vec<(usize, i128)>)>, i128, bool);
 /// How many solutions; whether the greatest value is wanted; any start; and the cost of a change.
 type Wanted = (usize, bool, Option<Vec<usize>>, u64);
 /// A solution; the items to blame; and the weights, the modulus and the full items of an argument.
-type Explanation = (Option<Vec<usize>>, Vec<usize>, Option<(Vec<(usize, i64)>, Option<u32>, Vec<usize>)>);
+type Explanation = (
+    Option<Vec<usize>>,
+    Vec<usize>,
+    Option<(Vec<(usize, i64)>, Option<u32>, Vec<usize>)>,
+);
 /// The bounds of each primary item; the entries of each option, with their colours and amounts; its cost; and the constant one.
-type Contents = (Vec<Option<Sides>>, Vec<Vec<(usize, Option<u32>, u32)>>, Vec<i128>, i128);
+type Contents = (
+    Vec<Option<Sides>>,
+    Vec<Vec<(usize, Option<u32>, u32)>>,
+    Vec<i128>,
+    i128,
+);
 /// An estimate, and the ends of its range.
 type Range = (f64, f64, f64);
 /// The options to force, and those to forbid.
@@ -50,7 +60,11 @@ fn numbers(options: &[OptionId]) -> Vec<usize> {
 }
 
 fn sense(maximize: bool) -> Objective {
-    if maximize { Objective::maximise() } else { Objective::minimise() }
+    if maximize {
+        Objective::maximise()
+    } else {
+        Objective::minimise()
+    }
 }
 
 /// What DLX text calls the colour with this number.
@@ -61,7 +75,10 @@ pub fn colour_name(colour: u32) -> String {
 
 impl Core {
     pub fn new(problem: Problem) -> Self {
-        Self { problem: Arc::new(problem), solver: Mutex::new(None) }
+        Self {
+            problem: Arc::new(problem),
+            solver: Mutex::new(None),
+        }
     }
 
     fn run<T: Send>(
@@ -75,7 +92,9 @@ impl Core {
         } else {
             &self.solver
         };
-        query.run(py, spare, |solver, parts| ask(solver, self.problem.within(parts)))
+        query.run(py, spare, |solver, parts| {
+            ask(solver, self.problem.within(parts))
+        })
     }
 }
 
@@ -116,8 +135,10 @@ impl Core {
     fn repriced(&self, factor: u64, constant: Option<i128>) -> PyResult<Self> {
         let (old, mut new) = (&*self.problem, Builder::new());
         let finer = |price: i128| price.saturating_mul(factor.into());
-        let penalty =
-            |it: Option<u64>| it.map(|it| it.checked_mul(factor).ok_or(BuildError::Cost)).transpose();
+        let penalty = |it: Option<u64>| {
+            it.map(|it| it.checked_mul(factor).ok_or(BuildError::Cost))
+                .transpose()
+        };
         let mut copy = || {
             for item in old.items() {
                 let Some(mut bounds) = old.bounds(item) else {
@@ -133,9 +154,15 @@ impl Core {
             }
             new.set_constant_cost(constant.unwrap_or(finer(old.constant_cost())))
         };
-        copy().map_err(|error| PyValueError::new_err(format!("in the unit of change_cost, {error}")))?;
+        copy().map_err(|error| {
+            PyValueError::new_err(format!("in the unit of change_cost, {error}"))
+        })?;
         let new = new.build();
-        Ok(Self::new(if old.keeps_soft_bounds() { new } else { new.relaxed() }))
+        Ok(Self::new(if old.keeps_soft_bounds() {
+            new
+        } else {
+            new.relaxed()
+        }))
     }
 
     fn export(
@@ -156,25 +183,29 @@ impl Core {
                 )));
             }
         };
-        let [part] = query
-            .parts()
-            .try_into()
-            .map_err(|_| PyValueError::new_err("a job with several subproblems cannot be exported"))?;
-        let (mut export, mut text) =
-            (Export::new(&self.problem, |item| names[item.index()].clone()), Vec::new());
+        let [part] = query.parts().try_into().map_err(|_| {
+            PyValueError::new_err("a job with several subproblems cannot be exported")
+        })?;
+        let (mut export, mut text) = (
+            Export::new(&self.problem, |item| names[item.index()].clone()),
+            Vec::new(),
+        );
         (export.assumptions, export.places, export.is_maximised) = (part, places, maximize);
-        export
-            .write(&mut text, target)
-            .map_err(|cause| PyValueError::new_err(format!("DLX text cannot say this problem: {cause}")))?;
+        export.write(&mut text, target).map_err(|cause| {
+            PyValueError::new_err(format!("DLX text cannot say this problem: {cause}"))
+        })?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
     /// An item that these options cover too often, with those of them that have it.
     fn clash(&self, options: Vec<usize>) -> Option<(usize, Vec<usize>)> {
         let mut options = Vec::from_iter(options.into_iter().map(OptionId::new));
-        let Err(Violation::Overused(item)) = self.problem.verify(&options) else { return None };
+        let Err(Violation::Overused(item)) = self.problem.verify(&options) else {
+            return None;
+        };
         options.retain(|&option| {
-            option.index() < self.__len__() && self.problem.entries(option).any(|entry| entry.item == item)
+            option.index() < self.__len__()
+                && self.problem.entries(option).any(|entry| entry.item == item)
         });
         Some((item.index(), numbers(&options)))
     }
@@ -182,15 +213,25 @@ impl Core {
     fn contents(&self) -> Contents {
         let problem = &*self.problem;
         let entries = |option| {
-            problem.entries(option).map(|entry| (entry.item.index(), entry.colour, entry.amount)).collect()
+            problem
+                .entries(option)
+                .map(|entry| (entry.item.index(), entry.colour, entry.amount))
+                .collect()
         };
         (
             problem
                 .items()
-                .map(|item| problem.bounds(item).map(|it| (it.lo, it.hi, it.short, it.over)))
+                .map(|item| {
+                    problem
+                        .bounds(item)
+                        .map(|it| (it.lo, it.hi, it.short, it.over))
+                })
                 .collect(),
             problem.options().map(entries).collect(),
-            problem.options().map(|option| problem.signed_cost(option)).collect(),
+            problem
+                .options()
+                .map(|option| problem.signed_cost(option))
+                .collect(),
             problem.constant_cost(),
         )
     }
@@ -216,7 +257,9 @@ impl Core {
 
     /// The count as bytes, the lowest first: Python refuses to read very long decimal numbers.
     fn count(&self, py: Python<'_>, query: Query) -> PyResult<Vec<u8>> {
-        self.run(py, query, |solver, scope| Ok(BigUint::from(solver.count(scope)?).to_bytes_le()))
+        self.run(py, query, |solver, scope| {
+            Ok(BigUint::from(solver.count(scope)?).to_bytes_le())
+        })
     }
 
     /// The nodes, the solutions and the seconds, each with its range; and the number of probes.
@@ -229,28 +272,41 @@ impl Core {
     ) -> PyResult<([Range; 3], usize)> {
         let effort = Duration::try_from_secs_f64(seconds)
             .map_err(|_| PyValueError::new_err("seconds is too large"))?;
-        let found = self.run(py, query, |solver, scope| solver.estimate(scope, effort, seed))?;
-        let ranges = [found.nodes, found.solutions, found.seconds].map(|it| (it.estimate, it.low, it.high));
+        let found = self.run(py, query, |solver, scope| {
+            solver.estimate(scope, effort, seed)
+        })?;
+        let ranges =
+            [found.nodes, found.solutions, found.seconds].map(|it| (it.estimate, it.low, it.high));
         Ok((ranges, found.probes))
     }
 
     fn split(&self, py: Python<'_>, query: Query, jobs: usize) -> PyResult<Vec<Vec<Part>>> {
         let jobs = self.run(py, query, |solver, scope| solver.split(scope, jobs))?;
         let numbered = |part: &Subproblem| (numbers(part.forced()), numbers(part.forbidden()));
-        Ok(jobs.iter().map(|parts| parts.iter().map(numbered).collect()).collect())
+        Ok(jobs
+            .iter()
+            .map(|parts| parts.iter().map(numbered).collect())
+            .collect())
     }
 
     /// For each part of the query, its count up to the limit, and a solution if that is 1. Assumptions that clash have none.
-    fn each(&self, py: Python<'_>, query: Query, limit: u64) -> PyResult<Vec<(u64, Option<Vec<usize>>)>> {
+    fn each(
+        &self,
+        py: Python<'_>,
+        query: Query,
+        limit: u64,
+    ) -> PyResult<Vec<(u64, Option<Vec<usize>>)>> {
         let parts = query.parts();
         self.run(py, query, |solver, _| {
-            let found = solver.each(&self.problem, parts, limit).map(|found| match found {
-                Ok(found) => Ok((found.count, found.solution.as_deref().map(numbers))),
-                Err(Error::Clash { .. } | Error::ForcedAndForbidden(_) | Error::Unchoosable(_)) => {
-                    Ok((0, None))
-                }
-                Err(error) => Err(error),
-            });
+            let found = solver
+                .each(&self.problem, parts, limit)
+                .map(|found| match found {
+                    Ok(found) => Ok((found.count, found.solution.as_deref().map(numbers))),
+                    Err(
+                        Error::Clash { .. } | Error::ForcedAndForbidden(_) | Error::Unchoosable(_),
+                    ) => Ok((0, None)),
+                    Err(error) => Err(error),
+                });
             found.collect()
         })
     }
@@ -263,9 +319,19 @@ impl Core {
         })
     }
 
-    fn sample(&self, py: Python<'_>, query: Query, count: usize, seed: u64) -> PyResult<Vec<Vec<usize>>> {
+    fn sample(
+        &self,
+        py: Python<'_>,
+        query: Query,
+        count: usize,
+        seed: u64,
+    ) -> PyResult<Vec<Vec<usize>>> {
         self.run(py, query, |solver, scope| {
-            solver.sample(scope, seed)?.take(count).map(|drawn| Ok(numbers(&drawn?))).collect()
+            solver
+                .sample(scope, seed)?
+                .take(count)
+                .map(|drawn| Ok(numbers(&drawn?)))
+                .collect()
         })
     }
 
@@ -286,11 +352,20 @@ impl Core {
         optimisation.change_cost = change_cost;
         optimisation.gap = gap;
         let broken = |options: &[OptionId]| {
-            self.problem.broken(options).iter().map(|it| (it.0.index(), it.1)).collect()
+            self.problem
+                .broken(options)
+                .iter()
+                .map(|it| (it.0.index(), it.1))
+                .collect()
         };
         let mut best = None;
         let end = self.run(py, query, |solver, scope| {
-            best = Some(optimisation.run(solver, scope, proof.as_mut().map(|file| file as _), None)?);
+            best = Some(optimisation.run(
+                solver,
+                scope,
+                proof.as_mut().map(|file| file as _),
+                None,
+            )?);
             Ok(())
         });
         let (best, interrupt) = match (best, end) {
@@ -300,18 +375,42 @@ impl Core {
             }
             (_, end) => return Err(end.expect_err("a search that ends well has an answer")),
         };
-        let solutions = best.solutions.iter().map(|it| (numbers(&it.options), it.value, broken(&it.options)));
-        Ok(((solutions.collect(), best.bound, best.stopped.is_none()), interrupt))
+        let solutions = best
+            .solutions
+            .iter()
+            .map(|it| (numbers(&it.options), it.value, broken(&it.options)));
+        Ok((
+            (solutions.collect(), best.bound, best.stopped.is_none()),
+            interrupt,
+        ))
     }
 
     fn explain(&self, py: Python<'_>, query: Query) -> PyResult<Explanation> {
-        let Diagnosis { solution, items, argument, argument_if_full, stopped, .. } =
-            self.run(py, query, |solver, scope| solver.set_threads(1).diagnose(scope, |_| {}))?;
+        let Diagnosis {
+            solution,
+            items,
+            argument,
+            argument_if_full,
+            stopped,
+            ..
+        } = self.run(py, query, |solver, scope| {
+            solver.set_threads(1).diagnose(scope, |_| {})
+        })?;
         let argument = argument.or(argument_if_full).map(|it| {
             let full = it.full.iter().map(|item| item.index()).collect();
-            (it.weights.iter().map(|&(item, weight)| (item.index(), weight)).collect(), it.modulus, full)
+            (
+                it.weights
+                    .iter()
+                    .map(|&(item, weight)| (item.index(), weight))
+                    .collect(),
+                it.modulus,
+                full,
+            )
         });
         let items = items.iter().map(|item| item.index()).collect();
-        stopped.map_or(Ok((solution.as_deref().map(numbers), items, argument)), |stop| Err(raise(stop)))
+        stopped.map_or(
+            Ok((solution.as_deref().map(numbers), items, argument)),
+            |stop| Err(raise(stop)),
+        )
     }
 }

@@ -12,7 +12,8 @@ pub struct Scaled(Option<(Vec<i128>, usize)>, usize, Option<usize>);
 pub fn scale(costs: Vec<(String, bool)>) -> PyResult<Scaled> {
     let parse = |(text, _): &(String, bool)| text.parse::<Decimal>();
     let decimals = costs.iter().map(parse).collect::<Result<Vec<_>, _>>();
-    let decimals = decimals.map_err(|fault| pyo3::exceptions::PyValueError::new_err(fault.to_string()))?;
+    let decimals =
+        decimals.map_err(|fault| pyo3::exceptions::PyValueError::new_err(fault.to_string()))?;
     Ok(match Units::rounding(&decimals, |at| costs[at].1) {
         Ok(units) => Scaled(Some((units.costs, units.places)), 0, None),
         Err(error) => Scaled(None, error.wide, error.finest),

@@ -46,7 +46,10 @@ fn numbered<P>(
     read.collect()
 }
 
-fn matrix<'a, F: Exportable>(family: &'a F, puzzles: &[(usize, F::Puzzle)]) -> PyResult<Matrix<'a, F>> {
+fn matrix<'a, F: Exportable>(
+    family: &'a F,
+    puzzles: &[(usize, F::Puzzle)],
+) -> PyResult<Matrix<'a, F>> {
     let [(_, puzzle)] = puzzles else {
         return Err(PyValueError::new_err(format!(
             "a matrix is of one puzzle, but the text has {}",
@@ -62,7 +65,11 @@ pub fn export_puzzle(puzzles: Puzzles, is_csv: bool) -> PyResult<String> {
     let mut bytes = Vec::new();
     with_puzzles!(puzzles, |family, read, _size| {
         let matrix = matrix(family, &read)?;
-        if is_csv { matrix.write_csv(&mut bytes)? } else { matrix.write_dlx(&mut bytes)? }
+        if is_csv {
+            matrix.write_csv(&mut bytes)?
+        } else {
+            matrix.write_dlx(&mut bytes)?
+        }
     });
     Ok(String::from_utf8(bytes)?)
 }
@@ -73,18 +80,31 @@ pub fn decode_puzzle(puzzles: Puzzles, rows: &str) -> PyResult<String> {
     with_puzzles!(puzzles, |family, read, _size| {
         let solutions = matrix(family, &read)?.decode(rows);
         let solutions = solutions.map_err(|reason| PyValueError::new_err(reason.to_string()))?;
-        Ok(serde_json::json!(dlx_puzzles::Family::details(family, &read[0].1, &solutions[0])).to_string())
+        Ok(serde_json::json!(dlx_puzzles::Family::details(
+            family,
+            &read[0].1,
+            &solutions[0]
+        ))
+        .to_string())
     })
 }
 
 /// The rows of a comparison, as JSON.
 #[pyfunction]
-pub fn compare_engines(py: Python<'_>, query: Query, puzzles: Puzzles, by_size: bool) -> PyResult<String> {
+pub fn compare_engines(
+    py: Python<'_>,
+    query: Query,
+    puzzles: Puzzles,
+    by_size: bool,
+) -> PyResult<String> {
     with_puzzles!(puzzles, |family, read, size| {
         let (measured, ended) = query.run(py, &SHARED, |solver, _| {
             let groups = Group::all(&read, |puzzle| by_size.then(|| size(puzzle)));
             let mut contenders = engines(family, &|| Worker::keeping_limits(solver.clone()));
-            Ok((Comparison::measure(&groups, &mut contenders), solver.limits().check(0)))
+            Ok((
+                Comparison::measure(&groups, &mut contenders),
+                solver.limits().check(0),
+            ))
         })?;
         ended.map_err(raise)?;
         Ok(serde_json::json!(measured.map_err(raise_for_puzzle)?.rows()).to_string())

@@ -25,11 +25,15 @@ impl<'py> Key<'py> {
             Ok(hash) => {
                 let is_hash = value.is_exact_instance_of::<PyInt>()
                     && value.extract().is_ok_and(|int: isize| int == hash);
-                Ok(Self { value, hash, is_hash })
+                Ok(Self {
+                    value,
+                    hash,
+                    is_hash,
+                })
             }
-            Err(error) if error.is_instance_of::<PyTypeError>(value.py()) => {
-                Err(PyTypeError::new_err(format!("{what} {} is not hashable", value.repr()?)))
-            }
+            Err(error) if error.is_instance_of::<PyTypeError>(value.py()) => Err(
+                PyTypeError::new_err(format!("{what} {} is not hashable", value.repr()?)),
+            ),
             Err(error) => Err(error),
         }
     }
@@ -44,7 +48,10 @@ pub struct Numbering<'py> {
 
 impl<'py> Numbering<'py> {
     pub fn new(py: Python<'py>) -> Self {
-        Self { firsts: HashMap::default(), others: PyDict::new(py) }
+        Self {
+            firsts: HashMap::default(),
+            others: PyDict::new(py),
+        }
     }
 
     /// Starts to fetch a key's place, so that the waits for several can overlap.
@@ -53,15 +60,27 @@ impl<'py> Numbering<'py> {
     }
 
     pub fn get(&self, key: &Key<'py>) -> PyResult<Option<u32>> {
-        let Some((first, is_hash, number)) = self.firsts.get(&key.hash) else { return Ok(None) };
+        let Some((first, is_hash, number)) = self.firsts.get(&key.hash) else {
+            return Ok(None);
+        };
         if *is_hash && key.is_hash || first.is(&key.value) || first.eq(&key.value)? {
             return Ok(Some(*number));
         }
-        self.others.get_item(&key.value)?.map(|number| number.extract()).transpose()
+        self.others
+            .get_item(&key.value)?
+            .map(|number| number.extract())
+            .transpose()
     }
 
     /// Adds a value that has no number yet.
-    pub fn add(&mut self, Key { value, hash, is_hash }: Key<'py>) -> PyResult<u32> {
+    pub fn add(
+        &mut self,
+        Key {
+            value,
+            hash,
+            is_hash,
+        }: Key<'py>,
+    ) -> PyResult<u32> {
         let number = (self.firsts.len() + self.others.len()) as u32;
         match self.firsts.entry(hash) {
             Entry::Occupied(_) => self.others.set_item(value, number)?,

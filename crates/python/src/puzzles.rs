@@ -37,7 +37,10 @@ fn answer_each<F: Family, E: Display, T: Send>(
         let mut answers = Vec::new();
         loop {
             let batch = read.by_ref().take(BATCH).collect::<PyResult<Vec<_>>>()?;
-            for (puzzle, foresight) in batch.iter().zip(runner.foresee(&Vec::from_iter(&batch), question)) {
+            for (puzzle, foresight) in batch
+                .iter()
+                .zip(runner.foresee(&Vec::from_iter(&batch), question))
+            {
                 runner.foresight = foresight;
                 answers.push(answer(runner, answers.len() + 1, puzzle).map_err(raise_for_puzzle)?);
             }
@@ -55,7 +58,9 @@ fn answer_each<F: Family, E: Display, T: Send>(
 }
 
 pub fn raise_for_puzzle(error: dlx_puzzles::Error) -> PyErr {
-    error.into_stop().map_or_else(|error| PyValueError::new_err(error.to_string()), raise)
+    error
+        .into_stop()
+        .map_or_else(|error| PyValueError::new_err(error.to_string()), raise)
 }
 
 fn solve_each<F: Family, E: Display>(
@@ -65,9 +70,18 @@ fn solve_each<F: Family, E: Display>(
     puzzles: impl Iterator<Item = Result<F::Puzzle, ReadError<E>>> + Send,
     grid: fn(&F::Solution) -> &Grid,
 ) -> PyResult<Grids> {
-    answer_each(py, query, family, Question::Solve(1), puzzles, move |runner, _, puzzle| {
-        Ok(runner.first(puzzle)?.map(|solution| Rows::from(grid(&solution)).grid))
-    })
+    answer_each(
+        py,
+        query,
+        family,
+        Question::Solve(1),
+        puzzles,
+        move |runner, _, puzzle| {
+            Ok(runner
+                .first(puzzle)?
+                .map(|solution| Rows::from(grid(&solution)).grid))
+        },
+    )
 }
 
 /// Solves the Su-domino-kus in a text.
@@ -84,16 +98,33 @@ pub fn solve_sudominoku(py: Python<'_>, query: Query, text: &str) -> PyResult<Gr
 
 /// Checks them. Each record is JSON.
 #[pyfunction]
-pub fn check_sudominoku(py: Python<'_>, query: Query, text: &str, tilings: bool) -> PyResult<Vec<String>> {
+pub fn check_sudominoku(
+    py: Python<'_>,
+    query: Query,
+    text: &str,
+    tilings: bool,
+) -> PyResult<Vec<String>> {
     let mut family = Sudominoku::default();
     family.by = if tilings { By::Tilings } else { By::Grids };
     let puzzles = sudominoku::parse(Decoded::new(text.as_bytes())?);
-    answer_each(py, query, &family, Question::Check, puzzles, |runner, number, puzzle| {
-        let record = runner.check(number, puzzle)?;
-        // The command gives a verdict without its evidence, but here a stop is an exception.
-        runner.worker.solver.limits().check(0).map_err(Error::from)?;
-        Ok(serde_json::json!(record).to_string())
-    })
+    answer_each(
+        py,
+        query,
+        &family,
+        Question::Check,
+        puzzles,
+        |runner, number, puzzle| {
+            let record = runner.check(number, puzzle)?;
+            // The command gives a verdict without its evidence, but here a stop is an exception.
+            runner
+                .worker
+                .solver
+                .limits()
+                .check(0)
+                .map_err(Error::from)?;
+            Ok(serde_json::json!(record).to_string())
+        },
+    )
 }
 
 /// The first Su-domino-ku of a seed's series, in the contest's format.
@@ -109,20 +140,25 @@ pub fn generate_sudominoku(
 ) -> PyResult<String> {
     let mut request = dominoes.into_iter().fold(Request::new(), Request::dominoes);
     if let Some(grade) = grade {
-        request =
-            request.grade(grade.parse::<Grade>().map_err(|error| PyValueError::new_err(error.to_string()))?);
+        request = request.grade(
+            grade
+                .parse::<Grade>()
+                .map_err(|error| PyValueError::new_err(error.to_string()))?,
+        );
     }
     let request = if minimal { request.minimal() } else { request };
     let request = if tilings { request.tilings() } else { request };
     // The solver's seed is changed, so it is not the shared one.
-    query.run(py, &Default::default(), move |solver, _| {
-        match sudominoku::generate(&request, seed, 0, solver) {
+    query.run(
+        py,
+        &Default::default(),
+        move |solver, _| match sudominoku::generate(&request, seed, 0, solver) {
             Err(GenerateError::Search(error)) => Err(error),
             made => Ok(made
                 .map(|puzzle| puzzle.to_string())
                 .map_err(|error| PyValueError::new_err(error.to_string()))),
-        }
-    })?
+        },
+    )?
 }
 
 /// Solves the Sudokus in a text, whose boxes may be given.
@@ -133,14 +169,23 @@ pub fn solve_sudoku(
     text: &str,
     shape: Option<(usize, usize)>,
 ) -> PyResult<Grids> {
-    solve_each(py, query, &Sudoku::default(), sudokus(text, shape)?, |grid| grid)
+    solve_each(
+        py,
+        query,
+        &Sudoku::default(),
+        sudokus(text, shape)?,
+        |grid| grid,
+    )
 }
 
 pub fn sudokus(
     text: &str,
     shape: Option<(usize, usize)>,
-) -> PyResult<impl Iterator<Item = Result<dlx_sudoku::Entry, ReadError<dlx_sudoku::Fault>>> + Send> {
-    let shape = shape.map(|(rows, columns)| dlx_sudoku::Shape::new(rows, columns)).transpose();
+) -> PyResult<impl Iterator<Item = Result<dlx_sudoku::Entry, ReadError<dlx_sudoku::Fault>>> + Send>
+{
+    let shape = shape
+        .map(|(rows, columns)| dlx_sudoku::Shape::new(rows, columns))
+        .transpose();
     let shape = shape.map_err(|error| PyValueError::new_err(format!("box: {error}")))?;
     Ok(dlx_sudoku::parse(Decoded::new(text.as_bytes())?, shape))
 }

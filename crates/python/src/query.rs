@@ -46,24 +46,36 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Query {
     pub fn parts(&self) -> Vec<Subproblem> {
-        let options = |numbers: &[usize]| Vec::from_iter(numbers.iter().copied().map(OptionId::new));
+        let options =
+            |numbers: &[usize]| Vec::from_iter(numbers.iter().copied().map(OptionId::new));
         let part = |(force, forbid): &(Vec<_>, Vec<_>)| {
-            Subproblem::new().force(options(force)).forbid(options(forbid))
+            Subproblem::new()
+                .force(options(force))
+                .forbid(options(forbid))
         };
-        self.0.iter().map(|it| part(it).with_share(1.0 / self.0.len() as f64)).collect()
+        self.0
+            .iter()
+            .map(|it| part(it).with_share(1.0 / self.0.len() as f64))
+            .collect()
     }
 
     /// Sets up a solver for this query, whose time starts now.
     pub fn start(self, solver: &mut Solver) -> Arc<Watcher> {
         let Self(_, seconds, threads, progress) = self;
-        let watcher = Arc::new(Watcher { progress: Mutex::new(progress), ..Watcher::default() });
+        let watcher = Arc::new(Watcher {
+            progress: Mutex::new(progress),
+            ..Watcher::default()
+        });
         let (asked, told) = (Arc::clone(&watcher), Arc::clone(&watcher));
         let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let limits = time
             .into_iter()
             .fold(Limits::new(), Limits::deadline_in)
             .cancel_when(move || asked.is_interrupted());
-        solver.set_threads(threads).set_limits(limits).set_progress(move |progress| told.report(progress));
+        solver
+            .set_threads(threads)
+            .set_limits(limits)
+            .set_progress(move |progress| told.report(progress));
         watcher
     }
 
@@ -87,11 +99,16 @@ impl Query {
 
 impl Watcher {
     /// Searches without the interpreter's lock. It fails if Python has raised something meanwhile.
-    pub fn detach<T: Send>(&self, py: Python<'_>, search: impl FnOnce() -> T + Send) -> PyResult<T> {
+    pub fn detach<T: Send>(
+        &self,
+        py: Python<'_>,
+        search: impl FnOnce() -> T + Send,
+    ) -> PyResult<T> {
         NEXT_LOOK.set(Some(Instant::now() + SIGNALS_EVERY));
         let answer = py.detach(|| catch_unwind(AssertUnwindSafe(search)));
-        let answer =
-            answer.map_err(|_| PyRuntimeError::new_err("dlx_solver has failed, which is a fault of its own"));
+        let answer = answer.map_err(|_| {
+            PyRuntimeError::new_err("dlx_solver has failed, which is a fault of its own")
+        });
         lock(&self.raised).take().map_or(answer, Err)
     }
 
@@ -110,11 +127,25 @@ impl Watcher {
         self.has_raised.load(Ordering::Relaxed)
     }
 
-    fn report(&self, Progress { fraction, solutions, nodes, value: cost, value_bound: bound, .. }: Progress) {
+    fn report(
+        &self,
+        Progress {
+            fraction,
+            solutions,
+            nodes,
+            value: cost,
+            value_bound: bound,
+            ..
+        }: Progress,
+    ) {
         // The collector takes this lock too, so it is only held with the interpreter's, and not during the call.
         self.call(|py| {
-            let callback = lock(&self.progress).as_ref().map(|callback| callback.clone_ref(py));
-            let Some(callback) = callback.as_ref().map(|it| it.bind(py)) else { return Ok(()) };
+            let callback = lock(&self.progress)
+                .as_ref()
+                .map(|callback| callback.clone_ref(py));
+            let Some(callback) = callback.as_ref().map(|it| it.bind(py)) else {
+                return Ok(());
+            };
             let arguments = (fraction, solutions, nodes, cost, bound).into_pyobject(py)?;
             guarded(|| callback.call1(&arguments)).map(drop)
         });

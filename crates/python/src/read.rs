@@ -52,19 +52,31 @@ pub struct Contents {
 #[pyfunction]
 pub fn read(py: Python<'_>, path: PathBuf, bytes: &[u8], settings: Settings) -> PyResult<Contents> {
     let request = settings.request(&path)?;
-    py.detach(|| contents(&path, bytes, &request)).map_err(|error| refusal(&path, &error))
+    py.detach(|| contents(&path, bytes, &request))
+        .map_err(|error| refusal(&path, &error))
 }
 
 /// Reads the bytes of a file of bounds.
 #[pyfunction]
 pub fn read_bounds(path: PathBuf, bytes: &[u8]) -> PyResult<Vec<NamedBounds>> {
-    let read = || Ok(format::read_bounds(Decoded::new(unpacked(&path, bytes))?.whole())?);
+    let read = || {
+        Ok(format::read_bounds(
+            Decoded::new(unpacked(&path, bytes))?.whole(),
+        )?)
+    };
     let quotas: Vec<Quota> = read().map_err(|error| refusal(&path, &error))?;
-    Ok(quotas.into_iter().map(|quota| (quota.name, quota.least, quota.most)).collect())
+    Ok(quotas
+        .into_iter()
+        .map(|quota| (quota.name, quota.least, quota.most))
+        .collect())
 }
 
 fn refusal(path: &Path, error: &Error) -> PyErr {
-    let advice = if let Error::Fault(error) = error { Front::Python.advice(error) } else { None };
+    let advice = if let Error::Fault(error) = error {
+        Front::Python.advice(error)
+    } else {
+        None
+    };
     let advice = advice.map_or(String::new(), |advice| format!("; {advice}"));
     PyValueError::new_err(format!("{}: {error}{advice}", path.display()))
 }
@@ -84,7 +96,9 @@ impl Settings {
         reading.at_least = self.at_least;
         reading.at_most = self.at_most;
         let quota = |(name, least, most): NamedBounds| Quota::new(name, least, most);
-        reading.bounds = self.bounds.map(|bounds| bounds.into_iter().map(quota).collect());
+        reading.bounds = self
+            .bounds
+            .map(|bounds| bounds.into_iter().map(quota).collect());
         reading.amounts = self.amounts;
         Ok(request)
     }
@@ -104,13 +118,26 @@ fn contents(path: &Path, bytes: &[u8], request: &Request) -> Result<Contents, Er
     let listed = |part: &Subproblem| (numbers(part.forced()), numbers(part.forbidden()));
     let document = task.document;
     Ok(Contents {
-        items: document.problem().items().map(|item| document.item_name(item).to_owned()).collect(),
-        labels: document.problem().options().map(|option| document.option_labels(option).to_vec()).collect(),
+        items: document
+            .problem()
+            .items()
+            .map(|item| document.item_name(item).to_owned())
+            .collect(),
+        labels: document
+            .problem()
+            .options()
+            .map(|option| document.option_labels(option).to_vec())
+            .collect(),
         places: document.cost_places(),
         rounding: rounding_in_words(&document),
         maximize: document.is_maximising(),
-        parts: task.job.map(|_| task.subproblems.iter().map(listed).collect()),
-        warnings: warnings.iter().map(|warning| warning.in_file(path.display())).collect(),
+        parts: task
+            .job
+            .map(|_| task.subproblems.iter().map(listed).collect()),
+        warnings: warnings
+            .iter()
+            .map(|warning| warning.in_file(path.display()))
+            .collect(),
         core: Core::new(document.into_problem()),
     })
 }

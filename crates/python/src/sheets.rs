@@ -7,7 +7,10 @@ use pyo3::prelude::*;
 type Lines = Vec<(String, Vec<Option<f64>>)>;
 
 fn lines(named: Lines) -> Vec<Line> {
-    named.into_iter().map(|(name, scores)| Line::new(name, scores)).collect()
+    named
+        .into_iter()
+        .map(|(name, scores)| Line::new(name, scores))
+        .collect()
 }
 
 /// The index of a row that may be no person, and why.
@@ -19,7 +22,10 @@ pub fn suspect_row(rows: Lines) -> Option<(usize, &'static str)> {
 /// The index of each column that may be no thing, and why.
 #[pyfunction]
 pub fn suspect_columns(columns: Lines) -> Vec<(usize, &'static str)> {
-    format::suspect_columns(&lines(columns)).iter().map(|suspect| (suspect.at, suspect.reason)).collect()
+    format::suspect_columns(&lines(columns))
+        .iter()
+        .map(|suspect| (suspect.at, suspect.reason))
+        .collect()
 }
 
 /// Whether a cell is a dash, `NA` or the like.

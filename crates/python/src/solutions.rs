@@ -46,7 +46,9 @@ impl Iterator for Part {
     fn next(&mut self) -> Option<Self::Item> {
         Some(match self {
             Self::Solutions(solutions) => solutions.next()?.map(|options| (options, None)),
-            Self::Classes(classes) => classes.next()?.map(|class| (class.options, Some(class.orbit))),
+            Self::Classes(classes) => classes
+                .next()?
+                .map(|class| (class.options, Some(class.orbit))),
         })
     }
 }
@@ -62,22 +64,38 @@ impl Search {
             if let Some(found) = self.part.as_mut().and_then(Iterator::next) {
                 return Ok(Some(found?));
             }
-            let Some(part) = self.parts.next() else { return Ok(None) };
+            let Some(part) = self.parts.next() else {
+                return Ok(None);
+            };
             self.part = Some(if self.is_distinct {
                 Part::Classes(Box::new(self.solver.distinct(&self.problem, part)?))
             } else {
-                Part::Solutions(Box::new(self.solver.owned_solutions(Arc::clone(&self.problem), part)?))
+                Part::Solutions(Box::new(
+                    self.solver
+                        .owned_solutions(Arc::clone(&self.problem), part)?,
+                ))
             });
         }
     }
 }
 
 impl Solutions {
-    pub fn new(problem: Arc<Problem>, query: Query, labels: Option<Py<PyAny>>, is_distinct: bool) -> Self {
+    pub fn new(
+        problem: Arc<Problem>,
+        query: Query,
+        labels: Option<Py<PyAny>>,
+        is_distinct: bool,
+    ) -> Self {
         let (mut solver, parts) = (Solver::new(), query.parts().into_iter());
         let watcher = query.start(&mut solver);
         Self {
-            search: Mutex::new(Some(Search { problem, solver, parts, part: None, is_distinct })),
+            search: Mutex::new(Some(Search {
+                problem,
+                solver,
+                parts,
+                part: None,
+                is_distinct,
+            })),
             watcher,
             labels,
         }
@@ -110,12 +128,15 @@ impl Solutions {
                 return Err(PyValueError::new_err("this iterator is already searching"));
             }
         };
-        let Some(search) = &mut *state else { return Ok(None) };
+        let Some(search) = &mut *state else {
+            return Ok(None);
+        };
         // A caller such as `list` runs no Python between solutions, and so would never see Ctrl-C.
         let found = if search.is_ready() {
             Ok(search.next())
         } else {
-            py.check_signals().and_then(|()| self.watcher.detach(py, || search.next()))
+            py.check_signals()
+                .and_then(|()| self.watcher.detach(py, || search.next()))
         };
         let Ok(Ok(Some((options, orbit)))) = found else {
             *state = None;
@@ -123,13 +144,18 @@ impl Solutions {
         };
         let numbers = options.iter().map(|option| option.index());
         let list = match &self.labels {
-            Some(labels) => {
-                PyList::new(py, numbers.map(|at| labels.bind(py).get_item(at)).collect::<PyResult<Vec<_>>>()?)
-            }
+            Some(labels) => PyList::new(
+                py,
+                numbers
+                    .map(|at| labels.bind(py).get_item(at))
+                    .collect::<PyResult<Vec<_>>>()?,
+            ),
             None => PyList::new(py, numbers),
         }?;
         match orbit {
-            Some(orbit) => (list, BigUint::from(orbit).to_bytes_le()).into_bound_py_any(py).map(Some),
+            Some(orbit) => (list, BigUint::from(orbit).to_bytes_le())
+                .into_bound_py_any(py)
+                .map(Some),
             None => Ok(Some(list.into_any())),
         }
     }

@@ -29,7 +29,14 @@ pub fn for_each(
     watch: &mut Watch,
     mut visit: impl FnMut(&Board) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
-    search(puzzle, pruning, puzzle.size(), watch, &mut visit, unobserved)
+    search(
+        puzzle,
+        pruning,
+        puzzle.size(),
+        watch,
+        &mut visit,
+        unobserved,
+    )
 }
 
 /// The number of solutions by the textbook solver. Like [`Encoding::count`](crate::Encoding::count), it leaves out mirror images:
@@ -40,10 +47,22 @@ pub fn for_each(
 pub fn count(puzzle: &Puzzle, watch: &mut Watch) -> Result<u64, Stop> {
     let mut count = 0;
     let tally = &mut |board: &Board| {
-        count += if 2 * board.columns[0] + 1 == puzzle.size() { 1 } else { 2 };
+        count += if 2 * board.columns[0] + 1 == puzzle.size() {
+            1
+        } else {
+            2
+        };
         ControlFlow::Continue(())
     };
-    search(puzzle, Pruning::Full, puzzle.size().div_ceil(2), watch, tally, unobserved).map(|()| count)
+    search(
+        puzzle,
+        Pruning::Full,
+        puzzle.size().div_ceil(2),
+        watch,
+        tally,
+        unobserved,
+    )
+    .map(|()| count)
 }
 
 /// Searches for every solution by the textbook solver, and at each node shows `observe` the columns of the queens so far,
@@ -56,7 +75,14 @@ pub fn trace(
     watch: &mut Watch,
     observe: impl FnMut(&[usize]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
-    search(puzzle, Pruning::Full, puzzle.size(), watch, &mut |_| ControlFlow::Continue(()), observe)
+    search(
+        puzzle,
+        Pruning::Full,
+        puzzle.size(),
+        watch,
+        &mut |_| ControlFlow::Continue(()),
+        observe,
+    )
 }
 
 fn unobserved(_: &[usize]) -> ControlFlow<()> {
@@ -74,9 +100,18 @@ fn search(
 ) -> Result<(), Stop> {
     let size = puzzle.size();
     let table = || vec![false; 2 * size];
-    let board = Board { columns: vec![0; size] };
-    let mut search =
-        Search { board, columns: table(), rising: table(), falling: table(), watch, visit, observe };
+    let board = Board {
+        columns: vec![0; size],
+    };
+    let mut search = Search {
+        board,
+        columns: table(),
+        rising: table(),
+        falling: table(),
+        watch,
+        visit,
+        observe,
+    };
     let end = match pruning {
         Pruning::None => search.place::<false, false>(0, width),
         Pruning::Columns => search.place::<true, false>(0, width),
@@ -112,7 +147,8 @@ impl<O: FnMut(&[usize]) -> ControlFlow<()>> Search<'_, O> {
         }
         for column in 0..width {
             let (rising, falling) = (row + column, size + row - column);
-            if (COLUMNS && self.columns[column]) | (DIAGONALS && self.rising[rising] | self.falling[falling])
+            if (COLUMNS && self.columns[column])
+                | (DIAGONALS && self.rising[rising] | self.falling[falling])
             {
                 continue;
             }
@@ -121,9 +157,17 @@ impl<O: FnMut(&[usize]) -> ControlFlow<()>> Search<'_, O> {
             }
             self.board.columns[row] = column;
             (self.observe)(&self.board.columns[..=row]).map_break(|()| None)?;
-            (self.columns[column], self.rising[rising], self.falling[falling]) = (true, true, true);
+            (
+                self.columns[column],
+                self.rising[rising],
+                self.falling[falling],
+            ) = (true, true, true);
             self.place::<COLUMNS, DIAGONALS>(row + 1, size)?;
-            (self.columns[column], self.rising[rising], self.falling[falling]) = (false, false, false);
+            (
+                self.columns[column],
+                self.rising[rising],
+                self.falling[falling],
+            ) = (false, false, false);
         }
         ControlFlow::Continue(())
     }

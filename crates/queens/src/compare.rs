@@ -36,14 +36,19 @@ pub fn contenders(new_worker: &dyn Fn() -> Worker) -> Vec<Contender<'static, Puz
         let search = |worker: &mut Worker, puzzle: &Puzzle| {
             let mut tally = Tally::default();
             let encoding = Encoding::new(puzzle);
-            worker.solver.for_each(encoding.problem(), |options| tally.add(|| encoding.decode(options)))?;
+            worker.solver.for_each(encoding.problem(), |options| {
+                tally.add(|| encoding.decode(options))
+            })?;
             Ok(tally)
         };
         contenders.push(Contender::one_by_one(name, worker, search, judge));
     }
     let count = |worker: &mut Worker, puzzle: &Puzzle| {
         let count = Encoding::new(puzzle).count(&mut worker.solver)?;
-        Ok(Tally { count: count.to_u64().unwrap_or(u64::MAX), boards: Vec::new() })
+        Ok(Tally {
+            count: count.to_u64().unwrap_or(u64::MAX),
+            boards: Vec::new(),
+        })
     };
     contenders.push(Contender::one_by_one("auto", new_worker(), count, judge));
     contenders
@@ -67,6 +72,9 @@ impl Tally {
 }
 
 fn judge(puzzle: &Puzzle, tally: Tally) -> Result<u64, Violation> {
-    tally.boards.iter().try_for_each(|board| puzzle.verify(board))?;
+    tally
+        .boards
+        .iter()
+        .try_for_each(|board| puzzle.verify(board))?;
     Ok(tally.count)
 }

@@ -14,7 +14,11 @@ use crate::{Board, Completion, Encoding, Square};
 fn symmetries(size: usize) -> impl Iterator<Item = impl Fn(Square) -> Square> {
     (0..8).map(move |bits| {
         move |(row, column)| {
-            let (row, column) = if bits & 1 == 0 { (row, column) } else { (column, row) };
+            let (row, column) = if bits & 1 == 0 {
+                (row, column)
+            } else {
+                (column, row)
+            };
             let reversed = |at: usize, bit| if bits & bit == 0 { at } else { size - 1 - at };
             (reversed(row, 2), reversed(column, 4))
         }
@@ -25,8 +29,11 @@ impl Completion {
     /// The images of a solution under those symmetries of the board that keep the given queens: itself among them, and each once.
     pub fn images(&self, board: &Board) -> Vec<Board> {
         let size = board.columns.len();
-        let kept = symmetries(size)
-            .filter(|map| self.given().iter().all(|&queen| self.given().contains(&map(queen))));
+        let kept = symmetries(size).filter(|map| {
+            self.given()
+                .iter()
+                .all(|&queen| self.given().contains(&map(queen)))
+        });
         let mut images = Vec::from_iter(kept.map(|map| {
             let mut columns = vec![0; size];
             board
@@ -68,17 +75,29 @@ impl Family for DistinctQueens {
         _: &Limits,
     ) -> Result<Self::Encoding, dlx_puzzles::Error> {
         let whole = Encoding::new(&puzzle.puzzle());
-        let given =
-            Subproblem::new().force(puzzle.given().iter().map(|&(row, column)| whole.square(row, column)));
+        let given = Subproblem::new().force(
+            puzzle
+                .given()
+                .iter()
+                .map(|&(row, column)| whole.square(row, column)),
+        );
         Ok((whole, given))
     }
 
-    fn first(&self, (whole, given): &Self::Encoding, solver: &mut Solver) -> Result<Option<Board>, Error> {
-        Ok(solver.first(whole.problem().assuming(given))?.map(|options| whole.decode(&options)))
+    fn first(
+        &self,
+        (whole, given): &Self::Encoding,
+        solver: &mut Solver,
+    ) -> Result<Option<Board>, Error> {
+        Ok(solver
+            .first(whole.problem().assuming(given))?
+            .map(|options| whole.decode(&options)))
     }
 
     fn count(&self, (whole, given): &Self::Encoding, solver: &mut Solver) -> Result<Count, Error> {
-        solver.for_each_distinct(whole.problem(), given, |_| ControlFlow::Continue(())).map(Count::from)
+        solver
+            .for_each_distinct(whole.problem(), given, |_| ControlFlow::Continue(()))
+            .map(Count::from)
     }
 
     fn for_each(
@@ -88,7 +107,9 @@ impl Family for DistinctQueens {
         visit: Visit<'_, Board>,
     ) -> Result<(), Error> {
         solver
-            .for_each_distinct(whole.problem(), given, |class| visit(&whole.decode(&class.options)))
+            .for_each_distinct(whole.problem(), given, |class| {
+                visit(&whole.decode(&class.options))
+            })
             .map(drop)
     }
 
@@ -99,7 +120,11 @@ impl Family for DistinctQueens {
         visit: Visit<'_, Board>,
     ) -> Option<Result<(), Stop>> {
         Queens.backtrack(puzzle, watch, &mut |board| {
-            if puzzle.images(board)[0] == *board { visit(board) } else { ControlFlow::Continue(()) }
+            if puzzle.images(board)[0] == *board {
+                visit(board)
+            } else {
+                ControlFlow::Continue(())
+            }
         })
     }
 
@@ -112,6 +137,9 @@ impl Family for DistinctQueens {
     }
 
     fn details(&self, puzzle: &Completion, board: &Board) -> impl Serialize {
-        Class { columns: board.columns(), orbit: puzzle.images(board).len().to_string() }
+        Class {
+            columns: board.columns(),
+            orbit: puzzle.images(board).len().to_string(),
+        }
     }
 }

@@ -34,8 +34,9 @@ impl Encoding {
         for line in middle_out(size) {
             lines[line] = [builder.primary(), builder.primary()];
         }
-        let diagonals: Vec<_> =
-            (0..2 * size - 1).map(|_| [builder.secondary(), builder.secondary()]).collect();
+        let diagonals: Vec<_> = (0..2 * size - 1)
+            .map(|_| [builder.secondary(), builder.secondary()])
+            .collect();
         let items = |(row, column): Square| {
             [
                 lines[row][0],
@@ -46,14 +47,30 @@ impl Encoding {
         };
         let mut owners = vec![None; builder.problem().item_count()];
         for &queen in completion.given() {
-            items(queen).iter().for_each(|item| owners[item.index()] = Some(queen));
+            items(queen)
+                .iter()
+                .for_each(|item| owners[item.index()] = Some(queen));
         }
         let is_safe = |square: &Square| {
-            items(*square).iter().all(|item| owners[item.index()].is_none_or(|queen| queen == *square))
+            items(*square)
+                .iter()
+                .all(|item| owners[item.index()].is_none_or(|queen| queen == *square))
         };
-        let squares = Vec::from_iter((0..size * size).map(|at| (at / size, at % size)).filter(is_safe));
-        squares.iter().for_each(|&square| _ = builder.option(items(square)).expect("the four items differ"));
-        Self { size, problem: builder.build(), squares }
+        let squares = Vec::from_iter(
+            (0..size * size)
+                .map(|at| (at / size, at % size))
+                .filter(is_safe),
+        );
+        squares.iter().for_each(|&square| {
+            _ = builder
+                .option(items(square))
+                .expect("the four items differ")
+        });
+        Self {
+            size,
+            problem: builder.build(),
+            squares,
+        }
     }
 
     /// The cover problem.
@@ -64,7 +81,8 @@ impl Encoding {
     /// A short name for each item, in order: `r1` and `c1` for rows and columns, `a1` and `b1` for
     /// the two kinds of diagonal.
     pub fn item_names(&self) -> Vec<String> {
-        let named = |kinds: [char; 2]| move |at: usize| kinds.map(|kind| format!("{kind}{}", at + 1));
+        let named =
+            |kinds: [char; 2]| move |at: usize| kinds.map(|kind| format!("{kind}{}", at + 1));
         middle_out(self.size)
             .into_iter()
             .flat_map(named(['r', 'c']))
@@ -78,9 +96,9 @@ impl Encoding {
     /// If an option is not of this problem.
     pub fn decode(&self, options: &[OptionId]) -> Board {
         let mut columns = vec![0; self.size];
-        options
-            .iter()
-            .for_each(|option| columns[self.squares[option.index()].0] = self.squares[option.index()].1);
+        options.iter().for_each(|option| {
+            columns[self.squares[option.index()].0] = self.squares[option.index()].1
+        });
         Board { columns }
     }
 

@@ -57,7 +57,10 @@ impl Family for Queens {
         watch: &mut Watch,
         visit: Visit<'_, Board>,
     ) -> Option<Result<(), Stop>> {
-        puzzle.given().is_empty().then(|| backtrack::for_each(&puzzle.puzzle(), Pruning::Full, watch, visit))
+        puzzle
+            .given()
+            .is_empty()
+            .then(|| backtrack::for_each(&puzzle.puzzle(), Pruning::Full, watch, visit))
     }
 
     fn verify(&self, puzzle: &Completion, board: &Board) -> Result<(), impl Display> {
@@ -69,6 +72,8 @@ impl Family for Queens {
     }
 
     fn details(&self, _: &Completion, board: &Board) -> impl Serialize {
-        Columns { columns: board.columns() }
+        Columns {
+            columns: board.columns(),
+        }
     }
 }

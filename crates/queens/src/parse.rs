@@ -60,14 +60,21 @@ pub fn parse(reader: impl BufRead) -> Result<Completion, ReadError<Fault>> {
     let (mut lines, mut board, mut rows) = (Lines::new(reader), None::<Completion>, 0);
     while lines.advance()? {
         // A `#` with no words after it may be meant for a square, so it is left to be refused.
-        let has_words = |rest: &str| rest.contains(|c: char| c.is_alphanumeric() && !"Qq01".contains(c));
-        let line = lines.text().split_once('#').filter(|it| has_words(it.1)).map_or(lines.text(), |it| it.0);
+        let has_words =
+            |rest: &str| rest.contains(|c: char| c.is_alphanumeric() && !"Qq01".contains(c));
+        let line = lines
+            .text()
+            .split_once('#')
+            .filter(|it| has_words(it.1))
+            .map_or(lines.text(), |it| it.0);
         let is_rule = line.contains('+') && line.chars().all(|c| "+-= ".contains(c));
         if line.trim_matches(' ').is_empty() || line.trim_start().starts_with("//") || is_rule {
             continue;
         }
         let mut squares = squares(line);
-        if let Some(stray) = squares.iter().find(|square| !QUEENS.contains(square) && !EMPTY.contains(square))
+        if let Some(stray) = squares
+            .iter()
+            .find(|square| !QUEENS.contains(square) && !EMPTY.contains(square))
         {
             return Err(lines.fault(stray, Fault::Mark));
         }
@@ -85,7 +92,11 @@ pub fn parse(reader: impl BufRead) -> Result<Completion, ReadError<Fault>> {
         } else if rows == size {
             return Err(lines.fault(line, Fault::RowCount(size)));
         }
-        for (column, square) in squares.iter().enumerate().filter(|(_, square)| QUEENS.contains(square)) {
+        for (column, square) in squares
+            .iter()
+            .enumerate()
+            .filter(|(_, square)| QUEENS.contains(square))
+        {
             next = next
                 .with((rows, column))
                 .map_err(|violation| lines.fault(square, Fault::Givens(violation)))?;

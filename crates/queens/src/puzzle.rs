@@ -59,7 +59,10 @@ impl Puzzle {
     /// # Errors
     /// Unless the size is from 1 to 1000.
     pub fn new(size: usize) -> Result<Self, SizeError> {
-        (1..=LARGEST).contains(&size).then_some(Self { size }).ok_or(SizeError)
+        (1..=LARGEST)
+            .contains(&size)
+            .then_some(Self { size })
+            .ok_or(SizeError)
     }
 
     /// The number of queens.
@@ -75,13 +78,18 @@ impl Puzzle {
         if board.columns.len() != self.size {
             return Err(Violation::Size);
         }
-        board.attack().map_or(Ok(()), |(a, b)| Err(Violation::Attack(a, b)))
+        board
+            .attack()
+            .map_or(Ok(()), |(a, b)| Err(Violation::Attack(a, b)))
     }
 }
 
 impl From<Puzzle> for Completion {
     fn from(puzzle: Puzzle) -> Self {
-        Self { puzzle, given: Vec::new() }
+        Self {
+            puzzle,
+            given: Vec::new(),
+        }
     }
 }
 
@@ -144,9 +152,14 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = self.columns.len();
-        self.columns
-            .iter()
-            .try_for_each(|&column| writeln!(f, "{}Q{}", ".".repeat(column), ".".repeat(size - 1 - column)))
+        self.columns.iter().try_for_each(|&column| {
+            writeln!(
+                f,
+                "{}Q{}",
+                ".".repeat(column),
+                ".".repeat(size - 1 - column)
+            )
+        })
     }
 }
 
@@ -156,7 +169,11 @@ mod tests {
 
     #[test]
     fn the_rules_catch_each_kind_of_attack() {
-        let verify = |columns: &[usize]| Puzzle::new(4).unwrap().verify(&Board { columns: columns.to_vec() });
+        let verify = |columns: &[usize]| {
+            Puzzle::new(4).unwrap().verify(&Board {
+                columns: columns.to_vec(),
+            })
+        };
         assert_eq!(verify(&[1, 3, 0, 2]), Ok(()));
         assert_eq!(verify(&[1, 3, 1, 2]), Err(Violation::Attack(0, 2)));
         assert_eq!(verify(&[0, 2, 3, 1]), Err(Violation::Attack(1, 2)));

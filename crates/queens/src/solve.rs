@@ -14,7 +14,10 @@ impl Puzzle {
     /// A solution, with default settings. For other settings use an [`Encoding`].
     pub fn solve(&self) -> Option<Board> {
         let encoding = Encoding::new(self);
-        encoding.problem().first().map(|options| encoding.decode(&options))
+        encoding
+            .problem()
+            .first()
+            .map(|options| encoding.decode(&options))
     }
 }
 
@@ -22,7 +25,9 @@ impl Puzzle {
 impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Board>, Error> {
-        Ok(solver.first(self.problem())?.map(|options| self.decode(&options)))
+        Ok(solver
+            .first(self.problem())?
+            .map(|options| self.decode(&options)))
     }
 
     /// The number of solutions. With no queen given it searches at most half of them, and doubles that for their mirror images. On a
@@ -36,7 +41,9 @@ impl Encoding {
         if is_left_to_solver || !self.has_every_square() {
             return solver.count(self.problem());
         }
-        let [row, next_row, ..] = middle_out(size)[..] else { return solver.count(self.problem()) };
+        let [row, next_row, ..] = middle_out(size)[..] else {
+            return solver.count(self.problem());
+        };
         // Of a solution and its mirror image, just one has this row's queen on the left. If the queen
         // is on the middle column, the next row decides.
         let on_the_left =
@@ -45,7 +52,9 @@ impl Encoding {
         let mut halves = vec![on_the_left(row).with_share(1.0 - odd / size as f64)];
         if size % 2 == 1 {
             halves.push(
-                on_the_left(next_row).force([self.square(row, size / 2)]).with_share(1.0 / size as f64),
+                on_the_left(next_row)
+                    .force([self.square(row, size / 2)])
+                    .with_share(1.0 / size as f64),
             );
         }
         let mut count = solver.count(self.problem().within(&halves))?;
@@ -59,6 +68,8 @@ impl Encoding {
         solver: &mut Solver,
         mut visit: impl FnMut(&Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        solver.for_each(self.problem(), |options| visit(&self.decode(options))).map(drop)
+        solver
+            .for_each(self.problem(), |options| visit(&self.decode(options)))
+            .map(drop)
     }
 }

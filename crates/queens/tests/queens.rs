@@ -13,7 +13,9 @@ fn counts_by_symmetry_are_the_known_ones() {
     for (size, count) in (1..).zip(COUNTS) {
         for engine in [Engine::Links, Engine::Bits] {
             assert_eq!(
-                Encoding::new(&Puzzle::new(size).unwrap()).count(Solver::new().set_engine(engine)).unwrap(),
+                Encoding::new(&Puzzle::new(size).unwrap())
+                    .count(Solver::new().set_engine(engine))
+                    .unwrap(),
                 count
             );
         }
@@ -45,8 +47,8 @@ fn a_large_board_is_solved_and_an_absurd_one_refused() {
 
 #[test]
 fn the_textbook_count_uses_the_mirror() {
-    let counts =
-        (1..=9).map(|size| backtrack::count(&Puzzle::new(size).unwrap(), &mut Watch::default()).unwrap());
+    let counts = (1..=9)
+        .map(|size| backtrack::count(&Puzzle::new(size).unwrap(), &mut Watch::default()).unwrap());
     assert_eq!(Vec::from_iter(counts), [1, 0, 0, 2, 10, 4, 40, 92, 352]);
 }
 
@@ -57,22 +59,38 @@ fn a_completion_has_just_the_boards_with_its_queens() {
         boards.push(board.clone());
         ControlFlow::Continue(())
     };
-    backtrack::for_each(&puzzle, backtrack::Pruning::Full, &mut Watch::default(), keep).unwrap();
+    backtrack::for_each(
+        &puzzle,
+        backtrack::Pruning::Full,
+        &mut Watch::default(),
+        keep,
+    )
+    .unwrap();
     for (a, b) in (0..64).flat_map(|a| (a..64).step_by(5).map(move |b| (a, b))) {
-        let one = dlx_queens::Completion::from(puzzle).with((a / 8, a % 8)).unwrap();
+        let one = dlx_queens::Completion::from(puzzle)
+            .with((a / 8, a % 8))
+            .unwrap();
         let completion = one.clone().with((b / 8, b % 8)).unwrap_or(one);
-        let expected = boards.iter().filter(|board| completion.verify(board).is_ok()).count();
+        let expected = boards
+            .iter()
+            .filter(|board| completion.verify(board).is_ok())
+            .count();
         let encoding = Encoding::completing(&completion);
         assert_eq!(encoding.count(&mut Solver::new()).unwrap(), expected as u64);
         let solved = encoding.solve(&mut Solver::new()).unwrap();
-        assert_eq!(solved.map(|board| completion.verify(&board)), (expected > 0).then_some(Ok(())));
+        assert_eq!(
+            solved.map(|board| completion.verify(&board)),
+            (expected > 0).then_some(Ok(()))
+        );
     }
 }
 
 #[test]
 fn pictures_of_boards() {
     let read = |text: &str| {
-        dlx_queens::parse(text.as_bytes()).map(|it| it.given().to_vec()).map_err(|it| it.to_string())
+        dlx_queens::parse(text.as_bytes())
+            .map(|it| it.given().to_vec())
+            .map_err(|it| it.to_string())
     };
     for text in [
         "....\n.Q..\n....\n....",
@@ -90,7 +108,11 @@ fn pictures_of_boards() {
         read("Q..\n..\n...").unwrap_err(),
         "line 2, column 1: this row has 2 squares, but the first has 3"
     );
-    assert!(read(".Q..\n#...\n....\n....").unwrap_err().starts_with("line 2, column 1: expected `Q`"));
+    assert!(
+        read(".Q..\n#...\n....\n....")
+            .unwrap_err()
+            .starts_with("line 2, column 1: expected `Q`")
+    );
     assert!(
         read("Q..\n...").is_err()
             && read("Q.\n..\n..").is_err()
@@ -107,7 +129,10 @@ fn a_runner_keeps_to_its_limits() {
     use dlx_solver::{Error, Limits, Stop};
 
     let (family, puzzle) = (Queens::default(), Puzzle::new(6).unwrap());
-    let (mut runner, empty) = (Runner::new(&family, Setup::default().worker()), Completion::from(puzzle));
+    let (mut runner, empty) = (
+        Runner::new(&family, Setup::default().worker()),
+        Completion::from(puzzle),
+    );
     for most in 0..6 {
         runner.solve(&empty, most, |_| {}).unwrap();
         assert_eq!(runner.seen, most.min(4));
@@ -116,7 +141,10 @@ fn a_runner_keeps_to_its_limits() {
     assert_eq!(empty.with((6, 0)).unwrap_err(), Violation::OffBoard((6, 0)));
 
     let large = Encoding::new(&Puzzle::new(30).unwrap());
-    assert_eq!(within_nodes(solver, 100, |solver| large.count(solver)), Ok(None));
+    assert_eq!(
+        within_nodes(solver, 100, |solver| large.count(solver)),
+        Ok(None)
+    );
     solver.set_limits(Limits::new().nodes(100));
     assert_eq!(
         within_nodes(solver, u64::MAX, |solver| large.count(solver)),

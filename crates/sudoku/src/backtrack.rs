@@ -22,7 +22,11 @@ pub fn for_each(
     let shape = grid.shape();
     let mut used = [[false; LARGEST]; 3 * LARGEST];
     for (cell, digit) in grid.filled() {
-        puzzle.rules().unit_numbers(shape, cell).iter().for_each(|&unit| used[unit][digit.index()] = true);
+        puzzle
+            .rules()
+            .unit_numbers(shape, cell)
+            .iter()
+            .for_each(|&unit| used[unit][digit.index()] = true);
     }
     let empty: Vec<_> = shape
         .cells()
@@ -33,7 +37,14 @@ pub fn for_each(
         true => visit(grid),
         false => ControlFlow::Continue(()),
     };
-    match (Search { grid, used, watch, visit: &mut visit }).fill(&empty) {
+    match (Search {
+        grid,
+        used,
+        watch,
+        visit: &mut visit,
+    })
+    .fill(&empty)
+    {
         ControlFlow::Break(Some(stop)) => Err(stop),
         _ => Ok(()),
     }
@@ -61,7 +72,9 @@ impl Search<'_> {
             self.grid[cell] = Digit::new(digit + 1);
             units.iter().for_each(|&unit| self.used[unit][digit] = true);
             self.fill(rest)?;
-            units.iter().for_each(|&unit| self.used[unit][digit] = false);
+            units
+                .iter()
+                .for_each(|&unit| self.used[unit][digit] = false);
         }
         ControlFlow::Continue(())
     }

@@ -44,33 +44,53 @@ impl Cover {
         let mut groups: Vec<(Vec<Cell>, Lacking)> = Vec::new();
         for number in 0..if rules.has_diagonals() { 2 } else { 0 } {
             let cells = Vec::from_iter(
-                shape.cells().filter(|&cell| rules.diagonals(shape, cell).any(|it| it == number)),
+                shape
+                    .cells()
+                    .filter(|&cell| rules.diagonals(shape, cell).any(|it| it == number)),
             );
-            let lacking =
-                lacking(givens, &cells, |digit| declare(Constraint::Digit(Unit::Diagonal(number), digit)));
+            let lacking = lacking(givens, &cells, |digit| {
+                declare(Constraint::Digit(Unit::Diagonal(number), digit))
+            });
             groups.push((cells, lacking));
         }
         let mut cages = Vec::new();
         for (number, cage) in rules.cages().iter().enumerate() {
-            let lacking = lacking(givens, cage.cells(), |digit| declare(Constraint::Caged(number, digit)));
+            let lacking = lacking(givens, cage.cells(), |digit| {
+                declare(Constraint::Caged(number, digit))
+            });
             cages.push((cage, declare(Constraint::Sum(number)), lacking));
             groups.push((cage.cells().to_vec(), lacking));
         }
 
         let (totals, mut moves) = (totals(&mut builder), Vec::new());
         for cell in shape.cells() {
-            let own =
-                Vec::from_iter(groups.iter().filter(|group| group.0.contains(&cell)).map(|group| &group.1));
-            for digit in Digits::from_bits(items.candidates(cell).bits() & puzzle.marks(cell).bits()) {
-                if let Some(more) =
-                    own.iter().map(|lacking| lacking[digit.index()]).collect::<Option<Vec<_>>>()
+            let own = Vec::from_iter(
+                groups
+                    .iter()
+                    .filter(|group| group.0.contains(&cell))
+                    .map(|group| &group.1),
+            );
+            for digit in
+                Digits::from_bits(items.candidates(cell).bits() & puzzle.marks(cell).bits())
+            {
+                if let Some(more) = own
+                    .iter()
+                    .map(|lacking| lacking[digit.index()])
+                    .collect::<Option<Vec<_>>>()
                 {
-                    let plain = items.covered_by(cell, digit).into_iter().chain(more).map(Entry::from);
-                    builder.option(plain.chain(totals.covered_by(cell, digit))).expect("the items differ");
+                    let plain = items
+                        .covered_by(cell, digit)
+                        .into_iter()
+                        .chain(more)
+                        .map(Entry::from);
+                    builder
+                        .option(plain.chain(totals.covered_by(cell, digit)))
+                        .expect("the items differ");
                     moves.push((cell, digit));
                 }
             }
-            if givens[cell].is_some_and(|digit| puzzle.marks(cell).bits() >> digit.index() & 1 == 0) {
+            if givens[cell].is_some_and(|digit| puzzle.marks(cell).bits() >> digit.index() & 1 == 0)
+            {
                 // No option can mend a given that its own marks leave out.
                 builder.primary();
                 constraints.push(Constraint::Cell(cell));
@@ -80,14 +100,21 @@ impl Cover {
             .into_iter()
             .for_each(|(cage, item, lacking)| add_sets(&mut builder, givens, cage, item, &lacking));
         totals.add_options(&mut builder);
-        Self { problem: builder.build(), constraints, moves }
+        Self {
+            problem: builder.build(),
+            constraints,
+            moves,
+        }
     }
 
     /// Writes the digits of these options in a grid.
     pub fn fill(&self, mut grid: Grid, options: &[OptionId]) -> Grid {
         let shape = grid.shape();
         for option in options {
-            assert!(option.index() < self.problem.option_count(), "the option is not of this problem");
+            assert!(
+                option.index() < self.problem.option_count(),
+                "the option is not of this problem"
+            );
             if let Some(&(cell, digit)) = self.moves.get(option.index()) {
                 grid.cells[shape.position(cell)] = Some(digit);
             }
@@ -98,8 +125,10 @@ impl Cover {
 
 fn lacking(givens: &Grid, cells: &[Cell], mut declare: impl FnMut(Digit) -> ItemId) -> Lacking {
     let mut items = [None; LARGEST];
-    let digits =
-        givens.shape().digits().filter(|&digit| cells.iter().all(|&cell| givens[cell] != Some(digit)));
+    let digits = givens
+        .shape()
+        .digits()
+        .filter(|&digit| cells.iter().all(|&cell| givens[cell] != Some(digit)));
     digits.for_each(|digit| items[digit.index()] = Some(declare(digit)));
     items
 }
@@ -121,7 +150,9 @@ fn add_sets(builder: &mut Builder, givens: &Grid, cage: &Cage, item: ItemId, lac
             return;
         }
         let Some((&(digit, item), rest)) = digits.split_first() else {
-            builder.option(option.iter().copied()).expect("the items differ, and the sets are bounded");
+            builder
+                .option(option.iter().copied())
+                .expect("the items differ, and the sets are bounded");
             return;
         };
         if count > 0 {
@@ -131,8 +162,16 @@ fn add_sets(builder: &mut Builder, givens: &Grid, cage: &Cage, item: ItemId, lac
         extend(builder, rest, count, sum, option);
         option.pop();
     }
-    let digits = Vec::from_iter((1..).zip(lacking).filter_map(|(digit, item)| Some((digit, (*item)?))));
-    let given = Vec::from_iter(cage.cells().iter().filter_map(|&cell| givens[cell].map(Digit::get)));
+    let digits = Vec::from_iter(
+        (1..)
+            .zip(lacking)
+            .filter_map(|(digit, item)| Some((digit, (*item)?))),
+    );
+    let given = Vec::from_iter(
+        cage.cells()
+            .iter()
+            .filter_map(|&cell| givens[cell].map(Digit::get)),
+    );
     extend(
         builder,
         &digits,

@@ -8,8 +8,9 @@ use crate::cover::Cover;
 use crate::{Digits, Grid, Puzzle, Shape};
 
 /// The empty 9x9 grid, with nine options for each cell.
-pub(crate) static CLASSIC: LazyLock<Cover> =
-    LazyLock::new(|| Cover::new(&Puzzle::new(Grid::new(Shape::CLASSIC)).expect("no givens can clash")));
+pub(crate) static CLASSIC: LazyLock<Cover> = LazyLock::new(|| {
+    Cover::new(&Puzzle::new(Grid::new(Shape::CLASSIC)).expect("no givens can clash"))
+});
 
 /// A puzzle as a cover problem: an option for each digit that the givens allow in each empty cell.
 ///
@@ -42,7 +43,11 @@ impl Search<'_> {
 impl Encoding {
     /// Encodes a puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
-        Self { puzzle: puzzle.clone(), own: OnceLock::new(), with_sums: OnceLock::new() }
+        Self {
+            puzzle: puzzle.clone(),
+            own: OnceLock::new(),
+            with_sums: OnceLock::new(),
+        }
     }
 
     /// Encodes another puzzle in place of this one.
@@ -57,13 +62,23 @@ impl Encoding {
     pub(crate) fn search(&self, solver: &Solver) -> Search<'_> {
         let known = self.puzzle.givens();
         if self.puzzle.is_plain() && known.shape() == Shape::CLASSIC {
-            return Search { cover: &CLASSIC, assumed: assumptions(&self.puzzle), known };
+            return Search {
+                cover: &CLASSIC,
+                assumed: assumptions(&self.puzzle),
+                known,
+            };
         }
         let cover = match self.puzzle.rules().cages().is_empty() || solver.is_plain() {
             true => self.own(),
-            false => self.with_sums.get_or_init(|| Arc::new(Cover::with_sums(&self.puzzle))),
+            false => self
+                .with_sums
+                .get_or_init(|| Arc::new(Cover::with_sums(&self.puzzle))),
         };
-        Search { cover, assumed: Subproblem::new(), known }
+        Search {
+            cover,
+            assumed: Subproblem::new(),
+            known,
+        }
     }
 
     /// The puzzle's own cover problem.
@@ -73,7 +88,11 @@ impl Encoding {
 
     /// A short name for each of its items, in order.
     pub fn item_names(&self) -> Vec<String> {
-        self.own().constraints.iter().map(|constraint| constraint.name()).collect()
+        self.own()
+            .constraints
+            .iter()
+            .map(|constraint| constraint.name())
+            .collect()
     }
 
     /// The givens with these options filled in.

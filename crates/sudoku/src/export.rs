@@ -16,7 +16,8 @@ impl Exportable for Sudoku {
     }
 
     fn legend(&self, encoding: &Encoding) -> Vec<String> {
-        let has = |is_of_kind: fn(&Constraint) -> bool| encoding.own().constraints.iter().any(is_of_kind);
+        let has =
+            |is_of_kind: fn(&Constraint) -> bool| encoding.own().constraints.iter().any(is_of_kind);
         let mut lines = vec![
             "A Sudoku as exact cover. The first line lists the items, which are the columns of the matrix:",
             "  A1    the cell in row A and column 1 is filled",
@@ -59,7 +60,10 @@ impl Exportable for Sudoku {
             Constraint::Caged(_, digit) => digit.to_string(),
             _ => format!("{} without", constraint.name()),
         };
-        let constraints = cover.problem.entries(option).map(|entry| cover.constraints[entry.item.index()]);
+        let constraints = cover
+            .problem
+            .entries(option)
+            .map(|entry| cover.constraints[entry.item.index()]);
         Vec::from_iter(constraints.map(word)).join(" ")
     }
 }

@@ -31,7 +31,11 @@ impl From<&Grid> for Rows {
         Self {
             grid: grid
                 .rows()
-                .map(|row| row.iter().map(|digit| digit.map_or(0, |digit| digit.get())).collect())
+                .map(|row| {
+                    row.iter()
+                        .map(|digit| digit.map_or(0, |digit| digit.get()))
+                        .collect()
+                })
                 .collect(),
         }
     }
@@ -55,11 +59,22 @@ pub struct Differences {
 impl Differences {
     /// Those of a verdict whose solutions have these grids.
     pub fn of<S>(verdict: &Verdict<S>, grid: impl Fn(&S) -> &Grid) -> Self {
-        let Verdict::Multiple(a, b) = verdict else { return Self { differences: Vec::new(), reason: None } };
-        let differing = grid(a).filled().zip(grid(b).filled()).filter(|(one, other)| one != other);
+        let Verdict::Multiple(a, b) = verdict else {
+            return Self {
+                differences: Vec::new(),
+                reason: None,
+            };
+        };
+        let differing = grid(a)
+            .filled()
+            .zip(grid(b).filled())
+            .filter(|(one, other)| one != other);
         Self {
             differences: differing
-                .map(|((cell, x), (_, y))| Difference { cell: cell.to_string(), digits: [x.get(), y.get()] })
+                .map(|((cell, x), (_, y))| Difference {
+                    cell: cell.to_string(),
+                    digits: [x.get(), y.get()],
+                })
                 .collect(),
             reason: None,
         }
@@ -68,13 +83,26 @@ impl Differences {
 
 impl Display for Differences {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.reason.iter().try_for_each(|reason| writeln!(f, "{reason}"))?;
+        self.reason
+            .iter()
+            .try_for_each(|reason| writeln!(f, "{reason}"))?;
         if !self.differences.is_empty() {
-            writeln!(f, "two solutions differ in {} cells:", self.differences.len())?;
+            writeln!(
+                f,
+                "two solutions differ in {} cells:",
+                self.differences.len()
+            )?;
         }
         self.differences.chunks(8).try_for_each(|line| {
-            let cells: Vec<String> =
-                line.iter().map(|Difference { cell, digits: [x, y] }| format!("{cell} {x}/{y}")).collect();
+            let cells: Vec<String> = line
+                .iter()
+                .map(
+                    |Difference {
+                         cell,
+                         digits: [x, y],
+                     }| format!("{cell} {x}/{y}"),
+                )
+                .collect();
             writeln!(f, "{}", cells.join("  "))
         })
     }
@@ -87,12 +115,21 @@ impl Family for Sudoku {
 
     const FEWEST_FOR_LANES: Option<usize> = Some(8);
 
-    fn encode(&self, entry: &Entry, _: Option<Encoding>, _: &Limits) -> Result<Encoding, dlx_puzzles::Error> {
+    fn encode(
+        &self,
+        entry: &Entry,
+        _: Option<Encoding>,
+        _: &Limits,
+    ) -> Result<Encoding, dlx_puzzles::Error> {
         Ok(Encoding::new(&entry.puzzle))
     }
 
     fn first(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Option<Grid>, Error> {
-        if self.smallest { encoding.smallest(solver) } else { encoding.solve(solver) }
+        if self.smallest {
+            encoding.smallest(solver)
+        } else {
+            encoding.solve(solver)
+        }
     }
 
     fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
@@ -124,7 +161,10 @@ impl Family for Sudoku {
         }
         // The only solution is the smallest.
         let found = lanes::search(&puzzles, 2, watch)?;
-        Ok(found.into_iter().map(|found| found.filter(|found| found.count < 2)).collect())
+        Ok(found
+            .into_iter()
+            .map(|found| found.filter(|found| found.count < 2))
+            .collect())
     }
 
     fn backtrack(
@@ -133,7 +173,10 @@ impl Family for Sudoku {
         watch: &mut Watch,
         visit: Visit<'_, Grid>,
     ) -> Option<Result<(), Stop>> {
-        entry.puzzle.is_plain().then(|| backtrack::for_each(&entry.puzzle, watch, visit))
+        entry
+            .puzzle
+            .is_plain()
+            .then(|| backtrack::for_each(&entry.puzzle, watch, visit))
     }
 
     fn verify(&self, entry: &Entry, grid: &Grid) -> Result<(), impl Display> {
@@ -141,11 +184,17 @@ impl Family for Sudoku {
     }
 
     fn why_none(&self, entry: &Entry) -> Option<String> {
-        entry.puzzle.imbalance().map(|imbalance| imbalance.to_string())
+        entry
+            .puzzle
+            .imbalance()
+            .map(|imbalance| imbalance.to_string())
     }
 
     fn text(&self, entry: &Entry, grid: &Grid) -> String {
-        entry.layout.arranged(self.arrangement.unwrap_or(entry.layout.arrangement())).render(grid)
+        entry
+            .layout
+            .arranged(self.arrangement.unwrap_or(entry.layout.arrangement()))
+            .render(grid)
     }
 
     fn is_block(&self, entry: &Entry) -> bool {
@@ -164,7 +213,15 @@ impl Checkable for Sudoku {
         encoding.check(solver)
     }
 
-    fn evidence(&self, entry: &Entry, verdict: &Verdict<Grid>, _: &mut Solver) -> Result<Differences, Error> {
-        Ok(Differences { reason: self.why_none(entry), ..Differences::of(verdict, |grid| grid) })
+    fn evidence(
+        &self,
+        entry: &Entry,
+        verdict: &Verdict<Grid>,
+        _: &mut Solver,
+    ) -> Result<Differences, Error> {
+        Ok(Differences {
+            reason: self.why_none(entry),
+            ..Differences::of(verdict, |grid| grid)
+        })
     }
 }

@@ -37,7 +37,11 @@ impl Default for Request {
 impl Request {
     /// The default request.
     pub fn new() -> Self {
-        Self { shape: Shape::CLASSIC, diagonal: false, minimal: false }
+        Self {
+            shape: Shape::CLASSIC,
+            diagonal: false,
+            minimal: false,
+        }
     }
 
     /// A grid with these boxes. One larger than 16x16 keeps more than two fifths of its digits.
@@ -49,13 +53,19 @@ impl Request {
     /// The diagonals are units too.
     #[must_use]
     pub fn diagonal(self) -> Self {
-        Self { diagonal: true, ..self }
+        Self {
+            diagonal: true,
+            ..self
+        }
     }
 
     /// No given can be spared.
     #[must_use]
     pub fn minimal(self) -> Self {
-        Self { minimal: true, ..self }
+        Self {
+            minimal: true,
+            ..self
+        }
     }
 
     /// Whether [`generate_many`] is faster on so many puzzles than `generate` on each.
@@ -121,10 +131,19 @@ pub fn generate_many(
     indices: &[u64],
     solver: &mut Solver,
 ) -> Result<Vec<Puzzle>, GenerateError> {
-    let &Request { shape, diagonal, minimal } = request;
-    let rules = if diagonal { Rules::new().with_diagonals() } else { Rules::new() };
-    let puzzle =
-        |givens| Puzzle::with_rules(givens, rules.clone()).expect("the givens are part of a solution");
+    let &Request {
+        shape,
+        diagonal,
+        minimal,
+    } = request;
+    let rules = if diagonal {
+        Rules::new().with_diagonals()
+    } else {
+        Rules::new()
+    };
+    let puzzle = |givens| {
+        Puzzle::with_rules(givens, rules.clone()).expect("the givens are part of a solution")
+    };
     let cover = Cover::new(&puzzle(Grid::new(shape)));
     solver.set_engine(Engine::Auto).set_threads(1);
     let mut drafts = Vec::new();
@@ -136,29 +155,40 @@ pub fn generate_many(
     }
 
     let is_small = shape.size() <= lanes::LARGEST;
-    let lanes = request.pays_in_bulk(indices.len()).then(|| lanes::lanes_of(&cover));
+    let lanes = request
+        .pays_in_bulk(indices.len())
+        .then(|| lanes::lanes_of(&cover));
     // Lanes settle what they are asked, so the ordinary solver must too where they might have been.
     let nodes = if minimal || is_small { PROOF } else { GLANCE };
     let cells = shape.size() * shape.size();
     let enough = if minimal { 0 } else { 2 * cells / 5 };
     for at in (0..cells).rev() {
-        let mut unfinished = Vec::from_iter(drafts.iter_mut().filter(|givens| givens.len() > enough));
+        let mut unfinished =
+            Vec::from_iter(drafts.iter_mut().filter(|givens| givens.len() > enough));
         // A second solution of the rest would have to differ in this very cell.
         let others = Vec::from_iter(unfinished.iter_mut().map(|givens| {
             let given = givens.swap_remove(at);
-            Subproblem::new().force(givens.iter().copied()).forbid([given])
+            Subproblem::new()
+                .force(givens.iter().copied())
+                .forbid([given])
         }));
         let searched = match &lanes {
-            Some(lanes) => lanes.search(&others, 1, &mut Watch::new(solver.limits().clone()), |_| ()),
+            Some(lanes) => {
+                lanes.search(&others, 1, &mut Watch::new(solver.limits().clone()), |_| ())
+            }
             None => Ok(vec![None; others.len()]),
         };
-        for ((givens, other), found) in
-            unfinished.into_iter().zip(&others).zip(searched.map_err(Error::from)?)
+        for ((givens, other), found) in unfinished
+            .into_iter()
+            .zip(&others)
+            .zip(searched.map_err(Error::from)?)
         {
             let has_other = match found {
                 Some(found) => Some(found.count > 0),
-                None => within_nodes(solver, nodes, |solver| solver.first(cover.problem.assuming(other)))?
-                    .map(|first| first.is_some()),
+                None => within_nodes(solver, nodes, |solver| {
+                    solver.first(cover.problem.assuming(other))
+                })?
+                .map(|first| first.is_some()),
             };
             match has_other {
                 Some(false) => {}
@@ -167,15 +197,24 @@ pub fn generate_many(
             }
         }
     }
-    Ok(drafts.iter().map(|givens| puzzle(cover.fill(Grid::new(shape), givens))).collect())
+    Ok(drafts
+        .iter()
+        .map(|givens| puzzle(cover.fill(Grid::new(shape), givens)))
+        .collect())
 }
 
 /// The options of a random full grid.
-fn draw(cover: &Cover, random: &mut ChaCha8Rng, solver: &mut Solver) -> Result<Vec<OptionId>, GenerateError> {
+fn draw(
+    cover: &Cover,
+    random: &mut ChaCha8Rng,
+    solver: &mut Solver,
+) -> Result<Vec<OptionId>, GenerateError> {
     for _ in 0..GRIDS {
-        let filled = within_nodes(solver.set_seed(Some(random.next_u64())), FILLING, |solver| {
-            solver.first(&cover.problem)
-        });
+        let filled = within_nodes(
+            solver.set_seed(Some(random.next_u64())),
+            FILLING,
+            |solver| solver.first(&cover.problem),
+        );
         solver.set_seed(None);
         if let Some(options) = filled?.flatten() {
             return Ok(options);

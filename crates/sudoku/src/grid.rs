@@ -34,7 +34,10 @@ impl Cell {
     #[inline]
     pub const fn new(row: usize, column: usize) -> Self {
         assert!(row < LARGEST && column < LARGEST, "no grid has this cell");
-        Self { row: row as u8, column: column as u8 }
+        Self {
+            row: row as u8,
+            column: column as u8,
+        }
     }
 
     /// Its row, from 0.
@@ -169,7 +172,10 @@ pub struct ShapeError;
 
 impl Shape {
     /// The 9x9 grid.
-    pub const CLASSIC: Self = Self { rows: 3, columns: 3 };
+    pub const CLASSIC: Self = Self {
+        rows: 3,
+        columns: 3,
+    };
 
     /// Boxes of this many rows and columns.
     ///
@@ -177,7 +183,11 @@ impl Shape {
     /// Unless each is at least 2 and their product is at most 25.
     pub fn new(rows: usize, columns: usize) -> Result<Self, ShapeError> {
         let fits = rows >= 2 && columns >= 2 && rows.saturating_mul(columns) <= LARGEST;
-        fits.then_some(Self { rows: rows as u8, columns: columns as u8 }).ok_or(ShapeError)
+        fits.then_some(Self {
+            rows: rows as u8,
+            columns: columns as u8,
+        })
+        .ok_or(ShapeError)
     }
 
     /// The usual boxes for a grid of this size: the squarest that are not taller than wide. A prime size has none.
@@ -187,7 +197,10 @@ impl Shape {
 
     /// A grid whose only boxes are its rows, for jigsaw rules.
     pub(crate) fn unboxed(size: usize) -> Option<Self> {
-        (4..=LARGEST).contains(&size).then_some(Self { rows: 1, columns: size as u8 })
+        (4..=LARGEST).contains(&size).then_some(Self {
+            rows: 1,
+            columns: size as u8,
+        })
     }
 
     /// Every shape of a size. The usual one comes first.
@@ -226,14 +239,23 @@ impl Shape {
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         let size = self.size() as u8;
-        std::iter::successors(Some(Cell { row: 0, column: 0 }), move |&Cell { row, column }| {
-            let next = if column + 1 < size {
-                Cell { row, column: column + 1 }
-            } else {
-                Cell { row: row + 1, column: 0 }
-            };
-            (next.row < size).then_some(next)
-        })
+        std::iter::successors(
+            Some(Cell { row: 0, column: 0 }),
+            move |&Cell { row, column }| {
+                let next = if column + 1 < size {
+                    Cell {
+                        row,
+                        column: column + 1,
+                    }
+                } else {
+                    Cell {
+                        row: row + 1,
+                        column: 0,
+                    }
+                };
+                (next.row < size).then_some(next)
+            },
+        )
     }
 
     /// The position of a cell in reading order.
@@ -251,7 +273,11 @@ impl Shape {
     /// The row, the column and the box of a cell.
     #[inline]
     pub const fn units(self, cell: Cell) -> [Unit; 3] {
-        [Unit::Row(cell.row()), Unit::Column(cell.column()), Unit::Box(self.box_of(cell))]
+        [
+            Unit::Row(cell.row()),
+            Unit::Column(cell.column()),
+            Unit::Box(self.box_of(cell)),
+        ]
     }
 
     /// The number of a cell's box.
@@ -264,7 +290,11 @@ impl Shape {
     /// The units of a cell as numbers below three times the size: rows, then columns, then boxes.
     #[inline]
     pub(crate) const fn unit_numbers(self, cell: Cell) -> [usize; 3] {
-        [cell.row(), self.size() + cell.column(), 2 * self.size() + self.box_of(cell)]
+        [
+            cell.row(),
+            self.size() + cell.column(),
+            2 * self.size() + self.box_of(cell),
+        ]
     }
 }
 
@@ -279,7 +309,10 @@ impl FromStr for Shape {
 
     fn from_str(text: &str) -> Result<Self, ShapeError> {
         let (rows, columns) = text.split_once(['x', 'X', '×']).ok_or(ShapeError)?;
-        Self::new(rows.parse().or(Err(ShapeError))?, columns.parse().or(Err(ShapeError))?)
+        Self::new(
+            rows.parse().or(Err(ShapeError))?,
+            columns.parse().or(Err(ShapeError))?,
+        )
     }
 }
 
@@ -295,7 +328,10 @@ pub struct Grid {
 impl Grid {
     /// An empty grid.
     pub fn new(shape: Shape) -> Self {
-        Self { shape, cells: vec![None; shape.size() * shape.size()] }
+        Self {
+            shape,
+            cells: vec![None; shape.size() * shape.size()],
+        }
     }
 
     /// Its shape.
@@ -311,7 +347,9 @@ impl Grid {
     /// The cells that hold a digit, in reading order.
     #[inline]
     pub fn filled(&self) -> impl Iterator<Item = (Cell, Digit)> {
-        self.shape.cells().filter_map(|cell| Some((cell, self[cell]?)))
+        self.shape
+            .cells()
+            .filter_map(|cell| Some((cell, self[cell]?)))
     }
 }
 

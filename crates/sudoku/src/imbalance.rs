@@ -30,20 +30,28 @@ impl Puzzle {
         let mut sets = unit_sets(size);
         sets.sort_by_key(|set| set.count_ones() as usize % size);
         let judge = |(set, kind): (u32, usize)| {
-            let is_inside =
-                |cell: &Cell| set >> (rules.unit_numbers(shape, *cell)[kind] - kind * size) & 1 == 1;
-            let (count, mut uncaged) = (set.count_ones() as usize, set.count_ones() as usize * size);
+            let is_inside = |cell: &Cell| {
+                set >> (rules.unit_numbers(shape, *cell)[kind] - kind * size) & 1 == 1
+            };
+            let (count, mut uncaged) =
+                (set.count_ones() as usize, set.count_ones() as usize * size);
             let (mut least, mut most) = (0, 0);
             for cage in cages {
                 let inside = cage.cells().iter().copied().filter(is_inside).count();
                 let [low, high] = share(cage, inside, size);
                 (least, most, uncaged) = (least + low, most + high, uncaged - inside);
             }
-            let (least, most, total) =
-                (least + uncaged, most + uncaged * size, count * size * (size + 1) / 2);
+            let (least, most, total) = (
+                least + uncaged,
+                most + uncaged * size,
+                count * size * (size + 1) / 2,
+            );
             (!(least..=most).contains(&total)).then(|| {
-                let third: fn(usize) -> Unit =
-                    if rules.regions().is_some() { Unit::Region } else { Unit::Box };
+                let third: fn(usize) -> Unit = if rules.regions().is_some() {
+                    Unit::Region
+                } else {
+                    Unit::Box
+                };
                 let units = (0..size).filter(|at| count < size && set >> at & 1 == 1);
                 Imbalance {
                     units: units.map([Unit::Row, Unit::Column, third][kind]).collect(),
@@ -53,20 +61,33 @@ impl Puzzle {
                 }
             })
         };
-        sets.into_iter().flat_map(|set| [0, 1, 2].map(|kind| (set, kind))).find_map(judge)
+        sets.into_iter()
+            .flat_map(|set| [0, 1, 2].map(|kind| (set, kind)))
+            .find_map(judge)
     }
 }
 
 /// The least and the most that so many cells of a cage can hold.
 fn share(cage: &Cage, cells: usize, size: usize) -> [usize; 2] {
-    let (least, others) = (|cells: usize| cells * (cells + 1) / 2, cage.cells().len() - cells);
+    let (least, others) = (
+        |cells: usize| cells * (cells + 1) / 2,
+        cage.cells().len() - cells,
+    );
     let most = |cells: usize| cells * (size + 1) - least(cells);
-    [least(cells).max(cage.sum().saturating_sub(most(others))), most(cells).min(cage.sum() - least(others))]
+    [
+        least(cells).max(cage.sum().saturating_sub(most(others))),
+        most(cells).min(cage.sum() - least(others)),
+    ]
 }
 
 impl fmt::Display for Imbalance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { units, total, least, most } = self;
+        let Self {
+            units,
+            total,
+            least,
+            most,
+        } = self;
         let place = match &Vec::from_iter(units.iter().map(Unit::to_string))[..] {
             [] => "the grid".to_owned(),
             [only] => only.clone(),
@@ -77,6 +98,9 @@ impl fmt::Display for Imbalance {
             false if least > total => format!("at least {least}"),
             false => format!("at most {most}"),
         };
-        write!(f, "the cage totals cannot add up: they put {given} in {place}, where the digits make {total}")
+        write!(
+            f,
+            "the cage totals cannot add up: they put {given} in {place}, where the digits make {total}"
+        )
     }
 }

@@ -27,7 +27,9 @@ impl Constraint {
     pub fn name(self) -> String {
         match self {
             Self::Cell(cell) => cell.to_string(),
-            Self::Digit(Unit::Row(row), digit) => format!("r{}={digit}", char::from(b'A' + (row % 26) as u8)),
+            Self::Digit(Unit::Row(row), digit) => {
+                format!("r{}={digit}", char::from(b'A' + (row % 26) as u8))
+            }
             Self::Digit(Unit::Column(column), digit) => format!("c{}={digit}", column + 1),
             Self::Digit(Unit::Box(number) | Unit::Region(number), digit) => {
                 format!("b{}={digit}", number + 1)
@@ -45,7 +47,9 @@ impl fmt::Display for Constraint {
             Self::Cell(cell) => write!(f, "cover {cell}"),
             Self::Digit(unit, digit) => write!(f, "put the {digit} in {unit}"),
             Self::Sum(cage) => write!(f, "make the sum of cage {}", cage + 1),
-            Self::Caged(cage, digit) => write!(f, "put the {digit} in cage {} or leave it out", cage + 1),
+            Self::Caged(cage, digit) => {
+                write!(f, "put the {digit} in cage {} or leave it out", cage + 1)
+            }
         }
     }
 }
@@ -98,9 +102,14 @@ impl Items {
         let mut next = first;
         for (cell, (digit, open)) in shape.cells().zip(givens.cells.iter().zip(&mut self.cells)) {
             // Which cells are given cannot be predicted, so there is no branch on that.
-            let (units, bit) = (rules.unit_numbers(shape, cell), 1 << digit.map_or(0, Digit::get) >> 1);
+            let (units, bit) = (
+                rules.unit_numbers(shape, cell),
+                1 << digit.map_or(0, Digit::get) >> 1,
+            );
             units.iter().for_each(|&unit| self.lacking[unit] &= !bit);
-            *open = digit.is_none().then_some((ItemId::new(next), units.map(|unit| unit as u8)));
+            *open = digit
+                .is_none()
+                .then_some((ItemId::new(next), units.map(|unit| unit as u8)));
             next += usize::from(digit.is_none());
         }
         self.digits.resize(3 * size, [ItemId::new(0); LARGEST]);
@@ -116,9 +125,13 @@ impl Items {
     #[inline]
     pub fn candidates(&self, cell: Cell) -> Digits {
         let lacked_by_all = |units: [u8; 3]| {
-            units.iter().fold(u32::MAX, |bits, &unit| bits & self.lacking[usize::from(unit)])
+            units.iter().fold(u32::MAX, |bits, &unit| {
+                bits & self.lacking[usize::from(unit)]
+            })
         };
-        Digits::from_bits(self.cells[self.shape.position(cell)].map_or(0, |(_, units)| lacked_by_all(units)))
+        Digits::from_bits(
+            self.cells[self.shape.position(cell)].map_or(0, |(_, units)| lacked_by_all(units)),
+        )
     }
 
     /// The items that one of a cell's [`candidates`](Self::candidates) covers: the cell, then the
@@ -141,10 +154,17 @@ impl Items {
             .cells()
             .zip(&self.cells)
             .filter_map(|(cell, open)| open.map(|_| Constraint::Cell(cell)));
-        let third: fn(usize) -> Unit = if self.has_regions { Unit::Region } else { Unit::Box };
-        let units = [Unit::Row, Unit::Column, third].into_iter().flat_map(move |kind| (0..size).map(kind));
-        let digits =
-            |(unit, &lacking)| Digits::from_bits(lacking).map(move |digit| Constraint::Digit(unit, digit));
+        let third: fn(usize) -> Unit = if self.has_regions {
+            Unit::Region
+        } else {
+            Unit::Box
+        };
+        let units = [Unit::Row, Unit::Column, third]
+            .into_iter()
+            .flat_map(move |kind| (0..size).map(kind));
+        let digits = |(unit, &lacking)| {
+            Digits::from_bits(lacking).map(move |digit| Constraint::Digit(unit, digit))
+        };
         cells.chain(units.zip(&self.lacking).flat_map(digits))
     }
 }

@@ -38,13 +38,15 @@ pub(crate) fn search(
     let mut left = Vec::from_iter(0..puzzles.len());
     while let Some(first) = left.first().map(|&at| puzzles[at]) {
         let shape = first.givens().shape();
-        let is_alike =
-            |&at: &usize| puzzles[at].givens().shape() == shape && puzzles[at].rules() == first.rules();
+        let is_alike = |&at: &usize| {
+            puzzles[at].givens().shape() == shape && puzzles[at].rules() == first.rules()
+        };
         let (alike, others): (Vec<usize>, _) = left.into_iter().partition(is_alike);
         left = others;
 
         let parts = Vec::from_iter(alike.iter().map(|&at| assumptions(puzzles[at])));
-        let empty = Puzzle::with_rules(Grid::new(shape), first.rules().clone()).expect("the rules fit");
+        let empty =
+            Puzzle::with_rules(Grid::new(shape), first.rules().clone()).expect("the rules fit");
         let own = (!empty.is_plain() || shape != Shape::CLASSIC).then(|| Cover::new(&empty));
         // A solution has an option for each cell, in order.
         let grid = |options: &[OptionId]| {
@@ -58,7 +60,10 @@ pub(crate) fn search(
             Some(own) => lanes_of(own).search(&parts, limit, watch, grid)?,
             None => CLASSIC_LANES.search(&parts, limit, watch, grid)?,
         };
-        alike.into_iter().zip(searched).for_each(|(at, searched)| found[at] = searched);
+        alike
+            .into_iter()
+            .zip(searched)
+            .for_each(|(at, searched)| found[at] = searched);
     }
     Ok(found)
 }

@@ -68,7 +68,11 @@ impl Puzzle {
     /// If two givens clash, or one is too large for the grid.
     pub fn new(givens: Grid) -> Result<Self, Violation> {
         check(&givens, &PLAIN)?;
-        Ok(Self { givens, rules: None, marks: Vec::new() })
+        Ok(Self {
+            givens,
+            rules: None,
+            marks: Vec::new(),
+        })
     }
 
     /// The puzzle with these givens, under the rules of a variant.
@@ -79,14 +83,22 @@ impl Puzzle {
         let rules = rules.into();
         rules.fit(givens.shape())?;
         check(&givens, &rules)?;
-        Ok(Self { givens, rules: Some(rules).filter(|rules| **rules != PLAIN), marks: Vec::new() })
+        Ok(Self {
+            givens,
+            rules: Some(rules).filter(|rules| **rules != PLAIN),
+            marks: Vec::new(),
+        })
     }
 
     /// The same puzzle, in which each cell may hold only the digits that `marks` gives for it.
     #[must_use]
     pub fn with_marks(self, mut marks: impl FnMut(Cell) -> Digits) -> Self {
-        let marks =
-            self.givens.shape().cells().map(|cell| marks(cell).bits() & self.marks(cell).bits()).collect();
+        let marks = self
+            .givens
+            .shape()
+            .cells()
+            .map(|cell| marks(cell).bits() & self.marks(cell).bits())
+            .collect();
         Self { marks, ..self }
     }
 
@@ -98,7 +110,9 @@ impl Puzzle {
     /// The digits that a cell's pencil marks allow: all, if the puzzle has no marks.
     pub fn marks(&self, cell: Cell) -> Digits {
         let shape = self.givens.shape();
-        self.marks.get(shape.position(cell)).map_or(shape.digits(), |&bits| Digits::from_bits(bits))
+        self.marks
+            .get(shape.position(cell))
+            .map_or(shape.digits(), |&bits| Digits::from_bits(bits))
     }
 
     pub(crate) fn has_marks(&self) -> bool {
@@ -128,15 +142,30 @@ impl Puzzle {
             own.is_some() & (given.is_none() | (given == own))
         };
         if !pairs.fold(true, |all, pair| all & is_kept(pair)) {
-            let empty = solution.shape().cells().find(|&cell| solution[cell].is_none());
-            let changed = self.givens.filled().find(|&(cell, digit)| solution[cell] != Some(digit));
+            let empty = solution
+                .shape()
+                .cells()
+                .find(|&cell| solution[cell].is_none());
+            let changed = self
+                .givens
+                .filled()
+                .find(|&(cell, digit)| solution[cell] != Some(digit));
             let changed = changed.map(|(cell, digit)| Violation::Changed(cell, digit));
-            return Err(empty.map(Violation::Empty).or(changed).expect("a cell is empty or changed"));
+            return Err(empty
+                .map(Violation::Empty)
+                .or(changed)
+                .expect("a cell is empty or changed"));
         }
         check(solution, self.rules())?;
-        let is_unmarked = |&(cell, digit): &(Cell, Digit)| self.marks(cell).bits() >> digit.index() & 1 == 0;
-        let unmarked = self.has_marks().then(|| solution.filled().find(is_unmarked)).flatten();
-        unmarked.map_or(Ok(()), |(cell, digit)| Err(Violation::Unmarked(cell, digit)))
+        let is_unmarked =
+            |&(cell, digit): &(Cell, Digit)| self.marks(cell).bits() >> digit.index() & 1 == 0;
+        let unmarked = self
+            .has_marks()
+            .then(|| solution.filled().find(is_unmarked))
+            .flatten();
+        unmarked.map_or(Ok(()), |(cell, digit)| {
+            Err(Violation::Unmarked(cell, digit))
+        })
     }
 }
 
@@ -144,13 +173,18 @@ impl Puzzle {
 fn check(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
     // With a constant shape the loops unroll.
     let is_right = match grid.shape() {
-        Shape::CLASSIC if rules.regions().is_none() => are_units_right(grid, Shape::CLASSIC, &PLAIN),
+        Shape::CLASSIC if rules.regions().is_none() => {
+            are_units_right(grid, Shape::CLASSIC, &PLAIN)
+        }
         shape => are_units_right(grid, shape, rules),
     };
     if !is_right || rules.has_diagonals() && !are_diagonals_right(grid) {
         check_units(grid, rules)?;
     }
-    rules.cages().iter().try_for_each(|cage| check_cage(grid, cage))
+    rules
+        .cages()
+        .iter()
+        .try_for_each(|cage| check_cage(grid, cage))
 }
 
 /// A mask for each digit, and none for an empty cell.
@@ -177,7 +211,8 @@ fn are_units_right(grid: &Grid, shape: Shape, rules: &Rules) -> bool {
         }
     }
     let unions = &unions[..3 * size];
-    unions.iter().sum::<u64>() == sum && unions.iter().fold(0, |all, union| all | union) >> size == 0
+    unions.iter().sum::<u64>() == sum
+        && unions.iter().fold(0, |all, union| all | union) >> size == 0
 }
 
 fn are_diagonals_right(grid: &Grid) -> bool {
@@ -196,7 +231,12 @@ fn check_units(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
         }
         for unit in rules.units(shape, cell) {
             if let Some(twin) = places.insert((unit, digit), cell) {
-                return Err(Clash { cells: [twin, cell], digit, unit }.into());
+                return Err(Clash {
+                    cells: [twin, cell],
+                    digit,
+                    unit,
+                }
+                .into());
             }
         }
     }
@@ -205,19 +245,33 @@ fn check_units(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
 
 fn check_cage(grid: &Grid, cage: &Cage) -> Result<(), Violation> {
     let (mut places, mut written) = (HashMap::new(), 0);
-    for (cell, digit) in cage.cells().iter().filter_map(|&cell| Some((cell, grid[cell]?))) {
+    for (cell, digit) in cage
+        .cells()
+        .iter()
+        .filter_map(|&cell| Some((cell, grid[cell]?)))
+    {
         if let Some(twin) = places.insert(digit, cell) {
             return Err(Violation::CageClash(digit, twin, cell));
         }
         written += digit.get();
     }
-    let unused: Vec<usize> =
-        grid.shape().digits().filter(|digit| !places.contains_key(digit)).map(Digit::get).collect();
+    let unused: Vec<usize> = grid
+        .shape()
+        .digits()
+        .filter(|digit| !places.contains_key(digit))
+        .map(Digit::get)
+        .collect();
     let empty = cage.cells().len() - places.len();
-    let [least, most] =
-        [&unused[..empty], &unused[unused.len() - empty..]].map(|rest| written + rest.iter().sum::<usize>());
+    let [least, most] = [&unused[..empty], &unused[unused.len() - empty..]]
+        .map(|rest| written + rest.iter().sum::<usize>());
     match (least..=most).contains(&cage.sum()) {
         true => Ok(()),
-        false => Err(Flaw::Unreachable { cell: cage.cells()[0], sum: cage.sum(), least, most }.into()),
+        false => Err(Flaw::Unreachable {
+            cell: cage.cells()[0],
+            sum: cage.sum(),
+            least,
+            most,
+        }
+        .into()),
     }
 }

@@ -52,7 +52,10 @@ impl Layout {
     /// The same symbols, set out in another way.
     #[must_use]
     pub fn arranged(self, arrangement: Arrangement) -> Self {
-        Self { arrangement, ..self }
+        Self {
+            arrangement,
+            ..self
+        }
     }
 
     /// The grid as text that ends with a newline. An empty cell is a dot.
@@ -61,14 +64,21 @@ impl Layout {
         let spaced = matches!(self.arrangement, Arrangement::Spaced | Arrangement::Framed)
             || self.notation == Notation::Numbers;
         if !spaced && self.notation == Notation::Digits {
-            return plain(grid, if self.arrangement == Arrangement::Line { size * size } else { size });
+            return plain(
+                grid,
+                if self.arrangement == Arrangement::Line {
+                    size * size
+                } else {
+                    size
+                },
+            );
         }
         let mut text = String::new();
         for (row, digits) in grid.rows().enumerate() {
             for (column, &digit) in digits.iter().enumerate() {
                 self.push(&mut text, digit);
-                let row_ends =
-                    column + 1 == size && (self.arrangement != Arrangement::Line || row + 1 == size);
+                let row_ends = column + 1 == size
+                    && (self.arrangement != Arrangement::Line || row + 1 == size);
                 if row_ends {
                     text.push('\n');
                 } else if self.arrangement == Arrangement::Framed
@@ -84,7 +94,9 @@ impl Layout {
     }
 
     fn push(&self, text: &mut String, digit: Option<Digit>) {
-        let Some(digit) = digit else { return text.push('.') };
+        let Some(digit) = digit else {
+            return text.push('.');
+        };
         text.push(char::from(match self.notation {
             Notation::Digits => FIGURES[digit.get()],
             Notation::Hexadecimal => FIGURES[digit.index()],
@@ -98,7 +110,9 @@ impl Layout {
 /// The commonest notation, with so many cells on a line. A batch spends a tenth of its time here otherwise.
 fn plain(grid: &Grid, width: usize) -> String {
     let figure = |digit: &Option<Digit>| {
-        digit.map_or(b'.', |digit| digit.get() as u8 + if digit.get() > 9 { b'A' - 10 } else { b'0' })
+        digit.map_or(b'.', |digit| {
+            digit.get() as u8 + if digit.get() > 9 { b'A' - 10 } else { b'0' }
+        })
     };
     let mut bytes = Vec::with_capacity(grid.cells.len() + grid.shape().size());
     for line in grid.cells.chunks(width) {

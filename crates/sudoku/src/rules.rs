@@ -32,7 +32,9 @@ pub enum Flaw {
     #[error("the cage at {0} has {1} cells, which cannot all hold different digits")]
     CageSize(Cell, usize),
     /// No digits that the cage may hold make its sum.
-    #[error("the cage at {cell} cannot reach its sum of {sum}: its cells make from {least} to {most}")]
+    #[error(
+        "the cage at {cell} cannot reach its sum of {sum}: its cells make from {least} to {most}"
+    )]
     #[non_exhaustive]
     Unreachable {
         /// Its first cell.
@@ -65,7 +67,9 @@ impl Regions {
     /// Unless there are `n` regions of `n` cells, for an `n` from 4 to 25.
     pub fn new<T: PartialEq>(labels: &[T]) -> Result<Self, Flaw> {
         let size = labels.len().isqrt();
-        let shape = Shape::usual(size).or(Shape::unboxed(size)).filter(|_| size * size == labels.len());
+        let shape = Shape::usual(size)
+            .or(Shape::unboxed(size))
+            .filter(|_| size * size == labels.len());
         let shape = shape.ok_or(Flaw::RegionCells(labels.len()))?;
         let (mut firsts, mut numbers) = (Vec::new(), Vec::new());
         for (cell, label) in shape.cells().zip(labels) {
@@ -73,7 +77,10 @@ impl Regions {
             if cells != size {
                 return Err(Flaw::RegionSize(cell, cells, size));
             }
-            let number = firsts.iter().position(|first| *first == label).unwrap_or(firsts.len());
+            let number = firsts
+                .iter()
+                .position(|first| *first == label)
+                .unwrap_or(firsts.len());
             firsts.extend((number == firsts.len()).then_some(label));
             numbers.push(number as u8);
         }
@@ -110,7 +117,11 @@ impl Cage {
     pub fn new(sum: usize, cells: impl IntoIterator<Item = Cell>) -> Result<Self, Flaw> {
         let mut cells = Vec::from_iter(cells);
         cells.sort_unstable();
-        if cells.is_empty() { Err(Flaw::EmptyCage) } else { Ok(Self { sum, cells }) }
+        if cells.is_empty() {
+            Err(Flaw::EmptyCage)
+        } else {
+            Ok(Self { sum, cells })
+        }
     }
 
     /// Its sum.
@@ -135,19 +146,29 @@ pub struct Rules {
 impl Rules {
     /// Those of plain Sudoku.
     pub const fn new() -> Self {
-        Self { diagonal: false, regions: None, cages: Vec::new() }
+        Self {
+            diagonal: false,
+            regions: None,
+            cages: Vec::new(),
+        }
     }
 
     /// Each long diagonal holds each digit once.
     #[must_use]
     pub fn with_diagonals(self) -> Self {
-        Self { diagonal: true, ..self }
+        Self {
+            diagonal: true,
+            ..self
+        }
     }
 
     /// These regions take the place of the boxes.
     #[must_use]
     pub fn with_regions(self, regions: Regions) -> Self {
-        Self { regions: Some(regions), ..self }
+        Self {
+            regions: Some(regions),
+            ..self
+        }
     }
 
     /// These cages, which need not cover the grid, are added.
@@ -175,21 +196,37 @@ impl Rules {
     /// The size of the grid that the cages cover, if they cover one.
     pub(crate) fn caged_size(&self) -> Option<usize> {
         let cells = self.cages.iter().flat_map(Cage::cells);
-        let size = cells.clone().map(|cell| cell.row().max(cell.column()) + 1).max()?;
+        let size = cells
+            .clone()
+            .map(|cell| cell.row().max(cell.column()) + 1)
+            .max()?;
         (cells.count() == size * size).then_some(size)
     }
 
     /// Every unit of a cell.
     pub(crate) fn units(&self, shape: Shape, cell: Cell) -> impl Iterator<Item = Unit> + use<> {
         let [row, column, boxed] = shape.units(cell);
-        let third = self.regions().map_or(boxed, |regions| Unit::Region(regions.of(cell)));
-        [row, column, third].into_iter().chain(self.diagonals(shape, cell).map(Unit::Diagonal))
+        let third = self
+            .regions()
+            .map_or(boxed, |regions| Unit::Region(regions.of(cell)));
+        [row, column, third]
+            .into_iter()
+            .chain(self.diagonals(shape, cell).map(Unit::Diagonal))
     }
 
     /// The numbers of the diagonals that count and that a cell is on.
-    pub(crate) fn diagonals(&self, shape: Shape, cell: Cell) -> impl Iterator<Item = usize> + use<> {
-        let (on, diagonal) =
-            ([cell.row() == cell.column(), cell.row() + cell.column() + 1 == shape.size()], self.diagonal);
+    pub(crate) fn diagonals(
+        &self,
+        shape: Shape,
+        cell: Cell,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let (on, diagonal) = (
+            [
+                cell.row() == cell.column(),
+                cell.row() + cell.column() + 1 == shape.size(),
+            ],
+            self.diagonal,
+        );
         (0..2).filter(move |&number| diagonal && on[number])
     }
 
@@ -197,13 +234,21 @@ impl Rules {
     #[inline]
     pub(crate) fn unit_numbers(&self, shape: Shape, cell: Cell) -> [usize; 3] {
         let [row, column, boxed] = shape.unit_numbers(cell);
-        [row, column, self.regions().map_or(boxed, |regions| 2 * shape.size() + regions.of(cell))]
+        [
+            row,
+            column,
+            self.regions()
+                .map_or(boxed, |regions| 2 * shape.size() + regions.of(cell)),
+        ]
     }
 
     /// Checks all that does not depend on the givens.
     pub(crate) fn fit(&self, shape: Shape) -> Result<(), Flaw> {
         let size = shape.size();
-        if let Some(regions) = self.regions().filter(|regions| regions.shape.size() != size) {
+        if let Some(regions) = self
+            .regions()
+            .filter(|regions| regions.shape.size() != size)
+        {
             return Err(Flaw::OtherSize(regions.shape.size(), size));
         }
         let (mut caged, mut sets) = ([[false; LARGEST]; LARGEST], 0);
@@ -220,7 +265,11 @@ impl Rules {
             }
             sets += count_sets(size, cells.len(), *sum);
         }
-        if sets > MOST_SETS { Err(Flaw::TooLarge) } else { Ok(()) }
+        if sets > MOST_SETS {
+            Err(Flaw::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -30,17 +30,25 @@ pub(crate) struct Sum {
 pub(crate) fn unit_sets(size: usize) -> Vec<u32> {
     let mut sets = vec![0_u32];
     for unit in 0..size {
-        let few = sets.iter().filter(|set| set.count_ones() < if size <= 9 { 4 } else { 2 });
+        let few = sets
+            .iter()
+            .filter(|set| set.count_ones() < if size <= 9 { 4 } else { 2 });
         sets.extend(Vec::from_iter(few.map(|set| set | 1 << unit)));
     }
-    sets.into_iter().skip(1).chain((1..=size).map(|run| (1 << run) - 1)).collect()
+    sets.into_iter()
+        .skip(1)
+        .chain((1..=size).map(|run| (1 << run) - 1))
+        .collect()
 }
 
 /// The sums of the fewest parts.
 pub(crate) fn implied(puzzle: &Puzzle) -> Vec<Sum> {
     if puzzle.imbalance().is_some() {
         // No search need find out.
-        return vec![Sum { parts: Vec::new(), total: 1 }];
+        return vec![Sum {
+            parts: Vec::new(),
+            total: 1,
+        }];
     }
     let (shape, rules) = (puzzle.givens().shape(), puzzle.rules());
     let (size, sets) = (shape.size(), unit_sets(shape.size()));
@@ -48,11 +56,17 @@ pub(crate) fn implied(puzzle: &Puzzle) -> Vec<Sum> {
     let uncaged = Vec::from_iter(shape.cells().filter(|cell| !is_caged(cell)));
     let mut sums = BTreeSet::new();
     for (kind, &set) in (0..3).flat_map(|kind| sets.iter().map(move |set| (kind, set))) {
-        let is_inside = |cell: &Cell| set >> (rules.unit_numbers(shape, *cell)[kind] - kind * size) & 1 == 1;
+        let is_inside =
+            |cell: &Cell| set >> (rules.unit_numbers(shape, *cell)[kind] - kind * size) & 1 == 1;
         let total = set.count_ones() as usize * size * (size + 1) / 2;
-        sums.extend(left_over(puzzle, &uncaged, is_inside, total as i32).map(|sum| (sum.parts.len(), sum)));
+        sums.extend(
+            left_over(puzzle, &uncaged, is_inside, total as i32).map(|sum| (sum.parts.len(), sum)),
+        );
     }
-    sums.into_iter().map(|(_, sum)| sum).take(MOST_SUMS).collect()
+    sums.into_iter()
+        .map(|(_, sum)| sum)
+        .take(MOST_SUMS)
+        .collect()
 }
 
 /// What the cages and the givens leave of the total of some cells, if that is small enough.
@@ -62,7 +76,10 @@ fn left_over(
     is_inside: impl Fn(&Cell) -> bool,
     total: i32,
 ) -> Option<Sum> {
-    let mut sum = Sum { parts: Vec::new(), total };
+    let mut sum = Sum {
+        parts: Vec::new(),
+        total,
+    };
     for &cell in uncaged.iter().filter(|cell| is_inside(cell)) {
         sum.add(puzzle, [cell], 1)?;
     }
@@ -80,11 +97,19 @@ fn left_over(
     // The cells outside give the same sum with the other sign.
     let sign = sum.parts.first().map_or(1, |part| part.sign);
     sum.parts.iter_mut().for_each(|part| part.sign *= sign);
-    (sum.total != 0 || !sum.parts.is_empty()).then_some(Sum { total: sign * sum.total, ..sum })
+    (sum.total != 0 || !sum.parts.is_empty()).then_some(Sum {
+        total: sign * sum.total,
+        ..sum
+    })
 }
 
 impl Sum {
-    fn add(&mut self, puzzle: &Puzzle, cells: impl IntoIterator<Item = Cell>, sign: i32) -> Option<()> {
+    fn add(
+        &mut self,
+        puzzle: &Puzzle,
+        cells: impl IntoIterator<Item = Cell>,
+        sign: i32,
+    ) -> Option<()> {
         let given = |cell: Cell| puzzle.givens()[cell].map(Digit::get);
         let mut empty = Vec::new();
         for cell in cells {
@@ -94,7 +119,8 @@ impl Sum {
             }
         }
         let is_small = empty.len() <= MOST_CELLS;
-        self.parts.extend((!empty.is_empty()).then_some(Part { cells: empty, sign }));
+        self.parts
+            .extend((!empty.is_empty()).then_some(Part { cells: empty, sign }));
         (is_small && self.parts.len() <= MOST_PARTS).then_some(())
     }
 }

@@ -33,15 +33,20 @@ impl FromStr for Symbols {
     type Err = SymbolsError;
 
     fn from_str(text: &str) -> Result<Self, SymbolsError> {
-        let given =
-            Vec::from_iter(text.chars().filter(|&c| !(c.is_whitespace() || c == ',' || is_variation(c))));
+        let given = Vec::from_iter(
+            text.chars()
+                .filter(|&c| !(c.is_whitespace() || c == ',' || is_variation(c))),
+        );
         if !(4..=LARGEST).contains(&given.len()) {
             return Err(SymbolsError::Count(given.len()));
         }
         if let Some(at) = (1..given.len()).find(|&at| given[..at].contains(&given[at])) {
             return Err(SymbolsError::Repeated(given[at]));
         }
-        Ok(Self { chars: std::array::from_fn(|at| given[at.min(given.len() - 1)]), size: given.len() as u8 })
+        Ok(Self {
+            chars: std::array::from_fn(|at| given[at.min(given.len() - 1)]),
+            size: given.len() as u8,
+        })
     }
 }
 

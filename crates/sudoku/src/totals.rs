@@ -27,7 +27,11 @@ impl Term {
     /// The least and the most that it adds.
     fn ends(&self) -> [i32; 2] {
         let (least, most) = (*self.values.start(), *self.values.end());
-        if self.sign > 0 { [least, most] } else { [-most, -least] }
+        if self.sign > 0 {
+            [least, most]
+        } else {
+            [-most, -least]
+        }
     }
 }
 
@@ -55,20 +59,35 @@ impl Totals {
             };
             (
                 cells.clone(),
-                Total { term, digits: builder.primaries(if count > 1 { size } else { 0 }).collect() },
+                Total {
+                    term,
+                    digits: builder
+                        .primaries(if count > 1 { size } else { 0 })
+                        .collect(),
+                },
             )
         };
-        let cells = BTreeSet::from_iter(sums.iter().flat_map(|sum| &sum.parts).map(|part| &part.cells));
-        Self { parts: cells.into_iter().map(total).collect(), sums }
+        let cells = BTreeSet::from_iter(
+            sums.iter()
+                .flat_map(|sum| &sum.parts)
+                .map(|part| &part.cells),
+        );
+        Self {
+            parts: cells.into_iter().map(total).collect(),
+            sums,
+        }
     }
 
     /// What a digit in a cell covers.
     pub fn covered_by(&self, cell: Cell, digit: Digit) -> impl Iterator<Item = Entry> {
-        self.parts.iter().filter(move |(cells, _)| cells.contains(&cell)).map(
-            move |(_, Total { term, digits })| {
-                digits.get(digit.index()).map_or(term.entry(digit.get() as i32), |&item| item.into())
-            },
-        )
+        self.parts
+            .iter()
+            .filter(move |(cells, _)| cells.contains(&cell))
+            .map(move |(_, Total { term, digits })| {
+                digits
+                    .get(digit.index())
+                    .map_or(term.entry(digit.get() as i32), |&item| item.into())
+            })
     }
 
     pub fn add_options(&self, builder: &mut Builder) {
@@ -76,20 +95,31 @@ impl Totals {
             let item = builder.primary();
             let sets = (0..cells.len()).fold(vec![0_u32], |sets, _| {
                 let grown = |set: u32| {
-                    (32 - set.leading_zeros()..total.digits.len() as u32).map(move |at| set | 1 << at)
+                    (32 - set.leading_zeros()..total.digits.len() as u32)
+                        .map(move |at| set | 1 << at)
                 };
                 sets.into_iter().flat_map(grown).collect()
             });
             for set in sets {
-                let (taken, left): (Vec<_>, Vec<_>) =
-                    (0..).zip(&total.digits).partition(|(at, _)| set >> at & 1 == 1);
-                let own = [item.into(), total.term.entry(taken.iter().map(|(at, _)| at + 1).sum())];
-                add(builder, own.into_iter().chain(left.into_iter().map(|(_, &item)| item.into())));
+                let (taken, left): (Vec<_>, Vec<_>) = (0..)
+                    .zip(&total.digits)
+                    .partition(|(at, _)| set >> at & 1 == 1);
+                let own = [
+                    item.into(),
+                    total.term.entry(taken.iter().map(|(at, _)| at + 1).sum()),
+                ];
+                add(
+                    builder,
+                    own.into_iter()
+                        .chain(left.into_iter().map(|(_, &item)| item.into())),
+                );
             }
         }
         for Sum { parts, total } in &self.sums {
-            let terms =
-                parts.iter().map(|part| Term { sign: part.sign, ..self.parts[&part.cells].term.clone() });
+            let terms = parts.iter().map(|part| Term {
+                sign: part.sign,
+                ..self.parts[&part.cells].term.clone()
+            });
             add_sum(builder, terms.collect(), *total);
         }
     }
@@ -99,10 +129,19 @@ fn add_sum(builder: &mut Builder, mut terms: Vec<Term>, total: i32) {
     if terms.len() > 3 {
         terms.sort_by_key(|term| term.values.end() - term.values.start());
         let mut rest = terms.split_off(2);
-        let end = |terms: &[Term], end: usize| terms.iter().map(|term| term.ends()[end]).sum::<i32>();
-        let values = end(&terms, 0).max(total - end(&rest, 1))..=end(&terms, 1).min(total - end(&rest, 0));
-        let subtotal = Term { item: builder.secondary(), values, sign: 1 };
-        terms.push(Term { sign: -1, ..subtotal.clone() });
+        let end =
+            |terms: &[Term], end: usize| terms.iter().map(|term| term.ends()[end]).sum::<i32>();
+        let values =
+            end(&terms, 0).max(total - end(&rest, 1))..=end(&terms, 1).min(total - end(&rest, 0));
+        let subtotal = Term {
+            item: builder.secondary(),
+            values,
+            sign: 1,
+        };
+        terms.push(Term {
+            sign: -1,
+            ..subtotal.clone()
+        });
         rest.push(subtotal);
         add_sum(builder, terms, 0);
         return add_sum(builder, rest, total);
@@ -127,5 +166,7 @@ fn add_ways(builder: &mut Builder, terms: &[Term], total: i32, option: &mut Vec<
 }
 
 fn add(builder: &mut Builder, option: impl Iterator<Item = Entry>) {
-    builder.option(option).expect("the items differ, and the options are bounded");
+    builder
+        .option(option)
+        .expect("the items differ, and the options are bounded");
 }

@@ -11,7 +11,12 @@ fn empty(rows: usize, columns: usize) -> Puzzle {
 
 #[test]
 fn the_empty_4x4_has_288_solutions() {
-    assert_eq!(Encoding::new(&empty(2, 2)).count(&mut Solver::new()).unwrap(), 288);
+    assert_eq!(
+        Encoding::new(&empty(2, 2))
+            .count(&mut Solver::new())
+            .unwrap(),
+        288
+    );
 }
 
 #[test]
@@ -28,7 +33,10 @@ fn every_query_agrees_with_the_textbook() {
     for seed in 0..90 {
         let shape = [Shape::new(2, 3).unwrap(), Shape::CLASSIC][seed % 2];
         let blank = Encoding::new(&Puzzle::new(Grid::new(shape)).unwrap());
-        let mut givens = blank.solve(Solver::new().set_seed(Some(seed as u64))).unwrap().unwrap();
+        let mut givens = blank
+            .solve(Solver::new().set_seed(Some(seed as u64)))
+            .unwrap()
+            .unwrap();
         shape
             .cells()
             .enumerate()
@@ -49,8 +57,14 @@ fn every_query_agrees_with_the_textbook() {
         encoding.load(&puzzle);
         for engine in [Engine::Auto, Engine::Links, Engine::Bits] {
             let mut solver = Solver::new();
-            assert_eq!(encoding.count(solver.set_engine(engine)).unwrap(), all.len() as u64);
-            assert_eq!(encoding.smallest(&mut solver).unwrap().as_ref(), all.first());
+            assert_eq!(
+                encoding.count(solver.set_engine(engine)).unwrap(),
+                all.len() as u64
+            );
+            assert_eq!(
+                encoding.smallest(&mut solver).unwrap().as_ref(),
+                all.first()
+            );
             match encoding.check(&mut solver).unwrap() {
                 Verdict::NoSolution => assert_eq!(all, []),
                 Verdict::Unique(grid) => assert_eq!(all, [grid]),
@@ -69,11 +83,22 @@ fn the_rules_catch_each_kind_of_wrong_answer() {
         grid[Cell::new(0, 0)] = digit;
         grid
     });
-    assert_eq!(empty(2, 2).verify(&with(None)), Err(Violation::Empty(corner)));
-    assert_eq!(empty(2, 2).verify(&with(Digit::new(5))), Err(Violation::TooLarge(corner)));
-    assert!(matches!(empty(2, 2).verify(&with(right[Cell::new(0, 1)])), Err(Violation::Clash(_))));
+    assert_eq!(
+        empty(2, 2).verify(&with(None)),
+        Err(Violation::Empty(corner))
+    );
+    assert_eq!(
+        empty(2, 2).verify(&with(Digit::new(5))),
+        Err(Violation::TooLarge(corner))
+    );
     assert!(matches!(
-        Puzzle::new(right.clone()).unwrap().verify(&with(right[Cell::new(0, 1)])),
+        empty(2, 2).verify(&with(right[Cell::new(0, 1)])),
+        Err(Violation::Clash(_))
+    ));
+    assert!(matches!(
+        Puzzle::new(right.clone())
+            .unwrap()
+            .verify(&with(right[Cell::new(0, 1)])),
         Err(Violation::Changed(..))
     ));
     assert_eq!(empty(3, 3).verify(&right), Err(Violation::Shape));

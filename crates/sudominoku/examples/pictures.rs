@@ -40,7 +40,9 @@ const KINDS: [(&str, char, &str); 5] = [
 
 fn main() -> Result<(), Box<dyn Error>> {
     let directory = PathBuf::from(std::env::args_os().nth(1).ok_or("expected a directory")?);
-    let puzzle = sudominoku::parse(PUZZLE.as_bytes()).next().ok_or("there is no puzzle")??;
+    let puzzle = sudominoku::parse(PUZZLE.as_bytes())
+        .next()
+        .ok_or("there is no puzzle")??;
     let encoding = Encoding::plain(&puzzle);
     let chosen = encoding.problem().first().ok_or("there is no solution")?;
     let pictures = [
@@ -48,7 +50,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("row", row(&puzzle, &encoding)?),
         ("dance", dance()?),
         ("counts", counts(&puzzle, &encoding)?),
-        ("solution", Picture::new(&puzzle).solved(&encoding.decode(&chosen)).svg()),
+        (
+            "solution",
+            Picture::new(&puzzle)
+                .solved(&encoding.decode(&chosen))
+                .svg(),
+        ),
     ];
     std::fs::create_dir_all(&directory)?;
     for (name, picture) in pictures {
@@ -59,8 +66,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn document(width: usize, height: usize, title: &str, body: &str) -> String {
     let size = format!(r#"width="{width}" height="{height}""#);
-    let style =
-        r#"font-family="Helvetica, Arial, sans-serif" font-size="14" text-anchor="middle" role="img""#;
+    let style = r#"font-family="Helvetica, Arial, sans-serif" font-size="14" text-anchor="middle" role="img""#;
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" {size} viewBox=\"0 0 {width} {height}\" {style}>\n\
          <title>{title}</title>\n<rect {size} fill=\"#fff\"/>\n{body}</svg>\n"
@@ -77,11 +83,16 @@ fn corner(cell: Cell) -> (usize, usize) {
 
 fn tint(cell: Cell, colour: &str, opacity: f64) -> String {
     let (x, y) = corner(cell);
-    format!("<path d=\"M{x} {y}h{CELL}v{CELL}h-{CELL}z\" fill=\"{colour}\" opacity=\"{opacity}\"/>\n")
+    format!(
+        "<path d=\"M{x} {y}h{CELL}v{CELL}h-{CELL}z\" fill=\"{colour}\" opacity=\"{opacity}\"/>\n"
+    )
 }
 
 fn kind_of(name: &str) -> usize {
-    KINDS.iter().position(|kind| name.starts_with(kind.1)).unwrap_or(0)
+    KINDS
+        .iter()
+        .position(|kind| name.starts_with(kind.1))
+        .unwrap_or(0)
 }
 
 /// The first option, on the board and as a row of the matrix, which is cut into its five kinds of column.
@@ -89,12 +100,21 @@ fn row(puzzle: &Puzzle, encoding: &Encoding) -> Drawn {
     const STEP: usize = 8;
     let option = OptionId::new(0);
     let names = encoding.item_names();
-    let ones = Vec::from_iter(encoding.problem().entries(option).map(|entry| entry.item.index()));
+    let ones = Vec::from_iter(
+        encoding
+            .problem()
+            .entries(option)
+            .map(|entry| entry.item.index()),
+    );
     let mut body = Picture::new(puzzle).svg();
     for (cell, digit) in encoding.domino(option).halves() {
         let (x, y) = corner(cell);
         body += &tint(cell, RED, 0.3);
-        write!(body, "<g font-size=\"26\">{}</g>", text(x + CELL / 2, y + 33, RED, &digit.to_string()))?;
+        write!(
+            body,
+            "<g font-size=\"26\">{}</g>",
+            text(x + CELL / 2, y + 33, RED, &digit.to_string())
+        )?;
     }
     let left = BOARD + 30;
     for (kind, (title, _, colour)) in KINDS.into_iter().enumerate() {
@@ -105,8 +125,15 @@ fn row(puzzle: &Puzzle, encoding: &Encoding) -> Drawn {
         let mut labels = Vec::new();
         for (place, item) in items.into_iter().enumerate() {
             let fill = if ones.contains(&item) { colour } else { "#eee" };
-            writeln!(body, "<path d=\"M{} {top}h7v22h-7z\" fill=\"{fill}\"/>", left + STEP * place)?;
-            labels.extend(ones.contains(&item).then_some((place, names[item].as_str())));
+            writeln!(
+                body,
+                "<path d=\"M{} {top}h7v22h-7z\" fill=\"{fill}\"/>",
+                left + STEP * place
+            )?;
+            labels.extend(
+                ones.contains(&item)
+                    .then_some((place, names[item].as_str())),
+            );
         }
         let words = Vec::from_iter(labels.iter().map(|label| label.1)).join(" and ");
         write!(
@@ -115,7 +142,12 @@ fn row(puzzle: &Puzzle, encoding: &Encoding) -> Drawn {
             text(left + STEP * labels[0].0, top + 40, colour, &words)
         )?;
     }
-    Ok(document(left + STEP * 54, BOARD, "A domino on the board, and the nine ones in its row", &body))
+    Ok(document(
+        left + STEP * 54,
+        BOARD,
+        "A domino on the board, and the nine ones in its row",
+        &body,
+    ))
 }
 
 /// How many rows the column of each empty cell has.
@@ -125,8 +157,13 @@ fn counts(puzzle: &Puzzle, encoding: &Encoding) -> Drawn {
     for entry in problem.options().flat_map(|option| problem.entries(option)) {
         counts[entry.item.index()] += 1;
     }
-    let cells =
-        Vec::from_iter(encoding.item_cells().into_iter().zip(counts).filter(|(cells, _)| cells.len() == 1));
+    let cells = Vec::from_iter(
+        encoding
+            .item_cells()
+            .into_iter()
+            .zip(counts)
+            .filter(|(cells, _)| cells.len() == 1),
+    );
     let fewest = cells.iter().map(|(_, count)| *count).min();
     let mut body = Picture::new(puzzle).svg();
     for (at, (cells, count)) in cells.iter().enumerate() {
@@ -138,7 +175,12 @@ fn counts(puzzle: &Puzzle, encoding: &Encoding) -> Drawn {
         let (x, y) = corner(cells[0]);
         body += &text(x + CELL / 2, y + 29, BLUE, &count.to_string());
     }
-    Ok(document(BOARD, BOARD, "The number of rows that can cover each empty cell", &body))
+    Ok(document(
+        BOARD,
+        BOARD,
+        "The number of rows that can cover each empty cell",
+        &body,
+    ))
 }
 
 /// A moment of the search of a tiny matrix.
@@ -155,7 +197,10 @@ const OPTIONS: [&[usize]; 5] = [&[0, 1], &[0, 2], &[1, 2], &[1, 3], &[1, 2, 3]];
 
 /// The start, and the state after each run of covering or uncovering, up to the first solution.
 fn moments(problem: &Problem) -> Result<Vec<Moment>, Box<dyn Error>> {
-    let mut moments = vec![Moment { caption: "the start".to_owned(), ..Moment::default() }];
+    let mut moments = vec![Moment {
+        caption: "the start".to_owned(),
+        ..Moment::default()
+    }];
     let mut now = Moment::default();
     let mut steps = Vec::new();
     let mut has_changed = false;
@@ -176,7 +221,10 @@ fn moments(problem: &Problem) -> Result<Vec<Moment>, Box<dyn Error>> {
         }
         let is_change = matches!(event, Event::Cover { .. } | Event::Uncover { .. });
         if has_changed && !is_change {
-            moments.push(Moment { caption: std::mem::take(&mut steps).join(", "), ..now.clone() });
+            moments.push(Moment {
+                caption: std::mem::take(&mut steps).join(", "),
+                ..now.clone()
+            });
         }
         has_changed = is_change;
         if let Event::Include { option, .. } = event {
@@ -202,12 +250,27 @@ fn dance() -> Drawn {
     let moments = moments(builder.problem())?;
     let mut body = String::new();
     for (at, moment) in moments.iter().enumerate() {
-        writeln!(body, "<g transform=\"translate({} {})\">", PANEL * (at % 3), PANEL * (at / 3))?;
-        body += &text(PANEL / 2, 22, "#111", &format!("{}. {}", at + 1, moment.caption));
+        writeln!(
+            body,
+            "<g transform=\"translate({} {})\">",
+            PANEL * (at % 3),
+            PANEL * (at / 3)
+        )?;
+        body += &text(
+            PANEL / 2,
+            22,
+            "#111",
+            &format!("{}. {}", at + 1, moment.caption),
+        );
         body += &links(moment)?;
         body += "</g>\n";
     }
-    Ok(document(3 * PANEL, PANEL * moments.len().div_ceil(3), "Covering and uncovering", &body))
+    Ok(document(
+        3 * PANEL,
+        PANEL * moments.len().div_ceil(3),
+        "Covering and uncovering",
+        &body,
+    ))
 }
 
 /// Each column's list runs down through its live rows, and bends round the others.
@@ -221,8 +284,12 @@ fn links(moment: &Moment) -> Drawn {
     };
     let mut out = String::new();
     for (item, name) in ITEMS.into_iter().enumerate() {
-        let options = Vec::from_iter((0..OPTIONS.len()).filter(|&option| OPTIONS[option].contains(&item)));
-        let last_live = options.iter().copied().rfind(|&option| colour(option) == BLUE);
+        let options =
+            Vec::from_iter((0..OPTIONS.len()).filter(|&option| OPTIONS[option].contains(&item)));
+        let last_live = options
+            .iter()
+            .copied()
+            .rfind(|&option| colour(option) == BLUE);
         let is_covered = moment.covered.contains(&ItemId::new(item));
         let mut path = format!("M{} 68", x(item));
         for &option in options.iter().filter(|&&option| Some(option) <= last_live) {
@@ -231,22 +298,39 @@ fn links(moment: &Moment) -> Drawn {
                 _ => write!(path, "V{}a13 13 0 0 1 0 26", y(option) - 13)?,
             }
         }
-        writeln!(out, "<path d=\"{path}\" fill=\"none\" stroke=\"{BLUE}\" stroke-width=\"2\"/>")?;
+        writeln!(
+            out,
+            "<path d=\"{path}\" fill=\"none\" stroke=\"{BLUE}\" stroke-width=\"2\"/>"
+        )?;
         let fill = match last_live {
             _ if is_covered => GREY,
             None => RED,
             Some(_) => BLUE,
         };
-        writeln!(out, "<path d=\"M{} 42h26v26h-26z\" fill=\"{fill}\"/>", x(item) - 13)?;
+        writeln!(
+            out,
+            "<path d=\"M{} 42h26v26h-26z\" fill=\"{fill}\"/>",
+            x(item) - 13
+        )?;
         out += &text(x(item), 60, "#fff", name);
     }
     for (option, items) in OPTIONS.into_iter().enumerate() {
         let colour = colour(option);
         out += &text(30, y(option) + 5, colour, &option.to_string());
-        let span = format!("M{} {}H{}", x(items[0]), y(option), x(items[items.len() - 1]));
+        let span = format!(
+            "M{} {}H{}",
+            x(items[0]),
+            y(option),
+            x(items[items.len() - 1])
+        );
         writeln!(out, "<path d=\"{span}\" stroke=\"{colour}\"/>")?;
         for &item in items {
-            writeln!(out, "<circle cx=\"{}\" cy=\"{}\" r=\"7\" fill=\"{colour}\"/>", x(item), y(option))?;
+            writeln!(
+                out,
+                "<circle cx=\"{}\" cy=\"{}\" r=\"7\" fill=\"{colour}\"/>",
+                x(item),
+                y(option)
+            )?;
         }
     }
     Ok(out)

@@ -20,7 +20,11 @@ pub fn for_each(
 ) -> Result<(), Stop> {
     let mut show = |laid: &[Domino]| {
         let board = Board::new(puzzle, laid.iter().copied());
-        if by.admits(puzzle, &board) { visit(&board) } else { ControlFlow::Continue(()) }
+        if by.admits(puzzle, &board) {
+            visit(&board)
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     search(puzzle, watch, &mut show, |_| ControlFlow::Continue(()))
 }
@@ -43,9 +47,19 @@ fn search(
     show: &mut dyn FnMut(&[Domino]) -> ControlFlow<()>,
     observe: impl FnMut(&[Domino]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
-    let mut search =
-        Search { filled: [false; 81], used: [0; 27], pairs: [0; 9], laid: Vec::new(), watch, show, observe };
-    puzzle.givens().filled().for_each(|(cell, digit)| search.toggle(SHAPE.position(cell), digit.index()));
+    let mut search = Search {
+        filled: [false; 81],
+        used: [0; 27],
+        pairs: [0; 9],
+        laid: Vec::new(),
+        watch,
+        show,
+        observe,
+    };
+    puzzle
+        .givens()
+        .filled()
+        .for_each(|(cell, digit)| search.toggle(SHAPE.position(cell), digit.index()));
     puzzle
         .dominoes()
         .iter()
@@ -75,13 +89,17 @@ fn units(cell: usize) -> [usize; 3] {
 
 impl<O: FnMut(&[Domino]) -> ControlFlow<()>> Search<'_, O> {
     fn barred(&self, cell: usize) -> u16 {
-        units(cell).iter().fold(0, |digits, &unit| digits | self.used[unit])
+        units(cell)
+            .iter()
+            .fold(0, |digits, &unit| digits | self.used[unit])
     }
 
     /// Puts a digit in a cell, or takes it out again.
     fn toggle(&mut self, cell: usize, digit: usize) {
         self.filled[cell] ^= true;
-        units(cell).iter().for_each(|&unit| self.used[unit] ^= 1 << digit);
+        units(cell)
+            .iter()
+            .for_each(|&unit| self.used[unit] ^= 1 << digit);
     }
 
     fn toggle_pair(&mut self, x: usize, y: usize) {
@@ -119,7 +137,10 @@ impl<O: FnMut(&[Domino]) -> ControlFlow<()>> Search<'_, O> {
         };
         toggle(self);
         let digits = [x, y].map(|digit| Digit::new(digit + 1).expect("it is at most 9"));
-        self.laid.push(Domino { cells: [a, b].map(|cell| Cell::new(cell / 9, cell % 9)), digits });
+        self.laid.push(Domino {
+            cells: [a, b].map(|cell| Cell::new(cell / 9, cell % 9)),
+            digits,
+        });
         (self.observe)(&self.laid).map_break(|()| None)?;
         self.fill(a + 1)?;
         self.laid.pop();

@@ -64,7 +64,11 @@ impl Board {
     /// once, with no memory of the grids that have been seen.
     pub(crate) fn is_first_tiling(&self, puzzle: &Puzzle) -> bool {
         let same = |tiling: &[Domino]| {
-            ControlFlow::Break(tiling.iter().all(|domino| self.dominoes.binary_search(domino).is_ok()))
+            ControlFlow::Break(
+                tiling
+                    .iter()
+                    .all(|domino| self.dominoes.binary_search(domino).is_ok()),
+            )
         };
         tilings(puzzle, &self.grid, same) == ControlFlow::Break(true)
     }
@@ -82,21 +86,31 @@ impl Puzzle {
             .dominoes
             .iter()
             .for_each(|&domino| by_first_cell[SHAPE.position(domino.cells[0])] = Some(domino));
-        let is_missing = |given: &&Domino| by_first_cell[SHAPE.position(given.cells[0])] != Some(**given);
+        let is_missing =
+            |given: &&Domino| by_first_cell[SHAPE.position(given.cells[0])] != Some(**given);
         if let Some(&given) = self.dominoes().iter().find(is_missing) {
             return Err(Violation::Missing(given));
         }
         let (mut cells, mut pairs) = (self.singles().map(cell_bit).iter().sum::<u128>(), 0);
         for &domino in &board.dominoes {
-            let (own_cells, own_pair) =
-                (cell_bit(domino.cells[0]) | cell_bit(domino.cells[1]), domino.pair().bit());
-            let agrees = domino.halves().iter().all(|&(cell, digit)| board.grid[cell] == Some(digit));
+            let (own_cells, own_pair) = (
+                cell_bit(domino.cells[0]) | cell_bit(domino.cells[1]),
+                domino.pair().bit(),
+            );
+            let agrees = domino
+                .halves()
+                .iter()
+                .all(|&(cell, digit)| board.grid[cell] == Some(digit));
             if !agrees || cells & own_cells != 0 || pairs & own_pair != 0 {
                 return Err(Violation::Misfit(domino));
             }
             (cells, pairs) = (cells | own_cells, pairs | own_pair);
         }
-        if cells.count_ones() == 81 { Ok(()) } else { Err(Violation::NoTiling) }
+        if cells.count_ones() == 81 {
+            Ok(())
+        } else {
+            Err(Violation::NoTiling)
+        }
     }
 
     /// Judges a grid of digits by the rules alone, as a contest does, and gives it with a tiling.
@@ -112,8 +126,9 @@ impl Puzzle {
         if let Some(pair) = Pair::all().find(|pair| pairs & pair.bit() == 0) {
             return Err(Violation::NoPlace(pair));
         }
-        let first =
-            tilings(self, grid, |tiling| ControlFlow::Break(Board::new(self, tiling.iter().copied())));
+        let first = tilings(self, grid, |tiling| {
+            ControlFlow::Break(Board::new(self, tiling.iter().copied()))
+        });
         first.break_value().ok_or(Violation::NoTiling)
     }
 
@@ -131,9 +146,18 @@ impl Puzzle {
 }
 
 /// The dominoes of a full grid that start at a cell and avoid the covered cells.
-pub(crate) fn dominoes_from(grid: &Grid, cell: Cell, covered: u128) -> impl Iterator<Item = Domino> {
+pub(crate) fn dominoes_from(
+    grid: &Grid,
+    cell: Cell,
+    covered: u128,
+) -> impl Iterator<Item = Domino> {
     let free = later_neighbours(cell).filter(move |&next| covered & cell_bit(next) == 0);
-    free.filter_map(move |next| Some(Domino { cells: [cell, next], digits: [grid[cell]?, grid[next]?] }))
+    free.filter_map(move |next| {
+        Some(Domino {
+            cells: [cell, next],
+            digits: [grid[cell]?, grid[next]?],
+        })
+    })
 }
 
 /// Shows the tilings of a full grid's free cells, always in the same order.
@@ -153,11 +177,16 @@ pub(crate) fn tilings<B>(
             return visit(laid);
         }
         let cell = Cell::new(first_free / 9, first_free % 9);
-        for domino in dominoes_from(grid, cell, cells).filter(|domino| pairs & domino.pair().bit() == 0) {
+        for domino in
+            dominoes_from(grid, cell, cells).filter(|domino| pairs & domino.pair().bit() == 0)
+        {
             laid.push(domino);
             extend(
                 grid,
-                (cells | cell_bit(cell) | cell_bit(domino.cells[1]), pairs | domino.pair().bit()),
+                (
+                    cells | cell_bit(cell) | cell_bit(domino.cells[1]),
+                    pairs | domino.pair().bit(),
+                ),
                 laid,
                 visit,
             )?;
@@ -165,5 +194,10 @@ pub(crate) fn tilings<B>(
         }
         ControlFlow::Continue(())
     }
-    extend(grid, puzzle.taken(), &mut Vec::with_capacity(36), &mut visit)
+    extend(
+        grid,
+        puzzle.taken(),
+        &mut Vec::with_capacity(36),
+        &mut visit,
+    )
 }

@@ -34,18 +34,37 @@ impl Cover {
         self.items.declare(&mut self.builder, &puzzle.sudoku);
         let (covered, laid) = puzzle.taken();
         let free = ALL_CELLS & !covered;
-        let mut joins = Vec::from_iter(JOINS.into_iter().filter(|[a, b]| free >> a & free >> b & 1 == 1));
+        let mut joins = Vec::from_iter(
+            JOINS
+                .into_iter()
+                .filter(|[a, b]| free >> a & free >> b & 1 == 1),
+        );
         let mut digits = std::array::from_fn(|at| self.items.candidates(cell_at(at)).bits());
         let is_matched = with_matchings && puzzle.dominoes().len() < SMALL;
         if is_matched && !(match_cells(free, &mut joins) && match_digits(free, &mut digits)) {
             joins.clear();
         }
-        self.add_options(&joins, &digits, Pair::all().filter(|pair| laid & pair.bit() == 0));
+        self.add_options(
+            &joins,
+            &digits,
+            Pair::all().filter(|pair| laid & pair.bit() == 0),
+        );
     }
 
     /// Adds an item for each `unused` domino, and an option for each way to lay one on a join with the `digits` of its cells.
-    fn add_options(&mut self, joins: &[[usize; 2]], digits: &[u32; 81], unused: impl Iterator<Item = Pair>) {
-        let Self { builder, items, placements, entries, ends } = self;
+    fn add_options(
+        &mut self,
+        joins: &[[usize; 2]],
+        digits: &[u32; 81],
+        unused: impl Iterator<Item = Pair>,
+    ) {
+        let Self {
+            builder,
+            items,
+            placements,
+            entries,
+            ends,
+        } = self;
         let mut dominoes = [[ItemId::new(0); 9]; 9];
         // For each digit, the digits that it has an unused domino with.
         let mut partners = [0; 9];
@@ -67,11 +86,16 @@ impl Cover {
                     entries.extend(items.covered_by(cells[1], y));
                     entries.push(dominoes[x.index()][y.index()]);
                     ends.push(entries.len());
-                    placements.push(Domino { cells, digits: [x, y] });
+                    placements.push(Domino {
+                        cells,
+                        digits: [x, y],
+                    });
                 }
             }
         }
-        builder.options(entries, ends).expect("different cells and digits have different items");
+        builder
+            .options(entries, ends)
+            .expect("different cells and digits have different items");
     }
 
     pub fn problem(&self) -> &Problem {
@@ -80,6 +104,9 @@ impl Cover {
 
     /// The puzzle with the dominoes of a solution added.
     pub fn decode(&self, puzzle: &Puzzle, options: &[OptionId]) -> Board {
-        Board::new(puzzle, options.iter().map(|option| self.placements[option.index()]))
+        Board::new(
+            puzzle,
+            options.iter().map(|option| self.placements[option.index()]),
+        )
     }
 }

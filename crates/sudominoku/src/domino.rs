@@ -46,7 +46,12 @@ impl Pair {
 
     /// All 36, ascending.
     pub fn all() -> impl Iterator<Item = Self> {
-        SHAPE.digits().flat_map(|low| SHAPE.digits().skip(low.get()).map(move |high| Self(low, high)))
+        SHAPE.digits().flat_map(|low| {
+            SHAPE
+                .digits()
+                .skip(low.get())
+                .map(move |high| Self(low, high))
+        })
     }
 
     /// A mask that differs from every other pair's.
@@ -89,7 +94,10 @@ impl Domino {
         } else if a.row().abs_diff(b.row()) + a.column().abs_diff(b.column()) != 1 {
             Err(Flaw::Apart(one.0, other.0))
         } else {
-            Ok(Self { cells: [a, b], digits: [x, y] })
+            Ok(Self {
+                cells: [a, b],
+                digits: [x, y],
+            })
         }
     }
 
@@ -111,13 +119,20 @@ impl Domino {
 
     /// The digit that it puts in a cell, if it covers that cell.
     pub(crate) fn digit_at(self, cell: Cell) -> Option<Digit> {
-        self.halves().into_iter().find(|&(its, _)| its == cell).map(|(_, digit)| digit)
+        self.halves()
+            .into_iter()
+            .find(|&(its, _)| its == cell)
+            .map(|(_, digit)| digit)
     }
 }
 
 impl fmt::Display for Domino {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{} at {}-{}", self.digits[0], self.digits[1], self.cells[0], self.cells[1])
+        write!(
+            f,
+            "{}-{} at {}-{}",
+            self.digits[0], self.digits[1], self.cells[0], self.cells[1]
+        )
     }
 }
 
@@ -125,7 +140,9 @@ impl fmt::Display for Domino {
 #[inline]
 pub(crate) fn later_neighbours(cell: Cell) -> impl Iterator<Item = Cell> {
     let (row, column) = (cell.row(), cell.column());
-    [Cell::new(row, column + 1), Cell::new(row + 1, column)].into_iter().filter(|&next| SHAPE.contains(next))
+    [Cell::new(row, column + 1), Cell::new(row + 1, column)]
+        .into_iter()
+        .filter(|&next| SHAPE.contains(next))
 }
 
 /// A mask that differs from every other cell's.

@@ -46,7 +46,10 @@ impl Encoding {
     fn with(puzzle: &Puzzle, has_matchings: bool) -> Self {
         let mut cover = Cover::default();
         cover.encode(puzzle, has_matchings);
-        Self { puzzle: puzzle.clone(), cover }
+        Self {
+            puzzle: puzzle.clone(),
+            cover,
+        }
     }
 
     /// Encodes another puzzle in place of this one, as [`new`](Self::new) does.
@@ -84,9 +87,10 @@ impl Encoding {
     pub fn item_cells(&self) -> Vec<Vec<Cell>> {
         let cells = |need| match need {
             Need::Sudoku(Constraint::Cell(cell)) => vec![cell],
-            Need::Sudoku(Constraint::Digit(unit, _)) => {
-                SHAPE.cells().filter(|&cell| SHAPE.units(cell).contains(&unit)).collect()
-            }
+            Need::Sudoku(Constraint::Digit(unit, _)) => SHAPE
+                .cells()
+                .filter(|&cell| SHAPE.units(cell).contains(&unit))
+                .collect(),
             _ => Vec::new(),
         };
         self.needs().map(cells).collect()
@@ -109,7 +113,11 @@ impl Encoding {
     }
 
     pub(crate) fn needs(&self) -> impl Iterator<Item = Need> {
-        self.cover.items.constraints().map(Need::Sudoku).chain(free_pairs(&self.puzzle).map(Need::Domino))
+        self.cover
+            .items
+            .constraints()
+            .map(Need::Sudoku)
+            .chain(free_pairs(&self.puzzle).map(Need::Domino))
     }
 }
 

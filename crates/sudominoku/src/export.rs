@@ -20,7 +20,9 @@ const LEGEND: [&str; 9] = [
 
 impl Exportable for Sudominoku {
     fn encode_plain(&self, puzzle: &Puzzle, old: Option<Encoding>) -> Result<Encoding, Error> {
-        let Some(mut encoding) = old else { return Ok(Encoding::plain(puzzle)) };
+        let Some(mut encoding) = old else {
+            return Ok(Encoding::plain(puzzle));
+        };
         encoding.load_plain(puzzle);
         Ok(encoding)
     }
@@ -42,6 +44,10 @@ impl Exportable for Sudominoku {
     }
 
     fn option_label(&self, encoding: &Encoding, option: OptionId) -> String {
-        encoding.domino(option).halves().map(|(cell, digit)| format!("{cell}={digit}")).join(" ")
+        encoding
+            .domino(option)
+            .halves()
+            .map(|(cell, digit)| format!("{cell}={digit}"))
+            .join(" ")
     }
 }

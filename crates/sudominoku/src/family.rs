@@ -40,7 +40,9 @@ impl Family for Sudominoku {
         old: Option<Encoding>,
         _: &Limits,
     ) -> Result<Encoding, dlx_puzzles::Error> {
-        let Some(mut encoding) = old else { return Ok(Encoding::new(puzzle)) };
+        let Some(mut encoding) = old else {
+            return Ok(Encoding::new(puzzle));
+        };
         encoding.load(puzzle);
         Ok(encoding)
     }
@@ -51,7 +53,12 @@ impl Family for Sudominoku {
             return Ok(board);
         }
         // A grid comes with its first tiling, whatever has found it.
-        Ok(board.map(|board| encoding.puzzle.verify_grid(board.grid()).expect("the grid has a tiling")))
+        Ok(board.map(|board| {
+            encoding
+                .puzzle
+                .verify_grid(board.grid())
+                .expect("the grid has a tiling")
+        }))
     }
 
     fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
@@ -102,7 +109,10 @@ impl Family for Sudominoku {
     }
 
     fn details(&self, _: &Puzzle, board: &Board) -> impl Serialize {
-        Solved { grid: board.grid().into(), dominoes: Dominoes(board.dominoes().to_vec()) }
+        Solved {
+            grid: board.grid().into(),
+            dominoes: Dominoes(board.dominoes().to_vec()),
+        }
     }
 }
 
@@ -112,9 +122,12 @@ impl Checkable for Sudominoku {
     fn check(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Verdict<Board>, Error> {
         Ok(match encoding.check(solver, self.by)? {
             // As in lanes, a grid comes with its first tiling.
-            Verdict::Unique(board) if self.by == By::Grids => {
-                Verdict::Unique(encoding.puzzle.verify_grid(board.grid()).expect("the grid has a tiling"))
-            }
+            Verdict::Unique(board) if self.by == By::Grids => Verdict::Unique(
+                encoding
+                    .puzzle
+                    .verify_grid(board.grid())
+                    .expect("the grid has a tiling"),
+            ),
             verdict => verdict,
         })
     }
@@ -132,16 +145,26 @@ impl Checkable for Sudominoku {
             },
             Verdict::Multiple(a, b) => Finding::Several {
                 difference: if a.grid() == b.grid() {
-                    let moved = a.dominoes().iter().copied().filter(|it| !b.dominoes().contains(it));
-                    Difference::Tilings { moved: Dominoes(moved.collect()) }
+                    let moved = a
+                        .dominoes()
+                        .iter()
+                        .copied()
+                        .filter(|it| !b.dominoes().contains(it));
+                    Difference::Tilings {
+                        moved: Dominoes(moved.collect()),
+                    }
                 } else {
                     Difference::Grids(Differences::of(verdict, Board::grid))
                 },
-                suggestion: sought(puzzle.suggestion(a, self.by, solver).map(Option::unwrap_or_default))?,
+                suggestion: sought(
+                    puzzle
+                        .suggestion(a, self.by, solver)
+                        .map(Option::unwrap_or_default),
+                )?,
             },
-            Verdict::NoSolution => {
-                Finding::Blamed { at_fault: sought(puzzle.blame(solver).map(Option::unwrap_or_default))? }
-            }
+            Verdict::NoSolution => Finding::Blamed {
+                at_fault: sought(puzzle.blame(solver).map(Option::unwrap_or_default))?,
+            },
         }))
     }
 }
@@ -169,14 +192,21 @@ pub fn judge(
         None => Some(format!("{file} has no answer to this puzzle")),
         Some(Err(ReadError::Fault(span, fault))) => Some(format!("{file}:{}: {fault}", span.line)),
         Some(Err(error)) => Some(error.to_string()),
-        Some(Ok(Some(grid))) => puzzle.verify_grid(grid).err().map(|violation| violation.to_string()),
-        Some(Ok(None)) => {
-            runner.first(puzzle)?.map(|_| "the answer is `no solution`, but there is one".to_owned())
-        }
+        Some(Ok(Some(grid))) => puzzle
+            .verify_grid(grid)
+            .err()
+            .map(|violation| violation.to_string()),
+        Some(Ok(None)) => runner
+            .first(puzzle)?
+            .map(|_| "the answer is `no solution`, but there is one".to_owned()),
     };
     Ok(Record::new(
         number,
-        if reason.is_none() { Status::Correct } else { Status::Wrong },
+        if reason.is_none() {
+            Status::Correct
+        } else {
+            Status::Wrong
+        },
         Judgement { reason },
     ))
 }

@@ -40,26 +40,38 @@ impl Request {
     /// Exactly this many given dominoes.
     #[must_use]
     pub fn dominoes(self, dominoes: usize) -> Self {
-        Self { dominoes: Some(dominoes), ..self }
+        Self {
+            dominoes: Some(dominoes),
+            ..self
+        }
     }
 
     /// Exactly this grade. Unless a number is asked for too, dominoes are taken away for as long as
     /// the puzzle gets no harder, or until it is an expert one.
     #[must_use]
     pub fn grade(self, grade: Grade) -> Self {
-        Self { grade: Some(grade), ..self }
+        Self {
+            grade: Some(grade),
+            ..self
+        }
     }
 
     /// No given domino can be spared.
     #[must_use]
     pub fn minimal(self) -> Self {
-        Self { minimal: true, ..self }
+        Self {
+            minimal: true,
+            ..self
+        }
     }
 
     /// Exactly one tiling, and not only one grid.
     #[must_use]
     pub fn tilings(self) -> Self {
-        Self { by: By::Tilings, ..self }
+        Self {
+            by: By::Tilings,
+            ..self
+        }
     }
 }
 
@@ -94,8 +106,16 @@ pub fn generate(
     if request.dominoes > Some(36) {
         return Err(GenerateError::TooManyDominoes);
     }
-    let is_plain = *request == Request { by: request.by, ..Request::new() };
-    let request = if is_plain { request.dominoes(10) } else { *request };
+    let is_plain = *request
+        == Request {
+            by: request.by,
+            ..Request::new()
+        };
+    let request = if is_plain {
+        request.dominoes(10)
+    } else {
+        *request
+    };
     // Each kind of request has a series of its own, or a booklet of mixed grades would repeat its answers.
     let mut key = [0; 32];
     key[..8].copy_from_slice(&seed.to_le_bytes());
@@ -107,7 +127,10 @@ pub fn generate(
     ]);
     let mut random = ChaCha8Rng::from_seed(key);
     random.set_stream(index);
-    solver.set_engine(Engine::Auto).set_threads(1).set_seed(None);
+    solver
+        .set_engine(Engine::Auto)
+        .set_threads(1)
+        .set_seed(None);
     let start = solver.stats().nodes;
     for boards in 1.. {
         let (full, board) = draw(&mut random, solver)?;
@@ -128,7 +151,9 @@ fn draw(random: &mut ChaCha8Rng, solver: &mut Solver) -> Result<(Puzzle, Board),
     let empty = dlx_sudoku::Puzzle::new(Grid::new(SHAPE)).expect("no givens can clash");
     let empty = dlx_sudoku::Encoding::new(&empty);
     loop {
-        let grid = empty.solve(solver.set_seed(Some(random.next_u64())))?.expect("there are Sudoku grids");
+        let grid = empty
+            .solve(solver.set_seed(Some(random.next_u64())))?
+            .expect("there are Sudoku grids");
         let tiled = within_nodes(solver, TILING, |solver| tile(&grid, solver));
         solver.set_seed(None);
         if let Some((singles, mut dominoes)) = tiled?.flatten() {
@@ -152,7 +177,11 @@ fn tile(grid: &Grid, solver: &mut Solver) -> Result<Option<Tiling>, Error> {
     let piece = |[low, high]: [Digit; 2]| pieces[high.index() * high.get() / 2 + low.index()];
     let filled = Vec::from_iter(grid.filled());
     let placements = Vec::from_iter(SHAPE.cells().flat_map(|cell| dominoes_from(grid, cell, 0)));
-    let mut add = |option: &[ItemId]| _ = builder.option(option.iter().copied()).expect("the items differ");
+    let mut add = |option: &[ItemId]| {
+        _ = builder
+            .option(option.iter().copied())
+            .expect("the items differ")
+    };
     for &(cell, digit) in &filled {
         add(&[cells[SHAPE.position(cell)], piece([digit; 2])]);
     }
@@ -166,7 +195,13 @@ fn tile(grid: &Grid, solver: &mut Solver) -> Result<Option<Tiling>, Error> {
             .iter()
             .map(|it| filled[it.index()])
             .for_each(|(cell, digit)| singles[digit.index()] = cell);
-        (singles, options[9..].iter().map(|it| placements[it.index() - 81]).collect())
+        (
+            singles,
+            options[9..]
+                .iter()
+                .map(|it| placements[it.index() - 81])
+                .collect(),
+        )
     }))
 }
 
@@ -182,16 +217,25 @@ fn thin(
     let mut encoding = Encoding::new(&half);
     let is_half_enough = by_reasoning.is_none()
         && request.dominoes <= Some(HALF)
-        && within_nodes(solver, PROOF, |solver| encoding.other_than(solver, request.by, board))?
-            == Some(None);
+        && within_nodes(solver, PROOF, |solver| {
+            encoding.other_than(solver, request.by, board)
+        })? == Some(None);
     let mut puzzle = if is_half_enough { half } else { full.clone() };
-    for (tried, domino) in full.dominoes().iter().enumerate().skip(36 - puzzle.dominoes().len()) {
+    for (tried, domino) in full
+        .dominoes()
+        .iter()
+        .enumerate()
+        .skip(36 - puzzle.dominoes().len())
+    {
         let (left, untried) = (puzzle.dominoes().len(), 36 - tried);
         let enough = match request.dominoes {
             Some(wanted) if left > wanted + untried => return Ok(None),
             Some(wanted) => left == wanted,
             None => {
-                by_reasoning.is_none() && left <= 12 && !request.minimal && puzzle.grade() == Grade::Expert
+                by_reasoning.is_none()
+                    && left <= 12
+                    && !request.minimal
+                    && puzzle.grade() == Grade::Expert
             }
         };
         if enough && !request.minimal {
@@ -213,7 +257,9 @@ fn thin(
             puzzle = fewer;
         }
     }
-    let right_size = request.dominoes.is_none_or(|wanted| puzzle.dominoes().len() == wanted);
+    let right_size = request
+        .dominoes
+        .is_none_or(|wanted| puzzle.dominoes().len() == wanted);
     Ok((right_size && request.grade.is_none_or(|grade| puzzle.grade() == grade)).then_some(puzzle))
 }
 
@@ -230,12 +276,16 @@ fn is_spared(
         let found = lanes::without(puzzle, domino, &mut Watch::new(solver.limits().clone()))?;
         match found.map(|found| found.solution) {
             Some(None) => return Ok(Some(true)),
-            Some(Some(other)) if by == By::Tilings || other.grid() != board.grid() => return Ok(Some(false)),
+            Some(Some(other)) if by == By::Tilings || other.grid() != board.grid() => {
+                return Ok(Some(false));
+            }
             _ => {}
         }
     }
     encoding.load(puzzle);
-    let other = within_nodes(solver, PROOF, |solver| encoding.other_than(solver, by, board))?;
+    let other = within_nodes(solver, PROOF, |solver| {
+        encoding.other_than(solver, by, board)
+    })?;
     Ok(other.map(|other| other.is_none()))
 }
 

@@ -28,11 +28,20 @@ pub(crate) struct Side {
 
 /// The sides of each cell, ascending, and how many it has.
 static SIDES: [([Side; 4], usize); 81] = {
-    let mut sides = [([Side { join: 0, neighbour: 0 }; 4], 0); 81];
+    let mut sides = [(
+        [Side {
+            join: 0,
+            neighbour: 0,
+        }; 4],
+        0,
+    ); 81];
     let mut half = 0;
     while half < 2 * JOINS.len() {
         let (own, count) = &mut sides[JOINS[half / 2][half % 2]];
-        own[*count] = Side { join: (half / 2) as u8, neighbour: JOINS[half / 2][1 - half % 2] as u8 };
+        own[*count] = Side {
+            join: (half / 2) as u8,
+            neighbour: JOINS[half / 2][1 - half % 2] as u8,
+        };
         *count += 1;
         half += 1;
     }
@@ -43,5 +52,7 @@ static SIDES: [([Side; 4], usize); 81] = {
 #[inline(always)]
 pub(crate) fn sides(cell: usize) -> impl DoubleEndedIterator<Item = (usize, usize)> {
     let (sides, count) = &SIDES[cell];
-    sides[..*count].iter().map(|side| (side.join.into(), side.neighbour.into()))
+    sides[..*count]
+        .iter()
+        .map(|side| (side.join.into(), side.neighbour.into()))
 }

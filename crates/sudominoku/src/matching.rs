@@ -8,9 +8,16 @@
 pub(crate) fn match_cells(free: u128, joins: &mut Vec<[usize; 2]>) -> bool {
     // For each black cell, its white partners. A cell's number is half of its position, since positions alternate in colour.
     let mut partners = [0; 41];
-    joins.iter().copied().map(colours).for_each(|(black, white)| partners[black] |= 1 << white);
-    let black = (0..41).fold(0_u64, |set, number| set | ((free >> (2 * number)) as u64 & 1) << number);
-    let is_matched = 2 * black.count_ones() == free.count_ones() && keep_matchable(&mut partners, black);
+    joins
+        .iter()
+        .copied()
+        .map(colours)
+        .for_each(|(black, white)| partners[black] |= 1 << white);
+    let black = (0..41).fold(0_u64, |set, number| {
+        set | ((free >> (2 * number)) as u64 & 1) << number
+    });
+    let is_matched =
+        2 * black.count_ones() == free.count_ones() && keep_matchable(&mut partners, black);
     joins.retain(|&cells| {
         let (black, white) = colours(cells);
         partners[black] >> white & 1 == 1
@@ -21,10 +28,15 @@ pub(crate) fn match_cells(free: u128, joins: &mut Vec<[usize; 2]>) -> bool {
 /// Drops the digits that are in no perfect matching of some unit's open cells, and tells whether each unit has one.
 pub(crate) fn match_digits(open: u128, digits: &mut [u32; 81]) -> bool {
     UNITS.iter().all(|positions| {
-        let left = (0..9).fold(0, |set, at| set | ((open >> positions[at]) as u64 & 1) << at);
+        let left = (0..9).fold(0, |set, at| {
+            set | ((open >> positions[at]) as u64 & 1) << at
+        });
         let mut edges = positions.map(|position| u64::from(digits[position]));
         let is_matched = keep_matchable(&mut edges, left);
-        positions.iter().zip(edges).for_each(|(&position, edges)| digits[position] = edges as u32);
+        positions
+            .iter()
+            .zip(edges)
+            .for_each(|(&position, edges)| digits[position] = edges as u32);
         is_matched
     })
 }
@@ -45,7 +57,11 @@ const UNITS: [[usize; 9]; 27] = {
 
 /// The numbers of the black one and the white one of two neighbours.
 fn colours([a, b]: [usize; 2]) -> (usize, usize) {
-    if a % 2 == 0 { (a / 2, b / 2) } else { (b / 2, a / 2) }
+    if a % 2 == 0 {
+        (a / 2, b / 2)
+    } else {
+        (b / 2, a / 2)
+    }
 }
 
 fn members(mut set: u64) -> impl Iterator<Item = usize> {
@@ -90,7 +106,10 @@ fn keep_matchable<const N: usize>(edges: &mut [u64; N], left: u64) -> bool {
         let start = right & right.wrapping_neg();
         let (mut ahead, mut expanded) = (start, 0);
         while let Some(vertex) = members(ahead & !expanded).next() {
-            (ahead, expanded) = (ahead | onward(edges, vertex) & right, expanded | 1 << vertex);
+            (ahead, expanded) = (
+                ahead | onward(edges, vertex) & right,
+                expanded | 1 << vertex,
+            );
         }
         let (mut around, mut before) = (start, 0);
         while around != before {
@@ -115,13 +134,24 @@ mod tests {
         for graph in 0_u64..512 {
             let mut edges = [graph & 7, graph >> 3 & 7, graph >> 6];
             let mut expected = [0; 3];
-            for mates in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+            for mates in [
+                [0, 1, 2],
+                [0, 2, 1],
+                [1, 0, 2],
+                [1, 2, 0],
+                [2, 0, 1],
+                [2, 1, 0],
+            ] {
                 if (0..3).all(|left| edges[left] >> mates[left] & 1 == 1) {
                     (0..3).for_each(|left| expected[left] |= 1 << mates[left]);
                 }
             }
             let kept = keep_matchable(&mut edges, 0b111).then_some(edges);
-            assert_eq!(kept, (expected != [0; 3]).then_some(expected), "graph {graph:o}");
+            assert_eq!(
+                kept,
+                (expected != [0; 3]).then_some(expected),
+                "graph {graph:o}"
+            );
         }
     }
 }

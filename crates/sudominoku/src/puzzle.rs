@@ -31,11 +31,16 @@ impl Puzzle {
     ///
     /// # Errors
     /// If a single is off the board, pieces overlap, a domino is used twice or digits clash.
-    pub fn new(singles: [Cell; 9], dominoes: impl IntoIterator<Item = Domino>) -> Result<Self, Flaw> {
+    pub fn new(
+        singles: [Cell; 9],
+        dominoes: impl IntoIterator<Item = Domino>,
+    ) -> Result<Self, Flaw> {
         let dominoes: Vec<Domino> = dominoes.into_iter().collect();
         let mut givens = Grid::new(SHAPE);
         let mut put = |(cell, digit)| match SHAPE.contains(cell) {
-            true => givens[cell].replace(digit).map_or(Ok(()), |_| Err(Flaw::Overlap(cell))),
+            true => givens[cell]
+                .replace(digit)
+                .map_or(Ok(()), |_| Err(Flaw::Overlap(cell))),
             false => Err(Flaw::OffBoard(cell)),
         };
         let mut used = 0;
@@ -48,7 +53,11 @@ impl Puzzle {
         }
         singles.into_iter().zip(SHAPE.digits()).try_for_each(put)?;
         match dlx_sudoku::Puzzle::new(givens) {
-            Ok(sudoku) => Ok(Self { singles, dominoes, sudoku }),
+            Ok(sudoku) => Ok(Self {
+                singles,
+                dominoes,
+                sudoku,
+            }),
             Err(dlx_sudoku::Violation::Clash(clash)) => Err(Flaw::Clash(clash)),
             Err(other) => unreachable!("digits up to 9 can only clash, not: {other}"),
         }
@@ -77,8 +86,15 @@ impl Puzzle {
 
     /// The cells and the pairs that the given pieces take.
     pub(crate) fn taken(&self) -> (u128, u128) {
-        let cells = self.dominoes.iter().flat_map(|domino| domino.cells).chain(self.singles);
-        (cells.map(cell_bit).sum(), self.dominoes.iter().map(|domino| domino.pair().bit()).sum())
+        let cells = self
+            .dominoes
+            .iter()
+            .flat_map(|domino| domino.cells)
+            .chain(self.singles);
+        (
+            cells.map(cell_bit).sum(),
+            self.dominoes.iter().map(|domino| domino.pair().bit()).sum(),
+        )
     }
 }
 

@@ -24,12 +24,10 @@ pub(crate) struct Dominoes(pub Vec<Domino>);
 impl Serialize for Dominoes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let halves = self.0.iter().map(|domino| domino.halves());
-        serializer.collect_seq(
-            halves.map(|it| Halves {
-                digits: it.map(|half| half.1.get()),
-                cells: names(&it.map(|half| half.0)),
-            }),
-        )
+        serializer.collect_seq(halves.map(|it| Halves {
+            digits: it.map(|half| half.1.get()),
+            cells: names(&it.map(|half| half.0)),
+        }))
     }
 }
 
@@ -55,7 +53,10 @@ pub struct Givens {
 
 impl From<&Puzzle> for Givens {
     fn from(puzzle: &Puzzle) -> Self {
-        Self { singles: names(&puzzle.singles()), dominoes: Dominoes(puzzle.dominoes().to_vec()) }
+        Self {
+            singles: names(&puzzle.singles()),
+            dominoes: Dominoes(puzzle.dominoes().to_vec()),
+        }
     }
 }
 
@@ -99,29 +100,42 @@ impl Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Finding::Graded { grade, tilings } if tilings == "1" => write!(f, "grade: {grade}"),
-            Finding::Graded { grade, tilings } => write!(f, "grade: {grade}\nits grid has {tilings} tilings"),
-            Finding::Several { difference, suggestion } => {
+            Finding::Graded { grade, tilings } => {
+                write!(f, "grade: {grade}\nits grid has {tilings} tilings")
+            }
+            Finding::Several {
+                difference,
+                suggestion,
+            } => {
                 match difference {
                     Difference::Grids(differences) => differences.fmt(f)?,
-                    Difference::Tilings { moved } => {
-                        writeln!(f, "two tilings of one grid differ in these dominoes:{moved}")?
-                    }
+                    Difference::Tilings { moved } => writeln!(
+                        f,
+                        "two tilings of one grid differ in these dominoes:{moved}"
+                    )?,
                 }
                 match suggestion {
                     Sought::Stopped(why) => write!(f, "{why} before a suggestion was found"),
                     Sought::Found(Dominoes(dominoes)) => {
-                        let listed = Vec::from_iter(dominoes.iter().map(Domino::to_string)).join(", ");
+                        let listed =
+                            Vec::from_iter(dominoes.iter().map(Domino::to_string)).join(", ");
                         write!(f, "suggestion: it is unique if you also give {listed}")
                     }
                 }
             }
-            Finding::Blamed { at_fault: Sought::Stopped(why) } => {
+            Finding::Blamed {
+                at_fault: Sought::Stopped(why),
+            } => {
                 write!(f, "{why} before the givens at fault were found")
             }
-            Finding::Blamed { at_fault: Sought::Found(dominoes) } if dominoes.0.is_empty() => {
+            Finding::Blamed {
+                at_fault: Sought::Found(dominoes),
+            } if dominoes.0.is_empty() => {
                 write!(f, "the singles alone are at fault")
             }
-            Finding::Blamed { at_fault: Sought::Found(dominoes) } => {
+            Finding::Blamed {
+                at_fault: Sought::Found(dominoes),
+            } => {
                 write!(
                     f,
                     "these dominoes cannot stand together with the singles, and none can be spared:{dominoes}"
@@ -153,7 +167,10 @@ pub struct Slip {
 
 impl From<Mistake> for Slip {
     fn from(mistake: Mistake) -> Self {
-        Self { reason: mistake.to_string(), cells: mistake.cells().iter().map(Cell::to_string).collect() }
+        Self {
+            reason: mistake.to_string(),
+            cells: mistake.cells().iter().map(Cell::to_string).collect(),
+        }
     }
 }
 
@@ -202,22 +219,54 @@ enum Learnt {
 
 impl Step {
     /// Step number `step`, from 1.
-    pub fn new(step: usize, Hint { rule, conclusion, text }: Hint) -> Self {
+    pub fn new(
+        step: usize,
+        Hint {
+            rule,
+            conclusion,
+            text,
+        }: Hint,
+    ) -> Self {
         let digits = |pair: Pair| pair.digits().map(|digit| digit.get());
         let conclusion = match conclusion {
-            Conclusion::Digit(cell, digit) => Learnt::Digit { cell: cell.to_string(), digit: digit.get() },
-            Conclusion::Joined(cells) => Learnt::Joined { cells: names(&cells) },
-            Conclusion::Place(pair, cells) => Learnt::Place { pair: digits(pair), cells: names(&cells) },
-            Conclusion::Covers(pair, cell) => Learnt::Covers { pair: digits(pair), cell: cell.to_string() },
-            Conclusion::Laid(domino) => Learnt::Laid { dominoes: Dominoes(vec![domino]) },
-            Conclusion::RuledOut(dominoes) => Learnt::RuledOut { dominoes: Dominoes(dominoes) },
+            Conclusion::Digit(cell, digit) => Learnt::Digit {
+                cell: cell.to_string(),
+                digit: digit.get(),
+            },
+            Conclusion::Joined(cells) => Learnt::Joined {
+                cells: names(&cells),
+            },
+            Conclusion::Place(pair, cells) => Learnt::Place {
+                pair: digits(pair),
+                cells: names(&cells),
+            },
+            Conclusion::Covers(pair, cell) => Learnt::Covers {
+                pair: digits(pair),
+                cell: cell.to_string(),
+            },
+            Conclusion::Laid(domino) => Learnt::Laid {
+                dominoes: Dominoes(vec![domino]),
+            },
+            Conclusion::RuledOut(dominoes) => Learnt::RuledOut {
+                dominoes: Dominoes(dominoes),
+            },
         };
-        Self { step, rule: rule.to_string(), grade: rule.grade().to_string(), text, conclusion }
+        Self {
+            step,
+            rule: rule.to_string(),
+            grade: rule.grade().to_string(),
+            text,
+            conclusion,
+        }
     }
 }
 
 impl Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}. {} ({}, {})", self.step, self.text, self.rule, self.grade)
+        write!(
+            f,
+            "{}. {} ({}, {})",
+            self.step, self.text, self.rule, self.grade
+        )
     }
 }

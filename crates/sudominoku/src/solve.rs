@@ -27,7 +27,9 @@ impl By {
 impl Puzzle {
     /// A solution, with default settings. For other settings, and for batches, use an [`Encoding`].
     pub fn solve(&self) -> Option<Board> {
-        Encoding::new(self).solve(&mut Solver::new()).expect("there are no limits")
+        Encoding::new(self)
+            .solve(&mut Solver::new())
+            .expect("there are no limits")
     }
 }
 
@@ -36,7 +38,9 @@ impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Board>, Error> {
         let cover = &self.cover;
-        Ok(solver.first(cover.problem())?.map(|options| cover.decode(&self.puzzle, &options)))
+        Ok(solver
+            .first(cover.problem())?
+            .map(|options| cover.decode(&self.puzzle, &options)))
     }
 
     /// The number of solutions. It needs no memory for each one.
@@ -48,7 +52,8 @@ impl Encoding {
         let count = AtomicU64::new(0);
         let tally = |options: &[OptionId]| {
             count.fetch_add(
-                by.admits(&self.puzzle, &cover.decode(&self.puzzle, options)).into(),
+                by.admits(&self.puzzle, &cover.decode(&self.puzzle, options))
+                    .into(),
                 Ordering::Relaxed,
             );
             ControlFlow::Continue(())
@@ -67,14 +72,20 @@ impl Encoding {
         let cover = &self.cover;
         let show = |options: &[OptionId]| {
             let board = cover.decode(&self.puzzle, options);
-            if by.admits(&self.puzzle, &board) { visit(&board) } else { ControlFlow::Continue(()) }
+            if by.admits(&self.puzzle, &board) {
+                visit(&board)
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         solver.for_each(cover.problem(), show).map(drop)
     }
 
     /// Whether there is exactly one solution.
     pub fn check(&self, solver: &mut Solver, by: By) -> Result<Verdict<Board>, Error> {
-        let Some(first) = self.solve(solver)? else { return Ok(Verdict::NoSolution) };
+        let Some(first) = self.solve(solver)? else {
+            return Ok(Verdict::NoSolution);
+        };
         Ok(match self.other_than(solver, by, &first)? {
             Some(second) => Verdict::Multiple(first, second),
             None => Verdict::Unique(first),
@@ -88,10 +99,17 @@ impl Encoding {
         by: By,
         board: &Board,
     ) -> Result<Option<Board>, Error> {
-        let differs =
-            |other: Board| if by == By::Grids { other.grid() != board.grid() } else { other != *board };
+        let differs = |other: Board| {
+            if by == By::Grids {
+                other.grid() != board.grid()
+            } else {
+                other != *board
+            }
+        };
         let cover = &self.cover;
-        let other = solver.find(cover.problem(), |options| differs(cover.decode(&self.puzzle, options)))?;
+        let other = solver.find(cover.problem(), |options| {
+            differs(cover.decode(&self.puzzle, options))
+        })?;
         Ok(other.map(|options| cover.decode(&self.puzzle, &options)))
     }
 }

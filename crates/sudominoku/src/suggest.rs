@@ -28,10 +28,18 @@ impl Puzzle {
         let mut added = Vec::new();
         while let Some(other) = rival(&added)? {
             let differing = |domino: &&Domino| {
-                domino.halves().iter().filter(|it| other.grid()[it.0] != Some(it.1)).count()
+                domino
+                    .halves()
+                    .iter()
+                    .filter(|it| other.grid()[it.0] != Some(it.1))
+                    .count()
             };
             added.extend(
-                solution.dominoes().iter().filter(|it| !other.dominoes().contains(it)).max_by_key(differing),
+                solution
+                    .dominoes()
+                    .iter()
+                    .filter(|it| !other.dominoes().contains(it))
+                    .max_by_key(differing),
             );
         }
         // The last has just been seen to be needed, and is so among fewer too.

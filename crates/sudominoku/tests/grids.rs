@@ -4,8 +4,8 @@ use dlx_solver::Solver;
 use dlx_solver::text::ReadError;
 use sudominoku::render::Picture;
 use sudominoku::{
-    Cell, Conclusion, Digit, Fault, Flaw, Grid, Mistake, Progress, Puzzle, Request, generate, parse,
-    parse_progress,
+    Cell, Conclusion, Digit, Fault, Flaw, Grid, Mistake, Progress, Puzzle, Request, generate,
+    parse, parse_progress,
 };
 
 fn puzzle(index: u64) -> Puzzle {
@@ -26,14 +26,20 @@ fn typed(digits: &Grid, joins: &[[Cell; 2]]) -> String {
             text += &digits[cell].map_or(".".into(), |digit| digit.to_string());
             text += if joined(cell, 0, 1) { "-" } else { " " };
         }
-        let bars = String::from_iter(row.iter().map(|&cell| if joined(cell, 1, 0) { "| " } else { "  " }));
+        let bars = String::from_iter(
+            row.iter()
+                .map(|&cell| if joined(cell, 1, 0) { "| " } else { "  " }),
+        );
         text += &format!("\n{bars}\n").replace(&format!("{}\n", " ".repeat(18)), "");
     }
     text
 }
 
 fn as_typed(puzzle: &Puzzle) -> String {
-    typed(puzzle.givens(), &Vec::from_iter(puzzle.dominoes().iter().map(|domino| domino.cells())))
+    typed(
+        puzzle.givens(),
+        &Vec::from_iter(puzzle.dominoes().iter().map(|domino| domino.cells())),
+    )
 }
 
 fn read(text: &str) -> Vec<Result<Puzzle, (usize, usize, Fault)>> {
@@ -41,7 +47,9 @@ fn read(text: &str) -> Vec<Result<Puzzle, (usize, usize, Fault)>> {
         ReadError::Fault(span, fault) => (span.line, span.column, fault),
         other => panic!("{other}"),
     };
-    parse(text.as_bytes()).map(|puzzle| puzzle.map_err(place)).collect()
+    parse(text.as_bytes())
+        .map(|puzzle| puzzle.map_err(place))
+        .collect()
 }
 
 #[test]
@@ -50,23 +58,52 @@ fn grids_read_as_the_puzzles_that_they_show() {
     let forms: [fn(&Puzzle) -> String; 6] = [
         as_typed,
         |puzzle| {
-            format!("Puzzle of the day\n\n{}\n", as_typed(puzzle).replace('.', "0").replace('\n', "\r\n   "))
-                .replacen("\n\n", "\n   ", 1)
+            format!(
+                "Puzzle of the day\n\n{}\n",
+                as_typed(puzzle).replace('.', "0").replace('\n', "\r\n   ")
+            )
+            .replacen("\n\n", "\n   ", 1)
         },
-        |puzzle| as_typed(puzzle).replace(" \n", "\n").replace('-', "–").replace('|', "I"),
+        |puzzle| {
+            as_typed(puzzle)
+                .replace(" \n", "\n")
+                .replace('-', "–")
+                .replace('|', "I")
+        },
         |puzzle| Picture::new(puzzle).text(false),
-        |puzzle| format!("Puzzle 1\n{}", Picture::new(puzzle).solved(&puzzle.solve().unwrap()).text(false)),
-        |puzzle| Picture::new(puzzle).text(false).lines().map(|line| format!("{}\n", line.trim())).collect(),
+        |puzzle| {
+            format!(
+                "Puzzle 1\n{}",
+                Picture::new(puzzle)
+                    .solved(&puzzle.solve().unwrap())
+                    .text(false)
+            )
+        },
+        |puzzle| {
+            Picture::new(puzzle)
+                .text(false)
+                .lines()
+                .map(|line| format!("{}\n", line.trim()))
+                .collect()
+        },
     ];
     for form in forms {
         let text = String::from_iter(puzzles.iter().map(form));
-        assert_eq!(read(&text), Vec::from_iter(puzzles.iter().cloned().map(Ok)), "{text}");
+        assert_eq!(
+            read(&text),
+            Vec::from_iter(puzzles.iter().cloned().map(Ok)),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn nine_singles_in_a_grid_of_blanks() {
-    let singles = Puzzle::new(std::array::from_fn(|at| Cell::new(1 + at / 3, 3 * (at % 3))), []).unwrap();
+    let singles = Puzzle::new(
+        std::array::from_fn(|at| Cell::new(1 + at / 3, 3 * (at % 3))),
+        [],
+    )
+    .unwrap();
     let spaced = as_typed(&singles).replace(" \n", "\n");
     let compact = spaced.replace(' ', "");
     for text in [
@@ -79,9 +116,18 @@ fn nine_singles_in_a_grid_of_blanks() {
         assert_eq!(read(&text), [Ok(singles.clone())], "{text}");
     }
     let sheet = spaced.replace(' ', ",").replace('.', "");
-    assert_eq!(read(&sheet.replace('7', "7.0").replace(",\n", ",NaN\n")), [Ok(singles)]);
+    assert_eq!(
+        read(&sheet.replace('7', "7.0").replace(",\n", ",NaN\n")),
+        [Ok(singles)]
+    );
     for above in [",,,,,,,,\n", "Singles,,,,,,,,\n"] {
-        assert!(matches!(read(&format!("{above}{sheet}"))[0], Err((_, 1, Fault::AmbiguousRow))), "{above}");
+        assert!(
+            matches!(
+                read(&format!("{above}{sheet}"))[0],
+                Err((_, 1, Fault::AmbiguousRow))
+            ),
+            "{above}"
+        );
     }
 }
 
@@ -91,9 +137,21 @@ fn a_slip_in_a_grid_is_named_and_costs_the_next_nothing() {
         + &". . . . . . . . .\n".repeat(6);
     let (cell, digit) = (Cell::new, |digit| Digit::new(digit).unwrap());
     for (from, to, expected) in [
-        ("4-5", "4 5", (2, 1, Fault::SingleTwice(digit(4), cell(0, 3), cell(1, 0)))),
-        ("4-5", "4-.", (2, 3, Fault::BlankHalf(cell(1, 0), cell(1, 1)))),
-        ("4-5 6", "4-5-6", (2, 3, Fault::Flaw(Flaw::Overlap(cell(1, 1))))),
+        (
+            "4-5",
+            "4 5",
+            (2, 1, Fault::SingleTwice(digit(4), cell(0, 3), cell(1, 0))),
+        ),
+        (
+            "4-5",
+            "4-.",
+            (2, 3, Fault::BlankHalf(cell(1, 0), cell(1, 1))),
+        ),
+        (
+            "4-5 6",
+            "4-5-6",
+            (2, 3, Fault::Flaw(Flaw::Overlap(cell(1, 1)))),
+        ),
         ("4-5", "4-4", (2, 3, Fault::Flaw(Flaw::Double(digit(4))))),
         ("4-5", "4-S", (2, 3, Fault::Cell)),
         ("    |", "   |", (3, 4, Fault::Bar)),
@@ -101,11 +159,20 @@ fn a_slip_in_a_grid_is_named_and_costs_the_next_nothing() {
         ("8 9", "8 .", (1, 1, Fault::NoSingle(digit(9)))),
     ] {
         let found = read(&(good.replacen(from, to, 1) + &good));
-        assert!(found.len() == 2 && found[0] == Err(expected) && found[1].is_ok(), "{to}: {found:?}");
+        assert!(
+            found.len() == 2 && found[0] == Err(expected) && found[1].is_ok(),
+            "{to}: {found:?}"
+        );
     }
-    assert_eq!(read(&good[..good.len() - 18]), [Err((1, 1, Fault::RowCount(8)))]);
+    assert_eq!(
+        read(&good[..good.len() - 18]),
+        [Err((1, 1, Fault::RowCount(8)))]
+    );
     let mixed = read(&format!("{good}{}{good}", puzzle(0)));
-    assert!(matches!(mixed[..], [Ok(_), Err((12, 1, Fault::Mixed)), Ok(_)]), "{mixed:?}");
+    assert!(
+        matches!(mixed[..], [Ok(_), Err((12, 1, Fault::Mixed)), Ok(_)]),
+        "{mixed:?}"
+    );
 }
 
 #[test]
@@ -116,10 +183,14 @@ fn a_player_who_follows_the_hints_finishes() {
         for _ in 0..81 + 36 {
             let progress = parse_progress(typed(&digits, &joins).as_bytes()).unwrap();
             let mut hints = puzzle.review(&progress, &solution).unwrap();
-            let Some(last) = hints.steps_to_an_entry(&mut Solver::new()).unwrap().pop() else { break };
+            let Some(last) = hints.steps_to_an_entry(&mut Solver::new()).unwrap().pop() else {
+                break;
+            };
             match last.conclusion {
                 Conclusion::Joined(cells) | Conclusion::Place(_, cells) => joins.push(cells),
-                Conclusion::Laid(domino) if !joins.contains(&domino.cells()) => joins.push(domino.cells()),
+                Conclusion::Laid(domino) if !joins.contains(&domino.cells()) => {
+                    joins.push(domino.cells())
+                }
                 _ => assert_ne!(&digits, hints.grid()),
             }
             digits = hints.grid().clone();
@@ -131,17 +202,28 @@ fn a_player_who_follows_the_hints_finishes() {
 #[test]
 fn the_first_wrong_entry_is_named() {
     let puzzle = puzzle(0);
-    let (solution, free) =
-        (puzzle.solve().unwrap(), Vec::from_iter(cells().filter(|&cell| puzzle.givens()[cell].is_none())));
+    let (solution, free) = (
+        puzzle.solve().unwrap(),
+        Vec::from_iter(cells().filter(|&cell| puzzle.givens()[cell].is_none())),
+    );
     let mistake = |digits: &Grid, joins: &[[Cell; 2]]| {
-        puzzle.review(&Progress::new(digits.clone(), joins.to_vec()), &solution).err()
+        puzzle
+            .review(&Progress::new(digits.clone(), joins.to_vec()), &solution)
+            .err()
     };
     let mut digits = solution.grid().clone();
     assert_eq!(
-        mistake(&digits, &Vec::from_iter(solution.dominoes().iter().map(|domino| domino.cells()))),
+        mistake(
+            &digits,
+            &Vec::from_iter(solution.dominoes().iter().map(|domino| domino.cells()))
+        ),
         None
     );
-    let single = puzzle.singles().into_iter().find(|cell| cell.column() < 8).unwrap();
+    let single = puzzle
+        .singles()
+        .into_iter()
+        .find(|cell| cell.column() < 8)
+        .unwrap();
     let join = [single, Cell::new(single.row(), single.column() + 1)];
     assert_eq!(mistake(&digits, &[join]), Some(Mistake::Join(join)));
     for cell in [free[9], free[3]] {
@@ -155,16 +237,35 @@ fn clashes_are_what_anyone_can_see() {
     use sudominoku::{Cell, Digit, Grid, Progress};
     let clashes = |digits: &[(usize, usize, usize)], joins: &[[(usize, usize); 2]]| {
         let mut grid = Grid::new(dlx_sudoku::Shape::CLASSIC);
-        digits.iter().for_each(|&(row, column, digit)| grid[Cell::new(row, column)] = Digit::new(digit));
-        let progress =
-            Progress::new(grid, joins.iter().map(|join| join.map(|(row, column)| Cell::new(row, column))));
+        digits
+            .iter()
+            .for_each(|&(row, column, digit)| grid[Cell::new(row, column)] = Digit::new(digit));
+        let progress = Progress::new(
+            grid,
+            joins
+                .iter()
+                .map(|join| join.map(|(row, column)| Cell::new(row, column))),
+        );
         Vec::from_iter(progress.clashes().iter().map(Cell::to_string)).join(" ")
     };
     assert_eq!(
-        clashes(&[(0, 0, 1), (0, 8, 1), (1, 3, 1), (4, 4, 2), (5, 5, 2), (8, 3, 1)], &[]),
+        clashes(
+            &[
+                (0, 0, 1),
+                (0, 8, 1),
+                (1, 3, 1),
+                (4, 4, 2),
+                (5, 5, 2),
+                (8, 3, 1)
+            ],
+            &[]
+        ),
         "A1 A9 B4 E5 F6 I4"
     );
     let twice = [(0, 0, 1), (0, 1, 2), (4, 4, 2), (5, 4, 1)];
     assert_eq!(clashes(&twice, &[[(0, 0), (0, 1)], [(8, 8), (8, 9)]]), "");
-    assert_eq!(clashes(&twice, &[[(0, 0), (0, 1)], [(5, 4), (4, 4)]]), "A1 A2 E5 F5");
+    assert_eq!(
+        clashes(&twice, &[[(0, 0), (0, 1)], [(5, 4), (4, 4)]]),
+        "A1 A2 E5 F5"
+    );
 }

@@ -9,7 +9,12 @@ struct Ways(Vec<(String, Vec<Domino>)>);
 
 impl Ways {
     fn of(encoding: &Encoding) -> Self {
-        let mut ways = Vec::from_iter(encoding.item_goals().into_iter().map(|goal| (goal, Vec::new())));
+        let mut ways = Vec::from_iter(
+            encoding
+                .item_goals()
+                .into_iter()
+                .map(|goal| (goal, Vec::new())),
+        );
         for option in encoding.problem().options() {
             encoding
                 .problem()
@@ -23,8 +28,11 @@ impl Ways {
     fn in_the_way(&self, hint: &Hint) -> usize {
         match (hint.rule, &hint.conclusion) {
             (Rule::Crowding, Conclusion::RuledOut(dominoes)) => {
-                let (_, ways) =
-                    self.0.iter().find(|(goal, _)| hint.text.ends_with(&format!("to {goal}"))).unwrap();
+                let (_, ways) = self
+                    .0
+                    .iter()
+                    .find(|(goal, _)| hint.text.ends_with(&format!("to {goal}")))
+                    .unwrap();
                 ways.iter()
                     .filter(|&&way| dominoes.iter().any(|&it| Conclusion::Laid(it).allows(way)))
                     .count()
@@ -34,11 +42,16 @@ impl Ways {
                     Conclusion::Digit(cell, digit) => way.halves().contains(&(cell, digit)),
                     Conclusion::Joined(cells) => way.cells() == cells,
                     Conclusion::Place(pair, cells) => way.pair() == pair && way.cells() == cells,
-                    Conclusion::Covers(pair, cell) => way.pair() == pair && way.cells().contains(&cell),
+                    Conclusion::Covers(pair, cell) => {
+                        way.pair() == pair && way.cells().contains(&cell)
+                    }
                     _ => *conclusion == Conclusion::Laid(*way),
                 };
                 let items = self.0.iter().filter(|(_, ways)| ways.iter().any(says));
-                items.map(|(_, ways)| ways.iter().filter(|way| !says(way)).count()).min().unwrap()
+                items
+                    .map(|(_, ways)| ways.iter().filter(|way| !says(way)).count())
+                    .min()
+                    .unwrap()
             }
             _ => 0,
         }
@@ -48,11 +61,12 @@ impl Ways {
     fn follow(&mut self, hints: &[Hint], kept: Option<Domino>) -> bool {
         hints.iter().all(|hint| {
             let follows = self.in_the_way(hint) == 0;
-            let is_spared =
-                |way: Domino| matches!(hint.conclusion, Conclusion::RuledOut(_)) && Some(way) == kept;
-            self.0
-                .iter_mut()
-                .for_each(|(_, ways)| ways.retain(|&way| hint.conclusion.allows(way) || is_spared(way)));
+            let is_spared = |way: Domino| {
+                matches!(hint.conclusion, Conclusion::RuledOut(_)) && Some(way) == kept
+            };
+            self.0.iter_mut().for_each(|(_, ways)| {
+                ways.retain(|&way| hint.conclusion.allows(way) || is_spared(way))
+            });
             follows
         })
     }
@@ -61,20 +75,29 @@ impl Ways {
 #[test]
 fn only_what_the_next_entry_depends_on_is_ruled_out() {
     let (mut solver, mut ruled_out, mut needed) = (Solver::new(), 0, 0);
-    for (grade, index) in
-        [Grade::Hard, Grade::Expert].into_iter().flat_map(|it| (0..8).map(move |at| (it, at)))
+    for (grade, index) in [Grade::Hard, Grade::Expert]
+        .into_iter()
+        .flat_map(|it| (0..8).map(move |at| (it, at)))
     {
         let puzzle = generate(&Request::new().grade(grade), 1, index, &mut solver).unwrap();
         let (mut hints, mut ways) = (Hints::new(&puzzle), Ways::of(&Encoding::plain(&puzzle)));
         while let steps @ [_, ..] = &hints.steps_to_an_entry(&mut solver).unwrap()[..] {
             for step in steps {
-                let Conclusion::RuledOut(dominoes) = &step.conclusion else { continue };
+                let Conclusion::RuledOut(dominoes) = &step.conclusion else {
+                    continue;
+                };
                 ruled_out += dominoes.len();
-                needed += dominoes.iter().filter(|&&kept| !ways.clone().follow(steps, Some(kept))).count();
+                needed += dominoes
+                    .iter()
+                    .filter(|&&kept| !ways.clone().follow(steps, Some(kept)))
+                    .count();
             }
             assert!(ways.follow(steps, None), "{steps:#?}\n{puzzle}");
         }
     }
     // Now and then a later step happens to rule out the same, or another item gives the same entry.
-    assert!(ruled_out > 50 && 10 * needed >= 9 * ruled_out, "{needed} of {ruled_out}");
+    assert!(
+        ruled_out > 50 && 10 * needed >= 9 * ruled_out,
+        "{needed} of {ruled_out}"
+    );
 }

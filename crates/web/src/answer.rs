@@ -59,7 +59,10 @@ impl Answer {
             Some(csv) if csv.separator() == b'\t' => "tsv",
             Some(_) => "csv",
         };
-        Self { file_name: format!("answer.{extension}"), ..Self::new(verdict, text, Kind::Solution) }
+        Self {
+            file_name: format!("answer.{extension}"),
+            ..Self::new(verdict, text, Kind::Solution)
+        }
     }
 
     /// Puts remarks into the file to download: as comments above DLX text, and under the rows of a table after a blank line. A
@@ -70,7 +73,12 @@ impl Answer {
                 self.postscript =
                     "\n".to_owned() + &String::from_iter(remarks.iter().map(|it| csv.remark(it)))
             }
-            None => self.preface = remarks.iter().map(|remark| format!("| {remark}\n")).collect(),
+            None => {
+                self.preface = remarks
+                    .iter()
+                    .map(|remark| format!("| {remark}\n"))
+                    .collect()
+            }
         }
     }
 
@@ -82,7 +90,14 @@ impl Answer {
 /// A number with commas between its thousands.
 pub fn grouped(number: impl Display) -> String {
     let digits = number.to_string();
-    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
+    Vec::from_iter(
+        digits
+            .as_bytes()
+            .rchunks(3)
+            .rev()
+            .map(String::from_utf8_lossy),
+    )
+    .join(",")
 }
 
 pub fn counted(number: impl Display, noun: &str) -> String {

@@ -7,8 +7,18 @@ use crate::fault::Fault;
 
 pub fn text(name: &str) -> Result<String, Fault> {
     match name {
-        "pentominoes.dlx" => tiling("The twelve pentominoes in 6 rows of 10.", 6, 10, Piece::pentominoes()),
-        "tetrominoes.dlx" => tiling("The five tetrominoes in 4 rows of 5.", 4, 5, Piece::tetrominoes()),
+        "pentominoes.dlx" => tiling(
+            "The twelve pentominoes in 6 rows of 10.",
+            6,
+            10,
+            Piece::pentominoes(),
+        ),
+        "tetrominoes.dlx" => tiling(
+            "The five tetrominoes in 4 rows of 5.",
+            4,
+            5,
+            Piece::tetrominoes(),
+        ),
         "queens.dlx" => {
             let encoding = dlx_queens::Encoding::new(&dlx_queens::Puzzle::new(16)?);
             written(
@@ -22,8 +32,10 @@ pub fn text(name: &str) -> Result<String, Fault> {
 }
 
 fn tiling(title: &str, rows: usize, columns: usize, pieces: Vec<Piece>) -> Result<String, Fault> {
-    let encoding =
-        dlx_polyomino::Encoding::new(&dlx_polyomino::Puzzle::new(Shape::rectangle(rows, columns)?, pieces))?;
+    let encoding = dlx_polyomino::Encoding::new(&dlx_polyomino::Puzzle::new(
+        Shape::rectangle(rows, columns)?,
+        pieces,
+    ))?;
     written(
         &format!("{title} An option is a piece and its cells."),
         encoding.problem(),

@@ -18,15 +18,29 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), excerpt: None, doubt: None }
+        Self {
+            message: message.to_string(),
+            excerpt: None,
+            doubt: None,
+        }
     }
 
     pub fn located(error: ReadError<impl Display>) -> Self {
         let mut fault = Self::new(&error);
         if let ReadError::Fault(span, _) = error {
-            let Span { excerpt, highlight: at, .. } = *span;
-            fault.excerpt =
-                Some([&excerpt[..at.start], &excerpt[at.clone()], &excerpt[at.end..]].map(String::from));
+            let Span {
+                excerpt,
+                highlight: at,
+                ..
+            } = *span;
+            fault.excerpt = Some(
+                [
+                    &excerpt[..at.start],
+                    &excerpt[at.clone()],
+                    &excerpt[at.end..],
+                ]
+                .map(String::from),
+            );
         }
         fault
     }

@@ -22,14 +22,23 @@ type Tell = fn(&str);
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
 enum Request {
-    Generate { grade: String, seed: u64 },
-    Open { text: String, number: usize, is_link: bool },
+    Generate {
+        grade: String,
+        seed: u64,
+    },
+    Open {
+        text: String,
+        number: usize,
+        is_link: bool,
+    },
     Review(play::Position),
     Check(play::Position),
     Hint(play::Position),
     Race(watch::race::Request),
     Matrix(watch::matrix::Request),
-    Example { name: String },
+    Example {
+        name: String,
+    },
     Outline(source::Source),
     Solve(solve::Request),
 }
@@ -58,7 +67,11 @@ fn dispatch(request: &str, tell: Tell) -> Result<Value, Fault> {
     }
     match serde_json::from_str(request)? {
         Request::Generate { grade, seed } => value(play::generate(&grade, seed)?),
-        Request::Open { text, number, is_link } => value(play::open(&text, number, is_link)?),
+        Request::Open {
+            text,
+            number,
+            is_link,
+        } => value(play::open(&text, number, is_link)?),
         Request::Review(position) => value(position.review()?),
         Request::Check(position) => value(position.check()?),
         Request::Hint(position) => value(position.hint()?),
@@ -84,7 +97,9 @@ mod exports {
     /// A panic and a lack of memory end in the same trap, so the first says what it is beforehand.
     #[wasm_bindgen(start)]
     fn start() {
-        std::panic::set_hook(Box::new(|panic| fail(&format!("the engine has a fault of its own: {panic}"))));
+        std::panic::set_hook(Box::new(|panic| {
+            fail(&format!("the engine has a fault of its own: {panic}"))
+        }));
     }
 
     #[wasm_bindgen]

@@ -22,15 +22,24 @@ impl Plans<'_> {
     pub fn proved(&self, best: &Valued) -> Answer {
         let total = self.document.value_format()(best.value);
         let verdict = match (self.is_counting, self.is_maximising) {
-            (true, false) => format!("The fewest is {}, proved", counted(best.options.len(), "option")),
-            (true, true) => format!("The most is {}, proved", counted(best.options.len(), "option")),
+            (true, false) => format!(
+                "The fewest is {}, proved",
+                counted(best.options.len(), "option")
+            ),
+            (true, true) => format!(
+                "The most is {}, proved",
+                counted(best.options.len(), "option")
+            ),
             (false, false) => format!("The cheapest costs {total}, proved"),
             (false, true) => format!("The best is worth {total}, proved"),
         };
         let mut answer = self.answer(verdict, best);
         let broken = broken_in_words(self.document, &best.options);
         if !broken.is_empty() {
-            answer.add_remarks(self.document, &[vec![format!("cost {total}")], broken].concat());
+            answer.add_remarks(
+                self.document,
+                &[vec![format!("cost {total}")], broken].concat(),
+            );
         }
         answer
     }
@@ -39,9 +48,16 @@ impl Plans<'_> {
     pub fn unproved(&self, found: &Valued, bound: i128) -> Answer {
         let amount = self.document.value_format();
         let total = amount(found.value);
-        let verb = if self.is_maximising { "is worth" } else { "costs" };
+        let verb = if self.is_maximising {
+            "is worth"
+        } else {
+            "costs"
+        };
         let mut answer = self.answer(format!("The best so far {verb} {total}, unproved"), found);
-        let standing = vec![format!("cost {total}, unproved"), standing_in_words(found.value, bound, amount)];
+        let standing = vec![
+            format!("cost {total}, unproved"),
+            standing_in_words(found.value, bound, amount),
+        ];
         answer.add_remarks(self.document, &[standing, answer.notes.clone()].concat());
         answer.name_as_unproved();
         answer
@@ -50,7 +66,9 @@ impl Plans<'_> {
     fn answer(&self, verdict: String, found: &Valued) -> Answer {
         let mut answer = Answer::solution(verdict, self.document, &found.options);
         answer.notes.extend(self.places_in_words(&found.options));
-        answer.notes.extend(broken_in_words(self.document, &found.options));
+        answer
+            .notes
+            .extend(broken_in_words(self.document, &found.options));
         answer.notes.extend(self.changes_in_words(&found.options));
         answer
     }
@@ -62,22 +80,35 @@ impl Plans<'_> {
         }
         let mut people = BTreeMap::<u64, usize>::new();
         for &option in options {
-            *people.entry(self.document.problem().cost(option)).or_default() += 1;
+            *people
+                .entry(self.document.problem().cost(option))
+                .or_default() += 1;
         }
         let phrase = |(place, count): (u64, usize)| {
-            format!("choice {place} for {}", counted(count, "person").replace("persons", "people"))
+            format!(
+                "choice {place} for {}",
+                counted(count, "person").replace("persons", "people")
+            )
         };
-        Some(format!("It has {}.", Vec::from_iter(people.into_iter().map(phrase)).join(", ")))
+        Some(format!(
+            "It has {}.",
+            Vec::from_iter(people.into_iter().map(phrase)).join(", ")
+        ))
     }
 
     fn changes_in_words(&self, options: &[OptionId]) -> Option<String> {
         let (start, price) = self.changes.as_ref()?;
-        let changes = start.symmetric_difference(&options.iter().copied().collect()).count();
+        let changes = start
+            .symmetric_difference(&options.iter().copied().collect())
+            .count();
         let paid = self.document.value_format()(i128::from(*price) * changes as i128);
         Some(match (changes, self.is_maximising) {
             (0, _) => "Nothing is changed, so nothing of that is for changes.".to_owned(),
             (_, false) => format!("Of that, {paid} is for {}.", counted(changes, "change")),
-            (_, true) => format!("That is after {paid} is taken off for {}.", counted(changes, "change")),
+            (_, true) => format!(
+                "That is after {paid} is taken off for {}.",
+                counted(changes, "change")
+            ),
         })
     }
 }

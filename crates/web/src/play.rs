@@ -8,8 +8,8 @@ use dlx_solver::{Limits, Solver};
 use serde::{Deserialize, Serialize};
 use sudominoku::family::Sudominoku;
 use sudominoku::{
-    Board, By, Cell, Conclusion, Digit, Domino, Encoding, Grid, Hint, Mistake, Pair, Progress, Puzzle,
-    Request, Verdict,
+    Board, By, Cell, Conclusion, Digit, Domino, Encoding, Grid, Hint, Mistake, Pair, Progress,
+    Puzzle, Request, Verdict,
 };
 
 use crate::fault::Fault;
@@ -27,7 +27,11 @@ pub struct Entries {
 impl Entries {
     fn new(grid: &Grid, dominoes: &[Domino]) -> Self {
         Self {
-            digits: grid.rows().flatten().map(|digit| digit.map_or(0, Digit::get)).collect(),
+            digits: grid
+                .rows()
+                .flatten()
+                .map(|digit| digit.map_or(0, Digit::get))
+                .collect(),
             joins: dominoes
                 .iter()
                 .map(|domino| domino.cells().map(|cell| grid.shape().position(cell)))
@@ -44,8 +48,14 @@ impl Entries {
         {
             return Err(Fault::new("these entries are not of this board"));
         }
-        cells.iter().zip(&self.digits).for_each(|(&cell, &digit)| grid[cell] = Digit::new(digit));
-        Ok(Progress::new(grid, self.joins.iter().map(|join| join.map(|at| cells[at]))))
+        cells
+            .iter()
+            .zip(&self.digits)
+            .for_each(|(&cell, &digit)| grid[cell] = Digit::new(digit));
+        Ok(Progress::new(
+            grid,
+            self.joins.iter().map(|join| join.map(|at| cells[at])),
+        ))
     }
 }
 
@@ -66,30 +76,49 @@ pub struct Game {
 }
 
 pub fn generate(grade: &str, seed: u64) -> Result<Game, Fault> {
-    game(&sudominoku::generate(&Request::new().grade(grade.parse()?), seed, 0, &mut Solver::new())?, 1)
+    game(
+        &sudominoku::generate(
+            &Request::new().grade(grade.parse()?),
+            seed,
+            0,
+            &mut Solver::new(),
+        )?,
+        1,
+    )
 }
 
 pub fn open(text: &str, number: usize, is_link: bool) -> Result<Game, Fault> {
-    if is_link && sudominoku::parse(text.as_bytes()).next().is_some_and(|first| first.is_err_and(is_cut_off))
+    if is_link
+        && sudominoku::parse(text.as_bytes())
+            .next()
+            .is_some_and(|first| first.is_err_and(is_cut_off))
     {
         return Err(Fault::new(
             "this link is cut off: it ends inside its puzzle, so copy or ask for the whole of it",
         ));
     }
-    game(&read(text, number)?, sudominoku::parse(text.as_bytes()).count())
+    game(
+        &read(text, number)?,
+        sudominoku::parse(text.as_bytes()).count(),
+    )
 }
 
 /// Whether the text ends between two tokens of a puzzle, or inside one.
 fn is_cut_off(error: ReadError<sudominoku::Fault>) -> bool {
     use sudominoku::Fault::{CutOff, Digit, Place};
-    let ReadError::Fault(span, fault) = error else { return false };
+    let ReadError::Fault(span, fault) = error else {
+        return false;
+    };
     fault == CutOff || matches!(fault, Digit | Place) && span.highlight.end == span.excerpt.len()
 }
 
 /// The puzzle with this number, from 1.
 pub fn read(text: &str, number: usize) -> Result<Puzzle, Fault> {
     let puzzles = || sudominoku::parse(text.as_bytes());
-    match number.checked_sub(1).and_then(|before| puzzles().nth(before)) {
+    match number
+        .checked_sub(1)
+        .and_then(|before| puzzles().nth(before))
+    {
         Some(puzzle) => puzzle.map_err(Fault::located),
         None => Err(Fault::new(match puzzles().count() {
             0 => "there is no puzzle here".to_owned(),
@@ -103,8 +132,11 @@ fn game(puzzle: &Puzzle, among: usize) -> Result<Game, Fault> {
         Verdict::NoSolution => {
             let mut solver = Solver::new();
             solver.set_limits(Limits::new().deadline_in(BLAME));
-            let evidence = Sudominoku::default().evidence(puzzle, &Verdict::NoSolution, &mut solver)?;
-            return Err(Fault::new(format!("this puzzle has no solution: {evidence}")));
+            let evidence =
+                Sudominoku::default().evidence(puzzle, &Verdict::NoSolution, &mut solver)?;
+            return Err(Fault::new(format!(
+                "this puzzle has no solution: {evidence}"
+            )));
         }
         Verdict::Unique(board) => (board, Some(puzzle.grade().to_string())),
         Verdict::Multiple(board, _) => (board, None),
@@ -117,7 +149,9 @@ fn game(puzzle: &Puzzle, among: usize) -> Result<Game, Fault> {
         size: shape.size(),
         r#box: shape.box_rows(),
         names: shape.cells().map(|cell| cell.to_string()).collect(),
-        pairs: Pair::all().map(|pair| pair.digits().map(Digit::get)).collect(),
+        pairs: Pair::all()
+            .map(|pair| pair.digits().map(Digit::get))
+            .collect(),
         givens: Entries::new(puzzle.givens(), puzzle.dominoes()),
         solution: Entries::new(board.grid(), board.dominoes()),
     })
@@ -157,15 +191,31 @@ struct Remark {
 }
 
 impl Remark {
-    fn of_step(puzzle: &Puzzle, Hint { conclusion, text, .. }: Hint) -> Self {
+    fn of_step(
+        puzzle: &Puzzle,
+        Hint {
+            conclusion, text, ..
+        }: Hint,
+    ) -> Self {
         let (cells, dominoes) = match conclusion {
             Conclusion::Digit(cell, _) | Conclusion::Covers(_, cell) => (vec![cell], Vec::new()),
             Conclusion::RuledOut(dominoes) => (Vec::new(), dominoes),
-            other => (Vec::from_iter(joined(&other).into_iter().flatten()), Vec::new()),
+            other => (
+                Vec::from_iter(joined(&other).into_iter().flatten()),
+                Vec::new(),
+            ),
         };
-        let half = |(cell, digit): (Cell, Digit)| [puzzle.givens().shape().position(cell), digit.get()];
-        let ruled_out = dominoes.iter().map(|domino| domino.halves().map(half)).collect();
-        Self { text, cells: positions(puzzle, cells), ruled_out }
+        let half =
+            |(cell, digit): (Cell, Digit)| [puzzle.givens().shape().position(cell), digit.get()];
+        let ruled_out = dominoes
+            .iter()
+            .map(|domino| domino.halves().map(half))
+            .collect();
+        Self {
+            text,
+            cells: positions(puzzle, cells),
+            ruled_out,
+        }
     }
 }
 
@@ -187,7 +237,12 @@ impl Position {
 
     pub fn review(&self) -> Result<Review, Fault> {
         let (puzzle, progress, _) = self.read()?;
-        let times = |pair| progress.dominoes().filter(|domino| domino.pair() == pair).count();
+        let times = |pair| {
+            progress
+                .dominoes()
+                .filter(|domino| domino.pair() == pair)
+                .count()
+        };
         Ok(Review {
             clashes: positions(&puzzle, progress.clashes()),
             laid: Pair::all().map(times).collect(),
@@ -206,7 +261,11 @@ impl Position {
             ruled_out: Vec::new(),
         };
         Ok(Advice {
-            remarks: puzzle.mistakes(&progress, &solution).iter().map(remark).collect(),
+            remarks: puzzle
+                .mistakes(&progress, &solution)
+                .iter()
+                .map(remark)
+                .collect(),
             entries: None,
         })
     }
@@ -214,18 +273,36 @@ impl Position {
     /// The steps up to the next entry, or else the mistakes.
     pub fn hint(&self) -> Result<Advice, Fault> {
         let (puzzle, progress, solution) = self.read()?;
-        let Ok(mut hints) = puzzle.review(&progress, &solution) else { return self.check() };
+        let Ok(mut hints) = puzzle.review(&progress, &solution) else {
+            return self.check();
+        };
         let steps = hints.steps_to_an_entry(&mut Solver::new())?;
-        let Some(last) = steps.last() else { return Ok(Advice::default()) };
-        let join =
-            joined(&last.conclusion).map(|cells| cells.map(|cell| puzzle.givens().shape().position(cell)));
-        let mut entries = Entries { joins: self.entries.joins.clone(), ..Entries::new(hints.grid(), &[]) };
-        entries.joins.extend(join.filter(|join| !self.entries.joins.contains(join)));
-        let remarks = steps.into_iter().map(|step| Remark::of_step(&puzzle, step)).collect();
-        Ok(Advice { remarks, entries: Some(entries) })
+        let Some(last) = steps.last() else {
+            return Ok(Advice::default());
+        };
+        let join = joined(&last.conclusion)
+            .map(|cells| cells.map(|cell| puzzle.givens().shape().position(cell)));
+        let mut entries = Entries {
+            joins: self.entries.joins.clone(),
+            ..Entries::new(hints.grid(), &[])
+        };
+        entries
+            .joins
+            .extend(join.filter(|join| !self.entries.joins.contains(join)));
+        let remarks = steps
+            .into_iter()
+            .map(|step| Remark::of_step(&puzzle, step))
+            .collect();
+        Ok(Advice {
+            remarks,
+            entries: Some(entries),
+        })
     }
 }
 
 fn positions(puzzle: &Puzzle, cells: impl IntoIterator<Item = Cell>) -> Vec<usize> {
-    cells.into_iter().map(|cell| puzzle.givens().shape().position(cell)).collect()
+    cells
+        .into_iter()
+        .map(|cell| puzzle.givens().shape().position(cell))
+        .collect()
 }

@@ -63,13 +63,22 @@ impl Request {
             Soft::Ignored => SoftBounds::Ignored,
         })?;
         let mut solver = Solver::new();
-        solver.set_memory(MEMORY).set_progress(move |progress| report(tell, progress, None));
+        solver
+            .set_memory(MEMORY)
+            .set_progress(move |progress| report(tell, progress, None));
         let warnings = warnings.iter().map(ToString::to_string).collect();
-        let mut opened = Opened { task, warnings, solver, tell };
+        let mut opened = Opened {
+            task,
+            warnings,
+            solver,
+            tell,
+        };
 
         // Whoever solves a sheet of wishes wants the best way to meet them.
         let is_sheet = opened.task.document.syntax().is_sheet();
-        let is_free = Front::Page.lack_of_costs(opened.task.document.problem()).is_some();
+        let is_free = Front::Page
+            .lack_of_costs(opened.task.document.problem())
+            .is_some();
         let mut answer = match self.verb {
             Verb::Solve | Verb::Cheapest if is_sheet && is_free && self.change_cost.is_none() => {
                 opened.solve()?
@@ -87,7 +96,13 @@ impl Request {
 }
 
 /// `standing` is the best cost so far and the bound, in words.
-fn report(tell: Tell, Progress { fraction, nodes, .. }: Progress, standing: Option<String>) {
+fn report(
+    tell: Tell,
+    Progress {
+        fraction, nodes, ..
+    }: Progress,
+    standing: Option<String>,
+) {
     tell(&json!({ "fraction": fraction, "nodes": nodes, "standing": standing }).to_string());
 }
 
@@ -112,13 +127,18 @@ impl Opened {
             return Ok(Answer::none(String::new()));
         }
         self.warnings.push(
-            "not everyone can get one thing within these bounds: change how many each takes".to_owned(),
+            "not everyone can get one thing within these bounds: change how many each takes"
+                .to_owned(),
         );
         self.explain()
     }
 
     fn mention_soft_bounds(&mut self) {
-        self.warnings.extend(Front::Page.soft_remedy(self.task.document.problem()).map(String::from));
+        self.warnings.extend(
+            Front::Page
+                .soft_remedy(self.task.document.problem())
+                .map(String::from),
+        );
     }
 
     fn count(&mut self) -> Result<Answer, Fault> {
@@ -130,21 +150,38 @@ impl Opened {
     }
 
     fn distinct(&mut self) -> Result<Answer, Fault> {
-        let Task { document, subproblems, job: None, .. } = &self.task else {
-            return Err(Fault::new("the distinct count needs the whole problem, and not a job"));
+        let Task {
+            document,
+            subproblems,
+            job: None,
+            ..
+        } = &self.task
+        else {
+            return Err(Fault::new(
+                "the distinct count needs the whole problem, and not a job",
+            ));
         };
         let mut all = Count::default();
-        let classes =
-            Count::from(self.solver.for_each_distinct(document.problem(), &subproblems[0], |class| {
+        let classes = Count::from(self.solver.for_each_distinct(
+            document.problem(),
+            &subproblems[0],
+            |class| {
                 all += &class.orbit;
                 ControlFlow::Continue(())
-            })?);
+            },
+        )?);
         if all == 0 {
             self.mention_soft_bounds();
         }
-        self.warnings
-            .push("solutions count as one if a symmetry of the problem maps them to each other".to_owned());
-        let verdict = format!("{}, of {} in all", counted(&classes, "distinct solution"), grouped(&all));
+        self.warnings.push(
+            "solutions count as one if a symmetry of the problem maps them to each other"
+                .to_owned(),
+        );
+        let verdict = format!(
+            "{}, of {} in all",
+            counted(&classes, "distinct solution"),
+            grouped(&all)
+        );
         Ok(Answer::count(verdict, &classes))
     }
 
@@ -152,16 +189,24 @@ impl Opened {
     fn pricing(&mut self, request: &Request) -> Result<Pricing, Fault> {
         let mut pricing = Pricing::default();
         pricing.maximise = request.maximise;
-        let Some(change_cost) = &request.change_cost else { return Ok(pricing) };
+        let Some(change_cost) = &request.change_cost else {
+            return Ok(pricing);
+        };
         let change_cost = change_cost.replace(',', ".").parse()?;
-        let is_left =
-            |start: &String| self.task.document.find_start(start).is_ok_and(|it| !it.options.is_empty());
+        let is_left = |start: &String| {
+            self.task
+                .document
+                .find_start(start)
+                .is_ok_and(|it| !it.options.is_empty())
+        };
         pricing.start = request.start.clone().filter(is_left);
         if pricing.start.is_some() {
             pricing.change_cost = Some(change_cost);
         } else {
-            self.warnings
-                .push("there is no earlier solution of this problem, so no change is charged for".to_owned());
+            self.warnings.push(
+                "there is no earlier solution of this problem, so no change is charged for"
+                    .to_owned(),
+            );
         }
         Ok(pricing)
     }
@@ -169,13 +214,20 @@ impl Opened {
     fn cheapest(&mut self, request: &Request) -> Result<Answer, Fault> {
         let mut pricing = self.pricing(request)?;
         let document = &mut self.task.document;
-        let lack = Front::Page.lack_of_costs(document.problem()).filter(|_| pricing.start.is_none());
+        let lack = Front::Page
+            .lack_of_costs(document.problem())
+            .filter(|_| pricing.start.is_none());
         pricing.unit_costs = lack.is_some();
         let (optimisation, warnings) = pricing.apply(document)?;
         self.warnings.extend(lack.map(String::from));
-        self.warnings.extend(warnings.iter().map(ToString::to_string));
-        let start = optimisation.start.as_ref().filter(|_| pricing.change_cost.is_some());
-        let changes = start.map(|start| (start.iter().copied().collect(), optimisation.change_cost));
+        self.warnings
+            .extend(warnings.iter().map(ToString::to_string));
+        let start = optimisation
+            .start
+            .as_ref()
+            .filter(|_| pricing.change_cost.is_some());
+        let changes =
+            start.map(|start| (start.iter().copied().collect(), optimisation.change_cost));
 
         let document = &self.task.document;
         let plans = Plans {
@@ -186,7 +238,11 @@ impl Opened {
         };
         let amount = document.value_format();
         let standing = move |value, bound| {
-            format!("best {}, {}", amount(value), standing_in_words(value, bound, amount))
+            format!(
+                "best {}, {}",
+                amount(value),
+                standing_in_words(value, bound, amount)
+            )
         };
         let tell = self.tell;
         self.solver.set_progress(move |progress| {
@@ -208,12 +264,17 @@ impl Opened {
     }
 
     fn explain(&mut self) -> Result<Answer, Fault> {
-        let Task { document, subproblems, .. } = &self.task;
+        let Task {
+            document,
+            subproblems,
+            ..
+        } = &self.task;
         let in_words = |argument: Option<&_>| {
             argument.map_or(String::new(), |it| argument_in_words(document, it) + "\n")
         };
-        let on_none =
-            |argument: Option<&_>| tell_so_far(self.tell, Answer::none(in_words(argument)), &self.warnings);
+        let on_none = |argument: Option<&_>| {
+            tell_so_far(self.tell, Answer::none(in_words(argument)), &self.warnings)
+        };
         let diagnosis = self.solver.diagnose(self.task.scope(), on_none)?;
         if let Some(options) = &diagnosis.solution {
             return Ok(Answer::solution(
@@ -222,7 +283,12 @@ impl Opened {
                 options,
             ));
         }
-        let argument = in_words(diagnosis.argument.as_ref().or(diagnosis.argument_if_full.as_ref()));
+        let argument = in_words(
+            diagnosis
+                .argument
+                .as_ref()
+                .or(diagnosis.argument_if_full.as_ref()),
+        );
         let reasons = argument + &items_in_words(document, subproblems, &diagnosis);
         self.mention_soft_bounds();
         Ok(Answer::none(reasons))

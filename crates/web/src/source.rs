@@ -40,22 +40,25 @@ pub fn text_of(bytes: &[u8]) -> Result<String, Fault> {
 
 impl Source {
     pub fn outline(&self) -> Option<Outline> {
-        self.reading().outline(self.text.as_bytes(), ROWS_AT_EACH_END)
+        self.reading()
+            .outline(self.text.as_bytes(), ROWS_AT_EACH_END)
     }
 
     pub fn open(&self, soft: SoftBounds) -> Result<(Task, Vec<Warning>), Fault> {
         let mut request = Request::new(Front::Page, &self.name);
         request.reading = self.reading();
         request.soft = soft;
-        request.open(self.text.as_bytes(), None).map_err(|error| match error {
-            Error::Fault(ReadError::Fault(span, format::Fault::Doubt(doubt))) => {
-                let mut fault = Fault::located(ReadError::Fault(span, &doubt));
-                fault.doubt = Some(doubt);
-                fault
-            }
-            Error::Fault(error) => Fault::located(error),
-            error => error.into(),
-        })
+        request
+            .open(self.text.as_bytes(), None)
+            .map_err(|error| match error {
+                Error::Fault(ReadError::Fault(span, format::Fault::Doubt(doubt))) => {
+                    let mut fault = Fault::located(ReadError::Fault(span, &doubt));
+                    fault.doubt = Some(doubt);
+                    fault
+                }
+                Error::Fault(error) => Fault::located(error),
+                error => error.into(),
+            })
     }
 
     fn reading(&self) -> Reading {
@@ -79,14 +82,20 @@ impl Source {
         let is_unread =
             || !self.amounts && self.costs.is_none() && by_name.read(self.text.as_bytes()).is_err();
         let sheet = by_name.evident_sheet(&self.text).filter(|_| is_unread());
-        sheet.or(by_name.syntax).or_else(|| self.is_pasted_cells().then_some(Syntax::Matrix))
+        sheet
+            .or(by_name.syntax)
+            .or_else(|| self.is_pasted_cells().then_some(Syntax::Matrix))
     }
 
     /// Whether it is as a spreadsheet copies cells, with as many tabs in every line, and is no DLX text.
     fn is_pasted_cells(&self) -> bool {
-        let mut tabs =
-            self.text.lines().filter(|line| !line.is_empty()).map(|line| line.matches('\t').count());
-        tabs.next().is_some_and(|first| first > 0 && tabs.all(|count| count == first))
+        let mut tabs = self
+            .text
+            .lines()
+            .filter(|line| !line.is_empty())
+            .map(|line| line.matches('\t').count());
+        tabs.next()
+            .is_some_and(|first| first > 0 && tabs.all(|count| count == first))
             && format::read(self.text.as_bytes()).is_err()
     }
 
@@ -95,7 +104,12 @@ impl Source {
         if self.labels.is_none() && self.costs.is_none() && self.choices.is_none() {
             return;
         }
-        let Some(Outline { columns, syntax, .. }) = reading.outline(self.text.as_bytes(), 0) else { return };
+        let Some(Outline {
+            columns, syntax, ..
+        }) = reading.outline(self.text.as_bytes(), 0)
+        else {
+            return;
+        };
         let is_there = |pick: &String| match pick.trim_start_matches("number:").parse::<usize>() {
             Ok(position) => position <= columns.len(),
             Err(_) => columns.iter().any(|column| column.heading == *pick),
@@ -103,14 +117,22 @@ impl Source {
         let are_there = |picks: &Vec<String>| picks.iter().all(is_there);
         let has_costs = matches!(syntax, Syntax::Matrix | Syntax::Pairs);
         reading.labels = self.labels.clone().filter(are_there);
-        reading.costs = self.costs.clone().filter(|pick| has_costs && is_there(pick));
-        reading.choices = self.choices.clone().filter(|picks| syntax == Syntax::Choices && are_there(picks));
+        reading.costs = self
+            .costs
+            .clone()
+            .filter(|pick| has_costs && is_there(pick));
+        reading.choices = self
+            .choices
+            .clone()
+            .filter(|picks| syntax == Syntax::Choices && are_there(picks));
     }
 
     /// The same for a skipped row, and for the places of a thing. Where there is a new thing, the page asks for all places again.
     fn drop_stale_rows_and_places(&self, reading: &mut Reading) {
         while reading.bounds.is_some() || reading.skip_rows.is_some() {
-            let Err(ReadError::Fault(_, fault)) = reading.read(self.text.as_bytes()) else { return };
+            let Err(ReadError::Fault(_, fault)) = reading.read(self.text.as_bytes()) else {
+                return;
+            };
             match fault {
                 format::Fault::SkippedRow(gone) => {
                     reading.skip_rows = without(reading.skip_rows.take(), |row| *row == gone);

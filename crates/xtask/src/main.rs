@@ -15,8 +15,14 @@ use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const MOST_BYTES: usize = 3_000_000;
-const EXAMPLES: [&str; 6] =
-    ["ward.dlx", "preferences.csv", "menu.dlx", "puzzles.txt", "rota.dlx", "routes.csv"];
+const EXAMPLES: [&str; 6] = [
+    "ward.dlx",
+    "preferences.csv",
+    "menu.dlx",
+    "puzzles.txt",
+    "rota.dlx",
+    "routes.csv",
+];
 
 fn main() -> ExitCode {
     page()
@@ -25,10 +31,20 @@ fn main() -> ExitCode {
 }
 
 fn page() -> Result<()> {
-    ensure!(env::args_os().skip(1).eq(["page"]), "the one task is `cargo xtask page`");
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).context("there is no workspace")?;
+    ensure!(
+        env::args_os().skip(1).eq(["page"]),
+        "the one task is `cargo xtask page`"
+    );
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .context("there is no workspace")?;
     let page = assemble(root, &compile(root)?)?;
-    ensure!(page.len() < MOST_BYTES, "the page has grown to {} bytes", page.len());
+    ensure!(
+        page.len() < MOST_BYTES,
+        "the page has grown to {} bytes",
+        page.len()
+    );
     let file = root.join("target/page/index.html");
     fs::create_dir_all(root.join("target/page"))?;
     fs::write(&file, &page).with_context(|| format!("cannot write {}", file.display()))?;
@@ -43,17 +59,31 @@ fn tool(name: &str) -> Command {
 
 /// Gives the path of the WebAssembly module.
 fn compile(root: &Path) -> Result<PathBuf> {
-    let libraries = tool("RUSTC").args(["--print", "target-libdir", "--target", TARGET]).output()?.stdout;
+    let libraries = tool("RUSTC")
+        .args(["--print", "target-libdir", "--target", TARGET])
+        .output()?
+        .stdout;
     ensure!(
         Path::new(String::from_utf8(libraries)?.trim()).is_dir(),
         "the WebAssembly target is not installed: add it with `rustup target add {TARGET}`"
     );
     // Flags for the host, such as its CPU, do not apply; and the paths of whoever builds it stay out of the page.
-    let mut flags =
-        vec!["-Ctarget-feature=+simd128".to_owned(), "-Clink-arg=-zstack-size=8388608".to_owned()];
+    let mut flags = vec![
+        "-Ctarget-feature=+simd128".to_owned(),
+        "-Clink-arg=-zstack-size=8388608".to_owned(),
+    ];
     flags.extend(env::var("CARGO_HOME").map(|home| format!("--remap-path-prefix={home}=")));
     let built = tool("CARGO")
-        .args(["build", "--locked", "--package", "dlx-web", "--profile", "wasm", "--target", TARGET])
+        .args([
+            "build",
+            "--locked",
+            "--package",
+            "dlx-web",
+            "--profile",
+            "wasm",
+            "--target",
+            TARGET,
+        ])
         .args(["--target-dir", "target"])
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .current_dir(root)
@@ -82,12 +112,20 @@ fn assemble(root: &Path, wasm: &Path) -> Result<String> {
     };
     let address = |(name, code): (String, String)| {
         let name = name.trim_end_matches(".js");
-        format!(r##""#{name}": "data:text/javascript;base64,{}""##, BASE64_STANDARD.encode(code))
+        format!(
+            r##""#{name}": "data:text/javascript;base64,{}""##,
+            BASE64_STANDARD.encode(code)
+        )
     };
     let example = |name: &str| -> Result<String> {
         let text = read(&root.join("examples"), name)?;
-        ensure!(!text.contains('<'), "{name} has a `<`, which could end its element");
-        Ok(format!(r#"<script type="text/plain" id="{name}">{text}</script>"#))
+        ensure!(
+            !text.contains('<'),
+            "{name} has a `<`, which could end its element"
+        );
+        Ok(format!(
+            r#"<script type="text/plain" id="{name}">{text}</script>"#
+        ))
     };
     let mut bound = Bindgen::new()
         .input_path(wasm)
@@ -98,13 +136,33 @@ fn assemble(root: &Path, wasm: &Path) -> Result<String> {
     let mut engine = GzEncoder::new(Vec::new(), Compression::best());
     engine.write_all(&bound.wasm_mut().emit_wasm())?;
     let slots = [
-        ("/* styles */", files("styles")?.into_iter().map(|(_, rules)| rules).collect()),
-        ("/* modules */", Vec::from_iter(files("modules")?.into_iter().map(address)).join(",\n")),
-        ("<!-- examples -->", EXAMPLES.into_iter().map(example).collect::<Result<String>>()?),
-        ("/* worker */", bound.js().to_owned() + &read(&source, "worker.js")?),
+        (
+            "/* styles */",
+            files("styles")?
+                .into_iter()
+                .map(|(_, rules)| rules)
+                .collect(),
+        ),
+        (
+            "/* modules */",
+            Vec::from_iter(files("modules")?.into_iter().map(address)).join(",\n"),
+        ),
+        (
+            "<!-- examples -->",
+            EXAMPLES
+                .into_iter()
+                .map(example)
+                .collect::<Result<String>>()?,
+        ),
+        (
+            "/* worker */",
+            bound.js().to_owned() + &read(&source, "worker.js")?,
+        ),
         ("/* engine */", BASE64_STANDARD.encode(engine.finish()?)),
     ];
     Ok(slots
         .iter()
-        .fold(read(&source, "index.html")?, |page, (slot, content)| page.replacen(slot, content, 1)))
+        .fold(read(&source, "index.html")?, |page, (slot, content)| {
+            page.replacen(slot, content, 1)
+        }))
 }

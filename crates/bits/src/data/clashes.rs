@@ -28,13 +28,23 @@ impl Clashes {
     pub fn conflicts<S: Simd>(&self, simd: S, table: &Table, option: usize, out: &mut [u64]) {
         let w = table.w;
         out.fill(0);
-        for (at, (row, exclusive)) in table.rows[option * table.v..].iter().zip(&self.exclusive).enumerate() {
+        for (at, (row, exclusive)) in table.rows[option * table.v..]
+            .iter()
+            .zip(&self.exclusive)
+            .enumerate()
+        {
             for item in words::Ones(row & exclusive) {
-                words::apply(simd, out, Op::Or, &table.columns[(64 * at + item) * w..][..w]);
+                words::apply(
+                    simd,
+                    out,
+                    Op::Or,
+                    &table.columns[(64 * at + item) * w..][..w],
+                );
             }
         }
         if !self.lists.is_empty() {
-            for &set in &self.lists[self.starts[option] as usize..self.starts[option + 1] as usize] {
+            for &set in &self.lists[self.starts[option] as usize..self.starts[option + 1] as usize]
+            {
                 words::apply(simd, out, Op::Or, &self.sets[set as usize * w..][..w]);
             }
         }
@@ -56,7 +66,9 @@ impl Clashes {
             self.starts.push(self.lists.len() as u32);
             for entry in problem.span(option) {
                 let place = places[problem.entries[entry] as usize] as usize;
-                let Some(item) = place.checked_sub(primary) else { continue };
+                let Some(item) = place.checked_sub(primary) else {
+                    continue;
+                };
                 words::insert(&mut self.sets[item * w..], at);
                 let set = problem.colour(entry).map_or(item, |colour| {
                     *colour_sets.entry((item, colour)).or_insert_with(|| {

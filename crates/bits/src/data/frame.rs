@@ -45,7 +45,13 @@ impl Conflicts {
 
     /// Makes an option's set unless it is at hand, and gives its slot.
     #[inline(always)]
-    pub fn find<S: Simd>(&mut self, simd: S, table: &Table, above: &mut Above<'_>, option: usize) -> usize {
+    pub fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        table: &Table,
+        above: &mut Above<'_>,
+        option: usize,
+    ) -> usize {
         let slot = option & self.slot_mask;
         if self.tags[slot] != option as u32 {
             self.make(simd, table, above, option);
@@ -68,8 +74,15 @@ impl Conflicts {
                     return clashes.conflicts(simd, table, option, made);
                 };
                 let option = table.squeeze.kept[option] as usize;
-                let slot = parent.conflicts.find(simd, &parent.table, &mut Above { frames, clashes }, option);
-                table.squeeze.apply(simd, &parent.conflicts.words[slot * parent.table.w..], made);
+                let slot = parent.conflicts.find(
+                    simd,
+                    &parent.table,
+                    &mut Above { frames, clashes },
+                    option,
+                );
+                table
+                    .squeeze
+                    .apply(simd, &parent.conflicts.words[slot * parent.table.w..], made);
             },
         );
     }
@@ -79,9 +92,18 @@ impl Conflicts {
     #[inline(always)]
     fn inherit<S: Simd>(&mut self, simd: S, table: &Table, parent: &Self, parent_width: usize) {
         let options = &table.squeeze.kept;
-        table.squeeze.apply_to_each(simd, (&parent.words, parent_width), options, (&mut self.words, table.w));
+        table.squeeze.apply_to_each(
+            simd,
+            (&parent.words, parent_width),
+            options,
+            (&mut self.words, table.w),
+        );
         for ((tag, &option), number) in self.tags.iter_mut().zip(options).zip(0..) {
-            *tag = if parent.tags[option as usize] == option { number } else { u32::MAX };
+            *tag = if parent.tags[option as usize] == option {
+                number
+            } else {
+                u32::MAX
+            };
         }
     }
 }
@@ -112,15 +134,27 @@ impl Frame {
         let (options, items) = (&table.squeeze.kept, &table.item_squeeze.kept);
         table.multiple = parent.multiple;
         table.options.clear();
-        table.options.extend(options.iter().map(|&at| parent.options[at as usize]));
+        table
+            .options
+            .extend(options.iter().map(|&at| parent.options[at as usize]));
         table.items.clear();
-        table.items.extend(items.iter().map(|&at| parent.items[at as usize]));
-        table.item_squeeze.apply_to_each(simd, (&parent.rows, parent.v), options, (&mut table.rows, table.v));
+        table
+            .items
+            .extend(items.iter().map(|&at| parent.items[at as usize]));
+        table.item_squeeze.apply_to_each(
+            simd,
+            (&parent.rows, parent.v),
+            options,
+            (&mut table.rows, table.v),
+        );
         table.transpose(simd);
         self.conflicts.reset(table, tuning);
-        if table.w <= BLOCK && parent.w <= 3 * BLOCK && parent_conflicts.slot_mask + 1 >= parent.options.len()
+        if table.w <= BLOCK
+            && parent.w <= 3 * BLOCK
+            && parent_conflicts.slot_mask + 1 >= parent.options.len()
         {
-            self.conflicts.inherit(simd, table, parent_conflicts, parent.w);
+            self.conflicts
+                .inherit(simd, table, parent_conflicts, parent.w);
         }
 
         self.stack.reset(table);
@@ -128,12 +162,19 @@ impl Frame {
         words::fill(top.live, table.options.len());
         words::fill(top.counted, table.options.len());
         top.open.fill(0);
-        for (new, old) in table.item_squeeze.kept.iter().map(|&old| old as usize).enumerate() {
+        for (new, old) in table
+            .item_squeeze
+            .kept
+            .iter()
+            .map(|&old| old as usize)
+            .enumerate()
+        {
             top.open[new / 64] |= u64::from(words::contains(node.open, old)) << (new % 64);
             *lane_mut(top.counts, new) = lane(node.counts, old);
             *lane_mut(top.checked, new) = lane(node.checked, old);
             if table.multiple {
-                table.bounded[new / 64] |= u64::from(words::contains(&parent.bounded, old)) << (new % 64);
+                table.bounded[new / 64] |=
+                    u64::from(words::contains(&parent.bounded, old)) << (new % 64);
                 *lane_mut(top.need, new) = lane(node.need, old);
                 *lane_mut(top.room, new) = lane(node.room, old);
             }

@@ -70,7 +70,13 @@ pub(crate) fn columns<S: Simd, const N: usize>(
     (w, v): (usize, usize),
     columns: &mut [u64],
 ) {
-    for (at, columns) in columns.as_chunks_mut::<N>().0.chunks_exact_mut(64 * w / N).take(v).enumerate() {
+    for (at, columns) in columns
+        .as_chunks_mut::<N>()
+        .0
+        .chunks_exact_mut(64 * w / N)
+        .take(v)
+        .enumerate()
+    {
         for block in 0..w / N {
             let mut words = [[[0; 8]; 8]; N];
             for (word, words) in words.iter_mut().enumerate() {
@@ -103,7 +109,8 @@ pub(crate) fn survey<S: Simd>(simd: S, matrix: &[Lanes], v: usize, panels: &mut 
         for (panel, vectors) in vectors.chunks(PANEL).enumerate() {
             let mut any = u8x64::splat(simd, 0);
             vectors.iter().for_each(|vector| any |= vector.get(simd));
-            panels[panel * blocks + group / 64] |= u64::from(any.simd_eq(0).any_false()) << (group % 64);
+            panels[panel * blocks + group / 64] |=
+                u64::from(any.simd_eq(0).any_false()) << (group % 64);
         }
     }
 }
@@ -157,7 +164,11 @@ impl<S: Simd> Recount<'_, S> {
         let mut read = 0;
         for block in 0..blocks {
             let groups = self.groups(block);
-            let inhabited = if v > PANEL { self.panels[panel * blocks + block] } else { u64::MAX };
+            let inhabited = if v > PANEL {
+                self.panels[panel * blocks + block]
+            } else {
+                u64::MAX
+            };
             let nonempty = groups.simd_ne(0).to_bitmask() & inhabited;
             read += nonempty.count_ones() as usize;
             let groups = groups.to_array();
@@ -165,13 +176,18 @@ impl<S: Simd> Recount<'_, S> {
                 let group = u8x64::splat(simd, groups[at % 64]);
                 let vectors = &self.matrix[(64 * block + at) * v + PANEL * panel..][..N];
                 for at in 0..N {
-                    sums[at] = sums[at].saturating_add((vectors[at].get(simd) & group).count_ones());
+                    sums[at] =
+                        sums[at].saturating_add((vectors[at].get(simd) & group).count_ones());
                 }
             }
         }
         let counts = &mut counts[PANEL * panel..][..N];
         for at in 0..N {
-            counts[at].set(if self.counted.is_some() { counts[at].get(simd) - sums[at] } else { sums[at] });
+            counts[at].set(if self.counted.is_some() {
+                counts[at].get(simd) - sums[at]
+            } else {
+                sums[at]
+            });
         }
         read * (N + 1)
     }

@@ -27,7 +27,15 @@ impl<'a> Node<'a> {
         let (counts, lanes) = lanes[..4 * v].split_at_mut(v);
         let (checked, lanes) = lanes.split_at_mut(v);
         let (need, room) = lanes.split_at_mut(v);
-        Self { live, counted, open, counts, checked, need, room }
+        Self {
+            live,
+            counted,
+            open,
+            counts,
+            checked,
+            need,
+            room,
+        }
     }
 }
 
@@ -53,7 +61,11 @@ impl Stack {
 
     #[inline(always)]
     pub fn node(&mut self, Sizes { w, v }: Sizes, depth: usize) -> Node<'_> {
-        Node::new(Sizes { w, v }, &mut self.words[depth * (2 * w + v)..], &mut self.lanes[depth * 4 * v..])
+        Node::new(
+            Sizes { w, v },
+            &mut self.words[depth * (2 * w + v)..],
+            &mut self.lanes[depth * 4 * v..],
+        )
     }
 
     /// The node at `depth`, and the place for its child.
@@ -62,14 +74,19 @@ impl Stack {
         self.reserve(Sizes { w, v }, depth + 1);
         let (words, child_words) = self.words[depth * (2 * w + v)..].split_at_mut(2 * w + v);
         let (lanes, child_lanes) = self.lanes[depth * 4 * v..].split_at_mut(4 * v);
-        (Node::new(Sizes { w, v }, words, lanes), Node::new(Sizes { w, v }, child_words, child_lanes))
+        (
+            Node::new(Sizes { w, v }, words, lanes),
+            Node::new(Sizes { w, v }, child_words, child_lanes),
+        )
     }
 
     /// Makes the node below `depth` a whole copy of it.
     pub fn duplicate(&mut self, Sizes { w, v }: Sizes, depth: usize) {
         self.reserve(Sizes { w, v }, depth + 1);
         let (words, lanes) = (2 * w + v, 4 * v);
-        self.words.copy_within(depth * words..(depth + 1) * words, (depth + 1) * words);
-        self.lanes.copy_within(depth * lanes..(depth + 1) * lanes, (depth + 1) * lanes);
+        self.words
+            .copy_within(depth * words..(depth + 1) * words, (depth + 1) * words);
+        self.lanes
+            .copy_within(depth * lanes..(depth + 1) * lanes, (depth + 1) * lanes);
     }
 }

@@ -33,9 +33,17 @@ pub struct Capacity {
 
 /// Where `bits` beats `links`: its cost at a node grows with the size of the problem, not just with
 /// what the node changes.
-pub const WORTHWHILE: Capacity = Capacity { options: 1 << 16, primary_items: 1 << 12, bytes: 64 << 20 };
+pub const WORTHWHILE: Capacity = Capacity {
+    options: 1 << 16,
+    primary_items: 1 << 12,
+    bytes: 64 << 20,
+};
 /// What `bits` takes when it is asked for by name.
-pub const POSSIBLE: Capacity = Capacity { options: 1 << 20, primary_items: 1 << 16, bytes: 1 << 30 };
+pub const POSSIBLE: Capacity = Capacity {
+    options: 1 << 20,
+    primary_items: 1 << 16,
+    bytes: 1 << 30,
+};
 
 impl Capacity {
     /// The reason why the problem, with only so many of its options, does not fit, if there is one.
@@ -56,10 +64,16 @@ impl Capacity {
             return Some("it has too many primary items");
         }
         let binds = |(item, uses): (&Item, u32)| (MANY.into()..uses.into()).contains(&item.hi);
-        if lo >= MANY.into() || hi >= MANY.into() && problem.items.iter().zip(problem.uses()).any(binds) {
+        if lo >= MANY.into()
+            || hi >= MANY.into() && problem.items.iter().zip(problem.uses()).any(binds)
+        {
             return Some("it has a multiplicity above 254");
         }
-        let coloured = problem.entries.iter().zip(&problem.colours).filter(|(_, colour)| colour.is_some());
+        let coloured = problem
+            .entries
+            .iter()
+            .zip(&problem.colours)
+            .filter(|(_, colour)| colour.is_some());
         let columns = 3 * primary + problem.item_count() + coloured.collect::<HashSet<_>>().len();
         let set = 8 * words::width(options) as u64;
         let node = 2 * set + 5 * primary as u64;
@@ -80,9 +94,16 @@ pub(crate) fn load<S: Simd>(
     clashes: &mut Clashes,
     places: &mut Vec<u32>,
 ) {
-    let Frame { table, conflicts, stack } = frame;
+    let Frame {
+        table,
+        conflicts,
+        stack,
+    } = frame;
     // Secondary items have the bounds 0 and 1. Most problems have none, and load faster.
-    clashes.in_columns = problem.items.iter().fold(true, |all, item| all & (item.lo == 1) & (item.hi == 1));
+    clashes.in_columns = problem
+        .items
+        .iter()
+        .fold(true, |all, item| all & (item.lo == 1) & (item.hi == 1));
     let primary = number_items(problem, clashes.in_columns, places);
     table.resize(order.len(), primary);
     order.clone_into(&mut table.options);
@@ -157,10 +178,18 @@ fn fill_rows<S: Simd>(simd: S, problem: &Problem, table: &mut Table, places: &[u
     rows.fill(0);
     for (row, &option) in rows.chunks_exact_mut(table.v).zip(&table.options) {
         if primary == places.len() {
-            problem.row(option).iter().for_each(|&item| words::insert(row, item as usize));
+            problem
+                .row(option)
+                .iter()
+                .for_each(|&item| words::insert(row, item as usize));
         } else {
-            let items = problem.row(option).iter().map(|&item| places[item as usize] as usize);
-            items.filter(|&item| item < primary).for_each(|item| words::insert(row, item));
+            let items = problem
+                .row(option)
+                .iter()
+                .map(|&item| places[item as usize] as usize);
+            items
+                .filter(|&item| item < primary)
+                .for_each(|item| words::insert(row, item));
         }
     }
 }

@@ -44,7 +44,9 @@ impl Shifts {
     /// `word` has no bits outside the mask.
     #[inline(always)]
     fn pack(&self, word: u64) -> u64 {
-        (0..6).fold(word, |word, digit| word & !self.0[digit] | (word & self.0[digit]) >> (1 << digit))
+        (0..6).fold(word, |word, digit| {
+            word & !self.0[digit] | (word & self.0[digit]) >> (1 << digit)
+        })
     }
 }
 
@@ -63,8 +65,18 @@ impl Piece {
     /// A piece that comes after so many kept members.
     #[inline(always)]
     fn new(mask: u64, from: usize, before: usize) -> Self {
-        let continues = if before.is_multiple_of(64) { 0 } else { u64::MAX };
-        Self { mask, continues, from: from as u32, to: (before / 64) as u32, shift: (before % 64) as u32 }
+        let continues = if before.is_multiple_of(64) {
+            0
+        } else {
+            u64::MAX
+        };
+        Self {
+            mask,
+            continues,
+            from: from as u32,
+            to: (before / 64) as u32,
+            shift: (before % 64) as u32,
+        }
     }
 }
 
@@ -88,10 +100,16 @@ impl Squeeze {
         self.kept.clear();
         for (at, &word) in kept.iter().enumerate() {
             let mut ones = Ones(word);
-            self.kept.extend((0..word.count_ones()).map(|_| (64 * at + ones.next().unwrap_or(0)) as u32));
+            self.kept.extend(
+                (0..word.count_ones()).map(|_| (64 * at + ones.next().unwrap_or(0)) as u32),
+            );
         }
         self.pieces.clear();
-        if shuffles::<S>() { self.plan_blocks(kept) } else { self.plan_words(kept) }
+        if shuffles::<S>() {
+            self.plan_blocks(kept)
+        } else {
+            self.plan_words(kept)
+        }
     }
 
     #[inline(always)]
@@ -100,7 +118,11 @@ impl Squeeze {
         let (count, mut before) = (self.kept.len(), 0);
         self.kept.resize(count.next_multiple_of(64), u32::MAX);
         for (block, words) in kept.chunks(BLOCK).enumerate() {
-            let end = before + words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+            let end = before
+                + words
+                    .iter()
+                    .map(|word| word.count_ones() as usize)
+                    .sum::<usize>();
             while before < end {
                 let members: &[u32; 64] = &self.kept.as_chunks().0[before / 64];
                 let [mut bytes, mut bits] = [Lanes::ZERO; 2];
@@ -143,7 +165,8 @@ impl Squeeze {
         // The word being filled stays in a register and is stored every time, which needs no branch.
         let mut word = 0;
         for (at, piece) in self.pieces.iter().enumerate() {
-            word = word & piece.continues | self.part(simd, (at, *piece), self.plan(simd, at), from);
+            word =
+                word & piece.continues | self.part(simd, (at, *piece), self.plan(simd, at), from);
             to[piece.to as usize] = word;
         }
     }
@@ -160,7 +183,11 @@ impl Squeeze {
     ) {
         let to = &mut to[..numbers.len() * width];
         // Where each new word has one piece, a set is read once and its plan stays in registers.
-        match if self.pieces.iter().all(|piece| piece.continues == 0 && piece.from == 0) {
+        match if self
+            .pieces
+            .iter()
+            .all(|piece| piece.continues == 0 && piece.from == 0)
+        {
             self.pieces.len()
         } else {
             0
@@ -191,10 +218,19 @@ impl Squeeze {
     ) {
         let (mut pieces, mut plans) = ([self.pieces[0]; N], [[u8x64::splat(simd, 0); 2]; N]);
         for at in 0..N {
-            (pieces[at], plans[at]) = (Piece { from: 0, ..self.pieces[at] }, self.plan(simd, at));
+            (pieces[at], plans[at]) = (
+                Piece {
+                    from: 0,
+                    ..self.pieces[at]
+                },
+                self.plan(simd, at),
+            );
         }
         for (at, &number) in numbers.iter().enumerate() {
-            let (set, to) = (&from[number as usize * stride..], &mut to[at * width..][..N]);
+            let (set, to) = (
+                &from[number as usize * stride..],
+                &mut to[at * width..][..N],
+            );
             for word in 0..N {
                 to[word] = self.part(simd, (word, pieces[word]), plans[word], set);
             }
@@ -204,7 +240,10 @@ impl Squeeze {
     #[inline(always)]
     fn plan<S: Simd>(&self, simd: S, at: usize) -> [u8x64<S>; 2] {
         if shuffles::<S>() {
-            [self.shuffles[at][0].get(simd), self.shuffles[at][1].get(simd)]
+            [
+                self.shuffles[at][0].get(simd),
+                self.shuffles[at][1].get(simd),
+            ]
         } else {
             [u8x64::splat(simd, 0); 2]
         }
@@ -215,12 +254,19 @@ impl Squeeze {
     fn part<S: Simd>(
         &self,
         simd: S,
-        (at, Piece { mask, from, shift, .. }): (usize, Piece),
+        (
+            at,
+            Piece {
+                mask, from, shift, ..
+            },
+        ): (usize, Piece),
         [bytes, bits]: [u8x64<S>; 2],
         set: &[u64],
     ) -> u64 {
         if shuffles::<S>() {
-            let block = set[from as usize..].first_chunk().expect("a set is followed by room for a block");
+            let block = set[from as usize..]
+                .first_chunk()
+                .expect("a set is followed by room for a block");
             let block = u64x8::load_array_ref(simd, block).to_bytes();
             return (block.swizzle_dyn(bytes) & bits).simd_ne(0).to_bitmask();
         }

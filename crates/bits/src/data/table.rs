@@ -47,7 +47,10 @@ pub(crate) struct Table {
 impl Table {
     #[inline(always)]
     pub fn sizes(&self) -> Sizes {
-        Sizes { w: self.w, v: self.v }
+        Sizes {
+            w: self.w,
+            v: self.v,
+        }
     }
 
     #[inline(always)]
@@ -65,7 +68,12 @@ impl Table {
                 let mut union = [0; N];
                 for (at, &word) in items.iter().enumerate() {
                     for bit in Ones(word) {
-                        words::apply(simd, &mut union, Op::Or, &columns[(64 * at + bit) * out.len() + block]);
+                        words::apply(
+                            simd,
+                            &mut union,
+                            Op::Or,
+                            &columns[(64 * at + bit) * out.len() + block],
+                        );
                     }
                 }
                 out[block] = union;

@@ -49,20 +49,36 @@ pub(crate) struct View<'a, S, const W: usize, const V: usize> {
 impl<'a, S: Simd, const W: usize, const V: usize> View<'a, S, W, V> {
     #[inline(always)]
     pub fn sizes(&self) -> Sizes {
-        Sizes { w: if W > 0 { W } else { self.table.w }, v: if V > 0 { V } else { self.table.v } }
+        Sizes {
+            w: if W > 0 { W } else { self.table.w },
+            v: if V > 0 { V } else { self.table.v },
+        }
     }
 
     /// The same view, with other knowledge of its sizes.
     #[inline(always)]
     pub fn reshaped<const X: usize, const Y: usize>(&mut self) -> View<'_, S, X, Y> {
-        let above = Above { frames: self.above.frames, clashes: self.above.clashes };
-        View { simd: self.simd, table: self.table, conflicts: self.conflicts, above, record: self.record }
+        let above = Above {
+            frames: self.above.frames,
+            clashes: self.above.clashes,
+        };
+        View {
+            simd: self.simd,
+            table: self.table,
+            conflicts: self.conflicts,
+            above,
+            record: self.record,
+        }
     }
 
     /// The rank of an item's priority.
     #[inline(always)]
     pub fn rank(&self, item: usize) -> u8 {
-        self.record.ranks.get(self.table.items[item] as usize).copied().unwrap_or(0)
+        self.record
+            .ranks
+            .get(self.table.items[item] as usize)
+            .copied()
+            .unwrap_or(0)
     }
 
     /// How often an item has been the dead end.
@@ -80,7 +96,11 @@ impl<'a, S: Simd, const W: usize, const V: usize> View<'a, S, W, V> {
             count += word.count_ones();
         }
         // An item that fails this many times as often as the average one counts as having half its ways.
-        let notorious = if self.record.style == Style::Eager { 2.0 } else { 5.0 };
+        let notorious = if self.record.style == Style::Eager {
+            2.0
+        } else {
+            5.0
+        };
         let scale = count as f32 / (notorious * total);
         move |failures| 1.0 + (scale * failures) * (scale * failures)
     }
@@ -95,7 +115,11 @@ impl<'a, S: Simd, const W: usize, const V: usize> View<'a, S, W, V> {
     /// The options that cannot stand beside this one, itself among them. The set may have members past the last option.
     #[inline(always)]
     pub fn conflicts(&mut self, option: usize) -> &[u64] {
-        let (w, slot) = (self.sizes().w, self.conflicts.find(self.simd, self.table, &mut self.above, option));
+        let (w, slot) = (
+            self.sizes().w,
+            self.conflicts
+                .find(self.simd, self.table, &mut self.above, option),
+        );
         &self.conflicts.words[slot * w..][..w]
     }
 }

@@ -35,7 +35,9 @@ impl Iterator for Ones {
 /// The members of a set, lowest first.
 #[inline(always)]
 pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
-    set.iter().enumerate().flat_map(|(at, &word)| Ones(word).map(move |bit| 64 * at + bit))
+    set.iter()
+        .enumerate()
+        .flat_map(|(at, &word)| Ones(word).map(move |bit| 64 * at + bit))
 }
 
 #[inline(always)]
@@ -108,7 +110,10 @@ fn load<S: Simd>(simd: S, block: &[u64; 8]) -> u64x8<S> {
 pub(crate) fn apply<S: Simd>(simd: S, a: &mut [u64], op: Op, b: &[u64]) -> bool {
     let b = &b[..a.len()];
     if let (Ok(a), Some(b)) = (<&mut [u64; 4]>::try_from(&mut *a), b.first_chunk()) {
-        let result = op.on(u64x4::load_array_ref(simd, a), u64x4::load_array_ref(simd, b));
+        let result = op.on(
+            u64x4::load_array_ref(simd, a),
+            u64x4::load_array_ref(simd, b),
+        );
         result.store_array(a);
         return result.simd_eq(0).any_false();
     }
@@ -158,7 +163,9 @@ pub(crate) fn size<S: Simd>(simd: S, set: &[u64]) -> u32 {
 #[inline(always)]
 pub(crate) fn meeting<S: Simd>(simd: S, a: &[u64], b: &[u64], block: usize) -> u64 {
     if let (Ok(a), Some(b)) = (a.try_into(), b.first_chunk()) {
-        return (u64x4::load_array_ref(simd, a) & u64x4::load_array_ref(simd, b)).simd_ne(0).to_bitmask();
+        return (u64x4::load_array_ref(simd, a) & u64x4::load_array_ref(simd, b))
+            .simd_ne(0)
+            .to_bitmask();
     }
     if a.len() < 8 {
         let mut mask = 0;

@@ -64,9 +64,14 @@ impl<const W: usize, const V: usize> Halves<W, V> {
     fn of(node: &OpenNode<W, V>) -> Self {
         Self {
             live: node.live.map(|word| [word as u32, (word >> 32) as u32]),
-            open: node
-                .open
-                .map(|word| [word as u16, (word >> 16) as u16, (word >> 32) as u16, (word >> 48) as u16]),
+            open: node.open.map(|word| {
+                [
+                    word as u16,
+                    (word >> 16) as u16,
+                    (word >> 32) as u16,
+                    (word >> 48) as u16,
+                ]
+            }),
         }
     }
 }
@@ -88,14 +93,22 @@ struct Workspace<const W: usize, const V: usize> {
 
 impl<const W: usize, const V: usize> Workspace<W, V> {
     fn new() -> Self {
-        let blank = OpenNode { live: [0; W], open: [0; V], key: 0, node: 0 };
+        let blank = OpenNode {
+            live: [0; W],
+            open: [0; V],
+            key: 0,
+            node: 0,
+        };
         Self {
             stack: [blank; STACK],
             height: 0,
             options: [0; BATCH],
             more: [false; BATCH],
             children: [blank; BATCH],
-            halves: [Halves { live: [[0; 2]; W], open: [[0; 4]; V] }; BATCH],
+            halves: [Halves {
+                live: [[0; 2]; W],
+                open: [[0; 4]; V],
+            }; BATCH],
             best: [Tile([0; 16]); BATCH],
             taken: vec![[Lanes::ZERO; V]],
         }
@@ -152,9 +165,11 @@ impl Dynamic {
         tiles: &mut Tiles,
         found: &mut Found,
     ) -> bool {
-        let space =
-            self.spaces[W.ilog2() as usize][V - 1].get_or_insert_with(|| Box::new(Workspace::<W, V>::new()));
-        let space: &mut Workspace<W, V> = space.downcast_mut().expect("each shape has a place of its own");
+        let space = self.spaces[W.ilog2() as usize][V - 1]
+            .get_or_insert_with(|| Box::new(Workspace::<W, V>::new()));
+        let space: &mut Workspace<W, V> = space
+            .downcast_mut()
+            .expect("each shape has a place of its own");
         space.stack[0] = OpenNode {
             live: std::array::from_fn(|at| task.node.live[at]),
             open: std::array::from_fn(|at| task.node.open[at]),
@@ -163,7 +178,10 @@ impl Dynamic {
         };
         view.simd.vectorize(
             #[inline(always)]
-            || view.reshaped::<W, V>().run_batches(tiles, space, found, task),
+            || {
+                view.reshaped::<W, V>()
+                    .run_batches(tiles, space, found, task)
+            },
         )
     }
 }
@@ -175,7 +193,12 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
         tiles: &mut Tiles,
         space: &mut Workspace<W, V>,
         found: &mut Found,
-        Task { node: top, exact, most_nodes, .. }: Task<'_>,
+        Task {
+            node: top,
+            exact,
+            most_nodes,
+            ..
+        }: Task<'_>,
     ) -> bool {
         if tiles.tiles.is_empty() {
             self.lay_tiles(tiles);
@@ -186,7 +209,9 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
         space.height = 1;
         while space.height > 0 && nodes + BATCH <= most_nodes && space.height + BATCH <= STACK {
             // A tall stack takes smaller batches, which brings the search back towards depth-first.
-            let batch = space.height.min(if space.height < STACK / 2 { BATCH } else { 2 });
+            let batch = space
+                .height
+                .min(if space.height < STACK / 2 { BATCH } else { 2 });
             if !space.pick_options(self.simd, batch, &self.table.columns, &self.conflicts.tags) {
                 for at in 0..batch {
                     self.conflicts(space.options[at] as usize);
@@ -211,7 +236,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
         }
         let surcharge = if exact { 0 } else { 20 } + 2 * tiles.scales.len() as u64;
         self.record.meter.nodes += nodes as u64 - 1;
-        self.record.meter.work += 200 + nodes as u64 * (node_work(W, self.table.items.len()) + surcharge);
+        self.record.meter.work +=
+            200 + nodes as u64 * (node_work(W, self.table.items.len()) + surcharge);
         space.height == 0
     }
 
@@ -231,7 +257,12 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
                 child.open[vector] = taken.simd_lt(top.need[vector].get(simd)).to_bitmask();
                 let full = taken.simd_eq(top.room[vector].get(simd)).to_bitmask();
                 for item in Ones(full & row & self.table.bounded[vector]) {
-                    words::apply(simd, &mut child.live, Op::AndNot, self.column(64 * vector + item));
+                    words::apply(
+                        simd,
+                        &mut child.live,
+                        Op::AndNot,
+                        self.column(64 * vector + item),
+                    );
                 }
             }
             space.halves[at] = Halves::of(child);
@@ -239,12 +270,26 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
     }
 
     #[inline(always)]
-    fn lay_tiles(&mut self, Tiles { tiles, ranks, scales }: &mut Tiles) {
+    fn lay_tiles(
+        &mut self,
+        Tiles {
+            tiles,
+            ranks,
+            scales,
+        }: &mut Tiles,
+    ) {
         let items = self.table.items.len();
         self.record.meter.work += (items * (30 + 4 * W)) as u64;
         tiles.resize(items.div_ceil(16) * 2 * W, Tile([0; 16]));
         ranks.clear();
-        ranks.resize(if self.record.ranks.is_empty() { 0 } else { items.div_ceil(16) }, Tile([0; 16]));
+        ranks.resize(
+            if self.record.ranks.is_empty() {
+                0
+            } else {
+                items.div_ceil(16)
+            },
+            Tile([0; 16]),
+        );
         scales.clear();
         if self.record.style == Style::Eager {
             reached!("weights in a leaf kernel");
@@ -274,13 +319,23 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
 impl<const W: usize, const V: usize> Workspace<W, V> {
     /// Finds the next option of each node of the batch. Tells whether all their conflicts are at hand.
     #[inline(always)]
-    fn pick_options<S: Simd>(&mut self, simd: S, batch: usize, columns: &[u64], tags: &[u32]) -> bool {
+    fn pick_options<S: Simd>(
+        &mut self,
+        simd: S,
+        batch: usize,
+        columns: &[u64],
+        tags: &[u32],
+    ) -> bool {
         let (columns, tags) = (&columns.as_chunks::<W>().0[..64 * V], &tags[..64 * W]);
         let mut missing = 0;
         for at in 0..batch.min(BATCH) {
             let parent = &self.stack[(self.height - batch + at) % STACK];
             let column = &columns[(parent.key as u8 as usize) % (64 * V)];
-            let words = if W == 1 { 1 } else { words::meeting(simd, &parent.live, column, 0) };
+            let words = if W == 1 {
+                1
+            } else {
+                words::meeting(simd, &parent.live, column, 0)
+            };
             let word = words.trailing_zeros() as usize % W;
             let bits = parent.live[word] & column[word];
             let option = 64 * word + bits.trailing_zeros() as usize % 64;
@@ -293,13 +348,24 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
 
     /// Makes the child with that option, and keeps the parent if it has another.
     #[inline(always)]
-    fn make_children(&mut self, batch: usize, conflicts: &Conflicts, rows: &[u64], trail: &mut [u32; BATCH]) {
-        let (conflicts, rows) =
-            (&conflicts.words.as_chunks::<W>().0[..64 * W], &rows.as_chunks::<V>().0[..64 * W]);
+    fn make_children(
+        &mut self,
+        batch: usize,
+        conflicts: &Conflicts,
+        rows: &[u64],
+        trail: &mut [u32; BATCH],
+    ) {
+        let (conflicts, rows) = (
+            &conflicts.words.as_chunks::<W>().0[..64 * W],
+            &rows.as_chunks::<V>().0[..64 * W],
+        );
         let base = self.height - batch;
         let mut height = base;
         for at in 0..batch.min(BATCH) {
-            let (parent, option) = (self.stack[(base + at) % STACK], self.options[at] as usize % (64 * W));
+            let (parent, option) = (
+                self.stack[(base + at) % STACK],
+                self.options[at] as usize % (64 * W),
+            );
             let (conflicts, row) = (conflicts[option], rows[option]);
             trail[at] = Found::link(parent.node, option);
             let (child, halves) = (&mut self.children[at], &mut self.halves[at]);
@@ -309,8 +375,15 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
             }
             for word in 0..V {
                 let open = parent.open[word] & !row[word];
-                (child.open[word], halves.open[word]) =
-                    (open, [open as u16, (open >> 16) as u16, (open >> 32) as u16, (open >> 48) as u16]);
+                (child.open[word], halves.open[word]) = (
+                    open,
+                    [
+                        open as u16,
+                        (open >> 16) as u16,
+                        (open >> 32) as u16,
+                        (open >> 48) as u16,
+                    ],
+                );
             }
             let kept = &mut self.stack[height % STACK];
             *kept = parent;
@@ -326,7 +399,11 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
         &mut self,
         simd: S,
         batch: usize,
-        Tiles { tiles, ranks, scales }: &Tiles,
+        Tiles {
+            tiles,
+            ranks,
+            scales,
+        }: &Tiles,
     ) -> [u32; BATCH] {
         for at in 0..batch.min(BATCH) {
             let Halves { live, open } = &self.halves[at];
@@ -344,7 +421,9 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
                     );
                 }
                 if let Some(ranks) = ranks.get(group) {
-                    keys = counts.simd_gt(1).select(keys | u32x16::load_array_ref(simd, &ranks.0), keys);
+                    keys = counts
+                        .simd_gt(1)
+                        .select(keys | u32x16::load_array_ref(simd, &ranks.0), keys);
                 }
                 best = is_open.select(best.min(keys), best);
                 items += 16;
@@ -379,7 +458,11 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
             let (key, node) = (keys[at], (first_node + at) as u32);
             leaves[solved % BATCH] = node as u16;
             solved += usize::from(key == NO_ITEM);
-            self.stack[height % STACK] = OpenNode { key, node, ..self.children[at] };
+            self.stack[height % STACK] = OpenNode {
+                key,
+                node,
+                ..self.children[at]
+            };
             height += usize::from(key.wrapping_sub(1 << ITEM_BITS) < NO_ITEM - (1 << ITEM_BITS));
         }
         self.height = height;
@@ -392,8 +475,11 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
         for at in 0..batch.min(BATCH) {
             if keys[at] == NO_ITEM && !words::is_empty(&self.children[at].live) {
                 reached!("extras in a leaf kernel");
-                self.stack[self.height % STACK] =
-                    OpenNode { key: all as u32, node: (first_node + at) as u32, ..self.children[at] };
+                self.stack[self.height % STACK] = OpenNode {
+                    key: all as u32,
+                    node: (first_node + at) as u32,
+                    ..self.children[at]
+                };
                 self.height += 1;
             }
         }
@@ -403,10 +489,15 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
 /// About how many live options each of 16 items has. Options whose numbers differ by a multiple of 32
 /// count as one, which saves most of the counting. Zero is exact, and the rest only guides the search.
 #[inline(always)]
-fn counts<S: Simd, const W: usize>(simd: S, tiles: &[[Tile; 2]; W], live: &[[u32; 2]; W]) -> u32x16<S> {
+fn counts<S: Simd, const W: usize>(
+    simd: S,
+    tiles: &[[Tile; 2]; W],
+    live: &[[u32; 2]; W],
+) -> u32x16<S> {
     let mut folded = u32x16::splat(simd, 0);
     for half in 0..2 * W {
-        folded |= u32x16::load_array_ref(simd, &tiles[half / 2][half % 2].0) & live[half / 2][half % 2];
+        folded |=
+            u32x16::load_array_ref(simd, &tiles[half / 2][half % 2].0) & live[half / 2][half % 2];
     }
     folded.count_ones()
 }

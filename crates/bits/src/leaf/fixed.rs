@@ -69,13 +69,24 @@ impl<const W: usize> Workspace<W> {
         &mut self,
         view: &mut View<'_, S, W, 1>,
         order: &mut Order,
-        Task { node: Node { live, open, .. }, most_nodes, listing, .. }: Task<'_>,
+        Task {
+            node: Node { live, open, .. },
+            most_nodes,
+            listing,
+            ..
+        }: Task<'_>,
         found: &mut Found,
     ) -> Option<u64> {
         order.plan(view);
         let open = order.renumber(open[0]);
-        let untried = from_fn(|at| live[at] & order.columns[open.trailing_zeros() as usize * W + at]);
-        let top = OpenNode { live: from_fn(|at| live[at]), untried, open, node: 0 };
+        let untried =
+            from_fn(|at| live[at] & order.columns[open.trailing_zeros() as usize * W + at]);
+        let top = OpenNode {
+            live: from_fn(|at| live[at]),
+            untried,
+            open,
+            node: 0,
+        };
         self.children.resize(BATCH, top);
         self.stack.clear();
         self.stack.push(top);
@@ -117,7 +128,8 @@ impl<const W: usize> Workspace<W> {
 
             let live: [u64; W] = from_fn(|word| parent.live[word] & !conflicts[option][word]);
             let open = parent.open & !rows[option];
-            let untried = from_fn(|word| live[word] & columns[open.trailing_zeros() as usize][word]);
+            let untried =
+                from_fn(|word| live[word] & columns[open.trailing_zeros() as usize][word]);
             let child = &mut children[born % BATCH];
             (child.live, child.untried, child.open) = (live, untried, open);
             if LISTING {

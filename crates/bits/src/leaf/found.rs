@@ -52,10 +52,17 @@ impl Found {
 
     /// Where to write the links of a batch of nodes, and those of them that are solutions.
     #[inline(always)]
-    pub fn room<const BATCH: usize>(&mut self, first_node: usize) -> (&mut [u32; BATCH], &mut [u16; BATCH]) {
+    pub fn room<const BATCH: usize>(
+        &mut self,
+        first_node: usize,
+    ) -> (&mut [u32; BATCH], &mut [u16; BATCH]) {
         (
-            self.trail[first_node..].first_chunk_mut().expect("the budget leaves room for a batch"),
-            self.leaves[self.count..].first_chunk_mut().expect("there are no more leaves than nodes"),
+            self.trail[first_node..]
+                .first_chunk_mut()
+                .expect("the budget leaves room for a batch"),
+            self.leaves[self.count..]
+                .first_chunk_mut()
+                .expect("there are no more leaves than nodes"),
         )
     }
 

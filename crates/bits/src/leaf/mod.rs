@@ -91,9 +91,22 @@ impl Kernels {
         kernel: Kernel,
         mut task: Task<'_>,
     ) -> bool {
-        let (Self { dynamic, fixed, found, discarded, .. }, start) = (&mut *self, view.record.meter.work);
+        let (
+            Self {
+                dynamic,
+                fixed,
+                found,
+                discarded,
+                ..
+            },
+            start,
+        ) = (&mut *self, view.record.meter.work);
         match kernel {
-            Kernel::Fixed => return fixed.search(view.reshaped(), &mut layouts.order, task, found).is_some(),
+            Kernel::Fixed => {
+                return fixed
+                    .search(view.reshaped(), &mut layouts.order, task, found)
+                    .is_some();
+            }
             Kernel::Dynamic { most_nodes } => task.most_nodes = most_nodes,
             Kernel::Trial { .. } => {}
         }
@@ -102,8 +115,13 @@ impl Kernels {
             let spent = view.record.meter.work - start;
             if finished {
                 reached!("kernel trial");
-                let most_nodes = MOST_NODES.min((2 * spent / fixed::node_work(view.table.w)) as usize);
-                let task = Task { most_nodes, listing: false, ..task };
+                let most_nodes =
+                    MOST_NODES.min((2 * spent / fixed::node_work(view.table.w)) as usize);
+                let task = Task {
+                    most_nodes,
+                    listing: false,
+                    ..task
+                };
                 let rival = fixed.search(view.reshaped(), &mut layouts.order, task, discarded);
                 self.lead += spent as i64 - rival.unwrap_or(2 * spent) as i64 - self.lead / 4;
                 self.next_trial = start + (view.record.meter.work - start) * spacing;

@@ -57,7 +57,9 @@ impl Order {
         for place in 0..items {
             let (mut next, mut least) = (0, (u8::MAX, f32::INFINITY));
             for item in Ones(left[0]) {
-                let expected: f32 = words::members(view.column(item)).map(|at| chances[at]).sum();
+                let expected: f32 = words::members(view.column(item))
+                    .map(|at| chances[at])
+                    .sum();
                 if (view.rank(item), expected) < least {
                     (next, least) = (item, (view.rank(item), expected));
                 }

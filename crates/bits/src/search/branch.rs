@@ -29,7 +29,12 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             MANY => words::size_of(self.simd, node.live, Op::And, self.column(item)),
             count => count.into(),
         };
-        count + 1 - if self.table.multiple { lane(node.need, item).into() } else { 1 }
+        count + 1
+            - if self.table.multiple {
+                lane(node.need, item).into()
+            } else {
+                1
+            }
     }
 
     /// The item to branch on at a settled node with open items.
@@ -76,22 +81,35 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
     #[inline(always)]
     fn slack(&self, node: &Node<'_>, at: usize) -> u8x64<S> {
         let slack = node.counts[at].get(self.simd) - self.need(node, at);
-        blend(self.simd, node.open[at], slack, u8x64::splat(self.simd, MANY))
+        blend(
+            self.simd,
+            node.open[at],
+            slack,
+            u8x64::splat(self.simd, MANY),
+        )
     }
 
     /// Of the open items with the first priority, the first with the least `ways / weight`.
     #[inline(always)]
     fn best_scoring(&mut self, node: &Node<'_>, weighted: bool) -> usize {
         let weight = self.weighing(node.open);
-        self.record.meter.work += 10 * u64::from(node.open.iter().map(|word| word.count_ones()).sum::<u32>());
+        self.record.meter.work +=
+            10 * u64::from(node.open.iter().map(|word| word.count_ones()).sum::<u32>());
         // The rank, then the score, whose bits order as it does, then the item.
         let mut least = u64::MAX;
         for (at, &open) in node.open.iter().enumerate() {
             for item in Ones(open).map(|bit| 64 * at + bit) {
-                let score =
-                    self.ways(node, item) as f32 / if weighted { weight(self.failures(item)) } else { 1.0 };
-                least = least
-                    .min(u64::from(self.rank(item)) << 56 | u64::from(score.to_bits()) << 24 | item as u64);
+                let score = self.ways(node, item) as f32
+                    / if weighted {
+                        weight(self.failures(item))
+                    } else {
+                        1.0
+                    };
+                least = least.min(
+                    u64::from(self.rank(item)) << 56
+                        | u64::from(score.to_bits()) << 24
+                        | item as u64,
+                );
             }
         }
         least as usize % (1 << 24)

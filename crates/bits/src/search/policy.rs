@@ -35,7 +35,10 @@ pub(crate) struct Expectations(Vec<u32>);
 impl Expectations {
     pub fn reset(&mut self, options: usize, tuning: &Tuning) {
         self.0.clear();
-        self.0.resize(SizeClass::of(options as u32).index() + 1, tuning.first_guess);
+        self.0.resize(
+            SizeClass::of(options as u32).index() + 1,
+            tuning.first_guess,
+        );
     }
 
     #[inline(always)]
@@ -97,7 +100,9 @@ impl Outlook<'_> {
     #[inline(always)]
     fn prefers_fixed(&self) -> bool {
         let planning = order::planning(self.frame_options, self.frame_items);
-        self.fixed_leads && self.suits_fixed() && self.frame_expected >= planning * self.tuning.plan_payoff
+        self.fixed_leads
+            && self.suits_fixed()
+            && self.frame_expected >= planning * self.tuning.plan_payoff
     }
 
     #[inline(always)]
@@ -134,7 +139,11 @@ impl Outlook<'_> {
             && !self.suits_dynamic()
             && self.items <= 64
             && dynamic::suits(Sizes { w: new_w, v: 1 });
-        let payoff = if leap { self.tuning.shrink_payoff / 4 } else { self.tuning.shrink_payoff };
+        let payoff = if leap {
+            self.tuning.shrink_payoff / 4
+        } else {
+            self.tuning.shrink_payoff
+        };
         let eager = self.tuning.shrink_always && self.live < self.frame_options;
         eager || smaller && self.expected > self.renumbering() * payoff
     }
@@ -165,17 +174,33 @@ impl Outlook<'_> {
     /// The leaf kernel to try on the subtree, if it should be small enough for that.
     #[inline(always)]
     pub fn kernel(&self) -> Option<Kernel> {
-        let (w, Tuning { leaf_work, leaf_payoff, .. }) = (self.sizes.w, *self.tuning);
+        let (
+            w,
+            Tuning {
+                leaf_work,
+                leaf_payoff,
+                ..
+            },
+        ) = (self.sizes.w, *self.tuning);
         if self.holds_trial() {
-            return Some(Kernel::Trial { spacing: self.tuning.trial_spacing });
+            return Some(Kernel::Trial {
+                spacing: self.tuning.trial_spacing,
+            });
         }
         if self.prefers_fixed() {
             return (self.expected <= leaf_work).then_some(Kernel::Fixed);
         }
         // The kernel stays in its frame, so in a wide one it only takes subtrees in which renumbering would not pay.
-        let affordable = if w == 1 { leaf_work } else { leaf_work.min(self.renumbering() * leaf_payoff) };
+        let affordable = if w == 1 {
+            leaf_work
+        } else {
+            leaf_work.min(self.renumbering() * leaf_payoff)
+        };
         let budget = (16 * affordable).min(64 * self.expected);
-        let nodes = || (budget / dynamic::node_work(w, self.frame_items)).min(MOST_NODES as u64) as usize;
-        (self.suits_dynamic() && self.expected <= affordable).then(|| Kernel::Dynamic { most_nodes: nodes() })
+        let nodes =
+            || (budget / dynamic::node_work(w, self.frame_items)).min(MOST_NODES as u64) as usize;
+        (self.suits_dynamic() && self.expected <= affordable).then(|| Kernel::Dynamic {
+            most_nodes: nodes(),
+        })
     }
 }

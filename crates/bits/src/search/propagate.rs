@@ -40,7 +40,10 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
     #[inline(always)]
     pub fn include(&mut self, node: &mut Node<'_>, option: usize) {
         let (simd, table, Sizes { w, v }) = (self.simd, self.table, self.sizes());
-        debug_assert!(words::contains(node.live, option), "only a live option can be included");
+        debug_assert!(
+            words::contains(node.live, option),
+            "only a live option can be included"
+        );
         self.record.chosen.push(table.options[option]);
         self.record.meter.nodes += 1;
         self.record.meter.work += 20 + w as u64 / 2;
@@ -77,19 +80,32 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
         }
         let fewer_gone = words::size(simd, node.counted) < 2 * words::size(simd, node.live);
         let Table { matrix, panels, .. } = self.table;
-        let mut job = Recount { simd, matrix, panels, live: node.live, counted: None };
+        let mut job = Recount {
+            simd,
+            matrix,
+            panels,
+            live: node.live,
+            counted: None,
+        };
         let mut work = 60 + 2 * w;
         for panel in 0..v.div_ceil(PANEL) {
             let vectors = PANEL * panel..v.min(PANEL * panel + PANEL);
             // The items whose counts will be read again.
-            let wanted =
-                |at: usize| node.open[at] | if self.table.multiple { self.table.bounded[at] } else { 0 };
+            let wanted = |at: usize| {
+                node.open[at]
+                    | if self.table.multiple {
+                        self.table.bounded[at]
+                    } else {
+                        0
+                    }
+            };
             if v > PANEL && vectors.clone().fold(0, |any, at| any | wanted(at)) == 0 {
                 continue;
             }
             let (mut saturated, mut count) = ([0; PANEL], 0);
             for at in vectors.filter(|_| self.table.saturates) {
-                saturated[at % PANEL] = wanted(at) & node.counts[at].get(simd).simd_eq(MANY).to_bitmask();
+                saturated[at % PANEL] =
+                    wanted(at) & node.counts[at].get(simd).simd_eq(MANY).to_bitmask();
                 count += saturated[at % PANEL].count_ones();
             }
             job.counted = (fewer_gone && count <= FEW).then_some(node.counted);
@@ -110,7 +126,11 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
     /// How many options the items of one vector need, where they are open.
     #[inline(always)]
     pub fn need(&self, node: &Node<'_>, at: usize) -> u8x64<S> {
-        if self.table.multiple { node.need[at].get(self.simd) } else { u8x64::splat(self.simd, 1) }
+        if self.table.multiple {
+            node.need[at].get(self.simd)
+        } else {
+            u8x64::splat(self.simd, 1)
+        }
     }
 
     #[inline(always)]
@@ -125,7 +145,11 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
         let (simd, Sizes { v, .. }) = (self.simd, self.sizes());
         loop {
             if words::is_empty(node.open) {
-                return if words::is_empty(node.live) { Status::Solved } else { Status::Open };
+                return if words::is_empty(node.live) {
+                    Status::Solved
+                } else {
+                    Status::Open
+                };
             }
             self.recount(node);
             let (mut short, mut forced) = (0, 0);
@@ -137,8 +161,11 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             if short != 0 {
                 let mut culprit = 0;
                 for at in (0..v).rev() {
-                    let short =
-                        node.counts[at].get(simd).simd_lt(self.need(node, at)).to_bitmask() & node.open[at];
+                    let short = node.counts[at]
+                        .get(simd)
+                        .simd_lt(self.need(node, at))
+                        .to_bitmask()
+                        & node.open[at];
                     let here = 64 * at + short.trailing_zeros() as usize;
                     culprit = std::hint::select_unpredictable(short != 0, here, culprit);
                 }
@@ -149,12 +176,17 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             }
             for at in 0..v {
                 // These counts go stale as moves are made, but only ever err on the high side.
-                let mut forced = node.counts[at].get(simd).simd_le(self.need(node, at)).to_bitmask();
+                let mut forced = node.counts[at]
+                    .get(simd)
+                    .simd_le(self.need(node, at))
+                    .to_bitmask();
                 while forced & node.open[at] != 0 {
                     forced &= node.open[at];
                     let item = 64 * at + forced.trailing_zeros() as usize;
                     forced &= forced - 1;
-                    let Some(option) = self.first(node, item) else { return self.dead_end(item) };
+                    let Some(option) = self.first(node, item) else {
+                        return self.dead_end(item);
+                    };
                     self.include(node, option);
                 }
             }

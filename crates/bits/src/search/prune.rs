@@ -34,7 +34,9 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
                 words::apply(simd, own, Op::And, node.live);
                 self.record.meter.work += 40 + w as u64;
                 for block in 0..w.div_ceil(8) {
-                    for word in Ones(words::meeting(simd, own, own, block)).map(|bit| 8 * block + bit) {
+                    for word in
+                        Ones(words::meeting(simd, own, own, block)).map(|bit| 8 * block + bit)
+                    {
                         for option in Ones(own[word]).map(|bit| 64 * word + bit) {
                             self.record.meter.work += 10 + w as u64 / 2;
                             if !words::apply(simd, doomed, Op::And, self.conflicts(option)) {

@@ -29,7 +29,11 @@ pub(crate) struct Trials {
 
 impl Trials {
     pub fn new(tuning: &Tuning) -> Self {
-        Self { lead: tuning.first_style_lead, next: tuning.first_style_trial, faded: 0 }
+        Self {
+            lead: tuning.first_style_lead,
+            next: tuning.first_style_trial,
+            faded: 0,
+        }
     }
 
     /// Runs the search from the node at this depth, which `restore` makes afresh, and holds a trial on it if one is due.
@@ -40,12 +44,19 @@ impl Trials {
         descent: Descent<'_, '_>,
         restore: impl Fn(&mut Search),
     ) -> Subtree {
-        let (start, style, listing) =
-            (search.record.meter.work, search.record.style, descent.sink.is_visiting());
+        let (start, style, listing) = (
+            search.record.meter.work,
+            search.record.style,
+            descent.sink.is_visiting(),
+        );
         if style == Style::Eager && start > self.faded + search.tuning.half_life {
             // To steer every choice, the weights have to follow the search from one part of the tree to the next.
             self.faded = start;
-            search.record.failures.iter_mut().for_each(|failures| *failures = (*failures + 1.0) / 2.0);
+            search
+                .record
+                .failures
+                .iter_mut()
+                .for_each(|failures| *failures = (*failures + 1.0) / 2.0);
         }
         if start < self.next || descent.budget.is_some() {
             return search.run(depth, descent);
@@ -58,13 +69,40 @@ impl Trials {
         }
         reached!("style trial");
         restore(search);
-        search.swap(&mut lessons, if style == Style::Wary { Style::Eager } else { Style::Wary });
+        search.swap(
+            &mut lessons,
+            if style == Style::Wary {
+                Style::Eager
+            } else {
+                Style::Wary
+            },
+        );
         let ignore = &mut |_: &[OptionId]| ControlFlow::Continue(());
-        let sink = &mut if listing { Sink::visiting(ignore) } else { Sink::counting() };
-        search.run(depth, Descent { until: start + 3 * own, path: &mut Vec::new(), sink, budget: None });
-        let (now, other) = (search.record.meter.work, search.record.meter.work - start - own);
-        let (wary, eager) = if style == Style::Wary { (own, other) } else { (other, own) };
-        self.lead = 0.8 * self.lead + (wary as f32 - eager as f32) / wary.max(eager) as f32 - HANDICAP;
+        let sink = &mut if listing {
+            Sink::visiting(ignore)
+        } else {
+            Sink::counting()
+        };
+        search.run(
+            depth,
+            Descent {
+                until: start + 3 * own,
+                path: &mut Vec::new(),
+                sink,
+                budget: None,
+            },
+        );
+        let (now, other) = (
+            search.record.meter.work,
+            search.record.meter.work - start - own,
+        );
+        let (wary, eager) = if style == Style::Wary {
+            (own, other)
+        } else {
+            (other, own)
+        };
+        self.lead =
+            0.8 * self.lead + (wary as f32 - eager as f32) / wary.max(eager) as f32 - HANDICAP;
         search.swap(&mut lessons, Style::leading(self.lead));
         self.next = now + (other * search.tuning.trial_spacing / 2).max(now / 8);
         end

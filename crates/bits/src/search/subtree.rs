@@ -97,7 +97,9 @@ impl Search {
         (self.tuning, self.record.meter) = (*tuning, Meter::default());
         self.record.style = Style::leading(tuning.first_style_lead);
         self.record.failures.clear();
-        self.record.failures.resize(self.frames[0].table.items.len(), 1.0);
+        self.record
+            .failures
+            .resize(self.frames[0].table.items.len(), 1.0);
         self.layouts.iter_mut().take(1).for_each(Layouts::clear);
         self.memory.expected.reset(64 * w, tuning);
         self.memory.kernels.reset(tuning);
@@ -119,12 +121,24 @@ impl Search {
 
     /// Searches below the node at this depth of the root frame's stack.
     pub fn run(&mut self, depth: usize, descent: Descent<'_, '_>) -> Subtree {
-        let Self { frames, layouts, clashes, record, memory, tuning, exact } = self;
+        let Self {
+            frames,
+            layouts,
+            clashes,
+            record,
+            memory,
+            tuning,
+            exact,
+        } = self;
         memory.levels.clear();
         memory.bases.clear();
         memory.bases.push(0);
         let steps = descent.path.len();
-        let descent = Descent { path: &mut *descent.path, sink: &mut *descent.sink, ..descent };
+        let descent = Descent {
+            path: &mut *descent.path,
+            sink: &mut *descent.sink,
+            ..descent
+        };
         let mut run = Run {
             memory,
             tuning,
@@ -143,8 +157,17 @@ impl Search {
                 unreachable!("two frames are there")
             };
             run.top = if at == 0 { depth } else { 0 };
-            let above = Above { frames: above, clashes };
-            let place = Place { frame, layouts: &mut layouts[at], next, above, record };
+            let above = Above {
+                frames: above,
+                clashes,
+            };
+            let place = Place {
+                frame,
+                layouts: &mut layouts[at],
+                next,
+                above,
+                record,
+            };
             match dispatch!(run.tuning.level, simd => by_sizes(simd, place, &mut run)) {
                 Exit::Down => {
                     layouts[at + 1].clear();
@@ -156,7 +179,9 @@ impl Search {
                     run.returning = true;
                 }
                 Exit::End(end) => {
-                    let Memory { levels, expected, .. } = run.memory;
+                    let Memory {
+                        levels, expected, ..
+                    } = run.memory;
                     for level in levels {
                         expected.note_at_least(level.size_class, record.meter.work - level.started);
                     }
@@ -217,9 +242,29 @@ enum Visit {
 }
 
 #[inline(always)]
-fn search<S: Simd, const W: usize, const V: usize>(simd: S, place: Place<'_>, run: &mut Run<'_, '_>) -> Exit {
-    let Place { frame: Frame { table, conflicts, stack }, layouts, next, above, record } = place;
-    let mut view = View::<S, W, V> { simd, table, conflicts, above, record };
+fn search<S: Simd, const W: usize, const V: usize>(
+    simd: S,
+    place: Place<'_>,
+    run: &mut Run<'_, '_>,
+) -> Exit {
+    let Place {
+        frame: Frame {
+            table,
+            conflicts,
+            stack,
+        },
+        layouts,
+        next,
+        above,
+        record,
+    } = place;
+    let mut view = View::<S, W, V> {
+        simd,
+        table,
+        conflicts,
+        above,
+        record,
+    };
     let sizes = view.sizes();
     let base = run.memory.bases[run.memory.bases.len() - 1];
     let mut backtracking = run.returning;
@@ -227,11 +272,15 @@ fn search<S: Simd, const W: usize, const V: usize>(simd: S, place: Place<'_>, ru
         let mut depth = run.top + run.memory.levels.len() - base;
         if backtracking {
             let now = view.record.meter.work;
-            let Some(level) = run.memory.levels[base..].last_mut() else { return Exit::Up };
+            let Some(level) = run.memory.levels[base..].last_mut() else {
+                return Exit::Up;
+            };
             depth -= 1;
             let finished = *level;
             if level.ways == 1 {
-                run.memory.expected.note(finished.size_class, now - finished.started);
+                run.memory
+                    .expected
+                    .note(finished.size_class, now - finished.started);
                 run.memory.levels.pop();
                 continue;
             }
@@ -240,7 +289,9 @@ fn search<S: Simd, const W: usize, const V: usize>(simd: S, place: Place<'_>, ru
             run.descent.path[level.path as usize - 1].side = Side::Without;
             view.record.chosen.truncate(level.chosen as usize);
             if level.item.is_none() || now - level.started > run.tuning.rethink_above {
-                run.memory.expected.note(finished.size_class, now - finished.started);
+                run.memory
+                    .expected
+                    .note(finished.size_class, now - finished.started);
                 run.memory.levels.pop();
                 backtracking = false;
                 continue;
@@ -263,7 +314,9 @@ fn search<S: Simd, const W: usize, const V: usize>(simd: S, place: Place<'_>, ru
             None => members(node.live).next(),
         };
         let option = option.expect("a branch has a live option");
-        run.descent.path.push(Step::with(view.table.options[option], level.ways));
+        run.descent
+            .path
+            .push(Step::with(view.table.options[option], level.ways));
         level.path = run.descent.path.len() as u32;
         if view.record.meter.work >= run.descent.until {
             return Exit::End(Subtree::Paused);
@@ -287,7 +340,11 @@ fn visit<S: Simd, const W: usize, const V: usize>(
     let mut pruning = 0;
     loop {
         let spent = view.record.chosen.len();
-        if run.descent.budget.is_some_and(|budget| !afford(view, node, budget)) {
+        if run
+            .descent
+            .budget
+            .is_some_and(|budget| !afford(view, node, budget))
+        {
             return Visit::Leaf;
         }
         match view.settle(node) {
@@ -298,13 +355,22 @@ fn visit<S: Simd, const W: usize, const V: usize>(
                 return after_solutions(run);
             }
             // Forced moves leave less for the rest.
-            Status::Open if run.descent.budget.is_some() && view.record.chosen.len() > spent => continue,
+            Status::Open if run.descent.budget.is_some() && view.record.chosen.len() > spent => {
+                continue;
+            }
             Status::Open => {}
         }
         let live = words::size(simd, node.live);
         let size_class = SizeClass::of(live);
         let (chosen, started) = (view.record.chosen.len() as u32, view.record.meter.work);
-        let level = |item, ways| Level { item, ways, path: 0, chosen, size_class, started };
+        let level = |item, ways| Level {
+            item,
+            ways,
+            path: 0,
+            chosen,
+            size_class,
+            started,
+        };
         if words::is_empty(node.open) {
             return Visit::Branch(level(None, 2));
         }
@@ -317,12 +383,16 @@ fn visit<S: Simd, const W: usize, const V: usize>(
             frame_items: view.table.items.len(),
             may_batch: run.may_batch && (run.exact || view.table.items.len() < 64 * v),
             exact: run.exact,
-            frame_expected: run.memory.expected.get(SizeClass::of(view.table.options.len() as u32)),
+            frame_expected: run
+                .memory
+                .expected
+                .get(SizeClass::of(view.table.options.len() as u32)),
             frame_options: view.table.options.len(),
             fixed_leads: run.memory.kernels.fixed_leads(),
             trial_due: run.memory.kernels.is_trial_due(started),
         };
-        let is_remnant = run.descent.path.is_empty() && view.above.frames.is_empty() && outlook.is_remnant();
+        let is_remnant =
+            run.descent.path.is_empty() && view.above.frames.is_empty() && outlook.is_remnant();
         if is_remnant || outlook.should_shrink() {
             view.record.meter.work += outlook.renumbering();
             shrink(simd, next, view, node, &run.memory.kept[..v], tuning);
@@ -335,11 +405,22 @@ fn visit<S: Simd, const W: usize, const V: usize>(
         let item = view.pick(node, outlook.rule(view.record.style));
         if let Some(kernel) = outlook.kernel() {
             let listing = run.descent.sink.is_visiting();
-            let task = Task { node, exact: run.exact, item, most_nodes: MOST_NODES, listing };
+            let task = Task {
+                node,
+                exact: run.exact,
+                item,
+                most_nodes: MOST_NODES,
+                listing,
+            };
             let finished = run.memory.kernels.run(view, layouts, kernel, task);
-            run.memory.expected.note(size_class, view.record.meter.work - started);
+            run.memory
+                .expected
+                .note(size_class, view.record.meter.work - started);
             if finished {
-                run.memory.kernels.found.deliver(view.table, view.record, run.descent.sink);
+                run.memory
+                    .kernels
+                    .found
+                    .deliver(view.table, view.record, run.descent.sink);
                 return after_solutions(run);
             }
         }
@@ -355,17 +436,30 @@ fn afford<S: Simd, const W: usize, const V: usize>(
     budget: Budget<'_>,
 ) -> bool {
     let weight = |option: &u32| budget.weights[*option as usize];
-    let Some(left) = budget.allowed.get().checked_sub(view.record.chosen.iter().map(weight).sum()) else {
+    let Some(left) = budget
+        .allowed
+        .get()
+        .checked_sub(view.record.chosen.iter().map(weight).sum())
+    else {
         return false;
     };
-    words::truncate(node.live, view.table.options.partition_point(|option| weight(option) <= left));
+    words::truncate(
+        node.live,
+        view.table
+            .options
+            .partition_point(|option| weight(option) <= left),
+    );
     view.record.meter.work += 60;
     true
 }
 
 #[inline(always)]
 fn after_solutions(run: &Run<'_, '_>) -> Visit {
-    if run.descent.sink.is_full() { Visit::Leave(Exit::End(Subtree::Full)) } else { Visit::Leaf }
+    if run.descent.sink.is_full() {
+        Visit::Leave(Exit::End(Subtree::Full))
+    } else {
+        Visit::Leaf
+    }
 }
 
 /// Writes the items that still matter, and returns their number: the open ones, and those with
@@ -380,7 +474,9 @@ fn keep<S: Simd, const W: usize, const V: usize>(
     for (at, kept) in kept.iter_mut().enumerate() {
         *kept = node.open[at];
         if view.table.multiple {
-            let crowded = node.counts[at].get(view.simd).simd_gt(node.room[at].get(view.simd));
+            let crowded = node.counts[at]
+                .get(view.simd)
+                .simd_gt(node.room[at].get(view.simd));
             *kept |= view.table.bounded[at] & crowded.to_bitmask();
         }
         count += kept.count_ones();
@@ -412,12 +508,28 @@ fn shrink<S: Simd, const W: usize, const V: usize>(
             || next.shrink(simd, parent, &node, kept, tuning),
         );
     }
-    let Node { live, counted, open, counts, checked, need, room } = node;
+    let Node {
+        live,
+        counted,
+        open,
+        counts,
+        checked,
+        need,
+        room,
+    } = node;
     apart(
         simd,
         next,
         (view.table, view.conflicts),
-        Node { live, counted, open, counts, checked, need, room },
+        Node {
+            live,
+            counted,
+            open,
+            counts,
+            checked,
+            need,
+            room,
+        },
         kept,
         tuning,
     );

@@ -34,15 +34,19 @@ pub struct Argument {
 impl Argument {
     /// Whether it also holds for a reader who counts the options that are too large ever to be chosen.
     pub(crate) fn is_plain_to_see(&self, problem: &Problem) -> bool {
-        let weight =
-            |item| self.weights.binary_search_by_key(&item, |it| it.0).map_or(0, |at| self.weights[at].1);
+        let weight = |item| {
+            self.weights
+                .binary_search_by_key(&item, |it| it.0)
+                .map_or(0, |at| self.weights[at].1)
+        };
         problem.oversized.iter().all(|&option| {
             let sum: i128 = problem
                 .entries(option)
                 .filter(|it| it.colour.is_none())
                 .map(|it| i128::from(weight(it.item)) * i128::from(it.amount))
                 .sum();
-            self.modulus.map_or(sum <= 0, |modulus| sum % i128::from(modulus) == 0)
+            self.modulus
+                .map_or(sum <= 0, |modulus| sum % i128::from(modulus) == 0)
         })
     }
 }
@@ -64,35 +68,64 @@ impl Refutation {
         weights: impl IntoIterator<Item = i64>,
         modulus: Option<u32>,
     ) -> Self {
-        Self { weights: constraints.by_item(weights), modulus, ..Self::default() }
+        Self {
+            weights: constraints.by_item(weights),
+            modulus,
+            ..Self::default()
+        }
     }
 
     /// Gives each item another number. The new ones are in the same order.
     pub fn renumber(&mut self, new: impl Fn(ItemId) -> ItemId) {
-        let weighed =
-            self.weights.iter_mut().map(|it| &mut it.0).chain(self.prices.iter_mut().map(|it| &mut it.0));
-        weighed.chain(&mut self.full).for_each(|item| *item = new(*item));
+        let weighed = self
+            .weights
+            .iter_mut()
+            .map(|it| &mut it.0)
+            .chain(self.prices.iter_mut().map(|it| &mut it.0));
+        weighed
+            .chain(&mut self.full)
+            .for_each(|item| *item = new(*item));
     }
 
     /// The argument that it makes, if it holds for this subproblem.
     pub fn check(&self, problem: &Problem, part: &Subproblem) -> Option<Argument> {
         let mut sums = Sums::new(problem, part)?;
-        let limited =
-            self.weights.iter().filter(|it| it.1 < 0).map(|it| it.0).chain(self.full.iter().copied());
+        let limited = self
+            .weights
+            .iter()
+            .filter(|it| it.1 < 0)
+            .map(|it| it.0)
+            .chain(self.full.iter().copied());
         let mut limited = limited.chain(self.prices.iter().filter(|it| it.1 < 0).map(|it| it.0));
-        limited.all(|item| problem.items[item.index()].hi < OPEN).then_some(())?;
+        limited
+            .all(|item| problem.items[item.index()].hi < OPEN)
+            .then_some(())?;
         if !self.full.is_empty() {
             // With these prices, less 1 on the full items, a solution that leaves any of those short would be a shortage.
             let mut weights = sums.spread(self.prices.iter().copied());
             let (need, room) = sums.ends(&weights);
-            self.full.iter().for_each(|item| weights[item.index()] -= ONE);
-            let uses: i128 = self.full.iter().map(|item| sums.bounds[item.index()][1]).sum();
+            self.full
+                .iter()
+                .for_each(|item| weights[item.index()] -= ONE);
+            let uses: i128 = self
+                .full
+                .iter()
+                .map(|item| sums.bounds[item.index()][1])
+                .sum();
             (need - room - sums.surplus(&weights) > (uses - 1) * ONE).then_some(())?;
-            self.full.iter().for_each(|item| sums.bounds[item.index()][0] = sums.bounds[item.index()][1]);
+            self.full
+                .iter()
+                .for_each(|item| sums.bounds[item.index()][0] = sums.bounds[item.index()][1]);
         }
-        let weights = sums.spread(self.weights.iter().map(|&(item, weight)| (item, weight.into())));
-        let ((need, room), surplus) =
-            (sums.ends(&weights), self.modulus.map_or(sums.surplus(&weights), |_| 0));
+        let weights = sums.spread(
+            self.weights
+                .iter()
+                .map(|&(item, weight)| (item, weight.into())),
+        );
+        let ((need, room), surplus) = (
+            sums.ends(&weights),
+            self.modulus.map_or(sums.surplus(&weights), |_| 0),
+        );
         let holds = match self.modulus.map(i128::from) {
             None => need > room + surplus,
             Some(modulus) => {
@@ -105,7 +138,12 @@ impl Refutation {
             }
         };
         let [need, room, surplus] = [need, room, surplus].map(i128::unsigned_abs);
-        let full = self.full.iter().copied().filter(|item| weights[item.index()] != 0).collect();
+        let full = self
+            .full
+            .iter()
+            .copied()
+            .filter(|item| weights[item.index()] != 0)
+            .collect();
         holds.then(|| Argument {
             weights: self.weights.clone(),
             modulus: self.modulus,
@@ -134,13 +172,19 @@ impl<'a> Sums<'a> {
         let bounds = Vec::from_iter(problem.items().map(left));
         let counts = |option: &OptionId| {
             problem.is_choosable(option.0)
-                && [part.forced(), part.forbidden()].iter().all(|fixed| fixed.binary_search(option).is_err())
+                && [part.forced(), part.forbidden()]
+                    .iter()
+                    .all(|fixed| fixed.binary_search(option).is_err())
                 && problem.entries(*option).all(|entry| {
                     bounds[entry.item.index()][1] >= entry.amount.into()
                         || entry.colour.is_some() && entry.colour == used[entry.item.index()].colour
                 })
         };
-        Some(Self { problem, counted: problem.options().filter(counts).collect(), bounds })
+        Some(Self {
+            problem,
+            counted: problem.options().filter(counts).collect(),
+            bounds,
+        })
     }
 
     fn spread(&self, weights: impl Iterator<Item = (ItemId, i128)>) -> Vec<i128> {
@@ -151,8 +195,13 @@ impl<'a> Sums<'a> {
 
     fn options(&self, weights: &[i128]) -> impl Iterator<Item = i128> {
         self.counted.iter().map(|&option| {
-            let plain = self.problem.entries(option).filter(|entry| entry.colour.is_none());
-            plain.map(|entry| weights[entry.item.index()] * i128::from(entry.amount)).sum()
+            let plain = self
+                .problem
+                .entries(option)
+                .filter(|entry| entry.colour.is_none());
+            plain
+                .map(|entry| weights[entry.item.index()] * i128::from(entry.amount))
+                .sum()
         })
     }
 
@@ -162,8 +211,11 @@ impl<'a> Sums<'a> {
 
     /// The need and the room.
     fn ends(&self, weights: &[i128]) -> (i128, i128) {
-        weights.iter().zip(&self.bounds).fold((0, 0), |(need, room), (&weight, [lo, hi])| {
-            (need + weight.max(0) * lo, room - weight.min(0) * hi)
-        })
+        weights
+            .iter()
+            .zip(&self.bounds)
+            .fold((0, 0), |(need, room), (&weight, [lo, hi])| {
+                (need + weight.max(0) * lo, room - weight.min(0) * hi)
+            })
     }
 }

@@ -29,38 +29,67 @@ pub(crate) struct FullRows {
 
 impl FullRows {
     pub fn new(constraints: Arc<Constraints>) -> Self {
-        let ranged =
-            constraints.rows.iter().zip(0..).filter(|(row, _)| !row.is_exact() && row.hi < row.reach);
+        let ranged = constraints
+            .rows
+            .iter()
+            .zip(0..)
+            .filter(|(row, _)| !row.is_exact() && row.hi < row.reach);
         let rows = ranged.map(|it| it.1).collect();
-        Self { constraints, rows, relaxation: None, work: 0 }
+        Self {
+            constraints,
+            rows,
+            relaxation: None,
+            work: 0,
+        }
     }
 
     /// Works for about this long.
     pub fn advance(&mut self, work: u64) -> Fullness {
-        let Self { constraints, rows, .. } = self;
+        let Self {
+            constraints, rows, ..
+        } = self;
         if rows.is_empty() {
             return Fullness::Known(Vec::new(), Refutation::default());
         }
-        let before = self.relaxation.as_ref().map_or(0, |relaxation| relaxation.simplex.work);
+        let before = self
+            .relaxation
+            .as_ref()
+            .map_or(0, |relaxation| relaxation.simplex.work);
         let relaxation = self.relaxation.get_or_insert_with(|| {
             let uses = |variable| {
-                let in_question =
-                    constraints.columns.entries(variable).filter(|it| rows.binary_search(&it.0).is_ok());
+                let in_question = constraints
+                    .columns
+                    .entries(variable)
+                    .filter(|it| rows.binary_search(&it.0).is_ok());
                 in_question.map(|it| i128::from(it.1)).sum()
             };
-            let mut relaxation = Relaxation::new(constraints.clone(), Objective::new(constraints, uses));
+            let mut relaxation =
+                Relaxation::new(constraints.clone(), Objective::new(constraints, uses));
             relaxation.enter(|_| None);
             relaxation
         });
-        let room: i128 = rows.iter().map(|&row| i128::from(constraints.rows[row as usize].hi)).sum();
+        let room: i128 = rows
+            .iter()
+            .map(|&row| i128::from(constraints.rows[row as usize].hi))
+            .sum();
         let solved = relaxation.solve(work, (room - 1) * ONE);
         self.work += relaxation.simplex.work - before;
         match solved {
             Solved::Hopeless => {
                 reached!("full rows");
-                let full = rows.iter().map(|&row| ItemId(constraints.rows[row as usize].item)).collect();
+                let full = rows
+                    .iter()
+                    .map(|&row| ItemId(constraints.rows[row as usize].item))
+                    .collect();
                 let prices = constraints.by_item(relaxation.prices.iter().copied());
-                return Fullness::Known(rows.clone(), Refutation { full, prices, ..Refutation::default() });
+                return Fullness::Known(
+                    rows.clone(),
+                    Refutation {
+                        full,
+                        prices,
+                        ..Refutation::default()
+                    },
+                );
             }
             Solved::Infeasible => {
                 return Fullness::Shortage(Refutation::new(constraints, relaxation.ray(), None));

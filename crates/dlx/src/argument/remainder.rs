@@ -37,9 +37,13 @@ pub(crate) struct Remainders {
 impl Remainders {
     /// The `full` rows are known to reach their upper bounds, so they count as exact.
     pub fn new(constraints: Arc<Constraints>, modulus: u8, full: &[u32]) -> Self {
-        let mut totals: Vec<_> =
-            constraints.rows.iter().map(|row| row.is_exact().then_some(row.lo)).collect();
-        full.iter().for_each(|&row| totals[row as usize] = Some(constraints.rows[row as usize].hi as u32));
+        let mut totals: Vec<_> = constraints
+            .rows
+            .iter()
+            .map(|row| row.is_exact().then_some(row.lo))
+            .collect();
+        full.iter()
+            .for_each(|&row| totals[row as usize] = Some(constraints.rows[row as usize].hi as u32));
         let places = vec![None; totals.len()];
         Self {
             constraints,
@@ -64,9 +68,17 @@ impl Remainders {
                 return Remainder::Unfinished;
             }
             places.clear();
-            places.extend(constraints.columns.entries(self.next).filter_map(|(row, amount)| {
-                Some((self.place(row)?, u64::from(amount % u32::from(self.modulus))))
-            }));
+            places.extend(
+                constraints
+                    .columns
+                    .entries(self.next)
+                    .filter_map(|(row, amount)| {
+                        Some((
+                            self.place(row)?,
+                            u64::from(amount % u32::from(self.modulus)),
+                        ))
+                    }),
+            );
             let weigh = |weights: &Vec<u8>| {
                 places
                     .iter()
@@ -75,28 +87,42 @@ impl Remainders {
             };
             sums.clear();
             sums.extend(
-                self.generators.iter().map(|weights| (weigh(weights) % u64::from(self.modulus)) as u8),
+                self.generators
+                    .iter()
+                    .map(|weights| (weigh(weights) % u64::from(self.modulus)) as u8),
             );
             self.work += (40 + self.generators.len() * (10 + 3 * places.len())) as u64;
             self.mend(&sums);
             self.next += 1;
         }
         // A row that has no option and needs one is an argument by itself, so one such is enough.
-        let is_bare = |&row: &u32| self.places[row as usize].is_none() && self.totals[row as usize] > Some(0);
-        (0..self.totals.len() as u32).find(is_bare).and_then(|row| self.place(row));
+        let is_bare =
+            |&row: &u32| self.places[row as usize].is_none() && self.totals[row as usize] > Some(0);
+        (0..self.totals.len() as u32)
+            .find(is_bare)
+            .and_then(|row| self.place(row));
         self.sparsest().map_or(Remainder::Missing, |weights| {
             reached!("remainder");
-            let weight =
-                |place: &Option<u32>| place.and_then(|at| weights.get(at as usize).copied()).unwrap_or(0);
+            let weight = |place: &Option<u32>| {
+                place
+                    .and_then(|at| weights.get(at as usize).copied())
+                    .unwrap_or(0)
+            };
             let weights = self.places.iter().map(weight).map(i64::from);
-            Remainder::Found(Refutation::new(&constraints, weights, Some(self.modulus.into())))
+            Remainder::Found(Refutation::new(
+                &constraints,
+                weights,
+                Some(self.modulus.into()),
+            ))
         })
     }
 
     /// Whether the generators stay within bounds if these rows are met.
     fn has_room_for(&self, rows: impl Iterator<Item = u32>) -> bool {
         let new = rows
-            .filter(|&row| self.totals[row as usize].is_some() && self.places[row as usize].is_none())
+            .filter(|&row| {
+                self.totals[row as usize].is_some() && self.places[row as usize].is_none()
+            })
             .count();
         (self.generators.len() + new).saturating_mul(self.met.len() + new) <= MOST_WEIGHTS
     }
@@ -105,7 +131,8 @@ impl Remainders {
     fn place(&mut self, row: u32) -> Option<usize> {
         self.totals[row as usize]?;
         let place = self.places[row as usize].get_or_insert_with(|| {
-            self.generators.push(std::iter::repeat_n(0, self.met.len()).chain([1]).collect());
+            self.generators
+                .push(std::iter::repeat_n(0, self.met.len()).chain([1]).collect());
             self.work += 100 + self.met.len() as u64 / 8;
             self.met.push(row);
             self.met.len() as u32 - 1
@@ -118,7 +145,9 @@ impl Remainders {
         let modulus = self.modulus;
         // The sum with the greatest order divides all the others. The newest such generator has the fewest weights.
         let order = |sum: u8| modulus / gcd(sum, modulus);
-        let Some(pivot) = (0..sums.len()).filter(|&at| sums[at] != 0).max_by_key(|&at| order(sums[at]))
+        let Some(pivot) = (0..sums.len())
+            .filter(|&at| sums[at] != 0)
+            .max_by_key(|&at| order(sums[at]))
         else {
             return;
         };
@@ -126,12 +155,22 @@ impl Remainders {
         let start = weights.iter().position(|&weight| weight != 0).unwrap_or(0);
         let mut factors = [0; 256];
         (0..order(sums[pivot])).for_each(|times| {
-            let left = (u16::from(modulus) - u16::from(times) * u16::from(sums[pivot]) % u16::from(modulus))
+            let left = (u16::from(modulus)
+                - u16::from(times) * u16::from(sums[pivot]) % u16::from(modulus))
                 % u16::from(modulus);
             factors[usize::from(left)] = times;
         });
-        for (at, generator) in self.generators.iter_mut().enumerate().filter(|&(at, _)| sums[at] != 0) {
-            let factor = if at == pivot { order(sums[at]) % modulus } else { factors[usize::from(sums[at])] };
+        for (at, generator) in self
+            .generators
+            .iter_mut()
+            .enumerate()
+            .filter(|&(at, _)| sums[at] != 0)
+        {
+            let factor = if at == pivot {
+                order(sums[at]) % modulus
+            } else {
+                factors[usize::from(sums[at])]
+            };
             add(generator, factor, &weights, start, modulus);
             self.work += 50 + (weights.len() - start) as u64 / 2;
         }
@@ -150,11 +189,21 @@ impl Remainders {
             weights.iter().zip(&self.met).map(total).sum::<u64>() % u64::from(self.modulus) != 0
         };
         let count = |weights: &[u8]| weights.iter().filter(|&&weight| weight != 0).count();
-        let mut best = self.generators.iter().filter(|it| refutes(it)).min_by_key(|it| count(it))?.clone();
-        let trials = self.generators.iter().flat_map(|it| (1..self.modulus).map(move |factor| (it, factor)));
-        for (generator, factor) in
-            trials.take(if self.modulus < 16 { MOST_WEIGHTS / self.met.len() / 16 } else { 0 })
-        {
+        let mut best = self
+            .generators
+            .iter()
+            .filter(|it| refutes(it))
+            .min_by_key(|it| count(it))?
+            .clone();
+        let trials = self
+            .generators
+            .iter()
+            .flat_map(|it| (1..self.modulus).map(move |factor| (it, factor)));
+        for (generator, factor) in trials.take(if self.modulus < 16 {
+            MOST_WEIGHTS / self.met.len() / 16
+        } else {
+            0
+        }) {
             let mut other = best.clone();
             add(&mut other, factor, generator, 0, self.modulus);
             if count(&other) < count(&best) && refutes(&other) {
@@ -172,7 +221,11 @@ fn add(weights: &mut Vec<u8>, factor: u8, other: &[u8], start: usize, modulus: u
     for (weight, &other) in weights[start..].iter_mut().zip(&other[start..]) {
         let sum = u16::from(*weight) + u16::from(factor) * u16::from(other);
         let rest = sum - ((u32::from(sum) * u32::from(reciprocal)) >> 16) as u16 * modulus;
-        *weight = if rest >= modulus { rest - modulus } else { rest } as u8;
+        *weight = if rest >= modulus {
+            rest - modulus
+        } else {
+            rest
+        } as u8;
     }
 }
 

@@ -27,9 +27,18 @@ pub(crate) fn fewest_breaches(
             .map(|it| u64::from(it.1))
             .sum::<u64>()
     };
-    let terms = (0..values.len() as u32).map(|variable| Some((variable, supply(variable).try_into().ok()?)));
-    let terms = Vec::from_iter(terms.collect::<Option<Vec<(u32, u32)>>>()?.into_iter().filter(|it| it.1 > 0));
-    let sum: f64 = terms.iter().map(|it| values[it.0 as usize] * f64::from(it.1)).sum();
+    let terms = (0..values.len() as u32)
+        .map(|variable| Some((variable, supply(variable).try_into().ok()?)));
+    let terms = Vec::from_iter(
+        terms
+            .collect::<Option<Vec<(u32, u32)>>>()?
+            .into_iter()
+            .filter(|it| it.1 > 0),
+    );
+    let sum: f64 = terms
+        .iter()
+        .map(|it| values[it.0 as usize] * f64::from(it.1))
+        .sum();
     if (sum - sum.round()).abs() < LEAST_VIOLATION || sum >= u32::MAX.into() {
         return None;
     }
@@ -56,6 +65,9 @@ pub(crate) fn fewest_breaches(
         let lemma = constraints
             .proving()
             .map(|it| it.restate(&claim(it, &cut), ONE, &it.sum((0..).zip(most.prices))));
-        Cut { lemma: lemma.map(Arc::new), ..cut }
+        Cut {
+            lemma: lemma.map(Arc::new),
+            ..cut
+        }
     })
 }

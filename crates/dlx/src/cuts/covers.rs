@@ -19,26 +19,41 @@ struct Thing {
 /// Each cut comes with its row.
 pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<(Cut, u32)> {
     let (constraints, mut cuts, until) = (point.constraints(), Vec::new(), *work + MOST_WORK);
-    for (row, at) in constraints.rows[..constraints.rows.len() - constraints.cuts].iter().zip(0..) {
+    for (row, at) in constraints.rows[..constraints.rows.len() - constraints.cuts]
+        .iter()
+        .zip(0..)
+    {
         if !constraints.has_amounts(at) || *work > until {
             continue;
         }
-        for (is_lower, capacity) in
-            [(false, row.hi), (true, row.reach - u64::from(row.lo))].into_iter().filter(|it| it.1 < row.reach)
+        for (is_lower, capacity) in [(false, row.hi), (true, row.reach - u64::from(row.lo))]
+            .into_iter()
+            .filter(|it| it.1 < row.reach)
         {
             let thing = |(variable, amount): (u32, u32)| {
                 let value = point.values[variable as usize];
-                Thing { variable, weight: amount.into(), value: if is_lower { 1.0 - value } else { value } }
+                Thing {
+                    variable,
+                    weight: amount.into(),
+                    value: if is_lower { 1.0 - value } else { value },
+                }
             };
             let mut things = Vec::from_iter(constraints.members.entries(at).map(thing));
             things.sort_by_key(|it| point.reduced[it.variable as usize].abs());
-            let orders: [fn(&Thing) -> f64; 2] = [|it| -it.value, |it| (1.0 - it.value) / it.weight as f64];
+            let orders: [fn(&Thing) -> f64; 2] =
+                [|it| -it.value, |it| (1.0 - it.value) / it.weight as f64];
             for order in orders {
                 things.sort_by(|a, b| order(a).total_cmp(&order(b)));
-                let Some((terms, most)) = lifted(&things, capacity, work) else { continue };
+                let Some((terms, most)) = lifted(&things, capacity, work) else {
+                    continue;
+                };
                 let (all, terms) = (terms.iter().map(|it| it.1).sum::<u32>(), terms);
                 reached!("cover cut");
-                let (lo, hi) = if is_lower { (all.saturating_sub(most), OPEN) } else { (0, most.into()) };
+                let (lo, hi) = if is_lower {
+                    (all.saturating_sub(most), OPEN)
+                } else {
+                    (0, most.into())
+                };
                 cuts.push((Cut::new(terms, lo, hi), at));
             }
         }
@@ -67,13 +82,20 @@ fn lifted(things: &[Thing], capacity: u64, work: &mut u64) -> Option<(Vec<(u32, 
         others.extend(is_spare.then_some(*thing));
         !is_spare
     });
-    let mut lifting = Lifting { lightest: vec![0], terms: Vec::new(), work };
+    let mut lifting = Lifting {
+        lightest: vec![0],
+        terms: Vec::new(),
+        work,
+    };
     let mut most = cover.len() as u32 - 1;
     cover.iter().for_each(|thing| lifting.add(thing, 1));
     others.sort_by(|a, b| b.value.total_cmp(&a.value));
-    let (early, late): (Vec<Thing>, Vec<Thing>) =
-        others.into_iter().partition(|it| it.value > WHOLE && it.weight <= room);
-    early.iter().for_each(|thing| lifting.add(thing, most - lifting.best(room - thing.weight)));
+    let (early, late): (Vec<Thing>, Vec<Thing>) = others
+        .into_iter()
+        .partition(|it| it.value > WHOLE && it.weight <= room);
+    early
+        .iter()
+        .for_each(|thing| lifting.add(thing, most - lifting.best(room - thing.weight)));
     for thing in &whole {
         room += thing.weight;
         let gain = lifting.best(room).saturating_sub(most);
@@ -102,11 +124,13 @@ impl Lifting<'_> {
     fn add(&mut self, thing: &Thing, coefficient: u32) {
         if coefficient > 0 {
             self.terms.push((thing.variable, coefficient));
-            self.lightest.resize(self.lightest.len() + coefficient as usize, u64::MAX);
+            self.lightest
+                .resize(self.lightest.len() + coefficient as usize, u64::MAX);
             *self.work += 3 * self.lightest.len() as u64;
             for sum in (1..self.lightest.len()).rev() {
                 self.lightest[sum] = self.lightest[sum].min(
-                    self.lightest[sum.saturating_sub(coefficient as usize)].saturating_add(thing.weight),
+                    self.lightest[sum.saturating_sub(coefficient as usize)]
+                        .saturating_add(thing.weight),
                 );
             }
         }

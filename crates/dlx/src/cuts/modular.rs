@@ -79,17 +79,36 @@ impl<'a> System<'a> {
         }
         let mut rows = Vec::new();
         for (at, (row, entries)) in constraints.rows.iter().zip(entries).enumerate() {
-            let bound = if side == Side::Lower { row.lo.into() } else { row.hi };
+            let bound = if side == Side::Lower {
+                row.lo.into()
+            } else {
+                row.hi
+            };
             let is_tight = (sums[at] - bound as f64).abs() < 1e-4 && bound > wholes[at];
             if is_tight {
-                rows.push(Tight { row: at as u32, bound, entries, rest: bound - wholes[at] });
+                rows.push(Tight {
+                    row: at as u32,
+                    bound,
+                    entries,
+                    rest: bound - wholes[at],
+                });
             }
         }
-        Self { point, side, rows, columns }
+        Self {
+            point,
+            side,
+            rows,
+            columns,
+        }
     }
 
     /// Each row that depends on the earlier ones gives a sum in which the fractional options cancel.
-    fn eliminate<const PRIME: u8>(&self, cuts: &mut Vec<(Cut, Combination)>, work: &mut u64, until: u64) {
+    fn eliminate<const PRIME: u8>(
+        &self,
+        cuts: &mut Vec<(Cut, Combination)>,
+        work: &mut u64,
+        until: u64,
+    ) {
         // A line has the coefficients of the fractional options, then what they add up to, and then the multiple of each row.
         let rest = self.columns;
         let mut pivots: Vec<(usize, Vec<u8>)> = Vec::new();
@@ -109,7 +128,9 @@ impl<'a> System<'a> {
                 // Modulo 2 and 3, each number is its own inverse.
                 let factor = (PRIME - line[*column]) * pivot[*column] % PRIME;
                 if factor > 0 {
-                    line.iter_mut().zip(pivot).for_each(|(own, its)| *own = (*own + factor * its) % PRIME);
+                    line.iter_mut()
+                        .zip(pivot)
+                        .for_each(|(own, its)| *own = (*own + factor * its) % PRIME);
                     *work += 20 + pivot.len() as u64 / 2;
                 }
             }
@@ -117,9 +138,15 @@ impl<'a> System<'a> {
                 pivots.push((column, line));
             } else if line[rest] > 0 {
                 // It is scaled so that rounding gains the most.
-                let remainder = if self.side == Side::Lower { 1 } else { PRIME - 1 };
+                let remainder = if self.side == Side::Lower {
+                    1
+                } else {
+                    PRIME - 1
+                };
                 let scale = remainder * line[rest] % PRIME;
-                let multiples = line[rest + 1..].iter().map(|multiple| multiple * scale % PRIME);
+                let multiples = line[rest + 1..]
+                    .iter()
+                    .map(|multiple| multiple * scale % PRIME);
                 cuts.extend(self.rounded(multiples, PRIME, work));
             }
         }
@@ -134,18 +161,28 @@ impl<'a> System<'a> {
     ) -> Option<(Cut, Combination)> {
         let values = self.point.values;
         let sign = if self.side == Side::Lower { 1 } else { -1 };
-        let mut combination = Combination { multiples: Vec::new(), prime };
+        let mut combination = Combination {
+            multiples: Vec::new(),
+            prime,
+        };
         // As a lower bound: the coefficients of the options that are taken add up to at least the degree.
         let mut coefficients = vec![0; values.len()];
         let mut degree = 0;
-        for (tight, multiple) in self.rows.iter().zip(multiples).filter(|&(_, multiple)| multiple > 0) {
+        for (tight, multiple) in self
+            .rows
+            .iter()
+            .zip(multiples)
+            .filter(|&(_, multiple)| multiple > 0)
+        {
             let multiple = sign * i64::from(multiple);
             combination.multiples.push((tight.row, multiple.into()));
             degree += multiple * tight.bound as i64;
             // The variables of colours are left out, which only weakens an upper bound.
             let members = self.point.constraints().members.entries(tight.row);
             *work += 4 * members.len() as u64;
-            for (variable, amount) in members.filter(|&(variable, _)| (variable as usize) < values.len()) {
+            for (variable, amount) in
+                members.filter(|&(variable, _)| (variable as usize) < values.len())
+            {
                 coefficients[variable as usize] += multiple * i64::from(amount);
             }
         }

@@ -24,13 +24,20 @@ fn most(Cut { terms, lo, hi, .. }: &Cut) -> i128 {
 }
 
 pub(super) fn claim(proving: Proving<'_>, cut: &Cut) -> Claim {
-    Claim::new(cut.terms.iter().map(|it| (-i128::from(it.1), name(proving, cut, it.0))), -most(cut))
+    Claim::new(
+        cut.terms
+            .iter()
+            .map(|it| (-i128::from(it.1), name(proving, cut, it.0))),
+        -most(cut),
+    )
 }
 
 /// If two of a clique were taken, none could be: each rules out all the others.
 pub(super) fn clique(proving: Proving<'_>, cut: &Cut) -> Lemma {
     proving.suppose(&claim(proving, cut), |_| {
-        cut.terms.iter().for_each(|it| drop(proving.propagate(&Claim::any([!proving.variable(it.0)]))));
+        cut.terms
+            .iter()
+            .for_each(|it| drop(proving.propagate(&Claim::any([!proving.variable(it.0)]))));
     })
 }
 
@@ -60,7 +67,11 @@ pub(super) fn cover(proving: Proving<'_>, cut: &Cut, row: u32) -> Option<Lemma> 
         names: terms.iter().map(|it| name(proving, cut, it.0)).collect(),
         weights: terms.iter().map(|it| amounts[&it.0].into()).collect(),
     }));
-    let room = i128::from(if is_lower { bounds.reach - u64::from(bounds.lo) } else { bounds.hi });
+    let room = i128::from(if is_lower {
+        bounds.reach - u64::from(bounds.lo)
+    } else {
+        bounds.hi
+    });
     cases_left(&classes, room, MOST_CASES)?;
     Some(proving.suppose(&claim(proving, cut), |broken| {
         refute(
@@ -74,16 +85,27 @@ pub(super) fn cover(proving: Proving<'_>, cut: &Cut, row: u32) -> Option<Lemma> 
 
 /// What is left of an allowance once each case has taken one.
 fn cases_left(classes: &[Class], room: i128, allowance: usize) -> Option<usize> {
-    let [class, others @ ..] = classes else { return Some(allowance) };
+    let [class, others @ ..] = classes else {
+        return Some(allowance);
+    };
     let fitting = (0..).map_while(|count| class.lightest(count).filter(|&weight| weight <= room));
     fitting
         .take_while(|_| !others.is_empty())
-        .try_fold(allowance.checked_sub(1)?, |left, weight| cases_left(others, room - weight, left))
+        .try_fold(allowance.checked_sub(1)?, |left, weight| {
+            cases_left(others, room - weight, left)
+        })
 }
 
 /// One sum says that the coefficients of these classes reach `need`, and the other that their weights fit the `room`.
-fn refute(prover: &Prover, classes: &[Class], (need, reach): (i128, &[Term]), (room, fit): (i128, &[Term])) {
-    let [class, others @ ..] = classes else { return };
+fn refute(
+    prover: &Prover,
+    classes: &[Class],
+    (need, reach): (i128, &[Term]),
+    (room, fit): (i128, &[Term]),
+) {
+    let [class, others @ ..] = classes else {
+        return;
+    };
     // How many of the first class there are at least, and why.
     let (mut count, mut lemma) = match others {
         [] => (
@@ -93,20 +115,27 @@ fn refute(prover: &Prover, classes: &[Class], (need, reach): (i128, &[Term]), (r
         _ => (0, None),
     };
     while let Some(weight) = class.lightest(count) {
-        let fit = Vec::from_iter(fit.iter().copied().chain(lemma.map(|id| (id, class.weights[count - 1]))));
+        let fit = Vec::from_iter(
+            fit.iter()
+                .copied()
+                .chain(lemma.map(|id| (id, class.weights[count - 1]))),
+        );
         if weight > room {
             return drop(prover.add(&fit));
         }
         let need = need - class.coefficient * count as i128;
         count += 1;
-        let more = prover.suppose(&Claim::at_least(count, class.names.iter().copied()), |no_more| {
-            refute(
-                prover,
-                others,
-                (need, &[reach, &[(no_more, class.coefficient)]].concat()),
-                (room - weight, &fit),
-            );
-        });
+        let more = prover.suppose(
+            &Claim::at_least(count, class.names.iter().copied()),
+            |no_more| {
+                refute(
+                    prover,
+                    others,
+                    (need, &[reach, &[(no_more, class.coefficient)]].concat()),
+                    (room - weight, &fit),
+                );
+            },
+        );
         lemma = Some(more.id);
     }
 }

@@ -86,7 +86,13 @@ impl Layer {
         if state & self.needed != self.needed {
             return None;
         }
-        for Counter { field, least, most, alike: [first, last] } in &self.counters {
+        for Counter {
+            field,
+            least,
+            most,
+            alike: [first, last],
+        } in &self.counters
+        {
             let sum = (state >> field.shift) as u64 & ((1 << field.bits) - 1);
             if sum < *least || sum > *most {
                 return None;
@@ -123,8 +129,9 @@ impl Layers {
         let breadth_first = neighbours.breadth_first();
         let smoothed = neighbours.smoothed(breadth_first.clone());
         *work += (4 + SMOOTHING_ROUNDS / 4) * constraints.work();
-        let layered =
-            |places: Vec<f64>| Self::of_groups(constraints, &groups(constraints, &neighbours, &places));
+        let layered = |places: Vec<f64>| {
+            Self::of_groups(constraints, &groups(constraints, &neighbours, &places))
+        };
         [as_given, breadth_first, smoothed]
             .into_iter()
             .filter_map(layered)
@@ -134,16 +141,29 @@ impl Layers {
     /// With a layer for each list of variables. Those of one list must exclude each other, and each option's must be in one.
     pub fn of_groups(constraints: &Constraints, groups: &Lists) -> Option<Self> {
         let mut builder = Builder::new(constraints, groups);
-        let mut this = Self { layers: Vec::new(), width: 0, bulk: 0.0 };
-        if constraints.rows.iter().zip(&builder.rows).any(|(row, plan)| plan.reach < row.lo.into()) {
+        let mut this = Self {
+            layers: Vec::new(),
+            width: 0,
+            bulk: 0.0,
+        };
+        if constraints
+            .rows
+            .iter()
+            .zip(&builder.rows)
+            .any(|(row, plan)| plan.reach < row.lo.into())
+        {
             // No state gets past this layer.
-            this.layers.push(Layer { needed: 1, ..Layer::default() });
+            this.layers.push(Layer {
+                needed: 1,
+                ..Layer::default()
+            });
             return Some(this);
         }
         for group in 0..groups.len() as u32 {
             this.layers.push(builder.layer(groups.get(group))?);
             this.width = this.width.max(builder.in_use.count_ones());
-            this.bulk += (0..builder.in_use.count_ones()).fold(1.0, |bulk, _| bulk * GROWTH_PER_BIT);
+            this.bulk +=
+                (0..builder.in_use.count_ones()).fold(1.0, |bulk, _| bulk * GROWTH_PER_BIT);
         }
         Some(this)
     }
@@ -152,10 +172,16 @@ impl Layers {
 /// The options by layer. An option goes with the first of its exact rows; failing that, with the first row that it has to itself; and
 /// else alone.
 fn groups(constraints: &Constraints, neighbours: &Neighbours<'_>, places: &[f64]) -> Lists {
-    let earlier = |a: &u32, b: &u32| places[*a as usize].total_cmp(&places[*b as usize]).then(a.cmp(b));
+    let earlier = |a: &u32, b: &u32| {
+        places[*a as usize]
+            .total_cmp(&places[*b as usize])
+            .then(a.cmp(b))
+    };
     let key = |option: u32| {
-        let exact =
-            neighbours.rows_of(option).filter(|&row| constraints.is_exactly_once(row)).min_by(earlier);
+        let exact = neighbours
+            .rows_of(option)
+            .filter(|&row| constraints.is_exactly_once(row))
+            .min_by(earlier);
         let first = exact.or_else(|| neighbours.rows_of(option).min_by(earlier));
         let is_shared = |row: &u32| {
             constraints.rows[*row as usize].hi == 1 && constraints.columns.get(option).contains(row)
@@ -213,7 +239,12 @@ impl<'a> Builder<'a> {
         for (plan, row) in rows.iter_mut().zip(&constraints.rows) {
             plan.is_capped = plan.reach > row.hi;
         }
-        Self { constraints, rows, codes, in_use: 0 }
+        Self {
+            constraints,
+            rows,
+            codes,
+            in_use: 0,
+        }
     }
 
     fn binds(&self, row: u32) -> bool {
@@ -276,11 +307,20 @@ impl<'a> Builder<'a> {
     }
 
     fn choice(&self, variable: u32) -> Choice {
-        let mut choice = Choice { variable, clashes: 0, adds: 0, colours: Vec::new() };
+        let mut choice = Choice {
+            variable,
+            clashes: 0,
+            adds: 0,
+            colours: Vec::new(),
+        };
         for used in self.constraints.uses(variable) {
-            let Some(field) = self.rows[used.row as usize].field else { continue };
+            let Some(field) = self.rows[used.row as usize].field else {
+                continue;
+            };
             if let Some(colour) = used.colour {
-                choice.colours.push([field.mask(), field.holding(self.codes[colour as usize])]);
+                choice
+                    .colours
+                    .push([field.mask(), field.holding(self.codes[colour as usize])]);
                 continue;
             }
             choice.adds |= field.holding(used.amount.into());

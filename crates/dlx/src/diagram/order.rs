@@ -14,7 +14,9 @@ impl<'a> Neighbours<'a> {
     pub fn new(constraints: &'a Constraints) -> Self {
         let mut sizes = vec![0; constraints.rows.len()];
         for option in 0..constraints.options.len() as u32 {
-            constraints.uses(option).for_each(|used| sizes[used.row as usize] += 1);
+            constraints
+                .uses(option)
+                .for_each(|used| sizes[used.row as usize] += 1);
         }
         // Where there are exact rows, it is those that show the problem's shape.
         let exact = (0..sizes.len()).filter(|&row| constraints.is_exactly_once(row as u32));
@@ -24,17 +26,25 @@ impl<'a> Neighbours<'a> {
         }
         typical.sort_unstable();
         let median = typical.get(typical.len() / 2).copied().unwrap_or(0);
-        Self { constraints, is_hub: sizes.into_iter().map(|size| size > HUB * median).collect() }
+        Self {
+            constraints,
+            is_hub: sizes.into_iter().map(|size| size > HUB * median).collect(),
+        }
     }
 
     /// Those of an option, without the hubs.
     pub fn rows_of(&self, option: u32) -> impl Iterator<Item = u32> {
-        self.constraints.uses(option).map(|used| used.row).filter(|&row| !self.is_hub[row as usize])
+        self.constraints
+            .uses(option)
+            .map(|used| used.row)
+            .filter(|&row| !self.is_hub[row as usize])
     }
 
     fn options_of(&self, row: u32) -> impl Iterator<Item = u32> {
         let members = self.constraints.members.get(row).iter();
-        members.flat_map(|variable| self.constraints.options_of(variable)).copied()
+        members
+            .flat_map(|variable| self.constraints.options_of(variable))
+            .copied()
     }
 
     /// Each row's place in a breadth-first search of each component from one of its far ends (Cuthill and McKee, 1969).
@@ -64,7 +74,8 @@ impl<'a> Neighbours<'a> {
                 next += 1;
                 for option in self.options_of(row).filter(|_| !self.is_hub[row as usize]) {
                     if !std::mem::replace(&mut is_crossed[option as usize], true) {
-                        let is_new = |&row: &u32| !std::mem::replace(&mut is_seen[row as usize], true);
+                        let is_new =
+                            |&row: &u32| !std::mem::replace(&mut is_seen[row as usize], true);
                         order.extend(self.rows_of(option).filter(is_new));
                     }
                 }
@@ -79,8 +90,10 @@ impl<'a> Neighbours<'a> {
             let mut pulls = vec![Mean::default(); places.len()];
             for option in 0..self.constraints.options.len() as u32 {
                 let mut middle = Mean::default();
-                self.rows_of(option).for_each(|row| middle.add(places[row as usize]));
-                self.rows_of(option).for_each(|row| pulls[row as usize].add(middle.sum / middle.count));
+                self.rows_of(option)
+                    .for_each(|row| middle.add(places[row as usize]));
+                self.rows_of(option)
+                    .for_each(|row| pulls[row as usize].add(middle.sum / middle.count));
             }
             for (place, mut pull) in places.iter_mut().zip(pulls) {
                 pull.add(*place);

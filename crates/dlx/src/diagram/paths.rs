@@ -27,7 +27,10 @@ struct Nodes {
 
 impl Nodes {
     fn new() -> Self {
-        Self { starts: vec![0], edges: Vec::new() }
+        Self {
+            starts: vec![0],
+            edges: Vec::new(),
+        }
     }
 
     fn len(&self) -> usize {
@@ -64,7 +67,10 @@ impl Diagram {
                 let before = nodes.edges.len();
                 layer.follow(state, |variable, next| {
                     let to = states.insert_full(next).0 as u32;
-                    nodes.edges.push(Edge { label: variable.map_or(0, |variable| variable + 1), to });
+                    nodes.edges.push(Edge {
+                        label: variable.map_or(0, |variable| variable + 1),
+                        to,
+                    });
                 });
                 nodes.close();
                 edges += nodes.edges.len() - before;
@@ -88,7 +94,12 @@ impl Diagram {
             let mut known = HashMap::<Vec<Edge>, u32>::default();
             let mut here = Vec::new();
             for node in 0..layer.len() {
-                let renamed = |edge: &Edge| Some(Edge { to: below[edge.to as usize]?, ..*edge });
+                let renamed = |edge: &Edge| {
+                    Some(Edge {
+                        to: below[edge.to as usize]?,
+                        ..*edge
+                    })
+                };
                 edges.clear();
                 edges.extend(layer.edges_of(node).iter().filter_map(renamed));
                 here.push(match edges[..] {
@@ -103,7 +114,10 @@ impl Diagram {
             }
             below = here;
         }
-        Some(Self { nodes, root: below[0]? })
+        Some(Self {
+            nodes,
+            root: below[0]?,
+        })
     }
 
     pub fn edge_count(&self) -> usize {
@@ -114,10 +128,18 @@ impl Diagram {
     pub fn cheapest(&self, prices: &[f32], work: &mut u64) -> Vec<u32> {
         let by_label = [&[0.0], prices].concat();
         let mut rest = vec![0.0; self.nodes.len()];
-        let through = |edge: &Edge, rest: &[f32]| by_label[edge.label as usize] + rest[edge.to as usize];
+        let through =
+            |edge: &Edge, rest: &[f32]| by_label[edge.label as usize] + rest[edge.to as usize];
         for node in 1..self.nodes.len() {
-            let costs = self.nodes.edges_of(node).iter().map(|edge| through(edge, &rest));
-            rest[node] = costs.fold(f32::INFINITY, |least, cost| if cost < least { cost } else { least });
+            let costs = self
+                .nodes
+                .edges_of(node)
+                .iter()
+                .map(|edge| through(edge, &rest));
+            rest[node] = costs.fold(
+                f32::INFINITY,
+                |least, cost| if cost < least { cost } else { least },
+            );
         }
         *work += FOLLOWING * (self.nodes.edges.len() + 2 * self.nodes.len()) as u64;
 

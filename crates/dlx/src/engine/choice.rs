@@ -211,7 +211,8 @@ impl Steps for Engines {
 
     #[inline]
     fn save(&mut self) {
-        self.saved.extend(cfg!(debug_assertions).then_some(self.phase));
+        self.saved
+            .extend(cfg!(debug_assertions).then_some(self.phase));
         step!(self.save());
     }
 
@@ -250,7 +251,10 @@ impl Steps for Engines {
     #[inline]
     fn meter(&self) -> Meter {
         let meter = step!(self.meter());
-        Meter { work: meter.work + self.charged, ..meter }
+        Meter {
+            work: meter.work + self.charged,
+            ..meter
+        }
     }
 
     #[inline]

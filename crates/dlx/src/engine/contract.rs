@@ -35,11 +35,15 @@ impl Phase {
             (Changed | Open, Call::Settle(_)) => Closed,
             (Open | Declined, Call::Choose(branch)) => branch.map_or(Closed, Offered),
             (Offered(branch), Call::Include(option)) if option == branch.option => Changed,
-            (Offered(branch), Call::Exclude(option)) if option == branch.option && branch.ways > 1 => {
+            (Offered(branch), Call::Exclude(option))
+                if option == branch.option && branch.ways > 1 =>
+            {
                 Declined
             }
             (Changed | Open | Declined, Call::SearchSubtree) => self,
-            _ => panic!("the contract of `Steps` does not allow {call:?} at a node that is {self:?}"),
+            _ => {
+                panic!("the contract of `Steps` does not allow {call:?} at a node that is {self:?}")
+            }
         }
     }
 }

@@ -40,8 +40,18 @@ impl Searcher {
 /// A sink wants every solution, so it leaves all the steering to the engine.
 impl Guide<Engines> for Sink<'_> {
     #[inline]
-    fn delegate(&mut self, engine: &mut Engines, until: u64, path: &mut Vec<Step>) -> Option<Subtree> {
-        engine.search_subtree(Descent { until, path, sink: self, budget: None })
+    fn delegate(
+        &mut self,
+        engine: &mut Engines,
+        until: u64,
+        path: &mut Vec<Step>,
+    ) -> Option<Subtree> {
+        engine.search_subtree(Descent {
+            until,
+            path,
+            sink: self,
+            budget: None,
+        })
     }
 
     #[inline]
@@ -49,6 +59,10 @@ impl Guide<Engines> for Sink<'_> {
         let mut work = 0;
         let _ = self.take(engine.chosen(), &mut work);
         engine.charge(work);
-        if self.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.is_full() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }

@@ -16,9 +16,15 @@ impl Activity {
     pub fn new(order: Vec<u32>) -> Self {
         let (mut scores, mut places) = (vec![0.0; order.len()], vec![0; order.len()]);
         for (&variable, place) in order.iter().zip(0..) {
-            (scores[variable as usize], places[variable as usize]) = (1.0 / f64::from(place + 2), place);
+            (scores[variable as usize], places[variable as usize]) =
+                (1.0 / f64::from(place + 2), place);
         }
-        Self { scores, increment: 1.0, heap: order, places }
+        Self {
+            scores,
+            increment: 1.0,
+            heap: order,
+            places,
+        }
     }
 
     /// Credits the variables of one conflict.
@@ -31,7 +37,10 @@ impl Activity {
         }
         self.increment *= GROWTH;
         if self.increment > 1e100 {
-            self.scores.iter_mut().chain([&mut self.increment]).for_each(|score| *score *= 1e-100);
+            self.scores
+                .iter_mut()
+                .chain([&mut self.increment])
+                .for_each(|score| *score *= 1e-100);
         }
     }
 
@@ -50,7 +59,11 @@ impl Activity {
         while 2 * hole + 1 < self.heap.len() {
             let (left, right) = (2 * hole + 1, (2 * hole + 2).min(self.heap.len() - 1));
             let score = |at: usize| self.scores[self.heap[at] as usize];
-            let child = if score(right) > score(left) { right } else { left };
+            let child = if score(right) > score(left) {
+                right
+            } else {
+                left
+            };
             self.put(self.heap[child], hole);
             hole = child;
         }
@@ -62,7 +75,9 @@ impl Activity {
     }
 
     fn rise(&mut self, variable: u32, mut hole: usize) {
-        while hole > 0 && self.scores[self.heap[(hole - 1) / 2] as usize] < self.scores[variable as usize] {
+        while hole > 0
+            && self.scores[self.heap[(hole - 1) / 2] as usize] < self.scores[variable as usize]
+        {
             self.put(self.heap[(hole - 1) / 2], hole);
             hole = (hole - 1) / 2;
         }

@@ -48,7 +48,10 @@ impl Analyzer {
 
     /// Learns from a conflict above level 0, and gives the level to go back to.
     pub fn analyze(&mut self, state: &mut Propagator, conflict: Conflict) -> u32 {
-        let Conflict { mut literal, mut reason } = conflict;
+        let Conflict {
+            mut literal,
+            mut reason,
+        } = conflict;
         let (mut open, mut position, mut explained) = (0, state.trail.len(), None);
         self.clause.clear();
         self.involved.clear();
@@ -69,12 +72,18 @@ impl Analyzer {
             explained = (position < state.trail.len()).then_some(reason);
             state.meter.work += 40 + 10 * self.reasons.len() as u64;
             for cause in self.reasons.drain(..) {
-                let (variable, level) =
-                    (cause.variable(), state.assignments[cause.variable() as usize].level);
+                let (variable, level) = (
+                    cause.variable(),
+                    state.assignments[cause.variable() as usize].level,
+                );
                 if level > 0 && self.marks[variable as usize] == Mark::Unseen {
                     self.marks[variable as usize] = Mark::Covered;
                     self.involved.push(variable);
-                    if level == state.level() { open += 1 } else { self.clause.push(cause) }
+                    if level == state.level() {
+                        open += 1
+                    } else {
+                        self.clause.push(cause)
+                    }
                 }
             }
             let is_marked = |it: &Literal| self.marks[it.variable() as usize] == Mark::Covered;
@@ -92,15 +101,21 @@ impl Analyzer {
         self.minimize(state);
         self.lift(state);
         let level = |at: &usize| state.assignments[self.clause[*at].variable() as usize].level;
-        let Some(highest) = (1..self.clause.len()).max_by_key(level) else { return 0 };
+        let Some(highest) = (1..self.clause.len()).max_by_key(level) else {
+            return 0;
+        };
         let level = level(&highest);
         self.clause.swap(1, highest);
         level
     }
 
     fn can_afford(&mut self, state: &Propagator, reason: Antecedent) -> bool {
-        let Antecedent::Sum(row) = reason else { return true };
-        self.allowance = self.allowance.saturating_sub(state.constraints.members.get(row).len());
+        let Antecedent::Sum(row) = reason else {
+            return true;
+        };
+        self.allowance = self
+            .allowance
+            .saturating_sub(state.constraints.members.get(row).len());
         self.allowance > 0
     }
 
@@ -110,7 +125,12 @@ impl Analyzer {
             self.marks[variable as usize] = Mark::Unseen;
         }
         self.reasons.clear();
-        self.clause = state.levels.iter().rev().map(|&start| !state.trail[start]).collect();
+        self.clause = state
+            .levels
+            .iter()
+            .rev()
+            .map(|&start| !state.trail[start])
+            .collect();
         self.glue = self.clause.len().min(u16::MAX.into()) as u16;
         state.level() - 1
     }
@@ -119,7 +139,9 @@ impl Analyzer {
     /// options, so this makes the clause several times shorter, which is worth more than what it loses.
     fn lift(&mut self, state: &Propagator) {
         for literal in &mut self.clause[1..] {
-            if let Antecedent::Literal(cause) = state.assignments[literal.variable() as usize].reason {
+            if let Antecedent::Literal(cause) =
+                state.assignments[literal.variable() as usize].reason
+            {
                 *literal = !cause;
             }
         }
@@ -129,16 +151,24 @@ impl Analyzer {
 
     fn minimize(&mut self, state: &mut Propagator) {
         let (mut clause, involved) = (std::mem::take(&mut self.clause), self.involved.len());
-        let level =
-            |state: &Propagator, it: Literal| state.assignments[it.variable() as usize].level as usize;
+        let level = |state: &Propagator, it: Literal| {
+            state.assignments[it.variable() as usize].level as usize
+        };
         let first = clause[0];
         self.rows.clear();
-        clause.iter().for_each(|&it| self.levels[level(state, it)] = true);
+        clause
+            .iter()
+            .for_each(|&it| self.levels[level(state, it)] = true);
         clause.retain(|&it| it == first || !self.follows(state, it, 0));
         // A literal that goes has another on its level that stays, so this clears every level.
-        let levels = clause.iter().filter(|&&it| std::mem::take(&mut self.levels[level(state, it)])).count();
+        let levels = clause
+            .iter()
+            .filter(|&&it| std::mem::take(&mut self.levels[level(state, it)]))
+            .count();
         self.glue = levels.min(u16::MAX.into()) as u16;
-        self.involved.iter().for_each(|&variable| self.marks[variable as usize] = Mark::Unseen);
+        self.involved
+            .iter()
+            .for_each(|&variable| self.marks[variable as usize] = Mark::Unseen);
         self.involved.truncate(involved);
         self.clause = clause;
     }
@@ -153,7 +183,11 @@ impl Analyzer {
         {
             return false;
         }
-        let row = if let Antecedent::Row(row) = assignment.reason { Some(row) } else { None };
+        let row = if let Antecedent::Row(row) = assignment.reason {
+            Some(row)
+        } else {
+            None
+        };
         if let Some(&follows) = row.and_then(|row| self.rows.get(&row)) {
             return follows;
         }
@@ -166,8 +200,11 @@ impl Analyzer {
                 return true;
             }
             if self.marks[variable as usize] == Mark::Unseen {
-                self.marks[variable as usize] =
-                    if self.follows(state, cause, depth + 1) { Mark::Covered } else { Mark::Needed };
+                self.marks[variable as usize] = if self.follows(state, cause, depth + 1) {
+                    Mark::Covered
+                } else {
+                    Mark::Needed
+                };
                 self.involved.push(variable);
             }
             self.marks[variable as usize] == Mark::Covered

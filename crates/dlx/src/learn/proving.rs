@@ -27,14 +27,21 @@ pub(super) fn prove(
             Antecedent::Clause(clause) => lemmas.get(&state.clauses.headers[clause as usize].start),
             _ => None,
         };
-        let rows = if literal.value() { constraints.columns.get(literal.variable()) } else { &[] };
-        let sides =
-            rows.iter().flat_map(move |&row| proving.sides(ItemId(constraints.rows[row as usize].item)));
+        let rows = if literal.value() {
+            constraints.columns.get(literal.variable())
+        } else {
+            &[]
+        };
+        let sides = rows
+            .iter()
+            .flat_map(move |&row| proving.sides(ItemId(constraints.rows[row as usize].item)));
         learnt.map(|lemma| lemma.id).into_iter().chain(sides)
     };
     let trail = state.trail[state.fixed_count()..]
         .iter()
         .map(|&it| (it, state.assignments[it.variable() as usize].reason));
-    let steps = trail.chain([(conflict.literal, conflict.reason)]).flat_map(hints);
+    let steps = trail
+        .chain([(conflict.literal, conflict.reason)])
+        .flat_map(hints);
     Some(proving.propagate_by(&Claim::any(proving.literals(clause)), steps))
 }

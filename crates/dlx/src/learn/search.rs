@@ -114,13 +114,20 @@ impl Learner {
             {
                 self.restart();
             } else if !self.decide() {
-                let solution =
-                    self.state.constraints.chosen(|variable| self.state.value(variable) == Some(true));
+                let solution = self
+                    .state
+                    .constraints
+                    .chosen(|variable| self.state.value(variable) == Some(true));
                 if self.state.constraints.proving().is_some() {
                     return Outcome::Found(solution);
                 }
                 // The decisions imply the rest, so this rules out that solution and no other.
-                let decisions = self.state.levels.iter().rev().map(|&start| !self.state.trail[start]);
+                let decisions = self
+                    .state
+                    .levels
+                    .iter()
+                    .rev()
+                    .map(|&start| !self.state.trail[start]);
                 self.analyzer.clause = decisions.collect();
                 self.exhausted = self.state.level() == 0;
                 if let Some(level) = self.state.level().checked_sub(1) {
@@ -135,10 +142,14 @@ impl Learner {
     /// Takes in options that are in no solution that is still wanted.
     pub fn rule_out(&mut self, options: &[OptionId]) {
         let constraints = self.state.constraints.clone();
-        let variables = options.iter().filter_map(|&option| constraints.variable(option));
+        let variables = options
+            .iter()
+            .filter_map(|&option| constraints.variable(option));
         if !options.is_empty() {
             self.backtrack(0);
-            self.exhausted |= !self.state.assume(variables.map(|variable| Literal::new(variable, false)));
+            self.exhausted |= !self
+                .state
+                .assume(variables.map(|variable| Literal::new(variable, false)));
         }
     }
 
@@ -154,14 +165,19 @@ impl Learner {
             if self.state.value(variable).is_none() {
                 let value = self.target[variable as usize].unwrap_or(self.saved[variable as usize]);
                 self.state.open_level();
-                return self.state.imply(Literal::new(variable, value), Antecedent::Decision).is_ok();
+                return self
+                    .state
+                    .imply(Literal::new(variable, value), Antecedent::Decision)
+                    .is_ok();
             }
         }
         false
     }
 
     fn learn(&mut self, conflict: Conflict) {
-        let Some(&sound) = self.state.levels.last() else { return self.exhausted = true };
+        let Some(&sound) = self.state.levels.last() else {
+            return self.exhausted = true;
+        };
         self.conflicts += 1;
         if sound > self.longest {
             self.longest = sound;
@@ -174,7 +190,12 @@ impl Learner {
             self.activity.bump(&self.analyzer.involved);
         }
         self.state.meter.work += 300 + 20 * self.analyzer.involved.len() as u64;
-        let lemma = prove(&mut self.state, &self.lemmas, &self.analyzer.clause, conflict);
+        let lemma = prove(
+            &mut self.state,
+            &self.lemmas,
+            &self.analyzer.clause,
+            conflict,
+        );
         self.assert(level, self.analyzer.glue, lemma);
     }
 
@@ -186,9 +207,9 @@ impl Learner {
         crate::tests::learning::check_clause(&self.state.constraints, clause, glue);
         match (lemma, clause.len()) {
             (Some(lemma), 1) => _ = lemma.keep(),
-            (lemma, _) => {
-                self.lemmas.extend(lemma.map(|lemma| (self.state.clauses.literals.len() as u32, lemma)))
-            }
+            (lemma, _) => self
+                .lemmas
+                .extend(lemma.map(|lemma| (self.state.clauses.literals.len() as u32, lemma))),
         }
         let reason = if clause.len() > 1 {
             Antecedent::Clause(self.state.clauses.add(clause, glue))
@@ -199,7 +220,12 @@ impl Learner {
     }
 
     fn backtrack(&mut self, level: u32) {
-        let start = self.state.levels.get(level as usize).copied().unwrap_or(self.state.trail.len());
+        let start = self
+            .state
+            .levels
+            .get(level as usize)
+            .copied()
+            .unwrap_or(self.state.trail.len());
         for literal in &self.state.trail[start..] {
             self.saved[literal.variable() as usize] = literal.value();
             self.activity.insert(literal.variable());
@@ -210,11 +236,14 @@ impl Learner {
     fn restart(&mut self) {
         self.backtrack(0);
         self.restarts += 1;
-        self.next_restart = self.conflicts + self.tuning.conflicts_per_restart * luby(self.restarts);
-        if self.conflicts >= self.next_reduction || self.state.clauses.literals.len() > self.most_literals {
+        self.next_restart =
+            self.conflicts + self.tuning.conflicts_per_restart * luby(self.restarts);
+        if self.conflicts >= self.next_reduction
+            || self.state.clauses.literals.len() > self.most_literals
+        {
             self.reductions += 1;
-            self.next_reduction =
-                self.conflicts + self.tuning.conflicts_per_reduction * (self.reductions + 1).isqrt();
+            self.next_reduction = self.conflicts
+                + self.tuning.conflicts_per_reduction * (self.reductions + 1).isqrt();
             reduce(&mut self.state, &mut self.lemmas);
             self.most_literals = self.state.clauses.literals.len() + MOST_LITERALS;
         }

@@ -10,11 +10,20 @@ use crate::propagate::Constraints;
 
 /// The variables of a row come as they do in `order`, which has all variables.
 pub(super) fn sweep(
-    constraints @ Constraints { rows, columns, members, colours, .. }: &Constraints,
+    constraints @ Constraints {
+        rows,
+        columns,
+        members,
+        colours,
+        ..
+    }: &Constraints,
     order: &[u32],
 ) -> Vec<u32> {
     let mut places = vec![0; order.len()];
-    order.iter().zip(0..).for_each(|(&variable, place)| places[variable as usize] = place);
+    order
+        .iter()
+        .zip(0..)
+        .for_each(|(&variable, place)| places[variable as usize] = place);
     let mut starts = Vec::from_iter(0..rows.len() as u32);
     starts.sort_by_key(|&row| (rows[row as usize].lo == 0, members.span(row).len()));
     let (mut is_met, mut is_listed) = (vec![false; rows.len()], vec![false; order.len()]);
@@ -22,13 +31,18 @@ pub(super) fn sweep(
     for start in starts {
         queue.extend((!replace(&mut is_met[start as usize], true)).then_some(start));
         while let Some(row) = queue.pop_front() {
-            let options = members.get(row).iter().flat_map(|it| constraints.options_of(it));
+            let options = members
+                .get(row)
+                .iter()
+                .flat_map(|it| constraints.options_of(it));
             let first = swept.len();
             swept.extend(options.filter(|&&it| !replace(&mut is_listed[it as usize], true)));
             swept[first..].sort_unstable_by_key(|&option: &u32| places[option as usize]);
             for option in &swept[first..] {
-                let touched =
-                    [option].into_iter().chain(colours.get(*option)).flat_map(|&it| columns.get(it));
+                let touched = [option]
+                    .into_iter()
+                    .chain(colours.get(*option))
+                    .flat_map(|&it| columns.get(it));
                 queue.extend(touched.filter(|&&it| !replace(&mut is_met[it as usize], true)));
             }
         }

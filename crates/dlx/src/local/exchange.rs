@@ -90,7 +90,11 @@ impl Exchange {
             least: i128::MAX,
             cuts_pay: false,
             attempt: None,
-            forms: [Form { size: 10.0, gain: 0.0, work: 1.0 }; Way::ALL.len()],
+            forms: [Form {
+                size: 10.0,
+                gain: 0.0,
+                work: 1.0,
+            }; Way::ALL.len()],
             failures: 0,
             step: 1.0,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -124,11 +128,17 @@ impl Exchange {
                 self.attempt = self.begin(problem, mode, tuning);
                 continue;
             };
-            let Attempt { part, tree, best, .. } = &mut attempt;
+            let Attempt {
+                part, tree, best, ..
+            } = &mut attempt;
             let (before, judge) = (tree.meter(), &mut Judge(&part.problem, best));
-            tree.bound().inspect(|&bound| _ = tree.restart_if_due(&part.problem, bound, judge));
-            let is_exhausted =
-                tree.advance(&part.problem, (until - self.meter.work).min(self.allowed()), judge);
+            tree.bound()
+                .inspect(|&bound| _ = tree.restart_if_due(&part.problem, bound, judge));
+            let is_exhausted = tree.advance(
+                &part.problem,
+                (until - self.meter.work).min(self.allowed()),
+                judge,
+            );
             self.meter.nodes += tree.meter().nodes - before.nodes;
             self.meter.work += tree.meter().work - before.work;
             if !is_exhausted && tree.meter().work < self.allowed() {
@@ -149,7 +159,8 @@ impl Exchange {
     fn begin(&mut self, problem: &Problem, mode: Mode, tuning: &Tuning) -> Option<Attempt> {
         let rates = self.forms.map(|form| form.gain / form.work);
         let even = rates.iter().sum::<f64>() / 8.0 + f64::MIN_POSITIVE;
-        let mut dart = self.random.random::<f64>() * rates.iter().map(|rate| rate + even).sum::<f64>();
+        let mut dart =
+            self.random.random::<f64>() * rates.iter().map(|rate| rate + even).sum::<f64>();
         let way = rates
             .iter()
             .take_while(|&rate| {
@@ -159,44 +170,89 @@ impl Exchange {
             .count()
             .min(rates.len() - 1);
 
-        let mut freeing =
-            Freeing::new(problem, &self.constraints, &self.current.1, &self.strains, &mut self.random);
+        let mut freeing = Freeing::new(
+            problem,
+            &self.constraints,
+            &self.current.1,
+            &self.strains,
+            &mut self.random,
+        );
         freeing.free(Way::ALL[way], self.forms[way].size as usize);
         let walks = self.failures > PATIENCE;
         let (narrowed, work) = freeing.what_is_left(walks);
-        let loss = if walks { 1 + (self.step * self.random.random::<f64>()) as i128 } else { 0 };
+        let loss = if walks {
+            1 + (self.step * self.random.random::<f64>()) as i128
+        } else {
+            0
+        };
         let part = Part::whole(problem, &narrowed);
-        let mut best = Best { unit: self.unit, cutoff: self.current.0 + loss, options: None };
+        let mut best = Best {
+            unit: self.unit,
+            cutoff: self.current.0 + loss,
+            options: None,
+        };
         let mut tree = Tree::new(
             &part.problem,
             Arc::new(Constraints::new(&part.problem, &Default::default())),
             mode,
-            &Tuning { pivots: tuning.pivots / 2, ..*tuning },
+            &Tuning {
+                pivots: tuning.pivots / 2,
+                ..*tuning
+            },
             &Judge(&part.problem, &mut best),
         );
-        tree.iter_mut().filter(|_| self.cuts_pay).for_each(Tree::begin_cutting);
+        tree.iter_mut()
+            .filter(|_| self.cuts_pay)
+            .for_each(Tree::begin_cutting);
         let work = work + 3 * narrowed.work() + tree.as_ref().map_or(0, |tree| tree.meter().work);
         (self.meter.work, self.forms[way].work) =
             (self.meter.work + work, self.forms[way].work + work as f64);
         if tree.is_none() {
             self.note(way, 0, true);
         }
-        Some(Attempt { way, part, forced: narrowed.forced.clone(), tree: tree?, best })
+        Some(Attempt {
+            way,
+            part,
+            forced: narrowed.forced.clone(),
+            tree: tree?,
+            best,
+        })
     }
 
     /// Tells whether it has found a solution better than any before.
-    fn finish(&mut self, Attempt { way, part, mut forced, tree, best }: Attempt, is_exhausted: bool) -> bool {
-        let gain = best.options.as_ref().map_or(0, |_| (self.current.0 - best.cutoff).max(0));
+    fn finish(
+        &mut self,
+        Attempt {
+            way,
+            part,
+            mut forced,
+            tree,
+            best,
+        }: Attempt,
+        is_exhausted: bool,
+    ) -> bool {
+        let gain = best
+            .options
+            .as_ref()
+            .map_or(0, |_| (self.current.0 - best.cutoff).max(0));
         self.forms[way].work += tree.meter().work as f64;
         self.note(way, gain, is_exhausted);
-        let Some(own) = best.options.filter(|_| gain > 0 || self.failures > 1) else { return false };
+        let Some(own) = best.options.filter(|_| gain > 0 || self.failures > 1) else {
+            return false;
+        };
         forced.extend(part.options(&own));
         forced.sort_unstable();
         self.current = (best.cutoff, forced);
         let is_best = best.cutoff < self.least;
         if is_best {
-            (self.least, self.failures) =
-                (best.cutoff, if self.failures > PATIENCE { self.failures / 2 } else { 0 });
+            (self.least, self.failures) = (
+                best.cutoff,
+                if self.failures > PATIENCE {
+                    self.failures / 2
+                } else {
+                    0
+                },
+            );
         }
         is_best
     }
@@ -207,7 +263,11 @@ impl Exchange {
         let most = chosen.min(EXCHANGE_WORK as f64 / chosen).max(10.0);
         form.size = (form.size * if is_exhausted { 1.05 } else { 0.85 }).clamp(3.0, most);
         (form.gain, form.work) = (0.98 * form.gain + (gain as f64).sqrt(), 0.98 * form.work);
-        self.step += if gain > 0 { (gain as f64 - self.step) / 8.0 } else { 0.0 };
+        self.step += if gain > 0 {
+            (gain as f64 - self.step) / 8.0
+        } else {
+            0.0
+        };
         self.failures += 1;
     }
 }

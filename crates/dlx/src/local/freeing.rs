@@ -24,9 +24,18 @@ pub(super) enum Way {
 
 impl Way {
     pub const ALL: [Self; 4] = [
-        Self::Blockers { noise: 0.2, is_thrifty: false },
-        Self::Blockers { noise: 0.2, is_thrifty: true },
-        Self::Blockers { noise: 8.0, is_thrifty: true },
+        Self::Blockers {
+            noise: 0.2,
+            is_thrifty: false,
+        },
+        Self::Blockers {
+            noise: 0.2,
+            is_thrifty: true,
+        },
+        Self::Blockers {
+            noise: 8.0,
+            is_thrifty: true,
+        },
         Self::Rows,
     ];
 }
@@ -55,7 +64,11 @@ impl<'a> Freeing<'a> {
         random: &'a mut Xoshiro256PlusPlus,
     ) -> Self {
         let (mut uses, mut sums) = (Lists::default(), vec![0; constraints.rows.len()]);
-        let chosen = Vec::from_iter(solution.iter().filter_map(|&option| constraints.variable(option)));
+        let chosen = Vec::from_iter(
+            solution
+                .iter()
+                .filter_map(|&option| constraints.variable(option)),
+        );
         for &variable in &chosen {
             uses.push(
                 constraints
@@ -93,7 +106,9 @@ impl<'a> Freeing<'a> {
         let hard = self.constraints.rows[row as usize];
         self.constraints
             .soft(row)
-            .map_or([hard.lo.into(), hard.hi], |soft| [soft.lo.into(), soft.hi.map_or(hard.hi, u64::from)])
+            .map_or([hard.lo.into(), hard.hi], |soft| {
+                [soft.lo.into(), soft.hi.map_or(hard.hi, u64::from)]
+            })
     }
 
     /// Those of each option. Of the holders of a row that takes several, one stands for all. An option that has nothing in its way
@@ -106,10 +121,19 @@ impl<'a> Freeing<'a> {
                 blockers.push([]);
                 continue;
             }
-            for Use { row, amount, colour } in constraints.uses(variable) {
+            for Use {
+                row,
+                amount,
+                colour,
+            } in constraints.uses(variable)
+            {
                 let holders = self.holders.get(row);
-                let agrees =
-                    |colour| constraints.colours.get(self.chosen[holders[0] as usize]).contains(&colour);
+                let agrees = |colour| {
+                    constraints
+                        .colours
+                        .get(self.chosen[holders[0] as usize])
+                        .contains(&colour)
+                };
                 if self.sums[row as usize] + u64::from(amount) > self.range(row)[1]
                     && !holders.is_empty()
                     && !colour.is_some_and(agrees)
@@ -142,30 +166,50 @@ impl<'a> Freeing<'a> {
             blockers.transposed(self.chosen.len(), 0..options),
             Vec::from_iter((0..options).map(|it| blockers.span(it).len() as i32)),
         );
-        let cost =
-            |variable: u32| self.problem.signed_cost(self.constraints.options[variable as usize]) as f32;
+        let cost = |variable: u32| {
+            self.problem
+                .signed_cost(self.constraints.options[variable as usize]) as f32
+        };
         let worth = |option: u32| {
-            let theirs = blockers.get(option).iter().map(|&it| cost(self.chosen[it as usize])).sum::<f32>()
+            let theirs = blockers
+                .get(option)
+                .iter()
+                .map(|&it| cost(self.chosen[it as usize]))
+                .sum::<f32>()
                 / blockers.span(option).len() as f32;
-            if is_thrifty && cost(option) >= theirs { 0.1 } else { 1.0 }
+            if is_thrifty && cost(option) >= theirs {
+                0.1
+            } else {
+                1.0
+            }
         };
         let (mut scores, mut pulls) = (
-            Vec::from_iter(self.chosen.iter().map(|&it| self.strains[it as usize].min(1e6))),
+            Vec::from_iter(
+                self.chosen
+                    .iter()
+                    .map(|&it| self.strains[it as usize].min(1e6)),
+            ),
             vec![0.0; options as usize],
         );
         let luck = Vec::from_iter(self.chosen.iter().map(|_| self.random.random::<f32>()));
         let boosts = Vec::from_iter(luck.iter().map(|luck| (noise * luck).exp()));
         while self.freed.list.len() < count {
-            let merit = |at: &u32| scores[*at as usize] * boosts[*at as usize] + 1e-20 * luck[*at as usize];
+            let merit =
+                |at: &u32| scores[*at as usize] * boosts[*at as usize] + 1e-20 * luck[*at as usize];
             let staying = (0..self.chosen.len() as u32).filter(|&at| !self.freed.has(at));
-            let Some(next) = staying.max_by(|a, b| merit(a).total_cmp(&merit(b))) else { break };
+            let Some(next) = staying.max_by(|a, b| merit(a).total_cmp(&merit(b))) else {
+                break;
+            };
             self.freed.put(next, true);
             self.work += 8 * self.chosen.len() as u64;
             for &option in blocked.get(next) {
                 left[option as usize] -= 1;
                 let pull = worth(option) * PULL.powi(left[option as usize].min(16));
                 let rise = pull - std::mem::replace(&mut pulls[option as usize], pull);
-                blockers.get(option).iter().for_each(|&other| scores[other as usize] += rise);
+                blockers
+                    .get(option)
+                    .iter()
+                    .for_each(|&other| scores[other as usize] += rise);
                 self.work += 40 + 15 * blockers.span(option).len() as u64;
             }
         }
@@ -173,10 +217,19 @@ impl<'a> Freeing<'a> {
 
     /// It begins with a random row of a chosen option, and goes on to those that are about as long, and that its rivals use.
     fn free_rows(&mut self, count: usize) {
-        let (constraints, first) = (self.constraints, self.random.random_range(0..self.chosen.len() as u32));
-        let rows = Vec::from_iter(constraints.uses(self.chosen[first as usize]).map(|it| it.row));
+        let (constraints, first) = (
+            self.constraints,
+            self.random.random_range(0..self.chosen.len() as u32),
+        );
+        let rows = Vec::from_iter(
+            constraints
+                .uses(self.chosen[first as usize])
+                .map(|it| it.row),
+        );
         self.freed.put(first, true);
-        let Some(&model) = rows.choose(self.random) else { return };
+        let Some(&model) = rows.choose(self.random) else {
+            return;
+        };
         let length = |row: u32| constraints.members.span(row).len();
         let mut alike = Vec::from_iter(
             (0..constraints.rows.len() as u32)
@@ -194,7 +247,11 @@ impl<'a> Freeing<'a> {
         self.work += 100 * alike.len() as u64;
         for row in [model].into_iter().chain(alike) {
             let room = (count + count / 2).saturating_sub(self.freed.list.len());
-            self.holders.get(row).iter().take(room).for_each(|&at| self.freed.put(at, true));
+            self.holders
+                .get(row)
+                .iter()
+                .take(room)
+                .for_each(|&at| self.freed.put(at, true));
             if self.freed.list.len() >= count {
                 break;
             }
@@ -205,7 +262,9 @@ impl<'a> Freeing<'a> {
     pub fn what_is_left(mut self, walks: bool) -> (Arc<Constraints>, u64) {
         let (problem, constraints) = (self.problem, self.constraints);
         let mut values = vec![None; constraints.options.len()];
-        self.chosen.iter().for_each(|&variable| values[variable as usize] = Some(true));
+        self.chosen
+            .iter()
+            .for_each(|&variable| values[variable as usize] = Some(true));
         for (&at, nth) in self.freed.list.iter().zip(0..) {
             values[self.chosen[at as usize] as usize] = (walks && nth == 0).then_some(false);
             constraints
@@ -213,12 +272,17 @@ impl<'a> Freeing<'a> {
                 .for_each(|it| self.sums[it.row as usize] -= u64::from(it.amount));
         }
         let helps = |variable: u32| {
-            constraints.columns.get(variable).iter().any(|&row| self.sums[row as usize] < self.range(row)[0])
+            constraints
+                .columns
+                .get(variable)
+                .iter()
+                .any(|&row| self.sums[row as usize] < self.range(row)[0])
                 || problem.signed_cost(constraints.options[variable as usize]) < 0
         };
         let value = |variable: u32| {
             values[variable as usize].or_else(|| {
-                (self.strains[variable as usize] > 1.0 && self.chosen.binary_search(&variable).is_err()
+                (self.strains[variable as usize] > 1.0
+                    && self.chosen.binary_search(&variable).is_err()
                     || !helps(variable))
                 .then_some(false)
             })

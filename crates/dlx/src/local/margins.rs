@@ -16,14 +16,33 @@ impl Slopes {
     /// A variable of the row counts about 1, whatever the amounts. The slope is a power of two, so that sums of it stay exact.
     pub fn hard(constraints: &Constraints, at: u32) -> Self {
         let row = constraints.rows[at as usize];
-        let slope =
-            1.0 / (row.reach / (constraints.members.span(at).len() as u64).max(1)).next_power_of_two() as f64;
-        Self { lo: row.lo.into(), hi: row.hi as i64, short: slope, over: slope }
+        let slope = 1.0
+            / (row.reach / (constraints.members.span(at).len() as u64).max(1)).next_power_of_two()
+                as f64;
+        Self {
+            lo: row.lo.into(),
+            hi: row.hi as i64,
+            short: slope,
+            over: slope,
+        }
     }
 
-    pub fn soft(Bounds { lo, hi, short, over }: Bounds, in_units: impl Fn(i128) -> f64) -> Self {
+    pub fn soft(
+        Bounds {
+            lo,
+            hi,
+            short,
+            over,
+        }: Bounds,
+        in_units: impl Fn(i128) -> f64,
+    ) -> Self {
         let [short, over] = [short, over].map(|penalty| in_units(penalty.unwrap_or(0).into()));
-        Self { lo: lo.into(), hi: hi.map_or(i64::MAX, i64::from), short, over }
+        Self {
+            lo: lo.into(),
+            hi: hi.map_or(i64::MAX, i64::from),
+            short,
+            over,
+        }
     }
 
     pub fn is_flat(self) -> bool {
@@ -62,7 +81,10 @@ impl Margins {
             .zip(0..)
             .map(|(own, variable)| [own + rises(variable).sum::<f64>(), 0.0])
             .collect();
-        Self { margins, rows: rows.into_iter().map(|slopes| (slopes, 1.0)).collect() }
+        Self {
+            margins,
+            rows: rows.into_iter().map(|slopes| (slopes, 1.0)).collect(),
+        }
     }
 
     #[inline]
@@ -85,12 +107,20 @@ impl Margins {
         holders: &[(u32, u32)],
     ) -> u64 {
         let (slopes, weight) = self.rows[row as usize];
-        self.add(constraints, row, holders, |step| weight * (slopes.rise(new, step) - slopes.rise(old, step)))
+        self.add(constraints, row, holders, |step| {
+            weight * (slopes.rise(new, step) - slopes.rise(old, step))
+        })
     }
 
     /// Counts a row once more.
     #[inline]
-    pub fn steepen(&mut self, constraints: &Constraints, row: u32, sum: u64, holders: &[(u32, u32)]) -> u64 {
+    pub fn steepen(
+        &mut self,
+        constraints: &Constraints,
+        row: u32,
+        sum: u64,
+        holders: &[(u32, u32)],
+    ) -> u64 {
         let (slopes, weight) = &mut self.rows[row as usize];
         let slopes = *slopes;
         *weight += 1.0;
@@ -120,7 +150,9 @@ impl Margins {
         } else if let rise @ (..0.0 | f64::MIN_POSITIVE..) = change(1) {
             let members = constraints.members.get(row);
             work += 2 * members.len();
-            members.iter().for_each(|&variable| self.margins[variable as usize][0] += rise);
+            members
+                .iter()
+                .for_each(|&variable| self.margins[variable as usize][0] += rise);
         }
         if change(-largest) != 0.0 || largest > 1 && change(-1) != 0.0 {
             work += 6 * holders.len();

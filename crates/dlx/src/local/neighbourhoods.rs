@@ -95,7 +95,8 @@ impl Neighbourhoods {
             Promise::None
         } else if self.is_behind(main, incumbent, 20) {
             Promise::Urgent
-        } else if !self.has_dived || incumbent.cutoff().is_none() || 8 * self.fruitless < main.work {
+        } else if !self.has_dived || incumbent.cutoff().is_none() || 8 * self.fruitless < main.work
+        {
             Promise::Fresh
         } else {
             Promise::Stale
@@ -110,7 +111,9 @@ impl Neighbourhoods {
         parts: i128,
     ) -> bool {
         self.meter.work < CATCHING_UP * root.work
-            && incumbent.cutoff().is_none_or(|cutoff| cutoff > bound + bound.abs() / parts)
+            && incumbent
+                .cutoff()
+                .is_none_or(|cutoff| cutoff > bound + bound.abs() / parts)
     }
 
     pub fn is_searching(&self) -> bool {
@@ -118,9 +121,18 @@ impl Neighbourhoods {
     }
 
     pub fn advance(&mut self, problem: &Problem, work: u64, best: &mut dyn Incumbent) {
-        let Some(Attempt { kind, tree, allowed, cutoff }) = &mut self.attempt else { return };
+        let Some(Attempt {
+            kind,
+            tree,
+            allowed,
+            cutoff,
+        }) = &mut self.attempt
+        else {
+            return;
+        };
         let before = tree.meter();
-        tree.bound().inspect(|&bound| _ = tree.restart_if_due(problem, bound, best));
+        tree.bound()
+            .inspect(|&bound| _ = tree.restart_if_due(problem, bound, best));
         let exhausted = tree.advance(problem, work, best);
         self.meter.nodes += tree.meter().nodes - before.nodes;
         self.meter.work += tree.meter().work - before.work;
@@ -129,7 +141,11 @@ impl Neighbourhoods {
             || tree.meter().work > *allowed
             || *kind == Kind::Dive && (improved || cutoff.is_some() && tree.jumps > 10)
         {
-            self.fruitless = if improved { 0 } else { self.fruitless + tree.meter().work };
+            self.fruitless = if improved {
+                0
+            } else {
+                self.fruitless + tree.meter().work
+            };
             if *kind == Kind::Agreement && !improved {
                 self.fixing = (self.fixing + if exhausted { -0.05 } else { 0.1 }).clamp(0.2, 1.0);
             }
@@ -153,7 +169,12 @@ impl Neighbourhoods {
             && constraints.cuts > 0
             && cutoff.is_some_and(|cutoff| main.bound - self.bound > cutoff - main.bound)
         {
-            (self.has_rounded, self.has_dived, self.diving, self.fruitless) = (false, false, 1.0, 0);
+            (
+                self.has_rounded,
+                self.has_dived,
+                self.diving,
+                self.fruitless,
+            ) = (false, false, 1.0, 0);
         }
         let kind = if 4 * core_size < constraints.options.len() {
             self.core *= 2;
@@ -162,22 +183,44 @@ impl Neighbourhoods {
             taken.extend(main.support.iter().filter(|it| it.1 > 0.6).map(|it| it.0));
             self.bound = main.bound;
             Kind::Rounding
-        } else if !std::mem::replace(&mut self.has_dived, true) || self.is_behind(main, incumbent, 4) {
+        } else if !std::mem::replace(&mut self.has_dived, true)
+            || self.is_behind(main, incumbent, 4)
+        {
             let favoured = main.support.iter().filter(|it| it.1 > 0.75);
-            taken.extend(favoured.map(|it| it.0).filter(|_| self.random.random_bool(self.diving)));
+            taken.extend(
+                favoured
+                    .map(|it| it.0)
+                    .filter(|_| self.random.random_bool(self.diving)),
+            );
             self.diving *= 0.8;
             Kind::Dive
         } else {
-            let is_in_best =
-                |variable: u32| best.binary_search(&constraints.options[variable as usize]).is_ok();
-            let agreed = main.support.iter().filter(|it| it.1 > 0.3 && is_in_best(it.0));
-            taken.extend(agreed.map(|it| it.0).filter(|_| self.random.random_bool(self.fixing)));
+            let is_in_best = |variable: u32| {
+                best.binary_search(&constraints.options[variable as usize])
+                    .is_ok()
+            };
+            let agreed = main
+                .support
+                .iter()
+                .filter(|it| it.1 > 0.3 && is_in_best(it.0));
+            taken.extend(
+                agreed
+                    .map(|it| it.0)
+                    .filter(|_| self.random.random_bool(self.fixing)),
+            );
             Kind::Agreement
         };
-        let count = if kind == Kind::Core { core_size } else { usize::MAX };
+        let count = if kind == Kind::Core {
+            core_size
+        } else {
+            usize::MAX
+        };
         let mode = if kind == Kind::Dive { Mode::Dive } else { mode };
-        let tree = main.root.core(problem, count, &taken, (mode, tuning), None, incumbent);
-        let work = constraints.work() / 4 + 100_000 + tree.as_ref().map_or(0, |tree| tree.meter().work);
+        let tree = main
+            .root
+            .core(problem, count, &taken, (mode, tuning), None, incumbent);
+        let work =
+            constraints.work() / 4 + 100_000 + tree.as_ref().map_or(0, |tree| tree.meter().work);
         self.meter.work += work;
         if tree.is_none() {
             (self.fruitless, self.fixing) = (self.fruitless + work, (self.fixing - 0.05).max(0.2));
@@ -188,6 +231,11 @@ impl Neighbourhoods {
             Kind::Core | Kind::Rounding => main.work,
         };
         let allowed = allowed.max(10_000_000);
-        self.attempt = tree.map(|tree| Attempt { kind, tree, allowed, cutoff });
+        self.attempt = tree.map(|tree| Attempt {
+            kind,
+            tree,
+            allowed,
+            cutoff,
+        });
     }
 }

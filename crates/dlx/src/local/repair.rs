@@ -59,7 +59,14 @@ impl Repair {
             let start = room;
             let hi = row.hi.min(row.reach) as u32;
             room += hi;
-            Tally { weight: 1, lo: row.lo, hi, held: 0, start, trial: 0 }
+            Tally {
+                weight: 1,
+                lo: row.lo,
+                hi,
+                held: 0,
+                start,
+                trial: 0,
+            }
         }));
         let mut repair = Self {
             holders: vec![0; room as usize],
@@ -70,13 +77,20 @@ impl Repair {
             shortfall: rows.iter().map(|row| u64::from(row.lo)).sum(),
             least_shortfall: u64::MAX,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
-            meter: Meter { nodes: 0, work: 30 * (rows.len() + options) as u64 },
+            meter: Meter {
+                nodes: 0,
+                work: 30 * (rows.len() + options) as u64,
+            },
             rows,
             constraints,
         };
-        (0..repair.rows.len() as u32).for_each(|row| repair.short.put(row, repair.rows[row as usize].lo > 0));
+        (0..repair.rows.len() as u32)
+            .for_each(|row| repair.short.put(row, repair.rows[row as usize].lo > 0));
         let constraints = repair.constraints.clone();
-        for option in start.iter().filter_map(|&option| constraints.variable(option)) {
+        for option in start
+            .iter()
+            .filter_map(|&option| constraints.variable(option))
+        {
             repair.gain(&constraints, option);
             if repair.pushed[0].is_empty() {
                 repair.set(&constraints, option, true);
@@ -88,7 +102,10 @@ impl Repair {
     /// Takes in options that are in no solution that is still wanted.
     pub fn rule_out(&mut self, options: &[OptionId]) {
         let constraints = self.constraints.clone();
-        for variable in options.iter().filter_map(|&option| constraints.variable(option)) {
+        for variable in options
+            .iter()
+            .filter_map(|&option| constraints.variable(option))
+        {
             if self.options[variable as usize].0 == Choice::In {
                 self.set(&constraints, variable, false);
             }
@@ -98,7 +115,10 @@ impl Repair {
 
     /// Takes steps for about this long, or up to a solution.
     pub fn advance(&mut self, work: u64) -> Option<Vec<OptionId>> {
-        let (constraints, until) = (self.constraints.clone(), self.meter.work.saturating_add(work));
+        let (constraints, until) = (
+            self.constraints.clone(),
+            self.meter.work.saturating_add(work),
+        );
         while !self.short.list.is_empty() {
             if self.meter.work >= until {
                 return None;
@@ -110,11 +130,18 @@ impl Repair {
     }
 
     fn step(&mut self, constraints: &Constraints) {
-        let row = self.short.list[self.random.random_range(0..self.short.list.len() as u32) as usize];
+        let row =
+            self.short.list[self.random.random_range(0..self.short.list.len() as u32) as usize];
         let members = constraints.members.get(row);
         self.rows[row as usize].weight += 1;
-        self.meter = Meter { nodes: self.meter.nodes + 1, work: self.meter.work + 100 };
-        let (start, mut best) = (self.random.random_range(0..members.len().max(1) as u32) as usize, None);
+        self.meter = Meter {
+            nodes: self.meter.nodes + 1,
+            work: self.meter.work + 100,
+        };
+        let (start, mut best) = (
+            self.random.random_range(0..members.len().max(1) as u32) as usize,
+            None,
+        );
         let (mut tried, mut passed, least) = (0, 0, -BOLDNESS * self.rows[row as usize].weight);
         for &option in members[start..].iter().chain(&members[..start]) {
             let (choice, moved) = self.options[option as usize];
@@ -138,7 +165,8 @@ impl Repair {
         }
         self.meter.work += 5 * passed;
         if let Some((_, option)) = best {
-            (0..self.pushed[1].len()).for_each(|at| self.set(constraints, self.pushed[1][at], false));
+            (0..self.pushed[1].len())
+                .for_each(|at| self.set(constraints, self.pushed[1][at], false));
             self.set(constraints, option, true);
         }
     }
@@ -157,11 +185,18 @@ impl Repair {
         }
         for &colour in constraints.colours.get(option) {
             if self.users[colour as usize - self.options.len()].is_empty() {
-                columns.get(colour).iter().for_each(|&row| gain -= self.make_room(constraints, row, 1));
+                columns
+                    .get(colour)
+                    .iter()
+                    .for_each(|&row| gain -= self.make_room(constraints, row, 1));
             }
         }
         for &moved in self.pushed[0].iter().chain([&option]) {
-            self.options[moved as usize].0 = if moved == option { Choice::Out } else { Choice::In };
+            self.options[moved as usize].0 = if moved == option {
+                Choice::Out
+            } else {
+                Choice::In
+            };
             self.meter.work += 20 + 15 * columns.span(moved).len() as u64;
             for &row in columns.get(moved) {
                 self.rows[row as usize].trial = self.rows[row as usize].held;
@@ -173,19 +208,37 @@ impl Repair {
     /// Pushes out what keeps a row from taking so many more, and gives the weight that is lost by that.
     #[inline]
     fn make_room(&mut self, constraints: &Constraints, row: u32, more: u32) -> i64 {
-        let Tally { hi, held, start, trial, .. } = self.rows[row as usize];
+        let Tally {
+            hi,
+            held,
+            start,
+            trial,
+            ..
+        } = self.rows[row as usize];
         if trial + more <= hi {
             return 0;
         }
         let (victim, before) = (
-            if held == 1 { self.holders[start as usize] } else { self.least_missed(constraints, row) },
+            if held == 1 {
+                self.holders[start as usize]
+            } else {
+                self.least_missed(constraints, row)
+            },
             self.pushed[0].len(),
         );
-        let Self { rows, options, users, pushed: [pushed, _], .. } = self;
+        let Self {
+            rows,
+            options,
+            users,
+            pushed: [pushed, _],
+            ..
+        } = self;
         match (victim as usize).checked_sub(options.len()) {
-            Some(colour) => {
-                pushed.extend(users[colour].iter().filter(|&&it| options[it as usize].0 == Choice::In))
-            }
+            Some(colour) => pushed.extend(
+                users[colour]
+                    .iter()
+                    .filter(|&&it| options[it as usize].0 == Choice::In),
+            ),
             None => pushed.push(victim),
         }
         let mut loss = 0;
@@ -206,19 +259,34 @@ impl Repair {
         let (before, after) = self.holders[start as usize..][..held as usize]
             .split_at(self.random.random_range(0..held) as usize);
         let loss = |&&holder: &&u32| {
-            let rows = constraints.columns.get(holder).iter().map(|&it| &self.rows[it as usize]);
+            let rows = constraints
+                .columns
+                .get(holder)
+                .iter()
+                .map(|&it| &self.rows[it as usize]);
             self.meter.work += 20 + 5 * rows.len() as u64;
             (
-                rows.filter(|it| it.trial <= it.lo).map(|it| it.weight).sum::<i64>(),
+                rows.filter(|it| it.trial <= it.lo)
+                    .map(|it| it.weight)
+                    .sum::<i64>(),
                 self.options[holder as usize].1,
             )
         };
-        let staying = after.iter().chain(before).filter(|&&it| self.options[it as usize].0 == Choice::In);
-        *staying.take(HOLDERS_TRIED).min_by_key(loss).expect("a row that is too full has a holder")
+        let staying = after
+            .iter()
+            .chain(before)
+            .filter(|&&it| self.options[it as usize].0 == Choice::In);
+        *staying
+            .take(HOLDERS_TRIED)
+            .min_by_key(loss)
+            .expect("a row that is too full has a holder")
     }
 
     fn set(&mut self, constraints: &Constraints, option: u32, is_in: bool) {
-        self.options[option as usize] = (if is_in { Choice::In } else { Choice::Out }, self.meter.nodes);
+        self.options[option as usize] = (
+            if is_in { Choice::In } else { Choice::Out },
+            self.meter.nodes,
+        );
         self.hold(constraints, option, is_in);
         for &colour in constraints.colours.get(option) {
             let users = &mut self.users[colour as usize - self.options.len()];
@@ -244,7 +312,10 @@ impl Repair {
             } else {
                 row.held -= 1;
                 self.shortfall += u64::from(row.held < row.lo);
-                let place = holders.iter().position(|&it| it == variable).expect("it holds the row");
+                let place = holders
+                    .iter()
+                    .position(|&it| it == variable)
+                    .expect("it holds the row");
                 holders.swap(place, row.held as usize);
                 self.meter.work += place as u64;
             }

@@ -10,7 +10,10 @@ pub(super) struct Set {
 impl Set {
     /// For the numbers below this.
     pub fn new(bound: usize) -> Self {
-        Self { list: Vec::new(), places: vec![ABSENT; bound] }
+        Self {
+            list: Vec::new(),
+            places: vec![ABSENT; bound],
+        }
     }
 
     #[inline]
@@ -26,7 +29,9 @@ impl Set {
             self.list.push(number);
         } else if !is_in && place != ABSENT {
             self.list.swap_remove(place as usize);
-            self.list.get(place as usize).inspect(|&&last| self.places[last as usize] = place);
+            self.list
+                .get(place as usize)
+                .inspect(|&&last| self.places[last as usize] = place);
             self.places[number as usize] = ABSENT;
         }
     }

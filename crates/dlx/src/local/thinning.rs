@@ -8,8 +8,13 @@ use crate::problem::{ItemId, OptionId, Problem};
 
 /// What is left once no option but a forced one can be dropped for less, if any can. One pass is enough, since
 /// each drop only makes the others less of a gain.
-pub(crate) fn thinned(problem: &Problem, forced: &[OptionId], options: &[OptionId]) -> Option<Vec<OptionId>> {
-    let is_loose = |item: &u32| problem.items[*item as usize].hi > problem.items[*item as usize].lo.into();
+pub(crate) fn thinned(
+    problem: &Problem,
+    forced: &[OptionId],
+    options: &[OptionId],
+) -> Option<Vec<OptionId>> {
+    let is_loose =
+        |item: &u32| problem.items[*item as usize].hi > problem.items[*item as usize].lo.into();
     let may_go = |option: &OptionId| {
         problem.row(option.0).iter().all(is_loose) && forced.binary_search(option).is_err()
     };
@@ -19,18 +24,36 @@ pub(crate) fn thinned(problem: &Problem, forced: &[OptionId], options: &[OptionI
     for entry in options.iter().flat_map(|&option| problem.entries(option)) {
         *sums.entry(entry.item).or_default() += u64::from(entry.amount);
     }
-    spare.sort_by_key(|&option| (Reverse(problem.signed_cost(option)), problem.span(option.0).len()));
+    spare.sort_by_key(|&option| {
+        (
+            Reverse(problem.signed_cost(option)),
+            problem.span(option.0).len(),
+        )
+    });
     spare.retain(|&option| {
-        let gain = problem.entries(option).try_fold(problem.signed_cost(option), |gain, entry| {
-            let (sum, left) = (sums[&entry.item], sums[&entry.item] - u64::from(entry.amount));
-            let relief = problem.soft(entry.item.0).map_or(0, |soft| soft.penalty(sum) - soft.penalty(left));
-            (left >= problem.items[entry.item.index()].lo.into()).then_some(gain + relief)
-        });
+        let gain = problem
+            .entries(option)
+            .try_fold(problem.signed_cost(option), |gain, entry| {
+                let (sum, left) = (
+                    sums[&entry.item],
+                    sums[&entry.item] - u64::from(entry.amount),
+                );
+                let relief = problem
+                    .soft(entry.item.0)
+                    .map_or(0, |soft| soft.penalty(sum) - soft.penalty(left));
+                (left >= problem.items[entry.item.index()].lo.into()).then_some(gain + relief)
+            });
         for entry in problem.entries(option).filter(|_| gain > Some(0)) {
             *sums.entry(entry.item).or_default() -= u64::from(entry.amount);
         }
         gain > Some(0)
     });
     spare.sort_unstable();
-    spare.first().map(|_| options.iter().copied().filter(|it| spare.binary_search(it).is_err()).collect())
+    spare.first().map(|_| {
+        options
+            .iter()
+            .copied()
+            .filter(|it| spare.binary_search(it).is_err())
+            .collect()
+    })
 }

@@ -50,8 +50,14 @@ impl Weighting {
     ) -> Self {
         let Constraints { rows, options, .. } = &*constraints;
         let in_units = |cost: i128| unit.map_or(0.0, |unit| (cost / unit) as f64);
-        let hard = (0..rows.len() as u32).map(|row| Slopes::hard(&constraints, row)).collect();
-        let soft = |row| constraints.soft(row).map_or(Slopes::default(), |soft| Slopes::soft(soft, in_units));
+        let hard = (0..rows.len() as u32)
+            .map(|row| Slopes::hard(&constraints, row))
+            .collect();
+        let soft = |row| {
+            constraints
+                .soft(row)
+                .map_or(Slopes::default(), |soft| Slopes::soft(soft, in_units))
+        };
         let (soft, costs) = (
             Vec::from_iter((0..rows.len() as u32).map(soft)),
             options.iter().map(|&it| in_units(problem.signed_cost(it))),
@@ -70,12 +76,19 @@ impl Weighting {
             price: Margins::new(&constraints, soft, costs.collect()),
             cutoff: f64::INFINITY,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
-            meter: Meter { nodes: 0, work: constraints.work() / 2 },
+            meter: Meter {
+                nodes: 0,
+                work: constraints.work() / 2,
+            },
             constraints: constraints.clone(),
         };
-        rows.iter().zip(0..).for_each(|(row, at)| this.broken.put(at, row.lo > 0));
-        (0..options.len() as u32)
-            .for_each(|it| this.savers.put(it, this.is_soft || this.price.of(it, false) < 0.0));
+        rows.iter()
+            .zip(0..)
+            .for_each(|(row, at)| this.broken.put(at, row.lo > 0));
+        (0..options.len() as u32).for_each(|it| {
+            this.savers
+                .put(it, this.is_soft || this.price.of(it, false) < 0.0)
+        });
         start
             .iter()
             .filter_map(|&option| constraints.variable(option))
@@ -94,12 +107,18 @@ impl Weighting {
 
     /// Takes steps for about this long, or up to a solution below the cutoff, which then becomes that.
     pub fn advance(&mut self, work: u64) -> Option<Vec<OptionId>> {
-        let (constraints, until) = (self.constraints.clone(), self.meter.work.saturating_add(work));
+        let (constraints, until) = (
+            self.constraints.clone(),
+            self.meter.work.saturating_add(work),
+        );
         while self.meter.work < until {
             self.meter.work += 60;
             if self.broken.list.is_empty() && self.cost < self.cutoff {
                 // What can be saved for nothing is, before the solution is shown.
-                match self.saver(u32::MAX).filter(|&it| self.harm.of(it, self.is_in[it as usize]) <= 0.0) {
+                match self
+                    .saver(u32::MAX)
+                    .filter(|&it| self.harm.of(it, self.is_in[it as usize]) <= 0.0)
+                {
                     Some(variable) => self.flip(&constraints, variable),
                     None => {
                         self.cutoff = self.cost;
@@ -108,15 +127,24 @@ impl Weighting {
                 }
                 continue;
             }
-            let mended = self.mender(&constraints).inspect(|&variable| self.flip(&constraints, variable));
+            let mended = self
+                .mender(&constraints)
+                .inspect(|&variable| self.flip(&constraints, variable));
             while self.cost >= self.cutoff && self.meter.work < until.saturating_add(work) {
-                let Some(variable) = self.saver(mended.unwrap_or(u32::MAX)) else { break };
+                let Some(variable) = self.saver(mended.unwrap_or(u32::MAX)) else {
+                    break;
+                };
                 self.flip(&constraints, variable);
             }
             // While the first set is being built, and gains by each flip, the weights stay.
             let is_stuck = self.cutoff.is_finite()
                 || mended.is_none_or(|it| self.harm.of(it, self.is_in[it as usize]) <= 0.0);
-            for &row in self.broken.list.iter().take(if is_stuck { MOST_SCANNED } else { 0 }) {
+            for &row in self
+                .broken
+                .list
+                .iter()
+                .take(if is_stuck { MOST_SCANNED } else { 0 })
+            {
                 self.meter.work += self.harm.steepen(
                     &constraints,
                     row,
@@ -130,29 +158,47 @@ impl Weighting {
 
     /// The best flip for a random broken row. One is not taken back until something near it has changed, and ties go to the oldest.
     fn mender(&mut self, constraints: &Constraints) -> Option<u32> {
-        let row = *self
-            .broken
-            .list
-            .get(self.random.random_range(0..self.broken.list.len().max(1) as u32) as usize)?;
-        let (is_over, members) =
-            (self.sums[row as usize] > constraints.rows[row as usize].hi, constraints.members.get(row));
+        let row = *self.broken.list.get(
+            self.random
+                .random_range(0..self.broken.list.len().max(1) as u32) as usize,
+        )?;
+        let (is_over, members) = (
+            self.sums[row as usize] > constraints.rows[row as usize].hi,
+            constraints.members.get(row),
+        );
         let mut best = (f64::NEG_INFINITY, 0, None);
         let mut weigh = |variable: u32| {
-            let (gain, price) =
-                (-self.harm.of(variable, is_over), self.price.of(variable, is_over).max(0.0) + 0.01);
-            let (merit, age) =
-                (if gain > 0.0 { gain / price } else { gain }, self.flipped[variable as usize]);
+            let (gain, price) = (
+                -self.harm.of(variable, is_over),
+                self.price.of(variable, is_over).max(0.0) + 0.01,
+            );
+            let (merit, age) = (
+                if gain > 0.0 { gain / price } else { gain },
+                self.flipped[variable as usize],
+            );
             if (merit > best.0 || merit == best.0 && age < best.1)
                 && self.is_in[variable as usize] == is_over
                 && (age == 0
-                    || constraints.columns.get(variable).iter().any(|&row| self.changed[row as usize] > age))
+                    || constraints
+                        .columns
+                        .get(variable)
+                        .iter()
+                        .any(|&row| self.changed[row as usize] > age))
             {
                 best = (merit, age, Some(variable));
             }
         };
-        let count = if is_over { self.holders[row as usize].len() } else { members.len() };
+        let count = if is_over {
+            self.holders[row as usize].len()
+        } else {
+            members.len()
+        };
         for at in window(count, &mut self.random) {
-            weigh(if is_over { self.holders[row as usize][at].0 } else { members[at] });
+            weigh(if is_over {
+                self.holders[row as usize][at].0
+            } else {
+                members[at]
+            });
         }
         self.meter.work += 8 * count.min(MOST_SCANNED) as u64;
         best.2
@@ -163,10 +209,17 @@ impl Weighting {
         let (mut best, savers) = ((f64::INFINITY, 0, None), &self.savers.list);
         for &variable in &savers[window(savers.len(), &mut self.random)] {
             let is_in = self.is_in[variable as usize];
-            let (harm, saving) = (self.harm.of(variable, is_in), -self.price.of(variable, is_in));
+            let (harm, saving) = (
+                self.harm.of(variable, is_in),
+                -self.price.of(variable, is_in),
+            );
             if saving > 0.0 && harm <= best.0 * saving && variable != spared {
                 let (rate, age) = (harm / saving, self.flipped[variable as usize]);
-                best = if rate < best.0 || age < best.1 { (rate, age, Some(variable)) } else { best };
+                best = if rate < best.0 || age < best.1 {
+                    (rate, age, Some(variable))
+                } else {
+                    best
+                };
             }
         }
         self.meter.work += 6 * savers.len().min(MOST_SCANNED) as u64;
@@ -178,14 +231,28 @@ impl Weighting {
         self.meter.nodes += 1;
         self.cost += self.price.of(variable, was_in);
         let before = [&self.harm, &self.price].map(|margins| margins.of(variable, was_in));
-        (self.is_in[variable as usize], self.flipped[variable as usize]) = (!was_in, self.meter.nodes);
+        (
+            self.is_in[variable as usize],
+            self.flipped[variable as usize],
+        ) = (!was_in, self.meter.nodes);
         for (row, amount) in constraints.columns.entries(variable) {
-            let (old, holders, bounds) =
-                (self.sums[row as usize], &mut self.holders[row as usize], constraints.rows[row as usize]);
-            let new = if was_in { old - u64::from(amount) } else { old + u64::from(amount) };
+            let (old, holders, bounds) = (
+                self.sums[row as usize],
+                &mut self.holders[row as usize],
+                constraints.rows[row as usize],
+            );
+            let new = if was_in {
+                old - u64::from(amount)
+            } else {
+                old + u64::from(amount)
+            };
             if was_in {
-                holders
-                    .swap_remove(holders.iter().position(|it| it.0 == variable).expect("it holds the row"));
+                holders.swap_remove(
+                    holders
+                        .iter()
+                        .position(|it| it.0 == variable)
+                        .expect("it holds the row"),
+                );
             }
             self.meter.work +=
                 40 + holders.len() as u64 + self.harm.shift(constraints, row, [old, new], holders);
@@ -194,7 +261,8 @@ impl Weighting {
             }
             holders.extend((!was_in).then_some((variable, amount)));
             (self.sums[row as usize], self.changed[row as usize]) = (new, self.meter.nodes);
-            self.broken.put(row, new < bounds.lo.into() || new > bounds.hi);
+            self.broken
+                .put(row, new < bounds.lo.into() || new > bounds.hi);
         }
         if !was_in {
             self.harm.note_entry(variable, before[0]);

@@ -37,20 +37,29 @@ impl Columns {
     /// The rows of a column, and their values unless all are 1.
     #[inline(always)]
     fn get(&self, column: u32) -> (&[u32], &[f64]) {
-        (self.lists.get(column), self.values.get(self.lists.span(column)).unwrap_or(&[]))
+        (
+            self.lists.get(column),
+            self.values.get(self.lists.span(column)).unwrap_or(&[]),
+        )
     }
 
     #[inline(always)]
     pub fn entries(&self, column: u32) -> impl ExactSizeIterator<Item = (u32, f64)> {
         let (rows, values) = self.get(column);
-        rows.iter().enumerate().map(|(at, &row)| (row, values.get(at).copied().unwrap_or(1.0)))
+        rows.iter()
+            .enumerate()
+            .map(|(at, &row)| (row, values.get(at).copied().unwrap_or(1.0)))
     }
 
     #[inline(always)]
     pub fn dot(&self, column: u32, prices: &[f64]) -> f64 {
         match self.get(column) {
             (rows, []) => rows.iter().map(|&row| prices[row as usize]).sum(),
-            (rows, values) => rows.iter().zip(values).map(|(&row, value)| value * prices[row as usize]).sum(),
+            (rows, values) => rows
+                .iter()
+                .zip(values)
+                .map(|(&row, value)| value * prices[row as usize])
+                .sum(),
         }
     }
 

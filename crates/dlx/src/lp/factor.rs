@@ -70,14 +70,24 @@ impl Factor {
         self.lower_columns.truncate(0);
         self.upper_rows.truncate(0);
         self.active.load(matrix, size, candidates);
-        for row in candidates.iter().filter_map(|variable| variable.checked_sub(slacks)) {
-            self.upper_rows.entries.append(&mut self.active.slack_rows[row as usize]);
+        for row in candidates
+            .iter()
+            .filter_map(|variable| variable.checked_sub(slacks))
+        {
+            self.upper_rows
+                .entries
+                .append(&mut self.active.slack_rows[row as usize]);
             self.end_pivot(row, 1.0);
             basis.push(slacks + row);
         }
         while let Some((row, column)) = self.active.pick() {
-            let pivot =
-                self.active.eliminate(row, column, &mut self.lower_columns, &mut self.upper_rows, work);
+            let pivot = self.active.eliminate(
+                row,
+                column,
+                &mut self.lower_columns,
+                &mut self.upper_rows,
+                work,
+            );
             places[column as usize] = basis.len() as u32;
             self.end_pivot(row, pivot);
             basis.push(candidates[column as usize]);
@@ -88,7 +98,10 @@ impl Factor {
                 basis.push(slacks + row);
             }
         }
-        self.lower_columns.entries.iter_mut().for_each(|entry| entry.0 = self.positions[entry.0 as usize]);
+        self.lower_columns
+            .entries
+            .iter_mut()
+            .for_each(|entry| entry.0 = self.positions[entry.0 as usize]);
         for entry in &mut self.upper_rows.entries {
             // A dependent column has left the basis, so its entries become harmless zeros.
             *entry = if places[entry.0 as usize] == u32::MAX {
@@ -99,7 +112,8 @@ impl Factor {
         }
         self.lower_rows.transpose(&self.lower_columns);
         self.upper_columns.transpose(&self.upper_rows);
-        *work += (120 * size + 60 * (self.lower_rows.entries.len() + self.upper_rows.entries.len())) as u64;
+        *work += (120 * size + 60 * (self.lower_rows.entries.len() + self.upper_rows.entries.len()))
+            as u64;
         basis
     }
 
@@ -136,14 +150,20 @@ impl Factor {
             // Several sums in a fixed order, so that the additions need not wait for each other.
             let ((pairs, last), mut sums) = (self.sparse.get(at).as_chunks::<2>(), [0.0; 8]);
             let product = |(at, value): (u32, f64)| value * vector.values[at as usize];
-            pairs.iter().for_each(|pair| (0..2).for_each(|at| sums[at] += product(pair[at])));
+            pairs
+                .iter()
+                .for_each(|pair| (0..2).for_each(|at| sums[at] += product(pair[at])));
             last.iter().for_each(|&entry| sums[0] += product(entry));
-            for (a, b) in
-                self.dense[eta.whole.clone()].as_chunks::<8>().0.iter().zip(vector.values.as_chunks::<8>().0)
+            for (a, b) in self.dense[eta.whole.clone()]
+                .as_chunks::<8>()
+                .0
+                .iter()
+                .zip(vector.values.as_chunks::<8>().0)
             {
                 (0..8).for_each(|at| sums[at] += a[at] * b[at]);
             }
-            let value = (std::mem::take(&mut vector.values[eta.position]) - sums.iter().sum::<f64>())
+            let value = (std::mem::take(&mut vector.values[eta.position])
+                - sums.iter().sum::<f64>())
                 * eta.reciprocal;
             if value != 0.0 {
                 vector.add(value, [(eta.position as u32, 1.0)].into_iter());
@@ -163,7 +183,9 @@ impl Factor {
             self.dense[start + position] = 0.0;
         } else {
             column.for_each(|at, value| {
-                self.sparse.entries.extend((at != position).then_some((at as u32, value)))
+                self.sparse
+                    .entries
+                    .extend((at != position).then_some((at as u32, value)))
             });
         }
         self.sparse.end_list();
@@ -187,7 +209,8 @@ impl Factor {
     pub fn truncate(&mut self, updates: usize) {
         self.etas.truncate(updates);
         self.sparse.truncate(updates);
-        self.dense.truncate(self.etas.last().map_or(0, |eta| eta.whole.end));
+        self.dense
+            .truncate(self.etas.last().map_or(0, |eta| eta.whole.end));
     }
 }
 
@@ -206,7 +229,11 @@ impl Active {
         self.rows.iter_mut().for_each(Vec::clear);
         self.slack_rows.resize_with(size, Vec::new);
         self.multipliers.resize(size, 0.0);
-        for (&variable, column) in candidates.iter().zip(0..).filter(|&(&variable, _)| variable < slacks) {
+        for (&variable, column) in candidates
+            .iter()
+            .zip(0..)
+            .filter(|&(&variable, _)| variable < slacks)
+        {
             for (row, value) in matrix.entries(variable) {
                 if has_slack[row as usize] {
                     self.slack_rows[row as usize].push((column, value));
@@ -217,19 +244,26 @@ impl Active {
             }
             self.file(column);
         }
-        self.single_rows.extend((0..size as u32).filter(|&row| self.rows[row as usize].len() == 1));
+        self.single_rows
+            .extend((0..size as u32).filter(|&row| self.rows[row as usize].len() == 1));
     }
 
     fn file(&mut self, column: u32) {
         let length = self.columns[column as usize].len();
-        self.by_length.resize_with(self.by_length.len().max(length + 1), Vec::new);
+        self.by_length
+            .resize_with(self.by_length.len().max(length + 1), Vec::new);
         self.by_length[length].extend((length > 0).then_some(column));
     }
 
     /// The entries of a column that are large enough to be pivots.
     fn stable(column: &[(u32, f64)]) -> impl Iterator<Item = u32> {
-        let least = column.iter().fold(SMALLEST, |least, entry| least.max(THRESHOLD * entry.1.abs()));
-        column.iter().filter(move |entry| entry.1.abs() >= least).map(|entry| entry.0)
+        let least = column.iter().fold(SMALLEST, |least, entry| {
+            least.max(THRESHOLD * entry.1.abs())
+        });
+        column
+            .iter()
+            .filter(move |entry| entry.1.abs() >= least)
+            .map(|entry| entry.0)
     }
 
     /// The row and the column of a stable pivot that makes little fill-in.
@@ -245,13 +279,17 @@ impl Active {
         for (length, columns) in self.by_length.iter_mut().enumerate() {
             for at in (0..columns.len()).rev() {
                 let (column, entries) = (columns[at], &self.columns[columns[at] as usize]);
-                let shortest = || Self::stable(entries).min_by_key(|&row| self.rows[row as usize].len());
+                let shortest =
+                    || Self::stable(entries).min_by_key(|&row| self.rows[row as usize].len());
                 let Some(row) = (entries.len() == length).then(shortest).flatten() else {
                     columns.swap_remove(at);
                     continue;
                 };
                 let fill = (length - 1) * (self.rows[row as usize].len() - 1);
-                (best, searched) = (best.into_iter().chain([(fill, row, column)]).min(), searched + 1);
+                (best, searched) = (
+                    best.into_iter().chain([(fill, row, column)]).min(),
+                    searched + 1,
+                );
                 if fill <= 1 || searched == SEARCHED {
                     return best.map(|(_, row, column)| (row, column));
                 }
@@ -270,13 +308,21 @@ impl Active {
         work: &mut u64,
     ) -> f64 {
         let take = |entries: &mut Vec<(u32, f64)>| {
-            let at = entries.iter().position(|entry| entry.0 == row).expect("rows and columns agree");
+            let at = entries
+                .iter()
+                .position(|entry| entry.0 == row)
+                .expect("rows and columns agree");
             entries.swap_remove(at).1
         };
-        let (pivot, start) = (take(&mut self.columns[column as usize]), lower.entries.len());
-        lower
-            .entries
-            .extend(self.columns[column as usize].drain(..).map(|(row, value)| (row, value / pivot)));
+        let (pivot, start) = (
+            take(&mut self.columns[column as usize]),
+            lower.entries.len(),
+        );
+        lower.entries.extend(
+            self.columns[column as usize]
+                .drain(..)
+                .map(|(row, value)| (row, value / pivot)),
+        );
         let below = &lower.entries[start..];
         let mut others = std::mem::take(&mut self.rows[row as usize]);
         for other in others.drain(..).filter(|&other| other != column) {
@@ -284,7 +330,9 @@ impl Active {
             let factor = take(entries);
             upper.entries.push((other, factor / pivot));
             *work += 40 + 5 * (entries.len() + below.len()) as u64;
-            below.iter().for_each(|&(row, value)| self.multipliers[row as usize] = value);
+            below
+                .iter()
+                .for_each(|&(row, value)| self.multipliers[row as usize] = value);
             for entry in entries.iter_mut() {
                 entry.1 -= factor * std::mem::take(&mut self.multipliers[entry.0 as usize]);
             }
@@ -299,7 +347,12 @@ impl Active {
         self.rows[row as usize] = others;
         for &(row, _) in below {
             let columns = &mut self.rows[row as usize];
-            columns.swap_remove(columns.iter().position(|&it| it == column).expect("rows and columns agree"));
+            columns.swap_remove(
+                columns
+                    .iter()
+                    .position(|&it| it == column)
+                    .expect("rows and columns agree"),
+            );
             self.single_rows.extend((columns.len() == 1).then_some(row));
         }
         pivot

@@ -21,7 +21,9 @@ use super::objective::{Objective, Span};
 use super::simplex::{LpStatus, Simplex};
 use crate::problem::OptionId;
 use crate::propagate::Constraints;
-use crate::tuning::lp::{ALL_IN_PLAY, FIRST_IN_PLAY, LEAST_NOISE, MOST_NOISE, MOST_REFINEMENTS, NOISE};
+use crate::tuning::lp::{
+    ALL_IN_PLAY, FIRST_IN_PLAY, LEAST_NOISE, MOST_NOISE, MOST_REFINEMENTS, NOISE,
+};
 use crate::tuning::tree::WHOLE;
 
 /// Exact prices and bounds count in units of cost divided by this. Sums stay far below 2^127.
@@ -85,13 +87,19 @@ impl Relaxation {
         let (options, rows) = (constraints.options.len(), constraints.rows.len());
         let mut columns = Columns::default();
         for at in 0..options as u32 {
-            columns.push(constraints.columns.entries(at).map(|(row, amount)| (row, amount.into())));
+            columns.push(
+                constraints
+                    .columns
+                    .entries(at)
+                    .map(|(row, amount)| (row, amount.into())),
+            );
         }
         let (mut breaches, mut widths) = (Vec::new(), Vec::new());
         for ((span, row), at) in spans.iter().zip(&constraints.rows).zip(0..) {
-            for (sign, penalty, width) in
-                [(1, span.short, span.lo), (-1, span.over, row.reach.saturating_sub(span.hi))]
-            {
+            for (sign, penalty, width) in [
+                (1, span.short, span.lo),
+                (-1, span.over, row.reach.saturating_sub(span.hi)),
+            ] {
                 if let Some(penalty) = penalty.filter(|_| width > 0) {
                     columns.push([(at, sign as f64)]);
                     breaches.push((at, sign, penalty));
@@ -99,13 +107,20 @@ impl Relaxation {
                 }
             }
         }
-        let mut simplex = Simplex::new(Arc::new(columns), &Vec::from_iter(spans.iter().map(Span::sums)));
+        let mut simplex = Simplex::new(
+            Arc::new(columns),
+            &Vec::from_iter(spans.iter().map(Span::sums)),
+        );
         widths
             .into_iter()
             .zip(options as u32..)
             .for_each(|(width, variable)| simplex.set_range(variable, width));
-        let volume: i128 =
-            constraints.rows.iter().zip(&spans).map(|(row, span)| i128::from(row.reach.max(span.hi))).sum();
+        let volume: i128 = constraints
+            .rows
+            .iter()
+            .zip(&spans)
+            .map(|(row, span)| i128::from(row.reach.max(span.hi)))
+            .sum();
         let mut relaxation = Self {
             simplex,
             costs,
@@ -130,14 +145,24 @@ impl Relaxation {
         relaxation.rescale(vec![0; rows], i128::MAX);
         relaxation.simplex.work += relaxation.constraints.work() / 8;
         // To begin with, each row brings the few options that cost least for each of their rows.
-        let Self { constraints, costs, in_play, spans, .. } = &mut relaxation;
+        let Self {
+            constraints,
+            costs,
+            in_play,
+            spans,
+            ..
+        } = &mut relaxation;
         if in_play.first() == Some(&false) {
             let rates: Vec<f64> = (costs.iter().zip(0..))
                 .map(|(&cost, at)| (cost as f64 + 1.0) / constraints.columns.span(at).len() as f64)
                 .collect();
             for (row, at) in spans.iter().zip(0..).filter(|(row, _)| row.lo > 0) {
-                let members =
-                    constraints.members.get(at).iter().map(|&it| (rates[it as usize], it)).collect();
+                let members = constraints
+                    .members
+                    .get(at)
+                    .iter()
+                    .map(|&it| (rates[it as usize], it))
+                    .collect();
                 least(members, FIRST_IN_PLAY.saturating_mul(row.lo as usize))
                     .for_each(|variable| in_play[variable as usize] = true);
             }
@@ -152,7 +177,13 @@ impl Relaxation {
     /// A basis that saves a pivot for each row in it: the cheapest option that has just that row, unless the prices of those would make many
     /// other options look cheap. A row that shares no option with another always gets its own.
     fn crash(&self) -> Vec<(u32, f32)> {
-        let Constraints { rows, columns, members, options, .. } = &*self.constraints;
+        let Constraints {
+            rows,
+            columns,
+            members,
+            options,
+            ..
+        } = &*self.constraints;
         let is_single = |variable: &u32| columns.span(*variable).len() == 1;
         let cheapest = |row: u32| {
             let own = members
@@ -160,12 +191,17 @@ impl Relaxation {
                 .iter()
                 .copied()
                 .filter(|_| rows[row as usize].lo > 0 && self.constraints.is_plain(row));
-            own.filter(is_single).min_by_key(|&it| self.costs[it as usize])
+            own.filter(is_single)
+                .min_by_key(|&it| self.costs[it as usize])
         };
-        let mut basis = Vec::from_iter((0..rows.len() as u32).filter_map(|row| Some((cheapest(row)?, 1.0))));
+        let mut basis =
+            Vec::from_iter((0..rows.len() as u32).filter_map(|row| Some((cheapest(row)?, 1.0))));
         let mut prices = vec![0; rows.len()];
-        basis.iter().for_each(|it| prices[columns.get(it.0)[0] as usize] = self.costs[it.0 as usize]);
-        let mut cheap = (0..options.len() as u32).filter(|&it| self.reduced_cost(it, &prices, 1) < 0);
+        basis
+            .iter()
+            .for_each(|it| prices[columns.get(it.0)[0] as usize] = self.costs[it.0 as usize]);
+        let mut cheap =
+            (0..options.len() as u32).filter(|&it| self.reduced_cost(it, &prices, 1) < 0);
         if !basis.is_empty() && cheap.nth(basis.len() / 16).is_some() {
             basis.retain(|it| members.get(columns.get(it.0)[0]).iter().all(is_single));
         }
@@ -186,13 +222,18 @@ impl Relaxation {
 
     /// That of the simplex method, if it is in the usual scale.
     pub fn objective(&self) -> f64 {
-        if self.refinements == 0 { self.simplex.objective() } else { f64::NAN }
+        if self.refinements == 0 {
+            self.simplex.objective()
+        } else {
+            f64::NAN
+        }
     }
 
     /// Where the costs are so wide that the simplex method's error matters to this node, it goes on with just the costs of about the size
     /// of that error (iterative refinement). Tells whether it does.
     fn refine(&mut self, ceiling: i128) -> bool {
-        let is_wide = self.scale() * LEAST_NOISE * self.constraints.rows.len() as f64 > NOISE * ONE as f64;
+        let is_wide =
+            self.scale() * LEAST_NOISE * self.constraints.rows.len() as f64 > NOISE * ONE as f64;
         let is_cut_off = self.scaling.1 < i128::MAX;
         if !(is_wide || is_cut_off) || self.refinements == MOST_REFINEMENTS {
             return false;
@@ -211,7 +252,13 @@ impl Relaxation {
 
     /// By how much the simplex method's solution costs more than the bound.
     fn error(&mut self) -> i128 {
-        let exact = |value: f64| if (value - value.round()).abs() < WHOLE { value.round() } else { value };
+        let exact = |value: f64| {
+            if (value - value.round()).abs() < WHOLE {
+                value.round()
+            } else {
+                value
+            }
+        };
         let (mut values, mut sums) = (vec![0.0; self.costs.len()], vec![0.0; self.prices.len()]);
         for (variable, value) in self.support() {
             values[variable as usize] = exact(value);
@@ -220,11 +267,10 @@ impl Relaxation {
                 .entries(variable)
                 .for_each(|(row, amount)| sums[row as usize] += value * f64::from(amount));
         }
-        let options = self
-            .free
-            .iter()
-            .map(|&at| at as usize)
-            .map(|at| self.reduced[at] as f64 * (values[at] - f64::from(self.reduced[at] <= 0)));
+        let options =
+            self.free.iter().map(|&at| at as usize).map(|at| {
+                self.reduced[at] as f64 * (values[at] - f64::from(self.reduced[at] <= 0))
+            });
         let rows = self
             .spans
             .iter()
@@ -260,7 +306,12 @@ impl Relaxation {
     }
 
     pub fn variable(&self, role: Role) -> Option<u32> {
-        let row = |item| self.constraints.rows.binary_search_by_key(&item, |row| row.item).ok();
+        let row = |item| {
+            self.constraints
+                .rows
+                .binary_search_by_key(&item, |row| row.item)
+                .ok()
+        };
         let at = match role {
             Role::Option(option) => return self.constraints.variable(option),
             Role::Breach(item, is_short) => self
@@ -276,24 +327,44 @@ impl Relaxation {
         self.offsets = prices;
         let (constraints, prices) = (self.constraints.clone(), &self.offsets);
         let reduced = (0..self.costs.len() as u32).map(|at| self.reduced_cost(at, prices, ONE));
-        let breaches =
-            self.breaches.iter().map(|&(row, sign, penalty)| penalty * ONE - sign * prices[row as usize]);
+        let breaches = self
+            .breaches
+            .iter()
+            .map(|&(row, sign, penalty)| penalty * ONE - sign * prices[row as usize]);
         // A slack is minus its row's sum, and one that cannot move needs no cost.
-        let slacks =
-            self.spans.iter().zip(prices).map(|(row, price)| if row.lo < row.hi { -price } else { 0 });
-        let costs: Vec<f64> =
-            reduced.chain(breaches).chain(slacks).map(|cost| cost.clamp(-largest, largest) as f64).collect();
-        let fixed = self.spans.iter().zip(prices).filter(|(row, _)| row.lo == row.hi);
-        self.objective_offset =
-            self.base + fixed.map(|(row, price)| price * i128::from(row.lo)).sum::<i128>();
+        let slacks = self
+            .spans
+            .iter()
+            .zip(prices)
+            .map(|(row, price)| if row.lo < row.hi { -price } else { 0 });
+        let costs: Vec<f64> = reduced
+            .chain(breaches)
+            .chain(slacks)
+            .map(|cost| cost.clamp(-largest, largest) as f64)
+            .collect();
+        let fixed = self
+            .spans
+            .iter()
+            .zip(prices)
+            .filter(|(row, _)| row.lo == row.hi);
+        self.objective_offset = self.base
+            + fixed
+                .map(|(row, price)| price * i128::from(row.lo))
+                .sum::<i128>();
         self.simplex.work += constraints.work() / 8;
-        self.scale = costs.iter().fold(ONE as f64, |most, cost| most.max(cost.abs()));
+        self.scale = costs
+            .iter()
+            .fold(ONE as f64, |most, cost| most.max(cost.abs()));
         // Equal costs make the method stall, so each is raised a little: by far less than a unit, if precision allows.
         let noise = (NOISE * ONE as f64 / self.scale / (constraints.rows.len() + 1) as f64)
             .clamp(LEAST_NOISE, MOST_NOISE);
         let mut random = ChaCha8Rng::seed_from_u64(0);
         for (at, cost) in costs.into_iter().enumerate() {
-            let noise = if at < self.costs.len() { noise * random.random_range(0.5..1.0) } else { 0.0 };
+            let noise = if at < self.costs.len() {
+                noise * random.random_range(0.5..1.0)
+            } else {
+                0.0
+            };
             self.simplex.costs[at] = cost / self.scale + noise;
         }
     }
@@ -309,23 +380,39 @@ impl Relaxation {
             let value = value(variable);
             self.free.extend(value.is_none().then_some(variable));
             self.taken.extend((value == Some(true)).then_some(variable));
-            self.simplex.set(variable, value.or((!self.in_play[variable as usize]).then_some(false)));
+            self.simplex.set(
+                variable,
+                value.or((!self.in_play[variable as usize]).then_some(false)),
+            );
         }
-        self.last_iteration = self.simplex.iterations + 1000 + 100 * self.constraints.rows.len() as u64;
+        self.last_iteration =
+            self.simplex.iterations + 1000 + 100 * self.constraints.rows.len() as u64;
         self.simplex.work += 6 * self.costs.len() as u64;
         self.simplex.refresh();
     }
 
     /// Starts the simplex method from this basis. `enter` must follow.
     pub fn start_from(&mut self, basis: &[(u32, f32)]) {
-        basis.iter().for_each(|it| self.in_play.get_mut(it.0 as usize).into_iter().for_each(|it| *it = true));
+        basis.iter().for_each(|it| {
+            self.in_play
+                .get_mut(it.0 as usize)
+                .into_iter()
+                .for_each(|it| *it = true)
+        });
         self.simplex.set_basis(basis);
     }
 
     /// Holds a row to its bounds, or lets it have any sum. `enter` must follow.
     pub fn bound_row(&mut self, row: u32, is_held: bool) {
         let any = [0.0, self.constraints.rows[row as usize].reach as f64];
-        self.simplex.bound_row(row, if is_held { self.spans[row as usize].sums() } else { any });
+        self.simplex.bound_row(
+            row,
+            if is_held {
+                self.spans[row as usize].sums()
+            } else {
+                any
+            },
+        );
     }
 
     /// After [`Solved::Infeasible`], the weight of each row in a shortage.
@@ -351,7 +438,9 @@ impl Relaxation {
     pub fn solve(&mut self, work: u64, ceiling: i128) -> Solved {
         let (until, mut cutoff) = (self.simplex.work.saturating_add(work), self.cutoff(ceiling));
         loop {
-            let end = self.simplex.run(until.saturating_sub(self.simplex.work), cutoff);
+            let end = self
+                .simplex
+                .run(until.saturating_sub(self.simplex.work), cutoff);
             if end == LpStatus::Unfinished && self.simplex.iterations < self.last_iteration {
                 return Solved::Unfinished;
             }
@@ -359,7 +448,9 @@ impl Relaxation {
                 let ray = self.simplex.ray();
                 let largest = ray.iter().fold(0.0, |most, weight| weight.abs().max(most));
                 if self.price(
-                    ray.iter().map(|weight| (weight / largest * (1_u64 << 50) as f64) as i128).collect(),
+                    ray.iter()
+                        .map(|weight| (weight / largest * (1_u64 << 50) as f64) as i128)
+                        .collect(),
                     0,
                 ) > 0
                 {
@@ -388,7 +479,9 @@ impl Relaxation {
         let prices = self.simplex.prices().into_iter().zip(&self.offsets);
         let prices = prices
             .map(|(price, &offset)| {
-                offset.saturating_add((price * self.scale) as i128).clamp(-self.dearest, self.dearest)
+                offset
+                    .saturating_add((price * self.scale) as i128)
+                    .clamp(-self.dearest, self.dearest)
             })
             .collect();
         self.bound = self.base + self.price(prices, ONE);
@@ -399,10 +492,15 @@ impl Relaxation {
     fn reduced_cost(&self, variable: u32, prices: &[i128], unit: i128) -> i128 {
         let columns = &self.constraints.columns;
         let paid: i128 = match columns.has_amounts() {
-            true => {
-                columns.entries(variable).map(|(row, amount)| prices[row as usize] * i128::from(amount)).sum()
-            }
-            false => columns.get(variable).iter().map(|&row| prices[row as usize]).sum(),
+            true => columns
+                .entries(variable)
+                .map(|(row, amount)| prices[row as usize] * i128::from(amount))
+                .sum(),
+            false => columns
+                .get(variable)
+                .iter()
+                .map(|&row| prices[row as usize])
+                .sum(),
         };
         self.costs[variable as usize] * unit - paid
     }
@@ -414,7 +512,11 @@ impl Relaxation {
             *price = span.clamp(*price, unit);
             bound += *price * i128::from(if *price > 0 { span.lo } else { span.hi });
         }
-        bound += self.taken.iter().map(|&variable| self.reduced_cost(variable, &prices, unit)).sum::<i128>();
+        bound += self
+            .taken
+            .iter()
+            .map(|&variable| self.reduced_cost(variable, &prices, unit))
+            .sum::<i128>();
         for &variable in &self.free {
             self.reduced[variable as usize] = self.reduced_cost(variable, &prices, unit);
             bound += self.reduced[variable as usize].min(0);
@@ -429,13 +531,21 @@ impl Relaxation {
     /// Puts in play the free variables with the most negative reduced costs, and tells whether there are any.
     /// Against a ray, it is the cheapest for their weight.
     fn widen(&mut self, ray: bool) -> bool {
-        let tolerance = if ray { 1 << 20 } else { (1e-9 * self.scale) as i128 };
+        let tolerance = if ray {
+            1 << 20
+        } else {
+            (1e-9 * self.scale) as i128
+        };
         let wanted = self
             .free
             .iter()
             .filter(|&&it| !self.in_play[it as usize] && self.reduced[it as usize] < -tolerance);
         let rank = |&variable: &u32| {
-            let cost = if ray { self.costs[variable as usize].max(0) as f64 + 1.0 } else { 1.0 };
+            let cost = if ray {
+                self.costs[variable as usize].max(0) as f64 + 1.0
+            } else {
+                1.0
+            };
             (self.reduced[variable as usize] as f64 / cost, variable)
         };
         let wanted: Vec<(f64, u32)> = wanted.map(rank).collect();

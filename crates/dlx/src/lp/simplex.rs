@@ -86,7 +86,10 @@ impl Vertex {
     /// By how much the value at a position is above its bounds; negative if it is below them.
     #[inline]
     fn excess(&self, position: usize) -> f64 {
-        let ([lower, upper], value) = (self.bounds[self.basis[position] as usize], self.values[position]);
+        let ([lower, upper], value) = (
+            self.bounds[self.basis[position] as usize],
+            self.values[position],
+        );
         (value - upper).max(0.0) + (value - lower).min(0.0)
     }
 
@@ -127,7 +130,12 @@ impl Simplex {
         let (reduced, directions) = (vec![0.0; options + rows], vec![0; options + rows]);
         let mut simplex = Self {
             costs: vec![0.0; options + rows],
-            vertex: Vertex { bounds, reduced, directions, ..Vertex::default() },
+            vertex: Vertex {
+                bounds,
+                reduced,
+                directions,
+                ..Vertex::default()
+            },
             factor: Factor::default(),
             factoring: 0,
             updating: 0,
@@ -144,7 +152,9 @@ impl Simplex {
             work: 0,
             columns,
         };
-        sums.iter().zip(0..).for_each(|(&sums, row)| simplex.bound_row(row, sums));
+        sums.iter()
+            .zip(0..)
+            .for_each(|(&sums, row)| simplex.bound_row(row, sums));
         simplex.set_basis(&[]);
         simplex
     }
@@ -191,13 +201,28 @@ impl Simplex {
 
     /// Factors a basis, mending it if it is short or singular. `refresh` must follow.
     pub fn set_basis(&mut self, basis: &[(u32, f32)]) {
-        let (candidates, before): (Vec<u32>, _) = (basis.iter().map(|it| it.0).collect(), self.work);
-        self.vertex.basis = self.factor.new_basis(&self.columns, self.rows(), &candidates, &mut self.work);
+        let (candidates, before): (Vec<u32>, _) =
+            (basis.iter().map(|it| it.0).collect(), self.work);
+        self.vertex.basis =
+            self.factor
+                .new_basis(&self.columns, self.rows(), &candidates, &mut self.work);
         // Until the refresh, the reduced costs are free to carry the weights to their new positions.
-        let Vertex { basis: order, weights, reduced, .. } = &mut self.vertex;
-        order.iter().for_each(|&variable| reduced[variable as usize] = 1.0);
-        basis.iter().for_each(|&(variable, weight)| reduced[variable as usize] = weight.into());
-        *weights = order.iter().map(|&variable| reduced[variable as usize]).collect();
+        let Vertex {
+            basis: order,
+            weights,
+            reduced,
+            ..
+        } = &mut self.vertex;
+        order
+            .iter()
+            .for_each(|&variable| reduced[variable as usize] = 1.0);
+        basis
+            .iter()
+            .for_each(|&(variable, weight)| reduced[variable as usize] = weight.into());
+        *weights = order
+            .iter()
+            .map(|&variable| reduced[variable as usize])
+            .collect();
         (self.factoring, self.updating) = (self.work - before + self.refresh_work(), 0);
     }
 
@@ -208,7 +233,13 @@ impl Simplex {
     /// Works out the vertex afresh, from the basis, the bounds and the costs.
     pub fn refresh(&mut self) {
         let (columns, options, prices) = (self.columns.clone(), self.options(), self.prices());
-        let Vertex { basis, bounds, reduced, directions, .. } = &mut self.vertex;
+        let Vertex {
+            basis,
+            bounds,
+            reduced,
+            directions,
+            ..
+        } = &mut self.vertex;
         let mut movable = Vec::new();
         for (variable, at) in (0..bounds.len() as u32).zip(0..) {
             if bounds[at][0] == bounds[at][1] {
@@ -223,13 +254,20 @@ impl Simplex {
                         columns.dot(variable, &prices)
                     }
                 };
-            directions[at] =
-                if reduced[at] < -DUAL || reduced[at] <= DUAL && directions[at] < 0 { -1 } else { 1 };
+            directions[at] = if reduced[at] < -DUAL || reduced[at] <= DUAL && directions[at] < 0 {
+                -1
+            } else {
+                1
+            };
         }
-        basis.iter().for_each(|&variable| directions[variable as usize] = 0);
+        basis
+            .iter()
+            .for_each(|&variable| directions[variable as usize] = 0);
         let mut listed = self.listed.iter();
         if 4 * movable.len() < 3 * self.listed.len()
-            || !movable.iter().all(|variable| listed.any(|it| it == variable))
+            || !movable
+                .iter()
+                .all(|variable| listed.any(|it| it == variable))
         {
             self.by_row = columns.transposed(self.rows(), movable.iter().copied());
             self.listed = movable;
@@ -242,18 +280,32 @@ impl Simplex {
     fn find_values(&mut self) {
         let (mut sum, mut objective) = (std::mem::take(&mut self.flipped), 0.0);
         let mut is_basic = vec![false; self.costs.len()];
-        self.vertex.basis.iter().for_each(|&variable| is_basic[variable as usize] = true);
+        self.vertex
+            .basis
+            .iter()
+            .for_each(|&variable| is_basic[variable as usize] = true);
         sum.clear();
-        for variable in (0..self.costs.len()).filter(|&at| self.vertex.resting(at) != 0.0 && !is_basic[at]) {
+        for variable in
+            (0..self.costs.len()).filter(|&at| self.vertex.resting(at) != 0.0 && !is_basic[at])
+        {
             objective += self.costs[variable] * self.vertex.resting(variable);
             self.add_column(&mut sum, -self.vertex.resting(variable), variable as u32);
         }
         self.work += self.factor.forward(&mut sum) + 5 * self.costs.len() as u64;
-        let Vertex { basis, values, suspects, is_suspect, .. } = &mut self.vertex;
+        let Vertex {
+            basis,
+            values,
+            suspects,
+            is_suspect,
+            ..
+        } = &mut self.vertex;
         *values = sum.values[..basis.len()].to_vec();
         (*suspects, *is_suspect) = ((0..basis.len() as u32).collect(), vec![true; basis.len()]);
-        objective +=
-            basis.iter().zip(values).map(|(&at, value)| self.costs[at as usize] * *value).sum::<f64>();
+        objective += basis
+            .iter()
+            .zip(values)
+            .map(|(&at, value)| self.costs[at as usize] * *value)
+            .sum::<f64>();
         (self.flipped, self.vertex.objective) = (sum, objective);
     }
 
@@ -270,15 +322,27 @@ impl Simplex {
         self.cross.clear();
         self.cross.add(
             1.0,
-            self.vertex.basis.iter().zip(0..).map(|(&variable, at)| (at, self.costs[variable as usize])),
+            self.vertex
+                .basis
+                .iter()
+                .zip(0..)
+                .map(|(&variable, at)| (at, self.costs[variable as usize])),
         );
         self.work += self.factor.backward(&mut self.cross);
-        self.factor.positions.iter().map(|&at| self.cross.values[at as usize]).collect()
+        self.factor
+            .positions
+            .iter()
+            .map(|&at| self.cross.values[at as usize])
+            .collect()
     }
 
     /// After [`LpStatus::Infeasible`], a direction in which the prices can go for ever, raising the objective.
     pub fn ray(&self) -> Vec<f64> {
-        self.factor.positions.iter().map(|&at| self.sign * self.inverse_row.values[at as usize]).collect()
+        self.factor
+            .positions
+            .iter()
+            .map(|&at| self.sign * self.inverse_row.values[at as usize])
+            .collect()
     }
 
     pub fn objective(&self) -> f64 {
@@ -287,11 +351,19 @@ impl Simplex {
 
     /// The options whose values are not 0, ascending.
     pub fn support(&self) -> Vec<(u32, f64)> {
-        let mut values: Vec<f64> = (0..self.options() as usize).map(|at| self.vertex.resting(at)).collect();
+        let mut values: Vec<f64> = (0..self.options() as usize)
+            .map(|at| self.vertex.resting(at))
+            .collect();
         for (&variable, &value) in self.vertex.basis.iter().zip(&self.vertex.values) {
-            values.get_mut(variable as usize).into_iter().for_each(|it| *it = value);
+            values
+                .get_mut(variable as usize)
+                .into_iter()
+                .for_each(|it| *it = value);
         }
-        (0..).zip(values).filter(|&(_, value)| value > 10.0 * PRIMAL).collect()
+        (0..)
+            .zip(values)
+            .filter(|&(_, value)| value > 10.0 * PRIMAL)
+            .collect()
     }
 
     /// Pivots for about this much work.
@@ -316,8 +388,14 @@ impl Simplex {
 
     /// How far the objective rises in a few pivots if these variables are fixed; infinite if it passes the
     /// cutoff. Everything is then put back.
-    pub fn probe(&mut self, fixed: impl Iterator<Item = (u32, bool)>, pivots: u64, cutoff: f64) -> f64 {
-        let (vertex, updates, updating) = (self.vertex.clone(), self.factor.updates(), self.updating);
+    pub fn probe(
+        &mut self,
+        fixed: impl Iterator<Item = (u32, bool)>,
+        pivots: u64,
+        cutoff: f64,
+    ) -> f64 {
+        let (vertex, updates, updating) =
+            (self.vertex.clone(), self.factor.updates(), self.updating);
         for (variable, value) in fixed {
             self.set(variable, Some(value));
             self.vertex.directions[variable as usize] = 0;
@@ -339,20 +417,33 @@ impl Simplex {
             return Some(LpStatus::Cutoff);
         }
         self.work += 500 + 10 * self.vertex.suspects.len() as u64;
-        let Some(position) = self.vertex.leaving() else { return Some(LpStatus::Optimal) };
+        let Some(position) = self.vertex.leaving() else {
+            return Some(LpStatus::Optimal);
+        };
         let excess = self.vertex.excess(position);
         (self.sign, self.iterations) = (excess.signum(), self.iterations + 1);
         self.price_row(position);
-        let Some(entering) = self.ratio_test(excess.abs()) else { return Some(LpStatus::Infeasible) };
+        let Some(entering) = self.ratio_test(excess.abs()) else {
+            return Some(LpStatus::Infeasible);
+        };
 
-        let (Breakpoint { variable, pivot, .. }, mut column) =
-            (self.breakpoints[entering], std::mem::take(&mut self.entering));
+        let (
+            Breakpoint {
+                variable, pivot, ..
+            },
+            mut column,
+        ) = (
+            self.breakpoints[entering],
+            std::mem::take(&mut self.entering),
+        );
         column.clear();
         self.add_column(&mut column, 1.0, variable);
         self.work += self.factor.forward(&mut column);
         self.entering = column;
         // The pivot has now been worked out from its row and from its column. If they differ, the factors are worn.
-        if (self.entering.values[position].abs() - pivot).abs() > 1e-6 * pivot && self.factor.updates() > 0 {
+        if (self.entering.values[position].abs() - pivot).abs() > 1e-6 * pivot
+            && self.factor.updates() > 0
+        {
             self.updating = u64::MAX / 2;
             return None;
         }
@@ -364,16 +455,19 @@ impl Simplex {
     /// Works out the rows of the inverse and of the tableau at a position.
     fn price_row(&mut self, position: usize) {
         self.inverse_row.clear();
-        self.inverse_row.add(1.0, [(position as u32, 1.0)].into_iter());
+        self.inverse_row
+            .add(1.0, [(position as u32, 1.0)].into_iter());
         self.work += self.factor.backward(&mut self.inverse_row);
         self.tableau_row.reset(
-            self.inverse_row.count() * self.by_row.size() > self.costs.len() * self.vertex.basis.len() / 3,
+            self.inverse_row.count() * self.by_row.size()
+                > self.costs.len() * self.vertex.basis.len() / 3,
         );
         let options = self.options();
         self.inverse_row.for_each(|at, value| {
             let row = self.factor.rows[at];
             let length = self.by_row.add_to(&mut self.tableau_row, value, row);
-            self.tableau_row.add(value, [(options + row, 1.0)].into_iter());
+            self.tableau_row
+                .add(value, [(options + row, 1.0)].into_iter());
             self.work += 30 + 2 * length as u64;
         });
         self.work += 6 * self.tableau_row.count() as u64 + self.costs.len() as u64 / 8;
@@ -381,7 +475,15 @@ impl Simplex {
 
     /// Finds the breakpoint at which the objective stops rising. Those before it are to be flipped.
     fn ratio_test(&mut self, excess: f64) -> Option<usize> {
-        let (Vertex { bounds, reduced, directions, .. }, breakpoints) = (&self.vertex, &mut self.breakpoints);
+        let (
+            Vertex {
+                bounds,
+                reduced,
+                directions,
+                ..
+            },
+            breakpoints,
+        ) = (&self.vertex, &mut self.breakpoints);
         let range = |variable: usize| bounds[variable][1] - bounds[variable][0];
         // No step passes a variable that can take up the whole excess by itself. Which variables are
         // breakpoints cannot be foreseen, so each is stored and then counted or not.
@@ -391,17 +493,26 @@ impl Simplex {
             let direction = f64::from(directions[at]);
             let (pivot, distance) = (sign * direction * value, direction * reduced[at]);
             let is_near = (pivot > PIVOT) & (distance <= longest * pivot);
-            breakpoints[count] = Breakpoint { ratio: distance, pivot, variable: at as u32 };
+            breakpoints[count] = Breakpoint {
+                ratio: distance,
+                pivot,
+                variable: at as u32,
+            };
             count += usize::from(is_near);
             if is_near & (pivot >= excess) {
                 longest = distance.max(0.0) / pivot;
             }
         });
         let breakpoints = &mut breakpoints[..count];
-        breakpoints.iter_mut().for_each(|it| it.ratio = it.ratio.max(0.0) / it.pivot);
+        breakpoints
+            .iter_mut()
+            .for_each(|it| it.ratio = it.ratio.max(0.0) / it.pivot);
         self.work += 20 * count as u64;
-        let order =
-            |a: &Breakpoint, b: &Breakpoint| a.ratio.total_cmp(&b.ratio).then(a.variable.cmp(&b.variable));
+        let order = |a: &Breakpoint, b: &Breakpoint| {
+            a.ratio
+                .total_cmp(&b.ratio)
+                .then(a.variable.cmp(&b.variable))
+        };
         let (mut slope, mut sorted, mut largest) = (excess, 0, 0.0_f64);
         for at in 0..breakpoints.len() {
             if at == sorted {
@@ -413,7 +524,9 @@ impl Simplex {
             largest = largest.max(breakpoints[at].pivot);
             if slope <= PRIMAL {
                 // A shorter step is better than a small pivot.
-                return breakpoints[..=at].iter().rposition(|it| it.pivot >= 0.1 * largest);
+                return breakpoints[..=at]
+                    .iter()
+                    .rposition(|it| it.pivot >= 0.1 * largest);
             }
         }
         None
@@ -440,7 +553,12 @@ impl Simplex {
 
     /// Exchanges the variable at a position for the one whose column is in `entering`.
     fn pivot(&mut self, position: usize, variable: usize) {
-        let Self { vertex, entering, cross, .. } = self;
+        let Self {
+            vertex,
+            entering,
+            cross,
+            ..
+        } = self;
         let (leaving, pivot) = (vertex.basis[position] as usize, entering.values[position]);
         let mut weight = 0.0;
         cross.clear();
@@ -457,7 +575,8 @@ impl Simplex {
         vertex.weights[position] = (weight / (pivot * pivot)).max(1e-4);
 
         let [lower, upper] = vertex.bounds[leaving];
-        let primal_step = (vertex.values[position] - if self.sign > 0.0 { upper } else { lower }) / pivot;
+        let primal_step =
+            (vertex.values[position] - if self.sign > 0.0 { upper } else { lower }) / pivot;
         let dual_step = vertex.reduced[variable] / pivot;
         vertex.objective += vertex.reduced[variable] * primal_step;
         vertex.shift(primal_step, entering);

@@ -30,7 +30,11 @@ impl Vector {
 
     /// Makes it zero, for a use that fills much of it or little.
     pub fn reset(&mut self, dense: bool) {
-        for (word, values) in self.bits.iter_mut().zip(self.values.as_chunks_mut::<64>().0) {
+        for (word, values) in self
+            .bits
+            .iter_mut()
+            .zip(self.values.as_chunks_mut::<64>().0)
+        {
             match std::mem::replace(word, if dense { u64::MAX } else { 0 }) {
                 0 => {}
                 one if one.is_power_of_two() => values[one.ilog2() as usize] = 0.0,
@@ -45,20 +49,29 @@ impl Vector {
         if !std::mem::replace(&mut self.dense, true) {
             self.bits.fill(u64::MAX);
         }
-        self.values.iter_mut().zip(other).for_each(|(value, other)| *value += factor * other);
+        self.values
+            .iter_mut()
+            .zip(other)
+            .for_each(|(value, other)| *value += factor * other);
     }
 
     /// Takes `factor` times this from a plain vector.
     pub fn take_from(&self, factor: f64, other: &mut [f64]) {
         if self.dense {
-            other.iter_mut().zip(&self.values).for_each(|(other, value)| *other -= factor * value);
+            other
+                .iter_mut()
+                .zip(&self.values)
+                .for_each(|(other, value)| *other -= factor * value);
         } else {
             self.for_each(|at, value| other[at] -= factor * value);
         }
     }
 
     pub fn count(&self) -> usize {
-        self.bits.iter().map(|word| word.count_ones() as usize).sum()
+        self.bits
+            .iter()
+            .map(|word| word.count_ones() as usize)
+            .sum()
     }
 
     /// Adds `factor` times the given entries.
@@ -78,12 +91,17 @@ impl Vector {
     /// Clears the bits of the zeros.
     pub fn tidy(&mut self) {
         self.dense = false;
-        for (word, values) in self.bits.iter_mut().zip(self.values.as_chunks_mut::<64>().0) {
+        for (word, values) in self
+            .bits
+            .iter_mut()
+            .zip(self.values.as_chunks_mut::<64>().0)
+        {
             let mut rest = std::mem::take(word);
             while rest != 0 {
                 let bit = rest.trailing_zeros() % 64;
                 let keep = values[bit as usize].abs() > TINY;
-                values[bit as usize] = std::hint::select_unpredictable(keep, values[bit as usize], 0.0);
+                values[bit as usize] =
+                    std::hint::select_unpredictable(keep, values[bit as usize], 0.0);
                 *word |= u64::from(keep) << bit;
                 rest &= rest - 1;
             }
@@ -94,7 +112,10 @@ impl Vector {
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(usize, f64)) {
         if self.dense {
-            return self.values[..self.length].iter().enumerate().for_each(|(at, &value)| visit(at, value));
+            return self.values[..self.length]
+                .iter()
+                .enumerate()
+                .for_each(|(at, &value)| visit(at, value));
         }
         for (word, mut rest) in self.bits.iter().copied().enumerate() {
             while rest != 0 {
@@ -109,7 +130,11 @@ impl Vector {
     /// its `scale`. List `k` of the matrix holds only later entries if `FORWARD`, and else only earlier
     /// ones. Returns the work.
     #[inline]
-    pub fn solve<const FORWARD: bool>(&mut self, matrix: &Matrix, scale: impl Fn(usize) -> f64) -> u64 {
+    pub fn solve<const FORWARD: bool>(
+        &mut self,
+        matrix: &Matrix,
+        scale: impl Fn(usize) -> f64,
+    ) -> u64 {
         let mut work = self.bits.len();
         let mut eliminate = |vector: &mut Self, at: usize| {
             let value = vector.values[at];
@@ -121,12 +146,24 @@ impl Vector {
             }
         };
         if self.dense {
-            (0..self.length).for_each(|at| eliminate(self, if FORWARD { at } else { self.length - 1 - at }));
+            (0..self.length)
+                .for_each(|at| eliminate(self, if FORWARD { at } else { self.length - 1 - at }));
         } else {
             for word in 0..self.bits.len() {
-                let (word, mut done) = (if FORWARD { word } else { self.bits.len() - 1 - word }, 0);
+                let (word, mut done) = (
+                    if FORWARD {
+                        word
+                    } else {
+                        self.bits.len() - 1 - word
+                    },
+                    0,
+                );
                 while let rest @ 1.. = self.bits[word] & !done {
-                    let bit = if FORWARD { rest.trailing_zeros() } else { rest.ilog2() };
+                    let bit = if FORWARD {
+                        rest.trailing_zeros()
+                    } else {
+                        rest.ilog2()
+                    };
                     done |= 1 << bit;
                     eliminate(self, 64 * word + bit as usize);
                 }
@@ -150,7 +187,8 @@ impl Matrix {
 
     pub fn truncate(&mut self, lists: usize) {
         self.ends.truncate(lists);
-        self.entries.truncate(self.ends.last().map_or(0, |&end| end as usize));
+        self.entries
+            .truncate(self.ends.last().map_or(0, |&end| end as usize));
     }
 
     /// Makes a list of the entries that have been pushed since the last.
@@ -168,7 +206,10 @@ impl Matrix {
     pub fn transpose(&mut self, other: &Self) {
         self.ends.clear();
         self.ends.resize(other.len() + 1, 0);
-        other.entries.iter().for_each(|&(at, _)| self.ends[at as usize + 1] += 1);
+        other
+            .entries
+            .iter()
+            .for_each(|&(at, _)| self.ends[at as usize + 1] += 1);
         (1..other.len()).for_each(|at| self.ends[at] += self.ends[at - 1]);
         self.ends.pop();
         self.entries.resize(other.entries.len(), (0, 0.0));

@@ -12,7 +12,9 @@ use super::sparse::Vector;
 
 fn columns(dense: &[Vec<f64>]) -> Columns {
     let mut columns = Columns::default();
-    dense.iter().for_each(|column| columns.push((0..).zip(column.iter().copied()).filter(|it| it.1 != 0.0)));
+    dense.iter().for_each(|column| {
+        columns.push((0..).zip(column.iter().copied()).filter(|it| it.1 != 0.0))
+    });
     columns
 }
 
@@ -23,7 +25,9 @@ fn random_columns(rows: usize, count: usize, seed: u64, random: &mut ChaCha8Rng)
         true => f64::from(random.random_range(-4..=9)),
         false => 0.0,
     };
-    (0..count).map(|_| (0..rows).map(|_| entry()).collect()).collect()
+    (0..count)
+        .map(|_| (0..rows).map(|_| entry()).collect())
+        .collect()
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -43,20 +47,38 @@ fn solves_leave_no_residual_before_or_after_updates() {
         let mut basis = factor.new_basis(&matrix, rows, &candidates, &mut 0);
         for _ in 0..12 {
             let (entering, mut solved) = (random.random_range(0..dense.len()), Vector::new(rows));
-            solved.add(1.0, factor.positions.iter().copied().zip(dense[entering].iter().copied()));
+            solved.add(
+                1.0,
+                factor
+                    .positions
+                    .iter()
+                    .copied()
+                    .zip(dense[entering].iter().copied()),
+            );
             factor.forward(&mut solved);
             for (row, wanted) in dense[entering].iter().enumerate() {
-                let found: f64 =
-                    basis.iter().zip(&solved.values).map(|(&it, x)| dense[it as usize][row] * x).sum();
+                let found: f64 = basis
+                    .iter()
+                    .zip(&solved.values)
+                    .map(|(&it, x)| dense[it as usize][row] * x)
+                    .sum();
                 assert!((found - wanted).abs() < 1e-7, "B x = a, seed {seed}");
             }
             let (position, mut inverse) = (random.random_range(0..rows), Vector::new(rows));
             inverse.add(1.0, [(position as u32, 1.0)].into_iter());
             factor.backward(&mut inverse);
-            let by_row = Vec::from_iter(factor.positions.iter().map(|&at| inverse.values[at as usize]));
+            let by_row = Vec::from_iter(
+                factor
+                    .positions
+                    .iter()
+                    .map(|&at| inverse.values[at as usize]),
+            );
             for (at, &variable) in basis.iter().enumerate() {
                 let found = dot(&by_row, &dense[variable as usize]);
-                assert!((found - f64::from(at == position)).abs() < 1e-7, "y B = e, seed {seed}");
+                assert!(
+                    (found - f64::from(at == position)).abs() < 1e-7,
+                    "y B = e, seed {seed}"
+                );
             }
             if let Some(leaving) = (0..rows).find(|&at| solved.values[at].abs() > 0.5) {
                 factor.update(leaving, &solved);
@@ -78,8 +100,11 @@ fn solved(dense: &[Vec<f64>], sums: &[[f64; 2]], costs: &[f64]) -> (Simplex, LpS
 #[test]
 fn known_optima() {
     // A knapsack takes the two best for their weight, and two thirds of the next.
-    let (knapsack, _) =
-        solved(&[vec![10.0], vec![20.0], vec![30.0]], &[[0.0, 50.0]], &[-60.0, -100.0, -120.0]);
+    let (knapsack, _) = solved(
+        &[vec![10.0], vec![20.0], vec![30.0]],
+        &[[0.0, 50.0]],
+        &[-60.0, -100.0, -120.0],
+    );
     assert!((knapsack.objective() + 240.0).abs() < 1e-9);
     // The edges of a pentagon cover its corners by halves.
     let edges = Vec::from_iter(
@@ -100,8 +125,11 @@ fn every_outcome_has_its_certificate() {
         let sums = Vec::from_iter((0..rows).map(range).map(|[lo, more]| [lo, lo + more]));
         let costs = Vec::from_iter(dense.iter().map(|_| random.random_range(-1.0..1.0)));
         let bound = |prices: &[f64], unit: f64| {
-            let rows: f64 =
-                prices.iter().zip(&sums).map(|(price, [lo, hi])| (price * lo).min(price * hi)).sum();
+            let rows: f64 = prices
+                .iter()
+                .zip(&sums)
+                .map(|(price, [lo, hi])| (price * lo).min(price * hi))
+                .sum();
             rows + dense
                 .iter()
                 .zip(&costs)
@@ -111,15 +139,25 @@ fn every_outcome_has_its_certificate() {
         let (mut simplex, status) = solved(&dense, &sums, &costs);
         outcomes[usize::from(status == LpStatus::Optimal)] += 1;
         if status != LpStatus::Optimal {
-            assert!(status == LpStatus::Infeasible && bound(&simplex.ray(), 0.0) > 1e-9, "seed {seed}");
+            assert!(
+                status == LpStatus::Infeasible && bound(&simplex.ray(), 0.0) > 1e-9,
+                "seed {seed}"
+            );
             continue;
         }
         let support = simplex.support();
-        let total =
-            |of: &dyn Fn(usize) -> f64| support.iter().map(|&(at, x)| x * of(at as usize)).sum::<f64>();
+        let total = |of: &dyn Fn(usize) -> f64| {
+            support
+                .iter()
+                .map(|&(at, x)| x * of(at as usize))
+                .sum::<f64>()
+        };
         assert!(support.iter().all(|it| it.1 < 1.0 + 1e-6), "seed {seed}");
         for (row, [lo, hi]) in sums.iter().enumerate() {
-            assert!((lo - 1e-4..hi + 1e-4).contains(&total(&|at| dense[at][row])), "seed {seed}");
+            assert!(
+                (lo - 1e-4..hi + 1e-4).contains(&total(&|at| dense[at][row])),
+                "seed {seed}"
+            );
         }
         for value in [total(&|at| costs[at]), bound(&simplex.prices(), 1.0)] {
             assert!((value - simplex.objective()).abs() < 1e-5, "seed {seed}");

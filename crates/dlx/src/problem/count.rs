@@ -44,7 +44,9 @@ impl Count {
     pub(crate) fn roughly(&self) -> f64 {
         let mut words = Vec::new();
         self.write_words(&mut words);
-        words.iter().rev().fold(0.0, |high, &word| high * (1_u128 << 64) as f64 + word as f64)
+        words.iter().rev().fold(0.0, |high, &word| {
+            high * (1_u128 << 64) as f64 + word as f64
+        })
     }
 
     fn from_big(big: BigUint) -> Self {
@@ -123,7 +125,10 @@ impl Count {
             [low] => low.into(),
             [low, high] => Self(Repr::Small(u128::from(high) << 64 | u128::from(low))),
             _ => Self::from_big(BigUint::new(
-                words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect(),
+                words
+                    .iter()
+                    .flat_map(|&word| [word as u32, (word >> 32) as u32])
+                    .collect(),
             )),
         }
     }
@@ -198,7 +203,11 @@ impl FromStr for Count {
 
     fn from_str(text: &str) -> Result<Self, ParseCountError> {
         let digits = text.bytes().all(|byte| byte.is_ascii_digit());
-        text.parse().ok().filter(|_| digits).map(Self::from_big).ok_or(ParseCountError)
+        text.parse()
+            .ok()
+            .filter(|_| digits)
+            .map(Self::from_big)
+            .ok_or(ParseCountError)
     }
 }
 

@@ -25,7 +25,10 @@ pub trait Names: Copy {
 
     /// Those of a solution.
     fn of(self, options: Vec<OptionId>) -> Vec<Self::Name> {
-        options.into_iter().map(|option| self.name(option)).collect()
+        options
+            .into_iter()
+            .map(|option| self.name(option))
+            .collect()
     }
 
     /// The same, lent from `spare` if they have to be kept somewhere.

@@ -27,6 +27,9 @@ impl UnionFind {
     }
 
     pub fn leaders(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.0).filter(|&(at, &leader)| at == leader).map(|it| it.0)
+        (0..)
+            .zip(&self.0)
+            .filter(|&(at, &leader)| at == leader)
+            .map(|it| it.0)
     }
 }

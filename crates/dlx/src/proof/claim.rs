@@ -12,7 +12,10 @@ pub(crate) struct Name {
 
 impl Name {
     pub(super) fn of(variable: usize) -> Self {
-        Self { variable, value: true }
+        Self {
+            variable,
+            value: true,
+        }
     }
 
     /// Itself, or its negation.
@@ -25,7 +28,10 @@ impl Not for Name {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self { value: !self.value, ..self }
+        Self {
+            value: !self.value,
+            ..self
+        }
     }
 }
 
@@ -44,10 +50,16 @@ pub(crate) struct Claim {
 }
 
 impl Claim {
-    pub const CONTRADICTION: Self = Self { terms: Vec::new(), degree: 1 };
+    pub const CONTRADICTION: Self = Self {
+        terms: Vec::new(),
+        degree: 1,
+    };
 
     pub fn new(terms: impl IntoIterator<Item = (i128, Name)>, degree: i128) -> Self {
-        Self { terms: terms.into_iter().filter(|it| it.0 != 0).collect(), degree }
+        Self {
+            terms: terms.into_iter().filter(|it| it.0 != 0).collect(),
+            degree,
+        }
     }
 
     pub fn at_least(count: usize, names: impl IntoIterator<Item = Name>) -> Self {
@@ -61,12 +73,16 @@ impl Claim {
 
     pub fn all(names: impl IntoIterator<Item = Name>) -> Self {
         let clause = Self::any(names);
-        Self { degree: clause.terms.len() as i128, ..clause }
+        Self {
+            degree: clause.terms.len() as i128,
+            ..clause
+        }
     }
 
     /// The same, but only where all of these are true. No coefficient may be negative.
     pub fn given(mut self, conditions: impl IntoIterator<Item = Name>) -> Self {
-        self.terms.extend(conditions.into_iter().map(|name| (self.degree, !name)));
+        self.terms
+            .extend(conditions.into_iter().map(|name| (self.degree, !name)));
         self
     }
 
@@ -77,10 +93,12 @@ impl Claim {
 
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.terms.iter().try_for_each(|(coefficient, name)| match coefficient {
-            1 => write!(f, "1 {name} "),
-            _ => write!(f, "{coefficient} {name} "),
-        })?;
+        self.terms
+            .iter()
+            .try_for_each(|(coefficient, name)| match coefficient {
+                1 => write!(f, "1 {name} "),
+                _ => write!(f, "{coefficient} {name} "),
+            })?;
         write!(f, ">= {}", self.degree)
     }
 }

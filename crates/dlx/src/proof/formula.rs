@@ -24,17 +24,29 @@ pub(super) struct Formula {
 
 impl Formula {
     pub fn new(problem: &Problem, part: &Subproblem) -> Self {
-        let Linear { variables, constraints, colours, .. } = Linear::binary(problem, part, false);
+        let Linear {
+            variables,
+            constraints,
+            colours,
+            ..
+        } = Linear::binary(problem, part, false);
         let mut count = 0;
         let mut next = || {
             count += 1;
             Id(count)
         };
-        let mut sides = Vec::from_iter(constraints.iter().map(|it| it.sides().map(|is| is.then(&mut next))));
+        let mut sides = Vec::from_iter(
+            constraints
+                .iter()
+                .map(|it| it.sides().map(|is| is.then(&mut next))),
+        );
         sides.truncate(problem.item_count());
         let breaches = problem.soft_items().map(|(item, _)| {
             let terms = constraints[item.index()].terms.iter().copied();
-            (item, terms.filter(|it| it.0 >= problem.option_count()).collect())
+            (
+                item,
+                terms.filter(|it| it.0 >= problem.option_count()).collect(),
+            )
         });
         let costs = variables.iter().enumerate().filter(|it| it.1.cost != 0);
         Self {
@@ -42,9 +54,13 @@ impl Formula {
             inequalities: count + 2 * variables.iter().filter(|it| it.lo == it.hi).count() as u64,
             sides,
             colours,
-            objective: costs.map(|(at, variable)| (variable.cost, Name::of(at))).collect(),
+            objective: costs
+                .map(|(at, variable)| (variable.cost, Name::of(at)))
+                .collect(),
             breaches: breaches.collect(),
-            ones: (0..variables.len()).filter(|&at| variables[at].lo == 1).collect(),
+            ones: (0..variables.len())
+                .filter(|&at| variables[at].lo == 1)
+                .collect(),
         }
     }
 
@@ -52,11 +68,24 @@ impl Formula {
     pub fn solution(&self, problem: &Problem, options: &[OptionId]) -> Vec<usize> {
         let entries = options.iter().flat_map(|&option| problem.entries(option));
         let colours = entries.filter_map(|entry| Some(self.colours[&(entry.item, entry.colour?)]));
-        let bits = problem.broken(options).into_iter().flat_map(|(item, excess)| {
-            let mends = move |bit: i128| (bit > 0) != (excess > 0) && bit.abs() & excess.abs() != 0;
-            self.breaches[&item].iter().filter(move |it| mends(it.1)).map(|it| it.0)
-        });
-        options.iter().map(|it| it.index()).chain(colours).chain(bits).chain(self.ones.clone()).collect()
+        let bits = problem
+            .broken(options)
+            .into_iter()
+            .flat_map(|(item, excess)| {
+                let mends =
+                    move |bit: i128| (bit > 0) != (excess > 0) && bit.abs() & excess.abs() != 0;
+                self.breaches[&item]
+                    .iter()
+                    .filter(move |it| mends(it.1))
+                    .map(|it| it.0)
+            });
+        options
+            .iter()
+            .map(|it| it.index())
+            .chain(colours)
+            .chain(bits)
+            .chain(self.ones.clone())
+            .collect()
     }
 
     /// The value of every variable, if just these are true.

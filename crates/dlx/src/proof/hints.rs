@@ -13,9 +13,15 @@ use crate::tuning::proof::HINT;
 
 /// Whether the checker would read more for one chosen option, on average, than for the hints of a whole step.
 pub(super) fn pay(problem: &Problem) -> bool {
-    let lengths = problem.uses().into_iter().zip(&problem.items).filter(|it| it.1.hi != OPEN);
+    let lengths = problem
+        .uses()
+        .into_iter()
+        .zip(&problem.items)
+        .filter(|it| it.1.hi != OPEN);
     let unhinted: f64 = lengths.map(|it| f64::from(it.0).powi(3) / 2.0).sum();
-    unhinted > problem.option_count() as f64 * (problem.entry_count() + HINT * problem.item_count()) as f64
+    unhinted
+        > problem.option_count() as f64
+            * (problem.entry_count() + HINT * problem.item_count()) as f64
 }
 
 /// The literals that hold for good, in a few lemmas.
@@ -28,15 +34,25 @@ pub(super) struct Facts {
 
 impl Facts {
     /// Adds those that are new, by having `derive` make a lemma that may take in the latest ones.
-    pub fn extend(&mut self, names: impl IntoIterator<Item = Name>, derive: impl FnOnce(&Claim) -> Id) {
+    pub fn extend(
+        &mut self,
+        names: impl IntoIterator<Item = Name>,
+        derive: impl FnOnce(&Claim) -> Id,
+    ) {
         let mut start = self.names.len();
         self.names.extend(names);
         let end = self.names.len();
         if start < end {
-            while let Some((earlier, _)) = self.lemmas.pop_if(|last| start - last.0 <= 2 * (end - start)) {
+            while let Some((earlier, _)) = self
+                .lemmas
+                .pop_if(|last| start - last.0 <= 2 * (end - start))
+            {
                 start = earlier;
             }
-            self.lemmas.push((start, derive(&Claim::all(self.names[start..].iter().copied()))));
+            self.lemmas.push((
+                start,
+                derive(&Claim::all(self.names[start..].iter().copied())),
+            ));
         }
     }
 

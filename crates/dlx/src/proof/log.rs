@@ -46,7 +46,8 @@ impl Drop for Lemma {
     fn drop(&mut self) {
         if let Some(log) = &self.log {
             let log = &mut *log.lock();
-            log.unused.extend((log.status == Status::Open).then_some(self.id));
+            log.unused
+                .extend((log.status == Status::Open).then_some(self.id));
         }
     }
 }
@@ -101,7 +102,10 @@ impl Shared {
             log.write(line);
         }
         log.latest.0 += 1;
-        Lemma { id: log.latest, log: (log.depth == 0).then(|| self.clone()) }
+        Lemma {
+            id: log.latest,
+            log: (log.depth == 0).then(|| self.clone()),
+        }
     }
 
     /// Writes the deletions that are due. None is allowed in a subproof, so there they wait.
@@ -124,13 +128,19 @@ impl Log {
 
     fn send(&mut self) {
         let page = std::mem::take(&mut self.page);
-        if self.pages.as_ref().is_none_or(|pages| pages.send(page).is_err()) {
+        if self
+            .pages
+            .as_ref()
+            .is_none_or(|pages| pages.send(page).is_err())
+        {
             self.status = Status::Failed;
         }
     }
 
     pub fn end(&mut self, conclusion: &str) {
-        self.write(format_args!("output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;"));
+        self.write(format_args!(
+            "output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;"
+        ));
         self.send();
         self.pages = None;
     }

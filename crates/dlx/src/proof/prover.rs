@@ -52,19 +52,45 @@ impl Prover {
         let formula = Arc::new(Formula::new(problem, part));
         let log = Shared::new(formula.inequalities, pages);
         // The formula lets a colour be on with none of its options. We take it to be off then, which loses no solution.
-        let mut users = Vec::from_iter(formula.colours.values().map(|&colour| vec![!Name::of(colour)]));
-        for option in problem.options().take_while(|_| !formula.colours.is_empty()) {
-            let colours =
-                problem.entries(option).filter_map(|it| formula.colours.get_index_of(&(it.item, it.colour?)));
+        let mut users = Vec::from_iter(
+            formula
+                .colours
+                .values()
+                .map(|&colour| vec![!Name::of(colour)]),
+        );
+        for option in problem
+            .options()
+            .take_while(|_| !formula.colours.is_empty())
+        {
+            let colours = problem
+                .entries(option)
+                .filter_map(|it| formula.colours.get_index_of(&(it.item, it.colour?)));
             colours.for_each(|colour| users[colour].push(Name::of(option.index())));
         }
         for clause in users {
-            log.step(format_args!("red {} : {} -> 0;", Claim::any(clause.clone()), !clause[0])).keep();
+            log.step(format_args!(
+                "red {} : {} -> 0;",
+                Claim::any(clause.clone()),
+                !clause[0]
+            ))
+            .keep();
         }
-        let gives_hints = formula.colours.is_empty() && (tuning.hints_always || hints::pay(problem));
-        let prover = Self { log, formula, unit, gives_hints, known: Arc::default(), part: None };
-        let unchoosable = problem.options().filter(|option| !problem.is_choosable(option.0));
-        let out = unchoosable.chain(part.forbidden().iter().copied()).map(|option| !prover.option(option));
+        let gives_hints =
+            formula.colours.is_empty() && (tuning.hints_always || hints::pay(problem));
+        let prover = Self {
+            log,
+            formula,
+            unit,
+            gives_hints,
+            known: Arc::default(),
+            part: None,
+        };
+        let unchoosable = problem
+            .options()
+            .filter(|option| !problem.is_choosable(option.0));
+        let out = unchoosable
+            .chain(part.forbidden().iter().copied())
+            .map(|option| !prover.option(option));
         prover.fix(out.chain(part.forced().iter().map(|&option| prover.option(option))));
         prover
     }
@@ -72,8 +98,14 @@ impl Prover {
     /// For a part with these items and options.
     pub fn within(&self, items: &[ItemId], options: &[OptionId]) -> Self {
         let items = items.iter().map(|&item| self.item(item)).collect();
-        let options = options.iter().map(|&option| OptionId::new(self.option(option).variable)).collect();
-        Self { part: Some(Arc::new((items, options))), ..self.clone() }
+        let options = options
+            .iter()
+            .map(|&option| OptionId::new(self.option(option).variable))
+            .collect();
+        Self {
+            part: Some(Arc::new((items, options))),
+            ..self.clone()
+        }
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {
@@ -85,7 +117,12 @@ impl Prover {
     }
 
     pub fn option(&self, option: OptionId) -> Name {
-        Name::of(self.part.as_ref().map_or(option, |part| part.1[option.index()]).index())
+        Name::of(
+            self.part
+                .as_ref()
+                .map_or(option, |part| part.1[option.index()])
+                .index(),
+        )
     }
 
     pub fn colour(&self, item: ItemId, colour: u32) -> Name {
@@ -94,12 +131,15 @@ impl Prover {
 
     /// The lower or the upper bound of an item, which must have that.
     pub fn side(&self, item: ItemId, is_lower: bool) -> Id {
-        self.formula.sides[self.item(item).index()][usize::from(!is_lower)].expect("the side is not open")
+        self.formula.sides[self.item(item).index()][usize::from(!is_lower)]
+            .expect("the side is not open")
     }
 
     /// Those that it has, the lower first.
     pub fn sides(&self, item: ItemId) -> impl Iterator<Item = Id> + use<> {
-        self.formula.sides[self.item(item).index()].into_iter().flatten()
+        self.formula.sides[self.item(item).index()]
+            .into_iter()
+            .flatten()
     }
 
     pub fn has_failed(&self) -> bool {
@@ -118,14 +158,22 @@ impl Prover {
             return self.propagate(claim);
         }
         let lower_bounds = self.formula.sides.iter().filter_map(|sides| sides[0]);
-        let hints = Ids(self.known().facts.lemmas().chain(steps).chain(lower_bounds).collect());
+        let hints = Ids(self
+            .known()
+            .facts
+            .lemmas()
+            .chain(steps)
+            .chain(lower_bounds)
+            .collect());
         self.log.tidy();
         self.log.step(format_args!("rup {claim} : ~{hints};"))
     }
 
     /// Has the checker keep literals that follow by propagation, whatever becomes of their reasons.
     pub fn fix(&self, names: impl IntoIterator<Item = Name>) {
-        self.known().facts.extend(names, |claim| self.propagate(claim).keep());
+        self.known()
+            .facts
+            .extend(names, |claim| self.propagate(claim).keep());
     }
 
     /// Derives the contradiction that propagation finds.
@@ -140,7 +188,8 @@ impl Prover {
 
     /// Derives a sum, divided and rounded up.
     pub fn divide(&self, sum: &[Term], divisor: i128) -> Lemma {
-        self.log.step(format_args!("pol{} {divisor} d;", Postfix(sum)))
+        self.log
+            .step(format_args!("pol{} {divisor} d;", Postfix(sum)))
     }
 
     /// Derives a claim by contradiction. `refute` is given its negation, and derives enough for propagation to find a conflict.
@@ -155,12 +204,18 @@ impl Prover {
 
     /// Derives a claim that follows by propagation once there is this sum.
     pub fn imply(&self, claim: &Claim, sum: &[Term]) -> Lemma {
-        if sum.is_empty() { self.propagate(claim) } else { self.suppose(claim, |_| drop(self.add(sum))) }
+        if sum.is_empty() {
+            self.propagate(claim)
+        } else {
+            self.suppose(claim, |_| drop(self.add(sum)))
+        }
     }
 
     /// The same where the sum says `scale` times the claim, but for literals that are fixed: the negation is added to it.
     pub fn restate(&self, claim: &Claim, scale: i128, sum: &[Term]) -> Lemma {
-        self.suppose(claim, |negation| drop(self.add(&[sum, &[(negation, scale)]].concat())))
+        self.suppose(claim, |negation| {
+            drop(self.add(&[sum, &[(negation, scale)]].concat()))
+        })
     }
 
     fn derived(&self, claim: &Claim, lemma: Lemma) -> Lemma {
@@ -174,18 +229,30 @@ impl Prover {
     /// A new variable that is true exactly if one of these is. The lemmas say that they imply it, and that it implies one of them.
     pub fn define(&self, names: &[Name]) -> (Name, [Lemma; 2]) {
         let known = &mut *self.known();
-        let (new, names) = (Name::of(self.formula.variables + known.defined), names.iter().copied());
+        let (new, names) = (
+            Name::of(self.formula.variables + known.defined),
+            names.iter().copied(),
+        );
         known.defined += 1;
-        let claims =
-            [(Claim::all(names.clone().map(|it| !it)).given([!new]), 1), (Claim::any(names).given([new]), 0)];
-        (new, claims.map(|(claim, value)| self.log.step(format_args!("red {claim} : {new} -> {value};"))))
+        let claims = [
+            (Claim::all(names.clone().map(|it| !it)).given([!new]), 1),
+            (Claim::any(names).given([new]), 0),
+        ];
+        (
+            new,
+            claims.map(|(claim, value)| {
+                self.log
+                    .step(format_args!("red {claim} : {new} -> {value};"))
+            }),
+        )
     }
 
     /// Takes note of a solution of the whole problem, if it is the best so far.
     pub fn note_solution(&self, problem: &Problem, options: &[OptionId]) {
         let (known, cost) = (&mut *self.known(), problem.total_cost(options));
         if known.best.as_ref().is_none_or(|best| cost < best.0) {
-            (known.best, known.cutoff) = (Some((cost, self.formula.solution(problem, options))), None);
+            (known.best, known.cutoff) =
+                (Some((cost, self.formula.solution(problem, options))), None);
         }
         let log = &mut *self.log.lock();
         if self.formula.objective.is_empty() && log.status == Status::Open {
@@ -198,8 +265,15 @@ impl Prover {
         let Known { best, cutoff, .. } = &mut *self.known();
         let ones = &best.as_ref()?.1;
         Some(*cutoff.get_or_insert_with(|| {
-            let better = self.log.step(format_args!("soli{};", self.formula.assignment(ones))).keep();
-            if self.unit == 1 { better } else { self.divide(&[(better, 1)], self.unit).keep() }
+            let better = self
+                .log
+                .step(format_args!("soli{};", self.formula.assignment(ones)))
+                .keep();
+            if self.unit == 1 {
+                better
+            } else {
+                self.divide(&[(better, 1)], self.unit).keep()
+            }
         }))
     }
 
@@ -208,7 +282,11 @@ impl Prover {
         if let Some((_, id)) = self.known().floor.filter(|known| known.0 >= floor) {
             return id;
         }
-        let costs = self.formula.objective.iter().map(|&(cost, name)| (cost / self.unit, name));
+        let costs = self
+            .formula
+            .objective
+            .iter()
+            .map(|&(cost, name)| (cost / self.unit, name));
         let id = self.suppose(&Claim::new(costs, floor), refute).keep();
         self.known().floor = Some((floor, id));
         id
@@ -222,12 +300,19 @@ impl Prover {
         let lower = |bound: i128| match floor {
             _ if is_refuted => bound.to_string(),
             Some((_, id)) => format!("{bound} : {}", self.add(&[(id, self.unit)]).keep()),
-            None => format!("{bound} : {}", self.propagate(&Claim::new(objective.clone(), bound)).keep()),
+            None => format!(
+                "{bound} : {}",
+                self.propagate(&Claim::new(objective.clone(), bound)).keep()
+            ),
         };
         let conclusion = match (best, floor, objective.is_empty()) {
             (Some((_, ones)), _, true) => format!("SAT :{}", self.formula.assignment(&ones)),
             (Some((cost, ones)), ..) => {
-                format!("BOUNDS {} {cost} :{}", lower(bound), self.formula.assignment(&ones))
+                format!(
+                    "BOUNDS {} {cost} :{}",
+                    lower(bound),
+                    self.formula.assignment(&ones)
+                )
             }
             (None, _, true) if is_refuted => "UNSAT".to_owned(),
             (None, ..) if is_refuted => "BOUNDS INF INF".to_owned(),

@@ -68,7 +68,11 @@ pub(crate) struct Clauses {
 
 impl Clauses {
     pub fn new(variables: usize) -> Self {
-        Self { headers: Vec::new(), literals: Vec::new(), watches: vec![Vec::new(); 2 * variables] }
+        Self {
+            headers: Vec::new(),
+            literals: Vec::new(),
+            watches: vec![Vec::new(); 2 * variables],
+        }
     }
 
     #[inline]
@@ -79,12 +83,27 @@ impl Clauses {
 
     /// Adds a clause of at least two literals, and watches the first two.
     pub fn add(&mut self, literals: &[Literal], glue: u16) -> u32 {
-        let (clause, start, length) =
-            (self.headers.len() as u32, self.literals.len() as u32, literals.len() as u32);
-        self.headers.push(Clause { start, length, cursor: 2, glue, used: true });
+        let (clause, start, length) = (
+            self.headers.len() as u32,
+            self.literals.len() as u32,
+            literals.len() as u32,
+        );
+        self.headers.push(Clause {
+            start,
+            length,
+            cursor: 2,
+            glue,
+            used: true,
+        });
         self.literals.extend_from_slice(literals);
-        self.watches[literals[0].index()].push(Watcher { blocker: literals[1], clause });
-        self.watches[literals[1].index()].push(Watcher { blocker: literals[0], clause });
+        self.watches[literals[0].index()].push(Watcher {
+            blocker: literals[1],
+            clause,
+        });
+        self.watches[literals[1].index()].push(Watcher {
+            blocker: literals[0],
+            clause,
+        });
         clause
     }
 }

@@ -45,7 +45,12 @@ pub(crate) struct Cut {
 
 impl Cut {
     pub fn new(terms: Vec<(u32, u32)>, lo: u32, hi: u64) -> Self {
-        Self { terms, lo, hi, lemma: None }
+        Self {
+            terms,
+            lo,
+            hi,
+            lemma: None,
+        }
     }
 }
 
@@ -81,10 +86,17 @@ impl Constraints {
 
     /// The same, for techniques that justify what they find to a prover of that subproblem.
     pub fn proved(problem: &Problem, part: &Subproblem, prover: Option<&Prover>) -> Self {
-        let allowed = problem.options().filter(|option| part.forbidden().binary_search(option).is_err());
+        let allowed = problem
+            .options()
+            .filter(|option| part.forbidden().binary_search(option).is_err());
         let this = Self::among(problem, part.forced().to_vec(), allowed, &[], prover);
         if let Some(prover) = prover {
-            prover.fix(this.assumptions(problem).forbidden().iter().map(|&option| !prover.option(option)));
+            prover.fix(
+                this.assumptions(problem)
+                    .forbidden()
+                    .iter()
+                    .map(|&option| !prover.option(option)),
+            );
         }
         this
     }
@@ -107,28 +119,72 @@ impl Constraints {
         value: impl Fn(u32) -> Option<bool>,
         implied: &[bool],
     ) -> Arc<Self> {
-        let free = self.options.iter().zip(0..).filter(|&(_, variable)| value(variable).is_none());
+        let free = self
+            .options
+            .iter()
+            .zip(0..)
+            .filter(|&(_, variable)| value(variable).is_none());
         let forced = self.chosen(|variable| value(variable) == Some(true));
         let narrowed = Self::among(problem, forced, free.map(|it| *it.0), implied, prover);
-        let left = |(item, Cut { terms, lo, hi, lemma }): (u32, Cut)| {
-            let used: u64 =
-                terms.iter().filter(|it| value(it.0) == Some(true)).map(|it| u64::from(it.1)).sum();
-            let terms = terms
-                .into_iter()
-                .filter_map(|(it, amount)| Some((narrowed.variable(self.options[it as usize])?, amount)));
-            let hi = if hi == OPEN { OPEN } else { hi.saturating_sub(used) };
-            (item, Cut { terms: terms.collect(), lo: u64::from(lo).saturating_sub(used) as u32, hi, lemma })
+        let left = |(
+            item,
+            Cut {
+                terms,
+                lo,
+                hi,
+                lemma,
+            },
+        ): (u32, Cut)| {
+            let used: u64 = terms
+                .iter()
+                .filter(|it| value(it.0) == Some(true))
+                .map(|it| u64::from(it.1))
+                .sum();
+            let terms = terms.into_iter().filter_map(|(it, amount)| {
+                Some((narrowed.variable(self.options[it as usize])?, amount))
+            });
+            let hi = if hi == OPEN {
+                OPEN
+            } else {
+                hi.saturating_sub(used)
+            };
+            (
+                item,
+                Cut {
+                    terms: terms.collect(),
+                    lo: u64::from(lo).saturating_sub(used) as u32,
+                    hi,
+                    lemma,
+                },
+            )
         };
-        Arc::new(if self.cuts == 0 { narrowed } else { narrowed.with_cuts(self.cuts().map(left).collect()) })
+        Arc::new(if self.cuts == 0 {
+            narrowed
+        } else {
+            narrowed.with_cuts(self.cuts().map(left).collect())
+        })
     }
 
     /// Its cuts, each with its number.
     pub fn cuts(&self) -> impl Iterator<Item = (u32, Cut)> {
-        (self.rows.len() - self.cuts..self.rows.len()).enumerate().map(|(cut, at)| {
-            let lemma = self.grounds.as_ref().map(|grounds| grounds.cuts[cut].clone());
-            let Row { item, lo, hi, .. } = self.rows[at];
-            (item, Cut { terms: self.members.entries(at as u32).collect(), lo, hi, lemma })
-        })
+        (self.rows.len() - self.cuts..self.rows.len())
+            .enumerate()
+            .map(|(cut, at)| {
+                let lemma = self
+                    .grounds
+                    .as_ref()
+                    .map(|grounds| grounds.cuts[cut].clone());
+                let Row { item, lo, hi, .. } = self.rows[at];
+                (
+                    item,
+                    Cut {
+                        terms: self.members.entries(at as u32).collect(),
+                        lo,
+                        hi,
+                        lemma,
+                    },
+                )
+            })
     }
 
     /// The same with other cuts, whose numbers ascend. One that cannot bind is left out, as is one that some option breaks by itself.
@@ -137,18 +193,44 @@ impl Constraints {
         let (mut rows, mut members) = (self.rows[..own].to_vec(), Lists::default());
         (0..own as u32).for_each(|row| members.push_with_amounts(self.members.entries(row)));
         let mut lemmas = Vec::new();
-        for (item, Cut { mut terms, lo, hi, lemma }) in cuts {
+        for (
+            item,
+            Cut {
+                mut terms,
+                lo,
+                hi,
+                lemma,
+            },
+        ) in cuts
+        {
             let reach = terms.iter().map(|it| u64::from(it.1)).sum();
             if (lo > 0 || reach > hi) && terms.iter().all(|it| hi >= it.1.into()) {
                 terms.sort_unstable_by_key(|it| (std::cmp::Reverse(it.1), it.0));
-                rows.push(Row { item, lo, hi, reach });
+                rows.push(Row {
+                    item,
+                    lo,
+                    hi,
+                    reach,
+                });
                 members.push_with_amounts(terms);
                 lemmas.extend(lemma);
             }
         }
-        let Self { forced, options, soft, colours, users, .. } = self;
-        let (forced, options, soft, colours, users) =
-            (forced.clone(), options.clone(), soft.clone(), colours.clone(), users.clone());
+        let Self {
+            forced,
+            options,
+            soft,
+            colours,
+            users,
+            ..
+        } = self;
+        let (forced, options, soft, colours, users) = (
+            forced.clone(),
+            options.clone(),
+            soft.clone(),
+            colours.clone(),
+            users.clone(),
+        );
         let columns = members.transposed(self.columns.len(), 0..rows.len() as u32);
         Self {
             forced,
@@ -161,7 +243,10 @@ impl Constraints {
             members,
             colours,
             users,
-            grounds: self.grounds.clone().map(|grounds| Grounds { cuts: lemmas, ..grounds }),
+            grounds: self.grounds.clone().map(|grounds| Grounds {
+                cuts: lemmas,
+                ..grounds
+            }),
         }
     }
 
@@ -169,9 +254,17 @@ impl Constraints {
     #[inline]
     pub fn uses(&self, variable: u32) -> impl Iterator<Item = Use> + Clone {
         let coloured = |&colour: &u32| {
-            self.columns.get(colour).iter().map(move |&row| Use { row, amount: 1, colour: Some(colour) })
+            self.columns.get(colour).iter().map(move |&row| Use {
+                row,
+                amount: 1,
+                colour: Some(colour),
+            })
         };
-        let plain = self.columns.entries(variable).map(|(row, amount)| Use { row, amount, colour: None });
+        let plain = self.columns.entries(variable).map(|(row, amount)| Use {
+            row,
+            amount,
+            colour: None,
+        });
         plain.chain(self.colours.get(variable).iter().flat_map(coloured))
     }
 
@@ -189,7 +282,9 @@ impl Constraints {
         let is_out = |option: &OptionId| {
             self.variable(*option).is_none() && self.forced.binary_search(option).is_err()
         };
-        Subproblem::new().force(self.forced.iter().copied()).forbid(problem.options().filter(is_out))
+        Subproblem::new()
+            .force(self.forced.iter().copied())
+            .forbid(problem.options().filter(is_out))
     }
 
     fn among(
@@ -199,19 +294,42 @@ impl Constraints {
         implied: &[bool],
         prover: Option<&Prover>,
     ) -> Self {
-        let used = problem.uses_by(&forced).expect("the forced options can stand together");
+        let used = problem
+            .uses_by(&forced)
+            .expect("the forced options can stand together");
         let mut rows: Vec<Row> = problem
             .items
             .iter()
             .zip(0..)
-            .map(|(it, item)| Row { item, lo: it.lo, hi: it.hi, reach: 0 })
+            .map(|(it, item)| Row {
+                item,
+                lo: it.lo,
+                hi: it.hi,
+                reach: 0,
+            })
             .collect();
-        let mut base = problem.constant + forced.iter().map(|&it| problem.signed_cost(it)).sum::<i128>();
-        let mut soft = if problem.is_relaxed { problem.soft.clone() } else { Vec::new() };
-        for (item, used) in problem.items().zip(&used).filter(|(_, used)| used.times > 0) {
+        let mut base = problem.constant
+            + forced
+                .iter()
+                .map(|&it| problem.signed_cost(it))
+                .sum::<i128>();
+        let mut soft = if problem.is_relaxed {
+            problem.soft.clone()
+        } else {
+            Vec::new()
+        };
+        for (item, used) in problem
+            .items()
+            .zip(&used)
+            .filter(|(_, used)| used.times > 0)
+        {
             let row = &mut rows[item.index()];
             row.lo = u64::from(row.lo).saturating_sub(used.times) as u32;
-            row.hi = if row.hi == OPEN { OPEN } else { row.hi.saturating_sub(used.times) };
+            row.hi = if row.hi == OPEN {
+                OPEN
+            } else {
+                row.hi.saturating_sub(used.times)
+            };
             if let Some(Some(bounds)) = soft.get_mut(item.index()) {
                 // Only a query that has checked the sums for their width looks at this one.
                 base = base.saturating_add(bounds.penalty(used.times.max(bounds.lo.into())));
@@ -254,31 +372,62 @@ impl Constraints {
             (row.lo > 0 || row.reach > row.hi || priced(row).is_some())
                 && implied.get(row.item as usize) != Some(&true)
         });
-        let soft = rows.iter().take_while(|_| !soft.is_empty()).map(priced).collect();
-        rows.iter().zip(0..).for_each(|(row, place)| places[row.item as usize] = Some(place));
+        let soft = rows
+            .iter()
+            .take_while(|_| !soft.is_empty())
+            .map(priced)
+            .collect();
+        rows.iter()
+            .zip(0..)
+            .for_each(|(row, place)| places[row.item as usize] = Some(place));
         let mut columns = Lists::default();
         for &option in &options {
-            let plain = problem.entries(option).filter(|entry| entry.colour.is_none());
+            let plain = problem
+                .entries(option)
+                .filter(|entry| entry.colour.is_none());
             columns.push_with_amounts(
                 plain.filter_map(|entry| Some((places[entry.item.index()]?, entry.amount))),
             );
         }
-        coloured_items
-            .iter()
-            .for_each(|(item, _)| columns.push_with_amounts(places[item.index()].map(|row| (row, 1))));
+        coloured_items.iter().for_each(|(item, _)| {
+            columns.push_with_amounts(places[item.index()].map(|row| (row, 1)))
+        });
         let mut members = columns.transposed(rows.len(), 0..columns.len() as u32);
         members.sort_by_amount();
-        let users = colours
-            .transposed(if coloured_items.is_empty() { 0 } else { columns.len() }, 0..options.len() as u32);
+        let users = colours.transposed(
+            if coloured_items.is_empty() {
+                0
+            } else {
+                columns.len()
+            },
+            0..options.len() as u32,
+        );
         let grounds = prover.cloned().map(|prover| {
             let over = |(item, bounds): (ItemId, Bounds)| {
                 Some((item, bounds.over?))
                     .filter(|it| it.1 > 0 && bounds.excess(used[item.index()].times) > 0)
             };
             let overstepped = problem.soft_items().filter_map(over).collect();
-            Grounds { prover, colours: coloured_items, overstepped, cuts: Vec::new() }
+            Grounds {
+                prover,
+                colours: coloured_items,
+                overstepped,
+                cuts: Vec::new(),
+            }
         });
-        Self { forced, options, rows, cuts: 0, soft, base, columns, members, colours, users, grounds }
+        Self {
+            forced,
+            options,
+            rows,
+            cuts: 0,
+            soft,
+            base,
+            columns,
+            members,
+            colours,
+            users,
+            grounds,
+        }
     }
 
     #[inline]
@@ -293,7 +442,9 @@ impl Constraints {
 
     /// Whether a row is an item's that just counts its variables, and has no penalty.
     pub fn is_plain(&self, row: u32) -> bool {
-        !self.has_amounts(row) && self.soft(row).is_none() && (row as usize) < self.rows.len() - self.cuts
+        !self.has_amounts(row)
+            && self.soft(row).is_none()
+            && (row as usize) < self.rows.len() - self.cuts
     }
 
     /// Whether a row takes just one of its options.
@@ -302,8 +453,16 @@ impl Constraints {
     }
 
     /// Of a value for each row, those that are not 0, by item.
-    pub fn by_item<T: Default + PartialEq>(&self, by_row: impl IntoIterator<Item = T>) -> Vec<(ItemId, T)> {
-        self.rows.iter().map(|row| ItemId(row.item)).zip(by_row).filter(|it| it.1 != T::default()).collect()
+    pub fn by_item<T: Default + PartialEq>(
+        &self,
+        by_row: impl IntoIterator<Item = T>,
+    ) -> Vec<(ItemId, T)> {
+        self.rows
+            .iter()
+            .map(|row| ItemId(row.item))
+            .zip(by_row)
+            .filter(|it| it.1 != T::default())
+            .collect()
     }
 
     /// The variable of an option.
@@ -313,9 +472,15 @@ impl Constraints {
 
     /// The forced options and those whose variables are true, ascending.
     pub fn chosen(&self, is_true: impl Fn(u32) -> bool) -> Vec<OptionId> {
-        let picked = self.options.iter().zip(0..).filter(|&(_, variable)| is_true(variable));
-        let mut chosen: Vec<OptionId> =
-            picked.map(|(&option, _)| option).chain(self.forced.iter().copied()).collect();
+        let picked = self
+            .options
+            .iter()
+            .zip(0..)
+            .filter(|&(_, variable)| is_true(variable));
+        let mut chosen: Vec<OptionId> = picked
+            .map(|(&option, _)| option)
+            .chain(self.forced.iter().copied())
+            .collect();
         chosen.sort_unstable();
         chosen
     }

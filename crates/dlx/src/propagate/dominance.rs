@@ -19,7 +19,10 @@ pub(crate) fn tightened(
     loop {
         *work += 2 * constraints.work();
         let (mut state, mut doomed) = (Propagator::new(constraints)?, Vec::new());
-        let (old, until) = (state.constraints.clone(), *work + 4 * state.constraints.work());
+        let (old, until) = (
+            state.constraints.clone(),
+            *work + 4 * state.constraints.work(),
+        );
         for row in (0..old.rows.len() as u32).filter(|&row| old.rows[row as usize].lo > 0) {
             if *work < until {
                 *work += dominate(&old, row, &mut implied, &mut doomed);
@@ -29,7 +32,11 @@ pub(crate) fn tightened(
             return None;
         }
         // Building again has to pay for itself.
-        let dropped = old.rows.iter().filter(|row| implied.get(row.item as usize) == Some(&true)).count();
+        let dropped = old
+            .rows
+            .iter()
+            .filter(|row| implied.get(row.item as usize) == Some(&true))
+            .count();
         if 16 * state.trail.len() <= old.options.len() && 32 * dropped <= old.rows.len() {
             return Some(state);
         }
@@ -40,19 +47,32 @@ pub(crate) fn tightened(
 /// Compares a row with those that hold all its variables. It marks the items that are implied, adds the literals on which
 /// that depends, and gives its work.
 fn dominate(
-    constraints @ Constraints { rows, columns, members, .. }: &Constraints,
+    constraints @ Constraints {
+        rows,
+        columns,
+        members,
+        ..
+    }: &Constraints,
     at: u32,
     implied: &mut [bool],
     doomed: &mut Vec<Literal>,
 ) -> u64 {
     let (narrow, own) = (rows[at as usize], members.get(at));
-    let shortest = own.iter().take(8).min_by_key(|&&member| columns.span(member).len());
-    let Some(&shortest) = shortest.filter(|_| constraints.is_plain(at) && !implied[narrow.item as usize])
+    let shortest = own
+        .iter()
+        .take(8)
+        .min_by_key(|&&member| columns.span(member).len());
+    let Some(&shortest) =
+        shortest.filter(|_| constraints.is_plain(at) && !implied[narrow.item as usize])
     else {
         return 10;
     };
     let mut work = 50;
-    for &other in columns.get(shortest).iter().filter(|&&other| other != at && constraints.is_plain(other)) {
+    for &other in columns
+        .get(shortest)
+        .iter()
+        .filter(|&&other| other != at && constraints.is_plain(other))
+    {
         let (wide, length) = (rows[other as usize], members.span(other).len());
         let fills = wide.hi == u64::from(narrow.lo) && narrow.hi >= wide.hi;
         let is_loose = narrow.lo == 0 && wide.hi <= narrow.hi;
@@ -62,21 +82,35 @@ fn dominate(
             continue;
         }
         let its = members.get(other);
-        if !own.iter().rev().inspect(|_| work += 20).all(|member| its.binary_search(member).is_ok()) {
+        if !own
+            .iter()
+            .rev()
+            .inspect(|_| work += 20)
+            .all(|member| its.binary_search(member).is_ok())
+        {
             continue;
         }
         reached!("row dominance");
         if fills {
-            let (others, known) = (its.iter().filter(|it| own.binary_search(it).is_err()), doomed.len());
+            let (others, known) = (
+                its.iter().filter(|it| own.binary_search(it).is_err()),
+                doomed.len(),
+            );
             doomed.extend(others.map(|&variable| Literal::new(variable, false)));
             work += 20 * its.len() as u64;
             if let Some(proving) = constraints.proving().filter(|_| doomed.len() > known) {
                 let claim = Claim::all(proving.literals(&doomed[known..]));
-                proving.imply(&claim, &proving.sum([(at, 1), (other, -1)])).keep();
+                proving
+                    .imply(&claim, &proving.sum([(at, 1), (other, -1)]))
+                    .keep();
             }
         }
         // Where the narrower may be covered more often, it is the wider that has to stay.
-        let gone = if follows && !fills || fills && narrow.hi == wide.hi { wide } else { narrow };
+        let gone = if follows && !fills || fills && narrow.hi == wide.hi {
+            wide
+        } else {
+            narrow
+        };
         if gone.item == wide.item || is_loose {
             implied[gone.item as usize] = true;
         }

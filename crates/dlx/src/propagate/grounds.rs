@@ -32,7 +32,10 @@ pub(crate) struct Proving<'a> {
 impl Constraints {
     /// There is none unless a proof is being written, and it can build on these.
     pub fn proving(&self) -> Option<Proving<'_>> {
-        Some(Proving { constraints: self, grounds: self.grounds.as_ref()? })
+        Some(Proving {
+            constraints: self,
+            grounds: self.grounds.as_ref()?,
+        })
     }
 }
 
@@ -47,14 +50,19 @@ impl Deref for Proving<'_> {
 impl Proving<'_> {
     pub fn variable(self, variable: u32) -> Name {
         let options = &self.constraints.options;
-        match (variable as usize).checked_sub(options.len()).map(|at| self.grounds.colours[at]) {
+        match (variable as usize)
+            .checked_sub(options.len())
+            .map(|at| self.grounds.colours[at])
+        {
             Some((item, colour)) => self.colour(item, colour),
             None => self.option(options[variable as usize]),
         }
     }
 
     pub fn literals(self, literals: &[Literal]) -> impl Iterator<Item = Name> {
-        literals.iter().map(move |it| self.variable(it.variable()).being(it.value()))
+        literals
+            .iter()
+            .map(move |it| self.variable(it.variable()).being(it.value()))
     }
 
     /// The lower or the upper bound of a row. A cut has only one.
@@ -68,7 +76,10 @@ impl Proving<'_> {
 
     /// The sum of the rows' hard bounds at these prices: the lower where a price is positive, and the upper where it is negative.
     pub fn sum(self, prices: impl IntoIterator<Item = (u32, i128)>) -> Vec<Term> {
-        prices.into_iter().filter_map(|it| self.term(it, self.constraints.rows[it.0 as usize].lo)).collect()
+        prices
+            .into_iter()
+            .filter_map(|it| self.term(it, self.constraints.rows[it.0 as usize].lo))
+            .collect()
     }
 
     /// The same with the soft bounds, for a bound on the cost in which a unit is `one`. It counts the penalties that forced options bring.
@@ -76,12 +87,22 @@ impl Proving<'_> {
         let overstepped = &self.grounds.overstepped;
         let open = |it: (u32, i128)| {
             let row = self.constraints.rows[it.0 as usize];
-            overstepped.binary_search_by_key(&ItemId(row.item), |it| it.0).err()?;
-            self.term(it, self.constraints.soft(it.0).map_or(row.lo, |soft| soft.lo))
+            overstepped
+                .binary_search_by_key(&ItemId(row.item), |it| it.0)
+                .err()?;
+            self.term(
+                it,
+                self.constraints.soft(it.0).map_or(row.lo, |soft| soft.lo),
+            )
         };
-        let paid =
-            |&(item, over): &(ItemId, u64)| (self.side(item, false), i128::from(over) / self.unit * one);
-        prices.into_iter().filter_map(open).chain(overstepped.iter().map(paid)).collect()
+        let paid = |&(item, over): &(ItemId, u64)| {
+            (self.side(item, false), i128::from(over) / self.unit * one)
+        };
+        prices
+            .into_iter()
+            .filter_map(open)
+            .chain(overstepped.iter().map(paid))
+            .collect()
     }
 
     /// Where nothing is left of the lower bound, the checker's row would only weaken a sum.

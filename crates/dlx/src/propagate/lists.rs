@@ -14,7 +14,11 @@ pub(crate) struct Lists {
 
 impl Default for Lists {
     fn default() -> Self {
-        Self { starts: vec![0], values: Vec::new(), amounts: Vec::new() }
+        Self {
+            starts: vec![0],
+            values: Vec::new(),
+            amounts: Vec::new(),
+        }
     }
 }
 
@@ -65,15 +69,24 @@ impl Lists {
     #[inline]
     pub fn entries(&self, at: u32) -> impl ExactSizeIterator<Item = (u32, u32)> + Clone {
         let amounts = self.amounts(at);
-        self.get(at).iter().enumerate().map(|(at, &value)| (value, amounts.get(at).copied().unwrap_or(1)))
+        self.get(at)
+            .iter()
+            .enumerate()
+            .map(|(at, &value)| (value, amounts.get(at).copied().unwrap_or(1)))
     }
 
     /// Puts the largest amounts first in each list.
     pub fn sort_by_amount(&mut self) {
-        for at in 0..if self.has_amounts() { self.len() as u32 } else { 0 } {
+        for at in 0..if self.has_amounts() {
+            self.len() as u32
+        } else {
+            0
+        } {
             let mut entries = Vec::from_iter(self.entries(at));
             entries.sort_by_key(|it| std::cmp::Reverse(it.1));
-            self.span(at).zip(entries).for_each(|(at, entry)| (self.values[at], self.amounts[at]) = entry);
+            self.span(at)
+                .zip(entries)
+                .for_each(|(at, entry)| (self.values[at], self.amounts[at]) = entry);
         }
     }
 
@@ -86,7 +99,11 @@ impl Lists {
     /// For each number below `count`, which of the lists `among` hold it.
     pub fn transposed(&self, count: usize, among: impl Iterator<Item = u32> + Clone) -> Self {
         let mut starts = vec![0; count + 2];
-        among.clone().for_each(|at| self.get(at).iter().for_each(|&value| starts[value as usize + 2] += 1));
+        among.clone().for_each(|at| {
+            self.get(at)
+                .iter()
+                .for_each(|&value| starts[value as usize + 2] += 1)
+        });
         (2..count + 2).for_each(|at| starts[at] += starts[at - 1]);
         let mut values = vec![0; starts[count + 1] as usize];
         let mut amounts = vec![0; if self.has_amounts() { values.len() } else { 0 }];
@@ -94,11 +111,18 @@ impl Lists {
             for (value, amount) in self.entries(at) {
                 let place = &mut starts[value as usize + 1];
                 values[*place as usize] = at;
-                amounts.get_mut(*place as usize).into_iter().for_each(|it| *it = amount);
+                amounts
+                    .get_mut(*place as usize)
+                    .into_iter()
+                    .for_each(|it| *it = amount);
                 *place += 1;
             }
         }
         starts.pop();
-        Self { starts, values, amounts }
+        Self {
+            starts,
+            values,
+            amounts,
+        }
     }
 }

@@ -60,18 +60,33 @@ pub(crate) struct Propagator {
 impl Propagator {
     /// `None` if propagation alone shows that there is no solution.
     pub fn new(constraints: Arc<Constraints>) -> Option<Self> {
-        let Constraints { options, rows, columns, members, users, .. } = &*constraints.clone();
+        let Constraints {
+            options,
+            rows,
+            columns,
+            members,
+            users,
+            ..
+        } = &*constraints.clone();
         let variables = columns.len();
         let allowance = |row: &super::Row| [row.hi as i64, row.reach as i64 - i64::from(row.lo)];
         let mut counted = Lists::default();
         for column in (0..variables as u32).map(|variable| columns.entries(variable)) {
-            let binds = |it: &(u32, u32)| (2..rows[it.0 as usize].reach).contains(&rows[it.0 as usize].hi);
+            let binds =
+                |it: &(u32, u32)| (2..rows[it.0 as usize].reach).contains(&rows[it.0 as usize].hi);
             counted.push_with_amounts(column.clone().filter(binds));
             counted.push_with_amounts(column.filter(|it| rows[it.0 as usize].lo > 1));
         }
         let mut this = Self {
             values: vec![0; 2 * variables],
-            assignments: vec![Assignment { level: 0, position: 0, reason: Antecedent::Decision }; variables],
+            assignments: vec![
+                Assignment {
+                    level: 0,
+                    position: 0,
+                    reason: Antecedent::Decision
+                };
+                variables
+            ],
             trail: Vec::new(),
             levels: Vec::new(),
             head: 0,
@@ -79,16 +94,27 @@ impl Propagator {
             counted,
             allowances: rows.iter().map(allowance).collect(),
             clauses: Clauses::new(variables),
-            meter: Meter { nodes: 0, work: constraints.work() },
+            meter: Meter {
+                nodes: 0,
+                work: constraints.work(),
+            },
             constraints,
         };
         let (mut clause, mut units) = (Vec::new(), Vec::new());
         for (row, at) in rows.iter().zip(0..).filter(|(row, _)| row.lo > 0) {
             clause.clear();
-            clause.extend(members.get(at).iter().map(|&variable| Literal::new(variable, true)));
+            clause.extend(
+                members
+                    .get(at)
+                    .iter()
+                    .map(|&variable| Literal::new(variable, true)),
+            );
             let spare = u64::try_from(this.allowances[at as usize][1]).ok()?;
             units.extend(
-                members.entries(at).take_while(|it| spare < it.1.into()).map(|it| Literal::new(it.0, true)),
+                members
+                    .entries(at)
+                    .take_while(|it| spare < it.1.into())
+                    .map(|it| Literal::new(it.0, true)),
             );
             if row.lo == 1 && clause.len() > 1 {
                 this.clauses.add(&clause, 0);
@@ -98,9 +124,16 @@ impl Propagator {
         for colour in options.len() as u32..variables as u32 {
             clause.clear();
             clause.push(Literal::new(colour, false));
-            clause.extend(users.get(colour).iter().map(|&option| Literal::new(option, true)));
+            clause.extend(
+                users
+                    .get(colour)
+                    .iter()
+                    .map(|&option| Literal::new(option, true)),
+            );
             this.clauses.add(&clause, 0);
-            clause[1..].iter().for_each(|&option| _ = this.clauses.add(&[!option, !clause[0]], 0));
+            clause[1..]
+                .iter()
+                .for_each(|&option| _ = this.clauses.add(&[!option, !clause[0]], 0));
         }
         this.assume(units).then_some(this)
     }
@@ -114,13 +147,21 @@ impl Propagator {
 
     /// Its value if that is on level 0, and so holds for good.
     pub fn fixed(&self, variable: u32) -> Option<bool> {
-        self.value(variable).filter(|_| self.assignments[variable as usize].level == 0)
+        self.value(variable)
+            .filter(|_| self.assignments[variable as usize].level == 0)
     }
 
     /// The options that are false for good, from this place on the trail.
     pub fn ruled_out(&self, from: usize) -> impl Iterator<Item = OptionId> {
-        let out = self.trail[from..self.fixed_count()].iter().filter(|it| !it.value());
-        out.filter_map(|it| self.constraints.options.get(it.variable() as usize).copied())
+        let out = self.trail[from..self.fixed_count()]
+            .iter()
+            .filter(|it| !it.value());
+        out.filter_map(|it| {
+            self.constraints
+                .options
+                .get(it.variable() as usize)
+                .copied()
+        })
     }
 
     /// Has a proof keep the values that hold for good, so that it can do without the clauses and the cuts that they follow from.
@@ -174,9 +215,16 @@ impl Propagator {
     pub fn imply(&mut self, literal: Literal, reason: Antecedent) -> Result<(), Conflict> {
         match self.truth(literal) {
             0 => {
-                (self.values[literal.index()], self.values[(!literal).index()]) = (1, -1);
+                (
+                    self.values[literal.index()],
+                    self.values[(!literal).index()],
+                ) = (1, -1);
                 let (level, position) = (self.level(), self.trail.len() as u32);
-                self.assignments[literal.variable() as usize] = Assignment { level, position, reason };
+                self.assignments[literal.variable() as usize] = Assignment {
+                    level,
+                    position,
+                    reason,
+                };
                 self.trail.push(literal);
                 Ok(())
             }
@@ -187,16 +235,22 @@ impl Propagator {
 
     /// Undoes every level above this one.
     pub fn backtrack(&mut self, level: u32) {
-        let Some(&start) = self.levels.get(level as usize) else { return };
+        let Some(&start) = self.levels.get(level as usize) else {
+            return;
+        };
         if self.counted.size() > 0 {
             for literal in &self.trail[start..self.head.max(start)] {
                 for (row, amount) in self.counted.entries(literal.index() as u32) {
-                    self.allowances[row as usize][usize::from(!literal.value())] += i64::from(amount);
+                    self.allowances[row as usize][usize::from(!literal.value())] +=
+                        i64::from(amount);
                 }
             }
         }
         for literal in self.trail.drain(start..) {
-            (self.values[literal.index()], self.values[(!literal).index()]) = (0, 0);
+            (
+                self.values[literal.index()],
+                self.values[(!literal).index()],
+            ) = (0, 0);
         }
         self.levels.truncate(level as usize);
         self.head = self.head.min(start);
@@ -238,15 +292,32 @@ impl Propagator {
         for at in 0..self.counted.span(list).len() {
             let row = self.counted.get(list)[at];
             self.meter.work += 10;
-            let (allowance, has_amounts) =
-                (self.allowances[row as usize][side], constraints.has_amounts(row));
-            let reason = if has_amounts { Antecedent::Sum(row) } else { Antecedent::Row(row) };
+            let (allowance, has_amounts) = (
+                self.allowances[row as usize][side],
+                constraints.has_amounts(row),
+            );
+            let reason = if has_amounts {
+                Antecedent::Sum(row)
+            } else {
+                Antecedent::Row(row)
+            };
             if allowance < 0 {
-                return Err(Conflict { literal: !literal, reason });
+                return Err(Conflict {
+                    literal: !literal,
+                    reason,
+                });
             } else if allowance
-                < constraints.members.amounts(row).first().map_or(1, |&largest| largest.into())
+                < constraints
+                    .members
+                    .amounts(row)
+                    .first()
+                    .map_or(1, |&largest| largest.into())
             {
-                for (other, _) in constraints.members.entries(row).take_while(|it| allowance < it.1.into()) {
+                for (other, _) in constraints
+                    .members
+                    .entries(row)
+                    .take_while(|it| allowance < it.1.into())
+                {
                     self.meter.work += 3;
                     // One that has the same value and is yet to be counted will be the conflict.
                     let _ = self.imply(Literal::new(other, !literal.value()), reason);
@@ -265,8 +336,13 @@ impl Propagator {
                 return true;
             }
             let header = &mut self.clauses.headers[watch.clause as usize];
-            let literals = &mut self.clauses.literals[header.start as usize..][..header.length as usize];
-            let other = if literals[0] == falsified { literals[1] } else { literals[0] };
+            let literals =
+                &mut self.clauses.literals[header.start as usize..][..header.length as usize];
+            let other = if literals[0] == falsified {
+                literals[1]
+            } else {
+                literals[0]
+            };
             self.meter.work += 70;
             watch.blocker = other;
             if self.values[other.index()] > 0 {
@@ -274,8 +350,16 @@ impl Propagator {
             }
             let cursor = header.cursor as usize;
             let not_false = |literal: &Literal| self.values[literal.index()] >= 0;
-            let later = literals[cursor..].iter().position(not_false).map(|at| cursor + at);
-            let found = later.or_else(|| literals[2..cursor].iter().position(not_false).map(|at| 2 + at));
+            let later = literals[cursor..]
+                .iter()
+                .position(not_false)
+                .map(|at| cursor + at);
+            let found = later.or_else(|| {
+                literals[2..cursor]
+                    .iter()
+                    .position(not_false)
+                    .map(|at| 2 + at)
+            });
             self.meter.work += 2 * later.map_or(literals.len(), |at| at - cursor) as u64;
             let Some(at) = found else {
                 outcome = self.imply(other, Antecedent::Clause(watch.clause));
@@ -287,7 +371,10 @@ impl Propagator {
                 return true;
             }
             (literals[0], literals[1], literals[at]) = (other, literals[at], falsified);
-            self.clauses.watches[literals[1].index()].push(Watcher { blocker: other, clause: watch.clause });
+            self.clauses.watches[literals[1].index()].push(Watcher {
+                blocker: other,
+                clause: watch.clause,
+            });
             false
         });
         self.clauses.watches[falsified.index()] = watches;
@@ -304,17 +391,31 @@ impl Propagator {
                 out.extend(self.clauses.get(clause).iter().filter(|&&it| it != literal))
             }
             Antecedent::Row(row) | Antecedent::Sum(row) => {
-                let (Constraints { rows, columns, members, .. }, variable) =
-                    (&*self.constraints, literal.variable());
+                let (
+                    Constraints {
+                        rows,
+                        columns,
+                        members,
+                        ..
+                    },
+                    variable,
+                ) = (&*self.constraints, literal.variable());
                 let (bounds, own) = match reason {
                     Antecedent::Sum(_) => (
                         rows[row as usize],
-                        columns.entries(variable).find(|it| it.0 == row).map_or(1, |it| it.1),
+                        columns
+                            .entries(variable)
+                            .find(|it| it.0 == row)
+                            .map_or(1, |it| it.1),
                     ),
                     _ => (rows[row as usize], 1),
                 };
                 // The causes are the largest that use up what would have allowed the other value.
-                let whole = if literal.value() { bounds.reach - u64::from(bounds.lo) } else { bounds.hi };
+                let whole = if literal.value() {
+                    bounds.reach - u64::from(bounds.lo)
+                } else {
+                    bounds.hi
+                };
                 let mut allowance = whole as i64 - i64::from(own);
                 let position = |variable: u32| self.assignments[variable as usize].position;
                 for (other, amount) in members.entries(row) {

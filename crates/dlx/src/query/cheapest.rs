@@ -45,10 +45,15 @@ impl Solver {
         if scope.problem.constant < 0 || scope.problem.costs.iter().any(|&cost| cost < 0) {
             return Err(Error::NegativeCost);
         }
-        let Optimum { solutions, stopped, bound } =
-            self.optimise(scope, &Objective::minimise().limit(limit))?;
-        let priced =
-            |Valued { value, options }| Priced { cost: value.unsigned_abs(), options: names.of(options) };
+        let Optimum {
+            solutions,
+            stopped,
+            bound,
+        } = self.optimise(scope, &Objective::minimise().limit(limit))?;
+        let priced = |Valued { value, options }| Priced {
+            cost: value.unsigned_abs(),
+            options: names.of(options),
+        };
         Ok(Cheapest {
             solutions: solutions.into_iter().map(priced).collect(),
             stopped,

@@ -12,7 +12,9 @@ impl Solver {
     /// The exact number of solutions, however large.
     pub fn count<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Count, Error> {
         match self.settings.method {
-            Method::Search => self.visit(scope.into(), Aim::All, Goal::ALL, Visitors::None).map(Count::from),
+            Method::Search => self
+                .visit(scope.into(), Aim::All, Goal::ALL, Visitors::None)
+                .map(Count::from),
             _ => self.count_by_turns(scope.into()),
         }
     }
@@ -37,7 +39,10 @@ impl Solver {
     pub fn count_cases(&mut self, cases: &mut Cases) -> Result<Count, Error> {
         cases.validate()?;
         let method = std::mem::replace(&mut self.settings.method, Method::Symmetry);
-        let own = Standard { cases: Some(Arc::new(cases.share())), ..Standard::clone(&self.portfolio) };
+        let own = Standard {
+            cases: Some(Arc::new(cases.share())),
+            ..Standard::clone(&self.portfolio)
+        };
         let portfolio = std::mem::replace(&mut self.portfolio, Arc::new(own));
         let count = self.count_by_turns(cases.brancher().problem.assuming(&Subproblem::new()));
         self.portfolio = portfolio;
@@ -48,8 +53,10 @@ impl Solver {
     fn count_by_turns(&mut self, scope: Scope<'_>) -> Result<Count, Error> {
         let (count, is_remembered) = self.with_search(scope, Aim::Count, |search, settings| {
             let is_memo = settings.method == Method::Memo;
-            let settings =
-                &Settings { threads: if is_memo { 1 } else { settings.threads }, ..settings.clone() };
+            let settings = &Settings {
+                threads: if is_memo { 1 } else { settings.threads },
+                ..settings.clone()
+            };
             match search.run(scope, settings, Goal::ALL, Visitors::None) {
                 End::Stopped(stop) => Err(stop.into()),
                 _ => Ok((search.count(), is_memo || search.tally.count.is_some())),

@@ -3,7 +3,8 @@
 use crate::problem::{Count, OptionId, Problem};
 use crate::query::solver::Solver;
 
-pub(super) const UNLIMITED: &str = "a search with no limits, assumptions or forced engine cannot fail";
+pub(super) const UNLIMITED: &str =
+    "a search with no limits, assumptions or forced engine cannot fail";
 
 /// Asks a [`Problem`] with default settings. For other settings use a [`Solver`].
 ///
@@ -37,6 +38,9 @@ impl Solve for Problem {
     }
 
     fn solutions(&self) -> impl Iterator<Item = Vec<OptionId>> {
-        Solver::new().solutions(self).expect(UNLIMITED).map(|found| found.expect(UNLIMITED))
+        Solver::new()
+            .solutions(self)
+            .expect(UNLIMITED)
+            .map(|found| found.expect(UNLIMITED))
     }
 }

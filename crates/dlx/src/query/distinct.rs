@@ -115,12 +115,21 @@ impl Solver {
     /// ```
     pub fn distinct(&self, problem: &Problem, assumptions: Subproblem) -> Result<Distinct, Error> {
         problem.assuming(&assumptions).validated()?;
-        let (settings, engine) = (self.settings.clone(), Engines::pick(problem, self.settings.engine)?);
-        let cases =
-            Cases::wanting(problem, [assumptions.clone().into()], Wanted::Classes(assumptions.clone()));
+        let (settings, engine) = (
+            self.settings.clone(),
+            Engines::pick(problem, self.settings.engine)?,
+        );
+        let cases = Cases::wanting(
+            problem,
+            [assumptions.clone().into()],
+            Wanted::Classes(assumptions.clone()),
+        );
         let (brancher, most_listed) = (cases.brancher().clone(), settings.tuning.most_listed);
         let start = Sliced::new(|clock| async move {
-            (Box::new(Classes::new(brancher, assumptions, most_listed, &clock).await), None)
+            (
+                Box::new(Classes::new(brancher, assumptions, most_listed, &clock).await),
+                None,
+            )
         });
         Ok(Distinct {
             worker: CaseWorker::new(cases, Aim::All, self.portfolio.for_cases()),
@@ -161,7 +170,8 @@ impl Solver {
             threads = self.settings.threads;
             end = classes.with_helpers(threads - 1, show);
         }
-        self.stats.note(problem, classes.engine, threads, classes.worker.meter);
+        self.stats
+            .note(problem, classes.engine, threads, classes.worker.meter);
         self.stats.solutions += classes.given;
         self.symmetries = self.symmetries.take().or(classes.symmetries);
         end.transpose()?;
@@ -193,15 +203,23 @@ impl Distinct {
 
     /// Takes what another thread has found, or else a step of its own. Tells whether there may be more.
     fn search_on(&mut self) -> bool {
-        let mut delivery = self.deliveries.as_ref().and_then(|deliveries| deliveries.try_recv().ok());
+        let mut delivery = self
+            .deliveries
+            .as_ref()
+            .and_then(|deliveries| deliveries.try_recv().ok());
         if delivery.is_none() {
             if search(&mut self.worker, &self.settings, &mut self.found) == Headway::Made {
                 return true;
             }
             // A helper reports on each of its steps, and hangs up after its last.
-            delivery = self.deliveries.as_ref().and_then(|deliveries| deliveries.recv().ok());
+            delivery = self
+                .deliveries
+                .as_ref()
+                .and_then(|deliveries| deliveries.recv().ok());
         }
-        let Some(Delivery { found, meter }) = delivery else { return false };
+        let Some(Delivery { found, meter }) = delivery else {
+            return false;
+        };
         self.found = found;
         self.worker.meter = self.worker.meter + meter;
         true
@@ -211,13 +229,15 @@ impl Distinct {
     fn step(&mut self, stage: Stage) -> (Option<Stage>, Option<Class>) {
         let slice = self.settings.tuning.slice;
         match stage {
-            Stage::Sorting(mut sorting) => match sorting.advance(slice, &mut self.worker.meter.work) {
-                Some((classes, class)) => {
-                    self.symmetries.get_or_insert_with(|| classes.order.clone());
-                    (Some(Stage::Searching(classes)), class)
+            Stage::Sorting(mut sorting) => {
+                match sorting.advance(slice, &mut self.worker.meter.work) {
+                    Some((classes, class)) => {
+                        self.symmetries.get_or_insert_with(|| classes.order.clone());
+                        (Some(Stage::Searching(classes)), class)
+                    }
+                    None => (Some(Stage::Sorting(sorting)), None),
                 }
-                None => (Some(Stage::Sorting(sorting)), None),
-            },
+            }
             Stage::Searching(mut classes) => {
                 if let Some((options, weight)) = self.found.pop_front() {
                     let sorting = Sliced::new(|clock| async move {
@@ -229,7 +249,10 @@ impl Distinct {
                 if self.search_on() {
                     return (Some(Stage::Searching(classes)), None);
                 }
-                assert!(classes.is_accounted_for(), "dlx-solver has a fault: an orbit does not add up");
+                assert!(
+                    classes.is_accounted_for(),
+                    "dlx-solver has a fault: an orbit does not add up"
+                );
                 (None, None)
             }
         }
@@ -241,14 +264,19 @@ impl Iterator for Distinct {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if self.alone_until.is_some_and(|work| self.worker.meter.work > work) {
+            if self
+                .alone_until
+                .is_some_and(|work| self.worker.meter.work > work)
+            {
                 return None;
             }
             let (stage, nodes) = (self.stage.take()?, self.worker.meter.nodes);
             if let Err(stop) = self.settings.limits.allow(self.worker.meter) {
                 return Some(Err(stop));
             }
-            self.reporter.report(&self.settings, || Progress::new(self.worker.fraction(), self.given, nodes));
+            self.reporter.report(&self.settings, || {
+                Progress::new(self.worker.fraction(), self.given, nodes)
+            });
             let class;
             (self.stage, class) = self.step(stage);
             if let Some(class) = class {
@@ -268,6 +296,8 @@ impl FusedIterator for Distinct {}
 
 impl fmt::Debug for Distinct {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Distinct").field("given", &self.given).finish_non_exhaustive()
+        f.debug_struct("Distinct")
+            .field("given", &self.given)
+            .finish_non_exhaustive()
     }
 }

@@ -47,9 +47,18 @@ impl Solver {
     ) -> Each<'a, I::IntoIter> {
         let is_wanted = limit > 0 && !self.is_plain() && self.settings.seed.is_none();
         let mut lanes = is_wanted.then(|| Lanes::new(problem)).flatten();
-        lanes.iter_mut().for_each(|lanes| lanes.level = self.settings.tuning.bits.level);
+        lanes
+            .iter_mut()
+            .for_each(|lanes| lanes.level = self.settings.tuning.bits.level);
         let unread = Some(subproblems.into_iter().fuse());
-        Each { solver: self, problem, lanes, limit, unread, read: VecDeque::new() }
+        Each {
+            solver: self,
+            problem,
+            lanes,
+            limit,
+            unread,
+            read: VecDeque::new(),
+        }
     }
 }
 
@@ -70,7 +79,10 @@ impl<I: Iterator<Item = Subproblem>> Iterator for Each<'_, I> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let result = match self.read_ahead() {
-            Ok(()) => self.read.pop_front().map(|(part, found)| self.answer(&part, found))?,
+            Ok(()) => self
+                .read
+                .pop_front()
+                .map(|(part, found)| self.answer(&part, found))?,
             Err(stop) => Err(stop.into()),
         };
         if matches!(result, Err(Error::Stopped(_))) {
@@ -83,7 +95,9 @@ impl<I: Iterator<Item = Subproblem>> Iterator for Each<'_, I> {
 
 impl<I: Iterator<Item = Subproblem>> Each<'_, I> {
     fn read_ahead(&mut self) -> Result<(), Stop> {
-        let Some(unread) = self.unread.as_mut().filter(|_| self.read.is_empty()) else { return Ok(()) };
+        let Some(unread) = self.unread.as_mut().filter(|_| self.read.is_empty()) else {
+            return Ok(());
+        };
         let Some(lanes) = &self.lanes else {
             self.read.extend(unread.next().map(|part| (part, None)));
             return Ok(());
@@ -91,9 +105,11 @@ impl<I: Iterator<Item = Subproblem>> Each<'_, I> {
         let threads = self.solver.settings.threads;
         let parts = Vec::from_iter(unread.take(BATCH * threads));
         let is_known = |part: &Subproblem| {
-            [&part.forced(), &part.forbidden()]
-                .iter()
-                .all(|options| options.last().is_none_or(|last| last.index() < self.problem.option_count()))
+            [&part.forced(), &part.forbidden()].iter().all(|options| {
+                options
+                    .last()
+                    .is_none_or(|last| last.index() < self.problem.option_count())
+            })
         };
         let mut found = Vec::new();
         for run in parts.chunk_by(|a, b| is_known(a) == is_known(b)) {
@@ -119,10 +135,17 @@ impl<I: Iterator<Item = Subproblem>> Each<'_, I> {
         }
         if self.limit == 1 {
             let solution = self.solver.first(scope)?;
-            return Ok(Found { count: solution.is_some().into(), solution });
+            return Ok(Found {
+                count: solution.is_some().into(),
+                solution,
+            });
         }
         let count = self.solver.count_up_to(scope, self.limit)?;
-        let solution = if count == 1 { self.solver.first(scope)? } else { None };
+        let solution = if count == 1 {
+            self.solver.first(scope)?
+        } else {
+            None
+        };
         Ok(Found { count, solution })
     }
 }
@@ -137,19 +160,35 @@ fn in_lanes(
     let limits = solver.limits().clone();
     let search = |parts: &[Subproblem]| {
         let mut watch = Watch::new(limits.clone());
-        (lanes.search(parts, limit, &mut watch, <[OptionId]>::to_vec), watch.nodes())
+        (
+            lanes.search(parts, limit, &mut watch, <[OptionId]>::to_vec),
+            watch.nodes(),
+        )
     };
-    let threads = solver.settings.threads.min(parts.len() / LEAST_SHARE).max(1);
+    let threads = solver
+        .settings
+        .threads
+        .min(parts.len() / LEAST_SHARE)
+        .max(1);
     let mut shares = parts.chunks(parts.len().div_ceil(threads));
     let own = shares.next().unwrap_or_default();
     let results = std::thread::scope(|scope| {
-        let spawn = |share| (share, std::thread::Builder::new().spawn_scoped(scope, move || search(share)));
+        let spawn = |share| {
+            (
+                share,
+                std::thread::Builder::new().spawn_scoped(scope, move || search(share)),
+            )
+        };
         let others = Vec::from_iter(shares.map(spawn));
         let mut results = vec![search(own)];
-        results.extend(others.into_iter().map(|(share, thread)| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            // The system has no thread to give.
-            Err(_) => search(share),
+        results.extend(others.into_iter().map(|(share, thread)| {
+            match thread {
+                Ok(thread) => thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                // The system has no thread to give.
+                Err(_) => search(share),
+            }
         }));
         results
     });
@@ -161,6 +200,8 @@ fn in_lanes(
 
 impl<I> fmt::Debug for Each<'_, I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Each").field("limit", &self.limit).finish_non_exhaustive()
+        f.debug_struct("Each")
+            .field("limit", &self.limit)
+            .finish_non_exhaustive()
     }
 }

@@ -94,7 +94,9 @@ impl Solver {
             searcher.abandon();
             let exhausted = loop {
                 if !searcher.is_busy() {
-                    let Some((part, its_weight)) = waiting.next() else { break true };
+                    let Some((part, its_weight)) = waiting.next() else {
+                        break true;
+                    };
                     weight = *its_weight;
                     searcher.start(scope.problem, part.clone());
                 }
@@ -106,7 +108,10 @@ impl Solver {
                     break false;
                 }
             };
-            let (nodes, seconds) = (searcher.engines.meter().nodes as f64, start.elapsed().as_secs_f64());
+            let (nodes, seconds) = (
+                searcher.engines.meter().nodes as f64,
+                start.elapsed().as_secs_f64(),
+            );
             let known = [nodes, solutions];
 
             let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -118,13 +123,24 @@ impl Solver {
             }
             let [node_range, solutions] =
                 [0, 1].map(|at| Interval::of(probes.iter().map(|probe| probe[at]), known[at]));
-            let time = |of: f64| if exhausted { seconds } else { of * seconds / nodes.max(1.0) };
+            let time = |of: f64| {
+                if exhausted {
+                    seconds
+                } else {
+                    of * seconds / nodes.max(1.0)
+                }
+            };
             let seconds = Interval {
                 estimate: time(node_range.estimate),
                 low: time(node_range.low),
                 high: time(node_range.high),
             };
-            Ok(Estimate { nodes: node_range, solutions, seconds, probes: probes.len() })
+            Ok(Estimate {
+                nodes: node_range,
+                solutions,
+                seconds,
+                probes: probes.len(),
+            })
         })
     }
 }
@@ -166,15 +182,27 @@ impl Interval {
     fn of(probes: impl ExactSizeIterator<Item = f64> + Clone, known: f64) -> Self {
         let count = probes.len() as f64;
         if probes.len() == 0 {
-            return Self { estimate: known, low: known, high: known };
+            return Self {
+                estimate: known,
+                low: known,
+                high: known,
+            };
         }
         let mean = probes.clone().sum::<f64>() / count;
         if mean == 0.0 || mean.is_infinite() {
-            return Self { estimate: mean.max(known), low: known, high: f64::INFINITY };
+            return Self {
+                estimate: mean.max(known),
+                low: known,
+                high: f64::INFINITY,
+            };
         }
         let variance = probes.map(|probe| (probe - mean).powi(2)).sum::<f64>() / (count - 1.0);
         let error = 2.0 * (variance / count).sqrt();
         let estimate = mean.max(known);
-        Self { estimate, low: (mean - error).max(known), high: estimate + error }
+        Self {
+            estimate,
+            low: (mean - error).max(known),
+            high: estimate + error,
+        }
     }
 }

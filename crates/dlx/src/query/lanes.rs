@@ -24,11 +24,17 @@ pub struct Found<S = Vec<OptionId>> {
 
 impl<S> Found<S> {
     /// No solution.
-    pub const NOTHING: Self = Self { count: 0, solution: None };
+    pub const NOTHING: Self = Self {
+        count: 0,
+        solution: None,
+    };
 
     /// So many solutions. `solution` is called if that is 1.
     pub fn new(count: u64, solution: impl FnOnce() -> S) -> Self {
-        Self { count, solution: (count == 1).then(solution) }
+        Self {
+            count,
+            solution: (count == 1).then(solution),
+        }
     }
 }
 
@@ -52,9 +58,12 @@ enum AnyTables {
 impl<'a> Lanes<'a> {
     /// There are none for a problem with multiplicities, amounts or soft bounds, or with more than 32,768 entries.
     pub fn new(problem: &'a Problem) -> Option<Self> {
-        let is_exact = problem.items.iter().all(|item| item.hi == 1 && item.lo == u32::from(item.primary));
-        let is_plain =
-            problem.amounts.iter().all(|&amount| amount == 1) && problem.soft_items().next().is_none();
+        let is_exact = problem
+            .items
+            .iter()
+            .all(|item| item.hi == 1 && item.lo == u32::from(item.primary));
+        let is_plain = problem.amounts.iter().all(|&amount| amount == 1)
+            && problem.soft_items().next().is_none();
         if !is_exact || !is_plain || problem.entry_count() > MOST_ENTRIES {
             return None;
         }
@@ -63,7 +72,12 @@ impl<'a> Lanes<'a> {
         let narrow = Tables::new(primary, &rows).map(AnyTables::Narrow);
         let tables = narrow.or_else(|| Tables::new(primary, &rows).map(AnyTables::Wide))?;
         let most_steps = (MOST_WORK / problem.entry_count().max(1 << 10)) as u64;
-        Some(Self { problem, tables, level: Level::new(), most_steps })
+        Some(Self {
+            problem,
+            tables,
+            level: Level::new(),
+            most_steps,
+        })
     }
 
     /// For each subproblem, its solutions up to a `limit`; or `None` if it has turned out long. A step is a node to the `watch`.
@@ -119,16 +133,24 @@ impl<'a> Lanes<'a> {
     ) -> Result<(), Stop> {
         let mut roots = tables.whole().repeat(parts.len());
         for (root, part) in roots.chunks_exact_mut(tables.whole().len()).zip(parts) {
-            part.forbidden().iter().for_each(|option| tables.forbid(root, option.index()));
-            part.forced().iter().for_each(|option| tables.force(root, option.index()));
+            part.forbidden()
+                .iter()
+                .for_each(|option| tables.forbid(root, option.index()));
+            part.forced()
+                .iter()
+                .for_each(|option| tables.force(root, option.index()));
         }
-        let searched = dlx_lanes::search(self.level, tables, roots, goal, |steps| watch.advance(steps))?;
+        let searched = dlx_lanes::search(self.level, tables, roots, goal, |steps| {
+            watch.advance(steps)
+        })?;
         let mut gate = Gate::default();
         let mut options = Vec::new();
         for ((ended, state), part) in searched.iter().zip(parts) {
             options.clear();
             if ended == Ended::Counted(1) {
-                tables.solution(state).for_each(|option| options.push(OptionId::new(option)));
+                tables
+                    .solution(state)
+                    .for_each(|option| options.push(OptionId::new(option)));
                 options.sort_unstable();
                 gate.admit(self.problem.assuming(part), &options, Technique::Lanes);
             }
@@ -157,7 +179,11 @@ fn rows(problem: &Problem) -> Vec<Row> {
     let mut next = 0;
     for item in by_kind {
         numbers[item] = next;
-        next += if colours[item].is_empty() { 1 } else { 2 * bits(item) };
+        next += if colours[item].is_empty() {
+            1
+        } else {
+            2 * bits(item)
+        };
     }
 
     let row = |option: OptionId| {
@@ -177,7 +203,9 @@ fn rows(problem: &Problem) -> Vec<Row> {
             }
         }
         let mut row = Row::plain(plain);
-        sides.into_iter().for_each(|[own, other]| row.add_side(own, other));
+        sides
+            .into_iter()
+            .for_each(|[own, other]| row.add_side(own, other));
         row
     };
     problem.options().map(row).collect()

@@ -39,12 +39,18 @@ impl<I: Eq + Hash, P> Model<I, P> {
 
     /// Every solution, found as it is asked for, with default settings.
     pub fn solutions(&self) -> impl Iterator<Item = Vec<&P>> {
-        Solver::new().solutions(self).expect(UNLIMITED).map(|found| found.expect(UNLIMITED))
+        Solver::new()
+            .solutions(self)
+            .expect(UNLIMITED)
+            .map(|found| found.expect(UNLIMITED))
     }
 
     /// The solutions that agree with some assumptions, ready for any [`Solver`] query.
     pub fn assuming<'a>(&'a self, assumptions: &'a Subproblem) -> ModelScope<'a, P> {
-        ModelScope { scope: self.problem().assuming(assumptions), payloads: self.all_payloads() }
+        ModelScope {
+            scope: self.problem().assuming(assumptions),
+            payloads: self.all_payloads(),
+        }
     }
 }
 

@@ -21,12 +21,22 @@ pub struct Objective {
 impl Objective {
     /// The least sum of costs and penalties.
     pub const fn minimise() -> Self {
-        Self { sign: 1, limit: 1, start: None, change_cost: 0 }
+        Self {
+            sign: 1,
+            limit: 1,
+            start: None,
+            change_cost: 0,
+        }
     }
 
     /// The greatest sum of costs less penalties.
     pub const fn maximise() -> Self {
-        Self { sign: -1, limit: 1, start: None, change_cost: 0 }
+        Self {
+            sign: -1,
+            limit: 1,
+            start: None,
+            change_cost: 0,
+        }
     }
 
     /// Asks for so many of the best solutions, and not just one.
@@ -38,13 +48,19 @@ impl Objective {
     /// Begins from these options, such as an earlier plan. They need not be a solution; if they are, no worse one is given as the best.
     #[must_use]
     pub fn start(self, options: impl IntoIterator<Item = OptionId>) -> Self {
-        Self { start: Some(Subproblem::new().force(options).forced().to_vec()), ..self }
+        Self {
+            start: Some(Subproblem::new().force(options).forced().to_vec()),
+            ..self
+        }
     }
 
     /// Adds this penalty for each option that is taken or dropped against the [`start`](Self::start), if there is one.
     #[must_use]
     pub fn change_cost(self, change_cost: u64) -> Self {
-        Self { change_cost, ..self }
+        Self {
+            change_cost,
+            ..self
+        }
     }
 
     pub(super) fn change(&self) -> i128 {
@@ -54,12 +70,18 @@ impl Objective {
     /// The relaxed problem whose cheapest solutions are the best.
     pub(super) fn applied<'a>(&self, problem: &'a Problem) -> Result<Cow<'a, Problem>, Error> {
         let start = self.start.as_deref().unwrap_or(&[]);
-        if let Some(&option) = start.last().filter(|it| it.index() >= problem.option_count()) {
+        if let Some(&option) = start
+            .last()
+            .filter(|it| it.index() >= problem.option_count())
+        {
             return Err(Error::UnknownOption(option));
         }
-        let all =
-            problem.soft_sums(&Vec::from_iter(problem.options().take_while(|_| !problem.soft.is_empty())));
-        let dearest = problem.soft_items().map(|(item, it)| it.penalty(0).max(it.penalty(all[item.index()])));
+        let all = problem.soft_sums(&Vec::from_iter(
+            problem.options().take_while(|_| !problem.soft.is_empty()),
+        ));
+        let dearest = problem
+            .soft_items()
+            .map(|(item, it)| it.penalty(0).max(it.penalty(all[item.index()])));
         if dearest.fold(0, i128::saturating_add) >= 1 << 94 {
             return Err(Error::PenaltiesTooLarge);
         }
@@ -67,11 +89,18 @@ impl Objective {
         if (self.sign, change) == (1, 0) {
             return Ok(problem.to_relaxed());
         }
-        let mut costs =
-            Vec::from_iter(problem.options().map(|it| self.sign * problem.signed_cost(it) + change));
-        start.iter().for_each(|option| costs[option.index()] -= 2 * change);
+        let mut costs = Vec::from_iter(
+            problem
+                .options()
+                .map(|it| self.sign * problem.signed_cost(it) + change),
+        );
+        start
+            .iter()
+            .for_each(|option| costs[option.index()] -= 2 * change);
         let constant = self.sign * problem.constant + change * start.len() as i128;
-        Ok(Cow::Owned(problem.clone().relaxed().with_costs(costs, constant)))
+        Ok(Cow::Owned(
+            problem.clone().relaxed().with_costs(costs, constant),
+        ))
     }
 }
 
@@ -131,7 +160,9 @@ impl Solver {
     ) -> Result<Optimum<Name<'a, S>>, Error> {
         let names = subject.names();
         let mut show = |better: Valued, bound| on_better(&better.named(names), bound);
-        Ok(self.rank(subject.into(), objective, Some(&mut show))?.named(names))
+        Ok(self
+            .rank(subject.into(), objective, Some(&mut show))?
+            .named(names))
     }
 
     fn rank(
@@ -148,22 +179,35 @@ impl Solver {
         let problem = divided.as_ref().unwrap_or(asked);
         let sign = objective.sign;
         // With nothing to search, there are still the engine to check and the statistics to note.
-        let parts = if objective.limit > 0 { scope.parts } else { &[] };
+        let parts = if objective.limit > 0 {
+            scope.parts
+        } else {
+            &[]
+        };
         let ranking = Arc::new(self.ranking(problem.within(parts), objective, on_better.is_some()));
         let signed = |found: Valued| {
-            let is_as_asked =
-                || asked.verify(&found.options).is_ok() && asked.total_cost(&found.options) == found.value;
+            let is_as_asked = || {
+                asked.verify(&found.options).is_ok()
+                    && asked.total_cost(&found.options) == found.value
+            };
             assert!(
                 divided.is_none() || is_as_asked(),
                 "dlx-solver has a fault: dividing an item has changed a solution"
             );
-            Valued { value: sign * found.value, ..found }
+            Valued {
+                value: sign * found.value,
+                ..found
+            }
         };
         let start = self.stats.meter();
         let mut bound = 0;
         let end = (0..parts.len().max(1)).try_for_each(|at| {
             let scope = problem.within(parts.get(at..=at).unwrap_or(&[]));
-            let gap = Gap { ranking: ranking.clone(), sign, is_last_part: at + 1 >= parts.len() };
+            let gap = Gap {
+                ranking: ranking.clone(),
+                sign,
+                is_last_part: at + 1 >= parts.len(),
+            };
             let earlier = self.stats.meter() - start;
             self.with_search(scope, Aim::Cheapest(ranking.clone()), |search, settings| {
                 search.tally.earlier = earlier;
@@ -171,26 +215,43 @@ impl Solver {
                 loop {
                     let end = search.run(scope, settings, Goal::ALL, Visitors::None);
                     bound = sign * gap.bound(search.bound());
-                    let news = ranking.found().news.as_mut().map(std::mem::take).unwrap_or_default();
+                    let news = ranking
+                        .found()
+                        .news
+                        .as_mut()
+                        .map(std::mem::take)
+                        .unwrap_or_default();
                     if let Some(show) = &mut on_better {
-                        news.into_iter().for_each(|better| show(signed(better), bound));
+                        news.into_iter()
+                            .for_each(|better| show(signed(better), bound));
                     }
                     if end != End::Paused {
                         search.wind_up();
-                        return if let End::Stopped(stop) = end { Err(stop.into()) } else { Ok(()) };
+                        return if let End::Stopped(stop) = end {
+                            Err(stop.into())
+                        } else {
+                            Ok(())
+                        };
                     }
                 }
             })
         });
-        let solutions =
-            Vec::from_iter(std::mem::take(&mut ranking.found().solutions).into_iter().map(signed));
+        let solutions = Vec::from_iter(
+            std::mem::take(&mut ranking.found().solutions)
+                .into_iter()
+                .map(signed),
+        );
         let stopped = match end {
             Ok(()) => None,
             Err(Error::Stopped(stop)) if !solutions.is_empty() => Some(stop),
             Err(error) => return Err(error),
         };
         let best = solutions.first().map_or(0, |first| first.value);
-        Ok(Optimum { solutions, stopped, bound: if stopped.is_some() { bound } else { best } })
+        Ok(Optimum {
+            solutions,
+            stopped,
+            bound: if stopped.is_some() { bound } else { best },
+        })
     }
 
     /// The ranking for a query, with its start in it if that is a solution.
@@ -204,7 +265,10 @@ impl Solver {
         ranking.start = objective.start.clone().unwrap_or_default();
         ranking.prover = self.portfolio.prover.clone();
         ranking.found().news = has_audience.then(Vec::new);
-        if let Some(start) = objective.start.as_ref().filter(|it| problem.verify(it).is_ok())
+        if let Some(start) = objective
+            .start
+            .as_ref()
+            .filter(|it| problem.verify(it).is_ok())
             && let Some(part) = parts.iter().find(|part| part.allows(start))
         {
             ranking.offer(problem, part.forced(), start, |_| {});
@@ -215,14 +279,25 @@ impl Solver {
 
 impl Valued {
     fn named<N: Names>(self, names: N) -> Valued<N::Name> {
-        Valued { value: self.value, options: names.of(self.options) }
+        Valued {
+            value: self.value,
+            options: names.of(self.options),
+        }
     }
 }
 
 impl Optimum {
     fn named<N: Names>(self, names: N) -> Optimum<N::Name> {
-        let solutions = self.solutions.into_iter().map(|found| found.named(names)).collect();
-        Optimum { solutions, stopped: self.stopped, bound: self.bound }
+        let solutions = self
+            .solutions
+            .into_iter()
+            .map(|found| found.named(names))
+            .collect();
+        Optimum {
+            solutions,
+            stopped: self.stopped,
+            bound: self.bound,
+        }
     }
 }
 
@@ -239,7 +314,11 @@ struct Gap {
 impl Gap {
     /// What no solution of the whole scope costs less than, given the bound of the present search.
     fn bound(&self, of_search: i128) -> i128 {
-        self.ranking.bound(if self.is_last_part { of_search } else { i128::MIN })
+        self.ranking.bound(if self.is_last_part {
+            of_search
+        } else {
+            i128::MIN
+        })
     }
 }
 
@@ -251,15 +330,26 @@ impl Referee for Gap {
         if self.is_last_part && self.ranking.cutoff().is_some_and(is_near) {
             return Some(End::Stopped(Stop::Gap));
         }
-        self.ranking.found().news.as_ref().filter(|news| !news.is_empty()).map(|_| End::Paused)
+        self.ranking
+            .found()
+            .news
+            .as_ref()
+            .filter(|news| !news.is_empty())
+            .map(|_| End::Paused)
     }
 
     fn annotate(&self, progress: Progress, bound: i128) -> Progress {
         let least = self.ranking.least();
         let bound = self.bound(bound);
-        let fraction =
-            least.map_or(0.0, |least| 1.0 - (least - bound) as f64 / (least.abs() as f64).max(1.0));
+        let fraction = least.map_or(0.0, |least| {
+            1.0 - (least - bound) as f64 / (least.abs() as f64).max(1.0)
+        });
         let value = least.map(|least| self.sign * least);
-        Progress { fraction, value, value_bound: Some(self.sign * bound), ..progress }
+        Progress {
+            fraction,
+            value,
+            value_bound: Some(self.sign * bound),
+            ..progress
+        }
     }
 }

@@ -42,7 +42,9 @@ impl Solver {
         out: impl Write + Send,
     ) -> Result<Option<Vec<OptionId>>, Error> {
         let Scope { problem, parts } = scope.into();
-        let hardened = problem.keeps_soft_bounds().then(|| problem.clone().hardened());
+        let hardened = problem
+            .keeps_soft_bounds()
+            .then(|| problem.clone().hardened());
         let scope = hardened.as_ref().unwrap_or(problem).within(parts);
         self.prove(scope, objective, out, |solver, prover, applied| {
             let first = solver.first(scope)?;
@@ -85,33 +87,52 @@ impl Solver {
     ) -> Result<T, Error> {
         let applied = objective.applied(scope.problem)?;
         let [part] = applied.within(scope.parts).validated()?.parts else {
-            return Err(Error::Unprovable("there are several subproblems, which no one formula can say"));
+            return Err(Error::Unprovable(
+                "there are several subproblems, which no one formula can say",
+            ));
         };
         if objective.limit != 1 || objective.change() != 0 {
-            return Err(Error::Unprovable("it can only be of one best solution, with no cost of change"));
+            return Err(Error::Unprovable(
+                "it can only be of one best solution, with no cost of change",
+            ));
         }
         let Ranking { unit, floor, .. } = Ranking::new(&applied, 1);
-        let unwritten = |error: io::Error| Error::Unwritten { kind: error.kind(), cause: error.to_string() };
+        let unwritten = |error: io::Error| Error::Unwritten {
+            kind: error.kind(),
+            cause: error.to_string(),
+        };
         std::thread::scope(|threads| {
             let (sender, pages) = sync_channel::<String>(4);
             let write = move || {
-                pages.iter().try_for_each(|page| out.write_all(page.as_bytes())).and_then(|()| out.flush())
+                pages
+                    .iter()
+                    .try_for_each(|page| out.write_all(page.as_bytes()))
+                    .and_then(|()| out.flush())
             };
-            let writer = std::thread::Builder::new().spawn_scoped(threads, write).map_err(unwritten)?;
+            let writer = std::thread::Builder::new()
+                .spawn_scoped(threads, write)
+                .map_err(unwritten)?;
             let prover = Prover::new(&applied, part, unit, &self.settings.tuning, sender);
             let mut solver = self.clone();
             solver.stats = self.stats;
-            solver.portfolio =
-                Arc::new(Standard { prover: Some(prover.clone()), ..Standard::clone(&self.portfolio) });
+            solver.portfolio = Arc::new(Standard {
+                prover: Some(prover.clone()),
+                ..Standard::clone(&self.portfolio)
+            });
             let watched = prover.clone();
-            solver
-                .set_threads(1)
-                .set_limits(self.limits().clone().or_cancel_when(move || watched.has_failed()));
+            solver.set_threads(1).set_limits(
+                self.limits()
+                    .clone()
+                    .or_cancel_when(move || watched.has_failed()),
+            );
             let answer = query(&mut solver, &prover, &applied);
             prover.conclude(answer.as_ref().ok().and_then(|it| it.1).unwrap_or(floor));
             self.stats = solver.stats;
             self.forget_leftover();
-            writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(unwritten)?;
+            writer
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                .map_err(unwritten)?;
             answer.map(|it| it.0)
         })
     }

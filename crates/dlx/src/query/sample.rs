@@ -81,28 +81,55 @@ impl Solver {
         self.samples(Held::Owned(problem.into(), assumptions), Numbers, seed)
     }
 
-    fn samples<'a, N>(&mut self, held: Held<'a>, names: N, seed: u64) -> Result<Samples<'a, N>, Error> {
-        let (Scope { problem, parts }, settings) = (held.scope().validated()?, self.settings.clone());
+    fn samples<'a, N>(
+        &mut self,
+        held: Held<'a>,
+        names: N,
+        seed: u64,
+    ) -> Result<Samples<'a, N>, Error> {
+        let (Scope { problem, parts }, settings) =
+            (held.scope().validated()?, self.settings.clone());
         let (mut searcher, mut reporter) = (Searcher::default(), Reporter::default());
         let engine = &mut searcher.engines;
         engine.load(problem, settings.engine, None, &settings.tuning)?;
-        let (counter, splitter) = (Counter::new(held.scope(), &settings), Splitter::new(problem));
-        let mut dice = Dice { settings, counter, splitter, random: ChaCha8Rng::seed_from_u64(seed) };
+        let (counter, splitter) = (
+            Counter::new(held.scope(), &settings),
+            Splitter::new(problem),
+        );
+        let mut dice = Dice {
+            settings,
+            counter,
+            splitter,
+            random: ChaCha8Rng::seed_from_u64(seed),
+        };
         // Until a solution is known, the other techniques run beside the count, since they may show that there is none.
         let counts = self.with_search(held.scope(), Aim::Any, |search, settings| {
-            let (goal, mut others) = (Goal { solutions: 1, work: 4 * settings.tuning.slice }, End::Paused);
+            let (goal, mut others) = (
+                Goal {
+                    solutions: 1,
+                    work: 4 * settings.tuning.slice,
+                },
+                End::Paused,
+            );
             let quiet = settings.quiet();
             let counts = parts.iter().enumerate().map(|(done, part)| {
                 engine.enter(problem, part);
-                dice.count(engine, problem, |Progress { fraction, nodes, .. }| {
-                    let fraction = (done as f64 + fraction) / parts.len() as f64;
-                    reporter
-                        .report(settings, || Progress::new(fraction, 0, nodes + search.tally.meter.nodes));
-                    if others == End::Paused {
-                        others = search.run(held.scope(), &quiet, goal, Visitors::None);
-                    }
-                    others != End::Exhausted || search.tally.solutions > 0
-                })
+                dice.count(
+                    engine,
+                    problem,
+                    |Progress {
+                         fraction, nodes, ..
+                     }| {
+                        let fraction = (done as f64 + fraction) / parts.len() as f64;
+                        reporter.report(settings, || {
+                            Progress::new(fraction, 0, nodes + search.tally.meter.nodes)
+                        });
+                        if others == End::Paused {
+                            others = search.run(held.scope(), &quiet, goal, Visitors::None);
+                        }
+                        others != End::Exhausted || search.tally.solutions > 0
+                    },
+                )
             });
             let counts = counts.collect::<Result<Option<Vec<Count>>, Stop>>();
             search.tally.solutions = 0;
@@ -135,11 +162,18 @@ impl Dice {
         engine.save();
         loop {
             self.settings.limits.allow(engine.meter())?;
-            if let Some(count) = self.counter.advance(engine, problem, self.settings.tuning.slice) {
+            if let Some(count) = self
+                .counter
+                .advance(engine, problem, self.settings.tuning.slice)
+            {
                 engine.back();
                 return Ok(Some(count));
             }
-            if !carry_on(Progress::new(self.counter.fraction(), 0, engine.meter().nodes)) {
+            if !carry_on(Progress::new(
+                self.counter.fraction(),
+                0,
+                engine.meter().nodes,
+            )) {
                 return Ok(None);
             }
         }
@@ -164,12 +198,16 @@ struct Draw<'a> {
 
 impl Draw<'_> {
     fn note_chosen(&mut self, engine: &Engines) {
-        self.chosen.extend(engine.chosen()[self.known..].iter().copied().map(OptionId));
+        self.chosen
+            .extend(engine.chosen()[self.known..].iter().copied().map(OptionId));
         self.known = engine.chosen().len();
     }
 
     fn count(&mut self, engine: &mut Engines) -> Option<Count> {
-        self.dice.count(engine, self.problem, |_| true).map_err(|stop| self.stop = Some(stop)).ok()?
+        self.dice
+            .count(engine, self.problem, |_| true)
+            .map_err(|stop| self.stop = Some(stop))
+            .ok()?
     }
 }
 
@@ -187,7 +225,9 @@ impl Guide<Engines> for Draw<'_> {
             self.wait = self.patience;
         }
         if self.rank.is_none() {
-            self.rank = self.count(engine).map(|count| count.random_below(&mut self.dice.random));
+            self.rank = self
+                .count(engine)
+                .map(|count| count.random_below(&mut self.dice.random));
         }
         Plan::Branch
     }
@@ -209,7 +249,9 @@ impl Guide<Engines> for Draw<'_> {
 
     fn solution(&mut self, engine: &mut Engines) -> ControlFlow<()> {
         self.note_chosen(engine);
-        let Some(known) = self.divisions.pop() else { return ControlFlow::Break(()) };
+        let Some(known) = self.divisions.pop() else {
+            return ControlFlow::Break(());
+        };
         (self.known, self.rank, self.wait, self.patience) = (known, None, 0, 0);
         ControlFlow::Continue(())
     }
@@ -222,8 +264,17 @@ impl<N> Samples<'_, N> {
     }
 
     fn draw(&mut self) -> Result<Vec<OptionId>, Stop> {
-        let Self { held, searcher: Searcher { engines, driver, .. }, dice, counts, population, gate, .. } =
-            self;
+        let Self {
+            held,
+            searcher: Searcher {
+                engines, driver, ..
+            },
+            dice,
+            counts,
+            population,
+            gate,
+            ..
+        } = self;
         dice.settings.limits.allow(engines.meter())?;
         let (mut rank, mut part) = (population.random_below(&mut dice.random), 0);
         while rank >= counts[part] {
@@ -233,12 +284,25 @@ impl<N> Samples<'_, N> {
         engines.enter(problem, &parts[part]);
         driver.reset();
         let (rank, chosen, divisions) = (Some(rank), Vec::new(), Vec::new());
-        let mut draw =
-            Draw { dice, problem, rank, wait: 0, patience: 0, chosen, known: 0, divisions, stop: None };
+        let mut draw = Draw {
+            dice,
+            problem,
+            rank,
+            wait: 0,
+            patience: 0,
+            chosen,
+            known: 0,
+            divisions,
+            stop: None,
+        };
         driver.run(engines, u64::MAX, &mut draw);
         draw.chosen.sort_unstable();
         draw.stop.map_or(Ok(()), Err)?;
-        gate.admit(problem.assuming(&parts[part]), &draw.chosen, Technique::Memo);
+        gate.admit(
+            problem.assuming(&parts[part]),
+            &draw.chosen,
+            Technique::Memo,
+        );
         Ok(draw.chosen)
     }
 }
@@ -258,6 +322,8 @@ impl<N: Names> Iterator for Samples<'_, N> {
 
 impl<N> fmt::Debug for Samples<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Samples").field("population", &self.population).finish_non_exhaustive()
+        f.debug_struct("Samples")
+            .field("population", &self.population)
+            .finish_non_exhaustive()
     }
 }

@@ -32,7 +32,10 @@ pub struct Solutions<'a, N = Numbers> {
 impl Solver {
     /// An iterator that finds solutions as they are asked for, on the calling thread. It takes a
     /// copy of the settings, and its effort is not in [`stats`](Self::stats).
-    pub fn solutions<'a, S: Subject<'a>>(&self, subject: S) -> Result<Solutions<'a, S::Names>, Error> {
+    pub fn solutions<'a, S: Subject<'a>>(
+        &self,
+        subject: S,
+    ) -> Result<Solutions<'a, S::Names>, Error> {
         let names = subject.names();
         Solutions::new(self, Held::Borrowed(subject.into()), names)
     }
@@ -51,8 +54,13 @@ impl Solver {
 impl<'a, N> Solutions<'a, N> {
     fn new(solver: &Solver, held: Held<'a>, names: N) -> Result<Self, Error> {
         let settings = solver.settings.clone();
-        let search =
-            Search::new(held.scope().validated()?, &settings, Aim::All, solver.portfolio.clone(), None)?;
+        let search = Search::new(
+            held.scope().validated()?,
+            &settings,
+            Aim::All,
+            solver.portfolio.clone(),
+            None,
+        )?;
         Ok(Self {
             held,
             names,
@@ -75,8 +83,16 @@ impl<'a, N> Solutions<'a, N> {
             self.lengths.push_back(solution.len());
             ControlFlow::Continue(())
         };
-        let goal = Goal { solutions: self.batch, work: self.settings.tuning.slice };
-        match self.search.run(self.held.scope(), &self.settings, goal, Visitors::One(&mut keep)) {
+        let goal = Goal {
+            solutions: self.batch,
+            work: self.settings.tuning.slice,
+        };
+        match self.search.run(
+            self.held.scope(),
+            &self.settings,
+            goal,
+            Visitors::One(&mut keep),
+        ) {
             End::Satisfied => self.batch = self.batch.saturating_mul(2),
             End::Paused => {}
             End::Exhausted => self.ended = true,
@@ -95,9 +111,13 @@ impl<N: Names> Iterator for Solutions<'_, N> {
         while self.lengths.is_empty() && !self.ended {
             self.search_on();
         }
-        let Some(length) = self.lengths.pop_front() else { return self.stop.take().map(Err) };
+        let Some(length) = self.lengths.pop_front() else {
+            return self.stop.take().map(Err);
+        };
         self.start += length;
-        Some(Ok(self.names.of(self.options[self.start - length..self.start].to_vec())))
+        Some(Ok(self
+            .names
+            .of(self.options[self.start - length..self.start].to_vec())))
     }
 
     /// The lower bound is the solutions that have been found already, and so come without a search.
@@ -110,6 +130,8 @@ impl<N: Names> FusedIterator for Solutions<'_, N> {}
 
 impl<N> fmt::Debug for Solutions<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solutions").field("engine", &self.search.engine()).finish_non_exhaustive()
+        f.debug_struct("Solutions")
+            .field("engine", &self.search.engine())
+            .finish_non_exhaustive()
     }
 }

@@ -8,7 +8,8 @@ use crate::engine::{Engine, Searcher, Steps, Visit};
 use crate::portfolio::Standard;
 use crate::problem::{Name, Names, OptionId, Scope, Subject, Subproblem};
 use crate::search::{
-    Aim, End, Error, Evidence, Goal, Leftover, Limits, Method, Progress, Search, Settings, Stats, Visitors,
+    Aim, End, Error, Evidence, Goal, Leftover, Limits, Method, Progress, Search, Settings, Stats,
+    Visitors,
 };
 use crate::symmetry::Order;
 use crate::tuning::Tuning;
@@ -162,7 +163,10 @@ impl Solver {
 
     /// Calls `on_progress` about ten times a second while a query searches, on the calling thread.
     /// No lock is held meanwhile, so the other threads go on. Within a query, the fraction and the nodes never fall.
-    pub fn set_progress(&mut self, on_progress: impl Fn(Progress) + Send + Sync + 'static) -> &mut Self {
+    pub fn set_progress(
+        &mut self,
+        on_progress: impl Fn(Progress) + Send + Sync + 'static,
+    ) -> &mut Self {
         self.settings.on_progress = Some(Arc::new(on_progress));
         self
     }
@@ -186,9 +190,14 @@ impl Solver {
     /// One solution, with its options in the order in which they were added, or `None` if there is none.
     ///
     /// On one thread it is the same solution in every run and on every CPU.
-    pub fn first<'a, S: Subject<'a>>(&mut self, subject: S) -> Result<Option<Vec<Name<'a, S>>>, Error> {
+    pub fn first<'a, S: Subject<'a>>(
+        &mut self,
+        subject: S,
+    ) -> Result<Option<Vec<Name<'a, S>>>, Error> {
         let names = subject.names();
-        Ok(self.one(subject.into(), Aim::Any, &|_| true)?.map(|options| names.of(options)))
+        Ok(self
+            .one(subject.into(), Aim::Any, &|_| true)?
+            .map(|options| names.of(options)))
     }
 
     /// Like [`first`](Self::first), but passes over the solutions that `accept` refuses: say, one
@@ -221,9 +230,18 @@ impl Solver {
 
     /// The number of solutions, or `limit` if there are at least that many. With a limit of 2 it
     /// tells none from one from several.
-    pub fn count_up_to<'a>(&mut self, scope: impl Into<Scope<'a>>, limit: u64) -> Result<u64, Error> {
-        let goal = Goal { solutions: limit, ..Goal::ALL };
-        Ok(self.visit(scope.into(), Aim::All, goal, Visitors::None)?.min(limit))
+    pub fn count_up_to<'a>(
+        &mut self,
+        scope: impl Into<Scope<'a>>,
+        limit: u64,
+    ) -> Result<u64, Error> {
+        let goal = Goal {
+            solutions: limit,
+            ..Goal::ALL
+        };
+        Ok(self
+            .visit(scope.into(), Aim::All, goal, Visitors::None)?
+            .min(limit))
     }
 
     /// Shows each solution to `visit`, on the calling thread, until it breaks. Nothing is allocated
@@ -236,7 +254,12 @@ impl Solver {
         let names = subject.names();
         let mut spare = Vec::new();
         let mut show = |options: &[OptionId]| visit(names.lend(options, &mut spare));
-        self.visit(subject.into(), Aim::All, Goal::ALL, Visitors::One(&mut show))
+        self.visit(
+            subject.into(),
+            Aim::All,
+            Goal::ALL,
+            Visitors::One(&mut show),
+        )
     }
 
     /// Like [`for_each`](Self::for_each) on several threads, each of which calls `make_visitor` for
@@ -272,7 +295,10 @@ impl Solver {
     ) -> Result<u64, Error> {
         let has_visitor = !matches!(visitors, Visitors::None);
         let (end, solutions) = self.with_search(scope, aim, |search, settings| {
-            Ok((search.run(scope, settings, goal, visitors), search.tally.solutions))
+            Ok((
+                search.run(scope, settings, goal, visitors),
+                search.tally.solutions,
+            ))
         })?;
         match end {
             End::Stopped(stop) => return Err(stop.into()),
@@ -291,10 +317,20 @@ impl Solver {
         query: impl FnOnce(&mut Search, &Settings) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.leftover = None;
-        let mut search =
-            Search::new(scope.validated()?, &self.settings, aim, self.portfolio.clone(), self.spare.take())?;
+        let mut search = Search::new(
+            scope.validated()?,
+            &self.settings,
+            aim,
+            self.portfolio.clone(),
+            self.spare.take(),
+        )?;
         let answer = query(&mut search, &self.settings);
-        self.stats.note(scope.problem, search.engine(), search.tally.threads, search.tally.meter);
+        self.stats.note(
+            scope.problem,
+            search.engine(),
+            search.tally.threads,
+            search.tally.meter,
+        );
         self.stats.answered_by = search.tally.answered_by;
         self.stats.solutions += search.tally.solutions;
         self.evidence = search.evidence();
@@ -319,7 +355,12 @@ impl Solver {
             &self.settings.tuning,
         )?;
         let answer = query(searcher, &self.settings);
-        self.stats.note(scope.problem, searcher.engines.loaded(), 1, searcher.engines.meter());
+        self.stats.note(
+            scope.problem,
+            searcher.engines.loaded(),
+            1,
+            searcher.engines.meter(),
+        );
         answer
     }
 
@@ -337,7 +378,15 @@ impl Clone for Solver {
 
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Settings { engine, threads, limits, seed, method, memory, .. } = &self.settings;
+        let Settings {
+            engine,
+            threads,
+            limits,
+            seed,
+            method,
+            memory,
+            ..
+        } = &self.settings;
         f.debug_struct("Solver")
             .field("engine", engine)
             .field("threads", threads)

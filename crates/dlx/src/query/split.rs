@@ -43,8 +43,15 @@ impl Solver {
         jobs: usize,
     ) -> Result<Vec<Vec<Subproblem>>, Error> {
         let scope = scope.into();
-        let jobs = self.cut(scope, scope.parts.iter().cloned().map(Case::from).collect(), jobs)?;
-        Ok(jobs.into_iter().map(|job| job.into_iter().map(|case| case.subproblem).collect()).collect())
+        let jobs = self.cut(
+            scope,
+            scope.parts.iter().cloned().map(Case::from).collect(),
+            jobs,
+        )?;
+        Ok(jobs
+            .into_iter()
+            .map(|job| job.into_iter().map(|case| case.subproblem).collect())
+            .collect())
     }
 
     /// Like [`split`](Self::split), for a count by symmetry: the counts of the jobs, by [`count_cases`](Self::count_cases), add up to that of
@@ -60,7 +67,12 @@ impl Solver {
         self.cut(scope, cases, jobs)
     }
 
-    fn cut(&mut self, scope: Scope<'_>, mut fresh: Vec<Case>, jobs: usize) -> Result<Vec<Vec<Case>>, Error> {
+    fn cut(
+        &mut self,
+        scope: Scope<'_>,
+        mut fresh: Vec<Case>,
+        jobs: usize,
+    ) -> Result<Vec<Vec<Case>>, Error> {
         self.with_searcher(scope, |searcher, settings| {
             let mut random = ChaCha8Rng::seed_from_u64(0);
             let mut pieces = Pieces::default();
@@ -73,7 +85,10 @@ impl Solver {
                 let Some((case, cut)) = pieces.take_largest(jobs, has_time) else {
                     return Ok(deal(pieces.all.into_iter().flatten().collect(), jobs));
                 };
-                let halves = [case.subproblem.clone().force([cut]), case.subproblem.forbid([cut])];
+                let halves = [
+                    case.subproblem.clone().force([cut]),
+                    case.subproblem.forbid([cut]),
+                ];
                 fresh.extend(halves.map(|half| Case::new(half, case.weight.clone())));
             }
         })
@@ -94,7 +109,8 @@ impl Pieces {
     fn add(&mut self, piece: Option<Piece>) {
         let Some(piece) = piece else { return };
         if piece.cut.is_some() {
-            self.by_size.push((piece.size.to_bits(), Reverse(self.all.len())));
+            self.by_size
+                .push((piece.size.to_bits(), Reverse(self.all.len())));
         }
         self.count += 1;
         self.total += piece.size;
@@ -106,7 +122,8 @@ impl Pieces {
         let (size, Reverse(at)) = self.by_size.pop()?;
         let wanted = jobs.saturating_mul(if has_time { PIECES_PER_JOB } else { 1 });
         // A search by symmetry can come with many pieces, of which one is most of the work.
-        let is_too_large = has_time && f64::from_bits(size) * wanted as f64 > LARGEST_PIECE * self.total;
+        let is_too_large =
+            has_time && f64::from_bits(size) * wanted as f64 > LARGEST_PIECE * self.total;
         if self.count >= wanted && !is_too_large {
             return None;
         }
@@ -118,17 +135,35 @@ impl Pieces {
 }
 
 /// `None` if the subproblem plainly has no solution, not even one that breaks a soft bound.
-fn measure(searcher: &mut Searcher, problem: &Problem, case: Case, random: &mut ChaCha8Rng) -> Option<Piece> {
-    let mut probe = Probe { random, weight: 1.0, nodes: 0.0, to_pass: None, first: None, solved: false };
+fn measure(
+    searcher: &mut Searcher,
+    problem: &Problem,
+    case: Case,
+    random: &mut ChaCha8Rng,
+) -> Option<Piece> {
+    let mut probe = Probe {
+        random,
+        weight: 1.0,
+        nodes: 0.0,
+        to_pass: None,
+        first: None,
+        solved: false,
+    };
     for _ in 0..PROBES_PER_PIECE {
         searcher.engines.enter(problem, &case.subproblem);
         searcher.driver.reset();
         (probe.weight, probe.nodes) = (1.0, probe.nodes + 1.0);
-        searcher.driver.run(&mut searcher.engines, u64::MAX, &mut probe);
+        searcher
+            .driver
+            .run(&mut searcher.engines, u64::MAX, &mut probe);
     }
     let size = probe.nodes / f64::from(PROBES_PER_PIECE);
     let is_needed = probe.solved || probe.first.is_some() || problem.keeps_soft_bounds();
-    is_needed.then_some(Piece { case, size, cut: probe.first })
+    is_needed.then_some(Piece {
+        case,
+        size,
+        cut: probe.first,
+    })
 }
 
 /// Knuth's estimate of the size of a tree, from random descents.
@@ -147,7 +182,11 @@ struct Probe<'a> {
 impl Guide<Engines> for Probe<'_> {
     fn open(&mut self, _: &mut Engines, _: usize) -> Plan {
         self.to_pass = None;
-        if self.weight < 1e100 { Plan::Branch } else { Plan::Cut }
+        if self.weight < 1e100 {
+            Plan::Branch
+        } else {
+            Plan::Cut
+        }
     }
 
     fn branch(&mut self, _: &mut Engines, Branch { option, ways }: Branch) -> Option<Step> {
@@ -158,7 +197,15 @@ impl Guide<Engines> for Probe<'_> {
             self.random.random_range(0..ways)
         });
         self.to_pass = to_pass.checked_sub(1);
-        Some(Step { option, ways, side: if to_pass > 0 { Side::Without } else { Side::OnlyWith } })
+        Some(Step {
+            option,
+            ways,
+            side: if to_pass > 0 {
+                Side::Without
+            } else {
+                Side::OnlyWith
+            },
+        })
     }
 
     fn solution(&mut self, _: &mut Engines) -> ControlFlow<()> {
@@ -169,8 +216,9 @@ impl Guide<Engines> for Probe<'_> {
 
 fn deal(mut pieces: Vec<Piece>, jobs: usize) -> Vec<Vec<Case>> {
     pieces.sort_by(|a, b| b.size.total_cmp(&a.size));
-    let mut hands: Vec<(f64, Vec<Piece>)> =
-        (0..jobs.min(pieces.len()).max(1)).map(|_| (0.0, Vec::new())).collect();
+    let mut hands: Vec<(f64, Vec<Piece>)> = (0..jobs.min(pieces.len()).max(1))
+        .map(|_| (0.0, Vec::new()))
+        .collect();
     let mut lightest: BinaryHeap<_> = (0..hands.len()).map(|at| Reverse((0, at))).collect();
     for piece in pieces {
         let Reverse((_, at)) = lightest.pop().expect("there is a job");
@@ -180,7 +228,12 @@ fn deal(mut pieces: Vec<Piece>, jobs: usize) -> Vec<Vec<Case>> {
     }
     let shared = |(total, hand): (f64, Vec<Piece>)| {
         hand.into_iter()
-            .map(|piece| Case::new(piece.case.subproblem.with_share(piece.size / total), piece.case.weight))
+            .map(|piece| {
+                Case::new(
+                    piece.case.subproblem.with_share(piece.size / total),
+                    piece.case.weight,
+                )
+            })
             .collect()
     };
     hands.into_iter().map(shared).collect()

@@ -55,14 +55,29 @@ impl Solver {
                 break;
             }
             if matches!(event, Event::Include { .. }) {
-                stop = self.settings.limits.allow(Meter { nodes, ..trace.meter() }).err();
+                stop = self
+                    .settings
+                    .limits
+                    .allow(Meter {
+                        nodes,
+                        ..trace.meter()
+                    })
+                    .err();
             }
             if stop.is_some() {
                 break;
             }
         }
         self.forget_leftover();
-        self.stats.note(scope.problem, Engine::Links, 1, Meter { nodes, ..trace.meter() });
+        self.stats.note(
+            scope.problem,
+            Engine::Links,
+            1,
+            Meter {
+                nodes,
+                ..trace.meter()
+            },
+        );
         self.stats.solutions += solutions;
         self.stats.answered_by = stop.is_none().then_some(Technique::Search);
         stop.map_or(Ok(()), |stop| Err(stop.into()))

@@ -28,28 +28,54 @@ pub(crate) fn divided(problem: &Problem) -> Option<Problem> {
     let mut copies = Vec::new();
     for item in problem.items() {
         let own = match (pair_of(item), problem.bounds(item)) {
-            (Some(pair), _) => Vec::from(pair.map(|bounds| builder.primary_with(bounds).expect(SOUND))),
+            (Some(pair), _) => {
+                Vec::from(pair.map(|bounds| builder.primary_with(bounds).expect(SOUND)))
+            }
             (None, Some(bounds)) => vec![builder.primary_with(bounds).expect(SOUND)],
             (None, None) => vec![builder.secondary()],
         };
-        builder.set_priority(own[0], problem.items[item.index()].priority).expect(SOUND);
+        builder
+            .set_priority(own[0], problem.items[item.index()].priority)
+            .expect(SOUND);
         copies.push(own);
     }
     for option in problem.options() {
         let copied = |entry: Entry| {
             let own = &copies[entry.item.index()];
-            let amount =
-                if own.len() > 1 { entry.amount / divisors[entry.item.index()] } else { entry.amount };
-            own.iter().map(move |&item| Entry { item, amount, ..entry })
+            let amount = if own.len() > 1 {
+                entry.amount / divisors[entry.item.index()]
+            } else {
+                entry.amount
+            };
+            own.iter().map(move |&item| Entry {
+                item,
+                amount,
+                ..entry
+            })
         };
-        builder.option(problem.entries(option).flat_map(copied)).ok()?;
+        builder
+            .option(problem.entries(option).flat_map(copied))
+            .ok()?;
     }
-    Some(builder.build().relaxed().with_costs(problem.costs.clone(), problem.constant))
+    Some(
+        builder
+            .build()
+            .relaxed()
+            .with_costs(problem.costs.clone(), problem.constant),
+    )
 }
 
 /// The bounds in units of the divisor, rounded down and rounded up. The nearer one has the larger part of a unit's penalty.
 /// `None` if there is nothing to round, or a penalty would be too large.
-fn rounded_both_ways(Bounds { lo, hi, short, over }: Bounds, divisor: u32) -> Option<[Bounds; 2]> {
+fn rounded_both_ways(
+    Bounds {
+        lo,
+        hi,
+        short,
+        over,
+    }: Bounds,
+    divisor: u32,
+) -> Option<[Bounds; 2]> {
     let lo_rest = lo.checked_rem(divisor)?;
     let hi_rest = hi.map_or(0, |hi| hi % divisor);
     if lo_rest == 0 && hi_rest == 0 {

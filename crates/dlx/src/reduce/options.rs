@@ -25,23 +25,55 @@ pub(super) struct Groups {
 impl Groups {
     /// Looks at the option that is so far along in the order.
     pub fn dominate(&mut self, pass: &mut Pass<'_>, at: u32, keep: Keep) {
-        let Pass { problem, constraints, state, found, marks, work } = pass;
-        let (columns, colours, rows) = (&constraints.columns, &constraints.colours, &constraints.rows);
+        let Pass {
+            problem,
+            constraints,
+            state,
+            found,
+            marks,
+            work,
+        } = pass;
+        let (columns, colours, rows) = (
+            &constraints.columns,
+            &constraints.colours,
+            &constraints.rows,
+        );
         let cost = |it: u32| {
-            if keep == Keep::One { 0 } else { problem.signed_cost(constraints.options[it as usize]) }
+            if keep == Keep::One {
+                0
+            } else {
+                problem.signed_cost(constraints.options[it as usize])
+            }
         };
         if at == 0 {
             self.order = (0..constraints.options.len() as u32).collect();
-            self.order.sort_by_cached_key(|&it| (cost(it), columns.span(it).len() + colours.span(it).len()));
+            self.order.sort_by_cached_key(|&it| {
+                (cost(it), columns.span(it).len() + colours.span(it).len())
+            });
             *work += 60 * self.order.len() as u64;
         }
-        let (option, wanted) =
-            (self.order[at as usize], if let Keep::Cheapest(count) = keep { count } else { 1 });
-        if state.value(option).is_some() || !columns.get(option).iter().all(|&row| constraints.is_plain(row))
+        let (option, wanted) = (
+            self.order[at as usize],
+            if let Keep::Cheapest(count) = keep {
+                count
+            } else {
+                1
+            },
+        );
+        if state.value(option).is_some()
+            || !columns
+                .get(option)
+                .iter()
+                .all(|&row| constraints.is_plain(row))
         {
             return;
         }
-        let needed = |it: u32| columns.get(it).iter().filter(|&&row| rows[row as usize].lo > 0);
+        let needed = |it: u32| {
+            columns
+                .get(it)
+                .iter()
+                .filter(|&&row| rows[row as usize].lo > 0)
+        };
         let hash = needed(option).fold(0_u64, |sum, &row| {
             let mut hasher = FixedState::default().build_hasher();
             hasher.write_u32(row);
@@ -49,14 +81,23 @@ impl Groups {
         });
         let (supplied, kept) = (needed(option).count(), self.kept.entry(hash).or_default());
         marks.clear();
-        columns.get(option).iter().for_each(|&row| _ = marks.insert(row));
+        columns
+            .get(option)
+            .iter()
+            .for_each(|&row| _ = marks.insert(row));
         let dominates = |&&other: &&u32| {
             columns.span(other).len() <= columns.span(option).len()
                 && columns.get(other).iter().all(|&row| marks.contains(row))
                 && needed(other).count() == supplied
-                && columns.get(other).iter().any(|&row| rows[row as usize].hi == 1)
+                && columns
+                    .get(other)
+                    .iter()
+                    .any(|&row| rows[row as usize].hi == 1)
                 && colours.span(other).len() <= FEW_OPTIONS
-                && colours.get(other).iter().all(|colour| colours.get(option).contains(colour))
+                && colours
+                    .get(other)
+                    .iter()
+                    .all(|colour| colours.get(option).contains(colour))
         };
         *work += 150 + (10 + 4 * kept.len() as u64) * columns.span(option).len() as u64;
         if supplied == 0 && wanted == 1 && cost(option) >= 0

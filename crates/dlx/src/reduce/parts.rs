@@ -14,7 +14,13 @@ pub(crate) struct Parts {
 
 /// The rows, and after them the options, with each free option united with its rows.
 fn united(
-    Constraints { rows, options, columns, colours, .. }: &Constraints,
+    Constraints {
+        rows,
+        options,
+        columns,
+        colours,
+        ..
+    }: &Constraints,
     is_free: impl Fn(u32) -> bool,
 ) -> UnionFind {
     let mut sets = UnionFind::default();
@@ -36,8 +42,10 @@ fn united(
 
 impl Parts {
     pub fn new(constraints: Arc<Constraints>) -> Self {
-        let (count, mut sets) =
-            (constraints.rows.len() + constraints.options.len(), united(&constraints, |_| true));
+        let (count, mut sets) = (
+            constraints.rows.len() + constraints.options.len(),
+            united(&constraints, |_| true),
+        );
         let (mut numbers, mut parts, mut part_of) = (vec![0; count], 0, Lists::default());
         for at in 0..count as u32 {
             if sets.leader(at) == at {
@@ -45,7 +53,10 @@ impl Parts {
             }
             part_of.push([numbers[sets.leader(at) as usize]]);
         }
-        Self { members: part_of.transposed(parts as usize, 0..count as u32), constraints }
+        Self {
+            members: part_of.transposed(parts as usize, 0..count as u32),
+            constraints,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -54,7 +65,10 @@ impl Parts {
 
     /// The number of options in the part that has the most.
     pub fn most_options(&self) -> usize {
-        (0..self.len()).map(|part| self.split(part).1.len()).max().unwrap_or(0)
+        (0..self.len())
+            .map(|part| self.split(part).1.len())
+            .max()
+            .unwrap_or(0)
     }
 
     /// Whether more than a few of the options that are free lie outside the largest part of those.
@@ -62,7 +76,9 @@ impl Parts {
         let (rows, mut sets) = (constraints.rows.len() as u32, united(constraints, &is_free));
         let mut sizes = vec![0; constraints.rows.len() + constraints.options.len()];
         let free = (0..constraints.options.len() as u32).filter(|&variable| is_free(variable));
-        let all = free.inspect(|variable| sizes[sets.leader(rows + variable) as usize] += 1).count();
+        let all = free
+            .inspect(|variable| sizes[sets.leader(rows + variable) as usize] += 1)
+            .count();
         all - sizes.into_iter().max().unwrap_or(0) > all / FEW_OUTSIDE
     }
 
@@ -73,13 +89,17 @@ impl Parts {
 
     /// The items of a part.
     pub fn items(&self, part: usize) -> impl Iterator<Item = ItemId> {
-        self.split(part).0.iter().map(|&row| ItemId(self.constraints.rows[row as usize].item))
+        self.split(part)
+            .0
+            .iter()
+            .map(|&row| ItemId(self.constraints.rows[row as usize].item))
     }
 
     pub fn get(&self, whole: &Problem, part: usize) -> Part {
         let (rows, options) = self.split(part);
-        let options =
-            options.iter().map(|&it| self.constraints.options[it as usize - self.constraints.rows.len()]);
+        let options = options
+            .iter()
+            .map(|&it| self.constraints.options[it as usize - self.constraints.rows.len()]);
         Part::new(whole, &self.constraints, rows, options.collect())
     }
 }

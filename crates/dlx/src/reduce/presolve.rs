@@ -105,10 +105,18 @@ impl Presolve {
     pub fn new(constraints: Arc<Constraints>, keep: Keep, rules: &[Rule]) -> Option<Self> {
         let stamps = vec![0; constraints.columns.len().max(constraints.rows.len())];
         // A proof cannot say that one option will do in place of another.
-        let keep = if constraints.proving().is_some() { Keep::Every } else { keep };
+        let keep = if constraints.proving().is_some() {
+            Keep::Every
+        } else {
+            keep
+        };
         Some(Self {
             keep,
-            rules: rules.iter().copied().filter(|rule| rule.keeps(keep)).collect(),
+            rules: rules
+                .iter()
+                .copied()
+                .filter(|rule| rule.keeps(keep))
+                .collect(),
             rule: 0,
             next: 0,
             has_found: false,
@@ -129,8 +137,11 @@ impl Presolve {
     /// Takes in options that another technique has ruled out, and tells whether any solution may be left.
     pub fn rule_out(&mut self, options: &[OptionId]) -> bool {
         let constraints = self.state.constraints.clone();
-        let variables = options.iter().filter_map(|&option| constraints.variable(option));
-        self.state.assume(variables.map(|variable| Literal::new(variable, false)))
+        let variables = options
+            .iter()
+            .filter_map(|&option| constraints.variable(option));
+        self.state
+            .assume(variables.map(|variable| Literal::new(variable, false)))
     }
 
     /// Works for about this long.
@@ -140,8 +151,11 @@ impl Presolve {
             self.work += std::mem::take(&mut self.state.meter.work);
             let Constraints { rows, options, .. } = &*self.state.constraints;
             let rule = self.rules.get(self.rule).copied();
-            let count =
-                if matches!(rule, Some(Rule::Options | Rule::Probing)) { options.len() } else { rows.len() };
+            let count = if matches!(rule, Some(Rule::Options | Rule::Probing)) {
+                options.len()
+            } else {
+                rows.len()
+            };
             match rule.filter(|_| (self.next as usize) < count) {
                 Some(_) if self.work >= until => break Presolved::Paused,
                 Some(rule) if self.apply(rule, problem) => self.next += 1,
@@ -158,16 +172,29 @@ impl Presolve {
 
     /// Tells whether any solution may be left.
     fn apply(&mut self, rule: Rule, problem: &Problem) -> bool {
-        let Self { state, marks, next: at, .. } = self;
-        let mut pass =
-            Pass { problem, constraints: &state.constraints, state, found: Vec::new(), marks, work: 20 };
+        let Self {
+            state,
+            marks,
+            next: at,
+            ..
+        } = self;
+        let mut pass = Pass {
+            problem,
+            constraints: &state.constraints,
+            state,
+            found: Vec::new(),
+            marks,
+            work: 20,
+        };
         match rule {
             Rule::Options => self.groups.dominate(&mut pass, *at, self.keep),
             Rule::Doomed => doomed::find(&mut pass, *at),
             Rule::Colours => colours::find(&mut pass, *at),
             Rule::Probing => {}
         }
-        let Pass { mut found, work, .. } = pass;
+        let Pass {
+            mut found, work, ..
+        } = pass;
         if rule == Rule::Probing && state.value(*at).is_none() {
             state.open_level();
             let fails = !state.assume([Literal::new(*at, true)]);
@@ -180,7 +207,9 @@ impl Presolve {
         self.work += work;
         // With any option that is found, propagation reaches a conflict.
         if let Some(proving) = state.constraints.proving() {
-            proving.literals(&found).for_each(|name| _ = proving.propagate(&Claim::any([name])).keep());
+            proving
+                .literals(&found)
+                .for_each(|name| _ = proving.propagate(&Claim::any([name])).keep());
         }
         found.is_empty() || state.assume(found)
     }
@@ -189,14 +218,21 @@ impl Presolve {
     fn end_pass(&mut self, problem: &Problem) -> Presolved {
         let (old, fixed) = (self.state.constraints.clone(), self.state.trail.len());
         (self.rule, self.next, self.groups) = (self.rule + 1, 0, options::Groups::default());
-        let ends_round = self.rules.get(self.rule).is_none_or(|&rule| rule == Rule::Probing);
+        let ends_round = self
+            .rules
+            .get(self.rule)
+            .is_none_or(|&rule| rule == Rule::Probing);
         let narrows = fixed > 0 && (ends_round || 16 * fixed > old.columns.len());
         self.has_found |= narrows;
         if ends_round && std::mem::take(&mut self.has_found) {
             self.rule = 0;
         }
         if !narrows {
-            return if self.rule < self.rules.len() { Presolved::Paused } else { Presolved::Finished };
+            return if self.rule < self.rules.len() {
+                Presolved::Paused
+            } else {
+                Presolved::Finished
+            };
         }
         self.note_ruled_out();
         let narrowed = self.state.narrowed(problem, &[]);

@@ -15,12 +15,18 @@ pub(crate) fn cheapest_sums(costs: &[Vec<i128>]) -> impl Iterator<Item = Vec<usi
     let mut ways = BinaryHeap::from([Reverse((0, Vec::<(usize, usize)>::new()))]);
     std::iter::from_fn(move || {
         let (Reverse((_, way)), mut ranks) = (ways.pop()?, vec![0; costs.len()]);
-        way.iter().for_each(|&(place, rank)| ranks[order[place]] = rank);
+        way.iter()
+            .for_each(|&(place, rank)| ranks[order[place]] = rank);
         let mut follow = |kept: usize, place: usize, rank: usize| {
-            if order.get(place).is_some_and(|&part| rank < costs[part].len()) {
+            if order
+                .get(place)
+                .is_some_and(|&part| rank < costs[part].len())
+            {
                 let next = [&way[..kept], &[(place, rank)]].concat();
                 ways.push(Reverse((
-                    next.iter().map(|&(place, rank)| more(order[place], rank)).sum::<i128>(),
+                    next.iter()
+                        .map(|&(place, rank)| more(order[place], rank))
+                        .sum::<i128>(),
                     next,
                 )));
             }
@@ -42,13 +48,13 @@ mod tests {
     fn every_way_comes_once_and_in_order() {
         let costs = [vec![5, 9, 9], vec![1], vec![0, 1, 20], vec![3, 3]];
         let mut ways = Vec::from_iter(super::cheapest_sums(&costs));
-        assert!(
-            ways.is_sorted_by_key(|ranks| ranks
+        assert!(ways.is_sorted_by_key(|ranks| {
+            ranks
                 .iter()
                 .zip(&costs)
                 .map(|(&rank, own)| own[rank])
-                .sum::<i128>())
-        );
+                .sum::<i128>()
+        }));
         ways.sort();
         ways.dedup();
         assert_eq!((ways.len(), super::cheapest_sums(&costs).count()), (18, 18));

@@ -16,8 +16,13 @@ pub(crate) enum Outlook {
 
 impl Outlook {
     pub fn lowered(self, steps: usize) -> Self {
-        [Self::Hopeless, Self::Poor, Self::Fair, Self::Good, Self::Winning]
-            [(self as usize).saturating_sub(steps)]
+        [
+            Self::Hopeless,
+            Self::Poor,
+            Self::Fair,
+            Self::Good,
+            Self::Winning,
+        ][(self as usize).saturating_sub(steps)]
     }
 
     pub fn share(self) -> f64 {
@@ -36,15 +41,22 @@ pub(crate) struct Pace {
 
 impl Pace {
     pub fn starting_at(done: f64) -> Self {
-        Self { earlier: (0, done), outlook: Outlook::Fair, end: f64::INFINITY }
+        Self {
+            earlier: (0, done),
+            outlook: Outlook::Fair,
+            end: f64::INFINITY,
+        }
     }
 
     pub fn note(&mut self, work: u64, done: f64) {
         if work > 2 * self.earlier.0 {
             let pace = (done - self.earlier.1) / (work - self.earlier.0) as f64;
-            let near = HORIZONS.iter().position(|times| 1.0 - done < times * pace * work as f64);
-            self.outlook =
-                near.map_or(Outlook::Poor, |at| [Outlook::Winning, Outlook::Good, Outlook::Fair][at]);
+            let near = HORIZONS
+                .iter()
+                .position(|times| 1.0 - done < times * pace * work as f64);
+            self.outlook = near.map_or(Outlook::Poor, |at| {
+                [Outlook::Winning, Outlook::Good, Outlook::Fair][at]
+            });
             self.end = work as f64 + (1.0 - done) / pace;
             self.earlier = (work, done);
         }
@@ -59,7 +71,10 @@ pub(crate) struct Plateau {
 
 impl Default for Plateau {
     fn default() -> Self {
-        Self { least: u64::MAX, at: 0 }
+        Self {
+            least: u64::MAX,
+            at: 0,
+        }
     }
 }
 
@@ -85,9 +100,18 @@ mod tests {
     #[test]
     fn a_share_falls_with_the_time_since_the_latest_gain() {
         let mut plateau = Plateau::default();
-        let outlooks =
-            [(10, 80), (20, 78), (40, 75), (200, 72), (210, 60)].map(|(work, left)| plateau.note(work, left));
-        assert_eq!(outlooks, [Outlook::Good, Outlook::Fair, Outlook::Poor, Outlook::Hopeless, Outlook::Good]);
+        let outlooks = [(10, 80), (20, 78), (40, 75), (200, 72), (210, 60)]
+            .map(|(work, left)| plateau.note(work, left));
+        assert_eq!(
+            outlooks,
+            [
+                Outlook::Good,
+                Outlook::Fair,
+                Outlook::Poor,
+                Outlook::Hopeless,
+                Outlook::Good
+            ]
+        );
     }
 
     #[test]
@@ -97,6 +121,14 @@ mod tests {
             pace.note(work, done);
             pace.outlook
         });
-        assert_eq!(outlooks, [Outlook::Winning, Outlook::Winning, Outlook::Good, Outlook::Poor]);
+        assert_eq!(
+            outlooks,
+            [
+                Outlook::Winning,
+                Outlook::Winning,
+                Outlook::Good,
+                Outlook::Poor
+            ]
+        );
     }
 }

@@ -36,13 +36,20 @@ impl<L, R> Account<L, R> {
 
 impl<L: Copy, R> Schedule<L, R> {
     pub fn new() -> Self {
-        Self { accounts: Vec::new(), opened: 0, work: 0 }
+        Self {
+            accounts: Vec::new(),
+            opened: 0,
+            work: 0,
+        }
     }
 
     /// The clock of the runner that is furthest behind, and so a fair start for a new one.
     pub fn now(&self) -> f64 {
         let running = self.accounts.iter().filter(|account| !account.is_waiting);
-        running.map(|account| account.clock).reduce(f64::min).unwrap_or(0.0)
+        running
+            .map(|account| account.clock)
+            .reduce(f64::min)
+            .unwrap_or(0.0)
     }
 
     pub fn enrol(&mut self, label: L, runner: R, clock: f64, share: f64, building: u64) {
@@ -61,8 +68,10 @@ impl<L: Copy, R> Schedule<L, R> {
 
     /// Takes out the runner whose turn it is, unless all are out or waiting. A tie goes to the one that was enrolled first.
     pub fn next(&mut self) -> Option<(Ticket, L, R)> {
-        let ready =
-            self.accounts.iter_mut().filter(|account| account.runner.is_some() && !account.is_waiting);
+        let ready = self
+            .accounts
+            .iter_mut()
+            .filter(|account| account.runner.is_some() && !account.is_waiting);
         let account = ready.min_by(|a, b| a.due().total_cmp(&b.due()))?;
         account.building = 0;
         Some((account.ticket, account.label, account.runner.take()?))
@@ -84,7 +93,11 @@ impl<L: Copy, R> Schedule<L, R> {
         if share.is_some() {
             self.wake_all();
         }
-        if let Some(account) = self.accounts.iter_mut().find(|account| account.ticket == ticket) {
+        if let Some(account) = self
+            .accounts
+            .iter_mut()
+            .find(|account| account.ticket == ticket)
+        {
             account.share = share.unwrap_or(account.share);
             account.clock += (work + 1) as f64 / account.share;
             account.is_waiting = share.is_none();
@@ -113,11 +126,15 @@ impl<L: Copy, R> Schedule<L, R> {
 
     /// Those that are not out.
     pub fn runners(&self) -> impl Iterator<Item = &R> {
-        self.accounts.iter().filter_map(|account| account.runner.as_ref())
+        self.accounts
+            .iter()
+            .filter_map(|account| account.runner.as_ref())
     }
 
     fn wake_all(&mut self) {
-        self.accounts.iter_mut().for_each(|account| account.is_waiting = false);
+        self.accounts
+            .iter_mut()
+            .for_each(|account| account.is_waiting = false);
     }
 }
 

@@ -14,19 +14,34 @@ pub(crate) struct Team<W> {
 impl<W> Team<W> {
     /// A team of one.
     pub fn new(pool: W) -> Self {
-        Self { pool: Arc::new(Mutex::new(pool)), size: Arc::new(AtomicUsize::new(1)), rank: 0 }
+        Self {
+            pool: Arc::new(Mutex::new(pool)),
+            size: Arc::new(AtomicUsize::new(1)),
+            rank: 0,
+        }
     }
 
     /// A new team of one, for the same pool.
     pub fn refounded(&self) -> Self {
-        Self { pool: self.pool.clone(), size: Arc::new(AtomicUsize::new(1)), rank: 0 }
+        Self {
+            pool: self.pool.clone(),
+            size: Arc::new(AtomicUsize::new(1)),
+            rank: 0,
+        }
     }
 
     /// The place of a further copy, unless the team has had `most`.
     pub fn recruit(&self, most: usize) -> Option<Self> {
         let grown = |size: usize| (size < most).then_some(size + 1);
-        let rank = self.size.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).ok()?;
-        Some(Self { pool: self.pool.clone(), size: self.size.clone(), rank })
+        let rank = self
+            .size
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown)
+            .ok()?;
+        Some(Self {
+            pool: self.pool.clone(),
+            size: self.size.clone(),
+            rank,
+        })
     }
 
     pub fn rank(&self) -> usize {

@@ -31,11 +31,21 @@ struct Shared<S> {
 
 impl<S> Turns<S> {
     pub fn new(state: S) -> Self {
-        Self { shared: Mutex::new(Shared { state, waiting: 0, is_over: false }), changed: Condvar::new() }
+        Self {
+            shared: Mutex::new(Shared {
+                state,
+                waiting: 0,
+                is_over: false,
+            }),
+            changed: Condvar::new(),
+        }
     }
 
     pub fn into_state(self) -> S {
-        self.shared.into_inner().unwrap_or_else(PoisonError::into_inner).state
+        self.shared
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .state
     }
 
     /// What each thread does: it asks for its `next` turn, `take`s that without the lock, and lets the state `note` the result.
@@ -58,7 +68,11 @@ impl<S> Turns<S> {
                 }
                 Next::Wait => {
                     shared.waiting += 1;
-                    shared = self.changed.wait_timeout(shared, NAP).unwrap_or_else(PoisonError::into_inner).0;
+                    shared = self
+                        .changed
+                        .wait_timeout(shared, NAP)
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .0;
                     shared.waiting -= 1;
                 }
                 Next::Leave => break,

@@ -33,7 +33,11 @@ impl Aim {
     }
 
     pub fn ranking(&self) -> Option<&Ranking> {
-        if let Self::Cheapest(ranking) = self { Some(ranking) } else { None }
+        if let Self::Cheapest(ranking) = self {
+            Some(ranking)
+        } else {
+            None
+        }
     }
 
     /// Whether it is settled that there is a solution, once so many have been `visited`, though the search goes on.
@@ -47,7 +51,11 @@ impl Aim {
 
     /// Whether nothing more is wanted, if every solution that has yet to be found costs at least this `bound`.
     pub fn is_met_by(&self, bound: impl FnOnce() -> i128) -> bool {
-        let Self::Cheapest(ranking) = self else { return false };
-        ranking.cutoff().is_some_and(|cutoff| cutoff <= bound().max(ranking.floor))
+        let Self::Cheapest(ranking) = self else {
+            return false;
+        };
+        ranking
+            .cutoff()
+            .is_some_and(|cutoff| cutoff <= bound().max(ranking.floor))
     }
 }

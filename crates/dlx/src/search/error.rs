@@ -61,7 +61,10 @@ pub enum Error {
 
 impl From<Unfit> for Error {
     fn from(Unfit(reason): Unfit) -> Self {
-        Self::Unfit { engine: Engine::Bits, reason }
+        Self::Unfit {
+            engine: Engine::Bits,
+            reason,
+        }
     }
 }
 

@@ -31,8 +31,14 @@ struct Tally {
 impl Gate {
     /// The problem must be the same in each call. Of a scope with several parts, the assumptions are not checked.
     #[inline]
-    pub fn admit(&mut self, Scope { problem, parts }: Scope<'_>, options: &[OptionId], from: Technique) {
-        let is_sound = self.is_solution(problem, options) && (parts.len() != 1 || parts[0].allows(options));
+    pub fn admit(
+        &mut self,
+        Scope { problem, parts }: Scope<'_>,
+        options: &[OptionId],
+        from: Technique,
+    ) {
+        let is_sound =
+            self.is_solution(problem, options) && (parts.len() != 1 || parts[0].allows(options));
         assert!(
             is_sound,
             "dlx-solver has a fault: `{from}` has offered what is no solution: {:?}",
@@ -43,10 +49,17 @@ impl Gate {
     /// The options must ascend.
     pub fn is_solution(&mut self, problem: &Problem, options: &[OptionId]) -> bool {
         if self.solutions == 0 {
-            if problem.items.iter().fold(true, |all, item| all & (item.lo == 1) & (item.hi == 1)) {
+            if problem
+                .items
+                .iter()
+                .fold(true, |all, item| all & (item.lo == 1) & (item.hi == 1))
+            {
                 self.marks = vec![false; problem.item_count()];
             } else if problem.colours.is_empty()
-                && problem.items.iter().fold(true, |all, item| all & (item.hi == 1))
+                && problem
+                    .items
+                    .iter()
+                    .fold(true, |all, item| all & (item.hi == 1))
             {
                 self.stamps = problem.items.iter().map(|item| item.lo.into()).collect();
             } else {
@@ -64,8 +77,10 @@ impl Gate {
             if self.tallies.is_empty() {
                 for &item in problem.row(option.0) {
                     let stamp = &mut self.stamps[item as usize];
-                    (is_sound, satisfied) =
-                        (is_sound & (*stamp / 2 != self.solutions), satisfied + *stamp as usize % 2);
+                    (is_sound, satisfied) = (
+                        is_sound & (*stamp / 2 != self.solutions),
+                        satisfied + *stamp as usize % 2,
+                    );
                     *stamp = 2 * self.solutions + *stamp % 2;
                 }
                 continue;
@@ -74,7 +89,11 @@ impl Gate {
                 let (tally, item) = (&mut self.tallies[at as usize], &problem.items[at as usize]);
                 let (amount, lo) = (u64::from(problem.amount(entry)), u64::from(item.lo));
                 if tally.solution != self.solutions {
-                    *tally = Tally { solution: self.solutions, times: amount, entry: entry as u32 };
+                    *tally = Tally {
+                        solution: self.solutions,
+                        times: amount,
+                        entry: entry as u32,
+                    };
                 } else {
                     tally.times += amount;
                     let colour = problem.colour(entry);
@@ -100,12 +119,20 @@ impl Gate {
         let has_oddities = !problem.unchoosable.is_empty() || !problem.oversized.is_empty();
         entries == marks.len()
             && marks.iter().fold(true, |all, &mark| all & mark)
-            && options.windows(2).fold(true, |all, pair| all & (pair[0] < pair[1]))
+            && options
+                .windows(2)
+                .fold(true, |all, pair| all & (pair[0] < pair[1]))
             && (!has_oddities || options.iter().all(|option| problem.is_choosable(option.0)))
     }
 }
 
 /// The argument that a refutation makes under the assumptions that it was found with.
-pub(crate) fn admit_argument(problem: &Problem, part: &Subproblem, refutation: &Refutation) -> Argument {
-    refutation.check(problem, part).expect("dlx-solver has a fault: a counting argument does not hold")
+pub(crate) fn admit_argument(
+    problem: &Problem,
+    part: &Subproblem,
+    refutation: &Refutation,
+) -> Argument {
+    refutation
+        .check(problem, part)
+        .expect("dlx-solver has a fault: a counting argument does not hold")
 }

@@ -44,17 +44,41 @@ pub(crate) struct Found {
 
 impl Ranking {
     pub fn new(problem: &Problem, limit: usize) -> Self {
-        let penalties = problem.soft_items().flat_map(|it| [it.1.short, it.1.over]).flatten().map(i128::from);
-        let prices = problem.costs.iter().copied().chain(penalties).chain([problem.constant]);
-        let unit = prices.fold(0, |unit, price| if unit == 1 { 1 } else { gcd(price.abs(), unit) }).max(1);
+        let penalties = problem
+            .soft_items()
+            .flat_map(|it| [it.1.short, it.1.over])
+            .flatten()
+            .map(i128::from);
+        let prices = problem
+            .costs
+            .iter()
+            .copied()
+            .chain(penalties)
+            .chain([problem.constant]);
+        let unit = prices
+            .fold(
+                0,
+                |unit, price| if unit == 1 { 1 } else { gcd(price.abs(), unit) },
+            )
+            .max(1);
         let floor = problem.constant + problem.costs.iter().map(|&cost| cost.min(0)).sum::<i128>();
         let empty = problem.constant + problem.soft_items().map(|it| it.1.penalty(0)).sum::<i128>();
-        Self { limit, unit, floor, empty, start: Vec::new(), prover: None, found: Mutex::default() }
+        Self {
+            limit,
+            unit,
+            floor,
+            empty,
+            start: Vec::new(),
+            prover: None,
+            found: Mutex::default(),
+        }
     }
 
     /// What no solution costs less than, if none that has yet to be offered costs less than `others`.
     pub fn bound(&self, others: i128) -> i128 {
-        others.max(self.floor).min(self.least().unwrap_or(i128::MAX))
+        others
+            .max(self.floor)
+            .min(self.least().unwrap_or(i128::MAX))
     }
 
     fn cost(&self, problem: &Problem, options: &[OptionId]) -> i128 {
@@ -65,8 +89,11 @@ impl Ranking {
                 *sums.entry(entry.item).or_default() += u64::from(entry.amount);
             }
         }
-        let change =
-            |(item, sum): (ItemId, u64)| problem.soft(item.0).map_or(0, |it| it.penalty(sum) - it.penalty(0));
+        let change = |(item, sum): (ItemId, u64)| {
+            problem
+                .soft(item.0)
+                .map_or(0, |it| it.penalty(sum) - it.penalty(0))
+        };
         let costs = options.iter().map(|&option| problem.signed_cost(option));
         self.empty + costs.chain(sums.into_iter().map(change)).sum::<i128>()
     }
@@ -86,7 +113,10 @@ impl Ranking {
     /// Only solutions that cost less than this are wanted, if there is such a limit.
     pub fn cutoff(&self) -> Option<i128> {
         let solutions = &self.found().solutions;
-        solutions.last().filter(|_| solutions.len() >= self.limit).map(|worst| worst.value)
+        solutions
+            .last()
+            .filter(|_| solutions.len() >= self.limit)
+            .map(|worst| worst.value)
     }
 
     /// Takes a solution if it is wanted, once `admit` has seen it. The same one may come again. The best never has an option
@@ -100,7 +130,10 @@ impl Ranking {
     ) {
         let (cost, found) = (self.cost(problem, options), &mut *self.found());
         if found.solutions.len() < self.limit
-            || found.solutions.last().is_some_and(|worst| cost < worst.value)
+            || found
+                .solutions
+                .last()
+                .is_some_and(|worst| cost < worst.value)
         {
             admit(options);
             let thinner = found
@@ -111,9 +144,21 @@ impl Ranking {
             if let Some(options) = thinner.flatten() {
                 reached!("thinning");
                 admit(&options);
-                found.take(Valued { value: self.cost(problem, &options), options }, self.limit);
+                found.take(
+                    Valued {
+                        value: self.cost(problem, &options),
+                        options,
+                    },
+                    self.limit,
+                );
             }
-            found.take(Valued { value: cost, options: options.to_vec() }, self.limit);
+            found.take(
+                Valued {
+                    value: cost,
+                    options: options.to_vec(),
+                },
+                self.limit,
+            );
             if let Some((prover, best)) = self.prover.as_ref().zip(found.solutions.first()) {
                 prover.note_solution(problem, &best.options);
             }
@@ -123,9 +168,11 @@ impl Ranking {
 
 impl Found {
     fn take(&mut self, found: Valued, limit: usize) {
-        if let Some(news) =
-            self.news.as_mut().filter(|_| self.solutions.first().is_none_or(|best| found.value < best.value))
-        {
+        if let Some(news) = self.news.as_mut().filter(|_| {
+            self.solutions
+                .first()
+                .is_none_or(|best| found.value < best.value)
+        }) {
             news.push(found.clone());
         }
         self.changes += u64::from(self.solutions.insert(found));

@@ -37,17 +37,31 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
-    pub const ALL: Self = Self { solutions: u64::MAX, work: u64::MAX };
+    pub const ALL: Self = Self {
+        solutions: u64::MAX,
+        work: u64::MAX,
+    };
 }
 
 impl Search {
     /// Searches on in the scope that it was made for.
-    pub fn run(&mut self, scope: Scope<'_>, settings: &Settings, goal: Goal, visitors: Visitors<'_>) -> End {
+    pub fn run(
+        &mut self,
+        scope: Scope<'_>,
+        settings: &Settings,
+        goal: Goal,
+        visitors: Visitors<'_>,
+    ) -> End {
         let goal = Goal {
             solutions: self.tally.solutions.saturating_add(goal.solutions),
             work: self.tally.meter.work.saturating_add(goal.work),
         };
-        let alone = Run { scope, settings, goal, threads: 1 };
+        let alone = Run {
+            scope,
+            settings,
+            goal,
+            threads: 1,
+        };
         let make = match visitors {
             Visitors::One(visit) => return alone.run(self, Some(visit), None),
             Visitors::Each(make) => Some(make),
@@ -55,16 +69,30 @@ impl Search {
         };
         let mut visit = make.map(|make| make());
         // Threads are only started for a search that has shown itself to be large.
-        let solo = if settings.threads > 1 { settings.tuning.solo } else { u64::MAX };
+        let solo = if settings.threads > 1 {
+            settings.tuning.solo
+        } else {
+            u64::MAX
+        };
         if self.tally.meter.work < solo {
-            let first = Run { goal: Goal { work: goal.work.min(solo), ..goal }, ..alone };
+            let first = Run {
+                goal: Goal {
+                    work: goal.work.min(solo),
+                    ..goal
+                },
+                ..alone
+            };
             let end = first.run(self, visit.as_deref_mut(), None);
             if end != End::Paused || goal.work <= solo || self.tally.meter.work < solo {
                 return end;
             }
         }
         self.tally.threads = self.tally.threads.max(settings.threads);
-        Run { threads: settings.threads, ..alone }.run(self, visit.as_deref_mut(), make)
+        Run {
+            threads: settings.threads,
+            ..alone
+        }
+        .run(self, visit.as_deref_mut(), make)
     }
 }
 
@@ -105,12 +133,27 @@ struct Job {
 
 impl Run<'_> {
     /// The calling thread has `visit`, and each other one has what `make` makes.
-    fn run(self, search: &mut Search, visit: Option<&mut Visit<'_>>, make: Option<&MakeVisit<'_>>) -> End {
+    fn run(
+        self,
+        search: &mut Search,
+        visit: Option<&mut Visit<'_>>,
+        make: Option<&MakeVisit<'_>>,
+    ) -> End {
         let aim = &search.aim.clone();
         let portfolio = &*search.portfolio.clone();
         let turns = Turns::new(State { search, end: None });
-        let helper = || self.work(&turns, aim, portfolio, make.map(|make| make()).as_deref_mut(), false);
-        on_threads(self.threads - 1, &helper, || self.work(&turns, aim, portfolio, visit, true));
+        let helper = || {
+            self.work(
+                &turns,
+                aim,
+                portfolio,
+                make.map(|make| make()).as_deref_mut(),
+                false,
+            )
+        };
+        on_threads(self.threads - 1, &helper, || {
+            self.work(&turns, aim, portfolio, visit, true)
+        });
         let State { search, end } = turns.into_state();
         let end = end.expect("a thread that leaves says why");
         if matches!(end, End::Satisfied | End::Exhausted) {
@@ -138,7 +181,9 @@ impl Run<'_> {
                 visit(options)
             }
         });
-        let mut sink = gated.as_mut().map_or_else(Sink::counting, |visit| Sink::visiting(visit));
+        let mut sink = gated
+            .as_mut()
+            .map_or_else(Sink::counting, |visit| Sink::visiting(visit));
         let take = |task| match task {
             Task::Turn(job) => Some(self.take(job, aim, portfolio, &mut sink)),
             Task::Show(progress) => {
@@ -147,7 +192,8 @@ impl Run<'_> {
             }
         };
         let note = |state: &mut State<'_>, outcome: Option<Outcome>| {
-            let end = outcome.and_then(|outcome| state.search.note(outcome, self.scope, self.settings));
+            let end =
+                outcome.and_then(|outcome| state.search.note(outcome, self.scope, self.settings));
             // An answer outranks a limit, and a visitor that has had enough outranks the end of the tree.
             if end.is_some() && state.end != Some(End::Satisfied) {
                 state.end = end;
@@ -167,13 +213,19 @@ impl Run<'_> {
         }
         search.reinforce_if_due(self.scope, self.settings);
         let Some((ticket, role, runner)) = search.schedule.next() else {
-            assert!(self.threads > 1, "dlx-solver has a fault: no technique can go on");
+            assert!(
+                self.threads > 1,
+                "dlx-solver has a fault: no technique can go on"
+            );
             return Next::Wait;
         };
         let allowance = Allowance {
             work: self.goal.work - search.tally.meter.work,
             threads: self.threads,
-            is_alone: search.schedule.labels().all(|other| other.technique == role.technique),
+            is_alone: search
+                .schedule
+                .labels()
+                .all(|other| other.technique == role.technique),
         };
         Next::Take(Task::Turn(Job {
             ticket,
@@ -199,21 +251,42 @@ impl Run<'_> {
         if let Err(stop) = self.settings.limits.allow(tally.earlier + tally.meter) {
             return Some(End::Stopped(stop));
         }
-        let call =
-            search.referee.as_ref().and_then(|it| it.reason_to_end(search.bound(), &self.settings.limits));
+        let call = search
+            .referee
+            .as_ref()
+            .and_then(|it| it.reason_to_end(search.bound(), &self.settings.limits));
         call.or((tally.meter.work >= self.goal.work).then_some(End::Paused))
     }
 
     fn progress_due(self, search: &mut Search) -> Option<Progress> {
-        let Search { reporter, tally, bulletin, referee, board, .. } = search;
+        let Search {
+            reporter,
+            tally,
+            bulletin,
+            referee,
+            board,
+            ..
+        } = search;
         reporter.due(self.settings, || {
             let fraction = tally.fraction.max(bulletin.baseline.share);
-            let progress = Progress::new(fraction, tally.solutions, tally.earlier.nodes + tally.meter.nodes);
-            referee.as_ref().map_or(progress, |referee| referee.annotate(progress, board.bound()))
+            let progress = Progress::new(
+                fraction,
+                tally.solutions,
+                tally.earlier.nodes + tally.meter.nodes,
+            );
+            referee.as_ref().map_or(progress, |referee| {
+                referee.annotate(progress, board.bound())
+            })
         })
     }
 
-    fn take(self, mut job: Job, aim: &Aim, portfolio: &dyn Portfolio, sink: &mut Sink<'_>) -> Outcome {
+    fn take(
+        self,
+        mut job: Job,
+        aim: &Aim,
+        portfolio: &dyn Portfolio,
+        sink: &mut Sink<'_>,
+    ) -> Outcome {
         let problem = self.scope.problem;
         let part = &self.scope.parts[job.part];
         sink.found = 0;
@@ -242,7 +315,20 @@ impl Run<'_> {
         };
         let mut report = turn.report;
         report.has_solution |= turn.has_witness;
-        let Job { ticket, role, runner, .. } = job;
-        Outcome { ticket, role, runner, standing, report, found: sink.found, is_full: sink.is_full() }
+        let Job {
+            ticket,
+            role,
+            runner,
+            ..
+        } = job;
+        Outcome {
+            ticket,
+            role,
+            runner,
+            standing,
+            report,
+            found: sink.found,
+            is_full: sink.is_full(),
+        }
     }
 }

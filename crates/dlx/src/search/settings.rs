@@ -57,7 +57,10 @@ impl Settings {
 
     /// For a search within a query that reports its own progress.
     pub fn quiet(&self) -> Self {
-        Self { on_progress: None, ..self.clone() }
+        Self {
+            on_progress: None,
+            ..self.clone()
+        }
     }
 }
 
@@ -72,13 +75,22 @@ impl Reporter {
     const EVERY: Duration = Duration::from_millis(100);
 
     /// The report to give, if one is due. Its fraction never falls, whoever works it out.
-    pub fn due(&mut self, settings: &Settings, progress: impl FnOnce() -> Progress) -> Option<Progress> {
+    pub fn due(
+        &mut self,
+        settings: &Settings,
+        progress: impl FnOnce() -> Progress,
+    ) -> Option<Progress> {
         settings.on_progress.as_ref()?;
         (self.latest.get_or_insert_with(Instant::now).elapsed() >= Self::EVERY).then(|| {
             let progress = progress();
-            (self.latest, self.fraction) =
-                (Some(Instant::now()), progress.fraction.clamp(self.fraction, 1.0));
-            Progress { fraction: self.fraction, ..progress }
+            (self.latest, self.fraction) = (
+                Some(Instant::now()),
+                progress.fraction.clamp(self.fraction, 1.0),
+            );
+            Progress {
+                fraction: self.fraction,
+                ..progress
+            }
         })
     }
 

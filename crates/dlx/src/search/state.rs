@@ -99,8 +99,10 @@ impl Search {
         portfolio: Arc<dyn Portfolio>,
         spare: Option<Box<Searcher>>,
     ) -> Result<Self, Error> {
-        let kept =
-            spare.as_ref().and_then(|it| it.engines.holding(scope.problem, settings.engine, settings.seed));
+        let kept = spare.as_ref().and_then(|it| {
+            it.engines
+                .holding(scope.problem, settings.engine, settings.seed)
+        });
         let mut search = Self {
             aim,
             portfolio,
@@ -115,12 +117,16 @@ impl Search {
             spare,
             reporter: Reporter::default(),
             referee: None,
-            tally: Tally { threads: 1, ..Tally::default() },
+            tally: Tally {
+                threads: 1,
+                ..Tally::default()
+            },
         };
-        search.bulletin.baseline.share = 1.0 - scope.parts.iter().map(|part| part.share()).sum::<f64>();
-        for entrant in
-            search.ask(scope, settings, |portfolio, query| portfolio.entrants(Stage::Opening, query))
-        {
+        search.bulletin.baseline.share =
+            1.0 - scope.parts.iter().map(|part| part.share()).sum::<f64>();
+        for entrant in search.ask(scope, settings, |portfolio, query| {
+            portfolio.entrants(Stage::Opening, query)
+        }) {
             search.is_led |= entrant.role.leads;
             search.enrol(entrant, 0.0);
         }
@@ -151,20 +157,27 @@ impl Search {
 
     /// The solutions that are not in the [`leftover`](Self::leftover).
     pub fn count(&self) -> Count {
-        self.tally.count.clone().unwrap_or(self.tally.solutions.into())
+        self.tally
+            .count
+            .clone()
+            .unwrap_or(self.tally.solutions.into())
     }
 
     pub fn leftover(&self) -> Leftover {
         let mut leftover = Leftover::default();
         if !self.is_exhausted {
-            self.schedule.runners().for_each(|runner| runner.strategy.leave(&mut leftover));
+            self.schedule
+                .runners()
+                .for_each(|runner| runner.strategy.leave(&mut leftover));
         }
         leftover
     }
 
     /// Tells the strategies that they will have no more turns.
     pub fn wind_up(&self) {
-        self.schedule.runners().for_each(|runner| runner.strategy.wind_up());
+        self.schedule
+            .runners()
+            .for_each(|runner| runner.strategy.wind_up());
     }
 
     /// An engine that another search can use.
@@ -191,9 +204,22 @@ impl Search {
         answer
     }
 
-    fn enrol(&mut self, Entrant { strategy, role, outlook, building }: Entrant, clock: f64) {
-        let runner = Runner { strategy, continuity: Continuity::default() };
-        self.schedule.enrol(role, runner, clock, role.share(outlook, false), building);
+    fn enrol(
+        &mut self,
+        Entrant {
+            strategy,
+            role,
+            outlook,
+            building,
+        }: Entrant,
+        clock: f64,
+    ) {
+        let runner = Runner {
+            strategy,
+            continuity: Continuity::default(),
+        };
+        self.schedule
+            .enrol(role, runner, clock, role.share(outlook, false), building);
     }
 
     fn dismiss(&mut self, is_dismissed: impl Fn(Term) -> bool) {
@@ -207,10 +233,14 @@ impl Search {
             return;
         }
         // What a leader has had to itself, the others are owed.
-        let clock = if self.part == 0 { 0.0 } else { self.schedule.now() };
-        for entrant in
-            self.ask(scope, settings, |portfolio, query| portfolio.entrants(Stage::Reinforcement, query))
-        {
+        let clock = if self.part == 0 {
+            0.0
+        } else {
+            self.schedule.now()
+        };
+        for entrant in self.ask(scope, settings, |portfolio, query| {
+            portfolio.entrants(Stage::Reinforcement, query)
+        }) {
             if !(self.bulletin.has_solution && entrant.role.term == Term::Existence) {
                 self.enrol(entrant, clock);
             }
@@ -246,7 +276,15 @@ impl Search {
     }
 
     /// Tells whether there is now known to be a solution.
-    fn add_up(&mut self, Outcome { role, report, found, .. }: &mut Outcome) -> bool {
+    fn add_up(
+        &mut self,
+        Outcome {
+            role,
+            report,
+            found,
+            ..
+        }: &mut Outcome,
+    ) -> bool {
         let tally = &mut self.tally;
         tally.meter = tally.meter + report.meter;
         tally.solutions += *found;
@@ -257,7 +295,9 @@ impl Search {
         let bulletin = &mut self.bulletin;
         bulletin.work = tally.meter.work;
         bulletin.baseline = report.baseline.unwrap_or(bulletin.baseline);
-        bulletin.is_count_in_sight = report.is_count_in_sight.unwrap_or(bulletin.is_count_in_sight);
+        bulletin.is_count_in_sight = report
+            .is_count_in_sight
+            .unwrap_or(bulletin.is_count_in_sight);
         if role.leads {
             self.is_led &= report.keeps_lead;
         }
@@ -266,7 +306,14 @@ impl Search {
 
     /// Acts on a strategy's standing, and tells whether it has exhausted the scope.
     fn reschedule(&mut self, outcome: Outcome, scope: Scope<'_>, settings: &Settings) -> bool {
-        let Outcome { ticket, role, runner, standing, report, .. } = outcome;
+        let Outcome {
+            ticket,
+            role,
+            runner,
+            standing,
+            report,
+            ..
+        } = outcome;
         let work = report.meter.work;
         if !self.schedule.has(ticket) {
             // It was dismissed while it had its turn.
@@ -281,7 +328,12 @@ impl Search {
             self.schedule.put_back(ticket, runner, work, share);
             if let Some(strategy) = report.fork {
                 self.enrol(
-                    Entrant { strategy, role, outlook: Outlook::Fair, building: 0 },
+                    Entrant {
+                        strategy,
+                        role,
+                        outlook: Outlook::Fair,
+                        building: 0,
+                    },
                     self.schedule.now(),
                 );
             }
@@ -290,7 +342,9 @@ impl Search {
         salvage(&mut self.spare, runner);
         self.schedule.retire(ticket, work);
         match standing {
-            Standing::Exhausted if role.term == Term::Query || self.part + 1 == scope.parts.len() => {
+            Standing::Exhausted
+                if role.term == Term::Query || self.part + 1 == scope.parts.len() =>
+            {
                 return true;
             }
             Standing::Exhausted => {
@@ -301,8 +355,9 @@ impl Search {
             }
             Standing::Reduced(constraints) => {
                 self.dismiss(|term| term != Term::Query);
-                let successor =
-                    self.ask(scope, settings, |portfolio, query| portfolio.successor(constraints, query));
+                let successor = self.ask(scope, settings, |portfolio, query| {
+                    portfolio.successor(constraints, query)
+                });
                 self.enrol(successor, self.schedule.now());
             }
             Standing::Running(_) | Standing::Waiting | Standing::Retired => {}

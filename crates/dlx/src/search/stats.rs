@@ -91,15 +91,21 @@ pub struct Stats {
 impl Stats {
     pub(crate) fn note(&mut self, problem: &Problem, engine: Engine, threads: usize, meter: Meter) {
         (self.engine, self.answered_by) = (Some(engine), None);
-        (self.items, self.options, self.entries) =
-            (problem.item_count(), problem.option_count(), problem.entry_count());
+        (self.items, self.options, self.entries) = (
+            problem.item_count(),
+            problem.option_count(),
+            problem.entry_count(),
+        );
         self.threads = self.threads.max(threads);
         self.nodes += meter.nodes;
         self.work += meter.work;
     }
 
     pub(crate) fn meter(&self) -> Meter {
-        Meter { nodes: self.nodes, work: self.work }
+        Meter {
+            nodes: self.nodes,
+            work: self.work,
+        }
     }
 }
 
@@ -123,6 +129,12 @@ pub struct Progress {
 
 impl Progress {
     pub(crate) fn new(fraction: f64, solutions: u64, nodes: u64) -> Self {
-        Self { fraction, solutions, nodes, value: None, value_bound: None }
+        Self {
+            fraction,
+            solutions,
+            nodes,
+            value: None,
+            value_bound: None,
+        }
     }
 }

@@ -142,7 +142,10 @@ impl Turn<'_, '_> {
     /// The options that have been ruled out since it last asked.
     pub fn ruled_out(&mut self) -> Vec<OptionId> {
         let known = &self.board.facts().ruled_out;
-        known[std::mem::replace(&mut self.continuity.told, known.len())..].iter().copied().collect()
+        known[std::mem::replace(&mut self.continuity.told, known.len())..]
+            .iter()
+            .copied()
+            .collect()
     }
 
     /// Lets it hear of them all again.
@@ -183,7 +186,10 @@ impl Turn<'_, '_> {
             self.has_witness = true;
         } else if !is_satisfied {
             admit(options);
-            let _ = self.sink.take(&Vec::from_iter(options.iter().map(|option| option.0)), &mut 0);
+            let _ = self.sink.take(
+                &Vec::from_iter(options.iter().map(|option| option.0)),
+                &mut 0,
+            );
         }
         !self.is_satisfied()
     }
@@ -195,7 +201,8 @@ impl Turn<'_, '_> {
             return self.sink.found;
         };
         let mut rank = |options: &[OptionId]| {
-            let admit = |it: &[OptionId]| self.continuity.gate.admit(self.scope, it, self.technique);
+            let admit =
+                |it: &[OptionId]| self.continuity.gate.admit(self.scope, it, self.technique);
             ranking.offer(self.problem, self.part.forced(), options, admit);
             ControlFlow::Continue(())
         };
@@ -213,20 +220,32 @@ impl Turn<'_, '_> {
 
     /// Ends with the shortage of a tree that is exhausted, if it was one that has exhausted it.
     pub fn exhaust(&mut self, tree: &Tree) -> Standing {
-        let Some((weights, constraints)) = tree.shortage(self.problem) else { return Standing::Exhausted };
-        self.refute(Refutation { weights, ..Refutation::default() }, constraints.assumptions(self.problem))
+        let Some((weights, constraints)) = tree.shortage(self.problem) else {
+            return Standing::Exhausted;
+        };
+        self.refute(
+            Refutation {
+                weights,
+                ..Refutation::default()
+            },
+            constraints.assumptions(self.problem),
+        )
     }
 
     /// That of a tree which is to find the cheapest solution. It lists its small nodes if `bits` may be used for that.
     pub fn tree_mode(&self) -> Mode {
-        let listing =
-            self.settings.engine != Engine::Links && Engines::suits_bits(self.problem, MOST_OPTIONS);
+        let listing = self.settings.engine != Engine::Links
+            && Engines::suits_bits(self.problem, MOST_OPTIONS);
         Mode::Prove { listing }
     }
 
     /// The outlook of a count. Until there is a solution, another technique may yet show that there is nothing to count.
     pub fn tempered(&self, outlook: Outlook) -> Outlook {
-        if self.bulletin.has_solution { outlook } else { outlook.min(Outlook::Good) }
+        if self.bulletin.has_solution {
+            outlook
+        } else {
+            outlook.min(Outlook::Good)
+        }
     }
 }
 

@@ -47,16 +47,27 @@ pub(crate) struct Successes {
 
 impl Successes {
     /// A first success may take the work of a `trial`.
-    pub fn note(&mut self, work: u64, has_succeeded: bool, trial: u64, closure: Closure) -> Outlook {
+    pub fn note(
+        &mut self,
+        work: u64,
+        has_succeeded: bool,
+        trial: u64,
+        closure: Closure,
+    ) -> Outlook {
         self.work += work;
-        self.at = if has_succeeded { Some(self.work) } else { self.at };
-        let outlook =
-            match self.at.map_or(4 + 4 * self.work / trial.max(1), |at| self.work / (at + trial).max(1)) {
-                0..2 => Outlook::Good,
-                2..6 => Outlook::Fair,
-                6..24 => Outlook::Poor,
-                _ => Outlook::Hopeless,
-            };
+        self.at = if has_succeeded {
+            Some(self.work)
+        } else {
+            self.at
+        };
+        let outlook = match self.at.map_or(4 + 4 * self.work / trial.max(1), |at| {
+            self.work / (at + trial).max(1)
+        }) {
+            0..2 => Outlook::Good,
+            2..6 => Outlook::Fair,
+            6..24 => Outlook::Poor,
+            _ => Outlook::Hopeless,
+        };
         outlook.lowered(Closure::Far as usize - closure as usize)
     }
 }

@@ -78,18 +78,25 @@ impl Brancher {
 
     /// The number of symmetries of the problem as it was asked.
     pub async fn order(&self, assumed: &Subproblem, clock: &Clock) -> Order {
-        Finder::new(&self.whole(assumed, &|_| mark::LIVE, clock).await, clock).await.group().await.order
+        Finder::new(&self.whole(assumed, &|_| mark::LIVE, clock).await, clock)
+            .await
+            .group()
+            .await
+            .order
     }
 
     async fn constraints(&self, part: &Subproblem, clock: &Clock) -> Arc<Constraints> {
         let constraints = Constraints::new(&self.problem, part);
-        clock.spend(constraints.work() + 30 * self.problem.option_count() as u64).await;
+        clock
+            .spend(constraints.work() + 30 * self.problem.option_count() as u64)
+            .await;
         Arc::new(constraints)
     }
 
     /// Adds the forced moves to a subproblem, and gives what they leave. `None` if they show that there is no solution.
     async fn settle(&self, part: &mut Subproblem, clock: &Clock) -> Option<Arc<Constraints>> {
-        self.propagate(self.constraints(part, clock).await, part, clock).await
+        self.propagate(self.constraints(part, clock).await, part, clock)
+            .await
     }
 
     async fn propagate(
@@ -102,13 +109,25 @@ impl Brancher {
         clock.spend(state.meter.work).await;
         let forced = constraints.chosen(|variable| state.value(variable) == Some(true));
         let is_same = forced.len() == part.forced().len();
-        *part =
-            Subproblem::new().force(forced).forbid(part.forbidden().iter().copied()).with_share(part.share());
-        Some(if is_same { constraints } else { self.constraints(part, clock).await })
+        *part = Subproblem::new()
+            .force(forced)
+            .forbid(part.forbidden().iter().copied())
+            .with_share(part.share());
+        Some(if is_same {
+            constraints
+        } else {
+            self.constraints(part, clock).await
+        })
     }
 
     async fn view(&self, constraints: Arc<Constraints>, focus: &[OptionId], clock: &Clock) -> View {
-        let live = |option| if has(focus, option) { mark::IN_FOCUS } else { mark::LIVE };
+        let live = |option| {
+            if has(focus, option) {
+                mark::IN_FOCUS
+            } else {
+                mark::LIVE
+            }
+        };
         if let Wanted::Classes(assumed) = &self.wanted {
             let fate = |option| match option {
                 _ if has(&constraints.options, option) => live(option),
@@ -116,22 +135,44 @@ impl Brancher {
                 _ => mark::OUT,
             };
             let graph = self.whole(assumed, &fate, clock).await;
-            let options = constraints.options.iter().map(|it| graph.options[it.index()]).collect();
-            let rows = constraints.rows.iter().map(|it| graph.items[it.item as usize]).collect();
-            return View { constraints, graph, options, rows };
+            let options = constraints
+                .options
+                .iter()
+                .map(|it| graph.options[it.index()])
+                .collect();
+            let rows = constraints
+                .rows
+                .iter()
+                .map(|it| graph.items[it.item as usize])
+                .collect();
+            return View {
+                constraints,
+                graph,
+                options,
+                rows,
+            };
         }
         let left = Part::whole(&self.problem, &constraints).problem;
         clock.spend(constraints.work()).await;
         let mark = |option: u32| live(constraints.options[option as usize]);
         let graph = Graph::new(&left, &mark, self.wanted == Wanted::Cheapest, clock).await;
-        View { options: graph.options.clone(), rows: graph.items.clone(), constraints, graph }
+        View {
+            options: graph.options.clone(),
+            rows: graph.items.clone(),
+            constraints,
+            graph,
+        }
     }
 
     /// `None` if the case plainly has no solution.
     pub async fn examine(&self, mut case: Case, clock: &Clock) -> Option<Node> {
         let start = clock.work();
         let constraints = self.settle(&mut case.subproblem, clock).await?;
-        Some(self.canonise(case, constraints, &[], start, clock).await.node)
+        Some(
+            self.canonise(case, constraints, &[], start, clock)
+                .await
+                .node,
+        )
     }
 
     async fn examine_all(&self, cases: Vec<Case>, clock: &Clock) -> Vec<Node> {
@@ -152,17 +193,33 @@ impl Brancher {
     ) -> Subset {
         let view = self.view(constraints, focus, clock).await;
         let (mut group, form) = Finder::new(&view.graph, clock).await.canonise(None).await;
-        let cost = if self.wanted == Wanted::Cheapest { view.constraints.base } else { 0 };
+        let cost = if self.wanted == Wanted::Cheapest {
+            view.constraints.base
+        } else {
+            0
+        };
         let (size, order) = (view.options.len(), view.order(&group));
-        let node = Node { case, form, size, order, cost, effort: clock.work() - start };
-        Subset { node, orbits: view.orbits(focus, |vertex| group.orbits.leader(vertex)) }
+        let node = Node {
+            case,
+            form,
+            size,
+            order,
+            cost,
+            effort: clock.work() - start,
+        };
+        Subset {
+            node,
+            orbits: view.orbits(focus, |vertex| group.orbits.leader(vertex)),
+        }
     }
 
     /// Cases that together stand for this one. `None` if it has no branching that is worth trying.
     /// `greatest` is the size of the largest group that any case has had.
     pub async fn divide(&self, node: &Node, greatest: f64, clock: &Clock) -> Option<Vec<Node>> {
         let Node { case, order, .. } = node;
-        let view = self.view(self.constraints(&case.subproblem, clock).await, &[], clock).await;
+        let view = self
+            .view(self.constraints(&case.subproblem, clock).await, &[], clock)
+            .await;
         let mut group = if *order > 1.0 {
             Finder::new(&view.graph, clock).await.group().await
         } else {
@@ -171,31 +228,53 @@ impl Brancher {
         let is_counting = !matches!(self.wanted, Wanted::Any | Wanted::Cheapest);
         // Under a large group, the pieces of different cases merge, if they were all made by covering items. That takes
         // what is left alone: with the options taken, as classes need, few are alike.
-        let is_small = *order <= SMALL_GROUP && !(self.wanted == Wanted::Count && greatest >= LARGE_GROUP);
-        let Focus { is_pivot, options: focus, orbits } =
-            view.focus(&mut group, is_counting, is_small, clock).await?;
+        let is_small =
+            *order <= SMALL_GROUP && !(self.wanted == Wanted::Count && greatest >= LARGE_GROUP);
+        let Focus {
+            is_pivot,
+            options: focus,
+            orbits,
+        } = view.focus(&mut group, is_counting, is_small, clock).await?;
         let part = || case.subproblem.clone();
         let mut cases = if is_pivot {
             reached!("a pivot");
             let mut by_size = BTreeMap::<u64, BTreeSet<OptionId>>::new();
             for (option, size) in orbits {
-                by_size.entry(if is_counting { size } else { 1 }).or_default().insert(option);
+                by_size
+                    .entry(if is_counting { size } else { 1 })
+                    .or_default()
+                    .insert(option);
             }
             let held = |(size, kept): (u64, BTreeSet<OptionId>)| {
-                let others = focus.iter().copied().filter(|option| !kept.contains(option));
+                let others = focus
+                    .iter()
+                    .copied()
+                    .filter(|option| !kept.contains(option));
                 Case::new(part().forbid(others), case.weight.times(&size.into()))
             };
-            self.examine_all(by_size.into_iter().map(held).collect(), clock).await
+            self.examine_all(by_size.into_iter().map(held).collect(), clock)
+                .await
         } else if !is_counting {
-            let parts = [part().force([focus[0]]), part().forbid(focus.iter().copied())];
+            let parts = [
+                part().force([focus[0]]),
+                part().forbid(focus.iter().copied()),
+            ];
             self.examine_all(parts.map(Case::from).into(), clock).await
         } else {
-            let node =
-                Node { case: case.clone(), form: Form::default(), size: 0, order: 0.0, cost: 0, effort: 0 };
+            let node = Node {
+                case: case.clone(),
+                form: Form::default(),
+                size: 0,
+                order: 0.0,
+                cost: 0,
+                effort: 0,
+            };
             self.subsets(Subset { node, orbits }, &focus, clock).await?
         };
         let share = case.subproblem.share() / cases.len() as f64;
-        cases.iter_mut().for_each(|node| node.case.subproblem.set_share(share));
+        cases
+            .iter_mut()
+            .for_each(|node| node.case.subproblem.set_share(share));
         Some(cases)
     }
 
@@ -205,14 +284,34 @@ impl Brancher {
         for size in 1_u64.. {
             // Those that can grow further, and those that cannot.
             let mut grown: [BTreeMap<Form, Subset>; 2] = Default::default();
-            for Subset { node: Node { case: Case { subproblem, weight }, .. }, orbits } in growing {
-                let rest = focus.iter().copied().filter(|&option| !has(subproblem.forced(), option));
+            for Subset {
+                node:
+                    Node {
+                        case: Case { subproblem, weight },
+                        ..
+                    },
+                orbits,
+            } in growing
+            {
+                let rest = focus
+                    .iter()
+                    .copied()
+                    .filter(|&option| !has(subproblem.forced(), option));
                 cases.extend(
-                    self.examine(Case::new(subproblem.clone().forbid(rest), weight.clone()), clock).await,
+                    self.examine(
+                        Case::new(subproblem.clone().forbid(rest), weight.clone()),
+                        clock,
+                    )
+                    .await,
                 );
                 for (option, images) in orbits {
-                    let case = Case::new(subproblem.clone().force([option]), weight.times(&images.into()));
-                    let Some(mut subset) = self.grow(case, focus, clock).await else { continue };
+                    let case = Case::new(
+                        subproblem.clone().force([option]),
+                        weight.times(&images.into()),
+                    );
+                    let Some(mut subset) = self.grow(case, focus, clock).await else {
+                        continue;
+                    };
                     let alike = &mut grown[usize::from(subset.orbits.is_empty())];
                     match alike.get_mut(&subset.node.form) {
                         Some(known) => known.node.merge(subset.node),
@@ -245,11 +344,23 @@ impl Brancher {
     async fn grow(&self, case: Case, focus: &[OptionId], clock: &Clock) -> Option<Subset> {
         let (start, mut settled) = (clock.work(), case.subproblem.clone());
         let constraints = self.constraints(&case.subproblem, clock).await;
-        if focus.iter().any(|&option| has(&constraints.options, option)) {
+        if focus
+            .iter()
+            .any(|&option| has(&constraints.options, option))
+        {
             Propagator::new(constraints.clone())?;
             return Some(self.canonise(case, constraints, focus, start, clock).await);
         }
         let constraints = self.propagate(constraints, &mut settled, clock).await?;
-        Some(self.canonise(Case::new(settled, case.weight), constraints, &[], start, clock).await)
+        Some(
+            self.canonise(
+                Case::new(settled, case.weight),
+                constraints,
+                &[],
+                start,
+                clock,
+            )
+            .await,
+        )
     }
 }

@@ -47,6 +47,8 @@ impl Node {
             std::mem::swap(self, &mut other);
         }
         self.case.weight += &other.case.weight;
-        self.case.subproblem.set_share(self.case.subproblem.share() + other.case.subproblem.share());
+        self.case
+            .subproblem
+            .set_share(self.case.subproblem.share() + other.case.subproblem.share());
     }
 }

@@ -45,11 +45,20 @@ struct Open {
 
 impl Classes {
     /// Symmetries are listed if there are at most `most_listed`.
-    pub async fn new(brancher: Arc<Brancher>, assumed: Subproblem, most_listed: f64, clock: &Clock) -> Self {
+    pub async fn new(
+        brancher: Arc<Brancher>,
+        assumed: Subproblem,
+        most_listed: f64,
+        clock: &Clock,
+    ) -> Self {
         let graph = brancher.whole(&assumed, &|_| mark::LIVE, clock).await;
         let group = Finder::new(&graph, clock).await.group().await;
         let is_small = group.size <= most_listed.min(MOST_IMAGES / graph.len() as f64);
-        let listed = if is_small { Some(Listed::new(&graph, &group, clock).await) } else { None };
+        let listed = if is_small {
+            Some(Listed::new(&graph, &group, clock).await)
+        } else {
+            None
+        };
         Self {
             brancher,
             assumed,
@@ -66,7 +75,12 @@ impl Classes {
     }
 
     /// Takes a solution that stands for `weight`. If it is the first of its class, gives the size of that.
-    pub async fn add(&mut self, solution: &[OptionId], weight: &Count, clock: &Clock) -> Option<Count> {
+    pub async fn add(
+        &mut self,
+        solution: &[OptionId],
+        weight: &Count,
+        clock: &Clock,
+    ) -> Option<Count> {
         let (keys, orbit) = if let Some(listed) = &self.listed {
             clock.spend(listed.work(solution)).await;
             let (image, orbit) = listed.least_image(solution);
@@ -77,7 +91,13 @@ impl Classes {
             (vec![key], orbit)
         } else {
             reached!("classes by form");
-            let fate = |option| if solution.binary_search(&option).is_ok() { mark::TAKEN } else { mark::OUT };
+            let fate = |option| {
+                if solution.binary_search(&option).is_ok() {
+                    mark::TAKEN
+                } else {
+                    mark::OUT
+                }
+            };
             let graph = self.brancher.whole(&self.assumed, &fate, clock).await;
             let mut finder = Finder::new(&graph, clock).await;
             let roots = finder.target();
@@ -88,7 +108,11 @@ impl Classes {
             let mut group = finder.group().await;
             let orbit = self.order.over(&group.order);
             if orbit != *weight {
-                for &root in roots.iter().skip(1).filter(|&&root| group.orbits.leader(root) == root) {
+                for &root in roots
+                    .iter()
+                    .skip(1)
+                    .filter(|&&root| group.orbits.leader(root) == root)
+                {
                     keys.push(Key::Rooted(finder.canonise(Some(root)).await.1));
                 }
             }
@@ -97,17 +121,29 @@ impl Classes {
         if orbit != *weight {
             let keys = Vec::from_iter(keys.into_iter().map(Arc::new));
             self.found += 1;
-            self.numbers.extend(keys.iter().map(|key| (key.clone(), self.found)));
-            self.open.insert(self.found, Open { left: orbit.minus(weight), keys });
+            self.numbers
+                .extend(keys.iter().map(|key| (key.clone(), self.found)));
+            self.open.insert(
+                self.found,
+                Open {
+                    left: orbit.minus(weight),
+                    keys,
+                },
+            );
         }
         Some(orbit)
     }
 
     /// Tells whether the key is that of a known class, and if so puts the weight to its account.
     fn account(&mut self, key: &Key, weight: &Count) -> bool {
-        let Some(&number) = self.numbers.get(key) else { return false };
+        let Some(&number) = self.numbers.get(key) else {
+            return false;
+        };
         reached!("a class met again");
-        let class = self.open.get_mut(&number).expect("a key is of an open class");
+        let class = self
+            .open
+            .get_mut(&number)
+            .expect("a key is of an open class");
         class.left = class.left.minus(weight);
         if class.left == 0 {
             self.open

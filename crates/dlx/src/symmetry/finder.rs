@@ -61,7 +61,11 @@ struct Search {
 
 impl<'a> Finder<'a> {
     pub async fn new(graph: &'a Graph, clock: &'a Clock) -> Self {
-        let mut finder = Self { graph, clock, partition: Partition::new(graph) };
+        let mut finder = Self {
+            graph,
+            clock,
+            partition: Partition::new(graph),
+        };
         finder.refine(|_| true).await;
         finder
     }
@@ -82,9 +86,15 @@ impl<'a> Finder<'a> {
             self.partition.individualise(root);
             self.refine(|_| true).await;
         }
-        let Search { group, first, best, .. } = self.search(true).await;
+        let Search {
+            group, first, best, ..
+        } = self.search(true).await;
         self.partition.undo(cells);
-        (group, self.graph.form(&best.or(first).expect("a tree has a leaf").edges))
+        (
+            group,
+            self.graph
+                .form(&best.or(first).expect("a tree has a leaf").edges),
+        )
     }
 
     /// Refines for as long as `note` accepts the words of the trace, and tells whether it got to the end.
@@ -92,19 +102,40 @@ impl<'a> Finder<'a> {
         let mut is_wanted = true;
         while is_wanted && let Some(word) = self.partition.refine(self.graph) {
             is_wanted = note(word);
-            self.clock.spend(30 + std::mem::take(&mut self.partition.work)).await;
+            self.clock
+                .spend(30 + std::mem::take(&mut self.partition.work))
+                .await;
         }
         is_wanted && note(self.partition.cell_count() as u64)
     }
 
     async fn search(&mut self, wants_form: bool) -> Search {
-        let (group, levels, path, trace) = (Group::new(self.graph), Vec::new(), Vec::new(), Vec::new());
-        let mut search = Search { group, wants_form, levels, path, trace, first: None, best: None };
-        let (top, mut standing) =
-            (self.partition.cell_count(), Standing { is_like_first: true, to_best: Ordering::Equal });
+        let (group, levels, path, trace) =
+            (Group::new(self.graph), Vec::new(), Vec::new(), Vec::new());
+        let mut search = Search {
+            group,
+            wants_form,
+            levels,
+            path,
+            trace,
+            first: None,
+            best: None,
+        };
+        let (top, mut standing) = (
+            self.partition.cell_count(),
+            Standing {
+                is_like_first: true,
+                to_best: Ordering::Equal,
+            },
+        );
         'nodes: loop {
             let cells = self.partition.cell_count();
-            if let Some(&first) = self.partition.largest_before(self.graph.first_option).iter().min() {
+            if let Some(&first) = self
+                .partition
+                .largest_before(self.graph.first_option)
+                .iter()
+                .min()
+            {
                 let (trace, is_on_first_path) = (search.trace.len(), search.first.is_none());
                 search.levels.push(Level {
                     cells,
@@ -117,7 +148,9 @@ impl<'a> Finder<'a> {
                 });
             } else if wants_form || !search.levels.is_empty() {
                 search.leaf(self.graph, &self.partition, standing);
-                self.clock.spend(10 * self.graph.neighbours.size() as u64).await;
+                self.clock
+                    .spend(10 * self.graph.neighbours.size() as u64)
+                    .await;
             }
             while let Some(vertex) = search.next_vertex(self.graph, &mut self.partition) {
                 let level = search.levels.last().expect("the vertex is of a level");
@@ -140,10 +173,13 @@ impl Search {
     fn note(&mut self, word: u64, standing: &mut Standing) -> bool {
         let at = self.trace.len();
         self.trace.push(word);
-        let Some(first) = &self.first else { return true };
+        let Some(first) = &self.first else {
+            return true;
+        };
         standing.is_like_first &= first.trace.get(at) == Some(&word);
-        standing.to_best =
-            standing.to_best.then(Some(&word).cmp(&self.best.as_ref().unwrap_or(first).trace.get(at)));
+        standing.to_best = standing
+            .to_best
+            .then(Some(&word).cmp(&self.best.as_ref().unwrap_or(first).trace.get(at)));
         standing.is_like_first || self.wants_form && standing.to_best.is_ge()
     }
 
@@ -156,7 +192,10 @@ impl Search {
                 partition.undo(level.cells);
                 level.vertices = partition.target(graph);
             }
-            if !level.is_on_first_path && level.taken > 0 && level.thinned_by < group.generators.len() {
+            if !level.is_on_first_path
+                && level.taken > 0
+                && level.thinned_by < group.generators.len()
+            {
                 level.thinned_by = group.generators.len();
                 partition.work += thin(level, &group.generators, &self.path);
             }
@@ -169,8 +208,11 @@ impl Search {
                 }
             }
             if level.is_on_first_path {
-                let orbit =
-                    level.vertices.iter().filter(|&&it| group.orbits.leader(it) == level.vertices[0]).count();
+                let orbit = level
+                    .vertices
+                    .iter()
+                    .filter(|&&it| group.orbits.leader(it) == level.vertices[0])
+                    .count();
                 group.size *= orbit as f64;
                 group.order.0.extend((orbit > 1).then_some(orbit as u32));
             }
@@ -178,28 +220,56 @@ impl Search {
         }
     }
 
-    fn leaf(&mut self, graph: &Graph, Partition { order, place, .. }: &Partition, standing: Standing) {
+    fn leaf(
+        &mut self,
+        graph: &Graph,
+        Partition { order, place, .. }: &Partition,
+        standing: Standing,
+    ) {
         let edges = graph.edges(order, place);
         let keep = |edges| {
-            Some(Leaf { path: self.path.clone(), trace: self.trace.clone(), order: order.clone(), edges })
+            Some(Leaf {
+                path: self.path.clone(),
+                trace: self.trace.clone(),
+                order: order.clone(),
+                edges,
+            })
         };
-        let Some(first) = &self.first else { return self.first = keep(edges) };
+        let Some(first) = &self.first else {
+            return self.first = keep(edges);
+        };
         let best = self.best.as_ref().unwrap_or(first);
         if let Some(earlier) = [first, best].into_iter().find(|it| it.edges == edges) {
             let moved = Vec::from_iter(
-                earlier.order.iter().copied().zip(order.iter().copied()).filter(|it| it.0 != it.1),
+                earlier
+                    .order
+                    .iter()
+                    .copied()
+                    .zip(order.iter().copied())
+                    .filter(|it| it.0 != it.1),
             );
-            moved.iter().for_each(|&(from, to)| self.group.orbits.unite(from, to));
+            moved
+                .iter()
+                .for_each(|&(from, to)| self.group.orbits.unite(from, to));
             self.group.generators.push(moved);
             // From where the two paths part, this branch is an image of the earlier one.
-            self.levels.truncate(1 + earlier.path.iter().zip(&self.path).take_while(|(a, b)| a == b).count());
+            self.levels.truncate(
+                1 + earlier
+                    .path
+                    .iter()
+                    .zip(&self.path)
+                    .take_while(|(a, b)| a == b)
+                    .count(),
+            );
         } else if self.wants_form
             && standing.to_best.is_ge()
             && (&self.trace, &edges) > (&best.trace, &best.edges)
         {
             reached!("a greater leaf");
             self.best = keep(edges);
-            self.levels.iter_mut().for_each(|level| level.standing.to_best = Ordering::Equal);
+            self.levels
+                .iter_mut()
+                .for_each(|level| level.standing.to_best = Ordering::Equal);
         }
     }
 }
@@ -209,19 +279,24 @@ fn thin(level: &mut Level, generators: &[Permutation], path: &[u32]) -> u64 {
     let (mut orbits, mut fixed) = (UnionFind::default(), path.to_vec());
     orbits.reset(level.vertices.len());
     fixed.sort_unstable();
-    for generator in
-        generators.iter().filter(|moved| moved.iter().all(|it| fixed.binary_search(&it.0).is_err()))
+    for generator in generators
+        .iter()
+        .filter(|moved| moved.iter().all(|it| fixed.binary_search(&it.0).is_err()))
     {
         for (from, to) in generator {
-            if let (Ok(from), Ok(to)) = (level.vertices.binary_search(from), level.vertices.binary_search(to))
-            {
+            if let (Ok(from), Ok(to)) = (
+                level.vertices.binary_search(from),
+                level.vertices.binary_search(to),
+            ) {
                 orbits.unite(from as u32, to as u32);
             }
         }
     }
     let mut places = 0..;
-    level
-        .vertices
-        .retain(|_| places.next().is_some_and(|at| (at as usize) < level.taken || orbits.leader(at) == at));
+    level.vertices.retain(|_| {
+        places
+            .next()
+            .is_some_and(|at| (at as usize) < level.taken || orbits.leader(at) == at)
+    });
     5 * generators.iter().map(|it| it.len() as u64).sum::<u64>()
 }

@@ -56,11 +56,18 @@ fn subsets(count: usize, lo: u64, hi: u64) -> f64 {
 
 impl View {
     /// For those of these options that are live: the first of each `class`, and how many there are in it.
-    pub fn orbits(&self, options: &[OptionId], mut class: impl FnMut(u32) -> u32) -> Vec<(OptionId, u64)> {
+    pub fn orbits(
+        &self,
+        options: &[OptionId],
+        mut class: impl FnMut(u32) -> u32,
+    ) -> Vec<(OptionId, u64)> {
         let mut orbits = BTreeMap::new();
         for &option in options {
             if let Some(variable) = self.constraints.variable(option) {
-                orbits.entry(class(self.options[variable as usize])).or_insert((option, 0)).1 += 1;
+                orbits
+                    .entry(class(self.options[variable as usize]))
+                    .or_insert((option, 0))
+                    .1 += 1;
             }
         }
         orbits.into_values().collect()
@@ -69,23 +76,34 @@ impl View {
     /// How many live options each vertex stands for.
     fn twins(&self) -> Vec<u32> {
         let mut twins = vec![0; self.graph.len()];
-        self.options.iter().for_each(|&vertex| twins[vertex as usize] += 1);
+        self.options
+            .iter()
+            .for_each(|&vertex| twins[vertex as usize] += 1);
         twins
     }
 
     /// The size of a group, without the swaps of equal options that are no longer live.
     pub fn order(&self, group: &Group) -> f64 {
         let factors = self.twins().into_iter().flat_map(|twins| 2..=twins);
-        factors.fold(group.size, |order, factor| (order * f64::from(factor)).min(f64::MAX))
+        factors.fold(group.size, |order, factor| {
+            (order * f64::from(factor)).min(f64::MAX)
+        })
     }
 
     /// The live options at the vertices that pass a test, which must be one orbit.
     fn orbit(&self, is_member: impl Fn(u32) -> bool) -> Focus {
         reached!("an orbit in focus");
         let pairs = self.constraints.options.iter().zip(&self.options);
-        let options =
-            Vec::from_iter(pairs.filter(|&(_, &vertex)| is_member(vertex)).map(|(&option, _)| option));
-        Focus { is_pivot: false, orbits: vec![(options[0], options.len() as u64)], options }
+        let options = Vec::from_iter(
+            pairs
+                .filter(|&(_, &vertex)| is_member(vertex))
+                .map(|(&option, _)| option),
+        );
+        Focus {
+            is_pivot: false,
+            orbits: vec![(options[0], options.len() as u64)],
+            options,
+        }
     }
 
     /// Always a pivot or an orbit unless it `is_counting`. `None` if no option is left.
@@ -96,16 +114,28 @@ impl View {
         is_small: bool,
         clock: &Clock,
     ) -> Option<Focus> {
-        let (Constraints { rows, members, options, .. }, graph) = (&*self.constraints, &self.graph);
+        let (
+            Constraints {
+                rows,
+                members,
+                options,
+                ..
+            },
+            graph,
+        ) = (&*self.constraints, &self.graph);
         let mut edges = group.edge_orbits(graph, clock).await;
-        let leaders =
-            Vec::from_iter((0..graph.len() as u32).map(|vertex| group.orbits.leader(vertex) as usize));
+        let leaders = Vec::from_iter(
+            (0..graph.len() as u32).map(|vertex| group.orbits.leader(vertex) as usize),
+        );
         let mut sizes = vec![0_u32; graph.len()];
         leaders.iter().for_each(|&leader| sizes[leader] += 1);
         let orbit_size = |vertex: u32| sizes[leaders[vertex as usize]];
         // No item's branching would use up a swap of equal options, so in a small group those go first.
         let twins = self.twins();
-        if let Some(&twin) = self.options.iter().find(|&&vertex| twins[vertex as usize] > 1)
+        if let Some(&twin) = self
+            .options
+            .iter()
+            .find(|&&vertex| twins[vertex as usize] > 1)
             && is_small
             && is_counting
         {
@@ -114,21 +144,28 @@ impl View {
         let order = self.order(group);
         // Two options of a row are alike under the symmetries that fix it just if their edges to it are alike.
         let mut class = |option: u32, row: u32| {
-            graph.edge(option, self.rows[row as usize]).map_or(u32::MAX - option, |edge| edges.leader(edge))
+            graph
+                .edge(option, self.rows[row as usize])
+                .map_or(u32::MAX - option, |edge| edges.leader(edge))
         };
 
         let (mut candidates, mut seen) = (Vec::new(), vec![false; graph.len()]);
         for (bounds, row) in rows.iter().zip(0..).filter(|(bounds, _)| bounds.lo > 0) {
             let (vertex, own) = (self.rows[row as usize], members.get(row));
             if !std::mem::replace(&mut seen[leaders[vertex as usize]], true) {
-                let mut classes = Vec::from_iter(own.iter().map(|&it| class(self.options[it as usize], row)));
+                let mut classes =
+                    Vec::from_iter(own.iter().map(|&it| class(self.options[it as usize], row)));
                 classes.sort_unstable();
                 classes.dedup();
                 let stabiliser = order / f64::from(orbit_size(vertex));
-                let cases =
-                    (subsets(own.len(), bounds.lo.into(), bounds.hi) / stabiliser).max(classes.len() as f64);
+                let cases = (subsets(own.len(), bounds.lo.into(), bounds.hi) / stabiliser)
+                    .max(classes.len() as f64);
                 let is_fixed = orbit_size(vertex) == 1 && (bounds.lo, bounds.hi) == (1, 1);
-                let gain = if is_fixed { own.len() as f64 / classes.len() as f64 } else { 0.0 };
+                let gain = if is_fixed {
+                    own.len() as f64 / classes.len() as f64
+                } else {
+                    0.0
+                };
                 candidates.push(Candidate {
                     row,
                     cases,
@@ -138,9 +175,11 @@ impl View {
             }
         }
         clock.spend(30 * members.size() as u64).await;
-        let least = |by: fn(&Candidate) -> f64| candidates.iter().min_by(|a, b| by(a).total_cmp(&by(b)));
+        let least =
+            |by: fn(&Candidate) -> f64| candidates.iter().min_by(|a, b| by(a).total_cmp(&by(b)));
 
-        let best = least(|it| it.cases).filter(|it| !is_small || orbit_size(self.rows[it.row as usize]) == 1);
+        let best = least(|it| it.cases)
+            .filter(|it| !is_small || orbit_size(self.rows[it.row as usize]) == 1);
         // Of two that gain about as much, the search comes sooner to the one with fewer options.
         let pivot = least(|it| -it.gain / f64::from(24 + (it.cases as u64 | 1).ilog2()))
             .filter(|it| is_small && it.gain > PIVOT_GAIN * order.max(2.0));
@@ -148,16 +187,26 @@ impl View {
             pivot.or(best.filter(|it| is_counting && it.cases <= MOST_SUBSETS as f64))
             && !self.constraints.has_amounts(row)
         {
-            let mut options = Vec::from_iter(members.get(row).iter().map(|&it| options[it as usize]));
+            let mut options =
+                Vec::from_iter(members.get(row).iter().map(|&it| options[it as usize]));
             options.sort_unstable();
             let orbits = self.orbits(&options, |option| class(option, row));
-            return Some(Focus { is_pivot: pivot.is_some(), orbits, options });
+            return Some(Focus {
+                is_pivot: pivot.is_some(),
+                orbits,
+                options,
+            });
         }
         let among = best.or_else(|| least(|it| it.slack));
-        let among =
-            among.map_or_else(|| Vec::from_iter(0..options.len() as u32), |it| members.get(it.row).to_vec());
-        let chosen =
-            among.iter().rev().map(|&it| self.options[it as usize]).max_by_key(|&it| orbit_size(it))?;
+        let among = among.map_or_else(
+            || Vec::from_iter(0..options.len() as u32),
+            |it| members.get(it.row).to_vec(),
+        );
+        let chosen = among
+            .iter()
+            .rev()
+            .map(|&it| self.options[it as usize])
+            .max_by_key(|&it| orbit_size(it))?;
         Some(self.orbit(|vertex| leaders[vertex as usize] == leaders[chosen as usize]))
     }
 }

@@ -67,13 +67,30 @@ impl Graph {
 
         // The vertices in the order in which they are met: kind, twins, and the neighbours that were met before.
         let (mut vertices, mut earlier) = (Vec::<(Kind, u32)>::new(), Lists::default());
-        let (mut known, mut items, mut ends) = (HashMap::default(), Vec::new(), vec![None; columns.len()]);
+        let (mut known, mut items, mut ends) =
+            (HashMap::default(), Vec::new(), vec![None; columns.len()]);
         let mut links = HashMap::default();
         for item in problem.items() {
-            let bounds = if problem.is_relaxed { problem.bounds(item) } else { problem.rule(item) };
-            let bounds = bounds.map(|Bounds { lo, hi, short, over }| (lo, hi, short, over));
-            let (kind, span) = (Kind::Item(bounds), starts[item.index()]..starts[item.index() + 1]);
-            let vertex = *known.entry((kind, &columns[span.clone()])).or_insert(vertices.len() as u32);
+            let bounds = if problem.is_relaxed {
+                problem.bounds(item)
+            } else {
+                problem.rule(item)
+            };
+            let bounds = bounds.map(
+                |Bounds {
+                     lo,
+                     hi,
+                     short,
+                     over,
+                 }| (lo, hi, short, over),
+            );
+            let (kind, span) = (
+                Kind::Item(bounds),
+                starts[item.index()]..starts[item.index() + 1],
+            );
+            let vertex = *known
+                .entry((kind, &columns[span.clone()]))
+                .or_insert(vertices.len() as u32);
             items.push(vertex);
             if let Some((_, twins)) = vertices.get_mut(vertex as usize) {
                 *twins += 1;
@@ -84,7 +101,14 @@ impl Graph {
             for at in span.clone() {
                 let Use { colour, amount, .. } = columns[at];
                 let link = || {
-                    vertices.push((if colour.is_some() { Kind::Colour } else { Kind::Amount(amount) }, 1));
+                    vertices.push((
+                        if colour.is_some() {
+                            Kind::Colour
+                        } else {
+                            Kind::Amount(amount)
+                        },
+                        1,
+                    ));
                     earlier.push([vertex]);
                     vertices.len() as u32 - 1
                 };
@@ -109,10 +133,16 @@ impl Graph {
             rows.push(row.iter().copied());
         }
         clock.spend(20 * problem.size()).await;
-        let (mut known, mut options) =
-            (IndexMap::with_capacity_and_hasher(rows.len(), FixedState::default()), Vec::new());
+        let (mut known, mut options) = (
+            IndexMap::with_capacity_and_hasher(rows.len(), FixedState::default()),
+            Vec::new(),
+        );
         for option in problem.options() {
-            let cost = if is_priced { problem.signed_cost(option) } else { 0 };
+            let cost = if is_priced {
+                problem.signed_cost(option)
+            } else {
+                0
+            };
             let entry = known.entry((mark(option.0), cost, rows.get(option.0)));
             options.push((vertices.len() + entry.index()) as u32);
             *entry.or_insert(0) += 1;
@@ -124,9 +154,18 @@ impl Graph {
             earlier.push(row.iter().copied());
         }
         let (cells, numbers) = by_kind(&vertices);
-        [&mut items, &mut options].into_iter().flatten().for_each(|it| *it = numbers[*it as usize]);
+        [&mut items, &mut options]
+            .into_iter()
+            .flatten()
+            .for_each(|it| *it = numbers[*it as usize]);
         clock.spend(40 * problem.size()).await;
-        Self { neighbours: undirected(&earlier, &numbers), cells, first_option, items, options }
+        Self {
+            neighbours: undirected(&earlier, &numbers),
+            cells,
+            first_option,
+            items,
+            options,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -140,7 +179,10 @@ impl Graph {
 
     /// The size of each set of equal options.
     pub fn twins(&self) -> impl Iterator<Item = u32> {
-        let options = self.cells.iter().filter(|cell| matches!(cell.0, Kind::Option { .. }) && cell.1 > 1);
+        let options = self
+            .cells
+            .iter()
+            .filter(|cell| matches!(cell.0, Kind::Option { .. }) && cell.1 > 1);
         options.flat_map(|&(_, twins, count)| std::iter::repeat_n(twins, count as usize))
     }
 
@@ -156,7 +198,12 @@ impl Graph {
         let mut edges = Vec::with_capacity(self.neighbours.size() / 2 + order.len());
         for (&vertex, own) in order.iter().zip(0..) {
             let (start, neighbours) = (edges.len(), self.neighbours.get(vertex));
-            edges.extend(neighbours.iter().take_while(|&&it| it < vertex).map(|&it| place[it as usize]));
+            edges.extend(
+                neighbours
+                    .iter()
+                    .take_while(|&&it| it < vertex)
+                    .map(|&it| place[it as usize]),
+            );
             edges[start..].sort_unstable();
             edges.push(own);
         }
@@ -167,7 +214,10 @@ impl Graph {
         let width = self.len().max(1).ilog2() as usize / 8 + 1;
         let mut bytes = Vec::with_capacity(width * edges.len());
         (0..width).for_each(|byte| bytes.extend(edges.iter().map(|it| (it >> (8 * byte)) as u8)));
-        Form { edges: bytes.into(), cells: self.cells[..].into() }
+        Form {
+            edges: bytes.into(),
+            cells: self.cells[..].into(),
+        }
     }
 }
 
@@ -182,13 +232,22 @@ struct Use {
 /// The uses of each item, end to end; and where each item's start.
 fn columns(problem: &Problem) -> (Vec<Use>, Vec<usize>) {
     let mut starts = vec![0];
-    problem.uses().into_iter().for_each(|uses| starts.push(starts[starts.len() - 1] + uses as usize));
+    problem
+        .uses()
+        .into_iter()
+        .for_each(|uses| starts.push(starts[starts.len() - 1] + uses as usize));
     let (mut columns, mut next) = (vec![Use::default(); problem.entry_count()], starts.clone());
     let mut firsts = HashMap::default();
     for option in problem.options() {
         for entry in problem.entries(option) {
-            let colour = entry.colour.map(|colour| *firsts.entry((entry.item, colour)).or_insert(option.0));
-            columns[next[entry.item.index()]] = Use { option: option.0, colour, amount: entry.amount };
+            let colour = entry
+                .colour
+                .map(|colour| *firsts.entry((entry.item, colour)).or_insert(option.0));
+            columns[next[entry.item.index()]] = Use {
+                option: option.0,
+                colour,
+                amount: entry.amount,
+            };
             next[entry.item.index()] += 1;
         }
     }
@@ -202,25 +261,41 @@ fn by_kind(vertices: &[(Kind, u32)]) -> (Vec<Cell>, Vec<u32>) {
         runs.push((kinds.insert_full(run[0]).0, run.len() as u32));
     }
     let mut cells = Vec::from_iter(kinds.iter().map(|&(kind, twins)| (kind, twins, 0)));
-    runs.iter().for_each(|&(cell, length)| cells[cell].2 += length);
-    let (mut sorted, mut next, mut start) = (Vec::from_iter(0..cells.len()), vec![0; cells.len()], 0);
+    runs.iter()
+        .for_each(|&(cell, length)| cells[cell].2 += length);
+    let (mut sorted, mut next, mut start) =
+        (Vec::from_iter(0..cells.len()), vec![0; cells.len()], 0);
     sorted.sort_unstable_by_key(|&cell| cells[cell]);
-    sorted.iter().for_each(|&cell| (next[cell], start) = (start, start + cells[cell].2));
+    sorted
+        .iter()
+        .for_each(|&cell| (next[cell], start) = (start, start + cells[cell].2));
     let numbers = runs.into_iter().flat_map(|(cell, length)| {
         next[cell] += length;
         next[cell] - length..next[cell]
     });
-    (sorted.iter().map(|&cell| cells[cell]).collect(), numbers.collect())
+    (
+        sorted.iter().map(|&cell| cells[cell]).collect(),
+        numbers.collect(),
+    )
 }
 
 /// Each vertex's neighbours on both sides, under these numbers.
 fn undirected(earlier: &Lists, numbers: &[u32]) -> Lists {
     let count = numbers.len();
     let (later, mut order) = (earlier.transposed(count, 0..count as u32), vec![0; count]);
-    numbers.iter().zip(0..).for_each(|(&number, vertex)| order[number as usize] = vertex);
+    numbers
+        .iter()
+        .zip(0..)
+        .for_each(|(&number, vertex)| order[number as usize] = vertex);
     let mut both = Lists::default();
     for vertex in order {
-        both.push(earlier.get(vertex).iter().chain(later.get(vertex)).map(|&it| numbers[it as usize]));
+        both.push(
+            earlier
+                .get(vertex)
+                .iter()
+                .chain(later.get(vertex))
+                .map(|&it| numbers[it as usize]),
+        );
     }
     // The matrix is symmetric, so this only sorts each list.
     both.transposed(count, 0..count as u32)

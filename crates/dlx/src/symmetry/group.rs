@@ -24,13 +24,20 @@ impl Group {
         let mut orbits = UnionFind::default();
         orbits.reset(graph.len());
         let order = Order(graph.twins().flat_map(|twins| 2..=twins).collect());
-        Self { generators: Vec::new(), orbits, size: 1.0, order }
+        Self {
+            generators: Vec::new(),
+            orbits,
+            size: 1.0,
+            order,
+        }
     }
 
     fn images(&self, graph: &Graph) -> impl Iterator<Item = Vec<u32>> {
         self.generators.iter().map(|generator| {
             let mut images = Vec::from_iter(0..graph.len() as u32);
-            generator.iter().for_each(|&(from, to)| images[from as usize] = to);
+            generator
+                .iter()
+                .for_each(|&(from, to)| images[from as usize] = to);
             images
         })
     }
@@ -42,7 +49,11 @@ impl Group {
         orbits.reset(graph.neighbours.size());
         for images in self.images(graph) {
             for option in graph.first_option..graph.len() as u32 {
-                for (edge, &end) in graph.neighbours.span(option).zip(graph.neighbours.get(option)) {
+                for (edge, &end) in graph
+                    .neighbours
+                    .span(option)
+                    .zip(graph.neighbours.get(option))
+                {
                     let image = graph.edge(images[option as usize], images[end as usize]);
                     orbits.unite(edge as u32, image.expect("an automorphism keeps the edges"));
                 }
@@ -55,10 +66,16 @@ impl Group {
     /// Every element, as the images of all the vertices.
     pub(super) async fn elements(&self, graph: &Graph, clock: &Clock) -> Vec<Vec<u32>> {
         let (generators, mut done) = (Vec::from_iter(self.images(graph)), 0);
-        let mut elements = IndexSet::<Vec<u32>, FixedState>::from_iter([(0..graph.len() as u32).collect()]);
+        let mut elements =
+            IndexSet::<Vec<u32>, FixedState>::from_iter([(0..graph.len() as u32).collect()]);
         while done < elements.len() {
             for images in &generators {
-                elements.insert(elements[done].iter().map(|&it| images[it as usize]).collect());
+                elements.insert(
+                    elements[done]
+                        .iter()
+                        .map(|&it| images[it as usize])
+                        .collect(),
+                );
                 clock.spend(4 * graph.len() as u64).await;
             }
             done += 1;

@@ -14,10 +14,24 @@ pub(super) struct Listed {
 
 impl Listed {
     pub async fn new(graph: &Graph, group: &Group, clock: &Clock) -> Self {
-        let of_options = |images: Vec<u32>| graph.options.iter().map(|&it| images[it as usize]).collect();
-        let elements = group.elements(graph, clock).await.into_iter().map(of_options).collect();
+        let of_options = |images: Vec<u32>| {
+            graph
+                .options
+                .iter()
+                .map(|&it| images[it as usize])
+                .collect()
+        };
+        let elements = group
+            .elements(graph, clock)
+            .await
+            .into_iter()
+            .map(of_options)
+            .collect();
         let mut twins = vec![0; graph.len()];
-        graph.options.iter().for_each(|&vertex| twins[vertex as usize] += 1);
+        graph
+            .options
+            .iter()
+            .for_each(|&vertex| twins[vertex as usize] += 1);
         Self { elements, twins }
     }
 
@@ -55,7 +69,9 @@ impl Listed {
             let twins = self.twins[taken[0] as usize];
             for picked in (0..taken.len() as u64).filter(|_| twins > 1) {
                 reached!("a class with equal options");
-                orbit = orbit.times(&Count::from(twins - picked)).over(&Count::from(picked + 1));
+                orbit = orbit
+                    .times(&Count::from(twins - picked))
+                    .over(&Count::from(picked + 1));
             }
         }
         orbit

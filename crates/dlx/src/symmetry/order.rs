@@ -27,8 +27,13 @@ impl Order {
     /// The index of a subgroup. Most of their factors cancel.
     pub(super) fn over(&self, subgroup: &Self) -> Count {
         let mut powers = BTreeMap::<u32, isize>::new();
-        self.0.iter().for_each(|&factor| *powers.entry(factor).or_default() += 1);
-        subgroup.0.iter().for_each(|&factor| *powers.entry(factor).or_default() -= 1);
+        self.0
+            .iter()
+            .for_each(|&factor| *powers.entry(factor).or_default() += 1);
+        subgroup
+            .0
+            .iter()
+            .for_each(|&factor| *powers.entry(factor).or_default() -= 1);
         let [above, below] = [1, -1].map(|sign| {
             let each = |(&factor, &power): (&u32, &isize)| {
                 std::iter::repeat_n(factor, (sign * power).max(0) as usize)
@@ -52,7 +57,12 @@ fn product(factors: &[u32]) -> Count {
 
 impl fmt::Display for Order {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.iter().map(|&factor| f64::from(factor).log10()).sum::<f64>() {
+        match self
+            .0
+            .iter()
+            .map(|&factor| f64::from(factor).log10())
+            .sum::<f64>()
+        {
             ..30.0 => self.exactly().fmt(f),
             log => {
                 // A mantissa that rounds to 10 belongs to the next power.
@@ -72,7 +82,13 @@ mod tests {
         let factorial = |n| Order((2..=n).collect());
         assert_eq!(factorial(10).to_string(), "3628800");
         assert_eq!(factorial(100_000).to_string(), "about 2.8e456573");
-        assert_eq!(Order([vec![10; 28], vec![997]].concat()).to_string(), "about 1.0e31");
-        assert_eq!(factorial(100_000).over(&Order((2..=99_998).chain([2]).collect())), 4_999_950_000);
+        assert_eq!(
+            Order([vec![10; 28], vec![997]].concat()).to_string(),
+            "about 1.0e31"
+        );
+        assert_eq!(
+            factorial(100_000).over(&Order((2..=99_998).chain([2]).collect())),
+            4_999_950_000
+        );
     }
 }

@@ -69,11 +69,19 @@ impl Partition {
         let (mut start, mut best) = (0, 0..1);
         while start < limit as usize {
             let end = self.end[start] as usize;
-            best = if end - start > best.len() { start..end } else { best };
+            best = if end - start > best.len() {
+                start..end
+            } else {
+                best
+            };
             (start, self.work) = (end, self.work + 4);
         }
         self.work += 200 + best.len() as u64;
-        if best.len() > 1 { &self.order[best] } else { &[] }
+        if best.len() > 1 {
+            &self.order[best]
+        } else {
+            &[]
+        }
     }
 
     /// That cell among the vertices that are not options, ascending.
@@ -95,11 +103,17 @@ impl Partition {
 
     /// Joins the latest cells to those that they came from, until there are so many.
     pub fn undo(&mut self, cell_count: usize) {
-        self.splitters.drain(..).for_each(|it| self.is_splitter[it as usize] = false);
+        self.splitters
+            .drain(..)
+            .for_each(|it| self.is_splitter[it as usize] = false);
         for start in self.cells.drain(cell_count..).rev() {
-            let (before, end) =
-                (self.cell[self.order[start as usize - 1] as usize], self.end[start as usize]);
-            self.order[start as usize..end as usize].iter().for_each(|&it| self.cell[it as usize] = before);
+            let (before, end) = (
+                self.cell[self.order[start as usize - 1] as usize],
+                self.end[start as usize],
+            );
+            self.order[start as usize..end as usize]
+                .iter()
+                .for_each(|&it| self.cell[it as usize] = before);
             self.end[before as usize] = end;
             self.work += 8 + 2 * u64::from(end - start);
         }
@@ -115,14 +129,18 @@ impl Partition {
         }
         let mut members = std::mem::take(&mut self.members);
         members.clear();
-        members.extend_from_slice(&self.order[splitter as usize..self.end[splitter as usize] as usize]);
+        members.extend_from_slice(
+            &self.order[splitter as usize..self.end[splitter as usize] as usize],
+        );
         for neighbours in members.iter().map(|&member| graph.neighbours.get(member)) {
             self.work += 20 + 12 * neighbours.len() as u64;
             neighbours.iter().for_each(|&it| self.reach(it));
         }
         let mut touched = std::mem::take(&mut self.touched);
         touched.sort_unstable();
-        let hash = touched.drain(..).fold(u64::from(splitter), |hash, cell| self.split(cell, hash));
+        let hash = touched
+            .drain(..)
+            .fold(u64::from(splitter), |hash, cell| self.split(cell, hash));
         (self.members, self.touched) = (members, touched);
         Some(hash)
     }
@@ -135,7 +153,8 @@ impl Partition {
             self.degree[vertex as usize] += 1;
             if self.degree[vertex as usize] == 1 {
                 self.reached[start as usize] += 1;
-                self.touched.extend((self.reached[start as usize] == 1).then_some(start));
+                self.touched
+                    .extend((self.reached[start as usize] == 1).then_some(start));
                 self.put(vertex, end - self.reached[start as usize]);
             }
         }
@@ -148,7 +167,10 @@ impl Partition {
         self.work += 60 + 15 * reached.len() as u64;
         if !reached.is_sorted_by_key(|&it| degree[it as usize]) {
             reached.sort_unstable_by_key(|&it| degree[it as usize]);
-            reached.iter().zip(first..).for_each(|(&it, at)| self.place[it as usize] = at);
+            reached
+                .iter()
+                .zip(first..)
+                .for_each(|(&it, at)| self.place[it as usize] = at);
         }
         // From the end, so that each vertex changes its cell once.
         for at in (first..end).rev() {
@@ -163,8 +185,15 @@ impl Partition {
         // Splitting by all the pieces but one does as much as by all, if the whole has had its turn (Hopcroft's rule).
         let size = |piece: u32| self.end[piece as usize] - piece;
         let largest =
-            self.cells[made..].iter().fold(start, |best, &it| if size(it) > size(best) { it } else { best });
-        let spared = if self.is_splitter[start as usize] { start } else { largest };
+            self.cells[made..].iter().fold(
+                start,
+                |best, &it| if size(it) > size(best) { it } else { best },
+            );
+        let spared = if self.is_splitter[start as usize] {
+            start
+        } else {
+            largest
+        };
         for at in made..=self.cells.len() {
             let piece = self.cells.get(at).copied().unwrap_or(start);
             if piece != spared {
@@ -178,7 +207,9 @@ impl Partition {
     fn cut(&mut self, start: u32, at: u32) {
         let end = std::mem::replace(&mut self.end[start as usize], at);
         self.end[at as usize] = end;
-        self.order[at as usize..end as usize].iter().for_each(|&it| self.cell[it as usize] = at);
+        self.order[at as usize..end as usize]
+            .iter()
+            .for_each(|&it| self.cell[it as usize] = at);
         self.cells.push(at);
     }
 

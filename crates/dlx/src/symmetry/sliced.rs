@@ -24,8 +24,14 @@ impl Clock {
     /// Counts some work, and pauses if that has used up the slice.
     pub async fn spend(&self, work: u64) {
         self.work.store(self.work() + work, Relaxed);
-        poll_fn(|_| if self.work() < self.until.load(Relaxed) { Poll::Ready(()) } else { Poll::Pending })
-            .await;
+        poll_fn(|_| {
+            if self.work() < self.until.load(Relaxed) {
+                Poll::Ready(())
+            } else {
+                Poll::Pending
+            }
+        })
+        .await;
     }
 }
 
@@ -35,17 +41,31 @@ pub(crate) struct Sliced<T> {
 }
 
 impl<T> Sliced<T> {
-    pub fn new<F: Future<Output = T> + Send + Sync + 'static>(task: impl FnOnce(Arc<Clock>) -> F) -> Self {
+    pub fn new<F: Future<Output = T> + Send + Sync + 'static>(
+        task: impl FnOnce(Arc<Clock>) -> F,
+    ) -> Self {
         let clock = Arc::<Clock>::default();
-        Self { task: Box::pin(task(clock.clone())), clock }
+        Self {
+            task: Box::pin(task(clock.clone())),
+            clock,
+        }
     }
 
     /// Does about so much work, and adds what it did to `spent`. Once it has given the result, it must not be called again.
     pub fn advance(&mut self, work: u64, spent: &mut u64) -> Option<T> {
         let before = self.clock.work();
-        self.clock.until.store(before.saturating_add(work.max(1)), Relaxed);
-        let poll = self.task.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        self.clock
+            .until
+            .store(before.saturating_add(work.max(1)), Relaxed);
+        let poll = self
+            .task
+            .as_mut()
+            .poll(&mut Context::from_waker(Waker::noop()));
         *spent += self.clock.work() - before;
-        if let Poll::Ready(result) = poll { Some(result) } else { None }
+        if let Poll::Ready(result) = poll {
+            Some(result)
+        } else {
+            None
+        }
     }
 }

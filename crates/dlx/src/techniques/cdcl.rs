@@ -17,11 +17,16 @@ pub(crate) struct Cdcl {
 
 impl Cdcl {
     fn learn(&mut self, turn: &mut Turn<'_, '_>, order: Order, seed: Option<u64>) -> Standing {
-        let before = self.learner.as_ref().map_or(Meter::default(), |learner| learner.state.meter);
+        let before = self
+            .learner
+            .as_ref()
+            .map_or(Meter::default(), |learner| learner.state.meter);
         if self.learner.is_none() {
             self.learner = Learner::new(turn.constraints(), order, seed, &turn.settings.tuning);
         }
-        let Some(learner) = &mut self.learner else { return Standing::Exhausted };
+        let Some(learner) = &mut self.learner else {
+            return Standing::Exhausted;
+        };
         learner.rule_out(&turn.ruled_out());
         let outcome = learner.advance(turn.work);
         turn.charge(before, learner.state.meter);
@@ -33,8 +38,14 @@ impl Cdcl {
             Outcome::Found(solution) => self.refusals += u32::from(turn.offer(&solution)),
             Outcome::Paused => {}
         }
-        let outlook = self.plateau.note(learner.state.meter.work, learner.unassigned());
-        if self.refusals < MOST_REFUSALS { Standing::Running(outlook) } else { Standing::Retired }
+        let outlook = self
+            .plateau
+            .note(learner.state.meter.work, learner.unassigned());
+        if self.refusals < MOST_REFUSALS {
+            Standing::Running(outlook)
+        } else {
+            Standing::Retired
+        }
     }
 }
 
@@ -83,6 +94,10 @@ impl Strategy for Sweep {
             (self.sweep, self.round) = (Cdcl::default(), self.round + 1);
             turn.forget_ruled_out();
         }
-        Standing::Running(if is_near { outlook.max(Outlook::Fair) } else { outlook })
+        Standing::Running(if is_near {
+            outlook.max(Outlook::Fair)
+        } else {
+            outlook
+        })
     }
 }

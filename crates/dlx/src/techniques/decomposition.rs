@@ -10,8 +10,8 @@ use crate::propagate::{Constraints, Part};
 use crate::reduce::{Parts, cheapest_sums};
 use crate::schedule::{Outlook, Team};
 use crate::search::{
-    Aim, End, Goal, Portfolio, Ranking, Search, Settings, Standing, Strategy, Technique, Turn, Valued,
-    Visitors,
+    Aim, End, Goal, Portfolio, Ranking, Search, Settings, Standing, Strategy, Technique, Turn,
+    Valued, Visitors,
 };
 use crate::tuning::schedule::SLICES_TOGETHER;
 
@@ -54,7 +54,11 @@ struct Open {
 }
 
 impl Decomposition {
-    pub fn new(problem: &Problem, constraints: Arc<Constraints>, portfolio_of: PortfolioOf) -> Self {
+    pub fn new(
+        problem: &Problem,
+        constraints: Arc<Constraints>,
+        portfolio_of: PortfolioOf,
+    ) -> Self {
         reached!("search in parts");
         let parts = Parts::new(constraints);
         let count = parts.len();
@@ -65,22 +69,40 @@ impl Decomposition {
             found: vec![Vec::new(); count],
             unsolved: count,
             bound: parts.constraints.base.saturating_add(
-                parts.constraints.options.iter().map(|&it| problem.signed_cost(it).min(0)).sum(),
+                parts
+                    .constraints
+                    .options
+                    .iter()
+                    .map(|&it| problem.signed_cost(it).min(0))
+                    .sum(),
             ),
             is_stale: true,
             work: 0,
             hardest: (0, None),
         };
-        Self { parts: Arc::new(parts), portfolio_of, team: Team::new(shared), spare: None }
+        Self {
+            parts: Arc::new(parts),
+            portfolio_of,
+            team: Team::new(shared),
+            spare: None,
+        }
     }
 
     fn open(&mut self, number: usize, settings: &Settings, turn: &mut Turn<'_, '_>) -> Open {
         let part = self.parts.get(turn.problem, number);
-        let ranking = turn.aim.ranking().map(|whole| Arc::new(Ranking::new(&part.problem, whole.limit)));
+        let ranking = turn
+            .aim
+            .ranking()
+            .map(|whole| Arc::new(Ranking::new(&part.problem, whole.limit)));
         let bound = ranking.as_ref().map_or(0, |ranking| ranking.floor);
         let aim = ranking.map_or(Aim::Any, Aim::Cheapest);
-        let inner =
-            Search::new((&part.problem).into(), settings, aim, (self.portfolio_of)(&part), self.spare.take());
+        let inner = Search::new(
+            (&part.problem).into(),
+            settings,
+            aim,
+            (self.portfolio_of)(&part),
+            self.spare.take(),
+        );
         turn.report.meter.work += 2000 + settings.tuning.building * part.problem.size();
         Open {
             number,
@@ -92,13 +114,37 @@ impl Decomposition {
     }
 
     /// Gives a part a turn, and tells how the whole stands if the part has no solution.
-    fn search(&mut self, mut open: Open, settings: &Settings, turn: &mut Turn<'_, '_>) -> Option<Standing> {
-        let (Open { number, part, inner, bound: known, changes, .. }, mut first) =
-            (&mut open, std::sync::OnceLock::new());
-        let (before, work) =
-            (inner.tally.meter, turn.work * if settings.threads > 1 { SLICES_TOGETHER } else { 1 });
+    fn search(
+        &mut self,
+        mut open: Open,
+        settings: &Settings,
+        turn: &mut Turn<'_, '_>,
+    ) -> Option<Standing> {
+        let (
+            Open {
+                number,
+                part,
+                inner,
+                bound: known,
+                changes,
+                ..
+            },
+            mut first,
+        ) = (&mut open, std::sync::OnceLock::new());
+        let (before, work) = (
+            inner.tally.meter,
+            turn.work
+                * if settings.threads > 1 {
+                    SLICES_TOGETHER
+                } else {
+                    1
+                },
+        );
         let keep = |options: &[OptionId]| {
-            first.get_or_init(|| Valued { value: 0, options: options.to_vec() });
+            first.get_or_init(|| Valued {
+                value: 0,
+                options: options.to_vec(),
+            });
             ControlFlow::Break(())
         };
         let end = inner.run(
@@ -111,11 +157,16 @@ impl Decomposition {
         turn.report.threads = turn.report.threads.max(inner.tally.threads);
 
         let is_finished = matches!(end, End::Satisfied | End::Exhausted);
-        let in_whole =
-            |own: &Valued| Valued { value: own.value, options: part.options(&own.options).collect() };
+        let in_whole = |own: &Valued| Valued {
+            value: own.value,
+            options: part.options(&own.options).collect(),
+        };
         let (mut found, mut bound) = (first.take().map(|it| vec![in_whole(&it)]), 0);
         if let Some(ranking) = inner.aim().ranking() {
-            bound = ranking.least().filter(|_| is_finished).unwrap_or(ranking.bound(inner.bound()));
+            bound = ranking
+                .least()
+                .filter(|_| is_finished)
+                .unwrap_or(ranking.bound(inner.bound()));
             let now = ranking.found();
             found = (now.changes > *changes).then(|| now.solutions.iter().map(in_whole).collect());
             *changes = now.changes;
@@ -137,11 +188,14 @@ impl Decomposition {
                 return Some(Standing::Exhausted);
             };
             refutation.renumber(|item| part.item(item));
-            let assumptions = part.assumptions(&own, self.parts.constraints.assumptions(turn.problem));
+            let assumptions =
+                part.assumptions(&own, self.parts.constraints.assumptions(turn.problem));
             return Some(turn.refute(refutation, assumptions));
         } else {
             shared.unfinished -= 1;
-            shared.hardest = shared.hardest.max((inner.tally.meter.work, inner.tally.answered_by));
+            shared.hardest = shared
+                .hardest
+                .max((inner.tally.meter.work, inner.tally.answered_by));
             self.spare = open.inner.into_spare();
         }
         None
@@ -150,19 +204,30 @@ impl Decomposition {
     /// Offers the cheapest ways to take a solution of each part, if that is due. Tells whether they are final.
     fn put_together(&self, turn: &mut Turn<'_, '_>) -> bool {
         let shared = &mut *self.team.pool();
-        let (is_final, wanted) =
-            (shared.unfinished == 0, turn.aim.ranking().map_or(1, |ranking| ranking.limit));
+        let (is_final, wanted) = (
+            shared.unfinished == 0,
+            turn.aim.ranking().map_or(1, |ranking| ranking.limit),
+        );
         turn.raise_bound(shared.bound);
         if shared.unsolved == 0 && shared.is_stale && (is_final || shared.work > 0) {
-            let costs =
-                Vec::from_iter(shared.found.iter().map(|own| Vec::from_iter(own.iter().map(|it| it.value))));
+            let costs = Vec::from_iter(
+                shared
+                    .found
+                    .iter()
+                    .map(|own| Vec::from_iter(own.iter().map(|it| it.value))),
+            );
             for ranks in cheapest_sums(&costs).take(if is_final {
                 wanted
             } else {
                 wanted.min(shared.found.len().max(16))
             }) {
-                let chosen = shared.found.iter().zip(ranks).flat_map(|(own, rank)| &own[rank].options);
-                let mut options = Vec::from_iter(chosen.chain(&self.parts.constraints.forced).copied());
+                let chosen = shared
+                    .found
+                    .iter()
+                    .zip(ranks)
+                    .flat_map(|(own, rank)| &own[rank].options);
+                let mut options =
+                    Vec::from_iter(chosen.chain(&self.parts.constraints.forced).copied());
                 options.sort_unstable();
                 turn.offer(&options);
             }
@@ -176,8 +241,11 @@ impl Decomposition {
 impl Strategy for Decomposition {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
         // Beside a listing it keeps to one thread. Otherwise it has them all, and a part gets several once few are left.
-        let threads =
-            if turn.aim.is_exhaustive() || turn.scope.parts.len() > 1 { 1 } else { turn.settings.threads };
+        let threads = if turn.aim.is_exhaustive() || turn.scope.parts.len() > 1 {
+            1
+        } else {
+            turn.settings.threads
+        };
         let mut settings = turn.settings.quiet();
         let mut standing = Standing::Waiting;
         while turn.report.meter.work < turn.work {
@@ -194,10 +262,15 @@ impl Strategy for Decomposition {
                 };
                 turn.report.fork = Some(Box::new(copy));
             }
-            let next = shared.fresh.next().ok_or_else(|| shared.waiting.pop_front());
+            let next = shared
+                .fresh
+                .next()
+                .ok_or_else(|| shared.waiting.pop_front());
             drop(shared);
-            let Some(open) = next.map_or_else(|open| open, |number| Some(self.open(number, &settings, turn)))
-            else {
+            let Some(open) = next.map_or_else(
+                |open| open,
+                |number| Some(self.open(number, &settings, turn)),
+            ) else {
                 break;
             };
             if let Some(refuted) = self.search(open, &settings, turn) {

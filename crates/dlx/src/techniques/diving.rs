@@ -15,9 +15,17 @@ impl Strategy for Diving {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
         let before = self.tree.as_ref().map_or(Meter::default(), Tree::meter);
         if self.tree.is_none() {
-            self.tree = Tree::new(turn.problem, turn.constraints(), Mode::Dive, &turn.settings.tuning, turn);
+            self.tree = Tree::new(
+                turn.problem,
+                turn.constraints(),
+                Mode::Dive,
+                &turn.settings.tuning,
+                turn,
+            );
         }
-        let Some(tree) = &mut self.tree else { return Standing::Exhausted };
+        let Some(tree) = &mut self.tree else {
+            return Standing::Exhausted;
+        };
         if tree.has_root() {
             tree.rule_out(&turn.ruled_out());
         }

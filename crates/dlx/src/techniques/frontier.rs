@@ -69,7 +69,8 @@ impl Pass {
             }
             self.begin_next_layer();
         }
-        self.factors.push(self.before.iter().map(|(_, count)| count).sum());
+        self.factors
+            .push(self.before.iter().map(|(_, count)| count).sum());
         Some(Count::product(&self.factors))
     }
 
@@ -86,7 +87,10 @@ impl Pass {
     }
 
     fn bytes(&self) -> usize {
-        let words = self.before.last().map_or(0, |(_, count)| count.word_count());
+        let words = self
+            .before
+            .last()
+            .map_or(0, |(_, count)| count.word_count());
         (self.before.len() + self.after.len()) * (STATE_BYTES + 8 * words)
     }
 
@@ -98,7 +102,8 @@ impl Pass {
     fn outlook(&self, turn: &Turn<'_, '_>) -> Outlook {
         let is_steady = self.layers.width <= NARROW || self.layer > 2 * self.peak_layer;
         let baseline = turn.bulletin.baseline;
-        let is_ahead = self.work as f64 * baseline.share <= baseline.meter.work as f64 * self.fraction();
+        let is_ahead =
+            self.work as f64 * baseline.share <= baseline.meter.work as f64 * self.fraction();
         if is_steady && is_ahead {
             Outlook::Winning
         } else if self.work < YOUNG * turn.settings.tuning.slice {
@@ -116,7 +121,9 @@ impl Strategy for Frontier {
             let constraints = Constraints::new(turn.problem, &parts[self.done]);
             self.pass = Layers::new(&constraints, &mut turn.report.meter.work).map(Pass::new);
         }
-        let Some(pass) = &mut self.pass else { return Standing::Retired };
+        let Some(pass) = &mut self.pass else {
+            return Standing::Retired;
+        };
         let before = pass.work;
         let count = pass.advance(turn.work);
         turn.report.meter.work += pass.work - before;
@@ -126,7 +133,8 @@ impl Strategy for Frontier {
             }
             let outlook = pass.outlook(turn);
             if outlook == Outlook::Winning {
-                turn.report.fraction = Some((self.done as f64 + pass.fraction()) / parts.len() as f64);
+                turn.report.fraction =
+                    Some((self.done as f64 + pass.fraction()) / parts.len() as f64);
             }
             return Standing::Running(turn.tempered(outlook));
         };

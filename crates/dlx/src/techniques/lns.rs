@@ -12,22 +12,36 @@ pub(crate) struct Lns {
 
 impl Strategy for Lns {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let Some((ranking, least)) = turn.aim.ranking().and_then(|ranking| Some((ranking, ranking.least()?)))
+        let Some((ranking, least)) = turn
+            .aim
+            .ranking()
+            .and_then(|ranking| Some((ranking, ranking.least()?)))
         else {
             return Standing::Waiting;
         };
         let (whole, seed) = (turn.constraints(), turn.seed());
         let trial = TRIAL * (whole.work() + 2 * turn.settings.tuning.slice);
-        let search = self.search.get_or_insert_with(|| Exchange::new(whole, ranking.unit, seed));
+        let search = self
+            .search
+            .get_or_insert_with(|| Exchange::new(whole, ranking.unit, seed));
         // The best solution may be of another part, or of another case.
-        let better = (least / ranking.unit < search.least).then(|| ranking.best()).flatten();
+        let better = (least / ranking.unit < search.least)
+            .then(|| ranking.best())
+            .flatten();
         if let Some(best) = better.filter(|best| turn.part.allows(&best.options)) {
             search.adopt(best.value / ranking.unit, best.options);
         } else if search.least == i128::MAX {
             return Standing::Waiting;
         }
-        let (before, mode, root) =
-            (search.meter, turn.tree_mode(), turn.board.facts().relaxed.as_ref().map(|it| it.root.clone()));
+        let (before, mode, root) = (
+            search.meter,
+            turn.tree_mode(),
+            turn.board
+                .facts()
+                .relaxed
+                .as_ref()
+                .map(|it| it.root.clone()),
+        );
         root.inspect(|root| search.heed(root));
         let found = search
             .advance(turn.problem, turn.work, mode, &turn.settings.tuning)

@@ -16,9 +16,16 @@ impl Strategy for MinConflicts {
         if turn.constraints().columns.has_amounts() {
             return Standing::Retired;
         }
-        let before = self.repair.as_ref().map_or(Meter::default(), |repair| repair.meter);
+        let before = self
+            .repair
+            .as_ref()
+            .map_or(Meter::default(), |repair| repair.meter);
         let repair = self.repair.get_or_insert_with(|| {
-            Repair::new(turn.constraints(), turn.aim.ranking().map_or(&[], |it| &it.start), turn.seed())
+            Repair::new(
+                turn.constraints(),
+                turn.aim.ranking().map_or(&[], |it| &it.start),
+                turn.seed(),
+            )
         });
         repair.rule_out(&turn.ruled_out());
         let found = repair.advance(turn.work);

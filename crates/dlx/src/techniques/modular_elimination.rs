@@ -29,17 +29,30 @@ impl Strategy for ModularElimination {
             let remainder = remainders.advance(turn.work);
             turn.report.meter.work += remainders.work - before;
             match remainder {
-                Remainder::Found(Refutation { weights, modulus, .. }) => {
-                    return refute(Refutation { weights, modulus, ..self.premise.clone() }, turn);
+                Remainder::Found(Refutation {
+                    weights, modulus, ..
+                }) => {
+                    return refute(
+                        Refutation {
+                            weights,
+                            modulus,
+                            ..self.premise.clone()
+                        },
+                        turn,
+                    );
                 }
                 Remainder::Missing => self.remainders = None,
                 Remainder::Unfinished => {}
             }
         } else if let Some(&modulus) = MODULI.get(self.started) {
-            (self.started, self.remainders) =
-                (self.started + 1, Some(Remainders::new(turn.constraints(), modulus, &self.full)));
+            (self.started, self.remainders) = (
+                self.started + 1,
+                Some(Remainders::new(turn.constraints(), modulus, &self.full)),
+            );
         } else if self.full.is_empty() {
-            let rows = self.full_rows.get_or_insert_with(|| FullRows::new(turn.constraints()));
+            let rows = self
+                .full_rows
+                .get_or_insert_with(|| FullRows::new(turn.constraints()));
             let before = rows.work;
             let fullness = rows.advance(turn.work);
             turn.report.meter.work += rows.work - before;
@@ -55,7 +68,10 @@ impl Strategy for ModularElimination {
             return Standing::Retired;
         }
         // An argument that exists is mostly found at once, with the first modulus.
-        let first = self.remainders.as_ref().filter(|_| self.started == 1 && self.full_rows.is_none());
+        let first = self
+            .remainders
+            .as_ref()
+            .filter(|_| self.started == 1 && self.full_rows.is_none());
         let outlook = first.map_or(Outlook::Poor, |it| {
             if it.work < QUICK * turn.settings.tuning.building * turn.problem.size() {
                 Outlook::Fair

@@ -30,7 +30,14 @@ pub(crate) struct Presolving {
 
 impl Presolving {
     pub fn new(rules: &'static [Rule], handover: Handover) -> Self {
-        Self { rules, handover, has_begun: false, presolve: None, removed: 0, plateau: Plateau::default() }
+        Self {
+            rules,
+            handover,
+            has_begun: false,
+            presolve: None,
+            removed: 0,
+            plateau: Plateau::default(),
+        }
     }
 }
 
@@ -39,12 +46,17 @@ impl Strategy for Presolving {
         let (problem, whole) = (turn.problem, turn.constraints());
         if !std::mem::replace(&mut self.has_begun, true) {
             let is_asked = self.handover == Handover::Always && Parts::new(whole.clone()).len() > 1;
-            return self.handover.offer(&whole, turn, is_asked).unwrap_or(Standing::Running(Outlook::Fair));
+            return self
+                .handover
+                .offer(&whole, turn, is_asked)
+                .unwrap_or(Standing::Running(Outlook::Fair));
         }
         if self.presolve.is_none() {
             self.presolve = Presolve::new(whole.clone(), turn.aim.keep(), self.rules);
         }
-        let Some(presolve) = &mut self.presolve else { return Standing::Exhausted };
+        let Some(presolve) = &mut self.presolve else {
+            return Standing::Exhausted;
+        };
         if !presolve.rule_out(&turn.ruled_out()) {
             return Standing::Exhausted;
         }
@@ -55,14 +67,17 @@ impl Strategy for Presolving {
         turn.rule_out(presolve.ruled_out.drain(..));
 
         let (left, all) = (presolve.constraints(), whole.options.len());
-        let outlook =
-            self.plateau.note(presolve.work, all.saturating_sub(self.removed) as u64).max(Outlook::Poor);
+        let outlook = self
+            .plateau
+            .note(presolve.work, all.saturating_sub(self.removed) as u64)
+            .max(Outlook::Poor);
         match presolved {
             Presolved::Infeasible => Standing::Exhausted,
             Presolved::Paused => Standing::Running(outlook),
-            Presolved::Narrowed => {
-                self.handover.offer(left, turn, left.options.is_empty()).unwrap_or(Standing::Running(outlook))
-            }
+            Presolved::Narrowed => self
+                .handover
+                .offer(left, turn, left.options.is_empty())
+                .unwrap_or(Standing::Running(outlook)),
             Presolved::Finished => {
                 let is_smaller = turn.aim.ranking().is_none() && 4 * left.options.len() < 3 * all;
                 self.handover

@@ -26,14 +26,25 @@ pub(crate) struct Restarts {
 
 impl Restarts {
     pub fn new(is_trusted: bool) -> Self {
-        Self { is_trusted, ..Self::default() }
+        Self {
+            is_trusted,
+            ..Self::default()
+        }
     }
 }
 
 impl Strategy for Restarts {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let Self { is_trusted, searcher, ruled_out, round, left } = self;
-        let Turn { problem, settings, .. } = *turn;
+        let Self {
+            is_trusted,
+            searcher,
+            ruled_out,
+            round,
+            left,
+        } = self;
+        let Turn {
+            problem, settings, ..
+        } = *turn;
         let mut before = searcher.engines.meter();
         ruled_out.append(&mut turn.ruled_out());
         if *left == 0 {
@@ -41,15 +52,24 @@ impl Strategy for Restarts {
             (*round, before) = (*round + 1, Meter::default());
             *left = shortest(problem, &settings.tuning).saturating_mul(luby(*round));
             let seed = turn.seed().wrapping_add(*round);
-            let loaded = searcher.engines.load(problem, settings.engine, Some(seed), &settings.tuning);
+            let loaded =
+                searcher
+                    .engines
+                    .load(problem, settings.engine, Some(seed), &settings.tuning);
             loaded.expect("the main search took the problem on this engine");
             searcher.start(problem, turn.part.clone().forbid(ruled_out.iter().copied()));
         }
         let tick = Engines::tick(problem, searcher.engines.loaded());
-        let (work, is_priced) =
-            (((turn.work as f64 / tick) as u64).clamp(1, *left), turn.aim.ranking().is_some());
+        let (work, is_priced) = (
+            ((turn.work as f64 / tick) as u64).clamp(1, *left),
+            turn.aim.ranking().is_some(),
+        );
         let mut offer = |options: &[OptionId]| {
-            if turn.offer(options) && !is_priced { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if turn.offer(options) && !is_priced {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
         let mut sink = Sink::visiting(&mut offer);
         searcher.advance(work, &mut sink);
@@ -62,9 +82,11 @@ impl Strategy for Restarts {
             (false, false) if !*is_trusted => Standing::Retired,
             (false, false) => Standing::Exhausted,
             // The longer that restarts fail, the less likely it is that there is anything to find.
-            (false, true) => {
-                Standing::Running(if *round <= FIRST_RESTARTS { Outlook::Fair } else { Outlook::Poor })
-            }
+            (false, true) => Standing::Running(if *round <= FIRST_RESTARTS {
+                Outlook::Fair
+            } else {
+                Outlook::Poor
+            }),
         }
     }
 }

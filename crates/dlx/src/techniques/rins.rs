@@ -15,7 +15,9 @@ impl Rins {
 
 impl Strategy for Rins {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let (Some(relaxed), Some(ranking)) = (turn.board.facts().relaxed.clone(), turn.aim.ranking()) else {
+        let (Some(relaxed), Some(ranking)) =
+            (turn.board.facts().relaxed.clone(), turn.aim.ranking())
+        else {
             return Standing::Waiting;
         };
         // A better solution may let the tree start afresh on far fewer options, and so the searches too.
@@ -41,7 +43,9 @@ impl Strategy for Rins {
         // Where row weighting has solutions too, only the first few searches are in a hurry.
         let (is_first, facts) = (self.0.meter.work < relaxed.root.work, turn.board.facts());
         let outlook = match self.0.promise(&relaxed, turn) {
-            Promise::Urgent if is_first || !facts.is_loose => return Standing::Running(Outlook::Winning),
+            Promise::Urgent if is_first || !facts.is_loose => {
+                return Standing::Running(Outlook::Winning);
+            }
             Promise::Urgent | Promise::Fresh => Outlook::Fair,
             Promise::Stale | Promise::None => Outlook::Poor,
         };

@@ -21,14 +21,24 @@ impl Strategy for RowWeighting {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
         let (whole, ranking, seed) = (turn.constraints(), turn.aim.ranking(), turn.seed());
         // Without costs or amounts, min-conflicts does better.
-        if whole.columns.len() > whole.options.len() || ranking.is_none() && !whole.columns.has_amounts() {
+        if whole.columns.len() > whole.options.len()
+            || ranking.is_none() && !whole.columns.has_amounts()
+        {
             return Standing::Retired;
         }
         let trial = TRIAL * whole.work() + turn.settings.tuning.slice;
-        let start =
-            || ranking.map_or(Vec::new(), |it| it.best().map_or(it.start.clone(), |best| best.options));
+        let start = || {
+            ranking.map_or(Vec::new(), |it| {
+                it.best().map_or(it.start.clone(), |best| best.options)
+            })
+        };
         // Where options are many, it is those with the least reduced costs that matter.
-        let root = turn.board.facts().relaxed.as_ref().map(|relaxed| relaxed.root.clone());
+        let root = turn
+            .board
+            .facts()
+            .relaxed
+            .as_ref()
+            .map(|relaxed| relaxed.root.clone());
         let (core, is_stale) = (
             (2 * self.core).max(FIRST_CORE),
             self.core == 0 || self.on_core.work > 4 * (self.on_core.at.unwrap_or(0) + 16 * trial),
@@ -42,14 +52,25 @@ impl Strategy for RowWeighting {
             let constraints = root.promising(turn.problem, core * whole.rows.len(), &start());
             turn.report.meter.work += 2 * root.constraints.work();
             (self.core, self.on_core) = (core, Successes::default());
-            self.search = Some(Weighting::new(turn.problem, constraints, turn.unit(), &start(), seed));
+            self.search = Some(Weighting::new(
+                turn.problem,
+                constraints,
+                turn.unit(),
+                &start(),
+                seed,
+            ));
         }
-        let before = self.search.as_ref().map_or(Meter::default(), |search| search.meter);
-        let search = self
+        let before = self
             .search
-            .get_or_insert_with(|| Weighting::new(turn.problem, whole, turn.unit(), &start(), seed));
+            .as_ref()
+            .map_or(Meter::default(), |search| search.meter);
+        let search = self.search.get_or_insert_with(|| {
+            Weighting::new(turn.problem, whole, turn.unit(), &start(), seed)
+        });
         let (until, mut best) = (search.meter.work + turn.work, None);
-        search.cutoff = turn.cutoff().map_or(search.cutoff, |cutoff| search.cutoff.min(cutoff as f64));
+        search.cutoff = turn
+            .cutoff()
+            .map_or(search.cutoff, |cutoff| search.cutoff.min(cutoff as f64));
         while let found @ Some(_) = search.advance(until.saturating_sub(search.meter.work)) {
             search.meter.work += turn.problem.option_count() as u64;
             best = found;
@@ -60,13 +81,20 @@ impl Strategy for RowWeighting {
         turn.charge(before, search.meter);
         best.as_ref().inspect(|options| _ = turn.offer(options));
         turn.board.facts().is_loose |= best.is_some();
-        let (work, progress) =
-            (turn.report.meter.work, self.plateau.note(search.meter.work, search.faults()));
-        self.on_core.note(work, best.is_some(), trial, turn.board.facts().closure);
-        let outlook = self.successes.note(work, best.is_some(), trial, turn.board.facts().closure);
+        let (work, progress) = (
+            turn.report.meter.work,
+            self.plateau.note(search.meter.work, search.faults()),
+        );
+        self.on_core
+            .note(work, best.is_some(), trial, turn.board.facts().closure);
+        let outlook = self
+            .successes
+            .note(work, best.is_some(), trial, turn.board.facts().closure);
         match (ranking, best) {
             (None, Some(_)) => Standing::Retired,
-            (Some(_), _) if turn.cutoff().is_some() || !search.has_amounts() => Standing::Running(outlook),
+            (Some(_), _) if turn.cutoff().is_some() || !search.has_amounts() => {
+                Standing::Running(outlook)
+            }
             _ => Standing::Running(outlook.max(progress).max(Outlook::Poor)),
         }
     }

@@ -4,15 +4,20 @@ use super::coverage::reaching;
 use super::{alone, solver};
 use crate::tuning::Tuning;
 use crate::{
-    Argument, Bounds, Builder, Engine, Error, ItemId, Limits, Method, OptionId, Problem, Scope, Solver, Stop,
-    Technique,
+    Argument, Bounds, Builder, Engine, Error, ItemId, Limits, Method, OptionId, Problem, Scope,
+    Solver, Stop, Technique,
 };
 
 /// Checks an argument by its definition, with none of the code that found it.
 pub fn check_argument(Scope { problem, parts }: Scope<'_>, argument: &Argument) {
     let (forced, forbidden) = (parts[0].forced(), parts[0].forbidden());
-    let weight =
-        |item: ItemId| argument.weights.iter().find(|it| it.0 == item).map_or(0, |it| i128::from(it.1));
+    let weight = |item: ItemId| {
+        argument
+            .weights
+            .iter()
+            .find(|it| it.0 == item)
+            .map_or(0, |it| i128::from(it.1))
+    };
     let weigh = |option| {
         problem
             .entries(option)
@@ -25,27 +30,51 @@ pub fn check_argument(Scope { problem, parts }: Scope<'_>, argument: &Argument) 
     };
     let weights: Vec<i128> = problem.options().filter(counts).map(weigh).collect();
     let bounds = |item: ItemId| {
-        let uses =
-            forced.iter().flat_map(|&option| problem.entries(option)).filter(|entry| entry.item == item);
+        let uses = forced
+            .iter()
+            .flat_map(|&option| problem.entries(option))
+            .filter(|entry| entry.item == item);
         let (supplied, bounds) = (
             uses.map(|it| i128::from(it.amount)).sum::<i128>(),
             problem.bounds(item).unwrap_or(Bounds::at_most(1)),
         );
-        let hi = bounds.hi.filter(|_| bounds.over.is_none()).map_or(1 << 70, i128::from);
+        let hi = bounds
+            .hi
+            .filter(|_| bounds.over.is_none())
+            .map_or(1 << 70, i128::from);
         [bounds.short.map_or(bounds.lo.into(), |_| 0), hi].map(|bound| (bound - supplied).max(0))
     };
     let least: i128 = problem
         .items()
-        .map(|item| bounds(item).map(|bound| weight(item) * bound).into_iter().min().unwrap())
+        .map(|item| {
+            bounds(item)
+                .map(|bound| weight(item) * bound)
+                .into_iter()
+                .min()
+                .unwrap()
+        })
         .sum();
-    assert_eq!(least, argument.need as i128 - argument.room as i128, "{argument:?}");
+    assert_eq!(
+        least,
+        argument.need as i128 - argument.room as i128,
+        "{argument:?}"
+    );
     match argument.modulus.map(i128::from) {
         None => {
-            assert_eq!(weights.iter().map(|&weight| weight.max(0)).sum::<i128>(), argument.surplus as i128);
+            assert_eq!(
+                weights.iter().map(|&weight| weight.max(0)).sum::<i128>(),
+                argument.surplus as i128
+            );
             assert!(least > argument.surplus as i128, "{argument:?}");
         }
         Some(modulus) => {
-            assert!(argument.weights.iter().all(|it| bounds(it.0)[0] == bounds(it.0)[1]), "{argument:?}");
+            assert!(
+                argument
+                    .weights
+                    .iter()
+                    .all(|it| bounds(it.0)[0] == bounds(it.0)[1]),
+                "{argument:?}"
+            );
             assert!(
                 weights.iter().all(|weight| weight % modulus == 0) && least % modulus != 0,
                 "{argument:?}"
@@ -57,10 +86,13 @@ pub fn check_argument(Scope { problem, parts }: Scope<'_>, argument: &Argument) 
 /// Straight bars on a square board with these holes.
 pub fn bars(side: usize, length: usize, holes: &[usize]) -> Problem {
     let mut builder = Builder::new();
-    let cells: Vec<_> =
-        (0..side * side).map(|cell| (!holes.contains(&cell)).then(|| builder.primary())).collect();
+    let cells: Vec<_> = (0..side * side)
+        .map(|cell| (!holes.contains(&cell)).then(|| builder.primary()))
+        .collect();
     for (cell, step) in (0..side * side).flat_map(|cell| [(cell, 1), (cell, side)]) {
-        let covered: Option<Vec<_>> = (0..length).map(|at| *cells.get(cell + at * step)?).collect();
+        let covered: Option<Vec<_>> = (0..length)
+            .map(|at| *cells.get(cell + at * step)?)
+            .collect();
         covered
             .filter(|_| step > 1 || cell % side + length <= side)
             .map(|items| builder.option(items).unwrap());
@@ -71,8 +103,15 @@ pub fn bars(side: usize, length: usize, holes: &[usize]) -> Problem {
 /// Langford pairings, with places that must be filled or that only may be.
 pub fn langford(n: usize, exact: bool) -> Problem {
     let mut builder = Builder::new();
-    let places: Vec<_> =
-        (0..2 * n).map(|_| if exact { builder.primary() } else { builder.secondary() }).collect();
+    let places: Vec<_> = (0..2 * n)
+        .map(|_| {
+            if exact {
+                builder.primary()
+            } else {
+                builder.secondary()
+            }
+        })
+        .collect();
     for distance in 2..n + 2 {
         let digit = builder.primary();
         places
@@ -88,7 +127,9 @@ pub fn rota(days: u32) -> Problem {
     let shifts = [(); 7].map(|()| builder.primary_between(12..=12).unwrap());
     for person in 0..17 {
         let week = builder.primary_between(0..=(days + person) / 17).unwrap();
-        shifts.iter().for_each(|&shift| _ = builder.option([shift, week]).unwrap());
+        shifts
+            .iter()
+            .for_each(|&shift| _ = builder.option([shift, week]).unwrap());
     }
     builder.build()
 }
@@ -106,8 +147,17 @@ pub fn colouring(is_clique: bool) -> Problem {
     let vertices: Vec<_> = (0..ladder + 6).map(|_| builder.secondary()).collect();
     for (a, b) in edges {
         let edge = builder.primary();
-        for (x, y) in (0..9).map(|pair| (pair / 3, pair % 3)).filter(|(x, y)| x != y) {
-            builder.option([edge.into(), vertices[a].coloured(x), vertices[b].coloured(y)]).unwrap();
+        for (x, y) in (0..9)
+            .map(|pair| (pair / 3, pair % 3))
+            .filter(|(x, y)| x != y)
+        {
+            builder
+                .option([
+                    edge.into(),
+                    vertices[a].coloured(x),
+                    vertices[b].coloured(y),
+                ])
+                .unwrap();
         }
     }
     builder.build()
@@ -116,11 +166,31 @@ pub fn colouring(is_clique: bool) -> Problem {
 /// For each: a problem with a solution, one without, and the technique that can tell so alone.
 fn pairs() -> [(Problem, Problem, Technique); 7] {
     [
-        (bars(16, 2, &[0, 254]), bars(16, 2, &[0, 255]), Technique::Relaxation),
-        (bars(16, 2, &[0, 254]), bars(16, 2, &[0, 255]), Technique::Remainders),
-        (bars(14, 3, &[2 * 14 + 2]), bars(14, 3, &[2 * 14 + 3]), Technique::Remainders),
-        (langford(20, true), langford(21, true), Technique::Remainders),
-        (langford(20, false), langford(21, false), Technique::Remainders),
+        (
+            bars(16, 2, &[0, 254]),
+            bars(16, 2, &[0, 255]),
+            Technique::Relaxation,
+        ),
+        (
+            bars(16, 2, &[0, 254]),
+            bars(16, 2, &[0, 255]),
+            Technique::Remainders,
+        ),
+        (
+            bars(14, 3, &[2 * 14 + 2]),
+            bars(14, 3, &[2 * 14 + 3]),
+            Technique::Remainders,
+        ),
+        (
+            langford(20, true),
+            langford(21, true),
+            Technique::Remainders,
+        ),
+        (
+            langford(20, false),
+            langford(21, false),
+            Technique::Remainders,
+        ),
         (rota(84), rota(83), Technique::Relaxation),
         (colouring(false), colouring(true), Technique::Learning),
     ]
@@ -135,12 +205,18 @@ fn limited(mut solver: Solver) -> Solver {
 fn a_small_change_turns_the_verdict() {
     reaching(&["full rows"], || {
         for (at, (with, without, technique)) in pairs().into_iter().enumerate() {
-            for mut solver in
-                [alone(technique, Tuning::default()), Solver::new(), Solver::new().set_threads(3).clone()]
-                    .map(limited)
+            for mut solver in [
+                alone(technique, Tuning::default()),
+                Solver::new(),
+                Solver::new().set_threads(3).clone(),
+            ]
+            .map(limited)
             {
                 assert_eq!(
-                    solver.first(&with).unwrap().map(|solution| with.verify(&solution)),
+                    solver
+                        .first(&with)
+                        .unwrap()
+                        .map(|solution| with.verify(&solution)),
                     Some(Ok(())),
                     "{at}"
                 );
@@ -172,11 +248,14 @@ fn counting_by_cases_leaves_room_to_show_that_there_is_nothing_to_count() {
 
 #[test]
 fn a_forced_engine_and_a_plain_search_use_no_other_technique() {
-    for mut solver in
-        [solver(Engine::Bits, Tuning::default()), Solver::new().set_method(Method::Search).clone()]
-    {
+    for mut solver in [
+        solver(Engine::Bits, Tuning::default()),
+        Solver::new().set_method(Method::Search).clone(),
+    ] {
         assert_eq!(
-            solver.set_limits(Limits::new().nodes(3_000_000)).first(&langford(21, true)),
+            solver
+                .set_limits(Limits::new().nodes(3_000_000))
+                .first(&langford(21, true)),
             Err(Error::Stopped(Stop::Nodes))
         );
     }
@@ -191,7 +270,9 @@ fn arguments_are_small() {
     ];
     for (problem, modulus, most, (need, room)) in cases {
         let mut shown = None;
-        let diagnosis = Solver::new().diagnose(&problem, |argument| shown = argument.cloned()).unwrap();
+        let diagnosis = Solver::new()
+            .diagnose(&problem, |argument| shown = argument.cloned())
+            .unwrap();
         let argument = diagnosis.argument.unwrap();
         check_argument((&problem).into(), &argument);
         assert!(
@@ -211,11 +292,24 @@ fn arguments_are_small() {
 #[test]
 fn an_explanation_keeps_the_argument_that_ended_the_search() {
     let (problem, mut solver) = (langford(21, false), Solver::new());
-    let diagnosis = solver.set_limits(Limits::new().nodes(1_000_000)).diagnose(&problem, |_| {}).unwrap();
+    let diagnosis = solver
+        .set_limits(Limits::new().nodes(1_000_000))
+        .diagnose(&problem, |_| {})
+        .unwrap();
     let argument = diagnosis.argument_if_full.unwrap();
-    assert_eq!((diagnosis.argument, argument.need % u128::from(argument.modulus.unwrap()) > 0), (None, true));
+    assert_eq!(
+        (
+            diagnosis.argument,
+            argument.need % u128::from(argument.modulus.unwrap()) > 0
+        ),
+        (None, true)
+    );
     assert!(
-        !argument.full.is_empty() && argument.full.iter().all(|&item| problem.multiplicity(item).is_none())
+        !argument.full.is_empty()
+            && argument
+                .full
+                .iter()
+                .all(|&item| problem.multiplicity(item).is_none())
     );
 }
 
@@ -237,7 +331,10 @@ fn the_node_limit_of_an_explanation_covers_all_its_searches() {
     let (problem, mut solver) = (langford(9, true), Solver::new());
     let items = solver.diagnose(&problem, |_| {}).unwrap().items;
     let nodes = solver.take_stats().nodes;
-    let cut_short = solver.set_limits(Limits::new().nodes(nodes / 2)).diagnose(&problem, |_| {}).unwrap();
+    let cut_short = solver
+        .set_limits(Limits::new().nodes(nodes / 2))
+        .diagnose(&problem, |_| {})
+        .unwrap();
     assert!(
         cut_short.stopped == Some(Stop::Nodes)
             && cut_short.items.len() >= items.len()

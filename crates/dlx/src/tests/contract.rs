@@ -23,11 +23,14 @@ fn a_call_out_of_order_is_caught() {
         ("sc-0s", false),
         ("sc-0c-1c-2", false),
     ];
-    for (engine, (script, is_allowed)) in
-        [Engine::Links, Engine::Bits].into_iter().flat_map(|it| scripts.map(|script| (it, script)))
+    for (engine, (script, is_allowed)) in [Engine::Links, Engine::Bits]
+        .into_iter()
+        .flat_map(|it| scripts.map(|script| (it, script)))
     {
         let mut engines = Engines::default();
-        engines.load(builder.problem(), engine, None, &Tuning::default()).unwrap();
+        engines
+            .load(builder.problem(), engine, None, &Tuning::default())
+            .unwrap();
         engines.enter(builder.problem(), &Subproblem::new());
         let run = || {
             for (at, step) in script.bytes().enumerate() {
@@ -41,6 +44,10 @@ fn a_call_out_of_order_is_caught() {
                 }
             }
         };
-        assert_eq!(catch_unwind(AssertUnwindSafe(run)).is_ok(), is_allowed, "{engine}: {script}");
+        assert_eq!(
+            catch_unwind(AssertUnwindSafe(run)).is_ok(),
+            is_allowed,
+            "{engine}: {script}"
+        );
     }
 }

@@ -17,7 +17,13 @@ pub fn reaching<T>(paths: &[&str], run: impl FnOnce() -> T) -> T {
     REACHED.take();
     dlx_links::probes::listen(Some(note));
     let (result, reached) = (run(), REACHED.take());
-    let missed: Vec<_> = paths.iter().filter(|path| !reached.contains_key(*path)).collect();
-    assert!(missed.is_empty() || !cfg!(debug_assertions), "never reached {missed:?}, but only {reached:?}");
+    let missed: Vec<_> = paths
+        .iter()
+        .filter(|path| !reached.contains_key(*path))
+        .collect();
+    assert!(
+        missed.is_empty() || !cfg!(debug_assertions),
+        "never reached {missed:?}, but only {reached:?}"
+    );
     result
 }

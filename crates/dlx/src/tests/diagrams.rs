@@ -37,17 +37,38 @@ fn the_paths_are_the_solutions_and_the_diagram_knows_the_cheapest() {
         let case = cases().new_tree(&mut runner).unwrap().current();
         let constraints = Constraints::new(&case.problem(), &case.assumptions());
         // Four huge amounts at once are too wide.
-        let Some(layers) = Layers::new(&constraints, &mut 0) else { continue };
+        let Some(layers) = Layers::new(&constraints, &mut 0) else {
+            continue;
+        };
         let paths = paths(&layers);
-        let solutions = paths.iter().map(|path| constraints.chosen(|variable| path.contains(&variable)));
+        let solutions = paths
+            .iter()
+            .map(|path| constraints.chosen(|variable| path.contains(&variable)));
         assert_eq!(sorted(solutions.collect()), case.solutions(), "{case:?}");
 
-        let prices = Vec::from_iter(constraints.options.iter().map(|_| random.random_range(-9..9)));
-        let cost = |path: &Vec<u32>| path.iter().map(|&variable| prices[variable as usize]).sum::<i16>();
+        let prices = Vec::from_iter(
+            constraints
+                .options
+                .iter()
+                .map(|_| random.random_range(-9..9)),
+        );
+        let cost = |path: &Vec<u32>| {
+            path.iter()
+                .map(|&variable| prices[variable as usize])
+                .sum::<i16>()
+        };
         let as_floats = Vec::from_iter(prices.iter().map(|&price| f32::from(price)));
-        let cheapest = Diagram::new(&layers, usize::MAX, &mut 0).map(|it| it.cheapest(&as_floats, &mut 0));
-        assert!(cheapest.as_ref().is_none_or(|path| paths.contains(path)), "{case:?}");
-        assert_eq!(cheapest.as_ref().map(cost), paths.iter().map(cost).min(), "{case:?}");
+        let cheapest =
+            Diagram::new(&layers, usize::MAX, &mut 0).map(|it| it.cheapest(&as_floats, &mut 0));
+        assert!(
+            cheapest.as_ref().is_none_or(|path| paths.contains(path)),
+            "{case:?}"
+        );
+        assert_eq!(
+            cheapest.as_ref().map(cost),
+            paths.iter().map(cost).min(),
+            "{case:?}"
+        );
         solved += usize::from(paths.len() > 1);
     }
     assert!(solved > 500, "{solved}");
@@ -65,7 +86,9 @@ fn a_strip_is_counted_whatever_the_order_of_its_items_and_options() {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut builder = Builder::new();
         let mut cells = Vec::from_iter((0..4 * LENGTH).map(|_| builder.primary()));
-        let along = (0..4 * LENGTH).filter(|cell| (cell + 1) % LENGTH != 0).map(|cell| [cell, cell + 1]);
+        let along = (0..4 * LENGTH)
+            .filter(|cell| (cell + 1) % LENGTH != 0)
+            .map(|cell| [cell, cell + 1]);
         let mut dominoes =
             Vec::from_iter(along.chain((LENGTH..4 * LENGTH).map(|cell| [cell - LENGTH, cell])));
         if seed > 0 {
@@ -75,7 +98,9 @@ fn a_strip_is_counted_whatever_the_order_of_its_items_and_options() {
         for domino in dominoes {
             builder.option(domino.map(|cell| cells[cell])).unwrap();
         }
-        let count = Solver::new().set_limits(Limits::new().work(300_000_000)).count(builder.problem());
+        let count = Solver::new()
+            .set_limits(Limits::new().work(300_000_000))
+            .count(builder.problem());
         assert_eq!(BigUint::from(count.unwrap()), known[LENGTH], "seed {seed}");
     }
 }
@@ -87,25 +112,44 @@ fn roster(nurses: usize, days: usize, minutes: [u32; 3]) -> Problem {
     let mut draw = |nurse: usize, day: usize| {
         (!(nurse + day).is_multiple_of(4)).then(|| random.random_range(0..3_usize))
     };
-    let hidden =
-        Vec::from_iter((0..nurses).map(|nurse| Vec::from_iter((0..days).map(|day| draw(nurse, day)))));
+    let hidden = Vec::from_iter(
+        (0..nurses).map(|nurse| Vec::from_iter((0..days).map(|day| draw(nurse, day)))),
+    );
     let mut builder = Builder::new();
     let demands = Vec::from_iter((0..days * 3).map(|at| {
-        let working = hidden.iter().filter(|own| own[at / 3] == Some(at % 3)).count();
+        let working = hidden
+            .iter()
+            .filter(|own| own[at / 3] == Some(at % 3))
+            .count();
         let demand = Bounds::exactly(working as u32).short(100).over(1);
-        builder.primary_with(if at % 3 == 0 { demand } else { Bounds::at_least(0) }).unwrap()
+        builder
+            .primary_with(if at % 3 == 0 {
+                demand
+            } else {
+                Bounds::at_least(0)
+            })
+            .unwrap()
     }));
     for own in hidden {
         let total: u32 = own.iter().flatten().map(|&shift| minutes[shift]).sum();
         let contract = builder.primary_between(total - 500..=total + 500).unwrap();
-        let windows = Vec::from_iter((0..days - 3).map(|_| builder.primary_between(0..=3).unwrap()));
+        let windows =
+            Vec::from_iter((0..days - 3).map(|_| builder.primary_between(0..=3).unwrap()));
         for day in 0..days {
             let once = builder.primary();
             builder.option([once]).unwrap();
             let runs = &windows[day.saturating_sub(3)..(day + 1).min(days - 3)];
             for shift in 0..3 {
-                let plain = [once, demands[3 * day + shift]].into_iter().chain(runs.iter().copied());
-                builder.option(plain.map(ItemId::into).chain([contract.times(minutes[shift])])).unwrap();
+                let plain = [once, demands[3 * day + shift]]
+                    .into_iter()
+                    .chain(runs.iter().copied());
+                builder
+                    .option(
+                        plain
+                            .map(ItemId::into)
+                            .chain([contract.times(minutes[shift])]),
+                    )
+                    .unwrap();
             }
         }
     }
@@ -116,11 +160,20 @@ fn roster(nurses: usize, days: usize, minutes: [u32; 3]) -> Problem {
 fn blocks_find_a_roster_that_meets_every_demand() {
     // Odd lengths add up in so many ways that a month has no diagram.
     let paths = [&["blocks that soft bounds join"], &["window of a block"]];
-    for (problem, paths) in [roster(12, 28, [480; 3]), roster(4, 56, [473, 601, 367])].iter().zip(paths) {
+    for (problem, paths) in [roster(12, 28, [480; 3]), roster(4, 56, [473, 601, 367])]
+        .iter()
+        .zip(paths)
+    {
         let mut solver = alone(Technique::Lagrangian, Tuning::default());
         solver.set_limits(Limits::new().work(3_000_000_000));
-        let best = reaching(paths, || solver.optimise(problem, &Objective::minimise()).unwrap());
+        let best = reaching(paths, || {
+            solver.optimise(problem, &Objective::minimise()).unwrap()
+        });
         assert_eq!((best.solutions[0].value, best.stopped), (0, None));
-        assert_eq!(solver.stats().answered_by, Some(Technique::Lagrangian), "{paths:?}");
+        assert_eq!(
+            solver.stats().answered_by,
+            Some(Technique::Lagrangian),
+            "{paths:?}"
+        );
     }
 }

@@ -16,11 +16,16 @@ use crate::{Builder, OptionId, Subproblem, Technique};
 fn it_takes_just_the_sets_that_verify() {
     let mut runner = TestRunner::deterministic();
     for _ in 0..300 {
-        let (problem, mut gate) =
-            (cases().new_tree(&mut runner).unwrap().current().problem(), Gate::default());
+        let (problem, mut gate) = (
+            cases().new_tree(&mut runner).unwrap().current().problem(),
+            Gate::default(),
+        );
         for set in 0..1_u32 << problem.option_count() {
             let options = Vec::from_iter(problem.options().filter(|it| set >> it.index() & 1 == 1));
-            assert_eq!(gate.is_solution(&problem, &options), problem.verify(&options).is_ok());
+            assert_eq!(
+                gate.is_solution(&problem, &options),
+                problem.verify(&options).is_ok()
+            );
         }
     }
 }
@@ -32,7 +37,9 @@ fn a_solution_that_breaks_an_assumption_is_not_dropped_in_silence() {
     let item = builder.primary();
     let option = builder.option([item]).unwrap();
     Gate::default().admit(
-        builder.problem().assuming(&Subproblem::new().forbid([option])),
+        builder
+            .problem()
+            .assuming(&Subproblem::new().forbid([option])),
         &[option],
         Technique::Learning,
     );
@@ -40,8 +47,11 @@ fn a_solution_that_breaks_an_assumption_is_not_dropped_in_silence() {
 
 #[test]
 fn no_weights_refute_a_problem_that_has_a_solution() {
-    let (mut runner, mut random, mut admitted) =
-        (TestRunner::deterministic(), ChaCha8Rng::seed_from_u64(1), [0; 3]);
+    let (mut runner, mut random, mut admitted) = (
+        TestRunner::deterministic(),
+        ChaCha8Rng::seed_from_u64(1),
+        [0; 3],
+    );
     for _ in 0..1500 {
         let case = cases().new_tree(&mut runner).unwrap().current();
         let (problem, part, solutions): (_, _, Vec<Vec<OptionId>>) =
@@ -53,12 +63,20 @@ fn no_weights_refute_a_problem_that_has_a_solution() {
                 .map(|item| (item, random.random_range(least..3)))
                 .filter(|it| it.1 != 0)
                 .collect();
-            let mut refutation =
-                Refutation { weights, modulus: (kind > 0).then_some(2), ..Refutation::default() };
+            let mut refutation = Refutation {
+                weights,
+                modulus: (kind > 0).then_some(2),
+                ..Refutation::default()
+            };
             if kind == 2 {
-                refutation.full = problem.items().filter(|_| random.random_bool(0.5)).collect();
-                refutation.prices =
-                    problem.items().map(|item| (item, ONE * random.random_range(0..2))).collect();
+                refutation.full = problem
+                    .items()
+                    .filter(|_| random.random_bool(0.5))
+                    .collect();
+                refutation.prices = problem
+                    .items()
+                    .map(|item| (item, ONE * random.random_range(0..2)))
+                    .collect();
             }
             if let Some(argument) = refutation.check(&problem, &part) {
                 assert!(solutions.is_empty(), "{case:?} {refutation:?}");

@@ -7,7 +7,9 @@ use rand_chacha::ChaCha8Rng;
 use super::coverage::reaching;
 use super::{configurations, levels, list, solver};
 use crate::tuning::Tuning;
-use crate::{Builder, Engine, Entry, ItemId, Method, OptionId, Priority, Problem, Solver, Subproblem};
+use crate::{
+    Builder, Engine, Entry, ItemId, Method, OptionId, Priority, Problem, Solver, Subproblem,
+};
 
 const KERNELS: [&str; 8] = [
     "renumbering",
@@ -36,9 +38,9 @@ pub fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
     let extra: Vec<ItemId> = match kind {
         Kind::Exact => Vec::new(),
         Kind::Coloured => (0..12).map(|_| builder.secondary()).collect(),
-        Kind::Multiple => {
-            [0..=1, 1..=2, 2..=3, 0..=2, 1..=1000].map(|times| builder.primary_between(times).unwrap()).into()
-        }
+        Kind::Multiple => [0..=1, 1..=2, 2..=3, 0..=2, 1..=1000]
+            .map(|times| builder.primary_between(times).unwrap())
+            .into(),
     };
     // Options are made of whole blocks, which keeps the search the same size for any number of items.
     let (blocks, mut rows) = (if options > 600 { 12 } else { 15 }, Vec::new());
@@ -66,7 +68,9 @@ pub fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
             rows.push(row);
         }
     }
-    rows.into_iter().take(options).for_each(|row| _ = builder.option(row).unwrap());
+    rows.into_iter()
+        .take(options)
+        .for_each(|row| _ = builder.option(row).unwrap());
     builder.build()
 }
 
@@ -95,9 +99,15 @@ fn problems(kind: Kind) -> impl Iterator<Item = (String, Problem)> {
         (400, 150),
     ]);
     // A debug build has one loop for all widths, so a few sizes are enough there.
-    sizes.zip(0..).step_by(if cfg!(debug_assertions) { 4 } else { 1 }).map(move |((items, options), seed)| {
-        (format!("{kind:?}, {items} items, {options} options"), planted(kind, items, options, seed))
-    })
+    sizes
+        .zip(0..)
+        .step_by(if cfg!(debug_assertions) { 4 } else { 1 })
+        .map(move |((items, options), seed)| {
+            (
+                format!("{kind:?}, {items} items, {options} options"),
+                planted(kind, items, options, seed),
+            )
+        })
 }
 
 #[test]
@@ -120,10 +130,16 @@ fn agree_with_links(kind: Kind) {
     let (mut solvers, mut solutions) = (configurations(), 0);
     solvers.retain(|(_, solver)| solver.settings.engine != Engine::Auto);
     for (shape, problem) in problems(kind) {
-        let expected = list(&mut solver(Engine::Links, Tuning::default()), (&problem).into());
+        let expected = list(
+            &mut solver(Engine::Links, Tuning::default()),
+            (&problem).into(),
+        );
         solutions += expected.len();
         for (name, solver) in &mut solvers {
-            assert!(list(solver, (&problem).into()) == expected, "{shape}: {name}");
+            assert!(
+                list(solver, (&problem).into()) == expected,
+                "{shape}: {name}"
+            );
             assert_eq!(
                 solver.set_method(Method::Search).count(&problem).unwrap(),
                 expected.len() as u64,
@@ -131,17 +147,27 @@ fn agree_with_links(kind: Kind) {
             );
         }
         assert_eq!(
-            solvers[1].1.set_method(Method::Memo).count(&problem).unwrap(),
+            solvers[1]
+                .1
+                .set_method(Method::Memo)
+                .count(&problem)
+                .unwrap(),
             expected.len() as u64,
             "{shape}"
         );
     }
-    assert!(solutions > 200, "the problems have only {solutions} solutions to compare");
+    assert!(
+        solutions > 200,
+        "the problems have only {solutions} solutions to compare"
+    );
 }
 
 #[test]
 fn every_vector_level_takes_the_same_path() {
-    for (shape, problem) in [Kind::Exact, Kind::Coloured, Kind::Multiple].into_iter().flat_map(problems) {
+    for (shape, problem) in [Kind::Exact, Kind::Coloured, Kind::Multiple]
+        .into_iter()
+        .flat_map(problems)
+    {
         let trace = |level, pext| {
             let eager = dlx_bits::Tuning {
                 first_trial: 10_000,
@@ -151,10 +177,25 @@ fn every_vector_level_takes_the_same_path() {
             };
             let mut solver = solver(
                 Engine::Bits,
-                Tuning { bits: dlx_bits::Tuning { level, pext, ..eager }, ..Tuning::default() },
+                Tuning {
+                    bits: dlx_bits::Tuning {
+                        level,
+                        pext,
+                        ..eager
+                    },
+                    ..Tuning::default()
+                },
             );
-            let (first, count) = (solver.first(&problem), solver.set_method(Method::Search).count(&problem));
-            (first, count, solver.stats().nodes, solver.split(&problem, 2))
+            let (first, count) = (
+                solver.first(&problem),
+                solver.set_method(Method::Search).count(&problem),
+            );
+            (
+                first,
+                count,
+                solver.stats().nodes,
+                solver.split(&problem, 2),
+            )
         };
         let expected = trace(levels()[0].1, false);
         levels()
@@ -166,14 +207,26 @@ fn every_vector_level_takes_the_same_path() {
 #[test]
 fn counts_too_large_for_a_byte_are_not_confused() {
     let mut builder = Builder::new();
-    let [a, b, c] = [builder.primary(), builder.primary(), builder.primary_between(1..=2).unwrap()];
-    for (row, copies) in [(vec![a], 256), (vec![a, b], 300), (vec![b, c], 2), (vec![c], 3)] {
+    let [a, b, c] = [
+        builder.primary(),
+        builder.primary(),
+        builder.primary_between(1..=2).unwrap(),
+    ];
+    for (row, copies) in [
+        (vec![a], 256),
+        (vec![a, b], 300),
+        (vec![b, c], 2),
+        (vec![c], 3),
+    ] {
         (0..copies).for_each(|_| _ = builder.option(row.clone()).unwrap());
     }
     reaching(&["saturated count", "extras in a leaf kernel"], || {
         for (name, mut solver) in configurations() {
             assert_eq!(
-                solver.set_method(Method::Search).count(builder.problem()).unwrap(),
+                solver
+                    .set_method(Method::Search)
+                    .count(builder.problem())
+                    .unwrap(),
                 256 * 2 * 4 + 300 * 6,
                 "{name}"
             );
@@ -187,10 +240,14 @@ fn a_solver_that_keeps_its_problem_searches_as_a_fresh_one() {
         .into_iter()
         .flat_map(|kind| [(kind, Engine::Links), (kind, Engine::Bits)])
     {
-        let (mut builder, mut kept) =
-            (planted(kind, 90, 700, 3).into_builder(), solver(engine, Tuning::default()));
+        let (mut builder, mut kept) = (
+            planted(kind, 90, 700, 3).into_builder(),
+            solver(engine, Tuning::default()),
+        );
         for round in 0..12 {
-            let part = Subproblem::new().force([OptionId::new(round)]).forbid([OptionId::new(20 + round)]);
+            let part = Subproblem::new()
+                .force([OptionId::new(round)])
+                .forbid([OptionId::new(20 + round)]);
             let run = |solver: &mut Solver| {
                 let scope = builder.problem().assuming(&part);
                 (
@@ -216,7 +273,9 @@ fn counts_keyed_by_items_keep_apart_parts_that_forbid_different_options() {
     let mut builder = Builder::new();
     let items = [(); 7].map(|()| builder.primary());
     (1..128).for_each(|set| {
-        _ = builder.option((0..7).filter(|at| set >> at & 1 == 1).map(|at| items[at])).unwrap()
+        _ = builder
+            .option((0..7).filter(|at| set >> at & 1 == 1).map(|at| items[at]))
+            .unwrap()
     });
     let (problem, last_two) = (builder.build(), OptionId::new(95));
     let parts = [Subproblem::new().forbid([last_two]), Subproblem::new()];
@@ -227,7 +286,10 @@ fn counts_keyed_by_items_keep_apart_parts_that_forbid_different_options() {
         });
         // The Bell numbers for 7 and 5.
         assert_eq!(
-            (count.unwrap(), solver.count(problem.within(&parts)).unwrap()),
+            (
+                count.unwrap(),
+                solver.count(problem.within(&parts)).unwrap()
+            ),
             (877.into(), (2 * 877 - 52).into())
         );
     }
@@ -236,7 +298,10 @@ fn counts_keyed_by_items_keep_apart_parts_that_forbid_different_options() {
 #[test]
 fn the_iterator_and_priorities_reach_the_leaf_kernels() {
     let mut builder = planted(Kind::Exact, 40, 120, 1).into_builder();
-    let expected = list(&mut solver(Engine::Links, Tuning::default()), builder.problem().into());
+    let expected = list(
+        &mut solver(Engine::Links, Tuning::default()),
+        builder.problem().into(),
+    );
     for (item, priority) in [(3, Priority::First), (9, Priority::Last)] {
         builder.set_priority(ItemId::new(item), priority).unwrap();
     }
@@ -248,7 +313,10 @@ fn the_iterator_and_priorities_reach_the_leaf_kernels() {
             .collect()
     };
     assert_eq!(
-        super::sorted(reaching(&["dynamic kernel", "priorities in a leaf kernel"], solutions)),
+        super::sorted(reaching(
+            &["dynamic kernel", "priorities in a leaf kernel"],
+            solutions
+        )),
         expected
     );
 }

@@ -11,12 +11,14 @@ use super::oracle::cases;
 use super::{levels, solver};
 use crate::tuning::Tuning;
 use crate::{
-    Builder, Engine, Entry, Error, Found, Lanes, Limits, OptionId, Problem, Solve, Solver, Stop, Subproblem,
-    Technique, Watch,
+    Builder, Engine, Entry, Error, Found, Lanes, Limits, OptionId, Problem, Solve, Solver, Stop,
+    Subproblem, Technique, Watch,
 };
 
 fn solvers() -> impl Iterator<Item = Solver> {
-    levels().into_iter().map(|(_, level)| solver(Engine::Auto, super::on_level(level, Tuning::default())))
+    levels()
+        .into_iter()
+        .map(|(_, level)| solver(Engine::Auto, super::on_level(level, Tuning::default())))
 }
 
 #[track_caller]
@@ -24,26 +26,45 @@ fn check(found: &Found, part: &Subproblem, solutions: &[Vec<OptionId>], limit: u
     let own = Vec::from_iter(solutions.iter().filter(|options| part.allows(options)));
     assert_eq!(found.count, limit.min(own.len() as u64), "{part:?}");
     assert_eq!(found.solution.is_some(), found.count == 1);
-    assert!(found.solution.iter().all(|options| own.contains(&options)), "{part:?}");
+    assert!(
+        found.solution.iter().all(|options| own.contains(&options)),
+        "{part:?}"
+    );
 }
 
 #[test]
 fn each_agrees_with_the_oracle() {
     let in_lanes = std::cell::Cell::new(0);
-    let config =
-        Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases: 1500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let result = TestRunner::new(config).run(&cases(), |mut case| {
         case.forced.clear();
         case.forbidden.clear();
         let problem = case.problem();
         let solutions = case.solutions();
-        let with_and_without =
-            |option| [Subproblem::new().force([option]), Subproblem::new().forbid([option])];
-        let parts = Vec::from_iter(problem.options().flat_map(with_and_without).chain([Subproblem::new()]));
+        let with_and_without = |option| {
+            [
+                Subproblem::new().force([option]),
+                Subproblem::new().forbid([option]),
+            ]
+        };
+        let parts = Vec::from_iter(
+            problem
+                .options()
+                .flat_map(with_and_without)
+                .chain([Subproblem::new()]),
+        );
         in_lanes.set(in_lanes.get() + usize::from(Lanes::new(&problem).is_some()));
         for mut solver in solvers() {
             for limit in [0, 1, 2, u64::MAX] {
-                for (part, found) in parts.iter().zip(solver.each(&problem, parts.clone(), limit)) {
+                for (part, found) in parts
+                    .iter()
+                    .zip(solver.each(&problem, parts.clone(), limit))
+                {
                     match problem.assuming(part).validated() {
                         Ok(_) => check(&found.unwrap(), part, &solutions, limit),
                         Err(error) => assert_eq!(found, Err(error.into())),
@@ -64,7 +85,11 @@ fn random_problem(random: &mut ChaCha8Rng, widest: usize, colours: u32) -> Probl
     let primary = Vec::from_iter(builder.primaries(4 * widest + 2));
     for _ in 0..20 * widest {
         let length = random.random_range(2..widest);
-        let mut entries = Vec::from_iter(primary.sample(random, length).map(|&item| Entry::from(item)));
+        let mut entries = Vec::from_iter(
+            primary
+                .sample(random, length)
+                .map(|&item| Entry::from(item)),
+        );
         let item = *secondary.choose(random).unwrap();
         match random.random_range(0..4 + colours) {
             0 => entries.push(item.into()),
@@ -79,9 +104,17 @@ fn random_problem(random: &mut ChaCha8Rng, widest: usize, colours: u32) -> Probl
 /// Some take a step and some hundreds, some have no solution, and some name an option that does not exist.
 fn random_parts(random: &mut ChaCha8Rng, problem: &Problem) -> Vec<Subproblem> {
     let mut options = |count: usize| {
-        Vec::from_iter((0..count).map(|_| OptionId::new(random.random_range(0..=problem.option_count()))))
+        Vec::from_iter(
+            (0..count).map(|_| OptionId::new(random.random_range(0..=problem.option_count()))),
+        )
     };
-    (0..700).map(|at| Subproblem::new().force(options(at % 4)).forbid(options(at % 5))).collect()
+    (0..700)
+        .map(|at| {
+            Subproblem::new()
+                .force(options(at % 4))
+                .forbid(options(at % 5))
+        })
+        .collect()
 }
 
 #[test]
@@ -98,18 +131,31 @@ fn an_answer_depends_on_its_subproblem_alone() {
             let mut each = solver.each(&problem, parts.clone(), 1);
             each.lanes.as_mut().unwrap().most_steps = 8;
             answers.push(Vec::from_iter(each));
-            for (part, found) in parts.iter().zip(solver.set_threads(2).each(&problem, parts.clone(), 50)) {
-                found.iter().for_each(|found| check(found, part, &solutions, 50));
+            for (part, found) in
+                parts
+                    .iter()
+                    .zip(solver.set_threads(2).each(&problem, parts.clone(), 50))
+            {
+                found
+                    .iter()
+                    .for_each(|found| check(found, part, &solutions, 50));
                 assert_eq!(
                     found.as_ref().err(),
-                    problem.assuming(part).validated().err().map(Error::from).as_ref()
+                    problem
+                        .assuming(part)
+                        .validated()
+                        .err()
+                        .map(Error::from)
+                        .as_ref()
                 );
                 kinds[found.map_or(3, |found| found.count.min(2) as usize)] += 1;
             }
         }
         assert!(answers.iter().all(|it| *it == answers[0]));
         for (part, answer) in parts.iter().zip(&answers[0]) {
-            answer.iter().for_each(|found| check(found, part, &solutions, 1));
+            answer
+                .iter()
+                .for_each(|found| check(found, part, &solutions, 1));
             let mut solver = Solver::new();
             let mut alone = solver.each(&problem, [part.clone()], 1);
             alone.lanes.as_mut().unwrap().most_steps = 8;
@@ -125,20 +171,44 @@ fn a_long_subproblem_goes_to_the_ordinary_solver() {
     let mut builder = Builder::new();
     let cells = Vec::from_iter(builder.primaries(120));
     for cell in 0..120 {
-        let neighbours = [cell ^ 1, cell + 2].into_iter().filter(|&next| cell < next && next < 120);
+        let neighbours = [cell ^ 1, cell + 2]
+            .into_iter()
+            .filter(|&next| cell < next && next < 120);
         neighbours.for_each(|next| _ = builder.option([cells[cell], cells[next]]).unwrap());
     }
     let problem = builder.build();
     let whole = [Subproblem::new()];
     let lanes = Lanes::new(&problem).unwrap();
-    assert_eq!(lanes.search(&whole, 1 << 20, &mut Watch::default(), |_| ()), Ok(vec![None]));
+    assert_eq!(
+        lanes.search(&whole, 1 << 20, &mut Watch::default(), |_| ()),
+        Ok(vec![None])
+    );
 
     let mut solver = Solver::new();
-    assert_eq!(solver.each(&problem, whole.clone(), 1 << 20).next().unwrap().unwrap().count, 1 << 20);
-    assert_eq!(solver.each(&problem, whole.clone(), 9).next().unwrap().unwrap().count, 9);
+    assert_eq!(
+        solver
+            .each(&problem, whole.clone(), 1 << 20)
+            .next()
+            .unwrap()
+            .unwrap()
+            .count,
+        1 << 20
+    );
+    assert_eq!(
+        solver
+            .each(&problem, whole.clone(), 9)
+            .next()
+            .unwrap()
+            .unwrap()
+            .count,
+        9
+    );
     assert_eq!(solver.stats().answered_by, Some(Technique::Lanes));
 
     solver.set_limits(Limits::new().deadline_in(Duration::ZERO));
     let endless = std::iter::repeat(Subproblem::new());
-    assert_eq!(Vec::from_iter(solver.each(&problem, endless, 1)), [Err(Error::Stopped(Stop::Deadline))]);
+    assert_eq!(
+        Vec::from_iter(solver.each(&problem, endless, 1)),
+        [Err(Error::Stopped(Stop::Deadline))]
+    );
 }

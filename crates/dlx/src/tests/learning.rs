@@ -23,17 +23,44 @@ thread_local! {
 
 /// Whether unit propagation reaches a conflict once the clause is false. It shares nothing with the learner's.
 fn follows(constraints: &Constraints, earlier: &[Vec<Literal>], clause: &[Literal]) -> bool {
-    let Constraints { rows, members, users, options, columns, .. } = constraints;
-    let ones = |literals: &[Literal], lo| (Vec::from_iter(literals.iter().map(|&it| (it, 1))), lo, u64::MAX);
-    let terms = |row| {
-        Vec::from_iter(members.entries(row).map(|(it, amount)| (Literal::new(it, true), u64::from(amount))))
+    let Constraints {
+        rows,
+        members,
+        users,
+        options,
+        columns,
+        ..
+    } = constraints;
+    let ones = |literals: &[Literal], lo| {
+        (
+            Vec::from_iter(literals.iter().map(|&it| (it, 1))),
+            lo,
+            u64::MAX,
+        )
     };
-    let mut sums =
-        Vec::from_iter(rows.iter().zip(0..).map(|(row, at)| (terms(at), u64::from(row.lo), row.hi)));
+    let terms = |row| {
+        Vec::from_iter(
+            members
+                .entries(row)
+                .map(|(it, amount)| (Literal::new(it, true), u64::from(amount))),
+        )
+    };
+    let mut sums = Vec::from_iter(
+        rows.iter()
+            .zip(0..)
+            .map(|(row, at)| (terms(at), u64::from(row.lo), row.hi)),
+    );
     for colour in options.len() as u32..columns.len() as u32 {
         let users = Vec::from_iter(users.get(colour).iter().map(|&it| Literal::new(it, true)));
-        sums.extend(users.iter().map(|&user| ones(&[!user, Literal::new(colour, true)], 1)));
-        sums.push(ones(&[&users[..], &[Literal::new(colour, false)]].concat(), 1));
+        sums.extend(
+            users
+                .iter()
+                .map(|&user| ones(&[!user, Literal::new(colour, true)], 1)),
+        );
+        sums.push(ones(
+            &[&users[..], &[Literal::new(colour, false)]].concat(),
+            1,
+        ));
     }
     sums.extend(earlier.iter().map(|clause| ones(clause, 1)));
     let mut truths = BTreeSet::from_iter(clause.iter().map(|&literal| !literal));
@@ -41,9 +68,15 @@ fn follows(constraints: &Constraints, earlier: &[Vec<Literal>], clause: &[Litera
         let known = truths.len();
         for (literals, lo, hi) in &sums {
             let open = Vec::from_iter(
-                literals.iter().filter(|it| !truths.contains(&it.0) && !truths.contains(&!it.0)),
+                literals
+                    .iter()
+                    .filter(|it| !truths.contains(&it.0) && !truths.contains(&!it.0)),
             );
-            let held: u64 = literals.iter().filter(|it| truths.contains(&it.0)).map(|it| it.1).sum();
+            let held: u64 = literals
+                .iter()
+                .filter(|it| truths.contains(&it.0))
+                .map(|it| it.1)
+                .sum();
             let reach = held + open.iter().map(|it| it.1).sum::<u64>();
             if held > *hi || reach < *lo {
                 return true;
@@ -63,11 +96,18 @@ fn follows(constraints: &Constraints, earlier: &[Vec<Literal>], clause: &[Litera
 /// A clause with no glue rules out the solution that has just been found. Any other must rule out none.
 pub fn check_clause(constraints: &Constraints, clause: &[Literal], glue: u16) {
     let holds = |solution: &Vec<OptionId>| {
-        let chosen: Vec<u32> = solution.iter().filter_map(|&option| constraints.variable(option)).collect();
+        let chosen: Vec<u32> = solution
+            .iter()
+            .filter_map(|&option| constraints.variable(option))
+            .collect();
         let is_true = |variable| {
-            chosen.iter().any(|&it| it == variable || constraints.colours.get(it).contains(&variable))
+            chosen
+                .iter()
+                .any(|&it| it == variable || constraints.colours.get(it).contains(&variable))
         };
-        clause.iter().any(|literal| is_true(literal.variable()) == literal.value())
+        clause
+            .iter()
+            .any(|literal| is_true(literal.variable()) == literal.value())
     };
     LEARNT.with_borrow_mut(|learnt| {
         if let Some(learnt) = learnt {
@@ -90,19 +130,32 @@ pub fn check_clause(constraints: &Constraints, clause: &[Literal], glue: u16) {
 #[test]
 fn no_learnt_clause_cuts_off_a_solution() {
     reaching(&["clause checked", "clause reduction"], || {
-        let packed = ("bins".to_owned(), bins(&[7, 3, 9, 4, 5, 8, 6, 2, 11], 18, 19), Subproblem::new());
+        let packed = (
+            "bins".to_owned(),
+            bins(&[7, 3, 9, 4, 5, 8, 6, 2, 11], 18, 19),
+            Subproblem::new(),
+        );
         for (name, problem, part) in problems().chain([packed]) {
-            let solutions = list(&mut solver(Engine::Links, Tuning::default()), problem.assuming(&part));
+            let solutions = list(
+                &mut solver(Engine::Links, Tuning::default()),
+                problem.assuming(&part),
+            );
             if solutions.len() > 300 {
                 continue;
             }
             UNSEEN.set(solutions);
-            let mut learner =
-                Learner::new(Constraints::new(&problem, &part).into(), Order::Activity, None, &hasty());
+            let mut learner = Learner::new(
+                Constraints::new(&problem, &part).into(),
+                Order::Activity,
+                None,
+                &hasty(),
+            );
             while let Some(Outcome::Found(solution)) =
                 learner.as_mut().map(|learner| learner.advance(u64::MAX))
             {
-                let at = UNSEEN.with_borrow(|unseen| unseen.binary_search(&solution)).expect(&name);
+                let at = UNSEEN
+                    .with_borrow(|unseen| unseen.binary_search(&solution))
+                    .expect(&name);
                 UNSEEN.with_borrow_mut(|unseen| unseen.remove(at));
             }
             assert_eq!(UNSEEN.take().len(), 0, "{name}");
@@ -116,7 +169,8 @@ fn overbooked() -> Problem {
     let days = [(); 3].map(|()| builder.primary_between(0..=3).unwrap());
     for _ in 0..5 {
         let week = builder.primary_between(2..=2).unwrap();
-        days.iter().for_each(|&day| _ = builder.option([day, week]).unwrap());
+        days.iter()
+            .for_each(|&day| _ = builder.option([day, week]).unwrap());
     }
     builder.build()
 }
@@ -127,7 +181,8 @@ pub fn bins(weights: &[u32], lo: u32, hi: u32) -> Problem {
     let bins = [(); 3].map(|()| builder.primary_between(lo..=hi).unwrap());
     for &weight in weights {
         let parcel = builder.primary();
-        bins.iter().for_each(|bin| _ = builder.option([parcel.into(), bin.times(weight)]).unwrap());
+        bins.iter()
+            .for_each(|bin| _ = builder.option([parcel.into(), bin.times(weight)]).unwrap());
     }
     builder.build()
 }

@@ -17,9 +17,15 @@ fn items(builder: &mut Builder, count: usize) -> Vec<ItemId> {
 
 /// Pigeons in too few holes, which keep a search going for as long as it is let.
 fn with_pigeons(mut builder: Builder) -> Problem {
-    let (pigeons, holes) = (items(&mut builder, 12), [(); 11].map(|()| builder.secondary()));
+    let (pigeons, holes) = (
+        items(&mut builder, 12),
+        [(); 11].map(|()| builder.secondary()),
+    );
     let hub = builder.primary_between(0..=11).unwrap();
-    for (pigeon, hole) in pigeons.iter().flat_map(|pigeon| holes.map(|hole| (*pigeon, hole))) {
+    for (pigeon, hole) in pigeons
+        .iter()
+        .flat_map(|pigeon| holes.map(|hole| (*pigeon, hole)))
+    {
         builder.option([pigeon, hole, hub]).unwrap();
     }
     builder.build()
@@ -29,62 +35,103 @@ fn shapes(n: usize) -> Vec<(&'static str, Builder)> {
     let shape = |name, fill: &dyn Fn(&mut Builder)| {
         let mut builder = Builder::new();
         fill(&mut builder);
-        builder
-            .problem()
-            .options()
-            .for_each(|it| builder.set_cost(it, 1 + it.index() as u64 * 7919 % 13).unwrap());
+        builder.problem().options().for_each(|it| {
+            builder
+                .set_cost(it, 1 + it.index() as u64 * 7919 % 13)
+                .unwrap()
+        });
         (name, builder)
     };
     vec![
         shape("one long option", &|builder| {
             let all = items(builder, n);
             builder.option(all.clone()).unwrap();
-            all.iter().for_each(|&item| _ = builder.option([item]).unwrap());
+            all.iter()
+                .for_each(|&item| _ = builder.option([item]).unwrap());
         }),
         shape("a few long options", &|builder| {
             let all = items(builder, n);
             (0..8).for_each(|at| {
-                _ = builder.option(all.iter().copied().skip(at % 4).step_by(1 + at / 4)).unwrap()
+                _ = builder
+                    .option(all.iter().copied().skip(at % 4).step_by(1 + at / 4))
+                    .unwrap()
             });
-            all.windows(2).for_each(|pair| _ = builder.option(pair.to_vec()).unwrap());
+            all.windows(2)
+                .for_each(|pair| _ = builder.option(pair.to_vec()).unwrap());
         }),
         shape("many colours", &|builder| {
-            let (ends, [x, y]) = (items(builder, 2), [builder.secondary(), builder.secondary()]);
+            let (ends, [x, y]) = (
+                items(builder, 2),
+                [builder.secondary(), builder.secondary()],
+            );
             for (step, at) in (0..2).flat_map(|step| (0..n as u32).map(move |at| (step, at))) {
-                builder.option([ends[step as usize].into(), x.coloured(at), y.coloured(at + step)]).unwrap();
+                builder
+                    .option([
+                        ends[step as usize].into(),
+                        x.coloured(at),
+                        y.coloured(at + step),
+                    ])
+                    .unwrap();
             }
         }),
         shape("one colour on many items", &|builder| {
-            let (ends, lamps) = (items(builder, 2), Vec::from_iter((0..n).map(|_| builder.secondary())));
+            let (ends, lamps) = (
+                items(builder, 2),
+                Vec::from_iter((0..n).map(|_| builder.secondary())),
+            );
             for (end, colour) in [(0, 0), (0, 1), (1, 1), (1, 2)] {
-                builder.option(lamps.iter().map(|it| it.coloured(colour)).chain([ends[end].into()])).unwrap();
+                builder
+                    .option(
+                        lamps
+                            .iter()
+                            .map(|it| it.coloured(colour))
+                            .chain([ends[end].into()]),
+                    )
+                    .unwrap();
             }
         }),
         shape("one crowded item", &|builder| {
             let hub = builder.primary();
             for item in items(builder, n) {
-                builder.option([hub, item]).and(builder.option([item])).unwrap();
+                builder
+                    .option([hub, item])
+                    .and(builder.option([item]))
+                    .unwrap();
             }
         }),
         shape("a large multiplicity", &|builder| {
-            let halves = [0, 1].map(|_| builder.primary_between(n as u32 / 2..=n as u32 / 2).unwrap());
+            let halves = [0, 1].map(|_| {
+                builder
+                    .primary_between(n as u32 / 2..=n as u32 / 2)
+                    .unwrap()
+            });
             for item in items(builder, n + 1) {
-                halves.iter().for_each(|&half| _ = builder.option([half, item]).unwrap());
+                halves
+                    .iter()
+                    .for_each(|&half| _ = builder.option([half, item]).unwrap());
             }
         }),
         shape("large sums of amounts", &|builder| {
-            let bounds =
-                [Bounds::between(2 * n as u32, 2 * n as u32 + 1), Bounds::exactly(n as u32).short(3).over(2)];
+            let bounds = [
+                Bounds::between(2 * n as u32, 2 * n as u32 + 1),
+                Bounds::exactly(n as u32).short(3).over(2),
+            ];
             let halves = bounds.map(|bounds| builder.primary_with(bounds).unwrap());
             for (item, at) in items(builder, n).into_iter().zip(0..) {
-                halves
-                    .iter()
-                    .for_each(|half| _ = builder.option([half.times(1 + at % 7), item.into()]).unwrap());
+                halves.iter().for_each(|half| {
+                    _ = builder
+                        .option([half.times(1 + at % 7), item.into()])
+                        .unwrap()
+                });
             }
         }),
         shape("a long odd ring", &|builder| {
             let all = items(builder, n | 1);
-            (0..all.len()).for_each(|at| _ = builder.option([all[at], all[(at + 1) % all.len()]]).unwrap());
+            (0..all.len()).for_each(|at| {
+                _ = builder
+                    .option([all[at], all[(at + 1) % all.len()]])
+                    .unwrap()
+            });
         }),
     ]
 }
@@ -93,43 +140,89 @@ type Query = fn(&mut Solver, &Problem) -> Result<(), Error>;
 
 const QUERIES: [(&str, Query); 7] = [
     ("first", |solver, problem| solver.first(problem).map(drop)),
-    ("cheapest", |solver, problem| solver.cheapest(problem, 2).map(drop)),
-    ("count", |solver, problem| solver.count(problem).map(drop)),
-    ("explain", |solver, problem| solver.diagnose(problem, |_| {}).map(drop)),
-    ("sample", |solver, problem| {
-        solver.sample(problem, 1)?.next().transpose().map(drop).map_err(Error::from)
+    ("cheapest", |solver, problem| {
+        solver.cheapest(problem, 2).map(drop)
     }),
-    ("split", |solver, problem| solver.split(problem, 4).map(drop)),
-    ("estimate", |solver, problem| solver.estimate(problem, Duration::ZERO, 1).map(drop)),
+    ("count", |solver, problem| solver.count(problem).map(drop)),
+    ("explain", |solver, problem| {
+        solver.diagnose(problem, |_| {}).map(drop)
+    }),
+    ("sample", |solver, problem| {
+        solver
+            .sample(problem, 1)?
+            .next()
+            .transpose()
+            .map(drop)
+            .map_err(Error::from)
+    }),
+    ("split", |solver, problem| {
+        solver.split(problem, 4).map(drop)
+    }),
+    ("estimate", |solver, problem| {
+        solver.estimate(problem, Duration::ZERO, 1).map(drop)
+    }),
 ];
 
 /// The most that a query reads between two looks at its limits, which stop it in the end; and the most memory that it has.
 fn measure(mut solver: Solver, problem: &Problem, query: Query) -> (u64, u64) {
     let (longest, looks) = (Arc::new(AtomicU64::new(0)), AtomicU64::new(0));
     let seen = longest.clone();
-    solver.set_memory(1 << 20).set_limits(Limits::new().cancel_when(move || {
-        seen.fetch_max(take_read(), Ordering::Relaxed);
-        looks.fetch_add(1, Ordering::Relaxed) > 60
-    }));
+    solver
+        .set_memory(1 << 20)
+        .set_limits(Limits::new().cancel_when(move || {
+            seen.fetch_max(take_read(), Ordering::Relaxed);
+            looks.fetch_add(1, Ordering::Relaxed) > 60
+        }));
     take_read();
     let memory = allocation_counter::measure(|| {
-        assert!(matches!(query(&mut solver, problem), Ok(()) | Err(Error::Stopped(_))))
+        assert!(matches!(
+            query(&mut solver, problem),
+            Ok(()) | Err(Error::Stopped(_))
+        ))
     });
-    (longest.load(Ordering::Relaxed).max(take_read()), memory.bytes_max)
+    (
+        longest.load(Ordering::Relaxed).max(take_read()),
+        memory.bytes_max,
+    )
 }
 
 #[test]
 #[cfg_attr(not(debug_assertions), ignore = "only debug builds count what is read")]
 fn no_query_goes_long_without_a_look_at_its_limits() {
     use Technique::{Learning, LocalSearch, Presolve, Relaxation, Remainders, Sweep};
-    let (tuning, mut faults) =
-        (Tuning { slice: 400_000, head_start: 0, building: 0, ..Tuning::default() }, Vec::new());
+    let (tuning, mut faults) = (
+        Tuning {
+            slice: 400_000,
+            head_start: 0,
+            building: 0,
+            ..Tuning::default()
+        },
+        Vec::new(),
+    );
     for (shape, builder) in shapes(20_000) {
         for problem in [builder.clone().build(), with_pigeons(builder)] {
-            let together = QUERIES
-                .map(|(name, query)| (name.to_owned(), super::solver(crate::Engine::Auto, tuning), query));
-            let alone = [Presolve, Learning, Sweep, LocalSearch, Relaxation, Remainders]
-                .map(|technique| (technique.to_string(), super::alone(technique, tuning), QUERIES[0].1));
+            let together = QUERIES.map(|(name, query)| {
+                (
+                    name.to_owned(),
+                    super::solver(crate::Engine::Auto, tuning),
+                    query,
+                )
+            });
+            let alone = [
+                Presolve,
+                Learning,
+                Sweep,
+                LocalSearch,
+                Relaxation,
+                Remainders,
+            ]
+            .map(|technique| {
+                (
+                    technique.to_string(),
+                    super::alone(technique, tuning),
+                    QUERIES[0].1,
+                )
+            });
             for (name, solver, query) in together.into_iter().chain(alone) {
                 let (read, memory) = measure(solver, &problem, query);
                 if read > 300 * problem.size() || memory > 2000 * problem.size() {

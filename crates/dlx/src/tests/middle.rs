@@ -24,21 +24,36 @@ const STRIDE: usize = if cfg!(debug_assertions) { 3 } else { 1 };
 
 pub fn problems() -> impl Iterator<Item = (String, Problem, Subproblem)> {
     let kinds = [Kind::Exact, Kind::Coloured, Kind::Multiple].into_iter();
-    let shapes = kinds.flat_map(|kind| [(15, 40), (30, 90), (70, 130), (12, 700)].map(|size| (kind, size)));
-    shapes.cycle().zip(0..36).map(|((kind, (items, options)), seed)| {
-        let (mut builder, mut random) =
-            (planted(kind, items, options, seed).into_builder(), ChaCha8Rng::seed_from_u64(seed));
-        for option in builder.problem().options() {
-            builder.set_cost(option, COSTS[(seed + seed / 12) as usize % 4](&mut random)).unwrap();
-        }
-        let problem = builder.build();
-        let forced = problem.options().skip(seed as usize).take(usize::from(seed % 3 == 1));
-        let forbidden = problem
-            .options()
-            .filter(|it| it.index() != seed as usize && random.random_ratio(seed as u32 % 5 + 1, 8));
-        let part = Subproblem::new().force(forced).forbid(forbidden);
-        (format!("{kind:?}, {items} items, {options} options, seed {seed}"), problem, part)
-    })
+    let shapes =
+        kinds.flat_map(|kind| [(15, 40), (30, 90), (70, 130), (12, 700)].map(|size| (kind, size)));
+    shapes
+        .cycle()
+        .zip(0..36)
+        .map(|((kind, (items, options)), seed)| {
+            let (mut builder, mut random) = (
+                planted(kind, items, options, seed).into_builder(),
+                ChaCha8Rng::seed_from_u64(seed),
+            );
+            for option in builder.problem().options() {
+                builder
+                    .set_cost(option, COSTS[(seed + seed / 12) as usize % 4](&mut random))
+                    .unwrap();
+            }
+            let problem = builder.build();
+            let forced = problem
+                .options()
+                .skip(seed as usize)
+                .take(usize::from(seed % 3 == 1));
+            let forbidden = problem.options().filter(|it| {
+                it.index() != seed as usize && random.random_ratio(seed as u32 % 5 + 1, 8)
+            });
+            let part = Subproblem::new().force(forced).forbid(forbidden);
+            (
+                format!("{kind:?}, {items} items, {options} options, seed {seed}"),
+                problem,
+                part,
+            )
+        })
 }
 
 /// The vector levels all take the same path, so one of them stands for the others here. In a debug build each problem gets a share of the
@@ -48,11 +63,19 @@ fn check(paths: &[&str], property: impl Fn(&mut Solver, Scope<'_>, &[Vec<OptionI
     solvers.retain(|(name, _)| !name.starts_with("bits") || name.contains("baseline"));
     reaching(paths, || {
         for (number, (shape, problem, part)) in problems().enumerate() {
-            let expected = list(&mut solver(Engine::Links, Tuning::default()), problem.assuming(&part));
+            let expected = list(
+                &mut solver(Engine::Links, Tuning::default()),
+                problem.assuming(&part),
+            );
             verdicts[usize::from(expected.is_empty())] += 1;
             for (place, (name, solver)) in solvers.iter_mut().enumerate() {
                 if (place + number / 12) % STRIDE == 0 || name == "relaxation alone" {
-                    property(solver, problem.assuming(&part), &expected, &format!("{shape}: {name}"));
+                    property(
+                        solver,
+                        problem.assuming(&part),
+                        &expected,
+                        &format!("{shape}: {name}"),
+                    );
                 }
             }
         }
@@ -73,13 +96,27 @@ fn first_find_and_the_counts() {
         ],
         |solver, scope, expected, name| {
             let first = solver.first(scope).unwrap();
-            assert!(first.map_or(expected.is_empty(), |first| expected.contains(&first)), "{name}");
-            let last =
-                solver.find(scope, |options| expected.last().is_some_and(|last| last == options)).unwrap();
+            assert!(
+                first.map_or(expected.is_empty(), |first| expected.contains(&first)),
+                "{name}"
+            );
+            let last = solver
+                .find(scope, |options| {
+                    expected.last().is_some_and(|last| last == options)
+                })
+                .unwrap();
             assert_eq!(last.as_ref(), expected.last(), "{name}");
-            assert_eq!(solver.count_up_to(scope, 7).unwrap(), expected.len().min(7) as u64, "{name}");
+            assert_eq!(
+                solver.count_up_to(scope, 7).unwrap(),
+                expected.len().min(7) as u64,
+                "{name}"
+            );
             for method in [Method::Memo, Method::Auto] {
-                assert_eq!(solver.set_method(method).count(scope).unwrap(), expected.len() as u64, "{name}");
+                assert_eq!(
+                    solver.set_method(method).count(scope).unwrap(),
+                    expected.len() as u64,
+                    "{name}"
+                );
             }
         },
     );
@@ -87,20 +124,36 @@ fn first_find_and_the_counts() {
 
 #[test]
 fn threads_jobs_samples_and_estimates() {
-    check(&["work sharing", "remembered count"], |solver, scope, expected, name| {
-        let jobs = solver.set_threads(3).split(scope, 2).unwrap();
-        assert!(
-            sorted(jobs.iter().flat_map(|job| list(solver, scope.problem.within(job))).collect()) == expected,
-            "{name}"
-        );
-        let samples = solver.sample(scope, 1).unwrap();
-        assert_eq!(*samples.population(), expected.len() as u64, "{name}");
-        assert!(samples.take(5).all(|drawn| expected.contains(&drawn.unwrap())), "{name}");
-        assert_eq!(
-            solver.estimate(scope, Duration::from_secs(600), 1).unwrap().solutions.estimate,
-            expected.len() as f64
-        );
-    });
+    check(
+        &["work sharing", "remembered count"],
+        |solver, scope, expected, name| {
+            let jobs = solver.set_threads(3).split(scope, 2).unwrap();
+            assert!(
+                sorted(
+                    jobs.iter()
+                        .flat_map(|job| list(solver, scope.problem.within(job)))
+                        .collect()
+                ) == expected,
+                "{name}"
+            );
+            let samples = solver.sample(scope, 1).unwrap();
+            assert_eq!(*samples.population(), expected.len() as u64, "{name}");
+            assert!(
+                samples
+                    .take(5)
+                    .all(|drawn| expected.contains(&drawn.unwrap())),
+                "{name}"
+            );
+            assert_eq!(
+                solver
+                    .estimate(scope, Duration::from_secs(600), 1)
+                    .unwrap()
+                    .solutions
+                    .estimate,
+                expected.len() as f64
+            );
+        },
+    );
 }
 
 #[test]
@@ -116,14 +169,21 @@ fn cheapest_and_its_bounds() {
     ];
     check(&paths, |solver, scope, expected, name| {
         let cost = |options: &Vec<OptionId>| {
-            options.iter().map(|&option| u128::from(scope.problem.cost(option))).sum()
+            options
+                .iter()
+                .map(|&option| u128::from(scope.problem.cost(option)))
+                .sum()
         };
         let costs: Vec<u128> = sorted(expected.iter().map(cost).collect());
         for (limit, threads) in [(1, 1), (6, 3)] {
             let mut seen = Vec::new();
             solver.set_limits(Limits::new()).set_threads(threads);
-            let note = |better: &crate::Valued, bound: i128| seen.push((better.value as u128, bound as u128));
-            let best = solver.optimise_with(scope, &crate::Objective::minimise().limit(limit), note).unwrap();
+            let note = |better: &crate::Valued, bound: i128| {
+                seen.push((better.value as u128, bound as u128))
+            };
+            let best = solver
+                .optimise_with(scope, &crate::Objective::minimise().limit(limit), note)
+                .unwrap();
             assert!(
                 best.solutions
                     .iter()
@@ -131,13 +191,28 @@ fn cheapest_and_its_bounds() {
                     .eq(costs.iter().copied().take(limit)),
                 "{name}"
             );
-            assert!(best.solutions.iter().all(|priced| expected.contains(&priced.options)), "{name}");
-            assert!(seen.is_sorted_by(|a, b| a.0 > b.0) && seen.iter().all(|it| it.1 <= costs[0]), "{name}");
+            assert!(
+                best.solutions
+                    .iter()
+                    .all(|priced| expected.contains(&priced.options)),
+                "{name}"
+            );
+            assert!(
+                seen.is_sorted_by(|a, b| a.0 > b.0) && seen.iter().all(|it| it.1 <= costs[0]),
+                "{name}"
+            );
             assert_eq!(seen.last().map(|it| &it.0), costs.first(), "{name}");
         }
-        let near = solver.set_threads(1).set_limits(Limits::new().gap(0.25)).cheapest(scope, 1).unwrap();
+        let near = solver
+            .set_threads(1)
+            .set_limits(Limits::new().gap(0.25))
+            .cheapest(scope, 1)
+            .unwrap();
         if let Some(first) = near.solutions.first() {
-            assert!(matches!(near.stopped, None | Some(Stop::Gap)) && near.bound <= costs[0], "{name}");
+            assert!(
+                matches!(near.stopped, None | Some(Stop::Gap)) && near.bound <= costs[0],
+                "{name}"
+            );
             assert!(4 * (first.cost - near.bound) <= first.cost, "{name}");
         }
     });
@@ -148,10 +223,14 @@ fn explanations() {
     check(&["model rotation"], |solver, scope, expected, name| {
         let diagnosis = solver.diagnose(scope, |_| {}).unwrap();
         assert_eq!(diagnosis.solution.is_none(), expected.is_empty(), "{name}");
-        diagnosis.argument.inspect(|argument| check_argument(scope, argument));
+        diagnosis
+            .argument
+            .inspect(|argument| check_argument(scope, argument));
         let solvable_without = |spared| {
             let mut relaxed = scope.problem.clone();
-            for item in relaxed.items().filter(|item| Some(item) == spared || !diagnosis.items.contains(item))
+            for item in relaxed
+                .items()
+                .filter(|item| Some(item) == spared || !diagnosis.items.contains(item))
             {
                 relaxed.set_least(item, 0);
             }
@@ -161,6 +240,12 @@ fn explanations() {
                 .is_some()
         };
         assert_eq!(solvable_without(None), !expected.is_empty(), "{name}");
-        assert!(diagnosis.items.iter().all(|item| solvable_without(Some(item))), "{name}");
+        assert!(
+            diagnosis
+                .items
+                .iter()
+                .all(|item| solvable_without(Some(item))),
+            "{name}"
+        );
     });
 }

@@ -55,10 +55,25 @@ fn levels() -> Vec<(&'static str, Level)> {
 /// Thresholds that make the rare paths run on small problems.
 fn tunings() -> [(&'static str, Tuning); 6] {
     let usual = dlx_bits::Tuning::default();
-    let eager = dlx_bits::Tuning { shrink_payoff: 0, first_guess: 1000, conflict_bytes: 0, ..usual };
-    let dynamic = dlx_bits::Tuning { leaf_payoff: 1000, pext: false, first_style_lead: 1.0, ..eager };
-    let fixed =
-        dlx_bits::Tuning { first_lead: 1, first_trial: u64::MAX, plan_payoff: 0, replan_payoff: 0, ..eager };
+    let eager = dlx_bits::Tuning {
+        shrink_payoff: 0,
+        first_guess: 1000,
+        conflict_bytes: 0,
+        ..usual
+    };
+    let dynamic = dlx_bits::Tuning {
+        leaf_payoff: 1000,
+        pext: false,
+        first_style_lead: 1.0,
+        ..eager
+    };
+    let fixed = dlx_bits::Tuning {
+        first_lead: 1,
+        first_trial: u64::MAX,
+        plan_payoff: 0,
+        replan_payoff: 0,
+        ..eager
+    };
     let trials = dlx_bits::Tuning {
         first_trial: 0,
         first_style_trial: 0,
@@ -76,19 +91,54 @@ fn tunings() -> [(&'static str, Tuning); 6] {
         shrink_always: true,
         ..eager
     };
-    let windowed = Tuning { scan_budget: 0, ..Tuning::default() };
+    let windowed = Tuning {
+        scan_budget: 0,
+        ..Tuning::default()
+    };
     [
         ("usual", Tuning::default()),
-        ("dynamic kernel", Tuning { bits: dynamic, listing_per_node: 0, ..windowed }),
-        ("fixed kernel", Tuning { bits: fixed, ..windowed }),
-        ("hold trials", Tuning { bits: trials, ..Tuning::default() }),
-        ("renumber, prune, weigh and rethink", Tuning { bits: careful, open_words: 0, ..windowed }),
+        (
+            "dynamic kernel",
+            Tuning {
+                bits: dynamic,
+                listing_per_node: 0,
+                ..windowed
+            },
+        ),
+        (
+            "fixed kernel",
+            Tuning {
+                bits: fixed,
+                ..windowed
+            },
+        ),
+        (
+            "hold trials",
+            Tuning {
+                bits: trials,
+                ..Tuning::default()
+            },
+        ),
+        (
+            "renumber, prune, weigh and rethink",
+            Tuning {
+                bits: careful,
+                open_words: 0,
+                ..windowed
+            },
+        ),
         ("pause, share and restart", hasty()),
     ]
 }
 
 fn on_level(level: Level, tuning: Tuning) -> Tuning {
-    Tuning { bits: dlx_bits::Tuning { level, ..tuning.bits }, ..tuning }
+    Tuning {
+        bits: dlx_bits::Tuning {
+            level,
+            ..tuning.bits
+        },
+        ..tuning
+    }
 }
 
 /// Short slices, and other techniques that start at once.
@@ -100,7 +150,11 @@ fn hasty() -> Tuning {
         head_start: 0,
         tiny: 0,
         building: 0,
-        bits: dlx_bits::Tuning { leaf_work: 400, first_guess: 300, ..Default::default() },
+        bits: dlx_bits::Tuning {
+            leaf_work: 400,
+            first_guess: 300,
+            ..Default::default()
+        },
         conflicts_per_restart: 1,
         conflicts_per_reduction: 2,
         listing_per_node: 0,
@@ -135,18 +189,43 @@ fn configurations() -> Vec<(String, Solver)> {
     for (name, tuning) in tunings() {
         all.push((format!("links, {name}"), solver(Engine::Links, tuning)));
         for (level_name, level) in levels() {
-            all.push((format!("bits, {level_name}, {name}"), solver(Engine::Bits, on_level(level, tuning))));
+            all.push((
+                format!("bits, {level_name}, {name}"),
+                solver(Engine::Bits, on_level(level, tuning)),
+            ));
         }
     }
     all.push(("all techniques".to_owned(), solver(Engine::Auto, hasty())));
-    for technique in [Technique::Learning, Technique::Sweep, Technique::Relaxation, Technique::Remainders] {
+    for technique in [
+        Technique::Learning,
+        Technique::Sweep,
+        Technique::Relaxation,
+        Technique::Remainders,
+    ] {
         all.push((
             format!("{technique} alone"),
-            alone(technique, Tuning { slice: 4000, listing_per_node: 8, nodes_before_cuts: 3, ..hasty() }),
+            alone(
+                technique,
+                Tuning {
+                    slice: 4000,
+                    listing_per_node: 8,
+                    nodes_before_cuts: 3,
+                    ..hasty()
+                },
+            ),
         ));
     }
     for rules in Rule::ALL.chunks(1).chain([Rule::ALL]) {
-        all.push((format!("presolve by {rules:?}"), presolving(rules, Tuning { slice: 4000, ..hasty() })));
+        all.push((
+            format!("presolve by {rules:?}"),
+            presolving(
+                rules,
+                Tuning {
+                    slice: 4000,
+                    ..hasty()
+                },
+            ),
+        ));
     }
     all
 }

@@ -11,20 +11,26 @@ use crate::propagate::{Constraints, Propagator};
 use crate::tree::Mode;
 use crate::tuning::Tuning;
 use crate::{
-    Bounds, Builder, Engine, Entry, Limits, Objective, OptionId, Problem, Solve, Solver, Subproblem,
-    Technique,
+    Bounds, Builder, Engine, Entry, Limits, Objective, OptionId, Problem, Solve, Solver,
+    Subproblem, Technique,
 };
 
 /// Jobs on machines, an auction, depots, a covering, and a ward that is short of staff, in turn.
 pub fn plan(seed: u64, size: usize) -> Problem {
     let (mut builder, random) = (Builder::new(), &mut ChaCha8Rng::seed_from_u64(seed));
-    let mut items = |count, bounds| Vec::from_iter((0..count).map(|_| builder.primary_with(bounds).unwrap()));
+    let mut items =
+        |count, bounds| Vec::from_iter((0..count).map(|_| builder.primary_with(bounds).unwrap()));
     let mut options = Vec::<(Vec<Entry>, i128)>::new();
     match seed % 5 {
         0 => {
-            let (jobs, machines) =
-                (items(size, Bounds::exactly(1)), items(3, Bounds::between(size as u32, 4 * size as u32)));
-            for (job, machine) in jobs.iter().flat_map(|job| machines.iter().map(move |it| (*job, it))) {
+            let (jobs, machines) = (
+                items(size, Bounds::exactly(1)),
+                items(3, Bounds::between(size as u32, 4 * size as u32)),
+            );
+            for (job, machine) in jobs
+                .iter()
+                .flat_map(|job| machines.iter().map(move |it| (*job, it)))
+            {
                 options.push((
                     vec![job.into(), machine.times(random.random_range(4..20))],
                     random.random_range(10..50),
@@ -32,9 +38,17 @@ pub fn plan(seed: u64, size: usize) -> Problem {
             }
         }
         kind @ (1 | 3) => {
-            let goods = items(size + 3, if kind == 1 { Bounds::at_most(1) } else { Bounds::at_least(1) });
+            let goods = items(
+                size + 3,
+                if kind == 1 {
+                    Bounds::at_most(1)
+                } else {
+                    Bounds::at_least(1)
+                },
+            );
             for _ in 0..2 * size {
-                let mut bundle = Vec::from_iter((0..3).map(|_| goods[random.random_range(0..goods.len())]));
+                let mut bundle =
+                    Vec::from_iter((0..3).map(|_| goods[random.random_range(0..goods.len())]));
                 bundle.sort();
                 bundle.dedup();
                 options.push((
@@ -44,39 +58,55 @@ pub fn plan(seed: u64, size: usize) -> Problem {
             }
         }
         2 => {
-            let (customers, depots) = (items(size - 1, Bounds::exactly(1)), items(3, Bounds::exactly(1)));
+            let (customers, depots) = (
+                items(size - 1, Bounds::exactly(1)),
+                items(3, Bounds::exactly(1)),
+            );
             for depot in depots {
                 let open = builder.secondary();
                 options.extend([0, 1].map(|it| {
-                    (vec![depot.into(), open.coloured(it)], i128::from(it) * random.random_range(20..60))
+                    (
+                        vec![depot.into(), open.coloured(it)],
+                        i128::from(it) * random.random_range(20..60),
+                    )
                 }));
-                options.extend(
-                    customers
-                        .iter()
-                        .map(|&it| (vec![it.into(), open.coloured(1)], random.random_range(0..40))),
-                );
+                options.extend(customers.iter().map(|&it| {
+                    (
+                        vec![it.into(), open.coloured(1)],
+                        random.random_range(0..40),
+                    )
+                }));
             }
         }
         _ => {
-            let (shifts, nurses) =
-                (items(size - 2, Bounds::exactly(2).short(1000)), items(3, Bounds::between(14, 21).short(5)));
+            let (shifts, nurses) = (
+                items(size - 2, Bounds::exactly(2).short(1000)),
+                items(3, Bounds::between(14, 21).short(5)),
+            );
             for (shift, at) in shifts.into_iter().zip(0..) {
-                options.extend(
-                    nurses
-                        .iter()
-                        .map(|it| (vec![shift.into(), it.times(6 + at % 3 * 2)], random.random_range(0..6))),
-                );
+                options.extend(nurses.iter().map(|it| {
+                    (
+                        vec![shift.into(), it.times(6 + at % 3 * 2)],
+                        random.random_range(0..6),
+                    )
+                }));
             }
         }
     }
     for (entries, cost) in options {
-        builder.option(entries).and_then(|option| builder.set_signed_cost(option, cost)).unwrap();
+        builder
+            .option(entries)
+            .and_then(|option| builder.set_signed_cost(option, cost))
+            .unwrap();
     }
     builder.build().relaxed()
 }
 
 fn all(problem: &Problem) -> Vec<Vec<OptionId>> {
-    list(&mut solver(Engine::Links, Tuning::default()), problem.into())
+    list(
+        &mut solver(Engine::Links, Tuning::default()),
+        problem.into(),
+    )
 }
 
 #[test]
@@ -84,16 +114,25 @@ fn no_cut_cuts_off_a_solution() {
     let (mut random, mut checked) = (ChaCha8Rng::seed_from_u64(1), 0);
     reaching(&["clique cut", "cover cut"], || {
         for problem in (0..60).map(|seed| plan(seed, 7)) {
-            let Some(state) = Propagator::new(Constraints::new(&problem, &Subproblem::new()).into()) else {
+            let Some(state) =
+                Propagator::new(Constraints::new(&problem, &Subproblem::new()).into())
+            else {
                 continue;
             };
             let (options, solutions) = (&state.constraints.options, all(&problem));
             for _ in 0..20 {
                 let values = Vec::from_iter(
-                    options.iter().map(|_| f64::from(random.random_range(-3..7)).clamp(0.0, 5.0) / 5.0),
+                    options
+                        .iter()
+                        .map(|_| f64::from(random.random_range(-3..7)).clamp(0.0, 5.0) / 5.0),
                 );
                 let reduced = Vec::from_iter(options.iter().map(|_| random.random_range(0..9)));
-                for cut in (Point { state: &state, values: &values, reduced: &reduced }).separate(100, &mut 0)
+                for cut in (Point {
+                    state: &state,
+                    values: &values,
+                    reduced: &reduced,
+                })
+                .separate(100, &mut 0)
                 {
                     for solution in solutions.iter().step_by(1 + solutions.len() / 500) {
                         let sum: u32 = cut
@@ -102,7 +141,10 @@ fn no_cut_cuts_off_a_solution() {
                             .filter(|it| solution.contains(&options[it.0 as usize]))
                             .map(|it| it.1)
                             .sum();
-                        assert!(cut.lo <= sum && u64::from(sum) <= cut.hi, "{cut:?} {solution:?}");
+                        assert!(
+                            cut.lo <= sum && u64::from(sum) <= cut.hi,
+                            "{cut:?} {solution:?}"
+                        );
                     }
                     checked += 1;
                 }
@@ -116,21 +158,45 @@ fn no_cut_cuts_off_a_solution() {
 fn tight_at_a_point(random: &mut ChaCha8Rng, parts: u32) -> (Problem, Vec<f64>) {
     let point = Vec::from_iter((0..9).map(|_| random.random_range(0..=parts)));
     let mut builder = Builder::new();
-    let mut options =
-        Vec::from_iter(point.iter().map(|_| vec![builder.primary_between(0..=1).unwrap().times(1)]));
+    let mut options = Vec::from_iter(
+        point
+            .iter()
+            .map(|_| vec![builder.primary_between(0..=1).unwrap().times(1)]),
+    );
     for _ in 0..4 * parts {
-        let amounts = Vec::from_iter(point.iter().map(|_| random.random_range(0..8_u32).saturating_sub(4)));
-        let sum: u32 = amounts.iter().zip(&point).map(|(amount, value)| amount * value).sum();
+        let amounts = Vec::from_iter(
+            point
+                .iter()
+                .map(|_| random.random_range(0..8_u32).saturating_sub(4)),
+        );
+        let sum: u32 = amounts
+            .iter()
+            .zip(&point)
+            .map(|(amount, value)| amount * value)
+            .sum();
         if sum.is_multiple_of(parts) {
-            let bounds = [Bounds::at_most, Bounds::at_least][random.random_range(0..2)](sum / parts);
+            let bounds =
+                [Bounds::at_most, Bounds::at_least][random.random_range(0..2)](sum / parts);
             let item = builder.primary_with(bounds).unwrap();
-            for (option, amount) in options.iter_mut().zip(amounts).filter(|&(_, amount)| amount > 0) {
+            for (option, amount) in options
+                .iter_mut()
+                .zip(amounts)
+                .filter(|&(_, amount)| amount > 0)
+            {
                 option.push(item.times(amount));
             }
         }
     }
-    options.into_iter().for_each(|option| _ = builder.option(option).unwrap());
-    (builder.build(), point.into_iter().map(|value| f64::from(value) / f64::from(parts)).collect())
+    options
+        .into_iter()
+        .for_each(|option| _ = builder.option(option).unwrap());
+    (
+        builder.build(),
+        point
+            .into_iter()
+            .map(|value| f64::from(value) / f64::from(parts))
+            .collect(),
+    )
 }
 
 #[test]
@@ -139,17 +205,30 @@ fn no_rounded_sum_cuts_off_a_solution() {
     reaching(&["modular cut"], || {
         for round in 0..3000 {
             let (problem, point) = tight_at_a_point(&mut random, 2 + round % 2);
-            let Some(state) = Propagator::new(Constraints::new(&problem, &Subproblem::new()).into()) else {
+            let Some(state) =
+                Propagator::new(Constraints::new(&problem, &Subproblem::new()).into())
+            else {
                 continue;
             };
             let options = &state.constraints.options;
             let values = Vec::from_iter(options.iter().map(|option| point[option.index()]));
-            let cuts = Point { state: &state, values: &values, reduced: &[0; 9] }.separate(100, &mut 0);
+            let cuts = Point {
+                state: &state,
+                values: &values,
+                reduced: &[0; 9],
+            }
+            .separate(100, &mut 0);
             for solution in all(&problem) {
                 for cut in &cuts {
-                    let taken = cut.terms.iter().filter(|term| solution.contains(&options[term.0 as usize]));
+                    let taken = cut
+                        .terms
+                        .iter()
+                        .filter(|term| solution.contains(&options[term.0 as usize]));
                     let sum: u32 = taken.map(|term| term.1).sum();
-                    assert!(cut.lo <= sum && u64::from(sum) <= cut.hi, "{cut:?} {solution:?}");
+                    assert!(
+                        cut.lo <= sum && u64::from(sum) <= cut.hi,
+                        "{cut:?} {solution:?}"
+                    );
                 }
             }
         }
@@ -158,43 +237,70 @@ fn no_rounded_sum_cuts_off_a_solution() {
 
 #[test]
 fn every_mix_of_techniques_finds_the_best_few() {
-    reaching(&["clique cut", "cover cut", "cut on breaches", "thinning"], || {
-        for problem in (0..100).map(|seed| plan(seed, 8)) {
-            let costs = super::sorted(all(&problem).iter().map(|it| problem.total_cost(it)).collect());
-            let eager = Tuning { slice: 40_000, ..hasty() };
-            let threaded = solver(Engine::Auto, eager).set_threads(3).clone();
-            for (mut solver, limit) in [
-                (Solver::new(), 1),
-                (solver(Engine::Auto, eager), 3),
-                (threaded, 1),
-                (alone(Technique::Relaxation, eager), 1),
-            ] {
-                let best = solver.optimise(&problem, &Objective::minimise().limit(limit)).unwrap();
-                assert_eq!(
-                    Vec::from_iter(best.solutions.iter().map(|it| it.value)),
-                    costs[..limit.min(costs.len())]
+    reaching(
+        &["clique cut", "cover cut", "cut on breaches", "thinning"],
+        || {
+            for problem in (0..100).map(|seed| plan(seed, 8)) {
+                let costs = super::sorted(
+                    all(&problem)
+                        .iter()
+                        .map(|it| problem.total_cost(it))
+                        .collect(),
                 );
+                let eager = Tuning {
+                    slice: 40_000,
+                    ..hasty()
+                };
+                let threaded = solver(Engine::Auto, eager).set_threads(3).clone();
+                for (mut solver, limit) in [
+                    (Solver::new(), 1),
+                    (solver(Engine::Auto, eager), 3),
+                    (threaded, 1),
+                    (alone(Technique::Relaxation, eager), 1),
+                ] {
+                    let best = solver
+                        .optimise(&problem, &Objective::minimise().limit(limit))
+                        .unwrap();
+                    assert_eq!(
+                        Vec::from_iter(best.solutions.iter().map(|it| it.value)),
+                        costs[..limit.min(costs.len())]
+                    );
+                }
             }
-        }
-    });
+        },
+    );
 }
 
 #[test]
 fn each_local_search_reaches_the_optimum_of_most_plans() {
     let mut hits = [0; 3];
     for problem in (0..40).map(|seed| plan(seed, 16)) {
-        let Some(best) = Solver::new().optimise(&problem, &Objective::minimise()).unwrap().solutions.pop()
+        let Some(best) = Solver::new()
+            .optimise(&problem, &Objective::minimise())
+            .unwrap()
+            .solutions
+            .pop()
         else {
             continue;
         };
         let constraints = std::sync::Arc::new(Constraints::new(&problem, &Subproblem::new()));
-        let (mut exchange, first) = (Exchange::new(constraints.clone(), 1, 1), problem.first().unwrap());
+        let (mut exchange, first) = (
+            Exchange::new(constraints.clone(), 1, 1),
+            problem.first().unwrap(),
+        );
         exchange.adopt(problem.total_cost(&first), first);
         while exchange.meter.work < 100_000_000 && exchange.least > best.value {
-            let found =
-                exchange.advance(&problem, 1_000_000, Mode::Prove { listing: false }, &Tuning::default());
+            let found = exchange.advance(
+                &problem,
+                1_000_000,
+                Mode::Prove { listing: false },
+                &Tuning::default(),
+            );
             found.map(<[_]>::to_vec).inspect(|it| {
-                assert_eq!((problem.verify(it), problem.total_cost(it)), (Ok(()), exchange.least))
+                assert_eq!(
+                    (problem.verify(it), problem.total_cost(it)),
+                    (Ok(()), exchange.least)
+                )
             });
         }
         hits[0] += 1;
@@ -210,14 +316,22 @@ fn each_local_search_reaches_the_optimum_of_most_plans() {
             hits[2] += usize::from(weighting.cutoff == best.value as f64);
         }
     }
-    assert!(hits[0] > 25 && 10 * hits[1] >= 9 * hits[0] && 2 * hits[2] > hits[0], "{hits:?}");
+    assert!(
+        hits[0] > 25 && 10 * hits[1] >= 9 * hits[0] && 2 * hits[2] > hits[0],
+        "{hits:?}"
+    );
 }
 
 #[test]
 fn the_best_so_far_has_nothing_to_drop_and_a_true_bound() {
     for (seed, nodes) in (0..25).flat_map(|seed| [1, 30, 3000].map(|nodes| (seed, nodes))) {
         let (problem, mut solver) = (plan(seed, 24), Solver::new());
-        let Some(best) = solver.optimise(&problem, &Objective::minimise()).unwrap().solutions.pop() else {
+        let Some(best) = solver
+            .optimise(&problem, &Objective::minimise())
+            .unwrap()
+            .solutions
+            .pop()
+        else {
             continue;
         };
         let check = |found: &crate::Valued, bound| {
@@ -235,7 +349,9 @@ fn the_best_so_far_has_nothing_to_drop_and_a_true_bound() {
             &Objective::minimise(),
             check,
         );
-        let kept = solver.optimise(&problem, &Objective::minimise().start(best.options.clone())).unwrap();
+        let kept = solver
+            .optimise(&problem, &Objective::minimise().start(best.options.clone()))
+            .unwrap();
         assert_eq!(kept.solutions[0].value, best.value);
     }
 }
@@ -245,14 +361,22 @@ fn a_forced_option_is_not_dropped_and_a_dear_one_is_still_ranked() {
     let mut builder = Builder::new();
     let item = builder.primary_with(Bounds::at_least(1)).unwrap();
     for cost in [1, 2, 4] {
-        builder.option([item]).and_then(|option| builder.set_cost(option, cost)).unwrap();
+        builder
+            .option([item])
+            .and_then(|option| builder.set_cost(option, cost))
+            .unwrap();
     }
     let costs = |part: Subproblem| {
-        let best = Solver::new().cheapest(builder.problem().assuming(&part), 9).unwrap();
+        let best = Solver::new()
+            .cheapest(builder.problem().assuming(&part), 9)
+            .unwrap();
         Vec::from_iter(best.solutions.iter().map(|it| it.cost))
     };
     assert_eq!(costs(Subproblem::new()), [1, 2, 3, 4, 5, 6, 7]);
-    assert_eq!(costs(Subproblem::new().force([OptionId::new(2)])), [4, 5, 6, 7]);
+    assert_eq!(
+        costs(Subproblem::new().force([OptionId::new(2)])),
+        [4, 5, 6, 7]
+    );
 }
 
 #[test]
@@ -260,8 +384,14 @@ fn a_start_that_leaves_no_gap_is_proved() {
     let mut builder = Builder::new();
     let item = builder.primary();
     let start = Objective::minimise().start(builder.option([item]));
-    let best = Solver::new().set_limits(Limits::new().gap(0.1)).optimise(builder.problem(), &start).unwrap();
-    assert_eq!((best.solutions.len(), best.bound, best.stopped), (1, 0, None));
+    let best = Solver::new()
+        .set_limits(Limits::new().gap(0.1))
+        .optimise(builder.problem(), &start)
+        .unwrap();
+    assert_eq!(
+        (best.solutions.len(), best.bound, best.stopped),
+        (1, 0, None)
+    );
 }
 
 /// So many teams, of which each pair may meet once, in rounds in which a team plays once.
@@ -282,9 +412,14 @@ fn odd_sets_are_cut_off() {
     // Each round has one team out, so 4 of the 36 matches are not played.
     let mut solver = Solver::new();
     solver.set_limits(Limits::new().work(2_000_000_000));
-    let best = solver.optimise(&league(9, 8), &Objective::minimise().limit(2)).unwrap();
+    let best = solver
+        .optimise(&league(9, 8), &Objective::minimise().limit(2))
+        .unwrap();
     assert_eq!(
-        (Vec::from_iter(best.solutions.iter().map(|it| it.value)), best.stopped),
+        (
+            Vec::from_iter(best.solutions.iter().map(|it| it.value)),
+            best.stopped
+        ),
         (vec![40, 40], None)
     );
 }
@@ -293,13 +428,17 @@ fn odd_sets_are_cut_off() {
 fn amounts_with_a_common_divisor_are_known_to_miss_a_bound() {
     for (divisor, target, least) in [(2, 301, 2), (7, 703, 6), (7, 705, 10)] {
         let mut builder = Builder::new();
-        let sum = builder.primary_with(Bounds::exactly(target).short(2).over(5)).unwrap();
+        let sum = builder
+            .primary_with(Bounds::exactly(target).short(2).over(5))
+            .unwrap();
         for times in 1..=40 {
             builder.option([sum.times(divisor * times)]).unwrap();
         }
         let mut solver = Solver::new();
         solver.set_limits(Limits::new().work(2_000_000_000));
-        let best = solver.optimise(builder.problem(), &Objective::minimise()).unwrap();
+        let best = solver
+            .optimise(builder.problem(), &Objective::minimise())
+            .unwrap();
         assert_eq!((best.solutions[0].value, best.stopped), (least, None));
     }
 }

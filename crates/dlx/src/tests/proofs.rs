@@ -19,21 +19,48 @@ use crate::format::{Export, Target};
 use crate::reduce::Rule;
 use crate::tuning::Tuning;
 use crate::{
-    Bounds, Builder, Engine, Error, Limits, Objective, OptionId, Problem, Solver, Stop, Subproblem, Technique,
+    Bounds, Builder, Engine, Error, Limits, Objective, OptionId, Problem, Solver, Stop, Subproblem,
+    Technique,
 };
 
 /// Each technique by itself, and then all together.
 fn provers() -> Vec<(String, Solver)> {
-    let quick = Tuning { slice: 4000, nodes_before_cuts: 3, ..hasty() };
-    let engines = [Engine::Links, Engine::Bits].map(|engine| (engine.to_string(), solver(engine, quick)));
-    let techniques = [Technique::Learning, Technique::Sweep, Technique::Relaxation, Technique::Remainders]
-        .map(|technique| (technique.to_string(), alone(technique, quick)));
+    let quick = Tuning {
+        slice: 4000,
+        nodes_before_cuts: 3,
+        ..hasty()
+    };
+    let engines =
+        [Engine::Links, Engine::Bits].map(|engine| (engine.to_string(), solver(engine, quick)));
+    let techniques = [
+        Technique::Learning,
+        Technique::Sweep,
+        Technique::Relaxation,
+        Technique::Remainders,
+    ]
+    .map(|technique| (technique.to_string(), alone(technique, quick)));
     let rules = Rule::ALL.chunks(1).chain([Rule::ALL]);
     let rules = rules.map(|rules| (format!("{rules:?}"), super::presolving(rules, quick)));
-    let together = [hasty(), Tuning { open_words: 0, ..quick }, Tuning::default()];
-    let together =
-        together.map(|tuning| (format!("all, in slices of {}", tuning.slice), solver(Engine::Auto, tuning)));
-    engines.into_iter().chain(techniques).chain(rules).chain(together).collect()
+    let together = [
+        hasty(),
+        Tuning {
+            open_words: 0,
+            ..quick
+        },
+        Tuning::default(),
+    ];
+    let together = together.map(|tuning| {
+        (
+            format!("all, in slices of {}", tuning.slice),
+            solver(Engine::Auto, tuning),
+        )
+    });
+    engines
+        .into_iter()
+        .chain(techniques)
+        .chain(rules)
+        .chain(together)
+        .collect()
 }
 
 fn formula(problem: &Problem, part: &Subproblem, is_maximised: bool) -> String {
@@ -46,22 +73,33 @@ fn formula(problem: &Problem, part: &Subproblem, is_maximised: bool) -> String {
 /// What VeriPB says that it has verified, or else why not.
 fn verdict(formula: &str, proof: &[u8]) -> Result<String, String> {
     let directory = tempfile::tempdir().unwrap();
-    let [formula, proof] = [("formula.opb", formula.as_bytes()), ("proof.pbp", proof)].map(|(name, text)| {
-        std::fs::write(directory.path().join(name), text).unwrap();
-        directory.path().join(name)
-    });
+    let [formula, proof] =
+        [("formula.opb", formula.as_bytes()), ("proof.pbp", proof)].map(|(name, text)| {
+            std::fs::write(directory.path().join(name), text).unwrap();
+            directory.path().join(name)
+        });
     let checker = std::env::var_os("VERIPB").expect("VERIPB names the checker");
-    let output =
-        Command::new(checker).arg("--force-checked-deletion").args([formula, proof]).output().unwrap();
+    let output = Command::new(checker)
+        .arg("--force-checked-deletion")
+        .args([formula, proof])
+        .output()
+        .unwrap();
     let text = String::from_utf8_lossy(&output.stdout);
-    match text.lines().find_map(|line| line.strip_prefix("s VERIFIED ")) {
+    match text
+        .lines()
+        .find_map(|line| line.strip_prefix("s VERIFIED "))
+    {
         Some(verdict) if output.status.success() => Ok(verdict.to_owned()),
         _ => Err(String::from_utf8_lossy(&output.stderr).into_owned()),
     }
 }
 
 fn sense(sign: i128) -> Objective {
-    if sign < 0 { Objective::maximise() } else { Objective::minimise() }
+    if sign < 0 {
+        Objective::maximise()
+    } else {
+        Objective::minimise()
+    }
 }
 
 /// Proves one solution or the best, has that checked, and gives the solution's value.
@@ -79,25 +117,43 @@ fn check(
         solver.set_engine(Engine::Links);
     }
     let objective = sense(sign);
-    let (scope, formula, mut proof) = (problem.assuming(part), formula(problem, part, sign < 0), Vec::new());
+    let (scope, formula, mut proof) = (
+        problem.assuming(part),
+        formula(problem, part, sign < 0),
+        Vec::new(),
+    );
     let value = |options: &[OptionId]| {
-        let costs = problem.constant + options.iter().map(|&it| problem.signed_cost(it)).sum::<i128>();
+        let costs = problem.constant
+            + options
+                .iter()
+                .map(|&it| problem.signed_cost(it))
+                .sum::<i128>();
         sign * costs + problem.total_cost(options) - costs
     };
     let answer = match is_best {
         true => solver
             .prove_optimum(scope, &objective, &mut proof)
-            .map(|best| best.solutions.first().map(|first| (Some(sign * best.bound), value(&first.options)))),
-        false => solver.prove_first(scope, &objective, &mut proof).map(|it| it.map(|it| (None, value(&it)))),
+            .map(|best| {
+                best.solutions
+                    .first()
+                    .map(|first| (Some(sign * best.bound), value(&first.options)))
+            }),
+        false => solver
+            .prove_first(scope, &objective, &mut proof)
+            .map(|it| it.map(|it| (None, value(&it)))),
     };
     let verdict = verdict(&formula, &proof).unwrap_or_else(|error| panic!("{name}: {error}"));
     let is_right = match (&answer, formula.contains("\nmin: ")) {
         (Ok(None), false) => verdict == "UNSATISFIABLE",
         (Ok(Some(_)), false) => verdict == "SATISFIABLE",
         (Ok(None), true) => verdict == "BOUNDS INF <= obj <= INF",
-        (Ok(Some((Some(bound), cost))), true) => verdict == format!("BOUNDS {bound} <= obj <= {cost}"),
+        (Ok(Some((Some(bound), cost))), true) => {
+            verdict == format!("BOUNDS {bound} <= obj <= {cost}")
+        }
         (Ok(Some((None, cost))), true) => verdict.ends_with(&format!("<= obj <= {cost}")),
-        (Err(Error::Stopped(_)), _) => verdict == "NO CONCLUSION" || verdict.ends_with("<= obj <= INF"),
+        (Err(Error::Stopped(_)), _) => {
+            verdict == "NO CONCLUSION" || verdict.ends_with("<= obj <= INF")
+        }
         (Err(_), _) => false,
     };
     assert!(is_right, "{name}: {answer:?} against {verdict}");
@@ -108,11 +164,19 @@ fn check(
 fn small_cases() -> impl Iterator<Item = (Case, i128, Option<i128>, (String, Solver))> {
     let (mut runner, provers) = (TestRunner::deterministic(), provers());
     (0..4000).map(move |at| {
-        let (case, sign) =
-            (cases().new_tree(&mut runner).unwrap().current(), if at % 4 == 1 { -1 } else { 1 });
-        let values = case.solutions().into_iter().map(|it| case.prices(&it)).map(|it| sign * it.0 + it.1);
-        let (best, (name, mut solver)) =
-            (values.min().map(|it| sign * it), provers[at % provers.len()].clone());
+        let (case, sign) = (
+            cases().new_tree(&mut runner).unwrap().current(),
+            if at % 4 == 1 { -1 } else { 1 },
+        );
+        let values = case
+            .solutions()
+            .into_iter()
+            .map(|it| case.prices(&it))
+            .map(|it| sign * it.0 + it.1);
+        let (best, (name, mut solver)) = (
+            values.min().map(|it| sign * it),
+            provers[at % provers.len()].clone(),
+        );
         solver.set_limits(Limits::new().nodes(100_000));
         let name = format!("{name}: {case:?}");
         (case, sign, best, (name, solver))
@@ -125,7 +189,11 @@ fn small_random_problems() {
     let mut verdicts = [0; 2];
     for (case, sign, best, (name, mut solver)) in small_cases() {
         let (problem, part) = (case.problem(), case.assumptions());
-        assert_eq!(check(&mut solver, &problem, &part, sign, true, &name), best, "{name}");
+        assert_eq!(
+            check(&mut solver, &problem, &part, sign, true, &name),
+            best,
+            "{name}"
+        );
         assert_eq!(
             check(&mut solver, &problem, &part, sign, false, &name).is_some(),
             best.is_some(),
@@ -145,7 +213,11 @@ fn a_tree_by_itself_gets_to_the_optimum() {
             .set_engine(Engine::Auto)
             .prove_optimum(problem.assuming(&part), &sense(sign), io::sink())
             .unwrap();
-        assert_eq!((found.solutions.first().map(|it| it.value), found.stopped), (best, None), "{name}");
+        assert_eq!(
+            (found.solutions.first().map(|it| it.value), found.stopped),
+            (best, None),
+            "{name}"
+        );
     }
 }
 
@@ -154,8 +226,12 @@ fn a_tree_by_itself_gets_to_the_optimum() {
 fn a_tree_does_not_ask_for_ever_what_divides_nothing() {
     let (mut builder, unit) = (Builder::new(), u32::MAX / 8);
     let [a, b] = [builder.primary(), builder.primary()];
-    let c = builder.primary_with(Bounds::between(4 * unit, 7 * unit).short(10).over(2)).unwrap();
-    let d = builder.primary_with(Bounds::exactly(3 * unit).short(7)).unwrap();
+    let c = builder
+        .primary_with(Bounds::between(4 * unit, 7 * unit).short(10).over(2))
+        .unwrap();
+    let d = builder
+        .primary_with(Bounds::exactly(3 * unit).short(7))
+        .unwrap();
     for (entries, cost) in [
         (vec![b.into()], u64::MAX),
         (vec![c.times(4 * unit), d.times(unit)], u64::MAX),
@@ -166,11 +242,23 @@ fn a_tree_does_not_ask_for_ever_what_divides_nothing() {
         (vec![b.into(), c.times(2 * unit)], 4),
         (vec![a.into(), b.into()], 12),
     ] {
-        builder.option(entries).and_then(|option| builder.set_cost(option, cost)).unwrap();
+        builder
+            .option(entries)
+            .and_then(|option| builder.set_cost(option, cost))
+            .unwrap();
     }
-    let mut solver = alone(Technique::Relaxation, Tuning { slice: 4000, nodes_before_cuts: 3, ..hasty() });
+    let mut solver = alone(
+        Technique::Relaxation,
+        Tuning {
+            slice: 4000,
+            nodes_before_cuts: 3,
+            ..hasty()
+        },
+    );
     solver.set_limits(Limits::new().nodes(10_000));
-    let best = solver.prove_optimum(builder.problem(), &Objective::minimise(), io::sink()).unwrap();
+    let best = solver
+        .prove_optimum(builder.problem(), &Objective::minimise(), io::sink())
+        .unwrap();
     assert_eq!((best.solutions[0].value, best.stopped), (15, None));
 }
 
@@ -185,7 +273,10 @@ fn beside(first: &Problem, second: &Problem) -> Problem {
         let items = Vec::from_iter(problem.items().map(item));
         for option in problem.options() {
             builder
-                .option(problem.entries(option).map(|it| crate::Entry { item: items[it.item.index()], ..it }))
+                .option(problem.entries(option).map(|it| crate::Entry {
+                    item: items[it.item.index()],
+                    ..it
+                }))
                 .unwrap();
         }
     }
@@ -220,11 +311,16 @@ fn every_technique_refutes_problems_that_take_a_search() {
         bins(&[6, 4, 8, 2, 4, 6, 2], 0, 11),
         bins(&[3, 9, 6, 3, 6, 1, 3], 10, 30),
     ];
-    let pairs = knots.iter().map(|knot| beside(&beside(&langford(7, false), &colouring(false)), knot));
+    let pairs = knots
+        .iter()
+        .map(|knot| beside(&beside(&langford(7, false), &colouring(false)), knot));
     let mut problems = Vec::from_iter(middle::problems());
     for (problem, at) in knots.iter().cloned().chain(pairs).zip(0..) {
-        let parts =
-            [Subproblem::new(), assumptions(&problem, &mut random), assumptions(&problem, &mut random)];
+        let parts = [
+            Subproblem::new(),
+            assumptions(&problem, &mut random),
+            assumptions(&problem, &mut random),
+        ];
         problems.extend(parts.map(|part| (format!("knot {at}, {part:?}"), problem.clone(), part)));
     }
     let paths = [
@@ -239,13 +335,22 @@ fn every_technique_refutes_problems_that_take_a_search() {
         "full rows",
     ];
     reaching(&paths, || {
-        for ((shape, problem, part), (name, solver)) in
-            problems.iter().flat_map(|it| provers().into_iter().map(move |with| (it, with)))
+        for ((shape, problem, part), (name, solver)) in problems
+            .iter()
+            .flat_map(|it| provers().into_iter().map(move |with| (it, with)))
         {
             let mut solver = solver;
             solver.set_limits(Limits::new().nodes(5000));
-            check(&mut solver, problem, part, 1, false, &format!("{shape}: {name}"));
-            refuted += usize::from(solver.stats().answered_by.is_some() && solver.stats().solutions == 0);
+            check(
+                &mut solver,
+                problem,
+                part,
+                1,
+                false,
+                &format!("{shape}: {name}"),
+            );
+            refuted +=
+                usize::from(solver.stats().answered_by.is_some() && solver.stats().solutions == 0);
         }
     });
     assert!(refuted > 500, "{refuted}");
@@ -258,7 +363,11 @@ fn trees_prove_the_optimum_or_the_bound_at_which_they_stop() {
     let mut problems = Vec::from_iter(middle::problems());
     for seed in 0..200 {
         let problem = plan(seed, 8 + seed as usize % 13);
-        let part = if seed % 2 == 0 { Subproblem::new() } else { assumptions(&problem, &mut random) };
+        let part = if seed % 2 == 0 {
+            Subproblem::new()
+        } else {
+            assumptions(&problem, &mut random)
+        };
         problems.push((format!("plan {seed}"), problem, part));
     }
     problems.push(("a league".to_owned(), league(7, 6), Subproblem::new()));
@@ -273,11 +382,19 @@ fn trees_prove_the_optimum_or_the_bound_at_which_they_stop() {
     ];
     reaching(&paths, || {
         for ((shape, problem, part), at) in problems.iter().zip(0..) {
-            let best = Solver::new().optimise(problem.assuming(part), &Objective::minimise()).unwrap();
-            let tuning = Tuning { slice: 40_000, nodes_before_cuts: [0, 5, 1000][at % 3], ..hasty() };
-            for mut solver in
-                [alone(Technique::Relaxation, tuning), solver(Engine::Auto, tuning), Solver::new()]
-            {
+            let best = Solver::new()
+                .optimise(problem.assuming(part), &Objective::minimise())
+                .unwrap();
+            let tuning = Tuning {
+                slice: 40_000,
+                nodes_before_cuts: [0, 5, 1000][at % 3],
+                ..hasty()
+            };
+            for mut solver in [
+                alone(Technique::Relaxation, tuning),
+                solver(Engine::Auto, tuning),
+                Solver::new(),
+            ] {
                 let name = format!("{shape}, {:?}", solver.portfolio.focus);
                 assert_eq!(
                     check(&mut solver, problem, part, 1, true, &name),
@@ -285,7 +402,14 @@ fn trees_prove_the_optimum_or_the_bound_at_which_they_stop() {
                     "{name}"
                 );
                 let nodes = random.random_range(0..=solver.stats().nodes);
-                check(solver.set_limits(Limits::new().nodes(nodes)), problem, part, 1, true, &name);
+                check(
+                    solver.set_limits(Limits::new().nodes(nodes)),
+                    problem,
+                    part,
+                    1,
+                    true,
+                    &name,
+                );
             }
         }
     });
@@ -309,29 +433,55 @@ fn a_false_proof_is_rejected() {
         assert_eq!(verdict(&opb, &proof).as_deref(), Ok("UNSATISFIABLE"));
         // Each step in turn is made to say nothing, which keeps the numbers of the others.
         let lines = Vec::from_iter(str::from_utf8(&proof).unwrap().lines());
-        let steps =
-            (0..lines.len()).filter(|&at| lines[at].starts_with("pol ") || lines[at].starts_with("rup 1"));
-        let rejected = steps.map(|at| [&lines[..at], &["rup >= 0;"], &lines[at + 1..]].concat().join("\n"));
-        let rejected = Vec::from_iter(rejected.map(|proof| verdict(&opb, proof.as_bytes()).is_err()));
-        assert!(2 * rejected.iter().filter(|&&it| it).count() > rejected.len(), "{technique}: {rejected:?}");
+        let steps = (0..lines.len())
+            .filter(|&at| lines[at].starts_with("pol ") || lines[at].starts_with("rup 1"));
+        let rejected = steps.map(|at| {
+            [&lines[..at], &["rup >= 0;"], &lines[at + 1..]]
+                .concat()
+                .join("\n")
+        });
+        let rejected =
+            Vec::from_iter(rejected.map(|proof| verdict(&opb, proof.as_bytes()).is_err()));
+        assert!(
+            2 * rejected.iter().filter(|&&it| it).count() > rejected.len(),
+            "{technique}: {rejected:?}"
+        );
 
         let mut builder = problem.clone().into_builder();
         builder.option(problem.items()).unwrap();
-        assert!(verdict(&formula(builder.problem(), &whole, false), &proof).is_err(), "{technique}");
+        assert!(
+            verdict(&formula(builder.problem(), &whole, false), &proof).is_err(),
+            "{technique}"
+        );
     }
     let (problem, mut proof) = (plan(0, 12), Vec::new());
-    let cost = Solver::new().prove_optimum(&problem, &Objective::minimise(), &mut proof).unwrap().bound;
+    let cost = Solver::new()
+        .prove_optimum(&problem, &Objective::minimise(), &mut proof)
+        .unwrap()
+        .bound;
     let mut builder = problem.clone().into_builder();
     let best = Solver::new().cheapest(&problem, 2).unwrap().solutions;
-    let other = *best[1].options.iter().find(|it| !best[0].options.contains(it)).unwrap();
+    let other = *best[1]
+        .options
+        .iter()
+        .find(|it| !best[0].options.contains(it))
+        .unwrap();
     builder.set_signed_cost(other, -cost).unwrap();
     assert!(verdict(&formula(&problem, &whole, false), &proof).is_ok());
     assert!(verdict(&formula(builder.problem(), &whole, false), &proof).is_err());
 }
 
 fn conclusion(proof: &[u8]) -> &str {
-    let text = str::from_utf8(proof).unwrap().strip_suffix(";\nend pseudo-Boolean proof;\n").unwrap();
-    text.rsplit_once("\nconclusion ").unwrap().1.split(" :").next().unwrap()
+    let text = str::from_utf8(proof)
+        .unwrap()
+        .strip_suffix(";\nend pseudo-Boolean proof;\n")
+        .unwrap();
+    text.rsplit_once("\nconclusion ")
+        .unwrap()
+        .1
+        .split(" :")
+        .next()
+        .unwrap()
 }
 
 #[test]
@@ -340,10 +490,21 @@ fn a_proof_changes_no_answer_and_concludes_with_it() {
         let (scope, objective) = (problem.assuming(&part), Objective::minimise());
         let best = Solver::new().optimise(scope, &objective).unwrap();
         let mut proof = Vec::new();
-        let proved = Solver::new().set_threads(2).prove_optimum(scope, &objective, &mut proof).unwrap();
-        assert_eq!((proved.bound, proved.solutions.len()), (best.bound, best.solutions.len()), "{shape}");
-        let claim =
-            best.solutions.first().map_or("BOUNDS INF INF".to_owned(), |it| format!("BOUNDS {}", it.value));
+        let proved = Solver::new()
+            .set_threads(2)
+            .prove_optimum(scope, &objective, &mut proof)
+            .unwrap();
+        assert_eq!(
+            (proved.bound, proved.solutions.len()),
+            (best.bound, best.solutions.len()),
+            "{shape}"
+        );
+        let claim = best
+            .solutions
+            .first()
+            .map_or("BOUNDS INF INF".to_owned(), |it| {
+                format!("BOUNDS {}", it.value)
+            });
         assert!(conclusion(&proof).starts_with(&claim), "{shape}");
     }
     let ask = |problem: Problem, nodes| {
@@ -356,8 +517,14 @@ fn a_proof_changes_no_answer_and_concludes_with_it() {
         (first.map(|it| it.is_some()), conclusion(&proof).to_owned())
     };
     assert_eq!(ask(langford(7, true), 9999), (Ok(true), "SAT".to_owned()));
-    assert_eq!(ask(langford(6, true), 9999), (Ok(false), "UNSAT".to_owned()));
-    assert_eq!(ask(langford(10, true), 99), (Err(Stop::Nodes.into()), "NONE".to_owned()));
+    assert_eq!(
+        ask(langford(6, true), 9999),
+        (Ok(false), "UNSAT".to_owned())
+    );
+    assert_eq!(
+        ask(langford(10, true), 99),
+        (Err(Stop::Nodes.into()), "NONE".to_owned())
+    );
 }
 
 #[test]
@@ -382,7 +549,10 @@ fn a_full_disk_ends_a_search_that_would_not_end() {
     struct Disk(usize);
     impl Write for Disk {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.0 = self.0.checked_sub(bytes.len()).ok_or(ErrorKind::StorageFull)?;
+            self.0 = self
+                .0
+                .checked_sub(bytes.len())
+                .ok_or(ErrorKind::StorageFull)?;
             Ok(bytes.len())
         }
 
@@ -396,6 +566,15 @@ fn a_full_disk_ends_a_search_that_would_not_end() {
             &Objective::minimise(),
             Disk(room),
         );
-        assert!(matches!(end, Err(Error::Unwritten { kind: ErrorKind::StorageFull, .. })), "{end:?}");
+        assert!(
+            matches!(
+                end,
+                Err(Error::Unwritten {
+                    kind: ErrorKind::StorageFull,
+                    ..
+                })
+            ),
+            "{end:?}"
+        );
     }
 }

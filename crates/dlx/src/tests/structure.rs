@@ -16,9 +16,17 @@ fn limited(nodes: u64) -> Solver {
 fn district(builder: &mut Builder, size: usize, random: &mut ChaCha8Rng) -> Vec<ItemId> {
     let items = Vec::from_iter((0..3 * size).map(|_| builder.primary()));
     for at in 0..size.pow(3) {
-        let option = builder
-            .option([at % size, size + at / size % size, 2 * size + at / size / size].map(|it| items[it]));
-        builder.set_cost(option.unwrap(), random.random_range(0..1000)).unwrap();
+        let option = builder.option(
+            [
+                at % size,
+                size + at / size % size,
+                2 * size + at / size / size,
+            ]
+            .map(|it| items[it]),
+        );
+        builder
+            .set_cost(option.unwrap(), random.random_range(0..1000))
+            .unwrap();
     }
     items
 }
@@ -37,15 +45,28 @@ fn the_cheapest_of_many_parts_are_the_least_sums() {
         district(&mut apart, 7, &mut ChaCha8Rng::seed_from_u64(seed));
         corners.push(district(&mut whole, 7, &mut ChaCha8Rng::seed_from_u64(seed))[0]);
         let own = costs(&mut Solver::new(), apart.problem(), 9);
-        sums = super::sorted(sums.iter().flat_map(|sum| own.iter().map(move |cost| sum + cost)).collect());
+        sums = super::sorted(
+            sums.iter()
+                .flat_map(|sum| own.iter().map(move |cost| sum + cost))
+                .collect(),
+        );
         sums.truncate(9);
     }
     // An option that can never be taken ties them together, until presolve has seen that.
     let mut tied = whole.clone();
     let (knot, loose) = (tied.primary(), tied.primary());
-    tied.option([knot, loose]).and(tied.option(corners.iter().copied().chain([knot]))).unwrap();
-    for (problem, threads) in [(whole.problem(), 1), (tied.problem(), 1), (tied.problem(), 3)] {
-        assert_eq!(costs(limited(3_000_000).set_threads(threads), problem, 9), sums);
+    tied.option([knot, loose])
+        .and(tied.option(corners.iter().copied().chain([knot])))
+        .unwrap();
+    for (problem, threads) in [
+        (whole.problem(), 1),
+        (tied.problem(), 1),
+        (tied.problem(), 3),
+    ] {
+        assert_eq!(
+            costs(limited(3_000_000).set_threads(threads), problem, 9),
+            sums
+        );
     }
 }
 
@@ -57,14 +78,24 @@ fn one_part_is_blamed_though_another_is_too_hard() {
     let items = Vec::from_iter((0..6 * 36).map(|_| builder.primary()));
     for values in (0..1296).map(|at| [at % 6, at / 6 % 6, at / 36 % 6, at / 216]) {
         builder
-            .option(pairs.iter().zip(0..).map(|(&(a, b), pair)| items[36 * pair + 6 * values[a] + values[b]]))
+            .option(
+                pairs
+                    .iter()
+                    .zip(0..)
+                    .map(|(&(a, b), pair)| items[36 * pair + 6 * values[a] + values[b]]),
+            )
             .unwrap();
     }
     let ring = Vec::from_iter((0..15).map(|_| builder.primary()));
-    for (a, b) in (0..15).flat_map(|a| (0..a).map(move |b| (a, b))).flat_map(|pair| [pair; 3]) {
+    for (a, b) in (0..15)
+        .flat_map(|a| (0..a).map(move |b| (a, b)))
+        .flat_map(|pair| [pair; 3])
+    {
         builder.option([ring[a], ring[b]]).unwrap();
     }
-    let explanation = reaching(&["explanation in parts"], || limited(20_000_000).explain(builder.problem()));
+    let explanation = reaching(&["explanation in parts"], || {
+        limited(20_000_000).explain(builder.problem())
+    });
     assert_eq!(explanation, Ok(Explanation::Conflict(ring)));
 }
 
@@ -80,7 +111,10 @@ fn a_sweep_tiles_a_large_square_with_any_seed() {
             [(1, 0), (1, 2), (2, 1)],
         ] {
             let cell = |(down, right): (usize, usize)| {
-                let (row, column) = ((row + down).checked_sub(1)?, (column + right).checked_sub(1)?);
+                let (row, column) = (
+                    (row + down).checked_sub(1)?,
+                    (column + right).checked_sub(1)?,
+                );
                 (row.max(column) < side).then(|| cells[row * side + column])
             };
             let tee: Option<Vec<_>> = arms.into_iter().chain([(1, 1)]).map(cell).collect();
@@ -88,7 +122,13 @@ fn a_sweep_tiles_a_large_square_with_any_seed() {
         }
     }
     for seed in 1..4 {
-        assert!(limited(1_000_000).set_seed(Some(seed)).first(builder.problem()).unwrap().is_some());
+        assert!(
+            limited(1_000_000)
+                .set_seed(Some(seed))
+                .first(builder.problem())
+                .unwrap()
+                .is_some()
+        );
     }
 }
 
@@ -97,8 +137,14 @@ fn local_search_finds_most_planted_solutions() {
     let mut outcomes = [0; 2];
     for (_, problem, part) in super::middle::problems() {
         let mut solver = alone(Technique::LocalSearch, Tuning::default());
-        if super::solver(Engine::Links, Tuning::default()).first(problem.assuming(&part)).unwrap().is_some() {
-            let found = solver.set_limits(Limits::new().nodes(50_000)).first(problem.assuming(&part));
+        if super::solver(Engine::Links, Tuning::default())
+            .first(problem.assuming(&part))
+            .unwrap()
+            .is_some()
+        {
+            let found = solver
+                .set_limits(Limits::new().nodes(50_000))
+                .first(problem.assuming(&part));
             assert_ne!(found, Ok(None));
             outcomes[usize::from(solver.stats().answered_by == Some(Technique::LocalSearch))] += 1;
         }
@@ -109,11 +155,17 @@ fn local_search_finds_most_planted_solutions() {
 #[test]
 fn colours_that_never_agree_are_refuted_by_presolve() {
     let mut builder = Builder::new();
-    let ([a, b], [x, y]) =
-        ([builder.primary(), builder.primary()], [builder.secondary(), builder.secondary()]);
+    let ([a, b], [x, y]) = (
+        [builder.primary(), builder.primary()],
+        [builder.secondary(), builder.secondary()],
+    );
     for at in 0..20_000 {
-        builder.option([a.into(), x.coloured(at), y.coloured(at)]).unwrap();
-        builder.option([b.into(), x.coloured(at), y.coloured(at + 1)]).unwrap();
+        builder
+            .option([a.into(), x.coloured(at), y.coloured(at)])
+            .unwrap();
+        builder
+            .option([b.into(), x.coloured(at), y.coloured(at + 1)])
+            .unwrap();
     }
     let mut solver = limited(100_000);
     assert_eq!(
@@ -128,16 +180,31 @@ fn prohibitive_costs_change_nothing() {
         let (mut builder, mut random) = (Builder::new(), ChaCha8Rng::seed_from_u64(1));
         let items = Vec::from_iter((0..160).map(|_| builder.primary()));
         for (a, b) in (0..80).flat_map(|a| (80..160).map(move |b| (a, b))) {
-            let (option, cost) = (builder.option([items[a], items[b]]).unwrap(), random.random_range(1..100));
+            let (option, cost) = (
+                builder.option([items[a], items[b]]).unwrap(),
+                random.random_range(1..100),
+            );
             builder
-                .set_cost(option, if a == 0 && (is_needed || b == 80) { dear + cost } else { cost })
+                .set_cost(
+                    option,
+                    if a == 0 && (is_needed || b == 80) {
+                        dear + cost
+                    } else {
+                        cost
+                    },
+                )
                 .unwrap();
         }
-        costs(&mut limited(200_000), builder.problem(), 1)[0] - u128::from(dear) * u128::from(is_needed)
+        costs(&mut limited(200_000), builder.problem(), 1)[0]
+            - u128::from(dear) * u128::from(is_needed)
     };
     reaching(&["refinement"], || {
         for (power, is_needed) in (9..20).flat_map(|power| [(power, false), (power, true)]) {
-            assert_eq!(with(10_u64.pow(power), is_needed), with(1000, is_needed), "10^{power}");
+            assert_eq!(
+                with(10_u64.pow(power), is_needed),
+                with(1000, is_needed),
+                "10^{power}"
+            );
         }
     });
 }

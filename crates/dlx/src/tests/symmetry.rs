@@ -12,8 +12,8 @@ use super::oracle::Case;
 use super::{alone, hasty, list, solver};
 use crate::tuning::Tuning;
 use crate::{
-    Bounds, Builder, Cases, Class, Count, Engine, Error, ItemId, Limits, Method, Objective, OptionId,
-    Priority, Solver, Subproblem, Technique,
+    Bounds, Builder, Cases, Class, Count, Engine, Error, ItemId, Limits, Method, Objective,
+    OptionId, Priority, Solver, Subproblem, Technique,
 };
 
 /// An option: each of its items, with a colour (1 or 2, or 0 for none) and an amount.
@@ -24,7 +24,15 @@ type Renaming = Vec<(usize, bool)>;
 
 fn renamed(row: &Row, renaming: &Renaming) -> Row {
     let image = |&(item, colour, amount): &(usize, u32, u32)| {
-        (renaming[item].0, if renaming[item].1 && colour > 0 { 3 - colour } else { colour }, amount)
+        (
+            renaming[item].0,
+            if renaming[item].1 && colour > 0 {
+                3 - colour
+            } else {
+                colour
+            },
+            amount,
+        )
     };
     super::sorted(row.iter().map(image).collect())
 }
@@ -40,7 +48,12 @@ fn bounds(random: &mut ChaCha8Rng) -> Option<Bounds> {
         0..4 => Some(Bounds::exactly(1)),
         4 => Some(Bounds::exactly(2)),
         5 | 6 => Some(Bounds::between(lo, lo + random.random_range(1..3))),
-        7 => Some(Bounds { lo, hi: (lo < 2).then_some(2), short: (lo > 0).then_some(3), over: None }),
+        7 => Some(Bounds {
+            lo,
+            hi: (lo < 2).then_some(2),
+            short: (lo > 0).then_some(3),
+            over: None,
+        }),
         _ => None,
     }
 }
@@ -48,14 +61,16 @@ fn bounds(random: &mut ChaCha8Rng) -> Option<Bounds> {
 /// Some orbits of options under one or two renamings, which keep each block of items together. In half of the problems one thing
 /// is then changed.
 fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
-    let (random, mut items, mut blocks) = (&mut ChaCha8Rng::seed_from_u64(seed), Vec::new(), Vec::new());
+    let (random, mut items, mut blocks) =
+        (&mut ChaCha8Rng::seed_from_u64(seed), Vec::new(), Vec::new());
     while items.len() < most_items {
         let size = random.random_range(1..=most_items - items.len());
         blocks.push(items.len()..items.len() + size);
         items.resize(items.len() + size, bounds(random));
     }
     let renaming = |_| {
-        let mut renaming = Renaming::from_iter((0..most_items).map(|item| (item, random.random_ratio(1, 4))));
+        let mut renaming =
+            Renaming::from_iter((0..most_items).map(|item| (item, random.random_ratio(1, 4))));
         for block in blocks.iter().cloned() {
             match random.random_range(0..4) {
                 0 => renaming[block].shuffle(random),
@@ -69,11 +84,16 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
     let generators = Vec::from_iter((0..1 + seed % 2).map(renaming));
     let (mut rows, mut costs) = (Vec::<Row>::new(), Vec::new());
     for _ in 0..12 {
-        let chosen =
-            BTreeSet::from_iter((0..random.random_range(1..4)).map(|_| random.random_range(0..most_items)));
+        let chosen = BTreeSet::from_iter(
+            (0..random.random_range(1..4)).map(|_| random.random_range(0..most_items)),
+        );
         let entry = |item: usize| match items[item] {
             None => (item, random.random_range(0..3), 1),
-            Some(bounds) => (item, 0, 1 + u32::from(bounds.hi != Some(1) && random.random_ratio(1, 5))),
+            Some(bounds) => (
+                item,
+                0,
+                1 + u32::from(bounds.hi != Some(1) && random.random_ratio(1, 5)),
+            ),
         };
         let (mut orbit, mut done) = (vec![Row::from_iter(chosen.into_iter().map(entry))], 0);
         while done < orbit.len() && orbit.len() <= most_options {
@@ -82,7 +102,9 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
             }
             done += 1;
         }
-        if rows.len() + orbit.len() <= most_options && (!rows.contains(&orbit[0]) || seed.is_multiple_of(5)) {
+        if rows.len() + orbit.len() <= most_options
+            && (!rows.contains(&orbit[0]) || seed.is_multiple_of(5))
+        {
             rows.extend(orbit);
             costs.resize(rows.len(), random.random_range(-2..9));
         }
@@ -100,15 +122,31 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
             _ => {}
         }
     }
-    let entry = |&(item, colour, amount): &(usize, u32, u32)| match (ItemId::new(item), colour, amount) {
-        (item, 0, 1) => item.into(),
-        (item, 0, _) => item.times(amount),
-        (item, ..) => item.coloured(colour),
-    };
-    let options = rows.iter().map(|row| row.iter().map(entry).collect()).collect();
+    let entry =
+        |&(item, colour, amount): &(usize, u32, u32)| match (ItemId::new(item), colour, amount) {
+            (item, 0, 1) => item.into(),
+            (item, 0, _) => item.times(amount),
+            (item, ..) => item.coloured(colour),
+        };
+    let options = rows
+        .iter()
+        .map(|row| row.iter().map(entry).collect())
+        .collect();
     let priorities = vec![Priority::Normal; most_items];
-    let mut case = Case { items, priorities, options, costs, forbidden, forced };
-    if case.problem().assuming(&case.assumptions()).validated().is_err() {
+    let mut case = Case {
+        items,
+        priorities,
+        options,
+        costs,
+        forbidden,
+        forced,
+    };
+    if case
+        .problem()
+        .assuming(&case.assumptions())
+        .validated()
+        .is_err()
+    {
         case.forced.clear();
     }
     Drawn { case, rows }
@@ -117,30 +155,55 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
 impl Drawn {
     /// The definition, by trying every renaming. Equal options are one here, the first of them: each symmetry is the image of each.
     fn symmetries(&self) -> (BTreeSet<Vec<usize>>, u64) {
-        let Case { items, forced, forbidden, .. } = &self.case;
-        let marked = |row: Row, option: usize| (row, forced.contains(&option), forbidden.contains(&option));
-        let own = Vec::from_iter(self.rows.iter().cloned().zip(0..).map(|(row, option)| marked(row, option)));
+        let Case {
+            items,
+            forced,
+            forbidden,
+            ..
+        } = &self.case;
+        let marked =
+            |row: Row, option: usize| (row, forced.contains(&option), forbidden.contains(&option));
+        let own = Vec::from_iter(
+            self.rows
+                .iter()
+                .cloned()
+                .zip(0..)
+                .map(|(row, option)| marked(row, option)),
+        );
         let mut renamings = vec![Renaming::new()];
         for bounds in items {
             let images = (0..items.len()).filter(|&image| items[image] == *bounds);
             let images = Vec::from_iter(
-                images.flat_map(|it| [(it, false), (it, bounds.is_none())]).collect::<BTreeSet<_>>(),
+                images
+                    .flat_map(|it| [(it, false), (it, bounds.is_none())])
+                    .collect::<BTreeSet<_>>(),
             );
             let grow = |start: &Renaming| {
-                let free = images.iter().filter(|image| start.iter().all(|it| it.0 != image.0));
+                let free = images
+                    .iter()
+                    .filter(|image| start.iter().all(|it| it.0 != image.0));
                 Vec::from_iter(free.map(|&image| [&start[..], &[image]].concat()))
             };
             renamings = renamings.iter().flat_map(grow).collect();
         }
         let firsts = |renaming: &Renaming| {
-            let first =
-                |(row, option)| own.iter().position(|it| *it == marked(renamed(row, renaming), option));
-            self.rows.iter().zip(0..).map(first).collect::<Option<Vec<_>>>()
+            let first = |(row, option)| {
+                own.iter()
+                    .position(|it| *it == marked(renamed(row, renaming), option))
+            };
+            self.rows
+                .iter()
+                .zip(0..)
+                .map(first)
+                .collect::<Option<Vec<_>>>()
         };
         let same = firsts(&(0..items.len()).map(|item| (item, false)).collect()).unwrap();
-        let keeps_twins = |images: &Vec<usize>| super::sorted(images.clone()) == super::sorted(same.clone());
-        let symmetries = BTreeSet::from_iter(renamings.iter().filter_map(firsts).filter(keeps_twins));
-        let twins = (0..same.len()).map(|at| same[..=at].iter().filter(|&&it| it == same[at]).count() as u64);
+        let keeps_twins =
+            |images: &Vec<usize>| super::sorted(images.clone()) == super::sorted(same.clone());
+        let symmetries =
+            BTreeSet::from_iter(renamings.iter().filter_map(firsts).filter(keeps_twins));
+        let twins = (0..same.len())
+            .map(|at| same[..=at].iter().filter(|&&it| it == same[at]).count() as u64);
         let order = symmetries.len() as u64 * twins.product::<u64>();
         (symmetries, order)
     }
@@ -148,9 +211,27 @@ impl Drawn {
 
 /// One that divides every case, one that also stops all the time, one that lists no group, and the usual one.
 fn solvers() -> [Solver; 4] {
-    let eager = Tuning { trial: 0, ..Tuning::default() };
-    [eager, Tuning { trial: 0, ..hasty() }, Tuning { most_listed: 0.0, ..eager }, Tuning::default()]
-        .map(|tuning| solver(Engine::Auto, tuning).set_method(Method::Symmetry).clone())
+    let eager = Tuning {
+        trial: 0,
+        ..Tuning::default()
+    };
+    [
+        eager,
+        Tuning {
+            trial: 0,
+            ..hasty()
+        },
+        Tuning {
+            most_listed: 0.0,
+            ..eager
+        },
+        Tuning::default(),
+    ]
+    .map(|tuning| {
+        solver(Engine::Auto, tuning)
+            .set_method(Method::Symmetry)
+            .clone()
+    })
 }
 
 fn classes(solver: &mut Solver, case: &Case) -> Vec<Class> {
@@ -159,7 +240,9 @@ fn classes(solver: &mut Solver, case: &Case) -> Vec<Class> {
         classes.push(class.clone());
         ControlFlow::Continue(())
     };
-    solver.for_each_distinct(&case.problem(), &case.assumptions(), keep).unwrap();
+    solver
+        .for_each_distinct(&case.problem(), &case.assumptions(), keep)
+        .unwrap();
     classes
 }
 
@@ -192,9 +275,19 @@ fn groups_and_classes_are_those_of_the_definition() {
             symmetric += u32::from(order > 1 && expected.len() > 1);
             for solver in &mut solvers {
                 solver.take_stats();
-                let found = classes(solver, &drawn.case).into_iter().map(|it| (least(&it.options), it.orbit));
-                assert_eq!(super::sorted(found.collect()), Vec::from_iter(expected.clone()), "seed {seed}");
-                assert_eq!(solver.symmetries().map(|it| it.exactly()), Some(order.into()), "seed {seed}");
+                let found = classes(solver, &drawn.case)
+                    .into_iter()
+                    .map(|it| (least(&it.options), it.orbit));
+                assert_eq!(
+                    super::sorted(found.collect()),
+                    Vec::from_iter(expected.clone()),
+                    "seed {seed}"
+                );
+                assert_eq!(
+                    solver.symmetries().map(|it| it.exactly()),
+                    Some(order.into()),
+                    "seed {seed}"
+                );
             }
         }
     });
@@ -204,23 +297,43 @@ fn groups_and_classes_are_those_of_the_definition() {
 #[test]
 fn each_verb_agrees_with_the_oracle() {
     let mut solvers = Vec::from(solvers());
-    solvers.push(alone(Technique::Symmetry, Tuning { trial: 0, slice: 4000, ..hasty() }));
+    solvers.push(alone(
+        Technique::Symmetry,
+        Tuning {
+            trial: 0,
+            slice: 4000,
+            ..hasty()
+        },
+    ));
     for seed in 1000..1900 {
         let case = draw(seed, 3 + seed as usize % 5, 12).case;
-        let (problem, assumptions, expected) = (case.problem(), case.assumptions(), case.solutions());
-        let (scope, price) =
-            (problem.assuming(&assumptions), |it: &[OptionId]| case.prices(it).0 + case.prices(it).1);
+        let (problem, assumptions, expected) =
+            (case.problem(), case.assumptions(), case.solutions());
+        let (scope, price) = (problem.assuming(&assumptions), |it: &[OptionId]| {
+            case.prices(it).0 + case.prices(it).1
+        });
         for solver in &mut solvers {
-            assert_eq!(solver.count(scope).unwrap(), expected.len() as u64, "seed {seed}");
+            assert_eq!(
+                solver.count(scope).unwrap(),
+                expected.len() as u64,
+                "seed {seed}"
+            );
             let first = solver.first(scope).unwrap();
-            assert!(first.map_or(expected.is_empty(), |it| expected.contains(&it)), "seed {seed}");
+            assert!(
+                first.map_or(expected.is_empty(), |it| expected.contains(&it)),
+                "seed {seed}"
+            );
             let cheapest = solver
                 .optimise(scope, &Objective::minimise())
                 .unwrap()
                 .solutions
                 .pop()
                 .map(|it| price(&it.options));
-            assert_eq!(cheapest, expected.iter().map(|it| price(it)).min(), "seed {seed}");
+            assert_eq!(
+                cheapest,
+                expected.iter().map(|it| price(it)).min(),
+                "seed {seed}"
+            );
         }
     }
 }
@@ -230,8 +343,12 @@ fn larger(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Case, u64)>
     seeds.filter_map(|seed| {
         let case = draw(seed, 7 + seed as usize % 8, 48).case;
         let mut plain = Solver::new();
-        plain.set_method(Method::Search).set_limits(Limits::new().nodes(3000));
-        let count = plain.count(case.problem().assuming(&case.assumptions())).ok()?;
+        plain
+            .set_method(Method::Search)
+            .set_limits(Limits::new().nodes(3000));
+        let count = plain
+            .count(case.problem().assuming(&case.assumptions()))
+            .ok()?;
         Some((seed, case, count.to_u64()?))
     })
 }
@@ -239,42 +356,66 @@ fn larger(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Case, u64)>
 #[test]
 fn larger_counts_agree_and_their_orbits_add_up() {
     let (mut solvers, mut solvable) = (solvers(), 0);
-    reaching(&["a greater leaf", "subsets of several options", "cases merged"], || {
-        for (seed, case, count) in larger(0..260) {
-            let (problem, assumptions) = (case.problem(), case.assumptions());
-            let (scope, mut numbers) = (problem.assuming(&assumptions), BTreeSet::new());
-            solvable += u32::from(count > 0);
-            for solver in &mut solvers {
-                assert_eq!(
-                    solver.set_threads(1 + seed as usize % 2 * 2).count(scope).unwrap(),
-                    count,
-                    "seed {seed}"
-                );
-                let (classes, mut total) = (classes(solver, &case), Count::ZERO);
-                classes.iter().for_each(|class| total += &class.orbit);
-                assert_eq!(total, count, "seed {seed}");
-                numbers.insert(classes.len());
+    reaching(
+        &[
+            "a greater leaf",
+            "subsets of several options",
+            "cases merged",
+        ],
+        || {
+            for (seed, case, count) in larger(0..260) {
+                let (problem, assumptions) = (case.problem(), case.assumptions());
+                let (scope, mut numbers) = (problem.assuming(&assumptions), BTreeSet::new());
+                solvable += u32::from(count > 0);
+                for solver in &mut solvers {
+                    assert_eq!(
+                        solver
+                            .set_threads(1 + seed as usize % 2 * 2)
+                            .count(scope)
+                            .unwrap(),
+                        count,
+                        "seed {seed}"
+                    );
+                    let (classes, mut total) = (classes(solver, &case), Count::ZERO);
+                    classes.iter().for_each(|class| total += &class.orbit);
+                    assert_eq!(total, count, "seed {seed}");
+                    numbers.insert(classes.len());
+                }
+                assert_eq!(numbers.len(), 1, "seed {seed}");
             }
-            assert_eq!(numbers.len(), 1, "seed {seed}");
-        }
-    });
+        },
+    );
     assert!(solvable > 60, "{solvable}");
 }
 
 #[test]
 fn larger_optima_agree() {
-    let solvers =
-        &mut [0, 1].map(|trial| alone(Technique::Symmetry, Tuning { trial, slice: 4000, ..hasty() }));
+    let solvers = &mut [0, 1].map(|trial| {
+        alone(
+            Technique::Symmetry,
+            Tuning {
+                trial,
+                slice: 4000,
+                ..hasty()
+            },
+        )
+    });
     reaching(&["a bound by symmetry"], || {
         for (seed, case, _) in larger(500..700) {
             let (problem, assumptions) = (case.problem(), case.assumptions());
             let objective = Objective::minimise().limit(1 + seed as usize % 3);
             let best = |solver: &mut Solver| {
-                let optimum = solver.optimise(problem.assuming(&assumptions), &objective).unwrap();
+                let optimum = solver
+                    .optimise(problem.assuming(&assumptions), &objective)
+                    .unwrap();
                 Vec::from_iter(optimum.solutions.into_iter().map(|it| it.value))
             };
             let expected = best(Solver::new().set_method(Method::Search));
-            assert_eq!(solvers.each_mut().map(best), [&expected[..]; 2], "seed {seed}");
+            assert_eq!(
+                solvers.each_mut().map(best),
+                [&expected[..]; 2],
+                "seed {seed}"
+            );
         }
     });
 }
@@ -285,16 +426,27 @@ fn a_case_is_not_improved_from_a_solution_outside_it() {
     // Triples of ten points, with each pair in one or two.
     let mut builder = Builder::new();
     let pairs = (0..10).flat_map(|a| (a + 1..10).map(move |b| (a, b)));
-    let items =
-        BTreeMap::from_iter(pairs.map(|pair| (pair, builder.primary_with(Bounds::between(1, 2)).unwrap())));
-    for (a, b, c) in items.keys().flat_map(|&(a, b)| (b + 1..10).map(move |c| (a, b, c))) {
-        let option = builder.option([(a, b), (a, c), (b, c)].map(|pair| items[&pair])).unwrap();
+    let items = BTreeMap::from_iter(
+        pairs.map(|pair| (pair, builder.primary_with(Bounds::between(1, 2)).unwrap())),
+    );
+    for (a, b, c) in items
+        .keys()
+        .flat_map(|&(a, b)| (b + 1..10).map(move |c| (a, b, c)))
+    {
+        let option = builder
+            .option([(a, b), (a, c), (b, c)].map(|pair| items[&pair]))
+            .unwrap();
         builder.set_cost(option, 5 + u64::from(a < 2)).unwrap();
     }
-    let (problem, assumptions) = (builder.problem(), Subproblem::new().force([OptionId::new(90)]));
+    let (problem, assumptions) = (
+        builder.problem(),
+        Subproblem::new().force([OptionId::new(90)]),
+    );
     let mut solver = Solver::new();
-    let best =
-        solver.set_limits(Limits::new().nodes(700_000)).cheapest(problem.assuming(&assumptions), 1).unwrap();
+    let best = solver
+        .set_limits(Limits::new().nodes(700_000))
+        .cheapest(problem.assuming(&assumptions), 1)
+        .unwrap();
     assert!(best.bound <= 93 && problem.verify(&best.solutions[0].options).is_ok());
 }
 
@@ -305,8 +457,10 @@ fn a_count_that_is_stopped_or_split_loses_nothing() {
         let (problem, assumptions) = (case.problem(), case.assumptions());
         let [_, mut solver, ..] = solvers();
         let mut total = Count::ZERO;
-        for case in
-            solver.split_cases(problem.assuming(&assumptions), 1 + seed as usize % 9).unwrap().concat()
+        for case in solver
+            .split_cases(problem.assuming(&assumptions), 1 + seed as usize % 9)
+            .unwrap()
+            .concat()
         {
             let own = list(&mut Solver::new(), problem.assuming(&case.subproblem)).len() as u64;
             total += &case.weight.times(&own.into());
@@ -317,7 +471,9 @@ fn a_count_that_is_stopped_or_split_loses_nothing() {
         let (mut open, mut total) = (vec![assumptions.into()], Count::ZERO);
         for nodes in 1.. {
             let mut cases = Cases::new(&problem, open);
-            let end = solver.set_limits(Limits::new().nodes(nodes * nodes)).count_cases(&mut cases);
+            let end = solver
+                .set_limits(Limits::new().nodes(nodes * nodes))
+                .count_cases(&mut cases);
             total += &cases.counted();
             open = cases.open();
             match end {
@@ -335,9 +491,18 @@ fn threads_find_the_same_classes() {
     let mut classes_in_all = 0;
     for (seed, case, count) in larger(0..40) {
         let orbits = [1, 3].map(|threads| {
-            let mut solver = solver(Engine::Auto, Tuning { slice: 400, ..hasty() });
+            let mut solver = solver(
+                Engine::Auto,
+                Tuning {
+                    slice: 400,
+                    ..hasty()
+                },
+            );
             super::sorted(
-                classes(solver.set_threads(threads), &case).into_iter().map(|it| it.orbit).collect(),
+                classes(solver.set_threads(threads), &case)
+                    .into_iter()
+                    .map(|it| it.orbit)
+                    .collect(),
             )
         });
         assert_eq!(orbits[0], orbits[1], "seed {seed}");
@@ -352,9 +517,13 @@ fn an_estimate_of_cases_heeds_their_weights() {
     for (seed, case, count) in larger(0..20) {
         let (problem, assumptions) = (case.problem(), case.assumptions());
         let mut solver = Solver::new();
-        let cases = solver.split_cases(problem.assuming(&assumptions), 3).unwrap().concat();
-        let estimate =
-            solver.estimate_cases(&problem, &cases, std::time::Duration::from_secs(600), 1).unwrap();
+        let cases = solver
+            .split_cases(problem.assuming(&assumptions), 3)
+            .unwrap()
+            .concat();
+        let estimate = solver
+            .estimate_cases(&problem, &cases, std::time::Duration::from_secs(600), 1)
+            .unwrap();
         assert_eq!(estimate.solutions.estimate, count as f64, "seed {seed}");
     }
 }

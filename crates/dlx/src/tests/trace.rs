@@ -9,7 +9,9 @@ use proptest::test_runner::TestRunner;
 use super::oracle::cases;
 use super::{solver, sorted};
 use crate::tuning::Tuning;
-use crate::{Builder, Engine, Error, Event, ItemId, Limits, OptionId, Problem, Reason, Solver, Stats, Stop};
+use crate::{
+    Builder, Engine, Error, Event, ItemId, Limits, OptionId, Problem, Reason, Solver, Stats, Stop,
+};
 
 #[derive(Default)]
 struct Replay {
@@ -22,26 +24,54 @@ struct Replay {
 impl Replay {
     /// How much an item needs, how many options it has left, and their amounts; and how many of the largest it can spare.
     fn standing(&self, problem: &Problem, item: ItemId) -> ([usize; 3], i64) {
-        let amount =
-            |it: OptionId| Some((it, problem.entries(it).find(|entry| entry.item == item)?.amount as usize));
-        let users = problem.options().filter(|it| problem.is_choosable(it.0)).filter_map(amount);
+        let amount = |it: OptionId| {
+            Some((
+                it,
+                problem.entries(it).find(|entry| entry.item == item)?.amount as usize,
+            ))
+        };
+        let users = problem
+            .options()
+            .filter(|it| problem.is_choosable(it.0))
+            .filter_map(amount);
         let (chosen, others): (Vec<_>, Vec<_>) = users.partition(|it| self.chosen.contains(&it.0));
-        let least = problem.multiplicity(item).map_or(0, |times| *times.start() as usize);
-        let live = others.iter().filter(|it| !self.hidden.contains(&it.0)).map(|it| it.1);
-        let (need, supply) = (least.saturating_sub(chosen.iter().map(|it| it.1).sum()), live.clone().sum());
+        let least = problem
+            .multiplicity(item)
+            .map_or(0, |times| *times.start() as usize);
+        let live = others
+            .iter()
+            .filter(|it| !self.hidden.contains(&it.0))
+            .map(|it| it.1);
+        let (need, supply) = (
+            least.saturating_sub(chosen.iter().map(|it| it.1).sum()),
+            live.clone().sum(),
+        );
         let spare = supply as i64 - need as i64;
         (
             [need, live.clone().count(), supply],
-            if spare > 0 { spare / live.max().unwrap() as i64 } else { spare },
+            if spare > 0 {
+                spare / live.max().unwrap() as i64
+            } else {
+                spare
+            },
         )
     }
 
     fn see(&mut self, problem: &Problem, event: &Event) {
         match event.clone() {
-            Event::Choose { item, need, left, supply, reason } => {
+            Event::Choose {
+                item,
+                need,
+                left,
+                supply,
+                reason,
+            } => {
                 let (standing, slack) = self.standing(problem, item);
                 assert_eq!([need, left, supply], standing);
-                let needy = problem.items().map(|it| self.standing(problem, it)).filter(|it| it.0[0] > 0);
+                let needy = problem
+                    .items()
+                    .map(|it| self.standing(problem, it))
+                    .filter(|it| it.0[0] > 0);
                 let is_fewest = needy.into_iter().all(|other| other.1 >= slack);
                 assert_eq!(reason == Reason::DeadEnd, slack < 0);
                 assert_eq!(reason == Reason::Forced, slack == 0);
@@ -65,8 +95,14 @@ impl Replay {
     fn undo(&mut self, event: Event) {
         let done = self.done.pop().unwrap();
         let expected = match &done {
-            Event::Cover { item, hidden } => Event::Uncover { item: *item, restored: hidden.clone() },
-            Event::Purify { item, hidden } => Event::Unpurify { item: *item, restored: hidden.clone() },
+            Event::Cover { item, hidden } => Event::Uncover {
+                item: *item,
+                restored: hidden.clone(),
+            },
+            Event::Purify { item, hidden } => Event::Unpurify {
+                item: *item,
+                restored: hidden.clone(),
+            },
             &Event::Include { option } => Event::Retract { option },
             &Event::Exclude { option } => Event::Readmit { option },
             _ => unreachable!(),
@@ -89,8 +125,14 @@ fn a_trace_is_the_search_that_links_makes() {
     for round in 0..3000 {
         let case = cases().new_tree(&mut runner).unwrap().current();
         let (problem, assumptions) = (case.problem(), case.assumptions());
-        let tuning =
-            if round % 2 == 0 { Tuning::default() } else { Tuning { scan_budget: 0, ..Tuning::default() } };
+        let tuning = if round % 2 == 0 {
+            Tuning::default()
+        } else {
+            Tuning {
+                scan_budget: 0,
+                ..Tuning::default()
+            }
+        };
         let (mut solver, mut replay) = (solver(Engine::Links, tuning), Replay::default());
         solver.set_seed((round % 3 == 0).then_some(round));
         let observe = |event: &Event| {
@@ -100,7 +142,9 @@ fn a_trace_is_the_search_that_links_makes() {
             replay.see(&problem, event);
             ControlFlow::Continue(())
         };
-        solver.trace(problem.assuming(&assumptions), observe).unwrap();
+        solver
+            .trace(problem.assuming(&assumptions), observe)
+            .unwrap();
         assert_eq!(replay.done, []);
         assert_eq!(sorted(replay.solutions.clone()), case.solutions());
 
@@ -109,10 +153,18 @@ fn a_trace_is_the_search_that_links_makes() {
             listed.push(options.to_vec());
             ControlFlow::Continue(())
         };
-        solver.for_each(problem.assuming(&assumptions), keep).unwrap();
+        solver
+            .for_each(problem.assuming(&assumptions), keep)
+            .unwrap();
         assert_eq!(replay.solutions, listed);
         // A listing is also charged for handing over its solutions.
-        assert_eq!(traced, Stats { work: traced.work, ..solver.stats() });
+        assert_eq!(
+            traced,
+            Stats {
+                work: traced.work,
+                ..solver.stats()
+            }
+        );
     }
     assert_eq!(reasons.len(), 5);
 }
@@ -127,11 +179,19 @@ fn a_trace_ends_at_a_break_or_a_limit() {
     let (mut solver, mut seen) = (Solver::new(), 0);
     let three = |_: &Event| {
         seen += 1;
-        if seen < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if seen < 3 {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     };
     assert_eq!(solver.trace(builder.problem(), three), Ok(()));
     assert_eq!((seen, solver.take_stats().nodes), (3, 1));
-    let end =
-        solver.set_limits(Limits::new().nodes(100)).trace(builder.problem(), |_| ControlFlow::Continue(()));
-    assert_eq!((end, solver.stats().nodes), (Err(Error::Stopped(Stop::Nodes)), 100));
+    let end = solver
+        .set_limits(Limits::new().nodes(100))
+        .trace(builder.problem(), |_| ControlFlow::Continue(()));
+    assert_eq!(
+        (end, solver.stats().nodes),
+        (Err(Error::Stopped(Stop::Nodes)), 100)
+    );
 }

@@ -28,10 +28,14 @@ impl Question {
             Self::Together(first, second) => {
                 let lacking = |row, other| {
                     let members = constraints.members.get(row).iter();
-                    members.filter(move |&&it| constraints.columns.get(it).contains(&other) != answer)
+                    members
+                        .filter(move |&&it| constraints.columns.get(it).contains(&other) != answer)
                 };
                 let others = lacking(second, first).filter(|_| answer);
-                lacking(first, second).chain(others).map(|&variable| Literal::new(variable, false)).collect()
+                lacking(first, second)
+                    .chain(others)
+                    .map(|&variable| Literal::new(variable, false))
+                    .collect()
             }
         }
     }
@@ -67,7 +71,10 @@ pub(super) struct PseudoCosts {
 impl PseudoCosts {
     pub fn note(&mut self, candidate: Candidate, answer: bool, gain: f64) {
         if gain.is_finite() && candidate.distance(answer) > WHOLE && self.each.len() < 1 << 20 {
-            for means in [self.each.entry(candidate.question).or_default(), &mut self.all] {
+            for means in [
+                self.each.entry(candidate.question).or_default(),
+                &mut self.all,
+            ] {
                 let mean = &mut means[usize::from(answer)];
                 *mean = Mean {
                     sum: mean.sum + gain.max(0.0) / candidate.distance(answer),
@@ -87,7 +94,9 @@ impl PseudoCosts {
     }
 
     fn is_reliable(&self, question: Question) -> bool {
-        self.each.get(&question).is_some_and(|means| means.iter().all(|mean| mean.count >= RELIABLE))
+        self.each
+            .get(&question)
+            .is_some_and(|means| means.iter().all(|mean| mean.count >= RELIABLE))
     }
 
     /// The candidate that should raise the bound most on both sides. `state` is at the node of the relaxation.
@@ -104,17 +113,28 @@ impl PseudoCosts {
         let most = (cutoff - relaxation.simplex.objective()).min(1e6);
         let score = |gains: [f64; 2]| {
             gains
-                .map(|gain| if gain > most { 2.0 * most } else { gain.max(1e-9) })
+                .map(|gain| {
+                    if gain > most {
+                        2.0 * most
+                    } else {
+                        gain.max(1e-9)
+                    }
+                })
                 .into_iter()
                 .product::<f64>()
         };
-        let mut ranked: Vec<(f64, Candidate)> =
-            candidates(support, &constraints).map(|it| (score(self.expected(it)), it)).collect();
+        let mut ranked: Vec<(f64, Candidate)> = candidates(support, &constraints)
+            .map(|it| (score(self.expected(it)), it))
+            .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         relaxation.simplex.work += 600 * ranked.len() as u64;
 
-        let (mut best, mut highest, mut since_best, until) =
-            (ranked.first()?.1, 0.0, 0, relaxation.simplex.work + MOST_WORK);
+        let (mut best, mut highest, mut since_best, until) = (
+            ranked.first()?.1,
+            0.0,
+            0,
+            relaxation.simplex.work + MOST_WORK,
+        );
         let mut is_fresh = false;
         for (mut worth, candidate) in ranked {
             if since_best >= LOOKAHEAD || relaxation.simplex.work > until {
@@ -130,8 +150,11 @@ impl PseudoCosts {
                     state.open_level();
                     let mut gain = f64::INFINITY;
                     if state.assume(candidate.question.literals(answer, &constraints)) {
-                        let fixed = state.trail[start..].iter().map(|it| (it.variable(), it.value()));
-                        let options = fixed.filter(|it| (it.0 as usize) < constraints.options.len());
+                        let fixed = state.trail[start..]
+                            .iter()
+                            .map(|it| (it.variable(), it.value()));
+                        let options =
+                            fixed.filter(|it| (it.0 as usize) < constraints.options.len());
                         gain = relaxation.simplex.probe(options, pivots, cutoff);
                     }
                     state.backtrack(level);
@@ -149,25 +172,42 @@ impl PseudoCosts {
 }
 
 /// The questions that a fractional solution leaves open. Pairs with the same fractional options are asked once.
-fn candidates(support: &[(u32, f64)], constraints: &Constraints) -> impl Iterator<Item = Candidate> {
+fn candidates(
+    support: &[(u32, f64)],
+    constraints: &Constraints,
+) -> impl Iterator<Item = Candidate> {
     let (mut pairs, mut all) = (Vec::new(), Vec::new());
     for &(variable, value) in support.iter().filter(|it| it.1 < 1.0 - WHOLE) {
         let column = constraints.columns.get(variable).iter().copied();
-        let single: Vec<u32> =
-            column.filter(|&row| constraints.rows[row as usize].hi == 1).take(PAIRED_ROWS).collect();
+        let single: Vec<u32> = column
+            .filter(|&row| constraints.rows[row as usize].hi == 1)
+            .take(PAIRED_ROWS)
+            .collect();
         let is_exact = |row: u32| constraints.rows[row as usize].lo == 1;
         for &first in single.iter().filter(|&&row| is_exact(row)) {
             let seconds = single.iter().filter(|&&row| row > first || !is_exact(row));
-            pairs.extend(seconds.map(|&second| (Question::Together(first, second), variable, value)));
+            pairs.extend(
+                seconds.map(|&second| (Question::Together(first, second), variable, value)),
+            );
         }
-        all.push((vec![variable], Candidate { question: Question::Variable(variable), value }));
+        all.push((
+            vec![variable],
+            Candidate {
+                question: Question::Variable(variable),
+                value,
+            },
+        ));
     }
     pairs.sort_unstable_by_key(|it| (it.0, it.1));
     let singles = std::mem::take(&mut all);
     for group in pairs.chunk_by(|a, b| a.0 == b.0) {
-        let candidate = Candidate { question: group[0].0, value: group.iter().map(|it| it.2).sum() };
+        let candidate = Candidate {
+            question: group[0].0,
+            value: group.iter().map(|it| it.2).sum(),
+        };
         all.extend(
-            (candidate.value < 1.0 - WHOLE).then(|| (group.iter().map(|it| it.1).collect(), candidate)),
+            (candidate.value < 1.0 - WHOLE)
+                .then(|| (group.iter().map(|it| it.1).collect(), candidate)),
         );
     }
     all.extend(singles);

@@ -38,30 +38,71 @@ impl Tree {
 
     /// With the relaxation at the top solved, changes the cuts if that is due, and tells whether it has.
     pub(super) fn cut(&mut self, problem: &Problem, top: &Node, incumbent: &dyn Incumbent) -> bool {
-        let Cutting::Now { first, latest, idle, is_new } = self.cutting else { return false };
+        let Cutting::Now {
+            first,
+            latest,
+            idle,
+            is_new,
+        } = self.cutting
+        else {
+            return false;
+        };
         let (old, bound) = (self.state.constraints.clone(), self.relaxation.bound);
-        let (first, gap) = (first.unwrap_or(bound), (incumbent.ceiling() - bound).min(bound.abs() / 16));
+        let (first, gap) = (
+            first.unwrap_or(bound),
+            (incumbent.ceiling() - bound).min(bound.abs() / 16),
+        );
         let has_gained = bound - latest.max(first) > ((bound - first) / 50).max(gap / LEAST_GAIN);
-        let (latest, idle) = if has_gained { (bound, 0) } else { (latest, idle + 1) };
+        let (latest, idle) = if has_gained {
+            (bound, 0)
+        } else {
+            (latest, idle + 1)
+        };
         let mut values = vec![0.0; old.options.len()];
-        self.support.iter().for_each(|&(variable, value)| values[variable as usize] = value);
-        let point = Point { state: &self.state, values: &values, reduced: &self.relaxation.reduced };
+        self.support
+            .iter()
+            .for_each(|&(variable, value)| values[variable as usize] = value);
+        let point = Point {
+            state: &self.state,
+            values: &values,
+            reduced: &self.relaxation.reduced,
+        };
         let most = old.rows.len() - old.cuts + 50;
-        let mut new =
-            if idle <= IDLE_ROUNDS { point.separate(most, &mut self.earlier.work) } else { Vec::new() };
+        let mut new = if idle <= IDLE_ROUNDS {
+            point.separate(most, &mut self.earlier.work)
+        } else {
+            Vec::new()
+        };
         if is_new && latest == i128::MIN && idle == 1 {
-            new.extend(fewest_breaches(&self.relaxation, &old, &values, &mut self.earlier.work));
+            new.extend(fewest_breaches(
+                &self.relaxation,
+                &old,
+                &values,
+                &mut self.earlier.work,
+            ));
         }
         let is_last = new.is_empty();
-        self.cutting =
-            if is_last { Cutting::Done } else { Cutting::Now { first: Some(first), latest, idle, is_new } };
+        self.cutting = if is_last {
+            Cutting::Done
+        } else {
+            Cutting::Now {
+                first: Some(first),
+                latest,
+                idle,
+                is_new,
+            }
+        };
 
         // Cuts that have gained next to nothing would only slow the nodes down.
         let is_worthless = is_last && is_new && bound - first < gap / LEAST_WORTH;
         let prices = &self.relaxation.prices[old.rows.len() - old.cuts..];
         let binds = |(Cut { terms, lo, hi, .. }, price): (&Cut, &i128)| {
-            let sum: f64 = terms.iter().map(|it| values[it.0 as usize] * f64::from(it.1)).sum();
-            *price != 0 || !is_last && (sum > *hi as f64 - 0.01 || sum < f64::from(*lo) + 0.01 && *lo > 0)
+            let sum: f64 = terms
+                .iter()
+                .map(|it| values[it.0 as usize] * f64::from(it.1))
+                .sum();
+            *price != 0
+                || !is_last && (sum > *hi as f64 - 0.01 || sum < f64::from(*lo) + 0.01 && *lo > 0)
         };
         let mut cuts = Vec::from_iter(
             old.cuts()
@@ -72,7 +113,11 @@ impl Tree {
         if is_last && cuts.len() == old.cuts {
             return false;
         }
-        let next = old.rows.last().map_or(0, |row| row.item + 1).max(problem.item_count() as u32);
+        let next = old
+            .rows
+            .last()
+            .map_or(0, |row| row.item + 1)
+            .max(problem.item_count() as u32);
         cuts.extend((next..).zip(new));
         self.rebuild(problem, Arc::new(old.with_cuts(cuts)), top, incumbent);
         true
@@ -87,24 +132,34 @@ impl Tree {
         incumbent: &dyn Incumbent,
     ) {
         self.state.prove_fixed();
-        self.earlier.work += self.state.meter.work + self.relaxation.simplex.work + constraints.work();
+        self.earlier.work +=
+            self.state.meter.work + self.relaxation.simplex.work + constraints.work();
         let objective = Objective::of(problem, &constraints, incumbent.unit().unwrap_or(1));
         let (old, fixed) = (
-            std::mem::replace(&mut self.relaxation, Relaxation::new(constraints.clone(), objective)),
+            std::mem::replace(
+                &mut self.relaxation,
+                Relaxation::new(constraints.clone(), objective),
+            ),
             self.state.trail.clone(),
         );
         self.state.meter.work = 0;
         let mut state = Propagator::new(constraints.clone());
-        let Some(state) = state.take_if(|state| state.assume(fixed)) else { return self.replant(None) };
+        let Some(state) = state.take_if(|state| state.assume(fixed)) else {
+            return self.replant(None);
+        };
         let kept = old
             .simplex
             .basis()
             .into_iter()
             .filter_map(|it| Some((self.relaxation.variable(old.role(it.0))?, it.1)));
-        let new =
-            constraints.rows.iter().map(|row| Role::Slack(row.item)).filter(|&it| old.variable(it).is_none());
-        let basis: Basis =
-            kept.chain(new.filter_map(|it| Some((self.relaxation.variable(it)?, 1.0)))).collect();
+        let new = constraints
+            .rows
+            .iter()
+            .map(|row| Role::Slack(row.item))
+            .filter(|&it| old.variable(it).is_none());
+        let basis: Basis = kept
+            .chain(new.filter_map(|it| Some((self.relaxation.variable(it)?, 1.0))))
+            .collect();
         self.relaxation.favour(old.in_play());
         self.relaxation.start_from(&basis);
         self.state = state;

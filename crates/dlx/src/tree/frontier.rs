@@ -20,8 +20,17 @@ pub(super) struct Fixed {
 }
 
 impl Fixed {
-    pub fn new(literals: Vec<Literal>, parent: Option<Arc<Self>>, decision: Option<Name>) -> Arc<Self> {
-        Arc::new(Self { literals, parent, decision, fork: Mutex::default() })
+    pub fn new(
+        literals: Vec<Literal>,
+        parent: Option<Arc<Self>>,
+        decision: Option<Name>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            literals,
+            parent,
+            decision,
+            fork: Mutex::default(),
+        })
     }
 
     /// From these up to the top.
@@ -51,7 +60,13 @@ pub(super) struct Node {
 
 impl Node {
     pub fn top(bound: i128, reason: Option<Arc<Reason>>) -> Self {
-        Self { bound, reason, fixed: None, basis: None, branch: None }
+        Self {
+            bound,
+            reason,
+            fixed: None,
+            basis: None,
+            branch: None,
+        }
     }
 
     pub fn raise(&mut self, bound: i128, reason: Option<Arc<Reason>>) {

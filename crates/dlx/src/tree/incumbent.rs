@@ -13,6 +13,7 @@ pub(crate) trait Incumbent {
 
     /// The most that a wanted solution costs, in the units of a bound.
     fn ceiling(&self) -> i128 {
-        self.cutoff().map_or(i128::MAX / 2, |cutoff| (cutoff - 1) * ONE)
+        self.cutoff()
+            .map_or(i128::MAX / 2, |cutoff| (cutoff - 1) * ONE)
     }
 }

@@ -93,7 +93,11 @@ impl Tree {
             state,
             pseudo_costs: PseudoCosts::default(),
             listing: Listing::default(),
-            cutting: if mode == Mode::Dive { Cutting::Done } else { Cutting::Later },
+            cutting: if mode == Mode::Dive {
+                Cutting::Done
+            } else {
+                Cutting::Later
+            },
             root: None,
             current: None,
             applied: i128::MAX,
@@ -107,7 +111,8 @@ impl Tree {
             earlier,
             root_work: 0,
         };
-        tree.stack.push(Node::top(tree.relaxation.floor(), tree.reason(true)));
+        tree.stack
+            .push(Node::top(tree.relaxation.floor(), tree.reason(true)));
         Some(tree)
     }
 
@@ -136,7 +141,12 @@ impl Tree {
 
     /// No solution that has yet to be offered costs less. `None` once there is no such solution.
     pub fn bound(&self) -> Option<i128> {
-        let nodes = self.open.first().into_iter().chain(&self.stack).chain(&self.current);
+        let nodes = self
+            .open
+            .first()
+            .into_iter()
+            .chain(&self.stack)
+            .chain(&self.current);
         nodes.map(Node::least_cost).min()
     }
 
@@ -145,11 +155,16 @@ impl Tree {
         let (until, had_root) = (self.meter().work.saturating_add(work), self.has_root());
         while self.meter().work < until && self.has_root() == had_root {
             let Some(mut node) = self.current.take() else {
-                let Some(node) = self.stack.pop().or_else(|| self.open.pop()) else { break };
+                let Some(node) = self.stack.pop().or_else(|| self.open.pop()) else {
+                    break;
+                };
                 self.jump_to(node, incumbent);
                 continue;
             };
-            match self.relaxation.solve(until - self.meter().work, incumbent.ceiling()) {
+            match self
+                .relaxation
+                .solve(until - self.meter().work, incumbent.ceiling())
+            {
                 Solved::Hopeless => self.close(&node, self.reason(true).as_deref()),
                 Solved::Infeasible => {
                     self.is_short = self.nodes == 0 && self.state.constraints.cuts == 0;
@@ -158,7 +173,10 @@ impl Tree {
                 Solved::Bounded => self.expand(problem, node, incumbent),
                 Solved::Unfinished => {
                     // A long solve has a bound to show before it ends.
-                    if self.mode != Mode::Dive && self.nodes == 0 && self.meter().work > 2 * self.root_work {
+                    if self.mode != Mode::Dive
+                        && self.nodes == 0
+                        && self.meter().work > 2 * self.root_work
+                    {
                         node.raise(self.relaxation.update_bound(), self.reason(true));
                         self.root_work = self.meter().work;
                     }
@@ -178,7 +196,12 @@ impl Tree {
 
     /// A copy with no nodes, for another thread.
     pub fn fork(&self) -> Self {
-        Self { current: None, open: Frontier::default(), stack: Vec::new(), ..self.clone() }
+        Self {
+            current: None,
+            open: Frontier::default(),
+            stack: Vec::new(),
+            ..self.clone()
+        }
     }
 
     /// If that is why it is exhausted: the weights of a shortage, and the constraints that it holds for.
@@ -192,9 +215,16 @@ impl Tree {
 
     /// Takes in options that are in no solution that is still wanted.
     pub fn rule_out(&mut self, options: &[OptionId]) {
-        let variables = options.iter().filter_map(|&option| self.state.constraints.variable(option));
-        let literals: Vec<Literal> = variables.map(|variable| Literal::new(variable, false)).collect();
-        if literals.iter().any(|it| self.state.fixed(it.variable()) != Some(false)) {
+        let variables = options
+            .iter()
+            .filter_map(|&option| self.state.constraints.variable(option));
+        let literals: Vec<Literal> = variables
+            .map(|variable| Literal::new(variable, false))
+            .collect();
+        if literals
+            .iter()
+            .any(|it| self.state.fixed(it.variable()) != Some(false))
+        {
             self.stack.extend(self.current.take());
             self.fix_for_good(literals);
         }
@@ -229,17 +259,26 @@ impl Tree {
             return;
         }
         self.state.open_level();
-        if !self.state.assume(Fixed::chain(node.fixed.as_deref()).flat_map(|it| it.literals.iter().copied()))
+        if !self
+            .state
+            .assume(Fixed::chain(node.fixed.as_deref()).flat_map(|it| it.literals.iter().copied()))
         {
             return self.close(&node, None);
         }
-        node.basis.iter().for_each(|basis| self.relaxation.start_from(basis));
+        node.basis
+            .iter()
+            .for_each(|basis| self.relaxation.start_from(basis));
         self.relaxation.enter(|variable| self.state.value(variable));
         self.current = Some(node);
     }
 
     /// Offers options if they are a solution, and tells whether that was all that is wanted. It then has no nodes left.
-    fn offer(&mut self, problem: &Problem, options: &[OptionId], incumbent: &mut dyn Incumbent) -> bool {
+    fn offer(
+        &mut self,
+        problem: &Problem,
+        options: &[OptionId],
+        incumbent: &mut dyn Incumbent,
+    ) -> bool {
         if problem.check(options).is_ok() {
             incumbent.offer(options);
         }
@@ -252,17 +291,22 @@ impl Tree {
 
     /// Deals with a node whose relaxation is solved.
     fn expand(&mut self, problem: &Problem, mut node: Node, incumbent: &mut dyn Incumbent) {
-        let (constraints, objective) = (self.state.constraints.clone(), self.relaxation.objective());
+        let (constraints, objective) =
+            (self.state.constraints.clone(), self.relaxation.objective());
         let reason = self.reason(true);
         self.nodes += 1;
         node.raise(self.relaxation.bound, reason.clone());
         node.branch.inspect(|&(candidate, answer, before)| {
-            self.pseudo_costs.note(candidate, answer, objective - before)
+            self.pseudo_costs
+                .note(candidate, answer, objective - before)
         });
         self.support = self.relaxation.support();
         if self.support.iter().all(|it| it.1 > 1.0 - WHOLE) {
-            let options = constraints
-                .chosen(|variable| self.support.binary_search_by_key(&variable, |it| it.0).is_ok());
+            let options = constraints.chosen(|variable| {
+                self.support
+                    .binary_search_by_key(&variable, |it| it.0)
+                    .is_ok()
+            });
             self.earlier.work += 400 * options.len() as u64;
             if self.offer(problem, &options, incumbent) {
                 return;
@@ -272,8 +316,10 @@ impl Tree {
             return;
         }
         let (relaxation, ceiling) = (&self.relaxation, incumbent.ceiling());
-        let reduced =
-            relaxation.free.iter().map(|&variable| (variable, relaxation.reduced[variable as usize]));
+        let reduced = relaxation
+            .free
+            .iter()
+            .map(|&variable| (variable, relaxation.reduced[variable as usize]));
         if self.root.is_none() {
             self.root_work = self.meter().work;
             self.root = Some(Arc::new(Root {
@@ -304,14 +350,21 @@ impl Tree {
             return self.close(&node, reason.as_deref());
         }
         if self.mode == (Mode::Prove { listing: true }) && incumbent.cutoff().is_some() {
-            let node_work =
-                (self.meter().work - self.root_work).saturating_sub(self.listing.meter.work) / self.nodes;
+            let node_work = (self.meter().work - self.root_work)
+                .saturating_sub(self.listing.meter.work)
+                / self.nodes;
             let work = (node_work + self.root_work / (16 * self.nodes))
                 .saturating_mul(self.tuning.listing_per_node)
                 .min(16 * self.tuning.slice);
             if work > 0
                 && self.listing.finish(
-                    Attempt { problem, state: &self.state, relaxation, tuning: &self.tuning, work },
+                    Attempt {
+                        problem,
+                        state: &self.state,
+                        relaxation,
+                        tuning: &self.tuning,
+                        work,
+                    },
                     incumbent,
                 )
             {
@@ -319,7 +372,9 @@ impl Tree {
                 return;
             }
         }
-        literals.iter().for_each(|it| self.relaxation.simplex.hold(it.variable(), it.value()));
+        literals
+            .iter()
+            .for_each(|it| self.relaxation.simplex.hold(it.variable(), it.value()));
         let fixed = Fixed::new(literals, node.fixed.take(), None);
         self.prove_fixings(&fixed.literals, Some(&fixed), reason.as_deref());
         node.fixed = Some(fixed);
@@ -337,8 +392,10 @@ impl Tree {
     fn candidate(&mut self, ceiling: i128) -> Option<Candidate> {
         let mut support = self.support.clone();
         support.retain(|it| self.state.value(it.0).is_none());
-        let variable =
-            |&(variable, value): &(u32, f64)| Candidate { question: Question::Variable(variable), value };
+        let variable = |&(variable, value): &(u32, f64)| Candidate {
+            question: Question::Variable(variable),
+            value,
+        };
         let best = match self.mode {
             Mode::Dive => support
                 .iter()
@@ -364,26 +421,39 @@ impl Tree {
         let divides = |candidate: &Candidate| {
             [false, true].into_iter().all(|answer| {
                 let literals = candidate.question.literals(answer, &self.state.constraints);
-                literals.iter().any(|it| self.state.value(it.variable()).is_none())
+                literals
+                    .iter()
+                    .any(|it| self.state.value(it.variable()).is_none())
             })
         };
-        best.filter(divides).or_else(|| support.first().map(variable)).or_else(any)
+        best.filter(divides)
+            .or_else(|| support.first().map(variable))
+            .or_else(any)
     }
 
     fn branch(&mut self, node: Node, candidate: Candidate, incumbent: &dyn Incumbent) {
-        let (constraints, objective) = (self.state.constraints.clone(), self.relaxation.objective());
+        let (constraints, objective) =
+            (self.state.constraints.clone(), self.relaxation.objective());
         // Where memory runs short it goes on depth first, which needs next to none.
         let deep = self.mode == Mode::Dive
-            || (self.open.len() + self.elsewhere) * (constraints.rows.len() + constraints.options.len() / 8)
+            || (self.open.len() + self.elsewhere)
+                * (constraints.rows.len() + constraints.options.len() / 8)
                 > self.tuning.open_words;
         let basis = (!deep).then(|| Arc::new(self.relaxation.simplex.basis()));
-        let name = node.fixed.as_ref().and_then(|fixed| self.name_question(candidate.question, fixed));
+        let name = node
+            .fixed
+            .as_ref()
+            .and_then(|fixed| self.name_question(candidate.question, fixed));
         let [no, yes] = [false, true].map(|answer| {
             let literals = candidate.question.literals(answer, &constraints);
             Node {
                 bound: node.bound,
                 reason: node.reason.clone(),
-                fixed: Some(Fixed::new(literals, node.fixed.clone(), name.map(|name| name.being(answer)))),
+                fixed: Some(Fixed::new(
+                    literals,
+                    node.fixed.clone(),
+                    name.map(|name| name.being(answer)),
+                )),
                 basis: basis.clone(),
                 branch: Some((candidate, answer, objective)),
             }
@@ -397,7 +467,11 @@ impl Tree {
                 return self.open.push(yes);
             }
         }
-        if !self.state.assume(yes.fixed.iter().flat_map(|fixed| fixed.literals.iter().copied())) {
+        if !self.state.assume(
+            yes.fixed
+                .iter()
+                .flat_map(|fixed| fixed.literals.iter().copied()),
+        ) {
             return self.close(&yes, None);
         }
         self.relaxation.enter(|variable| self.state.value(variable));

@@ -32,7 +32,11 @@ pub(super) struct Fork {
 
 impl Fixed {
     fn hold(&self, lemmas: impl IntoIterator<Item = Lemma>) {
-        self.fork.lock().unwrap_or_else(PoisonError::into_inner).lemmas.extend(lemmas);
+        self.fork
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .lemmas
+            .extend(lemmas);
     }
 }
 
@@ -47,14 +51,26 @@ fn imply(
     cutoff: impl FnOnce() -> Option<Id>,
 ) -> Lemma {
     let mut sum = reason.map_or(Vec::new(), |reason| reason.sum.clone());
-    sum.extend(reason.filter(|reason| reason.is_priced).and_then(|_| cutoff()).map(|id| (id, ONE)));
+    sum.extend(
+        reason
+            .filter(|reason| reason.is_priced)
+            .and_then(|_| cutoff())
+            .map(|id| (id, ONE)),
+    );
     prover.imply(claim, &sum)
 }
 
-fn close(prover: &Prover, node: &Node, reason: Option<&Reason>, cutoff: impl FnOnce() -> Option<Id>) {
+fn close(
+    prover: &Prover,
+    node: &Node,
+    reason: Option<&Reason>,
+    cutoff: impl FnOnce() -> Option<Id>,
+) {
     let against = |fixed| Claim::any(decisions(fixed).map(|name| !name));
     let mut lemma = imply(prover, &against(node.fixed.as_deref()), reason, cutoff);
-    for parent in Fixed::chain(node.fixed.as_deref()).filter_map(|it| it.decision.and(it.parent.as_deref())) {
+    for parent in
+        Fixed::chain(node.fixed.as_deref()).filter_map(|it| it.decision.and(it.parent.as_deref()))
+    {
         let fork = &mut *parent.fork.lock().unwrap_or_else(PoisonError::into_inner);
         fork.lemmas.push(lemma);
         if !std::mem::replace(&mut fork.is_half_closed, true) {
@@ -71,33 +87,56 @@ impl Tree {
     }
 
     fn reason_of(&self, sum: Vec<Term>, is_priced: bool) -> Arc<Reason> {
-        Arc::new(Reason { sum, is_priced, _constraints: self.state.constraints.clone() })
+        Arc::new(Reason {
+            sum,
+            is_priced,
+            _constraints: self.state.constraints.clone(),
+        })
     }
 
     /// That of the relaxation's present prices, which are those of a bound or else of a ray.
     pub(super) fn reason(&self, is_priced: bool) -> Option<Arc<Reason>> {
-        let (proving, prices) = (self.proving()?, (0..).zip(self.relaxation.prices.iter().copied()));
+        let (proving, prices) = (
+            self.proving()?,
+            (0..).zip(self.relaxation.prices.iter().copied()),
+        );
         Some(self.reason_of(
-            if is_priced { proving.priced_sum(prices, ONE) } else { proving.sum(prices) },
+            if is_priced {
+                proving.priced_sum(prices, ONE)
+            } else {
+                proving.sum(prices)
+            },
             is_priced,
         ))
     }
 
     /// Where every option is fixed, that of the solution's cost: each bound that it breaks has its penalty as a price.
     pub(super) fn reason_of_leaf(&self, incumbent: &dyn Incumbent) -> Option<Arc<Reason>> {
-        let (proving, unit, constraints) = (self.proving()?, incumbent.unit()?, &self.state.constraints);
+        let (proving, unit, constraints) =
+            (self.proving()?, incumbent.unit()?, &self.state.constraints);
         let price = |row: u32| {
-            let taken = constraints.members.entries(row).filter(|it| self.state.value(it.0) == Some(true));
-            let (soft, sum) = (constraints.soft(row)?, taken.map(|it| u64::from(it.1)).sum());
-            let penalty = if soft.excess(sum) < 0 { soft.short } else { soft.over }?;
-            Some((row, -soft.excess(sum).signum() * i128::from(penalty) / unit * ONE))
+            let taken = constraints
+                .members
+                .entries(row)
+                .filter(|it| self.state.value(it.0) == Some(true));
+            let (soft, sum) = (
+                constraints.soft(row)?,
+                taken.map(|it| u64::from(it.1)).sum(),
+            );
+            let penalty = if soft.excess(sum) < 0 {
+                soft.short
+            } else {
+                soft.over
+            }?;
+            Some((
+                row,
+                -soft.excess(sum).signum() * i128::from(penalty) / unit * ONE,
+            ))
         };
-        Some(
-            self.reason_of(
-                proving.priced_sum((0..constraints.rows.len() as u32).filter_map(price), ONE),
-                true,
-            ),
-        )
+        Some(self.reason_of(
+            proving.priced_sum((0..constraints.rows.len() as u32).filter_map(price), ONE),
+            true,
+        ))
     }
 
     /// Shows that a node has no wanted solution: for this reason, or else by propagation.
@@ -108,7 +147,12 @@ impl Tree {
     }
 
     /// Shows that these literals hold below some decisions, or for good.
-    pub(super) fn prove_fixings(&self, literals: &[Literal], below: Option<&Fixed>, reason: Option<&Reason>) {
+    pub(super) fn prove_fixings(
+        &self,
+        literals: &[Literal],
+        below: Option<&Fixed>,
+        reason: Option<&Reason>,
+    ) {
         if let Some(proving) = self.proving().filter(|_| !literals.is_empty()) {
             let claim = Claim::all(proving.literals(literals)).given(decisions(below));
             let lemma = imply(&proving, &claim, reason, || proving.cutoff());
@@ -128,10 +172,9 @@ impl Tree {
                 let both = question.literals(false, proving.constraints);
                 let (yes, definition) =
                     proving.define(&Vec::from_iter(proving.literals(&both).map(|it| !it)));
-                at.hold(
-                    [first, second]
-                        .map(|row| proving.add(&[(definition[1].id, 1), (proving.row(row, false), 1)])),
-                );
+                at.hold([first, second].map(|row| {
+                    proving.add(&[(definition[1].id, 1), (proving.row(row, false), 1)])
+                }));
                 at.hold(definition);
                 yes
             }

@@ -32,13 +32,25 @@ pub(crate) struct Root {
 
 impl Root {
     /// The constraints with only the `count` free options that have the least reduced costs, a few for each row, and these others.
-    pub fn promising(&self, problem: &Problem, count: usize, others: &[OptionId]) -> Arc<Constraints> {
-        let (old, mut values) =
-            (&self.constraints, Vec::from_iter(self.values.iter().map(|value| value.or(Some(false)))));
+    pub fn promising(
+        &self,
+        problem: &Problem,
+        count: usize,
+        others: &[OptionId],
+    ) -> Arc<Constraints> {
+        let (old, mut values) = (
+            &self.constraints,
+            Vec::from_iter(self.values.iter().map(|value| value.or(Some(false)))),
+        );
         let mut reduced = vec![f64::INFINITY; old.columns.len()];
-        self.reduced.iter().for_each(|&(variable, cost)| reduced[variable as usize] = cost as f64);
+        self.reduced
+            .iter()
+            .for_each(|&(variable, cost)| reduced[variable as usize] = cost as f64);
         let keyed = |variables: &mut dyn Iterator<Item = u32>| {
-            variables.map(|it| (reduced[it as usize], it)).filter(|it| it.0.is_finite()).collect()
+            variables
+                .map(|it| (reduced[it as usize], it))
+                .filter(|it| it.0.is_finite())
+                .collect()
         };
         let of_rows = (0..old.rows.len() as u32)
             .flat_map(|row| least(keyed(&mut old.members.get(row).iter().copied()), 2));
@@ -46,24 +58,38 @@ impl Root {
             .chain(of_rows)
             .chain(others.iter().filter_map(|&it| old.variable(it)));
         all.for_each(|variable| values[variable as usize] = self.values[variable as usize]);
-        old.with_cuts(Vec::new()).narrowed(problem, |variable| values[variable as usize], &[])
+        old.with_cuts(Vec::new())
+            .narrowed(problem, |variable| values[variable as usize], &[])
     }
 
     /// For each of these options, which ascend, how much of the gap below a cutoff it uses up. Above 1, no better solution has it.
     pub fn strains(&self, options: &[OptionId], cutoff: i128) -> Vec<f32> {
         let (mut own, gap) = (
-            Vec::from_iter(self.values.iter().map(|&it| if it == Some(false) { f32::INFINITY } else { 0.0 })),
+            Vec::from_iter(self.values.iter().map(|&it| {
+                if it == Some(false) {
+                    f32::INFINITY
+                } else {
+                    0.0
+                }
+            })),
             (cutoff - 1) * ONE - self.bound,
         );
-        self.reduced
-            .iter()
-            .for_each(|&(variable, cost)| own[variable as usize] = cost.max(0) as f32 / gap.max(1) as f32);
+        self.reduced.iter().for_each(|&(variable, cost)| {
+            own[variable as usize] = cost.max(0) as f32 / gap.max(1) as f32
+        });
         let mut known = self.constraints.options.iter().zip(own).peekable();
         let strain = |option: &OptionId| {
             while known.next_if(|it| it.0 < option).is_some() {}
-            let absent =
-                || if self.constraints.forced.binary_search(option).is_ok() { 0.0 } else { f32::INFINITY };
-            known.next_if(|it| it.0 == option).map_or_else(absent, |it| it.1)
+            let absent = || {
+                if self.constraints.forced.binary_search(option).is_ok() {
+                    0.0
+                } else {
+                    f32::INFINITY
+                }
+            };
+            known
+                .next_if(|it| it.0 == option)
+                .map_or_else(absent, |it| it.1)
         };
         options.iter().map(strain).collect()
     }
@@ -81,7 +107,9 @@ impl Root {
     ) -> Option<Tree> {
         let (old, mut values, mut free) = (&self.constraints, self.values.clone(), Vec::new());
         let gap = incumbent.ceiling() - self.bound;
-        taken.iter().for_each(|&variable| _ = values[variable as usize].get_or_insert(true));
+        taken
+            .iter()
+            .for_each(|&variable| _ = values[variable as usize].get_or_insert(true));
         for &(variable, reduced) in &self.reduced {
             free.extend(
                 (values[variable as usize].is_none() && reduced.abs() <= gap)
@@ -90,16 +118,24 @@ impl Root {
             values[variable as usize].get_or_insert(reduced < -gap);
         }
         least(free.clone(), count).for_each(|variable| values[variable as usize] = None);
-        problem.uses_by(&old.chosen(|variable| values[variable as usize] == Some(true))).ok()?;
-        let constraints = old.narrowed_in(prover, problem, |variable| values[variable as usize], &[]);
+        problem
+            .uses_by(&old.chosen(|variable| values[variable as usize] == Some(true)))
+            .ok()?;
+        let constraints =
+            old.narrowed_in(prover, problem, |variable| values[variable as usize], &[]);
         let mut tree = Tree::new(problem, constraints, mode, tuning, incumbent)?;
 
         let (new, relaxation) = (tree.state.constraints.clone(), &mut tree.relaxation);
         relaxation.favour(
-            least(free, FAVOURED * old.rows.len()).filter_map(|it| new.variable(old.options[it as usize])),
+            least(free, FAVOURED * old.rows.len())
+                .filter_map(|it| new.variable(old.options[it as usize])),
         );
         relaxation.start_from(
-            &self.basis.iter().filter_map(|it| Some((relaxation.variable(it.0)?, it.1))).collect::<Basis>(),
+            &self
+                .basis
+                .iter()
+                .filter_map(|it| Some((relaxation.variable(it.0)?, it.1)))
+                .collect::<Basis>(),
         );
         tree.replant(Some(Node::top(self.bound, None)));
         Some(tree)
@@ -109,10 +145,16 @@ impl Root {
 impl Tree {
     /// Starts afresh if it is time for cuts, or the cutoff has ruled out enough options, or shrunk the gap beyond the simplex method's
     /// precision, and tells whether it did. `bound` holds for every open node, those of its forks included.
-    pub fn restart_if_due(&mut self, problem: &Problem, bound: i128, incumbent: &dyn Incumbent) -> bool {
+    pub fn restart_if_due(
+        &mut self,
+        problem: &Problem,
+        bound: i128,
+        incumbent: &dyn Incumbent,
+    ) -> bool {
         let (ceiling, bound) = (incumbent.ceiling(), bound * ONE);
         let wants_cuts = self.cutting == Cutting::Later
-            && self.state.constraints.options.len() < WIDE * (self.state.constraints.rows.len() + 20)
+            && self.state.constraints.options.len()
+                < WIDE * (self.state.constraints.rows.len() + 20)
             && (self.nodes >= self.tuning.nodes_before_cuts
                 || self.nodes > 0 && self.meter().work > DEAR_ROOT * self.state.constraints.work());
         let Some(root) = self
@@ -127,21 +169,36 @@ impl Tree {
         self.considered = ceiling;
         if (gap + ONE) as f64 * PRECISION < self.relaxation.scale() {
             reached!("rescaling");
-            self.relaxation.rescale(root.prices.clone(), 1000 * (gap + ONE));
+            self.relaxation
+                .rescale(root.prices.clone(), 1000 * (gap + ONE));
             self.replant(Some(Node::top(bound, self.prove_floor())));
-        } else if wants_cuts || left * if is_young { 3 } else { 8 } < 2 * self.state.constraints.options.len()
+        } else if wants_cuts
+            || left * if is_young { 3 } else { 8 } < 2 * self.state.constraints.options.len()
         {
             reached!("restart of the tree");
-            let (top, proving) = (Node::top(bound, self.prove_floor()), root.constraints.proving());
+            let (top, proving) = (
+                Node::top(bound, self.prove_floor()),
+                root.constraints.proving(),
+            );
             if proving.is_some() {
-                let known =
-                    root.values.iter().zip(0..).filter_map(|(value, at)| Some(Literal::new(at, (*value)?)));
-                let literals = Vec::from_iter(known.chain(fixings(root.reduced.iter().copied(), gap)));
+                let known = root
+                    .values
+                    .iter()
+                    .zip(0..)
+                    .filter_map(|(value, at)| Some(Literal::new(at, (*value)?)));
+                let literals =
+                    Vec::from_iter(known.chain(fixings(root.reduced.iter().copied(), gap)));
                 self.prove_fixings(&literals, None, root.reason.as_deref());
             }
             let style = (self.mode, &self.tuning);
-            let Some(mut tree) = root.core(problem, usize::MAX, &[], style, proving.as_deref(), incumbent)
-            else {
+            let Some(mut tree) = root.core(
+                problem,
+                usize::MAX,
+                &[],
+                style,
+                proving.as_deref(),
+                incumbent,
+            ) else {
                 self.replant(None);
                 return true;
             };
@@ -150,7 +207,10 @@ impl Tree {
             if wants_cuts || self.state.constraints.cuts > 0 {
                 tree.begin_cutting();
             }
-            tree.earlier = Meter { nodes: self.meter().nodes, work: tree.earlier.work + self.meter().work };
+            tree.earlier = Meter {
+                nodes: self.meter().nodes,
+                work: tree.earlier.work + self.meter().work,
+            };
             *self = tree;
         } else {
             return false;

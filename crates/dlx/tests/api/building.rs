@@ -1,8 +1,8 @@
 //! What is refused, and what a refusal leaves behind.
 
 use dlx_solver::{
-    BuildError, Builder, Engine, Error, ItemId, Model, ModelError, OptionId, Problem, Solve, Solver,
-    Subproblem,
+    BuildError, Builder, Engine, Error, ItemId, Model, ModelError, OptionId, Problem, Solve,
+    Solver, Subproblem,
 };
 
 use crate::{engines, exact};
@@ -10,18 +10,42 @@ use crate::{engines, exact};
 #[test]
 fn malformed_options_are_refused_and_leave_no_trace() {
     let mut builder = Builder::new();
-    let (a, x, ghost) = (builder.primary(), builder.secondary(), ItemId::new(usize::MAX));
+    let (a, x, ghost) = (
+        builder.primary(),
+        builder.secondary(),
+        ItemId::new(usize::MAX),
+    );
     let before = builder.problem().clone();
-    assert_eq!(builder.option([a, ghost]), Err(BuildError::UnknownItem(ghost)));
-    assert_eq!(builder.option([x.coloured(1), a.into(), x.coloured(1)]), Err(BuildError::RepeatedItem(x)));
-    assert_eq!(builder.option([x.coloured(1), a.coloured(1)]), Err(BuildError::ColouredPrimary(a)));
+    assert_eq!(
+        builder.option([a, ghost]),
+        Err(BuildError::UnknownItem(ghost))
+    );
+    assert_eq!(
+        builder.option([x.coloured(1), a.into(), x.coloured(1)]),
+        Err(BuildError::RepeatedItem(x))
+    );
+    assert_eq!(
+        builder.option([x.coloured(1), a.coloured(1)]),
+        Err(BuildError::ColouredPrimary(a))
+    );
     for (lo, hi) in [(3, 2), (0, 0)] {
-        assert_eq!(builder.primary_between(lo..=hi), Err(BuildError::Multiplicity { lo, hi }));
+        assert_eq!(
+            builder.primary_between(lo..=hi),
+            Err(BuildError::Multiplicity { lo, hi })
+        );
     }
-    assert_eq!(builder.set_cost(OptionId::new(0), 1), Err(BuildError::UnknownOption(OptionId::new(0))));
+    assert_eq!(
+        builder.set_cost(OptionId::new(0), 1),
+        Err(BuildError::UnknownOption(OptionId::new(0)))
+    );
     assert_eq!(builder.problem(), &before);
     assert_eq!(builder.option([a, x]), Ok(OptionId::new(0)));
-    assert!(builder.problem().entries(OptionId::new(0)).all(|entry| entry.colour.is_none()));
+    assert!(
+        builder
+            .problem()
+            .entries(OptionId::new(0))
+            .all(|entry| entry.colour.is_none())
+    );
 }
 
 #[test]
@@ -41,17 +65,29 @@ fn an_option_with_no_primary_item_keeps_its_number_and_is_never_chosen() {
 #[test]
 fn options_in_bulk_are_those_added_one_by_one() {
     let mut bulk = Builder::new();
-    let [a, b] = Vec::from_iter(bulk.primaries(2))[..] else { panic!("two items") };
-    let (x, closed) = (bulk.secondary(), bulk.primary_with(dlx_solver::Bounds::at_most(0)).unwrap());
+    let [a, b] = Vec::from_iter(bulk.primaries(2))[..] else {
+        panic!("two items")
+    };
+    let (x, closed) = (
+        bulk.secondary(),
+        bulk.primary_with(dlx_solver::Bounds::at_most(0)).unwrap(),
+    );
     bulk.option([a.into(), x.coloured(1)]).unwrap();
     let (mut single, ghost) = (bulk.clone(), ItemId::new(4));
-    assert_eq!(bulk.options(&[a, b, b], &[1, 3]), Err(BuildError::RepeatedItem(b)));
-    assert_eq!(bulk.options(&[a, ghost], &[1, 2]), Err(BuildError::UnknownItem(ghost)));
+    assert_eq!(
+        bulk.options(&[a, b, b], &[1, 3]),
+        Err(BuildError::RepeatedItem(b))
+    );
+    assert_eq!(
+        bulk.options(&[a, ghost], &[1, 2]),
+        Err(BuildError::UnknownItem(ghost))
+    );
     for ends in [&[][..], &[1], &[3], &[3, 2]] {
         assert_eq!(bulk.options(&[a, b], ends), Err(BuildError::Ends));
     }
     assert_eq!(bulk.problem(), single.problem());
-    bulk.options(&[b, a, x, b, closed, b], &[2, 3, 3, 5, 6]).unwrap();
+    bulk.options(&[b, a, x, b, closed, b], &[2, 3, 3, 5, 6])
+        .unwrap();
     for option in [&[b, a][..], &[x], &[], &[b, closed], &[b]] {
         single.option(option.iter().copied()).unwrap();
     }
@@ -65,12 +101,19 @@ fn faulty_assumptions_are_errors_that_name_the_options() {
     let [first, second, both, ghost] = [0, 1, 2, 3].map(OptionId::new);
     for mut solver in engines() {
         let mut error = |part: Subproblem| solver.first(problem.assuming(&part)).unwrap_err();
-        let Error::Clash { options, item, .. } = error(Subproblem::new().force([second, both])) else {
+        let Error::Clash { options, item, .. } = error(Subproblem::new().force([second, both]))
+        else {
             panic!("not a clash")
         };
         assert_eq!((options, item), (vec![second, both], ItemId::new(1)));
-        assert_eq!(error(Subproblem::new().force([first]).forbid([first])), Error::ForcedAndForbidden(first));
-        assert_eq!(error(Subproblem::new().forbid([ghost])), Error::UnknownOption(ghost));
+        assert_eq!(
+            error(Subproblem::new().force([first]).forbid([first])),
+            Error::ForcedAndForbidden(first)
+        );
+        assert_eq!(
+            error(Subproblem::new().forbid([ghost])),
+            Error::UnknownOption(ghost)
+        );
     }
 }
 
@@ -82,7 +125,10 @@ fn a_forced_engine_refuses_what_auto_gives_to_links() {
     let mut solver = Solver::new();
     assert_eq!(solver.count(builder.problem()).unwrap(), 301);
     assert_eq!(solver.stats().engine, Some(Engine::Links));
-    assert!(matches!(solver.set_engine(Engine::Bits).count(builder.problem()), Err(Error::Unfit { .. })));
+    assert!(matches!(
+        solver.set_engine(Engine::Bits).count(builder.problem()),
+        Err(Error::Unfit { .. })
+    ));
 }
 
 #[test]
@@ -91,8 +137,14 @@ fn a_model_reports_faults_in_its_own_labels() {
     model.primary("a").unwrap();
     assert_eq!(model.secondary("a"), Err(ModelError::DuplicateItem("a")));
     assert_eq!(model.option(1, ["b"]), Err(ModelError::UnknownItem("b")));
-    assert_eq!(model.option(2, ["a", "a"]), Err(ModelError::RepeatedItem("a")));
-    assert_eq!(model.coloured_option(3, [], [("a", 'r')]), Err(ModelError::ColouredPrimary("a")));
+    assert_eq!(
+        model.option(2, ["a", "a"]),
+        Err(ModelError::RepeatedItem("a"))
+    );
+    assert_eq!(
+        model.coloured_option(3, [], [("a", 'r')]),
+        Err(ModelError::ColouredPrimary("a"))
+    );
     model.option(4, ["a"]).unwrap();
     assert_eq!(model.solutions().collect::<Vec<_>>(), [[&4]]);
 }
@@ -103,5 +155,10 @@ fn problems_and_solvers_cross_threads() {
         value
     }
     let (problem, mut solver) = (shared(Problem::default()), shared(Solver::new()));
-    assert_eq!(std::thread::spawn(move || solver.first(&problem)).join().unwrap(), Ok(Some(Vec::new())));
+    assert_eq!(
+        std::thread::spawn(move || solver.first(&problem))
+            .join()
+            .unwrap(),
+        Ok(Some(Vec::new()))
+    );
 }

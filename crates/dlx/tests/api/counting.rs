@@ -21,7 +21,14 @@ fn counts_are_exact_at_any_size() {
     for (problem, expected) in cases {
         for mut solver in engines() {
             for method in [Method::Auto, Method::Memo] {
-                assert_eq!(solver.set_method(method).count(&problem).unwrap().to_string(), expected);
+                assert_eq!(
+                    solver
+                        .set_method(method)
+                        .count(&problem)
+                        .unwrap()
+                        .to_string(),
+                    expected
+                );
                 assert!(solver.take_stats().remembered);
             }
         }
@@ -33,7 +40,11 @@ fn a_full_table_evicts_and_goes_on() {
     let nodes = |memory| {
         let mut solver = Solver::new();
         assert_eq!(
-            solver.set_method(Method::Memo).set_memory(memory).count(&dominoes(8, 8)).unwrap(),
+            solver
+                .set_method(Method::Memo)
+                .set_memory(memory)
+                .count(&dominoes(8, 8))
+                .unwrap(),
             12_988_816
         );
         solver.stats().nodes
@@ -50,7 +61,11 @@ fn counts_parse_add_and_compare_across_sizes() {
     assert!(count > small && count.to_u64().is_none());
     count *= &Count::ZERO;
     assert_eq!(count, Count::ZERO);
-    assert!(["", "-1", "+1", "1_0", "1e3"].iter().all(|text| text.parse::<Count>().is_err()));
+    assert!(
+        ["", "-1", "+1", "1_0", "1e3"]
+            .iter()
+            .all(|text| text.parse::<Count>().is_err())
+    );
 }
 
 /// One branch at the root has 1 solution and the other 27, so a random descent would give the lone
@@ -60,22 +75,37 @@ fn samples_are_uniform_and_independent_on_a_lopsided_tree() {
     let singles = (1..4).flat_map(|item| [vec![item], vec![item], vec![item]]);
     let problem = exact(4, [vec![0, 1, 2, 3], vec![0]].into_iter().chain(singles));
     for mut solver in engines() {
-        let drawn: Vec<_> = solver.sample(&problem, 9).unwrap().take(28_000).map(Result::unwrap).collect();
+        let drawn: Vec<_> = solver
+            .sample(&problem, 9)
+            .unwrap()
+            .take(28_000)
+            .map(Result::unwrap)
+            .collect();
         let chi_square = |cells: HashMap<_, f64>, kinds: usize| {
             let expected = cells.values().sum::<f64>() / kinds as f64;
             assert_eq!(cells.len(), kinds);
-            cells.values().map(|seen| (seen - expected).powi(2) / expected).sum::<f64>()
+            cells
+                .values()
+                .map(|seen| (seen - expected).powi(2) / expected)
+                .sum::<f64>()
         };
         let tally = |length| {
             let mut cells = HashMap::new();
-            drawn.chunks(length).for_each(|run| *cells.entry(run).or_default() += 1.0);
+            drawn
+                .chunks(length)
+                .for_each(|run| *cells.entry(run).or_default() += 1.0);
             cells
         };
         // The 99.9th percentiles for 27 and 783 degrees of freedom.
         assert!(chi_square(tally(1), 28) < 55.5);
         assert!(chi_square(tally(2), 28 * 28) < 911.0);
-        let with_little_memory: Vec<_> =
-            solver.set_memory(0).sample(&problem, 9).unwrap().take(50).map(Result::unwrap).collect();
+        let with_little_memory: Vec<_> = solver
+            .set_memory(0)
+            .sample(&problem, 9)
+            .unwrap()
+            .take(50)
+            .map(Result::unwrap)
+            .collect();
         assert_eq!(with_little_memory, drawn[..50]);
     }
 }

@@ -13,24 +13,36 @@ fn engines() -> [Solver; 2] {
 }
 
 /// Exact items, numbered below `items`, with these options.
-fn exact<O: IntoIterator<Item = usize>>(items: usize, options: impl IntoIterator<Item = O>) -> Problem {
+fn exact<O: IntoIterator<Item = usize>>(
+    items: usize,
+    options: impl IntoIterator<Item = O>,
+) -> Problem {
     let mut builder = Builder::new();
     (0..items).for_each(|_| _ = builder.primary());
-    options.into_iter().for_each(|option| _ = builder.option(option.into_iter().map(ItemId::new)).unwrap());
+    options
+        .into_iter()
+        .for_each(|option| _ = builder.option(option.into_iter().map(ItemId::new)).unwrap());
     builder.build()
 }
 
 /// The domino tilings of a rectangle.
 fn dominoes(rows: usize, columns: usize) -> Problem {
-    let across = (0..rows * columns).filter(|cell| (cell + 1) % columns != 0).map(|cell| [cell, cell + 1]);
-    exact(rows * columns, across.chain((columns..rows * columns).map(|cell| [cell - columns, cell])))
+    let across = (0..rows * columns)
+        .filter(|cell| (cell + 1) % columns != 0)
+        .map(|cell| [cell, cell + 1]);
+    exact(
+        rows * columns,
+        across.chain((columns..rows * columns).map(|cell| [cell - columns, cell])),
+    )
 }
 
 /// Langford pairings, each counted with its mirror image. There are none unless `n % 4` is 0 or 3.
 fn langford(n: usize) -> Problem {
     exact(
         3 * n,
-        (0..n).flat_map(|digit| (n..3 * n - digit - 2).map(move |slot| [digit, slot, slot + digit + 2])),
+        (0..n).flat_map(|digit| {
+            (n..3 * n - digit - 2).map(move |slot| [digit, slot, slot + digit + 2])
+        }),
     )
 }
 

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use dlx_solver::{
-    Builder, Error, ItemId, Limits, Method, Model, Objective, OptionId, Priority, Problem, Solve, Solver,
-    Stop, Subproblem,
+    Builder, Error, ItemId, Limits, Method, Model, Objective, OptionId, Priority, Problem, Solve,
+    Solver, Stop, Subproblem,
 };
 
 use crate::{dominoes, engines, exact, langford, officers};
@@ -17,7 +17,10 @@ use crate::{dominoes, engines, exact, langford, officers};
 fn a_solution_at_depth_zero_comes_once() {
     for solver in engines() {
         let problem = Problem::default();
-        assert_eq!(solver.solutions(&problem).unwrap().collect::<Vec<_>>(), [Ok(Vec::new())]);
+        assert_eq!(
+            solver.solutions(&problem).unwrap().collect::<Vec<_>>(),
+            [Ok(Vec::new())]
+        );
     }
 }
 
@@ -25,8 +28,11 @@ fn a_solution_at_depth_zero_comes_once() {
 fn option_numbers_start_at_zero_and_pass_sixteen_bits() {
     let problem = exact(1, (0..70_000).map(|_| [0]));
     for solver in engines() {
-        let found: Vec<usize> =
-            solver.solutions(&problem).unwrap().map(|solution| solution.unwrap()[0].index()).collect();
+        let found: Vec<usize> = solver
+            .solutions(&problem)
+            .unwrap()
+            .map(|solution| solution.unwrap()[0].index())
+            .collect();
         assert!(found.into_iter().eq(0..70_000));
     }
 }
@@ -38,9 +44,18 @@ fn depth_is_bounded_by_memory_and_not_by_the_stack() {
             exact(300_000, (0..300_000).map(|item| [item])),
             exact(50_000, (0..150_000).map(|option| [option / 3])),
         );
-        (forced.count(), forced.first().unwrap().len(), branching.first().unwrap().len())
+        (
+            forced.count(),
+            forced.first().unwrap().len(),
+            branching.first().unwrap().len(),
+        )
     };
-    let found = std::thread::Builder::new().stack_size(128 << 10).spawn(search).unwrap().join().unwrap();
+    let found = std::thread::Builder::new()
+        .stack_size(128 << 10)
+        .spawn(search)
+        .unwrap()
+        .join()
+        .unwrap();
     assert_eq!(found, (1.into(), 300_000, 50_000));
 }
 
@@ -54,7 +69,10 @@ fn an_early_stop_leaves_the_problem_and_the_solver_as_new() {
         assert_eq!(solver.remainder(), None);
         assert_eq!(solver.count(&problem).unwrap(), 300);
         let all: Vec<_> = start.into_iter().chain(paused).collect();
-        assert_eq!((all.len(), all.iter().collect::<HashSet<_>>().len()), (300, 300));
+        assert_eq!(
+            (all.len(), all.iter().collect::<HashSet<_>>().len()),
+            (300, 300)
+        );
     }
 }
 
@@ -76,7 +94,10 @@ fn a_stopped_search_is_never_an_answer() {
             assert_eq!(solver.explain(&problem), Err(stop.into()));
             assert_eq!(solver.sample(&problem, 0).err(), Some(stop.into()));
             assert_eq!(solver.cheapest(&problem, 1), Err(stop.into()));
-            assert_eq!(solver.solutions(&problem).unwrap().collect::<Vec<_>>(), [Err(stop)]);
+            assert_eq!(
+                solver.solutions(&problem).unwrap().collect::<Vec<_>>(),
+                [Err(stop)]
+            );
         }
     }
 }
@@ -90,8 +111,14 @@ fn many_more_threads_than_cores_give_each_solution_once() {
             assert!(seen.lock().unwrap().insert(options.to_vec()));
             ControlFlow::Continue(())
         };
-        assert_eq!(solver.set_threads(48).par_for_each(&problem, || visit), Ok(35_584));
-        assert_eq!((seen.into_inner().unwrap().len(), solver.stats().threads), (35_584, 48));
+        assert_eq!(
+            solver.set_threads(48).par_for_each(&problem, || visit),
+            Ok(35_584)
+        );
+        assert_eq!(
+            (seen.into_inner().unwrap().len(), solver.stats().threads),
+            (35_584, 48)
+        );
     }
 }
 
@@ -100,7 +127,10 @@ fn threads_that_are_stopped_and_resumed_lose_nothing() {
     let problem = langford(11);
     for mut solver in engines() {
         let (mut parts, mut rounds) = (vec![Default::default()], 0);
-        solver.set_threads(6).set_method(Method::Search).set_limits(Limits::new().nodes(200_000));
+        solver
+            .set_threads(6)
+            .set_method(Method::Search)
+            .set_limits(Limits::new().nodes(200_000));
         while solver.count(problem.within(&parts)).is_err() {
             (parts, rounds) = (solver.remainder().unwrap(), rounds + 1);
         }
@@ -111,14 +141,23 @@ fn threads_that_are_stopped_and_resumed_lose_nothing() {
 
 #[test]
 fn progress_is_reported_and_cancellation_reaches_every_thread() {
-    let (flag, reports) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+    let (flag, reports) = (
+        Arc::new(AtomicBool::new(false)),
+        Arc::new(Mutex::new(Vec::new())),
+    );
     let mut solver = Solver::new();
     let (seen, cancel) = (reports.clone(), flag.clone());
-    solver.set_threads(8).set_limits(Limits::new().cancel(flag)).set_progress(move |progress| {
-        seen.lock().unwrap().push(progress);
-        cancel.store(seen.lock().unwrap().len() == 2, Ordering::Relaxed);
-    });
-    assert_eq!(solver.count(&officers()), Err(Error::Stopped(Stop::Cancelled)));
+    solver
+        .set_threads(8)
+        .set_limits(Limits::new().cancel(flag))
+        .set_progress(move |progress| {
+            seen.lock().unwrap().push(progress);
+            cancel.store(seen.lock().unwrap().len() == 2, Ordering::Relaxed);
+        });
+    assert_eq!(
+        solver.count(&officers()),
+        Err(Error::Stopped(Stop::Cancelled))
+    );
     let reports = reports.lock().unwrap();
     assert!(reports[0].nodes <= reports[1].nodes && reports[1].nodes > 0);
     assert!(reports[0].fraction <= reports[1].fraction && reports[1].fraction < 0.5);
@@ -143,11 +182,20 @@ fn progress_never_falls_in_a_query_of_many_searches() {
             std::thread::sleep(Duration::from_millis(60));
             asked.lock().unwrap().len() >= 5
         });
-        solver.set_threads(1).set_limits(limits).set_progress(move |it| told.lock().unwrap().push(it));
+        solver
+            .set_threads(1)
+            .set_limits(limits)
+            .set_progress(move |it| told.lock().unwrap().push(it));
         assert_eq!(query(&mut solver), Err(Error::Stopped(Stop::Cancelled)));
         let reports = reports.lock().unwrap();
-        assert!(reports.is_sorted_by_key(|it| it.nodes) && reports[4].nodes > 0, "{reports:?}");
-        assert!(reports.is_sorted_by_key(|it| it.fraction) && reports[4].fraction < 1.0, "{reports:?}");
+        assert!(
+            reports.is_sorted_by_key(|it| it.nodes) && reports[4].nodes > 0,
+            "{reports:?}"
+        );
+        assert!(
+            reports.is_sorted_by_key(|it| it.fraction) && reports[4].fraction < 1.0,
+            "{reports:?}"
+        );
     }
 }
 
@@ -187,8 +235,11 @@ fn a_visitor_allocates_nothing_for_each_solution() {
 fn seeds_vary_the_first_solution_and_repeat_it() {
     let problem = dominoes(6, 6);
     for mut solver in engines() {
-        let mut firsts =
-            || (0..10).map(|seed| solver.set_seed(Some(seed)).first(&problem).unwrap()).collect::<Vec<_>>();
+        let mut firsts = || {
+            (0..10)
+                .map(|seed| solver.set_seed(Some(seed)).first(&problem).unwrap())
+                .collect::<Vec<_>>()
+        };
         let once = firsts();
         assert_eq!(once, firsts());
         assert!(once.iter().collect::<HashSet<_>>().len() > 5);
@@ -200,12 +251,26 @@ fn priorities_decide_which_item_is_branched_on() {
     let second_solution = |solver: &Solver, item, priority| {
         let mut builder: Builder = exact(2, [[0], [0], [1], [1], [1]]).into_builder();
         builder.set_priority(ItemId::new(item), priority).unwrap();
-        solver.solutions(builder.problem()).unwrap().nth(1).unwrap().unwrap()
+        solver
+            .solutions(builder.problem())
+            .unwrap()
+            .nth(1)
+            .unwrap()
+            .unwrap()
     };
     for solver in engines() {
-        assert_eq!(second_solution(&solver, 0, Priority::Normal), [0, 3].map(OptionId::new));
-        assert_eq!(second_solution(&solver, 1, Priority::First), [1, 2].map(OptionId::new));
-        assert_eq!(second_solution(&solver, 0, Priority::Last), [1, 2].map(OptionId::new));
+        assert_eq!(
+            second_solution(&solver, 0, Priority::Normal),
+            [0, 3].map(OptionId::new)
+        );
+        assert_eq!(
+            second_solution(&solver, 1, Priority::First),
+            [1, 2].map(OptionId::new)
+        );
+        assert_eq!(
+            second_solution(&solver, 0, Priority::Last),
+            [1, 2].map(OptionId::new)
+        );
     }
 }
 
@@ -214,62 +279,94 @@ fn an_estimate_from_probes_is_near_the_truth() {
     let problem = langford(12);
     for mut solver in engines() {
         // No time is given, so there are two probes for each seed, and the outcome does not depend on the clock.
-        let estimates: Vec<_> =
-            (0..60).map(|seed| solver.estimate(&problem, Duration::ZERO, seed).unwrap()).collect();
+        let estimates: Vec<_> = (0..60)
+            .map(|seed| solver.estimate(&problem, Duration::ZERO, seed).unwrap())
+            .collect();
         assert!(
             estimates
                 .iter()
                 .all(|estimate| estimate.probes == 2 && estimate.nodes.low <= estimate.nodes.high)
         );
-        let mean = estimates.iter().map(|estimate| estimate.solutions.estimate).sum::<f64>() / 60.0;
+        let mean = estimates
+            .iter()
+            .map(|estimate| estimate.solutions.estimate)
+            .sum::<f64>()
+            / 60.0;
         assert!((0.7..1.4).contains(&(mean / 216_288.0)), "{mean}");
     }
 }
 
 #[test]
 fn streams_can_own_their_problem() {
-    let (problem, part) = (Arc::new(langford(7)), Subproblem::new().forbid([OptionId::new(0)]));
-    let expected: HashSet<_> =
-        Solver::new().solutions(problem.assuming(&part)).unwrap().map(Result::unwrap).collect();
-    let solutions = Solver::new().owned_solutions(problem.clone(), part.clone()).unwrap();
+    let (problem, part) = (
+        Arc::new(langford(7)),
+        Subproblem::new().forbid([OptionId::new(0)]),
+    );
+    let expected: HashSet<_> = Solver::new()
+        .solutions(problem.assuming(&part))
+        .unwrap()
+        .map(Result::unwrap)
+        .collect();
+    let solutions = Solver::new()
+        .owned_solutions(problem.clone(), part.clone())
+        .unwrap();
     let samples = Solver::new().owned_sample(problem, part, 1).unwrap();
-    assert_eq!(num_bigint::BigUint::from(samples.population().clone()), expected.len().into());
+    assert_eq!(
+        num_bigint::BigUint::from(samples.population().clone()),
+        expected.len().into()
+    );
     let gather = || {
         (
             solutions.map(Result::unwrap).collect::<HashSet<_>>(),
             samples.take(2000).map(Result::unwrap).collect(),
         )
     };
-    assert_eq!(std::thread::spawn(gather).join().unwrap(), (expected.clone(), expected));
+    assert_eq!(
+        std::thread::spawn(gather).join().unwrap(),
+        (expected.clone(), expected)
+    );
 }
 
 #[test]
 fn the_other_threads_go_on_while_progress_is_reported() {
-    let (flag, visited) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicU64::new(0)));
+    let (flag, visited) = (
+        Arc::new(AtomicBool::new(false)),
+        Arc::new(AtomicU64::new(0)),
+    );
     let (mut solver, cancel, seen) = (Solver::new(), flag.clone(), visited.clone());
-    solver.set_threads(3).set_limits(Limits::new().cancel(flag)).set_progress(move |_| {
-        // That takes many slices, and between any two a thread needs the lock.
-        let (goal, start) = (seen.load(Ordering::Relaxed) + 200_000, Instant::now());
-        while seen.load(Ordering::Relaxed) < goal && !cancel.load(Ordering::Relaxed) {
-            assert!(start.elapsed() < Duration::from_secs(120), "the other threads are held up");
-            std::thread::yield_now();
-        }
-        cancel.store(true, Ordering::Relaxed);
-    });
+    solver
+        .set_threads(3)
+        .set_limits(Limits::new().cancel(flag))
+        .set_progress(move |_| {
+            // That takes many slices, and between any two a thread needs the lock.
+            let (goal, start) = (seen.load(Ordering::Relaxed) + 200_000, Instant::now());
+            while seen.load(Ordering::Relaxed) < goal && !cancel.load(Ordering::Relaxed) {
+                assert!(
+                    start.elapsed() < Duration::from_secs(120),
+                    "the other threads are held up"
+                );
+                std::thread::yield_now();
+            }
+            cancel.store(true, Ordering::Relaxed);
+        });
     let visit = |_: &[OptionId]| {
         visited.fetch_add(1, Ordering::Relaxed);
         ControlFlow::Continue(())
     };
-    assert_eq!(solver.par_for_each(&dominoes(12, 12), || visit), Err(Stop::Cancelled.into()));
+    assert_eq!(
+        solver.par_for_each(&dominoes(12, 12), || visit),
+        Err(Stop::Cancelled.into())
+    );
 }
 
 #[test]
 fn many_independent_parts_take_few_nodes_each() {
     let mut builder = exact(20_000, (0..40_000).map(|option| [option / 2])).into_builder();
-    builder
-        .problem()
-        .options()
-        .for_each(|it| builder.set_cost(it, 1 + it.index() as u64 * 7919 % 10).unwrap());
+    builder.problem().options().for_each(|it| {
+        builder
+            .set_cost(it, 1 + it.index() as u64 * 7919 % 10)
+            .unwrap()
+    });
     let (problem, mut solver) = (builder.build(), Solver::new());
     solver.set_limits(Limits::new().nodes(200_000));
     let drawn = solver.sample(&problem, 1).unwrap().next().unwrap().unwrap();
@@ -278,7 +375,11 @@ fn many_independent_parts_take_few_nodes_each() {
             && (9_500..10_500).contains(&drawn.iter().filter(|it| it.index() % 2 == 0).count())
     );
     let least = (0..20_000).map(|pair| {
-        u128::from(problem.cost(OptionId::new(2 * pair)).min(problem.cost(OptionId::new(2 * pair + 1))))
+        u128::from(
+            problem
+                .cost(OptionId::new(2 * pair))
+                .min(problem.cost(OptionId::new(2 * pair + 1))),
+        )
     });
     let best = solver.cheapest(&problem, 1).unwrap();
     assert_eq!((best.solutions[0].cost, best.stopped), (least.sum(), None));
@@ -288,7 +389,9 @@ fn many_independent_parts_take_few_nodes_each() {
 fn a_limit_on_work_stops_the_search_at_the_same_place_in_each_run() {
     let run = || {
         let mut solver = Solver::new();
-        solver.set_method(Method::Search).set_limits(Limits::new().work(20_000_000));
+        solver
+            .set_method(Method::Search)
+            .set_limits(Limits::new().work(20_000_000));
         assert_eq!(solver.count(&officers()), Err(Error::Stopped(Stop::Work)));
         solver.stats().work
     };
@@ -306,13 +409,17 @@ fn a_solver_with_settings_answers_in_the_terms_of_a_model() {
         model.set_cost(option, fare).unwrap();
     }
     let mut solver = Solver::new();
-    solver.set_threads(2).set_limits(Limits::new().deadline_in(Duration::from_secs(600)));
+    solver
+        .set_threads(2)
+        .set_limits(Limits::new().deadline_in(Duration::from_secs(600)));
     assert_eq!(solver.first(&model), Ok(Some(vec![&"taxi"])));
     assert_eq!(solver.count(&model).unwrap(), 3);
 
     let strike = Subproblem::new().forbid([OptionId::new(1)]);
     let ways = Result::<Vec<_>, _>::from_iter(solver.solutions(model.assuming(&strike)).unwrap());
     assert_eq!(ways, Ok(vec![vec![&"taxi"], vec![&"train"]]));
-    let best = solver.optimise(model.assuming(&strike), &Objective::minimise()).unwrap();
+    let best = solver
+        .optimise(model.assuming(&strike), &Objective::minimise())
+        .unwrap();
     assert_eq!(best.solutions[0].options, [&"train"]);
 }

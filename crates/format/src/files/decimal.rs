@@ -42,10 +42,12 @@ impl FromStr for Decimal {
 
     fn from_str(text: &str) -> Result<Self, Fault> {
         let (plain, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let (sign, plain) =
-            plain.strip_prefix('-').map_or((1, plain.strip_prefix('+').unwrap_or(plain)), |it| (-1, it));
+        let (sign, plain) = plain
+            .strip_prefix('-')
+            .map_or((1, plain.strip_prefix('+').unwrap_or(plain)), |it| (-1, it));
         let (whole, fraction) = plain.split_once('.').unwrap_or((plain, ""));
-        let last = i64::from(power.parse::<i32>().map_err(|_| Fault::Amount)?) - fraction.len() as i64;
+        let last =
+            i64::from(power.parse::<i32>().map_err(|_| Fault::Amount)?) - fraction.len() as i64;
         let (mut digits, mut exponent) = (0_i128, last);
         for byte in whole.bytes().chain(fraction.bytes()) {
             let digit = char::from(byte).to_digit(10).ok_or(Fault::Amount)?;
@@ -56,8 +58,13 @@ impl FromStr for Decimal {
                 (digits, exponent) = (digits | i128::from(digit > 0), exponent + 1);
             }
         }
-        let decimal = Self { places: (-last).max(0) as usize, ..Self::scaled(sign * digits, exponent) };
-        Some(decimal).filter(|_| whole.len() + fraction.len() > 0).ok_or(Fault::Amount)
+        let decimal = Self {
+            places: (-last).max(0) as usize,
+            ..Self::scaled(sign * digits, exponent)
+        };
+        Some(decimal)
+            .filter(|_| whole.len() + fraction.len() > 0)
+            .ok_or(Fault::Amount)
     }
 }
 
@@ -67,7 +74,10 @@ impl Decimal {
 
     /// So many units of the last of so many decimal places.
     pub fn new(units: i128, places: usize) -> Self {
-        Self { places, ..Self::scaled(units, -(places as i64)) }
+        Self {
+            places,
+            ..Self::scaled(units, -(places as i64))
+        }
     }
 
     fn scaled(mut digits: i128, mut exponent: i64) -> Self {
@@ -75,7 +85,11 @@ impl Decimal {
             (digits, exponent) = (digits / 10, exponent + 1);
         }
         let exponent = if digits == 0 { 0 } else { exponent };
-        Self { digits, exponent, places: (-exponent).max(0) as usize }
+        Self {
+            digits,
+            exponent,
+            places: (-exponent).max(0) as usize,
+        }
     }
 
     /// Whether it is below 0.
@@ -97,14 +111,23 @@ impl Decimal {
             return *self;
         }
         let scale = ten_to(-self.exponent - places as i64);
-        let units = scale.map_or(0, |scale| (self.digits + self.digits.signum() * scale / 2) / scale);
+        let units = scale.map_or(0, |scale| {
+            (self.digits + self.digits.signum() * scale / 2) / scale
+        });
         Self::scaled(units, -(places as i64))
     }
 
     pub(super) fn checked_add(self, other: Self) -> Option<Self> {
         let places = self.needed_places().max(other.needed_places());
-        let sum = Self::new(self.in_units(places)?.checked_add(other.in_units(places)?)?, places);
-        Some(Self { places: self.places.max(other.places), ..sum })
+        let sum = Self::new(
+            self.in_units(places)?
+                .checked_add(other.in_units(places)?)?,
+            places,
+        );
+        Some(Self {
+            places: self.places.max(other.places),
+            ..sum
+        })
     }
 
     /// Without the zeros that were written at its end.
@@ -113,7 +136,10 @@ impl Decimal {
     }
 
     pub(super) fn negated(self) -> Self {
-        Self { digits: -self.digits, ..self }
+        Self {
+            digits: -self.digits,
+            ..self
+        }
     }
 
     pub(super) fn needed_places(&self) -> usize {
@@ -124,7 +150,8 @@ impl Decimal {
         if self.digits == 0 {
             Some(0)
         } else {
-            self.digits.checked_mul(ten_to(self.exponent + places as i64)?)
+            self.digits
+                .checked_mul(ten_to(self.exponent + places as i64)?)
         }
     }
 }
@@ -141,7 +168,10 @@ impl Units {
     pub fn new(decimals: &[Decimal]) -> Result<Self, TooWide> {
         let with = |places: fn(&Decimal) -> usize| {
             let most = decimals.iter().map(places).max().unwrap_or(0);
-            let finest = decimals.iter().position(|it| places(it) == most).filter(|_| most > 0);
+            let finest = decimals
+                .iter()
+                .position(|it| places(it) == most)
+                .filter(|_| most > 0);
             let places = most.min(Decimal::MOST_PLACES);
             let cost = |(wide, decimal): (usize, &Decimal)| {
                 decimal
@@ -149,11 +179,16 @@ impl Units {
                     .filter(|it| it.unsigned_abs() < 1 << 64)
                     .ok_or(TooWide { wide, finest })
             };
-            decimals.iter().enumerate().map(cost).collect::<Result<_, _>>().map(|costs| Self {
-                costs,
-                places,
-                rounded_to: None,
-            })
+            decimals
+                .iter()
+                .enumerate()
+                .map(cost)
+                .collect::<Result<_, _>>()
+                .map(|costs| Self {
+                    costs,
+                    places,
+                    rounded_to: None,
+                })
         };
         with(|decimal| decimal.places).or_else(|_| with(Decimal::needed_places))
     }
@@ -163,16 +198,26 @@ impl Units {
     ///
     /// # Errors
     /// If they do not fit 64 bits even so.
-    pub fn rounding(decimals: &[Decimal], may_round: impl Fn(usize) -> bool) -> Result<Self, TooWide> {
+    pub fn rounding(
+        decimals: &[Decimal],
+        may_round: impl Fn(usize) -> bool,
+    ) -> Result<Self, TooWide> {
         const DIGITS: i64 = 18;
         Self::new(decimals).or_else(|_| {
             let largest = decimals.iter().map(Decimal::magnitude).max().unwrap_or(0);
             let places = ((DIGITS - largest).max(0) as usize).min(Decimal::MOST_PLACES);
             let round = |(at, decimal): (usize, &Decimal)| {
-                if may_round(at) { decimal.rounded(places) } else { *decimal }
+                if may_round(at) {
+                    decimal.rounded(places)
+                } else {
+                    *decimal
+                }
             };
             let units = Self::new(&Vec::from_iter(decimals.iter().enumerate().map(round)))?;
-            Ok(Self { rounded_to: Some(places), ..units })
+            Ok(Self {
+                rounded_to: Some(places),
+                ..units
+            })
         })
     }
 }
@@ -182,23 +227,54 @@ mod tests {
     use super::*;
 
     fn units(texts: &str, rounding: usize) -> Result<(Vec<i128>, usize), TooWide> {
-        let decimals = texts.split(' ').map(|text| text.parse::<Decimal>().unwrap().rounded(rounding));
+        let decimals = texts
+            .split(' ')
+            .map(|text| text.parse::<Decimal>().unwrap().rounded(rounding));
         Units::new(&Vec::from_iter(decimals)).map(|units| (units.costs, units.places))
     }
 
     #[test]
     fn costs_are_exact_unless_they_are_rounded() {
-        assert_eq!(units("2.50 0 1e2 .5", 99), Ok((vec![250, 0, 10_000, 50], 2)));
-        assert_eq!(units("1.000000000000000000000 25E-1", 99), Ok((vec![10, 25], 1)));
-        assert_eq!(units("0.30000000000000004 250", 99), Err(TooWide { wide: 1, finest: Some(0) }));
+        assert_eq!(
+            units("2.50 0 1e2 .5", 99),
+            Ok((vec![250, 0, 10_000, 50], 2))
+        );
+        assert_eq!(
+            units("1.000000000000000000000 25E-1", 99),
+            Ok((vec![10, 25], 1))
+        );
+        assert_eq!(
+            units("0.30000000000000004 250", 99),
+            Err(TooWide {
+                wide: 1,
+                finest: Some(0)
+            })
+        );
         assert_eq!(units("0.30000000000000004 250", 15), Ok((vec![3, 2500], 1)));
-        assert_eq!(units("0.996 0.005 0.0049 1e-30", 2), Ok((vec![100, 1, 0, 0], 2)));
-        assert_eq!(units("-2.5 +1 -0.125 -0", 2), Ok((vec![-250, 100, -13, 0], 2)));
-        assert_eq!(units(&format!("1.{}", "0".repeat(60)), 99), Ok((vec![1], 0)));
+        assert_eq!(
+            units("0.996 0.005 0.0049 1e-30", 2),
+            Ok((vec![100, 1, 0, 0], 2))
+        );
+        assert_eq!(
+            units("-2.5 +1 -0.125 -0", 2),
+            Ok((vec![-250, 100, -13, 0], 2))
+        );
+        assert_eq!(
+            units(&format!("1.{}", "0".repeat(60)), 99),
+            Ok((vec![1], 0))
+        );
         assert!(units(&format!("1.{}2", "0".repeat(60)), 99).is_err());
-        assert_eq!(units("1e999999", 0), Err(TooWide { wide: 0, finest: None }));
+        assert_eq!(
+            units("1e999999", 0),
+            Err(TooWide {
+                wide: 0,
+                finest: None
+            })
+        );
         assert!(
-            ["", ".", "-", "--1", "1e", "nan", "1.2.3"].iter().all(|text| text.parse::<Decimal>().is_err())
+            ["", ".", "-", "--1", "1e", "nan", "1.2.3"]
+                .iter()
+                .all(|text| text.parse::<Decimal>().is_err())
         );
     }
 }

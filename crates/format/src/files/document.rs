@@ -83,7 +83,10 @@ impl Document {
     }
 
     pub(super) fn written(&self, option: OptionId) -> &str {
-        let start = option.index().checked_sub(1).map_or(0, |before| self.ends[before]);
+        let start = option
+            .index()
+            .checked_sub(1)
+            .map_or(0, |before| self.ends[before]);
         &self.texts[start..self.ends[option.index()]]
     }
 
@@ -116,8 +119,11 @@ impl Document {
     /// # Errors
     /// If that is no option, or several.
     pub fn find_option(&self, text: &str) -> Result<OptionId, NameError> {
-        let labels =
-            Vec::from_iter(self.labels.iter().map(|labels| labels.iter().map(String::as_str).collect()));
+        let labels = Vec::from_iter(
+            self.labels
+                .iter()
+                .map(|labels| labels.iter().map(String::as_str).collect()),
+        );
         resolve(text, "option", 0..self.ends.len(), &labels).map(OptionId::new)
     }
 
@@ -137,12 +143,18 @@ impl Document {
 
     /// Makes every bound hard.
     pub fn harden(&mut self) {
-        self.builder = std::mem::take(&mut self.builder).build().hardened().into_builder();
+        self.builder = std::mem::take(&mut self.builder)
+            .build()
+            .hardened()
+            .into_builder();
     }
 
     /// Lets every query break the soft bounds: see [`Problem::relaxed`].
     pub fn relax(&mut self) {
-        self.builder = std::mem::take(&mut self.builder).build().relaxed().into_builder();
+        self.builder = std::mem::take(&mut self.builder)
+            .build()
+            .relaxed()
+            .into_builder();
     }
 
     /// Changes what an option costs: see [`Builder::set_cost`].
@@ -167,7 +179,11 @@ impl Document {
     }
 
     pub(super) fn name_item(&mut self, name: &str) -> Result<(), Fault> {
-        if self.names.insert(name.into()) { Ok(()) } else { Err(Fault::DuplicateItem(name.to_owned())) }
+        if self.names.insert(name.into()) {
+            Ok(())
+        } else {
+            Err(Fault::DuplicateItem(name.to_owned()))
+        }
     }
 
     pub(super) fn record_option(&mut self, text: &str, line: usize) {
@@ -188,12 +204,18 @@ pub struct Csv<'a> {
 impl Csv<'_> {
     /// The ASCII character between its cells.
     pub fn separator(&self) -> u8 {
-        if self.sheet.separator == b' ' { b',' } else { self.sheet.separator }
+        if self.sheet.separator == b' ' {
+            b','
+        } else {
+            self.sheet.separator
+        }
     }
 
     /// The line of the header; empty if there is none.
     pub fn header(&self) -> String {
-        self.sheet.header.as_ref().map_or(String::new(), |header| self.line(header.iter().map(Cow::from)))
+        self.sheet.header.as_ref().map_or(String::new(), |header| {
+            self.line(header.iter().map(Cow::from))
+        })
     }
 
     /// The line of an option.
@@ -223,7 +245,13 @@ impl Csv<'_> {
         };
         csv_line(
             self.separator(),
-            cells.map(|cell| if is_formula(&cell) { format!("'{cell}") } else { cell.into_owned() }),
+            cells.map(|cell| {
+                if is_formula(&cell) {
+                    format!("'{cell}")
+                } else {
+                    cell.into_owned()
+                }
+            }),
         )
     }
 }
@@ -236,8 +264,12 @@ pub(super) fn csv_row(separator: u8, cells: impl IntoIterator<Item = impl AsRef<
 }
 
 fn csv_line(separator: u8, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    let mut writer =
-        csv::WriterBuilder::new().delimiter(separator).buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(cells).expect("writing to memory cannot fail");
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(separator)
+        .buffer_capacity(256)
+        .from_writer(Vec::new());
+    writer
+        .write_record(cells)
+        .expect("writing to memory cannot fail");
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }

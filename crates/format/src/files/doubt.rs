@@ -59,12 +59,18 @@ pub enum Setting {
 
 impl Doubt {
     pub(super) fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), answers: Vec::new() }
+        Self {
+            cause: cause.into(),
+            answers: Vec::new(),
+        }
     }
 
     /// Adds an answer.
     pub(super) fn or(mut self, meaning: impl Into<String>, setting: Setting) -> Self {
-        self.answers.push(Answer { meaning: meaning.into(), setting });
+        self.answers.push(Answer {
+            meaning: meaning.into(),
+            setting,
+        });
         self
     }
 

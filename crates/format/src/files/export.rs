@@ -39,7 +39,11 @@ impl Document {
     /// The problem with its names, its decimals and its sense.
     pub fn export(&self) -> Export<'_> {
         let export = Export::new(self.problem(), |item| self.item_name(item).to_owned());
-        Export { places: self.cost_places(), is_maximised: self.is_maximising, ..export }
+        Export {
+            places: self.cost_places(),
+            is_maximised: self.is_maximising,
+            ..export
+        }
     }
 }
 
@@ -60,19 +64,36 @@ impl<'a> Export<'a> {
     /// # Errors
     /// If writing fails; or, with [`io::ErrorKind::InvalidInput`] and before anything is written, if DLX text cannot say the problem.
     pub fn write(&self, mut out: impl Write, target: Target) -> io::Result<()> {
-        let Self { problem, assumptions, is_maximised, .. } = self;
+        let Self {
+            problem,
+            assumptions,
+            is_maximised,
+            ..
+        } = self;
         match target {
-            Target::Dlx if self.is_maximised => {
-                Err(io::Error::new(io::ErrorKind::InvalidInput, "the greatest value is wanted"))
-            }
+            Target::Dlx if self.is_maximised => Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                "the greatest value is wanted",
+            )),
             Target::Dlx => dlx(&mut out, self),
-            Target::Mps => mps(&mut out, self, &Linear::new(problem, assumptions, *is_maximised, false)),
-            Target::Opb => opb(&mut out, self, &Linear::binary(problem, assumptions, *is_maximised)),
+            Target::Mps => mps(
+                &mut out,
+                self,
+                &Linear::new(problem, assumptions, *is_maximised, false),
+            ),
+            Target::Opb => opb(
+                &mut out,
+                self,
+                &Linear::binary(problem, assumptions, *is_maximised),
+            ),
         }
     }
 
     fn decimals(&self) -> Decimals {
-        Decimals { places: self.places, ..Decimals::default() }
+        Decimals {
+            places: self.places,
+            ..Decimals::default()
+        }
     }
 
     /// A comment, which no name can break out of.
@@ -132,7 +153,11 @@ fn dlx(out: &mut dyn Write, export: &Export<'_>) -> io::Result<()> {
 fn mps(
     out: &mut dyn Write,
     export: &Export<'_>,
-    Linear { variables, constraints, .. }: &Linear,
+    Linear {
+        variables,
+        constraints,
+        ..
+    }: &Linear,
 ) -> io::Result<()> {
     let price = |units: i128| export.decimals().show(units < 0, units.unsigned_abs());
     let rows = || constraints.iter().zip((1..).map(|row| format!("r{row}")));
@@ -142,35 +167,67 @@ fn mps(
     writeln!(
         out,
         "NAME          cover\n{}ROWS\n N  cost",
-        if export.is_maximised { "OBJSENSE\n    MAX\n" } else { "" }
+        if export.is_maximised {
+            "OBJSENSE\n    MAX\n"
+        } else {
+            ""
+        }
     )?;
     let mut columns = vec![Vec::new(); variables.len()];
-    for ((&Constraint { ref terms, lo, hi, .. }, row), at) in rows().zip(1_usize..) {
+    for (
+        (
+            &Constraint {
+                ref terms, lo, hi, ..
+            },
+            row,
+        ),
+        at,
+    ) in rows().zip(1_usize..)
+    {
         let kind = hi.map_or('G', |hi| if lo == hi { 'E' } else { 'L' });
         writeln!(out, " {kind}  {row}")?;
-        terms.iter().for_each(|&(variable, coefficient)| columns[variable].push((at, coefficient)));
+        terms
+            .iter()
+            .for_each(|&(variable, coefficient)| columns[variable].push((at, coefficient)));
     }
-    writeln!(out, "COLUMNS\n    marker    'MARKER'                 'INTORG'")?;
+    writeln!(
+        out,
+        "COLUMNS\n    marker    'MARKER'                 'INTORG'"
+    )?;
     for ((variable, column), x) in variables.iter().zip(columns).zip(1..) {
         writeln!(out, "    x{x:<7}  cost      {}", price(variable.cost))?;
-        column
-            .into_iter()
-            .try_for_each(|(row, coefficient)| writeln!(out, "    x{x:<7}  r{row:<7}  {coefficient}"))?;
+        column.into_iter().try_for_each(|(row, coefficient)| {
+            writeln!(out, "    x{x:<7}  r{row:<7}  {coefficient}")
+        })?;
     }
     writeln!(out, "    marker    'MARKER'                 'INTEND'\nRHS")?;
     if export.problem.constant != 0 {
-        writeln!(out, "    rhs       cost      {}", price(-export.problem.constant))?;
+        writeln!(
+            out,
+            "    rhs       cost      {}",
+            price(-export.problem.constant)
+        )?;
     }
-    rows().try_for_each(|(it, row)| writeln!(out, "    rhs       {row:8}  {}", it.hi.unwrap_or(it.lo)))?;
+    rows().try_for_each(|(it, row)| {
+        writeln!(out, "    rhs       {row:8}  {}", it.hi.unwrap_or(it.lo))
+    })?;
     // Without a range an upper bound has none below it, which matters only where the sum can be negative.
-    let ranged =
-        rows().filter_map(|(it, row)| Some((it.hi.filter(|&hi| hi > it.lo && it.lo > 0)? - it.lo, row)));
+    let ranged = rows()
+        .filter_map(|(it, row)| Some((it.hi.filter(|&hi| hi > it.lo && it.lo > 0)? - it.lo, row)));
     for (at, (range, row)) in ranged.enumerate() {
-        writeln!(out, "{}    range     {row:8}  {range}", if at == 0 { "RANGES\n" } else { "" })?;
+        writeln!(
+            out,
+            "{}    range     {row:8}  {range}",
+            if at == 0 { "RANGES\n" } else { "" }
+        )?;
     }
     writeln!(out, "BOUNDS")?;
     for (Variable { lo, hi, .. }, x) in variables.iter().zip(1..) {
-        writeln!(out, " {} bound     x{x:<7}  {hi}", if lo == hi { "FX" } else { "UP" })?;
+        writeln!(
+            out,
+            " {} bound     x{x:<7}  {hi}",
+            if lo == hi { "FX" } else { "UP" }
+        )?;
     }
     writeln!(out, "ENDATA")
 }
@@ -185,15 +242,24 @@ struct Statement {
 
 fn opb(out: &mut dyn Write, export: &Export<'_>, linear: &Linear) -> io::Result<()> {
     let sign = if export.is_maximised { -1 } else { 1 };
-    let costs = linear.variables.iter().map(|variable| sign * variable.cost).enumerate();
+    let costs = linear
+        .variables
+        .iter()
+        .map(|variable| sign * variable.cost)
+        .enumerate();
     let objective = Vec::from_iter(costs.filter(|&(_, cost)| cost != 0));
     let statements = statements(export, linear);
 
     // The header says how many bits the greatest sum of a line's numbers takes.
     let size = |terms: &[(usize, i128)]| {
-        terms.iter().map(|(_, coefficient)| coefficient.unsigned_abs()).sum::<u128>()
+        terms
+            .iter()
+            .map(|(_, coefficient)| coefficient.unsigned_abs())
+            .sum::<u128>()
     };
-    let sizes = statements.iter().map(|it| size(&it.terms) + it.degree.unsigned_abs());
+    let sizes = statements
+        .iter()
+        .map(|it| size(&it.terms) + it.degree.unsigned_abs());
     let bits = 1 + sizes.fold(size(&objective), u128::max).max(1).ilog2();
     let equations = statements.iter().filter(|it| it.is_equation).count();
     writeln!(
@@ -205,11 +271,22 @@ fn opb(out: &mut dyn Write, export: &Export<'_>, linear: &Linear) -> io::Result<
     if !objective.is_empty() {
         writeln!(out, "min: {};", opb_sum(&objective))?;
     }
-    for Statement { comment, terms, is_equation, degree } in statements {
+    for Statement {
+        comment,
+        terms,
+        is_equation,
+        degree,
+    } in statements
+    {
         if let Some(comment) = comment {
             writeln!(out, "* {comment}")?;
         }
-        writeln!(out, "{}{} {degree} ;", opb_sum(&terms), if is_equation { "=" } else { ">=" })?;
+        writeln!(
+            out,
+            "{}{} {degree} ;",
+            opb_sum(&terms),
+            if is_equation { "=" } else { ">=" }
+        )?;
     }
     Ok(())
 }
@@ -217,7 +294,13 @@ fn opb(out: &mut dyn Write, export: &Export<'_>, linear: &Linear) -> io::Result<
 /// The sides of each constraint, and then the variables that are fixed.
 fn statements(export: &Export<'_>, linear: &Linear) -> Vec<Statement> {
     let mut statements = Vec::new();
-    for constraint @ Constraint { about, terms, lo, hi } in &linear.constraints {
+    for constraint @ Constraint {
+        about,
+        terms,
+        lo,
+        hi,
+    } in &linear.constraints
+    {
         let mut comment = Some(export.about(*about));
         let is_equation = *hi == Some(*lo);
         if constraint.sides()[0] {
@@ -229,11 +312,24 @@ fn statements(export: &Export<'_>, linear: &Linear) -> Vec<Statement> {
             });
         }
         if let Some(hi) = hi.filter(|_| !is_equation) {
-            let terms = terms.iter().map(|&(variable, coefficient)| (variable, -coefficient)).collect();
-            statements.push(Statement { comment, terms, is_equation, degree: -i128::from(hi) });
+            let terms = terms
+                .iter()
+                .map(|&(variable, coefficient)| (variable, -coefficient))
+                .collect();
+            statements.push(Statement {
+                comment,
+                terms,
+                is_equation,
+                degree: -i128::from(hi),
+            });
         }
     }
-    for (at, variable) in linear.variables.iter().enumerate().filter(|(_, it)| it.lo == it.hi) {
+    for (at, variable) in linear
+        .variables
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.lo == it.hi)
+    {
         statements.push(Statement {
             comment: None,
             terms: vec![(at, 1)],
@@ -247,5 +343,8 @@ fn statements(export: &Export<'_>, linear: &Linear) -> Vec<Statement> {
 /// OPB has no sum of nothing, so that is written as 0 times the first variable.
 fn opb_sum(terms: &[(usize, i128)]) -> String {
     let terms = if terms.is_empty() { &[(0, 0)] } else { terms };
-    terms.iter().map(|(variable, coefficient)| format!("{coefficient:+} x{} ", variable + 1)).collect()
+    terms
+        .iter()
+        .map(|(variable, coefficient)| format!("{coefficient:+} x{} ", variable + 1))
+        .collect()
 }

@@ -137,7 +137,9 @@ pub enum Fault {
     #[error("only a sheet of choices has columns of choices")]
     NoChoices,
     /// No column of an assignment has scores.
-    #[error("no column has scores or ticks: expected a row for each person, with a score under each thing")]
+    #[error(
+        "no column has scores or ticks: expected a row for each person, with a score under each thing"
+    )]
     NoScores,
     /// A cell among the scores of an assignment is none.
     #[error(
@@ -175,7 +177,9 @@ pub enum Fault {
     )]
     DecimalMark,
     /// A cost has too many digits.
-    #[error("a cost is 2^64 or more from 0, in the unit that the prices need: scale the costs down")]
+    #[error(
+        "a cost is 2^64 or more from 0, in the unit that the prices need: scale the costs down"
+    )]
     Digits,
     /// A multiplicity is impossible, or the problem is too large.
     #[error(transparent)]

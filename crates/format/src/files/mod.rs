@@ -99,7 +99,9 @@ impl Reading {
         let document = match syntax {
             Syntax::Matrix => matrix::read(text, self),
             Syntax::Assignment | Syntax::Choices | Syntax::Pairs => sheet::read(text, syntax, self),
-            Syntax::Orlib | Syntax::OrlibColumns if !self.has_columns() => orlib::read(text, syntax, self),
+            Syntax::Orlib | Syntax::OrlibColumns if !self.has_columns() => {
+                orlib::read(text, syntax, self)
+            }
             _ if self.is_described() => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
             Syntax::Mps => mps::read(text),
             _ => read::read(text, true),

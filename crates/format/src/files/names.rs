@@ -9,7 +9,11 @@ pub struct NameError(String);
 
 /// The digits of a text that is a whole number, with or without `number:` before it.
 fn digits(text: &str) -> Option<&str> {
-    let digits = text.strip_prefix("number:").unwrap_or(text).trim().trim_start_matches('+');
+    let digits = text
+        .strip_prefix("number:")
+        .unwrap_or(text)
+        .trim()
+        .trim_start_matches('+');
     let are_digits = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     are_digits.then_some(digits)
 }
@@ -31,7 +35,9 @@ pub(super) fn is_safe_in_a_list(name: &str) -> bool {
 
 /// What a name comes to, whatever its case and its spacing.
 pub(super) fn folded(name: &str) -> String {
-    Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase()
+    Vec::from_iter(name.split_whitespace())
+        .join(" ")
+        .to_lowercase()
 }
 
 /// The indices of those that have a name among their `labels`, or as all of them joined by `/`. Case counts only if some have it
@@ -42,12 +48,17 @@ pub(super) fn named(name: &str, labels: &[Vec<&str>]) -> Vec<usize> {
         return Vec::new();
     }
     let matching = |is_name: &dyn Fn(&str) -> bool| {
-        let has_name = |own: &[&str]| own.iter().any(|label| is_name(label)) || is_name(&own.join("/"));
+        let has_name =
+            |own: &[&str]| own.iter().any(|label| is_name(label)) || is_name(&own.join("/"));
         Vec::from_iter((0..labels.len()).filter(|&at| has_name(&labels[at])))
     };
     let exact = matching(&|label| label == name);
     let lower = name.to_lowercase();
-    if exact.is_empty() { matching(&|label| label.to_lowercase() == lower) } else { exact }
+    if exact.is_empty() {
+        matching(&|label| label.to_lowercase() == lower)
+    } else {
+        exact
+    }
 }
 
 /// The index that a user means: by one of the `numbers`, or by one of the `labels`. A whole number that is also another's label
@@ -71,10 +82,18 @@ pub(super) fn resolve(
             ))),
         };
     };
-    let numbered = digits.parse().ok().filter(|number| numbers.contains(number)).map(|number| number - first);
-    let namesake = named(text, labels).into_iter().find(|&other| Some(other) != numbered);
+    let numbered = digits
+        .parse()
+        .ok()
+        .filter(|number| numbers.contains(number))
+        .map(|number| number - first);
+    let namesake = named(text, labels)
+        .into_iter()
+        .find(|&other| Some(other) != numbered);
     let Some(at) = numbered else {
-        let hint = namesake.map_or(String::new(), |_| format!("; the {noun} named so is `label:{digits}`"));
+        let hint = namesake.map_or(String::new(), |_| {
+            format!("; the {noun} named so is `label:{digits}`")
+        });
         return Err(NameError(format!(
             "there is no {noun} {digits}: there are {}, counted from {first}{hint}",
             numbers.len()

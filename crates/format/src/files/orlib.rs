@@ -31,30 +31,51 @@ impl<R: BufRead> Words<R> {
                 return Ok("");
             }
         }
-        let (text, rest) = (self.lines.text(), self.lines.text()[self.word.end..].trim_start());
+        let (text, rest) = (
+            self.lines.text(),
+            self.lines.text()[self.word.end..].trim_start(),
+        );
         let start = text.len() - rest.len();
         self.word = start..start + rest.find(char::is_whitespace).unwrap_or(rest.len());
         Ok(&text[self.word.clone()])
     }
 
     fn fault(&self, fault: Fault) -> ReadError<Fault> {
-        self.lines.fault(&self.lines.text()[self.word.clone()], fault)
+        self.lines
+            .fault(&self.lines.text()[self.word.clone()], fault)
     }
 
     fn expected(&self, what: String) -> ReadError<Fault> {
-        self.fault(Fault::OrLib(what + if self.word.is_empty() { ", but the file has ended" } else { "" }))
+        self.fault(Fault::OrLib(
+            what + if self.word.is_empty() {
+                ", but the file has ended"
+            } else {
+                ""
+            },
+        ))
     }
 
-    fn number(&mut self, what: &str, range: RangeInclusive<usize>) -> Result<usize, ReadError<Fault>> {
-        let number = self.next()?.parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| self.expected(format!("{what}, from {} to {}", range.start(), range.end())))
+    fn number(
+        &mut self,
+        what: &str,
+        range: RangeInclusive<usize>,
+    ) -> Result<usize, ReadError<Fault>> {
+        let number = self
+            .next()?
+            .parse()
+            .ok()
+            .filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            self.expected(format!("{what}, from {} to {}", range.start(), range.end()))
+        })
     }
 
     /// A cost, as it is written too, and its line.
     fn cost(&mut self) -> Result<(Decimal, String, usize), ReadError<Fault>> {
         let text = self.next()?.to_owned();
         Ok((
-            text.parse().map_err(|_| self.expected("the cost of a column".to_owned()))?,
+            text.parse()
+                .map_err(|_| self.expected("the cost of a column".to_owned()))?,
             text,
             self.lines.number(),
         ))
@@ -78,7 +99,10 @@ pub(super) fn read(
     syntax: Syntax,
     reading: &Reading,
 ) -> Result<Document, ReadError<Fault>> {
-    let mut words = Words { lines: Lines::new(reader), word: 0..0 };
+    let mut words = Words {
+        lines: Lines::new(reader),
+        word: 0..0,
+    };
     let (items, options) = (
         words.number("the number of rows", 1..=MOST_ITEMS)?,
         words.number("the number of columns", 0..=(1 << 31) - 1)?,
@@ -86,24 +110,50 @@ pub(super) fn read(
     let (mut costs, mut columns) = (Vec::new(), Vec::new());
     for _ in 0..options {
         costs.push(words.cost()?);
-        columns.push(if syntax == Syntax::Orlib { Vec::new() } else { words.list("row", items)? });
+        columns.push(if syntax == Syntax::Orlib {
+            Vec::new()
+        } else {
+            words.list("row", items)?
+        });
     }
     for item in (0..items).filter(|_| syntax == Syntax::Orlib) {
-        words.list("column", options)?.into_iter().for_each(|option| columns[option].push(item));
+        words
+            .list("column", options)?
+            .into_iter()
+            .for_each(|option| columns[option].push(item));
     }
     if !words.next()?.is_empty() {
-        return Err(words.expected(format!("the end of the file, after {items} rows and {options} columns")));
+        return Err(words.expected(format!(
+            "the end of the file, after {items} rows and {options} columns"
+        )));
     }
 
     let whole = |fault| ReadError::at(1, "", 0..0, fault);
     let bound = |text: &Option<String>| {
-        text.as_ref().map(|it| it.trim().parse().map_err(|_| whole(Fault::BoundsRow(it.clone())))).transpose()
+        text.as_ref()
+            .map(|it| {
+                it.trim()
+                    .parse()
+                    .map_err(|_| whole(Fault::BoundsRow(it.clone())))
+            })
+            .transpose()
     };
-    let bounds =
-        Bounds { hi: bound(&reading.at_most)?, ..Bounds::at_least(bound(&reading.at_least)?.unwrap_or(1)) };
-    let (mut document, mut prices) = (Document { syntax: Some(syntax), ..Document::default() }, Vec::new());
+    let bounds = Bounds {
+        hi: bound(&reading.at_most)?,
+        ..Bounds::at_least(bound(&reading.at_least)?.unwrap_or(1))
+    };
+    let (mut document, mut prices) = (
+        Document {
+            syntax: Some(syntax),
+            ..Document::default()
+        },
+        Vec::new(),
+    );
     for item in 1..=items {
-        document.builder.primary_with(bounds).map_err(|error| whole(error.into()))?;
+        document
+            .builder
+            .primary_with(bounds)
+            .map_err(|error| whole(error.into()))?;
         document.name_item(&format!("r{item}")).map_err(whole)?;
     }
     for (column, (cost, written, line)) in columns.iter().zip(&costs) {
@@ -112,10 +162,22 @@ pub(super) fn read(
             .option(column.iter().copied().map(ItemId::new))
             .map_err(|error| whole(error.into()))?;
         let mut text = String::new();
-        column.iter().for_each(|item| _ = write!(text, "r{} ", item + 1));
+        column
+            .iter()
+            .for_each(|item| _ = write!(text, "r{} ", item + 1));
         document.record_option(&(text + "|" + written), *line);
         prices.push((Priced::Option(option), *cost));
     }
-    let too_wide = |at: usize| ReadError::at(costs[at].2, &costs[at].1, 0..costs[at].1.len(), Fault::Digits);
-    document.add_prices(&prices).map(|()| document).map_err(too_wide)
+    let too_wide = |at: usize| {
+        ReadError::at(
+            costs[at].2,
+            &costs[at].1,
+            0..costs[at].1.len(),
+            Fault::Digits,
+        )
+    };
+    document
+        .add_prices(&prices)
+        .map(|()| document)
+        .map_err(too_wide)
 }

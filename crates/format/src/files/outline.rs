@@ -90,7 +90,10 @@ pub(super) fn outline(
         things: Vec::new(),
         has_scores: false,
     };
-    outline.trim(has_header && table.top().line == header_line, rows_at_each_end);
+    outline.trim(
+        has_header && table.top().line == header_line,
+        rows_at_each_end,
+    );
     match reading.read(text.as_bytes()) {
         Ok(document) => {
             outline.things = document.outset.things;
@@ -99,7 +102,9 @@ pub(super) fn outline(
         Err(ReadError::Fault(_, Fault::Doubt(doubt))) => outline.doubt = Some(*doubt),
         Err(_) if syntax == Syntax::Matrix => {
             let (misread, doubt) = matrix::remedies::misread(&table, &layout, reading);
-            misread.into_iter().for_each(|column| outline.columns[column].is_misread = true);
+            misread
+                .into_iter()
+                .for_each(|column| outline.columns[column].is_misread = true);
             outline.doubt = doubt;
         }
         Err(_) => {}
@@ -111,8 +116,11 @@ impl Outline {
     /// Takes the header out of the first rows, and leaves so many at each end.
     fn trim(&mut self, starts_with_header: bool, rows_at_each_end: usize) {
         let [top, bottom] = &mut self.ends;
-        let mut rows =
-            Vec::from_iter(top.drain(..).chain(bottom.drain(..)).skip(usize::from(starts_with_header)));
+        let mut rows = Vec::from_iter(
+            top.drain(..)
+                .chain(bottom.drain(..))
+                .skip(usize::from(starts_with_header)),
+        );
         let count = rows.len();
         *top = rows.drain(..rows_at_each_end.min(count)).collect();
         *bottom = rows.split_off(rows.len().saturating_sub(rows_at_each_end));
@@ -127,13 +135,18 @@ fn ends(table: &Table, count: usize) -> ([Vec<OutlinedRow>; 2], usize) {
     let (middle, bottom) = rest.split_at(rest.len().saturating_sub(count));
     let outlined = |row: &&Row| {
         let cells = table.cutter.cells(&row.text);
-        let label = cells.iter().find(|cell| cell.is_word() && Score::of(cell) == Score::Words);
+        let label = cells
+            .iter()
+            .find(|cell| cell.is_word() && Score::of(cell) == Score::Words);
         OutlinedRow {
             reference: row_reference(table, row, label.map_or("", |cell| &cell.text)),
             cells: cells.iter().map(|cell| cell.text.to_string()).collect(),
         }
     };
-    ([top, bottom].map(|rows| rows.iter().map(outlined).collect()), middle.len())
+    (
+        [top, bottom].map(|rows| rows.iter().map(outlined).collect()),
+        middle.len(),
+    )
 }
 
 fn columns(table: &Table, layout: &Layout<'_>) -> Vec<Column> {
@@ -155,11 +168,23 @@ fn columns(table: &Table, layout: &Layout<'_>) -> Vec<Column> {
 
 /// For a table whose layout is in doubt: every column is an item, unless the reading says otherwise.
 fn unsettled<'a>(table: &'a Table, reading: &Reading) -> Layout<'a> {
-    let width = table.rows.iter().map(|row| table.cutter.cells(&row.text).len()).max().unwrap_or(0);
+    let width = table
+        .rows
+        .iter()
+        .map(|row| table.cutter.cells(&row.text).len())
+        .max()
+        .unwrap_or(0);
     let mut top = table.cutter.cells(&table.top().text);
     top.resize(width, Cell::default());
-    let header = reading.header.unwrap_or_else(|| top.iter().skip(1).any(Cell::is_word)).then_some(top);
-    let mut layout = Layout { header, roles: vec![Role::Item; width], is_bare: false };
+    let header = reading
+        .header
+        .unwrap_or_else(|| top.iter().skip(1).any(Cell::is_word))
+        .then_some(top);
+    let mut layout = Layout {
+        header,
+        roles: vec![Role::Item; width],
+        is_bare: false,
+    };
     _ = layout.assign_named(width, reading);
     layout
 }

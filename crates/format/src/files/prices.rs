@@ -19,7 +19,11 @@ pub(super) struct Decimals {
 
 impl Default for Decimals {
     fn default() -> Self {
-        Self { places: 0, mark: '.', rounded_to: None }
+        Self {
+            places: 0,
+            mark: '.',
+            rounded_to: None,
+        }
     }
 }
 
@@ -29,7 +33,11 @@ impl Decimals {
         if self.places > 0 {
             digits.insert(digits.len() - self.places, self.mark);
         }
-        if is_negative { format!("-{digits}") } else { digits }
+        if is_negative {
+            format!("-{digits}")
+        } else {
+            digits
+        }
     }
 }
 
@@ -110,8 +118,11 @@ impl Document {
         for (at, &(priced, decimal)) in more.iter().enumerate() {
             prices[place(priced)] = prices[place(priced)].checked_add(decimal).ok_or(at)?;
         }
-        let blame =
-            |too: TooWide| more.iter().position(|&(priced, _)| place(priced) == too.wide).unwrap_or(0);
+        let blame = |too: TooWide| {
+            more.iter()
+                .position(|&(priced, _)| place(priced) == too.wide)
+                .unwrap_or(0)
+        };
         self.set_prices(Units::rounding(&prices, |_| true).map_err(blame)?);
         Ok(())
     }
@@ -119,8 +130,14 @@ impl Document {
     /// The cost of each option, the constant, and the two penalties of each item up to the last soft one.
     fn prices(&self) -> Vec<Decimal> {
         let problem = self.problem();
-        let costs = problem.options().map(|option| problem.signed_cost(option)).chain([problem.constant]);
-        let penalties = problem.soft.iter().flat_map(|it| it.map_or([None; 2], |it| [it.short, it.over]));
+        let costs = problem
+            .options()
+            .map(|option| problem.signed_cost(option))
+            .chain([problem.constant]);
+        let penalties = problem
+            .soft
+            .iter()
+            .flat_map(|it| it.map_or([None; 2], |it| [it.short, it.over]));
         costs
             .chain(penalties.map(|it| it.unwrap_or(0).into()))
             .map(|it| Decimal::new(it, self.decimals.places))
@@ -128,9 +145,20 @@ impl Document {
     }
 
     /// Takes on new [`prices`](Self::prices), and their unit.
-    fn set_prices(&mut self, Units { costs: units, places, rounded_to }: Units) {
+    fn set_prices(
+        &mut self,
+        Units {
+            costs: units,
+            places,
+            rounded_to,
+        }: Units,
+    ) {
         let options = self.ends.len();
-        let soft = self.problem().soft.iter().zip(units[options + 1..].chunks(2));
+        let soft = self
+            .problem()
+            .soft
+            .iter()
+            .zip(units[options + 1..].chunks(2));
         let sides = soft.filter_map(|(bounds, both)| {
             bounds.map(|it| [it.short.and(Some(both[0])), it.over.and(Some(both[1]))])
         });
@@ -139,7 +167,9 @@ impl Document {
             *penalty = new as u64;
         }
         let problem = std::mem::take(&mut self.builder).build();
-        self.builder = problem.with_costs(units[..options].to_vec(), units[options]).into_builder();
+        self.builder = problem
+            .with_costs(units[..options].to_vec(), units[options])
+            .into_builder();
         self.decimals.places = places;
         self.decimals.rounded_to = rounded_to.or(self.decimals.rounded_to);
     }

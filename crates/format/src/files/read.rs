@@ -17,15 +17,23 @@ const LONGEST_NAME: usize = 4096;
 type Found<'a> = (&'a str, Fault);
 
 /// `allows_slashes` says whether a file that opens with `//` has comments that start so.
-pub(super) fn read(reader: impl BufRead, allows_slashes: bool) -> Result<Document, ReadError<Fault>> {
+pub(super) fn read(
+    reader: impl BufRead,
+    allows_slashes: bool,
+) -> Result<Document, ReadError<Fault>> {
     let mut lines = Lines::new(reader);
     let mut reader = Reader::default();
     let mut has_slashes = None;
     while lines.advance()? {
         let mut text = lines.text().trim_start();
-        if !text.is_empty() && *has_slashes.get_or_insert(text.starts_with("//") && allows_slashes) {
+        if !text.is_empty() && *has_slashes.get_or_insert(text.starts_with("//") && allows_slashes)
+        {
             let starts_word = |&at: &usize| at == 0 || text[..at].ends_with(char::is_whitespace);
-            text = &text[..text.match_indices("//").map(|it| it.0).find(starts_word).unwrap_or(text.len())];
+            text = &text[..text
+                .match_indices("//")
+                .map(|it| it.0)
+                .find(starts_word)
+                .unwrap_or(text.len())];
         }
         if text.is_empty() || text.starts_with('|') {
             continue;
@@ -36,13 +44,18 @@ pub(super) fn read(reader: impl BufRead, allows_slashes: bool) -> Result<Documen
             reader.option(text, lines.number())
         };
         read.map_err(|(part, fault)| lines.fault(part, fault))?;
-        reader.lines_of_decimals.resize(reader.decimals.len(), lines.number());
+        reader
+            .lines_of_decimals
+            .resize(reader.decimals.len(), lines.number());
     }
     if reader.document.names.is_empty() {
         return Err(lines.fault("", Fault::Empty));
     }
     let too_wide = |at: usize| ReadError::at(reader.lines_of_decimals[at], "", 0..0, Fault::Digits);
-    reader.document.add_prices(&reader.decimals).map_err(too_wide)?;
+    reader
+        .document
+        .add_prices(&reader.decimals)
+        .map_err(too_wide)?;
     Ok(reader.document)
 }
 
@@ -79,19 +92,38 @@ impl Reader {
             None => (Bounds::exactly(1), word),
             Some((range, rest)) => {
                 let side = |text: &str| {
-                    if text.is_empty() { Ok(None) } else { number(text).map(Some).ok_or(Fault::Multiplicity) }
+                    if text.is_empty() {
+                        Ok(None)
+                    } else {
+                        number(text).map(Some).ok_or(Fault::Multiplicity)
+                    }
                 };
                 let (lo, hi) = range.split_once(':').unwrap_or((range, range));
-                let bounds = Bounds { hi: side(hi)?, ..Bounds::at_least(side(lo)?.unwrap_or(0)) };
-                (if secondary { Err(Fault::SecondaryMultiplicity) } else { Ok(bounds) }?, rest)
+                let bounds = Bounds {
+                    hi: side(hi)?,
+                    ..Bounds::at_least(side(lo)?.unwrap_or(0))
+                };
+                (
+                    if secondary {
+                        Err(Fault::SecondaryMultiplicity)
+                    } else {
+                        Ok(bounds)
+                    }?,
+                    rest,
+                )
             }
         };
-        let (name, item) = (rest.split('|').next().unwrap_or(rest), ItemId::new(self.document.names.len()));
+        let (name, item) = (
+            rest.split('|').next().unwrap_or(rest),
+            ItemId::new(self.document.names.len()),
+        );
         if !is_name(name) {
             return Err(Fault::Name);
         } else if let Some(penalties) = rest.get(name.len() + 1..) {
-            let ((short, over), waiting) =
-                (penalties.split_once(':').unwrap_or((penalties, penalties)), self.decimals.len());
+            let ((short, over), waiting) = (
+                penalties.split_once(':').unwrap_or((penalties, penalties)),
+                self.decimals.len(),
+            );
             let mut side = |text: &str, priced| match text {
                 "" => Ok(None),
                 _ => self
@@ -100,14 +132,25 @@ impl Reader {
                     .map(|it| Some(it as u64))
                     .ok_or(Fault::Penalty),
             };
-            (bounds.short, bounds.over) =
-                (side(short, Priced::Short(item))?, side(over, Priced::Over(item))?);
+            (bounds.short, bounds.over) = (
+                side(short, Priced::Short(item))?,
+                side(over, Priced::Over(item))?,
+            );
             bounds.short.or(bounds.over).ok_or(Fault::Penalty)?;
-            self.decimals.truncate(if bounds.is_soft() { usize::MAX } else { waiting });
+            self.decimals.truncate(if bounds.is_soft() {
+                usize::MAX
+            } else {
+                waiting
+            });
         }
         match bounds {
             _ if secondary => self.document.builder.secondary(),
-            Bounds { lo, hi: Some(0), over: None, .. } => {
+            Bounds {
+                lo,
+                hi: Some(0),
+                over: None,
+                ..
+            } => {
                 return Err(BuildError::Multiplicity { lo, hi: 0 }.into());
             }
             _ => self.document.builder.primary_with(bounds)?,
@@ -137,7 +180,10 @@ impl Reader {
         let added = self.document.builder.option(self.entries.iter().copied());
         let option = added.map_err(|error| self.locate(text, error))?;
         if cost != 0 {
-            self.document.builder.set_signed_cost(option, cost).map_err(|error| (text, error.into()))?;
+            self.document
+                .builder
+                .set_signed_cost(option, cost)
+                .map_err(|error| (text, error.into()))?;
         }
         self.document.record_option(text.trim_end(), line);
         Ok(())
@@ -146,23 +192,38 @@ impl Reader {
     fn word(&mut self, word: &str, cost: &mut i128) -> Result<(), Fault> {
         if let Some(digits) = word.strip_prefix('|') {
             *cost += self
-                .price(digits, Priced::Option(OptionId::new(self.document.ends.len())))
+                .price(
+                    digits,
+                    Priced::Option(OptionId::new(self.document.ends.len())),
+                )
                 .ok_or(Fault::Cost)?;
-            return if cost.unsigned_abs() < 1 << 64 { Ok(()) } else { Err(Fault::Cost) };
+            return if cost.unsigned_abs() < 1 << 64 {
+                Ok(())
+            } else {
+                Err(Fault::Cost)
+            };
         }
         let (name, colour) = match word.bytes().position(|byte| byte == b':' || byte == b'|') {
-            Some(bar) if word.as_bytes()[bar] == b'|' => return self.amount(&word[..bar], &word[bar + 1..]),
+            Some(bar) if word.as_bytes()[bar] == b'|' => {
+                return self.amount(&word[..bar], &word[bar + 1..]);
+            }
             Some(colon) => (&word[..colon], Some(self.colour(&word[colon + 1..])?)),
             None => (word, None),
         };
         let item = self.document.item(name).ok_or_else(|| self.unknown(name))?;
-        self.entries.push(Entry { item, colour, amount: 1 });
+        self.entries.push(Entry {
+            item,
+            colour,
+            amount: 1,
+        });
         Ok(())
     }
 
     fn amount(&mut self, times: &str, rest: &str) -> Result<(), Fault> {
-        let (amount, name) =
-            (number(times).filter(|&it| it > 0).ok_or(Fault::Times)?, rest.split(':').next().unwrap_or(rest));
+        let (amount, name) = (
+            number(times).filter(|&it| it > 0).ok_or(Fault::Times)?,
+            rest.split(':').next().unwrap_or(rest),
+        );
         let item = self.document.item(name).ok_or_else(|| self.unknown(name))?;
         match self.document.problem().bounds(item) {
             None => return Err(Fault::SecondaryAmount(name.to_owned())),
@@ -188,7 +249,12 @@ impl Reader {
         if !is_name(name) {
             return Fault::Name;
         }
-        if self.document.item("<").and(self.document.item(">")).is_some() {
+        if self
+            .document
+            .item("<")
+            .and(self.document.item(">"))
+            .is_some()
+        {
             return Fault::Bracketed;
         }
         let is_hashed = |name: &str| name.starts_with('#');
@@ -204,11 +270,15 @@ impl Reader {
             .names
             .iter()
             .filter(|known| name.len() <= 64 && known.len().abs_diff(name.len()) <= slips);
-        let scored = alike.map(|known| (strsim::osa_distance(&known.to_lowercase(), &folded), known));
+        let scored =
+            alike.map(|known| (strsim::osa_distance(&known.to_lowercase(), &folded), known));
         let best = scored
             .filter(|&(distance, _)| distance <= slips && distance < name.len())
             .min_by_key(|&(distance, _)| distance);
-        Fault::UnknownItem { name: name.to_owned(), suggestion: best.map(|(_, known)| known.to_string()) }
+        Fault::UnknownItem {
+            name: name.to_owned(),
+            suggestion: best.map(|(_, known)| known.to_string()),
+        }
     }
 
     /// Finds the word that the builder objects to.
@@ -218,14 +288,21 @@ impl Reader {
         };
         let name = self.document.item_name(item);
         let mut uses = text.split_whitespace().filter(|word| {
-            word.split(':').next().and_then(|it| it.rsplit('|').next()).filter(|_| !word.starts_with('|'))
+            word.split(':')
+                .next()
+                .and_then(|it| it.rsplit('|').next())
+                .filter(|_| !word.starts_with('|'))
                 == Some(name)
         });
         match error {
-            BuildError::RepeatedItem(_) => {
-                (uses.nth(1).unwrap_or(text), Fault::RepeatedItem(name.to_owned()))
-            }
-            _ => (uses.next().unwrap_or(text), Fault::ColouredPrimary(name.to_owned())),
+            BuildError::RepeatedItem(_) => (
+                uses.nth(1).unwrap_or(text),
+                Fault::RepeatedItem(name.to_owned()),
+            ),
+            _ => (
+                uses.next().unwrap_or(text),
+                Fault::ColouredPrimary(name.to_owned()),
+            ),
         }
     }
 }

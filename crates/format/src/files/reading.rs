@@ -44,7 +44,10 @@ impl Syntax {
 
     /// Its name among [`NAMED`](Self::NAMED).
     pub fn name(self) -> &'static str {
-        Self::NAMED.iter().find(|(syntax, _)| *syntax == self).map_or("", |(_, name)| name)
+        Self::NAMED
+            .iter()
+            .find(|(syntax, _)| *syntax == self)
+            .map_or("", |(_, name)| name)
     }
 
     /// What a file's name says, if it ends in `.dlx`, `.csv`, `.tsv` or `.mps`, with or without `.gz` after that.
@@ -66,7 +69,11 @@ impl Syntax {
 /// In lower case, and of the file as it is once it is unpacked.
 fn extension(path: &Path) -> Option<String> {
     let last = path.extension()?.to_string_lossy().to_lowercase();
-    if last == "gz" { extension(path.file_stem()?.as_ref()) } else { Some(last) }
+    if last == "gz" {
+        extension(path.file_stem()?.as_ref())
+    } else {
+        Some(last)
+    }
 }
 
 /// The bounds of one item of a matrix, or of one thing of a sheet, by its name. [`read_bounds`](super::read_bounds) reads a list of them.
@@ -84,7 +91,11 @@ pub struct Quota {
 impl Quota {
     /// The bounds of the item with this name.
     pub fn new(name: impl Into<String>, least: Option<u32>, most: Option<u32>) -> Self {
-        Self { name: name.into(), least, most }
+        Self {
+            name: name.into(),
+            least,
+            most,
+        }
     }
 }
 
@@ -137,7 +148,11 @@ impl Reading {
     /// What a file's name says: its [syntax](Syntax::of_path), and that a `.tsv` file has tabs.
     pub fn of_path(path: &Path) -> Self {
         let has_tabs = extension(path).is_some_and(|it| it == "tsv");
-        Self { syntax: Syntax::of_path(path), separator: has_tabs.then_some(b'\t'), ..Self::default() }
+        Self {
+            syntax: Syntax::of_path(path),
+            separator: has_tabs.then_some(b'\t'),
+            ..Self::default()
+        }
     }
 
     /// Whether it says anything that only a table has.
@@ -158,7 +173,11 @@ impl Reading {
 
     /// The columns that it speaks of.
     pub(super) fn columns(&self) -> impl Iterator<Item = &String> {
-        self.labels.iter().flatten().chain(&self.costs).chain(self.choices.iter().flatten())
+        self.labels
+            .iter()
+            .flatten()
+            .chain(&self.costs)
+            .chain(self.choices.iter().flatten())
     }
 
     /// Whether it gives any of those by name, which takes a header.
@@ -173,6 +192,8 @@ impl Reading {
 
     /// Whether it says that all the other rows belong to the table.
     pub(super) fn keeps_other_rows(&self) -> bool {
-        self.skip_rows.as_ref().is_some_and(|rows| rows.is_empty() || rows.iter().any(|row| row == "none"))
+        self.skip_rows
+            .as_ref()
+            .is_some_and(|rows| rows.is_empty() || rows.iter().any(|row| row == "none"))
     }
 }

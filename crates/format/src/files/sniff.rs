@@ -25,15 +25,22 @@ pub(super) fn head(reader: impl BufRead) -> Result<String, ReadError<Fault>> {
         head.extend([lines.text(), "\n"]);
         written += usize::from(!lines.text().trim().is_empty());
     }
-    let is_printed_array = head.starts_with("[[") && head.chars().all(|c| "[]01. \nTrueFals".contains(c));
-    if is_list(&head) && (is_printed_array || serde_json::from_str::<serde::de::IgnoredAny>(&head).is_ok()) {
+    let is_printed_array =
+        head.starts_with("[[") && head.chars().all(|c| "[]01. \nTrueFals".contains(c));
+    if is_list(&head)
+        && (is_printed_array || serde_json::from_str::<serde::de::IgnoredAny>(&head).is_ok())
+    {
         return Err(at_the_start(&head, Fault::Json));
     }
     Ok(head)
 }
 
 fn at_the_start(head: &str, fault: Fault) -> ReadError<Fault> {
-    let (text, line) = head.lines().zip(1..).find(|(text, _)| !text.trim().is_empty()).unwrap_or(("", 1));
+    let (text, line) = head
+        .lines()
+        .zip(1..)
+        .find(|(text, _)| !text.trim().is_empty())
+        .unwrap_or(("", 1));
     ReadError::at(line, text, 0..text.len(), fault)
 }
 
@@ -44,9 +51,13 @@ pub(super) fn syntax(head: &str, reading: &Reading) -> Result<Syntax, ReadError<
         None if mps::is_start(head) => Ok(Syntax::Mps),
         None if reading.is_described() => Ok(Syntax::Matrix),
         None => matrix_or_text(head).ok_or_else(|| {
-            let doubt = Doubt::new("this is both a matrix and DLX text, and they are different problems")
-                .or("the first line names the items", Setting::Syntax(Syntax::Dlx))
-                .or("it is a matrix", Setting::Syntax(Syntax::Matrix));
+            let doubt =
+                Doubt::new("this is both a matrix and DLX text, and they are different problems")
+                    .or(
+                        "the first line names the items",
+                        Setting::Syntax(Syntax::Dlx),
+                    )
+                    .or("it is a matrix", Setting::Syntax(Syntax::Matrix));
             at_the_start(head, doubt.into())
         }),
     }
@@ -58,7 +69,10 @@ fn matrix_or_text(head: &str) -> Option<Syntax> {
     let first = lines.first().copied().unwrap_or("");
     let is_delimited =
         first.contains([',', ';']) && !first.contains([' ', '\t', '|']) && head.lines().count() > 1;
-    let last_row = lines.iter().rfind(|line| !line.starts_with('#')).filter(|line| matrix::may_be_row(line));
+    let last_row = lines
+        .iter()
+        .rfind(|line| !line.starts_with('#'))
+        .filter(|line| matrix::may_be_row(line));
     if !is_delimited && last_row.is_none() && head.len() > LONG_HEAD_BYTES {
         return Some(Syntax::Dlx);
     }
@@ -71,11 +85,17 @@ fn matrix_or_text(head: &str) -> Option<Syntax> {
         Ok(matrix) if is_evident(matrix.problem()) => true,
         Err(ReadError::Fault(_, Fault::Doubt(_))) => true,
         // Whichever reader it is likelier to be meant for is to tell the fault.
-        _ => !is_text && (is_delimited || last_row.is_some_and(|row| row.matches(['0', '1']).count() > 2)),
+        _ => {
+            !is_text
+                && (is_delimited || last_row.is_some_and(|row| row.matches(['0', '1']).count() > 2))
+        }
     };
     // As DLX text, these would be items with commas or points in their names, or options that all cover the items 0 and 1.
     let are_shuffled_bits = lines.iter().any(|line| *line != first)
-        && lines.iter().flat_map(|line| line.split_whitespace()).all(|word| word == "0" || word == "1");
+        && lines
+            .iter()
+            .flat_map(|line| line.split_whitespace())
+            .all(|word| word == "0" || word == "1");
     let is_unlikely_text =
         is_delimited || first.contains('.') && first.starts_with(['0', '1']) || are_shuffled_bits;
     match (is_matrix, is_text && !is_unlikely_text) {
@@ -86,43 +106,73 @@ fn matrix_or_text(head: &str) -> Option<Syntax> {
 }
 
 /// A clearer fault for a file that could not be read in this syntax, if its head shows that it is in another.
-pub(super) fn other_format(head: &str, syntax: Syntax, reading: &Reading) -> Option<ReadError<Fault>> {
+pub(super) fn other_format(
+    head: &str,
+    syntax: Syntax,
+    reading: &Reading,
+) -> Option<ReadError<Fault>> {
     if let Some(name) = foreign_format(head) {
         return Some(at_the_start(head, Fault::Foreign(name)));
     }
-    let doubt =
-        match evident_sheet(head, reading).filter(|_| matches!(syntax, Syntax::Dlx | Syntax::Matrix))? {
-            Syntax::Choices => {
-                Doubt::new("this is no matrix of zeros and ones: its columns are headed like choices")
-                    .or("each row lists someone's choices", Setting::Syntax(Syntax::Choices))
-            }
-            _ => Doubt::new("this is no matrix of zeros and ones: its rows look like a list of pairs")
-                .or("each row is a person and a thing", Setting::Syntax(Syntax::Pairs)),
-        };
+    let doubt = match evident_sheet(head, reading)
+        .filter(|_| matches!(syntax, Syntax::Dlx | Syntax::Matrix))?
+    {
+        Syntax::Choices => {
+            Doubt::new("this is no matrix of zeros and ones: its columns are headed like choices")
+                .or(
+                    "each row lists someone's choices",
+                    Setting::Syntax(Syntax::Choices),
+                )
+        }
+        _ => Doubt::new("this is no matrix of zeros and ones: its rows look like a list of pairs")
+            .or(
+                "each row is a person and a thing",
+                Setting::Syntax(Syntax::Pairs),
+            ),
+    };
     Some(at_the_start(head, doubt.into()))
 }
 
 /// The kind of sheet that a table with commas, semicolons or tabs plainly is, if it is one of choices or of pairs.
 pub(super) fn evident_sheet(head: &str, reading: &Reading) -> Option<Syntax> {
-    let is_delimited =
-        head.lines().take(HEAD_LINES).filter(|line| line.contains([',', ';', '\t'])).count() > 1;
+    let is_delimited = head
+        .lines()
+        .take(HEAD_LINES)
+        .filter(|line| line.contains([',', ';', '\t']))
+        .count()
+        > 1;
     sheet::evident_syntax(head, reading).filter(|_| is_delimited)
 }
 
 /// The name of a format that other solvers read, if a file starts as that does.
 fn foreign_format(head: &str) -> Option<&'static str> {
     let is_comment = |line: &str| {
-        line.starts_with(['\\', '*']) || line.starts_with("/*") || line.starts_with("c ") || line == "c"
+        line.starts_with(['\\', '*'])
+            || line.starts_with("/*")
+            || line.starts_with("c ")
+            || line == "c"
     };
-    let lines =
-        Vec::from_iter(head.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)));
-    let first = lines.first().map_or(String::new(), |line| line.to_lowercase());
+    let lines = Vec::from_iter(
+        head.lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !is_comment(line)),
+    );
+    let first = lines
+        .first()
+        .map_or(String::new(), |line| line.to_lowercase());
     let words = Vec::from_iter(first.split_whitespace());
     let is_pseudo_boolean = |line: &&str| {
-        line.ends_with(';') && line.contains('=') && line.contains(" x") && line.starts_with(['+', '-', '1'])
+        line.ends_with(';')
+            && line.contains('=')
+            && line.contains(" x")
+            && line.starts_with(['+', '-', '1'])
     };
-    let senses = ["minimize", "minimise", "minimum", "min", "maximize", "maximise", "maximum", "max"];
-    let starts_with_sense = words.first().is_some_and(|word| senses.contains(&word.trim_end_matches(':')));
+    let senses = [
+        "minimize", "minimise", "minimum", "min", "maximize", "maximise", "maximum", "max",
+    ];
+    let starts_with_sense = words
+        .first()
+        .is_some_and(|word| senses.contains(&word.trim_end_matches(':')));
     if head.starts_with("* #variable=") || lines.iter().take(2).any(is_pseudo_boolean) {
         Some("OPB")
     } else if starts_with_sense && (first.contains(':') || head.contains('=')) {
@@ -139,10 +189,17 @@ fn foreign_format(head: &str) -> Option<&'static str> {
 /// Whether a line with the numbers of points and of triples is followed by triples of those points.
 fn is_triple_system(lines: &[&str]) -> bool {
     let numbers = |line: &str| {
-        line.split_whitespace().map(str::parse).collect::<Result<Vec<u64>, _>>().unwrap_or_default()
+        line.split_whitespace()
+            .map(str::parse)
+            .collect::<Result<Vec<u64>, _>>()
+            .unwrap_or_default()
     };
-    let [sizes, triples @ ..] = lines else { return false };
-    let [points, _] = numbers(sizes)[..] else { return false };
+    let [sizes, triples @ ..] = lines else {
+        return false;
+    };
+    let [points, _] = numbers(sizes)[..] else {
+        return false;
+    };
     let is_triple = |line: &&str| matches!(numbers(line)[..], [a, b, c] if a != b && b != c && a != c && a.max(b).max(c) <= points);
     triples.len() > 1 && triples.iter().all(is_triple)
 }

@@ -42,20 +42,27 @@ impl Document {
     /// If it is JSON, but no record of a solution.
     pub fn find_start(&self, text: &str) -> Result<Start, serde_json::Error> {
         let text = text.trim_start_matches(['\u{FEFF}', '\r', '\n']);
-        let found: Vec<Option<OptionId>> =
-            if text.trim_start().strip_prefix('{').is_some_and(|it| it.trim_start().starts_with('"')) {
-                let Record { options } = Record::deserialize(&mut serde_json::Deserializer::from_str(text))?;
-                options.into_iter().map(|at| (at < self.ends.len()).then_some(OptionId::new(at))).collect()
-            } else {
-                let lines = text.lines().skip_while(|line| line.starts_with("| "));
-                self.matching(match &self.sheet {
-                    Some(sheet) => self.rows(sheet, lines),
-                    None => lines
-                        .take_while(|line| !line.trim().is_empty())
-                        .filter_map(|line| self.line(line))
-                        .collect(),
-                })
-            };
+        let found: Vec<Option<OptionId>> = if text
+            .trim_start()
+            .strip_prefix('{')
+            .is_some_and(|it| it.trim_start().starts_with('"'))
+        {
+            let Record { options } =
+                Record::deserialize(&mut serde_json::Deserializer::from_str(text))?;
+            options
+                .into_iter()
+                .map(|at| (at < self.ends.len()).then_some(OptionId::new(at)))
+                .collect()
+        } else {
+            let lines = text.lines().skip_while(|line| line.starts_with("| "));
+            self.matching(match &self.sheet {
+                Some(sheet) => self.rows(sheet, lines),
+                None => lines
+                    .take_while(|line| !line.trim().is_empty())
+                    .filter_map(|line| self.line(line))
+                    .collect(),
+            })
+        };
         Ok(Start {
             gone: found.iter().filter(|it| it.is_none()).count(),
             options: found.into_iter().flatten().collect(),
@@ -63,43 +70,67 @@ impl Document {
     }
 
     fn matching(&self, keys: Vec<Key>) -> Vec<Option<OptionId>> {
-        let (mut exact, mut labelled) = (HashMap::<Key, VecDeque<OptionId>>::default(), HashMap::default());
+        let (mut exact, mut labelled) = (
+            HashMap::<Key, VecDeque<OptionId>>::default(),
+            HashMap::default(),
+        );
         let cutter = Cutter::new(self.sheet.as_ref().map_or(b',', |sheet| sheet.separator));
         let columns = self.sheet.as_ref().map_or(&[][..], |sheet| &sheet.labels);
         for option in self.problem().options() {
-            let (labels, entries) = (self.option_labels(option).to_vec(), self.problem().entries(option));
+            let (labels, entries) = (
+                self.option_labels(option).to_vec(),
+                self.problem().entries(option),
+            );
             let key = match self.syntax() {
-                Syntax::Assignment => Key { labels, entries: Vec::new() },
-                Syntax::Choices | Syntax::Pairs => Key::of_wish(self.cells_in(&cutter, option, columns)),
-                Syntax::Matrix => {
-                    Key::new(labels, entries.map(|it| format!("{}|{}", it.amount, self.item_name(it.item))))
+                Syntax::Assignment => Key {
+                    labels,
+                    entries: Vec::new(),
+                },
+                Syntax::Choices | Syntax::Pairs => {
+                    Key::of_wish(self.cells_in(&cutter, option, columns))
                 }
+                Syntax::Matrix => Key::new(
+                    labels,
+                    entries.map(|it| format!("{}|{}", it.amount, self.item_name(it.item))),
+                ),
                 _ => self.line(self.option_text(option)).unwrap_or_default(),
             };
-            labelled.entry(key.labels.clone()).and_modify(|it| *it = None).or_insert(Some(option));
+            labelled
+                .entry(key.labels.clone())
+                .and_modify(|it| *it = None)
+                .or_insert(Some(option));
             exact.entry(key).or_default().push_back(option);
         }
         // A label that only one option has is enough, though its entries have changed.
-        let find =
-            |key: Key| match labelled.get(&key.labels).filter(|_| key.labels.iter().any(|it| !it.is_empty()))
-            {
-                Some(&Some(only)) => Some(only),
-                _ => exact.get_mut(&key)?.pop_front(),
-            };
+        let find = |key: Key| match labelled
+            .get(&key.labels)
+            .filter(|_| key.labels.iter().any(|it| !it.is_empty()))
+        {
+            Some(&Some(only)) => Some(only),
+            _ => exact.get_mut(&key)?.pop_front(),
+        };
         keys.into_iter().map(find).collect()
     }
 
     fn cells_in(&self, cutter: &Cutter, option: OptionId, columns: &[usize]) -> Vec<String> {
         let cells = cutter.cells(self.written(option));
-        columns.iter().filter_map(|&column| Some(cells.get(column)?.text.to_string())).collect()
+        columns
+            .iter()
+            .filter_map(|&column| Some(cells.get(column)?.text.to_string()))
+            .collect()
     }
 
     /// A line of DLX text, or the name of a variable.
     fn line(&self, line: &str) -> Option<Key> {
         if self.syntax() == Syntax::Mps {
-            return Some(Key { labels: vec![line.trim().to_owned()], entries: Vec::new() });
+            return Some(Key {
+                labels: vec![line.trim().to_owned()],
+                entries: Vec::new(),
+            });
         }
-        let words = line.split_whitespace().filter(|word| !word.starts_with('|'));
+        let words = line
+            .split_whitespace()
+            .filter(|word| !word.starts_with('|'));
         let entries = words.map(|word| word.strip_prefix("1|").unwrap_or(word).to_owned());
         (!line.trim_start().starts_with('|')).then(|| Key::new(Vec::new(), entries))
     }
@@ -108,15 +139,26 @@ impl Document {
     fn rows<'a>(&self, sheet: &Sheet, lines: impl Iterator<Item = &'a str> + Clone) -> Vec<Key> {
         let first = lines.clone().next().unwrap_or("");
         // A spreadsheet may have saved it again with another separator.
-        let (own, width) =
-            (Cutter::new(sheet.separator).cells(first).len(), sheet.items.len() + sheet.labels.len());
-        let cutters = [b'\t', b';', b',', sheet.separator].map(Cutter::new).into_iter();
+        let (own, width) = (
+            Cutter::new(sheet.separator).cells(first).len(),
+            sheet.items.len() + sheet.labels.len(),
+        );
+        let cutters = [b'\t', b';', b',', sheet.separator]
+            .map(Cutter::new)
+            .into_iter();
         let most = cutters.max_by_key(|it| {
             it.cells(first).len() * usize::from(it.separator == sheet.separator || own < width)
         });
         let mut cutter = most.expect("there are separators");
         cutter.is_packed = sheet.is_packed && cutter.separator == sheet.separator;
-        let rows = cutter.join_quoted(lines.map(|text| Row { line: 0, text: text.to_owned() }).collect());
+        let rows = cutter.join_quoted(
+            lines
+                .map(|text| Row {
+                    line: 0,
+                    text: text.to_owned(),
+                })
+                .collect(),
+        );
         // CSV has a mark before what a spreadsheet would run as a formula.
         let text = |cell: &Cell<'_>| {
             cell.text
@@ -131,29 +173,53 @@ impl Document {
             .map(|row| cutter.cells(&row.text))
             .peekable();
         let (headings, mut labels) = (sheet.header.as_deref().unwrap_or(&[]), sheet.labels.clone());
-        let mut items =
-            Vec::from_iter(sheet.items.iter().copied().zip(self.names.iter().map(ToString::to_string)));
+        let mut items = Vec::from_iter(
+            sheet
+                .items
+                .iter()
+                .copied()
+                .zip(self.names.iter().map(ToString::to_string)),
+        );
         let is_header = |cells: &Vec<Cell<'_>>| {
             let has = |at: &usize| {
-                cells.iter().any(|cell| cell.is_name() && headings.get(*at) == Some(&text(cell)))
+                cells
+                    .iter()
+                    .any(|cell| cell.is_name() && headings.get(*at) == Some(&text(cell)))
             };
             cells.iter().map(text).eq(headings.iter().cloned())
                 || self.syntax().is_sheet() && sheet.labels.iter().filter(|at| has(at)).count() > 1
                 || sheet.items.iter().any(has) && !cells.iter().any(Cell::is_written_bit)
         };
-        if let Some(header) =
-            rows.next_if(is_header).filter(|it| !it.iter().map(text).eq(headings.iter().cloned()))
+        if let Some(header) = rows
+            .next_if(is_header)
+            .filter(|it| !it.iter().map(text).eq(headings.iter().cloned()))
         {
             let place = |name: &String| header.iter().position(|cell| text(cell) == *name);
-            labels.iter_mut().for_each(|at| *at = headings.get(*at).and_then(place).unwrap_or(*at));
-            items = items.into_iter().filter_map(|(_, name)| Some((place(&name)?, name))).collect();
+            labels
+                .iter_mut()
+                .for_each(|at| *at = headings.get(*at).and_then(place).unwrap_or(*at));
+            items = items
+                .into_iter()
+                .filter_map(|(_, name)| Some((place(&name)?, name)))
+                .collect();
         }
         let key = |cells: Vec<Cell<'_>>| {
             let amounts = items.iter().filter_map(|(at, name)| {
-                Some((cells.get(*at)?.whole().or(cells[*at].bit().map(u32::from))?, name))
+                Some((
+                    cells
+                        .get(*at)?
+                        .whole()
+                        .or(cells[*at].bit().map(u32::from))?,
+                    name,
+                ))
             });
-            let entries = amounts.filter(|it| it.0 > 0).map(|(amount, name)| format!("{amount}|{name}"));
-            let labels = labels.iter().map(|&at| cells.get(at).map_or(String::new(), text)).collect();
+            let entries = amounts
+                .filter(|it| it.0 > 0)
+                .map(|(amount, name)| format!("{amount}|{name}"));
+            let labels = labels
+                .iter()
+                .map(|&at| cells.get(at).map_or(String::new(), text))
+                .collect();
             match self.syntax() {
                 Syntax::Choices | Syntax::Pairs => Key::of_wish(labels),
                 _ => Key::new(labels, entries),
@@ -166,8 +232,15 @@ impl Document {
 impl Key {
     /// Of a row of choices or of pairs. A thing stays the same when it moves to another place among someone's choices.
     fn of_wish(cells: Vec<String>) -> Self {
-        let labels = cells.iter().filter(|cell| !cell.is_empty()).map(|cell| folded(cell)).collect();
-        Self { labels, entries: Vec::new() }
+        let labels = cells
+            .iter()
+            .filter(|cell| !cell.is_empty())
+            .map(|cell| folded(cell))
+            .collect();
+        Self {
+            labels,
+            entries: Vec::new(),
+        }
     }
 
     fn new(labels: Vec<String>, entries: impl Iterator<Item = String>) -> Self {

@@ -31,7 +31,14 @@ struct StoredItem<'a>(Cow<'a, str>, Option<(u32, Option<u32>)>, [Option<u64>; 2]
 
 /// Its items; their colours and their amounts, if any has one; its cost; its text; and its line.
 #[derive(Serialize, Deserialize)]
-struct StoredOption<'a>(Vec<u32>, Vec<Option<u32>>, Vec<u32>, i128, Cow<'a, str>, usize);
+struct StoredOption<'a>(
+    Vec<u32>,
+    Vec<Option<u32>>,
+    Vec<u32>,
+    i128,
+    Cow<'a, str>,
+    usize,
+);
 
 /// It keeps the problem and the words, but neither the priorities nor the warnings.
 impl Serialize for Document {
@@ -50,17 +57,38 @@ impl Serialize for Document {
             let amounts = problem.entries(option).map(|entry| entry.amount);
             StoredOption(
                 problem.entries(option).map(|entry| entry.item.0).collect(),
-                if colours.clone().any(|it| it.is_some()) { colours.collect() } else { Vec::new() },
-                if amounts.clone().any(|it| it > 1) { amounts.collect() } else { Vec::new() },
+                if colours.clone().any(|it| it.is_some()) {
+                    colours.collect()
+                } else {
+                    Vec::new()
+                },
+                if amounts.clone().any(|it| it > 1) {
+                    amounts.collect()
+                } else {
+                    Vec::new()
+                },
                 problem.signed_cost(option),
                 self.written(option).into(),
                 self.option_line(option),
             )
         };
-        let (items, options) = (problem.items().map(item).collect(), problem.options().map(option).collect());
-        let (labels, sheet) = (Cow::from(&self.labels), self.sheet.as_ref().map(Cow::Borrowed));
-        let (syntax, constant, Self { decimals, is_maximising, .. }) =
-            (self.syntax(), problem.constant, self);
+        let (items, options) = (
+            problem.items().map(item).collect(),
+            problem.options().map(option).collect(),
+        );
+        let (labels, sheet) = (
+            Cow::from(&self.labels),
+            self.sheet.as_ref().map(Cow::Borrowed),
+        );
+        let (
+            syntax,
+            constant,
+            Self {
+                decimals,
+                is_maximising,
+                ..
+            },
+        ) = (self.syntax(), problem.constant, self);
         Stored {
             items,
             options,
@@ -77,7 +105,9 @@ impl Serialize for Document {
 
 impl<'de> Deserialize<'de> for Document {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer)?.into_document().map_err(D::Error::custom)
+        Stored::deserialize(deserializer)?
+            .into_document()
+            .map_err(D::Error::custom)
     }
 }
 
@@ -87,22 +117,43 @@ impl Stored<'_> {
             return Err(Fault::Digits);
         }
         let (sheet, decimals) = (self.sheet.map(Cow::into_owned), self.decimals);
-        let (labels, syntax, is_maximising) =
-            (self.labels.into_owned(), Some(self.syntax), self.is_maximising);
-        let mut document = Document { labels, syntax, sheet, is_maximising, decimals, ..Document::default() };
+        let (labels, syntax, is_maximising) = (
+            self.labels.into_owned(),
+            Some(self.syntax),
+            self.is_maximising,
+        );
+        let mut document = Document {
+            labels,
+            syntax,
+            sheet,
+            is_maximising,
+            decimals,
+            ..Document::default()
+        };
         document.builder.set_constant_cost(self.constant)?;
         for StoredItem(name, bounds, [short, over]) in self.items {
             match bounds {
-                Some((lo, hi)) => document.builder.primary_with(Bounds { lo, hi, short, over })?,
+                Some((lo, hi)) => document.builder.primary_with(Bounds {
+                    lo,
+                    hi,
+                    short,
+                    over,
+                })?,
                 None => document.builder.secondary(),
             };
             document.name_item(&name)?;
         }
         for StoredOption(items, colours, amounts, cost, text, line) in self.options {
             let colours = colours.into_iter().chain(std::iter::repeat(None));
-            let entries = items.into_iter().zip(colours).zip(amounts.into_iter().chain(std::iter::repeat(1)));
-            let entries =
-                entries.map(|((item, colour), amount)| Entry { item: ItemId(item), colour, amount });
+            let entries = items
+                .into_iter()
+                .zip(colours)
+                .zip(amounts.into_iter().chain(std::iter::repeat(1)));
+            let entries = entries.map(|((item, colour), amount)| Entry {
+                item: ItemId(item),
+                colour,
+                amount,
+            });
             let option = document.builder.option(entries)?;
             if cost != 0 {
                 document.builder.set_signed_cost(option, cost)?;

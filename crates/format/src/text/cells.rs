@@ -27,8 +27,16 @@ pub struct Splitter {
 impl Splitter {
     /// For cells parted by this ASCII character. If it is a space, any run of spaces parts them.
     pub fn new(separator: u8) -> Self {
-        let reader = ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(0)).build();
-        Self { reader, separator, unquoted: Vec::new(), is_open: false }
+        let reader = ReaderBuilder::new()
+            .delimiter(separator)
+            .terminator(Terminator::Any(0))
+            .build();
+        Self {
+            reader,
+            separator,
+            unquoted: Vec::new(),
+            is_open: false,
+        }
     }
 
     /// The cells of a row.
@@ -37,20 +45,36 @@ impl Splitter {
         self.reader.reset();
         self.unquoted.resize(row.len() + 1, 0);
         loop {
-            let rest =
-                row[start..].trim_start_matches(|c: char| c.is_whitespace() && (c != separator || c == ' '));
+            let rest = row[start..]
+                .trim_start_matches(|c: char| c.is_whitespace() && (c != separator || c == ' '));
             start = row.len() - rest.len();
-            let (result, read, written) = self.reader.read_field(rest.as_bytes(), &mut self.unquoted);
+            let (result, read, written) =
+                self.reader.read_field(rest.as_bytes(), &mut self.unquoted);
             let is_last = rest.is_empty() || !matches!(result, ReadFieldResult::Field { .. });
             let piece = &rest[..read - usize::from(!is_last)];
-            let unquoted = || String::from_utf8_lossy(&self.unquoted[..written]).trim().to_owned().into();
+            let unquoted = || {
+                String::from_utf8_lossy(&self.unquoted[..written])
+                    .trim()
+                    .to_owned()
+                    .into()
+            };
             if !rest.is_empty() || separator != ' ' {
-                let text = if piece.starts_with('"') { unquoted() } else { piece.trim_end().into() };
-                cells.push(Cell { text, bytes: start..start + piece.len() });
+                let text = if piece.starts_with('"') {
+                    unquoted()
+                } else {
+                    piece.trim_end().into()
+                };
+                cells.push(Cell {
+                    text,
+                    bytes: start..start + piece.len(),
+                });
             }
             start += read;
             if is_last {
-                let after = self.reader.read_field(&[self.separator], &mut self.unquoted).0;
+                let after = self
+                    .reader
+                    .read_field(&[self.separator], &mut self.unquoted)
+                    .0;
                 self.is_open = !rest.is_empty() && after == ReadFieldResult::InputEmpty;
                 return cells;
             }

@@ -44,13 +44,22 @@ impl<R: Read> Decoded<R> {
             .strip_bom(true)
             .build(Cursor::new(start).chain(reader));
         let source = BufReader::with_capacity(CHUNK, source);
-        Ok(Self { source, is_whole: false, is_utf8: None, text: Cursor::default(), after_return: false })
+        Ok(Self {
+            source,
+            is_whole: false,
+            is_utf8: None,
+            text: Cursor::default(),
+            after_return: false,
+        })
     }
 
     /// Lets it decide by all of the input, for a reader that needs all before it can do anything.
     #[must_use]
     pub fn whole(self) -> Self {
-        Self { is_whole: true, ..self }
+        Self {
+            is_whole: true,
+            ..self
+        }
     }
 
     /// The next bytes, as UTF-8.
@@ -63,13 +72,22 @@ impl<R: Read> Decoded<R> {
             if self.is_whole && bytes.iter().all(|&byte| byte >= b'\t') {
                 self.source.read_to_end(&mut bytes)?;
             } else if !bytes.ends_with(b"\n") {
-                may_be_cut = self.source.by_ref().take(CHUNK as u64).read_until(b'\n', &mut bytes)? == CHUNK;
+                may_be_cut = self
+                    .source
+                    .by_ref()
+                    .take(CHUNK as u64)
+                    .read_until(b'\n', &mut bytes)?
+                    == CHUNK;
             }
             let is_cut = |error: std::str::Utf8Error| error.error_len().is_none() && may_be_cut;
             self.is_utf8 = Some(str::from_utf8(&bytes).err().is_none_or(is_cut));
         }
         Ok(match self.is_utf8 {
-            Some(false) => WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned().into(),
+            Some(false) => WINDOWS_1252
+                .decode_without_bom_handling(&bytes)
+                .0
+                .into_owned()
+                .into(),
             _ => bytes,
         })
     }
@@ -132,7 +150,10 @@ mod tests {
         let read = |decoded: Decoded<&[u8]>| io::read_to_string(decoded).unwrap();
         assert_eq!(read(Decoded::new(&b"\x84Fu\xDF\x93"[..]).unwrap()), "„Fuß“");
         let late = [&b"\xDF\x93\n"[..], &[b'\n'; 3 * CHUNK], b"\xE9"].concat();
-        assert_eq!(read(Decoded::new(&late[..]).unwrap().whole()).replace('\n', ""), "ß“é");
+        assert_eq!(
+            read(Decoded::new(&late[..]).unwrap().whole()).replace('\n', ""),
+            "ß“é"
+        );
         assert!(io::read_to_string(Decoded::new(&late[..]).unwrap()).is_err());
     }
 
@@ -140,7 +161,10 @@ mod tests {
     fn every_encoding_gives_the_same_text() {
         let text = "a é\r\nb\rc €\n";
         let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-            format!("{mark}{text}").encode_utf16().flat_map(bytes).collect()
+            format!("{mark}{text}")
+                .encode_utf16()
+                .flat_map(bytes)
+                .collect()
         };
         let files: [Vec<u8>; 7] = [
             text.into(),
@@ -152,8 +176,10 @@ mod tests {
             utf16("", u16::to_be_bytes),
         ];
         for file in files {
-            let sources: [Box<dyn Read>; 2] =
-                [Box::new(io::Cursor::new(file.clone())), Box::new(Trickle(file.clone().into_iter()))];
+            let sources: [Box<dyn Read>; 2] = [
+                Box::new(io::Cursor::new(file.clone())),
+                Box::new(Trickle(file.clone().into_iter())),
+            ];
             for source in sources {
                 assert_eq!(
                     io::read_to_string(Decoded::new(source).unwrap()).unwrap(),

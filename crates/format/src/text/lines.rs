@@ -26,12 +26,21 @@ pub struct Span {
 impl Span {
     /// The place of some bytes of a line. A range that is not within the line is cut to fit.
     pub fn new(line: usize, text: &str, bytes: Range<usize>) -> Self {
-        let floor = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let floor = |at: usize| {
+            (0..=at.min(text.len()))
+                .rfind(|&at| text.is_char_boundary(at))
+                .unwrap_or(0)
+        };
         let start = floor(bytes.start);
         let end = floor(bytes.end.clamp(start, start + 2 * CONTEXT));
         let (from, to) = (floor(start.saturating_sub(CONTEXT)), floor(end + CONTEXT));
         let column = text[..start].chars().count() + 1;
-        Self { line, column, excerpt: text[from..to].to_owned(), highlight: start - from..end - from }
+        Self {
+            line,
+            column,
+            excerpt: text[from..to].to_owned(),
+            highlight: start - from..end - from,
+        }
     }
 }
 
@@ -94,7 +103,11 @@ pub struct Lines<R> {
 impl<R: BufRead> Lines<R> {
     /// Lines from a reader of UTF-8.
     pub fn new(reader: R) -> Self {
-        Self { reader, text: String::new(), number: 0 }
+        Self {
+            reader,
+            text: String::new(),
+            number: 0,
+        }
     }
 
     /// Moves to the next line, and tells whether there is one.
@@ -107,8 +120,15 @@ impl<R: BufRead> Lines<R> {
         // In pieces, so that binary input with no line ending is refused at once.
         loop {
             let start = bytes.len();
-            let read = self.reader.by_ref().take(1 << 16).read_until(b'\n', &mut bytes)?;
-            if bytes[start..].iter().fold(false, |binary, &byte| binary | (byte < b'\t')) {
+            let read = self
+                .reader
+                .by_ref()
+                .take(1 << 16)
+                .read_until(b'\n', &mut bytes)?;
+            if bytes[start..]
+                .iter()
+                .fold(false, |binary, &byte| binary | (byte < b'\t'))
+            {
                 return Err(TextError::Binary(self.number + 1));
             }
             if read == 0 || bytes.ends_with(b"\n") {
@@ -146,8 +166,13 @@ impl<R: BufRead> Lines<R> {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(None),
             bytes => bytes?,
         };
-        let Some((value, length)) = read(bytes) else { return Ok(None) };
-        self.number += bytes[..length].iter().filter(|&&byte| byte == b'\n').count();
+        let Some((value, length)) = read(bytes) else {
+            return Ok(None);
+        };
+        self.number += bytes[..length]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count();
         self.reader.consume(length);
         self.text.clear();
         Ok(Some(value))
@@ -165,7 +190,16 @@ impl<R: BufRead> Lines<R> {
 
     /// A fault in `part`, which is a slice of the present line.
     pub fn fault<F>(&self, part: &str, fault: F) -> ReadError<F> {
-        let start = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()).min(self.text.len());
-        ReadError::at(self.number.max(1), &self.text, start..start + part.len(), fault)
+        let start = part
+            .as_ptr()
+            .addr()
+            .wrapping_sub(self.text.as_ptr().addr())
+            .min(self.text.len());
+        ReadError::at(
+            self.number.max(1),
+            &self.text,
+            start..start + part.len(),
+            fault,
+        )
     }
 }

@@ -24,26 +24,41 @@ impl Bundles {
     pub fn new<'a>(lists: &[List], items_of: impl Fn(u16) -> &'a [usize]) -> Self {
         let mut divisions = Vec::new();
         let mut sorted = Vec::new();
-        for (list, position) in lists.iter().flat_map(|list| (0..POSITIONS).map(move |at| (list, at))) {
+        for (list, position) in lists
+            .iter()
+            .flat_map(|list| (0..POSITIONS).map(move |at| (list, at)))
+        {
             sorted.clear();
-            sorted.extend(list.facts.iter().map(|&fact| (items_of(fact).get(position), fact)));
+            sorted.extend(
+                list.facts
+                    .iter()
+                    .map(|&fact| (items_of(fact).get(position), fact)),
+            );
             sorted.sort_unstable();
             let parts = || sorted.chunk_by(|a, b| a.0 == b.0);
             // Bundles of one option say nothing that the sweeps do not find.
             if (2..=2 * sorted.len() / 3).contains(&parts().count()) {
-                divisions
-                    .push(Vec::from_iter(parts().map(|part| Vec::from_iter(part.iter().map(|it| it.1)))));
+                divisions.push(Vec::from_iter(
+                    parts().map(|part| Vec::from_iter(part.iter().map(|it| it.1))),
+                ));
             }
         }
         let mut uses = HashMap::<&[u16], (usize, Option<u16>)>::new();
-        divisions.iter().flatten().for_each(|part| uses.entry(part).or_default().0 += 1);
+        divisions
+            .iter()
+            .flatten()
+            .for_each(|part| uses.entry(part).or_default().0 += 1);
 
         let mut bundles = Self::default();
         for division in &divisions {
             let has_room = bundles.count() + division.len() <= usize::from(u16::MAX);
             if has_room && division.iter().any(|part| uses[&part[..]].0 > 1) {
                 let numbers = Vec::from_iter(division.iter().map(|part| {
-                    *uses.entry(part).or_default().1.get_or_insert_with(|| bundles.members.push(part) as u16)
+                    *uses
+                        .entry(part)
+                        .or_default()
+                        .1
+                        .get_or_insert_with(|| bundles.members.push(part) as u16)
                 }));
                 bundles.divisions.push(&numbers);
             }
@@ -112,6 +127,8 @@ impl Lists {
     #[inline(always)]
     fn iter(&self) -> impl Iterator<Item = &[u16]> {
         let mut start = 0;
-        self.ends.iter().map(move |&end| &self.entries[std::mem::replace(&mut start, end)..end])
+        self.ends
+            .iter()
+            .map(move |&end| &self.entries[std::mem::replace(&mut start, end)..end])
     }
 }

@@ -10,7 +10,10 @@ pub struct Row {
 impl Row {
     /// One that covers these items, and so cannot be taken once any of them is covered.
     pub fn plain(items: Vec<usize>) -> Self {
-        Self { covers: items.clone(), blocked_by: items }
+        Self {
+            covers: items.clone(),
+            blocked_by: items,
+        }
     }
 
     /// Adds that it covers one secondary item, and cannot be taken once another is covered. An option that does the reverse clashes
@@ -62,7 +65,10 @@ pub struct Wide {
 
 impl Links for Wide {
     fn new(covers: &[u16], blocked_by: &[u16], _: u16) -> Option<Self> {
-        Some(Self { covers: covers.into(), blocked_by: blocked_by.into() })
+        Some(Self {
+            covers: covers.into(),
+            blocked_by: blocked_by.into(),
+        })
     }
 
     #[inline(always)]

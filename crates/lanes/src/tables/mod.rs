@@ -80,7 +80,10 @@ impl<L: Links> Tables<L> {
     /// The tables of a problem whose items below `primary` are primary. There are none if it has no primary item, if `L` cannot keep
     /// some option, or if its items or its options do not fit in 14 bits.
     pub fn new(primary: usize, rows: &[Row]) -> Option<Self> {
-        let last_item = rows.iter().flat_map(|row| row.covers.iter().chain(&row.blocked_by)).max();
+        let last_item = rows
+            .iter()
+            .flat_map(|row| row.covers.iter().chain(&row.blocked_by))
+            .max();
         let items = primary.max(last_item.map_or(0, |last| last + 1));
         if primary == 0 || items.max(rows.len()) >= 1 << 14 {
             return None;
@@ -99,7 +102,10 @@ impl<L: Links> Tables<L> {
         };
         let mut options_of = vec![Vec::new(); primary];
         for (option, row) in rows.iter().enumerate() {
-            row.covers.iter().filter(|&&item| item < primary).for_each(|&item| options_of[item].push(option));
+            row.covers
+                .iter()
+                .filter(|&&item| item < primary)
+                .for_each(|&item| options_of[item].push(option));
         }
         // A whole group sees at once when one option is left, so as many as can be are whole.
         for (item, options) in options_of.iter().enumerate() {
@@ -116,14 +122,21 @@ impl<L: Links> Tables<L> {
             }
         }
         tables.find_near_rivals();
-        tables.bundles =
-            Bundles::new(&tables.lists, |fact| &rows[usize::from(tables.options[usize::from(fact)])].covers);
+        tables.bundles = Bundles::new(&tables.lists, |fact| {
+            &rows[usize::from(tables.options[usize::from(fact)])].covers
+        });
         tables.whole = vec![0; tables.words()];
         (0..tables.facts()).for_each(|fact| set(&mut tables.whole, fact));
         Some(tables)
     }
 
-    fn add_group(&mut self, owner: usize, is_whole: bool, options: &[usize], rows: &[Row]) -> Option<()> {
+    fn add_group(
+        &mut self,
+        owner: usize,
+        is_whole: bool,
+        options: &[usize],
+        rows: &[Row],
+    ) -> Option<()> {
         let item = if is_whole { owner } else { self.items };
         self.items += usize::from(!is_whole);
         let mut lists = [Vec::new(), Vec::new()];
@@ -136,27 +149,45 @@ impl<L: Links> Tables<L> {
             }
             self.links.push(L::new(&lists[0], &lists[1], item as u16)?);
             self.options.push(option as u16);
-            self.rivals.push(Rivals::Far { owner: owner as u16 });
+            self.rivals.push(Rivals::Far {
+                owner: owner as u16,
+            });
             self.facts[option] = Some(fact as u16);
             for &covered in covers {
-                self.lists.get_mut(covered).into_iter().for_each(|list| list.push(fact));
+                self.lists
+                    .get_mut(covered)
+                    .into_iter()
+                    .for_each(|list| list.push(fact));
             }
         }
-        self.groups.push(Group { item, is_whole, facts: start..self.links.len() });
+        self.groups.push(Group {
+            item,
+            is_whole,
+            facts: start..self.links.len(),
+        });
         Some(())
     }
 
     fn find_near_rivals(&mut self) {
         let words = self.words();
-        for Group { facts, .. } in self.groups.iter().filter(|group| group.is_whole && words > 1) {
+        for Group { facts, .. } in self
+            .groups
+            .iter()
+            .filter(|group| group.is_whole && words > 1)
+        {
             let word = (facts.start / 64).min(words - 2);
             if facts.end <= 64 * (word + 2) {
                 let mut all = [0; 2];
-                facts.clone().for_each(|fact| set(&mut all, fact - 64 * word));
+                facts
+                    .clone()
+                    .for_each(|fact| set(&mut all, fact - 64 * word));
                 for fact in facts.clone() {
                     let mut masks = all;
                     clear(&mut masks, fact - 64 * word);
-                    self.rivals[fact] = Rivals::Near { word: word as u16, masks };
+                    self.rivals[fact] = Rivals::Near {
+                        word: word as u16,
+                        masks,
+                    };
                 }
             }
         }
@@ -170,7 +201,9 @@ impl<L: Links> Tables<L> {
     /// Keeps only the solutions that lack an option.
     #[inline]
     pub fn forbid(&self, state: &mut State, option: usize) {
-        self.facts[option].into_iter().for_each(|fact| clear(state, fact.into()));
+        self.facts[option]
+            .into_iter()
+            .for_each(|fact| clear(state, fact.into()));
     }
 
     /// Keeps only the solutions that hold an option.
@@ -192,7 +225,10 @@ impl<L: Links> Tables<L> {
             }
             Rivals::Far { owner } => {
                 let is_alive = get(state, fact);
-                self.lists[usize::from(owner)].masks.iter().for_each(|&(word, mask)| state[word] &= !mask);
+                self.lists[usize::from(owner)]
+                    .masks
+                    .iter()
+                    .for_each(|&(word, mask)| state[word] &= !mask);
                 state[fact / 64] |= u64::from(is_alive) << (fact % 64);
             }
         }
@@ -229,7 +265,9 @@ impl<L: Links> Rules for Tables<L> {
 
     #[inline(always)]
     fn branch(&self, state: &State, choice: usize, stack: &mut Vec<u64>) {
-        let item = choice.checked_sub(self.lists.len()).map_or(choice, |group| self.groups[group].item);
+        let item = choice
+            .checked_sub(self.lists.len())
+            .map_or(choice, |group| self.groups[group].item);
         for &(word, mask) in self.lists[item].masks.iter().rev() {
             let mut alive = state[word] & mask;
             while let Some(bit) = alive.checked_ilog2() {

@@ -61,7 +61,9 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
     /// Kills the options that clash with all that some other item has left, where the two items have a bundle of options in common.
     #[inline(always)]
     pub fn confine(&mut self, alive: &mut [P]) {
-        self.tables.bundles.apply(alive, self.bundles, self.dead.none());
+        self.tables
+            .bundles
+            .apply(alive, self.bundles, self.dead.none());
     }
 
     /// Kills the options of a group that are blocked, and takes the one that must be taken, if there is one. Later groups see that.
@@ -103,7 +105,10 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
     pub fn settle(&mut self, alive: &mut [P]) {
         for Group { item, facts, .. } in &self.tables.groups {
             let is_done = self.items[*item][COVERED];
-            for (alive, links) in alive[facts.clone()].iter_mut().zip(&self.tables.links[facts.clone()]) {
+            for (alive, links) in alive[facts.clone()]
+                .iter_mut()
+                .zip(&self.tables.links[facts.clone()])
+            {
                 *alive &= is_done | !self.any(links.blocked_by(), COVERED);
             }
         }
@@ -128,7 +133,12 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
             self.items[item][CROWDED] = options.at_least(4);
         }
         self.weigh_pairs(alive);
-        Report { dead: self.dead, busy, stuck: best.at_least(1), choice: Number::last_of(self.better) }
+        Report {
+            dead: self.dead,
+            busy,
+            stuck: best.at_least(1),
+            choice: Number::last_of(self.better),
+        }
     }
 
     /// Of the whole groups with two options, prefers the one whose options cover most crowded items, since those kill the most.
@@ -137,15 +147,30 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
     fn weigh_pairs(&mut self, alive: &[P]) {
         let none = self.dead.none();
         let mut best = Counter::<P, 7>::new(none);
-        for (at, Group { item, is_whole, facts }) in (self.tables.lists.len()..).zip(&self.tables.groups) {
+        for (
+            at,
+            Group {
+                item,
+                is_whole,
+                facts,
+            },
+        ) in (self.tables.lists.len()..).zip(&self.tables.groups)
+        {
             // For each of an option's first three items, in how many of the options it is crowded.
             let mut crowded = [Counter::<P, 2>::new(none); 3];
-            for (&alive, links) in alive[facts.clone()].iter().zip(&self.tables.links[facts.clone()]) {
+            for (&alive, links) in alive[facts.clone()]
+                .iter()
+                .zip(&self.tables.links[facts.clone()])
+            {
                 for (count, &other) in crowded.iter_mut().zip(links.covers()) {
                     count.add(alive & self.items[usize::from(other)][CROWDED]);
                 }
             }
-            let is_pair = if *is_whole { self.items[*item][PAIR] } else { none };
+            let is_pair = if *is_whole {
+                self.items[*item][PAIR]
+            } else {
+                none
+            };
             let mut merit = Counter::new(none);
             merit.add(is_pair);
             for count in crowded {

@@ -99,7 +99,9 @@ impl Driver {
         let mut settled = false;
         loop {
             if !self.path.pending {
-                let Some(declined) = self.backtrack(engine, guide) else { return true };
+                let Some(declined) = self.backtrack(engine, guide) else {
+                    return true;
+                };
                 (self.path.pending, settled) = (true, declined);
             }
             self.taken = self.path.steps.len();
@@ -114,7 +116,11 @@ impl Driver {
             if !settled && engine.meter().work >= until {
                 return false;
             }
-            let status = if settled { Status::Open } else { engine.settle() };
+            let status = if settled {
+                Status::Open
+            } else {
+                engine.settle()
+            };
             let plan = match status {
                 Status::Dead => Plan::Cut,
                 Status::Open if !settled => guide.open(engine, self.level()),
@@ -125,11 +131,20 @@ impl Driver {
                 Plan::Cut => self.path.pending = false,
                 Plan::Divide([first, second]) => {
                     set_aside(engine, &second);
-                    self.divisions.push(Division { steps: self.path.steps.len(), first: Some(first) });
+                    self.divisions.push(Division {
+                        steps: self.path.steps.len(),
+                        first: Some(first),
+                    });
                 }
-                Plan::Branch => match if status == Status::Open { engine.choose() } else { None } {
+                Plan::Branch => match if status == Status::Open {
+                    engine.choose()
+                } else {
+                    None
+                } {
                     Some(branch) => {
-                        let Some(step) = guide.branch(engine, branch) else { return false };
+                        let Some(step) = guide.branch(engine, branch) else {
+                            return false;
+                        };
                         self.path.steps.push(step);
                         take(engine, step);
                         settled = step.side == Side::Without;
@@ -156,7 +171,11 @@ impl Driver {
     fn backtrack<E: Steps>(&mut self, engine: &mut E, guide: &mut impl Guide<E>) -> Option<bool> {
         loop {
             let steps = self.path.steps.len();
-            if let Some(division) = self.divisions.last_mut().filter(|division| division.steps == steps) {
+            if let Some(division) = self
+                .divisions
+                .last_mut()
+                .filter(|division| division.steps == steps)
+            {
                 engine.back();
                 if let Some(first) = division.first.take().filter(|_| guide.second_half()) {
                     set_aside(engine, &first);
@@ -194,6 +213,10 @@ fn take(engine: &mut impl Steps, step: Step) {
 /// Goes down to a node that lacks this half, which leaves the other to be searched alone.
 fn set_aside(engine: &mut impl Steps, half: &Half) {
     engine.save();
-    half.options.iter().for_each(|&option| engine.exclude(option));
-    half.primary_items.iter().for_each(|&item| engine.waive(item));
+    half.options
+        .iter()
+        .for_each(|&option| engine.exclude(option));
+    half.primary_items
+        .iter()
+        .for_each(|&item| engine.waive(item));
 }

@@ -3,7 +3,11 @@
 //! An engine is a data structure that supplies the [`Steps`] of a search, as [`Links`](crate::links::Links) does. The [`Driver`] is the one depth-first loop over
 //! those, and a query steers it with a [`Guide`].
 
-#![expect(clippy::exhaustive_structs, clippy::exhaustive_enums, reason = "engines make and match these")]
+#![expect(
+    clippy::exhaustive_structs,
+    clippy::exhaustive_enums,
+    reason = "engines make and match these"
+)]
 
 mod driver;
 mod path;

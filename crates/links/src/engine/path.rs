@@ -28,14 +28,22 @@ impl Step {
     /// The first side of a branch.
     #[inline]
     pub fn with(option: u32, ways: u32) -> Self {
-        Self { option, ways, side: if ways > 1 { Side::With } else { Side::OnlyWith } }
+        Self {
+            option,
+            ways,
+            side: if ways > 1 { Side::With } else { Side::OnlyWith },
+        }
     }
 
     /// The parts of a node's share that lie on this side and on the other, if branches were equal.
     #[inline]
     fn shares(self) -> (f64, f64) {
         let with = 1.0 / f64::from(self.ways);
-        if self.side == Side::Without { (1.0 - with, with) } else { (with, 1.0 - with) }
+        if self.side == Side::Without {
+            (1.0 - with, with)
+        } else {
+            (with, 1.0 - with)
+        }
     }
 }
 
@@ -55,17 +63,28 @@ impl Path {
     #[inline]
     fn after(&self, steps: impl Iterator<Item = Step> + Clone) -> Subproblem {
         let options = |without| {
-            let on_side = steps.clone().filter(move |step| (step.side == Side::Without) == without);
+            let on_side = steps
+                .clone()
+                .filter(move |step| (step.side == Side::Without) == without);
             on_side.map(|step| OptionId(step.option))
         };
-        let share = steps.clone().fold(self.top.share, |share, step| share * step.shares().0);
-        self.top.clone().force(options(false)).forbid(options(true)).with_share(share)
+        let share = steps
+            .clone()
+            .fold(self.top.share, |share, step| share * step.shares().0);
+        self.top
+            .clone()
+            .force(options(false))
+            .forbid(options(true))
+            .with_share(share)
     }
 
     /// The other side of the step at this depth.
     #[inline]
     fn alternative(&self, depth: usize) -> Subproblem {
-        let turned = Step { side: Side::Without, ..self.steps[depth] };
+        let turned = Step {
+            side: Side::Without,
+            ..self.steps[depth]
+        };
         self.after(self.steps[..depth].iter().copied().chain([turned]))
     }
 
@@ -81,8 +100,11 @@ impl Path {
     #[inline]
     pub fn remainder(&self) -> impl Iterator<Item = Subproblem> {
         let here = self.pending.then(|| self.after(self.steps.iter().copied()));
-        let open = (0..self.steps.len()).rev().filter(|&depth| self.steps[depth].side == Side::With);
-        here.into_iter().chain(open.map(|depth| self.alternative(depth)))
+        let open = (0..self.steps.len())
+            .rev()
+            .filter(|&depth| self.steps[depth].side == Side::With);
+        here.into_iter()
+            .chain(open.map(|depth| self.alternative(depth)))
     }
 
     /// The share of each subproblem of the remainder, with the depth of its step; `None` stands for
@@ -91,7 +113,9 @@ impl Path {
     fn shares(&self) -> impl Iterator<Item = (Option<usize>, f64)> + Clone {
         let steps = self.steps.iter().map(Some).chain([None]).enumerate();
         let shares = steps.scan(self.top.share, |here, (depth, step)| {
-            let Some(step) = step else { return Some(self.pending.then_some((None, *here))) };
+            let Some(step) = step else {
+                return Some(self.pending.then_some((None, *here)));
+            };
             let (this_side, other_side) = step.shares();
             let open = (step.side == Side::With).then_some((Some(depth), *here * other_side));
             *here *= this_side;
@@ -120,7 +144,10 @@ impl Path {
         }
         let (depth, chance) = hit?;
         Some((
-            depth.map_or_else(|| self.after(self.steps.iter().copied()), |depth| self.alternative(depth)),
+            depth.map_or_else(
+                || self.after(self.steps.iter().copied()),
+                |depth| self.alternative(depth),
+            ),
             chance,
         ))
     }

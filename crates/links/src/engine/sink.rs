@@ -23,13 +23,21 @@ impl<'a> Sink<'a> {
     /// One that only counts.
     #[inline]
     pub fn counting() -> Self {
-        Self { found: 0, quota: u64::MAX, visit: None, sorted: Vec::new() }
+        Self {
+            found: 0,
+            quota: u64::MAX,
+            visit: None,
+            sorted: Vec::new(),
+        }
     }
 
     /// One that shows each solution, with its options ascending.
     #[inline]
     pub fn visiting(visit: &'a mut Visit<'a>) -> Self {
-        Self { visit: Some(visit), ..Self::counting() }
+        Self {
+            visit: Some(visit),
+            ..Self::counting()
+        }
     }
 
     /// Whether no more are wanted.
@@ -58,14 +66,20 @@ impl<'a> Sink<'a> {
     /// Options that are many for their range are sorted by way of a bit set.
     fn sort(&mut self, chosen: &[u32]) {
         const WORDS: usize = 32;
-        let words = chosen.iter().fold(0, |highest, &option| highest.max(option)) as usize / 64 + 1;
+        let words = chosen
+            .iter()
+            .fold(0, |highest, &option| highest.max(option)) as usize
+            / 64
+            + 1;
         self.sorted.clear();
         if words > WORDS.min(chosen.len() / 4) {
             self.sorted.extend(chosen.iter().copied().map(OptionId));
             return self.sorted.sort_unstable();
         }
         let mut set = [0_u64; WORDS];
-        chosen.iter().for_each(|&option| set[option as usize / 64 % WORDS] |= 1 << (option % 64));
+        chosen
+            .iter()
+            .for_each(|&option| set[option as usize / 64 % WORDS] |= 1 << (option % 64));
         for (mut word, at) in set.into_iter().take(words).zip(0..) {
             self.sorted.extend((0..word.count_ones()).map(|_| {
                 let option = OptionId(64 * at + word.trailing_zeros());
@@ -78,7 +92,10 @@ impl<'a> Sink<'a> {
     #[inline(never)]
     fn show(&mut self, chosen: &[u32]) -> ControlFlow<()> {
         self.sort(chosen);
-        let flow = self.visit.as_mut().map_or(ControlFlow::Continue(()), |visit| visit(&self.sorted));
+        let flow = self
+            .visit
+            .as_mut()
+            .map_or(ControlFlow::Continue(()), |visit| visit(&self.sorted));
         if flow.is_break() {
             self.quota = self.found;
         }
@@ -88,6 +105,8 @@ impl<'a> Sink<'a> {
 
 impl fmt::Debug for Sink<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sink").field("found", &self.found).finish_non_exhaustive()
+        f.debug_struct("Sink")
+            .field("found", &self.found)
+            .finish_non_exhaustive()
     }
 }

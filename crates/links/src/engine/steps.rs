@@ -41,7 +41,10 @@ impl Add for Meter {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self { nodes: self.nodes + other.nodes, work: self.work + other.work }
+        Self {
+            nodes: self.nodes + other.nodes,
+            work: self.work + other.work,
+        }
     }
 }
 
@@ -50,7 +53,10 @@ impl Sub for Meter {
 
     #[inline]
     fn sub(self, earlier: Self) -> Self {
-        Self { nodes: self.nodes - earlier.nodes, work: self.work - earlier.work }
+        Self {
+            nodes: self.nodes - earlier.nodes,
+            work: self.work - earlier.work,
+        }
     }
 }
 
@@ -158,7 +164,11 @@ pub trait Steps {
     fn enter(&mut self, problem: &Problem, part: &Subproblem) {
         self.rewind();
         self.save();
-        for option in part.forbidden.iter().filter(|option| problem.is_choosable(option.0)) {
+        for option in part
+            .forbidden
+            .iter()
+            .filter(|option| problem.is_choosable(option.0))
+        {
             self.exclude(option.0);
         }
         for option in &part.forced {

@@ -26,7 +26,8 @@ pub trait Amounts: Default {
     /// The amount of a node.
     #[inline(always)]
     fn of(&self, node: u32) -> i64 {
-        self.sums().map_or(1, |sums| sums.amounts[node as usize].into())
+        self.sums()
+            .map_or(1, |sums| sums.amounts[node as usize].into())
     }
 
     /// Notes that a node has left the ring of its item, with a sign of -1, or has come back.
@@ -63,7 +64,11 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     /// How often the live options of an item could cover it.
     #[inline(always)]
     pub(super) fn supply(&self, item: u32) -> i64 {
-        self.amounts.sums().map_or(self.lengths[item as usize].into(), |sums| sums.supplies[item as usize])
+        self.amounts
+            .sums()
+            .map_or(self.lengths[item as usize].into(), |sums| {
+                sums.supplies[item as usize]
+            })
     }
 
     /// The amount of an item's first option.
@@ -94,7 +99,10 @@ impl<O: Observer, A: Amounts> Links<O, A> {
             column.sort_by_key(|&node| Reverse(self.amounts.of(node)));
             let ring = std::iter::once(item).chain(column.iter().copied());
             for (upper, lower) in ring.zip(column.iter().copied().chain([item])) {
-                (self.nodes[upper as usize].down, self.nodes[lower as usize].up) = (lower, upper);
+                (
+                    self.nodes[upper as usize].down,
+                    self.nodes[lower as usize].up,
+                ) = (lower, upper);
             }
         }
     }

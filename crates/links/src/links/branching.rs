@@ -10,7 +10,11 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     #[inline(always)]
     pub(super) fn slack(&self, item: u32) -> i64 {
         let spare = self.supply(item) - self.items[item as usize].need;
-        if spare > 0 && self.largest(item) > 1 { spare / self.largest(item) } else { spare }
+        if spare > 0 && self.largest(item) > 1 {
+            spare / self.largest(item)
+        } else {
+            spare
+        }
     }
 
     pub(super) fn is_windowed(&self) -> bool {

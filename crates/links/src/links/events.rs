@@ -140,12 +140,20 @@ impl<O: Observer, A: Amounts> Links<O, A> {
             0 => Reason::Forced,
             1.. => match tighter() {
                 None => Reason::Fewest,
-                Some(other) if self.items[other as usize].priority > state.priority => Reason::Priority,
+                Some(other) if self.items[other as usize].priority > state.priority => {
+                    Reason::Priority
+                }
                 Some(_) => Reason::FirstSeen,
             },
         };
         let (need, left) = (state.need as usize, self.lengths[item as usize] as usize);
         let supply = self.supply(item).try_into().unwrap_or(usize::MAX);
-        Event::Choose { item: ItemId(item), need, left, supply, reason }
+        Event::Choose {
+            item: ItemId(item),
+            need,
+            left,
+            supply,
+            reason,
+        }
     }
 }

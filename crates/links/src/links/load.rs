@@ -34,7 +34,12 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     fn load_items(&mut self, problem: &Problem) {
         let head = problem.item_count() as u32;
         self.nodes.clear();
-        self.nodes.extend((0..head).map(|at| Node { up: at, down: at, right: at, item: at }));
+        self.nodes.extend((0..head).map(|at| Node {
+            up: at,
+            down: at,
+            right: at,
+            item: at,
+        }));
         self.owners.clear();
         self.owners.resize(head as usize, 0);
         self.colours.clear();
@@ -44,14 +49,29 @@ impl<O: Observer, A: Amounts> Links<O, A> {
             (sums.amounts, sums.supplies) = (vec![0; head as usize], vec![0; head as usize]);
         }
 
-        let item =
-            |need, room, priority| Item { before: head, after: head, need, room, painter: 0, priority };
+        let item = |need, room, priority| Item {
+            before: head,
+            after: head,
+            need,
+            room,
+            painter: 0,
+            priority,
+        };
         self.items.clear();
-        self.items.extend(problem.items.iter().map(|it| item(it.lo.into(), it.hi as i64, it.priority)));
+        self.items.extend(
+            problem
+                .items
+                .iter()
+                .map(|it| item(it.lo.into(), it.hi as i64, it.priority)),
+        );
         self.items.push(item(0, 0, Priority::Normal));
         for priority in [Priority::First, Priority::Normal, Priority::Last] {
             for at in 0..head {
-                let Item { need, priority: its, .. } = self.items[at as usize];
+                let Item {
+                    need,
+                    priority: its,
+                    ..
+                } = self.items[at as usize];
                 if need > 0 && its == priority {
                     self.items[at as usize].before = self.items[head as usize].before;
                     self.require(at);
@@ -60,7 +80,11 @@ impl<O: Observer, A: Amounts> Links<O, A> {
         }
         let numbered = problem.items.iter().zip(0..);
         self.flexible.clear();
-        self.flexible.extend(numbered.filter(|(it, _)| it.primary && it.hi > it.lo.into()).map(|(_, at)| at));
+        self.flexible.extend(
+            numbered
+                .filter(|(it, _)| it.primary && it.hi > it.lo.into())
+                .map(|(_, at)| at),
+        );
     }
 
     fn load_option(&mut self, problem: &Problem, option: u32) {
@@ -68,8 +92,17 @@ impl<O: Observer, A: Amounts> Links<O, A> {
         self.heads[option as usize] = first;
         for entry in span.clone() {
             let (node, item) = (self.nodes.len() as u32, problem.entries[entry]);
-            let right = if entry + 1 == span.end { first } else { node + 1 };
-            self.nodes.push(Node { up: self.nodes[item as usize].up, down: item, right, item });
+            let right = if entry + 1 == span.end {
+                first
+            } else {
+                node + 1
+            };
+            self.nodes.push(Node {
+                up: self.nodes[item as usize].up,
+                down: item,
+                right,
+                item,
+            });
             self.owners.push(option);
             if let colour @ Some(_) = problem.colour(entry) {
                 self.colours.resize(node as usize, None);

@@ -109,7 +109,9 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
         loop {
             self.cursor.best = self.scan();
             let Some(item) = self.cursor.best else {
-                return self.optional_extra().map_or(Status::Solved, |_| Status::Open);
+                return self
+                    .optional_extra()
+                    .map_or(Status::Solved, |_| Status::Open);
             };
             self.note(|links| links.choice(item));
             match self.slack(item) {
@@ -122,19 +124,26 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
 
     fn choose(&mut self) -> Option<Branch> {
         let Some(item) = self.cursor.best else {
-            return self.optional_extra().map(|option| Branch { option, ways: 2 });
+            return self
+                .optional_extra()
+                .map(|option| Branch { option, ways: 2 });
         };
         if self.cursor.pinned.is_none() && self.items[item as usize].room == 1 {
             self.close(item);
             self.trail.push(Change::Pinned { item });
             self.cursor.pinned = Some(item);
         }
-        Some(Branch { option: self.top(item), ways: self.slack(item) as u32 + 1 })
+        Some(Branch {
+            option: self.top(item),
+            ways: self.slack(item) as u32 + 1,
+        })
     }
 
     #[inline]
     fn include(&mut self, option: u32) {
-        self.note(|_| Event::Include { option: OptionId(option) });
+        self.note(|_| Event::Include {
+            option: OptionId(option),
+        });
         self.withdraw(option);
         self.chosen.push(option);
         self.meter.nodes += 1;
@@ -147,7 +156,11 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
             }
             last += 1;
         }
-        self.trail.push(Change::Included { first, last, pinned });
+        self.trail.push(Change::Included {
+            first,
+            last,
+            pinned,
+        });
         self.trim(first, last);
     }
 
@@ -155,14 +168,20 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
     fn exclude(&mut self, option: u32) {
         let (node, hidden) = self.withdraw(option);
         if hidden {
-            self.note(|_| Event::Exclude { option: OptionId(option) });
+            self.note(|_| Event::Exclude {
+                option: OptionId(option),
+            });
         }
         self.trail.push(Change::Excluded { node, hidden });
     }
 
     fn save(&mut self) {
         let (trail, chosen) = (self.trail.len(), self.chosen.len());
-        self.marks.push(Mark { trail, chosen, cursor: self.cursor });
+        self.marks.push(Mark {
+            trail,
+            chosen,
+            cursor: self.cursor,
+        });
     }
 
     fn back(&mut self) {
@@ -180,7 +199,10 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
         if let need @ 1.. = self.items[item as usize].need {
             self.items[item as usize].need = 0;
             self.release(item);
-            self.trail.push(Change::Waived { item, need: need as u32 });
+            self.trail.push(Change::Waived {
+                item,
+                need: need as u32,
+            });
         }
     }
 
@@ -207,14 +229,24 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
         let mut live = Vec::new();
         self.live(&mut live);
         out.push(live.len() as u64);
-        out.extend(live.chunks(2).map(|pair| u64::from(pair[0]) << 32 | u64::from(pair[pair.len() - 1])));
+        out.extend(
+            live.chunks(2)
+                .map(|pair| u64::from(pair[0]) << 32 | u64::from(pair[pair.len() - 1])),
+        );
         for item in self.usable() {
             let Item { need, room, .. } = self.items[item as usize];
             let (need, supply) = (need.max(0) as u64, self.supply(item));
             // The live options imply an exact item that has some, and a spare one that has none.
-            let implied = if supply > 0 { (need, room) == (1, 1) } else { need == 0 };
+            let implied = if supply > 0 {
+                (need, room) == (1, 1)
+            } else {
+                need == 0
+            };
             if !implied {
-                out.extend([item.into(), need << 32 | if room < supply { room as u64 } else { 0 }]);
+                out.extend([
+                    item.into(),
+                    need << 32 | if room < supply { room as u64 } else { 0 },
+                ]);
             }
         }
     }
@@ -222,7 +254,8 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
     fn open_items(&mut self, out: &mut Vec<u64>) {
         let start = out.len();
         out.resize(start + self.lengths.len().div_ceil(64), 0);
-        self.required().for_each(|item| out[start + item as usize / 64] |= 1 << (item % 64));
+        self.required()
+            .for_each(|item| out[start + item as usize / 64] |= 1 << (item % 64));
     }
 
     fn meter(&self) -> Meter {
@@ -262,7 +295,9 @@ pub struct Links<O = (), A = ()> {
 
 impl<O, A> fmt::Debug for Links<O, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Links").field("chosen", &self.chosen).finish_non_exhaustive()
+        f.debug_struct("Links")
+            .field("chosen", &self.chosen)
+            .finish_non_exhaustive()
     }
 }
 
@@ -322,7 +357,11 @@ struct Mark {
 
 impl<O: Observer, A: Amounts> Links<O, A> {
     fn rings(&mut self) -> Rings<'_, A> {
-        Rings { nodes: &mut self.nodes, lengths: &mut self.lengths, amounts: &mut self.amounts }
+        Rings {
+            nodes: &mut self.nodes,
+            lengths: &mut self.lengths,
+            amounts: &mut self.amounts,
+        }
     }
 
     /// The nodes of an item's ring, top to bottom.
@@ -336,7 +375,10 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     fn close(&mut self, item: u32) {
         self.meter.work += 20 + 40 * u64::from(self.lengths[item as usize]);
         self.rings().cover(item);
-        self.note(|links| Event::Cover { item: ItemId(item), hidden: links.options(item, |_| true) });
+        self.note(|links| Event::Cover {
+            item: ItemId(item),
+            hidden: links.options(item, |_| true),
+        });
         if self.is_windowed() {
             self.note_shortages(item);
         }
@@ -345,7 +387,10 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     #[inline(always)]
     fn reopen(&mut self, item: u32) {
         self.rings().uncover(item);
-        self.note(|links| Event::Uncover { item: ItemId(item), restored: links.options(item, |_| true) });
+        self.note(|links| Event::Uncover {
+            item: ItemId(item),
+            restored: links.options(item, |_| true),
+        });
     }
 
     /// Takes a live option out of every ring. Gives one of its nodes, and whether the others had to be hidden.
@@ -357,7 +402,10 @@ impl<O: Observer, A: Amounts> Links<O, A> {
             Some(item) => (self.nodes[item as usize].down, false),
             None => (self.heads[option as usize], true),
         };
-        assert_eq!(self.owners[node as usize], option, "after `choose`, only its option may be taken");
+        assert_eq!(
+            self.owners[node as usize], option,
+            "after `choose`, only its option may be taken"
+        );
         if hidden {
             self.rings().for_others(node, Rings::unlink);
         }
@@ -368,20 +416,30 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     #[inline(always)]
     fn undo(&mut self, change: Change) {
         match change {
-            Change::Included { first, last, pinned } => {
-                (first..last + 1).rev().for_each(|node| self.uncommit(node, pinned));
+            Change::Included {
+                first,
+                last,
+                pinned,
+            } => {
+                (first..last + 1)
+                    .rev()
+                    .for_each(|node| self.uncommit(node, pinned));
                 for node in first..last + 1 {
                     if pinned.is_none_or(|item| item == self.nodes[node as usize].item) {
                         self.rings().relink(node);
                     }
                 }
-                self.note(|links| Event::Retract { option: OptionId(links.owners[first as usize]) });
+                self.note(|links| Event::Retract {
+                    option: OptionId(links.owners[first as usize]),
+                });
             }
             Change::Excluded { node, hidden } => {
                 self.rings().relink(node);
                 if hidden {
                     self.rings().for_others(node, Rings::relink);
-                    self.note(|links| Event::Readmit { option: OptionId(links.owners[node as usize]) });
+                    self.note(|links| Event::Readmit {
+                        option: OptionId(links.owners[node as usize]),
+                    });
                 }
             }
             Change::Pinned { item } => self.reopen(item),

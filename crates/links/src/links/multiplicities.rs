@@ -32,7 +32,12 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     pub(super) fn uncommit(&mut self, node: u32, pinned: Option<u32>) {
         let (item, coloured) = (self.nodes[node as usize].item, self.colour(node).is_some());
         let state = &mut self.items[item as usize];
-        let Item { need, room, painter, .. } = *state;
+        let Item {
+            need,
+            room,
+            painter,
+            ..
+        } = *state;
         if coloured {
             return if painter == node {
                 self.unpurify(node)
@@ -86,6 +91,7 @@ impl<O: Observer, A: Amounts> Links<O, A> {
             let Item { need, room, .. } = self.items[*item as usize];
             need <= 0 && room > 0
         };
-        self.required().chain(self.flexible.iter().copied().filter(spare))
+        self.required()
+            .chain(self.flexible.iter().copied().filter(spare))
     }
 }

@@ -26,9 +26,21 @@ pub struct Item {
 impl Item {
     /// A primary item whose soft sides are no rules.
     #[inline]
-    pub fn primary(Bounds { lo, hi, short, over }: Bounds) -> Self {
+    pub fn primary(
+        Bounds {
+            lo,
+            hi,
+            short,
+            over,
+        }: Bounds,
+    ) -> Self {
         let hi = hi.filter(|_| over.is_none()).map_or(OPEN, u64::from);
-        Self { lo: if short.is_some() { 0 } else { lo }, hi, primary: true, priority: Priority::Normal }
+        Self {
+            lo: if short.is_some() { 0 } else { lo },
+            hi,
+            primary: true,
+            priority: Priority::Normal,
+        }
     }
 }
 
@@ -70,7 +82,9 @@ impl Arrays {
     /// Where an option lies in [`entries`](Self::entries).
     #[inline]
     pub fn span(&self, option: u32) -> Range<usize> {
-        let start = option.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        let start = option
+            .checked_sub(1)
+            .map_or(0, |before| self.ends[before as usize]);
         reading!((self.ends[option as usize] - start) as usize);
         start as usize..self.ends[option as usize] as usize
     }
@@ -102,24 +116,34 @@ impl Arrays {
     /// The bounds that a search keeps a primary item within.
     #[inline]
     pub fn rule(&self, item: ItemId) -> Option<Bounds> {
-        let Item { lo, hi, primary, .. } = self.items[item.index()];
-        primary.then_some(Bounds { hi: hi.try_into().ok(), ..Bounds::at_least(lo) })
+        let Item {
+            lo, hi, primary, ..
+        } = self.items[item.index()];
+        primary.then_some(Bounds {
+            hi: hi.try_into().ok(),
+            ..Bounds::at_least(lo)
+        })
     }
 
     /// Whether an option has a primary item, and no amount that is too large.
     #[inline]
     pub fn is_choosable(&self, option: u32) -> bool {
-        [&self.unchoosable, &self.oversized].iter().all(|out| out.binary_search(&OptionId(option)).is_err())
+        [&self.unchoosable, &self.oversized]
+            .iter()
+            .all(|out| out.binary_search(&OptionId(option)).is_err())
     }
 
     /// Those options, in order.
     #[inline]
     pub fn choosable_options(&self) -> Vec<u32> {
-        (0..self.ends.len() as u32).filter(|&option| self.is_choosable(option)).collect()
+        (0..self.ends.len() as u32)
+            .filter(|&option| self.is_choosable(option))
+            .collect()
     }
 
     pub(super) fn is_oversized(&self, option: u32) -> bool {
-        self.span(option).any(|at| u64::from(self.amount(at)) > self.items[self.entries[at] as usize].hi)
+        self.span(option)
+            .any(|at| u64::from(self.amount(at)) > self.items[self.entries[at] as usize].hi)
     }
 
     /// In how many options each item is.

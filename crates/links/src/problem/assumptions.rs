@@ -9,7 +9,10 @@ use super::verify::Violation;
 
 /// Why a [`Subproblem`] cannot be searched.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::exhaustive_enums, reason = "`dlx-solver` has an error for each")]
+#[expect(
+    clippy::exhaustive_enums,
+    reason = "`dlx-solver` has an error for each"
+)]
 pub enum AssumptionError {
     /// It names an option that the problem does not have.
     UnknownOption(OptionId),
@@ -30,9 +33,14 @@ impl fmt::Display for AssumptionError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnknownOption(option) => write!(f, "option {option} does not exist"),
-            Self::ForcedAndForbidden(option) => write!(f, "option {option} is both forced and forbidden"),
+            Self::ForcedAndForbidden(option) => {
+                write!(f, "option {option} is both forced and forbidden")
+            }
             Self::Unchoosable(option) => {
-                write!(f, "option {option} cannot be forced: it has no primary item")
+                write!(
+                    f,
+                    "option {option} cannot be forced: it has no primary item"
+                )
             }
             Self::Clash { options, item } => {
                 f.write_str("the forced options")?;
@@ -54,19 +62,31 @@ impl Scope<'_> {
     /// The first fault in them.
     #[inline]
     pub fn validated(self) -> Result<Self, AssumptionError> {
-        self.parts.iter().try_for_each(|part| validate(self.problem, part)).map(|()| self)
+        self.parts
+            .iter()
+            .try_for_each(|part| validate(self.problem, part))
+            .map(|()| self)
     }
 }
 
 #[inline]
 fn validate(
     problem: &Problem,
-    Subproblem { forced, forbidden, .. }: &Subproblem,
+    Subproblem {
+        forced, forbidden, ..
+    }: &Subproblem,
 ) -> Result<(), AssumptionError> {
-    if let Some(&option) = forced.iter().chain(forbidden).find(|it| it.index() >= problem.option_count()) {
+    if let Some(&option) = forced
+        .iter()
+        .chain(forbidden)
+        .find(|it| it.index() >= problem.option_count())
+    {
         return Err(AssumptionError::UnknownOption(option));
     }
-    if let Some(&option) = forced.iter().find(|option| forbidden.binary_search(option).is_ok()) {
+    if let Some(&option) = forced
+        .iter()
+        .find(|option| forbidden.binary_search(option).is_ok())
+    {
         return Err(AssumptionError::ForcedAndForbidden(option));
     }
     match (!are_disjoint(problem, forced)).then(|| problem.uses_by(forced)) {
@@ -75,7 +95,9 @@ fn validate(
             let uses_it = |option: &OptionId| problem.row(option.0).contains(&item.0);
             let mut options: Vec<OptionId> = forced.iter().copied().filter(uses_it).collect();
             let counts: Vec<usize> = (0..options.len()).collect();
-            options.truncate(counts.partition_point(|&count| problem.uses_by(&options[..count]).is_ok()));
+            options.truncate(
+                counts.partition_point(|&count| problem.uses_by(&options[..count]).is_ok()),
+            );
             Err(AssumptionError::Clash { options, item })
         }
         _ => Ok(()),
@@ -85,7 +107,14 @@ fn validate(
 /// A quick test that most forced options pass: each is choosable, and no two share an item.
 #[inline]
 fn are_disjoint(problem: &Problem, options: &[OptionId]) -> bool {
-    let mut used = vec![false; if options.is_empty() { 0 } else { problem.item_count() }];
+    let mut used = vec![
+        false;
+        if options.is_empty() {
+            0
+        } else {
+            problem.item_count()
+        }
+    ];
     options.iter().all(|option| {
         let is_new = |&item: &u32| !std::mem::replace(&mut used[item as usize], true);
         problem.is_choosable(option.0) && problem.row(option.0).iter().all(is_new)

@@ -12,7 +12,10 @@
 /// assert_eq!([0, 2, 4].map(|times| nurses.excess(times)), [-2, 0, 1]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(clippy::exhaustive_structs, reason = "readers and engines make and match it")]
+#[expect(
+    clippy::exhaustive_structs,
+    reason = "readers and engines make and match it"
+)]
 pub struct Bounds {
     /// The lower bound.
     pub lo: u32,
@@ -32,12 +35,20 @@ impl Bounds {
 
     /// From `lo` to `hi` times.
     pub const fn between(lo: u32, hi: u32) -> Self {
-        Self { hi: Some(hi), ..Self::at_least(lo) }
+        Self {
+            hi: Some(hi),
+            ..Self::at_least(lo)
+        }
     }
 
     /// So many times or more.
     pub const fn at_least(lo: u32) -> Self {
-        Self { lo, hi: None, short: None, over: None }
+        Self {
+            lo,
+            hi: None,
+            short: None,
+            over: None,
+        }
     }
 
     /// So many times or fewer.
@@ -48,19 +59,29 @@ impl Bounds {
     /// Makes the lower bound soft.
     #[must_use]
     pub const fn short(self, penalty: u64) -> Self {
-        Self { short: Some(penalty), ..self }
+        Self {
+            short: Some(penalty),
+            ..self
+        }
     }
 
     /// Makes the upper bound soft.
     #[must_use]
     pub const fn over(self, penalty: u64) -> Self {
-        Self { over: Some(penalty), ..self }
+        Self {
+            over: Some(penalty),
+            ..self
+        }
     }
 
     /// Makes both hard.
     #[must_use]
     pub const fn hard(self) -> Self {
-        Self { short: None, over: None, ..self }
+        Self {
+            short: None,
+            over: None,
+            ..self
+        }
     }
 
     /// Whether a side is soft and can be broken.
@@ -72,7 +93,10 @@ impl Bounds {
     #[inline]
     pub fn excess(self, times: u64) -> i128 {
         i128::from(times)
-            - i128::from(times.clamp(self.lo.into(), self.hi.map_or(u64::MAX, |hi| hi.max(self.lo).into())))
+            - i128::from(times.clamp(
+                self.lo.into(),
+                self.hi.map_or(u64::MAX, |hi| hi.max(self.lo).into()),
+            ))
     }
 
     /// What a sum below 2^63 pays.
@@ -87,6 +111,10 @@ impl Bounds {
     #[must_use]
     pub fn less(self, times: u64) -> Self {
         let less = |bound: u32| u64::from(bound).saturating_sub(times) as u32;
-        Self { lo: less(self.lo), hi: self.hi.map(less), ..self }
+        Self {
+            lo: less(self.lo),
+            hi: self.hi.map(less),
+            ..self
+        }
     }
 }

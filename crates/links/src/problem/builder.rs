@@ -134,9 +134,15 @@ impl Builder {
     }
 
     /// Adds so many items that must be covered exactly once, and gives them in order.
-    pub fn primaries(&mut self, count: usize) -> impl ExactSizeIterator<Item = ItemId> + Clone + use<> {
+    pub fn primaries(
+        &mut self,
+        count: usize,
+    ) -> impl ExactSizeIterator<Item = ItemId> + Clone + use<> {
         let items = self.last_seen.len()..self.last_seen.len() + count;
-        self.problem.edit().items.resize(items.end, Item::primary(Bounds::exactly(1)));
+        self.problem
+            .edit()
+            .items
+            .resize(items.end, Item::primary(Bounds::exactly(1)));
         self.last_seen.resize(items.end, 0);
         items.map(ItemId::new)
     }
@@ -166,14 +172,21 @@ impl Builder {
             self.problem.edit().soft.push(Some(bounds));
         }
         self.has_closed_item |= bounds.hi == Some(0);
-        let rule = if self.problem.is_relaxed && bounds.is_soft() { bounds } else { bounds.hard() };
+        let rule = if self.problem.is_relaxed && bounds.is_soft() {
+            bounds
+        } else {
+            bounds.hard()
+        };
         Ok(self.item(Item::primary(rule)))
     }
 
     /// Adds an item that may be covered once, or any number of times in one colour.
     #[inline]
     pub fn secondary(&mut self) -> ItemId {
-        self.item(Item { primary: false, ..Item::primary(Bounds::at_most(1)) })
+        self.item(Item {
+            primary: false,
+            ..Item::primary(Bounds::at_most(1))
+        })
     }
 
     #[inline]
@@ -237,15 +250,19 @@ impl Builder {
         let (first, offset) = (self.problem.ends.len(), self.problem.entries.len());
         if ends.last().unwrap_or(&0) != &items.len() || !ends.is_sorted() {
             return Err(BuildError::Ends);
-        } else if (offset + items.len() + self.last_seen.len()).max(first + ends.len()) >= CAPACITY {
+        } else if (offset + items.len() + self.last_seen.len()).max(first + ends.len()) >= CAPACITY
+        {
             return Err(BuildError::TooLarge);
         }
-        let (last_seen, mut call, mut start, mut has_empty) = (&mut self.last_seen[..], self.calls, 0, false);
+        let (last_seen, mut call, mut start, mut has_empty) =
+            (&mut self.last_seen[..], self.calls, 0, false);
         self.calls += ends.len() as u64;
         for &end in ends {
             (call, has_empty) = (call + 1, has_empty | (start == end));
             for &item in &items[start..end] {
-                let seen = last_seen.get_mut(item.index()).ok_or(BuildError::UnknownItem(item))?;
+                let seen = last_seen
+                    .get_mut(item.index())
+                    .ok_or(BuildError::UnknownItem(item))?;
                 if std::mem::replace(seen, call) == call {
                     return Err(BuildError::RepeatedItem(item));
                 }
@@ -254,11 +271,15 @@ impl Builder {
         }
         let problem = self.problem.edit();
         problem.entries.extend(items.iter().map(|item| item.0));
-        problem.ends.extend(ends.iter().map(|end| (offset + end) as u32));
+        problem
+            .ends
+            .extend(ends.iter().map(|end| (offset + end) as u32));
         if has_empty || self.has_closed_item || !problem.items.iter().all(|item| item.primary) {
             for option in (first..problem.ends.len()).map(OptionId::new) {
-                let has_primary =
-                    problem.row(option.0).iter().any(|&item| problem.items[item as usize].primary);
+                let has_primary = problem
+                    .row(option.0)
+                    .iter()
+                    .any(|&item| problem.items[item as usize].primary);
                 if !has_primary {
                     problem.unchoosable.push(option);
                 }
@@ -273,36 +294,58 @@ impl Builder {
     /// Appends the entries of one option, and tells whether any is primary.
     #[inline]
     fn append(&mut self, new: impl Iterator<Item = Entry>) -> Result<bool, BuildError> {
-        let Arrays { items, entries, colours, amounts, ends, .. } = self.problem.edit();
+        let Arrays {
+            items,
+            entries,
+            colours,
+            amounts,
+            ends,
+            ..
+        } = self.problem.edit();
         self.calls += 1;
         let (start, call, last_seen) = (entries.len(), self.calls, &mut self.last_seen[..]);
         // The check is part of this loop because that is unrolled for an array of entries.
         let mut fault = None;
-        entries.extend(new.enumerate().map(|(at, Entry { item, colour, amount })| {
-            if colour.is_some() {
-                colours.resize(start + at, None);
-                colours.push(colour);
-            }
-            if amount != 1 {
-                amounts.resize(start + at, 1);
-                amounts.push(amount);
-            }
-            if last_seen.get_mut(item.index()).is_none_or(|seen| std::mem::replace(seen, call) == call) {
-                fault.get_or_insert(item);
-            }
-            item.0
-        }));
+        entries.extend(new.enumerate().map(
+            |(
+                at,
+                Entry {
+                    item,
+                    colour,
+                    amount,
+                },
+            )| {
+                if colour.is_some() {
+                    colours.resize(start + at, None);
+                    colours.push(colour);
+                }
+                if amount != 1 {
+                    amounts.resize(start + at, 1);
+                    amounts.push(amount);
+                }
+                if last_seen
+                    .get_mut(item.index())
+                    .is_none_or(|seen| std::mem::replace(seen, call) == call)
+                {
+                    fault.get_or_insert(item);
+                }
+                item.0
+            },
+        ));
         match fault {
             Some(item) if item.index() < items.len() => return Err(BuildError::RepeatedItem(item)),
             Some(item) => return Err(BuildError::UnknownItem(item)),
             None => {}
         }
         let is_primary = |at: &usize| items[entries[*at] as usize].primary;
-        if let Some(at) = (start..colours.len()).filter(|&at| colours[at].is_some()).find(is_primary) {
+        if let Some(at) = (start..colours.len())
+            .filter(|&at| colours[at].is_some())
+            .find(is_primary)
+        {
             return Err(BuildError::ColouredPrimary(ItemId(entries[at])));
         }
-        if let Some(at) =
-            (start..amounts.len()).find(|at| amounts[*at] != 1 && (amounts[*at] == 0 || !is_primary(at)))
+        if let Some(at) = (start..amounts.len())
+            .find(|at| amounts[*at] != 1 && (amounts[*at] == 0 || !is_primary(at)))
         {
             return Err(BuildError::Amount(ItemId(entries[at])));
         }
@@ -359,7 +402,8 @@ impl Builder {
     #[inline]
     pub fn penalties_mut(&mut self) -> impl Iterator<Item = &mut u64> {
         let soft = self.problem.edit().soft.iter_mut().flatten();
-        soft.flat_map(|bounds| [&mut bounds.short, &mut bounds.over]).flatten()
+        soft.flat_map(|bounds| [&mut bounds.short, &mut bounds.over])
+            .flatten()
     }
 
     /// The finished problem.
@@ -375,13 +419,22 @@ impl Builder {
 }
 
 fn narrow(cost: i128) -> Result<i128, BuildError> {
-    if cost.unsigned_abs() < 1 << 64 { Ok(cost) } else { Err(BuildError::Cost) }
+    if cost.unsigned_abs() < 1 << 64 {
+        Ok(cost)
+    } else {
+        Err(BuildError::Cost)
+    }
 }
 
 impl Problem {
     /// Reopens the problem, to add to it or to [`clear`](Builder::clear) it and reuse its memory.
     pub fn into_builder(self) -> Builder {
         let has_closed_item = self.items.iter().any(|item| item.hi == 0);
-        Builder { last_seen: vec![0; self.items.len()], problem: self, calls: 0, has_closed_item }
+        Builder {
+            last_seen: vec![0; self.items.len()],
+            problem: self,
+            calls: 0,
+            has_closed_item,
+        }
     }
 }

@@ -66,7 +66,8 @@ impl Problem {
     #[inline]
     pub fn multiplicity(&self, item: ItemId) -> Option<RangeInclusive<u32>> {
         let item = self.items[item.index()];
-        item.primary.then_some(item.lo..=item.hi.try_into().unwrap_or(u32::MAX))
+        item.primary
+            .then_some(item.lo..=item.hi.try_into().unwrap_or(u32::MAX))
     }
 
     /// The bounds of a primary item, soft or hard; `None` for a secondary item. They have no penalty unless they [are soft](Bounds::is_soft).
@@ -81,7 +82,9 @@ impl Problem {
     /// The items that have a soft bound, in order.
     #[inline]
     pub fn soft_items(&self) -> impl Iterator<Item = (ItemId, Bounds)> + '_ {
-        self.items().zip(&self.soft).filter_map(|(item, &bounds)| Some((item, bounds?)))
+        self.items()
+            .zip(&self.soft)
+            .filter_map(|(item, &bounds)| Some((item, bounds?)))
     }
 
     /// The same problem with every bound hard, so that not even the cheapest solution may break one.
@@ -121,7 +124,11 @@ impl Problem {
     /// Like [`relaxed`](Self::relaxed), with a copy only where that makes a difference.
     #[inline]
     pub fn to_relaxed(&self) -> Cow<'_, Self> {
-        if self.keeps_soft_bounds() { Cow::Owned(self.clone().relaxed()) } else { Cow::Borrowed(self) }
+        if self.keeps_soft_bounds() {
+            Cow::Owned(self.clone().relaxed())
+        } else {
+            Cow::Borrowed(self)
+        }
     }
 
     fn set_relaxed(&mut self, is_relaxed: bool) {
@@ -133,10 +140,16 @@ impl Problem {
         for (bounds, item) in arrays.soft.iter().zip(&mut arrays.items) {
             if let Some(bounds) = bounds {
                 let rule = if is_relaxed { *bounds } else { bounds.hard() };
-                *item = Item { priority: item.priority, ..Item::primary(rule) };
+                *item = Item {
+                    priority: item.priority,
+                    ..Item::primary(rule)
+                };
             }
         }
-        self.edit().oversized = self.options().filter(|option| self.is_oversized(option.0)).collect();
+        self.edit().oversized = self
+            .options()
+            .filter(|option| self.is_oversized(option.0))
+            .collect();
     }
 
     /// The entries of an option, in the order they were given.
@@ -191,7 +204,10 @@ impl Problem {
     #[must_use]
     #[inline]
     pub fn with_costs(mut self, costs: Vec<i128>, constant: i128) -> Self {
-        assert!(costs.len() <= self.option_count(), "there is at most one cost for each option");
+        assert!(
+            costs.len() <= self.option_count(),
+            "there is at most one cost for each option"
+        );
         self.edit().costs = costs;
         self.edit().constant = constant;
         self

@@ -11,7 +11,9 @@ pub(crate) struct Identity(OnceLock<NonZeroU64>);
 impl Identity {
     pub fn get(&self) -> NonZeroU64 {
         static TAKEN: AtomicU64 = AtomicU64::new(0);
-        *self.0.get_or_init(|| NonZeroU64::MIN.saturating_add(TAKEN.fetch_add(1, Ordering::Relaxed)))
+        *self
+            .0
+            .get_or_init(|| NonZeroU64::MIN.saturating_add(TAKEN.fetch_add(1, Ordering::Relaxed)))
     }
 }
 

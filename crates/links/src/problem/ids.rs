@@ -46,19 +46,30 @@ impl ItemId {
     /// A use of this secondary item that gets along with other uses of the same colour.
     #[inline]
     pub const fn coloured(self, colour: u32) -> Entry {
-        Entry { item: self, colour: Some(colour), amount: 1 }
+        Entry {
+            item: self,
+            colour: Some(colour),
+            amount: 1,
+        }
     }
 
     /// A use of this primary item that counts so many times, as a shift counts its hours towards a contract.
     #[inline]
     pub const fn times(self, amount: u32) -> Entry {
-        Entry { item: self, colour: None, amount }
+        Entry {
+            item: self,
+            colour: None,
+            amount,
+        }
     }
 }
 
 /// One item of an option, with its colour or its amount.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(clippy::exhaustive_structs, reason = "readers and engines make and match it")]
+#[expect(
+    clippy::exhaustive_structs,
+    reason = "readers and engines make and match it"
+)]
 pub struct Entry {
     /// The item.
     pub item: ItemId,

@@ -26,7 +26,11 @@ impl Default for Subproblem {
 impl Subproblem {
     /// The whole problem.
     pub const fn new() -> Self {
-        Self { forced: Vec::new(), forbidden: Vec::new(), share: 1.0 }
+        Self {
+            forced: Vec::new(),
+            forbidden: Vec::new(),
+            share: 1.0,
+        }
     }
 
     /// Keeps only the solutions that hold all of these options.
@@ -58,9 +62,13 @@ impl Subproblem {
     /// Whether these options, which ascend, agree with it.
     #[inline]
     pub fn allows(&self, options: &[OptionId]) -> bool {
-        self.forced.iter().all(|option| options.binary_search(option).is_ok())
+        self.forced
+            .iter()
+            .all(|option| options.binary_search(option).is_ok())
             && (self.forbidden.is_empty()
-                || options.iter().all(|option| self.forbidden.binary_search(option).is_err()))
+                || options
+                    .iter()
+                    .all(|option| self.forbidden.binary_search(option).is_err()))
     }
 
     /// The estimated fraction of a whole search that lies in here. It only weighs progress reports.
@@ -78,7 +86,11 @@ impl Subproblem {
 
     /// The same, in place.
     pub fn set_share(&mut self, share: f64) {
-        self.share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+        self.share = if share.is_nan() {
+            0.0
+        } else {
+            share.clamp(0.0, 1.0)
+        };
     }
 }
 
@@ -116,6 +128,9 @@ impl Problem {
     /// twice.
     #[inline]
     pub fn within<'a>(&'a self, parts: &'a [Subproblem]) -> Scope<'a> {
-        Scope { problem: self, parts }
+        Scope {
+            problem: self,
+            parts,
+        }
     }
 }

@@ -53,8 +53,11 @@ impl Problem {
     #[inline]
     pub fn check(&self, options: &[OptionId]) -> Result<(), Violation> {
         let uses = self.uses_by(options)?;
-        let is_short = |item: &ItemId| uses[item.index()].times < self.items[item.index()].lo.into();
-        self.items().find(is_short).map_or(Ok(()), |item| Err(Violation::Short(item)))
+        let is_short =
+            |item: &ItemId| uses[item.index()].times < self.items[item.index()].lo.into();
+        self.items()
+            .find(is_short)
+            .map_or(Ok(()), |item| Err(Violation::Short(item)))
     }
 
     /// The soft bounds that a solution breaks, each with its [excess](crate::Bounds::excess), in the order of the items.
@@ -64,7 +67,9 @@ impl Problem {
     #[inline]
     pub fn broken(&self, options: &[OptionId]) -> Vec<(ItemId, i128)> {
         let sums = self.soft_sums(options);
-        let excesses = self.soft_items().map(|(item, bounds)| (item, bounds.excess(sums[item.index()])));
+        let excesses = self
+            .soft_items()
+            .map(|(item, bounds)| (item, bounds.excess(sums[item.index()])));
         excesses.filter(|&(_, excess)| excess != 0).collect()
     }
 
@@ -72,8 +77,15 @@ impl Problem {
     #[inline]
     pub fn total_cost(&self, options: &[OptionId]) -> i128 {
         let sums = self.soft_sums(options);
-        let penalties = self.soft_items().map(|(item, bounds)| bounds.penalty(sums[item.index()]));
-        self.constant + options.iter().map(|&option| self.signed_cost(option)).chain(penalties).sum::<i128>()
+        let penalties = self
+            .soft_items()
+            .map(|(item, bounds)| bounds.penalty(sums[item.index()]));
+        self.constant
+            + options
+                .iter()
+                .map(|&option| self.signed_cost(option))
+                .chain(penalties)
+                .sum::<i128>()
     }
 
     /// How often these options cover each item, up to the last that has a soft bound.
@@ -97,9 +109,17 @@ impl Problem {
     #[inline]
     pub fn uses_by(&self, options: &[OptionId]) -> Result<Vec<Use>, Violation> {
         let mut is_taken = vec![false; self.option_count()];
-        let mut uses = vec![Use { times: 0, colour: None }; self.item_count()];
+        let mut uses = vec![
+            Use {
+                times: 0,
+                colour: None
+            };
+            self.item_count()
+        ];
         for &option in options {
-            let is_taken = is_taken.get_mut(option.index()).ok_or(Violation::UnknownOption(option))?;
+            let is_taken = is_taken
+                .get_mut(option.index())
+                .ok_or(Violation::UnknownOption(option))?;
             if std::mem::replace(is_taken, true) {
                 return Err(Violation::RepeatedOption(option));
             } else if self.unchoosable.binary_search(&option).is_ok() {

@@ -53,14 +53,25 @@ fn read(
                     mark.parse().ok().filter(|&it| is_letter(it)),
                     mark.as_ptr().addr() - line.as_ptr().addr(),
                 );
-                letters
-                    .extend(letter.map(|letter| (position, Letter { letter, line: lines.number(), byte })));
+                letters.extend(letter.map(|letter| {
+                    (
+                        position,
+                        Letter {
+                            letter,
+                            line: lines.number(),
+                            byte,
+                        },
+                    )
+                }));
             }
             picture.add(&lines, &cells, &is_letter)?;
         }
     }
     let shape = picture.shape().map_err(|fault| lines.fault("", fault))?;
-    let letters = letters.into_iter().map(|(position, letter)| (shape.points()[position], letter)).collect();
+    let letters = letters
+        .into_iter()
+        .map(|(position, letter)| (shape.points()[position], letter))
+        .collect();
     Ok((shape, letters))
 }
 
@@ -85,9 +96,12 @@ pub fn parse_puzzle(
     turning: Turning,
 ) -> Result<Puzzle, ReadError<Fault>> {
     let text = whole(reader)?;
-    let has_letters = text.lines().any(|line| line.contains('#') && !is_comment(line));
-    let (board, mut letters) =
-        read(text.as_bytes(), |mark| has_letters && mark.is_alphanumeric() && mark != '0')?;
+    let has_letters = text
+        .lines()
+        .any(|line| line.contains('#') && !is_comment(line));
+    let (board, mut letters) = read(text.as_bytes(), |mark| {
+        has_letters && mark.is_alphanumeric() && mark != '0'
+    })?;
     let mut puzzle = Puzzle::new(board, pieces).with_turning(turning);
     while let Some((&first, &Letter { letter, line, byte })) = letters.first_key_value() {
         let fault = |fault| {
@@ -98,16 +112,33 @@ pub fn parse_puzzle(
                 fault,
             )
         };
-        let named = |name: String| puzzle.pieces().iter().position(|piece| piece.name() == name);
-        let names =
-            [letter.to_string(), letter.to_uppercase().to_string(), letter.to_lowercase().to_string()];
-        let piece = names.into_iter().find_map(named).ok_or_else(|| fault(Fault::UnknownPiece(letter)))?;
-        let points = take_copy(&mut letters, first, puzzle.pieces()[piece].shape().cells().len());
+        let named = |name: String| {
+            puzzle
+                .pieces()
+                .iter()
+                .position(|piece| piece.name() == name)
+        };
+        let names = [
+            letter.to_string(),
+            letter.to_uppercase().to_string(),
+            letter.to_lowercase().to_string(),
+        ];
+        let piece = names
+            .into_iter()
+            .find_map(named)
+            .ok_or_else(|| fault(Fault::UnknownPiece(letter)))?;
+        let points = take_copy(
+            &mut letters,
+            first,
+            puzzle.pieces()[piece].shape().cells().len(),
+        );
         let count = points.len();
-        puzzle = puzzle.with_laid(piece, points).map_err(|violation| match violation {
-            Violation::Copies(_) => fault(Fault::LaidCopies(letter)),
-            _ => fault(Fault::LaidShape(letter, count)),
-        })?;
+        puzzle = puzzle
+            .with_laid(piece, points)
+            .map_err(|violation| match violation {
+                Violation::Copies(_) => fault(Fault::LaidCopies(letter)),
+                _ => fault(Fault::LaidShape(letter, count)),
+            })?;
     }
     Ok(puzzle)
 }
@@ -118,13 +149,19 @@ fn take_copy(letters: &mut BTreeMap<Point, Letter>, first: Point, size: usize) -
     let own = letters.remove(&first).map(|it| it.letter);
     let (mut points, mut done) = (vec![first], 0);
     while let Some(&point) = points.get(done) {
-        let is_own =
-            |next: &Point| letters.get(next).map(|it| it.letter) == own && letters.remove(next).is_some();
+        let is_own = |next: &Point| {
+            letters.get(next).map(|it| it.letter) == own && letters.remove(next).is_some()
+        };
         points.extend(neighbours(point).filter(is_own));
         done += 1;
     }
     if points.len() < size {
-        points.extend(letters.iter().filter(|it| Some(it.1.letter) == own).map(|it| it.0));
+        points.extend(
+            letters
+                .iter()
+                .filter(|it| Some(it.1.letter) == own)
+                .map(|it| it.0),
+        );
         letters.retain(|_, it| Some(it.letter) != own);
     }
     points

@@ -30,12 +30,17 @@ pub(super) fn is_comment(line: &str) -> bool {
 
 /// What parts the marks of a row, if anything but spaces does.
 fn separator(line: &str) -> Option<char> {
-    [',', ';', '\t'].into_iter().find(|&separator| line.trim_end().contains(separator))
+    [',', ';', '\t']
+        .into_iter()
+        .find(|&separator| line.trim_end().contains(separator))
 }
 
 /// Whether a line parts two layers.
 pub(super) fn is_layer_break(line: &str) -> bool {
-    line.contains('=') && line.chars().all(|c| c.is_whitespace() || "=,;\"'".contains(c))
+    line.contains('=')
+        && line
+            .chars()
+            .all(|c| c.is_whitespace() || "=,;\"'".contains(c))
 }
 
 /// What a row has in each column.
@@ -54,12 +59,19 @@ pub(super) type Mark<'a> = (usize, &'a str);
 /// characters stand for a cell.
 pub(super) fn row(line: &str, is_own: impl Fn(char) -> bool) -> Result<Vec<Mark<'_>>, &str> {
     let marks = marks(if is_layer_break(line) { "" } else { line });
-    let is_cell = |mark: &str| mark.parse().is_ok_and(|mark| FILLED.contains(mark) || is_own(mark));
+    let is_cell = |mark: &str| {
+        mark.parse()
+            .is_ok_and(|mark| FILLED.contains(mark) || is_own(mark))
+    };
     let is_blank =
         |mark: &str| mark.is_empty() || mark.parse::<char>().is_ok_and(|mark| BLANK.contains(mark));
     match marks.iter().find(|mark| !is_cell(mark) && !is_blank(mark)) {
         Some(stray) => Err(stray),
-        None => Ok(marks.into_iter().enumerate().filter(|(_, mark)| is_cell(mark)).collect()),
+        None => Ok(marks
+            .into_iter()
+            .enumerate()
+            .filter(|(_, mark)| is_cell(mark))
+            .collect()),
     }
 }
 
@@ -100,7 +112,10 @@ impl Picture {
             (self.layer, self.rows) = (self.layer + 1, 0);
             return Ok(());
         }
-        for (text, mark) in cells.iter().filter_map(|&(_, text)| Some((text, text.parse().ok()?))) {
+        for (text, mark) in cells
+            .iter()
+            .filter_map(|&(_, text)| Some((text, text.parse().ok()?)))
+        {
             if FILLED.contains(mark) && !is_apart(mark) {
                 let first = *self.mark.get_or_insert(mark);
                 if !first.eq_ignore_ascii_case(&mark) {
@@ -108,14 +123,23 @@ impl Picture {
                 }
             }
         }
-        self.points.extend(cells.iter().map(|&(column, _)| [self.layer, self.rows, column]));
+        self.points.extend(
+            cells
+                .iter()
+                .map(|&(column, _)| [self.layer, self.rows, column]),
+        );
         self.rows += 1;
         let delimited = separator(line).is_some();
         for (column, mark) in line.chars().enumerate() {
             self.parities[column % 2] |= !mark.is_whitespace() || delimited;
         }
-        for (column, _) in marks(line).iter().enumerate().filter(|(_, mark)| !mark.trim().is_empty()) {
-            self.written.resize(self.written.len().max(column + 1), false);
+        for (column, _) in marks(line)
+            .iter()
+            .enumerate()
+            .filter(|(_, mark)| !mark.trim().is_empty())
+        {
+            self.written
+                .resize(self.written.len().max(column + 1), false);
             self.written[column] = true;
         }
         Ok(())
@@ -133,24 +157,44 @@ impl Picture {
 
     /// Whether a column without a cell lies between two that have some.
     pub fn has_empty_column(&self) -> bool {
-        let columns =
-            Vec::from_iter(BTreeSet::from_iter(self.points.iter().map(|point| point[2] / self.step())));
+        let columns = Vec::from_iter(BTreeSet::from_iter(
+            self.points.iter().map(|point| point[2] / self.step()),
+        ));
         columns.windows(2).any(|pair| pair[1] > pair[0] + 1)
     }
 
     /// Its shape, unless it looks like several pieces.
     pub fn piece(self) -> Result<Shape, Fault> {
         let columns = self.points.iter().map(|point| point[2]);
-        let (left, right) = (columns.clone().min().unwrap_or(0), columns.max().unwrap_or(0));
-        let has_gap = (left..right).step_by(self.step()).any(|column| !self.written[column]);
-        if has_gap { Err(Fault::SideBySide) } else { self.shape() }
+        let (left, right) = (
+            columns.clone().min().unwrap_or(0),
+            columns.max().unwrap_or(0),
+        );
+        let has_gap = (left..right)
+            .step_by(self.step())
+            .any(|column| !self.written[column]);
+        if has_gap {
+            Err(Fault::SideBySide)
+        } else {
+            self.shape()
+        }
     }
 
     /// Its shape, whose points are its cells in the order in which they were added.
     pub fn shape(self) -> Result<Shape, Fault> {
         let (step, empty) = (self.step(), self.points.is_empty());
-        Shape::solid(self.points.into_iter().map(|[layer, row, column]| [layer, row, column / step]))
-            .map_err(|error| if empty { Fault::Empty } else { Fault::Shape(error) })
+        Shape::solid(
+            self.points
+                .into_iter()
+                .map(|[layer, row, column]| [layer, row, column / step]),
+        )
+        .map_err(|error| {
+            if empty {
+                Fault::Empty
+            } else {
+                Fault::Shape(error)
+            }
+        })
     }
 }
 
@@ -167,15 +211,20 @@ pub(super) fn whole(reader: impl BufRead) -> Result<String, ReadError<Fault>> {
 /// A line of `-` is a row of gaps where other rows draw their gaps so too. Otherwise it could be meant to part layers.
 fn check_rules(text: &str) -> Result<(), ReadError<Fault>> {
     let is_rule = |line: &str| line.trim().len() > 1 && line.trim().chars().all(|c| c == '-');
-    let has_dashed_gap =
-        |line: &str| line.contains('-') && row(line, |_| false).is_ok_and(|cells| !cells.is_empty());
+    let has_dashed_gap = |line: &str| {
+        line.contains('-') && row(line, |_| false).is_ok_and(|cells| !cells.is_empty())
+    };
     let lines = Vec::from_iter(text.lines());
     let has_cells = |line: &&str| !is_comment(line) && line.contains(|mark| FILLED.contains(mark));
-    let is_between_cells = |at: usize| lines[..at].iter().any(has_cells) && lines[at..].iter().any(has_cells);
+    let is_between_cells =
+        |at: usize| lines[..at].iter().any(has_cells) && lines[at..].iter().any(has_cells);
     match (0..lines.len()).find(|&at| is_rule(lines[at]) && is_between_cells(at)) {
-        Some(at) if !lines.iter().any(|line| has_dashed_gap(line)) => {
-            Err(ReadError::at(at + 1, lines[at], 0..lines[at].len(), Fault::Rule))
-        }
+        Some(at) if !lines.iter().any(|line| has_dashed_gap(line)) => Err(ReadError::at(
+            at + 1,
+            lines[at],
+            0..lines[at].len(),
+            Fault::Rule,
+        )),
         _ => Ok(()),
     }
 }

@@ -17,7 +17,10 @@ pub fn parse_copies(text: &str) -> Result<RangeInclusive<u32>, Fault> {
     if text.eq_ignore_ascii_case("any") {
         return Ok(Piece::ANY);
     }
-    let (lo, hi) = text.split_once("..").or_else(|| text.split_once(['-', ':'])).unwrap_or((text, text));
+    let (lo, hi) = text
+        .split_once("..")
+        .or_else(|| text.split_once(['-', ':']))
+        .unwrap_or((text, text));
     lo.parse()
         .ok()
         .zip(hi.parse().ok())
@@ -45,7 +48,10 @@ pub fn parse_pieces(reader: impl BufRead) -> Result<Vec<Piece>, ReadError<Fault>
         Err(ReadError::Fault(
             _,
             Fault::Nameless | Fault::DuplicateName(_) | Fault::Copies | Fault::Empty,
-        )) if text.lines().all(|line| is_comment(line) || row(line, |_| false).is_ok()) => {
+        )) if text
+            .lines()
+            .all(|line| is_comment(line) || row(line, |_| false).is_ok()) =>
+        {
             unnamed_pieces(text.as_bytes())
         }
         pieces => pieces,
@@ -63,16 +69,24 @@ fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
             let place = Box::new(top.take().unwrap_or_else(|| whole_line(&lines)));
             let is_parted = picture.has_empty_column();
             let shape = std::mem::take(&mut picture).piece();
-            let shape = shape.and_then(|shape| if is_parted { Err(Fault::UnnamedParts) } else { Ok(shape) });
+            let shape = shape.and_then(|shape| {
+                if is_parted {
+                    Err(Fault::UnnamedParts)
+                } else {
+                    Ok(shape)
+                }
+            });
             let shape = shape.map_err(|fault| ReadError::Fault(place, fault))?;
-            let name =
-                ('A'..='Z').nth(pieces.len()).map_or_else(|| (pieces.len() + 1).to_string(), String::from);
+            let name = ('A'..='Z')
+                .nth(pieces.len())
+                .map_or_else(|| (pieces.len() + 1).to_string(), String::from);
             pieces.push(Piece::new(name, shape));
         } else if !lines.text().trim().is_empty() && !is_comment(lines.text()) {
             if picture.rows == 0 && is_layer_break(lines.text()) {
                 return Err(lines.fault(lines.text(), Fault::Layer));
             }
-            let cells = row(lines.text(), |_| false).map_err(|stray| lines.fault(stray, Fault::Mark))?;
+            let cells =
+                row(lines.text(), |_| false).map_err(|stray| lines.fault(stray, Fault::Mark))?;
             picture.add(&lines, &cells, |_| false)?;
             top.get_or_insert_with(|| whole_line(&lines));
         }
@@ -92,7 +106,10 @@ fn named_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
     while lines.advance()? {
         let line = lines.text();
         if is_comment(line)
-            || line.trim().is_empty() && open.as_ref().is_some_and(|draft| draft.picture.awaits_layer())
+            || line.trim().is_empty()
+                && open
+                    .as_ref()
+                    .is_some_and(|draft| draft.picture.awaits_layer())
         {
             continue;
         }
@@ -108,7 +125,9 @@ fn named_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
                     if draft.picture.rows == 0
                         || line.contains(|mark| {
                             "#*".contains(mark)
-                                || FILLED.contains(mark) && draft.marks.contains(mark) && !line.contains(' ')
+                                || FILLED.contains(mark)
+                                    && draft.marks.contains(mark)
+                                    && !line.contains(' ')
                         }) =>
                 {
                     return Err(lines.fault(stray, Fault::Mark));
@@ -124,7 +143,10 @@ fn named_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
     pieces.extend(open.map(&mut finish).transpose()?);
     // If any piece plainly has a name, so have the others.
     if doubts.len() == pieces.len() {
-        return Err(doubts.into_iter().next().unwrap_or_else(|| lines.fault("", Fault::Empty)));
+        return Err(doubts
+            .into_iter()
+            .next()
+            .unwrap_or_else(|| lines.fault("", Fault::Empty)));
     }
     Ok(pieces)
 }
@@ -145,8 +167,12 @@ struct Draft {
 
 impl Draft {
     fn start(lines: &Lines<impl BufRead>, earlier: &[Piece]) -> Result<Self, ReadError<Fault>> {
-        let line = lines.text().trim_matches(|c: char| c.is_whitespace() || c == ',');
-        let (name, rest) = line.split_once(|c: char| c.is_whitespace() || c == ',').unwrap_or((line, ""));
+        let line = lines
+            .text()
+            .trim_matches(|c: char| c.is_whitespace() || c == ',');
+        let (name, rest) = line
+            .split_once(|c: char| c.is_whitespace() || c == ',')
+            .unwrap_or((line, ""));
         let (name, rest) = (name.trim_end_matches(':'), rest.trim());
         if is_layer_break(line) {
             return Err(lines.fault(line, Fault::Layer));
@@ -164,24 +190,40 @@ impl Draft {
             parse_copies(rest).map_err(|fault| lines.fault(rest, fault))?
         };
         let heading = whole_line(lines);
-        Ok(Self { name: name.to_owned(), copies, heading, picture: Picture::default(), marks: String::new() })
+        Ok(Self {
+            name: name.to_owned(),
+            copies,
+            heading,
+            picture: Picture::default(),
+            marks: String::new(),
+        })
     }
 
     fn takes(&self, line: &str) -> bool {
-        let is_new = |mark: char| mark.is_alphanumeric() && mark != '0' && !self.marks.contains(mark);
+        let is_new =
+            |mark: char| mark.is_alphanumeric() && mark != '0' && !self.marks.contains(mark);
         self.picture.len() == 0 || !line.trim_start().starts_with(is_new)
     }
 
     /// The fault to report if its heading could as well be the first row of its picture.
     fn doubt(&self) -> Option<ReadError<Fault>> {
-        let letter = self.name.parse().ok().filter(|&letter: &char| self.marks.contains(letter))?;
-        let [(column, _)] = row(&self.heading.excerpt, |mark| mark == letter).ok()?[..] else { return None };
+        let letter = self
+            .name
+            .parse()
+            .ok()
+            .filter(|&letter: &char| self.marks.contains(letter))?;
+        let [(column, _)] = row(&self.heading.excerpt, |mark| mark == letter).ok()?[..] else {
+            return None;
+        };
         let fault = || ReadError::Fault(Box::new(self.heading.clone()), Fault::NameOrRow(letter));
         self.picture.starts_in(column).then(fault)
     }
 
     fn finish(self) -> Result<Piece, ReadError<Fault>> {
-        let shape = self.picture.piece().map_err(|fault| ReadError::Fault(Box::new(self.heading), fault))?;
+        let shape = self
+            .picture
+            .piece()
+            .map_err(|fault| ReadError::Fault(Box::new(self.heading), fault))?;
         Ok(Piece::new(self.name, shape).with_copies(self.copies))
     }
 }

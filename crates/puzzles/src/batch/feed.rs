@@ -67,7 +67,10 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
             is_closed: false,
         };
         Self {
-            source: Mutex::new(Source { tasks: tasks.fuse(), read: 0 }),
+            source: Mutex::new(Source {
+                tasks: tasks.fuse(),
+                read: 0,
+            }),
             is_interactive,
             reads_ahead,
             has_reader: AtomicBool::new(false),
@@ -79,7 +82,9 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
     /// Starts the reader, if one is of use and the system has a thread to give.
     pub fn start_reading<'scope>(&'scope self, threads: &'scope Scope<'scope, '_>) {
         if self.is_interactive && self.reads_ahead {
-            let has_reader = Builder::new().spawn_scoped(threads, || self.read_all()).is_ok();
+            let has_reader = Builder::new()
+                .spawn_scoped(threads, || self.read_all())
+                .is_ok();
             self.has_reader.store(has_reader, Ordering::Relaxed);
         }
     }
@@ -104,7 +109,11 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
     }
 
     /// The earliest tasks that no thread has taken, up to `most`; or `None` at the end.
-    pub fn take(&self, most: usize, mut prepare: impl FnMut(&mut [I::Item])) -> Option<Tasks<I::Item>> {
+    pub fn take(
+        &self,
+        most: usize,
+        mut prepare: impl FnMut(&mut [I::Item]),
+    ) -> Option<Tasks<I::Item>> {
         let has_reader = self.has_reader.load(Ordering::Relaxed);
         let mut queue = lock(&self.queue);
         while !queue.is_closed {
@@ -115,7 +124,11 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
                 }
                 return Some(Tasks { first, tasks });
             }
-            let can_read = if has_reader { !queue.unprepared.is_empty() } else { !queue.is_dry };
+            let can_read = if has_reader {
+                !queue.unprepared.is_empty()
+            } else {
+                !queue.is_dry
+            };
             if !can_read && queue.is_dry && queue.busy == 0 {
                 break;
             } else if !can_read {
@@ -123,7 +136,10 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
                 continue;
             }
             queue.busy += 1;
-            let mut read = Tasks { first: queue.claimed, tasks: std::mem::take(&mut queue.unprepared) };
+            let mut read = Tasks {
+                first: queue.claimed,
+                tasks: std::mem::take(&mut queue.unprepared),
+            };
             queue.claimed += read.tasks.len();
             drop(queue);
             if has_reader {
@@ -136,7 +152,9 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
             queue = lock(&self.queue);
             queue.busy -= 1;
             queue.is_dry |= read.tasks.is_empty();
-            queue.ready.extend((!read.tasks.is_empty()).then(|| (read.first, read.tasks.into())));
+            queue
+                .ready
+                .extend((!read.tasks.is_empty()).then(|| (read.first, read.tasks.into())));
             self.changed.notify_all();
         }
         None
@@ -149,7 +167,10 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
             (false, true) => (source.read / 4).clamp(LEAST_AHEAD, MOST_AHEAD),
             (false, false) => wanted,
         };
-        let read = Tasks { first: source.read, tasks: source.tasks.by_ref().take(count).collect() };
+        let read = Tasks {
+            first: source.read,
+            tasks: source.tasks.by_ref().take(count).collect(),
+        };
         source.read += read.tasks.len();
         read
     }
@@ -165,7 +186,9 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
     }
 
     fn wait<'a>(&self, queue: MutexGuard<'a, Queue<I::Item>>) -> MutexGuard<'a, Queue<I::Item>> {
-        self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner)
+        self.changed
+            .wait(queue)
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 

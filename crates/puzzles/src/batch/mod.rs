@@ -62,7 +62,12 @@ struct Content<E> {
 
 impl<E> Default for Content<E> {
     fn default() -> Self {
-        Self { written: Written::default(), outcome: Outcome::default(), last: false, error: None }
+        Self {
+            written: Written::default(),
+            outcome: Outcome::default(),
+            last: false,
+            error: None,
+        }
     }
 }
 
@@ -94,7 +99,12 @@ pub struct Page<'a, 'b, E> {
 impl<'a> Batch<'a> {
     /// A batch on one thread, of tasks that come without delay.
     pub fn new(cancel: &'a AtomicBool) -> Self {
-        Self { threads: 1, interactive: false, reads_ahead: false, cancel }
+        Self {
+            threads: 1,
+            interactive: false,
+            reads_ahead: false,
+            cancel,
+        }
     }
 
     /// Runs `work` on every task, with a state from `new_state` for each thread, and hands `print` what they
@@ -118,20 +128,29 @@ impl<'a> Batch<'a> {
             total: Content::default(),
             drained: false,
         };
-        let shared = Shared { printer: Mutex::new(printer), turned: Condvar::new() };
+        let shared = Shared {
+            printer: Mutex::new(printer),
+            turned: Condvar::new(),
+        };
         let feed = Feed::new(tasks, self.interactive, self.reads_ahead);
         let work_through = || {
             let _guards = (EndOnPanic(&shared), feed.closing_on_panic());
             let mut state = new_state();
             let mut size = 1;
             while !shared.lock().total.last {
-                let Some(Tasks { first, tasks }) = feed.take(size, |tasks| prepare(&mut state, tasks)) else {
+                let Some(Tasks { first, tasks }) =
+                    feed.take(size, |tasks| prepare(&mut state, tasks))
+                else {
                     break;
                 };
                 let started = Instant::now();
                 let after_last = first + tasks.len();
-                let mut page =
-                    Page { shared: &shared, number: first, content: Content::default(), shown: started };
+                let mut page = Page {
+                    shared: &shared,
+                    number: first,
+                    content: Content::default(),
+                    shown: started,
+                };
                 for task in tasks {
                     let result = work(&mut state, task, &mut page);
                     if page.finish_task(result, self.cancel.load(Ordering::Relaxed)) {
@@ -139,8 +158,11 @@ impl<'a> Batch<'a> {
                     }
                 }
                 page.hand_in(after_last);
-                size =
-                    if started.elapsed() < PAGE_TIME { MOST_TASKS.min(2 * size) } else { size.div_ceil(2) };
+                size = if started.elapsed() < PAGE_TIME {
+                    MOST_TASKS.min(2 * size)
+                } else {
+                    size.div_ceil(2)
+                };
             }
             if shared.lock().total.last {
                 feed.close();
@@ -151,10 +173,13 @@ impl<'a> Batch<'a> {
             // Where the system has no thread to give, the batch goes on with fewer.
             let starter = || {
                 let waited =
-                    shared.turned.wait_timeout_while(shared.lock(), HEAD_START, |printer| !printer.drained);
+                    shared
+                        .turned
+                        .wait_timeout_while(shared.lock(), HEAD_START, |printer| !printer.drained);
                 if waited.is_ok_and(|(printer, _)| !printer.drained) {
-                    (2..self.threads)
-                        .for_each(|_| _ = std::thread::Builder::new().spawn_scoped(threads, work_through));
+                    (2..self.threads).for_each(|_| {
+                        _ = std::thread::Builder::new().spawn_scoped(threads, work_through)
+                    });
                     work_through();
                 }
             };
@@ -165,7 +190,11 @@ impl<'a> Batch<'a> {
             shared.lock().drained = true;
             shared.turned.notify_all();
         });
-        let total = shared.printer.into_inner().unwrap_or_else(PoisonError::into_inner).total;
+        let total = shared
+            .printer
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .total;
         total.error.map_or(Ok(total.outcome), Err)
     }
 }
@@ -176,7 +205,10 @@ struct EndOnPanic<'a, 'b, E>(&'a Shared<'b, E>);
 impl<E> Drop for EndOnPanic<'_, '_, E> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.0.lock().print(Content { last: true, ..Content::default() });
+            self.0.lock().print(Content {
+                last: true,
+                ..Content::default()
+            });
             self.0.turned.notify_all();
         }
     }
@@ -189,22 +221,34 @@ impl<'a, E> Shared<'a, E> {
 
     fn wait(&self, ready: impl Fn(&Printer<'_, E>) -> bool) -> MutexGuard<'_, Printer<'a, E>> {
         self.turned
-            .wait_while(self.lock(), |printer| !printer.total.last && !ready(printer))
+            .wait_while(self.lock(), |printer| {
+                !printer.total.last && !ready(printer)
+            })
             .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl<E> Printer<'_, E> {
     /// Prints what a page has so far. Once a last page is through, nothing more is printed.
-    fn print(&mut self, Content { written, outcome, last, error }: Content<E>) {
+    fn print(
+        &mut self,
+        Content {
+            written,
+            outcome,
+            last,
+            error,
+        }: Content<E>,
+    ) {
         if self.total.last {
             return;
         }
         if !std::thread::panicking() {
             self.total.error = (self.print)(written).err().or(error);
         }
-        (self.total.last, self.total.outcome) =
-            (last || self.total.error.is_some(), self.total.outcome.max(outcome));
+        (self.total.last, self.total.outcome) = (
+            last || self.total.error.is_some(),
+            self.total.outcome.max(outcome),
+        );
         self.cancel.fetch_or(self.total.last, Ordering::Relaxed);
     }
 }
@@ -225,7 +269,9 @@ impl<E> Page<'_, '_, E> {
         let large = self.content.written.text.len() > PAGE_BYTES;
         if large || self.shown.elapsed() > 50 * PAGE_TIME {
             self.shown = Instant::now();
-            let mut printer = self.shared.wait(|printer| !large || printer.turn == self.number);
+            let mut printer = self
+                .shared
+                .wait(|printer| !large || printer.turn == self.number);
             if printer.turn == self.number || printer.total.last {
                 printer.print(std::mem::take(&mut self.content));
             }
@@ -248,10 +294,13 @@ impl<E> Page<'_, '_, E> {
     }
 
     fn hand_in(self, after_last: usize) {
-        let has_room =
-            |printer: &Printer<'_, E>| self.number == printer.turn || printer.waiting.len() < WAITING_PAGES;
+        let has_room = |printer: &Printer<'_, E>| {
+            self.number == printer.turn || printer.waiting.len() < WAITING_PAGES
+        };
         let printer = &mut *self.shared.wait(has_room);
-        printer.waiting.insert(self.number, (after_last, self.content));
+        printer
+            .waiting
+            .insert(self.number, (after_last, self.content));
         while let Some((next, content)) = printer.waiting.remove(&printer.turn) {
             printer.print(content);
             printer.turn = next;
@@ -272,7 +321,9 @@ impl<E> Write for Page<'_, '_, E> {
 
 impl<E> fmt::Debug for Page<'_, '_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Page").field("number", &self.number).finish_non_exhaustive()
+        f.debug_struct("Page")
+            .field("number", &self.number)
+            .finish_non_exhaustive()
     }
 }
 
@@ -292,7 +343,11 @@ mod tests {
                 }
                 writeln!(page, "{task}").map(|()| Outcome::Answered)
             };
-            Batch { threads: 4, ..Batch::new(&cancel) }.run(0.., || (), |(), _| {}, work, |_| Ok(()))
+            Batch {
+                threads: 4,
+                ..Batch::new(&cancel)
+            }
+            .run(0.., || (), |(), _| {}, work, |_| Ok(()))
         };
         assert!(std::thread::spawn(run).join().is_err());
     }

@@ -40,7 +40,11 @@ pub struct Attempt {
 impl Attempt {
     /// A run that took this time, and gave an answer for each puzzle.
     pub fn new(time: Duration, nodes: Option<u64>, answers: Vec<Answer>) -> Self {
-        Self { time, nodes, answers }
+        Self {
+            time,
+            nodes,
+            answers,
+        }
     }
 
     /// How long it took, without the checking of its answers.
@@ -54,7 +58,10 @@ impl Attempt {
     }
 
     pub(super) fn timed_out(&self) -> usize {
-        self.answers.iter().filter(|answer| **answer == Answer::TimedOut).count()
+        self.answers
+            .iter()
+            .filter(|answer| **answer == Answer::TimedOut)
+            .count()
     }
 }
 
@@ -70,7 +77,11 @@ pub struct Contender<'a, P> {
 impl<'a, P> Contender<'a, P> {
     /// One that times and checks itself.
     pub fn new(name: &str, attempt: impl FnMut(&[&P]) -> Result<Attempt, Error> + 'a) -> Self {
-        Self { name: name.to_owned(), takes: Box::new(|_| true), attempt: Box::new(attempt) }
+        Self {
+            name: name.to_owned(),
+            takes: Box::new(|_| true),
+            attempt: Box::new(attempt),
+        }
     }
 
     /// One that takes the puzzles one by one. `search` is timed. Off the clock, `judge` checks what it found by the rules, and gives the
@@ -90,7 +101,11 @@ impl<'a, P> Contender<'a, P> {
                 results.push(unless_late(search(&mut worker, puzzle))?);
                 nodes += worker.nodes();
             }
-            Ok(Attempt::new(start.elapsed(), Some(nodes), judged(puzzles, results, &judge)))
+            Ok(Attempt::new(
+                start.elapsed(),
+                Some(nodes),
+                judged(puzzles, results, &judge),
+            ))
         })
     }
 
@@ -110,13 +125,18 @@ impl<'a, P> Contender<'a, P> {
     /// Leaves it out of any group that has a puzzle which it does not take.
     #[must_use]
     pub fn taking(self, takes: impl Fn(&P) -> bool + 'a) -> Self {
-        Self { takes: Box::new(takes), ..self }
+        Self {
+            takes: Box::new(takes),
+            ..self
+        }
     }
 }
 
 impl<P> fmt::Debug for Contender<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Contender").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Contender")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 
@@ -133,7 +153,8 @@ fn judged<P, T, E: Display>(
     results: Vec<Option<T>>,
     judge: impl Fn(&P, T) -> Result<u64, E>,
 ) -> Vec<Answer> {
-    let answer = |(puzzle, result): (&&P, Option<T>)| match result.map(|found| judge(puzzle, found)) {
+    let answer = |(puzzle, result): (&&P, Option<T>)| match result.map(|found| judge(puzzle, found))
+    {
         None => Answer::TimedOut,
         Some(Ok(number)) => Answer::Checked(number),
         Some(Err(why)) => Answer::Wrong(why.to_string()),
@@ -157,14 +178,21 @@ pub fn engines<'a, F: Exportable>(
     new_worker: &dyn Fn() -> Worker,
 ) -> Vec<Contender<'a, F::Puzzle>> {
     let mut contenders = vec![textbook(family, new_worker())];
-    contenders.extend(plain_workers(new_worker).map(|(name, worker)| depth_first(family, name, worker)));
+    contenders
+        .extend(plain_workers(new_worker).map(|(name, worker)| depth_first(family, name, worker)));
     contenders.push(auto(family, new_worker()));
     contenders
 }
 
-fn judge<F: Exportable>(family: &F, puzzle: &F::Puzzle, found: Option<F::Solution>) -> Result<u64, String> {
+fn judge<F: Exportable>(
+    family: &F,
+    puzzle: &F::Puzzle,
+    found: Option<F::Solution>,
+) -> Result<u64, String> {
     let Some(solution) = found else { return Ok(0) };
-    family.verify(puzzle, &solution).map_err(|why| why.to_string())?;
+    family
+        .verify(puzzle, &solution)
+        .map_err(|why| why.to_string())?;
     Ok(1)
 }
 
@@ -179,23 +207,33 @@ fn textbook<F: Exportable>(family: &F, worker: Worker) -> Contender<'_, F::Puzzl
         end.ok_or(Error::NoTextbook)??;
         Ok(found)
     };
-    Contender::one_by_one(BASELINE, worker, search, |puzzle, found| judge(family, puzzle, found))
+    Contender::one_by_one(BASELINE, worker, search, |puzzle, found| {
+        judge(family, puzzle, found)
+    })
 }
 
-fn depth_first<'a, F: Exportable>(family: &'a F, name: &str, worker: Worker) -> Contender<'a, F::Puzzle> {
+fn depth_first<'a, F: Exportable>(
+    family: &'a F,
+    name: &str,
+    worker: Worker,
+) -> Contender<'a, F::Puzzle> {
     let mut spare = None;
     let search = move |worker: &mut Worker, puzzle: &F::Puzzle| {
         let encoding = family.encode_plain(puzzle, spare.take())?;
         let encoding = spare.insert(encoding);
         let mut found = None;
         // A listing never restarts, as the search for a first solution would.
-        worker.solver.for_each(family.problem(encoding), |options| {
-            found = Some(family.decode(encoding, options));
-            ControlFlow::Break(())
-        })?;
+        worker
+            .solver
+            .for_each(family.problem(encoding), |options| {
+                found = Some(family.decode(encoding, options));
+                ControlFlow::Break(())
+            })?;
         Ok(found)
     };
-    Contender::one_by_one(name, worker, search, |puzzle, found| judge(family, puzzle, found))
+    Contender::one_by_one(name, worker, search, |puzzle, found| {
+        judge(family, puzzle, found)
+    })
 }
 
 fn auto<F: Exportable>(family: &F, worker: Worker) -> Contender<'_, F::Puzzle> {
@@ -215,7 +253,9 @@ fn auto<F: Exportable>(family: &F, worker: Worker) -> Contender<'_, F::Puzzle> {
             runner.worker.next_puzzle();
         }
         let time = start.elapsed();
-        let answers = judged(puzzles, results, |puzzle, found| judge(family, puzzle, found));
+        let answers = judged(puzzles, results, |puzzle, found| {
+            judge(family, puzzle, found)
+        });
         Ok(Attempt::new(time, Some(nodes), answers))
     })
 }

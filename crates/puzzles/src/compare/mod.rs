@@ -42,7 +42,11 @@ impl<'a, P> Group<'a, P> {
         let mut groups = std::collections::BTreeMap::new();
         for (number, puzzle) in puzzles {
             let size = size(puzzle);
-            let group = groups.entry(size).or_insert(Self { size, numbers: Vec::new(), puzzles: Vec::new() });
+            let group = groups.entry(size).or_insert(Self {
+                size,
+                numbers: Vec::new(),
+                puzzles: Vec::new(),
+            });
             group.numbers.push(*number);
             group.puzzles.push(puzzle);
         }
@@ -52,12 +56,17 @@ impl<'a, P> Group<'a, P> {
     /// Fails if an answer breaks the rules, or differs from that of an earlier entry.
     fn check(&self, name: &str, attempt: &Attempt, earlier: &[Entry]) -> Result<(), Error> {
         for (at, (answer, number)) in attempt.answers.iter().zip(&self.numbers).enumerate() {
-            let wrong = |why: &str| Err(Error::Wrong(format!("puzzle {number}: {name} is wrong: {why}")));
+            let wrong = |why: &str| {
+                Err(Error::Wrong(format!(
+                    "puzzle {number}: {name} is wrong: {why}"
+                )))
+            };
             if let Answer::Wrong(why) = answer {
                 return wrong(why);
             }
             for other in earlier {
-                if let (Answer::Checked(own), Answer::Checked(theirs)) = (answer, &other.first.answers[at])
+                if let (Answer::Checked(own), Answer::Checked(theirs)) =
+                    (answer, &other.first.answers[at])
                     && own != theirs
                 {
                     return wrong(&match own {
@@ -148,7 +157,10 @@ impl Comparison {
     ///
     /// # Errors
     /// [`Error::Wrong`] if an answer breaks the rules, or two disagree; and any failure of a search, other than running out of time.
-    pub fn measure<P>(groups: &[Group<'_, P>], contenders: &mut [Contender<'_, P>]) -> Result<Self, Error> {
+    pub fn measure<P>(
+        groups: &[Group<'_, P>],
+        contenders: &mut [Contender<'_, P>],
+    ) -> Result<Self, Error> {
         let mut entries = Vec::new();
         for group in groups {
             entries.push(warm_up(group, contenders)?);
@@ -156,14 +168,18 @@ impl Comparison {
         for _ in 0..MOST_SAMPLES {
             for (group, entries) in groups.iter().zip(&mut entries) {
                 for entry in entries.iter_mut().filter(|entry| entry.wants_sample()) {
-                    entry.samples.push(sample(group, &mut contenders[entry.contender])?);
+                    entry
+                        .samples
+                        .push(sample(group, &mut contenders[entry.contender])?);
                 }
             }
         }
         let mut rows = Vec::new();
         for (group, entries) in groups.iter().zip(entries) {
             let mut own = Vec::from_iter(entries.into_iter().map(|entry| entry.row(group.size)));
-            let baseline = baseline(&own).filter(|row| row.timed_out == 0).map(|row| row.seconds);
+            let baseline = baseline(&own)
+                .filter(|row| row.timed_out == 0)
+                .map(|row| row.seconds);
             for row in own.iter_mut().filter(|row| row.timed_out == 0) {
                 row.speed_up = baseline.map(|baseline| baseline / row.seconds);
             }
@@ -201,13 +217,21 @@ fn baseline(group: &[Row]) -> Option<&Row> {
     group.iter().find(|row| row.engine == BASELINE)
 }
 
-fn warm_up<P>(group: &Group<'_, P>, contenders: &mut [Contender<'_, P>]) -> Result<Vec<Entry>, Error> {
+fn warm_up<P>(
+    group: &Group<'_, P>,
+    contenders: &mut [Contender<'_, P>],
+) -> Result<Vec<Entry>, Error> {
     let mut entries = Vec::new();
     for (at, contender) in contenders.iter_mut().enumerate() {
         if group.puzzles.iter().all(|puzzle| (contender.takes)(puzzle)) {
             let first = contender.attempt(&group.puzzles)?;
             group.check(&contender.name, &first, &entries)?;
-            entries.push(Entry { contender: at, name: contender.name.clone(), first, samples: Vec::new() });
+            entries.push(Entry {
+                contender: at,
+                name: contender.name.clone(),
+                first,
+                samples: Vec::new(),
+            });
         }
     }
     Ok(entries)

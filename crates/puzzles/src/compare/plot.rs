@@ -13,7 +13,9 @@ const TOP: f64 = 40.0;
 const BELOW: f64 = 62.0;
 const LINE: f64 = 18.0;
 /// Okabe and Ito's colours, which can be told apart with any colour vision.
-const COLOURS: [&str; 7] = ["#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
+const COLOURS: [&str; 7] = [
+    "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000",
+];
 const MOST_TICKS: usize = 13;
 
 /// What a panel shows.
@@ -33,20 +35,28 @@ const TIME: Quantity = Quantity {
 };
 const NODES: Quantity = Quantity {
     title: "Nodes for a puzzle",
-    of: |row| row.nodes.filter(|&nodes| nodes > 0).map(|nodes| nodes as f64),
+    of: |row| {
+        row.nodes
+            .filter(|&nodes| nodes > 0)
+            .map(|nodes| nodes as f64)
+    },
     words: |nodes| format!("{nodes:.0}"),
     tick: nodes_tick,
 };
 
 fn time_tick(power: i32) -> String {
-    let (unit, name) =
-        [(0, "s"), (-3, "ms"), (-6, "µs")].into_iter().find(|it| it.0 <= power).unwrap_or((-9, "ns"));
+    let (unit, name) = [(0, "s"), (-3, "ms"), (-6, "µs")]
+        .into_iter()
+        .find(|it| it.0 <= power)
+        .unwrap_or((-9, "ns"));
     format!("{} {name}", 10_f64.powi(power - unit))
 }
 
 fn nodes_tick(power: i32) -> String {
-    let (unit, name) =
-        [(9, " G"), (6, " M"), (3, " k")].into_iter().find(|it| it.0 <= power).unwrap_or((0, ""));
+    let (unit, name) = [(9, " G"), (6, " M"), (3, " k")]
+        .into_iter()
+        .find(|it| it.0 <= power)
+        .unwrap_or((0, ""));
     format!("{}{name}", 10_f64.powi(power - unit))
 }
 
@@ -59,8 +69,13 @@ impl Quantity {
 
 /// Text that stays text in XML.
 fn escaped(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    let text = text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'),
+        " ",
+    );
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }
 
 impl Comparison {
@@ -68,7 +83,8 @@ impl Comparison {
     /// Otherwise it has a bar for each.
     pub fn svg(&self, size_name: &str) -> String {
         let mut out = String::new();
-        self.write_svg(&mut out, size_name).expect("a string takes any text");
+        self.write_svg(&mut out, size_name)
+            .expect("a string takes any text");
         out
     }
 
@@ -78,13 +94,19 @@ impl Comparison {
         let legend_top = TOP + HEIGHT + BELOW;
         let width = 2.0 * (LEFT + WIDTH) + 20.0;
         let height = legend_top + LINE * (names.len() + usize::from(has_late)) as f64;
-        write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
+        write!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#
+        )?;
         writeln!(
             out,
             r#"viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12" role="img">"#
         )?;
         writeln!(out, "<title>The time and the nodes of each search</title>")?;
-        writeln!(out, r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)?;
+        writeln!(
+            out,
+            r##"<rect width="{width}" height="{height}" fill="#fff"/>"##
+        )?;
         for (quantity, left) in [(TIME, LEFT), (NODES, 2.0 * LEFT + WIDTH)] {
             writeln!(out, r#"<g transform="translate({left} {TOP})">"#)?;
             Panel::new(self, quantity).write(out, size_name)?;
@@ -92,12 +114,25 @@ impl Comparison {
         }
         let mut y = legend_top;
         for (name, colour) in names.iter().zip(COLOURS.iter().cycle()) {
-            writeln!(out, r#"<circle cx="{LEFT}" cy="{}" r="5" fill="{colour}"/>"#, y - 4.0)?;
-            writeln!(out, r#"<text x="{}" y="{y}">{}</text>"#, LEFT + 12.0, escaped(name))?;
+            writeln!(
+                out,
+                r#"<circle cx="{LEFT}" cy="{}" r="5" fill="{colour}"/>"#,
+                y - 4.0
+            )?;
+            writeln!(
+                out,
+                r#"<text x="{}" y="{y}">{}</text>"#,
+                LEFT + 12.0,
+                escaped(name)
+            )?;
             y += LINE;
         }
         if has_late {
-            writeln!(out, r##"<circle cx="{LEFT}" cy="{}" r="4.5" fill="#fff" stroke="#000"/>"##, y - 4.0)?;
+            writeln!(
+                out,
+                r##"<circle cx="{LEFT}" cy="{}" r="4.5" fill="#fff" stroke="#000"/>"##,
+                y - 4.0
+            )?;
             writeln!(
                 out,
                 r#"<text x="{}" y="{y}">timed out, so the true figure is higher</text>"#,
@@ -120,9 +155,18 @@ impl<'a> Panel<'a> {
     fn new(comparison: &'a Comparison, quantity: Quantity) -> Self {
         let levels = || comparison.rows.iter().filter_map(|row| quantity.level(row));
         // A bar needs some height, even if it is the lowest.
-        let lowest = levels().reduce(f64::min).map_or(0, |level| (level - 0.05).floor() as i32);
-        let highest = levels().reduce(f64::max).map_or(1, |level| level.ceil() as i32);
-        Self { comparison, quantity, lowest, highest }
+        let lowest = levels()
+            .reduce(f64::min)
+            .map_or(0, |level| (level - 0.05).floor() as i32);
+        let highest = levels()
+            .reduce(f64::max)
+            .map_or(1, |level| level.ceil() as i32);
+        Self {
+            comparison,
+            quantity,
+            lowest,
+            highest,
+        }
     }
 
     fn y(&self, level: f64) -> f64 {
@@ -130,12 +174,20 @@ impl<'a> Panel<'a> {
     }
 
     fn write(&self, out: &mut String, size_name: &str) -> fmt::Result {
-        writeln!(out, r#"<text y="-16" font-size="14" font-weight="bold">{}</text>"#, self.quantity.title)?;
+        writeln!(
+            out,
+            r#"<text y="-16" font-size="14" font-weight="bold">{}</text>"#,
+            self.quantity.title
+        )?;
         for power in self.lowest..=self.highest {
             let y = self.y(power.into());
             let label = (self.quantity.tick)(power);
             writeln!(out, r##"<path d="M0 {y:.1}h{WIDTH}" stroke="#ddd"/>"##)?;
-            writeln!(out, r#"<text x="-6" y="{:.1}" text-anchor="end">{label}</text>"#, y + 4.0)?;
+            writeln!(
+                out,
+                r#"<text x="-6" y="{:.1}" text-anchor="end">{label}</text>"#,
+                y + 4.0
+            )?;
         }
         let sizes = Vec::from_iter(self.comparison.groups().filter_map(|group| group[0].size));
         match sizes[..] {
@@ -144,7 +196,13 @@ impl<'a> Panel<'a> {
         }
     }
 
-    fn write_lines(&self, out: &mut String, first: usize, last: usize, size_name: &str) -> fmt::Result {
+    fn write_lines(
+        &self,
+        out: &mut String,
+        first: usize,
+        last: usize,
+        size_name: &str,
+    ) -> fmt::Result {
         let x = |size: usize| WIDTH * (size - first) as f64 / (last - first) as f64;
         for size in (first..=last).step_by((last - first + 1).div_ceil(MOST_TICKS)) {
             writeln!(
@@ -161,19 +219,29 @@ impl<'a> Panel<'a> {
             WIDTH / 2.0,
             HEIGHT + 38.0
         )?;
-        for (name, colour) in self.comparison.names().into_iter().zip(COLOURS.iter().cycle()) {
+        for (name, colour) in self
+            .comparison
+            .names()
+            .into_iter()
+            .zip(COLOURS.iter().cycle())
+        {
             let rows = self.comparison.rows.iter().filter(|row| row.engine == name);
-            let points = Vec::from_iter(
-                rows.filter_map(|row| Some((row, x(row.size?), self.y(self.quantity.level(row)?)))),
-            );
-            let line = Vec::from_iter(points.iter().map(|(_, x, y)| format!("{x:.1},{y:.1}"))).join(" ");
+            let points =
+                Vec::from_iter(rows.filter_map(|row| {
+                    Some((row, x(row.size?), self.y(self.quantity.level(row)?)))
+                }));
+            let line =
+                Vec::from_iter(points.iter().map(|(_, x, y)| format!("{x:.1},{y:.1}"))).join(" ");
             writeln!(
                 out,
                 r#"<g stroke="{colour}" stroke-width="1.5"><polyline points="{line}" fill="none"/>"#
             )?;
             for (row, x, y) in points {
                 let fill = if row.timed_out > 0 { "#fff" } else { colour };
-                writeln!(out, r#"<circle cx="{x:.1}" cy="{y:.1}" r="2.5" fill="{fill}"/>"#)?;
+                writeln!(
+                    out,
+                    r#"<circle cx="{x:.1}" cy="{y:.1}" r="2.5" fill="{fill}"/>"#
+                )?;
             }
             writeln!(out, "</g>")?;
         }
@@ -184,12 +252,23 @@ impl<'a> Panel<'a> {
         let rows = &self.comparison.rows;
         let room = WIDTH / rows.len() as f64;
         for (at, (row, colour)) in rows.iter().zip(COLOURS.iter().cycle()).enumerate() {
-            let Some(level) = self.quantity.level(row) else { continue };
+            let Some(level) = self.quantity.level(row) else {
+                continue;
+            };
             let middle = room * (at as f64 + 0.5);
             let y = self.y(level);
             let fill = if row.timed_out > 0 { "#fff" } else { colour };
-            write!(out, r#"<rect x="{:.1}" y="{y:.1}" width="{:.1}" "#, middle - 0.3 * room, 0.6 * room)?;
-            writeln!(out, r#"height="{:.1}" fill="{fill}" stroke="{colour}"/>"#, HEIGHT - y)?;
+            write!(
+                out,
+                r#"<rect x="{:.1}" y="{y:.1}" width="{:.1}" "#,
+                middle - 0.3 * room,
+                0.6 * room
+            )?;
+            writeln!(
+                out,
+                r#"height="{:.1}" fill="{fill}" stroke="{colour}"/>"#,
+                HEIGHT - y
+            )?;
             let figure = (self.quantity.words)(10_f64.powf(level));
             writeln!(
                 out,

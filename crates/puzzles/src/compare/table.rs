@@ -5,8 +5,19 @@ use std::io::{self, Write};
 
 use super::{Comparison, Row, baseline};
 
-const HEADINGS: [&str; 7] = ["size", "engine", "time", "spread", "nodes", "speed-up", "answers"];
-const KEYS: [&str; 8] = ["size", "engine", "seconds", "spread", "nodes", "speed_up", "checked", "timed_out"];
+const HEADINGS: [&str; 7] = [
+    "size", "engine", "time", "spread", "nodes", "speed-up", "answers",
+];
+const KEYS: [&str; 8] = [
+    "size",
+    "engine",
+    "seconds",
+    "spread",
+    "nodes",
+    "speed_up",
+    "checked",
+    "timed_out",
+];
 
 /// With three significant digits, or more if they are before the point.
 fn rounded(number: f64) -> String {
@@ -50,7 +61,9 @@ fn cells(row: &Row, baseline: Option<&Row>) -> [String; 7] {
         text_of(row.size),
         row.engine.replace(char::is_control, " "),
         time,
-        row.spread.map_or("one run".to_owned(), |spread| format!("±{:.1}%", 100.0 * spread)),
+        row.spread.map_or("one run".to_owned(), |spread| {
+            format!("±{:.1}%", 100.0 * spread)
+        }),
         text_of(row.nodes),
         text_of(baseline.map(|baseline| speed_up_in_words(row, baseline))),
         answers,
@@ -77,7 +90,11 @@ impl Comparison {
         writer.write_record(&KEYS[first_column..])?;
         for row in &self.rows {
             // A spreadsheet would run such a name as a formula.
-            let mark = if row.engine.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+            let mark = if row.engine.trim_start().starts_with(['=', '+', '-', '@']) {
+                "'"
+            } else {
+                ""
+            };
             let cells = [
                 text_of(row.size),
                 format!("{mark}{}", row.engine),
@@ -96,10 +113,17 @@ impl Comparison {
     /// Says of each contender after the baseline where that is faster.
     fn write_defeats(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut gap = "\n";
-        for name in self.names().into_iter().skip_while(|&name| name != super::BASELINE).skip(1) {
+        for name in self
+            .names()
+            .into_iter()
+            .skip_while(|&name| name != super::BASELINE)
+            .skip(1)
+        {
             let defeats = Vec::from_iter(self.groups().filter_map(|group| {
                 let baseline = baseline(group).filter(|row| row.timed_out == 0)?;
-                group.iter().find(|row| row.engine == name && row.seconds > baseline.seconds)
+                group
+                    .iter()
+                    .find(|row| row.engine == name && row.seconds > baseline.seconds)
             }));
             let sizes = Vec::from_iter(defeats.iter().filter_map(|row| row.size));
             let place = match sizes.len() {
@@ -108,7 +132,11 @@ impl Comparison {
                 1 => format!("at size {}", sizes[0]),
                 _ => format!("at sizes {}", runs_in_words(&sizes)),
             };
-            writeln!(f, "{gap}Backtracking is faster than {} {place}.", name.replace(char::is_control, " "))?;
+            writeln!(
+                f,
+                "{gap}Backtracking is faster than {} {place}.",
+                name.replace(char::is_control, " ")
+            )?;
             gap = "";
         }
         Ok(())
@@ -124,12 +152,20 @@ impl Display for Comparison {
         for group in self.groups() {
             lines.extend(group.iter().map(|row| cells(row, baseline(group))));
         }
-        let widest = lines.iter().map(|line| line[1].chars().count()).max().unwrap_or(0).max(12);
+        let widest = lines
+            .iter()
+            .map(|line| line[1].chars().count())
+            .max()
+            .unwrap_or(0)
+            .max(12);
         for [size, engine, time, spread, nodes, speed_up, answers] in &lines {
             if self.has_sizes() {
                 write!(f, "{size:>4}  ")?;
             }
-            writeln!(f, "{engine:<widest$} {time:>12} {spread:>8} {nodes:>12} {speed_up:>13}  {answers}")?;
+            writeln!(
+                f,
+                "{engine:<widest$} {time:>12} {spread:>8} {nodes:>12} {speed_up:>13}  {answers}"
+            )?;
         }
         self.write_defeats(f)
     }

@@ -68,7 +68,11 @@ impl<'a, F: Exportable> Matrix<'a, F> {
         if names.is_empty() {
             names.push("solved".to_owned());
         }
-        Ok(Self { family, encoding, names })
+        Ok(Self {
+            family,
+            encoding,
+            names,
+        })
     }
 
     fn is_finished(&self) -> bool {
@@ -76,7 +80,11 @@ impl<'a, F: Exportable> Matrix<'a, F> {
     }
 
     fn problem(&self) -> &Problem {
-        if self.is_finished() { &FINISHED } else { self.family.problem(&self.encoding) }
+        if self.is_finished() {
+            &FINISHED
+        } else {
+            self.family.problem(&self.encoding)
+        }
     }
 
     fn label(&self, option: OptionId) -> String {
@@ -96,9 +104,14 @@ impl<'a, F: Exportable> Matrix<'a, F> {
             writeln!(out, "| {line}")?;
         }
         if self.is_finished() {
-            writeln!(out, "| This puzzle has nothing left to cover. The item `solved` stands for that.")?;
+            writeln!(
+                out,
+                "| This puzzle has nothing left to cover. The item `solved` stands for that."
+            )?;
         }
-        format::write(&mut out, self.problem(), |item| self.names[item.index()].clone())?;
+        format::write(&mut out, self.problem(), |item| {
+            self.names[item.index()].clone()
+        })?;
         out.flush()
     }
 
@@ -136,23 +149,33 @@ impl<'a, F: Exportable> Matrix<'a, F> {
                 Some((least, Some(most))) if least == most => format!("{least} times"),
                 Some((least, Some(most))) => format!("{least} to {most} times"),
             };
-            return Some(format!("zeros and ones cannot say that the item {name} is covered {times}"));
+            return Some(format!(
+                "zeros and ones cannot say that the item {name} is covered {times}"
+            ));
         }
         let rows = problem.option_count();
         let columns = problem.item_count();
         (rows.saturating_mul(columns) > MOST_CELLS).then(|| {
-            format!("the matrix has {rows} rows and {columns} columns, which is over 100 million cells")
+            format!(
+                "the matrix has {rows} rows and {columns} columns, which is over 100 million cells"
+            )
         })
     }
 }
 
 /// A spreadsheet would take a name like `1.10` for a number, and `@3` for a formula.
 fn heading(name: &str) -> String {
-    if name.starts_with(char::is_alphabetic) { name.to_owned() } else { format!("_{name}") }
+    if name.starts_with(char::is_alphabetic) {
+        name.to_owned()
+    } else {
+        format!("_{name}")
+    }
 }
 
 impl<F: Exportable> fmt::Debug for Matrix<'_, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Matrix").field("names", &self.names).finish_non_exhaustive()
+        f.debug_struct("Matrix")
+            .field("names", &self.names)
+            .finish_non_exhaustive()
     }
 }

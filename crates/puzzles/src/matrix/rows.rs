@@ -41,7 +41,9 @@ struct Record {
 /// The words of a line, whatever a spreadsheet has put between them.
 fn words(line: &str) -> Vec<&str> {
     let is_between = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
-    line.split(is_between).filter(|word| !word.is_empty()).collect()
+    line.split(is_between)
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 fn key(mut words: Vec<&str>) -> String {
@@ -63,13 +65,18 @@ impl<F: Exportable> Matrix<'_, F> {
         let mut chosen = Vec::new();
         for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             if line.starts_with('{') {
-                let record: Record = serde_json::from_str(line).map_err(|_| RowsError::Unknown(number))?;
+                let record: Record =
+                    serde_json::from_str(line).map_err(|_| RowsError::Unknown(number))?;
                 let options = record.options.into_iter().map(|at| self.row_at(at));
                 solutions.push(self.solution(&options.collect::<Result<Vec<_>, _>>()?)?);
             } else if let Ok(at) = line.parse() {
                 chosen.push(self.row_at(at)?);
             } else if !is_remark(line) {
-                chosen.push(*rows.get(&self.key_of_line(line)).ok_or(RowsError::Unknown(number))?);
+                chosen.push(
+                    *rows
+                        .get(&self.key_of_line(line))
+                        .ok_or(RowsError::Unknown(number))?,
+                );
             } else if let Ok(solution) = self.solution(&chosen) {
                 // A blank line parts two solutions, but may also stand within one.
                 solutions.push(solution);
@@ -86,7 +93,10 @@ impl<F: Exportable> Matrix<'_, F> {
     fn rows_by_key(&self) -> HashMap<String, OptionId> {
         let mut rows = HashMap::new();
         for option in self.problem().options() {
-            let names = self.problem().entries(option).map(|entry| self.names[entry.item.index()].as_str());
+            let names = self
+                .problem()
+                .entries(option)
+                .map(|entry| self.names[entry.item.index()].as_str());
             rows.insert(key(names.collect()), option);
             rows.insert(key(words(&self.label(option))), option);
         }
@@ -105,7 +115,11 @@ impl<F: Exportable> Matrix<'_, F> {
     }
 
     fn row_at(&self, at: usize) -> Result<OptionId, RowsError> {
-        if at < self.problem().option_count() { Ok(OptionId::new(at)) } else { Err(RowsError::Missing(at)) }
+        if at < self.problem().option_count() {
+            Ok(OptionId::new(at))
+        } else {
+            Err(RowsError::Missing(at))
+        }
     }
 
     fn solution(&self, options: &[OptionId]) -> Result<F::Solution, RowsError> {
@@ -115,24 +129,35 @@ impl<F: Exportable> Matrix<'_, F> {
         let name = |item: ItemId| self.names[item.index()].clone();
         let label = |option| format!("`{}`", self.label(option));
         match self.problem().verify(options) {
-            Ok(()) => Ok(self.family.decode(&self.encoding, if self.is_finished() { &[] } else { options })),
+            Ok(()) => Ok(self.family.decode(
+                &self.encoding,
+                if self.is_finished() { &[] } else { options },
+            )),
             Err(Violation::Short(item)) => Err(RowsError::Uncovered(name(item))),
             Err(Violation::RepeatedOption(option)) => Err(RowsError::Repeated(label(option))),
             Err(Violation::Overused(item)) => {
-                let covers = |option: &&OptionId| self.problem().entries(**option).any(|it| it.item == item);
+                let covers =
+                    |option: &&OptionId| self.problem().entries(**option).any(|it| it.item == item);
                 let mut labels = options.iter().filter(covers).map(|&option| label(option));
                 let mut next = || labels.next().unwrap_or_default();
                 Err(RowsError::Clash(next(), next(), name(item)))
             }
-            Err(other) => unreachable!("each row is of the matrix, and has a primary item: {other}"),
+            Err(other) => {
+                unreachable!("each row is of the matrix, and has a primary item: {other}")
+            }
         }
     }
 }
 
 /// Whether a line is blank, a comment, the header of the CSV, a verdict, or the `1:` above a solution of Knuth's programs.
 fn is_remark(line: &str) -> bool {
-    let is_numbering = line.strip_suffix(':').is_some_and(|number| number.parse::<u64>().is_ok());
+    let is_numbering = line
+        .strip_suffix(':')
+        .is_some_and(|number| number.parse::<u64>().is_ok());
     is_numbering
         || line.starts_with(['|', '#'])
-        || matches!(words(line)[..], [] | [LABELS, ..] | ["no", "solution"] | ["unknown"])
+        || matches!(
+            words(line)[..],
+            [] | [LABELS, ..] | ["no", "solution"] | ["unknown"]
+        )
 }

@@ -8,7 +8,12 @@ use crate::render::Notation;
 use crate::{Arrangement, Digit, Digits, Encoding, Flaw, Grid, Layout, Puzzle, Shape, Violation};
 
 /// `lines` are the rows of a grid, or the one line of a whole puzzle.
-pub(super) fn assemble(lines: &[Line], size: usize, arrangement: Arrangement, reading: &Reading) -> Parsed {
+pub(super) fn assemble(
+    lines: &[Line],
+    size: usize,
+    arrangement: Arrangement,
+    reading: &Reading,
+) -> Parsed {
     let (first, asked) = (&lines[0], reading.shape());
     let usual = Shape::usual(size)
         .or(asked.filter(|_| reading.allows(size)))
@@ -28,7 +33,11 @@ pub(super) fn assemble(lines: &[Line], size: usize, arrangement: Arrangement, re
     } else if let Some(symbols) = reading.symbols.filter(|symbols| symbols.size() != size) {
         return Err(first.fault(Fault::SymbolCount(size, symbols.size())));
     }
-    let tokens = || lines.iter().flat_map(|line| line.cells.iter().map(move |token| (line, token)));
+    let tokens = || {
+        lines
+            .iter()
+            .flat_map(|line| line.cells.iter().map(move |token| (line, token)))
+    };
     let (notation, x_is_letter) = match reading.symbols {
         Some(symbols) => (Notation::Own(symbols), false),
         None if size > 9 => notation(tokens().map(|(_, token)| token), size),
@@ -40,13 +49,27 @@ pub(super) fn assemble(lines: &[Line], size: usize, arrangement: Arrangement, re
     let (mut digits, mut marks) = (Vec::with_capacity(size * size), Vec::new());
     for (line, token) in tokens() {
         let (value, bits) = match token.symbol {
-            Symbol::Marks(bits) if is_pencilled => {
-                (Some(if bits.is_power_of_two() { bits.ilog2() as usize + 1 } else { 0 }), bits)
-            }
-            symbol => (value(symbol, notation, x_is_letter).filter(|&value| value <= size), u32::MAX),
+            Symbol::Marks(bits) if is_pencilled => (
+                Some(if bits.is_power_of_two() {
+                    bits.ilog2() as usize + 1
+                } else {
+                    0
+                }),
+                bits,
+            ),
+            symbol => (
+                value(symbol, notation, x_is_letter).filter(|&value| value <= size),
+                u32::MAX,
+            ),
         };
-        let fault = if reading.symbols.is_some() { Fault::OwnSymbol } else { Fault::Symbol(size) };
-        digits.push(Digit::new(value.ok_or_else(|| line.fault_at(&token.bytes, fault))?));
+        let fault = if reading.symbols.is_some() {
+            Fault::OwnSymbol
+        } else {
+            Fault::Symbol(size)
+        };
+        digits.push(Digit::new(
+            value.ok_or_else(|| line.fault_at(&token.bytes, fault))?,
+        ));
         marks.extend(is_pencilled.then_some(bits));
     }
     let with_boxes = |shape: Shape| {
@@ -65,8 +88,11 @@ pub(super) fn assemble(lines: &[Line], size: usize, arrangement: Arrangement, re
             .box_columns()
             .and_then(|columns| Shape::of_size(size).find(|shape| shape.box_columns() == columns))
     };
-    let shape =
-        if usual.box_rows() == usual.box_columns() { asked.or(Some(usual)) } else { asked.or_else(framed) };
+    let shape = if usual.box_rows() == usual.box_columns() {
+        asked.or(Some(usual))
+    } else {
+        asked.or_else(framed)
+    };
     if shape.is_none() {
         let rival = Shape::of_size(size)
             .skip(1)
@@ -85,9 +111,13 @@ pub(super) fn assemble(lines: &[Line], size: usize, arrangement: Arrangement, re
             ) => (Some(cell), None),
             _ => (None, None),
         };
-        let (line, token) =
-            tokens().nth(cell.map_or(0, |cell| shape.position(cell))).expect("the cell is in the grid");
-        let symbol = reading.symbols.zip(digit).and_then(|(symbols, digit)| symbols.of(digit));
+        let (line, token) = tokens()
+            .nth(cell.map_or(0, |cell| shape.position(cell)))
+            .expect("the cell is in the grid");
+        let symbol = reading
+            .symbols
+            .zip(digit)
+            .and_then(|(symbols, digit)| symbols.of(digit));
         line.fault_at(
             &token.bytes,
             match (violation, symbol) {
@@ -97,16 +127,24 @@ pub(super) fn assemble(lines: &[Line], size: usize, arrangement: Arrangement, re
             },
         )
     })?;
-    Ok(Entry { puzzle, layout: Layout { arrangement, notation } })
+    Ok(Entry {
+        puzzle,
+        layout: Layout {
+            arrangement,
+            notation,
+        },
+    })
 }
 
 fn may_be_solvable(puzzle: &Puzzle) -> bool {
-    Encoding::new(puzzle).solve(Solver::new().set_limits(Limits::new().nodes(1_000_000))) != Ok(None)
+    Encoding::new(puzzle).solve(Solver::new().set_limits(Limits::new().nodes(1_000_000)))
+        != Ok(None)
 }
 
 /// The notation of a grid larger than 9x9, and whether its `X` is a letter and not a blank.
 fn notation<'a>(tokens: impl Iterator<Item = &'a Token> + Clone, size: usize) -> (Notation, bool) {
-    let count = |test: &dyn Fn(Symbol) -> bool| tokens.clone().filter(|token| test(token.symbol)).count();
+    let count =
+        |test: &dyn Fn(Symbol) -> bool| tokens.clone().filter(|token| test(token.symbol)).count();
     let letters = count(&|symbol| matches!(symbol, Symbol::Letter(_)) && symbol != LETTER_X);
     let zeros = count(&|symbol| symbol == Symbol::Number(0));
     let notation = if count(&|symbol| matches!(symbol, Symbol::Number(10..))) > 0 {
@@ -126,7 +164,10 @@ fn notation<'a>(tokens: impl Iterator<Item = &'a Token> + Clone, size: usize) ->
     } else {
         Notation::Digits
     };
-    (notation, notation == Notation::Letters && size >= 24 && count(&|symbol| symbol == LETTER_X) <= size)
+    (
+        notation,
+        notation == Notation::Letters && size >= 24 && count(&|symbol| symbol == LETTER_X) <= size,
+    )
 }
 
 /// A symbol's digit, or 0 for a blank.

@@ -6,8 +6,18 @@ use std::cell::RefCell;
 use dlx_solver::text::Splitter;
 
 const DELIMITERS: [char; 5] = [',', ';', '\t', ':', '|'];
-const HEADINGS: [&str; 10] =
-    ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions", "problem", "sudoku", "board", "grid"];
+const HEADINGS: [&str; 10] = [
+    "puzzle",
+    "puzzles",
+    "quiz",
+    "quizzes",
+    "question",
+    "questions",
+    "problem",
+    "sudoku",
+    "board",
+    "grid",
+];
 
 /// The column of a table that holds the puzzles.
 #[derive(Clone, Copy)]
@@ -29,8 +39,14 @@ pub(super) fn fields(line: &str, delimiter: char) -> Vec<&str> {
     }
     SPLITTER.with_borrow_mut(|kept| {
         kept.take_if(|it| it.0 != delimiter);
-        let cells = kept.get_or_insert_with(|| (delimiter, Splitter::new(delimiter as u8))).1.split(line);
-        cells.into_iter().map(|cell| bare(&line[cell.bytes])).collect()
+        let cells = kept
+            .get_or_insert_with(|| (delimiter, Splitter::new(delimiter as u8)))
+            .1
+            .split(line);
+        cells
+            .into_iter()
+            .map(|cell| bare(&line[cell.bytes]))
+            .collect()
     })
 }
 
@@ -40,11 +56,26 @@ impl Column {
         if line.len() > 1000 || line.bytes().filter(u8::is_ascii_digit).count() > 9 {
             return None;
         }
-        let delimiter = DELIMITERS[..3].iter().copied().find(|&delimiter| line.contains(delimiter))?;
-        let names: Vec<String> = fields(line, delimiter).into_iter().map(str::to_lowercase).collect();
-        let position = HEADINGS.iter().find_map(|heading| names.iter().position(|name| name == heading))?;
-        let are_words = names.iter().skip(1).all(|name| name.starts_with(char::is_alphabetic));
-        are_words.then_some(Self { delimiter, position, columns: names.len() })
+        let delimiter = DELIMITERS[..3]
+            .iter()
+            .copied()
+            .find(|&delimiter| line.contains(delimiter))?;
+        let names: Vec<String> = fields(line, delimiter)
+            .into_iter()
+            .map(str::to_lowercase)
+            .collect();
+        let position = HEADINGS
+            .iter()
+            .find_map(|heading| names.iter().position(|name| name == heading))?;
+        let are_words = names
+            .iter()
+            .skip(1)
+            .all(|name| name.starts_with(char::is_alphabetic));
+        are_words.then_some(Self {
+            delimiter,
+            position,
+            columns: names.len(),
+        })
     }
 
     /// This column's field, if the line is a row of the table.
@@ -58,9 +89,11 @@ impl Column {
 /// The field that holds a whole puzzle, if the line has one, and whether it has others like it: the
 /// first long field with a blank in it, or else the first long one.
 pub(super) fn whole_puzzle(line: &str) -> Option<(&str, bool)> {
-    let fields = line.split(|c: char| c.is_whitespace() || c == '"' || c == '\'' || DELIMITERS.contains(&c));
+    let fields =
+        line.split(|c: char| c.is_whitespace() || c == '"' || c == '\'' || DELIMITERS.contains(&c));
     let fields: Vec<&str> = fields.filter(|field| field.len() > 12).collect();
-    let count = |field: &str, marks: &[u8]| field.bytes().filter(|byte| marks.contains(byte)).count();
+    let count =
+        |field: &str, marks: &[u8]| field.bytes().filter(|byte| marks.contains(byte)).count();
     let is_long = |field: &str| {
         let plain = field
             .bytes()
@@ -70,22 +103,35 @@ pub(super) fn whole_puzzle(line: &str) -> Option<(&str, bool)> {
             && (3 * plain > field.len() || field.len() == 81 && plain > 0)
             && !field.starts_with("//")
     };
-    let is_small =
-        |field: &str| fields[0].len() == 16 && field.len() == 16 && count(field, b"01234.*_Xx") == 16;
+    let is_small = |field: &str| {
+        fields[0].len() == 16 && field.len() == 16 && count(field, b"01234.*_Xx") == 16
+    };
     // An identifier of hexadecimal digits is long too, but less so than the puzzle beside it.
-    let longest = fields.iter().filter(|field| is_long(field)).map(|field| field.len()).max();
+    let longest = fields
+        .iter()
+        .filter(|field| is_long(field))
+        .map(|field| field.len())
+        .max();
     let fitting = fields.iter().copied().filter(|field| match longest {
         Some(longest) => fields.len() == 1 || 4 * field.len() > 3 * longest && is_long(field),
         None => is_small(field),
     });
-    let mut puzzles = fitting.clone().filter(|field| field.bytes().any(|byte| b"0.*_-Xx".contains(&byte)));
+    let mut puzzles = fitting
+        .clone()
+        .filter(|field| field.bytes().any(|byte| b"0.*_-Xx".contains(&byte)));
     if let Some(puzzle) = puzzles.next() {
         return Some((puzzle, puzzles.any(|other| other.len() == puzzle.len())));
     }
     // A full grid after anything but a short label is the solution of what stands before it.
     let full = fitting.clone().next()?;
-    let before = bare(&line[..full.as_ptr().addr() - line.as_ptr().addr()]).strip_suffix(DELIMITERS);
-    let before = before.and_then(|before| before.rsplit(DELIMITERS).next()).map(bare);
+    let before =
+        bare(&line[..full.as_ptr().addr() - line.as_ptr().addr()]).strip_suffix(DELIMITERS);
+    let before = before
+        .and_then(|before| before.rsplit(DELIMITERS).next())
+        .map(bare);
     let is_label = |field: &&str| (1..=12).contains(&field.len()) && !field.contains(['.', '+']);
-    Some((before.filter(|field| !is_label(field)).unwrap_or(full), false))
+    Some((
+        before.filter(|field| !is_label(field)).unwrap_or(full),
+        false,
+    ))
 }

@@ -75,7 +75,13 @@ impl Symbol {
         let ascends = word.bytes().all(|byte| matches!(byte, b'1'..=b'9'))
             && word.as_bytes().is_sorted_by(|a, b| a < b);
         let marks = || Self::Marks(word.bytes().map(|byte| 1 << (byte - b'1')).sum());
-        ascends.then(|| if word.len() == 1 { Self::of_word(word) } else { marks() })
+        ascends.then(|| {
+            if word.len() == 1 {
+                Self::of_word(word)
+            } else {
+                marks()
+            }
+        })
     }
 
     /// A whole number as pandas and NumPy write floats, or their blank.
@@ -84,11 +90,14 @@ impl Symbol {
         let is_float = word
             .split_once('.')
             .is_some_and(|(whole, rest)| (1..=2).contains(&whole.len()) && !rest.is_empty());
-        let number = word
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.is_nan() || is_float && number.fract() == 0.0 && *number >= 0.0)?;
-        Some(if number.is_nan() { Self::Blank } else { Self::Number(number as u8) })
+        let number = word.parse::<f64>().ok().filter(|number| {
+            number.is_nan() || is_float && number.fract() == 0.0 && *number >= 0.0
+        })?;
+        Some(if number.is_nan() {
+            Self::Blank
+        } else {
+            Self::Number(number as u8)
+        })
     }
 
     pub fn is_blank(self) -> bool {
@@ -138,19 +147,31 @@ fn is_bar(c: char) -> bool {
 }
 
 fn is_frame(c: char) -> bool {
-    matches!(c, '|' | '+' | '!' | '/' | '[' | ']' | '"' | '\'' | '\u{2500}'..='\u{257F}')
+    matches!(
+        c,
+        '|' | '+' | '!' | '/' | '[' | ']' | '"' | '\'' | '\u{2500}'..='\u{257F}'
+    )
 }
 
 impl Line {
     pub fn new(number: usize, text: &str, column: Option<Column>, reading: &Reading) -> Self {
-        let Some(symbols) = &reading.symbols else { return Self::usual(number, text, column, reading) };
+        let Some(symbols) = &reading.symbols else {
+            return Self::usual(number, text, column, reading);
+        };
         let (translated, offsets) = translate(text, symbols);
-        let mut line = Self { text: text.to_owned(), ..Self::usual(number, &translated, column, reading) };
+        let mut line = Self {
+            text: text.to_owned(),
+            ..Self::usual(number, &translated, column, reading)
+        };
         for Token { bytes, .. } in &mut line.cells {
             *bytes = offsets[bytes.start as usize]..offsets[bytes.end as usize];
         }
         // Words have lost their letters, so they are known by their strays.
-        let strays = line.cells.iter().filter(|cell| cell.symbol == Symbol::Other).count();
+        let strays = line
+            .cells
+            .iter()
+            .filter(|cell| cell.symbol == Symbol::Other)
+            .count();
         let has_blanks = line.cells.iter().any(|cell| cell.symbol.is_blank());
         if strays > 0 && !has_blanks && (strays > 1 || line.cells.len() != symbols.size()) {
             line.kind = Kind::Title;
@@ -160,15 +181,30 @@ impl Line {
 
     /// A line in the usual symbols.
     fn usual(number: usize, text: &str, column: Option<Column>, reading: &Reading) -> Self {
-        let mut line = Self { number, text: text.to_owned(), kind: Kind::Cells, cells: Vec::new() };
+        let mut line = Self {
+            number,
+            text: text.to_owned(),
+            kind: Kind::Cells,
+            cells: Vec::new(),
+        };
         let content = text.split('#').next().unwrap_or(text);
         let is_marks = |field: &&str| {
-            let size =
-                reading.size().unwrap_or((5..=LARGEST).find(|size| size.pow(3) >= field.len()).unwrap_or(9));
+            let size = reading.size().unwrap_or(
+                (5..=LARGEST)
+                    .find(|size| size.pow(3) >= field.len())
+                    .unwrap_or(9),
+            );
             field.len() == size.pow(3) && reading.allows(size)
         };
-        if let Some(field) = content.split([' ', '\t', ',', ';', ':', '"']).find(is_marks) {
-            return Self { kind: Kind::Marks, cells: characters(text, field), ..line };
+        if let Some(field) = content
+            .split([' ', '\t', ',', ';', ':', '"'])
+            .find(is_marks)
+        {
+            return Self {
+                kind: Kind::Marks,
+                cells: characters(text, field),
+                ..line
+            };
         }
         if let Some((field, several)) = column
             .and_then(|column| column.field(content))
@@ -190,7 +226,9 @@ impl Line {
         let is_rule = |c: &char| is_dash(*c) || matches!(c, '=' | '─' | '━' | '═');
         let bare = |c: char| c.is_whitespace() || is_frame(c);
         let has_decimal_commas = content.contains(';')
-            && content.split(';').all(|cell| cell.matches(',').count() == usize::from(cell.ends_with(",0")));
+            && content
+                .split(';')
+                .all(|cell| cell.matches(',').count() == usize::from(cell.ends_with(",0")));
         let delimiter = [',', ';', '\t']
             .into_iter()
             .skip(has_decimal_commas.into())
@@ -201,35 +239,61 @@ impl Line {
         {
             (line.kind, line.cells) = (Kind::Frame, characters(text, content));
         } else if let Some(cells) = nested(text, content) {
-            return Self { kind: Kind::Whole, cells, ..line };
+            return Self {
+                kind: Kind::Whole,
+                cells,
+                ..line
+            };
         } else if let Some(cells) = spaces_as_blanks(text, content) {
-            (line.kind, line.cells) =
-                (if content.chars().all(bare) { Kind::Frame } else { Kind::Cells }, cells);
+            (line.kind, line.cells) = (
+                if content.chars().all(bare) {
+                    Kind::Frame
+                } else {
+                    Kind::Cells
+                },
+                cells,
+            );
         } else if let Some(delimiter) = delimiter {
             let row = content.trim_matches([' ', '[']);
             let row = row.split_once(']').map_or(row, |(inside, _)| inside);
             line.kind = Kind::Delimited;
-            line.cells = words(text, fields(row, delimiter).into_iter().map(|word| word.trim_matches(bare)));
+            line.cells = words(
+                text,
+                fields(row, delimiter)
+                    .into_iter()
+                    .map(|word| word.trim_matches(bare)),
+            );
             // Rows that a spreadsheet has put whole into its first column.
             if line.cells[0].symbol == Symbol::Other
-                && line.cells[1..].iter().all(|cell| cell.symbol == Symbol::Empty)
+                && line.cells[1..]
+                    .iter()
+                    .all(|cell| cell.symbol == Symbol::Empty)
             {
                 line.kind = Kind::Cells;
                 line.cells = characters(text, row);
             }
         } else if content.chars().all(bare) {
-            line.kind = if content.trim().is_empty() { Kind::Blank } else { Kind::Frame };
+            line.kind = if content.trim().is_empty() {
+                Kind::Blank
+            } else {
+                Kind::Frame
+            };
         } else if content.split_whitespace().count() >= 4
-            && content.split_whitespace().all(|word| Symbol::of_float(word).is_some())
+            && content
+                .split_whitespace()
+                .all(|word| Symbol::of_float(word).is_some())
         {
             line.cells = words(text, content.split_whitespace());
-        } else if let Some(cells) = pencilled(text, content.split(bare).filter(|word| !word.is_empty())) {
+        } else if let Some(cells) =
+            pencilled(text, content.split(bare).filter(|word| !word.is_empty()))
+        {
             line.cells = cells;
         } else {
             line.cells = words(text, content.split(bare).filter(|word| !word.is_empty()));
-            let has_minus_ones =
-                content.split(bare).any(|word| word.starts_with("-1") && Symbol::of_word(word).is_blank())
-                    && line.cells.len() >= line.highest().max(4);
+            let has_minus_ones = content
+                .split(bare)
+                .any(|word| word.starts_with("-1") && Symbol::of_word(word).is_blank())
+                && line.cells.len() >= line.highest().max(4);
             if line.cells.len() < 10 && !has_minus_ones
                 || line.cells.iter().any(|cell| cell.symbol == Symbol::Other)
             {
@@ -248,10 +312,20 @@ impl Line {
     /// whose letters are all alike, so a damaged puzzle is reported and not skipped.
     fn is_words(&self, reading: &Reading) -> bool {
         let (size, text) = (self.cells.len(), self.text.trim());
-        let marks = self.cells.iter().filter(|cell| cell.symbol != Symbol::Empty);
-        let (plain, marks) = (marks.clone().filter(|cell| cell.symbol.is_plain()).count(), marks.count());
-        let mut letters = text.chars().filter(|letter| letter.is_alphabetic() && !"xX".contains(*letter));
-        let has_words = letters.next().is_some_and(|first| letters.any(|other| other != first));
+        let marks = self
+            .cells
+            .iter()
+            .filter(|cell| cell.symbol != Symbol::Empty);
+        let (plain, marks) = (
+            marks.clone().filter(|cell| cell.symbol.is_plain()).count(),
+            marks.count(),
+        );
+        let mut letters = text
+            .chars()
+            .filter(|letter| letter.is_alphabetic() && !"xX".contains(*letter));
+        let has_words = letters
+            .next()
+            .is_some_and(|first| letters.any(|other| other != first));
         let has_lower_case = text
             .as_bytes()
             .windows(2)
@@ -261,7 +335,11 @@ impl Line {
         let is_lettered_row =
             size >= 10 && has_a_size && self.highest() <= size && (plain > 0 || !self.repeats());
         let is_phrase = has_lower_case && text.contains(' ') && !self.is_spaced();
-        let is_mostly_letters = if has_lower_case { 4 * plain < 3 * marks } else { 2 * plain < marks };
+        let is_mostly_letters = if has_lower_case {
+            4 * plain < 3 * marks
+        } else {
+            2 * plain < marks
+        };
         has_words && plain < 16.min(marks) && (is_phrase || is_mostly_letters && !is_lettered_row)
     }
 
@@ -270,27 +348,44 @@ impl Line {
         let cell = |line: &'_ Self, token: &Token| {
             line.text[token.bytes.start as usize..token.bytes.end as usize].to_owned()
         };
-        let column = |line: &Self, token: &Token| line.text[..token.bytes.start as usize].chars().count();
+        let column =
+            |line: &Self, token: &Token| line.text[..token.bytes.start as usize].chars().count();
         self.kind == Kind::Frame
             && self.cells.len() == row.cells.len()
-            && self.cells.iter().zip(&row.cells).all(|(own, its)| column(self, own) == column(row, its))
-            && row.cells.iter().any(|its| self.cells.iter().all(|own| cell(self, own) == cell(row, its)))
+            && self
+                .cells
+                .iter()
+                .zip(&row.cells)
+                .all(|(own, its)| column(self, own) == column(row, its))
+            && row.cells.iter().any(|its| {
+                self.cells
+                    .iter()
+                    .all(|own| cell(self, own) == cell(row, its))
+            })
     }
 
     /// Whether it could be a row of a grid, right or wrong.
     pub fn is_row(&self) -> bool {
-        matches!(self.kind, Kind::Cells | Kind::Number | Kind::Delimited) && self.cells.len() <= LARGEST + 4
+        matches!(self.kind, Kind::Cells | Kind::Number | Kind::Delimited)
+            && self.cells.len() <= LARGEST + 4
     }
 
     /// The least size of grid that can hold all its symbols.
     pub fn highest(&self) -> usize {
-        self.cells.iter().map(|cell| cell.symbol.least_size()).max().unwrap_or(0)
+        self.cells
+            .iter()
+            .map(|cell| cell.symbol.least_size())
+            .max()
+            .unwrap_or(0)
     }
 
     /// Whether some digit is in it twice.
     pub fn repeats(&self) -> bool {
         let twice = |(at, cell): (usize, &Token)| {
-            !cell.symbol.is_blank() && self.cells[..at].iter().any(|other| other.symbol == cell.symbol)
+            !cell.symbol.is_blank()
+                && self.cells[..at]
+                    .iter()
+                    .any(|other| other.symbol == cell.symbol)
         };
         self.cells.iter().enumerate().any(twice)
     }
@@ -301,7 +396,9 @@ impl Line {
 
     /// Whether something stands between every two cells.
     pub fn is_spaced(&self) -> bool {
-        self.cells.windows(2).all(|pair| pair[0].bytes.end < pair[1].bytes.start)
+        self.cells
+            .windows(2)
+            .all(|pair| pair[0].bytes.end < pair[1].bytes.start)
     }
 
     /// The number of cells before the first `|` between two of them.
@@ -321,7 +418,12 @@ impl Line {
     }
 
     pub fn fault_at(&self, bytes: &Range<u32>, fault: Fault) -> ReadError<Fault> {
-        ReadError::at(self.number, &self.text, bytes.start as usize..bytes.end as usize, fault)
+        ReadError::at(
+            self.number,
+            &self.text,
+            bytes.start as usize..bytes.end as usize,
+            fault,
+        )
     }
 }
 
@@ -335,9 +437,13 @@ fn characters(text: &str, part: &str) -> Vec<Token> {
     let mut cells = Vec::with_capacity(part.len().min(TOO_MANY));
     for (at, c) in part.char_indices() {
         let symbol = Symbol::of(c);
-        let between = symbol == Symbol::Other && (c.is_whitespace() || is_frame(c) || c == ',' || c == ';');
+        let between =
+            symbol == Symbol::Other && (c.is_whitespace() || is_frame(c) || c == ',' || c == ';');
         if !between && cells.len() < TOO_MANY {
-            cells.push(Token { symbol, bytes: start + at as u32..start + (at + c.len_utf8()) as u32 });
+            cells.push(Token {
+                symbol,
+                bytes: start + at as u32..start + (at + c.len_utf8()) as u32,
+            });
         }
     }
     cells
@@ -345,10 +451,16 @@ fn characters(text: &str, part: &str) -> Vec<Token> {
 
 /// The cells of a list of rows, such as `[[1, 0], [0, 2]]`; or, if one row has another length than the first, of that alone.
 fn nested(text: &str, content: &str) -> Option<Vec<Token>> {
-    let inside = content.get(content.find('[')?..content.rfind(']')?)?[1..].trim_start().strip_prefix('[')?;
-    let rows = inside.split('[').map(|row| row.split(']').next().unwrap_or(row));
+    let inside = content.get(content.find('[')?..content.rfind(']')?)?[1..]
+        .trim_start()
+        .strip_prefix('[')?;
+    let rows = inside
+        .split('[')
+        .map(|row| row.split(']').next().unwrap_or(row));
     let rows = Vec::from_iter(rows.take(TOO_MANY).map(|row| {
-        let cells = row.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+        let cells = row
+            .split(|c: char| c == ',' || c.is_whitespace())
+            .filter(|word| !word.is_empty());
         words(text, cells.map(|word| word.trim_matches(is_frame)))
     }));
     let odd = rows.iter().find(|row| row.len() != rows[0].len());
@@ -357,7 +469,13 @@ fn nested(text: &str, content: &str) -> Option<Vec<Token>> {
 
 /// The cells of a row such as `| 5   7 |   3   |`, if it has no other blanks: boxes of one width, and two or three columns for a cell.
 fn spaces_as_blanks(text: &str, content: &str) -> Option<Vec<Token>> {
-    let boxes = Vec::from_iter(content.trim().strip_prefix(is_bar)?.strip_suffix(is_bar)?.split(is_bar));
+    let boxes = Vec::from_iter(
+        content
+            .trim()
+            .strip_prefix(is_bar)?
+            .strip_suffix(is_bar)?
+            .split(is_bar),
+    );
     let width = boxes[0].len();
     let with_pitch = |pitch: usize| {
         let mut cells = Vec::new();
@@ -366,20 +484,36 @@ fn spaces_as_blanks(text: &str, content: &str) -> Option<Vec<Token>> {
                 let (start, symbol) = (offset(text, part) + at as u32, Symbol::of(c));
                 match (c, at % pitch == 1) {
                     (' ', false) => {}
-                    (' ', true) => cells.push(Token { symbol: Symbol::Blank, bytes: start..start + 1 }),
+                    (' ', true) => cells.push(Token {
+                        symbol: Symbol::Blank,
+                        bytes: start..start + 1,
+                    }),
                     (_, true) if c.is_ascii_alphanumeric() && !symbol.is_blank() => {
-                        cells.push(Token { symbol, bytes: start..start + 1 });
+                        cells.push(Token {
+                            symbol,
+                            bytes: start..start + 1,
+                        });
                     }
                     _ => return None,
                 }
             }
         }
-        cells.iter().any(|cell| cell.symbol == Symbol::Blank).then_some(cells)
+        cells
+            .iter()
+            .any(|cell| cell.symbol == Symbol::Blank)
+            .then_some(cells)
     };
-    let pitches = [(2, width % 2 == 1), (3, width % 3 == 0)].into_iter().filter(|it| it.1);
-    let is_even = boxes.len() > 1 && width <= 3 * LARGEST && boxes.iter().all(|part| part.len() == width);
-    let readings = pitches.filter(|_| is_even).filter_map(|it| with_pitch(it.0));
-    readings.filter(|cells| cells.len() >= 4).min_by_key(|cells| cells.len() != boxes.len().pow(2))
+    let pitches = [(2, width % 2 == 1), (3, width % 3 == 0)]
+        .into_iter()
+        .filter(|it| it.1);
+    let is_even =
+        boxes.len() > 1 && width <= 3 * LARGEST && boxes.iter().all(|part| part.len() == width);
+    let readings = pitches
+        .filter(|_| is_even)
+        .filter_map(|it| with_pitch(it.0));
+    readings
+        .filter(|cells| cells.len() >= 4)
+        .min_by_key(|cells| cells.len() != boxes.len().pow(2))
 }
 
 /// The cells of a row of a 9x9 grid in which every cell has its digit or its pencil marks.
@@ -390,7 +524,11 @@ fn pencilled<'a>(text: &'a str, words: impl Iterator<Item = &'a str>) -> Option<
             bytes: offset(text, word)..offset(text, word) + word.len() as u32,
         })
     };
-    words.take(10).map(token).collect::<Option<Vec<_>>>().filter(|cells| cells.len() == 9)
+    words
+        .take(10)
+        .map(token)
+        .collect::<Option<Vec<_>>>()
+        .filter(|cells| cells.len() == 9)
 }
 
 /// The text with the usual symbols in place of these, and `?` for any other letter or digit; and the place in the

@@ -12,8 +12,18 @@ pub(super) fn read(line: Line, reading: &Reading) -> Parsed {
     let mut cells = Vec::new();
     for group in line.cells.chunks(size) {
         let mut marks = 0;
-        for (token, at) in group.iter().zip(0..).filter(|(token, _)| !token.symbol.is_blank()) {
-            if token.symbol != if at < 9 { Symbol::Number(at + 1) } else { Symbol::Letter(at - 9) } {
+        for (token, at) in group
+            .iter()
+            .zip(0..)
+            .filter(|(token, _)| !token.symbol.is_blank())
+        {
+            if token.symbol
+                != if at < 9 {
+                    Symbol::Number(at + 1)
+                } else {
+                    Symbol::Letter(at - 9)
+                }
+            {
                 return Err(line.fault_at(&token.bytes, Fault::Mark(usize::from(at) + 1)));
             }
             marks |= 1 << at;

@@ -44,7 +44,11 @@ pub fn parse(
     reader: impl BufRead,
     shape: Option<Shape>,
 ) -> impl Iterator<Item = Result<Entry, ReadError<Fault>>> {
-    Reading { shape, ..Reading::default() }.parse(reader)
+    Reading {
+        shape,
+        ..Reading::default()
+    }
+    .parse(reader)
 }
 
 impl Reading {
@@ -101,19 +105,32 @@ impl<R: BufRead> Iterator for Parser<R> {
             let Some(line) = self.peek(0) else {
                 let first = !std::mem::replace(&mut self.any, true);
                 let empty = first.then(|| self.nothing());
-                return self.failure.take().map(|failure| Err(failure.into())).or(empty);
+                return self
+                    .failure
+                    .take()
+                    .map(|failure| Err(failure.into()))
+                    .or(empty);
             };
-            let (may_start_grid, length) = (line.kind == Kind::Frame || line.is_row(), line.cells.len());
-            let is_whole = length > LARGEST || self.reading.size().is_some_and(|size| size * size == length);
+            let (may_start_grid, length) =
+                (line.kind == Kind::Frame || line.is_row(), line.cells.len());
+            let is_whole = length > LARGEST
+                || self
+                    .reading
+                    .size()
+                    .is_some_and(|size| size * size == length);
             if may_start_grid && length >= 4 && !is_whole {
                 self.claim_empty_rows();
             }
             let kind = self.ahead[0].kind;
             match kind {
-                Kind::Blank | Kind::Frame | Kind::Title | Kind::Number => _ = self.ahead.pop_front(),
-                Kind::Marks => {
-                    self.ready.extend(self.ahead.pop_front().map(|line| marks::read(line, &self.reading)))
+                Kind::Blank | Kind::Frame | Kind::Title | Kind::Number => {
+                    _ = self.ahead.pop_front()
                 }
+                Kind::Marks => self.ready.extend(
+                    self.ahead
+                        .pop_front()
+                        .map(|line| marks::read(line, &self.reading)),
+                ),
                 Kind::Whole | Kind::Several => self.one_line(),
                 Kind::Cells if is_whole => self.one_line(),
                 Kind::Delimited if is_whole && length > 16 && length.isqrt().pow(2) == length => {
@@ -132,7 +149,11 @@ impl<R: BufRead> Parser<R> {
     /// Moves to the next line, and tells whether there is one.
     fn advance(&mut self) -> bool {
         self.ended = self.ended
-            || !self.lines.advance().map_err(|failure| self.failure = Some(failure)).unwrap_or(false);
+            || !self
+                .lines
+                .advance()
+                .map_err(|failure| self.failure = Some(failure))
+                .unwrap_or(false);
         !self.ended
     }
 
@@ -140,7 +161,10 @@ impl<R: BufRead> Parser<R> {
     fn look_at_line(&mut self) {
         let text = self.lines.text();
         if !text.trim_start().starts_with('#')
-            || self.reading.symbols.is_some_and(|symbols| symbols.digit('#').is_some())
+            || self
+                .reading
+                .symbols
+                .is_some_and(|symbols| symbols.digit('#').is_some())
         {
             self.is_blank &= text.trim().is_empty();
             let header = Column::of_header(text);
@@ -165,12 +189,19 @@ impl<R: BufRead> Parser<R> {
     /// like that, and this is ten times faster than working out what a line is.
     fn plain_line(&self) -> Option<Entry> {
         let bytes: &[u8; 81] = self.lines.text().as_bytes().try_into().ok()?;
-        let is_plain = bytes.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b'.')));
-        if !is_plain || self.reading.symbols.is_some() || self.reading.size().is_some_and(|size| size != 9) {
+        let is_plain = bytes.iter().fold(true, |all, &byte| {
+            all & (byte.is_ascii_digit() | (byte == b'.'))
+        });
+        if !is_plain
+            || self.reading.symbols.is_some()
+            || self.reading.size().is_some_and(|size| size != 9)
+        {
             return None;
         }
         let mut grid = Grid::new(Shape::CLASSIC);
-        grid.cells.copy_from_slice(&bytes.map(|byte| Digit::new(byte.saturating_sub(b'0').min(9).into())));
+        grid.cells.copy_from_slice(
+            &bytes.map(|byte| Digit::new(byte.saturating_sub(b'0').min(9).into())),
+        );
         Some(Entry {
             puzzle: self.reading.puzzle(grid).ok()?,
             layout: Layout::default().arranged(Arrangement::Line),
@@ -179,7 +210,11 @@ impl<R: BufRead> Parser<R> {
 
     /// What an input with no puzzle comes to. Most killer Sudokus have no givens.
     fn nothing(&self) -> Parsed {
-        let rules = self.reading.rules.as_deref().filter(|rules| !rules.cages().is_empty() && self.is_blank);
+        let rules = self
+            .reading
+            .rules
+            .as_deref()
+            .filter(|rules| !rules.cages().is_empty() && self.is_blank);
         match rules
             .and_then(|rules| self.reading.size().or(rules.caged_size()))
             .filter(|&size| self.reading.allows(size))
@@ -187,7 +222,10 @@ impl<R: BufRead> Parser<R> {
             Some(size) => {
                 let blank = Line::new(1, &".".repeat(size * size), None, &self.reading);
                 let entry = assemble(&[blank], size, Arrangement::Line, &self.reading)?;
-                Ok(Entry { layout: entry.layout.arranged(Arrangement::Rows), ..entry })
+                Ok(Entry {
+                    layout: entry.layout.arranged(Arrangement::Rows),
+                    ..entry
+                })
             }
             None => Err(self.lines.fault("", Fault::Empty)),
         }
@@ -212,12 +250,16 @@ impl<R: BufRead> Parser<R> {
         while length < sheet::MOST_ROWS && self.peek(length).is_some_and(is_row) {
             length += 1;
         }
-        if self.ahead[0].cells.len() == 16 && !self.ahead[0].is_empty() && self.are_whole_puzzles() {
+        if self.ahead[0].cells.len() == 16 && !self.ahead[0].is_empty() && self.are_whole_puzzles()
+        {
             return self.one_line();
         }
         if self.ready.is_empty() {
-            let (used, puzzles) =
-                sheet::read(&mut self.ahead.make_contiguous()[..length], &self.reading, self.any);
+            let (used, puzzles) = sheet::read(
+                &mut self.ahead.make_contiguous()[..length],
+                &self.reading,
+                self.any,
+            );
             self.ahead.drain(..used);
             self.ready.extend(puzzles);
         }

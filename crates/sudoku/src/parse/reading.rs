@@ -19,12 +19,18 @@ pub struct Reading {
 impl Reading {
     /// The shape of every grid, if that is settled.
     pub(super) fn shape(&self) -> Option<Shape> {
-        self.rules.as_deref().and_then(Rules::regions).map(|regions| regions.shape()).or(self.shape)
+        self.rules
+            .as_deref()
+            .and_then(Rules::regions)
+            .map(|regions| regions.shape())
+            .or(self.shape)
     }
 
     /// The size of every grid, if that is settled.
     pub(super) fn size(&self) -> Option<usize> {
-        self.shape().map(Shape::size).or(self.symbols.map(|symbols| symbols.size()))
+        self.shape()
+            .map(Shape::size)
+            .or(self.symbols.map(|symbols| symbols.size()))
     }
 
     /// Whether a grid can have this size.

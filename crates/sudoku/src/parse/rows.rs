@@ -13,7 +13,11 @@ const HORIZON: usize = 200;
 impl<R: BufRead> Parser<R> {
     /// Reads a grid that has a line for each row, or a 4x4 puzzle that looks like such a row.
     pub(super) fn rows(&mut self) {
-        let widths: Vec<usize> = self.coming_rows(3).iter().map(|&at| self.ahead[at].cells.len()).collect();
+        let widths: Vec<usize> = self
+            .coming_rows(3)
+            .iter()
+            .map(|&at| self.ahead[at].cells.len())
+            .collect();
         let near_sixteen = (15..=17).contains(&widths[0]) || widths[0] > 9 && widths.contains(&16);
         if near_sixteen && self.are_whole_puzzles() {
             return self.one_line();
@@ -22,7 +26,10 @@ impl<R: BufRead> Parser<R> {
             return;
         }
         let mut size = widths[0];
-        if widths.len() == 3 && widths[1] == widths[2] && widths[1] != size && self.reading.allows(widths[1])
+        if widths.len() == 3
+            && widths[1] == widths[2]
+            && widths[1] != size
+            && self.reading.allows(widths[1])
         {
             // An odd line above whole grids is a date or a count. Else it is a first row with a slip in it.
             let block = self.block_length(0);
@@ -35,25 +42,39 @@ impl<R: BufRead> Parser<R> {
             return self.one_line();
         }
         let rows = self.take_rows(size);
-        let arrangement = if rows[0].is_spaced() { Arrangement::Spaced } else { Arrangement::Rows };
-        self.ready.push_back(assemble(&rows, size, arrangement, &self.reading));
+        let arrangement = if rows[0].is_spaced() {
+            Arrangement::Spaced
+        } else {
+            Arrangement::Rows
+        };
+        self.ready
+            .push_back(assemble(&rows, size, arrangement, &self.reading));
     }
 
     /// A row of nothing but `-` or spaces looks like a frame. It is a row if the grid ahead would be short without it.
     pub(super) fn claim_empty_rows(&mut self) {
         let (mut rows, mut frames) = (Vec::new(), Vec::new());
         for at in 0..HORIZON {
-            let width = rows.first().map_or(usize::MAX, |&first: &usize| self.ahead[first].cells.len());
+            let width = rows
+                .first()
+                .map_or(usize::MAX, |&first: &usize| self.ahead[first].cells.len());
             match self.peek(at) {
-                Some(line) if line.is_row() => rows.extend((line.kind != Kind::Number).then_some(at)),
+                Some(line) if line.is_row() => {
+                    rows.extend((line.kind != Kind::Number).then_some(at))
+                }
                 Some(line) if line.kind == Kind::Frame => frames.push(at),
                 Some(line) if line.kind == Kind::Blank && rows.len() + frames.len() < width => {}
                 _ => break,
             }
         }
-        if rows.first().is_some_and(|&first| !rows.len().is_multiple_of(self.ahead[first].cells.len())) {
+        if rows
+            .first()
+            .is_some_and(|&first| !rows.len().is_multiple_of(self.ahead[first].cells.len()))
+        {
             for frame in frames {
-                let like = rows.iter().find(|&&row| self.ahead[frame].is_empty_row_beside(&self.ahead[row]));
+                let like = rows
+                    .iter()
+                    .find(|&&row| self.ahead[frame].is_empty_row_beside(&self.ahead[row]));
                 self.ahead[frame].kind = like.map_or(Kind::Frame, |&row| self.ahead[row].kind);
             }
         }
@@ -109,7 +130,14 @@ impl<R: BufRead> Parser<R> {
     /// a row or two too many along, so that they do not pass for a grid of their own.
     fn take_rows(&mut self, size: usize) -> Vec<Line> {
         let band = self.block_length(0);
-        let (mut rows, wanted) = (Vec::new(), if (size..=size + 2).contains(&band) { band } else { size });
+        let (mut rows, wanted) = (
+            Vec::new(),
+            if (size..=size + 2).contains(&band) {
+                band
+            } else {
+                size
+            },
+        );
         while rows.len() < wanted {
             match self.peek(0).map(|line| (line.kind, line.is_row())) {
                 Some((_, true)) => rows.extend(self.ahead.pop_front()),
@@ -117,7 +145,9 @@ impl<R: BufRead> Parser<R> {
                 Some((Kind::Blank, _)) => {
                     // The last band of one grid may touch the first band of the next.
                     let (next, lacking) = (self.block_length(1), size - rows.len());
-                    if next > lacking && (next != lacking + band || 2 * band > size || lacking != band) {
+                    if next > lacking
+                        && (next != lacking + band || 2 * band > size || lacking != band)
+                    {
                         break;
                     }
                     self.ahead.pop_front();

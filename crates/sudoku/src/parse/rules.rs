@@ -26,7 +26,9 @@ pub enum RulesFault {
     )]
     NoCage,
     /// A row of a picture has the first number of labels, and the picture has the second number of rows.
-    #[error("this row has {0} labels, but the picture has {1} rows: expected a square, from 4x4 to 25x25")]
+    #[error(
+        "this row has {0} labels, but the picture has {1} rows: expected a square, from 4x4 to 25x25"
+    )]
     RowLength(usize, usize),
     /// A word is no cell.
     #[error("expected a cell: a row letter and a column number such as `C5`, or `r3c5`")]
@@ -71,20 +73,32 @@ struct Word<'a> {
 impl Line {
     fn words(&self) -> Vec<Word<'_>> {
         let parts = |c: char| {
-            c.is_whitespace() || ",;:=|+\"'()[]".contains(c) || ('\u{2500}'..='\u{257F}').contains(&c)
+            c.is_whitespace()
+                || ",;:=|+\"'()[]".contains(c)
+                || ('\u{2500}'..='\u{257F}').contains(&c)
         };
         let words = self.text.split(parts).filter(|word| !word.is_empty());
-        words.take(LARGEST * LARGEST + 1).map(|text| Word { line: self, text }).collect()
+        words
+            .take(LARGEST * LARGEST + 1)
+            .map(|text| Word { line: self, text })
+            .collect()
     }
 
     fn fault(&self, fault: RulesFault) -> ReadError<RulesFault> {
-        Word { line: self, text: &self.text }.fault(fault)
+        Word {
+            line: self,
+            text: &self.text,
+        }
+        .fault(fault)
     }
 }
 
 impl Word<'_> {
     fn part(self, bytes: Range<usize>) -> Self {
-        Self { text: &self.text[bytes], ..self }
+        Self {
+            text: &self.text[bytes],
+            ..self
+        }
     }
 
     fn characters(self) -> impl Iterator<Item = Self> {
@@ -100,7 +114,12 @@ impl Word<'_> {
 
     fn fault(self, fault: RulesFault) -> ReadError<RulesFault> {
         let start = self.text.as_ptr().addr() - self.line.text.as_ptr().addr();
-        ReadError::at(self.line.number, &self.line.text, start..start + self.text.len(), fault)
+        ReadError::at(
+            self.line.number,
+            &self.line.text,
+            start..start + self.text.len(),
+            fault,
+        )
     }
 }
 
@@ -111,25 +130,42 @@ fn read_lines(reader: impl BufRead, empty: RulesFault) -> Read<Vec<Line>> {
         if kept.len() == MOST_LINES {
             return Err(lines.fault(text, RulesFault::TooLong));
         }
-        if text.contains(|c: char| c.is_alphanumeric() || c == '.') && !text.trim_start().starts_with("//") {
-            kept.push(Line { number: lines.number(), text: text.to_owned() });
+        if text.contains(|c: char| c.is_alphanumeric() || c == '.')
+            && !text.trim_start().starts_with("//")
+        {
+            kept.push(Line {
+                number: lines.number(),
+                text: text.to_owned(),
+            });
         }
     }
-    if kept.is_empty() { Err(lines.fault("", empty)) } else { Ok(kept) }
+    if kept.is_empty() {
+        Err(lines.fault("", empty))
+    } else {
+        Ok(kept)
+    }
 }
 
 /// The label of each cell of a square picture, in reading order. A row is words or else single characters, and
 /// one line can hold all the rows.
 fn picture(rows: &[Line]) -> Read<Vec<Word<'_>>> {
     let fits = |labels: usize| {
-        let size = if rows.len() == 1 { labels.isqrt() } else { labels };
+        let size = if rows.len() == 1 {
+            labels.isqrt()
+        } else {
+            labels
+        };
         (4..=LARGEST).contains(&size) && labels * rows.len() == size * size
     };
     let mut labels = Vec::new();
     for line in rows {
         let words = line.words();
         let characters = Vec::from_iter(words.iter().flat_map(|word| word.characters()));
-        let count = if words.len() > rows.len().max(6) / 2 { words.len() } else { characters.len() };
+        let count = if words.len() > rows.len().max(6) / 2 {
+            words.len()
+        } else {
+            characters.len()
+        };
         let row = [characters, words].into_iter().find(|row| fits(row.len()));
         labels.extend(row.ok_or_else(|| line.fault(RulesFault::RowLength(count, rows.len())))?);
     }
@@ -147,8 +183,11 @@ pub fn parse_regions(reader: impl BufRead) -> Result<Regions, ReadError<RulesFau
     let lines = read_lines(reader, RulesFault::NoRegions)?;
     let labels = picture(&lines)?;
     Regions::new(&Vec::from_iter(labels.iter().map(|label| label.text))).map_err(|flaw| {
-        let at =
-            if let Flaw::RegionSize(cell, _, size) = flaw { cell.row() * size + cell.column() } else { 0 };
+        let at = if let Flaw::RegionSize(cell, _, size) = flaw {
+            cell.row() * size + cell.column()
+        } else {
+            0
+        };
         labels[at].fault(RulesFault::Flaw(flaw))
     })
 }
@@ -167,7 +206,9 @@ pub fn parse_cages(reader: impl BufRead) -> Result<Vec<Cage>, ReadError<RulesFau
         return cages;
     }
     match lines.iter().position(|line| line.text.contains(['=', ':'])) {
-        Some(sums @ 1..) if sum_and_cells(&lines[0]).is_err() && sum_and_cells(&lines[sums]).is_err() => {
+        Some(sums @ 1..)
+            if sum_and_cells(&lines[0]).is_err() && sum_and_cells(&lines[sums]).is_err() =>
+        {
             pictured(&lines[..sums], &lines[sums..])
         }
         _ => listed(&lines),
@@ -183,17 +224,25 @@ fn coded(lines: &[Line]) -> Option<Read<Vec<Cage>>> {
     if !rules.is_empty() {
         return Some(Err(Word { line, text: rules }.fault(RulesFault::CodedRule)));
     }
-    let pieces = [rest].into_iter().chain(lines[first + 1..].iter().map(|line| &*line.text));
+    let pieces = [rest]
+        .into_iter()
+        .chain(lines[first + 1..].iter().map(|line| &*line.text));
     let code = String::from_iter(pieces.flat_map(str::split_whitespace));
-    let numbers: Option<Vec<usize>> = code.split_terminator(':').map(|it| it.parse().ok()).collect();
+    let numbers: Option<Vec<usize>> = code
+        .split_terminator(':')
+        .map(|it| it.parse().ok())
+        .collect();
     let Some(numbers) = numbers.filter(|numbers| numbers.len() == size * size) else {
         return Some(Err(line.fault(RulesFault::Code)));
     };
     let starts_cage = |&at: &usize| numbers[at] >= 256 && !numbers[..at].contains(&numbers[at]);
     let cage = |start: usize| {
         let cells = (start..numbers.len()).filter(|&at| numbers[at] == numbers[start]);
-        Cage::new(numbers[start] / 256, cells.map(|at| Cell::new(at / size, at % size)))
-            .map_err(|_| line.fault(RulesFault::Code))
+        Cage::new(
+            numbers[start] / 256,
+            cells.map(|at| Cell::new(at / size, at % size)),
+        )
+        .map_err(|_| line.fault(RulesFault::Code))
     };
     Some((0..numbers.len()).filter(starts_cage).map(cage).collect())
 }
@@ -207,21 +256,33 @@ fn listed(lines: &[Line]) -> Read<Vec<Cage>> {
                 return Err(word.fault(RulesFault::Flaw(Flaw::Overlap(*cell))));
             }
         }
-        cages.push(Cage::new(sum, cells.iter().map(|it| it.0)).map_err(|_| line.fault(RulesFault::NoCage))?);
+        cages.push(
+            Cage::new(sum, cells.iter().map(|it| it.0))
+                .map_err(|_| line.fault(RulesFault::NoCage))?,
+        );
     }
     Ok(cages)
 }
 
 fn sum_and_cells(line: &Line) -> Read<(usize, Vec<(Cell, Word<'_>)>)> {
     let words = line.words();
-    let sum_first = words.split_first().and_then(|(sum, rest)| Some((sum.number()?, rest)));
-    let sum_last = || words.split_last().and_then(|(sum, rest)| Some((sum.number()?, rest)));
-    let (sum, words) = sum_first.or_else(sum_last).ok_or_else(|| line.fault(RulesFault::NoCage))?;
+    let sum_first = words
+        .split_first()
+        .and_then(|(sum, rest)| Some((sum.number()?, rest)));
+    let sum_last = || {
+        words
+            .split_last()
+            .and_then(|(sum, rest)| Some((sum.number()?, rest)))
+    };
+    let (sum, words) = sum_first
+        .or_else(sum_last)
+        .ok_or_else(|| line.fault(RulesFault::NoCage))?;
     let mut cells = Vec::new();
     for mut word in words.iter().copied() {
         // Cells may be written with nothing between them.
         while !word.text.is_empty() {
-            let (cell, length) = first_cell(word.text).ok_or_else(|| word.fault(RulesFault::Cell))?;
+            let (cell, length) =
+                first_cell(word.text).ok_or_else(|| word.fault(RulesFault::Cell))?;
             cells.push((cell, word.part(0..length)));
             word = word.part(length..word.text.len());
         }
@@ -232,9 +293,17 @@ fn sum_and_cells(line: &Line) -> Read<(usize, Vec<(Cell, Word<'_>)>)> {
 /// The cell at the start of a text, and its length.
 fn first_cell(text: &str) -> Option<(Cell, usize)> {
     let part = |text: &str| {
-        let letter = text.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_uppercase();
+        let letter = text
+            .bytes()
+            .next()
+            .filter(u8::is_ascii_alphabetic)?
+            .to_ascii_uppercase();
         let digits = text[1..].bytes().take_while(u8::is_ascii_digit).count();
-        Some((letter, text[1..=digits].parse::<usize>().ok()?.checked_sub(1)?, 1 + digits))
+        Some((
+            letter,
+            text[1..=digits].parse::<usize>().ok()?.checked_sub(1)?,
+            1 + digits,
+        ))
     };
     let (letter, number, length) = part(text)?;
     let (row, column, length) = match (letter, part(&text[length..])) {
@@ -246,14 +315,19 @@ fn first_cell(text: &str) -> Option<(Cell, usize)> {
 
 fn pictured(rows: &[Line], sums: &[Line]) -> Read<Vec<Cage>> {
     let labels = picture(rows)?;
-    let (size, mut left) =
-        (labels.len().isqrt(), Vec::from_iter(labels.iter().map(|label| label.text != ".")));
+    let (size, mut left) = (
+        labels.len().isqrt(),
+        Vec::from_iter(labels.iter().map(|label| label.text != ".")),
+    );
     let mut cages = Vec::new();
     for pair in Vec::from_iter(sums.iter().flat_map(Line::words)).chunks(2) {
         let (label, last) = (pair[0], pair[pair.len() - 1]);
-        let sum = last.number().filter(|_| pair.len() == 2).ok_or_else(|| last.fault(RulesFault::NoCage))?;
-        let own =
-            (0..labels.len()).filter(|&at| labels[at].text == label.text && std::mem::take(&mut left[at]));
+        let sum = last
+            .number()
+            .filter(|_| pair.len() == 2)
+            .ok_or_else(|| last.fault(RulesFault::NoCage))?;
+        let own = (0..labels.len())
+            .filter(|&at| labels[at].text == label.text && std::mem::take(&mut left[at]));
         let cage = Cage::new(sum, own.map(|at| Cell::new(at / size, at % size)));
         cages.push(cage.map_err(|_| label.fault(RulesFault::StraySum(label.text.to_owned())))?);
     }

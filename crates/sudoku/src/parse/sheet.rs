@@ -19,7 +19,11 @@ enum Starts {
 }
 
 /// Reads the grids in a run of delimited rows. Returns them, and the number of rows used.
-pub(super) fn read(rows: &mut [Line], reading: &Reading, after_puzzle: bool) -> (usize, Vec<Parsed>) {
+pub(super) fn read(
+    rows: &mut [Line],
+    reading: &Reading,
+    after_puzzle: bool,
+) -> (usize, Vec<Parsed>) {
     if rows.iter().all(Line::is_empty) && (after_puzzle || rows.len() != rows[0].cells.len()) {
         return (rows.len(), Vec::new());
     }
@@ -28,8 +32,8 @@ pub(super) fn read(rows: &mut [Line], reading: &Reading, after_puzzle: bool) -> 
     let has_header = matches!(rows[0].cells[0].symbol, Symbol::Empty | Symbol::Other)
         && count_up(rows[0].cells[1..].iter());
     let numbered = |grid: &&mut [Line]| {
-        let is_from_0 =
-            grid[0].cells[0].symbol == Symbol::Number(0) && grid.iter().any(|row| extent(row) < size);
+        let is_from_0 = grid[0].cells[0].symbol == Symbol::Number(0)
+            && grid.iter().any(|row| extent(row) < size);
         let is_wide = has_header || is_from_0 || grid.iter().any(|row| extent(row) > size);
         // A grid with numbers is one cell wider than it is high.
         is_wide
@@ -38,49 +42,78 @@ pub(super) fn read(rows: &mut [Line], reading: &Reading, after_puzzle: bool) -> 
             && grid.iter().all(|row| row.cells.len() == size + 1)
             && count_up(grid.iter().map(|row| &row.cells[0]))
     };
-    if let Some(grid) = rows[usize::from(has_header)..].get_mut(..size).filter(numbered) {
+    if let Some(grid) = rows[usize::from(has_header)..]
+        .get_mut(..size)
+        .filter(numbered)
+    {
         grid.iter_mut().for_each(|row| _ = row.cells.remove(0));
-        return (usize::from(has_header) + size, vec![assemble(grid, size, Arrangement::Spaced, reading)]);
+        return (
+            usize::from(has_header) + size,
+            vec![assemble(grid, size, Arrangement::Spaced, reading)],
+        );
     }
     // Column numbers alone.
     if rows.len() % rows[0].cells.len() == 1 && rows.len() > 1 && count_up(rows[0].cells.iter()) {
         return (1, Vec::new());
     }
-    let sizes = reading.size().map_or_else(|| sizes(rows), |size| vec![size]);
+    let sizes = reading
+        .size()
+        .map_or_else(|| sizes(rows), |size| vec![size]);
     let partial = rows.len() == MOST_ROWS;
-    let mut readings = sizes.iter().map(|&size| (size, starts(rows, size, partial)));
-    let (size, grids): (_, Vec<_>) = match readings.find(|(_, starts)| !matches!(starts, Starts::Impossible))
-    {
-        Some((size, Starts::Clear(starts))) => {
-            (size, starts.into_iter().map(|start| start..start + size).collect())
-        }
-        Some(_) => {
-            let empty = rows.iter().find(|row| row.is_empty()).unwrap_or(&rows[0]);
-            return (rows.len(), vec![Err(empty.fault(Fault::AmbiguousRow))]);
-        }
-        None => {
-            let size = sizes.first().copied().unwrap_or(rows[0].cells.len());
-            (size, damaged_grids(rows, size))
-        }
-    };
+    let mut readings = sizes
+        .iter()
+        .map(|&size| (size, starts(rows, size, partial)));
+    let (size, grids): (_, Vec<_>) =
+        match readings.find(|(_, starts)| !matches!(starts, Starts::Impossible)) {
+            Some((size, Starts::Clear(starts))) => (
+                size,
+                starts
+                    .into_iter()
+                    .map(|start| start..start + size)
+                    .collect(),
+            ),
+            Some(_) => {
+                let empty = rows.iter().find(|row| row.is_empty()).unwrap_or(&rows[0]);
+                return (rows.len(), vec![Err(empty.fault(Fault::AmbiguousRow))]);
+            }
+            None => {
+                let size = sizes.first().copied().unwrap_or(rows[0].cells.len());
+                (size, damaged_grids(rows, size))
+            }
+        };
     for row in rows.iter_mut() {
         row.cells.truncate(extent(row).max(size));
     }
-    let used = grids.last().filter(|_| partial).map_or(rows.len(), |last| last.end);
-    (used, grids.into_iter().map(|grid| assemble(&rows[grid], size, Arrangement::Spaced, reading)).collect())
+    let used = grids
+        .last()
+        .filter(|_| partial)
+        .map_or(rows.len(), |last| last.end);
+    (
+        used,
+        grids
+            .into_iter()
+            .map(|grid| assemble(&rows[grid], size, Arrangement::Spaced, reading))
+            .collect(),
+    )
 }
 
 /// Whether the cells count up from 0, 1 or `A`.
 fn count_up<'a>(cells: impl Iterator<Item = &'a Token> + Clone) -> bool {
     let counts = |from: u8, symbol: fn(u8) -> Symbol| {
-        cells.clone().zip(from..=u8::MAX).all(|(cell, n)| cell.symbol == symbol(n))
+        cells
+            .clone()
+            .zip(from..=u8::MAX)
+            .all(|(cell, n)| cell.symbol == symbol(n))
     };
     counts(0, Symbol::Number) || counts(1, Symbol::Number) || counts(0, Symbol::Letter)
 }
 
 /// The number of cells up to the last one that is not empty.
 fn extent(row: &Line) -> usize {
-    row.cells.iter().rposition(|cell| cell.symbol != Symbol::Empty).map_or(0, |last| last + 1)
+    row.cells
+        .iter()
+        .rposition(|cell| cell.symbol != Symbol::Empty)
+        .map_or(0, |last| last + 1)
 }
 
 /// The sizes that the grids could have, likeliest first. Empty columns to the left of a 9x9 grid are dropped.
@@ -89,7 +122,11 @@ fn sizes(rows: &mut [Line]) -> Vec<usize> {
     let highest = rows.iter().map(Line::highest).max().unwrap_or(0);
     let indent = rows
         .iter()
-        .filter_map(|row| row.cells.iter().position(|cell| cell.symbol != Symbol::Empty))
+        .filter_map(|row| {
+            row.cells
+                .iter()
+                .position(|cell| cell.symbol != Symbol::Empty)
+        })
         .min()
         .unwrap_or(0);
     if highest <= 9 && widest(rows) == indent + 9 {
@@ -99,7 +136,10 @@ fn sizes(rows: &mut [Line]) -> Vec<usize> {
     }
     // A larger grid would have a larger digit.
     let largest = if highest == 9 { 9 } else { rows[0].cells.len() };
-    (widest(rows).min(largest)..=largest).rev().filter(|&size| Shape::usual(size).is_some()).collect()
+    (widest(rows).min(largest)..=largest)
+        .rev()
+        .filter(|&size| Shape::usual(size).is_some())
+        .collect()
 }
 
 /// Where no reading fits, some grid has a row too few or too many. Empty rows then part the grids, so
@@ -107,8 +147,19 @@ fn sizes(rows: &mut [Line]) -> Vec<usize> {
 fn damaged_grids(rows: &[Line], size: usize) -> Vec<Range<usize>> {
     let (mut grids, mut start) = (Vec::new(), 0);
     for block in rows.split(|row| row.is_empty() && rows.len() > size + 2) {
-        let (end, step) = (start + block.len(), if block.len() <= size + 2 { size + 2 } else { size });
-        grids.extend((start..end).step_by(step).map(|first| first..end.min(first + step)));
+        let (end, step) = (
+            start + block.len(),
+            if block.len() <= size + 2 {
+                size + 2
+            } else {
+                size
+            },
+        );
+        grids.extend(
+            (start..end)
+                .step_by(step)
+                .map(|first| first..end.min(first + step)),
+        );
         start = end + 1;
     }
     grids
@@ -119,9 +170,12 @@ fn damaged_grids(rows: &[Line], size: usize) -> Vec<Range<usize>> {
 /// is no telling.
 fn starts(rows: &[Line], size: usize, partial: bool) -> Starts {
     let whole = rows.len() / size * size;
-    let hollow = rows.len() > size && rows.chunks_exact(size).any(|grid| grid.iter().all(Line::is_empty));
-    let packed =
-        ((partial || whole == rows.len()) && !hollow).then(|| (0..whole).step_by(size).collect::<Vec<_>>());
+    let hollow = rows.len() > size
+        && rows
+            .chunks_exact(size)
+            .any(|grid| grid.iter().all(Line::is_empty));
+    let packed = ((partial || whole == rows.len()) && !hollow)
+        .then(|| (0..whole).step_by(size).collect::<Vec<_>>());
     let (mut starts, mut at, mut slides) = (Vec::new(), 0, false);
     let gapped = loop {
         let gap = rows[at..].iter().take_while(|row| row.is_empty()).count();

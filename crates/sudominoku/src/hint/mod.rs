@@ -30,7 +30,10 @@ pub struct Hints {
 impl Hints {
     /// Starts from the givens.
     pub fn new(puzzle: &Puzzle) -> Self {
-        Self { notes: Notes::new(puzzle), planned: VecDeque::new() }
+        Self {
+            notes: Notes::new(puzzle),
+            planned: VecDeque::new(),
+        }
     }
 
     /// The digits that are known so far.
@@ -45,10 +48,16 @@ impl Hints {
     pub fn step(&mut self, solver: &mut Solver) -> Result<Option<Hint>, Error> {
         solver.limits().check(0)?;
         if self.planned.is_empty() && !self.notes.is_complete() {
-            self.planned =
-                self.notes.at_sight().map_or_else(|| self.notes.plan(solver), |hint| Ok(vec![hint]))?.into();
+            self.planned = self
+                .notes
+                .at_sight()
+                .map_or_else(|| self.notes.plan(solver), |hint| Ok(vec![hint]))?
+                .into();
         }
-        Ok(self.planned.pop_front().inspect(|hint| self.notes.apply(&hint.conclusion)))
+        Ok(self
+            .planned
+            .pop_front()
+            .inspect(|hint| self.notes.apply(&hint.conclusion)))
     }
 
     /// Takes steps up to the first that shows a new digit or a new join. Those before it only rule things out, which a

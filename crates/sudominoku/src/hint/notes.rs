@@ -33,10 +33,15 @@ impl Notes {
         let problem = encoding.problem();
         let mut ways = vec![Vec::new(); problem.item_count()];
         for option in problem.options() {
-            problem.entries(option).for_each(|entry| ways[entry.item.index()].push(option));
+            problem
+                .entries(option)
+                .for_each(|entry| ways[entry.item.index()].push(option));
         }
-        let (open, needs, taken) =
-            (problem.options().collect(), encoding.needs().collect(), puzzle.taken().0);
+        let (open, needs, taken) = (
+            problem.options().collect(),
+            encoding.needs().collect(),
+            puzzle.taken().0,
+        );
         let (grid, candidates) = (Grid::new(SHAPE), [SHAPE.digits().bits(); 81]);
         let mut notes = Self {
             encoding,
@@ -49,7 +54,10 @@ impl Notes {
             ways,
             open,
         };
-        puzzle.givens().filled().for_each(|(cell, digit)| notes.write(cell, digit));
+        puzzle
+            .givens()
+            .filled()
+            .for_each(|(cell, digit)| notes.write(cell, digit));
         notes
     }
 
@@ -101,15 +109,23 @@ impl Notes {
             Conclusion::Laid(domino) => {
                 self.join(domino.cells);
                 self.laid |= cell_bit(domino.cells[0]) | cell_bit(domino.cells[1]);
-                domino.halves().into_iter().for_each(|(cell, digit)| self.write(cell, digit));
+                domino
+                    .halves()
+                    .into_iter()
+                    .for_each(|(cell, digit)| self.write(cell, digit));
             }
             Conclusion::Covers(..) | Conclusion::RuledOut(_) => {}
         }
         let placements = &self.encoding.cover.placements;
         let mut allowed = vec![false; placements.len()];
-        self.open.retain(|option| conclusion.allows(placements[option.index()]));
-        self.open.iter().for_each(|option| allowed[option.index()] = true);
-        self.ways.iter_mut().for_each(|ways| ways.retain(|option| allowed[option.index()]));
+        self.open
+            .retain(|option| conclusion.allows(placements[option.index()]));
+        self.open
+            .iter()
+            .for_each(|option| allowed[option.index()] = true);
+        self.ways
+            .iter_mut()
+            .for_each(|ways| ways.retain(|option| allowed[option.index()]));
     }
 }
 
@@ -130,8 +146,9 @@ impl Conclusion {
                 }
             })
         };
-        let keeps_join =
-            |cells: [Cell; 2]| domino.cells == cells || !cells.iter().any(|cell| domino.cells.contains(cell));
+        let keeps_join = |cells: [Cell; 2]| {
+            domino.cells == cells || !cells.iter().any(|cell| domino.cells.contains(cell))
+        };
         match *self {
             Self::Digit(cell, digit) => keeps_digit(cell, digit),
             Self::Joined(cells) => keeps_join(cells),
@@ -141,7 +158,10 @@ impl Conclusion {
             Self::Covers(pair, cell) => (domino.pair() == pair) == domino.cells.contains(&cell),
             Self::Laid(laid) => {
                 Self::Place(laid.pair(), laid.cells).allows(domino)
-                    && laid.halves().iter().all(|&(cell, digit)| keeps_digit(cell, digit))
+                    && laid
+                        .halves()
+                        .iter()
+                        .all(|&(cell, digit)| keeps_digit(cell, digit))
             }
             Self::RuledOut(ref dominoes) => !dominoes.contains(&domino),
         }

@@ -38,7 +38,13 @@ impl Mistake {
 impl Progress {
     /// These digits, and these pairs of cells joined into dominoes.
     pub fn new(digits: Grid, joins: impl IntoIterator<Item = [Cell; 2]>) -> Self {
-        Self { digits, joins: joins.into_iter().map(|[a, b]| [a.min(b), a.max(b)]).collect() }
+        Self {
+            digits,
+            joins: joins
+                .into_iter()
+                .map(|[a, b]| [a.min(b), a.max(b)])
+                .collect(),
+        }
     }
 
     /// The digits.
@@ -53,8 +59,18 @@ impl Progress {
 
     /// The joins that have two different digits.
     pub fn dominoes(&self) -> impl Iterator<Item = Domino> {
-        let half = |cell: Cell| Some((cell, self.digits.shape().contains(cell).then(|| self.digits[cell])??));
-        self.joins.iter().filter_map(move |&[a, b]| Domino::new(half(a)?, half(b)?).ok())
+        let half = |cell: Cell| {
+            Some((
+                cell,
+                self.digits
+                    .shape()
+                    .contains(cell)
+                    .then(|| self.digits[cell])??,
+            ))
+        };
+        self.joins
+            .iter()
+            .filter_map(move |&[a, b]| Domino::new(half(a)?, half(b)?).ok())
     }
 
     /// The cells that break a rule in plain sight, in reading order: a digit is twice in a row, a column or a box,
@@ -64,13 +80,30 @@ impl Progress {
         let (shape, filled) = (self.digits.shape(), Vec::from_iter(self.digits.filled()));
         let dominoes = Vec::from_iter(self.dominoes());
         let clashes = |&(cell, digit): &(Cell, Digit)| {
-            let sees = |other: Cell| shape.units(other).iter().any(|unit| shape.units(cell).contains(unit));
-            let is_repeated =
-                |own: &Domino| dominoes.iter().any(|other| other != own && other.pair() == own.pair());
-            filled.iter().any(|&(other, its)| its == digit && other != cell && sees(other))
-                || dominoes.iter().any(|own| own.cells.contains(&cell) && is_repeated(own))
+            let sees = |other: Cell| {
+                shape
+                    .units(other)
+                    .iter()
+                    .any(|unit| shape.units(cell).contains(unit))
+            };
+            let is_repeated = |own: &Domino| {
+                dominoes
+                    .iter()
+                    .any(|other| other != own && other.pair() == own.pair())
+            };
+            filled
+                .iter()
+                .any(|&(other, its)| its == digit && other != cell && sees(other))
+                || dominoes
+                    .iter()
+                    .any(|own| own.cells.contains(&cell) && is_repeated(own))
         };
-        filled.iter().copied().filter(clashes).map(|(cell, _)| cell).collect()
+        filled
+            .iter()
+            .copied()
+            .filter(clashes)
+            .map(|(cell, _)| cell)
+            .collect()
     }
 }
 
@@ -78,18 +111,31 @@ impl Puzzle {
     /// The entries that disagree with a solution: the digits in reading order, then the joins. A join is right if any tiling
     /// of the solution's grid has it.
     pub fn mistakes(&self, progress: &Progress, solution: &Board) -> Vec<Mistake> {
-        let is_wrong =
-            |&(cell, digit): &(Cell, _)| !SHAPE.contains(cell) || solution.grid()[cell] != Some(digit);
-        let mut mistakes =
-            Vec::from_iter(progress.digits.filled().filter(is_wrong).map(|(cell, _)| Mistake::Digit(cell)));
+        let is_wrong = |&(cell, digit): &(Cell, _)| {
+            !SHAPE.contains(cell) || solution.grid()[cell] != Some(digit)
+        };
+        let mut mistakes = Vec::from_iter(
+            progress
+                .digits
+                .filled()
+                .filter(is_wrong)
+                .map(|(cell, _)| Mistake::Digit(cell)),
+        );
         let mut right = Vec::new();
         for &join in &progress.joins {
             right.push(join);
             let has_all = |tiling: &[Domino]| {
                 let has = |join: &[Cell; 2]| {
-                    tiling.iter().chain(self.dominoes()).any(|domino| domino.cells == *join)
+                    tiling
+                        .iter()
+                        .chain(self.dominoes())
+                        .any(|domino| domino.cells == *join)
                 };
-                if right.iter().all(has) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if right.iter().all(has) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             };
             if tilings(self, solution.grid(), has_all).is_continue() {
                 mistakes.extend(right.pop().map(Mistake::Join));
@@ -108,11 +154,21 @@ impl Puzzle {
         }
         let mut hints = Hints::new(self);
         let notes = &mut hints.notes;
-        for (cell, digit) in progress.digits.filled().filter(|&(cell, _)| self.givens()[cell].is_none()) {
+        for (cell, digit) in progress
+            .digits
+            .filled()
+            .filter(|&(cell, _)| self.givens()[cell].is_none())
+        {
             notes.apply(&Conclusion::Digit(cell, digit));
         }
-        for &[a, b] in progress.joins.iter().filter(|join| self.givens()[join[0]].is_none()) {
-            let whole = notes.grid[a].zip(notes.grid[b]).and_then(|(x, y)| Domino::new((a, x), (b, y)).ok());
+        for &[a, b] in progress
+            .joins
+            .iter()
+            .filter(|join| self.givens()[join[0]].is_none())
+        {
+            let whole = notes.grid[a]
+                .zip(notes.grid[b])
+                .and_then(|(x, y)| Domino::new((a, x), (b, y)).ok());
             notes.apply(&whole.map_or(Conclusion::Joined([a, b]), Conclusion::Laid));
         }
         Ok(hints)

@@ -40,7 +40,9 @@ impl FromStr for Grade {
 
     fn from_str(word: &str) -> Result<Self, GradeError> {
         let mut grades = [Self::Easy, Self::Medium, Self::Hard, Self::Expert].into_iter();
-        grades.find(|grade| grade.to_string() == word).ok_or_else(|| GradeError(word.to_owned()))
+        grades
+            .find(|grade| grade.to_string() == word)
+            .ok_or_else(|| GradeError(word.to_owned()))
     }
 }
 
@@ -70,7 +72,9 @@ impl Rule {
     /// The grade of a puzzle that needs this rule and no harder one.
     pub fn grade(self) -> Grade {
         match self {
-            Self::WholeDomino | Self::LastNeighbour | Self::LastDigit | Self::LastCell => Grade::Easy,
+            Self::WholeDomino | Self::LastNeighbour | Self::LastDigit | Self::LastCell => {
+                Grade::Easy
+            }
             Self::OnlyPlace | Self::Agreement => Grade::Medium,
             Self::Crowding => Grade::Hard,
             Self::Trial => Grade::Expert,

@@ -62,7 +62,11 @@ pub(super) fn tie<P: Plane>(digits: &mut [P], joins: &mut [P], spare: &mut [P]) 
         partners: partners.as_chunks_mut().0.first_chunk_mut().expect(FITS),
         unused: [[!none; 9]; 9],
         none,
-        tied: Tied { dead: none, changed: none, open: none },
+        tied: Tied {
+            dead: none,
+            changed: none,
+            open: none,
+        },
     };
     board.pair_cells();
     board.survey();
@@ -161,8 +165,10 @@ impl<P: Plane> Board<'_, P> {
             }
         }
         for (join, &[a, b]) in self.joins.iter_mut().zip(&JOINS) {
-            self.tied.changed |=
-                keep(join, !self.waiting[a] | any_of_both(&self.partners[a], &self.digits[b]));
+            self.tied.changed |= keep(
+                join,
+                !self.waiting[a] | any_of_both(&self.partners[a], &self.digits[b]),
+            );
         }
         for cell in 0..81 {
             let mut fitting = [!self.waiting[cell]; 9];

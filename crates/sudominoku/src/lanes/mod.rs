@@ -8,7 +8,8 @@ mod dominoes;
 use std::sync::LazyLock;
 
 use dlx_lanes::{
-    Ended, Goal, Level, Narrow, Plane, Report, Row, Rules, Searched, State, Tables, clear, facts, get, set,
+    Ended, Goal, Level, Narrow, Plane, Report, Row, Rules, Searched, State, Tables, clear, facts,
+    get, set,
 };
 use dlx_solver::{Found, Stop, Watch};
 
@@ -50,10 +51,17 @@ pub(crate) fn search(
 ) -> Result<Vec<Option<Found<Board>>>, Stop> {
     if by == By::Tilings || limit == 1 {
         let found = tilings(puzzles, limit, level, watch)?;
-        return Ok(found.into_iter().map(|found| found.map(Tilings::into_found)).collect());
+        return Ok(found
+            .into_iter()
+            .map(|found| found.map(Tilings::into_found))
+            .collect());
     }
     let found = tilings(puzzles, MANY_TILINGS, level, watch)?;
-    Ok(found.into_iter().zip(puzzles).map(|(found, puzzle)| found?.into_one_grid(puzzle)).collect())
+    Ok(found
+        .into_iter()
+        .zip(puzzles)
+        .map(|(found, puzzle)| found?.into_one_grid(puzzle))
+        .collect())
 }
 
 /// How many tilings a search has met, and one of them.
@@ -64,7 +72,8 @@ struct Tilings {
 
 impl Tilings {
     fn into_found(self) -> Found<Board> {
-        self.example.map_or(Found::NOTHING, |board| Found::new(self.count, || board))
+        self.example
+            .map_or(Found::NOTHING, |board| Found::new(self.count, || board))
     }
 
     /// Unless they may be of several grids.
@@ -73,7 +82,13 @@ impl Tilings {
             return Some(self.into_found());
         };
         let is_one = self.count < MANY_TILINGS && puzzle.tilings_of(board.grid()) == self.count;
-        is_one.then(|| Found::new(1, || puzzle.verify_grid(board.grid()).expect("the grid has a tiling")))
+        is_one.then(|| {
+            Found::new(1, || {
+                puzzle
+                    .verify_grid(board.grid())
+                    .expect("the grid has a tiling")
+            })
+        })
     }
 }
 
@@ -86,16 +101,31 @@ fn tilings(
 ) -> Result<Vec<Option<Tilings>>, Stop> {
     let mut found = RULES.search(puzzles, Goal::new(limit, FEW_STEPS), level, watch)?;
     let mut longer = Vec::new();
-    for (found, &puzzle) in found.iter_mut().zip(puzzles).filter(|(found, _)| found.is_none()) {
+    for (found, &puzzle) in found
+        .iter_mut()
+        .zip(puzzles)
+        .filter(|(found, _)| found.is_none())
+    {
         if Encoding::new(puzzle).problem().option_count() == 0 {
-            *found = Some(Tilings { count: 0, example: None });
+            *found = Some(Tilings {
+                count: 0,
+                example: None,
+            });
         } else {
             longer.push(puzzle);
         }
     }
-    let steps = if limit == 1 { MOST_STEPS } else { MOST_STEPS_FOR_ALL };
+    let steps = if limit == 1 {
+        MOST_STEPS
+    } else {
+        MOST_STEPS_FOR_ALL
+    };
     let later = RULES.search(&longer, Goal::new(limit, steps), level, watch)?;
-    found.iter_mut().filter(|found| found.is_none()).zip(later).for_each(|(found, later)| *found = later);
+    found
+        .iter_mut()
+        .filter(|found| found.is_none())
+        .zip(later)
+        .for_each(|(found, later)| *found = later);
     Ok(found)
 }
 
@@ -107,12 +137,18 @@ pub(crate) fn without(
 ) -> Result<Option<Found<Board>>, Stop> {
     let rules = &*RULES;
     let [a, b] = domino.cells.map(|cell| SHAPE.position(cell));
-    let (join, _) = sides(a).find(|&(_, neighbour)| neighbour == b).expect("the cells of a domino touch");
+    let (join, _) = sides(a)
+        .find(|&(_, neighbour)| neighbour == b)
+        .expect("the cells of a domino touch");
     let mut agreeing = rules.whole.clone();
     rules.assume(&mut agreeing, puzzle);
     // It differs in the first digit; or only in the second; or only in the join.
     let mut roots = Vec::new();
-    for fact in [9 * a + domino.digits[0].index(), 9 * b + domino.digits[1].index(), DIGITS + join] {
+    for fact in [
+        9 * a + domino.digits[0].index(),
+        9 * b + domino.digits[1].index(),
+        DIGITS + join,
+    ] {
         let start = roots.len();
         roots.extend(&agreeing);
         clear(&mut roots[start..], fact);
@@ -122,11 +158,18 @@ pub(crate) fn without(
     }
     let goal = Goal::new(1, MOST_STEPS);
     let searched = rules.search_from(roots, goal, Level::new(), watch)?;
-    Ok(match searched.iter().find(|(ended, _)| *ended != Ended::Counted(0)) {
-        None => Some(Found::NOTHING),
-        Some((Ended::Counted(count), state)) => Some(Found::new(count, || rules.board(state, puzzle))),
-        Some((Ended::Long, _)) => None,
-    })
+    Ok(
+        match searched
+            .iter()
+            .find(|(ended, _)| *ended != Ended::Counted(0))
+        {
+            None => Some(Found::NOTHING),
+            Some((Ended::Counted(count), state)) => {
+                Some(Found::new(count, || rules.board(state, puzzle)))
+            }
+            Some((Ended::Long, _)) => None,
+        },
+    )
 }
 
 /// A set of joins, laid out as in a state.
@@ -147,12 +190,17 @@ impl Sudominoku {
             let [row, column, boxed] = units.map(|unit| 81 + 9 * unit + option % 9);
             Row::plain(vec![option / 9, row, column, boxed])
         };
-        let sudoku = Tables::new(4 * 81, &Vec::from_iter((0..DIGITS).map(row))).expect("Sudoku is narrow");
+        let sudoku =
+            Tables::new(4 * 81, &Vec::from_iter((0..DIGITS).map(row))).expect("Sudoku is narrow");
         let mut joins_of = [[0; JOIN_WORDS]; 81];
         for (cell, joins) in joins_of.iter_mut().enumerate() {
             sides(cell).for_each(|(join, _)| set(joins, DIGITS % 64 + join));
         }
-        let mut rules = Self { sudoku, joins_of, whole: Vec::new() };
+        let mut rules = Self {
+            sudoku,
+            joins_of,
+            whole: Vec::new(),
+        };
         rules.whole = vec![0; rules.words()];
         (0..rules.facts()).for_each(|fact| set(&mut rules.whole, fact));
         rules
@@ -170,12 +218,16 @@ impl Sudominoku {
             self.assume(root, puzzle);
         }
         let searched = self.search_from(roots, goal, level, watch)?;
-        let found = searched.iter().zip(puzzles).map(|((ended, state), puzzle)| match ended {
-            Ended::Counted(count) => {
-                Some(Tilings { count, example: (count > 0).then(|| self.board(state, puzzle)) })
-            }
-            Ended::Long => None,
-        });
+        let found = searched
+            .iter()
+            .zip(puzzles)
+            .map(|((ended, state), puzzle)| match ended {
+                Ended::Counted(count) => Some(Tilings {
+                    count,
+                    example: (count > 0).then(|| self.board(state, puzzle)),
+                }),
+                Ended::Long => None,
+            });
         Ok(found.collect())
     }
 
@@ -192,8 +244,14 @@ impl Sudominoku {
     /// A single is a cell with no joins, and a given domino is a join whose cells have no others.
     fn assume(&self, state: &mut State, puzzle: &Puzzle) {
         let mut barred: Joins = [0; JOIN_WORDS];
-        let mut bar = |joins: Joins| barred = std::array::from_fn(|word| barred[word] | joins[word]);
-        for (digit, cell) in puzzle.singles().into_iter().map(|cell| SHAPE.position(cell)).enumerate() {
+        let mut bar =
+            |joins: Joins| barred = std::array::from_fn(|word| barred[word] | joins[word]);
+        for (digit, cell) in puzzle
+            .singles()
+            .into_iter()
+            .map(|cell| SHAPE.position(cell))
+            .enumerate()
+        {
             self.sudoku.force(state, 9 * cell + digit);
             bar(self.joins_of[cell]);
         }
@@ -201,7 +259,9 @@ impl Sudominoku {
             let [a, b] = domino.cells.map(|cell| SHAPE.position(cell));
             self.sudoku.force(state, 9 * a + domino.digits[0].index());
             self.sudoku.force(state, 9 * b + domino.digits[1].index());
-            bar(std::array::from_fn(|word| self.joins_of[a][word] ^ self.joins_of[b][word]));
+            bar(std::array::from_fn(|word| {
+                self.joins_of[a][word] ^ self.joins_of[b][word]
+            }));
         }
         for (word, barred) in state[FIRST_JOIN_WORD..].iter_mut().zip(barred) {
             *word &= !barred;
@@ -282,12 +342,17 @@ impl Rules for Sudominoku {
     /// Joins are branched on only once all the digits are known, and then in reading order.
     #[inline(always)]
     fn branch(&self, state: &State, choice: usize, stack: &mut Vec<u64>) {
-        let digits = state.iter().zip(self.sudoku.whole()).map(|(word, all)| (word & all).count_ones());
+        let digits = state
+            .iter()
+            .zip(self.sudoku.whole())
+            .map(|(word, all)| (word & all).count_ones());
         if digits.sum::<u32>() > 81 {
             return self.sudoku.branch(state, choice, stack);
         }
         let open = |cell: usize| sides(cell).filter(|&(join, _)| get(state, DIGITS + join));
-        let cell = (0..81).find(|&cell| open(cell).count() > 1).expect("a state that is stuck has a choice");
+        let cell = (0..81)
+            .find(|&cell| open(cell).count() > 1)
+            .expect("a state that is stuck has a choice");
         for (_, neighbour) in open(cell).rev() {
             let start = stack.len();
             stack.extend_from_slice(state);

@@ -24,10 +24,18 @@ pub struct Answer {
 /// The `Puzzle k` lines may be left out, and separators, blank lines and `#` comments are skipped.
 /// After an error the iterator ends.
 pub fn parse_answers(reader: impl BufRead) -> impl Iterator<Item = Result<Answer, TextError>> {
-    let mut reader = Reader { lines: Lines::new(reader), number: 0, heading: None };
+    let mut reader = Reader {
+        lines: Lines::new(reader),
+        number: 0,
+        heading: None,
+    };
     let mut failed = false;
     std::iter::from_fn(move || {
-        let next = if failed { None } else { reader.next().transpose() };
+        let next = if failed {
+            None
+        } else {
+            reader.next().transpose()
+        };
         failed |= matches!(next, Some(Err(_)));
         next
     })
@@ -43,15 +51,23 @@ struct Reader<R> {
 impl<R: BufRead> Reader<R> {
     fn next(&mut self) -> Result<Option<Answer>, TextError> {
         let mut heading = self.heading.take();
-        let (mut digits, mut rows, mut start, mut slip, mut unsolvable) = (Vec::new(), 0, None, None, false);
+        let (mut digits, mut rows, mut start, mut slip, mut unsolvable) =
+            (Vec::new(), 0, None, None, false);
         // Under a heading, everything up to the next one is the answer, so that extra rows are noticed.
-        while (heading.is_some() || rows < 9 && digits.len() < 81 && !unsolvable) && self.lines.advance()? {
+        while (heading.is_some() || rows < 9 && digits.len() < 81 && !unsolvable)
+            && self.lines.advance()?
+        {
             let line = self.lines.text();
             let span = || Span::new(self.lines.number(), line, 0..line.len());
             let words = line.split('#').next().unwrap_or(line).to_lowercase();
-            let text: String =
-                words.chars().filter(|&c| !c.is_whitespace() && !",;:\"".contains(c)).collect();
-            if let Some(number) = text.strip_prefix("puzzle").and_then(|number| number.parse().ok()) {
+            let text: String = words
+                .chars()
+                .filter(|&c| !c.is_whitespace() && !",;:\"".contains(c))
+                .collect();
+            if let Some(number) = text
+                .strip_prefix("puzzle")
+                .and_then(|number| number.parse().ok())
+            {
                 if heading.is_some() || start.is_some() {
                     self.heading = Some((number, span()));
                     break;
@@ -60,8 +76,10 @@ impl<R: BufRead> Reader<R> {
             } else if !text.is_empty() {
                 start.get_or_insert_with(span);
                 unsolvable |= text == "nosolution";
-                let row: Option<Vec<_>> =
-                    text.chars().map(|c| Digit::new(c.to_digit(10)? as usize)).collect();
+                let row: Option<Vec<_>> = text
+                    .chars()
+                    .map(|c| Digit::new(c.to_digit(10)? as usize))
+                    .collect();
                 match row.filter(|row| row.len() % 9 == 0 && digits.len() + row.len() <= 81) {
                     Some(row) => digits.extend(row),
                     None => _ = slip.get_or_insert_with(span),
@@ -69,18 +87,32 @@ impl<R: BufRead> Reader<R> {
                 rows += 1;
             }
         }
-        self.number = heading.as_ref().map_or(self.number.saturating_add(1), |(number, _)| *number);
+        self.number = heading
+            .as_ref()
+            .map_or(self.number.saturating_add(1), |(number, _)| *number);
         let headed = heading.is_some();
-        let Some(place) = start.or(heading.map(|(_, span)| span)) else { return Ok(None) };
+        let Some(place) = start.or(heading.map(|(_, span)| span)) else {
+            return Ok(None);
+        };
         let grid = if unsolvable && rows == 1 {
             Ok(None)
         } else if slip.is_none() && digits.len() == 81 {
             let mut grid = Grid::new(SHAPE);
-            SHAPE.cells().zip(digits).for_each(|(cell, digit)| grid[cell] = Some(digit));
+            SHAPE
+                .cells()
+                .zip(digits)
+                .for_each(|(cell, digit)| grid[cell] = Some(digit));
             Ok(Some(grid))
         } else {
-            Err(ReadError::Fault(Box::new(slip.unwrap_or(place)), Fault::Answer))
+            Err(ReadError::Fault(
+                Box::new(slip.unwrap_or(place)),
+                Fault::Answer,
+            ))
         };
-        Ok(Some(Answer { number: self.number, headed, grid }))
+        Ok(Some(Answer {
+            number: self.number,
+            headed,
+            grid,
+        }))
     }
 }

@@ -33,14 +33,19 @@ fn as_printed(bytes: &[u8]) -> Option<(Puzzle, usize)> {
     let (last, rest) = rest.split_at_checked(27)?;
     let mut dominoes = Vec::with_capacity(count.into());
     for &line in lines.as_chunks().0 {
-        let [x, b' ', a, i, b' ', y, b' ', b, j, b'\n'] = line else { return None };
+        let [x, b' ', a, i, b' ', y, b' ', b, j, b'\n'] = line else {
+            return None;
+        };
         dominoes.push(Domino::new((place(a, i)?, digit(x)?), (place(b, j)?, digit(y)?)).ok()?);
     }
     let mut singles = [Cell::new(0, 0); 9];
     for (at, &[row, column, after]) in last.as_chunks().0.iter().enumerate() {
         singles[at] = place(row, column).filter(|_| after == if at < 8 { b' ' } else { b'\n' })?;
     }
-    Some((Puzzle::new(singles, dominoes).ok()?, bytes.len() - rest.len()))
+    Some((
+        Puzzle::new(singles, dominoes).ok()?,
+        bytes.len() - rest.len(),
+    ))
 }
 
 pub(super) struct Parser<R> {
@@ -54,7 +59,12 @@ pub(super) struct Parser<R> {
 
 impl<R: BufRead> Parser<R> {
     pub fn new(reader: R) -> Self {
-        Self { tokens: Tokens::new(reader), taken: Vec::new(), carried: None, any: false }
+        Self {
+            tokens: Tokens::new(reader),
+            taken: Vec::new(),
+            carried: None,
+            any: false,
+        }
     }
 
     pub fn next(&mut self) -> Result<Option<Puzzle>, ReadError<Fault>> {
@@ -73,7 +83,11 @@ impl<R: BufRead> Parser<R> {
             if self.taken.is_empty() {
                 let Some(token) = self.tokens.peek(true)? else {
                     let empty = first && !ended_by_zero;
-                    return if empty { Err(self.tokens.fault_at_end(Fault::Empty)) } else { Ok(None) };
+                    return if empty {
+                        Err(self.tokens.fault_at_end(Fault::Empty))
+                    } else {
+                        Ok(None)
+                    };
                 };
                 if token.kind != Kind::Number(0) {
                     break;
@@ -89,8 +103,10 @@ impl<R: BufRead> Parser<R> {
         }
         let complete = self.gather()?;
         self.judge(complete).map(Some).map_err(|(at, fault)| {
-            let (at, fault) =
-                self.short_line().filter(|&end| end < at).map_or((at, fault), |end| (end, Fault::ShortLine));
+            let (at, fault) = self
+                .short_line()
+                .filter(|&end| end < at)
+                .map_or((at, fault), |end| (end, Fault::ShortLine));
             self.tokens.fault(&self.taken[at], fault)
         })
     }
@@ -98,11 +114,15 @@ impl<R: BufRead> Parser<R> {
     /// The last token of the first line that holds only the start of a domino, where the next holds more than the rest of it.
     /// Line breaks mean nothing in a sound puzzle, but in another they show which token is missing.
     fn short_line(&self) -> Option<usize> {
-        (1..self.taken.len().saturating_sub(4)).step_by(4).find_map(|at| {
-            let [first, rest @ .., next] = &self.taken[at..at + 5] else { return None };
-            let end = rest.iter().position(|token| token.opens_line)?;
-            (first.opens_line && first.is_number() && !next.opens_line).then_some(at + end)
-        })
+        (1..self.taken.len().saturating_sub(4))
+            .step_by(4)
+            .find_map(|at| {
+                let [first, rest @ .., next] = &self.taken[at..at + 5] else {
+                    return None;
+                };
+                let end = rest.iter().position(|token| token.opens_line)?;
+                (first.opens_line && first.is_number() && !next.opens_line).then_some(at + end)
+            })
     }
 
     fn take(&mut self, token: Token) {
@@ -118,17 +138,24 @@ impl<R: BufRead> Parser<R> {
         let (mut run, mut run_opens_line) = (0, false);
         while let Some(token) = self.tokens.peek(false)? {
             // A place after a digit is half of a domino, and no part of the run.
-            let after_digit = self.taken.len() > 1 && self.taken.last().is_some_and(Token::is_number);
+            let after_digit =
+                self.taken.len() > 1 && self.taken.last().is_some_and(Token::is_number);
             if self.ends_with_next_count(&token) {
                 self.carried = self.taken.pop();
                 return Ok(true);
             } else if token.is_place() && !after_digit {
-                run_opens_line = if run == 0 { token.opens_line } else { run_opens_line };
+                run_opens_line = if run == 0 {
+                    token.opens_line
+                } else {
+                    run_opens_line
+                };
                 run += 1;
             } else if run >= 4 || run >= 2 && run_opens_line && token.opens_line {
                 // What is left of a line of singles with a slip in it is not the next puzzle.
                 if run < 9 && !token.opens_line && run + self.tokens.left_in_line() <= 10 {
-                    while let Some(token) = self.tokens.peek(false)?.filter(|token| !token.opens_line) {
+                    while let Some(token) =
+                        self.tokens.peek(false)?.filter(|token| !token.opens_line)
+                    {
                         self.take(token);
                     }
                 }
@@ -147,7 +174,9 @@ impl<R: BufRead> Parser<R> {
     /// Whether the last token taken starts another puzzle, because this one lacks its singles. It is a
     /// number alone on its line, and cannot be a digit: it is 0, or no place comes next.
     fn ends_with_next_count(&self, next: &Token) -> bool {
-        let [_, .., last] = &self.taken[..] else { return false };
+        let [_, .., last] = &self.taken[..] else {
+            return false;
+        };
         let alone = last.opens_line && next.opens_line && self.taken.len() < MOST_TOKENS;
         alone && last.is_number() && (next.is_number() || last.kind == Kind::Number(0))
     }
@@ -156,7 +185,12 @@ impl<R: BufRead> Parser<R> {
     fn judge(&self, complete: bool) -> Result<Puzzle, (usize, Fault)> {
         let tokens = &self.taken;
         let kind = |at: usize| tokens.get(at).map(|token| token.kind);
-        let short = |fault| (tokens.len() - 1, if complete { fault } else { Fault::CutOff });
+        let short = |fault| {
+            (
+                tokens.len() - 1,
+                if complete { fault } else { Fault::CutOff },
+            )
+        };
         let digit = |at| match kind(at) {
             Some(Kind::Number(value @ 1..=9)) => Ok(Digit::new(value).expect("it is from 1 to 9")),
             Some(_) => Err((at, Fault::Digit)),
@@ -172,14 +206,22 @@ impl<R: BufRead> Parser<R> {
         {
             return Err((0, Fault::Sudoku));
         }
-        let Some(Kind::Number(announced @ 0..=36)) = kind(0) else { return Err((0, Fault::Count)) };
+        let Some(Kind::Number(announced @ 0..=36)) = kind(0) else {
+            return Err((0, Fault::Count));
+        };
         if kind(2).is_some_and(|kind| matches!(kind, Kind::Number(_))) && tokens[1].is_place() {
             return Err((0, Fault::Count));
         }
 
         let (mut dominoes, mut at) = (Vec::with_capacity(announced), 1);
         let singles_start = |at: usize| {
-            tokens[at..].iter().skip(1).take(3).filter(|token| token.is_place()).count() >= 2
+            tokens[at..]
+                .iter()
+                .skip(1)
+                .take(3)
+                .filter(|token| token.is_place())
+                .count()
+                >= 2
                 && tokens[at..].iter().skip(2).take(1).all(Token::is_place)
         };
         while at < tokens.len()
@@ -189,7 +231,14 @@ impl<R: BufRead> Parser<R> {
             let (x, a, y, b) = (digit(at)?, place(at + 1)?, digit(at + 2)?, place(at + 3)?);
             let domino = Domino::new((a, x), (b, y));
             dominoes.push(domino.map_err(|flaw| {
-                (if matches!(flaw, Flaw::Double(_)) { at + 2 } else { at + 3 }, Fault::Flaw(flaw))
+                (
+                    if matches!(flaw, Flaw::Double(_)) {
+                        at + 2
+                    } else {
+                        at + 3
+                    },
+                    Fault::Flaw(flaw),
+                )
             })?);
             at += 4;
         }
@@ -210,14 +259,16 @@ impl<R: BufRead> Parser<R> {
 
     /// The token at which a flaw comes to light.
     fn locate(&self, flaw: Flaw, dominoes: &[Domino]) -> usize {
-        let places =
-            |cell| (0..self.taken.len()).filter(move |&at| self.taken[at].kind == Kind::Place(Some(cell)));
+        let places = |cell| {
+            (0..self.taken.len()).filter(move |&at| self.taken[at].kind == Kind::Place(Some(cell)))
+        };
         let at = match flaw {
             Flaw::Overlap(cell) => places(cell).nth(1),
             Flaw::Clash(clash) => clash.cells.into_iter().flat_map(places).max(),
-            Flaw::Repeated(pair) => {
-                (0..dominoes.len()).filter(|&at| dominoes[at].pair() == pair).nth(1).map(|at| 1 + 4 * at)
-            }
+            Flaw::Repeated(pair) => (0..dominoes.len())
+                .filter(|&at| dominoes[at].pair() == pair)
+                .nth(1)
+                .map(|at| 1 + 4 * at),
             _ => None,
         };
         at.unwrap_or(0)

@@ -26,10 +26,14 @@ pub enum Fault {
     #[error("expected a digit from 1 to 9")]
     Digit,
     /// A token is not a place on the board.
-    #[error("expected a place on the board: a row from A to I and a column from 1 to 9, such as C5")]
+    #[error(
+        "expected a place on the board: a row from A to I and a column from 1 to 9, such as C5"
+    )]
     Place,
     /// A line ends inside a domino, and the next has a start of its own.
-    #[error("the line ends here, inside a domino: expected digit, place, digit, place, such as 3 A1 7 A2")]
+    #[error(
+        "the line ends here, inside a domino: expected digit, place, digit, place, such as 3 A1 7 A2"
+    )]
     ShortLine,
     /// A puzzle ends with this many places.
     #[error("expected the places of the nine singles, but found {0}")]

@@ -32,11 +32,19 @@ pub(super) struct Grids<R> {
 
 impl<R: BufRead> Grids<R> {
     pub fn new(reader: R) -> Self {
-        Self { lines: Lines::new(reader), is_pending: false, any: false }
+        Self {
+            lines: Lines::new(reader),
+            is_pending: false,
+            any: false,
+        }
     }
 
     fn advance(&mut self) -> Result<bool, TextError> {
-        if std::mem::take(&mut self.is_pending) { Ok(true) } else { self.lines.advance() }
+        if std::mem::take(&mut self.is_pending) {
+            Ok(true)
+        } else {
+            self.lines.advance()
+        }
     }
 
     /// The next grid. After a slip it reads on to the ninth row, so that the next grid keeps its own.
@@ -51,11 +59,19 @@ impl<R: BufRead> Grids<R> {
                 Row::Title => self.any = true,
                 Row::Nothing => {}
                 Row::Bars(_) if rows == 0 => slip = slip.or(at(0..line.len(), Fault::Bar)),
-                Row::Bars(found) => bars
-                    .extend(found.into_iter().map(|(column, byte)| (column, at(byte..byte + 1, Fault::Bar)))),
+                Row::Bars(found) => bars.extend(
+                    found
+                        .into_iter()
+                        .map(|(column, byte)| (column, at(byte..byte + 1, Fault::Bar))),
+                ),
                 Row::Strokes(missing) if rows > 0 => {
                     grid.is_drawn = true;
-                    grid.downward.extend((9 * (rows - 1)..).zip(missing).filter(|it| it.1).map(|it| it.0));
+                    grid.downward.extend(
+                        (9 * (rows - 1)..)
+                            .zip(missing)
+                            .filter(|it| it.1)
+                            .map(|it| it.0),
+                    );
                 }
                 Row::Strokes(_) => {}
                 Row::Slip(bytes, fault) => (slip, rows) = (slip.or(at(bytes, fault)), rows + 1),
@@ -76,7 +92,12 @@ impl<R: BufRead> Grids<R> {
                     } else if rows == 0
                         && let Some((number, line)) = grid.lines.first()
                     {
-                        slip = Some(ReadError::at(*number, line, 0..line.len(), Fault::AmbiguousRow));
+                        slip = Some(ReadError::at(
+                            *number,
+                            line,
+                            0..line.len(),
+                            Fault::AmbiguousRow,
+                        ));
                     } else if marks.len() != 9 && (marks.len() != 81 || rows > 0) {
                         slip = slip.or(at(0..line.len(), Fault::RowLength(marks.len())));
                     }
@@ -91,22 +112,29 @@ impl<R: BufRead> Grids<R> {
                                 .map(|at| 8 - at),
                             marks.iter().position(|it| it.column == column),
                         ];
-                        match upper
-                            .or(lower)
-                            .filter(|_| upper.zip(lower).is_none_or(|(upper, lower)| upper == lower))
-                        {
+                        match upper.or(lower).filter(|_| {
+                            upper.zip(lower).is_none_or(|(upper, lower)| upper == lower)
+                        }) {
                             Some(column) => grid.downward.push(9 * (rows - 1) + column),
                             None => slip = slip.or(fault),
                         }
                     }
                     rows += if marks.len() > 40 { 9 } else { 1 };
-                    grid.marks.extend(marks.into_iter().map(|mark| (mark, grid.lines.len())));
+                    grid.marks
+                        .extend(marks.into_iter().map(|mark| (mark, grid.lines.len())));
                     grid.lines.push((number, line.to_owned()));
                 }
             }
         }
         self.any = true;
-        if rows == 9 && grid.marks.iter().take(9).all(|(mark, _)| mark.bytes.is_empty()) && self.advance()? {
+        if rows == 9
+            && grid
+                .marks
+                .iter()
+                .take(9)
+                .all(|(mark, _)| mark.bytes.is_empty())
+            && self.advance()?
+        {
             self.is_pending = true;
             if slip.is_none() && matches!(Row::new(self.lines.text()), Row::Cells(..)) {
                 slip = Some(grid.fault(Cell::new(0, 0), Fault::AmbiguousRow));
@@ -136,14 +164,22 @@ impl Written {
 
     fn fault(&self, cell: Cell, fault: Fault) -> ReadError<Fault> {
         let (mark, line) = &self.marks[SHAPE.position(cell)];
-        ReadError::at(self.lines[*line].0, &self.lines[*line].1, mark.bytes.clone(), fault)
+        ReadError::at(
+            self.lines[*line].0,
+            &self.lines[*line].1,
+            mark.bytes.clone(),
+            fault,
+        )
     }
 
     /// The pairs of cells that share a domino, in reading order.
     fn joins(&self) -> Read<Vec<[Cell; 2]>> {
         let (mut joins, mut joined) = (Vec::new(), Vec::new());
         for cell in SHAPE.cells() {
-            let right = self.mark(cell).joins.then(|| Cell::new(cell.row(), cell.column() + 1));
+            let right = self
+                .mark(cell)
+                .joins
+                .then(|| Cell::new(cell.row(), cell.column() + 1));
             let below = self
                 .downward
                 .contains(&SHAPE.position(cell))
@@ -151,7 +187,9 @@ impl Written {
             for other in right.into_iter().chain(below) {
                 if !SHAPE.contains(other) {
                     return Err(self.fault(cell, Fault::Flaw(Flaw::OffBoard(other))));
-                } else if let Some(twice) = [cell, other].into_iter().find(|cell| joined.contains(cell)) {
+                } else if let Some(twice) =
+                    [cell, other].into_iter().find(|cell| joined.contains(cell))
+                {
                     return Err(self.fault(twice, Fault::Flaw(Flaw::Overlap(twice))));
                 }
                 joined.extend([cell, other]);
@@ -163,7 +201,11 @@ impl Written {
 
     /// Whether it has too many digits for singles, and nothing that joins them.
     pub fn is_sudoku(&self) -> bool {
-        let digits = self.marks.iter().filter(|(mark, _)| mark.digit.is_some()).count();
+        let digits = self
+            .marks
+            .iter()
+            .filter(|(mark, _)| mark.digit.is_some())
+            .count();
         digits > 12 && self.downward.is_empty() && self.marks.iter().all(|(mark, _)| !mark.joins)
     }
 
@@ -175,36 +217,48 @@ impl Written {
         let mut dominoes = Vec::new();
         for [a, b] in self.joins()? {
             match (given(a), given(b)) {
-                (Some(x), Some(y)) => dominoes
-                    .push(Domino::new((a, x), (b, y)).map_err(|flaw| self.fault(b, Fault::Flaw(flaw)))?),
+                (Some(x), Some(y)) => dominoes.push(
+                    Domino::new((a, x), (b, y)).map_err(|flaw| self.fault(b, Fault::Flaw(flaw)))?,
+                ),
                 (None, None) if self.is_drawn => {}
-                (x, _) => return Err(self.fault(if x.is_none() { a } else { b }, Fault::BlankHalf(a, b))),
+                (x, _) => {
+                    return Err(self.fault(if x.is_none() { a } else { b }, Fault::BlankHalf(a, b)));
+                }
             }
         }
         let mut singles = [None; 9];
-        for cell in SHAPE.cells().filter(|cell| dominoes.iter().all(|domino| !domino.cells.contains(cell))) {
+        for cell in SHAPE
+            .cells()
+            .filter(|cell| dominoes.iter().all(|domino| !domino.cells.contains(cell)))
+        {
             if let Some(digit) = given(cell)
                 && let Some(first) = singles[digit.index()].replace(cell)
             {
                 return Err(self.fault(cell, Fault::SingleTwice(digit, first, cell)));
             }
         }
-        if let Some(digit) = SHAPE.digits().find(|digit| singles[digit.index()].is_none()) {
+        if let Some(digit) = SHAPE
+            .digits()
+            .find(|digit| singles[digit.index()].is_none())
+        {
             return Err(self.fault(Cell::new(0, 0), Fault::NoSingle(digit)));
         }
-        Puzzle::new(singles.map(|cell| cell.expect("each digit has its single")), dominoes.iter().copied())
-            .map_err(|flaw| {
-                let cell = match flaw {
-                    Flaw::Clash(clash) => Some(clash.cells[1]),
-                    Flaw::Repeated(pair) => dominoes
-                        .iter()
-                        .filter(|domino| domino.pair() == pair)
-                        .nth(1)
-                        .map(|domino| domino.cells[0]),
-                    _ => None,
-                };
-                self.fault(cell.unwrap_or(Cell::new(0, 0)), Fault::Flaw(flaw))
-            })
+        Puzzle::new(
+            singles.map(|cell| cell.expect("each digit has its single")),
+            dominoes.iter().copied(),
+        )
+        .map_err(|flaw| {
+            let cell = match flaw {
+                Flaw::Clash(clash) => Some(clash.cells[1]),
+                Flaw::Repeated(pair) => dominoes
+                    .iter()
+                    .filter(|domino| domino.pair() == pair)
+                    .nth(1)
+                    .map(|domino| domino.cells[0]),
+                _ => None,
+            };
+            self.fault(cell.unwrap_or(Cell::new(0, 0)), Fault::Flaw(flaw))
+        })
     }
 }
 
@@ -215,11 +269,15 @@ impl Written {
 /// If the input is not one grid. Whether its entries are right is for [`Puzzle::review`] to say.
 pub fn parse_progress(reader: impl BufRead) -> Result<Progress, ReadError<Fault>> {
     let mut grids = Grids::new(reader);
-    let written = grids.next()?.ok_or_else(|| grids.lines.fault("", Fault::NoGrid))?;
+    let written = grids
+        .next()?
+        .ok_or_else(|| grids.lines.fault("", Fault::NoGrid))?;
     if let Some(second) = grids.next()? {
         return Err(second.fault(Cell::new(0, 0), Fault::SecondGrid));
     }
     let mut digits = Grid::new(SHAPE);
-    SHAPE.cells().for_each(|cell| digits[cell] = written.mark(cell).digit);
+    SHAPE
+        .cells()
+        .for_each(|cell| digits[cell] = written.mark(cell).digit);
     Ok(Progress::new(digits, written.joins()?))
 }

@@ -39,7 +39,9 @@ pub fn parse(reader: impl BufRead) -> impl Iterator<Item = Result<Puzzle, ReadEr
         }
         let next = match form.as_mut()? {
             Form::Contest(parser) => parser.next(),
-            Form::Grids(grids) => grids.next().and_then(|grid| grid.map(|grid| grid.puzzle()).transpose()),
+            Form::Grids(grids) => grids
+                .next()
+                .and_then(|grid| grid.map(|grid| grid.puzzle()).transpose()),
         };
         form.take_if(|_| matches!(next, Err(ReadError::Text(_))));
         next.transpose()
@@ -60,25 +62,40 @@ impl<R: BufRead> Form<R> {
         let (mut start, mut places, mut cells, mut digits) = (Vec::new(), 0, 0, 0);
         while places < 2 && (cells < 90 || digits < 9) && start.len() < 1 << 16 {
             let from = start.len();
-            if reader.by_ref().take(1 << 16).read_until(b'\n', &mut start)? == 0 {
+            if reader
+                .by_ref()
+                .take(1 << 16)
+                .read_until(b'\n', &mut start)?
+                == 0
+            {
                 break;
             }
             let line = String::from_utf8_lossy(&start[from..]);
             places += tokens::places(&line);
-            if let Row::Cells(marks, _) =
-                Row::new(line.trim_end_matches(['\n', '\r']).trim_start_matches('\u{FEFF}'))
-            {
-                (cells, digits) =
-                    (cells + marks.len(), digits + marks.iter().filter(|mark| mark.digit.is_some()).count());
+            if let Row::Cells(marks, _) = Row::new(
+                line.trim_end_matches(['\n', '\r'])
+                    .trim_start_matches('\u{FEFF}'),
+            ) {
+                (cells, digits) = (
+                    cells + marks.len(),
+                    digits + marks.iter().filter(|mark| mark.digit.is_some()).count(),
+                );
             }
             if cells >= 81 && matches!(Grids::new(&start[..]).next(), Ok(Some(_))) && digits >= 9 {
                 break;
             }
         }
-        let is_sudoku =
-            || Grids::new(&start[..]).next().is_ok_and(|grid| grid.is_some_and(|grid| grid.is_sudoku()));
+        let is_sudoku = || {
+            Grids::new(&start[..])
+                .next()
+                .is_ok_and(|grid| grid.is_some_and(|grid| grid.is_sudoku()))
+        };
         let has_grids = places < 2 && cells >= 18 && digits > 0 && !is_sudoku();
         let rewound = Cursor::new(start).chain(reader);
-        Ok(if has_grids { Self::Grids(Grids::new(rewound)) } else { Self::Contest(Parser::new(rewound)) })
+        Ok(if has_grids {
+            Self::Grids(Grids::new(rewound))
+        } else {
+            Self::Contest(Parser::new(rewound))
+        })
     }
 }

@@ -36,7 +36,14 @@ pub(super) enum Row {
 /// Each character with its byte, and its column if tabs stop at every eighth.
 fn characters(text: &str) -> impl Iterator<Item = (usize, usize, char)> {
     text.char_indices().scan(0, |next, (byte, c)| {
-        let column = std::mem::replace(next, if c == '\t' { *next / 8 * 8 + 8 } else { *next + 1 });
+        let column = std::mem::replace(
+            next,
+            if c == '\t' {
+                *next / 8 * 8 + 8
+            } else {
+                *next + 1
+            },
+        );
         Some((byte, column, c))
     })
 }
@@ -62,14 +69,20 @@ impl Row {
     pub fn new(line: &str) -> Self {
         let text = line.split('#').next().unwrap_or(line);
         let all = |test: fn(char) -> bool| text.chars().all(|c| c.is_whitespace() || test(c));
-        let delimiter = [',', ';', '\t'].into_iter().find(|&delimiter| text.matches(delimiter).count() >= 8);
-        if let Some(start) =
-            text.find(['┃', '┠', '┣']).filter(|_| text.matches(['┃', '┠', '┣', '┨', '┫']).count() > 1)
+        let delimiter = [',', ';', '\t']
+            .into_iter()
+            .find(|&delimiter| text.matches(delimiter).count() >= 8);
+        if let Some(start) = text
+            .find(['┃', '┠', '┣'])
+            .filter(|_| text.matches(['┃', '┠', '┣', '┨', '┫']).count() > 1)
         {
             drawn(text, start)
         } else if text.contains(is_bar) && all(|c| is_bar(c) || ",;\"".contains(c)) {
             Self::Bars(
-                characters(text).filter(|it| is_bar(it.2)).map(|(byte, column, _)| (column, byte)).collect(),
+                characters(text)
+                    .filter(|it| is_bar(it.2))
+                    .map(|(byte, column, _)| (column, byte))
+                    .collect(),
             )
         } else if let Some(marks) = delimiter.and_then(|delimiter| delimited(text, delimiter)) {
             Self::Cells(marks, false)
@@ -85,7 +98,11 @@ impl Row {
 
 /// A line of a drawing, whose frame starts at this byte. A cell is three characters wide.
 fn drawn(text: &str, start: usize) -> Row {
-    let chars = Vec::from_iter(text[start..].char_indices().map(|(byte, c)| (start + byte, c)));
+    let chars = Vec::from_iter(
+        text[start..]
+            .char_indices()
+            .map(|(byte, c)| (start + byte, c)),
+    );
     let cells = chars[1..].chunks_exact(4).take(9);
     if !text.contains(|c: char| c.is_alphanumeric() || c == '┊') {
         return Row::Strokes(cells.map(|cell| cell[1].1.is_whitespace()).collect());
@@ -93,7 +110,10 @@ fn drawn(text: &str, start: usize) -> Row {
     let mut marks = Vec::new();
     for cell in cells {
         let (bytes, c) = (cell[1].0..cell[2].0, cell[1].1);
-        if !is_cell(c) && !c.is_whitespace() || cell[0].1.is_ascii_digit() || cell[2].1.is_ascii_digit() {
+        if !is_cell(c) && !c.is_whitespace()
+            || cell[0].1.is_ascii_digit()
+            || cell[2].1.is_ascii_digit()
+        {
             return Row::Slip(cell[0].0..cell[3].0, Fault::Cell);
         }
         marks.push(Mark {
@@ -110,11 +130,24 @@ fn drawn(text: &str, start: usize) -> Row {
 /// A row from a spreadsheet, in which a blank cell may be empty.
 fn delimited(text: &str, delimiter: char) -> Option<Vec<Mark>> {
     let mut marks = Vec::new();
-    for field in text.split(delimiter).map(|field| field.trim_matches([' ', '"'])) {
+    for field in text
+        .split(delimiter)
+        .map(|field| field.trim_matches([' ', '"']))
+    {
         // pandas and NumPy write whole numbers as floats, and a blank as NaN.
-        let float = || field.parse::<f64>().ok().filter(|it| it.is_nan() || it.fract() == 0.0 && *it >= 0.0);
-        let mark =
-            || field.parse().ok().filter(|&c| is_cell(c)).or_else(|| char::from_digit(float()? as u32, 10));
+        let float = || {
+            field
+                .parse::<f64>()
+                .ok()
+                .filter(|it| it.is_nan() || it.fract() == 0.0 && *it >= 0.0)
+        };
+        let mark = || {
+            field
+                .parse()
+                .ok()
+                .filter(|&c| is_cell(c))
+                .or_else(|| char::from_digit(float()? as u32, 10))
+        };
         let c = if field.is_empty() { '.' } else { mark()? };
         let byte = field.as_ptr().addr() - text.as_ptr().addr();
         let column = text[..byte].chars().count();
@@ -135,15 +168,24 @@ fn typed(text: &str) -> Row {
     let label = chars
         .first()
         .map(|it| it.2.to_ascii_uppercase())
-        .filter(|label| ('A'..='I').contains(label) && text.trim_start()[1..].starts_with([' ', '\t', '|']));
+        .filter(|label| {
+            ('A'..='I').contains(label) && text.trim_start()[1..].starts_with([' ', '\t', '|'])
+        });
     chars.drain(..usize::from(label.is_some()));
-    let (cells, dashes) =
-        (chars.iter().filter(|it| is_cell(it.2)).count(), chars.iter().filter(|it| is_dash(it.2)).count());
-    let letters = chars.iter().filter(|it| it.2.is_alphabetic() && !is_cell(it.2)).count();
+    let (cells, dashes) = (
+        chars.iter().filter(|it| is_cell(it.2)).count(),
+        chars.iter().filter(|it| is_dash(it.2)).count(),
+    );
+    let letters = chars
+        .iter()
+        .filter(|it| it.2.is_alphabetic() && !is_cell(it.2))
+        .count();
     if letters > 2
         || cells + dashes < 7
         || cells < 9
-            && chars.iter().all(|it| !it.2.is_alphabetic() && !"._".contains(it.2))
+            && chars
+                .iter()
+                .all(|it| !it.2.is_alphabetic() && !"._".contains(it.2))
             && !text.trim().contains(' ')
     {
         return Row::Title;
@@ -159,9 +201,13 @@ fn typed(text: &str) -> Row {
         let bytes = byte..byte + c.len_utf8();
         match marks.last_mut() {
             Some(last) if is_dash(c) && dashes_join => last.joins = true,
-            _ if is_cell(c) || is_dash(c) && !dashes_join => {
-                marks.push(Mark { digit: digit(c), is_given: true, joins: false, bytes, column })
-            }
+            _ if is_cell(c) || is_dash(c) && !dashes_join => marks.push(Mark {
+                digit: digit(c),
+                is_given: true,
+                joins: false,
+                bytes,
+                column,
+            }),
             _ => return Row::Slip(bytes, Fault::Cell),
         }
     }

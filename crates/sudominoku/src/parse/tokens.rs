@@ -41,7 +41,9 @@ impl Token {
 fn classify(word: &[u8]) -> Kind {
     let number = |digits: &[u8]| {
         digits.iter().try_fold(0, |number, digit| {
-            digit.is_ascii_digit().then(|| 10 * number + usize::from(digit - b'0'))
+            digit
+                .is_ascii_digit()
+                .then(|| 10 * number + usize::from(digit - b'0'))
         })
     };
     match *word {
@@ -50,16 +52,24 @@ fn classify(word: &[u8]) -> Kind {
             usize::from(column - b'1'),
         ))),
         [row, ref column @ ..]
-            if row.is_ascii_alphabetic() && (1..=2).contains(&column.len()) && number(column).is_some() =>
+            if row.is_ascii_alphabetic()
+                && (1..=2).contains(&column.len())
+                && number(column).is_some() =>
         {
             Kind::Place(None)
         }
         _ if word.len() >= 6
-            && word.chunks(2).all(|pair| matches!(pair, [b'A'..=b'I' | b'a'..=b'i', b'1'..=b'9'])) =>
+            && word
+                .chunks(2)
+                .all(|pair| matches!(pair, [b'A'..=b'I' | b'a'..=b'i', b'1'..=b'9'])) =>
         {
             Kind::Glued
         }
-        _ if word.len() >= 9 && word.iter().all(|byte| byte.is_ascii_digit() || b".|".contains(byte)) => {
+        _ if word.len() >= 9
+            && word
+                .iter()
+                .all(|byte| byte.is_ascii_digit() || b".|".contains(byte)) =>
+        {
             Kind::Cells
         }
         _ if word.len() <= 4 => number(word).map_or(Kind::Other, Kind::Number),
@@ -71,13 +81,20 @@ fn classify(word: &[u8]) -> Kind {
 fn next_word(text: &str, start: usize) -> Option<Range<usize>> {
     // The usual case: letters and digits, up to a space or the end.
     let first = start + usize::from(text.as_bytes().get(start) == Some(&b' '));
-    let end = first + text.as_bytes()[first..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let end = first
+        + text.as_bytes()[first..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric())
+            .count();
     if end > first && text.as_bytes().get(end).is_none_or(|&byte| byte == b' ') {
         return Some(first..end);
     }
-    let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{200B}' | '\u{FEFF}');
+    let separates =
+        |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{200B}' | '\u{FEFF}');
     let start = start + text[start..].find(|c| !separates(c))?;
-    let end = text[start..].find(|c| separates(c) || c == '#').map_or(text.len(), |length| start + length);
+    let end = text[start..]
+        .find(|c| separates(c) || c == '#')
+        .map_or(text.len(), |length| start + length);
     (end > start).then_some(start..end)
 }
 
@@ -85,7 +102,12 @@ fn next_word(text: &str, start: usize) -> Option<Range<usize>> {
 pub(super) fn places(text: &str) -> usize {
     let words = std::iter::successors(next_word(text, 0), |word| next_word(text, word.end));
     words
-        .filter(|word| matches!(classify(&text.as_bytes()[word.clone()]), Kind::Place(Some(_))))
+        .filter(|word| {
+            matches!(
+                classify(&text.as_bytes()[word.clone()]),
+                Kind::Place(Some(_))
+            )
+        })
         .take(9)
         .count()
 }
@@ -144,14 +166,16 @@ impl<R: BufRead> Tokens<R> {
             Kind::Glued => 2,
             _ => 0,
         };
-        self.next.as_ref().is_some_and(starts_with_word) && self.rest_of_line().map(weight).sum::<usize>() < 2
+        self.next.as_ref().is_some_and(starts_with_word)
+            && self.rest_of_line().map(weight).sum::<usize>() < 2
     }
 
     pub fn peek(&mut self, skip_titles: bool) -> Result<Option<Token>, TextError> {
         while self.next.is_none() || skip_titles && self.is_title() {
             if std::mem::take(&mut self.save_present) {
                 self.saved.push_str(self.lines.text());
-                self.saved_lines.push((self.lines.number(), self.saved.len()));
+                self.saved_lines
+                    .push((self.lines.number(), self.saved.len()));
             }
             self.next = None;
             if !self.lines.advance()? {
@@ -170,23 +194,35 @@ impl<R: BufRead> Tokens<R> {
     /// Moves past the token that `peek` gave. If `keep` is set, a fault can still be placed at it.
     pub fn advance(&mut self, keep: bool) {
         self.save_present |= keep;
-        self.next = self.next.as_ref().and_then(|token| self.token_from(token.bytes.end));
+        self.next = self
+            .next
+            .as_ref()
+            .and_then(|token| self.token_from(token.bytes.end));
     }
 
     /// Lets go of the tokens so far, but for one on the last saved line.
     pub fn forget(&mut self, kept: Option<&Token>) {
-        let start = kept.and(self.saved_lines.iter().rev().nth(1)).map_or(self.saved.len(), |&(_, end)| end);
+        let start = kept
+            .and(self.saved_lines.iter().rev().nth(1))
+            .map_or(self.saved.len(), |&(_, end)| end);
         self.saved.drain(..start);
         self.saved_lines.clear();
-        self.saved_lines.extend(kept.map(|token| (token.line, self.saved.len())));
+        self.saved_lines
+            .extend(kept.map(|token| (token.line, self.saved.len())));
         self.save_present = false;
     }
 
     pub fn fault(&self, token: &Token, fault: Fault) -> ReadError<Fault> {
-        let text = match self.saved_lines.iter().position(|&(number, _)| number == token.line) {
+        let text = match self
+            .saved_lines
+            .iter()
+            .position(|&(number, _)| number == token.line)
+        {
             Some(at) => {
-                &self.saved
-                    [at.checked_sub(1).map_or(0, |before| self.saved_lines[before].1)..self.saved_lines[at].1]
+                &self.saved[at
+                    .checked_sub(1)
+                    .map_or(0, |before| self.saved_lines[before].1)
+                    ..self.saved_lines[at].1]
             }
             None => self.lines.text(),
         };

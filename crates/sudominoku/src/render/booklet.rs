@@ -37,33 +37,63 @@ const RULES: &str = "Cover the empty cells with the dominoes listed under the gr
 /// If writing fails.
 pub fn booklet(mut out: impl Write, title: &str, pictures: &[Picture<'_>]) -> io::Result<()> {
     let title = escaped(title);
-    writeln!(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">")?;
+    writeln!(
+        out,
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">"
+    )?;
     writeln!(
         out,
         "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n<style>{STYLE}</style>\n</head>\n<body>"
     )?;
     for page in pictures.chunks(PUZZLES_A_PAGE) {
-        writeln!(out, "<section>\n<header><h1>{title}</h1><p>{RULES}</p></header>")?;
+        writeln!(
+            out,
+            "<section>\n<header><h1>{title}</h1><p>{RULES}</p></header>"
+        )?;
         for picture in page {
             let taken = picture.puzzle.taken().1;
             let left: String = Pair::all()
                 .filter(|pair| taken & pair.bit() == 0)
                 .map(|pair| format!("<li>{pair}</li>"))
                 .collect();
-            figure(&mut out, Picture { solution: None, ..*picture }, &format!("<ul>{left}</ul>"))?;
+            figure(
+                &mut out,
+                Picture {
+                    solution: None,
+                    ..*picture
+                },
+                &format!("<ul>{left}</ul>"),
+            )?;
         }
         writeln!(out, "</section>")?;
     }
-    let solved: Vec<_> = pictures.iter().filter(|picture| picture.solution.is_some()).collect();
+    let solved: Vec<_> = pictures
+        .iter()
+        .filter(|picture| picture.solution.is_some())
+        .collect();
     for page in solved.chunks(ANSWERS_A_PAGE) {
-        writeln!(out, "<section class=\"answers\">\n<header><h1>Answers</h1></header>")?;
-        page.iter().try_for_each(|&&picture| figure(&mut out, picture, ""))?;
+        writeln!(
+            out,
+            "<section class=\"answers\">\n<header><h1>Answers</h1></header>"
+        )?;
+        page.iter()
+            .try_for_each(|&&picture| figure(&mut out, picture, ""))?;
         writeln!(out, "</section>")?;
     }
     writeln!(out, "</body>\n</html>")
 }
 
 fn figure(out: &mut impl Write, picture: Picture<'_>, below: &str) -> io::Result<()> {
-    let (caption, drawing) = (escaped(picture.title.unwrap_or("")), Picture { title: None, ..picture }.svg());
-    writeln!(out, "<figure><figcaption>{caption}</figcaption>\n{drawing}{below}</figure>")
+    let (caption, drawing) = (
+        escaped(picture.title.unwrap_or("")),
+        Picture {
+            title: None,
+            ..picture
+        }
+        .svg(),
+    );
+    writeln!(
+        out,
+        "<figure><figcaption>{caption}</figcaption>\n{drawing}{below}</figure>"
+    )
 }

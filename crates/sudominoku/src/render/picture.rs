@@ -13,23 +13,34 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// The givens alone.
     pub fn new(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, solution: None, title: None }
+        Self {
+            puzzle,
+            solution: None,
+            title: None,
+        }
     }
 
     /// With the other dominoes filled in from a solution of the puzzle.
     #[must_use]
     pub fn solved(self, solution: &'a Board) -> Self {
-        Self { solution: Some(solution), ..self }
+        Self {
+            solution: Some(solution),
+            ..self
+        }
     }
 
     /// With a title above it. Whatever that holds is shown as text.
     #[must_use]
     pub fn titled(self, title: &'a str) -> Self {
-        Self { title: Some(title), ..self }
+        Self {
+            title: Some(title),
+            ..self
+        }
     }
 
     pub(super) fn dominoes(&self) -> &'a [Domino] {
-        self.solution.map_or(self.puzzle.dominoes(), Board::dominoes)
+        self.solution
+            .map_or(self.puzzle.dominoes(), Board::dominoes)
     }
 
     pub(super) fn singles(&self) -> impl Iterator<Item = (Cell, Digit)> {
@@ -39,7 +50,10 @@ impl<'a> Picture<'a> {
 
 /// Text with its control characters made spaces: a terminal would obey them, and XML forbids them.
 pub(super) fn without_controls(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ")
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'),
+        " ",
+    )
 }
 
 /// Text that stays text in XML and HTML.

@@ -31,9 +31,19 @@ impl Picture<'_> {
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#
         )?;
-        writeln!(out, r#"font-family="Helvetica, Arial, sans-serif" text-anchor="middle" role="img">"#)?;
-        writeln!(out, "<title>{}</title>", escaped(self.title.unwrap_or("Su-domino-ku")))?;
-        writeln!(out, r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)?;
+        writeln!(
+            out,
+            r#"font-family="Helvetica, Arial, sans-serif" text-anchor="middle" role="img">"#
+        )?;
+        writeln!(
+            out,
+            "<title>{}</title>",
+            escaped(self.title.unwrap_or("Su-domino-ku"))
+        )?;
+        writeln!(
+            out,
+            r##"<rect width="{width}" height="{height}" fill="#fff"/>"##
+        )?;
         if let Some(title) = self.title {
             // A long title gets smaller letters, so that it stays within the picture.
             let size = (5 * BOARD / 3 / title.chars().count().max(1)).clamp(6, 22);
@@ -50,10 +60,15 @@ impl Picture<'_> {
             let given = self.puzzle.dominoes().contains(domino);
             let [first, second] = domino.cells;
             let (x, y) = (first.column() * CELL + INSET, first.row() * CELL + INSET);
-            let (width, height) =
-                ((second.column() + 1) * CELL - INSET - x, (second.row() + 1) * CELL - INSET - y);
-            let (fill, ink, stroke, weight) =
-                if given { ("#d9d9d9", INK, 2.0, "bold") } else { ("#fff", PENCIL, 1.25, "normal") };
+            let (width, height) = (
+                (second.column() + 1) * CELL - INSET - x,
+                (second.row() + 1) * CELL - INSET - y,
+            );
+            let (fill, ink, stroke, weight) = if given {
+                ("#d9d9d9", INK, 2.0, "bold")
+            } else {
+                ("#fff", PENCIL, 1.25, "normal")
+            };
             writeln!(
                 out,
                 r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="8" fill="{fill}" stroke="{ink}" stroke-width="{stroke}"/>"#
@@ -64,12 +79,22 @@ impl Picture<'_> {
             } else {
                 format!("M{} {y}h20", x + 14)
             };
-            writeln!(out, r#"<path d="{bar}" stroke="{ink}" stroke-opacity=".5"/>"#)?;
-            domino.halves().into_iter().try_for_each(|half| write_digit(out, half, ink, weight))?;
+            writeln!(
+                out,
+                r#"<path d="{bar}" stroke="{ink}" stroke-opacity=".5"/>"#
+            )?;
+            domino
+                .halves()
+                .into_iter()
+                .try_for_each(|half| write_digit(out, half, ink, weight))?;
         }
         for (cell, digit) in self.singles() {
             let (x, y) = centre(cell);
-            writeln!(out, r#"<circle cx="{x}" cy="{y}" r="{}" fill="{INK}"/>"#, CELL / 2 - INSET)?;
+            writeln!(
+                out,
+                r#"<circle cx="{x}" cy="{y}" r="{}" fill="{INK}"/>"#,
+                CELL / 2 - INSET
+            )?;
             write_digit(out, (cell, digit), "#fff", "bold")?;
         }
         writeln!(out, "</g>\n</svg>")
@@ -77,14 +102,19 @@ impl Picture<'_> {
 }
 
 fn centre(cell: Cell) -> (usize, usize) {
-    (cell.column() * CELL + CELL / 2, cell.row() * CELL + CELL / 2)
+    (
+        cell.column() * CELL + CELL / 2,
+        cell.row() * CELL + CELL / 2,
+    )
 }
 
 /// The lines of the cells and the boxes, and the labels.
 fn write_frame(out: &mut String) -> fmt::Result {
     for (every, stroke, width) in [(1, "#aaa", 1), (3, INK, 3)] {
-        let lines: String =
-            (0..=BOARD).step_by(every * CELL).map(|at| format!("M{at} 0V{BOARD}M0 {at}H{BOARD}")).collect();
+        let lines: String = (0..=BOARD)
+            .step_by(every * CELL)
+            .map(|at| format!("M{at} 0V{BOARD}M0 {at}H{BOARD}"))
+            .collect();
         writeln!(
             out,
             r#"<path d="{lines}" stroke="{stroke}" stroke-width="{width}" stroke-linecap="square"/>"#
@@ -103,7 +133,12 @@ fn write_frame(out: &mut String) -> fmt::Result {
     writeln!(out, "</g>")
 }
 
-fn write_digit(out: &mut String, (cell, digit): (Cell, Digit), ink: &str, weight: &str) -> fmt::Result {
+fn write_digit(
+    out: &mut String,
+    (cell, digit): (Cell, Digit),
+    ink: &str,
+    weight: &str,
+) -> fmt::Result {
     let (x, y) = centre(cell);
     writeln!(
         out,

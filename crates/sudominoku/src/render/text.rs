@@ -6,7 +6,8 @@ use super::{Picture, without_controls};
 use crate::{Cell, SHAPE};
 
 /// Where four strokes meet, each absent, light or heavy: up, right, down and left, as digits in base 3.
-const JOINTS: &str = " ╴╸╷┐┑╻┒┓╶─╾┌┬┭┎┰┱╺╼━┍┮┯┏┲┳╵┘┙│┤┥╽┧┪└┴┵├┼┽┟╁╅┕┶┷┝┾┿┢╆╈╹┚┛╿┦┩┃┨┫┖┸┹┞╀╃┠╂╉┗┺┻┡╄╇┣╊╋";
+const JOINTS: &str =
+    " ╴╸╷┐┑╻┒┓╶─╾┌┬┭┎┰┱╺╼━┍┮┯┏┲┳╵┘┙│┤┥╽┧┪└┴┵├┼┽┟╁╅┕┶┷┝┾┿┢╆╈╹┚┛╿┦┩┃┨┫┖┸┹┞╀╃┠╂╉┗┺┻┡╄╇┣╊╋";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stroke {
@@ -34,7 +35,9 @@ impl Picture<'_> {
     /// As lines of text. A single is `(5)`, and half of a given domino is `[5]`. With `colour`, ANSI
     /// codes also make the givens bold and the rest blue.
     pub fn text(&self, colour: bool) -> String {
-        let mut out = self.title.map_or_else(String::new, |title| without_controls(title) + "\n");
+        let mut out = self
+            .title
+            .map_or_else(String::new, |title| without_controls(title) + "\n");
         out.push_str("    1   2   3   4   5   6   7   8   9\n");
         for row in 0..=9 {
             out.push_str("  ");
@@ -47,7 +50,11 @@ impl Picture<'_> {
                     self.above(row, before(column)),
                 ];
                 out.extend(
-                    JOINTS.chars().nth(strokes.iter().fold(0, |joint, stroke| 3 * joint + stroke.weight())),
+                    JOINTS.chars().nth(
+                        strokes
+                            .iter()
+                            .fold(0, |joint, stroke| 3 * joint + stroke.weight()),
+                    ),
                 );
                 if column < 9 {
                     out.push_str(["   ", "┈┈┈", "───", "━━━"][strokes[1] as usize]);
@@ -69,13 +76,17 @@ impl Picture<'_> {
     }
 
     fn write_cell(&self, out: &mut String, cell: Cell, colour: bool) {
-        let ([open, close], style, digit) =
-            match (self.puzzle.givens()[cell], self.solution.and_then(|board| board.grid()[cell])) {
-                (Some(digit), _) if self.puzzle.singles().contains(&cell) => (['(', ')'], "1;33", digit),
-                (Some(digit), _) => (['[', ']'], "1", digit),
-                (None, Some(digit)) => ([' ', ' '], "34", digit),
-                (None, None) => return out.push_str("   "),
-            };
+        let ([open, close], style, digit) = match (
+            self.puzzle.givens()[cell],
+            self.solution.and_then(|board| board.grid()[cell]),
+        ) {
+            (Some(digit), _) if self.puzzle.singles().contains(&cell) => {
+                (['(', ')'], "1;33", digit)
+            }
+            (Some(digit), _) => (['[', ']'], "1", digit),
+            (None, Some(digit)) => ([' ', ' '], "34", digit),
+            (None, None) => return out.push_str("   "),
+        };
         let _ = if colour {
             write!(out, "\x1b[{style}m{open}{digit}{close}\x1b[0m")
         } else {
@@ -84,11 +95,19 @@ impl Picture<'_> {
     }
 
     fn left_of(&self, row: usize, column: usize) -> Stroke {
-        if row < 9 { self.stroke(column, |column| Cell::new(row, column)) } else { Stroke::None }
+        if row < 9 {
+            self.stroke(column, |column| Cell::new(row, column))
+        } else {
+            Stroke::None
+        }
     }
 
     fn above(&self, row: usize, column: usize) -> Stroke {
-        if column < 9 { self.stroke(row, |row| Cell::new(row, column)) } else { Stroke::None }
+        if column < 9 {
+            self.stroke(row, |row| Cell::new(row, column))
+        } else {
+            Stroke::None
+        }
     }
 
     /// The stroke before the cell at some place along a row or a column.
@@ -101,7 +120,11 @@ impl Picture<'_> {
             Stroke::None
         } else if at.is_multiple_of(3) {
             Stroke::Heavy
-        } else if self.solution.is_none() && cells.iter().all(|&cell| self.puzzle.givens()[cell].is_none()) {
+        } else if self.solution.is_none()
+            && cells
+                .iter()
+                .all(|&cell| self.puzzle.givens()[cell].is_none())
+        {
             Stroke::Dotted
         } else {
             Stroke::Light

@@ -88,17 +88,37 @@ fn frame(
     chosen: &Need,
     dead_end: Option<&Need>,
 ) -> (String, View) {
-    let mut note = if back > 0 { format!("Takes back {back}. ") } else { String::new() };
+    let mut note = if back > 0 {
+        format!("Takes back {back}. ")
+    } else {
+        String::new()
+    };
     note += &format!("{reason}: {}.", pieces[pieces.len() - 1].words);
     if let Some(need) = dead_end {
         note += &format!(" That is a dead end: there is no way to {}.", need.goal);
     }
     let blocked = dead_end.map_or(Vec::new(), |need| need.cells.clone());
-    (note, View { pieces, marked: chosen.cells.clone(), blocked, extract: None })
+    (
+        note,
+        View {
+            pieces,
+            marked: chosen.cells.clone(),
+            blocked,
+            extract: None,
+        },
+    )
 }
 
 fn opening() -> (String, View) {
-    (String::new(), View { pieces: Vec::new(), marked: Vec::new(), blocked: Vec::new(), extract: None })
+    (
+        String::new(),
+        View {
+            pieces: Vec::new(),
+            marked: Vec::new(),
+            blocked: Vec::new(),
+            extract: None,
+        },
+    )
 }
 
 /// Dancing Links on a problem in which no item is covered twice.
@@ -132,7 +152,8 @@ impl Dance<'_> {
             is_covered[item.index()] = true;
         }
         let is_live = |&option: &OptionId| {
-            self.items(option).any(|it| it == item) && self.items(option).all(|it| !is_covered[it.index()])
+            self.items(option).any(|it| it == item)
+                && self.items(option).all(|it| !is_covered[it.index()])
         };
         self.problem.options().filter(is_live).collect()
     }
@@ -154,18 +175,30 @@ impl Script for Dance<'_> {
 
     fn describe(&self, laid: &Vec<OptionId>, node: Option<&Self::Move>) -> (String, View) {
         let Some(node) = node else { return opening() };
-        let Choice { item, ways, tried, dead_end } = node.why;
+        let Choice {
+            item,
+            ways,
+            tried,
+            dead_end,
+        } = node.why;
         let chosen = &self.needs[item.index()];
         let dead_end = dead_end.map(|item| &self.needs[item.index()]);
         let reason = match ways {
             1 => format!("Only one way to {}", chosen.goal),
-            _ => format!("Way {} of {ways} to {}, and nothing has fewer", tried + 1, chosen.goal),
+            _ => format!(
+                "Way {} of {ways} to {}, and nothing has fewer",
+                tried + 1,
+                chosen.goal
+            ),
         };
         let pieces = laid.iter().copied().map(self.piece).collect();
         let (note, mut view) = frame(node.back, pieces, &reason, chosen, dead_end);
 
-        let rows =
-            Vec::from_iter(self.live_options(item, &laid[..laid.len() - 1]).into_iter().map(self.piece));
+        let rows = Vec::from_iter(
+            self.live_options(item, &laid[..laid.len() - 1])
+                .into_iter()
+                .map(self.piece),
+        );
         if view.marked.is_empty() {
             view.marked = rows.iter().flat_map(|piece| piece.cells.clone()).collect();
         }
@@ -174,7 +207,10 @@ impl Script for Dance<'_> {
             goal: chosen.goal.clone(),
             rows: rows.into_iter().map(|piece| piece.words).collect(),
             tried,
-            covers: self.items(node.laid).map(|item| self.needs[item.index()].name.clone()).collect(),
+            covers: self
+                .items(node.laid)
+                .map(|item| self.needs[item.index()].name.clone())
+                .collect(),
             emptied: dead_end.map(|need| need.name.clone()),
         });
         (note, view)
@@ -212,7 +248,13 @@ impl<P: Copy> Script for Textbook<'_, P> {
         let chosen = (self.next_need)(&laid[..laid.len() - 1]);
         let dead_end = node.why.0.then(|| (self.next_need)(laid));
         let pieces = laid.iter().copied().map(self.piece).collect();
-        frame(node.back, pieces, &format!("{}, the next that fits", self.rule), &chosen, dead_end.as_ref())
+        frame(
+            node.back,
+            pieces,
+            &format!("{}, the next that fits", self.rule),
+            &chosen,
+            dead_end.as_ref(),
+        )
     }
 }
 
@@ -248,14 +290,23 @@ impl Take {
                 },
                 Event::Choose { item, left, .. } => {
                     choices.truncate(depth);
-                    choices.push(Choice { item, ways: left, tried: 0, dead_end: None });
+                    choices.push(Choice {
+                        item,
+                        ways: left,
+                        tried: 0,
+                        dead_end: None,
+                    });
                 }
                 Event::Retract { .. } => {
                     depth -= 1;
                     back += 1;
                 }
                 Event::Include { option, .. } => {
-                    let node = Node { back, laid: option, why: choices[depth] };
+                    let node = Node {
+                        back,
+                        laid: option,
+                        why: choices[depth],
+                    };
                     choices[depth].tried += 1;
                     depth += 1;
                     back = 0;
@@ -292,10 +343,21 @@ impl Take {
         search(&mut |depth, laid| {
             let back = reached + 1 - depth;
             reached = depth;
-            if let Some(earlier) = held.replace(Node { back, laid, why: IsDeadEnd(depth < wanted) }) {
-                flow = camera.record(Node { why: IsDeadEnd(back > 0), ..earlier });
+            if let Some(earlier) = held.replace(Node {
+                back,
+                laid,
+                why: IsDeadEnd(depth < wanted),
+            }) {
+                flow = camera.record(Node {
+                    why: IsDeadEnd(back > 0),
+                    ..earlier
+                });
             }
-            if depth == wanted { ControlFlow::Break(()) } else { flow }
+            if depth == wanted {
+                ControlFlow::Break(())
+            } else {
+                flow
+            }
         })?;
         let verdict = match reached {
             _ if reached == wanted => SOLVED.to_owned(),

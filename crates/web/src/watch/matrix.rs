@@ -65,10 +65,26 @@ pub struct View {
 fn subject(event: &Event) -> (Option<ItemId>, &[OptionId]) {
     match event {
         Event::Choose { item, .. } => (Some(*item), &[]),
-        Event::Cover { item, hidden: options, .. }
-        | Event::Purify { item, hidden: options, .. }
-        | Event::Uncover { item, restored: options, .. }
-        | Event::Unpurify { item, restored: options, .. } => (Some(*item), options),
+        Event::Cover {
+            item,
+            hidden: options,
+            ..
+        }
+        | Event::Purify {
+            item,
+            hidden: options,
+            ..
+        }
+        | Event::Uncover {
+            item,
+            restored: options,
+            ..
+        }
+        | Event::Unpurify {
+            item,
+            restored: options,
+            ..
+        } => (Some(*item), options),
         Event::Include { option, .. }
         | Event::Retract { option, .. }
         | Event::Exclude { option, .. }
@@ -89,36 +105,51 @@ impl Script for &Document {
         let problem = self.problem();
         let item = |item| Item {
             name: self.item_name(item).to_owned(),
-            times: problem.multiplicity(item).map(|times| match times.into_inner() {
-                (least, u32::MAX) => format!("{least}+"),
-                (least, most) if least == most => least.to_string(),
-                (least, most) => format!("{least}–{most}"),
-            }),
+            times: problem
+                .multiplicity(item)
+                .map(|times| match times.into_inner() {
+                    (least, u32::MAX) => format!("{least}+"),
+                    (least, most) if least == most => least.to_string(),
+                    (least, most) => format!("{least}–{most}"),
+                }),
         };
         let row = |option| {
             let mut cells = vec![None; problem.item_count()];
             for Entry { item, amount, .. } in problem.entries(option) {
-                let mut words =
-                    self.option_text(option).split_whitespace().filter(|_| self.syntax() == Syntax::Dlx);
-                let colour =
-                    words.find_map(|word| word.strip_prefix(self.item_name(item))?.strip_prefix(':'));
+                let mut words = self
+                    .option_text(option)
+                    .split_whitespace()
+                    .filter(|_| self.syntax() == Syntax::Dlx);
+                let colour = words
+                    .find_map(|word| word.strip_prefix(self.item_name(item))?.strip_prefix(':'));
                 cells[item.index()] = Some(colour.map_or(amount.to_string(), String::from));
             }
-            Row { label: self.option_labels(option).join("/"), cells }
+            Row {
+                label: self.option_labels(option).join("/"),
+                cells,
+            }
         };
-        Scene { items: problem.items().map(item).collect(), options: problem.options().map(row).collect() }
+        Scene {
+            items: problem.items().map(item).collect(),
+            options: problem.options().map(row).collect(),
+        }
     }
 
     fn apply(state: &mut State, step: &Option<Event>) {
         use Event::{Cover, Exclude, Include, Purify, Retract, Solution, Uncover, Unpurify};
         let Some(event) = step else { return };
-        let is_doing = matches!(event, Cover { .. } | Purify { .. } | Include { .. } | Exclude { .. });
+        let is_doing = matches!(
+            event,
+            Cover { .. } | Purify { .. } | Include { .. } | Exclude { .. }
+        );
         match event {
             Cover { item, .. } | Uncover { item, .. } => state.covered[item.index()] = is_doing,
             Purify { item, .. } | Unpurify { item, .. } => {
                 state.coloured[item.index()] = is_doing.then_some(state.included)
             }
-            Include { option, .. } => (state.included, state.nodes) = (option.index(), state.nodes + 1),
+            Include { option, .. } => {
+                (state.included, state.nodes) = (option.index(), state.nodes + 1)
+            }
             Solution { .. } => return state.solutions += 1,
             _ => {}
         }
@@ -127,37 +158,64 @@ impl Script for &Document {
         } else {
             &mut state.hidden
         };
-        subject(event).1.iter().for_each(|option| flags[option.index()] = is_doing);
+        subject(event)
+            .1
+            .iter()
+            .for_each(|option| flags[option.index()] = is_doing);
     }
 
     fn describe(&self, state: &State, step: Option<&Option<Event>>) -> (String, View) {
         let event = step.and_then(Option::as_ref);
         let (item, options) = event.map_or((None, &[][..]), subject);
-        let (item, options) = (item.map(ItemId::index), options.iter().map(|it| it.index()).collect());
-        let note =
-            event.map_or("the start: no item is covered".to_owned(), |event| event_in_words(self, event));
-        (note, View { state: state.clone(), item, options })
+        let (item, options) = (
+            item.map(ItemId::index),
+            options.iter().map(|it| it.index()).collect(),
+        );
+        let note = event.map_or("the start: no item is covered".to_owned(), |event| {
+            event_in_words(self, event)
+        });
+        (
+            note,
+            View {
+                state: state.clone(),
+                item,
+                options,
+            },
+        )
     }
 }
 
 impl Request {
     pub fn film(&self, tell: Tell) -> Result<Film<Scene, View>, Fault> {
-        let document = Reading::default().read(self.text.as_bytes()).map_err(Fault::located)?;
-        let (items, options) = (document.problem().item_count(), document.problem().option_count());
+        let document = Reading::default()
+            .read(self.text.as_bytes())
+            .map_err(Fault::located)?;
+        let (items, options) = (
+            document.problem().item_count(),
+            document.problem().option_count(),
+        );
         if items > MOST_ITEMS || options > MOST_OPTIONS {
             return Err(Fault::new(format!(
                 "the matrix shows up to {MOST_ITEMS} items and {MOST_OPTIONS} options, and this problem has {items} and {options}"
             )));
         }
         let [covered, hidden, chosen] = [items, options, options].map(|count| vec![false; count]);
-        let mut start = State { covered, coloured: vec![None; items], hidden, chosen, ..State::default() };
+        let mut start = State {
+            covered,
+            coloured: vec![None; items],
+            hidden,
+            chosen,
+            ..State::default()
+        };
         document
             .problem()
             .unchoosable_options()
             .iter()
             .for_each(|option| start.hidden[option.index()] = true);
-        let (mut camera, mut flow) =
-            (Camera::new(&document, start, self.reel, tell), ControlFlow::Continue(()));
+        let (mut camera, mut flow) = (
+            Camera::new(&document, start, self.reel, tell),
+            ControlFlow::Continue(()),
+        );
         Solver::new().trace(document.problem(), |event| {
             flow = camera.record(Some(event.clone()));
             flow

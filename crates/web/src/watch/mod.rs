@@ -76,21 +76,38 @@ struct Camera<S: Script> {
 
 impl<S: Script> Camera<S> {
     fn new(script: S, start: S::State, reel: Reel, tell: Tell) -> Self {
-        let (frames, moves, earlier, told) = (Vec::new(), VecDeque::new(), start.clone(), Instant::now());
-        let mut camera = Self { script, reel, frames, step: 0, now: start, moves, earlier, tell, told };
+        let (frames, moves, earlier, told) =
+            (Vec::new(), VecDeque::new(), start.clone(), Instant::now());
+        let mut camera = Self {
+            script,
+            reel,
+            frames,
+            step: 0,
+            now: start,
+            moves,
+            earlier,
+            tell,
+            told,
+        };
         camera.shoot();
         camera
     }
 
     fn frame(&self, step: u64, state: &S::State, latest: Option<&S::Move>) -> Frame<S::View> {
         let (note, view) = self.script.describe(state, latest);
-        Frame { step, last: false, note, view }
+        Frame {
+            step,
+            last: false,
+            note,
+            view,
+        }
     }
 
     #[inline]
     fn shoot(&mut self) {
         if self.step == self.reel.from {
-            self.frames.push(self.frame(self.step, &self.now, self.moves.back()));
+            self.frames
+                .push(self.frame(self.step, &self.now, self.moves.back()));
             self.reel.from = self.step.saturating_add(self.reel.stride);
         }
     }
@@ -111,14 +128,23 @@ impl<S: Script> Camera<S> {
         self.step += 1;
         self.shoot();
         if self.step.is_multiple_of(STEPS_BETWEEN_CLOCKS) && self.told.elapsed() > NEWS_EVERY {
-            (self.tell)(&json!(Film { scene: self.script.scene(), frames: self.latest() }).to_string());
+            (self.tell)(
+                &json!(Film {
+                    scene: self.script.scene(),
+                    frames: self.latest()
+                })
+                .to_string(),
+            );
             self.told = Instant::now();
         }
         ControlFlow::Continue(())
     }
 
     fn latest(&self) -> Vec<Frame<S::View>> {
-        let (mut state, first) = (self.earlier.clone(), self.step + 1 - self.moves.len() as u64);
+        let (mut state, first) = (
+            self.earlier.clone(),
+            self.step + 1 - self.moves.len() as u64,
+        );
         let replay = |(step, latest)| {
             S::apply(&mut state, latest);
             self.frame(step, &state, Some(latest))
@@ -128,25 +154,35 @@ impl<S: Script> Camera<S> {
 
     /// Ends with a frame of this state, in place of that of the last move.
     fn end(&mut self, note: &str, state: &S::State) {
-        self.end_with(Frame { note: note.to_owned(), ..self.frame(self.step, state, None) });
+        self.end_with(Frame {
+            note: note.to_owned(),
+            ..self.frame(self.step, state, None)
+        });
     }
 
     /// Ends with the frame of the last move, and a verdict after its note.
     fn conclude(&mut self, verdict: &str) {
         let frame = self.frame(self.step, &self.now, self.moves.back());
-        self.end_with(Frame { note: format!("{} {verdict}", frame.note).trim().to_owned(), ..frame });
+        self.end_with(Frame {
+            note: format!("{} {verdict}", frame.note).trim().to_owned(),
+            ..frame
+        });
     }
 
     /// Takes the last frame, wanted or not, and those that lead up to it.
     fn end_with(&mut self, last: Frame<S::View>) {
         let latest = self.latest();
-        self.frames.retain(|frame| latest.first().is_none_or(|first| frame.step < first.step));
+        self.frames
+            .retain(|frame| latest.first().is_none_or(|first| frame.step < first.step));
         self.frames.extend(latest);
         self.frames.pop_if(|frame| frame.step == self.step);
         self.frames.push(Frame { last: true, ..last });
     }
 
     fn film(self) -> Film<S::Scene, S::View> {
-        Film { scene: self.script.scene(), frames: self.frames }
+        Film {
+            scene: self.script.scene(),
+            frames: self.frames,
+        }
     }
 }

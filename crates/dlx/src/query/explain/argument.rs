@@ -25,9 +25,15 @@ pub(super) fn find(
         }
         longest += longest / 2;
     }
-    let other =
-        if best.weights.len() > FEW_ITEMS { remainder(constraints, settings, effort / 16)? } else { None };
-    Ok([best].into_iter().chain(other).min_by_key(|it| it.weights.len()))
+    let other = if best.weights.len() > FEW_ITEMS {
+        remainder(constraints, settings, effort / 16)?
+    } else {
+        None
+    };
+    Ok([best]
+        .into_iter()
+        .chain(other)
+        .min_by_key(|it| it.weights.len()))
 }
 
 /// One within so many of the longest rows.
@@ -42,7 +48,9 @@ fn shortage(
     while !shortage.advance(settings.tuning.slice) && shortage.work() < effort {
         settings.limits.check(0)?;
     }
-    Ok(shortage.weights().map(|weights| Refutation::new(constraints, weights, None)))
+    Ok(shortage
+        .weights()
+        .map(|weights| Refutation::new(constraints, weights, None)))
 }
 
 /// One with the least modulus.

@@ -19,7 +19,10 @@ use crate::tuning::argument::{FINDING, LOOKING};
 
 /// The answer of [`Solver::explain`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::exhaustive_enums, reason = "a problem has a solution or it has none")]
+#[expect(
+    clippy::exhaustive_enums,
+    reason = "a problem has a solution or it has none"
+)]
 pub enum Explanation {
     /// There is nothing to explain: here is a solution.
     Solution(Vec<OptionId>),
@@ -50,10 +53,16 @@ impl Solver {
     /// It searches at most about `k log n` relaxed problems to blame `k` items of `n`. On one thread it gives the same
     /// answer in every run.
     pub fn explain<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Explanation, Error> {
-        let Diagnosis { solution, items, stopped, .. } = self.diagnose(scope, |_| {})?;
-        stopped.map_or(Ok(solution.map_or(Explanation::Conflict(items), Explanation::Solution)), |stop| {
-            Err(stop.into())
-        })
+        let Diagnosis {
+            solution,
+            items,
+            stopped,
+            ..
+        } = self.diagnose(scope, |_| {})?;
+        stopped.map_or(
+            Ok(solution.map_or(Explanation::Conflict(items), Explanation::Solution)),
+            |stop| Err(stop.into()),
+        )
     }
 
     /// Like [`explain`](Self::explain), with a counting argument if it finds one. Once it is known that there
@@ -78,7 +87,10 @@ impl Solver {
         on_none: impl FnOnce(Option<&Argument>),
     ) -> Result<Diagnosis, Error> {
         let start = self.stats.meter();
-        self.settings.on_progress = relay(whole, |it| Progress { fraction: it.fraction / 2.0, ..it });
+        self.settings.on_progress = relay(whole, |it| Progress {
+            fraction: it.fraction / 2.0,
+            ..it
+        });
         if let solution @ Some(_) = self.first(scope)? {
             return Ok(Diagnosis {
                 solution,
@@ -100,28 +112,51 @@ impl Solver {
             .as_ref()
             .filter(|_| constraints.is_some())
             .and_then(|it| it.check(scope.problem, &scope.parts[0]));
-        let effort = if own.is_none() && kept.is_some() { FINDING } else { LOOKING };
-        let found = constraints.as_ref().map_or(Ok(None), |it| argument::find(it, &self.settings, effort));
-        let small =
-            found.iter().flatten().next().map(|it| admit_argument(scope.problem, &scope.parts[0], it));
-        let (argument, argument_if_full) = match small.or(own).filter(|it| it.is_plain_to_see(scope.problem))
-        {
-            Some(argument) if !argument.full.is_empty() => (None, Some(argument)),
-            argument => (argument, None),
+        let effort = if own.is_none() && kept.is_some() {
+            FINDING
+        } else {
+            LOOKING
         };
+        let found = constraints
+            .as_ref()
+            .map_or(Ok(None), |it| argument::find(it, &self.settings, effort));
+        let small = found
+            .iter()
+            .flatten()
+            .next()
+            .map(|it| admit_argument(scope.problem, &scope.parts[0], it));
+        let (argument, argument_if_full) =
+            match small.or(own).filter(|it| it.is_plain_to_see(scope.problem)) {
+                Some(argument) if !argument.full.is_empty() => (None, Some(argument)),
+                argument => (argument, None),
+            };
         on_none(argument.as_ref());
 
         // A shortage relies on the lower bounds of its positive items alone.
         let mut relaxed = scope.problem.clone();
-        if let Some(Argument { weights, modulus: None, .. }) = &argument {
-            scope.problem.items().for_each(|item| relaxed.set_least(item, 0));
+        if let Some(Argument {
+            weights,
+            modulus: None,
+            ..
+        }) = &argument
+        {
+            scope
+                .problem
+                .items()
+                .for_each(|item| relaxed.set_least(item, 0));
             weights
                 .iter()
                 .filter(|it| it.1 > 0)
                 .for_each(|it| relaxed.set_least(it.0, scope.problem.items[it.0.index()].lo));
         }
         let found = found.and_then(|_| self.settings.limits.check(0));
-        let mut search = Blame { solver: self, scope, constraints, whole, start };
+        let mut search = Blame {
+            solver: self,
+            scope,
+            constraints,
+            whole,
+            start,
+        };
         let end = found
             .map_err(Error::from)
             .and_then(|()| search.keep_to_one_part(&mut relaxed))
@@ -131,7 +166,13 @@ impl Solver {
             Err(Error::Stopped(stop)) => Some(stop),
             end => end.map(|()| None)?,
         };
-        Ok(Diagnosis { solution: None, argument, argument_if_full, items: required(&relaxed), stopped })
+        Ok(Diagnosis {
+            solution: None,
+            argument,
+            argument_if_full,
+            items: required(&relaxed),
+            stopped,
+        })
     }
 }
 
@@ -145,7 +186,10 @@ fn relay(
 }
 
 fn required(problem: &Problem) -> Vec<ItemId> {
-    problem.items().filter(|item| problem.items[item.index()].lo > 0).collect()
+    problem
+        .items()
+        .filter(|item| problem.items[item.index()].lo > 0)
+        .collect()
 }
 
 /// The search for a minimal set of items.
@@ -161,21 +205,37 @@ struct Blame<'a> {
 impl Blame<'_> {
     /// Where the problem falls into independent parts, lets off all but one that has no solution. The others may be hard to solve.
     fn keep_to_one_part(&mut self, relaxed: &mut Problem) -> Result<(), Error> {
-        let parts = self.constraints.clone().filter(|_| !self.whole.is_plain()).map(Parts::new);
+        let parts = self
+            .constraints
+            .clone()
+            .filter(|_| !self.whole.is_plain())
+            .map(Parts::new);
         self.whole.limits.check(0)?;
-        let Some(parts) = parts.filter(|parts| parts.len() > 1) else { return Ok(()) };
+        let Some(parts) = parts.filter(|parts| parts.len() > 1) else {
+            return Ok(());
+        };
         self.solver.settings = self.whole.quiet();
-        self.solver.set_limits(self.whole.limits.less(self.solver.stats.meter() - self.start));
-        let by_parts =
-            Standard { focus: Some(Technique::Presolve), ..Standard::clone(&self.solver.portfolio) };
+        self.solver.set_limits(
+            self.whole
+                .limits
+                .less(self.solver.stats.meter() - self.start),
+        );
+        let by_parts = Standard {
+            focus: Some(Technique::Presolve),
+            ..Standard::clone(&self.solver.portfolio)
+        };
         let usual = std::mem::replace(&mut self.solver.portfolio, Arc::new(by_parts));
         let searched = self.solver.first(relaxed.within(self.scope.parts));
         self.solver.portfolio = usual;
         searched?;
-        let Some(culprit) = self.solver.evidence.item else { return Ok(()) };
+        let Some(culprit) = self.solver.evidence.item else {
+            return Ok(());
+        };
         reached!("explanation in parts");
         for part in (0..parts.len()).filter(|&part| parts.items(part).all(|item| item != culprit)) {
-            parts.items(part).for_each(|item| relaxed.set_least(item, 0));
+            parts
+                .items(part)
+                .for_each(|item| relaxed.set_least(item, 0));
         }
         Ok(())
     }
@@ -197,16 +257,29 @@ impl Blame<'_> {
             let spent = self.solver.stats.meter() - self.start;
             let nodes = spent.nodes;
             reporter.report(self.whole, || Progress::new(fraction, 0, nodes));
-            self.solver.settings.on_progress =
-                relay(self.whole, move |it| Progress::new(fraction, 0, nodes + it.nodes));
+            self.solver.settings.on_progress = relay(self.whole, move |it| {
+                Progress::new(fraction, 0, nodes + it.nodes)
+            });
             self.solver.set_limits(self.whole.limits.less(spent));
-            let Some(found) = self.solver.first(relaxed.within(self.scope.parts)).transpose() else {
+            let Some(found) = self
+                .solver
+                .first(relaxed.within(self.scope.parts))
+                .transpose()
+            else {
                 continue;
             };
-            group.iter().for_each(|&item| relaxed.set_least(item, self.scope.problem.items[item.index()].lo));
+            group.iter().for_each(|&item| {
+                relaxed.set_least(item, self.scope.problem.items[item.index()].lo)
+            });
             let options = found?;
             if let Some(constraints) = &self.constraints {
-                rotate(relaxed, constraints, options, &mut needed, &self.whole.limits)?;
+                rotate(
+                    relaxed,
+                    constraints,
+                    options,
+                    &mut needed,
+                    &self.whole.limits,
+                )?;
             }
             if group.len() > 1 {
                 let later = group.split_off(group.len() / 2);

@@ -13,8 +13,9 @@ use crate::tuning::argument::CHOICES;
 /// The one item that these options leave short, if there is just one.
 fn only_short(problem: &Problem, options: &[OptionId]) -> Option<ItemId> {
     let uses = problem.uses_by(options).ok()?;
-    let mut short =
-        problem.items().filter(|item| uses[item.index()].times < problem.items[item.index()].lo.into());
+    let mut short = problem
+        .items()
+        .filter(|item| uses[item.index()].times < problem.items[item.index()].lo.into());
     short.next().filter(|_| short.next().is_none())
 }
 
@@ -41,16 +42,27 @@ pub(super) fn rotate(
                 .entries(option)
                 .for_each(|entry| users.entry(entry.item).or_default().push((option, entry)));
         }
-        let Ok(row) = constraints.rows.binary_search_by_key(&short.0, |row| row.item) else { continue };
-        let unused = constraints.members.get(row as u32).iter().map(|&it| constraints.options[it as usize]);
+        let Ok(row) = constraints
+            .rows
+            .binary_search_by_key(&short.0, |row| row.item)
+        else {
+            continue;
+        };
+        let unused = constraints
+            .members
+            .get(row as u32)
+            .iter()
+            .map(|&it| constraints.options[it as usize]);
         for (added, choice) in unused
             .filter(|it| !options.contains(it))
             .flat_map(|it| (0..CHOICES).map(move |choice| (it, choice)))
         {
             let (mut pushed, mut has_choice) = (Vec::new(), choice == 0);
             for entry in problem.entries(added) {
-                let (users, hi) =
-                    (users.get(&entry.item).map_or(&[][..], |it| it), problem.items[entry.item.index()].hi);
+                let (users, hi) = (
+                    users.get(&entry.item).map_or(&[][..], |it| it),
+                    problem.items[entry.item.index()].hi,
+                );
                 if hi == 1 {
                     pushed.extend(
                         users
@@ -65,17 +77,35 @@ pub(super) fn rotate(
             }
             // The exact check takes a pass over the problem, so it is made only where it may find a new item.
             let times = |item: ItemId| {
-                let kept = users[&item].iter().filter(|it| !pushed.contains(&it.0)).map(|it| it.1);
+                let kept = users[&item]
+                    .iter()
+                    .filter(|it| !pushed.contains(&it.0))
+                    .map(|it| it.1);
                 sum(kept.chain(problem.entries(added).filter(|entry| entry.item == item)))
             };
-            let touched = pushed.iter().flat_map(|&option| problem.entries(option)).map(|entry| entry.item);
-            let mut shorts = touched.filter(|&item| times(item) < problem.items[item.index()].lo.into());
-            let is_new =
-                shorts.next().is_some_and(|first| !needed[first.index()] && shorts.all(|it| it == first));
-            if has_choice && is_new && !pushed.iter().any(|it| constraints.forced.binary_search(it).is_ok()) {
-                let next: Vec<OptionId> =
-                    options.iter().copied().filter(|it| !pushed.contains(it)).chain([added]).collect();
-                if let Some(item) = only_short(problem, &next).filter(|item| !needed[item.index()]) {
+            let touched = pushed
+                .iter()
+                .flat_map(|&option| problem.entries(option))
+                .map(|entry| entry.item);
+            let mut shorts =
+                touched.filter(|&item| times(item) < problem.items[item.index()].lo.into());
+            let is_new = shorts
+                .next()
+                .is_some_and(|first| !needed[first.index()] && shorts.all(|it| it == first));
+            if has_choice
+                && is_new
+                && !pushed
+                    .iter()
+                    .any(|it| constraints.forced.binary_search(it).is_ok())
+            {
+                let next: Vec<OptionId> = options
+                    .iter()
+                    .copied()
+                    .filter(|it| !pushed.contains(it))
+                    .chain([added])
+                    .collect();
+                if let Some(item) = only_short(problem, &next).filter(|item| !needed[item.index()])
+                {
                     reached!("model rotation");
                     needed[item.index()] = true;
                     pending.push((item, next));

@@ -54,23 +54,42 @@ impl DepthFirst {
     pub fn new(query: &Query<'_>, head_start: u64, prover: Option<Prover>) -> Self {
         let parts = query.scope.parts;
         let done = 1.0 - parts.iter().map(Subproblem::share).sum::<f64>();
-        let head_start = (head_start as f64 / Engines::tick(query.scope.problem, query.engine)) as u64;
+        let head_start =
+            (head_start as f64 / Engines::tick(query.scope.problem, query.engine)) as u64;
         let branches = Branches {
             queue: parts.iter().rev().cloned().collect(),
             busy: 0,
             hungry: 0,
-            baseline: Baseline { share: done, ..Baseline::default() },
+            baseline: Baseline {
+                share: done,
+                ..Baseline::default()
+            },
             pace: Pace::starting_at(done),
             head_start,
-            longest_head_start: if query.aim.ranking().is_some() { head_start } else { GRACE * head_start },
+            longest_head_start: if query.aim.ranking().is_some() {
+                head_start
+            } else {
+                GRACE * head_start
+            },
         };
         let mut searcher = query.spare.take().unwrap_or_default();
         searcher.abandon();
-        Self { prover, ..Self::joining(Team::new(branches), searcher, query.engine) }
+        Self {
+            prover,
+            ..Self::joining(Team::new(branches), searcher, query.engine)
+        }
     }
 
     fn joining(team: Team<Branches>, searcher: Box<Searcher>, engine: Engine) -> Self {
-        Self { searcher, engine, is_loaded: false, is_hungry: false, team, prover: None, lemmas: Vec::new() }
+        Self {
+            searcher,
+            engine,
+            is_loaded: false,
+            is_hungry: false,
+            team,
+            prover: None,
+            lemmas: Vec::new(),
+        }
     }
 
     /// Any branch that it is to start on, and the work for this turn; or else how it stands, if there is no branch to be had.
@@ -78,10 +97,17 @@ impl DepthFirst {
         let branches = &mut *self.team.pool();
         if let Some(team) = self.team.recruit(turn.allowance.threads) {
             branches.hungry += 1;
-            let copy = Self { is_hungry: true, ..Self::joining(team, Box::default(), self.engine) };
+            let copy = Self {
+                is_hungry: true,
+                ..Self::joining(team, Box::default(), self.engine)
+            };
             turn.report.fork = Some(Box::new(copy));
         }
-        let fresh = if self.searcher.is_busy() { None } else { branches.queue.pop() };
+        let fresh = if self.searcher.is_busy() {
+            None
+        } else {
+            branches.queue.pop()
+        };
         branches.busy += usize::from(fresh.is_some());
         branches.hungry -= usize::from(self.is_hungry);
         self.is_hungry = !self.searcher.is_busy() && fresh.is_none();
@@ -90,7 +116,11 @@ impl DepthFirst {
         let lead = branches.lead();
         turn.report.keeps_lead = lead > 0;
         if self.is_hungry {
-            return Err(if branches.busy == 0 { Standing::Exhausted } else { Standing::Waiting });
+            return Err(if branches.busy == 0 {
+                Standing::Exhausted
+            } else {
+                Standing::Waiting
+            });
         }
         let fair = if lead > 0 {
             lead
@@ -100,15 +130,29 @@ impl DepthFirst {
             (turn.work as f64 / Engines::tick(turn.problem, self.engine)) as u64
         };
         let slice = turn.settings.tuning.slice;
-        let longest = if branches.hungry > branches.queue.len() { slice / HURRY } else { slice };
+        let longest = if branches.hungry > branches.queue.len() {
+            slice / HURRY
+        } else {
+            slice
+        };
         Ok((fresh, fair.min(longest).min(turn.allowance.work).max(1)))
     }
 
     fn search(&mut self, fresh: Option<Subproblem>, work: u64, turn: &mut Turn<'_, '_>) -> Slice {
-        let Self { searcher, prover, lemmas, .. } = self;
-        let Turn { problem, settings, .. } = *turn;
+        let Self {
+            searcher,
+            prover,
+            lemmas,
+            ..
+        } = self;
+        let Turn {
+            problem, settings, ..
+        } = *turn;
         if !std::mem::replace(&mut self.is_loaded, true) {
-            let loaded = searcher.engines.load(problem, settings.engine, settings.seed, &settings.tuning);
+            let loaded =
+                searcher
+                    .engines
+                    .load(problem, settings.engine, settings.seed, &settings.tuning);
             loaded.expect("the engine has been found fit for this problem");
         }
         let before = searcher.engines.meter();
@@ -117,11 +161,23 @@ impl DepthFirst {
         }
         let share_left = searcher.driver.path.share_left();
         let solutions = turn.list(&mut |sink: &mut Sink<'_>| match prover {
-            Some(prover) => searcher.advance(work, &mut Nogoods { problem, prover, lemmas, sink }),
+            Some(prover) => searcher.advance(
+                work,
+                &mut Nogoods {
+                    problem,
+                    prover,
+                    lemmas,
+                    sink,
+                },
+            ),
             None => searcher.advance(work, sink),
         });
         let share = share_left - searcher.driver.path.share_left();
-        Slice { meter: searcher.engines.meter() - before, solutions, share }
+        Slice {
+            meter: searcher.engines.meter() - before,
+            solutions,
+            share,
+        }
     }
 }
 
@@ -149,7 +205,11 @@ impl Branches {
         let own = self.baseline.meter.work as f64;
         let others = spent as f64 - own;
         // The mean pace is enough for a trial. It flatters a tree whose first branches are its smallest, so then the latest pace counts.
-        let end = if own < TRIAL * others { own / self.baseline.share } else { self.pace.end };
+        let end = if own < TRIAL * others {
+            own / self.baseline.share
+        } else {
+            self.pace.end
+        };
         own < end && end < OVERTAKING * others
     }
 
@@ -192,11 +252,19 @@ impl Strategy for DepthFirst {
         branches.note(&slice);
         let is_overtaking = aim.ranking().is_some() && branches.is_overtaking(turn.bulletin.work);
         turn.report.is_paying |= is_overtaking;
-        let outlook = if is_overtaking { Outlook::Winning } else { outlook };
+        let outlook = if is_overtaking {
+            Outlook::Winning
+        } else {
+            outlook
+        };
         turn.report.baseline = Some(branches.baseline);
         turn.report.keeps_lead = branches.lead() > 0;
         let is_done = branches.busy == 0 && branches.queue.is_empty();
-        if is_done && !turn.is_satisfied() { Standing::Exhausted } else { Standing::Running(outlook) }
+        if is_done && !turn.is_satisfied() {
+            Standing::Exhausted
+        } else {
+            Standing::Running(outlook)
+        }
     }
 
     fn leave(&self, leftover: &mut Leftover) {

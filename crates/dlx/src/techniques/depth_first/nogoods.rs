@@ -27,14 +27,34 @@ impl Guide<Engines> for Nogoods<'_, '_> {
 
     /// The last way of a node follows by propagation, as forced moves do. It only needs a clause if that is to be a hint.
     fn exhausted(&mut self, engine: &mut Engines, steps: &[Step]) {
-        let (Self { problem, prover, lemmas, .. }, [above @ .., last]) = (self, steps) else { return };
+        let (
+            Self {
+                problem,
+                prover,
+                lemmas,
+                ..
+            },
+            [above @ .., last],
+        ) = (self, steps)
+        else {
+            return;
+        };
         if last.side == Side::OnlyWith && !prover.gives_hints {
             return;
         }
-        let choices = above.iter().filter(|step| step.side == Side::With).chain([last]);
+        let choices = above
+            .iter()
+            .filter(|step| step.side == Side::With)
+            .chain([last]);
         let clause = Vec::from_iter(choices.map(|step| !prover.option(OptionId(step.option))));
-        let items = engine.chosen().iter().flat_map(|&option| problem.row(option));
-        let hints = lemmas.iter().map(|it| it.1.id).chain(items.flat_map(|&item| prover.sides(ItemId(item))));
+        let items = engine
+            .chosen()
+            .iter()
+            .flat_map(|&option| problem.row(option));
+        let hints = lemmas
+            .iter()
+            .map(|it| it.1.id)
+            .chain(items.flat_map(|&item| prover.sides(ItemId(item))));
         let lemma = prover.propagate_by(&Claim::any(clause.iter().copied()), hints);
         lemmas.truncate(lemmas.partition_point(|it| it.0 <= steps.len()));
         match clause.len() {

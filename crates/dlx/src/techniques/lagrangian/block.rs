@@ -26,10 +26,17 @@ impl Block {
     /// `solution` is in the options of the part.
     pub fn new(part: Part, whole: &Constraints, solution: &[OptionId]) -> Self {
         let constraints = Constraints::new(&part.problem, &Subproblem::new());
-        let in_whole = |option| whole.variable(option).expect("a block has only free options");
+        let in_whole = |option| {
+            whole
+                .variable(option)
+                .expect("a block has only free options")
+        };
         Self {
             variables: part.options(&constraints.options).map(in_whole).collect(),
-            chosen: solution.iter().filter_map(|&option| constraints.variable(option)).collect(),
+            chosen: solution
+                .iter()
+                .filter_map(|&option| constraints.variable(option))
+                .collect(),
             part,
             constraints,
             groups: Lists::default(),
@@ -40,14 +47,17 @@ impl Block {
 
     /// Its present solution, in the variables of the whole problem.
     pub fn solution(&self) -> impl Iterator<Item = u32> {
-        self.chosen.iter().map(|&variable| self.variables[variable as usize])
+        self.chosen
+            .iter()
+            .map(|&variable| self.variables[variable as usize])
     }
 
     /// Finds its layers, and its diagram if that can be built from so many edges. Gives the edges that it keeps.
     pub fn prepare(&mut self, most_edges: usize, work: &mut u64) -> Option<usize> {
         let layers = Layers::new(&self.constraints, work)?;
         for layer in &layers.layers {
-            self.groups.push(layer.choices.iter().map(|choice| choice.variable));
+            self.groups
+                .push(layer.choices.iter().map(|choice| choice.variable));
         }
         self.diagram = Diagram::new(&layers, most_edges, work);
         self.diagram.as_ref().map(Diagram::edge_count)
@@ -61,8 +71,8 @@ impl Block {
             let before = *work;
             let is_done = self.respond_in_window(prices, random, work).is_some();
             let is_small = is_done && *work - before < WINDOW_WORK;
-            self.window =
-                (self.window * if is_small { 1.1 } else { 0.9 }).clamp(1.0, self.groups.len() as f64);
+            self.window = (self.window * if is_small { 1.1 } else { 0.9 })
+                .clamp(1.0, self.groups.len() as f64);
         }
     }
 
@@ -91,16 +101,26 @@ impl Block {
         reached!("window of a block");
         let open = self.draw_window(random);
         let mut values = vec![Some(false); self.variables.len()];
-        self.chosen.iter().for_each(|&variable| values[variable as usize] = Some(true));
+        self.chosen
+            .iter()
+            .for_each(|&variable| values[variable as usize] = Some(true));
         open.iter()
             .flat_map(|&layer| self.groups.get(layer))
             .for_each(|&variable| values[variable as usize] = None);
 
         let all = &self.constraints;
-        let narrowed = all.narrowed(&self.part.problem, |variable| values[variable as usize], &[]);
+        let narrowed = all.narrowed(
+            &self.part.problem,
+            |variable| values[variable as usize],
+            &[],
+        );
         let mut groups = Lists::default();
         for layer in open {
-            let options = self.groups.get(layer).iter().map(|&variable| all.options[variable as usize]);
+            let options = self
+                .groups
+                .get(layer)
+                .iter()
+                .map(|&variable| all.options[variable as usize]);
             groups.push(options.filter_map(|option| narrowed.variable(option)));
         }
         *work += all.work() / 4 + 3 * narrowed.work();
@@ -108,9 +128,14 @@ impl Block {
         let in_block = |&option: &OptionId| all.variable(option).expect("narrowing adds no option");
         let free = Vec::from_iter(narrowed.options.iter().map(in_block));
         let prices = Vec::from_iter(free.iter().map(|&variable| prices[variable as usize]));
-        self.chosen.retain(|&variable| values[variable as usize].is_some());
         self.chosen
-            .extend(diagram.cheapest(&prices, work).into_iter().map(|variable| free[variable as usize]));
+            .retain(|&variable| values[variable as usize].is_some());
+        self.chosen.extend(
+            diagram
+                .cheapest(&prices, work)
+                .into_iter()
+                .map(|variable| free[variable as usize]),
+        );
         Some(())
     }
 }

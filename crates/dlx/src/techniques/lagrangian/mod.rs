@@ -17,7 +17,9 @@ use crate::problem::OptionId;
 use crate::propagate::Part;
 use crate::reduce::Parts;
 use crate::schedule::Outlook;
-use crate::search::{Aim, End, Goal, Portfolio, Search, Settings, Standing, Strategy, Turn, Visitors};
+use crate::search::{
+    Aim, End, Goal, Portfolio, Search, Settings, Standing, Strategy, Turn, Visitors,
+};
 
 pub(crate) struct Lagrangian {
     /// For the search for each block's first solution.
@@ -33,7 +35,10 @@ enum Stage {
 
 impl Lagrangian {
     pub fn new(portfolio: Arc<dyn Portfolio>) -> Self {
-        Self { portfolio, stage: Stage::Fresh }
+        Self {
+            portfolio,
+            stage: Stage::Fresh,
+        }
     }
 }
 
@@ -41,8 +46,14 @@ impl Strategy for Lagrangian {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
         match &mut self.stage {
             Stage::Fresh => {
-                let Some(parts) = blocks(turn) else { return Standing::Retired };
-                self.stage = Stage::Solving(Box::new(Solving { parts, blocks: Vec::new(), open: None }));
+                let Some(parts) = blocks(turn) else {
+                    return Standing::Retired;
+                };
+                self.stage = Stage::Solving(Box::new(Solving {
+                    parts,
+                    blocks: Vec::new(),
+                    open: None,
+                }));
                 Standing::Running(Outlook::Good)
             }
             Stage::Solving(solving) => {
@@ -54,7 +65,11 @@ impl Strategy for Lagrangian {
                     let blocks = std::mem::take(&mut solving.blocks);
                     self.stage = Stage::Improving(Box::new(Sweeps::new(blocks, turn)));
                 }
-                Standing::Running(if turn.bulletin.has_solution { Outlook::Good } else { Outlook::Winning })
+                Standing::Running(if turn.bulletin.has_solution {
+                    Outlook::Good
+                } else {
+                    Outlook::Winning
+                })
             }
             Stage::Improving(sweeps) => Standing::Running(sweeps.advance(turn)),
         }
@@ -65,13 +80,19 @@ impl Strategy for Lagrangian {
 fn blocks(turn: &mut Turn<'_, '_>) -> Option<Parts> {
     let whole = turn.constraints();
     let mut is_left_out = vec![false; turn.problem.item_count()];
-    for row in whole.rows.iter().filter(|row| row.lo == 0 && row.reach <= row.hi) {
+    for row in whole
+        .rows
+        .iter()
+        .filter(|row| row.lo == 0 && row.reach <= row.hi)
+    {
         is_left_out[row.item as usize] = true;
     }
     turn.report.meter.work += whole.work();
     let hard = whole.narrowed(turn.problem, |_| None, &is_left_out);
     let is_joined = hard.rows.len() < whole.rows.len();
-    is_joined.then(|| Parts::new(hard)).filter(|parts| 2 * parts.most_options() <= whole.options.len() + 1)
+    is_joined
+        .then(|| Parts::new(hard))
+        .filter(|parts| 2 * parts.most_options() <= whole.options.len() + 1)
 }
 
 /// The search for a first solution of each block.
@@ -83,15 +104,30 @@ struct Solving {
 
 impl Solving {
     /// It breaks if a block has no solution.
-    fn advance(&mut self, portfolio: &Arc<dyn Portfolio>, turn: &mut Turn<'_, '_>) -> ControlFlow<()> {
-        let settings = Settings { threads: 1, ..turn.settings.quiet() };
+    fn advance(
+        &mut self,
+        portfolio: &Arc<dyn Portfolio>,
+        turn: &mut Turn<'_, '_>,
+    ) -> ControlFlow<()> {
+        let settings = Settings {
+            threads: 1,
+            ..turn.settings.quiet()
+        };
         while turn.report.meter.work < turn.work && self.blocks.len() < self.parts.len() {
             let (part, mut search) = self.open.take().unwrap_or_else(|| {
                 let part = self.parts.get(turn.problem, self.blocks.len());
                 turn.report.meter.work += 5000 + 2 * settings.tuning.building * part.problem.size();
-                let search =
-                    Search::new((&part.problem).into(), &settings, Aim::Any, portfolio.clone(), None);
-                (part, search.expect("the automatic engine takes every problem"))
+                let search = Search::new(
+                    (&part.problem).into(),
+                    &settings,
+                    Aim::Any,
+                    portfolio.clone(),
+                    None,
+                );
+                (
+                    part,
+                    search.expect("the automatic engine takes every problem"),
+                )
             });
             let mut solution = None;
             let mut keep = |options: &[OptionId]| {
@@ -99,11 +135,22 @@ impl Solving {
                 ControlFlow::Break(())
             };
             let before = search.tally.meter;
-            let goal = Goal { work: turn.work, ..Goal::ALL };
-            let end = search.run((&part.problem).into(), &settings, goal, Visitors::One(&mut keep));
+            let goal = Goal {
+                work: turn.work,
+                ..Goal::ALL
+            };
+            let end = search.run(
+                (&part.problem).into(),
+                &settings,
+                goal,
+                Visitors::One(&mut keep),
+            );
             turn.charge(before, search.tally.meter);
             match solution {
-                Some(solution) => self.blocks.push(Block::new(part, &turn.constraints(), &solution)),
+                Some(solution) => {
+                    self.blocks
+                        .push(Block::new(part, &turn.constraints(), &solution))
+                }
                 None if end == End::Paused => self.open = Some((part, search)),
                 None => return ControlFlow::Break(()),
             }

@@ -49,13 +49,21 @@ impl SoftRow {
 
     /// Of the lower bound and of the upper, once the multiplier has shifted the sum.
     fn breaches(&self, sum: u64, curvature: f64) -> [Breach; 2] {
-        let Bounds { lo, hi, short, over } = self.bounds;
+        let Bounds {
+            lo,
+            hi,
+            short,
+            over,
+        } = self.bounds;
         let shifted = sum as f64 - self.multiplier / curvature;
         let breach = |size: f64, penalty: Option<u64>| Breach {
             size: size.max(0.0),
             penalty: penalty.unwrap_or(0) as f64,
         };
-        [breach(f64::from(lo) - shifted, short), breach(hi.map_or(0.0, |hi| shifted - f64::from(hi)), over)]
+        [
+            breach(f64::from(lo) - shifted, short),
+            breach(hi.map_or(0.0, |hi| shifted - f64::from(hi)), over),
+        ]
     }
 
     fn charge(&self, sum: u64, stiffness: f64) -> f64 {
@@ -75,7 +83,10 @@ impl Prices {
             sum: 0,
             multiplier: 0.0,
         };
-        Self { rows: (0..constraints.rows.len() as u32).map(row).collect(), stiffness: 1.0 }
+        Self {
+            rows: (0..constraints.rows.len() as u32).map(row).collect(),
+            stiffness: 1.0,
+        }
     }
 
     pub fn add(&mut self, row: u32, amount: u32) {
@@ -89,7 +100,8 @@ impl Prices {
     /// What a further use of a row would be charged. It is negative if the use is wanted.
     pub fn of(&self, row: u32, amount: u32) -> f64 {
         let row = &self.rows[row as usize];
-        row.charge(row.sum + u64::from(amount), self.stiffness) - row.charge(row.sum, self.stiffness)
+        row.charge(row.sum + u64::from(amount), self.stiffness)
+            - row.charge(row.sum, self.stiffness)
     }
 
     /// Moves each multiplier this share of the way to what a use is worth at present.
@@ -97,18 +109,23 @@ impl Prices {
         for row in &mut self.rows {
             let curvature = row.curvature(self.stiffness);
             let [short, over] = row.breaches(row.sum, curvature);
-            row.multiplier += share * (short.slope(curvature) - over.slope(curvature) - row.multiplier);
+            row.multiplier +=
+                share * (short.slope(curvature) - over.slope(curvature) - row.multiplier);
         }
     }
 
     /// The true penalties of all the rows.
     pub fn penalties(&self) -> i128 {
-        self.rows.iter().map(|row| row.bounds.penalty(row.sum)).sum()
+        self.rows
+            .iter()
+            .map(|row| row.bounds.penalty(row.sum))
+            .sum()
     }
 
     /// The greatest penalty for a typical use; at least 1.
     pub fn dearest(&self) -> f64 {
-        let of_row = |row: &SoftRow| row.bounds.short.max(row.bounds.over).unwrap_or(0) as f64 * row.typical;
+        let of_row =
+            |row: &SoftRow| row.bounds.short.max(row.bounds.over).unwrap_or(0) as f64 * row.typical;
         self.rows.iter().map(of_row).fold(1.0, f64::max)
     }
 }

@@ -15,7 +15,9 @@ use crate::problem::Problem;
 use crate::propagate::Constraints;
 use crate::schedule::Outlook;
 use crate::search::{Closure, Ranking, Successes, Turn};
-use crate::tuning::lagrangian::{ALL_EDGES, BLOCK_EDGES, FIRST_ROUND, LEARNING, NOISE, SCALES, TRIAL};
+use crate::tuning::lagrangian::{
+    ALL_EDGES, BLOCK_EDGES, FIRST_ROUND, LEARNING, NOISE, SCALES, TRIAL,
+};
 
 pub(super) struct Sweeps {
     whole: Arc<Constraints>,
@@ -40,7 +42,12 @@ pub(super) struct Sweeps {
 
 /// The median of the costs that are not 0, kept near enough to the `dearest` penalty.
 fn typical_cost(problem: &Problem, whole: &Constraints, dearest: f64) -> f64 {
-    let mut costs = Vec::from_iter(whole.options.iter().map(|&option| problem.signed_cost(option).abs()));
+    let mut costs = Vec::from_iter(
+        whole
+            .options
+            .iter()
+            .map(|&option| problem.signed_cost(option).abs()),
+    );
     costs.retain(|&cost| cost > 0);
     costs.sort_unstable();
     let median = costs.get(costs.len() / 2).map_or(0.0, |&cost| cost as f64);
@@ -90,7 +97,9 @@ impl Sweeps {
         let trial = TRIAL * self.whole.work();
         let closure = turn.board.facts().closure;
         let is_leading = turn.aim.ranking().and_then(Ranking::least) == Some(self.least);
-        let outlook = self.successes.note(turn.report.meter.work, has_gained, trial, Closure::Far);
+        let outlook = self
+            .successes
+            .note(turn.report.meter.work, has_gained, trial, Closure::Far);
         match outlook {
             Outlook::Good | Outlook::Fair if is_leading => Outlook::Winning,
             _ => outlook.lowered(usize::from(closure == Closure::Near)),
@@ -120,7 +129,8 @@ impl Sweeps {
         } else {
             // At a high stiffness one breach would throw a multiplier far off.
             let [most, by_scale] = LEARNING;
-            self.prices.learn(most.min(by_scale * self.scale / self.prices.stiffness));
+            self.prices
+                .learn(most.min(by_scale * self.scale / self.prices.stiffness));
             self.sweep += 1;
         }
         // It rises slowly at first.
@@ -134,7 +144,10 @@ impl Sweeps {
         let whole = &*self.whole;
         *work += 500;
         let price = |&variable: &u32| {
-            let soft = whole.columns.entries(variable).filter(|&(row, _)| whole.soft(row).is_some());
+            let soft = whole
+                .columns
+                .entries(variable)
+                .filter(|&(row, _)| whole.soft(row).is_some());
             let charges: f64 = soft.map(|(row, amount)| self.prices.of(row, amount)).sum();
             let cost = problem.signed_cost(whole.options[variable as usize]) as f64;
             *work += 60 + 12 * whole.columns.span(variable).len() as u64;
@@ -146,14 +159,20 @@ impl Sweeps {
     fn put_in(&mut self, block: usize, problem: &Problem) {
         for variable in self.blocks[block].solution() {
             self.cost += problem.signed_cost(self.whole.options[variable as usize]);
-            self.whole.columns.entries(variable).for_each(|(row, amount)| self.prices.add(row, amount));
+            self.whole
+                .columns
+                .entries(variable)
+                .for_each(|(row, amount)| self.prices.add(row, amount));
         }
     }
 
     fn take_out(&mut self, block: usize, problem: &Problem) {
         for variable in self.blocks[block].solution() {
             self.cost -= problem.signed_cost(self.whole.options[variable as usize]);
-            self.whole.columns.entries(variable).for_each(|(row, amount)| self.prices.remove(row, amount));
+            self.whole
+                .columns
+                .entries(variable)
+                .for_each(|(row, amount)| self.prices.remove(row, amount));
         }
     }
 
@@ -164,7 +183,11 @@ impl Sweeps {
             return false;
         }
         self.least = cost;
-        let chosen = self.blocks.iter().flat_map(Block::solution).map(|it| self.whole.options[it as usize]);
+        let chosen = self
+            .blocks
+            .iter()
+            .flat_map(Block::solution)
+            .map(|it| self.whole.options[it as usize]);
         let mut options = Vec::from_iter(chosen.chain(self.whole.forced.iter().copied()));
         options.sort_unstable();
         turn.offer(&options);

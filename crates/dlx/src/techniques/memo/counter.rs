@@ -66,7 +66,10 @@ impl Counter {
     /// A counter for nodes within a scope. An option that is excluded there must share an item with one that is
     /// then included, or be part of a half that is set aside.
     pub fn new(Scope { problem, parts }: Scope<'_>, settings: &Settings) -> Self {
-        let is_exact = problem.items.iter().all(|item| (item.lo, item.hi) == (1, 1));
+        let is_exact = problem
+            .items
+            .iter()
+            .all(|item| (item.lo, item.hi) == (1, 1));
         let memo = Memo {
             table: Table::new(settings.memory),
             splitter: Splitter::new(problem),
@@ -77,7 +80,10 @@ impl Counter {
             nodes: 0,
             multiplier: 1.0,
             keying: 0,
-            by_items: is_exact && parts.iter().all(|part| part.forbidden() == parts[0].forbidden()),
+            by_items: is_exact
+                && parts
+                    .iter()
+                    .all(|part| part.forbidden() == parts[0].forbidden()),
         };
         let mut driver = Driver::default();
         driver.reset();
@@ -90,8 +96,9 @@ impl Counter {
 
     /// About how many solutions the present count has come to.
     pub fn found(&self) -> f64 {
-        let own =
-            |task: &Task| roughly(&task.sum) * task.multiplier * task.factor.as_ref().map_or(1.0, roughly);
+        let own = |task: &Task| {
+            roughly(&task.sum) * task.multiplier * task.factor.as_ref().map_or(1.0, roughly)
+        };
         self.memo.tasks.iter().map(own).sum()
     }
 
@@ -103,7 +110,10 @@ impl Counter {
     /// Works on the count of the node that the engine was at when the last count ended, and gives it
     /// once it is known. The node's state is spent by then, so the caller should have saved it.
     pub fn advance(&mut self, engine: &mut Engines, problem: &Problem, work: u64) -> Option<Count> {
-        let counting = &mut Counting { memo: &mut self.memo, problem };
+        let counting = &mut Counting {
+            memo: &mut self.memo,
+            problem,
+        };
         self.driver.run(engine, work.max(1), counting).then(|| {
             self.driver.reset();
             std::mem::take(&mut self.memo.total)
@@ -113,13 +123,18 @@ impl Counter {
 
 impl Memo {
     fn add(&mut self, count: &Count) {
-        *self.tasks.last_mut().map_or(&mut self.total, |task| &mut task.sum) += count;
+        *self
+            .tasks
+            .last_mut()
+            .map_or(&mut self.total, |task| &mut task.sum) += count;
     }
 
     /// Adds the count of the key that starts here, if that is remembered.
     #[inline]
     fn recall(&mut self, key: usize) -> bool {
-        let Some((count, nodes)) = self.table.get(&self.keys[key..]) else { return false };
+        let Some((count, nodes)) = self.table.get(&self.keys[key..]) else {
+            return false;
+        };
         reached!("remembered count");
         self.headway += nodes * self.multiplier;
         self.add(&count);
@@ -158,11 +173,29 @@ impl Guide<Engines> for Counting<'_> {
         }
         // A half is likely to have several parts in its turn.
         let halves = match memo.tasks.last() {
-            Some(Task { factor: Some(_), .. }) => memo.splitter.split(engine, self.problem),
-            _ => memo.splitter.split_if_due(engine, self.problem, memo.keying),
+            Some(Task {
+                factor: Some(_), ..
+            }) => memo.splitter.split(engine, self.problem),
+            _ => memo
+                .splitter
+                .split_if_due(engine, self.problem, memo.keying),
         };
-        let (factor, &mut Memo { headway, multiplier, .. }) = (halves.is_some().then_some(Count::ONE), memo);
-        self.memo.tasks.push(Task { level, key, sum: Count::ZERO, factor, headway, multiplier });
+        let (
+            factor,
+            &mut Memo {
+                headway,
+                multiplier,
+                ..
+            },
+        ) = (halves.is_some().then_some(Count::ONE), memo);
+        self.memo.tasks.push(Task {
+            level,
+            key,
+            sum: Count::ZERO,
+            factor,
+            headway,
+            multiplier,
+        });
         halves.map_or(Plan::Branch, Plan::Divide)
     }
 
@@ -180,7 +213,11 @@ impl Guide<Engines> for Counting<'_> {
             memo.keys.truncate(key);
             if is_known {
                 reached!("count remembered before the move");
-                return Some(Step { option, ways, side: Side::Without });
+                return Some(Step {
+                    option,
+                    ways,
+                    side: Side::Without,
+                });
             }
         }
         Some(Step::with(option, ways))
@@ -193,7 +230,9 @@ impl Guide<Engines> for Counting<'_> {
     }
 
     fn second_half(&mut self) -> bool {
-        let Memo { tasks, multiplier, .. } = self.memo;
+        let Memo {
+            tasks, multiplier, ..
+        } = self.memo;
         let task = tasks.last_mut().expect("a divided node has a task");
         *multiplier = (*multiplier * roughly(&task.sum)).min(PLENTY);
         *task.factor.insert(std::mem::take(&mut task.sum)) != 0
@@ -201,7 +240,9 @@ impl Guide<Engines> for Counting<'_> {
 
     fn close(&mut self, level: usize) {
         let memo = &mut *self.memo;
-        let Some(mut task) = memo.tasks.pop_if(|task| task.level == level) else { return };
+        let Some(mut task) = memo.tasks.pop_if(|task| task.level == level) else {
+            return;
+        };
         task.factor.inspect(|factor| task.sum *= factor);
         memo.multiplier = task.multiplier;
         let nodes = ((memo.headway - task.headway) / task.multiplier).min(PLENTY);

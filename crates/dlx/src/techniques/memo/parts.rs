@@ -30,17 +30,33 @@ pub(crate) struct Splitter {
 impl Splitter {
     pub fn new(problem: &Problem) -> Self {
         let seen = vec![Seen::default(); problem.item_count()];
-        Self { live: Vec::new(), sets: UnionFind::default(), seen, round: 0, patience: 0, next_look: 0 }
+        Self {
+            live: Vec::new(),
+            sets: UnionFind::default(),
+            seen,
+            round: 0,
+            patience: 0,
+            next_look: 0,
+        }
     }
 
     /// Like [`split`](Self::split), if it is time to look. `clock` is the work done on the count so far.
-    pub fn split_if_due(&mut self, engine: &mut Engines, problem: &Problem, clock: u64) -> Option<[Half; 2]> {
+    pub fn split_if_due(
+        &mut self,
+        engine: &mut Engines,
+        problem: &Problem,
+        clock: u64,
+    ) -> Option<[Half; 2]> {
         if clock < self.next_look {
             return None;
         }
         let before = engine.meter().work;
         let halves = self.split(engine, problem);
-        self.patience = if halves.is_some() { self.patience / 2 } else { (2 * self.patience + 1).min(32) };
+        self.patience = if halves.is_some() {
+            self.patience / 2
+        } else {
+            (2 * self.patience + 1).min(32)
+        };
         self.next_look = clock + (engine.meter().work - before) * (self.patience + 1);
         halves
     }
@@ -61,9 +77,16 @@ impl Splitter {
         let mut entries = 0;
         for (&option, at) in self.live.iter().zip(0..) {
             for entry in problem.span(option) {
-                let (seen, colour) = (&mut self.seen[problem.entries[entry] as usize], problem.colour(entry));
+                let (seen, colour) = (
+                    &mut self.seen[problem.entries[entry] as usize],
+                    problem.colour(entry),
+                );
                 if seen.round != self.round {
-                    *seen = Seen { round: self.round, first: at, colour };
+                    *seen = Seen {
+                        round: self.round,
+                        first: at,
+                        colour,
+                    };
                 } else if seen.colour != colour {
                     seen.colour = None;
                 }
@@ -72,7 +95,12 @@ impl Splitter {
         }
         for (&option, at) in self.live.iter().zip(0..) {
             for &item in problem.row(option) {
-                if let Seen { first, colour: None, .. } = self.seen[item as usize] {
+                if let Seen {
+                    first,
+                    colour: None,
+                    ..
+                } = self.seen[item as usize]
+                {
                     self.sets.unite(first, at);
                 }
             }
@@ -83,7 +111,11 @@ impl Splitter {
     /// The smaller half comes first: if it has no solution, the larger need not be counted.
     fn halves(&mut self, problem: &Problem, parts: usize) -> [Half; 2] {
         reached!("independent parts");
-        let middle = self.sets.leaders().nth(parts / 2).expect("there are two parts or more");
+        let middle = self
+            .sets
+            .leaders()
+            .nth(parts / 2)
+            .expect("there are two parts or more");
         let mut halves = [Half::default(), Half::default()];
         for (&option, at) in self.live.iter().zip(0..) {
             let half = &mut halves[usize::from(self.sets.leader(at) >= middle)];
@@ -91,7 +123,8 @@ impl Splitter {
             let new = |item: &&u32| {
                 self.seen[**item as usize].first == at && problem.items[**item as usize].primary
             };
-            half.primary_items.extend(problem.row(option).iter().filter(new));
+            half.primary_items
+                .extend(problem.row(option).iter().filter(new));
         }
         halves.sort_by_key(|half| half.options.len());
         halves

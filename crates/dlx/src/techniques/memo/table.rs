@@ -36,7 +36,11 @@ fn hash(key: &[u64]) -> u64 {
 impl Table {
     pub fn new(bytes: usize) -> Self {
         let budget = (bytes as u64 / 16).min(POSITION) as usize;
-        Self { young: Generation::default(), old: Generation::default(), budget }
+        Self {
+            young: Generation::default(),
+            old: Generation::default(),
+            budget,
+        }
     }
 
     /// The count for a key, and the nodes of plain search that it stands for.
@@ -50,16 +54,25 @@ impl Table {
     }
 
     pub fn insert(&mut self, key: &[u64], count: &Count, nodes: f64) {
-        if !self.young.make_room(2 + key.len() + count.word_count(), self.budget) {
+        if !self
+            .young
+            .make_room(2 + key.len() + count.word_count(), self.budget)
+        {
             reached!("eviction");
             self.old = std::mem::take(&mut self.young);
-            if !self.young.make_room(2 + key.len() + count.word_count(), self.budget) {
+            if !self
+                .young
+                .make_room(2 + key.len() + count.word_count(), self.budget)
+            {
                 return;
             }
         }
         let Generation { words, entries, .. } = &mut self.young;
         let position = words.len();
-        words.extend([(key.len() as u64) << 32 | count.word_count() as u64, nodes.to_bits()]);
+        words.extend([
+            (key.len() as u64) << 32 | count.word_count() as u64,
+            nodes.to_bits(),
+        ]);
         words.extend_from_slice(key);
         count.write_words(words);
         *entries += 1;
@@ -81,30 +94,49 @@ impl Generation {
     }
 
     fn get(&self, hash: u64, key: &[u64]) -> Option<(Count, f64)> {
-        let slots = self.probes(hash).map(|at| self.slots[at]).take_while(|&slot| slot != 0);
-        slots.filter(|slot| (slot ^ hash) >> POSITION_BITS == 0).find_map(|slot| {
-            let position = (slot & POSITION) as usize - 1;
-            let (its_key, count) = self.entry(position);
-            (its_key == key).then(|| (Count::from_words(count), f64::from_bits(self.words[position + 1])))
-        })
+        let slots = self
+            .probes(hash)
+            .map(|at| self.slots[at])
+            .take_while(|&slot| slot != 0);
+        slots
+            .filter(|slot| (slot ^ hash) >> POSITION_BITS == 0)
+            .find_map(|slot| {
+                let position = (slot & POSITION) as usize - 1;
+                let (its_key, count) = self.entry(position);
+                (its_key == key).then(|| {
+                    (
+                        Count::from_words(count),
+                        f64::from_bits(self.words[position + 1]),
+                    )
+                })
+            })
     }
 
     fn link(&mut self, hash: u64, position: usize) {
-        let free = self.probes(hash).find(|&at| self.slots[at] == 0).expect("half of the slots are free");
+        let free = self
+            .probes(hash)
+            .find(|&at| self.slots[at] == 0)
+            .expect("half of the slots are free");
         self.slots[free] = hash & !POSITION | (position as u64 + 1);
     }
 
     /// Makes room for an entry of this many words, unless that would pass the budget or the system
     /// has no more memory to give.
     fn make_room(&mut self, length: usize, budget: usize) -> bool {
-        let slots = (2 * (self.entries + 1)).next_power_of_two().max(self.slots.len());
+        let slots = (2 * (self.entries + 1))
+            .next_power_of_two()
+            .max(self.slots.len());
         let needed = self.words.len() + length;
         if needed + slots > budget {
             return false;
         }
         if needed > self.words.capacity() {
             let capacity = (2 * needed).min(budget - slots);
-            if self.words.try_reserve_exact(capacity - self.words.len()).is_err() {
+            if self
+                .words
+                .try_reserve_exact(capacity - self.words.len())
+                .is_err()
+            {
                 return false;
             }
         }
@@ -135,7 +167,13 @@ mod tests {
     fn keys_with_the_same_hash_stay_apart() {
         let mut table = Table::new(1 << 20);
         table.insert(&[1, 2], &7.into(), 0.0);
-        assert_eq!(table.young.get(hash(&[1, 2]), &[1, 2]).map(|(count, _)| count), Some(7.into()));
+        assert_eq!(
+            table
+                .young
+                .get(hash(&[1, 2]), &[1, 2])
+                .map(|(count, _)| count),
+            Some(7.into())
+        );
         assert!(table.young.get(hash(&[1, 2]), &[2, 1]).is_none());
     }
 
@@ -146,11 +184,18 @@ mod tests {
         table.insert(&[u64::MAX], &42.into(), 0.0);
         for key in 0..5000 {
             table.insert(&[key, key], &key.into(), 0.0);
-            assert_eq!(table.get(&[u64::MAX]).map(|(count, _)| count), Some(42.into()));
-            let words = |generation: &Generation| generation.slots.capacity() + generation.words.capacity();
+            assert_eq!(
+                table.get(&[u64::MAX]).map(|(count, _)| count),
+                Some(42.into())
+            );
+            let words =
+                |generation: &Generation| generation.slots.capacity() + generation.words.capacity();
             assert!(8 * (words(&table.young) + words(&table.old)) <= bytes);
         }
         assert!(table.get(&[0, 0]).is_none());
-        assert_eq!(table.get(&[4999, 4999]).map(|(count, _)| count), Some(4999.into()));
+        assert_eq!(
+            table.get(&[4999, 4999]).map(|(count, _)| count),
+            Some(4999.into())
+        );
     }
 }

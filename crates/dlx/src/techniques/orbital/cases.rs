@@ -23,16 +23,29 @@ impl Cases {
         Self::wanting(problem, cases, Wanted::Count)
     }
 
-    pub(crate) fn wanting(problem: &Problem, cases: impl IntoIterator<Item = Case>, wanted: Wanted) -> Self {
-        let brancher = Arc::new(Brancher { problem: problem.clone(), wanted });
-        Self { brancher, team: Team::new(Frontier::new(cases)) }
+    pub(crate) fn wanting(
+        problem: &Problem,
+        cases: impl IntoIterator<Item = Case>,
+        wanted: Wanted,
+    ) -> Self {
+        let brancher = Arc::new(Brancher {
+            problem: problem.clone(),
+            wanted,
+        });
+        Self {
+            brancher,
+            team: Team::new(Frontier::new(cases)),
+        }
     }
 
     /// The solutions that the finished cases stand for.
     pub fn counted(&self) -> Count {
         let frontier = self.frontier();
         let mut counted = frontier.counted.clone();
-        frontier.parked.iter().for_each(|task| counted += &task.counted());
+        frontier
+            .parked
+            .iter()
+            .for_each(|task| counted += &task.counted());
         counted
     }
 
@@ -51,13 +64,20 @@ impl Cases {
         };
         let (mut frontier, brancher) = (self.frontier(), self.brancher());
         while let Some(case) = frontier.fresh.pop() {
-            finish(examining(brancher, case))?.into_iter().flatten().for_each(|node| frontier.push(node));
+            finish(examining(brancher, case))?
+                .into_iter()
+                .flatten()
+                .for_each(|node| frontier.push(node));
         }
         while frontier.len() < wanted
             && let Some(node) = frontier.pop(usize::MAX)
         {
             let case = node.case.clone();
-            match if node.order > 1.0 { finish(dividing(brancher, node, frontier.order))? } else { None } {
+            match if node.order > 1.0 {
+                finish(dividing(brancher, node, frontier.order))?
+            } else {
+                None
+            } {
                 Some(nodes) => nodes.into_iter().for_each(|node| frontier.push(node)),
                 None => frontier.plain.push(case),
             }
@@ -81,12 +101,18 @@ impl Cases {
 
     /// Another handle on the same search.
     pub(crate) fn share(&self) -> Self {
-        Self { brancher: self.brancher.clone(), team: self.team.refounded() }
+        Self {
+            brancher: self.brancher.clone(),
+            team: self.team.refounded(),
+        }
     }
 
     /// One for a further thread, unless so many have one.
     pub(super) fn recruit(&self, threads: usize) -> Option<Self> {
-        Some(Self { brancher: self.brancher.clone(), team: self.team.recruit(threads)? })
+        Some(Self {
+            brancher: self.brancher.clone(),
+            team: self.team.recruit(threads)?,
+        })
     }
 
     pub(super) fn frontier(&self) -> MutexGuard<'_, Frontier> {
@@ -100,13 +126,19 @@ pub(super) fn examining(brancher: &Arc<Brancher>, case: Case) -> Sliced<Option<V
     Sliced::new(|clock| async move { Some(Vec::from_iter(brancher.examine(case, &clock).await)) })
 }
 
-pub(super) fn dividing(brancher: &Arc<Brancher>, node: Node, greatest: f64) -> Sliced<Option<Vec<Node>>> {
+pub(super) fn dividing(
+    brancher: &Arc<Brancher>,
+    node: Node,
+    greatest: f64,
+) -> Sliced<Option<Vec<Node>>> {
     let brancher = brancher.clone();
     Sliced::new(|clock| async move { brancher.divide(&node, greatest, &clock).await })
 }
 
 impl fmt::Debug for Cases {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cases").field("counted", &self.counted()).finish_non_exhaustive()
+        f.debug_struct("Cases")
+            .field("counted", &self.counted())
+            .finish_non_exhaustive()
     }
 }

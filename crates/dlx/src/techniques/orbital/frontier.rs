@@ -59,12 +59,19 @@ impl Frontier {
             .rev()
             .chain(self.fresh.iter().rev())
             .chain(self.nodes.values().map(|it| &it.case));
-        self.parked.iter().flat_map(Task::open).chain(waiting.cloned()).collect()
+        self.parked
+            .iter()
+            .flat_map(Task::open)
+            .chain(waiting.cloned())
+            .collect()
     }
 
     pub fn push(&mut self, mut node: Node) {
         (self.arrived, self.order) = (self.arrived + 1, self.order.max(node.order));
-        match self.nodes.entry((node.size, std::mem::take(&mut node.form))) {
+        match self
+            .nodes
+            .entry((node.size, std::mem::take(&mut node.form)))
+        {
             Entry::Occupied(mut known) => {
                 reached!("cases merged");
                 self.merged += 1;
@@ -79,8 +86,11 @@ impl Frontier {
 
     /// When they fill the memory, the smallest goes first, as in a depth-first search.
     pub fn pop(&mut self, memory: usize) -> Option<Node> {
-        let ((_, form), node) =
-            if self.bytes > memory { self.nodes.pop_first() } else { self.nodes.pop_last() }?;
+        let ((_, form), node) = if self.bytes > memory {
+            self.nodes.pop_first()
+        } else {
+            self.nodes.pop_last()
+        }?;
         self.bytes = self.bytes.saturating_sub(bytes(&node, &form));
         Some(node)
     }

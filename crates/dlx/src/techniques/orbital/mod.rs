@@ -34,25 +34,49 @@ pub(crate) struct OrbitalBranching {
 
 impl OrbitalBranching {
     /// For the count of the whole scope, or of some `cases` in its place; or else for one solution, or the cheapest, of the present part.
-    pub fn new(aim: &Aim, is_asked: bool, portfolio: Arc<dyn Portfolio>, cases: Option<Cases>) -> Self {
+    pub fn new(
+        aim: &Aim,
+        is_asked: bool,
+        portfolio: Arc<dyn Portfolio>,
+        cases: Option<Cases>,
+    ) -> Self {
         let wanted = match aim {
             Aim::Count => Wanted::Count,
             Aim::Cheapest(_) => Wanted::Cheapest,
             _ => Wanted::Any,
         };
         let worker = cases.map(|cases| CaseWorker::new(cases, Aim::Count, portfolio.clone()));
-        Self { wanted, is_asked, portfolio, worker, looking: None }
+        Self {
+            wanted,
+            is_asked,
+            portfolio,
+            worker,
+            looking: None,
+        }
     }
 
     fn begin(&mut self, turn: &mut Turn<'_, '_>) -> CaseWorker {
-        let parts =
-            if self.wanted == Wanted::Count { turn.scope.parts } else { std::slice::from_ref(turn.part) };
-        let cases = Cases::wanting(turn.problem, parts.iter().cloned().map(Case::from), self.wanted.clone());
+        let parts = if self.wanted == Wanted::Count {
+            turn.scope.parts
+        } else {
+            std::slice::from_ref(turn.part)
+        };
+        let cases = Cases::wanting(
+            turn.problem,
+            parts.iter().cloned().map(Case::from),
+            self.wanted.clone(),
+        );
         if let [part] = parts {
             let (brancher, part) = (cases.brancher().clone(), part.clone());
-            self.looking = Some(Sliced::new(|clock| async move { brancher.order(&part, &clock).await }));
+            self.looking = Some(Sliced::new(|clock| async move {
+                brancher.order(&part, &clock).await
+            }));
         }
-        let aim = if self.wanted == Wanted::Any { Aim::Any } else { turn.aim.clone() };
+        let aim = if self.wanted == Wanted::Any {
+            Aim::Any
+        } else {
+            turn.aim.clone()
+        };
         CaseWorker::new(cases, aim, self.portfolio.clone())
     }
 }
@@ -72,8 +96,9 @@ impl Strategy for OrbitalBranching {
         if let Some(looking) = &mut self.looking {
             if let Some(order) = looking.advance(turn.work, &mut turn.report.meter.work) {
                 // Assumptions can leave a problem that has more symmetry than the whole.
-                let is_over =
-                    order.is_trivial() && turn.part.forced().is_empty() && turn.part.forbidden().is_empty();
+                let is_over = order.is_trivial()
+                    && turn.part.forced().is_empty()
+                    && turn.part.forbidden().is_empty();
                 worker.note_order(order.roughly());
                 (turn.report.symmetries, self.looking) = (Some(order), None);
                 if is_over && !is_asked {
@@ -85,8 +110,12 @@ impl Strategy for OrbitalBranching {
             }
         }
 
-        let (before, visited, mut headway, mut found) = (worker.meter, worker.visited, Headway::Made, None);
-        while headway == Headway::Made && found.is_none() && worker.meter.work - before.work < turn.work {
+        let (before, visited, mut headway, mut found) =
+            (worker.meter, worker.visited, Headway::Made, None);
+        while headway == Headway::Made
+            && found.is_none()
+            && worker.meter.work - before.work < turn.work
+        {
             let mut keep = |options: &[OptionId], _: &Count| {
                 found = Some(options.to_vec());
                 ControlFlow::Break(())
@@ -95,7 +124,11 @@ impl Strategy for OrbitalBranching {
             headway = worker.step(
                 turn.settings,
                 left,
-                if self.wanted == Wanted::Any { Some(&mut keep) } else { None },
+                if self.wanted == Wanted::Any {
+                    Some(&mut keep)
+                } else {
+                    None
+                },
             );
             if turn.is_stopped() {
                 break;
@@ -129,8 +162,13 @@ impl Strategy for OrbitalBranching {
             turn.report.fraction = Some(fraction);
             if let Some(copy) = worker.fork(turn.settings.threads) {
                 let portfolio = self.portfolio.clone();
-                let copy =
-                    Self { wanted: Wanted::Count, is_asked, portfolio, worker: Some(copy), looking: None };
+                let copy = Self {
+                    wanted: Wanted::Count,
+                    is_asked,
+                    portfolio,
+                    worker: Some(copy),
+                    looking: None,
+                };
                 turn.report.fork = Some(Box::new(copy));
             }
         }
@@ -145,7 +183,12 @@ impl Strategy for OrbitalBranching {
 /// Where several of the cheapest are wanted, the images that have been passed over may be among them. All that is known is that none
 /// is cheaper than the best.
 fn finish(turn: &Turn<'_, '_>) -> Standing {
-    match turn.aim.ranking().filter(|ranking| ranking.limit > 1).and_then(Ranking::least) {
+    match turn
+        .aim
+        .ranking()
+        .filter(|ranking| ranking.limit > 1)
+        .and_then(Ranking::least)
+    {
         Some(least) => {
             reached!("a bound by symmetry");
             turn.raise_bound(least);
@@ -158,8 +201,15 @@ fn finish(turn: &Turn<'_, '_>) -> Standing {
 /// A count by cases is taken to win, for as long as it has done less than the plain search looks like needing in all. A
 /// small group saves little, so it does not take over from a count that is going well.
 fn outlook(order: f64, work: f64, turn: &Turn<'_, '_>) -> Outlook {
-    let Baseline { meter, share, is_ending, .. } = turn.bulletin.baseline;
-    if order < LARGE_GROUP && (turn.bulletin.is_count_in_sight || is_ending && work < meter.work as f64) {
+    let Baseline {
+        meter,
+        share,
+        is_ending,
+        ..
+    } = turn.bulletin.baseline;
+    if order < LARGE_GROUP
+        && (turn.bulletin.is_count_in_sight || is_ending && work < meter.work as f64)
+    {
         Outlook::Poor
     } else if work * share > meter.work as f64 {
         Outlook::Fair

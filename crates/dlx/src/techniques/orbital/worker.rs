@@ -52,7 +52,11 @@ impl CaseWorker {
 
     /// A worker for a further thread, unless so many have one.
     pub fn fork(&self, threads: usize) -> Option<Self> {
-        Some(Self::new(self.cases.recruit(threads)?, self.aim.clone(), self.portfolio.clone()))
+        Some(Self::new(
+            self.cases.recruit(threads)?,
+            self.aim.clone(),
+            self.portfolio.clone(),
+        ))
     }
 
     pub fn note_order(&self, order: f64) {
@@ -87,23 +91,33 @@ impl CaseWorker {
     /// Does about so much work on one case, or less if that is then done with. The engine must be fit for the problem.
     pub fn step(&mut self, settings: &Settings, work: u64, show: Option<&mut Show<'_>>) -> Headway {
         // The limits are for whoever asks for the steps.
-        let settings = &Settings { threads: 1, limits: Limits::new(), ..settings.quiet() };
+        let settings = &Settings {
+            threads: 1,
+            limits: Limits::new(),
+            ..settings.quiet()
+        };
         self.meter.work += 2000;
         self.task = match self.task.take().map_or_else(|| self.take(settings), Ok) {
             Err(headway) => return headway,
             Ok(Task::Searching(searching)) => self.search(searching, settings, work, show),
-            Ok(Task::Dividing(case, mut division)) => match division.advance(work, &mut self.meter.work) {
-                None => Some(Task::Dividing(case, division)),
-                Some(None) => Some(self.searching(case, None, settings)),
-                Some(Some(nodes)) => {
-                    let mut frontier = self.cases.frontier();
-                    frontier.done += if nodes.is_empty() { case.subproblem.share() } else { 0.0 };
-                    self.meter.nodes += nodes.len() as u64;
-                    nodes.into_iter().for_each(|node| frontier.push(node));
-                    frontier.busy -= 1;
-                    None
+            Ok(Task::Dividing(case, mut division)) => {
+                match division.advance(work, &mut self.meter.work) {
+                    None => Some(Task::Dividing(case, division)),
+                    Some(None) => Some(self.searching(case, None, settings)),
+                    Some(Some(nodes)) => {
+                        let mut frontier = self.cases.frontier();
+                        frontier.done += if nodes.is_empty() {
+                            case.subproblem.share()
+                        } else {
+                            0.0
+                        };
+                        self.meter.nodes += nodes.len() as u64;
+                        nodes.into_iter().for_each(|node| frontier.push(node));
+                        frontier.busy -= 1;
+                        None
+                    }
                 }
-            },
+            }
         };
         Headway::Made
     }
@@ -112,10 +126,14 @@ impl CaseWorker {
         let brancher = self.cases.brancher().clone();
         let mut frontier = self.cases.frontier();
         let is_idle = frontier.len() == 0;
-        frontier.idle =
-            frontier.idle + usize::from(is_idle) - usize::from(std::mem::replace(&mut self.is_idle, is_idle));
+        frontier.idle = frontier.idle + usize::from(is_idle)
+            - usize::from(std::mem::replace(&mut self.is_idle, is_idle));
         if is_idle {
-            return Err(if frontier.busy == 0 { Headway::Finished } else { Headway::Waiting });
+            return Err(if frontier.busy == 0 {
+                Headway::Finished
+            } else {
+                Headway::Waiting
+            });
         }
         frontier.busy += 1;
         if let Some(task) = frontier.parked.pop() {
@@ -126,7 +144,9 @@ impl CaseWorker {
         let (case, node) = match frontier.plain.pop() {
             Some(case) => (case, None),
             None => {
-                let node = frontier.pop(settings.memory / 2).expect("a case is waiting");
+                let node = frontier
+                    .pop(settings.memory / 2)
+                    .expect("a case is waiting");
                 (
                     node.case.clone(),
                     (node.size > 0 && (node.order > 1.0 || frontier.is_merging())).then_some(node),
@@ -134,12 +154,25 @@ impl CaseWorker {
             }
         };
         drop(frontier);
-        Ok(self.searching(case, node.map(|node| (settings.tuning.trial * node.effort, node)), settings))
+        Ok(self.searching(
+            case,
+            node.map(|node| (settings.tuning.trial * node.effort, node)),
+            settings,
+        ))
     }
 
     fn searching(&mut self, case: Case, trial: Option<(u64, Node)>, settings: &Settings) -> Task {
-        let (scope, searcher) = (self.cases.brancher().problem.assuming(&case.subproblem), self.spare.take());
-        let inner = Search::new(scope, settings, self.aim.clone(), self.portfolio.clone(), searcher);
+        let (scope, searcher) = (
+            self.cases.brancher().problem.assuming(&case.subproblem),
+            self.spare.take(),
+        );
+        let inner = Search::new(
+            scope,
+            settings,
+            self.aim.clone(),
+            self.portfolio.clone(),
+            searcher,
+        );
         let inner = inner.expect("the engine has been found fit for this problem");
         self.meter.work += 10_000;
         Task::Searching(Box::new(Searching { case, inner, trial }))
@@ -152,17 +185,33 @@ impl CaseWorker {
         work: u64,
         show: Option<&mut Show<'_>>,
     ) -> Option<Task> {
-        let (Searching { case, inner, trial }, brancher) = (&mut *it, self.cases.brancher().clone());
-        let (scope, before, earlier) =
-            (brancher.problem.assuming(&case.subproblem), inner.tally.meter, inner.tally.solutions);
+        let (Searching { case, inner, trial }, brancher) =
+            (&mut *it, self.cases.brancher().clone());
+        let (scope, before, earlier) = (
+            brancher.problem.assuming(&case.subproblem),
+            inner.tally.meter,
+            inner.tally.solutions,
+        );
         // A trial's solutions would come again from the pieces, so a listing's trial only counts.
         let is_listing = matches!(brancher.wanted, Wanted::Classes(_));
         let mut visit = show
             .filter(|_| !(is_listing && trial.is_some()))
             .map(|show| |options: &[OptionId]| show(options, &case.weight));
-        let visitors = visit.as_mut().map_or(Visitors::None, |visit| Visitors::One(visit as &mut Visit<'_>));
-        let left = trial.as_ref().map_or(u64::MAX, |trial| trial.0.saturating_sub(before.work));
-        let end = inner.run(scope, settings, Goal { work: work.min(left), ..Goal::ALL }, visitors);
+        let visitors = visit.as_mut().map_or(Visitors::None, |visit| {
+            Visitors::One(visit as &mut Visit<'_>)
+        });
+        let left = trial
+            .as_ref()
+            .map_or(u64::MAX, |trial| trial.0.saturating_sub(before.work));
+        let end = inner.run(
+            scope,
+            settings,
+            Goal {
+                work: work.min(left),
+                ..Goal::ALL
+            },
+            visitors,
+        );
         let after = inner.tally.meter;
         self.meter = Meter {
             nodes: self.meter.nodes + after.nodes - before.nodes,
@@ -172,7 +221,10 @@ impl CaseWorker {
 
         if is_listing && let Some((budget, _)) = trial {
             // Telling the class of a solution takes about as long as looking at a case.
-            let cost = inner.tally.solutions.saturating_mul(*budget / settings.tuning.trial.max(1));
+            let cost = inner
+                .tally
+                .solutions
+                .saturating_mul(*budget / settings.tuning.trial.max(1));
             *budget = if cost > *budget { 0 } else { *budget };
             if end == End::Exhausted && *budget > 0 && inner.tally.solutions > 0 {
                 self.spare = it.inner.into_spare();
@@ -180,14 +232,19 @@ impl CaseWorker {
             }
         }
         let is_over = |trial: &mut (u64, Node)| {
-            after.work >= trial.0 && (end != End::Exhausted || is_listing && inner.tally.solutions > 0)
+            after.work >= trial.0
+                && (end != End::Exhausted || is_listing && inner.tally.solutions > 0)
         };
         if let Some((_, node)) = trial.take_if(is_over) {
             self.spare = it.inner.into_spare();
-            return Some(Task::Dividing(it.case, dividing(&brancher, node, self.order())));
+            return Some(Task::Dividing(
+                it.case,
+                dividing(&brancher, node, self.order()),
+            ));
         }
         let mut frontier = self.cases.frontier();
-        let is_wanted = frontier.idle > frontier.len() && (is_listing || brancher.wanted == Wanted::Count);
+        let is_wanted =
+            frontier.idle > frontier.len() && (is_listing || brancher.wanted == Wanted::Count);
         let is_shared = is_wanted
             && trial.is_none()
             && after.work > SLICES_ALONE * settings.tuning.slice

@@ -30,15 +30,24 @@ pub(super) fn check(table: &Table, layout: &Layout<'_>, reading: &Reading) -> Ch
 fn check_header(table: &Table, layout: &Layout<'_>) -> Checked {
     let first = table.cutter.cells(&table.top().text);
     if layout.header.is_none() && first.iter().map(|cell| &cell.text).eq(["0", "1"]) {
-        let doubt =
-            Doubt::of_header("this could be an option, or the header that pandas writes for two columns");
+        let doubt = Doubt::of_header(
+            "this could be an option, or the header that pandas writes for two columns",
+        );
         return Err(table.top().fault(None, doubt.into()));
     }
     let has_bounds = |heading: &&Cell<'_>| {
-        let Some((before, _)) = heading.text.split_once('|') else { return false };
-        before.trim().chars().all(|c| c == ':' || c.is_ascii_digit())
+        let Some((before, _)) = heading.text.split_once('|') else {
+            return false;
+        };
+        before
+            .trim()
+            .chars()
+            .all(|c| c == ':' || c.is_ascii_digit())
     };
-    let Some(heading) = layout.columns(Role::Item).filter_map(|at| layout.heading(at)).find(has_bounds)
+    let Some(heading) = layout
+        .columns(Role::Item)
+        .filter_map(|at| layout.heading(at))
+        .find(has_bounds)
     else {
         return Ok(());
     };
@@ -46,14 +55,19 @@ fn check_header(table: &Table, layout: &Layout<'_>) -> Checked {
         "the heading `{}` is written like an item with bounds, but `|` has no meaning in a matrix: give the bounds in a row or a file of their own",
         heading.text
     );
-    Err(table
-        .top()
-        .fault(Some(heading), Doubt::new(cause).or("it is only a name", Setting::Header(true)).into()))
+    Err(table.top().fault(
+        Some(heading),
+        Doubt::new(cause)
+            .or("it is only a name", Setting::Header(true))
+            .into(),
+    ))
 }
 
 /// A row of totals or of bounds would pass for an option.
 fn check_rows(table: &Table, layout: &Layout<'_>, reading: &Reading) -> Checked {
-    let Some(label) = layout.columns(Role::Labels).next() else { return Ok(()) };
+    let Some(label) = layout.columns(Role::Labels).next() else {
+        return Ok(());
+    };
     let rows = Vec::from_iter(table.body(layout.header.is_some()));
     // The numbers of a matrix of bits tell nothing, and there may be very many.
     let items = Vec::from_iter(layout.columns(Role::Item).filter(|_| reading.amounts));
@@ -62,21 +76,43 @@ fn check_rows(table: &Table, layout: &Layout<'_>, reading: &Reading) -> Checked 
         Line::new(cells.get(label).map_or("", |cell| &cell.text), scores)
     };
     let lines = Vec::from_iter(rows.iter().map(|row| line(table.cutter.cells(&row.text))));
-    let scrutiny = if reading.amounts { Scrutiny::Sums } else { Scrutiny::Names };
-    let Some(suspect) = suspects::row(&lines, scrutiny) else { return Ok(()) };
+    let scrutiny = if reading.amounts {
+        Scrutiny::Sums
+    } else {
+        Scrutiny::Names
+    };
+    let Some(suspect) = suspects::row(&lines, scrutiny) else {
+        return Ok(());
+    };
     let row = rows[suspect.at];
-    Err(questions::about_row(table, row, table.cutter.cells(&row.text).get(label), &suspect, reading))
+    Err(questions::about_row(
+        table,
+        row,
+        table.cutter.cells(&row.text).get(label),
+        &suspect,
+        reading,
+    ))
 }
 
 /// Where the bits are `True` and `False`, a first column of 0 and 1 may be the index of two rows.
 fn check_first_column(table: &Table, layout: &Layout<'_>) -> Checked {
     let last_row = table.cutter.cells(&table.rows[table.rows.len() - 1].text);
-    let is_spelt = |cell: &Cell<'_>| !cell.is_name() && cell.number().is_none() && cell.text.len() > 1;
-    let has_number = |at: &usize| last_row.get(*at).is_some_and(|cell| cell.number().is_some());
+    let is_spelt =
+        |cell: &Cell<'_>| !cell.is_name() && cell.number().is_none() && cell.text.len() > 1;
+    let has_number = |at: &usize| {
+        last_row
+            .get(*at)
+            .is_some_and(|cell| cell.number().is_some())
+    };
     match layout.columns(Role::Item).next().filter(has_number) {
-        Some(first) if last_row.get(layout.roles.len() - 1).is_some_and(is_spelt) => Err(
-            questions::about_columns(table, layout, &[first], "has numbers where other columns have words"),
-        ),
+        Some(first) if last_row.get(layout.roles.len() - 1).is_some_and(is_spelt) => {
+            Err(questions::about_columns(
+                table,
+                layout,
+                &[first],
+                "has numbers where other columns have words",
+            ))
+        }
         _ => Ok(()),
     }
 }
@@ -84,12 +120,26 @@ fn check_first_column(table: &Table, layout: &Layout<'_>) -> Checked {
 /// IDs and totals would pass for amounts.
 fn check_columns_of_amounts(table: &Table, layout: &Layout<'_>) -> Checked {
     let items = Vec::from_iter(layout.columns(Role::Item));
-    let rows = Vec::from_iter(table.body(layout.header.is_some()).map(|row| table.cutter.cells(&row.text)));
+    let rows = Vec::from_iter(
+        table
+            .body(layout.header.is_some())
+            .map(|row| table.cutter.cells(&row.text)),
+    );
     let line = |&at: &usize| {
-        Line::new(layout.heading_text(at), rows.iter().map(|cells| cells.get(at)?.figure()).collect())
+        Line::new(
+            layout.heading_text(at),
+            rows.iter().map(|cells| cells.get(at)?.figure()).collect(),
+        )
     };
     let suspects = suspects::columns(&Vec::from_iter(items.iter().map(line)), Scrutiny::Sums);
-    let Some(first) = suspects.first() else { return Ok(()) };
+    let Some(first) = suspects.first() else {
+        return Ok(());
+    };
     let columns = Vec::from_iter(suspects.iter().map(|suspect| items[suspect.at]));
-    Err(questions::about_columns(table, layout, &columns, first.reason))
+    Err(questions::about_columns(
+        table,
+        layout,
+        &columns,
+        first.reason,
+    ))
 }

@@ -20,7 +20,11 @@ pub(super) struct Top<'a> {
 
 impl Top<'_> {
     pub fn is_header(&self) -> bool {
-        if self.reading.amounts { self.heads_amounts() } else { self.heads_bits() }
+        if self.reading.amounts {
+            self.heads_amounts()
+        } else {
+            self.heads_bits()
+        }
     }
 
     fn column_is(&self, at: usize, is: impl Fn(&Census<'_>) -> bool) -> bool {
@@ -29,19 +33,37 @@ impl Top<'_> {
 
     /// Any number can be an amount, so a header has words above those, or is as pandas writes it.
     fn heads_amounts(&self) -> bool {
-        let is_given =
-            |at: usize| self.reading.labels.iter().flatten().any(|text| position(text) == Some(at));
+        let is_given = |at: usize| {
+            self.reading
+                .labels
+                .iter()
+                .flatten()
+                .any(|text| position(text) == Some(at))
+        };
         let has_word_above_amounts = self.cells.iter().enumerate().any(|(at, cell)| {
-            cell.is_name() && !cell.is_figure() && !is_given(at) && !self.column_is(at, |it| it.is_labels())
+            cell.is_name()
+                && !cell.is_figure()
+                && !is_given(at)
+                && !self.column_is(at, |it| it.is_labels())
         });
-        let [corner, rest @ ..] = self.cells else { return false };
-        let has_corner = !rest.is_empty() && corner.is_empty() && self.column_is(0, |it| it.is_full());
+        let [corner, rest @ ..] = self.cells else {
+            return false;
+        };
+        let has_corner =
+            !rest.is_empty() && corner.is_empty() && self.column_is(0, |it| it.is_full());
         has_word_above_amounts || has_corner && (self.columns[0].is_named() || counts_from(rest, 0))
     }
 
     fn heads_bits(&self) -> bool {
-        let above_costs = self.reading.costs.as_deref().and_then(position).and_then(|at| self.cells.get(at));
-        if above_costs.is_some_and(Cell::is_word) || self.cells.len() > 1 && self.cells[0].text == "#" {
+        let above_costs = self
+            .reading
+            .costs
+            .as_deref()
+            .and_then(position)
+            .and_then(|at| self.cells.get(at));
+        if above_costs.is_some_and(Cell::is_word)
+            || self.cells.len() > 1 && self.cells[0].text == "#"
+        {
             return true;
         }
         let headings = self.above_bits();
@@ -49,7 +71,12 @@ impl Top<'_> {
         match names(&headings) {
             0 => self.are_bits_a_header(&headings),
             // `x` is a one, but beside a name it is a name too.
-            _ if headings.iter().all(|cell| cell.is_name() || cell.is_mark() || cell.is_empty()) => true,
+            _ if headings
+                .iter()
+                .all(|cell| cell.is_name() || cell.is_mark() || cell.is_empty()) =>
+            {
+                true
+            }
             // A single name beside 0s and 1s may be a slip.
             1 => are_distinct(&headings) && (is_numbered || self.has_corner_above_names()),
             _ => are_distinct(&headings),
@@ -70,7 +97,10 @@ impl Top<'_> {
         if !are_distinct(headings) {
             return false;
         }
-        let below = self.columns.get(usize::from(self.has_corner())..).unwrap_or(&[]);
+        let below = self
+            .columns
+            .get(usize::from(self.has_corner())..)
+            .unwrap_or(&[]);
         if counts_from(headings, 0) {
             let are_zeros_written = below.iter().any(|column| column.zeros > 0);
             let is_written_otherwise = if are_zeros_written {
@@ -84,7 +114,9 @@ impl Top<'_> {
             [only] => {
                 only.is_mark()
                     && has_word
-                    && !below.iter().any(|column| column.marks > 0 && column.names == 0)
+                    && !below
+                        .iter()
+                        .any(|column| column.marks > 0 && column.names == 0)
             }
             _ => self.has_corner_above_names(),
         }
@@ -97,12 +129,16 @@ impl Top<'_> {
             self.columns.is_empty() && self.cells.len() > 2 && names(&self.cells[1..]) == 0;
         let is_first_labels = self.has_corner() || is_lone_labelled_row;
         let holds_bits = |&at: &usize| {
-            let is_labels =
-                at == 0 && is_first_labels || named.contains(&at) || self.column_is(at, |it| it.is_labels());
+            let is_labels = at == 0 && is_first_labels
+                || named.contains(&at)
+                || self.column_is(at, |it| it.is_labels());
             let is_spacer = self.cells[at].is_empty() && !self.column_is(at, |it| it.filled > 0);
             !is_labels && !is_spacer
         };
-        (0..self.cells.len()).filter(holds_bits).map(|at| self.cells[at].clone()).collect()
+        (0..self.cells.len())
+            .filter(holds_bits)
+            .map(|at| self.cells[at].clone())
+            .collect()
     }
 
     /// A blank or a word such as `id` above a full column leaves no doubt that this one numbers the rows.
@@ -120,7 +156,10 @@ impl Top<'_> {
 }
 
 fn counts_from(cells: &[Cell<'_>], first: usize) -> bool {
-    cells.iter().zip(first..).all(|(cell, number)| cell.text.parse() == Ok(number))
+    cells
+        .iter()
+        .zip(first..)
+        .all(|(cell, number)| cell.text.parse() == Ok(number))
 }
 
 fn are_distinct(cells: &[Cell<'_>]) -> bool {

@@ -27,22 +27,34 @@ pub(in crate::files) fn infer<'a>(
 
     let top = header.as_ref().unwrap_or(&first);
     let mut width = extents.filled.max(extent(top)).max(1);
-    let written = extents.written.unwrap_or(usize::MAX).min(top.len()).max(width);
+    let written = extents
+        .written
+        .unwrap_or(usize::MAX)
+        .min(top.len())
+        .max(width);
     let is_bare = header.is_none() && columns.iter().all(|column| column.zeros == 0);
     if is_bare && written > width {
         if reading.labels.is_none() {
-            return Err(table.top().fault(top.get(width), blank_columns(width..written).into()));
+            return Err(table
+                .top()
+                .fault(top.get(width), blank_columns(width..written).into()));
         }
         width = written;
     }
     columns.resize_with(width, Census::default);
 
-    let mut layout = Layout { header, roles: vec![Role::Item; width], is_bare };
+    let mut layout = Layout {
+        header,
+        roles: vec![Role::Item; width],
+        is_bare,
+    };
     if let Some(header) = &mut layout.header {
         header.resize(width, Cell::default());
     }
     mark_spacers(&mut layout, &columns, reading);
-    layout.assign_named(written, reading).map_err(|fault| table.top().fault(None, fault))?;
+    layout
+        .assign_named(written, reading)
+        .map_err(|fault| table.top().fault(None, fault))?;
     if reading.labels.is_none() {
         if reading.amounts {
             count_measures_as_amounts(&mut columns);
@@ -64,10 +76,18 @@ struct Extents {
 
 impl Extents {
     fn of(columns: &[Census<'_>]) -> Self {
-        let reached_by = |rows: usize| columns.iter().take_while(|column| column.cells == rows).count();
+        let reached_by = |rows: usize| {
+            columns
+                .iter()
+                .take_while(|column| column.cells == rows)
+                .count()
+        };
         Self {
             written: columns.first().map(|first| reached_by(first.cells)),
-            filled: columns.iter().rposition(|column| column.filled > 0).map_or(0, |last| last + 1),
+            filled: columns
+                .iter()
+                .rposition(|column| column.filled > 0)
+                .map_or(0, |last| last + 1),
         }
     }
 }
@@ -77,10 +97,14 @@ fn header<'a>(
     table: &Table,
     first: &[Cell<'a>],
     columns: &[Census<'_>],
-    Extents { written, filled: width }: Extents,
+    Extents {
+        written,
+        filled: width,
+    }: Extents,
     reading: &Reading,
 ) -> Result<Option<Vec<Cell<'a>>>, ReadError<Fault>> {
-    let starts_with_labels = || columns[0].names > 0 && columns[0].is_distinct() || columns[0].is_named();
+    let starts_with_labels =
+        || columns[0].names > 0 && columns[0].is_distinct() || columns[0].is_named();
     let lacks_corner = written == Some(width)
         && width == extent(first).max(1) + 1
         && (table.cutter.separator == b' ' || starts_with_labels());
@@ -88,7 +112,14 @@ fn header<'a>(
     if lacks_corner {
         header.insert(0, Cell::default());
     }
-    let is_header = |cells| Top { cells, columns, reading }.is_header();
+    let is_header = |cells| {
+        Top {
+            cells,
+            columns,
+            reading,
+        }
+        .is_header()
+    };
     let has_header = reading.header.unwrap_or_else(|| {
         reading.names_columns()
             || is_header(first)
@@ -96,7 +127,13 @@ fn header<'a>(
     });
     if has_header && header.len() < width {
         let expected = if lacks_corner { width - 1 } else { width };
-        return Err(table.top().fault(None, Fault::RowLength { found: first.len(), expected }));
+        return Err(table.top().fault(
+            None,
+            Fault::RowLength {
+                found: first.len(),
+                expected,
+            },
+        ));
     }
     Ok(has_header.then_some(header))
 }
@@ -114,7 +151,10 @@ fn blank_columns(columns: std::ops::Range<usize>) -> Doubt {
 
 /// A spacer is an empty column that the header does not name. Without a header, it is one at the left margin.
 fn mark_spacers(layout: &mut Layout<'_>, columns: &[Census<'_>], reading: &Reading) {
-    let margin = columns.iter().take_while(|column| column.filled == 0).count();
+    let margin = columns
+        .iter()
+        .take_while(|column| column.filled == 0)
+        .count();
     for (at, column) in columns.iter().enumerate() {
         let is_spacer = match &layout.header {
             Some(header) => header[at].is_empty() && column.filled == 0,
@@ -128,7 +168,11 @@ fn mark_spacers(layout: &mut Layout<'_>, columns: &[Census<'_>], reading: &Readi
 
 /// After the first column, cells such as `3kg` are amounts with a unit. They are then a fault, and not labels.
 fn count_measures_as_amounts(columns: &mut [Census<'_>]) {
-    for column in columns.iter_mut().skip(1).filter(|column| column.measures == column.names) {
+    for column in columns
+        .iter_mut()
+        .skip(1)
+        .filter(|column| column.measures == column.names)
+    {
         column.names = 0;
     }
 }
@@ -139,13 +183,19 @@ fn mark_leading_labels(
     layout: &mut Layout<'_>,
     columns: &[Census<'_>],
 ) -> Result<(), ReadError<Fault>> {
-    let undecided = Vec::from_iter(layout.columns(Role::Item).filter(|&at| at + 1 < columns.len()));
+    let undecided = Vec::from_iter(
+        layout
+            .columns(Role::Item)
+            .filter(|&at| at + 1 < columns.len()),
+    );
     for &at in &undecided {
         let column = &columns[at];
         let is_first = at == undecided[0];
         let is_labels = match layout.header.as_ref().map(|header| &header[at]) {
             Some(heading) if heading.is_empty() && !is_first && column.names == 0 => {
-                return Err(table.top().fault(Some(heading), unnamed_column(layout, at).into()));
+                return Err(table
+                    .top()
+                    .fault(Some(heading), unnamed_column(layout, at).into()));
             }
             Some(heading) if heading.is_empty() => true,
             Some(heading) if heading.is_index_name() => {
@@ -162,9 +212,15 @@ fn mark_leading_labels(
 }
 
 fn unnamed_column(layout: &Layout<'_>, at: usize) -> Doubt {
-    Doubt::new(format!("column {} has no name: it could be an item, or more labels", at + 1))
-        .or("it holds labels", Setting::Labels(layout.labels_with(&[at])))
-        .or("it is an item", Setting::Labels(layout.labels_with(&[])))
+    Doubt::new(format!(
+        "column {} has no name: it could be an item, or more labels",
+        at + 1
+    ))
+    .or(
+        "it holds labels",
+        Setting::Labels(layout.labels_with(&[at])),
+    )
+    .or("it is an item", Setting::Labels(layout.labels_with(&[])))
 }
 
 /// A last column of distinct words holds labels too.
@@ -173,7 +229,8 @@ fn mark_trailing_labels(layout: &mut Layout<'_>, columns: &[Census<'_>]) {
     let column = &columns[last];
     let has_distinct_words =
         column.words > 0 && column.names > 1 && column.is_named() && column.is_distinct();
-    let follows_items = layout.roles[..last].contains(&Role::Item) && layout.roles[last] == Role::Item;
+    let follows_items =
+        layout.roles[..last].contains(&Role::Item) && layout.roles[last] == Role::Item;
     if follows_items && has_distinct_words && column.is_labels() {
         layout.roles[last] = Role::Labels;
     }

@@ -23,7 +23,9 @@ use dlx_links::{Bounds, Entry, ItemId, OptionId};
 /// Whether a line could be a row of a matrix: with some separator, at least as many of its cells are bits as are not.
 pub(super) fn may_be_row(line: &str) -> bool {
     let is_row = |cells: Vec<Cell<'_>>| 2 * cell::names(&cells) <= cells.len();
-    b" \t;,".iter().any(|&separator| is_row(Cutter::new(separator).cells(line)))
+    b" \t;,"
+        .iter()
+        .any(|&separator| is_row(Cutter::new(separator).cells(line)))
         || line.trim().bytes().all(|byte| b"01".contains(&byte))
 }
 
@@ -54,35 +56,69 @@ pub(super) fn document(
         labels: layout.columns(Role::Labels).collect(),
         items: layout.columns(Role::Item).collect(),
     };
-    let mut document = Document { syntax: Some(Syntax::Matrix), ..Document::default() };
+    let mut document = Document {
+        syntax: Some(Syntax::Matrix),
+        ..Document::default()
+    };
     let names = layout.item_names();
     let bounds = sides.of_items(table, &names, Some(&sheet.items), Bounds::exactly(1))?;
     for ((name, bounds), &column) in names.iter().zip(bounds).zip(&sheet.items) {
-        document.add_item(name, bounds).map_err(|fault| table.top().fault(layout.heading(column), fault))?;
+        document
+            .add_item(name, bounds)
+            .map_err(|fault| table.top().fault(layout.heading(column), fault))?;
     }
 
     let width = layout.roles.len();
     let column_of_costs = layout.columns(Role::Costs).next();
     let mut priced = Vec::new();
     for row in options(table, layout) {
-        let mut cells =
-            if row.is_blank() { vec![Cell::default(); width] } else { table.cutter.cells(&row.text) };
+        let mut cells = if row.is_blank() {
+            vec![Cell::default(); width]
+        } else {
+            table.cutter.cells(&row.text)
+        };
         if cells.len() < width {
-            return Err(row.fault(None, Fault::RowLength { found: cells.len(), expected: width }));
+            return Err(row.fault(
+                None,
+                Fault::RowLength {
+                    found: cells.len(),
+                    expected: width,
+                },
+            ));
         }
-        let entries = entries(row, sheet.items.iter().map(|&column| &cells[column]), table.cutter.values)?;
-        document.builder.option(entries).map_err(|error| row.fault(None, error.into()))?;
+        let entries = entries(
+            row,
+            sheet.items.iter().map(|&column| &cells[column]),
+            table.cutter.values,
+        )?;
+        document
+            .builder
+            .option(entries)
+            .map_err(|error| row.fault(None, error.into()))?;
         document.record_option(&row.text, row.line);
-        document.labels.push(sheet.labels.iter().map(|&column| cells[column].text.to_string()).collect());
+        document.labels.push(
+            sheet
+                .labels
+                .iter()
+                .map(|&column| cells[column].text.to_string())
+                .collect(),
+        );
         if let Some(column) = column_of_costs {
             priced.push((row, cells.swap_remove(column)));
         }
     }
     let (costs, decimals) = costs::read(&priced, sheet.separator)?;
     for (option, cost) in costs.into_iter().enumerate() {
-        document.builder.set_signed_cost(OptionId::new(option), cost).expect("the option has been added");
+        document
+            .builder
+            .set_signed_cost(OptionId::new(option), cost)
+            .expect("the option has been added");
     }
-    Ok(Document { sheet: Some(sheet), decimals, ..document })
+    Ok(Document {
+        sheet: Some(sheet),
+        decimals,
+        ..document
+    })
 }
 
 /// The rows that are options. A row of empty cells is one with no items, unless it also lacks what the others have beside their items.
@@ -92,8 +128,15 @@ fn options<'t>(table: &'t Table, layout: &Layout<'_>) -> impl Iterator<Item = &'
     let is_option = move |row: &&Row| {
         !row.is_blank() || has_only_items && (may_be_all_tabs || !row.text.trim().is_empty())
     };
-    let margin = if layout.is_bare { &table.margin[..] } else { &[] };
-    margin.iter().chain(&table.rows[usize::from(layout.header.is_some())..]).filter(is_option)
+    let margin = if layout.is_bare {
+        &table.margin[..]
+    } else {
+        &[]
+    };
+    margin
+        .iter()
+        .chain(&table.rows[usize::from(layout.header.is_some())..])
+        .filter(is_option)
 }
 
 /// The entries of the option that has these cells under the items.

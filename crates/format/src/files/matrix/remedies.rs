@@ -25,7 +25,11 @@ struct Tally {
 
 impl Tally {
     fn add(&mut self, cell: &Cell<'_>, are_amounts: bool) {
-        let fits = if are_amounts { cell.whole().is_some() } else { cell.bit().is_some() };
+        let fits = if are_amounts {
+            cell.whole().is_some()
+        } else {
+            cell.bit().is_some()
+        };
         if !fits {
             self.misfits += 1;
             self.words += usize::from(Score::of(cell) == Score::Words);
@@ -52,7 +56,11 @@ pub(in crate::files) fn misread(
             tally.add(&cell, reading.amounts);
         }
     }
-    let misread = Vec::from_iter(layout.columns(Role::Item).filter(|&at| tallies[at].misfits > 0));
+    let misread = Vec::from_iter(
+        layout
+            .columns(Role::Item)
+            .filter(|&at| tallies[at].misfits > 0),
+    );
     let doubt = (!misread.is_empty()).then(|| question(layout, &tallies, &misread, reading));
     (misread, doubt)
 }
@@ -60,28 +68,58 @@ pub(in crate::files) fn misread(
 fn question(layout: &Layout<'_>, tallies: &[Tally], misread: &[usize], reading: &Reading) -> Doubt {
     let first = misread[0];
     let title = layout.title(first);
-    let held = if reading.amounts { "whole numbers" } else { "0, 1 or x" };
+    let held = if reading.amounts {
+        "whole numbers"
+    } else {
+        "0, 1 or x"
+    };
     let mut doubt = Doubt::new(format!("{title} has more in it than {held}"));
 
-    let scored = Vec::from_iter(misread.iter().copied().filter(|&at| !tallies[at].is_labels()));
-    let items = layout.columns(Role::Item).filter(|&at| !tallies[at].is_labels()).count();
+    let scored = Vec::from_iter(
+        misread
+            .iter()
+            .copied()
+            .filter(|&at| !tallies[at].is_labels()),
+    );
+    let items = layout
+        .columns(Role::Item)
+        .filter(|&at| !tallies[at].is_labels())
+        .count();
     // Beside columns of bits, a column of numbers is a cost or a label. Among others like it, it is neither.
     let stands_out = reading.amounts || 2 * scored.len() <= items;
     let is_numeric = !tallies[first].has_other_than_figures;
     let has_costs = layout.roles.contains(&Role::Costs);
-    if is_numeric && !has_costs && (stands_out || items > 1 && COSTS.are_in(layout.heading_text(first))) {
-        doubt = doubt.or(format!("{title} is the cost"), Setting::Costs(layout.reference(first)));
+    if is_numeric
+        && !has_costs
+        && (stands_out || items > 1 && COSTS.are_in(layout.heading_text(first)))
+    {
+        doubt = doubt.or(
+            format!("{title} is the cost"),
+            Setting::Costs(layout.reference(first)),
+        );
     }
     if stands_out && (is_numeric || tallies[first].is_labels()) {
-        doubt = doubt.or(format!("{title} is a label"), Setting::Labels(layout.labels_with(&[first])));
+        doubt = doubt.or(
+            format!("{title} is a label"),
+            Setting::Labels(layout.labels_with(&[first])),
+        );
     }
     if !has_costs
         && layout.header.is_some()
-        && scored.iter().any(|&at| tallies[at].words < tallies[at].misfits)
+        && scored
+            .iter()
+            .any(|&at| tallies[at].words < tallies[at].misfits)
     {
-        doubt = doubt.or("each cell scores its row with its column", Setting::Syntax(Syntax::Assignment));
+        doubt = doubt.or(
+            "each cell scores its row with its column",
+            Setting::Syntax(Syntax::Assignment),
+        );
     }
-    if !reading.amounts && misread.iter().all(|&at| !tallies[at].has_other_than_amounts) {
+    if !reading.amounts
+        && misread
+            .iter()
+            .all(|&at| !tallies[at].has_other_than_amounts)
+    {
         doubt = doubt.or("the numbers are amounts", Setting::Amounts(true));
     }
     doubt

@@ -22,7 +22,10 @@ pub(super) fn split(text: &str, is_name: impl Fn(&[&str], usize) -> bool) -> Vec
 /// A number, whose exponent may follow a `D`.
 pub(super) fn number<T: std::str::FromStr>(field: &str) -> Result<T, Found<'_>> {
     let text = field.to_lowercase().replace('d', "e");
-    text.parse().ok().filter(|_| !text.contains("nan")).ok_or((field, "expected a number".to_owned()))
+    text.parse()
+        .ok()
+        .filter(|_| !text.contains("nan"))
+        .ok_or((field, "expected a number".to_owned()))
 }
 
 /// How a number that is nearly whole is read.
@@ -38,7 +41,11 @@ impl Rounding {
     /// The whole number that a value stands for, or else the value.
     pub fn cleaned(self, value: f64) -> f64 {
         let noise = NOISE.max(4.0 * f64::EPSILON * value.abs());
-        if self == Self::Tolerant && (value - value.round()).abs() <= noise { value.round() } else { value }
+        if self == Self::Tolerant && (value - value.round()).abs() <= noise {
+            value.round()
+        } else {
+            value
+        }
     }
 
     /// The least whole number that meets a lower bound; `None` if solvers would differ on that.

@@ -25,17 +25,27 @@ const WIDEST: f64 = u32::MAX as f64;
 
 /// Whether a file starts as only MPS does: with a section, then a line of just `ROWS`, and a row after that.
 pub(super) fn is_start(head: &str) -> bool {
-    let written = head.lines().map(|line| line.split(" $").next().unwrap_or(line));
+    let written = head
+        .lines()
+        .map(|line| line.split(" $").next().unwrap_or(line));
     let written = written.filter(|line| !line.starts_with(['*', '$']) && !line.trim().is_empty());
     let lines = Vec::from_iter(
-        written.take(MOST_LINES_BEFORE_ROWS + 2).map(|line| Vec::from_iter(line.split_whitespace())),
+        written
+            .take(MOST_LINES_BEFORE_ROWS + 2)
+            .map(|line| Vec::from_iter(line.split_whitespace())),
     );
-    let is_any_of = |word: &str, names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+    let is_any_of =
+        |word: &str, names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
     let opens_rows = |pair: &[Vec<&str>]| match (&pair[0][..], &pair[1][..]) {
-        ([section], [kind, _]) => is_any_of(section, &["ROWS"]) && is_any_of(kind, &["N", "L", "G", "E"]),
+        ([section], [kind, _]) => {
+            is_any_of(section, &["ROWS"]) && is_any_of(kind, &["N", "L", "G", "E"])
+        }
         _ => false,
     };
-    lines.first().is_some_and(|first| is_any_of(first[0], &SECTIONS[..4])) && lines.windows(2).any(opens_rows)
+    lines
+        .first()
+        .is_some_and(|first| is_any_of(first[0], &SECTIONS[..4]))
+        && lines.windows(2).any(opens_rows)
 }
 
 pub(super) fn read(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
@@ -57,8 +67,11 @@ fn located(name: &str, line: usize, fault: Fault) -> ReadError<Fault> {
 
 fn document(program: &Program, rounding: Rounding) -> Result<Document, ReadError<Fault>> {
     let domains = domains(program, rounding)?;
-    let mut document =
-        Document { syntax: Some(Syntax::Mps), is_maximising: program.is_maximising, ..Document::default() };
+    let mut document = Document {
+        syntax: Some(Syntax::Mps),
+        is_maximising: program.is_maximising,
+        ..Document::default()
+    };
     let mut entries = vec![Vec::new(); program.columns.len()];
     for (name, row) in &program.rows {
         add_row(&mut document, name, row, rounding, &mut entries)
@@ -80,19 +93,27 @@ fn document(program: &Program, rounding: Rounding) -> Result<Document, ReadError
         prices.push((Priced::Constant, constant));
         owners.push(("", 1));
     }
-    document.add_prices(&prices).map_err(|at| located(owners[at].0, owners[at].1, Fault::Digits))?;
+    document
+        .add_prices(&prices)
+        .map_err(|at| located(owners[at].0, owners[at].1, Fault::Digits))?;
     Ok(document)
 }
 
 /// The least and the most that each variable can be, which must be 0 or 1. One that is in no row and costs nothing may be of any
 /// kind, and if it is not binary it is left out.
-fn domains(program: &Program, rounding: Rounding) -> Result<Vec<Option<[u32; 2]>>, ReadError<Fault>> {
+fn domains(
+    program: &Program,
+    rounding: Rounding,
+) -> Result<Vec<Option<[u32; 2]>>, ReadError<Fault>> {
     let mut ranges = Vec::from_iter(program.columns.values().map(Column::range));
-    let mut is_used = Vec::from_iter(
-        program.columns.values().map(|it| it.cost.is_some_and(|cost| cost.trimmed() != Decimal::default())),
-    );
+    let mut is_used = Vec::from_iter(program.columns.values().map(|it| {
+        it.cost
+            .is_some_and(|cost| cost.trimmed() != Decimal::default())
+    }));
     for row in program.rows.values() {
-        row.terms.iter().for_each(|&(column, _)| is_used[column] = true);
+        row.terms
+            .iter()
+            .for_each(|&(column, _)| is_used[column] = true);
         // Pyomo writes a constant as a continuous variable that a row of its own holds at 1.
         if let (&[(column, coefficient)], [lo, hi]) = (&row.terms[..], row.range())
             && lo == hi
@@ -107,7 +128,9 @@ fn domains(program: &Program, rounding: Rounding) -> Result<Vec<Option<[u32; 2]>
         let [lo, hi] = ranges[at];
         let is_discrete = column.is_integer || rounding.cleaned(lo) == rounding.cleaned(hi);
         let cause = match (rounding.least(lo), rounding.most(hi)) {
-            (Some(least), Some(most)) if is_discrete && 0.0 <= least && least <= most && most <= 1.0 => {
+            (Some(least), Some(most))
+                if is_discrete && 0.0 <= least && least <= most && most <= 1.0 =>
+            {
                 return Ok(Some([least as u32, most as u32]));
             }
             (Some(least), Some(most))
@@ -119,16 +142,28 @@ fn domains(program: &Program, rounding: Rounding) -> Result<Vec<Option<[u32; 2]>
                 format!("the variable `{name}` is from {lo} to {hi}, which {NEARLY_WHOLE}")
             }
             _ => {
-                let kind = if column.is_integer { "an integer" } else { "continuous" };
-                format!("the variable `{name}` is {kind}, from {lo} to {hi}: expected only binary ones")
+                let kind = if column.is_integer {
+                    "an integer"
+                } else {
+                    "continuous"
+                };
+                format!(
+                    "the variable `{name}` is {kind}, from {lo} to {hi}: expected only binary ones"
+                )
             }
         };
         Err(located(name, column.line, Fault::Mps(cause)))
     };
-    program.columns.iter().enumerate().map(|(at, (name, column))| domain(at, name, column)).collect()
+    program
+        .columns
+        .iter()
+        .enumerate()
+        .map(|(at, (name, column))| domain(at, name, column))
+        .collect()
 }
 
-const NEARLY_WHOLE: &str = "is so near to a whole number that solvers differ on whether it is one: round it";
+const NEARLY_WHOLE: &str =
+    "is so near to a whole number that solvers differ on whether it is one: round it";
 
 /// Adds a row's item, and its amount to the `entries` of each column.
 fn add_row(
@@ -138,16 +173,19 @@ fn add_row(
     rounding: Rounding,
     entries: &mut [Vec<Entry>],
 ) -> Result<(), Fault> {
-    let terms = row.terms.iter().map(|&(column, coefficient)| (column, rounding.cleaned(coefficient)));
+    let terms = row
+        .terms
+        .iter()
+        .map(|&(column, coefficient)| (column, rounding.cleaned(coefficient)));
     let terms = Vec::from_iter(terms.filter(|&(_, coefficient)| coefficient != 0.0));
     let coefficients = Vec::from_iter(terms.iter().map(|&(_, coefficient)| coefficient));
     let bounds = bounds(&coefficients, row.range(), rounding)
         .map_err(|cause| Fault::Mps(format!("the row `{name}` {cause}")))?;
     let Some(bounds) = bounds else {
         // Only an item that needs what nothing gives can stand for a row that never holds.
-        document
-            .warnings
-            .push(format!("the row `{name}` can never hold, so it is read as an item that nothing covers"));
+        document.warnings.push(format!(
+            "the row `{name}` can never hold, so it is read as an item that nothing covers"
+        ));
         return document.add_item(name, Bounds::exactly(1)).map(drop);
     };
     let item = document.add_item(name, bounds)?;
@@ -158,9 +196,18 @@ fn add_row(
 }
 
 /// Those of a row, which is negated if its coefficients are negative; `None` if it can never hold.
-fn bounds(coefficients: &[f64], [lo, hi]: [f64; 2], rounding: Rounding) -> Result<Option<Bounds>, String> {
-    if let Some(odd) = coefficients.iter().find(|it| it.fract() != 0.0 || it.abs() > WIDEST) {
-        return Err(format!("has the coefficient {odd}: expected whole numbers below 2^32"));
+fn bounds(
+    coefficients: &[f64],
+    [lo, hi]: [f64; 2],
+    rounding: Rounding,
+) -> Result<Option<Bounds>, String> {
+    if let Some(odd) = coefficients
+        .iter()
+        .find(|it| it.fract() != 0.0 || it.abs() > WIDEST)
+    {
+        return Err(format!(
+            "has the coefficient {odd}: expected whole numbers below 2^32"
+        ));
     }
     let is_negative = coefficients.iter().any(|&it| it < 0.0);
     if is_negative && coefficients.iter().any(|&it| it > 0.0) {
@@ -169,7 +216,11 @@ fn bounds(coefficients: &[f64], [lo, hi]: [f64; 2], rounding: Rounding) -> Resul
     let (Some(least), Some(most)) = (rounding.least(lo), rounding.most(hi)) else {
         return Err(format!("has a bound that {NEARLY_WHOLE}"));
     };
-    let (least, most) = if is_negative { (-most, -least) } else { (least, most) };
+    let (least, most) = if is_negative {
+        (-most, -least)
+    } else {
+        (least, most)
+    };
     let least = least.max(0.0);
     let reach: f64 = coefficients.iter().map(|it| it.abs()).sum();
     if least > most || least > WIDEST.max(reach) {
@@ -178,7 +229,10 @@ fn bounds(coefficients: &[f64], [lo, hi]: [f64; 2], rounding: Rounding) -> Resul
     if least > WIDEST || most > WIDEST && most < reach {
         return Err("has a bound of 2^32 or more".to_owned());
     }
-    Ok(Some(Bounds { hi: (most <= WIDEST).then_some(most as u32), ..Bounds::at_least(least as u32) }))
+    Ok(Some(Bounds {
+        hi: (most <= WIDEST).then_some(most as u32),
+        ..Bounds::at_least(least as u32)
+    }))
 }
 
 /// A variable that is fixed, or in no row, gets an item of its own.

@@ -14,8 +14,9 @@ use crate::files::fault::Fault;
 use crate::text::{Lines, ReadError};
 
 /// The first three may have their value on the same line.
-pub(super) const SECTIONS: [&str; 9] =
-    ["NAME", "OBJSENSE", "OBJNAME", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "ENDATA"];
+pub(super) const SECTIONS: [&str; 9] = [
+    "NAME", "OBJSENSE", "OBJNAME", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "ENDATA",
+];
 
 type Parsed<'a> = Result<(), Found<'a>>;
 
@@ -47,16 +48,27 @@ pub(super) fn parse(reader: impl BufRead) -> Result<Program, ReadError<Fault>> {
             return Err(lines.fault("", Fault::Mps("the file ends before its ENDATA".to_owned())));
         }
         parser.line = lines.number();
-        parser.read(lines.text()).map_err(|(field, cause)| lines.fault(field, Fault::Mps(cause)))?;
+        parser
+            .read(lines.text())
+            .map_err(|(field, cause)| lines.fault(field, Fault::Mps(cause)))?;
         if let Some(cause) = parser.doubt.take() {
-            parser.program.doubt.get_or_insert_with(|| lines.fault(lines.text().trim(), Fault::Mps(cause)));
+            parser
+                .program
+                .doubt
+                .get_or_insert_with(|| lines.fault(lines.text().trim(), Fault::Mps(cause)));
         }
     }
     if let Some(name) = parser.objective.filter(|name| !parser.free.contains(name)) {
         let cause = format!("OBJNAME names `{name}`, which is no row of kind N");
-        parser.program.doubt.get_or_insert_with(|| lines.fault("", Fault::Mps(cause)));
+        parser
+            .program
+            .doubt
+            .get_or_insert_with(|| lines.fault("", Fault::Mps(cause)));
     }
-    Ok(Program { is_maximising: parser.is_maximising == Some(true), ..parser.program })
+    Ok(Program {
+        is_maximising: parser.is_maximising == Some(true),
+        ..parser.program
+    })
 }
 
 fn once<'a, T>(place: &mut Option<T>, value: T, field: &'a str) -> Parsed<'a> {
@@ -91,7 +103,8 @@ impl Parser {
 
     /// Whether a field that starts with `$` is a name: one that is known, or that stands where a new one would.
     fn is_name(&self, fields: &[&str], at: usize) -> bool {
-        let is_row = |name: &&str| self.program.rows.contains_key(*name) || self.free.contains(*name);
+        let is_row =
+            |name: &&str| self.program.rows.contains_key(*name) || self.free.contains(*name);
         let is_column = |name: &&str| self.program.columns.contains_key(*name);
         let is_new = match (self.section, at) {
             ("ROWS", 1) => true,
@@ -103,10 +116,16 @@ impl Parser {
     }
 
     /// The section that a line opens, if any. Its name may be indented, where it could be nothing else.
-    fn section_in<'a>(&self, text: &str, fields: &[&'a str]) -> Result<Option<&'static str>, Found<'a>> {
+    fn section_in<'a>(
+        &self,
+        text: &str,
+        fields: &[&'a str],
+    ) -> Result<Option<&'static str>, Found<'a>> {
         let is_indented = text.starts_with(char::is_whitespace);
         let is_preamble = self.section.is_empty() || SECTIONS[..3].contains(&self.section);
-        let known = SECTIONS.iter().position(|name| name.eq_ignore_ascii_case(fields[0]));
+        let known = SECTIONS
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(fields[0]));
         let takes_value = known.is_some_and(|at| at < 3) && (!is_indented || is_preamble);
         match known {
             Some(at) if fields.len() == 1 || takes_value => Ok(Some(SECTIONS[at])),
@@ -115,7 +134,10 @@ impl Parser {
             {
                 Err((
                     fields[0],
-                    format!("expected a section of a linear program in MPS: {}", SECTIONS.join(", ")),
+                    format!(
+                        "expected a section of a linear program in MPS: {}",
+                        SECTIONS.join(", ")
+                    ),
                 ))
             }
             _ => Ok(None),
@@ -136,16 +158,20 @@ impl Parser {
                 Ok(())
             }
             ("COLUMNS", [.., "'MARKER'", kind]) => Err((kind, unknown_marker(kind))),
-            ("COLUMNS", [column, pairs @ ..]) if matches!(pairs.len(), 2 | 4) => {
-                pairs.chunks(2).try_for_each(|pair| self.entry(column, pair[0], pair[1]))
-            }
+            ("COLUMNS", [column, pairs @ ..]) if matches!(pairs.len(), 2 | 4) => pairs
+                .chunks(2)
+                .try_for_each(|pair| self.entry(column, pair[0], pair[1])),
             ("RHS" | "RANGES", _) if (2..=5).contains(&fields.len()) => {
                 // The name of the set may be left out.
                 let (set, pairs) = fields.split_at(fields.len() % 2);
                 self.note_set(set.first().copied());
-                pairs.chunks(2).try_for_each(|pair| self.side(pair[0], pair[1]))
+                pairs
+                    .chunks(2)
+                    .try_for_each(|pair| self.side(pair[0], pair[1]))
             }
-            ("BOUNDS", [kind, rest @ ..]) if (1..=3).contains(&rest.len()) => self.bound(kind, rest),
+            ("BOUNDS", [kind, rest @ ..]) if (1..=3).contains(&rest.len()) => {
+                self.bound(kind, rest)
+            }
             (section, _) => {
                 let cause = format!(
                     "{} fields do not make a line of {section}, and a name cannot have a space",
@@ -163,7 +189,8 @@ impl Parser {
             _ => return Err((sense, "expected MIN or MAX".to_owned())),
         };
         if self.is_maximising.replace(is_maximising) == Some(!is_maximising) {
-            self.doubt = Some("an earlier line gives the opposite sense: remove one of the two".to_owned());
+            self.doubt =
+                Some("an earlier line gives the opposite sense: remove one of the two".to_owned());
         }
         Ok(())
     }
@@ -190,7 +217,13 @@ impl Parser {
         };
         self.program.rows.insert(
             name.into(),
-            Row { line: self.line, relation, side: None, width: None, terms: Vec::new() },
+            Row {
+                line: self.line,
+                relation,
+                side: None,
+                width: None,
+                terms: Vec::new(),
+            },
         );
         Ok(())
     }
@@ -205,10 +238,15 @@ impl Parser {
     /// A file can hold several sets of right-hand sides, ranges or bounds, of which a solver is to use one.
     fn note_set(&mut self, name: Option<&str>) {
         let Some(name) = name else { return };
-        let first = self.sets.entry(self.section).or_insert_with(|| name.to_owned());
+        let first = self
+            .sets
+            .entry(self.section)
+            .or_insert_with(|| name.to_owned());
         if first != name {
-            self.doubt =
-                Some(format!("`{name}` is a second set of {}, after `{first}`: keep just one", self.section));
+            self.doubt = Some(format!(
+                "`{name}` is a second set of {}, after `{first}`: keep just one",
+                self.section
+            ));
         }
     }
 
@@ -223,8 +261,14 @@ impl Parser {
     /// The index of a column, which is added if it is new.
     fn column(&mut self, name: &str, is_integer: bool) -> usize {
         let columns = &mut self.program.columns;
-        let fresh = Column { line: self.line, is_integer, ..Column::default() };
-        columns.get_index_of(name).unwrap_or_else(|| columns.insert_full(name.into(), fresh).0)
+        let fresh = Column {
+            line: self.line,
+            is_integer,
+            ..Column::default()
+        };
+        columns
+            .get_index_of(name)
+            .unwrap_or_else(|| columns.insert_full(name.into(), fresh).0)
     }
 
     fn entry<'a>(&mut self, name: &str, row_name: &'a str, value: &'a str) -> Parsed<'a> {
@@ -232,15 +276,23 @@ impl Parser {
         let coefficient: f64 = number(value)?;
         let column = self.column(name, self.is_integer);
         if column + 1 < self.program.columns.len() {
-            self.doubt = Some(format!("`{name}` comes again after other variables: keep its lines together"));
+            self.doubt = Some(format!(
+                "`{name}` comes again after other variables: keep its lines together"
+            ));
         }
         match row {
             Some(row) if !self.entries.insert((row, column)) => {
                 return Err((row_name, format!("`{name}` is in `{row_name}` twice")));
             }
-            Some(row) if coefficient != 0.0 => self.program.rows[row].terms.push((column, coefficient)),
+            Some(row) if coefficient != 0.0 => {
+                self.program.rows[row].terms.push((column, coefficient))
+            }
             None if self.objective.as_deref() == Some(row_name) => {
-                once(&mut self.program.columns[column].cost, number(value)?, row_name)?;
+                once(
+                    &mut self.program.columns[column].cost,
+                    number(value)?,
+                    row_name,
+                )?;
             }
             _ => {}
         }
@@ -251,9 +303,11 @@ impl Parser {
         match (self.find_row(name)?, self.section) {
             (Some(row), "RHS") => once(&mut self.program.rows[row].side, number(value)?, name),
             (Some(row), _) => once(&mut self.program.rows[row].width, number(value)?, name),
-            (None, "RHS") if self.objective.as_deref() == Some(name) => {
-                once(&mut self.program.constant, number::<Decimal>(value)?.negated(), name)
-            }
+            (None, "RHS") if self.objective.as_deref() == Some(name) => once(
+                &mut self.program.constant,
+                number::<Decimal>(value)?.negated(),
+                name,
+            ),
             (None, _) => Ok(()),
         }
     }
@@ -267,7 +321,10 @@ impl Parser {
             [set, name, value] if has_value => (Some(set), name, number(value)?),
             [name, value] if has_value => (None, name, number(value)?),
             [_] if has_value => {
-                return Err((written_kind, "expected a variable and its bound after this".to_owned()));
+                return Err((
+                    written_kind,
+                    "expected a variable and its bound after this".to_owned(),
+                ));
             }
             [set, name, ..] if is_column(name) || !is_column(set) => (Some(set), name, 0.0),
             _ => (None, rest[0], 0.0),
@@ -283,18 +340,21 @@ impl Parser {
             _ => {
                 return Err((
                     written_kind,
-                    format!("the variable `{name}` has a bound of this kind: expected only binary ones"),
+                    format!(
+                        "the variable `{name}` has a bound of this kind: expected only binary ones"
+                    ),
                 ));
             }
         };
         let index = self.column(name, false);
         let column = &mut self.program.columns[index];
-        let do_differ = |old: Option<f64>, new: Option<f64>| old.is_some() && new.is_some() && old != new;
+        let do_differ =
+            |old: Option<f64>, new: Option<f64>| old.is_some() && new.is_some() && old != new;
         let is_integer = ["BV", "UI", "LI"].contains(&kind);
         // A solver that skips a repeated bound also misses that it makes the variable an integer.
         let is_repeated = column.lo.and(lo).is_some() || column.hi.and(hi).is_some();
-        let is_skipped_in_part =
-            is_repeated && (is_integer && !column.is_integer || column.hi.is_none() && hi.is_some());
+        let is_skipped_in_part = is_repeated
+            && (is_integer && !column.is_integer || column.hi.is_none() && hi.is_some());
         if do_differ(column.lo, lo) || do_differ(column.hi, hi) || is_skipped_in_part {
             self.doubt = Some(format!(
                 "`{name}` has such a bound already, and solvers differ on which counts: keep just one"
@@ -310,5 +370,7 @@ impl Parser {
 }
 
 fn unknown_marker(kind: &str) -> String {
-    format!("the marker {kind} is not read: expected 'INTORG' or 'INTEND', and no special ordered sets")
+    format!(
+        "the marker {kind} is not read: expected 'INTORG' or 'INTEND', and no special ordered sets"
+    )
 }

@@ -67,6 +67,10 @@ impl Column {
     /// The least and the most that it may be. An integer is binary until it is given a bound.
     pub fn range(&self) -> [f64; 2] {
         let is_binary = self.is_integer && self.lo.is_none() && self.hi.is_none();
-        [self.lo.unwrap_or(0.0), self.hi.unwrap_or(if is_binary { 1.0 } else { f64::INFINITY })]
+        [
+            self.lo.unwrap_or(0.0),
+            self.hi
+                .unwrap_or(if is_binary { 1.0 } else { f64::INFINITY }),
+        ]
     }
 }

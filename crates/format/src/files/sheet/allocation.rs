@@ -40,9 +40,17 @@ pub(super) struct Offer<'a> {
 impl Allocation<'_> {
     /// Each person is an item that is covered once. Each thing is an item too, which by default takes one person at most.
     pub fn document(self, table: &Table, sides: &Sides<'_>) -> Result<Document, ReadError<Fault>> {
-        let priced = Vec::from_iter(self.offers.iter().map(|offer| (offer.row, offer.cost.clone())));
+        let priced = Vec::from_iter(
+            self.offers
+                .iter()
+                .map(|offer| (offer.row, offer.cost.clone())),
+        );
         let (costs, decimals) = costs::read(&priced, table.cutter.separator)?;
-        let mut document = Document { syntax: Some(self.syntax), decimals, ..Document::default() };
+        let mut document = Document {
+            syntax: Some(self.syntax),
+            decimals,
+            ..Document::default()
+        };
 
         let [of_person, of_thing] = self.prefixes();
         for (name, row) in &self.people {
@@ -50,7 +58,12 @@ impl Allocation<'_> {
                 .add_item(&format!("{of_person}{name}"), Bounds::exactly(1))
                 .map_err(|it| row.fault(None, it))?;
         }
-        let bounds = sides.of_items(table, &self.things, self.columns.as_deref(), Bounds::at_most(1))?;
+        let bounds = sides.of_items(
+            table,
+            &self.things,
+            self.columns.as_deref(),
+            Bounds::at_most(1),
+        )?;
         for (name, bounds) in self.things.iter().zip(bounds) {
             document
                 .add_item(&format!("{of_thing}{name}"), bounds)
@@ -60,12 +73,20 @@ impl Allocation<'_> {
         for (offer, cost) in self.offers.iter().zip(costs) {
             let items = [offer.person, self.people.len() + offer.thing].map(ItemId::new);
             let builder = &mut document.builder;
-            let added = builder.option(items).and_then(|option| builder.set_signed_cost(option, cost));
+            let added = builder
+                .option(items)
+                .and_then(|option| builder.set_signed_cost(option, cost));
             added.map_err(|error| offer.row.fault(None, error.into()))?;
             document.record_option(&offer.text, offer.row.line);
-            document.labels.push(vec![self.people[offer.person].0.clone(), self.things[offer.thing].clone()]);
+            document.labels.push(vec![
+                self.people[offer.person].0.clone(),
+                self.things[offer.thing].clone(),
+            ]);
         }
-        document.outset = Outset { things: self.things, has_scores: self.has_scores };
+        document.outset = Outset {
+            things: self.things,
+            has_scores: self.has_scores,
+        };
         document.sheet = Some(self.answer);
         Ok(document)
     }
@@ -74,11 +95,19 @@ impl Allocation<'_> {
     fn prefixes(&self) -> [&'static str; 2] {
         let things = HashSet::from_iter(&self.things);
         let do_clash = self.people.iter().any(|(name, _)| things.contains(name));
-        if do_clash { ["row.", "column."] } else { ["", ""] }
+        if do_clash {
+            ["row.", "column."]
+        } else {
+            ["", ""]
+        }
     }
 }
 
 /// The separator of an answer, which is that of the sheet unless that was white space.
 pub(super) fn separator_of_answers(table: &Table) -> u8 {
-    if table.cutter.separator == b' ' { b',' } else { table.cutter.separator }
+    if table.cutter.separator == b' ' {
+        b','
+    } else {
+        table.cutter.separator
+    }
 }

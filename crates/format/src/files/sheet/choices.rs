@@ -13,7 +13,9 @@ use crate::files::table::bounds::Sides;
 use crate::files::table::layout::{Layout, Role};
 use crate::files::table::score::Score;
 use crate::files::table::suspects::{self, Line, Scrutiny, Suspect};
-use crate::files::table::vocabulary::{describes_a_person, place_in_heading, speaks_of_a_choice, words};
+use crate::files::table::vocabulary::{
+    describes_a_person, place_in_heading, speaks_of_a_choice, words,
+};
 use crate::files::table::{Table, questions};
 use crate::text::{Cell, ReadError};
 
@@ -43,7 +45,12 @@ pub(super) fn read(
     for record in &grid.records {
         wishes.push(wishes_of(record, &choices, &mut things)?);
     }
-    things.check(|thing| wishes.iter().flatten().any(|wish| wish.thing == thing && wish.place == 0))?;
+    things.check(|thing| {
+        wishes
+            .iter()
+            .flatten()
+            .any(|wish| wish.thing == thing && wish.place == 0)
+    })?;
     if reading.choices.is_none() {
         check_other_columns(&grid, &choices, &naming, &things)?;
     }
@@ -72,12 +79,20 @@ pub(super) fn read(
     let labels = [naming, choices].concat();
     let allocation = Allocation {
         syntax: Syntax::Choices,
-        people: names.into_iter().zip(grid.records.iter().map(|record| record.row)).collect(),
+        people: names
+            .into_iter()
+            .zip(grid.records.iter().map(|record| record.row))
+            .collect(),
         things,
         columns: None,
         offers,
         has_scores: false,
-        answer: Sheet { separator, header: grid.layout.headings(), labels, ..Sheet::default() },
+        answer: Sheet {
+            separator,
+            header: grid.layout.headings(),
+            labels,
+            ..Sheet::default()
+        },
     };
     allocation.document(table, sides)
 }
@@ -95,7 +110,11 @@ fn wishes_of<'a>(
     things: &mut Things<'a>,
 ) -> Result<Vec<Wish>, ReadError<Fault>> {
     let mut wishes: Vec<Wish> = Vec::new();
-    for (place, cell) in choices.iter().map(|&column| &record.cells[column]).enumerate() {
+    for (place, cell) in choices
+        .iter()
+        .map(|&column| &record.cells[column])
+        .enumerate()
+    {
         if names_nothing(cell) && !things.has(&cell.text) {
             continue;
         }
@@ -115,9 +134,20 @@ pub(super) fn names_nothing(cell: &Cell<'_>) -> bool {
 /// A form's export can have lines of several cells above its header.
 pub(super) fn drop_rows_above_the_header(table: &mut Table) {
     let is_header = |text: &str| {
-        table.cutter.cells(text).iter().filter(|cell| place_in_heading(&cell.text).is_some()).count() > 1
+        table
+            .cutter
+            .cells(text)
+            .iter()
+            .filter(|cell| place_in_heading(&cell.text).is_some())
+            .count()
+            > 1
     };
-    if let Some(header) = table.rows.iter().take(MOST_ROWS_ABOVE).position(|row| is_header(&row.text)) {
+    if let Some(header) = table
+        .rows
+        .iter()
+        .take(MOST_ROWS_ABOVE)
+        .position(|row| is_header(&row.text))
+    {
         table.rows.drain(..header);
     }
 }
@@ -136,8 +166,10 @@ fn headed_columns(layout: &Layout<'_>) -> Vec<(u32, usize)> {
 
 /// Whether a table has columns of choices, which hold more than bits or ticks.
 pub(super) fn is_evident(grid: &Grid<'_>) -> bool {
-    let has_names =
-        |column: &usize| grid.cells(*column).any(|cell| cell.is_name() && !Score::of(cell).is_tick());
+    let has_names = |column: &usize| {
+        grid.cells(*column)
+            .any(|cell| cell.is_name() && !Score::of(cell).is_tick())
+    };
     let columns = columns_of_choices(&grid.layout);
     columns.len() > 1 && columns.iter().any(has_names)
 }
@@ -160,8 +192,12 @@ pub(super) fn laid_out<'a>(
     grid.assign_named(reading)?;
     let choices = match &reading.choices {
         Some(named) => {
-            let columns = named.iter().map(|text| grid.layout.find(text, grid.width()));
-            columns.collect::<Result<_, _>>().map_err(|fault| grid.fault(None, fault))?
+            let columns = named
+                .iter()
+                .map(|text| grid.layout.find(text, grid.width()));
+            columns
+                .collect::<Result<_, _>>()
+                .map_err(|fault| grid.fault(None, fault))?
         }
         None => infer_choices(&grid, reading)?,
     };
@@ -169,9 +205,18 @@ pub(super) fn laid_out<'a>(
         return Err(grid.fault(None, Fault::NoItems));
     }
     check_header(&grid, &choices, reading)?;
-    for (column, role) in grid.layout.roles.iter_mut().enumerate().filter(|(_, role)| **role != Role::Spacer)
+    for (column, role) in grid
+        .layout
+        .roles
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, role)| **role != Role::Spacer)
     {
-        *role = if choices.contains(&column) { Role::Item } else { Role::Labels };
+        *role = if choices.contains(&column) {
+            Role::Item
+        } else {
+            Role::Labels
+        };
     }
     Ok((grid, choices))
 }
@@ -184,19 +229,26 @@ fn infer_choices(grid: &Grid<'_>, reading: &Reading) -> Result<Vec<usize>, ReadE
     let (column, cause) = match (clash, missing) {
         (Some(pair), _) => {
             let [a, b] = [pair[0].1, pair[1].1].map(|column| grid.layout.title(column));
-            (Some(pair[1].1), format!("{a} and {b} are headed like the same choice"))
+            (
+                Some(pair[1].1),
+                format!("{a} and {b} are headed like the same choice"),
+            )
         }
-        (None, Some((place, &(_, next)))) => {
-            (Some(next), format!("no column is headed like choice {place}, which comes before this one"))
-        }
-        _ if headed.is_empty() => {
-            (None, "no column is headed like `1st choice` or `Preference 1`".to_owned())
-        }
+        (None, Some((place, &(_, next)))) => (
+            Some(next),
+            format!("no column is headed like choice {place}, which comes before this one"),
+        ),
+        _ if headed.is_empty() => (
+            None,
+            "no column is headed like `1st choice` or `Preference 1`".to_owned(),
+        ),
         _ => return Ok(headed.into_iter().map(|(_, column)| column).collect()),
     };
     let guesses = guesses(grid);
     check_header(grid, &guesses[0], reading)?;
-    let doubt = guesses.iter().fold(Doubt::new(cause), |doubt, guess| choosing(doubt, &grid.layout, guess));
+    let doubt = guesses.iter().fold(Doubt::new(cause), |doubt, guess| {
+        choosing(doubt, &grid.layout, guess)
+    });
     Err(grid.fault(column, doubt))
 }
 
@@ -205,19 +257,30 @@ fn guesses(grid: &Grid<'_>) -> Vec<Vec<usize>> {
     let is_detail = |column: usize| describes_a_person(grid.layout.heading_text(column));
     let spoken_of = columns_of_choices(&grid.layout);
     let mut columns = Vec::from_iter(grid.layout.columns(Role::Item));
-    columns.retain(|&at| spoken_of.contains(&at) || grid.kinds[at] != Kind::Times && !is_detail(at));
+    columns
+        .retain(|&at| spoken_of.contains(&at) || grid.kinds[at] != Kind::Times && !is_detail(at));
     // Columns of choices name the same things.
     let names_in = |&column: &usize| {
-        HashSet::from_iter(grid.cells(column).filter(|it| !names_nothing(it)).map(|it| key(&it.text)))
+        HashSet::from_iter(
+            grid.cells(column)
+                .filter(|it| !names_nothing(it))
+                .map(|it| key(&it.text)),
+        )
     };
     let names = Vec::from_iter(columns.iter().map(names_in));
-    let shares_names =
-        |at: usize| (0..columns.len()).any(|other| other != at && !names[at].is_disjoint(&names[other]));
+    let shares_names = |at: usize| {
+        (0..columns.len()).any(|other| other != at && !names[at].is_disjoint(&names[other]))
+    };
     let is_likely = |&at: &usize| shares_names(at) || spoken_of.contains(&columns[at]);
     let likely = Vec::from_iter((0..columns.len()).filter(is_likely).map(|at| columns[at]));
-    let after_the_name = Vec::from_iter(columns.iter().copied().skip(usize::from(columns.len() > 1)));
+    let after_the_name =
+        Vec::from_iter(columns.iter().copied().skip(usize::from(columns.len() > 1)));
     let are_shared = (0..columns.len()).any(shares_names);
-    let mut guesses = if are_shared { vec![likely, after_the_name] } else { vec![after_the_name, likely] };
+    let mut guesses = if are_shared {
+        vec![likely, after_the_name]
+    } else {
+        vec![after_the_name, likely]
+    };
     guesses.retain(|guess| !guess.is_empty());
     guesses.dedup();
     if guesses.is_empty() {
@@ -237,22 +300,30 @@ fn choosing(doubt: Doubt, layout: &Layout<'_>, columns: &[usize]) -> Doubt {
 }
 
 /// A header names no thing that someone has chosen.
-fn check_header(grid: &Grid<'_>, choices: &[usize], reading: &Reading) -> Result<(), ReadError<Fault>> {
+fn check_header(
+    grid: &Grid<'_>,
+    choices: &[usize],
+    reading: &Reading,
+) -> Result<(), ReadError<Fault>> {
     if reading.header.is_some() || reading.names_columns() {
         return Ok(());
     }
-    let chosen =
-        HashSet::from_iter(choices.iter().flat_map(|&column| grid.cells(column)).map(|cell| key(&cell.text)));
+    let chosen = HashSet::from_iter(
+        choices
+            .iter()
+            .flat_map(|&column| grid.cells(column))
+            .map(|cell| key(&cell.text)),
+    );
     let is_chosen = |&column: &usize| {
-        grid.layout
-            .heading(column)
-            .is_some_and(|it| place_in_heading(&it.text).is_none() && chosen.contains(&key(&it.text)))
+        grid.layout.heading(column).is_some_and(|it| {
+            place_in_heading(&it.text).is_none() && chosen.contains(&key(&it.text))
+        })
     };
     match choices.iter().copied().find(is_chosen) {
-        Some(column) => {
-            Err(grid
-                .fault(Some(column), Doubt::of_header("the first row names a thing that others have chosen")))
-        }
+        Some(column) => Err(grid.fault(
+            Some(column),
+            Doubt::of_header("the first row names a thing that others have chosen"),
+        )),
         None => Ok(()),
     }
 }
@@ -261,24 +332,43 @@ fn check_header(grid: &Grid<'_>, choices: &[usize], reading: &Reading) -> Result
 /// enough if it tells everyone apart. Numbers serve only where there are no words, since a form numbers each time that it is sent.
 fn naming_columns(grid: &Grid<'_>, choices: &[usize], reading: &Reading) -> Vec<usize> {
     let given = Vec::from_iter(
-        reading.labels.iter().flatten().filter_map(|text| grid.layout.find(text, grid.width()).ok()),
+        reading
+            .labels
+            .iter()
+            .flatten()
+            .filter_map(|text| grid.layout.find(text, grid.width()).ok()),
     );
     if !given.is_empty() {
         return given;
     }
     let labels = Vec::from_iter(grid.layout.columns(Role::Labels));
     let is_before = |at: &usize| choices.iter().all(|choice| at < choice);
-    let has_words = |at: &usize| matches!(grid.kinds[*at], Kind::Words | Kind::Measures | Kind::Mixed);
+    let has_words =
+        |at: &usize| matches!(grid.kinds[*at], Kind::Words | Kind::Measures | Kind::Mixed);
     let is_key = |at: &usize| grid.is_distinct(&[*at]) && !grid.cells(*at).any(Cell::is_empty);
     let words = Vec::from_iter(labels.iter().copied().filter(is_before).filter(has_words));
     let is_headed_name = |at: &usize| grid.layout.heading_text(*at).eq_ignore_ascii_case("name");
-    if let Some(only) = words.iter().copied().find(is_headed_name).or(words.first().copied()).filter(is_key) {
+    if let Some(only) = words
+        .iter()
+        .copied()
+        .find(is_headed_name)
+        .or(words.first().copied())
+        .filter(is_key)
+    {
         return vec![only];
     }
-    let is_only_details = words.iter().all(|&at| describes_a_person(grid.layout.heading_text(at)));
-    let numbers = labels.iter().copied().filter(|&at| grid.kinds[at] != Kind::Times).find(is_key);
+    let is_only_details = words
+        .iter()
+        .all(|&at| describes_a_person(grid.layout.heading_text(at)));
+    let numbers = labels
+        .iter()
+        .copied()
+        .filter(|&at| grid.kinds[at] != Kind::Times)
+        .find(is_key);
     match numbers {
-        Some(only) if is_only_details && (words.is_empty() || !grid.is_distinct(&words)) => vec![only],
+        Some(only) if is_only_details && (words.is_empty() || !grid.is_distinct(&words)) => {
+            vec![only]
+        }
         _ => words,
     }
 }
@@ -291,8 +381,12 @@ fn check_rows(
     reading: &Reading,
 ) -> Result<(), ReadError<Fault>> {
     let label = naming.first().copied();
-    let line =
-        |record: &Record<'_>| Line::new(label.map_or("", |column| &record.cells[column].text), Vec::new());
+    let line = |record: &Record<'_>| {
+        Line::new(
+            label.map_or("", |column| &record.cells[column].text),
+            Vec::new(),
+        )
+    };
     let mentions = |record: &Record<'_>| {
         Vec::from_iter(
             choices
@@ -303,38 +397,65 @@ fn check_rows(
         )
     };
     let mut rows_naming = HashMap::<String, usize>::default();
-    for name in grid.records.iter().flat_map(|record| HashSet::from_iter(mentions(record))) {
+    for name in grid
+        .records
+        .iter()
+        .flat_map(|record| HashSet::from_iter(mentions(record)))
+    {
         *rows_naming.entry(name).or_default() += 1;
     }
-    let shares_nothing = |at: usize| mentions(&grid.records[at]).iter().all(|name| rows_naming[name] == 1);
+    let shares_nothing = |at: usize| {
+        mentions(&grid.records[at])
+            .iter()
+            .all(|name| rows_naming[name] == 1)
+    };
     let are_things_words = choices.iter().all(|&at| grid.kinds[at] != Kind::Scores);
     let reason = |at: usize| {
         let record = &grid.records[at];
         let cells = || choices.iter().map(|&column| &record.cells[column]);
         let is_last = at + 1 == grid.records.len() && at > 0;
-        if choices.iter().all(|&column| record.cells[column].text == grid.layout.heading_text(column))
+        if choices
+            .iter()
+            .all(|&column| record.cells[column].text == grid.layout.heading_text(column))
             && !cells().all(Cell::is_empty)
         {
             Some("repeats the header")
         } else if is_last && cells().all(Cell::is_empty) {
             Some("has no choices")
-        } else if is_last && are_things_words && cells().all(Cell::is_figure) && shares_nothing(at) {
+        } else if is_last && are_things_words && cells().all(Cell::is_figure) && shares_nothing(at)
+        {
             Some("has numbers where the others have names")
         } else {
             None
         }
     };
-    let by_cells = (0..grid.records.len())
-        .find_map(|at| Some(Suspect { at, reason: reason(at)?, may_be_bounds: false }));
+    let by_cells = (0..grid.records.len()).find_map(|at| {
+        Some(Suspect {
+            at,
+            reason: reason(at)?,
+            may_be_bounds: false,
+        })
+    });
     // Someone called Max has chosen what others have.
-    let by_name =
-        suspects::row(&Vec::from_iter(grid.records.iter().map(line)), Scrutiny::Names).filter(|suspect| {
-            shares_nothing(suspect.at)
-                || !are_things_words && !grid.records[suspect.at].joined(naming).eq_ignore_ascii_case("max")
-        });
-    let Some(suspect) = by_cells.or(by_name) else { return Ok(()) };
+    let by_name = suspects::row(
+        &Vec::from_iter(grid.records.iter().map(line)),
+        Scrutiny::Names,
+    )
+    .filter(|suspect| {
+        shares_nothing(suspect.at)
+            || !are_things_words
+                && !grid.records[suspect.at]
+                    .joined(naming)
+                    .eq_ignore_ascii_case("max")
+    });
+    let Some(suspect) = by_cells.or(by_name) else {
+        return Ok(());
+    };
     let record = &grid.records[suspect.at];
-    let suspect = Suspect { may_be_bounds: false, ..suspect };
+    let suspect = Suspect {
+        may_be_bounds: false,
+        ..suspect
+    };
     Err(questions::about_row(
         grid.table,
         record.row,
@@ -354,17 +475,26 @@ fn check_other_columns(
     let names_only_things = |&column: &usize| {
         let is_placed_like_one =
             grid.kinds[column] == Kind::Words || choices.iter().any(|&choice| choice + 1 == column);
-        let mut cells = grid.cells(column).filter(|cell| !names_nothing(cell)).peekable();
+        let mut cells = grid
+            .cells(column)
+            .filter(|cell| !names_nothing(cell))
+            .peekable();
         let is_headed_like_one = speaks_of_a_choice(grid.layout.heading_text(column));
         is_placed_like_one
             && cells.peek().is_some()
-            && (is_headed_like_one || !naming.contains(&column) && cells.all(|cell| things.has(&cell.text)))
+            && (is_headed_like_one
+                || !naming.contains(&column) && cells.all(|cell| things.has(&cell.text)))
     };
     let is_detail = |column: &usize| describes_a_person(grid.layout.heading_text(*column));
     let others = Vec::from_iter(
-        grid.layout.columns(Role::Labels).filter(names_only_things).filter(|it| !is_detail(it)),
+        grid.layout
+            .columns(Role::Labels)
+            .filter(names_only_things)
+            .filter(|it| !is_detail(it)),
     );
-    let Some(&other) = others.first() else { return Ok(()) };
+    let Some(&other) = others.first() else {
+        return Ok(());
+    };
     let mut all = [choices, &others].concat();
     if other < choices[0] {
         all.sort_unstable();
@@ -373,5 +503,8 @@ fn check_other_columns(
         "{} may name things, but is not headed like `3rd choice`",
         grid.layout.title(other)
     ));
-    Err(grid.fault(Some(other), choosing(choosing(doubt, &grid.layout, &all), &grid.layout, choices)))
+    Err(grid.fault(
+        Some(other),
+        choosing(choosing(doubt, &grid.layout, &all), &grid.layout, choices),
+    ))
 }

@@ -57,9 +57,18 @@ impl<'a> Grid<'a> {
             return Ok(Self::under(table, Some(header)));
         }
         if let Some(expected) = has_header.then(|| table.cutter.cells(&table.top().text).len())
-            && let Some(long) = grid.records.iter_mut().find(|record| extent(&record.cells) > expected)
+            && let Some(long) = grid
+                .records
+                .iter_mut()
+                .find(|record| extent(&record.cells) > expected)
         {
-            return Err(long.row.fault(None, Fault::RowLength { found: extent(&long.cells), expected }));
+            return Err(long.row.fault(
+                None,
+                Fault::RowLength {
+                    found: extent(&long.cells),
+                    expected,
+                },
+            ));
         }
         Ok(grid)
     }
@@ -68,16 +77,33 @@ impl<'a> Grid<'a> {
     pub fn under(table: &'a Table, mut header: Option<Vec<Cell<'a>>>) -> Self {
         let cut = |row: &'a Row| {
             let cells = table.cutter.cells(&row.text);
-            Record { row, written: cells.len(), cells }
+            Record {
+                row,
+                written: cells.len(),
+                cells,
+            }
         };
         let mut records = Vec::from_iter(table.body(header.is_some()).map(cut));
         let rows = records.iter().map(|record| &record.cells).chain(&header);
         let width = rows.map(|cells| extent(cells)).max().unwrap_or(0).max(1);
-        for cells in records.iter_mut().map(|record| &mut record.cells).chain(&mut header) {
+        for cells in records
+            .iter_mut()
+            .map(|record| &mut record.cells)
+            .chain(&mut header)
+        {
             cells.resize(width, Cell::default());
         }
-        let layout = Layout { header, roles: vec![Role::Item; width], is_bare: false };
-        let mut grid = Self { table, layout, records, kinds: Vec::new() };
+        let layout = Layout {
+            header,
+            roles: vec![Role::Item; width],
+            is_bare: false,
+        };
+        let mut grid = Self {
+            table,
+            layout,
+            records,
+            kinds: Vec::new(),
+        };
         for column in 0..width {
             grid.kinds.push(Kind::of(grid.cells(column)));
             if grid.layout.heading(column).is_none() && grid.cells(column).all(Cell::is_empty) {
@@ -93,7 +119,8 @@ impl<'a> Grid<'a> {
         let is_short = self.layout.header.is_some()
             && self.table.cutter.cells(&self.table.top().text).len() + 1 == width;
         let are_labels_first = self.table.cutter.separator == b' ' || self.is_distinct(&[0]);
-        let may_be_notes = self.kinds[width - 1] == Kind::Words && self.cells(width - 1).any(Cell::is_empty);
+        let may_be_notes =
+            self.kinds[width - 1] == Kind::Words && self.cells(width - 1).any(Cell::is_empty);
         is_short
             && are_labels_first
             && !may_be_notes
@@ -111,24 +138,35 @@ impl<'a> Grid<'a> {
     /// Whether these columns tell all the rows apart.
     pub(super) fn is_distinct(&self, columns: &[usize]) -> bool {
         let mut seen = HashSet::default();
-        self.records.iter().all(|record| seen.insert(folded(&record.joined(columns))))
+        self.records
+            .iter()
+            .all(|record| seen.insert(folded(&record.joined(columns))))
     }
 
     /// Gives their roles to the columns that the reading names.
     pub(super) fn assign_named(&mut self, reading: &Reading) -> Result<(), ReadError<Fault>> {
-        self.layout.assign_named(self.width(), reading).map_err(|fault| self.fault(None, fault))
+        self.layout
+            .assign_named(self.width(), reading)
+            .map_err(|fault| self.fault(None, fault))
     }
 
     /// A fault in the heading of a column, or else in the first row.
     pub(super) fn fault(&self, column: Option<usize>, fault: impl Into<Fault>) -> ReadError<Fault> {
-        self.table.top().fault(column.and_then(|column| self.layout.heading(column)), fault.into())
+        self.table.top().fault(
+            column.and_then(|column| self.layout.heading(column)),
+            fault.into(),
+        )
     }
 
     /// The name of each person, from these columns. One with no name is `r1`, `r2` and so on.
     pub(super) fn names(&self, columns: &[usize]) -> Vec<String> {
         let name = |(record, number): (&Record<'_>, usize)| {
             let name = record.joined(columns);
-            if name.is_empty() { format!("r{number}") } else { name }
+            if name.is_empty() {
+                format!("r{number}")
+            } else {
+                name
+            }
         };
         self.records.iter().zip(1..).map(name).collect()
     }
@@ -147,16 +185,23 @@ impl<'a> Grid<'a> {
             earlier.row.line
         ));
         for (dropped, kept) in [(earlier, "later"), (later, "earlier")] {
-            let skipped = reading.skip_rows.iter().flatten().cloned().chain([row_reference(
-                self.table,
-                dropped.row,
-                "",
-            )]);
+            let skipped = reading
+                .skip_rows
+                .iter()
+                .flatten()
+                .cloned()
+                .chain([row_reference(self.table, dropped.row, "")]);
             let is_settled = reading.skip_rows.as_ref().is_some_and(Vec::is_empty);
             let skipped = skipped.chain(is_settled.then(|| "none".to_owned()));
-            doubt = doubt.or(format!("only the {kept} row counts"), Setting::SkipRows(skipped.collect()));
+            doubt = doubt.or(
+                format!("only the {kept} row counts"),
+                Setting::SkipRows(skipped.collect()),
+            );
         }
-        later.row.fault(naming.first().map(|&column| &later.cells[column]), doubt.into())
+        later.row.fault(
+            naming.first().map(|&column| &later.cells[column]),
+            doubt.into(),
+        )
     }
 }
 
@@ -181,10 +226,17 @@ impl Kind {
             }
         }
         if words.is_empty() {
-            return if numbers + ticks > 0 { Self::Scores } else { Self::Nothing };
+            return if numbers + ticks > 0 {
+                Self::Scores
+            } else {
+                Self::Nothing
+            };
         }
         // Among notes there may be a `yes`.
-        let near_scores = words.iter().filter(|cell| is_hedge(&cell.text) || is_lap_time(cell)).count();
+        let near_scores = words
+            .iter()
+            .filter(|cell| is_hedge(&cell.text) || is_lap_time(cell))
+            .count();
         if numbers > 0 || 2 * near_scores + ticks >= words.len() {
             Self::Mixed
         } else if words.iter().all(|cell| cell.is_time()) {

@@ -38,10 +38,17 @@ pub(super) fn read(
         let person = entry.index();
         entry.or_insert_with(|| (who.text.to_string(), record.row));
         let thing = things.number(record.row, what)?;
-        let cost = column_of_costs.map_or(Ok(Some(Cell::of("0"))), |column| cost(record, column))?;
+        let cost =
+            column_of_costs.map_or(Ok(Some(Cell::of("0"))), |column| cost(record, column))?;
         if let Some(cost) = cost {
             let text = csv_row(separator, record.cells.iter().map(|cell| &*cell.text));
-            offers.push(Offer { person, thing, cost, row: record.row, text });
+            offers.push(Offer {
+                person,
+                thing,
+                cost,
+                row: record.row,
+                text,
+            });
         }
     }
     things.check(|_| true)?;
@@ -53,7 +60,12 @@ pub(super) fn read(
         columns: None,
         offers,
         has_scores,
-        answer: Sheet { separator, header: grid.layout.headings(), labels: parties, ..Sheet::default() },
+        answer: Sheet {
+            separator,
+            header: grid.layout.headings(),
+            labels: parties,
+            ..Sheet::default()
+        },
     };
     allocation.document(table, sides)
 }
@@ -65,7 +77,10 @@ fn check_row(
     [who, what]: [&Cell<'_>; 2],
     reading: &Reading,
 ) -> Result<(), ReadError<Fault>> {
-    let is_last = grid.records.last().is_some_and(|last| last.row.line == record.row.line);
+    let is_last = grid
+        .records
+        .last()
+        .is_some_and(|last| last.row.line == record.row.line);
     let is_total = |cell: &Cell<'_>| TOTALS.has(&cell.text.to_lowercase());
     let reason = if who.is_empty() || names_nothing(what) {
         "does not name both a person and a thing"
@@ -74,7 +89,11 @@ fn check_row(
     } else {
         return Ok(());
     };
-    let suspect = Suspect { at: 0, reason, may_be_bounds: false };
+    let suspect = Suspect {
+        at: 0,
+        reason,
+        may_be_bounds: false,
+    };
     let mut error = questions::about_row(grid.table, record.row, Some(who), &suspect, reading);
     if let ReadError::Fault(_, Fault::Doubt(doubt)) = &mut error
         && (who.is_empty() || names_nothing(what))
@@ -94,7 +113,10 @@ fn cost<'a>(record: &Record<'a>, column: usize) -> Result<Option<Cell<'a>>, Read
         Score::Place(place) => place.to_string(),
         _ => return Err(record.row.fault(Some(cell), Fault::PairCost)),
     };
-    Ok(Some(Cell { text: text.into(), bytes: cell.bytes.clone() }))
+    Ok(Some(Cell {
+        text: text.into(),
+        bytes: cell.bytes.clone(),
+    }))
 }
 
 /// Whether a table with a header is plainly a list of pairs: two columns that repeat, and one of costs.
@@ -109,7 +131,9 @@ pub(super) fn is_evident(grid: &Grid<'_>) -> bool {
     match columns[..] {
         [who, what] => has_words(who) && has_words(what) && !grid.is_distinct(&[who]),
         [who, what, cost, ref rest @ ..] if grid.kinds[cost] == Kind::Scores && !are_bits(what) => {
-            let is_one_score = rest.iter().all(|&column| grid.kinds[column] != Kind::Scores);
+            let is_one_score = rest
+                .iter()
+                .all(|&column| grid.kinds[column] != Kind::Scores);
             let does_repeat = !grid.is_distinct(&[who]) && grid.is_distinct(&[who, what]);
             let is_sorted = Vec::from_iter(grid.cells(who).map(Cell::figure)).is_sorted();
             if is_one_score {
@@ -125,7 +149,10 @@ pub(super) fn is_evident(grid: &Grid<'_>) -> bool {
 }
 
 /// The sheet, in which the two parties are the items.
-pub(super) fn laid_out<'a>(table: &'a Table, reading: &Reading) -> Result<Grid<'a>, ReadError<Fault>> {
+pub(super) fn laid_out<'a>(
+    table: &'a Table,
+    reading: &Reading,
+) -> Result<Grid<'a>, ReadError<Fault>> {
     let has_header = match reading.header {
         Some(said) => said,
         None => reading.names_columns() || infer_header(table)?,
@@ -172,21 +199,29 @@ fn is_costs(grid: &Grid<'_>, first: usize, third: usize, reading: &Reading) -> b
 fn mark_evident_labels(grid: &mut Grid<'_>) {
     let columns = Vec::from_iter(grid.layout.columns(Role::Item));
     let mut spare = columns.len().saturating_sub(2);
-    let third_on = columns.iter().copied().skip(2).find(|&at| grid.kinds[at] == Kind::Scores);
+    let third_on = columns
+        .iter()
+        .copied()
+        .skip(2)
+        .find(|&at| grid.kinds[at] == Kind::Scores);
     let costs = grid.layout.columns(Role::Costs).next().or(third_on);
     for &column in &columns {
         let heading = grid.layout.heading_text(column);
         let is_index = column == 0
             && grid.layout.header.is_some()
             && (heading.is_empty() || heading.starts_with("Unnamed"));
-        let is_stamp = column == columns[0] && grid.kinds[column] == Kind::Times && columns.len() > 3;
+        let is_stamp =
+            column == columns[0] && grid.kinds[column] == Kind::Times && columns.len() > 3;
         let is_after_pair = column > columns[1.min(columns.len() - 1)];
         let is_note = is_after_pair
             && matches!(grid.kinds[column], Kind::Words | Kind::Times)
             && (costs.is_some_and(|costs| column > costs)
                 || describes_a_person(heading) && !IDENTIFIERS.are_in(heading));
         if spare > 0
-            && (is_index || is_stamp || is_note || is_after_pair && grid.cells(column).all(Cell::is_empty))
+            && (is_index
+                || is_stamp
+                || is_note
+                || is_after_pair && grid.cells(column).all(Cell::is_empty))
         {
             grid.layout.roles[column] = Role::Labels;
             spare -= 1;
@@ -203,8 +238,11 @@ fn doubt_of_columns(grid: &Grid<'_>, columns: &[usize]) -> ReadError<Fault> {
         columns.len()
     ));
     if !layout.roles.contains(&Role::Costs) {
-        for &column in
-            columns.iter().filter(|&&column| grid.kinds[column] == Kind::Scores).rev().take(MOST_ANSWERS / 2)
+        for &column in columns
+            .iter()
+            .filter(|&&column| grid.kinds[column] == Kind::Scores)
+            .rev()
+            .take(MOST_ANSWERS / 2)
         {
             doubt = doubt.or(
                 format!("{} is the cost", layout.title(column)),
@@ -226,9 +264,11 @@ fn doubt_of_columns(grid: &Grid<'_>, columns: &[usize]) -> ReadError<Fault> {
 fn infer_header(table: &Table) -> Result<bool, ReadError<Fault>> {
     let first = table.cutter.cells(&table.top().text);
     let below = Grid::under(table, Some(first.clone()));
-    let columns = || (0..below.width().min(first.len())).filter(|&column| !first[column].is_empty());
-    let is_word_above_scores =
-        |column: usize| Score::of(&first[column]) == Score::Words && below.kinds[column] == Kind::Scores;
+    let columns =
+        || (0..below.width().min(first.len())).filter(|&column| !first[column].is_empty());
+    let is_word_above_scores = |column: usize| {
+        Score::of(&first[column]) == Score::Words && below.kinds[column] == Kind::Scores
+    };
     let has_number = first.iter().any(Cell::is_figure);
     let comes_again = |column: usize| {
         HashSet::from_iter(below.cells(column).map(|cell| key(&cell.text)))

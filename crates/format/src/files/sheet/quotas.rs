@@ -12,7 +12,9 @@ use crate::files::table::bounds::bound_in;
 use crate::files::table::layout::Role;
 use crate::files::table::questions::names_lower_bounds;
 use crate::files::table::row::Values;
-use crate::files::table::vocabulary::{CAPACITIES, COSTS, NAMESAKES, PARTIES, TOTALS, describes_a_person};
+use crate::files::table::vocabulary::{
+    CAPACITIES, COSTS, NAMESAKES, PARTIES, TOTALS, describes_a_person,
+};
 use crate::text::{Cell, ReadError};
 use dlx_links::BuildError;
 
@@ -38,7 +40,9 @@ pub fn read_bounds(reader: impl BufRead) -> Result<Vec<Quota>, ReadError<Fault>>
     for record in &grid.records {
         let fault = |column: usize, fault| record.row.fault(Some(&record.cells[column]), fault);
         let bound = |column: Option<usize>| {
-            column.map_or(Ok(None), |at| bound_in(&record.cells[at]).map_err(|it| fault(at, it)))
+            column.map_or(Ok(None), |at| {
+                bound_in(&record.cells[at]).map_err(|it| fault(at, it))
+            })
         };
         let quota = Quota::new(&*record.cells[name].text, bound(least)?, bound(most)?);
         if is_total(&quota, &quotas) {
@@ -65,7 +69,10 @@ pub fn read_bounds(reader: impl BufRead) -> Result<Vec<Quota>, ReadError<Fault>>
 fn has_header(table: &Table) -> bool {
     let first = table.cutter.cells(&table.top().text);
     let is_word = |cell: &Cell<'_>| {
-        bound_in(cell).is_err() && !cell.text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        bound_in(cell).is_err()
+            && !cell
+                .text
+                .starts_with(|c: char| c.is_ascii_digit() || c == '-')
     };
     first.first().is_some_and(Cell::is_empty) || first.iter().skip(1).any(is_word)
 }
@@ -89,20 +96,27 @@ impl Columns {
         let heading = |column: usize| grid.layout.heading_text(column);
         let mut columns = Vec::from_iter(grid.layout.columns(Role::Item));
         // pandas writes an index before the names.
-        if columns.len() > 2 && heading(columns[0]).is_empty() && grid.kinds[columns[1]] == Kind::Words {
+        if columns.len() > 2
+            && heading(columns[0]).is_empty()
+            && grid.kinds[columns[1]] == Kind::Words
+        {
             columns.remove(0);
         }
-        let Some((&name, rest)) = columns.split_first() else { return Err(grid.fault(None, Fault::Quotas)) };
-        let is_detail = |column: usize| describes_a_person(heading(column)) || COSTS.are_in(heading(column));
+        let Some((&name, rest)) = columns.split_first() else {
+            return Err(grid.fault(None, Fault::Quotas));
+        };
+        let is_detail =
+            |column: usize| describes_a_person(heading(column)) || COSTS.are_in(heading(column));
         let is_least = |column: usize| names_lower_bounds(heading(column));
         let is_most = |column: usize| {
-            !is_least(column) && (CAPACITIES.are_in(heading(column)) || NAMESAKES.are_in(heading(column)))
+            !is_least(column)
+                && (CAPACITIES.are_in(heading(column)) || NAMESAKES.are_in(heading(column)))
         };
         // `Teacher`, `Room` and `Min age` bound nothing, but `Class size` does.
         let is_other = |column: usize| {
             let text = heading(column).to_lowercase();
-            let is_bound =
-                CAPACITIES.are_in(&text) && !["age", "year", "grade"].iter().any(|it| text.ends_with(it));
+            let is_bound = CAPACITIES.are_in(&text)
+                && !["age", "year", "grade"].iter().any(|it| text.ends_with(it));
             let is_party = PARTIES.are_in(&text) && !["from", "to"].contains(&&*text);
             grid.kinds[column] == Kind::Words
                 || is_detail(column) && !is_bound && !text.ends_with(" number")
@@ -113,16 +127,36 @@ impl Columns {
             bounds.retain(|&column| !is_other(column));
         }
         let is_told = |column: usize| is_least(column) || is_most(column);
-        let numeric = rest.iter().filter(|&&column| grid.kinds[column] != Kind::Words).count();
+        let numeric = rest
+            .iter()
+            .filter(|&&column| grid.kinds[column] != Kind::Words)
+            .count();
         match bounds[..] {
             [only] if numeric > 1 && !is_told(only) => Err(grid.fault(Some(only), Fault::Quotas)),
-            [only] if is_least(only) => Ok(Self { name, least: Some(only), most: None }),
-            [only] => Ok(Self { name, least: None, most: Some(only) }),
-            [a, b] if is_least(b) && is_most(a) => Ok(Self { name, least: Some(b), most: Some(a) }),
-            [a, b] if is_least(a) && !is_least(b) || !is_told(a) && !is_told(b) => {
-                Ok(Self { name, least: Some(a), most: Some(b) })
-            }
-            _ => Err(grid.fault(bounds.iter().copied().find(|&at| !is_told(at)), Fault::Quotas)),
+            [only] if is_least(only) => Ok(Self {
+                name,
+                least: Some(only),
+                most: None,
+            }),
+            [only] => Ok(Self {
+                name,
+                least: None,
+                most: Some(only),
+            }),
+            [a, b] if is_least(b) && is_most(a) => Ok(Self {
+                name,
+                least: Some(b),
+                most: Some(a),
+            }),
+            [a, b] if is_least(a) && !is_least(b) || !is_told(a) && !is_told(b) => Ok(Self {
+                name,
+                least: Some(a),
+                most: Some(b),
+            }),
+            _ => Err(grid.fault(
+                bounds.iter().copied().find(|&at| !is_told(at)),
+                Fault::Quotas,
+            )),
         }
     }
 }

@@ -40,16 +40,25 @@ pub(super) fn key(name: &str) -> String {
 
 fn without_point(name: &str) -> &str {
     let whole = name.strip_suffix(".0").or_else(|| name.strip_suffix(",0"));
-    whole.filter(|digits| digits.parse::<u64>().is_ok()).unwrap_or(name)
+    whole
+        .filter(|digits| digits.parse::<u64>().is_ok())
+        .unwrap_or(name)
 }
 
 impl<'a> Things<'a> {
     pub fn new(reading: &Reading) -> Self {
         let mut known = IndexMap::<String, Thing<'a>>::new();
         for quota in reading.bounds.iter().flatten() {
-            known.entry(key(&quota.name)).or_default().spellings.insert(quota.name.clone(), usize::MAX);
+            known
+                .entry(key(&quota.name))
+                .or_default()
+                .spellings
+                .insert(quota.name.clone(), usize::MAX);
         }
-        Self { known, are_listed: reading.bounds.is_some() }
+        Self {
+            known,
+            are_listed: reading.bounds.is_some(),
+        }
     }
 
     /// The number of the thing that a cell names.
@@ -60,7 +69,10 @@ impl<'a> Things<'a> {
         }
         let number = entry.index();
         let thing = entry.or_default();
-        let times = thing.spellings.entry(without_point(&cell.text).to_owned()).or_default();
+        let times = thing
+            .spellings
+            .entry(without_point(&cell.text).to_owned())
+            .or_default();
         *times = times.saturating_add(1);
         thing.mentions += 1;
         thing.first.get_or_insert_with(|| (row, cell.clone()));
@@ -79,7 +91,10 @@ impl<'a> Things<'a> {
     /// Whether a name is such as `chess, art` or `chess or art`, where each of those is a thing.
     fn lists_others(&self, name: &str) -> bool {
         let listed = name.replace(" or ", ",");
-        listed.contains([',', ';', '/']) && listed.split([',', ';', '/']).all(|part| self.has(part.trim()))
+        listed.contains([',', ';', '/'])
+            && listed
+                .split([',', ';', '/'])
+                .all(|part| self.has(part.trim()))
     }
 
     /// Fails if one of them may be a slip for another, or no thing at all. It would have places that do not exist.
@@ -96,12 +111,21 @@ impl<'a> Things<'a> {
             };
             let cause = match self.known.iter().find(is_meant) {
                 Some((_, other)) => {
-                    format!("`{}` may be a slip for `{}`: if so, mend it", thing.name(), other.name())
+                    format!(
+                        "`{}` may be a slip for `{}`: if so, mend it",
+                        thing.name(),
+                        other.name()
+                    )
                 }
                 None if self.lists_others(key) => {
-                    format!("`{}` may be several things: if so, give each a cell", thing.name())
+                    format!(
+                        "`{}` may be several things: if so, give each a cell",
+                        thing.name()
+                    )
                 }
-                None if is_no_choice(key) || ["0", "x"].contains(&&**key) && !is_ever_first(number) => {
+                None if is_no_choice(key)
+                    || ["0", "x"].contains(&&**key) && !is_ever_first(number) =>
+                {
                     format!(
                         "`{}` may be no thing: if so, clear the cell, or list the things that would do",
                         thing.name()
@@ -109,8 +133,12 @@ impl<'a> Things<'a> {
                 }
                 None => continue,
             };
-            let doubt = Doubt::new(cause).or("it is a thing of its own", Setting::Bounds(self.names()));
-            let (row, cell) = thing.first.as_ref().expect("a thing that is not listed has been mentioned");
+            let doubt =
+                Doubt::new(cause).or("it is a thing of its own", Setting::Bounds(self.names()));
+            let (row, cell) = thing
+                .first
+                .as_ref()
+                .expect("a thing that is not listed has been mentioned");
             return Err(row.fault(Some(cell), doubt.into()));
         }
         Ok(())
@@ -126,8 +154,12 @@ impl Thing<'_> {
 
 /// Whether two names differ only in their punctuation, or by one letter of a word. `Group A` and `Group B` are two things.
 fn is_slip(rare: &str, common: &str) -> bool {
-    let letters =
-        |name: &str| String::from_iter(name.chars().filter(|c| c.is_alphanumeric() || "+#".contains(*c)));
+    let letters = |name: &str| {
+        String::from_iter(
+            name.chars()
+                .filter(|c| c.is_alphanumeric() || "+#".contains(*c)),
+        )
+    };
     let has_digits = |word: &str| word.contains(|c: char| c.is_ascii_digit());
     if rare.len().abs_diff(common.len()) > SHORTEST_WORD {
         return false;
@@ -135,8 +167,13 @@ fn is_slip(rare: &str, common: &str) -> bool {
     if letters(rare) == letters(common) {
         return !has_digits(rare) || rare.replace(' ', "") == common.replace(' ', "");
     }
-    let mut differing = rare.split(' ').zip(common.split(' ')).filter(|(a, b)| a != b);
-    let (Some((wrong, right)), None) = (differing.next(), differing.next()) else { return false };
+    let mut differing = rare
+        .split(' ')
+        .zip(common.split(' '))
+        .filter(|(a, b)| a != b);
+    let (Some((wrong, right)), None) = (differing.next(), differing.next()) else {
+        return false;
+    };
     let is_word = |word: &str| word.chars().count() >= SHORTEST_WORD && !has_digits(word);
     rare.split(' ').count() == common.split(' ').count()
         && is_word(wrong)

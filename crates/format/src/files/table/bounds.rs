@@ -38,20 +38,40 @@ impl<'a> Sides<'a> {
         let most = Side::find(table, reading.at_most.as_deref(), Setting::AtMost)?;
         let mut lines = Vec::new();
         for asked in reading.skipped_rows() {
-            let others = || reading.skip_rows.iter().flatten().filter(|it| *it != asked).cloned();
-            let row = find_row(table, asked, |line| Setting::SkipRows(others().chain([line]).collect()))?;
-            lines.push(row.ok_or_else(|| table.top().fault(None, Fault::SkippedRow(asked.clone())))?.line);
+            let others = || {
+                reading
+                    .skip_rows
+                    .iter()
+                    .flatten()
+                    .filter(|it| *it != asked)
+                    .cloned()
+            };
+            let row = find_row(table, asked, |line| {
+                Setting::SkipRows(others().chain([line]).collect())
+            })?;
+            lines.push(
+                row.ok_or_else(|| table.top().fault(None, Fault::SkippedRow(asked.clone())))?
+                    .line,
+            );
         }
         for side in [&least, &most] {
             if let Side::Each(row, _) = side {
                 lines.push(row.line);
             }
         }
-        if table.rows.iter().all(|row| row.is_blank() || lines.contains(&row.line)) {
+        if table
+            .rows
+            .iter()
+            .all(|row| row.is_blank() || lines.contains(&row.line))
+        {
             return Err(table.top().fault(None, Fault::Empty));
         }
         table.rows.retain(|row| !lines.contains(&row.line));
-        Ok(Self { least, most, quotas: reading.bounds.as_deref().unwrap_or(&[]) })
+        Ok(Self {
+            least,
+            most,
+            quotas: reading.bounds.as_deref().unwrap_or(&[]),
+        })
     }
 
     /// The bounds of the items with these `names`. They stand in these `columns`, unless the table has no column for each.
@@ -65,7 +85,9 @@ impl<'a> Sides<'a> {
     ) -> Result<Vec<Bounds>, ReadError<Fault>> {
         let least = self.least.of_items(table, names.len(), columns)?;
         let most = self.most.of_items(table, names.len(), columns)?;
-        let quotas = self.quotas_of(names).map_err(|fault| table.top().fault(None, fault))?;
+        let quotas = self
+            .quotas_of(names)
+            .map_err(|fault| table.top().fault(None, fault))?;
         let is_unsaid = matches!((&self.least, &self.most), (Side::Unsaid, Side::Unsaid));
         let bounds = |item: usize| {
             let quota = quotas[item];
@@ -78,7 +100,9 @@ impl<'a> Sides<'a> {
                 Some(hi) if hi >= lo => Ok(Bounds::between(lo, hi)),
                 Some(hi) => {
                     let column = columns.map(|columns| columns[item]);
-                    Err(self.most.fault(table, column, BuildError::Multiplicity { lo, hi }.into()))
+                    Err(self
+                        .most
+                        .fault(table, column, BuildError::Multiplicity { lo, hi }.into()))
                 }
             }
         };
@@ -97,7 +121,10 @@ impl<'a> Sides<'a> {
         for quota in self.quotas {
             let item = match namesakes.get(&folded(&quota.name)).map(Vec::as_slice) {
                 Some(&[only]) => Some(only),
-                Some(several) => several.iter().copied().find(|&item| names[item] == quota.name),
+                Some(several) => several
+                    .iter()
+                    .copied()
+                    .find(|&item| names[item] == quota.name),
                 None => None,
             };
             let item = item.ok_or_else(|| Fault::UnknownBound(quota.name.clone()))?;
@@ -115,7 +142,9 @@ impl Side {
         asked: Option<&str>,
         setting: fn(String) -> Setting,
     ) -> Result<Self, ReadError<Fault>> {
-        let Some(asked) = asked else { return Ok(Self::Unsaid) };
+        let Some(asked) = asked else {
+            return Ok(Self::Unsaid);
+        };
         if let Ok(number) = asked.trim().parse() {
             return Ok(Self::All(number));
         }
@@ -152,7 +181,9 @@ impl Side {
 
     /// A fault in the bound of the item in this column.
     fn fault(&self, table: &Table, column: Option<usize>, fault: Fault) -> ReadError<Fault> {
-        let Self::Each(row, _) = self else { return table.top().fault(None, fault) };
+        let Self::Each(row, _) = self else {
+            return table.top().fault(None, fault);
+        };
         let cells = table.cutter.cells(&row.text);
         row.fault(column.and_then(|column| cells.get(column)), fault)
     }
@@ -160,16 +191,27 @@ impl Side {
 
 /// The bound that a cell gives, unless it leaves that side open. A dash or `no` could be none as well as no limit, so it is a fault.
 pub(in crate::files) fn bound_in(cell: &Cell<'_>) -> Result<Option<u32>, Fault> {
-    let is_open =
-        ["", "inf", "infinity", "∞", "unlimited"].iter().any(|word| cell.text.eq_ignore_ascii_case(word));
-    if is_open { Ok(None) } else { cell.whole().map(Some).ok_or(Fault::Whole) }
+    let is_open = ["", "inf", "infinity", "∞", "unlimited"]
+        .iter()
+        .any(|word| cell.text.eq_ignore_ascii_case(word));
+    if is_open {
+        Ok(None)
+    } else {
+        cell.whole().map(Some).ok_or(Fault::Whole)
+    }
 }
 
 /// The cells by which a row can be asked for: its first, and any that is neither a bit nor a score.
 fn labels<'a>(cells: &'a [Cell<'_>]) -> Vec<&'a str> {
-    let is_label =
-        |(at, cell): &(usize, &Cell<'_>)| *at == 0 || cell.is_name() && Score::of(cell) == Score::Words;
-    cells.iter().enumerate().filter(is_label).map(|(_, cell)| &*cell.text).collect()
+    let is_label = |(at, cell): &(usize, &Cell<'_>)| {
+        *at == 0 || cell.is_name() && Score::of(cell) == Score::Words
+    };
+    cells
+        .iter()
+        .enumerate()
+        .filter(is_label)
+        .map(|(_, cell)| &*cell.text)
+        .collect()
 }
 
 /// The row that a user means, by its label or as `line:7`. Where that is in doubt, `setting` makes an answer of each line.
@@ -178,12 +220,18 @@ fn find_row<'t>(
     asked: &str,
     setting: impl Fn(String) -> Setting,
 ) -> Result<Option<&'t Row>, ReadError<Fault>> {
-    if let Some(line) = asked.strip_prefix("line:").and_then(|it| it.trim().parse::<usize>().ok()) {
+    if let Some(line) = asked
+        .strip_prefix("line:")
+        .and_then(|it| it.trim().parse::<usize>().ok())
+    {
         return Ok(table.rows.iter().find(|row| row.line == line));
     }
     let rows = Vec::from_iter(table.body(false));
     let cells = Vec::from_iter(rows.iter().map(|row| table.cutter.cells(&row.text)));
-    let mut found = named(asked, &Vec::from_iter(cells.iter().map(|cells| labels(cells))));
+    let mut found = named(
+        asked,
+        &Vec::from_iter(cells.iter().map(|cells| labels(cells))),
+    );
     // A header may have the same word, so the first row is the last resort.
     if found.len() > 1 {
         found.retain(|&at| at > 0);
@@ -196,7 +244,10 @@ fn find_row<'t>(
         _ => {
             let mut doubt = Doubt::new(format!("several rows are labelled `{asked}`"));
             for line in found.iter().rev().take(3).map(|&at| rows[at].line) {
-                doubt = doubt.or(format!("it is the one on line {line}"), setting(format!("line:{line}")));
+                doubt = doubt.or(
+                    format!("it is the one on line {line}"),
+                    setting(format!("line:{line}")),
+                );
             }
             Err(rows[found[0]].fault(None, doubt.into()))
         }

@@ -8,18 +8,23 @@ use crate::text::Cell;
 /// Headings that say that a column numbers or names the rows.
 const INDEX_NAMES: [&str; 8] = ["#", "id", "index", "row", "no", "option", "name", "label"];
 /// Words that stand for a bit or for no value, and so are no labels.
-const ANSWERS: [&str; 13] =
-    ["yes", "no", "y", "n", "t", "f", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"];
+const ANSWERS: [&str; 13] = [
+    "yes", "no", "y", "n", "t", "f", "nan", "na", "n/a", "#n/a", "<na>", "null", "none",
+];
 
 /// The value of a number with either decimal mark. `inf` and `nan` are words.
 fn number(text: &str) -> Option<f64> {
-    text.contains(|c: char| c.is_ascii_digit()).then(|| text.replace(',', ".").parse().ok())?
+    text.contains(|c: char| c.is_ascii_digit())
+        .then(|| text.replace(',', ".").parse().ok())?
 }
 
 impl<'a> Cell<'a> {
     /// A cell that stands in no row.
     pub(in crate::files) fn of(text: impl Into<Cow<'a, str>>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     pub(in crate::files) fn bit(&self) -> Option<bool> {
@@ -28,7 +33,10 @@ impl<'a> Cell<'a> {
             "0" | "" => Some(false),
             text if text.eq_ignore_ascii_case("true") => Some(true),
             text if text.eq_ignore_ascii_case("false") => Some(false),
-            _ => self.number().filter(|&n| n == 0.0 || n == 1.0).map(|n| n == 1.0),
+            _ => self
+                .number()
+                .filter(|&n| n == 0.0 || n == 1.0)
+                .map(|n| n == 1.0),
         }
     }
 
@@ -69,8 +77,10 @@ impl<'a> Cell<'a> {
 
     /// Without a sign of currency.
     pub(in crate::files) fn bare(&self) -> String {
-        let (sign, rest) =
-            self.text.strip_prefix(['-', '\u{2212}']).map_or(("", &*self.text), |rest| ("-", rest));
+        let (sign, rest) = self
+            .text
+            .strip_prefix(['-', '\u{2212}'])
+            .map_or(("", &*self.text), |rest| ("-", rest));
         sign.to_owned() + rest.trim_matches(|c: char| c.is_whitespace() || "$€£¥".contains(c))
     }
 
@@ -91,18 +101,25 @@ impl<'a> Cell<'a> {
     /// Whether it starts as a date or a time of day does: `8:10`, `2026-09-01`, `1/9/26` or `1.9.2026`.
     pub(in crate::files) fn is_time(&self) -> bool {
         let start = self.text.split([' ', 'T', ',']).next().unwrap_or("");
-        let is_run = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-        let is_clock = start.split_once(':').is_some_and(|(hours, _)| is_run(hours));
+        let is_run =
+            |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+        let is_clock = start
+            .split_once(':')
+            .is_some_and(|(hours, _)| is_run(hours));
         let parts = Vec::from_iter(start.split(['-', '/', '.']));
         is_clock || parts.len() == 3 && parts[1].len() <= 2 && parts.iter().all(|part| is_run(part))
     }
 
     pub(in crate::files) fn is_answer(&self) -> bool {
-        ANSWERS.iter().any(|word| word.eq_ignore_ascii_case(&self.text))
+        ANSWERS
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(&self.text))
     }
 
     pub(in crate::files) fn is_index_name(&self) -> bool {
-        INDEX_NAMES.iter().any(|name| name.eq_ignore_ascii_case(&self.text))
+        INDEX_NAMES
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(&self.text))
             || self.text.starts_with("Unnamed: ")
     }
 }
@@ -119,5 +136,8 @@ pub(in crate::files) fn filled(cells: &[Cell<'_>]) -> usize {
 
 /// The number of cells up to the last that is not empty.
 pub(in crate::files) fn extent(cells: &[Cell<'_>]) -> usize {
-    cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    cells
+        .iter()
+        .rposition(|cell| !cell.is_empty())
+        .map_or(0, |last| last + 1)
 }

@@ -10,19 +10,25 @@ fn parse(text: &str) -> Result<Decimal, Fault> {
     let plain = text.replacen(',', ".", 1);
     if plain.contains(['e', 'E']) {
         // NumPy writes 0.1 as 1.000000000000000056e-01, and a float prints as the shortest decimal that it stands for.
-        return plain.parse::<f64>().map_err(|_| Fault::Amount)?.to_string().parse();
+        return plain
+            .parse::<f64>()
+            .map_err(|_| Fault::Amount)?
+            .to_string()
+            .parse();
     }
     plain.parse()
 }
 
 /// Whether its mark could as well part the thousands.
 pub(super) fn may_be_grouped(text: &str) -> bool {
-    text.trim_start_matches(['-', '+']).split_once(['.', ',']).is_some_and(|(whole, fraction)| {
-        fraction.len() == 3
-            && fraction.parse::<u16>().is_ok()
-            && (1..=3).contains(&whole.len())
-            && !whole.starts_with('0')
-    })
+    text.trim_start_matches(['-', '+'])
+        .split_once(['.', ','])
+        .is_some_and(|(whole, fraction)| {
+            fraction.len() == 3
+                && fraction.parse::<u16>().is_ok()
+                && (1..=3).contains(&whole.len())
+                && !whole.starts_with('0')
+        })
 }
 
 /// The costs of these cells, and how to show a sum of them.
@@ -35,22 +41,41 @@ pub(in crate::files) fn read(
         row.fault(Some(cell), fault)
     };
     let texts = Vec::from_iter(cells.iter().map(|(_, cell)| cell.bare()));
-    let decimals = texts.iter().enumerate().map(|(at, text)| parse(text).map_err(|it| fault(at, it)));
+    let decimals = texts
+        .iter()
+        .enumerate()
+        .map(|(at, text)| parse(text).map_err(|it| fault(at, it)));
     let decimals: Vec<Decimal> = decimals.collect::<Result<_, _>>()?;
     let mark = decimal_mark(&texts, separator).map_err(|at| fault(at, Fault::DecimalMark))?;
     let units = Units::rounding(&decimals, |_| true).map_err(|it| fault(it.wide, Fault::Digits))?;
-    Ok((units.costs, Decimals { places: units.places, mark, rounded_to: units.rounded_to }))
+    Ok((
+        units.costs,
+        Decimals {
+            places: units.places,
+            mark,
+            rounded_to: units.rounded_to,
+        },
+    ))
 }
 
 /// The one decimal mark of these costs, or else the index of a cost whose mark may be no such thing.
 fn decimal_mark(texts: &[String], separator: u8) -> Result<char, usize> {
     let mark_in = |text: &String| text.chars().find(|c| ".,".contains(*c));
-    let Some(first) = texts.iter().position(|text| mark_in(text).is_some()) else { return Ok('.') };
+    let Some(first) = texts.iter().position(|text| mark_in(text).is_some()) else {
+        return Ok('.');
+    };
     let mark = mark_in(&texts[first]).unwrap_or('.');
     // A point parts thousands only where the comma is the decimal mark, and such files have semicolons.
     let could_part_thousands = mark == ',' || separator == b';';
-    if could_part_thousands && texts.iter().all(|text| mark_in(text).is_none() || may_be_grouped(text)) {
+    if could_part_thousands
+        && texts
+            .iter()
+            .all(|text| mark_in(text).is_none() || may_be_grouped(text))
+    {
         return Err(first);
     }
-    texts.iter().position(|text| mark_in(text).is_some_and(|own| own != mark)).map_or(Ok(mark), Err)
+    texts
+        .iter()
+        .position(|text| mark_in(text).is_some_and(|own| own != mark))
+        .map_or(Ok(mark), Err)
 }

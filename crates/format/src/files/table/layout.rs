@@ -39,7 +39,10 @@ impl<'a> Layout<'a> {
 
     /// The heading of a column, unless it has none.
     pub fn heading(&self, column: usize) -> Option<&Cell<'a>> {
-        self.header.as_ref()?.get(column).filter(|cell| !cell.is_empty())
+        self.header
+            .as_ref()?
+            .get(column)
+            .filter(|cell| !cell.is_empty())
     }
 
     /// The same as text, which is empty if it has none.
@@ -48,21 +51,26 @@ impl<'a> Layout<'a> {
     }
 
     pub fn headings(&self) -> Option<Vec<String>> {
-        self.header.as_ref().map(|cells| cells.iter().map(|cell| cell.text.to_string()).collect())
+        self.header
+            .as_ref()
+            .map(|cells| cells.iter().map(|cell| cell.text.to_string()).collect())
     }
 
     /// The names of the columns that are items. One with no heading is `c1`, `c2` and so on.
     pub fn item_names(&self) -> Vec<String> {
         let name = |(column, number): (usize, usize)| {
-            self.heading(column).map_or_else(|| format!("c{number}"), |cell| cell.text.to_string())
+            self.heading(column)
+                .map_or_else(|| format!("c{number}"), |cell| cell.text.to_string())
         };
         self.columns(Role::Item).zip(1..).map(name).collect()
     }
 
     /// What to call a column in a sentence.
     pub fn title(&self, column: usize) -> String {
-        self.heading(column)
-            .map_or_else(|| format!("column {}", column + 1), |cell| format!("`{}`", cell.text))
+        self.heading(column).map_or_else(
+            || format!("column {}", column + 1),
+            |cell| format!("`{}`", cell.text),
+        )
     }
 
     /// How a [`Reading`] can give a column: by its heading if that is safe, and otherwise by its position.
@@ -82,10 +90,17 @@ impl<'a> Layout<'a> {
 
     /// The columns of labels and `more` of them, as a [`Reading`] gives them.
     pub fn labels_with(&self, more: &[usize]) -> Vec<String> {
-        let is_label =
-            |column: &usize| self.roles.get(*column) == Some(&Role::Labels) || more.contains(column);
-        let end = more.iter().map(|column| column + 1).fold(self.roles.len(), usize::max);
-        (0..end).filter(is_label).map(|column| self.reference(column)).collect()
+        let is_label = |column: &usize| {
+            self.roles.get(*column) == Some(&Role::Labels) || more.contains(column)
+        };
+        let end = more
+            .iter()
+            .map(|column| column + 1)
+            .fold(self.roles.len(), usize::max);
+        (0..end)
+            .filter(is_label)
+            .map(|column| self.reference(column))
+            .collect()
     }
 
     /// The column that a user means, among the first so many.

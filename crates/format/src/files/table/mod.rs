@@ -36,7 +36,11 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn read(reader: impl BufRead, reading: &Reading, values: Values) -> Result<Self, ReadError<Fault>> {
+    pub fn read(
+        reader: impl BufRead,
+        reading: &Reading,
+        values: Values,
+    ) -> Result<Self, ReadError<Fault>> {
         let mut lines = Lines::new(reader);
         let mut rows = Vec::new();
         let mut stated = None;
@@ -45,16 +49,29 @@ impl Table {
             if let Some(rest) = text.strip_prefix("sep=") {
                 stated = rest.bytes().next().filter(u8::is_ascii);
             } else if !text.trim().is_empty() || text.contains('\t') {
-                rows.push(Row { line: lines.number(), text: text.to_owned() });
+                rows.push(Row {
+                    line: lines.number(),
+                    text: text.to_owned(),
+                });
             }
         }
-        let is_there = |byte: &u8| rows.iter().any(|row| row.text.trim().as_bytes().contains(byte));
-        let stated = stated.or(reading.separator).filter(u8::is_ascii).filter(is_there);
+        let is_there = |byte: &u8| {
+            rows.iter()
+                .any(|row| row.text.trim().as_bytes().contains(byte))
+        };
+        let stated = stated
+            .or(reading.separator)
+            .filter(u8::is_ascii)
+            .filter(is_there);
         let separator = stated.unwrap_or_else(|| separator::infer(&rows, values));
         let mut cutter = Cutter::of(separator, values);
 
         let mut rows = cutter.join_quoted(rows);
-        drop_comments(&cutter, &mut rows, reading.header.unwrap_or(reading.names_columns()));
+        drop_comments(
+            &cutter,
+            &mut rows,
+            reading.header.unwrap_or(reading.names_columns()),
+        );
         let Some(last) = rows.iter().rposition(|row| !row.is_blank()) else {
             return Err(lines.fault("", Fault::Empty));
         };
@@ -68,13 +85,20 @@ impl Table {
         let mut above = titles(&cutter, &rows, reading);
         if cutter.values == Values::Bits && starts_with_sizes(&cutter, &rows[above..]) {
             above += 1;
-            above += rows[above..].iter().take_while(|row| row.is_blank()).count();
+            above += rows[above..]
+                .iter()
+                .take_while(|row| row.is_blank())
+                .count();
         }
         let mut margin = Vec::from_iter(rows.drain(..above));
         if !margin.iter().all(Row::is_blank) {
             margin.clear();
         }
-        Self { cutter, margin, rows }
+        Self {
+            cutter,
+            margin,
+            rows,
+        }
     }
 
     /// The header, if there is one.
@@ -84,7 +108,9 @@ impl Table {
 
     /// The rows below any header that have something in them.
     pub fn body(&self, has_header: bool) -> impl Iterator<Item = &Row> + Clone {
-        self.rows[usize::from(has_header)..].iter().filter(|row| !row.is_blank())
+        self.rows[usize::from(has_header)..]
+            .iter()
+            .filter(|row| !row.is_blank())
     }
 }
 
@@ -93,7 +119,9 @@ fn titles(cutter: &Cutter, rows: &[Row], reading: &Reading) -> usize {
     let mut from_the_end = rows.iter().rev().map(|row| cutter.shapes(&row.text));
     // The last row of a sheet may be that of someone who has filled nothing in.
     let is_sheet = matches!(cutter.values, Values::Scores | Values::Names);
-    let example = from_the_end.find(|cells| !is_sheet || filled(cells) > 1).unwrap_or_default();
+    let example = from_the_end
+        .find(|cells| !is_sheet || filled(cells) > 1)
+        .unwrap_or_default();
     let is_title = |row: &Row| {
         let cells = cutter.shapes(&row.text);
         let is_vouched_for = reading.header == Some(false) && cells.len() == example.len();
@@ -103,15 +131,25 @@ fn titles(cutter: &Cutter, rows: &[Row], reading: &Reading) -> usize {
             && cells[0].is_name()
             && filled(&example) > 1
     };
-    rows[..rows.len() - 1].iter().take_while(|row| row.is_blank() || is_title(row)).count()
+    rows[..rows.len() - 1]
+        .iter()
+        .take_while(|row| row.is_blank() || is_title(row))
+        .count()
 }
 
 /// Programs for contests start a matrix with the number of its columns, or with both its sizes.
 fn starts_with_sizes(cutter: &Cutter, rows: &[Row]) -> bool {
-    let [first, .., last] = rows else { return false };
+    let [first, .., last] = rows else {
+        return false;
+    };
     let last = cutter.cells(&last.text);
-    let words = first.text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
-    let Ok(sizes) = words.map(str::parse).collect::<Result<Vec<usize>, _>>() else { return false };
+    let words = first
+        .text
+        .split([' ', '\t', ',', ';'])
+        .filter(|word| !word.is_empty());
+    let Ok(sizes) = words.map(str::parse).collect::<Result<Vec<usize>, _>>() else {
+        return false;
+    };
     let width = last.len();
     let height = rows.len() - 1;
     let do_fit = sizes == [width] || sizes == [width, height] || sizes == [height, width];
@@ -121,19 +159,31 @@ fn starts_with_sizes(cutter: &Cutter, rows: &[Row]) -> bool {
 /// A line that starts with `#` is a comment, unless it has the cells of a row, or is the header.
 fn drop_comments(cutter: &Cutter, rows: &mut Vec<Row>, expects_header: bool) {
     let mut written = rows.iter().rev().filter(|row| !row.is_blank());
-    let example = written.clone().find(|row| !row.is_hashed()).or_else(|| written.next());
+    let example = written
+        .clone()
+        .find(|row| !row.is_hashed())
+        .or_else(|| written.next());
     let width = example.map_or(0, |row| cutter.shapes(&row.text).len());
     let is_comment = |row: &Row| row.is_hashed() && !has_values(cutter, row, width);
 
-    let first = rows.iter().position(|row| !row.is_blank() && !is_comment(row)).unwrap_or(rows.len());
+    let first = rows
+        .iter()
+        .position(|row| !row.is_blank() && !is_comment(row))
+        .unwrap_or(rows.len());
     let mut header_line = None;
     if let Some(above) = rows[..first].iter().rposition(|row| !row.is_blank())
-        && rows.get(first).is_none_or(|row| has_values(cutter, row, width))
+        && rows
+            .get(first)
+            .is_none_or(|row| has_values(cutter, row, width))
     {
         // People head a column of row numbers with `#`, and NumPy writes a header as a comment.
         let cells = cutter.shapes(&rows[above].text);
         let uncommented = rows[above].text.replacen('#', " ", 1);
-        if cutter.separator != b' ' && cells[0].text == "#" && cells.len() == width && extent(&cells) > 1 {
+        if cutter.separator != b' '
+            && cells[0].text == "#"
+            && cells.len() == width
+            && extent(&cells) > 1
+        {
             header_line = Some(rows[above].line);
         } else if expects_header && cutter.shapes(&uncommented).len() == width {
             rows[above].text = uncommented;
@@ -146,7 +196,9 @@ fn drop_comments(cutter: &Cutter, rows: &mut Vec<Row>, expects_header: bool) {
 /// pads a comment.
 fn has_values(cutter: &Cutter, row: &Row, width: usize) -> bool {
     let cells = cutter.shapes(&row.text);
-    let Some((first, rest)) = cells.split_first() else { return false };
+    let Some((first, rest)) = cells.split_first() else {
+        return false;
+    };
     if cutter.separator == b' ' && first.text == "#" {
         return false;
     }
@@ -154,6 +206,8 @@ fn has_values(cutter: &Cutter, row: &Row, width: usize) -> bool {
         let is_prose = first.text.starts_with("# ") && row.text.contains(", ");
         return cells.len() == width && filled(rest) > 0 && !is_prose;
     }
-    let has_figures = rest.iter().any(|cell| cell.is_written_bit() || cell.number().is_some());
+    let has_figures = rest
+        .iter()
+        .any(|cell| cell.is_written_bit() || cell.number().is_some());
     has_figures && (names(rest) == 0 || cells.len() == width && names(rest) < rest.len())
 }

@@ -25,21 +25,43 @@ pub(in crate::files) fn about_row(
     reading: &Reading,
 ) -> ReadError<Fault> {
     let text = label.map_or("", |cell| &cell.text);
-    let title = if text.is_empty() { "this row".to_owned() } else { format!("the row `{text}`") };
+    let title = if text.is_empty() {
+        "this row".to_owned()
+    } else {
+        format!("the row `{text}`")
+    };
     let reference = row_reference(table, row, text);
     let skipping = |more: &[&str]| {
         Setting::SkipRows(
-            reading.skipped_rows().cloned().chain(more.iter().map(|it| (*it).to_owned())).collect(),
+            reading
+                .skipped_rows()
+                .cloned()
+                .chain(more.iter().map(|it| (*it).to_owned()))
+                .collect(),
         )
     };
-    let mut doubt = Doubt::new(format!("{title} {}, so it may be no part of the problem", suspect.reason));
+    let mut doubt = Doubt::new(format!(
+        "{title} {}, so it may be no part of the problem",
+        suspect.reason
+    ));
     if suspect.may_be_bounds && names_lower_bounds(text) {
-        doubt = doubt.or("it says how many each column needs", Setting::AtLeast(reference.clone()));
+        doubt = doubt.or(
+            "it says how many each column needs",
+            Setting::AtLeast(reference.clone()),
+        );
     } else if suspect.may_be_bounds {
-        doubt = doubt.or("it says how many each column takes", Setting::AtMost(reference.clone()));
+        doubt = doubt.or(
+            "it says how many each column takes",
+            Setting::AtMost(reference.clone()),
+        );
     }
     doubt = doubt.or("it is to be left out", skipping(&[&reference]));
-    row.fault(label, doubt.or("it is a row like any other", skipping(&["none"])).into())
+    row.fault(
+        label,
+        doubt
+            .or("it is a row like any other", skipping(&["none"]))
+            .into(),
+    )
 }
 
 /// The doubt about some columns that are taken as items. It is about all of them, since naming the labels settles every column.
@@ -55,10 +77,16 @@ pub(in crate::files) fn about_columns(
     let doubt = match columns {
         [_] => Doubt::new(cause)
             .or(format!("{} is a label", titles[0]), labelling(columns))
-            .or(format!("{} is a column like any other", titles[0]), labelling(&[])),
+            .or(
+                format!("{} is a column like any other", titles[0]),
+                labelling(&[]),
+            ),
         _ => {
-            let mut doubt = Doubt::new(format!("{cause}, and so may {}", titles[1..].join(" and ")))
-                .or(format!("{} are labels", titles.join(" and ")), labelling(columns));
+            let mut doubt =
+                Doubt::new(format!("{cause}, and so may {}", titles[1..].join(" and "))).or(
+                    format!("{} are labels", titles.join(" and ")),
+                    labelling(columns),
+                );
             for (&column, title) in columns.iter().zip(&titles).take(3) {
                 doubt = doubt.or(format!("only {title} is a label"), labelling(&[column]));
             }

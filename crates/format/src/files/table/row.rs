@@ -15,7 +15,9 @@ pub(in crate::files) struct Row {
 
 impl Row {
     pub fn is_blank(&self) -> bool {
-        self.text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
+        self.text
+            .chars()
+            .all(|c| c.is_whitespace() || ",;\"".contains(c))
     }
 
     pub fn is_hashed(&self) -> bool {
@@ -75,7 +77,12 @@ pub(in crate::files) struct Cutter {
 
 impl Cutter {
     pub fn of(separator: u8, values: Values) -> Self {
-        Self { separator, is_packed: false, values, splitter: Splitter::new(separator).into() }
+        Self {
+            separator,
+            is_packed: false,
+            values,
+            splitter: Splitter::new(separator).into(),
+        }
     }
 
     pub fn new(separator: u8) -> Self {
@@ -100,7 +107,10 @@ impl Cutter {
         if self.is_packed {
             return text
                 .match_indices(['0', '1'])
-                .map(|(at, bit)| Cell { text: bit.into(), bytes: at..at + 1 })
+                .map(|(at, bit)| Cell {
+                    text: bit.into(),
+                    bytes: at..at + 1,
+                })
                 .collect();
         }
         let cells = self.splitter.borrow_mut().split(text);
@@ -112,7 +122,10 @@ impl Cutter {
             quoted if quoted.starts_with('"') => vec![cell],
             piece => piece
                 .split_whitespace()
-                .map(|word| Cell { text: word.into(), bytes: place(word)..place(word) + word.len() })
+                .map(|word| Cell {
+                    text: word.into(),
+                    bytes: place(word)..place(word) + word.len(),
+                })
                 .collect(),
         };
         cells.into_iter().flat_map(words).collect()
@@ -120,16 +133,24 @@ impl Cutter {
 
     /// Joins the lines of each row that has a line break within quotes. A quote that is never closed joins nothing.
     pub fn join_quoted(&self, lines: Vec<Row>) -> Vec<Row> {
-        let (mut rows, mut open, mut splitter) = (Vec::new(), Vec::<Row>::new(), self.splitter.borrow_mut());
+        let (mut rows, mut open, mut splitter) =
+            (Vec::new(), Vec::<Row>::new(), self.splitter.borrow_mut());
         for line in lines {
             let mut is_open = !open.is_empty();
             if line.text.contains('"') && (is_open || !line.text.starts_with('#')) {
-                splitter.split(&if is_open { format!("\"{}", line.text) } else { line.text.clone() });
+                splitter.split(&if is_open {
+                    format!("\"{}", line.text)
+                } else {
+                    line.text.clone()
+                });
                 is_open = splitter.is_open();
             }
             open.push(line);
             if !is_open {
-                let joined = |row: Row, next: Row| Row { text: row.text + "\n" + &next.text, ..row };
+                let joined = |row: Row, next: Row| Row {
+                    text: row.text + "\n" + &next.text,
+                    ..row
+                };
                 rows.extend(open.drain(..).reduce(joined));
             }
         }

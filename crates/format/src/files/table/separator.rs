@@ -15,7 +15,11 @@ pub(super) fn infer(rows: &[Row], values: Values) -> u8 {
     if sample.len() > 2 * SAMPLED {
         sample.drain(SAMPLED..sample.len() - SAMPLED);
     }
-    if values == Values::Names { between_names(&sample) } else { between_values(&sample, values) }
+    if values == Values::Names {
+        between_names(&sample)
+    } else {
+        between_values(&sample, values)
+    }
 }
 
 /// The separator that parts the most rows, if that is over half of them. Of equals, a comma is the likeliest to be within a cell.
@@ -23,11 +27,22 @@ fn between_names(sample: &[&Row]) -> u8 {
     let rows = Vec::from_iter(sample.iter().filter(|row| !row.is_hashed()));
     let parted = |separator: &u8| {
         let cutter = Cutter::new(*separator);
-        rows.iter().filter(|row| cutter.cells(&row.text).len() > 1).count()
+        rows.iter()
+            .filter(|row| cutter.cells(&row.text).len() > 1)
+            .count()
     };
-    let best = [b',', b';', b'\t'].into_iter().max_by_key(parted).unwrap_or(b',');
-    let parts_last = rows.last().is_some_and(|row| row.text.as_bytes().contains(&best));
-    if parts_last || 2 * parted(&best) > rows.len() { best } else { b' ' }
+    let best = [b',', b';', b'\t']
+        .into_iter()
+        .max_by_key(parted)
+        .unwrap_or(b',');
+    let parts_last = rows
+        .last()
+        .is_some_and(|row| row.text.as_bytes().contains(&best));
+    if parts_last || 2 * parted(&best) > rows.len() {
+        best
+    } else {
+        b' '
+    }
 }
 
 /// How well a separator does. The fields are in the order of their weight.
@@ -45,19 +60,31 @@ struct Merit {
 /// The tab, semicolon or comma that parts values in the most rows. White space only parts cells if none of those does, or if
 /// it alone leaves nothing but numbers, as in `1,0 0,0 1,0`.
 fn between_values(sample: &[&Row], values: Values) -> u8 {
-    let is_present = |byte: &u8| *byte == b' ' || sample.iter().any(|row| row.text.as_bytes().contains(byte));
+    let is_present =
+        |byte: &u8| *byte == b' ' || sample.iter().any(|row| row.text.as_bytes().contains(byte));
     let candidates = [b' ', b'\t', b';', b','].into_iter().filter(is_present);
-    let best =
-        candidates.max_by_key(|&separator| merit(sample, &Cutter::of(separator, values))).unwrap_or(b' ');
+    let best = candidates
+        .max_by_key(|&separator| merit(sample, &Cutter::of(separator, values)))
+        .unwrap_or(b' ');
 
     let by_best = cut(sample, &Cutter::of(best, values));
     let by_spaces = cut(sample, &Cutter::of(b' ', values));
-    let (Some(last_cells), Some(last_words)) = (by_best.last(), by_spaces.last()) else { return best };
-    let leaves_runs = last_cells.iter().any(|cell| cell.text.contains(char::is_whitespace));
+    let (Some(last_cells), Some(last_words)) = (by_best.last(), by_spaces.last()) else {
+        return best;
+    };
+    let leaves_runs = last_cells
+        .iter()
+        .any(|cell| cell.text.contains(char::is_whitespace));
     let are_spaced_numbers = last_words.iter().all(|word| word.number().is_some())
-        && by_spaces.iter().all(|words| words.len() == last_words.len())
+        && by_spaces
+            .iter()
+            .all(|words| words.len() == last_words.len())
         && by_spaces.len() == by_best.len();
-    if leaves_runs && are_spaced_numbers { b' ' } else { best }
+    if leaves_runs && are_spaced_numbers {
+        b' '
+    } else {
+        best
+    }
 }
 
 fn merit(sample: &[&Row], cutter: &Cutter) -> Merit {
@@ -71,7 +98,10 @@ fn merit(sample: &[&Row], cutter: &Cutter) -> Merit {
         is_preferred: is_common == (cutter.separator != b' '),
         is_common,
         parted_rows: parted.len(),
-        values_less_names: parted.iter().map(|cells| cells.len() as i64 - 2 * names(cells) as i64).sum(),
+        values_less_names: parted
+            .iter()
+            .map(|cells| cells.len() as i64 - 2 * names(cells) as i64)
+            .sum(),
     }
 }
 

@@ -57,7 +57,11 @@ pub(in crate::files) enum Scrutiny {
 impl Line {
     /// A row or a column with this name.
     pub fn new(name: impl Into<String>, scores: Vec<Option<f64>>) -> Self {
-        Self { name: name.into(), scores, is_apart: false }
+        Self {
+            name: name.into(),
+            scores,
+            is_apart: false,
+        }
     }
 
     fn values(&self) -> impl Iterator<Item = f64> + Clone {
@@ -70,7 +74,10 @@ impl Line {
 
     /// Whether it has only such numbers as capacities, IDs and years are.
     fn has_counts(&self) -> bool {
-        self.values().next().is_some() && self.values().all(|value| value >= 0.0 && value.fract() == 0.0)
+        self.values().next().is_some()
+            && self
+                .values()
+                .all(|value| value >= 0.0 && value.fract() == 0.0)
     }
 
     fn variety(&self) -> usize {
@@ -114,8 +121,13 @@ pub(in crate::files) fn row(rows: &[Line], scrutiny: Scrutiny) -> Option<Suspect
 
 pub(in crate::files) fn columns(columns: &[Line], scrutiny: Scrutiny) -> Vec<Suspect> {
     let mut suspects = Vec::new();
-    let mut accuse =
-        |at: usize, reason: &'static str| suspects.push(Suspect { at, reason, may_be_bounds: false });
+    let mut accuse = |at: usize, reason: &'static str| {
+        suspects.push(Suspect {
+            at,
+            reason,
+            may_be_bounds: false,
+        })
+    };
     let is_hash = |at: &usize| columns[*at].name == "#";
     for at in named_with(columns, IDENTIFIERS).chain((0..columns.len()).filter(is_hash)) {
         accuse(at, "is named like an ID");
@@ -142,7 +154,11 @@ pub(in crate::files) fn columns(columns: &[Line], scrutiny: Scrutiny) -> Vec<Sus
 /// The lines with one of these words in their names. It does not count where it is in many names, as in `Group A` and `Group B`.
 fn named_with(lines: &[Line], list: Words) -> impl Iterator<Item = usize> {
     let mut found = Vec::from_iter((0..lines.len()).filter(|&at| list.are_in(&lines[at].name)));
-    let known = |at: usize| words(&lines[at].name).into_iter().find(|word| list.has(word));
+    let known = |at: usize| {
+        words(&lines[at].name)
+            .into_iter()
+            .find(|word| list.has(word))
+    };
     if found.len() > 1 && 2 * found.len() >= lines.len() {
         let commonest = known(found[found.len() / 2]);
         if 2 * found.iter().filter(|&&at| known(at) == commonest).count() > found.len() {
@@ -159,7 +175,9 @@ fn is_called_max_or_min(rows: &[Line], at: usize) -> bool {
         let is_counted =
             |word: &String| ["per", "of", "no", "number"].contains(&&**word) || word.ends_with('s');
         words.iter().any(|word| NAMESAKES.has(word))
-            && words.iter().all(|word| NAMESAKES.has(word) || is_counted(word))
+            && words
+                .iter()
+                .all(|word| NAMESAKES.has(word) || is_counted(word))
     };
     if !is_such(&rows[at]) {
         return false;
@@ -185,18 +203,35 @@ fn edges(lines: &[Line]) -> impl Iterator<Item = Edge<'_>> {
         let (front, after) = lines.split_at(depth);
         let (before, back) = lines.split_at(count - depth);
         [
-            Edge { indices: count - depth..count, innermost: count - depth, outer: back, rest: before },
-            Edge { indices: 0..depth, innermost: depth - 1, outer: front, rest: after },
+            Edge {
+                indices: count - depth..count,
+                innermost: count - depth,
+                outer: back,
+                rest: before,
+            },
+            Edge {
+                indices: 0..depth,
+                innermost: depth - 1,
+                outer: front,
+                rest: after,
+            },
         ]
     };
     let is_in_series = |edge: &Edge<'_>| {
         let own = |line: &Line| series(&line.name);
-        edge.outer
-            .iter()
-            .any(|line| own(line).is_some() && edge.rest.iter().take(2).any(|other| own(other) == own(line)))
+        edge.outer.iter().any(|line| {
+            own(line).is_some()
+                && edge
+                    .rest
+                    .iter()
+                    .take(2)
+                    .any(|other| own(other) == own(line))
+        })
     };
     let depths = (1..=DEEPEST).filter(move |depth| count >= 2 * depth && count > depth + 1);
-    depths.flat_map(both).filter(move |edge| !is_in_series(edge))
+    depths
+        .flat_map(both)
+        .filter(move |edge| !is_in_series(edge))
 }
 
 impl Edge<'_> {
@@ -205,7 +240,13 @@ impl Edge<'_> {
     }
 
     fn odd_row(&self, scrutiny: Scrutiny) -> Option<Suspect> {
-        let suspect = |reason, may_be_bounds| Some(Suspect { at: self.innermost, reason, may_be_bounds });
+        let suspect = |reason, may_be_bounds| {
+            Some(Suspect {
+                at: self.innermost,
+                reason,
+                may_be_bounds,
+            })
+        };
         if scrutiny >= Scrutiny::Sums && self.sums_up() {
             return suspect("sums up the other rows", false);
         }
@@ -246,7 +287,11 @@ impl Edge<'_> {
         }
         let height = self.inner().scores.len();
         let is_nearly_full = |column: &Line| SOME * column.values().count() >= (SOME - 1) * height;
-        if !self.outer.iter().all(|column| column.has_counts() && is_nearly_full(column)) {
+        if !self
+            .outer
+            .iter()
+            .all(|column| column.has_counts() && is_nearly_full(column))
+        {
             return None;
         }
         let is_leading = self.indices.start == 0;
@@ -273,7 +318,9 @@ impl Edge<'_> {
         let holds = |is_summary: &dyn Fn(f64, f64, f64) -> bool| {
             own.scores.iter().enumerate().all(|(at, score)| {
                 let others = self.rest.iter().filter_map(|line| line.scores[at]);
-                score.is_none_or(|score| is_summary(score, others.clone().sum(), others.count() as f64))
+                score.is_none_or(|score| {
+                    is_summary(score, others.clone().sum(), others.count() as f64)
+                })
             })
         };
         let is_sum = |score: f64, sum: f64, _: f64| (score - sum).abs() <= 1e-9 * sum.abs();
@@ -285,11 +332,18 @@ impl Edge<'_> {
             && own.values().any(|value| value != 1.0 && value != 0.0);
         let may_be_mean = !own.has_counts() && self.rest.iter().all(Line::has_counts);
         let is_extreme = |pick: fn(f64, f64) -> f64| {
-            let extreme = |at: usize| self.rest.iter().filter_map(|line| line.scores[at]).reduce(pick);
+            let extreme = |at: usize| {
+                self.rest
+                    .iter()
+                    .filter_map(|line| line.scores[at])
+                    .reduce(pick)
+            };
             let is_alone = self.rest.iter().all(|line| line.scores != own.scores);
             own.scores.len() >= SOME
                 && is_alone
-                && (0..).zip(&own.scores).all(|(at, &score)| score == extreme(at))
+                && (0..)
+                    .zip(&own.scores)
+                    .all(|(at, &score)| score == extreme(at))
         };
         is_telling
             && (holds(&is_sum)
@@ -310,8 +364,9 @@ impl Edge<'_> {
         let points = sorted(self.rest[0].values());
         let gives_points = |row: &Line| sorted(row.values()) == points;
         let ranks = |row: &Line| is_ranking(row.values());
-        let breaks =
-            |keeps: &dyn Fn(&Line) -> bool| self.rest.iter().all(keeps) && !self.outer.iter().any(keeps);
+        let breaks = |keeps: &dyn Fn(&Line) -> bool| {
+            self.rest.iter().all(keeps) && !self.outer.iter().any(keeps)
+        };
         breaks(&ranks) || breaks(&gives_points)
     }
 
@@ -319,11 +374,22 @@ impl Edge<'_> {
     fn spoils_the_ranks(&self) -> bool {
         let height = self.inner().scores.len();
         let rankings = |more: Option<&Line>| {
-            let row = |at: usize| self.rest.iter().chain(more).filter_map(move |column| column.scores[at]);
-            (0..height).filter(|&at| row(at).count() > 1 && is_ranking(row(at))).count()
+            let row = |at: usize| {
+                self.rest
+                    .iter()
+                    .chain(more)
+                    .filter_map(move |column| column.scores[at])
+            };
+            (0..height)
+                .filter(|&at| row(at).count() > 1 && is_ranking(row(at)))
+                .count()
         };
         let is_ranked = SOME * rankings(None) >= (SOME - 1) * height;
-        is_ranked && self.outer.iter().all(|column| 2 * rankings(Some(column)) <= height)
+        is_ranked
+            && self
+                .outer
+                .iter()
+                .all(|column| 2 * rankings(Some(column)) <= height)
     }
 
     /// Whether each of these lines lies wholly above the rest, or wholly below.
@@ -344,14 +410,22 @@ impl Edge<'_> {
         let variety = self.inner().variety();
         self.inner().is_full()
             && variety <= SERIES
-            && self.rest.iter().all(|column| column.variety() >= 2 * variety.max(2))
+            && self
+                .rest
+                .iter()
+                .all(|column| column.variety() >= 2 * variety.max(2))
     }
 }
 
 /// What is left of a name such as `Pupil 12`, `w3` or `Task B` without the part that counts.
 fn series(name: &str) -> Option<String> {
     if name.contains(|c: char| c.is_ascii_digit()) {
-        return Some(name.chars().filter(|c| !c.is_ascii_digit()).collect::<String>() + "0");
+        return Some(
+            name.chars()
+                .filter(|c| !c.is_ascii_digit())
+                .collect::<String>()
+                + "0",
+        );
     }
     let (stem, last) = name.rsplit_once([' ', '_', '-']).unwrap_or(("", name));
     (last.chars().count() == 1 && last.is_ascii()).then(|| stem.to_owned() + "A")
@@ -365,7 +439,10 @@ fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
 
 /// Whether these are 1, 2, 3 and so on, in some order.
 fn is_ranking(values: impl Iterator<Item = f64>) -> bool {
-    sorted(values).into_iter().zip(1_u32..).all(|(value, place)| value == f64::from(place))
+    sorted(values)
+        .into_iter()
+        .zip(1_u32..)
+        .all(|(value, place)| value == f64::from(place))
 }
 
 /// Whether a column rises by one from row to row, or rises for too long for that to be chance.
@@ -379,5 +456,8 @@ fn counts_up(column: &Line) -> bool {
 /// The least and the greatest score of some lines.
 fn range(lines: &[Line]) -> (f64, f64) {
     let values = lines.iter().flat_map(Line::values);
-    (values.clone().fold(f64::INFINITY, f64::min), values.fold(f64::NEG_INFINITY, f64::max))
+    (
+        values.clone().fold(f64::INFINITY, f64::min),
+        values.fold(f64::NEG_INFINITY, f64::max),
+    )
 }

@@ -150,21 +150,42 @@ pub fn place_in_heading(text: &str) -> Option<u32> {
     }
     let words = words(text);
     let in_german = |word: &String| {
-        let is_stem = |stem: &str| word.strip_prefix(stem).is_some_and(|rest| CHOICES.has(rest));
-        GERMAN_ORDINALS.0.split(' ').zip(1..).find(|(stem, _)| is_stem(stem)).map(|it| it.1)
+        let is_stem = |stem: &str| {
+            word.strip_prefix(stem)
+                .is_some_and(|rest| CHOICES.has(rest))
+        };
+        GERMAN_ORDINALS
+            .0
+            .split(' ')
+            .zip(1..)
+            .find(|(stem, _)| is_stem(stem))
+            .map(|it| it.1)
     };
     let number = |at: usize| words.get(at)?.parse().ok();
-    let spelt =
-        |at: usize| ORDINALS.0.split(' ').zip(1..).find(|(word, _)| *word == words[at]).map(|it| it.1);
-    let has_ending = |at: usize| words.get(at + 1).is_some_and(|next| ORDINAL_ENDINGS.has(next));
-    let ordinal = (0..words.len()).find_map(|at| spelt(at).or(number(at).filter(|_| has_ending(at))));
+    let spelt = |at: usize| {
+        ORDINALS
+            .0
+            .split(' ')
+            .zip(1..)
+            .find(|(word, _)| *word == words[at])
+            .map(|it| it.1)
+    };
+    let has_ending = |at: usize| {
+        words
+            .get(at + 1)
+            .is_some_and(|next| ORDINAL_ENDINGS.has(next))
+    };
+    let ordinal =
+        (0..words.len()).find_map(|at| spelt(at).or(number(at).filter(|_| has_ending(at))));
     match words.iter().position(|word| CHOICES.has(word)) {
         Some(at) => ordinal
             .or_else(|| number(at + 1))
             .or_else(|| number(at.checked_sub(1)?))
             .or_else(|| number(words.len() - 1)),
         // `1st shift` and `First name` are no choices.
-        None if words.len() == 1 || words.len() == 2 && has_ending(0) => ordinal.or(in_german(&words[0])),
+        None if words.len() == 1 || words.len() == 2 && has_ending(0) => {
+            ordinal.or(in_german(&words[0]))
+        }
         None => None,
     }
 }
@@ -172,13 +193,23 @@ pub fn place_in_heading(text: &str) -> Option<u32> {
 /// The place that a cell gives, as in `2nd` or `2nd choice`. A sentence gives none.
 pub(in crate::files) fn place_in_cell(text: &str) -> Option<u32> {
     let is_known = |word: &String| {
-        word.parse::<u32>().is_ok() || [ORDINALS, ORDINAL_ENDINGS, CHOICES].iter().any(|list| list.has(word))
+        word.parse::<u32>().is_ok()
+            || [ORDINALS, ORDINAL_ENDINGS, CHOICES]
+                .iter()
+                .any(|list| list.has(word))
     };
     let words = words(text);
-    let numbers = words.iter().filter(|word| word.parse::<u32>().is_ok() || ORDINALS.has(word)).count();
+    let numbers = words
+        .iter()
+        .filter(|word| word.parse::<u32>().is_ok() || ORDINALS.has(word))
+        .count();
     // `6e` is a class, in French.
     let is_class = words.len() == 2 && words[1] == "e";
-    if numbers == 1 && !is_class && words.iter().all(is_known) { place_in_heading(text) } else { None }
+    if numbers == 1 && !is_class && words.iter().all(is_known) {
+        place_in_heading(text)
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]
@@ -187,9 +218,15 @@ mod tests {
 
     #[test]
     fn a_place_is_told_from_other_numbers() {
-        for heading in
-            ["2nd", "Second", "2nd choice", "choice_2", "Preference #2", "2. Wunsch", "Term 1 choice 2"]
-        {
+        for heading in [
+            "2nd",
+            "Second",
+            "2nd choice",
+            "choice_2",
+            "Preference #2",
+            "2. Wunsch",
+            "Term 1 choice 2",
+        ] {
             assert_eq!(place_in_heading(heading), Some(2), "{heading}");
         }
         for heading in ["2", "2nd shift", "Second name", "Room 2", "Choices [Chess]"] {

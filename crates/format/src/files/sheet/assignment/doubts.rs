@@ -33,12 +33,18 @@ pub(super) fn check(grid: &Grid<'_>, naming: &[usize], reading: &Reading) -> Che
     if columns.is_empty() {
         return Err(grid.fault(None, Fault::NoScores));
     }
-    let scores_of =
-        |record: &Record<'_>| Vec::from_iter(columns.iter().map(|&at| Score::of(&record.cells[at])));
+    let scores_of = |record: &Record<'_>| {
+        Vec::from_iter(columns.iter().map(|&at| Score::of(&record.cells[at])))
+    };
     let rows = Vec::from_iter(grid.records.iter().map(scores_of));
     let count = |is: fn(&&Score) -> bool| rows.iter().flatten().filter(is).count();
     let is_ticked = count(|it| it.is_tick()) > count(|it| it.value().is_some());
-    let scores = Scores { grid, columns, rows, is_ticked };
+    let scores = Scores {
+        grid,
+        columns,
+        rows,
+        is_ticked,
+    };
 
     if reading.header.is_none() && !reading.names_columns() {
         scores.check_header()?;
@@ -60,12 +66,21 @@ fn check_kind_of_sheet(grid: &Grid<'_>) -> Checked {
             "{} is headed like a choice, so its cells may be things and not scores",
             grid.layout.title(column)
         );
-        (column, Doubt::new(cause).or("each row lists someone's choices", Setting::Syntax(Syntax::Choices)))
+        (
+            column,
+            Doubt::new(cause).or(
+                "each row lists someone's choices",
+                Setting::Syntax(Syntax::Choices),
+            ),
+        )
     } else if pairs::is_evident(grid) {
         let cause = "the rows look like a list of pairs, and not like someone with a score under each thing";
         (
             grid.width() - 1,
-            Doubt::new(cause).or("each row is a person and a thing", Setting::Syntax(Syntax::Pairs)),
+            Doubt::new(cause).or(
+                "each row is a person and a thing",
+                Setting::Syntax(Syntax::Pairs),
+            ),
         )
     } else {
         return Ok(());
@@ -74,7 +89,11 @@ fn check_kind_of_sheet(grid: &Grid<'_>) -> Checked {
     let as_it_is = Setting::Labels(grid.layout.labels_with(&[]));
     Err(grid.fault(
         Some(column),
-        if has_scores { doubt.or("they are scores all the same", as_it_is) } else { doubt },
+        if has_scores {
+            doubt.or("they are scores all the same", as_it_is)
+        } else {
+            doubt
+        },
     ))
 }
 
@@ -82,13 +101,17 @@ impl Scores<'_> {
     /// Things may go by numbers, but then the corner above the labels is blank, or is a word such as `name`.
     fn check_header(&self) -> Checked {
         let layout = &self.grid.layout;
-        let Some(header) = &layout.header else { return Ok(()) };
+        let Some(header) = &layout.header else {
+            return Ok(());
+        };
         let is_score = |cell: &Cell<'_>| !matches!(Score::of(cell), Score::Words | Score::Place(_));
         let headings = Vec::from_iter(self.columns.iter().map(|&at| &header[at]));
         // `X`, `Y` and `N` are names too.
-        let is_letter = |cell: &Cell<'_>| cell.text.len() == 1 && cell.text.starts_with(char::is_alphabetic);
-        let could_be_a_row =
-            headings.iter().all(|cell| is_score(cell) && (self.is_ticked || !is_letter(cell)));
+        let is_letter =
+            |cell: &Cell<'_>| cell.text.len() == 1 && cell.text.starts_with(char::is_alphabetic);
+        let could_be_a_row = headings
+            .iter()
+            .all(|cell| is_score(cell) && (self.is_ticked || !is_letter(cell)));
         let is_corner = |at: usize| {
             let text = &*header[at].text;
             header[at].is_index_name()
@@ -112,11 +135,16 @@ impl Scores<'_> {
 
     fn check_rows(&self, naming: &[usize], reading: &Reading) -> Checked {
         let grid = self.grid;
-        let label =
-            naming.iter().copied().find(|&at| grid.kinds[at] != Kind::Scores).or(naming.first().copied());
+        let label = naming
+            .iter()
+            .copied()
+            .find(|&at| grid.kinds[at] != Kind::Scores)
+            .or(naming.first().copied());
         let apart = self.rows_apart();
         let line = |(at, record): (usize, &Record<'_>)| Line {
-            name: label.map_or(String::new(), |column| record.cells[column].text.to_string()),
+            name: label.map_or(String::new(), |column| {
+                record.cells[column].text.to_string()
+            }),
             scores: self.rows[at].iter().map(|score| score.value()).collect(),
             is_apart: apart.contains(&at),
         };
@@ -126,7 +154,9 @@ impl Scores<'_> {
         } else {
             suspects::row(&lines, Scrutiny::Patterns)
         };
-        let Some(suspect) = suspect else { return Ok(()) };
+        let Some(suspect) = suspect else {
+            return Ok(());
+        };
         let record = &grid.records[suspect.at];
         Err(questions::about_row(
             grid.table,
@@ -149,8 +179,9 @@ impl Scores<'_> {
             apart.clear();
         }
         for column in self.grid.layout.columns(Role::Labels) {
-            let unlabelled =
-                Vec::from_iter((0..records.len()).filter(|&at| records[at].cells[column].is_empty()));
+            let unlabelled = Vec::from_iter(
+                (0..records.len()).filter(|&at| records[at].cells[column].is_empty()),
+            );
             if unlabelled.len() <= 2 && records.len() > 2 * unlabelled.len() + 1 {
                 apart.extend(unlabelled);
             }
@@ -164,7 +195,11 @@ impl Scores<'_> {
                 && !row.iter().any(|score| score.is_tick())
         };
         let at = self.rows.iter().position(has_only_numbers)?;
-        Some(Suspect { at, reason: "has numbers where the others have ticks", may_be_bounds: true })
+        Some(Suspect {
+            at,
+            reason: "has numbers where the others have ticks",
+            may_be_bounds: true,
+        })
     }
 
     /// Asks about all the doubtful columns at once, since naming the labels settles them all.
@@ -179,15 +214,23 @@ impl Scores<'_> {
         let lines = Vec::from_iter(self.columns.iter().enumerate().map(line));
         let suspects = suspects::columns(&lines, Scrutiny::Patterns);
         let reason = |thing: usize| {
-            let by_numbers =
-                suspects.iter().find(|suspect| suspect.at == thing).map(|suspect| suspect.reason);
+            let by_numbers = suspects
+                .iter()
+                .find(|suspect| suspect.at == thing)
+                .map(|suspect| suspect.reason);
             self.oddity(thing).or(by_numbers)
         };
         let doubtful = Vec::from_iter(
             (0..self.columns.len()).filter_map(|thing| Some((self.columns[thing], reason(thing)?))),
         );
-        let Some(&(_, reason)) = doubtful.first() else { return Ok(()) };
-        if self.columns.iter().all(|&at| grid.kinds[at] == Kind::Measures) {
+        let Some(&(_, reason)) = doubtful.first() else {
+            return Ok(());
+        };
+        if self
+            .columns
+            .iter()
+            .all(|&at| grid.kinds[at] == Kind::Measures)
+        {
             // No thing would be left, so the fault is in the cells.
             return Ok(());
         }
@@ -195,13 +238,17 @@ impl Scores<'_> {
         let mut error = questions::about_columns(grid.table, &grid.layout, &columns, reason);
         // A column of words cannot be a thing, so no answer may leave one.
         let wordy = Vec::from_iter(
-            columns.iter().filter(|&&at| grid.kinds[at] != Kind::Scores).map(|&at| grid.layout.reference(at)),
+            columns
+                .iter()
+                .filter(|&&at| grid.kinds[at] != Kind::Scores)
+                .map(|&at| grid.layout.reference(at)),
         );
         if let ReadError::Fault(_, Fault::Doubt(doubt)) = &mut error {
-            let is_possible = |labels: &Vec<String>| wordy.iter().all(|column| labels.contains(column));
-            doubt
-                .answers
-                .retain(|answer| matches!(&answer.setting, Setting::Labels(labels) if is_possible(labels)));
+            let is_possible =
+                |labels: &Vec<String>| wordy.iter().all(|column| labels.contains(column));
+            doubt.answers.retain(
+                |answer| matches!(&answer.setting, Setting::Labels(labels) if is_possible(labels)),
+            );
         }
         Err(error)
     }
@@ -218,7 +265,8 @@ impl Scores<'_> {
             Kind::Scores if self.is_ticked && ticks == 0 => Some("has numbers beside ticks"),
             Kind::Scores if !self.is_ticked && numbers == 0 => Some("has ticks beside scores"),
             Kind::Scores
-                if self.grid.layout.header.is_some() && self.grid.layout.heading(column).is_none() =>
+                if self.grid.layout.header.is_some()
+                    && self.grid.layout.heading(column).is_none() =>
             {
                 Some("has no name")
             }
