@@ -42,7 +42,8 @@ fn bench<P, S>(
     is_right: impl Fn(&P, S) -> bool,
     mut solve: impl FnMut(&P) -> S,
 ) {
-    let (mut group, mut checked) = (criterion.benchmark_group(group), false);
+    let mut group = criterion.benchmark_group(group);
+    let mut checked = false;
     group
         .sampling_mode(SamplingMode::Flat)
         .throughput(Throughput::Elements(puzzles.len() as u64));
@@ -177,7 +178,8 @@ fn sudoku(criterion: &mut Criterion) {
         .collect();
     let is_right =
         |puzzle: &Puzzle, grid: Option<Grid>| grid.is_some_and(|grid| puzzle.verify(&grid).is_ok());
-    let (mut encoding, mut solver) = (Encoding::new(&puzzles[0]), Solver::new());
+    let mut encoding = Encoding::new(&puzzles[0]);
+    let mut solver = Solver::new();
     for engine in ENGINES {
         bench(
             criterion,
@@ -274,7 +276,8 @@ fn listing(criterion: &mut Criterion) {
 /// One problem under many assumptions, by one solver and by a fresh one each time.
 fn what_if(criterion: &mut Criterion) {
     let encoding = dlx_queens::Encoding::new(&dlx_queens::Puzzle::new(40).unwrap());
-    let (problem, mut solver) = (encoding.problem(), Solver::new());
+    let problem = encoding.problem();
+    let mut solver = Solver::new();
     let known = problem.first().unwrap();
     let assumptions = Vec::from_iter(
         known
@@ -331,7 +334,8 @@ fn alphabet(criterion: &mut Criterion) {
         let is_right = |puzzle: &Puzzle, path: Path| {
             puzzle.verify(&path).is_ok() && path.cells().len() == longest
         };
-        let (group, puzzles) = (format!("alphabet/{name}"), [puzzle]);
+        let group = format!("alphabet/{name}");
+        let puzzles = [puzzle];
         bench(
             criterion,
             [&group, "pruned"],

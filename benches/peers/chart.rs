@@ -11,9 +11,8 @@ const ROW: usize = 18;
 pub fn draw(bars: &[(String, f64)]) -> String {
     let mut bars = bars.to_vec();
     bars.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let (bottom, length) = (TOP + ROW * bars.len(), |ratio: f64| {
-        WIDTH * ratio.clamp(1.0, CAP).log(CAP)
-    });
+    let bottom = TOP + ROW * bars.len();
+    let length = |ratio: f64| WIDTH * ratio.clamp(1.0, CAP).log(CAP);
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"740\" height=\"{}\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\">\n\
          <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
@@ -29,12 +28,11 @@ pub fn draw(bars: &[(String, f64)]) -> String {
         );
     }
     for ((name, ratio), y) in bars.iter().zip((TOP..).step_by(ROW)) {
-        let (name, length) = (
-            name.replace('&', "&amp;")
-                .replace('<', "&lt;")
-                .replace(char::is_control, " "),
-            length(*ratio),
-        );
+        let name = name
+            .replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace(char::is_control, " ");
+        let length = length(*ratio);
         svg += &format!(
             "<text x=\"{}\" y=\"{}\" text-anchor=\"end\">{name}</text>",
             LEFT - 8.0,

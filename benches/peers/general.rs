@@ -85,7 +85,8 @@ pub fn suites(data: &Path, scratch: &Path) -> Result<[(&'static str, Vec<Case>);
 impl Case {
     /// Prints a row of the table, and gives its ratio.
     pub fn run(&self, peer: &Path, limit: Duration, scratch: &Path) -> Result<f64> {
-        let (mut best, mut theirs) = ("", SECONDS);
+        let mut best = "";
+        let mut theirs = SECONDS;
         for &solver in self.solvers {
             // A solver that is slower than the best so far need not finish.
             let said = output_of(
@@ -106,7 +107,8 @@ impl Case {
                     "on {}, {solver} says {said}",
                     self.name
                 );
-                (best, theirs) = (solver, seconds.parse()?);
+                best = solver;
+                theirs = seconds.parse()?;
             }
         }
         let verdict: Reader = |out, _| {

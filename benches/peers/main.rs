@@ -95,7 +95,8 @@ fn main() -> Result<()> {
             print_mean(&ratios.collect::<Result<Vec<_>>>()?);
         }
     }
-    let (mut bars, mut all) = (Vec::new(), Vec::<Suite>::new());
+    let mut bars = Vec::new();
+    let mut all = Vec::<Suite>::new();
     for (peer, program) in &arguments.peer {
         for suite in suites::of(*peer, program, &arguments, scratch.path())? {
             match all.iter_mut().find(|it| it.title == suite.title) {
@@ -127,15 +128,16 @@ fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<
                 .with_context(|| format!("on {}", case.name))
         };
         // A peer gets no more time than the best before it has taken.
-        let ((mut name, mut peer), mut ours) = (
-            (&case.theirs[0].0, &case.theirs[0].1),
-            measure(&case.ours, limit)?,
-        );
+        let mut name = &case.theirs[0].0;
+        let mut peer = &case.theirs[0].1;
+        let mut ours = measure(&case.ours, limit)?;
         let mut theirs = measure(peer, limit)?;
         for (other_name, other) in &case.theirs[1..] {
             let outcome = measure(other, Duration::from_secs_f64(theirs.seconds))?;
             if outcome.answer.is_some() {
-                (name, peer, theirs) = (other_name, other, outcome);
+                name = other_name;
+                peer = other;
+                theirs = outcome;
             }
         }
         // Short runs are repeated, in turns, and each side keeps its best.

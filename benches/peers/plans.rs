@@ -50,11 +50,9 @@ impl Plan {
     /// With each of five seeds. The time includes reading the file.
     fn ours(&self, seconds: f64) -> Result<Vec<Course>> {
         let run = |seed| {
-            let (start, mut reading, mut course) = (
-                Instant::now(),
-                Reading::of_path(&self.file),
-                Course::default(),
-            );
+            let start = Instant::now();
+            let mut reading = Reading::of_path(&self.file);
+            let mut course = Course::default();
             reading.syntax = self.syntax.or(reading.syntax);
             let document = reading.read(BufReader::new(File::open(&self.file)?))?;
             let objective = if self.sign < 0 {
@@ -92,14 +90,12 @@ impl Plan {
 
     /// A peer runs afresh for each of these times, until it has a proof.
     fn theirs(&self, reference: &Path, peer: &str, times: &[f64]) -> Result<Course> {
-        let (mut course, verb) = (
-            Course::default(),
-            if self.sign < 0 {
-                "maximize"
-            } else {
-                "cheapest"
-            },
-        );
+        let mut course = Course::default();
+        let verb = if self.sign < 0 {
+            "maximize"
+        } else {
+            "cheapest"
+        };
         for &seconds in times {
             let said = output_of(
                 Command::new(reference)

@@ -74,10 +74,8 @@ impl Contender {
                 std::thread::sleep(start.elapsed() / 500);
             }
             outcome.seconds += start.elapsed().as_secs_f64();
-            let (out, err) = (
-                fs::read_to_string(out)?,
-                String::from_utf8_lossy(&fs::read(err)?).into_owned(),
-            );
+            let out = fs::read_to_string(out)?;
+            let err = String::from_utf8_lossy(&fs::read(err)?).into_owned();
             let answer = (self.answer)(&out, &err).with_context(|| {
                 format!("{} gave no answer: {err:.300}", self.program.display())
             })?;

@@ -19,7 +19,9 @@ const MORE: [(&str, &str); 4] = [
 
 /// The best time of up to five runs, and the output of the last.
 fn timed(command: &mut Command) -> Result<(f64, String)> {
-    let (mut best, mut out, begun) = (f64::INFINITY, Vec::new(), Instant::now());
+    let mut best = f64::INFINITY;
+    let mut out = Vec::new();
+    let begun = Instant::now();
     for _ in (0..5).take_while(|_| begun.elapsed().as_secs() < 2) {
         let start = Instant::now();
         out = command.output()?.stdout;
@@ -37,10 +39,8 @@ pub fn run(checker: &Path, data: &Path, scratch: &Path) -> Result<()> {
             fs::read_to_string(data.join("cover/airline").join(&row[0]))?,
         ))
     };
-    let (hard, airline) = (
-        rows(data, "cover/hard.tsv")?,
-        rows(data, "cover/airline/expected.tsv")?,
-    );
+    let hard = rows(data, "cover/hard.tsv")?;
+    let airline = rows(data, "cover/airline/expected.tsv")?;
     let cases = (hard
         .iter()
         .filter(|row| row[3] == "none")
@@ -56,10 +56,8 @@ pub fn run(checker: &Path, data: &Path, scratch: &Path) -> Result<()> {
     println!(
         "| problem | plain, s | with a proof, s | ratio | MB | check, s |\n| --- | ---: | ---: | ---: | ---: | ---: |"
     );
-    let ([problem, formula, proof], mut logs) = (
-        ["dlx", "opb", "pbp"].map(|name| scratch.join(name)),
-        Vec::new(),
-    );
+    let [problem, formula, proof] = ["dlx", "opb", "pbp"].map(|name| scratch.join(name));
+    let mut logs = Vec::new();
     for (verb, name, text) in cases.collect::<Result<Vec<_>>>()? {
         fs::write(&problem, text)?;
         let dlx = |words: &str| {
@@ -79,7 +77,8 @@ pub fn run(checker: &Path, data: &Path, scratch: &Path) -> Result<()> {
             verdict.contains("s VERIFIED") && !verdict.contains("NO CONCLUSION"),
             "on {name}: {verdict}"
         );
-        let (ratio, size) = (proving / plain, proof.metadata()?.len() as f64 / 1e6);
+        let ratio = proving / plain;
+        let size = proof.metadata()?.len() as f64 / 1e6;
         println!("| {name} | {plain:.3} | {proving:.3} | {ratio:.1} | {size:.2} | {checking:.2} |");
         logs.push(ratio.ln());
     }

@@ -308,10 +308,8 @@ impl Files<'_> {
                 .skip(1)
             {
                 let row = Vec::from_iter(row.split('\t'));
-                let (file, seconds) = (
-                    directory.join(row[0]),
-                    row.get(3).and_then(|seconds| seconds.parse::<u32>().ok()),
-                );
+                let file = directory.join(row[0]);
+                let seconds = row.get(3).and_then(|seconds| seconds.parse::<u32>().ok());
                 let problem = dlx_solver::format::read(&fs::read(&file)?[..])?.into_problem();
                 let has_multiples = problem.items().any(|item| {
                     problem
@@ -355,7 +353,8 @@ impl Files<'_> {
         let puzzles = sudominoku::parse(&fs::read(&file)?[..])
             .map(|puzzle| Ok(puzzle?.to_string()))
             .collect::<Result<Vec<String>>>()?;
-        let (count, puzzles) = (puzzles.len(), self.write("sparse.in", &puzzles.concat())?);
+        let count = puzzles.len();
+        let puzzles = self.write("sparse.in", &puzzles.concat())?;
         let export = |number: usize| {
             let rows = output_of(
                 Command::new(DLX)

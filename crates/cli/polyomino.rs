@@ -248,8 +248,8 @@ impl Setup {
         } else {
             puzzle
         };
-        let ((needed, cells), (least, most)) =
-            (puzzle.room().into_inner(), puzzle.area().into_inner());
+        let (needed, cells) = puzzle.room().into_inner();
+        let (least, most) = puzzle.area().into_inner();
         if cells < least {
             diagnostic::warn(&format!(
                 "the board has {cells} cells to cover, but the pieces cover at least {least}"
@@ -265,13 +265,14 @@ impl Setup {
 
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
-        let (mut family, by) = (Polyominoes::default(), |distinct: Distinct| {
+        let mut family = Polyominoes::default();
+        let by = |distinct: Distinct| {
             if distinct.distinct {
                 By::Symmetry
             } else {
                 By::Tilings
             }
-        });
+        };
         match self {
             Self::Solve {
                 setup,
@@ -281,11 +282,9 @@ impl Verb {
                 out,
             } => Run::with(&search, &out.to, &setup.inputs(), |run| {
                 out.warn_of_extension();
-                (family.by, family.svg, family.colour) = (
-                    by(distinct),
-                    out.format == SolveFormat::Svg,
-                    run.output.takes_colour(),
-                );
+                family.by = by(distinct);
+                family.svg = out.format == SolveFormat::Svg;
+                family.colour = run.output.takes_colour();
                 ensure!(
                     !family.svg || listing.most() == 1,
                     "an SVG picture holds one tiling: leave out --all and --limit, and vary --seed for others"

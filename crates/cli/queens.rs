@@ -123,10 +123,8 @@ impl Start {
         let Input { origin, text } = Input::open(path)?;
         let board =
             dlx_queens::parse(text).map_err(|error| diagnostic::located(&origin, error, None))?;
-        let (drawn, asked) = (
-            board.puzzle().size(),
-            self.size.puzzle.unwrap_or(board.puzzle()).size(),
-        );
+        let drawn = board.puzzle().size();
+        let asked = self.size.puzzle.unwrap_or(board.puzzle()).size();
         ensure!(
             drawn == asked,
             "N is {asked}, but the board in {} is {drawn}x{drawn}",
@@ -138,7 +136,8 @@ impl Start {
 
 impl Verb {
     pub fn run(self) -> Result<Outcome> {
-        let (family, classes) = (&Queens::default(), &DistinctQueens::default());
+        let family = &Queens::default();
+        let classes = &DistinctQueens::default();
         match self {
             Self::Solve {
                 start,

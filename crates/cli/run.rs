@@ -33,13 +33,13 @@ impl Run {
         inputs: &[&Path],
         verb: impl FnOnce(&mut Self) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let (output, started, mut setup) = (to.open(inputs)?, Instant::now(), Setup::default());
-        (setup.textbook, setup.timeout) =
-            (search.engine == EngineArg::Backtrack, search.effort.timeout);
-        (setup.cancel, setup.effort) = (
-            signals::cancel_flag(),
-            search.effort.stats.then(Arc::default),
-        );
+        let output = to.open(inputs)?;
+        let started = Instant::now();
+        let mut setup = Setup::default();
+        setup.textbook = search.engine == EngineArg::Backtrack;
+        setup.timeout = search.effort.timeout;
+        setup.cancel = signals::cancel_flag();
+        setup.effort = search.effort.stats.then(Arc::default);
         setup.solver.set_engine(match search.engine {
             EngineArg::Links => Engine::Links,
             EngineArg::Bits => Engine::Bits,
@@ -116,7 +116,8 @@ pub fn within<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Stop> {
     const MOMENT: Duration = Duration::from_millis(100);
-    let ((sender, receiver), work) = (mpsc::channel(), Arc::new(Mutex::new(Some(work))));
+    let (sender, receiver) = mpsc::channel();
+    let work = Arc::new(Mutex::new(Some(work)));
     let run = move || {
         let work = work.lock().unwrap_or_else(PoisonError::into_inner).take();
         work.into_iter().for_each(|work| _ = sender.send(work()));

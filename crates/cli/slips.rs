@@ -31,7 +31,9 @@ pub fn explain(mut error: clap::Error, cli: &clap::Command) -> clap::Error {
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
     let has_verb = |problem: &clap::Command, verb: &str| problem.find_subcommand(verb).is_some();
-    let (mut problem, mut verb, mut rest) = (None, None, Vec::new());
+    let mut problem = None;
+    let mut verb = None;
+    let mut rest = Vec::new();
     for word in &words {
         if problem.is_none() && cli.find_subcommand(word).is_some() {
             problem = Some(word.as_str());

@@ -24,7 +24,8 @@ fn readings() -> impl Iterator<Item = Reading> {
         .chain([(Syntax::Matrix, true)])
         .map(|(syntax, amounts)| {
             let mut reading = Reading::default();
-            (reading.syntax, reading.amounts) = (Some(syntax), amounts);
+            reading.syntax = Some(syntax);
+            reading.amounts = amounts;
             reading.at_most = amounts.then(|| "a".to_owned());
             reading
         })

@@ -60,7 +60,8 @@ fn explain_gives_the_shortage() {
             .pipe("cover explain --format json", short_rota())
             .ended(1, ""),
     )[0];
-    let (argument, items) = (&record["argument"], record["items"].as_array().unwrap());
+    let argument = &record["argument"];
+    let items = record["items"].as_array().unwrap();
     assert_eq!(
         json!([
             record["minimal"],
@@ -75,7 +76,8 @@ fn explain_gives_the_shortage() {
 
 #[test]
 fn explain_gives_a_remainder_that_needs_every_place_filled() {
-    let (sandbox, text) = (Sandbox::new(), langford(21).replacen("s0 ", "| s0 ", 1));
+    let sandbox = Sandbox::new();
+    let text = langford(21).replacen("s0 ", "| s0 ", 1);
     let record = &json_lines(
         &sandbox
             .pipe("cover explain --format json", &text)
@@ -163,8 +165,8 @@ fn a_gap_stops_early_with_a_true_bound() {
             record["proved"] == true,
         )
     };
-    let (([least, best], proved), ([bound, cost], is_proved)) =
-        (numbers("--gap 0"), numbers("--gap 20%"));
+    let ([least, best], proved) = numbers("--gap 0");
+    let ([bound, cost], is_proved) = numbers("--gap 20%");
     assert!(
         proved
             && least == best

@@ -6,7 +6,8 @@ use crate::{Sandbox, json_lines, langford, officers, sorted_lines};
 
 #[test]
 fn solutions_are_printed_as_they_were_written() {
-    let (sandbox, text) = (Sandbox::new(), "a b | x\nb   x:red |2\n a x:red\nb\tx a\n");
+    let sandbox = Sandbox::new();
+    let text = "a b | x\nb   x:red |2\n a x:red\nb\tx a\n";
     assert_eq!(
         sandbox.pipe("cover solve --all --threads 1", text).ok(),
         "b\tx a\n\nb   x:red |2\na x:red\n"
@@ -33,7 +34,8 @@ fn solutions_are_printed_as_they_were_written() {
 
 #[test]
 fn threads_and_priorities_change_only_the_order() {
-    let (sandbox, text) = (Sandbox::new(), langford(11));
+    let sandbox = Sandbox::new();
+    let text = langford(11);
     let expected = sandbox
         .pipe("cover solve --all --format json --threads 1", &text)
         .ok();
@@ -98,7 +100,8 @@ fn a_bad_file_prints_nothing_and_a_doubtful_one_warns() {
 
 #[test]
 fn a_time_out_is_never_an_answer() {
-    let (sandbox, text) = (Sandbox::new(), officers());
+    let sandbox = Sandbox::new();
+    let text = officers();
     for (verb, out) in [
         ("count", "unknown\n"),
         ("count --method memo", "unknown\n"),
@@ -188,7 +191,8 @@ fn an_estimate_says_when_a_tree_is_beyond_it() {
 
 #[test]
 fn a_trace_shows_each_step_beside_the_solutions() {
-    let (sandbox, text) = (Sandbox::new(), "a b | x\na b\na x:red\nb x:blue\n");
+    let sandbox = Sandbox::new();
+    let text = "a b | x\na b\na x:red\nb x:blue\n";
     let traced = sandbox.pipe("cover solve --trace --all", text);
     let steps = "\
 choose a: it has 2 options left, and no item has fewer to spare

@@ -28,7 +28,9 @@ fn shell(sandbox: &Sandbox, command: &str) -> (Option<i32>, String) {
 /// Runs the blocks of a page that are in this language, and gives the number of their commands. In those, `$ ` starts a command and the
 /// rest is its output, where `...` stands for any lines and `[..]` for any part of one. A `text` block with a name is a file.
 fn run_blocks(page: &Path, language: &str) -> usize {
-    let (text, sandbox, mut commands) = (fs::read_to_string(page).unwrap(), Sandbox::new(), 0);
+    let text = fs::read_to_string(page).unwrap();
+    let sandbox = Sandbox::new();
+    let mut commands = 0;
     for (name, rest) in text
         .split("```text ")
         .skip(1)
@@ -81,7 +83,8 @@ fn the_verdicts_on_proofs_are_the_checkers() {
 
 #[test]
 fn every_help_has_an_example_that_works() {
-    let (sandbox, mut pending) = (Sandbox::new(), vec!["dlx".to_owned()]);
+    let sandbox = Sandbox::new();
+    let mut pending = vec!["dlx".to_owned()];
     let prepare = "dlx cover split examples/rota.dlx --jobs 4 --dir jobs && for job in jobs/*.job; do dlx cover count $job --format json -o ${job%.job}.result; done";
     assert_eq!(shell(&sandbox, prepare).0, Some(0));
     while let Some(command) = pending.pop() {

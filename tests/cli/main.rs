@@ -96,10 +96,8 @@ impl Sandbox {
     }
 
     fn pipe(&self, arguments: &str, input: impl AsRef<[u8]>) -> Outcome {
-        let (mut child, input) = (
-            self.command(arguments).spawn().unwrap(),
-            input.as_ref().to_vec(),
-        );
+        let mut child = self.command(arguments).spawn().unwrap();
+        let input = input.as_ref().to_vec();
         let mut stdin = child.stdin.take().unwrap();
         // A command may end without reading all of its input.
         std::thread::spawn(move || stdin.write_all(&input));

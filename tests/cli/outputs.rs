@@ -30,7 +30,8 @@ fn names(sandbox: &Sandbox) -> Vec<String> {
 
 #[test]
 fn an_input_is_never_written() {
-    let (sandbox, text) = (Sandbox::new(), langford(4));
+    let sandbox = Sandbox::new();
+    let text = langford(4);
     sandbox.write("p", &text);
     sandbox.write("q.partial", &text);
     symlink("p", sandbox.path().join("link")).unwrap();

@@ -51,7 +51,8 @@ fn a_soft_bound_is_paid_for_and_shown() {
 
 #[test]
 fn sums_do_not_wrap() {
-    let (sandbox, most) = (Sandbox::new(), u32::MAX);
+    let sandbox = Sandbox::new();
+    let most = u32::MAX;
     let twice = |bounds: &str| format!("{bounds}\n{most}|a\n{most}|a\n");
     assert_eq!(
         sandbox
@@ -91,10 +92,8 @@ fn a_sheet_has_bounds_and_amounts() {
         best("--costs minutes --at-least need", TESTS)["options"],
         json!([2, 3])
     );
-    let (sandbox, hours) = (
-        Sandbox::new(),
-        ",mon,hours\nann,1,8\nbob,1,6\ncy,0,10\nleast,1,14\nmost,,16\n",
-    );
+    let sandbox = Sandbox::new();
+    let hours = ",mon,hours\nann,1,8\nbob,1,6\ncy,0,10\nleast,1,14\nmost,,16\n";
     assert_eq!(
         sandbox
             .pipe(
@@ -136,10 +135,8 @@ fn a_sheet_has_bounds_and_amounts() {
 
 #[test]
 fn an_assignment_gives_each_row_a_column() {
-    let (sandbox, flags) = (
-        Sandbox::new(),
-        "cover cheapest --input assignment --at-most places --maximize",
-    );
+    let sandbox = Sandbox::new();
+    let flags = "cover cheapest --input assignment --at-most places --maximize";
     assert_eq!(
         sandbox.pipe(flags, WISHES).ok(),
         "| cost 10,0\nAda;chess;5\nBen;chess;3\nCleo;drama;2\n"
@@ -191,10 +188,8 @@ fn a_table_of_numbers_is_not_misread_in_silence() {
 
 #[test]
 fn the_or_librarys_two_forms_agree() {
-    let (rows, columns) = (
-        "3 4\n2 3 4\n1\n2 1 3\n2 1 2 3 2\n3 4\n",
-        "3 4\n2 2 1 2\n3 2 2 3\n4 2 1 3\n1 1 3\n",
-    );
+    let rows = "3 4\n2 3 4\n1\n2 1 3\n2 1 2 3 2\n3 4\n";
+    let columns = "3 4\n2 2 1 2\n3 2 2 3\n4 2 1 3\n1 1 3\n";
     assert_eq!(
         best("--input orlib", rows),
         best("--input orlib-columns", columns)
@@ -420,7 +415,8 @@ fn a_start_survives_changes_to_the_problem() {
 
 #[test]
 fn an_overstaffed_ward_is_explained_in_a_screenful() {
-    let (mut text, mut options) = (String::new(), String::new());
+    let mut text = String::new();
+    let mut options = String::new();
     text.extend(
         (0..28)
             .map(|day| format!("3|day{day} "))

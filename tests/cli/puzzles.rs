@@ -125,7 +125,8 @@ fn grids_tilings_and_the_exported_problem_agree() {
                 .ok(),
         )
     };
-    let (grids, tilings) = (all(""), all(" --tilings"));
+    let grids = all("");
+    let tilings = all(" --tilings");
     assert!(
         grids.len() == 1
             && tilings.len() == 2
@@ -264,10 +265,8 @@ fn a_file_from_windows_reads_as_a_clean_one() {
         ("cover", "rota.dlx"),
         ("cover", "matrix.csv"),
     ] {
-        let (command, text) = (
-            format!("{command} solve --threads 1"),
-            sandbox.read(&format!("examples/{file}")),
-        );
+        let command = format!("{command} solve --threads 1");
+        let text = sandbox.read(&format!("examples/{file}"));
         let utf16: Vec<u8> = format!("\u{FEFF}{text}")
             .replace('\n', "\r\n")
             .encode_utf16()
@@ -322,10 +321,8 @@ fn a_closed_pipe_ends_the_run_quietly() {
 fn an_answer_does_not_wait_for_the_end_of_the_input() {
     let sandbox = Sandbox::new();
     let mut child = sandbox.command("sudominoku solve").spawn().unwrap();
-    let (mut input, mut lines) = (
-        child.stdin.take().unwrap(),
-        BufReader::new(child.stdout.take().unwrap()).lines(),
-    );
+    let mut input = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     for number in 1..=3 {
         input.write_all(UNSOLVABLE.as_bytes()).unwrap();
         assert_eq!(
@@ -473,10 +470,8 @@ fn variants_reach_json_and_export() {
 
 #[test]
 fn a_killer_that_cannot_add_up_says_so() {
-    let (sandbox, said) = (
-        Sandbox::new(),
-        "they put 406 in the grid, where the digits make 405",
-    );
+    let sandbox = Sandbox::new();
+    let said = "they put 406 in the grid, where the digits make 405";
     let cages = sandbox.read("examples/cages.txt").replace("a=12", "a=13");
     assert_eq!(
         sandbox

@@ -145,13 +145,15 @@ fn sudoku() {
         .into_iter()
         .chain(["17-clue", "top1465", "hardest-1106"].map(|name| format!("sudoku/{name}.txt")))
     {
-        let (text, out) = (read(&file), run("sudoku solve --format line", &file).ok());
+        let text = read(&file);
+        let out = run("sudoku solve --format line", &file).ok();
         let grids = |text: &str| {
             dlx_sudoku::parse(text.as_bytes(), None)
                 .map(|entry| entry.unwrap().puzzle)
                 .collect::<Vec<_>>()
         };
-        let (puzzles, solutions) = (grids(&text), grids(&out));
+        let puzzles = grids(&text);
+        let solutions = grids(&out);
         assert!(
             puzzles.len() == solutions.len()
                 && puzzles
@@ -270,11 +272,12 @@ fn check_against(outcome: &Outcome, known: &str, is_proved: bool, sign: i64) {
 #[ignore = "needs DLX_DATA"]
 fn plans() {
     for row in rows("cover/planning.tsv") {
-        let (sandbox, tool) = (Sandbox::new(), |name| {
+        let sandbox = Sandbox::new();
+        let tool = |name| {
             let mut command = std::process::Command::new("python3");
             command.arg(data(&format!("../tools/{name}")));
             command
-        });
+        };
         sandbox.write(
             "plan.dlx",
             tool("make-hard")

@@ -230,10 +230,12 @@ fn a_column_that_is_no_thing_is_asked_about() {
 
 #[test]
 fn ordinary_sheets_raise_no_doubt() {
-    let (sandbox, mut random) = (Sandbox::new(), ChaCha8Rng::seed_from_u64(1));
+    let sandbox = Sandbox::new();
+    let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut refused = 0;
     for round in 0..200 {
-        let (people, things) = (random.random_range(2..=8), random.random_range(2..=6));
+        let people = random.random_range(2..=8);
+        let things = random.random_range(2..=6);
         let is_numbered = round % 2 == 0;
         let name = |at: usize| {
             if is_numbered {

@@ -47,10 +47,8 @@ fn a_file_name_that_promises_another_format_is_warned_of() {
 
 #[test]
 fn a_lone_grid_answers_the_puzzle_that_is_asked_for() {
-    let (sandbox, check) = (
-        Sandbox::new(),
-        "sudominoku check examples/puzzles.txt --puzzle 2 --answer -",
-    );
+    let sandbox = Sandbox::new();
+    let check = "sudominoku check examples/puzzles.txt --puzzle 2 --answer -";
     let solved = sandbox
         .run("sudominoku solve examples/puzzles.txt --puzzle 2")
         .ok();

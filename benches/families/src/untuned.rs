@@ -76,16 +76,13 @@ pub fn knapsack(things: usize, limits: usize) -> String {
 
 /// Masts of three ranges at random places, of which two must reach each square of a map.
 pub fn masts(side: i32, places: usize) -> String {
-    let (mut random, squares) = (ChaCha8Rng::seed_from_u64(1), || {
-        (0..side * side).map(|at| (at / side, at % side))
-    });
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let squares = || (0..side * side).map(|at| (at / side, at % side));
     let mut text = String::from_iter(squares().map(|(x, y)| format!("2:|s{x}.{y} "))) + "|";
     text.extend((0..places).map(|place| format!(" p{place}")));
     for place in 0..places {
-        let ([u, v], rent) = (
-            [(); 2].map(|()| random.random_range(0..side)),
-            random.random_range(10..30),
-        );
+        let [u, v] = [(); 2].map(|()| random.random_range(0..side));
+        let rent = random.random_range(10..30);
         for range in 2..5 {
             _ = write!(text, "\np{place} |{}", rent + range * range);
             let reached =
@@ -98,7 +95,8 @@ pub fn masts(side: i32, places: usize) -> String {
 
 /// Exams in slots with so many seats. A class has four exams, which must not clash, and pays for each second one on a day of two slots.
 pub fn exams(exams: usize, classes: usize, slots: usize) -> String {
-    let (mut random, mut sitting) = (ChaCha8Rng::seed_from_u64(1), vec![Vec::new(); exams]);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut sitting = vec![Vec::new(); exams];
     for class in 0..classes {
         rand::seq::index::sample(&mut random, exams, 4)
             .into_iter()

@@ -79,7 +79,8 @@ impl<R: BufRead> Parser<R> {
 
     /// Whether a line after a full board is a title for the next, and not a row too many.
     fn at_title(&self) -> bool {
-        let (text, mut words) = (self.lines.text(), words(self.lines.text()));
+        let text = self.lines.text();
+        let mut words = words(self.lines.text());
         words.clone().any(|word| word.len() > 1) && words.nth(1).is_some()
             || !text.contains(char::is_alphanumeric)
     }
@@ -110,7 +111,8 @@ impl<R: BufRead> Parser<R> {
         let size: Vec<usize> = words(self.lines.text())
             .map(|word| word.parse().unwrap_or(0))
             .collect();
-        let (mut rows, mut fault) = (Vec::new(), None);
+        let mut rows = Vec::new();
+        let mut fault = None;
         while !self.held && self.lines.advance()? {
             self.held = self.at_size();
             let between_boards = size.first() == Some(&rows.len()) && self.at_title();

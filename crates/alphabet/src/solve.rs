@@ -56,7 +56,8 @@ impl Search<'_> {
         if before >= self.best.len() {
             self.best = self.path[..=before].to_vec();
         }
-        let (start, mut bound) = (self.watch.nodes(), None);
+        let start = self.watch.nodes();
+        let mut bound = None;
         for next in neighbours(cell) {
             if self.corner[next] & used != 0 || self.is_repeat(next, used) {
                 continue;
@@ -89,7 +90,8 @@ impl Search<'_> {
         let mut seen = [false; STRIDE * STRIDE];
         let mut queue = [0_u16; REACH * REACH];
         queue[0] = from as u16;
-        let (mut ring, mut letters) = (0..1, 0);
+        let mut ring = 0..1;
+        let mut letters = 0;
         for _ in 0..steps_left {
             let mut end = ring.end;
             for at in ring.clone() {

@@ -15,7 +15,9 @@ fn pruning_never_changes_the_length() {
     };
     let mut pruned_more = 0;
     for round in 0..400 {
-        let (rows, columns, letters) = (1 + below(9), 1 + below(30), 2 + below(18));
+        let rows = 1 + below(9);
+        let columns = 1 + below(30);
+        let letters = 2 + below(18);
         // Half of the boards are noisy diagonals, on which many paths reach the same state.
         let mut letter = |row, column| {
             if round % 2 == 0 || below(8) == 0 {
@@ -31,15 +33,11 @@ fn pruning_never_changes_the_length() {
                     .collect()
             })
             .collect();
-        let (puzzle, mut fast, mut slow) = (
-            Puzzle::new(&rows).unwrap(),
-            Watch::default(),
-            Watch::default(),
-        );
-        let (path, textbook) = (
-            puzzle.solve(&mut fast).unwrap(),
-            backtrack::solve(&puzzle, &mut slow).unwrap(),
-        );
+        let puzzle = Puzzle::new(&rows).unwrap();
+        let mut fast = Watch::default();
+        let mut slow = Watch::default();
+        let path = puzzle.solve(&mut fast).unwrap();
+        let textbook = backtrack::solve(&puzzle, &mut slow).unwrap();
         assert_eq!(
             (puzzle.verify(&path), path.cells().len()),
             (Ok(()), textbook.cells().len()),

@@ -106,7 +106,8 @@ impl Bits {
         if frames.is_empty() {
             frames.push(Frame::default());
         }
-        let (frame, places) = (&mut frames[0], &mut self.item_places);
+        let frame = &mut frames[0];
+        let places = &mut self.item_places;
         dispatch!(tuning.level, simd => root::load(simd, problem, order, tuning, frame, clashes, places));
         self.option_places.resize(problem.option_count(), 0);
         for (&option, place) in order.iter().zip(0..) {
@@ -275,7 +276,8 @@ impl Steps for Bits {
             return Some(Subtree::Paused);
         }
         self.save();
-        let (depth, chosen) = (self.marks.len(), self.chosen().len());
+        let depth = self.marks.len();
+        let chosen = self.chosen().len();
         let end = self.trials.run(&mut self.search, depth, descent, |search| {
             let Frame { table, stack, .. } = &mut search.frames[0];
             stack.duplicate(table.sizes(), depth - 1);

@@ -33,7 +33,8 @@ pub struct Worth {
 impl Worth {
     pub fn pricing(&self) -> Pricing {
         let mut pricing = Pricing::default();
-        (pricing.maximise, pricing.unit_costs) = (self.maximize, self.unit_costs);
+        pricing.maximise = self.maximize;
+        pricing.unit_costs = self.unit_costs;
         pricing
     }
 }
@@ -95,7 +96,8 @@ pub fn cheapest(query: &Query<Layout>, wanted: &Wanted, proof: &Proof) -> Result
         let Input { origin, text } = Input::open(path)?;
         let start =
             read_to_string(text.whole()).with_context(|| format!("cannot read {}", origin.name))?;
-        (pricing.start, pricing.change_cost) = (Some(start), wanted.change_cost);
+        pricing.start = Some(start);
+        pricing.change_cost = wanted.change_cost;
     }
     // The start has been read by now, so the output may take its place.
     let needs = Needs {
@@ -121,7 +123,8 @@ fn answer(
     proof: &mut ProofFile,
 ) -> Result<Outcome> {
     let (mut optimisation, warnings) = pricing.apply(&mut task.document)?;
-    let (document, amount) = (&task.document, task.document.value_format());
+    let document = &task.document;
+    let amount = task.document.value_format();
     warnings
         .iter()
         .for_each(|warning| diagnostic::warn(&warning.text));

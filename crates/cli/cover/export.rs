@@ -38,11 +38,9 @@ pub struct Export {
 
 impl Export {
     pub fn run(&self) -> Result<Outcome> {
-        let (mut output, mut task, pricing) = (
-            self.to.open(&self.source.files())?,
-            self.source.load(None, false)?,
-            self.worth.pricing(),
-        );
+        let mut output = self.to.open(&self.source.files())?;
+        let mut task = self.source.load(None, false)?;
+        let pricing = self.worth.pricing();
         let (_, warnings) = pricing.apply(&mut task.document)?;
         warnings
             .iter()
@@ -66,7 +64,8 @@ impl Export {
             Format::Opb => Target::Opb,
         };
         let mut export = document.export();
-        (export.assumptions, export.is_maximised) = (part.clone(), pricing.is_maximising(document));
+        export.assumptions = part.clone();
+        export.is_maximised = pricing.is_maximising(document);
         let mut buffer = BufWriter::with_capacity(1 << 16, &mut output);
         match export.write(&mut buffer, format) {
             Err(cause) if cause.kind() == ErrorKind::InvalidInput => Err(anyhow!(

@@ -69,11 +69,9 @@ impl<F: Choice> Query<F> {
         };
         Run::with(&self.search, to, &self.inputs(), |run| {
             ensure!(!run.setup.textbook, Error::NoTextbook);
-            let (mut worker, source, saved) = (
-                run.setup.worker(),
-                self.source.clone(),
-                needs.saved.cloned(),
-            );
+            let mut worker = run.setup.worker();
+            let source = self.source.clone();
+            let saved = needs.saved.cloned();
             // A small file is read sooner than a thread is started.
             let is_small = self.inputs().into_iter().all(is_small);
             let takes_cases = needs.takes_cases;

@@ -74,10 +74,8 @@ pub fn solve(
     layout: Layout,
     proof: &mut ProofFile,
 ) -> Result<Outcome> {
-    let (solver, printer) = (
-        solver.set_seed(listing.seed),
-        Printer::new(&task.document, output, layout, false)?,
-    );
+    let solver = solver.set_seed(listing.seed);
+    let printer = Printer::new(&task.document, output, layout, false)?;
     let (found, end) = if listing.most() > 1 {
         let end = list(solver, task.scope(), &printer, listing.most());
         (solver.stats().solutions.min(listing.most()), end.map(drop))
@@ -124,7 +122,8 @@ pub fn distinct(
     layout: Layout,
 ) -> Result<Outcome> {
     let printer = Printer::new(&task.document, output, layout, false)?;
-    let (mut buffer, mut found) = (printer.buffer(), 0);
+    let mut buffer = printer.buffer();
+    let mut found = 0;
     let end = for_each_class(task, solver.set_seed(listing.seed), |class| {
         found += 1;
         buffer.write(&Solution::of_class(class), "")?;
@@ -149,14 +148,12 @@ pub fn resumably(query: &Query<Layout>, listing: &Listing, plan: &Plan) -> Resul
         .filter(|path| !output::is_stream(path) && listing.most() == u64::MAX);
     let target = target
         .context("--checkpoint needs --all, without --limit, and --output with an ordinary file")?;
-    let (layout, needs) = (
-        query.out.format,
-        Needs {
-            own_output: true,
-            saved: plan.saved.as_ref(),
-            ..Needs::default()
-        },
-    );
+    let layout = query.out.format;
+    let needs = Needs {
+        own_output: true,
+        saved: plan.saved.as_ref(),
+        ..Needs::default()
+    };
     query.answer_with(&needs, |Context { task, solver, .. }| {
         layout.check(&task.document)?;
         let mut state = plan.resume(
@@ -197,7 +194,8 @@ pub fn sample(
     seed: u64,
     layout: Layout,
 ) -> Result<Outcome> {
-    let (printer, mut found) = (Printer::new(&task.document, output, layout, false)?, 0);
+    let printer = Printer::new(&task.document, output, layout, false)?;
+    let mut found = 0;
     let end = solver.sample(task.scope(), seed).and_then(|samples| {
         let mut buffer = printer.buffer();
         for (_, options) in (0..count).zip(samples) {

@@ -68,10 +68,8 @@ pub fn split(
     // What another split has left would be overwritten, or be taken for the work of this one.
     let owns = split.owns();
     for path in files_in(dir)? {
-        let (is_ours, name) = (
-            read_stored(&path).and_then(|line| owns(&line)),
-            path.display(),
-        );
+        let is_ours = read_stored(&path).and_then(|line| owns(&line));
+        let name = path.display();
         ensure!(
             !is_job(&path) || is_ours == Some(true),
             "{name} is not a job of this split: remove the old jobs, or choose another --dir"
@@ -99,8 +97,9 @@ pub fn split(
 
 pub fn merge(paths: &[PathBuf], out: &Out) -> Result<Outcome> {
     let paths = input::or_standard(paths);
-    let (mut output, mut results, mut checked) =
-        (out.to.open(&paths)?, Vec::new(), BTreeSet::new());
+    let mut output = out.to.open(&paths)?;
+    let mut results = Vec::new();
+    let mut checked = BTreeSet::new();
     for path in paths {
         let Input { origin, text } = Input::open(path)?;
         for result in

@@ -30,7 +30,9 @@ pub fn solve(query: &Query<Layout>, listing: &Listing) -> Result<Outcome> {
          }| {
             progress::clear();
             let printer = Printer::new(&task.document, output, query.out.format, false)?;
-            let (mut depth, mut found, mut written) = (0, 0, Ok(()));
+            let mut depth = 0;
+            let mut found = 0;
+            let mut written = Ok(());
             let end = solver.set_seed(listing.seed).trace(task.scope(), |event| {
                 depth -= usize::from(matches!(event, Event::Retract { .. }));
                 let line =

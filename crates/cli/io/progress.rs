@@ -140,7 +140,8 @@ impl State {
                 );
                 let rate = now.nodes.saturating_sub(first.nodes) as f64 / seconds / 1e6;
                 bar.set_position((now.fraction * STEPS as f64) as u64);
-                let (percent, solutions) = (100.0 * now.fraction, HumanCount(now.solutions));
+                let percent = 100.0 * now.fraction;
+                let solutions = HumanCount(now.solutions);
                 (
                     "{bar:14} {wide_msg}",
                     format!(

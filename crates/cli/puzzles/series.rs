@@ -48,7 +48,8 @@ impl Series {
         write: impl Fn(&mut Page<'_, '_>, usize, &P) -> std::io::Result<()> + Sync,
         end: &str,
     ) -> Result<Outcome> {
-        let (seed, first_failure) = (self.seed.get(), AtomicU64::new(u64::MAX));
+        let seed = self.seed.get();
+        let first_failure = AtomicU64::new(u64::MAX);
         let prepare = |worker: &mut Worker, tasks: &mut [(u64, Option<P>)]| {
             worker.next_puzzles(tasks.len());
             let indices = Vec::from_iter(tasks.iter().map(|(index, _)| *index));

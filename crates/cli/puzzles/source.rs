@@ -142,10 +142,8 @@ impl<'a, P: Send + 'a> Source<'a, P> {
     /// Whether there is just one task. It may have to wait for a second.
     pub fn is_single(&mut self) -> bool {
         let start: Vec<_> = self.tasks.by_ref().take(2).collect();
-        let (single, rest) = (
-            start.len() < 2,
-            std::mem::replace(&mut self.tasks, Box::new(std::iter::empty())),
-        );
+        let single = start.len() < 2;
+        let rest = std::mem::replace(&mut self.tasks, Box::new(std::iter::empty()));
         self.tasks = if single {
             Box::new(start.into_iter())
         } else {

@@ -30,15 +30,13 @@ pub fn solve<'a, F: Family<Puzzle: Send, Solution: Send>>(
     listing: &Listing,
     json: bool,
 ) -> Result<Outcome> {
-    let (style, several) = (
-        if F::HEADINGS {
-            Style::Headed
-        } else {
-            Style::Bare
-        }
-        .or_json(json),
-        listing.most() > 1,
-    );
+    let style = if F::HEADINGS {
+        Style::Headed
+    } else {
+        Style::Bare
+    }
+    .or_json(json);
+    let several = listing.most() > 1;
     let source = if json || F::HEADINGS {
         source
     } else {
@@ -95,14 +93,12 @@ pub fn count<F: Family<Puzzle: Send + 'static, Solution: Send>>(
     counting: &Counting,
     json: bool,
 ) -> Result<Outcome> {
-    let (style, each) = (
-        Style::Bare.or_json(json),
-        if run.threads > 1 && source.is_single() {
-            run.threads
-        } else {
-            1
-        },
-    );
+    let style = Style::Bare.or_json(json);
+    let each = if run.threads > 1 && source.is_single() {
+        run.threads
+    } else {
+        1
+    };
     counting.configure(run.setup.solver.set_threads(each), run.threads / each);
     ask_each_puzzle(
         family,
@@ -116,8 +112,8 @@ pub fn count<F: Family<Puzzle: Send + 'static, Solution: Send>>(
                 Ok(record) if json => json_line(page, &record)?,
                 Ok(record) => writeln!(page, "{}", record.details.count)?,
                 Err(error) => {
-                    let (stop, covers) =
-                        (error.into_stop()?, runner.worker.solver.stats().solutions);
+                    let stop = error.into_stop()?;
+                    let covers = runner.worker.solver.stats().solutions;
                     if covers > 0 && runner.seen == 0 {
                         page.note(&format!(
                             "puzzle {number}: partial result: the search had visited {covers} exact covers\n"

@@ -19,7 +19,8 @@ pub fn judge(run: &mut Run, files: &Files, path: &Path, json: bool) -> Result<Ou
         bail!("the puzzles and the answers cannot both come from standard input");
     }
     let Input { origin, text } = Input::open(path)?;
-    let (name, mut rest) = (origin.name, sudominoku::parse_answers(text));
+    let name = origin.name;
+    let mut rest = sudominoku::parse_answers(text);
     // A lone answer with no heading is to the one puzzle that was asked for.
     let mut firsts: Vec<_> = rest.by_ref().take(2).collect();
     if let (Some(number), [Ok(lone @ Answer { headed: false, .. })]) =
@@ -59,7 +60,8 @@ pub fn judge(run: &mut Run, files: &Files, path: &Path, json: bool) -> Result<Ou
         tasks: Box::new(tasks),
         interactive: source.interactive,
     };
-    let (plain, style) = (Sudominoku::default(), Style::Labelled.or_json(json));
+    let plain = Sudominoku::default();
+    let style = Style::Labelled.or_json(json);
     let outcome = for_each_puzzle(
         run,
         source,

@@ -44,10 +44,8 @@ fn read_progress(path: &Path) -> Result<Progress> {
 
 impl Hint {
     pub fn run(self) -> Result<Outcome> {
-        let (family, style) = (
-            Sudominoku::default(),
-            Style::Headed.or_json(self.out.is_json()),
-        );
+        let family = Sudominoku::default();
+        let style = Style::Headed.or_json(self.out.is_json());
         let inputs = Vec::from_iter(
             self.files
                 .paths()
@@ -55,10 +53,8 @@ impl Hint {
                 .chain(self.progress.as_deref()),
         );
         Run::with(&self.search, &self.out.to, &inputs, |run| {
-            let (mut source, progress) = (
-                Source::read(&self.files, sudominoku::parse),
-                self.progress.as_deref().map(read_progress).transpose()?,
-            );
+            let mut source = Source::read(&self.files, sudominoku::parse);
+            let progress = self.progress.as_deref().map(read_progress).transpose()?;
             if progress.is_some() {
                 let (number, puzzle) = source.only("a part-filled grid")?;
                 source = Source::numbered(number, puzzle);

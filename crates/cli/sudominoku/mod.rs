@@ -158,8 +158,8 @@ impl Verb {
                 out,
             } => Run::with(&search, &out.to, &files.paths(), |run| {
                 let mut family = tilings.family();
-                (family.drawn, family.colour) =
-                    (out.format == SolveFormat::Pretty, run.output.takes_colour());
+                family.drawn = out.format == SolveFormat::Pretty;
+                family.colour = run.output.takes_colour();
                 solve(
                     &family,
                     run,

@@ -249,10 +249,8 @@ pub fn clash_in_words(document: &Document, error: &Error) -> Option<String> {
     let named = options
         .iter()
         .map(|&option| format!("{option} (`{}`)", printable(document.option_text(option))));
-    let (named, item) = (
-        Vec::from_iter(named).join(" and "),
-        document.item_name(*item),
-    );
+    let named = Vec::from_iter(named).join(" and ");
+    let item = document.item_name(*item);
     Some(match options.len() {
         1 => {
             format!("the forced option {named} covers the item `{item}` more often than it allows")

@@ -99,10 +99,8 @@ pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
                 String::new()
             }
         };
-        let (count, text) = (
-            weighed.clone().count(),
-            listed(weighed.map(|it| (document.item_name(it.0), times(it.1)))),
-        );
+        let count = weighed.clone().count();
+        let text = listed(weighed.map(|it| (document.item_name(it.0), times(it.1))));
         (
             if count == 1 {
                 "This item".to_owned()
@@ -113,16 +111,14 @@ pub fn argument_in_words(document: &Document, argument: &Argument) -> String {
             text,
         )
     };
-    let (
-        (these, s, needy),
-        (those, _, limited),
-        Argument {
-            need,
-            room,
-            surplus,
-            ..
-        },
-    ) = (list(1), list(-1), argument);
+    let (these, s, needy) = list(1);
+    let (those, _, limited) = list(-1);
+    let Argument {
+        need,
+        room,
+        surplus,
+        ..
+    } = argument;
     let mut text = format!("{these} need{s} {need} in all:\n{needy}");
     text += argument.premise_in_words();
     if let Some(modulus) = argument.modulus {
@@ -213,8 +209,10 @@ pub fn items_in_words(
         .rfind(|&shown| lines(shown) <= room)
         .unwrap_or(0);
     for &item in items {
-        let (name, users) = (quoted(document.item_name(item)), &users[&item]);
-        let (need, colon) = (need(item), if shown > 0 { ":" } else { "" });
+        let name = quoted(document.item_name(item));
+        let users = &users[&item];
+        let need = need(item);
+        let colon = if shown > 0 { ":" } else { "" };
         let _ = match users.len() {
             0 => writeln!(text, "{name} needs {need}, and has no option"),
             1 => writeln!(text, "{name} needs {need}, and has one option{colon}"),

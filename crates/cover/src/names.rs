@@ -81,7 +81,8 @@ pub(crate) fn listed<'a>(names: impl IntoIterator<Item = (&'a str, String)>) -> 
                     .collect()
             }
         });
-    let (mut lines, mut shown) = (Vec::<String>::new(), 0);
+    let mut lines = Vec::<String>::new();
+    let mut shown = 0;
     for (phrase, count) in phrases {
         let has_room = lines.len() < MOST_LINES;
         match lines

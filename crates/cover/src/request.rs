@@ -100,7 +100,8 @@ impl Request {
         mut text: impl BufRead,
         saved: Option<&Checkpoint>,
     ) -> Result<(Task, Vec<Warning>), Error> {
-        let (mut start, mut warnings) = (Vec::new(), Vec::new());
+        let mut start = Vec::new();
+        let mut warnings = Vec::new();
         text.by_ref().take(HEAD).read_to_end(&mut start)?;
         let is_job = Task::is_stored(&String::from_utf8_lossy(&start));
         if is_job || saved.is_some() && !start.contains(&0) {

@@ -82,10 +82,8 @@ impl<'a> Solution<'a> {
         amounts: [String; 2],
         proved: bool,
     ) -> Self {
-        let ([cost, bound], problem) = (
-            amounts.map(|amount| amount.replace(',', ".")),
-            document.problem(),
-        );
+        let [cost, bound] = amounts.map(|amount| amount.replace(',', "."));
+        let problem = document.problem();
         let named = |(item, excess): (ItemId, i128)| {
             (document.item_name(item).to_owned(), excess.to_string())
         };
@@ -115,10 +113,8 @@ pub fn broken_in_words(document: &Document, options: &[OptionId]) -> Vec<String>
         } else {
             ("over", bounds.over?)
         };
-        let (name, paid) = (
-            quoted(document.item_name(item)),
-            excess.abs() * i128::from(penalty),
-        );
+        let name = quoted(document.item_name(item));
+        let paid = excess.abs() * i128::from(penalty);
         Some(format!(
             "{name} is {} {side}, for a penalty of {}",
             excess.abs(),

@@ -20,7 +20,8 @@ pub fn event_in_words(document: &Document, event: &Event) -> String {
             reason,
             ..
         } => {
-            let (item, options) = (name(item), if *left == 1 { "option" } else { "options" });
+            let item = name(item);
+            let options = if *left == 1 { "option" } else { "options" };
             let has = match (need, left) {
                 _ if supply != left => {
                     format!("needs {need}, and its {left} {options} can give {supply}")

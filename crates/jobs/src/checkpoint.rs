@@ -100,10 +100,8 @@ impl Checkpoint {
             Query::Csv => "solve csv",
             Query::CountBySymmetry => BY_SYMMETRY,
         };
-        let (problem, scope) = (
-            stored::fingerprint(&task.document),
-            stored::scope(&task.subproblems, task.cases.as_deref()),
-        );
+        let problem = stored::fingerprint(&task.document);
+        let scope = stored::scope(&task.subproblems, task.cases.as_deref());
         Self {
             problem,
             scope,
@@ -206,14 +204,13 @@ impl Checkpoint {
         every: Duration,
         host: &mut H,
     ) -> Result<Option<Stop>, H::Error> {
-        let (overall, every) = (
-            solver.set_method(Method::Search).limits().clone(),
-            every.max(SHORTEST),
-        );
+        let overall = solver.set_method(Method::Search).limits().clone();
+        let every = every.max(SHORTEST);
         // The first stretch is short, so that a checkpoint that cannot be written is noticed early.
         let mut length = every.min(Duration::from_secs(1));
         let start = solver.stats().nodes;
-        let (problem, earlier) = (task.document.problem(), self.by_symmetry.clone());
+        let problem = task.document.problem();
+        let earlier = self.by_symmetry.clone();
         let mut cases =
             (self.query == BY_SYMMETRY).then(|| Cases::new(problem, self.remaining.clone()));
         while !self.is_finished() {
@@ -234,8 +231,8 @@ impl Checkpoint {
             }
             self.output_bytes = host.sync()?;
             if let Some(cases) = &cases {
-                (self.remaining, self.by_symmetry) =
-                    (cases.open(), [&earlier, &cases.counted()].into_iter().sum());
+                self.remaining = cases.open();
+                self.by_symmetry = [&earlier, &cases.counted()].into_iter().sum();
             } else if let Some(remaining) = solver.remainder() {
                 self.remaining = remaining.into_iter().map(Case::from).collect();
                 self.solutions += solver.stats().solutions - before.solutions;
@@ -269,7 +266,9 @@ impl Checkpoint {
     }
 
     fn line(&self) -> Vec<u8> {
-        let (problem, scope, task) = (self.problem.clone(), self.scope.clone(), self.query.clone());
+        let problem = self.problem.clone();
+        let scope = self.scope.clone();
+        let task = self.query.clone();
         let remaining = if task == BY_SYMMETRY {
             stored::weighed(&self.remaining)
         } else {

@@ -131,7 +131,8 @@ impl Task {
     /// Gives the items the priorities of `prefer` and `avoid`, and returns the prefixes that no name starts with.
     /// A job opens with this done.
     pub fn prioritise(&mut self) -> Vec<&str> {
-        let (document, mut unknown) = (&mut self.document, Vec::new());
+        let document = &mut self.document;
+        let mut unknown = Vec::new();
         for (prefixes, priority) in [
             (&self.avoid, Priority::Last),
             (&self.prefer, Priority::First),

@@ -189,10 +189,8 @@ pub fn merge(results: &[(String, JobResult)]) -> Result<Count, Error> {
         (None, 0) => return Ok(counts.values().map(|(_, count)| count).sum()),
         (None, 1) => format!("part {} of {parts} is missing", missing[0]),
         (None, shown) => {
-            let (listed, more) = (
-                missing[..shown.min(20)].join(", "),
-                if shown > 20 { ", ..." } else { "" },
-            );
+            let listed = missing[..shown.min(20)].join(", ");
+            let more = if shown > 20 { ", ..." } else { "" };
             format!(
                 "{} of {parts} parts are missing: {listed}{more}",
                 parts.saturating_sub(counts.len())

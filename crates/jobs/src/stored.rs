@@ -104,9 +104,11 @@ pub(crate) fn digest(value: &impl Serialize) -> String {
 /// A SHA-256 of the items with their bounds, and of the options with their items, their amounts and their text.
 /// Comments, blank lines and the file's encoding do not count.
 pub(crate) fn fingerprint(document: &Document) -> String {
-    let (problem, mut hash) = (document.problem(), Sha256::new());
+    let problem = document.problem();
+    let mut hash = Sha256::new();
     for item in problem.items() {
-        let (bounds, name) = (problem.bounds(item), document.item_name(item));
+        let bounds = problem.bounds(item);
+        let name = document.item_name(item);
         let range = |it: Bounds| {
             format!(
                 "{}:{}",

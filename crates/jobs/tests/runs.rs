@@ -45,7 +45,8 @@ impl Host for Counter {
 
 #[test]
 fn a_limit_on_nodes_holds_over_all_stretches() {
-    let (task, mut solver) = (matchings(11), Solver::new());
+    let task = matchings(11);
+    let mut solver = Solver::new();
     let mut checkpoint = Checkpoint::new(&task, Query::Count);
     solver.set_limits(Limits::new().nodes(500_000));
     assert_eq!(
@@ -57,7 +58,8 @@ fn a_limit_on_nodes_holds_over_all_stretches() {
 
 #[test]
 fn jobs_add_up_and_a_conflict_is_named() {
-    let (task, mut solver) = (matchings(6), Solver::new());
+    let task = matchings(6);
+    let mut solver = Solver::new();
     let split = Split::new(&task, &mut solver, 4).unwrap();
     let mut results = Vec::from_iter(split.jobs().map(|line| {
         let job = Task::from_job(&line).unwrap();

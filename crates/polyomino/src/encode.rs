@@ -41,7 +41,9 @@ impl Encoding {
         puzzle: &Puzzle,
         limits: &Limits,
     ) -> Result<Result<Self, BuildError>, Stop> {
-        let (board, mut builder, free) = (puzzle.board(), Builder::new(), sweep(puzzle));
+        let board = puzzle.board();
+        let mut builder = Builder::new();
+        let free = sweep(puzzle);
         let mut kinds = kinds(puzzle);
         let size: u64 = kinds
             .iter()
@@ -78,7 +80,8 @@ impl Encoding {
             });
         }
 
-        let (mut placements, mut watch) = (Vec::new(), Watch::new(limits.clone().nodes(u64::MAX)));
+        let mut placements = Vec::new();
+        let mut watch = Watch::new(limits.clone().nodes(u64::MAX));
         for (piece, Kind { shapes, .. }) in kinds.iter().enumerate() {
             // Put each shape's first cell on each cell of the board.
             for (&anchor, shape) in board
@@ -198,7 +201,8 @@ impl Encoding {
 /// The positions of the free cells, in the order of their items. Ties go to the first item, so this makes the
 /// search sweep along the longest side, with the smallest front. That fails sooner, and lets counts be remembered.
 fn sweep(puzzle: &Puzzle) -> Vec<usize> {
-    let (board, mut axes) = (puzzle.board(), [0, 1, 2]);
+    let board = puzzle.board();
+    let mut axes = [0, 1, 2];
     let mut is_free = vec![true; board.points().len()];
     let taken = puzzle
         .laid
@@ -229,7 +233,8 @@ impl Kind {
 
     /// It needs no item if the board is its only limit.
     fn item(&self, builder: &mut Builder, area: usize) -> Option<ItemId> {
-        let ((lo, hi), most) = (self.copies.clone().into_inner(), (area / self.size) as u32);
+        let (lo, hi) = self.copies.clone().into_inner();
+        let most = (area / self.size) as u32;
         if lo == 0 && (hi == 0 || hi >= most) {
             return None;
         }
@@ -273,7 +278,8 @@ pub(crate) fn area_fits(puzzle: &Puzzle) -> bool {
     fn divisor(a: u64, b: u64) -> u64 {
         if b == 0 { a } else { divisor(b, a % b) }
     }
-    let (cells, area) = (*puzzle.room().end(), puzzle.area());
+    let cells = *puzzle.room().end();
+    let area = puzzle.area();
     let optional = puzzle
         .pieces()
         .iter()

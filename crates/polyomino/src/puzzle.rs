@@ -81,11 +81,9 @@ impl Tiling {
 impl Puzzle {
     /// Cover the board with these pieces.
     pub fn new(board: Shape, pieces: impl IntoIterator<Item = Piece>) -> Self {
-        let (pieces, left, laid) = (
-            pieces.into_iter().collect(),
-            BTreeSet::new(),
-            BTreeSet::new(),
-        );
+        let pieces = pieces.into_iter().collect();
+        let left = BTreeSet::new();
+        let laid = BTreeSet::new();
         Self {
             board,
             pieces,
@@ -181,10 +179,8 @@ impl Puzzle {
 
     /// How many more copies of a piece a tiling may use.
     pub(crate) fn copies_left(&self, piece: usize) -> RangeInclusive<u32> {
-        let (laid, copies) = (
-            self.laid.iter().filter(|laid| laid.piece == piece).count() as u32,
-            self.pieces[piece].copies(),
-        );
+        let laid = self.laid.iter().filter(|laid| laid.piece == piece).count() as u32;
+        let copies = self.pieces[piece].copies();
         if copies.is_empty() {
             copies
         } else {

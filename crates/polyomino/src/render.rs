@@ -72,7 +72,8 @@ impl Tiling {
     /// shows the first letter of its name, or another where it touches a piece with the same one. With `colour`, ANSI codes shade
     /// the pieces.
     pub fn text(&self, puzzle: &Puzzle, colour: bool) -> String {
-        let (owners, width) = (self.owners(), 1 + usize::from(colour));
+        let owners = self.owners();
+        let width = 1 + usize::from(colour);
         let letters = self.letters(puzzle, &owners);
         puzzle
             .board()
@@ -102,7 +103,8 @@ impl Tiling {
 
     /// As an SVG document, with each piece outlined and shaded. Layers stand side by side, under their numbers.
     pub fn svg(&self, puzzle: &Puzzle) -> String {
-        let (owners, [layers, rows, columns]) = (self.owners(), puzzle.board().extent);
+        let owners = self.owners();
+        let [layers, rows, columns] = puzzle.board().extent;
         let top = if layers > 1 { SIDE } else { 0 };
         let corner = |[layer, row, column]: Point| {
             ((layer * (columns + 1) + column) * SIDE, top + row * SIDE)
@@ -114,10 +116,8 @@ impl Tiling {
                 corner(point).1
             )
         };
-        let (width, height) = (
-            corner([layers - 1, 0, columns]).0 + 4,
-            top + rows * SIDE + 4,
-        );
+        let width = corner([layers - 1, 0, columns]).0 + 4;
+        let height = top + rows * SIDE + 4;
         let mut out = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"-2 -2 {width} {height}\">\n"
         );

@@ -44,7 +44,8 @@ impl Shape {
     /// As for [`new`](Self::new).
     pub fn solid(points: impl IntoIterator<Item = Point>) -> Result<Self, ShapeError> {
         let mut points: Vec<Point> = points.into_iter().take(MOST_CELLS + 1).collect();
-        let (count, corner) = (points.len(), corner(&points));
+        let count = points.len();
+        let corner = corner(&points);
         points
             .iter_mut()
             .for_each(|point| *point = [0, 1, 2].map(|axis| point[axis] - corner[axis]));

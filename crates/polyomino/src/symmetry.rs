@@ -15,7 +15,8 @@ pub(crate) struct Symmetries(Vec<Vec<OptionId>>);
 
 impl Symmetries {
     pub fn of(encoding: &Encoding) -> Self {
-        let (puzzle, board) = (&encoding.puzzle, encoding.puzzle.board());
+        let puzzle = &encoding.puzzle;
+        let board = encoding.puzzle.board();
         let looks = Vec::from_iter(
             puzzle
                 .pieces()
@@ -90,9 +91,8 @@ impl Symmetries {
     /// The number of tilings. If a piece is used once and is its own image, all of its placements that are images of
     /// each other are in as many tilings, so just one of them is searched.
     fn count_all(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
-        let (problem, piece_of) = (encoding.problem(), |option: OptionId| {
-            encoding.placements[option.index()].0
-        });
+        let problem = encoding.problem();
+        let piece_of = |option: OptionId| encoding.placements[option.index()].0;
         let once = (0..)
             .zip(&encoding.pieces)
             .filter(|(_, item)| item.is_some_and(|item| problem.multiplicity(item) == Some(1..=1)));
@@ -151,7 +151,8 @@ fn count_unchanged(
     solver: &mut Solver,
 ) -> Result<Count, Error> {
     let most = |item: ItemId| problem.multiplicity(item).map_or(1, |times| *times.end());
-    let (mut cycles, mut repeated) = (Vec::new(), BTreeSet::new());
+    let mut cycles = Vec::new();
+    let mut repeated = BTreeSet::new();
     for first in problem.options() {
         let cycle = Vec::from_iter(std::iter::successors(Some(first), |it| {
             Some(images[it.index()]).filter(|&next| next != first)

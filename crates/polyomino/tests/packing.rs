@@ -153,7 +153,9 @@ fn random_puzzles_agree_with_a_count_by_hand_and_with_listing() {
         "##\n#.\n=\n.#",
         "##\n#.\n=\n..\n#.",
     ];
-    let (mut random, mut solvable, mut symmetric) = (ChaCha8Rng::seed_from_u64(1), 0, 0);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut solvable = 0;
+    let mut symmetric = 0;
     for _ in 0..400 {
         let &(rows, columns, layers) = [
             (3, 3, 1),
@@ -192,11 +194,9 @@ fn random_puzzles_agree_with_a_count_by_hand_and_with_listing() {
         let places = Vec::from_iter(
             places.filter(|it| it.1.iter().all(|point| board.points().contains(point))),
         );
-        let (mut free, mut used, gaps) = (
-            board.points().to_vec(),
-            vec![0; pieces.len()],
-            random.random_ratio(1, 3),
-        );
+        let mut free = board.points().to_vec();
+        let mut used = vec![0; pieces.len()];
+        let gaps = random.random_ratio(1, 3);
         let mut puzzle = Puzzle::new(board, pieces.clone()).with_turning(turning);
         if let Some((piece, points)) = places
             .choose(&mut random)
@@ -212,7 +212,8 @@ fn random_puzzles_agree_with_a_count_by_hand_and_with_listing() {
                 .unwrap();
         }
         let puzzle = if gaps { puzzle.with_gaps() } else { puzzle };
-        let (all, distinct) = (count(&puzzle, By::Tilings), count(&puzzle, By::Symmetry));
+        let all = count(&puzzle, By::Tilings);
+        let distinct = count(&puzzle, By::Symmetry);
         if all < 3000 {
             assert_eq!(
                 all,
@@ -224,10 +225,8 @@ fn random_puzzles_agree_with_a_count_by_hand_and_with_listing() {
                 [all, distinct],
                 "{puzzle:?}"
             );
-            (solvable, symmetric) = (
-                solvable + u32::from(all > 0),
-                symmetric + u32::from(distinct < all),
-            );
+            solvable += u32::from(all > 0);
+            symmetric += u32::from(distinct < all);
         }
     }
     assert!(

@@ -59,7 +59,8 @@ impl<'a, F: Family> Runner<'a, F> {
         most: u64,
         mut visit: impl FnMut(&F::Solution),
     ) -> Result<(), Error> {
-        let (family, mut seen) = (self.family, 0);
+        let family = self.family;
+        let mut seen = 0;
         let mut show = |solution: &F::Solution| {
             visit(solution);
             seen += 1;
@@ -148,7 +149,8 @@ impl<F: Checkable> Runner<'_, F> {
     /// # Errors
     /// As [`solve`](Self::solve).
     pub fn verdict(&mut self, puzzle: &F::Puzzle) -> Result<Verdict<F::Solution>, Error> {
-        let (family, mut found) = (self.family, Vec::new());
+        let family = self.family;
+        let mut found = Vec::new();
         if let Foresight::Found(found) = std::mem::take(&mut self.foresight) {
             self.worker.next_puzzle();
             return Ok(found.solution.map_or(Verdict::NoSolution, Verdict::Unique));

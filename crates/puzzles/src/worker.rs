@@ -146,7 +146,9 @@ impl Worker {
             .effort
             .as_ref()
             .and_then(|_| self.solver.symmetries().cloned());
-        let (nodes, stats, watched) = (self.nodes(), self.solver.take_stats(), self.watched.take());
+        let nodes = self.nodes();
+        let stats = self.solver.take_stats();
+        let watched = self.watched.take();
         if let Some(effort) = self
             .setup
             .effort
@@ -166,8 +168,8 @@ impl Worker {
                 (it.entries, it.options, it.items)
             });
             effort.workers += usize::from(!std::mem::replace(&mut self.is_counted, true));
-            (effort.threads, effort.nodes) =
-                (effort.threads.max(stats.threads), effort.nodes + nodes);
+            effort.threads = effort.threads.max(stats.threads);
+            effort.nodes += nodes;
             effort.remembered |= stats.remembered;
             effort.symmetries = effort.symmetries.take().or(symmetries);
         }

@@ -63,7 +63,8 @@ pub fn build<'py>(
         names.builder.secondary();
         names.declare(Key::new(item, "item")?)?;
     }
-    let (mut keys, mut entries) = (Vec::new(), Vec::new());
+    let mut keys = Vec::new();
+    let mut entries = Vec::new();
     for (at, option) in options.try_iter()?.enumerate() {
         if at % 1024 == 1023 {
             py.check_signals()?;

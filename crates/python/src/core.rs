@@ -133,7 +133,8 @@ impl Core {
 
     /// With every price in a unit that is so many times finer, and with another constant cost if one is given.
     fn repriced(&self, factor: u64, constant: Option<i128>) -> PyResult<Self> {
-        let (old, mut new) = (&*self.problem, Builder::new());
+        let old = &*self.problem;
+        let mut new = Builder::new();
         let finer = |price: i128| price.saturating_mul(factor.into());
         let penalty = |it: Option<u64>| {
             it.map(|it| it.checked_mul(factor).ok_or(BuildError::Cost))
@@ -145,7 +146,8 @@ impl Core {
                     new.secondary();
                     continue;
                 };
-                (bounds.short, bounds.over) = (penalty(bounds.short)?, penalty(bounds.over)?);
+                bounds.short = penalty(bounds.short)?;
+                bounds.over = penalty(bounds.over)?;
                 new.primary_with(bounds)?;
             }
             for option in old.options() {
@@ -186,11 +188,11 @@ impl Core {
         let [part] = query.parts().try_into().map_err(|_| {
             PyValueError::new_err("a job with several subproblems cannot be exported")
         })?;
-        let (mut export, mut text) = (
-            Export::new(&self.problem, |item| names[item.index()].clone()),
-            Vec::new(),
-        );
-        (export.assumptions, export.places, export.is_maximised) = (part, places, maximize);
+        let mut export = Export::new(&self.problem, |item| names[item.index()].clone());
+        let mut text = Vec::new();
+        export.assumptions = part;
+        export.places = places;
+        export.is_maximised = maximize;
         export.write(&mut text, target).map_err(|cause| {
             PyValueError::new_err(format!("DLX text cannot say this problem: {cause}"))
         })?;

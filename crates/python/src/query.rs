@@ -66,7 +66,8 @@ impl Query {
             progress: Mutex::new(progress),
             ..Watcher::default()
         });
-        let (asked, told) = (Arc::clone(&watcher), Arc::clone(&watcher));
+        let asked = Arc::clone(&watcher);
+        let told = Arc::clone(&watcher);
         let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let limits = time
             .into_iter()
@@ -86,7 +87,8 @@ impl Query {
         spare: &Mutex<Option<Solver>>,
         query: impl FnOnce(&mut Solver, &[Subproblem]) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let (mut solver, parts) = (lock(spare).take().unwrap_or_default(), self.parts());
+        let mut solver = lock(spare).take().unwrap_or_default();
+        let parts = self.parts();
         let watcher = self.start(&mut solver);
         let answer = watcher.detach(py, || query(&mut solver, &parts));
         let callback = lock(&watcher.progress).take();

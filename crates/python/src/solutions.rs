@@ -86,7 +86,8 @@ impl Solutions {
         labels: Option<Py<PyAny>>,
         is_distinct: bool,
     ) -> Self {
-        let (mut solver, parts) = (Solver::new(), query.parts().into_iter());
+        let mut solver = Solver::new();
+        let parts = query.parts().into_iter();
         let watcher = query.start(&mut solver);
         Self {
             search: Mutex::new(Some(Search {

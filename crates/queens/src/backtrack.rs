@@ -146,7 +146,8 @@ impl<O: FnMut(&[usize]) -> ControlFlow<()>> Search<'_, O> {
             };
         }
         for column in 0..width {
-            let (rising, falling) = (row + column, size + row - column);
+            let rising = row + column;
+            let falling = size + row - column;
             if (COLUMNS && self.columns[column])
                 | (DIAGONALS && self.rising[rising] | self.falling[falling])
             {
@@ -157,17 +158,13 @@ impl<O: FnMut(&[usize]) -> ControlFlow<()>> Search<'_, O> {
             }
             self.board.columns[row] = column;
             (self.observe)(&self.board.columns[..=row]).map_break(|()| None)?;
-            (
-                self.columns[column],
-                self.rising[rising],
-                self.falling[falling],
-            ) = (true, true, true);
+            self.columns[column] = true;
+            self.rising[rising] = true;
+            self.falling[falling] = true;
             self.place::<COLUMNS, DIAGONALS>(row + 1, size)?;
-            (
-                self.columns[column],
-                self.rising[rising],
-                self.falling[falling],
-            ) = (false, false, false);
+            self.columns[column] = false;
+            self.rising[rising] = false;
+            self.falling[falling] = false;
         }
         ControlFlow::Continue(())
     }

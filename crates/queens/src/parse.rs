@@ -57,7 +57,9 @@ fn squares(line: &str) -> Vec<&str> {
 /// # Errors
 /// The first fault, with its place.
 pub fn parse(reader: impl BufRead) -> Result<Completion, ReadError<Fault>> {
-    let (mut lines, mut board, mut rows) = (Lines::new(reader), None::<Completion>, 0);
+    let mut lines = Lines::new(reader);
+    let mut board = None::<Completion>;
+    let mut rows = 0;
     while lines.advance()? {
         // A `#` with no words after it may be meant for a square, so it is left to be refused.
         let has_words =
@@ -101,7 +103,8 @@ pub fn parse(reader: impl BufRead) -> Result<Completion, ReadError<Fault>> {
                 .with((rows, column))
                 .map_err(|violation| lines.fault(square, Fault::Givens(violation)))?;
         }
-        (board, rows) = (Some(next), size.min(rows + 1));
+        board = Some(next);
+        rows = size.min(rows + 1);
     }
     let board = board.ok_or_else(|| lines.fault("", Fault::Empty))?;
     if rows == board.puzzle().size() {

@@ -103,7 +103,8 @@ impl Completion {
             return Err(Violation::OffBoard(queen));
         }
         let is_attacked = |other: &&Square| {
-            let (rows, columns) = (other.0.abs_diff(queen.0), other.1.abs_diff(queen.1));
+            let rows = other.0.abs_diff(queen.0);
+            let columns = other.1.abs_diff(queen.1);
             rows == 0 || columns == 0 || rows == columns
         };
         if let Some(&other) = self.given.iter().find(is_attacked) {

@@ -26,7 +26,8 @@ fn counts_by_symmetry_are_the_known_ones() {
 fn each_pruning_finds_the_same_boards_in_fewer_nodes() {
     let puzzle = Puzzle::new(6).unwrap();
     let nodes = [Pruning::None, Pruning::Columns, Pruning::Full].map(|pruning| {
-        let (mut watch, mut boards) = (Watch::default(), 0);
+        let mut watch = Watch::default();
+        let mut boards = 0;
         let visit = |board: &_| {
             boards += u64::from(puzzle.verify(board).is_ok());
             ControlFlow::Continue(())
@@ -54,7 +55,8 @@ fn the_textbook_count_uses_the_mirror() {
 
 #[test]
 fn a_completion_has_just_the_boards_with_its_queens() {
-    let (puzzle, mut boards) = (Puzzle::new(8).unwrap(), Vec::new());
+    let puzzle = Puzzle::new(8).unwrap();
+    let mut boards = Vec::new();
     let keep = |board: &dlx_queens::Board| {
         boards.push(board.clone());
         ControlFlow::Continue(())
@@ -128,11 +130,10 @@ fn a_runner_keeps_to_its_limits() {
     use dlx_queens::{Completion, Violation};
     use dlx_solver::{Error, Limits, Stop};
 
-    let (family, puzzle) = (Queens::default(), Puzzle::new(6).unwrap());
-    let (mut runner, empty) = (
-        Runner::new(&family, Setup::default().worker()),
-        Completion::from(puzzle),
-    );
+    let family = Queens::default();
+    let puzzle = Puzzle::new(6).unwrap();
+    let mut runner = Runner::new(&family, Setup::default().worker());
+    let empty = Completion::from(puzzle);
     for most in 0..6 {
         runner.solve(&empty, most, |_| {}).unwrap();
         assert_eq!(runner.seen, most.min(4));

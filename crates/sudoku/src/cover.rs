@@ -32,8 +32,11 @@ impl Cover {
     }
 
     fn with(puzzle: &Puzzle, totals: impl FnOnce(&mut Builder) -> Totals) -> Self {
-        let (givens, shape, rules) = (puzzle.givens(), puzzle.givens().shape(), puzzle.rules());
-        let (mut builder, mut items) = (Builder::new(), Items::default());
+        let givens = puzzle.givens();
+        let shape = puzzle.givens().shape();
+        let rules = puzzle.rules();
+        let mut builder = Builder::new();
+        let mut items = Items::default();
         items.declare(&mut builder, puzzle);
         let mut constraints = Vec::from_iter(items.constraints());
         let mut declare = |constraint| {
@@ -62,7 +65,8 @@ impl Cover {
             groups.push((cage.cells().to_vec(), lacking));
         }
 
-        let (totals, mut moves) = (totals(&mut builder), Vec::new());
+        let totals = totals(&mut builder);
+        let mut moves = Vec::new();
         for cell in shape.cells() {
             let own = Vec::from_iter(
                 groups

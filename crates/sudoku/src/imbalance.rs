@@ -22,8 +22,10 @@ pub struct Imbalance {
 impl Puzzle {
     /// Why a killer has no solution, if its cages do not add up: over the whole grid, or else over as few units as show it.
     pub fn imbalance(&self) -> Option<Imbalance> {
-        let (shape, rules) = (self.givens().shape(), self.rules());
-        let (size, cages) = (shape.size(), rules.cages());
+        let shape = self.givens().shape();
+        let rules = self.rules();
+        let size = shape.size();
+        let cages = rules.cages();
         if cages.is_empty() {
             return None;
         }
@@ -33,19 +35,20 @@ impl Puzzle {
             let is_inside = |cell: &Cell| {
                 set >> (rules.unit_numbers(shape, *cell)[kind] - kind * size) & 1 == 1
             };
-            let (count, mut uncaged) =
-                (set.count_ones() as usize, set.count_ones() as usize * size);
-            let (mut least, mut most) = (0, 0);
+            let count = set.count_ones() as usize;
+            let mut uncaged = set.count_ones() as usize * size;
+            let mut least = 0;
+            let mut most = 0;
             for cage in cages {
                 let inside = cage.cells().iter().copied().filter(is_inside).count();
                 let [low, high] = share(cage, inside, size);
-                (least, most, uncaged) = (least + low, most + high, uncaged - inside);
+                least += low;
+                most += high;
+                uncaged -= inside;
             }
-            let (least, most, total) = (
-                least + uncaged,
-                most + uncaged * size,
-                count * size * (size + 1) / 2,
-            );
+            let least = least + uncaged;
+            let most = most + uncaged * size;
+            let total = count * size * (size + 1) / 2;
             (!(least..=most).contains(&total)).then(|| {
                 let third: fn(usize) -> Unit = if rules.regions().is_some() {
                     Unit::Region
@@ -69,10 +72,8 @@ impl Puzzle {
 
 /// The least and the most that so many cells of a cage can hold.
 fn share(cage: &Cage, cells: usize, size: usize) -> [usize; 2] {
-    let (least, others) = (
-        |cells: usize| cells * (cells + 1) / 2,
-        cage.cells().len() - cells,
-    );
+    let least = |cells: usize| cells * (cells + 1) / 2;
+    let others = cage.cells().len() - cells;
     let most = |cells: usize| cells * (size + 1) - least(cells);
     [
         least(cells).max(cage.sum().saturating_sub(most(others))),

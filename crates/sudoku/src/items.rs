@@ -93,8 +93,10 @@ impl Items {
 
     #[inline(always)]
     fn declare_under(&mut self, builder: &mut Builder, givens: &Grid, rules: &Rules) {
-        let (shape, size) = (givens.shape(), givens.shape().size());
-        (self.shape, self.has_regions) = (shape, rules.regions().is_some());
+        let shape = givens.shape();
+        let size = givens.shape().size();
+        self.shape = shape;
+        self.has_regions = rules.regions().is_some();
         self.lacking.clear();
         self.lacking.resize(3 * size, shape.digits().bits());
         self.cells.resize(size * size, None);
@@ -102,10 +104,8 @@ impl Items {
         let mut next = first;
         for (cell, (digit, open)) in shape.cells().zip(givens.cells.iter().zip(&mut self.cells)) {
             // Which cells are given cannot be predicted, so there is no branch on that.
-            let (units, bit) = (
-                rules.unit_numbers(shape, cell),
-                1 << digit.map_or(0, Digit::get) >> 1,
-            );
+            let units = rules.unit_numbers(shape, cell);
+            let bit = 1 << digit.map_or(0, Digit::get) >> 1;
             units.iter().for_each(|&unit| self.lacking[unit] &= !bit);
             *open = digit
                 .is_none()
@@ -115,7 +115,8 @@ impl Items {
         self.digits.resize(3 * size, [ItemId::new(0); LARGEST]);
         for (items, &lacking) in self.digits.iter_mut().zip(&self.lacking) {
             for (index, item) in items[..size].iter_mut().enumerate() {
-                (*item, next) = (ItemId::new(next), next + (lacking >> index & 1) as usize);
+                *item = ItemId::new(next);
+                next += (lacking >> index & 1) as usize;
             }
         }
         let _ = builder.primaries(next - first);

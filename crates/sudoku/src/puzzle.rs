@@ -224,7 +224,8 @@ fn are_diagonals_right(grid: &Grid) -> bool {
 }
 
 fn check_units(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
-    let (shape, mut places) = (grid.shape(), HashMap::new());
+    let shape = grid.shape();
+    let mut places = HashMap::new();
     for (cell, digit) in grid.filled() {
         if digit.get() > shape.size() {
             return Err(Violation::TooLarge(cell));
@@ -244,7 +245,8 @@ fn check_units(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
 }
 
 fn check_cage(grid: &Grid, cage: &Cage) -> Result<(), Violation> {
-    let (mut places, mut written) = (HashMap::new(), 0);
+    let mut places = HashMap::new();
+    let mut written = 0;
     for (cell, digit) in cage
         .cells()
         .iter()

@@ -71,7 +71,8 @@ impl Regions {
             .or(Shape::unboxed(size))
             .filter(|_| size * size == labels.len());
         let shape = shape.ok_or(Flaw::RegionCells(labels.len()))?;
-        let (mut firsts, mut numbers) = (Vec::new(), Vec::new());
+        let mut firsts = Vec::new();
+        let mut numbers = Vec::new();
         for (cell, label) in shape.cells().zip(labels) {
             let cells = labels.iter().filter(|other| *other == label).count();
             if cells != size {
@@ -220,13 +221,11 @@ impl Rules {
         shape: Shape,
         cell: Cell,
     ) -> impl Iterator<Item = usize> + use<> {
-        let (on, diagonal) = (
-            [
-                cell.row() == cell.column(),
-                cell.row() + cell.column() + 1 == shape.size(),
-            ],
-            self.diagonal,
-        );
+        let on = [
+            cell.row() == cell.column(),
+            cell.row() + cell.column() + 1 == shape.size(),
+        ];
+        let diagonal = self.diagonal;
         (0..2).filter(move |&number| diagonal && on[number])
     }
 
@@ -251,7 +250,8 @@ impl Rules {
         {
             return Err(Flaw::OtherSize(regions.shape.size(), size));
         }
-        let (mut caged, mut sets) = ([[false; LARGEST]; LARGEST], 0);
+        let mut caged = [[false; LARGEST]; LARGEST];
+        let mut sets = 0;
         for Cage { sum, cells } in &self.cages {
             for &cell in cells {
                 if !shape.contains(cell) {

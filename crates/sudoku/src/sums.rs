@@ -50,8 +50,10 @@ pub(crate) fn implied(puzzle: &Puzzle) -> Vec<Sum> {
             total: 1,
         }];
     }
-    let (shape, rules) = (puzzle.givens().shape(), puzzle.rules());
-    let (size, sets) = (shape.size(), unit_sets(shape.size()));
+    let shape = puzzle.givens().shape();
+    let rules = puzzle.rules();
+    let size = shape.size();
+    let sets = unit_sets(shape.size());
     let is_caged = |cell: &Cell| rules.cages().iter().any(|cage| cage.cells().contains(cell));
     let uncaged = Vec::from_iter(shape.cells().filter(|cell| !is_caged(cell)));
     let mut sums = BTreeSet::new();

@@ -26,7 +26,8 @@ impl Term {
 
     /// The least and the most that it adds.
     fn ends(&self) -> [i32; 2] {
-        let (least, most) = (*self.values.start(), *self.values.end());
+        let least = *self.values.start();
+        let most = *self.values.end();
         if self.sign > 0 {
             [least, most]
         } else {
@@ -49,9 +50,11 @@ pub(crate) struct Totals {
 
 impl Totals {
     pub fn declare(builder: &mut Builder, puzzle: &Puzzle) -> Self {
-        let (sums, size) = (implied(puzzle), puzzle.givens().shape().size());
+        let sums = implied(puzzle);
+        let size = puzzle.givens().shape().size();
         let total = |cells: &Vec<Cell>| {
-            let (count, least) = (cells.len() as i32, (1..=cells.len() as i32).sum());
+            let count = cells.len() as i32;
+            let least = (1..=cells.len() as i32).sum();
             let term = Term {
                 item: builder.secondary(),
                 values: least..=count * (size as i32 + 1) - least,

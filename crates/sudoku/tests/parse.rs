@@ -41,12 +41,10 @@ fn every_form_of_a_9x9_reads_alike() {
     let grid = sample(3, 3);
     let [line, rows, spaced] = [Arrangement::Line, Arrangement::Rows, Arrangement::Spaced]
         .map(|arrangement| written(&grid, arrangement));
-    let (line, solution) = (
-        line.trim(),
-        written(
-            &Puzzle::new(grid.clone()).unwrap().solve().unwrap(),
-            Arrangement::Line,
-        ),
+    let line = line.trim();
+    let solution = written(
+        &Puzzle::new(grid.clone()).unwrap().solve().unwrap(),
+        Arrangement::Line,
     );
     let framed: String = rows
         .lines()
@@ -176,7 +174,8 @@ fn damage_is_reported_and_costs_no_other_puzzle() {
 
 #[test]
 fn what_is_ambiguous_is_not_guessed() {
-    let (wide, tall) = (Shape::new(2, 3).unwrap(), Shape::new(3, 2).unwrap());
+    let wide = Shape::new(2, 3).unwrap();
+    let tall = Shape::new(3, 2).unwrap();
     let sparse = format!("12{}", ".".repeat(34));
     assert_eq!(read(&sparse), [Err(Fault::AmbiguousBoxes(wide, tall))]);
     assert_eq!(
@@ -206,12 +205,10 @@ fn nothing_stands_in_for_a_damaged_puzzle_or_shifts_the_next() {
     let grid = sample(3, 3);
     let [line, rows, spaced] = [Arrangement::Line, Arrangement::Rows, Arrangement::Spaced]
         .map(|arrangement| written(&grid, arrangement));
-    let (line, full) = (
-        line.trim(),
-        written(
-            &Puzzle::new(grid.clone()).unwrap().solve().unwrap(),
-            Arrangement::Line,
-        ),
+    let line = line.trim();
+    let full = written(
+        &Puzzle::new(grid.clone()).unwrap().solve().unwrap(),
+        Arrangement::Line,
     );
     let sheet = spaced
         .replacen('.', "0", 1)

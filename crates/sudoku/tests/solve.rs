@@ -29,7 +29,8 @@ fn every_shape_can_be_filled() {
 
 #[test]
 fn every_query_agrees_with_the_textbook() {
-    let (mut verdicts, mut encoding) = ([0; 3], Encoding::new(&empty(2, 2)));
+    let mut verdicts = [0; 3];
+    let mut encoding = Encoding::new(&empty(2, 2));
     for seed in 0..90 {
         let shape = [Shape::new(2, 3).unwrap(), Shape::CLASSIC][seed % 2];
         let blank = Encoding::new(&Puzzle::new(Grid::new(shape)).unwrap());
@@ -78,11 +79,12 @@ fn every_query_agrees_with_the_textbook() {
 #[test]
 fn the_rules_catch_each_kind_of_wrong_answer() {
     let right = empty(2, 2).solve().unwrap();
-    let (corner, with) = (Cell::new(0, 0), |digit| {
+    let corner = Cell::new(0, 0);
+    let with = |digit| {
         let mut grid = right.clone();
         grid[Cell::new(0, 0)] = digit;
         grid
-    });
+    };
     assert_eq!(
         empty(2, 2).verify(&with(None)),
         Err(Violation::Empty(corner))

@@ -23,7 +23,8 @@ fn count(puzzle: &Puzzle) -> u64 {
 
 fn read(text: &str, rules: Rules, symbols: &str) -> Result<Entry, (usize, usize, Fault)> {
     let mut reading = Reading::default();
-    (reading.rules, reading.symbols) = (Some(Arc::new(rules)), symbols.parse().ok());
+    reading.rules = Some(Arc::new(rules));
+    reading.symbols = symbols.parse().ok();
     let mut entries = Vec::from_iter(reading.parse(text.as_bytes()));
     assert_eq!(entries.len(), 1, "{entries:?}");
     entries.remove(0).map_err(place)
@@ -91,7 +92,8 @@ fn cages_that_cannot_add_up_say_where() {
 
 #[test]
 fn random_variants_have_just_the_grids_that_keep_the_rules() {
-    let (mut random, shape) = (ChaCha8Rng::seed_from_u64(1), latin(4).shape());
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let shape = latin(4).shape();
     let mut squares = Vec::new();
     let keep = |grid: &Grid| {
         squares.push(grid.clone());
@@ -106,10 +108,8 @@ fn random_variants_have_just_the_grids_that_keep_the_rules() {
     assert_eq!(squares.len(), 576);
     let mut verdicts = [0; 3];
     for _ in 0..400 {
-        let (model, mut cells) = (
-            &squares[random.random_range(0..576)],
-            Vec::from_iter(shape.cells()),
-        );
+        let model = &squares[random.random_range(0..576)];
+        let mut cells = Vec::from_iter(shape.cells());
         let mut rules = if random.random_ratio(1, 8) {
             Rules::new().with_diagonals()
         } else {
@@ -151,7 +151,8 @@ fn random_variants_have_just_the_grids_that_keep_the_rules() {
                 .filter(|grid| puzzle.verify(grid).is_ok())
                 .cloned(),
         );
-        let (encoding, mut solver) = (Encoding::new(&puzzle), Solver::new());
+        let encoding = Encoding::new(&puzzle);
+        let mut solver = Solver::new();
         for engine in [Engine::Auto, Engine::Links, Engine::Bits] {
             let mut found = Vec::new();
             let keep = |grid: &Grid| {
@@ -176,7 +177,9 @@ fn random_variants_have_just_the_grids_that_keep_the_rules() {
 
 #[test]
 fn the_sums_that_a_killer_implies_keep_every_solution() {
-    let (mut random, mut verdicts, mut with_sums) = (ChaCha8Rng::seed_from_u64(1), [0; 3], 0);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut verdicts = [0; 3];
+    let mut with_sums = 0;
     for round in 0..300 {
         let shape = [Shape::new(2, 3).unwrap(), Shape::CLASSIC][usize::from(round % 10 == 0)];
         let blank = Encoding::new(&Puzzle::new(Grid::new(shape)).unwrap());
@@ -219,7 +222,8 @@ fn the_sums_that_a_killer_implies_keep_every_solution() {
         let Ok(puzzle) = Puzzle::with_rules(givens, Rules::new().with_cages(kept)) else {
             continue;
         };
-        let (encoding, mut solver) = (Encoding::new(&puzzle), Solver::new());
+        let encoding = Encoding::new(&puzzle);
+        let mut solver = Solver::new();
         let expected = encoding.problem().count().to_u64().unwrap();
         assert_eq!(encoding.count(&mut solver).unwrap(), expected, "{puzzle:?}");
         with_sums += usize::from(solver.stats().items > encoding.problem().item_count());
@@ -372,13 +376,11 @@ fn pencil_marks_rule_digits_out() {
             .cells()
             .map(|cell| String::from_iter((1..=9).map(|digit| mark(cell, digit)))),
     );
-    let (line, rows) = (
-        cells.concat(),
-        String::from_iter(
-            cells
-                .chunks(9)
-                .map(|row| format!("| {} |\n", row.join("  ").replace('.', ""))),
-        ),
+    let line = cells.concat();
+    let rows = String::from_iter(
+        cells
+            .chunks(9)
+            .map(|row| format!("| {} |\n", row.join("  ").replace('.', ""))),
     );
     for text in [&line, &rows] {
         let puzzle = read(text, Rules::new(), "").unwrap().puzzle;

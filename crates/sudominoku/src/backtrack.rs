@@ -115,7 +115,8 @@ impl<O: FnMut(&[Domino]) -> ControlFlow<()>> Search<'_, O> {
             if !on_board || self.filled[b] {
                 continue;
             }
-            let (barred_a, barred_b) = (self.barred(a), self.barred(b));
+            let barred_a = self.barred(a);
+            let barred_b = self.barred(b);
             for x in (0..9).filter(|x| barred_a >> x & 1 == 0) {
                 let barred = barred_b | self.pairs[x] | 1 << x;
                 for y in (0..9).filter(|y| barred >> y & 1 == 0) {

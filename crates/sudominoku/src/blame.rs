@@ -18,7 +18,8 @@ impl Puzzle {
             return Ok(None);
         }
         // Proofs get longer as dominoes go, so each round first drops those that are quick to drop.
-        let (mut culprits, mut suspects) = (self.clone(), self.dominoes().to_vec());
+        let mut culprits = self.clone();
+        let mut suspects = self.dominoes().to_vec();
         let mut nodes = 1 << 12;
         while !suspects.is_empty() {
             for suspect in std::mem::take(&mut suspects) {

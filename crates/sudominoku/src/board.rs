@@ -91,12 +91,11 @@ impl Puzzle {
         if let Some(&given) = self.dominoes().iter().find(is_missing) {
             return Err(Violation::Missing(given));
         }
-        let (mut cells, mut pairs) = (self.singles().map(cell_bit).iter().sum::<u128>(), 0);
+        let mut cells = self.singles().map(cell_bit).iter().sum::<u128>();
+        let mut pairs = 0;
         for &domino in &board.dominoes {
-            let (own_cells, own_pair) = (
-                cell_bit(domino.cells[0]) | cell_bit(domino.cells[1]),
-                domino.pair().bit(),
-            );
+            let own_cells = cell_bit(domino.cells[0]) | cell_bit(domino.cells[1]);
+            let own_pair = domino.pair().bit();
             let agrees = domino
                 .halves()
                 .iter()
@@ -104,7 +103,8 @@ impl Puzzle {
             if !agrees || cells & own_cells != 0 || pairs & own_pair != 0 {
                 return Err(Violation::Misfit(domino));
             }
-            (cells, pairs) = (cells | own_cells, pairs | own_pair);
+            cells |= own_cells;
+            pairs |= own_pair;
         }
         if cells.count_ones() == 81 {
             Ok(())

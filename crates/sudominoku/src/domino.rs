@@ -139,7 +139,8 @@ impl fmt::Display for Domino {
 /// The cells to the right of and below a cell.
 #[inline]
 pub(crate) fn later_neighbours(cell: Cell) -> impl Iterator<Item = Cell> {
-    let (row, column) = (cell.row(), cell.column());
+    let row = cell.row();
+    let column = cell.column();
     [Cell::new(row, column + 1), Cell::new(row + 1, column)]
         .into_iter()
         .filter(|&next| SHAPE.contains(next))

@@ -227,7 +227,8 @@ fn thin(
         .enumerate()
         .skip(36 - puzzle.dominoes().len())
     {
-        let (left, untried) = (puzzle.dominoes().len(), 36 - tried);
+        let left = puzzle.dominoes().len();
+        let untried = 36 - tried;
         let enough = match request.dominoes {
             Some(wanted) if left > wanted + untried => return Ok(None),
             Some(wanted) => left == wanted,

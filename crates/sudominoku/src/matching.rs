@@ -46,7 +46,8 @@ const UNITS: [[usize; 9]; 27] = {
     let mut units = [[0; 9]; 27];
     let mut position = 0;
     while position < 81 {
-        let (row, column) = (position / 9, position % 9);
+        let row = position / 9;
+        let column = position % 9;
         units[row][column] = position;
         units[9 + column][row] = position;
         units[18 + row / 3 * 3 + column / 3][row % 3 * 3 + column % 3] = position;
@@ -96,7 +97,8 @@ fn keep_matchable<const N: usize>(edges: &mut [u64; N], left: u64) -> bool {
         }
         found.is_some()
     }
-    let (mut mates, mut right) = ([0; N], 0);
+    let mut mates = [0; N];
+    let mut right = 0;
     if !members(left).all(|from| augment(from, edges, &mut mates, &mut right, &mut 0)) {
         return false;
     }
@@ -104,14 +106,14 @@ fn keep_matchable<const N: usize>(edges: &mut [u64; N], left: u64) -> bool {
     let onward = |edges: &[u64; N], vertex: usize| edges[usize::from(mates[vertex])];
     while right != 0 {
         let start = right & right.wrapping_neg();
-        let (mut ahead, mut expanded) = (start, 0);
+        let mut ahead = start;
+        let mut expanded = 0;
         while let Some(vertex) = members(ahead & !expanded).next() {
-            (ahead, expanded) = (
-                ahead | onward(edges, vertex) & right,
-                expanded | 1 << vertex,
-            );
+            ahead |= onward(edges, vertex) & right;
+            expanded |= 1 << vertex;
         }
-        let (mut around, mut before) = (start, 0);
+        let mut around = start;
+        let mut before = 0;
         while around != before {
             before = around;
             for vertex in members(ahead & !around) {

@@ -135,7 +135,8 @@ fn nine_singles_in_a_grid_of_blanks() {
 fn a_slip_in_a_grid_is_named_and_costs_the_next_nothing() {
     let good = "1 2 3 4 5 6 7 8 9\n4-5 6 . . . . . .\n    |\n. . 7 . . . . . .\n".to_owned()
         + &". . . . . . . . .\n".repeat(6);
-    let (cell, digit) = (Cell::new, |digit| Digit::new(digit).unwrap());
+    let cell = Cell::new;
+    let digit = |digit| Digit::new(digit).unwrap();
     for (from, to, expected) in [
         (
             "4-5",
@@ -178,8 +179,9 @@ fn a_slip_in_a_grid_is_named_and_costs_the_next_nothing() {
 #[test]
 fn a_player_who_follows_the_hints_finishes() {
     for puzzle in (0..4).map(puzzle) {
-        let (solution, mut digits, mut joins) =
-            (puzzle.solve().unwrap(), puzzle.givens().clone(), Vec::new());
+        let solution = puzzle.solve().unwrap();
+        let mut digits = puzzle.givens().clone();
+        let mut joins = Vec::new();
         for _ in 0..81 + 36 {
             let progress = parse_progress(typed(&digits, &joins).as_bytes()).unwrap();
             let mut hints = puzzle.review(&progress, &solution).unwrap();
@@ -202,10 +204,8 @@ fn a_player_who_follows_the_hints_finishes() {
 #[test]
 fn the_first_wrong_entry_is_named() {
     let puzzle = puzzle(0);
-    let (solution, free) = (
-        puzzle.solve().unwrap(),
-        Vec::from_iter(cells().filter(|&cell| puzzle.givens()[cell].is_none())),
-    );
+    let solution = puzzle.solve().unwrap();
+    let free = Vec::from_iter(cells().filter(|&cell| puzzle.givens()[cell].is_none()));
     let mistake = |digits: &Grid, joins: &[[Cell; 2]]| {
         puzzle
             .review(&Progress::new(digits.clone(), joins.to_vec()), &solution)

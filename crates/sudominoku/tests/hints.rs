@@ -74,13 +74,16 @@ impl Ways {
 
 #[test]
 fn only_what_the_next_entry_depends_on_is_ruled_out() {
-    let (mut solver, mut ruled_out, mut needed) = (Solver::new(), 0, 0);
+    let mut solver = Solver::new();
+    let mut ruled_out = 0;
+    let mut needed = 0;
     for (grade, index) in [Grade::Hard, Grade::Expert]
         .into_iter()
         .flat_map(|it| (0..8).map(move |at| (it, at)))
     {
         let puzzle = generate(&Request::new().grade(grade), 1, index, &mut solver).unwrap();
-        let (mut hints, mut ways) = (Hints::new(&puzzle), Ways::of(&Encoding::plain(&puzzle)));
+        let mut hints = Hints::new(&puzzle);
+        let mut ways = Ways::of(&Encoding::plain(&puzzle));
         while let steps @ [_, ..] = &hints.steps_to_an_entry(&mut solver).unwrap()[..] {
             for step in steps {
                 let Conclusion::RuledOut(dominoes) = &step.conclusion else {

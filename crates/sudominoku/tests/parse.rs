@@ -52,7 +52,8 @@ fn untidy_files_read_as_clean_ones() {
 /// A space at the end of each line keeps a file from the reader's shortcut.
 #[test]
 fn the_shortcut_for_clean_puzzles_changes_nothing() {
-    let (clean, mut faults) = (GOOD.repeat(3), 0);
+    let clean = GOOD.repeat(3);
+    let mut faults = 0;
     for at in GOOD.len()..clean.len() {
         for slip in ["", "0", "1", "3", ":", "A", "J", "a", " ", "\n", "#"] {
             let text = format!("{}{slip}{}", &clean[..at], &clean[at + 1..]);
@@ -172,11 +173,10 @@ fn a_file_that_is_cut_off_or_empty_is_an_error() {
 
 #[test]
 fn a_title_stays_text_in_every_picture() {
-    let (puzzle, title) = (
-        read(GOOD).remove(0).unwrap(),
-        "</title><script>&\"\u{1b}[2J",
-    );
-    let (picture, mut page) = (Picture::new(&puzzle).titled(title), Vec::new());
+    let puzzle = read(GOOD).remove(0).unwrap();
+    let title = "</title><script>&\"\u{1b}[2J";
+    let picture = Picture::new(&puzzle).titled(title);
+    let mut page = Vec::new();
     booklet(&mut page, title, &[picture]).unwrap();
     for markup in [picture.svg(), String::from_utf8(page).unwrap()] {
         assert!(

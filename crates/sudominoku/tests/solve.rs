@@ -45,7 +45,8 @@ fn assorted() -> impl Iterator<Item = Puzzle> {
 
 #[test]
 fn every_query_agrees_with_the_textbook() {
-    let (mut kinds, mut retiled) = ([0; 3], 0);
+    let mut kinds = [0; 3];
+    let mut retiled = 0;
     for puzzle in assorted() {
         let boards = textbook(&puzzle);
         let grids: HashSet<_> = boards.iter().map(Board::grid).collect();
@@ -59,7 +60,8 @@ fn every_query_agrees_with_the_textbook() {
         );
         kinds[grids.len().min(2)] += 1;
         retiled += usize::from(boards.len() > grids.len());
-        let (new, plain) = (Encoding::new(&puzzle), Encoding::plain(&puzzle));
+        let new = Encoding::new(&puzzle);
+        let plain = Encoding::plain(&puzzle);
         for (encoding, engine) in [
             (&new, Engine::Auto),
             (&new, Engine::Bits),
@@ -197,7 +199,8 @@ fn a_suggestion_makes_a_puzzle_unique_with_nothing_to_spare() {
     let sparse = (0..12)
         .map(|index| made(Request::new(), index))
         .map(|it| with_dominoes(&it, &it.dominoes()[..5]));
-    let (mut solver, mut longest) = (Solver::new(), 0);
+    let mut solver = Solver::new();
+    let mut longest = 0;
     for puzzle in assorted().chain(sparse) {
         let Some(board) = puzzle.solve() else {
             continue;
@@ -234,13 +237,11 @@ fn layouts_with_no_matching_are_settled_without_a_search() {
         "A4 B4 C4 D1 D2 D3 E7 G5 H8",
     ];
     for layout in layouts {
-        let (puzzle, mut solver) = (
-            parse(format!("0 {layout}").as_bytes())
-                .next()
-                .unwrap()
-                .unwrap(),
-            Solver::new(),
-        );
+        let puzzle = parse(format!("0 {layout}").as_bytes())
+            .next()
+            .unwrap()
+            .unwrap();
+        let mut solver = Solver::new();
         assert_eq!(
             puzzle.blame(solver.set_limits(Limits::new().nodes(1))),
             Ok(Some(Vec::new())),
@@ -283,7 +284,8 @@ fn no_hint_disagrees_with_a_solution_and_the_hardest_gives_the_grade() {
         .flat_map(|grade| (0..4).map(move |index| (grade, index)))
     {
         let puzzle = made(Request::new().grade(grade), index);
-        let (mut boards, mut solver) = (Vec::new(), Solver::new());
+        let mut boards = Vec::new();
+        let mut solver = Solver::new();
         let keep = |board: &Board| {
             boards.push(board.clone());
             ControlFlow::Continue(())
@@ -291,7 +293,8 @@ fn no_hint_disagrees_with_a_solution_and_the_hardest_gives_the_grade() {
         Encoding::plain(&puzzle)
             .for_each(&mut solver, By::Tilings, keep)
             .unwrap();
-        let (mut hints, mut hardest) = (Hints::new(&puzzle), Grade::Easy);
+        let mut hints = Hints::new(&puzzle);
+        let mut hardest = Grade::Easy;
         while let Some(hint) = hints.step(&mut solver).unwrap() {
             let holds = |board: &Board| {
                 let has = |test: &dyn Fn(&Domino) -> bool| board.dominoes().iter().any(test);

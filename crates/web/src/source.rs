@@ -31,7 +31,8 @@ pub struct Source {
 
 /// The text of a file, unless it holds none.
 pub fn text_of(bytes: &[u8]) -> Result<String, Fault> {
-    let (mut lines, mut text) = (Lines::new(Decoded::new(bytes)?.whole()), String::new());
+    let mut lines = Lines::new(Decoded::new(bytes)?.whole());
+    let mut text = String::new();
     while lines.advance()? {
         text.extend([lines.text(), "\n"]);
     }

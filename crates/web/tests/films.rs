@@ -55,8 +55,9 @@ fn a_film_ends_at_the_node_where_its_search_does() {
     for puzzle in sudominoku::parse(include_bytes!("../../../examples/puzzles.txt").as_slice())
         .map(Result::unwrap)
     {
-        let (mut watch, mut solver, by) =
-            (Watch::default(), Solver::new(), sudominoku::By::Tilings);
+        let mut watch = Watch::default();
+        let mut solver = Solver::new();
+        let by = sudominoku::By::Tilings;
         sudominoku::backtrack::for_each(&puzzle, by, &mut watch, |_| ControlFlow::Break(()))
             .unwrap();
         sudominoku::Encoding::plain(&puzzle)
@@ -68,7 +69,8 @@ fn a_film_ends_at_the_node_where_its_search_does() {
             let subject = json!({ "kind": "sudominoku", "puzzle": puzzle.to_string() });
             let request = race(subject, textbook);
             let tail = frames(&request, u64::MAX, 1, 1);
-            let (end, first) = (&tail[tail.len() - 1], tail[0]["step"].as_u64().unwrap());
+            let end = &tail[tail.len() - 1];
+            let first = tail[0]["step"].as_u64().unwrap();
             assert_eq!(tail.len() as u64, nodes.min(100));
             assert_eq!(
                 tail[..tail.len() - 1],

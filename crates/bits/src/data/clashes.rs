@@ -52,7 +52,8 @@ impl Clashes {
     }
 
     pub fn load(&mut self, problem: &Problem, table: &Table, places: &[u32]) {
-        let (w, primary) = (table.w, table.items.len());
+        let w = table.w;
+        let primary = table.items.len();
         let mut set_count = problem.item_count() - primary;
         self.sets.clear();
         self.sets.resize(set_count * w, 0);

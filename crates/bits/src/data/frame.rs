@@ -64,7 +64,8 @@ impl Conflicts {
         simd.vectorize(
             #[inline(always)]
             || {
-                let (slot, clashes) = (option & self.slot_mask, above.clashes);
+                let slot = option & self.slot_mask;
+                let clashes = above.clashes;
                 self.tags[slot] = option as u32;
                 let made = &mut self.words[slot * table.w..][..table.w];
                 if clashes.in_columns && (table.w >= 4 || above.frames.is_empty()) {
@@ -131,7 +132,8 @@ impl Frame {
         table.squeeze.keep(simd, node.live, tuning.pext);
         table.item_squeeze.keep(simd, kept, tuning.pext);
         table.resize(table.squeeze.kept.len(), table.item_squeeze.kept.len());
-        let (options, items) = (&table.squeeze.kept, &table.item_squeeze.kept);
+        let options = &table.squeeze.kept;
+        let items = &table.item_squeeze.kept;
         table.multiple = parent.multiple;
         table.options.clear();
         table

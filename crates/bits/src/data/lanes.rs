@@ -159,7 +159,9 @@ impl<S: Simd> Recount<'_, S> {
 
     #[inline(always)]
     fn vectors<const N: usize>(&self, panel: usize, counts: &mut [Lanes]) -> usize {
-        let (simd, v, blocks) = (self.simd, counts.len(), self.live.len().div_ceil(8));
+        let simd = self.simd;
+        let v = counts.len();
+        let blocks = self.live.len().div_ceil(8);
         let mut sums = [u8x64::splat(simd, 0); N];
         let mut read = 0;
         for block in 0..blocks {

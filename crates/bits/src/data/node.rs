@@ -83,7 +83,8 @@ impl Stack {
     /// Makes the node below `depth` a whole copy of it.
     pub fn duplicate(&mut self, Sizes { w, v }: Sizes, depth: usize) {
         self.reserve(Sizes { w, v }, depth + 1);
-        let (words, lanes) = (2 * w + v, 4 * v);
+        let words = 2 * w + v;
+        let lanes = 4 * v;
         self.words
             .copy_within(depth * words..(depth + 1) * words, (depth + 1) * words);
         self.lanes

@@ -15,7 +15,8 @@ use dlx_links::engine::Item;
 
 /// The set of each one of 256 items.
 static ALONE: [[u64; 4]; 256] = {
-    let (mut sets, mut item) = ([[0; 4]; 256], 0);
+    let mut sets = [[0; 4]; 256];
+    let mut item = 0;
     while item < 256 {
         sets[item][item / 64] = 1 << (item % 64);
         item += 1;
@@ -48,11 +49,15 @@ pub const POSSIBLE: Capacity = Capacity {
 impl Capacity {
     /// The reason why the problem, with only so many of its options, does not fit, if there is one.
     pub fn refusal(&self, problem: &Problem, options: usize) -> Option<&'static str> {
-        let (mut primary, mut depth, mut lo, mut hi) = (0, 0, 0, 0);
+        let mut primary = 0;
+        let mut depth = 0;
+        let mut lo = 0;
+        let mut hi = 0;
         for item in problem.items.iter().filter(|item| item.primary) {
             primary += 1;
             depth += item.hi.min(options as u64);
-            (lo, hi) = (lo.max(item.lo), hi.max(item.hi));
+            lo = lo.max(item.lo);
+            hi = hi.max(item.hi);
         }
         if !problem.amounts.is_empty() {
             return Some("it has amounts");
@@ -109,7 +114,8 @@ pub(crate) fn load<S: Simd>(
     order.clone_into(&mut table.options);
     table.items.clear();
     table.items.extend(0..primary as u32);
-    let (w, v) = (table.w, table.v);
+    let w = table.w;
+    let v = table.v;
     fill_rows(simd, problem, table, places);
     table.transpose(simd);
     conflicts.reset(table, tuning);
@@ -123,7 +129,8 @@ pub(crate) fn load<S: Simd>(
     top.counts.fill(Lanes([MANY; 64]));
     clashes.exclusive.clear();
     clashes.exclusive.resize(v, 0);
-    (table.multiple, table.saturates) = (false, true);
+    table.multiple = false;
+    table.saturates = true;
     if clashes.in_columns {
         words::fill(top.open, primary);
         return words::fill(&mut clashes.exclusive, primary);

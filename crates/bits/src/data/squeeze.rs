@@ -36,7 +36,8 @@ impl Shifts {
             let above_odd = (0..6).fold(gaps, |parity, step| parity ^ parity << (1 << step));
             let moving = mask & above_odd;
             // Every second gap counts towards the next digit.
-            (mask, gaps) = (mask ^ moving | moving >> (1 << digit), gaps & !above_odd);
+            mask = mask ^ moving | moving >> (1 << digit);
+            gaps &= !above_odd;
             moving
         }))
     }
@@ -115,7 +116,8 @@ impl Squeeze {
     #[inline(always)]
     fn plan_blocks(&mut self, kept: &[u64]) {
         self.shuffles.clear();
-        let (count, mut before) = (self.kept.len(), 0);
+        let count = self.kept.len();
+        let mut before = 0;
         self.kept.resize(count.next_multiple_of(64), u32::MAX);
         for (block, words) in kept.chunks(BLOCK).enumerate() {
             let end = before
@@ -216,21 +218,18 @@ impl Squeeze {
         numbers: &[u32],
         (to, width): (&mut [u64], usize),
     ) {
-        let (mut pieces, mut plans) = ([self.pieces[0]; N], [[u8x64::splat(simd, 0); 2]; N]);
+        let mut pieces = [self.pieces[0]; N];
+        let mut plans = [[u8x64::splat(simd, 0); 2]; N];
         for at in 0..N {
-            (pieces[at], plans[at]) = (
-                Piece {
-                    from: 0,
-                    ..self.pieces[at]
-                },
-                self.plan(simd, at),
-            );
+            pieces[at] = Piece {
+                from: 0,
+                ..self.pieces[at]
+            };
+            plans[at] = self.plan(simd, at);
         }
         for (at, &number) in numbers.iter().enumerate() {
-            let (set, to) = (
-                &from[number as usize * stride..],
-                &mut to[at * width..][..N],
-            );
+            let set = &from[number as usize * stride..];
+            let to = &mut to[at * width..][..N];
             for word in 0..N {
                 to[word] = self.part(simd, (word, pieces[word]), plans[word], set);
             }

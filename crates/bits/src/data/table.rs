@@ -63,7 +63,8 @@ impl Table {
     pub fn unite_columns<S: Simd>(&self, simd: S, items: &[u64], out: &mut [u64]) {
         #[inline(always)]
         fn by<S: Simd, const N: usize>(simd: S, columns: &[u64], items: &[u64], out: &mut [u64]) {
-            let (columns, out) = (columns.as_chunks::<N>().0, out.as_chunks_mut::<N>().0);
+            let columns = columns.as_chunks::<N>().0;
+            let out = out.as_chunks_mut::<N>().0;
             for block in 0..out.len() {
                 let mut union = [0; N];
                 for (at, &word) in items.iter().enumerate() {
@@ -96,7 +97,8 @@ impl Table {
 
     /// Sets the sizes, and makes room for the rows, the matrix and the columns.
     pub fn resize(&mut self, options: usize, items: usize) {
-        (self.w, self.v) = (words::width(options), items.div_ceil(64).max(1));
+        self.w = words::width(options);
+        self.v = items.div_ceil(64).max(1);
         grow(&mut self.rows, 64 * self.w * self.v + BLOCK, 0);
         grow(&mut self.columns, 64 * self.v * self.w, 0);
         grow(&mut self.matrix, 8 * self.w * self.v, Lanes::ZERO);
@@ -107,7 +109,9 @@ impl Table {
     /// Fills the matrix and the columns from the rows.
     #[inline(always)]
     pub fn transpose<S: Simd>(&mut self, simd: S) {
-        let (Sizes { w, v }, options, items) = (self.sizes(), self.options.len(), self.items.len());
+        let Sizes { w, v } = self.sizes();
+        let options = self.options.len();
+        let items = self.items.len();
         let groups = options.div_ceil(8);
         self.rows[options * v..8 * groups * v].fill(0);
         match v {

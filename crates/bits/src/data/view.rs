@@ -90,7 +90,8 @@ impl<'a, S: Simd, const W: usize, const V: usize> View<'a, S, W, V> {
     /// What makes the ways of each of these items count for less: a factor of at least 1, given its failures.
     #[inline(always)]
     pub fn weighing(&self, items: &[u64]) -> impl Fn(f32) -> f32 + use<S, W, V> {
-        let (mut total, mut count) = (0.0, 0_u32);
+        let mut total = 0.0;
+        let mut count = 0_u32;
         for (at, &word) in items.iter().enumerate() {
             Ones(word).for_each(|bit| total += self.failures(64 * at + bit));
             count += word.count_ones();
@@ -115,11 +116,10 @@ impl<'a, S: Simd, const W: usize, const V: usize> View<'a, S, W, V> {
     /// The options that cannot stand beside this one, itself among them. The set may have members past the last option.
     #[inline(always)]
     pub fn conflicts(&mut self, option: usize) -> &[u64] {
-        let (w, slot) = (
-            self.sizes().w,
-            self.conflicts
-                .find(self.simd, self.table, &mut self.above, option),
-        );
+        let w = self.sizes().w;
+        let slot = self
+            .conflicts
+            .find(self.simd, self.table, &mut self.above, option);
         &self.conflicts.words[slot * w..][..w]
     }
 }

@@ -125,7 +125,8 @@ pub(crate) fn apply<S: Simd>(simd: S, a: &mut [u64], op: Op, b: &[u64]) -> bool 
         }
         return any != 0;
     }
-    let (a, b) = (a.as_chunks_mut().0, b.as_chunks().0);
+    let a = a.as_chunks_mut().0;
+    let b = b.as_chunks().0;
     let mut any = u64x8::splat(simd, 0);
     for at in 0..a.len() {
         let result = op.on(load(simd, &a[at]), load(simd, &b[at]));
@@ -146,7 +147,8 @@ pub(crate) fn size_of<S: Simd>(simd: S, a: &[u64], op: Op, b: &[u64]) -> u32 {
         }
         return sum;
     }
-    let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+    let a = a.as_chunks().0;
+    let b = b.as_chunks().0;
     let mut sum = u64x8::splat(simd, 0);
     for at in 0..a.len() {
         sum += op.on(load(simd, &a[at]), load(simd, &b[at])).count_ones();

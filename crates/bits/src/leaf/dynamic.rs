@@ -249,7 +249,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
         let simd = self.simd;
         grow(&mut space.taken, first_node + BATCH, [Lanes::ZERO; V]);
         for (at, &link) in links.iter().enumerate().take(BATCH) {
-            let ((parent, option), child) = (Found::unlink(link), &mut space.children[at]);
+            let (parent, option) = Found::unlink(link);
+            let child = &mut space.children[at];
             for (vector, &row) in self.table.rows[option * V..][..V].iter().enumerate() {
                 let taken = space.taken[parent][vector].get(simd);
                 let taken = blend(simd, row, taken.saturating_add(1), taken);
@@ -306,7 +307,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
                 reached!("priorities in a leaf kernel");
                 ranks.0[item % 16] = u32::from(self.rank(item)) << RANK_SHIFT;
             }
-            let (column, tiles) = (self.column(item), &mut tiles[item / 16 * 2 * W..][..2 * W]);
+            let column = self.column(item);
+            let tiles = &mut tiles[item / 16 * 2 * W..][..2 * W];
             for (half, tile) in tiles.iter_mut().enumerate() {
                 tile.0[item % 16] = (column[half / 2] >> (half % 2 * 32)) as u32;
             }
@@ -326,7 +328,8 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
         columns: &[u64],
         tags: &[u32],
     ) -> bool {
-        let (columns, tags) = (&columns.as_chunks::<W>().0[..64 * V], &tags[..64 * W]);
+        let columns = &columns.as_chunks::<W>().0[..64 * V];
+        let tags = &tags[..64 * W];
         let mut missing = 0;
         for at in 0..batch.min(BATCH) {
             let parent = &self.stack[(self.height - batch + at) % STACK];
@@ -355,35 +358,32 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
         rows: &[u64],
         trail: &mut [u32; BATCH],
     ) {
-        let (conflicts, rows) = (
-            &conflicts.words.as_chunks::<W>().0[..64 * W],
-            &rows.as_chunks::<V>().0[..64 * W],
-        );
+        let conflicts = &conflicts.words.as_chunks::<W>().0[..64 * W];
+        let rows = &rows.as_chunks::<V>().0[..64 * W];
         let base = self.height - batch;
         let mut height = base;
         for at in 0..batch.min(BATCH) {
-            let (parent, option) = (
-                self.stack[(base + at) % STACK],
-                self.options[at] as usize % (64 * W),
-            );
-            let (conflicts, row) = (conflicts[option], rows[option]);
+            let parent = self.stack[(base + at) % STACK];
+            let option = self.options[at] as usize % (64 * W);
+            let conflicts = conflicts[option];
+            let row = rows[option];
             trail[at] = Found::link(parent.node, option);
-            let (child, halves) = (&mut self.children[at], &mut self.halves[at]);
+            let child = &mut self.children[at];
+            let halves = &mut self.halves[at];
             for word in 0..W {
                 let live = parent.live[word] & !conflicts[word];
-                (child.live[word], halves.live[word]) = (live, [live as u32, (live >> 32) as u32]);
+                child.live[word] = live;
+                halves.live[word] = [live as u32, (live >> 32) as u32];
             }
             for word in 0..V {
                 let open = parent.open[word] & !row[word];
-                (child.open[word], halves.open[word]) = (
-                    open,
-                    [
-                        open as u16,
-                        (open >> 16) as u16,
-                        (open >> 32) as u16,
-                        (open >> 48) as u16,
-                    ],
-                );
+                child.open[word] = open;
+                halves.open[word] = [
+                    open as u16,
+                    (open >> 16) as u16,
+                    (open >> 32) as u16,
+                    (open >> 48) as u16,
+                ];
             }
             let kept = &mut self.stack[height % STACK];
             *kept = parent;
@@ -453,9 +453,11 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
         first_node: usize,
         leaves: &mut [u16; BATCH],
     ) -> usize {
-        let (mut height, mut solved) = (self.height, 0);
+        let mut height = self.height;
+        let mut solved = 0;
         for at in 0..batch.min(BATCH) {
-            let (key, node) = (keys[at], (first_node + at) as u32);
+            let key = keys[at];
+            let node = (first_node + at) as u32;
             leaves[solved % BATCH] = node as u16;
             solved += usize::from(key == NO_ITEM);
             self.stack[height % STACK] = OpenNode {

@@ -92,7 +92,8 @@ impl<const W: usize> Workspace<W> {
         self.stack.push(top);
         reached!("fixed kernel");
         found.start();
-        let (conflicts, mut nodes) = (view.conflicts.words.as_chunks().0, 1);
+        let conflicts = view.conflicts.words.as_chunks().0;
+        let mut nodes = 1;
         while !self.stack.is_empty() && nodes + BATCH <= most_nodes {
             nodes += match listing {
                 true => self.advance::<true>(order, conflicts, found, nodes),
@@ -116,11 +117,16 @@ impl<const W: usize> Workspace<W> {
         first_node: usize,
     ) -> usize {
         let base = self.stack.len().saturating_sub(BATCH);
-        let (batch, children) = (&mut self.stack[base..], &mut self.children[..BATCH]);
-        let (rows, conflicts) = (&order.rows[..64 * W], &conflicts[..64 * W]);
+        let batch = &mut self.stack[base..];
+        let children = &mut self.children[..BATCH];
+        let rows = &order.rows[..64 * W];
+        let conflicts = &conflicts[..64 * W];
         let columns = &order.columns.as_chunks::<W>().0[..=ITEMS];
         let (trail, leaves) = found.room::<BATCH>(first_node);
-        let (made, mut unfinished, mut born, mut solved) = (batch.len().min(BATCH), 0, 0, 0);
+        let made = batch.len().min(BATCH);
+        let mut unfinished = 0;
+        let mut born = 0;
+        let mut solved = 0;
         for at in (0..made).rev() {
             let parent = &mut batch[at];
             let option = take_first(&mut parent.untried);
@@ -131,7 +137,9 @@ impl<const W: usize> Workspace<W> {
             let untried =
                 from_fn(|word| live[word] & columns[open.trailing_zeros() as usize][word]);
             let child = &mut children[born % BATCH];
-            (child.live, child.untried, child.open) = (live, untried, open);
+            child.live = live;
+            child.untried = untried;
+            child.open = open;
             if LISTING {
                 child.node = (first_node + at) as u32;
                 trail[at] = Found::link(parent.node, option);

@@ -69,7 +69,8 @@ pub(crate) struct Kernels {
 
 impl Kernels {
     pub fn reset(&mut self, tuning: &Tuning) {
-        (self.lead, self.next_trial) = (tuning.first_lead, tuning.first_trial);
+        self.lead = tuning.first_lead;
+        self.next_trial = tuning.first_trial;
     }
 
     #[inline(always)]
@@ -91,16 +92,14 @@ impl Kernels {
         kernel: Kernel,
         mut task: Task<'_>,
     ) -> bool {
-        let (
-            Self {
-                dynamic,
-                fixed,
-                found,
-                discarded,
-                ..
-            },
-            start,
-        ) = (&mut *self, view.record.meter.work);
+        let Self {
+            dynamic,
+            fixed,
+            found,
+            discarded,
+            ..
+        } = &mut *self;
+        let start = view.record.meter.work;
         match kernel {
             Kernel::Fixed => {
                 return fixed

@@ -45,23 +45,28 @@ impl Order {
         if !self.places.is_empty() {
             return;
         }
-        let (simd, table) = (view.simd, view.table);
-        let (options, items) = (table.options.len(), table.items.len());
+        let simd = view.simd;
+        let table = view.table;
+        let options = table.options.len();
+        let items = table.items.len();
         view.record.meter.work += planning(options, items);
         self.places.resize(items, 0);
         self.columns.clear();
         // Priorities apart, the next item is the one that can expect the fewest live options, if each
         // item before it takes one of its own at random.
-        let (mut chances, mut left) = ([1.0_f32; OPTIONS], [0]);
+        let mut chances = [1.0_f32; OPTIONS];
+        let mut left = [0];
         words::fill(&mut left, items);
         for place in 0..items {
-            let (mut next, mut least) = (0, (u8::MAX, f32::INFINITY));
+            let mut next = 0;
+            let mut least = (u8::MAX, f32::INFINITY);
             for item in Ones(left[0]) {
                 let expected: f32 = words::members(view.column(item))
                     .map(|at| chances[at])
                     .sum();
                 if (view.rank(item), expected) < least {
-                    (next, least) = (item, (view.rank(item), expected));
+                    next = item;
+                    least = (view.rank(item), expected);
                 }
             }
             words::remove(&mut left, next);

@@ -52,7 +52,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
 
     #[inline(always)]
     fn fewest_ways(&self, node: &Node<'_>, break_ties: bool) -> usize {
-        let (simd, Sizes { v, .. }) = (self.simd, self.sizes());
+        let simd = self.simd;
+        let Sizes { v, .. } = self.sizes();
         let mut least = u8x64::splat(simd, MANY);
         for at in 0..v {
             least = least.min(self.slack(node, at));

@@ -127,7 +127,8 @@ impl Outlook<'_> {
         if self.holds_trial() || self.prefers_fixed() && self.expected <= replanning {
             return false;
         }
-        let (Sizes { w, v }, new_w) = (self.sizes, words::width(self.live));
+        let Sizes { w, v } = self.sizes;
+        let new_w = words::width(self.live);
         let smaller = if self.suits_dynamic() {
             4 * dynamic::node_work(new_w, self.items) <= 3 * dynamic::node_work(w, self.frame_items)
         } else {
@@ -174,14 +175,12 @@ impl Outlook<'_> {
     /// The leaf kernel to try on the subtree, if it should be small enough for that.
     #[inline(always)]
     pub fn kernel(&self) -> Option<Kernel> {
-        let (
-            w,
-            Tuning {
-                leaf_work,
-                leaf_payoff,
-                ..
-            },
-        ) = (self.sizes.w, *self.tuning);
+        let w = self.sizes.w;
+        let Tuning {
+            leaf_work,
+            leaf_payoff,
+            ..
+        } = *self.tuning;
         if self.holds_trial() {
             return Some(Kernel::Trial {
                 spacing: self.tuning.trial_spacing,

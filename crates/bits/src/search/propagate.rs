@@ -39,7 +39,9 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
 
     #[inline(always)]
     pub fn include(&mut self, node: &mut Node<'_>, option: usize) {
-        let (simd, table, Sizes { w, v }) = (self.simd, self.table, self.sizes());
+        let simd = self.simd;
+        let table = self.table;
+        let Sizes { w, v } = self.sizes();
         debug_assert!(
             words::contains(node.live, option),
             "only a live option can be included"
@@ -53,7 +55,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             return (0..v).for_each(|at| node.open[at] &= !row[at]);
         }
         for (at, &row) in row.iter().enumerate() {
-            let (need, room) = (node.need[at].get(simd), node.room[at].get(simd));
+            let need = node.need[at].get(simd);
+            let room = node.room[at].get(simd);
             let need = blend(simd, row, need.saturating_sub(1), need);
             node.need[at].set(need);
             node.open[at] = need.simd_ne(0).to_bitmask();
@@ -73,7 +76,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
 
     #[inline(always)]
     fn recount(&mut self, node: &mut Node<'_>) {
-        let (simd, Sizes { w, v }) = (self.simd, self.sizes());
+        let simd = self.simd;
+        let Sizes { w, v } = self.sizes();
         if self.is_dense() {
             self.record.meter.work += 40 + (8 * w * v) as u64;
             return lanes::count_all(simd, &self.table.matrix, node.live, node.counts);
@@ -102,7 +106,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
             if v > PANEL && vectors.clone().fold(0, |any, at| any | wanted(at)) == 0 {
                 continue;
             }
-            let (mut saturated, mut count) = ([0; PANEL], 0);
+            let mut saturated = [0; PANEL];
+            let mut count = 0;
             for at in vectors.filter(|_| self.table.saturates) {
                 saturated[at % PANEL] =
                     wanted(at) & node.counts[at].get(simd).simd_eq(MANY).to_bitmask();
@@ -142,7 +147,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
     /// Makes every forced move. All the moves that one recount shows are made before the next.
     #[inline(always)]
     pub fn settle(&mut self, node: &mut Node<'_>) -> Status {
-        let (simd, Sizes { v, .. }) = (self.simd, self.sizes());
+        let simd = self.simd;
+        let Sizes { v, .. } = self.sizes();
         loop {
             if words::is_empty(node.open) {
                 return if words::is_empty(node.live) {
@@ -152,9 +158,11 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
                 };
             }
             self.recount(node);
-            let (mut short, mut forced) = (0, 0);
+            let mut short = 0;
+            let mut forced = 0;
             for at in 0..v {
-                let (counts, need) = (node.counts[at].get(simd), self.need(node, at));
+                let counts = node.counts[at].get(simd);
+                let need = self.need(node, at);
                 short |= counts.simd_lt(need).to_bitmask() & node.open[at];
                 forced |= counts.simd_eq(need).to_bitmask() & node.open[at];
             }

@@ -19,7 +19,8 @@ impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
     /// Returns whether it removed anything. `scratch` holds two sets.
     #[inline(always)]
     pub fn prune(&mut self, node: &mut Node<'_>, most: u8, scratch: &mut [u64]) -> bool {
-        let (simd, Sizes { w, v }) = (self.simd, self.sizes());
+        let simd = self.simd;
+        let Sizes { w, v } = self.sizes();
         let (own, doomed) = scratch[..2 * w].split_at_mut(w);
         let mut removed = false;
         for at in 0..v {

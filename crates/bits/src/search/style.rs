@@ -44,11 +44,9 @@ impl Trials {
         descent: Descent<'_, '_>,
         restore: impl Fn(&mut Search),
     ) -> Subtree {
-        let (start, style, listing) = (
-            search.record.meter.work,
-            search.record.style,
-            descent.sink.is_visiting(),
-        );
+        let start = search.record.meter.work;
+        let style = search.record.style;
+        let listing = descent.sink.is_visiting();
         if style == Style::Eager && start > self.faded + search.tuning.half_life {
             // To steer every choice, the weights have to follow the search from one part of the tree to the next.
             self.faded = start;
@@ -92,10 +90,8 @@ impl Trials {
                 budget: None,
             },
         );
-        let (now, other) = (
-            search.record.meter.work,
-            search.record.meter.work - start - own,
-        );
+        let now = search.record.meter.work;
+        let other = search.record.meter.work - start - own;
         let (wary, eager) = if style == Style::Wary {
             (own, other)
         } else {

@@ -94,7 +94,8 @@ impl Search {
     /// Forgets what the last search has learnt.
     pub fn reset(&mut self, tuning: &Tuning) {
         let Sizes { w, v } = self.frames[0].table.sizes();
-        (self.tuning, self.record.meter) = (*tuning, Meter::default());
+        self.tuning = *tuning;
+        self.record.meter = Meter::default();
         self.record.style = Style::leading(tuning.first_style_lead);
         self.record.failures.clear();
         self.record
@@ -336,7 +337,9 @@ fn visit<S: Simd, const W: usize, const V: usize>(
     next: &mut Frame,
     run: &mut Run<'_, '_>,
 ) -> Visit {
-    let (simd, Sizes { w, v }, tuning) = (view.simd, view.sizes(), run.tuning);
+    let simd = view.simd;
+    let Sizes { w, v } = view.sizes();
+    let tuning = run.tuning;
     let mut pruning = 0;
     loop {
         let spent = view.record.chosen.len();
@@ -362,7 +365,8 @@ fn visit<S: Simd, const W: usize, const V: usize>(
         }
         let live = words::size(simd, node.live);
         let size_class = SizeClass::of(live);
-        let (chosen, started) = (view.record.chosen.len() as u32, view.record.meter.work);
+        let chosen = view.record.chosen.len() as u32;
+        let started = view.record.meter.work;
         let level = |item, ways| Level {
             item,
             ways,

@@ -122,10 +122,8 @@ impl Refutation {
                 .iter()
                 .map(|&(item, weight)| (item, weight.into())),
         );
-        let ((need, room), surplus) = (
-            sums.ends(&weights),
-            self.modulus.map_or(sums.surplus(&weights), |_| 0),
-        );
+        let (need, room) = sums.ends(&weights);
+        let surplus = self.modulus.map_or(sums.surplus(&weights), |_| 0);
         let holds = match self.modulus.map(i128::from) {
             None => need > room + surplus,
             Some(modulus) => {
@@ -166,7 +164,8 @@ impl<'a> Sums<'a> {
     fn new(problem: &'a Problem, part: &Subproblem) -> Option<Self> {
         let used = problem.uses_by(part.forced()).ok()?;
         let left = |item: ItemId| {
-            let (times, bounds) = (used[item.index()].times, problem.items[item.index()]);
+            let times = used[item.index()].times;
+            let bounds = problem.items[item.index()];
             [bounds.lo.into(), bounds.hi].map(|bound: u64| i128::from(bound.saturating_sub(times)))
         };
         let bounds = Vec::from_iter(problem.items().map(left));

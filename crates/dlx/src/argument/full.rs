@@ -97,7 +97,8 @@ impl FullRows {
             Solved::Unfinished => return Fullness::Unfinished,
             Solved::Bounded => {}
         }
-        let (mut sums, count) = (vec![0.0; constraints.rows.len()], rows.len());
+        let mut sums = vec![0.0; constraints.rows.len()];
+        let count = rows.len();
         for (variable, value) in relaxation.support() {
             constraints
                 .columns

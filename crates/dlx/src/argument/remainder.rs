@@ -59,8 +59,10 @@ impl Remainders {
 
     /// Works for about this long.
     pub fn advance(&mut self, work: u64) -> Remainder {
-        let (constraints, until) = (self.constraints.clone(), self.work.saturating_add(work));
-        let (mut places, mut sums) = (Vec::new(), Vec::new());
+        let constraints = self.constraints.clone();
+        let until = self.work.saturating_add(work);
+        let mut places = Vec::new();
+        let mut sums = Vec::new();
         while (self.next as usize) < constraints.columns.len() {
             if !self.has_room_for(constraints.columns.get(self.next).iter().copied()) {
                 return Remainder::Missing;

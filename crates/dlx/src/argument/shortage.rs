@@ -46,10 +46,8 @@ impl Shortage {
 
     /// Works for about this long, and tells whether there is no more to do.
     pub fn advance(&mut self, work: u64) -> bool {
-        let (solved, is_first) = (
-            self.relaxation.solve(work, i128::MAX / 2),
-            self.ray.is_none(),
-        );
+        let solved = self.relaxation.solve(work, i128::MAX / 2);
+        let is_first = self.ray.is_none();
         match solved {
             Solved::Unfinished => return !is_first && self.work() > self.until,
             Solved::Bounded if is_first => return true,
@@ -161,7 +159,8 @@ impl<'a> Sums<'a> {
     }
 
     fn shrink(&mut self) {
-        let (mut margin, count) = (self.margin(), self.options.len() as u32);
+        let mut margin = self.margin();
+        let count = self.options.len() as u32;
         for _ in 0..20 {
             let mut changed = false;
             for row in 0..self.weights.len() {
@@ -193,7 +192,9 @@ impl<'a> Sums<'a> {
                     members().for_each(|(at, amount)| {
                         self.options[at] += amount * i128::from(new - old)
                     });
-                    (self.weights[row], margin, changed) = (new, margin + gain, true);
+                    self.weights[row] = new;
+                    margin += gain;
+                    changed = true;
                 }
             }
             if !changed {

@@ -78,9 +78,8 @@ impl Conflicts<'_> {
 
 /// From each option that is not 0 it grows a clique, greedily: first by value, and then, if that is broken, by reduced cost.
 pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<Cut> {
-    let (constraints, value) = (point.constraints(), |variable: u32| {
-        point.values.get(variable as usize).copied().unwrap_or(1.0)
-    });
+    let constraints = point.constraints();
+    let value = |variable: u32| point.values.get(variable as usize).copied().unwrap_or(1.0);
     let mut conflicts = Conflicts {
         constraints,
         marks: vec![(u32::MAX, 0, None); constraints.rows.len()],
@@ -93,13 +92,14 @@ pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<Cut> {
     support.sort_by_amount();
     let mut seeds = Vec::from_iter((0..point.values.len() as u32).filter(|&it| value(it) > 0.0));
     seeds.sort_by(|&a, &b| (value(a) - 0.5).abs().total_cmp(&(value(b) - 0.5).abs()));
-    let (mut cuts, mut seen) = (Vec::new(), foldhash::HashSet::default());
+    let mut cuts = Vec::new();
+    let mut seen = foldhash::HashSet::default();
     for seed in seeds {
         if conflicts.work > MOST_WORK {
             break;
         }
-        let (mut clique, mut candidates) =
-            (vec![seed], conflicts.of(seed, |row| support.entries(row)));
+        let mut clique = vec![seed];
+        let mut candidates = conflicts.of(seed, |row| support.entries(row));
         candidates.retain(|&it| value(it) > 0.0);
         candidates.sort_by(|&a, &b| value(b).total_cmp(&value(a)));
         let grow =

@@ -18,7 +18,9 @@ struct Thing {
 
 /// Each cut comes with its row.
 pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<(Cut, u32)> {
-    let (constraints, mut cuts, until) = (point.constraints(), Vec::new(), *work + MOST_WORK);
+    let constraints = point.constraints();
+    let mut cuts = Vec::new();
+    let until = *work + MOST_WORK;
     for (row, at) in constraints.rows[..constraints.rows.len() - constraints.cuts]
         .iter()
         .zip(0..)
@@ -47,7 +49,7 @@ pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<(Cut, u32)> {
                 let Some((terms, most)) = lifted(&things, capacity, work) else {
                     continue;
                 };
-                let (all, terms) = (terms.iter().map(|it| it.1).sum::<u32>(), terms);
+                let all = terms.iter().map(|it| it.1).sum::<u32>();
                 reached!("cover cut");
                 let (lo, hi) = if is_lower {
                     (all.saturating_sub(most), OPEN)
@@ -64,7 +66,9 @@ pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<(Cut, u32)> {
 /// An inequality from the first things that pass the capacity: its terms, and the most that they add up to.
 fn lifted(things: &[Thing], capacity: u64, work: &mut u64) -> Option<(Vec<(u32, u32)>, u32)> {
     *work += 150 * things.len() as u64;
-    let (mut cover, mut others, mut weight) = (Vec::new(), Vec::new(), 0);
+    let mut cover = Vec::new();
+    let mut others = Vec::new();
+    let mut weight = 0;
     for &thing in things {
         let is_taken = weight <= capacity && thing.value > WHOLE;
         weight += if is_taken { thing.weight } else { 0 };

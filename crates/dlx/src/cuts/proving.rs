@@ -58,7 +58,8 @@ impl Class {
 /// However many of each class a solution takes to break a cover cut, even the lightest are too much for its row. There is no proof if
 /// that takes too many cases.
 pub(super) fn cover(proving: Proving<'_>, cut: &Cut, row: u32) -> Option<Lemma> {
-    let (bounds, is_lower) = (proving.constraints.rows[row as usize], cut.hi == OPEN);
+    let bounds = proving.constraints.rows[row as usize];
+    let is_lower = cut.hi == OPEN;
     let amounts = HashMap::from_iter(proving.constraints.members.entries(row));
     let mut terms = cut.terms.clone();
     terms.sort_by_key(|it| (Reverse(it.1), amounts[&it.0]));

@@ -117,7 +117,9 @@ impl Engines {
 
     /// Loads some choosable options that suit `bits`, in this order, as if the problem had no others.
     pub fn load_bits(&mut self, problem: &Problem, order: &[u32], tuning: &Tuning) {
-        (self.loaded, self.holds, self.charged) = (Engine::Bits, None, 0);
+        self.loaded = Engine::Bits;
+        self.holds = None;
+        self.charged = 0;
         self.bits.load(problem, order, &tuning.bits);
         self.rewind();
     }
@@ -144,7 +146,8 @@ impl Engines {
             return Ok(());
         }
         put_in_order(problem, seed, &mut self.order);
-        (self.loaded, self.holds) = (Self::pick(problem, engine)?, wanted);
+        self.loaded = Self::pick(problem, engine)?;
+        self.holds = wanted;
         self.has_amounts = !problem.amounts.is_empty();
         match self.loaded {
             Engine::Bits => self.bits.load(problem, &self.order, &tuning.bits),

@@ -17,12 +17,14 @@ impl Searcher {
     pub fn start(&mut self, problem: &Problem, part: Subproblem) {
         self.engines.enter(problem, &part);
         self.driver.reset();
-        (self.driver.path.top, self.busy) = (part, true);
+        self.driver.path.top = part;
+        self.busy = true;
     }
 
     pub fn abandon(&mut self) {
         self.driver.reset();
-        (self.driver.path.pending, self.busy) = (false, false);
+        self.driver.path.pending = false;
+        self.busy = false;
     }
 
     pub fn is_busy(&self) -> bool {

@@ -14,10 +14,11 @@ pub(super) struct Activity {
 impl Activity {
     /// Before any conflict, the variables come in this order.
     pub fn new(order: Vec<u32>) -> Self {
-        let (mut scores, mut places) = (vec![0.0; order.len()], vec![0; order.len()]);
+        let mut scores = vec![0.0; order.len()];
+        let mut places = vec![0; order.len()];
         for (&variable, place) in order.iter().zip(0..) {
-            (scores[variable as usize], places[variable as usize]) =
-                (1.0 / f64::from(place + 2), place);
+            scores[variable as usize] = 1.0 / f64::from(place + 2);
+            places[variable as usize] = place;
         }
         Self {
             scores,
@@ -53,11 +54,13 @@ impl Activity {
     }
 
     pub fn pop(&mut self) -> Option<u32> {
-        let (top, last) = (*self.heap.first()?, self.heap.pop()?);
+        let top = *self.heap.first()?;
+        let last = self.heap.pop()?;
         // The hole sinks to a leaf, and the last variable rises from there, which is seldom far.
         let mut hole = 0;
         while 2 * hole + 1 < self.heap.len() {
-            let (left, right) = (2 * hole + 1, (2 * hole + 2).min(self.heap.len() - 1));
+            let left = 2 * hole + 1;
+            let right = (2 * hole + 2).min(self.heap.len() - 1);
             let score = |at: usize| self.scores[self.heap[at] as usize];
             let child = if score(right) > score(left) {
                 right
@@ -86,6 +89,7 @@ impl Activity {
 
     #[inline]
     fn put(&mut self, variable: u32, place: usize) {
-        (self.heap[place], self.places[variable as usize]) = (variable, place as u32);
+        self.heap[place] = variable;
+        self.places[variable as usize] = place as u32;
     }
 }

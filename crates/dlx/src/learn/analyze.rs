@@ -33,7 +33,8 @@ pub(super) struct Analyzer {
 
 impl Analyzer {
     pub fn new(variables: usize) -> Self {
-        let (marks, levels) = (vec![Mark::Unseen; variables], vec![false; variables + 1]);
+        let marks = vec![Mark::Unseen; variables];
+        let levels = vec![false; variables + 1];
         Self {
             clause: Vec::new(),
             glue: 0,
@@ -52,7 +53,9 @@ impl Analyzer {
             mut literal,
             mut reason,
         } = conflict;
-        let (mut open, mut position, mut explained) = (0, state.trail.len(), None);
+        let mut open = 0;
+        let mut position = state.trail.len();
+        let mut explained = None;
         self.clause.clear();
         self.involved.clear();
         self.clause.push(literal);
@@ -72,10 +75,8 @@ impl Analyzer {
             explained = (position < state.trail.len()).then_some(reason);
             state.meter.work += 40 + 10 * self.reasons.len() as u64;
             for cause in self.reasons.drain(..) {
-                let (variable, level) = (
-                    cause.variable(),
-                    state.assignments[cause.variable() as usize].level,
-                );
+                let variable = cause.variable();
+                let level = state.assignments[cause.variable() as usize].level;
                 if level > 0 && self.marks[variable as usize] == Mark::Unseen {
                     self.marks[variable as usize] = Mark::Covered;
                     self.involved.push(variable);
@@ -91,7 +92,8 @@ impl Analyzer {
                 .iter()
                 .rposition(is_marked)
                 .expect("a conflict has a cause on its level");
-            (literal, open) = (state.trail[position], open - 1);
+            literal = state.trail[position];
+            open -= 1;
             if open == 0 {
                 break;
             }
@@ -150,7 +152,8 @@ impl Analyzer {
     }
 
     fn minimize(&mut self, state: &mut Propagator) {
-        let (mut clause, involved) = (std::mem::take(&mut self.clause), self.involved.len());
+        let mut clause = std::mem::take(&mut self.clause);
+        let involved = self.involved.len();
         let level = |state: &Propagator, it: Literal| {
             state.assignments[it.variable() as usize].level as usize
         };
@@ -195,7 +198,8 @@ impl Analyzer {
         state.explain(!literal, assignment.reason, &mut self.reasons);
         state.meter.work += 40 + 4 * (self.reasons.len() - start) as u64;
         let follows = (start..self.reasons.len()).all(|at| {
-            let (cause, variable) = (self.reasons[at], self.reasons[at].variable());
+            let cause = self.reasons[at];
+            let variable = self.reasons[at].variable();
             if state.assignments[variable as usize].level == 0 {
                 return true;
             }

@@ -10,10 +10,8 @@ pub(super) fn reduce(state: &mut Propagator, lemmas: &mut Lemmas) {
     reached!("clause reduction");
     state.prove_fixed();
     let mut old = std::mem::take(lemmas);
-    let (mut headers, literals) = (
-        std::mem::take(&mut state.clauses.headers),
-        std::mem::take(&mut state.clauses.literals),
-    );
+    let mut headers = std::mem::take(&mut state.clauses.headers);
+    let literals = std::mem::take(&mut state.clauses.literals);
     state.clauses.watches.iter_mut().for_each(Vec::clear);
     state.meter.work +=
         (10 * literals.len() + 200 * headers.len() + 4 * state.clauses.watches.len()) as u64;

@@ -21,7 +21,8 @@ pub(super) fn prove(
         state.prove_fixed();
     }
     state.meter.work += LITERAL * clause.len() as u64;
-    let (proving, constraints) = (state.constraints.proving()?, &*state.constraints);
+    let proving = state.constraints.proving()?;
+    let constraints = &*state.constraints;
     let hints = |(literal, reason): (Literal, Antecedent)| {
         let learnt = match reason {
             Antecedent::Clause(clause) => lemmas.get(&state.clauses.headers[clause as usize].start),

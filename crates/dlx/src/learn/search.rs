@@ -253,7 +253,8 @@ impl Learner {
         }
         // A long trail that leads nowhere must not be the target for ever.
         if self.conflicts >= self.next_rephase {
-            (self.rephases, self.longest) = (self.rephases + 1, 0);
+            self.rephases += 1;
+            self.longest = 0;
             self.next_rephase = self.conflicts + REPHASE * self.rephases;
             if self.rephases.is_multiple_of(2) {
                 self.target.fill(None);

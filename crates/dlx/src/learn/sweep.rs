@@ -26,8 +26,10 @@ pub(super) fn sweep(
         .for_each(|(&variable, place)| places[variable as usize] = place);
     let mut starts = Vec::from_iter(0..rows.len() as u32);
     starts.sort_by_key(|&row| (rows[row as usize].lo == 0, members.span(row).len()));
-    let (mut is_met, mut is_listed) = (vec![false; rows.len()], vec![false; order.len()]);
-    let (mut swept, mut queue) = (Vec::with_capacity(order.len()), VecDeque::new());
+    let mut is_met = vec![false; rows.len()];
+    let mut is_listed = vec![false; order.len()];
+    let mut swept = Vec::with_capacity(order.len());
+    let mut queue = VecDeque::new();
     for start in starts {
         queue.extend((!replace(&mut is_met[start as usize], true)).then_some(start));
         while let Some(row) = queue.pop_front() {

@@ -56,7 +56,8 @@ impl Incumbent for Judge<'_> {
     fn offer(&mut self, options: &[OptionId]) {
         let cost = self.0.total_cost(options) / self.1.unit;
         if cost < self.1.cutoff {
-            (self.1.cutoff, self.1.options) = (cost, Some(options.to_vec()));
+            self.1.cutoff = cost;
+            self.1.options = Some(options.to_vec());
         }
     }
 }
@@ -104,7 +105,9 @@ impl Exchange {
 
     /// Goes on from a solution that is better than any that it has known.
     pub fn adopt(&mut self, cost: i128, options: Vec<OptionId>) {
-        (self.current, self.least, self.failures) = ((cost, options), cost, 0);
+        self.current = (cost, options);
+        self.least = cost;
+        self.failures = 0;
     }
 
     /// Keeps from now on to the options that this root allows a solution that is no worse than the best.
@@ -131,7 +134,8 @@ impl Exchange {
             let Attempt {
                 part, tree, best, ..
             } = &mut attempt;
-            let (before, judge) = (tree.meter(), &mut Judge(&part.problem, best));
+            let before = tree.meter();
+            let judge = &mut Judge(&part.problem, best);
             tree.bound()
                 .inspect(|&bound| _ = tree.restart_if_due(&part.problem, bound, judge));
             let is_exhausted = tree.advance(
@@ -205,8 +209,8 @@ impl Exchange {
             .filter(|_| self.cuts_pay)
             .for_each(Tree::begin_cutting);
         let work = work + 3 * narrowed.work() + tree.as_ref().map_or(0, |tree| tree.meter().work);
-        (self.meter.work, self.forms[way].work) =
-            (self.meter.work + work, self.forms[way].work + work as f64);
+        self.meter.work += work;
+        self.forms[way].work += work as f64;
         if tree.is_none() {
             self.note(way, 0, true);
         }
@@ -245,24 +249,24 @@ impl Exchange {
         self.current = (best.cutoff, forced);
         let is_best = best.cutoff < self.least;
         if is_best {
-            (self.least, self.failures) = (
-                best.cutoff,
-                if self.failures > PATIENCE {
-                    self.failures / 2
-                } else {
-                    0
-                },
-            );
+            self.least = best.cutoff;
+            self.failures = if self.failures > PATIENCE {
+                self.failures / 2
+            } else {
+                0
+            };
         }
         is_best
     }
 
     fn note(&mut self, way: usize, gain: i128, is_exhausted: bool) {
         // Choosing each option to free takes a pass over the solution, and there is no pause in that.
-        let (chosen, form) = (self.current.1.len() as f64 + 10.0, &mut self.forms[way]);
+        let chosen = self.current.1.len() as f64 + 10.0;
+        let form = &mut self.forms[way];
         let most = chosen.min(EXCHANGE_WORK as f64 / chosen).max(10.0);
         form.size = (form.size * if is_exhausted { 1.05 } else { 0.85 }).clamp(3.0, most);
-        (form.gain, form.work) = (0.98 * form.gain + (gain as f64).sqrt(), 0.98 * form.work);
+        form.gain = 0.98 * form.gain + (gain as f64).sqrt();
+        form.work *= 0.98;
         self.step += if gain > 0 {
             (gain as f64 - self.step) / 8.0
         } else {

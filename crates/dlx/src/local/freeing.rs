@@ -63,7 +63,8 @@ impl<'a> Freeing<'a> {
         strains: &'a [f32],
         random: &'a mut Xoshiro256PlusPlus,
     ) -> Self {
-        let (mut uses, mut sums) = (Lists::default(), vec![0; constraints.rows.len()]);
+        let mut uses = Lists::default();
+        let mut sums = vec![0; constraints.rows.len()];
         let chosen = Vec::from_iter(
             solution
                 .iter()
@@ -114,7 +115,9 @@ impl<'a> Freeing<'a> {
     /// Those of each option. Of the holders of a row that takes several, one stands for all. An option that has nothing in its way
     /// is blocked by those that it would make needless.
     fn blockers(&mut self) -> Lists {
-        let (constraints, mut blockers, mut own) = (self.constraints, Lists::default(), Vec::new());
+        let constraints = self.constraints;
+        let mut blockers = Lists::default();
+        let mut own = Vec::new();
         for variable in 0..constraints.options.len() as u32 {
             own.clear();
             if self.strains[variable as usize] > 1.0 {
@@ -161,11 +164,10 @@ impl<'a> Freeing<'a> {
     }
 
     fn free_blockers(&mut self, count: usize, noise: f32, is_thrifty: bool) {
-        let (blockers, options) = (self.blockers(), self.constraints.options.len() as u32);
-        let (blocked, mut left) = (
-            blockers.transposed(self.chosen.len(), 0..options),
-            Vec::from_iter((0..options).map(|it| blockers.span(it).len() as i32)),
-        );
+        let blockers = self.blockers();
+        let options = self.constraints.options.len() as u32;
+        let blocked = blockers.transposed(self.chosen.len(), 0..options);
+        let mut left = Vec::from_iter((0..options).map(|it| blockers.span(it).len() as i32));
         let cost = |variable: u32| {
             self.problem
                 .signed_cost(self.constraints.options[variable as usize]) as f32
@@ -183,14 +185,12 @@ impl<'a> Freeing<'a> {
                 1.0
             }
         };
-        let (mut scores, mut pulls) = (
-            Vec::from_iter(
-                self.chosen
-                    .iter()
-                    .map(|&it| self.strains[it as usize].min(1e6)),
-            ),
-            vec![0.0; options as usize],
+        let mut scores = Vec::from_iter(
+            self.chosen
+                .iter()
+                .map(|&it| self.strains[it as usize].min(1e6)),
         );
+        let mut pulls = vec![0.0; options as usize];
         let luck = Vec::from_iter(self.chosen.iter().map(|_| self.random.random::<f32>()));
         let boosts = Vec::from_iter(luck.iter().map(|luck| (noise * luck).exp()));
         while self.freed.list.len() < count {
@@ -217,10 +217,8 @@ impl<'a> Freeing<'a> {
 
     /// It begins with a random row of a chosen option, and goes on to those that are about as long, and that its rivals use.
     fn free_rows(&mut self, count: usize) {
-        let (constraints, first) = (
-            self.constraints,
-            self.random.random_range(0..self.chosen.len() as u32),
-        );
+        let constraints = self.constraints;
+        let first = self.random.random_range(0..self.chosen.len() as u32);
         let rows = Vec::from_iter(
             constraints
                 .uses(self.chosen[first as usize])
@@ -260,7 +258,8 @@ impl<'a> Freeing<'a> {
 
     /// What is left to decide beside the options that stay, and the work of all this. If it `walks`, the first that was freed must go.
     pub fn what_is_left(mut self, walks: bool) -> (Arc<Constraints>, u64) {
-        let (problem, constraints) = (self.problem, self.constraints);
+        let problem = self.problem;
+        let constraints = self.constraints;
         let mut values = vec![None; constraints.options.len()];
         self.chosen
             .iter()

@@ -136,7 +136,8 @@ impl Margins {
         holders: &[(u32, u32)],
         change: impl Fn(i64) -> f64,
     ) -> u64 {
-        let (amounts, mut work) = (constraints.members.amounts(row), 0);
+        let amounts = constraints.members.amounts(row);
+        let mut work = 0;
         let largest = amounts.first().map_or(1, |&largest| i64::from(largest));
         if largest > 1 {
             // By convexity, what changes nothing for the largest step and the least changes nothing between them.

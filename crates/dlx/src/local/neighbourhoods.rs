@@ -162,19 +162,19 @@ impl Neighbourhoods {
         (mode, tuning): (Mode, &Tuning),
         incumbent: &dyn Incumbent,
     ) {
-        let (constraints, cutoff) = (&main.root.constraints, incumbent.cutoff());
-        let (core_size, mut taken) = (self.core * (constraints.rows.len() + 10), Vec::new());
+        let constraints = &main.root.constraints;
+        let cutoff = incumbent.cutoff();
+        let core_size = self.core * (constraints.rows.len() + 10);
+        let mut taken = Vec::new();
         // Cuts that have closed much of the gap have made it another relaxation.
         if self.has_dived
             && constraints.cuts > 0
             && cutoff.is_some_and(|cutoff| main.bound - self.bound > cutoff - main.bound)
         {
-            (
-                self.has_rounded,
-                self.has_dived,
-                self.diving,
-                self.fruitless,
-            ) = (false, false, 1.0, 0);
+            self.has_rounded = false;
+            self.has_dived = false;
+            self.diving = 1.0;
+            self.fruitless = 0;
         }
         let kind = if 4 * core_size < constraints.options.len() {
             self.core *= 2;
@@ -223,7 +223,8 @@ impl Neighbourhoods {
             constraints.work() / 4 + 100_000 + tree.as_ref().map_or(0, |tree| tree.meter().work);
         self.meter.work += work;
         if tree.is_none() {
-            (self.fruitless, self.fixing) = (self.fruitless + work, (self.fixing - 0.05).max(0.2));
+            self.fruitless += work;
+            self.fixing = (self.fixing - 0.05).max(0.2);
         }
         let allowed = match kind {
             Kind::Agreement => main.work / 10,

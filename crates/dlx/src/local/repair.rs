@@ -54,7 +54,8 @@ pub(crate) struct Repair {
 impl Repair {
     /// The constraints must have no amounts. It begins with as much of `start` as can stand together.
     pub fn new(constraints: Arc<Constraints>, start: &[OptionId], seed: u64) -> Self {
-        let (options, mut room) = (constraints.options.len(), 0);
+        let options = constraints.options.len();
+        let mut room = 0;
         let rows = Vec::from_iter(constraints.rows.iter().map(|row| {
             let start = room;
             let hi = row.hi.min(row.reach) as u32;
@@ -115,10 +116,8 @@ impl Repair {
 
     /// Takes steps for about this long, or up to a solution.
     pub fn advance(&mut self, work: u64) -> Option<Vec<OptionId>> {
-        let (constraints, until) = (
-            self.constraints.clone(),
-            self.meter.work.saturating_add(work),
-        );
+        let constraints = self.constraints.clone();
+        let until = self.meter.work.saturating_add(work);
         while !self.short.list.is_empty() {
             if self.meter.work >= until {
                 return None;
@@ -138,11 +137,11 @@ impl Repair {
             nodes: self.meter.nodes + 1,
             work: self.meter.work + 100,
         };
-        let (start, mut best) = (
-            self.random.random_range(0..members.len().max(1) as u32) as usize,
-            None,
-        );
-        let (mut tried, mut passed, least) = (0, 0, -BOLDNESS * self.rows[row as usize].weight);
+        let start = self.random.random_range(0..members.len().max(1) as u32) as usize;
+        let mut best = None;
+        let mut tried = 0;
+        let mut passed = 0;
+        let least = -BOLDNESS * self.rows[row as usize].weight;
         for &option in members[start..].iter().chain(&members[..start]) {
             let (choice, moved) = self.options[option as usize];
             passed += 1;
@@ -173,7 +172,8 @@ impl Repair {
 
     /// The weight by which putting an option in would lessen the shortfall. It leaves the options that must go in the first of `pushed`.
     fn gain(&mut self, constraints: &Constraints, option: u32) -> i64 {
-        let (columns, mut gain) = (&constraints.columns, 0);
+        let columns = &constraints.columns;
+        let mut gain = 0;
         self.pushed[0].clear();
         for &row in columns.get(option) {
             let row = &mut self.rows[row as usize];
@@ -218,14 +218,12 @@ impl Repair {
         if trial + more <= hi {
             return 0;
         }
-        let (victim, before) = (
-            if held == 1 {
-                self.holders[start as usize]
-            } else {
-                self.least_missed(constraints, row)
-            },
-            self.pushed[0].len(),
-        );
+        let victim = if held == 1 {
+            self.holders[start as usize]
+        } else {
+            self.least_missed(constraints, row)
+        };
+        let before = self.pushed[0].len();
         let Self {
             rows,
             options,
@@ -308,7 +306,8 @@ impl Repair {
             let holders = &mut self.holders[row.start as usize..];
             if is_true {
                 self.shortfall -= u64::from(row.held < row.lo);
-                (holders[row.held as usize], row.held) = (variable, row.held + 1);
+                holders[row.held as usize] = variable;
+                row.held += 1;
             } else {
                 row.held -= 1;
                 self.shortfall += u64::from(row.held < row.lo);

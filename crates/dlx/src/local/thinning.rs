@@ -34,10 +34,8 @@ pub(crate) fn thinned(
         let gain = problem
             .entries(option)
             .try_fold(problem.signed_cost(option), |gain, entry| {
-                let (sum, left) = (
-                    sums[&entry.item],
-                    sums[&entry.item] - u64::from(entry.amount),
-                );
+                let sum = sums[&entry.item];
+                let left = sums[&entry.item] - u64::from(entry.amount);
                 let relief = problem
                     .soft(entry.item.0)
                     .map_or(0, |soft| soft.penalty(sum) - soft.penalty(left));

@@ -58,10 +58,8 @@ impl Weighting {
                 .soft(row)
                 .map_or(Slopes::default(), |soft| Slopes::soft(soft, in_units))
         };
-        let (soft, costs) = (
-            Vec::from_iter((0..rows.len() as u32).map(soft)),
-            options.iter().map(|&it| in_units(problem.signed_cost(it))),
-        );
+        let soft = Vec::from_iter((0..rows.len() as u32).map(soft));
+        let costs = options.iter().map(|&it| in_units(problem.signed_cost(it)));
         let mut this = Self {
             sums: vec![0; rows.len()],
             holders: vec![Vec::new(); rows.len()],
@@ -107,10 +105,8 @@ impl Weighting {
 
     /// Takes steps for about this long, or up to a solution below the cutoff, which then becomes that.
     pub fn advance(&mut self, work: u64) -> Option<Vec<OptionId>> {
-        let (constraints, until) = (
-            self.constraints.clone(),
-            self.meter.work.saturating_add(work),
-        );
+        let constraints = self.constraints.clone();
+        let until = self.meter.work.saturating_add(work);
         while self.meter.work < until {
             self.meter.work += 60;
             if self.broken.list.is_empty() && self.cost < self.cutoff {
@@ -162,20 +158,14 @@ impl Weighting {
             self.random
                 .random_range(0..self.broken.list.len().max(1) as u32) as usize,
         )?;
-        let (is_over, members) = (
-            self.sums[row as usize] > constraints.rows[row as usize].hi,
-            constraints.members.get(row),
-        );
+        let is_over = self.sums[row as usize] > constraints.rows[row as usize].hi;
+        let members = constraints.members.get(row);
         let mut best = (f64::NEG_INFINITY, 0, None);
         let mut weigh = |variable: u32| {
-            let (gain, price) = (
-                -self.harm.of(variable, is_over),
-                self.price.of(variable, is_over).max(0.0) + 0.01,
-            );
-            let (merit, age) = (
-                if gain > 0.0 { gain / price } else { gain },
-                self.flipped[variable as usize],
-            );
+            let gain = -self.harm.of(variable, is_over);
+            let price = self.price.of(variable, is_over).max(0.0) + 0.01;
+            let merit = if gain > 0.0 { gain / price } else { gain };
+            let age = self.flipped[variable as usize];
             if (merit > best.0 || merit == best.0 && age < best.1)
                 && self.is_in[variable as usize] == is_over
                 && (age == 0
@@ -206,15 +196,15 @@ impl Weighting {
 
     /// The flip that does the least harm for what it saves.
     fn saver(&mut self, spared: u32) -> Option<u32> {
-        let (mut best, savers) = ((f64::INFINITY, 0, None), &self.savers.list);
+        let mut best = (f64::INFINITY, 0, None);
+        let savers = &self.savers.list;
         for &variable in &savers[window(savers.len(), &mut self.random)] {
             let is_in = self.is_in[variable as usize];
-            let (harm, saving) = (
-                self.harm.of(variable, is_in),
-                -self.price.of(variable, is_in),
-            );
+            let harm = self.harm.of(variable, is_in);
+            let saving = -self.price.of(variable, is_in);
             if saving > 0.0 && harm <= best.0 * saving && variable != spared {
-                let (rate, age) = (harm / saving, self.flipped[variable as usize]);
+                let rate = harm / saving;
+                let age = self.flipped[variable as usize];
                 best = if rate < best.0 || age < best.1 {
                     (rate, age, Some(variable))
                 } else {
@@ -231,16 +221,12 @@ impl Weighting {
         self.meter.nodes += 1;
         self.cost += self.price.of(variable, was_in);
         let before = [&self.harm, &self.price].map(|margins| margins.of(variable, was_in));
-        (
-            self.is_in[variable as usize],
-            self.flipped[variable as usize],
-        ) = (!was_in, self.meter.nodes);
+        self.is_in[variable as usize] = !was_in;
+        self.flipped[variable as usize] = self.meter.nodes;
         for (row, amount) in constraints.columns.entries(variable) {
-            let (old, holders, bounds) = (
-                self.sums[row as usize],
-                &mut self.holders[row as usize],
-                constraints.rows[row as usize],
-            );
+            let old = self.sums[row as usize];
+            let holders = &mut self.holders[row as usize];
+            let bounds = constraints.rows[row as usize];
             let new = if was_in {
                 old - u64::from(amount)
             } else {
@@ -260,7 +246,8 @@ impl Weighting {
                 self.meter.work += self.price.shift(constraints, row, [old, new], holders);
             }
             holders.extend((!was_in).then_some((variable, amount)));
-            (self.sums[row as usize], self.changed[row as usize]) = (new, self.meter.nodes);
+            self.sums[row as usize] = new;
+            self.changed[row as usize] = self.meter.nodes;
             self.broken
                 .put(row, new < bounds.lo.into() || new > bounds.hi);
         }

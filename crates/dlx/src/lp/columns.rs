@@ -14,7 +14,8 @@ pub(super) struct Columns {
 impl Columns {
     /// Adds a column, as its rows and its coefficients there.
     pub fn push(&mut self, entries: impl IntoIterator<Item = (u32, f64)>) {
-        let (mut at, values) = (self.lists.size(), &mut self.values);
+        let mut at = self.lists.size();
+        let values = &mut self.values;
         self.lists.push(entries.into_iter().map(|(row, value)| {
             if value != 1.0 || !values.is_empty() {
                 values.resize(at, 1.0);

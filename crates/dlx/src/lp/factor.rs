@@ -148,7 +148,8 @@ impl Factor {
     pub fn backward(&self, vector: &mut Vector) -> u64 {
         for (at, eta) in self.etas.iter().enumerate().rev() {
             // Several sums in a fixed order, so that the additions need not wait for each other.
-            let ((pairs, last), mut sums) = (self.sparse.get(at).as_chunks::<2>(), [0.0; 8]);
+            let (pairs, last) = self.sparse.get(at).as_chunks::<2>();
+            let mut sums = [0.0; 8];
             let product = |(at, value): (u32, f64)| value * vector.values[at as usize];
             pairs
                 .iter()
@@ -275,10 +276,12 @@ impl Active {
                 return Some((row, column));
             }
         }
-        let (mut best, mut searched) = (None, 0);
+        let mut best = None;
+        let mut searched = 0;
         for (length, columns) in self.by_length.iter_mut().enumerate() {
             for at in (0..columns.len()).rev() {
-                let (column, entries) = (columns[at], &self.columns[columns[at] as usize]);
+                let column = columns[at];
+                let entries = &self.columns[columns[at] as usize];
                 let shortest =
                     || Self::stable(entries).min_by_key(|&row| self.rows[row as usize].len());
                 let Some(row) = (entries.len() == length).then(shortest).flatten() else {
@@ -286,10 +289,8 @@ impl Active {
                     continue;
                 };
                 let fill = (length - 1) * (self.rows[row as usize].len() - 1);
-                (best, searched) = (
-                    best.into_iter().chain([(fill, row, column)]).min(),
-                    searched + 1,
-                );
+                best = best.into_iter().chain([(fill, row, column)]).min();
+                searched += 1;
                 if fill <= 1 || searched == SEARCHED {
                     return best.map(|(_, row, column)| (row, column));
                 }
@@ -314,10 +315,8 @@ impl Active {
                 .expect("rows and columns agree");
             entries.swap_remove(at).1
         };
-        let (pivot, start) = (
-            take(&mut self.columns[column as usize]),
-            lower.entries.len(),
-        );
+        let pivot = take(&mut self.columns[column as usize]);
+        let start = lower.entries.len();
         lower.entries.extend(
             self.columns[column as usize]
                 .drain(..)

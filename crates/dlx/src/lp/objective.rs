@@ -87,9 +87,8 @@ impl Span {
 
     /// By how much a sum costs more, at this price and with its penalty, than the bound takes it to.
     pub fn slack_at(&self, price: i128, sum: f64) -> f64 {
-        let ([lo, hi], rate) = (self.sums(), |penalty: Option<i128>| {
-            (penalty.unwrap_or(0) * ONE) as f64
-        });
+        let [lo, hi] = self.sums();
+        let rate = |penalty: Option<i128>| (penalty.unwrap_or(0) * ONE) as f64;
         price as f64 * (sum - if price > 0 { lo } else { hi })
             + rate(self.short) * (lo - sum).max(0.0)
             + rate(self.over) * (sum - hi).max(0.0)

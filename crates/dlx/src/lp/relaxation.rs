@@ -84,7 +84,8 @@ pub(crate) struct Relaxation {
 impl Relaxation {
     /// [`enter`](Self::enter) must come next.
     pub fn new(constraints: Arc<Constraints>, Objective { costs, base, spans }: Objective) -> Self {
-        let (options, rows) = (constraints.options.len(), constraints.rows.len());
+        let options = constraints.options.len();
+        let rows = constraints.rows.len();
         let mut columns = Columns::default();
         for at in 0..options as u32 {
             columns.push(
@@ -94,7 +95,8 @@ impl Relaxation {
                     .map(|(row, amount)| (row, amount.into())),
             );
         }
-        let (mut breaches, mut widths) = (Vec::new(), Vec::new());
+        let mut breaches = Vec::new();
+        let mut widths = Vec::new();
         for ((span, row), at) in spans.iter().zip(&constraints.rows).zip(0..) {
             for (sign, penalty, width) in [
                 (1, span.short, span.lo),
@@ -212,7 +214,8 @@ impl Relaxation {
     /// changes no optimum that matters, and lets it tell apart costs that are huge but close.
     pub fn rescale(&mut self, prices: Vec<i128>, largest: i128) {
         self.set_costs(prices.clone(), largest);
-        (self.scaling, self.refinements) = ((prices, largest, self.scale), 0);
+        self.scaling = (prices, largest, self.scale);
+        self.refinements = 0;
     }
 
     /// What a cost of 1 in the simplex method stands for, when a node starts.
@@ -259,7 +262,8 @@ impl Relaxation {
                 value
             }
         };
-        let (mut values, mut sums) = (vec![0.0; self.costs.len()], vec![0.0; self.prices.len()]);
+        let mut values = vec![0.0; self.costs.len()];
+        let mut sums = vec![0.0; self.prices.len()];
         for (variable, value) in self.support() {
             values[variable as usize] = exact(value);
             self.constraints
@@ -325,7 +329,8 @@ impl Relaxation {
 
     fn set_costs(&mut self, prices: Vec<i128>, largest: i128) {
         self.offsets = prices;
-        let (constraints, prices) = (self.constraints.clone(), &self.offsets);
+        let constraints = self.constraints.clone();
+        let prices = &self.offsets;
         let reduced = (0..self.costs.len() as u32).map(|at| self.reduced_cost(at, prices, ONE));
         let breaches = self
             .breaches
@@ -436,7 +441,8 @@ impl Relaxation {
 
     /// Works on the node, for solutions that cost at most `ceiling`.
     pub fn solve(&mut self, work: u64, ceiling: i128) -> Solved {
-        let (until, mut cutoff) = (self.simplex.work.saturating_add(work), self.cutoff(ceiling));
+        let until = self.simplex.work.saturating_add(work);
+        let mut cutoff = self.cutoff(ceiling);
         loop {
             let end = self
                 .simplex

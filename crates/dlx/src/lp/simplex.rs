@@ -86,10 +86,8 @@ impl Vertex {
     /// By how much the value at a position is above its bounds; negative if it is below them.
     #[inline]
     fn excess(&self, position: usize) -> f64 {
-        let ([lower, upper], value) = (
-            self.bounds[self.basis[position] as usize],
-            self.values[position],
-        );
+        let [lower, upper] = self.bounds[self.basis[position] as usize];
+        let value = self.values[position];
         (value - upper).max(0.0) + (value - lower).min(0.0)
     }
 
@@ -105,15 +103,19 @@ impl Vertex {
 
     /// The position that is furthest out of bounds, measured along its edge.
     fn leaving(&mut self) -> Option<usize> {
-        let (mut best, mut most, mut kept) = (None, 0.0, 0);
+        let mut best = None;
+        let mut most = 0.0;
+        let mut kept = 0;
         for at in 0..self.suspects.len() {
             let position = self.suspects[at] as usize;
             let excess = self.excess(position);
             let is_out = excess.abs() > PRIMAL;
-            (self.suspects[kept], self.is_suspect[position]) = (position as u32, is_out);
+            self.suspects[kept] = position as u32;
+            self.is_suspect[position] = is_out;
             kept += usize::from(is_out);
             if is_out & (excess * excess > most * self.weights[position]) {
-                (best, most) = (Some(position), excess * excess / self.weights[position]);
+                best = Some(position);
+                most = excess * excess / self.weights[position];
             }
         }
         self.suspects.truncate(kept);
@@ -125,9 +127,11 @@ impl Simplex {
     /// With the least and the greatest sum of each row. Every option starts fixed at 0.
     /// [`refresh`](Self::refresh) must come before the first `run`.
     pub(super) fn new(columns: Arc<Columns>, sums: &[[f64; 2]]) -> Self {
-        let (options, rows) = (columns.len(), sums.len());
+        let options = columns.len();
+        let rows = sums.len();
         let bounds = vec![[0.0; 2]; options + rows];
-        let (reduced, directions) = (vec![0.0; options + rows], vec![0; options + rows]);
+        let reduced = vec![0.0; options + rows];
+        let directions = vec![0; options + rows];
         let mut simplex = Self {
             costs: vec![0.0; options + rows],
             vertex: Vertex {
@@ -223,7 +227,8 @@ impl Simplex {
             .iter()
             .map(|&variable| reduced[variable as usize])
             .collect();
-        (self.factoring, self.updating) = (self.work - before + self.refresh_work(), 0);
+        self.factoring = self.work - before + self.refresh_work();
+        self.updating = 0;
     }
 
     fn refresh_work(&self) -> u64 {
@@ -232,7 +237,9 @@ impl Simplex {
 
     /// Works out the vertex afresh, from the basis, the bounds and the costs.
     pub fn refresh(&mut self) {
-        let (columns, options, prices) = (self.columns.clone(), self.options(), self.prices());
+        let columns = self.columns.clone();
+        let options = self.options();
+        let prices = self.prices();
         let Vertex {
             basis,
             bounds,
@@ -278,7 +285,8 @@ impl Simplex {
     }
 
     fn find_values(&mut self) {
-        let (mut sum, mut objective) = (std::mem::take(&mut self.flipped), 0.0);
+        let mut sum = std::mem::take(&mut self.flipped);
+        let mut objective = 0.0;
         let mut is_basic = vec![false; self.costs.len()];
         self.vertex
             .basis
@@ -300,13 +308,15 @@ impl Simplex {
             ..
         } = &mut self.vertex;
         *values = sum.values[..basis.len()].to_vec();
-        (*suspects, *is_suspect) = ((0..basis.len() as u32).collect(), vec![true; basis.len()]);
+        *suspects = (0..basis.len() as u32).collect();
+        *is_suspect = vec![true; basis.len()];
         objective += basis
             .iter()
             .zip(values)
             .map(|(&at, value)| self.costs[at as usize] * *value)
             .sum::<f64>();
-        (self.flipped, self.vertex.objective) = (sum, objective);
+        self.flipped = sum;
+        self.vertex.objective = objective;
     }
 
     fn add_column(&self, vector: &mut Vector, factor: f64, variable: u32) {
@@ -394,8 +404,9 @@ impl Simplex {
         pivots: u64,
         cutoff: f64,
     ) -> f64 {
-        let (vertex, updates, updating) =
-            (self.vertex.clone(), self.factor.updates(), self.updating);
+        let vertex = self.vertex.clone();
+        let updates = self.factor.updates();
+        let updating = self.updating;
         for (variable, value) in fixed {
             self.set(variable, Some(value));
             self.vertex.directions[variable as usize] = 0;
@@ -407,7 +418,8 @@ impl Simplex {
         };
         self.factor.truncate(updates);
         self.work += 4 * self.costs.len() as u64;
-        (self.vertex, self.updating) = (vertex, updating);
+        self.vertex = vertex;
+        self.updating = updating;
         gain
     }
 
@@ -421,21 +433,17 @@ impl Simplex {
             return Some(LpStatus::Optimal);
         };
         let excess = self.vertex.excess(position);
-        (self.sign, self.iterations) = (excess.signum(), self.iterations + 1);
+        self.sign = excess.signum();
+        self.iterations += 1;
         self.price_row(position);
         let Some(entering) = self.ratio_test(excess.abs()) else {
             return Some(LpStatus::Infeasible);
         };
 
-        let (
-            Breakpoint {
-                variable, pivot, ..
-            },
-            mut column,
-        ) = (
-            self.breakpoints[entering],
-            std::mem::take(&mut self.entering),
-        );
+        let Breakpoint {
+            variable, pivot, ..
+        } = self.breakpoints[entering];
+        let mut column = std::mem::take(&mut self.entering);
         column.clear();
         self.add_column(&mut column, 1.0, variable);
         self.work += self.factor.forward(&mut column);
@@ -475,23 +483,24 @@ impl Simplex {
 
     /// Finds the breakpoint at which the objective stops rising. Those before it are to be flipped.
     fn ratio_test(&mut self, excess: f64) -> Option<usize> {
-        let (
-            Vertex {
-                bounds,
-                reduced,
-                directions,
-                ..
-            },
-            breakpoints,
-        ) = (&self.vertex, &mut self.breakpoints);
+        let Vertex {
+            bounds,
+            reduced,
+            directions,
+            ..
+        } = &self.vertex;
+        let breakpoints = &mut self.breakpoints;
         let range = |variable: usize| bounds[variable][1] - bounds[variable][0];
         // No step passes a variable that can take up the whole excess by itself. Which variables are
         // breakpoints cannot be foreseen, so each is stored and then counted or not.
-        let (mut longest, mut count, sign) = (f64::MAX, 0, self.sign);
+        let mut longest = f64::MAX;
+        let mut count = 0;
+        let sign = self.sign;
         breakpoints.resize(self.costs.len() + 1, Breakpoint::default());
         self.tableau_row.for_each(|at, value| {
             let direction = f64::from(directions[at]);
-            let (pivot, distance) = (sign * direction * value, direction * reduced[at]);
+            let pivot = sign * direction * value;
+            let distance = direction * reduced[at];
             let is_near = (pivot > PIVOT) & (distance <= longest * pivot);
             breakpoints[count] = Breakpoint {
                 ratio: distance,
@@ -513,7 +522,9 @@ impl Simplex {
                 .total_cmp(&b.ratio)
                 .then(a.variable.cmp(&b.variable))
         };
-        let (mut slope, mut sorted, mut largest) = (excess, 0, 0.0_f64);
+        let mut slope = excess;
+        let mut sorted = 0;
+        let mut largest = 0.0_f64;
         for at in 0..breakpoints.len() {
             if at == sorted {
                 sorted = (4 * sorted + 8).min(breakpoints.len());
@@ -559,7 +570,8 @@ impl Simplex {
             cross,
             ..
         } = self;
-        let (leaving, pivot) = (vertex.basis[position] as usize, entering.values[position]);
+        let leaving = vertex.basis[position] as usize;
+        let pivot = entering.values[position];
         let mut weight = 0.0;
         cross.clear();
         self.inverse_row.for_each(|at, value| {
@@ -584,7 +596,8 @@ impl Simplex {
         self.tableau_row.take_from(dual_step, &mut vertex.reduced);
         vertex.reduced[leaving] = -dual_step;
         vertex.directions[leaving] = if lower == upper { 0 } else { -self.sign as i8 };
-        (vertex.directions[variable], vertex.basis[position]) = (0, variable as u32);
+        vertex.directions[variable] = 0;
+        vertex.basis[position] = variable as u32;
         self.factor.update(position, entering);
         self.updating += 5 * self.factor.update_work();
     }

@@ -77,7 +77,8 @@ impl Vector {
     /// Adds `factor` times the given entries.
     #[inline(always)]
     pub fn add(&mut self, factor: f64, entries: impl Iterator<Item = (u32, f64)>) {
-        let (values, bits) = (&mut self.values[..], &mut self.bits[..]);
+        let values = &mut self.values[..];
+        let bits = &mut self.bits[..];
         if self.dense {
             entries.for_each(|(at, value)| values[at as usize] += factor * value);
         } else {
@@ -150,14 +151,12 @@ impl Vector {
                 .for_each(|at| eliminate(self, if FORWARD { at } else { self.length - 1 - at }));
         } else {
             for word in 0..self.bits.len() {
-                let (word, mut done) = (
-                    if FORWARD {
-                        word
-                    } else {
-                        self.bits.len() - 1 - word
-                    },
-                    0,
-                );
+                let word = if FORWARD {
+                    word
+                } else {
+                    self.bits.len() - 1 - word
+                };
+                let mut done = 0;
                 while let rest @ 1.. = self.bits[word] & !done {
                     let bit = if FORWARD {
                         rest.trailing_zeros()

@@ -37,7 +37,8 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 #[test]
 fn solves_leave_no_residual_before_or_after_updates() {
     for seed in 0..150 {
-        let (mut random, rows) = (ChaCha8Rng::seed_from_u64(seed), 1 + seed as usize % 90);
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let rows = 1 + seed as usize % 90;
         let mut dense = random_columns(rows, 2 * rows, seed, &mut random);
         let matrix = columns(&dense);
         dense.extend((0..rows).map(|slack| (0..rows).map(|row| f64::from(row == slack)).collect()));
@@ -46,7 +47,8 @@ fn solves_leave_no_residual_before_or_after_updates() {
         let mut factor = Factor::default();
         let mut basis = factor.new_basis(&matrix, rows, &candidates, &mut 0);
         for _ in 0..12 {
-            let (entering, mut solved) = (random.random_range(0..dense.len()), Vector::new(rows));
+            let entering = random.random_range(0..dense.len());
+            let mut solved = Vector::new(rows);
             solved.add(
                 1.0,
                 factor
@@ -64,7 +66,8 @@ fn solves_leave_no_residual_before_or_after_updates() {
                     .sum();
                 assert!((found - wanted).abs() < 1e-7, "B x = a, seed {seed}");
             }
-            let (position, mut inverse) = (random.random_range(0..rows), Vector::new(rows));
+            let position = random.random_range(0..rows);
+            let mut inverse = Vector::new(rows);
             inverse.add(1.0, [(position as u32, 1.0)].into_iter());
             factor.backward(&mut inverse);
             let by_row = Vec::from_iter(
@@ -119,7 +122,8 @@ fn known_optima() {
 fn every_outcome_has_its_certificate() {
     let mut outcomes = [0; 2];
     for seed in 0..400 {
-        let (mut random, rows) = (ChaCha8Rng::seed_from_u64(seed), 1 + seed as usize % 40);
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let rows = 1 + seed as usize % 40;
         let dense = random_columns(rows, 3 * rows, seed, &mut random);
         let range = |_| [random.random_range(0..3), random.random_range(0..2)].map(f64::from);
         let sums = Vec::from_iter((0..rows).map(range).map(|[lo, more]| [lo, lo + more]));

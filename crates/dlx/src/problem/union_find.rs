@@ -22,7 +22,8 @@ impl UnionFind {
 
     #[inline]
     pub fn unite(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.leader(a), self.leader(b));
+        let a = self.leader(a);
+        let b = self.leader(b);
         self.0[a.max(b) as usize] = a.min(b);
     }
 

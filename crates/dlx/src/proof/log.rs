@@ -80,7 +80,8 @@ impl Shared {
     /// For a formula with so many inequalities.
     pub fn new(inequalities: u64, pages: SyncSender<String>) -> Self {
         let page = format!("pseudo-Boolean proof version 3.0\nf {inequalities};\n");
-        let (status, latest) = (Status::Open, Id(inequalities));
+        let status = Status::Open;
+        let latest = Id(inequalities);
         Self(Arc::new(Mutex::new(Log {
             status,
             depth: 0,

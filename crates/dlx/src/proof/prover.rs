@@ -229,10 +229,8 @@ impl Prover {
     /// A new variable that is true exactly if one of these is. The lemmas say that they imply it, and that it implies one of them.
     pub fn define(&self, names: &[Name]) -> (Name, [Lemma; 2]) {
         let known = &mut *self.known();
-        let (new, names) = (
-            Name::of(self.formula.variables + known.defined),
-            names.iter().copied(),
-        );
+        let new = Name::of(self.formula.variables + known.defined);
+        let names = names.iter().copied();
         known.defined += 1;
         let claims = [
             (Claim::all(names.clone().map(|it| !it)).given([!new]), 1),
@@ -249,10 +247,11 @@ impl Prover {
 
     /// Takes note of a solution of the whole problem, if it is the best so far.
     pub fn note_solution(&self, problem: &Problem, options: &[OptionId]) {
-        let (known, cost) = (&mut *self.known(), problem.total_cost(options));
+        let known = &mut *self.known();
+        let cost = problem.total_cost(options);
         if known.best.as_ref().is_none_or(|best| cost < best.0) {
-            (known.best, known.cutoff) =
-                (Some((cost, self.formula.solution(problem, options))), None);
+            known.best = Some((cost, self.formula.solution(problem, options)));
+            known.cutoff = None;
         }
         let log = &mut *self.log.lock();
         if self.formula.objective.is_empty() && log.status == Status::Open {
@@ -294,8 +293,8 @@ impl Prover {
 
     /// Ends the proof. If there is a solution, none costs less than `bound`: by a contradiction, by the floor, or by the signs of the costs.
     pub fn conclude(&self, bound: i128) {
-        let (Known { best, floor, .. }, objective) =
-            (std::mem::take(&mut *self.known()), &self.formula.objective);
+        let Known { best, floor, .. } = std::mem::take(&mut *self.known());
+        let objective = &self.formula.objective;
         let is_refuted = self.log.lock().status == Status::Refuted;
         let lower = |bound: i128| match floor {
             _ if is_refuted => bound.to_string(),

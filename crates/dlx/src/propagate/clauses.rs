@@ -83,11 +83,9 @@ impl Clauses {
 
     /// Adds a clause of at least two literals, and watches the first two.
     pub fn add(&mut self, literals: &[Literal], glue: u16) -> u32 {
-        let (clause, start, length) = (
-            self.headers.len() as u32,
-            self.literals.len() as u32,
-            literals.len() as u32,
-        );
+        let clause = self.headers.len() as u32;
+        let start = self.literals.len() as u32;
+        let length = literals.len() as u32;
         self.headers.push(Clause {
             start,
             length,

@@ -190,7 +190,8 @@ impl Constraints {
     /// The same with other cuts, whose numbers ascend. One that cannot bind is left out, as is one that some option breaks by itself.
     pub fn with_cuts(&self, cuts: Vec<(u32, Cut)>) -> Self {
         let own = self.rows.len() - self.cuts;
-        let (mut rows, mut members) = (self.rows[..own].to_vec(), Lists::default());
+        let mut rows = self.rows[..own].to_vec();
+        let mut members = Lists::default();
         (0..own as u32).for_each(|row| members.push_with_amounts(self.members.entries(row)));
         let mut lemmas = Vec::new();
         for (
@@ -224,13 +225,11 @@ impl Constraints {
             users,
             ..
         } = self;
-        let (forced, options, soft, colours, users) = (
-            forced.clone(),
-            options.clone(),
-            soft.clone(),
-            colours.clone(),
-            users.clone(),
-        );
+        let forced = forced.clone();
+        let options = options.clone();
+        let soft = soft.clone();
+        let colours = colours.clone();
+        let users = users.clone();
         let columns = members.transposed(self.columns.len(), 0..rows.len() as u32);
         Self {
             forced,
@@ -347,7 +346,8 @@ impl Constraints {
             .collect();
 
         let mut colours = Lists::default();
-        let (mut numbers, mut coloured_items) = (HashMap::default(), Vec::new());
+        let mut numbers = HashMap::default();
+        let mut coloured_items = Vec::new();
         for &option in &options {
             colours.push(problem.entries(option).filter_map(|entry| {
                 let Some(colour) = entry.colour else {

@@ -18,11 +18,10 @@ pub(crate) fn tightened(
     let mut implied = vec![false; problem.item_count()];
     loop {
         *work += 2 * constraints.work();
-        let (mut state, mut doomed) = (Propagator::new(constraints)?, Vec::new());
-        let (old, until) = (
-            state.constraints.clone(),
-            *work + 4 * state.constraints.work(),
-        );
+        let mut state = Propagator::new(constraints)?;
+        let mut doomed = Vec::new();
+        let old = state.constraints.clone();
+        let until = *work + 4 * state.constraints.work();
         for row in (0..old.rows.len() as u32).filter(|&row| old.rows[row as usize].lo > 0) {
             if *work < until {
                 *work += dominate(&old, row, &mut implied, &mut doomed);
@@ -57,7 +56,8 @@ fn dominate(
     implied: &mut [bool],
     doomed: &mut Vec<Literal>,
 ) -> u64 {
-    let (narrow, own) = (rows[at as usize], members.get(at));
+    let narrow = rows[at as usize];
+    let own = members.get(at);
     let shortest = own
         .iter()
         .take(8)
@@ -73,7 +73,8 @@ fn dominate(
         .iter()
         .filter(|&&other| other != at && constraints.is_plain(other))
     {
-        let (wide, length) = (rows[other as usize], members.span(other).len());
+        let wide = rows[other as usize];
+        let length = members.span(other).len();
         let fills = wide.hi == u64::from(narrow.lo) && narrow.hi >= wide.hi;
         let is_loose = narrow.lo == 0 && wide.hi <= narrow.hi;
         let follows = wide.lo <= narrow.lo && wide.hi >= wide.reach;
@@ -92,10 +93,8 @@ fn dominate(
         }
         reached!("row dominance");
         if fills {
-            let (others, known) = (
-                its.iter().filter(|it| own.binary_search(it).is_err()),
-                doomed.len(),
-            );
+            let others = its.iter().filter(|it| own.binary_search(it).is_err());
+            let known = doomed.len();
             doomed.extend(others.map(|&variable| Literal::new(variable, false)));
             work += 20 * its.len() as u64;
             if let Some(proving) = constraints.proving().filter(|_| doomed.len() > known) {

@@ -20,12 +20,10 @@ impl Part {
         options: Vec<OptionId>,
     ) -> Self {
         const SOUND: &str = "a part is within a problem that was built";
-        let (mut builder, items) = (
-            Builder::new(),
-            Vec::from_iter(
-                rows.iter()
-                    .map(|&at| ItemId(constraints.rows[at as usize].item)),
-            ),
+        let mut builder = Builder::new();
+        let items = Vec::from_iter(
+            rows.iter()
+                .map(|&at| ItemId(constraints.rows[at as usize].item)),
         );
         for (at, row) in rows.iter().map(|&at| (at, constraints.rows[at as usize])) {
             let item = whole.items[row.item as usize];

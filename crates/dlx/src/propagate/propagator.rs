@@ -100,7 +100,8 @@ impl Propagator {
             },
             constraints,
         };
-        let (mut clause, mut units) = (Vec::new(), Vec::new());
+        let mut clause = Vec::new();
+        let mut units = Vec::new();
         for (row, at) in rows.iter().zip(0..).filter(|(row, _)| row.lo > 0) {
             clause.clear();
             clause.extend(
@@ -219,7 +220,8 @@ impl Propagator {
                     self.values[literal.index()],
                     self.values[(!literal).index()],
                 ) = (1, -1);
-                let (level, position) = (self.level(), self.trail.len() as u32);
+                let level = self.level();
+                let position = self.trail.len() as u32;
                 self.assignments[literal.variable() as usize] = Assignment {
                     level,
                     position,
@@ -285,17 +287,16 @@ impl Propagator {
 
     /// Counts a literal in its rows. The variables that can no longer have its value get the other.
     fn count(&mut self, literal: Literal, constraints: &Constraints) -> Result<(), Conflict> {
-        let (side, list) = (usize::from(!literal.value()), literal.index() as u32);
+        let side = usize::from(!literal.value());
+        let list = literal.index() as u32;
         self.counted
             .entries(list)
             .for_each(|(row, amount)| self.allowances[row as usize][side] -= i64::from(amount));
         for at in 0..self.counted.span(list).len() {
             let row = self.counted.get(list)[at];
             self.meter.work += 10;
-            let (allowance, has_amounts) = (
-                self.allowances[row as usize][side],
-                constraints.has_amounts(row),
-            );
+            let allowance = self.allowances[row as usize][side];
+            let has_amounts = constraints.has_amounts(row);
             let reason = if has_amounts {
                 Antecedent::Sum(row)
             } else {
@@ -391,15 +392,13 @@ impl Propagator {
                 out.extend(self.clauses.get(clause).iter().filter(|&&it| it != literal))
             }
             Antecedent::Row(row) | Antecedent::Sum(row) => {
-                let (
-                    Constraints {
-                        rows,
-                        columns,
-                        members,
-                        ..
-                    },
-                    variable,
-                ) = (&*self.constraints, literal.variable());
+                let Constraints {
+                    rows,
+                    columns,
+                    members,
+                    ..
+                } = &*self.constraints;
+                let variable = literal.variable();
                 let (bounds, own) = match reason {
                     Antecedent::Sum(_) => (
                         rows[row as usize],

@@ -115,16 +115,15 @@ impl Solver {
     /// ```
     pub fn distinct(&self, problem: &Problem, assumptions: Subproblem) -> Result<Distinct, Error> {
         problem.assuming(&assumptions).validated()?;
-        let (settings, engine) = (
-            self.settings.clone(),
-            Engines::pick(problem, self.settings.engine)?,
-        );
+        let settings = self.settings.clone();
+        let engine = Engines::pick(problem, self.settings.engine)?;
         let cases = Cases::wanting(
             problem,
             [assumptions.clone().into()],
             Wanted::Classes(assumptions.clone()),
         );
-        let (brancher, most_listed) = (cases.brancher().clone(), settings.tuning.most_listed);
+        let brancher = cases.brancher().clone();
+        let most_listed = settings.tuning.most_listed;
         let start = Sliced::new(|clock| async move {
             (
                 Box::new(Classes::new(brancher, assumptions, most_listed, &clock).await),
@@ -270,7 +269,8 @@ impl Iterator for Distinct {
             {
                 return None;
             }
-            let (stage, nodes) = (self.stage.take()?, self.worker.meter.nodes);
+            let stage = self.stage.take()?;
+            let nodes = self.worker.meter.nodes;
             if let Err(stop) = self.settings.limits.allow(self.worker.meter) {
                 return Some(Err(stop));
             }

@@ -108,10 +108,8 @@ impl Solver {
                     break false;
                 }
             };
-            let (nodes, seconds) = (
-                searcher.engines.meter().nodes as f64,
-                start.elapsed().as_secs_f64(),
-            );
+            let nodes = searcher.engines.meter().nodes as f64;
+            let seconds = start.elapsed().as_secs_f64();
             let known = [nodes, solutions];
 
             let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -155,12 +153,14 @@ fn probe(
 ) -> Result<[f64; 2], Stop> {
     let mut part = scope.parts[at].clone();
     let mut weight = scope.parts.len() as f64;
-    let (mut nodes, mut solutions) = (0.0, 0.0);
+    let mut nodes = 0.0;
+    let mut solutions = 0.0;
     let mut moment = settings.tuning.slice / 16;
     loop {
         let entering = searcher.engines.meter().work;
         searcher.start(scope.problem, part.with_share(1.0));
-        let (before, mut sink) = (searcher.engines.meter(), Sink::counting());
+        let before = searcher.engines.meter();
+        let mut sink = Sink::counting();
         settings.limits.allow(before)?;
         // In a very deep tree, getting back to the subproblem must not be all that a probe does.
         moment = moment.max(before.work - entering);
@@ -170,7 +170,8 @@ fn probe(
         let Some((next, chance)) = searcher.driver.path.pick(random.random()) else {
             return Ok([nodes, solutions]);
         };
-        (part, weight) = (next, weight / chance);
+        part = next;
+        weight /= chance;
         if weight > MOST {
             return Ok([f64::INFINITY; 2]);
         }

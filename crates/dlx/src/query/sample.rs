@@ -87,15 +87,14 @@ impl Solver {
         names: N,
         seed: u64,
     ) -> Result<Samples<'a, N>, Error> {
-        let (Scope { problem, parts }, settings) =
-            (held.scope().validated()?, self.settings.clone());
-        let (mut searcher, mut reporter) = (Searcher::default(), Reporter::default());
+        let Scope { problem, parts } = held.scope().validated()?;
+        let settings = self.settings.clone();
+        let mut searcher = Searcher::default();
+        let mut reporter = Reporter::default();
         let engine = &mut searcher.engines;
         engine.load(problem, settings.engine, None, &settings.tuning)?;
-        let (counter, splitter) = (
-            Counter::new(held.scope(), &settings),
-            Splitter::new(problem),
-        );
+        let counter = Counter::new(held.scope(), &settings);
+        let splitter = Splitter::new(problem);
         let mut dice = Dice {
             settings,
             counter,
@@ -104,13 +103,11 @@ impl Solver {
         };
         // Until a solution is known, the other techniques run beside the count, since they may show that there is none.
         let counts = self.with_search(held.scope(), Aim::Any, |search, settings| {
-            let (goal, mut others) = (
-                Goal {
-                    solutions: 1,
-                    work: 4 * settings.tuning.slice,
-                },
-                End::Paused,
-            );
+            let goal = Goal {
+                solutions: 1,
+                work: 4 * settings.tuning.slice,
+            };
+            let mut others = End::Paused;
             let quiet = settings.quiet();
             let counts = parts.iter().enumerate().map(|(done, part)| {
                 engine.enter(problem, part);
@@ -218,7 +215,8 @@ impl Guide<Engines> for Draw<'_> {
             if let Some(halves) = self.dice.splitter.split(engine, self.problem) {
                 self.note_chosen(engine);
                 self.divisions.push(self.known);
-                (self.rank, self.patience) = (None, 0);
+                self.rank = None;
+                self.patience = 0;
                 return Plan::Divide(halves);
             }
             self.patience = 2 * self.patience + 1;
@@ -233,14 +231,16 @@ impl Guide<Engines> for Draw<'_> {
     }
 
     fn branch(&mut self, engine: &mut Engines, Branch { option, ways }: Branch) -> Option<Step> {
-        let (mut rank, mut side) = (self.rank.take()?, Side::OnlyWith);
+        let mut rank = self.rank.take()?;
+        let mut side = Side::OnlyWith;
         if ways > 1 {
             engine.save();
             engine.include(option);
             let with = self.count(engine)?;
             engine.back();
             if rank >= with {
-                (rank, side) = (rank.minus(&with), Side::Without);
+                rank = rank.minus(&with);
+                side = Side::Without;
             }
         }
         self.rank = Some(rank);
@@ -252,7 +252,10 @@ impl Guide<Engines> for Draw<'_> {
         let Some(known) = self.divisions.pop() else {
             return ControlFlow::Break(());
         };
-        (self.known, self.rank, self.wait, self.patience) = (known, None, 0, 0);
+        self.known = known;
+        self.rank = None;
+        self.wait = 0;
+        self.patience = 0;
         ControlFlow::Continue(())
     }
 }
@@ -276,14 +279,18 @@ impl<N> Samples<'_, N> {
             ..
         } = self;
         dice.settings.limits.allow(engines.meter())?;
-        let (mut rank, mut part) = (population.random_below(&mut dice.random), 0);
+        let mut rank = population.random_below(&mut dice.random);
+        let mut part = 0;
         while rank >= counts[part] {
-            (rank, part) = (rank.minus(&counts[part]), part + 1);
+            rank = rank.minus(&counts[part]);
+            part += 1;
         }
         let Scope { problem, parts } = held.scope();
         engines.enter(problem, &parts[part]);
         driver.reset();
-        let (rank, chosen, divisions) = (Some(rank), Vec::new(), Vec::new());
+        let rank = Some(rank);
+        let chosen = Vec::new();
+        let divisions = Vec::new();
         let mut draw = Draw {
             dice,
             problem,

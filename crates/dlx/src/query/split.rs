@@ -152,7 +152,8 @@ fn measure(
     for _ in 0..PROBES_PER_PIECE {
         searcher.engines.enter(problem, &case.subproblem);
         searcher.driver.reset();
-        (probe.weight, probe.nodes) = (1.0, probe.nodes + 1.0);
+        probe.weight = 1.0;
+        probe.nodes += 1.0;
         searcher
             .driver
             .run(&mut searcher.engines, u64::MAX, &mut probe);

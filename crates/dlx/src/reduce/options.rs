@@ -33,11 +33,9 @@ impl Groups {
             marks,
             work,
         } = pass;
-        let (columns, colours, rows) = (
-            &constraints.columns,
-            &constraints.colours,
-            &constraints.rows,
-        );
+        let columns = &constraints.columns;
+        let colours = &constraints.colours;
+        let rows = &constraints.rows;
         let cost = |it: u32| {
             if keep == Keep::One {
                 0
@@ -52,14 +50,12 @@ impl Groups {
             });
             *work += 60 * self.order.len() as u64;
         }
-        let (option, wanted) = (
-            self.order[at as usize],
-            if let Keep::Cheapest(count) = keep {
-                count
-            } else {
-                1
-            },
-        );
+        let option = self.order[at as usize];
+        let wanted = if let Keep::Cheapest(count) = keep {
+            count
+        } else {
+            1
+        };
         if state.value(option).is_some()
             || !columns
                 .get(option)
@@ -79,7 +75,8 @@ impl Groups {
             hasher.write_u32(row);
             sum.wrapping_add(hasher.finish())
         });
-        let (supplied, kept) = (needed(option).count(), self.kept.entry(hash).or_default());
+        let supplied = needed(option).count();
+        let kept = self.kept.entry(hash).or_default();
         marks.clear();
         columns
             .get(option)

@@ -42,14 +42,15 @@ fn united(
 
 impl Parts {
     pub fn new(constraints: Arc<Constraints>) -> Self {
-        let (count, mut sets) = (
-            constraints.rows.len() + constraints.options.len(),
-            united(&constraints, |_| true),
-        );
-        let (mut numbers, mut parts, mut part_of) = (vec![0; count], 0, Lists::default());
+        let count = constraints.rows.len() + constraints.options.len();
+        let mut sets = united(&constraints, |_| true);
+        let mut numbers = vec![0; count];
+        let mut parts = 0;
+        let mut part_of = Lists::default();
         for at in 0..count as u32 {
             if sets.leader(at) == at {
-                (numbers[at as usize], parts) = (parts, parts + 1);
+                numbers[at as usize] = parts;
+                parts += 1;
             }
             part_of.push([numbers[sets.leader(at) as usize]]);
         }
@@ -73,7 +74,8 @@ impl Parts {
 
     /// Whether more than a few of the options that are free lie outside the largest part of those.
     pub fn would_divide(constraints: &Constraints, is_free: impl Fn(u32) -> bool) -> bool {
-        let (rows, mut sets) = (constraints.rows.len() as u32, united(constraints, &is_free));
+        let rows = constraints.rows.len() as u32;
+        let mut sets = united(constraints, &is_free);
         let mut sizes = vec![0; constraints.rows.len() + constraints.options.len()];
         let free = (0..constraints.options.len() as u32).filter(|&variable| is_free(variable));
         let all = free

@@ -216,8 +216,11 @@ impl Presolve {
 
     /// Narrows the constraints if enough has been found, and turns to the next rule. Probing waits until the others are done.
     fn end_pass(&mut self, problem: &Problem) -> Presolved {
-        let (old, fixed) = (self.state.constraints.clone(), self.state.trail.len());
-        (self.rule, self.next, self.groups) = (self.rule + 1, 0, options::Groups::default());
+        let old = self.state.constraints.clone();
+        let fixed = self.state.trail.len();
+        self.rule += 1;
+        self.next = 0;
+        self.groups = options::Groups::default();
         let ends_round = self
             .rules
             .get(self.rule)
@@ -236,7 +239,8 @@ impl Presolve {
         }
         self.note_ruled_out();
         let narrowed = self.state.narrowed(problem, &[]);
-        (self.work, self.seen) = (self.work + narrowed.work(), 0);
+        self.work += narrowed.work();
+        self.seen = 0;
         Propagator::new(narrowed).map_or(Presolved::Infeasible, |state| {
             self.state = state;
             Presolved::Narrowed

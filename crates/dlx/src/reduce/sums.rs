@@ -14,7 +14,8 @@ pub(crate) fn cheapest_sums(costs: &[Vec<i128>]) -> impl Iterator<Item = Vec<usi
     // A way is the places in that order, and the ranks, at which it does not take the cheapest.
     let mut ways = BinaryHeap::from([Reverse((0, Vec::<(usize, usize)>::new()))]);
     std::iter::from_fn(move || {
-        let (Reverse((_, way)), mut ranks) = (ways.pop()?, vec![0; costs.len()]);
+        let Reverse((_, way)) = ways.pop()?;
+        let mut ranks = vec![0; costs.len()];
         way.iter()
             .for_each(|&(place, rank)| ranks[order[place]] = rank);
         let mut follow = |kept: usize, place: usize, rank: usize| {

@@ -82,7 +82,8 @@ impl Plateau {
     /// Only a gain of an eighth counts, so that a slow creep does not pass for progress.
     pub fn note(&mut self, work: u64, left: u64) -> Outlook {
         if left < self.least - self.least / 8 {
-            (self.least, self.at) = (left, work);
+            self.least = left;
+            self.at = work;
         }
         match work.saturating_mul(2) / self.at.max(1) {
             0..3 => Outlook::Good,

@@ -71,23 +71,24 @@ impl Gate {
         if !self.marks.is_empty() || problem.items.is_empty() {
             return self.is_partition(problem, options);
         }
-        let (mut satisfied, mut is_sound) = (0, options.is_sorted_by(|a, b| a < b));
+        let mut satisfied = 0;
+        let mut is_sound = options.is_sorted_by(|a, b| a < b);
         for option in options {
             is_sound &= problem.is_choosable(option.0);
             if self.tallies.is_empty() {
                 for &item in problem.row(option.0) {
                     let stamp = &mut self.stamps[item as usize];
-                    (is_sound, satisfied) = (
-                        is_sound & (*stamp / 2 != self.solutions),
-                        satisfied + *stamp as usize % 2,
-                    );
+                    is_sound &= *stamp / 2 != self.solutions;
+                    satisfied += *stamp as usize % 2;
                     *stamp = 2 * self.solutions + *stamp % 2;
                 }
                 continue;
             }
             for (entry, &at) in problem.span(option.0).zip(problem.row(option.0)) {
-                let (tally, item) = (&mut self.tallies[at as usize], &problem.items[at as usize]);
-                let (amount, lo) = (u64::from(problem.amount(entry)), u64::from(item.lo));
+                let tally = &mut self.tallies[at as usize];
+                let item = &problem.items[at as usize];
+                let amount = u64::from(problem.amount(entry));
+                let lo = u64::from(item.lo);
                 if tally.solution != self.solutions {
                     *tally = Tally {
                         solution: self.solutions,

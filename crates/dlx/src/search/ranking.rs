@@ -128,7 +128,8 @@ impl Ranking {
         options: &[OptionId],
         mut admit: impl FnMut(&[OptionId]),
     ) {
-        let (cost, found) = (self.cost(problem, options), &mut *self.found());
+        let cost = self.cost(problem, options);
+        let found = &mut *self.found();
         if found.solutions.len() < self.limit
             || found
                 .solutions

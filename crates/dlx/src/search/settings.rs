@@ -83,10 +83,8 @@ impl Reporter {
         settings.on_progress.as_ref()?;
         (self.latest.get_or_insert_with(Instant::now).elapsed() >= Self::EVERY).then(|| {
             let progress = progress();
-            (self.latest, self.fraction) = (
-                Some(Instant::now()),
-                progress.fraction.clamp(self.fraction, 1.0),
-            );
+            self.latest = Some(Instant::now());
+            self.fraction = progress.fraction.clamp(self.fraction, 1.0);
             Progress {
                 fraction: self.fraction,
                 ..progress

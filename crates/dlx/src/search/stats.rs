@@ -90,12 +90,11 @@ pub struct Stats {
 
 impl Stats {
     pub(crate) fn note(&mut self, problem: &Problem, engine: Engine, threads: usize, meter: Meter) {
-        (self.engine, self.answered_by) = (Some(engine), None);
-        (self.items, self.options, self.entries) = (
-            problem.item_count(),
-            problem.option_count(),
-            problem.entry_count(),
-        );
+        self.engine = Some(engine);
+        self.answered_by = None;
+        self.items = problem.item_count();
+        self.options = problem.option_count();
+        self.entries = problem.entry_count();
         self.threads = self.threads.max(threads);
         self.nodes += meter.nodes;
         self.work += meter.work;

@@ -28,7 +28,8 @@ impl BoundTrend {
     pub fn note(&mut self, work: u64, bound: i128, gap: Option<i128>, is_settled: bool) -> Closure {
         if 2 * work > 3 * self.work {
             self.gain = self.bounds[0].map_or(0, |earlier| bound - earlier);
-            (self.work, self.bounds) = (work, [self.bounds[1], Some(bound)]);
+            self.work = work;
+            self.bounds = [self.bounds[1], Some(bound)];
         }
         match gap.filter(|&gap| gap > FAR * self.gain + 1 || is_settled) {
             None => Closure::Near,

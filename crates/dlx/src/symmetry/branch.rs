@@ -198,7 +198,8 @@ impl Brancher {
         } else {
             0
         };
-        let (size, order) = (view.options.len(), view.order(&group));
+        let size = view.options.len();
+        let order = view.order(&group);
         let node = Node {
             case,
             form,
@@ -280,7 +281,8 @@ impl Brancher {
 
     /// A case for each subset of the focus, up to symmetry. `None` if they are too many.
     async fn subsets(&self, empty: Subset, focus: &[OptionId], clock: &Clock) -> Option<Vec<Node>> {
-        let (mut cases, mut growing) = (Vec::new(), vec![empty]);
+        let mut cases = Vec::new();
+        let mut growing = vec![empty];
         for size in 1_u64.. {
             // Those that can grow further, and those that cannot.
             let mut grown: [BTreeMap<Form, Subset>; 2] = Default::default();
@@ -342,7 +344,8 @@ impl Brancher {
 
     /// Forced moves wait until the subset is whole, since they could add to it.
     async fn grow(&self, case: Case, focus: &[OptionId], clock: &Clock) -> Option<Subset> {
-        let (start, mut settled) = (clock.work(), case.subproblem.clone());
+        let start = clock.work();
+        let mut settled = case.subproblem.clone();
         let constraints = self.constraints(&case.subproblem, clock).await;
         if focus
             .iter()

@@ -110,8 +110,10 @@ impl<'a> Finder<'a> {
     }
 
     async fn search(&mut self, wants_form: bool) -> Search {
-        let (group, levels, path, trace) =
-            (Group::new(self.graph), Vec::new(), Vec::new(), Vec::new());
+        let group = Group::new(self.graph);
+        let levels = Vec::new();
+        let path = Vec::new();
+        let trace = Vec::new();
         let mut search = Search {
             group,
             wants_form,
@@ -121,13 +123,11 @@ impl<'a> Finder<'a> {
             first: None,
             best: None,
         };
-        let (top, mut standing) = (
-            self.partition.cell_count(),
-            Standing {
-                is_like_first: true,
-                to_best: Ordering::Equal,
-            },
-        );
+        let top = self.partition.cell_count();
+        let mut standing = Standing {
+            is_like_first: true,
+            to_best: Ordering::Equal,
+        };
         'nodes: loop {
             let cells = self.partition.cell_count();
             if let Some(&first) = self
@@ -136,7 +136,8 @@ impl<'a> Finder<'a> {
                 .iter()
                 .min()
             {
-                let (trace, is_on_first_path) = (search.trace.len(), search.first.is_none());
+                let trace = search.trace.len();
+                let is_on_first_path = search.first.is_none();
                 search.levels.push(Level {
                     cells,
                     trace,
@@ -187,7 +188,8 @@ impl Search {
     fn next_vertex(&mut self, graph: &Graph, partition: &mut Partition) -> Option<u32> {
         loop {
             self.path.truncate(self.levels.len().checked_sub(1)?);
-            let (level, group) = (self.levels.last_mut()?, &mut self.group);
+            let level = self.levels.last_mut()?;
+            let group = &mut self.group;
             if level.taken == 1 && level.vertices.len() == 1 {
                 partition.undo(level.cells);
                 level.vertices = partition.target(graph);
@@ -276,7 +278,8 @@ impl Search {
 
 /// Of the branches that a level has left, keeps the least of each orbit under the generators that fix the path. Returns the work.
 fn thin(level: &mut Level, generators: &[Permutation], path: &[u32]) -> u64 {
-    let (mut orbits, mut fixed) = (UnionFind::default(), path.to_vec());
+    let mut orbits = UnionFind::default();
+    let mut fixed = path.to_vec();
     orbits.reset(level.vertices.len());
     fixed.sort_unstable();
     for generator in generators

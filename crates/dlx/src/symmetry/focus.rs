@@ -46,7 +46,8 @@ struct Candidate {
 
 /// The number of subsets of `count` things with from `lo` to `hi` members, or a number too large to matter.
 fn subsets(count: usize, lo: u64, hi: u64) -> f64 {
-    let (mut sum, mut binomial) = (0.0, 1.0);
+    let mut sum = 0.0;
+    let mut binomial = 1.0;
     for size in 1..=hi.min(count as u64).min(64) {
         binomial *= (count as u64 + 1 - size) as f64 / size as f64;
         sum += if size >= lo.min(64) { binomial } else { 0.0 };
@@ -114,15 +115,13 @@ impl View {
         is_small: bool,
         clock: &Clock,
     ) -> Option<Focus> {
-        let (
-            Constraints {
-                rows,
-                members,
-                options,
-                ..
-            },
-            graph,
-        ) = (&*self.constraints, &self.graph);
+        let Constraints {
+            rows,
+            members,
+            options,
+            ..
+        } = &*self.constraints;
+        let graph = &self.graph;
         let mut edges = group.edge_orbits(graph, clock).await;
         let leaders = Vec::from_iter(
             (0..graph.len() as u32).map(|vertex| group.orbits.leader(vertex) as usize),
@@ -149,9 +148,11 @@ impl View {
                 .map_or(u32::MAX - option, |edge| edges.leader(edge))
         };
 
-        let (mut candidates, mut seen) = (Vec::new(), vec![false; graph.len()]);
+        let mut candidates = Vec::new();
+        let mut seen = vec![false; graph.len()];
         for (bounds, row) in rows.iter().zip(0..).filter(|(bounds, _)| bounds.lo > 0) {
-            let (vertex, own) = (self.rows[row as usize], members.get(row));
+            let vertex = self.rows[row as usize];
+            let own = members.get(row);
             if !std::mem::replace(&mut seen[leaders[vertex as usize]], true) {
                 let mut classes =
                     Vec::from_iter(own.iter().map(|&it| class(self.options[it as usize], row)));

@@ -66,9 +66,11 @@ impl Graph {
         clock.spend(30 * problem.size()).await;
 
         // The vertices in the order in which they are met: kind, twins, and the neighbours that were met before.
-        let (mut vertices, mut earlier) = (Vec::<(Kind, u32)>::new(), Lists::default());
-        let (mut known, mut items, mut ends) =
-            (HashMap::default(), Vec::new(), vec![None; columns.len()]);
+        let mut vertices = Vec::<(Kind, u32)>::new();
+        let mut earlier = Lists::default();
+        let mut known = HashMap::default();
+        let mut items = Vec::new();
+        let mut ends = vec![None; columns.len()];
         let mut links = HashMap::default();
         for item in problem.items() {
             let bounds = if problem.is_relaxed {
@@ -84,10 +86,8 @@ impl Graph {
                      over,
                  }| (lo, hi, short, over),
             );
-            let (kind, span) = (
-                Kind::Item(bounds),
-                starts[item.index()]..starts[item.index() + 1],
-            );
+            let kind = Kind::Item(bounds);
+            let span = starts[item.index()]..starts[item.index() + 1];
             let vertex = *known
                 .entry((kind, &columns[span.clone()]))
                 .or_insert(vertices.len() as u32);
@@ -122,7 +122,9 @@ impl Graph {
             clock.spend(100 + 20 * span.len() as u64).await;
         }
 
-        let (mut rows, mut next, mut row) = (Lists::default(), starts, Vec::new());
+        let mut rows = Lists::default();
+        let mut next = starts;
+        let mut row = Vec::new();
         for option in 0..problem.option_count() as u32 {
             row.clear();
             for &item in problem.row(option) {
@@ -133,10 +135,8 @@ impl Graph {
             rows.push(row.iter().copied());
         }
         clock.spend(20 * problem.size()).await;
-        let (mut known, mut options) = (
-            IndexMap::with_capacity_and_hasher(rows.len(), FixedState::default()),
-            Vec::new(),
-        );
+        let mut known = IndexMap::with_capacity_and_hasher(rows.len(), FixedState::default());
+        let mut options = Vec::new();
         for option in problem.options() {
             let cost = if is_priced {
                 problem.signed_cost(option)
@@ -197,7 +197,8 @@ impl Graph {
     pub fn edges(&self, order: &[u32], place: &[u32]) -> Vec<u32> {
         let mut edges = Vec::with_capacity(self.neighbours.size() / 2 + order.len());
         for (&vertex, own) in order.iter().zip(0..) {
-            let (start, neighbours) = (edges.len(), self.neighbours.get(vertex));
+            let start = edges.len();
+            let neighbours = self.neighbours.get(vertex);
             edges.extend(
                 neighbours
                     .iter()
@@ -236,7 +237,8 @@ fn columns(problem: &Problem) -> (Vec<Use>, Vec<usize>) {
         .uses()
         .into_iter()
         .for_each(|uses| starts.push(starts[starts.len() - 1] + uses as usize));
-    let (mut columns, mut next) = (vec![Use::default(); problem.entry_count()], starts.clone());
+    let mut columns = vec![Use::default(); problem.entry_count()];
+    let mut next = starts.clone();
     let mut firsts = HashMap::default();
     for option in problem.options() {
         for entry in problem.entries(option) {
@@ -263,8 +265,9 @@ fn by_kind(vertices: &[(Kind, u32)]) -> (Vec<Cell>, Vec<u32>) {
     let mut cells = Vec::from_iter(kinds.iter().map(|&(kind, twins)| (kind, twins, 0)));
     runs.iter()
         .for_each(|&(cell, length)| cells[cell].2 += length);
-    let (mut sorted, mut next, mut start) =
-        (Vec::from_iter(0..cells.len()), vec![0; cells.len()], 0);
+    let mut sorted = Vec::from_iter(0..cells.len());
+    let mut next = vec![0; cells.len()];
+    let mut start = 0;
     sorted.sort_unstable_by_key(|&cell| cells[cell]);
     sorted
         .iter()
@@ -282,7 +285,8 @@ fn by_kind(vertices: &[(Kind, u32)]) -> (Vec<Cell>, Vec<u32>) {
 /// Each vertex's neighbours on both sides, under these numbers.
 fn undirected(earlier: &Lists, numbers: &[u32]) -> Lists {
     let count = numbers.len();
-    let (later, mut order) = (earlier.transposed(count, 0..count as u32), vec![0; count]);
+    let later = earlier.transposed(count, 0..count as u32);
+    let mut order = vec![0; count];
     numbers
         .iter()
         .zip(0..)

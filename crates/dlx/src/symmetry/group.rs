@@ -65,7 +65,8 @@ impl Group {
 
     /// Every element, as the images of all the vertices.
     pub(super) async fn elements(&self, graph: &Graph, clock: &Clock) -> Vec<Vec<u32>> {
-        let (generators, mut done) = (Vec::from_iter(self.images(graph)), 0);
+        let generators = Vec::from_iter(self.images(graph));
+        let mut done = 0;
         let mut elements =
             IndexSet::<Vec<u32>, FixedState>::from_iter([(0..graph.len() as u32).collect()]);
         while done < elements.len() {

@@ -36,11 +36,15 @@ fn mix(hash: u64, a: u32, b: u32) -> u64 {
 impl Partition {
     /// The vertices by kind.
     pub fn new(graph: &Graph) -> Self {
-        let (count, mut cell, mut cells) = (graph.len(), Vec::new(), Vec::new());
-        let (mut end, mut is_splitter) = (vec![0; count], vec![false; count]);
+        let count = graph.len();
+        let mut cell = Vec::new();
+        let mut cells = Vec::new();
+        let mut end = vec![0; count];
+        let mut is_splitter = vec![false; count];
         for size in graph.cell_sizes() {
             let start = cell.len();
-            (end[start], is_splitter[start]) = (start as u32 + size, true);
+            end[start] = start as u32 + size;
+            is_splitter[start] = true;
             cell.resize(start + size as usize, start as u32);
             cells.push(start as u32);
         }
@@ -66,7 +70,8 @@ impl Partition {
 
     /// The first of the largest cells before this place, if that has several vertices.
     pub fn largest_before(&mut self, limit: u32) -> &[u32] {
-        let (mut start, mut best) = (0, 0..1);
+        let mut start = 0;
+        let mut best = 0..1;
         while start < limit as usize {
             let end = self.end[start] as usize;
             best = if end - start > best.len() {
@@ -74,7 +79,8 @@ impl Partition {
             } else {
                 best
             };
-            (start, self.work) = (end, self.work + 4);
+            start = end;
+            self.work += 4;
         }
         self.work += 200 + best.len() as u64;
         if best.len() > 1 {
@@ -107,10 +113,8 @@ impl Partition {
             .drain(..)
             .for_each(|it| self.is_splitter[it as usize] = false);
         for start in self.cells.drain(cell_count..).rev() {
-            let (before, end) = (
-                self.cell[self.order[start as usize - 1] as usize],
-                self.end[start as usize],
-            );
+            let before = self.cell[self.order[start as usize - 1] as usize];
+            let end = self.end[start as usize];
             self.order[start as usize..end as usize]
                 .iter()
                 .for_each(|&it| self.cell[it as usize] = before);
@@ -141,7 +145,8 @@ impl Partition {
         let hash = touched
             .drain(..)
             .fold(u64::from(splitter), |hash, cell| self.split(cell, hash));
-        (self.members, self.touched) = (members, touched);
+        self.members = members;
+        self.touched = touched;
         Some(hash)
     }
 
@@ -161,9 +166,11 @@ impl Partition {
     }
 
     fn split(&mut self, start: u32, mut hash: u64) -> u64 {
-        let (end, made) = (self.end[start as usize], self.cells.len());
+        let end = self.end[start as usize];
+        let made = self.cells.len();
         let first = end - std::mem::take(&mut self.reached[start as usize]);
-        let (reached, degree) = (&mut self.order[first as usize..end as usize], &self.degree);
+        let reached = &mut self.order[first as usize..end as usize];
+        let degree = &self.degree;
         self.work += 60 + 15 * reached.len() as u64;
         if !reached.is_sorted_by_key(|&it| degree[it as usize]) {
             reached.sort_unstable_by_key(|&it| degree[it as usize]);
@@ -220,8 +227,11 @@ impl Partition {
 
     #[inline]
     fn put(&mut self, vertex: u32, at: u32) {
-        let (from, other) = (self.place[vertex as usize], self.order[at as usize]);
-        (self.order[from as usize], self.place[other as usize]) = (other, from);
-        (self.order[at as usize], self.place[vertex as usize]) = (vertex, at);
+        let from = self.place[vertex as usize];
+        let other = self.order[at as usize];
+        self.order[from as usize] = other;
+        self.place[other as usize] = from;
+        self.order[at as usize] = vertex;
+        self.place[vertex as usize] = at;
     }
 }

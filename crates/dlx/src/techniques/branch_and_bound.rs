@@ -43,10 +43,8 @@ impl BranchAndBound {
 
 impl Strategy for BranchAndBound {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let (before, is_first) = (
-            self.tree.as_ref().map_or(Meter::default(), Tree::meter),
-            self.tree.is_none(),
-        );
+        let before = self.tree.as_ref().map_or(Meter::default(), Tree::meter);
+        let is_first = self.tree.is_none();
         // Each stage of setting up takes several passes over the problem.
         if is_first {
             let constraints = turn.constraints();
@@ -142,7 +140,8 @@ impl BranchAndBound {
         let Some(tree) = &mut self.tree else { return };
         let before = tree.meter();
         if let Some(root) = tree.root.clone() {
-            let (support, cutoff) = (tree.support.clone().into(), turn.cutoff());
+            let support = tree.support.clone().into();
+            let cutoff = turn.cutoff();
             turn.board.facts().relaxed = Some(Relaxed {
                 root,
                 support,
@@ -156,10 +155,8 @@ impl BranchAndBound {
                 .constraints()
                 .work()
                 .max(turn.settings.tuning.slice / 4);
-        let (gap, is_ripe) = (
-            turn.cutoff().map(|cutoff| cutoff - bound),
-            before.work > trial,
-        );
+        let gap = turn.cutoff().map(|cutoff| cutoff - bound);
+        let is_ripe = before.work > trial;
         let mut facts = turn.board.facts();
         // Where solutions are easy to find and the gap is still wide, there is no need to wait for the pace to show.
         let is_wide = facts.is_loose

@@ -80,10 +80,8 @@ impl Strategy for Sweep {
             return standing;
         };
         self.work += turn.report.meter.work;
-        let (outlook, all) = (
-            self.plateau.note(self.work, learner.unassigned()),
-            learner.state.constraints.columns.len() as u64,
-        );
+        let outlook = self.plateau.note(self.work, learner.unassigned());
+        let all = learner.state.constraints.columns.len() as u64;
         // One that has crossed nearly all of the problem may well get through the next time.
         let is_near = self.plateau.least < all / NEARLY_ALL;
         if *own == Outlook::Hopeless
@@ -91,7 +89,8 @@ impl Strategy for Sweep {
             && learner.state.meter.work > turn.work.saturating_mul(self.round)
         {
             reached!("fresh sweep");
-            (self.sweep, self.round) = (Cdcl::default(), self.round + 1);
+            self.sweep = Cdcl::default();
+            self.round += 1;
             turn.forget_ruled_out();
         }
         Standing::Running(if is_near {

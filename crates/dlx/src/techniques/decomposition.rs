@@ -120,26 +120,22 @@ impl Decomposition {
         settings: &Settings,
         turn: &mut Turn<'_, '_>,
     ) -> Option<Standing> {
-        let (
-            Open {
-                number,
-                part,
-                inner,
-                bound: known,
-                changes,
-                ..
-            },
-            mut first,
-        ) = (&mut open, std::sync::OnceLock::new());
-        let (before, work) = (
-            inner.tally.meter,
-            turn.work
-                * if settings.threads > 1 {
-                    SLICES_TOGETHER
-                } else {
-                    1
-                },
-        );
+        let Open {
+            number,
+            part,
+            inner,
+            bound: known,
+            changes,
+            ..
+        } = &mut open;
+        let mut first = std::sync::OnceLock::new();
+        let before = inner.tally.meter;
+        let work = turn.work
+            * if settings.threads > 1 {
+                SLICES_TOGETHER
+            } else {
+                1
+            };
         let keep = |options: &[OptionId]| {
             first.get_or_init(|| Valued {
                 value: 0,
@@ -161,7 +157,8 @@ impl Decomposition {
             value: own.value,
             options: part.options(&own.options).collect(),
         };
-        let (mut found, mut bound) = (first.take().map(|it| vec![in_whole(&it)]), 0);
+        let mut found = first.take().map(|it| vec![in_whole(&it)]);
+        let mut bound = 0;
         if let Some(ranking) = inner.aim().ranking() {
             bound = ranking
                 .least()
@@ -177,7 +174,8 @@ impl Decomposition {
         *known = bound.max(*known);
         if let Some(found) = found {
             shared.unsolved -= usize::from(shared.found[*number].is_empty());
-            (shared.found[*number], shared.is_stale) = (found, true);
+            shared.found[*number] = found;
+            shared.is_stale = true;
         }
         if !is_finished {
             shared.waiting.push_back(open);
@@ -204,10 +202,8 @@ impl Decomposition {
     /// Offers the cheapest ways to take a solution of each part, if that is due. Tells whether they are final.
     fn put_together(&self, turn: &mut Turn<'_, '_>) -> bool {
         let shared = &mut *self.team.pool();
-        let (is_final, wanted) = (
-            shared.unfinished == 0,
-            turn.aim.ranking().map_or(1, |ranking| ranking.limit),
-        );
+        let is_final = shared.unfinished == 0;
+        let wanted = turn.aim.ranking().map_or(1, |ranking| ranking.limit);
         turn.raise_bound(shared.bound);
         if shared.unsolved == 0 && shared.is_stale && (is_final || shared.work > 0) {
             let costs = Vec::from_iter(
@@ -231,7 +227,8 @@ impl Decomposition {
                 options.sort_unstable();
                 turn.offer(&options);
             }
-            (shared.is_stale, shared.work) = (false, 0);
+            shared.is_stale = false;
+            shared.work = 0;
         }
         turn.report.by = shared.hardest.1;
         is_final

@@ -19,7 +19,8 @@ impl Strategy for Lns {
         else {
             return Standing::Waiting;
         };
-        let (whole, seed) = (turn.constraints(), turn.seed());
+        let whole = turn.constraints();
+        let seed = turn.seed();
         let trial = TRIAL * (whole.work() + 2 * turn.settings.tuning.slice);
         let search = self
             .search
@@ -33,15 +34,14 @@ impl Strategy for Lns {
         } else if search.least == i128::MAX {
             return Standing::Waiting;
         }
-        let (before, mode, root) = (
-            search.meter,
-            turn.tree_mode(),
-            turn.board
-                .facts()
-                .relaxed
-                .as_ref()
-                .map(|it| it.root.clone()),
-        );
+        let before = search.meter;
+        let mode = turn.tree_mode();
+        let root = turn
+            .board
+            .facts()
+            .relaxed
+            .as_ref()
+            .map(|it| it.root.clone());
         root.inspect(|root| search.heed(root));
         let found = search
             .advance(turn.problem, turn.work, mode, &turn.settings.tuning)

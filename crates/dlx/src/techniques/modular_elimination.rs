@@ -45,10 +45,8 @@ impl Strategy for ModularElimination {
                 Remainder::Unfinished => {}
             }
         } else if let Some(&modulus) = MODULI.get(self.started) {
-            (self.started, self.remainders) = (
-                self.started + 1,
-                Some(Remainders::new(turn.constraints(), modulus, &self.full)),
-            );
+            self.started += 1;
+            self.remainders = Some(Remainders::new(turn.constraints(), modulus, &self.full));
         } else if self.full.is_empty() {
             let rows = self
                 .full_rows

@@ -43,7 +43,8 @@ impl Presolving {
 
 impl Strategy for Presolving {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let (problem, whole) = (turn.problem, turn.constraints());
+        let problem = turn.problem;
+        let whole = turn.constraints();
         if !std::mem::replace(&mut self.has_begun, true) {
             let is_asked = self.handover == Handover::Always && Parts::new(whole.clone()).len() > 1;
             return self
@@ -66,7 +67,8 @@ impl Strategy for Presolving {
         self.removed += presolve.ruled_out.len();
         turn.rule_out(presolve.ruled_out.drain(..));
 
-        let (left, all) = (presolve.constraints(), whole.options.len());
+        let left = presolve.constraints();
+        let all = whole.options.len();
         let outlook = self
             .plateau
             .note(presolve.work, all.saturating_sub(self.removed) as u64)

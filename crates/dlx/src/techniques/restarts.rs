@@ -49,7 +49,8 @@ impl Strategy for Restarts {
         ruled_out.append(&mut turn.ruled_out());
         if *left == 0 {
             reached!("restart");
-            (*round, before) = (*round + 1, Meter::default());
+            *round += 1;
+            before = Meter::default();
             *left = shortest(problem, &settings.tuning).saturating_mul(luby(*round));
             let seed = turn.seed().wrapping_add(*round);
             let loaded =
@@ -60,10 +61,8 @@ impl Strategy for Restarts {
             searcher.start(problem, turn.part.clone().forbid(ruled_out.iter().copied()));
         }
         let tick = Engines::tick(problem, searcher.engines.loaded());
-        let (work, is_priced) = (
-            ((turn.work as f64 / tick) as u64).clamp(1, *left),
-            turn.aim.ranking().is_some(),
-        );
+        let work = ((turn.work as f64 / tick) as u64).clamp(1, *left);
+        let is_priced = turn.aim.ranking().is_some();
         let mut offer = |options: &[OptionId]| {
             if turn.offer(options) && !is_priced {
                 ControlFlow::Continue(())

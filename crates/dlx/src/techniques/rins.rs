@@ -41,7 +41,8 @@ impl Strategy for Rins {
         self.0.advance(turn.problem, turn.work, turn);
         turn.charge(before, self.0.meter);
         // Where row weighting has solutions too, only the first few searches are in a hurry.
-        let (is_first, facts) = (self.0.meter.work < relaxed.root.work, turn.board.facts());
+        let is_first = self.0.meter.work < relaxed.root.work;
+        let facts = turn.board.facts();
         let outlook = match self.0.promise(&relaxed, turn) {
             Promise::Urgent if is_first || !facts.is_loose => {
                 return Standing::Running(Outlook::Winning);

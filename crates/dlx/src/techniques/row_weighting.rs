@@ -19,7 +19,9 @@ pub(crate) struct RowWeighting {
 
 impl Strategy for RowWeighting {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let (whole, ranking, seed) = (turn.constraints(), turn.aim.ranking(), turn.seed());
+        let whole = turn.constraints();
+        let ranking = turn.aim.ranking();
+        let seed = turn.seed();
         // Without costs or amounts, min-conflicts does better.
         if whole.columns.len() > whole.options.len()
             || ranking.is_none() && !whole.columns.has_amounts()
@@ -39,10 +41,9 @@ impl Strategy for RowWeighting {
             .relaxed
             .as_ref()
             .map(|relaxed| relaxed.root.clone());
-        let (core, is_stale) = (
-            (2 * self.core).max(FIRST_CORE),
-            self.core == 0 || self.on_core.work > 4 * (self.on_core.at.unwrap_or(0) + 16 * trial),
-        );
+        let core = (2 * self.core).max(FIRST_CORE);
+        let is_stale =
+            self.core == 0 || self.on_core.work > 4 * (self.on_core.at.unwrap_or(0) + 16 * trial);
         if let Some(root) = root.filter(|root| {
             is_stale
                 && self.successes.at.is_some()
@@ -51,7 +52,8 @@ impl Strategy for RowWeighting {
             reached!("core for local search");
             let constraints = root.promising(turn.problem, core * whole.rows.len(), &start());
             turn.report.meter.work += 2 * root.constraints.work();
-            (self.core, self.on_core) = (core, Successes::default());
+            self.core = core;
+            self.on_core = Successes::default();
             self.search = Some(Weighting::new(
                 turn.problem,
                 constraints,
@@ -67,7 +69,8 @@ impl Strategy for RowWeighting {
         let search = self.search.get_or_insert_with(|| {
             Weighting::new(turn.problem, whole, turn.unit(), &start(), seed)
         });
-        let (until, mut best) = (search.meter.work + turn.work, None);
+        let until = search.meter.work + turn.work;
+        let mut best = None;
         search.cutoff = turn
             .cutoff()
             .map_or(search.cutoff, |cutoff| search.cutoff.min(cutoff as f64));
@@ -81,10 +84,8 @@ impl Strategy for RowWeighting {
         turn.charge(before, search.meter);
         best.as_ref().inspect(|options| _ = turn.offer(options));
         turn.board.facts().is_loose |= best.is_some();
-        let (work, progress) = (
-            turn.report.meter.work,
-            self.plateau.note(search.meter.work, search.faults()),
-        );
+        let work = turn.report.meter.work;
+        let progress = self.plateau.note(search.meter.work, search.faults());
         self.on_core
             .note(work, best.is_some(), trial, turn.board.facts().closure);
         let outlook = self

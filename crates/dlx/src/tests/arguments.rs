@@ -10,7 +10,8 @@ use crate::{
 
 /// Checks an argument by its definition, with none of the code that found it.
 pub fn check_argument(Scope { problem, parts }: Scope<'_>, argument: &Argument) {
-    let (forced, forbidden) = (parts[0].forced(), parts[0].forbidden());
+    let forced = parts[0].forced();
+    let forbidden = parts[0].forbidden();
     let weight = |item: ItemId| {
         argument
             .weights
@@ -34,10 +35,8 @@ pub fn check_argument(Scope { problem, parts }: Scope<'_>, argument: &Argument) 
             .iter()
             .flat_map(|&option| problem.entries(option))
             .filter(|entry| entry.item == item);
-        let (supplied, bounds) = (
-            uses.map(|it| i128::from(it.amount)).sum::<i128>(),
-            problem.bounds(item).unwrap_or(Bounds::at_most(1)),
-        );
+        let supplied = uses.map(|it| i128::from(it.amount)).sum::<i128>();
+        let bounds = problem.bounds(item).unwrap_or(Bounds::at_most(1));
         let hi = bounds
             .hi
             .filter(|_| bounds.over.is_none())
@@ -136,7 +135,8 @@ pub fn rota(days: u32) -> Problem {
 
 /// Three colours for a long ladder that ends in four vertices, all joined or all but two. Colours are the colours of items.
 pub fn colouring(is_clique: bool) -> Problem {
-    let (mut builder, ladder) = (Builder::new(), 60);
+    let mut builder = Builder::new();
+    let ladder = 60;
     let mut edges: Vec<(usize, usize)> = (0..ladder).map(|vertex| (vertex, vertex + 2)).collect();
     edges.extend(
         [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
@@ -291,7 +291,8 @@ fn arguments_are_small() {
 
 #[test]
 fn an_explanation_keeps_the_argument_that_ended_the_search() {
-    let (problem, mut solver) = (langford(21, false), Solver::new());
+    let problem = langford(21, false);
+    let mut solver = Solver::new();
     let diagnosis = solver
         .set_limits(Limits::new().nodes(1_000_000))
         .diagnose(&problem, |_| {})
@@ -300,7 +301,9 @@ fn an_explanation_keeps_the_argument_that_ended_the_search() {
     assert_eq!(
         (
             diagnosis.argument,
-            argument.need % u128::from(argument.modulus.unwrap()) > 0
+            !argument
+                .need
+                .is_multiple_of(u128::from(argument.modulus.unwrap()))
         ),
         (None, true)
     );
@@ -328,7 +331,8 @@ fn cheapest_names_who_answered() {
 
 #[test]
 fn the_node_limit_of_an_explanation_covers_all_its_searches() {
-    let (problem, mut solver) = (langford(9, true), Solver::new());
+    let problem = langford(9, true);
+    let mut solver = Solver::new();
     let items = solver.diagnose(&problem, |_| {}).unwrap().items;
     let nodes = solver.take_stats().nodes;
     let cut_short = solver

@@ -16,7 +16,8 @@ pub fn note(path: &'static str) {
 pub fn reaching<T>(paths: &[&str], run: impl FnOnce() -> T) -> T {
     REACHED.take();
     dlx_links::probes::listen(Some(note));
-    let (result, reached) = (run(), REACHED.take());
+    let result = run();
+    let reached = REACHED.take();
     let missed: Vec<_> = paths
         .iter()
         .filter(|path| !reached.contains_key(*path))

@@ -16,10 +16,8 @@ use crate::{Builder, OptionId, Subproblem, Technique};
 fn it_takes_just_the_sets_that_verify() {
     let mut runner = TestRunner::deterministic();
     for _ in 0..300 {
-        let (problem, mut gate) = (
-            cases().new_tree(&mut runner).unwrap().current().problem(),
-            Gate::default(),
-        );
+        let problem = cases().new_tree(&mut runner).unwrap().current().problem();
+        let mut gate = Gate::default();
         for set in 0..1_u32 << problem.option_count() {
             let options = Vec::from_iter(problem.options().filter(|it| set >> it.index() & 1 == 1));
             assert_eq!(
@@ -47,11 +45,9 @@ fn a_solution_that_breaks_an_assumption_is_not_dropped_in_silence() {
 
 #[test]
 fn no_weights_refute_a_problem_that_has_a_solution() {
-    let (mut runner, mut random, mut admitted) = (
-        TestRunner::deterministic(),
-        ChaCha8Rng::seed_from_u64(1),
-        [0; 3],
-    );
+    let mut runner = TestRunner::deterministic();
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut admitted = [0; 3];
     for _ in 0..1500 {
         let case = cases().new_tree(&mut runner).unwrap().current();
         let (problem, part, solutions): (_, _, Vec<Vec<OptionId>>) =

@@ -43,7 +43,8 @@ pub fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
             .into(),
     };
     // Options are made of whole blocks, which keeps the search the same size for any number of items.
-    let (blocks, mut rows) = (if options > 600 { 12 } else { 15 }, Vec::new());
+    let blocks = if options > 600 { 12 } else { 15 };
+    let mut rows = Vec::new();
     primary.shuffle(&mut random);
     while rows.len() < options {
         let mut order: Vec<usize> = (0..blocks).collect();
@@ -127,7 +128,8 @@ fn every_kernel_agrees_with_links_on_multiplicities() {
 }
 
 fn agree_with_links(kind: Kind) {
-    let (mut solvers, mut solutions) = (configurations(), 0);
+    let mut solvers = configurations();
+    let mut solutions = 0;
     solvers.retain(|(_, solver)| solver.settings.engine != Engine::Auto);
     for (shape, problem) in problems(kind) {
         let expected = list(
@@ -186,10 +188,8 @@ fn every_vector_level_takes_the_same_path() {
                     ..Tuning::default()
                 },
             );
-            let (first, count) = (
-                solver.first(&problem),
-                solver.set_method(Method::Search).count(&problem),
-            );
+            let first = solver.first(&problem);
+            let count = solver.set_method(Method::Search).count(&problem);
             (
                 first,
                 count,
@@ -240,10 +240,8 @@ fn a_solver_that_keeps_its_problem_searches_as_a_fresh_one() {
         .into_iter()
         .flat_map(|kind| [(kind, Engine::Links), (kind, Engine::Bits)])
     {
-        let (mut builder, mut kept) = (
-            planted(kind, 90, 700, 3).into_builder(),
-            solver(engine, Tuning::default()),
-        );
+        let mut builder = planted(kind, 90, 700, 3).into_builder();
+        let mut kept = solver(engine, Tuning::default());
         for round in 0..12 {
             let part = Subproblem::new()
                 .force([OptionId::new(round)])
@@ -277,7 +275,8 @@ fn counts_keyed_by_items_keep_apart_parts_that_forbid_different_options() {
             .option((0..7).filter(|at| set >> at & 1 == 1).map(|at| items[at]))
             .unwrap()
     });
-    let (problem, last_two) = (builder.build(), OptionId::new(95));
+    let problem = builder.build();
+    let last_two = OptionId::new(95);
     let parts = [Subproblem::new().forbid([last_two]), Subproblem::new()];
     for engine in [Engine::Links, Engine::Bits] {
         let mut solver = solver(engine, Tuning::default());

@@ -17,10 +17,8 @@ fn items(builder: &mut Builder, count: usize) -> Vec<ItemId> {
 
 /// Pigeons in too few holes, which keep a search going for as long as it is let.
 fn with_pigeons(mut builder: Builder) -> Problem {
-    let (pigeons, holes) = (
-        items(&mut builder, 12),
-        [(); 11].map(|()| builder.secondary()),
-    );
+    let pigeons = items(&mut builder, 12);
+    let holes = [(); 11].map(|()| builder.secondary());
     let hub = builder.primary_between(0..=11).unwrap();
     for (pigeon, hole) in pigeons
         .iter()
@@ -60,10 +58,8 @@ fn shapes(n: usize) -> Vec<(&'static str, Builder)> {
                 .for_each(|pair| _ = builder.option(pair.to_vec()).unwrap());
         }),
         shape("many colours", &|builder| {
-            let (ends, [x, y]) = (
-                items(builder, 2),
-                [builder.secondary(), builder.secondary()],
-            );
+            let ends = items(builder, 2);
+            let [x, y] = [builder.secondary(), builder.secondary()];
             for (step, at) in (0..2).flat_map(|step| (0..n as u32).map(move |at| (step, at))) {
                 builder
                     .option([
@@ -75,10 +71,8 @@ fn shapes(n: usize) -> Vec<(&'static str, Builder)> {
             }
         }),
         shape("one colour on many items", &|builder| {
-            let (ends, lamps) = (
-                items(builder, 2),
-                Vec::from_iter((0..n).map(|_| builder.secondary())),
-            );
+            let ends = items(builder, 2);
+            let lamps = Vec::from_iter((0..n).map(|_| builder.secondary()));
             for (end, colour) in [(0, 0), (0, 1), (1, 1), (1, 2)] {
                 builder
                     .option(
@@ -165,7 +159,8 @@ const QUERIES: [(&str, Query); 7] = [
 
 /// The most that a query reads between two looks at its limits, which stop it in the end; and the most memory that it has.
 fn measure(mut solver: Solver, problem: &Problem, query: Query) -> (u64, u64) {
-    let (longest, looks) = (Arc::new(AtomicU64::new(0)), AtomicU64::new(0));
+    let longest = Arc::new(AtomicU64::new(0));
+    let looks = AtomicU64::new(0);
     let seen = longest.clone();
     solver
         .set_memory(1 << 20)
@@ -190,15 +185,13 @@ fn measure(mut solver: Solver, problem: &Problem, query: Query) -> (u64, u64) {
 #[cfg_attr(not(debug_assertions), ignore = "only debug builds count what is read")]
 fn no_query_goes_long_without_a_look_at_its_limits() {
     use Technique::{Learning, LocalSearch, Presolve, Relaxation, Remainders, Sweep};
-    let (tuning, mut faults) = (
-        Tuning {
-            slice: 400_000,
-            head_start: 0,
-            building: 0,
-            ..Tuning::default()
-        },
-        Vec::new(),
-    );
+    let tuning = Tuning {
+        slice: 400_000,
+        head_start: 0,
+        building: 0,
+        ..Tuning::default()
+    };
+    let mut faults = Vec::new();
     for (shape, builder) in shapes(20_000) {
         for problem in [builder.clone().build(), with_pigeons(builder)] {
             let together = QUERIES.map(|(name, query)| {

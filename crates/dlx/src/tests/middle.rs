@@ -30,10 +30,8 @@ pub fn problems() -> impl Iterator<Item = (String, Problem, Subproblem)> {
         .cycle()
         .zip(0..36)
         .map(|((kind, (items, options)), seed)| {
-            let (mut builder, mut random) = (
-                planted(kind, items, options, seed).into_builder(),
-                ChaCha8Rng::seed_from_u64(seed),
-            );
+            let mut builder = planted(kind, items, options, seed).into_builder();
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
             for option in builder.problem().options() {
                 builder
                     .set_cost(option, COSTS[(seed + seed / 12) as usize % 4](&mut random))
@@ -59,7 +57,8 @@ pub fn problems() -> impl Iterator<Item = (String, Problem, Subproblem)> {
 /// The vector levels all take the same path, so one of them stands for the others here. In a debug build each problem gets a share of the
 /// solvers, in rotation; but all get the relaxation, as few reach its rarer paths.
 fn check(paths: &[&str], property: impl Fn(&mut Solver, Scope<'_>, &[Vec<OptionId>], &str)) {
-    let (mut solvers, mut verdicts) = (configurations(), [0; 2]);
+    let mut solvers = configurations();
+    let mut verdicts = [0; 2];
     solvers.retain(|(name, _)| !name.starts_with("bits") || name.contains("baseline"));
     reaching(paths, || {
         for (number, (shape, problem, part)) in problems().enumerate() {

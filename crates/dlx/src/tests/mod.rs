@@ -31,7 +31,8 @@ use crate::{Engine, OptionId, Scope, Solver, Technique};
 
 /// The vector levels that this CPU can run.
 fn levels() -> Vec<(&'static str, Level)> {
-    let (mut levels, best) = (vec![("baseline", Level::baseline())], Level::new());
+    let mut levels = vec![("baseline", Level::baseline())];
+    let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {
         use fearless_simd::Simd;

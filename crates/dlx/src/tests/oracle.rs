@@ -140,12 +140,11 @@ impl Case {
 
     /// By how much a primary item is short, and over.
     pub fn misses(&self, chosen: &[usize], item: usize) -> [i128; 2] {
-        let (sum, bounds) = (
-            self.uses(chosen, item)
-                .map(|it| i128::from(it.amount))
-                .sum::<i128>(),
-            self.items[item].unwrap(),
-        );
+        let sum = self
+            .uses(chosen, item)
+            .map(|it| i128::from(it.amount))
+            .sum::<i128>();
+        let bounds = self.items[item].unwrap();
         [
             i128::from(bounds.lo) - sum,
             bounds.hi.map_or(0, |hi| sum - i128::from(hi)),
@@ -157,10 +156,8 @@ impl Case {
     pub fn prices(&self, options: &[OptionId]) -> (i128, i128) {
         let chosen = Vec::from_iter(options.iter().map(|option| option.index()));
         let penalty = |(item, bounds): (usize, &Option<Bounds>)| {
-            let ([short, over], [lacking, extra]) = (
-                bounds.map(|it| [it.short, it.over])?,
-                self.misses(&chosen, item),
-            );
+            let [short, over] = bounds.map(|it| [it.short, it.over])?;
+            let [lacking, extra] = self.misses(&chosen, item);
             Some(lacking * i128::from(short.unwrap_or(0)) + extra * i128::from(over.unwrap_or(0)))
         };
         (

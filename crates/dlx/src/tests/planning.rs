@@ -17,16 +17,15 @@ use crate::{
 
 /// Jobs on machines, an auction, depots, a covering, and a ward that is short of staff, in turn.
 pub fn plan(seed: u64, size: usize) -> Problem {
-    let (mut builder, random) = (Builder::new(), &mut ChaCha8Rng::seed_from_u64(seed));
+    let mut builder = Builder::new();
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
     let mut items =
         |count, bounds| Vec::from_iter((0..count).map(|_| builder.primary_with(bounds).unwrap()));
     let mut options = Vec::<(Vec<Entry>, i128)>::new();
     match seed % 5 {
         0 => {
-            let (jobs, machines) = (
-                items(size, Bounds::exactly(1)),
-                items(3, Bounds::between(size as u32, 4 * size as u32)),
-            );
+            let jobs = items(size, Bounds::exactly(1));
+            let machines = items(3, Bounds::between(size as u32, 4 * size as u32));
             for (job, machine) in jobs
                 .iter()
                 .flat_map(|job| machines.iter().map(move |it| (*job, it)))
@@ -58,10 +57,8 @@ pub fn plan(seed: u64, size: usize) -> Problem {
             }
         }
         2 => {
-            let (customers, depots) = (
-                items(size - 1, Bounds::exactly(1)),
-                items(3, Bounds::exactly(1)),
-            );
+            let customers = items(size - 1, Bounds::exactly(1));
+            let depots = items(3, Bounds::exactly(1));
             for depot in depots {
                 let open = builder.secondary();
                 options.extend([0, 1].map(|it| {
@@ -79,10 +76,8 @@ pub fn plan(seed: u64, size: usize) -> Problem {
             }
         }
         _ => {
-            let (shifts, nurses) = (
-                items(size - 2, Bounds::exactly(2).short(1000)),
-                items(3, Bounds::between(14, 21).short(5)),
-            );
+            let shifts = items(size - 2, Bounds::exactly(2).short(1000));
+            let nurses = items(3, Bounds::between(14, 21).short(5));
             for (shift, at) in shifts.into_iter().zip(0..) {
                 options.extend(nurses.iter().map(|it| {
                     (
@@ -111,7 +106,8 @@ fn all(problem: &Problem) -> Vec<Vec<OptionId>> {
 
 #[test]
 fn no_cut_cuts_off_a_solution() {
-    let (mut random, mut checked) = (ChaCha8Rng::seed_from_u64(1), 0);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut checked = 0;
     reaching(&["clique cut", "cover cut"], || {
         for problem in (0..60).map(|seed| plan(seed, 7)) {
             let Some(state) =
@@ -119,7 +115,8 @@ fn no_cut_cuts_off_a_solution() {
             else {
                 continue;
             };
-            let (options, solutions) = (&state.constraints.options, all(&problem));
+            let options = &state.constraints.options;
+            let solutions = all(&problem);
             for _ in 0..20 {
                 let values = Vec::from_iter(
                     options
@@ -284,10 +281,8 @@ fn each_local_search_reaches_the_optimum_of_most_plans() {
             continue;
         };
         let constraints = std::sync::Arc::new(Constraints::new(&problem, &Subproblem::new()));
-        let (mut exchange, first) = (
-            Exchange::new(constraints.clone(), 1, 1),
-            problem.first().unwrap(),
-        );
+        let mut exchange = Exchange::new(constraints.clone(), 1, 1);
+        let first = problem.first().unwrap();
         exchange.adopt(problem.total_cost(&first), first);
         while exchange.meter.work < 100_000_000 && exchange.least > best.value {
             let found = exchange.advance(
@@ -325,7 +320,8 @@ fn each_local_search_reaches_the_optimum_of_most_plans() {
 #[test]
 fn the_best_so_far_has_nothing_to_drop_and_a_true_bound() {
     for (seed, nodes) in (0..25).flat_map(|seed| [1, 30, 3000].map(|nodes| (seed, nodes))) {
-        let (problem, mut solver) = (plan(seed, 24), Solver::new());
+        let problem = plan(seed, 24);
+        let mut solver = Solver::new();
         let Some(best) = solver
             .optimise(&problem, &Objective::minimise())
             .unwrap()

@@ -64,8 +64,10 @@ fn provers() -> Vec<(String, Solver)> {
 }
 
 fn formula(problem: &Problem, part: &Subproblem, is_maximised: bool) -> String {
-    let (mut export, mut text) = (Export::new(problem, |item| item.to_string()), Vec::new());
-    (export.assumptions, export.is_maximised) = (part.clone(), is_maximised);
+    let mut export = Export::new(problem, |item| item.to_string());
+    let mut text = Vec::new();
+    export.assumptions = part.clone();
+    export.is_maximised = is_maximised;
     export.write(&mut text, Target::Opb).unwrap();
     String::from_utf8(text).unwrap()
 }
@@ -117,11 +119,9 @@ fn check(
         solver.set_engine(Engine::Links);
     }
     let objective = sense(sign);
-    let (scope, formula, mut proof) = (
-        problem.assuming(part),
-        formula(problem, part, sign < 0),
-        Vec::new(),
-    );
+    let scope = problem.assuming(part);
+    let formula = formula(problem, part, sign < 0);
+    let mut proof = Vec::new();
     let value = |options: &[OptionId]| {
         let costs = problem.constant
             + options
@@ -162,21 +162,18 @@ fn check(
 
 /// Random cases, each with the sign of its objective, its best value by the oracle, and one of the provers in turn.
 fn small_cases() -> impl Iterator<Item = (Case, i128, Option<i128>, (String, Solver))> {
-    let (mut runner, provers) = (TestRunner::deterministic(), provers());
+    let mut runner = TestRunner::deterministic();
+    let provers = provers();
     (0..4000).map(move |at| {
-        let (case, sign) = (
-            cases().new_tree(&mut runner).unwrap().current(),
-            if at % 4 == 1 { -1 } else { 1 },
-        );
+        let case = cases().new_tree(&mut runner).unwrap().current();
+        let sign = if at % 4 == 1 { -1 } else { 1 };
         let values = case
             .solutions()
             .into_iter()
             .map(|it| case.prices(&it))
             .map(|it| sign * it.0 + it.1);
-        let (best, (name, mut solver)) = (
-            values.min().map(|it| sign * it),
-            provers[at % provers.len()].clone(),
-        );
+        let best = values.min().map(|it| sign * it);
+        let (name, mut solver) = provers[at % provers.len()].clone();
         solver.set_limits(Limits::new().nodes(100_000));
         let name = format!("{name}: {case:?}");
         (case, sign, best, (name, solver))
@@ -188,7 +185,8 @@ fn small_cases() -> impl Iterator<Item = (Case, i128, Option<i128>, (String, Sol
 fn small_random_problems() {
     let mut verdicts = [0; 2];
     for (case, sign, best, (name, mut solver)) in small_cases() {
-        let (problem, part) = (case.problem(), case.assumptions());
+        let problem = case.problem();
+        let part = case.assumptions();
         assert_eq!(
             check(&mut solver, &problem, &part, sign, true, &name),
             best,
@@ -208,7 +206,8 @@ fn small_random_problems() {
 #[test]
 fn a_tree_by_itself_gets_to_the_optimum() {
     for (case, sign, best, (name, mut solver)) in small_cases().take(1000) {
-        let (problem, part) = (case.problem(), case.assumptions());
+        let problem = case.problem();
+        let part = case.assumptions();
         let found = solver
             .set_engine(Engine::Auto)
             .prove_optimum(problem.assuming(&part), &sense(sign), io::sink())
@@ -224,7 +223,8 @@ fn a_tree_by_itself_gets_to_the_optimum() {
 /// The amounts are so large that the simplex method leaves a row of one short, and then a pair of items looks open that is not.
 #[test]
 fn a_tree_does_not_ask_for_ever_what_divides_nothing() {
-    let (mut builder, unit) = (Builder::new(), u32::MAX / 8);
+    let mut builder = Builder::new();
+    let unit = u32::MAX / 8;
     let [a, b] = [builder.primary(), builder.primary()];
     let c = builder
         .primary_with(Bounds::between(4 * unit, 7 * unit).short(10).over(2))
@@ -300,7 +300,8 @@ fn assumptions(problem: &Problem, random: &mut ChaCha8Rng) -> Subproblem {
 #[test]
 #[ignore = "needs VERIPB"]
 fn every_technique_refutes_problems_that_take_a_search() {
-    let (mut random, mut refuted) = (ChaCha8Rng::seed_from_u64(1), 0);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut refuted = 0;
     let knots = [
         langford(6, true),
         langford(6, false),
@@ -425,7 +426,8 @@ fn a_false_proof_is_rejected() {
         (Technique::Remainders, langford(21, true)),
         (Technique::Relaxation, bars(8, 2, &[0, 63])),
     ] {
-        let (opb, mut proof) = (formula(&problem, &whole, false), Vec::new());
+        let opb = formula(&problem, &whole, false);
+        let mut proof = Vec::new();
         assert_eq!(
             alone(technique, hasty()).prove_first(&problem, &Objective::minimise(), &mut proof),
             Ok(None)
@@ -454,7 +456,8 @@ fn a_false_proof_is_rejected() {
             "{technique}"
         );
     }
-    let (problem, mut proof) = (plan(0, 12), Vec::new());
+    let problem = plan(0, 12);
+    let mut proof = Vec::new();
     let cost = Solver::new()
         .prove_optimum(&problem, &Objective::minimise(), &mut proof)
         .unwrap()
@@ -487,7 +490,8 @@ fn conclusion(proof: &[u8]) -> &str {
 #[test]
 fn a_proof_changes_no_answer_and_concludes_with_it() {
     for (shape, problem, part) in middle::problems() {
-        let (scope, objective) = (problem.assuming(&part), Objective::minimise());
+        let scope = problem.assuming(&part);
+        let objective = Objective::minimise();
         let best = Solver::new().optimise(scope, &objective).unwrap();
         let mut proof = Vec::new();
         let proved = Solver::new()
@@ -508,7 +512,8 @@ fn a_proof_changes_no_answer_and_concludes_with_it() {
         assert!(conclusion(&proof).starts_with(&claim), "{shape}");
     }
     let ask = |problem: Problem, nodes| {
-        let (mut solver, mut proof) = (solver(Engine::Links, hasty()), Vec::new());
+        let mut solver = solver(Engine::Links, hasty());
+        let mut proof = Vec::new();
         let first = solver.set_limits(Limits::new().nodes(nodes)).prove_first(
             &problem,
             &Objective::minimise(),
@@ -529,7 +534,9 @@ fn a_proof_changes_no_answer_and_concludes_with_it() {
 
 #[test]
 fn what_cannot_be_proved_is_refused_before_anything_is_written() {
-    let (problem, mut proof, least) = (plan(0, 6), Vec::new(), Objective::minimise());
+    let problem = plan(0, 6);
+    let mut proof = Vec::new();
+    let least = Objective::minimise();
     let parts = [Subproblem::new(), Subproblem::new()];
     for (scope, objective) in [
         (problem.within(&parts), least.clone()),

@@ -34,8 +34,9 @@ fn check(
     let result = reaching(paths, || {
         TestRunner::new(config)
             .run(&cases(), |case| {
-                let (problem, assumptions, expected) =
-                    (case.problem(), case.assumptions(), case.solutions());
+                let problem = case.problem();
+                let assumptions = case.assumptions();
+                let expected = case.solutions();
                 for (name, solver) in solvers.borrow_mut().iter_mut() {
                     if Engines::pick(&problem, solver.engine()).is_err() {
                         assert!(matches!(solver.first(&problem), Err(Error::Unfit { .. })));
@@ -174,7 +175,8 @@ fn a_stopped_search_and_its_remainder_make_the_whole() {
         // Only the depth-first search leaves a remainder, so it is its head start that gets each run somewhere.
         std::sync::Arc::make_mut(&mut solver.portfolio).focus = None;
         solver.settings.tuning.head_start = 100;
-        let (mut found, mut parts) = (Vec::new(), scope.parts.to_vec());
+        let mut found = Vec::new();
+        let mut parts = scope.parts.to_vec();
         while !parts.is_empty() {
             let keep = |options: &[OptionId]| {
                 found.push(options.to_vec());
@@ -426,7 +428,8 @@ fn only_the_cheapest_breaks_a_soft_bound() {
             ..case.clone()
         }
         .solutions();
-        let (problem, all) = (case.unrelaxed(), case.solutions());
+        let problem = case.unrelaxed();
+        let all = case.solutions();
         if kept.len() == all.len() {
             continue;
         }

@@ -39,7 +39,9 @@ fn costs(solver: &mut Solver, problem: &Problem, limit: usize) -> Vec<u128> {
 
 #[test]
 fn the_cheapest_of_many_parts_are_the_least_sums() {
-    let (mut whole, mut sums, mut corners) = (Builder::new(), vec![0], Vec::new());
+    let mut whole = Builder::new();
+    let mut sums = vec![0];
+    let mut corners = Vec::new();
     for seed in 0..14 {
         let mut apart = Builder::new();
         district(&mut apart, 7, &mut ChaCha8Rng::seed_from_u64(seed));
@@ -54,7 +56,8 @@ fn the_cheapest_of_many_parts_are_the_least_sums() {
     }
     // An option that can never be taken ties them together, until presolve has seen that.
     let mut tied = whole.clone();
-    let (knot, loose) = (tied.primary(), tied.primary());
+    let knot = tied.primary();
+    let loose = tied.primary();
     tied.option([knot, loose])
         .and(tied.option(corners.iter().copied().chain([knot])))
         .unwrap();
@@ -101,7 +104,8 @@ fn one_part_is_blamed_though_another_is_too_hard() {
 
 #[test]
 fn a_sweep_tiles_a_large_square_with_any_seed() {
-    let (mut builder, side) = (Builder::new(), 40);
+    let mut builder = Builder::new();
+    let side = 40;
     let cells = Vec::from_iter((0..side * side).map(|_| builder.primary()));
     for (row, column) in (0..side).flat_map(|row| (0..side).map(move |column| (row, column))) {
         for arms in [
@@ -111,10 +115,8 @@ fn a_sweep_tiles_a_large_square_with_any_seed() {
             [(1, 0), (1, 2), (2, 1)],
         ] {
             let cell = |(down, right): (usize, usize)| {
-                let (row, column) = (
-                    (row + down).checked_sub(1)?,
-                    (column + right).checked_sub(1)?,
-                );
+                let row = (row + down).checked_sub(1)?;
+                let column = (column + right).checked_sub(1)?;
                 (row.max(column) < side).then(|| cells[row * side + column])
             };
             let tee: Option<Vec<_>> = arms.into_iter().chain([(1, 1)]).map(cell).collect();
@@ -155,10 +157,8 @@ fn local_search_finds_most_planted_solutions() {
 #[test]
 fn colours_that_never_agree_are_refuted_by_presolve() {
     let mut builder = Builder::new();
-    let ([a, b], [x, y]) = (
-        [builder.primary(), builder.primary()],
-        [builder.secondary(), builder.secondary()],
-    );
+    let [a, b] = [builder.primary(), builder.primary()];
+    let [x, y] = [builder.secondary(), builder.secondary()];
     for at in 0..20_000 {
         builder
             .option([a.into(), x.coloured(at), y.coloured(at)])
@@ -177,13 +177,12 @@ fn colours_that_never_agree_are_refuted_by_presolve() {
 #[test]
 fn prohibitive_costs_change_nothing() {
     let with = |dear: u64, is_needed: bool| {
-        let (mut builder, mut random) = (Builder::new(), ChaCha8Rng::seed_from_u64(1));
+        let mut builder = Builder::new();
+        let mut random = ChaCha8Rng::seed_from_u64(1);
         let items = Vec::from_iter((0..160).map(|_| builder.primary()));
         for (a, b) in (0..80).flat_map(|a| (80..160).map(move |b| (a, b))) {
-            let (option, cost) = (
-                builder.option([items[a], items[b]]).unwrap(),
-                random.random_range(1..100),
-            );
+            let option = builder.option([items[a], items[b]]).unwrap();
+            let cost = random.random_range(1..100);
             builder
                 .set_cost(
                     option,

@@ -61,8 +61,9 @@ fn bounds(random: &mut ChaCha8Rng) -> Option<Bounds> {
 /// Some orbits of options under one or two renamings, which keep each block of items together. In half of the problems one thing
 /// is then changed.
 fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
-    let (random, mut items, mut blocks) =
-        (&mut ChaCha8Rng::seed_from_u64(seed), Vec::new(), Vec::new());
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let mut items = Vec::new();
+    let mut blocks = Vec::new();
     while items.len() < most_items {
         let size = random.random_range(1..=most_items - items.len());
         blocks.push(items.len()..items.len() + size);
@@ -82,7 +83,8 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
         renaming
     };
     let generators = Vec::from_iter((0..1 + seed % 2).map(renaming));
-    let (mut rows, mut costs) = (Vec::<Row>::new(), Vec::new());
+    let mut rows = Vec::<Row>::new();
+    let mut costs = Vec::new();
     for _ in 0..12 {
         let chosen = BTreeSet::from_iter(
             (0..random.random_range(1..4)).map(|_| random.random_range(0..most_items)),
@@ -95,7 +97,8 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
                 1 + u32::from(bounds.hi != Some(1) && random.random_ratio(1, 5)),
             ),
         };
-        let (mut orbit, mut done) = (vec![Row::from_iter(chosen.into_iter().map(entry))], 0);
+        let mut orbit = vec![Row::from_iter(chosen.into_iter().map(entry))];
+        let mut done = 0;
         while done < orbit.len() && orbit.len() <= most_options {
             for image in Vec::from_iter(generators.iter().map(|it| renamed(&orbit[done], it))) {
                 orbit.extend((!orbit.contains(&image)).then_some(image));
@@ -109,7 +112,8 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
             costs.resize(rows.len(), random.random_range(-2..9));
         }
     }
-    let (mut forced, mut forbidden) = (Vec::new(), Vec::new());
+    let mut forced = Vec::new();
+    let mut forbidden = Vec::new();
     if let Some(&option) = Vec::from_iter(0..rows.len()).choose(random) {
         let entry = &mut rows[option][0];
         match (random.random_range(0..10), &mut items[entry.0]) {
@@ -248,7 +252,8 @@ fn classes(solver: &mut Solver, case: &Case) -> Vec<Class> {
 
 #[test]
 fn groups_and_classes_are_those_of_the_definition() {
-    let (mut solvers, mut symmetric) = (solvers(), 0);
+    let mut solvers = solvers();
+    let mut symmetric = 0;
     let paths = [
         "classes by form",
         "a class met again",
@@ -307,11 +312,11 @@ fn each_verb_agrees_with_the_oracle() {
     ));
     for seed in 1000..1900 {
         let case = draw(seed, 3 + seed as usize % 5, 12).case;
-        let (problem, assumptions, expected) =
-            (case.problem(), case.assumptions(), case.solutions());
-        let (scope, price) = (problem.assuming(&assumptions), |it: &[OptionId]| {
-            case.prices(it).0 + case.prices(it).1
-        });
+        let problem = case.problem();
+        let assumptions = case.assumptions();
+        let expected = case.solutions();
+        let scope = problem.assuming(&assumptions);
+        let price = |it: &[OptionId]| case.prices(it).0 + case.prices(it).1;
         for solver in &mut solvers {
             assert_eq!(
                 solver.count(scope).unwrap(),
@@ -355,7 +360,8 @@ fn larger(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Case, u64)>
 
 #[test]
 fn larger_counts_agree_and_their_orbits_add_up() {
-    let (mut solvers, mut solvable) = (solvers(), 0);
+    let mut solvers = solvers();
+    let mut solvable = 0;
     reaching(
         &[
             "a greater leaf",
@@ -364,8 +370,10 @@ fn larger_counts_agree_and_their_orbits_add_up() {
         ],
         || {
             for (seed, case, count) in larger(0..260) {
-                let (problem, assumptions) = (case.problem(), case.assumptions());
-                let (scope, mut numbers) = (problem.assuming(&assumptions), BTreeSet::new());
+                let problem = case.problem();
+                let assumptions = case.assumptions();
+                let scope = problem.assuming(&assumptions);
+                let mut numbers = BTreeSet::new();
                 solvable += u32::from(count > 0);
                 for solver in &mut solvers {
                     assert_eq!(
@@ -376,7 +384,8 @@ fn larger_counts_agree_and_their_orbits_add_up() {
                         count,
                         "seed {seed}"
                     );
-                    let (classes, mut total) = (classes(solver, &case), Count::ZERO);
+                    let classes = classes(solver, &case);
+                    let mut total = Count::ZERO;
                     classes.iter().for_each(|class| total += &class.orbit);
                     assert_eq!(total, count, "seed {seed}");
                     numbers.insert(classes.len());
@@ -402,7 +411,8 @@ fn larger_optima_agree() {
     });
     reaching(&["a bound by symmetry"], || {
         for (seed, case, _) in larger(500..700) {
-            let (problem, assumptions) = (case.problem(), case.assumptions());
+            let problem = case.problem();
+            let assumptions = case.assumptions();
             let objective = Objective::minimise().limit(1 + seed as usize % 3);
             let best = |solver: &mut Solver| {
                 let optimum = solver
@@ -438,10 +448,8 @@ fn a_case_is_not_improved_from_a_solution_outside_it() {
             .unwrap();
         builder.set_cost(option, 5 + u64::from(a < 2)).unwrap();
     }
-    let (problem, assumptions) = (
-        builder.problem(),
-        Subproblem::new().force([OptionId::new(90)]),
-    );
+    let problem = builder.problem();
+    let assumptions = Subproblem::new().force([OptionId::new(90)]);
     let mut solver = Solver::new();
     let best = solver
         .set_limits(Limits::new().nodes(700_000))
@@ -454,7 +462,8 @@ fn a_case_is_not_improved_from_a_solution_outside_it() {
 fn a_count_that_is_stopped_or_split_loses_nothing() {
     let mut stops = 0;
     for (seed, case, count) in larger(300..450) {
-        let (problem, assumptions) = (case.problem(), case.assumptions());
+        let problem = case.problem();
+        let assumptions = case.assumptions();
         let [_, mut solver, ..] = solvers();
         let mut total = Count::ZERO;
         for case in solver
@@ -468,7 +477,8 @@ fn a_count_that_is_stopped_or_split_loses_nothing() {
         assert_eq!(total, count, "seed {seed}");
 
         // Each time it goes on from what could have been stored.
-        let (mut open, mut total) = (vec![assumptions.into()], Count::ZERO);
+        let mut open = vec![assumptions.into()];
+        let mut total = Count::ZERO;
         for nodes in 1.. {
             let mut cases = Cases::new(&problem, open);
             let end = solver
@@ -515,7 +525,8 @@ fn threads_find_the_same_classes() {
 #[test]
 fn an_estimate_of_cases_heeds_their_weights() {
     for (seed, case, count) in larger(0..20) {
-        let (problem, assumptions) = (case.problem(), case.assumptions());
+        let problem = case.problem();
+        let assumptions = case.assumptions();
         let mut solver = Solver::new();
         let cases = solver
             .split_cases(problem.assuming(&assumptions), 3)

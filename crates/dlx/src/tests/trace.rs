@@ -42,10 +42,8 @@ impl Replay {
             .iter()
             .filter(|it| !self.hidden.contains(&it.0))
             .map(|it| it.1);
-        let (need, supply) = (
-            least.saturating_sub(chosen.iter().map(|it| it.1).sum()),
-            live.clone().sum(),
-        );
+        let need = least.saturating_sub(chosen.iter().map(|it| it.1).sum());
+        let supply = live.clone().sum();
         let spare = supply as i64 - need as i64;
         (
             [need, live.clone().count(), supply],
@@ -121,10 +119,12 @@ impl Replay {
 
 #[test]
 fn a_trace_is_the_search_that_links_makes() {
-    let (mut runner, mut reasons) = (TestRunner::deterministic(), HashSet::new());
+    let mut runner = TestRunner::deterministic();
+    let mut reasons = HashSet::new();
     for round in 0..3000 {
         let case = cases().new_tree(&mut runner).unwrap().current();
-        let (problem, assumptions) = (case.problem(), case.assumptions());
+        let problem = case.problem();
+        let assumptions = case.assumptions();
         let tuning = if round % 2 == 0 {
             Tuning::default()
         } else {
@@ -133,7 +133,8 @@ fn a_trace_is_the_search_that_links_makes() {
                 ..Tuning::default()
             }
         };
-        let (mut solver, mut replay) = (solver(Engine::Links, tuning), Replay::default());
+        let mut solver = solver(Engine::Links, tuning);
+        let mut replay = Replay::default();
         solver.set_seed((round % 3 == 0).then_some(round));
         let observe = |event: &Event| {
             if let Event::Choose { reason, .. } = event {
@@ -148,7 +149,8 @@ fn a_trace_is_the_search_that_links_makes() {
         assert_eq!(replay.done, []);
         assert_eq!(sorted(replay.solutions.clone()), case.solutions());
 
-        let (traced, mut listed) = (solver.take_stats(), Vec::new());
+        let traced = solver.take_stats();
+        let mut listed = Vec::new();
         let keep = |options: &[OptionId]| {
             listed.push(options.to_vec());
             ControlFlow::Continue(())
@@ -176,7 +178,8 @@ fn a_trace_ends_at_a_break_or_a_limit() {
         let item = builder.primary();
         (0..2).for_each(|_| _ = builder.option([item]));
     }
-    let (mut solver, mut seen) = (Solver::new(), 0);
+    let mut solver = Solver::new();
+    let mut seen = 0;
     let three = |_: &Event| {
         seen += 1;
         if seen < 3 {

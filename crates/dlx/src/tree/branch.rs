@@ -129,12 +129,10 @@ impl PseudoCosts {
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         relaxation.simplex.work += 600 * ranked.len() as u64;
 
-        let (mut best, mut highest, mut since_best, until) = (
-            ranked.first()?.1,
-            0.0,
-            0,
-            relaxation.simplex.work + MOST_WORK,
-        );
+        let mut best = ranked.first()?.1;
+        let mut highest = 0.0;
+        let mut since_best = 0;
+        let until = relaxation.simplex.work + MOST_WORK;
         let mut is_fresh = false;
         for (mut worth, candidate) in ranked {
             if since_best >= LOOKAHEAD || relaxation.simplex.work > until {
@@ -146,7 +144,8 @@ impl PseudoCosts {
                     relaxation.simplex.refactor();
                 }
                 worth = score([false, true].map(|answer| {
-                    let (level, start) = (state.level(), state.trail.len());
+                    let level = state.level();
+                    let start = state.trail.len();
                     state.open_level();
                     let mut gain = f64::INFINITY;
                     if state.assume(candidate.question.literals(answer, &constraints)) {
@@ -164,7 +163,9 @@ impl PseudoCosts {
             }
             since_best += 1;
             if worth > highest {
-                (best, highest, since_best) = (candidate, worth, 0);
+                best = candidate;
+                highest = worth;
+                since_best = 0;
             }
         }
         Some(best)
@@ -176,7 +177,8 @@ fn candidates(
     support: &[(u32, f64)],
     constraints: &Constraints,
 ) -> impl Iterator<Item = Candidate> {
-    let (mut pairs, mut all) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut all = Vec::new();
     for &(variable, value) in support.iter().filter(|it| it.1 < 1.0 - WHOLE) {
         let column = constraints.columns.get(variable).iter().copied();
         let single: Vec<u32> = column

@@ -47,11 +47,10 @@ impl Tree {
         else {
             return false;
         };
-        let (old, bound) = (self.state.constraints.clone(), self.relaxation.bound);
-        let (first, gap) = (
-            first.unwrap_or(bound),
-            (incumbent.ceiling() - bound).min(bound.abs() / 16),
-        );
+        let old = self.state.constraints.clone();
+        let bound = self.relaxation.bound;
+        let first = first.unwrap_or(bound);
+        let gap = (incumbent.ceiling() - bound).min(bound.abs() / 16);
         let has_gained = bound - latest.max(first) > ((bound - first) / 50).max(gap / LEAST_GAIN);
         let (latest, idle) = if has_gained {
             (bound, 0)
@@ -135,13 +134,11 @@ impl Tree {
         self.earlier.work +=
             self.state.meter.work + self.relaxation.simplex.work + constraints.work();
         let objective = Objective::of(problem, &constraints, incumbent.unit().unwrap_or(1));
-        let (old, fixed) = (
-            std::mem::replace(
-                &mut self.relaxation,
-                Relaxation::new(constraints.clone(), objective),
-            ),
-            self.state.trail.clone(),
+        let old = std::mem::replace(
+            &mut self.relaxation,
+            Relaxation::new(constraints.clone(), objective),
         );
+        let fixed = self.state.trail.clone();
         self.state.meter.work = 0;
         let mut state = Propagator::new(constraints.clone());
         let Some(state) = state.take_if(|state| state.assume(fixed)) else {

@@ -71,7 +71,8 @@ impl Node {
 
     pub fn raise(&mut self, bound: i128, reason: Option<Arc<Reason>>) {
         if bound > self.bound {
-            (self.bound, self.reason) = (bound, reason);
+            self.bound = bound;
+            self.reason = reason;
         }
     }
 

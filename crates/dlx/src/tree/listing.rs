@@ -65,7 +65,8 @@ impl Listing {
         }: Attempt<'_>,
         incumbent: &mut dyn Incumbent,
     ) -> bool {
-        let (constraints, bound) = (&state.constraints, relaxation.bound);
+        let constraints = &state.constraints;
+        let bound = relaxation.bound;
         let free = relaxation
             .free
             .iter()

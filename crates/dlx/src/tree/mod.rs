@@ -152,7 +152,8 @@ impl Tree {
 
     /// Searches for about this much work, and tells whether the tree is exhausted.
     pub fn advance(&mut self, problem: &Problem, work: u64, incumbent: &mut dyn Incumbent) -> bool {
-        let (until, had_root) = (self.meter().work.saturating_add(work), self.has_root());
+        let until = self.meter().work.saturating_add(work);
+        let had_root = self.has_root();
         while self.meter().work < until && self.has_root() == had_root {
             let Some(mut node) = self.current.take() else {
                 let Some(node) = self.stack.pop().or_else(|| self.open.pop()) else {
@@ -190,8 +191,11 @@ impl Tree {
 
     /// Forgets its nodes. It may be given the top one to search again.
     fn replant(&mut self, top: Option<Node>) {
-        (self.root, self.current, self.pseudo_costs) = (None, None, PseudoCosts::default());
-        (self.open, self.stack) = (Frontier::default(), Vec::from_iter(top));
+        self.root = None;
+        self.current = None;
+        self.pseudo_costs = PseudoCosts::default();
+        self.open = Frontier::default();
+        self.stack = Vec::from_iter(top);
     }
 
     /// A copy with no nodes, for another thread.
@@ -291,8 +295,8 @@ impl Tree {
 
     /// Deals with a node whose relaxation is solved.
     fn expand(&mut self, problem: &Problem, mut node: Node, incumbent: &mut dyn Incumbent) {
-        let (constraints, objective) =
-            (self.state.constraints.clone(), self.relaxation.objective());
+        let constraints = self.state.constraints.clone();
+        let objective = self.relaxation.objective();
         let reason = self.reason(true);
         self.nodes += 1;
         node.raise(self.relaxation.bound, reason.clone());
@@ -315,7 +319,8 @@ impl Tree {
         if self.root.is_none() && self.cut(problem, &node, incumbent) {
             return;
         }
-        let (relaxation, ceiling) = (&self.relaxation, incumbent.ceiling());
+        let relaxation = &self.relaxation;
+        let ceiling = incumbent.ceiling();
         let reduced = relaxation
             .free
             .iter()
@@ -339,7 +344,8 @@ impl Tree {
                 prices: relaxation.prices.clone(),
                 work: self.root_work,
             }));
-            (self.applied, self.considered) = (i128::MAX, i128::MAX / 2);
+            self.applied = i128::MAX;
+            self.considered = i128::MAX / 2;
             // It comes again, once the caller has had the chance to find a cutoff.
             return self.stack.push(node);
         }
@@ -432,8 +438,8 @@ impl Tree {
     }
 
     fn branch(&mut self, node: Node, candidate: Candidate, incumbent: &dyn Incumbent) {
-        let (constraints, objective) =
-            (self.state.constraints.clone(), self.relaxation.objective());
+        let constraints = self.state.constraints.clone();
+        let objective = self.relaxation.objective();
         // Where memory runs short it goes on depth first, which needs next to none.
         let deep = self.mode == Mode::Dive
             || (self.open.len() + self.elsewhere)

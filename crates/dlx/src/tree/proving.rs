@@ -96,10 +96,8 @@ impl Tree {
 
     /// That of the relaxation's present prices, which are those of a bound or else of a ray.
     pub(super) fn reason(&self, is_priced: bool) -> Option<Arc<Reason>> {
-        let (proving, prices) = (
-            self.proving()?,
-            (0..).zip(self.relaxation.prices.iter().copied()),
-        );
+        let proving = self.proving()?;
+        let prices = (0..).zip(self.relaxation.prices.iter().copied());
         Some(self.reason_of(
             if is_priced {
                 proving.priced_sum(prices, ONE)
@@ -112,17 +110,16 @@ impl Tree {
 
     /// Where every option is fixed, that of the solution's cost: each bound that it breaks has its penalty as a price.
     pub(super) fn reason_of_leaf(&self, incumbent: &dyn Incumbent) -> Option<Arc<Reason>> {
-        let (proving, unit, constraints) =
-            (self.proving()?, incumbent.unit()?, &self.state.constraints);
+        let proving = self.proving()?;
+        let unit = incumbent.unit()?;
+        let constraints = &self.state.constraints;
         let price = |row: u32| {
             let taken = constraints
                 .members
                 .entries(row)
                 .filter(|it| self.state.value(it.0) == Some(true));
-            let (soft, sum) = (
-                constraints.soft(row)?,
-                taken.map(|it| u64::from(it.1)).sum(),
-            );
+            let soft = constraints.soft(row)?;
+            let sum = taken.map(|it| u64::from(it.1)).sum();
             let penalty = if soft.excess(sum) < 0 {
                 soft.short
             } else {

@@ -38,10 +38,8 @@ impl Root {
         count: usize,
         others: &[OptionId],
     ) -> Arc<Constraints> {
-        let (old, mut values) = (
-            &self.constraints,
-            Vec::from_iter(self.values.iter().map(|value| value.or(Some(false)))),
-        );
+        let old = &self.constraints;
+        let mut values = Vec::from_iter(self.values.iter().map(|value| value.or(Some(false))));
         let mut reduced = vec![f64::INFINITY; old.columns.len()];
         self.reduced
             .iter()
@@ -64,16 +62,14 @@ impl Root {
 
     /// For each of these options, which ascend, how much of the gap below a cutoff it uses up. Above 1, no better solution has it.
     pub fn strains(&self, options: &[OptionId], cutoff: i128) -> Vec<f32> {
-        let (mut own, gap) = (
-            Vec::from_iter(self.values.iter().map(|&it| {
-                if it == Some(false) {
-                    f32::INFINITY
-                } else {
-                    0.0
-                }
-            })),
-            (cutoff - 1) * ONE - self.bound,
-        );
+        let mut own = Vec::from_iter(self.values.iter().map(|&it| {
+            if it == Some(false) {
+                f32::INFINITY
+            } else {
+                0.0
+            }
+        }));
+        let gap = (cutoff - 1) * ONE - self.bound;
         self.reduced.iter().for_each(|&(variable, cost)| {
             own[variable as usize] = cost.max(0) as f32 / gap.max(1) as f32
         });
@@ -105,7 +101,9 @@ impl Root {
         prover: Option<&Prover>,
         incumbent: &dyn Incumbent,
     ) -> Option<Tree> {
-        let (old, mut values, mut free) = (&self.constraints, self.values.clone(), Vec::new());
+        let old = &self.constraints;
+        let mut values = self.values.clone();
+        let mut free = Vec::new();
         let gap = incumbent.ceiling() - self.bound;
         taken
             .iter()
@@ -125,7 +123,8 @@ impl Root {
             old.narrowed_in(prover, problem, |variable| values[variable as usize], &[]);
         let mut tree = Tree::new(problem, constraints, mode, tuning, incumbent)?;
 
-        let (new, relaxation) = (tree.state.constraints.clone(), &mut tree.relaxation);
+        let new = tree.state.constraints.clone();
+        let relaxation = &mut tree.relaxation;
         relaxation.favour(
             least(free, FAVOURED * old.rows.len())
                 .filter_map(|it| new.variable(old.options[it as usize])),
@@ -151,7 +150,8 @@ impl Tree {
         bound: i128,
         incumbent: &dyn Incumbent,
     ) -> bool {
-        let (ceiling, bound) = (incumbent.ceiling(), bound * ONE);
+        let ceiling = incumbent.ceiling();
+        let bound = bound * ONE;
         let wants_cuts = self.cutting == Cutting::Later
             && self.state.constraints.options.len()
                 < WIDE * (self.state.constraints.rows.len() + 20)
@@ -164,7 +164,8 @@ impl Tree {
         else {
             return false;
         };
-        let (gap, is_young) = (ceiling - root.bound, self.meter().work < YOUNG * root.work);
+        let gap = ceiling - root.bound;
+        let is_young = self.meter().work < YOUNG * root.work;
         let left = root.reduced.iter().filter(|it| it.1.abs() <= gap).count();
         self.considered = ceiling;
         if (gap + ONE) as f64 * PRECISION < self.relaxation.scale() {
@@ -176,10 +177,8 @@ impl Tree {
             || left * if is_young { 3 } else { 8 } < 2 * self.state.constraints.options.len()
         {
             reached!("restart of the tree");
-            let (top, proving) = (
-                Node::top(bound, self.prove_floor()),
-                root.constraints.proving(),
-            );
+            let top = Node::top(bound, self.prove_floor());
+            let proving = root.constraints.proving();
             if proving.is_some() {
                 let known = root
                     .values

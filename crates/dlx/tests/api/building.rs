@@ -10,11 +10,9 @@ use crate::{engines, exact};
 #[test]
 fn malformed_options_are_refused_and_leave_no_trace() {
     let mut builder = Builder::new();
-    let (a, x, ghost) = (
-        builder.primary(),
-        builder.secondary(),
-        ItemId::new(usize::MAX),
-    );
+    let a = builder.primary();
+    let x = builder.secondary();
+    let ghost = ItemId::new(usize::MAX);
     let before = builder.problem().clone();
     assert_eq!(
         builder.option([a, ghost]),
@@ -51,8 +49,10 @@ fn malformed_options_are_refused_and_leave_no_trace() {
 #[test]
 fn an_option_with_no_primary_item_keeps_its_number_and_is_never_chosen() {
     let mut builder = Builder::new();
-    let (a, x) = (builder.primary(), builder.secondary());
-    let (idle, real) = (builder.option([x]).unwrap(), builder.option([a]).unwrap());
+    let a = builder.primary();
+    let x = builder.secondary();
+    let idle = builder.option([x]).unwrap();
+    let real = builder.option([a]).unwrap();
     let problem = builder.build();
     assert_eq!(problem.unchoosable_options(), [idle]);
     assert_eq!(problem.solutions().collect::<Vec<_>>(), [[real]]);
@@ -68,12 +68,11 @@ fn options_in_bulk_are_those_added_one_by_one() {
     let [a, b] = Vec::from_iter(bulk.primaries(2))[..] else {
         panic!("two items")
     };
-    let (x, closed) = (
-        bulk.secondary(),
-        bulk.primary_with(dlx_solver::Bounds::at_most(0)).unwrap(),
-    );
+    let x = bulk.secondary();
+    let closed = bulk.primary_with(dlx_solver::Bounds::at_most(0)).unwrap();
     bulk.option([a.into(), x.coloured(1)]).unwrap();
-    let (mut single, ghost) = (bulk.clone(), ItemId::new(4));
+    let mut single = bulk.clone();
+    let ghost = ItemId::new(4);
     assert_eq!(
         bulk.options(&[a, b, b], &[1, 3]),
         Err(BuildError::RepeatedItem(b))
@@ -154,7 +153,8 @@ fn problems_and_solvers_cross_threads() {
     fn shared<T: Send + Sync>(value: T) -> T {
         value
     }
-    let (problem, mut solver) = (shared(Problem::default()), shared(Solver::new()));
+    let problem = shared(Problem::default());
+    let mut solver = shared(Solver::new());
     assert_eq!(
         std::thread::spawn(move || solver.first(&problem))
             .join()

@@ -40,10 +40,8 @@ fn option_numbers_start_at_zero_and_pass_sixteen_bits() {
 #[test]
 fn depth_is_bounded_by_memory_and_not_by_the_stack() {
     let search = || {
-        let (forced, branching) = (
-            exact(300_000, (0..300_000).map(|item| [item])),
-            exact(50_000, (0..150_000).map(|option| [option / 3])),
-        );
+        let forced = exact(300_000, (0..300_000).map(|item| [item]));
+        let branching = exact(50_000, (0..150_000).map(|option| [option / 3]));
         (
             forced.count(),
             forced.first().unwrap().len(),
@@ -126,13 +124,15 @@ fn many_more_threads_than_cores_give_each_solution_once() {
 fn threads_that_are_stopped_and_resumed_lose_nothing() {
     let problem = langford(11);
     for mut solver in engines() {
-        let (mut parts, mut rounds) = (vec![Default::default()], 0);
+        let mut parts = vec![Default::default()];
+        let mut rounds = 0;
         solver
             .set_threads(6)
             .set_method(Method::Search)
             .set_limits(Limits::new().nodes(200_000));
         while solver.count(problem.within(&parts)).is_err() {
-            (parts, rounds) = (solver.remainder().unwrap(), rounds + 1);
+            parts = solver.remainder().unwrap();
+            rounds += 1;
         }
         assert!(rounds > 0);
         assert_eq!(solver.stats().solutions, 35_584);
@@ -141,12 +141,11 @@ fn threads_that_are_stopped_and_resumed_lose_nothing() {
 
 #[test]
 fn progress_is_reported_and_cancellation_reaches_every_thread() {
-    let (flag, reports) = (
-        Arc::new(AtomicBool::new(false)),
-        Arc::new(Mutex::new(Vec::new())),
-    );
+    let flag = Arc::new(AtomicBool::new(false));
+    let reports = Arc::new(Mutex::new(Vec::new()));
     let mut solver = Solver::new();
-    let (seen, cancel) = (reports.clone(), flag.clone());
+    let seen = reports.clone();
+    let cancel = flag.clone();
     solver
         .set_threads(8)
         .set_limits(Limits::new().cancel(flag))
@@ -165,7 +164,8 @@ fn progress_is_reported_and_cancellation_reaches_every_thread() {
 
 #[test]
 fn progress_never_falls_in_a_query_of_many_searches() {
-    let (endless, small) = (officers(), langford(6));
+    let endless = officers();
+    let small = langford(6);
     // In a scope of two parts, each item to blame takes a search of its own.
     let parts = [Subproblem::new(), Subproblem::new()];
     type Query<'a> = &'a dyn Fn(&mut Solver) -> Result<(), Error>;
@@ -176,7 +176,9 @@ fn progress_never_falls_in_a_query_of_many_searches() {
     ];
     for query in queries {
         let reports = Arc::new(Mutex::new(Vec::new()));
-        let (told, asked, mut solver) = (reports.clone(), reports.clone(), Solver::new());
+        let told = reports.clone();
+        let asked = reports.clone();
+        let mut solver = Solver::new();
         // Each look at the limits takes so long that reports fall due, however fast the machine.
         let limits = Limits::new().cancel_when(move || {
             std::thread::sleep(Duration::from_millis(60));
@@ -298,10 +300,8 @@ fn an_estimate_from_probes_is_near_the_truth() {
 
 #[test]
 fn streams_can_own_their_problem() {
-    let (problem, part) = (
-        Arc::new(langford(7)),
-        Subproblem::new().forbid([OptionId::new(0)]),
-    );
+    let problem = Arc::new(langford(7));
+    let part = Subproblem::new().forbid([OptionId::new(0)]);
     let expected: HashSet<_> = Solver::new()
         .solutions(problem.assuming(&part))
         .unwrap()
@@ -329,17 +329,18 @@ fn streams_can_own_their_problem() {
 
 #[test]
 fn the_other_threads_go_on_while_progress_is_reported() {
-    let (flag, visited) = (
-        Arc::new(AtomicBool::new(false)),
-        Arc::new(AtomicU64::new(0)),
-    );
-    let (mut solver, cancel, seen) = (Solver::new(), flag.clone(), visited.clone());
+    let flag = Arc::new(AtomicBool::new(false));
+    let visited = Arc::new(AtomicU64::new(0));
+    let mut solver = Solver::new();
+    let cancel = flag.clone();
+    let seen = visited.clone();
     solver
         .set_threads(3)
         .set_limits(Limits::new().cancel(flag))
         .set_progress(move |_| {
             // That takes many slices, and between any two a thread needs the lock.
-            let (goal, start) = (seen.load(Ordering::Relaxed) + 200_000, Instant::now());
+            let goal = seen.load(Ordering::Relaxed) + 200_000;
+            let start = Instant::now();
             while seen.load(Ordering::Relaxed) < goal && !cancel.load(Ordering::Relaxed) {
                 assert!(
                     start.elapsed() < Duration::from_secs(120),
@@ -367,7 +368,8 @@ fn many_independent_parts_take_few_nodes_each() {
             .set_cost(it, 1 + it.index() as u64 * 7919 % 10)
             .unwrap()
     });
-    let (problem, mut solver) = (builder.build(), Solver::new());
+    let problem = builder.build();
+    let mut solver = Solver::new();
     solver.set_limits(Limits::new().nodes(200_000));
     let drawn = solver.sample(&problem, 1).unwrap().next().unwrap().unwrap();
     assert!(

@@ -48,14 +48,16 @@ impl FromStr for Decimal {
         let (whole, fraction) = plain.split_once('.').unwrap_or((plain, ""));
         let last =
             i64::from(power.parse::<i32>().map_err(|_| Fault::Amount)?) - fraction.len() as i64;
-        let (mut digits, mut exponent) = (0_i128, last);
+        let mut digits = 0_i128;
+        let mut exponent = last;
         for byte in whole.bytes().chain(fraction.bytes()) {
             let digit = char::from(byte).to_digit(10).ok_or(Fault::Amount)?;
             if digits < 1 << 120 {
                 digits = 10 * digits + i128::from(digit);
             } else {
                 // Digits so far down can only make it too wide, which an odd one here does as well.
-                (digits, exponent) = (digits | i128::from(digit > 0), exponent + 1);
+                digits |= i128::from(digit > 0);
+                exponent += 1;
             }
         }
         let decimal = Self {
@@ -82,7 +84,8 @@ impl Decimal {
 
     fn scaled(mut digits: i128, mut exponent: i64) -> Self {
         while digits != 0 && digits % 10 == 0 {
-            (digits, exponent) = (digits / 10, exponent + 1);
+            digits /= 10;
+            exponent += 1;
         }
         let exponent = if digits == 0 { 0 } else { exponent };
         Self {

@@ -202,7 +202,8 @@ fn second_table(text: &str, reading: &Reading) -> Option<Table> {
             cells.len() as i64 - 2 * names(&cells) as i64,
         )
     })?;
-    let (mut rows, width) = (cutter.join_quoted(rows), cutter.cells(&last).len());
+    let mut rows = cutter.join_quoted(rows);
+    let width = cutter.cells(&last).len();
     let is_like = |row: &Row| {
         let cells = cutter.cells(&row.text);
         cells.len() == width && cells.iter().skip(1).any(Cell::is_written_bit)
@@ -263,10 +264,8 @@ fn layouts<'a>(table: &'a Table, reading: &Reading, has_labels: bool) -> Vec<Lay
                 .flat_map(|cells| vec![Cell::default(); cells]),
         );
         top.extend_from_slice(&first);
-        let (body, width) = (
-            &rows[usize::from(shift.is_some())..],
-            width.max(extent(&top)).max(1),
-        );
+        let body = &rows[usize::from(shift.is_some())..];
+        let width = width.max(extent(&top)).max(1);
         let written = written.unwrap_or(0).max(width);
         let is_bare = shift.is_none()
             && rows
@@ -305,23 +304,19 @@ fn layouts<'a>(table: &'a Table, reading: &Reading, has_labels: bool) -> Vec<Lay
         let Some(Layout { roles: named, .. }) = layout(&roles) else {
             continue;
         };
-        let (last, aside) = (
-            top.len() - 1,
-            if has_labels {
-                Role::Labels
-            } else {
-                Role::Spacer
-            },
-        );
+        let last = top.len() - 1;
+        let aside = if has_labels {
+            Role::Labels
+        } else {
+            Role::Spacer
+        };
         if reading.labels.is_none() && is_any(last, Cell::is_name) {
             roles[last] = aside;
         }
         // One more column at the left is set aside each time, until one can only be an item.
         for at in (0..=last).filter(|&at| named[at] == Role::Item) {
-            let (is_blank, is_named) = (
-                !is_any(at, |cell| !cell.is_empty()),
-                is_any(at, Cell::is_name),
-            );
+            let is_blank = !is_any(at, |cell| !cell.is_empty());
+            let is_named = is_any(at, Cell::is_name);
             layouts.extend(layout(&roles).filter(|_| !is_named));
             let is_headed = shift.is_some() && (top[at].is_empty() || top[at].is_index_name());
             let is_slip = at == 0 && !has_labels;

@@ -107,7 +107,8 @@ fn dlx(out: &mut dyn Write, export: &Export<'_>) -> io::Result<()> {
     let problem = export.problem;
     let part = &export.assumptions;
     let mut builder = Builder::new();
-    let (mut names, taken) = (export.names.clone(), HashSet::from_iter(&export.names));
+    let mut names = export.names.clone();
+    let taken = HashSet::from_iter(&export.names);
     // A file that opens with two slashes has comments that start so.
     if let Some(name) = names.iter().find(|name| name.starts_with("//")) {
         return Err(io::Error::new(

@@ -31,10 +31,8 @@ impl<R: BufRead> Words<R> {
                 return Ok("");
             }
         }
-        let (text, rest) = (
-            self.lines.text(),
-            self.lines.text()[self.word.end..].trim_start(),
-        );
+        let text = self.lines.text();
+        let rest = self.lines.text()[self.word.end..].trim_start();
         let start = text.len() - rest.len();
         self.word = start..start + rest.find(char::is_whitespace).unwrap_or(rest.len());
         Ok(&text[self.word.clone()])
@@ -103,11 +101,10 @@ pub(super) fn read(
         lines: Lines::new(reader),
         word: 0..0,
     };
-    let (items, options) = (
-        words.number("the number of rows", 1..=MOST_ITEMS)?,
-        words.number("the number of columns", 0..=(1 << 31) - 1)?,
-    );
-    let (mut costs, mut columns) = (Vec::new(), Vec::new());
+    let items = words.number("the number of rows", 1..=MOST_ITEMS)?;
+    let options = words.number("the number of columns", 0..=(1 << 31) - 1)?;
+    let mut costs = Vec::new();
+    let mut columns = Vec::new();
     for _ in 0..options {
         costs.push(words.cost()?);
         columns.push(if syntax == Syntax::Orlib {
@@ -142,13 +139,11 @@ pub(super) fn read(
         hi: bound(&reading.at_most)?,
         ..Bounds::at_least(bound(&reading.at_least)?.unwrap_or(1))
     };
-    let (mut document, mut prices) = (
-        Document {
-            syntax: Some(syntax),
-            ..Document::default()
-        },
-        Vec::new(),
-    );
+    let mut document = Document {
+        syntax: Some(syntax),
+        ..Document::default()
+    };
+    let mut prices = Vec::new();
     for item in 1..=items {
         document
             .builder

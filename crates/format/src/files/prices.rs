@@ -73,7 +73,8 @@ impl Document {
     /// # Errors
     /// If 1 is 2^64 or more in the unit that the penalties need.
     pub fn try_unit_costs(&mut self) -> Result<(), Fault> {
-        let (mut prices, options) = (self.prices(), self.ends.len());
+        let mut prices = self.prices();
+        let options = self.ends.len();
         prices[..=options].fill(Decimal::new(1, 0));
         prices[options] = Decimal::default();
         if prices.iter().all(|price| price.needed_places() == 0) {
@@ -108,7 +109,8 @@ impl Document {
         if more.is_empty() {
             return Ok(());
         }
-        let (mut prices, options) = (self.prices(), self.ends.len());
+        let mut prices = self.prices();
+        let options = self.ends.len();
         let place = |priced| match priced {
             Priced::Option(option) => option.index(),
             Priced::Constant => options,

@@ -113,17 +113,13 @@ impl Reader {
                 )
             }
         };
-        let (name, item) = (
-            rest.split('|').next().unwrap_or(rest),
-            ItemId::new(self.document.names.len()),
-        );
+        let name = rest.split('|').next().unwrap_or(rest);
+        let item = ItemId::new(self.document.names.len());
         if !is_name(name) {
             return Err(Fault::Name);
         } else if let Some(penalties) = rest.get(name.len() + 1..) {
-            let ((short, over), waiting) = (
-                penalties.split_once(':').unwrap_or((penalties, penalties)),
-                self.decimals.len(),
-            );
+            let (short, over) = penalties.split_once(':').unwrap_or((penalties, penalties));
+            let waiting = self.decimals.len();
             let mut side = |text: &str, priced| match text {
                 "" => Ok(None),
                 _ => self
@@ -132,10 +128,8 @@ impl Reader {
                     .map(|it| Some(it as u64))
                     .ok_or(Fault::Penalty),
             };
-            (bounds.short, bounds.over) = (
-                side(short, Priced::Short(item))?,
-                side(over, Priced::Over(item))?,
-            );
+            bounds.short = side(short, Priced::Short(item))?;
+            bounds.over = side(over, Priced::Over(item))?;
             bounds.short.or(bounds.over).ok_or(Fault::Penalty)?;
             self.decimals.truncate(if bounds.is_soft() {
                 usize::MAX
@@ -220,10 +214,8 @@ impl Reader {
     }
 
     fn amount(&mut self, times: &str, rest: &str) -> Result<(), Fault> {
-        let (amount, name) = (
-            number(times).filter(|&it| it > 0).ok_or(Fault::Times)?,
-            rest.split(':').next().unwrap_or(rest),
-        );
+        let amount = number(times).filter(|&it| it > 0).ok_or(Fault::Times)?;
+        let name = rest.split(':').next().unwrap_or(rest);
         let item = self.document.item(name).ok_or_else(|| self.unknown(name))?;
         match self.document.problem().bounds(item) {
             None => return Err(Fault::SecondaryAmount(name.to_owned())),
@@ -264,7 +256,8 @@ impl Reader {
             return Fault::HashComment(name.to_owned());
         }
         // An edit distance takes quadratic time, so long names get no suggestion.
-        let (folded, slips) = (name.to_lowercase(), 1 + name.len() / 6);
+        let folded = name.to_lowercase();
+        let slips = 1 + name.len() / 6;
         let alike = self
             .document
             .names

@@ -77,10 +77,8 @@ impl Document {
         let cutter = Cutter::new(self.sheet.as_ref().map_or(b',', |sheet| sheet.separator));
         let columns = self.sheet.as_ref().map_or(&[][..], |sheet| &sheet.labels);
         for option in self.problem().options() {
-            let (labels, entries) = (
-                self.option_labels(option).to_vec(),
-                self.problem().entries(option),
-            );
+            let labels = self.option_labels(option).to_vec();
+            let entries = self.problem().entries(option);
             let key = match self.syntax() {
                 Syntax::Assignment => Key {
                     labels,
@@ -139,10 +137,8 @@ impl Document {
     fn rows<'a>(&self, sheet: &Sheet, lines: impl Iterator<Item = &'a str> + Clone) -> Vec<Key> {
         let first = lines.clone().next().unwrap_or("");
         // A spreadsheet may have saved it again with another separator.
-        let (own, width) = (
-            Cutter::new(sheet.separator).cells(first).len(),
-            sheet.items.len() + sheet.labels.len(),
-        );
+        let own = Cutter::new(sheet.separator).cells(first).len();
+        let width = sheet.items.len() + sheet.labels.len();
         let cutters = [b'\t', b';', b',', sheet.separator]
             .map(Cutter::new)
             .into_iter();
@@ -172,7 +168,8 @@ impl Document {
             .take_while(|row| !row.text.trim().is_empty())
             .map(|row| cutter.cells(&row.text))
             .peekable();
-        let (headings, mut labels) = (sheet.header.as_deref().unwrap_or(&[]), sheet.labels.clone());
+        let headings = sheet.header.as_deref().unwrap_or(&[]);
+        let mut labels = sheet.labels.clone();
         let mut items = Vec::from_iter(
             sheet
                 .items

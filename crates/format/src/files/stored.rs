@@ -72,23 +72,17 @@ impl Serialize for Document {
                 self.option_line(option),
             )
         };
-        let (items, options) = (
-            problem.items().map(item).collect(),
-            problem.options().map(option).collect(),
-        );
-        let (labels, sheet) = (
-            Cow::from(&self.labels),
-            self.sheet.as_ref().map(Cow::Borrowed),
-        );
-        let (
-            syntax,
-            constant,
-            Self {
-                decimals,
-                is_maximising,
-                ..
-            },
-        ) = (self.syntax(), problem.constant, self);
+        let items = problem.items().map(item).collect();
+        let options = problem.options().map(option).collect();
+        let labels = Cow::from(&self.labels);
+        let sheet = self.sheet.as_ref().map(Cow::Borrowed);
+        let syntax = self.syntax();
+        let constant = problem.constant;
+        let Self {
+            decimals,
+            is_maximising,
+            ..
+        } = self;
         Stored {
             items,
             options,
@@ -116,12 +110,11 @@ impl Stored<'_> {
         if self.decimals.places > Decimal::MOST_PLACES {
             return Err(Fault::Digits);
         }
-        let (sheet, decimals) = (self.sheet.map(Cow::into_owned), self.decimals);
-        let (labels, syntax, is_maximising) = (
-            self.labels.into_owned(),
-            Some(self.syntax),
-            self.is_maximising,
-        );
+        let sheet = self.sheet.map(Cow::into_owned);
+        let decimals = self.decimals;
+        let labels = self.labels.into_owned();
+        let syntax = Some(self.syntax);
+        let is_maximising = self.is_maximising;
         let mut document = Document {
             labels,
             syntax,

@@ -93,10 +93,8 @@ fn write_checked(
         ),
     ) in items().filter_map(|it| Some((it.0?, it.1))).enumerate()
     {
-        let (space, [short, over]) = (
-            if at > 0 { " " } else { "" },
-            [short, over].map(|it| it.map_or(String::new(), |it| show(it.into()))),
-        );
+        let space = if at > 0 { " " } else { "" };
+        let [short, over] = [short, over].map(|it| it.map_or(String::new(), |it| show(it.into())));
         let penalties = if short != over {
             format!("|{short}:{over}")
         } else if short.is_empty() {

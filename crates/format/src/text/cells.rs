@@ -41,7 +41,9 @@ impl Splitter {
 
     /// The cells of a row.
     pub fn split<'a>(&mut self, row: &'a str) -> Vec<Cell<'a>> {
-        let (mut cells, mut start, separator) = (Vec::new(), 0, char::from(self.separator));
+        let mut cells = Vec::new();
+        let mut start = 0;
+        let separator = char::from(self.separator);
         self.reader.reset();
         self.unquoted.resize(row.len() + 1, 0);
         loop {

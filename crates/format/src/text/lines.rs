@@ -33,7 +33,8 @@ impl Span {
         };
         let start = floor(bytes.start);
         let end = floor(bytes.end.clamp(start, start + 2 * CONTEXT));
-        let (from, to) = (floor(start.saturating_sub(CONTEXT)), floor(end + CONTEXT));
+        let from = floor(start.saturating_sub(CONTEXT));
+        let to = floor(end + CONTEXT);
         let column = text[..start].chars().count() + 1;
         Self {
             line,

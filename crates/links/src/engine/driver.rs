@@ -85,7 +85,8 @@ impl Driver {
     pub fn reset(&mut self) {
         self.path.steps.clear();
         self.divisions.clear();
-        (self.path.pending, self.taken) = (true, 0);
+        self.path.pending = true;
+        self.taken = 0;
     }
 
     /// Searches until `work` has been spent or the guide breaks, and tells whether the tree is exhausted.
@@ -102,7 +103,8 @@ impl Driver {
                 let Some(declined) = self.backtrack(engine, guide) else {
                     return true;
                 };
-                (self.path.pending, settled) = (true, declined);
+                self.path.pending = true;
+                settled = declined;
             }
             self.taken = self.path.steps.len();
             if let Some(end) = guide.delegate(engine, until, &mut self.path.steps) {

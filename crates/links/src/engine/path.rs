@@ -134,7 +134,8 @@ impl Path {
     #[inline]
     pub fn pick(&self, dart: f64) -> Option<(Subproblem, f64)> {
         let total = self.share_left();
-        let (mut passed, mut hit) = (0.0, None);
+        let mut passed = 0.0;
+        let mut hit = None;
         for (depth, share) in self.shares() {
             hit = Some((depth, share / total));
             passed += share;

@@ -48,14 +48,17 @@ impl<O: Observer, A: Amounts> Links<O, A> {
         }
         // With a window, the urgent list has the forced moves, and nothing else beats two ways.
         let good_enough = i64::from(self.is_windowed());
-        let (mut best, mut least, mut seen) = (None, i64::MAX, 0);
+        let mut best = None;
+        let mut least = i64::MAX;
+        let mut seen = 0;
         for item in self.required().take(self.window) {
             let slack = self.slack(item);
             let rank = (self.items[item as usize].priority as i64) << 32;
             let score = if slack > 0 { rank + slack } else { slack };
             seen += 1;
             if score < least {
-                (best, least) = (Some(item), score);
+                best = Some(item);
+                least = score;
                 if slack <= good_enough {
                     break;
                 }

@@ -12,7 +12,8 @@ impl<O: Observer, A: Amounts> Links<O, A> {
 
     /// Gives an item the colour of `chosen`: hides the options that would give it another.
     pub(super) fn purify(&mut self, chosen: u32) {
-        let (item, colour) = (self.nodes[chosen as usize].item, self.colour(chosen));
+        let item = self.nodes[chosen as usize].item;
+        let colour = self.colour(chosen);
         self.meter.work += 20 + 40 * u64::from(self.lengths[item as usize]);
         self.items[item as usize].room = 0;
         self.items[item as usize].painter = chosen;
@@ -33,7 +34,8 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     }
 
     pub(super) fn unpurify(&mut self, chosen: u32) {
-        let (item, colour) = (self.nodes[chosen as usize].item, self.colour(chosen));
+        let item = self.nodes[chosen as usize].item;
+        let colour = self.colour(chosen);
         self.items[item as usize].room = 1;
         let mut node = self.nodes[item as usize].up;
         while node != item {

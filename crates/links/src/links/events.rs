@@ -133,7 +133,8 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     }
 
     pub(super) fn choice(&self, item: u32) -> Event {
-        let (slack, state) = (self.slack(item), self.items[item as usize]);
+        let slack = self.slack(item);
+        let state = self.items[item as usize];
         let tighter = || self.required().find(|&other| self.slack(other) < slack);
         let reason = match slack {
             ..0 => Reason::DeadEnd,
@@ -146,7 +147,8 @@ impl<O: Observer, A: Amounts> Links<O, A> {
                 Some(_) => Reason::FirstSeen,
             },
         };
-        let (need, left) = (state.need as usize, self.lengths[item as usize] as usize);
+        let need = state.need as usize;
+        let left = self.lengths[item as usize] as usize;
         let supply = self.supply(item).try_into().unwrap_or(usize::MAX);
         Event::Choose {
             item: ItemId(item),

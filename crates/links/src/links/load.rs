@@ -46,7 +46,8 @@ impl<O: Observer, A: Amounts> Links<O, A> {
         self.lengths.clear();
         self.lengths.resize(head as usize, 0);
         if let Some(sums) = self.amounts.sums_mut() {
-            (sums.amounts, sums.supplies) = (vec![0; head as usize], vec![0; head as usize]);
+            sums.amounts = vec![0; head as usize];
+            sums.supplies = vec![0; head as usize];
         }
 
         let item = |need, room, priority| Item {
@@ -88,10 +89,12 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     }
 
     fn load_option(&mut self, problem: &Problem, option: u32) {
-        let (first, span) = (self.nodes.len() as u32, problem.span(option));
+        let first = self.nodes.len() as u32;
+        let span = problem.span(option);
         self.heads[option as usize] = first;
         for entry in span.clone() {
-            let (node, item) = (self.nodes.len() as u32, problem.entries[entry]);
+            let node = self.nodes.len() as u32;
+            let item = problem.entries[entry];
             let right = if entry + 1 == span.end {
                 first
             } else {

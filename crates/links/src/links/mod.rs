@@ -147,7 +147,8 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
         self.withdraw(option);
         self.chosen.push(option);
         self.meter.nodes += 1;
-        let (first, pinned) = (self.heads[option as usize], self.cursor.pinned.take());
+        let first = self.heads[option as usize];
+        let pinned = self.cursor.pinned.take();
         let mut last = first;
         loop {
             self.commit(last, pinned);
@@ -176,7 +177,8 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
     }
 
     fn save(&mut self) {
-        let (trail, chosen) = (self.trail.len(), self.chosen.len());
+        let trail = self.trail.len();
+        let chosen = self.chosen.len();
         self.marks.push(Mark {
             trail,
             chosen,
@@ -235,7 +237,8 @@ impl<O: Observer, A: Amounts> Steps for Links<O, A> {
         );
         for item in self.usable() {
             let Item { need, room, .. } = self.items[item as usize];
-            let (need, supply) = (need.max(0) as u64, self.supply(item));
+            let need = need.max(0) as u64;
+            let supply = self.supply(item);
             // The live options imply an exact item that has some, and a spare one that has none.
             let implied = if supply > 0 {
                 (need, room) == (1, 1)

@@ -9,7 +9,8 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     /// Counts the use of an item by a chosen node, and hides what can no longer use it.
     #[inline(always)]
     pub(super) fn commit(&mut self, node: u32, pinned: Option<u32>) {
-        let (item, coloured) = (self.nodes[node as usize].item, self.colour(node).is_some());
+        let item = self.nodes[node as usize].item;
+        let coloured = self.colour(node).is_some();
         let state = &mut self.items[item as usize];
         if coloured {
             return if state.room > 0 {
@@ -30,7 +31,8 @@ impl<O: Observer, A: Amounts> Links<O, A> {
 
     #[inline(always)]
     pub(super) fn uncommit(&mut self, node: u32, pinned: Option<u32>) {
-        let (item, coloured) = (self.nodes[node as usize].item, self.colour(node).is_some());
+        let item = self.nodes[node as usize].item;
+        let coloured = self.colour(node).is_some();
         let state = &mut self.items[item as usize];
         let Item {
             need,

@@ -247,18 +247,22 @@ impl Builder {
     /// # Errors
     /// As [`option`](Self::option), or if `ends` does not rise to the length of `items`. None of the options is then added.
     pub fn options(&mut self, items: &[ItemId], ends: &[usize]) -> Result<(), BuildError> {
-        let (first, offset) = (self.problem.ends.len(), self.problem.entries.len());
+        let first = self.problem.ends.len();
+        let offset = self.problem.entries.len();
         if ends.last().unwrap_or(&0) != &items.len() || !ends.is_sorted() {
             return Err(BuildError::Ends);
         } else if (offset + items.len() + self.last_seen.len()).max(first + ends.len()) >= CAPACITY
         {
             return Err(BuildError::TooLarge);
         }
-        let (last_seen, mut call, mut start, mut has_empty) =
-            (&mut self.last_seen[..], self.calls, 0, false);
+        let last_seen = &mut self.last_seen[..];
+        let mut call = self.calls;
+        let mut start = 0;
+        let mut has_empty = false;
         self.calls += ends.len() as u64;
         for &end in ends {
-            (call, has_empty) = (call + 1, has_empty | (start == end));
+            call += 1;
+            has_empty |= start == end;
             for &item in &items[start..end] {
                 let seen = last_seen
                     .get_mut(item.index())
@@ -303,7 +307,9 @@ impl Builder {
             ..
         } = self.problem.edit();
         self.calls += 1;
-        let (start, call, last_seen) = (entries.len(), self.calls, &mut self.last_seen[..]);
+        let start = entries.len();
+        let call = self.calls;
+        let last_seen = &mut self.last_seen[..];
         // The check is part of this loop because that is unrolled for an array of entries.
         let mut fault = None;
         entries.extend(new.enumerate().map(

@@ -36,8 +36,10 @@ fn read(
     reader: impl BufRead,
     is_letter: impl Fn(char) -> bool,
 ) -> Result<(Shape, BTreeMap<Point, Letter>), ReadError<Fault>> {
-    let (mut lines, mut picture, mut letters, mut ended) =
-        (Lines::new(reader), Picture::default(), Vec::new(), false);
+    let mut lines = Lines::new(reader);
+    let mut picture = Picture::default();
+    let mut letters = Vec::new();
+    let mut ended = false;
     while lines.advance()? {
         let line = lines.text();
         if line.trim().is_empty() {
@@ -49,10 +51,8 @@ fn read(
                 return Err(lines.fault(line, Fault::SecondBoard));
             }
             for (position, &(_, mark)) in (picture.len()..).zip(&cells) {
-                let (letter, byte) = (
-                    mark.parse().ok().filter(|&it| is_letter(it)),
-                    mark.as_ptr().addr() - line.as_ptr().addr(),
-                );
+                let letter = mark.parse().ok().filter(|&it| is_letter(it));
+                let byte = mark.as_ptr().addr() - line.as_ptr().addr();
                 letters.extend(letter.map(|letter| {
                     (
                         position,
@@ -147,7 +147,8 @@ pub fn parse_puzzle(
 /// `size`, the piece may be in parts, so it takes all with that letter.
 fn take_copy(letters: &mut BTreeMap<Point, Letter>, first: Point, size: usize) -> Vec<Point> {
     let own = letters.remove(&first).map(|it| it.letter);
-    let (mut points, mut done) = (vec![first], 0);
+    let mut points = vec![first];
+    let mut done = 0;
     while let Some(&point) = points.get(done) {
         let is_own = |next: &Point| {
             letters.get(next).map(|it| it.letter) == own && letters.remove(next).is_some()

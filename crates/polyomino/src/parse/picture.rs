@@ -109,7 +109,8 @@ impl Picture {
     ) -> Result<(), ReadError<Fault>> {
         let line = lines.text();
         if is_layer_break(line) {
-            (self.layer, self.rows) = (self.layer + 1, 0);
+            self.layer += 1;
+            self.rows = 0;
             return Ok(());
         }
         for (text, mark) in cells
@@ -166,10 +167,8 @@ impl Picture {
     /// Its shape, unless it looks like several pieces.
     pub fn piece(self) -> Result<Shape, Fault> {
         let columns = self.points.iter().map(|point| point[2]);
-        let (left, right) = (
-            columns.clone().min().unwrap_or(0),
-            columns.max().unwrap_or(0),
-        );
+        let left = columns.clone().min().unwrap_or(0);
+        let right = columns.max().unwrap_or(0);
         let has_gap = (left..right)
             .step_by(self.step())
             .any(|column| !self.written[column]);
@@ -182,7 +181,8 @@ impl Picture {
 
     /// Its shape, whose points are its cells in the order in which they were added.
     pub fn shape(self) -> Result<Shape, Fault> {
-        let (step, empty) = (self.step(), self.points.is_empty());
+        let step = self.step();
+        let empty = self.points.is_empty();
         Shape::solid(
             self.points
                 .into_iter()
@@ -200,7 +200,8 @@ impl Picture {
 
 /// All the lines of a reader, which can then be read twice.
 pub(super) fn whole(reader: impl BufRead) -> Result<String, ReadError<Fault>> {
-    let (mut lines, mut text) = (Lines::new(reader), String::new());
+    let mut lines = Lines::new(reader);
+    let mut text = String::new();
     while lines.advance()? {
         text.extend([lines.text(), "\n"]);
     }

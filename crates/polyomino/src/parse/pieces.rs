@@ -59,7 +59,9 @@ pub fn parse_pieces(reader: impl BufRead) -> Result<Vec<Piece>, ReadError<Fault>
 }
 
 fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
-    let (mut lines, mut pieces, mut picture) = (Lines::new(reader), Vec::new(), Picture::default());
+    let mut lines = Lines::new(reader);
+    let mut pieces = Vec::new();
+    let mut picture = Picture::default();
     let mut top = None;
     loop {
         let has_ended = !lines.advance()?;
@@ -97,7 +99,8 @@ fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
 }
 
 fn named_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
-    let (mut lines, mut pieces) = (Lines::new(reader), Vec::new());
+    let mut lines = Lines::new(reader);
+    let mut pieces = Vec::new();
     let (mut open, mut doubts): (Option<Draft>, _) = (None, Vec::new());
     let mut finish = |draft: Draft| {
         doubts.extend(draft.doubt());
@@ -173,7 +176,8 @@ impl Draft {
         let (name, rest) = line
             .split_once(|c: char| c.is_whitespace() || c == ',')
             .unwrap_or((line, ""));
-        let (name, rest) = (name.trim_end_matches(':'), rest.trim());
+        let name = name.trim_end_matches(':');
+        let rest = rest.trim();
         if is_layer_break(line) {
             return Err(lines.fault(line, Fault::Layer));
         } else if !name.contains(char::is_alphanumeric)

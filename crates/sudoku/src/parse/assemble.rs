@@ -14,7 +14,8 @@ pub(super) fn assemble(
     arrangement: Arrangement,
     reading: &Reading,
 ) -> Parsed {
-    let (first, asked) = (&lines[0], reading.shape());
+    let first = &lines[0];
+    let asked = reading.shape();
     let usual = Shape::usual(size)
         .or(asked.filter(|_| reading.allows(size)))
         .ok_or_else(|| first.fault(Fault::Length(size)))?;
@@ -46,7 +47,8 @@ pub(super) fn assemble(
     // Among blanks, several digits in one cell are a slip.
     let is_pencilled = tokens().any(|it| matches!(it.1.symbol, Symbol::Marks(_)))
         && !tokens().any(|it| it.1.symbol.is_blank());
-    let (mut digits, mut marks) = (Vec::with_capacity(size * size), Vec::new());
+    let mut digits = Vec::with_capacity(size * size);
+    let mut marks = Vec::new();
     for (line, token) in tokens() {
         let (value, bits) = match token.symbol {
             Symbol::Marks(bits) if is_pencilled => (

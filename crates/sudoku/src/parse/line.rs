@@ -237,7 +237,8 @@ impl Line {
             && !content.contains(char::is_alphanumeric)
             && delimiter.is_none_or(|c| c == '\t')
         {
-            (line.kind, line.cells) = (Kind::Frame, characters(text, content));
+            line.kind = Kind::Frame;
+            line.cells = characters(text, content);
         } else if let Some(cells) = nested(text, content) {
             return Self {
                 kind: Kind::Whole,
@@ -245,14 +246,12 @@ impl Line {
                 ..line
             };
         } else if let Some(cells) = spaces_as_blanks(text, content) {
-            (line.kind, line.cells) = (
-                if content.chars().all(bare) {
-                    Kind::Frame
-                } else {
-                    Kind::Cells
-                },
-                cells,
-            );
+            line.kind = if content.chars().all(bare) {
+                Kind::Frame
+            } else {
+                Kind::Cells
+            };
+            line.cells = cells;
         } else if let Some(delimiter) = delimiter {
             let row = content.trim_matches([' ', '[']);
             let row = row.split_once(']').map_or(row, |(inside, _)| inside);
@@ -311,15 +310,14 @@ impl Line {
     /// Whether the cells are really a title. A line that is mostly digits and blanks never is, nor one
     /// whose letters are all alike, so a damaged puzzle is reported and not skipped.
     fn is_words(&self, reading: &Reading) -> bool {
-        let (size, text) = (self.cells.len(), self.text.trim());
+        let size = self.cells.len();
+        let text = self.text.trim();
         let marks = self
             .cells
             .iter()
             .filter(|cell| cell.symbol != Symbol::Empty);
-        let (plain, marks) = (
-            marks.clone().filter(|cell| cell.symbol.is_plain()).count(),
-            marks.count(),
-        );
+        let plain = marks.clone().filter(|cell| cell.symbol.is_plain()).count();
+        let marks = marks.count();
         let mut letters = text
             .chars()
             .filter(|letter| letter.is_alphabetic() && !"xX".contains(*letter));
@@ -410,10 +408,8 @@ impl Line {
     }
 
     pub fn fault(&self, fault: Fault) -> ReadError<Fault> {
-        let (start, end) = (
-            self.cells.first().map_or(0, |cell| cell.bytes.start),
-            self.cells.last().map_or(0, |cell| cell.bytes.end),
-        );
+        let start = self.cells.first().map_or(0, |cell| cell.bytes.start);
+        let end = self.cells.last().map_or(0, |cell| cell.bytes.end);
         self.fault_at(&(start..end), fault)
     }
 
@@ -481,7 +477,8 @@ fn spaces_as_blanks(text: &str, content: &str) -> Option<Vec<Token>> {
         let mut cells = Vec::new();
         for part in &boxes {
             for (at, c) in part.char_indices() {
-                let (start, symbol) = (offset(text, part) + at as u32, Symbol::of(c));
+                let start = offset(text, part) + at as u32;
+                let symbol = Symbol::of(c);
                 match (c, at % pitch == 1) {
                     (' ', false) => {}
                     (' ', true) => cells.push(Token {
@@ -534,7 +531,8 @@ fn pencilled<'a>(text: &'a str, words: impl Iterator<Item = &'a str>) -> Option<
 /// The text with the usual symbols in place of these, and `?` for any other letter or digit; and the place in the
 /// text of each byte of that, and of its end.
 fn translate(text: &str, symbols: &Symbols) -> (String, Vec<u32>) {
-    let (mut translated, mut offsets) = (String::new(), Vec::new());
+    let mut translated = String::new();
+    let mut offsets = Vec::new();
     for (at, c) in text.char_indices().filter(|it| !is_variation(it.1)) {
         translated.push(match symbols.digit(c) {
             Some(digit) => FIGURES[digit.get()].into(),

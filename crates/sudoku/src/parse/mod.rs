@@ -111,8 +111,8 @@ impl<R: BufRead> Iterator for Parser<R> {
                     .map(|failure| Err(failure.into()))
                     .or(empty);
             };
-            let (may_start_grid, length) =
-                (line.kind == Kind::Frame || line.is_row(), line.cells.len());
+            let may_start_grid = line.kind == Kind::Frame || line.is_row();
+            let length = line.cells.len();
             let is_whole = length > LARGEST
                 || self
                     .reading
@@ -233,7 +233,8 @@ impl<R: BufRead> Parser<R> {
 
     fn one_line(&mut self) {
         let line = self.ahead.pop_front().expect("the line has been looked at");
-        let (length, size) = (line.cells.len(), line.cells.len().isqrt());
+        let length = line.cells.len();
+        let size = line.cells.len().isqrt();
         self.ready.push_back(if line.kind == Kind::Several {
             Err(line.fault(Fault::Several))
         } else if size * size == length && self.reading.allows(size) {

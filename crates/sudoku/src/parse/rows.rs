@@ -53,7 +53,8 @@ impl<R: BufRead> Parser<R> {
 
     /// A row of nothing but `-` or spaces looks like a frame. It is a row if the grid ahead would be short without it.
     pub(super) fn claim_empty_rows(&mut self) {
-        let (mut rows, mut frames) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut frames = Vec::new();
         for at in 0..HORIZON {
             let width = rows
                 .first()
@@ -130,21 +131,20 @@ impl<R: BufRead> Parser<R> {
     /// a row or two too many along, so that they do not pass for a grid of their own.
     fn take_rows(&mut self, size: usize) -> Vec<Line> {
         let band = self.block_length(0);
-        let (mut rows, wanted) = (
-            Vec::new(),
-            if (size..=size + 2).contains(&band) {
-                band
-            } else {
-                size
-            },
-        );
+        let mut rows = Vec::new();
+        let wanted = if (size..=size + 2).contains(&band) {
+            band
+        } else {
+            size
+        };
         while rows.len() < wanted {
             match self.peek(0).map(|line| (line.kind, line.is_row())) {
                 Some((_, true)) => rows.extend(self.ahead.pop_front()),
                 Some((Kind::Frame, _)) => drop(self.ahead.pop_front()),
                 Some((Kind::Blank, _)) => {
                     // The last band of one grid may touch the first band of the next.
-                    let (next, lacking) = (self.block_length(1), size - rows.len());
+                    let next = self.block_length(1);
+                    let lacking = size - rows.len();
                     if next > lacking
                         && (next != lacking + band || 2 * band > size || lacking != band)
                     {

@@ -124,7 +124,8 @@ impl Word<'_> {
 }
 
 fn read_lines(reader: impl BufRead, empty: RulesFault) -> Read<Vec<Line>> {
-    let (mut lines, mut kept) = (Lines::new(reader), Vec::new());
+    let mut lines = Lines::new(reader);
+    let mut kept = Vec::new();
     while lines.advance()? {
         let text = lines.text().split('#').next().unwrap_or("");
         if kept.len() == MOST_LINES {
@@ -218,7 +219,8 @@ pub fn parse_cages(reader: impl BufRead) -> Result<Vec<Cage>, ReadError<RulesFau
 /// After `3x3::k:`, each cell has 256 times the sum of its cage, plus a number that tells the cage from others. The code may be wrapped.
 fn coded(lines: &[Line]) -> Option<Read<Vec<Cage>>> {
     let first = lines.iter().position(|line| line.text.contains(":k:"))?;
-    let (line, (head, rest)) = (&lines[first], lines[first].text.split_once(":k:")?);
+    let line = &lines[first];
+    let (head, rest) = lines[first].text.split_once(":k:")?;
     let (shape, rules) = head.trim().split_once(':')?;
     let size = shape.parse::<Shape>().ok()?.size();
     if !rules.is_empty() {
@@ -248,7 +250,8 @@ fn coded(lines: &[Line]) -> Option<Read<Vec<Cage>>> {
 }
 
 fn listed(lines: &[Line]) -> Read<Vec<Cage>> {
-    let (mut cages, mut caged) = (Vec::new(), [[false; LARGEST]; LARGEST]);
+    let mut cages = Vec::new();
+    let mut caged = [[false; LARGEST]; LARGEST];
     for line in lines {
         let (sum, cells) = sum_and_cells(line)?;
         for (cell, word) in &cells {
@@ -315,13 +318,12 @@ fn first_cell(text: &str) -> Option<(Cell, usize)> {
 
 fn pictured(rows: &[Line], sums: &[Line]) -> Read<Vec<Cage>> {
     let labels = picture(rows)?;
-    let (size, mut left) = (
-        labels.len().isqrt(),
-        Vec::from_iter(labels.iter().map(|label| label.text != ".")),
-    );
+    let size = labels.len().isqrt();
+    let mut left = Vec::from_iter(labels.iter().map(|label| label.text != "."));
     let mut cages = Vec::new();
     for pair in Vec::from_iter(sums.iter().flat_map(Line::words)).chunks(2) {
-        let (label, last) = (pair[0], pair[pair.len() - 1]);
+        let label = pair[0];
+        let last = pair[pair.len() - 1];
         let sum = last
             .number()
             .filter(|_| pair.len() == 2)

@@ -28,7 +28,8 @@ pub(super) fn read(
         return (rows.len(), Vec::new());
     }
     // Row numbers beside a grid, with or without column numbers above it, as pandas writes them.
-    let (size, height) = (rows[0].cells.len().max(2) - 1, rows.len());
+    let size = rows[0].cells.len().max(2) - 1;
+    let height = rows.len();
     let has_header = matches!(rows[0].cells[0].symbol, Symbol::Empty | Symbol::Other)
         && count_up(rows[0].cells[1..].iter());
     let numbered = |grid: &&mut [Line]| {
@@ -37,7 +38,7 @@ pub(super) fn read(
         let is_wide = has_header || is_from_0 || grid.iter().any(|row| extent(row) > size);
         // A grid with numbers is one cell wider than it is high.
         is_wide
-            && (has_header || height % size == 0 && height % (size + 1) != 0)
+            && (has_header || height.is_multiple_of(size) && !height.is_multiple_of(size + 1))
             && reading.allows(size)
             && grid.iter().all(|row| row.cells.len() == size + 1)
             && count_up(grid.iter().map(|row| &row.cells[0]))
@@ -145,16 +146,15 @@ fn sizes(rows: &mut [Line]) -> Vec<usize> {
 /// Where no reading fits, some grid has a row too few or too many. Empty rows then part the grids, so
 /// that the others keep their rows; but a run too short for two grids is one.
 fn damaged_grids(rows: &[Line], size: usize) -> Vec<Range<usize>> {
-    let (mut grids, mut start) = (Vec::new(), 0);
+    let mut grids = Vec::new();
+    let mut start = 0;
     for block in rows.split(|row| row.is_empty() && rows.len() > size + 2) {
-        let (end, step) = (
-            start + block.len(),
-            if block.len() <= size + 2 {
-                size + 2
-            } else {
-                size
-            },
-        );
+        let end = start + block.len();
+        let step = if block.len() <= size + 2 {
+            size + 2
+        } else {
+            size
+        };
         grids.extend(
             (start..end)
                 .step_by(step)
@@ -176,7 +176,9 @@ fn starts(rows: &[Line], size: usize, partial: bool) -> Starts {
             .any(|grid| grid.iter().all(Line::is_empty));
     let packed = ((partial || whole == rows.len()) && !hollow)
         .then(|| (0..whole).step_by(size).collect::<Vec<_>>());
-    let (mut starts, mut at, mut slides) = (Vec::new(), 0, false);
+    let mut starts = Vec::new();
+    let mut at = 0;
+    let mut slides = false;
     let gapped = loop {
         let gap = rows[at..].iter().take_while(|row| row.is_empty()).count();
         at += gap;

@@ -67,7 +67,8 @@ impl Hints {
     /// As [`step`](Self::step).
     pub fn steps_to_an_entry(&mut self, solver: &mut Solver) -> Result<Vec<Hint>, Error> {
         let entries = |notes: &Notes| notes.grid.filled().count() + notes.joined.len();
-        let (before, mut steps) = (entries(&self.notes), Vec::new());
+        let before = entries(&self.notes);
+        let mut steps = Vec::new();
         while entries(&self.notes) == before
             && let Some(hint) = self.step(solver)?
         {
@@ -85,7 +86,8 @@ impl Puzzle {
 
     /// The grade, if reasoning of at most the given grade, and no trial, finds every digit.
     pub(crate) fn grade_up_to(&self, most: Grade) -> Option<Grade> {
-        let (mut notes, mut grade) = (Notes::new(self), Grade::Easy);
+        let mut notes = Notes::new(self);
+        let mut grade = Grade::Easy;
         while !notes.is_complete() {
             let (rule, conclusion) = notes.deduce(most)?;
             grade = grade.max(rule.grade());

@@ -37,12 +37,11 @@ impl Notes {
                 .entries(option)
                 .for_each(|entry| ways[entry.item.index()].push(option));
         }
-        let (open, needs, taken) = (
-            problem.options().collect(),
-            encoding.needs().collect(),
-            puzzle.taken().0,
-        );
-        let (grid, candidates) = (Grid::new(SHAPE), [SHAPE.digits().bits(); 81]);
+        let open = problem.options().collect();
+        let needs = encoding.needs().collect();
+        let taken = puzzle.taken().0;
+        let grid = Grid::new(SHAPE);
+        let candidates = [SHAPE.digits().bits(); 81];
         let mut notes = Self {
             encoding,
             needs,

@@ -77,7 +77,8 @@ impl Progress {
     /// or a domino is laid twice. Unlike [`Puzzle::mistakes`] it gives nothing away. It sees the givens only if they are
     /// among the entries.
     pub fn clashes(&self) -> Vec<Cell> {
-        let (shape, filled) = (self.digits.shape(), Vec::from_iter(self.digits.filled()));
+        let shape = self.digits.shape();
+        let filled = Vec::from_iter(self.digits.filled());
         let dominoes = Vec::from_iter(self.dominoes());
         let clashes = |&(cell, digit): &(Cell, Digit)| {
             let sees = |other: Cell| {

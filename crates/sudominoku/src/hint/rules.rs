@@ -224,13 +224,12 @@ impl Notes {
                 .for_each(|option| set[option.index() / 64] |= 1 << (option.index() % 64));
             set
         };
-        let (open, columns) = (
-            set_of(&self.open),
-            self.ways
-                .iter()
-                .map(|ways| set_of(ways))
-                .collect::<Vec<_>>(),
-        );
+        let open = set_of(&self.open);
+        let columns = self
+            .ways
+            .iter()
+            .map(|ways| set_of(ways))
+            .collect::<Vec<_>>();
         let crowded_out = move |item: usize| {
             let mut doomed: Vec<u64> = open
                 .iter()

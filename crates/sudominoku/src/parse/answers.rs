@@ -51,8 +51,11 @@ struct Reader<R> {
 impl<R: BufRead> Reader<R> {
     fn next(&mut self) -> Result<Option<Answer>, TextError> {
         let mut heading = self.heading.take();
-        let (mut digits, mut rows, mut start, mut slip, mut unsolvable) =
-            (Vec::new(), 0, None, None, false);
+        let mut digits = Vec::new();
+        let mut rows = 0;
+        let mut start = None;
+        let mut slip = None;
+        let mut unsolvable = false;
         // Under a heading, everything up to the next one is the answer, so that extra rows are noticed.
         while (heading.is_some() || rows < 9 && digits.len() < 81 && !unsolvable)
             && self.lines.advance()?

@@ -18,7 +18,8 @@ const MOST_TOKENS: usize = 200;
 /// faster than finding each token. Anything else is left to the parser, which has all the messages.
 fn as_printed(bytes: &[u8]) -> Option<(Puzzle, usize)> {
     let place = |row: u8, column: u8| {
-        let (row, column) = (row.wrapping_sub(b'A'), column.wrapping_sub(b'1'));
+        let row = row.wrapping_sub(b'A');
+        let column = column.wrapping_sub(b'1');
         (row < 9 && column < 9).then(|| Cell::new(row.into(), column.into()))
     };
     let digit = |figure: u8| Digit::new(figure.wrapping_sub(b'0').into());
@@ -135,7 +136,8 @@ impl<R: BufRead> Parser<R> {
     /// Takes the tokens of one puzzle, up to the end of its run of places. Tells whether the puzzle
     /// ended before the input did.
     fn gather(&mut self) -> Result<bool, TextError> {
-        let (mut run, mut run_opens_line) = (0, false);
+        let mut run = 0;
+        let mut run_opens_line = false;
         while let Some(token) = self.tokens.peek(false)? {
             // A place after a digit is half of a domino, and no part of the run.
             let after_digit =
@@ -213,7 +215,8 @@ impl<R: BufRead> Parser<R> {
             return Err((0, Fault::Count));
         }
 
-        let (mut dominoes, mut at) = (Vec::with_capacity(announced), 1);
+        let mut dominoes = Vec::with_capacity(announced);
+        let mut at = 1;
         let singles_start = |at: usize| {
             tokens[at..]
                 .iter()
@@ -228,7 +231,10 @@ impl<R: BufRead> Parser<R> {
             && !(tokens[at].is_place() && (dominoes.len() >= announced || singles_start(at)))
             && !(dominoes.len() == announced && singles_start(at))
         {
-            let (x, a, y, b) = (digit(at)?, place(at + 1)?, digit(at + 2)?, place(at + 3)?);
+            let x = digit(at)?;
+            let a = place(at + 1)?;
+            let y = digit(at + 2)?;
+            let b = place(at + 3)?;
             let domino = Domino::new((a, x), (b, y));
             dominoes.push(domino.map_err(|flaw| {
                 (

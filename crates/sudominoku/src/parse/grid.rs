@@ -49,9 +49,13 @@ impl<R: BufRead> Grids<R> {
 
     /// The next grid. After a slip it reads on to the ninth row, so that the next grid keeps its own.
     pub fn next(&mut self) -> Read<Option<Written>> {
-        let (mut grid, mut rows, mut slip, mut bars) = (Written::default(), 0, None, Vec::new());
+        let mut grid = Written::default();
+        let mut rows = 0;
+        let mut slip = None;
+        let mut bars = Vec::new();
         while rows < 9 && self.advance()? {
-            let (line, number) = (self.lines.text(), self.lines.number());
+            let line = self.lines.text();
+            let number = self.lines.number();
             let at = |bytes, fault| Some(ReadError::at(number, line, bytes, fault));
             match Row::new(line) {
                 _ if places(line) > 1 && rows == 0 => return Err(self.skip_contest()?),
@@ -81,7 +85,10 @@ impl<R: BufRead> Grids<R> {
                     if rows > 1 {
                         break;
                     }
-                    (grid, rows, slip, bars) = (Written::default(), 0, None, Vec::new());
+                    grid = Written::default();
+                    rows = 0;
+                    slip = None;
+                    bars = Vec::new();
                 }
                 Row::Cells(marks, _) => {
                     let is_empty = marks.iter().all(|mark| mark.bytes.is_empty());
@@ -174,7 +181,8 @@ impl Written {
 
     /// The pairs of cells that share a domino, in reading order.
     fn joins(&self) -> Read<Vec<[Cell; 2]>> {
-        let (mut joins, mut joined) = (Vec::new(), Vec::new());
+        let mut joins = Vec::new();
+        let mut joined = Vec::new();
         for cell in SHAPE.cells() {
             let right = self
                 .mark(cell)

@@ -30,7 +30,8 @@ use crate::Puzzle;
 ///
 /// After a [`ReadError::Fault`] reading goes on with the next puzzle; after any other error it ends.
 pub fn parse(reader: impl BufRead) -> impl Iterator<Item = Result<Puzzle, ReadError<Fault>>> {
-    let (mut unopened, mut form) = (Some(reader), None);
+    let mut unopened = Some(reader);
+    let mut form = None;
     std::iter::from_fn(move || {
         match unopened.take().map(Form::of) {
             Some(Ok(opened)) => form = Some(opened),
@@ -59,7 +60,10 @@ enum Form<R> {
 impl<R: BufRead> Form<R> {
     /// Reads as far as two of the contest's places, or the cells of one grid.
     fn of(mut reader: R) -> io::Result<Self> {
-        let (mut start, mut places, mut cells, mut digits) = (Vec::new(), 0, 0, 0);
+        let mut start = Vec::new();
+        let mut places = 0;
+        let mut cells = 0;
+        let mut digits = 0;
         while places < 2 && (cells < 90 || digits < 9) && start.len() < 1 << 16 {
             let from = start.len();
             if reader
@@ -76,10 +80,8 @@ impl<R: BufRead> Form<R> {
                 line.trim_end_matches(['\n', '\r'])
                     .trim_start_matches('\u{FEFF}'),
             ) {
-                (cells, digits) = (
-                    cells + marks.len(),
-                    digits + marks.iter().filter(|mark| mark.digit.is_some()).count(),
-                );
+                cells += marks.len();
+                digits += marks.iter().filter(|mark| mark.digit.is_some()).count();
             }
             if cells >= 81 && matches!(Grids::new(&start[..]).next(), Ok(Some(_))) && digits >= 9 {
                 break;

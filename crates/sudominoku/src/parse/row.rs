@@ -109,7 +109,8 @@ fn drawn(text: &str, start: usize) -> Row {
     }
     let mut marks = Vec::new();
     for cell in cells {
-        let (bytes, c) = (cell[1].0..cell[2].0, cell[1].1);
+        let bytes = cell[1].0..cell[2].0;
+        let c = cell[1].1;
         if !is_cell(c) && !c.is_whitespace()
             || cell[0].1.is_ascii_digit()
             || cell[2].1.is_ascii_digit()
@@ -172,10 +173,8 @@ fn typed(text: &str) -> Row {
             ('A'..='I').contains(label) && text.trim_start()[1..].starts_with([' ', '\t', '|'])
         });
     chars.drain(..usize::from(label.is_some()));
-    let (cells, dashes) = (
-        chars.iter().filter(|it| is_cell(it.2)).count(),
-        chars.iter().filter(|it| is_dash(it.2)).count(),
-    );
+    let cells = chars.iter().filter(|it| is_cell(it.2)).count();
+    let dashes = chars.iter().filter(|it| is_dash(it.2)).count();
     let letters = chars
         .iter()
         .filter(|it| it.2.is_alphabetic() && !is_cell(it.2))

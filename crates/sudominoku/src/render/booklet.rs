@@ -84,14 +84,12 @@ pub fn booklet(mut out: impl Write, title: &str, pictures: &[Picture<'_>]) -> io
 }
 
 fn figure(out: &mut impl Write, picture: Picture<'_>, below: &str) -> io::Result<()> {
-    let (caption, drawing) = (
-        escaped(picture.title.unwrap_or("")),
-        Picture {
-            title: None,
-            ..picture
-        }
-        .svg(),
-    );
+    let caption = escaped(picture.title.unwrap_or(""));
+    let drawing = Picture {
+        title: None,
+        ..picture
+    }
+    .svg();
     writeln!(
         out,
         "<figure><figcaption>{caption}</figcaption>\n{drawing}{below}</figure>"

@@ -26,7 +26,8 @@ impl Picture<'_> {
 
     fn write_svg(&self, out: &mut String) -> fmt::Result {
         let top = LABELS + self.title.map_or(0, |_| TITLE);
-        let (width, height) = (LABELS + BOARD + MARGIN, top + BOARD + MARGIN);
+        let width = LABELS + BOARD + MARGIN;
+        let height = top + BOARD + MARGIN;
         write!(
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#
@@ -59,11 +60,10 @@ impl Picture<'_> {
         for domino in self.dominoes() {
             let given = self.puzzle.dominoes().contains(domino);
             let [first, second] = domino.cells;
-            let (x, y) = (first.column() * CELL + INSET, first.row() * CELL + INSET);
-            let (width, height) = (
-                (second.column() + 1) * CELL - INSET - x,
-                (second.row() + 1) * CELL - INSET - y,
-            );
+            let x = first.column() * CELL + INSET;
+            let y = first.row() * CELL + INSET;
+            let width = (second.column() + 1) * CELL - INSET - x;
+            let height = (second.row() + 1) * CELL - INSET - y;
             let (fill, ink, stroke, weight) = if given {
                 ("#d9d9d9", INK, 2.0, "bold")
             } else {
@@ -73,7 +73,8 @@ impl Picture<'_> {
                 out,
                 r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="8" fill="{fill}" stroke="{ink}" stroke-width="{stroke}"/>"#
             )?;
-            let (x, y) = (second.column() * CELL, second.row() * CELL);
+            let x = second.column() * CELL;
+            let y = second.row() * CELL;
             let bar = if first.row() == second.row() {
                 format!("M{x} {}v20", y + 14)
             } else {

@@ -167,10 +167,8 @@ impl Script for &Document {
     fn describe(&self, state: &State, step: Option<&Option<Event>>) -> (String, View) {
         let event = step.and_then(Option::as_ref);
         let (item, options) = event.map_or((None, &[][..]), subject);
-        let (item, options) = (
-            item.map(ItemId::index),
-            options.iter().map(|it| it.index()).collect(),
-        );
+        let item = item.map(ItemId::index);
+        let options = options.iter().map(|it| it.index()).collect();
         let note = event.map_or("the start: no item is covered".to_owned(), |event| {
             event_in_words(self, event)
         });
@@ -190,10 +188,8 @@ impl Request {
         let document = Reading::default()
             .read(self.text.as_bytes())
             .map_err(Fault::located)?;
-        let (items, options) = (
-            document.problem().item_count(),
-            document.problem().option_count(),
-        );
+        let items = document.problem().item_count();
+        let options = document.problem().option_count();
         if items > MOST_ITEMS || options > MOST_OPTIONS {
             return Err(Fault::new(format!(
                 "the matrix shows up to {MOST_ITEMS} items and {MOST_OPTIONS} options, and this problem has {items} and {options}"
@@ -212,10 +208,8 @@ impl Request {
             .unchoosable_options()
             .iter()
             .for_each(|option| start.hidden[option.index()] = true);
-        let (mut camera, mut flow) = (
-            Camera::new(&document, start, self.reel, tell),
-            ControlFlow::Continue(()),
-        );
+        let mut camera = Camera::new(&document, start, self.reel, tell);
+        let mut flow = ControlFlow::Continue(());
         Solver::new().trace(document.problem(), |event| {
             flow = camera.record(Some(event.clone()));
             flow

@@ -76,8 +76,10 @@ struct Camera<S: Script> {
 
 impl<S: Script> Camera<S> {
     fn new(script: S, start: S::State, reel: Reel, tell: Tell) -> Self {
-        let (frames, moves, earlier, told) =
-            (Vec::new(), VecDeque::new(), start.clone(), Instant::now());
+        let frames = Vec::new();
+        let moves = VecDeque::new();
+        let earlier = start.clone();
+        let told = Instant::now();
         let mut camera = Self {
             script,
             reel,
@@ -141,10 +143,8 @@ impl<S: Script> Camera<S> {
     }
 
     fn latest(&self) -> Vec<Frame<S::View>> {
-        let (mut state, first) = (
-            self.earlier.clone(),
-            self.step + 1 - self.moves.len() as u64,
-        );
+        let mut state = self.earlier.clone();
+        let first = self.step + 1 - self.moves.len() as u64;
         let replay = |(step, latest)| {
             S::apply(&mut state, latest);
             self.frame(step, &state, Some(latest))

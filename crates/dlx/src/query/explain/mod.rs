@@ -243,8 +243,10 @@ impl Blame<'_> {
     /// `relaxed` never has a solution. Each group of suspects is let off if that stays true, and is halved
     /// if not. Letting others off later only makes a culprit more necessary.
     fn minimise(&mut self, relaxed: &mut Problem) -> Result<(), Error> {
-        let (mut groups, mut needed) = (vec![required(relaxed)], vec![false; relaxed.item_count()]);
-        let (suspects, mut reporter) = (groups[0].len(), Reporter::default());
+        let mut groups = vec![required(relaxed)];
+        let mut needed = vec![false; relaxed.item_count()];
+        let suspects = groups[0].len();
+        let mut reporter = Reporter::default();
         while let Some(mut group) = groups.pop() {
             group.retain(|item| !needed[item.index()]);
             if group.is_empty() {

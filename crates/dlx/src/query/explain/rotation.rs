@@ -57,12 +57,11 @@ pub(super) fn rotate(
             .filter(|it| !options.contains(it))
             .flat_map(|it| (0..CHOICES).map(move |choice| (it, choice)))
         {
-            let (mut pushed, mut has_choice) = (Vec::new(), choice == 0);
+            let mut pushed = Vec::new();
+            let mut has_choice = choice == 0;
             for entry in problem.entries(added) {
-                let (users, hi) = (
-                    users.get(&entry.item).map_or(&[][..], |it| it),
-                    problem.items[entry.item.index()].hi,
-                );
+                let users = users.get(&entry.item).map_or(&[][..], |it| it);
+                let hi = problem.items[entry.item.index()].hi;
                 if hi == 1 {
                     pushed.extend(
                         users

@@ -180,14 +180,12 @@ impl Guide<Engines> for Counting<'_> {
                 .splitter
                 .split_if_due(engine, self.problem, memo.keying),
         };
-        let (
-            factor,
-            &mut Memo {
-                headway,
-                multiplier,
-                ..
-            },
-        ) = (halves.is_some().then_some(Count::ONE), memo);
+        let factor = halves.is_some().then_some(Count::ONE);
+        let &mut Memo {
+            headway,
+            multiplier,
+            ..
+        } = memo;
         self.memo.tasks.push(Task {
             level,
             key,

@@ -86,7 +86,8 @@ impl Strategy for Memo {
         let work = (before.work / 2).clamp(turn.work / 32, turn.work);
         if let Some(count) = counter.advance(engine, scope.problem, work) {
             self.total += &count;
-            (self.done, self.entered) = (self.done + 1, false);
+            self.done += 1;
+            self.entered = false;
         }
         let meter = engine.meter();
         turn.charge(before, meter);

@@ -77,10 +77,8 @@ impl Splitter {
         let mut entries = 0;
         for (&option, at) in self.live.iter().zip(0..) {
             for entry in problem.span(option) {
-                let (seen, colour) = (
-                    &mut self.seen[problem.entries[entry] as usize],
-                    problem.colour(entry),
-                );
+                let seen = &mut self.seen[problem.entries[entry] as usize];
+                let colour = problem.colour(entry);
                 if seen.round != self.round {
                     *seen = Seen {
                         round: self.round,

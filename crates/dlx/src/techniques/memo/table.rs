@@ -150,7 +150,8 @@ impl Generation {
             let mut position = 0;
             while position < self.words.len() {
                 let (key, count) = self.entry(position);
-                let (hash, length) = (hash(key), 2 + key.len() + count.len());
+                let hash = hash(key);
+                let length = 2 + key.len() + count.len();
                 self.link(hash, position);
                 position += length;
             }

@@ -62,7 +62,8 @@ impl Cases {
                 return Ok(nodes);
             }
         };
-        let (mut frontier, brancher) = (self.frontier(), self.brancher());
+        let mut frontier = self.frontier();
+        let brancher = self.brancher();
         while let Some(case) = frontier.fresh.pop() {
             finish(examining(brancher, case))?
                 .into_iter()

@@ -67,7 +67,8 @@ impl Frontier {
     }
 
     pub fn push(&mut self, mut node: Node) {
-        (self.arrived, self.order) = (self.arrived + 1, self.order.max(node.order));
+        self.arrived += 1;
+        self.order = self.order.max(node.order);
         match self
             .nodes
             .entry((node.size, std::mem::take(&mut node.form)))

@@ -67,7 +67,8 @@ impl OrbitalBranching {
             self.wanted.clone(),
         );
         if let [part] = parts {
-            let (brancher, part) = (cases.brancher().clone(), part.clone());
+            let brancher = cases.brancher().clone();
+            let part = part.clone();
             self.looking = Some(Sliced::new(|clock| async move {
                 brancher.order(&part, &clock).await
             }));
@@ -100,7 +101,8 @@ impl Strategy for OrbitalBranching {
                     && turn.part.forced().is_empty()
                     && turn.part.forbidden().is_empty();
                 worker.note_order(order.roughly());
-                (turn.report.symmetries, self.looking) = (Some(order), None);
+                turn.report.symmetries = Some(order);
+                self.looking = None;
                 if is_over && !is_asked {
                     return Standing::Retired;
                 }
@@ -110,8 +112,10 @@ impl Strategy for OrbitalBranching {
             }
         }
 
-        let (before, visited, mut headway, mut found) =
-            (worker.meter, worker.visited, Headway::Made, None);
+        let before = worker.meter;
+        let visited = worker.visited;
+        let mut headway = Headway::Made;
+        let mut found = None;
         while headway == Headway::Made
             && found.is_none()
             && worker.meter.work - before.work < turn.work
@@ -136,7 +140,8 @@ impl Strategy for OrbitalBranching {
         }
         turn.charge(before, worker.meter);
         turn.report.has_solution = turn.aim.is_exhaustive() && worker.visited > visited;
-        let (order, fraction) = (worker.order(), worker.fraction());
+        let order = worker.order();
+        let fraction = worker.fraction();
         let standing = match (found, headway) {
             (Some(options), _) => {
                 turn.offer(&options);

@@ -162,10 +162,8 @@ impl CaseWorker {
     }
 
     fn searching(&mut self, case: Case, trial: Option<(u64, Node)>, settings: &Settings) -> Task {
-        let (scope, searcher) = (
-            self.cases.brancher().problem.assuming(&case.subproblem),
-            self.spare.take(),
-        );
+        let scope = self.cases.brancher().problem.assuming(&case.subproblem);
+        let searcher = self.spare.take();
         let inner = Search::new(
             scope,
             settings,
@@ -185,13 +183,11 @@ impl CaseWorker {
         work: u64,
         show: Option<&mut Show<'_>>,
     ) -> Option<Task> {
-        let (Searching { case, inner, trial }, brancher) =
-            (&mut *it, self.cases.brancher().clone());
-        let (scope, before, earlier) = (
-            brancher.problem.assuming(&case.subproblem),
-            inner.tally.meter,
-            inner.tally.solutions,
-        );
+        let Searching { case, inner, trial } = &mut *it;
+        let brancher = self.cases.brancher().clone();
+        let scope = brancher.problem.assuming(&case.subproblem);
+        let before = inner.tally.meter;
+        let earlier = inner.tally.solutions;
         // A trial's solutions would come again from the pieces, so a listing's trial only counts.
         let is_listing = matches!(brancher.wanted, Wanted::Classes(_));
         let mut visit = show
@@ -252,7 +248,8 @@ impl CaseWorker {
         if end != End::Exhausted && !is_shared {
             return Some(Task::Searching(it));
         }
-        let (pieces, counted) = (it.open(), it.counted());
+        let pieces = it.open();
+        let counted = it.counted();
         frontier.counted += &counted;
         frontier.done +=
             it.case.subproblem.share() - pieces.iter().map(|it| it.subproblem.share()).sum::<f64>();

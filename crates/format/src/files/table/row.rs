@@ -133,8 +133,9 @@ impl Cutter {
 
     /// Joins the lines of each row that has a line break within quotes. A quote that is never closed joins nothing.
     pub fn join_quoted(&self, lines: Vec<Row>) -> Vec<Row> {
-        let (mut rows, mut open, mut splitter) =
-            (Vec::new(), Vec::<Row>::new(), self.splitter.borrow_mut());
+        let mut rows = Vec::new();
+        let mut open = Vec::<Row>::new();
+        let mut splitter = self.splitter.borrow_mut();
         for line in lines {
             let mut is_open = !open.is_empty();
             if line.text.contains('"') && (is_open || !line.text.starts_with('#')) {
