@@ -1,7 +1,8 @@
-//! The commands in the README, the docs and every `--help` run as they are written.
+//! The commands in the README, the docs and every `--help` run as they are written, and the links
+//! lead somewhere.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::{DLX, ROOT, Sandbox};
@@ -62,23 +63,73 @@ fn run_blocks(page: &Path, language: &str) -> usize {
     commands
 }
 
+/// The README, the changelog and every page of the manual.
+fn pages() -> Vec<PathBuf> {
+    let root = Path::new(ROOT);
+    let mut pages = vec![root.join("README.md"), root.join("CHANGELOG.md")];
+    let mut directories = vec![root.join("docs")];
+    while let Some(directory) = directories.pop() {
+        for entry in fs::read_dir(directory).unwrap() {
+            let path = entry.unwrap().path();
+            if path.is_dir() {
+                directories.push(path);
+            } else if path.extension().is_some_and(|extension| extension == "md") {
+                pages.push(path);
+            }
+        }
+    }
+    pages
+}
+
+/// What can follow the `#` in a link to this page.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap();
+    let headings = text.lines().filter(|line| line.starts_with('#'));
+    let anchor = |heading: &str| {
+        let mut words = heading.trim_start_matches(['#', ' ']).to_lowercase();
+        words.retain(|letter| letter.is_alphanumeric() || " -_".contains(letter));
+        words.replace(' ', "-")
+    };
+    headings.map(anchor).collect()
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let mut links = 0;
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        for rest in text.split("](").skip(1) {
+            let (link, _) = rest.split_once(')').unwrap();
+            if link.starts_with("https:") {
+                continue;
+            }
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
+            assert!(target.exists(), "{}: {link}", page.display());
+            if !anchor.is_empty() {
+                let is_there = anchors(&target).iter().any(|known| known == anchor);
+                assert!(is_there, "{}: {link}", page.display());
+            }
+            links += 1;
+        }
+    }
+    assert!(links > 100, "only {links} links were found");
+}
+
 #[test]
 fn console_blocks_show_what_really_happens() {
-    let docs = fs::read_dir(Path::new(ROOT).join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    let commands: usize = pages
-        .chain([Path::new(ROOT).join("README.md")])
-        .map(|page| run_blocks(&page, "console"))
-        .sum();
+    let commands: usize = pages().iter().map(|page| run_blocks(page, "console")).sum();
     assert!(commands > 20, "only {commands} commands were found");
 }
 
 #[test]
 #[ignore = "needs veripb on the path"]
 fn the_verdicts_on_proofs_are_the_checkers() {
-    assert!(run_blocks(&Path::new(ROOT).join("docs/commands.md"), "shell-session") > 2);
+    assert!(run_blocks(&Path::new(ROOT).join("docs/proofs.md"), "shell-session") > 2);
 }
 
 #[test]
