@@ -1,4 +1,5 @@
-//! Counts the ways to place N queens. Each row and column needs a queen, and a diagonal may have one.
+//! Counts the ways to place N queens. Each row and column needs a queen, and a diagonal may have
+//! one.
 
 use dlx_links::Model;
 
@@ -11,7 +12,11 @@ enum Line {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let n: usize = std::env::args().nth(1).map_or(Ok(8), |n| n.parse())?;
+    let n: usize = match std::env::args().nth(1) {
+        Some(text) => text.parse()?,
+        None => 8,
+    };
+
     let mut model = Model::new();
     for at in 0..n {
         model.primary(Line::Row(at))?;
@@ -21,6 +26,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         model.secondary(Line::Rising(at))?;
         model.secondary(Line::Falling(at))?;
     }
+
+    // A queen on a square is an option, which covers the four lines through that square.
     for row in 0..n {
         for column in 0..n {
             let lines = [
@@ -32,10 +39,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             model.option((row, column), lines)?;
         }
     }
-    println!(
-        "{} ways, such as {:?}",
-        model.count(),
-        model.first().unwrap_or_default()
-    );
+
+    let count = model.count();
+    let example = model.first().unwrap_or_default();
+    println!("{count} ways, such as {example:?}");
     Ok(())
 }

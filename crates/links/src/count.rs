@@ -1,9 +1,11 @@
-//! The number of solutions.
+//! The number of solutions, in a type that lets a program move to `dlx-solver` unchanged.
 
 use std::fmt;
 
-/// A number of solutions. It prints, compares and converts as the `Count` of `dlx-solver` does, which can be of any size. This one is
-/// of solutions that were visited one by one, so it fits 64 bits.
+/// A number of solutions.
+///
+/// It prints, compares and converts as the `Count` of `dlx-solver` does, which can be of any size.
+/// This crate visits solutions one by one, so its counts fit 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Count(u64);
 

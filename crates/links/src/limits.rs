@@ -54,6 +54,12 @@ pub struct Limits {
 #[derive(Clone)]
 struct Cancel(Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>);
 
+impl Cancel {
+    fn is_set(&self) -> bool {
+        (self.0)()
+    }
+}
+
 impl fmt::Debug for Cancel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Cancel")
@@ -69,12 +75,15 @@ impl Limits {
     /// Stops at this moment, or at the deadline already set if that is sooner.
     #[must_use]
     pub fn deadline(mut self, deadline: Instant) -> Self {
-        self.deadline = Some(self.deadline.map_or(deadline, |set| set.min(deadline)));
+        self.deadline = match self.deadline {
+            Some(earlier) => Some(earlier.min(deadline)),
+            None => Some(deadline),
+        };
         self
     }
 
-    /// Sets the [`deadline`](Self::deadline) to this long from now. To give each query of a batch its
-    /// own time, set new limits before each.
+    /// Sets the [`deadline`](Self::deadline) to this long from now. To give each query of a batch
+    /// its own time, set new limits before each.
     #[must_use]
     pub fn deadline_in(self, time: Duration) -> Self {
         match Instant::now().checked_add(time) {
@@ -89,8 +98,8 @@ impl Limits {
         self.cancel_when(move || flag.load(Ordering::Relaxed))
     }
 
-    /// Stops once `is_cancelled` says so, in place of a flag. Every thread of a search asks it, the calling one
-    /// among them, and the others may wait meanwhile.
+    /// Stops once `is_cancelled` says so, in place of a flag. Every thread of a search asks it, the
+    /// calling one among them, and the others may wait meanwhile.
     #[must_use]
     pub fn cancel_when(
         mut self,
@@ -107,9 +116,7 @@ impl Limits {
         is_cancelled: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
     ) -> Self {
         let earlier = self.cancel.clone();
-        self.cancel_when(move || {
-            is_cancelled() || earlier.as_ref().is_some_and(|cancel| cancel.0())
-        })
+        self.cancel_when(move || is_cancelled() || earlier.as_ref().is_some_and(Cancel::is_set))
     }
 
     /// Stops each query soon after it has visited this many nodes. On one thread it stops
@@ -120,23 +127,23 @@ impl Limits {
         self
     }
 
-    /// Stops each query soon after it has done this much [work](Meter::work). On one thread, it stops at the same point in every run
-    /// and on every machine, so it is a timeout that repeats.
+    /// Stops each query soon after it has done this much [work](Meter::work). On one thread, it
+    /// stops at the same point in every run and on every machine, so it is a timeout that repeats.
     #[must_use]
     pub fn work(mut self, work: u64) -> Self {
         self.work = Some(work);
         self
     }
 
-    /// Stops a search for the cheapest solutions once `|cost - bound| / |cost|` is at most this fraction,
-    /// for the dearest of the solutions that it gives.
+    /// Stops a search for the cheapest solutions once `|cost - bound| / |cost|` is at most this
+    /// fraction, for the dearest of the solutions that it gives.
     #[must_use]
     pub fn gap(mut self, gap: f64) -> Self {
         self.gap = Some(gap);
         self
     }
 
-    /// What is left of them after so many nodes, for work that takes several queries.
+    /// The limits that are left after so many nodes. This is for a task that takes several queries.
     #[must_use]
     pub fn after(&self, nodes: u64) -> Self {
         Self {
@@ -161,10 +168,9 @@ impl Limits {
     pub fn allow(&self, spent: Meter) -> Result<(), Stop> {
         self.check(spent.nodes)?;
         if self.work.is_some_and(|limit| spent.work >= limit) {
-            Err(Stop::Work)
-        } else {
-            Ok(())
+            return Err(Stop::Work);
         }
+        Ok(())
     }
 
     /// Whether a cost is within the [gap](Self::gap) of a bound.
@@ -179,20 +185,21 @@ impl Limits {
     /// # Errors
     /// The limit that has been reached.
     pub fn check(&self, nodes: u64) -> Result<(), Stop> {
-        if self.cancel.as_ref().is_some_and(|cancel| cancel.0()) {
-            Err(Stop::Cancelled)
-        } else if self.nodes.is_some_and(|limit| nodes >= limit) {
-            Err(Stop::Nodes)
-        } else if self
-            .deadline
-            .is_some_and(|deadline| Instant::now() >= deadline)
-        {
-            Err(Stop::Deadline)
-        } else {
-            Ok(())
+        if self.cancel.as_ref().is_some_and(Cancel::is_set) {
+            return Err(Stop::Cancelled);
         }
+        if self.nodes.is_some_and(|limit| nodes >= limit) {
+            return Err(Stop::Nodes);
+        }
+        if self.deadline.is_some_and(|limit| Instant::now() >= limit) {
+            return Err(Stop::Deadline);
+        }
+        Ok(())
     }
 }
+
+/// A [`Watch`] looks at the limits once in so many ticks, starting with the first.
+const TICKS_PER_CHECK: u64 = 4096;
 
 /// Counts the nodes of a search of your own, and holds it to some [`Limits`].
 #[derive(Clone, Debug, Default)]
@@ -214,7 +221,7 @@ impl Watch {
     #[inline]
     pub fn tick(&mut self) -> Result<(), Stop> {
         self.nodes += 1;
-        if self.nodes % 4096 == 1 {
+        if self.nodes % TICKS_PER_CHECK == 1 {
             self.limits.check(self.nodes)
         } else {
             Ok(())

@@ -1,4 +1,5 @@
-//! Problems in the caller's own terms.
+//! Problems in the caller's own terms. A model numbers the items and options for a [`Builder`], and
+//! turns solutions back into the caller's values.
 
 use std::fmt;
 use std::hash::Hash;
@@ -56,8 +57,9 @@ impl<I> From<BuildError> for ModelError<I> {
 
 /// A problem whose items are any values `I`, and whose options carry payloads `P`.
 ///
-/// Solutions come back as the payloads. For assumptions or limits, give [`problem`](Self::problem) to a [`Search`], and
-/// its answers to [`payloads`](Self::payloads). The [front page](crate) has examples.
+/// Solutions come back as the payloads. For assumptions or limits, give [`problem`](Self::problem)
+/// to a [`Search`], and its answers to [`payloads`](Self::payloads). The [front page](crate) has
+/// examples.
 #[derive(Clone, Debug)]
 pub struct Model<I, P> {
     builder: Builder,
@@ -117,6 +119,7 @@ impl<I: Eq + Hash, P> Model<I, P> {
         self.declare(item, |builder| Ok(builder.secondary()))
     }
 
+    /// Adds an item to the builder by means of `add`, unless its label is taken.
     fn declare(
         &mut self,
         item: I,
@@ -171,7 +174,8 @@ impl<I: Eq + Hash, P> Model<I, P> {
     /// Adds an option that has both amounts and colours.
     ///
     /// # Errors
-    /// Those of [`option_with_amounts`](Self::option_with_amounts) and of [`coloured_option`](Self::coloured_option).
+    /// Those of [`option_with_amounts`](Self::option_with_amounts) and of
+    /// [`coloured_option`](Self::coloured_option).
     pub fn option_with(
         &mut self,
         payload: P,
@@ -181,40 +185,32 @@ impl<I: Eq + Hash, P> Model<I, P> {
         let plain = amounts
             .into_iter()
             .map(|(label, amount)| (label, None, amount));
-        let mut given = Vec::new();
-        for (label, colour, amount) in plain.chain(
-            coloured
-                .into_iter()
-                .map(|(label, colour)| (label, Some(colour.into()), 1)),
-        ) {
+        let coloured = coloured
+            .into_iter()
+            .map(|(label, colour)| (label, Some(colour.into()), 1));
+
+        // Each entry keeps its label, so that an error can name it.
+        let mut labelled = Vec::new();
+        for (label, colour, amount) in plain.chain(coloured) {
             let Some(item) = self.item(&label) else {
                 return Err(ModelError::UnknownItem(label));
             };
-            given.push((
-                label,
-                Entry {
-                    item,
-                    colour,
-                    amount,
-                },
-            ));
+            let entry = Entry {
+                item,
+                colour,
+                amount,
+            };
+            labelled.push((label, entry));
         }
-        let added = self.builder.option(given.iter().map(|&(_, entry)| entry));
-        let label = |item| {
-            given
-                .into_iter()
-                .find(|(_, entry)| entry.item == item)
-                .expect("the item is of this option")
-                .0
-        };
-        let option = added.map_err(|error| match error {
-            BuildError::RepeatedItem(item) => ModelError::RepeatedItem(label(item)),
-            BuildError::ColouredPrimary(item) => ModelError::ColouredPrimary(label(item)),
-            BuildError::Amount(item) => ModelError::Amount(label(item)),
-            other => other.into(),
-        })?;
-        self.payloads.push(payload);
-        Ok(option)
+
+        let entries = labelled.iter().map(|&(_, entry)| entry);
+        match self.builder.option(entries) {
+            Ok(option) => {
+                self.payloads.push(payload);
+                Ok(option)
+            }
+            Err(error) => Err(with_label(error, labelled)),
+        }
     }
 
     /// Sets what an option costs: see [`Builder::set_cost`].
@@ -298,9 +294,24 @@ impl<I: Eq + Hash, P> Model<I, P> {
 
     /// Every solution, found as it is asked for.
     pub fn solutions(&self) -> impl Iterator<Item = Vec<&P>> {
-        // Without limits, nothing stops it.
+        // The search has no limits, so `flatten` has no error to drop.
         Search::start(self.problem().into())
             .flatten()
             .map(|options| self.payloads(&options))
+    }
+}
+
+/// Restates why an option was refused, with the label of the item at fault in place of its number.
+fn with_label<I>(error: BuildError, labelled: Vec<(I, Entry)>) -> ModelError<I> {
+    let label_of = |item| {
+        let found = labelled.into_iter().find(|(_, entry)| entry.item == item);
+        let (label, _) = found.expect("the item is of this option");
+        label
+    };
+    match error {
+        BuildError::RepeatedItem(item) => ModelError::RepeatedItem(label_of(item)),
+        BuildError::ColouredPrimary(item) => ModelError::ColouredPrimary(label_of(item)),
+        BuildError::Amount(item) => ModelError::Amount(label_of(item)),
+        other => other.into(),
     }
 }

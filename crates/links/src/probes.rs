@@ -1,4 +1,5 @@
-//! Probes by which tests see what a search has done. They are in debug builds only, and do nothing unless a test listens.
+//! Probes by which tests see what a search has done. They are in debug builds only, and do nothing
+//! unless a test listens.
 
 use std::cell::Cell;
 
@@ -17,7 +18,8 @@ macro_rules! reached {
     };
 }
 
-/// Notes that a list of this length is being read, so that tests can bound the work between two looks at the limits.
+/// Notes that a list of this length is being read, so that tests can bound the work between two
+/// looks at the limits.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! reading {
@@ -33,6 +35,7 @@ pub fn listen(listener: Option<fn(&'static str)>) {
     LISTENER.set(listener);
 }
 
+/// The body of `reached!`.
 #[inline]
 pub fn note_path(path: &'static str) {
     if let Some(listener) = LISTENER.get() {
@@ -40,6 +43,7 @@ pub fn note_path(path: &'static str) {
     }
 }
 
+/// The body of `reading!`. Even an empty list counts as 1.
 #[inline]
 pub fn note_read(length: usize) {
     READ.set(READ.get() + 1 + length as u64);

@@ -1,4 +1,4 @@
-//! Finding solutions, one after another.
+//! The solutions as an iterator. It runs the driver on the links, and pauses at each solution.
 
 use std::ops::ControlFlow;
 
@@ -10,9 +10,11 @@ use crate::problem::{AssumptionError, OptionId, Scope};
 /// The work between two looks at the limits, which is about a millisecond's.
 const SLICE: u64 = 4_000_000;
 
-/// The solutions of a problem, under any assumptions and limits. Each comes as its options, ascending.
+/// The solutions of a problem, under any assumptions and limits. Each comes as its options,
+/// ascending.
 ///
-/// If a limit stops the search, the last item is that [`Stop`]. A search that ends without one has given every solution.
+/// If a limit stops the search, the last item is that [`Stop`]. A search that ends without one has
+/// given every solution.
 ///
 /// ```
 /// use std::time::Duration;
@@ -49,7 +51,7 @@ enum AnyLinks {
 }
 
 /// Evaluates an expression on whichever links they are.
-macro_rules! with {
+macro_rules! with_links {
     ($any:expr, $links:ident => $body:expr) => {
         match $any {
             AnyLinks::Plain($links) => $body,
@@ -79,6 +81,7 @@ impl<'a> Search<'a> {
         scope.into().validated().map(Self::start)
     }
 
+    /// Like `new`, for a scope that is known to be valid.
     pub(crate) fn start(scope: Scope<'a>) -> Self {
         let problem = scope.problem;
         let mut links = if problem.amounts.is_empty() {
@@ -86,7 +89,8 @@ impl<'a> Search<'a> {
         } else {
             AnyLinks::Summing(Links::default())
         };
-        with!(&mut links, links => links.load(problem, &problem.choosable_options(), SCAN_BUDGET));
+        let order = problem.choosable_options();
+        with_links!(&mut links, links => links.load(problem, &order, SCAN_BUDGET));
         Self {
             rest: scope,
             links,
@@ -104,7 +108,7 @@ impl<'a> Search<'a> {
 
     /// Its effort so far.
     pub fn meter(&self) -> Meter {
-        with!(&self.links, links => links.meter())
+        with_links!(&self.links, links => links.meter())
     }
 
     /// Goes on to the next solution, and tells whether there is one.
@@ -115,27 +119,32 @@ impl<'a> Search<'a> {
                     return Ok(false);
                 };
                 self.rest.parts = later;
-                with!(&mut self.links, links => links.enter(self.rest.problem, part));
+                with_links!(&mut self.links, links => links.enter(self.rest.problem, part));
                 self.driver.reset();
             }
+
             if let Err(stop) = self.limits.allow(self.meter()) {
+                // With no parts left, the next call ends the iteration.
                 self.rest.parts = &[];
                 self.is_busy = false;
                 return Err(stop);
             }
+
             let mut pause = Pause {
                 has_solution: false,
             };
-            self.is_busy =
-                !with!(&mut self.links, links => self.driver.run(links, SLICE, &mut pause));
+            let is_exhausted =
+                with_links!(&mut self.links, links => self.driver.run(links, SLICE, &mut pause));
+            self.is_busy = !is_exhausted;
             if pause.has_solution {
                 return Ok(true);
             }
         }
     }
 
+    /// The solution that the search has paused at.
     fn solution(&self) -> Vec<OptionId> {
-        let chosen = with!(&self.links, links => links.chosen());
+        let chosen = with_links!(&self.links, links => links.chosen());
         let mut options = Vec::from_iter(chosen.iter().copied().map(OptionId));
         options.sort_unstable();
         options
@@ -146,8 +155,10 @@ impl Iterator for Search<'_> {
     type Item = Result<Vec<OptionId>, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.advance()
-            .map(|is_found| is_found.then(|| self.solution()))
-            .transpose()
+        match self.advance() {
+            Ok(true) => Some(Ok(self.solution())),
+            Ok(false) => None,
+            Err(stop) => Some(Err(stop)),
+        }
     }
 }

@@ -6,7 +6,8 @@ use crate::engine::{Driver, Guide, Meter, Steps};
 use crate::links::{Event, Links, SCAN_BUDGET, Sums};
 use crate::problem::{AssumptionError, OptionId, Scope};
 
-type Watched = Links<Vec<Event>, Sums>;
+/// Links that write each step into a list.
+type WatchedLinks = Links<Vec<Event>, Sums>;
 
 /// Every step of the search for all the solutions. Other searches pay nothing for this one.
 ///
@@ -26,7 +27,7 @@ type Watched = Links<Vec<Event>, Sums>;
 pub struct Trace<'a> {
     /// The parts that have not been begun.
     rest: Scope<'a>,
-    links: Watched,
+    links: WatchedLinks,
     driver: Driver,
     /// Whether the driver is within a part.
     is_busy: bool,
@@ -34,11 +35,12 @@ pub struct Trace<'a> {
     events: std::vec::IntoIter<Event>,
 }
 
-struct Onlooker;
+/// Adds each solution to that list, and lets the search go on.
+struct SolutionRecorder;
 
-impl Guide<Watched> for Onlooker {
+impl Guide<WatchedLinks> for SolutionRecorder {
     #[inline]
-    fn solution(&mut self, links: &mut Watched) -> ControlFlow<()> {
+    fn solution(&mut self, links: &mut WatchedLinks) -> ControlFlow<()> {
         let mut options = Vec::from_iter(links.chosen().iter().copied().map(OptionId));
         options.sort_unstable();
         links.observer.push(Event::Solution { options });
@@ -46,7 +48,8 @@ impl Guide<Watched> for Onlooker {
     }
 }
 
-// A function that is `#[inline]` is compiled only where it is used, so a program with no trace does not wait for these.
+// A function that is `#[inline]` is compiled only where it is used, so a program with no trace does
+// not wait for these.
 impl<'a> Trace<'a> {
     /// The trace of a `&Problem`, or of [a part](crate::Problem::assuming) of one.
     ///
@@ -67,8 +70,9 @@ impl<'a> Trace<'a> {
         order: &[u32],
         scan_budget: usize,
     ) -> Result<Self, AssumptionError> {
-        let mut links = Watched::default();
-        links.load(scope.validated()?.problem, order, scan_budget);
+        let scope = scope.validated()?;
+        let mut links = WatchedLinks::default();
+        links.load(scope.problem, order, scan_budget);
         Ok(Self {
             rest: scope,
             links,
@@ -97,9 +101,11 @@ impl Iterator for Trace<'_> {
                 self.links.enter(self.rest.problem, part);
                 self.driver.reset();
             }
-            // The least work that the driver can be given is one branch.
-            self.is_busy = !self.driver.run(&mut self.links, 1, &mut Onlooker);
-            if !self.is_busy {
+
+            // With the least work that it can be given, the driver takes one branch and pauses.
+            let is_exhausted = self.driver.run(&mut self.links, 1, &mut SolutionRecorder);
+            self.is_busy = !is_exhausted;
+            if is_exhausted {
                 self.links.rewind();
             }
             self.events = std::mem::take(&mut self.links.observer).into_iter();

@@ -33,11 +33,11 @@ fn random_model(seed: u64) -> Model<u32, u32> {
     for payload in 0..10 {
         let first = random.below(4);
         let mut amounts = vec![(first, 1 + random.below(5) / 4)];
-        amounts.extend(
-            (first + 1..5)
-                .filter(|_| random.below(4) == 0)
-                .map(|item| (item, 1)),
-        );
+        for item in first + 1..5 {
+            if random.below(4) == 0 {
+                amounts.push((item, 1));
+            }
+        }
         let colour = (random.below(3) == 0).then(|| (5, random.below(2)));
         model.option_with(payload, amounts, colour).unwrap();
     }
@@ -84,7 +84,9 @@ fn every_query_agrees_with_brute_force() {
         );
         assert_eq!(model.count(), expected.len() as u64);
         assert_eq!(model.first().is_some(), !expected.is_empty());
-        solved += usize::from(!expected.is_empty());
+        if !expected.is_empty() {
+            solved += 1;
+        }
     }
     assert!((50..200).contains(&solved), "{solved} have a solution");
 }

@@ -1,7 +1,8 @@
-//! For someone who writes an engine, or a query, of their own.
+//! The parts of a search, for someone who writes an engine or a query of their own.
 //!
-//! An engine is a data structure that supplies the [`Steps`] of a search, as [`Links`](crate::links::Links) does. The [`Driver`] is the one depth-first loop over
-//! those, and a query steers it with a [`Guide`].
+//! An engine is a data structure that supplies the [`Steps`] of a search, as
+//! [`Links`](crate::links::Links) does. The [`Driver`] is the one depth-first loop over those, and
+//! a query steers it with a [`Guide`].
 
 #![expect(
     clippy::exhaustive_structs,

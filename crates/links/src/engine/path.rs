@@ -35,16 +35,25 @@ impl Step {
         }
     }
 
-    /// The parts of a node's share that lie on this side and on the other, if branches were equal.
+    /// The part of its node's share that lies on this side, if all branches are taken to be equal.
     #[inline]
-    fn shares(self) -> (f64, f64) {
+    fn share(self) -> f64 {
         let with = 1.0 / f64::from(self.ways);
         if self.side == Side::Without {
-            (1.0 - with, with)
+            1.0 - with
         } else {
-            (with, 1.0 - with)
+            with
         }
     }
+}
+
+/// A part of the tree that the search has yet to visit.
+#[derive(Clone, Copy)]
+enum Unvisited {
+    /// The other side of the step at this depth.
+    Alternative { depth: usize },
+    /// The node at the end of the path.
+    Pending,
 }
 
 /// The decisions from the top of a subproblem down to the node that the search is at.
@@ -62,20 +71,20 @@ impl Path {
     /// The subproblem that some steps lead to.
     #[inline]
     fn after(&self, steps: impl Iterator<Item = Step> + Clone) -> Subproblem {
-        let options = |without| {
-            let on_side = steps
-                .clone()
-                .filter(move |step| (step.side == Side::Without) == without);
-            on_side.map(|step| OptionId(step.option))
-        };
-        let share = steps
-            .clone()
-            .fold(self.top.share, |share, step| share * step.shares().0);
+        let with = steps.clone().filter(|step| step.side != Side::Without);
+        let without = steps.clone().filter(|step| step.side == Side::Without);
+        let share = steps.fold(self.top.share, |share, step| share * step.share());
         self.top
             .clone()
-            .force(options(false))
-            .forbid(options(true))
+            .force(with.map(|step| OptionId(step.option)))
+            .forbid(without.map(|step| OptionId(step.option)))
             .with_share(share)
+    }
+
+    /// The subproblem at the end of the path.
+    #[inline]
+    fn end(&self) -> Subproblem {
+        self.after(self.steps.iter().copied())
     }
 
     /// The other side of the step at this depth.
@@ -99,29 +108,35 @@ impl Path {
     /// Disjoint subproblems that hold every solution not yet seen, in the order of the search.
     #[inline]
     pub fn remainder(&self) -> impl Iterator<Item = Subproblem> {
-        let here = self.pending.then(|| self.after(self.steps.iter().copied()));
-        let open = (0..self.steps.len())
-            .rev()
-            .filter(|&depth| self.steps[depth].side == Side::With);
-        here.into_iter()
-            .chain(open.map(|depth| self.alternative(depth)))
+        let pending = self.pending.then(|| self.end());
+        let deepest_first = (0..self.steps.len()).rev();
+        let alternatives = deepest_first
+            .filter(|&depth| self.steps[depth].side == Side::With)
+            .map(|depth| self.alternative(depth));
+        pending.into_iter().chain(alternatives)
     }
 
-    /// The share of each subproblem of the remainder, with the depth of its step; `None` stands for
-    /// the pending node.
+    /// Each part of the remainder with its share, from the top down.
     #[inline]
-    fn shares(&self) -> impl Iterator<Item = (Option<usize>, f64)> + Clone {
-        let steps = self.steps.iter().map(Some).chain([None]).enumerate();
-        let shares = steps.scan(self.top.share, |here, (depth, step)| {
-            let Some(step) = step else {
-                return Some(self.pending.then_some((None, *here)));
-            };
-            let (this_side, other_side) = step.shares();
-            let open = (step.side == Side::With).then_some((Some(depth), *here * other_side));
-            *here *= this_side;
-            Some(open)
-        });
-        shares.flatten()
+    fn shares(&self) -> impl Iterator<Item = (Unvisited, f64)> {
+        let mut steps = self.steps.iter().enumerate();
+        let mut is_pending = self.pending;
+        // The share of the node that the steps so far lead to.
+        let mut share = self.top.share;
+        std::iter::from_fn(move || {
+            for (depth, step) in steps.by_ref() {
+                let other_side = share * (1.0 - step.share());
+                share *= step.share();
+                if step.side == Side::With {
+                    return Some((Unvisited::Alternative { depth }, other_side));
+                }
+            }
+            if is_pending {
+                is_pending = false;
+                return Some((Unvisited::Pending, share));
+            }
+            None
+        })
     }
 
     /// The share of the whole that the remainder holds.
@@ -136,20 +151,19 @@ impl Path {
         let total = self.share_left();
         let mut passed = 0.0;
         let mut hit = None;
-        for (depth, share) in self.shares() {
-            hit = Some((depth, share / total));
+        for (part, share) in self.shares() {
+            hit = Some((part, share / total));
             passed += share;
             if passed > dart * total {
                 break;
             }
         }
-        let (depth, chance) = hit?;
-        Some((
-            depth.map_or_else(
-                || self.after(self.steps.iter().copied()),
-                |depth| self.alternative(depth),
-            ),
-            chance,
-        ))
+
+        let (part, chance) = hit?;
+        let subproblem = match part {
+            Unvisited::Alternative { depth } => self.alternative(depth),
+            Unvisited::Pending => self.end(),
+        };
+        Some((subproblem, chance))
     }
 }

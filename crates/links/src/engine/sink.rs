@@ -5,6 +5,15 @@ use std::ops::ControlFlow;
 
 use crate::problem::OptionId;
 
+/// The work of showing a solution to a visitor, and the further work for each of its options.
+const VISIT_WORK: u64 = 200;
+const VISIT_WORK_PER_OPTION: u64 = 50;
+
+/// The most words in a bit set that is used to sort a solution.
+const SORT_WORDS: usize = 32;
+/// A bit set beats an ordinary sort if it has at least so many options to a word.
+const OPTIONS_PER_WORD: usize = 4;
+
 /// A caller's function that is shown each solution.
 pub type Visit<'a> = dyn FnMut(&[OptionId]) -> ControlFlow<()> + 'a;
 
@@ -12,15 +21,16 @@ pub type Visit<'a> = dyn FnMut(&[OptionId]) -> ControlFlow<()> + 'a;
 pub struct Sink<'a> {
     /// How many it has been given.
     pub found: u64,
-    /// The sink is full once `found` reaches this. A leaf kernel hands over all that it has found, so
-    /// only a visitor that breaks can keep `found` from passing it.
+    /// The sink is full once `found` reaches this. A leaf kernel hands over all that it has found,
+    /// so only a visitor that breaks can keep `found` from passing it.
     pub quota: u64,
     visit: Option<&'a mut Visit<'a>>,
+    /// The solution that is being shown.
     sorted: Vec<OptionId>,
 }
 
 impl<'a> Sink<'a> {
-    /// One that only counts.
+    /// A sink that only counts.
     #[inline]
     pub fn counting() -> Self {
         Self {
@@ -31,7 +41,7 @@ impl<'a> Sink<'a> {
         }
     }
 
-    /// One that shows each solution, with its options ascending.
+    /// A sink that shows each solution, with its options ascending.
     #[inline]
     pub fn visiting(visit: &'a mut Visit<'a>) -> Self {
         Self {
@@ -59,43 +69,45 @@ impl<'a> Sink<'a> {
         if !self.is_visiting() {
             return ControlFlow::Continue(());
         }
-        *work += 200 + 50 * chosen.len() as u64;
+        *work += VISIT_WORK + VISIT_WORK_PER_OPTION * chosen.len() as u64;
         self.show(chosen)
     }
 
-    /// Options that are many for their range are sorted by way of a bit set.
+    /// Puts the options into `sorted`, ascending.
     fn sort(&mut self, chosen: &[u32]) {
-        const WORDS: usize = 32;
-        let words = chosen
-            .iter()
-            .fold(0, |highest, &option| highest.max(option)) as usize
-            / 64
-            + 1;
+        let highest = chosen.iter().copied().fold(0, u32::max);
+        let words = highest as usize / 64 + 1;
         self.sorted.clear();
-        if words > WORDS.min(chosen.len() / 4) {
+        if words > SORT_WORDS.min(chosen.len() / OPTIONS_PER_WORD) {
             self.sorted.extend(chosen.iter().copied().map(OptionId));
-            return self.sorted.sort_unstable();
+            self.sorted.sort_unstable();
+            return;
         }
-        let mut set = [0_u64; WORDS];
-        chosen
-            .iter()
-            .for_each(|&option| set[option as usize / 64 % WORDS] |= 1 << (option % 64));
+
+        // The options are many for their range, so it is faster to go by way of a bit set.
+        let mut set = [0_u64; SORT_WORDS];
+        for &option in chosen {
+            // The `%` changes nothing, but it spares a bounds check.
+            set[option as usize / 64 % SORT_WORDS] |= 1 << (option % 64);
+        }
         for (mut word, at) in set.into_iter().take(words).zip(0..) {
+            // A range of known length lets `extend` check the capacity once for the whole word.
             self.sorted.extend((0..word.count_ones()).map(|_| {
-                let option = OptionId(64 * at + word.trailing_zeros());
+                let lowest = OptionId(64 * at + word.trailing_zeros());
                 word &= word - 1;
-                option
+                lowest
             }));
         }
     }
 
+    /// Shows a solution to the visitor. If that breaks, the sink is full.
     #[inline(never)]
     fn show(&mut self, chosen: &[u32]) -> ControlFlow<()> {
         self.sort(chosen);
-        let flow = self
-            .visit
-            .as_mut()
-            .map_or(ControlFlow::Continue(()), |visit| visit(&self.sorted));
+        let Some(visit) = &mut self.visit else {
+            return ControlFlow::Continue(());
+        };
+        let flow = visit(&self.sorted);
         if flow.is_break() {
             self.quota = self.found;
         }

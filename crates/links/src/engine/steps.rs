@@ -76,7 +76,8 @@ pub struct Descent<'a, 'sink> {
 /// Lets a search skip the solutions whose options weigh too much together.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget<'a> {
-    /// The weight of each option, by its number. The engine must have been loaded with the lightest first.
+    /// The weight of each option, by its number. The engine must have been loaded with the lightest
+    /// first.
     pub weights: &'a [u64],
     /// The most that a solution may weigh. It may fall while the search runs.
     pub allowed: &'a Cell<u64>,
@@ -125,16 +126,18 @@ pub enum Subtree {
 pub trait Steps {
     /// Makes every forced move.
     fn settle(&mut self) -> Status;
-    /// Picks the item with the fewest ways to go on, and offers its first live option; once that is
-    /// declined, the same item's next. When no item needs an option it offers the optional extras, and
-    /// after the last of those nothing: the chosen options are then a solution.
+    /// Picks the item with the fewest ways to go on, and offers its first live option. Once that is
+    /// declined, it offers the next option of the same item.
+    ///
+    /// When no item needs an option, it offers the optional extras. After the last of those it
+    /// offers nothing, and the chosen options are then a solution.
     fn choose(&mut self) -> Option<Branch>;
     /// Adds an option to the solution.
     fn include(&mut self, option: u32);
     /// Rules out an option.
     fn exclude(&mut self, option: u32);
-    /// Stops requiring an item that has no live option, so that one part of a problem can be searched
-    /// without the rest.
+    /// Stops requiring an item that has no live option, so that one part of a problem can be
+    /// searched without the rest.
     fn waive(&mut self, item: u32);
     /// Marks the present state.
     fn save(&mut self);
@@ -149,7 +152,8 @@ pub trait Steps {
     /// Appends words that describe what is left of the problem. Nodes with the same words have the
     /// same completions.
     fn describe(&mut self, out: &mut Vec<u64>);
-    /// Appends the set of the items that still need an option, as bits. Every item must be an exact one.
+    /// Appends the set of the items that still need an option, as bits. Every item must be an exact
+    /// one.
     fn open_items(&mut self, out: &mut Vec<u64>);
     /// The effort so far.
     fn meter(&self) -> Meter;
@@ -164,12 +168,10 @@ pub trait Steps {
     fn enter(&mut self, problem: &Problem, part: &Subproblem) {
         self.rewind();
         self.save();
-        for option in part
-            .forbidden
-            .iter()
-            .filter(|option| problem.is_choosable(option.0))
-        {
-            self.exclude(option.0);
+        for option in &part.forbidden {
+            if problem.is_choosable(option.0) {
+                self.exclude(option.0);
+            }
         }
         for option in &part.forced {
             self.include(option.0);

@@ -1,4 +1,4 @@
-//! The dance as someone who watches it sees it.
+//! The steps of the dance as events, so that a [`Trace`](crate::Trace) can show them.
 
 use super::Links;
 use super::amounts::Amounts;
@@ -23,7 +23,8 @@ pub enum Event {
         /// Why this item.
         reason: Reason,
     },
-    /// An item can take no more options. An item that is branched on is covered before its options are tried.
+    /// An item can take no more options. An item that is branched on is covered before its options
+    /// are tried.
     Cover {
         /// The item.
         item: ItemId,
@@ -61,7 +62,8 @@ pub enum Event {
         /// The option.
         option: OptionId,
     },
-    /// The search goes on without an option that is forbidden, whose amount no longer fits, or that was tried and that no covered item hides.
+    /// The search goes on without an option. That option is forbidden, or its amount no longer
+    /// fits, or it has been tried and no covered item hides it.
     Exclude {
         /// The option.
         option: OptionId,
@@ -78,7 +80,8 @@ pub enum Event {
     },
 }
 
-/// Why an item was chosen. What counts is the options that it has to spare, beyond those that it needs.
+/// Why an item was chosen. What counts is the options that it has to spare, beyond those that it
+/// needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reason {
@@ -94,11 +97,12 @@ pub enum Reason {
     FirstSeen,
 }
 
-/// Who is told of each step. Every search but a trace has `()`, for which the telling compiles to nothing.
+/// Who is told of each step. Only a trace needs one. Every other search uses `()`, which costs
+/// nothing.
 pub trait Observer {
     /// Whether it is worth describing a step.
     const IS_WATCHING: bool;
-    /// Is told of one.
+    /// Takes note of a step.
     fn see(&mut self, event: Event);
 }
 
@@ -116,8 +120,9 @@ impl Observer for Vec<Event> {
 }
 
 impl<O: Observer, A: Amounts> Links<O, A> {
+    /// Tells the observer of a step. The event is made only if someone is watching.
     #[inline(always)]
-    pub(super) fn note(&mut self, describe: impl FnOnce(&Self) -> Event) {
+    pub(super) fn report(&mut self, describe: impl FnOnce(&Self) -> Event) {
         if O::IS_WATCHING {
             let event = describe(self);
             self.observer.see(event);
@@ -125,37 +130,40 @@ impl<O: Observer, A: Amounts> Links<O, A> {
     }
 
     /// The options in an item's ring whose nodes pass a test.
-    pub(super) fn options(&self, item: u32, test: impl Fn(u32) -> bool) -> Vec<OptionId> {
+    pub(super) fn options_where(&self, item: u32, test: impl Fn(u32) -> bool) -> Vec<OptionId> {
         self.column(item)
             .filter(|&node| test(node))
-            .map(|node| OptionId(self.owners[node as usize]))
+            .map(|node| OptionId(self.option_of[node as usize]))
             .collect()
     }
 
+    /// The event that says that the search has picked this item.
     pub(super) fn choice(&self, item: u32) -> Event {
-        let slack = self.slack(item);
-        let state = self.items[item as usize];
-        let tighter = || self.required().find(|&other| self.slack(other) < slack);
-        let reason = match slack {
-            ..0 => Reason::DeadEnd,
-            0 => Reason::Forced,
-            1.. => match tighter() {
-                None => Reason::Fewest,
-                Some(other) if self.items[other as usize].priority > state.priority => {
-                    Reason::Priority
-                }
-                Some(_) => Reason::FirstSeen,
-            },
-        };
-        let need = state.need as usize;
-        let left = self.lengths[item as usize] as usize;
-        let supply = self.supply(item).try_into().unwrap_or(usize::MAX);
         Event::Choose {
             item: ItemId(item),
-            need,
-            left,
-            supply,
-            reason,
+            need: self.items[item as usize].need as usize,
+            left: self.lengths[item as usize] as usize,
+            supply: self.supply(item).try_into().unwrap_or(usize::MAX),
+            reason: self.reason_for(item),
+        }
+    }
+
+    fn reason_for(&self, item: u32) -> Reason {
+        let slack = self.slack(item);
+        if slack < 0 {
+            return Reason::DeadEnd;
+        }
+        if slack == 0 {
+            return Reason::Forced;
+        }
+
+        let Some(tighter) = self.required().find(|&other| self.slack(other) < slack) else {
+            return Reason::Fewest;
+        };
+        if self.items[tighter as usize].priority > self.items[item as usize].priority {
+            Reason::Priority
+        } else {
+            Reason::FirstSeen
         }
     }
 }

@@ -1,22 +1,30 @@
-//! Threading a problem onto the rings.
+//! How a problem becomes rings: first a header for each item, and then a node for each entry.
 
 use super::amounts::Amounts;
 use super::events::Observer;
-use super::{Cursor, Item, Links, Node};
+use super::{Cursor, ItemState, Links, Node};
 use crate::engine::Meter;
 use crate::problem::{Priority, Problem};
 
+/// A scan may always look at so many items, however small its budget.
+const SMALLEST_WINDOW: usize = 2;
+
 impl<O: Observer, A: Amounts> Links<O, A> {
-    /// Takes a problem, with its [choosable](crate::engine::Arrays::is_choosable) options in the order to try them. At each node it will
-    /// look at no more items than `scan_budget` divided by their number.
+    /// Takes a problem, with its [choosable](crate::engine::Arrays::is_choosable) options in the
+    /// order to try them. At each node it will look at no more items than `scan_budget` divided by
+    /// their number.
     pub fn load(&mut self, problem: &Problem, order: &[u32], scan_budget: usize) {
+        self.load_headers(problem.item_count());
         self.load_items(problem);
-        self.heads.resize(problem.option_count(), 0);
+        self.link_required_items();
+
+        self.first_nodes.resize(problem.option_count(), 0);
         self.nodes.reserve(problem.entry_count());
         for &option in order {
             self.load_option(problem, option);
         }
         self.sort_rings(problem);
+
         self.trail.clear();
         self.marks.clear();
         self.forget(scan_budget);
@@ -24,96 +32,107 @@ impl<O: Observer, A: Amounts> Links<O, A> {
 
     /// Forgets the last search, which has been rewound.
     pub fn forget(&mut self, scan_budget: usize) {
-        self.window = (scan_budget / self.items.len()).max(2);
+        self.window = (scan_budget / self.items.len()).max(SMALLEST_WINDOW);
         self.urgent.clear();
         self.chosen.clear();
         self.cursor = Cursor::default();
         self.meter = Meter::default();
     }
 
-    fn load_items(&mut self, problem: &Problem) {
-        let head = problem.item_count() as u32;
+    /// Gives each item an empty ring, which is a header that points at itself.
+    fn load_headers(&mut self, item_count: usize) {
+        let header = |item| Node {
+            up: item,
+            down: item,
+            right: item,
+            item,
+        };
         self.nodes.clear();
-        self.nodes.extend((0..head).map(|at| Node {
-            up: at,
-            down: at,
-            right: at,
-            item: at,
-        }));
-        self.owners.clear();
-        self.owners.resize(head as usize, 0);
+        self.nodes.extend((0..item_count as u32).map(header));
+
+        self.option_of.clear();
+        self.option_of.resize(item_count, 0);
         self.colours.clear();
         self.lengths.clear();
-        self.lengths.resize(head as usize, 0);
+        self.lengths.resize(item_count, 0);
         if let Some(sums) = self.amounts.sums_mut() {
-            sums.amounts = vec![0; head as usize];
-            sums.supplies = vec![0; head as usize];
+            sums.amounts = vec![0; item_count];
+            sums.supplies = vec![0; item_count];
         }
+    }
 
-        let item = |need, room, priority| Item {
+    /// Sets the need and the room of each item, and lists the flexible ones.
+    fn load_items(&mut self, problem: &Problem) {
+        let head = problem.item_count() as u32;
+        let blank = ItemState {
             before: head,
             after: head,
-            need,
-            room,
+            need: 0,
+            room: 0,
             painter: 0,
-            priority,
+            priority: Priority::Normal,
         };
+        let states = problem.items.iter().map(|item| ItemState {
+            need: item.lo.into(),
+            room: item.hi as i64,
+            priority: item.priority,
+            ..blank
+        });
         self.items.clear();
-        self.items.extend(
-            problem
-                .items
-                .iter()
-                .map(|it| item(it.lo.into(), it.hi as i64, it.priority)),
-        );
-        self.items.push(item(0, 0, Priority::Normal));
+        self.items.extend(states);
+        // The last one heads the ring of the required items.
+        self.items.push(blank);
+
+        self.flexible.clear();
+        for (item, number) in problem.items.iter().zip(0..) {
+            if item.primary && item.hi > item.lo.into() {
+                self.flexible.push(number);
+            }
+        }
+    }
+
+    /// Puts the items that need an option into their ring, in the order of their priorities.
+    fn link_required_items(&mut self) {
+        let head = self.items.len() - 1;
         for priority in [Priority::First, Priority::Normal, Priority::Last] {
-            for at in 0..head {
-                let Item {
-                    need,
-                    priority: its,
-                    ..
-                } = self.items[at as usize];
-                if need > 0 && its == priority {
-                    self.items[at as usize].before = self.items[head as usize].before;
-                    self.require(at);
+            for item in 0..head {
+                let state = self.items[item];
+                if state.need > 0 && state.priority == priority {
+                    // It goes at the end, between the last item so far and the head.
+                    self.items[item].before = self.items[head].before;
+                    self.require(item as u32);
                 }
             }
         }
-        let numbered = problem.items.iter().zip(0..);
-        self.flexible.clear();
-        self.flexible.extend(
-            numbered
-                .filter(|(it, _)| it.primary && it.hi > it.lo.into())
-                .map(|(_, at)| at),
-        );
     }
 
+    /// Adds a node for each entry of an option, at the bottom of its item's ring.
     fn load_option(&mut self, problem: &Problem, option: u32) {
         let first = self.nodes.len() as u32;
+        self.first_nodes[option as usize] = first;
+
         let span = problem.span(option);
-        self.heads[option as usize] = first;
         for entry in span.clone() {
             let node = self.nodes.len() as u32;
             let item = problem.entries[entry];
-            let right = if entry + 1 == span.end {
-                first
-            } else {
-                node + 1
-            };
+            let is_last = entry + 1 == span.end;
             self.nodes.push(Node {
                 up: self.nodes[item as usize].up,
                 down: item,
-                right,
+                right: if is_last { first } else { node + 1 },
                 item,
             });
-            self.owners.push(option);
-            if let colour @ Some(_) = problem.colour(entry) {
+            self.option_of.push(option);
+
+            if let Some(colour) = problem.colour(entry) {
                 self.colours.resize(node as usize, None);
-                self.colours.push(colour);
+                self.colours.push(Some(colour));
             }
             if let Some(sums) = self.amounts.sums_mut() {
                 sums.amounts.push(problem.amount(entry));
             }
+
+            // The node points at its neighbours already, just as if it had been unlinked.
             self.rings().relink(node);
         }
     }

@@ -20,6 +20,19 @@
 //! leaves the ring of `c`, by pointing its neighbours at each other. Its own links stay as they
 //! were, so pointing the neighbours back at it restores the ring. That is the dance, and it works
 //! as long as changes are undone in reverse order, which is what the trail is for.
+//!
+//! This file has the rings and that dance. The other files of the module are best read in this
+//! order:
+//!
+//! | file | holds |
+//! | --- | --- |
+//! | `steps` | the steps of the search: settle, choose, include, exclude, save and go back |
+//! | `branching` | the choice of the item to branch on |
+//! | `trail` | the record of changes, and how each is undone |
+//! | `multiplicities` | what a chosen option does to each of its items |
+//! | `colours`, `amounts` | two extensions, which a plain exact cover does not use |
+//! | `load` | how a problem becomes rings |
+//! | `events` | the steps as a [`Trace`](crate::Trace) shows them |
 
 mod amounts;
 mod branching;
@@ -27,26 +40,33 @@ mod colours;
 mod events;
 mod load;
 mod multiplicities;
+mod steps;
+mod trail;
 
 use std::fmt;
 
 pub use self::amounts::{Amounts, Sums};
 pub use self::events::{Event, Observer, Reason};
-use crate::engine::{Branch, Meter, Status, Steps};
-use crate::problem::{ItemId, OptionId, Priority};
+use self::trail::{Change, Mark};
+use crate::engine::Meter;
+use crate::problem::{ItemId, Priority};
 
 /// The usual budget of [`Links::load`].
 pub const SCAN_BUDGET: usize = 1 << 26;
 
+/// One entry of an option, or the header of an item. The header of item `i` is node `i`.
 #[derive(Clone, Copy)]
 struct Node {
+    /// The previous node in the ring of its item.
     up: u32,
+    /// The next node in that ring.
     down: u32,
+    /// The next node of its option. The last node points back to the first.
     right: u32,
     item: u32,
 }
 
-/// The items' headers and the entries, and the length of each item's ring.
+/// The part of [`Links`] that the dance changes.
 struct Rings<'a, A> {
     nodes: &'a mut [Node],
     lengths: &'a mut [u32],
@@ -54,6 +74,7 @@ struct Rings<'a, A> {
 }
 
 impl<A: Amounts> Rings<'_, A> {
+    /// Takes a node out of the ring of its item. The node keeps its own links.
     #[inline(always)]
     fn unlink(&mut self, node: u32) {
         let Node { up, down, item, .. } = self.nodes[node as usize];
@@ -63,6 +84,7 @@ impl<A: Amounts> Rings<'_, A> {
         self.amounts.shift(item, node, -1);
     }
 
+    /// Puts a node back between the neighbours that it still points at.
     #[inline(always)]
     fn relink(&mut self, node: u32) {
         let Node { up, down, item, .. } = self.nodes[node as usize];
@@ -72,212 +94,65 @@ impl<A: Amounts> Rings<'_, A> {
         self.amounts.shift(item, node, 1);
     }
 
-    /// Hides every option of an item from its other items.
+    /// Hides every option of an item from its other items, from the top down.
     #[inline(always)]
     fn cover(&mut self, item: u32) {
         let mut node = self.nodes[item as usize].down;
         while node != item {
-            self.for_others(node, Self::unlink);
+            self.hide(node);
             node = self.nodes[node as usize].down;
         }
     }
 
+    /// Undoes `cover`. It goes from the bottom up, so the last option to leave is the first to
+    /// return.
     #[inline(always)]
     fn uncover(&mut self, item: u32) {
         let mut node = self.nodes[item as usize].up;
         while node != item {
-            self.for_others(node, Self::relink);
+            self.unhide(node);
             node = self.nodes[node as usize].up;
         }
     }
 
-    /// Acts on the other nodes of this node's option.
+    /// Unlinks the other nodes of this node's option.
     #[inline(always)]
-    fn for_others(&mut self, node: u32, action: impl Fn(&mut Self, u32)) {
+    fn hide(&mut self, node: u32) {
         let mut other = self.nodes[node as usize].right;
         while other != node {
             let next = self.nodes[other as usize].right;
-            action(self, other);
+            self.unlink(other);
+            other = next;
+        }
+    }
+
+    /// Undoes `hide`. Each node of an option is in a different ring, so their order does not
+    /// matter.
+    #[inline(always)]
+    fn unhide(&mut self, node: u32) {
+        let mut other = self.nodes[node as usize].right;
+        while other != node {
+            let next = self.nodes[other as usize].right;
+            self.relink(other);
             other = next;
         }
     }
 }
 
-/// The search: `settle`, `choose` an option, `include` it, go `back`, `exclude` it, and `choose` again.
-impl<O: Observer, A: Amounts> Steps for Links<O, A> {
-    fn settle(&mut self) -> Status {
-        loop {
-            self.cursor.best = self.scan();
-            let Some(item) = self.cursor.best else {
-                return self
-                    .optional_extra()
-                    .map_or(Status::Solved, |_| Status::Open);
-            };
-            self.note(|links| links.choice(item));
-            match self.slack(item) {
-                ..0 => return Status::Dead,
-                0 => self.include(self.top(item)),
-                1.. => return Status::Open,
-            }
-        }
-    }
-
-    fn choose(&mut self) -> Option<Branch> {
-        let Some(item) = self.cursor.best else {
-            return self
-                .optional_extra()
-                .map(|option| Branch { option, ways: 2 });
-        };
-        if self.cursor.pinned.is_none() && self.items[item as usize].room == 1 {
-            self.close(item);
-            self.trail.push(Change::Pinned { item });
-            self.cursor.pinned = Some(item);
-        }
-        Some(Branch {
-            option: self.top(item),
-            ways: self.slack(item) as u32 + 1,
-        })
-    }
-
-    #[inline]
-    fn include(&mut self, option: u32) {
-        self.note(|_| Event::Include {
-            option: OptionId(option),
-        });
-        self.withdraw(option);
-        self.chosen.push(option);
-        self.meter.nodes += 1;
-        let first = self.heads[option as usize];
-        let pinned = self.cursor.pinned.take();
-        let mut last = first;
-        loop {
-            self.commit(last, pinned);
-            if self.nodes[last as usize].right == first {
-                break;
-            }
-            last += 1;
-        }
-        self.trail.push(Change::Included {
-            first,
-            last,
-            pinned,
-        });
-        self.trim(first, last);
-    }
-
-    #[inline]
-    fn exclude(&mut self, option: u32) {
-        let (node, hidden) = self.withdraw(option);
-        if hidden {
-            self.note(|_| Event::Exclude {
-                option: OptionId(option),
-            });
-        }
-        self.trail.push(Change::Excluded { node, hidden });
-    }
-
-    fn save(&mut self) {
-        let trail = self.trail.len();
-        let chosen = self.chosen.len();
-        self.marks.push(Mark {
-            trail,
-            chosen,
-            cursor: self.cursor,
-        });
-    }
-
-    fn back(&mut self) {
-        let mark = self.marks.pop().expect("every `back` has its `save`");
-        for at in (mark.trail..self.trail.len()).rev() {
-            self.undo(self.trail[at]);
-        }
-        self.trail.truncate(mark.trail);
-        self.chosen.truncate(mark.chosen);
-        self.urgent.clear();
-        self.cursor = mark.cursor;
-    }
-
-    fn waive(&mut self, item: u32) {
-        if let need @ 1.. = self.items[item as usize].need {
-            self.items[item as usize].need = 0;
-            self.release(item);
-            self.trail.push(Change::Waived {
-                item,
-                need: need as u32,
-            });
-        }
-    }
-
-    fn rewind(&mut self) {
-        while !self.marks.is_empty() {
-            self.back();
-        }
-    }
-
-    fn chosen(&self) -> &[u32] {
-        &self.chosen
-    }
-
-    fn live(&mut self, out: &mut Vec<u32>) {
-        out.clear();
-        let nodes = self.usable().flat_map(|item| self.column(item));
-        out.extend(nodes.map(|node| self.owners[node as usize]));
-        out.sort_unstable();
-        out.dedup();
-    }
-
-    /// The live options, then the bounds left on each item that they do not imply.
-    fn describe(&mut self, out: &mut Vec<u64>) {
-        let mut live = Vec::new();
-        self.live(&mut live);
-        out.push(live.len() as u64);
-        out.extend(
-            live.chunks(2)
-                .map(|pair| u64::from(pair[0]) << 32 | u64::from(pair[pair.len() - 1])),
-        );
-        for item in self.usable() {
-            let Item { need, room, .. } = self.items[item as usize];
-            let need = need.max(0) as u64;
-            let supply = self.supply(item);
-            // The live options imply an exact item that has some, and a spare one that has none.
-            let implied = if supply > 0 {
-                (need, room) == (1, 1)
-            } else {
-                need == 0
-            };
-            if !implied {
-                out.extend([
-                    item.into(),
-                    need << 32 | if room < supply { room as u64 } else { 0 },
-                ]);
-            }
-        }
-    }
-
-    fn open_items(&mut self, out: &mut Vec<u64>) {
-        let start = out.len();
-        out.resize(start + self.lengths.len().div_ceil(64), 0);
-        self.required()
-            .for_each(|item| out[start + item as usize / 64] |= 1 << (item % 64));
-    }
-
-    fn meter(&self) -> Meter {
-        self.meter
-    }
-}
-
-/// A problem as linked lists. `O` is told of each step, and `A` keeps the amounts; either can be `()`.
+/// A problem as linked lists. `O` is told of each step, and `A` keeps the amounts; either can be
+/// `()`.
 #[derive(Default)]
 pub struct Links<O = (), A = ()> {
-    /// The items' headers, then the entries.
+    /// The items' headers, then the entries. The entries of one option lie side by side.
     nodes: Vec<Node>,
-    /// The option and the colour of each node.
-    owners: Vec<u32>,
+    /// The option that each node belongs to.
+    option_of: Vec<u32>,
+    /// The colour of each node. The list stops after the last coloured one.
     colours: Vec<Option<u32>>,
     /// The first node of each option.
-    heads: Vec<u32>,
-    /// The items, then the head of their ring.
-    items: Vec<Item>,
+    first_nodes: Vec<u32>,
+    /// The items, and then one more, which heads the ring of the required items.
+    items: Vec<ItemState>,
     /// The length of each item's ring.
     lengths: Vec<u32>,
     amounts: A,
@@ -285,10 +160,13 @@ pub struct Links<O = (), A = ()> {
     flexible: Vec<u32>,
     /// How many items a scan looks at. Without a bound, a million items would take quadratic time.
     window: usize,
-    /// Items that may have run short of options; only kept when the window can miss them.
+    /// Items that may have run short of options. They are listed only if the window can miss them.
     urgent: Vec<u32>,
+    /// The changes that have been made, oldest first.
     trail: Vec<Change>,
+    /// The saved states that the search can go back to, oldest first.
     marks: Vec<Mark>,
+    /// The options of the partial solution.
     chosen: Vec<u32>,
     cursor: Cursor,
     meter: Meter,
@@ -304,9 +182,10 @@ impl<O, A> fmt::Debug for Links<O, A> {
     }
 }
 
+/// How far an item has been covered. It is *required* while it needs another option.
 #[derive(Clone, Copy)]
-struct Item {
-    /// Neighbours in the ring of items that still need covering.
+struct ItemState {
+    /// Its neighbours in the ring of the required items.
     before: u32,
     after: u32,
     /// How many more times it needs covering; negative once it has more than its lower bound.
@@ -318,44 +197,15 @@ struct Item {
     priority: Priority,
 }
 
-/// One change, as the trail records it.
-#[derive(Clone, Copy)]
-enum Change {
-    /// `pinned` is the item that was covered beforehand, if any.
-    Included {
-        first: u32,
-        last: u32,
-        pinned: Option<u32>,
-    },
-    Excluded {
-        node: u32,
-        hidden: bool,
-    },
-    Pinned {
-        item: u32,
-    },
-    Waived {
-        item: u32,
-        need: u32,
-    },
-}
-
 /// The state that `back` restores by copying instead of by undoing.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
     /// The item with the fewest ways, as the last `settle` found it.
     best: Option<u32>,
-    /// An item covered ahead of its options, so that its options are hidden once, not once each.
+    /// The item that is being branched on, if it was covered before its options were tried.
     pinned: Option<u32>,
-    /// The items in `flexible` before this position have no live options.
-    flexible: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Mark {
-    trail: usize,
-    chosen: usize,
-    cursor: Cursor,
+    /// The items in `Links::flexible` before this position have no live options.
+    next_flexible: usize,
 }
 
 impl<O: Observer, A: Amounts> Links<O, A> {
@@ -373,83 +223,43 @@ impl<O: Observer, A: Amounts> Links<O, A> {
         std::iter::successors(below(&item), below).take_while(move |&node| node != item)
     }
 
+    /// The option at the top of an item's ring.
+    fn first_option(&self, item: u32) -> u32 {
+        let node = self.nodes[item as usize].down;
+        self.option_of[node as usize]
+    }
+
     /// Covers an item that can take no more options.
     #[inline(always)]
-    fn close(&mut self, item: u32) {
-        self.meter.work += 20 + 40 * u64::from(self.lengths[item as usize]);
+    fn cover_item(&mut self, item: u32) {
+        self.charge_for_ring(item);
         self.rings().cover(item);
-        self.note(|links| Event::Cover {
+        self.report(|links| Event::Cover {
             item: ItemId(item),
-            hidden: links.options(item, |_| true),
+            hidden: links.options_where(item, |_| true),
         });
         if self.is_windowed() {
             self.note_shortages(item);
         }
     }
 
+    /// Undoes `cover_item`.
     #[inline(always)]
-    fn reopen(&mut self, item: u32) {
+    fn uncover_item(&mut self, item: u32) {
         self.rings().uncover(item);
-        self.note(|links| Event::Uncover {
+        self.report(|links| Event::Uncover {
             item: ItemId(item),
-            restored: links.options(item, |_| true),
+            restored: links.options_where(item, |_| true),
         });
     }
 
-    /// Takes a live option out of every ring. Gives one of its nodes, and whether the others had to be hidden.
+    /// Counts the work of hiding the options of an item, and of bringing them back later.
     #[inline(always)]
-    fn withdraw(&mut self, option: u32) -> (u32, bool) {
-        self.meter.work += 50;
-        let (node, hidden) = match self.cursor.pinned {
-            // Covering the pinned item has hidden the rest of its top option already.
-            Some(item) => (self.nodes[item as usize].down, false),
-            None => (self.heads[option as usize], true),
-        };
-        assert_eq!(
-            self.owners[node as usize], option,
-            "after `choose`, only its option may be taken"
-        );
-        if hidden {
-            self.rings().for_others(node, Rings::unlink);
-        }
-        self.rings().unlink(node);
-        (node, hidden)
-    }
+    fn charge_for_ring(&mut self, item: u32) {
+        const WORK_PER_RING: u64 = 20;
+        const WORK_PER_OPTION: u64 = 40;
 
-    #[inline(always)]
-    fn undo(&mut self, change: Change) {
-        match change {
-            Change::Included {
-                first,
-                last,
-                pinned,
-            } => {
-                (first..last + 1)
-                    .rev()
-                    .for_each(|node| self.uncommit(node, pinned));
-                for node in first..last + 1 {
-                    if pinned.is_none_or(|item| item == self.nodes[node as usize].item) {
-                        self.rings().relink(node);
-                    }
-                }
-                self.note(|links| Event::Retract {
-                    option: OptionId(links.owners[first as usize]),
-                });
-            }
-            Change::Excluded { node, hidden } => {
-                self.rings().relink(node);
-                if hidden {
-                    self.rings().for_others(node, Rings::relink);
-                    self.note(|links| Event::Readmit {
-                        option: OptionId(links.owners[node as usize]),
-                    });
-                }
-            }
-            Change::Pinned { item } => self.reopen(item),
-            Change::Waived { item, need } => {
-                self.items[item as usize].need = need.into();
-                self.require(item);
-            }
-        }
+        let options = u64::from(self.lengths[item as usize]);
+        self.meter.work += WORK_PER_RING + WORK_PER_OPTION * options;
     }
 }

@@ -9,7 +9,8 @@ use crate::reading;
 /// The upper bound of an item that has none. No sum of amounts reaches it.
 pub const OPEN: u64 = i64::MAX as u64;
 
-/// What a search knows of an item: the bounds that it must keep, which for a secondary item are 0 and 1.
+/// What a search knows of an item: the bounds that it must keep, which for a secondary item are 0
+/// and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Item {
@@ -24,19 +25,16 @@ pub struct Item {
 }
 
 impl Item {
-    /// A primary item whose soft sides are no rules.
+    /// A primary item with these bounds. A soft side is left open, since the search may break it.
     #[inline]
-    pub fn primary(
-        Bounds {
-            lo,
-            hi,
-            short,
-            over,
-        }: Bounds,
-    ) -> Self {
-        let hi = hi.filter(|_| over.is_none()).map_or(OPEN, u64::from);
+    pub fn primary(bounds: Bounds) -> Self {
+        let lo = if bounds.short.is_some() { 0 } else { bounds.lo };
+        let hi = match bounds.hi {
+            Some(hi) if bounds.over.is_none() => hi.into(),
+            _ => OPEN,
+        };
         Self {
-            lo: if short.is_some() { 0 } else { lo },
+            lo,
             hi,
             primary: true,
             priority: Priority::Normal,
@@ -44,7 +42,8 @@ impl Item {
     }
 }
 
-/// What a [`Problem`](crate::Problem) holds. It lends these through `Deref`, so an engine can read them and nobody can change them.
+/// What a [`Problem`](crate::Problem) holds. It lends these through `Deref`, so an engine can read
+/// them and nobody can change them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Arrays {
@@ -60,11 +59,12 @@ pub struct Arrays {
     pub amounts: Vec<u32>,
     /// The bounds of each item that has a soft one; it stops after the last of those.
     pub soft: Vec<Option<Bounds>>,
-    /// Whether those may be broken. If not, `items` has them as rules, and the search never sees their penalties.
+    /// Whether the soft bounds may be broken. If not, `items` has them as rules, and the search
+    /// never sees their penalties.
     pub is_relaxed: bool,
     /// The cost of each option; it stops after the last one given.
     pub costs: Vec<i128>,
-    /// What every solution costs beside that.
+    /// What every solution costs, beside its options and its penalties.
     pub constant: i128,
     /// The options that have no primary item.
     pub unchoosable: Vec<OptionId>,
@@ -82,11 +82,15 @@ impl Arrays {
     /// Where an option lies in [`entries`](Self::entries).
     #[inline]
     pub fn span(&self, option: u32) -> Range<usize> {
-        let start = option
-            .checked_sub(1)
-            .map_or(0, |before| self.ends[before as usize]);
-        reading!((self.ends[option as usize] - start) as usize);
-        start as usize..self.ends[option as usize] as usize
+        let option = option as usize;
+        let start = if option == 0 {
+            0
+        } else {
+            self.ends[option - 1]
+        };
+        let end = self.ends[option];
+        reading!((end - start) as usize);
+        start as usize..end as usize
     }
 
     /// The items of an option.
@@ -128,12 +132,12 @@ impl Arrays {
     /// Whether an option has a primary item, and no amount that is too large.
     #[inline]
     pub fn is_choosable(&self, option: u32) -> bool {
-        [&self.unchoosable, &self.oversized]
-            .iter()
-            .all(|out| out.binary_search(&OptionId(option)).is_err())
+        let option = OptionId(option);
+        self.unchoosable.binary_search(&option).is_err()
+            && self.oversized.binary_search(&option).is_err()
     }
 
-    /// Those options, in order.
+    /// The options that are [choosable](Self::is_choosable), in order.
     #[inline]
     pub fn choosable_options(&self) -> Vec<u32> {
         (0..self.ends.len() as u32)
@@ -141,12 +145,15 @@ impl Arrays {
             .collect()
     }
 
+    /// Whether an option by itself covers some item more often than that allows.
     pub(super) fn is_oversized(&self, option: u32) -> bool {
-        self.span(option)
-            .any(|at| u64::from(self.amount(at)) > self.items[self.entries[at] as usize].hi)
+        self.span(option).any(|entry| {
+            let item = self.entries[entry];
+            u64::from(self.amount(entry)) > self.items[item as usize].hi
+        })
     }
 
-    /// In how many options each item is.
+    /// For each item, the number of options that have it.
     #[inline]
     pub fn uses(&self) -> Vec<u32> {
         let mut uses = vec![0; self.items.len()];

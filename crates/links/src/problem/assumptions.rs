@@ -1,4 +1,5 @@
-//! Refusing assumptions that make no sense.
+//! The check that assumptions make sense. An engine can then force and forbid their options without
+//! checks of its own.
 
 use std::fmt;
 
@@ -45,7 +46,8 @@ impl fmt::Display for AssumptionError {
             Self::Clash { options, item } => {
                 f.write_str("the forced options")?;
                 for (at, option) in options.iter().enumerate() {
-                    write!(f, "{} {option}", if at > 0 { "," } else { "" })?;
+                    let comma = if at > 0 { "," } else { "" };
+                    write!(f, "{comma} {option}")?;
                 }
                 write!(f, " clash on item {item}")
             }
@@ -56,67 +58,77 @@ impl fmt::Display for AssumptionError {
 impl std::error::Error for AssumptionError {}
 
 impl Scope<'_> {
-    /// Checks that the options of the assumptions exist, and that the forced ones can stand together. Every query does so first.
+    /// Checks that the options of the assumptions exist, and that the forced ones can stand
+    /// together. Every query does so first.
     ///
     /// # Errors
     /// The first fault in them.
     #[inline]
     pub fn validated(self) -> Result<Self, AssumptionError> {
-        self.parts
-            .iter()
-            .try_for_each(|part| validate(self.problem, part))
-            .map(|()| self)
+        for part in self.parts {
+            validate(self.problem, part)?;
+        }
+        Ok(self)
     }
 }
 
 #[inline]
-fn validate(
-    problem: &Problem,
-    Subproblem {
+fn validate(problem: &Problem, part: &Subproblem) -> Result<(), AssumptionError> {
+    let Subproblem {
         forced, forbidden, ..
-    }: &Subproblem,
-) -> Result<(), AssumptionError> {
-    if let Some(&option) = forced
-        .iter()
-        .chain(forbidden)
-        .find(|it| it.index() >= problem.option_count())
-    {
-        return Err(AssumptionError::UnknownOption(option));
-    }
-    if let Some(&option) = forced
-        .iter()
-        .find(|option| forbidden.binary_search(option).is_ok())
-    {
-        return Err(AssumptionError::ForcedAndForbidden(option));
-    }
-    match (!are_disjoint(problem, forced)).then(|| problem.uses_by(forced)) {
-        Some(Err(Violation::Unchoosable(option))) => Err(AssumptionError::Unchoosable(option)),
-        Some(Err(Violation::Overused(item))) => {
-            let uses_it = |option: &OptionId| problem.row(option.0).contains(&item.0);
-            let mut options: Vec<OptionId> = forced.iter().copied().filter(uses_it).collect();
-            let counts: Vec<usize> = (0..options.len()).collect();
-            options.truncate(
-                counts.partition_point(|&count| problem.uses_by(&options[..count]).is_ok()),
-            );
-            Err(AssumptionError::Clash { options, item })
+    } = part;
+    for &option in forced.iter().chain(forbidden) {
+        if option.index() >= problem.option_count() {
+            return Err(AssumptionError::UnknownOption(option));
         }
+    }
+    for &option in forced {
+        if forbidden.binary_search(&option).is_ok() {
+            return Err(AssumptionError::ForcedAndForbidden(option));
+        }
+    }
+
+    if are_disjoint(problem, forced) {
+        return Ok(());
+    }
+    match problem.uses_by(forced) {
+        Err(Violation::Unchoosable(option)) => Err(AssumptionError::Unchoosable(option)),
+        Err(Violation::Overused(item)) => Err(clash(problem, forced, item)),
         _ => Ok(()),
     }
+}
+
+/// The error for an overused item. It names that item's forced options, up to the first that is one
+/// too many.
+#[inline]
+fn clash(problem: &Problem, forced: &[OptionId], item: ItemId) -> AssumptionError {
+    let has_item = |option: &OptionId| problem.row(option.0).contains(&item.0);
+    let mut options: Vec<OptionId> = forced.iter().copied().filter(has_item).collect();
+
+    // A binary search finds the shortest prefix that cannot stand together.
+    let lengths: Vec<usize> = (0..options.len()).collect();
+    let shortest = lengths.partition_point(|&length| problem.uses_by(&options[..length]).is_ok());
+    options.truncate(shortest);
+    AssumptionError::Clash { options, item }
 }
 
 /// A quick test that most forced options pass: each is choosable, and no two share an item.
 #[inline]
 fn are_disjoint(problem: &Problem, options: &[OptionId]) -> bool {
-    let mut used = vec![
-        false;
-        if options.is_empty() {
-            0
-        } else {
-            problem.item_count()
+    if options.is_empty() {
+        return true;
+    }
+    let mut is_used = vec![false; problem.item_count()];
+    for option in options {
+        if !problem.is_choosable(option.0) {
+            return false;
         }
-    ];
-    options.iter().all(|option| {
-        let is_new = |&item: &u32| !std::mem::replace(&mut used[item as usize], true);
-        problem.is_choosable(option.0) && problem.row(option.0).iter().all(is_new)
-    })
+        for &item in problem.row(option.0) {
+            if is_used[item as usize] {
+                return false;
+            }
+            is_used[item as usize] = true;
+        }
+    }
+    true
 }

@@ -2,8 +2,9 @@
 
 /// How often a primary item is to be covered: the sum of its amounts in the chosen options.
 ///
-/// A side with a penalty is *soft*. The search for the cheapest solutions may break it, and pays the penalty for each unit
-/// that it is short or over. Every other query keeps it as a rule, unless the problem is [relaxed](crate::Problem::relaxed).
+/// A side with a penalty is *soft*. The search for the cheapest solutions may break it, and pays
+/// the penalty for each unit that it is short or over. Every other query keeps it as a rule, unless
+/// the problem is [relaxed](crate::Problem::relaxed).
 ///
 /// ```
 /// use dlx_links::Bounds;
@@ -74,7 +75,7 @@ impl Bounds {
         }
     }
 
-    /// Makes both hard.
+    /// Makes both bounds hard.
     #[must_use]
     pub const fn hard(self) -> Self {
         Self {
@@ -86,27 +87,31 @@ impl Bounds {
 
     /// Whether a side is soft and can be broken.
     pub const fn is_soft(self) -> bool {
-        self.short.is_some() && self.lo > 0 || self.over.is_some() && self.hi.is_some()
+        let can_be_short = self.short.is_some() && self.lo > 0;
+        let can_be_over = self.over.is_some() && self.hi.is_some();
+        can_be_short || can_be_over
     }
 
     /// By how much a sum is above the bounds; negative if it is below them.
     #[inline]
     pub fn excess(self, times: u64) -> i128 {
-        i128::from(times)
-            - i128::from(times.clamp(
-                self.lo.into(),
-                self.hi.map_or(u64::MAX, |hi| hi.max(self.lo).into()),
-            ))
+        let hi = match self.hi {
+            Some(hi) => hi.max(self.lo).into(),
+            None => u64::MAX,
+        };
+        let nearest_allowed = times.clamp(self.lo.into(), hi);
+        i128::from(times) - i128::from(nearest_allowed)
     }
 
-    /// What a sum below 2^63 pays.
+    /// The penalty for covering the item so many times, which must be fewer than 2^63.
     #[inline]
     pub fn penalty(self, times: u64) -> i128 {
         let excess = self.excess(times);
-        excess.abs() * i128::from(if excess < 0 { self.short } else { self.over }.unwrap_or(0))
+        let per_unit = if excess < 0 { self.short } else { self.over };
+        excess.abs() * i128::from(per_unit.unwrap_or(0))
     }
 
-    /// What is left of them after so many uses.
+    /// The bounds that are left once the item has been covered so many times.
     #[inline]
     #[must_use]
     pub fn less(self, times: u64) -> Self {

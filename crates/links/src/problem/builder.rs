@@ -1,4 +1,5 @@
-//! Building a problem, and refusing a malformed one.
+//! The one way to make a [`Problem`]. It refuses whatever is malformed, so an engine can trust what
+//! it reads.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -84,9 +85,11 @@ impl std::error::Error for BuildError {}
 #[derive(Clone, Debug, Default)]
 pub struct Builder {
     problem: Problem,
-    /// For each item, the last call of `option` that named it.
+    /// For each item, the stamp of the last option that named it. That shows when an option names
+    /// an item twice.
     last_seen: Vec<u64>,
-    calls: u64,
+    /// The latest stamp. Every option that is offered gets a new one, even if it is refused.
+    stamp: u64,
     /// Whether some item has an upper bound of 0.
     has_closed_item: bool,
 }
@@ -99,30 +102,19 @@ impl Builder {
 
     /// Forgets every item and option but keeps the memory, for the next problem of a batch.
     pub fn clear(&mut self) {
-        let Arrays {
-            items,
-            entries,
-            ends,
-            colours,
-            amounts,
-            soft,
-            costs,
-            constant,
-            unchoosable,
-            oversized,
-            ..
-        } = self.problem.edit();
-        items.clear();
-        entries.clear();
-        ends.clear();
-        colours.clear();
-        costs.clear();
-        amounts.clear();
-        soft.clear();
-        unchoosable.clear();
-        oversized.clear();
-        *constant = 0;
-        self.problem.edit().is_relaxed = false;
+        let arrays = self.problem.edit();
+        arrays.items.clear();
+        arrays.entries.clear();
+        arrays.ends.clear();
+        arrays.colours.clear();
+        arrays.costs.clear();
+        arrays.amounts.clear();
+        arrays.soft.clear();
+        arrays.unchoosable.clear();
+        arrays.oversized.clear();
+        arrays.constant = 0;
+        arrays.is_relaxed = false;
+
         self.has_closed_item = false;
         self.last_seen.clear();
     }
@@ -130,7 +122,7 @@ impl Builder {
     /// Adds an item that must be covered exactly once.
     #[inline]
     pub fn primary(&mut self) -> ItemId {
-        self.item(Item::primary(Bounds::exactly(1)))
+        self.add_item(Item::primary(Bounds::exactly(1)))
     }
 
     /// Adds so many items that must be covered exactly once, and gives them in order.
@@ -138,13 +130,12 @@ impl Builder {
         &mut self,
         count: usize,
     ) -> impl ExactSizeIterator<Item = ItemId> + Clone + use<> {
-        let items = self.last_seen.len()..self.last_seen.len() + count;
-        self.problem
-            .edit()
-            .items
-            .resize(items.end, Item::primary(Bounds::exactly(1)));
-        self.last_seen.resize(items.end, 0);
-        items.map(ItemId::new)
+        let start = self.last_seen.len();
+        let end = start + count;
+        let exact = Item::primary(Bounds::exactly(1));
+        self.problem.edit().items.resize(end, exact);
+        self.last_seen.resize(end, 0);
+        (start..end).map(ItemId::new)
     }
 
     /// Adds an item that must be covered a number of times within the range.
@@ -164,33 +155,40 @@ impl Builder {
     /// # Errors
     /// If the lower bound is above the upper.
     pub fn primary_with(&mut self, bounds: Bounds) -> Result<ItemId, BuildError> {
-        if let Some(hi) = bounds.hi.filter(|&hi| hi < bounds.lo) {
+        if let Some(hi) = bounds.hi
+            && hi < bounds.lo
+        {
             return Err(BuildError::Multiplicity { lo: bounds.lo, hi });
         }
+
         if bounds.is_soft() {
-            self.problem.edit().soft.resize(self.last_seen.len(), None);
-            self.problem.edit().soft.push(Some(bounds));
+            let soft = &mut self.problem.edit().soft;
+            soft.resize(self.last_seen.len(), None);
+            soft.push(Some(bounds));
         }
-        self.has_closed_item |= bounds.hi == Some(0);
+        if bounds.hi == Some(0) {
+            self.has_closed_item = true;
+        }
+
         let rule = if self.problem.is_relaxed && bounds.is_soft() {
             bounds
         } else {
             bounds.hard()
         };
-        Ok(self.item(Item::primary(rule)))
+        Ok(self.add_item(Item::primary(rule)))
     }
 
     /// Adds an item that may be covered once, or any number of times in one colour.
     #[inline]
     pub fn secondary(&mut self) -> ItemId {
-        self.item(Item {
+        self.add_item(Item {
             primary: false,
             ..Item::primary(Bounds::at_most(1))
         })
     }
 
     #[inline]
-    fn item(&mut self, item: Item) -> ItemId {
+    fn add_item(&mut self, item: Item) -> ItemId {
         self.problem.edit().items.push(item);
         self.last_seen.push(0);
         ItemId::new(self.last_seen.len() - 1)
@@ -202,7 +200,8 @@ impl Builder {
     /// [`Problem::unchoosable_options`]. Nor is one with an amount above its item's upper bound.
     ///
     /// # Errors
-    /// If an item is unknown or repeated, a primary item has a colour, a secondary one has an amount, or an amount is 0.
+    /// If an item is unknown or repeated, a primary item has a colour, a secondary one has an
+    /// amount, or an amount is 0.
     #[inline]
     pub fn option<I>(&mut self, entries: I) -> Result<OptionId, BuildError>
     where
@@ -210,31 +209,32 @@ impl Builder {
     {
         let start = self.problem.entries.len();
         let id = OptionId::new(self.problem.ends.len());
-        match self.append(entries.into_iter().map(Into::into)) {
-            Ok(has_primary) => {
-                let end = self.problem.entries.len() as u32;
-                self.problem.edit().ends.push(end);
-                if !has_primary {
-                    self.problem.edit().unchoosable.push(id);
-                }
-                if (self.problem.amounts.len() > start || self.has_closed_item)
-                    && self.problem.is_oversized(id.0)
-                {
-                    self.problem.edit().oversized.push(id);
-                }
-                Ok(id)
-            }
+        let has_primary = match self.append(entries.into_iter().map(Into::into)) {
+            Ok(has_primary) => has_primary,
             Err(error) => {
-                self.problem.edit().entries.truncate(start);
-                self.problem.edit().colours.truncate(start);
-                self.problem.edit().amounts.truncate(start);
-                Err(error)
+                let arrays = self.problem.edit();
+                arrays.entries.truncate(start);
+                arrays.colours.truncate(start);
+                arrays.amounts.truncate(start);
+                return Err(error);
             }
+        };
+
+        let arrays = self.problem.edit();
+        arrays.ends.push(arrays.entries.len() as u32);
+        if !has_primary {
+            arrays.unchoosable.push(id);
         }
+        let has_amounts = arrays.amounts.len() > start;
+        if (has_amounts || self.has_closed_item) && arrays.is_oversized(id.0) {
+            arrays.oversized.push(id);
+        }
+        Ok(id)
     }
 
-    /// Adds many options at once, with no colours or amounts, faster than [`option`](Self::option) does. `items` has them end to
-    /// end, as the rows of a sparse matrix, and `ends` says where each ends.
+    /// Adds many options at once, with no colours or amounts, faster than [`option`](Self::option)
+    /// does. `items` has them end to end, as the rows of a sparse matrix, and `ends` says where
+    /// each ends.
     ///
     /// ```
     /// let mut builder = dlx_links::Builder::new();
@@ -245,54 +245,58 @@ impl Builder {
     /// ```
     ///
     /// # Errors
-    /// As [`option`](Self::option), or if `ends` does not rise to the length of `items`. None of the options is then added.
+    /// As [`option`](Self::option), or if `ends` does not rise to the length of `items`. None of
+    /// the options is then added.
     pub fn options(&mut self, items: &[ItemId], ends: &[usize]) -> Result<(), BuildError> {
+        let last_end = ends.last().copied().unwrap_or(0);
+        if last_end != items.len() || !ends.is_sorted() {
+            return Err(BuildError::Ends);
+        }
         let first = self.problem.ends.len();
         let offset = self.problem.entries.len();
-        if ends.last().unwrap_or(&0) != &items.len() || !ends.is_sorted() {
-            return Err(BuildError::Ends);
-        } else if (offset + items.len() + self.last_seen.len()).max(first + ends.len()) >= CAPACITY
-        {
+        let size = offset + items.len() + self.last_seen.len();
+        if size >= CAPACITY || first + ends.len() >= CAPACITY {
             return Err(BuildError::TooLarge);
         }
+        let has_empty = self.check_items(items, ends)?;
+
+        let arrays = self.problem.edit();
+        arrays.entries.extend(items.iter().map(|item| item.0));
+        arrays
+            .ends
+            .extend(ends.iter().map(|end| (offset + end) as u32));
+
+        // In most problems every option must be choosable, and they need not be read again.
+        if has_empty || self.has_closed_item || arrays.items.iter().any(|item| !item.primary) {
+            list_unchoosable(arrays, first);
+        }
+        Ok(())
+    }
+
+    /// Checks that some options name only known items, and none twice. Tells whether one of those
+    /// options is empty.
+    fn check_items(&mut self, items: &[ItemId], ends: &[usize]) -> Result<bool, BuildError> {
         let last_seen = &mut self.last_seen[..];
-        let mut call = self.calls;
+        let mut stamp = self.stamp;
+        self.stamp += ends.len() as u64;
+
         let mut start = 0;
         let mut has_empty = false;
-        self.calls += ends.len() as u64;
         for &end in ends {
-            call += 1;
+            stamp += 1;
             has_empty |= start == end;
             for &item in &items[start..end] {
-                let seen = last_seen
-                    .get_mut(item.index())
-                    .ok_or(BuildError::UnknownItem(item))?;
-                if std::mem::replace(seen, call) == call {
+                let Some(seen) = last_seen.get_mut(item.index()) else {
+                    return Err(BuildError::UnknownItem(item));
+                };
+                if *seen == stamp {
                     return Err(BuildError::RepeatedItem(item));
                 }
+                *seen = stamp;
             }
             start = end;
         }
-        let problem = self.problem.edit();
-        problem.entries.extend(items.iter().map(|item| item.0));
-        problem
-            .ends
-            .extend(ends.iter().map(|end| (offset + end) as u32));
-        if has_empty || self.has_closed_item || !problem.items.iter().all(|item| item.primary) {
-            for option in (first..problem.ends.len()).map(OptionId::new) {
-                let has_primary = problem
-                    .row(option.0)
-                    .iter()
-                    .any(|&item| problem.items[item as usize].primary);
-                if !has_primary {
-                    problem.unchoosable.push(option);
-                }
-                if problem.is_oversized(option.0) {
-                    problem.oversized.push(option);
-                }
-            }
-        }
-        Ok(())
+        Ok(has_empty)
     }
 
     /// Appends the entries of one option, and tells whether any is primary.
@@ -306,63 +310,56 @@ impl Builder {
             ends,
             ..
         } = self.problem.edit();
-        self.calls += 1;
         let start = entries.len();
-        let call = self.calls;
+        self.stamp += 1;
+        let stamp = self.stamp;
         let last_seen = &mut self.last_seen[..];
-        // The check is part of this loop because that is unrolled for an array of entries.
-        let mut fault = None;
-        entries.extend(new.enumerate().map(
-            |(
-                at,
-                Entry {
-                    item,
-                    colour,
-                    amount,
-                },
-            )| {
-                if colour.is_some() {
-                    colours.resize(start + at, None);
-                    colours.push(colour);
+
+        // The first item that is unknown or repeated.
+        let mut faulty = None;
+        // All this is done within `extend`, because that loop is unrolled for an array of entries.
+        entries.extend(new.enumerate().map(|(at, entry)| {
+            if entry.colour.is_some() {
+                colours.resize(start + at, None);
+                colours.push(entry.colour);
+            }
+            if entry.amount != 1 {
+                amounts.resize(start + at, 1);
+                amounts.push(entry.amount);
+            }
+            match last_seen.get_mut(entry.item.index()) {
+                Some(seen) if *seen != stamp => *seen = stamp,
+                _ => {
+                    faulty.get_or_insert(entry.item);
                 }
-                if amount != 1 {
-                    amounts.resize(start + at, 1);
-                    amounts.push(amount);
-                }
-                if last_seen
-                    .get_mut(item.index())
-                    .is_none_or(|seen| std::mem::replace(seen, call) == call)
-                {
-                    fault.get_or_insert(item);
-                }
-                item.0
-            },
-        ));
-        match fault {
+            }
+            entry.item.0
+        }));
+        match faulty {
             Some(item) if item.index() < items.len() => return Err(BuildError::RepeatedItem(item)),
             Some(item) => return Err(BuildError::UnknownItem(item)),
             None => {}
         }
-        let is_primary = |at: &usize| items[entries[*at] as usize].primary;
-        if let Some(at) = (start..colours.len())
-            .filter(|&at| colours[at].is_some())
-            .find(is_primary)
-        {
-            return Err(BuildError::ColouredPrimary(ItemId(entries[at])));
+
+        let is_primary = |at: usize| items[entries[at] as usize].primary;
+        for at in start..colours.len() {
+            if colours[at].is_some() && is_primary(at) {
+                return Err(BuildError::ColouredPrimary(ItemId(entries[at])));
+            }
         }
-        if let Some(at) = (start..amounts.len())
-            .find(|at| amounts[*at] != 1 && (amounts[*at] == 0 || !is_primary(at)))
-        {
-            return Err(BuildError::Amount(ItemId(entries[at])));
+        for at in start..amounts.len() {
+            if amounts[at] == 0 || (amounts[at] > 1 && !is_primary(at)) {
+                return Err(BuildError::Amount(ItemId(entries[at])));
+            }
         }
-        let has_primary = (start..entries.len()).any(|at| is_primary(&at));
-        if (entries.len() + items.len()).max(ends.len()) >= CAPACITY {
+        if entries.len() + items.len() >= CAPACITY || ends.len() >= CAPACITY {
             return Err(BuildError::TooLarge);
         }
-        Ok(has_primary)
+        Ok((start..entries.len()).any(is_primary))
     }
 
-    /// Sets what an option costs. Only a search for the cheapest solutions, which `dlx-solver` has, looks at costs.
+    /// Sets what an option costs. Only a search for the cheapest solutions, which `dlx-solver` has,
+    /// looks at costs.
     ///
     /// # Errors
     /// If the option is unknown.
@@ -379,7 +376,7 @@ impl Builder {
         if option.index() >= ends.len() {
             return Err(BuildError::UnknownOption(option));
         }
-        let cost = narrow(cost)?;
+        check_cost(cost)?;
         costs.resize(costs.len().max(option.index() + 1), 0);
         costs[option.index()] = cost;
         Ok(())
@@ -390,7 +387,9 @@ impl Builder {
     /// # Errors
     /// If that is 2^64 or more from 0.
     pub fn set_constant_cost(&mut self, cost: i128) -> Result<(), BuildError> {
-        narrow(cost).map(|cost| self.problem.edit().constant = cost)
+        check_cost(cost)?;
+        self.problem.edit().constant = cost;
+        Ok(())
     }
 
     /// Sets how soon the search branches on an item. Forced moves come first all the same.
@@ -398,13 +397,15 @@ impl Builder {
     /// # Errors
     /// If the item is unknown.
     pub fn set_priority(&mut self, item: ItemId, priority: Priority) -> Result<(), BuildError> {
-        let known = self.problem.edit().items.get_mut(item.index());
-        known.ok_or(BuildError::UnknownItem(item))?.priority = priority;
+        let Some(known) = self.problem.edit().items.get_mut(item.index()) else {
+            return Err(BuildError::UnknownItem(item));
+        };
+        known.priority = priority;
         Ok(())
     }
 
-    /// The penalty of each soft side, in the order of the items, with the lower side first. It is for a reader that learns the unit of
-    /// its costs only at the end.
+    /// The penalty of each soft side, in the order of the items, with the lower side first. It is
+    /// for a reader that learns the unit of its costs only at the end.
     #[inline]
     pub fn penalties_mut(&mut self) -> impl Iterator<Item = &mut u64> {
         let soft = self.problem.edit().soft.iter_mut().flatten();
@@ -424,12 +425,26 @@ impl Builder {
     }
 }
 
-fn narrow(cost: i128) -> Result<i128, BuildError> {
-    if cost.unsigned_abs() < 1 << 64 {
-        Ok(cost)
-    } else {
-        Err(BuildError::Cost)
+/// Lists the options, from number `first` on, that no solution can hold.
+fn list_unchoosable(arrays: &mut Arrays, first: usize) {
+    for option in (first..arrays.ends.len()).map(OptionId::new) {
+        let is_primary = |&item: &u32| arrays.items[item as usize].primary;
+        let has_primary = arrays.row(option.0).iter().any(is_primary);
+        if !has_primary {
+            arrays.unchoosable.push(option);
+        }
+        if arrays.is_oversized(option.0) {
+            arrays.oversized.push(option);
+        }
     }
+}
+
+/// Refuses a cost that needs more than 64 bits beside its sign.
+fn check_cost(cost: i128) -> Result<(), BuildError> {
+    if cost.unsigned_abs() >= 1 << 64 {
+        return Err(BuildError::Cost);
+    }
+    Ok(())
 }
 
 impl Problem {
@@ -439,7 +454,7 @@ impl Problem {
         Builder {
             last_seen: vec![0; self.items.len()],
             problem: self,
-            calls: 0,
+            stamp: 0,
             has_closed_item,
         }
     }

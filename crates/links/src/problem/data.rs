@@ -1,4 +1,4 @@
-//! The immutable problem.
+//! The finished problem, and what a caller can ask of it.
 
 use std::borrow::Cow;
 use std::num::NonZeroU64;
@@ -58,19 +58,21 @@ impl Problem {
         (0..self.ends.len() as u32).map(OptionId)
     }
 
-    /// How often a primary item must be covered; `None` for a secondary item. An open side reads as `u32::MAX`. In a
-    /// [relaxed](Self::relaxed) problem a soft side reads as an open one, and [`bounds`](Self::bounds) has the whole.
+    /// How often a primary item must be covered; `None` for a secondary item. An open side reads as
+    /// `u32::MAX`. In a [relaxed](Self::relaxed) problem a soft side reads as an open one, and
+    /// [`bounds`](Self::bounds) has the whole.
     ///
     /// # Panics
     /// If the item is not of this problem.
     #[inline]
     pub fn multiplicity(&self, item: ItemId) -> Option<RangeInclusive<u32>> {
         let item = self.items[item.index()];
-        item.primary
-            .then_some(item.lo..=item.hi.try_into().unwrap_or(u32::MAX))
+        let hi = item.hi.try_into().unwrap_or(u32::MAX);
+        item.primary.then_some(item.lo..=hi)
     }
 
-    /// The bounds of a primary item, soft or hard; `None` for a secondary item. They have no penalty unless they [are soft](Bounds::is_soft).
+    /// The bounds of a primary item, soft or hard; `None` for a secondary item. They have no
+    /// penalty unless they [are soft](Bounds::is_soft).
     ///
     /// # Panics
     /// If the item is not of this problem.
@@ -87,7 +89,8 @@ impl Problem {
             .filter_map(|(item, &bounds)| Some((item, bounds?)))
     }
 
-    /// The same problem with every bound hard, so that not even the cheapest solution may break one.
+    /// The same problem with every bound hard, so that not even the cheapest solution may break
+    /// one.
     #[must_use]
     #[inline]
     pub fn hardened(mut self) -> Self {
@@ -96,8 +99,8 @@ impl Problem {
         self
     }
 
-    /// The same problem, in which a soft bound is no rule for any query. This is the problem that a search
-    /// for the cheapest solutions looks at.
+    /// The same problem, in which a soft bound is no rule for any query. This is the problem that a
+    /// search for the cheapest solutions looks at.
     ///
     /// ```
     /// let mut builder = dlx_links::Builder::new();
@@ -115,7 +118,8 @@ impl Problem {
         self
     }
 
-    /// Whether it has soft bounds, and is not [relaxed](Self::relaxed). Only the search for the cheapest then breaks them.
+    /// Whether it has soft bounds, and is not [relaxed](Self::relaxed). Only the search for the
+    /// cheapest then breaks them.
     #[inline]
     pub fn keeps_soft_bounds(&self) -> bool {
         !self.is_relaxed && !self.soft.is_empty()
@@ -131,6 +135,7 @@ impl Problem {
         }
     }
 
+    /// Leaves each soft side open for the search, or makes it a rule again.
     fn set_relaxed(&mut self, is_relaxed: bool) {
         if self.soft.is_empty() {
             return;
@@ -146,10 +151,10 @@ impl Problem {
                 };
             }
         }
-        self.edit().oversized = self
-            .options()
-            .filter(|option| self.is_oversized(option.0))
-            .collect();
+
+        // The upper bounds have changed, so other options may be too large for them.
+        let oversized = self.options().filter(|option| self.is_oversized(option.0));
+        self.edit().oversized = oversized.collect();
     }
 
     /// The entries of an option, in the order they were given.
@@ -165,7 +170,8 @@ impl Problem {
         })
     }
 
-    /// The cost of an option: 0 unless one was set, and also if that is [negative](Self::signed_cost).
+    /// The cost of an option: 0 unless one was set, and also if that is
+    /// [negative](Self::signed_cost).
     #[inline]
     pub fn cost(&self, option: OptionId) -> u64 {
         self.signed_cost(option).try_into().unwrap_or(0)
@@ -193,8 +199,9 @@ impl Problem {
     #[inline]
     pub fn uncoverable_items(&self) -> Vec<ItemId> {
         let uses = self.uses();
-        let bare = |item: &ItemId| self.items[item.index()].lo > 0 && uses[item.index()] == 0;
-        self.items().filter(bare).collect()
+        let is_uncoverable =
+            |item: &ItemId| self.items[item.index()].lo > 0 && uses[item.index()] == 0;
+        self.items().filter(is_uncoverable).collect()
     }
 
     /// The same problem with other costs: one for each option, and one for every solution.
@@ -221,19 +228,20 @@ impl Problem {
     pub fn set_least(&mut self, item: ItemId, least: u32) {
         let item = &mut self.edit().items[item.index()];
         assert!(
-            least == 0 || item.primary && u64::from(least) <= item.hi,
+            least == 0 || (item.primary && u64::from(least) <= item.hi),
             "the item cannot be covered so often"
         );
         item.lo = least;
     }
 
-    /// A number that no other problem has, nor this one before or after a change. An engine that still holds the problem with that number
-    /// need not load it again.
+    /// A number that no other problem has, nor this one before or after a change. An engine that
+    /// still holds the problem with that number need not load it again.
     pub fn identity(&self) -> NonZeroU64 {
         self.identity.get()
     }
 
-    /// The way in for every change, so that no engine takes the changed problem for the one that it holds.
+    /// Opens the arrays for a change. The problem loses its identity, so that no engine mistakes it
+    /// for the one that it holds.
     #[inline]
     pub(super) fn edit(&mut self) -> &mut Arrays {
         self.identity = Identity::default();

@@ -1,19 +1,23 @@
-//! Knowing a problem again without reading it.
+//! A number by which an engine can recognise the problem that it holds, without reading it again.
 
 use std::num::NonZeroU64;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// It is drawn when it is first asked for, and is no part of the problem's value.
+/// A number that is drawn when it is first asked for.
+///
+/// It is no part of the problem's value. So any two compare as equal, and a clone draws a number of
+/// its own.
 #[derive(Debug, Default)]
 pub(crate) struct Identity(OnceLock<NonZeroU64>);
 
 impl Identity {
     pub fn get(&self) -> NonZeroU64 {
         static TAKEN: AtomicU64 = AtomicU64::new(0);
-        *self
-            .0
-            .get_or_init(|| NonZeroU64::MIN.saturating_add(TAKEN.fetch_add(1, Ordering::Relaxed)))
+        *self.0.get_or_init(|| {
+            let earlier = TAKEN.fetch_add(1, Ordering::Relaxed);
+            NonZeroU64::MIN.saturating_add(earlier)
+        })
     }
 }
 

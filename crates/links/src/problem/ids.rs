@@ -53,7 +53,8 @@ impl ItemId {
         }
     }
 
-    /// A use of this primary item that counts so many times, as a shift counts its hours towards a contract.
+    /// A use of this primary item that counts so many times, as a shift counts its hours towards a
+    /// contract.
     #[inline]
     pub const fn times(self, amount: u32) -> Entry {
         Entry {

@@ -62,13 +62,12 @@ impl Subproblem {
     /// Whether these options, which ascend, agree with it.
     #[inline]
     pub fn allows(&self, options: &[OptionId]) -> bool {
-        self.forced
-            .iter()
-            .all(|option| options.binary_search(option).is_ok())
-            && (self.forbidden.is_empty()
-                || options
-                    .iter()
-                    .all(|option| self.forbidden.binary_search(option).is_err()))
+        let is_present = |option| options.binary_search(option).is_ok();
+        let is_forbidden = |option| self.forbidden.binary_search(option).is_ok();
+        if !self.forced.iter().all(is_present) {
+            return false;
+        }
+        self.forbidden.is_empty() || !options.iter().any(is_forbidden)
     }
 
     /// The estimated fraction of a whole search that lies in here. It only weighs progress reports.
@@ -84,7 +83,7 @@ impl Subproblem {
         self
     }
 
-    /// The same, in place.
+    /// Like [`with_share`](Self::with_share), but in place.
     pub fn set_share(&mut self, share: f64) {
         self.share = if share.is_nan() {
             0.0
@@ -94,6 +93,7 @@ impl Subproblem {
     }
 }
 
+/// Adds options to a list that is ascending and has no repeats, and keeps it so.
 fn insert(set: &mut Vec<OptionId>, options: impl IntoIterator<Item = OptionId>) {
     set.extend(options);
     set.sort_unstable();

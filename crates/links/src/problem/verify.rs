@@ -36,8 +36,8 @@ impl fmt::Display for Violation {
 impl std::error::Error for Violation {}
 
 impl Problem {
-    /// Checks that these options, in any order, are a solution. Like the cheapest solutions they may break soft bounds, which
-    /// [`broken`](Self::broken) lists.
+    /// Checks that these options, in any order, are a solution. Like the cheapest solutions they
+    /// may break soft bounds, which [`broken`](Self::broken) lists.
     ///
     /// # Errors
     /// The first rule that they break.
@@ -53,14 +53,16 @@ impl Problem {
     #[inline]
     pub fn check(&self, options: &[OptionId]) -> Result<(), Violation> {
         let uses = self.uses_by(options)?;
-        let is_short =
-            |item: &ItemId| uses[item.index()].times < self.items[item.index()].lo.into();
-        self.items()
-            .find(is_short)
-            .map_or(Ok(()), |item| Err(Violation::Short(item)))
+        for item in self.items() {
+            if uses[item.index()].times < self.items[item.index()].lo.into() {
+                return Err(Violation::Short(item));
+            }
+        }
+        Ok(())
     }
 
-    /// The soft bounds that a solution breaks, each with its [excess](crate::Bounds::excess), in the order of the items.
+    /// The soft bounds that a solution breaks, each with its [excess](crate::Bounds::excess), in
+    /// the order of the items.
     ///
     /// # Panics
     /// If an option is not of this problem.
@@ -80,12 +82,8 @@ impl Problem {
         let penalties = self
             .soft_items()
             .map(|(item, bounds)| bounds.penalty(sums[item.index()]));
-        self.constant
-            + options
-                .iter()
-                .map(|&option| self.signed_cost(option))
-                .chain(penalties)
-                .sum::<i128>()
+        let costs = options.iter().map(|&option| self.signed_cost(option));
+        self.constant + costs.chain(penalties).sum::<i128>()
     }
 
     /// How often these options cover each item, up to the last that has a soft bound.
@@ -108,29 +106,32 @@ impl Problem {
     /// If they cannot stand together.
     #[inline]
     pub fn uses_by(&self, options: &[OptionId]) -> Result<Vec<Use>, Violation> {
+        let unused = Use {
+            times: 0,
+            colour: None,
+        };
         let mut is_taken = vec![false; self.option_count()];
-        let mut uses = vec![
-            Use {
-                times: 0,
-                colour: None
-            };
-            self.item_count()
-        ];
+        let mut uses = vec![unused; self.item_count()];
         for &option in options {
-            let is_taken = is_taken
-                .get_mut(option.index())
-                .ok_or(Violation::UnknownOption(option))?;
-            if std::mem::replace(is_taken, true) {
+            if option.index() >= self.option_count() {
+                return Err(Violation::UnknownOption(option));
+            }
+            if is_taken[option.index()] {
                 return Err(Violation::RepeatedOption(option));
-            } else if self.unchoosable.binary_search(&option).is_ok() {
+            }
+            if self.unchoosable.binary_search(&option).is_ok() {
                 return Err(Violation::Unchoosable(option));
             }
+            is_taken[option.index()] = true;
+
             for entry in self.entries(option) {
                 let used = &mut uses[entry.item.index()];
                 if used.times == 0 {
                     used.colour = entry.colour;
                 }
                 used.times += u64::from(entry.amount);
+
+                // Any number of options may share an item in one colour.
                 let agrees = used.colour.is_some() && used.colour == entry.colour;
                 if !agrees && used.times > self.items[entry.item.index()].hi {
                     return Err(Violation::Overused(entry.item));
