@@ -1,4 +1,5 @@
-//! The thresholds of the search. None changes an answer. Work is in ticks of [`Meter::work`](dlx_links::engine::Meter).
+//! The thresholds of the search. None changes an answer. Work is in ticks of
+//! [`Meter::work`](dlx_links::engine::Meter).
 
 use fearless_simd::Level;
 
@@ -15,13 +16,15 @@ pub struct Tuning {
     pub pext: bool,
     /// The most memory for one frame's conflict sets.
     pub conflict_bytes: usize,
-    /// It renumbers when it expects a subtree to cost this many times what renumbering does.
+    /// The search renumbers when it expects a subtree to cost this many times what renumbering
+    /// does.
     pub shrink_payoff: u64,
-    /// The same for a pass that removes doomed options. A sixth of that is enough for one over the items with the fewest.
+    /// It prunes when it expects a subtree to cost this many times what a pass does. A sixth of
+    /// that is enough for a pass over the items with the fewest options.
     pub prune_payoff: u64,
     /// The least expected work at which it weighs items by their failures.
     pub weigh_above: u64,
-    /// The least at which it breaks ties by them.
+    /// The least expected work at which it breaks ties by failures.
     pub break_ties_above: u64,
     /// The work after which it looks afresh at a node instead of taking the item's next option.
     pub rethink_above: u64,
@@ -31,11 +34,13 @@ pub struct Tuning {
     pub shrink_always: bool,
     /// The most work that a leaf kernel is expected to take.
     pub leaf_work: u64,
-    /// For the dynamic one in a frame of several words, the most as a multiple of what renumbering would cost.
+    /// In a frame of several words, the dynamic kernel takes a subtree only up to this many times
+    /// what renumbering would cost.
     pub leaf_payoff: u64,
     /// A frame gets a fixed order if it should take this many times the work of planning that.
     pub plan_payoff: u64,
-    /// It is left for a narrower frame only at this many times.
+    /// A frame with a fixed order is left for a narrower one only if the subtree should take this
+    /// many times the work of planning again.
     pub replan_payoff: u64,
     /// The work before the first trial of one leaf kernel against the other.
     pub first_trial: u64,
@@ -85,8 +90,10 @@ impl Default for Tuning {
 /// was its first with VAES.
 fn has_fast_pext() -> bool {
     #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("bmi2")
-        && (!is_x86_feature_detected!("sse4a") || is_x86_feature_detected!("vaes"));
+    {
+        let is_early_amd = is_x86_feature_detected!("sse4a") && !is_x86_feature_detected!("vaes");
+        is_x86_feature_detected!("bmi2") && !is_early_amd
+    }
     #[cfg(not(target_arch = "x86_64"))]
     false
 }

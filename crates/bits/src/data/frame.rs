@@ -4,43 +4,66 @@ use fearless_simd::prelude::*;
 
 use super::clashes::Clashes;
 use super::lanes::{MANY, lane, lane_mut};
-use super::node::{Node, Stack};
-use super::squeeze::BLOCK;
+use super::node::{Node, NodeStack};
+use super::squeeze::{BLOCK, Sets};
 use super::table::Table;
 use super::words;
 use crate::tuning::Tuning;
 use dlx_links::reached;
 
+/// The tag of a slot that holds no set.
+const EMPTY: u32 = u32::MAX;
+
+/// A frame with up to so many options has a slot for each of their sets, whatever memory that
+/// takes.
+const FEWEST_SLOTS: usize = 512;
+
+/// A table, with the conflicts of its options and the nodes that are being searched in it.
 #[derive(Default)]
 pub(crate) struct Frame {
     pub table: Table,
-    pub conflicts: Conflicts,
-    pub stack: Stack,
+    pub conflicts: ConflictCache,
+    pub stack: NodeStack,
 }
 
-/// For each option of a frame, those that cannot stand beside it, itself among them. Most subtrees
-/// touch few of these sets, so in a wide frame each is made when first asked for. Only the root has to
-/// know of secondary items and colours: below it, they live on as conflicts.
+/// For each option of a frame, the set of those that cannot stand beside it, itself among them.
+///
+/// Most subtrees touch few of these sets, so in a wide frame each is made when it is first asked
+/// for. Only the root has to know of secondary items and colours. Below it, they live on as
+/// conflicts.
 #[derive(Default)]
-pub(crate) struct Conflicts {
+pub(crate) struct ConflictCache {
+    /// The slots, each with room for one set.
     pub words: Vec<u64>,
     /// The option whose set each slot holds.
     pub tags: Vec<u32>,
-    /// Sets share slots when there are too many to keep them all, which up to 512 never are.
+    /// Turns an option into its slot. Options share slots if there are too many sets to keep them
+    /// all.
     slot_mask: usize,
 }
 
-impl Conflicts {
+impl ConflictCache {
+    /// Empties the slots, and makes as many as the table needs or the memory allows.
     pub fn reset(&mut self, table: &Table, tuning: &Tuning) {
-        let affordable = 1 << (tuning.conflict_bytes / (8 * table.w)).max(512).ilog2();
+        let set_bytes = 8 * table.w;
+        let sets = (tuning.conflict_bytes / set_bytes).max(FEWEST_SLOTS);
+        // The slots are a power of two, so that a mask can pick one.
+        let affordable = 1 << sets.ilog2();
         self.slot_mask = table.options.len().next_power_of_two().min(affordable) - 1;
+
         let slots = (64 * table.w).min(affordable);
         self.tags.clear();
-        self.tags.resize(slots, u32::MAX);
+        self.tags.resize(slots, EMPTY);
         if self.words.len() < slots * table.w + BLOCK {
             // A fresh allocation of zeros takes no memory until it is written to.
             self.words = vec![0; slots * table.w + BLOCK];
         }
+    }
+
+    /// Whether no two options of the table share a slot.
+    #[inline(always)]
+    fn has_slot_for_each(&self, table: &Table) -> bool {
+        self.slot_mask + 1 >= table.options.len()
     }
 
     /// Makes an option's set unless it is at hand, and gives its slot.
@@ -59,6 +82,8 @@ impl Conflicts {
         slot
     }
 
+    /// Makes an option's set: from the frame's own columns if those say it all, and else from the
+    /// set that the parent frame has.
     #[inline(never)]
     fn make<S: Simd>(&mut self, simd: S, table: &Table, above: &mut Above<'_>, option: usize) {
         simd.vectorize(
@@ -68,43 +93,45 @@ impl Conflicts {
                 let clashes = above.clashes;
                 self.tags[slot] = option as u32;
                 let made = &mut self.words[slot * table.w..][..table.w];
+
                 if clashes.in_columns && (table.w >= 4 || above.frames.is_empty()) {
-                    return table.unite_columns(simd, table.row(option), made);
+                    table.unite_columns(simd, table.row(option), made);
+                    return;
                 }
                 let Some((parent, frames)) = above.frames.split_last_mut() else {
-                    return clashes.conflicts(simd, table, option, made);
+                    clashes.conflicts(simd, table, option, made);
+                    return;
                 };
-                let option = table.squeeze.kept[option] as usize;
-                let slot = parent.conflicts.find(
-                    simd,
-                    &parent.table,
-                    &mut Above { frames, clashes },
-                    option,
-                );
-                table
-                    .squeeze
-                    .apply(simd, &parent.conflicts.words[slot * parent.table.w..], made);
+
+                let old_option = table.squeeze.kept[option] as usize;
+                let further_up = &mut Above { frames, clashes };
+                let old_slot = parent
+                    .conflicts
+                    .find(simd, &parent.table, further_up, old_option);
+                let old_set = &parent.conflicts.words[old_slot * parent.table.w..];
+                table.squeeze.apply(simd, old_set, made);
             },
         );
     }
 
-    /// Takes over all the sets that the parent has. In a narrow frame that costs less than the mispredicted
-    /// branches of asking for a part of them.
+    /// Takes over all the sets that the parent has. In a narrow frame that costs less than the
+    /// mispredicted branches of asking for a part of them.
     #[inline(always)]
     fn inherit<S: Simd>(&mut self, simd: S, table: &Table, parent: &Self, parent_width: usize) {
         let options = &table.squeeze.kept;
-        table.squeeze.apply_to_each(
-            simd,
-            (&parent.words, parent_width),
-            options,
-            (&mut self.words, table.w),
-        );
-        for ((tag, &option), number) in self.tags.iter_mut().zip(options).zip(0..) {
-            *tag = if parent.tags[option as usize] == option {
-                number
-            } else {
-                u32::MAX
-            };
+        let from = Sets {
+            words: &parent.words[..],
+            stride: parent_width,
+        };
+        let to = Sets {
+            words: &mut self.words[..],
+            stride: table.w,
+        };
+        table.squeeze.apply_to_each(simd, from, options, to);
+
+        for ((tag, &old), new) in self.tags.iter_mut().zip(options).zip(0..) {
+            let was_made = parent.tags[old as usize] == old;
+            *tag = if was_made { new } else { EMPTY };
         }
     }
 }
@@ -122,65 +149,49 @@ impl Frame {
     pub fn shrink<S: Simd>(
         &mut self,
         simd: S,
-        (parent, parent_conflicts): (&Table, &Conflicts),
+        parent: &Table,
+        parent_conflicts: &ConflictCache,
         node: &Node<'_>,
         kept: &[u64],
         tuning: &Tuning,
     ) {
         reached!("renumbering");
         let table = &mut self.table;
-        table.squeeze.keep(simd, node.live, tuning.pext);
-        table.item_squeeze.keep(simd, kept, tuning.pext);
-        table.resize(table.squeeze.kept.len(), table.item_squeeze.kept.len());
-        let options = &table.squeeze.kept;
-        let items = &table.item_squeeze.kept;
-        table.multiple = parent.multiple;
-        table.options.clear();
-        table
-            .options
-            .extend(options.iter().map(|&at| parent.options[at as usize]));
-        table.items.clear();
-        table
-            .items
-            .extend(items.iter().map(|&at| parent.items[at as usize]));
-        table.item_squeeze.apply_to_each(
-            simd,
-            (&parent.rows, parent.v),
-            options,
-            (&mut table.rows, table.v),
-        );
-        table.transpose(simd);
+        table.renumber(simd, parent, node.live, kept, tuning.pext);
+
         self.conflicts.reset(table, tuning);
-        if table.w <= BLOCK
-            && parent.w <= 3 * BLOCK
-            && parent_conflicts.slot_mask + 1 >= parent.options.len()
-        {
+        let is_narrow = table.w <= BLOCK && parent.w <= 3 * BLOCK;
+        if is_narrow && parent_conflicts.has_slot_for_each(parent) {
             self.conflicts
                 .inherit(simd, table, parent_conflicts, parent.w);
         }
 
+        self.copy_top(simd, parent, node);
+    }
+
+    /// Makes the top node a renumbered copy of a node of `parent`.
+    #[inline(always)]
+    fn copy_top<S: Simd>(&mut self, simd: S, parent: &Table, node: &Node<'_>) {
+        let table = &mut self.table;
         self.stack.reset(table);
         let top = self.stack.node(table.sizes(), 0);
         words::fill(top.live, table.options.len());
         words::fill(top.counted, table.options.len());
+
         top.open.fill(0);
-        for (new, old) in table
-            .item_squeeze
-            .kept
-            .iter()
-            .map(|&old| old as usize)
-            .enumerate()
-        {
-            top.open[new / 64] |= u64::from(words::contains(node.open, old)) << (new % 64);
+        for (new, &old) in table.item_squeeze.kept.iter().enumerate() {
+            let old = old as usize;
+            words::insert_if(top.open, new, words::contains(node.open, old));
             *lane_mut(top.counts, new) = lane(node.counts, old);
             *lane_mut(top.checked, new) = lane(node.checked, old);
             if table.multiple {
-                table.bounded[new / 64] |=
-                    u64::from(words::contains(&parent.bounded, old)) << (new % 64);
+                let is_bounded = words::contains(&parent.bounded, old);
+                words::insert_if(&mut table.bounded, new, is_bounded);
                 *lane_mut(top.need, new) = lane(node.need, old);
                 *lane_mut(top.room, new) = lane(node.room, old);
             }
         }
+
         table.saturates = false;
         for counts in &*top.counts {
             table.saturates |= counts.get(simd).simd_eq(MANY).any_true();

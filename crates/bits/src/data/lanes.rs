@@ -1,4 +1,8 @@
 //! One byte for each item, 64 items to a vector, and the recount that fills such vectors.
+//!
+//! The options are taken in *groups* of eight. For each group and each item, the *matrix* has a
+//! byte that tells which of the eight have that item. An AND with the group's live options, and a
+//! count of the ones in each byte, then serves 64 items at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64, u64x8};
@@ -8,15 +12,15 @@ use super::words::Ones;
 /// A byte for each of 64 items, on one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(crate) struct Lanes(pub [u8; 64]);
+pub(crate) struct ByteLanes(pub [u8; 64]);
 
 /// A count that stands for itself or any larger one.
 pub(crate) const MANY: u8 = u8::MAX;
 
-/// As many vectors of counts as stay in registers.
+/// A *panel* is as many vectors of counts as stay in registers.
 pub(crate) const PANEL: usize = 4;
 
-impl Lanes {
+impl ByteLanes {
     pub const ZERO: Self = Self([0; 64]);
 
     #[inline(always)]
@@ -30,13 +34,14 @@ impl Lanes {
     }
 }
 
+/// The byte of an item.
 #[inline(always)]
-pub(crate) fn lane(lanes: &[Lanes], item: usize) -> u8 {
+pub(crate) fn lane(lanes: &[ByteLanes], item: usize) -> u8 {
     lanes[item / 64].0[item % 64]
 }
 
 #[inline(always)]
-pub(crate) fn lane_mut(lanes: &mut [Lanes], item: usize) -> &mut u8 {
+pub(crate) fn lane_mut(lanes: &mut [ByteLanes], item: usize) -> &mut u8 {
     &mut lanes[item / 64].0[item % 64]
 }
 
@@ -47,10 +52,9 @@ pub(crate) fn blend<S: Simd>(simd: S, bits: u64, yes: u8x64<S>, no: u8x64<S>) ->
 }
 
 /// Turns rows into the matrix that [`count_all`] and [`Recount`] read. `rows` has `v` words for
-/// each option, and the matrix `v` vectors for each group of eight options: a byte tells which of
-/// the eight have that item.
+/// each option, and the matrix has `v` vectors for each group.
 #[inline(always)]
-pub(crate) fn transpose<S: Simd>(simd: S, rows: &[u64], v: usize, matrix: &mut [Lanes]) {
+pub(crate) fn transpose<S: Simd>(simd: S, rows: &[u64], v: usize, matrix: &mut [ByteLanes]) {
     for (rows, vectors) in rows.chunks_exact(8 * v).zip(matrix.chunks_exact_mut(v)) {
         for (at, vector) in vectors.iter_mut().enumerate() {
             let mut bytes = u8x64::splat(simd, 0);
@@ -66,31 +70,27 @@ pub(crate) fn transpose<S: Simd>(simd: S, rows: &[u64], v: usize, matrix: &mut [
 #[inline(always)]
 pub(crate) fn columns<S: Simd, const N: usize>(
     simd: S,
-    matrix: &[Lanes],
-    (w, v): (usize, usize),
+    matrix: &[ByteLanes],
+    w: usize,
+    v: usize,
     columns: &mut [u64],
 ) {
-    for (at, columns) in columns
-        .as_chunks_mut::<N>()
-        .0
-        .chunks_exact_mut(64 * w / N)
-        .take(v)
-        .enumerate()
-    {
+    let (blocks, _) = columns.as_chunks_mut::<N>();
+    // Each turn fills the columns of the 64 items of one vector.
+    for (vector, columns) in blocks.chunks_exact_mut(64 * w / N).take(v).enumerate() {
         for block in 0..w / N {
+            // For each word of the block, that word of all 64 columns.
             let mut words = [[[0; 8]; 8]; N];
             for (word, words) in words.iter_mut().enumerate() {
-                let first = 8 * (N * block + word);
+                let first_group = 8 * (N * block + word);
                 let mut groups = [u8x64::splat(simd, 0); 8];
-                (0..8).for_each(|group| groups[group] = matrix[(first + group) * v + at].get(simd));
-                // Three perfect shuffles bring the eight bytes of each item together.
-                for _ in 0..3 {
-                    let halves = groups;
-                    (0..4).for_each(|at| {
-                        (groups[2 * at], groups[2 * at + 1]) = halves[at].interleave(halves[at + 4])
-                    });
+                for at in 0..8 {
+                    groups[at] = matrix[(first_group + at) * v + vector].get(simd);
                 }
-                (0..8).for_each(|at| u64x8::from_bytes(groups[at]).store_array(&mut words[at]));
+                gather_by_item(&mut groups);
+                for at in 0..8 {
+                    u64x8::from_bytes(groups[at]).store_array(&mut words[at]);
+                }
             }
             for item in 0..64 {
                 columns[item * (w / N) + block] =
@@ -100,24 +100,45 @@ pub(crate) fn columns<S: Simd, const N: usize>(
     }
 }
 
+/// Brings the eight bytes of each item together, by three perfect shuffles.
+#[inline(always)]
+fn gather_by_item<S: Simd>(groups: &mut [u8x64<S>; 8]) {
+    for _ in 0..3 {
+        let halves = *groups;
+        for at in 0..4 {
+            let (low, high) = halves[at].interleave(halves[at + 4]);
+            groups[2 * at] = low;
+            groups[2 * at + 1] = high;
+        }
+    }
+}
+
 /// Lists, for each panel and each 64 groups, which of them have an item of that panel.
 #[inline(always)]
-pub(crate) fn survey<S: Simd>(simd: S, matrix: &[Lanes], v: usize, panels: &mut Vec<u64>) {
+pub(crate) fn survey<S: Simd>(simd: S, matrix: &[ByteLanes], v: usize, panels: &mut Vec<u64>) {
     let blocks = (matrix.len() / v).div_ceil(64);
     panels.resize(v.div_ceil(PANEL) * blocks, 0);
     for (group, vectors) in matrix.chunks_exact(v).enumerate() {
         for (panel, vectors) in vectors.chunks(PANEL).enumerate() {
             let mut any = u8x64::splat(simd, 0);
-            vectors.iter().for_each(|vector| any |= vector.get(simd));
-            panels[panel * blocks + group / 64] |=
-                u64::from(any.simd_eq(0).any_false()) << (group % 64);
+            for vector in vectors {
+                any |= vector.get(simd);
+            }
+            let is_inhabited = any.simd_eq(0).any_false();
+            // The bit is set without a branch.
+            panels[panel * blocks + group / 64] |= u64::from(is_inhabited) << (group % 64);
         }
     }
 }
 
 /// Counts, for each item, its options in `set`. It reads the whole matrix and never branches.
 #[inline(always)]
-pub(crate) fn count_all<S: Simd>(simd: S, matrix: &[Lanes], set: &[u64], counts: &mut [Lanes]) {
+pub(crate) fn count_all<S: Simd>(
+    simd: S,
+    matrix: &[ByteLanes],
+    set: &[u64],
+    counts: &mut [ByteLanes],
+) {
     let v = counts.len();
     let matrix = &matrix[..8 * set.len() * v];
     for (at, counts) in counts.iter_mut().enumerate() {
@@ -133,22 +154,23 @@ pub(crate) fn count_all<S: Simd>(simd: S, matrix: &[Lanes], set: &[u64], counts:
     }
 }
 
-/// Bringing counts up to date for the options in `live`: afresh if `counted` is `None`, else by
-/// subtracting those that were counted and are gone.
+/// Brings counts up to date for the options in `live`.
 pub(crate) struct Recount<'a, S> {
     pub simd: S,
-    pub matrix: &'a [Lanes],
+    pub matrix: &'a [ByteLanes],
     /// What [`survey`] says of the matrix, or nothing.
     pub panels: &'a [u64],
     pub live: &'a [u64],
+    /// The options that were counted last time. Those that are gone are subtracted. With `None`, it
+    /// counts afresh.
     pub counted: Option<&'a [u64]>,
 }
 
 impl<S: Simd> Recount<'_, S> {
-    /// Recounts one panel. It skips the groups that have nothing to add or subtract there, and returns how many
-    /// vectors it read.
+    /// Recounts one panel. It skips the groups that have nothing to add or subtract there, and
+    /// returns how many vectors it read.
     #[inline(always)]
-    pub fn panel(&self, panel: usize, counts: &mut [Lanes]) -> usize {
+    pub fn panel(&self, panel: usize, counts: &mut [ByteLanes]) -> usize {
         match counts.len() - PANEL * panel {
             1 => self.vectors::<1>(panel, counts),
             2 => self.vectors::<2>(panel, counts),
@@ -157,13 +179,15 @@ impl<S: Simd> Recount<'_, S> {
         }
     }
 
+    /// Recounts a panel of `N` vectors.
     #[inline(always)]
-    fn vectors<const N: usize>(&self, panel: usize, counts: &mut [Lanes]) -> usize {
+    fn vectors<const N: usize>(&self, panel: usize, counts: &mut [ByteLanes]) -> usize {
         let simd = self.simd;
         let v = counts.len();
         let blocks = self.live.len().div_ceil(8);
         let mut sums = [u8x64::splat(simd, 0); N];
         let mut read = 0;
+        // A block is 64 groups, which is one vector of a set of options.
         for block in 0..blocks {
             let groups = self.groups(block);
             let inhabited = if v > PANEL {
@@ -173,23 +197,26 @@ impl<S: Simd> Recount<'_, S> {
             };
             let nonempty = groups.simd_ne(0).to_bitmask() & inhabited;
             read += nonempty.count_ones() as usize;
+
             let groups = groups.to_array();
             for at in Ones(nonempty) {
                 let group = u8x64::splat(simd, groups[at % 64]);
                 let vectors = &self.matrix[(64 * block + at) * v + PANEL * panel..][..N];
-                for at in 0..N {
-                    sums[at] =
-                        sums[at].saturating_add((vectors[at].get(simd) & group).count_ones());
+                for vector in 0..N {
+                    let ones = (vectors[vector].get(simd) & group).count_ones();
+                    sums[vector] = sums[vector].saturating_add(ones);
                 }
             }
         }
+
         let counts = &mut counts[PANEL * panel..][..N];
         for at in 0..N {
-            counts[at].set(if self.counted.is_some() {
+            let count = if self.counted.is_some() {
                 counts[at].get(simd) - sums[at]
             } else {
                 sums[at]
-            });
+            };
+            counts[at].set(count);
         }
         read * (N + 1)
     }
@@ -197,19 +224,29 @@ impl<S: Simd> Recount<'_, S> {
     /// The options to add or subtract among the 512 of this block, a byte for each group.
     #[inline(always)]
     fn groups(&self, block: usize) -> u8x64<S> {
-        let load = |set: &[u64]| {
-            let mut words = [0; 8];
-            match set.as_chunks().0.get(block) {
-                Some(whole) => words = *whole,
-                None => (0..set.len().min(8)).for_each(|at| words[at] = set[at]),
-            }
-            (0..8).for_each(|at| words[at] = words[at].to_le());
-            words
-        };
-        let mut words = u64x8::load_array(self.simd, load(self.live));
+        let mut words = u64x8::load_array(self.simd, block_of(self.live, block));
         if let Some(counted) = self.counted {
-            words ^= u64x8::load_array(self.simd, load(counted));
+            words ^= u64x8::load_array(self.simd, block_of(counted, block));
         }
         words.to_bytes()
     }
+}
+
+/// Eight words of a set, with the lowest byte of each first. A shorter set is padded with zeros.
+#[inline(always)]
+#[expect(clippy::manual_memcpy, reason = "loops over sets index, as in `words`")]
+fn block_of(set: &[u64], block: usize) -> [u64; 8] {
+    let mut words = [0; 8];
+    match set.as_chunks().0.get(block) {
+        Some(whole) => words = *whole,
+        None => {
+            for at in 0..set.len().min(8) {
+                words[at] = set[at];
+            }
+        }
+    }
+    for word in &mut words {
+        *word = word.to_le();
+    }
+    words
 }

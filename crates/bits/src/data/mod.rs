@@ -1,4 +1,4 @@
-//! What `bits` keeps, and no search: each file builds on those before it in this list.
+//! The data that `bits` searches on. Each file builds on those before it in this list.
 //!
 //! | file | holds |
 //! | --- | --- |
@@ -8,6 +8,10 @@
 //! | `node` | the state of one node, and the stack of them |
 //! | `frame`, `root` | a table with its conflict sets and its stack, made from its parent or from the problem |
 //! | `view` | a frame as the search and the leaf kernels use it |
+//!
+//! Two letters are used throughout. `w` is the number of words in a set of options. `v` is the
+//! number of words in a set of items, which is also the number of vectors that hold a byte for each
+//! item.
 
 pub(crate) mod clashes;
 pub(crate) mod frame;

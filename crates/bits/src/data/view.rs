@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::frame::{Above, Conflicts};
+use super::frame::{Above, ConflictCache};
 use super::table::{Sizes, Table};
 use super::words::Ones;
 use dlx_links::engine::Meter;
@@ -18,15 +18,24 @@ pub(crate) enum Style {
 }
 
 impl Style {
-    /// The one to use when the eager style has this lead.
+    /// The style to use when the eager one has this lead.
     pub fn leading(lead: f32) -> Self {
         if lead > 0.0 { Self::Eager } else { Self::Wary }
+    }
+
+    /// The opposite style.
+    pub fn other(self) -> Self {
+        match self {
+            Self::Wary => Self::Eager,
+            Self::Eager => Self::Wary,
+        }
     }
 }
 
 /// What a search carries from frame to frame.
 #[derive(Default)]
 pub(crate) struct Record {
+    /// The options of the partial solution, by the problem's numbers.
     pub chosen: Vec<u32>,
     /// For each item of the root frame, how often it was the dead end.
     pub failures: Vec<f32>,
@@ -36,12 +45,14 @@ pub(crate) struct Record {
     pub style: Style,
 }
 
-/// One frame, with the vector instructions to use on it. `W` and `V` are the table's `w` and `v` when those are
-/// known at compile time, which unrolls every loop over a set, and 0 otherwise.
+/// One frame, with the vector instructions to use on it.
+///
+/// `W` and `V` are the table's `w` and `v` if those are known at compile time, which unrolls every
+/// loop over a set. Otherwise they are 0.
 pub(crate) struct View<'a, S, const W: usize, const V: usize> {
     pub simd: S,
     pub table: &'a Table,
-    pub conflicts: &'a mut Conflicts,
+    pub conflicts: &'a mut ConflictCache,
     pub above: Above<'a>,
     pub record: &'a mut Record,
 }
@@ -74,11 +85,8 @@ impl<'a, S: Simd, const W: usize, const V: usize> View<'a, S, W, V> {
     /// The rank of an item's priority.
     #[inline(always)]
     pub fn rank(&self, item: usize) -> u8 {
-        self.record
-            .ranks
-            .get(self.table.items[item] as usize)
-            .copied()
-            .unwrap_or(0)
+        let item = self.table.items[item] as usize;
+        self.record.ranks.get(item).copied().unwrap_or(0)
     }
 
     /// How often an item has been the dead end.
@@ -87,20 +95,24 @@ impl<'a, S: Simd, const W: usize, const V: usize> View<'a, S, W, V> {
         self.record.failures[self.table.items[item] as usize]
     }
 
-    /// What makes the ways of each of these items count for less: a factor of at least 1, given its failures.
+    /// A function from the failures of one of these items to its weight. The weight is at least 1,
+    /// and the ways of the item are divided by it.
     #[inline(always)]
     pub fn weighing(&self, items: &[u64]) -> impl Fn(f32) -> f32 + use<S, W, V> {
         let mut total = 0.0;
         let mut count = 0_u32;
         for (at, &word) in items.iter().enumerate() {
-            Ones(word).for_each(|bit| total += self.failures(64 * at + bit));
+            for bit in Ones(word) {
+                total += self.failures(64 * at + bit);
+            }
             count += word.count_ones();
         }
-        // An item that fails this many times as often as the average one counts as having half its ways.
-        let notorious = if self.record.style == Style::Eager {
-            2.0
-        } else {
-            5.0
+
+        // An item that fails this many times as often as the average one counts as having half its
+        // ways.
+        let notorious = match self.record.style {
+            Style::Eager => 2.0,
+            Style::Wary => 5.0,
         };
         let scale = count as f32 / (notorious * total);
         move |failures| 1.0 + (scale * failures) * (scale * failures)
@@ -113,7 +125,8 @@ impl<'a, S: Simd, const W: usize, const V: usize> View<'a, S, W, V> {
         &self.table.columns[item * w..][..w]
     }
 
-    /// The options that cannot stand beside this one, itself among them. The set may have members past the last option.
+    /// The options that cannot stand beside this one, itself among them. The set may have members
+    /// past the last option.
     #[inline(always)]
     pub fn conflicts(&mut self, option: usize) -> &[u64] {
         let w = self.sizes().w;

@@ -42,12 +42,18 @@ pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
 
 #[inline(always)]
 pub(crate) fn contains(set: &[u64], member: usize) -> bool {
-    set[member / 64] >> (member % 64) & 1 == 1
+    (set[member / 64] >> (member % 64)) & 1 == 1
 }
 
 #[inline(always)]
 pub(crate) fn insert(set: &mut [u64], member: usize) {
     set[member / 64] |= 1 << (member % 64);
+}
+
+/// Inserts a member if it is wanted, without a branch.
+#[inline(always)]
+pub(crate) fn insert_if(set: &mut [u64], member: usize, is_wanted: bool) {
+    set[member / 64] |= u64::from(is_wanted) << (member % 64);
 }
 
 #[inline(always)]
@@ -57,13 +63,15 @@ pub(crate) fn remove(set: &mut [u64], member: usize) {
 
 #[inline(always)]
 pub(crate) fn is_empty(set: &[u64]) -> bool {
+    // An OR of all the words needs no branch.
     set.iter().fold(0, |any, word| any | word) == 0
 }
 
 /// Makes `set` hold the numbers below `count`.
 pub(crate) fn fill(set: &mut [u64], count: usize) {
     for (at, word) in set.iter_mut().enumerate() {
-        *word = u64::MAX.unbounded_shr(64 - count.saturating_sub(64 * at).min(64) as u32);
+        let ones = count.saturating_sub(64 * at).min(64) as u32;
+        *word = u64::MAX.unbounded_shr(64 - ones);
     }
 }
 
@@ -109,6 +117,8 @@ fn load<S: Simd>(simd: S, block: &[u64; 8]) -> u64x8<S> {
 #[inline(always)]
 pub(crate) fn apply<S: Simd>(simd: S, a: &mut [u64], op: Op, b: &[u64]) -> bool {
     let b = &b[..a.len()];
+
+    // Four words make one short vector.
     if let (Ok(a), Some(b)) = (<&mut [u64; 4]>::try_from(&mut *a), b.first_chunk()) {
         let result = op.on(
             u64x4::load_array_ref(simd, a),
@@ -117,6 +127,8 @@ pub(crate) fn apply<S: Simd>(simd: S, a: &mut [u64], op: Op, b: &[u64]) -> bool 
         result.store_array(a);
         return result.simd_eq(0).any_false();
     }
+
+    // One or two words need no vector.
     if a.len() < 8 {
         let mut any = 0;
         for at in 0..a.len() {
@@ -125,6 +137,8 @@ pub(crate) fn apply<S: Simd>(simd: S, a: &mut [u64], op: Op, b: &[u64]) -> bool 
         }
         return any != 0;
     }
+
+    // Any wider set is whole blocks of eight.
     let a = a.as_chunks_mut().0;
     let b = b.as_chunks().0;
     let mut any = u64x8::splat(simd, 0);
@@ -147,6 +161,7 @@ pub(crate) fn size_of<S: Simd>(simd: S, a: &[u64], op: Op, b: &[u64]) -> u32 {
         }
         return sum;
     }
+
     let a = a.as_chunks().0;
     let b = b.as_chunks().0;
     let mut sum = u64x8::splat(simd, 0);
@@ -161,17 +176,18 @@ pub(crate) fn size<S: Simd>(simd: S, set: &[u64]) -> u32 {
     size_of(simd, set, Op::Copy, set)
 }
 
-/// Which of eight words of `a`, from `8 * block` on, share members with `b`.
+/// A bit for each of eight words of `a`, from `8 * block` on, that tells whether it shares members
+/// with `b`. It has the same three cases as [`apply`].
 #[inline(always)]
 pub(crate) fn meeting<S: Simd>(simd: S, a: &[u64], b: &[u64], block: usize) -> u64 {
     if let (Ok(a), Some(b)) = (a.try_into(), b.first_chunk()) {
-        return (u64x4::load_array_ref(simd, a) & u64x4::load_array_ref(simd, b))
-            .simd_ne(0)
-            .to_bitmask();
+        let common = u64x4::load_array_ref(simd, a) & u64x4::load_array_ref(simd, b);
+        return common.simd_ne(0).to_bitmask();
     }
     if a.len() < 8 {
         let mut mask = 0;
         for at in 0..a.len() {
+            // The bit is set without a branch.
             mask |= u64::from(a[at] & b[at] != 0) << at;
         }
         return mask;

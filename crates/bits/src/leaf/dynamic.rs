@@ -1,99 +1,120 @@
-//! The leaf kernel with a dynamic branching order: each node takes the item with the fewest options.
+//! The leaf kernel with a dynamic branching order: each node takes the item with the fewest
+//! options.
+//!
+//! Each open item of a node gets a *key*, and the item with the least key is the one to branch on:
+//!
+//! ```text
+//!   bits 24 and up           bits 8 to 23                       bits 0 to 7
+//!   rank of its priority     rough count of its live options    its number
+//! ```
+//!
+//! The count may be scaled by the item's failures. An item with a count of 0 or 1 gets neither a
+//! rank nor a scale, so dead ends and forced moves come first.
 
 use std::any::Any;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
 
-use super::found::{Found, Task};
-use crate::data::frame::Conflicts;
-use crate::data::lanes::{Lanes, blend};
+use super::found::{LeafSolutions, LeafTask, Link};
+use super::tiles::{Tile, Tiles};
+use crate::data::frame::ConflictCache;
+use crate::data::lanes::{ByteLanes, blend};
 use crate::data::node::Node;
 use crate::data::table::{Sizes, grow};
-use crate::data::view::{Style, View};
+use crate::data::view::View;
 use crate::data::words::{self, Ones, Op};
 use dlx_links::reached;
 
+/// The most nodes that a round takes off the stack.
 const BATCH: usize = 16;
+/// The most that it takes off a stack that is half full. That brings the search back towards
+/// depth-first.
+const SMALL_BATCH: usize = 2;
+/// The most nodes on the stack.
 const STACK: usize = 256;
-/// A node's key is its best item's rough count, shifted over the item's number. Unless the move is
-/// forced, the count may be scaled by the item's failures, and the rank of its priority stands above both.
+
+/// The bits of a key that hold the item.
 const ITEM_BITS: u32 = 8;
-const RANK_SHIFT: u32 = 24;
+/// The keys below this have a count of 0, so their nodes are dead ends.
+const LEAST_OPEN_KEY: u32 = 1 << ITEM_BITS;
+/// The key of a node that has no open item, and so is a solution.
 const NO_ITEM: u32 = u32::MAX;
 
-/// 32 options of each of 16 items.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Tile([u32; 16]);
+/// The work of starting a run.
+const START_WORK: u64 = 200;
+/// The further work of a node if not every item is exact.
+const INEXACT_WORK: u64 = 20;
 
-/// A frame's columns, laid out for this kernel. With 16 items to a vector, few items cost little.
-#[derive(Default)]
-pub(crate) struct Tiles {
-    /// For each 16 items, two tiles for each word of options. Empty until the kernel first runs in the frame.
-    tiles: Vec<Tile>,
-    /// For each 16 items, what their priorities add to their keys. Empty if none has one.
-    ranks: Vec<Tile>,
-    /// The same for what their counts are multiplied by. Empty unless the style is eager.
-    scales: Vec<Tile>,
+/// The item of a key.
+#[inline(always)]
+fn item_of(key: u32) -> usize {
+    key as u8 as usize
 }
 
-impl Tiles {
-    pub fn clear(&mut self) {
-        self.tiles.clear();
-    }
-}
-
+/// A node that has options left to try.
 #[derive(Clone, Copy)]
-struct OpenNode<const W: usize, const V: usize> {
+struct DynamicNode<const W: usize, const V: usize> {
     live: [u64; W],
     open: [u64; V],
+    /// The key of the item that it branches on.
     key: u32,
+    /// Its number in this run.
     node: u32,
 }
 
 /// A child's sets again, in the pieces that vector instructions load straight from memory.
 #[derive(Clone, Copy)]
-struct Halves<const W: usize, const V: usize> {
+struct SplitNode<const W: usize, const V: usize> {
     live: [[u32; 2]; W],
     open: [[u16; 4]; V],
 }
 
-impl<const W: usize, const V: usize> Halves<W, V> {
+impl<const W: usize, const V: usize> SplitNode<W, V> {
     #[inline(always)]
-    fn of(node: &OpenNode<W, V>) -> Self {
+    fn of(node: &DynamicNode<W, V>) -> Self {
         Self {
-            live: node.live.map(|word| [word as u32, (word >> 32) as u32]),
-            open: node.open.map(|word| {
-                [
-                    word as u16,
-                    (word >> 16) as u16,
-                    (word >> 32) as u16,
-                    (word >> 48) as u16,
-                ]
-            }),
+            live: node.live.map(halves),
+            open: node.open.map(quarters),
         }
     }
 }
 
+#[inline(always)]
+fn halves(word: u64) -> [u32; 2] {
+    [word as u32, (word >> 32) as u32]
+}
+
+#[inline(always)]
+fn quarters(word: u64) -> [u16; 4] {
+    [
+        word as u16,
+        (word >> 16) as u16,
+        (word >> 32) as u16,
+        (word >> 48) as u16,
+    ]
+}
+
 /// The working memory of this kernel.
-struct Workspace<const W: usize, const V: usize> {
-    stack: [OpenNode<W, V>; STACK],
+struct DynamicWorkspace<const W: usize, const V: usize> {
+    stack: [DynamicNode<W, V>; STACK],
     height: usize,
-    /// For each node of the batch: its next option, the child with it, and that child's best keys.
+    /// For each node of the batch, its next option.
     options: [u32; BATCH],
     /// Whether the node has yet another option.
     more: [bool; BATCH],
-    children: [OpenNode<W, V>; BATCH],
-    halves: [Halves<W, V>; BATCH],
+    /// The child with that option, in both forms.
+    children: [DynamicNode<W, V>; BATCH],
+    split_children: [SplitNode<W, V>; BATCH],
+    /// The child's least key in each of the 16 lanes.
     best: [Tile; BATCH],
     /// With multiplicities: for each node so far, how many options each item has got since the top.
-    taken: Vec<[Lanes; V]>,
+    taken: Vec<[ByteLanes; V]>,
 }
 
-impl<const W: usize, const V: usize> Workspace<W, V> {
+impl<const W: usize, const V: usize> DynamicWorkspace<W, V> {
     fn new() -> Self {
-        let blank = OpenNode {
+        let blank = DynamicNode {
             live: [0; W],
             open: [0; V],
             key: 0,
@@ -105,19 +126,19 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
             options: [0; BATCH],
             more: [false; BATCH],
             children: [blank; BATCH],
-            halves: [Halves {
+            split_children: [SplitNode {
                 live: [[0; 2]; W],
                 open: [[0; 4]; V],
             }; BATCH],
-            best: [Tile([0; 16]); BATCH],
-            taken: vec![[Lanes::ZERO; V]],
+            best: [Tile::ZERO; BATCH],
+            taken: vec![[ByteLanes::ZERO; V]],
         }
     }
 }
 
 /// Whether there is a copy of this kernel for frames of these sizes.
 pub(crate) fn suits(Sizes { w, v }: Sizes) -> bool {
-    v <= 2 && w * v <= 8 || w == 2 && v <= 4
+    (v <= 2 && w * v <= 8) || (w == 2 && v <= 4)
 }
 
 /// The work of one node of this kernel.
@@ -125,22 +146,24 @@ pub(crate) fn node_work(w: usize, items: usize) -> u64 {
     (12 + 3 * w + items.div_ceil(16) * (w + 3)) as u64
 }
 
+/// The kernel, which keeps its memory from one run to the next.
 #[derive(Default)]
-pub(crate) struct Dynamic {
-    /// One for each shape that has been used, since clearing one for each run would take too long.
+pub(super) struct DynamicKernel {
+    /// A workspace for each shape of frame that has been used. Clearing a new one for each run
+    /// would take too long.
     spaces: [[Option<Box<dyn Any + Send + Sync>>; 4]; 4],
 }
 
-impl Dynamic {
+impl DynamicKernel {
     /// Searches a subtree, and tells whether it finished.
     /// Unless every item is an exact one, the frame must have room for another item.
     #[inline(always)]
     pub fn search<S: Simd, const W: usize, const V: usize>(
         &mut self,
         view: &mut View<'_, S, W, V>,
-        task: Task<'_>,
+        task: LeafTask<'_>,
         tiles: &mut Tiles,
-        found: &mut Found,
+        found: &mut LeafSolutions,
     ) -> bool {
         let function = match (view.sizes().w, view.sizes().v) {
             (1, 1) => Self::compiled::<S, 1, 1>,
@@ -157,20 +180,22 @@ impl Dynamic {
         function(self, view.reshaped(), task, tiles, found)
     }
 
+    /// The copy of the kernel for one shape of frame.
     #[inline(never)]
     fn compiled<S: Simd, const W: usize, const V: usize>(
         &mut self,
         mut view: View<'_, S, 0, 0>,
-        task: Task<'_>,
+        task: LeafTask<'_>,
         tiles: &mut Tiles,
-        found: &mut Found,
+        found: &mut LeafSolutions,
     ) -> bool {
-        let space = self.spaces[W.ilog2() as usize][V - 1]
-            .get_or_insert_with(|| Box::new(Workspace::<W, V>::new()));
-        let space: &mut Workspace<W, V> = space
+        let place = &mut self.spaces[W.ilog2() as usize][V - 1];
+        let space = place.get_or_insert_with(|| Box::new(DynamicWorkspace::<W, V>::new()));
+        let space: &mut DynamicWorkspace<W, V> = space
             .downcast_mut()
             .expect("each shape has a place of its own");
-        space.stack[0] = OpenNode {
+
+        space.stack[0] = DynamicNode {
             live: std::array::from_fn(|at| task.node.live[at]),
             open: std::array::from_fn(|at| task.node.open[at]),
             key: task.item as u32,
@@ -187,139 +212,117 @@ impl Dynamic {
 }
 
 impl<S: Simd, const W: usize, const V: usize> View<'_, S, W, V> {
+    /// Searches from the node at the bottom of the stack, and tells whether it finished.
     #[inline(always)]
     fn run_batches(
         &mut self,
         tiles: &mut Tiles,
-        space: &mut Workspace<W, V>,
-        found: &mut Found,
-        Task {
+        space: &mut DynamicWorkspace<W, V>,
+        found: &mut LeafSolutions,
+        task: LeafTask<'_>,
+    ) -> bool {
+        let LeafTask {
             node: top,
             exact,
             most_nodes,
             ..
-        }: Task<'_>,
-    ) -> bool {
-        if tiles.tiles.is_empty() {
-            self.lay_tiles(tiles);
+        } = task;
+        if tiles.columns.is_empty() {
+            tiles.lay(self);
         }
         reached!("dynamic kernel");
         found.start();
+
         let mut nodes = 1;
         space.height = 1;
         while space.height > 0 && nodes + BATCH <= most_nodes && space.height + BATCH <= STACK {
-            // A tall stack takes smaller batches, which brings the search back towards depth-first.
-            let batch = space
-                .height
-                .min(if space.height < STACK / 2 { BATCH } else { 2 });
-            if !space.pick_options(self.simd, batch, &self.table.columns, &self.conflicts.tags) {
+            let most = if space.height < STACK / 2 {
+                BATCH
+            } else {
+                SMALL_BATCH
+            };
+            let batch = space.height.min(most);
+            let has_conflicts =
+                space.pick_options(self.simd, batch, &self.table.columns, &self.conflicts.tags);
+            if !has_conflicts {
+                // Asking for a set makes it.
                 for at in 0..batch {
                     self.conflicts(space.options[at] as usize);
                 }
             }
+
             let (trail, leaves) = found.room(nodes);
             space.make_children(batch, self.conflicts, &self.table.rows, trail);
             if self.table.multiple {
                 self.tally(space, top, &trail[..batch], nodes);
             }
+
             let keys = space.keys(self.simd, batch, tiles);
             found.count += space.push_children(batch, &keys, nodes, leaves);
             if !exact {
                 space.push_extras(batch, &keys, nodes, self.table.items.len());
             }
             nodes += batch;
-            // One node speaks for its batch in the record of failures.
-            if let Some(&item) = self.table.items.get(keys[0] as u8 as usize) {
-                self.record.failures[item as usize] +=
-                    (batch * usize::from(keys[0] >> ITEM_BITS == 0)) as f32;
-            }
+            self.note_failures(keys[0], batch);
         }
-        let surcharge = if exact { 0 } else { 20 } + 2 * tiles.scales.len() as u64;
+
+        let inexact_work = if exact { 0 } else { INEXACT_WORK };
+        let surcharge = inexact_work + 2 * tiles.scales.len() as u64;
+        let work_per_node = node_work(W, self.table.items.len()) + surcharge;
         self.record.meter.nodes += nodes as u64 - 1;
-        self.record.meter.work +=
-            200 + nodes as u64 * (node_work(W, self.table.items.len()) + surcharge);
+        self.record.meter.work += START_WORK + nodes as u64 * work_per_node;
         space.height == 0
     }
 
-    /// Mends the children of a batch for multiplicities: an item stays open until it has what it needs, and loses
-    /// its options once it has no more room.
+    /// Lets the child with this key speak for its whole batch in the record of failures.
     #[inline(always)]
-    fn tally(&self, space: &mut Workspace<W, V>, top: &Node<'_>, links: &[u32], first_node: usize) {
+    fn note_failures(&mut self, key: u32, batch: usize) {
+        if let Some(&item) = self.table.items.get(item_of(key)) {
+            // A product stands in for a branch, which would be unpredictable.
+            let is_dead = key >> ITEM_BITS == 0;
+            self.record.failures[item as usize] += (batch * usize::from(is_dead)) as f32;
+        }
+    }
+
+    /// Mends the children of a batch for multiplicities: an item stays open until it has what it
+    /// needs, and loses its options once it has no more room.
+    #[inline(always)]
+    fn tally(
+        &self,
+        space: &mut DynamicWorkspace<W, V>,
+        top: &Node<'_>,
+        links: &[u32],
+        first_node: usize,
+    ) {
         reached!("multiplicities in a leaf kernel");
         let simd = self.simd;
-        grow(&mut space.taken, first_node + BATCH, [Lanes::ZERO; V]);
+        grow(&mut space.taken, first_node + BATCH, [ByteLanes::ZERO; V]);
         for (at, &link) in links.iter().enumerate().take(BATCH) {
-            let (parent, option) = Found::unlink(link);
+            let Link { parent, option } = Link::unpack(link);
             let child = &mut space.children[at];
             for (vector, &row) in self.table.rows[option * V..][..V].iter().enumerate() {
                 let taken = space.taken[parent][vector].get(simd);
                 let taken = blend(simd, row, taken.saturating_add(1), taken);
                 space.taken[first_node + at][vector].set(taken);
+
                 child.open[vector] = taken.simd_lt(top.need[vector].get(simd)).to_bitmask();
                 let full = taken.simd_eq(top.room[vector].get(simd)).to_bitmask();
-                for item in Ones(full & row & self.table.bounded[vector]) {
-                    words::apply(
-                        simd,
-                        &mut child.live,
-                        Op::AndNot,
-                        self.column(64 * vector + item),
-                    );
+                for bit in Ones(full & row & self.table.bounded[vector]) {
+                    let column = self.column(64 * vector + bit);
+                    words::apply(simd, &mut child.live, Op::AndNot, column);
                 }
             }
-            space.halves[at] = Halves::of(child);
-        }
-    }
-
-    #[inline(always)]
-    fn lay_tiles(
-        &mut self,
-        Tiles {
-            tiles,
-            ranks,
-            scales,
-        }: &mut Tiles,
-    ) {
-        let items = self.table.items.len();
-        self.record.meter.work += (items * (30 + 4 * W)) as u64;
-        tiles.resize(items.div_ceil(16) * 2 * W, Tile([0; 16]));
-        ranks.clear();
-        ranks.resize(
-            if self.record.ranks.is_empty() {
-                0
-            } else {
-                items.div_ceil(16)
-            },
-            Tile([0; 16]),
-        );
-        scales.clear();
-        if self.record.style == Style::Eager {
-            reached!("weights in a leaf kernel");
-            let mut all = [0; V];
-            words::fill(&mut all, items);
-            let weight = self.weighing(&all);
-            scales.resize(items.div_ceil(16), Tile([0; 16]));
-            (0..items).for_each(|item| {
-                scales[item / 16].0[item % 16] = 1 + (255.0 / weight(self.failures(item))) as u32
-            });
-        }
-        for item in 0..items {
-            if let Some(ranks) = ranks.get_mut(item / 16) {
-                reached!("priorities in a leaf kernel");
-                ranks.0[item % 16] = u32::from(self.rank(item)) << RANK_SHIFT;
-            }
-            let column = self.column(item);
-            let tiles = &mut tiles[item / 16 * 2 * W..][..2 * W];
-            for (half, tile) in tiles.iter_mut().enumerate() {
-                tile.0[item % 16] = (column[half / 2] >> (half % 2 * 32)) as u32;
-            }
+            space.split_children[at] = SplitNode::of(child);
         }
     }
 }
 
-// These loops index arrays of known length on purpose: that leaves no bounds check and no call.
+// These loops index arrays of known length on purpose, which leaves no bounds check and no call.
+// For the same reason, many an index is taken modulo a length that it is below already.
 #[expect(clippy::needless_range_loop)]
-impl<const W: usize, const V: usize> Workspace<W, V> {
-    /// Finds the next option of each node of the batch. Tells whether all their conflicts are at hand.
+impl<const W: usize, const V: usize> DynamicWorkspace<W, V> {
+    /// Finds the next option of each node of the batch. Tells whether all their conflicts are at
+    /// hand.
     #[inline(always)]
     fn pick_options<S: Simd>(
         &mut self,
@@ -333,7 +336,10 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
         let mut missing = 0;
         for at in 0..batch.min(BATCH) {
             let parent = &self.stack[(self.height - batch + at) % STACK];
-            let column = &columns[(parent.key as u8 as usize) % (64 * V)];
+            let column = &columns[item_of(parent.key) % (64 * V)];
+
+            // The words that have live options of the item, and those options in the first such
+            // word.
             let words = if W == 1 {
                 1
             } else {
@@ -342,8 +348,12 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
             let word = words.trailing_zeros() as usize % W;
             let bits = parent.live[word] & column[word];
             let option = 64 * word + bits.trailing_zeros() as usize % 64;
-            self.more[at] = words & words.wrapping_sub(1) | bits & bits.wrapping_sub(1) != 0;
+
+            let later_words = words & words.wrapping_sub(1);
+            let later_bits = bits & bits.wrapping_sub(1);
+            self.more[at] = (later_words | later_bits) != 0;
             self.options[at] = option as u32;
+            // This stays 0 for as long as each tag is its option, and needs no branch.
             missing |= tags[option] ^ option as u32;
         }
         missing == 0
@@ -354,7 +364,7 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
     fn make_children(
         &mut self,
         batch: usize,
-        conflicts: &Conflicts,
+        conflicts: &ConflictCache,
         rows: &[u64],
         trail: &mut [u32; BATCH],
     ) {
@@ -367,24 +377,22 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
             let option = self.options[at] as usize % (64 * W);
             let conflicts = conflicts[option];
             let row = rows[option];
-            trail[at] = Found::link(parent.node, option);
+            trail[at] = Link::pack(parent.node, option);
+
             let child = &mut self.children[at];
-            let halves = &mut self.halves[at];
+            let split = &mut self.split_children[at];
             for word in 0..W {
                 let live = parent.live[word] & !conflicts[word];
                 child.live[word] = live;
-                halves.live[word] = [live as u32, (live >> 32) as u32];
+                split.live[word] = halves(live);
             }
             for word in 0..V {
                 let open = parent.open[word] & !row[word];
                 child.open[word] = open;
-                halves.open[word] = [
-                    open as u16,
-                    (open >> 16) as u16,
-                    (open >> 32) as u16,
-                    (open >> 48) as u16,
-                ];
+                split.open[word] = quarters(open);
             }
+
+            // The parent is always stored, and counts only if it has more. That needs no branch.
             let kept = &mut self.stack[height % STACK];
             *kept = parent;
             kept.live[option / 64] &= !(1 << (option % 64));
@@ -395,41 +403,12 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
 
     /// For each child, the key of the open item with the fewest live options, or [`NO_ITEM`].
     #[inline(always)]
-    fn keys<S: Simd>(
-        &mut self,
-        simd: S,
-        batch: usize,
-        Tiles {
-            tiles,
-            ranks,
-            scales,
-        }: &Tiles,
-    ) -> [u32; BATCH] {
+    fn keys<S: Simd>(&mut self, simd: S, batch: usize, tiles: &Tiles) -> [u32; BATCH] {
         for at in 0..batch.min(BATCH) {
-            let Halves { live, open } = &self.halves[at];
-            let mut items = u32x16::from_fn(simd, |lane| lane as u32);
-            let mut best = u32x16::splat(simd, NO_ITEM);
-            let groups = tiles.as_chunks::<2>().0.as_chunks::<W>().0;
-            for group in 0..groups.len().min(4 * V) {
-                let is_open = mask32x16::from_bitmask(simd, open.as_flattened()[group].into());
-                let counts = counts(simd, &groups[group], live);
-                let mut keys = counts << ITEM_BITS | items;
-                if let Some(scales) = scales.get(group) {
-                    keys = counts.simd_gt(1).select(
-                        (counts * u32x16::load_array_ref(simd, &scales.0)) << ITEM_BITS | items,
-                        keys,
-                    );
-                }
-                if let Some(ranks) = ranks.get(group) {
-                    keys = counts
-                        .simd_gt(1)
-                        .select(keys | u32x16::load_array_ref(simd, &ranks.0), keys);
-                }
-                best = is_open.select(best.min(keys), best);
-                items += 16;
-            }
+            let best = least_keys(simd, &self.split_children[at], tiles);
             best.store_array(&mut self.best[at].0);
         }
+
         // Halving pairs of vectors finds all sixteen minima for the price of five.
         let mut best = [u32x16::splat(simd, 0); BATCH];
         for at in 0..BATCH {
@@ -458,26 +437,32 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
         for at in 0..batch.min(BATCH) {
             let key = keys[at];
             let node = (first_node + at) as u32;
+
+            // The child is stored in both lists, and counts only where it belongs. That needs no
+            // branch.
             leaves[solved % BATCH] = node as u16;
             solved += usize::from(key == NO_ITEM);
-            self.stack[height % STACK] = OpenNode {
+            self.stack[height % STACK] = DynamicNode {
                 key,
                 node,
                 ..self.children[at]
             };
-            height += usize::from(key.wrapping_sub(1 << ITEM_BITS) < NO_ITEM - (1 << ITEM_BITS));
+            // One comparison tests that the key is in `LEAST_OPEN_KEY..NO_ITEM`.
+            let is_open = key.wrapping_sub(LEAST_OPEN_KEY) < NO_ITEM - LEAST_OPEN_KEY;
+            height += usize::from(is_open);
         }
         self.height = height;
         solved
     }
 
-    /// Pushes the solutions that can take further options. They branch on the column of all options, which has this number.
+    /// Pushes the solutions that can take further options. They branch on the column of all
+    /// options, whose number is `all`.
     #[inline(always)]
     fn push_extras(&mut self, batch: usize, keys: &[u32; BATCH], first_node: usize, all: usize) {
         for at in 0..batch.min(BATCH) {
             if keys[at] == NO_ITEM && !words::is_empty(&self.children[at].live) {
                 reached!("extras in a leaf kernel");
-                self.stack[self.height % STACK] = OpenNode {
+                self.stack[self.height % STACK] = DynamicNode {
                     key: all as u32,
                     node: (first_node + at) as u32,
                     ..self.children[at]
@@ -488,8 +473,45 @@ impl<const W: usize, const V: usize> Workspace<W, V> {
     }
 }
 
-/// About how many live options each of 16 items has. Options whose numbers differ by a multiple of 32
-/// count as one, which saves most of the counting. Zero is exact, and the rest only guides the search.
+/// The least key of a child in each of 16 lanes. Lane `k` has the open items whose numbers are `k`
+/// modulo 16.
+#[inline(always)]
+fn least_keys<S: Simd, const W: usize, const V: usize>(
+    simd: S,
+    child: &SplitNode<W, V>,
+    tiles: &Tiles,
+) -> u32x16<S> {
+    let mut items = u32x16::from_fn(simd, |lane| lane as u32);
+    let mut best = u32x16::splat(simd, NO_ITEM);
+    let (words, _) = tiles.columns.as_chunks::<2>();
+    let (groups, _) = words.as_chunks::<W>();
+    #[expect(
+        clippy::needless_range_loop,
+        reason = "the known bound unrolls the loop"
+    )]
+    for group in 0..groups.len().min(4 * V) {
+        let is_open = mask32x16::from_bitmask(simd, child.open.as_flattened()[group].into());
+        let counts = counts(simd, &groups[group], &child.live);
+        let mut keys = (counts << ITEM_BITS) | items;
+        if let Some(scales) = tiles.scales.get(group) {
+            let scaled = counts * u32x16::load_array_ref(simd, &scales.0);
+            keys = counts
+                .simd_gt(1)
+                .select((scaled << ITEM_BITS) | items, keys);
+        }
+        if let Some(ranks) = tiles.ranks.get(group) {
+            let ranked = keys | u32x16::load_array_ref(simd, &ranks.0);
+            keys = counts.simd_gt(1).select(ranked, keys);
+        }
+        best = is_open.select(best.min(keys), best);
+        items += 16;
+    }
+    best
+}
+
+/// About how many live options each of 16 items has. Options whose numbers differ by a multiple of
+/// 32 count as one, which saves most of the counting. Zero is exact, and the rest only guides the
+/// search.
 #[inline(always)]
 fn counts<S: Simd, const W: usize>(
     simd: S,
@@ -498,8 +520,8 @@ fn counts<S: Simd, const W: usize>(
 ) -> u32x16<S> {
     let mut folded = u32x16::splat(simd, 0);
     for half in 0..2 * W {
-        folded |=
-            u32x16::load_array_ref(simd, &tiles[half / 2][half % 2].0) & live[half / 2][half % 2];
+        let options = u32x16::load_array_ref(simd, &tiles[half / 2][half % 2].0);
+        folded |= options & live[half / 2][half % 2];
     }
     folded.count_ones()
 }

@@ -6,3 +6,4 @@ mod propagate;
 mod prune;
 pub(crate) mod style;
 pub(crate) mod subtree;
+mod visit;
