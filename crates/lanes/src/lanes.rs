@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::rules::{REPORT_BITS, Report, Rules, State};
+use crate::rules::{FLAG_BITS, REPORT_BITS, Rules, State};
 use crate::transpose::transpose;
 
 /// What a step has made of the node in a lane.
@@ -13,7 +13,10 @@ pub(crate) enum Fate {
     Solved,
 }
 
+/// A node in each lane. A node goes in and comes out as a row, and a step turns the rows into
+/// planes and back.
 pub(crate) struct Lanes<S: Simd> {
+    /// The words in one state.
     words: usize,
     /// 64 rows of `words` vectors. Each word of a vector is for another lane.
     rows: Vec<S::u64s>,
@@ -22,7 +25,9 @@ pub(crate) struct Lanes<S: Simd> {
 }
 
 impl<S: Simd> Lanes<S> {
+    /// The words in one vector.
     const WIDTH: usize = S::u64s::LEN;
+    /// The number of lanes.
     pub const COUNT: usize = 64 * Self::WIDTH;
 
     #[inline(always)]
@@ -37,16 +42,16 @@ impl<S: Simd> Lanes<S> {
         }
     }
 
+    /// Puts a node into a lane.
     #[inline(always)]
     pub fn put(&mut self, lane: usize, state: &State) {
-        for (vector, &word) in self.rows[lane / Self::WIDTH * self.words..]
-            .iter_mut()
-            .zip(state)
-        {
+        let row = &mut self.rows[lane / Self::WIDTH * self.words..];
+        for (vector, &word) in row.iter_mut().zip(state) {
             vector.as_mut_slice()[lane % Self::WIDTH] = word;
         }
     }
 
+    /// The words of the node in a lane.
     #[inline(always)]
     pub fn state(&self, lane: usize) -> impl Iterator<Item = u64> {
         let row = &self.rows[lane / Self::WIDTH * self.words..][..self.words];
@@ -54,16 +59,17 @@ impl<S: Simd> Lanes<S> {
             .map(move |vector| vector.as_slice()[lane % Self::WIDTH])
     }
 
+    /// Reads the report of a lane. The first of its flags that is set counts.
     #[inline(always)]
     pub fn fate(&self, lane: usize) -> Fate {
-        let last_word =
-            self.rows[(lane / Self::WIDTH + 1) * self.words - 1].as_slice()[lane % Self::WIDTH];
+        let row_end = (lane / Self::WIDTH + 1) * self.words;
+        let last_word = self.rows[row_end - 1].as_slice()[lane % Self::WIDTH];
         let report = last_word >> (64 - REPORT_BITS);
         match report.trailing_zeros() {
             0 => Fate::Dead,
             1 => Fate::Busy,
             2 => Fate::Stuck {
-                choice: (report >> 3) as usize,
+                choice: (report >> FLAG_BITS) as usize,
             },
             _ => Fate::Solved,
         }
@@ -77,15 +83,12 @@ impl<S: Simd> Lanes<S> {
         for word in 0..words {
             transpose(&self.rows[word..], words, &mut planes[64 * word..][..64], 1);
         }
-        let Report {
-            dead,
-            busy,
-            stuck,
-            choice,
-        } = rules.step(&mut planes[..rules.facts()], spare);
-        let (flags, number) = planes[64 * words - REPORT_BITS..].split_at_mut(3);
-        flags.copy_from_slice(&[dead, busy, stuck]);
-        number.copy_from_slice(&choice.0);
+
+        let report = rules.step(&mut planes[..rules.facts()], spare);
+        let (flags, number) = planes[64 * words - REPORT_BITS..].split_at_mut(FLAG_BITS);
+        flags.copy_from_slice(&[report.dead, report.busy, report.stuck]);
+        number.copy_from_slice(&report.choice.0);
+
         for word in 0..words {
             transpose(&planes[64 * word..][..64], 1, &mut self.rows[word..], words);
         }

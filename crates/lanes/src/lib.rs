@@ -1,9 +1,11 @@
 //! Searches hundreds of subproblems of one problem at once.
 //!
-//! Each node of a search gets a *lane*: one bit of a vector. A [`Plane`] is one fact about all the lanes, such as that option 7 is
-//! still alive. So one AND draws the same conclusion for 512 nodes, and no branch depends on any of them.
+//! Each node of a search gets a *lane*: one bit of a vector. A [`Plane`] is one fact about all the
+//! lanes, such as that option 7 is still alive. So one AND draws the same conclusion for 512 nodes,
+//! and no branch depends on any of them.
 //!
-//! [`search`] is the loop, and knows no problem. [`Rules`] supply its step. [`Tables`] are the rules of any exact cover.
+//! [`search`] is the loop, and knows no problem. [`Rules`] supply its step. [`Tables`] are the
+//! rules of any exact cover.
 //!
 //! ```
 //! use dlx_lanes::{Ended, Goal, Level, Narrow, Row, Tables, search};
@@ -21,7 +23,8 @@
 //! assert!(found.iter().map(|(ended, _)| ended).eq([Ended::Counted(2), Ended::Counted(1)]));
 //! ```
 //!
-//! To solve a `Problem`, use `Solver::each` of the crate `dlx-solver`, which also checks every solution.
+//! To solve a `Problem`, use `Solver::each` of the crate `dlx-solver`, which also checks every
+//! solution.
 
 mod lanes;
 mod plane;

@@ -2,8 +2,8 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not};
 
-/// A set of lanes, as a vector of bits. Every function on planes must be `#[inline(always)]`, or it is compiled without the vector
-/// instructions of its caller.
+/// A set of lanes, as a vector of bits. Every function on planes must be `#[inline(always)]`, or it
+/// is compiled without the vector instructions of its caller.
 pub trait Plane:
     Copy
     + BitAnd<Output = Self>
@@ -36,6 +36,8 @@ impl<T> Plane for T where
 }
 
 /// A count for each lane, which stops at `N`.
+///
+/// It is kept in unary: plane `k` has the lanes that have counted more than `k`.
 #[derive(Clone, Copy, Debug)]
 pub struct Counter<P, const N: usize>([P; N]);
 
@@ -79,21 +81,25 @@ impl<P: Plane, const N: usize> Counter<P, N> {
     }
 }
 
-/// A number for each lane.
+/// A number for each lane, with a plane for each of its bits.
 #[derive(Clone, Copy, Debug)]
 pub struct Number<P>(pub(crate) [P; NUMBER_BITS]);
 
+/// The bits of a [`Number`].
 pub(crate) const NUMBER_BITS: usize = 16;
 
 impl<P: Plane> Number<P> {
-    /// For each lane, the index of the last of these planes that has it, or else 0. There are from 1 to 2^16 of them.
+    /// For each lane, the index of the last of these planes that has it, or else 0. There are from
+    /// 1 to 2^16 of them.
     ///
-    /// The index is the number of planes, after the first, at or beyond which the lane is found. So its bit `b` flips at every
-    /// multiple of 2^b.
+    /// The index is the number of planes, after the first, at or beyond which the lane is found. So
+    /// its bit `b` flips at every multiple of 2^b.
     #[inline(always)]
     pub fn last_of(planes: &[P]) -> Self {
-        let mut found = planes[0].none();
-        let mut bits = [found; NUMBER_BITS];
+        let none = planes[0].none();
+        let mut bits = [none; NUMBER_BITS];
+        // The lanes that are in this plane or a later one.
+        let mut found = none;
         for (index, &plane) in planes.iter().enumerate().skip(1).rev() {
             found |= plane;
             for bit in &mut bits[..=index.trailing_zeros() as usize] {

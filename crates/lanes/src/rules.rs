@@ -8,7 +8,7 @@ pub type State = [u64];
 /// Whether a fact holds.
 #[inline(always)]
 pub fn get(state: &State, fact: usize) -> bool {
-    state[fact / 64] >> (fact % 64) & 1 == 1
+    (state[fact / 64] >> (fact % 64)) & 1 == 1
 }
 
 /// Makes a fact hold.
@@ -27,6 +27,8 @@ pub fn clear(state: &mut State, fact: usize) {
 #[inline(always)]
 pub fn facts(state: &State) -> impl Iterator<Item = usize> {
     let mut words = state.iter();
+    // The facts of the present word that have not been given yet, and the first fact past that
+    // word.
     let mut word: u64 = 0;
     let mut end = 0;
     std::iter::from_fn(move || {
@@ -50,10 +52,12 @@ pub trait Rules {
     /// How many more planes a step needs for its own use.
     fn spare_planes(&self) -> usize;
 
-    /// Draws some conclusions in every lane. The spare planes, of which there is at least one, hold nothing of use.
+    /// Draws some conclusions in every lane. The spare planes, of which there is at least one, hold
+    /// nothing of use.
     fn step<P: Plane>(&self, facts: &mut [P], spare: &mut [P]) -> Report<P>;
 
-    /// Appends the children of a state to a stack, the one to search first on top. `choice` is from the state's report.
+    /// Appends the children of a state to a stack, the one to search first on top. `choice` is from
+    /// the state's report.
     fn branch(&self, state: &State, choice: usize, stack: &mut Vec<u64>);
 
     /// How many words a state has. The search uses the last few bits for itself.
@@ -62,19 +66,23 @@ pub trait Rules {
     }
 }
 
-/// A lane's part of a [`Report`].
-pub(crate) const REPORT_BITS: usize = 3 + NUMBER_BITS;
+/// The flags of a [`Report`]: dead, busy and stuck.
+pub(crate) const FLAG_BITS: usize = 3;
 
-/// How a step has left the lanes. The first of these that holds for a lane counts, and a lane in none of them is solved.
+/// A lane's part of a [`Report`]: its flags, and then its choice.
+pub(crate) const REPORT_BITS: usize = FLAG_BITS + NUMBER_BITS;
+
+/// How a step has left the lanes. The first of these that holds for a lane counts, and a lane in
+/// none of them is solved.
 #[derive(Clone, Copy, Debug)]
 #[expect(clippy::exhaustive_structs, reason = "rules have to make one")]
 pub struct Report<P> {
-    /// Those that have no solution.
+    /// The lanes that have no solution.
     pub dead: P,
-    /// Those that need another step.
+    /// The lanes that need another step.
     pub busy: P,
-    /// Those that must branch.
+    /// The lanes that must branch.
     pub stuck: P,
-    /// What each of those should branch on.
+    /// What each stuck lane should branch on.
     pub choice: Number<P>,
 }

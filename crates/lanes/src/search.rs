@@ -1,4 +1,5 @@
-//! The loop: deal nodes to the lanes, take a step in all of them, and put back what has become of each.
+//! The loop: deal nodes to the lanes, take a step in all of them, and put back what has become of
+//! each.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -15,7 +16,7 @@ pub struct Goal {
 }
 
 impl Goal {
-    /// At so many solutions, or else after so many steps.
+    /// The search ends at so many solutions, or else after so many steps.
     ///
     /// # Panics
     /// If `solutions` is 0.
@@ -39,27 +40,30 @@ pub enum Ended {
 #[derive(Clone, Debug)]
 pub struct Searched {
     ends: Vec<Ended>,
+    /// A state for each subproblem, end to end.
     states: Vec<u64>,
+    /// The words in one state.
     words: usize,
 }
 
 impl Searched {
     /// For each subproblem, how it has ended; and the state of a solution, if it has counted any.
     pub fn iter(&self) -> impl Iterator<Item = (Ended, &State)> {
-        self.ends
-            .iter()
-            .copied()
-            .zip(self.states.chunks_exact(self.words))
+        let states = self.states.chunks_exact(self.words);
+        self.ends.iter().copied().zip(states)
     }
 }
 
-/// Searches from each of the `roots`, which are states laid end to end, with the vectors of this `level`.
+/// Searches from each of the `roots`, which are states laid end to end, with the vectors of this
+/// `level`.
 ///
-/// If the goal is one solution, each result depends on its own root alone. For more, that holds of the count; but which solution is
-/// kept, and whether a search at the edge of the goal is long, depend on how many lanes it got.
+/// If the goal is one solution, each result depends on its own root alone. For more, that holds of
+/// the count; but which solution is kept, and whether a search at the edge of the goal is long,
+/// depend on how many lanes it got.
 ///
 /// # Errors
-/// The first of `check`, which is told before each round how many steps that takes.
+/// The first error that `check` gives. It is called before each round, with the number of steps in
+/// that round.
 pub fn search<R: Rules, E>(
     level: Level,
     rules: &R,
@@ -86,16 +90,26 @@ pub fn search<R: Rules, E>(
     Ok(search.found)
 }
 
+/// A node that is in a lane.
+struct Dealt {
+    /// The stack that it came from.
+    stack: usize,
+    /// The steps that it carries, with the one that it is taking.
+    steps: u64,
+}
+
+/// The searches of all the subproblems, while they run.
 struct Search<'a, R> {
     rules: &'a R,
     goal: Goal,
     /// Until a subproblem is solved, its state here is its root.
     found: Searched,
-    /// How many subproblems have been started, and those of them that have not ended.
+    /// How many subproblems have been started.
     started: usize,
+    /// A stack for each of those that has not ended.
     stacks: Vec<Stack>,
-    /// For each lane in use, the stack that its node is from and the steps that the node carries.
-    dealt: Vec<(usize, u64)>,
+    /// The node in each lane that is in use.
+    dealt: Vec<Dealt>,
     /// The state that is being branched on.
     parent: Vec<u64>,
 }
@@ -129,31 +143,34 @@ impl<R: Rules> Search<'_, R> {
             ends,
             states,
             words,
-            ..
         } = &mut self.found;
         let count = ends.len();
-        let mut start = |stack: &mut Stack| {
-            let is_one_left = self.started < count;
-            if is_one_left {
-                stack.start(self.started, &states[self.started * *words..][..*words]);
-                self.started += 1;
-            }
-            is_one_left
-        };
+        let root = |number: usize| &states[number * *words..][..*words];
+
+        // The stack of a search that has ended goes to the next subproblem, if there is one.
         self.stacks.retain_mut(|stack| {
             let Some(end) = stack.end(self.goal) else {
                 return true;
             };
             ends[stack.number] = end;
-            start(stack)
+            if self.started == count {
+                return false;
+            }
+            stack.start(self.started, root(self.started));
+            self.started += 1;
+            true
         });
-        let mut stack = Stack::default();
-        while self.stacks.len() < lanes && start(&mut stack) {
-            self.stacks.push(std::mem::take(&mut stack));
+
+        while self.stacks.len() < lanes && self.started < count {
+            let mut stack = Stack::default();
+            stack.start(self.started, root(self.started));
+            self.stacks.push(stack);
+            self.started += 1;
         }
     }
 
-    /// Each search gets one lane, and the lanes that are left go to those with more nodes open.
+    /// Moves nodes from the stacks into the lanes. Each search gets one lane, and the lanes that
+    /// are left go to those with more nodes open.
     #[inline(always)]
     fn deal<S: Simd>(&mut self, lanes: &mut Lanes<S>) {
         let mut spare = Lanes::<S>::COUNT - self.stacks.len();
@@ -168,17 +185,19 @@ impl<R: Rules> Search<'_, R> {
             }
             for _ in 0..share {
                 lanes.put(self.dealt.len(), stack.top(self.found.words));
-                self.dealt.push((at, stack.pop(self.found.words) + 1));
+                let steps = stack.pop(self.found.words) + 1;
+                self.dealt.push(Dealt { stack: at, steps });
             }
         }
     }
 
-    /// The last to be dealt goes back first, which keeps each stack in order.
+    /// Puts back what has become of each node. The last to be dealt goes back first, which keeps
+    /// each stack in order.
     #[inline(always)]
     fn collect<S: Simd>(&mut self, lanes: &Lanes<S>) {
-        while let Some((at, steps)) = self.dealt.pop() {
+        while let Some(Dealt { stack, steps }) = self.dealt.pop() {
             let lane = self.dealt.len();
-            let stack = &mut self.stacks[at];
+            let stack = &mut self.stacks[stack];
             match lanes.fate(lane) {
                 Fate::Dead => stack.close(steps),
                 Fate::Busy => stack.push(lanes.state(lane), steps),
@@ -189,10 +208,9 @@ impl<R: Rules> Search<'_, R> {
                 }
                 Fate::Solved => {
                     let solution = &mut self.found.states[stack.number * self.found.words..];
-                    solution
-                        .iter_mut()
-                        .zip(lanes.state(lane))
-                        .for_each(|(word, value)| *word = value);
+                    for (word, value) in solution.iter_mut().zip(lanes.state(lane)) {
+                        *word = value;
+                    }
                     stack.solve(self.goal, steps);
                 }
             }

@@ -1,18 +1,21 @@
 //! The depth-first search of one subproblem, which may have several nodes in lanes at a time.
 //!
-//! The nodes leave from the top of the stack, and what becomes of them is put back in the same order. Each carries the number of steps
-//! that one lane alone would have taken since the node above it. So the first solution, and the steps to reach it, are the same
-//! however many lanes the search had.
+//! The nodes leave from the top of the stack, and what becomes of them is put back in the same
+//! order. Each carries the number of steps that one lane alone would have taken since the node
+//! above it. So the first solution, and the steps to reach it, are the same however many lanes the
+//! search had.
 
 use crate::rules::{Rules, State};
 use crate::search::{Ended, Goal};
 
+/// The open nodes of one subproblem, with the next to search on top.
 #[derive(Debug, Default)]
 pub(crate) struct Stack {
     /// Which subproblem it is for.
     pub number: usize,
-    /// The open nodes, end to end, and the steps that come before each.
+    /// The states of the open nodes, end to end.
     states: Vec<u64>,
+    /// For each open node, the steps that come before it.
     steps: Vec<u64>,
     /// The steps that come after the last of them, up to the first solution or the end.
     last_steps: u64,
@@ -20,6 +23,7 @@ pub(crate) struct Stack {
 }
 
 impl Stack {
+    /// Begins the search of a subproblem, in the memory of the last one.
     pub fn start(&mut self, number: usize, root: &State) {
         self.number = number;
         self.states.clear();
@@ -52,6 +56,7 @@ impl Stack {
         self.steps.push(steps);
     }
 
+    /// Pushes the children of a stuck node. The first of them carries its steps.
     #[inline(always)]
     pub fn branch(&mut self, rules: &impl Rules, state: &State, choice: usize, steps: u64) {
         rules.branch(state, choice, &mut self.states);
@@ -61,10 +66,11 @@ impl Stack {
         self.close(steps);
     }
 
-    /// Notes that a node is done with.
+    /// Notes that a node is done with. Its steps pass to the next node, if there is one.
     #[inline(always)]
     pub fn close(&mut self, steps: u64) {
-        *self.steps.last_mut().unwrap_or(&mut self.last_steps) += steps;
+        let next = self.steps.last_mut().unwrap_or(&mut self.last_steps);
+        *next += steps;
     }
 
     /// Notes a solution. If one is enough, only the nodes that come before it still matter.
@@ -82,12 +88,15 @@ impl Stack {
     /// How the search has ended, if it has. None of its nodes may be in a lane.
     #[inline(always)]
     pub fn end(&self, goal: Goal) -> Option<Ended> {
-        if *self.steps.last().unwrap_or(&self.last_steps) > goal.steps {
-            Some(Ended::Long)
-        } else if self.steps.is_empty() || goal.solutions > 1 && self.solutions >= goal.solutions {
-            Some(Ended::Counted(self.solutions.min(goal.solutions)))
-        } else {
-            None
+        let steps = *self.steps.last().unwrap_or(&self.last_steps);
+        if steps > goal.steps {
+            return Some(Ended::Long);
         }
+        // If one solution is wanted, the nodes that come before it must still be searched.
+        let has_enough = goal.solutions > 1 && self.solutions >= goal.solutions;
+        if self.steps.is_empty() || has_enough {
+            return Some(Ended::Counted(self.solutions.min(goal.solutions)));
+        }
+        None
     }
 }

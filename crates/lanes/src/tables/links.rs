@@ -8,7 +8,7 @@ pub struct Row {
 }
 
 impl Row {
-    /// One that covers these items, and so cannot be taken once any of them is covered.
+    /// An option that covers these items, and so cannot be taken once any of them is covered.
     pub fn plain(items: Vec<usize>) -> Self {
         Self {
             covers: items.clone(),
@@ -16,8 +16,10 @@ impl Row {
         }
     }
 
-    /// Adds that it covers one secondary item, and cannot be taken once another is covered. An option that does the reverse clashes
-    /// with it, and one that does the same does not: that is one bit of a colour.
+    /// Makes the option cover one secondary item, and be blocked by another.
+    ///
+    /// It then clashes with an option that does the reverse, but not with one that does the same.
+    /// So such a pair of items is one bit of a colour.
     pub fn add_side(&mut self, covers: usize, blocked_by: usize) {
         self.covers.push(covers);
         self.blocked_by.push(blocked_by);
@@ -26,7 +28,8 @@ impl Row {
 
 /// A way to keep the items of an option: [`Narrow`] or [`Wide`].
 pub trait Links: Sized {
-    /// They, if they fit. `filler` is an item that may be added to both lists.
+    /// Keeps these items, or gives `None` if they do not fit. `filler` is an item that may be added
+    /// to both lists.
     fn new(covers: &[u16], blocked_by: &[u16], filler: u16) -> Option<Self>;
     /// The items that the option covers.
     fn covers(&self) -> &[u16];
@@ -41,8 +44,11 @@ pub struct Narrow([u16; 3]);
 impl Links for Narrow {
     fn new(covers: &[u16], blocked_by: &[u16], filler: u16) -> Option<Self> {
         let mut items = [filler; 3];
-        items.get_mut(..covers.len())?.copy_from_slice(covers);
-        (covers == blocked_by).then_some(Self(items))
+        if covers.len() > items.len() || covers != blocked_by {
+            return None;
+        }
+        items[..covers.len()].copy_from_slice(covers);
+        Some(Self(items))
     }
 
     #[inline(always)]

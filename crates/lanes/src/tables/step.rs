@@ -1,4 +1,5 @@
-//! A step of an exact cover: take the options that are the last of some item, kill what clashes with those, and choose where to branch.
+//! A step of an exact cover: take the options that are the last of some item, kill what clashes
+//! with those, and choose where to branch.
 
 use super::{Group, Links, Tables};
 use crate::plane::{Counter, Number, Plane};
@@ -7,7 +8,8 @@ use crate::rules::Report;
 /// What a step knows of an item: whether it is covered, and whether it has just one option left.
 const COVERED: usize = 0;
 const SINGLE: usize = 1;
-/// The same two planes while it chooses: whether the item has just two options, and whether it has four or more.
+/// The same two planes while it chooses: whether the item has just two options, and whether it has
+/// four or more.
 const PAIR: usize = 0;
 const CROWDED: usize = 1;
 
@@ -15,22 +17,25 @@ const CROWDED: usize = 1;
 #[derive(Debug)]
 pub struct Step<'a, L, P> {
     tables: &'a Tables<L>,
+    /// Two planes for each item, and two for each bundle.
     items: &'a mut [[P; 2]],
     bundles: &'a mut [[P; 2]],
     /// For each thing to branch on, the lanes in which it is better than all before it.
     better: &'a mut [P],
+    /// The lanes that are known to have no solution.
     dead: P,
 }
 
 impl<L: Links> Tables<L> {
-    /// Starts a step, and takes each option that is alone in a whole group. That covers again what earlier steps had covered.
+    /// Starts a step, and takes each option that is alone in a whole group. That covers again what
+    /// earlier steps had covered.
     #[inline(always)]
     pub fn begin<'a, P: Plane>(&'a self, alive: &mut [P], spare: &'a mut [P]) -> Step<'a, L, P> {
         let none = spare[0].none();
         let (items, rest) = spare.split_at_mut(2 * self.items);
         items.fill(none);
         let (bundles, rest) = rest.split_at_mut(2 * self.bundles.count());
-        let better = &mut rest[..self.lists.len() + self.groups.len()];
+        let better = &mut rest[..self.item_facts.len() + self.groups.len()];
         let mut step = Step {
             tables: self,
             items: items.as_chunks_mut().0,
@@ -38,6 +43,7 @@ impl<L: Links> Tables<L> {
             better,
             dead: none,
         };
+
         for group in &self.groups {
             step.visit::<false>(group, alive);
         }
@@ -58,21 +64,27 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
         }
     }
 
-    /// Kills the options that clash with all that some other item has left, where the two items have a bundle of options in common.
+    /// Kills the options that clash with all that some other item has left, where the two items
+    /// have a bundle of options in common.
     #[inline(always)]
     pub fn confine(&mut self, alive: &mut [P]) {
-        self.tables
-            .bundles
-            .apply(alive, self.bundles, self.dead.none());
+        let none = self.dead.none();
+        self.tables.bundles.apply(alive, self.bundles, none);
     }
 
-    /// Kills the options of a group that are blocked, and takes the one that must be taken, if there is one. Later groups see that.
+    /// Kills the options of a group that are blocked, and takes the one that must be taken, if
+    /// there is one. Later groups see that.
+    ///
+    /// `KNOWS_SINGLES` says whether the `SINGLE` planes have been filled in.
     #[inline(always)]
     fn visit<const KNOWS_SINGLES: bool>(&mut self, group: &Group, alive: &mut [P]) {
         let none = self.dead.none();
         let alive = &mut alive[group.facts.clone()];
         let links = &self.tables.links[group.facts.clone()];
         let is_done = self.items[group.item][COVERED];
+
+        // Count the options that are left, and those that some other item needs as its last. A
+        // group that is done keeps its option, though that blocks itself.
         let mut left = Counter::<P, 2>::new(none);
         let mut needed = Counter::<P, 2>::new(none);
         for (alive, links) in alive.iter_mut().zip(links) {
@@ -82,6 +94,8 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
                 needed.add(*alive & self.any(links.covers(), SINGLE));
             }
         }
+
+        // A group can take only one option. A whole group must take one.
         self.dead |= needed.at_least(2);
         let mut takes = needed.at_least(1);
         if group.is_whole {
@@ -89,6 +103,8 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
             takes |= !left.at_least(2);
         }
         self.items[group.item][COVERED] |= takes;
+
+        // A needed option kills the rest of the group. The option that is taken covers its items.
         for (alive, links) in alive.iter_mut().zip(links) {
             if KNOWS_SINGLES {
                 *alive &= !needed.at_least(1) | self.any(links.covers(), SINGLE);
@@ -105,10 +121,9 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
     pub fn settle(&mut self, alive: &mut [P]) {
         for Group { item, facts, .. } in &self.tables.groups {
             let is_done = self.items[*item][COVERED];
-            for (alive, links) in alive[facts.clone()]
-                .iter_mut()
-                .zip(&self.tables.links[facts.clone()])
-            {
+            let alive = &mut alive[facts.clone()];
+            let links = &self.tables.links[facts.clone()];
+            for (alive, links) in alive.iter_mut().zip(links) {
                 *alive &= is_done | !self.any(links.blocked_by(), COVERED);
             }
         }
@@ -121,18 +136,22 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
         let none = self.dead.none();
         let mut busy = none;
         let mut best = Counter::<P, 3>::new(none);
-        for item in 0..self.tables.lists.len() {
+        for item in 0..self.tables.item_facts.len() {
             let options = self.count::<4>(item, alive);
             busy |= options.exactly(1) & !self.items[item][COVERED];
+
+            // An item with two options has a merit of 3, with three of 2, and with more of 1.
             let mut merit = Counter::new(none);
             merit.add(options.at_least(2));
             merit.add(options.at_least(2) & !options.at_least(4));
             merit.add(options.exactly(2));
             self.better[item] = best.raise(&merit);
+
             self.items[item][PAIR] = options.exactly(2);
             self.items[item][CROWDED] = options.at_least(4);
         }
         self.weigh_pairs(alive);
+
         Report {
             dead: self.dead,
             busy,
@@ -141,33 +160,28 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
         }
     }
 
-    /// Of the whole groups with two options, prefers the one whose options cover most crowded items, since those kill the most.
-    /// On hard Sudokus that saves a quarter of the nodes.
+    /// Of the whole groups with two options, prefers the one whose options cover most crowded
+    /// items, since those kill the most. On hard Sudokus that saves a quarter of the nodes.
     #[inline(always)]
     fn weigh_pairs(&mut self, alive: &[P]) {
         let none = self.dead.none();
         let mut best = Counter::<P, 7>::new(none);
-        for (
-            at,
-            Group {
-                item,
-                is_whole,
-                facts,
-            },
-        ) in (self.tables.lists.len()..).zip(&self.tables.groups)
-        {
+        // The groups come after the primary items among the things to branch on.
+        let first_choice = self.tables.item_facts.len();
+        for (choice, group) in (first_choice..).zip(&self.tables.groups) {
+            let alive = &alive[group.facts.clone()];
+            let links = &self.tables.links[group.facts.clone()];
+
             // For each of an option's first three items, in how many of the options it is crowded.
             let mut crowded = [Counter::<P, 2>::new(none); 3];
-            for (&alive, links) in alive[facts.clone()]
-                .iter()
-                .zip(&self.tables.links[facts.clone()])
-            {
+            for (&alive, links) in alive.iter().zip(links) {
                 for (count, &other) in crowded.iter_mut().zip(links.covers()) {
                     count.add(alive & self.items[usize::from(other)][CROWDED]);
                 }
             }
-            let is_pair = if *is_whole {
-                self.items[*item][PAIR]
+
+            let is_pair = if group.is_whole {
+                self.items[group.item][PAIR]
             } else {
                 none
             };
@@ -177,7 +191,7 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
                 merit.add(is_pair & count.at_least(1));
                 merit.add(is_pair & count.at_least(2));
             }
-            self.better[at] = best.raise(&merit);
+            self.better[choice] = best.raise(&merit);
         }
     }
 
@@ -185,7 +199,8 @@ impl<L: Links, P: Plane> Step<'_, L, P> {
     #[inline(always)]
     fn count<const N: usize>(&mut self, item: usize, alive: &[P]) -> Counter<P, N> {
         let mut options = Counter::new(self.dead.none());
-        let (threes, rest) = self.tables.lists[item].facts.as_chunks::<3>();
+        // Going by threes unrolls the loop.
+        let (threes, rest) = self.tables.item_facts[item].facts.as_chunks::<3>();
         for three in threes {
             for &fact in three {
                 options.add(alive[usize::from(fact)]);
