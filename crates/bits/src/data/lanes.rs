@@ -76,8 +76,10 @@ pub(crate) fn columns<S: Simd, const N: usize>(
     columns: &mut [u64],
 ) {
     let (blocks, _) = columns.as_chunks_mut::<N>();
-    // Each turn fills the columns of the 64 items of one vector.
-    for (vector, columns) in blocks.chunks_exact_mut(64 * w / N).take(v).enumerate() {
+    let blocks_per_vector = 64 * w / N;
+    for vector in 0..v {
+        // The columns of the 64 items of this vector.
+        let columns = &mut blocks[vector * blocks_per_vector..][..blocks_per_vector];
         for block in 0..w / N {
             // For each word of the block, that word of all 64 columns.
             let mut words = [[[0; 8]; 8]; N];
