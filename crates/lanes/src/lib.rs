@@ -4,7 +4,7 @@
 //! lanes, such as that option 7 is still alive. So one AND draws the same conclusion for 512 nodes,
 //! and no branch depends on any of them.
 //!
-//! [`search`] is the loop, and knows no problem. [`Rules`] supply its step. [`Tables`] are the
+//! [`search()`] is the loop, and knows no problem. [`Rules`] supply its step. [`Tables`] are the
 //! rules of any exact cover.
 //!
 //! ```
