@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use dlx_solver::format::{Answer, Document, Fault, Setting, Syntax};
 use dlx_solver::text::ReadError;
-use dlx_solver::{Error, Problem};
+use dlx_solver::{Error, ItemId, Problem};
 use serde_json::json;
 
 use crate::explain::printable;
@@ -44,23 +44,19 @@ impl Warning {
 
     /// As `file:line: text`.
     pub fn in_file(&self, file: impl Display) -> String {
-        format!(
-            "{file}{}: {}",
-            self.line.map_or(String::new(), |line| format!(":{line}")),
-            self.text
-        )
+        match self.line {
+            Some(line) => format!("{file}:{line}: {}", self.text),
+            None => format!("{file}: {}", self.text),
+        }
     }
 }
 
 impl Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{}",
-            self.line
-                .map_or(String::new(), |line| format!("on line {line}, ")),
-            self.text
-        )
+        if let Some(line) = self.line {
+            write!(f, "on line {line}, ")?;
+        }
+        f.write_str(&self.text)
     }
 }
 
@@ -79,19 +75,17 @@ impl Front {
         let ReadError::Fault(_, fault) = error else {
             return None;
         };
-        let [costs, labels, header, amounts, bounds] =
-            ["costs", "labels", "header", "amounts", "bounds"].map(|flag| self.setting(flag));
-        let [assignment, choices, pairs] = [Syntax::Assignment, Syntax::Choices, Syntax::Pairs]
-            .map(|syntax| self.written(&Setting::Syntax(syntax)));
+        let costs = self.setting("costs");
+        let labels = self.setting("labels");
+        let header = self.setting("header");
+        let amounts = self.setting("amounts");
+        let bounds = self.setting("bounds");
+        let assignment = self.written(&Setting::Syntax(Syntax::Assignment));
+        let choices = self.written(&Setting::Syntax(Syntax::Choices));
+        let pairs = self.written(&Setting::Syntax(Syntax::Pairs));
+
         let advice = match fault {
-            Fault::Doubt(doubt) => {
-                let way = |answer: &Answer| {
-                    format!("{} if {}", self.written(&answer.setting), answer.meaning)
-                };
-                let ways = Vec::from_iter(doubt.answers.iter().map(way));
-                return (!ways.is_empty())
-                    .then(|| printable(&format!("give {}", ways.join("; or "))));
-            }
+            Fault::Doubt(doubt) => return self.ways_to_settle(&doubt.answers),
             Fault::Whole => {
                 format!("name a column of costs with {costs}, and those of labels with {labels}")
             }
@@ -112,6 +106,17 @@ impl Front {
         Some(advice)
     }
 
+    /// The setting that picks each reading of a file that has several.
+    fn ways_to_settle(self, answers: &[Answer]) -> Option<String> {
+        if answers.is_empty() {
+            return None;
+        }
+        let way =
+            |answer: &Answer| format!("{} if {}", self.written(&answer.setting), answer.meaning);
+        let ways: Vec<String> = answers.iter().map(way).collect();
+        Some(printable(&format!("give {}", ways.join("; or "))))
+    }
+
     /// A setting as the user would write it.
     fn written(self, setting: &Setting) -> String {
         if self == Self::Python {
@@ -123,12 +128,14 @@ impl Front {
 
     /// What to say to someone who asks for the cheapest solutions, if nothing has a cost or a penalty. The page then counts the options.
     pub fn lack_of_costs(self, problem: &Problem) -> Option<&'static str> {
-        let is_free = problem.option_count() > 0
-            && problem
-                .options()
-                .all(|option| problem.signed_cost(option) == 0)
-            && problem.soft_items().next().is_none();
-        is_free.then_some(match self {
+        let has_costs = problem
+            .options()
+            .any(|option| problem.signed_cost(option) != 0);
+        let has_penalties = problem.soft_items().next().is_some();
+        if problem.option_count() == 0 || has_costs || has_penalties {
+            return None;
+        }
+        Some(match self {
             Self::Command => {
                 "no option has a cost (`|7` in DLX text, --costs for a matrix); --unit-costs asks for the fewest options"
             }
@@ -141,53 +148,66 @@ impl Front {
 
     /// What to add where a problem has no solution, if that may be due to its soft bounds.
     pub fn soft_remedy(self, problem: &Problem) -> Option<&'static str> {
-        problem.keeps_soft_bounds().then_some(match self {
+        if !problem.keeps_soft_bounds() {
+            return None;
+        }
+        Some(match self {
             Self::Page => {
                 "soft bounds count as rules here: “Cheapest” finds the solution that breaks them least"
             }
-            _ => "soft bounds count as rules here: `cheapest` finds the solution that breaks them least",
+            _ => {
+                "soft bounds count as rules here: `cheapest` finds the solution that breaks them least"
+            }
         })
     }
 
     /// What is likely to be a slip in the problem.
     pub(crate) fn slips(self, document: &Document) -> Vec<Warning> {
-        let problem = document.problem();
-        // In Python a warning can be an error, and an item with no option has never been one.
-        let mut bare = if self == Self::Python {
-            Vec::new()
-        } else {
-            problem.uncoverable_items()
+        let uncovered = self.uncovered_items(document.problem());
+        let unchoosable = document.problem().unchoosable_options();
+
+        let mut warnings: Vec<Warning> = document.warnings().iter().map(Warning::new).collect();
+        for &item in uncovered.iter().take(NAMED) {
+            let name = document.item_name(item);
+            warnings.push(Warning::new(format!(
+                "no option covers the primary item `{name}`, so there is no solution"
+            )));
+        }
+        for &option in unchoosable.iter().take(NAMED) {
+            warnings.push(Warning {
+                line: Some(document.option_line(option)),
+                text: format!("option {option} has no primary item, so it is never chosen"),
+            });
+        }
+
+        let mut mention_rest = |count: usize, what: &str| {
+            if count > NAMED {
+                let rest = count - NAMED;
+                warnings.push(Warning::new(format!("there are {rest} more {what}")));
+            }
         };
-        bare.retain(|&item| {
+        mention_rest(uncovered.len(), "items that no option covers");
+        mention_rest(unchoosable.len(), "options with no primary item");
+        warnings
+    }
+
+    /// The items to warn of: no option covers them, and no penalty lets them be short.
+    fn uncovered_items(self, problem: &Problem) -> Vec<ItemId> {
+        // In Python a warning can be raised as an error, and an item with no option must not be one.
+        if self == Self::Python {
+            return Vec::new();
+        }
+        let mut items = problem.uncoverable_items();
+        items.retain(|&item| {
             problem
                 .bounds(item)
                 .is_some_and(|bounds| bounds.short.is_none())
         });
-        let idle = problem.unchoosable_options();
-        let mut warnings = Vec::from_iter(document.warnings().iter().map(Warning::new));
-        warnings.extend(bare.iter().take(NAMED).map(|&item| {
-            let name = document.item_name(item);
-            Warning::new(format!(
-                "no option covers the primary item `{name}`, so there is no solution"
-            ))
-        }));
-        warnings.extend(idle.iter().take(NAMED).map(|&option| Warning {
-            line: Some(document.option_line(option)),
-            text: format!("option {option} has no primary item, so it is never chosen"),
-        }));
-        for (count, what) in [
-            (bare.len(), "items that no option covers"),
-            (idle.len(), "options with no primary item"),
-        ] {
-            warnings.extend(
-                (count > NAMED)
-                    .then(|| Warning::new(format!("there are {} more {what}", count - NAMED))),
-            );
-        }
-        warnings
+        items
     }
 }
 
+/// A setting as a flag of the command.
 fn as_flag(setting: &Setting) -> String {
     let list = |names: &[String]| {
         if names.is_empty() {

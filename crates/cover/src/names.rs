@@ -1,12 +1,13 @@
-//! Many names of items in a few lines.
+//! Many names of items in a few lines, such as `day1 ... day30 (30 items, x2 each)`.
 
 use indexmap::IndexMap;
 
 use crate::explain::printable;
 
 const LINE_WIDTH: usize = 100;
-/// Up to this many names are all written out, and a group of up to this many.
+/// Up to this many names are all written out.
 const FEW: usize = 12;
+/// In a longer list, a group of up to this many is still written out.
 const SMALL_GROUP: usize = 3;
 const MOST_LINES: usize = 5;
 
@@ -21,83 +22,87 @@ pub(crate) fn quoted(name: &str) -> String {
 
 /// What a name starts with, up to its first digit or separator.
 fn stem(name: &str) -> &str {
-    let end = name
-        .find(|c: char| !c.is_alphabetic())
-        .filter(|&end| end > 0);
-    end.map_or(
-        if name.starts_with(char::is_alphabetic) {
-            name
-        } else {
-            ""
-        },
-        |end| &name[..end],
-    )
+    let end = name.find(|c: char| !c.is_alphabetic());
+    &name[..end.unwrap_or(name.len())]
 }
 
-/// Indented lines of names, each with its remark. Of a long list, those that share their remark and their start become one group.
-pub(crate) fn listed<'a>(names: impl IntoIterator<Item = (&'a str, String)>) -> String {
-    let (names, mut groups) = (Vec::from_iter(names), IndexMap::<_, Vec<&str>>::new());
-    for (at, (name, remark)) in names.iter().enumerate() {
-        groups
-            .entry((
-                if names.len() > FEW {
-                    Ok(stem(name))
-                } else {
-                    Err(at)
-                },
-                remark,
-            ))
-            .or_default()
-            .push(name);
+/// Some words that stand for one name or for several.
+struct Phrase {
+    text: String,
+    name_count: usize,
+}
+
+impl Phrase {
+    fn of_name(name: &str, remark: &str) -> Self {
+        let mut text = quoted(name);
+        if !remark.is_empty() {
+            text += &format!(" ({remark})");
+        }
+        Self {
+            text,
+            name_count: 1,
+        }
     }
-    let phrases = groups
-        .iter()
-        .flat_map(|((_, remark), group)| match group[..] {
-            [first, .., last] if group.len() > SMALL_GROUP => {
-                let remark = if remark.is_empty() {
-                    String::new()
-                } else {
-                    format!(", {remark} each")
-                };
-                vec![(
-                    format!(
-                        "{} ... {} ({} items{remark})",
-                        quoted(first),
-                        quoted(last),
-                        group.len()
-                    ),
-                    group.len(),
-                )]
-            }
-            _ => {
-                let remark = if remark.is_empty() {
-                    String::new()
-                } else {
-                    format!(" ({remark})")
-                };
-                group
-                    .iter()
-                    .map(|name| (quoted(name) + &remark, 1))
-                    .collect()
-            }
-        });
+
+    /// A group is given by its first name and its last.
+    fn of_group(names: &[&str], remark: &str) -> Self {
+        let name_count = names.len();
+        let first = quoted(names[0]);
+        let last = quoted(names[name_count - 1]);
+        let text = if remark.is_empty() {
+            format!("{first} ... {last} ({name_count} items)")
+        } else {
+            format!("{first} ... {last} ({name_count} items, {remark} each)")
+        };
+        Self { text, name_count }
+    }
+}
+
+/// Indented lines of names, each with its remark, which may be empty.
+pub(crate) fn listed(names: &[(&str, String)]) -> String {
     let mut lines = Vec::<String>::new();
     let mut shown = 0;
-    for (phrase, count) in phrases {
-        let has_room = lines.len() < MOST_LINES;
-        match lines
-            .last_mut()
-            .filter(|line| line.chars().count() + phrase.chars().count() < LINE_WIDTH)
+    for Phrase { text, name_count } in phrases(names) {
+        if let Some(line) = lines.last_mut()
+            && line.chars().count() + text.chars().count() < LINE_WIDTH
         {
-            Some(line) => *line += &format!(" {phrase}"),
-            None if has_room => lines.push(format!("  {phrase}")),
-            None => break,
+            *line += &format!(" {text}");
+        } else if lines.len() < MOST_LINES {
+            lines.push(format!("  {text}"));
+        } else {
+            break;
         }
-        shown += count;
+        shown += name_count;
     }
-    lines.extend(
-        (shown < names.len())
-            .then(|| format!("  and {} more, which the JSON has", names.len() - shown)),
-    );
+
+    if shown < names.len() {
+        let rest = names.len() - shown;
+        lines.push(format!("  and {rest} more, which the JSON has"));
+    }
     lines.into_iter().map(|line| line + "\n").collect()
+}
+
+/// In a long list, the names that share their stem and their remark become one group.
+fn phrases(names: &[(&str, String)]) -> Vec<Phrase> {
+    if names.len() <= FEW {
+        return names
+            .iter()
+            .map(|(name, remark)| Phrase::of_name(name, remark))
+            .collect();
+    }
+
+    let mut groups = IndexMap::<_, Vec<&str>>::new();
+    for (name, remark) in names {
+        groups.entry((stem(name), remark)).or_default().push(name);
+    }
+
+    let mut phrases = Vec::new();
+    for ((_, remark), group) in groups {
+        if group.len() > SMALL_GROUP {
+            phrases.push(Phrase::of_group(&group, remark));
+        } else {
+            phrases.extend(group.iter().map(|name| Phrase::of_name(name, remark)));
+        }
+    }
+    phrases
 }

@@ -1,9 +1,10 @@
-//! The search for the cheapest solutions.
+//! The search for the cheapest solutions, which is put together here once for the command, Python and the page.
 
 use std::io::Write;
 
 use dlx_solver::{Objective, Optimum, OptionId, Scope, Solver, Valued};
 
+/// What is called with each better solution, and with the bound at that time.
 type OnBetter<'a> = &'a mut dyn FnMut(&Valued, i128);
 
 /// A search for the cheapest solutions, in the problem's own numbers. Every front end runs `cheapest` through this.
@@ -57,10 +58,13 @@ impl Optimisation {
         if let Some(start) = &self.start {
             objective = objective.start(start.iter().copied());
         }
+
         if let Some(gap) = self.gap {
-            solver.set_limits(solver.limits().clone().gap(gap));
+            let limits = solver.limits().clone().gap(gap);
+            solver.set_limits(limits);
         }
         solver.set_seed(self.seed);
+
         match (proof, on_better) {
             (Some(proof), _) => solver.prove_optimum(scope, &objective, proof),
             (None, Some(on_better)) => solver.optimise_with(scope, &objective, on_better),

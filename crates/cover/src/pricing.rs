@@ -35,30 +35,37 @@ impl Pricing {
             document.try_unit_costs().map_err(Error::Price)?;
         }
         let mut optimisation = Optimisation::new(self.is_maximising(document));
-        let mut warnings = Vec::from_iter(rounding_in_words(document).map(Warning::new));
+        let mut warnings = Vec::new();
+        if let Some(rounding) = rounding_in_words(document) {
+            warnings.push(Warning::new(rounding));
+        }
         let Some(start) = &self.start else {
             return Ok((optimisation, warnings));
         };
+
         let Start { options, gone, .. } = document.find_start(start).map_err(Error::Start)?;
-        let change_cost = self
-            .change_cost
-            .map(|cost| document.in_units(cost))
-            .transpose()
-            .map_err(Error::Price)?;
-        let warning = match (gone, options.len()) {
-            (0, 0) => Some("the start has no options".to_owned()),
-            (0, _) => None,
-            (1, left) => Some(format!(
-                "1 option of the start is gone from the problem, which leaves {left}"
-            )),
-            (_, left) => Some(format!(
-                "{gone} options of the start are gone from the problem, which leaves {left}"
-            )),
-        };
-        warnings.extend(warning.map(Warning::new));
+        if let Some(cost) = self.change_cost {
+            optimisation.change_cost = document.in_units(cost).map_err(Error::Price)?;
+        }
+        if let Some(loss) = loss_in_words(gone, options.len()) {
+            warnings.push(Warning::new(loss));
+        }
         optimisation.start = Some(options);
-        optimisation.change_cost = change_cost.unwrap_or(0);
         Ok((optimisation, warnings))
+    }
+}
+
+/// What to say of a start that has lost options, or has none.
+fn loss_in_words(gone: usize, left: usize) -> Option<String> {
+    match gone {
+        0 if left == 0 => Some("the start has no options".to_owned()),
+        0 => None,
+        1 => Some(format!(
+            "1 option of the start is gone from the problem, which leaves {left}"
+        )),
+        _ => Some(format!(
+            "{gone} options of the start are gone from the problem, which leaves {left}"
+        )),
     }
 }
 
@@ -72,18 +79,16 @@ pub fn rounding_in_words(document: &Document) -> Option<String> {
 
 /// A bound, and the gap between it and a cost, such as `bound 709, gap 1.40%`. The gap is rounded up.
 pub fn standing_in_words(value: i128, bound: i128, amount: impl Fn(i128) -> String) -> String {
-    format!(
-        "bound {}, gap {}",
-        amount(bound),
-        percent(value.abs_diff(bound), value.unsigned_abs())
-    )
+    let gap = percent(value.abs_diff(bound), value.unsigned_abs());
+    format!("bound {}, gap {gap}", amount(bound))
 }
 
 fn percent(part: u128, whole: u128) -> String {
-    let hundredths = (part * 10_000).div_ceil(whole.max(1));
+    const HUNDREDTHS_IN_WHOLE: u128 = 100 * 100;
+
     if whole == 0 && part > 0 {
-        "infinite".to_owned()
-    } else {
-        format!("{}.{:02}%", hundredths / 100, hundredths % 100)
+        return "infinite".to_owned();
     }
+    let hundredths = (part * HUNDREDTHS_IN_WHOLE).div_ceil(whole.max(1));
+    format!("{}.{:02}%", hundredths / 100, hundredths % 100)
 }

@@ -11,7 +11,7 @@ use dlx_solver::{OptionId, Subproblem};
 use crate::advice::{Front, Warning};
 
 /// A job is told from a problem by this many bytes.
-const HEAD: u64 = 1 << 13;
+const HEAD_BYTES: u64 = 1 << 13;
 
 /// What becomes of the soft bounds of a problem.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,14 +78,13 @@ pub enum Error {
 impl Request {
     /// The defaults for a file of this name, which may be empty.
     pub fn new(front: Front, name: &Path) -> Self {
-        let [force, forbid, prefer, avoid] = Default::default();
         Self {
             front,
             reading: Reading::of_path(name),
-            force,
-            forbid,
-            prefer,
-            avoid,
+            force: Vec::new(),
+            forbid: Vec::new(),
+            prefer: Vec::new(),
+            avoid: Vec::new(),
             soft: SoftBounds::Kept,
             takes_cases: false,
         }
@@ -101,12 +100,15 @@ impl Request {
         saved: Option<&Checkpoint>,
     ) -> Result<(Task, Vec<Warning>), Error> {
         let mut start = Vec::new();
-        let mut warnings = Vec::new();
-        text.by_ref().take(HEAD).read_to_end(&mut start)?;
+        text.by_ref().take(HEAD_BYTES).read_to_end(&mut start)?;
         let is_job = Task::is_stored(&String::from_utf8_lossy(&start));
-        if is_job || saved.is_some() && !start.contains(&0) {
+        // A checkpoint may need the problem read a second time, so its text is kept. A zero byte shows that it is no text.
+        let may_be_reread = saved.is_some() && !start.contains(&0);
+        if is_job || may_be_reread {
             text.read_to_end(&mut start)?;
         }
+
+        let mut warnings = Vec::new();
         let mut task = if is_job {
             self.job(&start)?
         } else {
@@ -114,38 +116,47 @@ impl Request {
         };
         // A reader may stop at the end of its problem, but only the end of a packed file shows that it is whole.
         io::copy(&mut text, &mut io::sink())?;
+
         task.prefer.extend_from_slice(&self.prefer);
         task.avoid.extend_from_slice(&self.avoid);
-        let unknown = task.prioritise();
-        warnings.extend(
-            unknown
-                .iter()
-                .map(|it| Warning::new(format!("no item's name starts with `{it}`"))),
-        );
+        let unknown_prefixes = task.prioritise();
+        for prefix in unknown_prefixes {
+            warnings.push(Warning::new(format!(
+                "no item's name starts with `{prefix}`"
+            )));
+        }
         Ok((task, warnings))
     }
 
     fn job(&self, line: &[u8]) -> Result<Task, Error> {
         let mut task = if self.takes_cases {
-            Task::from_job_to_count(line)
+            Task::from_job_to_count(line)?
         } else {
-            Task::from_job(line)
-        }?;
-        let problem = task.document.problem();
-        let ignores_soft = problem.soft_items().next().is_some() && !problem.keeps_soft_bounds();
+            Task::from_job(line)?
+        };
+        if let Some(refusal) = self.refusal_of_job(&task.document) {
+            return Err(Error::Settings(refusal));
+        }
+        self.soft.apply(&mut task.document);
+        Ok(task)
+    }
+
+    /// Why the request cannot go with a job, if it would change what the job's result answers.
+    fn refusal_of_job(&self, job: &Document) -> Option<&'static str> {
+        let keeps_soft = job.problem().keeps_soft_bounds();
+        let ignores_soft = has_soft_bounds(job) && !keeps_soft;
         let refusal = if !self.force.is_empty() || !self.forbid.is_empty() {
             "a job takes no --force or --forbid, since its result must answer its whole part: give them to `split`"
         } else if self.front == Front::Command && self.reading.is_described() {
             "a job is read as it was when it was made: give --header, --labels, --costs and the like to `split`"
         } else if self.soft == SoftBounds::Hard && ignores_soft {
             "this job ignores soft bounds, and its result must answer its whole part: for --hard, give that to `split`"
-        } else if self.soft == SoftBounds::Ignored && problem.keeps_soft_bounds() {
+        } else if self.soft == SoftBounds::Ignored && keeps_soft {
             "this job keeps soft bounds, and its result must answer its whole part: for --ignore-soft, give that to `split`"
         } else {
-            self.soft.apply(&mut task.document);
-            return Ok(task);
+            return None;
         };
-        Err(Error::Settings(refusal))
+        Some(refusal)
     }
 
     fn problem(
@@ -159,20 +170,16 @@ impl Request {
         if let Ok(document) = &mut fresh {
             self.soft.apply(document);
         }
-        let document = match saved
-            .and_then(|saved| self.as_saved(saved, start, fresh.as_ref().ok()))
-        {
+        let earlier = saved.and_then(|saved| self.as_saved(saved, start, fresh.as_ref().ok()));
+        let document = match earlier {
             Some(earlier) => {
-                warnings.push(Warning::new(if has_soft_bounds(&earlier) && self.soft == SoftBounds::Kept {
-                    "it goes on as it was when the checkpoint was made, with its soft bounds ignored; a fresh run keeps them"
-                } else {
-                    "it is read as it was when the checkpoint was made, which is not how a fresh run reads it"
-                }));
+                warnings.push(self.warning_of_earlier_reading(&earlier));
                 earlier
             }
             None => fresh?,
         };
         warnings.extend(self.front.slips(&document));
+
         let is_resumed = saved.is_some();
         let forced = options(&document, &self.force, is_resumed)?;
         let forbidden = options(&document, &self.forbid, is_resumed)?;
@@ -181,7 +188,17 @@ impl Request {
         Ok(task)
     }
 
-    /// The problem that a checkpoint was made with, if that is another than the `fresh` reading of its text, and the request allows it.
+    fn warning_of_earlier_reading(&self, earlier: &Document) -> Warning {
+        let text = if has_soft_bounds(earlier) && self.soft == SoftBounds::Kept {
+            "it goes on as it was when the checkpoint was made, with its soft bounds ignored; a fresh run keeps them"
+        } else {
+            "it is read as it was when the checkpoint was made, which is not how a fresh run reads it"
+        };
+        Warning::new(text)
+    }
+
+    /// The problem that a checkpoint was made with. It is `None` if the `fresh` reading of the text is the same problem,
+    /// or if the request does not allow the earlier one.
     fn as_saved(
         &self,
         saved: &Checkpoint,
@@ -223,17 +240,26 @@ fn options(
 ) -> Result<Vec<OptionId>, NameError> {
     let mut options = Vec::new();
     for value in values {
-        let are_numbers = value
-            .split(',')
-            .all(|piece| piece.trim().parse::<u64>().is_ok());
-        let is_list = value.contains(',') && (are_numbers || document.find_option(value).is_err());
-        for name in value.split(|c| is_list && c == ',') {
-            options.push(document.find_option(&if is_resumed {
-                as_number(name)
+        for name in names_in(document, value) {
+            let option = if is_resumed {
+                document.find_option(&as_number(name))?
             } else {
-                name.to_owned()
-            })?);
+                document.find_option(name)?
+            };
+            options.push(option);
         }
     }
     Ok(options)
+}
+
+/// The names in one value. Commas part them, unless the whole value is a label and is not just numbers.
+fn names_in<'a>(document: &Document, value: &'a str) -> Vec<&'a str> {
+    let pieces: Vec<&str> = value.split(',').collect();
+    let are_numbers = pieces
+        .iter()
+        .all(|piece| piece.trim().parse::<u64>().is_ok());
+    if pieces.len() > 1 && !are_numbers && document.find_option(value).is_ok() {
+        return vec![value];
+    }
+    pieces
 }

@@ -67,62 +67,47 @@ impl<'a> Solution<'a> {
 
     /// One of the solutions of an `optimum`.
     pub fn valued(document: &Document, valued: &'a Valued, optimum: &Optimum) -> Self {
-        let amounts = [valued.value, optimum.bound].map(document.value_format());
-        Self::with_price(
-            document,
-            &valued.options,
-            amounts,
-            optimum.stopped.is_none(),
-        )
-    }
-
-    fn with_price(
-        document: &Document,
-        options: &'a [OptionId],
-        amounts: [String; 2],
-        proved: bool,
-    ) -> Self {
-        let [cost, bound] = amounts.map(|amount| amount.replace(',', "."));
-        let problem = document.problem();
-        let named = |(item, excess): (ItemId, i128)| {
-            (document.item_name(item).to_owned(), excess.to_string())
+        let options = &valued.options;
+        let with_point = |value| document.value_format()(value).replace(',', ".");
+        let price = Price {
+            cost: with_point(valued.value),
+            proved: optimum.stopped.is_none(),
+            bound: with_point(optimum.bound),
+            broken: broken_by_name(document, options),
         };
-        let broken = problem
-            .soft_items()
-            .next()
-            .map(|_| problem.broken(options).into_iter().map(named).collect());
         Self {
-            options,
-            price: Some(Price {
-                cost,
-                proved,
-                bound,
-                broken,
-            }),
-            orbit: None,
+            price: Some(price),
+            ..Self::new(options)
         }
     }
 }
 
+/// The value of [`Price::broken`].
+fn broken_by_name(document: &Document, options: &[OptionId]) -> Option<Vec<(String, String)>> {
+    let problem = document.problem();
+    let has_soft_bounds = problem.soft_items().next().is_some();
+    let named =
+        |(item, excess): (ItemId, i128)| (document.item_name(item).to_owned(), excess.to_string());
+    has_soft_bounds.then(|| problem.broken(options).into_iter().map(named).collect())
+}
+
 /// For each soft bound that a solution breaks, a line such as `mon is 2 short, for a penalty of 100`.
 pub fn broken_in_words(document: &Document, options: &[OptionId]) -> Vec<String> {
+    let problem = document.problem();
+    let amount = document.value_format();
     let line = |(item, excess): (ItemId, i128)| {
-        let bounds = document.problem().bounds(item)?;
+        let bounds = problem.bounds(item)?;
         let (side, penalty) = if excess < 0 {
             ("short", bounds.short?)
         } else {
             ("over", bounds.over?)
         };
         let name = quoted(document.item_name(item));
-        let paid = excess.abs() * i128::from(penalty);
-        Some(format!(
-            "{name} is {} {side}, for a penalty of {}",
-            excess.abs(),
-            document.value_format()(paid)
-        ))
+        let units = excess.abs();
+        let paid = amount(units * i128::from(penalty));
+        Some(format!("{name} is {units} {side}, for a penalty of {paid}"))
     };
-    document
-        .problem()
+    problem
         .broken(options)
         .into_iter()
         .filter_map(line)
@@ -163,14 +148,16 @@ impl<'a> Writer<'a> {
     pub fn write(&mut self, out: &mut Vec<u8>, solution: &Solution<'_>, comment: &str) {
         if self.is_json {
             serde_json::to_writer(&mut *out, solution).expect("writing to memory cannot fail");
+            out.push(b'\n');
+            return;
         }
+
         out.push(b'\n');
         if let Some(csv) = &mut self.csv {
-            solution
-                .options
-                .iter()
-                .for_each(|&option| out.extend_from_slice(csv.row(option).as_bytes()));
-        } else if !self.is_json {
+            for &option in solution.options {
+                out.extend_from_slice(csv.row(option).as_bytes());
+            }
+        } else {
             out.extend_from_slice(comment.as_bytes());
             for &option in solution.options {
                 out.extend_from_slice(self.document.option_text(option).as_bytes());
@@ -182,10 +169,8 @@ impl<'a> Writer<'a> {
     /// Makes what has been written the start of the output: any header takes the place of the first blank line.
     pub fn begin(&self, out: &mut Vec<u8>) {
         if out.first() == Some(&b'\n') {
-            out.splice(
-                ..1,
-                self.csv.as_ref().map_or(String::new(), Csv::header).bytes(),
-            );
+            let header = self.csv.as_ref().map_or(String::new(), Csv::header);
+            out.splice(..1, header.bytes());
         }
     }
 

@@ -22,27 +22,16 @@ pub fn event_in_words(document: &Document, event: &Event) -> String {
         } => {
             let item = name(item);
             let options = if *left == 1 { "option" } else { "options" };
-            let has = match (need, left) {
-                _ if supply != left => {
-                    format!("needs {need}, and its {left} {options} can give {supply}")
-                }
-                (1, 0) => "has no option left".to_owned(),
-                (1, _) => format!("has {left} {options} left"),
-                _ => format!("needs {need} and has {left} {options} left"),
+            let state = if supply != left {
+                format!("needs {need}, and its {left} {options} can give {supply}")
+            } else if *need != 1 {
+                format!("needs {need} and has {left} {options} left")
+            } else if *left == 0 {
+                "has no option left".to_owned()
+            } else {
+                format!("has {left} {options} left")
             };
-            match reason {
-                Reason::DeadEnd => format!("dead end: {item} {has}"),
-                Reason::Forced => format!("choose {item}: it {has}, so the move is forced"),
-                Reason::Fewest => {
-                    format!("choose {item}: it {has}, and no item has fewer to spare")
-                }
-                Reason::Priority => {
-                    format!("choose {item}: it {has}, and comes first by its priority")
-                }
-                _ => format!(
-                    "choose {item}: it {has}, and no item that was looked at has fewer to spare"
-                ),
-            }
+            choice_in_words(&item, &state, reason)
         }
         Event::Cover { item, hidden, .. } => {
             format!("cover {}: hides {}", name(item), list(hidden))
@@ -57,18 +46,10 @@ pub fn event_in_words(document: &Document, event: &Event) -> String {
             format!("uncolour {}: brings back {}", name(item), list(restored))
         }
         Event::Include { option, .. } => {
-            let written = |Entry { item, amount, .. }| {
-                if amount > 1 {
-                    format!("{amount}|{}", name(&item))
-                } else {
-                    name(&item)
-                }
-            };
-            let text = match document.syntax() {
-                Syntax::Dlx => printable(document.option_text(*option)),
-                _ => Vec::from_iter(document.problem().entries(*option).map(written)).join(" "),
-            };
-            format!("try option {option}: {text}")
+            format!(
+                "try option {option}: {}",
+                option_in_words(document, *option)
+            )
         }
         Event::Retract { option, .. } => format!("take back option {option}"),
         Event::Exclude { option, .. } => format!("go on without option {option}"),
@@ -78,8 +59,42 @@ pub fn event_in_words(document: &Document, event: &Event) -> String {
     }
 }
 
+/// Why the search branches on an item, given what `state` says of its options.
+fn choice_in_words(item: &str, state: &str, reason: &Reason) -> String {
+    let why = match reason {
+        Reason::DeadEnd => return format!("dead end: {item} {state}"),
+        Reason::Forced => "so the move is forced",
+        Reason::Fewest => "and no item has fewer to spare",
+        Reason::Priority => "and comes first by its priority",
+        _ => "and no item that was looked at has fewer to spare",
+    };
+    format!("choose {item}: it {state}, {why}")
+}
+
+/// An option as DLX text has it. One from a file in another syntax is put into that form.
+fn option_in_words(document: &Document, option: OptionId) -> String {
+    if matches!(document.syntax(), Syntax::Dlx) {
+        return printable(document.option_text(option));
+    }
+    let written = |entry: Entry| {
+        let name = printable(document.item_name(entry.item));
+        if entry.amount > 1 {
+            format!("{}|{name}", entry.amount)
+        } else {
+            name
+        }
+    };
+    let entries: Vec<String> = document.problem().entries(option).map(written).collect();
+    entries.join(" ")
+}
+
 fn list(options: &[OptionId]) -> String {
-    let shown = Vec::from_iter(options.iter().take(SHOWN).map(ToString::to_string)).join(", ");
+    let numbers: Vec<String> = options
+        .iter()
+        .take(SHOWN)
+        .map(ToString::to_string)
+        .collect();
+    let shown = numbers.join(", ");
     match options.len() {
         0 => "no option".to_owned(),
         1 => format!("option {shown}"),
