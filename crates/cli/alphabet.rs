@@ -1,4 +1,4 @@
-//! `dlx alphabet`.
+//! `dlx alphabet`: the longest path of distinct letters. It is the one puzzle that is no exact cover.
 
 use std::io::Write;
 
@@ -7,11 +7,11 @@ use clap::Subcommand;
 use dlx_alphabet::{Fault, Puzzle, report};
 use dlx_puzzles::{Outcome, Record, Status};
 
-use crate::args::{EngineArg, Files, Out, Search};
+use crate::args::{EngineArg, Out, PuzzleFiles, Search};
 use crate::io::output::json_line;
-use crate::puzzles::answers::{Style, for_each_puzzle};
-use crate::puzzles::compare::{Compare, Size};
-use crate::puzzles::source::{self, Source};
+use crate::puzzles::answers::{StatusStyle, for_each_puzzle};
+use crate::puzzles::compare::{Compare, SizeMeasure};
+use crate::puzzles::source::{ReaderFault, Source};
 use crate::run::Run;
 
 #[derive(Subcommand)]
@@ -20,7 +20,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx alphabet solve examples/letters.txt --path")]
     Solve {
         #[command(flatten)]
-        files: Files,
+        files: PuzzleFiles,
         #[command(flatten)]
         search: Search,
         #[command(flatten)]
@@ -33,13 +33,13 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx alphabet compare examples/letters.txt")]
     Compare {
         #[command(flatten)]
-        files: Files,
+        files: PuzzleFiles,
         #[command(flatten)]
         compare: Compare,
     },
 }
 
-impl source::Fault for Fault {
+impl ReaderFault for Fault {
     const PROBLEM: &'static str = "alphabet";
 
     fn is_of_whole_file(&self) -> bool {
@@ -61,23 +61,20 @@ impl Verb {
                     "the letter path is not an exact cover: use --engine auto or backtrack"
                 );
                 Run::with(&search, &out.to, &files.paths(), |run| {
-                    solve(
-                        run,
-                        Source::read(&files, dlx_alphabet::parse),
-                        path,
-                        out.is_json(),
-                    )
+                    let source = Source::read(&files, dlx_alphabet::parse);
+                    solve(run, source, path, out.is_json())
                 })
             }
-            Self::Compare { files, compare } => compare.run(
-                &files.paths(),
-                Source::read(&files, dlx_alphabet::parse),
-                Size {
+            Self::Compare { files, compare } => {
+                let source = Source::read(&files, dlx_alphabet::parse);
+                let size = SizeMeasure {
                     name: "cells",
                     of: Puzzle::cell_count,
-                },
-                |setup, _| Ok(report::contenders(&|| setup.worker())),
-            ),
+                };
+                compare.run(&files.paths(), source, size, |setup, _| {
+                    Ok(report::contenders(&|| setup.worker()))
+                })
+            }
         }
     }
 }
@@ -92,7 +89,7 @@ fn solve(
     for_each_puzzle(
         run,
         source,
-        Style::Bare.or_json(json),
+        StatusStyle::Bare.or_json(json),
         |worker| worker,
         |worker, number, puzzle, page| {
             let longest = report::longest(worker, textbook, puzzle)?;
@@ -104,13 +101,9 @@ fn solve(
                     .iter()
                     .map(|(row, column)| format!("{},{}", row + 1, column + 1))
                     .collect();
-                writeln!(
-                    page,
-                    "{}\n{}\n{}",
-                    longest.length,
-                    longest.letters,
-                    places.join(" ")
-                )?;
+                writeln!(page, "{}", longest.length)?;
+                writeln!(page, "{}", longest.letters)?;
+                writeln!(page, "{}", places.join(" "))?;
             } else {
                 writeln!(page, "{}", longest.length)?;
             }

@@ -1,5 +1,8 @@
 //! The flags that several verbs share. Each is declared once, so it means the same everywhere.
+//!
+//! The doc comments on the flags and on their values are the text of `--help`.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -81,13 +84,13 @@ impl Destination {
 }
 
 /// The values of a `--format` flag.
-pub trait Choice: ValueEnum + Clone + Send + Sync + 'static {}
+pub trait FormatArg: ValueEnum + Clone + Send + Sync + 'static {}
 
-impl<F: ValueEnum + Clone + Send + Sync + 'static> Choice for F {}
+impl<F: ValueEnum + Clone + Send + Sync + 'static> FormatArg for F {}
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub struct Out<F: Choice = Format> {
+pub struct Out<F: FormatArg = Format> {
     /// How to write the results
     #[arg(long, value_enum, default_value = "text")]
     pub format: F,
@@ -95,30 +98,38 @@ pub struct Out<F: Choice = Format> {
     pub to: Destination,
 }
 
-impl<F: Choice> Out<F> {
+impl<F: FormatArg> Out<F> {
     /// Warns if the name of the output file promises a picture in another format than it will get.
     pub fn warn_of_extension(&self) {
-        let name = |format: &F| {
-            format
-                .to_possible_value()
-                .map(|value| value.get_name().to_owned())
+        let Some(extension) = self.picture_extension() else {
+            return;
         };
-        let extension = self
-            .to
-            .output
-            .as_ref()
-            .and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()));
-        let format = name(&self.format).unwrap_or_default();
-        if let Some(extension) =
-            extension.filter(|it| *it != format && ["svg", "html", "pdf", "png"].contains(&&**it))
-        {
-            let formats: Vec<String> = F::value_variants().iter().filter_map(name).collect();
-            diagnostic::warn(&format!(
-                "the output is {format}, though its name ends in .{extension}: --format can be {}",
-                formats.join(", ")
-            ));
+        let format = format_name(&self.format).unwrap_or_default();
+        if extension == format {
+            return;
         }
+
+        let formats: Vec<String> = F::value_variants().iter().filter_map(format_name).collect();
+        diagnostic::warn(&format!(
+            "the output is {format}, though its name ends in .{extension}: --format can be {}",
+            formats.join(", ")
+        ));
     }
+
+    /// The extension of the output file, in lower case, if it is that of a picture.
+    fn picture_extension(&self) -> Option<String> {
+        const PICTURES: [&str; 4] = ["svg", "html", "pdf", "png"];
+
+        let path = self.to.output.as_ref()?;
+        let extension = path.extension()?.to_str()?.to_lowercase();
+        PICTURES.contains(&extension.as_str()).then_some(extension)
+    }
+}
+
+/// A format as the user types it.
+fn format_name<F: FormatArg>(format: &F) -> Option<String> {
+    let value = format.to_possible_value()?;
+    Some(value.get_name().to_owned())
 }
 
 impl Out {
@@ -129,7 +140,7 @@ impl Out {
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
-pub struct Files {
+pub struct PuzzleFiles {
     /// The puzzle files; none, or `-`, is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -138,7 +149,7 @@ pub struct Files {
     pub puzzle: Option<NonZeroUsize>,
 }
 
-impl Files {
+impl PuzzleFiles {
     pub fn paths(&self) -> Vec<&Path> {
         input::or_standard(&self.files)
     }
@@ -161,8 +172,11 @@ pub struct Listing {
 impl Listing {
     /// The most solutions to print.
     pub fn most(&self) -> u64 {
-        self.limit
-            .map_or(if self.all { u64::MAX } else { 1 }, u64::from)
+        match self.limit {
+            Some(limit) => limit.get(),
+            None if self.all => u64::MAX,
+            None => 1,
+        }
     }
 }
 
@@ -211,9 +225,10 @@ impl From<MethodArg> for Method {
 }
 
 impl Counting {
-    pub fn configure(&self, solver: &mut Solver, sharing: usize) {
+    /// Sets up one of `solver_count` solvers, which share the memory equally.
+    pub fn configure(&self, solver: &mut Solver, solver_count: usize) {
         solver
-            .set_memory(self.memory.memory / sharing)
+            .set_memory(self.memory.memory / solver_count)
             .set_method(self.method.into());
     }
 }
@@ -234,57 +249,62 @@ pub struct Seed {
 }
 
 impl Seed {
+    /// The seed that was given, or else a fresh one. A fresh one is printed, so that the run can be repeated.
     pub fn get(&self) -> u64 {
-        self.seed.unwrap_or_else(|| {
-            let fresh = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) >> 32;
-            diagnostic::print(&format!("seed: {fresh}\n"));
-            fresh
-        })
+        if let Some(seed) = self.seed {
+            return seed;
+        }
+        // The standard library keys its hashers at random. Half of the bits make a number that is short enough to type.
+        let fresh = RandomState::new().hash_one(()) >> 32;
+        diagnostic::print(&format!("seed: {fresh}\n"));
+        fresh
     }
 }
 
 /// One size, or a range `A..B` that includes both ends.
 #[derive(Clone)]
-pub struct Sizes {
+pub struct SizeRange {
     pub range: RangeInclusive<usize>,
+    /// Whether it was written as a range, even one such as `4..4`.
     pub is_range: bool,
 }
 
-impl Sizes {
+impl SizeRange {
+    /// A parser for clap, which takes only the `allowed` sizes.
     pub fn parser(allowed: RangeInclusive<usize>) -> impl Fn(&str) -> Result<Self, String> + Clone {
-        move |text| {
-            let ends = text.split_once("..=").or(text.split_once(".."));
-            let size = |end: &str| {
-                end.trim()
-                    .parse()
-                    .ok()
-                    .filter(|size| allowed.contains(size))
-                    .ok_or_else(|| {
-                        format!(
-                            "expected a number from {} to {}, or a range such as 4..10",
-                            allowed.start(),
-                            allowed.end()
-                        )
-                    })
-            };
-            let (first, last) = ends.unwrap_or((text, text));
-            let range = size(first)?..=size(last)?;
-            if range.is_empty() {
-                return Err("a range has its smaller number first".to_owned());
-            }
-            Ok(Self {
-                range,
-                is_range: ends.is_some(),
-            })
+        move |text| Self::parse(text, &allowed)
+    }
+
+    fn parse(text: &str, allowed: &RangeInclusive<usize>) -> Result<Self, String> {
+        let size = |end: &str| match end.trim().parse() {
+            Ok(size) if allowed.contains(&size) => Ok(size),
+            _ => Err(format!(
+                "expected a number from {} to {}, or a range such as 4..10",
+                allowed.start(),
+                allowed.end()
+            )),
+        };
+
+        let ends = text.split_once("..=").or(text.split_once(".."));
+        let (first, last) = ends.unwrap_or((text, text));
+        let range = size(first)?..=size(last)?;
+        if range.is_empty() {
+            return Err("a range has its smaller number first".to_owned());
         }
+        Ok(Self {
+            range,
+            is_range: ends.is_some(),
+        })
     }
 }
 
+/// Parses a number of one of the `NonZero` types.
 pub fn positive<T: FromStr>(text: &str) -> Result<T, &'static str> {
     text.parse()
         .map_err(|_| "expected a whole number from 1 to 2^64 - 1")
 }
 
+/// Parses a number of seconds, or a duration with units.
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let parsed = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
@@ -293,14 +313,13 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
     parsed.ok_or("expected a duration such as 30s, 5m or 250ms, or a number of seconds")
 }
 
-/// All the units are powers of 1024, as is usual for memory.
+/// Parses a number of bytes. All the units are powers of 1024, as is usual for memory.
 fn size(text: &str) -> Result<usize, &'static str> {
     let number = text.trim().trim_start_matches('+');
+    // The parser wants a digit before the decimal point.
     let zero = if number.starts_with('.') { "0" } else { "" };
-    match parse_size::Config::new()
-        .with_binary()
-        .parse_size(format!("{zero}{number}"))
-    {
+    let parser = parse_size::Config::new().with_binary();
+    match parser.parse_size(format!("{zero}{number}")) {
         Ok(bytes) => Ok(bytes.try_into().unwrap_or(usize::MAX)),
         Err(parse_size::Error::PosOverflow) => Ok(usize::MAX),
         Err(_) => Err("expected a size such as 512MiB or 2G, or a number of bytes"),

@@ -1,4 +1,4 @@
-//! How a run ends.
+//! How a run ends: its last message and its exit code.
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -12,31 +12,32 @@ use crate::signals;
 
 /// The limit that an error stands for, or else the error.
 pub fn stop_of(error: anyhow::Error) -> Result<Stop> {
-    match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(&dlx_solver::Error::Stopped(stop)), _)
-        | (_, Some(&Error::Search(dlx_solver::Error::Stopped(stop)))) => Ok(stop),
-        (_, Some(Error::NoTextbook)) => {
+    if let Some(&dlx_solver::Error::Stopped(stop)) = error.downcast_ref() {
+        return Ok(stop);
+    }
+    match error.downcast_ref() {
+        Some(&Error::Search(dlx_solver::Error::Stopped(stop))) => Ok(stop),
+        Some(Error::NoTextbook) => {
             Err(anyhow::anyhow!("{error}: use --engine auto, links or bits"))
         }
         _ => Err(error),
     }
 }
 
-/// Reports an error, if there is one to report, and gives the exit code.
-pub fn conclude(result: Result<Outcome>) -> ExitCode {
-    progress::clear();
-    let is_closed_pipe = |error: &anyhow::Error| {
-        error
-            .chain()
-            .filter_map(|it| it.downcast_ref::<io::Error>())
-            .any(|it| it.kind() == ErrorKind::BrokenPipe)
-    };
-    let outcome = result.unwrap_or_else(|error| match stop_of(error) {
+/// Whether the reader of the output has gone away, as `head` does once it has enough.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}
+
+/// Tells the user of an error, and gives the outcome that it amounts to.
+fn report(error: anyhow::Error) -> Outcome {
+    match stop_of(error) {
         Ok(stop) => {
-            diagnostic::print(&format!(
-                "{}, so the answer is unknown\n",
-                stop_in_words(stop)
-            ));
+            let reason = stop_in_words(stop);
+            diagnostic::print(&format!("{reason}, so the answer is unknown\n"));
             Outcome::Unknown
         }
         Err(error) if is_closed_pipe(&error) => Outcome::Answered,
@@ -44,7 +45,13 @@ pub fn conclude(result: Result<Outcome>) -> ExitCode {
             diagnostic::print(&diagnostic::error(&error));
             Outcome::Bad
         }
-    });
+    }
+}
+
+/// Reports an error, if there is one to report, and gives the exit code.
+pub fn conclude(result: Result<Outcome>) -> ExitCode {
+    progress::clear();
+    let outcome = result.unwrap_or_else(report);
     signals::obey();
     ExitCode::from(match outcome {
         Outcome::Answered => 0,

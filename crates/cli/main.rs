@@ -42,7 +42,7 @@ const EXAMPLES: &str = "Examples:
 
 Exit codes: 0 answered, 1 the answer is no, 2 bad input or usage, 3 timed out.";
 
-// Deferred, since building the flags of every problem is a good part of a short run.
+// The subcommands are deferred, since building the flags of every problem would be a good part of a short run.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
@@ -88,8 +88,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli =
-        Cli::try_parse().unwrap_or_else(|error| slips::explain(error, &Cli::command()).exit());
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => slips::explain(error, &Cli::command()).exit(),
+    };
     signals::install();
     let result = match cli.command {
         Command::Sudominoku(verb) => verb.run(),

@@ -1,4 +1,4 @@
-//! `dlx queens`.
+//! `dlx queens`: N queens that do not attack each other. It is the shortest example of a puzzle's command.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -9,11 +9,11 @@ use dlx_puzzles::Outcome;
 use dlx_queens::family::{DistinctQueens, Queens};
 use dlx_queens::{Completion, Puzzle, contenders};
 
-use crate::args::{Counting, Distinct, Listing, Out, Search, Sizes};
+use crate::args::{Counting, Distinct, Listing, Out, Search, SizeRange};
 use crate::io::diagnostic;
 use crate::io::input::Input;
-use crate::puzzles::compare::{self, Compare};
-use crate::puzzles::matrix::Export;
+use crate::puzzles::compare::{Compare, SizeMeasure};
+use crate::puzzles::matrix::ExportMatrix;
 use crate::puzzles::source::Source;
 use crate::puzzles::verbs::{count, solve};
 use crate::run::Run;
@@ -24,7 +24,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx queens solve 8")]
     Solve {
         #[command(flatten)]
-        start: Start,
+        start: StartingBoard,
         #[command(flatten)]
         listing: Listing,
         #[command(flatten)]
@@ -38,7 +38,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx queens count 12")]
     Count {
         #[command(flatten)]
-        start: Start,
+        start: StartingBoard,
         #[command(flatten)]
         counting: Counting,
         #[command(flatten)]
@@ -52,68 +52,75 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx queens export 8")]
     Export {
         #[command(flatten)]
-        start: Start,
+        start: StartingBoard,
         #[command(flatten)]
-        export: Export,
+        export: ExportMatrix,
     },
     /// Time the engines, the textbook solver and (for small N) brute force, on every solution
     #[command(after_help = "Example:\n  dlx queens compare 7")]
     Compare {
         /// The number of queens, or a range such as 4..10; without it, it is read from standard input
-        #[arg(value_name = "N|A..B", value_parser = Sizes::parser(1..=1000))]
-        sizes: Option<Sizes>,
+        #[arg(value_name = "N|A..B", value_parser = SizeRange::parser(1..=1000))]
+        sizes: Option<SizeRange>,
         #[command(flatten)]
         compare: Compare,
     },
 }
 
 #[derive(Args)]
-pub struct Size {
+pub struct BoardSize {
     /// The number of queens, and of rows and columns: 1 to 1000; without it, it is read from standard input
-    #[arg(value_name = "N", value_parser = puzzle)]
+    #[arg(value_name = "N", value_parser = parse_size)]
     puzzle: Option<Puzzle>,
 }
 
-fn puzzle(text: &str) -> Result<Puzzle> {
-    Ok(Puzzle::new(text.trim().parse().unwrap_or(0))?)
+fn parse_size(text: &str) -> Result<Puzzle> {
+    // What is no number gets the same error as 0, which gives the sizes that are allowed.
+    let size = text.trim().parse().unwrap_or(0);
+    Ok(Puzzle::new(size)?)
 }
 
-impl Size {
+fn read_piped_size() -> Result<Puzzle> {
+    const MOST_BYTES: u64 = 1 << 12;
+
+    let input = Input::open(Path::new("-"))?;
+    let text = io::read_to_string(input.text.take(MOST_BYTES))?;
+    parse_size(&text)
+}
+
+impl BoardSize {
     fn inputs(&self) -> Vec<&Path> {
-        self.puzzle
-            .is_none()
-            .then_some(Path::new("-"))
-            .into_iter()
-            .collect()
+        match self.puzzle {
+            Some(_) => Vec::new(),
+            None => vec![Path::new("-")],
+        }
     }
 
     fn get(&self) -> Result<Puzzle> {
-        let read = || {
-            puzzle(&io::read_to_string(
-                Input::open(Path::new("-"))?.text.take(1 << 12),
-            )?)
-        };
-        self.puzzle.map_or_else(
-            || read().context("expected N as an argument, or alone on standard input"),
-            Ok,
-        )
+        match self.puzzle {
+            Some(puzzle) => Ok(puzzle),
+            None => {
+                read_piped_size().context("expected N as an argument, or alone on standard input")
+            }
+        }
     }
 }
 
 #[derive(Args)]
-pub struct Start {
+pub struct StartingBoard {
     #[command(flatten)]
-    size: Size,
+    size: BoardSize,
     /// Complete this board: a picture with `Q` for the queens that are placed and `.` for the other squares; it gives N
     #[arg(long, value_name = "FILE")]
     given: Option<PathBuf>,
 }
 
-impl Start {
+impl StartingBoard {
     fn inputs(&self) -> Vec<&Path> {
-        self.given
-            .as_deref()
-            .map_or_else(|| self.size.inputs(), |path| vec![path])
+        match &self.given {
+            Some(path) => vec![path],
+            None => self.size.inputs(),
+        }
     }
 
     fn get(&self) -> Result<Completion> {
@@ -123,6 +130,7 @@ impl Start {
         let Input { origin, text } = Input::open(path)?;
         let board =
             dlx_queens::parse(text).map_err(|error| diagnostic::located(&origin, error, None))?;
+
         let drawn = board.puzzle().size();
         let asked = self.size.puzzle.unwrap_or(board.puzzle()).size();
         ensure!(
@@ -147,9 +155,10 @@ impl Verb {
                 out,
             } => Run::with(&search, &out.to, &start.inputs(), |run| {
                 let source = Source::given(start.get()?);
-                match distinct.distinct {
-                    true => solve(classes, run, source, &listing, out.is_json()),
-                    false => solve(family, run, source, &listing, out.is_json()),
+                if distinct.distinct {
+                    solve(classes, run, source, &listing, out.is_json())
+                } else {
+                    solve(family, run, source, &listing, out.is_json())
                 }
             }),
             Self::Count {
@@ -160,9 +169,10 @@ impl Verb {
                 out,
             } => Run::with(&search, &out.to, &start.inputs(), |run| {
                 let source = Source::given(start.get()?);
-                match distinct.distinct {
-                    true => count(classes, run, source, &counting, out.is_json()),
-                    false => count(family, run, source, &counting, out.is_json()),
+                if distinct.distinct {
+                    count(classes, run, source, &counting, out.is_json())
+                } else {
+                    count(family, run, source, &counting, out.is_json())
                 }
             }),
             Self::Export { start, export } => export.run(family, &start.inputs(), || start.get()),
@@ -171,12 +181,14 @@ impl Verb {
     }
 }
 
-fn compare_sizes(sizes: Option<Sizes>, mut compare: Compare) -> Result<Outcome> {
-    let piped = Size { puzzle: None };
+fn compare_sizes(sizes: Option<SizeRange>, mut compare: Compare) -> Result<Outcome> {
+    let piped = BoardSize { puzzle: None };
     let mut inputs = Vec::new();
     let puzzles = match sizes {
         Some(sizes) => {
-            compare.by_size |= sizes.is_range;
+            if sizes.is_range {
+                compare.by_size = true;
+            }
             sizes.range.map(Puzzle::new).collect::<Result<_, _>>()?
         }
         None => {
@@ -184,7 +196,8 @@ fn compare_sizes(sizes: Option<Sizes>, mut compare: Compare) -> Result<Outcome> 
             vec![piped.get()?]
         }
     };
-    let size = compare::Size {
+
+    let size = SizeMeasure {
         name: "queens",
         of: |puzzle: &Puzzle| puzzle.size(),
     };

@@ -1,25 +1,25 @@
-//! `dlx cover cheapest`.
+//! `dlx cover cheapest`: the solutions that cost least, each with its cost and how sure that is.
 
-use std::io::read_to_string;
+use std::io::{Write, read_to_string};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use dlx_cover::{Front, Pricing, Solution, broken_in_words, standing_in_words};
 use dlx_puzzles::{Outcome, stop_in_words};
-use dlx_solver::Stop;
-use dlx_solver::format::Decimal;
+use dlx_solver::format::{Decimal, Document};
+use dlx_solver::{Optimum, Stop, Valued};
 
-use super::print::{Layout, Printer};
+use super::print::{LayoutArg, Printer};
 use super::proof::{Proof, ProofFile};
-use super::query::{Context, Needs, Query};
+use super::query::{Needs, QueryArgs, VerbContext};
 use super::solve::conclude;
 use crate::args::positive;
 use crate::io::input::{self, Input};
 use crate::io::{diagnostic, progress};
 
-/// What a solution is worth.
+// What a solution is worth. `export` takes these flags too.
 #[derive(Args)]
 pub struct Worth {
     /// Look for the greatest sum of costs, less penalties
@@ -40,7 +40,7 @@ impl Worth {
 }
 
 #[derive(Args)]
-pub struct Wanted {
+pub struct CheapestArgs {
     /// How many to print
     #[arg(long, value_name = "K", default_value = "1", value_parser = positive::<NonZeroUsize>)]
     limit: NonZeroUsize,
@@ -62,48 +62,42 @@ pub struct Wanted {
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {
-    let parsed = match text.trim().strip_suffix('%') {
-        Some(percent) => percent
-            .trim()
-            .parse()
-            .ok()
-            .filter(|it| (0.0..=100.0).contains(it))
-            .map(|it: f64| it / 100.0),
-        None => text
-            .trim()
-            .parse()
-            .ok()
-            .filter(|it| (0.0..1.0).contains(it)),
-    };
-    parsed.ok_or("expected a percentage such as 1%, or a fraction below 1 such as 0.01")
+    let text = text.trim();
+    if let Some(percent) = text.strip_suffix('%')
+        && let Ok(percent) = percent.trim().parse::<f64>()
+        && (0.0..=100.0).contains(&percent)
+    {
+        return Ok(percent / 100.0);
+    }
+    match text.parse() {
+        Ok(fraction) if (0.0..1.0).contains(&fraction) => Ok(fraction),
+        _ => Err("expected a percentage such as 1%, or a fraction below 1 such as 0.01"),
+    }
 }
 
 fn penalty(text: &str) -> Result<Decimal, &'static str> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|it: &Decimal| !it.is_negative())
-        .ok_or("expected a number that is not negative, such as 5 or 2.50")
+    match text.trim().parse::<Decimal>() {
+        Ok(penalty) if !penalty.is_negative() => Ok(penalty),
+        _ => Err("expected a number that is not negative, such as 5 or 2.50"),
+    }
 }
 
-pub fn cheapest(query: &Query<Layout>, wanted: &Wanted, proof: &Proof) -> Result<Outcome> {
+pub fn cheapest(
+    query: &QueryArgs<LayoutArg>,
+    wanted: &CheapestArgs,
+    proof: &Proof,
+) -> Result<Outcome> {
     let mut pricing = wanted.worth.pricing();
     if let Some(path) = &wanted.start {
-        ensure!(
-            !(input::is_standard(path) && query.inputs().into_iter().any(input::is_standard)),
-            "the problem and --start cannot both be standard input"
-        );
-        let Input { origin, text } = Input::open(path)?;
-        let start =
-            read_to_string(text.whole()).with_context(|| format!("cannot read {}", origin.name))?;
-        pricing.start = Some(start);
+        pricing.start = Some(read_start(path, query)?);
         pricing.change_cost = wanted.change_cost;
     }
-    // The start has been read by now, so the output may take its place.
+
     let needs = Needs {
         heeds_penalties: true,
         ..Needs::default()
     };
+    // The start has been read by now, so the output may take its place. Only the proof must spare it.
     proof.around(query, wanted.start.as_deref(), |proof| {
         query.answer_with(&needs, |context| {
             answer(context, &pricing, wanted, query.out.format, proof)
@@ -111,75 +105,102 @@ pub fn cheapest(query: &Query<Layout>, wanted: &Wanted, proof: &Proof) -> Result
     })
 }
 
+fn read_start(path: &Path, query: &QueryArgs<LayoutArg>) -> Result<String> {
+    let is_problem_piped = query.inputs().into_iter().any(input::is_standard);
+    ensure!(
+        !(input::is_standard(path) && is_problem_piped),
+        "the problem and --start cannot both be standard input"
+    );
+    let Input { origin, text } = Input::open(path)?;
+    read_to_string(text.whole()).with_context(|| format!("cannot read {}", origin.name))
+}
+
 fn answer(
-    Context {
-        task,
-        solver,
-        output,
-    }: Context<'_>,
+    context: VerbContext<'_>,
     pricing: &Pricing,
-    wanted: &Wanted,
-    layout: Layout,
+    wanted: &CheapestArgs,
+    layout: LayoutArg,
     proof: &mut ProofFile,
 ) -> Result<Outcome> {
+    let task = context.task;
     let (mut optimisation, warnings) = pricing.apply(&mut task.document)?;
-    let document = &task.document;
-    let amount = task.document.value_format();
-    warnings
-        .iter()
-        .for_each(|warning| diagnostic::warn(&warning.text));
-    Front::Command
-        .lack_of_costs(document.problem())
-        .filter(|_| wanted.change_cost.is_none())
-        .into_iter()
-        .for_each(diagnostic::warn);
-    let printer = Printer::new(document, output, layout, false)?;
-    progress::note_value_format(amount);
     optimisation.limit = wanted.limit.get();
     optimisation.gap = wanted.gap;
     optimisation.seed = wanted.seed;
-    let best = optimisation.run(
-        solver,
-        task.scope(),
-        proof.begin().map(|output| output as _),
-        None,
-    )?;
+
+    let document = &task.document;
+    for warning in &warnings {
+        diagnostic::warn(&warning.text);
+    }
+    if wanted.change_cost.is_none()
+        && let Some(warning) = Front::Command.lack_of_costs(document.problem())
+    {
+        diagnostic::warn(warning);
+    }
+
+    let printer = Printer::new(document, context.output, layout)?;
+    progress::note_value_format(document.value_format());
+    let proof = proof
+        .begin()
+        .map(|output| output as &mut (dyn Write + Send));
+    let best = optimisation.run(context.solver, task.scope(), proof, None)?;
+
+    print_solutions(&printer, document, &best, layout)?;
+    outcome(document, &best)
+}
+
+fn print_solutions(
+    printer: &Printer<'_>,
+    document: &Document,
+    best: &Optimum,
+    layout: LayoutArg,
+) -> Result<()> {
     let mut buffer = printer.buffer();
-    let _ = best.solutions.iter().try_for_each(|found| {
-        let mut notes = vec![format!(
-            "cost {}{}",
-            amount(found.value),
-            best.stopped.map_or("", |_| ", unproved")
-        )];
-        notes.extend(
-            best.stopped
-                .map(|_| standing_in_words(found.value, best.bound, amount)),
-        );
-        notes.extend(broken_in_words(document, &found.options));
-        if layout == Layout::Csv {
+    for found in &best.solutions {
+        let notes = notes(document, found, best);
+        // CSV has no comments, so its notes go to standard error.
+        if layout == LayoutArg::Csv {
             diagnostic::print(&(notes.join("\n") + "\n"));
         }
-        buffer.write(
-            &Solution::valued(document, found, &best),
-            &format!("| {}\n", notes.join("\n| ")),
-        )
-    });
+
+        let comment = format!("| {}\n", notes.join("\n| "));
+        let flow = buffer.write(&Solution::valued(document, found, best), &comment);
+        if flow.is_break() {
+            break;
+        }
+    }
     drop(buffer);
-    printer.status()?;
-    let (Some(stop), Some(first)) = (
-        best.stopped.filter(|&stop| stop != Stop::Gap),
-        best.solutions.first(),
-    ) else {
-        return conclude(best.solutions.len() as u64, Ok(()));
+    Ok(printer.status()?)
+}
+
+/// The lines that go above a solution: its cost, the bound if that is unproved, and the soft bounds that it breaks.
+fn notes(document: &Document, found: &Valued, best: &Optimum) -> Vec<String> {
+    let amount = document.value_format();
+    let cost = amount(found.value);
+    let mut notes = if best.stopped.is_some() {
+        let standing = standing_in_words(found.value, best.bound, amount);
+        vec![format!("cost {cost}, unproved"), standing]
+    } else {
+        vec![format!("cost {cost}")]
     };
-    let standing = format!(
-        "cost {}, {}",
-        amount(first.value),
-        standing_in_words(first.value, best.bound, amount)
-    );
-    diagnostic::print(&format!(
-        "{}: the result is partial and unproved; {standing}\n",
-        stop_in_words(stop)
-    ));
-    Ok(Outcome::Unknown)
+    notes.extend(broken_in_words(document, &found.options));
+    notes
+}
+
+/// A search that stopped at the gap that was asked for has answered. Any other stop leaves a partial result.
+fn outcome(document: &Document, best: &Optimum) -> Result<Outcome> {
+    if let Some(stop) = best.stopped
+        && stop != Stop::Gap
+        && let Some(first) = best.solutions.first()
+    {
+        let amount = document.value_format();
+        diagnostic::print(&format!(
+            "{}: the result is partial and unproved; cost {}, {}\n",
+            stop_in_words(stop),
+            amount(first.value),
+            standing_in_words(first.value, best.bound, amount)
+        ));
+        return Ok(Outcome::Unknown);
+    }
+    conclude(best.solutions.len() as u64, Ok(()))
 }

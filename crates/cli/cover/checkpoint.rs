@@ -10,8 +10,8 @@ use clap::Args;
 use dlx_jobs::{Checkpoint, Host, Task};
 use dlx_solver::{Error, Scope, Solver, Stop};
 
-use super::query::Query;
-use crate::args::{self, Choice};
+use super::query::QueryArgs;
+use crate::args::{self, FormatArg};
 use crate::io::file::{self, Replacement};
 use crate::io::output::{self, Output};
 use crate::io::{diagnostic, progress};
@@ -27,7 +27,8 @@ pub struct Checkpointing {
     checkpoint_every: Duration,
 }
 
-pub struct Plan {
+/// Where a search is saved, and how often.
+pub struct CheckpointPlan {
     path: PathBuf,
     every: Duration,
     /// What the file holds, if it is there.
@@ -36,7 +37,7 @@ pub struct Plan {
 
 impl Checkpointing {
     /// Claims the checkpoint file, if one is wanted.
-    pub fn plan(self, query: &Query<impl Choice>) -> Result<Option<Plan>> {
+    pub fn plan(self, query: &QueryArgs<impl FormatArg>) -> Result<Option<CheckpointPlan>> {
         let Some(path) = self.checkpoint else {
             return Ok(None);
         };
@@ -45,33 +46,19 @@ impl Checkpointing {
             "--checkpoint needs a file, not `{}`",
             path.display()
         );
-        let clashes = |output: &PathBuf| {
-            file::is_same(output, &path) || file::is_same(&partial_path(output), &path)
-        };
-        ensure!(
-            !query.out.to.output.as_ref().is_some_and(clashes),
-            "--checkpoint and --output need different files"
-        );
+        if let Some(output) = &query.out.to.output {
+            let clashes =
+                file::is_same(output, &path) || file::is_same(&partial_path(output), &path);
+            ensure!(!clashes, "--checkpoint and --output need different files");
+        }
         file::spare_inputs(&path, &query.inputs())?;
-        let saved = match fs::read(&path) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    ErrorKind::NotFound | ErrorKind::InvalidFilename
-                ) =>
-            {
-                None
-            }
-            line => Some(
-                line.map_err(anyhow::Error::from)
-                    .and_then(|line| Ok(Checkpoint::from_line(&line)?))
-                    .with_context(|| cannot_resume(&path))?,
-            ),
-        };
+
+        let saved = read_checkpoint(&path).with_context(|| cannot_resume(&path))?;
+        // A file that cannot be written is refused now, and not after the first stretch of work.
         if !saved.as_ref().is_some_and(Checkpoint::is_finished) {
             Replacement::new(&path).context("cannot save the checkpoint")?;
         }
-        Ok(Some(Plan {
+        Ok(Some(CheckpointPlan {
             path,
             every: self.checkpoint_every,
             saved,
@@ -79,11 +66,22 @@ impl Checkpointing {
     }
 }
 
+/// What a checkpoint file holds, or `None` if there is no such file.
+fn read_checkpoint(path: &Path) -> Result<Option<Checkpoint>> {
+    match fs::read(path) {
+        Ok(line) => Ok(Some(Checkpoint::from_line(&line)?)),
+        Err(error) => match error.kind() {
+            ErrorKind::NotFound | ErrorKind::InvalidFilename => Ok(None),
+            _ => Err(error.into()),
+        },
+    }
+}
+
 fn cannot_resume(path: &Path) -> String {
     format!("cannot resume from the checkpoint {}", path.display())
 }
 
-impl Plan {
+impl CheckpointPlan {
     /// The saved state, or a fresh one.
     pub fn resume(&self, task: &Task, query: dlx_jobs::Query) -> Result<Checkpoint> {
         let fresh = Checkpoint::new(task, query);
@@ -92,11 +90,11 @@ impl Plan {
         };
         saved
             .continues(&fresh)
-            .map(|()| saved.clone())
-            .with_context(|| cannot_resume(&self.path))
+            .with_context(|| cannot_resume(&self.path))?;
+        Ok(saved.clone())
     }
 
-    /// Searches on until the end, or until a stop, which it then tells. `sync` makes the output durable and gives its length.
+    /// Searches on until the end, or until a limit, which it then gives. `sync` makes the output durable and gives its length.
     pub fn run(
         &self,
         state: &mut Checkpoint,
@@ -105,16 +103,12 @@ impl Plan {
         search: &dyn Fn(&mut Solver, Scope<'_>) -> Result<u64, Error>,
         sync: &dyn Fn() -> Result<u64>,
     ) -> Result<Option<Stop>> {
-        let stop = state.run(
-            task,
-            solver,
-            self.every,
-            &mut Files {
-                path: &self.path,
-                search,
-                sync,
-            },
-        )?;
+        let mut host = FileHost {
+            path: &self.path,
+            search,
+            sync,
+        };
+        let stop = state.run(task, solver, self.every, &mut host)?;
         if stop.is_some() {
             diagnostic::print(&format!(
                 "saved {}: the same command resumes from it\n",
@@ -125,13 +119,14 @@ impl Plan {
     }
 }
 
-struct Files<'a> {
+/// What a checkpointed search needs of the command: a way to search, and the files.
+struct FileHost<'a> {
     path: &'a Path,
     search: &'a dyn Fn(&mut Solver, Scope<'_>) -> Result<u64, Error>,
     sync: &'a dyn Fn() -> Result<u64>,
 }
 
-impl Host for Files<'_> {
+impl Host for FileHost<'_> {
     type Error = anyhow::Error;
 
     fn search(
@@ -154,6 +149,7 @@ impl Host for Files<'_> {
     }
 }
 
+/// Where the output for `target` is kept until the listing is finished.
 fn partial_path(target: &Path) -> PathBuf {
     let mut name = file::followed(target).into_os_string();
     name.push(".partial");
@@ -162,25 +158,26 @@ fn partial_path(target: &Path) -> PathBuf {
 
 /// The output of a listing, cut back to what the checkpoint vouches for. `None` if an earlier run has finished it.
 pub fn open_partial(target: &Path, inputs: &[&Path], state: &Checkpoint) -> Result<Option<Output>> {
-    let (path, length) = (partial_path(target), |path: &Path| {
-        path.metadata().map(|file| file.len()).ok()
-    });
-    [target, &path]
-        .into_iter()
-        .try_for_each(|path| file::spare_inputs(path, inputs))?;
-    if state.is_finished()
-        && length(&path).is_none()
-        && (state.output_bytes == 0 || length(target) == Some(state.output_bytes))
-    {
+    let partial = partial_path(target);
+    file::spare_inputs(target, inputs)?;
+    file::spare_inputs(&partial, inputs)?;
+
+    let partial_length = length_of(&partial);
+    let is_in_place = state.output_bytes == 0 || length_of(target) == Some(state.output_bytes);
+    if state.is_finished() && partial_length.is_none() && is_in_place {
         return Ok(None);
     }
+
     ensure!(
-        length(&path).unwrap_or(0) >= state.output_bytes,
+        partial_length.unwrap_or(0) >= state.output_bytes,
         "{} is missing, or shorter than the checkpoint says; remove the checkpoint to start again",
-        path.display()
+        partial.display()
     );
-    Ok(Some(Output::to_file(
-        Replacement::resume(target, &path, state.output_bytes)?,
-        &path,
-    )))
+    let file = Replacement::resume(target, &partial, state.output_bytes)?;
+    Ok(Some(Output::to_file(file, &partial)))
+}
+
+fn length_of(path: &Path) -> Option<u64> {
+    let metadata = path.metadata().ok()?;
+    Some(metadata.len())
 }

@@ -1,20 +1,21 @@
-//! `dlx cover export`.
+//! `dlx cover export`: a problem, with the user's assumptions, as a file for another solver.
 
 use std::io::{BufWriter, ErrorKind, Write};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use dlx_cover::clash_in_words;
 use dlx_puzzles::Outcome;
-use dlx_solver::format::Target;
+use dlx_solver::format::{self, Target};
 
 use super::cheapest::Worth;
-use super::load::Source;
+use super::load::ProblemFile;
+use super::query::with_clash_in_words;
 use crate::args::Destination;
 use crate::io::diagnostic;
+use crate::io::output::{BUFFER_BYTES, Output};
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// DLX text
     Dlx,
     /// MPS, for integer solvers
@@ -23,57 +24,68 @@ enum Format {
     Opb,
 }
 
+impl From<ExportFormat> for Target {
+    fn from(format: ExportFormat) -> Self {
+        match format {
+            ExportFormat::Dlx => Self::Dlx,
+            ExportFormat::Mps => Self::Mps,
+            ExportFormat::Opb => Self::Opb,
+        }
+    }
+}
+
 #[derive(Args)]
-pub struct Export {
+pub struct ExportProblem {
     /// What to write; in MPS and OPB, x1 is option 0
     #[arg(long, value_enum, default_value = "dlx")]
-    format: Format,
+    format: ExportFormat,
     #[command(flatten)]
     worth: Worth,
     #[command(flatten)]
-    source: Source,
+    source: ProblemFile,
     #[command(flatten)]
     to: Destination,
 }
 
-impl Export {
+impl ExportProblem {
     pub fn run(&self) -> Result<Outcome> {
         let mut output = self.to.open(&self.source.files())?;
         let mut task = self.source.load(None, false)?;
         let pricing = self.worth.pricing();
         let (_, warnings) = pricing.apply(&mut task.document)?;
-        warnings
-            .iter()
-            .for_each(|warning| diagnostic::warn(&warning.text));
+        for warning in &warnings {
+            diagnostic::warn(&warning.text);
+        }
+
         // What is written has the soft bounds, so forced options may break them.
         task.document.relax();
-        let (document, [part]) = (&task.document, &task.subproblems[..]) else {
+        let document = &task.document;
+        let [part] = &task.subproblems[..] else {
             bail!(
                 "this job has several subproblems, which no one file can say: export the problem that it was made from"
             );
         };
-        task.scope()
-            .validated()
-            .map_err(dlx_solver::Error::from)
-            .map_err(|error| {
-                clash_in_words(document, &error).map_or(error.into(), anyhow::Error::msg)
-            })?;
-        let format = match self.format {
-            Format::Dlx => Target::Dlx,
-            Format::Mps => Target::Mps,
-            Format::Opb => Target::Opb,
-        };
+        if let Err(error) = task.scope().validated() {
+            let error = dlx_solver::Error::from(error);
+            return Err(with_clash_in_words(document, error.into()));
+        }
+
         let mut export = document.export();
         export.assumptions = part.clone();
         export.is_maximised = pricing.is_maximising(document);
-        let mut buffer = BufWriter::with_capacity(1 << 16, &mut output);
-        match export.write(&mut buffer, format) {
-            Err(cause) if cause.kind() == ErrorKind::InvalidInput => Err(anyhow!(
-                "DLX text cannot say this problem, though --format mps or opb can: {cause}"
-            )),
-            written => Ok(written.and_then(|()| buffer.flush())?),
-        }?;
-        drop(buffer);
-        output.commit().map(|()| Outcome::Answered)
+        write(&export, self.format.into(), &mut output)?;
+        output.commit()?;
+        Ok(Outcome::Answered)
+    }
+}
+
+fn write(export: &format::Export<'_>, target: Target, output: &mut Output) -> Result<()> {
+    let mut buffer = BufWriter::with_capacity(BUFFER_BYTES, output);
+    match export.write(&mut buffer, target) {
+        Ok(()) => Ok(buffer.flush()?),
+        Err(cause) if cause.kind() == ErrorKind::InvalidInput => {
+            bail!("DLX text cannot say this problem, though --format mps or opb can: {cause}")
+        }
+        Err(cause) => Err(cause.into()),
     }
 }

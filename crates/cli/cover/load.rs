@@ -10,12 +10,12 @@ use dlx_jobs::{Checkpoint, Task};
 use dlx_solver::format::{self, Fault, Quota, Syntax};
 use dlx_solver::text::ReadError;
 
-use crate::io::input::{Input, is_standard};
+use crate::io::input::{Input, Origin, is_standard};
 use crate::io::{diagnostic, guess};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
-pub struct Source {
+pub struct ProblemFile {
     /// The problem or job file; none, or `-`, is standard input
     #[arg(default_value = "-", hide_default_value = true)]
     pub file: PathBuf,
@@ -104,14 +104,14 @@ impl InputFormat {
     }
 }
 
-impl Source {
+impl ProblemFile {
     /// The files that it reads.
     pub fn files(&self) -> Vec<&Path> {
-        [Some(&self.file), self.bounds.as_ref()]
-            .into_iter()
-            .flatten()
-            .map(PathBuf::as_path)
-            .collect()
+        let mut files = vec![self.file.as_path()];
+        if let Some(bounds) = &self.bounds {
+            files.push(bounds);
+        }
+        files
     }
 
     fn request(&self) -> Result<Request> {
@@ -125,26 +125,24 @@ impl Source {
         } else if self.ignore_soft {
             request.soft = SoftBounds::Ignored;
         }
+
         let reading = &mut request.reading;
-        reading.syntax = self.input.map(InputFormat::syntax).or(reading.syntax);
+        if let Some(input) = self.input {
+            reading.syntax = Some(input.syntax());
+        }
         reading.header = self.header;
-        reading.labels = self.labels.clone().map(|labels| {
-            if labels == ["none"] {
-                Vec::new()
-            } else {
-                labels
-            }
-        });
+        reading.labels = match &self.labels {
+            Some(labels) if labels == &["none"] => Some(Vec::new()),
+            labels => labels.clone(),
+        };
         reading.costs.clone_from(&self.costs);
         reading.choices.clone_from(&self.choices);
         reading.skip_rows.clone_from(&self.skip_rows);
         reading.at_least.clone_from(&self.at_least);
         reading.at_most.clone_from(&self.at_most);
-        reading.bounds = self
-            .bounds
-            .as_deref()
-            .map(|path| self.read_bounds(path))
-            .transpose()?;
+        if let Some(path) = &self.bounds {
+            reading.bounds = Some(self.read_bounds(path)?);
+        }
         reading.amounts = self.amounts;
         Ok(request)
     }
@@ -158,34 +156,44 @@ impl Source {
         format::read_bounds(text.whole()).map_err(|error| diagnostic::located(&origin, error, None))
     }
 
+    /// Reads the problem or the job, and prints any warnings. A problem that a `saved` checkpoint belongs to is read as it was then.
     pub fn load(&self, saved: Option<&Checkpoint>, takes_cases: bool) -> Result<Task> {
         let mut request = self.request()?;
         request.takes_cases = takes_cases;
         let Input { origin, text } = Input::open(&self.file)?;
         let (task, warnings) = request
             .open(text.whole(), saved)
-            .map_err(|error| match error {
-                Error::Fault(error) => {
-                    let is_settled = matches!(
-                        error,
-                        ReadError::Fault(_, Fault::Doubt(_) | Fault::Foreign(_))
-                    );
-                    let other = if is_settled {
-                        None
-                    } else {
-                        guess::other_command(&origin, "cover")
-                    };
-                    let help = other.or_else(|| Front::Command.advice(&error));
-                    diagnostic::located(&origin, error, help.as_deref())
-                }
-                Error::Io(_) | Error::Job(_) => {
-                    anyhow::Error::new(error).context(format!("cannot read {}", origin.name))
-                }
-                _ => error.into(),
-            })?;
-        warnings
-            .iter()
-            .for_each(|warning| diagnostic::warn(&warning.in_file(&origin.name)));
+            .map_err(|error| in_file(&origin, error))?;
+        for warning in &warnings {
+            diagnostic::warn(&warning.in_file(&origin.name));
+        }
         Ok(task)
     }
+}
+
+/// An error with the name of its file and, for a fault, with its line and any advice.
+fn in_file(origin: &Origin, error: Error) -> anyhow::Error {
+    match error {
+        Error::Fault(fault) => {
+            let help = help(origin, &fault);
+            diagnostic::located(origin, fault, help.as_deref())
+        }
+        Error::Io(_) | Error::Job(_) => {
+            anyhow::Error::new(error).context(format!("cannot read {}", origin.name))
+        }
+        _ => error.into(),
+    }
+}
+
+/// Another command that the file seems to be for, or else the flags that may mend the fault.
+fn help(origin: &Origin, fault: &ReadError<Fault>) -> Option<String> {
+    // With these faults, the reader has already told what kind of file it is.
+    let is_kind_known = matches!(
+        fault,
+        ReadError::Fault(_, Fault::Doubt(_) | Fault::Foreign(_))
+    );
+    if !is_kind_known && let Some(pointer) = guess::other_command(origin, "cover") {
+        return Some(pointer);
+    }
+    Front::Command.advice(fault)
 }

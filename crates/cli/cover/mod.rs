@@ -1,4 +1,4 @@
-//! `dlx cover`.
+//! `dlx cover`: the verbs for a problem that the user has written. Each goes through [`query`] to load it.
 
 mod analyse;
 mod cheapest;
@@ -16,14 +16,14 @@ mod trace;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Subcommand;
 use dlx_puzzles::Outcome;
 
 use self::checkpoint::Checkpointing;
-use self::print::Layout;
+use self::print::LayoutArg;
 use self::proof::Proof;
-use self::query::Query;
+use self::query::QueryArgs;
 use crate::args::{Counting, Distinct, Listing, Memory, MethodArg, Out, Seed, positive};
 
 #[derive(Subcommand)]
@@ -33,7 +33,7 @@ pub enum Verb {
     #[command(mut_arg("proof", |it| it.conflicts_with_all(["all", "distinct", "trace", "checkpoint"])))]
     Solve {
         #[command(flatten)]
-        query: Query<Layout>,
+        query: QueryArgs<LayoutArg>,
         #[command(flatten)]
         listing: Listing,
         #[command(flatten)]
@@ -50,7 +50,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx cover count examples/rota.dlx")]
     Count {
         #[command(flatten)]
-        query: Query,
+        query: QueryArgs,
         #[command(flatten)]
         counting: Counting,
         #[command(flatten)]
@@ -67,7 +67,7 @@ pub enum Verb {
         #[command(flatten)]
         seed: Seed,
         #[command(flatten)]
-        query: Query<Layout>,
+        query: QueryArgs<LayoutArg>,
         #[command(flatten)]
         memory: Memory,
     },
@@ -75,26 +75,26 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx cover cheapest examples/rota.dlx --limit 2")]
     Cheapest {
         #[command(flatten)]
-        wanted: cheapest::Wanted,
+        wanted: cheapest::CheapestArgs,
         #[command(flatten)]
-        query: Query<Layout>,
+        query: QueryArgs<LayoutArg>,
         #[command(flatten)]
         proof: Proof,
     },
     /// Say why there is no solution: by a counting argument, and by items that cannot all be satisfied
     #[command(after_help = "Example:\n  dlx cover explain examples/rota.dlx")]
-    Explain(Query),
+    Explain(QueryArgs),
     /// Estimate the nodes, the solutions and the time of a full search, in about a second
     #[command(after_help = "Example:\n  dlx cover estimate examples/rota.dlx --seed 1")]
     Estimate {
         #[command(flatten)]
         seed: Seed,
         #[command(flatten)]
-        query: Query,
+        query: QueryArgs,
     },
     /// Print the problem for another solver
     #[command(after_help = "Example:\n  dlx cover export examples/rota.dlx --format mps")]
-    Export(export::Export),
+    Export(export::ExportProblem),
     /// Cut the search into job files of about equal work, and print their names
     #[command(after_help = "Example:\n  dlx cover split examples/rota.dlx --jobs 4 --dir jobs")]
     Split {
@@ -108,7 +108,7 @@ pub enum Verb {
         #[arg(long, value_enum, default_value = "auto", hide_possible_values = true)]
         method: MethodArg,
         #[command(flatten)]
-        query: Query,
+        query: QueryArgs,
     },
     /// Add up the results of a split search, once every part is there
     #[command(after_help = "Example:\n  dlx cover merge jobs/*.result")]
@@ -127,38 +127,34 @@ impl Verb {
             Self::Solve {
                 query,
                 listing,
-                trace: true,
-                ..
-            } => trace::solve(&query, &listing),
-            Self::Solve {
-                query,
-                listing,
-                distinct: Distinct { distinct: true },
-                ..
-            } => query.answer(|context| solve::distinct(context, &listing, query.out.format)),
-            Self::Solve {
-                query,
-                listing,
-                checkpointing,
+                distinct,
+                trace,
                 proof,
-                ..
-            } => match checkpointing.plan(&query)? {
-                Some(plan) => solve::resumably(&query, &listing, &plan),
-                None => proof.around(&query, None, |proof| {
-                    query.answer(|context| solve::solve(context, &listing, query.out.format, proof))
-                }),
-            },
+                checkpointing,
+            } => {
+                if trace {
+                    trace::solve(&query, &listing)
+                } else if distinct.distinct {
+                    query.answer(|context| solve::distinct(context, &listing, query.out.format))
+                } else if let Some(plan) = checkpointing.plan(&query)? {
+                    solve::resumably(&query, &listing, &plan)
+                } else {
+                    proof.around(&query, None, |proof| {
+                        query.answer(|context| {
+                            solve::solve(context, &listing, query.out.format, proof)
+                        })
+                    })
+                }
+            }
             Self::Count {
                 query,
                 counting,
                 distinct,
                 checkpointing,
-            } => count::count(
-                &query,
-                &counting,
-                distinct.distinct,
-                checkpointing.plan(&query)?.as_ref(),
-            ),
+            } => {
+                let plan = checkpointing.plan(&query)?;
+                count::count(&query, &counting, distinct.distinct, plan.as_ref())
+            }
             Self::Sample {
                 count,
                 seed,
@@ -182,12 +178,8 @@ impl Verb {
                 method,
                 query,
             } => query.answer(|context| {
-                ensure!(
-                    !query.out.to.output.as_deref().is_some_and(split::is_job),
-                    "--output gets the names of the jobs, so it cannot be a .job file"
-                );
                 context.solver.set_method(method.into());
-                split::split(context, jobs as usize, &dir, query.out.is_json())
+                split::split(context, jobs as usize, &dir, &query.out)
             }),
             Self::Merge { results, out } => split::merge(&results, &out),
         }

@@ -12,12 +12,15 @@ use dlx_solver::format::Document;
 
 use crate::io::output::Output;
 
-/// A buffer holds back at most this much, and writes at once after a pause this long.
+/// A buffer holds back at most this much.
 const HELD_BYTES: usize = 1 << 16;
+/// A buffer that holds this much is filling fast, so the clock is no longer worth reading.
+const BUSY_BYTES: usize = HELD_BYTES / 16;
+/// After a pause this long, a solution is written at once.
 const PAUSE: Duration = Duration::from_millis(20);
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Layout {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum LayoutArg {
     /// The options as they were written
     Text,
     /// JSON Lines
@@ -26,7 +29,18 @@ pub enum Layout {
     Csv,
 }
 
-impl Layout {
+impl From<LayoutArg> for dlx_cover::Layout {
+    fn from(layout: LayoutArg) -> Self {
+        match layout {
+            LayoutArg::Text => Self::Text,
+            LayoutArg::Json => Self::Json,
+            LayoutArg::Csv => Self::Csv,
+        }
+    }
+}
+
+impl LayoutArg {
+    /// Refuses a layout that this document cannot be printed in.
     pub fn check(self, document: &Document) -> Result<()> {
         ensure!(
             self != Self::Csv || document.csv().is_some(),
@@ -36,16 +50,18 @@ impl Layout {
     }
 }
 
+/// The output of a verb's solutions. Each thread writes to it through a [`Buffer`] of its own.
 pub struct Printer<'a> {
     document: &'a Document,
-    layout: Layout,
-    shared: Mutex<Shared<'a>>,
+    layout: LayoutArg,
+    shared: Mutex<SharedOutput<'a>>,
 }
 
-struct Shared<'a> {
+struct SharedOutput<'a> {
     output: &'a mut Output,
     /// Whether a solution has been printed, so that the next needs a blank line before it.
     started: bool,
+    /// The first error in writing. Nothing more is written after it.
     failure: Option<io::Error>,
 }
 
@@ -54,52 +70,51 @@ pub struct Buffer<'a, 'b> {
     printer: &'a Printer<'b>,
     writer: Writer<'b>,
     held: Vec<u8>,
-    written: Option<Instant>,
+    last_flush: Option<Instant>,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(
-        document: &'a Document,
-        output: &'a mut Output,
-        layout: Layout,
-        started: bool,
-    ) -> Result<Self> {
-        layout.check(document).map(|()| Self {
+    pub fn new(document: &'a Document, output: &'a mut Output, layout: LayoutArg) -> Result<Self> {
+        layout.check(document)?;
+        let shared = SharedOutput {
+            output,
+            started: false,
+            failure: None,
+        };
+        Ok(Self {
             document,
             layout,
-            shared: Mutex::new(Shared {
-                output,
-                started,
-                failure: None,
-            }),
+            shared: Mutex::new(shared),
         })
     }
 
-    fn lock(&self) -> MutexGuard<'_, Shared<'a>> {
+    /// Tells the printer that an earlier run has left solutions in the output, so that it writes no header.
+    pub fn mark_started(&self) {
+        self.lock().started = true;
+    }
+
+    fn lock(&self) -> MutexGuard<'_, SharedOutput<'a>> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn buffer(&self) -> Buffer<'_, 'a> {
         Buffer {
             printer: self,
-            writer: Writer::new(
-                self.document,
-                match self.layout {
-                    Layout::Text => dlx_cover::Layout::Text,
-                    Layout::Json => dlx_cover::Layout::Json,
-                    Layout::Csv => dlx_cover::Layout::Csv,
-                },
-            ),
+            writer: Writer::new(self.document, self.layout.into()),
             held: Vec::new(),
-            written: None,
+            last_flush: None,
         }
     }
 
     /// Whether all that the dropped buffers wrote has reached the output.
     pub fn status(&self) -> io::Result<()> {
-        self.lock().failure.take().map_or(Ok(()), Err)
+        match self.lock().failure.take() {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
     }
 
+    /// Makes the output durable, and gives its length.
     pub fn sync(&self) -> Result<u64> {
         self.status()?;
         self.lock().output.sync()
@@ -109,29 +124,33 @@ impl<'a> Printer<'a> {
 impl Buffer<'_, '_> {
     /// In text, `comment` goes above the solution. Breaks if the output has failed.
     pub fn write(&mut self, solution: &Solution<'_>, comment: &str) -> ControlFlow<()> {
-        let held = &mut self.held;
-        self.writer.write(held, solution, comment);
-        // Once solutions come thick and fast, the clock is no longer worth reading.
-        let due = held.len() > HELD_BYTES
-            || held.len() < HELD_BYTES / 16
-                && self.written.is_none_or(|written| written.elapsed() > PAUSE);
-        if due {
+        self.writer.write(&mut self.held, solution, comment);
+        if self.is_due() {
             self.flush()
         } else {
             ControlFlow::Continue(())
         }
     }
 
+    fn is_due(&self) -> bool {
+        if self.held.len() >= BUSY_BYTES {
+            return self.held.len() > HELD_BYTES;
+        }
+        self.last_flush.is_none_or(|time| time.elapsed() > PAUSE)
+    }
+
     fn flush(&mut self) -> ControlFlow<()> {
         let mut shared = self.printer.lock();
         if shared.failure.is_none() && !self.held.is_empty() {
-            if !std::mem::replace(&mut shared.started, true) {
+            if !shared.started {
+                shared.started = true;
                 self.writer.begin(&mut self.held);
             }
             shared.failure = shared.output.write_all(&self.held).err();
         }
         self.held.clear();
-        self.written = Some(Instant::now());
+        self.last_flush = Some(Instant::now());
+
         if shared.failure.is_some() {
             ControlFlow::Break(())
         } else {

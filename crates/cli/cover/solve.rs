@@ -3,16 +3,16 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use dlx_cover::Solution;
 use dlx_jobs::Task;
 use dlx_puzzles::{Outcome, stop_in_words};
 use dlx_solver::{Class, Error, Objective, OptionId, Scope, Solver};
 
-use super::checkpoint::{Plan, open_partial};
-use super::print::{Layout, Printer};
+use super::checkpoint::{CheckpointPlan, open_partial};
+use super::print::{LayoutArg, Printer};
 use super::proof::ProofFile;
-use super::query::{Context, Needs, Query};
+use super::query::{Needs, QueryArgs, VerbContext};
 use crate::args::Listing;
 use crate::io::{diagnostic, output};
 
@@ -35,13 +35,23 @@ pub fn conclude(found: u64, end: Result<(), Error>) -> Result<Outcome> {
     }
 }
 
-/// Prints up to `most` solutions.
+/// Tells a search whether to go on.
+pub fn continue_if(goes_on: bool) -> ControlFlow<()> {
+    if goes_on {
+        ControlFlow::Continue(())
+    } else {
+        ControlFlow::Break(())
+    }
+}
+
+/// Prints up to `most` solutions, from all threads.
 fn list(
     solver: &mut Solver,
     scope: Scope<'_>,
     printer: &Printer<'_>,
     most: u64,
 ) -> Result<u64, Error> {
+    // Each solution draws a numbered ticket, and only the first `most` tickets are printed.
     let tickets = &AtomicU64::new(0);
     solver.par_for_each(scope, || {
         let mut buffer = printer.buffer();
@@ -55,51 +65,58 @@ fn list(
             if ticket < most {
                 buffer.write(&Solution::new(options), "")?;
             }
-            if ticket + 1 < most {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
+            continue_if(ticket + 1 < most)
         }
     })
 }
 
 pub fn solve(
-    Context {
-        task,
-        solver,
-        output,
-    }: Context<'_>,
+    context: VerbContext<'_>,
     listing: &Listing,
-    layout: Layout,
+    layout: LayoutArg,
     proof: &mut ProofFile,
 ) -> Result<Outcome> {
-    let solver = solver.set_seed(listing.seed);
-    let printer = Printer::new(&task.document, output, layout, false)?;
-    let (found, end) = if listing.most() > 1 {
+    let task = context.task;
+    let solver = context.solver.set_seed(listing.seed);
+    let printer = Printer::new(&task.document, context.output, layout)?;
+
+    if listing.most() > 1 {
         let end = list(solver, task.scope(), &printer, listing.most());
-        (solver.stats().solutions.min(listing.most()), end.map(drop))
-    } else {
-        let first = match (proof.begin(), task.document.is_maximising()) {
-            (Some(proof), true) => solver.prove_first(task.scope(), &Objective::maximise(), proof),
-            (Some(proof), false) => solver.prove_first(task.scope(), &Objective::minimise(), proof),
-            (None, _) => solver.first(task.scope()),
-        }?;
-        if let Some(options) = &first {
-            let _ = printer.buffer().write(&Solution::new(options), "");
-            diagnostic::print(if options.is_empty() {
-                "the solution is empty: it has no options\n"
-            } else {
-                ""
-            });
-        }
-        (first.is_some().into(), Ok(()))
+        printer.status()?;
+        let found = solver.stats().solutions.min(listing.most());
+        return conclude(found, end.map(drop));
+    }
+
+    let Some(options) = first(task, solver, proof)? else {
+        return conclude(0, Ok(()));
     };
+    // A failure to write shows in the printer's status.
+    let _ = printer.buffer().write(&Solution::new(&options), "");
+    if options.is_empty() {
+        diagnostic::print("the solution is empty: it has no options\n");
+    }
     printer.status()?;
-    conclude(found, end)
+    Ok(Outcome::Answered)
 }
 
-/// Shows the classes of a problem's solutions, until `show` breaks.
+/// One solution, with a proof of the answer if one is wanted.
+fn first(
+    task: &Task,
+    solver: &mut Solver,
+    proof: &mut ProofFile,
+) -> Result<Option<Vec<OptionId>>, Error> {
+    let Some(proof) = proof.begin() else {
+        return solver.first(task.scope());
+    };
+    let objective = if task.document.is_maximising() {
+        Objective::maximise()
+    } else {
+        Objective::minimise()
+    };
+    solver.prove_first(task.scope(), &objective, proof)
+}
+
+/// Shows the classes of a problem's solutions, until `show` breaks. The outer error refuses a job, and the inner one is the search's.
 pub fn for_each_class(
     task: &Task,
     solver: &mut Solver,
@@ -112,100 +129,97 @@ pub fn for_each_class(
     Ok(solver.for_each_distinct(task.document.problem(), &task.subproblems[0], show))
 }
 
-pub fn distinct(
-    Context {
-        task,
-        solver,
-        output,
-    }: Context<'_>,
-    listing: &Listing,
-    layout: Layout,
-) -> Result<Outcome> {
-    let printer = Printer::new(&task.document, output, layout, false)?;
+/// `solve --distinct`: one solution of each class.
+pub fn distinct(context: VerbContext<'_>, listing: &Listing, layout: LayoutArg) -> Result<Outcome> {
+    let task = context.task;
+    let solver = context.solver.set_seed(listing.seed);
+    let printer = Printer::new(&task.document, context.output, layout)?;
+
     let mut buffer = printer.buffer();
     let mut found = 0;
-    let end = for_each_class(task, solver.set_seed(listing.seed), |class| {
+    let end = for_each_class(task, solver, |class| {
         found += 1;
         buffer.write(&Solution::of_class(class), "")?;
-        if found < listing.most() {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        continue_if(found < listing.most())
     })?;
     drop(buffer);
+
     printer.status()?;
     conclude(found, end.map(drop))
 }
 
 /// `solve --all` into a file, with checkpoints.
-pub fn resumably(query: &Query<Layout>, listing: &Listing, plan: &Plan) -> Result<Outcome> {
-    let target = query
-        .out
-        .to
-        .output
-        .as_deref()
-        .filter(|path| !output::is_stream(path) && listing.most() == u64::MAX);
-    let target = target
-        .context("--checkpoint needs --all, without --limit, and --output with an ordinary file")?;
+pub fn resumably(
+    query: &QueryArgs<LayoutArg>,
+    listing: &Listing,
+    plan: &CheckpointPlan,
+) -> Result<Outcome> {
+    let target = match &query.out.to.output {
+        Some(path) if !output::is_stream(path) && listing.most() == u64::MAX => path,
+        _ => bail!("--checkpoint needs --all, without --limit, and --output with an ordinary file"),
+    };
     let layout = query.out.format;
+    let stored_query = match layout {
+        LayoutArg::Text => dlx_jobs::Query::Text,
+        LayoutArg::Json => dlx_jobs::Query::Json,
+        LayoutArg::Csv => dlx_jobs::Query::Csv,
+    };
     let needs = Needs {
         own_output: true,
         saved: plan.saved.as_ref(),
         ..Needs::default()
     };
-    query.answer_with(&needs, |Context { task, solver, .. }| {
+
+    query.answer_with(&needs, |context| {
+        let task = context.task;
+        let solver = context.solver.set_seed(listing.seed);
         layout.check(&task.document)?;
-        let mut state = plan.resume(
-            task,
-            match layout {
-                Layout::Text => dlx_jobs::Query::Text,
-                Layout::Json => dlx_jobs::Query::Json,
-                Layout::Csv => dlx_jobs::Query::Csv,
-            },
-        )?;
+        let mut state = plan.resume(task, stored_query)?;
         let Some(mut output) = open_partial(target, &query.inputs(), &state)? else {
             return conclude(state.solutions, Ok(()));
         };
-        let printer = Printer::new(&task.document, &mut output, layout, state.solutions > 0)?;
+
+        let printer = Printer::new(&task.document, &mut output, layout)?;
+        if state.solutions > 0 {
+            printer.mark_started();
+        }
         let search =
             |solver: &mut Solver, scope: Scope<'_>| list(solver, scope, &printer, u64::MAX);
-        let end = match plan.run(
-            &mut state,
-            task,
-            solver.set_seed(listing.seed),
-            &search,
-            &|| printer.sync(),
-        )? {
-            Some(stop) => Err(stop.into()),
-            None => Ok(output.commit()?),
-        };
-        conclude(state.solutions, end)
+        let stop = plan.run(&mut state, task, solver, &search, &|| printer.sync())?;
+        if let Some(stop) = stop {
+            return conclude(state.solutions, Err(stop.into()));
+        }
+
+        output.commit()?;
+        conclude(state.solutions, Ok(()))
     })
 }
 
 pub fn sample(
-    Context {
-        task,
-        solver,
-        output,
-    }: Context<'_>,
+    context: VerbContext<'_>,
     count: u64,
     seed: u64,
-    layout: Layout,
+    layout: LayoutArg,
 ) -> Result<Outcome> {
-    let printer = Printer::new(&task.document, output, layout, false)?;
+    let task = context.task;
+    let printer = Printer::new(&task.document, context.output, layout)?;
+
     let mut found = 0;
-    let end = solver.sample(task.scope(), seed).and_then(|samples| {
-        let mut buffer = printer.buffer();
-        for (_, options) in (0..count).zip(samples) {
-            if buffer.write(&Solution::new(&options?), "").is_break() {
-                break;
+    let end = context
+        .solver
+        .sample(task.scope(), seed)
+        .and_then(|samples| {
+            let mut buffer = printer.buffer();
+            for (_, options) in (0..count).zip(samples) {
+                let flow = buffer.write(&Solution::new(&options?), "");
+                if flow.is_break() {
+                    break;
+                }
+                found += 1;
             }
-            found += 1;
-        }
-        Ok(())
-    });
+            Ok(())
+        });
+
     printer.status()?;
     conclude(found, end)
 }

@@ -1,9 +1,9 @@
-//! Messages on standard error.
+//! Messages on standard error. A fault in a file is drawn with its line, as a compiler does.
 
 use std::fmt::{self, Display};
 use std::io::Write;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use dlx_solver::text::{ReadError, Span};
 
 use super::input::Origin;
@@ -17,23 +17,28 @@ pub fn print(text: &str) {
     }
 }
 
-fn titled(level: Level<'_>, message: &str) -> String {
-    Renderer::styled().render(&[annotate_snippets::Group::with_title(
-        level.primary_title(message),
-    )]) + "\n"
+fn render(group: Group<'_>) -> String {
+    Renderer::styled().render(&[group]) + "\n"
 }
 
+fn titled(level: Level<'_>, message: &str) -> String {
+    render(Group::with_title(level.primary_title(message)))
+}
+
+/// The text of a warning, for a caller that prints it later.
 pub fn warning(message: &str) -> String {
     titled(Level::WARNING, message)
 }
 
+/// Prints a warning.
 pub fn warn(message: &str) {
     print(&warning(message));
 }
 
+/// The text of an error, with its causes.
 pub fn error(error: &anyhow::Error) -> String {
     match error.downcast_ref::<Located>() {
-        Some(located) => located.0.clone(),
+        Some(Located(drawn)) => drawn.clone(),
         None => titled(Level::ERROR, &format!("{error:#}")),
     }
 }
@@ -69,11 +74,15 @@ pub fn located<F: Display>(
 fn draw(origin: &Origin, span: &Span, message: &str, help: Option<&str>) -> String {
     // The place is in the title because the excerpt of a long line does not start at its first column.
     let title = format!("{}:{}:{}: {message}", origin.name, span.line, span.column);
-    let snippet = Snippet::source(&span.excerpt)
-        .line_start(span.line)
-        .annotation(AnnotationKind::Primary.span(span.highlight.clone()));
-    let group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(title))
-        .elements((!span.excerpt.is_empty()).then_some(snippet))
-        .elements(help.map(|help| Level::HELP.message(help)));
-    Renderer::styled().render(&[group]) + "\n"
+    let mut group = Group::with_title(Level::ERROR.primary_title(title));
+    if !span.excerpt.is_empty() {
+        let snippet = Snippet::source(&span.excerpt)
+            .line_start(span.line)
+            .annotation(AnnotationKind::Primary.span(span.highlight.clone()));
+        group = group.element(snippet);
+    }
+    if let Some(help) = help {
+        group = group.element(Level::HELP.message(help));
+    }
+    render(group)
 }

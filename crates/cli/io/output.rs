@@ -11,6 +11,10 @@ use super::file::{self, Replacement};
 use super::{input, progress};
 use crate::signals;
 
+/// The size of buffer for a caller that writes in small pieces. An [`Output`] has none of its own.
+pub const BUFFER_BYTES: usize = 1 << 16;
+
+/// The results of a run, and the name that errors give them.
 pub struct Output {
     sink: Sink,
     name: String,
@@ -25,17 +29,20 @@ enum Sink {
 
 /// Whether an output is not a file to replace.
 pub fn is_stream(path: &Path) -> bool {
-    let is_descriptor = |path: &Path| {
-        file::directory(path)
-            .canonicalize()
-            .is_ok_and(|it| it.starts_with("/proc") || it == Path::new("/dev/fd"))
-    };
+    let is_special = path.exists() && !path.is_file();
     input::is_standard(path)
-        || path.exists() && !path.is_file()
+        || is_special
         || file::links(path).any(|link| is_descriptor(&link))
-        || [Handle::stdout, Handle::stderr]
-            .into_iter()
-            .any(|stream| file::is_stream(path, stream))
+        || file::is_open_as(path, Handle::stdout)
+        || file::is_open_as(path, Handle::stderr)
+}
+
+/// Whether a path names a file that is already open, as `/dev/fd/3` does.
+fn is_descriptor(path: &Path) -> bool {
+    let Ok(directory) = file::directory(path).canonicalize() else {
+        return false;
+    };
+    directory.starts_with("/proc") || directory == Path::new("/dev/fd")
 }
 
 impl Output {
@@ -55,15 +62,14 @@ impl Output {
         let name = path.display().to_string();
         let sink = if !is_stream(path) {
             Sink::File(Replacement::new(path)?)
-        } else if file::is_stream(path, Handle::stdout) {
+        } else if file::is_open_as(path, Handle::stdout) {
             Sink::Standard
-        } else if file::is_stream(path, Handle::stderr) {
+        } else if file::is_open_as(path, Handle::stderr) {
             Sink::Stream(Box::new(io::stderr()))
         } else {
-            let stream = signals::while_waiting(|| File::options().append(true).open(path));
-            Sink::Stream(Box::new(
-                stream.with_context(|| format!("cannot write {name}"))?,
-            ))
+            let stream = signals::while_waiting(|| File::options().append(true).open(path))
+                .with_context(|| format!("cannot write {name}"))?;
+            Sink::Stream(Box::new(stream))
         };
         Ok(Self { sink, name })
     }
@@ -90,9 +96,10 @@ impl Output {
         let Sink::File(Replacement { file, .. }) = &self.sink else {
             return Ok(0);
         };
-        file::sync(file)
-            .and_then(|()| Ok(file.metadata()?.len()))
-            .with_context(|| format!("cannot write {}", self.name))
+        let cannot_write = || format!("cannot write {}", self.name);
+        file::sync(file).with_context(cannot_write)?;
+        let metadata = file.metadata().with_context(cannot_write)?;
+        Ok(metadata.len())
     }
 
     /// Puts a file in place, unless nothing was written to it.
@@ -108,24 +115,32 @@ impl Output {
 /// It has no buffer: callers write whole pages.
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let send = |stream: &mut dyn Write| {
-            signals::while_writing(bytes.len(), || {
-                progress::above(|| stream.write_all(bytes).and_then(|()| stream.flush()))
-            })
-        };
-        let result = match &mut self.sink {
-            Sink::Standard => send(&mut io::stdout()),
-            Sink::Stream(stream) => send(stream),
+        let written = match &mut self.sink {
+            Sink::Standard => send(&mut io::stdout(), bytes),
+            Sink::Stream(stream) => send(stream, bytes),
             Sink::File(new) => new.file.write_all(bytes),
         };
-        result.map(|()| bytes.len()).map_err(|error| {
-            io::Error::new(error.kind(), format!("cannot write {}: {error}", self.name))
-        })
+        match written {
+            Ok(()) => Ok(bytes.len()),
+            Err(error) => {
+                let message = format!("cannot write {}: {error}", self.name);
+                Err(io::Error::new(error.kind(), message))
+            }
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// Writes to a stream at once, clear of the progress bar. A signal can end the wait for a reader that has stalled.
+fn send(stream: &mut dyn Write, bytes: &[u8]) -> io::Result<()> {
+    let write = || {
+        stream.write_all(bytes)?;
+        stream.flush()
+    };
+    signals::while_writing(bytes.len(), || progress::above(write))
 }
 
 /// Writes a value as one line of JSON.

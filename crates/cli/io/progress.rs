@@ -10,64 +10,96 @@ use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 const DELAY: Duration = Duration::from_secs(1);
 const REDRAW: Duration = Duration::from_millis(100);
+/// The length of the bar, in steps.
 const STEPS: u64 = 1000;
 
-static STATE: OnceLock<Mutex<State>> = OnceLock::new();
+const SPINNER: &str = "{spinner} {wide_msg}";
+const BAR: &str = "{bar:14} {wide_msg}";
+
+/// It is set only if there is a terminal to draw on.
+static STATE: OnceLock<Mutex<BarState>> = OnceLock::new();
 
 #[derive(Default)]
-struct State {
+struct BarState {
     bar: Option<ProgressBar>,
-    over: bool,
-    puzzles: usize,
-    /// The first and the latest report on the present search.
-    search: Option<((Instant, Progress), Progress)>,
-    /// The solutions and the nodes from before the present query, when a search is run in stretches.
-    earlier: (u64, u64),
+    is_over: bool,
+    puzzles_done: usize,
+    search: Option<SearchReports>,
+    /// The solutions from before the present query, when a search is run in stretches.
+    earlier_solutions: u64,
+    /// The same for the nodes.
+    earlier_nodes: u64,
     /// How to show a cost, if the search is for the cheapest.
     value_format: Option<Box<dyn Fn(i128) -> String + Send>>,
 }
 
-fn state() -> Option<MutexGuard<'static, State>> {
-    STATE
-        .get()
-        .map(|state| state.lock().unwrap_or_else(PoisonError::into_inner))
+/// The first and the latest report on the present search. Its rates are measured between them.
+#[derive(Clone, Copy)]
+struct SearchReports {
+    first_time: Instant,
+    first: Progress,
+    latest: Progress,
+}
+
+fn state() -> Option<MutexGuard<'static, BarState>> {
+    let state = STATE.get()?;
+    Some(state.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 pub fn is_on() -> bool {
     STATE.get().is_some()
 }
 
+/// Starts the thread that draws the bar, if standard error is a terminal.
 pub fn start() {
-    if !std::io::stderr().is_terminal() || STATE.set(Mutex::default()).is_err() {
+    if !std::io::stderr().is_terminal() {
         return;
     }
-    let started = Instant::now();
-    let _ = std::thread::Builder::new().spawn(move || {
-        std::thread::sleep(DELAY);
-        while state()
-            .filter(|state| !state.over)
-            .map(|mut state| state.draw(started.elapsed()))
-            .is_some()
-        {
-            std::thread::sleep(REDRAW);
+    let is_first_call = STATE.set(Mutex::default()).is_ok();
+    if is_first_call {
+        let started = Instant::now();
+        let _ = std::thread::Builder::new().spawn(move || keep_drawing(started));
+    }
+}
+
+fn keep_drawing(started: Instant) {
+    std::thread::sleep(DELAY);
+    while let Some(mut state) = state() {
+        if state.is_over {
+            return;
         }
-    });
+        state.draw(started.elapsed());
+        drop(state);
+        std::thread::sleep(REDRAW);
+    }
 }
 
 pub fn note_search(mut progress: Progress) {
-    if let Some(mut state) = state() {
-        progress.solutions += state.earlier.0;
-        progress.nodes += state.earlier.1;
-        let first = state.search.map(|(first, _)| first).filter(|(_, first)| {
-            first.fraction <= progress.fraction && first.nodes <= progress.nodes
+    let Some(mut state) = state() else {
+        return;
+    };
+    progress.solutions += state.earlier_solutions;
+    progress.nodes += state.earlier_nodes;
+
+    // A report that has fallen behind the first one is from a new search.
+    if let Some(search) = &mut state.search
+        && search.first.fraction <= progress.fraction
+        && search.first.nodes <= progress.nodes
+    {
+        search.latest = progress;
+    } else {
+        state.search = Some(SearchReports {
+            first_time: Instant::now(),
+            first: progress,
+            latest: progress,
         });
-        state.search = Some((first.unwrap_or((Instant::now(), progress)), progress));
     }
 }
 
 pub fn note_earlier(solutions: u64, nodes: u64) {
     if let Some(mut state) = state() {
-        state.earlier = (solutions, nodes);
+        state.earlier_solutions = solutions;
+        state.earlier_nodes = nodes;
     }
 }
 
@@ -79,7 +111,7 @@ pub fn note_value_format(format: impl Fn(i128) -> String + Send + 'static) {
 
 pub fn note_puzzles(done: usize) {
     if let Some(mut state) = state() {
-        state.puzzles = done;
+        state.puzzles_done = done;
     }
 }
 
@@ -91,81 +123,83 @@ pub fn above<T>(print: impl FnOnce() -> T) -> T {
     }
 }
 
+/// Takes the bar away for good.
 pub fn clear() {
-    if let Some(mut state) = state() {
-        state.over = true;
-        state.bar.take().inspect(|bar| bar.finish_and_clear());
+    let Some(mut state) = state() else {
+        return;
+    };
+    state.is_over = true;
+    if let Some(bar) = state.bar.take() {
+        bar.finish_and_clear();
     }
 }
 
-impl State {
+impl BarState {
     fn draw(&mut self, elapsed: Duration) {
-        let bar = self.bar.get_or_insert_with(|| ProgressBar::new(STEPS));
-        let (template, message) = match self.search.filter(|_| self.puzzles == 0) {
-            Some((
-                _,
-                Progress {
-                    value: cost,
-                    value_bound: Some(bound),
-                    ..
-                },
-            )) => {
-                let amount = self
-                    .value_format
-                    .as_deref()
-                    .unwrap_or(&|cost: i128| cost.to_string());
-                let standing = match cost {
-                    Some(cost) => {
-                        format!(
-                            "best {}, {}",
-                            amount(cost),
-                            standing_in_words(cost, bound, amount)
-                        )
-                    }
-                    None => format!("no solution yet, bound {}", amount(bound)),
-                };
-                (
-                    "{spinner} {wide_msg}",
-                    format!("{standing}, after {}", HumanDuration(elapsed)),
-                )
-            }
-            Some(((since, first), now)) => {
-                let seconds = since.elapsed().as_secs_f64().max(0.1);
-                let left = Duration::try_from_secs_f64(
-                    (1.0 - now.fraction) * seconds / (now.fraction - first.fraction),
-                );
-                let left = left.map_or_else(
-                    |_| "unknown time".to_owned(),
-                    |left| HumanDuration(left.min(Duration::from_secs(1 << 40))).to_string(),
-                );
-                let rate = now.nodes.saturating_sub(first.nodes) as f64 / seconds / 1e6;
-                bar.set_position((now.fraction * STEPS as f64) as u64);
-                let percent = 100.0 * now.fraction;
-                let solutions = HumanCount(now.solutions);
-                (
-                    "{bar:14} {wide_msg}",
-                    format!(
-                        "{percent:.1}%, {solutions} solutions, {rate:.1}M nodes/s, {left} left"
-                    ),
-                )
-            }
-            None if self.puzzles == 0 => (
-                "{spinner} {wide_msg}",
-                format!("working for {}", HumanDuration(elapsed)),
-            ),
-            None => {
-                let rate = self.puzzles as f64 / elapsed.as_secs_f64();
-                (
-                    "{spinner} {wide_msg}",
-                    format!(
-                        "{} puzzles done, {rate:.1} a second",
-                        HumanCount(self.puzzles as u64)
-                    ),
-                )
-            }
+        let bar = self
+            .bar
+            .get_or_insert_with(|| ProgressBar::new(STEPS))
+            .clone();
+
+        let mut template = SPINNER;
+        let message = match self.search {
+            _ if self.puzzles_done > 0 => self.batch_in_words(elapsed),
+            None => format!("working for {}", HumanDuration(elapsed)),
+            Some(search) => match search.latest.value_bound {
+                Some(bound) => self.costs_in_words(search.latest.value, bound, elapsed),
+                None => {
+                    template = BAR;
+                    bar.set_position((search.latest.fraction * STEPS as f64) as u64);
+                    search.in_words()
+                }
+            },
         };
+
         bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
         bar.set_message(message);
         bar.tick();
+    }
+
+    fn batch_in_words(&self, elapsed: Duration) -> String {
+        let done = HumanCount(self.puzzles_done as u64);
+        let rate = self.puzzles_done as f64 / elapsed.as_secs_f64();
+        format!("{done} puzzles done, {rate:.1} a second")
+    }
+
+    /// How a search for the cheapest solutions stands.
+    fn costs_in_words(&self, best: Option<i128>, bound: i128, elapsed: Duration) -> String {
+        let amount = |value: i128| match &self.value_format {
+            Some(format) => format(value),
+            None => value.to_string(),
+        };
+        let standing = match best {
+            Some(cost) => format!(
+                "best {}, {}",
+                amount(cost),
+                standing_in_words(cost, bound, amount)
+            ),
+            None => format!("no solution yet, bound {}", amount(bound)),
+        };
+        format!("{standing}, after {}", HumanDuration(elapsed))
+    }
+}
+
+impl SearchReports {
+    fn in_words(&self) -> String {
+        const LEAST_SECONDS: f64 = 0.1;
+        const LONGEST_SHOWN: Duration = Duration::from_secs(1 << 40);
+
+        let Self { first, latest, .. } = self;
+        let seconds = self.first_time.elapsed().as_secs_f64().max(LEAST_SECONDS);
+        let seconds_left = (1.0 - latest.fraction) * seconds / (latest.fraction - first.fraction);
+        let left = match Duration::try_from_secs_f64(seconds_left) {
+            Ok(left) => HumanDuration(left.min(LONGEST_SHOWN)).to_string(),
+            Err(_) => "unknown time".to_owned(),
+        };
+
+        let percent = 100.0 * latest.fraction;
+        let solutions = HumanCount(latest.solutions);
+        let rate = latest.nodes.saturating_sub(first.nodes) as f64 / seconds / 1e6;
+        format!("{percent:.1}%, {solutions} solutions, {rate:.1}M nodes/s, {left} left")
     }
 }

@@ -10,7 +10,7 @@ use dlx_puzzles::{
 use dlx_solver::Stop;
 use serde::Serialize;
 
-use super::source::{Source, Task};
+use super::source::{PuzzleTask, Source};
 use crate::exit::stop_of;
 use crate::io::diagnostic;
 use crate::io::output::json_line;
@@ -18,7 +18,7 @@ use crate::run::{Page, Run};
 
 /// How a verb gives the status of a puzzle.
 #[derive(Clone, Copy)]
-pub enum Style {
+pub enum StatusStyle {
     Json,
     /// The word alone.
     Bare,
@@ -30,11 +30,12 @@ pub enum Style {
     Silent,
 }
 
-impl Style {
+impl StatusStyle {
     pub fn or_json(self, json: bool) -> Self {
         if json { Self::Json } else { self }
     }
 
+    /// Prints a status that has no details, and gives the outcome that it stands for.
     pub fn status(self, page: &mut Page<'_, '_>, number: usize, status: Status) -> Result<Outcome> {
         match self {
             Self::Json => json_line(page, &Record::new(number, status, ()))?,
@@ -46,16 +47,17 @@ impl Style {
         Ok(status.into())
     }
 
+    /// The same for a whole record.
     pub fn record(
         self,
         page: &mut Page<'_, '_>,
         record: &Record<impl Serialize + Display>,
     ) -> Result<Outcome> {
         if matches!(self, Self::Json) {
-            json_line(page, record)
+            json_line(page, record)?;
         } else {
-            write!(page, "{record}")
-        }?;
+            write!(page, "{record}")?;
+        }
         Ok(record.status.into())
     }
 
@@ -85,7 +87,7 @@ impl Style {
 pub fn for_each_puzzle<P: Send, S>(
     run: &mut Run,
     source: Source<'_, P>,
-    style: Style,
+    style: StatusStyle,
     new_state: impl Fn(Worker) -> S + Sync,
     answer: impl Fn(&mut S, usize, &P, &mut Page<'_, '_>) -> Result<Outcome> + Sync,
 ) -> Result<Outcome> {
@@ -102,10 +104,11 @@ pub fn for_each_puzzle<P: Send, S>(
     )
 }
 
-type Foreseen<F> = (
-    Task<<F as Family>::Puzzle>,
-    Foresight<<F as Family>::Solution>,
-);
+/// A task, and what lanes have found out about its puzzle.
+struct Foreseen<F: Family> {
+    task: PuzzleTask<F::Puzzle>,
+    foresight: Foresight<F::Solution>,
+}
 
 /// The same for a `question` that lanes may answer for many puzzles at once.
 pub fn ask_each_puzzle<F: Family<Puzzle: Send, Solution: Send>>(
@@ -113,25 +116,35 @@ pub fn ask_each_puzzle<F: Family<Puzzle: Send, Solution: Send>>(
     run: &mut Run,
     source: Source<'_, F::Puzzle>,
     question: Question,
-    style: Style,
+    style: StatusStyle,
     answer: impl Fn(&mut Runner<'_, F>, usize, &F::Puzzle, &mut Page<'_, '_>) -> Result<Outcome> + Sync,
 ) -> Result<Outcome> {
     let foresee = |runner: &mut Runner<'_, F>, tasks: &mut [Foreseen<F>]| {
-        let (puzzles, places): (Vec<_>, Vec<_>) = tasks
-            .iter_mut()
-            .filter_map(|(task, place)| Some((task.puzzle.as_ref().ok()?, place)))
-            .unzip();
-        for (place, foresight) in places.into_iter().zip(runner.foresee(&puzzles, question)) {
+        let mut puzzles = Vec::new();
+        let mut places = Vec::new();
+        for Foreseen { task, foresight } in tasks {
+            if let Ok(puzzle) = &task.puzzle {
+                puzzles.push(puzzle);
+                places.push(foresight);
+            }
+        }
+        let foresights = runner.foresee(&puzzles, question);
+        for (place, foresight) in places.into_iter().zip(foresights) {
             *place = foresight;
         }
     };
+
     let uses_lanes = Runner::new(family, run.setup.worker()).uses_lanes();
+    let tasks = source.tasks.map(|task| Foreseen::<F> {
+        task,
+        foresight: Foresight::Untried,
+    });
     run.batch(
-        source.tasks.map(|task| (task, Foresight::Untried)),
+        tasks,
         source.interactive,
         |worker| Runner::new(family, worker),
         if uses_lanes { Some(&foresee) } else { None },
-        |runner, (task, foresight), page| {
+        |runner, Foreseen { task, foresight }, page| {
             runner.foresight = foresight;
             respond(task, style, page, |number, puzzle, page| {
                 answer(runner, number, puzzle, page)
@@ -140,29 +153,28 @@ pub fn ask_each_puzzle<F: Family<Puzzle: Send, Solution: Send>>(
     )
 }
 
+/// Prints the answer to one task, or else why there is none.
 fn respond<P>(
-    Task {
-        number,
-        gap,
-        puzzle,
-    }: Task<P>,
-    style: Style,
+    task: PuzzleTask<P>,
+    style: StatusStyle,
     page: &mut Page<'_, '_>,
     answer: impl FnOnce(usize, &P, &mut Page<'_, '_>) -> Result<Outcome>,
 ) -> Result<Outcome> {
-    if gap {
+    if task.gap {
         writeln!(page)?;
     }
-    match (number, puzzle) {
-        (Some(number), Ok(puzzle)) => answer(number, &puzzle, page)
-            .or_else(|error| style.unknown(page, number, stop_of(error)?, 0)),
-        (number, puzzle) => {
-            puzzle
-                .err()
-                .inspect(|error| page.note(&diagnostic::error(error)));
-            number.map_or(Ok(Outcome::Bad), |number| {
-                style.status(page, number, Status::Invalid)
-            })
-        }
+    if let Err(error) = &task.puzzle {
+        page.note(&diagnostic::error(error));
+    }
+    let Some(number) = task.number else {
+        return Ok(Outcome::Bad);
+    };
+    let Ok(puzzle) = &task.puzzle else {
+        return style.status(page, number, Status::Invalid);
+    };
+
+    match answer(number, puzzle, page) {
+        Ok(outcome) => Ok(outcome),
+        Err(error) => style.unknown(page, number, stop_of(error)?, 0),
     }
 }

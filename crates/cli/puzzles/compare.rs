@@ -1,4 +1,4 @@
-//! `compare`, for any puzzle.
+//! `compare`, for any puzzle: several solvers are timed on the same puzzles.
 
 use std::path::Path;
 
@@ -10,11 +10,11 @@ use dlx_puzzles::{Error, Outcome, Setup};
 use super::source::Source;
 use crate::args::{Effort, Out};
 use crate::io::diagnostic;
-use crate::io::output::json_line;
+use crate::io::output::{Output, json_line};
 use crate::run::Run;
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum CompareFormat {
     /// A table
     Text,
     /// JSON Lines
@@ -34,70 +34,85 @@ pub struct Compare {
     #[command(flatten)]
     effort: Effort,
     #[command(flatten)]
-    out: Out<Format>,
+    out: Out<CompareFormat>,
 }
 
 /// What makes the size of a puzzle.
-pub struct Size<P> {
+pub struct SizeMeasure<P> {
     /// What is counted, for the axis of the plot.
     pub name: &'static str,
     pub of: fn(&P) -> usize,
 }
 
 impl Compare {
-    /// Times the contenders on the puzzles that can be read, on one thread. `contenders` is told whether those are all of the
-    /// input, in one group.
+    /// Times the contenders on the puzzles that can be read, on one thread.
+    ///
+    /// `contenders` is told whether those puzzles are all of the input, in one group.
     pub fn run<'a, P>(
         &self,
         inputs: &[&Path],
         source: Source<'_, P>,
-        size: Size<P>,
+        size: SizeMeasure<P>,
         contenders: impl FnOnce(&Setup, bool) -> Result<Vec<Contender<'a, P>>>,
     ) -> Result<Outcome> {
         self.out.warn_of_extension();
-        Run::with(&self.effort.clone().into(), &self.out.to, inputs, |run| {
-            let mut puzzles = Vec::new();
-            let mut outcome = Outcome::Answered;
-            for task in source.tasks {
-                match task.puzzle {
-                    Ok(puzzle) => puzzles.push((task.number.unwrap_or(0), puzzle)),
-                    Err(error) => {
-                        diagnostic::print(&diagnostic::error(&error));
-                        outcome = Outcome::Bad;
-                    }
-                }
-            }
+        let search = self.effort.clone().into();
+        Run::with(&search, &self.out.to, inputs, |run| {
+            let (puzzles, outcome) = read_all(source);
             if puzzles.is_empty() {
                 return Ok(outcome);
             }
+
             let groups = Group::all(&puzzles, |puzzle| self.by_size.then(|| (size.of)(puzzle)));
             let is_whole = groups.len() == 1 && outcome == Outcome::Answered;
-            let comparison =
-                match Comparison::measure(&groups, &mut contenders(&run.setup, is_whole)?) {
-                    Err(wrong @ Error::Wrong(_)) => {
-                        diagnostic::print(&diagnostic::error(&wrong.into()));
-                        return Ok(outcome.max(Outcome::No));
-                    }
-                    Err(Error::NoTextbook) => {
-                        anyhow::bail!("{}, so there is nothing to compare with", Error::NoTextbook)
-                    }
-                    comparison => comparison?,
-                };
-            match self.out.format {
-                Format::Text => run.output.print(&comparison),
-                Format::Json => comparison
-                    .rows()
-                    .iter()
-                    .try_for_each(|row| json_line(&mut run.output, row)),
-                Format::Csv => comparison.write_csv(&mut run.output),
-                Format::Svg => run.output.print(comparison.svg(size.name)),
-            }?;
-            let has_timed_out = comparison.rows().iter().any(|row| row.timed_out > 0);
-            Ok(if has_timed_out {
-                outcome.max(Outcome::Unknown)
-            } else {
-                outcome
-            })
+            let mut contenders = contenders(&run.setup, is_whole)?;
+            let comparison = match Comparison::measure(&groups, &mut contenders) {
+                Ok(comparison) => comparison,
+                Err(wrong @ Error::Wrong(_)) => {
+                    diagnostic::print(&diagnostic::error(&wrong.into()));
+                    return Ok(outcome.max(Outcome::No));
+                }
+                Err(Error::NoTextbook) => {
+                    anyhow::bail!("{}, so there is nothing to compare with", Error::NoTextbook)
+                }
+                Err(error) => return Err(error.into()),
+            };
+
+            self.print(&comparison, size.name, &mut run.output)?;
+            if comparison.rows().iter().any(|row| row.timed_out > 0) {
+                return Ok(outcome.max(Outcome::Unknown));
+            }
+            Ok(outcome)
         })
     }
+
+    fn print(&self, comparison: &Comparison, size_name: &str, output: &mut Output) -> Result<()> {
+        match self.out.format {
+            CompareFormat::Text => output.print(comparison)?,
+            CompareFormat::Json => {
+                for row in comparison.rows().iter() {
+                    json_line(output, row)?;
+                }
+            }
+            CompareFormat::Csv => comparison.write_csv(output)?,
+            CompareFormat::Svg => output.print(comparison.svg(size_name))?,
+        }
+        Ok(())
+    }
+}
+
+/// The puzzles that can be read, with their numbers. The others are reported, and make the outcome bad.
+fn read_all<P>(source: Source<'_, P>) -> (Vec<(usize, P)>, Outcome) {
+    let mut puzzles = Vec::new();
+    let mut outcome = Outcome::Answered;
+    for task in source.tasks {
+        match task.puzzle {
+            Ok(puzzle) => puzzles.push((task.number.unwrap_or(0), puzzle)),
+            Err(error) => {
+                diagnostic::print(&diagnostic::error(&error));
+                outcome = Outcome::Bad;
+            }
+        }
+    }
+    (puzzles, outcome)
 }

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 use dlx_puzzles::{Exportable, Matrix, Outcome, Record, Status};
 
@@ -11,10 +11,10 @@ use super::source::Source;
 use crate::args::Destination;
 use crate::io::diagnostic;
 use crate::io::input::{Input, is_standard};
-use crate::io::output::{Output, json_line};
+use crate::io::output::{BUFFER_BYTES, Output, json_line};
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum MatrixFormat {
     /// DLX text, under comments that explain its names
     Dlx,
     /// The matrix of zeros and ones, with a header and a label for each row
@@ -23,15 +23,15 @@ enum Format {
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Export {
+pub struct ExportMatrix {
     /// What to write
     #[arg(long, value_enum, default_value = "dlx", help_heading = "Output")]
-    format: Format,
+    format: MatrixFormat,
     #[command(flatten)]
     to: Destination,
 }
 
-impl Export {
+impl ExportMatrix {
     /// `read` gives the puzzle, once the output is claimed.
     pub fn run<F: Exportable>(
         &self,
@@ -41,37 +41,42 @@ impl Export {
     ) -> Result<Outcome> {
         let mut output = self.to.open(inputs)?;
         let matrix = Matrix::new(family, &read()?)?;
-        let buffer = BufWriter::with_capacity(1 << 16, &mut output);
+
+        let buffer = BufWriter::with_capacity(BUFFER_BYTES, &mut output);
         let written = match self.format {
-            Format::Dlx => matrix.write_dlx(buffer),
-            Format::Csv => matrix.write_csv(buffer),
+            MatrixFormat::Dlx => matrix.write_dlx(buffer),
+            MatrixFormat::Csv => matrix.write_csv(buffer),
         };
         match written {
+            Ok(()) => {}
             Err(cause) if cause.kind() == ErrorKind::InvalidInput => {
-                Err(anyhow!("{cause}: use --format dlx"))
+                bail!("{cause}: use --format dlx")
             }
-            written => Ok(written?),
-        }?;
+            Err(cause) => return Err(cause.into()),
+        }
         output.commit()?;
         Ok(Outcome::Answered)
     }
 }
 
 #[derive(Args)]
-pub struct Rows {
+pub struct ChosenRows {
     /// The rows that a solver chose from this puzzle's export, as `dlx cover solve` prints them in any format
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     rows: PathBuf,
 }
 
-impl Rows {
+impl ChosenRows {
     /// Claims the output of a run that reads its puzzle from `inputs`.
     pub fn open(&self, to: &Destination, inputs: &[&Path]) -> Result<Output> {
+        let is_puzzle_piped = inputs.iter().copied().any(is_standard);
         ensure!(
-            !is_standard(&self.rows) || !inputs.iter().copied().any(is_standard),
+            !(is_puzzle_piped && is_standard(&self.rows)),
             "the puzzle and the rows cannot both come from standard input"
         );
-        to.open(&[inputs, &[self.rows.as_path()]].concat())
+        let mut inputs = inputs.to_vec();
+        inputs.push(&self.rows);
+        to.open(&inputs)
     }
 
     /// Prints the solutions that the rows stand for, as `solve` does.
@@ -86,6 +91,7 @@ impl Rows {
         let Input { origin, text } = Input::open(&self.rows)?;
         let text =
             io::read_to_string(text).with_context(|| format!("cannot read {}", origin.name))?;
+
         let solutions = match Matrix::new(family, &puzzle)?.decode(&text) {
             Ok(solutions) => solutions,
             Err(reason) => {
@@ -98,12 +104,11 @@ impl Rows {
                 return Ok(Outcome::No);
             }
         };
+
         for (at, solution) in solutions.iter().enumerate() {
             if json {
-                json_line(
-                    &mut output,
-                    &Record::new(number, Status::Solved, family.details(&puzzle, solution)),
-                )?;
+                let details = family.details(&puzzle, solution);
+                json_line(&mut output, &Record::new(number, Status::Solved, details))?;
                 continue;
             }
             if at == 0 && F::HEADINGS {

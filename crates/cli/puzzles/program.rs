@@ -12,11 +12,15 @@ use dlx_puzzles::compare::{Answer, Attempt, Contender};
 use dlx_puzzles::{Error, Setup};
 use dlx_solver::{Limits, Stop};
 
-use crate::args::Files;
+use crate::args::PuzzleFiles;
 use crate::io::input::{Input, can_block, is_standard};
 
 /// How long it may take to notice a limit.
 const MOMENT: Duration = Duration::from_millis(5);
+/// How often to look whether a program that has closed its output has ended.
+const EXIT_POLL: Duration = Duration::from_micros(100);
+/// How long to wait for the standard error of a program that has ended. A child of it may keep that open.
+const LAST_WORDS: Duration = Duration::from_millis(100);
 /// The most that is kept of what a program prints, for each puzzle. The largest grid takes a few thousand bytes.
 const BYTES_FOR_A_PUZZLE: u64 = 1 << 16;
 
@@ -61,11 +65,12 @@ fn program(command: &str) -> Result<Program, &'static str> {
 }
 
 impl Programs {
-    /// If the puzzles are the `whole` of one file, a program reads that. Otherwise they are written anew.
+    /// A contender for each program. If the puzzles are the whole of one file, a program reads that file's text.
+    /// Otherwise they are written anew.
     pub fn contenders<'a, P>(
         &'a self,
         protocol: &'a impl Protocol<P>,
-        files: &Files,
+        files: &PuzzleFiles,
         is_whole: bool,
         setup: &Setup,
     ) -> Result<Vec<Contender<'a, P>>> {
@@ -83,27 +88,30 @@ impl Programs {
     }
 }
 
-fn only_file(files: &Files) -> Result<Option<String>> {
-    match files.paths()[..] {
-        [path] if files.puzzle.is_none() && !is_standard(path) && !can_block(path) => {
-            let text = io::read_to_string(Input::open(path)?.text);
-            Ok(Some(text.with_context(|| {
-                format!("cannot read {}", path.display())
-            })?))
-        }
-        _ => Ok(None),
+/// The text of the input, if that is all of one ordinary file, which can be read a second time.
+fn only_file(files: &PuzzleFiles) -> Result<Option<String>> {
+    let [path] = files.paths()[..] else {
+        return Ok(None);
+    };
+    if files.puzzle.is_some() || is_standard(path) || can_block(path) {
+        return Ok(None);
     }
+    let text = io::read_to_string(Input::open(path)?.text)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Some(text))
 }
 
 /// What a program did.
 struct Ending {
     time: Duration,
     output: Vec<u8>,
+    /// Its standard error.
     complaints: Receiver<Vec<u8>>,
     status: ExitStatus,
 }
 
 impl Program {
+    /// Runs the program once on all the puzzles, and judges its output.
     fn attempt<P>(
         &self,
         protocol: &impl Protocol<P>,
@@ -112,67 +120,66 @@ impl Program {
         limits: &Limits,
     ) -> Result<Attempt, Error> {
         let start = Instant::now();
-        let mut child = Command::new(&self.words[0])
+        let mut child = self.spawn()?;
+        let most_bytes = BYTES_FOR_A_PUZZLE * puzzles.len() as u64;
+        let stop = match attend(&mut child, input, most_bytes, start, limits) {
+            Ok(ending) => {
+                let answers = ending.answers(protocol, puzzles);
+                return Ok(Attempt::new(ending.time, None, answers));
+            }
+            Err(stop) => stop,
+        };
+
+        let time = start.elapsed();
+        // It may have ended meanwhile.
+        let _ = child.kill();
+        let _ = child.wait();
+        if stop != Stop::Deadline {
+            return Err(stop.into());
+        }
+        let answers = vec![Answer::TimedOut; puzzles.len()];
+        Ok(Attempt::new(time, None, answers))
+    }
+
+    fn spawn(&self) -> Result<Child, Error> {
+        let name = &self.words[0];
+        Command::new(name)
             .args(&self.words[1..])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
-            .map_err(|error| {
-                Error::Unrunnable(format!("cannot start {}: {error}", self.words[0]))
-            })?;
-        let ending = attend(
-            &mut child,
-            input,
-            BYTES_FOR_A_PUZZLE * puzzles.len() as u64,
-            start,
-            limits,
-        );
-        let ending = match ending {
-            Ok(ending) => ending,
-            Err(stop) => {
-                let time = start.elapsed();
-                // It may have ended meanwhile.
-                let _ = child.kill();
-                let _ = child.wait();
-                return match stop {
-                    Stop::Deadline => Ok(Attempt::new(
-                        time,
-                        None,
-                        vec![Answer::TimedOut; puzzles.len()],
-                    )),
-                    stop => Err(stop.into()),
-                };
-            }
-        };
-        let mut answers = protocol.judge(puzzles, &ending.output);
-        if answers.len() > puzzles.len()
-            && answers[..puzzles.len()]
-                .iter()
-                .all(|it| matches!(it, Answer::Checked(_)))
-        {
-            answers[puzzles.len() - 1] =
-                Answer::Wrong("it prints more after this last answer".to_owned());
-        }
-        if answers.len() < puzzles.len() {
-            answers.resize(puzzles.len(), Answer::Wrong(ending.silence_in_words()));
-        }
-        answers.truncate(puzzles.len());
-        Ok(Attempt::new(ending.time, None, answers))
+            .map_err(|error| Error::Unrunnable(format!("cannot start {name}: {error}")))
     }
 }
 
 impl Ending {
+    /// Exactly one answer for each puzzle. It is wrong to print too few, or too many.
+    fn answers<P>(&self, protocol: &impl Protocol<P>, puzzles: &[&P]) -> Vec<Answer> {
+        let wanted = puzzles.len();
+        let mut answers = protocol.judge(puzzles, &self.output);
+        if answers.len() < wanted {
+            answers.resize(wanted, Answer::Wrong(self.silence_in_words()));
+        } else if answers.len() > wanted {
+            answers.truncate(wanted);
+            if answers
+                .iter()
+                .all(|answer| matches!(answer, Answer::Checked(_)))
+            {
+                answers[wanted - 1] =
+                    Answer::Wrong("it prints more after this last answer".to_owned());
+            }
+        }
+        answers
+    }
+
     fn silence_in_words(&self) -> String {
-        let complaints = self
-            .complaints
-            .recv_timeout(20 * MOMENT)
-            .unwrap_or_default();
+        let complaints = self.complaints.recv_timeout(LAST_WORDS).unwrap_or_default();
         let complaints = String::from_utf8_lossy(&complaints);
-        let last = complaints.lines().rfind(|line| !line.trim().is_empty());
-        let said = last.map_or(String::new(), |line| {
-            format!(", after it said {:?}", line.trim())
-        });
+        let said = match complaints.lines().rfind(|line| !line.trim().is_empty()) {
+            Some(last_line) => format!(", after it said {:?}", last_line.trim()),
+            None => String::new(),
+        };
         format!("it prints no answer, and ends with {}{said}", self.status)
     }
 }
@@ -186,10 +193,14 @@ fn attend(
     limits: &Limits,
 ) -> Result<Ending, Stop> {
     let mut stdin = child.stdin.take().expect("it is piped");
+    let stdout = child.stdout.take().expect("it is piped");
+    let stderr = child.stderr.take().expect("it is piped");
+
     // A program need not read all of its input.
     thread::spawn(move || stdin.write_all(input.as_bytes()));
-    let printed = collect(child.stdout.take().expect("it is piped"), most_bytes, false);
-    let complaints = collect(child.stderr.take().expect("it is piped"), most_bytes, true);
+    let printed = collect(stdout, most_bytes, Excess::Refused);
+    let complaints = collect(stderr, most_bytes, Excess::Skipped);
+
     let output = loop {
         match printed.recv_timeout(MOMENT) {
             Err(RecvTimeoutError::Timeout) => limits.check(0)?,
@@ -197,6 +208,7 @@ fn attend(
         }
     };
     let time = start.elapsed();
+
     loop {
         if let Ok(Some(status)) = child.try_wait() {
             return Ok(Ending {
@@ -207,22 +219,31 @@ fn attend(
             });
         }
         limits.check(0)?;
-        thread::sleep(MOMENT / 50);
+        thread::sleep(EXIT_POLL);
     }
 }
 
-/// Reads the start of a stream. Any more is either `skipped`, or refused by closing the stream.
+/// What becomes of the part of a stream that is too much to keep.
+#[derive(PartialEq)]
+enum Excess {
+    /// It is read and thrown away, so that the program can go on.
+    Skipped,
+    /// The stream is closed.
+    Refused,
+}
+
+/// Reads the start of a stream, on a thread of its own.
 fn collect(
     mut stream: impl Read + Send + 'static,
     most_bytes: u64,
-    is_rest_skipped: bool,
+    excess: Excess,
 ) -> Receiver<Vec<u8>> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let mut bytes = Vec::new();
         // What was read before a failure is judged like any other output.
         let _ = stream.by_ref().take(most_bytes).read_to_end(&mut bytes);
-        if is_rest_skipped {
+        if excess == Excess::Skipped {
             let _ = io::copy(&mut stream, &mut io::sink());
         }
         sender.send(bytes)

@@ -1,4 +1,4 @@
-//! `generate`, for any puzzle.
+//! `generate`, for any puzzle. A puzzle depends only on the seed and its index, so the threads do not change the series.
 
 use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -10,7 +10,7 @@ use dlx_solver::Solver;
 
 use crate::args::{Seed, positive};
 use crate::io::diagnostic;
-use crate::run::{Page, Run};
+use crate::run::{Page, Prepare, Run};
 
 #[derive(Args)]
 pub struct Series {
@@ -21,8 +21,15 @@ pub struct Series {
     seed: Seed,
 }
 
-/// Makes the puzzles of many indices together, or fails for all.
+/// Makes the puzzles of a seed and many indices together, or fails for all.
 pub type MakeMany<'a, P> = &'a (dyn Fn(u64, &[u64], &mut Solver) -> Option<Vec<P>> + Sync);
+
+/// A place in the series.
+struct Slot<P> {
+    index: u64,
+    /// Its puzzle, if that has been made together with others.
+    puzzle: Option<P>,
+}
 
 impl Series {
     pub fn count(&self) -> usize {
@@ -49,50 +56,75 @@ impl Series {
         end: &str,
     ) -> Result<Outcome> {
         let seed = self.seed.get();
-        let first_failure = AtomicU64::new(u64::MAX);
-        let prepare = |worker: &mut Worker, tasks: &mut [(u64, Option<P>)]| {
-            worker.next_puzzles(tasks.len());
-            let indices = Vec::from_iter(tasks.iter().map(|(index, _)| *index));
-            let made =
-                make_many.and_then(|make_many| make_many(seed, &indices, &mut worker.solver));
-            for ((_, place), puzzle) in tasks.iter_mut().zip(made.unwrap_or_default()) {
-                *place = Some(puzzle);
+        let prepare = |worker: &mut Worker, slots: &mut [Slot<P>]| {
+            if let Some(make_many) = make_many {
+                fill_slots(slots, make_many, seed, worker);
             }
         };
-        let outcome = run.batch(
-            (0..self.count.get()).map(|index| (index, None)),
-            false,
-            |worker| worker,
-            if make_many.is_some() {
-                Some(&prepare)
-            } else {
-                None
-            },
-            |worker, (index, made), page| {
-                worker.next_puzzle();
-                let reason = match made.map_or_else(|| make(seed, index, &mut worker.solver), Ok) {
-                    Ok(puzzle) => {
-                        return Ok(
-                            write(page, index as usize + 1, &puzzle).map(|()| Outcome::Answered)?
-                        );
-                    }
-                    Err(error) => match worker.solver.limits().check(0) {
-                        Err(stop) => stop_in_words(stop).to_owned(),
-                        Ok(()) => error.to_string(),
-                    },
-                };
-                page.note(&diagnostic::error(&anyhow!(
-                    "cannot make puzzle {}: {reason}",
-                    index + 1
-                )));
-                page.end_batch();
-                first_failure.fetch_min(index, Ordering::Relaxed);
-                Ok(Outcome::Unknown)
-            },
-        )?;
-        if first_failure.into_inner() > 0 {
+        let first_failure = AtomicU64::new(u64::MAX);
+        let work = |worker: &mut Worker, slot: Slot<P>, page: &mut Page<'_, '_>| {
+            worker.next_puzzle();
+            let number = slot.index + 1;
+            let made = match slot.puzzle {
+                Some(puzzle) => Ok(puzzle),
+                None => make(seed, slot.index, &mut worker.solver),
+            };
+            match made {
+                Ok(puzzle) => {
+                    write(page, number as usize, &puzzle)?;
+                    Ok(Outcome::Answered)
+                }
+                Err(error) => {
+                    note_failure(page, number, &error, &worker.solver);
+                    page.end_batch();
+                    first_failure.fetch_min(slot.index, Ordering::Relaxed);
+                    Ok(Outcome::Unknown)
+                }
+            }
+        };
+
+        let slots = (0..self.count.get()).map(|index| Slot {
+            index,
+            puzzle: None,
+        });
+        let prepare: Option<Prepare<'_, _, _>> = if make_many.is_some() {
+            Some(&prepare)
+        } else {
+            None
+        };
+        let outcome = run.batch(slots, false, |worker| worker, prepare, work)?;
+
+        let has_puzzles = first_failure.into_inner() > 0;
+        if has_puzzles {
             run.output.print(end)?;
         }
         Ok(outcome)
     }
+}
+
+/// Makes the puzzles of many slots together. If that fails, the slots stay empty, and each is tried alone.
+fn fill_slots<P>(
+    slots: &mut [Slot<P>],
+    make_many: MakeMany<'_, P>,
+    seed: u64,
+    worker: &mut Worker,
+) {
+    worker.next_puzzles(slots.len());
+    let indices: Vec<u64> = slots.iter().map(|slot| slot.index).collect();
+    let Some(puzzles) = make_many(seed, &indices, &mut worker.solver) else {
+        return;
+    };
+    for (slot, puzzle) in slots.iter_mut().zip(puzzles) {
+        slot.puzzle = Some(puzzle);
+    }
+}
+
+fn note_failure(page: &mut Page<'_, '_>, number: u64, error: &impl ToString, solver: &Solver) {
+    let reason = match solver.limits().check(0) {
+        Err(stop) => stop_in_words(stop).to_owned(),
+        Ok(()) => error.to_string(),
+    };
+    page.note(&diagnostic::error(&anyhow!(
+        "cannot make puzzle {number}: {reason}"
+    )));
 }

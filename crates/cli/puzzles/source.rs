@@ -1,16 +1,17 @@
 //! The puzzles of a run, numbered from 1 across all its files.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use dlx_solver::text::ReadError;
 
-use crate::args::Files;
-use crate::io::input::{self, Input, Text};
+use crate::args::PuzzleFiles;
+use crate::io::input::{self, Input, Origin, Text};
 use crate::io::{diagnostic, guess};
 
-pub struct Task<P> {
+/// One puzzle to answer, or the fault that stands in its place.
+pub struct PuzzleTask<P> {
     /// `None` for a fault of a whole file, which is no puzzle.
     pub number: Option<usize>,
     /// Whether a blank line goes before its answer.
@@ -18,13 +19,32 @@ pub struct Task<P> {
     pub puzzle: Result<P>,
 }
 
+impl<P> PuzzleTask<P> {
+    fn new(number: Option<usize>, puzzle: Result<P>) -> Self {
+        Self {
+            number,
+            gap: false,
+            puzzle,
+        }
+    }
+}
+
+/// The tasks of a run, which are read as they are needed.
 pub struct Source<'a, P> {
-    pub tasks: Box<dyn Iterator<Item = Task<P>> + Send + 'a>,
+    pub tasks: Box<dyn Iterator<Item = PuzzleTask<P>> + Send + 'a>,
+    /// Whether reading the next task may wait on a person or another program.
     pub interactive: bool,
 }
 
+/// What a file gives, before the puzzles are numbered.
+enum Parsed<P> {
+    /// A puzzle takes a number even if it has a fault.
+    Puzzle(Result<P>),
+    FileFault(anyhow::Error),
+}
+
 /// What the command needs to know of a reader's faults.
-pub trait Fault: Display + 'static {
+pub trait ReaderFault: Display + 'static {
     /// The problem that the reader is for, as it is typed.
     const PROBLEM: &'static str;
     /// Whether it says that the file has no puzzle at all.
@@ -40,169 +60,176 @@ pub trait Fault: Display + 'static {
 }
 
 impl<'a, P: Send + 'a> Source<'a, P> {
+    fn new(tasks: impl Iterator<Item = PuzzleTask<P>> + Send + 'a, interactive: bool) -> Self {
+        Self {
+            tasks: Box::new(tasks),
+            interactive,
+        }
+    }
+
     /// One puzzle that was given on the command line.
     pub fn given(puzzle: P) -> Self {
         Self::numbered(1, puzzle)
     }
 
-    /// Several that were.
+    /// Several puzzles that were given on the command line.
     pub fn listed(puzzles: Vec<P>) -> Self {
-        let task = |(number, puzzle)| Task {
-            number: Some(number),
-            gap: false,
-            puzzle: Ok(puzzle),
-        };
-        Self {
-            tasks: Box::new((1..).zip(puzzles).map(task)),
-            interactive: false,
-        }
+        let task = |(number, puzzle)| PuzzleTask::new(Some(number), Ok(puzzle));
+        Self::new((1..).zip(puzzles).map(task), false)
     }
 
     /// One puzzle that has this number.
     pub fn numbered(number: usize, puzzle: P) -> Self {
-        Self {
-            tasks: Box::new(std::iter::once(Task {
-                number: Some(number),
-                gap: false,
-                puzzle: Ok(puzzle),
-            })),
-            interactive: false,
-        }
+        let task = PuzzleTask::new(Some(number), Ok(puzzle));
+        Self::new(std::iter::once(task), false)
     }
 
-    pub fn read<F: Fault, I>(files: &Files, parse: impl Fn(Text) -> I + Send + 'a) -> Self
+    /// The puzzles of some files, or just the one that `--puzzle` names. A file is opened only when its turn comes.
+    pub fn read<F: ReaderFault, I>(
+        files: &PuzzleFiles,
+        parse: impl Fn(Text) -> I + Send + 'a,
+    ) -> Self
     where
         I: Iterator<Item = Result<P, ReadError<F>>> + Send + 'a,
     {
         let paths: Vec<PathBuf> = files.paths().into_iter().map(PathBuf::from).collect();
         let interactive = paths.iter().any(|path| input::can_block(path));
-        let puzzles = paths.into_iter().flat_map(move |path| {
-            let (puzzles, trouble) = match read_file(Input::open(&path), &parse) {
-                Ok(puzzles) => (Some(puzzles), None),
-                Err(error) => (None, Some((false, Err(error)))),
-            };
-            puzzles.into_iter().flatten().chain(trouble)
-        });
-        let mut tasks = puzzles.scan(0, |count, (is_puzzle, puzzle)| {
-            *count += usize::from(is_puzzle);
-            Some(Task {
-                number: is_puzzle.then_some(*count),
-                gap: false,
-                puzzle,
-            })
-        });
-        let Some(wanted) = files.puzzle.map(usize::from) else {
-            return Self {
-                tasks: Box::new(tasks),
-                interactive,
-            };
-        };
-        let pick = move || {
-            let mut count = 0;
-            let found = tasks.find(|task| {
-                task.number
-                    .inspect(|&number| count = number)
-                    .is_none_or(|number| number == wanted)
-            });
-            found.unwrap_or_else(|| Task {
-                number: None,
-                gap: false,
-                puzzle: Err(anyhow!(
-                    "there is no puzzle {wanted}: the input has {count}"
-                )),
-            })
-        };
-        Self {
-            tasks: Box::new(std::iter::once_with(pick)),
-            interactive,
-        }
-    }
 
-    /// Puts blank lines between the answers that take several lines and their neighbours.
-    pub fn parted(self, is_block: impl Fn(&P) -> bool + Send + 'a) -> Self {
-        let mut after_block = None;
-        let tasks = self.tasks.map(move |mut task| {
-            if task.number.is_some() {
-                let block = task
-                    .puzzle
-                    .as_ref()
-                    .map_or(after_block == Some(true), &is_block);
-                task.gap = after_block
-                    .replace(block)
-                    .is_some_and(|after_block| after_block || block);
+        let parsed = paths
+            .into_iter()
+            .flat_map(move |path| read_file(&path, &parse));
+        let tasks = parsed.scan(0, |count, parsed| match parsed {
+            Parsed::Puzzle(puzzle) => {
+                *count += 1;
+                Some(PuzzleTask::new(Some(*count), puzzle))
             }
-            task
+            Parsed::FileFault(error) => Some(PuzzleTask::new(None, Err(error))),
         });
-        Self {
-            tasks: Box::new(tasks),
-            ..self
+
+        match files.puzzle {
+            Some(wanted) => {
+                let one_task = std::iter::once_with(move || pick(tasks, wanted.get()));
+                Self::new(one_task, interactive)
+            }
+            None => Self::new(tasks, interactive),
         }
     }
 
-    /// Whether there is just one task. It may have to wait for a second.
+    /// Puts blank lines between the answers that take several lines, the blocks, and their neighbours.
+    pub fn parted(self, is_block: impl Fn(&P) -> bool + Send + 'a) -> Self {
+        // The state is whether the previous answer is a block. It is `None` before the first.
+        let tasks = self.tasks.scan(None, move |previous_is_block, mut task| {
+            if task.number.is_none() {
+                return Some(task);
+            }
+            let this_is_block = match &task.puzzle {
+                Ok(puzzle) => is_block(puzzle),
+                // An invalid puzzle is laid out like the one before it.
+                Err(_) => previous_is_block.unwrap_or(false),
+            };
+            if let Some(previous_is_block) = *previous_is_block {
+                task.gap = previous_is_block || this_is_block;
+            }
+            *previous_is_block = Some(this_is_block);
+            Some(task)
+        });
+        Self::new(tasks, self.interactive)
+    }
+
+    /// Whether there is just one task. It may have to wait to see whether another comes.
     pub fn is_single(&mut self) -> bool {
         let start: Vec<_> = self.tasks.by_ref().take(2).collect();
-        let single = start.len() < 2;
+        let is_single = start.len() < 2;
+
+        // The tasks that were taken go back in front.
         let rest = std::mem::replace(&mut self.tasks, Box::new(std::iter::empty()));
-        self.tasks = if single {
+        self.tasks = if is_single {
             Box::new(start.into_iter())
         } else {
             Box::new(start.into_iter().chain(rest))
         };
-        single
+        is_single
     }
 
-    /// The one puzzle, for a result that can hold no more.
+    /// The one puzzle and its number, for a `result` that can hold no more.
     pub fn only(mut self, result: &str) -> Result<(usize, P)> {
-        let Some(Task { number, puzzle, .. }) = self.tasks.next() else {
+        let Some(first) = self.tasks.next() else {
             bail!("the input has no puzzle")
         };
-        match self.tasks.next() {
-            Some(Task {
-                number: None,
-                puzzle: Err(trouble),
-                ..
-            }) => Err(trouble),
-            Some(_) if number.is_some() => {
+        if let Some(second) = self.tasks.next() {
+            if second.number.is_none()
+                && let Err(file_fault) = second.puzzle
+            {
+                return Err(file_fault);
+            }
+            if first.number.is_some() {
                 bail!(
                     "the input has several puzzles, and {result} holds one: choose it with --puzzle K"
-                )
+                );
             }
-            _ => Ok((number.unwrap_or(1), puzzle?)),
         }
+        Ok((first.number.unwrap_or(1), first.puzzle?))
+    }
+
+    /// The same without the number.
+    pub fn only_puzzle(self, result: &str) -> Result<P> {
+        let (_, puzzle) = self.only(result)?;
+        Ok(puzzle)
     }
 }
 
-/// The puzzles of one file, each with whether it is one and not a fault of the whole file.
-fn read_file<P, F: Fault, I>(
-    input: Result<Input>,
+/// The task with this number. A fault of a whole file that comes before it takes its place.
+fn pick<P>(tasks: impl Iterator<Item = PuzzleTask<P>>, wanted: usize) -> PuzzleTask<P> {
+    let mut count = 0;
+    for task in tasks {
+        match task.number {
+            Some(number) if number != wanted => count = number,
+            _ => return task,
+        }
+    }
+    let error = anyhow!("there is no puzzle {wanted}: the input has {count}");
+    PuzzleTask::new(None, Err(error))
+}
+
+/// What one file gives, in order.
+fn read_file<'a, P: Send + 'a, F: ReaderFault, I>(
+    path: &Path,
     parse: &dyn Fn(Text) -> I,
-) -> Result<impl Iterator<Item = (bool, Result<P>)> + use<P, F, I>>
+) -> Box<dyn Iterator<Item = Parsed<P>> + Send + 'a>
 where
-    I: Iterator<Item = Result<P, ReadError<F>>>,
+    I: Iterator<Item = Result<P, ReadError<F>>> + Send + 'a,
 {
-    let Input { origin, text } = input?;
-    Ok(parse(text)
-        .enumerate()
-        .map(move |(at, puzzle)| match puzzle {
-            Ok(puzzle) => (true, Ok(puzzle)),
-            Err(error) => {
-                let fault = if let ReadError::Fault(_, fault) = &error {
-                    Some(fault)
-                } else {
-                    None
-                };
-                let is_puzzle = fault.is_some_and(|fault| !fault.is_of_whole_file());
-                let other = if at == 0 {
-                    guess::other_command(&origin, F::PROBLEM)
-                } else {
-                    None
-                };
-                let help = fault
-                    .and_then(F::help)
-                    .or(other.as_deref())
-                    .or(fault.and_then(F::suggestion));
-                (is_puzzle, Err(diagnostic::located(&origin, error, help)))
-            }
-        }))
+    let Input { origin, text } = match Input::open(path) {
+        Ok(input) => input,
+        Err(error) => return Box::new(std::iter::once(Parsed::FileFault(error))),
+    };
+    let puzzles = parse(text).enumerate();
+    Box::new(puzzles.map(move |(at, puzzle)| match puzzle {
+        Ok(puzzle) => Parsed::Puzzle(Ok(puzzle)),
+        Err(error) => diagnose(&origin, error, at == 0),
+    }))
+}
+
+/// Gives a reader's error its place and any help. Only the first in a file can suggest that the file is for another command.
+fn diagnose<P, F: ReaderFault>(origin: &Origin, error: ReadError<F>, is_first: bool) -> Parsed<P> {
+    let ReadError::Fault(_, fault) = &error else {
+        return Parsed::FileFault(diagnostic::located(origin, error, None));
+    };
+    let other_command = if is_first {
+        guess::other_command(origin, F::PROBLEM)
+    } else {
+        None
+    };
+    let help = fault
+        .help()
+        .or(other_command.as_deref())
+        .or(fault.suggestion());
+
+    let is_of_whole_file = fault.is_of_whole_file();
+    let error = diagnostic::located(origin, error, help);
+    if is_of_whole_file {
+        Parsed::FileFault(error)
+    } else {
+        Parsed::Puzzle(Err(error))
+    }
 }

@@ -1,19 +1,19 @@
-//! `dlx sudoku generate`.
+//! `dlx sudoku generate`: new puzzles that have exactly one solution.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use dlx_puzzles::{Outcome, Record, Status};
 use dlx_solver::Solver;
 use dlx_sudoku::family::Rows;
-use dlx_sudoku::{Arrangement, Layout, Request, Shape};
+use dlx_sudoku::{Arrangement, Layout, Puzzle, Request, Shape};
 
 use super::SolveFormat;
 use crate::args::{Effort, Out};
 use crate::io::output::json_line;
-use crate::puzzles::series::Series;
-use crate::run::Run;
+use crate::puzzles::series::{MakeMany, Series};
+use crate::run::{Page, Run};
 
 #[derive(Args)]
 pub struct Generate {
@@ -52,57 +52,60 @@ impl Generate {
             size == shape.size(),
             "boxes of {shape} do not fit a {size}x{size} grid"
         );
-        let request = Request::new().shape(shape);
-        let request = if self.diagonal {
-            request.diagonal()
-        } else {
-            request
-        };
-        let request = if self.minimal {
-            request.minimal()
-        } else {
-            request
-        };
-        // Only a frame says which way round the boxes are.
-        let arrangement = match self.out.format {
-            SolveFormat::Text if shape.box_rows() != shape.box_columns() => Arrangement::Framed,
-            SolveFormat::Grid => Arrangement::Rows,
-            _ => Arrangement::Line,
-        };
+
+        let request = self.request(shape);
+        let make =
+            |seed, index, solver: &mut Solver| dlx_sudoku::generate(&request, seed, index, solver);
         let make_many = |seed, indices: &[u64], solver: &mut Solver| {
             dlx_sudoku::generate_many(&request, seed, indices, solver).ok()
         };
-        Run::with(&self.effort.into(), &self.out.to, &[], |run| {
-            self.series.run(
-                run,
-                |seed, index, solver| dlx_sudoku::generate(&request, seed, index, solver),
-                if request.pays_in_bulk(self.series.count()) {
-                    Some(&make_many)
-                } else {
-                    None
-                },
-                |page, number, puzzle| {
-                    if self.out.format == SolveFormat::Json {
-                        return json_line(
-                            page,
-                            &Record::new(number, Status::Generated, Rows::from(puzzle.givens())),
-                        );
-                    }
-                    let gap = if number > 1 && arrangement != Arrangement::Line {
-                        "\n"
-                    } else {
-                        ""
-                    };
-                    write!(
-                        page,
-                        "{gap}{}",
-                        Layout::default()
-                            .arranged(arrangement)
-                            .render(puzzle.givens())
-                    )
-                },
-                "",
-            )
+        let make_many: Option<MakeMany<'_, Puzzle>> = if request.pays_in_bulk(self.series.count()) {
+            Some(&make_many)
+        } else {
+            None
+        };
+        let write = |page: &mut Page<'_, '_>, number, puzzle: &Puzzle| {
+            self.write(page, number, puzzle, shape)
+        };
+
+        let search = self.effort.clone().into();
+        Run::with(&search, &self.out.to, &[], |run| {
+            self.series.run(run, make, make_many, write, "")
         })
+    }
+
+    fn request(&self, shape: Shape) -> Request {
+        let mut request = Request::new().shape(shape);
+        if self.diagonal {
+            request = request.diagonal();
+        }
+        if self.minimal {
+            request = request.minimal();
+        }
+        request
+    }
+
+    fn write(
+        &self,
+        page: &mut Page<'_, '_>,
+        number: usize,
+        puzzle: &Puzzle,
+        shape: Shape,
+    ) -> io::Result<()> {
+        let arrangement = match self.out.format {
+            SolveFormat::Json => {
+                let rows = Rows::from(puzzle.givens());
+                return json_line(page, &Record::new(number, Status::Generated, rows));
+            }
+            // Only a frame says which way round the boxes are.
+            SolveFormat::Text if shape.box_rows() != shape.box_columns() => Arrangement::Framed,
+            SolveFormat::Text | SolveFormat::Line => Arrangement::Line,
+            SolveFormat::Grid => Arrangement::Rows,
+        };
+        if number > 1 && arrangement != Arrangement::Line {
+            writeln!(page)?;
+        }
+        let layout = Layout::default().arranged(arrangement);
+        write!(page, "{}", layout.render(puzzle.givens()))
     }
 }

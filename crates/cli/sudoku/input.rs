@@ -9,15 +9,15 @@ use clap::Args;
 use dlx_solver::text::ReadError;
 use dlx_sudoku::{Entry, Fault, Reading, Rules, RulesFault, Shape, Symbols};
 
-use crate::args::Files;
+use crate::args::PuzzleFiles;
 use crate::io::diagnostic;
-use crate::io::input::{self, Text};
-use crate::puzzles::source::{self, Source};
+use crate::io::input::{self, Input, Text};
+use crate::puzzles::source::{ReaderFault, Source};
 
 #[derive(Args)]
-pub struct Input {
+pub struct SudokuInput {
     #[command(flatten)]
-    pub files: Files,
+    pub files: PuzzleFiles,
     /// The rows and columns of a box, such as 2x3, where the file leaves that open
     #[arg(long = "box", value_name = "RxC", conflicts_with = "regions")]
     shape: Option<Shape>,
@@ -35,19 +35,22 @@ pub struct Input {
     cages: Option<PathBuf>,
 }
 
-fn read<T>(path: &Path, parse: fn(Text) -> Result<T, ReadError<RulesFault>>) -> Result<T> {
-    let input::Input { origin, text } = input::Input::open(path)?;
+fn read_rules<T>(path: &Path, parse: fn(Text) -> Result<T, ReadError<RulesFault>>) -> Result<T> {
+    let Input { origin, text } = Input::open(path)?;
     parse(text).map_err(|error| diagnostic::located(&origin, error, None))
 }
 
-impl Input {
+impl SudokuInput {
+    /// The files that it reads.
     pub fn paths(&self) -> Vec<&Path> {
-        self.files
-            .paths()
-            .into_iter()
-            .chain(self.regions.as_deref())
-            .chain(self.cages.as_deref())
-            .collect()
+        let mut paths = self.files.paths();
+        if let Some(regions) = &self.regions {
+            paths.push(regions);
+        }
+        if let Some(cages) = &self.cages {
+            paths.push(cages);
+        }
+        paths
     }
 
     /// How grids are read, apart from the rules of a variant.
@@ -59,46 +62,59 @@ impl Input {
     }
 
     pub fn source(&self) -> Result<Source<'static, Entry>> {
-        let piped_cages = self.cages.as_deref().is_some_and(input::is_standard);
-        let is_blank = self.cages.is_some()
-            && self.files.files.is_empty()
-            && (piped_cages || io::stdin().is_terminal());
-        let piped = self
-            .paths()
-            .into_iter()
-            .filter(|path| input::is_standard(path))
-            .count()
-            - usize::from(is_blank);
-        let has_files = self.regions.is_some() || self.cages.is_some();
+        let has_rule_files = self.regions.is_some() || self.cages.is_some();
+        let is_blank = self.is_blank();
+        let paths = self.paths();
+        let mut piped = paths.iter().filter(|path| input::is_standard(path)).count();
+        if is_blank {
+            // Standard input is among the paths for the puzzles, but none is read from it.
+            piped -= 1;
+        }
         ensure!(
-            piped <= 1 || !has_files,
+            piped <= 1 || !has_rule_files,
             "only one of the puzzles, the regions and the cages can come from standard input"
         );
 
-        let mut rules = if self.diagonal {
-            Rules::new().with_diagonals()
-        } else {
-            Rules::new()
-        };
-        if let Some(path) = &self.regions {
-            rules = rules.with_regions(read(path, dlx_sudoku::parse_regions)?);
-        }
-        if let Some(path) = &self.cages {
-            rules = rules.with_cages(read(path, dlx_sudoku::parse_cages)?);
-        }
         let mut reading = self.plain_reading();
-        reading.rules = (self.diagonal || has_files).then(|| Arc::new(rules));
+        if self.diagonal || has_rule_files {
+            reading.rules = Some(Arc::new(self.rules()?));
+        }
+
         if is_blank && let Some(entry) = reading.parse(io::empty()).next() {
-            return Ok(Source::given(entry.map_err(|error| match error {
-                ReadError::Fault(_, fault) => anyhow::anyhow!("{fault}"),
-                ReadError::Text(error) => error.into(),
-            })?));
+            return match entry {
+                Ok(entry) => Ok(Source::given(entry)),
+                Err(ReadError::Fault(_, fault)) => Err(anyhow::anyhow!("{fault}")),
+                Err(ReadError::Text(error)) => Err(error.into()),
+            };
         }
         Ok(Source::read(&self.files, move |input| reading.parse(input)))
     }
+
+    /// Whether the cages are the whole puzzle: no file of puzzles is named, and none can be coming through a pipe.
+    fn is_blank(&self) -> bool {
+        let Some(cages) = &self.cages else {
+            return false;
+        };
+        self.files.files.is_empty() && (input::is_standard(cages) || io::stdin().is_terminal())
+    }
+
+    /// The rules of the variant.
+    fn rules(&self) -> Result<Rules> {
+        let mut rules = Rules::new();
+        if self.diagonal {
+            rules = rules.with_diagonals();
+        }
+        if let Some(path) = &self.regions {
+            rules = rules.with_regions(read_rules(path, dlx_sudoku::parse_regions)?);
+        }
+        if let Some(path) = &self.cages {
+            rules = rules.with_cages(read_rules(path, dlx_sudoku::parse_cages)?);
+        }
+        Ok(rules)
+    }
 }
 
-impl source::Fault for Fault {
+impl ReaderFault for Fault {
     const PROBLEM: &'static str = "sudoku";
 
     fn is_of_whole_file(&self) -> bool {

@@ -1,4 +1,4 @@
-//! `dlx sudoku`.
+//! `dlx sudoku`: the verbs for Sudoku and its variants.
 
 mod compare;
 mod generate;
@@ -10,10 +10,10 @@ use dlx_puzzles::Outcome;
 use dlx_sudoku::Arrangement;
 use dlx_sudoku::family::Sudoku;
 
-use self::input::Input;
+use self::input::SudokuInput;
 use crate::args::{Counting, Listing, Out, Search};
 use crate::puzzles::compare::Compare;
-use crate::puzzles::matrix::{Export, Rows};
+use crate::puzzles::matrix::{ChosenRows, ExportMatrix};
 use crate::puzzles::program::Programs;
 use crate::puzzles::verbs::{check, count, solve};
 use crate::run::Run;
@@ -24,7 +24,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudoku solve examples/sudoku.txt")]
     Solve {
         #[command(flatten)]
-        input: Input,
+        input: SudokuInput,
         #[command(flatten)]
         listing: Listing,
         /// Print the solution that comes first when grids are read row by row
@@ -39,7 +39,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudoku count examples/sudoku.txt")]
     Count {
         #[command(flatten)]
-        input: Input,
+        input: SudokuInput,
         #[command(flatten)]
         counting: Counting,
         #[command(flatten)]
@@ -51,7 +51,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudoku check examples/sudoku.txt")]
     Check {
         #[command(flatten)]
-        input: Input,
+        input: SudokuInput,
         #[command(flatten)]
         search: Search,
         #[command(flatten)]
@@ -64,9 +64,9 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudoku export examples/sudoku.txt --puzzle 1")]
     Export {
         #[command(flatten)]
-        input: Input,
+        input: SudokuInput,
         #[command(flatten)]
-        export: Export,
+        export: ExportMatrix,
     },
     /// Turn the rows that a solver chose from that cover problem into the grid
     #[command(
@@ -74,9 +74,9 @@ pub enum Verb {
     )]
     Decode {
         #[command(flatten)]
-        input: Input,
+        input: SudokuInput,
         #[command(flatten)]
-        rows: Rows,
+        rows: ChosenRows,
         #[command(flatten)]
         out: Out<SolveFormat>,
     },
@@ -84,7 +84,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudoku compare examples/sudoku.txt")]
     Compare {
         #[command(flatten)]
-        input: Input,
+        input: SudokuInput,
         #[command(flatten)]
         programs: Programs,
         #[command(flatten)]
@@ -127,14 +127,9 @@ impl Verb {
             } => {
                 family.smallest = smallest;
                 family.arrangement = out.format.arrangement();
+                let json = out.format == SolveFormat::Json;
                 Run::with(&search, &out.to, &input.paths(), |run| {
-                    solve(
-                        &family,
-                        run,
-                        input.source()?,
-                        &listing,
-                        out.format == SolveFormat::Json,
-                    )
+                    solve(&family, run, input.source()?, &listing, json)
                 })
             }
             Self::Count {
@@ -152,17 +147,13 @@ impl Verb {
             }
             Self::Generate(generate) => generate.run(),
             Self::Export { input, export } => export.run(&family, &input.paths(), || {
-                Ok(input.source()?.only("a cover problem")?.1)
+                input.source()?.only_puzzle("a cover problem")
             }),
             Self::Decode { input, rows, out } => {
                 let output = rows.open(&out.to, &input.paths())?;
                 family.arrangement = out.format.arrangement();
-                rows.decode(
-                    &family,
-                    input.source()?,
-                    output,
-                    out.format == SolveFormat::Json,
-                )
+                let json = out.format == SolveFormat::Json;
+                rows.decode(&family, input.source()?, output, json)
             }
             Self::Compare {
                 input,

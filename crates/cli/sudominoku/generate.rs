@@ -1,25 +1,27 @@
-//! `dlx sudominoku generate`.
+//! `dlx sudominoku generate`: new puzzles that have exactly one grid.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use dlx_puzzles::{Outcome, Record, Status};
+use dlx_solver::Solver;
 use sudominoku::report::Givens;
-use sudominoku::{Grade, Request};
+use sudominoku::{Grade, Puzzle, Request};
 
-use crate::args::{Effort, Out, Sizes};
+use super::END_OF_PUZZLES;
+use crate::args::{Effort, Out, SizeRange};
 use crate::io::output::json_line;
 use crate::puzzles::series::Series;
-use crate::run::Run;
+use crate::run::{Page, Run};
 
 #[derive(Args)]
 pub struct Generate {
     #[command(flatten)]
     series: Series,
     /// Give exactly this many dominoes; for a range such as 10..35, make --count puzzles of each size [default: 10, without --grade or --minimal]
-    #[arg(long, value_name = "N|A..B", value_parser = Sizes::parser(0..=36))]
-    dominoes: Option<Sizes>,
+    #[arg(long, value_name = "N|A..B", value_parser = SizeRange::parser(0..=36))]
+    dominoes: Option<SizeRange>,
     /// Make puzzles of exactly this grade
     #[arg(long, value_enum)]
     grade: Option<GradeArg>,
@@ -43,52 +45,67 @@ enum GradeArg {
     Expert,
 }
 
+impl From<GradeArg> for Grade {
+    fn from(grade: GradeArg) -> Self {
+        match grade {
+            GradeArg::Easy => Self::Easy,
+            GradeArg::Medium => Self::Medium,
+            GradeArg::Hard => Self::Hard,
+            GradeArg::Expert => Self::Expert,
+        }
+    }
+}
+
 impl Generate {
-    /// For the puzzle with this index.
-    fn request(&self, index: u64) -> Request {
-        let mut request = if self.minimal {
-            Request::new().minimal()
-        } else {
-            Request::new()
+    pub fn run(self) -> Result<Outcome> {
+        let size_count = match &self.dominoes {
+            Some(sizes) => sizes.range.clone().count(),
+            None => 1,
         };
+        let series = self.series.times(size_count);
+        let make = |seed, index, solver: &mut Solver| {
+            sudominoku::generate(&self.request(index), seed, index, solver)
+        };
+        let write =
+            |page: &mut Page<'_, '_>, number, puzzle: &Puzzle| self.write(page, number, puzzle);
+        let end = if self.out.is_json() {
+            ""
+        } else {
+            END_OF_PUZZLES
+        };
+
+        let search = self.effort.clone().into();
+        Run::with(&search, &self.out.to, &[], |run| {
+            series.run(run, make, None, write, end)
+        })
+    }
+
+    /// What is asked of the puzzle with this index.
+    fn request(&self, index: u64) -> Request {
+        let mut request = Request::new();
+        if self.minimal {
+            request = request.minimal();
+        }
         if self.tilings {
             request = request.tilings();
         }
         if let Some(sizes) = &self.dominoes {
-            request = request
-                .dominoes(sizes.range.start() + (index / self.series.count() as u64) as usize);
+            // There are `--count` puzzles of each size, the smallest first.
+            let sizes_done = index / self.series.count() as u64;
+            request = request.dominoes(sizes.range.start() + sizes_done as usize);
         }
-        match self.grade {
-            None => request,
-            Some(GradeArg::Easy) => request.grade(Grade::Easy),
-            Some(GradeArg::Medium) => request.grade(Grade::Medium),
-            Some(GradeArg::Hard) => request.grade(Grade::Hard),
-            Some(GradeArg::Expert) => request.grade(Grade::Expert),
+        if let Some(grade) = self.grade {
+            request = request.grade(grade.into());
         }
+        request
     }
 
-    pub fn run(self) -> Result<Outcome> {
-        let json = self.out.is_json();
-        let sizes = self
-            .dominoes
-            .as_ref()
-            .map_or(1, |sizes| sizes.range.clone().count());
-        Run::with(&self.effort.clone().into(), &self.out.to, &[], |run| {
-            self.series.times(sizes).run(
-                run,
-                |seed, index, solver| {
-                    sudominoku::generate(&self.request(index), seed, index, solver)
-                },
-                None,
-                |page, number, puzzle| match json {
-                    true => json_line(
-                        page,
-                        &Record::new(number, Status::Generated, Givens::from(puzzle)),
-                    ),
-                    false => write!(page, "{puzzle}"),
-                },
-                if json { "" } else { "0\n" },
-            )
-        })
+    fn write(&self, page: &mut Page<'_, '_>, number: usize, puzzle: &Puzzle) -> io::Result<()> {
+        if self.out.is_json() {
+            let record = Record::new(number, Status::Generated, Givens::from(puzzle));
+            json_line(page, &record)
+        } else {
+            write!(page, "{puzzle}")
+        }
     }
 }

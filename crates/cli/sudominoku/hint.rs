@@ -1,4 +1,4 @@
-//! `dlx sudominoku hint`.
+//! `dlx sudominoku hint`: the steps that a person could take, from the givens or from a part-filled grid.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,13 +11,13 @@ use dlx_sudoku::Layout;
 use dlx_sudoku::family::Rows;
 use sudominoku::family::Sudominoku;
 use sudominoku::report::{Slip, Step};
-use sudominoku::{Hints, Progress, Verdict};
+use sudominoku::{Hints, Progress, Puzzle, Verdict};
 
-use crate::args::{Files, Out, Search};
+use crate::args::{Out, PuzzleFiles, Search};
 use crate::io::diagnostic;
 use crate::io::input::Input;
 use crate::io::output::json_line;
-use crate::puzzles::answers::{Style, for_each_puzzle};
+use crate::puzzles::answers::{StatusStyle, for_each_puzzle};
 use crate::puzzles::source::Source;
 use crate::run::{Page, Run};
 
@@ -30,7 +30,7 @@ pub struct Hint {
     #[arg(long, value_name = "FILE")]
     progress: Option<PathBuf>,
     #[command(flatten)]
-    files: Files,
+    files: PuzzleFiles,
     #[command(flatten)]
     search: Search,
     #[command(flatten)]
@@ -45,13 +45,10 @@ fn read_progress(path: &Path) -> Result<Progress> {
 impl Hint {
     pub fn run(self) -> Result<Outcome> {
         let family = Sudominoku::default();
-        let style = Style::Headed.or_json(self.out.is_json());
-        let inputs = Vec::from_iter(
-            self.files
-                .paths()
-                .into_iter()
-                .chain(self.progress.as_deref()),
-        );
+        let mut inputs = self.files.paths();
+        if let Some(path) = &self.progress {
+            inputs.push(path);
+        }
         Run::with(&self.search, &self.out.to, &inputs, |run| {
             let mut source = Source::read(&self.files, sudominoku::parse);
             let progress = self.progress.as_deref().map(read_progress).transpose()?;
@@ -62,69 +59,93 @@ impl Hint {
             for_each_puzzle(
                 run,
                 source,
-                style,
+                self.style(),
                 |worker| Runner::new(&family, worker),
                 |runner, number, puzzle, page| {
-                    let verdict = runner.verdict(puzzle)?;
-                    let Verdict::Unique(board) = &verdict else {
-                        if verdict != Verdict::NoSolution {
-                            page.note(&format!("puzzle {number}: it has several grids, so no steps lead to the one solution\n"));
-                        }
-                        return style.status(page, number, Status::from(&verdict));
-                    };
-                    match progress.as_ref().map_or_else(
-                        || Ok(Hints::new(puzzle)),
-                        |progress| puzzle.review(progress, board),
-                    ) {
-                        Ok(hints) => self.steps(hints, &mut runner.worker.solver, number, page),
-                        Err(mistake) => style.record(
-                            page,
-                            &Record::new(number, Status::Wrong, Slip::from(mistake)),
-                        ),
-                    }
+                    self.answer(runner, number, puzzle, progress.as_ref(), page)
                 },
             )
         })
     }
 
-    fn steps(
+    fn style(&self) -> StatusStyle {
+        StatusStyle::Headed.or_json(self.out.is_json())
+    }
+
+    fn answer(
+        &self,
+        runner: &mut Runner<'_, Sudominoku>,
+        number: usize,
+        puzzle: &Puzzle,
+        progress: Option<&Progress>,
+        page: &mut Page<'_, '_>,
+    ) -> Result<Outcome> {
+        let verdict = runner.verdict(puzzle)?;
+        let Verdict::Unique(board) = &verdict else {
+            if verdict != Verdict::NoSolution {
+                page.note(&format!(
+                    "puzzle {number}: it has several grids, so no steps lead to the one solution\n"
+                ));
+            }
+            return self.style().status(page, number, Status::from(&verdict));
+        };
+
+        let reviewed = match progress {
+            Some(progress) => puzzle.review(progress, board),
+            None => Ok(Hints::new(puzzle)),
+        };
+        match reviewed {
+            Ok(hints) => self.print_steps(hints, &mut runner.worker.solver, number, page),
+            Err(mistake) => {
+                let record = Record::new(number, Status::Wrong, Slip::from(mistake));
+                self.style().record(page, &record)
+            }
+        }
+    }
+
+    /// The next step; or those up to the next entry of a part-filled grid; or all of them.
+    fn take_steps(&self, hints: &mut Hints, solver: &mut Solver) -> Result<Vec<Step>> {
+        let mut taken = if self.progress.is_some() {
+            hints.steps_to_an_entry(solver)?
+        } else {
+            Vec::new()
+        };
+        while self.all || taken.is_empty() {
+            let Some(hint) = hints.step(solver)? else {
+                break;
+            };
+            taken.push(hint);
+        }
+        let numbered = (1..).zip(taken);
+        Ok(numbered.map(|(step, hint)| Step::new(step, hint)).collect())
+    }
+
+    fn print_steps(
         &self,
         mut hints: Hints,
         solver: &mut Solver,
         number: usize,
         page: &mut Page<'_, '_>,
     ) -> Result<Outcome> {
-        let mut steps = if self.progress.is_some() {
-            hints.steps_to_an_entry(solver)?
-        } else {
-            Vec::new()
-        };
-        while (self.all || steps.is_empty())
-            && let Some(hint) = hints.step(solver)?
-        {
-            steps.push(hint);
-        }
-        let steps = Vec::from_iter((1..).zip(steps).map(|(step, hint)| Step::new(step, hint)));
-        let mut grid = (self.all || steps.is_empty())
-            .then(|| hints.grid())
-            .into_iter();
+        let steps = self.take_steps(&mut hints, solver)?;
+        let is_solved = self.all || steps.is_empty();
         if self.out.is_json() {
-            steps
-                .iter()
-                .try_for_each(|step| json_line(page, &Record::new(number, Status::Hint, step)))?;
-            grid.try_for_each(|grid| {
-                json_line(page, &Record::new(number, Status::Solved, Rows::from(grid)))
-            })?;
+            for step in &steps {
+                json_line(page, &Record::new(number, Status::Hint, step))?;
+            }
+            if is_solved {
+                let rows = Rows::from(hints.grid());
+                json_line(page, &Record::new(number, Status::Solved, rows))?;
+            }
         } else {
             writeln!(page, "Puzzle {number}")?;
-            steps.iter().try_for_each(|step| writeln!(page, "{step}"))?;
-            grid.try_for_each(|grid| {
-                write!(
-                    page,
-                    "every digit is known:\n{}",
-                    Layout::default().render(grid)
-                )
-            })?;
+            for step in &steps {
+                writeln!(page, "{step}")?;
+            }
+            if is_solved {
+                let grid = Layout::default().render(hints.grid());
+                write!(page, "every digit is known:\n{grid}")?;
+            }
         }
         Ok(Outcome::Answered)
     }

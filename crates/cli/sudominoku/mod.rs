@@ -1,4 +1,4 @@
-//! `dlx sudominoku`.
+//! `dlx sudominoku`: the verbs for Su-domino-ku.
 
 mod answers;
 mod compare;
@@ -14,13 +14,16 @@ use dlx_puzzles::Outcome;
 use sudominoku::family::Sudominoku;
 use sudominoku::{By, Fault, parse};
 
-use crate::args::{Counting, Files, Listing, Out, Search};
+use crate::args::{Counting, Listing, Out, PuzzleFiles, Search};
 use crate::puzzles::compare::Compare;
-use crate::puzzles::matrix::{Export, Rows};
+use crate::puzzles::matrix::{ChosenRows, ExportMatrix};
 use crate::puzzles::program::Programs;
-use crate::puzzles::source::{self, Source};
+use crate::puzzles::source::{ReaderFault, Source};
 use crate::puzzles::verbs::{check, count, solve};
 use crate::run::Run;
+
+/// The last line of a file of puzzles in the contest's format.
+const END_OF_PUZZLES: &str = "0\n";
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -28,7 +31,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudominoku solve examples/puzzles.txt --format pretty")]
     Solve {
         #[command(flatten)]
-        files: Files,
+        files: PuzzleFiles,
         #[command(flatten)]
         listing: Listing,
         #[command(flatten)]
@@ -42,7 +45,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudominoku count examples/puzzles.txt --tilings")]
     Count {
         #[command(flatten)]
-        files: Files,
+        files: PuzzleFiles,
         #[command(flatten)]
         counting: Counting,
         #[command(flatten)]
@@ -56,7 +59,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudominoku check examples/puzzles.txt")]
     Check {
         #[command(flatten)]
-        files: Files,
+        files: PuzzleFiles,
         /// Judge the answers in this file instead, as a contest does
         #[arg(long, value_name = "FILE", conflicts_with = "tilings")]
         answer: Option<PathBuf>,
@@ -82,9 +85,9 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudominoku export examples/puzzles.txt --puzzle 1")]
     Export {
         #[command(flatten)]
-        files: Files,
+        files: PuzzleFiles,
         #[command(flatten)]
-        export: Export,
+        export: ExportMatrix,
     },
     /// Turn the rows that a solver chose from that cover problem into the grid
     #[command(
@@ -92,9 +95,9 @@ pub enum Verb {
     )]
     Decode {
         #[command(flatten)]
-        files: Files,
+        files: PuzzleFiles,
         #[command(flatten)]
-        rows: Rows,
+        rows: ChosenRows,
         #[command(flatten)]
         out: Out<SolveFormat>,
     },
@@ -102,7 +105,7 @@ pub enum Verb {
     #[command(after_help = "Example:\n  dlx sudominoku compare examples/puzzles.txt")]
     Compare {
         #[command(flatten)]
-        files: Files,
+        files: PuzzleFiles,
         #[command(flatten)]
         programs: Programs,
         #[command(flatten)]
@@ -135,7 +138,7 @@ pub enum SolveFormat {
     Json,
 }
 
-impl source::Fault for Fault {
+impl ReaderFault for Fault {
     const PROBLEM: &'static str = "sudominoku";
 
     fn is_of_whole_file(&self) -> bool {
@@ -160,13 +163,9 @@ impl Verb {
                 let mut family = tilings.family();
                 family.drawn = out.format == SolveFormat::Pretty;
                 family.colour = run.output.takes_colour();
-                solve(
-                    &family,
-                    run,
-                    Source::read(&files, parse),
-                    &listing,
-                    out.format == SolveFormat::Json,
-                )
+                let source = Source::read(&files, parse);
+                let json = out.format == SolveFormat::Json;
+                solve(&family, run, source, &listing, json)
             }),
             Self::Count {
                 files,
@@ -175,13 +174,8 @@ impl Verb {
                 search,
                 out,
             } => Run::with(&search, &out.to, &files.paths(), |run| {
-                count(
-                    &tilings.family(),
-                    run,
-                    Source::read(&files, parse),
-                    &counting,
-                    out.is_json(),
-                )
+                let source = Source::read(&files, parse);
+                count(&tilings.family(), run, source, &counting, out.is_json())
             }),
             Self::Check {
                 files,
@@ -190,22 +184,23 @@ impl Verb {
                 search,
                 out,
             } => {
-                let inputs: Vec<_> = files.paths().into_iter().chain(answer.as_deref()).collect();
+                let mut inputs = files.paths();
+                if let Some(path) = &answer {
+                    inputs.push(path);
+                }
                 Run::with(&search, &out.to, &inputs, |run| match &answer {
-                    Some(answers) => answers::judge(run, &files, answers, out.is_json()),
-                    None => check(
-                        &tilings.family(),
-                        run,
-                        Source::read(&files, parse),
-                        out.is_json(),
-                    ),
+                    Some(path) => answers::judge(run, &files, path, out.is_json()),
+                    None => {
+                        let source = Source::read(&files, parse);
+                        check(&tilings.family(), run, source, out.is_json())
+                    }
                 })
             }
             Self::Hint(hint) => hint.run(),
             Self::Generate(generate) => generate.run(),
             Self::Render(render) => render.run(),
             Self::Export { files, export } => {
-                let read = || Ok(Source::read(&files, parse).only("a cover problem")?.1);
+                let read = || Source::read(&files, parse).only_puzzle("a cover problem");
                 export.run(&Sudominoku::default(), &files.paths(), read)
             }
             Self::Decode { files, rows, out } => {
@@ -213,12 +208,8 @@ impl Verb {
                 let mut family = Sudominoku::default();
                 family.drawn = out.format == SolveFormat::Pretty;
                 family.colour = output.takes_colour();
-                rows.decode(
-                    &family,
-                    Source::read(&files, parse),
-                    output,
-                    out.format == SolveFormat::Json,
-                )
+                let json = out.format == SolveFormat::Json;
+                rows.decode(&family, Source::read(&files, parse), output, json)
             }
             Self::Compare {
                 files,

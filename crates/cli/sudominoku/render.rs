@@ -1,4 +1,4 @@
-//! `dlx sudominoku render`.
+//! `dlx sudominoku render`: puzzles as drawings, pictures or a booklet.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -11,9 +11,9 @@ use sudominoku::family::Sudominoku;
 use sudominoku::render::{Picture, booklet};
 use sudominoku::{Board, Puzzle};
 
-use crate::args::{Files, Out, Search};
+use crate::args::{Out, PuzzleFiles, Search};
 use crate::io::diagnostic;
-use crate::puzzles::answers::{Style, for_each_puzzle};
+use crate::puzzles::answers::{StatusStyle, for_each_puzzle};
 use crate::puzzles::source::Source;
 use crate::run::Run;
 
@@ -26,7 +26,7 @@ pub struct Render {
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
     #[command(flatten)]
-    files: Files,
+    files: PuzzleFiles,
     #[command(flatten)]
     search: Search,
     #[command(flatten)]
@@ -43,32 +43,57 @@ enum RenderFormat {
     Html,
 }
 
+/// A puzzle in a booklet.
+struct BookletEntry {
+    caption: String,
+    puzzle: Puzzle,
+    answer: Option<Board>,
+}
+
+impl BookletEntry {
+    fn new(number: usize, puzzle: &Puzzle, answer: Option<Board>) -> Self {
+        let caption = match answer {
+            Some(_) => format!("Puzzle {number} · {}", puzzle.grade()),
+            None => format!("Puzzle {number}"),
+        };
+        Self {
+            caption,
+            puzzle: puzzle.clone(),
+            answer,
+        }
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        picture(&self.puzzle, self.answer.as_ref(), Some(&self.caption))
+    }
+}
+
 fn picture<'a>(
     puzzle: &'a Puzzle,
     board: Option<&'a Board>,
     title: Option<&'a str>,
 ) -> Picture<'a> {
-    let picture = board
-        .into_iter()
-        .fold(Picture::new(puzzle), Picture::solved);
-    title.into_iter().fold(picture, Picture::titled)
+    let mut picture = Picture::new(puzzle);
+    if let Some(board) = board {
+        picture = picture.solved(board);
+    }
+    if let Some(title) = title {
+        picture = picture.titled(title);
+    }
+    picture
 }
 
 impl Render {
     pub fn run(self) -> Result<Outcome> {
         self.out.warn_of_extension();
-        let draw = match self.out.format {
-            RenderFormat::Text => Self::text,
-            RenderFormat::Svg => Self::svg,
-            RenderFormat::Html => Self::html,
-        };
+        let family = Sudominoku::default();
         Run::with(&self.search, &self.out.to, &self.files.paths(), |run| {
-            draw(
-                &self,
-                run,
-                Source::read(&self.files, sudominoku::parse),
-                &Sudominoku::default(),
-            )
+            let source = Source::read(&self.files, sudominoku::parse);
+            match self.out.format {
+                RenderFormat::Text => self.text(run, source, &family),
+                RenderFormat::Svg => self.svg(run, source, &family),
+                RenderFormat::Html => self.html(run, source, &family),
+            }
         })
     }
 
@@ -82,7 +107,7 @@ impl Render {
         for_each_puzzle(
             run,
             source,
-            Style::Headed,
+            StatusStyle::Headed,
             |worker| Runner::new(family, worker),
             |runner, number, puzzle, page| {
                 let board = if self.solved {
@@ -91,13 +116,10 @@ impl Render {
                     None
                 };
                 if self.solved && board.is_none() {
-                    return Style::Headed.status(page, number, Status::NoSolution);
+                    return StatusStyle::Headed.status(page, number, Status::NoSolution);
                 }
-                write!(
-                    page,
-                    "Puzzle {number}\n{}",
-                    picture(puzzle, board.as_ref(), self.title.as_deref()).text(colour)
-                )?;
+                let picture = picture(puzzle, board.as_ref(), self.title.as_deref());
+                write!(page, "Puzzle {number}\n{}", picture.text(colour))?;
                 Ok(Outcome::Answered)
             },
         )
@@ -119,8 +141,8 @@ impl Render {
             diagnostic::print(&format!("puzzle {number}: no solution\n"));
             return Ok(Outcome::No);
         }
-        run.output
-            .print(picture(&puzzle, board.as_ref(), self.title.as_deref()).svg())?;
+        let picture = picture(&puzzle, board.as_ref(), self.title.as_deref());
+        run.output.print(picture.svg())?;
         Ok(Outcome::Answered)
     }
 
@@ -131,23 +153,22 @@ impl Render {
         source: Source<'_, Puzzle>,
         family: &Sudominoku,
     ) -> Result<Outcome> {
-        let pages = Mutex::new(BTreeMap::new());
+        let entries = Mutex::new(BTreeMap::new());
         let outcome = for_each_puzzle(
             run,
             source,
-            Style::Silent,
+            StatusStyle::Silent,
             |worker| Runner::new(family, worker),
             |runner, number, puzzle, page| {
+                // The puzzle goes into the booklet even if its search is stopped.
                 let solved = runner.first(puzzle);
-                let board = solved.as_ref().ok().cloned().flatten();
-                let caption = format!("Puzzle {number}")
-                    + &board
-                        .as_ref()
-                        .map_or(String::new(), |_| format!(" · {}", puzzle.grade()));
-                pages
+                let answer = solved.as_ref().ok().cloned().flatten();
+                let entry = BookletEntry::new(number, puzzle, answer);
+                entries
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)
-                    .insert(number, (caption, puzzle.clone(), board));
+                    .insert(number, entry);
+
                 if solved?.is_some() {
                     return Ok(Outcome::Answered);
                 }
@@ -157,18 +178,13 @@ impl Render {
                 Ok(Outcome::No)
             },
         )?;
-        let pages = pages.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let pictures: Vec<_> = pages
-            .values()
-            .map(|(caption, puzzle, board)| picture(puzzle, board.as_ref(), Some(caption)))
-            .collect();
+
+        let entries = entries.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let pictures: Vec<_> = entries.values().map(BookletEntry::picture).collect();
         if !pictures.is_empty() {
+            let title = self.title.as_deref().unwrap_or("Su-domino-ku");
             let mut out = std::io::BufWriter::new(&mut run.output);
-            booklet(
-                &mut out,
-                self.title.as_deref().unwrap_or("Su-domino-ku"),
-                &pictures,
-            )?;
+            booklet(&mut out, title, &pictures)?;
             out.flush()?;
         }
         Ok(outcome)
