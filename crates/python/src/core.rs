@@ -1,50 +1,47 @@
-//! A problem and its queries.
+//! A problem and its queries. Answers cross to Python as tuples, whose types are in `_native.pyi`.
 
 use std::fs::File;
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use dlx_cover::Front;
+use dlx_cover::{Front, Optimisation};
 use dlx_solver::format::{Export, Target};
 use dlx_solver::{
-    BuildError, Builder, Diagnosis, Error, Objective, OptionId, Problem, Scope, Solver, Subproblem,
-    Violation,
+    Argument, BuildError, Builder, Error, Interval, ItemId, Objective, Optimum, Problem, Scope,
+    Solver, Valued, Violation,
 };
 use num_bigint::BigUint;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 
 use crate::build::Sides;
-use crate::query::{Query, raise};
+use crate::query::{Part, Query, numbers, option_ids, raise, to_part};
 use crate::solutions::Solutions;
 
 /// Small problems share one solver, since its memory takes longer to get than they take to solve.
 pub static SHARED: Mutex<Option<Solver>> = Mutex::new(None);
+/// A small problem has fewer entries and items than this, together.
 const SMALL: usize = 1 << 12;
 
-/// Each solution with its value and the bounds that it breaks; the bound; and whether they are proved.
-type Cheapest = (Vec<(Vec<usize>, i128, Vec<(usize, i128)>)>, i128, bool);
-/// How many solutions; whether the greatest value is wanted; any start; and the cost of a change.
-type Wanted = (usize, bool, Option<Vec<usize>>, u64);
-/// A solution; the items to blame; and the weights, the modulus and the full items of an argument.
-type Explanation = (
-    Option<Vec<usize>>,
-    Vec<usize>,
-    Option<(Vec<(usize, i64)>, Option<u32>, Vec<usize>)>,
-);
-/// The bounds of each primary item; the entries of each option, with their colours and amounts; its cost; and the constant one.
-type Contents = (
-    Vec<Option<Sides>>,
-    Vec<Vec<(usize, Option<u32>, u32)>>,
-    Vec<i128>,
-    i128,
-);
+/// The options of a solution, its value, and each item whose bound it breaks, with the excess.
+type PricedTuple = (Vec<usize>, i128, Vec<(usize, i128)>);
+/// The cheapest solutions, the bound, and whether they are proved.
+type OptimumTuple = (Vec<PricedTuple>, i128, bool);
+/// How many solutions are wanted, whether the greatest value is, any start, and the cost of a change.
+type ObjectiveTuple = (usize, bool, Option<Vec<usize>>, u64);
+/// The weights, the modulus and the full items of a counting argument.
+type ArgumentTuple = (Vec<(usize, i64)>, Option<u32>, Vec<usize>);
+/// A solution, the items to blame, and an argument.
+type DiagnosisTuple = (Option<Vec<usize>>, Vec<usize>, Option<ArgumentTuple>);
+/// An item of an option, its colour and its amount.
+type EntryTuple = (usize, Option<u32>, u32);
+/// The bounds of each item that is primary, the entries of each option, the cost of each, and the constant cost.
+type ProblemTuple = (Vec<Option<Sides>>, Vec<Vec<EntryTuple>>, Vec<i128>, i128);
 /// An estimate, and the ends of its range.
-type Range = (f64, f64, f64);
-/// The options to force, and those to forbid.
-type Part = (Vec<usize>, Vec<usize>);
+type IntervalTuple = (f64, f64, f64);
 
 /// A problem whose items and options are numbers.
 #[derive(Debug)]
@@ -55,8 +52,64 @@ pub struct Core {
     solver: Mutex<Option<Solver>>,
 }
 
-fn numbers(options: &[OptionId]) -> Vec<usize> {
-    options.iter().map(|option| option.index()).collect()
+fn item_numbers(items: &[ItemId]) -> Vec<usize> {
+    items.iter().map(|item| item.index()).collect()
+}
+
+fn argument_tuple(argument: Argument) -> ArgumentTuple {
+    let weights = argument
+        .weights
+        .iter()
+        .map(|&(item, weight)| (item.index(), weight));
+    (
+        weights.collect(),
+        argument.modulus,
+        item_numbers(&argument.full),
+    )
+}
+
+fn interval_tuple(interval: Interval) -> IntervalTuple {
+    (interval.estimate, interval.low, interval.high)
+}
+
+fn target_named(format: &str) -> PyResult<Target> {
+    match format {
+        "dlx" => Ok(Target::Dlx),
+        "mps" => Ok(Target::Mps),
+        "opb" => Ok(Target::Opb),
+        _ => Err(PyValueError::new_err(format!(
+            "format must be 'dlx', 'mps' or 'opb', not '{format}'"
+        ))),
+    }
+}
+
+/// A copy of a problem with every price multiplied by `factor`, and with another constant cost if one is given.
+fn reprice(old: &Problem, factor: u64, constant: Option<i128>) -> Result<Problem, BuildError> {
+    let finer_cost = |cost: i128| cost.saturating_mul(factor.into());
+    let finer_penalty = |penalty: u64| penalty.checked_mul(factor).ok_or(BuildError::Cost);
+
+    let mut builder = Builder::new();
+    for item in old.items() {
+        let Some(mut bounds) = old.bounds(item) else {
+            builder.secondary();
+            continue;
+        };
+        bounds.short = bounds.short.map(finer_penalty).transpose()?;
+        bounds.over = bounds.over.map(finer_penalty).transpose()?;
+        builder.primary_with(bounds)?;
+    }
+    for option in old.options() {
+        let copy = builder.option(old.entries(option))?;
+        builder.set_signed_cost(copy, finer_cost(old.signed_cost(option)))?;
+    }
+    builder.set_constant_cost(constant.unwrap_or(finer_cost(old.constant_cost())))?;
+
+    let new = builder.build();
+    if old.keeps_soft_bounds() {
+        Ok(new)
+    } else {
+        Ok(new.relaxed())
+    }
 }
 
 fn sense(maximize: bool) -> Objective {
@@ -96,6 +149,17 @@ impl Core {
             ask(solver, self.problem.within(parts))
         })
     }
+
+    fn optimum_tuple(&self, optimum: &Optimum) -> OptimumTuple {
+        let priced = |solution: &Valued| {
+            let broken = self.problem.broken(&solution.options);
+            let broken = broken.iter().map(|&(item, excess)| (item.index(), excess));
+            (numbers(&solution.options), solution.value, broken.collect())
+        };
+        let solutions = optimum.solutions.iter().map(priced).collect();
+        let is_proved = optimum.stopped.is_none();
+        (solutions, optimum.bound, is_proved)
+    }
 }
 
 #[pymethods]
@@ -133,38 +197,12 @@ impl Core {
 
     /// With every price in a unit that is so many times finer, and with another constant cost if one is given.
     fn repriced(&self, factor: u64, constant: Option<i128>) -> PyResult<Self> {
-        let old = &*self.problem;
-        let mut new = Builder::new();
-        let finer = |price: i128| price.saturating_mul(factor.into());
-        let penalty = |it: Option<u64>| {
-            it.map(|it| it.checked_mul(factor).ok_or(BuildError::Cost))
-                .transpose()
-        };
-        let mut copy = || {
-            for item in old.items() {
-                let Some(mut bounds) = old.bounds(item) else {
-                    new.secondary();
-                    continue;
-                };
-                bounds.short = penalty(bounds.short)?;
-                bounds.over = penalty(bounds.over)?;
-                new.primary_with(bounds)?;
-            }
-            for option in old.options() {
-                new.option(old.entries(option))
-                    .and_then(|it| new.set_signed_cost(it, finer(old.signed_cost(option))))?;
-            }
-            new.set_constant_cost(constant.unwrap_or(finer(old.constant_cost())))
-        };
-        copy().map_err(|error| {
-            PyValueError::new_err(format!("in the unit of change_cost, {error}"))
-        })?;
-        let new = new.build();
-        Ok(Self::new(if old.keeps_soft_bounds() {
-            new
-        } else {
-            new.relaxed()
-        }))
+        match reprice(&self.problem, factor, constant) {
+            Ok(problem) => Ok(Self::new(problem)),
+            Err(error) => Err(PyValueError::new_err(format!(
+                "in the unit of change_cost, {error}"
+            ))),
+        }
     }
 
     fn export(
@@ -175,24 +213,16 @@ impl Core {
         places: usize,
         maximize: bool,
     ) -> PyResult<String> {
-        let target = match format {
-            "dlx" => Target::Dlx,
-            "mps" => Target::Mps,
-            "opb" => Target::Opb,
-            _ => {
-                return Err(PyValueError::new_err(format!(
-                    "format must be 'dlx', 'mps' or 'opb', not '{format}'"
-                )));
-            }
-        };
+        let target = target_named(format)?;
         let [part] = query.parts().try_into().map_err(|_| {
             PyValueError::new_err("a job with several subproblems cannot be exported")
         })?;
         let mut export = Export::new(&self.problem, |item| names[item.index()].clone());
-        let mut text = Vec::new();
         export.assumptions = part;
         export.places = places;
         export.is_maximised = maximize;
+
+        let mut text = Vec::new();
         export.write(&mut text, target).map_err(|cause| {
             PyValueError::new_err(format!("DLX text cannot say this problem: {cause}"))
         })?;
@@ -201,41 +231,39 @@ impl Core {
 
     /// An item that these options cover too often, with those of them that have it.
     fn clash(&self, options: Vec<usize>) -> Option<(usize, Vec<usize>)> {
-        let mut options = Vec::from_iter(options.into_iter().map(OptionId::new));
-        let Err(Violation::Overused(item)) = self.problem.verify(&options) else {
+        let problem = &*self.problem;
+        let mut options = option_ids(&options);
+        let Err(Violation::Overused(item)) = problem.verify(&options) else {
             return None;
         };
         options.retain(|&option| {
-            option.index() < self.__len__()
-                && self.problem.entries(option).any(|entry| entry.item == item)
+            let exists = option.index() < problem.option_count();
+            exists && problem.entries(option).any(|entry| entry.item == item)
         });
         Some((item.index(), numbers(&options)))
     }
 
-    fn contents(&self) -> Contents {
+    /// The whole problem, for a pickle.
+    fn contents(&self) -> ProblemTuple {
         let problem = &*self.problem;
-        let entries = |option| {
+        let sides_of = |item| {
+            let bounds = problem.bounds(item)?;
+            Some((bounds.lo, bounds.hi, bounds.short, bounds.over))
+        };
+        let entries_of = |option| {
             problem
                 .entries(option)
                 .map(|entry| (entry.item.index(), entry.colour, entry.amount))
                 .collect()
         };
-        (
-            problem
-                .items()
-                .map(|item| {
-                    problem
-                        .bounds(item)
-                        .map(|it| (it.lo, it.hi, it.short, it.over))
-                })
-                .collect(),
-            problem.options().map(entries).collect(),
-            problem
-                .options()
-                .map(|option| problem.signed_cost(option))
-                .collect(),
-            problem.constant_cost(),
-        )
+
+        let sides = problem.items().map(sides_of).collect();
+        let entries = problem.options().map(entries_of).collect();
+        let costs = problem
+            .options()
+            .map(|option| problem.signed_cost(option))
+            .collect();
+        (sides, entries, costs, problem.constant_cost())
     }
 
     fn first(
@@ -249,8 +277,8 @@ impl Core {
         let first = self.run(py, query, |solver, scope| match proof {
             Some(proof) => solver.prove_first(scope, &sense(maximize), proof),
             None => solver.first(scope),
-        });
-        Ok(first?.as_deref().map(numbers))
+        })?;
+        Ok(first.as_deref().map(numbers))
     }
 
     fn solutions(&self, query: Query, labels: Option<Py<PyAny>>, distinct: bool) -> Solutions {
@@ -271,23 +299,22 @@ impl Core {
         query: Query,
         seconds: f64,
         seed: u64,
-    ) -> PyResult<([Range; 3], usize)> {
+    ) -> PyResult<([IntervalTuple; 3], usize)> {
         let effort = Duration::try_from_secs_f64(seconds)
             .map_err(|_| PyValueError::new_err("seconds is too large"))?;
         let found = self.run(py, query, |solver, scope| {
             solver.estimate(scope, effort, seed)
         })?;
-        let ranges =
-            [found.nodes, found.solutions, found.seconds].map(|it| (it.estimate, it.low, it.high));
-        Ok((ranges, found.probes))
+        let intervals = [found.nodes, found.solutions, found.seconds].map(interval_tuple);
+        Ok((intervals, found.probes))
     }
 
+    /// The parts of each job.
     fn split(&self, py: Python<'_>, query: Query, jobs: usize) -> PyResult<Vec<Vec<Part>>> {
         let jobs = self.run(py, query, |solver, scope| solver.split(scope, jobs))?;
-        let numbered = |part: &Subproblem| (numbers(part.forced()), numbers(part.forbidden()));
         Ok(jobs
             .iter()
-            .map(|parts| parts.iter().map(numbered).collect())
+            .map(|parts| parts.iter().map(to_part).collect())
             .collect())
     }
 
@@ -300,20 +327,22 @@ impl Core {
     ) -> PyResult<Vec<(u64, Option<Vec<usize>>)>> {
         let parts = query.parts();
         self.run(py, query, |solver, _| {
-            let found = solver
-                .each(&self.problem, parts, limit)
-                .map(|found| match found {
-                    Ok(found) => Ok((found.count, found.solution.as_deref().map(numbers))),
+            let mut answers = Vec::new();
+            for found in solver.each(&self.problem, parts, limit) {
+                let answer = match found {
+                    Ok(found) => (found.count, found.solution.as_deref().map(numbers)),
                     Err(
                         Error::Clash { .. } | Error::ForcedAndForbidden(_) | Error::Unchoosable(_),
-                    ) => Ok((0, None)),
-                    Err(error) => Err(error),
-                });
-            found.collect()
+                    ) => (0, None),
+                    Err(error) => return Err(error),
+                };
+                answers.push(answer);
+            }
+            Ok(answers)
         })
     }
 
-    /// The query has one part.
+    /// The number of classes of solutions. The query must have just one part.
     fn count_distinct(&self, py: Python<'_>, query: Query) -> PyResult<u64> {
         let part = query.parts().remove(0);
         self.run(py, query, |solver, _| {
@@ -342,77 +371,47 @@ impl Core {
         &self,
         py: Python<'_>,
         query: Query,
-        wanted: Wanted,
+        wanted: ObjectiveTuple,
         gap: Option<f64>,
         proof: Option<PathBuf>,
-    ) -> PyResult<(Cheapest, Option<PyErr>)> {
+    ) -> PyResult<(OptimumTuple, Option<PyErr>)> {
         let mut proof = proof.map(File::create).transpose()?;
         let (limit, maximize, start, change_cost) = wanted;
-        let mut optimisation = dlx_cover::Optimisation::new(maximize);
+        let mut optimisation = Optimisation::new(maximize);
         optimisation.limit = limit;
-        optimisation.start = start.map(|start| start.into_iter().map(OptionId::new).collect());
+        optimisation.start = start.as_deref().map(option_ids);
         optimisation.change_cost = change_cost;
         optimisation.gap = gap;
-        let broken = |options: &[OptionId]| {
-            self.problem
-                .broken(options)
-                .iter()
-                .map(|it| (it.0.index(), it.1))
-                .collect()
-        };
+
+        // An exception takes the place of what `run` gives, so the answer is kept outside it.
         let mut best = None;
         let end = self.run(py, query, |solver, scope| {
-            best = Some(optimisation.run(
-                solver,
-                scope,
-                proof.as_mut().map(|file| file as _),
-                None,
-            )?);
+            let proof = proof.as_mut().map(|file| file as &mut (dyn Write + Send));
+            best = Some(optimisation.run(solver, scope, proof, None)?);
             Ok(())
         });
-        let (best, interrupt) = match (best, end) {
-            (Some(best), Ok(())) => (best, None),
-            (Some(best), Err(error)) if error.is_instance_of::<PyKeyboardInterrupt>(py) => {
-                (best, Some(error))
+        let interrupt = match end {
+            Ok(()) => None,
+            Err(error) if best.is_some() && error.is_instance_of::<PyKeyboardInterrupt>(py) => {
+                Some(error)
             }
-            (_, end) => return Err(end.expect_err("a search that ends well has an answer")),
+            Err(error) => return Err(error),
         };
-        let solutions = best
-            .solutions
-            .iter()
-            .map(|it| (numbers(&it.options), it.value, broken(&it.options)));
-        Ok((
-            (solutions.collect(), best.bound, best.stopped.is_none()),
-            interrupt,
-        ))
+        let best = best.expect("a search that ends well has an answer");
+        Ok((self.optimum_tuple(&best), interrupt))
     }
 
-    fn explain(&self, py: Python<'_>, query: Query) -> PyResult<Explanation> {
-        let Diagnosis {
-            solution,
-            items,
-            argument,
-            argument_if_full,
-            stopped,
-            ..
-        } = self.run(py, query, |solver, scope| {
+    fn explain(&self, py: Python<'_>, query: Query) -> PyResult<DiagnosisTuple> {
+        let diagnosis = self.run(py, query, |solver, scope| {
             solver.set_threads(1).diagnose(scope, |_| {})
         })?;
-        let argument = argument.or(argument_if_full).map(|it| {
-            let full = it.full.iter().map(|item| item.index()).collect();
-            (
-                it.weights
-                    .iter()
-                    .map(|&(item, weight)| (item.index(), weight))
-                    .collect(),
-                it.modulus,
-                full,
-            )
-        });
-        let items = items.iter().map(|item| item.index()).collect();
-        stopped.map_or(
-            Ok((solution.as_deref().map(numbers), items, argument)),
-            |stop| Err(raise(stop)),
-        )
+        if let Some(stop) = diagnosis.stopped {
+            return Err(raise(stop));
+        }
+
+        let solution = diagnosis.solution.as_deref().map(numbers);
+        let items = item_numbers(&diagnosis.items);
+        let argument = diagnosis.argument.or(diagnosis.argument_if_full);
+        Ok((solution, items, argument.map(argument_tuple)))
     }
 }

@@ -3,18 +3,26 @@
 use dlx_solver::format::{Decimal, Units};
 use pyo3::prelude::*;
 
-/// The costs and their decimal places; or else a cost that is too wide, and the one that makes the unit so fine.
-#[derive(IntoPyObject)]
-pub struct Scaled(Option<(Vec<i128>, usize)>, usize, Option<usize>);
+use crate::query::value_error;
 
-/// Each cost comes with whether it is a float, which may be rounded.
+/// The costs in their unit, or else what keeps them from having one. Python gets it as a tuple.
+#[derive(IntoPyObject)]
+pub struct Scaled(
+    /// The costs and their decimal places, if they fit.
+    Option<(Vec<i128>, usize)>,
+    /// Otherwise, the index of a cost that is too wide.
+    usize,
+    /// And the index of the cost that makes the unit so fine.
+    Option<usize>,
+);
+
+/// Puts costs into one unit. Each comes with whether it is a float, which may be rounded.
 #[pyfunction]
 pub fn scale(costs: Vec<(String, bool)>) -> PyResult<Scaled> {
-    let parse = |(text, _): &(String, bool)| text.parse::<Decimal>();
-    let decimals = costs.iter().map(parse).collect::<Result<Vec<_>, _>>();
-    let decimals =
-        decimals.map_err(|fault| pyo3::exceptions::PyValueError::new_err(fault.to_string()))?;
-    Ok(match Units::rounding(&decimals, |at| costs[at].1) {
+    let (texts, is_float): (Vec<String>, Vec<bool>) = costs.into_iter().unzip();
+    let parse = |text: &String| text.parse::<Decimal>().map_err(value_error);
+    let decimals = texts.iter().map(parse).collect::<PyResult<Vec<_>>>()?;
+    Ok(match Units::rounding(&decimals, |at| is_float[at]) {
         Ok(units) => Scaled(Some((units.costs, units.places)), 0, None),
         Err(error) => Scaled(None, error.wide, error.finest),
     })

@@ -3,6 +3,7 @@
 //! Before 3.14, Python ends a daemon thread that wakes up during the exit by unwinding its stack. Rust aborts the
 //! process if that reaches a frame which catches panics, and so the thread must stop short of one.
 
+/// If it is dropped by an unwinding that is no panic, it stops its thread for good.
 struct Park;
 
 impl Drop for Park {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use dlx_puzzles::compare::{Comparison, Group, engines};
-use dlx_puzzles::{Exportable, Matrix, Worker};
+use dlx_puzzles::{Exportable, Family, Matrix, Worker};
 use dlx_solver::text::{Decoded, ReadError};
 use dlx_sudoku::family::Sudoku;
 use pyo3::exceptions::PyValueError;
@@ -11,14 +11,23 @@ use pyo3::prelude::*;
 use sudominoku::family::Sudominoku;
 
 use crate::core::SHARED;
-use crate::puzzles::{raise_for_puzzle, sudokus};
-use crate::query::{Query, raise};
+use crate::puzzles::{raise_for_puzzle, sudokus, unreadable};
+use crate::query::{Query, raise, value_error};
 
-/// The puzzles in a text: Su-domino-kus, or else Sudokus whose boxes may be given.
+/// The puzzles in a text. Python gives it as a tuple.
 #[derive(Debug, FromPyObject)]
-pub struct Puzzles(String, bool, Option<(usize, usize)>);
+pub struct Puzzles(
+    /// The text.
+    String,
+    /// Whether they are Su-domino-kus, and not Sudokus.
+    bool,
+    /// The rows and columns of a Sudoku's box, if they are given.
+    Option<(usize, usize)>,
+);
 
-/// Evaluates an expression for whichever family the puzzles are of.
+/// Evaluates an expression for whichever family the puzzles are of. It is a macro because a closure cannot be generic.
+///
+/// The expression gets the family, the numbered puzzles, and a function that gives the size of one.
 macro_rules! with_puzzles {
     ($puzzles:expr, |$family:ident, $read:ident, $size:ident| $body:expr) => {{
         let Puzzles(text, has_dominoes, shape) = $puzzles;
@@ -39,13 +48,15 @@ macro_rules! with_puzzles {
 fn numbered<P>(
     puzzles: impl Iterator<Item = Result<P, ReadError<impl Display>>>,
 ) -> PyResult<Vec<(usize, P)>> {
-    let read = (1..).zip(puzzles).map(|(number, puzzle)| match puzzle {
-        Ok(puzzle) => Ok((number, puzzle)),
-        Err(error) => Err(PyValueError::new_err(format!("puzzle {number}: {error}"))),
-    });
-    read.collect()
+    let mut read = Vec::new();
+    for (number, puzzle) in (1..).zip(puzzles) {
+        let puzzle = puzzle.map_err(|error| unreadable(number, error))?;
+        read.push((number, puzzle));
+    }
+    Ok(read)
 }
 
+/// The matrix of the one puzzle that there must be.
 fn matrix<'a, F: Exportable>(
     family: &'a F,
     puzzles: &[(usize, F::Puzzle)],
@@ -78,14 +89,10 @@ pub fn export_puzzle(puzzles: Puzzles, is_csv: bool) -> PyResult<String> {
 #[pyfunction]
 pub fn decode_puzzle(puzzles: Puzzles, rows: &str) -> PyResult<String> {
     with_puzzles!(puzzles, |family, read, _size| {
-        let solutions = matrix(family, &read)?.decode(rows);
-        let solutions = solutions.map_err(|reason| PyValueError::new_err(reason.to_string()))?;
-        Ok(serde_json::json!(dlx_puzzles::Family::details(
-            family,
-            &read[0].1,
-            &solutions[0]
-        ))
-        .to_string())
+        let solutions = matrix(family, &read)?.decode(rows).map_err(value_error)?;
+        let (_, puzzle) = &read[0];
+        let details = family.details(puzzle, &solutions[0]);
+        Ok(serde_json::json!(details).to_string())
     })
 }
 
@@ -98,15 +105,15 @@ pub fn compare_engines(
     by_size: bool,
 ) -> PyResult<String> {
     with_puzzles!(puzzles, |family, read, size| {
-        let (measured, ended) = query.run(py, &SHARED, |solver, _| {
+        let (measured, within_limits) = query.run(py, &SHARED, |solver, _| {
             let groups = Group::all(&read, |puzzle| by_size.then(|| size(puzzle)));
             let mut contenders = engines(family, &|| Worker::keeping_limits(solver.clone()));
-            Ok((
-                Comparison::measure(&groups, &mut contenders),
-                solver.limits().check(0),
-            ))
+            let measured = Comparison::measure(&groups, &mut contenders);
+            Ok((measured, solver.limits().check(0)))
         })?;
-        ended.map_err(raise)?;
-        Ok(serde_json::json!(measured.map_err(raise_for_puzzle)?.rows()).to_string())
+        // A comparison only records a timeout, but in Python that is an exception.
+        within_limits.map_err(raise)?;
+        let comparison = measured.map_err(raise_for_puzzle)?;
+        Ok(serde_json::json!(comparison.rows()).to_string())
     })
 }

@@ -15,34 +15,51 @@ pub struct Key<'py> {
     pub value: Bound<'py, PyAny>,
     hash: isize,
     /// Whether it is an `int` that is its own hash, so that two with one hash are equal.
-    is_hash: bool,
+    is_own_hash: bool,
 }
 
 impl<'py> Key<'py> {
     /// `what` names the value in an error.
     pub fn new(value: Bound<'py, PyAny>, what: &str) -> PyResult<Self> {
-        match value.hash() {
-            Ok(hash) => {
-                let is_hash = value.is_exact_instance_of::<PyInt>()
-                    && value.extract().is_ok_and(|int: isize| int == hash);
-                Ok(Self {
-                    value,
-                    hash,
-                    is_hash,
-                })
+        let hash = match value.hash() {
+            Ok(hash) => hash,
+            Err(error) if error.is_instance_of::<PyTypeError>(value.py()) => {
+                let message = format!("{what} {} is not hashable", value.repr()?);
+                return Err(PyTypeError::new_err(message));
             }
-            Err(error) if error.is_instance_of::<PyTypeError>(value.py()) => Err(
-                PyTypeError::new_err(format!("{what} {} is not hashable", value.repr()?)),
-            ),
-            Err(error) => Err(error),
+            Err(error) => return Err(error),
+        };
+        let is_own_hash = value.is_exact_instance_of::<PyInt>()
+            && value.extract().is_ok_and(|int: isize| int == hash);
+        Ok(Self {
+            value,
+            hash,
+            is_own_hash,
+        })
+    }
+}
+
+/// The first value that was added with some hash.
+struct First<'py> {
+    value: Bound<'py, PyAny>,
+    is_own_hash: bool,
+    number: u32,
+}
+
+impl<'py> First<'py> {
+    /// Whether it equals a key that has the same hash. The tests that need not read either object come first.
+    fn equals(&self, key: &Key<'py>) -> PyResult<bool> {
+        if (self.is_own_hash && key.is_own_hash) || self.value.is(&key.value) {
+            return Ok(true);
         }
+        self.value.eq(&key.value)
     }
 }
 
 /// The values that have been added, numbered from 0.
 pub struct Numbering<'py> {
-    /// The first value with each hash; and the numbers of the others.
-    firsts: HashMap<isize, (Bound<'py, PyAny>, bool, u32)>,
+    firsts: HashMap<isize, First<'py>>,
+    /// The numbers of the values whose hash was already taken.
     others: Bound<'py, PyDict>,
 }
 
@@ -60,31 +77,30 @@ impl<'py> Numbering<'py> {
     }
 
     pub fn get(&self, key: &Key<'py>) -> PyResult<Option<u32>> {
-        let Some((first, is_hash, number)) = self.firsts.get(&key.hash) else {
+        let Some(first) = self.firsts.get(&key.hash) else {
             return Ok(None);
         };
-        if *is_hash && key.is_hash || first.is(&key.value) || first.eq(&key.value)? {
-            return Ok(Some(*number));
+        if first.equals(key)? {
+            return Ok(Some(first.number));
         }
-        self.others
-            .get_item(&key.value)?
-            .map(|number| number.extract())
-            .transpose()
+        match self.others.get_item(&key.value)? {
+            Some(number) => Ok(Some(number.extract()?)),
+            None => Ok(None),
+        }
     }
 
     /// Adds a value that has no number yet.
-    pub fn add(
-        &mut self,
-        Key {
-            value,
-            hash,
-            is_hash,
-        }: Key<'py>,
-    ) -> PyResult<u32> {
+    pub fn add(&mut self, key: Key<'py>) -> PyResult<u32> {
         let number = (self.firsts.len() + self.others.len()) as u32;
-        match self.firsts.entry(hash) {
-            Entry::Occupied(_) => self.others.set_item(value, number)?,
-            Entry::Vacant(place) => _ = place.insert((value, is_hash, number)),
+        match self.firsts.entry(key.hash) {
+            Entry::Occupied(_) => self.others.set_item(key.value, number)?,
+            Entry::Vacant(place) => {
+                place.insert(First {
+                    value: key.value,
+                    is_own_hash: key.is_own_hash,
+                    number,
+                });
+            }
         }
         Ok(number)
     }

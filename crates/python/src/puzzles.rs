@@ -1,6 +1,7 @@
 //! Solving and checking the puzzles in a text, and making new ones.
 
 use std::fmt::Display;
+use std::sync::Mutex;
 
 use dlx_puzzles::{Family, Question, Runner, Worker};
 use dlx_solver::Error;
@@ -13,7 +14,7 @@ use sudominoku::family::Sudominoku;
 use sudominoku::{Board, By, GenerateError, Grade, Request};
 
 use crate::core::SHARED;
-use crate::query::{Query, raise};
+use crate::query::{Query, raise, value_error};
 
 /// For each puzzle, the rows of a solution.
 type Grids = Vec<Option<Vec<Vec<usize>>>>;
@@ -31,18 +32,17 @@ fn answer_each<F: Family, E: Display, T: Send>(
     answer: impl Fn(&mut Runner<'_, F>, usize, &F::Puzzle) -> Result<T, dlx_puzzles::Error> + Send,
 ) -> PyResult<Vec<T>> {
     let answer_all = move |runner: &mut Runner<'_, F>| {
-        let mut read = (1..).zip(puzzles).map(|(number, puzzle)| {
-            puzzle.map_err(|error| PyValueError::new_err(format!("puzzle {number}: {error}")))
-        });
+        let mut read = (1..)
+            .zip(puzzles)
+            .map(|(number, puzzle)| puzzle.map_err(|error| unreadable(number, error)));
         let mut answers = Vec::new();
         loop {
             let batch = read.by_ref().take(BATCH).collect::<PyResult<Vec<_>>>()?;
-            for (puzzle, foresight) in batch
-                .iter()
-                .zip(runner.foresee(&Vec::from_iter(&batch), question))
-            {
+            let foresights = runner.foresee(&Vec::from_iter(&batch), question);
+            for (puzzle, foresight) in batch.iter().zip(foresights) {
                 runner.foresight = foresight;
-                answers.push(answer(runner, answers.len() + 1, puzzle).map_err(raise_for_puzzle)?);
+                let number = answers.len() + 1;
+                answers.push(answer(runner, number, puzzle).map_err(raise_for_puzzle)?);
             }
             if batch.len() < BATCH {
                 return Ok(answers);
@@ -50,17 +50,26 @@ fn answer_each<F: Family, E: Display, T: Send>(
         }
     };
     query.run(py, &SHARED, move |solver, _| {
-        let mut runner = Runner::new(family, Worker::keeping_limits(std::mem::take(solver)));
+        // A runner owns its solver, so the shared one is lent to it and then taken back.
+        let worker = Worker::keeping_limits(std::mem::take(solver));
+        let mut runner = Runner::new(family, worker);
         let answers = answer_all(&mut runner);
         std::mem::swap(solver, &mut runner.worker.solver);
         Ok(answers)
     })?
 }
 
+/// Python's exception for a puzzle that cannot be read.
+pub fn unreadable(number: usize, error: impl Display) -> PyErr {
+    PyValueError::new_err(format!("puzzle {number}: {error}"))
+}
+
+/// Python's exception for an error in answering a puzzle.
 pub fn raise_for_puzzle(error: dlx_puzzles::Error) -> PyErr {
-    error
-        .into_stop()
-        .map_or_else(|error| PyValueError::new_err(error.to_string()), raise)
+    match error.into_stop() {
+        Ok(stop) => raise(stop),
+        Err(error) => value_error(error),
+    }
 }
 
 fn solve_each<F: Family, E: Display>(
@@ -70,33 +79,21 @@ fn solve_each<F: Family, E: Display>(
     puzzles: impl Iterator<Item = Result<F::Puzzle, ReadError<E>>> + Send,
     grid: fn(&F::Solution) -> &Grid,
 ) -> PyResult<Grids> {
-    answer_each(
-        py,
-        query,
-        family,
-        Question::Solve(1),
-        puzzles,
-        move |runner, _, puzzle| {
-            Ok(runner
-                .first(puzzle)?
-                .map(|solution| Rows::from(grid(&solution)).grid))
-        },
-    )
+    let solve = move |runner: &mut Runner<'_, F>, _, puzzle: &F::Puzzle| {
+        let solution = runner.first(puzzle)?;
+        Ok(solution.map(|solution| Rows::from(grid(&solution)).grid))
+    };
+    answer_each(py, query, family, Question::Solve(1), puzzles, solve)
 }
 
 /// Solves the Su-domino-kus in a text.
 #[pyfunction]
 pub fn solve_sudominoku(py: Python<'_>, query: Query, text: &str) -> PyResult<Grids> {
-    solve_each(
-        py,
-        query,
-        &Sudominoku::default(),
-        sudominoku::parse(Decoded::new(text.as_bytes())?),
-        Board::grid,
-    )
+    let puzzles = sudominoku::parse(Decoded::new(text.as_bytes())?);
+    solve_each(py, query, &Sudominoku::default(), puzzles, Board::grid)
 }
 
-/// Checks them. Each record is JSON.
+/// Checks the Su-domino-kus in a text. Each record is JSON.
 #[pyfunction]
 pub fn check_sudominoku(
     py: Python<'_>,
@@ -116,12 +113,8 @@ pub fn check_sudominoku(
         |runner, number, puzzle| {
             let record = runner.check(number, puzzle)?;
             // The command gives a verdict without its evidence, but here a stop is an exception.
-            runner
-                .worker
-                .solver
-                .limits()
-                .check(0)
-                .map_err(Error::from)?;
+            let limits = runner.worker.solver.limits();
+            limits.check(0).map_err(Error::from)?;
             Ok(serde_json::json!(record).to_string())
         },
     )
@@ -138,27 +131,31 @@ pub fn generate_sudominoku(
     minimal: bool,
     tilings: bool,
 ) -> PyResult<String> {
-    let mut request = dominoes.into_iter().fold(Request::new(), Request::dominoes);
-    if let Some(grade) = grade {
-        request = request.grade(
-            grade
-                .parse::<Grade>()
-                .map_err(|error| PyValueError::new_err(error.to_string()))?,
-        );
+    let mut request = Request::new();
+    if let Some(dominoes) = dominoes {
+        request = request.dominoes(dominoes);
     }
-    let request = if minimal { request.minimal() } else { request };
-    let request = if tilings { request.tilings() } else { request };
-    // The solver's seed is changed, so it is not the shared one.
-    query.run(
-        py,
-        &Default::default(),
-        move |solver, _| match sudominoku::generate(&request, seed, 0, solver) {
-            Err(GenerateError::Search(error)) => Err(error),
-            made => Ok(made
-                .map(|puzzle| puzzle.to_string())
-                .map_err(|error| PyValueError::new_err(error.to_string()))),
-        },
-    )?
+    if let Some(grade) = grade {
+        let grade: Grade = grade.parse().map_err(value_error)?;
+        request = request.grade(grade);
+    }
+    if minimal {
+        request = request.minimal();
+    }
+    if tilings {
+        request = request.tilings();
+    }
+
+    // Generating changes the solver's seed, so it does not get the shared one.
+    let own_solver = Mutex::new(None);
+    let made = query.run(py, &own_solver, move |solver, _| {
+        Ok(sudominoku::generate(&request, seed, 0, solver))
+    })?;
+    match made {
+        Ok(puzzle) => Ok(puzzle.to_string()),
+        Err(GenerateError::Search(error)) => Err(raise(error)),
+        Err(error) => Err(value_error(error)),
+    }
 }
 
 /// Solves the Sudokus in a text, whose boxes may be given.
@@ -169,15 +166,11 @@ pub fn solve_sudoku(
     text: &str,
     shape: Option<(usize, usize)>,
 ) -> PyResult<Grids> {
-    solve_each(
-        py,
-        query,
-        &Sudoku::default(),
-        sudokus(text, shape)?,
-        |grid| grid,
-    )
+    let puzzles = sudokus(text, shape)?;
+    solve_each(py, query, &Sudoku::default(), puzzles, |grid| grid)
 }
 
+/// Reads the Sudokus in a text, given the rows and columns of a box if those are known.
 pub fn sudokus(
     text: &str,
     shape: Option<(usize, usize)>,

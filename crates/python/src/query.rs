@@ -20,14 +20,34 @@ thread_local! {
     static NEXT_LOOK: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
-/// The arguments that all queries share, as the package has checked them.
+/// A subproblem as Python has it: the options to force, and those to forbid.
+pub type Part = (Vec<usize>, Vec<usize>);
+
+pub fn numbers(options: &[OptionId]) -> Vec<usize> {
+    options.iter().map(|option| option.index()).collect()
+}
+
+pub fn option_ids(numbers: &[usize]) -> Vec<OptionId> {
+    numbers.iter().copied().map(OptionId::new).collect()
+}
+
+pub fn to_part(subproblem: &Subproblem) -> Part {
+    (
+        numbers(subproblem.forced()),
+        numbers(subproblem.forbidden()),
+    )
+}
+
+/// The arguments that all queries share, as the package has checked them. Python gives them as a tuple.
 #[derive(Debug, FromPyObject)]
 pub struct Query(
-    /// The parts to search, each with the options to force and to forbid.
-    Vec<(Vec<usize>, Vec<usize>)>,
-    /// The seconds, the threads, and what to call with progress.
+    /// The parts to search.
+    Vec<Part>,
+    /// The timeout, in seconds.
     Option<f64>,
+    /// The most threads.
     usize,
+    /// What to call with progress.
     Option<Py<PyAny>>,
 );
 
@@ -45,18 +65,17 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Query {
+    /// The subproblems to search. Each counts for an equal share of the progress.
     pub fn parts(&self) -> Vec<Subproblem> {
-        let options =
-            |numbers: &[usize]| Vec::from_iter(numbers.iter().copied().map(OptionId::new));
-        let part = |(force, forbid): &(Vec<_>, Vec<_>)| {
+        let Self(parts, ..) = self;
+        let share = 1.0 / parts.len() as f64;
+        let subproblem = |(force, forbid): &Part| {
             Subproblem::new()
-                .force(options(force))
-                .forbid(options(forbid))
+                .force(option_ids(force))
+                .forbid(option_ids(forbid))
+                .with_share(share)
         };
-        self.0
-            .iter()
-            .map(|it| part(it).with_share(1.0 / self.0.len() as f64))
-            .collect()
+        parts.iter().map(subproblem).collect()
     }
 
     /// Sets up a solver for this query, whose time starts now.
@@ -66,17 +85,22 @@ impl Query {
             progress: Mutex::new(progress),
             ..Watcher::default()
         });
-        let asked = Arc::clone(&watcher);
-        let told = Arc::clone(&watcher);
-        let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let limits = time
-            .into_iter()
-            .fold(Limits::new(), Limits::deadline_in)
-            .cancel_when(move || asked.is_interrupted());
+
+        let mut limits = Limits::new();
+        // A timeout that is too long for a `Duration` is none.
+        if let Some(seconds) = seconds
+            && let Ok(time) = Duration::try_from_secs_f64(seconds)
+        {
+            limits = limits.deadline_in(time);
+        }
+        let for_limits = Arc::clone(&watcher);
+        let limits = limits.cancel_when(move || for_limits.is_interrupted());
+
+        let for_progress = Arc::clone(&watcher);
         solver
             .set_threads(threads)
             .set_limits(limits)
-            .set_progress(move |progress| told.report(progress));
+            .set_progress(move |progress| for_progress.report(progress));
         watcher
     }
 
@@ -91,8 +115,8 @@ impl Query {
         let parts = self.parts();
         let watcher = self.start(&mut solver);
         let answer = watcher.detach(py, || query(&mut solver, &parts));
-        let callback = lock(&watcher.progress).take();
-        drop(callback);
+        watcher.drop_callback();
+        // After an exception or a panic, the solver is not kept.
         let answer = answer?;
         *lock(spare) = Some(solver);
         answer.map_err(raise)
@@ -108,14 +132,24 @@ impl Watcher {
     ) -> PyResult<T> {
         NEXT_LOOK.set(Some(Instant::now() + SIGNALS_EVERY));
         let answer = py.detach(|| catch_unwind(AssertUnwindSafe(search)));
-        let answer = answer.map_err(|_| {
+        if let Some(error) = lock(&self.raised).take() {
+            return Err(error);
+        }
+        answer.map_err(|_| {
             PyRuntimeError::new_err("dlx_solver has failed, which is a fault of its own")
-        });
-        lock(&self.raised).take().map_or(answer, Err)
+        })
     }
 
+    /// Lets go of the progress callback. That can run Python code, so the lock is released first.
+    pub fn drop_callback(&self) {
+        let callback = lock(&self.progress).take();
+        drop(callback);
+    }
+
+    /// Runs Python code from within a search. The first exception is kept, and ends the search.
     fn call(&self, python: impl Fn(Python<'_>) -> PyResult<()>) {
-        if let Some(Err(error)) = Python::try_attach(|py| guarded(|| python(py))) {
+        let called = Python::try_attach(|py| guarded(|| python(py)));
+        if let Some(Err(error)) = called {
             lock(&self.raised).get_or_insert(error);
             self.has_raised.store(true, Ordering::Relaxed);
         }
@@ -129,29 +163,32 @@ impl Watcher {
         self.has_raised.load(Ordering::Relaxed)
     }
 
-    fn report(
-        &self,
-        Progress {
-            fraction,
-            solutions,
-            nodes,
-            value: cost,
-            value_bound: bound,
-            ..
-        }: Progress,
-    ) {
-        // The collector takes this lock too, so it is only held with the interpreter's, and not during the call.
+    fn report(&self, progress: Progress) {
+        let figures = (
+            progress.fraction,
+            progress.solutions,
+            progress.nodes,
+            progress.value,
+            progress.value_bound,
+        );
         self.call(|py| {
+            // The garbage collector takes this lock too. So it is held only with the interpreter's, and not during the call.
             let callback = lock(&self.progress)
                 .as_ref()
                 .map(|callback| callback.clone_ref(py));
-            let Some(callback) = callback.as_ref().map(|it| it.bind(py)) else {
+            let Some(callback) = &callback else {
                 return Ok(());
             };
-            let arguments = (fraction, solutions, nodes, cost, bound).into_pyobject(py)?;
+            let callback = callback.bind(py);
+            let arguments = figures.into_pyobject(py)?;
             guarded(|| callback.call1(&arguments)).map(drop)
         });
     }
+}
+
+/// A `ValueError` with this message.
+pub fn value_error(message: impl ToString) -> PyErr {
+    PyValueError::new_err(message.to_string())
 }
 
 /// Python's exception for an error of the solver.
@@ -163,6 +200,6 @@ pub fn raise(error: impl Into<Error>) -> PyErr {
         Error::Unwritten { kind, cause, .. } => {
             std::io::Error::new(kind, format!("cannot write the proof: {cause}")).into()
         }
-        error => PyValueError::new_err(error.to_string()),
+        error => value_error(error),
     }
 }

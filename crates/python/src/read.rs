@@ -1,15 +1,15 @@
-//! The files that `dlx cover` reads.
+//! Reading the files that `dlx cover` reads, from bytes that Python has fetched.
 
 use std::path::{Path, PathBuf};
 
 use dlx_cover::{Error, Front, Request, rounding_in_words, unpacked};
 use dlx_solver::format::{self, Quota, Syntax};
 use dlx_solver::text::Decoded;
-use dlx_solver::{OptionId, Subproblem};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::core::Core;
+use crate::query::{Part, to_part};
 
 /// The name of an item, its least and its most.
 type NamedBounds = (String, Option<u32>, Option<u32>);
@@ -17,7 +17,7 @@ type NamedBounds = (String, Option<u32>, Option<u32>);
 /// The keywords of `Problem.read`.
 #[derive(Debug, FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Settings {
+pub struct ReadSettings {
     input: Option<String>,
     header: Option<bool>,
     labels: Option<Vec<String>>,
@@ -32,7 +32,7 @@ pub struct Settings {
 
 /// What a file holds.
 #[derive(IntoPyObject)]
-pub struct Contents {
+pub struct FileContents {
     core: Core,
     /// The names of the items.
     items: Vec<String>,
@@ -43,14 +43,19 @@ pub struct Contents {
     /// If those have been rounded, that in words.
     rounding: Option<String>,
     maximize: bool,
-    /// For a job, the options that each of its parts forces and forbids.
-    parts: Option<Vec<(Vec<usize>, Vec<usize>)>>,
+    /// The parts of a job.
+    parts: Option<Vec<Part>>,
     warnings: Vec<String>,
 }
 
 /// Reads the bytes of the file at `path`.
 #[pyfunction]
-pub fn read(py: Python<'_>, path: PathBuf, bytes: &[u8], settings: Settings) -> PyResult<Contents> {
+pub fn read(
+    py: Python<'_>,
+    path: PathBuf,
+    bytes: &[u8],
+    settings: ReadSettings,
+) -> PyResult<FileContents> {
     let request = settings.request(&path)?;
     py.detach(|| contents(&path, bytes, &request))
         .map_err(|error| refusal(&path, &error))
@@ -59,29 +64,28 @@ pub fn read(py: Python<'_>, path: PathBuf, bytes: &[u8], settings: Settings) -> 
 /// Reads the bytes of a file of bounds.
 #[pyfunction]
 pub fn read_bounds(path: PathBuf, bytes: &[u8]) -> PyResult<Vec<NamedBounds>> {
-    let read = || {
-        Ok(format::read_bounds(
-            Decoded::new(unpacked(&path, bytes))?.whole(),
-        )?)
-    };
-    let quotas: Vec<Quota> = read().map_err(|error| refusal(&path, &error))?;
-    Ok(quotas
-        .into_iter()
-        .map(|quota| (quota.name, quota.least, quota.most))
-        .collect())
+    let quotas = quotas(&path, bytes).map_err(|error| refusal(&path, &error))?;
+    let named = |quota: Quota| (quota.name, quota.least, quota.most);
+    Ok(quotas.into_iter().map(named).collect())
 }
 
+fn quotas(path: &Path, bytes: &[u8]) -> Result<Vec<Quota>, Error> {
+    let text = Decoded::new(unpacked(path, bytes))?;
+    Ok(format::read_bounds(text.whole())?)
+}
+
+/// Python's exception for a file that cannot be used, with any advice.
 fn refusal(path: &Path, error: &Error) -> PyErr {
-    let advice = if let Error::Fault(error) = error {
-        Front::Python.advice(error)
-    } else {
-        None
-    };
-    let advice = advice.map_or(String::new(), |advice| format!("; {advice}"));
-    PyValueError::new_err(format!("{}: {error}{advice}", path.display()))
+    let mut message = format!("{}: {error}", path.display());
+    if let Error::Fault(fault) = error
+        && let Some(advice) = Front::Python.advice(fault)
+    {
+        message += &format!("; {advice}");
+    }
+    PyValueError::new_err(message)
 }
 
-impl Settings {
+impl ReadSettings {
     fn request(self, path: &Path) -> PyResult<Request> {
         let mut request = Request::new(Front::Python, path);
         let reading = &mut request.reading;
@@ -105,39 +109,39 @@ impl Settings {
 }
 
 fn syntax_named(input: &str) -> PyResult<Syntax> {
-    let found = Syntax::NAMED.iter().find(|(_, name)| *name == input);
-    found.map(|(syntax, _)| *syntax).ok_or_else(|| {
-        let names = Syntax::NAMED.map(|(_, name)| name).join(", ");
-        PyValueError::new_err(format!("input must be one of {names}, and not '{input}'"))
-    })
+    if let Some(&(syntax, _)) = Syntax::NAMED.iter().find(|(_, name)| *name == input) {
+        return Ok(syntax);
+    }
+    let names = Syntax::NAMED.map(|(_, name)| name).join(", ");
+    Err(PyValueError::new_err(format!(
+        "input must be one of {names}, and not '{input}'"
+    )))
 }
 
-fn contents(path: &Path, bytes: &[u8], request: &Request) -> Result<Contents, Error> {
-    let (task, warnings) = request.open(Decoded::new(unpacked(path, bytes))?.whole(), None)?;
-    let numbers = |options: &[OptionId]| options.iter().map(|option| option.index()).collect();
-    let listed = |part: &Subproblem| (numbers(part.forced()), numbers(part.forbidden()));
+fn contents(path: &Path, bytes: &[u8], request: &Request) -> Result<FileContents, Error> {
+    let text = Decoded::new(unpacked(path, bytes))?;
+    let (task, warnings) = request.open(text.whole(), None)?;
+
     let document = task.document;
-    Ok(Contents {
-        items: document
-            .problem()
-            .items()
-            .map(|item| document.item_name(item).to_owned())
-            .collect(),
-        labels: document
-            .problem()
-            .options()
-            .map(|option| document.option_labels(option).to_vec())
-            .collect(),
+    let problem = document.problem();
+    let items = problem
+        .items()
+        .map(|item| document.item_name(item).to_owned());
+    let labels = problem
+        .options()
+        .map(|option| document.option_labels(option).to_vec());
+    let parts = task.subproblems.iter().map(to_part);
+    let warnings = warnings
+        .iter()
+        .map(|warning| warning.in_file(path.display()));
+    Ok(FileContents {
+        items: items.collect(),
+        labels: labels.collect(),
         places: document.cost_places(),
         rounding: rounding_in_words(&document),
         maximize: document.is_maximising(),
-        parts: task
-            .job
-            .map(|_| task.subproblems.iter().map(listed).collect()),
-        warnings: warnings
-            .iter()
-            .map(|warning| warning.in_file(path.display()))
-            .collect(),
+        parts: task.job.is_some().then(|| parts.collect()),
+        warnings: warnings.collect(),
         core: Core::new(document.into_problem()),
     })
 }

@@ -1,4 +1,4 @@
-//! The iterator over solutions.
+//! The iterator over solutions. It searches only while Python asks for the next one.
 
 use std::sync::{Arc, Mutex, TryLockError};
 
@@ -21,60 +21,85 @@ pub struct Solutions {
     labels: Option<Py<PyAny>>,
 }
 
+/// A search through the parts of a query, one after another.
 #[derive(Debug)]
 struct Search {
     problem: Arc<Problem>,
     solver: Solver,
-    /// The parts that have not been started, and the solutions of the one that has.
+    /// The parts that have not been started.
     parts: std::vec::IntoIter<Subproblem>,
-    part: Option<Part>,
+    /// The search of the part that has been.
+    current: Option<PartSearch>,
     is_distinct: bool,
 }
 
 #[derive(Debug)]
-enum Part {
+enum PartSearch {
     Solutions(Box<dlx_solver::Solutions<'static>>),
     Classes(Box<Distinct>),
 }
 
-/// The options of a solution, and its orbit if it stands for a class.
-type Found = (Vec<OptionId>, Option<Count>);
+struct Found {
+    options: Vec<OptionId>,
+    /// How many solutions it stands for, if it is one of a class.
+    orbit: Option<Count>,
+}
 
-impl Iterator for Part {
-    type Item = Result<Found, Stop>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        Some(match self {
-            Self::Solutions(solutions) => solutions.next()?.map(|options| (options, None)),
-            Self::Classes(classes) => classes
-                .next()?
-                .map(|class| (class.options, Some(class.orbit))),
-        })
+impl PartSearch {
+    fn next(&mut self) -> Result<Option<Found>, Stop> {
+        match self {
+            Self::Solutions(solutions) => {
+                let options = solutions.next().transpose()?;
+                Ok(options.map(|options| Found {
+                    options,
+                    orbit: None,
+                }))
+            }
+            Self::Classes(classes) => {
+                let class = classes.next().transpose()?;
+                Ok(class.map(|class| Found {
+                    options: class.options,
+                    orbit: Some(class.orbit),
+                }))
+            }
+        }
     }
 }
 
 impl Search {
     /// Whether the next solution has been found already.
     fn is_ready(&self) -> bool {
-        matches!(&self.part, Some(Part::Solutions(solutions)) if solutions.size_hint().0 > 0)
+        let Some(PartSearch::Solutions(solutions)) = &self.current else {
+            return false;
+        };
+        let (waiting, _) = solutions.size_hint();
+        waiting > 0
     }
 
     fn next(&mut self) -> Result<Option<Found>, Error> {
         loop {
-            if let Some(found) = self.part.as_mut().and_then(Iterator::next) {
-                return Ok(Some(found?));
+            if let Some(current) = &mut self.current {
+                let found = current.next()?;
+                if found.is_some() {
+                    return Ok(found);
+                }
             }
             let Some(part) = self.parts.next() else {
                 return Ok(None);
             };
-            self.part = Some(if self.is_distinct {
-                Part::Classes(Box::new(self.solver.distinct(&self.problem, part)?))
-            } else {
-                Part::Solutions(Box::new(
-                    self.solver
-                        .owned_solutions(Arc::clone(&self.problem), part)?,
-                ))
-            });
+            self.current = Some(self.begin(part)?);
+        }
+    }
+
+    fn begin(&mut self, part: Subproblem) -> Result<PartSearch, Error> {
+        if self.is_distinct {
+            let classes = self.solver.distinct(&self.problem, part)?;
+            Ok(PartSearch::Classes(Box::new(classes)))
+        } else {
+            let solutions = self
+                .solver
+                .owned_solutions(Arc::clone(&self.problem), part)?;
+            Ok(PartSearch::Solutions(Box::new(solutions)))
         }
     }
 }
@@ -89,17 +114,39 @@ impl Solutions {
         let mut solver = Solver::new();
         let parts = query.parts().into_iter();
         let watcher = query.start(&mut solver);
+        let search = Search {
+            problem,
+            solver,
+            parts,
+            current: None,
+            is_distinct,
+        };
         Self {
-            search: Mutex::new(Some(Search {
-                problem,
-                solver,
-                parts,
-                part: None,
-                is_distinct,
-            })),
+            search: Mutex::new(Some(search)),
             watcher,
             labels,
         }
+    }
+
+    /// The next solution. The interpreter's lock is released only if that takes a search.
+    fn find(&self, py: Python<'_>, search: &mut Search) -> PyResult<Option<Found>> {
+        if search.is_ready() {
+            return search.next().map_err(raise);
+        }
+        // A caller such as `list` runs no Python between solutions, and so would never see Ctrl-C.
+        py.check_signals()?;
+        let found = self.watcher.detach(py, || search.next())?;
+        found.map_err(raise)
+    }
+
+    /// The options as a list of their labels, or else of their numbers.
+    fn to_list<'py>(&self, py: Python<'py>, options: &[OptionId]) -> PyResult<Bound<'py, PyList>> {
+        let numbers = options.iter().map(|option| option.index());
+        let Some(labels) = &self.labels else {
+            return PyList::new(py, numbers);
+        };
+        let labelled = numbers.map(|at| labels.bind(py).get_item(at));
+        PyList::new(py, labelled.collect::<PyResult<Vec<_>>>()?)
     }
 }
 
@@ -114,10 +161,9 @@ impl Solutions {
         visit.call(&*lock(&self.watcher.progress))
     }
 
-    /// A cycle through the labels is broken at their list.
+    /// Breaks a cycle through the callback. One through the labels is broken at their list.
     fn __clear__(&self) {
-        let callback = lock(&self.watcher.progress).take();
-        drop(callback);
+        self.watcher.drop_callback();
     }
 
     /// A list; or, for a class, a list and the bytes of its orbit.
@@ -132,32 +178,19 @@ impl Solutions {
         let Some(search) = &mut *state else {
             return Ok(None);
         };
-        // A caller such as `list` runs no Python between solutions, and so would never see Ctrl-C.
-        let found = if search.is_ready() {
-            Ok(search.next())
-        } else {
-            py.check_signals()
-                .and_then(|()| self.watcher.detach(py, || search.next()))
+        let found = match self.find(py, search) {
+            Ok(Some(found)) => found,
+            end => {
+                *state = None;
+                return end.map(|_| None);
+            }
         };
-        let Ok(Ok(Some((options, orbit)))) = found else {
-            *state = None;
-            return found?.map(|_| None).map_err(raise);
+
+        let list = self.to_list(py, &found.options)?;
+        let Some(orbit) = found.orbit else {
+            return Ok(Some(list.into_any()));
         };
-        let numbers = options.iter().map(|option| option.index());
-        let list = match &self.labels {
-            Some(labels) => PyList::new(
-                py,
-                numbers
-                    .map(|at| labels.bind(py).get_item(at))
-                    .collect::<PyResult<Vec<_>>>()?,
-            ),
-            None => PyList::new(py, numbers),
-        }?;
-        match orbit {
-            Some(orbit) => (list, BigUint::from(orbit).to_bytes_le())
-                .into_bound_py_any(py)
-                .map(Some),
-            None => Ok(Some(list.into_any())),
-        }
+        let class = (list, BigUint::from(orbit).to_bytes_le());
+        Ok(Some(class.into_bound_py_any(py)?))
     }
 }
