@@ -36,7 +36,8 @@ def test_a_timeout_leaves_a_whole_proof(tmp_path):
 
 
 def test_a_mistake_leaves_the_old_file(tmp_path):
-    path, problem = tmp_path / "proof.pbp", Problem([["a"], ["a"]], costs=[1, 2])
+    path = tmp_path / "proof.pbp"
+    problem = Problem([["a"], ["a"]], costs=[1, 2])
     path.write_text("old")
     with pytest.raises(ValueError, match="no proof"):
         problem.cheapest(2, proof=path)

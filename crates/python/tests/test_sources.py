@@ -74,7 +74,8 @@ def test_a_bad_matrix_names_its_cell(matrix, message):
 
 
 def test_what_pandas_and_numpy_leave_in_doubt_is_refused():
-    problem, costs = Problem([["a"]] * 3), pd.Series([5, 1, 9])
+    problem = Problem([["a"]] * 3)
+    costs = pd.Series([5, 1, 9])
     for mask in (costs > 6, costs.to_numpy() > 6, [True]):
         with pytest.raises(TypeError, match="not a mask"):
             problem.count(forbid=mask)
@@ -103,7 +104,8 @@ def test_files(tmp_path):
 
 
 def test_a_job_is_its_part_of_the_problem():
-    job, whole = (Problem.read(ROOT / "tests/stored/v1" / name) for name in ("0002.job", "langford12.dlx"))
+    job = Problem.read(ROOT / "tests/stored/v1/0002.job")
+    whole = Problem.read(ROOT / "tests/stored/v1/langford12.dlx")
     count = job.count(force=[])
     assert 0 < count < whole.count()
     assert sum(1 for _ in pickle.loads(pickle.dumps(job)).solutions()) == count

@@ -1,11 +1,17 @@
 """Checks on arguments, whose errors name the argument."""
 
 import operator
-from collections.abc import Iterable
+import random
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+# The engine keeps a bound or an amount in so many bits, and a seed or a limit in so many.
+COUNT_BITS = 32
+WORD_BITS = 64
 
 
 def whole(value: Any, name: str, bits: int = 63) -> int:
@@ -26,6 +32,7 @@ def amount(value: Any, name: str) -> float | None:
     if not isinstance(value, Real):
         raise TypeError(f"{name} must be a number or None, not {value!r}")
     number = float(value)
+    # NaN is refused too, since it is neither more nor less than 0.
     if not number >= 0:
         raise ValueError(f"{name} must be 0 or more, not {value!r}")
     return number
@@ -33,9 +40,10 @@ def amount(value: Any, name: str) -> float | None:
 
 def collection(values: Iterable[T], name: str) -> list[T]:
     """The members of an iterable that is no string."""
-    if not isinstance(values, (list, tuple)) and (
-        isinstance(values, (str, bytes)) or not isinstance(values, Iterable)
-    ):
+    # The first test is for speed: asking whether something is iterable takes longer.
+    if isinstance(values, (list, tuple)):
+        return list(values)
+    if isinstance(values, (str, bytes)) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a collection, such as [{values!r}], not {values!r}")
     return list(values)
 
@@ -43,6 +51,27 @@ def collection(values: Iterable[T], name: str) -> list[T]:
 def is_mapping(value: object) -> bool:
     """Whether `dict` would take it by its keys, as it does a pandas Series."""
     return hasattr(value, "keys")
+
+
+def is_bool(value: object) -> bool:
+    """Whether it is Python's `bool`, or NumPy's."""
+    return type(value).__name__ in ("bool", "bool_")
+
+
+def distinct_labels(labels: Iterable[Hashable]) -> list[Hashable]:
+    """The labels of some options, which must all differ."""
+    listed = list(labels)
+    if len(set(listed)) < len(listed):
+        [(commonest, _)] = Counter(listed).most_common(1)
+        raise ValueError(f"several options have the label {commonest!r}")
+    return listed
+
+
+def seed_or_random(seed: int | None) -> int:
+    """The seed that was given, or else one from the module `random`."""
+    if seed is None:
+        return random.getrandbits(WORD_BITS)
+    return whole(seed, "seed", WORD_BITS)
 
 
 def check_keyed_option(option: Any) -> None:

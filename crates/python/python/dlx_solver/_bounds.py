@@ -5,9 +5,10 @@ from collections.abc import Hashable, Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeAlias
 
-from ._arguments import collection, is_mapping, whole
+from ._arguments import COUNT_BITS, collection, is_mapping, whole
 from ._records import Soft
 
+# The least and the most. `None` leaves a side open.
 Range: TypeAlias = tuple[int | None, int | None]
 
 
@@ -20,15 +21,21 @@ def declared(primary: Any) -> list[tuple[Hashable, Soft]]:
 
 
 def _checked(item: Hashable, times: Any) -> Soft:
+    """The bounds of an item, from a number, a pair or a `Soft`."""
     name = f"the multiplicity of item {item!r}"
-    bounds: Soft = times
-    if not isinstance(times, Soft):
-        pair = times if isinstance(times, (tuple, list)) else (whole(times, name, 32),) * 2
-        if len(pair) != 2:
+    if isinstance(times, Soft):
+        bounds = times
+    elif isinstance(times, (tuple, list)):
+        if len(times) != 2:
             raise ValueError(f"{name} must be a number, (lo, hi) or Soft, not {times!r}")
-        bounds = Soft(*pair)
-    lo, hi = (None if side is None else whole(side, name, 32) for side in (bounds.lo, bounds.hi))
-    return Soft(lo or 0, hi, bounds.short, bounds.over)
+        bounds = Soft(*times)
+    else:
+        exactly = whole(times, name, COUNT_BITS)
+        bounds = Soft(exactly, exactly)
+
+    lo = 0 if bounds.lo is None else whole(bounds.lo, name, COUNT_BITS)
+    hi = None if bounds.hi is None else whole(bounds.hi, name, COUNT_BITS)
+    return Soft(lo, hi, bounds.short, bounds.over)
 
 
 def of_columns(
@@ -36,18 +43,20 @@ def of_columns(
 ) -> dict[Hashable, Soft]:
     """The bounds of each column of a table. Whatever is said of one replaces both the `usual` sides."""
     named = {} if bounds is None else _matched(by_name(bounds), columns)
-    sides = zip(
-        columns, _each(columns, at_least, "at_least"), _each(columns, at_most, "at_most"), strict=True
-    )
+    leasts = _for_each_column(columns, at_least, "at_least")
+    mosts = _for_each_column(columns, at_most, "at_most")
+
     found = {}
-    for column, least, most in sides:
+    for column, least, most in zip(columns, leasts, mosts, strict=True):
         if column in named:
             own_least, own_most = named[column]
-            found[column] = Soft(
-                least if own_least is None else own_least, most if own_most is None else own_most
-            )
+            lo = least if own_least is None else own_least
+            hi = most if own_most is None else own_most
+            found[column] = Soft(lo, hi)
+        elif at_least is None and at_most is None:
+            found[column] = usual
         else:
-            found[column] = usual if at_least is None and at_most is None else Soft(least, most)
+            found[column] = Soft(least, most)
     return found
 
 
@@ -64,7 +73,9 @@ def by_name(bounds: Any) -> dict[Hashable, Range]:
             raise ValueError(f"bounds: {name!r} must have a number or (least, most), not {sides!r}")
         if name in found:
             raise ValueError(f"bounds: {name!r} is there twice")
-        found[name] = (_side(pair[0], f"the bound of {name!r}"), _side(pair[1], f"the bound of {name!r}"))
+        least, most = pair
+        what = f"the bound of {name!r}"
+        found[name] = (_side(least, what), _side(most, what))
     return found
 
 
@@ -79,9 +90,12 @@ def _matched(named: Mapping[Hashable, Range], columns: Sequence[Hashable]) -> di
     alike = {key(column): column for column in columns}
     found = {}
     for name, sides in named.items():
-        if name not in exact and key(name) not in alike:
+        if name in exact:
+            column = name
+        elif key(name) in alike:
+            column = alike[key(name)]
+        else:
             raise ValueError(f"bounds: there is no column {name!r}")
-        column = name if name in exact else alike[key(name)]
         if column in found:
             raise ValueError(f"bounds: {column!r} is there twice")
         found[column] = sides
@@ -89,19 +103,25 @@ def _matched(named: Mapping[Hashable, Range], columns: Sequence[Hashable]) -> di
 
 
 def _side(value: Any, name: str) -> int | None:
-    """A blank or an infinite bound is none."""
-    return None if is_blank(value) or value == math.inf else whole(integral(value), name, 32)
+    """One side of a bound. A blank or an infinite one is open."""
+    if is_blank(value) or value == math.inf:
+        return None
+    return whole(integral(value), name, COUNT_BITS)
 
 
-def _each(columns: Sequence[Hashable], bound: Any, name: str) -> list[int | None]:
+def _for_each_column(columns: Sequence[Hashable], bound: Any, name: str) -> list[int | None]:
+    """`at_least` or `at_most`, which is one number for all the columns, or has one by key or in order."""
     if bound is None or isinstance(bound, Real):
         values = [bound] * len(columns)
     elif is_mapping(bound):
-        for stray in set(bound.keys()).difference(columns):
-            raise ValueError(f"{name}: there is no column {stray!r}")
+        strays = list(set(bound.keys()).difference(columns))
+        if strays:
+            raise ValueError(f"{name}: there is no column {strays[0]!r}")
         values = [bound.get(column) for column in columns]
-    elif len(values := collection(bound, name)) != len(columns):
-        raise ValueError(f"there are {len(columns)} columns, but {name} has {len(values)} bounds")
+    else:
+        values = collection(bound, name)
+        if len(values) != len(columns):
+            raise ValueError(f"there are {len(columns)} columns, but {name} has {len(values)} bounds")
     return [_side(value, name) for value in values]
 
 
@@ -112,4 +132,6 @@ def is_blank(value: Any) -> bool:
 
 def integral(value: Any) -> Any:
     """A float such as 2.0, which is what a table with blanks has, as an `int`."""
-    return int(float(value)) if isinstance(value, Real) and float(value).is_integer() else value
+    if isinstance(value, Real) and float(value).is_integer():
+        return int(float(value))
+    return value

@@ -2,11 +2,16 @@
 
 import importlib
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from ._arguments import collection
 from ._bounds import integral
 from ._records import Amount
+
+# The numbers of rows and of columns.
+Shape: TypeAlias = tuple[int, int]
+# The row, the column and the value of each cell that is not 0.
+Cells: TypeAlias = Iterable[tuple[int, int, Any]]
 
 
 class Matrix(NamedTuple):
@@ -44,39 +49,54 @@ def with_amounts(matrix: Any) -> tuple[list[dict[Hashable, Amount]], Sequence[Ha
     return rows, labels, columns
 
 
-def _names(matrix: Any, shape: tuple[int, int]) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
+def _names(matrix: Any, shape: Shape) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
+    """The labels of a DataFrame's rows and columns. Those of any other matrix go by index."""
     if hasattr(matrix, "iloc"):
         return matrix.index.tolist(), matrix.columns.tolist()
-    return range(shape[0]), range(shape[1])
+    height, width = shape
+    return range(height), range(width)
 
 
-def _nonzero(matrix: Any) -> tuple[tuple[int, int], Iterable[tuple[int, int, Any]]]:
-    """The size, and the row, column and value of each cell that is not 0."""
+def _nonzero(matrix: Any) -> tuple[Shape, Cells]:
     if not hasattr(matrix, "shape"):
-        table = [collection(row, "a row of the matrix") for row in collection(matrix, "the matrix")]
-        width = len(table[0]) if table else 0
-        for at, row in enumerate(table):
-            if len(row) != width:
-                raise ValueError(f"option {at} has {len(row)} cells, but option 0 has {width}")
-        return (len(table), width), (
-            (at, column, value)
-            for at, row in enumerate(table)
-            for column, value in enumerate(row)
-            if value != 0
-        )
+        return _nonzero_in_lists(matrix)
     if len(matrix.shape) != 2:
         raise ValueError(f"a matrix has 2 dimensions, not {len(matrix.shape)}")
+
     if hasattr(matrix, "tocoo"):
         sparse = matrix.tocoo(copy=True)
         sparse.sum_duplicates()
         sparse.eliminate_zeros()
-        rows, columns, values = sparse.row, sparse.col, sparse.data
+        rows = sparse.row
+        columns = sparse.col
+        values = sparse.data
     else:
-        # In a table, a missing value is an empty cell.
-        is_frame = hasattr(matrix, "iloc")
-        if is_frame and any("pyarrow" in str(kind) for kind in matrix.dtypes):
-            matrix = matrix.astype(object)
-        array = matrix.to_numpy(na_value=0) if is_frame else importlib.import_module("numpy").asarray(matrix)
+        array = _as_array(matrix)
         rows, columns = (array != 0).nonzero()
         values = array[rows, columns]
     return matrix.shape, zip(rows.tolist(), columns.tolist(), values.tolist(), strict=True)
+
+
+def _nonzero_in_lists(matrix: Any) -> tuple[Shape, Cells]:
+    table = [collection(row, "a row of the matrix") for row in collection(matrix, "the matrix")]
+    width = len(table[0]) if table else 0
+    for at, row in enumerate(table):
+        if len(row) != width:
+            raise ValueError(f"option {at} has {len(row)} cells, but option 0 has {width}")
+
+    def cells() -> Cells:
+        for at, row in enumerate(table):
+            for column, value in enumerate(row):
+                if value != 0:
+                    yield at, column, value
+
+    return (len(table), width), cells()
+
+
+def _as_array(matrix: Any) -> Any:
+    """A dense matrix as a NumPy array. In a DataFrame, a missing value is an empty cell."""
+    if not hasattr(matrix, "iloc"):
+        return importlib.import_module("numpy").asarray(matrix)
+    if any("pyarrow" in str(kind) for kind in matrix.dtypes):
+        matrix = matrix.astype(object)
+    return matrix.to_numpy(na_value=0)

@@ -27,11 +27,15 @@ def with_comments(
     text: str, items: Sequence[Hashable], colours: Sequence[Hashable], labels: Sequence[Hashable] | None
 ) -> str:
     """The text with what its names stand for above it, and with the key of each option above that."""
-    renamed = [(name, item) for name, item in zip(for_dlx(items), items, strict=True) if name != str(item)]
-    lines = [_comment(f"item {name} is", item) for name, item in renamed]
-    lines += [_comment(f"colour {_native.colour_name(at)} is", colour) for at, colour in enumerate(colours)]
-    first, *options = text.removesuffix("\n").split("\n")
-    lines.append(first)
+    lines = []
+    for name, item in zip(for_dlx(items), items, strict=True):
+        if name != str(item):
+            lines.append(_comment(f"item {name} is", item))
+    for at, colour in enumerate(colours):
+        lines.append(_comment(f"colour {_native.colour_name(at)} is", colour))
+
+    item_line, *options = text.removesuffix("\n").split("\n")
+    lines.append(item_line)
     for at, option in enumerate(options):
         if labels is not None:
             lines.append(_comment("option", labels[at]))
@@ -41,5 +45,5 @@ def with_comments(
 
 def _comment(words: str, value: Hashable) -> str:
     """One line, whatever the value prints as."""
-    shown = "".join(it if it.isprintable() else ascii(it)[1:-1] for it in repr(value))
+    shown = "".join(char if char.isprintable() else ascii(char).strip("'") for char in repr(value))
     return f"| {words} {shown}"

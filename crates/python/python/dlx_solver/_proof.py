@@ -8,6 +8,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+# The permission to write, for the owner, the group or the others.
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+
 
 @contextlib.contextmanager
 def replacing(proof: str | os.PathLike[str] | None) -> Iterator[Path | None]:
@@ -18,13 +21,16 @@ def replacing(proof: str | os.PathLike[str] | None) -> Iterator[Path | None]:
     if proof is None:
         yield None
         return
+    # A pipe or a device is not ours to replace.
     if Path(proof).exists() and not Path(proof).is_file():
         yield Path(proof)
         return
+
     target = Path(proof).resolve()
     old = target.stat() if target.exists() else None
-    if old is not None and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
+    if old is not None and not (old.st_mode & _WRITABLE and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, "the file for the proof is read-only", os.fspath(proof))
+
     with tempfile.TemporaryDirectory(prefix=".dlx-", dir=target.parent) as directory:
         new = Path(directory, target.name)
         try:

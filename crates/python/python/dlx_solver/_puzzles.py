@@ -2,12 +2,27 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._arguments import amount, whole
 
-Puzzles = tuple[str, bool, tuple[int, int] | None]
+if TYPE_CHECKING:
+    from ._native import _Query
+
+
+class Puzzles(NamedTuple):
+    """A text, and how to read the puzzles in it."""
+
+    text: str
+    has_dominoes: bool
+    box: tuple[int, int] | None = None
+    """The rows and the columns of a Sudoku's box, if they are given."""
+
+
+def query(timeout: float | None) -> "_Query":
+    """A query on one thread, with no assumptions and no progress."""
+    return [], amount(timeout, "timeout"), 1, None
 
 
 def export(puzzles: Puzzles, format: str) -> str:
@@ -24,7 +39,7 @@ def decode(puzzles: Puzzles, rows: str | Iterable[int | str]) -> list[list[int]]
 
 
 def compare(puzzles: Puzzles, by_size: bool, timeout: float | None) -> list[dict[str, Any]]:
-    text = _native.compare_engines(([], amount(timeout, "timeout"), 1, None), puzzles, bool(by_size))
+    text = _native.compare_engines(query(timeout), puzzles, bool(by_size))
     rows: list[dict[str, Any]] = json.loads(text)
     for row in rows:
         row["nodes"] = int(row["nodes"])

@@ -6,7 +6,7 @@ from decimal import Decimal
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
-from ._arguments import whole
+from ._arguments import COUNT_BITS, whole
 
 Label = TypeVar("Label")
 Cost: TypeAlias = int | float | Decimal
@@ -28,7 +28,7 @@ class Amount:
     times: int
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "times", whole(self.times, "an amount", 32))
+        object.__setattr__(self, "times", whole(self.times, "an amount", COUNT_BITS))
 
 
 @dataclass(frozen=True)

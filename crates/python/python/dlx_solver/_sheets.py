@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import Any
 
 from . import _native
-from ._arguments import collection, is_mapping
+from ._arguments import collection, is_bool, is_mapping
 from ._bounds import by_name, integral, is_blank, key
 
 
@@ -25,24 +25,24 @@ def of_scores(
     table: Any, labels: Iterable[Hashable] | None, skip_rows: Iterable[Hashable] | None
 ) -> Allocation:
     """A table with a score under each thing. A DataFrame must have no row or column that is in doubt."""
-    if hasattr(table, "tocoo"):
-        whole = _of_sparse(table)
-    else:
-        people, things, rows = _rows(table)
-        whole = Allocation(people, things)
-        for person, row in zip(people, rows, strict=True):
-            whole.costs.update(((person, thing), cell) for thing, cell in row.items())
+    everything = _of_sparse(table) if hasattr(table, "tocoo") else _of_dense(table)
+
+    # An empty `skip_rows`, or the word "none" in it, says that no other row is in doubt.
     skipped = [] if skip_rows is None else collection(skip_rows, "skip_rows")
     keeps_other_rows = skip_rows is not None and (not skipped or "none" in skipped)
-    people = _without(whole.people, [row for row in skipped if row != "none"], "skip_rows", "row")
-    things = _without(
-        whole.things, [] if labels is None else collection(labels, "labels"), "labels", "column"
-    )
+    people = _without(everything.people, [row for row in skipped if row != "none"], "skip_rows", "row")
+    label_columns = [] if labels is None else collection(labels, "labels")
+    things = _without(everything.things, label_columns, "labels", "column")
+
     found = Allocation(people, things)
-    wanted_people, wanted_things = set(people), set(things)
-    for (person, thing), cell in whole.costs.items():
-        if person in wanted_people and thing in wanted_things and (score := _score(cell)) is not None:
-            found.costs[person, thing] = score
+    wanted_people = set(people)
+    wanted_things = set(things)
+    for (person, thing), cell in everything.costs.items():
+        if person in wanted_people and thing in wanted_things:
+            score = _score(cell)
+            if score is not None:
+                found.costs[person, thing] = score
+
     if hasattr(table, "iloc"):
         if not keeps_other_rows:
             _check_rows(found)
@@ -58,9 +58,10 @@ def of_choices(table: Any, choices: Iterable[Hashable] | None, bounds: Any) -> A
     elif choices is not None:
         raise TypeError("choices names the columns of a DataFrame")
     else:
-        people = list(table.keys()) if is_mapping(table) else range(len(table))
+        people = _row_names(table)
         lists = [table[person] for person in people]
-    things = _Things(bounds)
+
+    things = _Spellings(bounds)
     costs: dict[tuple[Hashable, Hashable], Any] = {}
     for person, wishes in zip(people, lists, strict=True):
         if isinstance(wishes, (set, frozenset, dict)):
@@ -74,29 +75,38 @@ def of_choices(table: Any, choices: Iterable[Hashable] | None, bounds: Any) -> A
 def of_pairs(pairs: Any, bounds: Any) -> Allocation:
     """Rows of a person, a thing and perhaps a cost."""
     if hasattr(pairs, "columns"):
-        rows: list[Any] = list(zip(*(_cells(column) for _, column in pairs.items()), strict=True))
+        columns = [_cells(column) for _, column in pairs.items()]
+        rows: list[Any] = list(zip(*columns, strict=True))
     elif is_mapping(pairs):
         rows = [(*collection(pair, "a pair"), cost) for pair, cost in pairs.items()]
     else:
         rows = [collection(row, "a pair") for row in collection(pairs, "pairs")]
-    people = _Things(None)
-    things = _Things(bounds)
+
+    people = _Spellings(None)
+    things = _Spellings(bounds)
     costs = {}
     for row in rows:
         if len(row) not in (2, 3) or is_blank(row[0]) or _names_nothing(row[1]):
             raise ValueError(f"a pair must be a person, a thing and perhaps a cost, not {tuple(row)!r}")
-        pair = people.meant_by(row[0]), things.meant_by(row[1])
+        person, thing, *rest = row
+        pair = people.meant_by(person), things.meant_by(thing)
         if pair in costs:
             raise ValueError(f"the pair {pair!r} is there twice")
-        if len(row) == 3 and is_blank(row[2]):
+
+        cell = rest[0] if rest else 0
+        if is_blank(cell):
             raise ValueError(f"the pair {pair!r} has no cost: give it one, or leave it out")
-        if (cost := _score(row[2]) if len(row) == 3 else 0) is not None:
+        cost = _score(cell)
+        if cost is not None:
             costs[pair] = cost
     return Allocation(people.names(), things.names(), costs)
 
 
-class _Things:
-    """Names that are the same whatever their case and their spacing. Each keeps its first spelling."""
+class _Spellings:
+    """Names that are the same whatever their case and their spacing. Each keeps its first spelling.
+
+    If there are `bounds`, they list all the names that are allowed.
+    """
 
     def __init__(self, bounds: Any) -> None:
         self._are_listed = bounds is not None
@@ -105,9 +115,11 @@ class _Things:
     def meant_by(self, name: Hashable) -> Hashable:
         if self._are_listed and key(name) not in self._known:
             raise ValueError(f"{name!r} is not among the things that the bounds list")
-        spelt: Hashable = (
-            name.strip() if isinstance(name, str) else integral(name) if isinstance(name, float) else name
-        )
+        spelt = name
+        if isinstance(name, str):
+            spelt = name.strip()
+        elif isinstance(name, float):
+            spelt = integral(name)
         return self._known.setdefault(key(name), spelt)
 
     def names(self) -> list[Hashable]:
@@ -115,8 +127,13 @@ class _Things:
 
 
 def _cells(column: Any) -> Any:
-    """Those of a DataFrame's column. Going by rows would make floats of whole numbers, and widen floats."""
+    """The cells of a DataFrame's column. Going by rows would widen floats, and make floats of integers."""
     return column.to_numpy() if column.dtype.kind == "f" else column.tolist()
+
+
+def _row_names(table: Any) -> Sequence[Hashable]:
+    """The keys of a mapping, or the indices of a sequence."""
+    return list(table.keys()) if is_mapping(table) else range(len(table))
 
 
 def _rows(table: Any) -> tuple[Sequence[Hashable], Sequence[Hashable], list[dict[Hashable, Any]]]:
@@ -125,27 +142,45 @@ def _rows(table: Any) -> tuple[Sequence[Hashable], Sequence[Hashable], list[dict
         across = {name: _cells(column) for name, column in table.items()}
         rows = [{name: cells[at] for name, cells in across.items()} for at in range(len(table))]
         return table.index.tolist(), table.columns.tolist(), rows
-    people = list(table.keys()) if is_mapping(table) else range(len(table))
-    listed = (table[person] for person in people)
-    rows = [dict(row) if is_mapping(row) else dict(enumerate(collection(row, "a row"))) for row in listed]
-    return people, list(dict.fromkeys(column for row in rows for column in row)), rows
+    people = _row_names(table)
+    rows = []
+    for person in people:
+        row = table[person]
+        if is_mapping(row):
+            rows.append(dict(row))
+        else:
+            rows.append(dict(enumerate(collection(row, "a row"))))
+    things = dict.fromkeys(column for row in rows for column in row)
+    return people, list(things), rows
+
+
+def _of_dense(table: Any) -> Allocation:
+    """Every cell of a table, as it is."""
+    people, things, rows = _rows(table)
+    allocation = Allocation(people, things)
+    for person, row in zip(people, rows, strict=True):
+        for thing, cell in row.items():
+            allocation.costs[person, thing] = cell
+    return allocation
 
 
 def _of_sparse(array: Any) -> Allocation:
     """Each entry that is stored is an option, even if it is 0."""
     if len(array.shape) != 2:
         raise ValueError(f"a table has 2 dimensions, not {len(array.shape)}")
+    height, width = array.shape
     sparse = array.tocoo(copy=True)
     sparse.sum_duplicates()
     places = zip(sparse.row.tolist(), sparse.col.tolist(), strict=True)
-    return Allocation(
-        range(array.shape[0]), range(array.shape[1]), dict(zip(places, sparse.data, strict=True))
-    )
+    costs = dict(zip(places, sparse.data, strict=True))
+    return Allocation(range(height), range(width), costs)
 
 
 def _without(names: Sequence[Hashable], dropped: list[Hashable], keyword: str, noun: str) -> list[Hashable]:
-    for stray in set(dropped).difference(names):
-        raise ValueError(f"{keyword}: there is no {noun} {stray!r}")
+    """The names that are left. Each that a `keyword` drops must be there."""
+    strays = list(set(dropped).difference(names))
+    if strays:
+        raise ValueError(f"{keyword}: there is no {noun} {strays[0]!r}")
     return [name for name in names if name not in dropped]
 
 
@@ -154,7 +189,7 @@ def _score(cell: Any) -> Any:
 
     It may be text, since one dash makes pandas read a whole column as that.
     """
-    if type(cell).__name__ in ("bool", "bool_"):
+    if is_bool(cell):
         return 0 if cell else None
     if not isinstance(cell, str):
         is_missing = is_blank(cell) or type(cell).__name__ == "MaskedConstant"
@@ -165,54 +200,87 @@ def _score(cell: Any) -> Any:
         number = Decimal(cell)
     except InvalidOperation:
         return _native.place_in(cell) or cell
-    return int(number) if cell.strip().lstrip("+-").isdigit() else float(number)
+    is_whole = cell.strip().lstrip("+-").isdigit()
+    return int(number) if is_whole else float(number)
 
 
 def _names_nothing(cell: Any) -> bool:
-    return _native.is_blank(cell) and key(cell) != "n" if isinstance(cell, str) else is_blank(cell)
+    """Whether a cell that should name a thing is blank. "N" is a blank score, but it may be a thing."""
+    if not isinstance(cell, str):
+        return is_blank(cell)
+    return _native.is_blank(cell) and key(cell) != "n"
 
 
-def _value(cost: Any) -> float | None:
+def _number_at(found: Allocation, person: Hashable, thing: Hashable) -> float | None:
+    cost = found.costs.get((person, thing))
     return None if cost is None or isinstance(cost, str) else float(cost)
 
 
 def _check_rows(found: Allocation) -> None:
-    rows = [(str(row), [_value(found.costs.get((row, it))) for it in found.things]) for row in found.people]
-    if suspect := _native.suspect_row(rows):
-        row = found.people[suspect[0]]
+    """Refuses a row that looks like totals or capacities."""
+    rows = []
+    for person in found.people:
+        scores = [_number_at(found, person, thing) for thing in found.things]
+        rows.append((str(person), scores))
+
+    suspect = _native.suspect_row(rows)
+    if suspect:
+        at, reason = suspect
+        row = found.people[at]
         raise ValueError(
-            f"the row {row!r} {suspect[1]}, so it may be no person: give skip_rows=[{row!r}] to leave it out,"
+            f"the row {row!r} {reason}, so it may be no person: give skip_rows=[{row!r}] to leave it out,"
             " or skip_rows=[] if it is a row like any other"
         )
 
 
 def _check_columns(found: Allocation) -> None:
-    columns = [(str(it), [_value(found.costs.get((row, it))) for row in found.people]) for it in found.things]
-    if suspects := _native.suspect_columns(columns):
+    """Refuses columns that look like IDs or totals."""
+    columns = []
+    for thing in found.things:
+        scores = [_number_at(found, person, thing) for person in found.people]
+        columns.append((str(thing), scores))
+
+    suspects = _native.suspect_columns(columns)
+    if suspects:
         names = [found.things[at] for at, _ in suspects]
+        _, reason = suspects[0]
         raise ValueError(
-            f"the column {names[0]!r} {suspects[0][1]}, so it may be no thing: give labels={names!r} to leave"
+            f"the column {names[0]!r} {reason}, so it may be no thing: give labels={names!r} to leave"
             " such columns out, or labels=[] if they are columns like any other"
         )
 
 
 def _lists_in_frame(table: Any, choices: Iterable[Hashable] | None) -> tuple[Sequence[Hashable], list[Any]]:
-    """The people of a DataFrame, and their choices. If its index is only numbers, a column names them."""
+    """The people of a DataFrame, and their choices."""
     columns = _headed_like_choices(table) if choices is None else collection(choices, "choices")
     others = _without(table.columns.tolist(), columns, "choices", "column")
-    lists = list(zip(*(table[column].tolist() for column in columns), strict=True))
-    people = table.index.tolist()
-    if table.index.name is None and all(isinstance(person, Integral) for person in people):
-        named = [column for column in others if key(column) == "name"] or others[:1]
-        if named and (key(named[0]) == "name" or table[named[0]].is_unique):
-            people = table[named[0]].tolist()
-    return people, lists
+    cells = [table[column].tolist() for column in columns]
+    lists = list(zip(*cells, strict=True))
+    return _people_in_frame(table, others), lists
+
+
+def _people_in_frame(table: Any, other_columns: list[Hashable]) -> Any:
+    """The index of a DataFrame. If that is only numbers, one of the other columns may name the people."""
+    index = table.index.tolist()
+    if table.index.name is not None or not all(isinstance(person, Integral) for person in index):
+        return index
+
+    for column in other_columns:
+        if key(column) == "name":
+            return table[column].tolist()
+    if other_columns and table[other_columns[0]].is_unique:
+        return table[other_columns[0]].tolist()
+    return index
 
 
 def _headed_like_choices(table: Any) -> list[Hashable]:
-    places = {
-        column: place for column in table.columns if (place := _native.place_in(str(column))) is not None
-    }
+    """The columns of choices, best first. In a DataFrame with no headings, they are all the columns."""
+    places = {}
+    for column in table.columns:
+        place = _native.place_in(str(column))
+        if place is not None:
+            places[column] = place
+
     if not places and all(isinstance(column, Integral) for column in table.columns):
         return list(table.columns)
     if not places or len(set(places.values())) < len(places):

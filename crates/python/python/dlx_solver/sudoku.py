@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from . import _native, _puzzles
-from ._arguments import amount, whole
+from ._arguments import whole
 
 __all__ = ["compare", "decode", "export", "solve"]
 
@@ -21,7 +21,7 @@ def solve(
         ValueError: For the first puzzle that cannot be read, with the line and the cause.
         TimeoutError: If all the puzzles together take more than `timeout` seconds.
     """
-    return _native.solve_sudoku(([], amount(timeout, "timeout"), 1, None), text, _shape(box))
+    return _native.solve_sudoku(_puzzles.query(timeout), text, _shape(box))
 
 
 def export(text: str, format: Literal["dlx", "csv"] = "dlx", *, box: tuple[int, int] | None = None) -> str:
@@ -30,7 +30,7 @@ def export(text: str, format: Literal["dlx", "csv"] = "dlx", *, box: tuple[int, 
     Raises:
         ValueError: If the text is not just one puzzle.
     """
-    return _puzzles.export((text, False, _shape(box)), format)
+    return _puzzles.export(_sudokus(text, box), format)
 
 
 def decode(
@@ -43,7 +43,7 @@ def decode(
     Raises:
         ValueError: If they are no solution, with the reason.
     """
-    return _puzzles.decode((text, False, _shape(box)), rows)
+    return _puzzles.decode(_sudokus(text, box), rows)
 
 
 def compare(
@@ -57,7 +57,11 @@ def compare(
         ValueError: For the first puzzle that cannot be read, with the line and the cause.
         TimeoutError: If the whole comparison takes more than `timeout` seconds.
     """
-    return _puzzles.compare((text, False, _shape(box)), by_size, timeout)
+    return _puzzles.compare(_sudokus(text, box), by_size, timeout)
+
+
+def _sudokus(text: str, box: tuple[int, int] | None) -> _puzzles.Puzzles:
+    return _puzzles.Puzzles(text, has_dominoes=False, box=_shape(box))
 
 
 def _shape(box: tuple[int, int] | None) -> tuple[int, int] | None:

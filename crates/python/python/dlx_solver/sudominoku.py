@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from . import _native, _puzzles
-from ._arguments import amount, whole
+from ._arguments import WORD_BITS, whole
 
 __all__ = ["check", "compare", "decode", "export", "generate", "solve"]
 
@@ -20,7 +20,7 @@ def solve(text: str, *, timeout: float | None = None) -> list[list[list[int]] | 
         ValueError: For the first puzzle that cannot be read, with the line and the cause.
         TimeoutError: If all the puzzles together take more than `timeout` seconds.
     """
-    return _native.solve_sudominoku(([], amount(timeout, "timeout"), 1, None), text)
+    return _native.solve_sudominoku(_puzzles.query(timeout), text)
 
 
 def check(text: str, *, tilings: bool = False, timeout: float | None = None) -> list[dict[str, Any]]:
@@ -34,7 +34,7 @@ def check(text: str, *, tilings: bool = False, timeout: float | None = None) -> 
         ValueError: For the first puzzle that cannot be read, with the line and the cause.
         TimeoutError: If all the puzzles together take more than `timeout` seconds.
     """
-    records = _native.check_sudominoku(([], amount(timeout, "timeout"), 1, None), text, bool(tilings))
+    records = _native.check_sudominoku(_puzzles.query(timeout), text, bool(tilings))
     return [json.loads(record) for record in records]
 
 
@@ -57,9 +57,9 @@ def generate(
         TimeoutError: If it takes more than `timeout` seconds.
     """
     return _native.generate_sudominoku(
-        ([], amount(timeout, "timeout"), 1, None),
-        secrets.randbits(64) if seed is None else whole(seed, "seed", 64),
-        None if dominoes is None else whole(dominoes, "dominoes", 31),
+        _puzzles.query(timeout),
+        secrets.randbits(WORD_BITS) if seed is None else whole(seed, "seed", WORD_BITS),
+        None if dominoes is None else whole(dominoes, "dominoes", bits=31),
         grade,
         bool(minimal),
         bool(tilings),
@@ -72,7 +72,7 @@ def export(text: str, format: Literal["dlx", "csv"] = "dlx") -> str:
     Raises:
         ValueError: If the text is not just one puzzle.
     """
-    return _puzzles.export((text, True, None), format)
+    return _puzzles.export(_puzzles.Puzzles(text, has_dominoes=True), format)
 
 
 def decode(text: str, rows: str | Iterable[int | str]) -> list[list[int]]:
@@ -83,7 +83,7 @@ def decode(text: str, rows: str | Iterable[int | str]) -> list[list[int]]:
     Raises:
         ValueError: If they are no solution, with the reason.
     """
-    return _puzzles.decode((text, True, None), rows)
+    return _puzzles.decode(_puzzles.Puzzles(text, has_dominoes=True), rows)
 
 
 def compare(text: str, *, by_size: bool = False, timeout: float | None = None) -> list[dict[str, Any]]:
@@ -95,4 +95,4 @@ def compare(text: str, *, by_size: bool = False, timeout: float | None = None) -
         ValueError: For the first puzzle that cannot be read, with the line and the cause.
         TimeoutError: If the whole comparison takes more than `timeout` seconds.
     """
-    return _puzzles.compare((text, True, None), by_size, timeout)
+    return _puzzles.compare(_puzzles.Puzzles(text, has_dominoes=True), by_size, timeout)

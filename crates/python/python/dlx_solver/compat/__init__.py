@@ -28,25 +28,31 @@ __all__ = [
     "get_solution_count",
 ]
 
+# A query on the whole problem, on one thread, with no timeout and no progress.
 _WHOLE: "_Query" = ([([], [])], None, 1, None)
+# The bounds of an item that is covered exactly once, with no penalties.
+_ONCE = (1, 1, None, None)
 
 
 def _build(
     rows: Iterable[Iterable[Hashable]], primary: Iterable[Hashable], secondary: Iterable[Hashable]
 ) -> _native.Core:
-    return _native.build(
-        rows, None, [(item, (1, 1, None, None)) for item in primary], list(secondary), [], Amount
-    )[0]
+    core, _, _ = _native.build(rows, None, [(item, _ONCE) for item in primary], list(secondary), [], Amount)
+    return core
 
 
 def _of_matrix(matrix: Any) -> _native.Core:
-    rows, _, columns = ones(matrix.to_numpy() if hasattr(matrix, "iloc") else matrix, strict=False)
-    return _build(rows, columns, ())
+    if hasattr(matrix, "iloc"):
+        matrix = matrix.to_numpy()
+    found = ones(matrix, strict=False)
+    return _build(found.rows, found.columns, ())
 
 
 def _coloured(entry: Any) -> tuple[Hashable, str | None]:
+    """The item and the colour of an entry such as `q:RED`."""
     item, *colours = entry.split(":")
-    return item, colours[-1] if colours else None
+    colour = colours[-1] if colours else None
+    return item, colour
 
 
 def covers(
@@ -64,16 +70,19 @@ def covers(
         KeyError: If both kinds are given, and an option has an item of neither.
     """
     rows = [dict(map(_coloured, option)) if colored else dict.fromkeys(option) for option in options]
+    # A dict serves as a set that keeps its order.
     used = dict.fromkeys(item for row in rows for item in row)
     if primary is None:
-        coloured = (item for row in rows for item, colour in row.items() if colour is not None)
-        optional = dict.fromkeys(coloured if secondary is None else secondary)
+        if secondary is None:
+            secondary = (item for row in rows for item, colour in row.items() if colour is not None)
+        optional = dict.fromkeys(secondary)
         required = dict.fromkeys(item for item in used if item not in optional)
     else:
         required = dict.fromkeys(primary)
-        optional = dict.fromkeys(
-            (item for item in used if item not in required) if secondary is None else secondary
-        )
+        if secondary is None:
+            secondary = (item for item in used if item not in required)
+        optional = dict.fromkeys(secondary)
+
     for item in used:
         if item not in required and item not in optional:
             raise KeyError(item)
