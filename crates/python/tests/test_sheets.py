@@ -81,3 +81,26 @@ def test_infinite_and_sparse_costs_agree_with_scipy(seed):
     stored = sparse.coo_array((costs[is_allowed], is_allowed.nonzero()), shape=costs.shape)
     least = costs[optimize.linear_sum_assignment(costs)].sum()
     assert [cost(Problem.from_assignment(table)) for table in (costs, stored, stored.tocsr())] == [least] * 3
+
+
+@pytest.mark.parametrize("heading", ["Your name", "Pupil"])
+def test_the_time_on_a_form_is_not_the_person(heading):
+    form = pd.DataFrame(
+        {"Timestamp": ["9:10", "9:11"], heading: ["Ada", "Ben"], "1st choice": ["Zoo", "Sea"]}
+    )
+    assert Problem.from_choices(form).first() == [("Ada", "Zoo"), ("Ben", "Sea")]
+
+
+def test_a_form_that_is_sent_twice_is_refused_unless_the_surnames_differ():
+    form = pd.DataFrame({"Timestamp": ["9:10", "9:11"], "First name": "Ada", "1st choice": ["Zoo", "Sea"]})
+    with pytest.raises(ValueError, match="Ada"):
+        Problem.from_choices(form)
+    form["Last name"] = ["King", "Byron"]
+    assert Problem.from_choices(form).first() == [(("Ada", "King"), "Zoo"), (("Ada", "Byron"), "Sea")]
+
+
+def test_a_matrix_may_be_marked_with_x_but_with_no_other_word():
+    routes = pd.DataFrame({"north": ["x", None, "X"], "south": [None, "x", "x"], "cost": [1, 2, 4]})
+    assert cost(Problem.from_matrix(routes, costs="cost")) == 3
+    with pytest.raises(ValueError, match="'maybe', not 0 or 1"):
+        Problem.from_matrix(routes.replace("X", "maybe"), costs="cost")

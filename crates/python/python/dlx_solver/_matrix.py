@@ -28,10 +28,17 @@ def ones(matrix: Any, *, strict: bool) -> Matrix:
     labels, columns = _names(matrix, shape)
     rows: list[list[Hashable]] = [[] for _ in labels]
     for row, column, value in cells:
-        if strict and value != 1:
+        if strict and not _is_one(value):
             raise ValueError(f"option {labels[row]!r}: item {columns[column]!r} has {value!r}, not 0 or 1")
         rows[row].append(columns[column])
     return Matrix(rows, labels, columns)
+
+
+def _is_one(value: Any) -> bool:
+    """Whether a cell is 1, or the `x` that marks it in a spreadsheet."""
+    if isinstance(value, str):
+        return value.strip().lower() == "x"
+    return bool(value == 1)
 
 
 def with_amounts(matrix: Any) -> tuple[list[dict[Hashable, Amount]], Sequence[Hashable], Sequence[Hashable]]:
@@ -97,6 +104,7 @@ def _as_array(matrix: Any) -> Any:
     """A dense matrix as a NumPy array. In a DataFrame, a missing value is an empty cell."""
     if not hasattr(matrix, "iloc"):
         return importlib.import_module("numpy").asarray(matrix)
-    if any("pyarrow" in str(kind) for kind in matrix.dtypes):
+    # Neither a column of text nor one of Arrow's can be filled with zeros.
+    if any(kind.kind in "OU" or "pyarrow" in str(kind) for kind in matrix.dtypes):
         matrix = matrix.astype(object)
     return matrix.to_numpy(na_value=0)

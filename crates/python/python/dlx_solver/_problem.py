@@ -186,7 +186,8 @@ class Problem(Costed[Label, Money]):
 
         Args:
             table: A mapping from each person to their things, best first; a list of such lists; or a
-                DataFrame. Names match whatever their case and their spacing.
+                DataFrame. Names match whatever their case and their spacing. In a DataFrame the people are
+                the index or, if that only numbers the rows, the columns that are headed like "Name".
             at_least, at_most: How many people a thing takes. By default, at most one.
             bounds: All the things, each with its most or its `(least, most)`.
             choices: The columns of a DataFrame that hold them. By default, those headed like "1st choice".

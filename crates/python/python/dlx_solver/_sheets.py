@@ -1,6 +1,8 @@
 """Tables that give each person one thing: of scores, of choices and of pairs."""
 
 import math
+import re
+
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
@@ -265,12 +267,26 @@ def _people_in_frame(table: Any, other_columns: list[Hashable]) -> Any:
     if table.index.name is not None or not all(isinstance(person, Integral) for person in index):
         return index
 
-    for column in other_columns:
-        if key(column) == "name":
-            return table[column].tolist()
-    if other_columns and table[other_columns[0]].is_unique:
-        return table[other_columns[0]].tolist()
+    names = [table[column].tolist() for column in other_columns if "name" in _words(column)]
+    if len(names) == 1:
+        return names[0]
+    if names:
+        return list(zip(*names, strict=True))
+
+    # The time at which a form was sent is unique too, but it would hide that someone has sent two.
+    candidates = [column for column in other_columns if not _holds_times(table, column)]
+    if candidates and table[candidates[0]].is_unique:
+        return table[candidates[0]].tolist()
     return index
+
+
+def _words(heading: Hashable) -> set[str]:
+    return set(re.findall(r"[^\W_]+", str(heading).lower()))
+
+
+def _holds_times(table: Any, column: Hashable) -> bool:
+    is_headed_so = not _words(column).isdisjoint({"timestamp", "time", "date"})
+    return is_headed_so or table[column].dtype.kind == "M"
 
 
 def _headed_like_choices(table: Any) -> list[Hashable]:
