@@ -1,14 +1,16 @@
 //! What a counting argument is, as a check that shares nothing with the searches for one.
 
 use crate::lp::ONE;
-use crate::problem::{ItemId, OPEN, OptionId, Problem, Subproblem};
+use crate::problem::{Entry, ItemId, OPEN, OptionId, Problem, Subproblem};
 use crate::propagate::Constraints;
 
 /// Whole-number weights on the items, under which no solution can add up.
 ///
-/// An option weighs the sum of `weight * amount` over its uncoloured items. An item needs `lo` to `hi`, which for a secondary
-/// one is 0 to 1, less what forced options supply; an open side gives no limit, nor does a soft one of a relaxed problem. The options that count are those with a primary item
+/// An option weighs the sum of `weight * amount` over its uncoloured items. The options that count are those with a primary item
 /// that are not forced, forbidden or in conflict with a forced one.
+///
+/// An item needs `lo` to `hi`, less what forced options supply. For a secondary item that is 0 to 1. An open side gives no limit,
+/// nor does a soft one of a relaxed problem.
 ///
 /// - With no modulus it is a *shortage*: `need > room + surplus`.
 /// - With one it is a *remainder*: only items with `lo = hi` have weights, every option weighs 0 modulo
@@ -34,19 +36,19 @@ pub struct Argument {
 impl Argument {
     /// Whether it also holds for a reader who counts the options that are too large ever to be chosen.
     pub(crate) fn is_plain_to_see(&self, problem: &Problem) -> bool {
-        let weight = |item| {
-            self.weights
-                .binary_search_by_key(&item, |it| it.0)
-                .map_or(0, |at| self.weights[at].1)
+        let weight = |item| match self.weights.binary_search_by_key(&item, |&(item, _)| item) {
+            Ok(at) => {
+                let (_, weight) = self.weights[at];
+                i128::from(weight)
+            }
+            Err(_) => 0,
         };
         problem.oversized.iter().all(|&option| {
-            let sum: i128 = problem
-                .entries(option)
-                .filter(|it| it.colour.is_none())
-                .map(|it| i128::from(weight(it.item)) * i128::from(it.amount))
-                .sum();
-            self.modulus
-                .map_or(sum <= 0, |modulus| sum % i128::from(modulus) == 0)
+            let sum = weigh(problem, option, weight);
+            match self.modulus {
+                None => sum <= 0,
+                Some(modulus) => sum % i128::from(modulus) == 0,
+            }
         })
     }
 }
@@ -77,144 +79,189 @@ impl Refutation {
 
     /// Gives each item another number. The new ones are in the same order.
     pub fn renumber(&mut self, new: impl Fn(ItemId) -> ItemId) {
-        let weighed = self
-            .weights
-            .iter_mut()
-            .map(|it| &mut it.0)
-            .chain(self.prices.iter_mut().map(|it| &mut it.0));
-        weighed
-            .chain(&mut self.full)
-            .for_each(|item| *item = new(*item));
+        for (item, _) in &mut self.weights {
+            *item = new(*item);
+        }
+        for (item, _) in &mut self.prices {
+            *item = new(*item);
+        }
+        for item in &mut self.full {
+            *item = new(*item);
+        }
     }
 
     /// The argument that it makes, if it holds for this subproblem.
     pub fn check(&self, problem: &Problem, part: &Subproblem) -> Option<Argument> {
-        let mut sums = Sums::new(problem, part)?;
-        let limited = self
-            .weights
-            .iter()
-            .filter(|it| it.1 < 0)
-            .map(|it| it.0)
-            .chain(self.full.iter().copied());
-        let mut limited = limited.chain(self.prices.iter().filter(|it| it.1 < 0).map(|it| it.0));
-        limited
-            .all(|item| problem.items[item.index()].hi < OPEN)
-            .then_some(())?;
-        if !self.full.is_empty() {
-            // With these prices, less 1 on the full items, a solution that leaves any of those short would be a shortage.
-            let mut weights = sums.spread(self.prices.iter().copied());
-            let (need, room) = sums.ends(&weights);
-            self.full
-                .iter()
-                .for_each(|item| weights[item.index()] -= ONE);
-            let uses: i128 = self
-                .full
-                .iter()
-                .map(|item| sums.bounds[item.index()][1])
-                .sum();
-            (need - room - sums.surplus(&weights) > (uses - 1) * ONE).then_some(())?;
-            self.full
-                .iter()
-                .for_each(|item| sums.bounds[item.index()][0] = sums.bounds[item.index()][1]);
+        let mut residual = Residual::new(problem, part)?;
+        if self.uses_an_open_side(problem) {
+            return None;
         }
-        let weights = sums.spread(
-            self.weights
-                .iter()
-                .map(|&(item, weight)| (item, weight.into())),
-        );
-        let (need, room) = sums.ends(&weights);
-        let surplus = self.modulus.map_or(sums.surplus(&weights), |_| 0);
-        let holds = match self.modulus.map(i128::from) {
-            None => need > room + surplus,
-            Some(modulus) => {
-                weights
-                    .iter()
-                    .zip(&sums.bounds)
-                    .all(|(&weight, [lo, hi])| weight == 0 || weight > 0 && lo == hi)
-                    && sums.options(&weights).all(|weight| weight % modulus == 0)
-                    && need % modulus != 0
+        if !self.full.is_empty() {
+            if !self.shows_fullness(&residual) {
+                return None;
             }
+            for item in &self.full {
+                let needs = &mut residual.needs[item.index()];
+                needs.lo = needs.hi;
+            }
+        }
+
+        let weights = residual.spread(&self.weights);
+        let need = residual.need(&weights);
+        let room = residual.room(&weights);
+        let surplus = match self.modulus {
+            None => residual.surplus(&weights),
+            Some(_) => 0,
         };
-        let [need, room, surplus] = [need, room, surplus].map(i128::unsigned_abs);
-        let full = self
-            .full
-            .iter()
-            .copied()
-            .filter(|item| weights[item.index()] != 0)
-            .collect();
-        holds.then(|| Argument {
+        let holds = match self.modulus {
+            None => need > room + surplus,
+            Some(modulus) => residual.leaves_remainder(&weights, modulus.into()),
+        };
+        if !holds {
+            return None;
+        }
+
+        let has_weight = |item: &ItemId| weights[item.index()] != 0;
+        Some(Argument {
             weights: self.weights.clone(),
             modulus: self.modulus,
-            need,
-            room,
-            surplus,
-            full,
+            need: need.unsigned_abs(),
+            room: room.unsigned_abs(),
+            surplus: surplus.unsigned_abs(),
+            full: self.full.iter().copied().filter(has_weight).collect(),
         })
+    }
+
+    /// Whether it relies on the upper bound of an item that has none.
+    fn uses_an_open_side(&self, problem: &Problem) -> bool {
+        let is_open = |item: ItemId| problem.items[item.index()].hi >= OPEN;
+        self.weights
+            .iter()
+            .any(|&(item, weight)| weight < 0 && is_open(item))
+            || self
+                .prices
+                .iter()
+                .any(|&(item, price)| price < 0 && is_open(item))
+            || self.full.iter().any(|&item| is_open(item))
+    }
+
+    /// Whether the prices show that every solution fills the `full` items.
+    /// With 1 taken off the price of each of those, a solution that left any of them short would be a shortage.
+    fn shows_fullness(&self, residual: &Residual<'_>) -> bool {
+        let mut weights = residual.spread(&self.prices);
+        let least_weight = residual.need(&weights) - residual.room(&weights);
+        let mut capacity = 0;
+        for item in &self.full {
+            weights[item.index()] -= ONE;
+            capacity += residual.needs[item.index()].hi;
+        }
+        least_weight - residual.surplus(&weights) > (capacity - 1) * ONE
     }
 }
 
-/// The options that count, and what each item needs of them.
-struct Sums<'a> {
-    problem: &'a Problem,
-    counted: Vec<OptionId>,
-    bounds: Vec<[i128; 2]>,
+/// The sum of `weight * amount` over the uncoloured items of an option.
+fn weigh(problem: &Problem, option: OptionId, weight: impl Fn(ItemId) -> i128) -> i128 {
+    problem
+        .entries(option)
+        .filter(|entry| entry.colour.is_none())
+        .map(|entry| weight(entry.item) * i128::from(entry.amount))
+        .sum()
 }
 
-impl<'a> Sums<'a> {
+/// How often the options that count must cover an item.
+#[derive(Clone, Copy)]
+struct Needs {
+    lo: i128,
+    hi: i128,
+}
+
+/// What is left of a problem under some assumptions. Its methods take a weight for every item.
+struct Residual<'a> {
+    problem: &'a Problem,
+    /// The options that count.
+    counted: Vec<OptionId>,
+    /// One for each item.
+    needs: Vec<Needs>,
+}
+
+impl<'a> Residual<'a> {
+    /// `None` if the forced options cannot stand together.
     fn new(problem: &'a Problem, part: &Subproblem) -> Option<Self> {
         let used = problem.uses_by(part.forced()).ok()?;
-        let left = |item: ItemId| {
+        let left_of = |item: ItemId| {
             let times = used[item.index()].times;
             let bounds = problem.items[item.index()];
-            [bounds.lo.into(), bounds.hi].map(|bound: u64| i128::from(bound.saturating_sub(times)))
+            Needs {
+                lo: u64::from(bounds.lo).saturating_sub(times).into(),
+                hi: bounds.hi.saturating_sub(times).into(),
+            }
         };
-        let bounds = Vec::from_iter(problem.items().map(left));
+        let needs: Vec<Needs> = problem.items().map(left_of).collect();
+
+        let fits = |entry: Entry| {
+            let item = entry.item.index();
+            let shares_colour = entry.colour.is_some() && entry.colour == used[item].colour;
+            needs[item].hi >= entry.amount.into() || shares_colour
+        };
         let counts = |option: &OptionId| {
             problem.is_choosable(option.0)
-                && [part.forced(), part.forbidden()]
-                    .iter()
-                    .all(|fixed| fixed.binary_search(option).is_err())
-                && problem.entries(*option).all(|entry| {
-                    bounds[entry.item.index()][1] >= entry.amount.into()
-                        || entry.colour.is_some() && entry.colour == used[entry.item.index()].colour
-                })
+                && part.forced().binary_search(option).is_err()
+                && part.forbidden().binary_search(option).is_err()
+                && problem.entries(*option).all(fits)
         };
         Some(Self {
             problem,
             counted: problem.options().filter(counts).collect(),
-            bounds,
+            needs,
         })
     }
 
-    fn spread(&self, weights: impl Iterator<Item = (ItemId, i128)>) -> Vec<i128> {
-        let mut all = vec![0; self.bounds.len()];
-        weights.for_each(|(item, weight)| all[item.index()] = weight);
+    /// A weight for every item, from those that are not 0.
+    fn spread(&self, weights: &[(ItemId, impl Copy + Into<i128>)]) -> Vec<i128> {
+        let mut all = vec![0; self.needs.len()];
+        for &(item, weight) in weights {
+            all[item.index()] = weight.into();
+        }
         all
     }
 
-    fn options(&self, weights: &[i128]) -> impl Iterator<Item = i128> {
-        self.counted.iter().map(|&option| {
-            let plain = self
-                .problem
-                .entries(option)
-                .filter(|entry| entry.colour.is_none());
-            plain
-                .map(|entry| weights[entry.item.index()] * i128::from(entry.amount))
-                .sum()
-        })
-    }
-
-    fn surplus(&self, weights: &[i128]) -> i128 {
-        self.options(weights).map(|weight| weight.max(0)).sum()
-    }
-
-    /// The need and the room.
-    fn ends(&self, weights: &[i128]) -> (i128, i128) {
-        weights
+    /// What each option that counts weighs.
+    fn option_weights(&self, weights: &[i128]) -> impl Iterator<Item = i128> {
+        let weight = |item: ItemId| weights[item.index()];
+        self.counted
             .iter()
-            .zip(&self.bounds)
-            .fold((0, 0), |(need, room), (&weight, [lo, hi])| {
-                (need + weight.max(0) * lo, room - weight.min(0) * hi)
-            })
+            .map(move |&option| weigh(self.problem, option, weight))
+    }
+
+    /// See [`Argument::need`].
+    fn need(&self, weights: &[i128]) -> i128 {
+        let items = weights.iter().zip(&self.needs);
+        items.map(|(&weight, needs)| weight.max(0) * needs.lo).sum()
+    }
+
+    /// See [`Argument::room`].
+    fn room(&self, weights: &[i128]) -> i128 {
+        let items = weights.iter().zip(&self.needs);
+        items
+            .map(|(&weight, needs)| -weight.min(0) * needs.hi)
+            .sum()
+    }
+
+    /// See [`Argument::surplus`].
+    fn surplus(&self, weights: &[i128]) -> i128 {
+        self.option_weights(weights)
+            .map(|weight| weight.max(0))
+            .sum()
+    }
+
+    /// Whether only exact items have weights, every option weighs a multiple of the modulus, and the need does not.
+    fn leaves_remainder(&self, weights: &[i128], modulus: i128) -> bool {
+        let is_allowed =
+            |(&weight, needs): (&i128, &Needs)| weight == 0 || (weight > 0 && needs.lo == needs.hi);
+        weights.iter().zip(&self.needs).all(is_allowed)
+            && self
+                .option_weights(weights)
+                .all(|weight| weight % modulus == 0)
+            && self.need(weights) % modulus != 0
     }
 }

@@ -1,15 +1,19 @@
 //! Rows that may fall short of their upper bounds, but that a count shows never do.
 //!
-//! If 21 pairs are to go in 42 places, every place is taken, and [`remainder`](super::remainder) can treat
-//! them as exact. It minimises the summed use of the rows in question. If even that fills them all, every
-//! solution does; if not, those that it leaves short are no longer in question.
+//! If 21 pairs are to go in 42 places, every place is taken, and [`remainder`](super::remainder) can treat them as exact.
+//!
+//! A relaxation minimises the summed use of the rows in question. If even that fills them all, every solution does.
+//! If not, those that it leaves short are no longer in question, and the rest are tried again.
 
 use std::sync::Arc;
 
 use super::check::Refutation;
-use crate::lp::{ONE, Objective, Relaxation, Solved};
+use crate::lp::{LpObjective, ONE, Relaxation, Solved};
 use crate::problem::ItemId;
-use crate::propagate::Constraints;
+use crate::propagate::{Constraints, Row};
+
+/// The relaxation fills a row if its sum is within this of the upper bound.
+const FULL: f64 = 1e-4;
 
 pub(crate) enum Fullness {
     Unfinished,
@@ -23,18 +27,17 @@ pub(crate) struct FullRows {
     constraints: Arc<Constraints>,
     /// The rows in question, ascending.
     rows: Vec<u32>,
+    /// The relaxation for those rows, while it is unfinished.
     relaxation: Option<Relaxation>,
     pub work: u64,
 }
 
 impl FullRows {
     pub fn new(constraints: Arc<Constraints>) -> Self {
-        let ranged = constraints
-            .rows
-            .iter()
-            .zip(0..)
-            .filter(|(row, _)| !row.is_exact() && row.hi < row.reach);
-        let rows = ranged.map(|it| it.1).collect();
+        let may_be_full = |row: Row| !row.is_exact() && row.hi < row.reach;
+        let rows = (0..constraints.rows.len() as u32)
+            .filter(|&row| may_be_full(constraints.rows[row as usize]))
+            .collect();
         Self {
             constraints,
             rows,
@@ -43,73 +46,83 @@ impl FullRows {
         }
     }
 
-    /// Works for about this long.
+    /// Goes on for about this much work.
     pub fn advance(&mut self, work: u64) -> Fullness {
-        let Self {
-            constraints, rows, ..
-        } = self;
-        if rows.is_empty() {
+        if self.rows.is_empty() {
             return Fullness::Known(Vec::new(), Refutation::default());
         }
-        let before = self
+        let work_before = self
             .relaxation
             .as_ref()
             .map_or(0, |relaxation| relaxation.simplex.work);
-        let relaxation = self.relaxation.get_or_insert_with(|| {
-            let uses = |variable| {
-                let in_question = constraints
-                    .columns
-                    .entries(variable)
-                    .filter(|it| rows.binary_search(&it.0).is_ok());
-                in_question.map(|it| i128::from(it.1)).sum()
-            };
-            let mut relaxation =
-                Relaxation::new(constraints.clone(), Objective::new(constraints, uses));
-            relaxation.enter(|_| None);
-            relaxation
-        });
-        let room: i128 = rows
+        let mut relaxation = self.relaxation.take().unwrap_or_else(|| self.least_use());
+        let capacity: i128 = self
+            .rows
             .iter()
-            .map(|&row| i128::from(constraints.rows[row as usize].hi))
+            .map(|&row| i128::from(self.row(row).hi))
             .sum();
-        let solved = relaxation.solve(work, (room - 1) * ONE);
-        self.work += relaxation.simplex.work - before;
-        match solved {
+        let solved = relaxation.solve(work, (capacity - 1) * ONE);
+        self.work += relaxation.simplex.work - work_before;
+
+        let fullness = match solved {
             Solved::Hopeless => {
                 reached!("full rows");
-                let full = rows
-                    .iter()
-                    .map(|&row| ItemId(constraints.rows[row as usize].item))
-                    .collect();
-                let prices = constraints.by_item(relaxation.prices.iter().copied());
-                return Fullness::Known(
-                    rows.clone(),
-                    Refutation {
-                        full,
-                        prices,
-                        ..Refutation::default()
-                    },
-                );
+                Fullness::Known(self.rows.clone(), self.premise(&relaxation))
             }
             Solved::Infeasible => {
-                return Fullness::Shortage(Refutation::new(constraints, relaxation.ray(), None));
+                Fullness::Shortage(Refutation::new(&self.constraints, relaxation.ray(), None))
             }
-            Solved::Unfinished => return Fullness::Unfinished,
-            Solved::Bounded => {}
+            Solved::Unfinished => Fullness::Unfinished,
+            Solved::Bounded => {
+                self.drop_short_rows(&relaxation);
+                return Fullness::Unfinished;
+            }
+        };
+        self.relaxation = Some(relaxation);
+        fullness
+    }
+
+    fn row(&self, row: u32) -> Row {
+        self.constraints.rows[row as usize]
+    }
+
+    /// A relaxation in which each option costs what it adds to the rows in question.
+    fn least_use(&self) -> Relaxation {
+        let uses = |variable| {
+            let entries = self.constraints.columns.entries(variable);
+            entries
+                .filter(|(row, _)| self.rows.binary_search(row).is_ok())
+                .map(|(_, amount)| i128::from(amount))
+                .sum()
+        };
+        let objective = LpObjective::new(&self.constraints, uses);
+        let mut relaxation = Relaxation::new(self.constraints.clone(), objective);
+        relaxation.enter(|_| None);
+        relaxation
+    }
+
+    /// The rows in question, with the prices which show that they are full.
+    fn premise(&self, relaxation: &Relaxation) -> Refutation {
+        Refutation {
+            full: self
+                .rows
+                .iter()
+                .map(|&row| ItemId(self.row(row).item))
+                .collect(),
+            prices: self.constraints.by_item(relaxation.prices.iter().copied()),
+            ..Refutation::default()
         }
-        let mut sums = vec![0.0; constraints.rows.len()];
-        let count = rows.len();
-        for (variable, value) in relaxation.support() {
-            constraints
-                .columns
-                .entries(variable)
-                .for_each(|(row, amount)| sums[row as usize] += value * f64::from(amount));
+    }
+
+    /// Keeps only the rows that the relaxation fills. If it seems to fill all, trying again would show no more, so none is kept.
+    fn drop_short_rows(&mut self, relaxation: &Relaxation) {
+        let bounds = &self.constraints.rows;
+        let sums = self.constraints.row_sums(&relaxation.support());
+        let count = self.rows.len();
+        self.rows
+            .retain(|&row| sums[row as usize] > bounds[row as usize].hi as f64 - FULL);
+        if self.rows.len() == count {
+            self.rows.clear();
         }
-        rows.retain(|&row| sums[row as usize] > constraints.rows[row as usize].hi as f64 - 1e-4);
-        if rows.len() == count {
-            rows.clear();
-        }
-        self.relaxation = None;
-        Fullness::Unfinished
     }
 }

@@ -1,4 +1,7 @@
 //! Counting arguments: one sum can settle what no tree can.
+//!
+//! Each gives the items weights under which no solution can add up. [`shortage`] and [`remainder`] search for the two kinds,
+//! and [`check`] says what it takes for one to hold.
 
 mod check;
 mod full;

@@ -30,9 +30,7 @@ impl Argument {
             0 => format!("No {option} weighs more than 0."),
             _ => format!("Those {option}s that weigh more than 0 come to {surplus} together."),
         };
-        format!(
-            "{supply} But a solution weighs at least {need} - {room} = {}.\n",
-            need - room
-        )
+        let least = need - room;
+        format!("{supply} But a solution weighs at least {need} - {room} = {least}.\n")
     }
 }

@@ -6,68 +6,66 @@
 use std::sync::Arc;
 
 use super::proving::claim;
-use crate::lp::{ONE, Objective, Relaxation, Solved};
+use crate::lp::{LpObjective, ONE, Relaxation, Solved};
 use crate::propagate::{Constraints, Cut};
 use crate::tuning::cuts::{LEAST_VIOLATION, MOST_WORK};
 
-/// `solved` is the relaxation of the constraints, and has these `values`.
+/// `solved` is the relaxation of the constraints, and has these `values`. It adds its work to `work`.
 pub(crate) fn fewest_breaches(
     solved: &Relaxation,
     constraints: &Arc<Constraints>,
     values: &[f64],
     work: &mut u64,
 ) -> Option<Cut> {
-    let short = |row: u32| constraints.soft(row).filter(|soft| soft.lo > 0)?.short;
-    let dearest = (0..constraints.rows.len() as u32).filter_map(short).max()?;
-    let supply = |variable| {
-        constraints
-            .columns
-            .entries(variable)
-            .filter(|it| short(it.0) == Some(dearest))
-            .map(|it| u64::from(it.1))
-            .sum::<u64>()
-    };
-    let terms = (0..values.len() as u32)
-        .map(|variable| Some((variable, supply(variable).try_into().ok()?)));
-    let terms = Vec::from_iter(
-        terms
-            .collect::<Option<Vec<(u32, u32)>>>()?
-            .into_iter()
-            .filter(|it| it.1 > 0),
-    );
-    let sum: f64 = terms
-        .iter()
-        .map(|it| values[it.0 as usize] * f64::from(it.1))
-        .sum();
+    let supplies = supplies(constraints)?;
+    let terms = (0..).zip(supplies.iter().copied());
+    let mut cut = Cut::at_most(terms.filter(|&(_, supply)| supply > 0).collect(), 0);
+    let sum = cut.sum_at(values);
     if (sum - sum.round()).abs() < LEAST_VIOLATION || sum >= u32::MAX.into() {
         return None;
     }
-    let mut most = Relaxation::new(
-        constraints.clone(),
-        Objective::new(constraints, |variable| -i128::from(supply(variable))),
-    );
-    most.start_from(
-        &solved
-            .simplex
-            .basis()
-            .into_iter()
-            .filter_map(|it| Some((most.variable(solved.role(it.0))?, it.1)))
-            .collect::<Vec<_>>(),
-    );
+    cut.hi = sum as u64;
+
+    // This relaxation maximises the supply. It is done once it is sure that the next whole number is out of reach.
+    let objective = LpObjective::new(constraints, |variable| {
+        -i128::from(supplies[variable as usize])
+    });
+    let mut most = Relaxation::new(constraints.clone(), objective);
+    most.start_from_portable(&solved.portable_basis());
     most.enter(|_| None);
-    // It is done once it is sure that the sum cannot reach the next whole number.
-    let hi = sum as u32;
-    let end = most.solve(6 * MOST_WORK, -(i128::from(hi) + 1) * ONE);
+    let ceiling = -(i128::from(cut.hi) + 1) * ONE;
+    let outcome = most.solve(6 * MOST_WORK, ceiling);
     *work += most.simplex.work;
-    (end == Solved::Hopeless).then(|| {
-        reached!("cut on breaches");
-        let cut = Cut::new(terms, 0, hi.into());
-        let lemma = constraints
-            .proving()
-            .map(|it| it.restate(&claim(it, &cut), ONE, &it.sum((0..).zip(most.prices))));
-        Cut {
-            lemma: lemma.map(Arc::new),
-            ..cut
+    if outcome != Solved::Hopeless {
+        return None;
+    }
+
+    reached!("cut on breaches");
+    if let Some(proving) = constraints.proving() {
+        let sum = proving.sum((0..).zip(most.prices));
+        let lemma = proving.restate(&claim(proving, &cut), ONE, &sum);
+        cut.lemma = Some(Arc::new(lemma));
+    }
+    Some(cut)
+}
+
+/// For each option, what it adds to the rows with the dearest penalty for falling short.
+/// `None` if no row has such a penalty, or if some option adds too much for a cut.
+fn supplies(constraints: &Constraints) -> Option<Vec<u32>> {
+    let penalty = |row: u32| constraints.soft(row).filter(|soft| soft.lo > 0)?.short;
+    let dearest = (0..constraints.rows.len() as u32)
+        .filter_map(penalty)
+        .max()?;
+
+    let mut supplies = Vec::with_capacity(constraints.options.len());
+    for variable in 0..constraints.options.len() as u32 {
+        let mut supply = 0_u32;
+        for (row, amount) in constraints.columns.entries(variable) {
+            if penalty(row) == Some(dearest) {
+                supply = supply.checked_add(amount)?;
+            }
         }
-    })
+        supplies.push(supply);
+    }
+    Some(supplies)
 }

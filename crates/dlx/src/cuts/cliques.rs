@@ -4,69 +4,88 @@
 //! colours ("served from a depot" or "depot closed"), and the implied bounds of a large amount ("in a class" or "class cancelled").
 
 use super::Point;
-use crate::propagate::{Constraints, Cut, Use};
+use crate::propagate::{Constraints, Cut, Lists, RowUse};
 use crate::tuning::cuts::{LEAST_VIOLATION, MOST_WORK};
 
-/// Tells which options conflict with one that is marked.
-struct Conflicts<'a> {
+/// The conflict graph of the options. Its edges are not stored, but found from the rows.
+struct ConflictGraph<'a> {
     constraints: &'a Constraints,
-    /// For each row: the option that was last marked in it, the room that this leaves, and its colour.
-    marks: Vec<(u32, u64, Option<u32>)>,
+    /// One for each row.
+    marks: Vec<Footprint>,
     work: u64,
 }
 
-impl Conflicts<'_> {
-    /// Keeps those of the candidates that conflict with an option.
-    fn keep(&mut self, option: u32, candidates: &mut Vec<u32>) {
-        let Self {
-            constraints,
-            marks,
-            work,
-        } = self;
-        for Use {
-            row,
-            amount,
-            colour,
-        } in constraints.uses(option)
-        {
-            marks[row as usize] = (
-                option,
-                constraints.rows[row as usize].hi - u64::from(amount),
-                colour,
-            );
-        }
-        let mut clashes = |it: Use| {
-            let (owner, room, colour) = marks[it.row as usize];
-            *work += 6;
-            owner == option && room < it.amount.into() && (colour.is_none() || colour != it.colour)
+/// What the option that was last marked in a row does to it.
+#[derive(Clone, Copy)]
+struct Footprint {
+    option: u32,
+    /// The room that the option leaves.
+    room: u64,
+    colour: Option<u32>,
+}
+
+impl<'a> ConflictGraph<'a> {
+    fn new(constraints: &'a Constraints) -> Self {
+        let unmarked = Footprint {
+            option: u32::MAX,
+            room: 0,
+            colour: None,
         };
-        candidates.retain(|&other| other != option && constraints.uses(other).any(&mut clashes));
+        Self {
+            constraints,
+            marks: vec![unmarked; constraints.rows.len()],
+            work: 0,
+        }
     }
 
-    /// The options that conflict with one, of those that `members` gives for each row, by falling amount.
-    fn of<I: Iterator<Item = (u32, u32)>>(
-        &mut self,
-        option: u32,
-        members: impl Fn(u32) -> I,
-    ) -> Vec<u32> {
-        let mut found = Vec::new();
-        for Use {
+    /// The room that one use leaves in its row.
+    fn room_beside(&self, usage: RowUse) -> u64 {
+        self.constraints.rows[usage.row as usize].hi - u64::from(usage.amount)
+    }
+
+    /// Keeps those of the candidates that conflict with an option.
+    fn keep_neighbours(&mut self, option: u32, candidates: &mut Vec<u32>) {
+        for usage in self.constraints.uses(option) {
+            self.marks[usage.row as usize] = Footprint {
+                option,
+                room: self.room_beside(usage),
+                colour: usage.colour,
+            };
+        }
+        candidates.retain(|&other| other != option && self.conflicts_with_marked(other, option));
+    }
+
+    #[inline]
+    fn conflicts_with_marked(&mut self, other: u32, marked: u32) -> bool {
+        for RowUse {
             row,
             amount,
             colour,
-        } in self.constraints.uses(option)
+        } in self.constraints.uses(other)
         {
-            let room = self.constraints.rows[row as usize].hi - u64::from(amount);
-            for (other, _) in members(row)
-                .take_while(|it| room < it.1.into())
-                .filter(|it| Some(it.0) != colour)
-            {
-                found.extend(
-                    self.constraints
-                        .options_of(&other)
-                        .iter()
-                        .filter(|&&it| it != option),
-                );
+            self.work += 6;
+            let mark = self.marks[row as usize];
+            let shares_colour = colour.is_some() && colour == mark.colour;
+            if mark.option == marked && mark.room < amount.into() && !shares_colour {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The options that conflict with one, ascending. `members` has the variables to look at in each row, by falling amount.
+    fn neighbours(&mut self, option: u32, members: &Lists) -> Vec<u32> {
+        let mut found = Vec::new();
+        for usage in self.constraints.uses(option) {
+            let room = self.room_beside(usage);
+            for (variable, amount) in members.entries(usage.row) {
+                if u64::from(amount) <= room {
+                    break;
+                }
+                if Some(variable) != usage.colour {
+                    let options = self.constraints.options_of(&variable);
+                    found.extend(options.iter().filter(|&&other| other != option));
+                }
             }
         }
         self.work += 100 + 25 * found.len() as u64;
@@ -74,64 +93,69 @@ impl Conflicts<'_> {
         found.dedup();
         found
     }
+
+    /// Adds candidates to a clique, greedily in their order. Each must conflict with all that are in it to begin with.
+    fn grow(&mut self, clique: &mut Vec<u32>, mut candidates: Vec<u32>) {
+        while self.work < 2 * MOST_WORK
+            && let Some(&next) = candidates.first()
+        {
+            clique.push(next);
+            self.keep_neighbours(next, &mut candidates);
+        }
+    }
+
+    /// Makes the clique of a seed stronger, with the free options that have the least reduced costs.
+    fn extend(&mut self, clique: &mut Vec<u32>, seed: u32, point: &Point<'_>) {
+        let mut candidates = self.neighbours(seed, &self.constraints.members);
+        candidates.retain(|&option| point.state.value(option).is_none());
+        for &member in &*clique {
+            self.keep_neighbours(member, &mut candidates);
+        }
+        candidates.sort_by_key(|&option| point.reduced[option as usize]);
+        self.grow(clique, candidates);
+    }
 }
 
-/// From each option that is not 0 it grows a clique, greedily: first by value, and then, if that is broken, by reduced cost.
+/// Grows a clique from each option that is not 0, by falling value. Those that the point breaks are extended, and become cuts.
 pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<Cut> {
     let constraints = point.constraints();
+    // A colour has no value of its own, and counts as in use.
     let value = |variable: u32| point.values.get(variable as usize).copied().unwrap_or(1.0);
-    let mut conflicts = Conflicts {
-        constraints,
-        marks: vec![(u32::MAX, 0, None); constraints.rows.len()],
-        work: 0,
-    };
-    let in_use = (0..constraints.columns.len() as u32).filter(|&it| value(it) > 0.0);
+    let is_in_use = |&variable: &u32| value(variable) > 0.0;
+    let in_use = (0..constraints.columns.len() as u32).filter(is_in_use);
     let mut support = constraints
         .columns
         .transposed(constraints.rows.len(), in_use);
     support.sort_by_amount();
-    let mut seeds = Vec::from_iter((0..point.values.len() as u32).filter(|&it| value(it) > 0.0));
-    seeds.sort_by(|&a, &b| (value(a) - 0.5).abs().total_cmp(&(value(b) - 0.5).abs()));
-    let mut cuts = Vec::new();
+
+    let mut seeds: Vec<u32> = (0..point.values.len() as u32).filter(is_in_use).collect();
+    let distance_from_half = |option: u32| (value(option) - 0.5).abs();
+    seeds.sort_by(|&a, &b| distance_from_half(a).total_cmp(&distance_from_half(b)));
+
+    let mut graph = ConflictGraph::new(constraints);
     let mut seen = foldhash::HashSet::default();
+    let mut cuts = Vec::new();
     for seed in seeds {
-        if conflicts.work > MOST_WORK {
+        if graph.work > MOST_WORK {
             break;
         }
-        let mut clique = vec![seed];
-        let mut candidates = conflicts.of(seed, |row| support.entries(row));
-        candidates.retain(|&it| value(it) > 0.0);
+        let mut candidates = graph.neighbours(seed, &support);
+        candidates.retain(is_in_use);
         candidates.sort_by(|&a, &b| value(b).total_cmp(&value(a)));
-        let grow =
-            |clique: &mut Vec<u32>, mut candidates: Vec<u32>, conflicts: &mut Conflicts<'_>| {
-                while let Some(&next) = candidates
-                    .first()
-                    .filter(|_| conflicts.work < 2 * MOST_WORK)
-                {
-                    clique.push(next);
-                    conflicts.keep(next, &mut candidates);
-                }
-            };
-        grow(&mut clique, candidates, &mut conflicts);
+        let mut clique = vec![seed];
+        graph.grow(&mut clique, candidates);
         clique.sort_unstable();
-        if clique.iter().map(|&it| value(it)).sum::<f64>() > 1.0 + 2.0 * LEAST_VIOLATION
-            && seen.insert(clique.clone())
-        {
-            reached!("clique cut");
-            let mut others = conflicts.of(seed, |row| constraints.members.entries(row));
-            others.retain(|&it| point.state.value(it).is_none());
-            clique
-                .iter()
-                .for_each(|&member| conflicts.keep(member, &mut others));
-            others.sort_by_key(|&it| point.reduced[it as usize]);
-            grow(&mut clique, others, &mut conflicts);
-            cuts.push(Cut::new(
-                clique.into_iter().map(|it| (it, 1)).collect(),
-                0,
-                1,
-            ));
+
+        let sum: f64 = clique.iter().map(|&option| value(option)).sum();
+        if sum <= 1.0 + 2.0 * LEAST_VIOLATION || seen.contains(&clique) {
+            continue;
         }
+        reached!("clique cut");
+        seen.insert(clique.clone());
+        graph.extend(&mut clique, seed, point);
+        let terms = clique.into_iter().map(|option| (option, 1)).collect();
+        cuts.push(Cut::at_most(terms, 1));
     }
-    *work += conflicts.work + constraints.work() / 8;
+    *work += graph.work + constraints.work() / 8;
     cuts
 }

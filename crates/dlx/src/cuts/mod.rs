@@ -21,6 +21,12 @@ enum Origin {
     Rounding(Combination),
 }
 
+/// A cut that has been found, and may or may not be used.
+struct Proposal {
+    cut: Cut,
+    origin: Origin,
+}
+
 /// A fractional solution.
 pub(crate) struct Point<'a> {
     pub state: &'a Propagator,
@@ -34,69 +40,80 @@ impl Point<'_> {
         &self.state.constraints
     }
 
-    /// By how much it breaks a cut, for the length of the cut's normal among the variables that are not 0.
-    fn violation(&self, Cut { terms, lo, hi, .. }: &Cut) -> f64 {
-        let terms = terms
-            .iter()
-            .map(|&(variable, amount)| (self.values[variable as usize], f64::from(amount)));
-        let (sum, norm) = terms
-            .filter(|it| it.0 > 0.0)
-            .fold((0.0, 0.0), |(sum, norm), (value, amount)| {
-                (sum + value * amount, norm + amount * amount)
-            });
-        (f64::from(*lo) - sum).max(sum - *hi as f64) / f64::max(norm, 1.0).sqrt()
+    /// By how much it breaks a cut, divided by the length of the cut's normal among the variables that are not 0.
+    fn violation(&self, cut: &Cut) -> f64 {
+        let mut sum = 0.0;
+        let mut squares = 0.0_f64;
+        for &(variable, amount) in &cut.terms {
+            let value = self.values[variable as usize];
+            let amount = f64::from(amount);
+            if value > 0.0 {
+                sum += value * amount;
+                squares += amount * amount;
+            }
+        }
+        let shortfall = f64::from(cut.lo) - sum;
+        let excess = sum - cut.hi as f64;
+        shortfall.max(excess) / squares.max(1.0).sqrt()
     }
 
     /// The cuts that it breaks the most, up to so many. It adds its work to `work`.
     pub fn separate(&self, most: usize, work: &mut u64) -> Vec<Cut> {
-        let mut cuts = Vec::from_iter(
-            cliques::separate(self, work)
-                .into_iter()
-                .map(|cut| (cut, Origin::Clique)),
-        );
-        cuts.extend(
-            covers::separate(self, work)
-                .into_iter()
-                .map(|(cut, row)| (cut, Origin::Cover { row })),
-        );
-        cuts.extend(
-            modular::separate(self, work)
-                .into_iter()
-                .map(|(cut, sum)| (cut, Origin::Rounding(sum))),
-        );
-        cuts.iter_mut().for_each(|it| it.0.terms.sort_unstable());
-        let order = |a: &Cut, b: &Cut| (&a.terms, a.lo, a.hi).cmp(&(&b.terms, b.lo, b.hi));
-        cuts.sort_by(|a, b| order(&a.0, &b.0));
-        cuts.dedup_by(|a, b| order(&a.0, &b.0).is_eq());
-        let mut cuts = Vec::from_iter(
-            cuts.into_iter()
-                .map(|it| (self.violation(&it.0), it))
-                .filter(|it| it.0 > LEAST_VIOLATION),
-        );
-        cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
-        cuts.into_iter()
-            .filter_map(|(_, (cut, origin))| self.proved(cut, origin))
-            .take(most)
-            .collect()
+        let mut violated = Vec::new();
+        for proposal in self.proposals(work) {
+            let violation = self.violation(&proposal.cut);
+            if violation > LEAST_VIOLATION {
+                violated.push((violation, proposal));
+            }
+        }
+        violated.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+
+        let mut cuts = Vec::new();
+        for (_, proposal) in violated {
+            if cuts.len() == most {
+                break;
+            }
+            if let Some(cut) = self.proved(proposal) {
+                cuts.push(cut);
+            }
+        }
+        cuts
     }
 
-    /// A cut with its lemma, if it needs one.
-    fn proved(&self, cut: Cut, origin: Origin) -> Option<Cut> {
+    /// The cuts of every kind, each only once.
+    fn proposals(&self, work: &mut u64) -> Vec<Proposal> {
+        let mut proposals = Vec::new();
+        let mut propose = |mut cut: Cut, origin| {
+            cut.terms.sort_unstable();
+            proposals.push(Proposal { cut, origin });
+        };
+        for cut in cliques::separate(self, work) {
+            propose(cut, Origin::Clique);
+        }
+        for (cut, row) in covers::separate(self, work) {
+            propose(cut, Origin::Cover { row });
+        }
+        for (cut, combination) in modular::separate(self, work) {
+            propose(cut, Origin::Rounding(combination));
+        }
+
+        let order = |a: &Cut, b: &Cut| (&a.terms, a.lo, a.hi).cmp(&(&b.terms, b.lo, b.hi));
+        proposals.sort_by(|a, b| order(&a.cut, &b.cut));
+        proposals.dedup_by(|a, b| order(&a.cut, &b.cut).is_eq());
+        proposals
+    }
+
+    /// The cut, with its lemma if a proof is being written. `None` if its proof would be too long.
+    fn proved(&self, Proposal { mut cut, origin }: Proposal) -> Option<Cut> {
         let Some(proving) = self.constraints().proving() else {
             return Some(cut);
         };
         let lemma = match origin {
             Origin::Clique => proving::clique(proving, &cut),
             Origin::Cover { row } => proving::cover(proving, &cut, row)?,
-            Origin::Rounding(Combination { multiples, prime }) => proving.restate(
-                &proving::claim(proving, &cut),
-                prime.into(),
-                &proving.sum(multiples),
-            ),
+            Origin::Rounding(combination) => proving::rounding(proving, &cut, combination),
         };
-        Some(Cut {
-            lemma: Some(Arc::new(lemma)),
-            ..cut
-        })
+        cut.lemma = Some(Arc::new(lemma));
+        Some(cut)
     }
 }

@@ -7,10 +7,12 @@
 //! Gaussian elimination modulo the prime finds such sums. The cut is the sum divided by the prime, and rounded.
 
 use super::Point;
-use crate::problem::OPEN;
-use crate::propagate::Cut;
+use crate::propagate::{Cut, Row};
 use crate::tuning::cuts::{FEW_INEXACT, MOST_CELLS, MOST_WORK};
 use crate::tuning::tree::WHOLE;
+
+/// A row is tight if its sum is within this of its bound.
+const TIGHT: f64 = 1e-4;
 
 /// A sum of rows, and what it is divided by.
 pub(super) struct Combination {
@@ -26,21 +28,50 @@ enum Side {
     Upper,
 }
 
+impl Side {
+    fn bound(self, row: Row) -> u64 {
+        match self {
+            Self::Lower => row.lo.into(),
+            Self::Upper => row.hi,
+        }
+    }
+
+    /// What a bound is multiplied by to make it a lower one.
+    fn sign(self) -> i64 {
+        match self {
+            Self::Lower => 1,
+            Self::Upper => -1,
+        }
+    }
+}
+
 /// The rows that are tight on one side.
 struct System<'a> {
     point: &'a Point<'a>,
     side: Side,
-    rows: Vec<Tight>,
+    rows: Vec<TightRow>,
     /// The number of fractional options.
     columns: usize,
 }
 
-struct Tight {
+struct TightRow {
     row: u32,
-    bound: u64,
-    /// The fractional options, each by its place among those and with its amount; and what they add up to.
+    /// The fractional options, each by its place among those and with its amount.
     entries: Vec<(usize, u32)>,
+    /// What those add up to.
     rest: u64,
+}
+
+/// A line of the elimination that clears one column of the later lines.
+struct Pivot {
+    column: usize,
+    line: Vec<u8>,
+}
+
+/// A sum of rows as a lower bound: the coefficients of the options that are taken add up to at least the degree.
+struct RowSum {
+    coefficients: Vec<i64>,
+    degree: i64,
 }
 
 pub(super) fn separate(point: &Point<'_>, work: &mut u64) -> Vec<(Cut, Combination)> {
@@ -75,20 +106,18 @@ impl<'a> System<'a> {
                     wholes[row as usize] += u64::from(amount);
                 }
             }
-            columns += usize::from(is_fraction);
+            if is_fraction {
+                columns += 1;
+            }
         }
+
         let mut rows = Vec::new();
         for (at, (row, entries)) in constraints.rows.iter().zip(entries).enumerate() {
-            let bound = if side == Side::Lower {
-                row.lo.into()
-            } else {
-                row.hi
-            };
-            let is_tight = (sums[at] - bound as f64).abs() < 1e-4 && bound > wholes[at];
-            if is_tight {
-                rows.push(Tight {
+            let bound = side.bound(*row);
+            let is_tight = (sums[at] - bound as f64).abs() < TIGHT;
+            if is_tight && bound > wholes[at] {
+                rows.push(TightRow {
                     row: at as u32,
-                    bound,
                     entries,
                     rest: bound - wholes[at],
                 });
@@ -102,6 +131,19 @@ impl<'a> System<'a> {
         }
     }
 
+    /// A tight row modulo the prime, as a line of the elimination. A line has the coefficients of the fractional options,
+    /// then what they add up to, and then the multiple of each tight row that it is made of.
+    fn line<const PRIME: u8>(&self, at: usize) -> Vec<u8> {
+        let tight = &self.rows[at];
+        let mut line = vec![0; self.columns + 1 + at + 1];
+        for &(column, amount) in &tight.entries {
+            line[column] = (amount % u32::from(PRIME)) as u8;
+        }
+        line[self.columns] = (tight.rest % u64::from(PRIME)) as u8;
+        line[self.columns + 1 + at] = 1;
+        line
+    }
+
     /// Each row that depends on the earlier ones gives a sum in which the fractional options cancel.
     fn eliminate<const PRIME: u8>(
         &self,
@@ -109,111 +151,123 @@ impl<'a> System<'a> {
         work: &mut u64,
         until: u64,
     ) {
-        // A line has the coefficients of the fractional options, then what they add up to, and then the multiple of each row.
-        let rest = self.columns;
-        let mut pivots: Vec<(usize, Vec<u8>)> = Vec::new();
-        for (at, tight) in self.rows.iter().enumerate() {
+        let mut pivots: Vec<Pivot> = Vec::new();
+        for at in 0..self.rows.len() {
             if *work > until {
                 return;
             }
-            let mut line = vec![0; rest + 1 + at + 1];
-            tight
-                .entries
-                .iter()
-                .for_each(|&(column, amount)| line[column] = (amount % u32::from(PRIME)) as u8);
-            line[rest] = (tight.rest % u64::from(PRIME)) as u8;
-            line[rest + 1 + at] = 1;
+            let mut line = self.line::<PRIME>(at);
             *work += (line.len() / 4 + 2 * pivots.len()) as u64;
-            for (column, pivot) in &pivots {
+            for pivot in &pivots {
                 // Modulo 2 and 3, each number is its own inverse.
-                let factor = (PRIME - line[*column]) * pivot[*column] % PRIME;
+                let factor = (PRIME - line[pivot.column]) * pivot.line[pivot.column] % PRIME;
                 if factor > 0 {
-                    line.iter_mut()
-                        .zip(pivot)
-                        .for_each(|(own, its)| *own = (*own + factor * its) % PRIME);
-                    *work += 20 + pivot.len() as u64 / 2;
+                    for (own, other) in line.iter_mut().zip(&pivot.line) {
+                        *own = (*own + factor * other) % PRIME;
+                    }
+                    *work += 20 + pivot.line.len() as u64 / 2;
                 }
             }
-            if let Some(column) = line[..rest].iter().position(|&coefficient| coefficient > 0) {
-                pivots.push((column, line));
-            } else if line[rest] > 0 {
-                // It is scaled so that rounding gains the most.
-                let remainder = if self.side == Side::Lower {
-                    1
-                } else {
-                    PRIME - 1
-                };
-                let scale = remainder * line[rest] % PRIME;
-                let multiples = line[rest + 1..]
-                    .iter()
-                    .map(|multiple| multiple * scale % PRIME);
-                cuts.extend(self.rounded(multiples, PRIME, work));
+
+            let coefficients = &line[..self.columns];
+            let remainder = line[self.columns];
+            if let Some(column) = coefficients.iter().position(|&coefficient| coefficient > 0) {
+                pivots.push(Pivot { column, line });
+            } else if remainder > 0 {
+                let multiples = &line[self.columns + 1..];
+                let combination = self.combination(multiples, remainder, PRIME);
+                let sum = self.add_up(&combination, work);
+                if let Some(cut) = self.rounded(sum, PRIME.into()) {
+                    cuts.push((cut, combination));
+                }
             }
         }
     }
 
-    /// The cut from so many times each tight row, unless it is a poor one.
-    fn rounded(
-        &self,
-        multiples: impl Iterator<Item = u8>,
-        prime: u8,
-        work: &mut u64,
-    ) -> Option<(Cut, Combination)> {
-        let values = self.point.values;
-        let sign = if self.side == Side::Lower { 1 } else { -1 };
-        let mut combination = Combination {
-            multiples: Vec::new(),
-            prime,
+    /// So many times each tight row leave this remainder. They are scaled here to leave the one with which rounding gains the most.
+    fn combination(&self, multiples: &[u8], remainder: u8, prime: u8) -> Combination {
+        let best_remainder = match self.side {
+            Side::Lower => 1,
+            Side::Upper => prime - 1,
         };
-        // As a lower bound: the coefficients of the options that are taken add up to at least the degree.
-        let mut coefficients = vec![0; values.len()];
-        let mut degree = 0;
-        for (tight, multiple) in self
-            .rows
-            .iter()
-            .zip(multiples)
-            .filter(|&(_, multiple)| multiple > 0)
-        {
-            let multiple = sign * i64::from(multiple);
-            combination.multiples.push((tight.row, multiple.into()));
-            degree += multiple * tight.bound as i64;
-            // The variables of colours are left out, which only weakens an upper bound.
-            let members = self.point.constraints().members.entries(tight.row);
-            *work += 4 * members.len() as u64;
-            for (variable, amount) in
-                members.filter(|&(variable, _)| (variable as usize) < values.len())
-            {
-                coefficients[variable as usize] += multiple * i64::from(amount);
+        let scale = best_remainder * remainder % prime;
+        let mut scaled = Vec::new();
+        for (tight, multiple) in self.rows.iter().zip(multiples) {
+            let multiple = i64::from(multiple * scale % prime);
+            if multiple > 0 {
+                scaled.push((tight.row, (self.side.sign() * multiple).into()));
             }
         }
-        *work += 10 * values.len() as u64;
-        let prime = i64::from(prime);
-        let divided_up = |number: i64| (number + prime - 1).div_euclid(prime);
+        Combination {
+            multiples: scaled,
+            prime,
+        }
+    }
+
+    fn add_up(&self, combination: &Combination, work: &mut u64) -> RowSum {
+        let constraints = self.point.constraints();
+        let mut coefficients = vec![0; self.point.values.len()];
+        let mut degree = 0;
+        for &(row, multiple) in &combination.multiples {
+            let multiple = multiple as i64;
+            degree += multiple * self.side.bound(constraints.rows[row as usize]) as i64;
+
+            let members = constraints.members.entries(row);
+            *work += 4 * members.len() as u64;
+            for (variable, amount) in members {
+                // The variables of colours are left out, which only weakens an upper bound.
+                if constraints.is_option(variable) {
+                    coefficients[variable as usize] += multiple * i64::from(amount);
+                }
+            }
+        }
+        *work += 10 * coefficients.len() as u64;
+        RowSum {
+            coefficients,
+            degree,
+        }
+    }
+
+    /// The cut that is a sum divided by the prime and rounded, unless it is a poor one.
+    fn rounded(
+        &self,
+        RowSum {
+            coefficients,
+            mut degree,
+        }: RowSum,
+        prime: i64,
+    ) -> Option<Cut> {
+        let divided = |number: i64| {
+            let rounded_up = (number + prime - 1).div_euclid(prime);
+            u32::try_from(self.side.sign() * rounded_up).ok()
+        };
         let mut terms = Vec::new();
         let mut inexact = 0;
         for (variable, mut coefficient) in (0..).zip(coefficients) {
-            let is_exact = coefficient % prime == 0;
+            let remainder = coefficient.rem_euclid(prime);
             // For an option that is taken, it costs nothing to round down, and to take the difference off the degree.
-            if values[variable as usize] > 0.5 {
-                degree -= coefficient.rem_euclid(prime);
-                coefficient -= coefficient.rem_euclid(prime);
+            if self.point.values[variable as usize] > 0.5 {
+                degree -= remainder;
+                coefficient -= remainder;
             }
-            let amount = u32::try_from(sign * divided_up(coefficient)).ok()?;
+            let amount = divided(coefficient)?;
             if amount > 0 {
                 terms.push((variable, amount));
-                inexact += usize::from(!is_exact);
+                if remainder != 0 {
+                    inexact += 1;
+                }
             }
         }
         // A sum that cancels only by chance makes a long, weak cut, which slows every node.
         if inexact * FEW_INEXACT > terms.len() {
             return None;
         }
-        let bound = u32::try_from(sign * divided_up(degree)).ok()?;
+
+        let bound = divided(degree)?;
         reached!("modular cut");
-        let cut = match self.side {
-            Side::Lower => Cut::new(terms, bound, OPEN),
-            Side::Upper => Cut::new(terms, 0, bound.into()),
-        };
-        Some((cut, combination))
+        Some(match self.side {
+            Side::Lower => Cut::at_least(terms, bound),
+            Side::Upper => Cut::at_most(terms, bound),
+        })
     }
 }

@@ -1,13 +1,19 @@
 //! Which variable to decide next: the one that has taken part in the most conflicts lately (VSIDS).
 
 use crate::tuning::learn::GROWTH;
+
 const ABSENT: u32 = u32::MAX;
+/// Once the increment passes the limit, it and all the scores are scaled down, so that none overflows.
+const RESCALE_LIMIT: f64 = 1e100;
+const RESCALE_FACTOR: f64 = 1e-100;
 
 /// A binary heap of variables, the most active on top.
 pub(super) struct Activity {
     scores: Vec<f64>,
+    /// What a conflict adds to a score. It grows, which makes the earlier conflicts count for less.
     increment: f64,
     heap: Vec<u32>,
+    /// For each variable, where it stands in the heap.
     places: Vec<u32>,
 }
 
@@ -37,11 +43,11 @@ impl Activity {
             }
         }
         self.increment *= GROWTH;
-        if self.increment > 1e100 {
-            self.scores
-                .iter_mut()
-                .chain([&mut self.increment])
-                .for_each(|score| *score *= 1e-100);
+        if self.increment > RESCALE_LIMIT {
+            for score in &mut self.scores {
+                *score *= RESCALE_FACTOR;
+            }
+            self.increment *= RESCALE_FACTOR;
         }
     }
 
@@ -77,12 +83,16 @@ impl Activity {
         Some(top)
     }
 
+    /// Moves a hole up past the variables that are less active than this one, and puts it there.
     fn rise(&mut self, variable: u32, mut hole: usize) {
-        while hole > 0
-            && self.scores[self.heap[(hole - 1) / 2] as usize] < self.scores[variable as usize]
-        {
-            self.put(self.heap[(hole - 1) / 2], hole);
-            hole = (hole - 1) / 2;
+        let score = self.scores[variable as usize];
+        while hole > 0 {
+            let parent = (hole - 1) / 2;
+            if self.scores[self.heap[parent] as usize] >= score {
+                break;
+            }
+            self.put(self.heap[parent], hole);
+            hole = parent;
         }
         self.put(variable, hole);
     }

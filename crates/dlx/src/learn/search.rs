@@ -13,12 +13,9 @@ use super::proving::{Lemmas, prove};
 use super::sweep::sweep;
 use crate::problem::OptionId;
 use crate::proof::Lemma;
-use crate::propagate::Constraints;
-use crate::propagate::Literal;
-use crate::propagate::{Antecedent, Conflict, Propagator};
+use crate::propagate::{Antecedent, Conflict, Constraints, Literal, PERMANENT, Propagator};
 use crate::tuning::Tuning;
-use crate::tuning::learn::MOST_LITERALS;
-use crate::tuning::learn::REPHASE;
+use crate::tuning::learn::{MOST_LITERALS, REPHASE};
 
 /// What a stretch of search came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,20 +41,22 @@ pub(crate) struct Learner {
     analyzer: Analyzer,
     lemmas: Lemmas,
     activity: Activity,
-    /// The value to try first for each variable: the one that it had last; and the one that it had on
-    /// the longest trail without a conflict, with the length of that trail.
+    /// The value that each variable had last (phase saving).
     saved: Vec<bool>,
+    /// The value that each variable had on the longest trail without a conflict. A decision prefers this to the saved value.
     target: Vec<Option<bool>>,
+    /// The length of that trail.
     longest: usize,
     exhausted: bool,
     conflicts: u64,
     restarts: u64,
     reductions: u64,
     rephases: u64,
-    /// The numbers of conflicts, and of literals, at which the next of each is due.
+    /// The number of conflicts at which the next of each is due.
     next_restart: u64,
     next_reduction: u64,
     next_rephase: u64,
+    /// A reduction is also due once the clauses have more literals than this.
     most_literals: usize,
     tuning: Tuning,
 }
@@ -107,33 +106,15 @@ impl Learner {
         while !self.exhausted {
             if self.state.meter.work >= until {
                 return Outcome::Paused;
-            } else if let Err(conflict) = self.state.propagate() {
+            }
+            if let Err(conflict) = self.state.propagate() {
                 self.learn(conflict);
-            } else if self.conflicts >= self.next_restart
-                || self.state.clauses.literals.len() > self.most_literals
-            {
+            } else if self.conflicts >= self.next_restart || self.has_too_many_literals() {
                 self.restart();
-            } else if !self.decide() {
-                let solution = self
-                    .state
-                    .constraints
-                    .chosen(|variable| self.state.value(variable) == Some(true));
-                if self.state.constraints.proving().is_some() {
-                    return Outcome::Found(solution);
-                }
-                // The decisions imply the rest, so this rules out that solution and no other.
-                let decisions = self
-                    .state
-                    .levels
-                    .iter()
-                    .rev()
-                    .map(|&start| !self.state.trail[start]);
-                self.analyzer.clause = decisions.collect();
-                self.exhausted = self.state.level() == 0;
-                if let Some(level) = self.state.level().checked_sub(1) {
-                    self.assert(level, 0, None);
-                }
-                return Outcome::Found(solution);
+            } else if let Some(variable) = self.next_unassigned() {
+                self.decide(variable);
+            } else {
+                return Outcome::Found(self.take_solution());
             }
         }
         Outcome::Exhausted
@@ -141,15 +122,17 @@ impl Learner {
 
     /// Takes in options that are in no solution that is still wanted.
     pub fn rule_out(&mut self, options: &[OptionId]) {
+        if options.is_empty() {
+            return;
+        }
+        self.backtrack(0);
         let constraints = self.state.constraints.clone();
-        let variables = options
-            .iter()
-            .filter_map(|&option| constraints.variable(option));
-        if !options.is_empty() {
-            self.backtrack(0);
-            self.exhausted |= !self
-                .state
-                .assume(variables.map(|variable| Literal::new(variable, false)));
+        let literals = constraints
+            .variables(options)
+            .map(|variable| Literal::new(variable, false));
+        let is_consistent = self.state.assume(literals);
+        if !is_consistent {
+            self.exhausted = true;
         }
     }
 
@@ -158,45 +141,68 @@ impl Learner {
         (self.saved.len() - self.longest) as u64
     }
 
-    /// Tells whether any variable was left to decide.
-    fn decide(&mut self) -> bool {
+    /// Takes the most active variable that has no value off the heap.
+    fn next_unassigned(&mut self) -> Option<u32> {
         while let Some(variable) = self.activity.pop() {
             self.state.meter.work += 150;
             if self.state.value(variable).is_none() {
-                let value = self.target[variable as usize].unwrap_or(self.saved[variable as usize]);
-                self.state.open_level();
-                return self
-                    .state
-                    .imply(Literal::new(variable, value), Antecedent::Decision)
-                    .is_ok();
+                return Some(variable);
             }
         }
-        false
+        None
+    }
+
+    fn decide(&mut self, variable: u32) {
+        let value = self.target[variable as usize].unwrap_or(self.saved[variable as usize]);
+        self.state.open_level();
+        self.state
+            .assign(Literal::new(variable, value), Antecedent::Decision);
+    }
+
+    /// Gives the solution on the trail. Unless a proof is being written, it also keeps that solution from coming again.
+    fn take_solution(&mut self) -> Vec<OptionId> {
+        let solution = self.state.chosen();
+        if self.state.constraints.proving().is_some() {
+            return solution;
+        }
+        match self.state.level() {
+            0 => self.exhausted = true,
+            level => {
+                // The decisions imply the rest, so this rules out that solution and no other.
+                self.analyzer.clause = self.state.clause_against_decisions();
+                self.assert(level - 1, PERMANENT, None);
+            }
+        }
+        solution
     }
 
     fn learn(&mut self, conflict: Conflict) {
-        let Some(&sound) = self.state.levels.last() else {
-            return self.exhausted = true;
+        let Some(&level_start) = self.state.levels.last() else {
+            self.exhausted = true;
+            return;
         };
         self.conflicts += 1;
-        if sound > self.longest {
-            self.longest = sound;
-            self.state.trail[..sound]
-                .iter()
-                .for_each(|it| self.target[it.variable() as usize] = Some(it.value()));
-        }
+        self.update_target(level_start);
+
         let level = self.analyzer.analyze(&mut self.state, conflict);
         if self.order == Order::Activity {
             self.activity.bump(&self.analyzer.involved);
         }
         self.state.meter.work += 300 + 20 * self.analyzer.involved.len() as u64;
-        let lemma = prove(
-            &mut self.state,
-            &self.lemmas,
-            &self.analyzer.clause,
-            conflict,
-        );
+
+        let clause = &self.analyzer.clause;
+        let lemma = prove(&mut self.state, &self.lemmas, clause, conflict);
         self.assert(level, self.analyzer.glue, lemma);
+    }
+
+    /// The first `length` literals of the trail have no conflict. If that is a record, they become the target.
+    fn update_target(&mut self, length: usize) {
+        if length > self.longest {
+            self.longest = length;
+            for literal in &self.state.trail[..length] {
+                self.target[literal.variable() as usize] = Some(literal.value());
+            }
+        }
     }
 
     /// Goes back to the level on which the analyzer's clause implies its first literal, and adds it.
@@ -205,27 +211,30 @@ impl Learner {
         let clause = &self.analyzer.clause;
         #[cfg(test)]
         crate::tests::learning::check_clause(&self.state.constraints, clause, glue);
-        match (lemma, clause.len()) {
-            (Some(lemma), 1) => _ = lemma.keep(),
-            (lemma, _) => self
-                .lemmas
-                .extend(lemma.map(|lemma| (self.state.clauses.literals.len() as u32, lemma))),
-        }
-        let reason = if clause.len() > 1 {
-            Antecedent::Clause(self.state.clauses.add(clause, glue))
-        } else {
+
+        let reason = if clause.len() == 1 {
+            // A unit is not stored as a clause, and holds for good.
+            if let Some(lemma) = lemma {
+                lemma.keep();
+            }
             Antecedent::Decision
+        } else {
+            if let Some(lemma) = lemma {
+                self.lemmas.insert(self.state.clauses.next_start(), lemma);
+            }
+            Antecedent::Clause(self.state.clauses.add(clause, glue))
         };
-        self.exhausted |= self.state.imply(clause[0], reason).is_err();
+        let implied = self.state.imply(clause[0], reason);
+        if implied.is_err() {
+            self.exhausted = true;
+        }
     }
 
+    /// Undoes every level above this one. Their variables save their values, and go back on the heap.
     fn backtrack(&mut self, level: u32) {
-        let start = self
-            .state
-            .levels
-            .get(level as usize)
-            .copied()
-            .unwrap_or(self.state.trail.len());
+        let Some(&start) = self.state.levels.get(level as usize) else {
+            return;
+        };
         for literal in &self.state.trail[start..] {
             self.saved[literal.variable() as usize] = literal.value();
             self.activity.insert(literal.variable());
@@ -233,33 +242,44 @@ impl Learner {
         self.state.backtrack(level);
     }
 
+    fn has_too_many_literals(&self) -> bool {
+        self.state.clauses.literals.len() > self.most_literals
+    }
+
     fn restart(&mut self) {
         self.backtrack(0);
         self.restarts += 1;
-        self.next_restart =
-            self.conflicts + self.tuning.conflicts_per_restart * luby(self.restarts);
-        if self.conflicts >= self.next_reduction
-            || self.state.clauses.literals.len() > self.most_literals
-        {
-            self.reductions += 1;
-            self.next_reduction = self.conflicts
-                + self.tuning.conflicts_per_reduction * (self.reductions + 1).isqrt();
-            reduce(&mut self.state, &mut self.lemmas);
-            self.most_literals = self.state.clauses.literals.len() + MOST_LITERALS;
+        if self.conflicts >= self.next_reduction || self.has_too_many_literals() {
+            self.reduce();
         }
+
         if self.order == Order::Sweep {
             self.next_restart = self.next_reduction;
             return;
         }
-        // A long trail that leads nowhere must not be the target for ever.
+        let interval = self.tuning.conflicts_per_restart * luby(self.restarts);
+        self.next_restart = self.conflicts + interval;
         if self.conflicts >= self.next_rephase {
-            self.rephases += 1;
-            self.longest = 0;
-            self.next_rephase = self.conflicts + REPHASE * self.rephases;
-            if self.rephases.is_multiple_of(2) {
-                self.target.fill(None);
-                self.saved.fill(true);
-            }
+            self.rephase();
+        }
+    }
+
+    fn reduce(&mut self) {
+        self.reductions += 1;
+        let interval = self.tuning.conflicts_per_reduction * (self.reductions + 1).isqrt();
+        self.next_reduction = self.conflicts + interval;
+        reduce(&mut self.state, &mut self.lemmas);
+        self.most_literals = self.state.clauses.literals.len() + MOST_LITERALS;
+    }
+
+    /// Lets a shorter trail become the target, since a long one may lead nowhere. Every second time, all values are forgotten too.
+    fn rephase(&mut self) {
+        self.rephases += 1;
+        self.next_rephase = self.conflicts + REPHASE * self.rephases;
+        self.longest = 0;
+        if self.rephases.is_multiple_of(2) {
+            self.target.fill(None);
+            self.saved.fill(true);
         }
     }
 }

@@ -4,51 +4,68 @@
 //! stays: a conflict takes back just the part of the front that caused it.
 
 use std::collections::VecDeque;
-use std::mem::replace;
 
 use crate::propagate::Constraints;
 
-/// The variables of a row come as they do in `order`, which has all variables.
-pub(super) fn sweep(
-    constraints @ Constraints {
-        rows,
-        columns,
-        members,
-        colours,
-        ..
-    }: &Constraints,
-    order: &[u32],
-) -> Vec<u32> {
-    let mut places = vec![0; order.len()];
-    order
-        .iter()
-        .zip(0..)
-        .for_each(|(&variable, place)| places[variable as usize] = place);
-    let mut starts = Vec::from_iter(0..rows.len() as u32);
+/// The rows that the wave has met, and those of them that it has yet to cross.
+struct Wave {
+    is_met: Vec<bool>,
+    queue: VecDeque<u32>,
+}
+
+impl Wave {
+    fn meet(&mut self, row: u32) {
+        if !self.is_met[row as usize] {
+            self.is_met[row as usize] = true;
+            self.queue.push_back(row);
+        }
+    }
+}
+
+/// All the variables, in the order of a sweep. Those of one row come as they do in `order`, which has all variables.
+pub(super) fn sweep(constraints: &Constraints, order: &[u32]) -> Vec<u32> {
+    let Constraints { rows, members, .. } = constraints;
+    let mut places = vec![0_u32; order.len()];
+    for (place, &variable) in (0..).zip(order) {
+        places[variable as usize] = place;
+    }
+    // A wave starts from the shortest row that must be covered.
+    let mut starts: Vec<u32> = (0..rows.len() as u32).collect();
     starts.sort_by_key(|&row| (rows[row as usize].lo == 0, members.span(row).len()));
-    let mut is_met = vec![false; rows.len()];
-    let mut is_listed = vec![false; order.len()];
-    let mut swept = Vec::with_capacity(order.len());
-    let mut queue = VecDeque::new();
+
+    let mut wave = Wave {
+        is_met: vec![false; rows.len()],
+        queue: VecDeque::new(),
+    };
+    let mut is_swept = vec![false; order.len()];
+    let mut swept: Vec<u32> = Vec::with_capacity(order.len());
     for start in starts {
-        queue.extend((!replace(&mut is_met[start as usize], true)).then_some(start));
-        while let Some(row) = queue.pop_front() {
-            let options = members
-                .get(row)
-                .iter()
-                .flat_map(|it| constraints.options_of(it));
-            let first = swept.len();
-            swept.extend(options.filter(|&&it| !replace(&mut is_listed[it as usize], true)));
-            swept[first..].sort_unstable_by_key(|&option: &u32| places[option as usize]);
-            for option in &swept[first..] {
-                let touched = [option]
-                    .into_iter()
-                    .chain(colours.get(*option))
-                    .flat_map(|&it| columns.get(it));
-                queue.extend(touched.filter(|&&it| !replace(&mut is_met[it as usize], true)));
+        wave.meet(start);
+        while let Some(row) = wave.queue.pop_front() {
+            let first_new = swept.len();
+            for member in members.get(row) {
+                for &option in constraints.options_of(member) {
+                    if !is_swept[option as usize] {
+                        is_swept[option as usize] = true;
+                        swept.push(option);
+                    }
+                }
+            }
+
+            swept[first_new..].sort_unstable_by_key(|&option| places[option as usize]);
+            for &option in &swept[first_new..] {
+                for usage in constraints.uses(option) {
+                    wave.meet(usage.row);
+                }
             }
         }
     }
-    swept.extend(order.iter().filter(|&&it| !is_listed[it as usize]));
+
+    // The colours, and the options that have no row, come last.
+    swept.extend(
+        order
+            .iter()
+            .filter(|&&variable| !is_swept[variable as usize]),
+    );
     swept
 }

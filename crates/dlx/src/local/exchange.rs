@@ -1,8 +1,10 @@
-//! Large-neighbourhood search: free a part of a solution that hangs together, and solve that part exactly.
+//! Large-neighbourhood search (Shaw, 1998): free a part of a solution that hangs together, and solve that part exactly.
 //!
-//! There are several ways to choose the part. Each has a size, which grows while its searches finish and shrinks while they do not, and
-//! is drawn as often as it has lately gained for its work. Once gains are rare, a search must give up one option and may lose a little,
-//! which walks away from a local optimum.
+//! There are several [ways](Way) to choose the part. Each way has a size, which grows while its searches finish and
+//! shrinks while they do not. A way is drawn more often the more it has lately gained for its work.
+//!
+//! Once gains are rare, the search *walks* away from its local optimum: each attempt must give up one option, and may
+//! end at a slightly worse solution.
 
 use std::sync::Arc;
 
@@ -11,93 +13,142 @@ use rand::{RngExt, SeedableRng};
 
 use super::freeing::{Freeing, Way};
 use crate::engine::Meter;
-use crate::problem::{OptionId, Problem};
+use crate::problem::{OptionId, Problem, Subproblem};
 use crate::propagate::{Constraints, Part};
 use crate::tree::{Incumbent, Mode, Root, Tree};
 use crate::tuning::Tuning;
 use crate::tuning::local::{EXCHANGE_WORK, PATIENCE};
 
-/// How a way has been doing.
+/// How many options a way frees at first, and at the least.
+const FIRST_SIZE: f64 = 10.0;
+const LEAST_SIZE: f64 = 3.0;
+/// A size is multiplied by one of these after a search that finishes, and after one that does not.
+const GROWTH: f64 = 1.05;
+const SHRINKAGE: f64 = 0.85;
+/// The share of a way's past gains and work that still counts after one more attempt.
+const DECAY: f64 = 0.98;
+/// Every way gets this share of the summed rates on top of its own rate, so that none is starved.
+const BONUS_SHARE: f64 = 1.0 / 8.0;
+/// The weight of the latest gain in the moving average of the gains.
+const SMOOTHING: f64 = 1.0 / 8.0;
+
+/// How well one way of choosing the part has been doing.
 #[derive(Clone, Copy)]
-struct Form {
+struct TrackRecord {
+    /// How many options it frees.
     size: f64,
-    /// Its gains and its work, both fading.
+    /// The square roots of its gains, and its work. Both sums fade with each attempt.
     gain: f64,
     work: f64,
 }
 
-/// A search that is under way.
-struct Attempt {
-    way: usize,
-    part: Part,
-    forced: Vec<OptionId>,
-    tree: Tree,
-    best: Best,
+impl TrackRecord {
+    const NEW: Self = Self {
+        size: FIRST_SIZE,
+        gain: 0.0,
+        work: 1.0,
+    };
+
+    fn rate(self) -> f64 {
+        self.gain / self.work
+    }
 }
 
-/// The best solution of a part.
-struct Best {
+/// The search of one freed part.
+struct PartSearch {
+    /// An index into [`Way::ALL`].
+    way: usize,
+    part: Part,
+    /// The options of the current solution that were not freed.
+    kept: Vec<OptionId>,
+    tree: Tree,
+    best: BestOfPart,
+}
+
+/// The best solution that has been found for a part.
+struct BestOfPart {
     unit: i128,
+    /// Its cost in units, with that of the kept options. Until there is one, this is the cost to beat.
     cutoff: i128,
     options: Option<Vec<OptionId>>,
 }
 
-struct Judge<'a>(&'a Problem, &'a mut Best);
+/// Takes the solutions that the tree of a part finds.
+struct PartIncumbent<'a> {
+    problem: &'a Problem,
+    best: &'a mut BestOfPart,
+}
 
-impl Incumbent for Judge<'_> {
+impl Incumbent for PartIncumbent<'_> {
     fn unit(&self) -> Option<i128> {
-        Some(self.1.unit)
+        Some(self.best.unit)
     }
 
     fn cutoff(&self) -> Option<i128> {
-        Some(self.1.cutoff)
+        Some(self.best.cutoff)
     }
 
     fn offer(&mut self, options: &[OptionId]) {
-        let cost = self.0.total_cost(options) / self.1.unit;
-        if cost < self.1.cutoff {
-            self.1.cutoff = cost;
-            self.1.options = Some(options.to_vec());
+        let cost = self.problem.total_cost(options) / self.best.unit;
+        if cost < self.best.cutoff {
+            self.best.cutoff = cost;
+            self.best.options = Some(options.to_vec());
         }
+    }
+}
+
+impl PartSearch {
+    /// Searches for about this much work, and tells whether the part is exhausted.
+    fn advance(&mut self, work: u64) -> bool {
+        let problem = &self.part.problem;
+        let mut incumbent = PartIncumbent {
+            problem,
+            best: &mut self.best,
+        };
+        if let Some(bound) = self.tree.bound() {
+            self.tree.restart_if_due(problem, bound, &incumbent);
+        }
+        self.tree.advance(problem, work, &mut incumbent)
     }
 }
 
 pub(crate) struct Exchange {
     constraints: Arc<Constraints>,
     unit: i128,
-    /// The solution that it is at, with its cost in units; and the least cost that it has known.
-    current: (i128, Vec<OptionId>),
+    /// The solution whose parts are freed, and its cost in units. After a walk it may not be the best.
+    current: Vec<OptionId>,
+    current_cost: i128,
+    /// The least cost that the search has known.
     pub least: i128,
-    /// What the root of the relaxation says of each option.
+    /// For each variable, the share of the gap that its reduced cost uses up. See [`Root::strains`].
     strains: Vec<f32>,
-    /// Whether that has kept any cuts.
+    /// Whether the root of the main tree has kept any cuts. If so, the parts look for cuts too.
     cuts_pay: bool,
-    attempt: Option<Attempt>,
-    forms: [Form; Way::ALL.len()],
-    /// The attempts since the least cost last fell, and the size of a typical gain.
+    search: Option<PartSearch>,
+    records: [TrackRecord; Way::ALL.len()],
+    /// The attempts since the least cost last fell.
     failures: u64,
-    step: f64,
+    /// A moving average of the gains. It limits what a walk may lose.
+    typical_gain: f64,
     random: Xoshiro256PlusPlus,
     pub meter: Meter,
 }
 
 impl Exchange {
+    /// [`adopt`](Self::adopt) must give it a solution before it can advance.
     pub fn new(constraints: Arc<Constraints>, unit: i128, seed: u64) -> Self {
         Self {
             strains: vec![0.0; constraints.options.len()],
             constraints,
             unit,
-            current: (i128::MAX, Vec::new()),
+            current: Vec::new(),
+            current_cost: i128::MAX,
             least: i128::MAX,
             cuts_pay: false,
-            attempt: None,
-            forms: [Form {
-                size: 10.0,
-                gain: 0.0,
-                work: 1.0,
-            }; Way::ALL.len()],
+            search: None,
+            records: [TrackRecord::NEW; Way::ALL.len()],
             failures: 0,
-            step: 1.0,
+            typical_gain: 1.0,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
             meter: Meter::default(),
         }
@@ -105,19 +156,20 @@ impl Exchange {
 
     /// Goes on from a solution that is better than any that it has known.
     pub fn adopt(&mut self, cost: i128, options: Vec<OptionId>) {
-        self.current = (cost, options);
+        self.current = options;
+        self.current_cost = cost;
         self.least = cost;
         self.failures = 0;
     }
 
-    /// Keeps from now on to the options that this root allows a solution that is no worse than the best.
+    /// From now on, leaves out the options that this root shows to be only in solutions worse than the best.
     pub fn heed(&mut self, root: &Root) {
         self.strains = root.strains(&self.constraints.options, self.least + 1);
         self.cuts_pay = root.constraints.cuts > 0;
         self.meter.work += 20 * self.strains.len() as u64;
     }
 
-    /// Searches for about this long, or up to a solution that is better than any that it has known.
+    /// Searches for about this much work. It stops early at a solution that is better than any that it has known.
     pub fn advance(
         &mut self,
         problem: &Problem,
@@ -127,151 +179,185 @@ impl Exchange {
     ) -> Option<&[OptionId]> {
         let until = self.meter.work.saturating_add(work);
         while self.meter.work < until {
-            let Some(mut attempt) = self.attempt.take() else {
-                self.attempt = self.begin(problem, mode, tuning);
+            let Some(mut search) = self.search.take() else {
+                self.search = self.begin(problem, mode, tuning);
                 continue;
             };
-            let Attempt {
-                part, tree, best, ..
-            } = &mut attempt;
-            let before = tree.meter();
-            let judge = &mut Judge(&part.problem, best);
-            tree.bound()
-                .inspect(|&bound| _ = tree.restart_if_due(&part.problem, bound, judge));
-            let is_exhausted = tree.advance(
-                &part.problem,
-                (until - self.meter.work).min(self.allowed()),
-                judge,
-            );
-            self.meter.nodes += tree.meter().nodes - before.nodes;
-            self.meter.work += tree.meter().work - before.work;
-            if !is_exhausted && tree.meter().work < self.allowed() {
-                self.attempt = Some(attempt);
-            } else if self.finish(attempt, is_exhausted) {
-                return Some(&self.current.1);
+
+            let allowed = self.work_per_search();
+            let before = search.tree.meter();
+            let is_exhausted = search.advance(allowed.min(until - self.meter.work));
+            let after = search.tree.meter();
+            self.meter.nodes += after.nodes - before.nodes;
+            self.meter.work += after.work - before.work;
+
+            if !is_exhausted && after.work < allowed {
+                self.search = Some(search);
+                continue;
+            }
+            let is_best = self.finish(search, is_exhausted);
+            if is_best {
+                return Some(&self.current);
             }
         }
         None
     }
 
-    /// The work of one search. It is several times that of setting one up, and grows as they fail.
-    fn allowed(&self) -> u64 {
+    /// The work that one part may take. It is several times that of setting one up, and grows as attempts fail.
+    fn work_per_search(&self) -> u64 {
         let base = EXCHANGE_WORK.max(2 * self.constraints.work());
-        (base as f64 * (1.0 + self.failures as f64 / PATIENCE as f64).sqrt()) as u64
+        let stretch = (1.0 + self.failures as f64 / PATIENCE as f64).sqrt();
+        (base as f64 * stretch) as u64
     }
 
-    fn begin(&mut self, problem: &Problem, mode: Mode, tuning: &Tuning) -> Option<Attempt> {
-        let rates = self.forms.map(|form| form.gain / form.work);
-        let even = rates.iter().sum::<f64>() / 8.0 + f64::MIN_POSITIVE;
-        let mut dart =
-            self.random.random::<f64>() * rates.iter().map(|rate| rate + even).sum::<f64>();
-        let way = rates
-            .iter()
-            .take_while(|&rate| {
-                dart -= rate + even;
-                dart > 0.0
-            })
-            .count()
-            .min(rates.len() - 1);
+    fn is_walking(&self) -> bool {
+        self.failures > PATIENCE
+    }
 
+    /// Draws a way by roulette, with odds that follow its gain for its work.
+    fn draw_way(&mut self) -> usize {
+        let rates = self.records.map(TrackRecord::rate);
+        let bonus = rates.iter().sum::<f64>() * BONUS_SHARE + f64::MIN_POSITIVE;
+        let odds = rates.map(|rate| rate + bonus);
+
+        let mut rest = self.random.random::<f64>() * odds.iter().sum::<f64>();
+        for (way, share) in odds.into_iter().enumerate() {
+            rest -= share;
+            if rest <= 0.0 {
+                return way;
+            }
+        }
+        // Rounding has left a little over.
+        odds.len() - 1
+    }
+
+    /// Draws the cost that the next part has to beat. On a walk, that is a little above the current cost.
+    fn draw_cutoff(&mut self) -> i128 {
+        if !self.is_walking() {
+            return self.current_cost;
+        }
+        let loss = (self.typical_gain * self.random.random::<f64>()) as i128;
+        self.current_cost + 1 + loss
+    }
+
+    /// Frees some options of the current solution. Gives what is then left to decide, and the work of finding that.
+    fn free(&mut self, problem: &Problem, way: usize) -> (Arc<Constraints>, u64) {
+        let is_walking = self.is_walking();
         let mut freeing = Freeing::new(
             problem,
             &self.constraints,
-            &self.current.1,
+            &self.current,
             &self.strains,
             &mut self.random,
         );
-        freeing.free(Way::ALL[way], self.forms[way].size as usize);
-        let walks = self.failures > PATIENCE;
-        let (narrowed, work) = freeing.what_is_left(walks);
-        let loss = if walks {
-            1 + (self.step * self.random.random::<f64>()) as i128
-        } else {
-            0
-        };
+        freeing.free(Way::ALL[way], self.records[way].size as usize);
+        freeing.what_is_left(is_walking)
+    }
+
+    /// Sets up the search of a new part, unless that part plainly has no solution.
+    fn begin(&mut self, problem: &Problem, mode: Mode, tuning: &Tuning) -> Option<PartSearch> {
+        let way = self.draw_way();
+        let (narrowed, freeing_work) = self.free(problem, way);
         let part = Part::whole(problem, &narrowed);
-        let mut best = Best {
+        let mut best = BestOfPart {
             unit: self.unit,
-            cutoff: self.current.0 + loss,
+            cutoff: self.draw_cutoff(),
             options: None,
         };
-        let mut tree = Tree::new(
-            &part.problem,
-            Arc::new(Constraints::new(&part.problem, &Default::default())),
-            mode,
-            &Tuning {
-                pivots: tuning.pivots / 2,
-                ..*tuning
-            },
-            &Judge(&part.problem, &mut best),
-        );
-        tree.iter_mut()
-            .filter(|_| self.cuts_pay)
-            .for_each(Tree::begin_cutting);
-        let work = work + 3 * narrowed.work() + tree.as_ref().map_or(0, |tree| tree.meter().work);
+        let tree = self.tree_for(&part.problem, &mut best, mode, tuning);
+
+        let tree_work = tree.as_ref().map_or(0, |tree| tree.meter().work);
+        let work = freeing_work + 3 * narrowed.work() + tree_work;
         self.meter.work += work;
-        self.forms[way].work += work as f64;
-        if tree.is_none() {
-            self.note(way, 0, true);
-        }
-        Some(Attempt {
+        self.records[way].work += work as f64;
+
+        let Some(tree) = tree else {
+            self.note_attempt(way, 0, true);
+            return None;
+        };
+        Some(PartSearch {
             way,
             part,
-            forced: narrowed.forced.clone(),
-            tree: tree?,
+            kept: narrowed.forced.clone(),
+            tree,
             best,
         })
     }
 
-    /// Tells whether it has found a solution better than any before.
-    fn finish(
-        &mut self,
-        Attempt {
-            way,
-            part,
-            mut forced,
-            tree,
-            best,
-        }: Attempt,
-        is_exhausted: bool,
-    ) -> bool {
-        let gain = best
-            .options
-            .as_ref()
-            .map_or(0, |_| (self.current.0 - best.cutoff).max(0));
-        self.forms[way].work += tree.meter().work as f64;
-        self.note(way, gain, is_exhausted);
-        let Some(own) = best.options.filter(|_| gain > 0 || self.failures > 1) else {
-            return false;
+    /// A tree for the problem of a part. Its strong branching takes half the usual pivots.
+    fn tree_for(
+        &self,
+        problem: &Problem,
+        best: &mut BestOfPart,
+        mode: Mode,
+        tuning: &Tuning,
+    ) -> Option<Tree> {
+        let constraints = Arc::new(Constraints::new(problem, &Subproblem::new()));
+        let tuning = Tuning {
+            pivots: tuning.pivots / 2,
+            ..*tuning
         };
-        forced.extend(part.options(&own));
-        forced.sort_unstable();
-        self.current = (best.cutoff, forced);
-        let is_best = best.cutoff < self.least;
-        if is_best {
-            self.least = best.cutoff;
-            self.failures = if self.failures > PATIENCE {
-                self.failures / 2
-            } else {
-                0
-            };
+        let incumbent = PartIncumbent { problem, best };
+        let mut tree = Tree::new(problem, constraints, mode, &tuning, &incumbent)?;
+        if self.cuts_pay {
+            tree.begin_cutting();
         }
-        is_best
+        Some(tree)
     }
 
-    fn note(&mut self, way: usize, gain: i128, is_exhausted: bool) {
-        // Choosing each option to free takes a pass over the solution, and there is no pause in that.
-        let chosen = self.current.1.len() as f64 + 10.0;
-        let form = &mut self.forms[way];
-        let most = chosen.min(EXCHANGE_WORK as f64 / chosen).max(10.0);
-        form.size = (form.size * if is_exhausted { 1.05 } else { 0.85 }).clamp(3.0, most);
-        form.gain = 0.98 * form.gain + (gain as f64).sqrt();
-        form.work *= 0.98;
-        self.step += if gain > 0 {
-            (gain as f64 - self.step) / 8.0
-        } else {
-            0.0
+    /// Ends the search of a part, and moves to what it has found. Tells whether that is better than any solution before.
+    fn finish(&mut self, search: PartSearch, is_exhausted: bool) -> bool {
+        let cost = search.best.cutoff;
+        let gain = match search.best.options {
+            Some(_) => (self.current_cost - cost).max(0),
+            None => 0,
         };
+        self.records[search.way].work += search.tree.meter().work as f64;
+        self.note_attempt(search.way, gain, is_exhausted);
+
+        let Some(found) = search.best.options else {
+            return false;
+        };
+        // A solution that was adopted during this search is not given up for one that is no better.
+        if gain == 0 && self.failures <= 1 {
+            return false;
+        }
+        self.current = search.kept;
+        self.current.extend(search.part.options(&found));
+        self.current.sort_unstable();
+        self.current_cost = cost;
+
+        if cost >= self.least {
+            return false;
+        }
+        self.least = cost;
+        if self.is_walking() {
+            self.failures /= 2;
+        } else {
+            self.failures = 0;
+        }
+        true
+    }
+
+    /// Updates the record of a way after an attempt. That counts as a failure until it turns out to lower the least cost.
+    fn note_attempt(&mut self, way: usize, gain: i128, is_exhausted: bool) {
+        let largest = self.largest_size();
+        let record = &mut self.records[way];
+        let factor = if is_exhausted { GROWTH } else { SHRINKAGE };
+        record.size = (record.size * factor).clamp(LEAST_SIZE, largest);
+        record.gain = DECAY * record.gain + (gain as f64).sqrt();
+        record.work *= DECAY;
+
+        if gain > 0 {
+            self.typical_gain += (gain as f64 - self.typical_gain) * SMOOTHING;
+        }
         self.failures += 1;
+    }
+
+    /// The most options that a way may free. Choosing each takes a pass over the solution, and that work cannot be paused.
+    fn largest_size(&self) -> f64 {
+        let length = self.current.len() as f64 + FIRST_SIZE;
+        let affordable = EXCHANGE_WORK as f64 / length;
+        length.min(affordable).max(FIRST_SIZE)
     }
 }

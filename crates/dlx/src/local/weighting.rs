@@ -9,33 +9,38 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::margins::{Margins, Slopes};
-use super::set::Set;
+use super::margins::{Holder, Margins, Slopes};
+use super::set::SparseSet;
 use crate::engine::Meter;
 use crate::problem::{OptionId, Problem};
 use crate::propagate::Constraints;
 use crate::tuning::local::MOST_SCANNED;
 
+/// This is added to the price of a flip, so that one that is free has a finite merit.
+const LEAST_PRICE: f64 = 0.01;
+
 pub(crate) struct Weighting {
     constraints: Arc<Constraints>,
-    /// For each row: its sum, the variables that make that up, and the flip that last changed it.
+    /// For each row: its sum, the variables that make that up, and the number of the flip that last changed it.
     sums: Vec<u64>,
-    holders: Vec<Vec<(u32, u32)>>,
-    changed: Vec<u64>,
-    /// For each variable: whether it is in, and the flip that made it so.
+    holders: Vec<Vec<Holder>>,
+    changed_at: Vec<u64>,
+    /// For each variable: whether it is in, and the number of its last flip, or 0 if it has had none.
     is_in: Vec<bool>,
-    flipped: Vec<u64>,
-    /// What each flip would add to the weight of the broken rows, and to the cost.
+    flipped_at: Vec<u64>,
+    /// What each flip would add to the weight of the broken rows.
     harm: Margins,
+    /// What each flip would add to the cost.
     price: Margins,
-    broken: Set,
-    /// The variables whose flips may save something.
-    savers: Set,
-    is_soft: bool,
+    broken: SparseSet,
+    /// The variables whose flips may save something. With penalties, any may.
+    savers: SparseSet,
+    has_penalties: bool,
     pub cost: f64,
     /// Only sets that cost less are wanted.
     pub cutoff: f64,
     random: Xoshiro256PlusPlus,
+    /// Its nodes are the flips.
     pub meter: Meter,
 }
 
@@ -50,26 +55,28 @@ impl Weighting {
     ) -> Self {
         let Constraints { rows, options, .. } = &*constraints;
         let in_units = |cost: i128| unit.map_or(0.0, |unit| (cost / unit) as f64);
-        let hard = (0..rows.len() as u32)
-            .map(|row| Slopes::hard(&constraints, row))
-            .collect();
-        let soft = |row| {
-            constraints
-                .soft(row)
-                .map_or(Slopes::default(), |soft| Slopes::soft(soft, in_units))
+        let hard_slopes = |row| Slopes::hard(&constraints, row);
+        let soft_slopes = |row| match constraints.soft(row) {
+            Some(soft) => Slopes::soft(soft, in_units),
+            None => Slopes::default(),
         };
-        let soft = Vec::from_iter((0..rows.len() as u32).map(soft));
-        let costs = options.iter().map(|&it| in_units(problem.signed_cost(it)));
+        let hard: Vec<Slopes> = (0..rows.len() as u32).map(hard_slopes).collect();
+        let soft: Vec<Slopes> = (0..rows.len() as u32).map(soft_slopes).collect();
+        let costs = options
+            .iter()
+            .map(|&option| in_units(problem.signed_cost(option)));
+        let penalties_when_empty: f64 = soft.iter().map(|slopes| slopes.at(0)).sum();
+
         let mut this = Self {
             sums: vec![0; rows.len()],
             holders: vec![Vec::new(); rows.len()],
-            changed: vec![0; rows.len()],
+            changed_at: vec![0; rows.len()],
             is_in: vec![false; options.len()],
-            flipped: vec![0; options.len()],
-            broken: Set::new(rows.len()),
-            savers: Set::new(options.len()),
-            is_soft: soft.iter().any(|it| !it.is_flat()),
-            cost: in_units(constraints.base) + soft.iter().map(|it| it.at(0)).sum::<f64>(),
+            flipped_at: vec![0; options.len()],
+            broken: SparseSet::new(rows.len()),
+            savers: SparseSet::new(options.len()),
+            has_penalties: soft.iter().any(|slopes| !slopes.is_flat()),
+            cost: in_units(constraints.base) + penalties_when_empty,
             harm: Margins::new(&constraints, hard, vec![0.0; options.len()]),
             price: Margins::new(&constraints, soft, costs.collect()),
             cutoff: f64::INFINITY,
@@ -80,17 +87,17 @@ impl Weighting {
             },
             constraints: constraints.clone(),
         };
-        rows.iter()
-            .zip(0..)
-            .for_each(|(row, at)| this.broken.put(at, row.lo > 0));
-        (0..options.len() as u32).for_each(|it| {
-            this.savers
-                .put(it, this.is_soft || this.price.of(it, false) < 0.0)
-        });
-        start
-            .iter()
-            .filter_map(|&option| constraints.variable(option))
-            .for_each(|it| this.flip(&constraints, it));
+        for (at, row) in (0..).zip(rows) {
+            this.broken.set(at, row.lo > 0);
+        }
+        for variable in 0..options.len() as u32 {
+            let may_save = this.has_penalties || this.price.of(variable, false) < 0.0;
+            this.savers.set(variable, may_save);
+        }
+
+        for variable in constraints.variables(start) {
+            this.flip(&constraints, variable);
+        }
         this
     }
 
@@ -100,162 +107,188 @@ impl Weighting {
 
     /// How many rows are broken.
     pub fn faults(&self) -> u64 {
-        self.broken.list.len() as u64
+        self.broken.len() as u64
     }
 
-    /// Takes steps for about this long, or up to a solution below the cutoff, which then becomes that.
+    /// Takes steps for about this much work, or up to a solution below the cutoff. Its cost then becomes the cutoff.
     pub fn advance(&mut self, work: u64) -> Option<Vec<OptionId>> {
         let constraints = self.constraints.clone();
         let until = self.meter.work.saturating_add(work);
         while self.meter.work < until {
             self.meter.work += 60;
-            if self.broken.list.is_empty() && self.cost < self.cutoff {
-                // What can be saved for nothing is, before the solution is shown.
-                match self
-                    .saver(u32::MAX)
-                    .filter(|&it| self.harm.of(it, self.is_in[it as usize]) <= 0.0)
-                {
-                    Some(variable) => self.flip(&constraints, variable),
-                    None => {
-                        self.cutoff = self.cost;
-                        return Some(constraints.chosen(|variable| self.is_in[variable as usize]));
-                    }
-                }
+            let is_wanted = self.broken.is_empty() && self.cost < self.cutoff;
+            if !is_wanted {
+                self.step(&constraints, until.saturating_add(work));
                 continue;
             }
-            let mended = self
-                .mender(&constraints)
-                .inspect(|&variable| self.flip(&constraints, variable));
-            while self.cost >= self.cutoff && self.meter.work < until.saturating_add(work) {
-                let Some(variable) = self.saver(mended.unwrap_or(u32::MAX)) else {
-                    break;
-                };
-                self.flip(&constraints, variable);
-            }
-            // While the first set is being built, and gains by each flip, the weights stay.
-            let is_stuck = self.cutoff.is_finite()
-                || mended.is_none_or(|it| self.harm.of(it, self.is_in[it as usize]) <= 0.0);
-            for &row in self
-                .broken
-                .list
-                .iter()
-                .take(if is_stuck { MOST_SCANNED } else { 0 })
-            {
-                self.meter.work += self.harm.steepen(
-                    &constraints,
-                    row,
-                    self.sums[row as usize],
-                    &self.holders[row as usize],
-                );
+
+            // Every saving that does no harm is made before the solution is shown.
+            match self.best_saver(None) {
+                Some(variable) if self.is_harmless(variable) => self.flip(&constraints, variable),
+                _ => {
+                    self.cutoff = self.cost;
+                    return Some(constraints.chosen(|variable| self.is_in[variable as usize]));
+                }
             }
         }
         None
     }
 
-    /// The best flip for a random broken row. One is not taken back until something near it has changed, and ties go to the oldest.
-    fn mender(&mut self, constraints: &Constraints) -> Option<u32> {
-        let row = *self.broken.list.get(
-            self.random
-                .random_range(0..self.broken.list.len().max(1) as u32) as usize,
-        )?;
-        let is_over = self.sums[row as usize] > constraints.rows[row as usize].hi;
-        let members = constraints.members.get(row);
-        let mut best = (f64::NEG_INFINITY, 0, None);
-        let mut weigh = |variable: u32| {
-            let gain = -self.harm.of(variable, is_over);
-            let price = self.price.of(variable, is_over).max(0.0) + 0.01;
-            let merit = if gain > 0.0 { gain / price } else { gain };
-            let age = self.flipped[variable as usize];
-            if (merit > best.0 || merit == best.0 && age < best.1)
-                && self.is_in[variable as usize] == is_over
-                && (age == 0
-                    || constraints
-                        .columns
-                        .get(variable)
-                        .iter()
-                        .any(|&row| self.changed[row as usize] > age))
-            {
-                best = (merit, age, Some(variable));
+    /// Mends a row, saves until the set is cheap enough or the work reaches `until`, and raises the weights of the broken rows.
+    fn step(&mut self, constraints: &Constraints, until: u64) {
+        let mender = self.best_mender(constraints);
+        if let Some(variable) = mender {
+            self.flip(constraints, variable);
+        }
+
+        while self.cost >= self.cutoff && self.meter.work < until {
+            let Some(variable) = self.best_saver(mender) else {
+                break;
+            };
+            self.flip(constraints, variable);
+        }
+
+        // While the first set is being built, and gains by each flip, the weights stay.
+        let is_stuck =
+            self.cutoff.is_finite() || mender.is_none_or(|variable| self.is_harmless(variable));
+        if is_stuck {
+            for &row in self.broken.as_slice().iter().take(MOST_SCANNED) {
+                let sum = self.sums[row as usize];
+                let holders = &self.holders[row as usize];
+                self.meter.work += self.harm.steepen(constraints, row, sum, holders);
             }
-        };
+        }
+    }
+
+    /// Whether flipping a variable would add nothing to the weight of the broken rows.
+    fn is_harmless(&self, variable: u32) -> bool {
+        self.harm.of(variable, self.is_in[variable as usize]) <= 0.0
+    }
+
+    /// Whether a variable may be flipped to mend a row. A flip is not taken back until one of its rows has changed.
+    #[inline]
+    fn may_flip(&self, constraints: &Constraints, variable: u32) -> bool {
+        let flipped_at = self.flipped_at[variable as usize];
+        let has_changed = |&row: &u32| self.changed_at[row as usize] > flipped_at;
+        flipped_at == 0 || constraints.columns.get(variable).iter().any(has_changed)
+    }
+
+    /// The flip that does the most good for its price, for a random broken row. Ties go to the oldest.
+    fn best_mender(&mut self, constraints: &Constraints) -> Option<u32> {
+        let place = self.random.random_range(0..self.broken.len().max(1) as u32);
+        let row = *self.broken.as_slice().get(place as usize)?;
+
+        // A row that is over its bound needs a holder taken out. One that is short needs a member put in.
+        let is_over = self.sums[row as usize] > constraints.rows[row as usize].hi;
+        let holders = &self.holders[row as usize];
+        let members = constraints.members.get(row);
         let count = if is_over {
-            self.holders[row as usize].len()
+            holders.len()
         } else {
             members.len()
         };
+
+        let mut best = None;
+        let mut best_merit = f64::NEG_INFINITY;
+        let mut best_flipped_at = 0;
         for at in window(count, &mut self.random) {
-            weigh(if is_over {
-                self.holders[row as usize][at].0
+            let variable = if is_over {
+                holders[at].variable
             } else {
                 members[at]
-            });
+            };
+            let gain = -self.harm.of(variable, is_over);
+            let price = self.price.of(variable, is_over).max(0.0) + LEAST_PRICE;
+            let merit = if gain > 0.0 { gain / price } else { gain };
+            let flipped_at = self.flipped_at[variable as usize];
+
+            let is_better =
+                merit > best_merit || (merit == best_merit && flipped_at < best_flipped_at);
+            if is_better
+                && self.is_in[variable as usize] == is_over
+                && self.may_flip(constraints, variable)
+            {
+                best = Some(variable);
+                best_merit = merit;
+                best_flipped_at = flipped_at;
+            }
         }
         self.meter.work += 8 * count.min(MOST_SCANNED) as u64;
-        best.2
+        best
     }
 
-    /// The flip that does the least harm for what it saves.
-    fn saver(&mut self, spared: u32) -> Option<u32> {
-        let mut best = (f64::INFINITY, 0, None);
-        let savers = &self.savers.list;
+    /// The flip that does the least harm for what it saves, other than that of `spared`. Ties go to the oldest.
+    fn best_saver(&mut self, spared: Option<u32>) -> Option<u32> {
+        let savers = self.savers.as_slice();
+        let mut best = None;
+        let mut best_rate = f64::INFINITY;
+        let mut best_flipped_at = 0;
         for &variable in &savers[window(savers.len(), &mut self.random)] {
             let is_in = self.is_in[variable as usize];
             let harm = self.harm.of(variable, is_in);
             let saving = -self.price.of(variable, is_in);
-            if saving > 0.0 && harm <= best.0 * saving && variable != spared {
+            if saving > 0.0 && harm <= best_rate * saving && Some(variable) != spared {
                 let rate = harm / saving;
-                let age = self.flipped[variable as usize];
-                best = if rate < best.0 || age < best.1 {
-                    (rate, age, Some(variable))
-                } else {
-                    best
-                };
+                let flipped_at = self.flipped_at[variable as usize];
+                if rate < best_rate || flipped_at < best_flipped_at {
+                    best = Some(variable);
+                    best_rate = rate;
+                    best_flipped_at = flipped_at;
+                }
             }
         }
         self.meter.work += 6 * savers.len().min(MOST_SCANNED) as u64;
-        best.2
+        best
     }
 
     fn flip(&mut self, constraints: &Constraints, variable: u32) {
         let was_in = self.is_in[variable as usize];
+        let harm = self.harm.of(variable, was_in);
+        let price = self.price.of(variable, was_in);
         self.meter.nodes += 1;
-        self.cost += self.price.of(variable, was_in);
-        let before = [&self.harm, &self.price].map(|margins| margins.of(variable, was_in));
+        self.cost += price;
         self.is_in[variable as usize] = !was_in;
-        self.flipped[variable as usize] = self.meter.nodes;
+        self.flipped_at[variable as usize] = self.meter.nodes;
+
+        // The variable is not among the holders of a row while the margins of that row are shifted.
         for (row, amount) in constraints.columns.entries(variable) {
-            let old = self.sums[row as usize];
-            let holders = &mut self.holders[row as usize];
-            let bounds = constraints.rows[row as usize];
-            let new = if was_in {
-                old - u64::from(amount)
-            } else {
-                old + u64::from(amount)
-            };
+            let sum = self.sums[row as usize];
             if was_in {
-                holders.swap_remove(
-                    holders
-                        .iter()
-                        .position(|it| it.0 == variable)
-                        .expect("it holds the row"),
-                );
+                let holders = &mut self.holders[row as usize];
+                let place = holders
+                    .iter()
+                    .position(|holder| holder.variable == variable);
+                holders.swap_remove(place.expect("it holds the row"));
+                self.set_sum(constraints, row, sum - u64::from(amount));
+            } else {
+                self.set_sum(constraints, row, sum + u64::from(amount));
+                self.holders[row as usize].push(Holder { variable, amount });
             }
-            self.meter.work +=
-                40 + holders.len() as u64 + self.harm.shift(constraints, row, [old, new], holders);
-            if self.is_soft {
-                self.meter.work += self.price.shift(constraints, row, [old, new], holders);
-            }
-            holders.extend((!was_in).then_some((variable, amount)));
-            self.sums[row as usize] = new;
-            self.changed[row as usize] = self.meter.nodes;
-            self.broken
-                .put(row, new < bounds.lo.into() || new > bounds.hi);
         }
+
         if !was_in {
-            self.harm.note_entry(variable, before[0]);
-            self.price.note_entry(variable, before[1]);
+            self.harm.note_entry(variable, harm);
+            self.price.note_entry(variable, price);
         }
-        self.savers.put(variable, self.is_soft || before[1] > 0.0);
+        self.savers.set(variable, self.has_penalties || price > 0.0);
+    }
+
+    /// Changes the sum of a row, and the margins of its variables with it.
+    #[inline]
+    fn set_sum(&mut self, constraints: &Constraints, row: u32, sum: u64) {
+        let old_sum = self.sums[row as usize];
+        let holders = &self.holders[row as usize];
+        self.meter.work += 40 + holders.len() as u64;
+        self.meter.work += self.harm.shift(constraints, row, old_sum, sum, holders);
+        if self.has_penalties {
+            self.meter.work += self.price.shift(constraints, row, old_sum, sum, holders);
+        }
+
+        let bounds = constraints.rows[row as usize];
+        self.sums[row as usize] = sum;
+        self.changed_at[row as usize] = self.meter.nodes;
+        self.broken
+            .set(row, sum < bounds.lo.into() || sum > bounds.hi);
     }
 }
 

@@ -14,16 +14,15 @@ pub(super) struct Columns {
 impl Columns {
     /// Adds a column, as its rows and its coefficients there.
     pub fn push(&mut self, entries: impl IntoIterator<Item = (u32, f64)>) {
-        let mut at = self.lists.size();
-        let values = &mut self.values;
-        self.lists.push(entries.into_iter().map(|(row, value)| {
-            if value != 1.0 || !values.is_empty() {
-                values.resize(at, 1.0);
-                values.push(value);
+        for (row, value) in entries {
+            if value != 1.0 || !self.values.is_empty() {
+                // At the first value that is not 1, this fills in all the earlier ones.
+                self.values.resize(self.lists.size(), 1.0);
+                self.values.push(value);
             }
-            at += 1;
-            row
-        }));
+            self.lists.push_value(row);
+        }
+        self.lists.end_list();
     }
 
     pub fn len(&self) -> usize {
@@ -38,10 +37,9 @@ impl Columns {
     /// The rows of a column, and their values unless all are 1.
     #[inline(always)]
     fn get(&self, column: u32) -> (&[u32], &[f64]) {
-        (
-            self.lists.get(column),
-            self.values.get(self.lists.span(column)).unwrap_or(&[]),
-        )
+        let rows = self.lists.get(column);
+        let values = self.values.get(self.lists.span(column)).unwrap_or(&[]);
+        (rows, values)
     }
 
     #[inline(always)]
@@ -52,15 +50,15 @@ impl Columns {
             .map(|(at, &row)| (row, values.get(at).copied().unwrap_or(1.0)))
     }
 
+    /// The product of a column with a vector of prices.
     #[inline(always)]
     pub fn dot(&self, column: u32, prices: &[f64]) -> f64 {
-        match self.get(column) {
-            (rows, []) => rows.iter().map(|&row| prices[row as usize]).sum(),
-            (rows, values) => rows
-                .iter()
-                .zip(values)
-                .map(|(&row, value)| value * prices[row as usize])
-                .sum(),
+        let (rows, values) = self.get(column);
+        let prices = rows.iter().map(|&row| prices[row as usize]);
+        if values.is_empty() {
+            prices.sum()
+        } else {
+            prices.zip(values).map(|(price, value)| value * price).sum()
         }
     }
 

@@ -10,25 +10,31 @@
 //! That holds for any prices, so the simplex method only has to suggest good ones. With no costs, a
 //! positive bound shows that there is no solution. Coloured uses are left out, which only weakens it.
 //! A soft side holds too, for prices up to its penalty: the simplex method has a column for breaking it.
+//!
+//! Where options are many, the simplex method sees only those that are *in play*. The others join them when their reduced costs
+//! call for that, which is known as sifting.
 
 use std::sync::Arc;
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-
 use super::columns::Columns;
-use super::objective::{Objective, Span};
+use super::objective::{LpObjective, RowRange};
+use super::scaling::Scaling;
 use super::simplex::{LpStatus, Simplex};
-use crate::problem::OptionId;
 use crate::propagate::Constraints;
-use crate::tuning::lp::{
-    ALL_IN_PLAY, FIRST_IN_PLAY, LEAST_NOISE, MOST_NOISE, MOST_REFINEMENTS, NOISE,
-};
-use crate::tuning::tree::WHOLE;
+use crate::tuning::lp::ALL_IN_PLAY;
 
 /// Exact prices and bounds count in units of cost divided by this. Sums stay far below 2^127.
 pub(crate) const ONE: i128 = 1 << 24;
-const DEAREST: i128 = 1 << 92;
+/// No price is ever further from 0 than this.
+pub(super) const DEAREST: i128 = 1 << 92;
+/// A ray is rounded to whole numbers, of which this is the largest. A reduced cost within the tolerance is then rounding error.
+const RAY_LENGTH: f64 = (1_u64 << 50) as f64;
+const RAY_TOLERANCE: i128 = 1 << 20;
+/// The same for other prices, as a share of the scale.
+const PRICING_TOLERANCE: f64 = 1e-9;
+/// A node may take this many iterations, and so many more for each row each time that the method is set going.
+const FIRST_ITERATIONS: u64 = 1000;
+const ITERATIONS_PER_ROW: u64 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Solved {
@@ -41,38 +47,105 @@ pub(crate) enum Solved {
     Unfinished,
 }
 
-/// An option, or the breach of an item's lower or upper bound, or its slack.
+/// A column that breaks a soft side of a row, at a penalty for each unit.
 #[derive(Clone, Copy)]
-pub(crate) enum Role {
-    Option(OptionId),
-    Breach(u32, bool),
-    Slack(u32),
+pub(super) struct Breach {
+    pub row: u32,
+    /// Whether it makes up for a sum that is too low, rather than too high.
+    pub is_short: bool,
+    pub penalty: i128,
+    /// By how much the side can be broken.
+    width: u64,
+}
+
+impl Breach {
+    /// Its entry in its row.
+    pub fn sign(&self) -> i128 {
+        if self.is_short { 1 } else { -1 }
+    }
+}
+
+/// The breaches that can happen, by row, and the lower side first.
+fn breaches(constraints: &Constraints, ranges: &[RowRange]) -> Vec<Breach> {
+    let mut breaches = Vec::new();
+    for (row, range) in (0..).zip(ranges) {
+        let mut add = |is_short, penalty: Option<i128>, width| {
+            if let Some(penalty) = penalty
+                && width > 0
+            {
+                breaches.push(Breach {
+                    row,
+                    is_short,
+                    penalty,
+                    width,
+                });
+            }
+        };
+        let reach = constraints.rows[row as usize].reach;
+        add(true, range.short, range.lo);
+        add(false, range.over, reach.saturating_sub(range.hi));
+    }
+    breaches
+}
+
+/// The linear program: a column for each option, and then one for each breach.
+fn simplex(constraints: &Constraints, ranges: &[RowRange], breaches: &[Breach]) -> Simplex {
+    let options = constraints.options.len() as u32;
+    let mut columns = Columns::default();
+    for variable in 0..options {
+        let entries = constraints.columns.entries(variable);
+        columns.push(entries.map(|(row, amount)| (row, amount.into())));
+    }
+    for breach in breaches {
+        columns.push([(breach.row, breach.sign() as f64)]);
+    }
+
+    let sums: Vec<[f64; 2]> = ranges.iter().map(RowRange::sums).collect();
+    let mut simplex = Simplex::new(Arc::new(columns), &sums);
+    for (variable, breach) in (options..).zip(breaches) {
+        simplex.set_range(variable, breach.width as f64);
+    }
+    simplex
+}
+
+/// The largest price at which no sum over these rows overflows.
+fn dearest_price(constraints: &Constraints, ranges: &[RowRange]) -> i128 {
+    let mut volume = 0;
+    for (row, range) in constraints.rows.iter().zip(ranges) {
+        volume += i128::from(row.reach.max(range.hi));
+    }
+    DEAREST.min((DEAREST << 30) / volume.max(1))
+}
+
+/// What the present prices are.
+#[derive(Clone, Copy)]
+enum Prices {
+    OfBound,
+    OfRay,
 }
 
 #[derive(Clone)]
 pub(crate) struct Relaxation {
-    constraints: Arc<Constraints>,
+    pub(super) constraints: Arc<Constraints>,
     pub simplex: Simplex,
-    /// The cost of each option's variable, and what every solution costs.
-    costs: Vec<i128>,
-    base: i128,
-    spans: Vec<Span>,
-    /// The columns after the options', which break a soft side: its row, the sign of the entry, and the penalty.
-    breaches: Vec<(u32, i128, i128)>,
+    /// The cost of each option's variable.
+    pub(super) costs: Vec<i128>,
+    /// What every solution costs, times [`ONE`].
+    pub(super) base: i128,
+    pub(super) ranges: Vec<RowRange>,
+    pub(super) breaches: Vec<Breach>,
     /// No price is further from 0, so that no sum overflows.
     dearest: i128,
-    /// A price is its offset plus `scale` times what the simplex method says, and so is the objective.
-    offsets: Vec<i128>,
-    objective_offset: i128,
-    scale: f64,
-    /// The offsets, the cut-off and the scale that each node starts with; and how often this one has changed those.
-    scaling: (Vec<i128>, i128, f64),
-    refinements: u32,
+    /// How the simplex method sees the costs now, and how it does at the start of each node.
+    pub(super) scaling: Scaling,
+    pub(super) usual_scaling: Scaling,
+    /// How often this node has changed the scaling.
+    pub(super) refinements: u32,
     /// The variables that are free at this node, and those that are true.
     pub free: Vec<u32>,
     taken: Vec<u32>,
-    /// Whether the simplex method sees a variable. The others join it when their reduced costs call for that.
-    in_play: Vec<bool>,
+    /// For each option's variable, whether the simplex method sees it.
+    pub(super) in_play: Vec<bool>,
     /// The iteration at which to stop waiting for the optimum, in case the method is going round in circles.
     last_iteration: u64,
     /// The bound, the prices that give it, and the reduced costs of the free variables.
@@ -83,61 +156,31 @@ pub(crate) struct Relaxation {
 
 impl Relaxation {
     /// [`enter`](Self::enter) must come next.
-    pub fn new(constraints: Arc<Constraints>, Objective { costs, base, spans }: Objective) -> Self {
+    pub fn new(
+        constraints: Arc<Constraints>,
+        LpObjective {
+            costs,
+            base,
+            ranges,
+        }: LpObjective,
+    ) -> Self {
         let options = constraints.options.len();
         let rows = constraints.rows.len();
-        let mut columns = Columns::default();
-        for at in 0..options as u32 {
-            columns.push(
-                constraints
-                    .columns
-                    .entries(at)
-                    .map(|(row, amount)| (row, amount.into())),
-            );
-        }
-        let mut breaches = Vec::new();
-        let mut widths = Vec::new();
-        for ((span, row), at) in spans.iter().zip(&constraints.rows).zip(0..) {
-            for (sign, penalty, width) in [
-                (1, span.short, span.lo),
-                (-1, span.over, row.reach.saturating_sub(span.hi)),
-            ] {
-                if let Some(penalty) = penalty.filter(|_| width > 0) {
-                    columns.push([(at, sign as f64)]);
-                    breaches.push((at, sign, penalty));
-                    widths.push(width as f64);
-                }
-            }
-        }
-        let mut simplex = Simplex::new(
-            Arc::new(columns),
-            &Vec::from_iter(spans.iter().map(Span::sums)),
-        );
-        widths
-            .into_iter()
-            .zip(options as u32..)
-            .for_each(|(width, variable)| simplex.set_range(variable, width));
-        let volume: i128 = constraints
-            .rows
-            .iter()
-            .zip(&spans)
-            .map(|(row, span)| i128::from(row.reach.max(span.hi)))
-            .sum();
+        let breaches = breaches(&constraints, &ranges);
+        let are_all_in_play = options <= ALL_IN_PLAY * rows + 200;
         let mut relaxation = Self {
-            simplex,
+            simplex: simplex(&constraints, &ranges, &breaches),
             costs,
             base: base * ONE,
-            spans,
+            dearest: dearest_price(&constraints, &ranges),
+            ranges,
             breaches,
-            dearest: DEAREST.min((DEAREST << 30) / volume.max(1)),
-            offsets: vec![0; rows],
-            objective_offset: 0,
-            scale: 1.0,
-            scaling: Default::default(),
+            scaling: Scaling::default(),
+            usual_scaling: Scaling::default(),
             refinements: 0,
             free: (0..options as u32).collect(),
             taken: Vec::new(),
-            in_play: vec![options <= ALL_IN_PLAY * rows + 200; options],
+            in_play: vec![are_all_in_play; options],
             last_iteration: 0,
             bound: 0,
             prices: vec![0; rows],
@@ -146,28 +189,9 @@ impl Relaxation {
         };
         relaxation.rescale(vec![0; rows], i128::MAX);
         relaxation.simplex.work += relaxation.constraints.work() / 8;
-        // To begin with, each row brings the few options that cost least for each of their rows.
-        let Self {
-            constraints,
-            costs,
-            in_play,
-            spans,
-            ..
-        } = &mut relaxation;
-        if in_play.first() == Some(&false) {
-            let rates: Vec<f64> = (costs.iter().zip(0..))
-                .map(|(&cost, at)| (cost as f64 + 1.0) / constraints.columns.span(at).len() as f64)
-                .collect();
-            for (row, at) in spans.iter().zip(0..).filter(|(row, _)| row.lo > 0) {
-                let members = constraints
-                    .members
-                    .get(at)
-                    .iter()
-                    .map(|&it| (rates[it as usize], it))
-                    .collect();
-                least(members, FIRST_IN_PLAY.saturating_mul(row.lo as usize))
-                    .for_each(|variable| in_play[variable as usize] = true);
-            }
+
+        if !are_all_in_play {
+            relaxation.choose_first_in_play();
         }
         let basis = relaxation.crash();
         if !basis.is_empty() {
@@ -176,120 +200,20 @@ impl Relaxation {
         relaxation
     }
 
-    /// A basis that saves a pivot for each row in it: the cheapest option that has just that row, unless the prices of those would make many
-    /// other options look cheap. A row that shares no option with another always gets its own.
-    fn crash(&self) -> Vec<(u32, f32)> {
-        let Constraints {
-            rows,
-            columns,
-            members,
-            options,
-            ..
-        } = &*self.constraints;
-        let is_single = |variable: &u32| columns.span(*variable).len() == 1;
-        let cheapest = |row: u32| {
-            let own = members
-                .get(row)
-                .iter()
-                .copied()
-                .filter(|_| rows[row as usize].lo > 0 && self.constraints.is_plain(row));
-            own.filter(is_single)
-                .min_by_key(|&it| self.costs[it as usize])
-        };
-        let mut basis =
-            Vec::from_iter((0..rows.len() as u32).filter_map(|row| Some((cheapest(row)?, 1.0))));
-        let mut prices = vec![0; rows.len()];
-        basis
-            .iter()
-            .for_each(|it| prices[columns.get(it.0)[0] as usize] = self.costs[it.0 as usize]);
-        let mut cheap =
-            (0..options.len() as u32).filter(|&it| self.reduced_cost(it, &prices, 1) < 0);
-        if !basis.is_empty() && cheap.nth(basis.len() / 16).is_some() {
-            basis.retain(|it| members.get(columns.get(it.0)[0]).iter().all(is_single));
-        }
-        basis
-    }
-
-    /// Gives the simplex method the reduced costs at these prices in place of the costs, cut off at `largest`. That
-    /// changes no optimum that matters, and lets it tell apart costs that are huge but close.
-    pub fn rescale(&mut self, prices: Vec<i128>, largest: i128) {
-        self.set_costs(prices.clone(), largest);
-        self.scaling = (prices, largest, self.scale);
-        self.refinements = 0;
-    }
-
-    /// What a cost of 1 in the simplex method stands for, when a node starts.
-    pub fn scale(&self) -> f64 {
-        self.scaling.2
-    }
-
-    /// That of the simplex method, if it is in the usual scale.
-    pub fn objective(&self) -> f64 {
-        if self.refinements == 0 {
-            self.simplex.objective()
-        } else {
-            f64::NAN
-        }
-    }
-
-    /// Where the costs are so wide that the simplex method's error matters to this node, it goes on with just the costs of about the size
-    /// of that error (iterative refinement). Tells whether it does.
-    fn refine(&mut self, ceiling: i128) -> bool {
-        let is_wide =
-            self.scale() * LEAST_NOISE * self.constraints.rows.len() as f64 > NOISE * ONE as f64;
-        let is_cut_off = self.scaling.1 < i128::MAX;
-        if !(is_wide || is_cut_off) || self.refinements == MOST_REFINEMENTS {
-            return false;
-        }
-        let error = self.error();
-        if error < ONE / 2 || 4 * error < ceiling - self.bound && 1000 * error < self.bound.abs() {
-            return false;
-        }
-        reached!("refinement");
-        self.refinements += 1;
-        self.set_costs(self.prices.clone(), 1000 * error);
-        self.last_iteration += 100 * self.constraints.rows.len() as u64;
-        self.simplex.refresh();
-        true
-    }
-
-    /// By how much the simplex method's solution costs more than the bound.
-    fn error(&mut self) -> i128 {
-        let exact = |value: f64| {
-            if (value - value.round()).abs() < WHOLE {
-                value.round()
-            } else {
-                value
-            }
-        };
-        let mut values = vec![0.0; self.costs.len()];
-        let mut sums = vec![0.0; self.prices.len()];
-        for (variable, value) in self.support() {
-            values[variable as usize] = exact(value);
-            self.constraints
-                .columns
-                .entries(variable)
-                .for_each(|(row, amount)| sums[row as usize] += value * f64::from(amount));
-        }
-        let options =
-            self.free.iter().map(|&at| at as usize).map(|at| {
-                self.reduced[at] as f64 * (values[at] - f64::from(self.reduced[at] <= 0))
-            });
-        let rows = self
-            .spans
-            .iter()
-            .zip(&self.prices)
-            .zip(sums)
-            .map(|((span, &price), sum)| span.slack_at(price, exact(sum)));
-        self.simplex.work += 10 * self.costs.len() as u64;
-        (options.chain(rows).sum::<f64>() as i128).min(DEAREST)
-    }
-
-    /// The options whose values are not 0, ascending.
+    /// The options whose values are not 0, ascending, with those values.
     pub fn support(&self) -> Vec<(u32, f64)> {
         let mut support = self.simplex.support();
-        support.truncate(support.partition_point(|it| (it.0 as usize) < self.costs.len()));
+        let options =
+            support.partition_point(|&(variable, _)| self.constraints.is_option(variable));
+        support.truncate(options);
         support
+    }
+
+    /// Each free variable with its reduced cost.
+    pub fn reduced_costs(&self) -> impl Iterator<Item = (u32, i128)> {
+        self.free
+            .iter()
+            .map(|&variable| (variable, self.reduced[variable as usize]))
     }
 
     /// No solution costs less, whatever the prices.
@@ -297,127 +221,54 @@ impl Relaxation {
         self.base + ONE * self.costs.iter().map(|&cost| cost.min(0)).sum::<i128>()
     }
 
-    /// What a variable of the simplex method stands for, so that another relaxation can find its own.
-    pub fn role(&self, variable: u32) -> Role {
-        let Constraints { options, rows, .. } = &*self.constraints;
-        let Some(at) = (variable as usize).checked_sub(options.len()) else {
-            return Role::Option(options[variable as usize]);
-        };
-        match self.breaches.get(at) {
-            Some(&(row, sign, _)) => Role::Breach(rows[row as usize].item, sign > 0),
-            None => Role::Slack(rows[at - self.breaches.len()].item),
-        }
-    }
-
-    pub fn variable(&self, role: Role) -> Option<u32> {
-        let row = |item| {
-            self.constraints
-                .rows
-                .binary_search_by_key(&item, |row| row.item)
-                .ok()
-        };
-        let at = match role {
-            Role::Option(option) => return self.constraints.variable(option),
-            Role::Breach(item, is_short) => self
-                .breaches
-                .binary_search_by_key(&(row(item)?, !is_short), |it| (it.0 as usize, it.1 < 0))
-                .ok()?,
-            Role::Slack(item) => self.breaches.len() + row(item)?,
-        };
-        Some((self.costs.len() + at) as u32)
-    }
-
-    fn set_costs(&mut self, prices: Vec<i128>, largest: i128) {
-        self.offsets = prices;
-        let constraints = self.constraints.clone();
-        let prices = &self.offsets;
-        let reduced = (0..self.costs.len() as u32).map(|at| self.reduced_cost(at, prices, ONE));
-        let breaches = self
-            .breaches
-            .iter()
-            .map(|&(row, sign, penalty)| penalty * ONE - sign * prices[row as usize]);
-        // A slack is minus its row's sum, and one that cannot move needs no cost.
-        let slacks = self
-            .spans
-            .iter()
-            .zip(prices)
-            .map(|(row, price)| if row.lo < row.hi { -price } else { 0 });
-        let costs: Vec<f64> = reduced
-            .chain(breaches)
-            .chain(slacks)
-            .map(|cost| cost.clamp(-largest, largest) as f64)
-            .collect();
-        let fixed = self
-            .spans
-            .iter()
-            .zip(prices)
-            .filter(|(row, _)| row.lo == row.hi);
-        self.objective_offset = self.base
-            + fixed
-                .map(|(row, price)| price * i128::from(row.lo))
-                .sum::<i128>();
-        self.simplex.work += constraints.work() / 8;
-        self.scale = costs
-            .iter()
-            .fold(ONE as f64, |most, cost| most.max(cost.abs()));
-        // Equal costs make the method stall, so each is raised a little: by far less than a unit, if precision allows.
-        let noise = (NOISE * ONE as f64 / self.scale / (constraints.rows.len() + 1) as f64)
-            .clamp(LEAST_NOISE, MOST_NOISE);
-        let mut random = ChaCha8Rng::seed_from_u64(0);
-        for (at, cost) in costs.into_iter().enumerate() {
-            let noise = if at < self.costs.len() {
-                noise * random.random_range(0.5..1.0)
-            } else {
-                0.0
-            };
-            self.simplex.costs[at] = cost / self.scale + noise;
-        }
-    }
-
     /// Moves to the node at which the variables have these values.
     pub fn enter(&mut self, value: impl Fn(u32) -> Option<bool>) {
-        if std::mem::take(&mut self.refinements) > 0 {
-            self.set_costs(self.scaling.0.clone(), self.scaling.1);
-        }
+        self.undo_refinements();
         self.free.clear();
         self.taken.clear();
         for variable in 0..self.costs.len() as u32 {
-            let value = value(variable);
-            self.free.extend(value.is_none().then_some(variable));
-            self.taken.extend((value == Some(true)).then_some(variable));
-            self.simplex.set(
-                variable,
-                value.or((!self.in_play[variable as usize]).then_some(false)),
-            );
+            let mut value = value(variable);
+            match value {
+                None => self.free.push(variable),
+                Some(true) => self.taken.push(variable),
+                Some(false) => {}
+            }
+            if value.is_none() && !self.in_play[variable as usize] {
+                value = Some(false);
+            }
+            self.simplex.set(variable, value);
         }
-        self.last_iteration =
-            self.simplex.iterations + 1000 + 100 * self.constraints.rows.len() as u64;
         self.simplex.work += 6 * self.costs.len() as u64;
+        self.last_iteration = self.simplex.iterations + FIRST_ITERATIONS;
+        self.resume();
+    }
+
+    /// Readies the simplex method after a change of bounds or costs, and allows it more iterations.
+    pub(super) fn resume(&mut self) {
+        self.last_iteration += ITERATIONS_PER_ROW * self.constraints.rows.len() as u64;
         self.simplex.refresh();
     }
 
-    /// Starts the simplex method from this basis. `enter` must follow.
+    /// Starts the simplex method from this basis, whose options come into play. `enter` must follow.
     pub fn start_from(&mut self, basis: &[(u32, f32)]) {
-        basis.iter().for_each(|it| {
-            self.in_play
-                .get_mut(it.0 as usize)
-                .into_iter()
-                .for_each(|it| *it = true)
-        });
+        for &(variable, _) in basis {
+            if self.constraints.is_option(variable) {
+                self.in_play[variable as usize] = true;
+            }
+        }
         self.simplex.set_basis(basis);
     }
 
-    /// Holds a row to its bounds, or lets it have any sum. `enter` must follow.
-    pub fn bound_row(&mut self, row: u32, is_held: bool) {
-        let any = [0.0, self.constraints.rows[row as usize].reach as f64];
-        self.simplex.bound_row(
-            row,
-            if is_held {
-                self.spans[row as usize].sums()
-            } else {
-                any
-            },
-        );
+    /// Holds a row to its bounds. `enter` must follow.
+    pub fn hold_row(&mut self, row: u32) {
+        self.simplex
+            .bound_row(row, self.ranges[row as usize].sums());
+    }
+
+    /// Lets a row have any sum. `enter` must follow.
+    pub fn release_row(&mut self, row: u32) {
+        let reach = self.constraints.rows[row as usize].reach;
+        self.simplex.bound_row(row, [0.0, reach as f64]);
     }
 
     /// After [`Solved::Infeasible`], the weight of each row in a shortage.
@@ -426,17 +277,14 @@ impl Relaxation {
     }
 
     pub fn in_play(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.in_play).filter(|it| *it.1).map(|it| it.0)
+        (0..self.in_play.len() as u32).filter(|&variable| self.in_play[variable as usize])
     }
 
     /// Puts these variables in play. `enter` must follow.
     pub fn favour(&mut self, variables: impl Iterator<Item = u32>) {
-        variables.for_each(|variable| self.in_play[variable as usize] = true);
-    }
-
-    /// The objective at which the simplex method can stop, if solutions must cost at most `ceiling`.
-    pub fn cutoff(&self, ceiling: i128) -> f64 {
-        ((ceiling - self.objective_offset) as f64 + 0.05 * ONE as f64) / self.scale + 1e-7
+        for variable in variables {
+            self.in_play[variable as usize] = true;
+        }
     }
 
     /// Works on the node, for solutions that cost at most `ceiling`.
@@ -444,135 +292,155 @@ impl Relaxation {
         let until = self.simplex.work.saturating_add(work);
         let mut cutoff = self.cutoff(ceiling);
         loop {
-            let end = self
-                .simplex
-                .run(until.saturating_sub(self.simplex.work), cutoff);
-            if end == LpStatus::Unfinished && self.simplex.iterations < self.last_iteration {
+            let work_left = until.saturating_sub(self.simplex.work);
+            let status = self.simplex.run(work_left, cutoff);
+            if status == LpStatus::Unfinished && self.simplex.iterations < self.last_iteration {
                 return Solved::Unfinished;
             }
-            if end == LpStatus::Infeasible {
-                let ray = self.simplex.ray();
-                let largest = ray.iter().fold(0.0, |most, weight| weight.abs().max(most));
-                if self.price(
-                    ray.iter()
-                        .map(|weight| (weight / largest * (1_u64 << 50) as f64) as i128)
-                        .collect(),
-                    0,
-                ) > 0
-                {
+
+            if status == LpStatus::Infeasible {
+                let margin = self.evaluate_ray();
+                if margin > 0 {
                     reached!("infeasible relaxation");
                     return Solved::Infeasible;
-                } else if self.widen(true) {
+                }
+                let has_widened = self.widen(Prices::OfRay);
+                if has_widened {
                     continue;
                 }
             }
-            if self.update_bound() > ceiling {
+
+            let bound = self.update_bound();
+            if bound > ceiling {
                 return Solved::Hopeless;
-            } else if end == LpStatus::Unfinished || !self.widen(false) {
-                if end == LpStatus::Cutoff {
-                    cutoff = f64::INFINITY;
-                } else if end == LpStatus::Optimal && self.refine(ceiling) {
+            }
+            // The method has run out of iterations, so this bound has to do.
+            if status == LpStatus::Unfinished {
+                return Solved::Bounded;
+            }
+            let has_widened = self.widen(Prices::OfBound);
+            if has_widened {
+                continue;
+            }
+
+            match status {
+                // The exact bound does not bear the cutoff out, so the method goes on to its optimum.
+                LpStatus::Cutoff => cutoff = f64::INFINITY,
+                LpStatus::Optimal => {
+                    let has_refined = self.refine(ceiling);
+                    if !has_refined {
+                        return Solved::Bounded;
+                    }
                     cutoff = self.cutoff(ceiling);
-                } else {
-                    return Solved::Bounded;
                 }
+                LpStatus::Infeasible | LpStatus::Unfinished => return Solved::Bounded,
             }
         }
+    }
+
+    /// Takes the simplex method's ray as the prices, and gives their bound with no costs. If that is positive, there is no solution.
+    fn evaluate_ray(&mut self) -> i128 {
+        let ray = self.simplex.ray();
+        let largest = ray.iter().fold(0.0, |most, weight| weight.abs().max(most));
+        let rounded = |weight: &f64| (weight / largest * RAY_LENGTH) as i128;
+        self.evaluate(ray.iter().map(rounded).collect(), 0)
     }
 
     /// Works out the bound from the simplex method's present prices.
     pub fn update_bound(&mut self) -> i128 {
-        let prices = self.simplex.prices().into_iter().zip(&self.offsets);
-        let prices = prices
-            .map(|(price, &offset)| {
-                offset
-                    .saturating_add((price * self.scale) as i128)
-                    .clamp(-self.dearest, self.dearest)
-            })
+        let Scaling { offsets, scale, .. } = &self.scaling;
+        let exact = |(price, &offset): (f64, &i128)| {
+            let price = offset.saturating_add((price * scale) as i128);
+            price.clamp(-self.dearest, self.dearest)
+        };
+        let prices = self
+            .simplex
+            .prices()
+            .into_iter()
+            .zip(offsets)
+            .map(exact)
             .collect();
-        self.bound = self.base + self.price(prices, ONE);
+        self.bound = self.base + self.evaluate(prices, ONE);
         self.bound
     }
 
+    /// The cost of a variable times `unit`, less the prices of its rows.
     #[inline]
-    fn reduced_cost(&self, variable: u32, prices: &[i128], unit: i128) -> i128 {
+    pub(super) fn reduced_cost(&self, variable: u32, prices: &[i128], unit: i128) -> i128 {
         let columns = &self.constraints.columns;
-        let paid: i128 = match columns.has_amounts() {
-            true => columns
-                .entries(variable)
+        let paid: i128 = if columns.has_amounts() {
+            let entries = columns.entries(variable);
+            entries
                 .map(|(row, amount)| prices[row as usize] * i128::from(amount))
-                .sum(),
-            false => columns
-                .get(variable)
-                .iter()
-                .map(|&row| prices[row as usize])
-                .sum(),
+                .sum()
+        } else {
+            let rows = columns.get(variable);
+            rows.iter().map(|&row| prices[row as usize]).sum()
         };
         self.costs[variable as usize] * unit - paid
     }
 
-    /// The sum in the heading, with each cost times `unit`. It keeps the prices and the reduced costs.
-    fn price(&mut self, mut prices: Vec<i128>, unit: i128) -> i128 {
+    /// The sum at the top of this file, with each cost times `unit`. It keeps the prices and the reduced costs.
+    fn evaluate(&mut self, mut prices: Vec<i128>, unit: i128) -> i128 {
         let mut bound = 0;
-        for (price, span) in prices.iter_mut().zip(&self.spans) {
-            *price = span.clamp(*price, unit);
-            bound += *price * i128::from(if *price > 0 { span.lo } else { span.hi });
+        for (price, range) in prices.iter_mut().zip(&self.ranges) {
+            *price = range.clamp(*price, unit);
+            bound += *price * i128::from(range.cheapest_sum(*price));
         }
-        bound += self
-            .taken
-            .iter()
-            .map(|&variable| self.reduced_cost(variable, &prices, unit))
-            .sum::<i128>();
+        for &variable in &self.taken {
+            bound += self.reduced_cost(variable, &prices, unit);
+        }
         for &variable in &self.free {
-            self.reduced[variable as usize] = self.reduced_cost(variable, &prices, unit);
-            bound += self.reduced[variable as usize].min(0);
+            let reduced = self.reduced_cost(variable, &prices, unit);
+            self.reduced[variable as usize] = reduced;
+            bound += reduced.min(0);
         }
-        self.simplex.work += (self.free.len()
-            * (25 + 3 * self.constraints.columns.size() / (self.costs.len() + 1))
-            + 40 * prices.len()) as u64;
+
+        let per_variable = 25 + 3 * self.constraints.columns.size() / (self.costs.len() + 1);
+        self.simplex.work += (self.free.len() * per_variable + 40 * prices.len()) as u64;
         self.prices = prices;
         bound
     }
 
     /// Puts in play the free variables with the most negative reduced costs, and tells whether there are any.
-    /// Against a ray, it is the cheapest for their weight.
-    fn widen(&mut self, ray: bool) -> bool {
-        let tolerance = if ray {
-            1 << 20
-        } else {
-            (1e-9 * self.scale) as i128
+    /// Against a ray, it takes those that are cheapest for their weight.
+    fn widen(&mut self, prices: Prices) -> bool {
+        let tolerance = match prices {
+            Prices::OfBound => (PRICING_TOLERANCE * self.scaling.scale) as i128,
+            Prices::OfRay => RAY_TOLERANCE,
         };
-        let wanted = self
-            .free
-            .iter()
-            .filter(|&&it| !self.in_play[it as usize] && self.reduced[it as usize] < -tolerance);
-        let rank = |&variable: &u32| {
-            let cost = if ray {
-                self.costs[variable as usize].max(0) as f64 + 1.0
-            } else {
-                1.0
+        let mut wanted = Vec::new();
+        for (variable, reduced) in self.reduced_costs() {
+            if self.in_play[variable as usize] || reduced >= -tolerance {
+                continue;
+            }
+            let cost = match prices {
+                Prices::OfBound => 1.0,
+                Prices::OfRay => self.costs[variable as usize].max(0) as f64 + 1.0,
             };
-            (self.reduced[variable as usize] as f64 / cost, variable)
-        };
-        let wanted: Vec<(f64, u32)> = wanted.map(rank).collect();
+            wanted.push((reduced as f64 / cost, variable));
+        }
         if wanted.is_empty() {
             return false;
         }
+
         reached!("pricing");
-        for variable in least(wanted, 2 * self.constraints.rows.len() + 100) {
+        let most = 2 * self.constraints.rows.len() + 100;
+        for variable in least(wanted, most) {
             self.in_play[variable as usize] = true;
             self.simplex.set(variable, None);
         }
-        self.last_iteration += 100 * self.constraints.rows.len() as u64;
-        self.simplex.refresh();
+        self.resume();
         true
     }
 }
 
-/// The variables with the least keys, in no order.
+/// The `count` variables with the least keys, in no order. Ties go to the lower variable.
 pub(crate) fn least(mut keyed: Vec<(f64, u32)>, count: usize) -> impl Iterator<Item = u32> {
     if count < keyed.len() {
-        keyed.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        keyed.select_nth_unstable_by(count, |(key, variable), (other_key, other)| {
+            key.total_cmp(other_key).then(variable.cmp(other))
+        });
     }
     keyed.into_iter().take(count).map(|(_, variable)| variable)
 }

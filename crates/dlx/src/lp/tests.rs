@@ -12,9 +12,10 @@ use super::sparse::Vector;
 
 fn columns(dense: &[Vec<f64>]) -> Columns {
     let mut columns = Columns::default();
-    dense.iter().for_each(|column| {
-        columns.push((0..).zip(column.iter().copied()).filter(|it| it.1 != 0.0))
-    });
+    for column in dense {
+        let entries = (0..).zip(column.iter().copied());
+        columns.push(entries.filter(|&(_, value)| value != 0.0));
+    }
     columns
 }
 
@@ -68,7 +69,7 @@ fn solves_leave_no_residual_before_or_after_updates() {
             }
             let position = random.random_range(0..rows);
             let mut inverse = Vector::new(rows);
-            inverse.add(1.0, [(position as u32, 1.0)].into_iter());
+            inverse.add_at(position as u32, 1.0);
             factor.backward(&mut inverse);
             let by_row = Vec::from_iter(
                 factor
@@ -94,7 +95,9 @@ fn solves_leave_no_residual_before_or_after_updates() {
 fn solved(dense: &[Vec<f64>], sums: &[[f64; 2]], costs: &[f64]) -> (Simplex, LpStatus) {
     let mut simplex = Simplex::new(Arc::new(columns(dense)), sums);
     simplex.costs[..costs.len()].copy_from_slice(costs);
-    (0..costs.len() as u32).for_each(|variable| simplex.set(variable, None));
+    for variable in 0..costs.len() as u32 {
+        simplex.set(variable, None);
+    }
     simplex.refresh();
     let status = simplex.run(1 << 32, f64::INFINITY);
     (simplex, status)

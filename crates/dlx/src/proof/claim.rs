@@ -1,16 +1,16 @@
-//! Literals and inequalities, as the checker reads them.
+//! Literals and inequalities, as the checker reads them. `2 x1 1 ~x3 >= 2` is a claim about the variables 0 and 2.
 
 use std::fmt;
 use std::ops::Not;
 
 /// A variable of the formula, from 0, or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Name {
+pub(crate) struct ProofLiteral {
     pub(super) variable: usize,
     pub(super) value: bool,
 }
 
-impl Name {
+impl ProofLiteral {
     pub(super) fn of(variable: usize) -> Self {
         Self {
             variable,
@@ -24,7 +24,7 @@ impl Name {
     }
 }
 
-impl Not for Name {
+impl Not for ProofLiteral {
     type Output = Self;
 
     fn not(self) -> Self {
@@ -35,7 +35,7 @@ impl Not for Name {
     }
 }
 
-impl fmt::Display for Name {
+impl fmt::Display for ProofLiteral {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.value { "x" } else { "~x" })?;
         (self.variable + 1).fmt(f)
@@ -45,7 +45,7 @@ impl fmt::Display for Name {
 /// That the coefficients of the true literals add up to at least the degree.
 #[derive(Clone, Debug)]
 pub(crate) struct Claim {
-    terms: Vec<(i128, Name)>,
+    terms: Vec<(i128, ProofLiteral)>,
     degree: i128,
 }
 
@@ -55,23 +55,28 @@ impl Claim {
         degree: 1,
     };
 
-    pub fn new(terms: impl IntoIterator<Item = (i128, Name)>, degree: i128) -> Self {
+    /// Terms whose coefficients are 0 are left out.
+    pub fn new(terms: impl IntoIterator<Item = (i128, ProofLiteral)>, degree: i128) -> Self {
+        let terms = terms
+            .into_iter()
+            .filter(|&(coefficient, _)| coefficient != 0);
         Self {
-            terms: terms.into_iter().filter(|it| it.0 != 0).collect(),
+            terms: terms.collect(),
             degree,
         }
     }
 
-    pub fn at_least(count: usize, names: impl IntoIterator<Item = Name>) -> Self {
+    pub fn at_least(count: usize, names: impl IntoIterator<Item = ProofLiteral>) -> Self {
         Self::new(names.into_iter().map(|name| (1, name)), count as i128)
     }
 
     /// A clause.
-    pub fn any(names: impl IntoIterator<Item = Name>) -> Self {
+    pub fn any(names: impl IntoIterator<Item = ProofLiteral>) -> Self {
         Self::at_least(1, names)
     }
 
-    pub fn all(names: impl IntoIterator<Item = Name>) -> Self {
+    /// A conjunction.
+    pub fn all(names: impl IntoIterator<Item = ProofLiteral>) -> Self {
         let clause = Self::any(names);
         Self {
             degree: clause.terms.len() as i128,
@@ -80,9 +85,10 @@ impl Claim {
     }
 
     /// The same, but only where all of these are true. No coefficient may be negative.
-    pub fn given(mut self, conditions: impl IntoIterator<Item = Name>) -> Self {
-        self.terms
-            .extend(conditions.into_iter().map(|name| (self.degree, !name)));
+    pub fn given(mut self, conditions: impl IntoIterator<Item = ProofLiteral>) -> Self {
+        for condition in conditions {
+            self.terms.push((self.degree, !condition));
+        }
         self
     }
 
@@ -93,12 +99,13 @@ impl Claim {
 
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.terms
-            .iter()
-            .try_for_each(|(coefficient, name)| match coefficient {
-                1 => write!(f, "1 {name} "),
-                _ => write!(f, "{coefficient} {name} "),
-            })?;
+        for (coefficient, name) in &self.terms {
+            // Most coefficients are 1, and that is quicker to write as text than as a number.
+            match coefficient {
+                1 => write!(f, "1 {name} ")?,
+                _ => write!(f, "{coefficient} {name} ")?,
+            }
+        }
         write!(f, ">= {}", self.degree)
     }
 }

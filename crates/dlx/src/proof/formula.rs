@@ -2,21 +2,29 @@
 
 use indexmap::IndexMap;
 
-use super::claim::Name;
+use super::claim::ProofLiteral;
 use super::log::Id;
 use crate::problem::{ItemId, Linear, OptionId, Problem, Subproblem};
+
+/// The inequalities that bound an item's sum. A side that is open has none.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ItemBounds {
+    pub lower: Option<Id>,
+    pub upper: Option<Id>,
+}
 
 #[derive(Debug)]
 pub(super) struct Formula {
     pub variables: usize,
     /// How many inequalities it has. An equation is two.
     pub inequalities: u64,
-    /// For each item, its lower and its upper bound.
-    pub sides: Vec<[Option<Id>; 2]>,
+    /// One for each item.
+    pub bounds: Vec<ItemBounds>,
+    /// The variable of each colour of each item.
     pub colours: IndexMap<(ItemId, u32), usize>,
     /// Empty if nothing has a cost.
-    pub objective: Vec<(i128, Name)>,
-    /// For each item with a soft bound, the bits of its breaches, each with what it adds to the item's sum.
+    pub objective: Vec<(i128, ProofLiteral)>,
+    /// For each item with a soft bound, the variables that are the bits of its breaches, each with what it adds to the item's sum.
     breaches: IndexMap<ItemId, Vec<(usize, i128)>>,
     /// The variables that are fixed at 1.
     ones: Vec<usize>,
@@ -30,72 +38,90 @@ impl Formula {
             colours,
             ..
         } = Linear::binary(problem, part, false);
-        let mut count = 0;
-        let mut next = || {
-            count += 1;
-            Id(count)
+
+        // The checker numbers the inequalities from 1. Those of the items come first.
+        let mut inequalities = 0;
+        let mut number = |exists: bool| {
+            if !exists {
+                return None;
+            }
+            inequalities += 1;
+            Some(Id(inequalities))
         };
-        let mut sides = Vec::from_iter(
-            constraints
-                .iter()
-                .map(|it| it.sides().map(|is| is.then(&mut next))),
-        );
-        sides.truncate(problem.item_count());
-        let breaches = problem.soft_items().map(|(item, _)| {
+        let mut bounds = Vec::with_capacity(constraints.len());
+        for constraint in &constraints {
+            let [has_lower, has_upper] = constraint.sides();
+            let lower = number(has_lower);
+            let upper = number(has_upper);
+            bounds.push(ItemBounds { lower, upper });
+        }
+        bounds.truncate(problem.item_count());
+
+        let mut breaches = IndexMap::new();
+        for (item, _) in problem.soft_items() {
             let terms = constraints[item.index()].terms.iter().copied();
-            (
-                item,
-                terms.filter(|it| it.0 >= problem.option_count()).collect(),
-            )
-        });
-        let costs = variables.iter().enumerate().filter(|it| it.1.cost != 0);
+            let bits = terms.filter(|&(variable, _)| variable >= problem.option_count());
+            breaches.insert(item, bits.collect());
+        }
+
+        let mut objective = Vec::new();
+        let mut ones = Vec::new();
+        for (at, variable) in variables.iter().enumerate() {
+            if variable.cost != 0 {
+                objective.push((variable.cost, ProofLiteral::of(at)));
+            }
+            if variable.lo == 1 {
+                ones.push(at);
+            }
+            // An equation fixes it.
+            if variable.lo == variable.hi {
+                inequalities += 2;
+            }
+        }
         Self {
             variables: variables.len(),
-            inequalities: count + 2 * variables.iter().filter(|it| it.lo == it.hi).count() as u64,
-            sides,
+            inequalities,
+            bounds,
             colours,
-            objective: costs
-                .map(|(at, variable)| (variable.cost, Name::of(at)))
-                .collect(),
-            breaches: breaches.collect(),
-            ones: (0..variables.len())
-                .filter(|&at| variables[at].lo == 1)
-                .collect(),
+            objective,
+            breaches,
+            ones,
         }
     }
 
     /// The variables that a solution makes true, in no order.
     pub fn solution(&self, problem: &Problem, options: &[OptionId]) -> Vec<usize> {
-        let entries = options.iter().flat_map(|&option| problem.entries(option));
-        let colours = entries.filter_map(|entry| Some(self.colours[&(entry.item, entry.colour?)]));
-        let bits = problem
-            .broken(options)
-            .into_iter()
-            .flat_map(|(item, excess)| {
-                let mends =
-                    move |bit: i128| (bit > 0) != (excess > 0) && bit.abs() & excess.abs() != 0;
-                self.breaches[&item]
-                    .iter()
-                    .filter(move |it| mends(it.1))
-                    .map(|it| it.0)
-            });
-        options
-            .iter()
-            .map(|it| it.index())
-            .chain(colours)
-            .chain(bits)
-            .chain(self.ones.clone())
-            .collect()
+        let mut ones = self.ones.clone();
+        for &option in options {
+            ones.push(option.index());
+            for entry in problem.entries(option) {
+                if let Some(colour) = entry.colour {
+                    ones.push(self.colours[&(entry.item, colour)]);
+                }
+            }
+        }
+        // A broken bound is mended by the bits of the other sign that spell out its excess.
+        for (item, excess) in problem.broken(options) {
+            for &(variable, bit) in &self.breaches[&item] {
+                let opposes = (bit > 0) != (excess > 0);
+                if opposes && (bit.abs() & excess.abs()) != 0 {
+                    ones.push(variable);
+                }
+            }
+        }
+        ones
     }
 
-    /// The value of every variable, if just these are true.
+    /// The value of every variable as text, if just these are true.
     pub fn assignment(&self, ones: &[usize]) -> String {
         let mut values = vec![false; self.variables];
-        ones.iter().for_each(|&variable| values[variable] = true);
+        for &variable in ones {
+            values[variable] = true;
+        }
         values
             .into_iter()
             .enumerate()
-            .map(|(variable, value)| format!(" {}", Name { variable, value }))
+            .map(|(variable, value)| format!(" {}", ProofLiteral { variable, value }))
             .collect()
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+/// A page is sent once it has this many bytes.
 const PAGE: usize = 1 << 16;
 
 /// The checker's number for an inequality.
@@ -21,7 +22,10 @@ pub(super) struct Ids(pub Vec<Id>);
 
 impl fmt::Display for Ids {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|id| write!(f, " {id}"))
+        for id in &self.0 {
+            write!(f, " {id}")?;
+        }
+        Ok(())
     }
 }
 
@@ -31,7 +35,7 @@ impl fmt::Display for Ids {
 pub(crate) struct Lemma {
     pub id: Id,
     /// There is none for one in a subproof, which goes when that ends.
-    log: Option<Shared>,
+    log: Option<SharedLog>,
 }
 
 impl Lemma {
@@ -45,18 +49,21 @@ impl Lemma {
 impl Drop for Lemma {
     fn drop(&mut self) {
         if let Some(log) = &self.log {
-            let log = &mut *log.lock();
-            log.unused
-                .extend((log.status == Status::Open).then_some(self.id));
+            let mut log = log.lock();
+            if log.status == ProofState::Open {
+                log.unused.push(self.id);
+            }
         }
     }
 }
 
+/// Steps are written only while a proof is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
+pub(super) enum ProofState {
     Open,
-    /// There is a contradiction, or a solution where any will do. Further steps are not written.
+    /// There is a contradiction.
     Refuted,
+    /// There is a solution, and any will do.
     Satisfied,
     /// No one takes the pages any more.
     Failed,
@@ -64,32 +71,33 @@ pub(super) enum Status {
 
 #[derive(Debug)]
 pub(super) struct Log {
-    pub status: Status,
+    pub status: ProofState,
     /// How many subproofs are open.
     pub depth: usize,
+    /// The number of the last inequality.
     latest: Id,
+    /// The lemmas that have been dropped, but not yet deleted from the checker.
     unused: Vec<Id>,
     page: String,
     pages: Option<SyncSender<String>>,
 }
 
+/// The log, as the provers and the lemmas of one proof share it.
 #[derive(Clone, Debug)]
-pub(super) struct Shared(Arc<Mutex<Log>>);
+pub(super) struct SharedLog(Arc<Mutex<Log>>);
 
-impl Shared {
+impl SharedLog {
     /// For a formula with so many inequalities.
     pub fn new(inequalities: u64, pages: SyncSender<String>) -> Self {
-        let page = format!("pseudo-Boolean proof version 3.0\nf {inequalities};\n");
-        let status = Status::Open;
-        let latest = Id(inequalities);
-        Self(Arc::new(Mutex::new(Log {
-            status,
+        let log = Log {
+            status: ProofState::Open,
             depth: 0,
-            latest,
+            latest: Id(inequalities),
             unused: Vec::new(),
-            page,
+            page: format!("pseudo-Boolean proof version 3.0\nf {inequalities};\n"),
             pages: Some(pages),
-        })))
+        };
+        Self(Arc::new(Mutex::new(log)))
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Log> {
@@ -99,7 +107,7 @@ impl Shared {
     /// Writes a step that adds one inequality.
     pub fn step(&self, line: fmt::Arguments<'_>) -> Lemma {
         let log = &mut *self.lock();
-        if log.status == Status::Open {
+        if log.status == ProofState::Open {
             log.write(line);
         }
         log.latest.0 += 1;
@@ -112,7 +120,7 @@ impl Shared {
     /// Writes the deletions that are due. None is allowed in a subproof, so there they wait.
     pub fn tidy(&self) {
         let log = &mut *self.lock();
-        if log.depth == 0 && log.status == Status::Open && !log.unused.is_empty() {
+        if log.depth == 0 && log.status == ProofState::Open && !log.unused.is_empty() {
             let ids = Ids(std::mem::take(&mut log.unused));
             log.write(format_args!("del id{ids};"));
         }
@@ -129,12 +137,12 @@ impl Log {
 
     fn send(&mut self) {
         let page = std::mem::take(&mut self.page);
-        if self
-            .pages
-            .as_ref()
-            .is_none_or(|pages| pages.send(page).is_err())
-        {
-            self.status = Status::Failed;
+        let is_sent = match &self.pages {
+            Some(pages) => pages.send(page).is_ok(),
+            None => false,
+        };
+        if !is_sent {
+            self.status = ProofState::Failed;
         }
     }
 

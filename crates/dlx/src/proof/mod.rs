@@ -10,6 +10,6 @@ mod hints;
 mod log;
 mod prover;
 
-pub(crate) use self::claim::{Claim, Name};
+pub(crate) use self::claim::{Claim, ProofLiteral};
 pub(crate) use self::log::{Id, Lemma};
-pub(crate) use self::prover::{Prover, Term};
+pub(crate) use self::prover::{Prover, Summand};

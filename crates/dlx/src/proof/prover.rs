@@ -4,41 +4,69 @@ use std::fmt;
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::claim::{Claim, Name};
-use super::formula::Formula;
-use super::hints::{self, Facts};
-use super::log::{Id, Ids, Lemma, Shared, Status};
+use super::claim::{Claim, ProofLiteral};
+use super::formula::{Formula, ItemBounds};
+use super::hints::{self, Units};
+use super::log::{Id, Ids, Lemma, ProofState, SharedLog};
 use crate::problem::{ItemId, OptionId, Problem, Subproblem};
 use crate::tuning::Tuning;
 
 /// An inequality, and the positive number that it is multiplied by in a sum.
-pub(crate) type Term = (Id, i128);
+pub(crate) type Summand = (Id, i128);
 
-/// A way to one proof, for a problem or for one of its independent parts. All its copies are used on one thread.
+/// A handle on one proof, for a problem or for one of its independent parts. All its copies are used on one thread.
 #[derive(Clone, Debug)]
 pub(crate) struct Prover {
-    log: Shared,
+    log: SharedLog,
     formula: Arc<Formula>,
     /// What divides every cost.
     pub unit: i128,
     /// Whether clauses are to come with [`hints`]. Those know nothing of colours.
     pub gives_hints: bool,
     known: Arc<Mutex<Known>>,
-    /// For a part, its items and its options as those of the whole.
-    part: Option<Arc<(Vec<ItemId>, Vec<OptionId>)>>,
+    part: Option<Arc<Embedding>>,
 }
 
+/// The items and the options of a part, as those of the whole problem.
+#[derive(Debug)]
+struct Embedding {
+    items: Vec<ItemId>,
+    options: Vec<OptionId>,
+}
+
+/// What the proof has established so far.
 #[derive(Debug, Default)]
 struct Known {
-    /// The cost of the best solution, and its true variables.
-    best: Option<(i128, Vec<usize>)>,
-    /// That the cost, in units, is below that of the best; once a sum has needed it.
+    best: Option<Witness>,
+    /// The inequality which says that the cost, in units, is below that of the best. It is written once a sum needs it.
     cutoff: Option<Id>,
-    /// What the cost, in units, has been shown to reach.
-    floor: Option<(i128, Id)>,
+    floor: Option<Floor>,
     /// How many variables have been defined.
     defined: usize,
-    facts: Facts,
+    units: Units,
+}
+
+/// A solution, as its true variables.
+#[derive(Debug)]
+struct Witness {
+    cost: i128,
+    ones: Vec<usize>,
+}
+
+/// What the cost, in units, has been shown to reach.
+#[derive(Clone, Copy, Debug)]
+struct Floor {
+    cost: i128,
+    lemma: Id,
+}
+
+/// A new variable that is true exactly if one of some literals is.
+pub(crate) struct Definition {
+    pub name: ProofLiteral,
+    /// That each of the literals implies it.
+    pub if_any: Lemma,
+    /// That it implies one of the literals.
+    pub only_if_any: Lemma,
 }
 
 impl Prover {
@@ -50,60 +78,64 @@ impl Prover {
         pages: SyncSender<String>,
     ) -> Self {
         let formula = Arc::new(Formula::new(problem, part));
-        let log = Shared::new(formula.inequalities, pages);
-        // The formula lets a colour be on with none of its options. We take it to be off then, which loses no solution.
-        let mut users = Vec::from_iter(
-            formula
-                .colours
-                .values()
-                .map(|&colour| vec![!Name::of(colour)]),
-        );
-        for option in problem
-            .options()
-            .take_while(|_| !formula.colours.is_empty())
-        {
-            let colours = problem
-                .entries(option)
-                .filter_map(|it| formula.colours.get_index_of(&(it.item, it.colour?)));
-            colours.for_each(|colour| users[colour].push(Name::of(option.index())));
-        }
-        for clause in users {
-            log.step(format_args!(
-                "red {} : {} -> 0;",
-                Claim::any(clause.clone()),
-                !clause[0]
-            ))
-            .keep();
-        }
-        let gives_hints =
-            formula.colours.is_empty() && (tuning.hints_always || hints::pay(problem));
+        let has_colours = !formula.colours.is_empty();
         let prover = Self {
-            log,
+            log: SharedLog::new(formula.inequalities, pages),
             formula,
             unit,
-            gives_hints,
+            gives_hints: !has_colours && (tuning.hints_always || hints::are_worthwhile(problem)),
             known: Arc::default(),
             part: None,
         };
+        if has_colours {
+            prover.switch_off_unused_colours(problem);
+        }
+
         let unchoosable = problem
             .options()
             .filter(|option| !problem.is_choosable(option.0));
-        let out = unchoosable
+        let left_out = unchoosable
             .chain(part.forbidden().iter().copied())
             .map(|option| !prover.option(option));
-        prover.fix(out.chain(part.forced().iter().map(|&option| prover.option(option))));
+        let taken = part.forced().iter().map(|&option| prover.option(option));
+        prover.fix(left_out.chain(taken));
         prover
+    }
+
+    /// The formula lets a colour be on with none of its options. This takes it to be off then, which loses no solution.
+    fn switch_off_unused_colours(&self, problem: &Problem) {
+        let colours = &self.formula.colours;
+        let mut users = vec![Vec::new(); colours.len()];
+        for option in problem.options() {
+            for entry in problem.entries(option) {
+                if let Some(colour) = entry.colour
+                    && let Some(at) = colours.get_index_of(&(entry.item, colour))
+                {
+                    users[at].push(ProofLiteral::of(option.index()));
+                }
+            }
+        }
+
+        for (&variable, users) in colours.values().zip(users) {
+            let colour = ProofLiteral::of(variable);
+            let clause = Claim::any(std::iter::once(!colour).chain(users));
+            self.log
+                .step(format_args!("red {clause} : {colour} -> 0;"))
+                .keep();
+        }
     }
 
     /// For a part with these items and options.
     pub fn within(&self, items: &[ItemId], options: &[OptionId]) -> Self {
-        let items = items.iter().map(|&item| self.item(item)).collect();
-        let options = options
-            .iter()
-            .map(|&option| OptionId::new(self.option(option).variable))
-            .collect();
+        let embedding = Embedding {
+            items: items.iter().map(|&item| self.whole_item(item)).collect(),
+            options: options
+                .iter()
+                .map(|&option| self.whole_option(option))
+                .collect(),
+        };
         Self {
-            part: Some(Arc::new((items, options))),
+            part: Some(Arc::new(embedding)),
             ..self.clone()
         }
     }
@@ -112,44 +144,55 @@ impl Prover {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn item(&self, item: ItemId) -> ItemId {
-        self.part.as_ref().map_or(item, |part| part.0[item.index()])
+    fn whole_item(&self, item: ItemId) -> ItemId {
+        self.part
+            .as_ref()
+            .map_or(item, |part| part.items[item.index()])
     }
 
-    pub fn option(&self, option: OptionId) -> Name {
-        Name::of(
-            self.part
-                .as_ref()
-                .map_or(option, |part| part.1[option.index()])
-                .index(),
-        )
+    fn whole_option(&self, option: OptionId) -> OptionId {
+        self.part
+            .as_ref()
+            .map_or(option, |part| part.options[option.index()])
     }
 
-    pub fn colour(&self, item: ItemId, colour: u32) -> Name {
-        Name::of(self.formula.colours[&(self.item(item), colour)])
+    /// The literal which says that an option is chosen.
+    pub fn option(&self, option: OptionId) -> ProofLiteral {
+        ProofLiteral::of(self.whole_option(option).index())
+    }
+
+    /// The literal which says that an item has a colour.
+    pub fn colour(&self, item: ItemId, colour: u32) -> ProofLiteral {
+        ProofLiteral::of(self.formula.colours[&(self.whole_item(item), colour)])
+    }
+
+    fn bounds(&self, item: ItemId) -> ItemBounds {
+        self.formula.bounds[self.whole_item(item).index()]
     }
 
     /// The lower or the upper bound of an item, which must have that.
     pub fn side(&self, item: ItemId, is_lower: bool) -> Id {
-        self.formula.sides[self.item(item).index()][usize::from(!is_lower)]
-            .expect("the side is not open")
+        let ItemBounds { lower, upper } = self.bounds(item);
+        let side = if is_lower { lower } else { upper };
+        side.expect("the side is not open")
     }
 
-    /// Those that it has, the lower first.
+    /// The bounds that an item has, the lower first.
     pub fn sides(&self, item: ItemId) -> impl Iterator<Item = Id> + use<> {
-        self.formula.sides[self.item(item).index()]
-            .into_iter()
-            .flatten()
+        let ItemBounds { lower, upper } = self.bounds(item);
+        [lower, upper].into_iter().flatten()
     }
 
     pub fn has_failed(&self) -> bool {
-        self.log.lock().status == Status::Failed
+        self.log.lock().status == ProofState::Failed
     }
 
     /// Derives a claim whose negation leads to a conflict by propagation (reverse unit propagation).
     pub fn propagate(&self, claim: &Claim) -> Lemma {
         self.log.tidy();
-        self.derived(claim, self.log.step(format_args!("rup {claim};")))
+        let lemma = self.log.step(format_args!("rup {claim};"));
+        self.note_derived(claim);
+        lemma
     }
 
     /// The same, given the inequalities that propagate on the way, best in their order.
@@ -157,23 +200,18 @@ impl Prover {
         if !self.gives_hints {
             return self.propagate(claim);
         }
-        let lower_bounds = self.formula.sides.iter().filter_map(|sides| sides[0]);
-        let hints = Ids(self
-            .known()
-            .facts
-            .lemmas()
-            .chain(steps)
-            .chain(lower_bounds)
-            .collect());
+        let mut hints: Vec<Id> = self.known().units.lemmas().collect();
+        hints.extend(steps);
+        hints.extend(self.formula.bounds.iter().filter_map(|bounds| bounds.lower));
         self.log.tidy();
-        self.log.step(format_args!("rup {claim} : ~{hints};"))
+        self.log
+            .step(format_args!("rup {claim} : ~{};", Ids(hints)))
     }
 
     /// Has the checker keep literals that follow by propagation, whatever becomes of their reasons.
-    pub fn fix(&self, names: impl IntoIterator<Item = Name>) {
-        self.known()
-            .facts
-            .extend(names, |claim| self.propagate(claim).keep());
+    pub fn fix(&self, names: impl IntoIterator<Item = ProofLiteral>) {
+        let derive = |claim: &Claim| self.propagate(claim).keep();
+        self.known().units.extend(names, derive);
     }
 
     /// Derives the contradiction that propagation finds.
@@ -182,12 +220,12 @@ impl Prover {
     }
 
     /// Derives a sum of at least one term.
-    pub fn add(&self, sum: &[Term]) -> Lemma {
+    pub fn add(&self, sum: &[Summand]) -> Lemma {
         self.log.step(format_args!("pol{};", Postfix(sum)))
     }
 
     /// Derives a sum, divided and rounded up.
-    pub fn divide(&self, sum: &[Term], divisor: i128) -> Lemma {
+    pub fn divide(&self, sum: &[Summand], divisor: i128) -> Lemma {
         self.log
             .step(format_args!("pol{} {divisor} d;", Postfix(sum)))
     }
@@ -196,134 +234,145 @@ impl Prover {
     pub fn suppose(&self, claim: &Claim, refute: impl FnOnce(Id)) -> Lemma {
         self.log.tidy();
         self.log.lock().depth += 1;
-        refute(self.log.step(format_args!("pbc {claim} : subproof")).keep());
+        let negation = self.log.step(format_args!("pbc {claim} : subproof")).keep();
+        refute(negation);
         self.refute();
         self.log.lock().depth -= 1;
-        self.derived(claim, self.log.step(format_args!("qed;")))
-    }
 
-    /// Derives a claim that follows by propagation once there is this sum.
-    pub fn imply(&self, claim: &Claim, sum: &[Term]) -> Lemma {
-        if sum.is_empty() {
-            self.propagate(claim)
-        } else {
-            self.suppose(claim, |_| drop(self.add(sum)))
-        }
-    }
-
-    /// The same where the sum says `scale` times the claim, but for literals that are fixed: the negation is added to it.
-    pub fn restate(&self, claim: &Claim, scale: i128, sum: &[Term]) -> Lemma {
-        self.suppose(claim, |negation| {
-            drop(self.add(&[sum, &[(negation, scale)]].concat()))
-        })
-    }
-
-    fn derived(&self, claim: &Claim, lemma: Lemma) -> Lemma {
-        let mut log = self.log.lock();
-        if claim.is_contradiction() && log.depth == 0 && log.status == Status::Open {
-            log.status = Status::Refuted;
-        }
+        let lemma = self.log.step(format_args!("qed;"));
+        self.note_derived(claim);
         lemma
     }
 
-    /// A new variable that is true exactly if one of these is. The lemmas say that they imply it, and that it implies one of them.
-    pub fn define(&self, names: &[Name]) -> (Name, [Lemma; 2]) {
-        let known = &mut *self.known();
-        let new = Name::of(self.formula.variables + known.defined);
-        let names = names.iter().copied();
+    /// Derives a claim that follows by propagation once there is this sum.
+    pub fn imply(&self, claim: &Claim, sum: &[Summand]) -> Lemma {
+        if sum.is_empty() {
+            return self.propagate(claim);
+        }
+        self.suppose(claim, |_| {
+            self.add(sum).keep();
+        })
+    }
+
+    /// The same where the sum says `scale` times the claim, but for literals that are fixed. The negation is added to the sum.
+    pub fn restate(&self, claim: &Claim, scale: i128, sum: &[Summand]) -> Lemma {
+        self.suppose(claim, |negation| {
+            let with_negation = [sum, &[(negation, scale)]].concat();
+            self.add(&with_negation).keep();
+        })
+    }
+
+    /// A contradiction outside any subproof refutes the formula.
+    fn note_derived(&self, claim: &Claim) {
+        let mut log = self.log.lock();
+        if claim.is_contradiction() && log.depth == 0 && log.status == ProofState::Open {
+            log.status = ProofState::Refuted;
+        }
+    }
+
+    /// Defines a new variable that is true exactly if one of these is.
+    pub fn define(&self, names: &[ProofLiteral]) -> Definition {
+        let mut known = self.known();
+        let name = ProofLiteral::of(self.formula.variables + known.defined);
         known.defined += 1;
-        let claims = [
-            (Claim::all(names.clone().map(|it| !it)).given([!new]), 1),
-            (Claim::any(names).given([new]), 0),
-        ];
-        (
-            new,
-            claims.map(|(claim, value)| {
-                self.log
-                    .step(format_args!("red {claim} : {new} -> {value};"))
-            }),
-        )
+
+        let none = Claim::all(names.iter().map(|&other| !other)).given([!name]);
+        let any = Claim::any(names.iter().copied()).given([name]);
+        Definition {
+            name,
+            if_any: self.log.step(format_args!("red {none} : {name} -> 1;")),
+            only_if_any: self.log.step(format_args!("red {any} : {name} -> 0;")),
+        }
     }
 
     /// Takes note of a solution of the whole problem, if it is the best so far.
     pub fn note_solution(&self, problem: &Problem, options: &[OptionId]) {
-        let known = &mut *self.known();
+        let mut known = self.known();
         let cost = problem.total_cost(options);
-        if known.best.as_ref().is_none_or(|best| cost < best.0) {
-            known.best = Some((cost, self.formula.solution(problem, options)));
+        if known.best.as_ref().is_none_or(|best| cost < best.cost) {
+            let ones = self.formula.solution(problem, options);
+            known.best = Some(Witness { cost, ones });
             known.cutoff = None;
         }
-        let log = &mut *self.log.lock();
-        if self.formula.objective.is_empty() && log.status == Status::Open {
-            log.status = Status::Satisfied;
+
+        let mut log = self.log.lock();
+        if self.formula.objective.is_empty() && log.status == ProofState::Open {
+            log.status = ProofState::Satisfied;
         }
     }
 
-    /// That only solutions better than the best are wanted, in units. The best is only written when this is asked for, outside any subproof.
+    /// The inequality which says that only solutions better than the best are wanted, in units.
+    /// The best is only written when this is asked for, which must be outside any subproof.
     pub fn cutoff(&self) -> Option<Id> {
-        let Known { best, cutoff, .. } = &mut *self.known();
-        let ones = &best.as_ref()?.1;
-        Some(*cutoff.get_or_insert_with(|| {
-            let better = self
-                .log
-                .step(format_args!("soli{};", self.formula.assignment(ones)))
-                .keep();
-            if self.unit == 1 {
-                better
-            } else {
-                self.divide(&[(better, 1)], self.unit).keep()
+        let mut known = self.known();
+        let best = known.best.as_ref()?;
+        if known.cutoff.is_none() {
+            let assignment = self.formula.assignment(&best.ones);
+            let mut cutoff = self.log.step(format_args!("soli{assignment};")).keep();
+            if self.unit != 1 {
+                cutoff = self.divide(&[(cutoff, 1)], self.unit).keep();
             }
-        }))
+            known.cutoff = Some(cutoff);
+        }
+        known.cutoff
     }
 
     /// Derives that a wanted solution costs at least so many units. `refute` is given the cutoff that says otherwise.
-    pub fn raise_floor(&self, floor: i128, refute: impl FnOnce(Id)) -> Id {
-        if let Some((_, id)) = self.known().floor.filter(|known| known.0 >= floor) {
-            return id;
+    pub fn raise_floor(&self, cost: i128, refute: impl FnOnce(Id)) -> Id {
+        let floor = self.known().floor;
+        if let Some(floor) = floor
+            && floor.cost >= cost
+        {
+            return floor.lemma;
         }
-        let costs = self
-            .formula
-            .objective
-            .iter()
-            .map(|&(cost, name)| (cost / self.unit, name));
-        let id = self.suppose(&Claim::new(costs, floor), refute).keep();
-        self.known().floor = Some((floor, id));
-        id
+        let objective = self.formula.objective.iter();
+        let in_units = objective.map(|&(cost, name)| (cost / self.unit, name));
+        let lemma = self.suppose(&Claim::new(in_units, cost), refute).keep();
+        self.known().floor = Some(Floor { cost, lemma });
+        lemma
     }
 
-    /// Ends the proof. If there is a solution, none costs less than `bound`: by a contradiction, by the floor, or by the signs of the costs.
+    /// Ends the proof. If there is a solution, none costs less than `bound`.
     pub fn conclude(&self, bound: i128) {
         let Known { best, floor, .. } = std::mem::take(&mut *self.known());
-        let objective = &self.formula.objective;
-        let is_refuted = self.log.lock().status == Status::Refuted;
-        let lower = |bound: i128| match floor {
-            _ if is_refuted => bound.to_string(),
-            Some((_, id)) => format!("{bound} : {}", self.add(&[(id, self.unit)]).keep()),
-            None => format!(
-                "{bound} : {}",
-                self.propagate(&Claim::new(objective.clone(), bound)).keep()
-            ),
-        };
-        let conclusion = match (best, floor, objective.is_empty()) {
-            (Some((_, ones)), _, true) => format!("SAT :{}", self.formula.assignment(&ones)),
-            (Some((cost, ones)), ..) => {
-                format!(
-                    "BOUNDS {} {cost} :{}",
-                    lower(bound),
-                    self.formula.assignment(&ones)
-                )
+        let has_costs = !self.formula.objective.is_empty();
+        let is_refuted = self.log.lock().status == ProofState::Refuted;
+
+        let conclusion = if let Some(Witness { cost, ones }) = best {
+            let assignment = self.formula.assignment(&ones);
+            if !has_costs {
+                format!("SAT :{assignment}")
+            } else if is_refuted {
+                format!("BOUNDS {bound} {cost} :{assignment}")
+            } else {
+                let lemma = self.derive_bound(bound, floor);
+                format!("BOUNDS {bound} : {lemma} {cost} :{assignment}")
             }
-            (None, _, true) if is_refuted => "UNSAT".to_owned(),
-            (None, ..) if is_refuted => "BOUNDS INF INF".to_owned(),
-            (None, Some((floor, _)), false) => format!("BOUNDS {} INF", lower(floor * self.unit)),
-            (None, ..) => "NONE".to_owned(),
+        } else if is_refuted {
+            let verdict = if has_costs { "BOUNDS INF INF" } else { "UNSAT" };
+            verdict.to_owned()
+        } else if has_costs && let Some(Floor { cost, .. }) = floor {
+            let bound = cost * self.unit;
+            let lemma = self.derive_bound(bound, floor);
+            format!("BOUNDS {bound} : {lemma} INF")
+        } else {
+            "NONE".to_owned()
         };
         self.log.lock().end(&conclusion);
+    }
+
+    /// Derives that no solution costs less than `bound`: from the floor, or else from the signs of the costs.
+    fn derive_bound(&self, bound: i128, floor: Option<Floor>) -> Id {
+        let lemma = match floor {
+            Some(floor) => self.add(&[(floor.lemma, self.unit)]),
+            None => self.propagate(&Claim::new(self.formula.objective.clone(), bound)),
+        };
+        lemma.keep()
     }
 }
 
 /// A sum in reverse Polish notation. It is added up by halves, since each addition takes the checker as long as both its sides are.
-struct Postfix<'a>(&'a [Term]);
+struct Postfix<'a>(&'a [Summand]);
 
 impl fmt::Display for Postfix<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,15 +1,19 @@
-//! Literals, and the clauses over them with their watches.
+//! Literals, and the clauses over them. Each clause watches two of its literals, as in Chaff and MiniSat.
 
-use std::ops::Not;
+use std::ops::{Not, Range};
 
-/// A variable, or its negation.
+/// The glue of a clause that must never be forgotten.
+pub(crate) const PERMANENT: u16 = 0;
+
+/// A variable, or its negation. Variable `v` is `2 * v`, and its negation is `2 * v + 1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Literal(u32);
 
 impl Literal {
     #[inline]
     pub fn new(variable: u32, value: bool) -> Self {
-        Self(2 * variable + u32::from(!value))
+        let positive = Self(2 * variable);
+        if value { positive } else { !positive }
     }
 
     #[inline]
@@ -46,16 +50,30 @@ pub(crate) struct Watcher {
     pub clause: u32,
 }
 
+/// The header of a clause. Its literals are in [`Clauses::literals`].
 #[derive(Clone, Copy)]
 pub(crate) struct Clause {
     pub start: u32,
     pub length: u32,
     /// Where the last search for a literal to watch ended. Going on from there keeps long clauses linear.
     pub cursor: u32,
-    /// For a learnt clause, on how many levels its literals stood; 0 for one that must be kept.
+    /// For a learnt clause, on how many levels its literals stood. For any other it is [`PERMANENT`].
     pub glue: u16,
     /// Whether it has taken part in a conflict since the last reduction.
     pub used: bool,
+}
+
+impl Clause {
+    /// Where its literals stand.
+    #[inline]
+    pub fn span(&self) -> Range<usize> {
+        let start = self.start as usize;
+        start..start + self.length as usize
+    }
+
+    pub fn is_permanent(&self) -> bool {
+        self.glue == PERMANENT
+    }
 }
 
 #[derive(Clone)]
@@ -77,18 +95,20 @@ impl Clauses {
 
     #[inline]
     pub fn get(&self, clause: u32) -> &[Literal] {
-        let Clause { start, length, .. } = self.headers[clause as usize];
-        &self.literals[start as usize..][..length as usize]
+        &self.literals[self.headers[clause as usize].span()]
+    }
+
+    /// Where the literals of the next clause will start.
+    pub fn next_start(&self) -> u32 {
+        self.literals.len() as u32
     }
 
     /// Adds a clause of at least two literals, and watches the first two.
     pub fn add(&mut self, literals: &[Literal], glue: u16) -> u32 {
         let clause = self.headers.len() as u32;
-        let start = self.literals.len() as u32;
-        let length = literals.len() as u32;
         self.headers.push(Clause {
-            start,
-            length,
+            start: self.next_start(),
+            length: literals.len() as u32,
             cursor: 2,
             glue,
             used: true,

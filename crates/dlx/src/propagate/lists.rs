@@ -1,5 +1,6 @@
-//! Sparse matrices of whole numbers.
+//! Sparse matrices of whole numbers, in compressed rows. Most have no amounts but 1, and then store none.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 /// Lists of numbers, end to end. Each number comes with an amount.
@@ -32,9 +33,20 @@ impl Lists {
         self.values.len()
     }
 
-    /// Adds a list to some that have no amounts.
+    /// Adds a list, where no list has amounts.
     pub fn push(&mut self, list: impl IntoIterator<Item = u32>) {
         self.values.extend(list);
+        self.end_list();
+    }
+
+    /// Adds a number to the list that [`end_list`](Self::end_list) will close, where no list has amounts.
+    #[inline]
+    pub fn push_value(&mut self, value: u32) {
+        self.values.push(value);
+    }
+
+    #[inline]
+    pub fn end_list(&mut self) {
         self.starts.push(self.values.len() as u32);
     }
 
@@ -44,15 +56,17 @@ impl Lists {
         &self.values[self.span(at)]
     }
 
+    /// Adds a list of numbers, each with its amount.
     pub fn push_with_amounts(&mut self, list: impl IntoIterator<Item = (u32, u32)>) {
         for (value, amount) in list {
-            if amount != 1 || !self.amounts.is_empty() {
+            if amount != 1 || self.has_amounts() {
+                // At the first amount that is not 1, this fills in all the earlier ones.
                 self.amounts.resize(self.values.len(), 1);
                 self.amounts.push(amount);
             }
             self.values.push(value);
         }
-        self.starts.push(self.values.len() as u32);
+        self.end_list();
     }
 
     pub fn has_amounts(&self) -> bool {
@@ -77,16 +91,16 @@ impl Lists {
 
     /// Puts the largest amounts first in each list.
     pub fn sort_by_amount(&mut self) {
-        for at in 0..if self.has_amounts() {
-            self.len() as u32
-        } else {
-            0
-        } {
-            let mut entries = Vec::from_iter(self.entries(at));
-            entries.sort_by_key(|it| std::cmp::Reverse(it.1));
-            self.span(at)
-                .zip(entries)
-                .for_each(|(at, entry)| (self.values[at], self.amounts[at]) = entry);
+        if !self.has_amounts() {
+            return;
+        }
+        for list in 0..self.len() as u32 {
+            let mut entries: Vec<(u32, u32)> = self.entries(list).collect();
+            entries.sort_by_key(|&(_, amount)| Reverse(amount));
+            for (at, (value, amount)) in self.span(list).zip(entries) {
+                self.values[at] = value;
+                self.amounts[at] = amount;
+            }
         }
     }
 
@@ -98,23 +112,31 @@ impl Lists {
 
     /// For each number below `count`, which of the lists `among` hold it.
     pub fn transposed(&self, count: usize, among: impl Iterator<Item = u32> + Clone) -> Self {
+        // This is a counting sort. The counts are kept two places up, so their running sums leave each start one place up.
         let mut starts = vec![0; count + 2];
-        among.clone().for_each(|at| {
-            self.get(at)
-                .iter()
-                .for_each(|&value| starts[value as usize + 2] += 1)
-        });
-        (2..count + 2).for_each(|at| starts[at] += starts[at - 1]);
+        for list in among.clone() {
+            for &value in self.get(list) {
+                starts[value as usize + 2] += 1;
+            }
+        }
+        for at in 2..count + 2 {
+            starts[at] += starts[at - 1];
+        }
+
+        // Filling a list moves its start on to its end, which is the start of the next list in the right place.
         let mut values = vec![0; starts[count + 1] as usize];
-        let mut amounts = vec![0; if self.has_amounts() { values.len() } else { 0 }];
-        for at in among {
-            for (value, amount) in self.entries(at) {
+        let mut amounts = if self.has_amounts() {
+            vec![0; values.len()]
+        } else {
+            Vec::new()
+        };
+        for list in among {
+            for (value, amount) in self.entries(list) {
                 let place = &mut starts[value as usize + 1];
-                values[*place as usize] = at;
-                amounts
-                    .get_mut(*place as usize)
-                    .into_iter()
-                    .for_each(|it| *it = amount);
+                values[*place as usize] = list;
+                if let Some(slot) = amounts.get_mut(*place as usize) {
+                    *slot = amount;
+                }
                 *place += 1;
             }
         }

@@ -4,67 +4,75 @@ use super::Constraints;
 use crate::problem::{Bounds, Builder, Entry, ItemId, OptionId, Problem, Subproblem};
 use crate::proof::Prover;
 
+const SOUND: &str = "a part is within a problem that was built";
+
 /// One part, and the way back from it.
 pub(crate) struct Part {
     pub problem: Problem,
+    /// Its items and its options, as those of the whole problem.
     items: Vec<ItemId>,
     options: Vec<OptionId>,
 }
 
+/// Adds the item of a row, with what is left of its bounds.
+fn add_item(builder: &mut Builder, whole: &Problem, constraints: &Constraints, at: u32) {
+    let row = constraints.rows[at as usize];
+    let item = whole.items[row.item as usize];
+    let id = if item.primary {
+        let hard = Bounds {
+            hi: row.hi.try_into().ok(),
+            ..Bounds::at_least(row.lo)
+        };
+        let bounds = constraints.soft(at).unwrap_or(hard);
+        builder.primary_with(bounds).expect(SOUND)
+    } else {
+        builder.secondary()
+    };
+    builder.set_priority(id, item.priority).expect(SOUND);
+}
+
 impl Part {
-    /// The options must have no other rows. Both ascend.
+    /// The rows and the options both ascend. The options must have no other rows.
     pub fn new(
         whole: &Problem,
         constraints: &Constraints,
         rows: &[u32],
         options: Vec<OptionId>,
     ) -> Self {
-        const SOUND: &str = "a part is within a problem that was built";
         let mut builder = Builder::new();
-        let items = Vec::from_iter(
-            rows.iter()
-                .map(|&at| ItemId(constraints.rows[at as usize].item)),
-        );
-        for (at, row) in rows.iter().map(|&at| (at, constraints.rows[at as usize])) {
-            let item = whole.items[row.item as usize];
-            let id = if item.primary {
-                let hard = Bounds {
-                    hi: row.hi.try_into().ok(),
-                    ..Bounds::at_least(row.lo)
-                };
-                builder
-                    .primary_with(constraints.soft(at).unwrap_or(hard))
-                    .expect(SOUND)
-            } else {
-                builder.secondary()
-            };
-            builder.set_priority(id, item.priority).expect(SOUND);
+        let mut items = Vec::with_capacity(rows.len());
+        for &row in rows {
+            add_item(&mut builder, whole, constraints, row);
+            items.push(ItemId(constraints.rows[row as usize].item));
         }
+
         let mut entries = Vec::new();
         for &option in &options {
-            let kept = |entry: Entry| {
-                Some(Entry {
-                    item: ItemId::new(items.binary_search(&entry.item).ok()?),
-                    ..entry
-                })
-            };
             entries.clear();
-            entries.extend(whole.entries(option).filter_map(kept));
-            // It could never be chosen if it had lost all its primary items.
-            if entries
-                .iter()
-                .all(|entry| !builder.problem().items[entry.item.index()].primary)
-            {
-                entries.push(builder.primary_between(0..=1).expect(SOUND).into());
+            for entry in whole.entries(option) {
+                if let Ok(at) = items.binary_search(&entry.item) {
+                    let item = ItemId::new(at);
+                    entries.push(Entry { item, ..entry });
+                }
+            }
+            // An option that has lost all its primary items could never be chosen, so it gets one of its own.
+            let is_primary = |entry: &Entry| builder.problem().items[entry.item.index()].primary;
+            if !entries.iter().any(is_primary) {
+                let own = builder.primary_between(0..=1).expect(SOUND);
+                entries.push(own.into());
             }
             builder.option(entries.iter().copied()).expect(SOUND);
         }
+
         // With a price on change, a cost can be wider than a builder takes.
-        let costs = options
-            .iter()
-            .take_while(|_| !whole.costs.is_empty())
-            .map(|&it| whole.signed_cost(it))
-            .collect();
+        let costs = if whole.costs.is_empty() {
+            Default::default()
+        } else {
+            options
+                .iter()
+                .map(|&option| whole.signed_cost(option))
+                .collect()
+        };
         Self {
             problem: builder.build().relaxed().with_costs(costs, 0),
             items,
@@ -74,12 +82,8 @@ impl Part {
 
     /// All that is left, with what every solution costs as its constant.
     pub fn whole(whole: &Problem, constraints: &Constraints) -> Self {
-        let mut part = Self::new(
-            whole,
-            constraints,
-            &Vec::from_iter(0..constraints.rows.len() as u32),
-            constraints.options.clone(),
-        );
+        let rows: Vec<u32> = (0..constraints.rows.len() as u32).collect();
+        let mut part = Self::new(whole, constraints, &rows, constraints.options.clone());
         let costs = part.problem.costs.clone();
         part.problem = part.problem.with_costs(costs, constraints.base);
         part

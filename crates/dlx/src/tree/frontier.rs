@@ -4,26 +4,29 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use super::branch::Candidate;
+use super::branch::BranchCandidate;
 use super::proving::{Fork, Reason};
 use crate::lp::{Basis, ONE};
-use crate::proof::Name;
+use crate::proof::ProofLiteral;
 use crate::propagate::Literal;
 
 /// The literals of a node that its ancestors do not have.
-pub(super) struct Fixed {
+///
+/// Two kinds alternate along a chain: those that answer a question, and those that reduced costs have fixed before the next question.
+pub(super) struct Fixings {
     pub literals: Vec<Literal>,
-    pub parent: Option<Arc<Fixed>>,
-    /// In a proof: the decision that they follow from, if they answer a question; or else what is kept for the question that comes next.
-    pub decision: Option<Name>,
+    pub parent: Option<Arc<Fixings>>,
+    /// In a proof, the decision that they follow from, if they answer a question.
+    pub decision: Option<ProofLiteral>,
+    /// In a proof, what is kept for the question that comes next, if they do not.
     pub fork: Mutex<Fork>,
 }
 
-impl Fixed {
+impl Fixings {
     pub fn new(
         literals: Vec<Literal>,
         parent: Option<Arc<Self>>,
-        decision: Option<Name>,
+        decision: Option<ProofLiteral>,
     ) -> Arc<Self> {
         Arc::new(Self {
             literals,
@@ -40,7 +43,7 @@ impl Fixed {
 }
 
 /// A long chain must not be dropped by recursion.
-impl Drop for Fixed {
+impl Drop for Fixings {
     fn drop(&mut self) {
         while let Some(mut parent) = self.parent.take().and_then(Arc::into_inner) {
             self.parent = parent.parent.take();
@@ -48,14 +51,24 @@ impl Drop for Fixed {
     }
 }
 
+/// The step from a parent to a node, which the pseudo-costs learn from once the node is solved.
+#[derive(Clone, Copy)]
+pub(super) struct Branching {
+    pub candidate: BranchCandidate,
+    pub answer: bool,
+    pub parent_objective: f64,
+}
+
 #[derive(Clone)]
 pub(super) struct Node {
+    /// No solution of the node costs less. A unit of cost is [`ONE`].
     pub bound: i128,
+    /// In a proof, why that is so.
     pub reason: Option<Arc<Reason>>,
-    pub fixed: Option<Arc<Fixed>>,
+    pub fixed: Option<Arc<Fixings>>,
+    /// The basis of its parent, if that was kept.
     pub basis: Option<Arc<Basis>>,
-    /// The question and the answer that lead here, and the objective before them.
-    pub branch: Option<(Candidate, bool, f64)>,
+    pub branch: Option<Branching>,
 }
 
 impl Node {
@@ -69,6 +82,7 @@ impl Node {
         }
     }
 
+    /// Takes another bound if that is better.
     pub fn raise(&mut self, bound: i128, reason: Option<Arc<Reason>>) {
         if bound > self.bound {
             self.bound = bound;
@@ -86,6 +100,7 @@ impl Node {
 #[derive(Clone, Default)]
 pub(crate) struct Frontier {
     nodes: BTreeMap<(i128, Reverse<u64>), Node>,
+    /// How many nodes have been pushed.
     filed: u64,
 }
 
@@ -112,12 +127,20 @@ impl Frontier {
     }
 
     pub(super) fn pop(&mut self) -> Option<Node> {
-        self.nodes.pop_first().map(|it| it.1)
+        self.nodes.pop_first().map(|(_, node)| node)
     }
 
     /// Takes over up to so many of another's first nodes, in their order.
     pub fn take_from(&mut self, other: &mut Self, count: usize) {
-        let taken = Vec::from_iter(std::iter::from_fn(|| other.pop()).take(count));
-        taken.into_iter().rev().for_each(|node| self.push(node));
+        let mut taken = Vec::new();
+        while taken.len() < count
+            && let Some(node) = other.pop()
+        {
+            taken.push(node);
+        }
+        // Among equal bounds, the last to be pushed comes first.
+        for node in taken.into_iter().rev() {
+            self.push(node);
+        }
     }
 }

@@ -1,7 +1,10 @@
-//! Whoever a tree finds solutions for.
+//! What a tree knows of the best solution so far. A query keeps that itself, and so does a search of one part of a solution.
 
 use crate::lp::ONE;
 use crate::problem::OptionId;
+
+/// The ceiling while there is no cutoff. It leaves room to subtract any bound.
+pub(super) const NO_CEILING: i128 = i128::MAX / 2;
 
 pub(crate) trait Incumbent {
     /// What costs are counted in; `None` if nothing costs anything.
@@ -14,6 +17,6 @@ pub(crate) trait Incumbent {
     /// The most that a wanted solution costs, in the units of a bound.
     fn ceiling(&self) -> i128 {
         self.cutoff()
-            .map_or(i128::MAX / 2, |cutoff| (cutoff - 1) * ONE)
+            .map_or(NO_CEILING, |cutoff| (cutoff - 1) * ONE)
     }
 }

@@ -8,14 +8,18 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::incumbent::Incumbent;
-use crate::engine::Sink;
-use crate::engine::{Budget, Descent, Meter, Steps, Subtree};
-use crate::engine::{Engines, SizeClass};
+use crate::engine::{Budget, Descent, Engines, Meter, Sink, SizeClass, Steps, Subtree};
 use crate::lp::Relaxation;
 use crate::problem::{OptionId, Problem};
 use crate::propagate::Propagator;
 use crate::tuning::Tuning;
 use crate::tuning::tree::MOST_OPTIONS;
+
+/// The most nodes that are passed over between two attempts.
+const LONGEST_PAUSE: u32 = 1023;
+/// The gap is scaled down to about this many bits, and no weight is more than the heaviest, so that sums of weights fit 64 bits.
+const GAP_BITS: u32 = 30;
+const HEAVIEST: i128 = 1 << 32;
 
 /// How many nodes are passed over after an attempt, and how many of those are still to come.
 #[derive(Clone, Copy, Default)]
@@ -24,9 +28,28 @@ struct Backoff {
     waiting: u32,
 }
 
+/// Turns costs into the engine's weights. They are rounded down, so none is overstated.
+#[derive(Clone, Copy)]
+struct WeightScale {
+    shift: u32,
+}
+
+impl WeightScale {
+    fn for_gap(gap: i128) -> Self {
+        Self {
+            shift: gap.max(1).ilog2().saturating_sub(GAP_BITS),
+        }
+    }
+
+    fn weigh(self, cost: i128) -> u64 {
+        (cost >> self.shift).clamp(0, HEAVIEST) as u64
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Listing {
     engine: Engines,
+    /// For each option of the node, its reduced cost as a weight.
     weights: Vec<u64>,
     /// For each size class.
     backoffs: Vec<Backoff>,
@@ -43,98 +66,116 @@ impl Clone for Listing {
     }
 }
 
-/// The node to finish.
-pub(super) struct Attempt<'a> {
+/// A node whose relaxation is solved.
+pub(super) struct SolvedNode<'a> {
     pub problem: &'a Problem,
     pub state: &'a Propagator,
     pub relaxation: &'a Relaxation,
-    pub tuning: &'a Tuning,
-    pub work: u64,
+}
+
+impl SolvedNode<'_> {
+    /// The variables that still have no value.
+    fn free(&self) -> impl Iterator<Item = u32> {
+        let free = self.relaxation.free.iter().copied();
+        free.filter(|&variable| self.state.value(variable).is_none())
+    }
 }
 
 impl Listing {
-    /// Offers the incumbent every solution of the node that it wants, if an attempt is due and finishes.
+    /// If an attempt is due, offers the incumbent the solutions of a node that it wants. Tells whether that was finished within `work`.
     pub fn finish(
         &mut self,
-        Attempt {
-            problem,
-            state,
-            relaxation,
-            tuning,
-            work,
-        }: Attempt<'_>,
+        node: &SolvedNode<'_>,
+        tuning: &Tuning,
+        work: u64,
         incumbent: &mut dyn Incumbent,
     ) -> bool {
-        let constraints = &state.constraints;
-        let bound = relaxation.bound;
-        let free = relaxation
-            .free
-            .iter()
-            .copied()
-            .filter(|&variable| state.value(variable).is_none());
-        let count = free.clone().count();
+        let count = node.free().count();
         let class = SizeClass::of(count as u32).index();
-        self.backoffs
-            .resize(self.backoffs.len().max(class + 1), Backoff::default());
+        if self.backoffs.len() <= class {
+            self.backoffs.resize(class + 1, Backoff::default());
+        }
         let backoff = &mut self.backoffs[class];
         if count > MOST_OPTIONS || backoff.waiting > 0 {
             backoff.waiting = backoff.waiting.saturating_sub(1);
             return false;
         }
-        // Weights are rounded down to fit 64 bits, so none is overstated.
-        let shift = (incumbent.ceiling() - bound)
-            .max(1)
-            .ilog2()
-            .saturating_sub(30);
-        let weigh = |cost: i128| (cost >> shift).clamp(0, 1 << 32) as u64;
-        let taken = constraints.chosen(|variable| state.value(variable) == Some(true));
-        self.weights.resize(problem.option_count(), 0);
-        taken
-            .iter()
-            .for_each(|option| self.weights[option.index()] = 0);
-        let mut order: Vec<u32> = taken.iter().map(|option| option.0).collect();
-        for variable in free {
-            let option = constraints.options[variable as usize];
-            self.weights[option.index()] = weigh(relaxation.reduced[variable as usize]);
+
+        let bound = node.relaxation.bound;
+        let scale = WeightScale::for_gap(incumbent.ceiling() - bound);
+        self.load(node, scale, tuning);
+        let is_finished = self.search(bound, scale, work, incumbent);
+        self.back_off(class, is_finished);
+        is_finished
+    }
+
+    /// Loads the engine with the options of a node, the cheapest first, and includes those that are taken.
+    fn load(&mut self, node: &SolvedNode<'_>, scale: WeightScale, tuning: &Tuning) {
+        let taken = node.state.chosen();
+        let mut order = Vec::new();
+        self.weights.resize(node.problem.option_count(), 0);
+        for option in &taken {
+            self.weights[option.index()] = 0;
+            order.push(option.0);
+        }
+        for variable in node.free() {
+            let option = node.state.constraints.options[variable as usize];
+            self.weights[option.index()] = scale.weigh(node.relaxation.reduced[variable as usize]);
             order.push(option.0);
         }
         order.sort_by_key(|&option| self.weights[option as usize]);
-        self.engine.load_bits(problem, &order, tuning);
-        self.engine.save();
-        taken
-            .iter()
-            .for_each(|option| self.engine.include(option.0));
 
-        let allowed = Cell::new(weigh(incumbent.ceiling() - bound));
+        self.engine.load_bits(node.problem, &order, tuning);
+        self.engine.save();
+        for option in &taken {
+            self.engine.include(option.0);
+        }
+        self.meter.work += (200 * order.len() + 30 * node.problem.item_count()) as u64;
+    }
+
+    /// Searches the node that is loaded, and tells whether that has finished. The budget shrinks with each better solution.
+    fn search(
+        &mut self,
+        bound: i128,
+        scale: WeightScale,
+        work: u64,
+        incumbent: &mut dyn Incumbent,
+    ) -> bool {
+        let allowed = Cell::new(scale.weigh(incumbent.ceiling() - bound));
         let mut offer = |options: &[OptionId]| {
             incumbent.offer(options);
-            allowed.set(weigh(incumbent.ceiling() - bound));
+            allowed.set(scale.weigh(incumbent.ceiling() - bound));
             ControlFlow::Continue(())
         };
-        let budget = Some(Budget {
-            weights: &self.weights,
-            allowed: &allowed,
-        });
         let descent = Descent {
             until: work,
             path: &mut Vec::new(),
             sink: &mut Sink::visiting(&mut offer),
-            budget,
+            budget: Some(Budget {
+                weights: &self.weights,
+                allowed: &allowed,
+            }),
         };
-        let finished = self.engine.search_subtree(descent) == Some(Subtree::Finished);
+        let outcome = self.engine.search_subtree(descent);
         self.meter.nodes += self.engine.meter().nodes;
-        self.meter.work +=
-            self.engine.meter().work + (200 * order.len() + 30 * problem.item_count()) as u64;
-        backoff.pause = if finished {
+        self.meter.work += self.engine.meter().work;
+        outcome == Some(Subtree::Finished)
+    }
+
+    /// Sets the pause after an attempt. After a failure, the larger size classes wait at least as long.
+    fn back_off(&mut self, class: usize, is_finished: bool) {
+        let backoff = &mut self.backoffs[class];
+        let pause = if is_finished {
             backoff.pause / 2
         } else {
-            (4 * backoff.pause + 3).min(1023)
+            (4 * backoff.pause + 3).min(LONGEST_PAUSE)
         };
-        backoff.waiting = backoff.pause;
-        let pause = if finished { 0 } else { backoff.pause };
-        self.backoffs[class..]
-            .iter_mut()
-            .for_each(|larger| larger.waiting = larger.waiting.max(pause));
-        finished
+        backoff.pause = pause;
+        backoff.waiting = pause;
+        if !is_finished {
+            for larger in &mut self.backoffs[class + 1..] {
+                larger.waiting = larger.waiting.max(pause);
+            }
+        }
     }
 }

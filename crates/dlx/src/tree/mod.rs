@@ -1,11 +1,14 @@
 //! Branch and bound on the relaxation.
 //!
-//! At each node it propagates, solves the relaxation from its parent's basis, fixes the options whose
+//! At each node the tree propagates, solves the relaxation from its parent's basis, fixes the options whose
 //! reduced costs exceed the gap, and branches. It plunges into one child while that looks promising, and
 //! then goes to the open node with the least bound.
+//!
+//! This file has the loop over the nodes, and [`expand`] has what happens at one whose relaxation is solved.
 
 mod branch;
 mod cutting;
+mod expand;
 mod frontier;
 mod incumbent;
 mod listing;
@@ -14,19 +17,19 @@ mod root;
 
 use std::sync::Arc;
 
-use self::branch::{Candidate, PseudoCosts, Question};
+use self::branch::PseudoCosts;
 use self::cutting::Cutting;
 pub(crate) use self::frontier::Frontier;
-use self::frontier::{Fixed, Node};
+use self::frontier::{Fixings, Node};
 pub(crate) use self::incumbent::Incumbent;
-use self::listing::{Attempt, Listing};
+use self::incumbent::NO_CEILING;
+use self::listing::Listing;
 pub(crate) use self::root::Root;
 use crate::engine::Meter;
-use crate::lp::{Objective, Relaxation, Solved};
+use crate::lp::{LpObjective, Relaxation, Solved};
 use crate::problem::{ItemId, OptionId, Problem};
 use crate::propagate::{Constraints, Literal, Propagator, tightened};
 use crate::tuning::Tuning;
-use crate::tuning::tree::{PLUNGE, WHOLE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -36,7 +39,7 @@ pub(crate) enum Mode {
     Prove { listing: bool },
 }
 
-type Weights = Vec<(ItemId, i64)>;
+type ItemWeights = Vec<(ItemId, i64)>;
 
 #[derive(Clone)]
 pub(crate) struct Tree {
@@ -48,24 +51,28 @@ pub(crate) struct Tree {
     listing: Listing,
     cutting: Cutting,
     pub root: Option<Arc<Root>>,
-    /// The latest ceilings for which the root has ruled out options, and for which a restart has been considered.
-    applied: i128,
-    considered: i128,
+    /// The latest ceiling for which the root has ruled out options.
+    applied_ceiling: i128,
+    /// The latest ceiling for which a restart has been considered.
+    considered_ceiling: i128,
     /// The node whose relaxation is being solved.
     current: Option<Node>,
-    /// The open nodes; those that go before them, depth first; and how many more its copies have.
     pub open: Frontier,
+    /// Nodes that go before the open ones, depth first.
     stack: Vec<Node>,
+    /// How many open nodes its copies on other threads have.
     pub elsewhere: usize,
-    /// The options of the latest fractional solution.
+    /// The variables that are not 0 in the latest fractional solution, with their values.
     pub support: Vec<(u32, f64)>,
-    /// The nodes that it has solved, and how often it has left off plunging.
+    /// The nodes that it has solved.
     nodes: u64,
+    /// How often it has left off plunging.
     pub jumps: u64,
     /// Whether its very first relaxation had no solution.
     is_short: bool,
-    /// The effort of the trees that this one has replaced, and the work up to the end of the root.
+    /// The effort that its parts do not count themselves, such as that of the trees which it has replaced.
     earlier: Meter,
+    /// The work up to the end of the root.
     root_work: u64,
 }
 
@@ -81,8 +88,8 @@ impl Tree {
         let mut earlier = Meter::default();
         let state = tightened(problem, constraints, &mut earlier.work)?;
         let objective = match incumbent.unit() {
-            Some(unit) => Objective::of(problem, &state.constraints, unit),
-            None => Objective::new(&state.constraints, |_| 0),
+            Some(unit) => LpObjective::of(problem, &state.constraints, unit),
+            None => LpObjective::new(&state.constraints, |_| 0),
         };
         let relaxation = Relaxation::new(state.constraints.clone(), objective);
         let mut tree = Self {
@@ -100,8 +107,8 @@ impl Tree {
             },
             root: None,
             current: None,
-            applied: i128::MAX,
-            considered: i128::MAX / 2,
+            applied_ceiling: i128::MAX,
+            considered_ceiling: NO_CEILING,
             open: Frontier::default(),
             support: Vec::new(),
             nodes: 0,
@@ -111,8 +118,8 @@ impl Tree {
             earlier,
             root_work: 0,
         };
-        tree.stack
-            .push(Node::top(tree.relaxation.floor(), tree.reason(true)));
+        let top = Node::top(tree.relaxation.floor(), tree.reason_of_bound());
+        tree.stack.push(top);
         Some(tree)
     }
 
@@ -141,52 +148,50 @@ impl Tree {
 
     /// No solution that has yet to be offered costs less. `None` once there is no such solution.
     pub fn bound(&self) -> Option<i128> {
-        let nodes = self
-            .open
-            .first()
-            .into_iter()
-            .chain(&self.stack)
-            .chain(&self.current);
-        nodes.map(Node::least_cost).min()
+        let others = self.stack.iter().chain(&self.current);
+        let bounds = others.map(Node::least_cost);
+        bounds.chain(self.open.bound()).min()
     }
 
-    /// Searches for about this much work, and tells whether the tree is exhausted.
+    /// Searches for about this much work, and tells whether the tree is exhausted. It also pauses once it has a new root.
     pub fn advance(&mut self, problem: &Problem, work: u64, incumbent: &mut dyn Incumbent) -> bool {
         let until = self.meter().work.saturating_add(work);
         let had_root = self.has_root();
         while self.meter().work < until && self.has_root() == had_root {
-            let Some(mut node) = self.current.take() else {
-                let Some(node) = self.stack.pop().or_else(|| self.open.pop()) else {
+            let Some(node) = self.current.take() else {
+                let Some(next) = self.stack.pop().or_else(|| self.open.pop()) else {
                     break;
                 };
-                self.jump_to(node, incumbent);
+                self.jump_to(next, incumbent);
                 continue;
             };
-            match self
-                .relaxation
-                .solve(until - self.meter().work, incumbent.ceiling())
-            {
-                Solved::Hopeless => self.close(&node, self.reason(true).as_deref()),
+
+            let work_left = until - self.meter().work;
+            match self.relaxation.solve(work_left, incumbent.ceiling()) {
+                Solved::Hopeless => self.close(&node, self.reason_of_bound().as_deref()),
                 Solved::Infeasible => {
                     self.is_short = self.nodes == 0 && self.state.constraints.cuts == 0;
-                    self.close(&node, self.reason(false).as_deref());
+                    self.close(&node, self.reason_of_ray().as_deref());
                 }
                 Solved::Bounded => self.expand(problem, node, incumbent),
                 Solved::Unfinished => {
-                    // A long solve has a bound to show before it ends.
-                    if self.mode != Mode::Dive
-                        && self.nodes == 0
-                        && self.meter().work > 2 * self.root_work
-                    {
-                        node.raise(self.relaxation.update_bound(), self.reason(true));
-                        self.root_work = self.meter().work;
-                    }
-                    self.current = Some(node);
+                    self.pause_at(node);
                     break;
                 }
             }
         }
         self.bound().is_none()
+    }
+
+    /// Keeps a node whose relaxation is unfinished. The first can take long, so it shows a bound each time that the work has doubled.
+    fn pause_at(&mut self, mut node: Node) {
+        let is_first = self.nodes == 0;
+        if self.mode != Mode::Dive && is_first && self.meter().work > 2 * self.root_work {
+            let bound = self.relaxation.update_bound();
+            node.raise(bound, self.reason_of_bound());
+            self.root_work = self.meter().work;
+        }
+        self.current = Some(node);
     }
 
     /// Forgets its nodes. It may be given the top one to search again.
@@ -195,7 +200,10 @@ impl Tree {
         self.current = None;
         self.pseudo_costs = PseudoCosts::default();
         self.open = Frontier::default();
-        self.stack = Vec::from_iter(top);
+        self.stack.clear();
+        if let Some(top) = top {
+            self.stack.push(top);
+        }
     }
 
     /// A copy with no nodes, for another thread.
@@ -208,287 +216,100 @@ impl Tree {
         }
     }
 
-    /// If that is why it is exhausted: the weights of a shortage, and the constraints that it holds for.
-    pub fn shortage(&self, problem: &Problem) -> Option<(Weights, Arc<Constraints>)> {
-        let constraints = Some(&self.state.constraints).filter(|_| self.is_short)?;
-        Some((
-            constraints.by_item(self.relaxation.ray()),
-            constraints.narrowed(problem, |it| self.state.value(it), &[]),
-        ))
+    /// If a shortage is why the tree is exhausted, gives its weights and the constraints that it holds for.
+    pub fn shortage(&self, problem: &Problem) -> Option<(ItemWeights, Arc<Constraints>)> {
+        if !self.is_short {
+            return None;
+        }
+        let constraints = &self.state.constraints;
+        let weights = constraints.by_item(self.relaxation.ray());
+        let narrowed = constraints.narrowed(problem, |variable| self.state.value(variable), &[]);
+        Some((weights, narrowed))
     }
 
     /// Takes in options that are in no solution that is still wanted.
     pub fn rule_out(&mut self, options: &[OptionId]) {
-        let variables = options
-            .iter()
-            .filter_map(|&option| self.state.constraints.variable(option));
+        let variables = self.state.constraints.variables(options);
         let literals: Vec<Literal> = variables
             .map(|variable| Literal::new(variable, false))
             .collect();
         if literals
             .iter()
-            .any(|it| self.state.fixed(it.variable()) != Some(false))
+            .all(|&literal| self.state.holds_for_good(literal))
         {
-            self.stack.extend(self.current.take());
-            self.fix_for_good(literals);
+            return;
         }
+        // Fixing them goes back to the top, so the present node has to be entered again.
+        if let Some(node) = self.current.take() {
+            self.stack.push(node);
+        }
+        self.fix_for_good(literals);
     }
 
+    /// Goes back to the top and makes literals true there. Tells whether any solution is left.
     fn fix_for_good(&mut self, literals: Vec<Literal>) -> bool {
         self.state.backtrack(0);
-        let sound = self.state.assume(literals);
-        if !sound {
+        let is_consistent = self.state.assume(literals);
+        if !is_consistent {
             self.replant(None);
         }
-        sound
+        is_consistent
     }
 
-    /// Goes back to the top, and fixes what the root's reduced costs rule out by now. Tells whether any solution is left.
-    fn tighten(&mut self, ceiling: i128) -> bool {
-        let Some(root) = self.root.as_ref().filter(|_| ceiling < self.applied) else {
-            return self.fix_for_good(Vec::new());
+    /// The literals that the root's reduced costs newly fix under this ceiling. It proves them too.
+    fn new_root_fixings(&mut self, ceiling: i128) -> Vec<Literal> {
+        let Some(root) = &self.root else {
+            return Vec::new();
         };
-        self.applied = ceiling;
+        if ceiling >= self.applied_ceiling {
+            return Vec::new();
+        }
+        self.applied_ceiling = ceiling;
         let mut literals = fixings(root.reduced.iter().copied(), ceiling - root.bound);
-        literals.retain(|it| self.state.fixed(it.variable()) != Some(it.value()));
+        literals.retain(|&literal| !self.state.holds_for_good(literal));
         self.prove_fixings(&literals, None, root.reason.as_deref());
-        self.fix_for_good(literals)
+        literals
     }
 
+    /// Goes to a node by way of the top, unless it turns out to have no wanted solution.
     fn jump_to(&mut self, node: Node, incumbent: &dyn Incumbent) {
         self.jumps += 1;
         if node.bound > incumbent.ceiling() {
-            return self.close(&node, node.reason.as_deref());
-        } else if !self.tighten(incumbent.ceiling()) {
+            self.close(&node, node.reason.as_deref());
             return;
         }
-        self.state.open_level();
-        if !self
-            .state
-            .assume(Fixed::chain(node.fixed.as_deref()).flat_map(|it| it.literals.iter().copied()))
-        {
-            return self.close(&node, None);
+        let literals = self.new_root_fixings(incumbent.ceiling());
+        let is_any_left = self.fix_for_good(literals);
+        if !is_any_left {
+            return;
         }
-        node.basis
-            .iter()
-            .for_each(|basis| self.relaxation.start_from(basis));
+
+        self.state.open_level();
+        let path = Fixings::chain(node.fixed.as_deref());
+        let is_consistent = self
+            .state
+            .assume(path.flat_map(|fixed| fixed.literals.iter().copied()));
+        if !is_consistent {
+            self.close(&node, None);
+            return;
+        }
+        if let Some(basis) = &node.basis {
+            self.relaxation.start_from(basis);
+        }
+        self.enter(node);
+    }
+
+    /// Makes a node the current one. The propagator must be there already.
+    fn enter(&mut self, node: Node) {
         self.relaxation.enter(|variable| self.state.value(variable));
         self.current = Some(node);
     }
-
-    /// Offers options if they are a solution, and tells whether that was all that is wanted. It then has no nodes left.
-    fn offer(
-        &mut self,
-        problem: &Problem,
-        options: &[OptionId],
-        incumbent: &mut dyn Incumbent,
-    ) -> bool {
-        if problem.check(options).is_ok() {
-            incumbent.offer(options);
-        }
-        let is_enough = incumbent.unit().is_none() && incumbent.cutoff().is_some();
-        if is_enough {
-            self.replant(None);
-        }
-        is_enough
-    }
-
-    /// Deals with a node whose relaxation is solved.
-    fn expand(&mut self, problem: &Problem, mut node: Node, incumbent: &mut dyn Incumbent) {
-        let constraints = self.state.constraints.clone();
-        let objective = self.relaxation.objective();
-        let reason = self.reason(true);
-        self.nodes += 1;
-        node.raise(self.relaxation.bound, reason.clone());
-        node.branch.inspect(|&(candidate, answer, before)| {
-            self.pseudo_costs
-                .note(candidate, answer, objective - before)
-        });
-        self.support = self.relaxation.support();
-        if self.support.iter().all(|it| it.1 > 1.0 - WHOLE) {
-            let options = constraints.chosen(|variable| {
-                self.support
-                    .binary_search_by_key(&variable, |it| it.0)
-                    .is_ok()
-            });
-            self.earlier.work += 400 * options.len() as u64;
-            if self.offer(problem, &options, incumbent) {
-                return;
-            }
-        }
-        if self.root.is_none() && self.cut(problem, &node, incumbent) {
-            return;
-        }
-        let relaxation = &self.relaxation;
-        let ceiling = incumbent.ceiling();
-        let reduced = relaxation
-            .free
-            .iter()
-            .map(|&variable| (variable, relaxation.reduced[variable as usize]));
-        if self.root.is_none() {
-            self.root_work = self.meter().work;
-            self.root = Some(Arc::new(Root {
-                values: (0..constraints.options.len() as u32)
-                    .map(|variable| self.state.value(variable))
-                    .collect(),
-                constraints,
-                bound: relaxation.bound,
-                reason,
-                reduced: reduced.collect(),
-                basis: relaxation
-                    .simplex
-                    .basis()
-                    .into_iter()
-                    .map(|it| (relaxation.role(it.0), it.1))
-                    .collect(),
-                prices: relaxation.prices.clone(),
-                work: self.root_work,
-            }));
-            self.applied = i128::MAX;
-            self.considered = i128::MAX / 2;
-            // It comes again, once the caller has had the chance to find a cutoff.
-            return self.stack.push(node);
-        }
-        let literals = fixings(reduced, ceiling - relaxation.bound);
-        if node.bound > ceiling {
-            return self.close(&node, node.reason.as_deref());
-        } else if !self.state.assume(literals.iter().copied()) {
-            return self.close(&node, reason.as_deref());
-        }
-        if self.mode == (Mode::Prove { listing: true }) && incumbent.cutoff().is_some() {
-            let node_work = (self.meter().work - self.root_work)
-                .saturating_sub(self.listing.meter.work)
-                / self.nodes;
-            let work = (node_work + self.root_work / (16 * self.nodes))
-                .saturating_mul(self.tuning.listing_per_node)
-                .min(16 * self.tuning.slice);
-            if work > 0
-                && self.listing.finish(
-                    Attempt {
-                        problem,
-                        state: &self.state,
-                        relaxation,
-                        tuning: &self.tuning,
-                        work,
-                    },
-                    incumbent,
-                )
-            {
-                reached!("listing a node");
-                return;
-            }
-        }
-        literals
-            .iter()
-            .for_each(|it| self.relaxation.simplex.hold(it.variable(), it.value()));
-        let fixed = Fixed::new(literals, node.fixed.take(), None);
-        self.prove_fixings(&fixed.literals, Some(&fixed), reason.as_deref());
-        node.fixed = Some(fixed);
-        let Some(candidate) = self.candidate(incumbent.ceiling()) else {
-            // Propagation has fixed every option, which can leave another solution than the relaxation's.
-            let options = constraints.chosen(|variable| self.state.value(variable) == Some(true));
-            if !self.offer(problem, &options, incumbent) {
-                self.close(&node, self.reason_of_leaf(incumbent).as_deref());
-            }
-            return;
-        };
-        self.branch(node, candidate, incumbent);
-    }
-
-    fn candidate(&mut self, ceiling: i128) -> Option<Candidate> {
-        let mut support = self.support.clone();
-        support.retain(|it| self.state.value(it.0).is_none());
-        let variable = |&(variable, value): &(u32, f64)| Candidate {
-            question: Question::Variable(variable),
-            value,
-        };
-        let best = match self.mode {
-            Mode::Dive => support
-                .iter()
-                .filter(|it| it.1 < 1.0 - WHOLE)
-                .max_by(|a, b| a.1.total_cmp(&b.1))
-                .map(variable),
-            Mode::Prove { .. } => self.pseudo_costs.choose(
-                &support,
-                &mut self.state,
-                &mut self.relaxation,
-                ceiling,
-                self.tuning.pivots,
-            ),
-        };
-        let any = || {
-            self.relaxation
-                .free
-                .iter()
-                .find(|&&it| self.state.value(it).is_none())
-                .map(|&it| variable(&(it, 0.0)))
-        };
-        // Where the simplex method has lost its precision, an answer may fix nothing, and the question would come again for ever.
-        let divides = |candidate: &Candidate| {
-            [false, true].into_iter().all(|answer| {
-                let literals = candidate.question.literals(answer, &self.state.constraints);
-                literals
-                    .iter()
-                    .any(|it| self.state.value(it.variable()).is_none())
-            })
-        };
-        best.filter(divides)
-            .or_else(|| support.first().map(variable))
-            .or_else(any)
-    }
-
-    fn branch(&mut self, node: Node, candidate: Candidate, incumbent: &dyn Incumbent) {
-        let constraints = self.state.constraints.clone();
-        let objective = self.relaxation.objective();
-        // Where memory runs short it goes on depth first, which needs next to none.
-        let deep = self.mode == Mode::Dive
-            || (self.open.len() + self.elsewhere)
-                * (constraints.rows.len() + constraints.options.len() / 8)
-                > self.tuning.open_words;
-        let basis = (!deep).then(|| Arc::new(self.relaxation.simplex.basis()));
-        let name = node
-            .fixed
-            .as_ref()
-            .and_then(|fixed| self.name_question(candidate.question, fixed));
-        let [no, yes] = [false, true].map(|answer| {
-            let literals = candidate.question.literals(answer, &constraints);
-            Node {
-                bound: node.bound,
-                reason: node.reason.clone(),
-                fixed: Some(Fixed::new(
-                    literals,
-                    node.fixed.clone(),
-                    name.map(|name| name.being(answer)),
-                )),
-                basis: basis.clone(),
-                branch: Some((candidate, answer, objective)),
-            }
-        });
-        let least = self.open.first().map_or(node.bound, |first| first.bound);
-        if deep {
-            self.stack.push(no);
-        } else {
-            self.open.push(no);
-            if node.bound - least > (incumbent.ceiling() - least) / PLUNGE {
-                return self.open.push(yes);
-            }
-        }
-        if !self.state.assume(
-            yes.fixed
-                .iter()
-                .flat_map(|fixed| fixed.literals.iter().copied()),
-        ) {
-            return self.close(&yes, None);
-        }
-        self.relaxation.enter(|variable| self.state.value(variable));
-        self.current = Some(yes);
-    }
 }
 
-/// The literals that hold in every solution whose cost is within `gap` of the bound.
+/// Reduced-cost fixing: the literals that hold in every solution whose cost is within `gap` of the bound.
 fn fixings(reduced: impl Iterator<Item = (u32, i128)>, gap: i128) -> Vec<Literal> {
     reduced
-        .filter(|it| it.1.abs() > gap)
-        .map(|(variable, reduced)| Literal::new(variable, reduced < 0))
+        .filter(|&(_, cost)| cost.abs() > gap)
+        .map(|(variable, cost)| Literal::new(variable, cost < 0))
         .collect()
 }
