@@ -29,13 +29,30 @@ const RED: &str = "#d55e00";
 const GREEN: &str = "#009e73";
 const GREY: &str = "#bbb";
 
-/// The kinds of item, each with the first letter of its names and a colour. A cell's name starts with a capital.
-const KINDS: [(&str, char, &str); 5] = [
-    ("cells", 'A', RED),
-    ("row digits", 'r', BLUE),
-    ("column digits", 'c', GREEN),
-    ("box digits", 'b', "#cc79a7"),
-    ("dominoes", 'd', "#111"),
+/// A kind of item, which is a band of the matrix's columns.
+struct ItemKind {
+    title: &'static str,
+    /// The first letter of its items' names. A cell's name may start with any capital.
+    initial: char,
+    colour: &'static str,
+}
+
+impl ItemKind {
+    const fn new(title: &'static str, initial: char, colour: &'static str) -> Self {
+        Self {
+            title,
+            initial,
+            colour,
+        }
+    }
+}
+
+const KINDS: [ItemKind; 5] = [
+    ItemKind::new("cells", 'A', RED),
+    ItemKind::new("row digits", 'r', BLUE),
+    ItemKind::new("column digits", 'c', GREEN),
+    ItemKind::new("box digits", 'b', "#cc79a7"),
+    ItemKind::new("dominoes", 'd', "#111"),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -45,17 +62,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         .ok_or("there is no puzzle")??;
     let encoding = Encoding::plain(&puzzle);
     let chosen = encoding.problem().first().ok_or("there is no solution")?;
+    let board = encoding.decode(&chosen);
+
     let pictures = [
         ("puzzle", Picture::new(&puzzle).svg()),
         ("row", row(&puzzle, &encoding)?),
         ("dance", dance()?),
         ("counts", counts(&puzzle, &encoding)?),
-        (
-            "solution",
-            Picture::new(&puzzle)
-                .solved(&encoding.decode(&chosen))
-                .svg(),
-        ),
+        ("solution", Picture::new(&puzzle).solved(&board).svg()),
     ];
     std::fs::create_dir_all(&directory)?;
     for (name, picture) in pictures {
@@ -91,7 +105,7 @@ fn tint(cell: Cell, colour: &str, opacity: f64) -> String {
 fn kind_of(name: &str) -> usize {
     KINDS
         .iter()
-        .position(|kind| name.starts_with(kind.1))
+        .position(|kind| name.starts_with(kind.initial))
         .unwrap_or(0)
 }
 
@@ -100,47 +114,40 @@ fn row(puzzle: &Puzzle, encoding: &Encoding) -> Drawn {
     const STEP: usize = 8;
     let option = OptionId::new(0);
     let names = encoding.item_names();
-    let ones = Vec::from_iter(
-        encoding
-            .problem()
-            .entries(option)
-            .map(|entry| entry.item.index()),
-    );
+    let entries = encoding.problem().entries(option);
+    let ones = Vec::from_iter(entries.map(|entry| entry.item.index()));
+
     let mut body = Picture::new(puzzle).svg();
     for (cell, digit) in encoding.domino(option).halves() {
         let (x, y) = corner(cell);
+        let figure = text(x + CELL / 2, y + 33, RED, &digit.to_string());
         body += &tint(cell, RED, 0.3);
-        write!(
-            body,
-            "<g font-size=\"26\">{}</g>",
-            text(x + CELL / 2, y + 33, RED, &digit.to_string())
-        )?;
+        write!(body, "<g font-size=\"26\">{figure}</g>")?;
     }
+
     let left = BOARD + 30;
-    for (kind, (title, _, colour)) in KINDS.into_iter().enumerate() {
+    for (kind, ItemKind { title, colour, .. }) in KINDS.into_iter().enumerate() {
         let items = Vec::from_iter((0..names.len()).filter(|&item| kind_of(&names[item]) == kind));
         let top = 50 + 86 * kind;
         let heading = text(left, top - 8, "#555", &format!("{} {title}", items.len()));
         write!(body, "<g text-anchor=\"start\">{heading}</g>")?;
-        let mut labels = Vec::new();
+
+        let mut words = Vec::new();
+        let mut first_x = None;
         for (place, item) in items.into_iter().enumerate() {
-            let fill = if ones.contains(&item) { colour } else { "#eee" };
-            writeln!(
-                body,
-                "<path d=\"M{} {top}h7v22h-7z\" fill=\"{fill}\"/>",
-                left + STEP * place
-            )?;
-            labels.extend(
-                ones.contains(&item)
-                    .then_some((place, names[item].as_str())),
-            );
+            let x = left + STEP * place;
+            let is_one = ones.contains(&item);
+            let fill = if is_one { colour } else { "#eee" };
+            writeln!(body, "<path d=\"M{x} {top}h7v22h-7z\" fill=\"{fill}\"/>")?;
+            if is_one {
+                words.push(names[item].as_str());
+                first_x.get_or_insert(x);
+            }
         }
-        let words = Vec::from_iter(labels.iter().map(|label| label.1)).join(" and ");
-        write!(
-            body,
-            "<g text-anchor=\"start\">{}</g>",
-            text(left + STEP * labels[0].0, top + 40, colour, &words)
-        )?;
+
+        let x = first_x.ok_or("a domino has an item of each kind")?;
+        let label = text(x, top + 40, colour, &words.join(" and "));
+        write!(body, "<g text-anchor=\"start\">{label}</g>")?;
     }
     Ok(document(
         left + STEP * 54,
@@ -157,22 +164,23 @@ fn counts(puzzle: &Puzzle, encoding: &Encoding) -> Drawn {
     for entry in problem.options().flat_map(|option| problem.entries(option)) {
         counts[entry.item.index()] += 1;
     }
-    let cells = Vec::from_iter(
-        encoding
-            .item_cells()
-            .into_iter()
-            .zip(counts)
-            .filter(|(cells, _)| cells.len() == 1),
-    );
-    let fewest = cells.iter().map(|(_, count)| *count).min();
-    let mut body = Picture::new(puzzle).svg();
-    for (at, (cells, count)) in cells.iter().enumerate() {
-        if at == 0 {
-            body += &tint(cells[0], RED, 0.3);
-        } else if Some(*count) == fewest {
-            body += &tint(cells[0], BLUE, 0.3);
+
+    let mut cell_counts = Vec::new();
+    for (cells, count) in encoding.item_cells().into_iter().zip(counts) {
+        if let [cell] = cells[..] {
+            cell_counts.push((cell, count));
         }
-        let (x, y) = corner(cells[0]);
+    }
+    let fewest = cell_counts.iter().map(|&(_, count)| count).min();
+
+    let mut body = Picture::new(puzzle).svg();
+    for (at, &(cell, count)) in cell_counts.iter().enumerate() {
+        if at == 0 {
+            body += &tint(cell, RED, 0.3);
+        } else if Some(count) == fewest {
+            body += &tint(cell, BLUE, 0.3);
+        }
+        let (x, y) = corner(cell);
         body += &text(x + CELL / 2, y + 29, BLUE, &count.to_string());
     }
     Ok(document(
@@ -250,18 +258,11 @@ fn dance() -> Drawn {
     let moments = moments(builder.problem())?;
     let mut body = String::new();
     for (at, moment) in moments.iter().enumerate() {
-        writeln!(
-            body,
-            "<g transform=\"translate({} {})\">",
-            PANEL * (at % 3),
-            PANEL * (at / 3)
-        )?;
-        body += &text(
-            PANEL / 2,
-            22,
-            "#111",
-            &format!("{}. {}", at + 1, moment.caption),
-        );
+        let x = PANEL * (at % 3);
+        let y = PANEL * (at / 3);
+        let caption = format!("{}. {}", at + 1, moment.caption);
+        writeln!(body, "<g transform=\"translate({x} {y})\">")?;
+        body += &text(PANEL / 2, 22, "#111", &caption);
         body += &links(moment)?;
         body += "</g>\n";
     }
@@ -273,65 +274,87 @@ fn dance() -> Drawn {
     ))
 }
 
-/// Each column's list runs down through its live rows, and bends round the others.
-fn links(moment: &Moment) -> Drawn {
-    let x = |item: usize| 65 + 44 * item;
-    let y = |option: usize| 92 + 32 * option;
-    let colour = |option: usize| match OptionId::new(option) {
-        option if moment.chosen.contains(&option) => GREEN,
-        option if moment.hidden.contains(&option) => GREY,
-        _ => BLUE,
-    };
-    let mut out = String::new();
-    for (item, name) in ITEMS.into_iter().enumerate() {
-        let options =
-            Vec::from_iter((0..OPTIONS.len()).filter(|&option| OPTIONS[option].contains(&item)));
-        let last_live = options
-            .iter()
-            .copied()
-            .rfind(|&option| colour(option) == BLUE);
-        let is_covered = moment.covered.contains(&ItemId::new(item));
-        let mut path = format!("M{} 68", x(item));
-        for &option in options.iter().filter(|&&option| Some(option) <= last_live) {
-            match colour(option) {
-                BLUE => write!(path, "V{}", y(option))?,
-                _ => write!(path, "V{}a13 13 0 0 1 0 26", y(option) - 13)?,
-            }
-        }
-        writeln!(
-            out,
-            "<path d=\"{path}\" fill=\"none\" stroke=\"{BLUE}\" stroke-width=\"2\"/>"
-        )?;
-        let fill = match last_live {
-            _ if is_covered => GREY,
-            None => RED,
-            Some(_) => BLUE,
-        };
-        writeln!(
-            out,
-            "<path d=\"M{} 42h26v26h-26z\" fill=\"{fill}\"/>",
-            x(item) - 13
-        )?;
-        out += &text(x(item), 60, "#fff", name);
+fn item_x(item: usize) -> usize {
+    65 + 44 * item
+}
+
+fn option_y(option: usize) -> usize {
+    92 + 32 * option
+}
+
+fn option_colour(moment: &Moment, option: usize) -> &'static str {
+    let option = OptionId::new(option);
+    if moment.chosen.contains(&option) {
+        GREEN
+    } else if moment.hidden.contains(&option) {
+        GREY
+    } else {
+        BLUE
     }
-    for (option, items) in OPTIONS.into_iter().enumerate() {
-        let colour = colour(option);
-        out += &text(30, y(option) + 5, colour, &option.to_string());
-        let span = format!(
-            "M{} {}H{}",
-            x(items[0]),
-            y(option),
-            x(items[items.len() - 1])
-        );
-        writeln!(out, "<path d=\"{span}\" stroke=\"{colour}\"/>")?;
-        for &item in items {
-            writeln!(
-                out,
-                "<circle cx=\"{}\" cy=\"{}\" r=\"7\" fill=\"{colour}\"/>",
-                x(item),
-                y(option)
-            )?;
+}
+
+/// The tiny matrix and its links, at one moment.
+fn links(moment: &Moment) -> Drawn {
+    let mut out = String::new();
+    for item in 0..ITEMS.len() {
+        out += &item_column(moment, item)?;
+    }
+    for option in 0..OPTIONS.len() {
+        out += &option_row(moment, option)?;
+    }
+    Ok(out)
+}
+
+/// An item's header and its list, which runs down through the live rows and bends round the others.
+fn item_column(moment: &Moment, item: usize) -> Drawn {
+    let x = item_x(item);
+    let is_live = |option: usize| option_colour(moment, option) == BLUE;
+    let options = (0..OPTIONS.len()).filter(|&option| OPTIONS[option].contains(&item));
+    let last_live = options.clone().rfind(|&option| is_live(option));
+
+    let mut path = format!("M{x} 68");
+    for option in options.filter(|&option| Some(option) <= last_live) {
+        if is_live(option) {
+            write!(path, "V{}", option_y(option))?;
+        } else {
+            write!(path, "V{}a13 13 0 0 1 0 26", option_y(option) - 13)?;
         }
+    }
+
+    let fill = if moment.covered.contains(&ItemId::new(item)) {
+        GREY
+    } else if last_live.is_none() {
+        RED
+    } else {
+        BLUE
+    };
+    let mut out =
+        format!("<path d=\"{path}\" fill=\"none\" stroke=\"{BLUE}\" stroke-width=\"2\"/>\n");
+    writeln!(
+        out,
+        "<path d=\"M{} 42h26v26h-26z\" fill=\"{fill}\"/>",
+        x - 13
+    )?;
+    out += &text(x, 60, "#fff", ITEMS[item]);
+    Ok(out)
+}
+
+/// An option's number, and a line through its nodes.
+fn option_row(moment: &Moment, option: usize) -> Drawn {
+    let items = OPTIONS[option];
+    let colour = option_colour(moment, option);
+    let y = option_y(option);
+    let left = item_x(items[0]);
+    let right = item_x(items[items.len() - 1]);
+
+    let mut out = text(30, y + 5, colour, &option.to_string());
+    writeln!(out, "<path d=\"M{left} {y}H{right}\" stroke=\"{colour}\"/>")?;
+    for &item in items {
+        let x = item_x(item);
+        writeln!(
+            out,
+            "<circle cx=\"{x}\" cy=\"{y}\" r=\"7\" fill=\"{colour}\"/>"
+        )?;
     }
     Ok(out)
 }

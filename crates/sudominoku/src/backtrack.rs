@@ -56,14 +56,14 @@ fn search(
         show,
         observe,
     };
-    puzzle
-        .givens()
-        .filled()
-        .for_each(|(cell, digit)| search.toggle(SHAPE.position(cell), digit.index()));
-    puzzle
-        .dominoes()
-        .iter()
-        .for_each(|domino| search.toggle_pair(domino.digits[0].index(), domino.digits[1].index()));
+    for (cell, digit) in puzzle.givens().filled() {
+        search.toggle(SHAPE.position(cell), digit.index());
+    }
+    for domino in puzzle.dominoes() {
+        let [x, y] = domino.digits;
+        search.toggle_pair(x.index(), y.index());
+    }
+
     match search.fill(0) {
         ControlFlow::Break(Some(stop)) => Err(stop),
         _ => Ok(()),
@@ -79,15 +79,22 @@ struct Search<'a, O> {
     pairs: [u16; 9],
     laid: Vec<Domino>,
     watch: &'a mut Watch,
+    /// Sees the dominoes of each solution.
     show: &'a mut dyn FnMut(&[Domino]) -> ControlFlow<()>,
+    /// Sees the dominoes of each node.
     observe: O,
 }
 
+/// The places in `Search::used` of a cell's row, column and box.
 fn units(cell: usize) -> [usize; 3] {
-    [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]
+    let row = cell / 9;
+    let column = cell % 9;
+    let box_number = cell / 27 * 3 + column / 3;
+    [row, 9 + column, 18 + box_number]
 }
 
 impl<O: FnMut(&[Domino]) -> ControlFlow<()>> Search<'_, O> {
+    /// The digits that a cell's row, column or box has already.
     fn barred(&self, cell: usize) -> u16 {
         units(cell)
             .iter()
@@ -97,21 +104,29 @@ impl<O: FnMut(&[Domino]) -> ControlFlow<()>> Search<'_, O> {
     /// Puts a digit in a cell, or takes it out again.
     fn toggle(&mut self, cell: usize, digit: usize) {
         self.filled[cell] ^= true;
-        units(cell)
-            .iter()
-            .for_each(|&unit| self.used[unit] ^= 1 << digit);
+        for &unit in &units(cell) {
+            self.used[unit] ^= 1 << digit;
+        }
     }
 
+    /// Marks the domino of two digits as used, or as unused again.
     fn toggle_pair(&mut self, x: usize, y: usize) {
         self.pairs[x] ^= 1 << y;
         self.pairs[y] ^= 1 << x;
     }
 
+    /// Tries each domino on the first empty cell, which is at `from` or later. The digit `x` goes in that cell, `a`, and
+    /// the digit `y` in its neighbour, `b`.
+    ///
+    /// The search breaks with a `Stop` at a limit, and with `None` if the caller has seen enough.
     fn fill(&mut self, from: usize) -> ControlFlow<Option<Stop>> {
         let Some(a) = (from..81).find(|&cell| !self.filled[cell]) else {
             return (self.show)(&self.laid).map_break(|()| None);
         };
-        for (b, on_board) in [(a + 1, a % 9 < 8), (a + 9, a < 72)] {
+
+        let right = (a + 1, a % 9 < 8);
+        let below = (a + 9, a < 72);
+        for (b, on_board) in [right, below] {
             if !on_board || self.filled[b] {
                 continue;
             }
@@ -127,6 +142,7 @@ impl<O: FnMut(&[Domino]) -> ControlFlow<()>> Search<'_, O> {
         ControlFlow::Continue(())
     }
 
+    /// Lays a domino, searches on, and takes it up again.
     fn lay(&mut self, [a, b]: [usize; 2], [x, y]: [usize; 2]) -> ControlFlow<Option<Stop>> {
         if let Err(stop) = self.watch.tick() {
             return ControlFlow::Break(Some(stop));
@@ -136,14 +152,17 @@ impl<O: FnMut(&[Domino]) -> ControlFlow<()>> Search<'_, O> {
             search.toggle(b, y);
             search.toggle_pair(x, y);
         };
+
         toggle(self);
         let digits = [x, y].map(|digit| Digit::new(digit + 1).expect("it is at most 9"));
         self.laid.push(Domino {
             cells: [a, b].map(|cell| Cell::new(cell / 9, cell % 9)),
             digits,
         });
+
         (self.observe)(&self.laid).map_break(|()| None)?;
         self.fill(a + 1)?;
+
         self.laid.pop();
         toggle(self);
         ControlFlow::Continue(())

@@ -1,9 +1,15 @@
 //! Which givens are at fault in a puzzle that has no solution.
+//!
+//! Each given domino is taken away in turn, and stays away if the puzzle still has no solution.
 
 use dlx_puzzles::within_nodes;
 use dlx_solver::{Error, Solver};
 
 use crate::{Domino, Encoding, Puzzle};
+
+/// The nodes for each proof in the first round, and the factor by which they grow from round to round.
+const FIRST_NODES: u64 = 1 << 12;
+const GROWTH: u64 = 8;
 
 impl Puzzle {
     /// For a puzzle with no solution: given dominoes that cannot stand together with the singles,
@@ -17,21 +23,26 @@ impl Puzzle {
         if encoding.solve(solver)?.is_some() {
             return Ok(None);
         }
+
         // Proofs get longer as dominoes go, so each round first drops those that are quick to drop.
         let mut culprits = self.clone();
         let mut suspects = self.dominoes().to_vec();
-        let mut nodes = 1 << 12;
+        let mut nodes = FIRST_NODES;
         while !suspects.is_empty() {
             for suspect in std::mem::take(&mut suspects) {
                 let without = culprits.keeping(|domino| *domino != suspect);
                 encoding.load(&without);
-                match within_nodes(solver, nodes, |solver| encoding.solve(solver))? {
-                    Some(Some(_)) => {}
-                    Some(None) => culprits = without,
-                    None => suspects.push(suspect),
+                let Some(solution) = within_nodes(solver, nodes, |solver| encoding.solve(solver))?
+                else {
+                    // The next round has more nodes to decide it.
+                    suspects.push(suspect);
+                    continue;
+                };
+                if solution.is_none() {
+                    culprits = without;
                 }
             }
-            nodes = nodes.saturating_mul(8);
+            nodes = nodes.saturating_mul(GROWTH);
         }
         Ok(Some(culprits.dominoes().to_vec()))
     }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::domino::{cell_bit, later_neighbours};
+use crate::domino::{CELLS, DOMINOES, cell_at, cell_bit, later_neighbours};
 use crate::{Cell, Domino, Grid, Pair, Puzzle, SHAPE};
 
 /// How an answer breaks the rules.
@@ -60,17 +60,18 @@ impl Board {
         &self.dominoes
     }
 
+    /// Its dominoes that another board lacks, or has elsewhere.
+    pub(crate) fn dominoes_not_in(&self, other: &Self) -> impl Iterator<Item = Domino> {
+        let own = self.dominoes.iter().copied();
+        own.filter(|domino| !other.dominoes.contains(domino))
+    }
+
     /// Whether this is the first of its grid's tilings. Keeping only such boards lists each grid
     /// once, with no memory of the grids that have been seen.
     pub(crate) fn is_first_tiling(&self, puzzle: &Puzzle) -> bool {
-        let same = |tiling: &[Domino]| {
-            ControlFlow::Break(
-                tiling
-                    .iter()
-                    .all(|domino| self.dominoes.binary_search(domino).is_ok()),
-            )
-        };
-        tilings(puzzle, &self.grid, same) == ControlFlow::Break(true)
+        let is_own = |domino: &Domino| self.dominoes.binary_search(domino).is_ok();
+        let judge_first = |tiling: &[Domino]| ControlFlow::Break(tiling.iter().all(is_own));
+        tilings(puzzle, &self.grid, judge_first) == ControlFlow::Break(true)
     }
 }
 
@@ -81,16 +82,19 @@ impl Puzzle {
     /// The first rule that it breaks.
     pub fn verify(&self, board: &Board) -> Result<(), Violation> {
         self.sudoku.verify(&board.grid)?;
-        let mut by_first_cell = [None; 81];
-        board
-            .dominoes
-            .iter()
-            .for_each(|&domino| by_first_cell[SHAPE.position(domino.cells[0])] = Some(domino));
-        let is_missing =
-            |given: &&Domino| by_first_cell[SHAPE.position(given.cells[0])] != Some(**given);
-        if let Some(&given) = self.dominoes().iter().find(is_missing) {
-            return Err(Violation::Missing(given));
+
+        // The board has each given domino.
+        let mut by_first_cell = [None; CELLS];
+        for &domino in &board.dominoes {
+            by_first_cell[SHAPE.position(domino.cells[0])] = Some(domino);
         }
+        for &given in self.dominoes() {
+            if by_first_cell[SHAPE.position(given.cells[0])] != Some(given) {
+                return Err(Violation::Missing(given));
+            }
+        }
+
+        // Each domino agrees with the grid, and has its cells and its pair to itself.
         let mut cells = self.singles().map(cell_bit).iter().sum::<u128>();
         let mut pairs = 0;
         for &domino in &board.dominoes {
@@ -106,7 +110,8 @@ impl Puzzle {
             cells |= own_cells;
             pairs |= own_pair;
         }
-        if cells.count_ones() == 81 {
+
+        if cells.count_ones() as usize == CELLS {
             Ok(())
         } else {
             Err(Violation::NoTiling)
@@ -119,13 +124,18 @@ impl Puzzle {
     /// The first rule that it breaks.
     pub fn verify_grid(&self, grid: &Grid) -> Result<Board, Violation> {
         self.sudoku.verify(grid)?;
-        let (cells, mut pairs) = self.taken();
-        for cell in SHAPE.cells().filter(|&cell| cells & cell_bit(cell) == 0) {
-            dominoes_from(grid, cell, cells).for_each(|domino| pairs |= domino.pair().bit());
+
+        // A domino with no place at all is the plainest reason why there is no tiling.
+        let (covered, mut placeable) = self.taken();
+        for cell in SHAPE.cells().filter(|&cell| covered & cell_bit(cell) == 0) {
+            for domino in dominoes_from(grid, cell, covered) {
+                placeable |= domino.pair().bit();
+            }
         }
-        if let Some(pair) = Pair::all().find(|pair| pairs & pair.bit() == 0) {
+        if let Some(pair) = Pair::all().find(|pair| placeable & pair.bit() == 0) {
             return Err(Violation::NoPlace(pair));
         }
+
         let first = tilings(self, grid, |tiling| {
             ControlFlow::Break(Board::new(self, tiling.iter().copied()))
         });
@@ -134,14 +144,21 @@ impl Puzzle {
 
     /// In how many ways the remaining dominoes can tile a grid: 0 if it is not a solution.
     pub fn tilings_of(&self, grid: &Grid) -> u64 {
-        let mut count = 0;
-        if self.sudoku.verify(grid).is_ok() {
-            let _ = tilings::<()>(self, grid, |_| {
-                count += 1;
-                ControlFlow::Continue(())
-            });
+        if self.sudoku.verify(grid).is_err() {
+            return 0;
         }
+        let mut count = 0;
+        let _ = tilings::<()>(self, grid, |_| {
+            count += 1;
+            ControlFlow::Continue(())
+        });
         count
+    }
+
+    /// The board with the same digits as this solution, and the first of their tilings.
+    pub(crate) fn with_first_tiling(&self, solution: &Board) -> Board {
+        self.verify_grid(solution.grid())
+            .expect("the grid has a tiling")
     }
 }
 
@@ -166,38 +183,34 @@ pub(crate) fn tilings<B>(
     grid: &Grid,
     mut visit: impl FnMut(&[Domino]) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    fn extend<B>(
-        grid: &Grid,
-        (cells, pairs): (u128, u128),
-        laid: &mut Vec<Domino>,
-        visit: &mut impl FnMut(&[Domino]) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let first_free = cells.trailing_ones() as usize;
-        if first_free == 81 {
-            return visit(laid);
-        }
-        let cell = Cell::new(first_free / 9, first_free % 9);
-        for domino in
-            dominoes_from(grid, cell, cells).filter(|domino| pairs & domino.pair().bit() == 0)
-        {
-            laid.push(domino);
-            extend(
-                grid,
-                (
-                    cells | cell_bit(cell) | cell_bit(domino.cells[1]),
-                    pairs | domino.pair().bit(),
-                ),
-                laid,
-                visit,
-            )?;
-            laid.pop();
-        }
-        ControlFlow::Continue(())
+    let (covered, used) = puzzle.taken();
+    let mut laid = Vec::with_capacity(DOMINOES);
+    extend_tiling(grid, covered, used, &mut laid, &mut visit)
+}
+
+/// Tries each unused domino on the first free cell. `covered` is a set of cells, and `used` is a set of pairs.
+fn extend_tiling<B>(
+    grid: &Grid,
+    covered: u128,
+    used: u128,
+    laid: &mut Vec<Domino>,
+    visit: &mut impl FnMut(&[Domino]) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    let first_free = covered.trailing_ones() as usize;
+    if first_free == CELLS {
+        return visit(laid);
     }
-    extend(
-        grid,
-        puzzle.taken(),
-        &mut Vec::with_capacity(36),
-        &mut visit,
-    )
+
+    let cell = cell_at(first_free);
+    for domino in dominoes_from(grid, cell, covered) {
+        let pair = domino.pair().bit();
+        if used & pair != 0 {
+            continue;
+        }
+        let cells = cell_bit(cell) | cell_bit(domino.cells[1]);
+        laid.push(domino);
+        extend_tiling(grid, covered | cells, used | pair, laid, visit)?;
+        laid.pop();
+    }
+    ControlFlow::Continue(())
 }

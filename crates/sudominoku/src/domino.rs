@@ -6,6 +6,10 @@ use dlx_sudoku::{Cell, Clash, Digit, Shape};
 
 /// The shape of every Su-domino-ku grid.
 pub(crate) const SHAPE: Shape = Shape::CLASSIC;
+/// The number of cells on the board.
+pub(crate) const CELLS: usize = 81;
+/// The number of dominoes: one for each two different digits.
+pub(crate) const DOMINOES: usize = 36;
 
 /// Why some pieces are not a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,16 +51,15 @@ impl Pair {
     /// All 36, ascending.
     pub fn all() -> impl Iterator<Item = Self> {
         SHAPE.digits().flat_map(|low| {
-            SHAPE
-                .digits()
-                .skip(low.get())
-                .map(move |high| Self(low, high))
+            let higher = SHAPE.digits().skip(low.get());
+            higher.map(move |high| Self(low, high))
         })
     }
 
-    /// A mask that differs from every other pair's.
+    /// Its bit in a set of pairs.
     pub(crate) fn bit(self) -> u128 {
-        1 << (9 * self.0.index() + self.1.index())
+        let Self(low, high) = self;
+        1 << (9 * low.index() + high.index())
     }
 }
 
@@ -81,10 +84,13 @@ impl Domino {
     /// If a half is off the board or above 9, the digits are equal, or the cells do not touch.
     #[inline]
     pub fn new(one: (Cell, Digit), other: (Cell, Digit)) -> Result<Self, Flaw> {
-        // Which comes first cannot be predicted, so there is no branch on that.
+        // Which half comes first in reading order cannot be predicted, so an index picks it, and not a branch.
         let rank = |(cell, _): (Cell, Digit)| 256 * cell.row() + cell.column();
+        let halves = [one, other];
         let first = usize::from(rank(one) > rank(other));
-        let [(a, x), (b, y)] = [first, 1 - first].map(|half| [one, other][half]);
+        let (a, x) = halves[first];
+        let (b, y) = halves[1 - first];
+
         if let Some(cell) = [a, b].into_iter().find(|&cell| !SHAPE.contains(cell)) {
             Err(Flaw::OffBoard(cell))
         } else if x.max(y).get() > 9 {
@@ -128,11 +134,8 @@ impl Domino {
 
 impl fmt::Display for Domino {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}-{} at {}-{}",
-            self.digits[0], self.digits[1], self.cells[0], self.cells[1]
-        )
+        let [(a, x), (b, y)] = self.halves();
+        write!(f, "{x}-{y} at {a}-{b}")
     }
 }
 
@@ -141,12 +144,14 @@ impl fmt::Display for Domino {
 pub(crate) fn later_neighbours(cell: Cell) -> impl Iterator<Item = Cell> {
     let row = cell.row();
     let column = cell.column();
-    [Cell::new(row, column + 1), Cell::new(row + 1, column)]
+    let right = Cell::new(row, column + 1);
+    let below = Cell::new(row + 1, column);
+    [right, below]
         .into_iter()
         .filter(|&next| SHAPE.contains(next))
 }
 
-/// A mask that differs from every other cell's.
+/// A cell's bit in a set of cells.
 #[inline]
 pub(crate) fn cell_bit(cell: Cell) -> u128 {
     1 << SHAPE.position(cell)

@@ -14,6 +14,7 @@ pub(crate) enum Need {
 }
 
 impl Need {
+    /// It in words, as a task.
     pub fn goal(self) -> String {
         match self {
             Self::Domino(pair) => format!("lay the {pair} domino"),
@@ -43,9 +44,9 @@ impl Encoding {
         Self::with(puzzle, false)
     }
 
-    fn with(puzzle: &Puzzle, has_matchings: bool) -> Self {
+    fn with(puzzle: &Puzzle, with_matchings: bool) -> Self {
         let mut cover = Cover::default();
-        cover.encode(puzzle, has_matchings);
+        cover.encode(puzzle, with_matchings);
         Self {
             puzzle: puzzle.clone(),
             cover,
@@ -112,16 +113,10 @@ impl Encoding {
         self.cover.placements[option.index()]
     }
 
+    /// What each item asks for, in order.
     pub(crate) fn needs(&self) -> impl Iterator<Item = Need> {
-        self.cover
-            .items
-            .constraints()
-            .map(Need::Sudoku)
-            .chain(free_pairs(&self.puzzle).map(Need::Domino))
+        let sudoku = self.cover.items.constraints().map(Need::Sudoku);
+        let dominoes = self.puzzle.unused_pairs().map(Need::Domino);
+        sudoku.chain(dominoes)
     }
-}
-
-fn free_pairs(puzzle: &Puzzle) -> impl Iterator<Item = Pair> + use<> {
-    let taken = puzzle.taken().1;
-    Pair::all().filter(move |pair| taken & pair.bit() == 0)
 }

@@ -44,10 +44,7 @@ impl Exportable for Sudominoku {
     }
 
     fn option_label(&self, encoding: &Encoding, option: OptionId) -> String {
-        encoding
-            .domino(option)
-            .halves()
-            .map(|(cell, digit)| format!("{cell}={digit}"))
-            .join(" ")
+        let [(a, x), (b, y)] = encoding.domino(option).halves();
+        format!("{a}={x} {b}={y}")
     }
 }

@@ -53,12 +53,7 @@ impl Family for Sudominoku {
             return Ok(board);
         }
         // A grid comes with its first tiling, whatever has found it.
-        Ok(board.map(|board| {
-            encoding
-                .puzzle
-                .verify_grid(board.grid())
-                .expect("the grid has a tiling")
-        }))
+        Ok(board.map(|board| encoding.puzzle.with_first_tiling(&board)))
     }
 
     fn count(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Count, Error> {
@@ -120,16 +115,13 @@ impl Checkable for Sudominoku {
     type Evidence = Evidence;
 
     fn check(&self, encoding: &Encoding, solver: &mut Solver) -> Result<Verdict<Board>, Error> {
-        Ok(match encoding.check(solver, self.by)? {
+        match encoding.check(solver, self.by)? {
             // As in lanes, a grid comes with its first tiling.
-            Verdict::Unique(board) if self.by == By::Grids => Verdict::Unique(
-                encoding
-                    .puzzle
-                    .verify_grid(board.grid())
-                    .expect("the grid has a tiling"),
-            ),
-            verdict => verdict,
-        })
+            Verdict::Unique(board) if self.by == By::Grids => {
+                Ok(Verdict::Unique(encoding.puzzle.with_first_tiling(&board)))
+            }
+            verdict => Ok(verdict),
+        }
     }
 
     fn evidence(
@@ -138,42 +130,38 @@ impl Checkable for Sudominoku {
         verdict: &Verdict<Board>,
         solver: &mut Solver,
     ) -> Result<Evidence, Error> {
-        Ok(Evidence(match verdict {
+        let finding = match verdict {
             Verdict::Unique(board) => Finding::Graded {
                 grade: puzzle.grade().to_string(),
                 tilings: puzzle.tilings_of(board.grid()).to_string(),
             },
-            Verdict::Multiple(a, b) => Finding::Several {
-                difference: if a.grid() == b.grid() {
-                    let moved = a
-                        .dominoes()
-                        .iter()
-                        .copied()
-                        .filter(|it| !b.dominoes().contains(it));
-                    Difference::Tilings {
-                        moved: Dominoes(moved.collect()),
-                    }
+            Verdict::Multiple(one, other) => {
+                let difference = if one.grid() == other.grid() {
+                    let moved = Dominoes(one.dominoes_not_in(other).collect());
+                    Difference::Tilings { moved }
                 } else {
                     Difference::Grids(Differences::of(verdict, Board::grid))
-                },
-                suggestion: sought(
-                    puzzle
-                        .suggestion(a, self.by, solver)
-                        .map(Option::unwrap_or_default),
-                )?,
-            },
+                };
+                let suggestion = sought(puzzle.suggestion(one, self.by, solver))?;
+                Finding::Several {
+                    difference,
+                    suggestion,
+                }
+            }
             Verdict::NoSolution => Finding::Blamed {
-                at_fault: sought(puzzle.blame(solver).map(Option::unwrap_or_default))?,
+                at_fault: sought(puzzle.blame(solver))?,
             },
-        }))
+        };
+        Ok(Evidence(finding))
     }
 }
 
-/// A verdict stands though the search for its evidence is stopped.
-fn sought(found: Result<Vec<Domino>, Error>) -> Result<Sought, Error> {
+/// What a search for evidence has come to. A stop is no error, since the verdict stands without its evidence.
+fn sought(found: Result<Option<Vec<Domino>>, Error>) -> Result<Sought, Error> {
     match found {
+        Ok(dominoes) => Ok(Sought::Found(Dominoes(dominoes.unwrap_or_default()))),
         Err(Error::Stopped(stop)) => Ok(Sought::Stopped(stop_in_words(stop))),
-        found => Ok(Sought::Found(Dominoes(found?))),
+        Err(error) => Err(error),
     }
 }
 
@@ -200,13 +188,10 @@ pub fn judge(
             .first(puzzle)?
             .map(|_| "the answer is `no solution`, but there is one".to_owned()),
     };
-    Ok(Record::new(
-        number,
-        if reason.is_none() {
-            Status::Correct
-        } else {
-            Status::Wrong
-        },
-        Judgement { reason },
-    ))
+    let status = if reason.is_none() {
+        Status::Correct
+    } else {
+        Status::Wrong
+    };
+    Ok(Record::new(number, status, Judgement { reason }))
 }

@@ -3,61 +3,73 @@
 //! The dominoes pair off the free black and white cells of the chequered board, and each unit pairs
 //! off its free cells with the digits that it lacks. Where no such pairing exists, a plain search
 //! takes for ever to find out, because no single item is short of options.
+//!
+//! The filter is that of J.-C. Régin, "A filtering algorithm for constraints of difference in CSPs" (AAAI 1994).
+//! Sets of vertices are bits.
+
+use crate::domino::CELLS;
+
+/// The cells at even positions are black. Within its colour, a cell's number is half of its position.
+const BLACK_CELLS: usize = CELLS.div_ceil(2);
 
 /// Drops the joins that are in no perfect matching of the free cells, and tells whether there is one.
 pub(crate) fn match_cells(free: u128, joins: &mut Vec<[usize; 2]>) -> bool {
-    // For each black cell, its white partners. A cell's number is half of its position, since positions alternate in colour.
-    let mut partners = [0; 41];
-    joins
-        .iter()
-        .copied()
-        .map(colours)
-        .for_each(|(black, white)| partners[black] |= 1 << white);
-    let black = (0..41).fold(0_u64, |set, number| {
-        set | ((free >> (2 * number)) as u64 & 1) << number
-    });
-    let is_matched =
-        2 * black.count_ones() == free.count_ones() && keep_matchable(&mut partners, black);
+    // For each black cell, the white cells that it can be joined to.
+    let mut partners = [0; BLACK_CELLS];
+    for &cells in joins.iter() {
+        let (black, white) = black_and_white(cells);
+        partners[black] |= 1 << white;
+    }
+
+    let free_black = select(free, (0..BLACK_CELLS).map(|number| 2 * number));
+    let is_balanced = 2 * free_black.count_ones() == free.count_ones();
+    if !is_balanced {
+        return false;
+    }
+
+    let is_matched = keep_matchable(&mut partners, free_black);
     joins.retain(|&cells| {
-        let (black, white) = colours(cells);
+        let (black, white) = black_and_white(cells);
         partners[black] >> white & 1 == 1
     });
     is_matched
 }
 
-/// Drops the digits that are in no perfect matching of some unit's open cells, and tells whether each unit has one.
-pub(crate) fn match_digits(open: u128, digits: &mut [u32; 81]) -> bool {
-    UNITS.iter().all(|positions| {
-        let left = (0..9).fold(0, |set, at| {
-            set | ((open >> positions[at]) as u64 & 1) << at
-        });
+/// Drops the digits that are in no perfect matching of some unit's free cells, and tells whether each unit has one.
+pub(crate) fn match_digits(free: u128, digits: &mut [u32; CELLS]) -> bool {
+    for positions in &UNITS {
+        let free_in_unit = select(free, positions.iter().copied());
         let mut edges = positions.map(|position| u64::from(digits[position]));
-        let is_matched = keep_matchable(&mut edges, left);
-        positions
-            .iter()
-            .zip(edges)
-            .for_each(|(&position, edges)| digits[position] = edges as u32);
-        is_matched
-    })
+        let is_matched = keep_matchable(&mut edges, free_in_unit);
+        if !is_matched {
+            return false;
+        }
+        for (&position, kept) in positions.iter().zip(edges) {
+            digits[position] = kept as u32;
+        }
+    }
+    true
 }
 
 /// The positions of the cells of each row, column and box.
 const UNITS: [[usize; 9]; 27] = {
     let mut units = [[0; 9]; 27];
     let mut position = 0;
-    while position < 81 {
+    while position < CELLS {
         let row = position / 9;
         let column = position % 9;
+        let box_number = row / 3 * 3 + column / 3;
+        let place_in_box = row % 3 * 3 + column % 3;
         units[row][column] = position;
         units[9 + column][row] = position;
-        units[18 + row / 3 * 3 + column / 3][row % 3 * 3 + column % 3] = position;
+        units[18 + box_number][place_in_box] = position;
         position += 1;
     }
     units
 };
 
 /// The numbers of the black one and the white one of two neighbours.
-fn colours([a, b]: [usize; 2]) -> (usize, usize) {
+fn black_and_white([a, b]: [usize; 2]) -> (usize, usize) {
     if a % 2 == 0 {
         (a / 2, b / 2)
     } else {
@@ -65,11 +77,25 @@ fn colours([a, b]: [usize; 2]) -> (usize, usize) {
     }
 }
 
+/// The bits of a set of cells at these positions, packed together.
+fn select(cells: u128, positions: impl Iterator<Item = usize>) -> u64 {
+    let mut selected = 0;
+    for (at, position) in positions.enumerate() {
+        let bit = (cells >> position) as u64 & 1;
+        selected |= bit << at;
+    }
+    selected
+}
+
+fn first_member(set: u64) -> Option<usize> {
+    (set != 0).then(|| set.trailing_zeros() as usize)
+}
+
 fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        member
+        let member = first_member(set)?;
+        set &= set - 1;
+        Some(member)
     })
 }
 
@@ -79,51 +105,89 @@ fn members(mut set: u64) -> impl Iterator<Item = usize> {
 /// An edge is in some perfect matching if it is in a given one, or on a cycle that alternates
 /// between that matching and the other edges (Berge).
 fn keep_matchable<const N: usize>(edges: &mut [u64; N], left: u64) -> bool {
-    fn augment<const N: usize>(
-        from: usize,
-        edges: &[u64; N],
-        mates: &mut [u8; N],
-        matched: &mut u64,
-        seen: &mut u64,
-    ) -> bool {
-        let mut found = members(edges[from] & !*matched).next();
-        while let (None, Some(right)) = (found, members(edges[from] & !*seen).next()) {
-            *seen |= 1 << right;
-            found = augment(mates[right].into(), edges, mates, matched, seen).then_some(right);
+    let mut matching = Matching {
+        mates: [0; N],
+        matched: 0,
+    };
+    for from in members(left) {
+        let has_grown = matching.augment(from, edges, &mut 0);
+        if !has_grown {
+            return false;
         }
-        if let Some(right) = found {
-            mates[right] = from as u8;
-            *matched |= 1 << right;
-        }
-        found.is_some()
     }
-    let mut mates = [0; N];
-    let mut right = 0;
-    if !members(left).all(|from| augment(from, edges, &mut mates, &mut right, &mut 0)) {
-        return false;
-    }
-    // So an edge stays if it leads within one strongly connected set of right vertices.
-    let onward = |edges: &[u64; N], vertex: usize| edges[usize::from(mates[vertex])];
-    while right != 0 {
-        let start = right & right.wrapping_neg();
-        let mut ahead = start;
-        let mut expanded = 0;
-        while let Some(vertex) = members(ahead & !expanded).next() {
-            ahead |= onward(edges, vertex) & right;
-            expanded |= 1 << vertex;
+
+    // An alternating cycle stays within one strongly connected component, so the edges that leave one go.
+    let mut remaining = matching.matched;
+    while remaining != 0 {
+        let component = matching.first_component(edges, remaining);
+        for vertex in members(component) {
+            edges[matching.mate(vertex)] &= component;
         }
-        let mut around = start;
-        let mut before = 0;
-        while around != before {
-            before = around;
-            for vertex in members(ahead & !around) {
-                around |= u64::from(onward(edges, vertex) & around != 0) << vertex;
-            }
-        }
-        members(around).for_each(|vertex| edges[usize::from(mates[vertex])] &= around);
-        right &= !around;
+        remaining &= !component;
     }
     true
+}
+
+/// A matching in a bipartite graph.
+struct Matching<const N: usize> {
+    /// For each right vertex that is matched, its left vertex.
+    mates: [u8; N],
+    /// The right vertices that are matched.
+    matched: u64,
+}
+
+impl<const N: usize> Matching<N> {
+    fn mate(&self, right: usize) -> usize {
+        self.mates[right].into()
+    }
+
+    /// Finds a mate for a left vertex, by an augmenting path that avoids the right vertices in `seen`. Tells whether there is one.
+    fn augment(&mut self, from: usize, edges: &[u64; N], seen: &mut u64) -> bool {
+        if let Some(right) = first_member(edges[from] & !self.matched) {
+            self.mates[right] = from as u8;
+            self.matched |= 1 << right;
+            return true;
+        }
+
+        // Every neighbour is taken, so the mate of one must move elsewhere.
+        while let Some(right) = first_member(edges[from] & !*seen) {
+            *seen |= 1 << right;
+            let has_moved = self.augment(self.mate(right), edges, seen);
+            if has_moved {
+                self.mates[right] = from as u8;
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The strongly connected component of the first of some right vertices. A right vertex leads to the neighbours of its mate.
+    fn first_component(&self, edges: &[u64; N], vertices: u64) -> u64 {
+        let successors = |vertex: usize| edges[self.mate(vertex)];
+        let start = 1 << vertices.trailing_zeros();
+
+        // These can be reached from the start.
+        let mut reached = start;
+        let mut expanded = 0;
+        while let Some(vertex) = first_member(reached & !expanded) {
+            reached |= successors(vertex) & vertices;
+            expanded |= 1 << vertex;
+        }
+
+        // These among them lead back to it.
+        let mut component = start;
+        loop {
+            let before = component;
+            for vertex in members(reached & !component) {
+                // This is a hot loop, so it adds the vertex without a branch.
+                let leads_back = successors(vertex) & component != 0;
+                component |= u64::from(leads_back) << vertex;
+            }
+            if component == before {
+                return component;
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -145,7 +209,9 @@ mod tests {
                 [2, 1, 0],
             ] {
                 if (0..3).all(|left| edges[left] >> mates[left] & 1 == 1) {
-                    (0..3).for_each(|left| expected[left] |= 1 << mates[left]);
+                    for left in 0..3 {
+                        expected[left] |= 1 << mates[left];
+                    }
                 }
             }
             let kept = keep_matchable(&mut edges, 0b111).then_some(edges);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::domino::cell_bit;
-use crate::{Cell, Domino, Flaw, Grid, SHAPE};
+use crate::{Cell, Domino, Flaw, Grid, Pair, SHAPE};
 
 /// The places of the singles 1 to 9, and the given dominoes. It may have no solution, or many.
 ///
@@ -37,21 +37,31 @@ impl Puzzle {
     ) -> Result<Self, Flaw> {
         let dominoes: Vec<Domino> = dominoes.into_iter().collect();
         let mut givens = Grid::new(SHAPE);
-        let mut put = |(cell, digit)| match SHAPE.contains(cell) {
-            true => givens[cell]
-                .replace(digit)
-                .map_or(Ok(()), |_| Err(Flaw::Overlap(cell))),
-            false => Err(Flaw::OffBoard(cell)),
+        let mut put = |cell: Cell, digit| {
+            if !SHAPE.contains(cell) {
+                return Err(Flaw::OffBoard(cell));
+            }
+            match givens[cell].replace(digit) {
+                Some(_) => Err(Flaw::Overlap(cell)),
+                None => Ok(()),
+            }
         };
+
         let mut used = 0;
         for domino in &dominoes {
-            domino.halves().into_iter().try_for_each(&mut put)?;
-            if used & domino.pair().bit() != 0 {
-                return Err(Flaw::Repeated(domino.pair()));
+            let [(a, x), (b, y)] = domino.halves();
+            put(a, x)?;
+            put(b, y)?;
+            let pair = domino.pair();
+            if used & pair.bit() != 0 {
+                return Err(Flaw::Repeated(pair));
             }
-            used |= domino.pair().bit();
+            used |= pair.bit();
         }
-        singles.into_iter().zip(SHAPE.digits()).try_for_each(put)?;
+        for (cell, digit) in singles.into_iter().zip(SHAPE.digits()) {
+            put(cell, digit)?;
+        }
+
         match dlx_sudoku::Puzzle::new(givens) {
             Ok(sudoku) => Ok(Self {
                 singles,
@@ -84,17 +94,18 @@ impl Puzzle {
             .expect("fewer pieces break no more rules")
     }
 
-    /// The cells and the pairs that the given pieces take.
+    /// The set of cells that the given pieces cover, and the set of pairs that they use.
     pub(crate) fn taken(&self) -> (u128, u128) {
-        let cells = self
-            .dominoes
-            .iter()
-            .flat_map(|domino| domino.cells)
-            .chain(self.singles);
-        (
-            cells.map(cell_bit).sum(),
-            self.dominoes.iter().map(|domino| domino.pair().bit()).sum(),
-        )
+        let halves = self.dominoes.iter().flat_map(|domino| domino.cells);
+        let covered = halves.chain(self.singles).map(cell_bit).sum();
+        let used = self.dominoes.iter().map(|domino| domino.pair().bit()).sum();
+        (covered, used)
+    }
+
+    /// The dominoes that are still to be laid, ascending.
+    pub(crate) fn unused_pairs(&self) -> impl Iterator<Item = Pair> + use<> {
+        let (_, used) = self.taken();
+        Pair::all().filter(move |pair| used & pair.bit() == 0)
     }
 }
 

@@ -11,6 +11,7 @@ fn names<const N: usize>(cells: &[Cell; N]) -> [String; N] {
     cells.map(|cell| cell.to_string())
 }
 
+/// A domino as it stands in JSON.
 #[derive(Serialize)]
 struct Halves {
     digits: [usize; 2],
@@ -23,20 +24,23 @@ pub(crate) struct Dominoes(pub Vec<Domino>);
 
 impl Serialize for Dominoes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let halves = self.0.iter().map(|domino| domino.halves());
-        serializer.collect_seq(halves.map(|it| Halves {
-            digits: it.map(|half| half.1.get()),
-            cells: names(&it.map(|half| half.0)),
+        serializer.collect_seq(self.0.iter().map(|domino| Halves {
+            digits: domino.digits.map(|digit| digit.get()),
+            cells: names(&domino.cells),
         }))
     }
 }
 
 impl Display for Dominoes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|domino| write!(f, "\n{domino}"))
+        for domino in &self.0 {
+            write!(f, "\n{domino}")?;
+        }
+        Ok(())
     }
 }
 
+/// The details of a solution.
 #[derive(Serialize)]
 pub(crate) struct Solved {
     #[serde(flatten)]
@@ -67,20 +71,19 @@ pub struct Evidence(pub(crate) Finding);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Finding {
-    Graded {
-        grade: String,
-        tilings: String,
-    },
+    /// There is one solution.
+    Graded { grade: String, tilings: String },
+    /// There are several, and more givens would leave one.
     Several {
         #[serde(flatten)]
         difference: Difference,
         suggestion: Sought,
     },
-    Blamed {
-        at_fault: Sought,
-    },
+    /// There is none.
+    Blamed { at_fault: Sought },
 }
 
+/// How two solutions differ: in their digits, or only in their dominoes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Difference {
@@ -107,41 +110,44 @@ impl Display for Evidence {
                 difference,
                 suggestion,
             } => {
-                match difference {
-                    Difference::Grids(differences) => differences.fmt(f)?,
-                    Difference::Tilings { moved } => writeln!(
-                        f,
-                        "two tilings of one grid differ in these dominoes:{moved}"
-                    )?,
-                }
-                match suggestion {
-                    Sought::Stopped(why) => write!(f, "{why} before a suggestion was found"),
-                    Sought::Found(Dominoes(dominoes)) => {
-                        let listed =
-                            Vec::from_iter(dominoes.iter().map(Domino::to_string)).join(", ");
-                        write!(f, "suggestion: it is unique if you also give {listed}")
-                    }
-                }
+                write_difference(f, difference)?;
+                write_suggestion(f, suggestion)
             }
-            Finding::Blamed {
-                at_fault: Sought::Stopped(why),
-            } => {
-                write!(f, "{why} before the givens at fault were found")
-            }
-            Finding::Blamed {
-                at_fault: Sought::Found(dominoes),
-            } if dominoes.0.is_empty() => {
-                write!(f, "the singles alone are at fault")
-            }
-            Finding::Blamed {
-                at_fault: Sought::Found(dominoes),
-            } => {
-                write!(
-                    f,
-                    "these dominoes cannot stand together with the singles, and none can be spared:{dominoes}"
-                )
-            }
+            Finding::Blamed { at_fault } => write_blame(f, at_fault),
         }
+    }
+}
+
+fn write_difference(f: &mut fmt::Formatter<'_>, difference: &Difference) -> fmt::Result {
+    match difference {
+        Difference::Grids(differences) => differences.fmt(f),
+        Difference::Tilings { moved } => writeln!(
+            f,
+            "two tilings of one grid differ in these dominoes:{moved}"
+        ),
+    }
+}
+
+fn write_suggestion(f: &mut fmt::Formatter<'_>, suggestion: &Sought) -> fmt::Result {
+    match suggestion {
+        Sought::Stopped(why) => write!(f, "{why} before a suggestion was found"),
+        Sought::Found(Dominoes(dominoes)) => {
+            let listed = Vec::from_iter(dominoes.iter().map(Domino::to_string)).join(", ");
+            write!(f, "suggestion: it is unique if you also give {listed}")
+        }
+    }
+}
+
+fn write_blame(f: &mut fmt::Formatter<'_>, at_fault: &Sought) -> fmt::Result {
+    match at_fault {
+        Sought::Stopped(why) => write!(f, "{why} before the givens at fault were found"),
+        Sought::Found(Dominoes(dominoes)) if dominoes.is_empty() => {
+            write!(f, "the singles alone are at fault")
+        }
+        Sought::Found(dominoes) => write!(
+            f,
+            "these dominoes cannot stand together with the singles, and none can be spared:{dominoes}"
+        ),
     }
 }
 
@@ -190,6 +196,7 @@ pub struct Step {
     conclusion: Learnt,
 }
 
+/// A [`Conclusion`] as it stands in JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Learnt {
@@ -219,14 +226,12 @@ enum Learnt {
 
 impl Step {
     /// Step number `step`, from 1.
-    pub fn new(
-        step: usize,
-        Hint {
+    pub fn new(step: usize, hint: Hint) -> Self {
+        let Hint {
             rule,
             conclusion,
             text,
-        }: Hint,
-    ) -> Self {
+        } = hint;
         let digits = |pair: Pair| pair.digits().map(|digit| digit.get());
         let conclusion = match conclusion {
             Conclusion::Digit(cell, digit) => Learnt::Digit {

@@ -19,6 +19,7 @@ pub enum By {
 }
 
 impl By {
+    /// Whether a tiling counts as a solution. Where grids count, the first tiling of each stands for it.
     pub(crate) fn admits(self, puzzle: &Puzzle, board: &Board) -> bool {
         self == Self::Tilings || board.is_first_tiling(puzzle)
     }
@@ -37,28 +38,24 @@ impl Puzzle {
 impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Board>, Error> {
-        let cover = &self.cover;
-        Ok(solver
-            .first(cover.problem())?
-            .map(|options| cover.decode(&self.puzzle, &options)))
+        let options = solver.first(self.problem())?;
+        Ok(options.map(|options| self.decode(&options)))
     }
 
     /// The number of solutions. It needs no memory for each one.
     pub fn count(&self, solver: &mut Solver, by: By) -> Result<Count, Error> {
-        let cover = &self.cover;
         if by == By::Tilings {
-            return solver.count(cover.problem());
+            return solver.count(self.problem());
         }
+
         let count = AtomicU64::new(0);
         let tally = |options: &[OptionId]| {
-            count.fetch_add(
-                by.admits(&self.puzzle, &cover.decode(&self.puzzle, options))
-                    .into(),
-                Ordering::Relaxed,
-            );
+            if by.admits(&self.puzzle, &self.decode(options)) {
+                count.fetch_add(1, Ordering::Relaxed);
+            }
             ControlFlow::Continue(())
         };
-        solver.par_for_each(cover.problem(), || tally)?;
+        solver.par_for_each(self.problem(), || tally)?;
         Ok(count.into_inner().into())
     }
 
@@ -69,16 +66,15 @@ impl Encoding {
         by: By,
         mut visit: impl FnMut(&Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let cover = &self.cover;
         let show = |options: &[OptionId]| {
-            let board = cover.decode(&self.puzzle, options);
+            let board = self.decode(options);
             if by.admits(&self.puzzle, &board) {
                 visit(&board)
             } else {
                 ControlFlow::Continue(())
             }
         };
-        solver.for_each(cover.problem(), show).map(drop)
+        solver.for_each(self.problem(), show).map(drop)
     }
 
     /// Whether there is exactly one solution.
@@ -99,17 +95,14 @@ impl Encoding {
         by: By,
         board: &Board,
     ) -> Result<Option<Board>, Error> {
-        let differs = |other: Board| {
-            if by == By::Grids {
-                other.grid() != board.grid()
-            } else {
-                other != *board
+        let differs = |options: &[OptionId]| {
+            let other = self.decode(options);
+            match by {
+                By::Grids => other.grid() != board.grid(),
+                By::Tilings => other != *board,
             }
         };
-        let cover = &self.cover;
-        let other = solver.find(cover.problem(), |options| {
-            differs(cover.decode(&self.puzzle, options))
-        })?;
-        Ok(other.map(|options| cover.decode(&self.puzzle, &options)))
+        let other = solver.find(self.problem(), differs)?;
+        Ok(other.map(|options| self.decode(&options)))
     }
 }

@@ -25,30 +25,33 @@ impl Puzzle {
             encoding.load(&more.expect("the dominoes of a solution break no rule"));
             encoding.other_than(solver, by, solution)
         };
+
+        // Each rival is ruled out by one more domino, until none is left.
         let mut added = Vec::new();
         while let Some(other) = rival(&added)? {
-            let differing = |domino: &&Domino| {
-                domino
-                    .halves()
-                    .iter()
-                    .filter(|it| other.grid()[it.0] != Some(it.1))
-                    .count()
-            };
-            added.extend(
-                solution
-                    .dominoes()
-                    .iter()
-                    .filter(|it| !other.dominoes().contains(it))
-                    .max_by_key(differing),
-            );
+            let best = solution
+                .dominoes_not_in(&other)
+                .max_by_key(|&domino| differing_digits(domino, &other));
+            added.push(best.expect("two solutions differ in a domino"));
         }
-        // The last has just been seen to be needed, and is so among fewer too.
+
+        // A later domino may have made an earlier one needless. The last has just been seen to be needed, and is so among fewer too.
         for at in (0..added.len().saturating_sub(1)).rev() {
-            if rival(&[&added[..at], &added[at + 1..]].concat())?.is_none() {
-                added.remove(at);
+            let mut fewer = added.clone();
+            fewer.remove(at);
+            if rival(&fewer)?.is_none() {
+                added = fewer;
             }
         }
         added.sort_unstable();
         Ok(Some(added))
     }
+}
+
+/// How many of a domino's digits a board does not have in those cells.
+fn differing_digits(domino: Domino, board: &Board) -> usize {
+    let halves = domino.halves().into_iter();
+    halves
+        .filter(|&(cell, digit)| board.grid()[cell] != Some(digit))
+        .count()
 }

@@ -2,6 +2,9 @@
 //!
 //! The cover problem of the empty board has 93,000 entries, too many to read at each step. So here the digits and the joins are
 //! separate unknowns. The digits are a Sudoku, under the tables of any exact cover, and [`dominoes`] ties the joins to them.
+//!
+//! A state has two kinds of *fact*. First comes [`digit_fact`] for each cell and digit: the cell can still have that digit.
+//! Then comes [`join_fact`] for each join: a domino can still lie there. A search only ever takes facts away.
 
 mod dominoes;
 
@@ -13,14 +16,15 @@ use dlx_lanes::{
 };
 use dlx_solver::{Found, Stop, Watch};
 
-use crate::domino::{SHAPE, cell_at};
+use crate::domino::{CELLS, DOMINOES, SHAPE, cell_at};
 use crate::join::{JOINS, sides};
 use crate::{Board, By, Digit, Domino, Encoding, Puzzle};
 
-/// A state says for each cell which digits it can still have, and then for each join whether a domino can still lie there.
-const DIGITS: usize = 81 * 9;
-/// The words of a state that have the joins.
-const FIRST_JOIN_WORD: usize = DIGITS / 64;
+/// How many facts are about digits.
+const DIGIT_FACTS: usize = CELLS * 9;
+/// The joins start at this bit of this word of a state, and reach into so many words.
+const FIRST_JOIN_BIT: usize = DIGIT_FACTS % 64;
+const FIRST_JOIN_WORD: usize = DIGIT_FACTS / 64;
 const JOIN_WORDS: usize = 3;
 /// Lanes learn nothing from their failures, so with fewer given dominoes too many puzzles turn out long.
 const FEWEST_DOMINOES: usize = 3;
@@ -34,8 +38,21 @@ const MANY_TILINGS: u64 = 16;
 /// How often a step goes from the joins to the digits and back.
 const SWEEPS: usize = 2;
 
-static RULES: LazyLock<Sudominoku> = LazyLock::new(Sudominoku::new);
+static RULES: LazyLock<BoardRules> = LazyLock::new(BoardRules::new);
 
+/// The fact that a cell can have a digit, which is counted from 0.
+#[inline(always)]
+const fn digit_fact(cell: usize, digit: usize) -> usize {
+    9 * cell + digit
+}
+
+/// The fact that a domino can lie on a join.
+#[inline(always)]
+const fn join_fact(join: usize) -> usize {
+    DIGIT_FACTS + join
+}
+
+/// Whether lanes are likely to settle a puzzle sooner than the ordinary solver.
 pub(crate) fn suits(puzzle: &Puzzle) -> bool {
     puzzle.dominoes().len() >= FEWEST_DOMINOES
 }
@@ -50,45 +67,54 @@ pub(crate) fn search(
     watch: &mut Watch,
 ) -> Result<Vec<Option<Found<Board>>>, Stop> {
     if by == By::Tilings || limit == 1 {
-        let found = tilings(puzzles, limit, level, watch)?;
-        return Ok(found
+        let searched = tilings(puzzles, limit, level, watch)?;
+        let found = searched
             .into_iter()
-            .map(|found| found.map(Tilings::into_found))
-            .collect());
+            .map(|tilings| tilings.map(TilingCount::into_found));
+        return Ok(found.collect());
     }
-    let found = tilings(puzzles, MANY_TILINGS, level, watch)?;
-    Ok(found
+
+    // Lanes count tilings, so grids can only be counted where all the tilings turn out to be of one.
+    let searched = tilings(puzzles, MANY_TILINGS, level, watch)?;
+    let found = searched
         .into_iter()
         .zip(puzzles)
-        .map(|(found, puzzle)| found?.into_one_grid(puzzle))
-        .collect())
+        .map(|(tilings, puzzle)| tilings?.into_one_grid(puzzle));
+    Ok(found.collect())
 }
 
 /// How many tilings a search has met, and one of them.
-struct Tilings {
+struct TilingCount {
     count: u64,
     example: Option<Board>,
 }
 
-impl Tilings {
+impl TilingCount {
+    const NONE: Self = Self {
+        count: 0,
+        example: None,
+    };
+
+    /// The result where each tiling is a solution.
     fn into_found(self) -> Found<Board> {
-        self.example
-            .map_or(Found::NOTHING, |board| Found::new(self.count, || board))
+        match self.example {
+            Some(board) => Found::new(self.count, || board),
+            None => Found::NOTHING,
+        }
     }
 
-    /// Unless they may be of several grids.
+    /// The result where each grid is a solution; or `None` if the tilings may be of several grids.
     fn into_one_grid(self, puzzle: &Puzzle) -> Option<Found<Board>> {
-        let Some(board) = self.example.as_ref().filter(|_| self.count > 1) else {
-            return Some(self.into_found());
+        let board = match &self.example {
+            Some(board) if self.count > 1 => board,
+            _ => return Some(self.into_found()),
         };
-        let is_one = self.count < MANY_TILINGS && puzzle.tilings_of(board.grid()) == self.count;
-        is_one.then(|| {
-            Found::new(1, || {
-                puzzle
-                    .verify_grid(board.grid())
-                    .expect("the grid has a tiling")
-            })
-        })
+        let has_met_all = self.count < MANY_TILINGS;
+        if has_met_all && puzzle.tilings_of(board.grid()) == self.count {
+            Some(Found::new(1, || puzzle.with_first_tiling(board)))
+        } else {
+            None
+        }
     }
 }
 
@@ -98,34 +124,33 @@ fn tilings(
     limit: u64,
     level: Level,
     watch: &mut Watch,
-) -> Result<Vec<Option<Tilings>>, Stop> {
+) -> Result<Vec<Option<TilingCount>>, Stop> {
     let mut found = RULES.search(puzzles, Goal::new(limit, FEW_STEPS), level, watch)?;
+
+    // An encoding has no options if the matchings refute its puzzle.
     let mut longer = Vec::new();
-    for (found, &puzzle) in found
-        .iter_mut()
-        .zip(puzzles)
-        .filter(|(found, _)| found.is_none())
-    {
+    for (found, &puzzle) in found.iter_mut().zip(puzzles) {
+        if found.is_some() {
+            continue;
+        }
         if Encoding::new(puzzle).problem().option_count() == 0 {
-            *found = Some(Tilings {
-                count: 0,
-                example: None,
-            });
+            *found = Some(TilingCount::NONE);
         } else {
             longer.push(puzzle);
         }
     }
+
+    // The rest start again, with more steps.
     let steps = if limit == 1 {
         MOST_STEPS
     } else {
         MOST_STEPS_FOR_ALL
     };
     let later = RULES.search(&longer, Goal::new(limit, steps), level, watch)?;
-    found
-        .iter_mut()
-        .filter(|found| found.is_none())
-        .zip(later)
-        .for_each(|(found, later)| *found = later);
+    let unsettled = found.iter_mut().filter(|found| found.is_none());
+    for (found, later) in unsettled.zip(later) {
+        *found = later;
+    }
     Ok(found)
 }
 
@@ -137,92 +162,107 @@ pub(crate) fn without(
 ) -> Result<Option<Found<Board>>, Stop> {
     let rules = &*RULES;
     let [a, b] = domino.cells.map(|cell| SHAPE.position(cell));
+    let [x, y] = domino.digits.map(Digit::index);
     let (join, _) = sides(a)
         .find(|&(_, neighbour)| neighbour == b)
         .expect("the cells of a domino touch");
-    let mut agreeing = rules.whole.clone();
+
+    // Such a solution differs in the first digit; or else in the second; or else in the join. Each case is a root.
+    let mut agreeing = rules.empty_board.clone();
     rules.assume(&mut agreeing, puzzle);
-    // It differs in the first digit; or only in the second; or only in the join.
     let mut roots = Vec::new();
-    for fact in [
-        9 * a + domino.digits[0].index(),
-        9 * b + domino.digits[1].index(),
-        DIGITS + join,
-    ] {
+    for fact in [digit_fact(a, x), digit_fact(b, y), join_fact(join)] {
         let start = roots.len();
         roots.extend(&agreeing);
         clear(&mut roots[start..], fact);
-        if fact < DIGITS {
+        if fact < DIGIT_FACTS {
             rules.sudoku.force(&mut agreeing, fact);
         }
     }
+
     let goal = Goal::new(1, MOST_STEPS);
     let searched = rules.search_from(roots, goal, Level::new(), watch)?;
-    Ok(
-        match searched
-            .iter()
-            .find(|(ended, _)| *ended != Ended::Counted(0))
-        {
-            None => Some(Found::NOTHING),
-            Some((Ended::Counted(count), state)) => {
-                Some(Found::new(count, || rules.board(state, puzzle)))
+    for (ended, state) in searched.iter() {
+        match ended {
+            Ended::Counted(0) => {}
+            Ended::Counted(count) => {
+                return Ok(Some(Found::new(count, || rules.board(state, puzzle))));
             }
-            Some((Ended::Long, _)) => None,
-        },
-    )
+            Ended::Long => return Ok(None),
+        }
+    }
+    Ok(Some(Found::NOTHING))
 }
 
 /// A set of joins, laid out as in a state.
 type Joins = [u64; JOIN_WORDS];
 
-struct Sudominoku {
+/// The rules of the whole board. They are the same for every puzzle, since the givens are in the state.
+struct BoardRules {
+    /// The digits as an exact cover, whose options are the digit facts.
     sudoku: Tables<Narrow>,
-    joins_of: [Joins; 81],
-    /// The state of the empty board.
-    whole: Vec<u64>,
+    /// The joins of each cell.
+    joins_of: [Joins; CELLS],
+    /// The state in which every fact holds.
+    empty_board: Vec<u64>,
 }
 
-impl Sudominoku {
+/// Sudoku's items are the cells, and then the nine digits of each row, column and box.
+const SUDOKU_ITEMS: usize = 4 * CELLS;
+
+/// The items of Sudoku that a digit fact covers.
+fn sudoku_option(fact: usize) -> Row {
+    let position = fact / 9;
+    let digit = fact % 9;
+    let cell = cell_at(position);
+    let units = [cell.row(), 9 + cell.column(), 18 + SHAPE.box_of(cell)];
+    let [in_row, in_column, in_box] = units.map(|unit| CELLS + 9 * unit + digit);
+    Row::plain(vec![position, in_row, in_column, in_box])
+}
+
+impl BoardRules {
     fn new() -> Self {
-        let row = |option: usize| {
-            let cell = cell_at(option / 9);
-            let units = [cell.row(), 9 + cell.column(), 18 + SHAPE.box_of(cell)];
-            let [row, column, boxed] = units.map(|unit| 81 + 9 * unit + option % 9);
-            Row::plain(vec![option / 9, row, column, boxed])
-        };
-        let sudoku =
-            Tables::new(4 * 81, &Vec::from_iter((0..DIGITS).map(row))).expect("Sudoku is narrow");
-        let mut joins_of = [[0; JOIN_WORDS]; 81];
+        let options = Vec::from_iter((0..DIGIT_FACTS).map(sudoku_option));
+        let sudoku = Tables::new(SUDOKU_ITEMS, &options).expect("Sudoku is narrow");
+
+        let mut joins_of = [[0; JOIN_WORDS]; CELLS];
         for (cell, joins) in joins_of.iter_mut().enumerate() {
-            sides(cell).for_each(|(join, _)| set(joins, DIGITS % 64 + join));
+            for (join, _) in sides(cell) {
+                set(joins, FIRST_JOIN_BIT + join);
+            }
         }
+
         let mut rules = Self {
             sudoku,
             joins_of,
-            whole: Vec::new(),
+            empty_board: Vec::new(),
         };
-        rules.whole = vec![0; rules.words()];
-        (0..rules.facts()).for_each(|fact| set(&mut rules.whole, fact));
+        rules.empty_board = vec![0; rules.words()];
+        for fact in 0..rules.facts() {
+            set(&mut rules.empty_board, fact);
+        }
         rules
     }
 
+    /// Searches each puzzle from its givens.
     fn search(
         &self,
         puzzles: &[&Puzzle],
         goal: Goal,
         level: Level,
         watch: &mut Watch,
-    ) -> Result<Vec<Option<Tilings>>, Stop> {
-        let mut roots = self.whole.repeat(puzzles.len());
+    ) -> Result<Vec<Option<TilingCount>>, Stop> {
+        let mut roots = self.empty_board.repeat(puzzles.len());
         for (root, puzzle) in roots.chunks_exact_mut(self.words()).zip(puzzles) {
             self.assume(root, puzzle);
         }
+
         let searched = self.search_from(roots, goal, level, watch)?;
         let found = searched
             .iter()
             .zip(puzzles)
             .map(|((ended, state), puzzle)| match ended {
-                Ended::Counted(count) => Some(Tilings {
+                Ended::Counted(count) => Some(TilingCount {
                     count,
                     example: (count > 0).then(|| self.board(state, puzzle)),
                 }),
@@ -231,6 +271,7 @@ impl Sudominoku {
         Ok(found.collect())
     }
 
+    /// Searches from each of these states, which lie end to end.
     fn search_from(
         &self,
         roots: Vec<u64>,
@@ -241,28 +282,31 @@ impl Sudominoku {
         dlx_lanes::search(level, self, roots, goal, |steps| watch.advance(steps))
     }
 
-    /// A single is a cell with no joins, and a given domino is a join whose cells have no others.
+    /// Takes from a state the facts that the givens rule out.
     fn assume(&self, state: &mut State, puzzle: &Puzzle) {
         let mut barred: Joins = [0; JOIN_WORDS];
         let mut bar =
             |joins: Joins| barred = std::array::from_fn(|word| barred[word] | joins[word]);
-        for (digit, cell) in puzzle
-            .singles()
-            .into_iter()
-            .map(|cell| SHAPE.position(cell))
-            .enumerate()
-        {
-            self.sudoku.force(state, 9 * cell + digit);
+
+        // A single is a cell with no joins.
+        for (digit, single) in puzzle.singles().into_iter().enumerate() {
+            let cell = SHAPE.position(single);
+            self.sudoku.force(state, digit_fact(cell, digit));
             bar(self.joins_of[cell]);
         }
+
+        // The cells of a given domino keep only the join that they share.
         for domino in puzzle.dominoes() {
             let [a, b] = domino.cells.map(|cell| SHAPE.position(cell));
-            self.sudoku.force(state, 9 * a + domino.digits[0].index());
-            self.sudoku.force(state, 9 * b + domino.digits[1].index());
-            bar(std::array::from_fn(|word| {
-                self.joins_of[a][word] ^ self.joins_of[b][word]
-            }));
+            self.sudoku
+                .force(state, digit_fact(a, domino.digits[0].index()));
+            self.sudoku
+                .force(state, digit_fact(b, domino.digits[1].index()));
+            let unshared =
+                std::array::from_fn(|word| self.joins_of[a][word] ^ self.joins_of[b][word]);
+            bar(unshared);
         }
+
         for (word, barred) in state[FIRST_JOIN_WORD..].iter_mut().zip(barred) {
             *word &= !barred;
         }
@@ -270,22 +314,27 @@ impl Sudominoku {
 
     /// The board of a solved state, which is checked against the puzzle.
     fn board(&self, state: &State, puzzle: &Puzzle) -> Board {
-        let digits: [Option<Digit>; 81] = std::array::from_fn(|cell| {
-            let word = 9 * cell / 64;
+        let digits: [Option<Digit>; CELLS] = std::array::from_fn(|cell| {
+            // The nine facts of a cell may straddle two words.
+            let first = digit_fact(cell, 0);
+            let word = first / 64;
             let both_words = u128::from(state[word + 1]) << 64 | u128::from(state[word]);
-            let candidates = (both_words >> (9 * cell % 64)) as u16;
+            let candidates = (both_words >> (first % 64)) as u16;
             Digit::new(candidates.trailing_zeros() as usize + 1)
         });
         let domino = |cells: [usize; 2]| Domino {
             cells: cells.map(cell_at),
             digits: cells.map(|cell| digits[cell].expect("each cell of a solution has a digit")),
         };
-        let mut dominoes = Vec::with_capacity(36);
+
+        // The words of the joins also hold the last digits before them, and the search's own bits after them.
+        let mut dominoes = Vec::with_capacity(DOMINOES);
         let mut joins = [0; JOIN_WORDS];
         joins.copy_from_slice(&state[FIRST_JOIN_WORD..][..JOIN_WORDS]);
-        joins[0] &= u64::MAX << (DIGITS % 64);
-        let laid = facts(&joins).map_while(|fact| JOINS.get(fact - DIGITS % 64));
+        joins[0] &= u64::MAX << FIRST_JOIN_BIT;
+        let laid = facts(&joins).map_while(|bit| JOINS.get(bit - FIRST_JOIN_BIT));
         dominoes.extend(laid.map(|&cells| domino(cells)));
+
         let board = Board::of(puzzle, dominoes);
         assert_eq!(
             puzzle.verify(&board),
@@ -300,14 +349,17 @@ impl Sudominoku {
 #[inline(always)]
 fn leave_join(state: &mut State, cell: usize, to: usize) {
     for (join, neighbour) in sides(cell) {
-        state[(DIGITS + join) / 64] &= !(u64::from(neighbour != to) << ((DIGITS + join) % 64));
+        // This is a hot loop, so it clears the fact without a branch.
+        let fact = join_fact(join);
+        let dropped = u64::from(neighbour != to) << (fact % 64);
+        state[fact / 64] &= !dropped;
     }
 }
 
-impl Rules for Sudominoku {
+impl Rules for BoardRules {
     #[inline(always)]
     fn facts(&self) -> usize {
-        DIGITS + JOINS.len()
+        DIGIT_FACTS + JOINS.len()
     }
 
     #[inline(always)]
@@ -317,8 +369,10 @@ impl Rules for Sudominoku {
 
     #[inline(always)]
     fn step<P: Plane>(&self, facts: &mut [P], spare: &mut [P]) -> Report<P> {
-        let (digits, joins) = facts.split_at_mut(DIGITS);
+        let (digits, joins) = facts.split_at_mut(DIGIT_FACTS);
         let (spare, own_spare) = spare.split_at_mut(self.sudoku.spare_planes());
+
+        // The rules of the digits and of the dominoes take turns, since each gives the other something to go on.
         let mut step = self.sudoku.begin(digits, spare);
         let mut sweeps = 0;
         let tied = loop {
@@ -330,10 +384,11 @@ impl Rules for Sudominoku {
             step.sweep(digits);
             sweeps += 1;
         };
+
         let report = step.finish(digits);
         Report {
             dead: report.dead | tied.dead,
-            busy: report.busy | tied.changed & !report.stuck,
+            busy: report.busy | (tied.changed & !report.stuck),
             stuck: report.stuck | tied.open,
             choice: report.choice,
         }
@@ -342,17 +397,20 @@ impl Rules for Sudominoku {
     /// Joins are branched on only once all the digits are known, and then in reading order.
     #[inline(always)]
     fn branch(&self, state: &State, choice: usize, stack: &mut Vec<u64>) {
-        let digits = state
+        let digits_left = state
             .iter()
             .zip(self.sudoku.whole())
-            .map(|(word, all)| (word & all).count_ones());
-        if digits.sum::<u32>() > 81 {
+            .map(|(word, digit_facts)| (word & digit_facts).count_ones())
+            .sum::<u32>();
+        if digits_left > CELLS as u32 {
             return self.sudoku.branch(state, choice, stack);
         }
-        let open = |cell: usize| sides(cell).filter(|&(join, _)| get(state, DIGITS + join));
-        let cell = (0..81)
+
+        let open = |cell: usize| sides(cell).filter(|&(join, _)| get(state, join_fact(join)));
+        let cell = (0..CELLS)
             .find(|&cell| open(cell).count() > 1)
             .expect("a state that is stuck has a choice");
+        // The child to search first goes on top.
         for (_, neighbour) in open(cell).rev() {
             let start = stack.len();
             stack.extend_from_slice(state);

@@ -1,21 +1,26 @@
 //! Puzzles in the contest's format.
 //!
-//! A puzzle is read in two steps. Its extent is found first, from the kinds of its tokens alone, and
-//! only then are the tokens judged. So a fault never costs the next puzzle its beginning.
+//! A puzzle is read in two steps. This module finds its extent, from the kinds of its tokens alone. Only then does
+//! [`judge`] make a puzzle of them. So a fault never costs the next puzzle its beginning.
 
 use std::io::BufRead;
 
 use dlx_solver::text::{ReadError, TextError};
 
 use super::Fault;
-use super::tokens::{Kind, Token, Tokens};
-use crate::{Cell, Digit, Domino, Flaw, Puzzle};
+use super::judge::judge;
+use super::tokens::{Token, Tokens};
+use crate::{Cell, Digit, Domino, Puzzle};
 
 /// More tokens than a puzzle has. Past them, some fault is certain, and the rest are not kept.
 const MOST_TOKENS: usize = 200;
+/// The bytes in the line of a domino and in the line of the singles, as the contest prints them.
+const DOMINO_LINE: usize = "3 A1 7 A2\n".len();
+const SINGLES_LINE: usize = 9 * "A1 ".len();
 
-/// The puzzle that some bytes start with, and its length, if it is sound and written just as the contest writes it. Most are, and this is ten times
-/// faster than finding each token. Anything else is left to the parser, which has all the messages.
+/// The puzzle that some bytes start with, and its length, if it is sound and written just as the contest writes it.
+///
+/// Most are, and this is ten times faster than finding each token. Anything else is left to the parser, which has all the messages.
 fn as_printed(bytes: &[u8]) -> Option<(Puzzle, usize)> {
     let place = |row: u8, column: u8| {
         let row = row.wrapping_sub(b'A');
@@ -23,6 +28,7 @@ fn as_printed(bytes: &[u8]) -> Option<(Puzzle, usize)> {
         (row < 9 && column < 9).then(|| Cell::new(row.into(), column.into()))
     };
     let digit = |figure: u8| Digit::new(figure.wrapping_sub(b'0').into());
+
     let (count, rest) = match *bytes {
         [ones @ b'1'..=b'9', b'\n', ref rest @ ..] => (ones - b'0', rest),
         [tens @ b'1'..=b'3', ones @ b'0'..=b'9', b'\n', ref rest @ ..] => {
@@ -30,141 +36,156 @@ fn as_printed(bytes: &[u8]) -> Option<(Puzzle, usize)> {
         }
         _ => return None,
     };
-    let (lines, rest) = rest.split_at_checked(10 * usize::from(count))?;
-    let (last, rest) = rest.split_at_checked(27)?;
+    let (domino_lines, rest) = rest.split_at_checked(DOMINO_LINE * usize::from(count))?;
+    let (singles_line, rest) = rest.split_at_checked(SINGLES_LINE)?;
+
     let mut dominoes = Vec::with_capacity(count.into());
-    for &line in lines.as_chunks().0 {
+    let (lines, _) = domino_lines.as_chunks::<DOMINO_LINE>();
+    for &line in lines {
         let [x, b' ', a, i, b' ', y, b' ', b, j, b'\n'] = line else {
             return None;
         };
-        dominoes.push(Domino::new((place(a, i)?, digit(x)?), (place(b, j)?, digit(y)?)).ok()?);
+        let one = (place(a, i)?, digit(x)?);
+        let other = (place(b, j)?, digit(y)?);
+        dominoes.push(Domino::new(one, other).ok()?);
     }
+
     let mut singles = [Cell::new(0, 0); 9];
-    for (at, &[row, column, after]) in last.as_chunks().0.iter().enumerate() {
-        singles[at] = place(row, column).filter(|_| after == if at < 8 { b' ' } else { b'\n' })?;
+    let (words, _) = singles_line.as_chunks();
+    for (at, &[row, column, after]) in words.iter().enumerate() {
+        let separator = if at < 8 { b' ' } else { b'\n' };
+        singles[at] = place(row, column).filter(|_| after == separator)?;
     }
-    Some((
-        Puzzle::new(singles, dominoes).ok()?,
-        bytes.len() - rest.len(),
-    ))
+
+    let puzzle = Puzzle::new(singles, dominoes).ok()?;
+    Some((puzzle, bytes.len() - rest.len()))
 }
 
-pub(super) struct Parser<R> {
+/// What comes next in the input.
+enum Next {
+    Puzzle,
+    /// The end, after a lone `0`.
+    ZeroAndEnd,
+    End,
+}
+
+pub(super) struct ContestParser<R> {
     tokens: Tokens<R>,
     /// The tokens of the present puzzle.
     taken: Vec<Token>,
     /// The first token of the next puzzle, if it had to be read to find the end of this one.
     carried: Option<Token>,
-    any: bool,
+    has_started: bool,
 }
 
-impl<R: BufRead> Parser<R> {
+impl<R: BufRead> ContestParser<R> {
     pub fn new(reader: R) -> Self {
         Self {
             tokens: Tokens::new(reader),
             taken: Vec::new(),
             carried: None,
-            any: false,
+            has_started: false,
         }
     }
 
     pub fn next(&mut self) -> Result<Option<Puzzle>, ReadError<Fault>> {
-        let first = !std::mem::replace(&mut self.any, true);
+        let is_first = !self.has_started;
+        self.has_started = true;
         if self.carried.is_none()
             && let Some(lines) = self.tokens.between_lines()
             && let Some(puzzle) = lines.read_ahead(as_printed)?
         {
             return Ok(Some(puzzle));
         }
-        let mut ended_by_zero = false;
+
+        match self.skip_to_puzzle()? {
+            Next::Puzzle => {}
+            Next::End if is_first => return Err(self.tokens.fault_at_end(Fault::Empty)),
+            Next::End | Next::ZeroAndEnd => return Ok(None),
+        }
+        let is_complete = self.gather()?;
+        match judge(&self.taken, is_complete) {
+            Ok(puzzle) => Ok(Some(puzzle)),
+            Err(error) => Err(self.tokens.fault(&self.taken[error.at], error.fault)),
+        }
+    }
+
+    /// Moves past titles and lone zeros. The first token of the puzzle may have to be taken for that.
+    fn skip_to_puzzle(&mut self) -> Result<Next, TextError> {
+        let mut ending = Next::End;
         loop {
             self.tokens.forget(self.carried.as_ref());
             self.taken.clear();
-            self.taken.extend(self.carried.take());
-            if self.taken.is_empty() {
-                let Some(token) = self.tokens.peek(true)? else {
-                    let empty = first && !ended_by_zero;
-                    return if empty {
-                        Err(self.tokens.fault_at_end(Fault::Empty))
-                    } else {
-                        Ok(None)
-                    };
-                };
-                if token.kind != Kind::Number(0) {
-                    break;
+            if let Some(token) = self.carried.take() {
+                self.taken.push(token);
+            } else {
+                match self.tokens.peek_past_titles()? {
+                    Some(token) if token.is_zero() => self.take(token),
+                    Some(_) => return Ok(Next::Puzzle),
+                    None => return Ok(ending),
                 }
-                self.take(token);
             }
-            if self.taken[0].kind != Kind::Number(0)
-                || self.tokens.peek(true)?.is_some_and(|next| next.is_place())
-            {
-                break;
+            if !self.taken[0].is_zero() {
+                return Ok(Next::Puzzle);
             }
-            ended_by_zero = true;
+
+            // A zero before a place is the count of a puzzle that has only singles.
+            let next = self.tokens.peek_past_titles()?;
+            if next.is_some_and(|next| next.is_place()) {
+                return Ok(Next::Puzzle);
+            }
+            ending = Next::ZeroAndEnd;
         }
-        let complete = self.gather()?;
-        self.judge(complete).map(Some).map_err(|(at, fault)| {
-            let (at, fault) = self
-                .short_line()
-                .filter(|&end| end < at)
-                .map_or((at, fault), |end| (end, Fault::ShortLine));
-            self.tokens.fault(&self.taken[at], fault)
-        })
     }
 
-    /// The last token of the first line that holds only the start of a domino, where the next holds more than the rest of it.
-    /// Line breaks mean nothing in a sound puzzle, but in another they show which token is missing.
-    fn short_line(&self) -> Option<usize> {
-        (1..self.taken.len().saturating_sub(4))
-            .step_by(4)
-            .find_map(|at| {
-                let [first, rest @ .., next] = &self.taken[at..at + 5] else {
-                    return None;
-                };
-                let end = rest.iter().position(|token| token.opens_line)?;
-                (first.opens_line && first.is_number() && !next.opens_line).then_some(at + end)
-            })
-    }
-
+    /// Moves past the token that has been peeked at, and adds it to the present puzzle.
     fn take(&mut self, token: Token) {
-        self.tokens.advance(self.taken.len() < MOST_TOKENS);
-        if self.taken.len() < MOST_TOKENS {
+        let has_room = self.taken.len() < MOST_TOKENS;
+        self.tokens.advance(has_room);
+        if has_room {
             self.taken.push(token);
         }
     }
 
-    /// Takes the tokens of one puzzle, up to the end of its run of places. Tells whether the puzzle
+    fn take_rest_of_line(&mut self) -> Result<(), TextError> {
+        while let Some(token) = self.tokens.peek()?
+            && !token.opens_line
+        {
+            self.take(token);
+        }
+        Ok(())
+    }
+
+    /// Takes the tokens of one puzzle, up to the end of the run of places that are its singles. Tells whether the puzzle
     /// ended before the input did.
     fn gather(&mut self) -> Result<bool, TextError> {
         let mut run = 0;
         let mut run_opens_line = false;
-        while let Some(token) = self.tokens.peek(false)? {
-            // A place after a digit is half of a domino, and no part of the run.
-            let after_digit =
-                self.taken.len() > 1 && self.taken.last().is_some_and(Token::is_number);
+        while let Some(token) = self.tokens.peek()? {
             if self.ends_with_next_count(&token) {
                 self.carried = self.taken.pop();
                 return Ok(true);
-            } else if token.is_place() && !after_digit {
-                run_opens_line = if run == 0 {
-                    token.opens_line
-                } else {
-                    run_opens_line
-                };
+            }
+
+            // A place after a digit is half of a domino, and no part of the run.
+            let is_after_digit = matches!(&self.taken[..], [_, .., last] if last.is_number());
+            // A short run is taken for the singles only if it has its lines to itself.
+            let is_run_of_singles = run >= 4 || (run >= 2 && run_opens_line && token.opens_line);
+            if token.is_place() && !is_after_digit {
+                if run == 0 {
+                    run_opens_line = token.opens_line;
+                }
                 run += 1;
-            } else if run >= 4 || run >= 2 && run_opens_line && token.opens_line {
+            } else if is_run_of_singles {
                 // What is left of a line of singles with a slip in it is not the next puzzle.
                 if run < 9 && !token.opens_line && run + self.tokens.left_in_line() <= 10 {
-                    while let Some(token) =
-                        self.tokens.peek(false)?.filter(|token| !token.opens_line)
-                    {
-                        self.take(token);
-                    }
+                    self.take_rest_of_line()?;
                 }
                 return Ok(true);
             } else {
                 run = 0;
             }
+
             self.take(token);
             if run >= 9 && self.tokens.left_in_line() == 0 {
                 return Ok(true);
@@ -179,104 +200,7 @@ impl<R: BufRead> Parser<R> {
         let [_, .., last] = &self.taken[..] else {
             return false;
         };
-        let alone = last.opens_line && next.opens_line && self.taken.len() < MOST_TOKENS;
-        alone && last.is_number() && (next.is_number() || last.kind == Kind::Number(0))
-    }
-
-    /// The puzzle, or a fault with the position of its token.
-    fn judge(&self, complete: bool) -> Result<Puzzle, (usize, Fault)> {
-        let tokens = &self.taken;
-        let kind = |at: usize| tokens.get(at).map(|token| token.kind);
-        let short = |fault| {
-            (
-                tokens.len() - 1,
-                if complete { fault } else { Fault::CutOff },
-            )
-        };
-        let digit = |at| match kind(at) {
-            Some(Kind::Number(value @ 1..=9)) => Ok(Digit::new(value).expect("it is from 1 to 9")),
-            Some(_) => Err((at, Fault::Digit)),
-            None => Err(short(Fault::Digit)),
-        };
-        let place = |at| match kind(at) {
-            Some(Kind::Place(Some(cell))) => Ok(cell),
-            Some(_) => Err((at, Fault::Place)),
-            None => Err(short(Fault::Place)),
-        };
-        if !tokens.iter().any(Token::is_place)
-            && (tokens.len() >= 81 || tokens.iter().any(|token| token.kind == Kind::Cells))
-        {
-            return Err((0, Fault::Sudoku));
-        }
-        let Some(Kind::Number(announced @ 0..=36)) = kind(0) else {
-            return Err((0, Fault::Count));
-        };
-        if kind(2).is_some_and(|kind| matches!(kind, Kind::Number(_))) && tokens[1].is_place() {
-            return Err((0, Fault::Count));
-        }
-
-        let mut dominoes = Vec::with_capacity(announced);
-        let mut at = 1;
-        let singles_start = |at: usize| {
-            tokens[at..]
-                .iter()
-                .skip(1)
-                .take(3)
-                .filter(|token| token.is_place())
-                .count()
-                >= 2
-                && tokens[at..].iter().skip(2).take(1).all(Token::is_place)
-        };
-        while at < tokens.len()
-            && !(tokens[at].is_place() && (dominoes.len() >= announced || singles_start(at)))
-            && !(dominoes.len() == announced && singles_start(at))
-        {
-            let x = digit(at)?;
-            let a = place(at + 1)?;
-            let y = digit(at + 2)?;
-            let b = place(at + 3)?;
-            let domino = Domino::new((a, x), (b, y));
-            dominoes.push(domino.map_err(|flaw| {
-                (
-                    if matches!(flaw, Flaw::Double(_)) {
-                        at + 2
-                    } else {
-                        at + 3
-                    },
-                    Fault::Flaw(flaw),
-                )
-            })?);
-            at += 4;
-        }
-        let found = tokens.len() - at;
-        if dominoes.len() != announced && (complete || found > 0) {
-            return Err((0, Fault::CountDiffers(announced, dominoes.len())));
-        }
-        let mut singles = [Cell::new(0, 0); 9];
-        for (single, at) in singles.iter_mut().zip(at..tokens.len()) {
-            *single = place(at)?;
-        }
-        if found != 9 {
-            return Err(short(Fault::Singles(found)));
-        }
-        Puzzle::new(singles, dominoes.iter().copied())
-            .map_err(|flaw| (self.locate(flaw, &dominoes), Fault::Flaw(flaw)))
-    }
-
-    /// The token at which a flaw comes to light.
-    fn locate(&self, flaw: Flaw, dominoes: &[Domino]) -> usize {
-        let places = |cell| {
-            (0..self.taken.len()).filter(move |&at| self.taken[at].kind == Kind::Place(Some(cell)))
-        };
-        let at = match flaw {
-            Flaw::Overlap(cell) => places(cell).nth(1),
-            Flaw::Clash(clash) => clash.cells.into_iter().flat_map(places).max(),
-            Flaw::Repeated(pair) => (0..dominoes.len())
-                .filter(|&at| dominoes[at].pair() == pair)
-                .nth(1)
-                .map(|at| 1 + 4 * at),
-            _ => None,
-        };
-        at.unwrap_or(0)
+        let is_alone = last.opens_line && next.opens_line && self.taken.len() < MOST_TOKENS;
+        is_alone && last.is_number() && (next.is_number() || last.is_zero())
     }
 }

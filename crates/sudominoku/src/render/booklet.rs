@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use super::{Picture, escaped};
-use crate::Pair;
 
 const PUZZLES_A_PAGE: usize = 4;
 const ANSWERS_A_PAGE: usize = 9;
@@ -45,28 +44,24 @@ pub fn booklet(mut out: impl Write, title: &str, pictures: &[Picture<'_>]) -> io
         out,
         "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n<style>{STYLE}</style>\n</head>\n<body>"
     )?;
+
     for page in pictures.chunks(PUZZLES_A_PAGE) {
         writeln!(
             out,
             "<section>\n<header><h1>{title}</h1><p>{RULES}</p></header>"
         )?;
         for picture in page {
-            let taken = picture.puzzle.taken().1;
-            let left: String = Pair::all()
-                .filter(|pair| taken & pair.bit() == 0)
-                .map(|pair| format!("<li>{pair}</li>"))
-                .collect();
-            figure(
-                &mut out,
-                Picture {
-                    solution: None,
-                    ..*picture
-                },
-                &format!("<ul>{left}</ul>"),
-            )?;
+            let unused = picture.puzzle.unused_pairs();
+            let list: String = unused.map(|pair| format!("<li>{pair}</li>")).collect();
+            let unsolved = Picture {
+                solution: None,
+                ..*picture
+            };
+            figure(&mut out, unsolved, &format!("<ul>{list}</ul>"))?;
         }
         writeln!(out, "</section>")?;
     }
+
     let solved: Vec<_> = pictures
         .iter()
         .filter(|picture| picture.solution.is_some())
@@ -76,20 +71,22 @@ pub fn booklet(mut out: impl Write, title: &str, pictures: &[Picture<'_>]) -> io
             out,
             "<section class=\"answers\">\n<header><h1>Answers</h1></header>"
         )?;
-        page.iter()
-            .try_for_each(|&&picture| figure(&mut out, picture, ""))?;
+        for &&picture in page {
+            figure(&mut out, picture, "")?;
+        }
         writeln!(out, "</section>")?;
     }
     writeln!(out, "</body>\n</html>")
 }
 
+/// Writes a picture with its title as a caption, and some HTML below it.
 fn figure(out: &mut impl Write, picture: Picture<'_>, below: &str) -> io::Result<()> {
     let caption = escaped(picture.title.unwrap_or(""));
-    let drawing = Picture {
+    let untitled = Picture {
         title: None,
         ..picture
-    }
-    .svg();
+    };
+    let drawing = untitled.svg();
     writeln!(
         out,
         "<figure><figcaption>{caption}</figcaption>\n{drawing}{below}</figure>"

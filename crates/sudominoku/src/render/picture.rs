@@ -38,6 +38,7 @@ impl<'a> Picture<'a> {
         }
     }
 
+    /// The dominoes to draw: all of a solution's, or else the given ones.
     pub(super) fn dominoes(&self) -> &'a [Domino] {
         self.solution
             .map_or(self.puzzle.dominoes(), Board::dominoes)

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{Picture, escaped};
-use crate::{Cell, Digit};
+use crate::{Cell, Digit, Domino};
 
 const CELL: usize = 48;
 const BOARD: usize = 9 * CELL;
@@ -16,6 +16,27 @@ const INSET: usize = 5;
 const INK: &str = "#111";
 const PENCIL: &str = "#1f4e9c";
 
+/// How a domino is drawn.
+struct TileStyle {
+    fill: &'static str,
+    ink: &'static str,
+    stroke_width: f64,
+    font_weight: &'static str,
+}
+
+const GIVEN: TileStyle = TileStyle {
+    fill: "#d9d9d9",
+    ink: INK,
+    stroke_width: 2.0,
+    font_weight: "bold",
+};
+const ADDED: TileStyle = TileStyle {
+    fill: "#fff",
+    ink: PENCIL,
+    stroke_width: 1.25,
+    font_weight: "normal",
+};
+
 impl Picture<'_> {
     /// As an SVG document. Given dominoes are shaded tiles, the others plain ones, and singles are discs.
     pub fn svg(&self) -> String {
@@ -25,87 +46,57 @@ impl Picture<'_> {
     }
 
     fn write_svg(&self, out: &mut String) -> fmt::Result {
-        let top = LABELS + self.title.map_or(0, |_| TITLE);
-        let width = LABELS + BOARD + MARGIN;
-        let height = top + BOARD + MARGIN;
-        write!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#
-        )?;
-        writeln!(
-            out,
-            r#"font-family="Helvetica, Arial, sans-serif" text-anchor="middle" role="img">"#
-        )?;
-        writeln!(
-            out,
-            "<title>{}</title>",
-            escaped(self.title.unwrap_or("Su-domino-ku"))
-        )?;
-        writeln!(
-            out,
-            r##"<rect width="{width}" height="{height}" fill="#fff"/>"##
-        )?;
+        let top = if self.title.is_some() {
+            LABELS + TITLE
+        } else {
+            LABELS
+        };
+        write_opening(out, top, self.title.unwrap_or("Su-domino-ku"))?;
         if let Some(title) = self.title {
-            // A long title gets smaller letters, so that it stays within the picture.
-            let size = (5 * BOARD / 3 / title.chars().count().max(1)).clamp(6, 22);
-            writeln!(
-                out,
-                r#"<text x="{}" y="26" font-size="{size}" font-weight="bold" fill="{INK}">{}</text>"#,
-                LABELS + BOARD / 2,
-                escaped(title)
-            )?;
+            write_title(out, title)?;
         }
+
         writeln!(out, r#"<g transform="translate({LABELS} {top})">"#)?;
         write_frame(out)?;
-        for domino in self.dominoes() {
-            let given = self.puzzle.dominoes().contains(domino);
-            let [first, second] = domino.cells;
-            let x = first.column() * CELL + INSET;
-            let y = first.row() * CELL + INSET;
-            let width = (second.column() + 1) * CELL - INSET - x;
-            let height = (second.row() + 1) * CELL - INSET - y;
-            let (fill, ink, stroke, weight) = if given {
-                ("#d9d9d9", INK, 2.0, "bold")
-            } else {
-                ("#fff", PENCIL, 1.25, "normal")
-            };
-            writeln!(
-                out,
-                r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="8" fill="{fill}" stroke="{ink}" stroke-width="{stroke}"/>"#
-            )?;
-            let x = second.column() * CELL;
-            let y = second.row() * CELL;
-            let bar = if first.row() == second.row() {
-                format!("M{x} {}v20", y + 14)
-            } else {
-                format!("M{} {y}h20", x + 14)
-            };
-            writeln!(
-                out,
-                r#"<path d="{bar}" stroke="{ink}" stroke-opacity=".5"/>"#
-            )?;
-            domino
-                .halves()
-                .into_iter()
-                .try_for_each(|half| write_digit(out, half, ink, weight))?;
+        for &domino in self.dominoes() {
+            let is_given = self.puzzle.dominoes().contains(&domino);
+            write_domino(out, domino, if is_given { GIVEN } else { ADDED })?;
         }
         for (cell, digit) in self.singles() {
-            let (x, y) = centre(cell);
-            writeln!(
-                out,
-                r#"<circle cx="{x}" cy="{y}" r="{}" fill="{INK}"/>"#,
-                CELL / 2 - INSET
-            )?;
-            write_digit(out, (cell, digit), "#fff", "bold")?;
+            write_single(out, cell, digit)?;
         }
         writeln!(out, "</g>\n</svg>")
     }
 }
 
-fn centre(cell: Cell) -> (usize, usize) {
-    (
-        cell.column() * CELL + CELL / 2,
-        cell.row() * CELL + CELL / 2,
+/// The start of the document, and its background. `top` is the space above the board.
+fn write_opening(out: &mut String, top: usize, title: &str) -> fmt::Result {
+    let width = LABELS + BOARD + MARGIN;
+    let height = top + BOARD + MARGIN;
+    write!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#
+    )?;
+    writeln!(
+        out,
+        r#"font-family="Helvetica, Arial, sans-serif" text-anchor="middle" role="img">"#
+    )?;
+    writeln!(out, "<title>{}</title>", escaped(title))?;
+    writeln!(
+        out,
+        r##"<rect width="{width}" height="{height}" fill="#fff"/>"##
+    )
+}
+
+fn write_title(out: &mut String, title: &str) -> fmt::Result {
+    // A long title gets smaller letters, so that it stays within the picture. A letter is about 3/5 as wide as its size.
+    let letters = title.chars().count().max(1);
+    let size = (5 * BOARD / 3 / letters).clamp(6, 22);
+    let x = LABELS + BOARD / 2;
+    let title = escaped(title);
+    writeln!(
+        out,
+        r#"<text x="{x}" y="26" font-size="{size}" font-weight="bold" fill="{INK}">{title}</text>"#
     )
 }
 
@@ -121,29 +112,74 @@ fn write_frame(out: &mut String) -> fmt::Result {
             r#"<path d="{lines}" stroke="{stroke}" stroke-width="{width}" stroke-linecap="square"/>"#
         )?;
     }
+
     writeln!(out, r##"<g font-size="14" fill="#555">"##)?;
     for (at, letter) in ('A'..='I').enumerate() {
         let middle = at * CELL + CELL / 2;
-        writeln!(
-            out,
-            r#"<text x="{middle}" y="-9">{}</text><text x="-14" y="{}">{letter}</text>"#,
-            at + 1,
-            middle + 5
-        )?;
+        write!(out, r#"<text x="{middle}" y="-9">{}</text>"#, at + 1)?;
+        writeln!(out, r#"<text x="-14" y="{}">{letter}</text>"#, middle + 5)?;
     }
     writeln!(out, "</g>")
 }
 
-fn write_digit(
-    out: &mut String,
-    (cell, digit): (Cell, Digit),
-    ink: &str,
-    weight: &str,
-) -> fmt::Result {
-    let (x, y) = centre(cell);
+fn write_domino(out: &mut String, domino: Domino, style: TileStyle) -> fmt::Result {
+    let TileStyle {
+        fill,
+        ink,
+        stroke_width,
+        font_weight,
+    } = style;
+    let [first, second] = domino.cells;
+
+    let x = first.column() * CELL + INSET;
+    let y = first.row() * CELL + INSET;
+    let width = (second.column() + 1) * CELL - INSET - x;
+    let height = (second.row() + 1) * CELL - INSET - y;
     writeln!(
         out,
-        r#"<text x="{x}" y="{}" font-size="26" font-weight="{weight}" fill="{ink}">{digit}</text>"#,
-        y + 9
+        r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="8" fill="{fill}" stroke="{ink}" stroke-width="{stroke_width}"/>"#
+    )?;
+
+    // A short bar parts the halves.
+    let x = second.column() * CELL;
+    let y = second.row() * CELL;
+    let bar = if first.row() == second.row() {
+        format!("M{x} {}v20", y + 14)
+    } else {
+        format!("M{} {y}h20", x + 14)
+    };
+    writeln!(
+        out,
+        r#"<path d="{bar}" stroke="{ink}" stroke-opacity=".5"/>"#
+    )?;
+
+    for (cell, digit) in domino.halves() {
+        write_digit(out, cell, digit, ink, font_weight)?;
+    }
+    Ok(())
+}
+
+fn write_single(out: &mut String, cell: Cell, digit: Digit) -> fmt::Result {
+    let (x, y) = centre(cell);
+    let radius = CELL / 2 - INSET;
+    writeln!(
+        out,
+        r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{INK}"/>"#
+    )?;
+    write_digit(out, cell, digit, "#fff", "bold")
+}
+
+fn write_digit(out: &mut String, cell: Cell, digit: Digit, ink: &str, weight: &str) -> fmt::Result {
+    let (x, y) = centre(cell);
+    let baseline = y + 9;
+    writeln!(
+        out,
+        r#"<text x="{x}" y="{baseline}" font-size="26" font-weight="{weight}" fill="{ink}">{digit}</text>"#
     )
+}
+
+fn centre(cell: Cell) -> (usize, usize) {
+    let x = cell.column() * CELL + CELL / 2;
+    let y = cell.row() * CELL + CELL / 2;
+    (x, y)
 }
