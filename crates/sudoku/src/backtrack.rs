@@ -22,29 +22,30 @@ pub fn for_each(
     let shape = grid.shape();
     let mut used = [[false; LARGEST]; 3 * LARGEST];
     for (cell, digit) in grid.filled() {
-        puzzle
-            .rules()
-            .unit_numbers(shape, cell)
-            .iter()
-            .for_each(|&unit| used[unit][digit.index()] = true);
+        for unit in puzzle.rules().unit_numbers(shape, cell) {
+            used[unit][digit.index()] = true;
+        }
     }
     let empty: Vec<_> = shape
         .cells()
         .filter(|&cell| grid[cell].is_none())
         .map(|cell| (cell, puzzle.rules().unit_numbers(shape, cell)))
         .collect();
-    let mut visit = |grid: &Grid| match puzzle.is_plain() || puzzle.verify(grid).is_ok() {
-        true => visit(grid),
-        false => ControlFlow::Continue(()),
+
+    let mut visit = |grid: &Grid| {
+        if puzzle.is_plain() || puzzle.verify(grid).is_ok() {
+            visit(grid)
+        } else {
+            ControlFlow::Continue(())
+        }
     };
-    match (Search {
+    let mut search = Search {
         grid,
         used,
         watch,
         visit: &mut visit,
-    })
-    .fill(&empty)
-    {
+    };
+    match search.fill(&empty) {
         ControlFlow::Break(Some(stop)) => Err(stop),
         _ => Ok(()),
     }
@@ -52,12 +53,16 @@ pub fn for_each(
 
 struct Search<'a> {
     grid: Grid,
+    /// For each unit and digit, whether the unit has that digit.
     used: [[bool; LARGEST]; 3 * LARGEST],
     watch: &'a mut Watch,
     visit: &'a mut dyn FnMut(&Grid) -> ControlFlow<()>,
 }
 
 impl Search<'_> {
+    /// Tries each digit in the first of the empty cells, each of which comes with its units.
+    ///
+    /// The search breaks with a `Stop` at a limit, and with `None` if the caller has seen enough.
     fn fill(&mut self, empty: &[(Cell, [usize; 3])]) -> ControlFlow<Option<Stop>> {
         let Some((&(cell, units), rest)) = empty.split_first() else {
             return (self.visit)(&self.grid).map_break(|()| None);
@@ -69,12 +74,15 @@ impl Search<'_> {
             if let Err(stop) = self.watch.tick() {
                 return ControlFlow::Break(Some(stop));
             }
+
             self.grid[cell] = Digit::new(digit + 1);
-            units.iter().for_each(|&unit| self.used[unit][digit] = true);
+            for &unit in &units {
+                self.used[unit][digit] = true;
+            }
             self.fill(rest)?;
-            units
-                .iter()
-                .for_each(|&unit| self.used[unit][digit] = false);
+            for &unit in &units {
+                self.used[unit][digit] = false;
+            }
         }
         ControlFlow::Continue(())
     }

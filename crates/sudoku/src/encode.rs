@@ -19,22 +19,25 @@ pub(crate) static CLASSIC: LazyLock<Cover> = LazyLock::new(|| {
 #[derive(Clone, Debug)]
 pub struct Encoding {
     puzzle: Puzzle,
+    /// The puzzle's own problem, and the same with a killer's implied sums. Each is built when it is first needed.
     own: OnceLock<Arc<Cover>>,
     with_sums: OnceLock<Arc<Cover>>,
 }
 
-/// What a query searches.
-pub(crate) struct Search<'a> {
+/// What a query searches: a problem, with some of its options forced or forbidden.
+pub(crate) struct SearchSpace<'a> {
     pub cover: &'a Cover,
     pub assumed: Subproblem,
+    /// The puzzle's givens.
     pub known: &'a Grid,
 }
 
-impl Search<'_> {
+impl SearchSpace<'_> {
     pub fn scope(&self) -> Scope<'_> {
         self.cover.problem.assuming(&self.assumed)
     }
 
+    /// The grid of a solution.
     pub fn grid(&self, options: &[OptionId]) -> Grid {
         self.cover.fill(self.known.clone(), options)
     }
@@ -59,22 +62,24 @@ impl Encoding {
         self.own.get_or_init(|| Arc::new(Cover::new(&self.puzzle)))
     }
 
-    pub(crate) fn search(&self, solver: &Solver) -> Search<'_> {
+    pub(crate) fn search_space(&self, solver: &Solver) -> SearchSpace<'_> {
         let known = self.puzzle.givens();
         if self.puzzle.is_plain() && known.shape() == Shape::CLASSIC {
-            return Search {
+            return SearchSpace {
                 cover: &CLASSIC,
                 assumed: assumptions(&self.puzzle),
                 known,
             };
         }
-        let cover = match self.puzzle.rules().cages().is_empty() || solver.is_plain() {
-            true => self.own(),
-            false => self
-                .with_sums
-                .get_or_init(|| Arc::new(Cover::with_sums(&self.puzzle))),
+
+        let is_killer = !self.puzzle.rules().cages().is_empty();
+        let cover = if is_killer && !solver.is_plain() {
+            self.with_sums
+                .get_or_init(|| Arc::new(Cover::with_sums(&self.puzzle)))
+        } else {
+            self.own()
         };
-        Search {
+        SearchSpace {
             cover,
             assumed: Subproblem::new(),
             known,
@@ -108,7 +113,8 @@ impl Encoding {
 pub(crate) fn assumptions(puzzle: &Puzzle) -> Subproblem {
     let shape = puzzle.givens().shape();
     let option = |position: usize, digit: usize| OptionId::new(shape.size() * position + digit);
-    // Which cells are given cannot be predicted, so each is written down and only some are kept.
+
+    // Which cells are given cannot be predicted, so there is no branch: each is written down, and only a given one is kept.
     let mut forced = [OptionId::new(0); 81];
     let mut count = 0;
     for (position, digit) in puzzle.givens().cells.iter().enumerate() {
@@ -119,8 +125,10 @@ pub(crate) fn assumptions(puzzle: &Puzzle) -> Subproblem {
     if !puzzle.has_marks() {
         return part;
     }
-    part.forbid(shape.cells().enumerate().flat_map(|(position, cell)| {
+
+    let unmarked = shape.cells().enumerate().flat_map(|(position, cell)| {
         let left_out = Digits::from_bits(shape.digits().bits() & !puzzle.marks(cell).bits());
         left_out.map(move |digit| option(position, digit.index()))
-    }))
+    });
+    part.forbid(unmarked)
 }

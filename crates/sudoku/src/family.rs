@@ -6,7 +6,7 @@ use dlx_puzzles::{Checkable, Family, Verdict, Visit};
 use dlx_solver::{Count, Error, Found, Limits, Solver, Stop, Watch};
 use serde::Serialize;
 
-use crate::{Arrangement, Encoding, Entry, Grid, backtrack, lanes};
+use crate::{Arrangement, Digit, Encoding, Entry, Grid, backtrack, lanes};
 
 /// Sudoku as a [`Family`]. Its puzzle is an [`Entry`], so that an answer can keep the layout that it was asked in.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,19 +28,18 @@ pub struct Rows {
 
 impl From<&Grid> for Rows {
     fn from(grid: &Grid) -> Self {
+        let number = |digit: &Option<Digit>| digit.map_or(0, Digit::get);
+        let rows = grid.rows().map(|row| row.iter().map(number).collect());
         Self {
-            grid: grid
-                .rows()
-                .map(|row| {
-                    row.iter()
-                        .map(|digit| digit.map_or(0, |digit| digit.get()))
-                        .collect()
-                })
-                .collect(),
+            grid: rows.collect(),
         }
     }
 }
 
+/// How many differences are printed on a line.
+const DIFFERENCES_A_LINE: usize = 8;
+
+/// A cell, and its digits in two solutions.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 struct Difference {
     cell: String,
@@ -59,52 +58,52 @@ pub struct Differences {
 impl Differences {
     /// Those of a verdict whose solutions have these grids.
     pub fn of<S>(verdict: &Verdict<S>, grid: impl Fn(&S) -> &Grid) -> Self {
-        let Verdict::Multiple(a, b) = verdict else {
-            return Self {
-                differences: Vec::new(),
-                reason: None,
-            };
-        };
-        let differing = grid(a)
-            .filled()
-            .zip(grid(b).filled())
-            .filter(|(one, other)| one != other);
+        let mut differences = Vec::new();
+        if let Verdict::Multiple(one, other) = verdict {
+            for ((cell, x), (other_cell, y)) in grid(one).filled().zip(grid(other).filled()) {
+                if cell != other_cell || x != y {
+                    differences.push(Difference {
+                        cell: cell.to_string(),
+                        digits: [x.get(), y.get()],
+                    });
+                }
+            }
+        }
         Self {
-            differences: differing
-                .map(|((cell, x), (_, y))| Difference {
-                    cell: cell.to_string(),
-                    digits: [x.get(), y.get()],
-                })
-                .collect(),
+            differences,
             reason: None,
         }
     }
 }
 
+impl Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y] = self.digits;
+        write!(f, "{} {x}/{y}", self.cell)
+    }
+}
+
 impl Display for Differences {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.reason
-            .iter()
-            .try_for_each(|reason| writeln!(f, "{reason}"))?;
-        if !self.differences.is_empty() {
-            writeln!(
-                f,
-                "two solutions differ in {} cells:",
-                self.differences.len()
-            )?;
+        if let Some(reason) = &self.reason {
+            writeln!(f, "{reason}")?;
         }
-        self.differences.chunks(8).try_for_each(|line| {
-            let cells: Vec<String> = line
-                .iter()
-                .map(
-                    |Difference {
-                         cell,
-                         digits: [x, y],
-                     }| format!("{cell} {x}/{y}"),
-                )
-                .collect();
-            writeln!(f, "{}", cells.join("  "))
-        })
+        let count = self.differences.len();
+        if count > 0 {
+            writeln!(f, "two solutions differ in {count} cells:")?;
+        }
+        for line in self.differences.chunks(DIFFERENCES_A_LINE) {
+            let cells = Vec::from_iter(line.iter().map(Difference::to_string));
+            writeln!(f, "{}", cells.join("  "))?;
+        }
+        Ok(())
+    }
+}
+
+impl Sudoku {
+    /// How to set out the solution of a puzzle.
+    fn arrangement_of(&self, entry: &Entry) -> Arrangement {
+        self.arrangement.unwrap_or(entry.layout.arrangement())
     }
 }
 
@@ -159,7 +158,7 @@ impl Family for Sudoku {
         if !self.smallest || limit > 1 {
             return lanes::search(&puzzles, limit, watch);
         }
-        // The only solution is the smallest.
+        // A solution is known to be the smallest only if it is the only one. The other puzzles are left to the ordinary solver.
         let found = lanes::search(&puzzles, 2, watch)?;
         Ok(found
             .into_iter()
@@ -173,10 +172,10 @@ impl Family for Sudoku {
         watch: &mut Watch,
         visit: Visit<'_, Grid>,
     ) -> Option<Result<(), Stop>> {
-        entry
-            .puzzle
-            .is_plain()
-            .then(|| backtrack::for_each(&entry.puzzle, watch, visit))
+        if !entry.puzzle.is_plain() {
+            return None;
+        }
+        Some(backtrack::for_each(&entry.puzzle, watch, visit))
     }
 
     fn verify(&self, entry: &Entry, grid: &Grid) -> Result<(), impl Display> {
@@ -184,21 +183,17 @@ impl Family for Sudoku {
     }
 
     fn why_none(&self, entry: &Entry) -> Option<String> {
-        entry
-            .puzzle
-            .imbalance()
-            .map(|imbalance| imbalance.to_string())
+        let imbalance = entry.puzzle.imbalance()?;
+        Some(imbalance.to_string())
     }
 
     fn text(&self, entry: &Entry, grid: &Grid) -> String {
-        entry
-            .layout
-            .arranged(self.arrangement.unwrap_or(entry.layout.arrangement()))
-            .render(grid)
+        let layout = entry.layout.arranged(self.arrangement_of(entry));
+        layout.render(grid)
     }
 
     fn is_block(&self, entry: &Entry) -> bool {
-        self.arrangement.unwrap_or(entry.layout.arrangement()) != Arrangement::Line
+        self.arrangement_of(entry) != Arrangement::Line
     }
 
     fn details(&self, _: &Entry, grid: &Grid) -> impl Serialize {

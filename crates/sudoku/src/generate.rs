@@ -3,7 +3,7 @@
 //! Every effort is counted in nodes, never in time, so a seed gives the same puzzle everywhere.
 
 use dlx_puzzles::within_nodes;
-use dlx_solver::{Engine, Error, OptionId, Solver, Subproblem, Watch};
+use dlx_solver::{Engine, Error, Lanes, OptionId, Solver, Subproblem, Watch};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -12,11 +12,11 @@ use crate::cover::Cover;
 use crate::{Grid, Puzzle, Rules, Shape, lanes};
 
 /// The nodes for drawing one full grid, and the most grids to try.
-const FILLING: u64 = 200_000;
-const GRIDS: usize = 200;
+const FILLING_NODES: u64 = 200_000;
+const MOST_GRIDS: usize = 200;
 /// The nodes for showing that a digit can be spared; and the same, where it has to be settled.
-const GLANCE: u64 = 5_000;
-const PROOF: u64 = 20_000_000;
+const GLANCE_NODES: u64 = 5_000;
+const PROOF_NODES: u64 = 20_000_000;
 /// So many puzzles keep the lanes busy.
 const FEWEST_FOR_LANES: usize = 64;
 
@@ -73,7 +73,30 @@ impl Request {
         self.shape.size() <= lanes::LARGEST && count >= FEWEST_FOR_LANES
     }
 
-    /// Each kind of request has a series of its own.
+    fn rules(&self) -> Rules {
+        if self.diagonal {
+            Rules::new().with_diagonals()
+        } else {
+            Rules::new()
+        }
+    }
+
+    /// No digit is taken away from a puzzle that has only so many left.
+    fn fewest_givens(&self) -> usize {
+        let cells = self.shape.size() * self.shape.size();
+        if self.minimal { 0 } else { 2 * cells / 5 }
+    }
+
+    /// The nodes for each proof. Lanes settle what they are asked, so the ordinary solver must too where they might have been used.
+    fn nodes(&self) -> u64 {
+        if self.minimal || self.shape.size() <= lanes::LARGEST {
+            PROOF_NODES
+        } else {
+            GLANCE_NODES
+        }
+    }
+
+    /// The random numbers of one puzzle. Each kind of request has a series of its own.
     fn random(&self, seed: u64, index: u64) -> ChaCha8Rng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
@@ -131,21 +154,14 @@ pub fn generate_many(
     indices: &[u64],
     solver: &mut Solver,
 ) -> Result<Vec<Puzzle>, GenerateError> {
-    let &Request {
-        shape,
-        diagonal,
-        minimal,
-    } = request;
-    let rules = if diagonal {
-        Rules::new().with_diagonals()
-    } else {
-        Rules::new()
-    };
+    let shape = request.shape;
+    let rules = request.rules();
     let puzzle = |givens| {
         Puzzle::with_rules(givens, rules.clone()).expect("the givens are part of a solution")
     };
     let cover = Cover::new(&puzzle(Grid::new(shape)));
     solver.set_engine(Engine::Auto).set_threads(1);
+
     let mut drafts = Vec::new();
     for &index in indices {
         let mut random = request.random(seed, index);
@@ -154,53 +170,87 @@ pub fn generate_many(
         drafts.push(givens);
     }
 
-    let is_small = shape.size() <= lanes::LARGEST;
     let lanes = request
         .pays_in_bulk(indices.len())
         .then(|| lanes::lanes_of(&cover));
-    // Lanes settle what they are asked, so the ordinary solver must too where they might have been.
-    let nodes = if minimal || is_small { PROOF } else { GLANCE };
-    let cells = shape.size() * shape.size();
-    let enough = if minimal { 0 } else { 2 * cells / 5 };
-    for at in (0..cells).rev() {
+    let thinner = Thinner {
+        request,
+        cover: &cover,
+        lanes,
+    };
+    for at in (0..shape.size() * shape.size()).rev() {
+        thinner.try_without(at, &mut drafts, solver)?;
+    }
+
+    let grids = drafts
+        .iter()
+        .map(|givens| cover.fill(Grid::new(shape), givens));
+    Ok(grids.map(puzzle).collect())
+}
+
+/// The givens of a puzzle in the making, as options of the empty grid.
+type Draft = Vec<OptionId>;
+
+/// What it takes to tell whether a given can be spared.
+struct Thinner<'a> {
+    request: &'a Request,
+    /// The problem of the empty grid.
+    cover: &'a Cover,
+    lanes: Option<Lanes<'a>>,
+}
+
+impl Thinner<'_> {
+    /// Takes the given at this position out of each draft, and puts it back at the end where it is needed.
+    /// The givens before that position stay where they are.
+    fn try_without(
+        &self,
+        at: usize,
+        drafts: &mut [Draft],
+        solver: &mut Solver,
+    ) -> Result<(), GenerateError> {
+        let fewest = self.request.fewest_givens();
         let mut unfinished =
-            Vec::from_iter(drafts.iter_mut().filter(|givens| givens.len() > enough));
+            Vec::from_iter(drafts.iter_mut().filter(|givens| givens.len() > fewest));
+
         // A second solution of the rest would have to differ in this very cell.
-        let others = Vec::from_iter(unfinished.iter_mut().map(|givens| {
+        let mut rivals = Vec::with_capacity(unfinished.len());
+        for givens in &mut unfinished {
             let given = givens.swap_remove(at);
-            Subproblem::new()
-                .force(givens.iter().copied())
-                .forbid([given])
-        }));
-        let searched = match &lanes {
+            let rest = Subproblem::new().force(givens.iter().copied());
+            rivals.push(rest.forbid([given]));
+        }
+
+        let searched = match &self.lanes {
             Some(lanes) => {
-                lanes.search(&others, 1, &mut Watch::new(solver.limits().clone()), |_| ())
+                let mut watch = Watch::new(solver.limits().clone());
+                lanes
+                    .search(&rivals, 1, &mut watch, |_| ())
+                    .map_err(Error::from)?
             }
-            None => Ok(vec![None; others.len()]),
+            None => vec![None; rivals.len()],
         };
-        for ((givens, other), found) in unfinished
-            .into_iter()
-            .zip(&others)
-            .zip(searched.map_err(Error::from)?)
-        {
-            let has_other = match found {
+
+        for ((givens, rival), found) in unfinished.into_iter().zip(&rivals).zip(searched) {
+            let has_rival = match found {
                 Some(found) => Some(found.count > 0),
-                None => within_nodes(solver, nodes, |solver| {
-                    solver.first(cover.problem.assuming(other))
-                })?
-                .map(|first| first.is_some()),
+                None => self.has_solution(rival, solver)?,
             };
-            match has_other {
+            match has_rival {
                 Some(false) => {}
-                None if minimal => return Err(GenerateError::TooHard),
-                _ => givens.extend(other.forbidden()),
+                None if self.request.minimal => return Err(GenerateError::TooHard),
+                Some(true) | None => givens.extend(rival.forbidden()),
             }
         }
+        Ok(())
     }
-    Ok(drafts
-        .iter()
-        .map(|givens| puzzle(cover.fill(Grid::new(shape), givens)))
-        .collect())
+
+    /// The ordinary solver's answer, or `None` if that takes too long.
+    fn has_solution(&self, part: &Subproblem, solver: &mut Solver) -> Result<Option<bool>, Error> {
+        let first = within_nodes(solver, self.request.nodes(), |solver| {
+            solver.first(self.cover.problem.assuming(part))
+        })?;
+        Ok(first.map(|first| first.is_some()))
+    }
 }
 
 /// The options of a random full grid.
@@ -208,13 +258,10 @@ fn draw(
     cover: &Cover,
     random: &mut ChaCha8Rng,
     solver: &mut Solver,
-) -> Result<Vec<OptionId>, GenerateError> {
-    for _ in 0..GRIDS {
-        let filled = within_nodes(
-            solver.set_seed(Some(random.next_u64())),
-            FILLING,
-            |solver| solver.first(&cover.problem),
-        );
+) -> Result<Draft, GenerateError> {
+    for _ in 0..MOST_GRIDS {
+        solver.set_seed(Some(random.next_u64()));
+        let filled = within_nodes(solver, FILLING_NODES, |solver| solver.first(&cover.problem));
         solver.set_seed(None);
         if let Some(options) = filled?.flatten() {
             return Ok(options);

@@ -13,7 +13,9 @@ const QUOTIENTS: [[u8; LARGEST]; LARGEST + 1] = {
     let mut quotients = [[0; LARGEST]; LARGEST + 1];
     let mut at = LARGEST;
     while at < LARGEST * quotients.len() {
-        quotients[at / LARGEST][at % LARGEST] = (at % LARGEST / (at / LARGEST)) as u8;
+        let divisor = at / LARGEST;
+        let number = at % LARGEST;
+        quotients[divisor][number] = (number / divisor) as u8;
         at += 1;
     }
     quotients
@@ -144,6 +146,14 @@ pub enum Unit {
     Diagonal(usize),
 }
 
+impl Unit {
+    /// The three kinds of unit that each cell is in, in the order in which their numbers run.
+    pub(crate) fn kinds(has_regions: bool) -> [fn(usize) -> Self; 3] {
+        let third = if has_regions { Self::Region } else { Self::Box };
+        [Self::Row, Self::Column, third]
+    }
+}
+
 impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -182,12 +192,13 @@ impl Shape {
     /// # Errors
     /// Unless each is at least 2 and their product is at most 25.
     pub fn new(rows: usize, columns: usize) -> Result<Self, ShapeError> {
-        let fits = rows >= 2 && columns >= 2 && rows.saturating_mul(columns) <= LARGEST;
-        fits.then_some(Self {
+        if rows < 2 || columns < 2 || rows.saturating_mul(columns) > LARGEST {
+            return Err(ShapeError);
+        }
+        Ok(Self {
             rows: rows as u8,
             columns: columns as u8,
         })
-        .ok_or(ShapeError)
     }
 
     /// The usual boxes for a grid of this size: the squarest that are not taller than wide. A prime size has none.
@@ -206,8 +217,10 @@ impl Shape {
     /// Every shape of a size. The usual one comes first.
     pub(crate) fn of_size(size: usize) -> impl Iterator<Item = Self> {
         let root = size.min(LARGEST).isqrt();
-        let rows = (2..=root).rev().chain(root + 1..=LARGEST / 2);
-        rows.filter(move |rows| size.is_multiple_of(*rows))
+        let wide = (2..=root).rev();
+        let tall = root + 1..=LARGEST / 2;
+        wide.chain(tall)
+            .filter(move |rows| size.is_multiple_of(*rows))
             .filter_map(move |rows| Self::new(rows, size / rows).ok())
     }
 
@@ -239,23 +252,21 @@ impl Shape {
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         let size = self.size() as u8;
-        std::iter::successors(
-            Some(Cell { row: 0, column: 0 }),
-            move |&Cell { row, column }| {
-                let next = if column + 1 < size {
-                    Cell {
-                        row,
-                        column: column + 1,
-                    }
-                } else {
-                    Cell {
-                        row: row + 1,
-                        column: 0,
-                    }
-                };
-                (next.row < size).then_some(next)
-            },
-        )
+        let after = move |&Cell { row, column }: &Cell| {
+            let next = if column + 1 < size {
+                Cell {
+                    row,
+                    column: column + 1,
+                }
+            } else {
+                Cell {
+                    row: row + 1,
+                    column: 0,
+                }
+            };
+            (next.row < size).then_some(next)
+        };
+        std::iter::successors(Some(Cell { row: 0, column: 0 }), after)
     }
 
     /// The position of a cell in reading order.
@@ -283,8 +294,10 @@ impl Shape {
     /// The number of a cell's box.
     #[inline]
     pub const fn box_of(self, cell: Cell) -> usize {
-        QUOTIENTS[self.box_rows()][cell.row()] as usize * self.box_rows()
-            + QUOTIENTS[self.box_columns()][cell.column()] as usize
+        let band = QUOTIENTS[self.box_rows()][cell.row()] as usize;
+        let stack = QUOTIENTS[self.box_columns()][cell.column()] as usize;
+        // A band has as many boxes as a box has rows.
+        band * self.box_rows() + stack
     }
 
     /// The units of a cell as numbers below three times the size: rows, then columns, then boxes.
@@ -309,10 +322,9 @@ impl FromStr for Shape {
 
     fn from_str(text: &str) -> Result<Self, ShapeError> {
         let (rows, columns) = text.split_once(['x', 'X', '×']).ok_or(ShapeError)?;
-        Self::new(
-            rows.parse().or(Err(ShapeError))?,
-            columns.parse().or(Err(ShapeError))?,
-        )
+        let rows = rows.parse().map_err(|_| ShapeError)?;
+        let columns = columns.parse().map_err(|_| ShapeError)?;
+        Self::new(rows, columns)
     }
 }
 

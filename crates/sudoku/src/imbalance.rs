@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::sums::unit_sets;
-use crate::{Cage, Cell, Puzzle, Unit};
+use crate::sums::{UnitSet, unit_sets};
+use crate::{Cage, Puzzle, Unit};
 
 /// Some rows, columns or boxes whose digits add up to another total than their cages can give them. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,63 +22,63 @@ pub struct Imbalance {
 impl Puzzle {
     /// Why a killer has no solution, if its cages do not add up: over the whole grid, or else over as few units as show it.
     pub fn imbalance(&self) -> Option<Imbalance> {
-        let shape = self.givens().shape();
-        let rules = self.rules();
-        let size = shape.size();
-        let cages = rules.cages();
-        if cages.is_empty() {
+        if self.rules().cages().is_empty() {
             return None;
         }
+        // The whole grid sorts as 0, so it comes first.
+        let size = self.givens().shape().size();
         let mut sets = unit_sets(size);
-        sets.sort_by_key(|set| set.count_ones() as usize % size);
-        let judge = |(set, kind): (u32, usize)| {
-            let is_inside = |cell: &Cell| {
-                set >> (rules.unit_numbers(shape, *cell)[kind] - kind * size) & 1 == 1
-            };
-            let count = set.count_ones() as usize;
-            let mut uncaged = set.count_ones() as usize * size;
-            let mut least = 0;
-            let mut most = 0;
-            for cage in cages {
-                let inside = cage.cells().iter().copied().filter(is_inside).count();
-                let [low, high] = share(cage, inside, size);
-                least += low;
-                most += high;
-                uncaged -= inside;
-            }
-            let least = least + uncaged;
-            let most = most + uncaged * size;
-            let total = count * size * (size + 1) / 2;
-            (!(least..=most).contains(&total)).then(|| {
-                let third: fn(usize) -> Unit = if rules.regions().is_some() {
-                    Unit::Region
-                } else {
-                    Unit::Box
-                };
-                let units = (0..size).filter(|at| count < size && set >> at & 1 == 1);
-                Imbalance {
-                    units: units.map([Unit::Row, Unit::Column, third][kind]).collect(),
-                    total,
-                    least,
-                    most,
-                }
-            })
+        sets.sort_by_key(|set| set.len() % size);
+        sets.into_iter().find_map(|set| self.imbalance_in(set))
+    }
+
+    fn imbalance_in(&self, set: UnitSet) -> Option<Imbalance> {
+        let size = self.givens().shape().size();
+        let mut uncaged = set.len() * size;
+        let mut least = 0;
+        let mut most = 0;
+        for cage in self.rules().cages() {
+            let inside = cage
+                .cells()
+                .iter()
+                .filter(|&&cell| set.contains(self, cell))
+                .count();
+            let (low, high) = share(cage, inside, size);
+            least += low;
+            most += high;
+            uncaged -= inside;
+        }
+        // A cell in no cage may hold any digit.
+        least += uncaged;
+        most += uncaged * size;
+
+        let total = set.total(size);
+        if (least..=most).contains(&total) {
+            return None;
+        }
+        let is_whole_grid = set.len() == size;
+        let units = if is_whole_grid {
+            Vec::new()
+        } else {
+            set.units(self)
         };
-        sets.into_iter()
-            .flat_map(|set| [0, 1, 2].map(|kind| (set, kind)))
-            .find_map(judge)
+        Some(Imbalance {
+            units,
+            total,
+            least,
+            most,
+        })
     }
 }
 
-/// The least and the most that so many cells of a cage can hold.
-fn share(cage: &Cage, cells: usize, size: usize) -> [usize; 2] {
-    let least = |cells: usize| cells * (cells + 1) / 2;
+/// The least and the most that so many cells of a cage can hold. Their digits differ, and its other cells hold the rest of its sum.
+fn share(cage: &Cage, cells: usize, size: usize) -> (usize, usize) {
+    let least_in = |cells: usize| cells * (cells + 1) / 2;
+    let most_in = |cells: usize| cells * (size + 1) - least_in(cells);
     let others = cage.cells().len() - cells;
-    let most = |cells: usize| cells * (size + 1) - least(cells);
-    [
-        least(cells).max(cage.sum().saturating_sub(most(others))),
-        most(cells).min(cage.sum() - least(others)),
-    ]
+    let least = least_in(cells).max(cage.sum().saturating_sub(most_in(others)));
+    let most = most_in(cells).min(cage.sum() - least_in(others));
+    (least, most)
 }
 
 impl fmt::Display for Imbalance {
@@ -89,15 +89,18 @@ impl fmt::Display for Imbalance {
             least,
             most,
         } = self;
-        let place = match &Vec::from_iter(units.iter().map(Unit::to_string))[..] {
+        let names = Vec::from_iter(units.iter().map(Unit::to_string));
+        let place = match &names[..] {
             [] => "the grid".to_owned(),
             [only] => only.clone(),
             [others @ .., last] => format!("{} and {last}", others.join(", ")),
         };
-        let given = match least == most {
-            true => least.to_string(),
-            false if least > total => format!("at least {least}"),
-            false => format!("at most {most}"),
+        let given = if least == most {
+            least.to_string()
+        } else if least > total {
+            format!("at least {least}")
+        } else {
+            format!("at most {most}")
         };
         write!(
             f,

@@ -94,24 +94,30 @@ impl Items {
     #[inline(always)]
     fn declare_under(&mut self, builder: &mut Builder, givens: &Grid, rules: &Rules) {
         let shape = givens.shape();
-        let size = givens.shape().size();
+        let size = shape.size();
         self.shape = shape;
         self.has_regions = rules.regions().is_some();
         self.lacking.clear();
         self.lacking.resize(3 * size, shape.digits().bits());
         self.cells.resize(size * size, None);
+
+        // The items are numbered here, and added to the builder all at once at the end. Which cells and digits are
+        // given cannot be predicted, so neither loop has a branch on that: `next` grows by 0 or 1.
         let first = builder.problem().item_count();
         let mut next = first;
         for (cell, (digit, open)) in shape.cells().zip(givens.cells.iter().zip(&mut self.cells)) {
-            // Which cells are given cannot be predicted, so there is no branch on that.
             let units = rules.unit_numbers(shape, cell);
-            let bit = 1 << digit.map_or(0, Digit::get) >> 1;
-            units.iter().for_each(|&unit| self.lacking[unit] &= !bit);
+            // An empty cell has no bit.
+            let bit = (1 << digit.map_or(0, Digit::get)) >> 1;
+            for &unit in &units {
+                self.lacking[unit] &= !bit;
+            }
             *open = digit
                 .is_none()
                 .then_some((ItemId::new(next), units.map(|unit| unit as u8)));
             next += usize::from(digit.is_none());
         }
+
         self.digits.resize(3 * size, [ItemId::new(0); LARGEST]);
         for (items, &lacking) in self.digits.iter_mut().zip(&self.lacking) {
             for (index, item) in items[..size].iter_mut().enumerate() {
@@ -125,14 +131,11 @@ impl Items {
     /// The digits that no given rules out for a cell; none if the cell is given.
     #[inline]
     pub fn candidates(&self, cell: Cell) -> Digits {
-        let lacked_by_all = |units: [u8; 3]| {
-            units.iter().fold(u32::MAX, |bits, &unit| {
-                bits & self.lacking[usize::from(unit)]
-            })
+        let Some((_, units)) = self.cells[self.shape.position(cell)] else {
+            return Digits::default();
         };
-        Digits::from_bits(
-            self.cells[self.shape.position(cell)].map_or(0, |(_, units)| lacked_by_all(units)),
-        )
+        let [row, column, boxed] = units.map(usize::from);
+        Digits::from_bits(self.lacking[row] & self.lacking[column] & self.lacking[boxed])
     }
 
     /// The items that one of a cell's [`candidates`](Self::candidates) covers: the cell, then the
@@ -143,8 +146,9 @@ impl Items {
     #[inline]
     pub fn covered_by(&self, cell: Cell, digit: Digit) -> [ItemId; 4] {
         let (item, units) = self.cells[self.shape.position(cell)].expect("the cell is empty");
-        let of = |kind: usize| self.digits[usize::from(units[kind])][digit.index()];
-        [item, of(0), of(1), of(2)]
+        let [row, column, boxed] = units;
+        let digit_in = |unit: u8| self.digits[usize::from(unit)][digit.index()];
+        [item, digit_in(row), digit_in(column), digit_in(boxed)]
     }
 
     /// What each item asks for, in the order in which they were declared.
@@ -155,14 +159,9 @@ impl Items {
             .cells()
             .zip(&self.cells)
             .filter_map(|(cell, open)| open.map(|_| Constraint::Cell(cell)));
-        let third: fn(usize) -> Unit = if self.has_regions {
-            Unit::Region
-        } else {
-            Unit::Box
-        };
-        let units = [Unit::Row, Unit::Column, third]
-            .into_iter()
-            .flat_map(move |kind| (0..size).map(kind));
+
+        let kinds = Unit::kinds(self.has_regions).into_iter();
+        let units = kinds.flat_map(move |kind| (0..size).map(kind));
         let digits = |(unit, &lacking)| {
             Digits::from_bits(lacking).map(move |digit| Constraint::Digit(unit, digit))
         };

@@ -19,13 +19,17 @@ pub(crate) fn lanes_of(cover: &Cover) -> Lanes<'_> {
     Lanes::new(&cover.problem).expect("a small Sudoku with no cages is a small exact cover")
 }
 
-/// A killer does not, since it shares its problem with no other.
+/// Whether lanes are likely to settle a puzzle sooner than the ordinary solver. A killer does not suit them, since it shares its problem with no other.
 pub(crate) fn suits(puzzle: &Puzzle) -> bool {
     let givens = puzzle.givens();
-    let is_sparse = || givens.cells.iter().filter(|digit| digit.is_some()).count() < FEWEST_GIVENS;
-    givens.shape().size() <= LARGEST
-        && puzzle.rules().cages().is_empty()
-        && !(puzzle.is_plain() && givens.shape() == Shape::CLASSIC && is_sparse())
+    if givens.shape().size() > LARGEST || !puzzle.rules().cages().is_empty() {
+        return false;
+    }
+    if puzzle.is_plain() && givens.shape() == Shape::CLASSIC {
+        let count = givens.cells.iter().filter(|digit| digit.is_some()).count();
+        return count >= FEWEST_GIVENS;
+    }
+    true
 }
 
 /// As [`Lanes::search`], for puzzles that suit it.
@@ -37,6 +41,7 @@ pub(crate) fn search(
     let mut found = vec![None; puzzles.len()];
     let mut left = Vec::from_iter(0..puzzles.len());
     while let Some(first) = left.first().map(|&at| puzzles[at]) {
+        // Puzzles of one shape and with the same rules have the same empty grid, so they are searched together.
         let shape = first.givens().shape();
         let is_alike = |&at: &usize| {
             puzzles[at].givens().shape() == shape && puzzles[at].rules() == first.rules()
@@ -47,23 +52,27 @@ pub(crate) fn search(
         let parts = Vec::from_iter(alike.iter().map(|&at| assumptions(puzzles[at])));
         let empty =
             Puzzle::with_rules(Grid::new(shape), first.rules().clone()).expect("the rules fit");
-        let own = (!empty.is_plain() || shape != Shape::CLASSIC).then(|| Cover::new(&empty));
-        // A solution has an option for each cell, in order.
-        let grid = |options: &[OptionId]| {
-            let mut grid = Grid::new(shape);
-            for (position, (digit, option)) in grid.cells.iter_mut().zip(options).enumerate() {
-                *digit = Digit::new(option.index() + 1 - shape.size() * position);
-            }
-            grid
+        let decode = |options: &[OptionId]| grid_of(shape, options);
+        let searched = if empty.is_plain() && shape == Shape::CLASSIC {
+            CLASSIC_LANES.search(&parts, limit, watch, decode)?
+        } else {
+            let cover = Cover::new(&empty);
+            lanes_of(&cover).search(&parts, limit, watch, decode)?
         };
-        let searched = match &own {
-            Some(own) => lanes_of(own).search(&parts, limit, watch, grid)?,
-            None => CLASSIC_LANES.search(&parts, limit, watch, grid)?,
-        };
-        alike
-            .into_iter()
-            .zip(searched)
-            .for_each(|(at, searched)| found[at] = searched);
+        for (at, searched) in alike.into_iter().zip(searched) {
+            found[at] = searched;
+        }
     }
     Ok(found)
+}
+
+/// The grid of a solution of the empty grid's problem. That has an option for each cell, in order.
+#[inline]
+fn grid_of(shape: Shape, options: &[OptionId]) -> Grid {
+    let mut grid = Grid::new(shape);
+    for (position, (digit, option)) in grid.cells.iter_mut().zip(options).enumerate() {
+        let first_of_cell = shape.size() * position;
+        *digit = Digit::new(option.index() + 1 - first_of_cell);
+    }
+    grid
 }

@@ -115,6 +115,11 @@ impl Puzzle {
             .map_or(shape.digits(), |&bits| Digits::from_bits(bits))
     }
 
+    /// Whether a cell's pencil marks allow a digit.
+    pub(crate) fn is_marked(&self, cell: Cell, digit: Digit) -> bool {
+        self.marks(cell).bits() >> digit.index() & 1 == 1
+    }
+
     pub(crate) fn has_marks(&self) -> bool {
         !self.marks.is_empty()
     }
@@ -137,35 +142,43 @@ impl Puzzle {
         if solution.shape() != self.givens.shape() {
             return Err(Violation::Shape);
         }
+
+        // Every solution of a batch is asked this, so the loop has no branch.
         let pairs = self.givens.cells.iter().zip(&solution.cells);
         let is_kept = |(given, own): (&Option<Digit>, &Option<Digit>)| {
             own.is_some() & (given.is_none() | (given == own))
         };
         if !pairs.fold(true, |all, pair| all & is_kept(pair)) {
-            let empty = solution
-                .shape()
-                .cells()
-                .find(|&cell| solution[cell].is_none());
-            let changed = self
-                .givens
-                .filled()
-                .find(|&(cell, digit)| solution[cell] != Some(digit));
-            let changed = changed.map(|(cell, digit)| Violation::Changed(cell, digit));
-            return Err(empty
-                .map(Violation::Empty)
-                .or(changed)
-                .expect("a cell is empty or changed"));
+            return Err(self.empty_or_changed(solution));
         }
+
         check(solution, self.rules())?;
-        let is_unmarked =
-            |&(cell, digit): &(Cell, Digit)| self.marks(cell).bits() >> digit.index() & 1 == 0;
-        let unmarked = self
-            .has_marks()
-            .then(|| solution.filled().find(is_unmarked))
-            .flatten();
-        unmarked.map_or(Ok(()), |(cell, digit)| {
-            Err(Violation::Unmarked(cell, digit))
-        })
+        if self.has_marks() {
+            for (cell, digit) in solution.filled() {
+                if !self.is_marked(cell, digit) {
+                    return Err(Violation::Unmarked(cell, digit));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The first empty cell of a solution, or else the first given that it has changed. There must be one.
+    fn empty_or_changed(&self, solution: &Grid) -> Violation {
+        if let Some(cell) = solution
+            .shape()
+            .cells()
+            .find(|&cell| solution[cell].is_none())
+        {
+            return Violation::Empty(cell);
+        }
+        let is_changed = |&(cell, digit): &(Cell, Digit)| solution[cell] != Some(digit);
+        let (cell, digit) = self
+            .givens
+            .filled()
+            .find(is_changed)
+            .expect("a cell is empty or changed");
+        Violation::Changed(cell, digit)
     }
 }
 
@@ -178,23 +191,26 @@ fn check(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
         }
         shape => are_units_right(grid, shape, rules),
     };
-    if !is_right || rules.has_diagonals() && !are_diagonals_right(grid) {
+    if !is_right || (rules.has_diagonals() && !are_diagonals_right(grid)) {
+        // Only the slow check can say what is wrong.
         check_units(grid, rules)?;
     }
-    rules
-        .cages()
-        .iter()
-        .try_for_each(|cage| check_cage(grid, cage))
+    for cage in rules.cages() {
+        check_cage(grid, cage)?;
+    }
+    Ok(())
 }
 
-/// A mask for each digit, and none for an empty cell.
+/// The bit of a digit, or no bit for an empty cell.
 #[inline(always)]
 fn bit(digit: Option<Digit>) -> u64 {
-    1 << digit.map_or(0, Digit::get) >> 1
+    (1 << digit.map_or(0, Digit::get)) >> 1
 }
 
-/// Whether the digits fit the grid, and no row, column, box or region has one twice. Every puzzle of a batch is asked this, so it has
-/// no branch: masks add up to their union just if they differ.
+/// Whether the digits fit the grid, and no row, column, box or region has one twice.
+///
+/// Every puzzle of a batch is asked this, so it has no branch. The sum of some bits equals their union exactly when they
+/// all differ, and is larger otherwise. So one comparison serves for all the units together.
 #[inline(always)]
 fn are_units_right(grid: &Grid, shape: Shape, rules: &Rules) -> bool {
     let size = shape.size();
@@ -210,11 +226,14 @@ fn are_units_right(grid: &Grid, shape: Shape, rules: &Rules) -> bool {
             }
         }
     }
+
+    // The second test is that no digit is too large.
     let unions = &unions[..3 * size];
     unions.iter().sum::<u64>() == sum
         && unions.iter().fold(0, |all, union| all | union) >> size == 0
 }
 
+/// The same for the two diagonals, which start in the first and in the last column.
 fn are_diagonals_right(grid: &Grid) -> bool {
     let size = grid.shape().size();
     [0, size - 1].into_iter().all(|start| {
@@ -223,6 +242,7 @@ fn are_diagonals_right(grid: &Grid) -> bool {
     })
 }
 
+/// Finds the first digit that is too large, or is in a unit twice.
 fn check_units(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
     let shape = grid.shape();
     let mut places = HashMap::new();
@@ -232,31 +252,28 @@ fn check_units(grid: &Grid, rules: &Rules) -> Result<(), Violation> {
         }
         for unit in rules.units(shape, cell) {
             if let Some(twin) = places.insert((unit, digit), cell) {
-                return Err(Clash {
-                    cells: [twin, cell],
-                    digit,
-                    unit,
-                }
-                .into());
+                let cells = [twin, cell];
+                return Err(Violation::Clash(Clash { cells, digit, unit }));
             }
         }
     }
     Ok(())
 }
 
+/// Checks that the digits in a cage differ, and that its sum is between the least and the most that it can still come to.
 fn check_cage(grid: &Grid, cage: &Cage) -> Result<(), Violation> {
     let mut places = HashMap::new();
     let mut written = 0;
-    for (cell, digit) in cage
-        .cells()
-        .iter()
-        .filter_map(|&cell| Some((cell, grid[cell]?)))
-    {
+    for &cell in cage.cells() {
+        let Some(digit) = grid[cell] else {
+            continue;
+        };
         if let Some(twin) = places.insert(digit, cell) {
             return Err(Violation::CageClash(digit, twin, cell));
         }
         written += digit.get();
     }
+
     let unused: Vec<usize> = grid
         .shape()
         .digits()
@@ -264,16 +281,15 @@ fn check_cage(grid: &Grid, cage: &Cage) -> Result<(), Violation> {
         .map(Digit::get)
         .collect();
     let empty = cage.cells().len() - places.len();
-    let [least, most] = [&unused[..empty], &unused[unused.len() - empty..]]
-        .map(|rest| written + rest.iter().sum::<usize>());
-    match (least..=most).contains(&cage.sum()) {
-        true => Ok(()),
-        false => Err(Flaw::Unreachable {
-            cell: cage.cells()[0],
-            sum: cage.sum(),
-            least,
-            most,
-        }
-        .into()),
+    let least = written + unused[..empty].iter().sum::<usize>();
+    let most = written + unused[unused.len() - empty..].iter().sum::<usize>();
+    if (least..=most).contains(&cage.sum()) {
+        return Ok(());
     }
+    Err(Violation::Rules(Flaw::Unreachable {
+        cell: cage.cells()[0],
+        sum: cage.sum(),
+        least,
+        most,
+    }))
 }

@@ -61,31 +61,28 @@ impl Layout {
     /// The grid as text that ends with a newline. An empty cell is a dot.
     pub fn render(self, grid: &Grid) -> String {
         let size = grid.shape().size();
-        let spaced = matches!(self.arrangement, Arrangement::Spaced | Arrangement::Framed)
+        let width = if self.arrangement == Arrangement::Line {
+            size * size
+        } else {
+            size
+        };
+        let is_spaced = matches!(self.arrangement, Arrangement::Spaced | Arrangement::Framed)
             || self.notation == Notation::Numbers;
-        if !spaced && self.notation == Notation::Digits {
-            return plain(
-                grid,
-                if self.arrangement == Arrangement::Line {
-                    size * size
-                } else {
-                    size
-                },
-            );
+        if !is_spaced && self.notation == Notation::Digits {
+            return plain(grid, width);
         }
+
+        let is_framed = self.arrangement == Arrangement::Framed;
         let mut text = String::new();
-        for (row, digits) in grid.rows().enumerate() {
-            for (column, &digit) in digits.iter().enumerate() {
+        for line in grid.cells.chunks(width) {
+            for (column, &digit) in line.iter().enumerate() {
                 self.push(&mut text, digit);
-                let row_ends = column + 1 == size
-                    && (self.arrangement != Arrangement::Line || row + 1 == size);
-                if row_ends {
+                let written = column + 1;
+                if written == width {
                     text.push('\n');
-                } else if self.arrangement == Arrangement::Framed
-                    && (column + 1) % grid.shape().box_columns() == 0
-                {
+                } else if is_framed && written % grid.shape().box_columns() == 0 {
                     text.push_str(" | ");
-                } else if spaced {
+                } else if is_spaced {
                     text.push(' ');
                 }
             }
@@ -97,13 +94,13 @@ impl Layout {
         let Some(digit) = digit else {
             return text.push('.');
         };
-        text.push(char::from(match self.notation {
-            Notation::Digits => FIGURES[digit.get()],
-            Notation::Hexadecimal => FIGURES[digit.index()],
-            Notation::Letters => FIGURES[10 + digit.index()],
-            Notation::Own(symbols) => return text.push(symbols.of(digit).unwrap_or('?')),
-            Notation::Numbers => return text.push_str(&digit.to_string()),
-        }));
+        match self.notation {
+            Notation::Digits => text.push(FIGURES[digit.get()].into()),
+            Notation::Hexadecimal => text.push(FIGURES[digit.index()].into()),
+            Notation::Letters => text.push(FIGURES[10 + digit.index()].into()),
+            Notation::Own(symbols) => text.push(symbols.of(digit).unwrap_or('?')),
+            Notation::Numbers => text.push_str(&digit.to_string()),
+        }
     }
 }
 
@@ -111,7 +108,8 @@ impl Layout {
 fn plain(grid: &Grid, width: usize) -> String {
     let figure = |digit: &Option<Digit>| {
         digit.map_or(b'.', |digit| {
-            digit.get() as u8 + if digit.get() > 9 { b'A' - 10 } else { b'0' }
+            let base = if digit.get() > 9 { b'A' - 10 } else { b'0' };
+            digit.get() as u8 + base
         })
     };
     let mut bytes = Vec::with_capacity(grid.cells.len() + grid.shape().size());

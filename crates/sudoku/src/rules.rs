@@ -71,18 +71,22 @@ impl Regions {
             .or(Shape::unboxed(size))
             .filter(|_| size * size == labels.len());
         let shape = shape.ok_or(Flaw::RegionCells(labels.len()))?;
-        let mut firsts = Vec::new();
+
+        // The labels, in the order in which they first appear.
+        let mut seen = Vec::new();
         let mut numbers = Vec::new();
         for (cell, label) in shape.cells().zip(labels) {
             let cells = labels.iter().filter(|other| *other == label).count();
             if cells != size {
                 return Err(Flaw::RegionSize(cell, cells, size));
             }
-            let number = firsts
+            let number = seen
                 .iter()
-                .position(|first| *first == label)
-                .unwrap_or(firsts.len());
-            firsts.extend((number == firsts.len()).then_some(label));
+                .position(|other| *other == label)
+                .unwrap_or(seen.len());
+            if number == seen.len() {
+                seen.push(label);
+            }
             numbers.push(number as u8);
         }
         Ok(Self { shape, numbers })
@@ -221,44 +225,43 @@ impl Rules {
         shape: Shape,
         cell: Cell,
     ) -> impl Iterator<Item = usize> + use<> {
-        let on = [
-            cell.row() == cell.column(),
-            cell.row() + cell.column() + 1 == shape.size(),
-        ];
-        let diagonal = self.diagonal;
-        (0..2).filter(move |&number| diagonal && on[number])
+        let is_on_falling = cell.row() == cell.column();
+        let is_on_rising = cell.row() + cell.column() + 1 == shape.size();
+        let is_on = [is_on_falling, is_on_rising];
+        let do_count = self.diagonal;
+        (0..2).filter(move |&number| do_count && is_on[number])
     }
 
     /// The row, the column, and the box or region of a cell, as numbers below three times the size.
     #[inline]
     pub(crate) fn unit_numbers(&self, shape: Shape, cell: Cell) -> [usize; 3] {
         let [row, column, boxed] = shape.unit_numbers(cell);
-        [
-            row,
-            column,
-            self.regions()
-                .map_or(boxed, |regions| 2 * shape.size() + regions.of(cell)),
-        ]
+        let third = self
+            .regions()
+            .map_or(boxed, |regions| 2 * shape.size() + regions.of(cell));
+        [row, column, third]
     }
 
     /// Checks all that does not depend on the givens.
     pub(crate) fn fit(&self, shape: Shape) -> Result<(), Flaw> {
         let size = shape.size();
-        if let Some(regions) = self
-            .regions()
-            .filter(|regions| regions.shape.size() != size)
+        if let Some(regions) = self.regions()
+            && regions.shape.size() != size
         {
             return Err(Flaw::OtherSize(regions.shape.size(), size));
         }
+
         let mut caged = [[false; LARGEST]; LARGEST];
         let mut sets = 0;
         for Cage { sum, cells } in &self.cages {
             for &cell in cells {
                 if !shape.contains(cell) {
                     return Err(Flaw::Outside(cell, size));
-                } else if std::mem::replace(&mut caged[cell.row()][cell.column()], true) {
+                }
+                if caged[cell.row()][cell.column()] {
                     return Err(Flaw::Overlap(cell));
                 }
+                caged[cell.row()][cell.column()] = true;
             }
             if cells.len() > size {
                 return Err(Flaw::CageSize(cells[0], cells.len()));
@@ -278,11 +281,15 @@ fn count_sets(size: usize, digits: usize, sum: usize) -> u64 {
     if sum > size * digits {
         return 0;
     }
+
+    // `ways[taken][total]` counts the sets of `taken` of the digits so far that add up to `total`.
     let mut ways = vec![vec![0; sum + 1]; digits + 1];
     ways[0][0] = 1;
     for digit in 1..=size {
         for taken in (1..=digits).rev() {
-            (digit..=sum).for_each(|total| ways[taken][total] += ways[taken - 1][total - digit]);
+            for total in digit..=sum {
+                ways[taken][total] += ways[taken - 1][total - digit];
+            }
         }
     }
     ways[digits][sum]

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use dlx_puzzles::Verdict;
 use dlx_solver::{Count, Error, OptionId, Solver};
 
-use crate::encode::Search;
+use crate::encode::SearchSpace;
 use crate::{Encoding, Grid, Puzzle};
 
 impl Puzzle {
@@ -21,15 +21,15 @@ impl Puzzle {
 impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Grid>, Error> {
-        let search = self.search(solver);
-        Ok(solver
-            .first(search.scope())?
-            .map(|options| search.grid(&options)))
+        let space = self.search_space(solver);
+        let options = solver.first(space.scope())?;
+        Ok(options.map(|options| space.grid(&options)))
     }
 
     /// The number of solutions.
     pub fn count(&self, solver: &mut Solver) -> Result<Count, Error> {
-        solver.count(self.search(solver).scope())
+        let space = self.search_space(solver);
+        solver.count(space.scope())
     }
 
     /// Shows each solution to `visit` until it breaks.
@@ -38,54 +38,66 @@ impl Encoding {
         solver: &mut Solver,
         mut visit: impl FnMut(&Grid) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let search = self.search(solver);
+        let space = self.search_space(solver);
         solver
-            .for_each(search.scope(), |options| visit(&search.grid(options)))
+            .for_each(space.scope(), |options| visit(&space.grid(options)))
             .map(drop)
     }
 
     /// Whether the solution is unique.
     pub fn check(&self, solver: &mut Solver) -> Result<Verdict<Grid>, Error> {
-        let search = self.search(solver);
-        let Some(first) = solver.first(search.scope())? else {
+        let space = self.search_space(solver);
+        let Some(first) = solver.first(space.scope())? else {
             return Ok(Verdict::NoSolution);
         };
-        Ok(
-            match solver.find(search.scope(), |options| options != first)? {
-                None => Verdict::Unique(search.grid(&first)),
-                Some(second) => Verdict::Multiple(search.grid(&first), search.grid(&second)),
-            },
-        )
+        match solver.find(space.scope(), |options| options != first)? {
+            None => Ok(Verdict::Unique(space.grid(&first))),
+            Some(second) => Ok(Verdict::Multiple(space.grid(&first), space.grid(&second))),
+        }
     }
 
     /// The solution that comes first when grids are read row by row.
     pub fn smallest(&self, solver: &mut Solver) -> Result<Option<Grid>, Error> {
-        let search = self.search(solver);
-        let Search {
-            cover,
-            assumed,
-            known,
-        } = &search;
-        let Some(mut best) = solver.first(search.scope())? else {
+        let space = self.search_space(solver);
+        let Some(mut best) = solver.first(space.scope())? else {
             return Ok(None);
         };
-        // A solution starts with one option for each cell, in order. Lower each in turn while that is possible.
+        // A solution starts with one option for each cell, in order. Each is lowered in turn, for as long as that is possible.
         for at in 0..best.len() {
-            while let Some(&(cell, _)) = cover.moves.get(best[at].index())
-                && known[cell].is_none()
-            {
-                let no_smaller = (best[at].index()..cover.moves.len())
-                    .take_while(|&option| cover.moves[option].0 == cell);
-                let lower = assumed
-                    .clone()
-                    .force(best[..at].iter().copied())
-                    .forbid(no_smaller.map(OptionId::new));
-                match solver.first(cover.problem.assuming(&lower))? {
-                    Some(better) => best = better,
-                    None => break,
-                }
+            while let Some(lower) = space.lower_at(&best, at, solver)? {
+                best = lower;
             }
         }
-        Ok(Some(search.grid(&best)))
+        Ok(Some(space.grid(&best)))
+    }
+}
+
+impl SearchSpace<'_> {
+    /// A solution that has the same options as this one before position `at`, and a smaller digit there.
+    fn lower_at(
+        &self,
+        solution: &[OptionId],
+        at: usize,
+        solver: &mut Solver,
+    ) -> Result<Option<Vec<OptionId>>, Error> {
+        let moves = &self.cover.moves;
+        let present = solution[at].index();
+        let cell = match moves.get(present) {
+            Some(&(cell, _)) if self.known[cell].is_none() => cell,
+            // The option is a given, or it belongs to a cage or a sum.
+            _ => return Ok(None),
+        };
+
+        // The options of a cell follow one another, in the order of their digits.
+        let no_smaller = moves[present..]
+            .iter()
+            .take_while(|&&(other, _)| other == cell)
+            .count();
+        let lower = self
+            .assumed
+            .clone()
+            .force(solution[..at].iter().copied())
+            .forbid((present..present + no_smaller).map(OptionId::new));
+        solver.first(self.cover.problem.assuming(&lower))
     }
 }

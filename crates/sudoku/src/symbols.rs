@@ -8,6 +8,7 @@ use crate::grid::LARGEST;
 /// The symbols of the digits, in order, as in `KEYBOARDS`. When they are parsed, spaces and commas between them are skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbols {
+    /// The places beyond `size` repeat the last symbol.
     chars: [char; LARGEST],
     size: u8,
 }
@@ -33,10 +34,8 @@ impl FromStr for Symbols {
     type Err = SymbolsError;
 
     fn from_str(text: &str) -> Result<Self, SymbolsError> {
-        let given = Vec::from_iter(
-            text.chars()
-                .filter(|&c| !(c.is_whitespace() || c == ',' || is_variation(c))),
-        );
+        let is_skipped = |c: char| c.is_whitespace() || c == ',' || is_variation(c);
+        let given = Vec::from_iter(text.chars().filter(|&c| !is_skipped(c)));
         if !(4..=LARGEST).contains(&given.len()) {
             return Err(SymbolsError::Count(given.len()));
         }
@@ -63,10 +62,10 @@ impl Symbols {
 
     /// The digit that a character stands for. A letter that is no symbol itself may be one in the other case.
     pub fn digit(&self, c: char) -> Option<Digit> {
-        let own = || self.chars[..self.size()].iter();
-        let at = own()
-            .position(|&it| it == c)
-            .or_else(|| own().position(|it| it.to_lowercase().eq(c.to_lowercase())));
-        Digit::new(at? + 1)
+        let symbols = &self.chars[..self.size()];
+        let is_same_letter = |symbol: &char| symbol.to_lowercase().eq(c.to_lowercase());
+        let exact = symbols.iter().position(|&symbol| symbol == c);
+        let at = exact.or_else(|| symbols.iter().position(is_same_letter))?;
+        Digit::new(at + 1)
     }
 }

@@ -11,6 +11,9 @@ use dlx_solver::{Builder, Entry, ItemId};
 use crate::sums::{Sum, implied};
 use crate::{Cell, Digit, Puzzle};
 
+/// A sum of more terms would have too many options, so it is split.
+const MOST_TERMS: usize = 3;
+
 /// An item whose colour is a number, and the sign with which that counts.
 #[derive(Clone)]
 struct Term {
@@ -24,61 +27,113 @@ impl Term {
         self.item.coloured(value.cast_unsigned())
     }
 
-    /// The least and the most that it adds.
-    fn ends(&self) -> [i32; 2] {
-        let least = *self.values.start();
-        let most = *self.values.end();
+    /// The least that it adds.
+    fn least(&self) -> i32 {
         if self.sign > 0 {
-            [least, most]
+            *self.values.start()
         } else {
-            [-most, -least]
+            -self.values.end()
+        }
+    }
+
+    /// The most that it adds.
+    fn most(&self) -> i32 {
+        if self.sign > 0 {
+            *self.values.end()
+        } else {
+            -self.values.start()
         }
     }
 }
 
-/// A part. If it has several cells it is like a cage: it has an item for each digit, which a cell covers or else the part's set.
-struct Total {
-    term: Term,
+/// The items of a part.
+struct PartItems {
+    total: Term,
+    /// A part of several cells is like a cage: it has an item for each digit, which a cell covers or else the part's set.
+    /// A part of one cell has none, since its digit is its total.
     digits: Vec<ItemId>,
 }
 
+impl PartItems {
+    /// Declares those of a part of so many cells, in a grid of this size.
+    fn declare(builder: &mut Builder, cells: usize, size: usize) -> Self {
+        let count = cells as i32;
+        let least = count * (count + 1) / 2;
+        let most = count * (size as i32 + 1) - least;
+        let total = Term {
+            item: builder.secondary(),
+            values: least..=most,
+            sign: 1,
+        };
+        let digits = if cells > 1 { size } else { 0 };
+        Self {
+            total,
+            digits: builder.primaries(digits).collect(),
+        }
+    }
+
+    /// What a digit in one of its cells covers.
+    fn covered_by(&self, digit: Digit) -> Entry {
+        match self.digits.get(digit.index()) {
+            Some(&item) => item.into(),
+            None => self.total.entry(digit.get() as i32),
+        }
+    }
+
+    /// Adds an option for each set of so many digits. It gives the total its colour, and covers the digits that it leaves out.
+    fn add_sets(&self, builder: &mut Builder, cells: usize) {
+        let one_set = builder.primary();
+        for set in sets_of(cells, self.digits.len()) {
+            let mut total = 0;
+            let mut left_out = Vec::new();
+            for (at, &item) in self.digits.iter().enumerate() {
+                if set >> at & 1 == 1 {
+                    total += at as i32 + 1;
+                } else {
+                    left_out.push(Entry::from(item));
+                }
+            }
+            let own = [one_set.into(), self.total.entry(total)];
+            add(builder, own.into_iter().chain(left_out));
+        }
+    }
+}
+
+/// Every set of `count` out of `size` digits, as bits.
+fn sets_of(count: usize, size: usize) -> Vec<u32> {
+    let mut sets = vec![0_u32];
+    for _ in 0..count {
+        // Each set grows by a digit above all that it has.
+        let mut larger = Vec::new();
+        for set in sets {
+            let above = u32::BITS - set.leading_zeros();
+            larger.extend((above..size as u32).map(|at| set | 1 << at));
+        }
+        sets = larger;
+    }
+    sets
+}
+
+/// The implied sums of a puzzle, and the items of their parts. Sums may share a part.
 #[derive(Default)]
 pub(crate) struct Totals {
     sums: Vec<Sum>,
-    parts: BTreeMap<Vec<Cell>, Total>,
+    parts: BTreeMap<Vec<Cell>, PartItems>,
 }
 
 impl Totals {
     pub fn declare(builder: &mut Builder, puzzle: &Puzzle) -> Self {
         let sums = implied(puzzle);
         let size = puzzle.givens().shape().size();
-        let total = |cells: &Vec<Cell>| {
-            let count = cells.len() as i32;
-            let least = (1..=cells.len() as i32).sum();
-            let term = Term {
-                item: builder.secondary(),
-                values: least..=count * (size as i32 + 1) - least,
-                sign: 1,
-            };
-            (
-                cells.clone(),
-                Total {
-                    term,
-                    digits: builder
-                        .primaries(if count > 1 { size } else { 0 })
-                        .collect(),
-                },
-            )
-        };
-        let cells = BTreeSet::from_iter(
-            sums.iter()
-                .flat_map(|sum| &sum.parts)
-                .map(|part| &part.cells),
-        );
-        Self {
-            parts: cells.into_iter().map(total).collect(),
-            sums,
+        let all_parts = sums.iter().flat_map(|sum| &sum.parts);
+        let distinct = BTreeSet::from_iter(all_parts.map(|part| &part.cells));
+
+        let mut parts = BTreeMap::new();
+        for cells in distinct {
+            let items = PartItems::declare(builder, cells.len(), size);
+            parts.insert(cells.clone(), items);
         }
+        Self { sums, parts }
     }
 
     /// What a digit in a cell covers.
@@ -86,71 +141,53 @@ impl Totals {
         self.parts
             .iter()
             .filter(move |(cells, _)| cells.contains(&cell))
-            .map(move |(_, Total { term, digits })| {
-                digits
-                    .get(digit.index())
-                    .map_or(term.entry(digit.get() as i32), |&item| item.into())
-            })
+            .map(move |(_, items)| items.covered_by(digit))
     }
 
     pub fn add_options(&self, builder: &mut Builder) {
-        for (cells, total) in self.parts.iter().filter(|(cells, _)| cells.len() > 1) {
-            let item = builder.primary();
-            let sets = (0..cells.len()).fold(vec![0_u32], |sets, _| {
-                let grown = |set: u32| {
-                    (32 - set.leading_zeros()..total.digits.len() as u32)
-                        .map(move |at| set | 1 << at)
-                };
-                sets.into_iter().flat_map(grown).collect()
-            });
-            for set in sets {
-                let (taken, left): (Vec<_>, Vec<_>) = (0..)
-                    .zip(&total.digits)
-                    .partition(|(at, _)| set >> at & 1 == 1);
-                let own = [
-                    item.into(),
-                    total.term.entry(taken.iter().map(|(at, _)| at + 1).sum()),
-                ];
-                add(
-                    builder,
-                    own.into_iter()
-                        .chain(left.into_iter().map(|(_, &item)| item.into())),
-                );
+        for (cells, items) in &self.parts {
+            if cells.len() > 1 {
+                items.add_sets(builder, cells.len());
             }
         }
         for Sum { parts, total } in &self.sums {
             let terms = parts.iter().map(|part| Term {
                 sign: part.sign,
-                ..self.parts[&part.cells].term.clone()
+                ..self.parts[&part.cells].total.clone()
             });
             add_sum(builder, terms.collect(), *total);
         }
     }
 }
 
+/// Adds the items and options that make some terms add up to a total.
 fn add_sum(builder: &mut Builder, mut terms: Vec<Term>, total: i32) {
-    if terms.len() > 3 {
-        terms.sort_by_key(|term| term.values.end() - term.values.start());
-        let mut rest = terms.split_off(2);
-        let end =
-            |terms: &[Term], end: usize| terms.iter().map(|term| term.ends()[end]).sum::<i32>();
-        let values =
-            end(&terms, 0).max(total - end(&rest, 1))..=end(&terms, 1).min(total - end(&rest, 0));
-        let subtotal = Term {
-            item: builder.secondary(),
-            values,
-            sign: 1,
-        };
-        terms.push(Term {
-            sign: -1,
-            ..subtotal.clone()
-        });
-        rest.push(subtotal);
-        add_sum(builder, terms, 0);
-        return add_sum(builder, rest, total);
+    if terms.len() <= MOST_TERMS {
+        let item = builder.primary();
+        add_ways(builder, &terms, total, &mut vec![item.into()]);
+        return;
     }
-    let item = builder.primary();
-    add_ways(builder, &terms, total, &mut vec![item.into()]);
+
+    // The two terms with the fewest values get a subtotal: `a + b + rest = total` becomes `a + b - s = 0` and `rest + s = total`.
+    terms.sort_by_key(|term| term.values.end() - term.values.start());
+    let mut rest = terms.split_off(2);
+    let least_of = |terms: &[Term]| terms.iter().map(Term::least).sum::<i32>();
+    let most_of = |terms: &[Term]| terms.iter().map(Term::most).sum::<i32>();
+    let least = least_of(&terms).max(total - most_of(&rest));
+    let most = most_of(&terms).min(total - least_of(&rest));
+    let subtotal = Term {
+        item: builder.secondary(),
+        values: least..=most,
+        sign: 1,
+    };
+
+    terms.push(Term {
+        sign: -1,
+        ..subtotal.clone()
+    });
+    rest.push(subtotal);
+    add_sum(builder, terms, 0);
+    add_sum(builder, rest, total);
 }
 
 /// Adds an option for each way in which the terms make the total.

@@ -1,29 +1,27 @@
 //! Pencil marks on one line: for each cell, a character for each digit, which is that digit or a blank.
 
 use super::assemble::assemble;
-use super::line::{Line, Symbol, Token};
+use super::line::Line;
+use super::symbol::{Symbol, Token};
 use super::{Fault, Parsed, Reading};
 use crate::Arrangement;
 use crate::grid::LARGEST;
 
+/// Makes one cell of each group of characters, and then the puzzle of those cells.
 pub(super) fn read(line: Line, reading: &Reading) -> Parsed {
-    let size = (4..=LARGEST).find(|size| size.pow(3) == line.cells.len());
-    let size = size.ok_or_else(|| line.fault(Fault::Length(line.cells.len())))?;
+    let length = line.cells.len();
+    let Some(size) = (4..=LARGEST).find(|size| size.pow(3) == length) else {
+        return Err(line.fault(Fault::Length(length)));
+    };
+
     let mut cells = Vec::new();
     for group in line.cells.chunks(size) {
         let mut marks = 0;
-        for (token, at) in group
-            .iter()
-            .zip(0..)
-            .filter(|(token, _)| !token.symbol.is_blank())
-        {
-            if token.symbol
-                != if at < 9 {
-                    Symbol::Number(at + 1)
-                } else {
-                    Symbol::Letter(at - 9)
-                }
-            {
+        for (token, at) in group.iter().zip(0..) {
+            if token.symbol.is_blank() {
+                continue;
+            }
+            if token.symbol != symbol_at(at) {
                 return Err(line.fault_at(&token.bytes, Fault::Mark(usize::from(at) + 1)));
             }
             marks |= 1 << at;
@@ -34,4 +32,13 @@ pub(super) fn read(line: Line, reading: &Reading) -> Parsed {
         });
     }
     assemble(&[Line { cells, ..line }], size, Arrangement::Line, reading)
+}
+
+/// The digit that belongs at a place in a group, counted from 0.
+fn symbol_at(at: u8) -> Symbol {
+    if at < 9 {
+        Symbol::Number(at + 1)
+    } else {
+        Symbol::Letter(at - 9)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Grid, Puzzle, Rules, Shape, Symbols, Violation};
+use crate::{Grid, Puzzle, Regions, Rules, Shape, Symbols, Violation};
 
 /// What a file of puzzles does not say of itself. The default is plain Sudoku in the usual symbols.
 #[derive(Clone, Debug, Default)]
@@ -19,11 +19,8 @@ pub struct Reading {
 impl Reading {
     /// The shape of every grid, if that is settled.
     pub(super) fn shape(&self) -> Option<Shape> {
-        self.rules
-            .as_deref()
-            .and_then(Rules::regions)
-            .map(|regions| regions.shape())
-            .or(self.shape)
+        let regions = self.rules.as_deref().and_then(Rules::regions);
+        regions.map(Regions::shape).or(self.shape)
     }
 
     /// The size of every grid, if that is settled.
@@ -33,11 +30,22 @@ impl Reading {
             .or(self.symbols.map(|symbols| symbols.size()))
     }
 
+    /// The size of a killer's grid, if that is settled or its cages cover it.
+    pub(super) fn killer_size(&self) -> Option<usize> {
+        let rules = self.rules.as_deref()?;
+        if rules.cages().is_empty() {
+            return None;
+        }
+        let size = self.size().or(rules.caged_size())?;
+        self.allows(size).then_some(size)
+    }
+
     /// Whether a grid can have this size.
     pub(super) fn allows(&self, size: usize) -> bool {
         Shape::usual(size).is_some() || self.shape().is_some_and(|shape| shape.size() == size)
     }
 
+    /// The puzzle with these givens, under its rules.
     pub(super) fn puzzle(&self, givens: Grid) -> Result<Puzzle, Violation> {
         match &self.rules {
             Some(rules) => Puzzle::with_rules(givens, Arc::clone(rules)),

@@ -3,80 +3,95 @@
 use std::io::BufRead;
 
 use super::assemble::assemble;
-use super::line::{Kind, Line};
+use super::line::{Line, LineKind};
 use super::{Fault, Parser};
 use crate::Arrangement;
 
 /// How far ahead the end of a block of rows is looked for.
 const HORIZON: usize = 200;
+/// How many lines, blank ones and frames too, are looked at for each row that is wanted.
+const LINES_A_ROW: usize = 8;
+
+/// What some lines of about 16 cells are.
+pub(super) enum Sixteen {
+    /// Each is a 4x4 puzzle.
+    Puzzles,
+    /// They are the rows of a larger grid.
+    Rows,
+    /// There is no telling, for the lines ahead up to this position.
+    Ambiguous { last: usize },
+}
 
 impl<R: BufRead> Parser<R> {
     /// Reads a grid that has a line for each row, or a 4x4 puzzle that looks like such a row.
     pub(super) fn rows(&mut self) {
-        let widths: Vec<usize> = self
-            .coming_rows(3)
-            .iter()
-            .map(|&at| self.ahead[at].cells.len())
-            .collect();
-        let near_sixteen = (15..=17).contains(&widths[0]) || widths[0] > 9 && widths.contains(&16);
-        if near_sixteen && self.are_whole_puzzles() {
-            return self.one_line();
-        }
-        if !self.ready.is_empty() {
-            return;
-        }
+        let coming = self.coming_rows(3);
+        let widths = Vec::from_iter(coming.iter().map(|&at| self.ahead[at].cells.len()));
         let mut size = widths[0];
-        if widths.len() == 3
-            && widths[1] == widths[2]
-            && widths[1] != size
-            && self.reading.allows(widths[1])
+
+        let is_near_sixteen = (15..=17).contains(&size) || (size > 9 && widths.contains(&16));
+        if is_near_sixteen {
+            match self.judge_sixteen() {
+                Sixteen::Puzzles => return self.one_line(),
+                Sixteen::Ambiguous { last } => return self.reject_as_ambiguous(last),
+                Sixteen::Rows => {}
+            }
+        }
+
+        if let [first, second, third] = widths[..]
+            && first != second
+            && second == third
+            && self.reading.allows(second)
         {
             // An odd line above whole grids is a date or a count. Else it is a first row with a slip in it.
-            let block = self.block_length(0);
-            if (block - 1).is_multiple_of(widths[1]) {
-                return drop(self.ahead.pop_front());
+            let rows_below = self.block_length(0) - 1;
+            if rows_below.is_multiple_of(second) {
+                self.ahead.pop_front();
+                return;
             }
-            size = widths[1];
+            size = second;
         }
         if !self.reading.allows(size) {
             return self.one_line();
         }
+
         let rows = self.take_rows(size);
         let arrangement = if rows[0].is_spaced() {
             Arrangement::Spaced
         } else {
             Arrangement::Rows
         };
-        self.ready
-            .push_back(assemble(&rows, size, arrangement, &self.reading));
+        let parsed = assemble(&rows, size, arrangement, &self.reading);
+        self.ready.push_back(parsed);
     }
 
     /// A row of nothing but `-` or spaces looks like a frame. It is a row if the grid ahead would be short without it.
     pub(super) fn claim_empty_rows(&mut self) {
         let mut rows = Vec::new();
         let mut frames = Vec::new();
+        let mut width = None;
         for at in 0..HORIZON {
-            let width = rows
-                .first()
-                .map_or(usize::MAX, |&first: &usize| self.ahead[first].cells.len());
+            let is_short = width.is_none_or(|width| rows.len() + frames.len() < width);
             match self.peek(at) {
+                Some(line) if line.kind == LineKind::Number => {}
                 Some(line) if line.is_row() => {
-                    rows.extend((line.kind != Kind::Number).then_some(at))
+                    width.get_or_insert(line.cells.len());
+                    rows.push(at);
                 }
-                Some(line) if line.kind == Kind::Frame => frames.push(at),
-                Some(line) if line.kind == Kind::Blank && rows.len() + frames.len() < width => {}
+                Some(line) if line.kind == LineKind::Frame => frames.push(at),
+                Some(line) if line.kind == LineKind::Blank && is_short => {}
                 _ => break,
             }
         }
-        if rows
-            .first()
-            .is_some_and(|&first| !rows.len().is_multiple_of(self.ahead[first].cells.len()))
-        {
-            for frame in frames {
-                let like = rows
-                    .iter()
-                    .find(|&&row| self.ahead[frame].is_empty_row_beside(&self.ahead[row]));
-                self.ahead[frame].kind = like.map_or(Kind::Frame, |&row| self.ahead[row].kind);
+        if width.is_none_or(|width| rows.len().is_multiple_of(width)) {
+            return;
+        }
+
+        for frame in frames {
+            let is_beside =
+                |&&row: &&usize| self.ahead[frame].is_empty_row_beside(&self.ahead[row]);
+            if let Some(&row) = rows.iter().find(is_beside) {
+                self.ahead[frame].kind = self.ahead[row].kind;
             }
         }
     }
@@ -84,9 +99,10 @@ impl<R: BufRead> Parser<R> {
     /// The positions ahead of up to `most` lines of cells, as far as the next title or whole puzzle.
     fn coming_rows(&mut self, most: usize) -> Vec<usize> {
         let mut rows = Vec::new();
-        for at in 0..8 * most {
-            match self.peek(at).filter(|_| rows.len() < most) {
-                Some(line) if matches!(line.kind, Kind::Blank | Kind::Frame) => {}
+        for at in 0..LINES_A_ROW * most {
+            match self.peek(at) {
+                _ if rows.len() == most => break,
+                Some(line) if matches!(line.kind, LineKind::Blank | LineKind::Frame) => {}
                 Some(line) if line.is_row() => rows.push(at),
                 _ => break,
             }
@@ -94,23 +110,36 @@ impl<R: BufRead> Parser<R> {
         rows
     }
 
-    /// Whether lines of about 16 cells are 4x4 puzzles. If there is no telling, it reports that.
-    pub(super) fn are_whole_puzzles(&mut self) -> bool {
+    /// What the lines ahead are, given that they have about 16 cells.
+    pub(super) fn judge_sixteen(&mut self) -> Sixteen {
         if let Some(size) = self.reading.size() {
-            return size == 4 || size < 10 && self.reading.symbols.is_some();
+            let are_puzzles = size == 4 || (size < 10 && self.reading.symbols.is_some());
+            return if are_puzzles {
+                Sixteen::Puzzles
+            } else {
+                Sixteen::Rows
+            };
         }
-        let rows: Vec<usize> = self.coming_rows(16);
+
+        let rows = self.coming_rows(16);
         let lines = || rows.iter().map(|&at| &self.ahead[at]);
-        let large = lines().filter(|line| line.highest() > 4).count();
+        let large = lines().filter(|line| line.least_size() > 4).count();
         // A 4x4 puzzle with enough givens to be of use repeats a digit, and a row does not.
         let repeating = lines().filter(|line| line.repeats()).count();
         if large == 0 && repeating == 0 && rows.len() == 16 {
-            let fault = self.ahead[0].fault(Fault::AmbiguousSize);
-            self.ahead.drain(..=rows[15]);
-            self.ready.push_back(Err(fault));
-            return false;
+            Sixteen::Ambiguous { last: rows[15] }
+        } else if large <= repeating {
+            Sixteen::Puzzles
+        } else {
+            Sixteen::Rows
         }
-        large <= repeating
+    }
+
+    /// Gives one fault for the lines ahead, up to the position `last`.
+    pub(super) fn reject_as_ambiguous(&mut self, last: usize) {
+        let fault = self.ahead[0].fault(Fault::AmbiguousSize);
+        self.ahead.drain(..=last);
+        self.ready.push_back(Err(fault));
     }
 
     /// The number of rows from this position ahead to the next blank line, title or whole puzzle.
@@ -118,7 +147,7 @@ impl<R: BufRead> Parser<R> {
         let mut rows = 0;
         for at in from..from + HORIZON {
             match self.peek(at) {
-                Some(line) if line.kind == Kind::Frame => {}
+                Some(line) if line.kind == LineKind::Frame => {}
                 Some(line) if line.is_row() => rows += 1,
                 _ => break,
             }
@@ -126,28 +155,36 @@ impl<R: BufRead> Parser<R> {
         rows
     }
 
-    /// Takes the rows of one grid. It goes past a blank line only if the next block of rows fits
-    /// into what the grid lacks, so a missing row does not steal one from the next grid; and it takes
-    /// a row or two too many along, so that they do not pass for a grid of their own.
+    /// Takes the rows of one grid.
+    ///
+    /// It goes past a blank line only if the next block of rows fits into what the grid lacks, so a missing row does not steal
+    /// one from the next grid. It takes a row or two too many along, so that they do not pass for a grid of their own.
     fn take_rows(&mut self, size: usize) -> Vec<Line> {
         let band = self.block_length(0);
-        let mut rows = Vec::new();
         let wanted = if (size..=size + 2).contains(&band) {
             band
         } else {
             size
         };
+
+        let mut rows = Vec::new();
         while rows.len() < wanted {
-            match self.peek(0).map(|line| (line.kind, line.is_row())) {
-                Some((_, true)) => rows.extend(self.ahead.pop_front()),
-                Some((Kind::Frame, _)) => drop(self.ahead.pop_front()),
-                Some((Kind::Blank, _)) => {
-                    // The last band of one grid may touch the first band of the next.
+            let Some(line) = self.peek(0) else {
+                break;
+            };
+            let is_row = line.is_row();
+            match line.kind {
+                _ if is_row => rows.push(self.take_line()),
+                LineKind::Frame => {
+                    self.ahead.pop_front();
+                }
+                LineKind::Blank => {
                     let next = self.block_length(1);
                     let lacking = size - rows.len();
-                    if next > lacking
-                        && (next != lacking + band || 2 * band > size || lacking != band)
-                    {
+                    // The last band of one grid may touch the first band of the next.
+                    let are_touching_bands =
+                        lacking == band && next == 2 * band && 2 * band <= size;
+                    if next > lacking && !are_touching_bands {
                         break;
                     }
                     self.ahead.pop_front();

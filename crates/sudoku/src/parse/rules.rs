@@ -10,6 +10,10 @@ use crate::{Cage, Cell, Flaw, Regions, Shape};
 
 /// More lines than any grid needs, even with a cage on each.
 const MOST_LINES: usize = 2 * LARGEST * LARGEST;
+/// More labels than any picture has; a line is not looked at beyond them.
+const TOO_MANY_LABELS: usize = LARGEST * LARGEST + 1;
+/// In a killer's code, the number of a cell is this many times the sum of its cage, plus a number that tells the cage from others.
+const CODE_BASE: usize = 256;
 
 /// What can be wrong in a file of regions or of cages.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,7 +62,7 @@ pub enum RulesFault {
 type Read<T> = Result<T, ReadError<RulesFault>>;
 
 /// A line that has more than a frame or a comment.
-struct Line {
+struct RulesLine {
     number: usize,
     text: String,
 }
@@ -66,11 +70,11 @@ struct Line {
 /// A part of a line.
 #[derive(Clone, Copy)]
 struct Word<'a> {
-    line: &'a Line,
+    line: &'a RulesLine,
     text: &'a str,
 }
 
-impl Line {
+impl RulesLine {
     fn words(&self) -> Vec<Word<'_>> {
         let parts = |c: char| {
             c.is_whitespace()
@@ -79,17 +83,17 @@ impl Line {
         };
         let words = self.text.split(parts).filter(|word| !word.is_empty());
         words
-            .take(LARGEST * LARGEST + 1)
+            .take(TOO_MANY_LABELS)
             .map(|text| Word { line: self, text })
             .collect()
     }
 
     fn fault(&self, fault: RulesFault) -> ReadError<RulesFault> {
-        Word {
+        let whole = Word {
             line: self,
             text: &self.text,
-        }
-        .fault(fault)
+        };
+        whole.fault(fault)
     }
 }
 
@@ -104,7 +108,7 @@ impl Word<'_> {
     fn characters(self) -> impl Iterator<Item = Self> {
         self.text
             .char_indices()
-            .take(LARGEST * LARGEST + 1)
+            .take(TOO_MANY_LABELS)
             .map(move |(at, c)| self.part(at..at + c.len_utf8()))
     }
 
@@ -114,16 +118,13 @@ impl Word<'_> {
 
     fn fault(self, fault: RulesFault) -> ReadError<RulesFault> {
         let start = self.text.as_ptr().addr() - self.line.text.as_ptr().addr();
-        ReadError::at(
-            self.line.number,
-            &self.line.text,
-            start..start + self.text.len(),
-            fault,
-        )
+        let bytes = start..start + self.text.len();
+        ReadError::at(self.line.number, &self.line.text, bytes, fault)
     }
 }
 
-fn read_lines(reader: impl BufRead, empty: RulesFault) -> Read<Vec<Line>> {
+/// The lines that say something. If there is none, the fault is `empty`.
+fn read_lines(reader: impl BufRead, empty: RulesFault) -> Read<Vec<RulesLine>> {
     let mut lines = Lines::new(reader);
     let mut kept = Vec::new();
     while lines.advance()? {
@@ -131,10 +132,9 @@ fn read_lines(reader: impl BufRead, empty: RulesFault) -> Read<Vec<Line>> {
         if kept.len() == MOST_LINES {
             return Err(lines.fault(text, RulesFault::TooLong));
         }
-        if text.contains(|c: char| c.is_alphanumeric() || c == '.')
-            && !text.trim_start().starts_with("//")
-        {
-            kept.push(Line {
+        let has_labels = text.contains(|c: char| c.is_alphanumeric() || c == '.');
+        if has_labels && !text.trim_start().starts_with("//") {
+            kept.push(RulesLine {
                 number: lines.number(),
                 text: text.to_owned(),
             });
@@ -149,7 +149,7 @@ fn read_lines(reader: impl BufRead, empty: RulesFault) -> Read<Vec<Line>> {
 
 /// The label of each cell of a square picture, in reading order. A row is words or else single characters, and
 /// one line can hold all the rows.
-fn picture(rows: &[Line]) -> Read<Vec<Word<'_>>> {
+fn picture(rows: &[RulesLine]) -> Read<Vec<Word<'_>>> {
     let fits = |labels: usize| {
         let size = if rows.len() == 1 {
             labels.isqrt()
@@ -158,17 +158,25 @@ fn picture(rows: &[Line]) -> Read<Vec<Word<'_>>> {
         };
         (4..=LARGEST).contains(&size) && labels * rows.len() == size * size
     };
+
     let mut labels = Vec::new();
     for line in rows {
         let words = line.words();
         let characters = Vec::from_iter(words.iter().flat_map(|word| word.characters()));
-        let count = if words.len() > rows.len().max(6) / 2 {
-            words.len()
+        if fits(characters.len()) {
+            labels.extend(characters);
+        } else if fits(words.len()) {
+            labels.extend(words);
         } else {
-            characters.len()
-        };
-        let row = [characters, words].into_iter().find(|row| fits(row.len()));
-        labels.extend(row.ok_or_else(|| line.fault(RulesFault::RowLength(count, rows.len())))?);
+            // A few words are likelier to be groups of labels than labels.
+            let are_words_labels = words.len() > rows.len().max(6) / 2;
+            let count = if are_words_labels {
+                words.len()
+            } else {
+                characters.len()
+            };
+            return Err(line.fault(RulesFault::RowLength(count, rows.len())));
+        }
     }
     Ok(labels)
 }
@@ -183,11 +191,11 @@ fn picture(rows: &[Line]) -> Read<Vec<Word<'_>>> {
 pub fn parse_regions(reader: impl BufRead) -> Result<Regions, ReadError<RulesFault>> {
     let lines = read_lines(reader, RulesFault::NoRegions)?;
     let labels = picture(&lines)?;
-    Regions::new(&Vec::from_iter(labels.iter().map(|label| label.text))).map_err(|flaw| {
-        let at = if let Flaw::RegionSize(cell, _, size) = flaw {
-            cell.row() * size + cell.column()
-        } else {
-            0
+    let texts = Vec::from_iter(labels.iter().map(|label| label.text));
+    Regions::new(&texts).map_err(|flaw| {
+        let at = match flaw {
+            Flaw::RegionSize(cell, _, size) => cell.row() * size + cell.column(),
+            _ => 0,
         };
         labels[at].fault(RulesFault::Flaw(flaw))
     })
@@ -206,135 +214,167 @@ pub fn parse_cages(reader: impl BufRead) -> Result<Vec<Cage>, ReadError<RulesFau
     if let Some(cages) = coded(&lines) {
         return cages;
     }
+
+    // Below a picture, the sums start at the first line with `=` or `:`. A list may have those signs too.
+    let is_listed = |line: &RulesLine| ListedCage::read(line).is_ok();
     match lines.iter().position(|line| line.text.contains(['=', ':'])) {
-        Some(sums @ 1..)
-            if sum_and_cells(&lines[0]).is_err() && sum_and_cells(&lines[sums]).is_err() =>
-        {
+        Some(sums @ 1..) if !is_listed(&lines[0]) && !is_listed(&lines[sums]) => {
             pictured(&lines[..sums], &lines[sums..])
         }
         _ => listed(&lines),
     }
 }
 
-/// After `3x3::k:`, each cell has 256 times the sum of its cage, plus a number that tells the cage from others. The code may be wrapped.
-fn coded(lines: &[Line]) -> Option<Read<Vec<Cage>>> {
+/// The cages of a code that starts like `3x3::k:`, if the file has one. It may be wrapped over the rest of the lines.
+fn coded(lines: &[RulesLine]) -> Option<Read<Vec<Cage>>> {
     let first = lines.iter().position(|line| line.text.contains(":k:"))?;
     let line = &lines[first];
-    let (head, rest) = lines[first].text.split_once(":k:")?;
+    let (head, rest) = line.text.split_once(":k:")?;
     let (shape, rules) = head.trim().split_once(':')?;
     let size = shape.parse::<Shape>().ok()?.size();
     if !rules.is_empty() {
         return Some(Err(Word { line, text: rules }.fault(RulesFault::CodedRule)));
     }
-    let pieces = [rest]
-        .into_iter()
-        .chain(lines[first + 1..].iter().map(|line| &*line.text));
-    let code = String::from_iter(pieces.flat_map(str::split_whitespace));
-    let numbers: Option<Vec<usize>> = code
-        .split_terminator(':')
-        .map(|it| it.parse().ok())
-        .collect();
-    let Some(numbers) = numbers.filter(|numbers| numbers.len() == size * size) else {
-        return Some(Err(line.fault(RulesFault::Code)));
-    };
-    let starts_cage = |&at: &usize| numbers[at] >= 256 && !numbers[..at].contains(&numbers[at]);
-    let cage = |start: usize| {
-        let cells = (start..numbers.len()).filter(|&at| numbers[at] == numbers[start]);
-        Cage::new(
-            numbers[start] / 256,
-            cells.map(|at| Cell::new(at / size, at % size)),
-        )
-        .map_err(|_| line.fault(RulesFault::Code))
-    };
-    Some((0..numbers.len()).filter(starts_cage).map(cage).collect())
+
+    let mut code = String::from_iter(rest.split_whitespace());
+    for later in &lines[first + 1..] {
+        code.extend(later.text.split_whitespace());
+    }
+    Some(decode(&code, size).ok_or_else(|| line.fault(RulesFault::Code)))
 }
 
-fn listed(lines: &[Line]) -> Read<Vec<Cage>> {
+/// The cages of a code, if it has a number and a `:` for each cell. Cells with the same number are in one cage.
+fn decode(code: &str, size: usize) -> Option<Vec<Cage>> {
+    let numbers = code.split_terminator(':').map(|number| number.parse().ok());
+    let numbers: Vec<usize> = numbers.collect::<Option<_>>()?;
+    if numbers.len() != size * size {
+        return None;
+    }
+
+    let mut cages = Vec::new();
+    for (start, &number) in numbers.iter().enumerate() {
+        let sum = number / CODE_BASE;
+        if sum == 0 || numbers[..start].contains(&number) {
+            continue;
+        }
+        let positions = (start..numbers.len()).filter(|&at| numbers[at] == number);
+        let cells = positions.map(|at| Cell::new(at / size, at % size));
+        cages.push(Cage::new(sum, cells).ok()?);
+    }
+    Some(cages)
+}
+
+/// The cages of a file that has a line for each.
+fn listed(lines: &[RulesLine]) -> Read<Vec<Cage>> {
     let mut cages = Vec::new();
     let mut caged = [[false; LARGEST]; LARGEST];
     for line in lines {
-        let (sum, cells) = sum_and_cells(line)?;
-        for (cell, word) in &cells {
-            if std::mem::replace(&mut caged[cell.row()][cell.column()], true) {
-                return Err(word.fault(RulesFault::Flaw(Flaw::Overlap(*cell))));
+        let ListedCage { sum, cells } = ListedCage::read(line)?;
+        for &(cell, word) in &cells {
+            if caged[cell.row()][cell.column()] {
+                return Err(word.fault(RulesFault::Flaw(Flaw::Overlap(cell))));
             }
+            caged[cell.row()][cell.column()] = true;
         }
-        cages.push(
-            Cage::new(sum, cells.iter().map(|it| it.0))
-                .map_err(|_| line.fault(RulesFault::NoCage))?,
-        );
+        let cage = Cage::new(sum, cells.iter().map(|&(cell, _)| cell));
+        cages.push(cage.map_err(|_| line.fault(RulesFault::NoCage))?);
     }
     Ok(cages)
 }
 
-fn sum_and_cells(line: &Line) -> Read<(usize, Vec<(Cell, Word<'_>)>)> {
-    let words = line.words();
-    let sum_first = words
-        .split_first()
-        .and_then(|(sum, rest)| Some((sum.number()?, rest)));
-    let sum_last = || {
-        words
-            .split_last()
-            .and_then(|(sum, rest)| Some((sum.number()?, rest)))
-    };
-    let (sum, words) = sum_first
-        .or_else(sum_last)
-        .ok_or_else(|| line.fault(RulesFault::NoCage))?;
-    let mut cells = Vec::new();
-    for mut word in words.iter().copied() {
-        // Cells may be written with nothing between them.
-        while !word.text.is_empty() {
-            let (cell, length) =
-                first_cell(word.text).ok_or_else(|| word.fault(RulesFault::Cell))?;
-            cells.push((cell, word.part(0..length)));
-            word = word.part(length..word.text.len());
+/// A line with a sum before or after some cells.
+struct ListedCage<'a> {
+    sum: usize,
+    /// Each cell, and the word that names it.
+    cells: Vec<(Cell, Word<'a>)>,
+}
+
+impl<'a> ListedCage<'a> {
+    fn read(line: &'a RulesLine) -> Read<Self> {
+        let words = line.words();
+        let (sum, names) = if let [first, rest @ ..] = &words[..]
+            && let Some(sum) = first.number()
+        {
+            (sum, rest)
+        } else if let [rest @ .., last] = &words[..]
+            && let Some(sum) = last.number()
+        {
+            (sum, rest)
+        } else {
+            return Err(line.fault(RulesFault::NoCage));
+        };
+
+        let mut cells = Vec::new();
+        for mut word in names.iter().copied() {
+            // Cells may be written with nothing between them.
+            while !word.text.is_empty() {
+                let Some((cell, rest)) = split_cell(word.text) else {
+                    return Err(word.fault(RulesFault::Cell));
+                };
+                let length = word.text.len() - rest.len();
+                cells.push((cell, word.part(0..length)));
+                word.text = rest;
+            }
         }
+        Ok(Self { sum, cells })
     }
-    Ok((sum, cells))
 }
 
-/// The cell at the start of a text, and its length.
-fn first_cell(text: &str) -> Option<(Cell, usize)> {
-    let part = |text: &str| {
-        let letter = text
-            .bytes()
-            .next()
-            .filter(u8::is_ascii_alphabetic)?
-            .to_ascii_uppercase();
-        let digits = text[1..].bytes().take_while(u8::is_ascii_digit).count();
-        Some((
-            letter,
-            text[1..=digits].parse::<usize>().ok()?.checked_sub(1)?,
-            1 + digits,
-        ))
-    };
-    let (letter, number, length) = part(text)?;
-    let (row, column, length) = match (letter, part(&text[length..])) {
-        (b'R', Some((b'C', column, more))) => (number, column, length + more),
-        _ => (usize::from(letter - b'A'), number, length),
-    };
-    (row.max(column) < LARGEST).then(|| (Cell::new(row, column), length))
+/// The cell at the start of a text, as `C5` or `r3c5`, and the rest of the text.
+fn split_cell(text: &str) -> Option<(Cell, &str)> {
+    let (letter, number, rest) = split_coordinate(text)?;
+    if letter == b'R'
+        && let Some((b'C', column, rest)) = split_coordinate(rest)
+    {
+        return Some((checked_cell(number, column)?, rest));
+    }
+    let row = usize::from(letter - b'A');
+    Some((checked_cell(row, number)?, rest))
 }
 
-fn pictured(rows: &[Line], sums: &[Line]) -> Read<Vec<Cage>> {
+fn checked_cell(row: usize, column: usize) -> Option<Cell> {
+    (row < LARGEST && column < LARGEST).then(|| Cell::new(row, column))
+}
+
+/// The letter at the start of a text, as a capital; the number after it, less one; and the rest of the text.
+fn split_coordinate(text: &str) -> Option<(u8, usize, &str)> {
+    let letter = text.bytes().next().filter(u8::is_ascii_alphabetic)?;
+    let length = text[1..].bytes().take_while(u8::is_ascii_digit).count();
+    let (figures, rest) = text[1..].split_at(length);
+    let number: usize = figures.parse().ok()?;
+    Some((letter.to_ascii_uppercase(), number.checked_sub(1)?, rest))
+}
+
+/// The cages of a picture of labels, given the lines below it, which have each label and then its sum.
+fn pictured(rows: &[RulesLine], sums: &[RulesLine]) -> Read<Vec<Cage>> {
     let labels = picture(rows)?;
     let size = labels.len().isqrt();
-    let mut left = Vec::from_iter(labels.iter().map(|label| label.text != "."));
+    let mut lacks_sum = Vec::from_iter(labels.iter().map(|label| label.text != "."));
+
     let mut cages = Vec::new();
-    for pair in Vec::from_iter(sums.iter().flat_map(Line::words)).chunks(2) {
-        let label = pair[0];
-        let last = pair[pair.len() - 1];
-        let sum = last
-            .number()
-            .filter(|_| pair.len() == 2)
-            .ok_or_else(|| last.fault(RulesFault::NoCage))?;
-        let own = (0..labels.len())
-            .filter(|&at| labels[at].text == label.text && std::mem::take(&mut left[at]));
-        let cage = Cage::new(sum, own.map(|at| Cell::new(at / size, at % size)));
-        cages.push(cage.map_err(|_| label.fault(RulesFault::StraySum(label.text.to_owned())))?);
+    let words = Vec::from_iter(sums.iter().flat_map(RulesLine::words));
+    for pair in words.chunks(2) {
+        let [label, sum] = *pair else {
+            return Err(pair[0].fault(RulesFault::NoCage));
+        };
+        let sum = sum.number().ok_or_else(|| sum.fault(RulesFault::NoCage))?;
+
+        let mut cells = Vec::new();
+        for (at, own) in labels.iter().enumerate() {
+            if lacks_sum[at] && own.text == label.text {
+                lacks_sum[at] = false;
+                cells.push(Cell::new(at / size, at % size));
+            }
+        }
+        match Cage::new(sum, cells) {
+            Ok(cage) => cages.push(cage),
+            Err(_) => return Err(label.fault(RulesFault::StraySum(label.text.to_owned()))),
+        }
     }
-    match labels.iter().zip(left).find(|it| it.1) {
-        Some((label, _)) => Err(label.fault(RulesFault::NoSum(label.text.to_owned()))),
-        None => Ok(cages),
+
+    if let Some(at) = lacks_sum.iter().position(|&lacks| lacks) {
+        let label = labels[at];
+        return Err(label.fault(RulesFault::NoSum(label.text.to_owned())));
     }
+    Ok(cages)
 }
