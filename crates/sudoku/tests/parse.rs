@@ -25,10 +25,11 @@ fn read(text: &str) -> Vec<Result<Grid, Fault>> {
 fn sample(rows: usize, columns: usize) -> Grid {
     let shape = Shape::new(rows, columns).unwrap();
     let mut grid = Puzzle::new(Grid::new(shape)).unwrap().solve().unwrap();
-    shape
-        .cells()
-        .filter(|cell| cell.row() == 0 || (cell.row() + cell.column()) % 3 == 0)
-        .for_each(|cell| grid[cell] = None);
+    for cell in shape.cells() {
+        if cell.row() == 0 || (cell.row() + cell.column()) % 3 == 0 {
+            grid[cell] = None;
+        }
+    }
     grid
 }
 

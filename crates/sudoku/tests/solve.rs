@@ -38,11 +38,11 @@ fn every_query_agrees_with_the_textbook() {
             .solve(Solver::new().set_seed(Some(seed as u64)))
             .unwrap()
             .unwrap();
-        shape
-            .cells()
-            .enumerate()
-            .filter(|(at, _)| (at * 37 + seed) % 83 < 46)
-            .for_each(|(_, cell)| givens[cell] = None);
+        for (at, cell) in shape.cells().enumerate() {
+            if (at * 37 + seed) % 83 < 46 {
+                givens[cell] = None;
+            }
+        }
         // One more given, drawn blindly, often leaves no solution.
         let mut spoilt = givens.clone();
         spoilt[Cell::new(seed % 5, seed % 3)] = Digit::new(1 + seed % 6);

@@ -135,10 +135,11 @@ fn random_variants_have_just_the_grids_that_keep_the_rules() {
             rules = rules.with_cages(Cage::new(sum, cage.iter().copied()));
         }
         let mut givens = Grid::new(shape);
-        shape
-            .cells()
-            .filter(|_| random.random_ratio(1, 10))
-            .for_each(|cell| givens[cell] = model[cell]);
+        for cell in shape.cells() {
+            if random.random_ratio(1, 10) {
+                givens[cell] = model[cell];
+            }
+        }
         let Ok(puzzle) = Puzzle::with_rules(givens, rules) else {
             continue;
         };
@@ -181,7 +182,11 @@ fn the_sums_that_a_killer_implies_keep_every_solution() {
     let mut verdicts = [0; 3];
     let mut with_sums = 0;
     for round in 0..300 {
-        let shape = [Shape::new(2, 3).unwrap(), Shape::CLASSIC][usize::from(round % 10 == 0)];
+        let shape = if round % 10 == 0 {
+            Shape::CLASSIC
+        } else {
+            Shape::new(2, 3).unwrap()
+        };
         let blank = Encoding::new(&Puzzle::new(Grid::new(shape)).unwrap());
         let model = blank
             .solve(Solver::new().set_seed(Some(round)))
@@ -206,19 +211,19 @@ fn the_sums_that_a_killer_implies_keep_every_solution() {
         }
         cages.shuffle(&mut random);
         let sum = |at: usize| {
-            let slip = usize::from(at == 0 && round % 5 == 1);
-            slip + cages[at]
-                .iter()
-                .map(|&cell| model[cell].unwrap().get())
-                .sum::<usize>()
+            let digits = cages[at].iter().map(|&cell| model[cell].unwrap().get());
+            let sum: usize = digits.sum();
+            let has_slip = at == 0 && round % 5 == 1;
+            if has_slip { sum + 1 } else { sum }
         };
         let kept = (0..cages.len() - round as usize % 3)
             .map(|at| Cage::new(sum(at), cages[at].clone()).unwrap());
         let mut givens = Grid::new(shape);
-        shape
-            .cells()
-            .filter(|_| random.random_ratio(1, 14))
-            .for_each(|cell| givens[cell] = model[cell]);
+        for cell in shape.cells() {
+            if random.random_ratio(1, 14) {
+                givens[cell] = model[cell];
+            }
+        }
         let Ok(puzzle) = Puzzle::with_rules(givens, Rules::new().with_cages(kept)) else {
             continue;
         };

@@ -237,9 +237,9 @@ fn clashes_are_what_anyone_can_see() {
     use sudominoku::{Cell, Digit, Grid, Progress};
     let clashes = |digits: &[(usize, usize, usize)], joins: &[[(usize, usize); 2]]| {
         let mut grid = Grid::new(dlx_sudoku::Shape::CLASSIC);
-        digits
-            .iter()
-            .for_each(|&(row, column, digit)| grid[Cell::new(row, column)] = Digit::new(digit));
+        for &(row, column, digit) in digits {
+            grid[Cell::new(row, column)] = Digit::new(digit);
+        }
         let progress = Progress::new(
             grid,
             joins

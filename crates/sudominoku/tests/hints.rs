@@ -16,10 +16,10 @@ impl Ways {
                 .map(|goal| (goal, Vec::new())),
         );
         for option in encoding.problem().options() {
-            encoding
-                .problem()
-                .entries(option)
-                .for_each(|it| ways[it.item.index()].1.push(encoding.domino(option)));
+            for entry in encoding.problem().entries(option) {
+                let (_, placements) = &mut ways[entry.item.index()];
+                placements.push(encoding.domino(option));
+            }
         }
         Self(ways)
     }
@@ -59,16 +59,18 @@ impl Ways {
 
     /// Takes some steps, and tells whether each followed.
     fn follow(&mut self, hints: &[Hint], kept: Option<Domino>) -> bool {
-        hints.iter().all(|hint| {
-            let follows = self.in_the_way(hint) == 0;
+        for hint in hints {
+            if self.in_the_way(hint) > 0 {
+                return false;
+            }
             let is_spared = |way: Domino| {
                 matches!(hint.conclusion, Conclusion::RuledOut(_)) && Some(way) == kept
             };
-            self.0.iter_mut().for_each(|(_, ways)| {
-                ways.retain(|&way| hint.conclusion.allows(way) || is_spared(way))
-            });
-            follows
-        })
+            for (_, ways) in &mut self.0 {
+                ways.retain(|&way| hint.conclusion.allows(way) || is_spared(way));
+            }
+        }
+        true
     }
 }
 

@@ -44,9 +44,9 @@ fn untidy_files_read_as_clean_ones() {
             .collect::<String>(),
         GOOD.repeat(2).replace("5 I1 2 H1", "2 H1 5 I1")
     );
-    variants
-        .iter()
-        .for_each(|variant| assert_eq!(read(variant), expected, "{variant:?}"));
+    for variant in &variants {
+        assert_eq!(read(variant), expected, "{variant:?}");
+    }
 }
 
 /// A space at the end of each line keeps a file from the reader's shortcut.

@@ -37,7 +37,9 @@ fn assorted() -> impl Iterator<Item = Puzzle> {
         let full = made(Request::new().dominoes(36), index);
         let mut kept: Vec<Domino> = full.dominoes()[..13 + index as usize % 9].to_vec();
         let [(a, x), (b, y)] = full.dominoes()[30].halves();
-        kept.extend((index % 3 == 0).then(|| Domino::new((a, y), (b, x)).unwrap()));
+        if index % 3 == 0 {
+            kept.push(Domino::new((a, y), (b, x)).unwrap());
+        }
         Puzzle::new(full.singles(), kept.clone())
             .unwrap_or_else(|_| with_dominoes(&full, &kept[..kept.len() - 1]))
     })
