@@ -168,7 +168,7 @@ impl<R: BufRead> Parser<R> {
     /// like that, and this is ten times faster than working out what a line is.
     fn plain_line(&self) -> Option<Entry> {
         let bytes: &[u8; 81] = self.lines.text().as_bytes().try_into().ok()?;
-        // Neither pass over the bytes has a branch, so both are vectorised.
+        // This is a hot path, so neither pass over the bytes has a branch.
         let is_plain = bytes.iter().fold(true, |all, &byte| {
             all & (byte.is_ascii_digit() | (byte == b'.'))
         });
