@@ -2,7 +2,6 @@
 
 import math
 import re
-
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
