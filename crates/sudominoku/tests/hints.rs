@@ -1,7 +1,9 @@
 //! Each hint follows from those before it, and nothing is ruled out in vain.
 
+use std::collections::BTreeSet;
+
 use dlx_solver::Solver;
-use sudominoku::{Conclusion, Domino, Encoding, Grade, Hint, Hints, Request, Rule, generate};
+use sudominoku::{Cell, Conclusion, Domino, Encoding, Grade, Hint, Hints, Request, Rule, generate};
 
 /// For each item, its goal and its placements that are not ruled out.
 #[derive(Clone)]
@@ -17,8 +19,8 @@ impl Ways {
         );
         for option in encoding.problem().options() {
             for entry in encoding.problem().entries(option) {
-                let (_, placements) = &mut ways[entry.item.index()];
-                placements.push(encoding.domino(option));
+                let (_, dominoes) = &mut ways[entry.item.index()];
+                dominoes.push(encoding.domino(option));
             }
         }
         Self(ways)
@@ -57,7 +59,7 @@ impl Ways {
         }
     }
 
-    /// Takes some steps, and tells whether each followed.
+    /// Takes some steps, and tells whether each followed. No step rules out `kept`.
     fn follow(&mut self, hints: &[Hint], kept: Option<Domino>) -> bool {
         for hint in hints {
             if self.in_the_way(hint) > 0 {
@@ -105,4 +107,39 @@ fn only_what_the_next_entry_depends_on_is_ruled_out() {
         ruled_out > 50 && 10 * needed >= 9 * ruled_out,
         "{needed} of {ruled_out}"
     );
+}
+
+/// The cells of the row, column or box that a text names, such as `row A` or `box 5`.
+fn named_unit(text: &str, puzzle: &sudominoku::Puzzle) -> Vec<Cell> {
+    let shape = puzzle.givens().shape();
+    let is_named = |cell: &Cell| {
+        let units = shape.units(*cell);
+        units.iter().any(|unit| text.contains(&unit.to_string()))
+    };
+    shape.cells().filter(is_named).collect()
+}
+
+#[test]
+fn the_grounds_of_a_step_are_the_cells_that_its_reason_names() {
+    let mut solver = Solver::new();
+    let mut sizes = BTreeSet::new();
+    for index in 0..4 {
+        let puzzle = generate(&Request::new().grade(Grade::Hard), 1, index, &mut solver).unwrap();
+        let mut hints = Hints::new(&puzzle);
+        while let steps @ [_, ..] = &hints.steps_with_grounds(&mut solver).unwrap()[..] {
+            for (Hint { text, .. }, grounds) in steps {
+                sizes.insert(grounds.len());
+                let unit = named_unit(text, &puzzle);
+                if !unit.is_empty() {
+                    assert_eq!(*grounds, unit, "{text}");
+                } else if text.contains("its row, column and box") {
+                    assert_eq!(grounds.len(), 21, "{text}");
+                } else if let Some((_, rest)) = text.split_once("cover ") {
+                    assert_eq!(grounds.len(), 1, "{text}");
+                    assert!(rest.starts_with(&grounds[0].to_string()), "{text}");
+                }
+            }
+        }
+    }
+    assert_eq!(sizes, BTreeSet::from([0, 1, 9, 21]));
 }

@@ -12,8 +12,8 @@ pub struct Answer {
     pub verdict: String,
     /// What is shown under the verdict.
     text: String,
-    kind: Kind,
-    /// What a solution's total is made of, which its rows have no place for.
+    kind: AnswerKind,
+    /// What a solution's total is made of. Its rows have no place for that.
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
     /// The name of the file to download, and what it has before the text and after it.
@@ -24,14 +24,14 @@ pub struct Answer {
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum AnswerKind {
     Solution,
     Count,
     Reasons,
 }
 
 impl Answer {
-    fn new(verdict: String, text: String, kind: Kind) -> Self {
+    fn new(verdict: String, text: String, kind: AnswerKind) -> Self {
         Self {
             verdict,
             text,
@@ -45,11 +45,15 @@ impl Answer {
     }
 
     pub fn count(verdict: String, count: &Count) -> Self {
-        Self::new(verdict, format!("{count}\n"), Kind::Count)
+        Self::new(verdict, format!("{count}\n"), AnswerKind::Count)
     }
 
     pub fn none(reasons: String) -> Self {
-        Self::new("There is no solution".to_owned(), reasons, Kind::Reasons)
+        Self::new(
+            "There is no solution".to_owned(),
+            reasons,
+            AnswerKind::Reasons,
+        )
     }
 
     pub fn solution(verdict: String, document: &Document, options: &[OptionId]) -> Self {
@@ -61,24 +65,19 @@ impl Answer {
         };
         Self {
             file_name: format!("answer.{extension}"),
-            ..Self::new(verdict, text, Kind::Solution)
+            ..Self::new(verdict, text, AnswerKind::Solution)
         }
     }
 
-    /// Puts remarks into the file to download: as comments above DLX text, and under the rows of a table after a blank line. A
-    /// start is read from it all the same.
+    /// Puts remarks into the file to download. They are comments above DLX text, and follow the rows of a table after a blank
+    /// line. The file can still be read as a start.
     pub fn add_remarks(&mut self, document: &Document, remarks: &[String]) {
-        match document.csv() {
-            Some(csv) => {
-                self.postscript =
-                    "\n".to_owned() + &String::from_iter(remarks.iter().map(|it| csv.remark(it)))
-            }
-            None => {
-                self.preface = remarks
-                    .iter()
-                    .map(|remark| format!("| {remark}\n"))
-                    .collect()
-            }
+        if let Some(csv) = document.csv() {
+            let rows = String::from_iter(remarks.iter().map(|remark| csv.remark(remark)));
+            self.postscript = format!("\n{rows}");
+        } else {
+            let comments = remarks.iter().map(|remark| format!("| {remark}\n"));
+            self.preface = comments.collect();
         }
     }
 
@@ -90,17 +89,13 @@ impl Answer {
 /// A number with commas between its thousands.
 pub fn grouped(number: impl Display) -> String {
     let digits = number.to_string();
-    Vec::from_iter(
-        digits
-            .as_bytes()
-            .rchunks(3)
-            .rev()
-            .map(String::from_utf8_lossy),
-    )
-    .join(",")
+    let groups = digits.as_bytes().rchunks(3).rev();
+    Vec::from_iter(groups.map(String::from_utf8_lossy)).join(",")
 }
 
+/// A number and its noun, such as `1 option` or `2,000 options`.
 pub fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+    let ending = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{ending}")
 }

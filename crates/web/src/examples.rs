@@ -32,10 +32,8 @@ pub fn text(name: &str) -> Result<String, Fault> {
 }
 
 fn tiling(title: &str, rows: usize, columns: usize, pieces: Vec<Piece>) -> Result<String, Fault> {
-    let encoding = dlx_polyomino::Encoding::new(&dlx_polyomino::Puzzle::new(
-        Shape::rectangle(rows, columns)?,
-        pieces,
-    ))?;
+    let puzzle = dlx_polyomino::Puzzle::new(Shape::rectangle(rows, columns)?, pieces);
+    let encoding = dlx_polyomino::Encoding::new(&puzzle)?;
     written(
         &format!("{title} An option is a piece and its cells."),
         encoding.problem(),
@@ -43,6 +41,7 @@ fn tiling(title: &str, rows: usize, columns: usize, pieces: Vec<Piece>) -> Resul
     )
 }
 
+/// A problem as DLX text, under a comment.
 fn written(title: &str, problem: &Problem, names: &[String]) -> Result<String, Fault> {
     let mut text = format!("| {title}\n").into_bytes();
     format::write(&mut text, problem, |item| names[item.index()].clone())?;

@@ -2,9 +2,10 @@
 
 use std::error::Error;
 use std::fmt::Display;
+use std::ops::Range;
 
 use dlx_solver::format::Doubt;
-use dlx_solver::text::{ReadError, Span};
+use dlx_solver::text::ReadError;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -12,7 +13,7 @@ pub struct Fault {
     message: String,
     /// The line at fault: what comes before the place, the place, and what comes after.
     excerpt: Option<[String; 3]>,
-    /// If a file has several readings, those.
+    /// The readings of a file that has several.
     pub doubt: Option<Box<Doubt>>,
 }
 
@@ -25,22 +26,14 @@ impl Fault {
         }
     }
 
+    /// A fault in a text, with the line that it is in.
     pub fn located(error: ReadError<impl Display>) -> Self {
         let mut fault = Self::new(&error);
         if let ReadError::Fault(span, _) = error {
-            let Span {
-                excerpt,
-                highlight: at,
-                ..
-            } = *span;
-            fault.excerpt = Some(
-                [
-                    &excerpt[..at.start],
-                    &excerpt[at.clone()],
-                    &excerpt[at.end..],
-                ]
-                .map(String::from),
-            );
+            let line = &span.excerpt;
+            let Range { start, end } = span.highlight;
+            let parts = [&line[..start], &line[start..end], &line[end..]];
+            fault.excerpt = Some(parts.map(String::from));
         }
         fault
     }

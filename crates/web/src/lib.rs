@@ -5,6 +5,7 @@
 mod answer;
 mod examples;
 mod fault;
+mod game;
 mod plan;
 mod play;
 mod solve;
@@ -34,13 +35,13 @@ enum Request {
     Review(play::Position),
     Check(play::Position),
     Hint(play::Position),
-    Race(watch::race::Request),
-    Matrix(watch::matrix::Request),
+    Race(watch::race::RaceRequest),
+    Matrix(watch::matrix::MatrixRequest),
     Example {
         name: String,
     },
     Outline(source::Source),
-    Solve(solve::Request),
+    Solve(solve::Question),
 }
 
 /// The reply to a request: `{"answer": ...}` or `{"fault": ...}`.
@@ -54,11 +55,11 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 fn reply(answer: Result<impl Serialize, Fault>) -> String {
-    match answer {
+    let reply = match answer {
         Ok(answer) => json!({ "answer": answer }),
         Err(fault) => json!({ "fault": fault }),
-    }
-    .to_string()
+    };
+    reply.to_string()
 }
 
 fn dispatch(request: &str, tell: Tell) -> Result<Value, Fault> {
@@ -66,12 +67,12 @@ fn dispatch(request: &str, tell: Tell) -> Result<Value, Fault> {
         Ok(serde_json::to_value(answer)?)
     }
     match serde_json::from_str(request)? {
-        Request::Generate { grade, seed } => value(play::generate(&grade, seed)?),
+        Request::Generate { grade, seed } => value(game::generate(&grade, seed)?),
         Request::Open {
             text,
             number,
             is_link,
-        } => value(play::open(&text, number, is_link)?),
+        } => value(game::open(&text, number, is_link)?),
         Request::Review(position) => value(position.review()?),
         Request::Check(position) => value(position.check()?),
         Request::Hint(position) => value(position.hint()?),
@@ -79,7 +80,7 @@ fn dispatch(request: &str, tell: Tell) -> Result<Value, Fault> {
         Request::Matrix(request) => value(request.film(tell)?),
         Request::Example { name } => value(examples::text(&name)?),
         Request::Outline(source) => value(source.outline()),
-        Request::Solve(request) => value(request.answer(tell)?),
+        Request::Solve(question) => value(question.answer(tell)?),
     }
 }
 
@@ -94,7 +95,7 @@ mod exports {
         fn fail(cause: &str);
     }
 
-    /// A panic and a lack of memory end in the same trap, so the first says what it is beforehand.
+    /// A panic and a lack of memory end in the same trap, so a panic reports itself before it traps.
     #[wasm_bindgen(start)]
     fn start() {
         std::panic::set_hook(Box::new(|panic| {

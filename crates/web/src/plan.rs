@@ -9,37 +9,38 @@ use dlx_solver::{OptionId, Valued};
 use crate::answer::{Answer, counted};
 
 /// How to speak of the solutions of one search for the best.
-pub struct Plans<'a> {
+pub struct Wording<'a> {
     pub document: &'a Document,
     pub is_maximising: bool,
     /// Whether the options are counted, for want of costs.
     pub is_counting: bool,
-    /// The earlier solution, and the price of each change to it.
-    pub changes: Option<(BTreeSet<OptionId>, u64)>,
+    pub baseline: Option<Baseline>,
 }
 
-impl Plans<'_> {
+/// An earlier solution, from which it costs something to depart.
+pub struct Baseline {
+    pub options: BTreeSet<OptionId>,
+    /// The price of each option that is taken or dropped.
+    pub change_cost: u64,
+}
+
+impl Wording<'_> {
     pub fn proved(&self, best: &Valued) -> Answer {
         let total = self.document.value_format()(best.value);
+        let size = counted(best.options.len(), "option");
         let verdict = match (self.is_counting, self.is_maximising) {
-            (true, false) => format!(
-                "The fewest is {}, proved",
-                counted(best.options.len(), "option")
-            ),
-            (true, true) => format!(
-                "The most is {}, proved",
-                counted(best.options.len(), "option")
-            ),
+            (true, false) => format!("The fewest is {size}, proved"),
+            (true, true) => format!("The most is {size}, proved"),
             (false, false) => format!("The cheapest costs {total}, proved"),
             (false, true) => format!("The best is worth {total}, proved"),
         };
         let mut answer = self.answer(verdict, best);
+
         let broken = broken_in_words(self.document, &best.options);
         if !broken.is_empty() {
-            answer.add_remarks(
-                self.document,
-                &[vec![format!("cost {total}")], broken].concat(),
-            );
+            let mut remarks = vec![format!("cost {total}")];
+            remarks.extend(broken);
+            answer.add_remarks(self.document, &remarks);
         }
         answer
     }
@@ -54,22 +55,27 @@ impl Plans<'_> {
             "costs"
         };
         let mut answer = self.answer(format!("The best so far {verb} {total}, unproved"), found);
-        let standing = vec![
+
+        let mut remarks = vec![
             format!("cost {total}, unproved"),
             standing_in_words(found.value, bound, amount),
         ];
-        answer.add_remarks(self.document, &[standing, answer.notes.clone()].concat());
+        remarks.extend_from_slice(&answer.notes);
+        answer.add_remarks(self.document, &remarks);
         answer.name_as_unproved();
         answer
     }
 
     fn answer(&self, verdict: String, found: &Valued) -> Answer {
-        let mut answer = Answer::solution(verdict, self.document, &found.options);
-        answer.notes.extend(self.places_in_words(&found.options));
-        answer
-            .notes
-            .extend(broken_in_words(self.document, &found.options));
-        answer.notes.extend(self.changes_in_words(&found.options));
+        let options = &found.options;
+        let mut answer = Answer::solution(verdict, self.document, options);
+        if let Some(places) = self.places_in_words(options) {
+            answer.notes.push(places);
+        }
+        answer.notes.extend(broken_in_words(self.document, options));
+        if let Some(baseline) = &self.baseline {
+            answer.notes.push(self.changes_in_words(baseline, options));
+        }
         answer
     }
 
@@ -78,37 +84,34 @@ impl Plans<'_> {
         if self.document.syntax() != Syntax::Choices || self.document.cost_places() > 0 {
             return None;
         }
-        let mut people = BTreeMap::<u64, usize>::new();
+
+        let mut people_by_place = BTreeMap::<u64, usize>::new();
         for &option in options {
-            *people
-                .entry(self.document.problem().cost(option))
-                .or_default() += 1;
+            let place = self.document.problem().cost(option);
+            *people_by_place.entry(place).or_default() += 1;
         }
-        let phrase = |(place, count): (u64, usize)| {
-            format!(
-                "choice {place} for {}",
-                counted(count, "person").replace("persons", "people")
-            )
-        };
-        Some(format!(
-            "It has {}.",
-            Vec::from_iter(people.into_iter().map(phrase)).join(", ")
-        ))
+
+        let mut phrases = Vec::new();
+        for (place, count) in people_by_place {
+            let people = counted(count, "person").replace("persons", "people");
+            phrases.push(format!("choice {place} for {people}"));
+        }
+        Some(format!("It has {}.", phrases.join(", ")))
     }
 
-    fn changes_in_words(&self, options: &[OptionId]) -> Option<String> {
-        let (start, price) = self.changes.as_ref()?;
-        let changes = start
-            .symmetric_difference(&options.iter().copied().collect())
-            .count();
-        let paid = self.document.value_format()(i128::from(*price) * changes as i128);
-        Some(match (changes, self.is_maximising) {
-            (0, _) => "Nothing is changed, so nothing of that is for changes.".to_owned(),
-            (_, false) => format!("Of that, {paid} is for {}.", counted(changes, "change")),
-            (_, true) => format!(
-                "That is after {paid} is taken off for {}.",
-                counted(changes, "change")
-            ),
-        })
+    fn changes_in_words(&self, baseline: &Baseline, options: &[OptionId]) -> String {
+        let chosen = BTreeSet::from_iter(options.iter().copied());
+        let count = baseline.options.symmetric_difference(&chosen).count();
+        if count == 0 {
+            return "Nothing is changed, so nothing of that is for changes.".to_owned();
+        }
+
+        let paid = self.document.value_format()(i128::from(baseline.change_cost) * count as i128);
+        let changes = counted(count, "change");
+        if self.is_maximising {
+            format!("That is after {paid} is taken off for {changes}.")
+        } else {
+            format!("Of that, {paid} is for {changes}.")
+        }
     }
 }

@@ -4,21 +4,21 @@ use std::ops::ControlFlow;
 
 use dlx_cover::{Front, Pricing, SoftBounds, argument_in_words, items_in_words, standing_in_words};
 use dlx_jobs::Task;
-use dlx_solver::{Count, Progress, Solver};
+use dlx_solver::{Count, Progress, Solver, Valued};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::Tell;
 use crate::answer::{Answer, counted, grouped};
 use crate::fault::Fault;
-use crate::plan::Plans;
+use crate::plan::{Baseline, Wording};
 use crate::source::Source;
 
-/// A phone gives a page little more.
+/// The bytes that a search may use. A phone gives a page little more.
 const MEMORY: usize = 256 << 20;
 
 #[derive(Deserialize)]
-pub struct Request {
+pub struct Question {
     verb: Verb,
     source: Source,
     soft: Soft,
@@ -54,14 +54,15 @@ struct Opened {
     tell: Tell,
 }
 
-impl Request {
+impl Question {
     /// A search that is stopped gives no reply, so whatever is worth keeping is told as soon as it is known.
     pub fn answer(&self, tell: Tell) -> Result<Answer, Fault> {
-        let (task, warnings) = self.source.open(match self.soft {
+        let soft_bounds = match self.soft {
             Soft::Kept => SoftBounds::Kept,
             Soft::Hard => SoftBounds::Hard,
             Soft::Ignored => SoftBounds::Ignored,
-        })?;
+        };
+        let (task, warnings) = self.source.open(soft_bounds)?;
         let mut solver = Solver::new();
         solver
             .set_memory(MEMORY)
@@ -76,13 +77,10 @@ impl Request {
 
         // Whoever solves a sheet of wishes wants the best way to meet them.
         let is_sheet = opened.task.document.syntax().is_sheet();
-        let is_free = Front::Page
-            .lack_of_costs(opened.task.document.problem())
-            .is_some();
+        let lack_of_costs = Front::Page.lack_of_costs(opened.task.document.problem());
+        let is_free = lack_of_costs.is_some() && self.change_cost.is_none();
         let mut answer = match self.verb {
-            Verb::Solve | Verb::Cheapest if is_sheet && is_free && self.change_cost.is_none() => {
-                opened.solve()?
-            }
+            Verb::Solve | Verb::Cheapest if is_sheet && is_free => opened.solve()?,
             Verb::Solve if is_sheet => opened.cheapest(self)?,
             Verb::Solve => opened.solve()?,
             Verb::Count => opened.count()?,
@@ -95,17 +93,14 @@ impl Request {
     }
 }
 
-/// `standing` is the best cost so far and the bound, in words.
-fn report(
-    tell: Tell,
-    Progress {
-        fraction, nodes, ..
-    }: Progress,
-    standing: Option<String>,
-) {
-    tell(&json!({ "fraction": fraction, "nodes": nodes, "standing": standing }).to_string());
+/// Tells how far a search has come. `standing` is the best cost so far and the bound, in words.
+fn report(tell: Tell, progress: Progress, standing: Option<String>) {
+    let news =
+        json!({ "fraction": progress.fraction, "nodes": progress.nodes, "standing": standing });
+    tell(&news.to_string());
 }
 
+/// Tells the answer that stands if the search is stopped now.
 fn tell_so_far(tell: Tell, mut answer: Answer, warnings: &[String]) {
     answer.warnings = warnings.to_vec();
     tell(&json!({ "answer": answer }).to_string());
@@ -133,12 +128,11 @@ impl Opened {
         self.explain()
     }
 
+    /// Says that breaking a soft bound might give a solution, if the problem has any such bounds.
     fn mention_soft_bounds(&mut self) {
-        self.warnings.extend(
-            Front::Page
-                .soft_remedy(self.task.document.problem())
-                .map(String::from),
-        );
+        if let Some(remedy) = Front::Page.soft_remedy(self.task.document.problem()) {
+            self.warnings.push(remedy.to_owned());
+        }
     }
 
     fn count(&mut self) -> Result<Answer, Fault> {
@@ -150,26 +144,21 @@ impl Opened {
     }
 
     fn distinct(&mut self) -> Result<Answer, Fault> {
-        let Task {
-            document,
-            subproblems,
-            job: None,
-            ..
-        } = &self.task
-        else {
+        if self.task.job.is_some() {
             return Err(Fault::new(
                 "the distinct count needs the whole problem, and not a job",
             ));
-        };
+        }
+
+        let problem = self.task.document.problem();
+        let whole = &self.task.subproblems[0];
         let mut all = Count::default();
-        let classes = Count::from(self.solver.for_each_distinct(
-            document.problem(),
-            &subproblems[0],
-            |class| {
-                all += &class.orbit;
-                ControlFlow::Continue(())
-            },
-        )?);
+        let classes = self.solver.for_each_distinct(problem, whole, |class| {
+            all += &class.orbit;
+            ControlFlow::Continue(())
+        })?;
+        let classes = Count::from(classes);
+
         if all == 0 {
             self.mention_soft_bounds();
         }
@@ -185,21 +174,20 @@ impl Opened {
         Ok(Answer::count(verdict, &classes))
     }
 
-    /// What the request asks for. A change has a price only where something of the last solution is left to change.
-    fn pricing(&mut self, request: &Request) -> Result<Pricing, Fault> {
+    /// The costs that the question asks for. A change has a price only where some of the last solution is left to change.
+    fn pricing(&mut self, question: &Question) -> Result<Pricing, Fault> {
         let mut pricing = Pricing::default();
-        pricing.maximise = request.maximise;
-        let Some(change_cost) = &request.change_cost else {
+        pricing.maximise = question.maximise;
+        let Some(change_cost) = &question.change_cost else {
             return Ok(pricing);
         };
         let change_cost = change_cost.replace(',', ".").parse()?;
-        let is_left = |start: &String| {
-            self.task
-                .document
-                .find_start(start)
-                .is_ok_and(|it| !it.options.is_empty())
+
+        let is_partly_left = |start: &String| {
+            let found = self.task.document.find_start(start);
+            found.is_ok_and(|found| !found.options.is_empty())
         };
-        pricing.start = request.start.clone().filter(is_left);
+        pricing.start = question.start.clone().filter(is_partly_left);
         if pricing.start.is_some() {
             pricing.change_cost = Some(change_cost);
         } else {
@@ -211,40 +199,39 @@ impl Opened {
         Ok(pricing)
     }
 
-    fn cheapest(&mut self, request: &Request) -> Result<Answer, Fault> {
-        let mut pricing = self.pricing(request)?;
-        let document = &mut self.task.document;
-        let lack = Front::Page
-            .lack_of_costs(document.problem())
-            .filter(|_| pricing.start.is_none());
-        pricing.unit_costs = lack.is_some();
-        let (optimisation, warnings) = pricing.apply(document)?;
-        self.warnings.extend(lack.map(String::from));
+    fn cheapest(&mut self, question: &Question) -> Result<Answer, Fault> {
+        let mut pricing = self.pricing(question)?;
+        if pricing.start.is_none()
+            && let Some(lack) = Front::Page.lack_of_costs(self.task.document.problem())
+        {
+            pricing.unit_costs = true;
+            self.warnings.push(lack.to_owned());
+        }
+        let (optimisation, warnings) = pricing.apply(&mut self.task.document)?;
         self.warnings
             .extend(warnings.iter().map(ToString::to_string));
-        let start = optimisation
-            .start
-            .as_ref()
-            .filter(|_| pricing.change_cost.is_some());
-        let changes =
-            start.map(|start| (start.iter().copied().collect(), optimisation.change_cost));
 
         let document = &self.task.document;
-        let plans = Plans {
+        let baseline = match &optimisation.start {
+            Some(start) if pricing.change_cost.is_some() => Some(Baseline {
+                options: start.iter().copied().collect(),
+                change_cost: optimisation.change_cost,
+            }),
+            _ => None,
+        };
+        let wording = Wording {
             document,
             is_maximising: pricing.is_maximising(document),
-            is_counting: lack.is_some(),
-            changes,
+            is_counting: pricing.unit_costs,
+            baseline,
         };
+
+        let tell = self.tell;
         let amount = document.value_format();
         let standing = move |value, bound| {
-            format!(
-                "best {}, {}",
-                amount(value),
-                standing_in_words(value, bound, amount)
-            )
+            let gap = standing_in_words(value, bound, amount);
+            format!("best {}, {gap}", amount(value))
         };
-        let tell = self.tell;
         self.solver.set_progress(move |progress| {
             let words = progress.value_bound.map(|bound| match progress.value {
                 Some(value) => standing(value, bound),
@@ -252,44 +239,37 @@ impl Opened {
             });
             report(tell, progress, words);
         });
-        let mut show = |better: &dlx_solver::Valued, bound| {
-            tell_so_far(tell, plans.unproved(better, bound), &self.warnings);
+        let mut on_better = |better: &Valued, bound| {
+            tell_so_far(tell, wording.unproved(better, bound), &self.warnings);
             tell(&json!({ "standing": standing(better.value, bound) }).to_string());
         };
-        let best = optimisation.run(&mut self.solver, self.task.scope(), None, Some(&mut show))?;
+
+        let scope = self.task.scope();
+        let best = optimisation.run(&mut self.solver, scope, None, Some(&mut on_better))?;
         match best.solutions.first() {
-            Some(best) => Ok(plans.proved(best)),
+            Some(best) => Ok(wording.proved(best)),
             None => self.none(),
         }
     }
 
     fn explain(&mut self) -> Result<Answer, Fault> {
-        let Task {
-            document,
-            subproblems,
-            ..
-        } = &self.task;
-        let in_words = |argument: Option<&_>| {
-            argument.map_or(String::new(), |it| argument_in_words(document, it) + "\n")
+        let document = &self.task.document;
+        let in_words = |argument: Option<&_>| match argument {
+            Some(argument) => argument_in_words(document, argument) + "\n",
+            None => String::new(),
         };
         let on_none = |argument: Option<&_>| {
-            tell_so_far(self.tell, Answer::none(in_words(argument)), &self.warnings)
+            tell_so_far(self.tell, Answer::none(in_words(argument)), &self.warnings);
         };
         let diagnosis = self.solver.diagnose(self.task.scope(), on_none)?;
         if let Some(options) = &diagnosis.solution {
-            return Ok(Answer::solution(
-                "There is a solution, so there is nothing to explain".to_owned(),
-                document,
-                options,
-            ));
+            let verdict = "There is a solution, so there is nothing to explain".to_owned();
+            return Ok(Answer::solution(verdict, document, options));
         }
-        let argument = in_words(
-            diagnosis
-                .argument
-                .as_ref()
-                .or(diagnosis.argument_if_full.as_ref()),
-        );
-        let reasons = argument + &items_in_words(document, subproblems, &diagnosis);
+
+        let fallback = diagnosis.argument_if_full.as_ref();
+        let mut reasons = in_words(diagnosis.argument.as_ref().or(fallback));
+        reasons += &items_in_words(document, &self.task.subproblems, &diagnosis);
         self.mention_soft_bounds();
         Ok(Answer::none(reasons))
     }

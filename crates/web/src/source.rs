@@ -29,12 +29,13 @@ pub struct Source {
     amounts: bool,
 }
 
-/// The text of a file, unless it holds none.
+/// The text of a file. A file that holds no text, such as a workbook, is a fault.
 pub fn text_of(bytes: &[u8]) -> Result<String, Fault> {
     let mut lines = Lines::new(Decoded::new(bytes)?.whole());
     let mut text = String::new();
     while lines.advance()? {
-        text.extend([lines.text(), "\n"]);
+        text.push_str(lines.text());
+        text.push('\n');
     }
     Ok(text)
 }
@@ -49,17 +50,8 @@ impl Source {
         let mut request = Request::new(Front::Page, &self.name);
         request.reading = self.reading();
         request.soft = soft;
-        request
-            .open(self.text.as_bytes(), None)
-            .map_err(|error| match error {
-                Error::Fault(ReadError::Fault(span, format::Fault::Doubt(doubt))) => {
-                    let mut fault = Fault::located(ReadError::Fault(span, &doubt));
-                    fault.doubt = Some(doubt);
-                    fault
-                }
-                Error::Fault(error) => Fault::located(error),
-                error => error.into(),
-            })
+        let opened = request.open(self.text.as_bytes(), None);
+        opened.map_err(fault_of)
     }
 
     fn reading(&self) -> Reading {
@@ -78,57 +70,58 @@ impl Source {
         reading
     }
 
-    /// What the text and the name of its file say, where nobody has said what it is.
+    /// The syntax that the text and the name of its file suggest, where the user has not chosen one.
     fn evident_syntax(&self, by_name: &Reading) -> Option<Syntax> {
-        let is_unread =
+        let is_unreadable =
             || !self.amounts && self.costs.is_none() && by_name.read(self.text.as_bytes()).is_err();
-        let sheet = by_name.evident_sheet(&self.text).filter(|_| is_unread());
-        sheet
-            .or(by_name.syntax)
-            .or_else(|| self.is_pasted_cells().then_some(Syntax::Matrix))
+        if let Some(sheet) = by_name.evident_sheet(&self.text)
+            && is_unreadable()
+        {
+            return Some(sheet);
+        }
+        if by_name.syntax.is_none() && self.is_pasted_cells() {
+            return Some(Syntax::Matrix);
+        }
+        by_name.syntax
     }
 
-    /// Whether it is as a spreadsheet copies cells, with as many tabs in every line, and is no DLX text.
+    /// Whether the text is cells that were copied from a spreadsheet. Those have as many tabs in every line, and are no DLX text.
     fn is_pasted_cells(&self) -> bool {
-        let mut tabs = self
-            .text
-            .lines()
-            .filter(|line| !line.is_empty())
-            .map(|line| line.matches('\t').count());
-        tabs.next()
-            .is_some_and(|first| first > 0 && tabs.all(|count| count == first))
-            && format::read(self.text.as_bytes()).is_err()
+        let lines = self.text.lines().filter(|line| !line.is_empty());
+        let mut tab_counts = lines.map(|line| line.matches('\t').count());
+        let Some(first) = tab_counts.next() else {
+            return false;
+        };
+        let is_table = first > 0 && tab_counts.all(|count| count == first);
+        is_table && format::read(self.text.as_bytes()).is_err()
     }
 
-    /// A column that was picked has no say once it is gone from the table, since there is then no menu to unpick it in.
+    /// Passes on the columns that the user has picked. A pick is ignored once its column is gone from the table, since
+    /// there is then no menu in which to take it back.
     fn pick_columns(&self, reading: &mut Reading) {
         if self.labels.is_none() && self.costs.is_none() && self.choices.is_none() {
             return;
         }
-        let Some(Outline {
-            columns, syntax, ..
-        }) = reading.outline(self.text.as_bytes(), 0)
-        else {
+        let Some(outline) = reading.outline(self.text.as_bytes(), 0) else {
             return;
         };
+
+        let columns = &outline.columns;
         let is_there = |pick: &String| match pick.trim_start_matches("number:").parse::<usize>() {
             Ok(position) => position <= columns.len(),
             Err(_) => columns.iter().any(|column| column.heading == *pick),
         };
         let are_there = |picks: &Vec<String>| picks.iter().all(is_there);
-        let has_costs = matches!(syntax, Syntax::Matrix | Syntax::Pairs);
         reading.labels = self.labels.clone().filter(are_there);
-        reading.costs = self
-            .costs
-            .clone()
-            .filter(|pick| has_costs && is_there(pick));
-        reading.choices = self
-            .choices
-            .clone()
-            .filter(|picks| syntax == Syntax::Choices && are_there(picks));
+        match outline.syntax {
+            Syntax::Matrix | Syntax::Pairs => reading.costs = self.costs.clone().filter(is_there),
+            Syntax::Choices => reading.choices = self.choices.clone().filter(are_there),
+            _ => {}
+        }
     }
 
-    /// The same for a skipped row, and for the places of a thing. Where there is a new thing, the page asks for all places again.
+    /// Forgets each skipped row that is gone from the table, and the places of each thing that is gone. Where there is a new
+    /// thing it forgets all places, so that the page asks for them again.
     fn drop_stale_rows_and_places(&self, reading: &mut Reading) {
         while reading.bounds.is_some() || reading.skip_rows.is_some() {
             let Err(ReadError::Fault(_, fault)) = reading.read(self.text.as_bytes()) else {
@@ -148,7 +141,19 @@ impl Source {
     }
 }
 
-/// A list without some of its members; or none, if they were all that it had.
+fn fault_of(error: Error) -> Fault {
+    match error {
+        Error::Fault(ReadError::Fault(span, format::Fault::Doubt(doubt))) => {
+            let mut fault = Fault::located(ReadError::Fault(span, &doubt));
+            fault.doubt = Some(doubt);
+            fault
+        }
+        Error::Fault(error) => Fault::located(error),
+        error => error.into(),
+    }
+}
+
+/// A list without some of its members, or `None` if no member is left.
 fn without<T>(list: Option<Vec<T>>, is_gone: impl Fn(&T) -> bool) -> Option<Vec<T>> {
     let left = Vec::from_iter(list?.into_iter().filter(|member| !is_gone(member)));
     (!left.is_empty()).then_some(left)

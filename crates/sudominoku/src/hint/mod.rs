@@ -1,5 +1,7 @@
-//! Solving as a person does: a ladder of named rules, of which each step uses the lowest that helps.
+//! Solving as a person does. The rules form a ladder, and each step uses the lowest rule that helps.
 
+mod deduction;
+mod lookahead;
 mod notes;
 mod plan;
 mod progress;
@@ -10,10 +12,11 @@ use std::collections::VecDeque;
 
 use dlx_solver::{Error, Solver};
 
+use self::deduction::Deduction;
 use self::notes::Notes;
 pub use self::progress::{Mistake, Progress};
 pub use self::step::{Conclusion, Grade, GradeError, Hint, Rule};
-use crate::{Grid, Puzzle};
+use crate::{Cell, Grid, Puzzle};
 
 /// The steps that solve a puzzle, one at a time.
 ///
@@ -24,7 +27,7 @@ use crate::{Grid, Puzzle};
 pub struct Hints {
     notes: Notes,
     /// What is left of the way to the next entry.
-    planned: VecDeque<Hint>,
+    planned: VecDeque<Deduction>,
 }
 
 impl Hints {
@@ -46,18 +49,8 @@ impl Hints {
     /// # Errors
     /// As the queries of [`Solver`].
     pub fn step(&mut self, solver: &mut Solver) -> Result<Option<Hint>, Error> {
-        solver.limits().check(0)?;
-        if self.planned.is_empty() && !self.notes.is_complete() {
-            self.planned = self
-                .notes
-                .at_sight()
-                .map_or_else(|| self.notes.plan(solver), |hint| Ok(vec![hint]))?
-                .into();
-        }
-        Ok(self
-            .planned
-            .pop_front()
-            .inspect(|hint| self.notes.apply(&hint.conclusion)))
+        let deduction = self.next_deduction(solver)?;
+        Ok(deduction.map(Deduction::into_hint))
     }
 
     /// Takes steps up to the first that shows a new digit or a new join. Those before it only rule things out, which a
@@ -66,15 +59,54 @@ impl Hints {
     /// # Errors
     /// As [`step`](Self::step).
     pub fn steps_to_an_entry(&mut self, solver: &mut Solver) -> Result<Vec<Hint>, Error> {
-        let entries = |notes: &Notes| notes.grid.filled().count() + notes.joined.len();
-        let before = entries(&self.notes);
+        let deductions = self.deductions_to_an_entry(solver)?;
+        Ok(deductions.into_iter().map(Deduction::into_hint).collect())
+    }
+
+    /// As [`steps_to_an_entry`](Self::steps_to_an_entry), and gives with each step the cells that its reason names.
+    ///
+    /// For `5 has one place left in row A: A3` those are the cells of row A. A reason that names only a domino has none.
+    ///
+    /// # Errors
+    /// As [`step`](Self::step).
+    pub fn steps_with_grounds(
+        &mut self,
+        solver: &mut Solver,
+    ) -> Result<Vec<(Hint, Vec<Cell>)>, Error> {
         let mut steps = Vec::new();
-        while entries(&self.notes) == before
-            && let Some(hint) = self.step(solver)?
-        {
-            steps.push(hint);
+        for deduction in self.deductions_to_an_entry(solver)? {
+            let cells = deduction.grounds.cells();
+            steps.push((deduction.into_hint(), cells));
         }
         Ok(steps)
+    }
+
+    fn deductions_to_an_entry(&mut self, solver: &mut Solver) -> Result<Vec<Deduction>, Error> {
+        let entries_before = self.notes.entry_count();
+        let mut deductions = Vec::new();
+        while self.notes.entry_count() == entries_before {
+            let Some(deduction) = self.next_deduction(solver)? else {
+                break;
+            };
+            deductions.push(deduction);
+        }
+        Ok(deductions)
+    }
+
+    fn next_deduction(&mut self, solver: &mut Solver) -> Result<Option<Deduction>, Error> {
+        solver.limits().check(0)?;
+        if self.planned.is_empty() && !self.notes.is_complete() {
+            match self.notes.at_sight() {
+                Some(deduction) => self.planned.push_back(deduction),
+                None => self.planned.extend(self.notes.plan(solver)?),
+            }
+        }
+
+        let next = self.planned.pop_front();
+        if let Some(deduction) = &next {
+            self.notes.apply(&deduction.conclusion);
+        }
+        Ok(next)
     }
 }
 

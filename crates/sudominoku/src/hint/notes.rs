@@ -1,4 +1,4 @@
-//! What a person has noted so far.
+//! What a person has noted so far: digits, joins, and the placements of dominoes that are still possible.
 
 use dlx_solver::OptionId;
 use dlx_sudoku::Digits;
@@ -8,22 +8,25 @@ use crate::domino::cell_bit;
 use crate::encode::Need;
 use crate::{Cell, Digit, Domino, Encoding, Grid, Puzzle, SHAPE};
 
+const CELL_COUNT: usize = 81;
+
 #[derive(Clone, Debug)]
 pub(super) struct Notes {
     pub encoding: Encoding,
+    /// What each item of the encoding asks for.
     pub needs: Vec<Need>,
     pub grid: Grid,
     /// For each cell, the digits that its row, column and box have not used.
-    candidates: [u32; 81],
+    candidates: [u32; CELL_COUNT],
     /// The pairs of free cells that are known to share a domino.
     pub joined: Vec<[Cell; 2]>,
     /// The cells of the given pieces and of the joined pairs.
-    pub paired: u128,
+    paired: u128,
     /// The cells of the given pieces and of the dominoes that are known in full.
-    pub laid: u128,
+    laid: u128,
     /// For each item, its placements that have not been ruled out.
     pub ways: Vec<Vec<OptionId>>,
-    /// The same placements, each once.
+    /// The same placements, each once and in order.
     pub open: Vec<OptionId>,
 }
 
@@ -33,35 +36,56 @@ impl Notes {
         let problem = encoding.problem();
         let mut ways = vec![Vec::new(); problem.item_count()];
         for option in problem.options() {
-            problem
-                .entries(option)
-                .for_each(|entry| ways[entry.item.index()].push(option));
+            for entry in problem.entries(option) {
+                ways[entry.item.index()].push(option);
+            }
         }
-        let open = problem.options().collect();
-        let needs = encoding.needs().collect();
-        let taken = puzzle.taken().0;
-        let grid = Grid::new(SHAPE);
-        let candidates = [SHAPE.digits().bits(); 81];
+
+        let (given_cells, _) = puzzle.taken();
         let mut notes = Self {
-            encoding,
-            needs,
-            grid,
-            candidates,
+            needs: encoding.needs().collect(),
+            grid: Grid::new(SHAPE),
+            candidates: [SHAPE.digits().bits(); CELL_COUNT],
             joined: Vec::new(),
-            paired: taken,
-            laid: taken,
+            paired: given_cells,
+            laid: given_cells,
             ways,
-            open,
+            open: problem.options().collect(),
+            encoding,
         };
-        puzzle
-            .givens()
-            .filled()
-            .for_each(|(cell, digit)| notes.write(cell, digit));
+        for (cell, digit) in puzzle.givens().filled() {
+            notes.write(cell, digit);
+        }
         notes
     }
 
     pub fn is_complete(&self) -> bool {
-        self.grid.filled().count() == 81
+        self.grid.filled().count() == CELL_COUNT
+    }
+
+    /// The number of digits and joins that are known.
+    pub fn entry_count(&self) -> usize {
+        self.grid.filled().count() + self.joined.len()
+    }
+
+    /// Whether the cell is given, or its partner is known.
+    pub fn is_paired(&self, cell: Cell) -> bool {
+        self.paired & cell_bit(cell) != 0
+    }
+
+    /// Whether the cell is given, or its domino is known in full.
+    pub fn is_laid(&self, cell: Cell) -> bool {
+        self.laid & cell_bit(cell) != 0
+    }
+
+    /// The domino on two neighbouring cells, if both have their digits.
+    pub fn domino_on(&self, [a, b]: [Cell; 2]) -> Option<Domino> {
+        Domino::new((a, self.grid[a]?), (b, self.grid[b]?)).ok()
+    }
+
+    /// The placements of an item that have not been ruled out.
+    pub fn placements(&self, item: usize) -> impl Iterator<Item = Domino> + Clone {
+        self.ways[item].iter().map(|&option| self.placement(option))
     }
 
     pub fn placement(&self, option: OptionId) -> Domino {
@@ -75,12 +99,12 @@ impl Notes {
 
     /// Whether a conclusion shows a digit or a join that is new.
     pub fn is_entry(&self, conclusion: &Conclusion) -> bool {
-        let is_new = |cells: [Cell; 2]| self.paired & cell_bit(cells[0]) == 0;
+        let is_new = |cells: [Cell; 2]| !self.is_paired(cells[0]);
         match *conclusion {
             Conclusion::Digit(cell, _) => self.grid[cell].is_none(),
             Conclusion::Joined(cells) | Conclusion::Place(_, cells) => is_new(cells),
             Conclusion::Laid(Domino { cells, .. }) => {
-                is_new(cells) || cells.iter().any(|&it| self.grid[it].is_none())
+                is_new(cells) || cells.iter().any(|&cell| self.grid[cell].is_none())
             }
             Conclusion::Covers(..) | Conclusion::RuledOut(_) => false,
         }
@@ -95,12 +119,13 @@ impl Notes {
     }
 
     fn join(&mut self, cells: [Cell; 2]) {
-        if self.paired & cell_bit(cells[0]) == 0 {
+        if !self.is_paired(cells[0]) {
             self.joined.push(cells);
             self.paired |= cell_bit(cells[0]) | cell_bit(cells[1]);
         }
     }
 
+    /// Notes a conclusion, and rules out the placements that go against it.
     pub fn apply(&mut self, conclusion: &Conclusion) {
         match *conclusion {
             Conclusion::Digit(cell, digit) => self.write(cell, digit),
@@ -108,23 +133,24 @@ impl Notes {
             Conclusion::Laid(domino) => {
                 self.join(domino.cells);
                 self.laid |= cell_bit(domino.cells[0]) | cell_bit(domino.cells[1]);
-                domino
-                    .halves()
-                    .into_iter()
-                    .for_each(|(cell, digit)| self.write(cell, digit));
+                for (cell, digit) in domino.halves() {
+                    self.write(cell, digit);
+                }
             }
             Conclusion::Covers(..) | Conclusion::RuledOut(_) => {}
         }
+
         let placements = &self.encoding.cover.placements;
-        let mut allowed = vec![false; placements.len()];
         self.open
             .retain(|option| conclusion.allows(placements[option.index()]));
-        self.open
-            .iter()
-            .for_each(|option| allowed[option.index()] = true);
-        self.ways
-            .iter_mut()
-            .for_each(|ways| ways.retain(|option| allowed[option.index()]));
+
+        let mut is_open = vec![false; placements.len()];
+        for option in &self.open {
+            is_open[option.index()] = true;
+        }
+        for ways in &mut self.ways {
+            ways.retain(|option| is_open[option.index()]);
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Conclusion, Hints};
 use crate::board::tilings;
-use crate::{Board, Cell, Digit, Domino, Grid, Puzzle, SHAPE};
+use crate::{Board, Cell, Domino, Grid, Puzzle, SHAPE};
 
 /// What a player has entered, rightly or wrongly. The givens may be among it or not.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,18 +59,15 @@ impl Progress {
 
     /// The joins that have two different digits.
     pub fn dominoes(&self) -> impl Iterator<Item = Domino> {
-        let half = |cell: Cell| {
-            Some((
-                cell,
-                self.digits
-                    .shape()
-                    .contains(cell)
-                    .then(|| self.digits[cell])??,
-            ))
-        };
-        self.joins
-            .iter()
-            .filter_map(move |&[a, b]| Domino::new(half(a)?, half(b)?).ok())
+        self.joins.iter().filter_map(|&join| self.domino_on(join))
+    }
+
+    fn domino_on(&self, [a, b]: [Cell; 2]) -> Option<Domino> {
+        let shape = self.digits.shape();
+        if !shape.contains(a) || !shape.contains(b) {
+            return None;
+        }
+        Domino::new((a, self.digits[a]?), (b, self.digits[b]?)).ok()
     }
 
     /// The cells that break a rule in plain sight, in reading order: a digit is twice in a row, a column or a box,
@@ -80,31 +77,29 @@ impl Progress {
         let shape = self.digits.shape();
         let filled = Vec::from_iter(self.digits.filled());
         let dominoes = Vec::from_iter(self.dominoes());
-        let clashes = |&(cell, digit): &(Cell, Digit)| {
-            let sees = |other: Cell| {
-                shape
-                    .units(other)
-                    .iter()
-                    .any(|unit| shape.units(cell).contains(unit))
-            };
-            let is_repeated = |own: &Domino| {
-                dominoes
-                    .iter()
-                    .any(|other| other != own && other.pair() == own.pair())
-            };
-            filled
-                .iter()
-                .any(|&(other, its)| its == digit && other != cell && sees(other))
-                || dominoes
-                    .iter()
-                    .any(|own| own.cells.contains(&cell) && is_repeated(own))
+        let share_a_unit = |a: Cell, b: Cell| {
+            let units = shape.units(a);
+            shape.units(b).iter().any(|unit| units.contains(unit))
         };
-        filled
-            .iter()
-            .copied()
-            .filter(clashes)
-            .map(|(cell, _)| cell)
-            .collect()
+        let is_laid_twice = |domino: &Domino| {
+            dominoes
+                .iter()
+                .any(|other| other != domino && other.pair() == domino.pair())
+        };
+
+        let mut clashes = Vec::new();
+        for &(cell, digit) in &filled {
+            let repeats_digit = filled.iter().any(|&(other, other_digit)| {
+                other_digit == digit && other != cell && share_a_unit(cell, other)
+            });
+            let repeats_domino = dominoes
+                .iter()
+                .any(|domino| domino.cells.contains(&cell) && is_laid_twice(domino));
+            if repeats_digit || repeats_domino {
+                clashes.push(cell);
+            }
+        }
+        clashes
     }
 }
 
@@ -112,37 +107,38 @@ impl Puzzle {
     /// The entries that disagree with a solution: the digits in reading order, then the joins. A join is right if any tiling
     /// of the solution's grid has it.
     pub fn mistakes(&self, progress: &Progress, solution: &Board) -> Vec<Mistake> {
-        let is_wrong = |&(cell, digit): &(Cell, _)| {
-            !SHAPE.contains(cell) || solution.grid()[cell] != Some(digit)
-        };
-        let mut mistakes = Vec::from_iter(
-            progress
-                .digits
-                .filled()
-                .filter(is_wrong)
-                .map(|(cell, _)| Mistake::Digit(cell)),
-        );
-        let mut right = Vec::new();
+        let mut mistakes = Vec::new();
+        for (cell, digit) in progress.digits.filled() {
+            if !SHAPE.contains(cell) || solution.grid()[cell] != Some(digit) {
+                mistakes.push(Mistake::Digit(cell));
+            }
+        }
+
+        let mut right_joins = Vec::new();
         for &join in &progress.joins {
-            right.push(join);
-            let has_all = |tiling: &[Domino]| {
-                let has = |join: &[Cell; 2]| {
-                    tiling
-                        .iter()
-                        .chain(self.dominoes())
-                        .any(|domino| domino.cells == *join)
-                };
-                if right.iter().all(has) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            };
-            if tilings(self, solution.grid(), has_all).is_continue() {
-                mistakes.extend(right.pop().map(Mistake::Join));
+            right_joins.push(join);
+            if !self.has_tiling_with(&right_joins, solution.grid()) {
+                right_joins.pop();
+                mistakes.push(Mistake::Join(join));
             }
         }
         mistakes
+    }
+
+    /// Whether one tiling of the grid has all these joins.
+    fn has_tiling_with(&self, joins: &[[Cell; 2]], grid: &Grid) -> bool {
+        let stop_at_match = |tiling: &[Domino]| {
+            let is_in_tiling = |join: &[Cell; 2]| {
+                let mut dominoes = tiling.iter().chain(self.dominoes());
+                dominoes.any(|domino| domino.cells == *join)
+            };
+            if joins.iter().all(is_in_tiling) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        tilings(self, grid, stop_at_match).is_break()
     }
 
     /// The steps that go on from a player's entries, given the solution.
@@ -153,24 +149,23 @@ impl Puzzle {
         if let Some(&mistake) = self.mistakes(progress, solution).first() {
             return Err(mistake);
         }
+
         let mut hints = Hints::new(self);
         let notes = &mut hints.notes;
-        for (cell, digit) in progress
-            .digits
-            .filled()
-            .filter(|&(cell, _)| self.givens()[cell].is_none())
-        {
-            notes.apply(&Conclusion::Digit(cell, digit));
+        for (cell, digit) in progress.digits.filled() {
+            if self.givens()[cell].is_none() {
+                notes.apply(&Conclusion::Digit(cell, digit));
+            }
         }
-        for &[a, b] in progress
-            .joins
-            .iter()
-            .filter(|join| self.givens()[join[0]].is_none())
-        {
-            let whole = notes.grid[a]
-                .zip(notes.grid[b])
-                .and_then(|(x, y)| Domino::new((a, x), (b, y)).ok());
-            notes.apply(&whole.map_or(Conclusion::Joined([a, b]), Conclusion::Laid));
+        for &join in &progress.joins {
+            if self.givens()[join[0]].is_some() {
+                continue;
+            }
+            let conclusion = match notes.domino_on(join) {
+                Some(domino) => Conclusion::Laid(domino),
+                None => Conclusion::Joined(join),
+            };
+            notes.apply(&conclusion);
         }
         Ok(hints)
     }

@@ -1,12 +1,15 @@
 //! Searches as films.
 //!
-//! A search cannot wait for the page, which has no way to wake a worker that does. But it is the same in every run, so each
-//! request runs it from the start and keeps the frames that are asked for. It also keeps its latest moves, from which it makes the
-//! frames that lead up to its end, and those of the news that it sends on the way.
+//! A search cannot wait for the page, since the page has no way to wake a worker that waits. But a search is the same in every
+//! run. So each request runs it from the start, and a [`Camera`] keeps the frames that are asked for.
+//!
+//! The camera also keeps the latest moves. From those it makes the frames that lead up to the end, and the news on the way.
 
 mod board;
+mod dance;
 pub mod matrix;
 pub mod race;
+mod textbook;
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -17,8 +20,7 @@ use web_time::{Duration, Instant};
 
 use crate::Tell;
 
-/// How many of the latest moves are kept.
-const KEPT: usize = 100;
+const MOVES_KEPT: usize = 100;
 const NEWS_EVERY: Duration = Duration::from_millis(200);
 const STEPS_BETWEEN_CLOCKS: u64 = 1 << 13;
 
@@ -40,14 +42,14 @@ struct Frame<V> {
     view: V,
 }
 
-/// What stays the same, and the frames.
+/// The frames of a search, and the scene that they all share.
 #[derive(Serialize)]
 pub struct Film<S, V> {
     scene: S,
     frames: Vec<Frame<V>>,
 }
 
-/// A search as it is filmed. Every move changes a state, so that must be cheap; few become frames.
+/// How to film one kind of search. Every move is applied to a state, so `apply` must be cheap. Few moves are described.
 trait Script {
     type Scene: Serialize;
     type State: Clone;
@@ -56,13 +58,14 @@ trait Script {
 
     fn scene(&self) -> Self::Scene;
     fn apply(state: &mut Self::State, step: &Self::Move);
-    /// The note and the view after a move, or with none at the start.
+    /// The note and the view after a move. There is no move at the start.
     fn describe(&self, state: &Self::State, step: Option<&Self::Move>) -> (String, Self::View);
 }
 
+/// Follows a search move by move, and keeps the frames of a reel.
 struct Camera<S: Script> {
     script: S,
-    /// What is still wanted.
+    /// `reel.from` is the next step that is wanted.
     reel: Reel,
     frames: Vec<Frame<S::View>>,
     step: u64,
@@ -71,25 +74,21 @@ struct Camera<S: Script> {
     moves: VecDeque<S::Move>,
     earlier: S::State,
     tell: Tell,
-    told: Instant,
+    last_told: Instant,
 }
 
 impl<S: Script> Camera<S> {
     fn new(script: S, start: S::State, reel: Reel, tell: Tell) -> Self {
-        let frames = Vec::new();
-        let moves = VecDeque::new();
-        let earlier = start.clone();
-        let told = Instant::now();
         let mut camera = Self {
             script,
             reel,
-            frames,
+            frames: Vec::new(),
             step: 0,
-            now: start,
-            moves,
-            earlier,
+            now: start.clone(),
+            moves: VecDeque::new(),
+            earlier: start,
             tell,
-            told,
+            last_told: Instant::now(),
         };
         camera.shoot();
         camera
@@ -105,11 +104,15 @@ impl<S: Script> Camera<S> {
         }
     }
 
+    fn present_frame(&self) -> Frame<S::View> {
+        self.frame(self.step, &self.now, self.moves.back())
+    }
+
+    /// Keeps the present frame, if it is wanted.
     #[inline]
     fn shoot(&mut self) {
         if self.step == self.reel.from {
-            self.frames
-                .push(self.frame(self.step, &self.now, self.moves.back()));
+            self.frames.push(self.present_frame());
             self.reel.from = self.step.saturating_add(self.reel.stride);
         }
     }
@@ -120,7 +123,7 @@ impl<S: Script> Camera<S> {
         if self.frames.len() >= self.reel.count {
             return ControlFlow::Break(());
         }
-        if self.moves.len() == KEPT
+        if self.moves.len() == MOVES_KEPT
             && let Some(oldest) = self.moves.pop_front()
         {
             S::apply(&mut self.earlier, &oldest);
@@ -129,51 +132,54 @@ impl<S: Script> Camera<S> {
         self.moves.push_back(step);
         self.step += 1;
         self.shoot();
-        if self.step.is_multiple_of(STEPS_BETWEEN_CLOCKS) && self.told.elapsed() > NEWS_EVERY {
-            (self.tell)(
-                &json!(Film {
-                    scene: self.script.scene(),
-                    frames: self.latest()
-                })
-                .to_string(),
-            );
-            self.told = Instant::now();
+
+        if self.step.is_multiple_of(STEPS_BETWEEN_CLOCKS) && self.last_told.elapsed() > NEWS_EVERY {
+            self.tell_news();
         }
         ControlFlow::Continue(())
     }
 
-    fn latest(&self) -> Vec<Frame<S::View>> {
-        let mut state = self.earlier.clone();
-        let first = self.step + 1 - self.moves.len() as u64;
-        let replay = |(step, latest)| {
-            S::apply(&mut state, latest);
-            self.frame(step, &state, Some(latest))
+    fn tell_news(&mut self) {
+        let news = Film {
+            scene: self.script.scene(),
+            frames: self.latest_frames(),
         };
-        (first..).zip(&self.moves).map(replay).collect()
+        (self.tell)(&json!(news).to_string());
+        self.last_told = Instant::now();
     }
 
-    /// Ends with a frame of this state, in place of that of the last move.
-    fn end(&mut self, note: &str, state: &S::State) {
-        self.end_with(Frame {
-            note: note.to_owned(),
-            ..self.frame(self.step, state, None)
-        });
+    /// A frame for each of the moves that are kept.
+    fn latest_frames(&self) -> Vec<Frame<S::View>> {
+        let first_step = self.step + 1 - self.moves.len() as u64;
+        let mut state = self.earlier.clone();
+        let mut frames = Vec::new();
+        for (step, made) in (first_step..).zip(&self.moves) {
+            S::apply(&mut state, made);
+            frames.push(self.frame(step, &state, Some(made)));
+        }
+        frames
+    }
+
+    /// Ends with a frame that shows the present state and no move, in place of the frame of the last move.
+    fn end(&mut self, note: &str) {
+        let mut frame = self.frame(self.step, &self.now, None);
+        frame.note = note.to_owned();
+        self.end_with(frame);
     }
 
     /// Ends with the frame of the last move, and a verdict after its note.
     fn conclude(&mut self, verdict: &str) {
-        let frame = self.frame(self.step, &self.now, self.moves.back());
-        self.end_with(Frame {
-            note: format!("{} {verdict}", frame.note).trim().to_owned(),
-            ..frame
-        });
+        let mut frame = self.present_frame();
+        frame.note = format!("{} {verdict}", frame.note).trim().to_owned();
+        self.end_with(frame);
     }
 
-    /// Takes the last frame, wanted or not, and those that lead up to it.
+    /// Keeps the last frame, wanted or not, and those that lead up to it.
     fn end_with(&mut self, last: Frame<S::View>) {
-        let latest = self.latest();
-        self.frames
-            .retain(|frame| latest.first().is_none_or(|first| frame.step < first.step));
+        let latest = self.latest_frames();
+        if let Some(first) = latest.first() {
+            self.frames.retain(|frame| frame.step < first.step);
+        }
         self.frames.extend(latest);
         self.frames.pop_if(|frame| frame.step == self.step);
         self.frames.push(Frame { last: true, ..last });
