@@ -42,7 +42,7 @@ export interface Game {
 export type Position = { puzzle: string; solution: Entries; entries: Entries };
 export type Review = { clashes: number[]; laid: number[]; full: boolean; solved: boolean };
 export type Half = [cell: number, digit: number];
-export type Remark = { text: string; cells: number[]; ruled_out: [Half, Half][] };
+export type Remark = { text: string; cells: number[]; grounds: number[]; ruled_out: [Half, Half][] };
 export type Advice = { remarks: Remark[]; entries: Entries | null };
 
 export type Subject =

@@ -9,31 +9,43 @@ self.tell = (news) => post({ news: JSON.parse(news) });
 /** Gives up, for good. The engine calls this too. @type {(cause: string) => void} */
 self.fail = (failure) => post({ failure });
 
-/** @param {string} packed gzip, in base 64 */
+/** @param {string} packed the engine as gzip, in base 64 */
 async function load(packed) {
   const text = atob(packed);
+  const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
   // In a page that is opened from disk, WebKit does not let a worker read a Blob.
-  const zipped = new Response(new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))).body;
-  const code = await new Response(zipped?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const unpacked = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
+  const code = await new Response(unpacked).arrayBuffer();
   wasm_bindgen.initSync({ module: code });
 }
 
-/** @param {Uint8Array | object} request */
+/** @param {Uint8Array | object} request the bytes of a file, or a request for `respond` */
 function answer(request) {
   try {
     const isFile = request instanceof Uint8Array;
-    post(JSON.parse(isFile ? wasm_bindgen.decode(request) : wasm_bindgen.respond(JSON.stringify(request))));
+    const reply = isFile ? wasm_bindgen.decode(request) : wasm_bindgen.respond(JSON.stringify(request));
+    post(JSON.parse(reply));
   } catch (error) {
     const isMemory = /unreachable|out of memory|allocation|string length/i.test(String(error));
     self.fail(isMemory ? "the engine ran out of memory: the dlx command can use more" : `the engine failed (${error})`);
   }
 }
 
+/** Loads the engine, and tells whether that worked. @param {string} packed */
+async function start(packed) {
+  try {
+    await load(packed);
+    return true;
+  } catch (error) {
+    self.fail(`the engine could not start in this browser (${error})`);
+    return false;
+  }
+}
+
 self.onmessage = (first) => {
-  const loaded = load(first.data);
-  self.onmessage = ({ data }) =>
-    loaded.then(
-      () => answer(data),
-      (error) => self.fail(`the engine could not start in this browser (${error})`),
-    );
+  const starting = start(first.data);
+  self.onmessage = async ({ data }) => {
+    const hasStarted = await starting;
+    if (hasStarted) answer(data);
+  };
 };

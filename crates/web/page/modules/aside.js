@@ -5,7 +5,9 @@ import { find, make } from "#dom";
 import { keep, recall } from "#kept";
 
 const KEY = "dlx-drafts, version 1";
-const MOST = 20;
+const DRAFTS_KEPT = 20;
+/** The menu shows so many characters of each. */
+const TITLE_LENGTH = 30;
 
 const typed = find("typed", HTMLOptGroupElement);
 /** The latest first. @type {Draft[]} */
@@ -14,18 +16,19 @@ let aside = JSON.parse(recall(KEY) ?? "[]");
 /** Has the browser keep as many as it will, by leaving out the longest. Gives those that it has kept. */
 function save() {
   let kept = aside;
-  while (!keep(KEY, JSON.stringify(kept)) && kept.length > 0) {
+  for (;;) {
+    const isStored = keep(KEY, JSON.stringify(kept));
+    if (isStored || kept.length === 0) return kept;
     const longest = kept.reduce((a, b) => (b.text.length > a.text.length ? b : a));
     kept = kept.filter((draft) => draft !== longest);
   }
-  return kept;
 }
 
-/** @param {Draft[]} kept */
+/** Fills the menu. @param {Draft[]} kept those that will outlast a reload */
 function list(kept) {
   /** @type {(draft: Draft, at: number) => HTMLElement} */
   const entry = (draft, at) => {
-    const start = draft.text.trim().slice(0, 30).split("\n")[0] ?? "";
+    const start = draft.text.trim().slice(0, TITLE_LENGTH).split("\n")[0] ?? "";
     return make("option", { value: `typed ${at}` }, kept.includes(draft) ? start : `${start} (lost on a reload)`);
   };
   typed.replaceChildren(...aside.map(entry));
@@ -34,8 +37,9 @@ function list(kept) {
 
 /** Puts some problems aside, and takes out the one that is now shown. @type {(leaving: Draft[], shown: Draft) => void} */
 export function putAside(leaving, shown) {
-  aside = [...leaving, ...aside.filter((draft) => draft !== shown)].slice(0, MOST);
-  list(save());
+  aside = [...leaving, ...aside.filter((draft) => draft !== shown)].slice(0, DRAFTS_KEPT);
+  const kept = save();
+  list(kept);
 }
 
 /** The typed problem that an entry of the menu stands for. @type {(value: string) => Draft | undefined} */

@@ -25,8 +25,12 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** @type {(id: string, action: () => unknown) => HTMLButtonElement} */
-export const onClick = (id, action) => Object.assign(find(id, HTMLButtonElement), { onclick: () => void action() });
+/** Has a button call `action`, and gives that button. @type {(id: string, action: () => unknown) => HTMLButtonElement} */
+export function onClick(id, action) {
+  const button = find(id, HTMLButtonElement);
+  button.onclick = () => void action();
+  return button;
+}
 
 /** Calls `action` with the value of whichever button of a group is pressed.
  * @type {(id: string, action: (value: string) => unknown) => void} */
@@ -39,6 +43,7 @@ export function onFile(id, action) {
   const input = find(id, HTMLInputElement);
   input.onchange = () => {
     const file = input.files?.[0];
+    // Otherwise choosing the same file again would be no change.
     input.value = "";
     if (file) action(file);
   };
@@ -54,9 +59,10 @@ export function setField(field, value) {
 /** Whether an edit has left less than half of a text, counting from its two ends.
  * @type {(before: string, after: string) => boolean} */
 export function isReplaced(before, after) {
-  let [start, end] = [0, 0];
   const most = Math.min(before.length, after.length);
+  let start = 0;
   while (start < most && before[start] === after[start]) start += 1;
+  let end = 0;
   while (start + end < most && before.at(-1 - end) === after.at(-1 - end)) end += 1;
   return 2 * (start + end) < before.length;
 }
@@ -64,8 +70,11 @@ export function isReplaced(before, after) {
 /** The names whose conditions hold. @type {(conditions: Record<string, unknown>) => string[]} */
 export const holding = (conditions) => Object.keys(conditions).filter((name) => conditions[name]);
 
-/** @type {(count: number, noun: string) => string} */
+/** A number and its noun, such as `1 node` or `2,000 nodes`. @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @type {(text: string) => string} */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+/** A text with a capital and a full stop. @param {string} text */
+export function sentence(text) {
+  const stop = /[.?]$/.test(text) ? "" : ".";
+  return text.charAt(0).toUpperCase() + text.slice(1) + stop;
+}

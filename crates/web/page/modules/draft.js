@@ -10,6 +10,8 @@ import { keep, recall } from "#kept";
 
 /** A longer text would make the page slow, so only its start is shown. */
 const MOST_SHOWN = 200_000;
+/** How long that start is. */
+const START_SHOWN = 20_000;
 /** The keys of the problem's text, of the rest of its `Draft`, and of its last solution. */
 const TEXT = "dlx-problem";
 const DRAFT = "dlx-draft, version 1";
@@ -43,9 +45,8 @@ export let plan = "";
 /** The latest text that was not blank, which is what the settings and the plan belong to. */
 let described = "";
 
-/** @type {(text: string, rest: string) => string} */
-export const abridged = (text, rest) =>
-  text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN / 10)}\n… ${rest}` : text;
+/** A text, or if it is long its start and a remark on the `rest`. @type {(text: string, rest: string) => string} */
+export const abridged = (text, rest) => (text.length > MOST_SHOWN ? `${text.slice(0, START_SHOWN)}\n… ${rest}` : text);
 
 /** Another problem has other items or columns, so it begins with another line. @type {(text: string) => boolean} */
 const beginsAnew = (text) => text.split(/\r?\n/, 1)[0] !== described.split(/\r?\n/, 1)[0];
@@ -56,7 +57,8 @@ export function keepPlan(solution) {
   keep(PLAN, plan);
 }
 
-/** Of a problem that is too long for the browser to keep, it keeps all but the text. @param {Partial<Draft>} change */
+/** Changes the draft, stores it and shows its settings. If the text is too long to store, the rest is still stored.
+ * @param {Partial<Draft>} change */
 export function amend(change) {
   draft = { ...draft, ...change };
   const { text, ...rest } = draft;
@@ -84,11 +86,11 @@ function renewEditor() {
 
 /** Shows a problem in place of the last. If that one was typed, it goes into the menu. @param {Draft} next */
 export function display(next) {
-  const leaving = draft.name !== undefined || !draft.text.trim() ? [] : [draft];
+  const wasTyped = draft.name === undefined && draft.text.trim() !== "";
   if (beginsAnew(next.text)) keepPlan("");
   // Both the text and the menu need room in the browser's storage, so each first gives up what it no longer holds.
   keep(TEXT, "");
-  putAside(leaving, next);
+  putAside(wasTyped ? [draft] : [], next);
   amend({ ...UNSET, name: undefined, ...next, change_cost: "" });
   renewEditor();
 }
@@ -111,18 +113,24 @@ export function restore() {
   return { isFound: true };
 }
 
-/** @param {(isText: boolean) => void} changed */
+/** Keeps the draft up with what the user edits. @param {(isText: boolean) => void} changed is told after each edit */
 export function onEdit(changed) {
   editor.oninput = () => {
     const text = editor.value;
     const isAnother = text.trim() && isReplaced(described, text) && beginsAnew(text);
-    if (isAnother) keepPlan("");
-    amend({ ...(isAnother && OF_PROBLEM), name: undefined, text });
+    if (isAnother) {
+      keepPlan("");
+      amend({ ...OF_PROBLEM, name: undefined, text });
+    } else {
+      amend({ name: undefined, text });
+    }
     changed(true);
   };
   for (const field of fields) {
     field.addEventListener(field instanceof HTMLSelectElement ? "change" : "input", () => {
-      amend({ [field.id]: field.value.trim(), ...(field.id === "sense" && { is_sense_known: "yes" }) });
+      const change = { [field.id]: field.value.trim() };
+      if (field.id === "sense") change.is_sense_known = "yes";
+      amend(change);
       changed(false);
     });
   }
@@ -134,18 +142,21 @@ export const listed = (setting) => (setting ? setting.split(",").map((name) => n
 /** How many each thing takes, where that has been said of it. @type {(settings: Settings) => Map<string, number | null>} */
 export const placesIn = ({ places }) => new Map(JSON.parse(places || "[]"));
 
-/** @returns {Source} */
+/** A list as the engine takes it, where `null` leaves the choice to the engine. @param {string} setting */
+const listOrAuto = (setting) => (setting ? listed(setting) : null);
+
+/** The draft as the engine takes it. @returns {Source} */
 export function source() {
   const { text, name = "", syntax, header, labels, costs, choices, skip_rows, at_least, at_most, places } = draft;
   return {
     text,
     name,
-    syntax: (syntax !== "amounts" && syntax) || null,
+    syntax: syntax === "amounts" ? null : syntax || null,
     header: header ? header === "yes" : null,
-    labels: labels === "none" ? [] : labels ? listed(labels) : null,
+    labels: labels === "none" ? [] : listOrAuto(labels),
     costs: costs || null,
-    choices: choices ? listed(choices) : null,
-    skip_rows: skip_rows ? listed(skip_rows) : null,
+    choices: listOrAuto(choices),
+    skip_rows: listOrAuto(skip_rows),
     at_least: at_least || null,
     at_most: at_most || null,
     bounds: places ? [...placesIn(draft)].map(([name, most]) => ({ name, least: null, most })) : null,

@@ -1,9 +1,21 @@
 // Pieces on a ruled board, as SVG. A cell is one unit wide.
 
 /** @import { BoardScene, Half, Piece } from "../protocol.js" */
+import { holding } from "#dom";
 
 /** How far the outline of a piece is from the edge of its cells, before its stroke rounds it. */
 const INSET = 0.22;
+/** How far under the top of its cell a digit stands. */
+const BASELINE = 0.7;
+/** The width of the cross on a domino that is ruled out. */
+const CROSS = 0.22;
+/** The degrees of hue between one kind of piece and the next. */
+const HUE_STEP = 150;
+/** On a board with more columns than these, only every other column or row is named. */
+const MOST_NAMED = { columns: 15, rows: 20 };
+
+/** The top left corner of a cell. @type {(cell: number, columns: number) => { x: number, y: number }} */
+const corner = (cell, columns) => ({ x: cell % columns, y: Math.floor(cell / columns) });
 
 /** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
 export function shape(tag, attributes, ...children) {
@@ -26,40 +38,47 @@ function drawNames({ rows, columns, box }) {
   const named = (count, isCrowded) => [...Array(count).keys()].filter((at) => !isCrowded || at % 2 === 0);
   // As in the names of cells: the rows of a Sudoku have letters.
   /** @type {(row: number) => string} */
-  const rowName = (row) => (box ? String.fromCharCode(65 + row) : String(row + 1));
+  const rowName = (row) => (box ? String.fromCharCode("A".charCodeAt(0) + row) : String(row + 1));
   return shape(
     "g",
     { class: "names" },
-    ...named(columns, columns > 15).map((at) => label(at + 0.5, -0.12 * scale, String(at + 1), scale)),
-    ...named(rows, columns > 20).map((at) => label(-0.23 * scale, at + 0.5 + 0.13 * scale, rowName(at), scale)),
+    ...named(columns, columns > MOST_NAMED.columns).map((at) => label(at + 0.5, -0.12 * scale, String(at + 1), scale)),
+    ...named(rows, columns > MOST_NAMED.rows).map((at) =>
+      label(-0.23 * scale, at + 0.5 + 0.13 * scale, rowName(at), scale),
+    ),
   );
 }
 
-/** @type {(piece: Piece, columns: number, kind: string) => SVGElement} */
+/** The path that is stroked to draw a piece. It is a dot for one cell, and else all the blocks of two or four cells.
+ * @type {(cells: number[], columns: number) => string} */
+function piecePath(cells, columns) {
+  /** The block that reaches from a cell so far right and down, if the piece has all of it.
+   * @type {(cell: number, right: number, down: number) => string} */
+  const block = (cell, right, down) => {
+    const { x, y } = corner(cell, columns);
+    const others = [cell + right, cell + down * columns, cell + right + down * columns];
+    if (x + right >= columns || !others.every((other) => cells.includes(other))) return "";
+    const width = right + 1 - 2 * INSET;
+    const height = down + 1 - 2 * INSET;
+    return `M${x + INSET} ${y + INSET}h${width}v${height}h${-width}z`;
+  };
+
+  if (cells.length === 1) {
+    const { x, y } = corner(cells[0] ?? 0, columns);
+    return `M${x + 0.5} ${y + 0.5}h0`;
+  }
+  return cells.map((cell) => block(cell, 1, 0) + block(cell, 0, 1) + block(cell, 1, 1)).join("");
+}
+
+/** @type {(piece: Piece, columns: number, kind: "given" | "laid" | "latest") => SVGElement} */
 function drawPiece({ cells, marks, tint }, columns, kind) {
-  /** @type {(cell: number) => [number, number]} */
-  const corner = (cell) => [cell % columns, Math.floor(cell / columns)];
-  /** A block of cells, if the piece has them all. @type {(cell: number, wide: number, high: number) => string} */
-  const block = (cell, wide, high) => {
-    const [x, y] = corner(cell);
-    const isWhole =
-      x + wide < columns && [wide, high * columns, wide + high * columns].every((by) => cells.includes(cell + by));
-    const [width, height] = [wide + 1 - 2 * INSET, high + 1 - 2 * INSET];
-    return isWhole ? `M${x + INSET} ${y + INSET}h${width}v${height}h${-width}z` : "";
-  };
-  const isSingle = cells.length === 1;
-  /** @type {(cell: number) => string} */
-  const outline = (cell) => {
-    const [x, y] = corner(cell);
-    return isSingle ? `M${x + 0.5} ${y + 0.5}h0` : block(cell, 1, 0) + block(cell, 0, 1) + block(cell, 1, 1);
-  };
-  const d = cells.map(outline).join("");
+  const d = piecePath(cells, columns);
   const texts = marks.map((mark, at) => {
-    const [x, y] = corner(cells[at] ?? 0);
-    return label(x + 0.5, y + 0.7, mark);
+    const { x, y } = corner(cells[at] ?? 0, columns);
+    return label(x + 0.5, y + BASELINE, mark);
   });
-  const style = tint === null ? "" : `--hue: ${tint * 150}`;
-  const group = { class: `piece ${kind} ${isSingle ? "single" : ""} ${tint === null ? "" : "tinted"}`, style };
+  const classes = ["piece", kind, ...holding({ single: cells.length === 1, tinted: tint !== null })];
+  const group = { class: classes.join(" "), style: tint === null ? "" : `--hue: ${tint * HUE_STEP}` };
   return shape("g", group, shape("path", { class: "edge", d }), shape("path", { class: "face", d }), ...texts);
 }
 
@@ -85,19 +104,39 @@ export function drawBoard(svg, { rows, columns, box, givens }, laid, latest) {
 /** Tints some cells, under the pieces.
  * @type {(svg: SVGElement, columns: number, cells: number[], kind: "marked" | "blocked") => void} */
 export function drawMarks(svg, columns, cells, kind) {
-  const squares = [...new Set(cells)].map((cell) => `M${cell % columns} ${Math.floor(cell / columns)}h1v1h-1z`);
-  if (squares.length) svg.querySelector(".thin")?.before(shape("path", { class: kind, d: squares.join("") }));
+  if (cells.length === 0) return;
+  const corners = [...new Set(cells)].map((cell) => corner(cell, columns));
+  const d = corners.map(({ x, y }) => `M${x} ${y}h1v1h-1z`).join("");
+  svg.querySelector(".thin")?.before(shape("path", { class: kind, d }));
+}
+
+/** Draws a line round the area that some cells make up.
+ * @type {(svg: SVGElement, columns: number, cells: number[]) => void} */
+export function drawOutline(svg, columns, cells) {
+  if (cells.length === 0) return;
+  /** @type {(x: number, y: number) => boolean} */
+  const isInside = (x, y) => x >= 0 && x < columns && cells.includes(y * columns + x);
+  let d = "";
+  for (const cell of cells) {
+    const { x, y } = corner(cell, columns);
+    if (!isInside(x, y - 1)) d += `M${x} ${y}h1`;
+    if (!isInside(x, y + 1)) d += `M${x} ${y + 1}h1`;
+    if (!isInside(x - 1, y)) d += `M${x} ${y}v1`;
+    if (!isInside(x + 1, y)) d += `M${x + 1} ${y}v1`;
+  }
+  svg.append(shape("path", { class: "outline", d }));
 }
 
 /** Adds a cross on the edge between the halves of each domino that is ruled out.
  * @type {(svg: SVGElement, columns: number, dominoes: [Half, Half][]) => void} */
 export function drawCrossings(svg, columns, dominoes) {
-  const crosses = dominoes.map(([[a], [b]]) => {
-    const [x, y] = [
-      ((a % columns) + (b % columns) + 1) / 2,
-      (Math.floor(a / columns) + Math.floor(b / columns) + 1) / 2,
-    ];
-    return `M${x - 0.11} ${y - 0.11}l0.22 0.22m0 -0.22l-0.22 0.22`;
+  if (dominoes.length === 0) return;
+  const crosses = dominoes.map(([[one], [other]]) => {
+    const a = corner(one, columns);
+    const b = corner(other, columns);
+    const left = (a.x + b.x + 1 - CROSS) / 2;
+    const top = (a.y + b.y + 1 - CROSS) / 2;
+    return `M${left} ${top}l${CROSS} ${CROSS}m0 ${-CROSS}l${-CROSS} ${CROSS}`;
   });
-  if (crosses.length) svg.append(shape("path", { class: "crosses", d: [...new Set(crosses)].join("") }));
+  svg.append(shape("path", { class: "crosses", d: [...new Set(crosses)].join("") }));
 }

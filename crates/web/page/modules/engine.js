@@ -1,4 +1,4 @@
-// The engine, in a worker.
+// The engine, in a worker, so that a search does not freeze the page and can be stopped.
 
 /** @import { Fault, Letter, Requests } from "../protocol.js" */
 import { find } from "#dom";
@@ -25,10 +25,12 @@ export class Stopped extends Error {}
 /** The bytes of a file, which is unpacked if its name ends in `.gz`. @param {File} file */
 async function bytesOf(file) {
   const isPacked = /\.gz$/i.test(file.name);
-  const reader = (isPacked ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream()).getReader();
+  const stream = isPacked ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream();
+  const reader = stream.getReader();
   const damaged = () =>
     Promise.reject(new Error("this file cannot be read: it may be damaged, or not packed with gzip"));
   const pieces = [];
+  // The size of a packed file shows only as it is unpacked.
   let size = isPacked ? 0 : file.size;
   while (size <= MOST_MEGABYTES * 1e6) {
     const { value } = await reader.read().catch(damaged);
@@ -64,7 +66,8 @@ export class Engine {
 
   /** The text of a file, in any encoding that the command reads. @param {File} file */
   async read(file) {
-    return /** @type {Promise<string>} */ (this.#send(await bytesOf(file)));
+    const bytes = await bytesOf(file);
+    return /** @type {Promise<string>} */ (this.#send(bytes));
   }
 
   /** Ends every request. @param {Error} error */
@@ -81,7 +84,8 @@ export class Engine {
    * @returns {Promise<unknown>}
    */
   #send(request, onNews) {
-    (this.#worker ??= this.#start()).postMessage(request);
+    this.#worker ??= this.#start();
+    this.#worker.postMessage(request);
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject, onNews }));
   }
 

@@ -13,7 +13,7 @@ export function drawExtract(box, extract) {
   /** @type {(name: string, className: string) => HTMLElement} */
   const chip = (name, className) => make("code", { className }, name);
   const lines = rows.map((words, at) =>
-    make("li", at === tried ? { ariaCurrent: "true" } : { className: at < tried ? "failed" : "" }, words),
+    make("li", { className: at < tried ? "failed" : "", ariaCurrent: at === tried ? "true" : null }, words),
   );
   const list = make("ol", { tabIndex: 0, ariaLabel: "Its rows" }, ...lines);
   const chips = covers.flatMap((name) => [chip(name, name === column ? "marked" : ""), " "]);
@@ -21,7 +21,9 @@ export function drawExtract(box, extract) {
     make("p", {}, "Column ", chip(column, "marked"), `, to ${goal}, has ${counted(rows.length, "row")}:`),
     list,
     make("p", { className: "covers" }, "That row covers ", ...chips),
-    ...(emptied === null ? [] : [make("p", {}, "Now ", chip(emptied, "blocked"), " has no row.")]),
   );
+  if (emptied !== null) box.append(make("p", {}, "Now ", chip(emptied, "blocked"), " has no row."));
+
+  // The row that is being tried goes to the middle of the list.
   list.scrollTop = (lines[tried]?.offsetTop ?? 0) - list.clientHeight / 2;
 }

@@ -14,10 +14,11 @@ const MOST_FRAMES = 200;
  * @type {(step: number, stride: number) => Reel} */
 function reelOf(step, stride) {
   const from = stride === 1 ? Math.max(0, step - MOST_FRAMES / 2) : step;
-  return { from, stride, count: Math.min(MOST_FRAMES, Math.ceil(Math.max(step, LEAST_STEPS) / stride)) };
+  const steps = Math.max(step, LEAST_STEPS);
+  return { from, stride, count: Math.min(MOST_FRAMES, Math.ceil(steps / stride)) };
 }
 
-/** @type {(reel: Reel, step: number) => boolean} */
+/** Whether a reel has the frame of a step. @type {(reel: Reel, step: number) => boolean} */
 const holds = ({ from, stride, count }, step) =>
   step >= from && (step - from) % stride === 0 && (step - from) / stride < count;
 
@@ -32,7 +33,7 @@ export class Lane {
   #film;
   /** The frames that lead up to the end, once a reel has got there. @type {Frame<View>[]} */
   #ending = [];
-  /** @type {{ reel: Reel, done: Promise<void> } | undefined} */
+  /** The reel that is on its way. @type {{ reel: Reel, done: Promise<void> } | undefined} */
   #filming;
   /** @type {Frame<View> | undefined} */
   shown;
@@ -42,7 +43,7 @@ export class Lane {
    * @param {Element[]} pictures those to show side by side
    * @param {Engine} engine
    * @param {(reel: Reel, onNews: (latest: Film<Scene, View>) => void) => Promise<Film<Scene, View>>} shoot
-   * @param {(scene: Scene, frame: Frame<View>) => string} paint gives the tally
+   * @param {(scene: Scene, frame: Frame<View>) => string} paint draws a frame, and gives the words for its tally
    */
   constructor(title, pictures, engine, shoot, paint) {
     this.element = make("article", { ariaLabel: title }, make("h3", {}, title, this.#tally), ...pictures, this.#note);
@@ -55,8 +56,8 @@ export class Lane {
    * @type {(step: number, stride: number) => Promise<void>} */
   async reach(step, stride) {
     if (this.#frame(step)) this.stop();
-    else
-      await (this.#filming && holds(this.#filming.reel, step) ? this.#filming.done : this.#order(reelOf(step, stride)));
+    else if (this.#filming && holds(this.#filming.reel, step)) await this.#filming.done;
+    else await this.#order(reelOf(step, stride));
   }
 
   /** @param {number} step */
@@ -76,21 +77,22 @@ export class Lane {
   }
 
   stop() {
-    [this.#filming, this.element.ariaBusy] = [undefined, null];
+    this.#filming = undefined;
+    this.element.ariaBusy = null;
     this.#engine.stop();
   }
 
-  /** After its end, a search stays as it is. @param {number} step */
+  /** The frame of a step, if it is at hand. The last frame stands for every step after it. @param {number} step */
   #frame(step) {
     const frames = [...this.#ending, ...(this.#film?.frames ?? []), this.shown];
     return frames.find((frame) => (frame?.last ? frame.step <= step : frame?.step === step));
   }
 
-  /** @param {Reel} reel */
+  /** Has the engine film a reel, in place of any that it is filming. @param {Reel} reel */
   #order(reel) {
     /** It shows the middle frame, so that steps from there need no search. @param {Film<Scene, View>} latest */
     const onNews = (latest) => {
-      const step = latest.frames[latest.frames.length >> 1]?.step ?? 0;
+      const step = latest.frames[Math.floor(latest.frames.length / 2)]?.step ?? 0;
       if (reel.from !== END || step <= (this.shown?.step ?? 0)) return;
       this.#film = latest;
       this.show(step);
@@ -101,7 +103,8 @@ export class Lane {
       if (film.frames.at(-1)?.last) this.#ending = film.frames;
       this.stop();
     });
-    [this.#filming, this.element.ariaBusy] = [{ reel, done }, "true"];
+    this.#filming = { reel, done };
+    this.element.ariaBusy = "true";
     return done;
   }
 }

@@ -8,7 +8,7 @@ import { placesIn } from "#draft";
 
 /** With more things than this, there is one number for them all. */
 const MOST_THINGS = 100;
-/** A summary names so many. */
+/** A summary names at most so many things. */
 const MOST_NAMED = 6;
 const MOST_PLACES = 1e9;
 
@@ -21,7 +21,7 @@ const button = (words, action) => make("button", { type: "button", onclick: acti
 /** @type {(question: string, ...answers: HTMLElement[]) => HTMLElement[]} */
 const asking = (question, ...answers) => [make("p", {}, question), make("div", { className: "bar" }, ...answers)];
 
-/** @type {(setting: Setting) => Partial<Settings>} */
+/** The change to the draft that an answer to a doubt stands for. @type {(setting: Setting) => Partial<Settings>} */
 function changeFor({ header, labels, choices, skip_rows, bounds, amounts, ...texts }) {
   if (header !== undefined) return { header: header ? "yes" : "no" };
   if (labels) return { labels: labels.join() || "none" };
@@ -33,9 +33,10 @@ function changeFor({ header, labels, choices, skip_rows, bounds, amounts, ...tex
 
 /** A doubt in words, with a button for each answer. @type {(doubt: Doubt, pick: Pick) => HTMLElement[]} */
 export function aboutDoubt({ cause, answers }, pick) {
-  const buttons = answers.map(({ meaning, setting }) =>
-    button(sentence(quoted(meaning)).slice(0, -1), () => pick(changeFor(setting))),
-  );
+  const buttons = answers.map(({ meaning, setting }) => {
+    const withoutStop = sentence(quoted(meaning)).slice(0, -1);
+    return button(withoutStop, () => pick(changeFor(setting)));
+  });
   return asking(`${sentence(quoted(cause))}${buttons.length > 1 ? " Which is it?" : ""}`, ...buttons);
 }
 
@@ -56,11 +57,12 @@ function aboutPlaces(things, settings, pick) {
     ...shown.map(([thing, input]) => make("label", {}, thing, input)),
     make("button", { className: "main" }, "Go on"),
   );
-  form.oninput = () => {
+  const applyDefault = () => {
     for (const input of own.values()) input.placeholder = all.value;
     all.required = [...own.values()].some((input) => !input.value);
   };
-  form.dispatchEvent(new Event("input"));
+  applyDefault();
+  form.oninput = applyDefault;
   form.onsubmit = (event) => {
     event.preventDefault();
     const places = [...own].map(([thing, input]) => [thing, input.value ? input.valueAsNumber : null]);
@@ -84,7 +86,8 @@ export function nextQuestion({ doubt, things, has_scores }, settings, pick, isRa
   const places = placesIn(settings);
   const isSized = settings.at_most || things.every((thing) => Number.isInteger(places.get(thing)));
   if (!isSized) return aboutPlaces(things, settings, pick);
-  return isRanking && has_scores && !settings.sense && !settings.is_sense_known ? aboutSense(pick) : [];
+  const isSenseKnown = settings.sense || settings.is_sense_known;
+  return isRanking && has_scores && !isSenseKnown ? aboutSense(pick) : [];
 }
 
 /** The places that things have been given by name, with a button that `show`s their form again.
@@ -94,12 +97,6 @@ export function placesSoFar({ things }, settings, pick, show) {
   const places = placesIn(settings);
   const named = things.slice(0, MOST_NAMED).map((thing) => `${thing} ${places.get(thing) ?? settings.at_most}`);
   const summary = `Places: ${named.join(", ")}${things.length > MOST_NAMED ? ", …" : "."} `;
-  return [
-    make(
-      "p",
-      {},
-      summary,
-      button("Change", () => show(aboutPlaces(things, settings, pick))),
-    ),
-  ];
+  const change = button("Change", () => show(aboutPlaces(things, settings, pick)));
+  return [make("p", {}, summary, change)];
 }

@@ -1,28 +1,16 @@
 // What a player has written on one puzzle, with its history. It is kept in the browser's storage.
 
 /** @import { Entries, Game } from "../protocol.js" */
-/** @typedef {Entries & { marks: number[][], isRevealed?: boolean }} Writing */
-/** @typedef {{ puzzle: string, past: Writing[], now: Writing, future: Writing[] }} Saved */
+/** @import { Writing } from "#games" */
+import { saveGame, savedGames } from "#games";
 
-/** Holds a list of `Saved`, latest first. Another format must take another version, and read this one. */
-const KEY = "dlx-games, version 1";
-const GAMES_KEPT = 20;
 const STEPS_KEPT = 100;
 
-/** @returns {Saved[]} */
-function savedGames() {
-  try {
-    return [...JSON.parse(localStorage.getItem(KEY) ?? "[]")].filter((saved) => saved.puzzle && saved.now.marks);
-  } catch {
-    return [];
-  }
-}
+/** @type {(entries: Entries) => Writing} */
+const withoutMarks = (entries) => ({ ...entries, marks: entries.digits.map(() => []) });
 
-/** @type {(saved: Saved) => boolean} */
-const isBegun = ({ past, future }) => past.length + future.length > 0;
-
-/** @type {() => string | undefined} */
-export const latestPuzzle = () => savedGames()[0]?.puzzle;
+/** A text that is the same for two writings just if they look the same. @type {(writing: Writing) => string} */
+const appearance = ({ digits, joins, marks }) => JSON.stringify([digits, joins, marks]);
 
 export class Sheet {
   /** @type {Writing[]} */
@@ -33,7 +21,7 @@ export class Sheet {
   /** @param {Game} game */
   constructor(game) {
     this.game = game;
-    this.now = this.clean(game.givens);
+    this.now = withoutMarks(game.givens);
     this.load();
   }
 
@@ -41,27 +29,19 @@ export class Sheet {
   load() {
     const saved = savedGames().find(({ puzzle }) => puzzle === this.game.puzzle);
     if (!saved) return;
-    [this.past, this.future] = [saved.past, saved.future];
+    this.past = saved.past;
+    this.future = saved.future;
     if (JSON.stringify(saved.now) !== JSON.stringify(this.now)) this.now = saved.now;
   }
 
   /** Tells whether the browser has let it. */
   save() {
-    const { puzzle } = this.game;
-    const own = { puzzle, past: this.past.slice(-STEPS_KEPT), now: this.now, future: this.future.slice(-STEPS_KEPT) };
-    // A puzzle that was only looked at is kept while it is the latest, and takes no game's place.
-    const others = savedGames().filter((saved) => saved.puzzle !== puzzle && isBegun(saved));
-    try {
-      localStorage.setItem(KEY, JSON.stringify([own, ...others].slice(0, GAMES_KEPT + (isBegun(own) ? 0 : 1))));
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  /** @type {(entries: Entries) => Writing} */
-  clean(entries) {
-    return { ...entries, marks: entries.digits.map(() => []) };
+    return saveGame({
+      puzzle: this.game.puzzle,
+      past: this.past.slice(-STEPS_KEPT),
+      now: this.now,
+      future: this.future.slice(-STEPS_KEPT),
+    });
   }
 
   /** @param {number} cell */
@@ -69,32 +49,42 @@ export class Sheet {
     return this.game.givens.digits[cell] !== 0;
   }
 
-  /** @param {number} cell */
+  /** The cell that this one is joined to, if any. @param {number} cell */
   partner(cell) {
     return this.now.joins.find((join) => join.includes(cell))?.find((other) => other !== cell);
   }
 
-  /** @param {Partial<Writing>} change */
+  /** Makes a change that can be undone. @param {Partial<Writing>} change */
   write(change) {
     const next = { ...this.now, isRevealed: false, ...change };
-    const [before, after] = [this.now, next].map(({ digits, joins, marks }) => JSON.stringify([digits, joins, marks]));
-    if (before === after) return;
+    if (appearance(next) === appearance(this.now)) return;
     this.past.push(this.now);
-    [this.now, this.future] = [next, []];
+    this.now = next;
+    this.future = [];
+  }
+
+  restart() {
+    this.write(withoutMarks(this.game.givens));
+  }
+
+  reveal() {
+    this.write({ ...this.game.solution, isRevealed: true });
   }
 
   /** The same digit again takes it out. @type {(cell: number, digit: number) => void} */
   enter(cell, digit) {
-    if (!this.isGiven(cell))
-      this.write({ digits: this.now.digits.with(cell, this.now.digits[cell] === digit ? 0 : digit) });
+    if (this.isGiven(cell)) return;
+    const { digits } = this.now;
+    this.write({ digits: digits.with(cell, digits[cell] === digit ? 0 : digit) });
   }
 
-  /** @type {(cell: number, digit: number) => void} */
+  /** The same mark again takes it out. @type {(cell: number, digit: number) => void} */
   pencil(cell, digit) {
     const { digits, marks } = this.now;
+    if (digits[cell]) return;
     const old = marks[cell] ?? [];
     const toggled = old.includes(digit) ? old.filter((mark) => mark !== digit) : [...old, digit].sort();
-    if (!digits[cell]) this.write({ marks: marks.with(cell, toggled) });
+    this.write({ marks: marks.with(cell, toggled) });
   }
 
   /** Takes out the digit, or else the pencil marks, or else the join. @param {number} cell */

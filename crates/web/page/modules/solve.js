@@ -2,6 +2,7 @@
 
 /** @import { Answer, News, Outline, Question } from "../protocol.js" */
 /** @import { Settings } from "#draft" */
+/** @import { Pick } from "#questions" */
 import { typedEarlier } from "#aside";
 import { counted, find, make, onChoice, onClick, onFile, sentence } from "#dom";
 import { abridged, amend, display, draft, keepPlan, onEdit, plan, restore, source } from "#draft";
@@ -13,9 +14,12 @@ import { drawTable } from "#table";
 /** How long typing must rest before the table is read again, in milliseconds. */
 const REST = 150;
 
-/** One engine for what may take long and be stopped, and one that reads the table. */
-const [engine, reader] = [new Engine(), new Engine()];
-const [message, doubt] = [new Message("solve-message"), new Message("table-message")];
+/** The engine for what may take long, and be stopped. */
+const engine = new Engine();
+/** The engine that reads the table. */
+const reader = new Engine();
+const message = new Message("solve-message");
+const tableMessage = new Message("table-message");
 const example = find("example", HTMLSelectElement);
 const verbs = [...find("verbs", HTMLElement).querySelectorAll("button")];
 const progress = find("progress", HTMLProgressElement);
@@ -23,15 +27,16 @@ const working = find("working", HTMLElement);
 const effort = find("effort", HTMLElement);
 const standing = find("standing", HTMLElement);
 const output = find("answer", HTMLElement);
+const download = find("download", HTMLButtonElement);
 
 /** @type {Answer | undefined} */
 let answer;
-/** The question that is being answered, or the file that is being read. @type {object | undefined} */
-let asked;
+/** Stands for the question that is being answered, or the file that is being read. @type {symbol | undefined} */
+let task;
 /** The problem as a table, if it is one. @type {Promise<Outline | null>} */
 let outlined = Promise.resolve(null);
 
-/** @type {(latest: Answer | undefined, remark?: string) => void} */
+/** Shows an answer, or none, with a remark on the search. @type {(latest: Answer | undefined, remark?: string) => void} */
 function show(latest, remark = "") {
   answer = latest;
   if (answer?.kind === "solution") keepPlan(answer.text);
@@ -39,18 +44,33 @@ function show(latest, remark = "") {
   output.hidden = !answer?.text || answer.kind === "count";
   output.classList.toggle("rows", !answer?.file_name.endsWith(".txt"));
   output.textContent = abridged(answer?.text ?? "", "the download has the rest");
-  const verdict = answer ? [make("strong", {}, answer.verdict), ...answer.notes, ...answer.warnings.map(sentence)] : [];
-  message.say(answer && !remark ? "good" : "plain", ...verdict, ...(remark ? [remark] : []));
+
+  const lines = [];
+  if (answer) lines.push(make("strong", {}, answer.verdict), ...answer.notes, ...answer.warnings.map(sentence));
+  if (remark) lines.push(remark);
+  message.say(answer && !remark ? "good" : "plain", ...lines);
+}
+
+/** @param {boolean} areAllowed */
+function allowQuestions(areAllowed) {
+  for (const button of verbs) button.disabled = !areAllowed;
 }
 
 /** An answer must never stand beside a problem that it is not the answer to. */
 function forget() {
-  asked = undefined;
+  task = undefined;
   working.hidden = true;
   standing.textContent = "";
-  for (const button of verbs) button.disabled = false;
+  allowQuestions(true);
   engine.stop();
   show(undefined);
+}
+
+/** Ends the present task, and gives the symbol of a new one. A task gives up once `task` is no longer its symbol. */
+function beginTask() {
+  forget();
+  task = Symbol();
+  return task;
 }
 
 /** @param {Partial<Settings>} change */
@@ -59,7 +79,7 @@ function pick(change) {
   changed(0);
 }
 
-/** Forgets the answer, and shows the table as it now reads. @param {number} delay */
+/** Forgets the answer, and after a delay shows the table as it now reads. @param {number} delay */
 function changed(delay) {
   forget();
   /** @type {Promise<Outline | null>} */
@@ -68,33 +88,45 @@ function changed(delay) {
     .catch(() => null);
   outlined = own;
   void own.then((outline) => {
-    if (outlined !== own) return;
-    find("grid", HTMLElement).hidden = !outline;
-    find("reading", HTMLElement).hidden = !(outline || draft.header || draft.at_least || draft.at_most);
-    find("sense", HTMLSelectElement).disabled = isRanked(outline);
-    if (!outline) return doubt.clear();
-    drawTable(find("table", HTMLElement), outline, draft, pick);
-    const question = nextQuestion(outline, draft, pick, true);
-    doubt.say("plain", ...(question.length ? question : placesSoFar(outline, draft, pick, showForm)));
+    if (outlined === own) showOutline(outline);
   });
 }
 
-/** @param {HTMLElement[]} form */
-const showForm = (form) => doubt.say("plain", ...form);
+/** Shows the table and any question about it, or hides both if the problem is no table. @param {Outline | null} outline */
+function showOutline(outline) {
+  find("grid", HTMLElement).hidden = !outline;
+  find("reading", HTMLElement).hidden = !(outline || draft.header || draft.at_least || draft.at_most);
+  find("sense", HTMLSelectElement).disabled = isRanked(outline);
+  if (!outline) {
+    tableMessage.clear();
+    return;
+  }
+
+  drawTable(find("table", HTMLElement), outline, draft, pick);
+  const query = nextQuestion(outline, draft, pick, true);
+  sayOfTable(query.length > 0 ? query : placesSoFar(outline, draft, pick, sayOfTable));
+}
+
+/** @param {HTMLElement[]} parts */
+const sayOfTable = (parts) => tableMessage.say("plain", ...parts);
 
 /** Whether a sheet has choices, places or ticks, of which the lowest is best. @param {Outline | null} outline */
 const isRanked = (outline) => Boolean(outline?.things.length && !outline.has_scores);
 
-/** @type {(name: string, read: () => Promise<string>, given?: DOMStringMap) => Promise<void>} */
-async function open(name, read, given) {
-  forget();
-  const own = (asked = {});
-  for (const button of verbs) button.disabled = true;
+/** Reads a problem, and shows it in place of the present one.
+ * @type {(name: string, read: () => Promise<string>, settings?: DOMStringMap) => Promise<void>} */
+async function open(name, read, settings) {
+  const own = beginTask();
+  allowQuestions(false);
   const text = await message.during("Reading…", engine, read);
-  if (asked !== own) return;
-  for (const button of verbs) button.disabled = false;
-  if (text === undefined) return void (example.value = "");
-  display({ ...given, name, text });
+  if (task !== own) return;
+
+  allowQuestions(true);
+  if (text === undefined) {
+    example.value = "";
+    return;
+  }
+  display({ ...settings, name, text });
   changed(0);
 }
 
@@ -104,73 +136,105 @@ const question = (verb, outline) => ({
   source: source(),
   soft: draft.hard || "kept",
   maximise: Boolean(draft.sense) && !isRanked(outline),
-  start: (draft.change_cost && plan) || null,
+  start: draft.change_cost && plan ? plan : null,
   change_cost: draft.change_cost || null,
 });
 
 /** Shows the news of a search that has taken so many `seconds`. @type {(news: News, seconds: string) => void} */
 function showNews(news, seconds) {
-  if ("answer" in news) return show(news.answer, "Still searching…");
+  if ("answer" in news) {
+    show(news.answer, "Still searching…");
+    return;
+  }
   if (news.standing) standing.textContent = sentence(news.standing);
-  if (!("nodes" in news)) return;
-  progress.value = news.fraction;
-  effort.textContent = `${counted(news.nodes, "node")}, ${seconds}`;
+  if ("nodes" in news) {
+    progress.value = news.fraction;
+    effort.textContent = `${counted(news.nodes, "node")}, ${seconds}`;
+  }
+}
+
+/** @param {HTMLElement[]} query */
+function askUser(query) {
+  message.say("plain", ...query);
+  message.bringIntoView();
 }
 
 /** Answers a question, once the user has answered those that the table raises. @param {string} verb */
 async function ask(verb) {
-  forget();
-  const own = (asked = {});
+  const own = beginTask();
   for (const button of verbs) button.classList.toggle("main", button.value === verb);
-  /** @param {Partial<Settings>} change */
+  /** @type {Pick} */
   const retry = (change) => {
     pick(change);
     void ask(verb);
   };
   const outline = await outlined;
-  if (asked !== own) return;
-  const pending = outline ? nextQuestion(outline, draft, retry, verb === "solve" || verb === "cheapest") : [];
-  // Where a cell is at fault and no answer would mend that, the engine is to name the cell.
-  if (pending.length && outline?.doubt?.answers.length !== 0) {
-    doubt.clear();
-    message.say("plain", ...pending);
-    return message.bringIntoView();
-  }
+  if (task !== own) return;
 
+  const isRanking = verb === "solve" || verb === "cheapest";
+  const query = outline ? nextQuestion(outline, draft, retry, isRanking) : [];
+  // Where a cell is at fault and no answer would mend that, the engine is to name the cell.
+  const isPastMending = outline?.doubt?.answers.length === 0;
+  if (query.length > 0 && !isPastMending) {
+    tableMessage.clear();
+    askUser(query);
+  } else {
+    await search(question(verb, outline), retry);
+  }
+}
+
+/** Puts a question to the engine, and shows its news and its answer. `retry` takes the user's answer to any doubt.
+ * @type {(question: Question, retry: Pick) => Promise<void>} */
+async function search(question, retry) {
+  const own = task;
   const began = performance.now();
   const seconds = () => `${((performance.now() - began) / 1000).toFixed(1)} s`;
   working.hidden = false;
   effort.textContent = "";
   progress.removeAttribute("value");
   try {
-    show(await engine.ask("solve", question(verb, outline), (news) => showNews(news, seconds())));
+    show(await engine.ask("solve", question, (news) => showNews(news, seconds())));
     standing.textContent = "";
     message.bringIntoView();
   } catch (error) {
-    if (asked !== own) return;
+    if (task !== own) return;
     if (error instanceof Stopped) {
       show(answer, `Stopped after ${seconds()}${answer ? "" : ", so the answer is unknown"}.`);
     } else if (error instanceof Refusal && error.doubt?.answers.length) {
-      message.say("plain", ...aboutDoubt(error.doubt, retry));
-      message.bringIntoView();
+      askUser(aboutDoubt(error.doubt, retry));
     } else {
       message.fail(error);
     }
   } finally {
-    if (asked === own) working.hidden = true;
+    if (task === own) working.hidden = true;
   }
 }
 
-function openExample() {
-  const [name, earlier] = [example.value, typedEarlier(example.value)];
-  if (!earlier) return void open(name, () => engine.example(name), example.selectedOptions[0]?.dataset);
-  display(earlier);
-  example.value = "";
-  changed(0);
+function saveAnswer() {
+  if (!answer) return;
+  const { file_name, preface, text, postscript } = answer;
+  // Without a byte order mark, spreadsheets misread UTF-8.
+  const mark = file_name.endsWith(".txt") ? "" : "\uFEFF";
+  const href = URL.createObjectURL(new Blob([mark, preface, text, postscript], { type: "application/octet-stream" }));
+  make("a", { href, download: file_name }).click();
+  URL.revokeObjectURL(href);
 }
 
+function openExample() {
+  const name = example.value;
+  const earlier = typedEarlier(name);
+  if (earlier) {
+    display(earlier);
+    example.value = "";
+    changed(0);
+  } else {
+    void open(name, () => engine.example(name), example.selectedOptions[0]?.dataset);
+  }
+}
+
+/** On the first visit, shows the problem from before a reload, or else an example. */
 export function enter() {
-  if (asked || draft.name !== undefined || draft.text) return;
+  if (task || draft.name !== undefined || draft.text) return;
   const { isFound, lost } = restore();
   changed(0);
   if (lost) message.say("plain", `${lost} was too long to keep over a reload: open it again.`);
@@ -198,12 +262,4 @@ onClick("stop", () => {
   engine.stop();
   verbs.find((button) => button.matches(".main"))?.focus();
 });
-const download = onClick("download", () => {
-  if (!answer) return;
-  const { file_name, preface, text, postscript } = answer;
-  // Without the mark, spreadsheets misread UTF-8.
-  const mark = file_name.endsWith(".txt") ? "" : "\uFEFF";
-  const href = URL.createObjectURL(new Blob([mark, preface, text, postscript], { type: "application/octet-stream" }));
-  make("a", { href, download: file_name }).click();
-  URL.revokeObjectURL(href);
-});
+onClick("download", saveAnswer);
