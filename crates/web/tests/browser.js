@@ -5,10 +5,12 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { BROWSERS, launch, until } from "./driver.js";
+import { pointerOf } from "./pointer.js";
+import { withProbe } from "./probe.js";
 
 const root = new URL("../../../", import.meta.url);
-export const PAGE = new URL("target/page/index.html", root).href;
 export const example = (name) => readFileSync(new URL(`examples/${name}`, root), "utf8");
 
 const SCREENS = { desktop: [1200, 800], phone: [360, 640] };
@@ -25,13 +27,18 @@ const KEYS = {
 const named = (variable, all) => process.env[variable]?.split(" ") ?? Object.keys(all);
 
 const folder = mkdtempSync(join(tmpdir(), "dlx-page-"));
+const copy = join(folder, "index.html");
+writeFileSync(copy, withProbe(readFileSync(new URL("target/page/index.html", root), "utf8")));
+export const PAGE = pathToFileURL(copy).href;
+
 const sessions = {};
 after(async () => {
   for (const { quit } of await Promise.all(Object.values(sessions))) await quit();
   rmSync(folder, { recursive: true });
 });
 
-/** Runs a test in each browser, on each screen. The page may throw no error, load nothing else, and never scroll sideways. */
+/** Runs a test in each browser, on each screen. Neither the page nor a worker may have an error in its console. The page may
+ * load nothing else, and may not scroll sideways. */
 export function onEachScreen(name, hash, body, browsers = Object.keys(BROWSERS)) {
   for (const browser of named("BROWSERS", BROWSERS).filter((browser) => browsers.includes(browser))) {
     for (const screen of named("SCREENS", SCREENS)) {
@@ -42,10 +49,11 @@ export function onEachScreen(name, hash, body, browsers = Object.keys(BROWSERS))
         // The toolbar of WebKit's test browser does not fit in less.
         await page.begin([Math.max(width, browser === "webkit" ? 450 : 0), height], PAGE + hash);
         try {
-          await body({ ...page, browser });
-          assert.deepEqual(await page.troubles(), []);
+          await body({ ...page, browser, screen });
+          await page.checkTroubles();
         } catch (error) {
           context.diagnostic(`The page says: ${await page.texts(".message, #effort, .tally")}`);
+          context.diagnostic(`Its other troubles are: ${await page.run(takeTroubles)}`);
           throw error;
         } finally {
           if (process.env.SCREENSHOTS) {
@@ -58,73 +66,53 @@ export function onEachScreen(name, hash, body, browsers = Object.keys(BROWSERS))
   }
 }
 
+/** Runs in the page. It gives the elements that are shown, and have a text that matches. */
+function find(selector, pattern) {
+  const matches = (element) => element.getClientRects().length > 0 && new RegExp(...pattern).test(element.textContent);
+  return [...document.querySelectorAll(selector)].filter(matches);
+}
+
+/** A selector and a text or a regular expression, in the form that `find` takes. */
+function targetOf(selector, text = "") {
+  const pattern = text instanceof RegExp ? [text.source, text.flags] : [text.replace(/[^\w ]/g, "\\$&")];
+  return [selector, pattern];
+}
+
+const buttonCalled = (name) => targetOf("button:enabled, summary", new RegExp(`^${name}$`));
+
+/** Runs in the page. It gives what has gone wrong since the last call. */
+function takeTroubles() {
+  if (!window.probe) return [];
+  const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
+  const troubles = [...window.probe.troubles.splice(0), ...loaded.filter((name) => !/^(blob|data):/.test(name))];
+  if (document.documentElement.scrollWidth > innerWidth) troubles.push("it scrolls sideways");
+  return troubles;
+}
+
 /** What a user can do. An element is found by a selector and any text that it has, and is waited for. */
 function pageOf(send, pointerType) {
   const run = (action, ...args) => send("/execute/sync", { script: `return (${action})(...arguments)`, args });
   const act = (source) => send("/actions", { actions: [source] });
   const path = (element) => `/element/${Object.values(element)[0]}`;
-
-  function shown(selector, text = "") {
-    const pattern = text instanceof RegExp ? [text.source, text.flags] : [text.replace(/[^\w ]/g, "\\$&")];
-    const find = (selector, pattern) =>
-      [...document.querySelectorAll(selector)].filter(
-        (it) => it.getClientRects().length > 0 && new RegExp(...pattern).test(it.textContent),
-      );
-    return run(find, selector, pattern);
-  }
+  const shown = (selector, text) => run(find, ...targetOf(selector, text));
   const sees = (selector, text) => until(async () => (await shown(selector, text))[0], `${selector} ${text ?? ""}`);
+  const pointer = pointerOf({ run, act, find }, pointerType);
 
-  /** Puts the pointer down on the middle of the first target, and takes it up on the last. Each is a selector and a text. */
-  function drag(targets, duration = 0) {
-    const middle = (element) => {
-      const { x, y, width, height } = element.getBoundingClientRect();
-      const at = { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
-      if (element.contains(document.elementFromPoint(at.x, at.y))) return at;
-      element.scrollIntoView({ block: "center", inline: "center" });
-    };
-    const aim = (element) => {
-      window.aim = { element, isClicked: !element.matches("button") };
-      element.addEventListener("click", () => (window.aim.isClicked = true), { once: true });
-    };
-    const attempt = async () => {
-      const [elements, points] = [[], []];
-      for (const target of targets) elements.push(await sees(...target));
-      for (const element of elements) points.push(await run(middle, element));
-      if (points.includes(null)) return false;
-      const [first, ...rest] = points.map((point) => ({ type: "pointerMove", duration: 0, ...point }));
-      const [down, up] = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
-      const actions = [first, down, { type: "pause", duration }, ...rest, up];
-      await run(aim, elements[0]);
-      await act({ type: "pointer", id: pointerType, parameters: { pointerType }, actions });
-      // An answer that comes in can move a button from under a press. One that is held down tests that it does not.
-      return run((isHeld) => window.aim.isHit && (isHeld || window.aim.isClicked), duration > 0);
-    };
-    return until(attempt, `a press to hit ${targets}`);
+  /** Fails if anything has gone wrong. It must be called before the page is left, as that forgets its troubles. */
+  async function checkTroubles() {
+    assert.deepEqual(await run(takeTroubles), []);
   }
 
-  async function listen() {
-    await until(() => run(() => document.querySelector("section:not([hidden])")), "the page");
-    await run(() => {
-      // A press that misses its aim does nothing.
-      const judge = (event) => {
-        if (!window.aim || (window.aim.isHit ??= window.aim.element.contains(event.target))) return;
-        event.preventDefault();
-        event.stopPropagation();
-      };
-      for (const type of ["pointerdown", "mousedown", "click"]) addEventListener(type, judge, true);
-      window.troubles = [];
-      for (const type of ["error", "unhandledrejection", "securitypolicyviolation"]) {
-        addEventListener(type, (event) => window.troubles.push(`${event.message ?? event.reason ?? event.blockedURI}`));
-      }
-    });
+  const started = () => until(() => run(() => document.querySelector("section:not([hidden])")), "the page");
+  async function travel(way) {
+    await checkTroubles();
+    await send(way, {});
+    await started();
   }
   async function goTo(url) {
+    await checkTroubles();
     await send("/url", { url });
-    if (url.startsWith(PAGE)) await listen();
-  }
-  async function travel(way) {
-    await send(way, {});
-    await listen();
+    if (url.startsWith(PAGE)) await started();
   }
 
   return {
@@ -132,7 +120,7 @@ function pageOf(send, pointerType) {
     run,
     sees,
     goTo,
-    drag,
+    checkTroubles,
     until: (condition, ...args) => until(() => run(condition, ...args), condition),
     reload: () => travel("/refresh"),
     goBack: () => travel("/back"),
@@ -140,8 +128,10 @@ function pageOf(send, pointerType) {
     texts: (selector) =>
       run((selector) => [...document.querySelectorAll(selector)].map((it) => it.textContent), selector),
     value: (selector) => run((selector) => document.querySelector(selector).value, selector),
-    click: (...target) => drag([target]),
-    press: (name, duration) => drag([["button:enabled, summary", new RegExp(`^${name}$`)]], duration),
+    click: (selector, text) => pointer.drag([targetOf(selector, text)]),
+    drag: (from, to) => pointer.drag([targetOf(from), targetOf(to)]),
+    press: (name, duration) => pointer.drag([buttonCalled(name)], duration),
+    doubleTap: (name) => pointer.doubleTap(buttonCalled(name)),
 
     /** Whether all of each element is in the window, with nothing over its middle. */
     async areInView(selector) {
@@ -184,6 +174,7 @@ function pageOf(send, pointerType) {
       const set = (selector, choice) => {
         const field = document.querySelector(selector);
         field.value = [...(field.options ?? [])].find(({ text }) => text === choice)?.value ?? choice;
+        if (field.selectedIndex < 0) throw new Error(`${selector} does not offer ${choice}`);
         for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
       };
       await sees(selector);
@@ -202,20 +193,15 @@ function pageOf(send, pointerType) {
         for (const storage of [localStorage, sessionStorage]) storage.clear();
         Storage.prototype.setItem = () => {};
       });
-      await goTo("about:blank");
+      await send("/url", { url: "about:blank" });
       await until(async () => {
-        const [inner, { width, height }] = [await run(() => [innerWidth, innerHeight]), await send("/window/rect")];
+        const inner = await run(() => [innerWidth, innerHeight]);
         if (String(inner) === String(size)) return true;
+        const { width, height } = await send("/window/rect");
         await send("/window/rect", { width: width + size[0] - inner[0], height: height + size[1] - inner[1] });
       }, `a window of ${size}`);
-      await goTo(url);
+      await send("/url", { url });
+      await started();
     },
-
-    troubles: () =>
-      run(() => [
-        ...window.troubles,
-        ...performance.getEntriesByType("resource").flatMap(({ name }) => (/^(blob|data):/.test(name) ? [] : name)),
-        ...(document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : []),
-      ]),
   };
 }

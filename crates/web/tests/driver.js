@@ -7,6 +7,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** How long to wait for anything, in milliseconds. */
 const PATIENCE = 60_000;
+/** How long to wait between two looks. */
+const PAUSE = 25;
 const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
 const AS_ROOT = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
 
@@ -20,14 +22,13 @@ export const BROWSERS = {
   webkit: [["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24", "WebKitWebDriver"], {}],
 };
 
-/** Tries again until `attempt` gives something true. */
-export async function until(attempt, what) {
-  for (const end = Date.now() + PATIENCE; Date.now() < end; await sleep(25)) {
-    const result = await attempt().catch((error) => {
-      // The page has drawn that element anew.
-      if (!error.message.startsWith("stale element")) throw error;
-    });
+/** Looks again until `look` gives something true. It is for looking only: an action that is repeated would hide a fault. */
+export async function until(look, what, patience = PATIENCE) {
+  const end = Date.now() + patience;
+  while (Date.now() < end) {
+    const result = await look();
     if (result) return result;
+    await sleep(PAUSE);
   }
   throw new Error(`waited in vain for ${what}`);
 }
@@ -66,9 +67,8 @@ export async function launch(name) {
     // Only a popup can be as narrow as a phone.
     const first = await send("/window");
     await send("/execute/sync", { script: `open("", "", "width=400,height=400")`, args: [] });
-    await send("/window", {
-      handle: await until(async () => (await send("/window/handles")).find((it) => it !== first), "a popup"),
-    });
+    const findPopup = async () => (await send("/window/handles")).find((handle) => handle !== first);
+    await send("/window", { handle: await until(findPopup, "a popup") });
   }
   return { send, quit: () => send("", undefined, "DELETE") };
 }

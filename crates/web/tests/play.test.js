@@ -11,6 +11,26 @@ const cell = (name) => `[role=gridcell][aria-label^="${name},"]`;
 const named = (name) => `[aria-label="${name}"]`;
 const focused = () => document.activeElement.ariaLabel;
 
+/** Runs in the page. It gives the place in the window of each element. */
+const placesOf = (selector) =>
+  [...document.querySelectorAll(selector)].map((element) => {
+    const { x, y } = element.getBoundingClientRect();
+    return `${element.textContent} at ${x}, ${y}`;
+  });
+
+/** Runs in the page. It gives the names of the cells that a selector finds. */
+const namesOf = (selector) => [...document.querySelectorAll(selector)].map((cell) => cell.ariaLabel.slice(0, 2));
+
+/** Fills hints in, until one is shown that matches. */
+async function followHintsUpTo({ type, sees, count }, pattern) {
+  for (;;) {
+    await type("h");
+    await sees("#follow");
+    if (await count(`${SAID} p`, pattern)) return;
+    await type("f");
+  }
+}
+
 async function paste({ press, fill }, text) {
   await press("New…");
   await fill("#puzzle-text", text);
@@ -18,7 +38,7 @@ async function paste({ press, fill }, text) {
 }
 
 /** Opens a second tab, and calls `body` with a function that goes to the other one. */
-async function inTwoTabs({ send, goTo, sees, run, browser }, body) {
+async function inTwoTabs({ send, goTo, sees, run, checkTroubles, browser }, body) {
   const handles = [await send("/window"), (await send("/window/new", { type: "window" })).handle];
   const swap = async () => {
     await send("/window", { handle: handles.reverse()[0] });
@@ -32,6 +52,8 @@ async function inTwoTabs({ send, goTo, sees, run, browser }, body) {
     await goTo(PAGE + LINK);
     await sees(named("A1, empty"));
     await body(swap);
+    await send("/window", { handle: second });
+    await checkTroubles();
   } finally {
     await send("/window", { handle: second });
     await send("/window", undefined, "DELETE");
@@ -46,7 +68,7 @@ onEachScreen("entries are made, undone and kept", LINK, async ({ press, sees, cl
   await press("7");
   await click(cell("A2"));
   await press("4");
-  await drag([[cell("A1")], [cell("A2")]]);
+  await drag(cell("A1"), cell("A2"));
   await sees(named("A2, 4, joined to A1"));
   await sees(named("4-7, laid"));
   await sees("#left", "21");
@@ -137,22 +159,184 @@ onEachScreen("a hard hint comes one reason at a time, and is marked", "#watch", 
   const { press, sees, type, count, texts, goTo } = page;
   await goTo(`${PAGE}#play=${HARD}`);
   await sees("#grade", "hard");
-  for (await type("h"); (await sees("#follow")) && !(await count("#next")); await type("f", "h"));
+  await followHintsUpTo(page, /^Step 1/);
   await sees(SAID, /^Step 1 of \d+\./);
   await sees(".crosses");
   await sees(".excluded small");
   assert.ok(await page.areInView("#next, .excluded"));
+  const places = await page.run(placesOf, "#panel button");
   const [first] = await texts(`${SAID} p`);
   await press("Next");
   await sees(SAID, /^Step 2 of/);
   await type("b");
   assert.deepEqual(await texts(`${SAID} p`), [first]);
-  while (await count("#next")) await type("n");
+  while (await count("#next[aria-disabled=false]")) await type("n");
+  assert.deepEqual(await page.run(placesOf, "#panel button"), places);
+  assert.deepEqual(await page.doubleTap("Next"), ["Next", "Next"]);
   await sees("#cells .hint");
   assert.equal(await count(".crosses, .excluded"), 0);
   await press("Fill it in");
   await press("Check");
   await sees(SAID, "No mistakes");
+});
+
+onEachScreen("no button moves under a double tap", LINK, async (page) => {
+  const { doubleTap, sees, run, count, areInView } = page;
+  const BUTTONS = "#pad button, #tools button, #more button";
+  await sees("#left", "22");
+  const places = await run(placesOf, BUTTONS);
+  const blanks = await count("[aria-label*=empty]");
+
+  assert.deepEqual(await doubleTap("Hint"), ["Hint", "Hint"]);
+  await page.until(() => !window.probe.isAwaitingAnswer() && !window.probe.isAwaitingTimer());
+  assert.ok(await areInView(`#follow, ${SAID} p, #cells`));
+  assert.deepEqual(await run(placesOf, BUTTONS), places);
+  assert.equal(await count("#undo:disabled"), 1);
+
+  assert.deepEqual(await doubleTap("Fill it in"), ["Fill it in", null]);
+  assert.deepEqual(await doubleTap("Check"), ["Check", "Check"]);
+  await sees(SAID, "No mistakes");
+  assert.deepEqual(await run(placesOf, BUTTONS), places);
+  await page.press("Undo");
+  assert.deepEqual([await count("#undo:disabled"), await count("[aria-label*=empty]")], [1, blanks]);
+});
+
+onEachScreen("a hint marks the cell, row or box that its reason names", LINK, async (page) => {
+  const { sees, texts, run, type, count } = page;
+  const said = async () => (await texts(`${SAID} p`))[0];
+  await sees("#left", "22");
+
+  await followHintsUpTo(page, /one free neighbour/);
+  assert.deepEqual(await run(namesOf, ".reason"), [(await said()).slice(0, 2)]);
+
+  await followHintsUpTo(page, /its row, column and box/);
+  await sees(".outline");
+  assert.deepEqual([await count(".reason"), await count(".reason.hint")], [21, 1]);
+
+  await page.goTo(`${PAGE}#play=${HARD}`);
+  await sees("#grade", "hard");
+  await followHintsUpTo(page, /row [A-I]/);
+  const [, row] = /row ([A-I])/.exec(await said());
+  const cellsOfRow = [..."123456789"].map((column) => row + column);
+  assert.deepEqual(await run(namesOf, ".reason"), cellsOfRow);
+  await type("f");
+  assert.equal(await count(".reason, .outline"), 0);
+});
+
+onEachScreen("a hint ends Join", LINK, async ({ press, sees, click }) => {
+  await press("Join");
+  await press("Hint");
+  await sees("#follow");
+  await sees("#join[aria-pressed=false]");
+  await click(cell("A2"));
+  await sees("#undo:disabled");
+});
+
+/** Runs in the page. It gives the least contrast, as WCAG defines it, of a digit in a cell of this class on any piece. */
+function leastContrast(className) {
+  const canvas = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+  const luminance = (...layers) => {
+    for (const colour of layers) {
+      canvas.fillStyle = colour;
+      canvas.fillRect(0, 0, 1, 1);
+    }
+    const channels = [...canvas.getImageData(0, 0, 1, 1).data].map((value) => value / 255);
+    const [red, green, blue] = channels.map((it) => (it <= 0.04045 ? it / 12.92 : ((it + 0.055) / 1.055) ** 2.4));
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+  };
+
+  const cell = document.querySelector("[role=gridcell]");
+  cell.className = className;
+  const { color, backgroundColor } = getComputedStyle(cell);
+  const faces = document.querySelectorAll(className.includes("given") ? ".given .face" : ".laid .face");
+  const grounds = [...faces].map((face) => getComputedStyle(face).fill);
+  grounds.push(getComputedStyle(document.querySelector("#board")).backgroundColor);
+  const contrasts = grounds.map((ground) => {
+    const both = [luminance(color), luminance(ground, backgroundColor)];
+    return (Math.max(...both) + 0.05) / (Math.min(...both) + 0.05);
+  });
+  return Math.min(...contrasts);
+}
+
+onEachScreen("a hinted digit can be read, in the dark too", LINK, async ({ sees, click, type, run }) => {
+  const WCAG_AA = 4.5;
+  await click(cell("A1"));
+  await type("7", "Shift+Right");
+  await sees(".piece.laid");
+  for (const scheme of ["light", "dark"]) {
+    await run((scheme) => void (document.documentElement.style.colorScheme = scheme), scheme);
+    for (const className of ["hint", "reason", "hint given", "reason given", "alike"]) {
+      const contrast = await run(leastContrast, className);
+      assert.ok(contrast >= WCAG_AA, `${className} has a contrast of ${contrast} in the ${scheme}`);
+    }
+  }
+});
+
+onEachScreen("the rules are on the first screen", LINK, async ({ sees, areInView }) => {
+  await sees("#left", "22");
+  await sees("#rules", "36 dominoes");
+  assert.ok(await areInView("#rules, #cells, #pad, #tools"));
+});
+
+onEachScreen("large text does not widen the page", LINK, async (page) => {
+  const { press, click, sees, run, checkTroubles } = page;
+  await press("7");
+  await run(() => void (document.documentElement.style.fontSize = "200%"));
+  await press("Hint");
+  await sees(SAID, /./);
+  await checkTroubles();
+
+  await press("New…");
+  await sees("#games button");
+  assert.ok(
+    await run(() => document.querySelector("dialog").scrollWidth <= document.querySelector("dialog").clientWidth),
+  );
+  await press("Close");
+
+  await click("nav a", "Watch");
+  await sees(".extract");
+  await checkTroubles();
+  await click("nav a", "Solve");
+  await page.choose("#example", "routes.csv");
+  await sees("#table");
+});
+
+onEachScreen("each of the 20 kept games can be reached from New", "#solve", async (page) => {
+  const { press, sees, click, count, run, type } = page;
+  const store = (stored) => {
+    const [[key, games]] = Object.entries(stored);
+    const [game] = JSON.parse(games);
+    const later = Array.from({ length: 19 }, (_, at) => ({ ...game, puzzle: `1,3,A1,<img/src=x>,A2,B1,${at}` }));
+    localStorage.setItem(key, JSON.stringify([...later, game]));
+  };
+  await run(store, JSON.parse(example("../tests/stored/v2/games.json")));
+  await run((link) => (location.hash = link), SECOND);
+  await sees("#play.ready");
+
+  await press("New…");
+  await sees("#games button", "38 of 81");
+  assert.equal(await count("#games button"), 20);
+  await click("#games button");
+  await sees("#chooser-message", "<img");
+  assert.equal(await count("img"), 0);
+
+  await click("#games button:last-child");
+  await sees(named("A2, empty, pencilled 4, joined to A1"));
+  assert.equal(await run(() => location.hash), LINK);
+  await type("Control+y");
+  await sees(named("A2, empty, pencilled 4 9, joined to A1"));
+});
+
+onEachScreen("a link opens as a mail program has left it", `${LINK}.`, async (page) => {
+  const opensAs = async (link) => {
+    await page.until((link) => location.hash === link && document.querySelector("#play.ready"), link);
+    assert.equal(await page.count(".message", /./), 0);
+  };
+  await opensAs(LINK);
+  await page.goTo(`${PAGE}${SECOND.replaceAll(",", "%2C")})`);
+  await opensAs(SECOND);
+  await paste(page, `Try this (${PAGE}${LINK.replaceAll(",", "%2C")}). It is hard!`);
+  await opensAs(LINK);
 });
 
 onEachScreen("new puzzles have their grade, and links and history bring them back", "", async (page) => {
@@ -166,7 +350,8 @@ onEachScreen("new puzzles have their grade, and links and history bring them bac
   await sees("#grade", "hard");
   await press("Share");
   await sees(`${SAID} input`);
-  const [link, before] = [await value(`${SAID} input`), await run(board)];
+  const link = await value(`${SAID} input`);
+  const before = await run(board);
   await goBack();
   await sees("#grade", "easy");
   await sees('[aria-label*="pencilled 5"]');

@@ -239,6 +239,17 @@ onEachScreen("a question waits for the problem that is being read", "#solve", as
   await page.sees(SAID, "2,000,000 solutions");
 });
 
+onEachScreen("a question that follows typing at once waits for the table", "#solve", async (page) => {
+  await holds(page, "A rota");
+  const typeAndAsk = (text) => {
+    document.querySelector("#problem").value = text;
+    document.querySelector("#problem").dispatchEvent(new Event("input"));
+    document.querySelector("#verbs [value=solve]").click();
+  };
+  await page.run(typeAndAsk, saved("choices-as-typed.csv"));
+  await page.sees(SAID, "How many people can each take");
+});
+
 onEachScreen("a typed problem survives a reload", "#solve", async (page) => {
   await holds(page, "A rota");
   await page.fill("#problem", "price,mon,tue\n50,1,1\n10,1,0\n20,0,1\n");

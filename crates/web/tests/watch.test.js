@@ -61,7 +61,7 @@ onEachScreen("a step shows its column, its rows and any dead end", "#watch", asy
   await sees(".extract", "Column r2, to fill row 2, has 4 rows");
   assert.deepEqual(await texts(".extract [aria-current]"), ["a queen at row 2, column 1"]);
   assert.deepEqual(await texts(".covers code"), ["r2", "c1", "a2", "b3"]);
-  assert.deepEqual([await count("path.marked"), await count("path.blocked")], [2, 0]);
+  assert.deepEqual([await count("path.marked"), await count("path.outline"), await count("path.blocked")], [2, 2, 0]);
   await press("Step");
   await sees(TEXTBOOK, "a dead end: there is no way to fill row 3");
   assert.equal(await count(`${TEXTBOOK} path.blocked`), 1);

@@ -1,0 +1,92 @@
+// What the tests add to the page, to see its errors and its presses. WebDriver has no way to read the console of every
+// browser, or of a worker. So the tests open a copy of the page in which these functions run before anything else.
+
+/** Calls `report` with each error that the console would show. It runs in the page, and in each worker. */
+function watchConsole(report) {
+  const printError = console.error;
+  console.error = (...parts) => {
+    report(`console.error: ${parts.join(" ")}`);
+    printError(...parts);
+  };
+  addEventListener("error", (event) => report(`uncaught: ${event.message}`));
+  addEventListener("unhandledrejection", (event) => report(`rejected: ${event.reason}`));
+  addEventListener("securitypolicyviolation", (event) => report(`blocked: ${event.blockedURI}`));
+}
+
+/** Gathers the errors of the workers, and keeps track of the requests that they have yet to answer. */
+function watchWorkers(probe) {
+  const isLongSearch = (request) => request.ask === "solve" || request.reel?.from === Number.MAX_SAFE_INTEGER;
+  const workers = new Set();
+  probe.isAwaitingAnswer = () =>
+    [...workers].some(({ requests }) => requests.length > 0 && !requests.some(isLongSearch));
+
+  window.Worker = class extends Worker {
+    requests = [];
+
+    constructor(address) {
+      super(address);
+      workers.add(this);
+      this.addEventListener("message", (event) => {
+        if ("trouble" in event.data) {
+          probe.troubles.push(`in a worker, ${event.data.trouble}`);
+          event.stopImmediatePropagation();
+        } else if (!("news" in event.data)) {
+          this.requests.shift();
+        }
+      });
+    }
+
+    postMessage(message) {
+      // The first message is the engine, which gets no answer.
+      if (typeof message !== "string") this.requests.push(message);
+      super.postMessage(message);
+    }
+
+    terminate() {
+      workers.delete(this);
+      super.terminate();
+    }
+  };
+}
+
+/** Keeps track of the page's timers. */
+function watchTimers(probe) {
+  const { setTimeout, clearTimeout } = window;
+  const timers = new Set();
+  probe.isAwaitingTimer = () => timers.size > 0;
+
+  window.setTimeout = (action, delay) => {
+    const timer = setTimeout(() => {
+      timers.delete(timer);
+      action();
+    }, delay);
+    timers.add(timer);
+    return timer;
+  };
+  window.clearTimeout = (timer) => {
+    timers.delete(timer);
+    clearTimeout(timer);
+  };
+}
+
+/** Notes where each press lands, without getting in its way. */
+function watchPresses(probe) {
+  for (const type of ["pointerdown", "click"]) {
+    addEventListener(type, (event) => probe.presses.push({ type, path: event.composedPath() }), true);
+  }
+}
+
+/** The text of the page, with the probe in it as `window.probe`. */
+export function withProbe(page) {
+  const inPage = `
+    window.probe = { troubles: [], presses: [] };
+    (${watchConsole})((trouble) => window.probe.troubles.push(trouble));
+    (${watchWorkers})(window.probe);
+    (${watchTimers})(window.probe);
+    (${watchPresses})(window.probe);`;
+  const inWorker = `(${watchConsole})((trouble) => postMessage({ trouble }));`;
+
+  const worker = '<script type="text/plain" id="worker">';
+  if (!page.includes(worker)) throw new Error("the page has no worker to put the probe in");
+  return page.replace(worker, () => `<script>${inPage}</script>${worker}${inWorker}`);
+}
