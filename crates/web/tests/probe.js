@@ -30,7 +30,9 @@ function watchWorkers(probe) {
         if ("trouble" in event.data) {
           probe.troubles.push(`in a worker, ${event.data.trouble}`);
           event.stopImmediatePropagation();
-        } else if (!("news" in event.data)) {
+        } else if ("news" in event.data) {
+          probe.onNews?.({ target: this, data: event.data });
+        } else {
           this.requests.shift();
         }
       });
@@ -49,18 +51,19 @@ function watchWorkers(probe) {
   };
 }
 
-/** Keeps track of the page's timers. */
+/** Keeps track of the page's timers. A driver may time its own script with one too, but that is a long one. */
 function watchTimers(probe) {
   const { setTimeout, clearTimeout } = window;
+  const LONGEST_DELAY = 1000;
   const timers = new Set();
   probe.isAwaitingTimer = () => timers.size > 0;
 
-  window.setTimeout = (action, delay) => {
+  window.setTimeout = (action, delay = 0, ...rest) => {
     const timer = setTimeout(() => {
       timers.delete(timer);
-      action();
+      action(...rest);
     }, delay);
-    timers.add(timer);
+    if (delay <= LONGEST_DELAY) timers.add(timer);
     return timer;
   };
   window.clearTimeout = (timer) => {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { example, onEachScreen } from "./browser.js";
 
-const [LINKS, TEXTBOOK] = ["Dancing Links", "Backtracking"].map((name) => `article[aria-label="${name}"]`);
+const LINKS = 'article[aria-label="Dancing Links"]';
+const TEXTBOOK = 'article[aria-label="Backtracking"]';
 const ITEMS = Array.from({ length: 30 }, (_, at) => `i${at}`);
 /** It has 2^30 solutions. */
 const ENDLESS = [ITEMS.join(" "), ...ITEMS, ...ITEMS].join("\n");
@@ -31,6 +32,20 @@ const countSearches = ({ run }) =>
       post.call(this, request);
     };
   });
+
+/** Runs in the page. It hands the lane ten pieces of news at once, as a slow device gets them, and counts the drawings. */
+async function drawingsOfABacklog() {
+  const { target: worker, data } = await new Promise((resolve) => (window.probe.onNews = resolve));
+  let drawings = 0;
+  const observer = new MutationObserver((changes) => (drawings += changes.length));
+  observer.observe(document.querySelector(".tally"), { childList: true });
+  for (let later = 1; later <= 10; later += 1) {
+    const frames = data.news.frames.map((frame) => ({ ...frame, step: frame.step + later }));
+    worker.onmessage({ data: { news: { ...data.news, frames } } });
+  }
+  await new Promise(requestAnimationFrame);
+  return drawings + observer.takeRecords().length;
+}
 
 onEachScreen("both searches step, run and pause together", "#watch", async ({ press, sees, choose, count }) => {
   await sees(TEXTBOOK, "0 nodes");
@@ -258,6 +273,7 @@ onEachScreen("End shows how far it has come, and Pause keeps that", "#watch", as
   await sees("thead", "i29");
   await press("End");
   await sees(".tally", /,\d{3} solutions/);
+  assert.ok((await page.run(drawingsOfABacklog)) <= 1);
   await countSearches(page);
   await press("End");
   await press("Pause");

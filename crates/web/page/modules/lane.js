@@ -35,6 +35,8 @@ export class Lane {
   #ending = [];
   /** The reel that is on its way. @type {{ reel: Reel, done: Promise<void> } | undefined} */
   #filming;
+  /** The request for the animation frame that will draw the latest news. */
+  #redraw = 0;
   /** @type {Frame<View> | undefined} */
   shown;
 
@@ -77,6 +79,7 @@ export class Lane {
   }
 
   stop() {
+    cancelAnimationFrame(this.#redraw);
     this.#filming = undefined;
     this.element.ariaBusy = null;
     this.#engine.stop();
@@ -88,14 +91,22 @@ export class Lane {
     return frames.find((frame) => (frame?.last ? frame.step <= step : frame?.step === step));
   }
 
+  /** Shows the middle frame of some news, so that steps from there need no search. @param {Film<Scene, View>} news */
+  #showNews(news) {
+    const step = news.frames[Math.floor(news.frames.length / 2)]?.step ?? 0;
+    if (step <= (this.shown?.step ?? 0)) return;
+    this.#film = news;
+    this.show(step);
+  }
+
   /** Has the engine film a reel, in place of any that it is filming. @param {Reel} reel */
   #order(reel) {
-    /** It shows the middle frame, so that steps from there need no search. @param {Film<Scene, View>} latest */
-    const onNews = (latest) => {
-      const step = latest.frames[Math.floor(latest.frames.length / 2)]?.step ?? 0;
-      if (reel.from !== END || step <= (this.shown?.step ?? 0)) return;
-      this.#film = latest;
-      this.show(step);
+    /** @param {Film<Scene, View>} news */
+    const onNews = (news) => {
+      if (reel.from !== END) return;
+      // A slow device cannot draw news as fast as they come, so it draws only the latest.
+      cancelAnimationFrame(this.#redraw);
+      this.#redraw = requestAnimationFrame(() => this.#showNews(news));
     };
     this.stop();
     const done = this.#shoot(reel, onNews).then((film) => {
