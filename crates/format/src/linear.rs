@@ -1,11 +1,11 @@
 //! A problem as linear constraints on whole numbers: a plain transcription, for other solvers and for proofs.
 //!
-//! The first variables are the options. Each colour of each item has one, which its options imply and which uses the item once.
-//! A soft side has some that make up what is short, or take away what is over.
+//! The first variables are the options. Each colour of each item has a variable too: an option with that colour implies it, and it
+//! uses the item once. A soft bound has slack variables, which make up what is short or take away what is over.
 
 use indexmap::IndexMap;
 
-use dlx_links::{Bounds, ItemId, Problem, Subproblem};
+use dlx_links::{Bounds, Entry, ItemId, OptionId, Problem, Subproblem};
 
 /// A whole number between two bounds.
 #[derive(Debug)]
@@ -13,9 +13,9 @@ use dlx_links::{Bounds, ItemId, Problem, Subproblem};
 pub struct Variable {
     /// Its least value.
     pub lo: u64,
-    /// Its greatest.
+    /// Its greatest value.
     pub hi: u64,
-    /// What each unit adds to the value.
+    /// What each unit adds to the objective.
     pub cost: i128,
 }
 
@@ -23,7 +23,7 @@ pub struct Variable {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Constraint {
-    /// The item that it is about, and what it says of that.
+    /// The item that it is about, and the words that come before that item's name in a comment.
     pub about: (ItemId, &'static str),
     /// Variables with their coefficients.
     pub terms: Vec<(usize, i128)>,
@@ -34,12 +34,11 @@ pub struct Constraint {
 }
 
 impl Constraint {
-    /// Whether OPB states its lower bound, and its upper.
+    /// Whether OPB states its lower bound, and whether it states its upper bound.
     pub fn sides(&self) -> [bool; 2] {
-        [
-            self.lo > 0 || self.hi.is_none_or(|hi| hi == 0),
-            self.hi.is_some(),
-        ]
+        let states_lower = self.lo > 0 || self.hi.is_none_or(|hi| hi == 0);
+        let states_upper = self.hi.is_some();
+        [states_lower, states_upper]
     }
 }
 
@@ -47,7 +46,7 @@ impl Constraint {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Linear {
-    /// The options, then the colours, then the breaches.
+    /// The options, then the colours, then the slack variables of the soft bounds.
     pub variables: Vec<Variable>,
     /// One for each item, and then those that link options to their colours.
     pub constraints: Vec<Constraint>,
@@ -56,7 +55,7 @@ pub struct Linear {
 }
 
 impl Linear {
-    /// As OPB has it. That has no constants and no sums of nothing, so there may be a last variable that is always 1.
+    /// The problem as OPB has it. OPB has no constants and no empty sums, so there may be a last variable that is always 1.
     pub fn binary(problem: &Problem, part: &Subproblem, is_maximised: bool) -> Self {
         let mut linear = Self::new(problem, part, is_maximised, true);
         if problem.constant != 0 || linear.variables.is_empty() {
@@ -69,14 +68,19 @@ impl Linear {
         linear
     }
 
-    /// Penalties count against a value that is to be `maximised`. If the variables are to be `binary`, a breach is counted in bits.
+    /// Transcribes a problem, with the options that `part` forces or forbids fixed.
+    ///
+    /// If `is_maximised`, penalties count against the objective. If `is_binary`, each slack has a variable for each of its bits.
     pub fn new(problem: &Problem, part: &Subproblem, is_maximised: bool, is_binary: bool) -> Self {
-        let variable = |option| Variable {
-            lo: part.forced().binary_search(&option).is_ok().into(),
-            hi: (problem.unchoosable.binary_search(&option).is_err()
-                && part.forbidden().binary_search(&option).is_err())
-            .into(),
-            cost: problem.signed_cost(option),
+        let variable = |option| {
+            let is_forced = part.forced().binary_search(&option).is_ok();
+            let is_allowed = problem.unchoosable.binary_search(&option).is_err()
+                && part.forbidden().binary_search(&option).is_err();
+            Variable {
+                lo: if is_forced { 1 } else { 0 },
+                hi: if is_allowed { 1 } else { 0 },
+                cost: problem.signed_cost(option),
+            }
         };
         let constraint = |item| {
             let Bounds { lo, hi, .. } = problem.bounds(item).unwrap_or(Bounds::at_most(1));
@@ -92,68 +96,76 @@ impl Linear {
             constraints: problem.items().map(constraint).collect(),
             colours: IndexMap::new(),
         };
-        let mut colours = IndexMap::new();
-        for (option, entry) in problem
-            .options()
-            .flat_map(|option| problem.entries(option).map(move |it| (option.index(), it)))
-        {
-            let Some(colour) = entry.colour else {
-                linear.constraints[entry.item.index()]
-                    .terms
-                    .push((option, entry.amount.into()));
-                continue;
-            };
-            let colour = *colours
-                .entry((entry.item, colour))
-                .or_insert_with(|| linear.add(entry.item, 1, 1, 0));
-            let terms = vec![(colour, 1), (option, -1)];
-            linear.constraints.push(Constraint {
-                about: (entry.item, "a colour of"),
-                terms,
-                lo: 0,
-                hi: None,
-            });
-        }
-        for (
-            item,
-            Bounds {
-                lo,
-                hi,
-                short,
-                over,
-            },
-        ) in problem.soft_items()
-        {
-            let reach = linear.constraints[item.index()]
-                .terms
-                .iter()
-                .map(|it| it.1 as u64)
-                .sum::<u64>();
-            for (sign, penalty, most) in [
-                (1, short, lo.into()),
-                (-1, over, hi.map_or(0, |hi| reach.saturating_sub(hi.into()))),
-            ] {
-                let Some(penalty) = penalty.filter(|_| most > 0).map(i128::from) else {
-                    continue;
-                };
-                let cost = if is_maximised { -penalty } else { penalty };
-                if is_binary {
-                    (0..=most.ilog2())
-                        .for_each(|bit| _ = linear.add(item, sign << bit, 1, cost << bit));
-                } else {
-                    linear.add(item, sign, most, cost);
-                }
+
+        for option in problem.options() {
+            for entry in problem.entries(option) {
+                linear.add_entry(option, entry);
             }
         }
-        Self { colours, ..linear }
+        for (item, bounds) in problem.soft_items() {
+            linear.add_slacks(item, bounds, is_maximised, is_binary);
+        }
+        linear
     }
 
-    /// Adds a variable that is in the constraint of one item.
-    fn add(&mut self, item: ItemId, coefficient: i128, hi: u64, cost: i128) -> usize {
+    /// Puts an option into the constraint of an item, or makes it imply its colour of that item.
+    fn add_entry(&mut self, option: OptionId, entry: Entry) {
+        let Some(colour) = entry.colour else {
+            let terms = &mut self.constraints[entry.item.index()].terms;
+            terms.push((option.index(), entry.amount.into()));
+            return;
+        };
+        let colour_variable = self.colour_variable(entry.item, colour);
+        self.constraints.push(Constraint {
+            about: (entry.item, "a colour of"),
+            terms: vec![(colour_variable, 1), (option.index(), -1)],
+            lo: 0,
+            hi: None,
+        });
+    }
+
+    /// The variable of one colour of an item, which is added if it is new.
+    fn colour_variable(&mut self, item: ItemId, colour: u32) -> usize {
+        if let Some(&known) = self.colours.get(&(item, colour)) {
+            return known;
+        }
+        let variable = self.add_variable(item, 1, 1, 0);
+        self.colours.insert((item, colour), variable);
+        variable
+    }
+
+    /// Adds the variables that let an item be short of its soft bounds, or over them, at a price.
+    fn add_slacks(&mut self, item: ItemId, bounds: Bounds, is_maximised: bool, is_binary: bool) {
+        let terms = &self.constraints[item.index()].terms;
+        let reach: u64 = terms.iter().map(|&(_, amount)| amount as u64).sum();
+        let most_short = u64::from(bounds.lo);
+        let most_over = bounds.hi.map_or(0, |hi| reach.saturating_sub(hi.into()));
+
+        for (sign, penalty, most) in [(1, bounds.short, most_short), (-1, bounds.over, most_over)] {
+            let Some(penalty) = penalty.map(i128::from) else {
+                continue;
+            };
+            if most == 0 {
+                continue;
+            }
+            let cost = if is_maximised { -penalty } else { penalty };
+            if is_binary {
+                for bit in 0..=most.ilog2() {
+                    self.add_variable(item, sign << bit, 1, cost << bit);
+                }
+            } else {
+                self.add_variable(item, sign, most, cost);
+            }
+        }
+    }
+
+    /// Adds a variable that is in the constraint of one item, and gives its index.
+    fn add_variable(&mut self, item: ItemId, coefficient: i128, hi: u64, cost: i128) -> usize {
+        let variable = self.variables.len();
+        self.variables.push(Variable { lo: 0, hi, cost });
         self.constraints[item.index()]
             .terms
-            .push((self.variables.len(), coefficient));
-        self.variables.push(Variable { lo: 0, hi, cost });
-        self.variables.len() - 1
+            .push((variable, coefficient));
+        variable
     }
 }

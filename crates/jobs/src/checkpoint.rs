@@ -16,6 +16,8 @@ use crate::stored::{self, Piece, Stored};
 
 /// A stretch must be long enough to get somewhere.
 const SHORTEST: Duration = Duration::from_millis(5);
+/// The first stretch is no longer than this, so that a checkpoint that cannot be written is noticed early.
+const LONGEST_FIRST: Duration = Duration::from_secs(1);
 
 /// What a search with checkpoints does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,26 +35,30 @@ pub enum Query {
     CountBySymmetry,
 }
 
-/// The stored name of that query.
+/// The stored name of [`Query::CountBySymmetry`].
 const BY_SYMMETRY: &str = "count --method symmetry";
 
 /// How far a search has come.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Checkpoint {
+    /// The fingerprint of the problem.
     pub(crate) problem: String,
     /// A digest of the subproblems that the search set out from: the assumptions, or the job.
     pub(crate) scope: String,
+    /// The stored name of its [`Query`].
     query: String,
     /// The solutions that it has visited. A count by symmetry visits few of those that it has [`counted`](Self::counted), and leaves this at 0.
     pub solutions: u64,
+    /// The solutions that a count by symmetry has accounted for.
     by_symmetry: Count,
     /// How many bytes of its output hold those.
     pub output_bytes: u64,
-    /// Unless it counts by symmetry, each has the weight 1.
+    /// What is left to search. Unless it counts by symmetry, each case has the weight 1.
     remaining: Vec<Case>,
 }
 
+/// A checkpoint as it is stored.
 #[derive(Serialize, Deserialize)]
 struct Saved {
     problem: String,
@@ -68,6 +74,7 @@ impl Stored for Saved {
     const VERSION: u64 = 2;
 
     fn version(&self) -> u64 {
+        // Version 2 added the count by symmetry.
         if self.task == BY_SYMMETRY { 2 } else { 1 }
     }
 }
@@ -100,19 +107,18 @@ impl Checkpoint {
             Query::Csv => "solve csv",
             Query::CountBySymmetry => BY_SYMMETRY,
         };
-        let problem = stored::fingerprint(&task.document);
-        let scope = stored::scope(&task.subproblems, task.cases.as_deref());
+        let remaining = match &task.cases {
+            Some(cases) => cases.clone(),
+            None => task.subproblems.iter().cloned().map(Case::from).collect(),
+        };
         Self {
-            problem,
-            scope,
+            problem: stored::fingerprint(&task.document),
+            scope: stored::scope(&task.subproblems, task.cases.as_deref()),
             query: query.to_owned(),
             solutions: 0,
             by_symmetry: Count::ZERO,
             output_bytes: 0,
-            remaining: task
-                .cases
-                .clone()
-                .unwrap_or_else(|| task.subproblems.iter().cloned().map(Case::from).collect()),
+            remaining,
         }
     }
 
@@ -121,32 +127,23 @@ impl Checkpoint {
     /// # Errors
     /// If it is damaged, or of a later version.
     pub fn from_line(line: &[u8]) -> Result<Self, Error> {
-        let Saved {
-            problem,
-            scope,
-            task,
-            solutions,
-            output_bytes,
-            remaining,
-        } = Saved::parse(line)?;
-        let (solutions, by_symmetry) = match stored::count(&solutions)? {
-            counted if task == BY_SYMMETRY => (0, counted),
-            counted => (
-                counted
-                    .to_u64()
-                    .ok_or(Error::Damaged("it is damaged".to_owned()))?,
-                Count::ZERO,
-            ),
+        let saved = Saved::parse(line)?;
+        let counted = stored::count(&saved.solutions)?;
+        let mut checkpoint = Self {
+            problem: saved.problem,
+            scope: saved.scope,
+            query: saved.task,
+            solutions: 0,
+            by_symmetry: Count::ZERO,
+            output_bytes: saved.output_bytes,
+            remaining: stored::cases(&saved.remaining)?,
         };
-        Ok(Self {
-            problem,
-            scope,
-            query: task,
-            solutions,
-            by_symmetry,
-            output_bytes,
-            remaining: stored::cases(&remaining)?,
-        })
+        if checkpoint.query == BY_SYMMETRY {
+            checkpoint.by_symmetry = counted;
+        } else {
+            checkpoint.solutions = counted.to_u64().ok_or_else(stored::damaged_number)?;
+        }
+        Ok(checkpoint)
     }
 
     /// The problem that it was made with, if some reading of this text gives that: the caller's own, or else
@@ -165,7 +162,7 @@ impl Checkpoint {
     /// # Errors
     /// [`Error::Foreign`] if not.
     pub fn continues(&self, fresh: &Self) -> Result<(), Error> {
-        Err(Error::Foreign(if self.problem != fresh.problem {
+        let difference = if self.problem != fresh.problem {
             "it belongs to another problem".to_owned()
         } else if self.scope != fresh.scope {
             "it belongs to another job, or to other --force and --forbid flags".to_owned()
@@ -176,14 +173,14 @@ impl Checkpoint {
             )
         } else {
             return Ok(());
-        }))
+        };
+        Err(Error::Foreign(difference))
     }
 
     /// The solutions that it has accounted for.
     pub fn counted(&self) -> Count {
-        [&self.solutions.into(), &self.by_symmetry]
-            .into_iter()
-            .sum()
+        let visited = Count::from(self.solutions);
+        [&visited, &self.by_symmetry].into_iter().sum()
     }
 
     /// Whether nothing is left to search.
@@ -191,7 +188,8 @@ impl Checkpoint {
         self.remaining.is_empty()
     }
 
-    /// Searches on, with a checkpoint at `every` interval, to the end or to one of the solver's limits, which it then gives.
+    /// Searches on, with a checkpoint at `every` interval. It gives the limit of the solver that stops it, or `None` at the end.
+    ///
     /// The task must be the one that the checkpoint [`continues`](Self::continues). It sets the solver to [`Method::Search`].
     /// A count by symmetry searches by itself, and asks the host only to save.
     ///
@@ -204,18 +202,21 @@ impl Checkpoint {
         every: Duration,
         host: &mut H,
     ) -> Result<Option<Stop>, H::Error> {
-        let overall = solver.set_method(Method::Search).limits().clone();
+        solver.set_method(Method::Search);
+        let overall = solver.limits().clone();
+        let nodes_at_start = solver.stats().nodes;
         let every = every.max(SHORTEST);
-        // The first stretch is short, so that a checkpoint that cannot be written is noticed early.
-        let mut length = every.min(Duration::from_secs(1));
-        let start = solver.stats().nodes;
+        let mut length = every.min(LONGEST_FIRST);
+
         let problem = task.document.problem();
-        let earlier = self.by_symmetry.clone();
+        let counted_earlier = self.by_symmetry.clone();
         let mut cases =
             (self.query == BY_SYMMETRY).then(|| Cases::new(problem, self.remaining.clone()));
+
         while !self.is_finished() {
             let before = solver.stats();
-            solver.set_limits(overall.after(before.nodes - start).deadline_in(length));
+            let what_is_left = overall.after(before.nodes - nodes_at_start);
+            solver.set_limits(what_is_left.deadline_in(length));
             let end = match &mut cases {
                 Some(cases) => solver.count_cases(cases).map(drop),
                 None => host
@@ -223,16 +224,15 @@ impl Checkpoint {
                     .map(drop),
             };
             solver.set_limits(overall.clone());
-            if let Some(error) = end
-                .err()
-                .filter(|error| !matches!(error, dlx_solver::Error::Stopped(_)))
-            {
-                return Err(error.into());
+            match end {
+                Ok(()) | Err(dlx_solver::Error::Stopped(_)) => {}
+                Err(error) => return Err(error.into()),
             }
+
             self.output_bytes = host.sync()?;
             if let Some(cases) = &cases {
                 self.remaining = cases.open();
-                self.by_symmetry = [&earlier, &cases.counted()].into_iter().sum();
+                self.by_symmetry = [&counted_earlier, &cases.counted()].into_iter().sum();
             } else if let Some(remaining) = solver.remainder() {
                 self.remaining = remaining.into_iter().map(Case::from).collect();
                 self.solutions += solver.stats().solutions - before.solutions;
@@ -241,15 +241,15 @@ impl Checkpoint {
                 return Ok(Some(Stop::Cancelled));
             }
             host.save(&self.line())?;
-            if let Some(stop) = overall
-                .check(solver.stats().nodes - start)
-                .err()
-                .filter(|_| !self.is_finished())
+
+            let nodes = solver.stats().nodes;
+            if let Err(stop) = overall.check(nodes - nodes_at_start)
+                && !self.is_finished()
             {
                 return Ok(Some(stop));
             }
             // Loading a large problem into the engine can use up a whole stretch.
-            length = if solver.stats().nodes == before.nodes {
+            length = if nodes == before.nodes {
                 length.saturating_mul(2)
             } else {
                 length.max(every)
@@ -265,23 +265,21 @@ impl Checkpoint {
             .collect()
     }
 
+    /// The line to store.
     fn line(&self) -> Vec<u8> {
-        let problem = self.problem.clone();
-        let scope = self.scope.clone();
-        let task = self.query.clone();
-        let remaining = if task == BY_SYMMETRY {
+        let remaining = if self.query == BY_SYMMETRY {
             stored::weighed(&self.remaining)
         } else {
             stored::pieces(&self.subproblems())
         };
-        Saved {
-            problem,
-            scope,
-            task,
+        let saved = Saved {
+            problem: self.problem.clone(),
+            scope: self.scope.clone(),
+            task: self.query.clone(),
             solutions: self.counted().to_string(),
             output_bytes: self.output_bytes,
             remaining,
-        }
-        .seal()
+        };
+        saved.seal()
     }
 }

@@ -33,9 +33,9 @@ pub struct Task {
     pub subproblems: Vec<Subproblem>,
     /// If it is a job that was split by symmetry: the cases to count, in place of the subproblems.
     pub cases: Option<Vec<Case>>,
-    /// How the names of the items to branch on first start.
+    /// The search branches first on the items whose names start with one of these.
     pub prefer: Vec<String>,
-    /// The same for those to branch on last.
+    /// It branches last on those whose names start with one of these.
     pub avoid: Vec<String>,
     /// Which part of a split this is, if it came from a job.
     pub job: Option<Part>,
@@ -68,12 +68,11 @@ impl Task {
     /// If it is damaged, does not give the problem that it was made from, or [can only be counted](Self::from_job_to_count).
     pub fn from_job(line: &[u8]) -> Result<Self, Error> {
         let task = Self::from_job_to_count(line)?;
-        let refusal = "it was split with --method symmetry, so it is only for `count`, without --limit or --distinct, and for `estimate`";
         if task.cases.is_some() {
-            Err(Error::Foreign(refusal.to_owned()))
-        } else {
-            Ok(task)
+            let refusal = "it was split with --method symmetry, so it is only for `count`, without --limit or --distinct, and for `estimate`";
+            return Err(Error::Foreign(refusal.to_owned()));
         }
+        Ok(task)
     }
 
     /// Like [`from_job`](Self::from_job), and also opens one that was split by symmetry, which is for [`count`](Self::count) and [`estimate`](Self::estimate) alone.
@@ -81,47 +80,17 @@ impl Task {
     /// # Errors
     /// If it is damaged, or does not give the problem that it was made from.
     pub fn from_job_to_count(line: &[u8]) -> Result<Self, Error> {
-        let Job {
-            part,
-            subproblems,
-            cases,
-            prefer,
-            avoid,
-            document,
-            keeps_soft,
-            reading: flags,
-            text,
-            ..
-        } = Job::parse(line)?;
-        let mut reading = Reading::default();
-        Flags {
-            header: reading.header,
-            labels: reading.labels,
-            costs: reading.costs,
-        } = flags.unwrap_or_default();
-        let is_meant = |document: &Document| stored::fingerprint(document) == part.problem;
-        let document = match document {
-            Some(document) => {
-                let mut document: Document =
-                    serde_json::from_str(&document).map_err(stored::damaged)?;
-                if !keeps_soft {
-                    document.relax();
-                }
-                Some(document).filter(is_meant)
-            }
-            None => reading.read_as_released(&text, is_meant),
-        };
-        let Some(document) = document else {
-            return Err(Error::Foreign("its text does not read as the problem that it was made from, so its options would be renumbered".to_owned()));
-        };
+        let job = Job::parse(line)?;
+        let mut reading = job.reading();
+        let document = job.document(&reading)?;
         reading.syntax = Some(document.syntax());
         let mut task = Self {
             document,
-            subproblems: stored::subproblems(&subproblems),
-            cases: cases.as_deref().map(stored::cases).transpose()?,
-            prefer,
-            avoid,
-            job: Some(part),
+            subproblems: stored::subproblems(&job.subproblems),
+            cases: job.cases.as_deref().map(stored::cases).transpose()?,
+            prefer: job.prefer,
+            avoid: job.avoid,
+            job: Some(job.part),
             reading,
         };
         task.prioritise();
@@ -140,7 +109,9 @@ impl Task {
             for prefix in prefixes {
                 let is_meant = |&item: &_| document.item_name(item).starts_with(prefix);
                 let items = Vec::from_iter(document.problem().items().filter(is_meant));
-                unknown.extend(items.is_empty().then_some(prefix.as_str()));
+                if items.is_empty() {
+                    unknown.push(prefix.as_str());
+                }
                 for item in items {
                     document
                         .set_priority(item, priority)
@@ -163,7 +134,8 @@ impl Task {
     pub fn count(&self, solver: &mut Solver) -> Result<Count, dlx_solver::Error> {
         match &self.cases {
             Some(cases) => {
-                solver.count_cases(&mut Cases::new(self.document.problem(), cases.clone()))
+                let mut cases = Cases::new(self.document.problem(), cases.clone());
+                solver.count_cases(&mut cases)
             }
             None => solver.count(self.scope()),
         }
@@ -185,6 +157,7 @@ impl Task {
         }
     }
 
+    /// The job for some `pieces` of it. `document` is its own document as JSON, which all its jobs share.
     pub(crate) fn to_job(
         &self,
         part: Part,
@@ -197,12 +170,11 @@ impl Task {
         } else {
             (pieces, None)
         };
-        let Reading {
-            header,
-            labels,
-            costs,
-            ..
-        } = self.reading.clone();
+        let flags = Flags {
+            header: self.reading.header,
+            labels: self.reading.labels.clone(),
+            costs: self.reading.costs.clone(),
+        };
         Job {
             part,
             subproblems,
@@ -212,16 +184,13 @@ impl Task {
             document: Some(document),
             keeps_soft: self.document.problem().keeps_soft_bounds(),
             is_of_a_list: matches!(self.document.syntax(), Syntax::Choices | Syntax::Pairs),
-            reading: Some(Flags {
-                header,
-                labels,
-                costs,
-            }),
+            reading: Some(flags),
             text: String::new(),
         }
     }
 }
 
+/// A job as it is stored.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Job {
     #[serde(flatten)]
@@ -243,10 +212,12 @@ pub(crate) struct Job {
     /// Whether the document is a list of choices or of pairs, which takes version 5.
     #[serde(skip)]
     is_of_a_list: bool,
+    /// Up to version 2: the text of the problem.
     #[serde(default, skip_serializing)]
     text: String,
 }
 
+/// What a job keeps of how its problem was read.
 #[derive(Default, Serialize, Deserialize)]
 struct Flags {
     header: Option<bool>,
@@ -254,15 +225,46 @@ struct Flags {
     costs: Option<String>,
 }
 
+impl Job {
+    fn reading(&self) -> Reading {
+        let mut reading = Reading::default();
+        if let Some(flags) = &self.reading {
+            reading.header = flags.header;
+            reading.labels = flags.labels.clone();
+            reading.costs = flags.costs.clone();
+        }
+        reading
+    }
+
+    /// Its problem, which must have the fingerprint that it was stored with. A job that has only the text is read again.
+    fn document(&self, reading: &Reading) -> Result<Document, Error> {
+        let is_meant = |document: &Document| stored::fingerprint(document) == self.part.problem;
+        let document = match &self.document {
+            Some(json) => {
+                let mut document: Document = serde_json::from_str(json).map_err(stored::damaged)?;
+                if !self.keeps_soft {
+                    document.relax();
+                }
+                Some(document).filter(is_meant)
+            }
+            None => reading.read_as_released(&self.text, is_meant),
+        };
+        let refusal = "its text does not read as the problem that it was made from, so its options would be renumbered";
+        document.ok_or_else(|| Error::Foreign(refusal.to_owned()))
+    }
+}
+
 impl Stored for Job {
     const NOUN: &'static str = "job";
     const VERSION: u64 = 5;
 
     fn version(&self) -> u64 {
-        match self.cases {
-            _ if self.keeps_soft || self.is_of_a_list => 5,
-            Some(_) => 4,
-            None => 3,
+        if self.keeps_soft || self.is_of_a_list {
+            5
+        } else if self.cases.is_some() {
+            4
+        } else {
+            3
         }
     }
 }

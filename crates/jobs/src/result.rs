@@ -12,6 +12,9 @@ use crate::error::Error;
 use crate::job::Part;
 use crate::stored::Stored;
 
+/// An error lists at most so many missing parts.
+const MOST_LISTED: usize = 20;
+
 /// The outcome of a count. It prints as the number, or as `unknown`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
@@ -57,11 +60,10 @@ impl Tally {
 
     /// The number of all the solutions, if they were counted.
     pub fn total(&self) -> Option<Count> {
-        self.count
-            .as_ref()
-            .filter(|_| self.status == "counted")?
-            .parse()
-            .ok()
+        if self.status != "counted" {
+            return None;
+        }
+        self.count.as_ref()?.parse().ok()
     }
 }
 
@@ -104,21 +106,19 @@ impl JobResult {
     /// # Errors
     /// If there is none, or anything else.
     pub fn read_all(reader: impl Read) -> Result<Vec<Self>, Error> {
-        let damaged = || {
-            Error::Damaged(
-                "it is damaged, or not the output of `dlx cover count JOB --format json`"
-                    .to_owned(),
-            )
-        };
-        let values = serde_json::Deserializer::from_reader(reader).into_iter::<Value>();
-        let results: Vec<_> = values
-            .map(|value| Self::unseal(value.ok().filter(Value::is_object).ok_or_else(damaged)?))
-            .collect::<Result<_, _>>()?;
-        if results.is_empty() {
-            Err(Error::Damaged("it is empty".to_owned()))
-        } else {
-            Ok(results)
+        let mut results = Vec::new();
+        for value in serde_json::Deserializer::from_reader(reader).into_iter::<Value>() {
+            let Ok(object @ Value::Object(_)) = value else {
+                let cause =
+                    "it is damaged, or not the output of `dlx cover count JOB --format json`";
+                return Err(Error::Damaged(cause.to_owned()));
+            };
+            results.push(Self::unseal(object)?);
         }
+        if results.is_empty() {
+            return Err(Error::Damaged("it is empty".to_owned()));
+        }
+        Ok(results)
     }
 }
 
@@ -127,33 +127,53 @@ impl JobResult {
 /// # Errors
 /// If a part is missing, unfinished, foreign or in conflict.
 pub fn merge(results: &[(String, JobResult)]) -> Result<Count, Error> {
-    // Where splits are mixed, the one with the most results is taken to be the one that is meant.
+    let Some((example, meant)) = of_commonest_split(results) else {
+        return Err(Error::Incomplete("there is no result".to_owned()));
+    };
+    let counts = counts_of_parts(results, example, &meant.part)?;
+
+    for (name, JobResult { part, tally }) in results {
+        if !counts.contains_key(&part.part) {
+            return Err(Error::Incomplete(format!(
+                "part {} is unfinished: {name} has the status `{}`",
+                part.part, tally.status
+            )));
+        }
+    }
+    check_none_missing(&counts, meant.part.parts)?;
+    Ok(counts.values().map(|counted| &counted.count).sum())
+}
+
+/// The count of one part.
+struct PartCount<'a> {
+    count: Count,
+    /// The first file that gives it.
+    file: &'a str,
+}
+
+/// The first result of the split that has the most. Where splits are mixed, that is taken to be the one that is meant.
+fn of_commonest_split(results: &[(String, JobResult)]) -> Option<&(String, JobResult)> {
     let mut votes = BTreeMap::new();
+    for (_, result) in results {
+        *votes.entry(&result.part.split).or_insert(0) += 1;
+    }
+    // `max_by_key` takes the last of equals, so it goes backwards.
     results
         .iter()
-        .for_each(|(_, result)| *votes.entry(&result.part.split).or_insert(0) += 1);
-    let meant = results
-        .iter()
         .rev()
-        .max_by_key(|(_, result)| votes[&result.part.split]);
-    let (
-        example,
-        JobResult {
-            part:
-                Part {
-                    problem,
-                    split,
-                    parts,
-                    ..
-                },
-            ..
-        },
-    ) = meant.ok_or(Error::Incomplete("there is no result".to_owned()))?;
+        .max_by_key(|(_, result)| votes[&result.part.split])
+}
 
-    let mut counts: BTreeMap<usize, (&str, Count)> = BTreeMap::new();
+/// The count of each finished part, by its number. Every result must be of the same split as `meant`, which is from the file `example`.
+fn counts_of_parts<'a>(
+    results: &'a [(String, JobResult)],
+    example: &str,
+    meant: &Part,
+) -> Result<BTreeMap<usize, PartCount<'a>>, Error> {
+    let mut counts = BTreeMap::new();
     for (name, JobResult { part, tally }) in results {
-        if part.split != *split || part.problem != *problem {
-            let other = if part.problem == *problem {
+        if part.split != meant.split || part.problem != meant.problem {
+            let other = if part.problem == meant.problem {
                 "a part of another split"
             } else {
                 "another problem"
@@ -162,39 +182,44 @@ pub fn merge(results: &[(String, JobResult)]) -> Result<Count, Error> {
                 "{name} is foreign: it answers {other} than {example}"
             )));
         }
+
         let Some(count) = tally.total() else { continue };
-        let (first, known) = counts.entry(part.part).or_insert((name, count.clone()));
-        if *known != count {
+        let first = counts.entry(part.part).or_insert(PartCount {
+            count: count.clone(),
+            file: name,
+        });
+        if first.count != count {
             return Err(Error::Conflict(format!(
-                "part {} is in conflict: {first} says {known}, and {name} says {count}",
-                part.part
+                "part {} is in conflict: {} says {}, and {name} says {count}",
+                part.part, first.file, first.count
             )));
         }
     }
-    let unfinished = results
-        .iter()
-        .find(|(_, result)| !counts.contains_key(&result.part.part));
-    let missing: Vec<String> = (1..=*parts)
+    Ok(counts)
+}
+
+/// Fails if any of so many `parts` has no count.
+fn check_none_missing(counts: &BTreeMap<usize, PartCount<'_>>, parts: usize) -> Result<(), Error> {
+    // One more is taken than is listed, to tell whether the list is whole.
+    let mut missing: Vec<String> = (1..=parts)
         .filter(|part| !counts.contains_key(part))
-        .take(21)
+        .take(MOST_LISTED + 1)
         .map(|part| part.to_string())
         .collect();
-    Err(Error::Incomplete(match (unfinished, missing.len()) {
-        (Some((name, it)), _) => {
+    if missing.len() > MOST_LISTED {
+        missing[MOST_LISTED] = "...".to_owned();
+    }
+
+    let cause = match &missing[..] {
+        [] => return Ok(()),
+        [only] => format!("part {only} of {parts} is missing"),
+        several => {
+            let count = parts.saturating_sub(counts.len());
             format!(
-                "part {} is unfinished: {name} has the status `{}`",
-                it.part.part, it.tally.status
+                "{count} of {parts} parts are missing: {}",
+                several.join(", ")
             )
         }
-        (None, 0) => return Ok(counts.values().map(|(_, count)| count).sum()),
-        (None, 1) => format!("part {} of {parts} is missing", missing[0]),
-        (None, shown) => {
-            let listed = missing[..shown.min(20)].join(", ");
-            let more = if shown > 20 { ", ..." } else { "" };
-            format!(
-                "{} of {parts} parts are missing: {listed}{more}",
-                parts.saturating_sub(counts.len())
-            )
-        }
-    }))
+    };
+    Err(Error::Incomplete(cause))
 }

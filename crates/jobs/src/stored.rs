@@ -4,7 +4,7 @@
 //! must read them, so the fields of a version never change, and none speaks of an engine's insides.
 
 use dlx_solver::format::Document;
-use dlx_solver::{Bounds, Case, Count, OptionId, Subproblem};
+use dlx_solver::{Case, Count, ItemId, OptionId, Subproblem};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -15,6 +15,7 @@ use crate::error::Error;
 /// Shares are stored as whole numbers of this many parts, which print alike everywhere.
 const SHARE_PARTS: f64 = 1e15;
 
+/// The fields of a file, with what every format has around them.
 #[derive(Serialize)]
 struct Sealed<'a, T> {
     format: String,
@@ -25,6 +26,7 @@ struct Sealed<'a, T> {
     checksum: Option<String>,
 }
 
+/// One of the stored formats.
 pub(crate) trait Stored: Serialize + DeserializeOwned {
     /// The format is `dlx-` and this.
     const NOUN: &'static str;
@@ -48,19 +50,21 @@ pub(crate) trait Stored: Serialize + DeserializeOwned {
         format!("{}\n", json!(sealed)).into_bytes()
     }
 
+    /// Checks the format, the version and the checksum of some JSON, and gives what it holds.
     fn unseal(mut sealed: Value) -> Result<Self, Error> {
         if sealed["format"] != format!("dlx-{}", Self::NOUN) {
             return Err(Error::Damaged(format!("it is not a {} file", Self::NOUN)));
         }
-        if sealed["version"]
-            .as_u64()
-            .is_none_or(|version| !(1..=Self::VERSION).contains(&version))
-        {
+
+        let is_known = |version: u64| (1..=Self::VERSION).contains(&version);
+        if !sealed["version"].as_u64().is_some_and(is_known) {
             return Err(Error::Version {
                 found: sealed["version"].to_string(),
                 newest: Self::VERSION,
             });
         }
+
+        // The checksum is of all the other fields.
         let checksum = sealed
             .as_object_mut()
             .and_then(|fields| fields.remove("checksum"));
@@ -72,6 +76,7 @@ pub(crate) trait Stored: Serialize + DeserializeOwned {
         serde_json::from_value(sealed).map_err(damaged)
     }
 
+    /// Reads a stored line.
     fn parse(line: &[u8]) -> Result<Self, Error> {
         let damaged = |error| {
             Error::Damaged(format!(
@@ -85,6 +90,11 @@ pub(crate) trait Stored: Serialize + DeserializeOwned {
 
 pub(crate) fn damaged(error: serde_json::Error) -> Error {
     Error::Damaged(format!("it is damaged: {error}"))
+}
+
+/// The error for a count that is no number, or is too large.
+pub(crate) fn damaged_number() -> Error {
+    Error::Damaged("it is damaged".to_owned())
 }
 
 fn hex(hash: Sha256) -> String {
@@ -107,37 +117,46 @@ pub(crate) fn fingerprint(document: &Document) -> String {
     let problem = document.problem();
     let mut hash = Sha256::new();
     for item in problem.items() {
-        let bounds = problem.bounds(item);
-        let name = document.item_name(item);
-        let range = |it: Bounds| {
-            format!(
-                "{}:{}",
-                it.lo,
-                it.hi.map_or(String::new(), |hi| hi.to_string())
-            )
-        };
-        hash.update(format!("{}|{name}\n", bounds.map_or(String::new(), range)));
-        // Penalties are like costs, but in a relaxed problem the sides that are soft decide what a solution is.
-        if let Some(Bounds { short, over, .. }) =
-            bounds.filter(|it| it.is_soft() && !problem.keeps_soft_bounds())
-        {
-            hash.update([0, u8::from(short.is_some()), u8::from(over.is_some())]);
-        }
+        hash_item(&mut hash, document, item);
     }
     for option in problem.options() {
-        hash.update((problem.entries(option).len() as u32).to_le_bytes());
-        problem
-            .entries(option)
-            .for_each(|entry| hash.update((entry.item.index() as u32).to_le_bytes()));
-        if problem.entries(option).any(|entry| entry.amount > 1) {
-            problem
-                .entries(option)
-                .for_each(|entry| hash.update(entry.amount.to_le_bytes()));
-        }
-        hash.update(document.option_text(option));
-        hash.update("\n");
+        hash_option(&mut hash, document, option);
     }
     hex(hash)
+}
+
+fn hash_item(hash: &mut Sha256, document: &Document, item: ItemId) {
+    let problem = document.problem();
+    let name = document.item_name(item);
+    let Some(bounds) = problem.bounds(item) else {
+        hash.update(format!("|{name}\n"));
+        return;
+    };
+
+    let lo = bounds.lo;
+    let hi = bounds.hi.map_or(String::new(), |hi| hi.to_string());
+    hash.update(format!("{lo}:{hi}|{name}\n"));
+    // Penalties are like costs, but in a relaxed problem the sides that are soft decide what a solution is.
+    if bounds.is_soft() && !problem.keeps_soft_bounds() {
+        let may_be_short = bounds.short.is_some();
+        let may_be_over = bounds.over.is_some();
+        hash.update([0, may_be_short.into(), may_be_over.into()]);
+    }
+}
+
+fn hash_option(hash: &mut Sha256, document: &Document, option: OptionId) {
+    let entries = || document.problem().entries(option);
+    hash.update((entries().len() as u32).to_le_bytes());
+    for entry in entries() {
+        hash.update((entry.item.index() as u32).to_le_bytes());
+    }
+    if entries().any(|entry| entry.amount > 1) {
+        for entry in entries() {
+            hash.update(entry.amount.to_le_bytes());
+        }
+    }
+    hash.update(document.option_text(option));
+    hash.update("\n");
 }
 
 /// A [`Subproblem`], or with a weight a [`Case`].
@@ -150,60 +169,65 @@ pub(crate) struct Piece {
     weight: Option<String>,
 }
 
+impl Piece {
+    fn of(part: &Subproblem) -> Self {
+        let numbers = |options: &[OptionId]| options.iter().map(|option| option.index()).collect();
+        Self {
+            force: numbers(part.forced()),
+            forbid: numbers(part.forbidden()),
+            share: (part.share() * SHARE_PARTS) as u64,
+            weight: None,
+        }
+    }
+
+    fn of_case(case: &Case) -> Self {
+        Self {
+            weight: Some(case.weight.to_string()),
+            ..Self::of(&case.subproblem)
+        }
+    }
+
+    fn subproblem(&self) -> Subproblem {
+        Subproblem::new()
+            .force(self.force.iter().copied().map(OptionId::new))
+            .forbid(self.forbid.iter().copied().map(OptionId::new))
+            .with_share(self.share as f64 / SHARE_PARTS)
+    }
+
+    /// The case that it is. One with no weight counts once.
+    fn case(&self) -> Result<Case, Error> {
+        let weight = count(self.weight.as_deref().unwrap_or("1"))?;
+        Ok(Case::new(self.subproblem(), weight))
+    }
+}
+
+/// Subproblems as they are stored.
 pub(crate) fn pieces(parts: &[Subproblem]) -> Vec<Piece> {
-    let numbers = |options: &[OptionId]| options.iter().map(|option| option.index()).collect();
-    let piece = |part: &Subproblem| Piece {
-        force: numbers(part.forced()),
-        forbid: numbers(part.forbidden()),
-        share: (part.share() * SHARE_PARTS) as u64,
-        weight: None,
-    };
-    parts.iter().map(piece).collect()
+    parts.iter().map(Piece::of).collect()
+}
+
+/// Cases as they are stored.
+pub(crate) fn weighed(cases: &[Case]) -> Vec<Piece> {
+    cases.iter().map(Piece::of_case).collect()
 }
 
 pub(crate) fn subproblems(pieces: &[Piece]) -> Vec<Subproblem> {
-    let part = |piece: &Piece| {
-        let [force, forbid] =
-            [&piece.force, &piece.forbid].map(|numbers| numbers.iter().copied().map(OptionId::new));
-        Subproblem::new()
-            .force(force)
-            .forbid(forbid)
-            .with_share(piece.share as f64 / SHARE_PARTS)
-    };
-    pieces.iter().map(part).collect()
-}
-
-pub(crate) fn weighed(cases: &[Case]) -> Vec<Piece> {
-    let piece = |Case {
-                     subproblem, weight, ..
-                 }: &Case| Piece {
-        weight: Some(weight.to_string()),
-        ..pieces(std::slice::from_ref(subproblem)).remove(0)
-    };
-    cases.iter().map(piece).collect()
+    pieces.iter().map(Piece::subproblem).collect()
 }
 
 pub(crate) fn cases(pieces: &[Piece]) -> Result<Vec<Case>, Error> {
-    let case = |(part, piece): (Subproblem, &Piece)| {
-        Ok(Case::new(
-            part,
-            count(piece.weight.as_deref().unwrap_or("1"))?,
-        ))
-    };
-    subproblems(pieces)
-        .into_iter()
-        .zip(pieces)
-        .map(case)
-        .collect()
+    pieces.iter().map(Piece::case).collect()
 }
 
+/// A count from its stored digits.
 pub(crate) fn count(digits: &str) -> Result<Count, Error> {
-    digits
-        .parse()
-        .map_err(|_| Error::Damaged("it is damaged".to_owned()))
+    digits.parse().map_err(|_| damaged_number())
 }
 
 /// A digest of what a search sets out from. It is the same for pieces that have been stored and read back.
 pub(crate) fn scope(parts: &[Subproblem], cases: Option<&[Case]>) -> String {
-    digest(&cases.map_or_else(|| pieces(parts), weighed))
+    match cases {
+        Some(cases) => digest(&weighed(cases)),
+        None => digest(&pieces(parts)),
+    }
 }

@@ -4,11 +4,22 @@ use std::str::FromStr;
 
 use super::fault::Fault;
 
+/// A further digit is taken only while the digits are below this, so that they stay within an `i128`.
+const ROOM_FOR_A_DIGIT: i128 = 1 << 120;
+/// Costs that cannot be kept exactly keep this many digits of the largest.
+const ROUNDED_DIGITS: i64 = 18;
+
+/// Whether a cost is less than 2^64 from 0, as the solver needs.
+pub(super) fn fits_64_bits(cost: i128) -> bool {
+    cost.unsigned_abs() < 1 << 64
+}
+
 /// A cost as it was written, such as `2.50`, `-3` or `1e-7`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Decimal {
-    /// Its digits up to the last that is not 0, and the power of ten that the last counts.
+    /// Its digits up to the last that is not 0.
     digits: i128,
+    /// The power of ten that the last of those counts.
     exponent: i64,
     /// The decimal places that were written, zeros included.
     places: usize,
@@ -41,32 +52,36 @@ impl FromStr for Decimal {
     type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self, Fault> {
-        let (plain, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let (sign, plain) = plain
-            .strip_prefix('-')
-            .map_or((1, plain.strip_prefix('+').unwrap_or(plain)), |it| (-1, it));
-        let (whole, fraction) = plain.split_once('.').unwrap_or((plain, ""));
-        let last =
-            i64::from(power.parse::<i32>().map_err(|_| Fault::Amount)?) - fraction.len() as i64;
+        let (signed, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let power: i32 = power.parse().map_err(|_| Fault::Amount)?;
+        let (sign, unsigned) = match signed.strip_prefix('-') {
+            Some(rest) => (-1, rest),
+            None => (1, signed.strip_prefix('+').unwrap_or(signed)),
+        };
+        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        if whole.is_empty() && fraction.is_empty() {
+            return Err(Fault::Amount);
+        }
+
+        let exponent_of_last_digit = i64::from(power) - fraction.len() as i64;
         let mut digits = 0_i128;
-        let mut exponent = last;
+        let mut exponent = exponent_of_last_digit;
         for byte in whole.bytes().chain(fraction.bytes()) {
             let digit = char::from(byte).to_digit(10).ok_or(Fault::Amount)?;
-            if digits < 1 << 120 {
+            if digits < ROOM_FOR_A_DIGIT {
                 digits = 10 * digits + i128::from(digit);
             } else {
-                // Digits so far down can only make it too wide, which an odd one here does as well.
-                digits |= i128::from(digit > 0);
                 exponent += 1;
+                // A digit so far down only matters in that it makes the cost too wide. An odd last digit does that as well.
+                if digit > 0 {
+                    digits |= 1;
+                }
             }
         }
-        let decimal = Self {
-            places: (-last).max(0) as usize,
+        Ok(Self {
+            places: (-exponent_of_last_digit).max(0) as usize,
             ..Self::scaled(sign * digits, exponent)
-        };
-        Some(decimal)
-            .filter(|_| whole.len() + fraction.len() > 0)
-            .ok_or(Fault::Amount)
+        })
     }
 }
 
@@ -82,6 +97,7 @@ impl Decimal {
         }
     }
 
+    /// `digits` times 10 to the `exponent`, with no more places than it needs.
     fn scaled(mut digits: i128, mut exponent: i64) -> Self {
         while digits != 0 && digits % 10 == 0 {
             digits /= 10;
@@ -100,12 +116,12 @@ impl Decimal {
         self.digits < 0
     }
 
-    /// How many digits stand before its point; less than 1 by the zeros that follow that.
+    /// How many digits stand before its point: 3 for 250, 0 for 0.5 and -1 for 0.05. That of 0 is far below any other.
     fn magnitude(&self) -> i64 {
-        self.digits
-            .unsigned_abs()
-            .checked_ilog10()
-            .map_or(i32::MIN.into(), |log| i64::from(log) + 1 + self.exponent)
+        match self.digits.unsigned_abs().checked_ilog10() {
+            Some(log) => i64::from(log) + 1 + self.exponent,
+            None => i32::MIN.into(),
+        }
     }
 
     /// The nearest cost with so many decimal places, or itself if it has no more. A half is rounded away from 0.
@@ -114,19 +130,19 @@ impl Decimal {
             return *self;
         }
         let scale = ten_to(-self.exponent - places as i64);
-        let units = scale.map_or(0, |scale| {
-            (self.digits + self.digits.signum() * scale / 2) / scale
-        });
+        let units = match scale {
+            Some(scale) => (self.digits + self.digits.signum() * scale / 2) / scale,
+            // The scale is beyond any digits that there can be.
+            None => 0,
+        };
         Self::scaled(units, -(places as i64))
     }
 
     pub(super) fn checked_add(self, other: Self) -> Option<Self> {
         let places = self.needed_places().max(other.needed_places());
-        let sum = Self::new(
-            self.in_units(places)?
-                .checked_add(other.in_units(places)?)?,
-            places,
-        );
+        let own_units = self.in_units(places)?;
+        let other_units = other.in_units(places)?;
+        let sum = Self::new(own_units.checked_add(other_units)?, places);
         Some(Self {
             places: self.places.max(other.places),
             ..sum
@@ -149,13 +165,13 @@ impl Decimal {
         (-self.exponent).max(0) as usize
     }
 
+    /// How many units of the last of so many places it is. `None` if that is no whole number, or overflows.
     fn in_units(&self, places: usize) -> Option<i128> {
         if self.digits == 0 {
-            Some(0)
-        } else {
-            self.digits
-                .checked_mul(ten_to(self.exponent + places as i64)?)
+            return Some(0);
         }
+        let scale = ten_to(self.exponent + places as i64)?;
+        self.digits.checked_mul(scale)
     }
 }
 
@@ -169,31 +185,37 @@ impl Units {
     /// # Errors
     /// If they do not fit 64 bits even so.
     pub fn new(decimals: &[Decimal]) -> Result<Self, TooWide> {
-        let with = |places: fn(&Decimal) -> usize| {
-            let most = decimals.iter().map(places).max().unwrap_or(0);
-            let finest = decimals
-                .iter()
-                .position(|it| places(it) == most)
-                .filter(|_| most > 0);
-            let places = most.min(Decimal::MOST_PLACES);
-            let cost = |(wide, decimal): (usize, &Decimal)| {
-                decimal
-                    .in_units(places)
-                    .filter(|it| it.unsigned_abs() < 1 << 64)
-                    .ok_or(TooWide { wide, finest })
-            };
+        Self::with_places(decimals, |decimal| decimal.places)
+            .or_else(|_| Self::with_places(decimals, Decimal::needed_places))
+    }
+
+    /// The costs exactly, with the most places that `places_of` gives for any of them.
+    fn with_places(
+        decimals: &[Decimal],
+        places_of: fn(&Decimal) -> usize,
+    ) -> Result<Self, TooWide> {
+        let most = decimals.iter().map(places_of).max().unwrap_or(0);
+        let finest = if most > 0 {
             decimals
                 .iter()
-                .enumerate()
-                .map(cost)
-                .collect::<Result<_, _>>()
-                .map(|costs| Self {
-                    costs,
-                    places,
-                    rounded_to: None,
-                })
+                .position(|decimal| places_of(decimal) == most)
+        } else {
+            None
         };
-        with(|decimal| decimal.places).or_else(|_| with(Decimal::needed_places))
+        let places = most.min(Decimal::MOST_PLACES);
+
+        let mut costs = Vec::with_capacity(decimals.len());
+        for (at, decimal) in decimals.iter().enumerate() {
+            match decimal.in_units(places) {
+                Some(cost) if fits_64_bits(cost) => costs.push(cost),
+                _ => return Err(TooWide { wide: at, finest }),
+            }
+        }
+        Ok(Self {
+            costs,
+            places,
+            rounded_to: None,
+        })
     }
 
     /// Like [`new`](Self::new), but where the costs cannot all be kept exactly, it rounds those whose index `may_round`. They are
@@ -205,22 +227,24 @@ impl Units {
         decimals: &[Decimal],
         may_round: impl Fn(usize) -> bool,
     ) -> Result<Self, TooWide> {
-        const DIGITS: i64 = 18;
-        Self::new(decimals).or_else(|_| {
-            let largest = decimals.iter().map(Decimal::magnitude).max().unwrap_or(0);
-            let places = ((DIGITS - largest).max(0) as usize).min(Decimal::MOST_PLACES);
-            let round = |(at, decimal): (usize, &Decimal)| {
-                if may_round(at) {
-                    decimal.rounded(places)
-                } else {
-                    *decimal
-                }
-            };
-            let units = Self::new(&Vec::from_iter(decimals.iter().enumerate().map(round)))?;
-            Ok(Self {
-                rounded_to: Some(places),
-                ..units
-            })
+        if let Ok(exact) = Self::new(decimals) {
+            return Ok(exact);
+        }
+
+        let largest = decimals.iter().map(Decimal::magnitude).max().unwrap_or(0);
+        let places = ((ROUNDED_DIGITS - largest).max(0) as usize).min(Decimal::MOST_PLACES);
+        let round = |(at, decimal): (usize, &Decimal)| {
+            if may_round(at) {
+                decimal.rounded(places)
+            } else {
+                *decimal
+            }
+        };
+        let rounded = Vec::from_iter(decimals.iter().enumerate().map(round));
+        let units = Self::new(&rounded)?;
+        Ok(Self {
+            rounded_to: Some(places),
+            ..units
         })
     }
 }

@@ -1,31 +1,31 @@
 //! A problem together with the words that it was written in.
 
-use std::borrow::Cow;
-
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
+use super::csv_rows::Csv;
 use super::fault::Fault;
 use super::names::{NameError, resolve};
 use super::prices::Decimals;
 use super::reading::Syntax;
-use crate::text::Splitter;
 use dlx_links::{Bounds, BuildError, Builder, ItemId, OptionId, Priority, Problem};
 
 /// What it takes to print options as the rows of a table.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Sheet {
     pub separator: u8,
+    /// Whether each character is a cell, as in `0110`.
     pub is_packed: bool,
     pub header: Option<Vec<String>>,
-    /// The columns that hold the labels, and those of the items.
+    /// The columns that hold the labels.
     pub labels: Vec<usize>,
+    /// The columns that hold the items.
     pub items: Vec<usize>,
 }
 
 /// What someone who has just opened a sheet may be asked about.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Outset {
+pub(super) struct SheetSummary {
     pub things: Vec<String>,
     /// Whether a high cost may be good as well as a low one.
     pub has_scores: bool,
@@ -35,10 +35,13 @@ pub(super) struct Outset {
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     pub(super) builder: Builder,
+    /// The names of the items, in the order of their numbers.
     pub(super) names: IndexSet<Box<str>, foldhash::fast::RandomState>,
-    /// The options as they were written, end to end; where each ends; and the line it was on.
+    /// The options as they were written, end to end.
     pub(super) texts: String,
+    /// Where each option ends in `texts`.
     pub(super) ends: Vec<usize>,
+    /// The line that each option was on.
     pub(super) lines: Vec<usize>,
     /// The labels of each option, unless none has any.
     pub(super) labels: Vec<Vec<String>>,
@@ -46,7 +49,7 @@ pub struct Document {
     pub(super) sheet: Option<Sheet>,
     pub(super) is_maximising: bool,
     pub(super) decimals: Decimals,
-    pub(super) outset: Outset,
+    pub(super) summary: SheetSummary,
     pub(super) warnings: Vec<String>,
 }
 
@@ -82,11 +85,12 @@ impl Document {
         self.written(option).trim()
     }
 
+    /// An option just as it was written. In a table, white space at its ends may part cells.
     pub(super) fn written(&self, option: OptionId) -> &str {
-        let start = option
-            .index()
-            .checked_sub(1)
-            .map_or(0, |before| self.ends[before]);
+        let start = match option.index() {
+            0 => 0,
+            index => self.ends[index - 1],
+        };
         &self.texts[start..self.ends[option.index()]]
     }
 
@@ -119,11 +123,10 @@ impl Document {
     /// # Errors
     /// If that is no option, or several.
     pub fn find_option(&self, text: &str) -> Result<OptionId, NameError> {
-        let labels = Vec::from_iter(
-            self.labels
-                .iter()
-                .map(|labels| labels.iter().map(String::as_str).collect()),
-        );
+        let mut labels = Vec::new();
+        for own in &self.labels {
+            labels.push(own.iter().map(String::as_str).collect());
+        }
         resolve(text, "option", 0..self.ends.len(), &labels).map(OptionId::new)
     }
 
@@ -134,27 +137,20 @@ impl Document {
 
     /// A writer of its rows as CSV, if it is a matrix or a sheet.
     pub fn csv(&self) -> Option<Csv<'_>> {
-        self.sheet.as_ref().map(|sheet| Csv {
-            document: self,
-            sheet,
-            splitter: Splitter::new(sheet.separator),
-        })
+        let sheet = self.sheet.as_ref()?;
+        Some(Csv::new(self, sheet))
     }
 
     /// Makes every bound hard.
     pub fn harden(&mut self) {
-        self.builder = std::mem::take(&mut self.builder)
-            .build()
-            .hardened()
-            .into_builder();
+        let problem = std::mem::take(&mut self.builder).build();
+        self.builder = problem.hardened().into_builder();
     }
 
     /// Lets every query break the soft bounds: see [`Problem::relaxed`].
     pub fn relax(&mut self) {
-        self.builder = std::mem::take(&mut self.builder)
-            .build()
-            .relaxed()
-            .into_builder();
+        let problem = std::mem::take(&mut self.builder).build();
+        self.builder = problem.relaxed().into_builder();
     }
 
     /// Changes what an option costs: see [`Builder::set_cost`].
@@ -173,103 +169,26 @@ impl Document {
         self.builder.set_priority(item, priority)
     }
 
+    /// Adds a primary item with its name.
     pub(super) fn add_item(&mut self, name: &str, bounds: Bounds) -> Result<ItemId, Fault> {
         let item = self.builder.primary_with(bounds)?;
-        self.name_item(name).map(|()| item)
+        self.name_item(name)?;
+        Ok(item)
     }
 
+    /// Names the item that the builder has just been given.
     pub(super) fn name_item(&mut self, name: &str) -> Result<(), Fault> {
-        if self.names.insert(name.into()) {
-            Ok(())
-        } else {
-            Err(Fault::DuplicateItem(name.to_owned()))
+        let is_new = self.names.insert(name.into());
+        if !is_new {
+            return Err(Fault::DuplicateItem(name.to_owned()));
         }
+        Ok(())
     }
 
+    /// Keeps the text and the line of the option that the builder has just been given.
     pub(super) fn record_option(&mut self, text: &str, line: usize) {
         self.texts.push_str(text);
         self.ends.push(self.texts.len());
         self.lines.push(line);
     }
-}
-
-/// Writes rows of a matrix for a spreadsheet, with the file's own separator unless that was a space.
-#[derive(Debug)]
-pub struct Csv<'a> {
-    document: &'a Document,
-    sheet: &'a Sheet,
-    splitter: Splitter,
-}
-
-impl Csv<'_> {
-    /// The ASCII character between its cells.
-    pub fn separator(&self) -> u8 {
-        if self.sheet.separator == b' ' {
-            b','
-        } else {
-            self.sheet.separator
-        }
-    }
-
-    /// The line of the header; empty if there is none.
-    pub fn header(&self) -> String {
-        self.sheet.header.as_ref().map_or(String::new(), |header| {
-            self.line(header.iter().map(Cow::from))
-        })
-    }
-
-    /// The line of an option.
-    ///
-    /// # Panics
-    /// If the option is not of this problem.
-    pub fn row(&mut self, option: OptionId) -> String {
-        let text = self.document.written(option);
-        if self.sheet.is_packed {
-            return self.line(text.matches(['0', '1']).map(Cow::from));
-        }
-        let cells = self.splitter.split(text);
-        self.line(cells.into_iter().map(|cell| cell.text))
-    }
-
-    /// A line of just this remark, which a spreadsheet shows in its first column.
-    pub fn remark(&self, text: &str) -> String {
-        self.line([Cow::from(text)].into_iter())
-    }
-
-    fn line<'a>(&self, cells: impl Iterator<Item = Cow<'a, str>>) -> String {
-        // A spreadsheet would run these as formulas.
-        let is_formula = |cell: &str| {
-            cell.starts_with(['=', '+', '-', '@'])
-                && cell.len() > 1
-                && cell.replace(',', ".").parse::<f64>().is_err()
-        };
-        csv_line(
-            self.separator(),
-            cells.map(|cell| {
-                if is_formula(&cell) {
-                    format!("'{cell}")
-                } else {
-                    cell.into_owned()
-                }
-            }),
-        )
-    }
-}
-
-/// A row of CSV, without the end of its line.
-pub(super) fn csv_row(separator: u8, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    let mut line = csv_line(separator, cells);
-    line.pop();
-    line
-}
-
-fn csv_line(separator: u8, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    let mut writer = csv::WriterBuilder::new()
-        .delimiter(separator)
-        .buffer_capacity(256)
-        .from_writer(Vec::new());
-    writer
-        .write_record(cells)
-        .expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }

@@ -8,19 +8,20 @@ use encoding_rs::WINDOWS_1252;
 
 use super::document::Document;
 use super::names::as_number;
+use super::read::{self, Slashes};
 use super::reading::{Reading, Syntax};
 use super::sheet::assignment;
 use super::sheet::grid::Grid;
 use super::table::Table;
-use super::table::bounds::Sides;
-use super::table::cell::{extent, names};
+use super::table::bounds::StatedBounds;
+use super::table::cell::{count_filled, count_names, extent};
 use super::table::layout::{Layout, Role};
 use super::table::row::{Cutter, Row, Values};
-use super::{matrix, mps, read};
+use super::{matrix, mps};
 use crate::text::Cell;
 
 impl Reading {
-    /// The problem that `is_meant` knows, if today's reader or that of an earlier release makes it of this text. For those
+    /// The problem that `is_meant` accepts, if today's reader or that of an earlier release makes it of this text. In those
     /// releases a soft bound was no rule unless it was made hard, so the problem comes relaxed or hardened.
     #[doc(hidden)]
     pub fn read_as_released(
@@ -29,11 +30,10 @@ impl Reading {
         is_meant: impl Fn(&Document) -> bool,
     ) -> Option<Document> {
         // A number was always a position.
+        let as_numbers =
+            |labels: &Vec<String>| labels.iter().map(|label| as_number(label)).collect();
         let numbered = Self {
-            labels: self
-                .labels
-                .as_ref()
-                .map(|labels| labels.iter().map(|it| as_number(it)).collect()),
+            labels: self.labels.as_ref().map(as_numbers),
             costs: self.costs.as_deref().map(as_number),
             ..self.clone()
         };
@@ -59,129 +59,135 @@ impl Reading {
         text: &str,
         meant: &dyn Fn(Document) -> Option<Document>,
     ) -> Option<Document> {
-        let plain = [
-            read::read(text.as_bytes(), true),
-            read::read(text.as_bytes(), false),
-            mps::read_literally(text.as_bytes()),
-        ];
-        if let Some(document) = plain
-            .into_iter()
-            .flatten()
-            .filter(|_| !self.is_described())
-            .find_map(meant)
-        {
-            return Some(document);
+        if !self.is_described() {
+            let plain = [
+                read::read(text.as_bytes(), Slashes::MayStartComments),
+                read::read(text.as_bytes(), Slashes::AreText),
+                mps::read_literally(text.as_bytes()),
+            ];
+            if let Some(document) = plain.into_iter().flatten().find_map(meant) {
+                return Some(document);
+            }
         }
-        let is_assignment = self.syntax == Some(Syntax::Assignment);
-        let values = if is_assignment || self.amounts {
+
+        let values = if self.syntax == Some(Syntax::Assignment) || self.amounts {
             Values::Numbers
         } else {
             Values::Bits
         };
         let third_table = Table::read(text.as_bytes(), self, values).ok();
-        for (table, has_labels) in [
-            (third_table, true),
-            (second_table(text, self), true),
-            (first_table(text), false),
-        ] {
-            let Some(mut table) = table else { continue };
-            let Ok(sides) = Sides::take(&mut table, self) else {
-                continue;
-            };
-            let document = |layout: Layout<'_>| {
-                if is_assignment {
-                    as_assignment(&table, layout, &sides)
-                } else {
-                    matrix::document(&table, &layout, &sides).ok()
-                }
-            };
-            if let Some(document) = layouts(&table, self, has_labels)
-                .into_iter()
-                .filter_map(document)
-                .find_map(meant)
-            {
-                return Some(document);
+        self.find_in_table(third_table, Role::Labels, meant)
+            .or_else(|| self.find_in_table(second_table(text, self), Role::Labels, meant))
+            // Version 1 left labels out without keeping them.
+            .or_else(|| self.find_in_table(first_table(text), Role::Spacer, meant))
+    }
+
+    /// Tries each layout of a table, until `meant` takes one. A column of labels gets the role `aside`.
+    fn find_in_table(
+        &self,
+        table: Option<Table>,
+        aside: Role,
+        meant: &dyn Fn(Document) -> Option<Document>,
+    ) -> Option<Document> {
+        let mut table = table?;
+        let stated = StatedBounds::take(&mut table, self).ok()?;
+        let document = |layout: Layout<'_>| {
+            if self.syntax == Some(Syntax::Assignment) {
+                as_assignment(&table, layout, &stated)
+            } else {
+                matrix::document(&table, &layout, &stated).ok()
             }
-        }
-        None
+        };
+        let layouts = layouts(&table, self, aside);
+        layouts.into_iter().filter_map(document).find_map(meant)
     }
 }
 
-/// Every label was part of a person's name, and an answer had commas.
-fn as_assignment<'a>(table: &'a Table, layout: Layout<'a>, sides: &Sides<'_>) -> Option<Document> {
-    let mut grid = Grid::under(table, layout.header.clone());
-    grid.layout.roles = Some(layout.roles).filter(|roles| roles.len() == grid.width())?;
+/// An assignment as it was read then: every label was part of a person's name, and an answer had commas.
+fn as_assignment<'a>(
+    table: &'a Table,
+    layout: Layout<'a>,
+    stated: &StatedBounds<'_>,
+) -> Option<Document> {
+    let mut grid = Grid::under(table, layout.header);
+    if layout.roles.len() != grid.width() {
+        return None;
+    }
+    grid.layout.roles = layout.roles;
     let labels = Vec::from_iter(grid.layout.columns(Role::Labels));
-    assignment::document(&grid, &labels, sides, b',').ok()
+    assignment::document(&grid, &labels, stated, b',').ok()
 }
 
-/// The first two releases took each piece of a Windows-1252 file that passed for UTF-8 as that.
+/// The first two releases took each piece of a Windows-1252 file that passed for UTF-8 as that. `None` if this makes no difference.
 fn decoded_piecewise(text: &str) -> Option<String> {
-    let (bytes, _, is_other) = WINDOWS_1252.encode(text);
-    let decoded = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0;
-    let pieces = bytes
-        .utf8_chunks()
-        .flat_map(|chunk| [chunk.valid().into(), decoded(chunk.invalid())]);
-    Some(pieces.collect()).filter(|pieces| !is_other && pieces != text)
+    let (bytes, _, has_other_characters) = WINDOWS_1252.encode(text);
+    if has_other_characters {
+        return None;
+    }
+
+    let mut pieces = String::new();
+    for chunk in bytes.utf8_chunks() {
+        let (decoded, _) = WINDOWS_1252.decode_without_bom_handling(chunk.invalid());
+        pieces.push_str(chunk.valid());
+        pieces.push_str(&decoded);
+    }
+    (pieces != text).then_some(pieces)
 }
 
-/// The lines that `keeps`, and the last one with anything in it, which alone told the separator.
-fn lines(text: &str, keeps: fn(&str) -> bool) -> Option<(Vec<Row>, String)> {
-    let numbered = text
-        .lines()
-        .map(|line| line.trim_start_matches('\u{FEFF}').trim_end_matches('\x1A'))
-        .zip(1..);
-    let kept = numbered.filter(|(text, _)| keeps(text) && !text.starts_with("sep="));
-    let rows = Vec::from_iter(kept.map(|(text, line)| Row {
-        line,
-        text: text.to_owned(),
-    }));
-    let mut written = rows.iter().rev().filter(|row| !row.is_blank());
-    let last = written
-        .clone()
-        .find(|row| !row.is_hashed())
-        .or_else(|| written.next())?
-        .text
-        .clone();
-    Some((rows, last))
+/// The lines of a text that `keeps` accepts.
+fn kept_lines(text: &str, keeps: fn(&str) -> bool) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (text, line) in text.lines().zip(1..) {
+        let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\x1A');
+        if keeps(text) && !text.starts_with("sep=") {
+            rows.push(Row {
+                line,
+                text: text.to_owned(),
+            });
+        }
+    }
+    rows
+}
+
+/// The last line with anything in it, which alone told the separator. It is a comment only if all are.
+fn last_line(rows: &[Row]) -> Option<String> {
+    let written = || rows.iter().filter(|row| !row.is_blank());
+    let uncommented = written().rfind(|row| !row.is_hashed());
+    let last = uncommented.or_else(|| written().next_back())?;
+    Some(last.text.clone())
 }
 
 fn are_bits(cells: &[Cell<'_>]) -> bool {
-    names(cells) == 0 && extent(cells) > 0
+    count_names(cells) == 0 && extent(cells) > 0
 }
 
 /// The rows of version 1 of jobs.
 fn first_table(text: &str) -> Option<Table> {
-    let (mut rows, last) = lines(text, |line| !line.trim().is_empty())?;
-    let most = b"\t;,"
-        .iter()
-        .copied()
-        .max_by_key(|&it| Cutter::new(it).cells(&last).len());
-    let cutter = Cutter::new(
-        most.filter(|it| last.as_bytes().contains(it))
-            .unwrap_or(b' '),
-    );
+    let mut rows = kept_lines(text, |line| !line.trim().is_empty());
+    let last = last_line(&rows)?;
+    let cells_with = |separator: &u8| Cutter::new(*separator).cells(&last).len();
+    let separator = match [b'\t', b';', b','].into_iter().max_by_key(cells_with) {
+        Some(best) if last.as_bytes().contains(&best) => best,
+        _ => b' ',
+    };
+    let cutter = Cutter::new(separator);
+
     rows.retain(|row| !row.is_hashed() || are_bits(&cutter.cells(&row.text)[1..]));
-    rows.truncate(1 + rows.iter().rposition(|row| !row.is_blank())?);
-    let filled = |text: &str| {
-        cutter
-            .cells(text)
-            .iter()
-            .filter(|cell| !cell.is_empty())
-            .count()
-    };
+    let last_written = rows.iter().rposition(|row| !row.is_blank())?;
+    rows.truncate(last_written + 1);
+
+    let filled_in = |text: &str| count_filled(&cutter.cells(text));
     let is_title = |text: &str| {
-        cutter.separator != b' '
-            && filled(text) == 1
+        separator != b' '
+            && filled_in(text) == 1
             && cutter.cells(text)[0].is_name()
-            && filled(&last) > 1
+            && filled_in(&last) > 1
     };
-    rows.drain(
-        ..rows[..rows.len() - 1]
-            .iter()
-            .take_while(|row| row.is_blank() || is_title(&row.text))
-            .count(),
-    );
+    let above = rows[..last_written]
+        .iter()
+        .take_while(|row| row.is_blank() || is_title(&row.text))
+        .count();
+    rows.drain(..above);
     Some(Table {
         cutter,
         margin: Vec::new(),
@@ -191,146 +197,199 @@ fn first_table(text: &str) -> Option<Table> {
 
 /// The rows of version 2.
 fn second_table(text: &str, reading: &Reading) -> Option<Table> {
-    let (rows, last) = lines(text, |line| !line.trim().is_empty() || line.contains('\t'))?;
-    let candidates = b" \t;,"
-        .iter()
-        .filter(|&&it| it == b' ' || last.as_bytes().contains(&it));
-    let mut cutter = candidates.copied().map(Cutter::new).max_by_key(|cutter| {
+    let rows = kept_lines(text, |line| !line.trim().is_empty() || line.contains('\t'));
+    let last = last_line(&rows)?;
+    let is_present = |separator: &u8| *separator == b' ' || last.as_bytes().contains(separator);
+    let merit = |cutter: &Cutter| {
         let cells = cutter.cells(&last);
-        (
-            cells.len() > 1,
-            cells.len() as i64 - 2 * names(&cells) as i64,
-        )
-    })?;
+        let bits_less_names = cells.len() as i64 - 2 * count_names(&cells) as i64;
+        (cells.len() > 1, bits_less_names)
+    };
+    let candidates = [b' ', b'\t', b';', b','].into_iter().filter(is_present);
+    let mut cutter = candidates.map(Cutter::new).max_by_key(merit)?;
+
     let mut rows = cutter.join_quoted(rows);
     let width = cutter.cells(&last).len();
-    let is_like = |row: &Row| {
+    let is_like_an_option = |row: &Row| {
         let cells = cutter.cells(&row.text);
         cells.len() == width && cells.iter().skip(1).any(Cell::is_written_bit)
     };
+
+    // The comment just above the first option may be the header.
+    let expects_header = reading.header.unwrap_or(reading.names_columns());
     let first = rows
         .iter()
         .position(|row| !row.is_hashed() && !row.is_blank());
-    if let Some(at @ 1..) =
-        first.filter(|&at| reading.header.unwrap_or(reading.names_columns()) && is_like(&rows[at]))
+    if let Some(at @ 1..) = first
+        && expects_header
+        && is_like_an_option(&rows[at])
     {
         let above = &mut rows[at - 1];
         let is_heading = cutter.separator != b' ' && cutter.cells(&above.text)[0].text == "#";
-        let text = above
-            .text
-            .replacen('#', if is_heading { "\"#\"" } else { " " }, 1);
-        if cutter.cells(&text).len() == width && !is_like(above) {
+        let in_place_of_hash = if is_heading { "\"#\"" } else { " " };
+        let text = above.text.replacen('#', in_place_of_hash, 1);
+        if cutter.cells(&text).len() == width && !is_like_an_option(above) {
             above.text = text;
         }
     }
+
     rows.retain(|row| {
+        let is_prose = row.text.trim_start().starts_with("# ");
         !row.is_hashed()
             || are_bits(&cutter.cells(&row.text)[1..])
-            || !row.text.trim_start().starts_with("# ") && is_like(row)
+            || (!is_prose && is_like_an_option(row))
     });
-    rows.truncate(1 + rows.iter().rposition(|row| !row.is_blank())?);
+    let last_written = rows.iter().rposition(|row| !row.is_blank())?;
+    rows.truncate(last_written + 1);
     cutter.is_packed = rows.iter().all(Row::is_packed);
     Some(Table::below_titles(cutter, rows, reading))
 }
 
-/// What a table could have been taken for. Version 1 left out labels without keeping them.
-fn layouts<'a>(table: &'a Table, reading: &Reading, has_labels: bool) -> Vec<Layout<'a>> {
-    let rows = Vec::from_iter(table.rows.iter().map(|row| table.cutter.shapes(&row.text)));
-    let first = table.cutter.cells(&table.top().text);
-    let width = rows[1..]
-        .iter()
-        .map(|cells| extent(cells))
-        .max()
-        .unwrap_or(0);
-    let written = rows
-        .iter()
-        .zip(&table.rows)
-        .filter(|it| !it.1.is_blank())
-        .map(|it| it.0.len())
-        .min();
+/// What the first row of a table could have been taken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TopRow {
+    Header,
+    /// A header that has no cell above the labels.
+    HeaderWithoutCorner,
+    FirstOption,
+}
+
+/// The layouts that a table could have been given. A column of labels gets the role `aside`.
+fn layouts<'a>(table: &'a Table, reading: &Reading, aside: Role) -> Vec<Layout<'a>> {
+    let shapes = Vec::from_iter(table.rows.iter().map(|row| table.cutter.shapes(&row.text)));
     let mut layouts = Vec::new();
-    // With a header; with one that has no cell above the labels; and with none.
-    // And with spacers among the items, which the first two releases did not know, and without.
-    for (shift, has_spacers) in [
-        (Some(0), true),
-        (Some(0), false),
-        (Some(1), true),
-        (Some(1), false),
-        (None, false),
+    // The first two releases knew no spacers among the items, so a header is tried both with and without those.
+    for (top_row, has_spacers) in [
+        (TopRow::Header, true),
+        (TopRow::Header, false),
+        (TopRow::HeaderWithoutCorner, true),
+        (TopRow::HeaderWithoutCorner, false),
+        (TopRow::FirstOption, false),
     ] {
-        let mut top = Vec::from_iter(
-            shift
-                .into_iter()
-                .flat_map(|cells| vec![Cell::default(); cells]),
-        );
-        top.extend_from_slice(&first);
-        let body = &rows[usize::from(shift.is_some())..];
-        let width = width.max(extent(&top)).max(1);
-        let written = written.unwrap_or(0).max(width);
-        let is_bare = shift.is_none()
-            && rows
-                .iter()
-                .flatten()
-                .all(|it| it.is_empty() || it.bit() != Some(false));
-        top.resize(
-            if is_bare && has_labels {
-                written
-            } else {
-                width
-            },
-            Cell::default(),
-        );
-        let is_any = |at: usize, is: fn(&Cell<'a>) -> bool| {
-            body.iter().any(|row| row.get(at).is_some_and(is))
-        };
-        let header = shift.map(|_| top.clone());
-        let is_spacer =
-            |at: usize| has_spacers && top[at].is_empty() && !is_any(at, |cell| !cell.is_empty());
-        let mut roles = Vec::from_iter((0..top.len()).map(|at| {
-            if is_spacer(at) {
-                Role::Spacer
-            } else {
-                Role::Item
-            }
-        }));
-        let layout = |roles: &[Role]| {
-            let mut layout = Layout {
-                header: header.clone(),
-                roles: roles.to_vec(),
-                is_bare,
-            };
-            layout.assign_named(written, reading).ok().map(|()| layout)
-        };
-        let Some(Layout { roles: named, .. }) = layout(&roles) else {
-            continue;
-        };
-        let last = top.len() - 1;
-        let aside = if has_labels {
-            Role::Labels
-        } else {
-            Role::Spacer
-        };
-        if reading.labels.is_none() && is_any(last, Cell::is_name) {
-            roles[last] = aside;
-        }
-        // One more column at the left is set aside each time, until one can only be an item.
-        for at in (0..=last).filter(|&at| named[at] == Role::Item) {
-            let is_blank = !is_any(at, |cell| !cell.is_empty());
-            let is_named = is_any(at, Cell::is_name);
-            layouts.extend(layout(&roles).filter(|_| !is_named));
-            let is_headed = shift.is_some() && (top[at].is_empty() || top[at].is_index_name());
-            let is_slip = at == 0 && !has_labels;
-            if reading.labels.is_some()
-                || !(is_blank && shift.is_none() || is_named || is_headed || is_slip)
-            {
-                break;
-            }
-            roles[at] = if is_blank && !roles[..at].contains(&Role::Labels) {
-                Role::Spacer
-            } else {
-                aside
-            };
-        }
+        let guess = Guess::new(table, &shapes, top_row, aside);
+        layouts.extend(guess.layouts(has_spacers, reading));
     }
     layouts
+}
+
+/// A table whose first row is taken in one way.
+struct Guess<'a, 'b> {
+    /// The first row, with a cell for each column.
+    top: Vec<Cell<'a>>,
+    has_header: bool,
+    /// The rows below any header.
+    body: &'b [Vec<Cell<'a>>],
+    /// How many columns a reading can name.
+    written: usize,
+    /// As [`Layout::is_bare`].
+    is_bare: bool,
+    /// The role of a column of labels.
+    aside: Role,
+}
+
+impl<'a, 'b> Guess<'a, 'b> {
+    /// `shapes` has the [shapes](Cutter::shapes) of all the rows of the table.
+    fn new(table: &'a Table, shapes: &'b [Vec<Cell<'a>>], top_row: TopRow, aside: Role) -> Self {
+        let mut top = table.cutter.cells(&table.top().text);
+        if top_row == TopRow::HeaderWithoutCorner {
+            top.insert(0, Cell::default());
+        }
+        let has_header = top_row != TopRow::FirstOption;
+        let body = if has_header { &shapes[1..] } else { shapes };
+
+        let widest_below = shapes[1..].iter().map(|cells| extent(cells)).max();
+        let width = widest_below.unwrap_or(0).max(extent(&top)).max(1);
+        let shortest = shapes
+            .iter()
+            .zip(&table.rows)
+            .filter(|(_, row)| !row.is_blank())
+            .map(|(cells, _)| cells.len())
+            .min();
+        let written = shortest.unwrap_or(0).max(width);
+
+        let is_written_zero = |cell: &Cell<'_>| !cell.is_empty() && cell.bit() == Some(false);
+        let is_bare = !has_header && !shapes.iter().flatten().any(is_written_zero);
+        let columns = if is_bare && aside == Role::Labels {
+            written
+        } else {
+            width
+        };
+        top.resize(columns, Cell::default());
+        Self {
+            top,
+            has_header,
+            body,
+            written,
+            is_bare,
+            aside,
+        }
+    }
+
+    /// Its layouts, with more and more columns at the left set aside.
+    fn layouts(&self, has_spacers: bool, reading: &Reading) -> Vec<Layout<'a>> {
+        let last = self.top.len() - 1;
+        let mut roles = vec![Role::Item; self.top.len()];
+        for (at, role) in roles.iter_mut().enumerate() {
+            if has_spacers && self.top[at].is_empty() && self.is_blank(at) {
+                *role = Role::Spacer;
+            }
+        }
+        let Some(as_named) = self.layout(&roles, reading) else {
+            return Vec::new();
+        };
+        if reading.labels.is_none() && self.has_names(last) {
+            roles[last] = self.aside;
+        }
+
+        let mut layouts = Vec::new();
+        for at in as_named.columns(Role::Item) {
+            if !self.has_names(at)
+                && let Some(layout) = self.layout(&roles, reading)
+            {
+                layouts.push(layout);
+            }
+            if reading.labels.is_some() || !self.may_be_set_aside(at) {
+                break;
+            }
+            let is_margin = self.is_blank(at) && !roles[..at].contains(&Role::Labels);
+            roles[at] = if is_margin { Role::Spacer } else { self.aside };
+        }
+        layouts
+    }
+
+    /// The layout with these roles and with those that the reading names, unless it names a column that is not there.
+    fn layout(&self, roles: &[Role], reading: &Reading) -> Option<Layout<'a>> {
+        let mut layout = Layout {
+            header: self.has_header.then(|| self.top.clone()),
+            roles: roles.to_vec(),
+            is_bare: self.is_bare,
+        };
+        layout.assign_named(self.written, reading).ok()?;
+        Some(layout)
+    }
+
+    /// Whether a column could have been taken for anything but an item.
+    fn may_be_set_aside(&self, column: usize) -> bool {
+        let heading = &self.top[column];
+        let looks_like_no_item = if self.has_header {
+            heading.is_empty() || heading.is_index_name()
+        } else {
+            self.is_blank(column)
+        };
+        // Version 1 could leave out any first column.
+        let may_be_slip = column == 0 && self.aside == Role::Spacer;
+        looks_like_no_item || self.has_names(column) || may_be_slip
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &Cell<'a>> {
+        self.body.iter().filter_map(move |row| row.get(column))
+    }
+
+    fn is_blank(&self, column: usize) -> bool {
+        self.cells(column).all(Cell::is_empty)
+    }
+
+    fn has_names(&self, column: usize) -> bool {
+        self.cells(column).any(Cell::is_name)
+    }
 }

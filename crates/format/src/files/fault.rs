@@ -2,6 +2,7 @@
 
 use super::doubt::Doubt;
 use super::names::NameError;
+use crate::text::ReadError;
 use dlx_links::BuildError;
 
 /// What can be wrong in a problem file.
@@ -83,7 +84,7 @@ pub enum Fault {
     #[error("a secondary item cannot have a multiplicity")]
     SecondaryMultiplicity,
     /// An option names an item that the item line does not.
-    #[error("unknown item `{name}`{}", suggestion.as_ref().map_or(": expected one from the item line".into(), |name| format!("; did you mean `{name}`?")))]
+    #[error("unknown item `{name}`{}", hint(suggestion.as_deref()))]
     #[non_exhaustive]
     UnknownItem {
         /// The name as written.
@@ -146,7 +147,7 @@ pub enum Fault {
         "expected a cost such as 7, -3, 2.50 or 2nd, with nothing between its thousands; or a blank, or a dash"
     )]
     Score,
-    /// An assignment has both.
+    /// An assignment has both ticks and scores.
     #[error(
         "this sheet has both ticks and scores, and a tick has no cost to set beside a score: use one or the other"
     )]
@@ -184,4 +185,24 @@ pub enum Fault {
     /// A multiplicity is impossible, or the problem is too large.
     #[error(transparent)]
     Build(#[from] BuildError),
+}
+
+impl Fault {
+    /// The error for a fault of which only the line is known.
+    pub(super) fn on_line(self, line: usize) -> ReadError<Self> {
+        self.in_word("", line)
+    }
+
+    /// The error for a fault in a word that has been kept without the rest of its line.
+    pub(super) fn in_word(self, word: &str, line: usize) -> ReadError<Self> {
+        ReadError::at(line, word, 0..word.len(), self)
+    }
+}
+
+/// What the message about an unknown item ends with.
+fn hint(suggestion: Option<&str>) -> String {
+    match suggestion {
+        Some(name) => format!("; did you mean `{name}`?"),
+        None => ": expected one from the item line".to_owned(),
+    }
 }

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod csv_rows;
 mod decimal;
 mod document;
 mod doubt;
@@ -38,8 +39,9 @@ mod write;
 
 use std::io::{self, BufRead, Read};
 
+pub use self::csv_rows::Csv;
 pub use self::decimal::{Decimal, TooWide, Units};
-pub use self::document::{Csv, Document};
+pub use self::document::Document;
 pub use self::doubt::{Answer, Doubt, Setting};
 pub use self::export::{Export, Target};
 pub use self::fault::Fault;
@@ -67,7 +69,7 @@ use crate::text::ReadError;
 /// # Errors
 /// The first fault, with its place.
 pub fn read(reader: impl BufRead) -> Result<Document, ReadError<Fault>> {
-    read::read(reader, true)
+    read::read(reader, read::Slashes::MayStartComments)
 }
 
 /// Reads a 0/1 matrix: each column is a primary item, and each row an option.
@@ -102,10 +104,12 @@ impl Reading {
             Syntax::Orlib | Syntax::OrlibColumns if !self.has_columns() => {
                 orlib::read(text, syntax, self)
             }
-            _ if self.is_described() => Err(ReadError::at(1, "", 0..0, Fault::NoMatrix)),
+            _ if self.is_described() => Err(Fault::NoMatrix.on_line(1)),
             Syntax::Mps => mps::read(text),
-            _ => read::read(text, true),
+            _ => read(text),
         };
+
+        // A fault may only mean that the file is in another format, which is then the clearer thing to say.
         document.map_err(|error| match error {
             ReadError::Text(_) | ReadError::Fault(_, Fault::Doubt(_)) => error,
             ReadError::Fault(..) => sniff::other_format(&head, syntax, self).unwrap_or(error),
@@ -114,7 +118,8 @@ impl Reading {
 
     /// The kind of sheet that a text plainly is, if it is one of choices or of pairs. [`read`](Self::read) takes neither unless it is told to.
     pub fn evident_sheet(&self, text: &str) -> Option<Syntax> {
-        sniff::evident_sheet(&sniff::head(text.as_bytes()).ok()?, self)
+        let head = sniff::head(text.as_bytes()).ok()?;
+        sniff::evident_sheet(&head, self)
     }
 
     /// The table in a file as [`read`](Self::read) sees it, though that may then find a fault in it. `None` if it holds no matrix or sheet.
@@ -128,8 +133,11 @@ impl Reading {
     /// ```
     pub fn outline(&self, reader: impl BufRead, rows_at_each_end: usize) -> Option<Outline> {
         let text = io::read_to_string(reader).ok()?;
-        let syntax = sniff::syntax(&sniff::head(text.as_bytes()).ok()?, self).ok()?;
-        let is_table = syntax == Syntax::Matrix || syntax.is_sheet();
-        is_table.then(|| outline::outline(&text, syntax, self, rows_at_each_end))?
+        let head = sniff::head(text.as_bytes()).ok()?;
+        let syntax = sniff::syntax(&head, self).ok()?;
+        if syntax != Syntax::Matrix && !syntax.is_sheet() {
+            return None;
+        }
+        outline::outline(&text, syntax, self, rows_at_each_end)
     }
 }

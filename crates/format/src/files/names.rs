@@ -9,23 +9,24 @@ pub struct NameError(String);
 
 /// The digits of a text that is a whole number, with or without `number:` before it.
 fn digits(text: &str) -> Option<&str> {
-    let digits = text
-        .strip_prefix("number:")
-        .unwrap_or(text)
-        .trim()
-        .trim_start_matches('+');
+    let number = text.strip_prefix("number:").unwrap_or(text);
+    let digits = number.trim().trim_start_matches('+');
     let are_digits = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     are_digits.then_some(digits)
 }
 
 /// The index of the column that a text gives by its position, which counts from 1.
 pub(super) fn position(text: &str) -> Option<usize> {
-    digits(text)?.parse::<usize>().ok()?.checked_sub(1)
+    let number: usize = digits(text)?.parse().ok()?;
+    number.checked_sub(1)
 }
 
 /// The same text, marked so that a whole number can only be a number.
 pub fn as_number(text: &str) -> String {
-    digits(text).map_or_else(|| text.to_owned(), |digits| format!("number:{digits}"))
+    match digits(text) {
+        Some(digits) => format!("number:{digits}"),
+        None => text.to_owned(),
+    }
 }
 
 /// Whether a name can stand as it is among the values of a flag.
@@ -35,15 +36,19 @@ pub(super) fn is_safe_in_a_list(name: &str) -> bool {
 
 /// What a name comes to, whatever its case and its spacing.
 pub(super) fn folded(name: &str) -> String {
-    Vec::from_iter(name.split_whitespace())
-        .join(" ")
-        .to_lowercase()
+    let words = Vec::from_iter(name.split_whitespace());
+    words.join(" ").to_lowercase()
 }
 
-/// The indices of those that have a name among their `labels`, or as all of them joined by `/`. Case counts only if some have it
-/// in the same case.
+/// A name without the `label:` that may stand before it.
+fn unmarked(name: &str) -> &str {
+    name.strip_prefix("label:").unwrap_or(name).trim()
+}
+
+/// The indices of the lists in `labels` that have this name, either as one label or as all of them joined by `/`.
+/// Case is ignored unless some list has the name in the same case.
 pub(super) fn named(name: &str, labels: &[Vec<&str>]) -> Vec<usize> {
-    let name = name.strip_prefix("label:").unwrap_or(name).trim();
+    let name = unmarked(name);
     if name.is_empty() {
         return Vec::new();
     }
@@ -52,13 +57,13 @@ pub(super) fn named(name: &str, labels: &[Vec<&str>]) -> Vec<usize> {
             |own: &[&str]| own.iter().any(|label| is_name(label)) || is_name(&own.join("/"));
         Vec::from_iter((0..labels.len()).filter(|&at| has_name(&labels[at])))
     };
+
     let exact = matching(&|label| label == name);
-    let lower = name.to_lowercase();
-    if exact.is_empty() {
-        matching(&|label| label.to_lowercase() == lower)
-    } else {
-        exact
+    if !exact.is_empty() {
+        return exact;
     }
+    let lower = name.to_lowercase();
+    matching(&|label| label.to_lowercase() == lower)
 }
 
 /// The index that a user means: by one of the `numbers`, or by one of the `labels`. A whole number that is also another's label
@@ -71,7 +76,7 @@ pub(super) fn resolve(
 ) -> Result<usize, NameError> {
     let first = numbers.start;
     let Some(digits) = digits(text) else {
-        let name = text.strip_prefix("label:").unwrap_or(text).trim();
+        let name = unmarked(text);
         return match named(text, labels)[..] {
             [at] => Ok(at),
             [] => Err(NameError(format!("no {noun} is named `{name}`"))),
@@ -82,18 +87,19 @@ pub(super) fn resolve(
             ))),
         };
     };
-    let numbered = digits
-        .parse()
-        .ok()
-        .filter(|number| numbers.contains(number))
-        .map(|number| number - first);
+
+    let numbered = match digits.parse() {
+        Ok(number) if numbers.contains(&number) => Some(number - first),
+        _ => None,
+    };
     let namesake = named(text, labels)
         .into_iter()
         .find(|&other| Some(other) != numbered);
     let Some(at) = numbered else {
-        let hint = namesake.map_or(String::new(), |_| {
-            format!("; the {noun} named so is `label:{digits}`")
-        });
+        let hint = match namesake {
+            Some(_) => format!("; the {noun} named so is `label:{digits}`"),
+            None => String::new(),
+        };
         return Err(NameError(format!(
             "there is no {noun} {digits}: there are {}, counted from {first}{hint}",
             numbers.len()

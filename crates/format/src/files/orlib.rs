@@ -15,7 +15,19 @@ use dlx_links::{Bounds, ItemId};
 
 /// A file of a few bytes could ask for any number of items.
 const MOST_ITEMS: usize = 1 << 24;
+const MOST_OPTIONS: usize = (1 << 31) - 1;
 
+/// An option, which the OR-Library calls a column.
+struct ListedOption {
+    cost: Decimal,
+    /// The cost as it is written.
+    cost_text: String,
+    /// The line of the cost.
+    line: usize,
+    items: Vec<usize>,
+}
+
+/// The words of a file, one at a time. Line breaks mean nothing in this format.
 struct Words<R> {
     lines: Lines<R>,
     /// The latest word, within the present line.
@@ -23,7 +35,7 @@ struct Words<R> {
 }
 
 impl<R: BufRead> Words<R> {
-    /// Empty at the end of the file.
+    /// Moves to the next word, which is empty at the end of the file.
     fn next(&mut self) -> Result<&str, ReadError<Fault>> {
         while self.lines.text()[self.word.end..].trim_start().is_empty() {
             self.word = 0..0;
@@ -32,25 +44,20 @@ impl<R: BufRead> Words<R> {
             }
         }
         let text = self.lines.text();
-        let rest = self.lines.text()[self.word.end..].trim_start();
+        let rest = text[self.word.end..].trim_start();
         let start = text.len() - rest.len();
-        self.word = start..start + rest.find(char::is_whitespace).unwrap_or(rest.len());
+        let length = rest.find(char::is_whitespace).unwrap_or(rest.len());
+        self.word = start..start + length;
         Ok(&text[self.word.clone()])
     }
 
-    fn fault(&self, fault: Fault) -> ReadError<Fault> {
-        self.lines
-            .fault(&self.lines.text()[self.word.clone()], fault)
-    }
-
-    fn expected(&self, what: String) -> ReadError<Fault> {
-        self.fault(Fault::OrLib(
-            what + if self.word.is_empty() {
-                ", but the file has ended"
-            } else {
-                ""
-            },
-        ))
+    /// The fault that the latest word is not `what` it should be.
+    fn expected(&self, mut what: String) -> ReadError<Fault> {
+        if self.word.is_empty() {
+            what.push_str(", but the file has ended");
+        }
+        let word = &self.lines.text()[self.word.clone()];
+        self.lines.fault(word, Fault::OrLib(what))
     }
 
     fn number(
@@ -58,34 +65,35 @@ impl<R: BufRead> Words<R> {
         what: &str,
         range: RangeInclusive<usize>,
     ) -> Result<usize, ReadError<Fault>> {
-        let number = self
-            .next()?
-            .parse()
-            .ok()
-            .filter(|number| range.contains(number));
-        number.ok_or_else(|| {
-            self.expected(format!("{what}, from {} to {}", range.start(), range.end()))
+        match self.next()?.parse() {
+            Ok(number) if range.contains(&number) => Ok(number),
+            _ => Err(self.expected(format!("{what}, from {} to {}", range.start(), range.end()))),
+        }
+    }
+
+    /// Reads a cost, and gives an option with that cost and no items yet.
+    fn priced_option(&mut self) -> Result<ListedOption, ReadError<Fault>> {
+        let cost_text = self.next()?.to_owned();
+        let Ok(cost) = cost_text.parse() else {
+            return Err(self.expected("the cost of a column".to_owned()));
+        };
+        Ok(ListedOption {
+            cost,
+            cost_text,
+            line: self.lines.number(),
+            items: Vec::new(),
         })
     }
 
-    /// A cost, as it is written too, and its line.
-    fn cost(&mut self) -> Result<(Decimal, String, usize), ReadError<Fault>> {
-        let text = self.next()?.to_owned();
-        Ok((
-            text.parse()
-                .map_err(|_| self.expected("the cost of a column".to_owned()))?,
-            text,
-            self.lines.number(),
-        ))
-    }
-
-    /// Numbers from 1 to `most`, as indices, ascending and each once.
+    /// Reads a list of numbers from 1 to `most`. It gives them as indices, ascending and each once.
     fn list(&mut self, what: &str, most: usize) -> Result<Vec<usize>, ReadError<Fault>> {
         let length = self.number(&format!("how many {what}s follow"), 0..=most)?;
         let what = format!("the number of a {what}");
-        let mut list = (0..length)
-            .map(|_| Ok(self.number(&what, 1..=most)? - 1))
-            .collect::<Result<Vec<_>, ReadError<_>>>()?;
+        let mut list = Vec::new();
+        for _ in 0..length {
+            let number = self.number(&what, 1..=most)?;
+            list.push(number - 1);
+        }
         list.sort_unstable();
         list.dedup();
         Ok(list)
@@ -102,77 +110,84 @@ pub(super) fn read(
         word: 0..0,
     };
     let items = words.number("the number of rows", 1..=MOST_ITEMS)?;
-    let options = words.number("the number of columns", 0..=(1 << 31) - 1)?;
-    let mut costs = Vec::new();
-    let mut columns = Vec::new();
-    for _ in 0..options {
-        costs.push(words.cost()?);
-        columns.push(if syntax == Syntax::Orlib {
-            Vec::new()
-        } else {
-            words.list("row", items)?
-        });
+    let count = words.number("the number of columns", 0..=MOST_OPTIONS)?;
+    let is_by_item = syntax == Syntax::Orlib;
+
+    let mut options = Vec::new();
+    for _ in 0..count {
+        let mut option = words.priced_option()?;
+        if !is_by_item {
+            option.items = words.list("row", items)?;
+        }
+        options.push(option);
     }
-    for item in (0..items).filter(|_| syntax == Syntax::Orlib) {
-        words
-            .list("column", options)?
-            .into_iter()
-            .for_each(|option| columns[option].push(item));
+    if is_by_item {
+        for item in 0..items {
+            for option in words.list("column", count)? {
+                options[option].items.push(item);
+            }
+        }
     }
-    if !words.next()?.is_empty() {
+    let after_the_end = words.next()?;
+    if !after_the_end.is_empty() {
         return Err(words.expected(format!(
-            "the end of the file, after {items} rows and {options} columns"
+            "the end of the file, after {items} rows and {count} columns"
         )));
     }
 
-    let whole = |fault| ReadError::at(1, "", 0..0, fault);
-    let bound = |text: &Option<String>| {
-        text.as_ref()
-            .map(|it| {
-                it.trim()
-                    .parse()
-                    .map_err(|_| whole(Fault::BoundsRow(it.clone())))
-            })
-            .transpose()
+    let bounds = bounds_of_items(reading).map_err(|fault| fault.on_line(1))?;
+    document(syntax, items, bounds, &options)
+}
+
+/// Each item is covered at least once, unless the reading gives other numbers.
+fn bounds_of_items(reading: &Reading) -> Result<Bounds, Fault> {
+    let parse = |text: &str| {
+        text.trim()
+            .parse()
+            .map_err(|_| Fault::BoundsRow(text.to_owned()))
     };
-    let bounds = Bounds {
-        hi: bound(&reading.at_most)?,
-        ..Bounds::at_least(bound(&reading.at_least)?.unwrap_or(1))
-    };
+    let hi = reading.at_most.as_deref().map(parse).transpose()?;
+    let lo = reading.at_least.as_deref().map(parse).transpose()?;
+    Ok(Bounds {
+        hi,
+        ..Bounds::at_least(lo.unwrap_or(1))
+    })
+}
+
+/// The items are named `r1`, `r2` and so on, and each option gets the text that it would have in a DLX file.
+fn document(
+    syntax: Syntax,
+    items: usize,
+    bounds: Bounds,
+    options: &[ListedOption],
+) -> Result<Document, ReadError<Fault>> {
     let mut document = Document {
         syntax: Some(syntax),
         ..Document::default()
     };
-    let mut prices = Vec::new();
     for item in 1..=items {
         document
-            .builder
-            .primary_with(bounds)
-            .map_err(|error| whole(error.into()))?;
-        document.name_item(&format!("r{item}")).map_err(whole)?;
+            .add_item(&format!("r{item}"), bounds)
+            .map_err(|fault| fault.on_line(1))?;
     }
-    for (column, (cost, written, line)) in columns.iter().zip(&costs) {
+
+    let mut prices = Vec::new();
+    for listed in options {
+        let entries = listed.items.iter().copied().map(ItemId::new);
         let option = document
             .builder
-            .option(column.iter().copied().map(ItemId::new))
-            .map_err(|error| whole(error.into()))?;
+            .option(entries)
+            .map_err(|error| Fault::from(error).on_line(1))?;
         let mut text = String::new();
-        column
-            .iter()
-            .for_each(|item| _ = write!(text, "r{} ", item + 1));
-        document.record_option(&(text + "|" + written), *line);
-        prices.push((Priced::Option(option), *cost));
+        for item in &listed.items {
+            _ = write!(text, "r{} ", item + 1);
+        }
+        _ = write!(text, "|{}", listed.cost_text);
+        document.record_option(&text, listed.line);
+        prices.push((Priced::Option(option), listed.cost));
     }
-    let too_wide = |at: usize| {
-        ReadError::at(
-            costs[at].2,
-            &costs[at].1,
-            0..costs[at].1.len(),
-            Fault::Digits,
-        )
-    };
-    document
-        .add_prices(&prices)
-        .map(|()| document)
-        .map_err(too_wide)
+
+    let too_wide = |at: usize| Fault::Digits.in_word(&options[at].cost_text, options[at].line);
+    document.add_prices(&prices).map_err(too_wide)?;
+    Ok(document)
 }

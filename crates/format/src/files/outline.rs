@@ -6,7 +6,7 @@ use super::doubt::Doubt;
 use super::fault::Fault;
 use super::reading::{Reading, Syntax};
 use super::table::Table;
-use super::table::bounds::{Sides, row_reference};
+use super::table::bounds::{StatedBounds, row_reference};
 use super::table::layout::{Layout, Role};
 use super::table::row::Row;
 use super::table::score::Score;
@@ -69,9 +69,11 @@ pub(super) fn outline(
 ) -> Option<Outline> {
     let mut table = sheet::table(text.as_bytes(), syntax, reading).ok()?;
     let header_line = table.top().line;
+    // One more is kept, since the first row may turn out to be the header.
     let (ends, left_out) = ends(&table, rows_at_each_end + 1);
+
     // A fault here is for `read` to tell, and the table is then shown with what is known.
-    _ = Sides::take(&mut table, reading);
+    _ = StatedBounds::take(&mut table, reading);
     let layout = if syntax.is_sheet() {
         sheet::layout(&table, syntax, reading)
     } else {
@@ -90,21 +92,20 @@ pub(super) fn outline(
         things: Vec::new(),
         has_scores: false,
     };
-    outline.trim(
-        has_header && table.top().line == header_line,
-        rows_at_each_end,
-    );
+    let starts_with_header = has_header && table.top().line == header_line;
+    outline.trim(starts_with_header, rows_at_each_end);
+
     match reading.read(text.as_bytes()) {
         Ok(document) => {
-            outline.things = document.outset.things;
-            outline.has_scores = document.outset.has_scores;
+            outline.things = document.summary.things;
+            outline.has_scores = document.summary.has_scores;
         }
         Err(ReadError::Fault(_, Fault::Doubt(doubt))) => outline.doubt = Some(*doubt),
         Err(_) if syntax == Syntax::Matrix => {
             let (misread, doubt) = matrix::remedies::misread(&table, &layout, reading);
-            misread
-                .into_iter()
-                .for_each(|column| outline.columns[column].is_misread = true);
+            for column in misread {
+                outline.columns[column].is_misread = true;
+            }
             outline.doubt = doubt;
         }
         Err(_) => {}
@@ -116,14 +117,16 @@ impl Outline {
     /// Takes the header out of the first rows, and leaves so many at each end.
     fn trim(&mut self, starts_with_header: bool, rows_at_each_end: usize) {
         let [top, bottom] = &mut self.ends;
-        let mut rows = Vec::from_iter(
-            top.drain(..)
-                .chain(bottom.drain(..))
-                .skip(usize::from(starts_with_header)),
-        );
-        let count = rows.len();
-        *top = rows.drain(..rows_at_each_end.min(count)).collect();
-        *bottom = rows.split_off(rows.len().saturating_sub(rows_at_each_end));
+        let mut rows = std::mem::take(top);
+        rows.append(bottom);
+        if starts_with_header && !rows.is_empty() {
+            rows.remove(0);
+        }
+
+        let top_end = rows_at_each_end.min(rows.len());
+        *top = rows.drain(..top_end).collect();
+        let bottom_start = rows.len().saturating_sub(rows_at_each_end);
+        *bottom = rows.split_off(bottom_start);
         self.left_out += rows.len();
     }
 }
@@ -143,10 +146,9 @@ fn ends(table: &Table, count: usize) -> ([Vec<OutlinedRow>; 2], usize) {
             cells: cells.iter().map(|cell| cell.text.to_string()).collect(),
         }
     };
-    (
-        [top, bottom].map(|rows| rows.iter().map(outlined).collect()),
-        middle.len(),
-    )
+    let top = top.iter().map(outlined).collect();
+    let bottom = bottom.iter().map(outlined).collect();
+    ([top, bottom], middle.len())
 }
 
 fn columns(table: &Table, layout: &Layout<'_>) -> Vec<Column> {
@@ -160,7 +162,9 @@ fn columns(table: &Table, layout: &Layout<'_>) -> Vec<Column> {
     let mut columns = Vec::from_iter(layout.roles.iter().enumerate().map(column));
     for row in table.body(layout.header.is_some()) {
         for (column, cell) in columns.iter_mut().zip(table.cutter.cells(&row.text)) {
-            column.is_numeric &= cell.is_empty() || cell.is_figure();
+            if !cell.is_empty() && !cell.is_figure() {
+                column.is_numeric = false;
+            }
         }
     }
     columns
@@ -176,12 +180,11 @@ fn unsettled<'a>(table: &'a Table, reading: &Reading) -> Layout<'a> {
         .unwrap_or(0);
     let mut top = table.cutter.cells(&table.top().text);
     top.resize(width, Cell::default());
-    let header = reading
+    let has_header = reading
         .header
-        .unwrap_or_else(|| top.iter().skip(1).any(Cell::is_word))
-        .then_some(top);
+        .unwrap_or_else(|| top.iter().skip(1).any(Cell::is_word));
     let mut layout = Layout {
-        header,
+        header: has_header.then_some(top),
         roles: vec![Role::Item; width],
         is_bare: false,
     };

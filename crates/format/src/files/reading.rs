@@ -23,7 +23,7 @@ pub enum Syntax {
     Pairs,
     /// The OR-Library's set covering, in which each item lists its options.
     Orlib,
-    /// The same as in its `rail` files, in which each option has its cost, its length and its items.
+    /// The set covering of the OR-Library's `rail` files, in which each option has its cost, its length and its items.
     OrlibColumns,
     /// MPS, with binary variables, and whole coefficients of one sign in each row.
     Mps,
@@ -66,7 +66,7 @@ impl Syntax {
     }
 }
 
-/// In lower case, and of the file as it is once it is unpacked.
+/// The extension that a file has once it is unpacked, in lower case.
 fn extension(path: &Path) -> Option<String> {
     let last = path.extension()?.to_string_lossy().to_lowercase();
     if last == "gz" {
@@ -173,11 +173,9 @@ impl Reading {
 
     /// The columns that it speaks of.
     pub(super) fn columns(&self) -> impl Iterator<Item = &String> {
-        self.labels
-            .iter()
-            .flatten()
-            .chain(&self.costs)
-            .chain(self.choices.iter().flatten())
+        let labels = self.labels.iter().flatten();
+        let choices = self.choices.iter().flatten();
+        labels.chain(&self.costs).chain(choices)
     }
 
     /// Whether it gives any of those by name, which takes a header.

@@ -14,6 +14,8 @@ const HEAD_LINES: usize = 32;
 const HEAD_BYTES: usize = 1 << 13;
 /// A head that is longer than this is not read as a matrix just to see whether it is one.
 const LONG_HEAD_BYTES: usize = 16 * HEAD_BYTES;
+/// The characters of an array of bits as NumPy prints it, with `True` and `False` among them.
+const PRINTED_ARRAY: &str = "[]01. \nTrueFals";
 
 /// Reads the first lines of a file. A JSON list is refused here, since as DLX text it may have no fault.
 pub(super) fn head(reader: impl BufRead) -> Result<String, ReadError<Fault>> {
@@ -21,27 +23,34 @@ pub(super) fn head(reader: impl BufRead) -> Result<String, ReadError<Fault>> {
     let mut head = String::new();
     let mut written = 0;
     let is_list = |head: &str| head.trim_start().starts_with('[');
-    while (written < HEAD_LINES || head.len() < HEAD_BYTES || is_list(&head)) && lines.advance()? {
-        head.extend([lines.text(), "\n"]);
-        written += usize::from(!lines.text().trim().is_empty());
+    while written < HEAD_LINES || head.len() < HEAD_BYTES || is_list(&head) {
+        if !lines.advance()? {
+            break;
+        }
+        head.push_str(lines.text());
+        head.push('\n');
+        if !lines.text().trim().is_empty() {
+            written += 1;
+        }
     }
+
     let is_printed_array =
-        head.starts_with("[[") && head.chars().all(|c| "[]01. \nTrueFals".contains(c));
-    if is_list(&head)
-        && (is_printed_array || serde_json::from_str::<serde::de::IgnoredAny>(&head).is_ok())
-    {
+        head.starts_with("[[") && head.chars().all(|c| PRINTED_ARRAY.contains(c));
+    let is_json = || serde_json::from_str::<serde::de::IgnoredAny>(&head).is_ok();
+    if is_list(&head) && (is_printed_array || is_json()) {
         return Err(at_the_start(&head, Fault::Json));
     }
     Ok(head)
 }
 
+/// A fault of the whole file, which is shown at its first line with anything in it.
 fn at_the_start(head: &str, fault: Fault) -> ReadError<Fault> {
     let (text, line) = head
         .lines()
         .zip(1..)
         .find(|(text, _)| !text.trim().is_empty())
         .unwrap_or(("", 1));
-    ReadError::at(line, text, 0..text.len(), fault)
+    fault.in_word(text, line)
 }
 
 /// The syntax of a file with this head: the one that the reading gives, or else MPS, a matrix or DLX text.
@@ -51,19 +60,19 @@ pub(super) fn syntax(head: &str, reading: &Reading) -> Result<Syntax, ReadError<
         None if mps::is_start(head) => Ok(Syntax::Mps),
         None if reading.is_described() => Ok(Syntax::Matrix),
         None => matrix_or_text(head).ok_or_else(|| {
-            let doubt =
-                Doubt::new("this is both a matrix and DLX text, and they are different problems")
-                    .or(
-                        "the first line names the items",
-                        Setting::Syntax(Syntax::Dlx),
-                    )
-                    .or("it is a matrix", Setting::Syntax(Syntax::Matrix));
+            let cause = "this is both a matrix and DLX text, and they are different problems";
+            let doubt = Doubt::new(cause)
+                .or(
+                    "the first line names the items",
+                    Setting::Syntax(Syntax::Dlx),
+                )
+                .or("it is a matrix", Setting::Syntax(Syntax::Matrix));
             at_the_start(head, doubt.into())
         }),
     }
 }
 
-/// `None` if it could well be either.
+/// Whether a file is a matrix or DLX text. `None` if it could well be either.
 fn matrix_or_text(head: &str) -> Option<Syntax> {
     let lines = Vec::from_iter(head.lines().map(str::trim).filter(|line| !line.is_empty()));
     let first = lines.first().copied().unwrap_or("");
@@ -76,6 +85,7 @@ fn matrix_or_text(head: &str) -> Option<Syntax> {
     if !is_delimited && last_row.is_none() && head.len() > LONG_HEAD_BYTES {
         return Some(Syntax::Dlx);
     }
+
     let is_text = read(head.as_bytes()).is_ok();
     // A lone column of `x` is an item called x.
     let is_evident = |matrix: &Problem| {
@@ -86,22 +96,24 @@ fn matrix_or_text(head: &str) -> Option<Syntax> {
         Err(ReadError::Fault(_, Fault::Doubt(_))) => true,
         // Whichever reader it is likelier to be meant for is to tell the fault.
         _ => {
-            !is_text
-                && (is_delimited || last_row.is_some_and(|row| row.matches(['0', '1']).count() > 2))
+            let ends_with_bits = last_row.is_some_and(|row| row.matches(['0', '1']).count() > 2);
+            !is_text && (is_delimited || ends_with_bits)
         }
     };
+    if !is_matrix {
+        return Some(Syntax::Dlx);
+    }
+
     // As DLX text, these would be items with commas or points in their names, or options that all cover the items 0 and 1.
-    let are_shuffled_bits = lines.iter().any(|line| *line != first)
-        && lines
-            .iter()
-            .flat_map(|line| line.split_whitespace())
-            .all(|word| word == "0" || word == "1");
-    let is_unlikely_text =
-        is_delimited || first.contains('.') && first.starts_with(['0', '1']) || are_shuffled_bits;
-    match (is_matrix, is_text && !is_unlikely_text) {
-        (true, true) => None,
-        (true, false) => Some(Syntax::Matrix),
-        (false, _) => Some(Syntax::Dlx),
+    let starts_with_decimal = first.contains('.') && first.starts_with(['0', '1']);
+    let mut words = lines.iter().flat_map(|line| line.split_whitespace());
+    let are_shuffled_bits =
+        lines.iter().any(|line| *line != first) && words.all(|word| word == "0" || word == "1");
+    let is_unlikely_text = is_delimited || starts_with_decimal || are_shuffled_bits;
+    if is_text && !is_unlikely_text {
+        None
+    } else {
+        Some(Syntax::Matrix)
     }
 }
 
@@ -114,34 +126,29 @@ pub(super) fn other_format(
     if let Some(name) = foreign_format(head) {
         return Some(at_the_start(head, Fault::Foreign(name)));
     }
-    let doubt = match evident_sheet(head, reading)
-        .filter(|_| matches!(syntax, Syntax::Dlx | Syntax::Matrix))?
-    {
-        Syntax::Choices => {
-            Doubt::new("this is no matrix of zeros and ones: its columns are headed like choices")
-                .or(
-                    "each row lists someone's choices",
-                    Setting::Syntax(Syntax::Choices),
-                )
-        }
-        _ => Doubt::new("this is no matrix of zeros and ones: its rows look like a list of pairs")
-            .or(
-                "each row is a person and a thing",
-                Setting::Syntax(Syntax::Pairs),
-            ),
+    let sheet = evident_sheet(head, reading)?;
+    if !matches!(syntax, Syntax::Dlx | Syntax::Matrix) {
+        return None;
+    }
+
+    let doubt = if sheet == Syntax::Choices {
+        let cause = "this is no matrix of zeros and ones: its columns are headed like choices";
+        Doubt::new(cause).or("each row lists someone's choices", Setting::Syntax(sheet))
+    } else {
+        let cause = "this is no matrix of zeros and ones: its rows look like a list of pairs";
+        Doubt::new(cause).or("each row is a person and a thing", Setting::Syntax(sheet))
     };
     Some(at_the_start(head, doubt.into()))
 }
 
 /// The kind of sheet that a table with commas, semicolons or tabs plainly is, if it is one of choices or of pairs.
 pub(super) fn evident_sheet(head: &str, reading: &Reading) -> Option<Syntax> {
-    let is_delimited = head
-        .lines()
-        .take(HEAD_LINES)
-        .filter(|line| line.contains([',', ';', '\t']))
-        .count()
-        > 1;
-    sheet::evident_syntax(head, reading).filter(|_| is_delimited)
+    let first_lines = head.lines().take(HEAD_LINES);
+    let delimited = first_lines.filter(|line| line.contains([',', ';', '\t']));
+    if delimited.count() <= 1 {
+        return None;
+    }
+    sheet::evident_syntax(head, reading)
 }
 
 /// The name of a format that other solvers read, if a file starts as that does.
@@ -161,6 +168,7 @@ fn foreign_format(head: &str) -> Option<&'static str> {
         .first()
         .map_or(String::new(), |line| line.to_lowercase());
     let words = Vec::from_iter(first.split_whitespace());
+
     let is_pseudo_boolean = |line: &&str| {
         line.ends_with(';')
             && line.contains('=')
@@ -173,6 +181,7 @@ fn foreign_format(head: &str) -> Option<&'static str> {
     let starts_with_sense = words
         .first()
         .is_some_and(|word| senses.contains(&word.trim_end_matches(':')));
+
     if head.starts_with("* #variable=") || lines.iter().take(2).any(is_pseudo_boolean) {
         Some("OPB")
     } else if starts_with_sense && (first.contains(':') || head.contains('=')) {
@@ -200,6 +209,12 @@ fn is_triple_system(lines: &[&str]) -> bool {
     let [points, _] = numbers(sizes)[..] else {
         return false;
     };
-    let is_triple = |line: &&str| matches!(numbers(line)[..], [a, b, c] if a != b && b != c && a != c && a.max(b).max(c) <= points);
+    let is_triple = |line: &&str| {
+        let [a, b, c] = numbers(line)[..] else {
+            return false;
+        };
+        let are_distinct = a != b && b != c && a != c;
+        are_distinct && a.max(b).max(c) <= points
+    };
     triples.len() > 1 && triples.iter().all(is_triple)
 }

@@ -10,7 +10,7 @@ use super::document::{Document, Sheet};
 use super::fault::Fault;
 use super::prices::Decimals;
 use super::reading::Syntax;
-use dlx_links::{Bounds, Entry, ItemId};
+use dlx_links::{Bounds, Entry, ItemId, OptionId};
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -25,75 +25,94 @@ struct Stored<'a> {
     sheet: Option<Cow<'a, Sheet>>,
 }
 
-/// Its name, and its bounds if it is primary, and its penalties.
+/// An item. It is a tuple, since it is stored as a JSON list.
 #[derive(Serialize, Deserialize)]
-struct StoredItem<'a>(Cow<'a, str>, Option<(u32, Option<u32>)>, [Option<u64>; 2]);
+struct StoredItem<'a>(
+    /// Its name.
+    Cow<'a, str>,
+    /// Its lower and its upper bound, if it is primary.
+    Option<(u32, Option<u32>)>,
+    /// Its penalties for being short and for being over.
+    [Option<u64>; 2],
+);
 
-/// Its items; their colours and their amounts, if any has one; its cost; its text; and its line.
+/// An option, which is stored as a list too.
 #[derive(Serialize, Deserialize)]
 struct StoredOption<'a>(
+    /// Its items.
     Vec<u32>,
+    /// Their colours; empty if none has one.
     Vec<Option<u32>>,
+    /// Their amounts; empty if all are 1.
     Vec<u32>,
+    /// Its cost.
     i128,
+    /// Its text.
     Cow<'a, str>,
+    /// Its line.
     usize,
 );
+
+impl<'a> StoredItem<'a> {
+    fn of(document: &'a Document, item: ItemId) -> Self {
+        let name = document.item_name(item).into();
+        match document.problem().bounds(item) {
+            Some(Bounds {
+                lo,
+                hi,
+                short,
+                over,
+            }) => Self(name, Some((lo, hi)), [short, over]),
+            None => Self(name, None, [None, None]),
+        }
+    }
+}
+
+impl<'a> StoredOption<'a> {
+    fn of(document: &'a Document, option: OptionId) -> Self {
+        let entries = || document.problem().entries(option);
+        let items = entries().map(|entry| entry.item.0).collect();
+        let mut colours = Vec::new();
+        if entries().any(|entry| entry.colour.is_some()) {
+            colours.extend(entries().map(|entry| entry.colour));
+        }
+        let mut amounts = Vec::new();
+        if entries().any(|entry| entry.amount > 1) {
+            amounts.extend(entries().map(|entry| entry.amount));
+        }
+
+        let cost = document.problem().signed_cost(option);
+        let text = document.written(option).into();
+        Self(
+            items,
+            colours,
+            amounts,
+            cost,
+            text,
+            document.option_line(option),
+        )
+    }
+}
 
 /// It keeps the problem and the words, but neither the priorities nor the warnings.
 impl Serialize for Document {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let problem = self.problem();
-        let item = |item| {
-            let bounds = problem.bounds(item);
-            StoredItem(
-                self.item_name(item).into(),
-                bounds.map(|it| (it.lo, it.hi)),
-                bounds.map_or([None; 2], |it| [it.short, it.over]),
-            )
+        let items = problem.items().map(|item| StoredItem::of(self, item));
+        let options = problem
+            .options()
+            .map(|option| StoredOption::of(self, option));
+        let stored = Stored {
+            items: items.collect(),
+            options: options.collect(),
+            labels: Cow::from(&self.labels),
+            syntax: self.syntax(),
+            decimals: self.decimals,
+            constant: problem.constant,
+            is_maximising: self.is_maximising,
+            sheet: self.sheet.as_ref().map(Cow::Borrowed),
         };
-        let option = |option| {
-            let colours = problem.entries(option).map(|entry| entry.colour);
-            let amounts = problem.entries(option).map(|entry| entry.amount);
-            StoredOption(
-                problem.entries(option).map(|entry| entry.item.0).collect(),
-                if colours.clone().any(|it| it.is_some()) {
-                    colours.collect()
-                } else {
-                    Vec::new()
-                },
-                if amounts.clone().any(|it| it > 1) {
-                    amounts.collect()
-                } else {
-                    Vec::new()
-                },
-                problem.signed_cost(option),
-                self.written(option).into(),
-                self.option_line(option),
-            )
-        };
-        let items = problem.items().map(item).collect();
-        let options = problem.options().map(option).collect();
-        let labels = Cow::from(&self.labels);
-        let sheet = self.sheet.as_ref().map(Cow::Borrowed);
-        let syntax = self.syntax();
-        let constant = problem.constant;
-        let Self {
-            decimals,
-            is_maximising,
-            ..
-        } = self;
-        Stored {
-            items,
-            options,
-            labels,
-            syntax,
-            decimals: *decimals,
-            constant,
-            is_maximising: *is_maximising,
-            sheet,
-        }
-        .serialize(serializer)
+        stored.serialize(serializer)
     }
 }
 
@@ -110,20 +129,16 @@ impl Stored<'_> {
         if self.decimals.places > Decimal::MOST_PLACES {
             return Err(Fault::Digits);
         }
-        let sheet = self.sheet.map(Cow::into_owned);
-        let decimals = self.decimals;
-        let labels = self.labels.into_owned();
-        let syntax = Some(self.syntax);
-        let is_maximising = self.is_maximising;
         let mut document = Document {
-            labels,
-            syntax,
-            sheet,
-            is_maximising,
-            decimals,
+            labels: self.labels.into_owned(),
+            syntax: Some(self.syntax),
+            sheet: self.sheet.map(Cow::into_owned),
+            is_maximising: self.is_maximising,
+            decimals: self.decimals,
             ..Document::default()
         };
         document.builder.set_constant_cost(self.constant)?;
+
         for StoredItem(name, bounds, [short, over]) in self.items {
             match bounds {
                 Some((lo, hi)) => document.builder.primary_with(Bounds {
@@ -136,16 +151,12 @@ impl Stored<'_> {
             };
             document.name_item(&name)?;
         }
+
         for StoredOption(items, colours, amounts, cost, text, line) in self.options {
-            let colours = colours.into_iter().chain(std::iter::repeat(None));
-            let entries = items
-                .into_iter()
-                .zip(colours)
-                .zip(amounts.into_iter().chain(std::iter::repeat(1)));
-            let entries = entries.map(|((item, colour), amount)| Entry {
+            let entries = items.iter().enumerate().map(|(at, &item)| Entry {
                 item: ItemId(item),
-                colour,
-                amount,
+                colour: colours.get(at).copied().flatten(),
+                amount: amounts.get(at).copied().unwrap_or(1),
             });
             let option = document.builder.option(entries)?;
             if cost != 0 {

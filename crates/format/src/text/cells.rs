@@ -20,7 +20,9 @@ pub struct Cell<'a> {
 pub struct Splitter {
     reader: Reader,
     separator: u8,
+    /// Where `reader` writes the text of a cell without its quotes.
     unquoted: Vec<u8>,
+    /// Whether the latest row ended within quotes.
     is_open: bool,
 }
 
@@ -41,46 +43,55 @@ impl Splitter {
 
     /// The cells of a row.
     pub fn split<'a>(&mut self, row: &'a str) -> Vec<Cell<'a>> {
-        let mut cells = Vec::new();
-        let mut start = 0;
         let separator = char::from(self.separator);
+        let is_padding = |c: char| c.is_whitespace() && (c != separator || c == ' ');
         self.reader.reset();
         self.unquoted.resize(row.len() + 1, 0);
+
+        let mut cells = Vec::new();
+        let mut start = 0;
         loop {
-            let rest = row[start..]
-                .trim_start_matches(|c: char| c.is_whitespace() && (c != separator || c == ' '));
+            let rest = row[start..].trim_start_matches(is_padding);
             start = row.len() - rest.len();
             let (result, read, written) =
                 self.reader.read_field(rest.as_bytes(), &mut self.unquoted);
             let is_last = rest.is_empty() || !matches!(result, ReadFieldResult::Field { .. });
-            let piece = &rest[..read - usize::from(!is_last)];
-            let unquoted = || {
-                String::from_utf8_lossy(&self.unquoted[..written])
-                    .trim()
-                    .to_owned()
-                    .into()
-            };
+
+            // The reader takes the separator along with the cell before it.
+            let length = if is_last { read } else { read - 1 };
+            // A comma at the end of a row has an empty cell after it, but a space does not.
             if !rest.is_empty() || separator != ' ' {
-                let text = if piece.starts_with('"') {
-                    unquoted()
-                } else {
-                    piece.trim_end().into()
-                };
                 cells.push(Cell {
-                    text,
-                    bytes: start..start + piece.len(),
+                    text: self.text_of(&rest[..length], written),
+                    bytes: start..start + length,
                 });
             }
             start += read;
+
             if is_last {
-                let after = self
-                    .reader
-                    .read_field(&[self.separator], &mut self.unquoted)
-                    .0;
-                self.is_open = !rest.is_empty() && after == ReadFieldResult::InputEmpty;
+                let is_in_quotes = self.takes_separator_as_text();
+                self.is_open = is_in_quotes && !rest.is_empty();
                 return cells;
             }
         }
+    }
+
+    /// The text of the latest cell, which is `piece` of its row. The reader has `written` so many bytes of it without quotes.
+    fn text_of<'a>(&self, piece: &'a str, written: usize) -> Cow<'a, str> {
+        if piece.starts_with('"') {
+            let unquoted = String::from_utf8_lossy(&self.unquoted[..written]);
+            Cow::Owned(unquoted.trim().to_owned())
+        } else {
+            Cow::Borrowed(piece.trim_end())
+        }
+    }
+
+    /// Feeds the reader one more separator. That ends the cell, unless a quote is still open.
+    fn takes_separator_as_text(&mut self) -> bool {
+        let (result, _, _) = self
+            .reader
+            .read_field(&[self.separator], &mut self.unquoted);
+        result == ReadFieldResult::InputEmpty
     }
 
     /// Whether the latest row ended within quotes, so that it goes on in the next line.

@@ -6,9 +6,10 @@ use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+/// How many bytes are read at a time.
 const CHUNK: usize = 1 << 16;
 
-/// It lets any other bytes pass.
+/// A reader that turns UTF-16 into UTF-8, and lets any other bytes pass.
 type FromUtf16<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
 
 /// Reads UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark and with any line endings, as
@@ -20,8 +21,11 @@ pub struct Decoded<R> {
     source: BufReader<FromUtf16<R>>,
     /// Whether the decision waits for all of the input.
     is_whole: bool,
+    /// The decision, once it is made.
     is_utf8: Option<bool>,
+    /// The decoded text that has yet to be read.
     text: Cursor<Vec<u8>>,
+    /// Whether the latest byte was `\r`. A `\n` after that is part of the same line ending.
     after_return: bool,
 }
 
@@ -33,6 +37,7 @@ impl<R: Read> Decoded<R> {
     pub fn new(mut reader: R) -> io::Result<Self> {
         let mut start = Vec::new();
         reader.by_ref().take(4).read_to_end(&mut start)?;
+        // In UTF-16, each character of ASCII has a zero byte beside it.
         let encoding = match start[..] {
             [9..=126, 0, 9..=126, 0] => Some(UTF_16LE),
             [0, 9..=126, 0, 9..=126] => Some(UTF_16BE),
@@ -67,29 +72,45 @@ impl<R: Read> Decoded<R> {
         let mut bytes = self.source.fill_buf()?.to_vec();
         self.source.consume(bytes.len());
         if self.is_utf8.is_none() && !bytes.is_ascii() {
-            let mut may_be_cut = false;
-            // Binary data is about to be refused, and may have no end.
-            if self.is_whole && bytes.iter().all(|&byte| byte >= b'\t') {
-                self.source.read_to_end(&mut bytes)?;
-            } else if !bytes.ends_with(b"\n") {
-                may_be_cut = self
-                    .source
-                    .by_ref()
-                    .take(CHUNK as u64)
-                    .read_until(b'\n', &mut bytes)?
-                    == CHUNK;
-            }
-            let is_cut = |error: std::str::Utf8Error| error.error_len().is_none() && may_be_cut;
-            self.is_utf8 = Some(str::from_utf8(&bytes).err().is_none_or(is_cut));
+            let is_utf8 = self.look_ahead_for_utf8(&mut bytes)?;
+            self.is_utf8 = Some(is_utf8);
         }
-        Ok(match self.is_utf8 {
-            Some(false) => WINDOWS_1252
-                .decode_without_bom_handling(&bytes)
-                .0
-                .into_owned()
-                .into(),
-            _ => bytes,
-        })
+        if self.is_utf8 == Some(false) {
+            let (text, _) = WINDOWS_1252.decode_without_bom_handling(&bytes);
+            return Ok(text.into_owned().into_bytes());
+        }
+        Ok(bytes)
+    }
+
+    /// Adds to `bytes` the rest of the input, or else the rest of their line, and tells whether they are then UTF-8.
+    fn look_ahead_for_utf8(&mut self, bytes: &mut Vec<u8>) -> io::Result<bool> {
+        let mut may_be_cut = false;
+        // Binary data is about to be refused, and may have no end.
+        if self.is_whole && bytes.iter().all(|&byte| byte >= b'\t') {
+            self.source.read_to_end(bytes)?;
+        } else if !bytes.ends_with(b"\n") {
+            let mut chunk = self.source.by_ref().take(CHUNK as u64);
+            let read = chunk.read_until(b'\n', bytes)?;
+            may_be_cut = read == CHUNK;
+        }
+
+        match str::from_utf8(bytes) {
+            Ok(_) => Ok(true),
+            // An error with no length is a character that the end of the bytes has cut short.
+            Err(error) => Ok(may_be_cut && error.error_len().is_none()),
+        }
+    }
+
+    /// Turns each `\r\n` and each lone `\r` into `\n`.
+    fn unify_line_endings(&mut self, bytes: &mut Vec<u8>) {
+        bytes.retain_mut(|byte| {
+            let ends_a_pair = self.after_return && *byte == b'\n';
+            self.after_return = *byte == b'\r';
+            if self.after_return {
+                *byte = b'\n';
+            }
+            !ends_a_pair
+        });
     }
 }
 
@@ -101,12 +122,7 @@ impl<R: Read> BufRead for Decoded<R> {
                 break;
             }
             if self.after_return || bytes.contains(&b'\r') {
-                bytes.retain_mut(|byte| {
-                    let follows_return = std::mem::replace(&mut self.after_return, *byte == b'\r');
-                    let is_kept = *byte != b'\n' || !follows_return;
-                    *byte = if self.after_return { b'\n' } else { *byte };
-                    is_kept
-                });
+                self.unify_line_endings(&mut bytes);
             }
             self.text = Cursor::new(bytes);
         }
@@ -140,7 +156,11 @@ mod tests {
 
     impl Read for Trickle {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            Ok(self.0.next().map(|byte| buffer[0] = byte).map_or(0, |()| 1))
+            let Some(byte) = self.0.next() else {
+                return Ok(0);
+            };
+            buffer[0] = byte;
+            Ok(1)
         }
     }
 

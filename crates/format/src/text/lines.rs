@@ -6,6 +6,10 @@ use std::ops::Range;
 
 /// The longest line that [`Lines`] reads.
 const LONGEST_LINE: usize = 256 << 20;
+/// How many bytes of a line are read at a time.
+const PIECE: u64 = 1 << 16;
+/// The end-of-file mark that DOS tools append.
+const DOS_END_OF_FILE: u8 = 0x1A;
 /// How many bytes of a line a [`Span`] keeps either side of the fault, and of the fault itself.
 const CONTEXT: usize = 60;
 
@@ -26,6 +30,7 @@ pub struct Span {
 impl Span {
     /// The place of some bytes of a line. A range that is not within the line is cut to fit.
     pub fn new(line: usize, text: &str, bytes: Range<usize>) -> Self {
+        // The nearest start of a character at or before a position.
         let floor = |at: usize| {
             (0..=at.min(text.len()))
                 .rfind(|&at| text.is_char_boundary(at))
@@ -118,33 +123,13 @@ impl<R: BufRead> Lines<R> {
     pub fn advance(&mut self) -> Result<bool, TextError> {
         let mut bytes = std::mem::take(&mut self.text).into_bytes();
         bytes.clear();
-        // In pieces, so that binary input with no line ending is refused at once.
-        loop {
-            let start = bytes.len();
-            let read = self
-                .reader
-                .by_ref()
-                .take(1 << 16)
-                .read_until(b'\n', &mut bytes)?;
-            if bytes[start..]
-                .iter()
-                .fold(false, |binary, &byte| binary | (byte < b'\t'))
-            {
-                return Err(TextError::Binary(self.number + 1));
-            }
-            if read == 0 || bytes.ends_with(b"\n") {
-                break;
-            }
-            if bytes.len() > LONGEST_LINE {
-                return Err(TextError::TooLong(self.number + 1));
-            }
-        }
+        self.read_line_into(&mut bytes)?;
         if bytes.is_empty() {
             return Ok(false);
         }
         self.number += 1;
-        // 0x1A is the end-of-file mark that DOS tools append.
-        while matches!(bytes.last(), Some(b'\n' | b'\r' | 0x1A)) {
+
+        while matches!(bytes.last(), Some(&(b'\n' | b'\r' | DOS_END_OF_FILE))) {
             bytes.pop();
         }
         self.text = String::from_utf8(bytes).map_err(|_| TextError::NotUtf8(self.number))?;
@@ -154,8 +139,28 @@ impl<R: BufRead> Lines<R> {
         Ok(true)
     }
 
-    /// Shows `read` the bytes after the present line, as many as are at hand, so that it can take the usual form of a format at their speed.
-    /// If it gives a value and a length, which must be that of whole lines, those are skipped, and the present line is then empty.
+    /// Reads a line with its ending. It goes in pieces, so that binary input with no line ending is refused at once.
+    fn read_line_into(&mut self, bytes: &mut Vec<u8>) -> Result<(), TextError> {
+        loop {
+            let start = bytes.len();
+            let mut piece = self.reader.by_ref().take(PIECE);
+            let read = piece.read_until(b'\n', bytes)?;
+            if is_binary(&bytes[start..]) {
+                return Err(TextError::Binary(self.number + 1));
+            }
+            if read == 0 || bytes.ends_with(b"\n") {
+                return Ok(());
+            }
+            if bytes.len() > LONGEST_LINE {
+                return Err(TextError::TooLong(self.number + 1));
+            }
+        }
+    }
+
+    /// Shows `read` the bytes after the present line, as many as are at hand. A reader can then take the usual form of its format
+    /// straight from those, which is faster.
+    ///
+    /// `read` may give a value and a length, which must be that of whole lines. Those lines are skipped, and the present line is then empty.
     ///
     /// # Errors
     /// If reading fails.
@@ -170,10 +175,9 @@ impl<R: BufRead> Lines<R> {
         let Some((value, length)) = read(bytes) else {
             return Ok(None);
         };
-        self.number += bytes[..length]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count();
+
+        let skipped = &bytes[..length];
+        self.number += skipped.iter().filter(|&&byte| byte == b'\n').count();
         self.reader.consume(length);
         self.text.clear();
         Ok(Some(value))
@@ -191,11 +195,9 @@ impl<R: BufRead> Lines<R> {
 
     /// A fault in `part`, which is a slice of the present line.
     pub fn fault<F>(&self, part: &str, fault: F) -> ReadError<F> {
-        let start = part
-            .as_ptr()
-            .addr()
-            .wrapping_sub(self.text.as_ptr().addr())
-            .min(self.text.len());
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        // A part from elsewhere, such as an empty literal, stands for the end of the line.
+        let start = offset.min(self.text.len());
         ReadError::at(
             self.number.max(1),
             &self.text,
@@ -203,4 +205,13 @@ impl<R: BufRead> Lines<R> {
             fault,
         )
     }
+}
+
+/// Whether some bytes have a control character that no text has.
+#[inline]
+fn is_binary(bytes: &[u8]) -> bool {
+    // This fold has no branch, unlike `any`, so it runs on vectors.
+    bytes
+        .iter()
+        .fold(false, |found, &byte| found | (byte < b'\t'))
 }

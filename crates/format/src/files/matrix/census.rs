@@ -38,6 +38,7 @@ pub(super) struct Census<'a> {
     pub measures: usize,
     /// Its cells, for as long as they may all differ.
     seen: Vec<Cow<'a, str>>,
+    /// Whether it is known that they do not.
     repeats: bool,
 }
 
@@ -52,23 +53,52 @@ pub(super) fn add_row<'a>(columns: &mut Vec<Census<'a>>, cells: Vec<Cell<'a>>) {
 impl<'a> Census<'a> {
     fn add(&mut self, cell: Cell<'a>) {
         self.cells += 1;
-        self.filled += usize::from(!cell.is_empty());
-        if let Some(bit) = cell.bit() {
-            let is_digit = cell.text == "0" || cell.text == "1";
-            self.digits += usize::from(is_digit);
-            self.marks += usize::from(cell.is_mark());
-            self.numeric_bits += usize::from(is_digit || cell.number().is_some());
-            self.zeros += usize::from(!bit && !cell.is_empty());
-        } else {
-            self.names += 1;
-            self.numbers += usize::from(cell.number().is_some());
-            self.words += usize::from(cell.is_word());
-            self.measures += usize::from(cell.text.starts_with(|c: char| c.is_ascii_digit()));
-            self.answers += usize::from(cell.is_answer());
+        if !cell.is_empty() {
+            self.filled += 1;
         }
-        self.repeats |= cell.is_empty() || self.cells > self.names + SPELLINGS_OF_BITS;
+        match cell.bit() {
+            Some(bit) => self.add_bit(&cell, bit),
+            None => self.add_name(&cell),
+        }
+
+        let bits = self.cells - self.names;
+        if cell.is_empty() || bits > SPELLINGS_OF_BITS {
+            self.repeats = true;
+        }
         if !self.repeats {
             self.seen.push(cell.text);
+        }
+    }
+
+    fn add_bit(&mut self, cell: &Cell<'_>, bit: bool) {
+        let is_digit = cell.text == "0" || cell.text == "1";
+        if is_digit {
+            self.digits += 1;
+        }
+        if is_digit || cell.number().is_some() {
+            self.numeric_bits += 1;
+        }
+        if cell.is_mark() {
+            self.marks += 1;
+        }
+        if !bit && !cell.is_empty() {
+            self.zeros += 1;
+        }
+    }
+
+    fn add_name(&mut self, cell: &Cell<'_>) {
+        self.names += 1;
+        if cell.number().is_some() {
+            self.numbers += 1;
+        }
+        if cell.is_word() {
+            self.words += 1;
+        }
+        if cell.text.starts_with(|c: char| c.is_ascii_digit()) {
+            self.measures += 1;
+        }
+        if cell.is_answer() {
+            self.answers += 1;
         }
     }
 
@@ -84,11 +114,13 @@ impl<'a> Census<'a> {
     pub fn is_named(&self) -> bool {
         let has_only_names = self.names > 0 && self.names == self.cells;
         let has_few_bits = self.cells - self.names <= 1 + self.cells / NAMES_TO_A_BIT;
-        has_only_names || self.names > self.numbers && self.numeric_bits == 0 && has_few_bits
+        let has_words = self.names > self.numbers;
+        has_only_names || (has_words && self.numeric_bits == 0 && has_few_bits)
     }
 
     /// Whether it holds labels, and not bits with a slip among them.
     pub fn is_labels(&self) -> bool {
-        self.names > self.answers && (self.is_named() || self.names > 1 && self.is_distinct())
+        let has_distinct_names = || self.names > 1 && self.is_distinct();
+        self.names > self.answers && (self.is_named() || has_distinct_names())
     }
 }

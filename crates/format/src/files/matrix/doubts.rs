@@ -27,6 +27,7 @@ pub(super) fn check(table: &Table, layout: &Layout<'_>, reading: &Reading) -> Ch
     Ok(())
 }
 
+/// Fails if a first row of `0,1` may be a header, or if a heading looks like an item of DLX text with bounds.
 fn check_header(table: &Table, layout: &Layout<'_>) -> Checked {
     let first = table.cutter.cells(&table.top().text);
     if layout.header.is_none() && first.iter().map(|cell| &cell.text).eq(["0", "1"]) {
@@ -35,6 +36,7 @@ fn check_header(table: &Table, layout: &Layout<'_>) -> Checked {
         );
         return Err(table.top().fault(None, doubt.into()));
     }
+
     let has_bounds = |heading: &&Cell<'_>| {
         let Some((before, _)) = heading.text.split_once('|') else {
             return false;
@@ -55,12 +57,8 @@ fn check_header(table: &Table, layout: &Layout<'_>) -> Checked {
         "the heading `{}` is written like an item with bounds, but `|` has no meaning in a matrix: give the bounds in a row or a file of their own",
         heading.text
     );
-    Err(table.top().fault(
-        Some(heading),
-        Doubt::new(cause)
-            .or("it is only a name", Setting::Header(true))
-            .into(),
-    ))
+    let doubt = Doubt::new(cause).or("it is only a name", Setting::Header(true));
+    Err(table.top().fault(Some(heading), doubt.into()))
 }
 
 /// A row of totals or of bounds would pass for an option.
@@ -70,25 +68,26 @@ fn check_rows(table: &Table, layout: &Layout<'_>, reading: &Reading) -> Checked 
     };
     let rows = Vec::from_iter(table.body(layout.header.is_some()));
     // The numbers of a matrix of bits tell nothing, and there may be very many.
-    let items = Vec::from_iter(layout.columns(Role::Item).filter(|_| reading.amounts));
+    let (items, scrutiny) = if reading.amounts {
+        (Vec::from_iter(layout.columns(Role::Item)), Scrutiny::Sums)
+    } else {
+        (Vec::new(), Scrutiny::Names)
+    };
     let line = |cells: Vec<Cell<'_>>| {
         let scores = items.iter().map(|&at| cells.get(at)?.figure()).collect();
         Line::new(cells.get(label).map_or("", |cell| &cell.text), scores)
     };
     let lines = Vec::from_iter(rows.iter().map(|row| line(table.cutter.cells(&row.text))));
-    let scrutiny = if reading.amounts {
-        Scrutiny::Sums
-    } else {
-        Scrutiny::Names
-    };
+
     let Some(suspect) = suspects::row(&lines, scrutiny) else {
         return Ok(());
     };
     let row = rows[suspect.at];
+    let cells = table.cutter.cells(&row.text);
     Err(questions::about_row(
         table,
         row,
-        table.cutter.cells(&row.text).get(label),
+        cells.get(label),
         &suspect,
         reading,
     ))
@@ -96,25 +95,21 @@ fn check_rows(table: &Table, layout: &Layout<'_>, reading: &Reading) -> Checked 
 
 /// Where the bits are `True` and `False`, a first column of 0 and 1 may be the index of two rows.
 fn check_first_column(table: &Table, layout: &Layout<'_>) -> Checked {
+    let Some(first) = layout.columns(Role::Item).next() else {
+        return Ok(());
+    };
     let last_row = table.cutter.cells(&table.rows[table.rows.len() - 1].text);
     let is_spelt =
         |cell: &Cell<'_>| !cell.is_name() && cell.number().is_none() && cell.text.len() > 1;
-    let has_number = |at: &usize| {
-        last_row
-            .get(*at)
-            .is_some_and(|cell| cell.number().is_some())
-    };
-    match layout.columns(Role::Item).next().filter(has_number) {
-        Some(first) if last_row.get(layout.roles.len() - 1).is_some_and(is_spelt) => {
-            Err(questions::about_columns(
-                table,
-                layout,
-                &[first],
-                "has numbers where other columns have words",
-            ))
-        }
-        _ => Ok(()),
+    let starts_with_number = last_row
+        .get(first)
+        .is_some_and(|cell| cell.number().is_some());
+    let ends_with_word = last_row.get(layout.roles.len() - 1).is_some_and(is_spelt);
+    if starts_with_number && ends_with_word {
+        let reason = "has numbers where other columns have words";
+        return Err(questions::about_columns(table, layout, &[first], reason));
     }
+    Ok(())
 }
 
 /// IDs and totals would pass for amounts.
@@ -126,12 +121,12 @@ fn check_columns_of_amounts(table: &Table, layout: &Layout<'_>) -> Checked {
             .map(|row| table.cutter.cells(&row.text)),
     );
     let line = |&at: &usize| {
-        Line::new(
-            layout.heading_text(at),
-            rows.iter().map(|cells| cells.get(at)?.figure()).collect(),
-        )
+        let scores = rows.iter().map(|cells| cells.get(at)?.figure()).collect();
+        Line::new(layout.heading_text(at), scores)
     };
-    let suspects = suspects::columns(&Vec::from_iter(items.iter().map(line)), Scrutiny::Sums);
+    let lines = Vec::from_iter(items.iter().map(line));
+
+    let suspects = suspects::columns(&lines, Scrutiny::Sums);
     let Some(first) = suspects.first() else {
         return Ok(());
     };

@@ -1,7 +1,7 @@
 //! Inferring the layout of a matrix: first its header, then its width, then which columns hold labels.
 
 use super::census::{Census, add_row};
-use super::header::Top;
+use super::header::FirstRow;
 use crate::files::doubt::{Doubt, Setting};
 use crate::files::fault::Fault;
 use crate::files::reading::Reading;
@@ -10,6 +10,7 @@ use crate::files::table::cell::extent;
 use crate::files::table::layout::{Layout, Role};
 use crate::text::{Cell, ReadError};
 
+/// The layout of a matrix, as far as the reading leaves it open.
 pub(in crate::files) fn infer<'a>(
     table: &'a Table,
     reading: &Reading,
@@ -27,17 +28,14 @@ pub(in crate::files) fn infer<'a>(
 
     let top = header.as_ref().unwrap_or(&first);
     let mut width = extents.filled.max(extent(top)).max(1);
-    let written = extents
-        .written
-        .unwrap_or(usize::MAX)
-        .min(top.len())
-        .max(width);
+    // Blank columns may follow those, if every row has them.
+    let written_below = extents.written.unwrap_or(usize::MAX);
+    let written = written_below.min(top.len()).max(width);
     let is_bare = header.is_none() && columns.iter().all(|column| column.zeros == 0);
     if is_bare && written > width {
         if reading.labels.is_none() {
-            return Err(table
-                .top()
-                .fault(top.get(width), blank_columns(width..written).into()));
+            let doubt = blank_columns(width..written);
+            return Err(table.top().fault(top.get(width), doubt.into()));
         }
         width = written;
     }
@@ -97,43 +95,36 @@ fn header<'a>(
     table: &Table,
     first: &[Cell<'a>],
     columns: &[Census<'_>],
-    Extents {
-        written,
-        filled: width,
-    }: Extents,
+    extents: Extents,
     reading: &Reading,
 ) -> Result<Option<Vec<Cell<'a>>>, ReadError<Fault>> {
+    let width = extents.filled;
     let starts_with_labels =
-        || columns[0].names > 0 && columns[0].is_distinct() || columns[0].is_named();
-    let lacks_corner = written == Some(width)
+        || (columns[0].names > 0 && columns[0].is_distinct()) || columns[0].is_named();
+    let lacks_corner = extents.written == Some(width)
         && width == extent(first).max(1) + 1
         && (table.cutter.separator == b' ' || starts_with_labels());
     let mut header = first.to_vec();
     if lacks_corner {
         header.insert(0, Cell::default());
     }
+
     let is_header = |cells| {
-        Top {
+        let row = FirstRow {
             cells,
             columns,
             reading,
-        }
-        .is_header()
+        };
+        row.is_header()
     };
     let has_header = reading.header.unwrap_or_else(|| {
         reading.names_columns()
             || is_header(first)
-            || lacks_corner && first.len() < width && is_header(&header)
+            || (lacks_corner && first.len() < width && is_header(&header))
     });
     if has_header && header.len() < width {
         let expected = if lacks_corner { width - 1 } else { width };
-        return Err(table.top().fault(
-            None,
-            Fault::RowLength {
-                found: first.len(),
-                expected,
-            },
-        ));
+        return Err(table.top().wrong_length(first.len(), expected));
     }
     Ok(has_header.then_some(header))
 }
@@ -168,12 +159,10 @@ fn mark_spacers(layout: &mut Layout<'_>, columns: &[Census<'_>], reading: &Readi
 
 /// After the first column, cells such as `3kg` are amounts with a unit. They are then a fault, and not labels.
 fn count_measures_as_amounts(columns: &mut [Census<'_>]) {
-    for column in columns
-        .iter_mut()
-        .skip(1)
-        .filter(|column| column.measures == column.names)
-    {
-        column.names = 0;
+    for column in columns.iter_mut().skip(1) {
+        if column.measures == column.names {
+            column.names = 0;
+        }
     }
 }
 
@@ -193,13 +182,12 @@ fn mark_leading_labels(
         let is_first = at == undecided[0];
         let is_labels = match layout.header.as_ref().map(|header| &header[at]) {
             Some(heading) if heading.is_empty() && !is_first && column.names == 0 => {
-                return Err(table
-                    .top()
-                    .fault(Some(heading), unnamed_column(layout, at).into()));
+                let doubt = unnamed_column(layout, at);
+                return Err(table.top().fault(Some(heading), doubt.into()));
             }
             Some(heading) if heading.is_empty() => true,
             Some(heading) if heading.is_index_name() => {
-                column.is_named() || column.cells > 1 && column.is_distinct()
+                column.is_named() || (column.cells > 1 && column.is_distinct())
             }
             _ => column.is_labels() && (is_first || column.words > 0),
         };
@@ -212,15 +200,14 @@ fn mark_leading_labels(
 }
 
 fn unnamed_column(layout: &Layout<'_>, at: usize) -> Doubt {
-    Doubt::new(format!(
-        "column {} has no name: it could be an item, or more labels",
-        at + 1
-    ))
-    .or(
-        "it holds labels",
-        Setting::Labels(layout.labels_with(&[at])),
-    )
-    .or("it is an item", Setting::Labels(layout.labels_with(&[])))
+    let number = at + 1;
+    let cause = format!("column {number} has no name: it could be an item, or more labels");
+    Doubt::new(cause)
+        .or(
+            "it holds labels",
+            Setting::Labels(layout.labels_with(&[at])),
+        )
+        .or("it is an item", Setting::Labels(layout.labels_with(&[])))
 }
 
 /// A last column of distinct words holds labels too.

@@ -13,7 +13,7 @@ use std::io::BufRead;
 use super::document::{Document, Sheet};
 use super::fault::Fault;
 use super::reading::{Reading, Syntax};
-use super::table::bounds::Sides;
+use super::table::bounds::StatedBounds;
 use super::table::layout::{Layout, Role};
 use super::table::row::{Cutter, Row, Values};
 use super::table::{Table, cell, costs};
@@ -22,11 +22,12 @@ use dlx_links::{Bounds, Entry, ItemId, OptionId};
 
 /// Whether a line could be a row of a matrix: with some separator, at least as many of its cells are bits as are not.
 pub(super) fn may_be_row(line: &str) -> bool {
-    let is_row = |cells: Vec<Cell<'_>>| 2 * cell::names(&cells) <= cells.len();
-    b" \t;,"
-        .iter()
-        .any(|&separator| is_row(Cutter::new(separator).cells(line)))
-        || line.trim().bytes().all(|byte| b"01".contains(&byte))
+    let is_row_with = |&separator: &u8| {
+        let cells = Cutter::new(separator).cells(line);
+        2 * cell::count_names(&cells) <= cells.len()
+    };
+    let is_packed = line.trim().bytes().all(|byte| b"01".contains(&byte));
+    is_packed || b" \t;,".iter().any(is_row_with)
 }
 
 pub(super) fn read(reader: impl BufRead, reading: &Reading) -> Result<Document, ReadError<Fault>> {
@@ -34,20 +35,21 @@ pub(super) fn read(reader: impl BufRead, reading: &Reading) -> Result<Document, 
     if reading.choices.is_some() {
         return Err(table.top().fault(None, Fault::NoChoices));
     }
-    let sides = Sides::take(&mut table, reading)?;
+    let stated = StatedBounds::take(&mut table, reading)?;
     let layout = layout::infer(&table, reading)?;
     if !layout.roles.contains(&Role::Item) {
         return Err(table.top().fault(None, Fault::NoItems));
     }
-    let document = document(&table, &layout, &sides)?;
+    let document = document(&table, &layout, &stated)?;
     doubts::check(&table, &layout, reading)?;
     Ok(document)
 }
 
+/// The problem of a matrix whose layout is known.
 pub(super) fn document(
     table: &Table,
     layout: &Layout<'_>,
-    sides: &Sides<'_>,
+    stated: &StatedBounds<'_>,
 ) -> Result<Document, ReadError<Fault>> {
     let sheet = Sheet {
         separator: table.cutter.separator,
@@ -61,7 +63,7 @@ pub(super) fn document(
         ..Document::default()
     };
     let names = layout.item_names();
-    let bounds = sides.of_items(table, &names, Some(&sheet.items), Bounds::exactly(1))?;
+    let bounds = stated.of_items(table, &names, Some(&sheet.items), Bounds::exactly(1))?;
     for ((name, bounds), &column) in names.iter().zip(bounds).zip(&sheet.items) {
         document
             .add_item(name, bounds)
@@ -72,41 +74,13 @@ pub(super) fn document(
     let column_of_costs = layout.columns(Role::Costs).next();
     let mut priced = Vec::new();
     for row in options(table, layout) {
-        let mut cells = if row.is_blank() {
-            vec![Cell::default(); width]
-        } else {
-            table.cutter.cells(&row.text)
-        };
-        if cells.len() < width {
-            return Err(row.fault(
-                None,
-                Fault::RowLength {
-                    found: cells.len(),
-                    expected: width,
-                },
-            ));
-        }
-        let entries = entries(
-            row,
-            sheet.items.iter().map(|&column| &cells[column]),
-            table.cutter.values,
-        )?;
-        document
-            .builder
-            .option(entries)
-            .map_err(|error| row.fault(None, error.into()))?;
-        document.record_option(&row.text, row.line);
-        document.labels.push(
-            sheet
-                .labels
-                .iter()
-                .map(|&column| cells[column].text.to_string())
-                .collect(),
-        );
+        let mut cells = cells_of(table, row, width)?;
+        add_option(&mut document, &sheet, row, &cells, table.cutter.values)?;
         if let Some(column) = column_of_costs {
             priced.push((row, cells.swap_remove(column)));
         }
     }
+
     let (costs, decimals) = costs::read(&priced, sheet.separator)?;
     for (option, cost) in costs.into_iter().enumerate() {
         document
@@ -121,22 +95,61 @@ pub(super) fn document(
     })
 }
 
+/// The cells of a row, which must have at least `width`. A blank row has as many as it needs.
+fn cells_of<'a>(
+    table: &Table,
+    row: &'a Row,
+    width: usize,
+) -> Result<Vec<Cell<'a>>, ReadError<Fault>> {
+    if row.is_blank() {
+        return Ok(vec![Cell::default(); width]);
+    }
+    let cells = table.cutter.cells(&row.text);
+    if cells.len() < width {
+        return Err(row.wrong_length(cells.len(), width));
+    }
+    Ok(cells)
+}
+
+/// Adds the option of a row, with its labels but without its cost.
+fn add_option(
+    document: &mut Document,
+    sheet: &Sheet,
+    row: &Row,
+    cells: &[Cell<'_>],
+    values: Values,
+) -> Result<(), ReadError<Fault>> {
+    let under_items = sheet.items.iter().map(|&column| &cells[column]);
+    let entries = entries(row, under_items, values)?;
+    document
+        .builder
+        .option(entries)
+        .map_err(|error| row.fault(None, error.into()))?;
+    document.record_option(&row.text, row.line);
+
+    let labels = sheet
+        .labels
+        .iter()
+        .map(|&column| cells[column].text.to_string());
+    document.labels.push(labels.collect());
+    Ok(())
+}
+
 /// The rows that are options. A row of empty cells is one with no items, unless it also lacks what the others have beside their items.
 fn options<'t>(table: &'t Table, layout: &Layout<'_>) -> impl Iterator<Item = &'t Row> {
     let has_only_items = layout.roles.iter().all(|&role| role == Role::Item);
     let may_be_all_tabs = layout.is_bare && table.cutter.separator == b'\t';
     let is_option = move |row: &&Row| {
-        !row.is_blank() || has_only_items && (may_be_all_tabs || !row.text.trim().is_empty())
+        let has_empty_cells = may_be_all_tabs || !row.text.trim().is_empty();
+        !row.is_blank() || (has_only_items && has_empty_cells)
     };
     let margin = if layout.is_bare {
         &table.margin[..]
     } else {
         &[]
     };
-    margin
-        .iter()
-        .chain(&table.rows[usize::from(layout.header.is_some())..])
-        .filter(is_option)
+    let below_header = table.below_header(layout.header.is_some());
+    margin.iter().chain(below_header).filter(is_option)
 }
 
 /// The entries of the option that has these cells under the items.

@@ -11,10 +11,10 @@ use crate::files::table::score::Score;
 use crate::files::table::vocabulary::COSTS;
 use crate::text::Cell;
 
-/// What the cells of a column are like.
+/// How well the cells of a column fit an item.
 #[derive(Clone, Copy, Default)]
-struct Tally {
-    /// Those that no item can have.
+struct ColumnFit {
+    /// The cells that no item can have.
     misfits: usize,
     /// Those of them that are no score, tick or dash either.
     words: usize,
@@ -23,7 +23,7 @@ struct Tally {
     has_other_than_amounts: bool,
 }
 
-impl Tally {
+impl ColumnFit {
     fn add(&mut self, cell: &Cell<'_>, are_amounts: bool) {
         let fits = if are_amounts {
             cell.whole().is_some()
@@ -32,13 +32,18 @@ impl Tally {
         };
         if !fits {
             self.misfits += 1;
-            self.words += usize::from(Score::of(cell) == Score::Words);
+            if Score::of(cell) == Score::Words {
+                self.words += 1;
+            }
         }
-        self.filled += usize::from(!cell.is_empty());
+        if !cell.is_empty() {
+            self.filled += 1;
+        }
         self.has_other_than_figures |= !cell.is_figure();
         self.has_other_than_amounts |= cell.whole().is_none();
     }
 
+    /// Whether most of its cells are words.
     fn is_labels(&self) -> bool {
         2 * self.words > self.filled
     }
@@ -50,22 +55,28 @@ pub(in crate::files) fn misread(
     layout: &Layout<'_>,
     reading: &Reading,
 ) -> (Vec<usize>, Option<Doubt>) {
-    let mut tallies = vec![Tally::default(); layout.roles.len()];
+    let mut fits = vec![ColumnFit::default(); layout.roles.len()];
     for row in table.body(layout.header.is_some()) {
-        for (tally, cell) in tallies.iter_mut().zip(table.cutter.cells(&row.text)) {
-            tally.add(&cell, reading.amounts);
+        for (fit, cell) in fits.iter_mut().zip(table.cutter.cells(&row.text)) {
+            fit.add(&cell, reading.amounts);
         }
     }
     let misread = Vec::from_iter(
         layout
             .columns(Role::Item)
-            .filter(|&at| tallies[at].misfits > 0),
+            .filter(|&at| fits[at].misfits > 0),
     );
-    let doubt = (!misread.is_empty()).then(|| question(layout, &tallies, &misread, reading));
+    let doubt = (!misread.is_empty()).then(|| question(layout, &fits, &misread, reading));
     (misread, doubt)
 }
 
-fn question(layout: &Layout<'_>, tallies: &[Tally], misread: &[usize], reading: &Reading) -> Doubt {
+/// The doubt about the first of the `misread` columns, with each answer that makes sense of the whole table.
+fn question(
+    layout: &Layout<'_>,
+    fits: &[ColumnFit],
+    misread: &[usize],
+    reading: &Reading,
+) -> Doubt {
     let first = misread[0];
     let title = layout.title(first);
     let held = if reading.amounts {
@@ -75,51 +86,31 @@ fn question(layout: &Layout<'_>, tallies: &[Tally], misread: &[usize], reading: 
     };
     let mut doubt = Doubt::new(format!("{title} has more in it than {held}"));
 
-    let scored = Vec::from_iter(
-        misread
-            .iter()
-            .copied()
-            .filter(|&at| !tallies[at].is_labels()),
-    );
-    let items = layout
-        .columns(Role::Item)
-        .filter(|&at| !tallies[at].is_labels())
-        .count();
+    let is_no_label = |&at: &usize| !fits[at].is_labels();
+    let scored = Vec::from_iter(misread.iter().copied().filter(is_no_label));
+    let items = layout.columns(Role::Item).filter(is_no_label).count();
     // Beside columns of bits, a column of numbers is a cost or a label. Among others like it, it is neither.
     let stands_out = reading.amounts || 2 * scored.len() <= items;
-    let is_numeric = !tallies[first].has_other_than_figures;
+    let is_numeric = !fits[first].has_other_than_figures;
     let has_costs = layout.roles.contains(&Role::Costs);
-    if is_numeric
-        && !has_costs
-        && (stands_out || items > 1 && COSTS.are_in(layout.heading_text(first)))
-    {
-        doubt = doubt.or(
-            format!("{title} is the cost"),
-            Setting::Costs(layout.reference(first)),
-        );
+
+    let is_headed_cost = items > 1 && COSTS.are_in(layout.heading_text(first));
+    if is_numeric && !has_costs && (stands_out || is_headed_cost) {
+        let as_costs = Setting::Costs(layout.reference(first));
+        doubt = doubt.or(format!("{title} is the cost"), as_costs);
     }
-    if stands_out && (is_numeric || tallies[first].is_labels()) {
-        doubt = doubt.or(
-            format!("{title} is a label"),
-            Setting::Labels(layout.labels_with(&[first])),
-        );
+    if stands_out && (is_numeric || fits[first].is_labels()) {
+        let as_labels = Setting::Labels(layout.labels_with(&[first]));
+        doubt = doubt.or(format!("{title} is a label"), as_labels);
     }
-    if !has_costs
-        && layout.header.is_some()
-        && scored
-            .iter()
-            .any(|&at| tallies[at].words < tallies[at].misfits)
-    {
-        doubt = doubt.or(
-            "each cell scores its row with its column",
-            Setting::Syntax(Syntax::Assignment),
-        );
+
+    let has_scores = |&at: &usize| fits[at].words < fits[at].misfits;
+    if !has_costs && layout.header.is_some() && scored.iter().any(has_scores) {
+        let as_assignment = Setting::Syntax(Syntax::Assignment);
+        doubt = doubt.or("each cell scores its row with its column", as_assignment);
     }
-    if !reading.amounts
-        && misread
-            .iter()
-            .all(|&at| !tallies[at].has_other_than_amounts)
-    {
+    let has_only_amounts = |&at: &usize| !fits[at].has_other_than_amounts;
+    if !reading.amounts && misread.iter().all(has_only_amounts) {
         doubt = doubt.or("the numbers are amounts", Setting::Amounts(true));
     }
     doubt

@@ -1,14 +1,14 @@
 //! The fields of a line of MPS: comments, and numbers as Fortran and floating point leave them.
 
-/// What is wrong, and the field that it is wrong with.
-pub(super) type Found<'a> = (&'a str, String);
+/// A field that is wrong, and what is wrong with it.
+pub(super) type FaultyField<'a> = (&'a str, String);
 
 /// A bound that is this near to a whole number is that number, with the noise of a sum in floating point.
 const NOISE: f64 = 1e-9;
 /// Solvers take a row as met if it misses by less than their tolerance, which may be as wide as this.
 const WIDEST_TOLERANCE: f64 = 1e-5;
 
-/// The fields up to any comment. That starts with `$`, which is also how a field starts that `is_name`.
+/// The fields of a line, up to any comment. A comment starts with `$`, but so may a name: `is_name` tells which a field is.
 pub(super) fn split(text: &str, is_name: impl Fn(&[&str], usize) -> bool) -> Vec<&str> {
     let mut fields = Vec::from_iter(text.split_whitespace());
     let starts_comment =
@@ -20,12 +20,12 @@ pub(super) fn split(text: &str, is_name: impl Fn(&[&str], usize) -> bool) -> Vec
 }
 
 /// A number, whose exponent may follow a `D`.
-pub(super) fn number<T: std::str::FromStr>(field: &str) -> Result<T, Found<'_>> {
+pub(super) fn number<T: std::str::FromStr>(field: &str) -> Result<T, FaultyField<'_>> {
     let text = field.to_lowercase().replace('d', "e");
-    text.parse()
-        .ok()
-        .filter(|_| !text.contains("nan"))
-        .ok_or((field, "expected a number".to_owned()))
+    match text.parse() {
+        Ok(number) if !text.contains("nan") => Ok(number),
+        _ => Err((field, "expected a number".to_owned())),
+    }
 }
 
 /// How a number that is nearly whole is read.

@@ -7,26 +7,29 @@ use std::io::BufRead;
 
 use foldhash::{HashMap, HashSet};
 
-use super::fields::{self, Found, number};
-use super::program::{Column, Program, Relation, Row};
+use super::fields::{self, FaultyField, number};
+use super::program::{MpsColumn, MpsRow, Program, Relation};
 use crate::files::decimal::Decimal;
 use crate::files::fault::Fault;
 use crate::text::{Lines, ReadError};
 
-/// The first three may have their value on the same line.
+/// So many of the [`SECTIONS`] are the preamble. Those may have their value on the same line.
+pub(super) const PREAMBLE: usize = 3;
 pub(super) const SECTIONS: [&str; 9] = [
     "NAME", "OBJSENSE", "OBJNAME", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "ENDATA",
 ];
 
-type Parsed<'a> = Result<(), Found<'a>>;
+type Parsed<'a> = Result<(), FaultyField<'a>>;
 
 #[derive(Default)]
 struct Parser {
     program: Program,
     line: usize,
+    /// The present section; empty before the first.
     section: &'static str,
-    /// The rows of kind `N`, and the one of them that is the objective.
+    /// The rows of kind `N`, which bound nothing.
     free: HashSet<Box<str>>,
+    /// The one of them that is the objective.
     objective: Option<Box<str>>,
     /// Whether the file has said to maximise, or to minimise.
     is_maximising: Option<bool>,
@@ -54,16 +57,17 @@ pub(super) fn parse(reader: impl BufRead) -> Result<Program, ReadError<Fault>> {
         if let Some(cause) = parser.doubt.take() {
             parser
                 .program
-                .doubt
-                .get_or_insert_with(|| lines.fault(lines.text().trim(), Fault::Mps(cause)));
+                .keep_first_doubt(|| lines.fault(lines.text().trim(), Fault::Mps(cause)));
         }
     }
-    if let Some(name) = parser.objective.filter(|name| !parser.free.contains(name)) {
+
+    if let Some(name) = parser.objective
+        && !parser.free.contains(&name)
+    {
         let cause = format!("OBJNAME names `{name}`, which is no row of kind N");
         parser
             .program
-            .doubt
-            .get_or_insert_with(|| lines.fault("", Fault::Mps(cause)));
+            .keep_first_doubt(|| lines.fault("", Fault::Mps(cause)));
     }
     Ok(Program {
         is_maximising: parser.is_maximising == Some(true),
@@ -71,11 +75,13 @@ pub(super) fn parse(reader: impl BufRead) -> Result<Program, ReadError<Fault>> {
     })
 }
 
-fn once<'a, T>(place: &mut Option<T>, value: T, field: &'a str) -> Parsed<'a> {
-    match place.replace(value) {
-        None => Ok(()),
-        Some(_) => Err((field, format!("`{field}` has a value here already"))),
+/// Fills in a value that a file may give only once.
+fn set_once<'a, T>(place: &mut Option<T>, value: T, field: &'a str) -> Parsed<'a> {
+    if place.is_some() {
+        return Err((field, format!("`{field}` has a value here already")));
     }
+    *place = Some(value);
+    Ok(())
 }
 
 impl Parser {
@@ -120,30 +126,29 @@ impl Parser {
         &self,
         text: &str,
         fields: &[&'a str],
-    ) -> Result<Option<&'static str>, Found<'a>> {
+    ) -> Result<Option<&'static str>, FaultyField<'a>> {
         let is_indented = text.starts_with(char::is_whitespace);
-        let is_preamble = self.section.is_empty() || SECTIONS[..3].contains(&self.section);
+        let is_preamble = self.section.is_empty() || SECTIONS[..PREAMBLE].contains(&self.section);
         let known = SECTIONS
             .iter()
             .position(|name| name.eq_ignore_ascii_case(fields[0]));
-        let takes_value = known.is_some_and(|at| at < 3) && (!is_indented || is_preamble);
-        match known {
-            Some(at) if fields.len() == 1 || takes_value => Ok(Some(SECTIONS[at])),
-            _ if self.section.is_empty()
-                || !is_indented && fields.len() == 1 && self.section != "OBJSENSE" =>
-            {
-                Err((
-                    fields[0],
-                    format!(
-                        "expected a section of a linear program in MPS: {}",
-                        SECTIONS.join(", ")
-                    ),
-                ))
+        if let Some(at) = known {
+            let takes_value = at < PREAMBLE && (!is_indented || is_preamble);
+            if fields.len() == 1 || takes_value {
+                return Ok(Some(SECTIONS[at]));
             }
-            _ => Ok(None),
         }
+
+        let looks_like_a_section = !is_indented && fields.len() == 1 && self.section != "OBJSENSE";
+        if self.section.is_empty() || looks_like_a_section {
+            let sections = SECTIONS.join(", ");
+            let cause = format!("expected a section of a linear program in MPS: {sections}");
+            return Err((fields[0], cause));
+        }
+        Ok(None)
     }
 
+    /// Reads the fields of a line of the present section.
     fn data<'a>(&mut self, text: &'a str, fields: &[&'a str]) -> Parsed<'a> {
         match (self.section, fields) {
             (_, []) | ("NAME", _) => Ok(()),
@@ -158,16 +163,20 @@ impl Parser {
                 Ok(())
             }
             ("COLUMNS", [.., "'MARKER'", kind]) => Err((kind, unknown_marker(kind))),
-            ("COLUMNS", [column, pairs @ ..]) if matches!(pairs.len(), 2 | 4) => pairs
-                .chunks(2)
-                .try_for_each(|pair| self.entry(column, pair[0], pair[1])),
+            ("COLUMNS", [column, pairs @ ..]) if matches!(pairs.len(), 2 | 4) => {
+                for pair in pairs.chunks(2) {
+                    self.entry(column, pair[0], pair[1])?;
+                }
+                Ok(())
+            }
             ("RHS" | "RANGES", _) if (2..=5).contains(&fields.len()) => {
                 // The name of the set may be left out.
                 let (set, pairs) = fields.split_at(fields.len() % 2);
                 self.note_set(set.first().copied());
-                pairs
-                    .chunks(2)
-                    .try_for_each(|pair| self.side(pair[0], pair[1]))
+                for pair in pairs.chunks(2) {
+                    self.side(pair[0], pair[1])?;
+                }
+                Ok(())
             }
             ("BOUNDS", [kind, rest @ ..]) if (1..=3).contains(&rest.len()) => {
                 self.bound(kind, rest)
@@ -188,10 +197,11 @@ impl Parser {
             Some("MIN") => false,
             _ => return Err((sense, "expected MIN or MAX".to_owned())),
         };
-        if self.is_maximising.replace(is_maximising) == Some(!is_maximising) {
+        if self.is_maximising == Some(!is_maximising) {
             self.doubt =
                 Some("an earlier line gives the opposite sense: remove one of the two".to_owned());
         }
+        self.is_maximising = Some(is_maximising);
         Ok(())
     }
 
@@ -204,28 +214,31 @@ impl Parser {
             "L" => Relation::AtMost,
             "G" => Relation::AtLeast,
             "N" => {
-                self.free.insert(name.into());
-                let objective = self.objective.get_or_insert(name.into());
-                if self.free.len() == 1 && **objective != *name {
-                    self.doubt = Some(format!(
-                        "OBJNAME names `{objective}`, but many solvers take this first row of kind N: put `{objective}` first"
-                    ));
-                }
+                self.free_row(name);
                 return Ok(());
             }
             _ => return Err((kind, "expected a kind of row: N, E, L or G".to_owned())),
         };
-        self.program.rows.insert(
-            name.into(),
-            Row {
-                line: self.line,
-                relation,
-                side: None,
-                width: None,
-                terms: Vec::new(),
-            },
-        );
+        let row = MpsRow {
+            line: self.line,
+            relation,
+            side: None,
+            width: None,
+            terms: Vec::new(),
+        };
+        self.program.rows.insert(name.into(), row);
         Ok(())
+    }
+
+    /// Adds a row of kind `N`. The first is the objective, unless `OBJNAME` has named another.
+    fn free_row(&mut self, name: &str) {
+        self.free.insert(name.into());
+        let objective = self.objective.get_or_insert(name.into());
+        if self.free.len() == 1 && **objective != *name {
+            self.doubt = Some(format!(
+                "OBJNAME names `{objective}`, but many solvers take this first row of kind N: put `{objective}` first"
+            ));
+        }
     }
 
     fn marker(&mut self, kind: &str) {
@@ -250,8 +263,8 @@ impl Parser {
         }
     }
 
-    /// Its index, unless it is of kind `N`.
-    fn find_row<'a>(&self, name: &'a str) -> Result<Option<usize>, Found<'a>> {
+    /// The index of a row, unless it is of kind `N`.
+    fn find_row<'a>(&self, name: &'a str) -> Result<Option<usize>, FaultyField<'a>> {
         match self.program.rows.get_index_of(name) {
             None if !self.free.contains(name) => Err((name, format!("there is no row `{name}`"))),
             index => Ok(index),
@@ -260,17 +273,19 @@ impl Parser {
 
     /// The index of a column, which is added if it is new.
     fn column(&mut self, name: &str, is_integer: bool) -> usize {
-        let columns = &mut self.program.columns;
-        let fresh = Column {
+        if let Some(known) = self.program.columns.get_index_of(name) {
+            return known;
+        }
+        let fresh = MpsColumn {
             line: self.line,
             is_integer,
-            ..Column::default()
+            ..MpsColumn::default()
         };
-        columns
-            .get_index_of(name)
-            .unwrap_or_else(|| columns.insert_full(name.into(), fresh).0)
+        let (index, _) = self.program.columns.insert_full(name.into(), fresh);
+        index
     }
 
+    /// Reads the coefficient of the column `name` in one row. In the objective, that is its cost.
     fn entry<'a>(&mut self, name: &str, row_name: &'a str, value: &'a str) -> Parsed<'a> {
         let row = self.find_row(row_name)?;
         let coefficient: f64 = number(value)?;
@@ -280,38 +295,36 @@ impl Parser {
                 "`{name}` comes again after other variables: keep its lines together"
             ));
         }
-        match row {
-            Some(row) if !self.entries.insert((row, column)) => {
+
+        if let Some(row) = row {
+            let is_new = self.entries.insert((row, column));
+            if !is_new {
                 return Err((row_name, format!("`{name}` is in `{row_name}` twice")));
             }
-            Some(row) if coefficient != 0.0 => {
-                self.program.rows[row].terms.push((column, coefficient))
+            if coefficient != 0.0 {
+                self.program.rows[row].terms.push((column, coefficient));
             }
-            None if self.objective.as_deref() == Some(row_name) => {
-                once(
-                    &mut self.program.columns[column].cost,
-                    number(value)?,
-                    row_name,
-                )?;
-            }
-            _ => {}
+        } else if self.objective.as_deref() == Some(row_name) {
+            let cost = number(value)?;
+            set_once(&mut self.program.columns[column].cost, cost, row_name)?;
         }
         Ok(())
     }
 
+    /// Reads the right-hand side or the range of a row. The right-hand side of the objective is its constant, negated.
     fn side<'a>(&mut self, name: &'a str, value: &'a str) -> Parsed<'a> {
         match (self.find_row(name)?, self.section) {
-            (Some(row), "RHS") => once(&mut self.program.rows[row].side, number(value)?, name),
-            (Some(row), _) => once(&mut self.program.rows[row].width, number(value)?, name),
-            (None, "RHS") if self.objective.as_deref() == Some(name) => once(
-                &mut self.program.constant,
-                number::<Decimal>(value)?.negated(),
-                name,
-            ),
+            (Some(row), "RHS") => set_once(&mut self.program.rows[row].side, number(value)?, name),
+            (Some(row), _) => set_once(&mut self.program.rows[row].width, number(value)?, name),
+            (None, "RHS") if self.objective.as_deref() == Some(name) => {
+                let side: Decimal = number(value)?;
+                set_once(&mut self.program.constant, side.negated(), name)
+            }
             (None, _) => Ok(()),
         }
     }
 
+    /// Reads a line of `BOUNDS`, from its kind and the rest of its fields.
     fn bound<'a>(&mut self, written_kind: &'a str, rest: &[&'a str]) -> Parsed<'a> {
         let kind = &*written_kind.to_uppercase();
         let has_value = ["UP", "LO", "FX", "UI", "LI"].contains(&kind);
@@ -321,14 +334,45 @@ impl Parser {
             [set, name, value] if has_value => (Some(set), name, number(value)?),
             [name, value] if has_value => (None, name, number(value)?),
             [_] if has_value => {
-                return Err((
-                    written_kind,
-                    "expected a variable and its bound after this".to_owned(),
-                ));
+                let cause = "expected a variable and its bound after this";
+                return Err((written_kind, cause.to_owned()));
             }
             [set, name, ..] if is_column(name) || !is_column(set) => (Some(set), name, 0.0),
             _ => (None, rest[0], 0.0),
         };
+        let Some(bound) = VariableBound::of_kind(kind, value) else {
+            let cause = format!(
+                "the variable `{name}` has a bound of this kind: expected only binary ones"
+            );
+            return Err((written_kind, cause));
+        };
+
+        let index = self.column(name, false);
+        let column = &mut self.program.columns[index];
+        if bound.is_doubtful_for(column) {
+            self.doubt = Some(format!(
+                "`{name}` has such a bound already, and solvers differ on which counts: keep just one"
+            ));
+        }
+        column.line = self.line;
+        column.lo = bound.lo.or(column.lo);
+        column.hi = bound.hi.or(column.hi);
+        column.is_integer |= bound.makes_integer;
+        self.note_set(set);
+        Ok(())
+    }
+}
+
+/// What a line of `BOUNDS` says of a variable.
+struct VariableBound {
+    lo: Option<f64>,
+    hi: Option<f64>,
+    makes_integer: bool,
+}
+
+impl VariableBound {
+    /// `None` for a kind that is not read.
+    fn of_kind(kind: &str, value: f64) -> Option<Self> {
         let (lo, hi) = match kind {
             "UP" | "UI" => (None, Some(value)),
             "LO" | "LI" => (Some(value), None),
@@ -337,35 +381,26 @@ impl Parser {
             "MI" => (Some(f64::NEG_INFINITY), None),
             "PL" => (None, Some(f64::INFINITY)),
             "FR" => (Some(f64::NEG_INFINITY), Some(f64::INFINITY)),
-            _ => {
-                return Err((
-                    written_kind,
-                    format!(
-                        "the variable `{name}` has a bound of this kind: expected only binary ones"
-                    ),
-                ));
-            }
+            _ => return None,
         };
-        let index = self.column(name, false);
-        let column = &mut self.program.columns[index];
-        let do_differ =
-            |old: Option<f64>, new: Option<f64>| old.is_some() && new.is_some() && old != new;
-        let is_integer = ["BV", "UI", "LI"].contains(&kind);
-        // A solver that skips a repeated bound also misses that it makes the variable an integer.
-        let is_repeated = column.lo.and(lo).is_some() || column.hi.and(hi).is_some();
-        let is_skipped_in_part = is_repeated
-            && (is_integer && !column.is_integer || column.hi.is_none() && hi.is_some());
-        if do_differ(column.lo, lo) || do_differ(column.hi, hi) || is_skipped_in_part {
-            self.doubt = Some(format!(
-                "`{name}` has such a bound already, and solvers differ on which counts: keep just one"
-            ));
-        }
-        column.line = self.line;
-        column.lo = lo.or(column.lo);
-        column.hi = hi.or(column.hi);
-        column.is_integer |= is_integer;
-        self.note_set(set);
-        Ok(())
+        Some(Self {
+            lo,
+            hi,
+            makes_integer: ["BV", "UI", "LI"].contains(&kind),
+        })
+    }
+
+    /// Whether it repeats a bound that the variable has, so that it matters whether a solver heeds it or skips it.
+    fn is_doubtful_for(&self, column: &MpsColumn) -> bool {
+        let repeats_lo = column.lo.is_some() && self.lo.is_some();
+        let repeats_hi = column.hi.is_some() && self.hi.is_some();
+        let differs = (repeats_lo && column.lo != self.lo) || (repeats_hi && column.hi != self.hi);
+
+        // A solver that skips a repeated bound also misses whatever else the line says.
+        let adds_integer = self.makes_integer && !column.is_integer;
+        let adds_hi = column.hi.is_none() && self.hi.is_some();
+        let is_skipped_in_part = (repeats_lo || repeats_hi) && (adds_integer || adds_hi);
+        differs || is_skipped_in_part
     }
 }
 

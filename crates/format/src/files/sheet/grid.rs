@@ -1,7 +1,8 @@
 //! A sheet cut into cells, with what kind of cell each column holds.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
+use super::allocation::Person;
 use crate::files::doubt::{Doubt, Setting};
 use crate::files::fault::Fault;
 use crate::files::names::folded;
@@ -18,7 +19,7 @@ use crate::text::{Cell, ReadError};
 /// A row below the header.
 pub(in crate::files) struct Record<'a> {
     pub row: &'a Row,
-    /// One for each column.
+    /// A cell for each column.
     pub cells: Vec<Cell<'a>>,
     /// How many of those the row itself has.
     pub written: usize,
@@ -26,7 +27,7 @@ pub(in crate::files) struct Record<'a> {
 
 /// What a column holds, beside blanks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ColumnKind {
     Nothing,
     /// Numbers, places or ticks.
     Scores,
@@ -44,31 +45,28 @@ pub(in crate::files) struct Grid<'a> {
     pub table: &'a Table,
     pub layout: Layout<'a>,
     pub records: Vec<Record<'a>>,
-    pub(super) kinds: Vec<Kind>,
+    /// What each column holds.
+    pub(super) kinds: Vec<ColumnKind>,
 }
 
 impl<'a> Grid<'a> {
+    /// Cuts a table into cells. It fails if a row is longer than the header.
     pub fn new(table: &'a Table, has_header: bool) -> Result<Self, ReadError<Fault>> {
-        let header = has_header.then(|| table.cutter.cells(&table.top().text));
-        let mut grid = Self::under(table, header);
-        if grid.lacks_corner() {
-            let mut header = table.cutter.cells(&table.top().text);
+        if !has_header {
+            return Ok(Self::under(table, None));
+        }
+
+        let mut header = table.cutter.cells(&table.top().text);
+        let grid = Self::under(table, Some(header.clone()));
+        if grid.lacks_corner(header.len()) {
             header.insert(0, Cell::default());
             return Ok(Self::under(table, Some(header)));
         }
-        if let Some(expected) = has_header.then(|| table.cutter.cells(&table.top().text).len())
-            && let Some(long) = grid
-                .records
-                .iter_mut()
-                .find(|record| extent(&record.cells) > expected)
-        {
-            return Err(long.row.fault(
-                None,
-                Fault::RowLength {
-                    found: extent(&long.cells),
-                    expected,
-                },
-            ));
+        for record in &grid.records {
+            let length = extent(&record.cells);
+            if length > header.len() {
+                return Err(record.row.wrong_length(length, header.len()));
+            }
         }
         Ok(grid)
     }
@@ -84,15 +82,17 @@ impl<'a> Grid<'a> {
             }
         };
         let mut records = Vec::from_iter(table.body(header.is_some()).map(cut));
-        let rows = records.iter().map(|record| &record.cells).chain(&header);
-        let width = rows.map(|cells| extent(cells)).max().unwrap_or(0).max(1);
-        for cells in records
-            .iter_mut()
-            .map(|record| &mut record.cells)
-            .chain(&mut header)
-        {
-            cells.resize(width, Cell::default());
+
+        let widest = records.iter().map(|record| extent(&record.cells)).max();
+        let header_width = header.as_deref().map_or(0, extent);
+        let width = widest.unwrap_or(0).max(header_width).max(1);
+        for record in &mut records {
+            record.cells.resize(width, Cell::default());
         }
+        if let Some(header) = &mut header {
+            header.resize(width, Cell::default());
+        }
+
         let layout = Layout {
             header,
             roles: vec![Role::Item; width],
@@ -105,7 +105,7 @@ impl<'a> Grid<'a> {
             kinds: Vec::new(),
         };
         for column in 0..width {
-            grid.kinds.push(Kind::of(grid.cells(column)));
+            grid.kinds.push(ColumnKind::of(grid.cells(column)));
             if grid.layout.heading(column).is_none() && grid.cells(column).all(Cell::is_empty) {
                 grid.layout.roles[column] = Role::Spacer;
             }
@@ -113,14 +113,13 @@ impl<'a> Grid<'a> {
         grid
     }
 
-    /// R writes no cell above the labels, so every row is one cell longer than the header.
-    fn lacks_corner(&self) -> bool {
+    /// Whether a header of this length has no cell above the labels. R writes it so, and every row is then one cell longer.
+    fn lacks_corner(&self, header_length: usize) -> bool {
         let width = self.width();
-        let is_short = self.layout.header.is_some()
-            && self.table.cutter.cells(&self.table.top().text).len() + 1 == width;
+        let is_short = header_length + 1 == width;
         let are_labels_first = self.table.cutter.separator == b' ' || self.is_distinct(&[0]);
         let may_be_notes =
-            self.kinds[width - 1] == Kind::Words && self.cells(width - 1).any(Cell::is_empty);
+            self.kinds[width - 1] == ColumnKind::Words && self.cells(width - 1).any(Cell::is_empty);
         is_short
             && are_labels_first
             && !may_be_notes
@@ -131,16 +130,31 @@ impl<'a> Grid<'a> {
         self.layout.roles.len()
     }
 
+    /// The cells of a column, below any header.
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell<'a>> + Clone {
         self.records.iter().map(move |record| &record.cells[column])
     }
 
     /// Whether these columns tell all the rows apart.
     pub(super) fn is_distinct(&self, columns: &[usize]) -> bool {
-        let mut seen = HashSet::default();
-        self.records
+        let names = self
+            .records
             .iter()
-            .all(|record| seen.insert(folded(&record.joined(columns))))
+            .map(|record| folded(&record.joined(columns)));
+        HashSet::from_iter(names).len() == self.records.len()
+    }
+
+    /// Whether a column has something different in each row, and no blank.
+    pub(super) fn is_key(&self, column: usize) -> bool {
+        self.is_distinct(&[column]) && !self.cells(column).any(Cell::is_empty)
+    }
+
+    /// The columns that the reading gives as labels.
+    pub(super) fn given_labels(&self, reading: &Reading) -> Vec<usize> {
+        let texts = reading.labels.iter().flatten();
+        texts
+            .filter_map(|text| self.layout.find(text, self.width()).ok())
+            .collect()
     }
 
     /// Gives their roles to the columns that the reading names.
@@ -152,67 +166,83 @@ impl<'a> Grid<'a> {
 
     /// A fault in the heading of a column, or else in the first row.
     pub(super) fn fault(&self, column: Option<usize>, fault: impl Into<Fault>) -> ReadError<Fault> {
-        self.table.top().fault(
-            column.and_then(|column| self.layout.heading(column)),
-            fault.into(),
-        )
+        let heading = column.and_then(|column| self.layout.heading(column));
+        self.table.top().fault(heading, fault.into())
     }
 
-    /// The name of each person, from these columns. One with no name is `r1`, `r2` and so on.
-    pub(super) fn names(&self, columns: &[usize]) -> Vec<String> {
-        let name = |(record, number): (&Record<'_>, usize)| {
-            let name = record.joined(columns);
+    /// The person of each row, named by these columns. One with no name is `r1`, `r2` and so on.
+    pub(super) fn people(&self, naming: &[usize]) -> Vec<Person<'a>> {
+        let mut people = Vec::new();
+        for (record, number) in self.records.iter().zip(1_usize..) {
+            let mut name = record.joined(naming);
             if name.is_empty() {
-                format!("r{number}")
-            } else {
-                name
+                name = format!("r{number}");
             }
-        };
-        self.records.iter().zip(1..).map(name).collect()
+            people.push(Person {
+                name,
+                row: record.row,
+            });
+        }
+        people
+    }
+
+    /// Fails if two rows have the same name. `names` has one for each row, made from the columns `naming`.
+    pub(super) fn check_namesakes(
+        &self,
+        names: impl Iterator<Item = String>,
+        naming: &[usize],
+        reading: &Reading,
+    ) -> Result<(), ReadError<Fault>> {
+        let mut seen = HashMap::default();
+        for (name, record) in names.zip(&self.records) {
+            if let Some(&earlier) = seen.get(&name) {
+                return Err(self.doubt_of_namesakes(earlier, record, naming, reading));
+            }
+            seen.insert(name, record);
+        }
+        Ok(())
     }
 
     /// The doubt about two rows that give the same name, in these columns. Someone may have sent a form twice.
-    pub(super) fn doubt_of_namesakes(
+    fn doubt_of_namesakes(
         &self,
-        rows: [usize; 2],
+        earlier: &Record<'_>,
+        later: &Record<'_>,
         naming: &[usize],
         reading: &Reading,
     ) -> ReadError<Fault> {
-        let [earlier, later] = rows.map(|at| &self.records[at]);
         let name = later.joined(naming);
         let mut doubt = Doubt::new(format!(
             "`{name}` is on line {} too: it could be one person twice, or two people who need different names",
             earlier.row.line
         ));
         for (dropped, kept) in [(earlier, "later"), (later, "earlier")] {
-            let skipped = reading
-                .skip_rows
-                .iter()
-                .flatten()
-                .cloned()
-                .chain([row_reference(self.table, dropped.row, "")]);
-            let is_settled = reading.skip_rows.as_ref().is_some_and(Vec::is_empty);
-            let skipped = skipped.chain(is_settled.then(|| "none".to_owned()));
+            let mut skipped = reading.skip_rows.clone().unwrap_or_default();
+            skipped.push(row_reference(self.table, dropped.row, ""));
+            // An empty list has said that all other rows belong. One that is no longer empty says so with `none`.
+            if reading.skip_rows.as_ref().is_some_and(Vec::is_empty) {
+                skipped.push("none".to_owned());
+            }
             doubt = doubt.or(
                 format!("only the {kept} row counts"),
-                Setting::SkipRows(skipped.collect()),
+                Setting::SkipRows(skipped),
             );
         }
-        later.row.fault(
-            naming.first().map(|&column| &later.cells[column]),
-            doubt.into(),
-        )
+
+        let label = naming.first().map(|&column| &later.cells[column]);
+        later.row.fault(label, doubt.into())
     }
 }
 
 impl Record<'_> {
     /// Its cells in these columns, with `/` between them.
     pub fn joined(&self, columns: &[usize]) -> String {
-        Vec::from_iter(columns.iter().map(|&column| &*self.cells[column].text)).join("/")
+        let texts = Vec::from_iter(columns.iter().map(|&column| &*self.cells[column].text));
+        texts.join("/")
     }
 }
 
-impl Kind {
+impl ColumnKind {
     fn of<'c>(cells: impl Iterator<Item = &'c Cell<'c>>) -> Self {
         let mut numbers = 0;
         let mut ticks = 0;
@@ -232,7 +262,8 @@ impl Kind {
                 Self::Nothing
             };
         }
-        // Among notes there may be a `yes`.
+
+        // Ticks count for less than numbers do, since there may be a `yes` among notes.
         let near_scores = words
             .iter()
             .filter(|cell| is_hedge(&cell.text) || is_lap_time(cell))
@@ -251,10 +282,10 @@ impl Kind {
 
 /// Whether it is such as `1:01.3`, which is no time of day.
 fn is_lap_time(cell: &Cell<'_>) -> bool {
-    let parts = cell.text.split_once(':');
-    parts.is_some_and(|(minutes, seconds)| {
-        minutes.parse::<u32>().is_ok() && seconds.contains('.') && seconds.parse::<f64>().is_ok()
-    })
+    let Some((minutes, seconds)) = cell.text.split_once(':') else {
+        return false;
+    };
+    minutes.parse::<u32>().is_ok() && seconds.contains('.') && seconds.parse::<f64>().is_ok()
 }
 
 /// Whether it is a number with a unit, or with marks between its thousands. `6A` is a class.

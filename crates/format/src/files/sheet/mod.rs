@@ -28,7 +28,7 @@ use super::document::Document;
 use super::fault::Fault;
 use super::reading::{Reading, Syntax};
 use super::table::Table;
-use super::table::bounds::Sides;
+use super::table::bounds::StatedBounds;
 use super::table::layout::Layout;
 use super::table::row::Values;
 use crate::text::ReadError;
@@ -39,17 +39,17 @@ pub(super) fn read(
     reading: &Reading,
 ) -> Result<Document, ReadError<Fault>> {
     let mut table = table(reader, syntax, reading)?;
-    if reading.amounts || reading.costs.is_some() && syntax != Syntax::Pairs {
+    if reading.amounts || (reading.costs.is_some() && syntax != Syntax::Pairs) {
         return Err(table.top().fault(None, Fault::Assignment));
     }
     if reading.choices.is_some() && syntax != Syntax::Choices {
         return Err(table.top().fault(None, Fault::NoChoices));
     }
-    let sides = Sides::take(&mut table, reading)?;
+    let stated = StatedBounds::take(&mut table, reading)?;
     match syntax {
-        Syntax::Choices => choices::read(&table, &sides, reading),
-        Syntax::Pairs => pairs::read(&table, &sides, reading),
-        _ => assignment::read(&table, &sides, reading),
+        Syntax::Choices => choices::read(&table, &stated, reading),
+        Syntax::Pairs => pairs::read(&table, &stated, reading),
+        _ => assignment::read(&table, &stated, reading),
     }
 }
 
@@ -73,7 +73,10 @@ pub(super) fn layout<'a>(
     reading: &Reading,
 ) -> Result<Layout<'a>, ReadError<Fault>> {
     let grid = match syntax {
-        Syntax::Choices => choices::laid_out(table, reading)?.0,
+        Syntax::Choices => {
+            let (grid, _) = choices::laid_out(table, reading)?;
+            grid
+        }
         Syntax::Pairs => pairs::laid_out(table, reading)?,
         _ => assignment::laid_out(table, reading)?,
     };
@@ -86,7 +89,9 @@ pub(super) fn evident_syntax(text: &str, reading: &Reading) -> Option<Syntax> {
     let grid = grid::Grid::new(&table, true).ok()?;
     if choices::is_evident(&grid) {
         Some(Syntax::Choices)
+    } else if pairs::is_evident(&grid) {
+        Some(Syntax::Pairs)
     } else {
-        pairs::is_evident(&grid).then_some(Syntax::Pairs)
+        None
     }
 }

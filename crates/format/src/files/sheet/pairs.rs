@@ -1,17 +1,16 @@
 //! A sheet in which each row is an option: a person, a thing, and perhaps a cost.
 
-use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use super::allocation::{Allocation, Offer, separator_of_answers};
-use super::choices::names_nothing;
-use super::grid::{Grid, Kind, Record};
-use super::things::{Things, key};
-use crate::files::document::{Document, Sheet, csv_row};
+use super::allocation::{Allocation, Offer, Person, separator_of_answers};
+use super::grid::{ColumnKind, Grid, Record};
+use super::things::{Things, key, names_nothing};
+use crate::files::csv_rows::csv_row;
+use crate::files::document::{Document, Sheet};
 use crate::files::doubt::{Doubt, Setting};
 use crate::files::fault::Fault;
 use crate::files::reading::{Reading, Syntax};
-use crate::files::table::bounds::Sides;
+use crate::files::table::bounds::StatedBounds;
 use crate::files::table::layout::Role;
 use crate::files::table::score::Score;
 use crate::files::table::suspects::Suspect;
@@ -19,27 +18,40 @@ use crate::files::table::vocabulary::{COSTS, IDENTIFIERS, PARTIES, TOTALS, descr
 use crate::files::table::{Table, questions};
 use crate::text::{Cell, ReadError};
 
+/// A doubt offers at most so many columns as labels, and half as many as the cost.
+const MOST_ANSWERS: usize = 6;
+/// A pattern in the rows shows a list of pairs only if there are at least so many.
+const FEWEST_ROWS: usize = 4;
+
 pub(super) fn read(
     table: &Table,
-    sides: &Sides<'_>,
+    stated: &StatedBounds<'_>,
     reading: &Reading,
 ) -> Result<Document, ReadError<Fault>> {
     let grid = laid_out(table, reading)?;
     let parties = Vec::from_iter(grid.layout.columns(Role::Item));
     let column_of_costs = grid.layout.columns(Role::Costs).next();
     let separator = separator_of_answers(table);
+
     let mut people = IndexMap::new();
     let mut things = Things::new(reading);
     let mut offers = Vec::new();
     for record in &grid.records {
-        let [who, what] = [parties[0], parties[1]].map(|column| &record.cells[column]);
-        check_row(&grid, record, [who, what], reading)?;
+        let who = &record.cells[parties[0]];
+        let what = &record.cells[parties[1]];
+        check_row(&grid, record, who, what, reading)?;
+
         let entry = people.entry(key(&who.text));
         let person = entry.index();
-        entry.or_insert_with(|| (who.text.to_string(), record.row));
+        entry.or_insert_with(|| Person {
+            name: who.text.to_string(),
+            row: record.row,
+        });
         let thing = things.number(record.row, what)?;
-        let cost =
-            column_of_costs.map_or(Ok(Some(Cell::of("0"))), |column| cost(record, column))?;
+        let cost = match column_of_costs {
+            Some(column) => cost(record, column)?,
+            None => Some(Cell::of("0")),
+        };
         if let Some(cost) = cost {
             let text = csv_row(separator, record.cells.iter().map(|cell| &*cell.text));
             offers.push(Offer {
@@ -51,7 +63,9 @@ pub(super) fn read(
             });
         }
     }
+    // Pairs have no order of preference, so every thing counts as a first choice.
     things.check(|_| true)?;
+
     let has_scores = column_of_costs.is_some_and(|column| grid.cells(column).any(Cell::is_figure));
     let allocation = Allocation {
         syntax: Syntax::Pairs,
@@ -67,14 +81,15 @@ pub(super) fn read(
             ..Sheet::default()
         },
     };
-    allocation.document(table, sides)
+    allocation.document(table, stated)
 }
 
 /// A row needs both its parties, and must not be one of totals.
 fn check_row(
     grid: &Grid<'_>,
     record: &Record<'_>,
-    [who, what]: [&Cell<'_>; 2],
+    who: &Cell<'_>,
+    what: &Cell<'_>,
     reading: &Reading,
 ) -> Result<(), ReadError<Fault>> {
     let is_last = grid
@@ -82,23 +97,23 @@ fn check_row(
         .last()
         .is_some_and(|last| last.row.line == record.row.line);
     let is_total = |cell: &Cell<'_>| TOTALS.has(&cell.text.to_lowercase());
-    let reason = if who.is_empty() || names_nothing(what) {
+    let lacks_a_party = who.is_empty() || names_nothing(what);
+    let reason = if lacks_a_party {
         "does not name both a person and a thing"
     } else if is_last && !reading.keeps_other_rows() && (is_total(who) || is_total(what)) {
         "is named like a total"
     } else {
         return Ok(());
     };
+
     let suspect = Suspect {
         at: 0,
         reason,
         may_be_bounds: false,
     };
     let mut error = questions::about_row(grid.table, record.row, Some(who), &suspect, reading);
-    if let ReadError::Fault(_, Fault::Doubt(doubt)) = &mut error
-        && (who.is_empty() || names_nothing(what))
-    {
-        // It cannot be kept as it is.
+    if lacks_a_party && let ReadError::Fault(_, Fault::Doubt(doubt)) = &mut error {
+        // The last answer is to keep the row as it is, which cannot be done.
         doubt.answers.pop();
     }
     Err(error)
@@ -121,31 +136,34 @@ fn cost<'a>(record: &Record<'a>, column: usize) -> Result<Option<Cell<'a>>, Read
 
 /// Whether a table with a header is plainly a list of pairs: two columns that repeat, and one of costs.
 pub(super) fn is_evident(grid: &Grid<'_>) -> bool {
-    let is_index = |column: &usize| *column == 0 && grid.layout.heading(0).is_none();
-    let columns = Vec::from_iter(
-        (0..grid.width()).filter(|it| grid.layout.roles[*it] != Role::Spacer && !is_index(it)),
-    );
-    let has_words = |column: usize| matches!(grid.kinds[column], Kind::Words | Kind::Measures);
-    let is_headed_cost = |column: usize| COSTS.are_in(grid.layout.heading_text(column));
+    let is_index = |column: usize| column == 0 && grid.layout.heading(0).is_none();
+    let counts = |&column: &usize| grid.layout.roles[column] != Role::Spacer && !is_index(column);
+    let columns = Vec::from_iter((0..grid.width()).filter(counts));
+    let has_words =
+        |column: usize| matches!(grid.kinds[column], ColumnKind::Words | ColumnKind::Measures);
     let are_bits = |column: usize| !grid.cells(column).any(Cell::is_name);
-    match columns[..] {
-        [who, what] => has_words(who) && has_words(what) && !grid.is_distinct(&[who]),
-        [who, what, cost, ref rest @ ..] if grid.kinds[cost] == Kind::Scores && !are_bits(what) => {
-            let is_one_score = rest
-                .iter()
-                .all(|&column| grid.kinds[column] != Kind::Scores);
-            let does_repeat = !grid.is_distinct(&[who]) && grid.is_distinct(&[who, what]);
-            let is_sorted = Vec::from_iter(grid.cells(who).map(Cell::figure)).is_sorted();
-            if is_one_score {
-                is_headed_cost(cost)
-                    || (has_words(what) && !are_bits(cost))
-                    || does_repeat && is_sorted && grid.records.len() > 3
-            } else {
-                is_headed_cost(cost) && does_repeat && !rest.iter().any(|&column| are_bits(column))
-            }
-        }
-        _ => false,
+
+    if let [who, what] = columns[..] {
+        return has_words(who) && has_words(what) && !grid.is_distinct(&[who]);
     }
+    let [who, what, cost, ref rest @ ..] = columns[..] else {
+        return false;
+    };
+    if grid.kinds[cost] != ColumnKind::Scores || are_bits(what) {
+        return false;
+    }
+
+    let is_headed_cost = COSTS.are_in(grid.layout.heading_text(cost));
+    let do_people_repeat = !grid.is_distinct(&[who]) && grid.is_distinct(&[who, what]);
+    let has_more_scores = rest
+        .iter()
+        .any(|&column| grid.kinds[column] == ColumnKind::Scores);
+    if has_more_scores {
+        return is_headed_cost && do_people_repeat && !rest.iter().any(|&column| are_bits(column));
+    }
+    let is_sorted = grid.cells(who).map(Cell::figure).is_sorted();
+    let is_grouped_by_person = do_people_repeat && is_sorted && grid.records.len() >= FEWEST_ROWS;
+    is_headed_cost || (has_words(what) && !are_bits(cost)) || is_grouped_by_person
 }
 
 /// The sheet, in which the two parties are the items.
@@ -162,11 +180,12 @@ pub(super) fn laid_out<'a>(
     if reading.labels.is_none() {
         mark_evident_labels(&mut grid);
     }
+
     let columns = Vec::from_iter(grid.layout.columns(Role::Item));
     let has_costs = grid.layout.roles.contains(&Role::Costs);
     let is_headed_cost = |at: &usize| {
         let heading = grid.layout.heading_text(*at);
-        COSTS.are_in(heading) && !PARTIES.are_in(heading) && grid.kinds[*at] != Kind::Words
+        COSTS.are_in(heading) && !PARTIES.are_in(heading) && grid.kinds[*at] != ColumnKind::Words
     };
     let headed = Vec::from_iter(columns.iter().copied().filter(is_headed_cost));
     match columns[..] {
@@ -185,65 +204,67 @@ pub(super) fn laid_out<'a>(
 /// headed like a thing.
 fn is_costs(grid: &Grid<'_>, first: usize, third: usize, reading: &Reading) -> bool {
     let heading = grid.layout.heading_text(third);
-    let is_numeric = matches!(grid.kinds[third], Kind::Scores | Kind::Mixed);
-    let may_be_id = grid.kinds[first] == Kind::Scores
+    let is_numeric = matches!(grid.kinds[third], ColumnKind::Scores | ColumnKind::Mixed);
+    let may_be_id = grid.kinds[first] == ColumnKind::Scores
         && grid.is_distinct(&[first])
         && grid.layout.heading_text(first).eq_ignore_ascii_case("id");
-    let may_be_other = may_be_id
-        || PARTIES.has(&heading.to_lowercase())
-        || describes_a_person(heading) && !heading.eq_ignore_ascii_case("time");
+    let is_detail = describes_a_person(heading) && !heading.eq_ignore_ascii_case("time");
+    let may_be_other = may_be_id || PARTIES.has(&heading.to_lowercase()) || is_detail;
     is_numeric && (reading.labels.is_some() || COSTS.are_in(heading) || !may_be_other)
 }
 
-/// Labels are the index of pandas, times, empty columns, and words that come after the costs.
+/// Marks as labels the index of pandas, times, empty columns, and words that come after the costs. Two columns are always left.
 fn mark_evident_labels(grid: &mut Grid<'_>) {
     let columns = Vec::from_iter(grid.layout.columns(Role::Item));
-    let mut spare = columns.len().saturating_sub(2);
-    let third_on = columns
+    let first_scores_after_pair = columns
         .iter()
         .copied()
         .skip(2)
-        .find(|&at| grid.kinds[at] == Kind::Scores);
-    let costs = grid.layout.columns(Role::Costs).next().or(third_on);
-    for &column in &columns {
+        .find(|&at| grid.kinds[at] == ColumnKind::Scores);
+    let costs = grid
+        .layout
+        .columns(Role::Costs)
+        .next()
+        .or(first_scores_after_pair);
+
+    let mut spare = columns.len().saturating_sub(2);
+    for (position, &column) in columns.iter().enumerate() {
+        if spare == 0 {
+            break;
+        }
         let heading = grid.layout.heading_text(column);
         let is_index = column == 0
             && grid.layout.header.is_some()
             && (heading.is_empty() || heading.starts_with("Unnamed"));
-        let is_stamp =
-            column == columns[0] && grid.kinds[column] == Kind::Times && columns.len() > 3;
-        let is_after_pair = column > columns[1.min(columns.len() - 1)];
-        let is_note = is_after_pair
-            && matches!(grid.kinds[column], Kind::Words | Kind::Times)
-            && (costs.is_some_and(|costs| column > costs)
-                || describes_a_person(heading) && !IDENTIFIERS.are_in(heading));
-        if spare > 0
-            && (is_index
-                || is_stamp
-                || is_note
-                || is_after_pair && grid.cells(column).all(Cell::is_empty))
-        {
+        let is_time_stamp =
+            position == 0 && grid.kinds[column] == ColumnKind::Times && columns.len() > 3;
+
+        let is_after_pair = position >= 2;
+        let is_after_costs = costs.is_some_and(|costs| column > costs);
+        let is_detail = describes_a_person(heading) && !IDENTIFIERS.are_in(heading);
+        let is_note = matches!(grid.kinds[column], ColumnKind::Words | ColumnKind::Times)
+            && (is_after_costs || is_detail);
+        let is_blank = grid.cells(column).all(Cell::is_empty);
+
+        if is_index || is_time_stamp || (is_after_pair && (is_note || is_blank)) {
             grid.layout.roles[column] = Role::Labels;
             spare -= 1;
         }
     }
 }
 
-/// Too many columns are left. An answer makes one of them the cost, or a label.
+/// The doubt when too many columns are left. An answer makes one of them the cost, or a label.
 fn doubt_of_columns(grid: &Grid<'_>, columns: &[usize]) -> ReadError<Fault> {
-    const MOST_ANSWERS: usize = 6;
     let layout = &grid.layout;
     let mut doubt = Doubt::new(format!(
         "there are {} columns, where a pair is a person, a thing and perhaps a cost",
         columns.len()
     ));
     if !layout.roles.contains(&Role::Costs) {
-        for &column in columns
+        let scored = columns
             .iter()
-            .filter(|&&column| grid.kinds[column] == Kind::Scores)
-            .rev()
-            .take(MOST_ANSWERS / 2)
-        {
+            .filter(|&&column| grid.kinds[column] == ColumnKind::Scores);
+        for &column in scored.rev().take(MOST_ANSWERS / 2) {
             doubt = doubt.or(
                 format!("{} is the cost", layout.title(column)),
                 Setting::Costs(layout.reference(column)),
@@ -259,20 +280,20 @@ fn doubt_of_columns(grid: &Grid<'_>, columns: &[usize]) -> ReadError<Fault> {
     grid.fault(Some(columns[2]), doubt)
 }
 
-/// A header has a word above a column of numbers, or words such as `worker` and `task`. A row like the others names someone or
-/// something that they name too.
+/// Whether the first row is a header. A header has a word above a column of numbers, or words such as `worker` and `task`.
+/// A row like the others names someone or something that they name too.
 fn infer_header(table: &Table) -> Result<bool, ReadError<Fault>> {
     let first = table.cutter.cells(&table.top().text);
     let below = Grid::under(table, Some(first.clone()));
     let columns =
         || (0..below.width().min(first.len())).filter(|&column| !first[column].is_empty());
     let is_word_above_scores = |column: usize| {
-        Score::of(&first[column]) == Score::Words && below.kinds[column] == Kind::Scores
+        Score::of(&first[column]) == Score::Words && below.kinds[column] == ColumnKind::Scores
     };
     let has_number = first.iter().any(Cell::is_figure);
     let comes_again = |column: usize| {
-        HashSet::from_iter(below.cells(column).map(|cell| key(&cell.text)))
-            .contains(&key(&first[column].text))
+        let name = key(&first[column].text);
+        below.cells(column).any(|cell| key(&cell.text) == name)
     };
     let is_heading = |column: usize| {
         let text = &*first[column].text;
@@ -285,17 +306,16 @@ fn infer_header(table: &Table) -> Result<bool, ReadError<Fault>> {
         .filter(|cell| !cell.is_empty())
         .zip(0..)
         .all(|(cell, number)| cell.text.parse() == Ok(number));
-    let has_words = columns().any(|column| below.kinds[column] == Kind::Words);
-    if columns().any(is_word_above_scores) || is_numbered && has_words {
+    let has_words = columns().any(|column| below.kinds[column] == ColumnKind::Words);
+
+    if columns().any(is_word_above_scores) || (is_numbered && has_words) {
         Ok(true)
     } else if !is_numbered && (has_number || columns().any(comes_again)) {
         Ok(false)
     } else if !is_numbered && columns().any(is_heading) {
         Ok(true)
     } else {
-        Err(table.top().fault(
-            None,
-            Doubt::of_header("the first row could be a pair, or the names of the columns").into(),
-        ))
+        let doubt = Doubt::of_header("the first row could be a pair, or the names of the columns");
+        Err(table.top().fault(None, doubt.into()))
     }
 }

@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use foldhash::HashSet;
 
-use super::grid::{Grid, Kind};
+use super::grid::{ColumnKind, Grid};
 use crate::files::fault::Fault;
 use crate::files::reading::{Quota, Reading};
 use crate::files::table::Table;
@@ -34,15 +34,15 @@ use dlx_links::BuildError;
 pub fn read_bounds(reader: impl BufRead) -> Result<Vec<Quota>, ReadError<Fault>> {
     let table = Table::read(reader, &Reading::default(), Values::Names)?;
     let grid = Grid::new(&table, has_header(&table))?;
-    let Columns { name, least, most } = Columns::of(&grid)?;
+    let QuotaColumns { name, least, most } = QuotaColumns::of(&grid)?;
+
     let mut quotas = Vec::new();
     let mut names = HashSet::default();
     for record in &grid.records {
         let fault = |column: usize, fault| record.row.fault(Some(&record.cells[column]), fault);
-        let bound = |column: Option<usize>| {
-            column.map_or(Ok(None), |at| {
-                bound_in(&record.cells[at]).map_err(|it| fault(at, it))
-            })
+        let bound = |column: Option<usize>| match column {
+            Some(at) => bound_in(&record.cells[at]).map_err(|cause| fault(at, cause)),
+            None => Ok(None),
         };
         let quota = Quota::new(&*record.cells[name].text, bound(least)?, bound(most)?);
         if is_total(&quota, &quotas) {
@@ -51,7 +51,8 @@ pub fn read_bounds(reader: impl BufRead) -> Result<Vec<Quota>, ReadError<Fault>>
         if quota.name.is_empty() {
             return Err(fault(name, Fault::Quotas));
         }
-        if !names.insert(quota.name.clone()) {
+        let is_new = names.insert(quota.name.clone());
+        if !is_new {
             return Err(fault(name, Fault::RepeatedBound(quota.name)));
         }
         if let (Some(lo), Some(hi), Some(column)) = (quota.least, quota.most, most)
@@ -64,99 +65,107 @@ pub fn read_bounds(reader: impl BufRead) -> Result<Vec<Quota>, ReadError<Fault>>
     Ok(quotas)
 }
 
-/// A header has a word where the other rows have bounds, or is as pandas writes it. `two` beside `Chess` is a slip and no heading,
-/// but nothing tells that; the thing is then missing from the list, which is a fault where it is wanted.
+/// Whether the first row is a header: it has a word where the other rows have bounds, or is as pandas writes it.
+///
+/// `two` beside `Chess` is a slip and no heading, but nothing tells that. The thing is then missing from the list, which is a
+/// fault where it is wanted.
 fn has_header(table: &Table) -> bool {
     let first = table.cutter.cells(&table.top().text);
     let is_word = |cell: &Cell<'_>| {
-        bound_in(cell).is_err()
-            && !cell
-                .text
-                .starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        let starts_like_a_number = cell
+            .text
+            .starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        bound_in(cell).is_err() && !starts_like_a_number
     };
     first.first().is_some_and(Cell::is_empty) || first.iter().skip(1).any(is_word)
 }
 
 /// Whether a row only adds up those above it.
 fn is_total(quota: &Quota, above: &[Quota]) -> bool {
-    let sum: u64 = above.iter().filter_map(|it| it.most).map(u64::from).sum();
+    let sum: u64 = above
+        .iter()
+        .filter_map(|quota| quota.most)
+        .map(u64::from)
+        .sum();
     (quota.name.is_empty() || TOTALS.are_in(&quota.name))
         && above.len() > 1
         && quota.most.map(u64::from) == Some(sum)
 }
 
-struct Columns {
+/// Which columns of a file of bounds hold what.
+struct QuotaColumns {
     name: usize,
     least: Option<usize>,
     most: Option<usize>,
 }
 
-impl Columns {
+impl QuotaColumns {
     fn of(grid: &Grid<'_>) -> Result<Self, ReadError<Fault>> {
         let heading = |column: usize| grid.layout.heading_text(column);
         let mut columns = Vec::from_iter(grid.layout.columns(Role::Item));
         // pandas writes an index before the names.
         if columns.len() > 2
             && heading(columns[0]).is_empty()
-            && grid.kinds[columns[1]] == Kind::Words
+            && grid.kinds[columns[1]] == ColumnKind::Words
         {
             columns.remove(0);
         }
         let Some((&name, rest)) = columns.split_first() else {
             return Err(grid.fault(None, Fault::Quotas));
         };
-        let is_detail =
-            |column: usize| describes_a_person(heading(column)) || COSTS.are_in(heading(column));
-        let is_least = |column: usize| names_lower_bounds(heading(column));
-        let is_most = |column: usize| {
-            !is_least(column)
-                && (CAPACITIES.are_in(heading(column)) || NAMESAKES.are_in(heading(column)))
-        };
-        // `Teacher`, `Room` and `Min age` bound nothing, but `Class size` does.
-        let is_other = |column: usize| {
-            let text = heading(column).to_lowercase();
-            let is_bound = CAPACITIES.are_in(&text)
-                && !["age", "year", "grade"].iter().any(|it| text.ends_with(it));
-            let is_party = PARTIES.are_in(&text) && !["from", "to"].contains(&&*text);
-            grid.kinds[column] == Kind::Words
-                || is_detail(column) && !is_bound && !text.ends_with(" number")
-                || is_party && !is_most(column) && !is_least(column)
-        };
+
         let mut bounds = Vec::from(rest);
         if rest.len() > 1 {
-            bounds.retain(|&column| !is_other(column));
+            bounds.retain(|&column| !bounds_nothing(grid, column));
         }
+
+        let is_least = |column: usize| names_lower_bounds(heading(column));
+        let is_most = |column: usize| names_upper_bounds(heading(column));
         let is_told = |column: usize| is_least(column) || is_most(column);
         let numeric = rest
             .iter()
-            .filter(|&&column| grid.kinds[column] != Kind::Words)
+            .filter(|&&column| grid.kinds[column] != ColumnKind::Words)
             .count();
-        match bounds[..] {
-            [only] if numeric > 1 && !is_told(only) => Err(grid.fault(Some(only), Fault::Quotas)),
-            [only] if is_least(only) => Ok(Self {
-                name,
-                least: Some(only),
-                most: None,
-            }),
-            [only] => Ok(Self {
-                name,
-                least: None,
-                most: Some(only),
-            }),
-            [a, b] if is_least(b) && is_most(a) => Ok(Self {
-                name,
-                least: Some(b),
-                most: Some(a),
-            }),
-            [a, b] if is_least(a) && !is_least(b) || !is_told(a) && !is_told(b) => Ok(Self {
-                name,
-                least: Some(a),
-                most: Some(b),
-            }),
-            _ => Err(grid.fault(
-                bounds.iter().copied().find(|&at| !is_told(at)),
-                Fault::Quotas,
-            )),
-        }
+        let (least, most) = match bounds[..] {
+            [only] if numeric > 1 && !is_told(only) => {
+                return Err(grid.fault(Some(only), Fault::Quotas));
+            }
+            [only] if is_least(only) => (Some(only), None),
+            [only] => (None, Some(only)),
+            [a, b] if is_most(a) && is_least(b) => (Some(b), Some(a)),
+            [a, b] if is_least(a) && !is_least(b) => (Some(a), Some(b)),
+            [a, b] if !is_told(a) && !is_told(b) => (Some(a), Some(b)),
+            _ => {
+                let unclear = bounds.iter().copied().find(|&at| !is_told(at));
+                return Err(grid.fault(unclear, Fault::Quotas));
+            }
+        };
+        Ok(Self { name, least, most })
     }
+}
+
+/// Whether a heading says that its column holds upper bounds.
+fn names_upper_bounds(heading: &str) -> bool {
+    !names_lower_bounds(heading) && (CAPACITIES.are_in(heading) || NAMESAKES.are_in(heading))
+}
+
+/// Whether a column only describes the items. `Teacher`, `Room` and `Min age` bound nothing, but `Class size` does.
+fn bounds_nothing(grid: &Grid<'_>, column: usize) -> bool {
+    if grid.kinds[column] == ColumnKind::Words {
+        return true;
+    }
+    let heading = grid.layout.heading_text(column);
+    let lower = heading.to_lowercase();
+
+    let is_detail = describes_a_person(heading) || COSTS.are_in(heading);
+    let is_about_age = ["age", "year", "grade"]
+        .iter()
+        .any(|word| lower.ends_with(word));
+    let counts_people = (CAPACITIES.are_in(&lower) && !is_about_age) || lower.ends_with(" number");
+    if is_detail && !counts_people {
+        return true;
+    }
+
+    let is_party = PARTIES.are_in(&lower) && !["from", "to"].contains(&&*lower);
+    is_party && !names_upper_bounds(heading) && !names_lower_bounds(heading)
 }

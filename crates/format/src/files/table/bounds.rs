@@ -12,11 +12,19 @@ use crate::files::reading::{Quota, Reading};
 use crate::text::{Cell, ReadError};
 use dlx_links::{Bounds, BuildError};
 
-/// The lower or the upper bounds.
+/// A row of bounds is taken to be at the top of its table if at most so many rows are above it.
+const MOST_ROWS_ABOVE: usize = 2;
+/// It is taken to be at the bottom if it is among so many last rows.
+const LAST_ROWS: usize = 2;
+/// A doubt offers at most so many rows that have the same label.
+const MOST_ANSWERS: usize = 3;
+
+/// Where the lower bounds, or the upper bounds, come from.
 #[derive(Default)]
-enum Side {
+enum BoundSource {
     #[default]
     Unsaid,
+    /// One number for every item.
     All(u32),
     /// A row with a bound under each item, and the text that it was asked for by.
     Each(Row, String),
@@ -24,49 +32,34 @@ enum Side {
 
 /// What a [`Reading`] says of the bounds.
 #[derive(Default)]
-pub(in crate::files) struct Sides<'a> {
-    least: Side,
-    most: Side,
+pub(in crate::files) struct StatedBounds<'a> {
+    least: BoundSource,
+    most: BoundSource,
     quotas: &'a [Quota],
 }
 
-impl<'a> Sides<'a> {
-    /// Takes the rows of bounds out of a table, and the rows that are to be skipped. They are no options, and would spoil the
-    /// telling of its layout.
+impl<'a> StatedBounds<'a> {
+    /// Takes the rows of bounds out of a table, and the rows that are to be skipped. They are no options, and the layout could
+    /// not be inferred with them.
     pub fn take(table: &mut Table, reading: &'a Reading) -> Result<Self, ReadError<Fault>> {
-        let least = Side::find(table, reading.at_least.as_deref(), Setting::AtLeast)?;
-        let most = Side::find(table, reading.at_most.as_deref(), Setting::AtMost)?;
+        let least = BoundSource::find(table, reading.at_least.as_deref(), Setting::AtLeast)?;
+        let most = BoundSource::find(table, reading.at_most.as_deref(), Setting::AtMost)?;
+
         let mut lines = Vec::new();
         for asked in reading.skipped_rows() {
-            let others = || {
-                reading
-                    .skip_rows
-                    .iter()
-                    .flatten()
-                    .filter(|it| *it != asked)
-                    .cloned()
-            };
-            let row = find_row(table, asked, |line| {
-                Setting::SkipRows(others().chain([line]).collect())
-            })?;
-            lines.push(
-                row.ok_or_else(|| table.top().fault(None, Fault::SkippedRow(asked.clone())))?
-                    .line,
-            );
+            lines.push(line_to_skip(table, asked, reading)?);
         }
         for side in [&least, &most] {
-            if let Side::Each(row, _) = side {
+            if let BoundSource::Each(row, _) = side {
                 lines.push(row.line);
             }
         }
-        if table
-            .rows
-            .iter()
-            .all(|row| row.is_blank() || lines.contains(&row.line))
-        {
+        let is_taken = |row: &Row| lines.contains(&row.line);
+        if table.rows.iter().all(|row| row.is_blank() || is_taken(row)) {
             return Err(table.top().fault(None, Fault::Empty));
         }
-        table.rows.retain(|row| !lines.contains(&row.line));
+
+        table.rows.retain(|row| !is_taken(row));
         Ok(Self {
             least,
             most,
@@ -88,28 +81,37 @@ impl<'a> Sides<'a> {
         let quotas = self
             .quotas_of(names)
             .map_err(|fault| table.top().fault(None, fault))?;
-        let is_unsaid = matches!((&self.least, &self.most), (Side::Unsaid, Side::Unsaid));
-        let bounds = |item: usize| {
-            let quota = quotas[item];
+        let is_unsaid = matches!(
+            (&self.least, &self.most),
+            (BoundSource::Unsaid, BoundSource::Unsaid)
+        );
+
+        let mut bounds = Vec::new();
+        for (item, quota) in quotas.into_iter().enumerate() {
             if is_unsaid && quota.is_none() {
-                return Ok(usual);
+                bounds.push(usual);
+                continue;
             }
-            let lo = quota.and_then(|it| it.least).or(least[item]).unwrap_or(0);
-            match quota.and_then(|it| it.most).or(most[item]) {
-                None => Ok(Bounds::at_least(lo)),
-                Some(hi) if hi >= lo => Ok(Bounds::between(lo, hi)),
+            // A bound by name overrides any other.
+            let lo = quota
+                .and_then(|quota| quota.least)
+                .or(least[item])
+                .unwrap_or(0);
+            let hi = quota.and_then(|quota| quota.most).or(most[item]);
+            match hi {
+                None => bounds.push(Bounds::at_least(lo)),
+                Some(hi) if hi >= lo => bounds.push(Bounds::between(lo, hi)),
                 Some(hi) => {
                     let column = columns.map(|columns| columns[item]);
-                    Err(self
-                        .most
-                        .fault(table, column, BuildError::Multiplicity { lo, hi }.into()))
+                    let fault = BuildError::Multiplicity { lo, hi }.into();
+                    return Err(self.most.fault(table, column, fault));
                 }
             }
-        };
-        (0..names.len()).map(bounds).collect()
+        }
+        Ok(bounds)
     }
 
-    /// For each of these names, its quota.
+    /// For each of these names, its quota. Case and spacing count only where they tell two names apart.
     fn quotas_of(&self, names: &[String]) -> Result<Vec<Option<&Quota>>, Fault> {
         let mut namesakes = HashMap::<String, Vec<usize>>::default();
         if !self.quotas.is_empty() {
@@ -117,6 +119,7 @@ impl<'a> Sides<'a> {
                 namesakes.entry(folded(name)).or_default().push(item);
             }
         }
+
         let mut found = vec![None; names.len()];
         for quota in self.quotas {
             let item = match namesakes.get(&folded(&quota.name)).map(Vec::as_slice) {
@@ -128,15 +131,17 @@ impl<'a> Sides<'a> {
                 None => None,
             };
             let item = item.ok_or_else(|| Fault::UnknownBound(quota.name.clone()))?;
-            if found[item].replace(quota).is_some() {
+            if found[item].is_some() {
                 return Err(Fault::RepeatedBound(quota.name.clone()));
             }
+            found[item] = Some(quota);
         }
         Ok(found)
     }
 }
 
-impl Side {
+impl BoundSource {
+    /// The source that the caller has `asked` for: a number, or else a row. `setting` makes the answers to a doubt about that row.
     fn find(
         table: &Table,
         asked: Option<&str>,
@@ -203,15 +208,27 @@ pub(in crate::files) fn bound_in(cell: &Cell<'_>) -> Result<Option<u32>, Fault> 
 
 /// The cells by which a row can be asked for: its first, and any that is neither a bit nor a score.
 fn labels<'a>(cells: &'a [Cell<'_>]) -> Vec<&'a str> {
-    let is_label = |(at, cell): &(usize, &Cell<'_>)| {
-        *at == 0 || cell.is_name() && Score::of(cell) == Score::Words
+    let mut labels = Vec::new();
+    for (at, cell) in cells.iter().enumerate() {
+        if at == 0 || (cell.is_name() && Score::of(cell) == Score::Words) {
+            labels.push(&*cell.text);
+        }
+    }
+    labels
+}
+
+/// The line of a row that the reading has `asked` to skip.
+fn line_to_skip(table: &Table, asked: &str, reading: &Reading) -> Result<usize, ReadError<Fault>> {
+    let skipping_instead = |line: String| {
+        let mut rows = reading.skip_rows.clone().unwrap_or_default();
+        rows.retain(|row| row != asked);
+        rows.push(line);
+        Setting::SkipRows(rows)
     };
-    cells
-        .iter()
-        .enumerate()
-        .filter(is_label)
-        .map(|(_, cell)| &*cell.text)
-        .collect()
+    match find_row(table, asked, skipping_instead)? {
+        Some(row) => Ok(row.line),
+        None => Err(table.top().fault(None, Fault::SkippedRow(asked.to_owned()))),
+    }
 }
 
 /// The row that a user means, by its label or as `line:7`. Where that is in doubt, `setting` makes an answer of each line.
@@ -220,30 +237,30 @@ fn find_row<'t>(
     asked: &str,
     setting: impl Fn(String) -> Setting,
 ) -> Result<Option<&'t Row>, ReadError<Fault>> {
-    if let Some(line) = asked
-        .strip_prefix("line:")
-        .and_then(|it| it.trim().parse::<usize>().ok())
+    if let Some(number) = asked.strip_prefix("line:")
+        && let Ok(line) = number.trim().parse::<usize>()
     {
         return Ok(table.rows.iter().find(|row| row.line == line));
     }
+
     let rows = Vec::from_iter(table.body(false));
     let cells = Vec::from_iter(rows.iter().map(|row| table.cutter.cells(&row.text)));
-    let mut found = named(
-        asked,
-        &Vec::from_iter(cells.iter().map(|cells| labels(cells))),
-    );
+    let labels = Vec::from_iter(cells.iter().map(|cells| labels(cells)));
+    let mut found = named(asked, &labels);
     // A header may have the same word, so the first row is the last resort.
     if found.len() > 1 {
         found.retain(|&at| at > 0);
     }
     // Someone in the middle of a sheet may be called Max, but a row of limits is at its top or its bottom.
-    let at_the_edge = Vec::from_iter(found.iter().filter(|&&at| at <= 2 || at + 2 >= rows.len()));
+    let is_at_an_edge = |at: usize| at <= MOST_ROWS_ABOVE || at + LAST_ROWS >= rows.len();
+    let at_the_edge = Vec::from_iter(found.iter().filter(|&&at| is_at_an_edge(at)));
     match (&found[..], &at_the_edge[..]) {
         ([], _) => Ok(None),
         ([only], _) | (_, &[only]) => Ok(Some(rows[*only])),
         _ => {
             let mut doubt = Doubt::new(format!("several rows are labelled `{asked}`"));
-            for line in found.iter().rev().take(3).map(|&at| rows[at].line) {
+            for &at in found.iter().rev().take(MOST_ANSWERS) {
+                let line = rows[at].line;
                 doubt = doubt.or(
                     format!("it is the one on line {line}"),
                     setting(format!("line:{line}")),

@@ -14,8 +14,10 @@ const ANSWERS: [&str; 13] = [
 
 /// The value of a number with either decimal mark. `inf` and `nan` are words.
 fn number(text: &str) -> Option<f64> {
-    text.contains(|c: char| c.is_ascii_digit())
-        .then(|| text.replace(',', ".").parse().ok())?
+    if !text.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    text.replace(',', ".").parse().ok()
 }
 
 impl<'a> Cell<'a> {
@@ -27,16 +29,18 @@ impl<'a> Cell<'a> {
         }
     }
 
+    /// Its value in a matrix of zeros and ones. A blank is 0, and a mark is 1.
     pub(in crate::files) fn bit(&self) -> Option<bool> {
         match &*self.text {
             "1" | "x" | "X" => Some(true),
             "0" | "" => Some(false),
             text if text.eq_ignore_ascii_case("true") => Some(true),
             text if text.eq_ignore_ascii_case("false") => Some(false),
-            _ => self
-                .number()
-                .filter(|&n| n == 0.0 || n == 1.0)
-                .map(|n| n == 1.0),
+            _ => match self.number()? {
+                0.0 => Some(false),
+                1.0 => Some(true),
+                _ => None,
+            },
         }
     }
 
@@ -49,10 +53,12 @@ impl<'a> Cell<'a> {
         self.bit().is_none()
     }
 
+    /// Whether it is a bit, and not just by being blank.
     pub(in crate::files) fn is_written_bit(&self) -> bool {
         !self.is_empty() && !self.is_name()
     }
 
+    /// Whether it is an `x`.
     pub(in crate::files) fn is_mark(&self) -> bool {
         self.text.eq_ignore_ascii_case("x")
     }
@@ -75,13 +81,14 @@ impl<'a> Cell<'a> {
         is_whole.then_some(number as u32)
     }
 
-    /// Without a sign of currency.
+    /// Its text without any sign of currency, and with a plain hyphen for a minus sign.
     pub(in crate::files) fn bare(&self) -> String {
-        let (sign, rest) = self
-            .text
-            .strip_prefix(['-', '\u{2212}'])
-            .map_or(("", &*self.text), |rest| ("-", rest));
-        sign.to_owned() + rest.trim_matches(|c: char| c.is_whitespace() || "$€£¥".contains(c))
+        let (sign, rest) = match self.text.strip_prefix(['-', '\u{2212}']) {
+            Some(rest) => ("-", rest),
+            None => ("", &*self.text),
+        };
+        let digits = rest.trim_matches(|c: char| c.is_whitespace() || "$€£¥".contains(c));
+        sign.to_owned() + digits
     }
 
     /// Its value as a cost, which may have a sign of currency.
@@ -107,15 +114,19 @@ impl<'a> Cell<'a> {
             .split_once(':')
             .is_some_and(|(hours, _)| is_run(hours));
         let parts = Vec::from_iter(start.split(['-', '/', '.']));
-        is_clock || parts.len() == 3 && parts[1].len() <= 2 && parts.iter().all(|part| is_run(part))
+        let is_date =
+            parts.len() == 3 && parts[1].len() <= 2 && parts.iter().all(|part| is_run(part));
+        is_clock || is_date
     }
 
+    /// Whether it is a word such as `yes` or `null`.
     pub(in crate::files) fn is_answer(&self) -> bool {
         ANSWERS
             .iter()
             .any(|word| word.eq_ignore_ascii_case(&self.text))
     }
 
+    /// Whether it is a heading such as `id`, or what pandas calls an index that has no name.
     pub(in crate::files) fn is_index_name(&self) -> bool {
         INDEX_NAMES
             .iter()
@@ -125,12 +136,12 @@ impl<'a> Cell<'a> {
 }
 
 /// The number of cells that are no bits.
-pub(in crate::files) fn names(cells: &[Cell<'_>]) -> usize {
+pub(in crate::files) fn count_names(cells: &[Cell<'_>]) -> usize {
     cells.iter().filter(|cell| cell.is_name()).count()
 }
 
 /// The number of cells that are not empty.
-pub(in crate::files) fn filled(cells: &[Cell<'_>]) -> usize {
+pub(in crate::files) fn count_filled(cells: &[Cell<'_>]) -> usize {
     cells.iter().filter(|cell| !cell.is_empty()).count()
 }
 

@@ -33,6 +33,7 @@ pub(in crate::files) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
+    /// The columns that have this role, from the left.
     pub fn columns(&self, role: Role) -> impl Iterator<Item = usize> + Clone {
         (0..self.roles.len()).filter(move |&column| self.roles[column] == role)
     }
@@ -51,26 +52,25 @@ impl<'a> Layout<'a> {
     }
 
     pub fn headings(&self) -> Option<Vec<String>> {
-        self.header
-            .as_ref()
-            .map(|cells| cells.iter().map(|cell| cell.text.to_string()).collect())
+        let header = self.header.as_ref()?;
+        Some(header.iter().map(|cell| cell.text.to_string()).collect())
     }
 
     /// The names of the columns that are items. One with no heading is `c1`, `c2` and so on.
     pub fn item_names(&self) -> Vec<String> {
-        let name = |(column, number): (usize, usize)| {
-            self.heading(column)
-                .map_or_else(|| format!("c{number}"), |cell| cell.text.to_string())
+        let name = |(column, number): (usize, usize)| match self.heading(column) {
+            Some(heading) => heading.text.to_string(),
+            None => format!("c{number}"),
         };
         self.columns(Role::Item).zip(1..).map(name).collect()
     }
 
     /// What to call a column in a sentence.
     pub fn title(&self, column: usize) -> String {
-        self.heading(column).map_or_else(
-            || format!("column {}", column + 1),
-            |cell| format!("`{}`", cell.text),
-        )
+        match self.heading(column) {
+            Some(heading) => format!("`{}`", heading.text),
+            None => format!("column {}", column + 1),
+        }
     }
 
     /// How a [`Reading`] can give a column: by its heading if that is safe, and otherwise by its position.
@@ -109,8 +109,8 @@ impl<'a> Layout<'a> {
         resolve(text, "column", 1..columns + 1, &headings).map_err(Fault::Column)
     }
 
-    /// Gives their roles to the labels and the costs that a reading names. `written` columns can be named, though the last of those
-    /// may be blank and so have no role.
+    /// Gives their roles to the labels and the costs that a reading names. The first `written` columns can be named. Some at the
+    /// end of those may be blank, and so have no role.
     pub fn assign_named(&mut self, written: usize, reading: &Reading) -> Result<(), Fault> {
         for text in reading.labels.iter().flatten() {
             let column = self.find(text, written)?;
@@ -120,7 +120,8 @@ impl<'a> Layout<'a> {
         }
         if let Some(text) = &reading.costs {
             let column = self.find(text, written)?;
-            *self.roles.get_mut(column).ok_or(Fault::Amount)? = Role::Costs;
+            let role = self.roles.get_mut(column).ok_or(Fault::Amount)?;
+            *role = Role::Costs;
         }
         Ok(())
     }

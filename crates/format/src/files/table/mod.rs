@@ -5,11 +5,12 @@
 //! 1. This file finds the rows. `separator` says what parts their cells, and titles and comments are dropped.
 //! 2. `bounds` takes out the rows that the caller has named: those of bounds, and those to skip.
 //! 3. The reader of a matrix or of a sheet infers a [`Layout`](layout::Layout): the header, and what each column holds.
-//! 4. `suspects` looks for a row or a column that does not belong with the others, such as one of totals.
+//! 4. `suspects` and `edges` look for a row or a column that does not belong with the others, such as one of totals.
 
 pub(super) mod bounds;
 pub(super) mod cell;
 pub(super) mod costs;
+mod edges;
 pub(super) mod layout;
 pub(super) mod questions;
 pub(super) mod row;
@@ -20,7 +21,7 @@ pub(super) mod vocabulary;
 
 use std::io::BufRead;
 
-use self::cell::{extent, filled, names};
+use self::cell::{count_filled, count_names, extent};
 use self::row::{Cutter, Row, Values};
 use super::fault::Fault;
 use super::reading::Reading;
@@ -31,11 +32,12 @@ pub(super) struct Table {
     pub cutter: Cutter,
     /// The blank rows above it, if nothing else is there.
     pub margin: Vec<Row>,
-    /// There is at least one.
+    /// Its rows, of which there is at least one.
     pub rows: Vec<Row>,
 }
 
 impl Table {
+    /// Finds the table in a file whose cells hold such `values`.
     pub fn read(
         reader: impl BufRead,
         reading: &Reading,
@@ -46,6 +48,7 @@ impl Table {
         let mut stated = None;
         while lines.advance()? {
             let text = lines.text();
+            // Excel takes a line such as `sep=;` to give the separator.
             if let Some(rest) = text.strip_prefix("sep=") {
                 stated = rest.bytes().next().filter(u8::is_ascii);
             } else if !text.trim().is_empty() || text.contains('\t') {
@@ -55,6 +58,7 @@ impl Table {
                 });
             }
         }
+
         let is_there = |byte: &u8| {
             rows.iter()
                 .any(|row| row.text.trim().as_bytes().contains(byte))
@@ -67,11 +71,8 @@ impl Table {
         let mut cutter = Cutter::of(separator, values);
 
         let mut rows = cutter.join_quoted(rows);
-        drop_comments(
-            &cutter,
-            &mut rows,
-            reading.header.unwrap_or(reading.names_columns()),
-        );
+        let expects_header = reading.header.unwrap_or(reading.names_columns());
+        drop_comments(&cutter, &mut rows, expects_header);
         let Some(last) = rows.iter().rposition(|row| !row.is_blank()) else {
             return Err(lines.fault("", Fault::Empty));
         };
@@ -101,14 +102,23 @@ impl Table {
         }
     }
 
-    /// The header, if there is one.
+    /// The first row, which is the header if there is one.
     pub fn top(&self) -> &Row {
         &self.rows[0]
     }
 
+    /// The rows below any header, blank ones included.
+    pub fn below_header(&self, has_header: bool) -> &[Row] {
+        if has_header {
+            &self.rows[1..]
+        } else {
+            &self.rows
+        }
+    }
+
     /// The rows below any header that have something in them.
     pub fn body(&self, has_header: bool) -> impl Iterator<Item = &Row> + Clone {
-        self.rows[usize::from(has_header)..]
+        self.below_header(has_header)
             .iter()
             .filter(|row| !row.is_blank())
     }
@@ -120,16 +130,18 @@ fn titles(cutter: &Cutter, rows: &[Row], reading: &Reading) -> usize {
     // The last row of a sheet may be that of someone who has filled nothing in.
     let is_sheet = matches!(cutter.values, Values::Scores | Values::Names);
     let example = from_the_end
-        .find(|cells| !is_sheet || filled(cells) > 1)
+        .find(|cells| !is_sheet || count_filled(cells) > 1)
         .unwrap_or_default();
+
     let is_title = |row: &Row| {
         let cells = cutter.shapes(&row.text);
+        // A caller who says that there is no header vouches for any row of the full length.
         let is_vouched_for = reading.header == Some(false) && cells.len() == example.len();
         cutter.separator != b' '
             && !is_vouched_for
-            && filled(&cells) == 1
+            && count_filled(&cells) == 1
             && cells[0].is_name()
-            && filled(&example) > 1
+            && count_filled(&example) > 1
     };
     rows[..rows.len() - 1]
         .iter()
@@ -150,10 +162,11 @@ fn starts_with_sizes(cutter: &Cutter, rows: &[Row]) -> bool {
     let Ok(sizes) = words.map(str::parse).collect::<Result<Vec<usize>, _>>() else {
         return false;
     };
+
     let width = last.len();
     let height = rows.len() - 1;
     let do_fit = sizes == [width] || sizes == [width, height] || sizes == [height, width];
-    do_fit && sizes.len() < width && names(&last) == 0
+    do_fit && sizes.len() < width && count_names(&last) == 0
 }
 
 /// A line that starts with `#` is a comment, unless it has the cells of a row, or is the header.
@@ -170,23 +183,25 @@ fn drop_comments(cutter: &Cutter, rows: &mut Vec<Row>, expects_header: bool) {
         .iter()
         .position(|row| !row.is_blank() && !is_comment(row))
         .unwrap_or(rows.len());
+    let starts_with_values = rows
+        .get(first)
+        .is_none_or(|row| has_values(cutter, row, width));
+
+    // The comment just above the values may be their header.
     let mut header_line = None;
-    if let Some(above) = rows[..first].iter().rposition(|row| !row.is_blank())
-        && rows
-            .get(first)
-            .is_none_or(|row| has_values(cutter, row, width))
+    if starts_with_values && let Some(above) = rows[..first].iter_mut().rfind(|row| !row.is_blank())
     {
         // People head a column of row numbers with `#`, and NumPy writes a header as a comment.
-        let cells = cutter.shapes(&rows[above].text);
-        let uncommented = rows[above].text.replacen('#', " ", 1);
-        if cutter.separator != b' '
+        let cells = cutter.shapes(&above.text);
+        let heads_row_numbers = cutter.separator != b' '
             && cells[0].text == "#"
             && cells.len() == width
-            && extent(&cells) > 1
-        {
-            header_line = Some(rows[above].line);
+            && extent(&cells) > 1;
+        let uncommented = above.text.replacen('#', " ", 1);
+        if heads_row_numbers {
+            header_line = Some(above.line);
         } else if expects_header && cutter.shapes(&uncommented).len() == width {
-            rows[above].text = uncommented;
+            above.text = uncommented;
         }
     }
     rows.retain(|row| !is_comment(row) || header_line == Some(row.line));
@@ -204,10 +219,13 @@ fn has_values(cutter: &Cutter, row: &Row, width: usize) -> bool {
     }
     if cutter.values == Values::Names {
         let is_prose = first.text.starts_with("# ") && row.text.contains(", ");
-        return cells.len() == width && filled(rest) > 0 && !is_prose;
+        return cells.len() == width && count_filled(rest) > 0 && !is_prose;
     }
+
     let has_figures = rest
         .iter()
         .any(|cell| cell.is_written_bit() || cell.number().is_some());
-    has_figures && (names(rest) == 0 || cells.len() == width && names(rest) < rest.len())
+    let are_all_bits = count_names(rest) == 0;
+    let is_full_with_bits = cells.len() == width && count_names(rest) < rest.len();
+    has_figures && (are_all_bits || is_full_with_bits)
 }

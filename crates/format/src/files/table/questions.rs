@@ -11,6 +11,9 @@ use crate::files::fault::Fault;
 use crate::files::reading::Reading;
 use crate::text::{Cell, ReadError};
 
+/// A doubt about several columns offers at most so many of them singly.
+const MOST_SINGLE_ANSWERS: usize = 3;
+
 /// Whether a label says that its row, or its column, holds lower bounds.
 pub(in crate::files) fn names_lower_bounds(label: &str) -> bool {
     NEEDS.are_in(label) || words(label).iter().any(|word| word == "min")
@@ -31,15 +34,12 @@ pub(in crate::files) fn about_row(
         format!("the row `{text}`")
     };
     let reference = row_reference(table, row, text);
-    let skipping = |more: &[&str]| {
-        Setting::SkipRows(
-            reading
-                .skipped_rows()
-                .cloned()
-                .chain(more.iter().map(|it| (*it).to_owned()))
-                .collect(),
-        )
+    let skipping_also = |row: &str| {
+        let mut rows = Vec::from_iter(reading.skipped_rows().cloned());
+        rows.push(row.to_owned());
+        Setting::SkipRows(rows)
     };
+
     let mut doubt = Doubt::new(format!(
         "{title} {}, so it may be no part of the problem",
         suspect.reason
@@ -55,13 +55,10 @@ pub(in crate::files) fn about_row(
             Setting::AtMost(reference.clone()),
         );
     }
-    doubt = doubt.or("it is to be left out", skipping(&[&reference]));
-    row.fault(
-        label,
-        doubt
-            .or("it is a row like any other", skipping(&["none"]))
-            .into(),
-    )
+    doubt = doubt
+        .or("it is to be left out", skipping_also(&reference))
+        .or("it is a row like any other", skipping_also("none"));
+    row.fault(label, doubt.into())
 }
 
 /// The doubt about some columns that are taken as items. It is about all of them, since naming the labels settles every column.
@@ -73,25 +70,25 @@ pub(in crate::files) fn about_columns(
 ) -> ReadError<Fault> {
     let titles = Vec::from_iter(columns.iter().map(|&column| layout.title(column)));
     let labelling = |columns: &[usize]| Setting::Labels(layout.labels_with(columns));
-    let cause = format!("{} {reason}, so it may only describe the rows", titles[0]);
-    let doubt = match columns {
-        [_] => Doubt::new(cause)
-            .or(format!("{} is a label", titles[0]), labelling(columns))
+    let first = &titles[0];
+    let cause = format!("{first} {reason}, so it may only describe the rows");
+
+    let doubt = if columns.len() == 1 {
+        Doubt::new(cause)
+            .or(format!("{first} is a label"), labelling(columns))
             .or(
-                format!("{} is a column like any other", titles[0]),
+                format!("{first} is a column like any other"),
                 labelling(&[]),
-            ),
-        _ => {
-            let mut doubt =
-                Doubt::new(format!("{cause}, and so may {}", titles[1..].join(" and "))).or(
-                    format!("{} are labels", titles.join(" and ")),
-                    labelling(columns),
-                );
-            for (&column, title) in columns.iter().zip(&titles).take(3) {
-                doubt = doubt.or(format!("only {title} is a label"), labelling(&[column]));
-            }
-            doubt.or("they are columns like any other", labelling(&[]))
+            )
+    } else {
+        let all = titles.join(" and ");
+        let others = titles[1..].join(" and ");
+        let mut doubt = Doubt::new(format!("{cause}, and so may {others}"))
+            .or(format!("{all} are labels"), labelling(columns));
+        for (&column, title) in columns.iter().zip(&titles).take(MOST_SINGLE_ANSWERS) {
+            doubt = doubt.or(format!("only {title} is a label"), labelling(&[column]));
         }
+        doubt.or("they are columns like any other", labelling(&[]))
     };
     table.top().fault(layout.heading(columns[0]), doubt.into())
 }

@@ -7,45 +7,53 @@ use crate::files::fault::Fault;
 use crate::files::reading::{Reading, Syntax};
 use crate::text::{Cell, ReadError, Splitter};
 
+/// A row as it is written.
 #[derive(Clone)]
 pub(in crate::files) struct Row {
+    /// The line that it starts on, from 1.
     pub line: usize,
     pub text: String,
 }
 
 impl Row {
+    /// Whether it has nothing but separators and quotes.
     pub fn is_blank(&self) -> bool {
         self.text
             .chars()
             .all(|c| c.is_whitespace() || ",;\"".contains(c))
     }
 
+    /// Whether it starts with `#`, as a comment does.
     pub fn is_hashed(&self) -> bool {
         self.text.trim_start().starts_with('#')
     }
 
     /// Whether it is bits with nothing between them.
     pub fn is_packed(&self) -> bool {
-        self.text.trim().len() > 1 && self.text.trim().bytes().all(|byte| b"01".contains(&byte))
+        let text = self.text.trim();
+        text.len() > 1 && text.bytes().all(|byte| b"01".contains(&byte))
     }
 
+    /// A fault in one of its cells, or else in all of it.
     pub fn fault(&self, cell: Option<&Cell<'_>>, fault: Fault) -> ReadError<Fault> {
-        // A row with a quoted line break stands on several lines.
         let bytes = cell.map_or(0..self.text.len(), |cell| cell.bytes.clone());
+        // A row with a quoted line break stands on several lines, of which only the cell's own is shown.
         let start = self.text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
         let text = self.text[start..].lines().next().unwrap_or("");
-        ReadError::at(
-            self.line + self.text[..start].matches('\n').count(),
-            text,
-            bytes.start - start..bytes.end - start,
-            fault,
-        )
+        let line = self.line + self.text[..start].matches('\n').count();
+        ReadError::at(line, text, bytes.start - start..bytes.end - start, fault)
+    }
+
+    /// The fault that it has `found` cells, which is not as many as `expected`.
+    pub fn wrong_length(&self, found: usize, expected: usize) -> ReadError<Fault> {
+        self.fault(None, Fault::RowLength { found, expected })
     }
 }
 
 /// What the cells of a table hold, beside its labels.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::files) enum Values {
+    /// Zeros and ones.
     Bits,
     /// Amounts.
     Numbers,
@@ -85,11 +93,12 @@ impl Cutter {
         }
     }
 
+    /// A cutter for a table of bits.
     pub fn new(separator: u8) -> Self {
         Self::of(separator, Values::Bits)
     }
 
-    /// Its cells for telling values from labels: whatever is a value reads as a bit.
+    /// The cells of a row with each value replaced by `1`. The tests that tell bits from labels then serve for any kind of value.
     pub fn shapes<'a>(&self, text: &'a str) -> Vec<Cell<'a>> {
         let is_value = |cell: &Cell<'_>| match self.values {
             Values::Bits | Values::Names => false,
@@ -103,59 +112,77 @@ impl Cutter {
         cells
     }
 
+    /// The cells of a row.
     pub fn cells<'a>(&self, text: &'a str) -> Vec<Cell<'a>> {
         if self.is_packed {
-            return text
-                .match_indices(['0', '1'])
-                .map(|(at, bit)| Cell {
-                    text: bit.into(),
-                    bytes: at..at + 1,
-                })
-                .collect();
+            let bits = text.match_indices(['0', '1']);
+            return bits.map(|(_, bit)| cell_at(text, bit)).collect();
         }
         let cells = self.splitter.borrow_mut().split(text);
         if self.separator != b' ' || !text.contains(|c: char| c.is_whitespace() && c != ' ') {
             return cells;
         }
-        let place = |word: &'a str| word.as_ptr().addr() - text.as_ptr().addr();
-        let words = |cell: Cell<'a>| match &text[cell.bytes.clone()] {
-            quoted if quoted.starts_with('"') => vec![cell],
-            piece => piece
-                .split_whitespace()
-                .map(|word| Cell {
-                    text: word.into(),
-                    bytes: place(word)..place(word) + word.len(),
-                })
-                .collect(),
-        };
-        cells.into_iter().flat_map(words).collect()
+
+        // The splitter knows only the space itself, so other white space has yet to part the cells.
+        let mut words = Vec::new();
+        for cell in cells {
+            let piece = &text[cell.bytes.clone()];
+            if piece.starts_with('"') {
+                words.push(cell);
+            } else {
+                words.extend(piece.split_whitespace().map(|word| cell_at(text, word)));
+            }
+        }
+        words
     }
 
     /// Joins the lines of each row that has a line break within quotes. A quote that is never closed joins nothing.
     pub fn join_quoted(&self, lines: Vec<Row>) -> Vec<Row> {
         let mut rows = Vec::new();
-        let mut open = Vec::<Row>::new();
-        let mut splitter = self.splitter.borrow_mut();
+        // The lines of a row that has not ended yet.
+        let mut pending = Vec::<Row>::new();
         for line in lines {
-            let mut is_open = !open.is_empty();
-            if line.text.contains('"') && (is_open || !line.text.starts_with('#')) {
-                splitter.split(&if is_open {
-                    format!("\"{}", line.text)
-                } else {
-                    line.text.clone()
-                });
-                is_open = splitter.is_open();
-            }
-            open.push(line);
+            let is_open = self.ends_in_quotes(&line.text, !pending.is_empty());
+            pending.push(line);
             if !is_open {
-                let joined = |row: Row, next: Row| Row {
-                    text: row.text + "\n" + &next.text,
-                    ..row
-                };
-                rows.extend(open.drain(..).reduce(joined));
+                let row = pending.drain(..).reduce(join);
+                rows.push(row.expect("a line has just been added"));
             }
         }
-        rows.extend(open);
+        rows.extend(pending);
         rows
+    }
+
+    /// Whether a line ends within quotes. A quote in a comment opens nothing.
+    fn ends_in_quotes(&self, line: &str, starts_in_quotes: bool) -> bool {
+        let is_comment = !starts_in_quotes && line.starts_with('#');
+        if is_comment || !line.contains('"') {
+            return starts_in_quotes;
+        }
+
+        let mut splitter = self.splitter.borrow_mut();
+        if starts_in_quotes {
+            splitter.split(&format!("\"{line}"));
+        } else {
+            splitter.split(line);
+        }
+        splitter.is_open()
+    }
+}
+
+/// The cell that is `part`, which is a slice of `row`.
+fn cell_at<'a>(row: &str, part: &'a str) -> Cell<'a> {
+    let start = part.as_ptr().addr() - row.as_ptr().addr();
+    Cell {
+        text: part.into(),
+        bytes: start..start + part.len(),
+    }
+}
+
+/// A row with the next line added to it.
+fn join(row: Row, next: Row) -> Row {
+    Row {
+        line: row.line,
+        text: row.text + "\n" + &next.text,
     }
 }

@@ -23,6 +23,8 @@ const BLANKS: [&str; 17] = [
     "n",
     "false",
 ];
+/// The hyphens, dashes and minus signs.
+const DASHES: &str = "-‐‑‒–—−";
 const TICKS: [&str; 7] = ["yes", "y", "true", "✓", "✔", "✅", "☑"];
 const CROSSES: [&str; 5] = ["✗", "✘", "❌", "✖", "×"];
 
@@ -45,7 +47,7 @@ pub(in crate::files) enum Score {
 
 impl Score {
     pub fn of(cell: &Cell<'_>) -> Self {
-        if cell.text.chars().all(|c| "-‐‑‒–—−".contains(c)) {
+        if cell.text.chars().all(|c| DASHES.contains(c)) {
             return Self::Blank;
         }
         if let Some(number) = cell.figure() {

@@ -26,7 +26,7 @@ pub(in crate::files) const NEEDS: Words = Words(
     "need needs needed required requirement requirements demand target minimum least fewest lower bedarf mindestens mínimo minimo minimal minimaal",
 );
 
-/// Bounds, but given names too.
+/// Words for bounds that are also given names.
 pub(in crate::files) const NAMESAKES: Words = Words("max min");
 
 /// What a column that numbers the rows is called.
@@ -83,6 +83,12 @@ const ORDINAL_ENDINGS: Words = Words("st nd rd th er ère re e ème º ª");
 impl Words {
     pub fn has(self, word: &str) -> bool {
         self.0.split(' ').any(|known| known == word)
+    }
+
+    /// The place in the list, from 1, of the first word that `is_meant`.
+    fn place(self, is_meant: impl Fn(&str) -> bool) -> Option<u32> {
+        let index = self.0.split(' ').position(is_meant)?;
+        Some(index as u32 + 1)
     }
 
     /// Whether one of them is a word of this text.
@@ -149,45 +155,40 @@ pub fn place_in_heading(text: &str) -> Option<u32> {
         return None;
     }
     let words = words(text);
-    let in_german = |word: &String| {
-        let is_stem = |stem: &str| {
-            word.strip_prefix(stem)
-                .is_some_and(|rest| CHOICES.has(rest))
-        };
-        GERMAN_ORDINALS
-            .0
-            .split(' ')
-            .zip(1..)
-            .find(|(stem, _)| is_stem(stem))
-            .map(|it| it.1)
-    };
     let number = |at: usize| words.get(at)?.parse().ok();
-    let spelt = |at: usize| {
-        ORDINALS
-            .0
-            .split(' ')
-            .zip(1..)
-            .find(|(word, _)| *word == words[at])
-            .map(|it| it.1)
-    };
     let has_ending = |at: usize| {
         words
             .get(at + 1)
             .is_some_and(|next| ORDINAL_ENDINGS.has(next))
     };
-    let ordinal =
-        (0..words.len()).find_map(|at| spelt(at).or(number(at).filter(|_| has_ending(at))));
-    match words.iter().position(|word| CHOICES.has(word)) {
-        Some(at) => ordinal
+    // An ordinal is spelt out, as `second` is, or has an ending, as `2nd` has.
+    let ordinal_at = |at: usize| match ORDINALS.place(|ordinal| ordinal == words[at]) {
+        None if has_ending(at) => number(at),
+        spelt => spelt,
+    };
+    let ordinal = (0..words.len()).find_map(ordinal_at);
+
+    if let Some(at) = words.iter().position(|word| CHOICES.has(word)) {
+        return ordinal
             .or_else(|| number(at + 1))
             .or_else(|| number(at.checked_sub(1)?))
-            .or_else(|| number(words.len() - 1)),
-        // `1st shift` and `First name` are no choices.
-        None if words.len() == 1 || words.len() == 2 && has_ending(0) => {
-            ordinal.or(in_german(&words[0]))
-        }
-        None => None,
+            .or_else(|| number(words.len() - 1));
     }
+    // An ordinal alone is a choice, but `1st shift` and `First name` are not.
+    let is_one_word = words.len() == 1 || (words.len() == 2 && has_ending(0));
+    if is_one_word {
+        ordinal.or_else(|| place_in_german(&words[0]))
+    } else {
+        None
+    }
+}
+
+/// The place in a German compound such as `zweitwunsch`.
+fn place_in_german(word: &str) -> Option<u32> {
+    GERMAN_ORDINALS.place(|stem| {
+        word.strip_prefix(stem)
+            .is_some_and(|rest| CHOICES.has(rest))
+    })
 }
 
 /// The place that a cell gives, as in `2nd` or `2nd choice`. A sentence gives none.

@@ -3,7 +3,7 @@
 use crate::files::doubt::{Doubt, Setting};
 use crate::files::fault::Fault;
 use crate::files::reading::{Reading, Syntax};
-use crate::files::sheet::grid::{Grid, Kind, Record};
+use crate::files::sheet::grid::{ColumnKind, Grid, Record};
 use crate::files::sheet::{choices, pairs};
 use crate::files::table::layout::Role;
 use crate::files::table::questions;
@@ -12,16 +12,27 @@ use crate::files::table::suspects::{self, Line, Scrutiny, Suspect};
 use crate::files::table::vocabulary::{PARTIES, describes_a_person};
 use crate::text::{Cell, ReadError};
 
+/// A missing label sets a row apart only if at most so many rows lack it.
+const MOST_UNLABELLED: usize = 2;
+
 type Checked = Result<(), ReadError<Fault>>;
 
 /// The things of a sheet, and the scores under them.
 struct Scores<'a> {
     grid: &'a Grid<'a>,
+    /// The column of each thing.
     columns: Vec<usize>,
     /// For each person, a score for each of those columns.
     rows: Vec<Vec<Score>>,
     /// Whether it has more ticks than numbers.
     is_ticked: bool,
+}
+
+/// A column that may be no thing.
+struct DoubtfulColumn {
+    column: usize,
+    /// Why, as the end of a sentence about it.
+    reason: &'static str,
 }
 
 /// Fails with the first doubt that the reading has not settled. The people are named in the columns `naming`.
@@ -33,12 +44,15 @@ pub(super) fn check(grid: &Grid<'_>, naming: &[usize], reading: &Reading) -> Che
     if columns.is_empty() {
         return Err(grid.fault(None, Fault::NoScores));
     }
+
     let scores_of = |record: &Record<'_>| {
         Vec::from_iter(columns.iter().map(|&at| Score::of(&record.cells[at])))
     };
     let rows = Vec::from_iter(grid.records.iter().map(scores_of));
-    let count = |is: fn(&&Score) -> bool| rows.iter().flatten().filter(is).count();
-    let is_ticked = count(|it| it.is_tick()) > count(|it| it.value().is_some());
+    let all = || rows.iter().flatten();
+    let ticks = all().filter(|score| score.is_tick()).count();
+    let numbers = all().filter(|score| score.value().is_some()).count();
+    let is_ticked = ticks > numbers;
     let scores = Scores {
         grid,
         columns,
@@ -60,45 +74,34 @@ pub(super) fn check(grid: &Grid<'_>, naming: &[usize], reading: &Reading) -> Che
 
 /// Numbers under `1st choice` are things and not scores, and `worker,task,cost` is a list and not a grid.
 fn check_kind_of_sheet(grid: &Grid<'_>) -> Checked {
-    let (column, doubt) = if choices::is_evident(grid) {
+    let (column, mut doubt) = if choices::is_evident(grid) {
         let column = choices::columns_of_choices(&grid.layout)[0];
         let cause = format!(
             "{} is headed like a choice, so its cells may be things and not scores",
             grid.layout.title(column)
         );
-        (
-            column,
-            Doubt::new(cause).or(
-                "each row lists someone's choices",
-                Setting::Syntax(Syntax::Choices),
-            ),
-        )
+        let as_choices = Setting::Syntax(Syntax::Choices);
+        let doubt = Doubt::new(cause).or("each row lists someone's choices", as_choices);
+        (column, doubt)
     } else if pairs::is_evident(grid) {
         let cause = "the rows look like a list of pairs, and not like someone with a score under each thing";
-        (
-            grid.width() - 1,
-            Doubt::new(cause).or(
-                "each row is a person and a thing",
-                Setting::Syntax(Syntax::Pairs),
-            ),
-        )
+        let as_pairs = Setting::Syntax(Syntax::Pairs);
+        let doubt = Doubt::new(cause).or("each row is a person and a thing", as_pairs);
+        (grid.width() - 1, doubt)
     } else {
         return Ok(());
     };
-    let has_scores = grid.layout.roles[column] == Role::Item;
-    let as_it_is = Setting::Labels(grid.layout.labels_with(&[]));
-    Err(grid.fault(
-        Some(column),
-        if has_scores {
-            doubt.or("they are scores all the same", as_it_is)
-        } else {
-            doubt
-        },
-    ))
+
+    if grid.layout.roles[column] == Role::Item {
+        let as_it_is = Setting::Labels(grid.layout.labels_with(&[]));
+        doubt = doubt.or("they are scores all the same", as_it_is);
+    }
+    Err(grid.fault(Some(column), doubt))
 }
 
 impl Scores<'_> {
-    /// Things may go by numbers, but then the corner above the labels is blank, or is a word such as `name`.
+    /// Fails if the header could be someone's scores. Things may go by numbers, but then the corner above the labels is blank, or
+    /// is a word such as `name`.
     fn check_header(&self) -> Checked {
         let layout = &self.grid.layout;
         let Some(header) = &layout.header else {
@@ -112,6 +115,7 @@ impl Scores<'_> {
         let could_be_a_row = headings
             .iter()
             .all(|cell| is_score(cell) && (self.is_ticked || !is_letter(cell)));
+
         let is_corner = |at: usize| {
             let text = &*header[at].text;
             header[at].is_index_name()
@@ -124,6 +128,7 @@ impl Scores<'_> {
             Some(at) => is_corner(at) && !header[at].text.contains(|c: char| c.is_ascii_digit()),
             None => false,
         };
+
         if could_be_a_row && !has_corner {
             let doubt = Doubt::of_header(
                 "the first row has no names above the scores, so it may be someone's scores",
@@ -133,12 +138,13 @@ impl Scores<'_> {
         Ok(())
     }
 
+    /// Fails if a row may be no person, such as one of capacities.
     fn check_rows(&self, naming: &[usize], reading: &Reading) -> Checked {
         let grid = self.grid;
         let label = naming
             .iter()
             .copied()
-            .find(|&at| grid.kinds[at] != Kind::Scores)
+            .find(|&at| grid.kinds[at] != ColumnKind::Scores)
             .or(naming.first().copied());
         let apart = self.rows_apart();
         let line = |(at, record): (usize, &Record<'_>)| Line {
@@ -149,6 +155,7 @@ impl Scores<'_> {
             is_apart: apart.contains(&at),
         };
         let lines = Vec::from_iter(grid.records.iter().enumerate().map(line));
+
         let suspect = if self.is_ticked {
             suspects::row(&lines, Scrutiny::Names).or_else(|| self.row_of_numbers_among_ticks())
         } else {
@@ -158,12 +165,9 @@ impl Scores<'_> {
             return Ok(());
         };
         let record = &grid.records[suspect.at];
+        let label = label.map(|column| &record.cells[column]);
         Err(questions::about_row(
-            grid.table,
-            record.row,
-            label.map(|column| &record.cells[column]),
-            &suspect,
-            reading,
+            grid.table, record.row, label, &suspect, reading,
         ))
     }
 
@@ -178,11 +182,14 @@ impl Scores<'_> {
         if apart.len() > 1 {
             apart.clear();
         }
+
         for column in self.grid.layout.columns(Role::Labels) {
             let unlabelled = Vec::from_iter(
                 (0..records.len()).filter(|&at| records[at].cells[column].is_empty()),
             );
-            if unlabelled.len() <= 2 && records.len() > 2 * unlabelled.len() + 1 {
+            let are_few =
+                unlabelled.len() <= MOST_UNLABELLED && records.len() > 2 * unlabelled.len() + 1;
+            if are_few {
                 apart.extend(unlabelled);
             }
         }
@@ -205,52 +212,55 @@ impl Scores<'_> {
     /// Asks about all the doubtful columns at once, since naming the labels settles them all.
     fn check_columns(&self) -> Checked {
         let grid = self.grid;
-        let line = |(thing, &column): (usize, &usize)| {
-            Line::new(
-                grid.layout.heading_text(column),
-                self.rows.iter().map(|row| row[thing].value()).collect(),
-            )
-        };
-        let lines = Vec::from_iter(self.columns.iter().enumerate().map(line));
-        let suspects = suspects::columns(&lines, Scrutiny::Patterns);
-        let reason = |thing: usize| {
-            let by_numbers = suspects
-                .iter()
-                .find(|suspect| suspect.at == thing)
-                .map(|suspect| suspect.reason);
-            self.oddity(thing).or(by_numbers)
-        };
-        let doubtful = Vec::from_iter(
-            (0..self.columns.len()).filter_map(|thing| Some((self.columns[thing], reason(thing)?))),
-        );
-        let Some(&(_, reason)) = doubtful.first() else {
+        let doubtful = self.doubtful_columns();
+        let Some(first) = doubtful.first() else {
             return Ok(());
         };
         if self
             .columns
             .iter()
-            .all(|&at| grid.kinds[at] == Kind::Measures)
+            .all(|&at| grid.kinds[at] == ColumnKind::Measures)
         {
             // No thing would be left, so the fault is in the cells.
             return Ok(());
         }
-        let columns = Vec::from_iter(doubtful.iter().map(|&(column, _)| column));
-        let mut error = questions::about_columns(grid.table, &grid.layout, &columns, reason);
-        // A column of words cannot be a thing, so no answer may leave one.
-        let wordy = Vec::from_iter(
-            columns
-                .iter()
-                .filter(|&&at| grid.kinds[at] != Kind::Scores)
-                .map(|&at| grid.layout.reference(at)),
-        );
+
+        let columns = Vec::from_iter(doubtful.iter().map(|doubtful| doubtful.column));
+        let mut error = questions::about_columns(grid.table, &grid.layout, &columns, first.reason);
         if let ReadError::Fault(_, Fault::Doubt(doubt)) = &mut error {
-            let is_possible =
-                |labels: &Vec<String>| wordy.iter().all(|column| labels.contains(column));
-            doubt.answers.retain(
-                |answer| matches!(&answer.setting, Setting::Labels(labels) if is_possible(labels)),
+            // A column of words cannot be a thing, so no answer may leave one.
+            let wordy = Vec::from_iter(
+                columns
+                    .iter()
+                    .filter(|&&at| grid.kinds[at] != ColumnKind::Scores)
+                    .map(|&at| grid.layout.reference(at)),
             );
+            doubt.answers.retain(|answer| match &answer.setting {
+                Setting::Labels(labels) => wordy.iter().all(|column| labels.contains(column)),
+                _ => false,
+            });
         }
         Err(error)
+    }
+
+    /// The columns that their kind of cell, their name or their numbers give away.
+    fn doubtful_columns(&self) -> Vec<DoubtfulColumn> {
+        let line = |(thing, &column): (usize, &usize)| {
+            let scores = self.rows.iter().map(|row| row[thing].value()).collect();
+            Line::new(self.grid.layout.heading_text(column), scores)
+        };
+        let lines = Vec::from_iter(self.columns.iter().enumerate().map(line));
+        let suspects = suspects::columns(&lines, Scrutiny::Patterns);
+
+        let mut doubtful = Vec::new();
+        for (thing, &column) in self.columns.iter().enumerate() {
+            let suspect = suspects.iter().find(|suspect| suspect.at == thing);
+            let suspicion = suspect.map(|suspect| suspect.reason);
+            if let Some(reason) = self.oddity(thing).or(suspicion) {
+                doubtful.push(DoubtfulColumn { column, reason });
+            }
+        }
+        doubtful
     }
 
     /// What is odd about the kind of cell in a column. A few stray words among scores are faults of those cells.
@@ -259,17 +269,16 @@ impl Scores<'_> {
         let count = |is: fn(Score) -> bool| self.rows.iter().filter(|row| is(row[thing])).count();
         let ticks = count(Score::is_tick);
         let numbers = count(|score| score.value().is_some());
+        let layout = &self.grid.layout;
+        let lacks_heading = layout.header.is_some() && layout.heading(column).is_none();
         match self.grid.kinds[column] {
-            Kind::Words | Kind::Times => Some("has words, but stands among the scores"),
-            Kind::Measures => Some("has numbers with more to them than a score has"),
-            Kind::Scores if self.is_ticked && ticks == 0 => Some("has numbers beside ticks"),
-            Kind::Scores if !self.is_ticked && numbers == 0 => Some("has ticks beside scores"),
-            Kind::Scores
-                if self.grid.layout.header.is_some()
-                    && self.grid.layout.heading(column).is_none() =>
-            {
-                Some("has no name")
+            ColumnKind::Words | ColumnKind::Times => Some("has words, but stands among the scores"),
+            ColumnKind::Measures => Some("has numbers with more to them than a score has"),
+            ColumnKind::Scores if self.is_ticked && ticks == 0 => Some("has numbers beside ticks"),
+            ColumnKind::Scores if !self.is_ticked && numbers == 0 => {
+                Some("has ticks beside scores")
             }
+            ColumnKind::Scores if lacks_heading => Some("has no name"),
             _ => None,
         }
     }
@@ -282,11 +291,12 @@ impl Scores<'_> {
         let has_numbers = has(|score| score.value().is_some());
         let fault_of = |score: Score| match score {
             Score::Number(_) | Score::Place(_) if self.is_ticked => Some(Fault::TicksAndScores),
-            Score::Mark if has_ticks || has_numbers && !self.is_ticked => Some(Fault::Cross),
+            Score::Mark if has_ticks || (has_numbers && !self.is_ticked) => Some(Fault::Cross),
             Score::Tick if !self.is_ticked => Some(Fault::TicksAndScores),
             Score::Cross if !has_ticks && !has_marks && !has_numbers => Some(Fault::Cross),
             _ => None,
         };
+
         for (record, scores) in self.grid.records.iter().zip(&self.rows) {
             for (&column, &score) in self.columns.iter().zip(scores) {
                 if let Some(fault) = fault_of(score) {
