@@ -11,7 +11,7 @@ use super::names::position;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Syntax {
-    /// A line of items, then a line for each option: see [`read`](super::read).
+    /// A line of items, then a line for each option: see [`read`](super::read()).
     Dlx,
     /// A matrix of zeros and ones: see [`read_matrix`](super::read_matrix).
     Matrix,
