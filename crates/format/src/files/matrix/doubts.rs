@@ -27,6 +27,24 @@ pub(super) fn check(table: &Table, layout: &Layout<'_>, reading: &Reading) -> Ch
     Ok(())
 }
 
+/// A row of totals or of bounds often has a cell that no option can have, such as a 2. If that is
+/// the `error`, this gives the doubt about the row, which says what to do. Any other error stays.
+pub(super) fn doubt_behind(
+    error: ReadError<Fault>,
+    table: &Table,
+    layout: &Layout<'_>,
+    reading: &Reading,
+) -> ReadError<Fault> {
+    if let ReadError::Fault(cell, _) = &error
+        && !reading.keeps_other_rows()
+        && let Err(ReadError::Fault(row, doubt)) = check_rows(table, layout, reading)
+        && row.line == cell.line
+    {
+        return ReadError::Fault(row, doubt);
+    }
+    error
+}
+
 /// Fails if a first row of `0,1` may be a header, or if a heading looks like an item of DLX text with bounds.
 fn check_header(table: &Table, layout: &Layout<'_>) -> Checked {
     let first = table.cutter.cells(&table.top().text);

@@ -40,7 +40,8 @@ pub(super) fn read(reader: impl BufRead, reading: &Reading) -> Result<Document, 
     if !layout.roles.contains(&Role::Item) {
         return Err(table.top().fault(None, Fault::NoItems));
     }
-    let document = document(&table, &layout, &stated)?;
+    let document = document(&table, &layout, &stated)
+        .map_err(|error| doubts::doubt_behind(error, &table, &layout, reading))?;
     doubts::check(&table, &layout, reading)?;
     Ok(document)
 }

@@ -117,6 +117,9 @@ impl<'a> StatedBounds<'a> {
         if !self.quotas.is_empty() {
             for (item, name) in names.iter().enumerate() {
                 namesakes.entry(folded(name)).or_default().push(item);
+                if let Some(short) = bracketed(name) {
+                    namesakes.entry(folded(short)).or_default().push(item);
+                }
             }
         }
 
@@ -192,6 +195,12 @@ impl BoundSource {
         let cells = table.cutter.cells(&row.text);
         row.fault(column.and_then(|column| cells.get(column)), fault)
     }
+}
+
+/// The `Zoo` of `Rank the trips [Zoo]`, which is how a form heads one answer of a question.
+fn bracketed(heading: &str) -> Option<&str> {
+    let (_question, answer) = heading.strip_suffix(']')?.rsplit_once('[')?;
+    Some(answer)
 }
 
 /// The bound that a cell gives, unless it leaves that side open. A dash or `no` could be none as well as no limit, so it is a fault.
