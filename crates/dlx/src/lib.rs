@@ -95,7 +95,7 @@
 #[macro_use(reached, reading)]
 extern crate dlx_links;
 
-// Each module imports only from those above it.
+// Each module imports only from those above it. The blank lines keep rustfmt from sorting them.
 mod tuning;
 
 mod problem;

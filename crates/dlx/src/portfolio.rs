@@ -11,14 +11,15 @@ use crate::propagate::{Constraints, Part};
 use crate::reduce::{Keep, Rule};
 use crate::schedule::Outlook;
 use crate::search::{
-    Aim, Entrant, Method, Portfolio, Query, Role, Stage, Standing, Strategy, Technique, Term, Turn,
+    Aim, Entrant, Intake, Lifespan, Method, Portfolio, Query, Role, Standing, Strategy, Technique,
+    Turn,
 };
 use crate::techniques::branch_and_bound::BranchAndBound;
 use crate::techniques::cdcl::{Cdcl, Sweep};
-use crate::techniques::decomposition::Decomposition;
+use crate::techniques::decomposition::{Decomposition, PortfolioOf};
 use crate::techniques::depth_first::DepthFirst;
 use crate::techniques::diving::Diving;
-use crate::techniques::frontier::Frontier;
+use crate::techniques::frontier::FrontierCount;
 use crate::techniques::lagrangian::Lagrangian;
 use crate::techniques::lns::Lns;
 use crate::techniques::memo::Memo;
@@ -33,24 +34,37 @@ use crate::tuning::reduce::MOST_DIVISIONS;
 use crate::tuning::symmetry::LOOKING;
 
 /// One technique, and the queries that get it.
-struct Row {
+struct TableRow {
     /// What it is called in the statistics.
     technique: Technique,
+    /// Whether a query gets it.
     is_wanted: fn(&Situation<'_>) -> bool,
-    job: Job,
+    purpose: Purpose,
     /// The work of its first turn.
     building: fn(&Situation<'_>) -> u64,
+    /// Makes the strategy. That is cheap, since a strategy builds what it needs in its first turn.
     make: fn(&Situation<'_>) -> Box<dyn Strategy>,
+}
+
+impl TableRow {
+    fn first_outlook(&self) -> Outlook {
+        match (self.technique, self.purpose) {
+            // Most problems have no symmetry that pays.
+            (Technique::Symmetry, Purpose::Count) => Outlook::Hopeless,
+            (Technique::Symmetry, _) => Outlook::Poor,
+            _ => Outlook::Fair,
+        }
+    }
 }
 
 /// What a technique is there to do. That settles when it comes, how long it stays, and whether it is a sideline.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Job {
+enum Purpose {
     /// To visit the solutions. It has a head start.
     List,
-    /// To tell their number.
+    /// To tell the number of solutions.
     Count,
-    /// To find out whether there is one.
+    /// To find out whether there is a solution.
     Decide,
     /// To make the problem smaller. Where costs matter, that goes on after the first solution.
     Reduce,
@@ -59,157 +73,154 @@ enum Job {
 }
 
 /// A tie in the schedule goes to the earlier row.
-const TABLE: [Row; 17] = [
-    Row {
+const TABLE: [TableRow; 17] = [
+    TableRow {
         technique: Technique::Search,
         // Listing the solutions proves nothing of their costs.
         is_wanted: |it| !(it.is_counted_by_name() || it.is_priced() && it.is_proved()),
-        job: Job::List,
+        purpose: Purpose::List,
         building: |it| it.building_of_listing(),
         make: |it| {
-            Box::new(DepthFirst::new(
-                it.query,
-                it.head_start(),
-                it.portfolio.prover.clone(),
-            ))
+            let prover = it.portfolio.prover.clone();
+            Box::new(DepthFirst::new(it.query, it.head_start(), prover))
         },
     },
-    Row {
+    TableRow {
         technique: Technique::Memo,
         is_wanted: |it| it.is_count() && (it.method() != Method::Symmetry || it.portfolio.is_case),
-        job: Job::Count,
+        purpose: Purpose::Count,
         building: |it| it.query.settings.tuning.slice / 2,
         make: fresh::<Memo>,
     },
-    Row {
+    TableRow {
         technique: Technique::Frontier,
         is_wanted: |it| {
-            it.is_count() && it.is_free() && !it.is_counted_by_name() && !it.portfolio.is_case
+            it.is_count() && it.is_automatic() && !it.is_counted_by_name() && !it.portfolio.is_case
         },
-        job: Job::Count,
+        purpose: Purpose::Count,
         building: |it| it.building_of_frontier(),
-        make: fresh::<Frontier>,
+        make: fresh::<FrontierCount>,
     },
-    Row {
+    TableRow {
         technique: Technique::Symmetry,
         is_wanted: |it| it.is_count() && it.may_use_symmetry(),
-        job: Job::Count,
+        purpose: Purpose::Count,
         building: |it| it.building_of_symmetry(),
         make: |it| it.orbital_branching(),
     },
-    Row {
+    TableRow {
         technique: Technique::Presolve,
         is_wanted: |it| it.may_reduce(),
-        job: Job::Reduce,
+        purpose: Purpose::Reduce,
         building: |it| it.pass() / 4,
         make: |it| Box::new(Presolving::new(it.portfolio.rules, it.handover())),
     },
-    Row {
+    TableRow {
         technique: Technique::Relaxation,
         is_wanted: |it| it.is_priced(),
-        job: Job::Optimise,
+        purpose: Purpose::Optimise,
         building: |it| it.pass() / 2,
         make: |it| {
-            Box::new(BranchAndBound::new(
-                !it.is_proved(),
-                it.handover() != Handover::Never,
-            ))
+            let may_list = !it.is_proved();
+            let may_divide = it.handover() != Handover::Never;
+            Box::new(BranchAndBound::new(may_list, may_divide))
         },
     },
-    Row {
+    TableRow {
         technique: Technique::Neighbourhoods,
         is_wanted: |it| it.is_priced() && !it.is_priced_case(),
-        job: Job::Optimise,
+        purpose: Purpose::Optimise,
         building: |it| it.pass(),
         make: |it| Box::new(Rins::new(it.query.settings.seed.unwrap_or(0))),
     },
-    Row {
+    TableRow {
         technique: Technique::LocalSearch,
-        is_wanted: |it| it.is_free() && !it.is_priced_case(),
-        job: Job::Optimise,
+        is_wanted: |it| it.is_automatic() && !it.is_priced_case(),
+        purpose: Purpose::Optimise,
         building: |it| it.pass() / 2,
         make: fresh::<RowWeighting>,
     },
-    Row {
+    TableRow {
         technique: Technique::Neighbourhoods,
-        is_wanted: |it| it.is_free() && it.is_priced() && !it.is_priced_case(),
-        job: Job::Optimise,
+        is_wanted: |it| it.is_automatic() && it.is_priced() && !it.is_priced_case(),
+        purpose: Purpose::Optimise,
         building: |it| it.pass(),
         make: fresh::<Lns>,
     },
-    Row {
+    TableRow {
         technique: Technique::Lagrangian,
         is_wanted: |it| {
             it.may_reduce() && it.is_priced() && !it.is_priced_case() && it.has_soft_bounds()
         },
-        job: Job::Optimise,
+        purpose: Purpose::Optimise,
         building: |it| it.pass(),
         make: |it| Box::new(Lagrangian::new(it.portfolio.for_block())),
     },
-    Row {
+    TableRow {
         technique: Technique::Remainders,
-        is_wanted: |it| it.is_free(),
-        job: Job::Decide,
+        is_wanted: |it| it.is_automatic(),
+        purpose: Purpose::Decide,
         building: |it| it.pass() / 4,
         make: fresh::<ModularElimination>,
     },
-    Row {
+    TableRow {
         technique: Technique::LocalSearch,
-        is_wanted: |it| it.is_free(),
-        job: Job::Decide,
+        is_wanted: |it| it.is_automatic(),
+        purpose: Purpose::Decide,
         building: |it| it.pass() / 2,
         make: fresh::<MinConflicts>,
     },
-    Row {
+    TableRow {
         technique: Technique::Learning,
-        is_wanted: |it| it.is_free(),
-        job: Job::Decide,
+        is_wanted: |it| it.is_automatic(),
+        purpose: Purpose::Decide,
         building: |it| it.pass(),
         make: fresh::<Cdcl>,
     },
-    Row {
+    TableRow {
         technique: Technique::Sweep,
-        is_wanted: |it| it.is_free(),
-        job: Job::Decide,
+        is_wanted: |it| it.is_automatic(),
+        purpose: Purpose::Decide,
         building: |it| it.pass(),
         make: fresh::<Sweep>,
     },
-    Row {
+    TableRow {
         technique: Technique::Relaxation,
-        is_wanted: |it| it.is_free() && !it.is_priced(),
-        job: Job::Decide,
+        is_wanted: |it| it.is_automatic() && !it.is_priced(),
+        purpose: Purpose::Decide,
         building: |it| it.pass(),
         make: fresh::<Diving>,
     },
-    Row {
+    TableRow {
         technique: Technique::Restarts,
         is_wanted: |it| !it.query.aim.is_exhaustive(),
-        job: Job::Decide,
+        purpose: Purpose::Decide,
         building: |it| it.query.settings.tuning.restart.max(it.pass() / 2),
-        // A probe writes no proof.
+        // A probe writes no proof, so it may not settle a query that needs one.
         make: |it| Box::new(Restarts::new(!it.is_proved())),
     },
-    Row {
+    TableRow {
         technique: Technique::Symmetry,
         is_wanted: |it| it.is_one_enough() && it.may_use_symmetry(),
-        job: Job::Optimise,
+        purpose: Purpose::Optimise,
         building: |it| it.building_of_symmetry(),
         make: |it| it.orbital_branching(),
     },
 ];
 
+/// Makes a strategy that needs to be told nothing.
 fn fresh<S: Strategy + Default + 'static>(_: &Situation<'_>) -> Box<dyn Strategy> {
     Box::<S>::default()
 }
 
 /// The portfolio of the [`TABLE`], with what it must know beyond the query.
 #[derive(Clone)]
-pub(crate) struct Standard {
+pub(crate) struct StandardPortfolio {
     /// Whom the techniques justify themselves to, if there is to be a proof.
     pub prover: Option<Prover>,
     /// A technique that is to have all the time until it retires.
     pub focus: Option<Technique>,
-    /// Those of presolve.
+    /// The rules of presolve.
     pub rules: &'static [Rule],
     /// The cases to count, in place of the scope.
     pub cases: Option<Arc<Cases>>,
@@ -219,7 +230,7 @@ pub(crate) struct Standard {
     pub is_case: bool,
 }
 
-impl Default for Standard {
+impl Default for StandardPortfolio {
     fn default() -> Self {
         Self {
             prover: None,
@@ -232,8 +243,8 @@ impl Default for Standard {
     }
 }
 
-impl Standard {
-    /// That for the search of each case under the symmetries.
+impl StandardPortfolio {
+    /// The portfolio for the search of each case under the symmetries.
     pub fn for_cases(&self) -> Arc<dyn Portfolio> {
         Arc::new(Self {
             focus: None,
@@ -243,7 +254,7 @@ impl Standard {
         })
     }
 
-    /// That for the search of an independent part.
+    /// The portfolio for the search of an independent part.
     fn for_part(&self, part: &Part) -> Arc<dyn Portfolio> {
         let prover = self.prover.as_ref().map(|whole| part.prover(whole));
         Arc::new(Self {
@@ -254,7 +265,7 @@ impl Standard {
         })
     }
 
-    /// That for finding any solution of a block. Nothing is proved by it.
+    /// The portfolio for finding any solution of a block. Nothing is proved by it.
     fn for_block(&self) -> Arc<dyn Portfolio> {
         Arc::new(Self {
             prover: None,
@@ -264,50 +275,43 @@ impl Standard {
         })
     }
 
+    /// Lets a strategy end the proof, if there is to be one.
     fn proving(&self, strategy: Box<dyn Strategy>) -> Box<dyn Strategy> {
         match self.prover.clone() {
-            Some(prover) => Box::new(Proving { strategy, prover }),
+            Some(prover) => Box::new(ProofEnding { strategy, prover }),
             None => strategy,
         }
     }
 }
 
-impl Portfolio for Standard {
-    fn entrants(&self, stage: Stage, query: &Query<'_>) -> Vec<Entrant> {
+impl Portfolio for StandardPortfolio {
+    fn entrants(&self, intake: Intake, query: &Query<'_>) -> Vec<Entrant> {
         let situation = Situation {
             portfolio: self,
             query,
         };
-        let entrant = |row: &Row| Entrant {
+        let entrant = |row: &TableRow| Entrant {
             strategy: self.proving((row.make)(&situation)),
-            role: situation.role(row.technique, row.job),
-            outlook: match (row.technique, row.job) {
-                // Most problems have no symmetry that pays.
-                (Technique::Symmetry, Job::Count) => Outlook::Hopeless,
-                (Technique::Symmetry, _) => Outlook::Poor,
-                _ => Outlook::Fair,
-            },
+            role: situation.role(row.technique, row.purpose),
+            outlook: row.first_outlook(),
             building: (row.building)(&situation),
         };
         TABLE
             .iter()
-            .filter(|row| situation.admits(row, stage))
+            .filter(|row| situation.admits(row, intake))
             .map(entrant)
             .collect()
     }
 
     fn successor(&self, constraints: Arc<Constraints>, query: &Query<'_>) -> Entrant {
         let whole = self.clone();
-        let parts = Decomposition::new(
-            query.scope.problem,
-            constraints,
-            Arc::new(move |part| whole.for_part(part)),
-        );
-        let role = Situation {
+        let portfolio_of: PortfolioOf = Arc::new(move |part| whole.for_part(part));
+        let parts = Decomposition::new(query.scope.problem, constraints, portfolio_of);
+        let situation = Situation {
             portfolio: self,
             query,
-        }
-        .role(Technique::Presolve, Job::Optimise);
+        };
+        let role = situation.role(Technique::Presolve, Purpose::Optimise);
         Entrant {
             strategy: self.proving(Box::new(parts)),
             role,
@@ -323,46 +327,56 @@ impl Portfolio for Standard {
 
 /// What the rows of the table ask about.
 struct Situation<'a> {
-    portfolio: &'a Standard,
+    portfolio: &'a StandardPortfolio,
     query: &'a Query<'a>,
 }
 
 impl Situation<'_> {
-    fn admits(&self, row: &Row, stage: Stage) -> bool {
-        let opens = matches!(row.job, Job::List | Job::Count);
-        // The cheapest solutions are seldom proved without a bound. Blocks are tried on problems in which nothing need be paid.
-        let is_in_focus = self.portfolio.focus.is_none_or(|focus| {
-            let needs_bound = self.is_priced() && focus != Technique::Lagrangian;
-            focus == row.technique || needs_bound && row.technique == Technique::Relaxation
-        });
-        let is_due = match stage {
-            Stage::Opening => opens,
-            Stage::Reinforcement => !opens && is_in_focus && !self.is_counted_by_name(),
+    /// Whether the technique of a row joins the search at this intake.
+    fn admits(&self, row: &TableRow, intake: Intake) -> bool {
+        let opens = matches!(row.purpose, Purpose::List | Purpose::Count);
+        let is_due = match intake {
+            Intake::Opening => opens,
+            Intake::Reinforcement => {
+                !opens && self.is_in_focus(row.technique) && !self.is_counted_by_name()
+            }
         };
         is_due && (row.is_wanted)(self)
     }
 
-    fn role(&self, technique: Technique, job: Job) -> Role {
+    /// Whether the focus, if there is one, lets a technique in.
+    fn is_in_focus(&self, technique: Technique) -> bool {
+        let Some(focus) = self.portfolio.focus else {
+            return true;
+        };
+        // The cheapest solutions are seldom proved without a bound. The exception is the Lagrangian
+        // blocks, which are tried on problems in which nothing need be paid.
+        let needs_bound = self.is_priced() && focus != Technique::Lagrangian;
+        technique == focus || (needs_bound && technique == Technique::Relaxation)
+    }
+
+    fn role(&self, technique: Technique, purpose: Purpose) -> Role {
         let Query {
             scope, aim, engine, ..
         } = *self.query;
-        let term = match job {
-            Job::List if aim.is_exhaustive() || scope.parts.len() > 1 => Term::Query,
-            Job::Count => Term::Query,
-            Job::List => Term::Part,
-            Job::Reduce | Job::Optimise if self.is_priced() => Term::Part,
-            Job::Reduce | Job::Optimise | Job::Decide => Term::Existence,
+        let lifespan = match purpose {
+            Purpose::List if aim.is_exhaustive() || scope.parts.len() > 1 => Lifespan::WholeQuery,
+            Purpose::Count => Lifespan::WholeQuery,
+            Purpose::List => Lifespan::OnePart,
+            Purpose::Reduce | Purpose::Optimise if self.is_priced() => Lifespan::OnePart,
+            Purpose::Reduce | Purpose::Optimise | Purpose::Decide => Lifespan::UntilDecided,
+        };
+        let tick = if purpose == Purpose::List {
+            Engines::tick(scope.problem, engine)
+        } else {
+            1.0
         };
         Role {
             technique,
-            term,
-            is_sideline: self.is_priced() && job != Job::Optimise,
-            leads: job == Job::List && self.head_start() > 0,
-            tick: if job == Job::List {
-                Engines::tick(scope.problem, engine)
-            } else {
-                1.0
-            },
+            lifespan,
+            is_sideline: self.is_priced() && purpose != Purpose::Optimise,
+            leads: purpose == Purpose::List && self.head_start() > 0,
+            tick,
         }
     }
 
@@ -379,11 +393,13 @@ impl Situation<'_> {
         self.is_count() && self.method() != Method::Auto && !self.portfolio.is_case
     }
 
+    /// Whether the cheapest solutions are wanted.
     fn is_priced(&self) -> bool {
         self.query.aim.ranking().is_some()
     }
 
-    /// Such a search is there to prove. The search of the whole problem looks for better solutions.
+    /// Whether it is the search of a case for the cheapest solutions. That is there to prove, and
+    /// gets no heuristics, since the search of the whole problem looks for better solutions.
     fn is_priced_case(&self) -> bool {
         self.is_priced() && self.portfolio.is_case
     }
@@ -392,12 +408,13 @@ impl Situation<'_> {
         self.query.scope.problem.soft_items().next().is_some()
     }
 
+    /// Whether there is to be a proof.
     fn is_proved(&self) -> bool {
         self.portfolio.prover.is_some()
     }
 
     /// Whether neither an engine nor plain search has been asked for.
-    fn is_free(&self) -> bool {
+    fn is_automatic(&self) -> bool {
         !self.query.settings.is_plain()
     }
 
@@ -407,21 +424,24 @@ impl Situation<'_> {
     }
 
     fn may_reduce(&self) -> bool {
-        self.is_free() && self.portfolio.divisions_left > 0
+        self.is_automatic() && self.portfolio.divisions_left > 0
     }
 
     fn may_use_symmetry(&self) -> bool {
-        let is_wanted =
-            self.method() == Method::Symmetry || self.method() == Method::Auto && self.is_free();
+        let is_wanted = match self.method() {
+            Method::Symmetry => true,
+            Method::Auto => self.is_automatic(),
+            Method::Search | Method::Memo => false,
+        };
         is_wanted && !self.portfolio.is_case && !self.is_proved()
     }
 
-    /// When independent parts are searched each by itself. A proof cannot add up their bounds.
+    /// When independent parts are searched each by itself.
     fn handover(&self) -> Handover {
-        if !self.may_reduce()
-            || self.query.aim.keep() == Keep::Every
-            || self.is_proved() && self.is_priced()
-        {
+        let needs_every_solution = self.query.aim.keep() == Keep::Every;
+        // A proof cannot add up the bounds of the parts.
+        let proves_bound = self.is_proved() && self.is_priced();
+        if !self.may_reduce() || needs_every_solution || proves_bound {
             Handover::Never
         } else if self.portfolio.focus.is_some() {
             Handover::Always
@@ -450,6 +470,7 @@ impl Situation<'_> {
 
     fn building_of_listing(&self) -> u64 {
         if self.portfolio.focus.is_some() {
+            // The listing gets no turn while any other strategy wants one.
             u64::MAX
         } else if self.is_priced() && self.head_start() == 0 {
             self.pass()
@@ -473,22 +494,23 @@ impl Situation<'_> {
     fn orbital_branching(&self) -> Box<dyn Strategy> {
         let is_asked = self.method() == Method::Symmetry || self.portfolio.focus.is_some();
         let cases = self.portfolio.cases.as_ref().map(|cases| cases.share());
+        let portfolio = self.portfolio.for_cases();
         Box::new(OrbitalBranching::new(
             self.query.aim,
             is_asked,
-            self.portfolio.for_cases(),
+            portfolio,
             cases,
         ))
     }
 }
 
 /// Ends the proof when its strategy is exhausted, while the lemmas that this rests on are still there.
-struct Proving {
+struct ProofEnding {
     strategy: Box<dyn Strategy>,
     prover: Prover,
 }
 
-impl Strategy for Proving {
+impl Strategy for ProofEnding {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
         let standing = self.strategy.advance(turn);
         if matches!(standing, Standing::Exhausted) && !turn.is_satisfied() {

@@ -66,8 +66,12 @@ impl Default for Tuning {
 pub(crate) mod schedule {
     /// The share for each outlook, from hopeless to winning.
     pub const SHARES: [f64; 5] = [1.0 / 24.0, 1.0 / 5.0, 1.0, 3.0, 24.0];
-    /// An outlook is winning, good or fair if the end looks like coming within this many times the work so far.
-    pub const HORIZONS: [f64; 3] = [8.0, 1e3, 1e9];
+    /// An outlook is winning if the end looks like coming within this many times the work so far.
+    pub const WINNING_HORIZON: f64 = 8.0;
+    /// Failing that, it is good if the end is within this many times.
+    pub const GOOD_HORIZON: f64 = 1e3;
+    /// Failing that, it is fair if the end is within this many times.
+    pub const FAIR_HORIZON: f64 = 1e9;
     /// What is left of the share of a technique that ignores the costs, where the cheapest solutions are wanted.
     pub const SIDELINE: f64 = 1.0 / 16.0;
     /// While the end of the depth-first search is in sight, its head start grows to up to this many times its length.
@@ -141,9 +145,12 @@ pub(crate) mod lagrangian {
     /// The sweeps in the first round.
     pub const FIRST_ROUND: u32 = 8;
     /// A typical cost is taken to be between these shares of the dearest penalty.
-    pub const SCALES: [f64; 2] = [0.01, 0.25];
-    /// The most that a multiplier learns in a sweep: as a share of the way, and in typical costs for each use that is missing.
-    pub const LEARNING: [f64; 2] = [0.3, 5.0];
+    pub const LEAST_SCALE: f64 = 0.01;
+    pub const MOST_SCALE: f64 = 0.25;
+    /// In a sweep, a multiplier moves at most this share of the way to what a use is worth.
+    pub const MOST_LEARNING: f64 = 0.3;
+    /// It also moves by at most this many typical costs for each use that is missing.
+    pub const MOST_STEP: f64 = 5.0;
     /// The noise on an option's price, in typical costs.
     pub const NOISE: f64 = 0.05;
     /// It has this many passes over the problem for its first success.

@@ -40,27 +40,46 @@ impl fmt::Display for Engine {
     }
 }
 
-/// The limit of `bits` that a problem passes, in words.
+/// The limit of `bits` that a problem exceeds, in words.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Unfit(pub &'static str);
+
+/// The arguments of a call of [`Engines::load`], by which a repeat of it is recognised.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct LoadKey {
+    problem: NonZeroU64,
+    engine: Engine,
+    seed: Option<u64>,
+}
+
+impl LoadKey {
+    fn new(problem: &Problem, engine: Engine, seed: Option<u64>) -> Self {
+        Self {
+            problem: problem.identity(),
+            engine,
+            seed,
+        }
+    }
+}
 
 /// Both engines, of which one is loaded. They keep their memory from one problem to the next.
 #[derive(Default)]
 pub(crate) struct Engines {
     links: Links,
-    /// It takes the place of `links` for a problem with amounts.
+    /// This takes the place of `links` for a problem with amounts.
     summing: Links<(), Sums>,
     has_amounts: bool,
     bits: Bits,
     loaded: Engine,
     /// What the latest call of `load` was for.
-    holds: Option<(NonZeroU64, Engine, Option<u64>)>,
+    holds: Option<LoadKey>,
     /// The choosable options, in the order to try them.
     order: Vec<u32>,
     /// Work that callers have put on the clock.
     charged: u64,
-    /// In debug builds, the phase of the node, and the phase at each `save`.
+    /// The phase of the present node. Only debug builds keep track of it.
     phase: Phase,
+    /// The phase at each `save` that has not been gone back to.
     saved: Vec<Phase>,
 }
 
@@ -90,24 +109,27 @@ macro_rules! step {
 }
 
 impl Engines {
-    /// The automatic choice, and the check on a forced one.
+    /// Resolves [`Engine::Auto`], or checks that a forced engine can take the problem.
     pub fn pick(problem: &Problem, engine: Engine) -> Result<Engine, Unfit> {
+        let options = problem.option_count();
         match engine {
-            Engine::Bits => bits::POSSIBLE
-                .refusal(problem, problem.option_count())
-                .map_or(Ok(engine), |it| Err(Unfit(it))),
-            Engine::Auto if Self::suits_bits(problem, problem.option_count()) => Ok(Engine::Bits),
+            Engine::Bits => match bits::POSSIBLE.refusal(problem, options) {
+                Some(reason) => Err(Unfit(reason)),
+                None => Ok(Engine::Bits),
+            },
+            Engine::Auto if Self::suits_bits(problem, options) => Ok(Engine::Bits),
             Engine::Auto | Engine::Links => Ok(Engine::Links),
         }
     }
 
-    /// How long a tick of an engine is. With many items `bits` waits on memory, which its clock leaves out.
+    /// How many standard ticks one tick of an engine lasts. With many items `bits` waits on memory,
+    /// and its clock leaves that out.
     pub fn tick(problem: &Problem, engine: Engine) -> f64 {
-        1.0 + if engine == Engine::Bits {
-            (problem.item_count() as f64 / ITEMS_PER_TICK).min(LONGEST_TICK - 1.0)
-        } else {
-            0.0
+        if engine != Engine::Bits {
+            return 1.0;
         }
+        let waiting = problem.item_count() as f64 / ITEMS_PER_TICK;
+        1.0 + waiting.min(LONGEST_TICK - 1.0)
     }
 
     /// Whether `bits` is the better engine for so many of a problem's options.
@@ -133,7 +155,7 @@ impl Engines {
         seed: Option<u64>,
         tuning: &Tuning,
     ) -> Result<(), Unfit> {
-        let wanted = Some((problem.identity(), engine, seed));
+        let wanted = Some(LoadKey::new(problem, engine, seed));
         self.charged = 0;
         if self.holds == wanted {
             reached!("problem kept");
@@ -145,6 +167,7 @@ impl Engines {
             }
             return Ok(());
         }
+
         put_in_order(problem, seed, &mut self.order);
         self.loaded = Self::pick(problem, engine)?;
         self.holds = wanted;
@@ -157,12 +180,13 @@ impl Engines {
         Ok(())
     }
 
-    /// The engine that [`load`](Self::load) would keep, if it holds this problem so already.
+    /// The engine that is loaded, if a call of [`load`](Self::load) with these arguments would keep it.
     pub fn holding(&self, problem: &Problem, engine: Engine, seed: Option<u64>) -> Option<Engine> {
-        (self.holds == Some((problem.identity(), engine, seed))).then_some(self.loaded)
+        let wanted = LoadKey::new(problem, engine, seed);
+        (self.holds == Some(wanted)).then_some(self.loaded)
     }
 
-    /// [`Engine::Auto`] until a problem is loaded.
+    /// The engine in use. It is [`Engine::Auto`] until a problem is loaded.
     pub fn loaded(&self) -> Engine {
         self.loaded
     }
@@ -214,8 +238,9 @@ impl Steps for Engines {
 
     #[inline]
     fn save(&mut self) {
-        self.saved
-            .extend(cfg!(debug_assertions).then_some(self.phase));
+        if cfg!(debug_assertions) {
+            self.saved.push(self.phase);
+        }
         step!(self.save());
     }
 

@@ -5,11 +5,16 @@ use dlx_links::engine::{Branch, Status};
 /// Where a node stands in the contract.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Phase {
+    /// The node has been changed since it was last settled.
     #[default]
     Changed,
+    /// It is settled, and has something left to choose.
     Open,
+    /// `choose` has offered this branch.
     Offered(Branch),
+    /// The option that was offered has been excluded, and its item has other ways.
     Declined,
+    /// It is solved or dead.
     Closed,
 }
 
@@ -26,7 +31,7 @@ pub(crate) enum Call {
 }
 
 impl Phase {
-    /// The table in the contract. It panics if the call is not allowed.
+    /// The phase after a call, by the table in the contract. It panics if the call is not allowed.
     pub fn after(self, call: Call) -> Self {
         use Phase::{Changed, Closed, Declined, Offered, Open};
         match (self, call) {

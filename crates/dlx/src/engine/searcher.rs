@@ -33,7 +33,8 @@ impl Searcher {
 
     /// Searches until the subproblem is exhausted, the guide breaks or `work` has been spent.
     pub fn advance(&mut self, work: u64, guide: &mut impl Guide<Engines>) {
-        if self.driver.run(&mut self.engines, work, guide) {
+        let is_exhausted = self.driver.run(&mut self.engines, work, guide);
+        if is_exhausted {
             self.abandon();
         }
     }

@@ -42,15 +42,22 @@ impl Count {
 
     /// The nearest float, which may be infinite.
     pub(crate) fn roughly(&self) -> f64 {
+        const BASE: f64 = (1_u128 << 64) as f64;
+
         let mut words = Vec::new();
         self.write_words(&mut words);
-        words.iter().rev().fold(0.0, |high, &word| {
-            high * (1_u128 << 64) as f64 + word as f64
-        })
+        let mut value = 0.0;
+        for &word in words.iter().rev() {
+            value = value * BASE + word as f64;
+        }
+        value
     }
 
     fn from_big(big: BigUint) -> Self {
-        Self(u128::try_from(&big).map_or(Repr::Big(big), Repr::Small))
+        match u128::try_from(&big) {
+            Ok(small) => Self(Repr::Small(small)),
+            Err(_) => Self(Repr::Big(big)),
+        }
     }
 
     fn to_big(&self) -> BigUint {
@@ -60,6 +67,7 @@ impl Count {
         }
     }
 
+    /// Applies an operation in its `small` form, or in its `big` form if that would overflow.
     #[inline]
     fn combine(
         &self,
@@ -104,7 +112,8 @@ impl Count {
     /// How many words [`write_words`](Self::write_words) appends.
     pub(crate) fn word_count(&self) -> usize {
         match &self.0 {
-            Repr::Small(small) => 1 + usize::from(small >> 64 != 0),
+            Repr::Small(small) if small >> 64 == 0 => 1,
+            Repr::Small(_) => 2,
             Repr::Big(big) => big.iter_u64_digits().len(),
         }
     }
@@ -124,12 +133,12 @@ impl Count {
         match *words {
             [low] => low.into(),
             [low, high] => Self(Repr::Small(u128::from(high) << 64 | u128::from(low))),
-            _ => Self::from_big(BigUint::new(
-                words
+            _ => {
+                let halves = words
                     .iter()
-                    .flat_map(|&word| [word as u32, (word >> 32) as u32])
-                    .collect(),
-            )),
+                    .flat_map(|&word| [word as u32, (word >> 32) as u32]);
+                Self::from_big(BigUint::new(halves.collect()))
+            }
         }
     }
 
@@ -139,6 +148,7 @@ impl Count {
         self.write_words(&mut words);
         let top = words.len() - 1;
         let spare_bits = words[top].leading_zeros();
+        // A draw has as many bits as the count, so at least half of the draws are below it.
         loop {
             words.fill_with(|| random.next_u64());
             words[top] >>= spare_bits;
@@ -193,7 +203,9 @@ impl MulAssign<&Count> for Count {
 impl<'a> Sum<&'a Count> for Count {
     fn sum<I: Iterator<Item = &'a Self>>(counts: I) -> Self {
         let mut total = Self::ZERO;
-        counts.for_each(|count| total += count);
+        for count in counts {
+            total += count;
+        }
         total
     }
 }
@@ -202,12 +214,12 @@ impl FromStr for Count {
     type Err = ParseCountError;
 
     fn from_str(text: &str) -> Result<Self, ParseCountError> {
-        let digits = text.bytes().all(|byte| byte.is_ascii_digit());
-        text.parse()
-            .ok()
-            .filter(|_| digits)
-            .map(Self::from_big)
-            .ok_or(ParseCountError)
+        // `BigUint` would also take a sign, and underscores.
+        if !text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(ParseCountError);
+        }
+        let big = text.parse().map_err(|_| ParseCountError)?;
+        Ok(Self::from_big(big))
     }
 }
 

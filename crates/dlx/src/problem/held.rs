@@ -1,4 +1,4 @@
-//! A scope that can be kept.
+//! A scope that an iterator can keep, whether it borrows its problem or shares the ownership of it.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! What is asked. Most of that is in [`dlx_links`].
+//! The types in which a question is asked. Most of them come from [`dlx_links`].
 
 mod count;
 mod held;

@@ -8,7 +8,7 @@ pub trait Subject<'a>: Into<Scope<'a>> {
     /// What gives the options their names.
     type Names: Names;
 
-    /// Those of this subject.
+    /// The names of this subject's options.
     fn names(&self) -> Self::Names;
 }
 
@@ -20,10 +20,10 @@ pub trait Names: Copy {
     /// One name.
     type Name;
 
-    /// That of an option.
+    /// The name of an option.
     fn name(self, option: OptionId) -> Self::Name;
 
-    /// Those of a solution.
+    /// The names of a solution's options.
     fn of(self, options: Vec<OptionId>) -> Vec<Self::Name> {
         options
             .into_iter()
@@ -31,7 +31,7 @@ pub trait Names: Copy {
             .collect()
     }
 
-    /// The same, lent from `spare` if they have to be kept somewhere.
+    /// The names of a solution's options, as a slice. They are put in `spare` if they need room of their own.
     fn lend<'b>(self, options: &'b [OptionId], spare: &'b mut Vec<Self::Name>) -> &'b [Self::Name] {
         spare.clear();
         spare.extend(options.iter().map(|&option| self.name(option)));

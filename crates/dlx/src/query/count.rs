@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::solver::Solver;
-use crate::portfolio::Standard;
+use crate::portfolio::StandardPortfolio;
 use crate::problem::{Count, Scope, Subproblem};
 use crate::search::{Aim, End, Error, Goal, Method, Settings, Visitors};
 use crate::techniques::orbital::Cases;
@@ -39,9 +39,9 @@ impl Solver {
     pub fn count_cases(&mut self, cases: &mut Cases) -> Result<Count, Error> {
         cases.validate()?;
         let method = std::mem::replace(&mut self.settings.method, Method::Symmetry);
-        let own = Standard {
+        let own = StandardPortfolio {
             cases: Some(Arc::new(cases.share())),
-            ..Standard::clone(&self.portfolio)
+            ..StandardPortfolio::clone(&self.portfolio)
         };
         let portfolio = std::mem::replace(&mut self.portfolio, Arc::new(own));
         let count = self.count_by_turns(cases.brancher().problem.assuming(&Subproblem::new()));
@@ -59,7 +59,7 @@ impl Solver {
             };
             match search.run(scope, settings, Goal::ALL, Visitors::None) {
                 End::Stopped(stop) => Err(stop.into()),
-                _ => Ok((search.count(), is_memo || search.tally.count.is_some())),
+                _ => Ok((search.count(), is_memo || search.totals.count.is_some())),
             }
         })?;
         self.stats.remembered |= is_remembered;

@@ -210,7 +210,7 @@ impl Solver {
             };
             let earlier = self.stats.meter() - start;
             self.with_search(scope, Aim::Cheapest(ranking.clone()), |search, settings| {
-                search.tally.earlier = earlier;
+                search.totals.earlier = earlier;
                 search.referee = Some(Box::new(gap.clone()));
                 loop {
                     let end = search.run(scope, settings, Goal::ALL, Visitors::None);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 
 use super::optimise::{Objective, Optimum};
-use crate::portfolio::Standard;
+use crate::portfolio::StandardPortfolio;
 use crate::problem::{OptionId, Problem, Scope};
 use crate::proof::Prover;
 use crate::query::solver::Solver;
@@ -115,9 +115,9 @@ impl Solver {
             let prover = Prover::new(&applied, part, unit, &self.settings.tuning, sender);
             let mut solver = self.clone();
             solver.stats = self.stats;
-            solver.portfolio = Arc::new(Standard {
+            solver.portfolio = Arc::new(StandardPortfolio {
                 prover: Some(prover.clone()),
-                ..Standard::clone(&self.portfolio)
+                ..StandardPortfolio::clone(&self.portfolio)
             });
             let watched = prover.clone();
             solver.set_threads(1).set_limits(

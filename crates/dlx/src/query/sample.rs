@@ -18,7 +18,7 @@ use crate::query::solver::Solver;
 use crate::search::Gate;
 use crate::search::{Aim, Error, Progress, Reporter, Settings, Stop, Technique};
 use crate::search::{End, Goal, Visitors};
-use crate::techniques::memo::counter::Counter;
+use crate::techniques::memo::counter::MemoCounter;
 use crate::techniques::memo::parts::Splitter;
 
 /// An endless stream of independent, exactly uniform solutions, from [`Solver::sample`].
@@ -39,7 +39,7 @@ pub struct Samples<'a, N = Numbers> {
 /// What draws are made with.
 struct Dice {
     settings: Settings,
-    counter: Counter,
+    counter: MemoCounter,
     splitter: Splitter,
     random: ChaCha8Rng,
 }
@@ -93,7 +93,7 @@ impl Solver {
         let mut reporter = Reporter::default();
         let engine = &mut searcher.engines;
         engine.load(problem, settings.engine, None, &settings.tuning)?;
-        let counter = Counter::new(held.scope(), &settings);
+        let counter = MemoCounter::new(held.scope(), &settings);
         let splitter = Splitter::new(problem);
         let mut dice = Dice {
             settings,
@@ -119,17 +119,17 @@ impl Solver {
                      }| {
                         let fraction = (done as f64 + fraction) / parts.len() as f64;
                         reporter.report(settings, || {
-                            Progress::new(fraction, 0, nodes + search.tally.meter.nodes)
+                            Progress::new(fraction, 0, nodes + search.totals.meter.nodes)
                         });
                         if others == End::Paused {
                             others = search.run(held.scope(), &quiet, goal, Visitors::None);
                         }
-                        others != End::Exhausted || search.tally.solutions > 0
+                        others != End::Exhausted || search.totals.solutions > 0
                     },
                 )
             });
             let counts = counts.collect::<Result<Option<Vec<Count>>, Stop>>();
-            search.tally.solutions = 0;
+            search.totals.solutions = 0;
             Ok(counts?.unwrap_or_else(|| vec![Count::ZERO; parts.len()]))
         });
         self.stats.note(problem, engine.loaded(), 1, engine.meter());

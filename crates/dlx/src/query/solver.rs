@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use crate::engine::{Engine, Searcher, Steps, Visit};
-use crate::portfolio::Standard;
+use crate::portfolio::StandardPortfolio;
 use crate::problem::{Name, Names, OptionId, Scope, Subject, Subproblem};
 use crate::search::{
     Aim, End, Error, Evidence, Goal, Leftover, Limits, Method, Progress, Search, Settings, Stats,
@@ -49,7 +49,7 @@ use crate::tuning::Tuning;
 pub struct Solver {
     pub(crate) settings: Settings,
     pub(crate) stats: Stats,
-    pub(crate) portfolio: Arc<Standard>,
+    pub(crate) portfolio: Arc<StandardPortfolio>,
     spare: Option<Box<Searcher>>,
     leftover: Option<Leftover>,
     /// Why the latest search found nothing.
@@ -81,7 +81,7 @@ impl Solver {
         )
     }
 
-    fn with_settings(settings: Settings, portfolio: Arc<Standard>) -> Self {
+    fn with_settings(settings: Settings, portfolio: Arc<StandardPortfolio>) -> Self {
         Self {
             settings,
             stats: Stats::default(),
@@ -297,7 +297,7 @@ impl Solver {
         let (end, solutions) = self.with_search(scope, aim, |search, settings| {
             Ok((
                 search.run(scope, settings, goal, visitors),
-                search.tally.solutions,
+                search.totals.solutions,
             ))
         })?;
         match end {
@@ -328,13 +328,13 @@ impl Solver {
         self.stats.note(
             scope.problem,
             search.engine(),
-            search.tally.threads,
-            search.tally.meter,
+            search.totals.threads,
+            search.totals.meter,
         );
-        self.stats.answered_by = search.tally.answered_by;
-        self.stats.solutions += search.tally.solutions;
+        self.stats.answered_by = search.totals.answered_by;
+        self.stats.solutions += search.totals.solutions;
         self.evidence = search.evidence();
-        self.symmetries = self.symmetries.take().or(search.tally.symmetries.take());
+        self.symmetries = self.symmetries.take().or(search.totals.symmetries.take());
         self.leftover = matches!(search.aim(), Aim::All).then(|| search.leftover());
         self.spare = search.into_spare();
         answer

@@ -1,10 +1,16 @@
 //! How a technique's progress becomes its share of the work.
 //!
-//! There are two rules, and neither knows anything of the problem. A technique that can tell how much of its job is done is judged by when
-//! it looks like ending. One that can only tell when it has done better than before is judged by how long ago that was.
+//! A technique sums up its progress as an [`Outlook`], and each outlook has a fixed share. There are
+//! two ways to arrive at one, and neither knows anything of the problem:
+//!
+//! - A technique that can tell how much of its job is done keeps a [`Pace`]. It gets more time when
+//!   it seems close to finishing.
+//! - A technique that can only tell when it has done better than before keeps a [`Plateau`]. It
+//!   gets more time when that was recent.
 
-use crate::tuning::schedule::{HORIZONS, SHARES};
+use crate::tuning::schedule::{FAIR_HORIZON, GOOD_HORIZON, SHARES, WINNING_HORIZON};
 
+/// How promising a technique looks, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Outlook {
     Hopeless,
@@ -15,77 +21,106 @@ pub(crate) enum Outlook {
 }
 
 impl Outlook {
-    pub fn lowered(self, steps: usize) -> Self {
-        [
-            Self::Hopeless,
-            Self::Poor,
-            Self::Fair,
-            Self::Good,
-            Self::Winning,
-        ][(self as usize).saturating_sub(steps)]
+    /// The next worse outlook, if there is one.
+    pub fn lowered(self) -> Self {
+        match self {
+            Self::Winning => Self::Good,
+            Self::Good => Self::Fair,
+            Self::Fair => Self::Poor,
+            Self::Poor | Self::Hopeless => Self::Hopeless,
+        }
     }
 
+    /// The work that a technique gets, relative to one whose outlook is fair. It is never zero.
     pub fn share(self) -> f64 {
         SHARES[self as usize]
     }
 }
 
-/// When a job looks like ending, at the pace of the latest doubling of the work.
+/// Forecasts when a job will end, from its speed since the previous forecast.
+///
+/// A new forecast is made each time that the work has doubled.
 pub(crate) struct Pace {
-    /// The work and the fraction done at that doubling.
-    earlier: (u64, f64),
+    /// The work at the latest forecast.
+    earlier_work: u64,
+    /// The fraction of the job that was done by then.
+    earlier_done: f64,
     pub outlook: Outlook,
-    /// The work at which it would end.
+    /// The total work at which the job would end.
     pub end: f64,
 }
 
 impl Pace {
+    /// The pace of a job of which the fraction `done` needs no work.
     pub fn starting_at(done: f64) -> Self {
         Self {
-            earlier: (0, done),
+            earlier_work: 0,
+            earlier_done: done,
             outlook: Outlook::Fair,
             end: f64::INFINITY,
         }
     }
 
+    /// Notes that so much `work` in all has got the fraction `done` of the job done.
     pub fn note(&mut self, work: u64, done: f64) {
-        if work > 2 * self.earlier.0 {
-            let pace = (done - self.earlier.1) / (work - self.earlier.0) as f64;
-            let near = HORIZONS
-                .iter()
-                .position(|times| 1.0 - done < times * pace * work as f64);
-            self.outlook = near.map_or(Outlook::Poor, |at| {
-                [Outlook::Winning, Outlook::Good, Outlook::Fair][at]
-            });
-            self.end = work as f64 + (1.0 - done) / pace;
-            self.earlier = (work, done);
+        let has_doubled = work > 2 * self.earlier_work;
+        if !has_doubled {
+            return;
         }
+
+        let speed = (done - self.earlier_done) / (work - self.earlier_work) as f64;
+        let left = 1.0 - done;
+        // A horizon is a multiple of the work so far.
+        let ends_within = |horizon: f64| left < horizon * speed * work as f64;
+        self.outlook = if ends_within(WINNING_HORIZON) {
+            Outlook::Winning
+        } else if ends_within(GOOD_HORIZON) {
+            Outlook::Good
+        } else if ends_within(FAIR_HORIZON) {
+            Outlook::Fair
+        } else {
+            Outlook::Poor
+        };
+        self.end = work as f64 + left / speed;
+
+        self.earlier_work = work;
+        self.earlier_done = done;
     }
 }
 
-/// The least of some measure of what is left to do, and the work at which that was reached.
+/// Follows some measure of what is left to do, such as the items that are short, and notices when
+/// that has stopped falling.
 pub(crate) struct Plateau {
+    /// The measure at the latest gain.
     pub least: u64,
-    at: u64,
+    /// The work at the latest gain.
+    work_at_gain: u64,
 }
 
 impl Default for Plateau {
     fn default() -> Self {
         Self {
             least: u64::MAX,
-            at: 0,
+            work_at_gain: 0,
         }
     }
 }
 
 impl Plateau {
-    /// Only a gain of an eighth counts, so that a slow creep does not pass for progress.
+    /// A gain must be more than one part in this many, so that a slow creep does not pass for progress.
+    const LEAST_GAIN: u64 = 8;
+
+    /// Notes that so much is `left` after so much `work` in all.
     pub fn note(&mut self, work: u64, left: u64) -> Outlook {
-        if left < self.least - self.least / 8 {
+        let to_beat = self.least - self.least / Self::LEAST_GAIN;
+        if left < to_beat {
             self.least = left;
-            self.at = work;
+            self.work_at_gain = work;
         }
-        match work.saturating_mul(2) / self.at.max(1) {
+
+        // The outlook falls when the work has grown to 1.5, 3 and 12 times that at the latest gain.
+        let growth_in_halves = work.saturating_mul(2) / self.work_at_gain.max(1);
+        match growth_in_halves {
             0..3 => Outlook::Good,
             3..6 => Outlook::Fair,
             6..24 => Outlook::Poor,

@@ -3,23 +3,30 @@
 //! Each runner has a clock, which advances by its work divided by its share. The one whose clock is furthest behind goes next. So over time
 //! each gets work in proportion to its share. Work is counted and not timed, so on one thread a run repeats exactly.
 
+/// A turn is at most one part in this many of all the work so far.
+const TURNS_IN_TOTAL: u64 = 16;
+/// The first turns are this many times shorter than the longest.
+const FIRST_TURN_DIVISOR: u64 = 4;
+
 /// Runners of type `R`, each with a label `L` that stays here while the runner is out for a turn.
 pub(crate) struct Schedule<L, R> {
     accounts: Vec<Account<L, R>>,
     /// How many accounts have been opened.
     opened: u64,
-    /// That of all the turns so far.
+    /// The work of all the turns so far.
     work: u64,
 }
 
+/// What the schedule knows of one runner.
 struct Account<L, R> {
     ticket: Ticket,
     label: L,
-    /// It is taken out for a turn.
+    /// This is `None` while the runner is out for a turn.
     runner: Option<R>,
     clock: f64,
     share: f64,
-    /// The work of its first turn, until it has had that. Nothing is built before its clock has earned it.
+    /// The work of the runner's first turn, until it has had that. It pays for that turn in
+    /// advance, so nothing is built before the others have done as much for their shares.
     building: u64,
     is_waiting: bool,
 }
@@ -29,8 +36,13 @@ struct Account<L, R> {
 pub(crate) struct Ticket(u64);
 
 impl<L, R> Account<L, R> {
+    /// The time on the clocks at which the runner's next turn is due.
     fn due(&self) -> f64 {
         self.clock + self.building as f64 / self.share
+    }
+
+    fn is_ready(&self) -> bool {
+        self.runner.is_some() && !self.is_waiting
     }
 }
 
@@ -71,15 +83,18 @@ impl<L: Copy, R> Schedule<L, R> {
         let ready = self
             .accounts
             .iter_mut()
-            .filter(|account| account.runner.is_some() && !account.is_waiting);
+            .filter(|account| account.is_ready());
         let account = ready.min_by(|a, b| a.due().total_cmp(&b.due()))?;
+        let runner = account.runner.take()?;
         account.building = 0;
-        Some((account.ticket, account.label, account.runner.take()?))
+        Some((account.ticket, account.label, runner))
     }
 
     /// How much work a turn should be. Turns are short at first, so that each runner soon has one.
     pub fn turn_length(&self, longest: u64) -> u64 {
-        (self.work / 16).clamp(longest / 4, longest).max(1)
+        let shortest = longest / FIRST_TURN_DIVISOR;
+        let length = self.work / TURNS_IN_TOTAL;
+        length.clamp(shortest, longest).max(1)
     }
 
     /// Whether an account is still open.
@@ -87,22 +102,25 @@ impl<L: Copy, R> Schedule<L, R> {
         self.accounts.iter().any(|account| account.ticket == ticket)
     }
 
-    /// Takes a runner back after its turn, with its new share. Without one, it waits until another has had a turn and does not wait.
+    /// Takes a runner back after a turn of so much `work`, with its new share.
+    ///
+    /// A runner with no share waits. It is woken once another has had a turn and does not wait itself.
     pub fn put_back(&mut self, ticket: Ticket, runner: R, work: u64, share: Option<f64>) {
         self.work += work;
         if share.is_some() {
             self.wake_all();
         }
-        if let Some(account) = self
-            .accounts
-            .iter_mut()
-            .find(|account| account.ticket == ticket)
-        {
-            account.share = share.unwrap_or(account.share);
-            account.clock += (work + 1) as f64 / account.share;
-            account.is_waiting = share.is_none();
-            account.runner = Some(runner);
+
+        let Some(account) = self.accounts.iter_mut().find(|it| it.ticket == ticket) else {
+            return;
+        };
+        match share {
+            Some(share) => account.share = share,
+            None => account.is_waiting = true,
         }
+        // Even a turn with no work moves the clock, so that no runner can keep the others out.
+        account.clock += (work + 1) as f64 / account.share;
+        account.runner = Some(runner);
     }
 
     /// Closes the account of a runner after its last turn.
@@ -124,7 +142,7 @@ impl<L: Copy, R> Schedule<L, R> {
         self.accounts.iter().map(|account| account.label)
     }
 
-    /// Those that are not out.
+    /// The runners that are not out for a turn.
     pub fn runners(&self) -> impl Iterator<Item = &R> {
         self.accounts
             .iter()
@@ -132,9 +150,9 @@ impl<L: Copy, R> Schedule<L, R> {
     }
 
     fn wake_all(&mut self) {
-        self.accounts
-            .iter_mut()
-            .for_each(|account| account.is_waiting = false);
+        for account in &mut self.accounts {
+            account.is_waiting = false;
+        }
     }
 }
 

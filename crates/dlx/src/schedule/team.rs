@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// One copy's way to the pool `W` of its team: open branches, nodes, cases or parts.
+/// One copy's handle on its team. The pool `W` holds open branches, nodes, cases or parts.
 pub(crate) struct Team<W> {
     pool: Arc<Mutex<W>>,
+    /// How many copies have ever joined.
     size: Arc<AtomicUsize>,
-    /// How many joined before it.
+    /// How many copies joined before this one.
     rank: usize,
 }
 
@@ -30,7 +31,7 @@ impl<W> Team<W> {
         }
     }
 
-    /// The place of a further copy, unless the team has had `most`.
+    /// A handle for a further copy, unless `most` copies have joined already.
     pub fn recruit(&self, most: usize) -> Option<Self> {
         let grown = |size: usize| (size < most).then_some(size + 1);
         let rank = self

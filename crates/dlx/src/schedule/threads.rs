@@ -10,20 +10,24 @@ const NAP: Duration = Duration::from_millis(10);
 
 /// What a thread is to do.
 pub(crate) enum Next<T> {
+    /// Take this turn.
     Take(T),
-    /// Nothing, until another thread has reported.
+    /// Do nothing until another thread has reported.
     Wait,
+    /// Stop, and make the others stop too.
     Leave,
 }
 
 /// A state of type `S` that hands out turns.
 pub(crate) struct Turns<S> {
-    shared: Mutex<Shared<S>>,
+    shared: Mutex<Guarded<S>>,
     changed: Condvar,
 }
 
-struct Shared<S> {
+/// What the lock guards.
+struct Guarded<S> {
     state: S,
+    /// How many threads wait for the state to change.
     waiting: usize,
     /// Whether some thread has left. The others then do so too.
     is_over: bool,
@@ -32,7 +36,7 @@ struct Shared<S> {
 impl<S> Turns<S> {
     pub fn new(state: S) -> Self {
         Self {
-            shared: Mutex::new(Shared {
+            shared: Mutex::new(Guarded {
                 state,
                 waiting: 0,
                 is_over: false,
@@ -66,25 +70,26 @@ impl<S> Turns<S> {
                     note(&mut shared.state, result);
                     self.wake(&shared);
                 }
-                Next::Wait => {
-                    shared.waiting += 1;
-                    shared = self
-                        .changed
-                        .wait_timeout(shared, NAP)
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .0;
-                    shared.waiting -= 1;
-                }
+                Next::Wait => shared = self.nap(shared),
                 Next::Leave => break,
             }
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Shared<S>> {
+    fn lock(&self) -> MutexGuard<'_, Guarded<S>> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wake(&self, shared: &Shared<S>) {
+    /// Gives up the lock until the state has changed, or for one [`NAP`].
+    fn nap<'a>(&self, mut shared: MutexGuard<'a, Guarded<S>>) -> MutexGuard<'a, Guarded<S>> {
+        shared.waiting += 1;
+        let woken = self.changed.wait_timeout(shared, NAP);
+        let (mut shared, _) = woken.unwrap_or_else(PoisonError::into_inner);
+        shared.waiting -= 1;
+        shared
+    }
+
+    fn wake(&self, shared: &Guarded<S>) {
         if shared.waiting > 0 {
             self.changed.notify_all();
         }

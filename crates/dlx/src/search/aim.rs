@@ -1,4 +1,4 @@
-//! What a search is after.
+//! What a search is after. That decides which techniques it gets, and what becomes of a solution.
 
 use std::sync::Arc;
 
@@ -9,17 +9,19 @@ use crate::reduce::Keep;
 pub(crate) enum Aim {
     /// One solution, from whoever finds it.
     Any,
-    /// The same, but the visitor may refuse some.
+    /// One solution, but the visitor may refuse some.
     Accepted,
     /// Every solution, one by one. One strategy lists them, and the others only ask whether there is one.
     All,
-    /// Their number. It is like `All`, but a strategy may tell the number without the solutions.
+    /// The number of solutions. It is like `All`, but a strategy may tell the number without the solutions.
     Count,
     /// The cheapest solutions.
     Cheapest(Arc<Ranking>),
 }
 
 impl Aim {
+    /// Which solutions a reduction must keep. For a listing or a count, it only helps to tell whether
+    /// there is one.
     pub fn keep(&self) -> Keep {
         match self {
             Self::Any | Self::All | Self::Count => Keep::One,
@@ -28,6 +30,7 @@ impl Aim {
         }
     }
 
+    /// Whether every solution matters.
     pub fn is_exhaustive(&self) -> bool {
         matches!(self, Self::All | Self::Count)
     }

@@ -1,4 +1,5 @@
-//! How strategies get into a search.
+//! How strategies get into a search. The search describes itself to a [`Portfolio`], which answers
+//! with the strategies to enrol. So the search need not know any technique.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -15,7 +16,8 @@ use crate::tuning::schedule::SIDELINE;
 
 /// Says which strategies a search gets.
 pub(crate) trait Portfolio: Send + Sync {
-    fn entrants(&self, stage: Stage, query: &Query<'_>) -> Vec<Entrant>;
+    /// The strategies that join at this intake.
+    fn entrants(&self, intake: Intake, query: &Query<'_>) -> Vec<Entrant>;
 
     /// The strategy that takes over a part which has been [reduced](super::Standing::Reduced) to these constraints.
     fn successor(&self, constraints: Arc<Constraints>, query: &Query<'_>) -> Entrant;
@@ -26,10 +28,11 @@ pub(crate) trait Portfolio: Send + Sync {
 
 /// When a strategy is enrolled.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stage {
+pub(crate) enum Intake {
     /// At the start.
     Opening,
-    /// Once no strategy has the lead, so that a small problem never pays for it; and again for each later part of the scope.
+    /// Once no strategy has the lead, so that a small problem never pays for these strategies. There
+    /// is such an intake again for each later part of the scope.
     Reinforcement,
 }
 
@@ -52,36 +55,42 @@ pub(crate) struct Entrant {
     pub building: u64,
 }
 
-/// What a strategy is in a search for. Its copies have the same.
+/// What a strategy is in a search for. Its copies have the same role.
 #[derive(Clone, Copy)]
 pub(crate) struct Role {
     pub technique: Technique,
-    pub term: Term,
+    pub lifespan: Lifespan,
     /// Whether it gets only a small share, because it ignores something that the query is about.
     pub is_sideline: bool,
-    /// Whether it starts with the lead, and so holds off the reinforcements for as long as it [keeps](super::strategy::Report::keeps_lead) that.
+    /// Whether it starts with the lead. It holds off the reinforcements for as long as it
+    /// [keeps](super::strategy::Report::keeps_lead) that.
     pub leads: bool,
-    /// How long a tick of its work is, against those of the others.
+    /// How many standard ticks one tick of its work lasts.
     pub tick: f64,
 }
 
-/// How long a strategy is of use.
+/// How long a strategy stays in a search.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Term {
-    /// Until it is known whether the present part of the scope has a solution.
-    Existence,
-    /// Until that part is done.
-    Part,
-    /// To the end. It works on all parts, so when it is exhausted the query is.
-    Query,
+pub(crate) enum Lifespan {
+    /// It stays until it is known whether the present part of the scope has a solution.
+    UntilDecided,
+    /// It stays until the present part is done.
+    OnePart,
+    /// It works on all parts, so when it is exhausted the query is too.
+    WholeQuery,
 }
 
 impl Role {
+    /// The share of the work for a strategy with this outlook. A sideline that `is_paying` its way
+    /// gets as much as any other strategy.
     pub fn share(self, outlook: Outlook, is_paying: bool) -> f64 {
-        let share = match outlook {
-            _ if !self.is_sideline || is_paying => outlook.share(),
-            Outlook::Winning => outlook.share() * SIDELINE,
-            _ => outlook.min(Outlook::Fair).share() * SIDELINE,
+        let share = if !self.is_sideline || is_paying {
+            outlook.share()
+        } else if outlook == Outlook::Good {
+            // A sideline gets more than usual only when it is about to finish.
+            Outlook::Fair.share() * SIDELINE
+        } else {
+            outlook.share() * SIDELINE
         };
         share / self.tick
     }

@@ -28,7 +28,7 @@ pub(crate) use dlx_links::{Limits, Stop, Watch};
 
 pub(crate) use self::aim::Aim;
 pub(crate) use self::blackboard::{Baseline, Evidence};
-pub(crate) use self::entrant::{Entrant, Portfolio, Query, Role, Stage, Term};
+pub(crate) use self::entrant::{Entrant, Intake, Lifespan, Portfolio, Query, Role};
 pub use self::error::Error;
 pub(crate) use self::gate::{Gate, admit_argument};
 pub(crate) use self::ranking::Ranking;
@@ -39,4 +39,4 @@ pub(crate) use self::settings::{OnProgress, Reporter, Settings};
 pub(crate) use self::state::{End, Referee, Search};
 pub use self::stats::{Progress, Stats, Technique};
 pub(crate) use self::strategy::{Leftover, Standing, Strategy, Turn};
-pub(crate) use self::trend::{BoundTrend, Closure, Successes};
+pub(crate) use self::trend::{BoundTrend, ProofDistance, Successes};

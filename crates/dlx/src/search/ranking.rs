@@ -20,67 +20,82 @@ pub struct Valued<O = OptionId> {
     pub options: Vec<O>,
 }
 
+/// The cheapest solutions so far, and what is known of every cost.
 pub(crate) struct Ranking {
+    /// How many solutions are wanted.
     pub limit: usize,
-    /// What divides every cost. Trees count in this unit, so their bounds round up to it.
+    /// A number that divides every cost. Trees count in this unit, so their bounds round up to it.
     pub unit: i128,
-    /// Every negative cost and nothing else; and the cost of taking no option.
+    /// No solution costs less: it is the constant plus every negative cost.
     pub floor: i128,
-    empty: i128,
+    /// The cost of taking no option.
+    cost_of_nothing: i128,
     /// Options to begin from, ascending.
     pub start: Vec<OptionId>,
     pub prover: Option<Prover>,
-    found: Mutex<Found>,
+    found: Mutex<SolutionPool>,
 }
 
+/// The part of a ranking that changes during a search.
 #[derive(Default)]
-pub(crate) struct Found {
+pub(crate) struct SolutionPool {
+    /// The cheapest solutions so far, the best first.
     pub solutions: BTreeSet<Valued>,
-    /// Those that were the cheapest when they came, and that the caller has not been shown; `None` if it does not ask.
+    /// The solutions that were the cheapest when they came, and that the caller has yet to be shown.
+    /// It is `None` if the caller does not ask for them.
     pub news: Option<Vec<Valued>>,
     /// How often the solutions have changed.
     pub changes: u64,
 }
 
+/// The greatest common divisor of the costs, the penalties and the constant, or 1 if all are 0.
+fn common_unit(problem: &Problem) -> i128 {
+    let costs = problem.costs.iter().copied();
+    let penalties = problem
+        .soft_items()
+        .flat_map(|(_, bounds)| [bounds.short, bounds.over])
+        .flatten()
+        .map(i128::from);
+
+    let mut unit = 0;
+    for price in costs.chain(penalties).chain([problem.constant]) {
+        unit = gcd(price.abs(), unit);
+        if unit == 1 {
+            break;
+        }
+    }
+    unit.max(1)
+}
+
 impl Ranking {
     pub fn new(problem: &Problem, limit: usize) -> Self {
-        let penalties = problem
+        let negative_costs: i128 = problem.costs.iter().map(|&cost| cost.min(0)).sum();
+        let penalties_of_nothing: i128 = problem
             .soft_items()
-            .flat_map(|it| [it.1.short, it.1.over])
-            .flatten()
-            .map(i128::from);
-        let prices = problem
-            .costs
-            .iter()
-            .copied()
-            .chain(penalties)
-            .chain([problem.constant]);
-        let unit = prices
-            .fold(
-                0,
-                |unit, price| if unit == 1 { 1 } else { gcd(price.abs(), unit) },
-            )
-            .max(1);
-        let floor = problem.constant + problem.costs.iter().map(|&cost| cost.min(0)).sum::<i128>();
-        let empty = problem.constant + problem.soft_items().map(|it| it.1.penalty(0)).sum::<i128>();
+            .map(|(_, bounds)| bounds.penalty(0))
+            .sum();
         Self {
             limit,
-            unit,
-            floor,
-            empty,
+            unit: common_unit(problem),
+            floor: problem.constant + negative_costs,
+            cost_of_nothing: problem.constant + penalties_of_nothing,
             start: Vec::new(),
             prover: None,
             found: Mutex::default(),
         }
     }
 
-    /// What no solution costs less than, if none that has yet to be offered costs less than `others`.
-    pub fn bound(&self, others: i128) -> i128 {
-        others
-            .max(self.floor)
-            .min(self.least().unwrap_or(i128::MAX))
+    /// A lower bound on every solution, given one on the solutions that have yet to be offered.
+    pub fn bound(&self, of_unseen: i128) -> i128 {
+        let of_unseen = of_unseen.max(self.floor);
+        match self.least() {
+            Some(least) => least.min(of_unseen),
+            None => of_unseen,
+        }
     }
 
+    /// The cost of a solution. It starts from that of taking nothing, so that only the soft items
+    /// which the solution uses have to be looked at.
     fn cost(&self, problem: &Problem, options: &[OptionId]) -> i128 {
         let mut sums = HashMap::<ItemId, u64>::default();
         if !problem.soft.is_empty() {
@@ -89,19 +104,24 @@ impl Ranking {
                 *sums.entry(entry.item).or_default() += u64::from(entry.amount);
             }
         }
-        let change = |(item, sum): (ItemId, u64)| {
-            problem
-                .soft(item.0)
-                .map_or(0, |it| it.penalty(sum) - it.penalty(0))
-        };
-        let costs = options.iter().map(|&option| problem.signed_cost(option));
-        self.empty + costs.chain(sums.into_iter().map(change)).sum::<i128>()
+
+        let mut cost = self.cost_of_nothing;
+        for &option in options {
+            cost += problem.signed_cost(option);
+        }
+        for (item, sum) in sums {
+            if let Some(bounds) = problem.soft(item.0) {
+                cost += bounds.penalty(sum) - bounds.penalty(0);
+            }
+        }
+        cost
     }
 
-    pub fn found(&self) -> MutexGuard<'_, Found> {
+    pub fn found(&self) -> MutexGuard<'_, SolutionPool> {
         self.found.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The cost of the best solution so far.
     pub fn least(&self) -> Option<i128> {
         self.found().solutions.first().map(|best| best.value)
     }
@@ -110,17 +130,19 @@ impl Ranking {
         self.found().solutions.first().cloned()
     }
 
-    /// Only solutions that cost less than this are wanted, if there is such a limit.
+    /// Once there are enough solutions, only those that cost less than this are wanted.
     pub fn cutoff(&self) -> Option<i128> {
         let solutions = &self.found().solutions;
-        solutions
-            .last()
-            .filter(|_| solutions.len() >= self.limit)
-            .map(|worst| worst.value)
+        if solutions.len() < self.limit {
+            return None;
+        }
+        solutions.last().map(|worst| worst.value)
     }
 
-    /// Takes a solution if it is wanted, once `admit` has seen it. The same one may come again. The best never has an option
-    /// that it is cheaper without, unless that is `forced`.
+    /// Takes a solution if it is wanted, once `admit` has seen it. The same one may come again.
+    ///
+    /// A solution that would be the best is also thinned. So the best never has an option that it
+    /// would be cheaper without, unless that option is `forced`.
     pub fn offer(
         &self,
         problem: &Problem,
@@ -129,54 +151,51 @@ impl Ranking {
         mut admit: impl FnMut(&[OptionId]),
     ) {
         let cost = self.cost(problem, options);
-        let found = &mut *self.found();
-        if found.solutions.len() < self.limit
-            || found
-                .solutions
-                .last()
-                .is_some_and(|worst| cost < worst.value)
+        let pool = &mut *self.found();
+        let has_room = pool.solutions.len() < self.limit;
+        let beats_worst = pool.solutions.last().is_some_and(|it| cost < it.value);
+        if !has_room && !beats_worst {
+            return;
+        }
+        admit(options);
+
+        let rivals_best = pool.solutions.first().is_none_or(|it| cost <= it.value);
+        if rivals_best && let Some(fewer) = thinned(problem, forced, options) {
+            reached!("thinning");
+            admit(&fewer);
+            let thinner = Valued {
+                value: self.cost(problem, &fewer),
+                options: fewer,
+            };
+            pool.insert(thinner, self.limit);
+        }
+        let offered = Valued {
+            value: cost,
+            options: options.to_vec(),
+        };
+        pool.insert(offered, self.limit);
+
+        if let Some(prover) = &self.prover
+            && let Some(best) = pool.solutions.first()
         {
-            admit(options);
-            let thinner = found
-                .solutions
-                .first()
-                .is_none_or(|best| cost <= best.value)
-                .then(|| thinned(problem, forced, options));
-            if let Some(options) = thinner.flatten() {
-                reached!("thinning");
-                admit(&options);
-                found.take(
-                    Valued {
-                        value: self.cost(problem, &options),
-                        options,
-                    },
-                    self.limit,
-                );
-            }
-            found.take(
-                Valued {
-                    value: cost,
-                    options: options.to_vec(),
-                },
-                self.limit,
-            );
-            if let Some((prover, best)) = self.prover.as_ref().zip(found.solutions.first()) {
-                prover.note_solution(problem, &best.options);
-            }
+            prover.note_solution(problem, &best.options);
         }
     }
 }
 
-impl Found {
-    fn take(&mut self, found: Valued, limit: usize) {
-        if let Some(news) = self.news.as_mut().filter(|_| {
-            self.solutions
-                .first()
-                .is_none_or(|best| found.value < best.value)
-        }) {
-            news.push(found.clone());
+impl SolutionPool {
+    /// Adds a solution, and drops the worst if there are then more than `limit`.
+    fn insert(&mut self, solution: Valued, limit: usize) {
+        let best = self.solutions.first();
+        let is_better = best.is_none_or(|best| solution.value < best.value);
+        if is_better && let Some(news) = &mut self.news {
+            news.push(solution.clone());
         }
-        self.changes += u64::from(self.solutions.insert(found));
+
+        let is_new = self.solutions.insert(solution);
+        if is_new {
+            self.changes += 1;
+        }
         if self.solutions.len() > limit {
             self.solutions.pop_last();
         }

@@ -7,7 +7,7 @@ use super::blackboard::{Blackboard, Bulletin};
 use super::entrant::{Portfolio, Role};
 use super::gate::Gate;
 use super::settings::Settings;
-use super::state::{End, Outcome, Runner, Search};
+use super::state::{End, FinishedTurn, Runner, Search};
 use super::stats::{Progress, Technique};
 use super::strategy::{Allowance, Report, Standing, Turn};
 use crate::engine::{Sink, Visit};
@@ -41,10 +41,15 @@ impl Goal {
         solutions: u64::MAX,
         work: u64::MAX,
     };
+
+    /// A pause after about this much work, however many solutions that finds.
+    pub fn of_work(work: u64) -> Self {
+        Self { work, ..Self::ALL }
+    }
 }
 
 impl Search {
-    /// Searches on in the scope that it was made for.
+    /// Searches on until the goal or a limit is reached. The scope must be the one that it was made for.
     pub fn run(
         &mut self,
         scope: Scope<'_>,
@@ -53,8 +58,8 @@ impl Search {
         visitors: Visitors<'_>,
     ) -> End {
         let goal = Goal {
-            solutions: self.tally.solutions.saturating_add(goal.solutions),
-            work: self.tally.meter.work.saturating_add(goal.work),
+            solutions: self.totals.solutions.saturating_add(goal.solutions),
+            work: self.totals.meter.work.saturating_add(goal.work),
         };
         let alone = Run {
             scope,
@@ -68,31 +73,30 @@ impl Search {
             Visitors::None => None,
         };
         let mut visit = make.map(|make| make());
+
         // Threads are only started for a search that has shown itself to be large.
-        let solo = if settings.threads > 1 {
+        let solo_work = if settings.threads > 1 {
             settings.tuning.solo
         } else {
             u64::MAX
         };
-        if self.tally.meter.work < solo {
-            let first = Run {
-                goal: Goal {
-                    work: goal.work.min(solo),
-                    ..goal
-                },
-                ..alone
-            };
-            let end = first.run(self, visit.as_deref_mut(), None);
-            if end != End::Paused || goal.work <= solo || self.tally.meter.work < solo {
+        if self.totals.meter.work < solo_work {
+            let mut opening = alone;
+            opening.goal.work = goal.work.min(solo_work);
+            let end = opening.run(self, visit.as_deref_mut(), None);
+            let is_large = self.totals.meter.work >= solo_work;
+            let goes_on = end == End::Paused && goal.work > solo_work && is_large;
+            if !goes_on {
                 return end;
             }
         }
-        self.tally.threads = self.tally.threads.max(settings.threads);
-        Run {
+
+        self.totals.threads = self.totals.threads.max(settings.threads);
+        let together = Run {
             threads: settings.threads,
             ..alone
-        }
-        .run(self, visit.as_deref_mut(), make)
+        };
+        together.run(self, visit.as_deref_mut(), make)
     }
 }
 
@@ -105,20 +109,21 @@ struct Run<'a> {
     threads: usize,
 }
 
-/// What its threads share.
-struct State<'a> {
+/// What the threads of a run share.
+struct RunState<'a> {
     search: &'a mut Search,
+    /// Why the run is over, once it is.
     end: Option<End>,
 }
 
 /// What a thread does without the lock.
-enum Task {
-    Turn(Job),
-    Show(Progress),
+enum Action {
+    TakeTurn(PendingTurn),
+    ShowProgress(Progress),
 }
 
 /// A turn that is about to be taken.
-struct Job {
+struct PendingTurn {
     ticket: Ticket,
     role: Role,
     runner: Runner,
@@ -141,23 +146,18 @@ impl Run<'_> {
     ) -> End {
         let aim = &search.aim.clone();
         let portfolio = &*search.portfolio.clone();
-        let turns = Turns::new(State { search, end: None });
+        let turns = Turns::new(RunState { search, end: None });
         let helper = || {
-            self.work(
-                &turns,
-                aim,
-                portfolio,
-                make.map(|make| make()).as_deref_mut(),
-                false,
-            )
+            let mut visit = make.map(|make| make());
+            self.work(&turns, aim, portfolio, visit.as_deref_mut(), false);
         };
-        on_threads(self.threads - 1, &helper, || {
-            self.work(&turns, aim, portfolio, visit, true)
-        });
-        let State { search, end } = turns.into_state();
+        let caller = || self.work(&turns, aim, portfolio, visit, true);
+        on_threads(self.threads - 1, &helper, caller);
+
+        let RunState { search, end } = turns.into_state();
         let end = end.expect("a thread that leaves says why");
         if matches!(end, End::Satisfied | End::Exhausted) {
-            search.tally.answered_by.get_or_insert(Technique::Search);
+            search.totals.answered_by.get_or_insert(Technique::Search);
         }
         end
     }
@@ -165,7 +165,7 @@ impl Run<'_> {
     /// What each thread does. It puts the gate before its visitor, though a plain listing goes without.
     fn work(
         self,
-        turns: &Turns<State<'_>>,
+        turns: &Turns<RunState<'_>>,
         aim: &Aim,
         portfolio: &dyn Portfolio,
         visit: Option<&mut Visit<'_>>,
@@ -181,19 +181,21 @@ impl Run<'_> {
                 visit(options)
             }
         });
-        let mut sink = gated
-            .as_mut()
-            .map_or_else(Sink::counting, |visit| Sink::visiting(visit));
-        let take = |task| match task {
-            Task::Turn(job) => Some(self.take(job, aim, portfolio, &mut sink)),
-            Task::Show(progress) => {
+        let mut sink = match &mut gated {
+            Some(visit) => Sink::visiting(visit),
+            None => Sink::counting(),
+        };
+
+        let take = |action| match action {
+            Action::TakeTurn(pending) => Some(self.take_turn(pending, aim, portfolio, &mut sink)),
+            Action::ShowProgress(progress) => {
                 self.settings.show(progress);
                 None
             }
         };
-        let note = |state: &mut State<'_>, outcome: Option<Outcome>| {
-            let end =
-                outcome.and_then(|outcome| state.search.note(outcome, self.scope, self.settings));
+        let note = |state: &mut RunState<'_>, finished: Option<FinishedTurn>| {
+            let Some(finished) = finished else { return };
+            let end = state.search.note(finished, self.scope, self.settings);
             // An answer outranks a limit, and a visitor that has had enough outranks the end of the tree.
             if end.is_some() && state.end != Some(End::Satisfied) {
                 state.end = end;
@@ -202,15 +204,20 @@ impl Run<'_> {
         turns.take_all(|state| self.next(state, is_caller), take, note);
     }
 
-    fn next(self, state: &mut State<'_>, is_caller: bool) -> Next<Task> {
+    /// Decides what a thread does next. Only the calling thread shows progress.
+    fn next(self, state: &mut RunState<'_>, is_caller: bool) -> Next<Action> {
         let search = &mut *state.search;
         if is_caller && let Some(progress) = self.progress_due(search) {
-            return Next::Take(Task::Show(progress));
+            return Next::Take(Action::ShowProgress(progress));
         }
-        state.end = state.end.or_else(|| self.reason_to_end(search));
+
+        if state.end.is_none() {
+            state.end = self.reason_to_end(search);
+        }
         if state.end.is_some() {
             return Next::Leave;
         }
+
         search.reinforce_if_due(self.scope, self.settings);
         let Some((ticket, role, runner)) = search.schedule.next() else {
             assert!(
@@ -219,15 +226,13 @@ impl Run<'_> {
             );
             return Next::Wait;
         };
+        let is_same_technique = |other: Role| other.technique == role.technique;
         let allowance = Allowance {
-            work: self.goal.work - search.tally.meter.work,
+            work: self.goal.work - search.totals.meter.work,
             threads: self.threads,
-            is_alone: search
-                .schedule
-                .labels()
-                .all(|other| other.technique == role.technique),
+            is_alone: search.schedule.labels().all(is_same_technique),
         };
-        Next::Take(Task::Turn(Job {
+        Next::Take(Action::TakeTurn(PendingTurn {
             ticket,
             role,
             runner,
@@ -236,95 +241,83 @@ impl Run<'_> {
             bulletin: search.bulletin,
             allowance,
             work: search.schedule.turn_length(self.settings.tuning.slice),
-            quota: self.goal.solutions - search.tally.solutions,
+            quota: self.goal.solutions - search.totals.solutions,
         }))
     }
 
     fn reason_to_end(self, search: &Search) -> Option<End> {
-        let tally = &search.tally;
-        if tally.solutions >= self.goal.solutions {
+        let totals = &search.totals;
+        if totals.solutions >= self.goal.solutions {
             return Some(End::Satisfied);
         }
         if search.is_exhausted {
             return Some(End::Exhausted);
         }
-        if let Err(stop) = self.settings.limits.allow(tally.earlier + tally.meter) {
+        if let Err(stop) = self.settings.limits.allow(totals.earlier + totals.meter) {
             return Some(End::Stopped(stop));
         }
-        let call = search
-            .referee
-            .as_ref()
-            .and_then(|it| it.reason_to_end(search.bound(), &self.settings.limits));
-        call.or((tally.meter.work >= self.goal.work).then_some(End::Paused))
+        if let Some(referee) = &search.referee
+            && let Some(end) = referee.reason_to_end(search.bound(), &self.settings.limits)
+        {
+            return Some(end);
+        }
+        (totals.meter.work >= self.goal.work).then_some(End::Paused)
     }
 
     fn progress_due(self, search: &mut Search) -> Option<Progress> {
-        let Search {
-            reporter,
-            tally,
-            bulletin,
-            referee,
-            board,
-            ..
-        } = search;
-        reporter.due(self.settings, || {
-            let fraction = tally.fraction.max(bulletin.baseline.share);
-            let progress = Progress::new(
-                fraction,
-                tally.solutions,
-                tally.earlier.nodes + tally.meter.nodes,
-            );
-            referee.as_ref().map_or(progress, |referee| {
-                referee.annotate(progress, board.bound())
-            })
+        search.reporter.due(self.settings, || {
+            let totals = &search.totals;
+            let fraction = totals.fraction.max(search.bulletin.baseline.share);
+            let nodes = totals.earlier.nodes + totals.meter.nodes;
+            let progress = Progress::new(fraction, totals.solutions, nodes);
+            match &search.referee {
+                Some(referee) => referee.annotate(progress, search.board.bound()),
+                None => progress,
+            }
         })
     }
 
-    fn take(
+    /// Lets a strategy have its turn. No lock is held meanwhile.
+    fn take_turn(
         self,
-        mut job: Job,
+        mut pending: PendingTurn,
         aim: &Aim,
         portfolio: &dyn Portfolio,
         sink: &mut Sink<'_>,
-    ) -> Outcome {
+    ) -> FinishedTurn {
         let problem = self.scope.problem;
-        let part = &self.scope.parts[job.part];
+        let part = &self.scope.parts[pending.part];
         sink.found = 0;
-        sink.quota = job.quota;
+        sink.quota = pending.quota;
         let mut turn = Turn {
             scope: self.scope,
             problem,
             part,
             settings: self.settings,
             aim,
-            board: &job.board,
-            bulletin: job.bulletin,
-            allowance: job.allowance,
-            work: job.work,
+            board: &pending.board,
+            bulletin: pending.bulletin,
+            allowance: pending.allowance,
+            work: pending.work,
             report: Report::default(),
-            technique: job.role.technique,
+            technique: pending.role.technique,
             constrain: &|| portfolio.constraints(problem, part),
             sink,
-            continuity: &mut job.runner.continuity,
+            continuity: &mut pending.runner.continuity,
             has_witness: false,
         };
-        let standing = match job.runner.strategy.advance(&mut turn) {
-            // With its solution taken, a tree wants no other, which says nothing of whether there is one.
+        let standing = match pending.runner.strategy.advance(&mut turn) {
+            // A tree whose solution has been taken wants no other, so it prunes all that is left.
+            // That says nothing of whether there are more.
             Standing::Exhausted if turn.is_satisfied() => Standing::Retired,
             standing => standing,
         };
         let mut report = turn.report;
         report.has_solution |= turn.has_witness;
-        let Job {
-            ticket,
-            role,
-            runner,
-            ..
-        } = job;
-        Outcome {
-            ticket,
-            role,
-            runner,
+        FinishedTurn {
+            ticket: pending.ticket,
+            role: pending.role,
+            runner: pending.runner,
             standing,
             report,
             found: sink.found,

@@ -30,6 +30,7 @@ pub enum Method {
 
 pub(crate) type OnProgress = Arc<dyn Fn(Progress) + Send + Sync>;
 
+/// What the setters of a [`Solver`](crate::Solver) have set.
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub engine: Engine,
@@ -55,7 +56,7 @@ impl Settings {
         }
     }
 
-    /// For a search within a query that reports its own progress.
+    /// The same settings with no progress reports, for a search within a query that gives its own.
     pub fn quiet(&self) -> Self {
         Self {
             on_progress: None,
@@ -67,7 +68,9 @@ impl Settings {
 /// Spaces out the progress reports of one query.
 #[derive(Default)]
 pub(crate) struct Reporter {
+    /// When the latest report was given, or else when one was first asked for.
     latest: Option<Instant>,
+    /// The fraction in the latest report.
     fraction: f64,
 }
 
@@ -81,14 +84,17 @@ impl Reporter {
         progress: impl FnOnce() -> Progress,
     ) -> Option<Progress> {
         settings.on_progress.as_ref()?;
-        (self.latest.get_or_insert_with(Instant::now).elapsed() >= Self::EVERY).then(|| {
-            let progress = progress();
-            self.latest = Some(Instant::now());
-            self.fraction = progress.fraction.clamp(self.fraction, 1.0);
-            Progress {
-                fraction: self.fraction,
-                ..progress
-            }
+        let latest = self.latest.get_or_insert_with(Instant::now);
+        if latest.elapsed() < Self::EVERY {
+            return None;
+        }
+
+        let progress = progress();
+        self.latest = Some(Instant::now());
+        self.fraction = progress.fraction.clamp(self.fraction, 1.0);
+        Some(Progress {
+            fraction: self.fraction,
+            ..progress
         })
     }
 

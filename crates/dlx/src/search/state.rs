@@ -7,7 +7,7 @@ use dlx_links::{Limits, Stop};
 
 use super::aim::Aim;
 use super::blackboard::{Blackboard, Bulletin, Evidence};
-use super::entrant::{Entrant, Portfolio, Query, Role, Stage, Term};
+use super::entrant::{Entrant, Intake, Lifespan, Portfolio, Query, Role};
 use super::error::Error;
 use super::settings::{Reporter, Settings};
 use super::stats::{Progress, Technique};
@@ -41,20 +41,24 @@ pub(crate) struct Search {
     pub(super) portfolio: Arc<dyn Portfolio>,
     engine: Engine,
     pub(super) schedule: Schedule<Role, Runner>,
-    /// The part of the scope that the strategies work on, and what is known of it. Those before it have no solution.
+    /// The part of the scope that the strategies work on. Those before it have no solution.
     pub(super) part: usize,
+    /// What is known of that part.
     pub(super) board: Arc<Blackboard>,
     pub(super) bulletin: Bulletin,
-    /// Whether a strategy has the lead, and whether the reinforcements for the present part have come.
+    /// Whether a strategy has the lead.
     is_led: bool,
+    /// Whether the reinforcements for the present part have come.
     is_reinforced: bool,
     pub(super) is_exhausted: bool,
+    /// An engine that no strategy is using.
     spare: Option<Box<Searcher>>,
     pub(super) reporter: Reporter,
     pub referee: Option<Box<dyn Referee>>,
-    pub tally: Tally,
+    pub totals: Totals,
 }
 
+/// A strategy as the schedule holds it.
 pub(super) struct Runner {
     pub strategy: Box<dyn Strategy>,
     pub continuity: Continuity,
@@ -62,7 +66,7 @@ pub(super) struct Runner {
 
 /// What the turns so far add up to.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct Totals {
     /// The solutions that have been visited.
     pub solutions: u64,
     pub meter: Meter,
@@ -78,20 +82,40 @@ pub(crate) struct Tally {
     pub symmetries: Option<Order>,
 }
 
+impl Totals {
+    /// Adds a turn that has `found` so many solutions. The first count that is reported stands, and
+    /// so do the first symmetries.
+    fn add(&mut self, report: &mut Report, found: u64) {
+        self.meter = self.meter + report.meter;
+        self.solutions += found;
+        self.threads = self.threads.max(report.threads);
+        if let Some(fraction) = report.fraction {
+            self.fraction = fraction;
+        }
+        if self.count.is_none() {
+            self.count = report.count.take();
+        }
+        if self.symmetries.is_none() {
+            self.symmetries = report.symmetries.take();
+        }
+    }
+}
+
 /// A turn that has been taken.
-pub(super) struct Outcome {
+pub(super) struct FinishedTurn {
     pub ticket: Ticket,
     pub role: Role,
     pub runner: Runner,
     pub standing: Standing,
     pub report: Report,
-    /// The solutions that it has put in the sink, and whether that is full.
+    /// How many solutions it has put in the sink.
     pub found: u64,
+    /// Whether the sink wants no more.
     pub is_full: bool,
 }
 
 impl Search {
-    /// `spare` brings its memory from an earlier search.
+    /// A search with its opening strategies. `spare` brings its memory from an earlier search.
     pub fn new(
         scope: Scope<'_>,
         settings: &Settings,
@@ -99,14 +123,19 @@ impl Search {
         portfolio: Arc<dyn Portfolio>,
         spare: Option<Box<Searcher>>,
     ) -> Result<Self, Error> {
-        let kept = spare.as_ref().and_then(|it| {
-            it.engines
+        let kept = spare.as_ref().and_then(|searcher| {
+            searcher
+                .engines
                 .holding(scope.problem, settings.engine, settings.seed)
         });
+        let engine = match kept {
+            Some(engine) => engine,
+            None => Engines::pick(scope.problem, settings.engine)?,
+        };
         let mut search = Self {
             aim,
             portfolio,
-            engine: kept.map_or_else(|| Engines::pick(scope.problem, settings.engine), Ok)?,
+            engine,
             schedule: Schedule::new(),
             part: 0,
             board: Arc::default(),
@@ -117,16 +146,18 @@ impl Search {
             spare,
             reporter: Reporter::default(),
             referee: None,
-            tally: Tally {
+            totals: Totals {
                 threads: 1,
-                ..Tally::default()
+                ..Totals::default()
             },
         };
-        search.bulletin.baseline.share =
-            1.0 - scope.parts.iter().map(|part| part.share()).sum::<f64>();
-        for entrant in search.ask(scope, settings, |portfolio, query| {
-            portfolio.entrants(Stage::Opening, query)
-        }) {
+        let share_left: f64 = scope.parts.iter().map(|part| part.share()).sum();
+        search.bulletin.baseline.share = 1.0 - share_left;
+
+        let entrants = search.ask(scope, settings, |portfolio, query| {
+            portfolio.entrants(Intake::Opening, query)
+        });
+        for entrant in entrants {
             search.is_led |= entrant.role.leads;
             search.enrol(entrant, 0.0);
         }
@@ -155,29 +186,30 @@ impl Search {
         std::mem::take(&mut self.board.facts().evidence)
     }
 
-    /// The solutions that are not in the [`leftover`](Self::leftover).
+    /// The number of solutions that are not in the [`leftover`](Self::leftover).
     pub fn count(&self) -> Count {
-        self.tally
-            .count
-            .clone()
-            .unwrap_or(self.tally.solutions.into())
+        match &self.totals.count {
+            Some(count) => count.clone(),
+            None => self.totals.solutions.into(),
+        }
     }
 
+    /// The subproblems whose solutions have yet to be visited.
     pub fn leftover(&self) -> Leftover {
         let mut leftover = Leftover::default();
         if !self.is_exhausted {
-            self.schedule
-                .runners()
-                .for_each(|runner| runner.strategy.leave(&mut leftover));
+            for runner in self.schedule.runners() {
+                runner.strategy.leave(&mut leftover);
+            }
         }
         leftover
     }
 
     /// Tells the strategies that they will have no more turns.
     pub fn wind_up(&self) {
-        self.schedule
-            .runners()
-            .for_each(|runner| runner.strategy.wind_up());
+        for runner in self.schedule.runners() {
+            runner.strategy.wind_up();
+        }
     }
 
     /// An engine that another search can use.
@@ -186,6 +218,7 @@ impl Search {
         self.spare
     }
 
+    /// Puts a question to the portfolio, which may take the spare engine for a strategy.
     fn ask<T>(
         &mut self,
         scope: Scope<'_>,
@@ -204,63 +237,67 @@ impl Search {
         answer
     }
 
-    fn enrol(
-        &mut self,
-        Entrant {
-            strategy,
-            role,
-            outlook,
-            building,
-        }: Entrant,
-        clock: f64,
-    ) {
+    fn enrol(&mut self, entrant: Entrant, clock: f64) {
+        let role = entrant.role;
         let runner = Runner {
-            strategy,
+            strategy: entrant.strategy,
             continuity: Continuity::default(),
         };
+        let share = role.share(entrant.outlook, false);
         self.schedule
-            .enrol(role, runner, clock, role.share(outlook, false), building);
+            .enrol(role, runner, clock, share, entrant.building);
     }
 
-    fn dismiss(&mut self, is_dismissed: impl Fn(Term) -> bool) {
-        for runner in self.schedule.dismiss(|role| is_dismissed(role.term)) {
+    fn dismiss(&mut self, is_dismissed: impl Fn(Lifespan) -> bool) {
+        for runner in self.schedule.dismiss(|role| is_dismissed(role.lifespan)) {
             salvage(&mut self.spare, runner);
         }
     }
 
+    /// Enrols the reinforcements for the present part, once no strategy has the lead.
     pub(super) fn reinforce_if_due(&mut self, scope: Scope<'_>, settings: &Settings) {
-        if self.is_led || std::mem::replace(&mut self.is_reinforced, true) {
+        if self.is_led || self.is_reinforced {
             return;
         }
-        // What a leader has had to itself, the others are owed.
+        self.is_reinforced = true;
+
+        // The first reinforcements start from 0, so that they make up for the leader's head start.
         let clock = if self.part == 0 {
             0.0
         } else {
             self.schedule.now()
         };
-        for entrant in self.ask(scope, settings, |portfolio, query| {
-            portfolio.entrants(Stage::Reinforcement, query)
-        }) {
-            if !(self.bulletin.has_solution && entrant.role.term == Term::Existence) {
+        let entrants = self.ask(scope, settings, |portfolio, query| {
+            portfolio.entrants(Intake::Reinforcement, query)
+        });
+        for entrant in entrants {
+            let is_too_late =
+                self.bulletin.has_solution && entrant.role.lifespan == Lifespan::UntilDecided;
+            if !is_too_late {
                 self.enrol(entrant, clock);
             }
         }
     }
 
-    /// Takes in a turn, and tells whether the search is over by it.
+    /// Takes in a turn, and tells how the search ends if that turn has ended it.
     pub(super) fn note(
         &mut self,
-        mut outcome: Outcome,
+        mut turn: FinishedTurn,
         scope: Scope<'_>,
         settings: &Settings,
     ) -> Option<End> {
-        let technique = outcome.report.by.unwrap_or(outcome.role.technique);
-        let is_full = outcome.is_full;
-        let has_solution = self.add_up(&mut outcome);
-        let is_exhausted = self.reschedule(outcome, scope, settings);
-        if has_solution && !std::mem::replace(&mut self.bulletin.has_solution, true) {
-            self.dismiss(|term| term == Term::Existence);
+        let technique = turn.report.by.unwrap_or(turn.role.technique);
+        let is_full = turn.is_full;
+        self.totals.add(&mut turn.report, turn.found);
+        self.post_news(&turn);
+        let has_solution = turn.report.has_solution || self.aim.knows_of_solution(turn.found);
+
+        let is_exhausted = self.reschedule(turn, scope, settings);
+        if has_solution && !self.bulletin.has_solution {
+            self.bulletin.has_solution = true;
+            self.dismiss(|lifespan| lifespan == Lifespan::UntilDecided);
         }
+
         let end = if is_full {
             End::Satisfied
         } else if is_exhausted || self.aim.is_met_by(|| self.bound()) {
@@ -269,92 +306,53 @@ impl Search {
             return None;
         };
         if !self.is_exhausted {
-            self.tally.answered_by = Some(technique);
+            self.totals.answered_by = Some(technique);
         }
-        self.is_exhausted |= end == End::Exhausted;
+        if end == End::Exhausted {
+            self.is_exhausted = true;
+        }
         Some(end)
     }
 
-    /// Tells whether there is now known to be a solution.
-    fn add_up(
-        &mut self,
-        Outcome {
-            role,
-            report,
-            found,
-            ..
-        }: &mut Outcome,
-    ) -> bool {
-        let tally = &mut self.tally;
-        tally.meter = tally.meter + report.meter;
-        tally.solutions += *found;
-        tally.threads = tally.threads.max(report.threads);
-        tally.fraction = report.fraction.unwrap_or(tally.fraction);
-        tally.count = tally.count.take().or(report.count.take());
-        tally.symmetries = tally.symmetries.take().or(report.symmetries.take());
-        let bulletin = &mut self.bulletin;
-        bulletin.work = tally.meter.work;
-        bulletin.baseline = report.baseline.unwrap_or(bulletin.baseline);
-        bulletin.is_count_in_sight = report
-            .is_count_in_sight
-            .unwrap_or(bulletin.is_count_in_sight);
-        if role.leads {
-            self.is_led &= report.keeps_lead;
+    /// Brings the bulletin and the lead up to date.
+    fn post_news(&mut self, turn: &FinishedTurn) {
+        let report = &turn.report;
+        self.bulletin.work = self.totals.meter.work;
+        if let Some(baseline) = report.baseline {
+            self.bulletin.baseline = baseline;
         }
-        report.has_solution || self.aim.knows_of_solution(*found)
+        if let Some(is_in_sight) = report.is_count_in_sight {
+            self.bulletin.is_count_in_sight = is_in_sight;
+        }
+        if turn.role.leads && !report.keeps_lead {
+            self.is_led = false;
+        }
     }
 
     /// Acts on a strategy's standing, and tells whether it has exhausted the scope.
-    fn reschedule(&mut self, outcome: Outcome, scope: Scope<'_>, settings: &Settings) -> bool {
-        let Outcome {
-            ticket,
-            role,
-            runner,
-            standing,
-            report,
-            ..
-        } = outcome;
-        let work = report.meter.work;
-        if !self.schedule.has(ticket) {
+    fn reschedule(&mut self, turn: FinishedTurn, scope: Scope<'_>, settings: &Settings) -> bool {
+        if !self.schedule.has(turn.ticket) {
             // It was dismissed while it had its turn.
-            salvage(&mut self.spare, runner);
+            salvage(&mut self.spare, turn.runner);
             return false;
         }
-        if let Standing::Running(_) | Standing::Waiting = standing {
-            let share = match standing {
-                Standing::Running(outlook) => Some(role.share(outlook, report.is_paying)),
-                _ => None,
-            };
-            self.schedule.put_back(ticket, runner, work, share);
-            if let Some(strategy) = report.fork {
-                self.enrol(
-                    Entrant {
-                        strategy,
-                        role,
-                        outlook: Outlook::Fair,
-                        building: 0,
-                    },
-                    self.schedule.now(),
-                );
-            }
+        if let Standing::Running(_) | Standing::Waiting = turn.standing {
+            self.put_back(turn);
             return false;
         }
-        salvage(&mut self.spare, runner);
-        self.schedule.retire(ticket, work);
-        match standing {
-            Standing::Exhausted
-                if role.term == Term::Query || self.part + 1 == scope.parts.len() =>
-            {
-                return true;
-            }
+
+        salvage(&mut self.spare, turn.runner);
+        self.schedule.retire(turn.ticket, turn.report.meter.work);
+        match turn.standing {
             Standing::Exhausted => {
-                self.dismiss(|term| term != Term::Query);
-                self.part += 1;
-                self.board = Arc::default();
-                self.is_reinforced = false;
+                let is_last_part = self.part + 1 == scope.parts.len();
+                if is_last_part || turn.role.lifespan == Lifespan::WholeQuery {
+                    return true;
+                }
+                self.begin_next_part();
             }
             Standing::Reduced(constraints) => {
-                self.dismiss(|term| term != Term::Query);
+                self.dismiss(|lifespan| lifespan != Lifespan::WholeQuery);
                 let successor = self.ask(scope, settings, |portfolio, query| {
                     portfolio.successor(constraints, query)
                 });
@@ -364,8 +362,37 @@ impl Search {
         }
         false
     }
+
+    /// Returns a strategy that goes on to the schedule, and enrols any copy that it has made.
+    fn put_back(&mut self, turn: FinishedTurn) {
+        let FinishedTurn { role, report, .. } = turn;
+        let share = match turn.standing {
+            Standing::Running(outlook) => Some(role.share(outlook, report.is_paying)),
+            _ => None,
+        };
+        self.schedule
+            .put_back(turn.ticket, turn.runner, report.meter.work, share);
+
+        if let Some(strategy) = report.fork {
+            let copy = Entrant {
+                strategy,
+                role,
+                outlook: Outlook::Fair,
+                building: 0,
+            };
+            self.enrol(copy, self.schedule.now());
+        }
+    }
+
+    fn begin_next_part(&mut self) {
+        self.dismiss(|lifespan| lifespan != Lifespan::WholeQuery);
+        self.part += 1;
+        self.board = Arc::default();
+        self.is_reinforced = false;
+    }
 }
 
+/// Keeps the engine of a strategy that leaves, unless there is a spare one already.
 fn salvage(spare: &mut Option<Box<Searcher>>, runner: Runner) {
     if spare.is_none() {
         *spare = runner.strategy.into_spare();

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::engine::Engine;
-use crate::engine::Meter;
+use crate::engine::{Engine, Meter};
 use crate::problem::Problem;
 
 /// A way to an answer. Those that suit a query take turns.
@@ -89,6 +88,7 @@ pub struct Stats {
 }
 
 impl Stats {
+    /// Adds the effort of a query.
     pub(crate) fn note(&mut self, problem: &Problem, engine: Engine, threads: usize, meter: Meter) {
         self.engine = Some(engine);
         self.answered_by = None;

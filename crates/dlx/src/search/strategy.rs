@@ -8,6 +8,7 @@ use super::blackboard::{Baseline, Blackboard, Bulletin};
 use super::gate::{Gate, admit_argument};
 use super::settings::Settings;
 use super::stats::Technique;
+use super::trend::ProofDistance;
 use crate::argument::Refutation;
 use crate::engine::{Engine, Engines, Meter, Path, Searcher, Sink};
 use crate::problem::{Count, OptionId, Problem, Scope, Subproblem};
@@ -17,8 +18,12 @@ use crate::symmetry::Order;
 use crate::tree::{Incumbent, Mode, Tree};
 use crate::tuning::tree::MOST_OPTIONS;
 
+/// The work that is charged for each option of a solution that is offered.
+const OFFERING_WORK: u64 = 100;
+
 /// A technique at work on one query, in short turns that any thread may take.
 pub(crate) trait Strategy: Send + Sync {
+    /// Takes one turn, of about [`Turn::work`], and fills in the turn's report.
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing;
 
     /// Hears that it will have no more turns, though it has not finished.
@@ -35,8 +40,9 @@ pub(crate) trait Strategy: Send + Sync {
 
 /// Where a strategy stands after a turn.
 pub(crate) enum Standing {
+    /// It wants more turns.
     Running(Outlook),
-    /// It can do nothing until another has.
+    /// It can do nothing until another strategy has had a turn.
     Waiting,
     /// It has nothing more to contribute.
     Retired,
@@ -66,13 +72,15 @@ pub(crate) struct Report {
     pub is_paying: bool,
     /// Whether it should go on without reinforcements, if it has had the lead.
     pub keeps_lead: bool,
-    /// News for the [`Bulletin`].
+    /// Whether it knows that there is a solution.
     pub has_solution: bool,
+    /// News for [`Bulletin::baseline`].
     pub baseline: Option<Baseline>,
+    /// News for [`Bulletin::is_count_in_sight`].
     pub is_count_in_sight: Option<bool>,
 }
 
-/// What a strategy's turns have in common, apart from its own state.
+/// What the search keeps for a strategy from one turn to the next.
 #[derive(Default)]
 pub(super) struct Continuity {
     gate: Gate,
@@ -95,6 +103,7 @@ pub(crate) struct Turn<'a, 'sink> {
     pub work: u64,
     pub report: Report,
     pub(super) technique: Technique,
+    /// Builds the constraints of the part.
     pub(super) constrain: &'a dyn Fn() -> Constraints,
     pub(super) sink: &'a mut Sink<'sink>,
     pub(super) continuity: &'a mut Continuity,
@@ -109,12 +118,12 @@ pub(crate) struct Allowance {
     pub work: u64,
     /// How many threads are taking turns.
     pub threads: usize,
-    /// Whether no other technique wants any.
+    /// Whether no other technique wants turns.
     pub is_alone: bool,
 }
 
 impl Turn<'_, '_> {
-    /// Those of the part. Whoever needs them first pays for them.
+    /// The constraints of the part. The strategy that needs them first pays for building them.
     pub fn constraints(&mut self) -> Arc<Constraints> {
         let build = || {
             let constraints = (self.constrain)();
@@ -139,20 +148,21 @@ impl Turn<'_, '_> {
         self.report.meter = self.report.meter + (after - before);
     }
 
-    /// The options that have been ruled out since it last asked.
+    /// The options that have been ruled out since the strategy last asked.
     pub fn ruled_out(&mut self) -> Vec<OptionId> {
         let known = &self.board.facts().ruled_out;
-        known[std::mem::replace(&mut self.continuity.told, known.len())..]
-            .iter()
-            .copied()
-            .collect()
+        let news = known[self.continuity.told..].iter().copied().collect();
+        self.continuity.told = known.len();
+        news
     }
 
-    /// Lets it hear of them all again.
+    /// Lets the strategy hear again of all the options that are ruled out.
     pub fn forget_ruled_out(&mut self) {
         self.continuity.told = 0;
     }
 
+    /// Tells the others that no wanted solution needs these options. A strategy that had heard all
+    /// the news is not told its own.
     pub fn rule_out(&mut self, options: impl IntoIterator<Item = OptionId>) {
         let known = &mut self.board.facts().ruled_out;
         let is_abreast = self.continuity.told == known.len();
@@ -162,9 +172,15 @@ impl Turn<'_, '_> {
         }
     }
 
+    /// Tells the others that no wanted solution which has yet to be offered costs less.
     pub fn raise_bound(&self, bound: i128) {
         let facts = &mut self.board.facts();
         facts.bound = facts.bound.max(Some(bound));
+    }
+
+    /// How far branch and bound seems to be from its proof.
+    pub fn proof_distance(&self) -> ProofDistance {
+        self.board.facts().proof_distance
     }
 
     /// Whether it should offer no more solutions.
@@ -177,19 +193,17 @@ impl Turn<'_, '_> {
         let is_satisfied = self.is_satisfied();
         let scope = self.problem.assuming(self.part);
         let mut admit = |it: &[OptionId]| self.continuity.gate.admit(scope, it, self.technique);
-        self.report.meter.work += 100 * options.len() as u64;
+        self.report.meter.work += OFFERING_WORK * options.len() as u64;
         if let Some(ranking) = self.aim.ranking() {
             ranking.offer(self.problem, self.part.forced(), options, admit);
         } else if self.aim.is_exhaustive() {
-            // It would come again from the strategy that lists them all.
+            // The solution stays out of the sink, since the strategy that lists them all will find it too.
             admit(options);
             self.has_witness = true;
         } else if !is_satisfied {
             admit(options);
-            let _ = self.sink.take(
-                &Vec::from_iter(options.iter().map(|option| option.0)),
-                &mut 0,
-            );
+            let numbers = Vec::from_iter(options.iter().map(|option| option.0));
+            let _ = self.sink.take(&numbers, &mut 0);
         }
         !self.is_satisfied()
     }
@@ -211,35 +225,37 @@ impl Turn<'_, '_> {
         sink.found
     }
 
-    /// Hands over an argument that holds under some assumptions, which follow from those of the part, through the gate.
+    /// Hands over an argument that there is no solution, through the gate. It holds under some
+    /// `assumptions`, which follow from those of the part.
     pub fn refute(&mut self, refutation: Refutation, assumptions: Subproblem) -> Standing {
         admit_argument(self.problem, &assumptions, &refutation);
         self.board.facts().evidence.refutation = Some((refutation, assumptions));
         Standing::Exhausted
     }
 
-    /// Ends with the shortage of a tree that is exhausted, if it was one that has exhausted it.
+    /// The standing of a strategy whose tree is exhausted. If a shortage has exhausted the tree, that
+    /// is handed over as the argument.
     pub fn exhaust(&mut self, tree: &Tree) -> Standing {
         let Some((weights, constraints)) = tree.shortage(self.problem) else {
             return Standing::Exhausted;
         };
-        self.refute(
-            Refutation {
-                weights,
-                ..Refutation::default()
-            },
-            constraints.assumptions(self.problem),
-        )
+        let shortage = Refutation {
+            weights,
+            ..Refutation::default()
+        };
+        self.refute(shortage, constraints.assumptions(self.problem))
     }
 
-    /// That of a tree which is to find the cheapest solution. It lists its small nodes if `bits` may be used for that.
+    /// The mode for a tree that is to find the cheapest solution. The tree lists the solutions of its
+    /// small nodes if `bits` may be used for that.
     pub fn tree_mode(&self) -> Mode {
         let listing = self.settings.engine != Engine::Links
             && Engines::suits_bits(self.problem, MOST_OPTIONS);
         Mode::Prove { listing }
     }
 
-    /// The outlook of a count. Until there is a solution, another technique may yet show that there is nothing to count.
+    /// Keeps a count from winning until there is a solution, since another technique may yet show
+    /// that there is nothing to count.
     pub fn tempered(&self, outlook: Outlook) -> Outlook {
         if self.bulletin.has_solution {
             outlook
@@ -249,7 +265,7 @@ impl Turn<'_, '_> {
     }
 }
 
-/// Where any solution will do, nothing costs anything.
+/// Where any solution will do, every cost is 0. So once there is one, a cutoff of 0 prunes the rest.
 impl Incumbent for Turn<'_, '_> {
     fn unit(&self) -> Option<i128> {
         self.aim.ranking().map(|ranking| ranking.unit)
@@ -270,6 +286,7 @@ impl Incumbent for Turn<'_, '_> {
 /// What a search had left to do when it ended.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Leftover {
+    /// Where each depth-first search stood in its tree.
     pub paths: Vec<Path>,
     /// Subproblems that have not been begun; the last is next.
     pub queue: Vec<Subproblem>,

@@ -6,16 +6,19 @@ use crate::schedule::{Outlook, Plateau};
 use crate::search::{Standing, Strategy, Turn};
 use crate::tuning::learn::{MOST_REFUSALS, NEARLY_ALL};
 
+/// A learner that branches on the variables of its recent conflicts.
 #[derive(Default)]
 pub(crate) struct Cdcl {
     learner: Option<Learner>,
+    /// How many of its solutions have not ended the search.
     refusals: u32,
-    /// How much of what it has fixed for good the others know of.
+    /// How many of the variables that it has fixed for good the others have been told of.
     shared: usize,
     plateau: Plateau,
 }
 
 impl Cdcl {
+    /// Takes a turn. The `order` and the `seed` only matter in the first.
     fn learn(&mut self, turn: &mut Turn<'_, '_>, order: Order, seed: Option<u64>) -> Standing {
         let before = self
             .learner
@@ -30,12 +33,19 @@ impl Cdcl {
         learner.rule_out(&turn.ruled_out());
         let outcome = learner.advance(turn.work);
         turn.charge(before, learner.state.meter);
+
         learner.state.prove_fixed();
         turn.rule_out(learner.state.ruled_out(self.shared));
         self.shared = learner.state.fixed_count();
+
         match outcome {
             Outcome::Exhausted => return Standing::Exhausted,
-            Outcome::Found(solution) => self.refusals += u32::from(turn.offer(&solution)),
+            Outcome::Found(solution) => {
+                let wants_another = turn.offer(&solution);
+                if wants_another {
+                    self.refusals += 1;
+                }
+            }
             Outcome::Paused => {}
         }
         let outlook = self
@@ -59,44 +69,62 @@ impl Strategy for Cdcl {
     }
 }
 
+/// A learner that branches in one fixed order, across the problem.
+///
 /// A sweep that has stalled has made a mistake far behind its front, so another begins, in another order.
 #[derive(Default)]
 pub(crate) struct Sweep {
+    /// The present sweep.
     sweep: Cdcl,
+    /// How many sweeps have been given up.
     round: u64,
+    /// The work of all the sweeps.
     work: u64,
+    /// The progress of all the sweeps.
     plateau: Plateau,
+}
+
+impl Sweep {
+    /// Each round has a seed of its own. The first has none unless the caller has set one.
+    fn seed(&self, turn: &Turn<'_, '_>) -> Option<u64> {
+        if self.round == 0 {
+            turn.settings.seed
+        } else {
+            Some(turn.seed().wrapping_add(self.round << 32))
+        }
+    }
 }
 
 impl Strategy for Sweep {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let seed = turn
-            .settings
-            .seed
-            .or((self.round > 0).then_some(0))
-            .map(|seed| seed.wrapping_add(self.round << 32));
+        let seed = self.seed(turn);
         let standing = self.sweep.learn(turn, Order::Sweep, seed);
-        let (Standing::Running(own), Some(learner)) = (&standing, &self.sweep.learner) else {
+        let Standing::Running(outlook_of_round) = standing else {
             return standing;
         };
+        let learner = self
+            .sweep
+            .learner
+            .as_ref()
+            .expect("a sweep that runs has a learner");
+
         self.work += turn.report.meter.work;
-        let outlook = self.plateau.note(self.work, learner.unassigned());
-        let all = learner.state.constraints.columns.len() as u64;
-        // One that has crossed nearly all of the problem may well get through the next time.
-        let is_near = self.plateau.least < all / NEARLY_ALL;
-        if *own == Outlook::Hopeless
-            && self.sweep.refusals == 0
-            && learner.state.meter.work > turn.work.saturating_mul(self.round)
-        {
+        let mut outlook = self.plateau.note(self.work, learner.unassigned());
+        // A sweep that has crossed nearly all of the problem may well get through the next time.
+        let variables = learner.state.constraints.columns.len() as u64;
+        if self.plateau.least < variables / NEARLY_ALL {
+            outlook = outlook.max(Outlook::Fair);
+        }
+
+        // Each round gets one more turn than the last before it may be given up. A fresh learner would
+        // forget which solutions have been refused.
+        let has_had_its_time = learner.state.meter.work > turn.work.saturating_mul(self.round);
+        if outlook_of_round == Outlook::Hopeless && has_had_its_time && self.sweep.refusals == 0 {
             reached!("fresh sweep");
             self.sweep = Cdcl::default();
             self.round += 1;
             turn.forget_ruled_out();
         }
-        Standing::Running(if is_near {
-            outlook.max(Outlook::Fair)
-        } else {
-            outlook
-        })
+        Standing::Running(outlook)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::engine::Searcher;
 use crate::problem::{OptionId, Problem};
@@ -15,42 +15,146 @@ use crate::search::{
 };
 use crate::tuning::schedule::SLICES_TOGETHER;
 
+/// The work that is charged for setting up the search of a part, beside a pass over it.
+const SETUP_WORK: u64 = 2000;
+/// Until every part is finished, this many solutions are put together at a time, or one for each
+/// part if that is more.
+const INTERIM_SOLUTIONS: usize = 16;
+
 /// Says which strategies the search of a part gets.
 pub(crate) type PortfolioOf = Arc<dyn Fn(&Part) -> Arc<dyn Portfolio> + Send + Sync>;
 
-/// One thread's way to the parts.
+/// One thread's copy of the strategy. It takes parts from a pool that all the copies share.
 pub(crate) struct Decomposition {
     parts: Arc<Parts>,
     portfolio_of: PortfolioOf,
-    team: Team<Shared>,
+    team: Team<PartPool>,
+    /// The engine of the latest part that it finished, for the next.
     spare: Option<Box<Searcher>>,
 }
 
-struct Shared {
-    /// The parts that have not been begun, and those that wait for their next turn.
+/// What the copies share.
+struct PartPool {
+    /// The numbers of the parts that have not been begun.
     fresh: std::ops::Range<usize>,
-    waiting: VecDeque<Open>,
+    /// The parts that wait for their next turn.
+    waiting: VecDeque<PartSearch>,
+    /// How many parts have a search that has not ended.
     unfinished: usize,
-    /// For each part, its cheapest solutions so far, in the options of the whole; and how many have none yet.
+    /// For each part, its cheapest solutions so far, in the options of the whole.
     found: Vec<Vec<Valued>>,
+    /// How many parts have no solution yet.
     unsolved: usize,
-    /// What every solution costs, together with the bound of each part.
+    /// What every solution costs in any case, plus the bound of each part.
     bound: i128,
-    /// Whether there are solutions that have not been put together, and the work since some were.
+    /// Whether there are solutions that have not been put together.
     is_stale: bool,
+    /// The work since solutions were last put together.
     work: u64,
-    /// The most work that a finished part has taken, and what answered that one.
-    hardest: (u64, Option<Technique>),
+    /// The finished part that has taken the most work. What answered it gets the credit for the whole.
+    hardest: PartEffort,
+}
+
+/// What it took to finish a part. Efforts are ordered by their work first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct PartEffort {
+    work: u64,
+    answered_by: Option<Technique>,
 }
 
 /// A part that is being searched.
-struct Open {
+struct PartSearch {
     number: usize,
     part: Part,
     inner: Search,
-    /// Its bound, and how often its solutions had changed, when the others last heard.
+    /// Its bound when the pool last heard of it.
     bound: i128,
+    /// How often its solutions had changed by then.
     changes: u64,
+}
+
+/// What a turn of one part has to tell the pool.
+struct PartNews {
+    is_finished: bool,
+    /// Its cheapest solutions, in the options of the whole, if they have changed.
+    solutions: Option<Vec<Valued>>,
+    /// How much its bound has risen.
+    gain: i128,
+}
+
+impl PartSearch {
+    /// Searches for about so much work.
+    fn advance(&mut self, settings: &Settings, work: u64) -> PartNews {
+        let first = OnceLock::new();
+        let keep = |options: &[OptionId]| {
+            first.get_or_init(|| Valued {
+                value: 0,
+                options: options.to_vec(),
+            });
+            ControlFlow::Break(())
+        };
+        let scope = (&self.part.problem).into();
+        let goal = Goal::of_work(work);
+        let end = self
+            .inner
+            .run(scope, settings, goal, Visitors::Each(&|| Box::new(keep)));
+        let is_finished = matches!(end, End::Satisfied | End::Exhausted);
+
+        let in_whole = |own: &Valued| Valued {
+            value: own.value,
+            options: self.part.options(&own.options).collect(),
+        };
+        let Some(ranking) = self.inner.aim().ranking() else {
+            let solutions = first.get().map(|solution| vec![in_whole(solution)]);
+            return PartNews {
+                is_finished,
+                solutions,
+                gain: 0,
+            };
+        };
+
+        let bound = match ranking.least() {
+            Some(least) if is_finished => least,
+            _ => ranking.bound(self.inner.bound()),
+        };
+        let gain = (bound - self.bound).max(0);
+        self.bound += gain;
+
+        let found = ranking.found();
+        let has_changed = found.changes > self.changes;
+        self.changes = found.changes;
+        let solutions = has_changed.then(|| found.solutions.iter().map(in_whole).collect());
+        PartNews {
+            is_finished,
+            solutions,
+            gain,
+        }
+    }
+}
+
+impl PartPool {
+    /// Takes the new solutions of a part in place of its old ones.
+    fn replace_solutions(&mut self, number: usize, solutions: Vec<Valued>) {
+        if self.found[number].is_empty() {
+            self.unsolved -= 1;
+        }
+        self.found[number] = solutions;
+        self.is_stale = true;
+    }
+
+    /// Offers the `count` cheapest ways to take a solution of each part, with the `forced` options.
+    fn offer_combinations(&self, count: usize, forced: &[OptionId], turn: &mut Turn<'_, '_>) {
+        let values = |solutions: &Vec<Valued>| Vec::from_iter(solutions.iter().map(|it| it.value));
+        let costs = Vec::from_iter(self.found.iter().map(values));
+        for ranks in cheapest_sums(&costs).take(count) {
+            let mut options = forced.to_vec();
+            for (solutions, rank) in self.found.iter().zip(ranks) {
+                options.extend(&solutions[rank].options);
+            }
+            options.sort_unstable();
+            turn.offer(&options);
+        }
+    }
 }
 
 impl Decomposition {
@@ -62,215 +166,165 @@ impl Decomposition {
         reached!("search in parts");
         let parts = Parts::new(constraints);
         let count = parts.len();
-        let shared = Shared {
+        // The first bound of each part is the sum of its negative costs.
+        let options = parts.constraints.options.iter();
+        let negative_costs = options.map(|&option| problem.signed_cost(option).min(0));
+        let pool = PartPool {
             fresh: 0..count,
             waiting: VecDeque::new(),
             unfinished: count,
             found: vec![Vec::new(); count],
             unsolved: count,
-            bound: parts.constraints.base.saturating_add(
-                parts
-                    .constraints
-                    .options
-                    .iter()
-                    .map(|&it| problem.signed_cost(it).min(0))
-                    .sum(),
-            ),
+            bound: parts.constraints.base.saturating_add(negative_costs.sum()),
             is_stale: true,
             work: 0,
-            hardest: (0, None),
+            hardest: PartEffort::default(),
         };
         Self {
             parts: Arc::new(parts),
             portfolio_of,
-            team: Team::new(shared),
+            team: Team::new(pool),
             spare: None,
         }
     }
 
-    fn open(&mut self, number: usize, settings: &Settings, turn: &mut Turn<'_, '_>) -> Open {
-        let part = self.parts.get(turn.problem, number);
-        let ranking = turn
-            .aim
-            .ranking()
-            .map(|whole| Arc::new(Ranking::new(&part.problem, whole.limit)));
-        let bound = ranking.as_ref().map_or(0, |ranking| ranking.floor);
-        let aim = ranking.map_or(Aim::Any, Aim::Cheapest);
-        let inner = Search::new(
-            (&part.problem).into(),
-            settings,
-            aim,
-            (self.portfolio_of)(&part),
-            self.spare.take(),
-        );
-        turn.report.meter.work += 2000 + settings.tuning.building * part.problem.size();
-        Open {
-            number,
-            inner: inner.expect("the automatic engine takes every problem"),
-            part,
-            bound,
-            changes: 0,
-        }
+    /// A copy for a further thread, unless there are `most` copies already.
+    fn fork(&self, most: usize) -> Option<Box<dyn Strategy>> {
+        let team = self.team.recruit(most)?;
+        Some(Box::new(Self {
+            parts: self.parts.clone(),
+            portfolio_of: self.portfolio_of.clone(),
+            team,
+            spare: None,
+        }))
     }
 
-    /// Gives a part a turn, and tells how the whole stands if the part has no solution.
-    fn search(
-        &mut self,
-        mut open: Open,
-        settings: &Settings,
-        turn: &mut Turn<'_, '_>,
-    ) -> Option<Standing> {
-        let Open {
+    /// Begins a fresh part, or else takes the one that has waited longest.
+    fn take_part(&mut self, settings: &Settings, turn: &mut Turn<'_, '_>) -> Option<PartSearch> {
+        let mut pool = self.team.pool();
+        let Some(number) = pool.fresh.next() else {
+            return pool.waiting.pop_front();
+        };
+        drop(pool);
+
+        let part = self.parts.get(turn.problem, number);
+        let aim = match turn.aim.ranking() {
+            Some(whole) => Aim::Cheapest(Arc::new(Ranking::new(&part.problem, whole.limit))),
+            None => Aim::Any,
+        };
+        let bound = aim.ranking().map_or(0, |ranking| ranking.floor);
+        let scope = (&part.problem).into();
+        let portfolio = (self.portfolio_of)(&part);
+        let inner = Search::new(scope, settings, aim, portfolio, self.spare.take())
+            .expect("the automatic engine takes every problem");
+        turn.report.meter.work += SETUP_WORK + settings.tuning.building * part.problem.size();
+        Some(PartSearch {
             number,
             part,
             inner,
-            bound: known,
-            changes,
-            ..
-        } = &mut open;
-        let mut first = std::sync::OnceLock::new();
-        let before = inner.tally.meter;
-        let work = turn.work
-            * if settings.threads > 1 {
-                SLICES_TOGETHER
-            } else {
-                1
-            };
-        let keep = |options: &[OptionId]| {
-            first.get_or_init(|| Valued {
-                value: 0,
-                options: options.to_vec(),
-            });
-            ControlFlow::Break(())
-        };
-        let end = inner.run(
-            (&part.problem).into(),
-            settings,
-            Goal { work, ..Goal::ALL },
-            Visitors::Each(&|| Box::new(keep)),
-        );
-        turn.charge(before, inner.tally.meter);
-        turn.report.threads = turn.report.threads.max(inner.tally.threads);
-
-        let is_finished = matches!(end, End::Satisfied | End::Exhausted);
-        let in_whole = |own: &Valued| Valued {
-            value: own.value,
-            options: part.options(&own.options).collect(),
-        };
-        let mut found = first.take().map(|it| vec![in_whole(&it)]);
-        let mut bound = 0;
-        if let Some(ranking) = inner.aim().ranking() {
-            bound = ranking
-                .least()
-                .filter(|_| is_finished)
-                .unwrap_or(ranking.bound(inner.bound()));
-            let now = ranking.found();
-            found = (now.changes > *changes).then(|| now.solutions.iter().map(in_whole).collect());
-            *changes = now.changes;
-        }
-        let shared = &mut *self.team.pool();
-        shared.bound += (bound - *known).max(0);
-        shared.work += inner.tally.meter.work - before.work;
-        *known = bound.max(*known);
-        if let Some(found) = found {
-            shared.unsolved -= usize::from(shared.found[*number].is_empty());
-            shared.found[*number] = found;
-            shared.is_stale = true;
-        }
-        if !is_finished {
-            shared.waiting.push_back(open);
-        } else if shared.found[*number].is_empty() {
-            turn.report.by = inner.tally.answered_by;
-            turn.board.facts().evidence.item = self.parts.items(*number).next();
-            let Some((mut refutation, own)) = inner.evidence().refutation else {
-                return Some(Standing::Exhausted);
-            };
-            refutation.renumber(|item| part.item(item));
-            let assumptions =
-                part.assumptions(&own, self.parts.constraints.assumptions(turn.problem));
-            return Some(turn.refute(refutation, assumptions));
-        } else {
-            shared.unfinished -= 1;
-            shared.hardest = shared
-                .hardest
-                .max((inner.tally.meter.work, inner.tally.answered_by));
-            self.spare = open.inner.into_spare();
-        }
-        None
+            bound,
+            changes: 0,
+        })
     }
 
-    /// Offers the cheapest ways to take a solution of each part, if that is due. Tells whether they are final.
-    fn put_together(&self, turn: &mut Turn<'_, '_>) -> bool {
-        let shared = &mut *self.team.pool();
-        let is_final = shared.unfinished == 0;
-        let wanted = turn.aim.ranking().map_or(1, |ranking| ranking.limit);
-        turn.raise_bound(shared.bound);
-        if shared.unsolved == 0 && shared.is_stale && (is_final || shared.work > 0) {
-            let costs = Vec::from_iter(
-                shared
-                    .found
-                    .iter()
-                    .map(|own| Vec::from_iter(own.iter().map(|it| it.value))),
-            );
-            for ranks in cheapest_sums(&costs).take(if is_final {
-                wanted
-            } else {
-                wanted.min(shared.found.len().max(16))
-            }) {
-                let chosen = shared
-                    .found
-                    .iter()
-                    .zip(ranks)
-                    .flat_map(|(own, rank)| &own[rank].options);
-                let mut options =
-                    Vec::from_iter(chosen.chain(&self.parts.constraints.forced).copied());
-                options.sort_unstable();
-                turn.offer(&options);
-            }
-            shared.is_stale = false;
-            shared.work = 0;
+    /// Gives a part a turn. If the part has no solution, it breaks with the standing of the whole.
+    fn search(
+        &mut self,
+        mut search: PartSearch,
+        settings: &Settings,
+        turn: &mut Turn<'_, '_>,
+    ) -> ControlFlow<Standing> {
+        let slices = if settings.threads > 1 {
+            SLICES_TOGETHER
+        } else {
+            1
+        };
+        let before = search.inner.totals.meter;
+        let news = search.advance(settings, slices * turn.work);
+        let totals = &search.inner.totals;
+        turn.charge(before, totals.meter);
+        turn.report.threads = turn.report.threads.max(totals.threads);
+
+        let mut pool = self.team.pool();
+        pool.bound += news.gain;
+        pool.work += totals.meter.work - before.work;
+        if let Some(solutions) = news.solutions {
+            pool.replace_solutions(search.number, solutions);
         }
-        turn.report.by = shared.hardest.1;
+
+        if !news.is_finished {
+            pool.waiting.push_back(search);
+        } else if pool.found[search.number].is_empty() {
+            return ControlFlow::Break(self.refute(&search, turn));
+        } else {
+            let effort = PartEffort {
+                work: totals.meter.work,
+                answered_by: totals.answered_by,
+            };
+            pool.hardest = pool.hardest.max(effort);
+            pool.unfinished -= 1;
+            self.spare = search.inner.into_spare();
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Passes on why a part has no solution, in the terms of the whole.
+    fn refute(&self, search: &PartSearch, turn: &mut Turn<'_, '_>) -> Standing {
+        turn.report.by = search.inner.totals.answered_by;
+        turn.board.facts().evidence.item = self.parts.items(search.number).next();
+        let Some((mut refutation, of_part)) = search.inner.evidence().refutation else {
+            return Standing::Exhausted;
+        };
+        refutation.renumber(|item| search.part.item(item));
+        let of_whole = self.parts.constraints.assumptions(turn.problem);
+        turn.refute(refutation, search.part.assumptions(&of_part, of_whole))
+    }
+
+    /// Puts the solutions of the parts together, if that is due. Tells whether they are final.
+    fn put_together(&self, turn: &mut Turn<'_, '_>) -> bool {
+        let mut pool = self.team.pool();
+        let is_final = pool.unfinished == 0;
+        turn.raise_bound(pool.bound);
+
+        let is_due = pool.is_stale && (is_final || pool.work > 0);
+        if pool.unsolved == 0 && is_due {
+            let mut count = turn.aim.ranking().map_or(1, |ranking| ranking.limit);
+            if !is_final {
+                count = count.min(pool.found.len().max(INTERIM_SOLUTIONS));
+            }
+            pool.offer_combinations(count, &self.parts.constraints.forced, turn);
+            pool.is_stale = false;
+            pool.work = 0;
+        }
+        turn.report.by = pool.hardest.answered_by;
         is_final
     }
 }
 
 impl Strategy for Decomposition {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        // Beside a listing it keeps to one thread. Otherwise it has them all, and a part gets several once few are left.
-        let threads = if turn.aim.is_exhaustive() || turn.scope.parts.len() > 1 {
+        // Beside a listing it keeps to one thread. Otherwise it has them all.
+        let is_beside_listing = turn.aim.is_exhaustive() || turn.scope.parts.len() > 1;
+        let threads = if is_beside_listing {
             1
         } else {
             turn.settings.threads
         };
+
         let mut settings = turn.settings.quiet();
         let mut standing = Standing::Waiting;
         while turn.report.meter.work < turn.work {
-            let mut shared = self.team.pool();
-            settings.threads = (threads / shared.unfinished.max(1)).max(1);
-            if turn.report.fork.is_none()
-                && let Some(team) = self.team.recruit(threads.min(shared.unfinished))
-            {
-                let copy = Self {
-                    parts: self.parts.clone(),
-                    portfolio_of: self.portfolio_of.clone(),
-                    team,
-                    spare: None,
-                };
-                turn.report.fork = Some(Box::new(copy));
+            // A part gets several threads once few parts are left.
+            let unfinished = self.team.pool().unfinished;
+            settings.threads = (threads / unfinished.max(1)).max(1);
+            if turn.report.fork.is_none() {
+                turn.report.fork = self.fork(threads.min(unfinished));
             }
-            let next = shared
-                .fresh
-                .next()
-                .ok_or_else(|| shared.waiting.pop_front());
-            drop(shared);
-            let Some(open) = next.map_or_else(
-                |open| open,
-                |number| Some(self.open(number, &settings, turn)),
-            ) else {
+
+            let Some(search) = self.take_part(&settings, turn) else {
                 break;
             };
-            if let Some(refuted) = self.search(open, &settings, turn) {
+            if let ControlFlow::Break(refuted) = self.search(search, &settings, turn) {
                 return refuted;
             }
             standing = Standing::Running(Outlook::Good);
@@ -278,10 +332,14 @@ impl Strategy for Decomposition {
                 break;
             }
         }
-        match self.put_together(turn) {
-            true if turn.aim.ranking().is_some() => Standing::Exhausted,
-            true => Standing::Retired,
-            false => standing,
+
+        let is_final = self.put_together(turn);
+        if !is_final {
+            standing
+        } else if turn.aim.ranking().is_some() {
+            Standing::Exhausted
+        } else {
+            Standing::Retired
         }
     }
 }

@@ -12,34 +12,42 @@ use crate::schedule::Outlook;
 use crate::search::{Standing, Strategy, Turn};
 use crate::tuning::diagram::{NARROW, YOUNG};
 
-/// The work of adding a small count to that of a state, and the memory that such a state takes.
+/// The work of adding a count to that of a state, and the further work for each word of the count.
 const ADDING: u64 = 100;
+const ADDING_PER_WORD: u64 = 4;
+/// The memory that a state takes, beside the words of its count.
 const STATE_BYTES: usize = 200;
 
+/// Counts the parts of the scope, one after another.
 #[derive(Default)]
-pub(crate) struct Frontier {
-    /// How many parts of the scope are counted, and their total.
+pub(crate) struct FrontierCount {
+    /// How many parts are counted.
     done: usize,
+    /// The sum of their counts.
     total: Count,
-    pass: Option<Pass>,
+    /// The count of the next part, once that has begun.
+    crossing: Option<Crossing>,
 }
 
-/// The count of one part.
-struct Pass {
+/// The count of one part, which crosses its layers from the first to the last.
+struct Crossing {
     layers: Layers,
-    /// The layer that is being crossed, the states that are still before it, and those that are past it.
+    /// The layer that is being crossed.
     layer: usize,
+    /// The states that have yet to cross it, each with the number of ways to reach it.
     before: Vec<(State, Count)>,
+    /// The states that are past it.
     after: HashMap<State, Count>,
     /// The counts of the stretches that have ended in a single state. They are multiplied at the end, which keeps the sums small.
     factors: Vec<Count>,
-    /// The number of states when that last grew by a quarter, and the layer at which it did.
+    /// The number of states when that last grew by a quarter.
     peak: usize,
+    /// The layer at which it did.
     peak_layer: usize,
     work: u64,
 }
 
-impl Pass {
+impl Crossing {
     fn new(layers: Layers) -> Self {
         Self {
             layers,
@@ -61,7 +69,7 @@ impl Pass {
                 self.work += layer.work();
                 layer.follow(state, |_, next| {
                     *self.after.entry(next).or_default() += &count;
-                    self.work += ADDING + 4 * count.word_count() as u64;
+                    self.work += ADDING + ADDING_PER_WORD * count.word_count() as u64;
                 });
                 if self.work >= until {
                     return None;
@@ -69,8 +77,8 @@ impl Pass {
             }
             self.begin_next_layer();
         }
-        self.factors
-            .push(self.before.iter().map(|(_, count)| count).sum());
+        let last_stretch = self.before.iter().map(|(_, count)| count).sum();
+        self.factors.push(last_stretch);
         Some(Count::product(&self.factors))
     }
 
@@ -80,18 +88,20 @@ impl Pass {
         if let [(_, count)] = &mut self.before[..] {
             self.factors.push(std::mem::replace(count, Count::ONE));
         }
-        if 4 * self.before.len() > 5 * self.peak {
+        let has_grown_by_a_quarter = 4 * self.before.len() > 5 * self.peak;
+        if has_grown_by_a_quarter {
             self.peak = self.before.len();
             self.peak_layer = self.layer;
         }
     }
 
+    /// About how much memory the states take, if their counts are all of one length.
     fn bytes(&self) -> usize {
         let words = self
             .before
             .last()
             .map_or(0, |(_, count)| count.word_count());
-        (self.before.len() + self.after.len()) * (STATE_BYTES + 8 * words)
+        (self.before.len() + self.after.len()) * (STATE_BYTES + size_of::<u64>() * words)
     }
 
     fn fraction(&self) -> f64 {
@@ -102,6 +112,7 @@ impl Pass {
     fn outlook(&self, turn: &Turn<'_, '_>) -> Outlook {
         let is_steady = self.layers.width <= NARROW || self.layer > 2 * self.peak_layer;
         let baseline = turn.bulletin.baseline;
+        // It is ahead if its work for each fraction done is no more than that of the plain search.
         let is_ahead =
             self.work as f64 * baseline.share <= baseline.meter.work as f64 * self.fraction();
         if is_steady && is_ahead {
@@ -114,34 +125,35 @@ impl Pass {
     }
 }
 
-impl Strategy for Frontier {
+impl Strategy for FrontierCount {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
         let parts = turn.scope.parts;
-        if self.pass.is_none() {
+        if self.crossing.is_none() {
             let constraints = Constraints::new(turn.problem, &parts[self.done]);
-            self.pass = Layers::new(&constraints, &mut turn.report.meter.work).map(Pass::new);
+            self.crossing =
+                Layers::new(&constraints, &mut turn.report.meter.work).map(Crossing::new);
         }
-        let Some(pass) = &mut self.pass else {
+        let Some(crossing) = &mut self.crossing else {
             return Standing::Retired;
         };
-        let before = pass.work;
-        let count = pass.advance(turn.work);
-        turn.report.meter.work += pass.work - before;
+        let before = crossing.work;
+        let count = crossing.advance(turn.work);
+        turn.report.meter.work += crossing.work - before;
         let Some(count) = count else {
-            if pass.bytes() > turn.settings.memory / 2 {
+            if crossing.bytes() > turn.settings.memory / 2 {
                 return Standing::Retired;
             }
-            let outlook = pass.outlook(turn);
+            let outlook = crossing.outlook(turn);
             if outlook == Outlook::Winning {
-                turn.report.fraction =
-                    Some((self.done as f64 + pass.fraction()) / parts.len() as f64);
+                let parts_done = self.done as f64 + crossing.fraction();
+                turn.report.fraction = Some(parts_done / parts.len() as f64);
             }
             return Standing::Running(turn.tempered(outlook));
         };
         reached!("count by frontier");
         self.total += &count;
         self.done += 1;
-        self.pass = None;
+        self.crossing = None;
         if self.done < parts.len() {
             return Standing::Running(Outlook::Fair);
         }

@@ -12,46 +12,47 @@ pub(crate) struct Lns {
 
 impl Strategy for Lns {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let Some((ranking, least)) = turn
-            .aim
-            .ranking()
-            .and_then(|ranking| Some((ranking, ranking.least()?)))
-        else {
+        let Some(ranking) = turn.aim.ranking() else {
+            return Standing::Waiting;
+        };
+        let Some(least) = ranking.least() else {
             return Standing::Waiting;
         };
         let whole = turn.constraints();
-        let seed = turn.seed();
         let trial = TRIAL * (whole.work() + 2 * turn.settings.tuning.slice);
         let search = self
             .search
-            .get_or_insert_with(|| Exchange::new(whole, ranking.unit, seed));
-        // The best solution may be of another part, or of another case.
-        let better = (least / ranking.unit < search.least)
-            .then(|| ranking.best())
-            .flatten();
-        if let Some(best) = better.filter(|best| turn.part.allows(&best.options)) {
+            .get_or_insert_with(|| Exchange::new(whole, ranking.unit, turn.seed()));
+
+        // The best solution may be of another part, or of another case, and is then of no use here.
+        let is_behind = least / ranking.unit < search.least;
+        if is_behind
+            && let Some(best) = ranking.best()
+            && turn.part.allows(&best.options)
+        {
             search.adopt(best.value / ranking.unit, best.options);
         } else if search.least == i128::MAX {
+            // It has no solution to start from.
             return Standing::Waiting;
         }
+
         let before = search.meter;
+        let relaxed = turn.board.facts().relaxed.clone();
+        if let Some(relaxed) = relaxed {
+            search.heed(&relaxed.root);
+        }
         let mode = turn.tree_mode();
-        let root = turn
-            .board
-            .facts()
-            .relaxed
-            .as_ref()
-            .map(|it| it.root.clone());
-        root.inspect(|root| search.heed(root));
-        let found = search
-            .advance(turn.problem, turn.work, mode, &turn.settings.tuning)
-            .map(|options| turn.offer(options));
+        let found = search.advance(turn.problem, turn.work, mode, &turn.settings.tuning);
+        let has_succeeded = found.is_some();
+        if let Some(options) = found {
+            turn.offer(options);
+        }
         turn.charge(before, search.meter);
-        Standing::Running(self.successes.note(
-            turn.report.meter.work,
-            found.is_some(),
-            trial,
-            turn.board.facts().closure,
-        ))
+
+        let work = turn.report.meter.work;
+        let outlook = self
+            .successes
+            .note(work, has_succeeded, trial, turn.proof_distance());
+        Standing::Running(outlook)
     }
 }

@@ -21,17 +21,18 @@ impl Strategy for MinConflicts {
             .as_ref()
             .map_or(Meter::default(), |repair| repair.meter);
         let repair = self.repair.get_or_insert_with(|| {
-            Repair::new(
-                turn.constraints(),
-                turn.aim.ranking().map_or(&[], |it| &it.start),
-                turn.seed(),
-            )
+            let start = match turn.aim.ranking() {
+                Some(ranking) => &ranking.start[..],
+                None => &[],
+            };
+            Repair::new(turn.constraints(), start, turn.seed())
         });
         repair.rule_out(&turn.ruled_out());
         let found = repair.advance(turn.work);
         turn.charge(before, repair.meter);
         let Some(solution) = found else {
-            return Standing::Running(self.plateau.note(repair.meter.work, repair.least_shortfall));
+            let outlook = self.plateau.note(repair.meter.work, repair.least_shortfall);
+            return Standing::Running(outlook);
         };
         turn.offer(&solution);
         Standing::Retired

@@ -23,8 +23,9 @@ pub(crate) struct Presolving {
     handover: Handover,
     has_begun: bool,
     presolve: Option<Presolve>,
-    /// How many options it has ruled out, and how that is going.
+    /// How many options it has ruled out.
     removed: usize,
+    /// How the number of options that are left is falling.
     plateau: Plateau,
 }
 
@@ -45,20 +46,22 @@ impl Strategy for Presolving {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
         let problem = turn.problem;
         let whole = turn.constraints();
-        if !std::mem::replace(&mut self.has_begun, true) {
+        // The first turn only looks whether the problem is in parts already.
+        if !self.has_begun {
+            self.has_begun = true;
             let is_asked = self.handover == Handover::Always && Parts::new(whole.clone()).len() > 1;
-            return self
-                .handover
-                .offer(&whole, turn, is_asked)
-                .unwrap_or(Standing::Running(Outlook::Fair));
+            let handed_over = self.handover.offer(&whole, turn, is_asked);
+            return handed_over.unwrap_or(Standing::Running(Outlook::Fair));
         }
+
         if self.presolve.is_none() {
             self.presolve = Presolve::new(whole.clone(), turn.aim.keep(), self.rules);
         }
         let Some(presolve) = &mut self.presolve else {
             return Standing::Exhausted;
         };
-        if !presolve.rule_out(&turn.ruled_out()) {
+        let is_consistent = presolve.rule_out(&turn.ruled_out());
+        if !is_consistent {
             return Standing::Exhausted;
         }
         let before = presolve.work;
@@ -69,21 +72,24 @@ impl Strategy for Presolving {
 
         let left = presolve.constraints();
         let all = whole.options.len();
-        let outlook = self
-            .plateau
-            .note(presolve.work, all.saturating_sub(self.removed) as u64)
-            .max(Outlook::Poor);
+        let remaining = all.saturating_sub(self.removed) as u64;
+        let outlook = self.plateau.note(presolve.work, remaining);
+        let running = Standing::Running(outlook.max(Outlook::Poor));
         match presolved {
             Presolved::Infeasible => Standing::Exhausted,
-            Presolved::Paused => Standing::Running(outlook),
-            Presolved::Narrowed => self
-                .handover
-                .offer(left, turn, left.options.is_empty())
-                .unwrap_or(Standing::Running(outlook)),
-            Presolved::Finished => {
-                let is_smaller = turn.aim.ranking().is_none() && 4 * left.options.len() < 3 * all;
+            Presolved::Paused => running,
+            Presolved::Narrowed => {
+                let is_solved = left.options.is_empty();
                 self.handover
-                    .offer(left, turn, is_smaller || self.handover == Handover::Always)
+                    .offer(left, turn, is_solved)
+                    .unwrap_or(running)
+            }
+            Presolved::Finished => {
+                let has_lost_a_quarter = 4 * left.options.len() < 3 * all;
+                let is_worth_a_fresh_start = has_lost_a_quarter && turn.aim.ranking().is_none();
+                let anyway = is_worth_a_fresh_start || self.handover == Handover::Always;
+                self.handover
+                    .offer(left, turn, anyway)
                     .unwrap_or(Standing::Retired)
             }
         }
@@ -91,7 +97,8 @@ impl Strategy for Presolving {
 }
 
 impl Handover {
-    /// Unless it is to be `anyway`, there must be parts to gain by it.
+    /// The standing that hands these constraints over, if that is allowed and due. It is due if there
+    /// are parts to gain by it, or if the caller wants it `anyway`.
     fn offer(
         self,
         constraints: &Arc<Constraints>,

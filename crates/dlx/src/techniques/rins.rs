@@ -1,55 +1,67 @@
 //! Relaxation-induced neighbourhood search (Danna, Rothberg and Le Pape, 2005), and its kin: small trees near the relaxation and the best solution.
 
-use crate::local::{Neighbourhoods, Promise};
+use crate::local::{Neighbourhoods, Promise, Relaxed};
 use crate::schedule::Outlook;
-use crate::search::{Closure, Standing, Strategy, Turn};
+use crate::search::{ProofDistance, Standing, Strategy, Turn};
 use crate::tree::Incumbent;
 
-pub(crate) struct Rins(Neighbourhoods);
+pub(crate) struct Rins {
+    searches: Neighbourhoods,
+}
 
 impl Rins {
     pub fn new(seed: u64) -> Self {
-        Self(Neighbourhoods::new(seed))
+        Self {
+            searches: Neighbourhoods::new(seed),
+        }
+    }
+
+    fn outlook(&self, relaxed: &Relaxed, turn: &Turn<'_, '_>) -> Outlook {
+        // Where row weighting has solutions too, only the first few searches are in a hurry.
+        let is_early = self.searches.meter.work < relaxed.root.work;
+        let may_hurry = is_early || !turn.board.facts().is_loose;
+        let outlook = match self.searches.promise(relaxed, turn) {
+            Promise::Urgent if may_hurry => return Outlook::Winning,
+            Promise::Urgent | Promise::Fresh => Outlook::Fair,
+            Promise::Stale | Promise::None => Outlook::Poor,
+        };
+        if turn.proof_distance() == ProofDistance::Far {
+            outlook.lowered()
+        } else {
+            outlook
+        }
     }
 }
 
 impl Strategy for Rins {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let (Some(relaxed), Some(ranking)) =
-            (turn.board.facts().relaxed.clone(), turn.aim.ranking())
-        else {
+        let Some(ranking) = turn.aim.ranking() else {
+            return Standing::Waiting;
+        };
+        let Some(relaxed) = turn.board.facts().relaxed.clone() else {
             return Standing::Waiting;
         };
         // A better solution may let the tree start afresh on far fewer options, and so the searches too.
         let tree_goes_first = relaxed.cutoff != turn.cutoff()
             && turn.settings.threads == 1
-            && turn.board.facts().closure == Closure::Near;
-        if tree_goes_first || self.0.promise(&relaxed, turn) == Promise::None {
+            && turn.proof_distance() == ProofDistance::Near;
+        if tree_goes_first || self.searches.promise(&relaxed, turn) == Promise::None {
             return Standing::Waiting;
         }
-        let before = self.0.meter;
-        if !self.0.is_searching() {
-            let best = ranking.best().map(|best| best.options);
-            self.0.start(
+
+        let before = self.searches.meter;
+        if !self.searches.is_searching() {
+            let best = ranking.best().map_or(Vec::new(), |best| best.options);
+            self.searches.start(
                 turn.problem,
                 &relaxed,
-                &best.unwrap_or_default(),
+                &best,
                 (turn.tree_mode(), &turn.settings.tuning),
                 turn,
             );
         }
-        self.0.advance(turn.problem, turn.work, turn);
-        turn.charge(before, self.0.meter);
-        // Where row weighting has solutions too, only the first few searches are in a hurry.
-        let is_first = self.0.meter.work < relaxed.root.work;
-        let facts = turn.board.facts();
-        let outlook = match self.0.promise(&relaxed, turn) {
-            Promise::Urgent if is_first || !facts.is_loose => {
-                return Standing::Running(Outlook::Winning);
-            }
-            Promise::Urgent | Promise::Fresh => Outlook::Fair,
-            Promise::Stale | Promise::None => Outlook::Poor,
-        };
-        Standing::Running(outlook.lowered(usize::from(facts.closure == Closure::Far)))
+        self.searches.advance(turn.problem, turn.work, turn);
+        turn.charge(before, self.searches.meter);
+        Standing::Running(self.outlook(&relaxed, turn))
     }
 }

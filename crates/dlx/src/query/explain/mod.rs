@@ -8,7 +8,7 @@ use std::sync::Arc;
 use self::rotation::rotate;
 use crate::argument::Argument;
 use crate::engine::Meter;
-use crate::portfolio::Standard;
+use crate::portfolio::StandardPortfolio;
 use crate::problem::{ItemId, OptionId, Problem, Scope};
 use crate::propagate::Constraints;
 use crate::query::solver::Solver;
@@ -220,9 +220,9 @@ impl Blame<'_> {
                 .limits
                 .less(self.solver.stats.meter() - self.start),
         );
-        let by_parts = Standard {
+        let by_parts = StandardPortfolio {
             focus: Some(Technique::Presolve),
-            ..Standard::clone(&self.solver.portfolio)
+            ..StandardPortfolio::clone(&self.solver.portfolio)
         };
         let usual = std::mem::replace(&mut self.solver.portfolio, Arc::new(by_parts));
         let searched = self.solver.first(relaxed.within(self.scope.parts));

@@ -5,44 +5,56 @@
 
 mod nogoods;
 
-use self::nogoods::Nogoods;
+use self::nogoods::{Nogood, NogoodWriter};
 use crate::engine::{Engine, Engines, Meter, Searcher, Sink, Steps};
 use crate::problem::Subproblem;
-use crate::proof::{Lemma, Prover};
+use crate::proof::Prover;
 use crate::schedule::{Outlook, Pace, Team};
 use crate::search::{Baseline, Leftover, Query, Standing, Strategy, Turn};
 use crate::tuning::schedule::{FILLING, GRACE, OVERTAKING, TRIAL};
 
-/// While a copy has no branch, the others look up this many times as often.
+/// While a copy has no branch, the slices of the others are this many times shorter, so that it soon gets one.
 const HURRY: u64 = 16;
 
+/// One thread's copy of the search.
 pub(crate) struct DepthFirst {
     searcher: Box<Searcher>,
     engine: Engine,
+    /// Whether the problem has been loaded into the engine.
     is_loaded: bool,
     /// Whether it counts among those that wait for a branch.
     is_hungry: bool,
-    team: Team<Branches>,
-    /// Whom it justifies itself to, and the clauses for its present path.
+    team: Team<BranchPool>,
+    /// Whom it justifies itself to, if there is to be a proof.
     prover: Option<Prover>,
-    lemmas: Vec<(usize, Lemma)>,
+    /// The clauses of that proof for its present path.
+    nogoods: Vec<Nogood>,
 }
 
 /// What the copies share.
-struct Branches {
+struct BranchPool {
     /// Subproblems that no copy has started; the last is next.
     queue: Vec<Subproblem>,
-    /// How many copies have a branch, and how many wait for one.
+    /// How many copies have a branch.
     busy: usize,
+    /// How many copies wait for one.
     hungry: usize,
     baseline: Baseline,
     pace: Pace,
-    /// The work that they have before any reinforcements come. While the end is in sight, it grows up to the longest.
+    /// The work that the copies have before any reinforcements come.
     head_start: u64,
+    /// While the end is in sight, the head start grows up to this.
     longest_head_start: u64,
 }
 
-/// One slice of the search.
+/// What a copy is to do in a turn.
+struct SlicePlan {
+    /// The branch to start on, unless it is in the middle of one.
+    fresh: Option<Subproblem>,
+    work: u64,
+}
+
+/// What one slice of the search has done.
 struct Slice {
     meter: Meter,
     solutions: u64,
@@ -54,9 +66,11 @@ impl DepthFirst {
     pub fn new(query: &Query<'_>, head_start: u64, prover: Option<Prover>) -> Self {
         let parts = query.scope.parts;
         let done = 1.0 - parts.iter().map(Subproblem::share).sum::<f64>();
-        let head_start =
-            (head_start as f64 / Engines::tick(query.scope.problem, query.engine)) as u64;
-        let branches = Branches {
+        let tick = Engines::tick(query.scope.problem, query.engine);
+        let head_start = (head_start as f64 / tick) as u64;
+        let is_priced = query.aim.ranking().is_some();
+        let grace = if is_priced { 1 } else { GRACE };
+        let branches = BranchPool {
             queue: parts.iter().rev().cloned().collect(),
             busy: 0,
             hungry: 0,
@@ -66,11 +80,7 @@ impl DepthFirst {
             },
             pace: Pace::starting_at(done),
             head_start,
-            longest_head_start: if query.aim.ranking().is_some() {
-                head_start
-            } else {
-                GRACE * head_start
-            },
+            longest_head_start: grace * head_start,
         };
         let mut searcher = query.spare.take().unwrap_or_default();
         searcher.abandon();
@@ -80,7 +90,7 @@ impl DepthFirst {
         }
     }
 
-    fn joining(team: Team<Branches>, searcher: Box<Searcher>, engine: Engine) -> Self {
+    fn joining(team: Team<BranchPool>, searcher: Box<Searcher>, engine: Engine) -> Self {
         Self {
             searcher,
             engine,
@@ -88,12 +98,13 @@ impl DepthFirst {
             is_hungry: false,
             team,
             prover: None,
-            lemmas: Vec::new(),
+            nogoods: Vec::new(),
         }
     }
 
-    /// Any branch that it is to start on, and the work for this turn; or else how it stands, if there is no branch to be had.
-    fn prepare(&mut self, turn: &mut Turn<'_, '_>) -> Result<(Option<Subproblem>, u64), Standing> {
+    /// Plans a turn, or tells how the copy stands if there is no branch to be had. It also makes a copy
+    /// for any thread that has none.
+    fn plan(&mut self, turn: &mut Turn<'_, '_>) -> Result<SlicePlan, Standing> {
         let branches = &mut *self.team.pool();
         if let Some(team) = self.team.recruit(turn.allowance.threads) {
             branches.hungry += 1;
@@ -103,90 +114,99 @@ impl DepthFirst {
             };
             turn.report.fork = Some(Box::new(copy));
         }
-        let fresh = if self.searcher.is_busy() {
-            None
-        } else {
-            branches.queue.pop()
-        };
-        branches.busy += usize::from(fresh.is_some());
-        branches.hungry -= usize::from(self.is_hungry);
-        self.is_hungry = !self.searcher.is_busy() && fresh.is_none();
-        branches.hungry += usize::from(self.is_hungry);
+        turn.report.keeps_lead = branches.lead() > 0;
 
-        let lead = branches.lead();
-        turn.report.keeps_lead = lead > 0;
         if self.is_hungry {
-            return Err(if branches.busy == 0 {
-                Standing::Exhausted
-            } else {
-                Standing::Waiting
-            });
+            self.is_hungry = false;
+            branches.hungry -= 1;
         }
-        let fair = if lead > 0 {
-            lead
-        } else if turn.allowance.is_alone {
-            u64::MAX
-        } else {
-            (turn.work as f64 / Engines::tick(turn.problem, self.engine)) as u64
-        };
-        let slice = turn.settings.tuning.slice;
-        let longest = if branches.hungry > branches.queue.len() {
-            slice / HURRY
-        } else {
-            slice
-        };
-        Ok((fresh, fair.min(longest).min(turn.allowance.work).max(1)))
+        let mut fresh = None;
+        if !self.searcher.is_busy() {
+            let Some(branch) = branches.queue.pop() else {
+                self.is_hungry = true;
+                branches.hungry += 1;
+                let standing = if branches.busy == 0 {
+                    Standing::Exhausted
+                } else {
+                    Standing::Waiting
+                };
+                return Err(standing);
+            };
+            branches.busy += 1;
+            fresh = Some(branch);
+        }
+
+        let work = branches.slice_length(self.engine, turn);
+        Ok(SlicePlan { fresh, work })
     }
 
-    fn search(&mut self, fresh: Option<Subproblem>, work: u64, turn: &mut Turn<'_, '_>) -> Slice {
-        let Self {
-            searcher,
-            prover,
-            lemmas,
-            ..
-        } = self;
-        let Turn {
-            problem, settings, ..
-        } = *turn;
-        if !std::mem::replace(&mut self.is_loaded, true) {
-            let loaded =
-                searcher
-                    .engines
-                    .load(problem, settings.engine, settings.seed, &settings.tuning);
-            loaded.expect("the engine has been found fit for this problem");
+    fn search(&mut self, plan: SlicePlan, turn: &mut Turn<'_, '_>) -> Slice {
+        let problem = turn.problem;
+        let settings = turn.settings;
+        let searcher = &mut *self.searcher;
+        if !self.is_loaded {
+            searcher
+                .engines
+                .load(problem, settings.engine, settings.seed, &settings.tuning)
+                .expect("the engine has been found fit for this problem");
+            self.is_loaded = true;
         }
+
         let before = searcher.engines.meter();
-        if let Some(part) = fresh {
-            searcher.start(problem, part);
+        if let Some(branch) = plan.fresh {
+            searcher.start(problem, branch);
         }
-        let share_left = searcher.driver.path.share_left();
-        let solutions = turn.list(&mut |sink: &mut Sink<'_>| match prover {
-            Some(prover) => searcher.advance(
-                work,
-                &mut Nogoods {
+        let share_before = searcher.driver.path.share_left();
+        let solutions = turn.list(&mut |sink: &mut Sink<'_>| match &self.prover {
+            Some(prover) => {
+                let mut guide = NogoodWriter {
                     problem,
                     prover,
-                    lemmas,
+                    nogoods: &mut self.nogoods,
                     sink,
-                },
-            ),
-            None => searcher.advance(work, sink),
+                };
+                searcher.advance(plan.work, &mut guide);
+            }
+            None => searcher.advance(plan.work, sink),
         });
-        let share = share_left - searcher.driver.path.share_left();
         Slice {
             meter: searcher.engines.meter() - before,
             solutions,
-            share,
+            share: share_before - searcher.driver.path.share_left(),
         }
     }
 }
 
-impl Branches {
+impl BranchPool {
     /// What is left of the head start.
     fn lead(&self) -> u64 {
         self.head_start.saturating_sub(self.baseline.meter.work)
     }
 
+    /// Whether more copies wait for a branch than the queue can feed.
+    fn is_starving(&self) -> bool {
+        self.hungry > self.queue.len()
+    }
+
+    /// The work for a copy's next slice, in ticks of its engine.
+    fn slice_length(&self, engine: Engine, turn: &Turn<'_, '_>) -> u64 {
+        let fair = if self.lead() > 0 {
+            self.lead()
+        } else if turn.allowance.is_alone {
+            u64::MAX
+        } else {
+            (turn.work as f64 / Engines::tick(turn.problem, engine)) as u64
+        };
+        let slice = turn.settings.tuning.slice;
+        let longest = if self.is_starving() {
+            slice / HURRY
+        } else {
+            slice
+        };
+        fair.min(longest).min(turn.allowance.work).max(1)
+    }
+
+    /// Adds a slice to the baseline. If the head start has just run out with the end in sight, it is doubled.
     fn note(&mut self, slice: &Slice) {
         let had_lead = self.lead() > 0;
         let baseline = &mut self.baseline;
@@ -195,7 +215,9 @@ impl Branches {
         baseline.share += slice.share;
         self.pace.note(baseline.meter.work, baseline.share);
         baseline.is_ending = self.pace.outlook == Outlook::Winning;
-        if had_lead && baseline.is_ending && baseline.meter.work >= self.head_start {
+
+        let has_lost_lead = had_lead && baseline.meter.work >= self.head_start;
+        if has_lost_lead && baseline.is_ending {
             self.head_start = self.longest_head_start.min(2 * baseline.meter.work + 1);
         }
     }
@@ -214,11 +236,18 @@ impl Branches {
     }
 
     fn outlook(&self, turn: &Turn<'_, '_>) -> Outlook {
-        match self.pace.outlook {
-            _ if turn.report.is_paying => Outlook::Fair,
-            outlook if !turn.bulletin.has_solution => outlook,
+        if turn.report.is_paying {
+            return Outlook::Fair;
+        }
+        if !turn.bulletin.has_solution {
+            return self.pace.outlook;
+        }
+        if turn.aim.is_exhaustive() {
             // A count that remembers is measured against this search, and so tells by itself which is ahead.
-            _ if turn.aim.is_exhaustive() => Outlook::Fair,
+            return Outlook::Fair;
+        }
+        // Only cheaper solutions are wanted now, so listing is of use only if it will get to its end.
+        match self.pace.outlook {
             Outlook::Winning => Outlook::Winning,
             Outlook::Good => Outlook::Fair,
             _ => Outlook::Hopeless,
@@ -228,35 +257,37 @@ impl Branches {
 
 impl Strategy for DepthFirst {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let (fresh, work) = match self.prepare(turn) {
-            Ok(prepared) => prepared,
+        let plan = match self.plan(turn) {
+            Ok(plan) => plan,
             Err(standing) => return standing,
         };
-        let aim = turn.aim;
-        let changes = || aim.ranking().map_or(0, |ranking| ranking.found().changes);
-        let earlier = changes();
-        let slice = self.search(fresh, work, turn);
+        let ranking = turn.aim.ranking();
+        let changes = || ranking.map_or(0, |ranking| ranking.found().changes);
+        let changes_before = changes();
+        let slice = self.search(plan, turn);
         turn.report.meter = slice.meter;
-        turn.report.is_paying = changes() - earlier > FILLING;
+        turn.report.is_paying = changes() - changes_before > FILLING;
 
         let branches = &mut *self.team.pool();
-        branches.busy -= usize::from(!self.searcher.is_busy());
-        while branches.hungry > branches.queue.len()
-            && let Some(branch) = self.searcher.driver.path.donate()
-        {
+        if !self.searcher.is_busy() {
+            branches.busy -= 1;
+        }
+        while branches.is_starving() {
+            let Some(branch) = self.searcher.driver.path.donate() else {
+                break;
+            };
             reached!("work sharing");
             branches.queue.push(branch);
         }
-        // The slice is paid for at the share that it was given for.
-        let outlook = branches.outlook(turn);
+
+        // The outlook is from before the slice, so that the slice is paid for at the share that it was given for.
+        let mut outlook = branches.outlook(turn);
         branches.note(&slice);
-        let is_overtaking = aim.ranking().is_some() && branches.is_overtaking(turn.bulletin.work);
-        turn.report.is_paying |= is_overtaking;
-        let outlook = if is_overtaking {
-            Outlook::Winning
-        } else {
-            outlook
-        };
+        if ranking.is_some() && branches.is_overtaking(turn.bulletin.work) {
+            turn.report.is_paying = true;
+            outlook = Outlook::Winning;
+        }
+
         turn.report.baseline = Some(branches.baseline);
         turn.report.keeps_lead = branches.lead() > 0;
         let is_done = branches.busy == 0 && branches.queue.is_empty();

@@ -8,6 +8,11 @@ use crate::problem::{OptionId, Subproblem};
 use crate::propagate::{Constraints, Lists, Part};
 use crate::tuning::lagrangian::{FIRST_WINDOW, WINDOW_EDGES, WINDOW_WORK};
 
+/// A window grows by this factor after it has been quick to solve, and otherwise shrinks by the next.
+const WINDOW_GROWTH: f64 = 1.1;
+const WINDOW_SHRINKAGE: f64 = 0.9;
+
+/// A part of the problem that only soft bounds join to the rest.
 pub(super) struct Block {
     part: Part,
     constraints: Constraints,
@@ -17,13 +22,14 @@ pub(super) struct Block {
     pub chosen: Vec<u32>,
     /// The variables of each layer. There are none if its frontier is too wide, and then it keeps its solution.
     groups: Lists,
-    /// All its solutions, if that is small enough. Otherwise only a window of so many layers changes at a time.
+    /// A diagram of all its solutions, if that is small enough.
     diagram: Option<Diagram>,
+    /// Without that, only a window of about this many layers changes at a time.
     window: f64,
 }
 
 impl Block {
-    /// `solution` is in the options of the part.
+    /// A block that starts at a `solution`, which is in the options of the part.
     pub fn new(part: Part, whole: &Constraints, solution: &[OptionId]) -> Self {
         let constraints = Constraints::new(&part.problem, &Subproblem::new());
         let in_whole = |option| {
@@ -70,13 +76,17 @@ impl Block {
         } else if self.groups.len() > 0 {
             let before = *work;
             let is_done = self.respond_in_window(prices, random, work).is_some();
-            let is_small = is_done && *work - before < WINDOW_WORK;
-            self.window = (self.window * if is_small { 1.1 } else { 0.9 })
-                .clamp(1.0, self.groups.len() as f64);
+            let is_quick = is_done && *work - before < WINDOW_WORK;
+            let factor = if is_quick {
+                WINDOW_GROWTH
+            } else {
+                WINDOW_SHRINKAGE
+            };
+            self.window = (self.window * factor).clamp(1.0, self.groups.len() as f64);
         }
     }
 
-    /// Its layers, ascending. Half the time it is in two pieces, so that work can move from one to the other.
+    /// Draws the layers of a window, ascending. Half the time the window is in two pieces, so that work can move from one to the other.
     fn draw_window(&self, random: &mut Xoshiro256PlusPlus) -> Vec<u32> {
         let layers = self.groups.len() as u32;
         let length = (self.window as u32).min(layers);
@@ -91,7 +101,33 @@ impl Block {
         open
     }
 
-    /// `None` if the window's diagram is too large.
+    /// The present value of each variable, or `None` for those in the layers of a window.
+    fn values_outside(&self, window: &[u32]) -> Vec<Option<bool>> {
+        let mut values = vec![Some(false); self.variables.len()];
+        for &variable in &self.chosen {
+            values[variable as usize] = Some(true);
+        }
+        for &layer in window {
+            for &variable in self.groups.get(layer) {
+                values[variable as usize] = None;
+            }
+        }
+        values
+    }
+
+    /// The layers of a window, in the variables of the constraints that are `narrowed` to it.
+    fn groups_within(&self, window: &[u32], narrowed: &Constraints) -> Lists {
+        let mut groups = Lists::default();
+        for &layer in window {
+            let variables = self.groups.get(layer).iter();
+            let options = variables.map(|&variable| self.constraints.options[variable as usize]);
+            groups.push(options.filter_map(|option| narrowed.variable(option)));
+        }
+        groups
+    }
+
+    /// Moves to the cheapest solution that differs only within a random window. It gives `None` if the
+    /// window's diagram is too large.
     fn respond_in_window(
         &mut self,
         prices: &[f32],
@@ -99,43 +135,26 @@ impl Block {
         work: &mut u64,
     ) -> Option<()> {
         reached!("window of a block");
-        let open = self.draw_window(random);
-        let mut values = vec![Some(false); self.variables.len()];
-        self.chosen
-            .iter()
-            .for_each(|&variable| values[variable as usize] = Some(true));
-        open.iter()
-            .flat_map(|&layer| self.groups.get(layer))
-            .for_each(|&variable| values[variable as usize] = None);
+        let window = self.draw_window(random);
+        let values = self.values_outside(&window);
+        let value = |variable: u32| values[variable as usize];
 
         let all = &self.constraints;
-        let narrowed = all.narrowed(
-            &self.part.problem,
-            |variable| values[variable as usize],
-            &[],
-        );
-        let mut groups = Lists::default();
-        for layer in open {
-            let options = self
-                .groups
-                .get(layer)
-                .iter()
-                .map(|&variable| all.options[variable as usize]);
-            groups.push(options.filter_map(|option| narrowed.variable(option)));
-        }
+        let narrowed = all.narrowed(&self.part.problem, value, &[]);
+        let groups = self.groups_within(&window, &narrowed);
         *work += all.work() / 4 + 3 * narrowed.work();
-        let diagram = Diagram::new(&Layers::of_groups(&narrowed, &groups)?, WINDOW_EDGES, work)?;
+        let layers = Layers::of_groups(&narrowed, &groups)?;
+        let diagram = Diagram::new(&layers, WINDOW_EDGES, work)?;
+
+        // For each variable of the window, `free` has that of the block.
         let in_block = |&option: &OptionId| all.variable(option).expect("narrowing adds no option");
         let free = Vec::from_iter(narrowed.options.iter().map(in_block));
         let prices = Vec::from_iter(free.iter().map(|&variable| prices[variable as usize]));
+        let cheapest = diagram.cheapest(&prices, work);
+
+        self.chosen.retain(|&variable| value(variable).is_some());
         self.chosen
-            .retain(|&variable| values[variable as usize].is_some());
-        self.chosen.extend(
-            diagram
-                .cheapest(&prices, work)
-                .into_iter()
-                .map(|variable| free[variable as usize]),
-        );
+            .extend(cheapest.into_iter().map(|variable| free[variable as usize]));
         Some(())
     }
 }

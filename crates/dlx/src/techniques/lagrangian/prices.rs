@@ -18,8 +18,9 @@ struct SoftRow {
     bounds: Bounds,
     /// The mean amount of its options.
     typical: f64,
-    /// What the blocks that are in add up to.
+    /// What the blocks add up to in this row, without any block that is moving.
     sum: u64,
+    /// What one more use of the row has been found to be worth.
     multiplier: f64,
 }
 
@@ -31,12 +32,13 @@ struct Breach {
 }
 
 impl Breach {
-    /// It is a parabola until that is as steep as the true penalty, and a line from there on.
+    /// The charge is a parabola until that is as steep as the true penalty, and a line from there on.
     fn charge(self, curvature: f64) -> f64 {
         let curved = self.size.min(self.penalty / curvature);
         curvature * curved * curved / 2.0 + self.penalty * (self.size - curved)
     }
 
+    /// How fast the charge rises with the size.
     fn slope(self, curvature: f64) -> f64 {
         (curvature * self.size).min(self.penalty)
     }
@@ -47,7 +49,7 @@ impl SoftRow {
         stiffness / (self.typical * self.typical)
     }
 
-    /// Of the lower bound and of the upper, once the multiplier has shifted the sum.
+    /// The breaches of the lower bound and of the upper, once the multiplier has shifted the sum.
     fn breaches(&self, sum: u64, curvature: f64) -> [Breach; 2] {
         let Bounds {
             lo,
@@ -75,13 +77,15 @@ impl SoftRow {
 
 impl Prices {
     pub fn new(constraints: &Constraints) -> Self {
-        let row = |row: u32| SoftRow {
-            bounds: constraints.soft(row).unwrap_or(Bounds::at_least(0)),
-            typical: (constraints.rows[row as usize].reach as f64
-                / constraints.members.span(row).len() as f64)
-                .max(1.0),
-            sum: 0,
-            multiplier: 0.0,
+        let row = |row: u32| {
+            let total_amount = constraints.rows[row as usize].reach as f64;
+            let options = constraints.members.span(row).len() as f64;
+            SoftRow {
+                bounds: constraints.soft(row).unwrap_or(Bounds::at_least(0)),
+                typical: (total_amount / options).max(1.0),
+                sum: 0,
+                multiplier: 0.0,
+            }
         };
         Self {
             rows: (0..constraints.rows.len() as u32).map(row).collect(),
@@ -100,8 +104,9 @@ impl Prices {
     /// What a further use of a row would be charged. It is negative if the use is wanted.
     pub fn of(&self, row: u32, amount: u32) -> f64 {
         let row = &self.rows[row as usize];
-        row.charge(row.sum + u64::from(amount), self.stiffness)
-            - row.charge(row.sum, self.stiffness)
+        let with = row.charge(row.sum + u64::from(amount), self.stiffness);
+        let without = row.charge(row.sum, self.stiffness);
+        with - without
     }
 
     /// Moves each multiplier this share of the way to what a use is worth at present.
@@ -109,8 +114,8 @@ impl Prices {
         for row in &mut self.rows {
             let curvature = row.curvature(self.stiffness);
             let [short, over] = row.breaches(row.sum, curvature);
-            row.multiplier +=
-                share * (short.slope(curvature) - over.slope(curvature) - row.multiplier);
+            let worth = short.slope(curvature) - over.slope(curvature);
+            row.multiplier += share * (worth - row.multiplier);
         }
     }
 
@@ -124,8 +129,10 @@ impl Prices {
 
     /// The greatest penalty for a typical use; at least 1.
     pub fn dearest(&self) -> f64 {
-        let of_row =
-            |row: &SoftRow| row.bounds.short.max(row.bounds.over).unwrap_or(0) as f64 * row.typical;
+        let of_row = |row: &SoftRow| {
+            let penalty = row.bounds.short.max(row.bounds.over).unwrap_or(0);
+            penalty as f64 * row.typical
+        };
         self.rows.iter().map(of_row).fold(1.0, f64::max)
     }
 }

@@ -4,37 +4,46 @@ pub(crate) mod counter;
 pub(crate) mod parts;
 mod table;
 
-use self::counter::Counter;
+use self::counter::MemoCounter;
 use crate::engine::{Engines, Meter, Steps};
 use crate::problem::Count;
 use crate::schedule::Outlook;
 use crate::search::{Baseline, Standing, Strategy, Turn};
 
-/// The counter's headway for its work, against the search's. Headway flatters the counter, whose table misses the cache and whose
-/// tree has none of the search's pruning. So where solutions are many, it does not win unless it also counts them faster.
-fn pace(
-    headway: f64,
-    found: f64,
-    work: u64,
-    Baseline {
-        meter, solutions, ..
-    }: Baseline,
-) -> f64 {
-    let against = |own: f64, other: u64| own * meter.work as f64 / (other as f64 * work as f64);
-    let most = if solutions > 1000 {
-        3.0 * against(found, solutions)
+/// The counter is winning if its pace is more than this.
+const WINNING_PACE: f64 = 3.0;
+/// Failing that, it is worth some time if its pace times its saving is more than this.
+const PROMISING: f64 = 4.0;
+/// Once the search has found more solutions than this, the rates of finding them are compared too.
+const MANY_SOLUTIONS: u64 = 1000;
+/// The counter is young for this many slices.
+const YOUNG_SLICES: u64 = 8;
+/// Its first turn is this many times shorter than a usual one.
+const FIRST_TURN_DIVISOR: u64 = 32;
+
+/// How many times as fast as the search the counter makes headway.
+///
+/// Headway flatters the counter, whose table misses the cache and whose tree has none of the search's
+/// pruning. So where solutions are many, it does not win unless it also counts them faster.
+fn pace(headway: f64, found: f64, work: u64, baseline: Baseline) -> f64 {
+    let speedup = |own: f64, of_search: u64| {
+        own * baseline.meter.work as f64 / (of_search as f64 * work as f64)
+    };
+    let most = if baseline.solutions > MANY_SOLUTIONS {
+        WINNING_PACE * speedup(found, baseline.solutions)
     } else {
         f64::INFINITY
     };
-    let pace = against(headway, meter.nodes);
+    let pace = speedup(headway, baseline.meter.nodes);
+    // Unlike `min`, this keeps a pace that is NaN because nothing is known yet.
     if pace > most { most } else { pace }
 }
 
-/// `saving` is the counter's headway for each node that it really visited.
+/// The counter's outlook. `saving` is its headway for each node that it really visited.
 fn outlook(pace: f64, saving: f64, is_young: bool) -> Outlook {
-    if pace > 3.0 {
+    if pace > WINNING_PACE {
         Outlook::Winning
-    } else if pace * saving > 4.0 {
+    } else if pace * saving > PROMISING {
         // A counter that saves this much gains pace as its table fills, so it gets the chance to.
         if is_young {
             Outlook::Fair
@@ -53,21 +62,19 @@ fn outlook(pace: f64, saving: f64, is_young: bool) -> Outlook {
 #[derive(Default)]
 pub(crate) struct Memo {
     engine: Engines,
-    counter: Option<Counter>,
-    /// The parts that are counted, their total, and whether the next is under way.
+    counter: Option<MemoCounter>,
+    /// How many parts are counted.
     done: usize,
+    /// The sum of their counts.
     total: Count,
-    entered: bool,
+    /// Whether the engine has entered the next part.
+    has_entered: bool,
 }
 
 impl Strategy for Memo {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        let Turn {
-            scope,
-            settings,
-            bulletin,
-            ..
-        } = *turn;
+        let scope = turn.scope;
+        let settings = turn.settings;
         let engine = &mut self.engine;
         let before = if self.counter.is_some() {
             engine.meter()
@@ -77,17 +84,19 @@ impl Strategy for Memo {
         let counter = self.counter.get_or_insert_with(|| {
             let loaded = engine.load(scope.problem, settings.engine, None, &settings.tuning);
             loaded.expect("the search took the problem on this engine");
-            Counter::new(scope, settings)
+            MemoCounter::new(scope, settings)
         });
-        if !std::mem::replace(&mut self.entered, true) {
+        if !self.has_entered {
             engine.enter(scope.problem, &scope.parts[self.done]);
+            self.has_entered = true;
         }
+
         // Its first turns are short, since it mostly turns out to be of no use.
-        let work = (before.work / 2).clamp(turn.work / 32, turn.work);
+        let work = (before.work / 2).clamp(turn.work / FIRST_TURN_DIVISOR, turn.work);
         if let Some(count) = counter.advance(engine, scope.problem, work) {
             self.total += &count;
             self.done += 1;
-            self.entered = false;
+            self.has_entered = false;
         }
         let meter = engine.meter();
         turn.charge(before, meter);
@@ -95,20 +104,15 @@ impl Strategy for Memo {
             turn.report.count = Some(self.total.clone());
             return Standing::Exhausted;
         }
-        let pace = pace(
-            counter.headway(),
-            counter.found(),
-            meter.work,
-            bulletin.baseline,
-        );
-        let outlook = outlook(
-            pace,
-            counter.headway() / meter.nodes as f64,
-            meter.work < 8 * turn.settings.tuning.slice,
-        );
+
+        let baseline = turn.bulletin.baseline;
+        let pace = pace(counter.headway(), counter.found(), meter.work, baseline);
+        let saving = counter.headway() / meter.nodes as f64;
+        let is_young = meter.work < YOUNG_SLICES * settings.tuning.slice;
+        let outlook = outlook(pace, saving, is_young);
         if outlook == Outlook::Winning || turn.allowance.is_alone {
-            turn.report.fraction =
-                Some((self.done as f64 + counter.fraction()) / scope.parts.len() as f64);
+            let parts_done = self.done as f64 + counter.fraction();
+            turn.report.fraction = Some(parts_done / scope.parts.len() as f64);
         }
         let outlook = turn.tempered(outlook);
         turn.report.is_count_in_sight = Some(outlook == Outlook::Winning);

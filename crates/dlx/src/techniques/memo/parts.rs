@@ -1,14 +1,17 @@
 //! Finding independent parts: groups of live options that share no item with each other.
 
-use crate::engine::Engines;
-use crate::engine::Half;
-use crate::engine::Steps;
+use crate::engine::{Engines, Half, Steps};
 use crate::problem::{Problem, UnionFind};
+
+/// The work that is charged for each entry of the live options, in one look for parts.
+const ENTRY_WORK: u64 = 10;
+/// The wait between two looks is at most this many times the work of a look, and once more.
+const MOST_PATIENCE: u64 = 32;
 
 /// What one search for parts has learnt about an item.
 #[derive(Clone, Copy, Default)]
 struct Seen {
-    /// The search in which the rest was written.
+    /// The search in which the other fields were written. Those from an earlier one mean nothing.
     round: u64,
     /// The position in `live` of its first option.
     first: u32,
@@ -16,14 +19,19 @@ struct Seen {
     colour: Option<u32>,
 }
 
+/// Looks for the independent parts of an engine's node.
 pub(crate) struct Splitter {
+    /// The node's live options.
     live: Vec<u32>,
-    /// Over the positions in `live`.
+    /// The parts, as sets of positions in `live`.
     sets: UnionFind,
+    /// What is known of each item.
     seen: Vec<Seen>,
+    /// The number of the present search for parts.
     round: u64,
     /// Looking for parts costs more than a node does, so it waits longer after each failure.
     patience: u64,
+    /// The time on the caller's clock at which the next look is due.
     next_look: u64,
 }
 
@@ -55,9 +63,10 @@ impl Splitter {
         self.patience = if halves.is_some() {
             self.patience / 2
         } else {
-            (2 * self.patience + 1).min(32)
+            (2 * self.patience + 1).min(MOST_PATIENCE)
         };
-        self.next_look = clock + (engine.meter().work - before) * (self.patience + 1);
+        let work = engine.meter().work - before;
+        self.next_look = clock + work * (self.patience + 1);
         halves
     }
 
@@ -65,15 +74,16 @@ impl Splitter {
     /// one part at a time, keeps `n` parts to `n log n` work.
     pub fn split(&mut self, engine: &mut Engines, problem: &Problem) -> Option<[Half; 2]> {
         engine.live(&mut self.live);
-        engine.charge(10 * self.join(problem));
+        let entries = self.survey_items(problem);
+        self.join_options(problem);
+        engine.charge(ENTRY_WORK * entries);
         let parts = self.sets.leaders().count();
         (parts > 1).then(|| self.halves(problem, parts))
     }
 
-    /// Unites the options that share an item, and returns the number of entries.
-    fn join(&mut self, problem: &Problem) -> u64 {
+    /// Notes the first option and the colour of each item, and returns the number of entries.
+    fn survey_items(&mut self, problem: &Problem) -> u64 {
         self.round += 1;
-        self.sets.reset(self.live.len());
         let mut entries = 0;
         for (&option, at) in self.live.iter().zip(0..) {
             for entry in problem.span(option) {
@@ -91,19 +101,20 @@ impl Splitter {
                 entries += 1;
             }
         }
+        entries
+    }
+
+    /// Unites the options that share an item, unless they all agree on its colour.
+    fn join_options(&mut self, problem: &Problem) {
+        self.sets.reset(self.live.len());
         for (&option, at) in self.live.iter().zip(0..) {
             for &item in problem.row(option) {
-                if let Seen {
-                    first,
-                    colour: None,
-                    ..
-                } = self.seen[item as usize]
-                {
-                    self.sets.unite(first, at);
+                let seen = self.seen[item as usize];
+                if seen.colour.is_none() {
+                    self.sets.unite(seen.first, at);
                 }
             }
         }
-        entries
     }
 
     /// The smaller half comes first: if it has no solution, the larger need not be counted.
@@ -114,16 +125,24 @@ impl Splitter {
             .leaders()
             .nth(parts / 2)
             .expect("there are two parts or more");
-        let mut halves = [Half::default(), Half::default()];
+        let mut low = Half::default();
+        let mut high = Half::default();
         for (&option, at) in self.live.iter().zip(0..) {
-            let half = &mut halves[usize::from(self.sets.leader(at) >= middle)];
-            half.options.push(option);
-            let new = |item: &&u32| {
-                self.seen[**item as usize].first == at && problem.items[**item as usize].primary
+            let half = if self.sets.leader(at) < middle {
+                &mut low
+            } else {
+                &mut high
             };
-            half.primary_items
-                .extend(problem.row(option).iter().filter(new));
+            half.options.push(option);
+            for &item in problem.row(option) {
+                let is_first_use = self.seen[item as usize].first == at;
+                if is_first_use && problem.items[item as usize].primary {
+                    half.primary_items.push(item);
+                }
+            }
         }
+
+        let mut halves = [low, high];
         halves.sort_by_key(|half| half.options.len());
         halves
     }

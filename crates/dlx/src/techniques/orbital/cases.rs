@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, MutexGuard};
 
-use super::frontier::Frontier;
+use super::frontier::CasePool;
+use super::task::Division;
 use crate::problem::{Count, Problem};
 use crate::schedule::Team;
 use crate::search::{Error, Settings, Stop};
@@ -14,7 +15,7 @@ use crate::symmetry::{Brancher, Case, Node, Sliced, Wanted};
 /// At any moment the whole count is what has been [`counted`](Self::counted), plus that of each [`open`](Self::open) case times its weight.
 pub struct Cases {
     brancher: Arc<Brancher>,
-    team: Team<Frontier>,
+    team: Team<CasePool>,
 }
 
 impl Cases {
@@ -23,6 +24,7 @@ impl Cases {
         Self::wanting(problem, cases, Wanted::Count)
     }
 
+    /// A search that has not begun, for a count or for something else.
     pub(crate) fn wanting(
         problem: &Problem,
         cases: impl IntoIterator<Item = Case>,
@@ -34,65 +36,64 @@ impl Cases {
         });
         Self {
             brancher,
-            team: Team::new(Frontier::new(cases)),
+            team: Team::new(CasePool::new(cases)),
         }
     }
 
     /// The solutions that the finished cases stand for.
     pub fn counted(&self) -> Count {
-        let frontier = self.frontier();
-        let mut counted = frontier.counted.clone();
-        frontier
-            .parked
-            .iter()
-            .for_each(|task| counted += &task.counted());
+        let pool = self.pool();
+        let mut counted = pool.counted.clone();
+        for active in &pool.parked {
+            counted += &active.counted();
+        }
         counted
     }
 
     /// The cases that hold the rest.
     pub fn open(&self) -> Vec<Case> {
-        self.frontier().open()
+        self.pool().open()
     }
 
     /// Divides the cases that have symmetries, the largest first, until there are so many. It searches none.
     pub(crate) fn spread(self, wanted: usize, settings: &Settings) -> Result<Vec<Case>, Stop> {
-        let finish = |mut division: Sliced<Option<Vec<Node>>>| loop {
-            settings.limits.check(0)?;
-            if let Some(nodes) = division.advance(settings.tuning.slice, &mut 0) {
-                return Ok(nodes);
-            }
-        };
-        let mut frontier = self.frontier();
+        let mut pool = self.pool();
         let brancher = self.brancher();
-        while let Some(case) = frontier.fresh.pop() {
-            finish(examining(brancher, case))?
-                .into_iter()
-                .flatten()
-                .for_each(|node| frontier.push(node));
+        while let Some(case) = pool.fresh.pop() {
+            let nodes = run_to_end(examining(brancher, case), settings)?;
+            for node in nodes.unwrap_or_default() {
+                pool.push(node);
+            }
         }
-        while frontier.len() < wanted
-            && let Some(node) = frontier.pop(usize::MAX)
-        {
+
+        while pool.len() < wanted {
+            let Some(node) = pool.pop(usize::MAX) else {
+                break;
+            };
             let case = node.case.clone();
-            match if node.order > 1.0 {
-                finish(dividing(brancher, node, frontier.order))?
+            let pieces = if node.order > 1.0 {
+                run_to_end(dividing(brancher, node, pool.order), settings)?
             } else {
                 None
-            } {
-                Some(nodes) => nodes.into_iter().for_each(|node| frontier.push(node)),
-                None => frontier.plain.push(case),
+            };
+            match pieces {
+                Some(pieces) => {
+                    for piece in pieces {
+                        pool.push(piece);
+                    }
+                }
+                None => pool.plain.push(case),
             }
         }
-        Ok(frontier.open())
+        Ok(pool.open())
     }
 
     /// Checks the assumptions of the cases that it was given.
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let problem = &self.brancher.problem;
-        self.frontier()
-            .fresh
-            .iter()
-            .try_for_each(|case| problem.assuming(&case.subproblem).validated().map(drop))?;
+        for case in &self.pool().fresh {
+            problem.assuming(&case.subproblem).validated()?;
+        }
         Ok(())
     }
 
@@ -108,7 +109,7 @@ impl Cases {
         }
     }
 
-    /// One for a further thread, unless so many have one.
+    /// A handle for a further thread, unless so many threads have one.
     pub(super) fn recruit(&self, threads: usize) -> Option<Self> {
         Some(Self {
             brancher: self.brancher.clone(),
@@ -116,24 +117,34 @@ impl Cases {
         })
     }
 
-    pub(super) fn frontier(&self) -> MutexGuard<'_, Frontier> {
+    pub(super) fn pool(&self) -> MutexGuard<'_, CasePool> {
         self.team.pool()
     }
 }
 
-/// The case as a node, unless it plainly has no solution.
-pub(super) fn examining(brancher: &Arc<Brancher>, case: Case) -> Sliced<Option<Vec<Node>>> {
+/// Looks for the symmetries of a case. That gives one node, or none if the case plainly has no solution.
+pub(super) fn examining(brancher: &Arc<Brancher>, case: Case) -> Division {
     let brancher = brancher.clone();
-    Sliced::new(|clock| async move { Some(Vec::from_iter(brancher.examine(case, &clock).await)) })
+    Sliced::new(|clock| async move {
+        let node = brancher.examine(case, &clock).await;
+        Some(Vec::from_iter(node))
+    })
 }
 
-pub(super) fn dividing(
-    brancher: &Arc<Brancher>,
-    node: Node,
-    greatest: f64,
-) -> Sliced<Option<Vec<Node>>> {
+/// Divides a node under its symmetries. `greatest` is the size of the largest group so far.
+pub(super) fn dividing(brancher: &Arc<Brancher>, node: Node, greatest: f64) -> Division {
     let brancher = brancher.clone();
     Sliced::new(|clock| async move { brancher.divide(&node, greatest, &clock).await })
+}
+
+/// Runs a division to its end, with a look at the limits before each slice.
+fn run_to_end(mut division: Division, settings: &Settings) -> Result<Option<Vec<Node>>, Stop> {
+    loop {
+        settings.limits.check(0)?;
+        if let Some(nodes) = division.advance(settings.tuning.slice, &mut 0) {
+            return Ok(nodes);
+        }
+    }
 }
 
 impl fmt::Debug for Cases {

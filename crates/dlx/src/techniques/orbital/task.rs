@@ -1,50 +1,68 @@
-//! A case that a worker has taken up.
+//! A case that a worker has taken up. It is apart from the worker so that it can outlast a query.
 
 use crate::problem::Count;
 use crate::search::Search;
 use crate::symmetry::{Case, Node, Sliced};
 
-/// What is being done about a case.
-pub(super) enum Task {
-    /// Cases that stand for it are being found. If there are none to find, it is to be searched.
-    Dividing(Case, Sliced<Option<Vec<Node>>>),
-    Searching(Box<Searching>),
+/// The search for the nodes that together stand for a case. It gives `None` if the case cannot be divided.
+pub(super) type Division = Sliced<Option<Vec<Node>>>;
+
+/// A case, with what is being done about it.
+pub(super) enum ActiveCase {
+    /// The case is being divided. If that fails, it is to be searched.
+    Dividing(Case, Division),
+    Searching(Box<CaseSearch>),
 }
 
-pub(super) struct Searching {
+/// The ordinary search of one case.
+pub(super) struct CaseSearch {
     pub case: Case,
     pub inner: Search,
-    /// If the case is to be divided unless it ends soon: the work that it gets, and the node.
-    pub trial: Option<(u64, Node)>,
+    /// Without a trial, the case is searched to its end.
+    pub trial: Option<Trial>,
 }
 
-impl Task {
+/// The terms on which a case is searched that is to be divided unless its search ends soon.
+pub(super) struct Trial {
+    /// The work that the search may take.
+    pub budget: u64,
+    /// The node to divide after that.
+    pub node: Node,
+}
+
+impl ActiveCase {
+    /// The solutions that the finished part of the case stands for.
     pub fn counted(&self) -> Count {
         match self {
             Self::Dividing(..) => Count::ZERO,
-            Self::Searching(it) => it.counted(),
+            Self::Searching(search) => search.counted(),
         }
     }
 
+    /// The cases that hold the rest.
     pub fn open(&self) -> Vec<Case> {
         match self {
             Self::Dividing(case, _) => vec![case.clone()],
-            Self::Searching(it) => it.open(),
+            Self::Searching(search) => search.open(),
         }
     }
 }
 
-impl Searching {
+impl CaseSearch {
     pub fn counted(&self) -> Count {
         self.case.weight.times(&self.inner.count())
     }
 
     pub fn open(&self) -> Vec<Case> {
-        self.inner
-            .leftover()
-            .subproblems()
-            .into_iter()
-            .map(|part| Case::new(part, self.case.weight.clone()))
-            .collect()
+        let parts = self.inner.leftover().subproblems();
+        let weighted = |part| Case::new(part, self.case.weight.clone());
+        parts.into_iter().map(weighted).collect()
+    }
+
+    /// The share of the whole problem that this search has done.
+    pub fn share_done(&self) -> f64 {
+        // The search counts all that lies outside its case as done from the start.
+        let outside = 1.0 - self.case.subproblem.share();
+        self.inner.bulletin().baseline.share - outside
     }
 }
