@@ -3,7 +3,10 @@
 use dlx_solver::{Builder, Solver};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let n: usize = std::env::args().nth(1).map_or(Ok(8), |n| n.parse())?;
+    let n: usize = match std::env::args().nth(1) {
+        Some(argument) => argument.parse()?,
+        None => 8,
+    };
     let mut builder = Builder::new();
     let slots: Vec<_> = (0..2 * n).map(|_| builder.primary()).collect();
     // Options are numbered in the order of adding, so a list is all it takes to decode them.
@@ -18,14 +21,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let problem = builder.build();
 
     let mut solver = Solver::new();
-    println!(
-        "{} arrangements, mirror images included",
-        solver.set_threads(0).count(&problem)?
-    );
+    solver.set_threads(0);
+    let count = solver.count(&problem)?;
+    println!("{count} arrangements, mirror images included");
     if let Some(solution) = solver.first(&problem)? {
         let mut row = vec![0; 2 * n];
-        for (k, left) in solution.iter().map(|option| meanings[option.index()]) {
-            (row[left], row[left + k + 1]) = (k, k);
+        for option in solution {
+            let (k, left) = meanings[option.index()];
+            row[left] = k;
+            row[left + k + 1] = k;
         }
         println!("{row:?}");
     }

@@ -4,9 +4,11 @@ use dlx_solver::Model;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 enum Item {
+    /// A day and a time, which need two people.
     Shift(&'static str, &'static str),
+    /// A person, who works three or four shifts.
     Load(&'static str),
-    /// Nobody works both shifts of a day.
+    /// A person and a day. Nobody works both shifts of a day.
     Day(&'static str, &'static str),
 }
 
@@ -33,14 +35,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for day in DAYS.into_iter().filter(|&day| day != day_off) {
             model.secondary(Item::Day(person, day))?;
             for time in TIMES {
-                model.option(
-                    (person, day, time),
-                    [
-                        Item::Shift(day, time),
-                        Item::Load(person),
-                        Item::Day(person, day),
-                    ],
-                )?;
+                let items = [
+                    Item::Shift(day, time),
+                    Item::Load(person),
+                    Item::Day(person, day),
+                ];
+                model.option((person, day, time), items)?;
             }
         }
     }

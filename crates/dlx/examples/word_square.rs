@@ -4,8 +4,11 @@ use dlx_solver::Model;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 enum Item {
+    /// A row, which needs a word.
     Across(usize),
+    /// A column, which needs a word.
     Down(usize),
+    /// The square in a row and a column, on whose letter the two words must agree.
     Square(usize, usize),
     /// No word is used twice.
     Word(&'static str),
@@ -27,26 +30,24 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for word in WORDS {
         model.secondary(Item::Word(word))?;
         for line in 0..3 {
+            // Only the rows are printed, so only their options need a payload.
             let letters = word.chars().enumerate();
-            let across = letters
-                .clone()
-                .map(|(at, letter)| (Item::Square(line, at), letter));
-            model.coloured_option(
-                Some((line, word)),
-                [Item::Across(line), Item::Word(word)],
-                across,
-            )?;
+            let across = letters.map(|(at, letter)| (Item::Square(line, at), letter));
+            let items = [Item::Across(line), Item::Word(word)];
+            model.coloured_option(Some((line, word)), items, across)?;
+
+            let letters = word.chars().enumerate();
             let down = letters.map(|(at, letter)| (Item::Square(at, line), letter));
-            model.coloured_option(None, [Item::Down(line), Item::Word(word)], down)?;
+            let items = [Item::Down(line), Item::Word(word)];
+            model.coloured_option(None, items, down)?;
         }
     }
-    let mut rows: Vec<_> = model
-        .first()
-        .ok_or("these words make no square")?
-        .into_iter()
-        .flatten()
-        .collect();
+
+    let solution = model.first().ok_or("these words make no square")?;
+    let mut rows: Vec<_> = solution.into_iter().flatten().collect();
     rows.sort();
-    rows.iter().for_each(|(_, word)| println!("{word}"));
+    for (_, word) in rows {
+        println!("{word}");
+    }
     Ok(())
 }

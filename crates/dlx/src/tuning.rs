@@ -1,9 +1,12 @@
-//! The thresholds of the scheduler and the techniques. None changes an answer. Those that tests move, to make
-//! rare paths run on small problems, are fields; the others are constants, by technique. Work is in ticks of [`Meter::work`](crate::engine::Meter).
+//! The thresholds of the scheduler and the techniques. None changes an answer.
+//!
+//! Those that tests move, to make rare paths run on small problems, are fields of [`Tuning`]. The
+//! others are constants, in a module for each technique. Work is in ticks of
+//! [`Meter::work`](crate::engine::Meter), and a *pass* is the work of building something from the whole problem.
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
-    /// Those of `bits`.
+    /// The thresholds of `bits`.
     pub bits: dlx_bits::Tuning,
     /// `links` scans at most this number divided by the number of items, at each node.
     pub scan_budget: usize,
@@ -15,7 +18,8 @@ pub(crate) struct Tuning {
     pub restart: u64,
     /// The depth-first work before any other way to an answer gets a turn: a few milliseconds.
     pub head_start: u64,
-    /// The same where the cheapest solutions are wanted, of a problem that takes less than this to build.
+    /// Where the cheapest solutions are wanted, a problem that takes less than this to build gets this
+    /// as its head start. Any other gets none.
     pub tiny: u64,
     /// The work of building a technique, for each entry.
     pub building: u64,
@@ -27,14 +31,15 @@ pub(crate) struct Tuning {
     pub nodes_before_cuts: u64,
     /// About how many words the open nodes of branch and bound may take.
     pub open_words: usize,
-    /// The conflicts in the shortest restart of clause learning, and before it first forgets clauses.
+    /// The conflicts in the shortest restart of clause learning.
     pub conflicts_per_restart: u64,
+    /// The conflicts before it first forgets clauses.
     pub conflicts_per_reduction: u64,
     /// A case is divided only once its search has taken this many times the work of finding its symmetries.
     pub trial: u64,
     /// Up to this many symmetries are listed, to tell solutions apart by their least images.
     pub most_listed: f64,
-    /// Whether the clauses of a proof have hints, though those do not pay.
+    /// Whether the clauses of a proof have hints even where those do not pay.
     pub hints_always: bool,
 }
 
@@ -76,8 +81,9 @@ pub(crate) mod schedule {
     pub const SIDELINE: f64 = 1.0 / 16.0;
     /// While the end of the depth-first search is in sight, its head start grows to up to this many times its length.
     pub const GRACE: u64 = 16;
-    /// A tick of `bits` counts once more for each so many items, up to so many times.
+    /// A tick of `bits` lasts one standard tick longer for each so many items.
     pub const ITEMS_PER_TICK: f64 = 600.0;
+    /// It lasts at most this many standard ticks.
     pub const LONGEST_TICK: f64 = 3.5;
     /// The depth-first search is no sideline while each slice of it ranks more than this many solutions.
     pub const FILLING: u64 = 64;
@@ -105,8 +111,9 @@ pub(crate) mod reduce {
 pub(crate) mod symmetry {
     /// Looking for symmetries takes about this many times the work of building another technique.
     pub const LOOKING: u64 = 4;
-    /// A group is small up to this size, and large from this one on.
+    /// A group is small up to this size.
     pub const SMALL_GROUP: f64 = 48.0;
+    /// A group is large from this size on.
     pub const LARGE_GROUP: f64 = 1000.0;
     /// A search for one solution, or the cheapest, has a fair share from this size on.
     pub const WORTHWHILE_GROUP: f64 = 100.0;
@@ -124,6 +131,7 @@ pub(crate) mod symmetry {
 pub(crate) mod diagram {
     /// A row is a hub if it has more than this many times the options of a typical one.
     pub const HUB: usize = 6;
+    /// The rounds of smoothing in the search for a good order.
     pub const SMOOTHING_ROUNDS: u64 = 16;
     /// The states are guessed to multiply by this for each bit of the frontier.
     pub const GROWTH_PER_BIT: f64 = 1.25;
@@ -135,12 +143,15 @@ pub(crate) mod diagram {
 
 /// Lagrangian decomposition.
 pub(crate) mod lagrangian {
-    /// The most edges that a block's diagram may be built from, and that of a window; and the most that all the diagrams may keep.
+    /// The most edges that a block's diagram may be built from.
     pub const BLOCK_EDGES: usize = 400_000;
+    /// The most edges that a window's diagram may be built from.
     pub const WINDOW_EDGES: usize = 50_000;
+    /// The most edges that all the diagrams together may keep.
     pub const ALL_EDGES: usize = 8_000_000;
-    /// The layers in a block's first window, and the work that a window should take.
+    /// The layers in a block's first window.
     pub const FIRST_WINDOW: f64 = 8.0;
+    /// The work that a window should take.
     pub const WINDOW_WORK: u64 = 1_000_000;
     /// The sweeps in the first round.
     pub const FIRST_ROUND: u32 = 8;
@@ -159,13 +170,15 @@ pub(crate) mod lagrangian {
 
 /// Local search.
 pub(crate) mod local {
-    /// A step weighs at most this many of an item's options, and this many of those that fill an item as the one to go.
+    /// A step weighs at most this many of an item's options.
     pub const OPTIONS_TRIED: usize = 64;
+    /// Of the options that fill an item, it weighs at most this many as the one to go.
     pub const HOLDERS_TRIED: usize = 8;
     /// A step of row weighting looks at no more of a list than this.
     pub const MOST_SCANNED: usize = 2048;
-    /// The work of one search of a large neighbourhood, and how many must fail before they are longer and may lose.
+    /// The work of one search of a large neighbourhood.
     pub const EXCHANGE_WORK: u64 = 20_000_000;
+    /// Once this many of those have failed, they are longer and may lose.
     pub const PATIENCE: u64 = 50;
     /// An option counts this much less for each further blocker.
     pub const PULL: f32 = 0.2;
@@ -181,8 +194,9 @@ pub(crate) mod local {
 
 /// Clause learning.
 pub(crate) mod learn {
-    /// The analysis of one conflict may read the rows with amounts so many times over, or so many entries if that is more.
+    /// The analysis of one conflict may read the rows with amounts this many times over.
     pub const MOST_SCANS: usize = 50;
+    /// It may always read this many entries.
     pub const LEAST_SCAN: usize = 1 << 20;
     /// Each conflict counts this many times as much as the one before.
     pub const GROWTH: f64 = 1.0 / 0.95;
@@ -202,24 +216,30 @@ pub(crate) mod learn {
 pub(crate) mod lp {
     /// Anything smaller is rounding error, and is dropped.
     pub const TINY: f64 = 1e-13;
-    /// A pivot is at least this fraction of the largest entry in its column, and at least this large.
+    /// A pivot is at least this fraction of the largest entry in its column.
     pub const THRESHOLD: f64 = 0.1;
+    /// A pivot is also at least this large.
     pub const SMALLEST: f64 = 1e-8;
     /// How many of the shortest columns are searched for a pivot.
     pub const SEARCHED: usize = 3;
-    /// The tolerances for a bound, for a reduced cost when costs are about 1, and for a pivot.
+    /// The tolerance for a bound.
     pub const PRIMAL: f64 = 1e-7;
+    /// The tolerance for a reduced cost, when costs are about 1.
     pub const DUAL: f64 = 1e-12;
+    /// The tolerance for a pivot.
     pub const PIVOT: f64 = 1e-8;
+    /// The basis is factorised afresh after at most this many updates.
     pub const MOST_UPDATES: usize = 400;
-    /// Equal costs are told apart by raising all of them by up to this much of a unit in all, and each within these parts of the largest.
+    /// Equal costs are told apart by raising each a little. All the raises add up to at most this much of a unit.
     pub const NOISE: f64 = 0.02;
+    /// Each raise is between these fractions of the largest cost.
     pub const LEAST_NOISE: f64 = 1e-10;
     pub const MOST_NOISE: f64 = 1e-6;
     /// How often one node may solve again for more precision.
     pub const MOST_REFINEMENTS: u32 = 6;
-    /// With up to this many options for each row, all are in play. With more, each row starts with this many.
+    /// With up to this many options for each row, all are in play.
     pub const ALL_IN_PLAY: usize = 24;
+    /// With more, each row starts with this many in play.
     pub const FIRST_IN_PLAY: usize = 6;
 }
 
@@ -237,8 +257,9 @@ pub(crate) mod cuts {
     pub const MOST_COVER: usize = 200;
     /// The most cases in the proof of a cover cut.
     pub const MOST_CASES: usize = 200;
-    /// Rounds end once this many in a row have each closed less than one part in so many of the gap.
+    /// Rounds end once this many in a row have been idle.
     pub const IDLE_ROUNDS: u32 = 3;
+    /// A round is idle if it closes less than one part in this many of the gap.
     pub const LEAST_GAIN: i128 = 200;
     /// The cuts are dropped if all together have closed less than one part in this many.
     pub const LEAST_WORTH: i128 = 30;
@@ -250,9 +271,11 @@ pub(crate) mod tree {
     pub const PRECISION: f64 = 1e6;
     /// A proof is out of sight if the gap is this many times what the bound has gained while the work last doubled.
     pub const FAR: i128 = 10;
-    /// That is not judged until the tree has done this many passes over the problem. A gap is small below one part in so many, and wide above the other.
+    /// That is not judged until the tree has done this many passes over the problem.
     pub const PROVING: u64 = 192;
+    /// A gap is small if it is at most one part in this many of the bound.
     pub const SMALL_GAP: i128 = 40;
+    /// A gap is wide if it is more than one part in this many of the bound.
     pub const WIDE_GAP: i128 = 12;
     /// A tree looks for cuts at once if its root has taken this many passes over the problem.
     pub const DEAR_ROOT: u64 = 64;
@@ -264,13 +287,13 @@ pub(crate) mod tree {
     pub const WHOLE: f64 = 1e-6;
     /// Pairs are taken from this many of an option's rows.
     pub const PAIRED_ROWS: usize = 24;
-    /// A candidate is tried until each answer has had this many gains, and the choice
-    /// is made once this many in a row have not been better.
+    /// Strong branching tries a candidate until each of its answers has had this many gains.
     pub const RELIABLE: u32 = 2;
+    /// It makes its choice once this many candidates in a row have not been better.
     pub const LOOKAHEAD: u32 = 4;
     /// Strong branching stops after this much work at one node, which keeps turns short.
     pub const MOST_WORK: u64 = 150_000_000;
-    /// The most free options with which an attempt is made.
+    /// The most free options with which an attempt is made to list a node's solutions.
     pub const MOST_OPTIONS: usize = 1 << 13;
     /// A plunge goes on while its bound is within one part in this many of the way from the least bound to the cutoff.
     pub const PLUNGE: i128 = 4;
@@ -280,7 +303,7 @@ pub(crate) mod tree {
     pub const YOUNG: u64 = 8;
     /// A dive that has come to this many dead ends, or whose relaxation is mostly fractions, is no better than any other search.
     pub const MOST_JUMPS: u64 = 8;
-    /// While its best solution is poor, it goes before the tree for up to this many times the work of the root.
+    /// While the best solution is poor, the search of neighbourhoods goes before the tree for up to this many times the work of the root.
     pub const CATCHING_UP: u64 = 6;
 }
 
@@ -296,8 +319,9 @@ pub(crate) mod argument {
     pub const MOST_WEIGHTS: usize = 1 << 26;
     /// The work that may go into letting rows go.
     pub const THINNING: u64 = 400_000_000;
-    /// The work that goes into looking for an argument, a second's worth; and into finding one again that a search has met.
+    /// The work that goes into looking for an argument: a second's worth.
     pub const LOOKING: u64 = 1 << 31;
+    /// The work that goes into finding an argument again that a search has met.
     pub const FINDING: u64 = 1 << 38;
     /// Where an item that takes several options is full, each of this many is tried as the one to push out.
     pub const CHOICES: usize = 8;
@@ -305,14 +329,17 @@ pub(crate) mod argument {
 
 /// Cutting a search into jobs.
 pub(crate) mod split {
+    /// The search is cut into this many pieces for each job, so that the errors of their estimates even out.
     pub const PIECES_PER_JOB: usize = 16;
     /// No piece is left larger than this many times the size that each would have if there were just so many.
     pub const LARGEST_PIECE: f64 = 2.0;
+    /// The size of a piece is the mean of this many random descents.
     pub const PROBES_PER_PIECE: u32 = 12;
     /// Past this much work, a few seconds' worth, there is only one piece for each job.
     pub const WORK: u64 = 1 << 33;
 }
 
+/// Writing a proof.
 pub(crate) mod proof {
     /// What the depth-first search is charged for each step of a clause in a proof, so that it leaves the checker time for the others.
     pub const NOGOOD: u64 = 2000;

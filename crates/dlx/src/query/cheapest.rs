@@ -1,6 +1,6 @@
 //! The cheapest solutions, where no cost is negative.
 
-use super::optimise::{Objective, Optimum};
+use super::objective::Objective;
 use crate::problem::{Name, Names, OptionId, Subject};
 use crate::query::solver::Solver;
 use crate::search::{Error, Stop, Valued};
@@ -45,19 +45,15 @@ impl Solver {
         if scope.problem.constant < 0 || scope.problem.costs.iter().any(|&cost| cost < 0) {
             return Err(Error::NegativeCost);
         }
-        let Optimum {
-            solutions,
-            stopped,
-            bound,
-        } = self.optimise(scope, &Objective::minimise().limit(limit))?;
+        let optimum = self.optimise(scope, &Objective::minimise().limit(limit))?;
         let priced = |Valued { value, options }| Priced {
             cost: value.unsigned_abs(),
             options: names.of(options),
         };
         Ok(Cheapest {
-            solutions: solutions.into_iter().map(priced).collect(),
-            stopped,
-            bound: bound.unsigned_abs(),
+            solutions: optimum.solutions.into_iter().map(priced).collect(),
+            stopped: optimum.stopped,
+            bound: optimum.bound.unsigned_abs(),
         })
     }
 }

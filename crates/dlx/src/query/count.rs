@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::solver::Solver;
 use crate::portfolio::StandardPortfolio;
 use crate::problem::{Count, Scope, Subproblem};
-use crate::search::{Aim, End, Error, Goal, Method, Settings, Visitors};
+use crate::search::{Aim, End, Error, Goal, Method, Visitors};
 use crate::techniques::orbital::Cases;
 
 impl Solver {
@@ -38,31 +38,36 @@ impl Solver {
     /// ```
     pub fn count_cases(&mut self, cases: &mut Cases) -> Result<Count, Error> {
         cases.validate()?;
-        let method = std::mem::replace(&mut self.settings.method, Method::Symmetry);
-        let own = StandardPortfolio {
+        let with_cases = StandardPortfolio {
             cases: Some(Arc::new(cases.share())),
             ..StandardPortfolio::clone(&self.portfolio)
         };
-        let portfolio = std::mem::replace(&mut self.portfolio, Arc::new(own));
+        let usual_portfolio = std::mem::replace(&mut self.portfolio, Arc::new(with_cases));
+        let usual_method = std::mem::replace(&mut self.settings.method, Method::Symmetry);
         let count = self.count_by_turns(cases.brancher().problem.assuming(&Subproblem::new()));
-        self.portfolio = portfolio;
-        self.settings.method = method;
+        self.portfolio = usual_portfolio;
+        self.settings.method = usual_method;
         count
     }
 
+    /// Lets the ways of counting that the method allows take turns.
     fn count_by_turns(&mut self, scope: Scope<'_>) -> Result<Count, Error> {
-        let (count, is_remembered) = self.with_search(scope, Aim::Count, |search, settings| {
-            let is_memo = settings.method == Method::Memo;
-            let settings = &Settings {
-                threads: if is_memo { 1 } else { settings.threads },
-                ..settings.clone()
-            };
-            match search.run(scope, settings, Goal::ALL, Visitors::None) {
-                End::Stopped(stop) => Err(stop.into()),
-                _ => Ok((search.count(), is_memo || search.totals.count.is_some())),
+        let is_memo = self.settings.method == Method::Memo;
+        let (count, is_told) = self.with_search(scope, Aim::Count, |search, settings| {
+            let mut settings = settings.clone();
+            if is_memo {
+                settings.threads = 1;
             }
+            let end = search.run(scope, &settings, Goal::ALL, Visitors::None);
+            if let End::Stopped(stop) = end {
+                return Err(stop.into());
+            }
+            let is_told = search.totals.count.is_some();
+            Ok((search.count(), is_told))
         })?;
-        self.stats.remembered |= is_remembered;
+        if is_memo || is_told {
+            self.stats.remembered = true;
+        }
         Ok(count)
     }
 }

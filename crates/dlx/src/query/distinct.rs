@@ -1,4 +1,8 @@
 //! One solution of each class, where a symmetry of the problem maps the solutions of a class to each other.
+//!
+//! Two jobs alternate. A [`CaseWorker`] lists the solutions of the cases, which meets each class at
+//! least once. A [`Sorter`] then tells whether each of those is of a new class. Other threads can
+//! help with the first job only.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -11,11 +15,9 @@ use std::time::Duration;
 use crate::engine::{Engine, Engines, Meter};
 use crate::problem::{Count, OptionId, Problem, Subproblem};
 use crate::query::solver::Solver;
-use crate::search::Gate;
-use crate::search::{Aim, Error, Progress, Reporter, Settings, Stop, Technique};
+use crate::search::{Aim, Error, Gate, Progress, Reporter, Settings, Stop, Technique};
 use crate::symmetry::{Classes, Order, Sliced, Wanted};
-use crate::techniques::orbital::Cases;
-use crate::techniques::orbital::{CaseWorker, Headway};
+use crate::techniques::orbital::{CaseWorker, Cases, Headway};
 
 /// A solution that stands for all its images under the problem's symmetries.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,20 +38,53 @@ pub struct Distinct {
     engine: Engine,
     gate: Gate,
     reporter: Reporter,
-    /// `None` once the search has ended.
-    stage: Option<Stage>,
+    /// It is `None` once the search has ended.
+    sorter: Option<Sorter>,
     symmetries: Option<Order>,
-    /// The solutions that have yet to be told from the earlier ones, with their weights.
-    found: VecDeque<(Vec<OptionId>, Count)>,
+    /// The solutions that have yet to be told from the earlier ones.
+    found: VecDeque<Unsorted>,
+    /// How many classes it has given.
     given: u64,
-    /// The work at which it pauses, so that other threads can be started; and what those then send it.
+    /// The work at which it pauses, so that other threads can be started.
     alone_until: Option<u64>,
+    /// What those threads send it.
     deliveries: Option<Receiver<Delivery>>,
+}
+
+/// A solution whose class is not yet known, with the weight of its case.
+struct Unsorted {
+    options: Vec<OptionId>,
+    weight: Count,
+}
+
+/// Tells the class of each solution. That can take several slices, during which a task owns the classes.
+enum Sorter {
+    /// It waits for a solution.
+    Ready(Box<Classes>),
+    /// It is sorting a solution or, at the start, finding the symmetries.
+    Busy(Sliced<Sorted>),
+}
+
+/// What a busy sorter ends with.
+struct Sorted {
+    classes: Box<Classes>,
+    /// The class of the solution, if that is a new one.
+    new_class: Option<Class>,
+}
+
+impl Sorter {
+    fn sorting(mut classes: Box<Classes>, Unsorted { options, weight }: Unsorted) -> Self {
+        Self::Busy(Sliced::new(|clock| async move {
+            let orbit = classes.add(&options, &weight, &clock).await;
+            let new_class = orbit.map(|orbit| Class { options, orbit });
+            Sorted { classes, new_class }
+        }))
+    }
 }
 
 /// What one step on another thread has found, and what that has taken.
 struct Delivery {
-    found: VecDeque<(Vec<OptionId>, Count)>,
+    found: VecDeque<Unsorted>,
     meter: Meter,
 }
 
@@ -57,13 +92,12 @@ struct Delivery {
 const NAP: Duration = Duration::from_micros(200);
 
 /// Takes a step of a worker, and adds its solutions to those that are `found`.
-fn search(
-    worker: &mut CaseWorker,
-    settings: &Settings,
-    found: &mut VecDeque<(Vec<OptionId>, Count)>,
-) -> Headway {
+fn search(worker: &mut CaseWorker, settings: &Settings, found: &mut VecDeque<Unsorted>) -> Headway {
     let mut keep = |options: &[OptionId], weight: &Count| {
-        found.push_back((options.to_vec(), weight.clone()));
+        found.push_back(Unsorted {
+            options: options.to_vec(),
+            weight: weight.clone(),
+        });
         ControlFlow::Continue(())
     };
     worker.step(settings, settings.tuning.slice, Some(&mut keep))
@@ -75,19 +109,14 @@ fn help(mut worker: CaseWorker, settings: &Settings, deliveries: &SyncSender<Del
         let mut found = VecDeque::new();
         let headway = search(&mut worker, settings, &mut found);
         let meter = std::mem::take(&mut worker.meter);
-        if deliveries.send(Delivery { found, meter }).is_err() || headway == Headway::Finished {
+        let sent = deliveries.send(Delivery { found, meter });
+        if sent.is_err() || headway == Headway::Finished {
             return;
         }
         if headway == Headway::Waiting {
             std::thread::sleep(NAP);
         }
     }
-}
-
-enum Stage {
-    Searching(Box<Classes>),
-    /// It ends with the class of a solution, if that is a new one.
-    Sorting(Sliced<(Box<Classes>, Option<Class>)>),
 }
 
 impl Solver {
@@ -117,18 +146,17 @@ impl Solver {
         problem.assuming(&assumptions).validated()?;
         let settings = self.settings.clone();
         let engine = Engines::pick(problem, self.settings.engine)?;
-        let cases = Cases::wanting(
-            problem,
-            [assumptions.clone().into()],
-            Wanted::Classes(assumptions.clone()),
-        );
+        let whole = assumptions.clone().into();
+        let cases = Cases::wanting(problem, [whole], Wanted::Classes(assumptions.clone()));
+
         let brancher = cases.brancher().clone();
         let most_listed = settings.tuning.most_listed;
         let start = Sliced::new(|clock| async move {
-            (
-                Box::new(Classes::new(brancher, assumptions, most_listed, &clock).await),
-                None,
-            )
+            let classes = Classes::new(brancher, assumptions, most_listed, &clock).await;
+            Sorted {
+                classes: Box::new(classes),
+                new_class: None,
+            }
         });
         Ok(Distinct {
             worker: CaseWorker::new(cases, Aim::All, self.portfolio.for_cases()),
@@ -136,7 +164,7 @@ impl Solver {
             engine,
             gate: Gate::default(),
             reporter: Reporter::default(),
-            stage: Some(Stage::Sorting(start)),
+            sorter: Some(Sorter::Busy(start)),
             symmetries: None,
             found: VecDeque::new(),
             given: 0,
@@ -155,32 +183,43 @@ impl Solver {
     ) -> Result<u64, Error> {
         self.forget_leftover();
         let mut classes = self.distinct(problem, assumptions.clone())?;
-        let mut show = |classes: &mut Distinct| {
-            classes.find(|class| class.as_ref().map_or(true, |class| visit(class).is_break()))
+        // This tells whether the visitor has had enough.
+        let mut show = |classes: &mut Distinct| -> Result<bool, Stop> {
+            for class in classes {
+                if visit(&class?).is_break() {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
         };
+
+        // Threads are only started for a search that has shown itself to be large.
         let mut threads = 1;
-        let mut end = None;
+        let mut has_enough = Ok(false);
         if self.settings.threads > 1 {
             classes.alone_until = Some(self.settings.tuning.solo);
-            end = show(&mut classes);
+            has_enough = show(&mut classes);
             classes.alone_until = None;
         }
-        if end.is_none() && classes.stage.is_some() {
+        if has_enough == Ok(false) && classes.sorter.is_some() {
             threads = self.settings.threads;
-            end = classes.with_helpers(threads - 1, show);
+            has_enough = classes.with_helpers(threads - 1, show);
         }
+
         self.stats
             .note(problem, classes.engine, threads, classes.worker.meter);
         self.stats.solutions += classes.given;
-        self.symmetries = self.symmetries.take().or(classes.symmetries);
-        end.transpose()?;
+        if self.symmetries.is_none() {
+            self.symmetries = classes.symmetries;
+        }
+        has_enough?;
         self.stats.answered_by = Some(Technique::Symmetry);
         Ok(classes.given)
     }
 }
 
 impl Distinct {
-    /// Does something with it while so many other threads search too. It tells the classes of their solutions.
+    /// Runs `own` while so many other threads search too. Their solutions are sorted on this thread.
     fn with_helpers<T>(&mut self, helpers: usize, own: impl FnOnce(&mut Self) -> T) -> T {
         let (sender, receiver) = mpsc::sync_channel(2 * helpers);
         let settings = &self.settings.clone();
@@ -202,57 +241,62 @@ impl Distinct {
 
     /// Takes what another thread has found, or else a step of its own. Tells whether there may be more.
     fn search_on(&mut self) -> bool {
-        let mut delivery = self
-            .deliveries
-            .as_ref()
-            .and_then(|deliveries| deliveries.try_recv().ok());
-        if delivery.is_none() {
-            if search(&mut self.worker, &self.settings, &mut self.found) == Headway::Made {
-                return true;
-            }
-            // A helper reports on each of its steps, and hangs up after its last.
-            delivery = self
-                .deliveries
-                .as_ref()
-                .and_then(|deliveries| deliveries.recv().ok());
+        if let Some(deliveries) = &self.deliveries
+            && let Ok(delivery) = deliveries.try_recv()
+        {
+            self.accept(delivery);
+            return true;
         }
-        let Some(Delivery { found, meter }) = delivery else {
-            return false;
-        };
-        self.found = found;
-        self.worker.meter = self.worker.meter + meter;
-        true
+        let headway = search(&mut self.worker, &self.settings, &mut self.found);
+        if headway == Headway::Made {
+            return true;
+        }
+        // A helper reports on each of its steps, and hangs up after its last.
+        if let Some(deliveries) = &self.deliveries
+            && let Ok(delivery) = deliveries.recv()
+        {
+            self.accept(delivery);
+            return true;
+        }
+        false
     }
 
-    /// Takes one step, which is at most a slice. `None` once the search has ended.
-    fn step(&mut self, stage: Stage) -> (Option<Stage>, Option<Class>) {
-        let slice = self.settings.tuning.slice;
-        match stage {
-            Stage::Sorting(mut sorting) => {
-                match sorting.advance(slice, &mut self.worker.meter.work) {
-                    Some((classes, class)) => {
-                        self.symmetries.get_or_insert_with(|| classes.order.clone());
-                        (Some(Stage::Searching(classes)), class)
-                    }
-                    None => (Some(Stage::Sorting(sorting)), None),
-                }
+    /// Takes in a delivery. No earlier solution may be waiting.
+    fn accept(&mut self, delivery: Delivery) {
+        self.found = delivery.found;
+        self.worker.meter = self.worker.meter + delivery.meter;
+    }
+
+    /// Takes one step, which is at most a slice, and gives any new class that it has found. It puts the
+    /// sorter back, unless the search has ended.
+    fn step(&mut self, sorter: Sorter) -> Option<Class> {
+        match sorter {
+            Sorter::Busy(mut task) => {
+                let slice = self.settings.tuning.slice;
+                let Some(Sorted { classes, new_class }) =
+                    task.advance(slice, &mut self.worker.meter.work)
+                else {
+                    self.sorter = Some(Sorter::Busy(task));
+                    return None;
+                };
+                self.symmetries.get_or_insert_with(|| classes.order.clone());
+                self.sorter = Some(Sorter::Ready(classes));
+                new_class
             }
-            Stage::Searching(mut classes) => {
-                if let Some((options, weight)) = self.found.pop_front() {
-                    let sorting = Sliced::new(|clock| async move {
-                        let orbit = classes.add(&options, &weight, &clock).await;
-                        (classes, orbit.map(|orbit| Class { options, orbit }))
-                    });
-                    return self.step(Stage::Sorting(sorting));
+            Sorter::Ready(classes) => {
+                if let Some(solution) = self.found.pop_front() {
+                    return self.step(Sorter::sorting(classes, solution));
                 }
-                if self.search_on() {
-                    return (Some(Stage::Searching(classes)), None);
+                let may_be_more = self.search_on();
+                if may_be_more {
+                    self.sorter = Some(Sorter::Ready(classes));
+                } else {
+                    assert!(
+                        classes.is_accounted_for(),
+                        "dlx-solver has a fault: an orbit does not add up"
+                    );
                 }
-                assert!(
-                    classes.is_accounted_for(),
-                    "dlx-solver has a fault: an orbit does not add up"
-                );
-                (None, None)
+                None
             }
         }
     }
@@ -263,28 +307,22 @@ impl Iterator for Distinct {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if self
-                .alone_until
-                .is_some_and(|work| self.worker.meter.work > work)
-            {
+            let meter = self.worker.meter;
+            if self.alone_until.is_some_and(|work| meter.work > work) {
                 return None;
             }
-            let stage = self.stage.take()?;
-            let nodes = self.worker.meter.nodes;
-            if let Err(stop) = self.settings.limits.allow(self.worker.meter) {
+            let sorter = self.sorter.take()?;
+            if let Err(stop) = self.settings.limits.allow(meter) {
                 return Some(Err(stop));
             }
             self.reporter.report(&self.settings, || {
-                Progress::new(self.worker.fraction(), self.given, nodes)
+                Progress::new(self.worker.fraction(), self.given, meter.nodes)
             });
-            let class;
-            (self.stage, class) = self.step(stage);
-            if let Some(class) = class {
-                self.gate.admit(
-                    (&self.worker.cases.brancher().problem).into(),
-                    &class.options,
-                    Technique::Symmetry,
-                );
+
+            if let Some(class) = self.step(sorter) {
+                let problem = &self.worker.cases.brancher().problem;
+                self.gate
+                    .admit(problem.into(), &class.options, Technique::Symmetry);
                 self.given += 1;
                 return Some(Ok(class));
             }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::iter::Fuse;
+use std::panic::resume_unwind;
 
 use super::lanes::{Found, Lanes};
 use crate::problem::{OptionId, Problem, Subproblem};
@@ -46,17 +47,16 @@ impl Solver {
         limit: u64,
     ) -> Each<'a, I::IntoIter> {
         let is_wanted = limit > 0 && !self.is_plain() && self.settings.seed.is_none();
-        let mut lanes = is_wanted.then(|| Lanes::new(problem)).flatten();
-        lanes
-            .iter_mut()
-            .for_each(|lanes| lanes.level = self.settings.tuning.bits.level);
-        let unread = Some(subproblems.into_iter().fuse());
+        let mut lanes = if is_wanted { Lanes::new(problem) } else { None };
+        if let Some(lanes) = &mut lanes {
+            lanes.level = self.settings.tuning.bits.level;
+        }
         Each {
             solver: self,
             problem,
             lanes,
             limit,
-            unread,
+            unread: Some(subproblems.into_iter().fuse()),
             read: VecDeque::new(),
         }
     }
@@ -68,9 +68,9 @@ pub struct Each<'a, I> {
     problem: &'a Problem,
     pub(crate) lanes: Option<Lanes<'a>>,
     limit: u64,
-    /// `None` once a search has been stopped.
+    /// The subproblems that have yet to be read. It is `None` once a search has been stopped.
     unread: Option<Fuse<I>>,
-    /// Each with what the lanes have found for it.
+    /// Those that have been read ahead, each with its result if the lanes have found that.
     read: VecDeque<(Subproblem, Option<Found>)>,
 }
 
@@ -79,10 +79,10 @@ impl<I: Iterator<Item = Subproblem>> Iterator for Each<'_, I> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let result = match self.read_ahead() {
-            Ok(()) => self
-                .read
-                .pop_front()
-                .map(|(part, found)| self.answer(&part, found))?,
+            Ok(()) => {
+                let (part, found) = self.read.pop_front()?;
+                self.answer(&part, found)
+            }
             Err(stop) => Err(stop.into()),
         };
         if matches!(result, Err(Error::Stopped(_))) {
@@ -94,23 +94,26 @@ impl<I: Iterator<Item = Subproblem>> Iterator for Each<'_, I> {
 }
 
 impl<I: Iterator<Item = Subproblem>> Each<'_, I> {
+    /// Once all that has been read is answered, reads a batch and searches it in lanes. Without lanes
+    /// it reads one subproblem.
     fn read_ahead(&mut self) -> Result<(), Stop> {
-        let Some(unread) = self.unread.as_mut().filter(|_| self.read.is_empty()) else {
+        if !self.read.is_empty() {
+            return Ok(());
+        }
+        let Some(unread) = &mut self.unread else {
             return Ok(());
         };
         let Some(lanes) = &self.lanes else {
-            self.read.extend(unread.next().map(|part| (part, None)));
+            if let Some(part) = unread.next() {
+                self.read.push_back((part, None));
+            }
             return Ok(());
         };
+
         let threads = self.solver.settings.threads;
         let parts = Vec::from_iter(unread.take(BATCH * threads));
-        let is_known = |part: &Subproblem| {
-            [&part.forced(), &part.forbidden()].iter().all(|options| {
-                options
-                    .last()
-                    .is_none_or(|last| last.index() < self.problem.option_count())
-            })
-        };
+        // Lanes would panic at an unknown option, so such a subproblem is left to the ordinary search.
+        let is_known = |part: &Subproblem| has_only_known_options(self.problem, part);
         let mut found = Vec::new();
         for run in parts.chunk_by(|a, b| is_known(a) == is_known(b)) {
             if is_known(&run[0]) {
@@ -123,6 +126,7 @@ impl<I: Iterator<Item = Subproblem>> Each<'_, I> {
         Ok(())
     }
 
+    /// The result that the lanes have `found` for a subproblem, or else that of the ordinary search.
     fn answer(&mut self, part: &Subproblem, found: Option<Found>) -> Result<Found, Error> {
         let scope = self.problem.assuming(part);
         if let Some(found) = found {
@@ -135,10 +139,8 @@ impl<I: Iterator<Item = Subproblem>> Each<'_, I> {
         }
         if self.limit == 1 {
             let solution = self.solver.first(scope)?;
-            return Ok(Found {
-                count: solution.is_some().into(),
-                solution,
-            });
+            let count = if solution.is_some() { 1 } else { 0 };
+            return Ok(Found { count, solution });
         }
         let count = self.solver.count_up_to(scope, self.limit)?;
         let solution = if count == 1 {
@@ -150,6 +152,18 @@ impl<I: Iterator<Item = Subproblem>> Each<'_, I> {
     }
 }
 
+/// Whether the problem has every option that a subproblem names. Those ascend, so the last tells.
+fn has_only_known_options(problem: &Problem, part: &Subproblem) -> bool {
+    let is_known = |option: &OptionId| option.index() < problem.option_count();
+    part.forced().last().is_none_or(is_known) && part.forbidden().last().is_none_or(is_known)
+}
+
+/// What one thread has made of its share of a batch.
+struct ShareResult {
+    found: Result<Vec<Option<Found>>, Stop>,
+    nodes: u64,
+}
+
 /// Searches some subproblems in lanes, on the solver's threads and within its limits.
 fn in_lanes(
     solver: &mut Solver,
@@ -157,45 +171,54 @@ fn in_lanes(
     parts: &[Subproblem],
     limit: u64,
 ) -> Result<Vec<Option<Found>>, Stop> {
-    let limits = solver.limits().clone();
-    let search = |parts: &[Subproblem]| {
+    let limits = solver.limits();
+    let search = |share: &[Subproblem]| {
         let mut watch = Watch::new(limits.clone());
-        (
-            lanes.search(parts, limit, &mut watch, <[OptionId]>::to_vec),
-            watch.nodes(),
-        )
+        let found = lanes.search(share, limit, &mut watch, <[OptionId]>::to_vec);
+        ShareResult {
+            found,
+            nodes: watch.nodes(),
+        }
     };
-    let threads = solver
-        .settings
-        .threads
-        .min(parts.len() / LEAST_SHARE)
-        .max(1);
+    let most_threads = parts.len() / LEAST_SHARE;
+    let threads = solver.settings.threads.min(most_threads).max(1);
+    let results = in_shares(parts, threads, &search);
+
+    solver.stats.threads = solver.stats.threads.max(threads);
+    solver.stats.nodes += results.iter().map(|result| result.nodes).sum::<u64>();
+    let mut found = Vec::with_capacity(parts.len());
+    for result in results {
+        found.extend(result.found?);
+    }
+    Ok(found)
+}
+
+/// Divides the subproblems evenly among so many threads, of which this is one, and gives the results in order.
+fn in_shares(
+    parts: &[Subproblem],
+    threads: usize,
+    search: &(impl Fn(&[Subproblem]) -> ShareResult + Sync),
+) -> Vec<ShareResult> {
     let mut shares = parts.chunks(parts.len().div_ceil(threads));
     let own = shares.next().unwrap_or_default();
-    let results = std::thread::scope(|scope| {
-        let spawn = |share| {
-            (
-                share,
-                std::thread::Builder::new().spawn_scoped(scope, move || search(share)),
-            )
-        };
-        let others = Vec::from_iter(shares.map(spawn));
+    std::thread::scope(|scope| {
+        let mut others = Vec::new();
+        for share in shares {
+            let thread = std::thread::Builder::new().spawn_scoped(scope, move || search(share));
+            others.push((share, thread));
+        }
+
         let mut results = vec![search(own)];
-        results.extend(others.into_iter().map(|(share, thread)| {
-            match thread {
-                Ok(thread) => thread
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                // The system has no thread to give.
+        for (share, thread) in others {
+            let result = match thread {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+                // The system had no thread to give.
                 Err(_) => search(share),
-            }
-        }));
+            };
+            results.push(result);
+        }
         results
-    });
-    solver.stats.threads = solver.stats.threads.max(threads);
-    solver.stats.nodes += results.iter().map(|(_, nodes)| nodes).sum::<u64>();
-    let found: Result<Vec<_>, Stop> = results.into_iter().map(|(found, _)| found).collect();
-    Ok(found?.into_iter().flatten().collect())
+    })
 }
 
 impl<I> fmt::Debug for Each<'_, I> {

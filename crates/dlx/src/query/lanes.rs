@@ -4,13 +4,14 @@ use dlx_lanes::{Ended, Goal, Level, Links, Narrow, Row, Tables, Wide};
 use foldhash::HashMap;
 
 use crate::problem::{OptionId, Problem, Subproblem};
-use crate::search::Gate;
-use crate::search::{Stop, Technique, Watch};
+use crate::search::{Gate, Stop, Technique, Watch};
 
 /// A step reads every entry, however little of the problem is left, so it does not pay on a larger problem.
 const MOST_ENTRIES: usize = 1 << 15;
 /// A subproblem is long after this many steps times entries, which is about a millisecond. Lanes learn nothing from their failures.
 const MOST_WORK: usize = 1 << 24;
+/// For that limit, a smaller problem counts as having this many entries.
+const LEAST_ENTRIES: usize = 1 << 10;
 
 /// What a subproblem has.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,7 +72,7 @@ impl<'a> Lanes<'a> {
         let rows = rows(problem);
         let narrow = Tables::new(primary, &rows).map(AnyTables::Narrow);
         let tables = narrow.or_else(|| Tables::new(primary, &rows).map(AnyTables::Wide))?;
-        let most_steps = (MOST_WORK / problem.entry_count().max(1 << 10)) as u64;
+        let most_steps = (MOST_WORK / problem.entry_count().max(LEAST_ENTRIES)) as u64;
         Some(Self {
             problem,
             tables,
@@ -133,12 +134,12 @@ impl<'a> Lanes<'a> {
     ) -> Result<(), Stop> {
         let mut roots = tables.whole().repeat(parts.len());
         for (root, part) in roots.chunks_exact_mut(tables.whole().len()).zip(parts) {
-            part.forbidden()
-                .iter()
-                .for_each(|option| tables.forbid(root, option.index()));
-            part.forced()
-                .iter()
-                .for_each(|option| tables.force(root, option.index()));
+            for option in part.forbidden() {
+                tables.forbid(root, option.index());
+            }
+            for option in part.forced() {
+                tables.force(root, option.index());
+            }
         }
         let searched = dlx_lanes::search(self.level, tables, roots, goal, |steps| {
             watch.advance(steps)
@@ -148,9 +149,7 @@ impl<'a> Lanes<'a> {
         for ((ended, state), part) in searched.iter().zip(parts) {
             options.clear();
             if ended == Ended::Counted(1) {
-                tables
-                    .solution(state)
-                    .for_each(|option| options.push(OptionId::new(option)));
+                options.extend(tables.solution(state).map(OptionId::new));
                 options.sort_unstable();
                 gate.admit(self.problem.assuming(part), &options, Technique::Lanes);
             }
@@ -160,53 +159,85 @@ impl<'a> Lanes<'a> {
     }
 }
 
-/// The options, with the primary items numbered first. An item with colours becomes two items for each bit of a colour's number: one
-/// for the options that have that bit, and one for those that lack it.
+/// The options as rows of the tables.
 fn rows(problem: &Problem) -> Vec<Row> {
-    let mut colours = vec![HashMap::<u32, usize>::default(); problem.item_count()];
+    let encodings = encode_items(problem);
+    let row = |option| encode_option(problem, option, &encodings);
+    problem.options().map(row).collect()
+}
+
+/// The items that one item of the problem becomes in the tables.
+///
+/// An item with no colours stays one item. One with colours becomes two for each bit of a colour's
+/// number: one for the options that have that bit, and one for those that lack it.
+#[derive(Clone, Default)]
+struct ItemEncoding {
+    /// The number of the first of those items. The others follow it.
+    first: usize,
+    /// The number of each colour, from 0.
+    colours: HashMap<u32, usize>,
+}
+
+impl ItemEncoding {
+    /// How many bits the number of a colour has. It is at least 1.
+    fn bits(&self) -> usize {
+        self.colours.len().max(2).next_power_of_two().ilog2() as usize
+    }
+
+    fn item_count(&self) -> usize {
+        if self.colours.is_empty() {
+            1
+        } else {
+            2 * self.bits()
+        }
+    }
+}
+
+/// The encoding of each item. The primary items are numbered first.
+fn encode_items(problem: &Problem) -> Vec<ItemEncoding> {
+    let mut encodings = vec![ItemEncoding::default(); problem.item_count()];
     for entry in problem.options().flat_map(|option| problem.entries(option)) {
         if let Some(colour) = entry.colour {
-            let known = &mut colours[entry.item.index()];
+            let known = &mut encodings[entry.item.index()].colours;
             let next = known.len();
             known.entry(colour).or_insert(next);
         }
     }
-    let bits = |item: usize| colours[item].len().max(2).next_power_of_two().ilog2() as usize;
 
-    let mut by_kind = Vec::from_iter(0..problem.item_count());
-    by_kind.sort_by_key(|&item| !problem.items[item].primary);
-    let mut numbers = vec![0; problem.item_count()];
+    let mut primary_first = Vec::from_iter(0..problem.item_count());
+    primary_first.sort_by_key(|&item| !problem.items[item].primary);
     let mut next = 0;
-    for item in by_kind {
-        numbers[item] = next;
-        next += if colours[item].is_empty() {
-            1
-        } else {
-            2 * bits(item)
-        };
+    for item in primary_first {
+        encodings[item].first = next;
+        next += encodings[item].item_count();
     }
+    encodings
+}
 
-    let row = |option: OptionId| {
-        let mut plain = Vec::new();
-        let mut sides = Vec::new();
-        for entry in problem.entries(option) {
-            let item = entry.item.index();
-            let first = numbers[item];
-            match entry.colour {
-                None if colours[item].is_empty() => plain.push(first),
-                // With both sides of a bit, it clashes with every colour.
-                None => plain.extend([first, first + 1]),
-                Some(colour) => sides.extend((0..bits(item)).map(|bit| {
-                    let side = colours[item][&colour] >> bit & 1;
-                    [first + 2 * bit + side, first + 2 * bit + 1 - side]
-                })),
+fn encode_option(problem: &Problem, option: OptionId, encodings: &[ItemEncoding]) -> Row {
+    let mut plain = Vec::new();
+    let mut sides = Vec::new();
+    for entry in problem.entries(option) {
+        let encoding = &encodings[entry.item.index()];
+        let first = encoding.first;
+        match entry.colour {
+            None if encoding.colours.is_empty() => plain.push(first),
+            // With both sides of a bit, it clashes with every colour.
+            None => plain.extend([first, first + 1]),
+            Some(colour) => {
+                let number = encoding.colours[&colour];
+                for bit in 0..encoding.bits() {
+                    let pair = first + 2 * bit;
+                    let side = (number >> bit) & 1;
+                    sides.push([pair + side, pair + 1 - side]);
+                }
             }
         }
-        let mut row = Row::plain(plain);
-        sides
-            .into_iter()
-            .for_each(|[own, other]| row.add_side(own, other));
-        row
-    };
-    problem.options().map(row).collect()
+    }
+
+    let mut row = Row::plain(plain);
+    for [own, other] in sides {
+        row.add_side(own, other);
+    }
+    row
 }

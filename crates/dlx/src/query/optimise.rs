@@ -1,108 +1,16 @@
-//! The best solutions. Maximising, and a price on change, are only other costs, so the search always minimises.
+//! The best solutions. The [`Objective`] turns the problem into one of least cost, and each part of
+//! the scope is then searched in turn, with one ranking for all.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::problem::{Name, Names, OptionId, Problem, Scope, Subject, Subproblem};
+use super::objective::Objective;
+use crate::problem::{Name, Names, OptionId, Scope, Subject};
 use crate::query::solver::Solver;
 use crate::reduce::divided;
-use crate::search::{Aim, Error, Limits, Progress, Ranking, Referee, Stop, Valued};
-use crate::search::{End, Goal, Visitors};
-
-/// What [`Solver::optimise`] is after.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Objective {
-    pub(super) sign: i128,
-    pub(super) limit: usize,
-    start: Option<Vec<OptionId>>,
-    change_cost: u64,
-}
-
-impl Objective {
-    /// The least sum of costs and penalties.
-    pub const fn minimise() -> Self {
-        Self {
-            sign: 1,
-            limit: 1,
-            start: None,
-            change_cost: 0,
-        }
-    }
-
-    /// The greatest sum of costs less penalties.
-    pub const fn maximise() -> Self {
-        Self {
-            sign: -1,
-            limit: 1,
-            start: None,
-            change_cost: 0,
-        }
-    }
-
-    /// Asks for so many of the best solutions, and not just one.
-    #[must_use]
-    pub fn limit(self, limit: usize) -> Self {
-        Self { limit, ..self }
-    }
-
-    /// Begins from these options, such as an earlier plan. They need not be a solution; if they are, no worse one is given as the best.
-    #[must_use]
-    pub fn start(self, options: impl IntoIterator<Item = OptionId>) -> Self {
-        Self {
-            start: Some(Subproblem::new().force(options).forced().to_vec()),
-            ..self
-        }
-    }
-
-    /// Adds this penalty for each option that is taken or dropped against the [`start`](Self::start), if there is one.
-    #[must_use]
-    pub fn change_cost(self, change_cost: u64) -> Self {
-        Self {
-            change_cost,
-            ..self
-        }
-    }
-
-    pub(super) fn change(&self) -> i128 {
-        self.start.as_ref().map_or(0, |_| self.change_cost.into())
-    }
-
-    /// The relaxed problem whose cheapest solutions are the best.
-    pub(super) fn applied<'a>(&self, problem: &'a Problem) -> Result<Cow<'a, Problem>, Error> {
-        let start = self.start.as_deref().unwrap_or(&[]);
-        if let Some(&option) = start
-            .last()
-            .filter(|it| it.index() >= problem.option_count())
-        {
-            return Err(Error::UnknownOption(option));
-        }
-        let all = problem.soft_sums(&Vec::from_iter(
-            problem.options().take_while(|_| !problem.soft.is_empty()),
-        ));
-        let dearest = problem
-            .soft_items()
-            .map(|(item, it)| it.penalty(0).max(it.penalty(all[item.index()])));
-        if dearest.fold(0, i128::saturating_add) >= 1 << 94 {
-            return Err(Error::PenaltiesTooLarge);
-        }
-        let change = self.change();
-        if (self.sign, change) == (1, 0) {
-            return Ok(problem.to_relaxed());
-        }
-        let mut costs = Vec::from_iter(
-            problem
-                .options()
-                .map(|it| self.sign * problem.signed_cost(it) + change),
-        );
-        start
-            .iter()
-            .for_each(|option| costs[option.index()] -= 2 * change);
-        let constant = self.sign * problem.constant + change * start.len() as i128;
-        Ok(Cow::Owned(
-            problem.clone().relaxed().with_costs(costs, constant),
-        ))
-    }
-}
+use crate::search::{
+    Aim, End, Error, Goal, Limits, Progress, Ranking, Referee, Search, Settings, Stop, Valued,
+    Visitors,
+};
 
 /// The answer of [`Solver::optimise`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,7 +25,15 @@ pub struct Optimum<O = OptionId> {
     pub bound: i128,
 }
 
+/// Is shown each solution that is better than all before it, with the bound at that time.
 type OnBetter<'a> = &'a mut dyn FnMut(Valued, i128);
+
+/// How a limit has ended a search.
+struct Interruption {
+    stop: Stop,
+    /// The bound by then, in the caller's values.
+    bound: i128,
+}
 
 impl Solver {
     /// The best solutions, by the costs from [`Builder::set_signed_cost`](crate::Builder::set_signed_cost) and the penalties of soft
@@ -160,9 +76,8 @@ impl Solver {
     ) -> Result<Optimum<Name<'a, S>>, Error> {
         let names = subject.names();
         let mut show = |better: Valued, bound| on_better(&better.named(names), bound);
-        Ok(self
-            .rank(subject.into(), objective, Some(&mut show))?
-            .named(names))
+        let optimum = self.rank(subject.into(), objective, Some(&mut show))?;
+        Ok(optimum.named(names))
     }
 
     fn rank(
@@ -175,83 +90,89 @@ impl Solver {
         asked.within(scope.parts).validated()?;
         // A proof is about the items as they were asked, and so is the refusal of an engine.
         let may_divide = self.portfolio.prover.is_none() && !self.settings.is_plain();
-        let divided = may_divide.then(|| divided(asked)).flatten();
+        let divided = if may_divide { divided(asked) } else { None };
         let problem = divided.as_ref().unwrap_or(asked);
-        let sign = objective.sign;
-        // With nothing to search, there are still the engine to check and the statistics to note.
         let parts = if objective.limit > 0 {
             scope.parts
         } else {
             &[]
         };
-        let ranking = Arc::new(self.ranking(problem.within(parts), objective, on_better.is_some()));
-        let signed = |found: Valued| {
-            let is_as_asked = || {
-                asked.verify(&found.options).is_ok()
-                    && asked.total_cost(&found.options) == found.value
-            };
-            assert!(
-                divided.is_none() || is_as_asked(),
-                "dlx-solver has a fault: dividing an item has changed a solution"
-            );
+        let scope = problem.within(parts);
+
+        // The gate has only seen a solution against the divided problem.
+        let for_caller = |found: Valued| {
+            if divided.is_some() {
+                let is_as_asked = asked.verify(&found.options).is_ok()
+                    && asked.total_cost(&found.options) == found.value;
+                assert!(
+                    is_as_asked,
+                    "dlx-solver has a fault: dividing an item has changed a solution"
+                );
+            }
             Valued {
-                value: sign * found.value,
+                value: objective.sign * found.value,
                 ..found
             }
         };
+
+        let ranking = Arc::new(self.ranking(scope, objective, on_better.is_some()));
+        let mut show = |better: Valued, bound: i128| {
+            if let Some(on_better) = &mut on_better {
+                on_better(for_caller(better), bound);
+            }
+        };
+        let interruption = self.search_parts(scope, &ranking, objective.sign, &mut show)?;
+
+        let found = std::mem::take(&mut ranking.found().solutions);
+        let solutions = Vec::from_iter(found.into_iter().map(for_caller));
+        match interruption {
+            None => {
+                let bound = solutions.first().map_or(0, |best| best.value);
+                Ok(Optimum {
+                    solutions,
+                    stopped: None,
+                    bound,
+                })
+            }
+            Some(Interruption { stop, .. }) if solutions.is_empty() => Err(stop.into()),
+            Some(Interruption { stop, bound }) => Ok(Optimum {
+                solutions,
+                stopped: Some(stop),
+                bound,
+            }),
+        }
+    }
+
+    /// Fills the ranking from each part of the scope in turn, until they are done or a limit is reached.
+    fn search_parts(
+        &mut self,
+        scope: Scope<'_>,
+        ranking: &Arc<Ranking>,
+        sign: i128,
+        show: OnBetter<'_>,
+    ) -> Result<Option<Interruption>, Error> {
         let start = self.stats.meter();
-        let mut bound = 0;
-        let end = (0..parts.len().max(1)).try_for_each(|at| {
-            let scope = problem.within(parts.get(at..=at).unwrap_or(&[]));
+        // With no part to search, there are still the engine to check and the statistics to note.
+        let searches = scope.parts.len().max(1);
+        for at in 0..searches {
+            let part = scope.parts.get(at..=at).unwrap_or(&[]);
+            let part = scope.problem.within(part);
             let gap = Gap {
                 ranking: ranking.clone(),
                 sign,
-                is_last_part: at + 1 >= parts.len(),
+                is_last_part: at + 1 == searches,
             };
             let earlier = self.stats.meter() - start;
-            self.with_search(scope, Aim::Cheapest(ranking.clone()), |search, settings| {
+            let aim = Aim::Cheapest(ranking.clone());
+            let interruption = self.with_search(part, aim, |search, settings| {
                 search.totals.earlier = earlier;
-                search.referee = Some(Box::new(gap.clone()));
-                loop {
-                    let end = search.run(scope, settings, Goal::ALL, Visitors::None);
-                    bound = sign * gap.bound(search.bound());
-                    let news = ranking
-                        .found()
-                        .news
-                        .as_mut()
-                        .map(std::mem::take)
-                        .unwrap_or_default();
-                    if let Some(show) = &mut on_better {
-                        news.into_iter()
-                            .for_each(|better| show(signed(better), bound));
-                    }
-                    if end != End::Paused {
-                        search.wind_up();
-                        return if let End::Stopped(stop) = end {
-                            Err(stop.into())
-                        } else {
-                            Ok(())
-                        };
-                    }
-                }
-            })
-        });
-        let solutions = Vec::from_iter(
-            std::mem::take(&mut ranking.found().solutions)
-                .into_iter()
-                .map(signed),
-        );
-        let stopped = match end {
-            Ok(()) => None,
-            Err(Error::Stopped(stop)) if !solutions.is_empty() => Some(stop),
-            Err(error) => return Err(error),
-        };
-        let best = solutions.first().map_or(0, |first| first.value);
-        Ok(Optimum {
-            solutions,
-            stopped,
-            bound: if stopped.is_some() { bound } else { best },
-        })
+                Ok(gap.supervise(search, part, settings, show))
+            })?;
+            if interruption.is_some() {
+                return Ok(interruption);
+            }
+        }
+        Ok(None)
     }
 
     /// The ranking for a query, with its start in it if that is a solution.
@@ -265,10 +186,8 @@ impl Solver {
         ranking.start = objective.start.clone().unwrap_or_default();
         ranking.prover = self.portfolio.prover.clone();
         ranking.found().news = has_audience.then(Vec::new);
-        if let Some(start) = objective
-            .start
-            .as_ref()
-            .filter(|it| problem.verify(it).is_ok())
+        if let Some(start) = &objective.start
+            && problem.verify(start).is_ok()
             && let Some(part) = parts.iter().find(|part| part.allows(start))
         {
             ranking.offer(problem, part.forced(), start, |_| {});
@@ -314,11 +233,40 @@ struct Gap {
 impl Gap {
     /// What no solution of the whole scope costs less than, given the bound of the present search.
     fn bound(&self, of_search: i128) -> i128 {
-        self.ranking.bound(if self.is_last_part {
+        let of_unseen = if self.is_last_part {
             of_search
         } else {
             i128::MIN
-        })
+        };
+        self.ranking.bound(of_unseen)
+    }
+
+    /// Runs a search to its end, as its referee. The search pauses for each better solution, so that
+    /// this can be shown on the calling thread.
+    fn supervise(
+        &self,
+        search: &mut Search,
+        scope: Scope<'_>,
+        settings: &Settings,
+        show: OnBetter<'_>,
+    ) -> Option<Interruption> {
+        search.referee = Some(Box::new(self.clone()));
+        loop {
+            let end = search.run(scope, settings, Goal::ALL, Visitors::None);
+            let bound = self.sign * self.bound(search.bound());
+            for better in self.ranking.take_news() {
+                show(better, bound);
+            }
+            if end == End::Paused {
+                continue;
+            }
+
+            search.wind_up();
+            return match end {
+                End::Stopped(stop) => Some(Interruption { stop, bound }),
+                _ => None,
+            };
+        }
     }
 }
 
@@ -330,19 +278,15 @@ impl Referee for Gap {
         if self.is_last_part && self.ranking.cutoff().is_some_and(is_near) {
             return Some(End::Stopped(Stop::Gap));
         }
-        self.ranking
-            .found()
-            .news
-            .as_ref()
-            .filter(|news| !news.is_empty())
-            .map(|_| End::Paused)
+        self.ranking.has_news().then_some(End::Paused)
     }
 
     fn annotate(&self, progress: Progress, bound: i128) -> Progress {
         let least = self.ranking.least();
         let bound = self.bound(bound);
         let fraction = least.map_or(0.0, |least| {
-            1.0 - (least - bound) as f64 / (least.abs() as f64).max(1.0)
+            let gap = (least - bound) as f64;
+            1.0 - gap / (least.abs() as f64).max(1.0)
         });
         let value = least.map(|least| self.sign * least);
         Progress {

@@ -1,15 +1,27 @@
 //! The queries that write a proof of their answer.
 
 use std::io::{self, Write};
+use std::panic::resume_unwind;
 use std::sync::Arc;
-use std::sync::mpsc::sync_channel;
+use std::sync::mpsc::{Receiver, sync_channel};
 
-use super::optimise::{Objective, Optimum};
+use super::objective::Objective;
+use super::optimise::Optimum;
 use crate::portfolio::StandardPortfolio;
 use crate::problem::{OptionId, Problem, Scope};
 use crate::proof::Prover;
 use crate::query::solver::Solver;
 use crate::search::{Error, Ranking};
+
+/// The search waits for the writer once it is this many pages ahead.
+const PAGES_AHEAD: usize = 4;
+
+/// The answer of a query, with what its proof is to conclude.
+struct Proved<T> {
+    answer: T,
+    /// A lower bound on the costs of the formula, if the query has one.
+    bound: Option<i128>,
+}
 
 impl Solver {
     /// Like [`first`](Self::first), and writes a proof that VeriPB can check, in its format 3.0. The formula is the one that
@@ -52,7 +64,10 @@ impl Solver {
                 Some(options) => prover.note_solution(applied, options),
                 None => prover.refute(),
             }
-            Ok((first, None))
+            Ok(Proved {
+                answer: first,
+                bound: None,
+            })
         })
     }
 
@@ -72,18 +87,22 @@ impl Solver {
             if best.solutions.is_empty() {
                 prover.refute();
             }
-            let bound = objective.sign * best.bound;
-            Ok((best, Some(bound)))
+            let bound = Some(objective.sign * best.bound);
+            Ok(Proved {
+                answer: best,
+                bound,
+            })
         })
     }
 
-    /// `query` is given the problem with the costs of the formula, and gives its answer with any bound on those.
+    /// Runs a query with a proof. `query` is given a solver that writes to the prover, and the problem
+    /// with the costs of the formula.
     fn prove<T>(
         &mut self,
         scope: Scope<'_>,
         objective: &Objective,
-        mut out: impl Write + Send,
-        query: impl FnOnce(&mut Self, &Prover, &Problem) -> Result<(T, Option<i128>), Error>,
+        out: impl Write + Send,
+        query: impl FnOnce(&mut Self, &Prover, &Problem) -> Result<Proved<T>, Error>,
     ) -> Result<T, Error> {
         let applied = objective.applied(scope.problem)?;
         let [part] = applied.within(scope.parts).validated()?.parts else {
@@ -97,43 +116,55 @@ impl Solver {
             ));
         }
         let Ranking { unit, floor, .. } = Ranking::new(&applied, 1);
-        let unwritten = |error: io::Error| Error::Unwritten {
-            kind: error.kind(),
-            cause: error.to_string(),
-        };
+
         std::thread::scope(|threads| {
-            let (sender, pages) = sync_channel::<String>(4);
-            let write = move || {
-                pages
-                    .iter()
-                    .try_for_each(|page| out.write_all(page.as_bytes()))
-                    .and_then(|()| out.flush())
-            };
+            let (sender, pages) = sync_channel(PAGES_AHEAD);
             let writer = std::thread::Builder::new()
-                .spawn_scoped(threads, write)
+                .spawn_scoped(threads, move || write_pages(pages, out))
                 .map_err(unwritten)?;
             let prover = Prover::new(&applied, part, unit, &self.settings.tuning, sender);
-            let mut solver = self.clone();
-            solver.stats = self.stats;
-            solver.portfolio = Arc::new(StandardPortfolio {
-                prover: Some(prover.clone()),
-                ..StandardPortfolio::clone(&self.portfolio)
-            });
-            let watched = prover.clone();
-            solver.set_threads(1).set_limits(
-                self.limits()
-                    .clone()
-                    .or_cancel_when(move || watched.has_failed()),
-            );
-            let answer = query(&mut solver, &prover, &applied);
-            prover.conclude(answer.as_ref().ok().and_then(|it| it.1).unwrap_or(floor));
+            let mut solver = self.proving(&prover);
+
+            let result = query(&mut solver, &prover, &applied);
+            let bound = result.as_ref().ok().and_then(|proved| proved.bound);
+            prover.conclude(bound.unwrap_or(floor));
             self.stats = solver.stats;
             self.forget_leftover();
-            writer
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                .map_err(unwritten)?;
-            answer.map(|it| it.0)
+
+            let written = writer.join().unwrap_or_else(|panic| resume_unwind(panic));
+            written.map_err(unwritten)?;
+            Ok(result?.answer)
         })
+    }
+
+    /// A copy of the solver that justifies itself to a prover, on one thread. It stops if the proof cannot be written.
+    fn proving(&self, prover: &Prover) -> Self {
+        let mut solver = self.clone();
+        solver.stats = self.stats;
+        solver.portfolio = Arc::new(StandardPortfolio {
+            prover: Some(prover.clone()),
+            ..StandardPortfolio::clone(&self.portfolio)
+        });
+
+        let prover = prover.clone();
+        let limits = self.limits().clone();
+        solver.set_limits(limits.or_cancel_when(move || prover.has_failed()));
+        solver.set_threads(1);
+        solver
+    }
+}
+
+/// Writes each page as it comes, until the prover hangs up.
+fn write_pages(pages: Receiver<String>, mut out: impl Write) -> io::Result<()> {
+    for page in pages {
+        out.write_all(page.as_bytes())?;
+    }
+    out.flush()
+}
+
+fn unwritten(error: io::Error) -> Error {
+    Error::Unwritten {
+        kind: error.kind(),
+        cause: error.to_string(),
     }
 }

@@ -8,18 +8,17 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::engine::Engines;
-use crate::engine::Searcher;
-use crate::engine::{Branch, Steps};
-use crate::engine::{Guide, Plan};
-use crate::engine::{Side, Step};
+use crate::engine::{Branch, Engines, Guide, Plan, Searcher, Side, Step, Steps};
 use crate::problem::{Count, Held, Names, Numbers, OptionId, Problem, Scope, Subject, Subproblem};
 use crate::query::solver::Solver;
-use crate::search::Gate;
-use crate::search::{Aim, Error, Progress, Reporter, Settings, Stop, Technique};
-use crate::search::{End, Goal, Visitors};
+use crate::search::{
+    Aim, End, Error, Gate, Goal, Progress, Reporter, Search, Settings, Stop, Technique, Visitors,
+};
 use crate::techniques::memo::counter::MemoCounter;
 use crate::techniques::memo::parts::Splitter;
+
+/// Until a solution is known, the other techniques get this many slices for each slice of the count.
+const SLICES_OF_OTHERS: u64 = 4;
 
 /// An endless stream of independent, exactly uniform solutions, from [`Solver::sample`].
 ///
@@ -28,16 +27,17 @@ pub struct Samples<'a, N = Numbers> {
     held: Held<'a>,
     names: N,
     searcher: Searcher,
-    dice: Dice,
-    /// The count of each part of the scope, and their sum.
+    sampler: Sampler,
+    /// The count of each part of the scope.
     counts: Vec<Count>,
+    /// The sum of those.
     population: Count,
     stopped: bool,
     gate: Gate,
 }
 
 /// What draws are made with.
-struct Dice {
+struct Sampler {
     settings: Settings,
     counter: MemoCounter,
     splitter: Splitter,
@@ -87,50 +87,24 @@ impl Solver {
         names: N,
         seed: u64,
     ) -> Result<Samples<'a, N>, Error> {
-        let Scope { problem, parts } = held.scope().validated()?;
+        let scope = held.scope().validated()?;
+        let problem = scope.problem;
         let settings = self.settings.clone();
         let mut searcher = Searcher::default();
-        let mut reporter = Reporter::default();
         let engine = &mut searcher.engines;
         engine.load(problem, settings.engine, None, &settings.tuning)?;
-        let counter = MemoCounter::new(held.scope(), &settings);
-        let splitter = Splitter::new(problem);
-        let mut dice = Dice {
-            settings,
-            counter,
-            splitter,
+        let mut sampler = Sampler {
+            counter: MemoCounter::new(scope, &settings),
+            splitter: Splitter::new(problem),
             random: ChaCha8Rng::seed_from_u64(seed),
+            settings,
         };
-        // Until a solution is known, the other techniques run beside the count, since they may show that there is none.
-        let counts = self.with_search(held.scope(), Aim::Any, |search, settings| {
-            let goal = Goal {
-                solutions: 1,
-                work: 4 * settings.tuning.slice,
-            };
-            let mut others = End::Paused;
-            let quiet = settings.quiet();
-            let counts = parts.iter().enumerate().map(|(done, part)| {
-                engine.enter(problem, part);
-                dice.count(
-                    engine,
-                    problem,
-                    |Progress {
-                         fraction, nodes, ..
-                     }| {
-                        let fraction = (done as f64 + fraction) / parts.len() as f64;
-                        reporter.report(settings, || {
-                            Progress::new(fraction, 0, nodes + search.totals.meter.nodes)
-                        });
-                        if others == End::Paused {
-                            others = search.run(held.scope(), &quiet, goal, Visitors::None);
-                        }
-                        others != End::Exhausted || search.totals.solutions > 0
-                    },
-                )
-            });
-            let counts = counts.collect::<Result<Option<Vec<Count>>, Stop>>();
-            search.totals.solutions = 0;
-            Ok(counts?.unwrap_or_else(|| vec![Count::ZERO; parts.len()]))
+
+        let counts = self.with_search(scope, Aim::Any, |others, settings| {
+            let counts = sampler.count_parts(engine, scope, others, settings);
+            // A solution that the others have found is not one that the query has visited.
+            others.totals.solutions = 0;
+            Ok(counts?)
         });
         self.stats.note(problem, engine.loaded(), 1, engine.meter());
         self.stats.remembered = true;
@@ -139,7 +113,7 @@ impl Solver {
             held,
             names,
             searcher,
-            dice,
+            sampler,
             population: counts.iter().sum(),
             counts,
             stopped: false,
@@ -148,8 +122,49 @@ impl Solver {
     }
 }
 
-impl Dice {
-    /// The count of the engine's node, which is left as it was; or `None`, once `carry_on` says no.
+impl Sampler {
+    /// The count of each part of the scope. Until a solution is known, the search of the `others` runs
+    /// beside the count, since it may show that there is none.
+    fn count_parts(
+        &mut self,
+        engine: &mut Engines,
+        scope: Scope<'_>,
+        others: &mut Search,
+        settings: &Settings,
+    ) -> Result<Vec<Count>, Stop> {
+        let Scope { problem, parts } = scope;
+        let goal = Goal {
+            solutions: 1,
+            work: SLICES_OF_OTHERS * settings.tuning.slice,
+        };
+        let quiet = settings.quiet();
+        let mut reporter = Reporter::default();
+        let mut end_of_others = End::Paused;
+
+        let mut counts = Vec::new();
+        for (done, part) in parts.iter().enumerate() {
+            let between_slices = |progress: Progress| {
+                let fraction = (done as f64 + progress.fraction) / parts.len() as f64;
+                let nodes = progress.nodes + others.totals.meter.nodes;
+                reporter.report(settings, || Progress::new(fraction, 0, nodes));
+
+                if end_of_others == End::Paused {
+                    end_of_others = others.run(scope, &quiet, goal, Visitors::None);
+                }
+                let is_refuted = end_of_others == End::Exhausted && others.totals.solutions == 0;
+                !is_refuted
+            };
+            engine.enter(problem, part);
+            match self.count(engine, problem, between_slices)? {
+                Some(count) => counts.push(count),
+                None => return Ok(vec![Count::ZERO; parts.len()]),
+            }
+        }
+        Ok(counts)
+    }
+
+    /// The count of the engine's node, which is left as it was. After each slice it asks whether to
+    /// `carry_on`, and gives `None` if not.
     fn count(
         &mut self,
         engine: &mut Engines,
@@ -159,18 +174,13 @@ impl Dice {
         engine.save();
         loop {
             self.settings.limits.allow(engine.meter())?;
-            if let Some(count) = self
-                .counter
-                .advance(engine, problem, self.settings.tuning.slice)
-            {
+            let slice = self.settings.tuning.slice;
+            if let Some(count) = self.counter.advance(engine, problem, slice) {
                 engine.back();
                 return Ok(Some(count));
             }
-            if !carry_on(Progress::new(
-                self.counter.fraction(),
-                0,
-                engine.meter().nodes,
-            )) {
+            let progress = Progress::new(self.counter.fraction(), 0, engine.meter().nodes);
+            if !carry_on(progress) {
                 return Ok(None);
             }
         }
@@ -179,32 +189,55 @@ impl Dice {
 
 /// Steers the driver to one solution.
 struct Draw<'a> {
-    dice: &'a mut Dice,
+    sampler: &'a mut Sampler,
     problem: &'a Problem,
     /// The rank of that solution below the present node; `None` at the top of a half.
     rank: Option<Count>,
-    /// Looking for halves costs more than a node does, so it waits a little longer after each failure.
+    /// How many nodes it is until the next look for halves.
     wait: u32,
+    /// Looking for halves costs more than a node does, so the wait is longer after each failure.
     patience: u32,
+    /// The options of the solution so far.
     chosen: Vec<OptionId>,
-    /// How many of the engine's chosen options are in `chosen` already; and that, for each second half to come.
+    /// How many of the engine's chosen options are in `chosen` already.
     known: usize,
+    /// For each second half that is still to come, `known` where its node was divided.
     divisions: Vec<usize>,
+    /// The limit that has cut the draw short, if one has.
     stop: Option<Stop>,
 }
 
-impl Draw<'_> {
+impl<'a> Draw<'a> {
+    fn new(sampler: &'a mut Sampler, problem: &'a Problem, rank: Count) -> Self {
+        Self {
+            sampler,
+            problem,
+            rank: Some(rank),
+            wait: 0,
+            patience: 0,
+            chosen: Vec::new(),
+            known: 0,
+            divisions: Vec::new(),
+            stop: None,
+        }
+    }
+
+    /// Copies the options that the engine has chosen since the last call.
     fn note_chosen(&mut self, engine: &Engines) {
-        self.chosen
-            .extend(engine.chosen()[self.known..].iter().copied().map(OptionId));
+        let new = &engine.chosen()[self.known..];
+        self.chosen.extend(new.iter().copied().map(OptionId));
         self.known = engine.chosen().len();
     }
 
+    /// The count of the engine's node, unless a limit stops that.
     fn count(&mut self, engine: &mut Engines) -> Option<Count> {
-        self.dice
-            .count(engine, self.problem, |_| true)
-            .map_err(|stop| self.stop = Some(stop))
-            .ok()?
+        match self.sampler.count(engine, self.problem, |_| true) {
+            Ok(count) => count,
+            Err(stop) => {
+                self.stop = Some(stop);
+                None
+            }
+        }
     }
 }
 
@@ -212,7 +245,7 @@ impl Guide<Engines> for Draw<'_> {
     fn open(&mut self, engine: &mut Engines, _: usize) -> Plan {
         self.wait = self.wait.saturating_sub(1);
         if self.wait == 0 {
-            if let Some(halves) = self.dice.splitter.split(engine, self.problem) {
+            if let Some(halves) = self.sampler.splitter.split(engine, self.problem) {
                 self.note_chosen(engine);
                 self.divisions.push(self.known);
                 self.rank = None;
@@ -222,14 +255,15 @@ impl Guide<Engines> for Draw<'_> {
             self.patience = 2 * self.patience + 1;
             self.wait = self.patience;
         }
-        if self.rank.is_none() {
-            self.rank = self
-                .count(engine)
-                .map(|count| count.random_below(&mut self.dice.random));
+        if self.rank.is_none()
+            && let Some(count) = self.count(engine)
+        {
+            self.rank = Some(count.random_below(&mut self.sampler.random));
         }
         Plan::Branch
     }
 
+    /// The solutions with the option have the lowest ranks, and those without it follow.
     fn branch(&mut self, engine: &mut Engines, Branch { option, ways }: Branch) -> Option<Step> {
         let mut rank = self.rank.take()?;
         let mut side = Side::OnlyWith;
@@ -267,50 +301,34 @@ impl<N> Samples<'_, N> {
     }
 
     fn draw(&mut self) -> Result<Vec<OptionId>, Stop> {
-        let Self {
-            held,
-            searcher: Searcher {
-                engines, driver, ..
-            },
-            dice,
-            counts,
-            population,
-            gate,
-            ..
-        } = self;
-        dice.settings.limits.allow(engines.meter())?;
-        let mut rank = population.random_below(&mut dice.random);
-        let mut part = 0;
-        while rank >= counts[part] {
-            rank = rank.minus(&counts[part]);
-            part += 1;
+        let Searcher {
+            engines, driver, ..
+        } = &mut self.searcher;
+        self.sampler.settings.limits.allow(engines.meter())?;
+
+        // The rank among all solutions gives a part, and a rank within that.
+        let mut rank = self.population.random_below(&mut self.sampler.random);
+        let mut at = 0;
+        while rank >= self.counts[at] {
+            rank = rank.minus(&self.counts[at]);
+            at += 1;
         }
-        let Scope { problem, parts } = held.scope();
-        engines.enter(problem, &parts[part]);
+        let Scope { problem, parts } = self.held.scope();
+        let part = &parts[at];
+
+        engines.enter(problem, part);
         driver.reset();
-        let rank = Some(rank);
-        let chosen = Vec::new();
-        let divisions = Vec::new();
-        let mut draw = Draw {
-            dice,
-            problem,
-            rank,
-            wait: 0,
-            patience: 0,
-            chosen,
-            known: 0,
-            divisions,
-            stop: None,
-        };
+        let mut draw = Draw::new(&mut self.sampler, problem, rank);
         driver.run(engines, u64::MAX, &mut draw);
-        draw.chosen.sort_unstable();
-        draw.stop.map_or(Ok(()), Err)?;
-        gate.admit(
-            problem.assuming(&parts[part]),
-            &draw.chosen,
-            Technique::Memo,
-        );
-        Ok(draw.chosen)
+        if let Some(stop) = draw.stop {
+            return Err(stop);
+        }
+
+        let mut solution = draw.chosen;
+        solution.sort_unstable();
+        self.gate
+            .admit(problem.assuming(part), &solution, Technique::Memo);
+        Ok(solution)
     }
 }
 

@@ -19,13 +19,17 @@ pub struct Solutions<'a, N = Numbers> {
     names: N,
     search: Search,
     settings: Settings,
-    /// The solutions of the latest run, end to end; the length of each that has not been given; and where the next starts.
+    /// The solutions of the latest run, end to end.
     options: Vec<OptionId>,
+    /// The length of each of those that has yet to be given.
     lengths: VecDeque<usize>,
+    /// Where the next of them starts.
     start: usize,
-    /// Resuming has a cost, so the search runs further ahead each time, up to a slice.
+    /// How many solutions the next run is to find. Resuming has a cost, so the search runs further
+    /// ahead each time, up to a slice.
     batch: u64,
     ended: bool,
+    /// The limit that has ended the search, until that has been given as the last item.
     stop: Option<Stop>,
 }
 
@@ -54,13 +58,8 @@ impl Solver {
 impl<'a, N> Solutions<'a, N> {
     fn new(solver: &Solver, held: Held<'a>, names: N) -> Result<Self, Error> {
         let settings = solver.settings.clone();
-        let search = Search::new(
-            held.scope().validated()?,
-            &settings,
-            Aim::All,
-            solver.portfolio.clone(),
-            None,
-        )?;
+        let scope = held.scope().validated()?;
+        let search = Search::new(scope, &settings, Aim::All, solver.portfolio.clone(), None)?;
         Ok(Self {
             held,
             names,
@@ -87,12 +86,9 @@ impl<'a, N> Solutions<'a, N> {
             solutions: self.batch,
             work: self.settings.tuning.slice,
         };
-        match self.search.run(
-            self.held.scope(),
-            &self.settings,
-            goal,
-            Visitors::One(&mut keep),
-        ) {
+        let scope = self.held.scope();
+        let visitors = Visitors::One(&mut keep);
+        match self.search.run(scope, &self.settings, goal, visitors) {
             End::Satisfied => self.batch = self.batch.saturating_mul(2),
             End::Paused => {}
             End::Exhausted => self.ended = true,
@@ -114,10 +110,10 @@ impl<N: Names> Iterator for Solutions<'_, N> {
         let Some(length) = self.lengths.pop_front() else {
             return self.stop.take().map(Err);
         };
-        self.start += length;
-        Some(Ok(self
-            .names
-            .of(self.options[self.start - length..self.start].to_vec())))
+        let end = self.start + length;
+        let options = self.options[self.start..end].to_vec();
+        self.start = end;
+        Some(Ok(self.names.of(options)))
     }
 
     /// The lower bound is the solutions that have been found already, and so come without a search.

@@ -14,6 +14,11 @@ use crate::search::{
 use crate::symmetry::Order;
 use crate::tuning::Tuning;
 
+/// The memory that a solver may take for its tables, unless it is told otherwise.
+const DEFAULT_MEMORY: usize = 1 << 30;
+/// A solver takes no more threads than this, whatever it is told.
+const MOST_THREADS: usize = 1 << 12;
+
 /// Answers queries about problems.
 ///
 /// It holds the settings, and the memory that one query leaves for the next, so a batch should use
@@ -50,7 +55,9 @@ pub struct Solver {
     pub(crate) settings: Settings,
     pub(crate) stats: Stats,
     pub(crate) portfolio: Arc<StandardPortfolio>,
+    /// The engine of the latest query, which still holds its problem.
     spare: Option<Box<Searcher>>,
+    /// What the latest query had left to do, if it can be carried on.
     leftover: Option<Leftover>,
     /// Why the latest search found nothing.
     pub(crate) evidence: Evidence,
@@ -66,19 +73,17 @@ impl Default for Solver {
 impl Solver {
     /// A solver with the automatic engine, one thread and no limits.
     pub fn new() -> Self {
-        Self::with_settings(
-            Settings {
-                engine: Engine::Auto,
-                threads: 1,
-                limits: Limits::new(),
-                seed: None,
-                method: Method::Auto,
-                memory: 1 << 30,
-                on_progress: None,
-                tuning: Tuning::default(),
-            },
-            Arc::default(),
-        )
+        let settings = Settings {
+            engine: Engine::Auto,
+            threads: 1,
+            limits: Limits::new(),
+            seed: None,
+            method: Method::Auto,
+            memory: DEFAULT_MEMORY,
+            on_progress: None,
+            tuning: Tuning::default(),
+        };
+        Self::with_settings(settings, Arc::default())
     }
 
     fn with_settings(settings: Settings, portfolio: Arc<StandardPortfolio>) -> Self {
@@ -110,7 +115,7 @@ impl Solver {
         self.settings.threads = match threads {
             _ if cfg!(target_family = "wasm") => 1,
             0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads.min(1 << 12),
+            threads => threads.min(MOST_THREADS),
         };
         self
     }
@@ -195,9 +200,8 @@ impl Solver {
         subject: S,
     ) -> Result<Option<Vec<Name<'a, S>>>, Error> {
         let names = subject.names();
-        Ok(self
-            .one(subject.into(), Aim::Any, &|_| true)?
-            .map(|options| names.of(options)))
+        let solution = self.one(subject.into(), Aim::Any, &|_| true)?;
+        Ok(solution.map(|options| names.of(options)))
     }
 
     /// Like [`first`](Self::first), but passes over the solutions that `accept` refuses: say, one
@@ -239,9 +243,8 @@ impl Solver {
             solutions: limit,
             ..Goal::ALL
         };
-        Ok(self
-            .visit(scope.into(), Aim::All, goal, Visitors::None)?
-            .min(limit))
+        let count = self.visit(scope.into(), Aim::All, goal, Visitors::None)?;
+        Ok(count.min(limit))
     }
 
     /// Shows each solution to `visit`, on the calling thread, until it breaks. Nothing is allocated
@@ -286,6 +289,7 @@ impl Solver {
         self.leftover.as_ref().map(Leftover::subproblems)
     }
 
+    /// Runs one search until its goal, and tells how many solutions it has visited.
     pub(crate) fn visit(
         &mut self,
         scope: Scope<'_>,
@@ -295,10 +299,8 @@ impl Solver {
     ) -> Result<u64, Error> {
         let has_visitor = !matches!(visitors, Visitors::None);
         let (end, solutions) = self.with_search(scope, aim, |search, settings| {
-            Ok((
-                search.run(scope, settings, goal, visitors),
-                search.totals.solutions,
-            ))
+            let end = search.run(scope, settings, goal, visitors);
+            Ok((end, search.totals.solutions))
         })?;
         match end {
             End::Stopped(stop) => return Err(stop.into()),
@@ -317,25 +319,23 @@ impl Solver {
         query: impl FnOnce(&mut Search, &Settings) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.leftover = None;
-        let mut search = Search::new(
-            scope.validated()?,
-            &self.settings,
-            aim,
-            self.portfolio.clone(),
-            self.spare.take(),
-        )?;
+        let scope = scope.validated()?;
+        let portfolio = self.portfolio.clone();
+        let mut search = Search::new(scope, &self.settings, aim, portfolio, self.spare.take())?;
         let answer = query(&mut search, &self.settings);
-        self.stats.note(
-            scope.problem,
-            search.engine(),
-            search.totals.threads,
-            search.totals.meter,
-        );
-        self.stats.answered_by = search.totals.answered_by;
-        self.stats.solutions += search.totals.solutions;
+
+        let totals = &search.totals;
+        self.stats
+            .note(scope.problem, search.engine(), totals.threads, totals.meter);
+        self.stats.answered_by = totals.answered_by;
+        self.stats.solutions += totals.solutions;
         self.evidence = search.evidence();
-        self.symmetries = self.symmetries.take().or(search.totals.symmetries.take());
-        self.leftover = matches!(search.aim(), Aim::All).then(|| search.leftover());
+        if self.symmetries.is_none() {
+            self.symmetries = search.totals.symmetries.take();
+        }
+        if matches!(search.aim(), Aim::All) {
+            self.leftover = Some(search.leftover());
+        }
         self.spare = search.into_spare();
         answer
     }
@@ -347,20 +347,17 @@ impl Solver {
         query: impl FnOnce(&mut Searcher, &Settings) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.leftover = None;
+        let problem = scope.validated()?.problem;
+        let settings = &self.settings;
         let searcher = self.spare.get_or_insert_default();
-        searcher.engines.load(
-            scope.validated()?.problem,
-            self.settings.engine,
-            None,
-            &self.settings.tuning,
-        )?;
-        let answer = query(searcher, &self.settings);
-        self.stats.note(
-            scope.problem,
-            searcher.engines.loaded(),
-            1,
-            searcher.engines.meter(),
-        );
+        searcher
+            .engines
+            .load(problem, settings.engine, None, &settings.tuning)?;
+        let answer = query(searcher, settings);
+
+        let engines = &searcher.engines;
+        self.stats
+            .note(problem, engines.loaded(), 1, engines.meter());
         answer
     }
 

@@ -11,11 +11,7 @@ use std::ops::ControlFlow;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::engine::Engines;
-use crate::engine::Searcher;
-use crate::engine::{Branch, Steps};
-use crate::engine::{Guide, Plan};
-use crate::engine::{Side, Step};
+use crate::engine::{Branch, Engines, Guide, Plan, Searcher, Side, Step, Steps};
 use crate::problem::{OptionId, Problem, Scope, Subproblem};
 use crate::query::solver::Solver;
 use crate::search::Error;
@@ -23,9 +19,13 @@ use crate::symmetry::Case;
 use crate::techniques::orbital::Cases;
 use crate::tuning::split::{LARGEST_PIECE, PIECES_PER_JOB, PROBES_PER_PIECE, WORK};
 
+/// A probe gives up at a node that stands for this many, so that sizes stay finite.
+const MOST_WEIGHT: f64 = 1e100;
+
+/// A case that has been measured.
 struct Piece {
     case: Case,
-    /// Estimated nodes.
+    /// The estimated number of nodes in its tree.
     size: f64,
     /// The option to cut on, unless the piece is a single solution.
     cut: Option<OptionId>,
@@ -43,15 +43,10 @@ impl Solver {
         jobs: usize,
     ) -> Result<Vec<Vec<Subproblem>>, Error> {
         let scope = scope.into();
-        let jobs = self.cut(
-            scope,
-            scope.parts.iter().cloned().map(Case::from).collect(),
-            jobs,
-        )?;
-        Ok(jobs
-            .into_iter()
-            .map(|job| job.into_iter().map(|case| case.subproblem).collect())
-            .collect())
+        let cases = scope.parts.iter().cloned().map(Case::from).collect();
+        let jobs = self.cut(scope, cases, jobs)?;
+        let subproblems = |job: Vec<Case>| job.into_iter().map(|case| case.subproblem).collect();
+        Ok(jobs.into_iter().map(subproblems).collect())
     }
 
     /// Like [`split`](Self::split), for a count by symmetry: the counts of the jobs, by [`count_cases`](Self::count_cases), add up to that of
@@ -67,6 +62,7 @@ impl Solver {
         self.cut(scope, cases, jobs)
     }
 
+    /// Cuts the `fresh` cases into enough pieces, and deals those out.
     fn cut(
         &mut self,
         scope: Scope<'_>,
@@ -78,18 +74,19 @@ impl Solver {
             let mut pieces = Pieces::default();
             loop {
                 for case in fresh.drain(..) {
-                    pieces.add(measure(searcher, scope.problem, case, &mut random));
+                    if let Some(piece) = measure(searcher, scope.problem, case, &mut random) {
+                        pieces.add(piece);
+                    }
                     settings.limits.allow(searcher.engines.meter())?;
                 }
                 let has_time = searcher.engines.meter().work < WORK && jobs > 1;
                 let Some((case, cut)) = pieces.take_largest(jobs, has_time) else {
                     return Ok(deal(pieces.all.into_iter().flatten().collect(), jobs));
                 };
-                let halves = [
-                    case.subproblem.clone().force([cut]),
-                    case.subproblem.forbid([cut]),
-                ];
-                fresh.extend(halves.map(|half| Case::new(half, case.weight.clone())));
+                let with = case.subproblem.clone().force([cut]);
+                let without = case.subproblem.forbid([cut]);
+                fresh.push(Case::new(with, case.weight.clone()));
+                fresh.push(Case::new(without, case.weight));
             }
         })
     }
@@ -99,15 +96,16 @@ impl Solver {
 struct Pieces {
     /// A piece that has been cut leaves a gap.
     all: Vec<Option<Piece>>,
-    /// Those that can be cut, by their size. The bits of a positive float order as the float does.
+    /// The size and the place of each piece that can be cut. The bits of a positive float order as the float does.
     by_size: BinaryHeap<(u64, Reverse<usize>)>,
+    /// How many pieces there are, without the gaps.
     count: usize,
+    /// The sum of their sizes.
     total: f64,
 }
 
 impl Pieces {
-    fn add(&mut self, piece: Option<Piece>) {
-        let Some(piece) = piece else { return };
+    fn add(&mut self, piece: Piece) {
         if piece.cut.is_some() {
             self.by_size
                 .push((piece.size.to_bits(), Reverse(self.all.len())));
@@ -120,7 +118,8 @@ impl Pieces {
     /// The largest piece and the option to cut it on, unless they are enough for so many jobs and none is too large.
     fn take_largest(&mut self, jobs: usize, has_time: bool) -> Option<(Case, OptionId)> {
         let (size, Reverse(at)) = self.by_size.pop()?;
-        let wanted = jobs.saturating_mul(if has_time { PIECES_PER_JOB } else { 1 });
+        let per_job = if has_time { PIECES_PER_JOB } else { 1 };
+        let wanted = jobs.saturating_mul(per_job);
         // A search by symmetry can come with many pieces, of which one is most of the work.
         let is_too_large =
             has_time && f64::from_bits(size) * wanted as f64 > LARGEST_PIECE * self.total;
@@ -134,7 +133,7 @@ impl Pieces {
     }
 }
 
-/// `None` if the subproblem plainly has no solution, not even one that breaks a soft bound.
+/// Estimates the size of a case. It gives `None` if the case plainly has no solution, not even one that breaks a soft bound.
 fn measure(
     searcher: &mut Searcher,
     problem: &Problem,
@@ -170,20 +169,22 @@ fn measure(
 /// Knuth's estimate of the size of a tree, from random descents.
 struct Probe<'a> {
     random: &'a mut ChaCha8Rng,
-    /// How many nodes the present one stands for, and the sum of that over all the nodes met.
+    /// How many nodes the present one stands for.
     weight: f64,
+    /// The sum of the weights of all the nodes that have been met.
     nodes: f64,
     /// How many more branches of this node to pass over, once that has been drawn.
     to_pass: Option<u32>,
-    /// The option that the top node branches on, and whether a solution has been met.
+    /// The option that the top node branches on.
     first: Option<OptionId>,
+    /// Whether a solution has been met.
     solved: bool,
 }
 
 impl Guide<Engines> for Probe<'_> {
     fn open(&mut self, _: &mut Engines, _: usize) -> Plan {
         self.to_pass = None;
-        if self.weight < 1e100 {
+        if self.weight < MOST_WEIGHT {
             Plan::Branch
         } else {
             Plan::Cut
@@ -192,21 +193,22 @@ impl Guide<Engines> for Probe<'_> {
 
     fn branch(&mut self, _: &mut Engines, Branch { option, ways }: Branch) -> Option<Step> {
         self.first.get_or_insert(OptionId(option));
-        let to_pass = self.to_pass.unwrap_or_else(|| {
-            self.weight *= f64::from(ways);
-            self.nodes += self.weight;
-            self.random.random_range(0..ways)
-        });
+        let to_pass = match self.to_pass {
+            Some(to_pass) => to_pass,
+            None => {
+                // One child is drawn, and stands for them all.
+                self.weight *= f64::from(ways);
+                self.nodes += self.weight;
+                self.random.random_range(0..ways)
+            }
+        };
         self.to_pass = to_pass.checked_sub(1);
-        Some(Step {
-            option,
-            ways,
-            side: if to_pass > 0 {
-                Side::Without
-            } else {
-                Side::OnlyWith
-            },
-        })
+        let side = if to_pass > 0 {
+            Side::Without
+        } else {
+            Side::OnlyWith
+        };
+        Some(Step { option, ways, side })
     }
 
     fn solution(&mut self, _: &mut Engines) -> ControlFlow<()> {
@@ -215,27 +217,40 @@ impl Guide<Engines> for Probe<'_> {
     }
 }
 
+/// The pieces that one job has been dealt.
+#[derive(Default)]
+struct Hand {
+    pieces: Vec<Piece>,
+    /// The sum of their sizes.
+    total: f64,
+}
+
+impl Hand {
+    /// The job's cases, each with its share of the job.
+    fn into_cases(self) -> Vec<Case> {
+        let with_share = |piece: Piece| {
+            let share = piece.size / self.total;
+            Case::new(piece.case.subproblem.with_share(share), piece.case.weight)
+        };
+        self.pieces.into_iter().map(with_share).collect()
+    }
+}
+
+/// Deals out the pieces, largest first, each to the job that has least.
 fn deal(mut pieces: Vec<Piece>, jobs: usize) -> Vec<Vec<Case>> {
     pieces.sort_by(|a, b| b.size.total_cmp(&a.size));
-    let mut hands: Vec<(f64, Vec<Piece>)> = (0..jobs.min(pieces.len()).max(1))
-        .map(|_| (0.0, Vec::new()))
-        .collect();
-    let mut lightest: BinaryHeap<_> = (0..hands.len()).map(|at| Reverse((0, at))).collect();
+    let jobs = jobs.min(pieces.len()).max(1);
+    let mut hands = Vec::new();
+    hands.resize_with(jobs, Hand::default);
+
+    // The heap has the bits of each job's total, and the job's number.
+    let mut lightest: BinaryHeap<_> = (0..jobs).map(|job| Reverse((0, job))).collect();
     for piece in pieces {
-        let Reverse((_, at)) = lightest.pop().expect("there is a job");
-        hands[at].0 += piece.size;
-        hands[at].1.push(piece);
-        lightest.push(Reverse((hands[at].0.to_bits(), at)));
+        let Reverse((_, job)) = lightest.pop().expect("there is a job");
+        let hand = &mut hands[job];
+        hand.total += piece.size;
+        hand.pieces.push(piece);
+        lightest.push(Reverse((hand.total.to_bits(), job)));
     }
-    let shared = |(total, hand): (f64, Vec<Piece>)| {
-        hand.into_iter()
-            .map(|piece| {
-                Case::new(
-                    piece.case.subproblem.with_share(piece.size / total),
-                    piece.case.weight,
-                )
-            })
-            .collect()
-    };
-    hands.into_iter().map(shared).collect()
+    hands.into_iter().map(Hand::into_cases).collect()
 }

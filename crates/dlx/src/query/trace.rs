@@ -44,42 +44,33 @@ impl Solver {
         let mut trace = Trace::in_order(scope, &order, self.settings.tuning.scan_budget)?;
         let mut nodes = 0;
         let mut solutions = 0;
-        let mut stop = None;
+        let mut result = Ok(());
         while let Some(event) = trace.next() {
-            match event {
-                Event::Include { .. } => nodes += 1,
-                Event::Solution { .. } => solutions += 1,
-                _ => {}
+            let is_node = matches!(event, Event::Include { .. });
+            if is_node {
+                nodes += 1;
+            } else if matches!(event, Event::Solution { .. }) {
+                solutions += 1;
             }
             if observe(&event).is_break() {
                 break;
             }
-            if matches!(event, Event::Include { .. }) {
-                stop = self
-                    .settings
-                    .limits
-                    .allow(Meter {
-                        nodes,
-                        ..trace.meter()
-                    })
-                    .err();
-            }
-            if stop.is_some() {
-                break;
+            if is_node {
+                let work = trace.meter().work;
+                result = self.settings.limits.allow(Meter { nodes, work });
+                if result.is_err() {
+                    break;
+                }
             }
         }
+
         self.forget_leftover();
-        self.stats.note(
-            scope.problem,
-            Engine::Links,
-            1,
-            Meter {
-                nodes,
-                ..trace.meter()
-            },
-        );
+        let work = trace.meter().work;
+        self.stats
+            .note(scope.problem, Engine::Links, 1, Meter { nodes, work });
         self.stats.solutions += solutions;
-        self.stats.answered_by = stop.is_none().then_some(Technique::Search);
-        stop.map_or(Ok(()), |stop| Err(stop.into()))
+        result?;
+        self.stats.answered_by = Some(Technique::Search);
+        Ok(())
     }
 }

@@ -130,6 +130,20 @@ impl Ranking {
         self.found().solutions.first().cloned()
     }
 
+    /// Whether there are better solutions that the caller has yet to be shown.
+    pub fn has_news(&self) -> bool {
+        let pool = self.found();
+        pool.news.as_ref().is_some_and(|news| !news.is_empty())
+    }
+
+    /// Takes the better solutions that the caller has yet to be shown.
+    pub fn take_news(&self) -> Vec<Valued> {
+        match &mut self.found().news {
+            Some(news) => std::mem::take(news),
+            None => Vec::new(),
+        }
+    }
+
     /// Once there are enough solutions, only those that cost less than this are wanted.
     pub fn cutoff(&self) -> Option<i128> {
         let solutions = &self.found().solutions;

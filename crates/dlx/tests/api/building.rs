@@ -120,7 +120,9 @@ fn faulty_assumptions_are_errors_that_name_the_options() {
 fn a_forced_engine_refuses_what_auto_gives_to_links() {
     let mut builder = Builder::new();
     let item = builder.primary_between(300..=300).unwrap();
-    (0..301).for_each(|_| _ = builder.option([item]).unwrap());
+    for _ in 0..301 {
+        builder.option([item]).unwrap();
+    }
     let mut solver = Solver::new();
     assert_eq!(solver.count(builder.problem()).unwrap(), 301);
     assert_eq!(solver.stats().engine, Some(Engine::Links));

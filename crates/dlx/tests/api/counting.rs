@@ -10,7 +10,9 @@ use crate::{dominoes, engines, exact};
 fn counts_are_exact_at_any_size() {
     let mut choose = Builder::new();
     let item = choose.primary_between(30..=30).unwrap();
-    (0..70).for_each(|_| _ = choose.option([item]).unwrap());
+    for _ in 0..70 {
+        choose.option([item]).unwrap();
+    }
     let pairs = |items: usize| exact(items, (0..2 * items).map(|option| [option / 2]));
     let cases = [
         (pairs(64), "18446744073709551616"),
@@ -91,9 +93,9 @@ fn samples_are_uniform_and_independent_on_a_lopsided_tree() {
         };
         let tally = |length| {
             let mut cells = HashMap::new();
-            drawn
-                .chunks(length)
-                .for_each(|run| *cells.entry(run).or_default() += 1.0);
+            for run in drawn.chunks(length) {
+                *cells.entry(run).or_default() += 1.0;
+            }
             cells
         };
         // The 99.9th percentiles for 27 and 783 degrees of freedom.

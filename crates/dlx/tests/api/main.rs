@@ -18,10 +18,12 @@ fn exact<O: IntoIterator<Item = usize>>(
     options: impl IntoIterator<Item = O>,
 ) -> Problem {
     let mut builder = Builder::new();
-    (0..items).for_each(|_| _ = builder.primary());
-    options
-        .into_iter()
-        .for_each(|option| _ = builder.option(option.into_iter().map(ItemId::new)).unwrap());
+    for _ in 0..items {
+        builder.primary();
+    }
+    for option in options {
+        builder.option(option.into_iter().map(ItemId::new)).unwrap();
+    }
     builder.build()
 }
 
@@ -30,10 +32,8 @@ fn dominoes(rows: usize, columns: usize) -> Problem {
     let across = (0..rows * columns)
         .filter(|cell| (cell + 1) % columns != 0)
         .map(|cell| [cell, cell + 1]);
-    exact(
-        rows * columns,
-        across.chain((columns..rows * columns).map(|cell| [cell - columns, cell])),
-    )
+    let down = (columns..rows * columns).map(|cell| [cell - columns, cell]);
+    exact(rows * columns, across.chain(down))
 }
 
 /// Langford pairings, each counted with its mirror image. There are none unless `n % 4` is 0 or 3.
@@ -48,14 +48,13 @@ fn langford(n: usize) -> Problem {
 
 /// Euler's 36 officers. There is no solution, and no sum or short proof says so.
 fn officers() -> Problem {
-    exact(
-        6 * 36,
-        (0..6 * 6 * 6 * 6).map(|option| {
-            let [a, b, c, d] = [option % 6, option / 6 % 6, option / 36 % 6, option / 216];
-            [(a, b), (a, c), (a, d), (b, c), (b, d), (c, d)]
-                .into_iter()
-                .zip(0..)
-                .map(|((x, y), pair)| 36 * pair + 6 * x + y)
-        }),
-    )
+    // An option is a row, a column, a rank and a regiment. Each two of those meet just once.
+    let items_of = |option: usize| {
+        let [a, b, c, d] = [1, 6, 36, 216].map(|place| option / place % 6);
+        [(a, b), (a, c), (a, d), (b, c), (b, d), (c, d)]
+            .into_iter()
+            .zip(0..)
+            .map(|((x, y), pair)| 36 * pair + 6 * x + y)
+    };
+    exact(6 * 36, (0..6 * 6 * 6 * 6).map(items_of))
 }

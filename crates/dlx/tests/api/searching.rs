@@ -363,11 +363,10 @@ fn the_other_threads_go_on_while_progress_is_reported() {
 #[test]
 fn many_independent_parts_take_few_nodes_each() {
     let mut builder = exact(20_000, (0..40_000).map(|option| [option / 2])).into_builder();
-    builder.problem().options().for_each(|it| {
-        builder
-            .set_cost(it, 1 + it.index() as u64 * 7919 % 10)
-            .unwrap()
-    });
+    for option in builder.problem().options() {
+        let cost = 1 + option.index() as u64 * 7919 % 10;
+        builder.set_cost(option, cost).unwrap();
+    }
     let problem = builder.build();
     let mut solver = Solver::new();
     solver.set_limits(Limits::new().nodes(200_000));

@@ -1,20 +1,20 @@
 //! Why a problem has no solution.
+//!
+//! There are two kinds of reason. A counting [`argument`] can be checked by hand, but not every
+//! problem has one. A minimal set of items to [`blame`] always exists.
 
 mod argument;
+mod blame;
 mod rotation;
 
 use std::sync::Arc;
 
-use self::rotation::rotate;
+use self::blame::{Blame, relay, required};
 use crate::argument::Argument;
-use crate::engine::Meter;
-use crate::portfolio::StandardPortfolio;
 use crate::problem::{ItemId, OptionId, Problem, Scope};
 use crate::propagate::Constraints;
 use crate::query::solver::Solver;
-use crate::reduce::Parts;
-use crate::search::admit_argument;
-use crate::search::{Error, OnProgress, Progress, Reporter, Settings, Stop, Technique};
+use crate::search::{Error, Progress, Settings, Stop, admit_argument};
 use crate::tuning::argument::{FINDING, LOOKING};
 
 /// The answer of [`Solver::explain`].
@@ -53,16 +53,14 @@ impl Solver {
     /// It searches at most about `k log n` relaxed problems to blame `k` items of `n`. On one thread it gives the same
     /// answer in every run.
     pub fn explain<'a>(&mut self, scope: impl Into<Scope<'a>>) -> Result<Explanation, Error> {
-        let Diagnosis {
-            solution,
-            items,
-            stopped,
-            ..
-        } = self.diagnose(scope, |_| {})?;
-        stopped.map_or(
-            Ok(solution.map_or(Explanation::Conflict(items), Explanation::Solution)),
-            |stop| Err(stop.into()),
-        )
+        let diagnosis = self.diagnose(scope, |_| {})?;
+        if let Some(stop) = diagnosis.stopped {
+            return Err(stop.into());
+        }
+        match diagnosis.solution {
+            Some(solution) => Ok(Explanation::Solution(solution)),
+            None => Ok(Explanation::Conflict(diagnosis.items)),
+        }
     }
 
     /// Like [`explain`](Self::explain), with a counting argument if it finds one. Once it is known that there
@@ -73,7 +71,7 @@ impl Solver {
         scope: impl Into<Scope<'a>>,
         on_none: impl FnOnce(Option<&Argument>),
     ) -> Result<Diagnosis, Error> {
-        // Each of its searches gets a share of the limits and of the progress.
+        // Each of its searches gets a share of the limits and of the progress, so the settings change meanwhile.
         let whole = self.settings.clone();
         let diagnosis = self.diagnose_within(&whole, scope.into(), on_none);
         self.settings = whole;
@@ -86,208 +84,114 @@ impl Solver {
         scope: Scope<'_>,
         on_none: impl FnOnce(Option<&Argument>),
     ) -> Result<Diagnosis, Error> {
+        // The search for a solution is the first half of the progress.
         let start = self.stats.meter();
-        self.settings.on_progress = relay(whole, |it| Progress {
-            fraction: it.fraction / 2.0,
-            ..it
+        self.settings.on_progress = relay(whole, |progress| Progress {
+            fraction: progress.fraction / 2.0,
+            ..progress
         });
-        if let solution @ Some(_) = self.first(scope)? {
-            return Ok(Diagnosis {
-                solution,
-                argument: None,
-                argument_if_full: None,
-                items: Vec::new(),
-                stopped: None,
-            });
+        let mut diagnosis = Diagnosis {
+            solution: self.first(scope)?,
+            argument: None,
+            argument_if_full: None,
+            items: Vec::new(),
+            stopped: None,
+        };
+        if diagnosis.solution.is_some() {
+            return Ok(diagnosis);
         }
         let answered_by = self.stats.answered_by;
-        let constraints = if let [part] = scope.parts {
-            Some(Arc::new(Constraints::new(scope.problem, part)))
-        } else {
-            None
-        };
-        // The search's own argument may have large weights, or rely on options that presolve has ruled out.
-        let kept = self.evidence.refutation.take().map(|it| it.0);
-        let own = kept
-            .as_ref()
-            .filter(|_| constraints.is_some())
-            .and_then(|it| it.check(scope.problem, &scope.parts[0]));
-        let effort = if own.is_none() && kept.is_some() {
-            FINDING
-        } else {
-            LOOKING
-        };
-        let found = constraints
-            .as_ref()
-            .map_or(Ok(None), |it| argument::find(it, &self.settings, effort));
-        let small = found
-            .iter()
-            .flatten()
-            .next()
-            .map(|it| admit_argument(scope.problem, &scope.parts[0], it));
-        let (argument, argument_if_full) =
-            match small.or(own).filter(|it| it.is_plain_to_see(scope.problem)) {
-                Some(argument) if !argument.full.is_empty() => (None, Some(argument)),
-                argument => (argument, None),
-            };
-        on_none(argument.as_ref());
 
-        // A shortage relies on the lower bounds of its positive items alone.
-        let mut relaxed = scope.problem.clone();
-        if let Some(Argument {
-            weights,
-            modulus: None,
-            ..
-        }) = &argument
-        {
-            scope
-                .problem
-                .items()
-                .for_each(|item| relaxed.set_least(item, 0));
-            weights
-                .iter()
-                .filter(|it| it.1 > 0)
-                .for_each(|it| relaxed.set_least(it.0, scope.problem.items[it.0.index()].lo));
-        }
-        let found = found.and_then(|_| self.settings.limits.check(0));
-        let mut search = Blame {
-            solver: self,
-            scope,
-            constraints,
-            whole,
-            start,
+        let constraints = match scope.parts {
+            [part] => Some(Arc::new(Constraints::new(scope.problem, part))),
+            _ => None,
         };
-        let end = found
-            .map_err(Error::from)
-            .and_then(|()| search.keep_to_one_part(&mut relaxed))
-            .and_then(|()| search.minimise(&mut relaxed));
-        self.stats.answered_by = answered_by;
-        let stopped = match end {
-            Err(Error::Stopped(stop)) => Some(stop),
-            end => end.map(|()| None)?,
-        };
-        Ok(Diagnosis {
-            solution: None,
-            argument,
-            argument_if_full,
-            items: required(&relaxed),
-            stopped,
-        })
-    }
-}
+        let argued = self.argue(scope, constraints.as_ref(), &mut diagnosis);
+        on_none(diagnosis.argument.as_ref());
 
-/// Passes on the reports of one search, as `adjust` makes them those of the whole query.
-fn relay(
-    whole: &Settings,
-    adjust: impl Fn(Progress) -> Progress + Send + Sync + 'static,
-) -> Option<OnProgress> {
-    let on_progress = whole.on_progress.clone()?;
-    Some(Arc::new(move |progress| on_progress(adjust(progress))))
-}
-
-fn required(problem: &Problem) -> Vec<ItemId> {
-    problem
-        .items()
-        .filter(|item| problem.items[item.index()].lo > 0)
-        .collect()
-}
-
-/// The search for a minimal set of items.
-struct Blame<'a> {
-    solver: &'a mut Solver,
-    scope: Scope<'a>,
-    constraints: Option<Arc<Constraints>>,
-    /// The settings for all the searches together, and the solver's effort before the first.
-    whole: &'a Settings,
-    start: Meter,
-}
-
-impl Blame<'_> {
-    /// Where the problem falls into independent parts, lets off all but one that has no solution. The others may be hard to solve.
-    fn keep_to_one_part(&mut self, relaxed: &mut Problem) -> Result<(), Error> {
-        let parts = self
-            .constraints
-            .clone()
-            .filter(|_| !self.whole.is_plain())
-            .map(Parts::new);
-        self.whole.limits.check(0)?;
-        let Some(parts) = parts.filter(|parts| parts.len() > 1) else {
-            return Ok(());
-        };
-        self.solver.settings = self.whole.quiet();
-        self.solver.set_limits(
-            self.whole
-                .limits
-                .less(self.solver.stats.meter() - self.start),
-        );
-        let by_parts = StandardPortfolio {
-            focus: Some(Technique::Presolve),
-            ..StandardPortfolio::clone(&self.solver.portfolio)
-        };
-        let usual = std::mem::replace(&mut self.solver.portfolio, Arc::new(by_parts));
-        let searched = self.solver.first(relaxed.within(self.scope.parts));
-        self.solver.portfolio = usual;
-        searched?;
-        let Some(culprit) = self.solver.evidence.item else {
-            return Ok(());
-        };
-        reached!("explanation in parts");
-        for part in (0..parts.len()).filter(|&part| parts.items(part).all(|item| item != culprit)) {
-            parts
-                .items(part)
-                .for_each(|item| relaxed.set_least(item, 0));
-        }
-        Ok(())
-    }
-
-    /// `relaxed` never has a solution. Each group of suspects is let off if that stays true, and is halved
-    /// if not. Letting others off later only makes a culprit more necessary.
-    fn minimise(&mut self, relaxed: &mut Problem) -> Result<(), Error> {
-        let mut groups = vec![required(relaxed)];
-        let mut needed = vec![false; relaxed.item_count()];
-        let suspects = groups[0].len();
-        let mut reporter = Reporter::default();
-        while let Some(mut group) = groups.pop() {
-            group.retain(|item| !needed[item.index()]);
-            if group.is_empty() {
-                continue;
-            }
-            group.iter().for_each(|&item| relaxed.set_least(item, 0));
-            // Clearing the suspects is the second half of the progress.
-            let left = group.len() + groups.iter().map(Vec::len).sum::<usize>();
-            let fraction = 1.0 - left as f64 / (2 * suspects) as f64;
-            let spent = self.solver.stats.meter() - self.start;
-            let nodes = spent.nodes;
-            reporter.report(self.whole, || Progress::new(fraction, 0, nodes));
-            self.solver.settings.on_progress = relay(self.whole, move |it| {
-                Progress::new(fraction, 0, nodes + it.nodes)
-            });
-            self.solver.set_limits(self.whole.limits.less(spent));
-            let Some(found) = self
-                .solver
-                .first(relaxed.within(self.scope.parts))
-                .transpose()
-            else {
-                continue;
-            };
-            group.iter().for_each(|&item| {
-                relaxed.set_least(item, self.scope.problem.items[item.index()].lo)
-            });
-            let options = found?;
-            if let Some(constraints) = &self.constraints {
-                rotate(
-                    relaxed,
+        let mut relaxed = relaxed_by(scope.problem, diagnosis.argument.as_ref());
+        let end = match argued {
+            Ok(()) => {
+                let mut blame = Blame {
+                    solver: self,
+                    scope,
                     constraints,
-                    options,
-                    &mut needed,
-                    &self.whole.limits,
-                )?;
+                    whole,
+                    start,
+                };
+                blame.narrow(&mut relaxed)
             }
-            if group.len() > 1 {
-                let later = group.split_off(group.len() / 2);
-                groups.extend([group, later]);
+            Err(stop) => Err(stop.into()),
+        };
+        self.stats.answered_by = answered_by;
+        match end {
+            Ok(()) => {}
+            Err(Error::Stopped(stop)) => diagnosis.stopped = Some(stop),
+            Err(error) => return Err(error),
+        }
+        diagnosis.items = required(&relaxed);
+        Ok(diagnosis)
+    }
+
+    /// Puts a counting argument into the diagnosis, if there is one that is plain to see. That takes
+    /// a scope of one part, and its `constraints`. If a limit stops it, the search's own argument may still be used.
+    fn argue(
+        &mut self,
+        scope: Scope<'_>,
+        constraints: Option<&Arc<Constraints>>,
+        diagnosis: &mut Diagnosis,
+    ) -> Result<(), Stop> {
+        let of_search = self.evidence.refutation.take();
+        let Some(constraints) = constraints else {
+            return Ok(());
+        };
+        let problem = scope.problem;
+        let part = &scope.parts[0];
+
+        // The search's own argument may have large weights, or rely on options that presolve has ruled
+        // out. In the second case it does not hold here, but it shows that a long look is worthwhile.
+        let mut best = None;
+        let mut effort = LOOKING;
+        if let Some((refutation, _)) = of_search {
+            best = refutation.check(problem, part);
+            if best.is_none() {
+                effort = FINDING;
             }
         }
+        let found = argument::find(constraints, &self.settings, effort);
+        if let Ok(Some(small)) = &found {
+            best = Some(admit_argument(problem, part, small));
+        }
+
+        if let Some(best) = best
+            && best.is_plain_to_see(problem)
+        {
+            if best.full.is_empty() {
+                diagnosis.argument = Some(best);
+            } else {
+                diagnosis.argument_if_full = Some(best);
+            }
+        }
+        found?;
         Ok(())
     }
+}
+
+/// A copy of the problem without the lower bounds that an argument shows to be needless. A shortage
+/// relies on those of its positive items alone.
+fn relaxed_by(problem: &Problem, argument: Option<&Argument>) -> Problem {
+    let mut relaxed = problem.clone();
+    if let Some(shortage) = argument
+        && shortage.modulus.is_none()
+    {
+        for item in problem.items() {
+            relaxed.set_least(item, 0);
+        }
+        for &(item, weight) in &shortage.weights {
+            if weight > 0 {
+                relaxed.set_least(item, problem.items[item.index()].lo);
+            }
+        }
+    }
+    relaxed
 }

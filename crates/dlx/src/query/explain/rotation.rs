@@ -1,7 +1,8 @@
-//! Model rotation: from one near solution to many, without a search.
+//! Model rotation (Marques-Silva and Lynce, 2011): from one near solution to many, without a search.
 //!
 //! Options that leave just one item short show that this item cannot be spared from the explanation.
-//! Adding an option for it pushes others out, and if that again leaves just one item short, nor can that one.
+//! Adding an option for it pushes others out. If that again leaves just one item short, then that
+//! item cannot be spared either.
 
 use foldhash::HashMap;
 
@@ -9,19 +10,6 @@ use crate::problem::{Entry, ItemId, OptionId, Problem};
 use crate::propagate::Constraints;
 use crate::search::{Limits, Stop};
 use crate::tuning::argument::CHOICES;
-
-/// The one item that these options leave short, if there is just one.
-fn only_short(problem: &Problem, options: &[OptionId]) -> Option<ItemId> {
-    let uses = problem.uses_by(options).ok()?;
-    let mut short = problem
-        .items()
-        .filter(|item| uses[item.index()].times < problem.items[item.index()].lo.into());
-    short.next().filter(|_| short.next().is_none())
-}
-
-fn sum(entries: impl Iterator<Item = Entry>) -> u64 {
-    entries.map(|entry| u64::from(entry.amount)).sum()
-}
 
 /// Marks the items that `options`, and their rotations, show to be needed. `constraints` are those of the
 /// part that is searched, before any item was let off.
@@ -32,78 +20,30 @@ pub(super) fn rotate(
     needed: &mut [bool],
     limits: &Limits,
 ) -> Result<(), Stop> {
-    let mut pending = Vec::from_iter(only_short(problem, &options).map(|item| (item, options)));
+    let Some(short) = only_short(problem, &options) else {
+        return Ok(());
+    };
+    let mut pending = vec![(short, options)];
     while let Some((short, options)) = pending.pop() {
         limits.check(0)?;
         needed[short.index()] = true;
-        let mut users: HashMap<ItemId, Vec<(OptionId, Entry)>> = HashMap::default();
-        for &option in &options {
-            problem
-                .entries(option)
-                .for_each(|entry| users.entry(entry.item).or_default().push((option, entry)));
-        }
         let Ok(row) = constraints
             .rows
             .binary_search_by_key(&short.0, |row| row.item)
         else {
             continue;
         };
-        let unused = constraints
-            .members
-            .get(row as u32)
-            .iter()
-            .map(|&it| constraints.options[it as usize]);
-        for (added, choice) in unused
-            .filter(|it| !options.contains(it))
-            .flat_map(|it| (0..CHOICES).map(move |choice| (it, choice)))
-        {
-            let mut pushed = Vec::new();
-            let mut has_choice = choice == 0;
-            for entry in problem.entries(added) {
-                let users = users.get(&entry.item).map_or(&[][..], |it| it);
-                let hi = problem.items[entry.item.index()].hi;
-                if hi == 1 {
-                    pushed.extend(
-                        users
-                            .iter()
-                            .filter(|it| it.1.colour.is_none() || it.1.colour != entry.colour)
-                            .map(|it| it.0),
-                    );
-                } else if sum(users.iter().map(|it| it.1).chain([entry])) > hi {
-                    pushed.push(users[choice % users.len()].0);
-                    has_choice |= choice < users.len();
-                }
+
+        let near = NearSolution::new(problem, &options);
+        for &variable in constraints.members.get(row as u32) {
+            let added = constraints.options[variable as usize];
+            if options.contains(&added) {
+                continue;
             }
-            // The exact check takes a pass over the problem, so it is made only where it may find a new item.
-            let times = |item: ItemId| {
-                let kept = users[&item]
-                    .iter()
-                    .filter(|it| !pushed.contains(&it.0))
-                    .map(|it| it.1);
-                sum(kept.chain(problem.entries(added).filter(|entry| entry.item == item)))
-            };
-            let touched = pushed
-                .iter()
-                .flat_map(|&option| problem.entries(option))
-                .map(|entry| entry.item);
-            let mut shorts =
-                touched.filter(|&item| times(item) < problem.items[item.index()].lo.into());
-            let is_new = shorts
-                .next()
-                .is_some_and(|first| !needed[first.index()] && shorts.all(|it| it == first));
-            if has_choice
-                && is_new
-                && !pushed
-                    .iter()
-                    .any(|it| constraints.forced.binary_search(it).is_ok())
-            {
-                let next: Vec<OptionId> = options
-                    .iter()
-                    .copied()
-                    .filter(|it| !pushed.contains(it))
-                    .chain([added])
-                    .collect();
-                if let Some(item) = only_short(problem, &next).filter(|item| !needed[item.index()])
+            for choice in 0..CHOICES {
+                if let Some(next) = near.rotated(added, choice, &constraints.forced, needed)
+                    && let Some(item) = only_short(problem, &next)
+                    && !needed[item.index()]
                 {
                     reached!("model rotation");
                     needed[item.index()] = true;
@@ -113,4 +53,127 @@ pub(super) fn rotate(
         }
     }
     Ok(())
+}
+
+/// The one item that these options leave short, if there is just one and they overuse none.
+fn only_short(problem: &Problem, options: &[OptionId]) -> Option<ItemId> {
+    let uses = problem.uses_by(options).ok()?;
+    let is_short = |item: &ItemId| uses[item.index()].times < problem.items[item.index()].lo.into();
+    let mut short = problem.items().filter(is_short);
+    let first = short.next()?;
+    let second = short.next();
+    second.is_none().then_some(first)
+}
+
+/// Options that leave one item short.
+struct NearSolution<'a> {
+    problem: &'a Problem,
+    options: &'a [OptionId],
+    /// For each item, those of the options that use it.
+    users: HashMap<ItemId, Vec<User>>,
+}
+
+/// An option, with its entry for some item.
+struct User {
+    option: OptionId,
+    entry: Entry,
+}
+
+impl<'a> NearSolution<'a> {
+    fn new(problem: &'a Problem, options: &'a [OptionId]) -> Self {
+        let mut users: HashMap<ItemId, Vec<User>> = HashMap::default();
+        for &option in options {
+            for entry in problem.entries(option) {
+                users
+                    .entry(entry.item)
+                    .or_default()
+                    .push(User { option, entry });
+            }
+        }
+        Self {
+            problem,
+            options,
+            users,
+        }
+    }
+
+    fn users_of(&self, item: ItemId) -> &[User] {
+        self.users.get(&item).map_or(&[], Vec::as_slice)
+    }
+
+    /// The options once one is `added`, if they seem to leave just one item short, and that is not
+    /// yet known to be `needed`. The exact check takes a pass over the problem, so it is only made on these.
+    fn rotated(
+        &self,
+        added: OptionId,
+        choice: usize,
+        forced: &[OptionId],
+        needed: &[bool],
+    ) -> Option<Vec<OptionId>> {
+        let pushed = self.pushed_out(added, choice)?;
+        let short = self.only_newly_short(added, &pushed)?;
+        let is_forced = |option: &OptionId| forced.binary_search(option).is_ok();
+        if needed[short.index()] || pushed.iter().any(is_forced) {
+            return None;
+        }
+
+        let kept = self
+            .options
+            .iter()
+            .filter(|option| !pushed.contains(option));
+        Some(kept.copied().chain([added]).collect())
+    }
+
+    /// The options that must go to make room for one that is `added`.
+    ///
+    /// Where an item that takes several options is full, `choice` says which of them goes. The
+    /// result is `None` if that would only repeat an earlier choice.
+    fn pushed_out(&self, added: OptionId, choice: usize) -> Option<Vec<OptionId>> {
+        let mut pushed = Vec::new();
+        let mut is_new_choice = choice == 0;
+        for entry in self.problem.entries(added) {
+            let users = self.users_of(entry.item);
+            let hi = self.problem.items[entry.item.index()].hi;
+            if hi == 1 {
+                for user in users {
+                    let has_same_colour =
+                        entry.colour.is_some() && user.entry.colour == entry.colour;
+                    if !has_same_colour {
+                        pushed.push(user.option);
+                    }
+                }
+            } else if total(users.iter().map(|user| user.entry)) + u64::from(entry.amount) > hi {
+                pushed.push(users[choice % users.len()].option);
+                is_new_choice |= choice < users.len();
+            }
+        }
+        is_new_choice.then_some(pushed)
+    }
+
+    /// Of the items of the options that are `pushed` out, the one that is then short, if there is just one.
+    fn only_newly_short(&self, added: OptionId, pushed: &[OptionId]) -> Option<ItemId> {
+        let is_short = |&item: &ItemId| {
+            let kept = self
+                .users_of(item)
+                .iter()
+                .filter(|user| !pushed.contains(&user.option));
+            let new = self
+                .problem
+                .entries(added)
+                .filter(|entry| entry.item == item);
+            let times = total(kept.map(|user| user.entry)) + total(new);
+            times < self.problem.items[item.index()].lo.into()
+        };
+        let entries = pushed
+            .iter()
+            .flat_map(|&option| self.problem.entries(option));
+        let mut short = entries.map(|entry| entry.item).filter(is_short);
+        let first = short.next()?;
+        short.all(|item| item == first).then_some(first)
+    }
+}
+
+/// The sum of the amounts of some entries.
+fn total(entries: impl Iterator<Item = Entry>) -> u64 {
+    entries.map(|entry| u64::from(entry.amount)).sum()
 }
