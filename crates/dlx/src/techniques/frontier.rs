@@ -3,7 +3,8 @@
 //! It keeps a count for each state of the frontier, and only for one layer at a time. The order of the items and options in the problem
 //! does not matter to it.
 
-use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
 
 use crate::diagram::{Layers, State};
 use crate::problem::Count;
@@ -36,8 +37,9 @@ struct Crossing {
     layer: usize,
     /// The states that have yet to cross it, each with the number of ways to reach it.
     before: Vec<(State, Count)>,
-    /// The states that are past it.
-    after: HashMap<State, Count>,
+    /// The states that are past it, in the order in which they came. The order decides where a turn
+    /// ends, so it must not depend on the hashes.
+    after: IndexMap<State, Count, FixedState>,
     /// The counts of the stretches that have ended in a single state. They are multiplied at the end, which keeps the sums small.
     factors: Vec<Count>,
     /// The number of states when that last grew by a quarter.
@@ -53,7 +55,7 @@ impl Crossing {
             layers,
             layer: 0,
             before: vec![(0, Count::ONE)],
-            after: HashMap::default(),
+            after: IndexMap::default(),
             factors: Vec::new(),
             peak: 1,
             peak_layer: 0,
@@ -84,7 +86,7 @@ impl Crossing {
 
     fn begin_next_layer(&mut self) {
         self.layer += 1;
-        self.before.extend(self.after.drain());
+        self.before.extend(self.after.drain(..));
         if let [(_, count)] = &mut self.before[..] {
             self.factors.push(std::mem::replace(count, Count::ONE));
         }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use dlx_solver::{Builder, Count, Method, Solver};
+use dlx_solver::{Builder, Count, Limits, Method, Solver};
 
-use crate::{dominoes, engines, exact};
+use crate::{dominoes, engines, exact, langford};
 
 #[test]
 fn counts_are_exact_at_any_size() {
@@ -35,6 +35,20 @@ fn counts_are_exact_at_any_size() {
             }
         }
     }
+}
+
+/// The frontier is wide here, so the turns of that technique end in the middle of a layer.
+#[test]
+fn a_count_takes_the_same_work_in_each_run() {
+    let problem = langford(16);
+    let work = || {
+        let mut solver = Solver::new();
+        solver.set_limits(Limits::new().work(60_000_000));
+        assert!(solver.count(&problem).is_err());
+        solver.stats().work
+    };
+    let first = work();
+    assert_eq!([work(), work()], [first, first]);
 }
 
 #[test]
