@@ -27,16 +27,17 @@ impl From<Subproblem> for Case {
     }
 }
 
-/// A case that has been looked at.
+/// A case that has been examined.
 pub(crate) struct Node {
     pub case: Case,
     pub form: Form,
-    /// How many options it has left, and about how many symmetries.
+    /// How many options it has left.
     pub size: usize,
+    /// About how many symmetries it has.
     pub order: f64,
     /// What its forced options cost, if that matters.
     pub cost: i128,
-    /// The work of looking at it.
+    /// The work that examining it took.
     pub effort: u64,
 }
 
@@ -47,8 +48,7 @@ impl Node {
             std::mem::swap(self, &mut other);
         }
         self.case.weight += &other.case.weight;
-        self.case
-            .subproblem
-            .set_share(self.case.subproblem.share() + other.case.subproblem.share());
+        let share = self.case.subproblem.share() + other.case.subproblem.share();
+        self.case.subproblem.set_share(share);
     }
 }

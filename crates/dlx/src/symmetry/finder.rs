@@ -1,4 +1,4 @@
-//! A graph's automorphisms and its canonical form, by individualisation and refinement (McKay's method).
+//! A graph's automorphisms and its canonical form, by individualisation and refinement (McKay, 1981).
 //!
 //! Each node of the tree gives one vertex a cell of its own and refines. At a leaf every vertex has one, which numbers them all.
 //! Two leaves that give the same edges differ by an automorphism: that comparison is the check of each permutation. The leaf with
@@ -6,6 +6,7 @@
 //! greatest, or if an automorphism maps it to an earlier branch.
 
 use std::cmp::Ordering;
+use std::iter::zip;
 
 use super::graph::{Form, Graph};
 use super::group::{Group, Permutation};
@@ -13,6 +14,14 @@ use super::partition::Partition;
 use super::sliced::Clock;
 use crate::problem::UnionFind;
 
+/// The work of a step of refinement, apart from what the partition counts.
+const WORK_PER_STEP: u64 = 30;
+/// The work, for each end of an edge, of listing and comparing the edges at a leaf.
+const WORK_PER_LEAF_EDGE: u64 = 10;
+/// The work, for each vertex that a generator moves, of pruning a level.
+const WORK_PER_MOVE: u64 = 5;
+
+/// A graph with its refined partition, which is the root of the tree.
 pub(super) struct Finder<'a> {
     graph: &'a Graph,
     clock: &'a Clock,
@@ -21,41 +30,48 @@ pub(super) struct Finder<'a> {
 
 /// A node whose branches are being searched.
 struct Level {
-    /// The cells of the partition here, and the length of the trace.
-    cells: usize,
-    trace: usize,
-    standing: Standing,
+    /// How many cells the partition has here.
+    cell_count: usize,
+    trace_length: usize,
+    comparison: TraceComparison,
     is_on_first_path: bool,
-    /// The vertices of its target cell, ascending; how many have been taken; and how many generators they were thinned by. Until the
-    /// search comes back to the level it has only the first, or a long path would take memory by its square.
+    /// The vertices of its target cell, ascending. Until the search comes back to the level it has only the first,
+    /// or a long path would take memory by the square of its length.
     vertices: Vec<u32>,
+    /// How many of the vertices have been branched on.
     taken: usize,
-    thinned_by: usize,
+    /// How many generators there were when the vertices were last pruned.
+    pruned_by: usize,
 }
 
 /// How the trace so far compares with that of the first leaf, and of the greatest.
 #[derive(Clone, Copy)]
-struct Standing {
+struct TraceComparison {
     is_like_first: bool,
     to_best: Ordering,
 }
 
+/// A leaf that later leaves are compared with.
 #[derive(Clone)]
 struct Leaf {
     path: Vec<u32>,
     trace: Vec<u64>,
+    /// The vertices, in the order of their cells.
     order: Vec<u32>,
     edges: Vec<u32>,
 }
 
 /// One search of the tree.
-struct Search {
+struct TreeSearch {
+    /// What the automorphisms so far generate.
     group: Group,
     wants_form: bool,
     levels: Vec<Level>,
+    /// The vertex that was given a cell of its own at each level.
     path: Vec<u32>,
     trace: Vec<u64>,
     first: Option<Leaf>,
+    /// The greatest leaf, unless that is the first.
     best: Option<Leaf>,
 }
 
@@ -70,7 +86,8 @@ impl<'a> Finder<'a> {
         finder
     }
 
-    /// The vertices that the tree branches on here. Once every other vertex is told apart so are the options, which have no twins.
+    /// The vertices that the tree branches on here. They are never options: no two options have the same neighbours and kind,
+    /// so the options are told apart once every other vertex is.
     pub fn target(&mut self) -> Vec<u32> {
         self.partition.target(self.graph)
     }
@@ -81,127 +98,137 @@ impl<'a> Finder<'a> {
 
     /// The group and the canonical form of the graph with `root`, if there is one, told apart from the rest of the target.
     pub async fn canonise(&mut self, root: Option<u32>) -> (Group, Form) {
-        let cells = self.partition.cell_count();
+        let cell_count = self.partition.cell_count();
         if let Some(root) = root {
             self.partition.individualise(root);
             self.refine(|_| true).await;
         }
-        let Search {
-            group, first, best, ..
-        } = self.search(true).await;
-        self.partition.undo(cells);
-        (
-            group,
-            self.graph
-                .form(&best.or(first).expect("a tree has a leaf").edges),
-        )
+        let search = self.search(true).await;
+        self.partition.undo(cell_count);
+
+        let canonical = search.best.or(search.first).expect("a tree has a leaf");
+        (search.group, self.graph.form(&canonical.edges))
     }
 
-    /// Refines for as long as `note` accepts the words of the trace, and tells whether it got to the end.
+    /// Refines for as long as `note` accepts the words of the trace, and tells whether it accepted them all.
     async fn refine(&mut self, mut note: impl FnMut(u64) -> bool) -> bool {
-        let mut is_wanted = true;
-        while is_wanted && let Some(word) = self.partition.refine(self.graph) {
-            is_wanted = note(word);
-            self.clock
-                .spend(30 + std::mem::take(&mut self.partition.work))
-                .await;
+        while let Some(word) = self.partition.refine(self.graph) {
+            let is_accepted = note(word);
+            let work = std::mem::take(&mut self.partition.work);
+            self.clock.spend(WORK_PER_STEP + work).await;
+            if !is_accepted {
+                return false;
+            }
         }
-        is_wanted && note(self.partition.cell_count() as u64)
+        note(self.partition.cell_count() as u64)
     }
 
-    async fn search(&mut self, wants_form: bool) -> Search {
-        let group = Group::new(self.graph);
-        let levels = Vec::new();
-        let path = Vec::new();
-        let trace = Vec::new();
-        let mut search = Search {
-            group,
-            wants_form,
-            levels,
-            path,
-            trace,
-            first: None,
-            best: None,
-        };
-        let top = self.partition.cell_count();
-        let mut standing = Standing {
+    /// Searches depth first, and leaves the partition as it was.
+    async fn search(&mut self, wants_form: bool) -> TreeSearch {
+        let mut search = TreeSearch::new(self.graph, wants_form);
+        let cells_at_root = self.partition.cell_count();
+        let mut comparison = TraceComparison {
             is_like_first: true,
             to_best: Ordering::Equal,
         };
-        'nodes: loop {
-            let cells = self.partition.cell_count();
-            if let Some(&first) = self
-                .partition
-                .largest_before(self.graph.first_option)
-                .iter()
-                .min()
-            {
-                let trace = search.trace.len();
-                let is_on_first_path = search.first.is_none();
-                search.levels.push(Level {
-                    cells,
-                    trace,
-                    standing,
-                    is_on_first_path,
-                    vertices: vec![first],
-                    taken: 0,
-                    thinned_by: 0,
-                });
+        loop {
+            let cell_count = self.partition.cell_count();
+            let target = self.partition.largest_before(self.graph.first_option);
+            if let Some(&first) = target.iter().min() {
+                search.open_level(cell_count, comparison, first);
             } else if wants_form || !search.levels.is_empty() {
-                search.leaf(self.graph, &self.partition, standing);
-                self.clock
-                    .spend(10 * self.graph.neighbours.size() as u64)
-                    .await;
+                search.visit_leaf(self.graph, &self.partition, comparison);
+                let work = WORK_PER_LEAF_EDGE * self.graph.neighbours.size() as u64;
+                self.clock.spend(work).await;
             }
-            while let Some(vertex) = search.next_vertex(self.graph, &mut self.partition) {
-                let level = search.levels.last().expect("the vertex is of a level");
-                standing = level.standing;
-                search.trace.truncate(level.trace);
-                self.partition.undo(level.cells);
-                self.partition.individualise(vertex);
-                if self.refine(|word| search.note(word, &mut standing)).await {
-                    continue 'nodes;
-                }
+
+            match self.enter_next_node(&mut search).await {
+                Some(next) => comparison = next,
+                None => break,
             }
-            self.partition.undo(top);
-            return search;
+        }
+        self.partition.undo(cells_at_root);
+        search
+    }
+
+    /// Goes to the next node that is not cut off, and tells how its trace compares. `None` at the end of the tree.
+    async fn enter_next_node(&mut self, search: &mut TreeSearch) -> Option<TraceComparison> {
+        loop {
+            let vertex = search.next_vertex(self.graph, &mut self.partition)?;
+            let level = search.levels.last().expect("the vertex is of a level");
+            let mut comparison = level.comparison;
+            search.trace.truncate(level.trace_length);
+            self.partition.undo(level.cell_count);
+
+            self.partition.individualise(vertex);
+            let can_lead_on = self.refine(|word| search.note(word, &mut comparison)).await;
+            if can_lead_on {
+                return Some(comparison);
+            }
         }
     }
 }
 
-impl Search {
+impl TreeSearch {
+    fn new(graph: &Graph, wants_form: bool) -> Self {
+        Self {
+            group: Group::new(graph),
+            wants_form,
+            levels: Vec::new(),
+            path: Vec::new(),
+            trace: Vec::new(),
+            first: None,
+            best: None,
+        }
+    }
+
+    fn open_level(&mut self, cell_count: usize, comparison: TraceComparison, first_vertex: u32) {
+        self.levels.push(Level {
+            cell_count,
+            trace_length: self.trace.len(),
+            comparison,
+            is_on_first_path: self.first.is_none(),
+            vertices: vec![first_vertex],
+            taken: 0,
+            pruned_by: 0,
+        });
+    }
+
     /// Adds a word to the trace, and tells whether the node can still lead anywhere.
-    fn note(&mut self, word: u64, standing: &mut Standing) -> bool {
+    fn note(&mut self, word: u64, comparison: &mut TraceComparison) -> bool {
         let at = self.trace.len();
         self.trace.push(word);
         let Some(first) = &self.first else {
             return true;
         };
-        standing.is_like_first &= first.trace.get(at) == Some(&word);
-        standing.to_best = standing
-            .to_best
-            .then(Some(&word).cmp(&self.best.as_ref().unwrap_or(first).trace.get(at)));
-        standing.is_like_first || self.wants_form && standing.to_best.is_ge()
+        let best = self.best.as_ref().unwrap_or(first);
+
+        comparison.is_like_first &= first.trace.get(at) == Some(&word);
+        if comparison.to_best.is_eq() {
+            comparison.to_best = Some(&word).cmp(&best.trace.get(at));
+        }
+        let may_be_canonical = self.wants_form && comparison.to_best.is_ge();
+        comparison.is_like_first || may_be_canonical
     }
 
     /// Goes up to the nearest level that has a branch left, and takes that.
     fn next_vertex(&mut self, graph: &Graph, partition: &mut Partition) -> Option<u32> {
+        let group = &mut self.group;
         loop {
-            self.path.truncate(self.levels.len().checked_sub(1)?);
-            let level = self.levels.last_mut()?;
-            let group = &mut self.group;
-            if level.taken == 1 && level.vertices.len() == 1 {
-                partition.undo(level.cells);
+            let (level, above) = self.levels.split_last_mut()?;
+            self.path.truncate(above.len());
+
+            let has_only_first = level.taken == 1 && level.vertices.len() == 1;
+            if has_only_first {
+                partition.undo(level.cell_count);
                 level.vertices = partition.target(graph);
             }
-            if !level.is_on_first_path
-                && level.taken > 0
-                && level.thinned_by < group.generators.len()
-            {
-                level.thinned_by = group.generators.len();
-                partition.work += thin(level, &group.generators, &self.path);
+            let has_new_generators = level.pruned_by < group.generators.len();
+            if !level.is_on_first_path && level.taken > 0 && has_new_generators {
+                partition.work += level.prune(&group.generators, &self.path);
             }
-            // The automorphisms so far fix all that lies above this level of the first path.
+
+            // On the first path, the automorphisms so far fix all that lies above the level. So one vertex of each orbit will do.
             while let Some(&vertex) = level.vertices.get(level.taken) {
                 level.taken += 1;
                 if !level.is_on_first_path || group.orbits.leader(vertex) == vertex {
@@ -209,97 +236,97 @@ impl Search {
                     return Some(vertex);
                 }
             }
+
+            // The size of the group is the product of the orbits of the vertices on the first path.
             if level.is_on_first_path {
-                let orbit = level
-                    .vertices
-                    .iter()
-                    .filter(|&&it| group.orbits.leader(it) == level.vertices[0])
-                    .count();
-                group.size *= orbit as f64;
-                group.order.0.extend((orbit > 1).then_some(orbit as u32));
+                let first = level.vertices[0];
+                let is_image = |vertex: &&u32| group.orbits.leader(**vertex) == first;
+                let orbit_size = level.vertices.iter().filter(is_image).count();
+                group.multiply_size(orbit_size as u32);
             }
             self.levels.pop();
         }
     }
 
-    fn leaf(
-        &mut self,
-        graph: &Graph,
-        Partition { order, place, .. }: &Partition,
-        standing: Standing,
-    ) {
-        let edges = graph.edges(order, place);
-        let keep = |edges| {
-            Some(Leaf {
-                path: self.path.clone(),
-                trace: self.trace.clone(),
-                order: order.clone(),
-                edges,
-            })
-        };
+    /// Compares a leaf with the first and the greatest. If it has the edges of either, that gives an automorphism.
+    fn visit_leaf(&mut self, graph: &Graph, partition: &Partition, comparison: TraceComparison) {
+        let edges = graph.edges(&partition.order, &partition.place);
         let Some(first) = &self.first else {
-            return self.first = keep(edges);
+            self.first = Some(self.leaf(partition, edges));
+            return;
         };
         let best = self.best.as_ref().unwrap_or(first);
-        if let Some(earlier) = [first, best].into_iter().find(|it| it.edges == edges) {
-            let moved = Vec::from_iter(
-                earlier
-                    .order
-                    .iter()
-                    .copied()
-                    .zip(order.iter().copied())
-                    .filter(|it| it.0 != it.1),
+
+        if let Some(earlier) = [first, best].into_iter().find(|leaf| leaf.edges == edges) {
+            let images = zip(
+                earlier.order.iter().copied(),
+                partition.order.iter().copied(),
             );
-            moved
-                .iter()
-                .for_each(|&(from, to)| self.group.orbits.unite(from, to));
-            self.group.generators.push(moved);
+            let moved = images.filter(|(from, to)| from != to);
+            self.group.add_generator(moved.collect());
+
             // From where the two paths part, this branch is an image of the earlier one.
-            self.levels.truncate(
-                1 + earlier
-                    .path
-                    .iter()
-                    .zip(&self.path)
-                    .take_while(|(a, b)| a == b)
-                    .count(),
-            );
+            let shared = zip(&earlier.path, &self.path).take_while(|(a, b)| a == b);
+            self.levels.truncate(1 + shared.count());
         } else if self.wants_form
-            && standing.to_best.is_ge()
+            && comparison.to_best.is_ge()
             && (&self.trace, &edges) > (&best.trace, &best.edges)
         {
             reached!("a greater leaf");
-            self.best = keep(edges);
-            self.levels
-                .iter_mut()
-                .for_each(|level| level.standing.to_best = Ordering::Equal);
+            self.best = Some(self.leaf(partition, edges));
+            for level in &mut self.levels {
+                level.comparison.to_best = Ordering::Equal;
+            }
+        }
+    }
+
+    /// A record of the leaf that the search is at.
+    fn leaf(&self, partition: &Partition, edges: Vec<u32>) -> Leaf {
+        Leaf {
+            path: self.path.clone(),
+            trace: self.trace.clone(),
+            order: partition.order.clone(),
+            edges,
         }
     }
 }
 
-/// Of the branches that a level has left, keeps the least of each orbit under the generators that fix the path. Returns the work.
-fn thin(level: &mut Level, generators: &[Permutation], path: &[u32]) -> u64 {
-    let mut orbits = UnionFind::default();
-    let mut fixed = path.to_vec();
-    orbits.reset(level.vertices.len());
-    fixed.sort_unstable();
-    for generator in generators
-        .iter()
-        .filter(|moved| moved.iter().all(|it| fixed.binary_search(&it.0).is_err()))
-    {
-        for (from, to) in generator {
-            if let (Ok(from), Ok(to)) = (
-                level.vertices.binary_search(from),
-                level.vertices.binary_search(to),
-            ) {
-                orbits.unite(from as u32, to as u32);
+impl Level {
+    /// Of the branches that are left, keeps the least of each orbit under the generators that fix the path. Returns the work.
+    fn prune(&mut self, generators: &[Permutation], path: &[u32]) -> u64 {
+        self.pruned_by = generators.len();
+        let mut path = path.to_vec();
+        path.sort_unstable();
+
+        // These orbits are of places in `vertices`.
+        let mut orbits = UnionFind::default();
+        orbits.reset(self.vertices.len());
+        for generator in generators {
+            let moves_path = generator
+                .iter()
+                .any(|(from, _)| path.binary_search(from).is_ok());
+            if moves_path {
+                continue;
+            }
+            for (from, to) in generator {
+                if let Ok(from) = self.vertices.binary_search(from)
+                    && let Ok(to) = self.vertices.binary_search(to)
+                {
+                    orbits.unite(from as u32, to as u32);
+                }
             }
         }
+
+        let mut kept = self.taken;
+        for place in self.taken..self.vertices.len() {
+            if orbits.leader(place as u32) == place as u32 {
+                self.vertices[kept] = self.vertices[place];
+                kept += 1;
+            }
+        }
+        self.vertices.truncate(kept);
+
+        let moves: usize = generators.iter().map(Vec::len).sum();
+        WORK_PER_MOVE * moves as u64
     }
-    let mut places = 0..;
-    level.vertices.retain(|_| {
-        places
-            .next()
-            .is_some_and(|at| (at as usize) < level.taken || orbits.leader(at) == at)
-    });
-    5 * generators.iter().map(|it| it.len() as u64).sum::<u64>()
 }

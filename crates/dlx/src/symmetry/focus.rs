@@ -5,37 +5,37 @@
 //! so it always gets the whole of the group's worth. Better still is an exact item that the whole group fixes: it can be held to one
 //! option of each orbit, and the search then branches as it likes.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::cmp::Reverse;
+use std::iter::zip;
 
-use super::graph::Graph;
 use super::group::Group;
+use super::residual::{OptionOrbit, Residual};
 use super::sliced::Clock;
-use crate::problem::OptionId;
-use crate::propagate::Constraints;
+use crate::problem::{OptionId, UnionFind};
 use crate::tuning::symmetry::{MOST_SUBSETS, PIVOT_GAIN};
 
-/// What is left of the problem in a case.
-pub(super) struct View {
-    pub constraints: Arc<Constraints>,
-    pub graph: Graph,
-    /// The vertex of each of its options, and of each of its rows.
-    pub options: Vec<u32>,
-    pub rows: Vec<u32>,
-}
+/// The work of rating the rows, for each of their entries.
+const WORK_PER_ENTRY: u64 = 30;
+/// Subsets are counted up to this size. By then they are too many to matter.
+const LARGEST_SUBSET: u64 = 64;
+/// A pivot's gain is divided by this plus the logarithm of its cases. So the cases only decide between gains that are close.
+const PIVOT_DAMPING: u32 = 24;
 
+/// The options on which a case is divided.
 pub(super) struct Focus {
-    /// Whether the options are those of such an item.
+    /// Whether the options are those of an exact item that every symmetry fixes.
     pub is_pivot: bool,
     /// Ascending.
     pub options: Vec<OptionId>,
-    /// One option of each orbit under the symmetries that keep the options together, and the orbit's size.
-    pub orbits: Vec<(OptionId, u64)>,
+    /// Their orbits under the symmetries that keep the options together.
+    pub orbits: Vec<OptionOrbit>,
 }
 
-/// A row that must be covered.
-struct Candidate {
+/// A row that must be covered, and how well its options would do as the focus.
+struct RatedRow {
     row: u32,
+    /// Whether every symmetry fixes it.
+    is_fixed: bool,
     /// About how many cases its options make.
     cases: f64,
     /// How many more options it has than it needs.
@@ -44,170 +44,209 @@ struct Candidate {
     gain: f64,
 }
 
+impl RatedRow {
+    /// The least is the best. Of two rows that gain about as much, the search comes sooner to the one with fewer options.
+    fn rank_as_pivot(&self) -> f64 {
+        let log_cases = (self.cases as u64).max(1).ilog2();
+        -self.gain / f64::from(PIVOT_DAMPING + log_cases)
+    }
+}
+
+/// The first of the rows with the least key.
+fn least_by(rows: &[RatedRow], key: fn(&RatedRow) -> f64) -> Option<&RatedRow> {
+    rows.iter().min_by(|a, b| key(a).total_cmp(&key(b)))
+}
+
 /// The number of subsets of `count` things with from `lo` to `hi` members, or a number too large to matter.
 fn subsets(count: usize, lo: u64, hi: u64) -> f64 {
     let mut sum = 0.0;
     let mut binomial = 1.0;
-    for size in 1..=hi.min(count as u64).min(64) {
+    for size in 1..=hi.min(count as u64).min(LARGEST_SUBSET) {
         binomial *= (count as u64 + 1 - size) as f64 / size as f64;
-        sum += if size >= lo.min(64) { binomial } else { 0.0 };
+        if size >= lo.min(LARGEST_SUBSET) {
+            sum += binomial;
+        }
     }
     sum
 }
 
-impl View {
-    /// For those of these options that are live: the first of each `class`, and how many there are in it.
-    pub fn orbits(
-        &self,
-        options: &[OptionId],
-        mut class: impl FnMut(u32) -> u32,
-    ) -> Vec<(OptionId, u64)> {
-        let mut orbits = BTreeMap::new();
-        for &option in options {
-            if let Some(variable) = self.constraints.variable(option) {
-                orbits
-                    .entry(class(self.options[variable as usize]))
-                    .or_insert((option, 0))
-                    .1 += 1;
-            }
-        }
-        orbits.into_values().collect()
-    }
-
-    /// How many live options each vertex stands for.
-    fn twins(&self) -> Vec<u32> {
-        let mut twins = vec![0; self.graph.len()];
-        self.options
-            .iter()
-            .for_each(|&vertex| twins[vertex as usize] += 1);
-        twins
-    }
-
-    /// The size of a group, without the swaps of equal options that are no longer live.
-    pub fn order(&self, group: &Group) -> f64 {
-        let factors = self.twins().into_iter().flat_map(|twins| 2..=twins);
-        factors.fold(group.size, |order, factor| {
-            (order * f64::from(factor)).min(f64::MAX)
-        })
-    }
-
-    /// The live options at the vertices that pass a test, which must be one orbit.
-    fn orbit(&self, is_member: impl Fn(u32) -> bool) -> Focus {
-        reached!("an orbit in focus");
-        let pairs = self.constraints.options.iter().zip(&self.options);
-        let options = Vec::from_iter(
-            pairs
-                .filter(|&(_, &vertex)| is_member(vertex))
-                .map(|(&option, _)| option),
-        );
-        Focus {
-            is_pivot: false,
-            orbits: vec![(options[0], options.len() as u64)],
-            options,
-        }
-    }
-
-    /// Always a pivot or an orbit unless it `is_counting`. `None` if no option is left.
-    pub async fn focus(
-        &self,
+impl Focus {
+    /// The focus is a pivot or an orbit, unless the query `is_counting`. `None` if no option is left.
+    pub async fn choose(
+        residual: &Residual,
         group: &mut Group,
         is_counting: bool,
         is_small: bool,
         clock: &Clock,
-    ) -> Option<Focus> {
-        let Constraints {
-            rows,
-            members,
-            options,
-            ..
-        } = &*self.constraints;
-        let graph = &self.graph;
-        let mut edges = group.edge_orbits(graph, clock).await;
-        let leaders = Vec::from_iter(
-            (0..graph.len() as u32).map(|vertex| group.orbits.leader(vertex) as usize),
-        );
-        let mut sizes = vec![0_u32; graph.len()];
-        leaders.iter().for_each(|&leader| sizes[leader] += 1);
-        let orbit_size = |vertex: u32| sizes[leaders[vertex as usize]];
-        // No item's branching would use up a swap of equal options, so in a small group those go first.
-        let twins = self.twins();
-        if let Some(&twin) = self
-            .options
-            .iter()
-            .find(|&&vertex| twins[vertex as usize] > 1)
-            && is_small
-            && is_counting
-        {
-            return Some(self.orbit(|vertex| leaders[vertex as usize] == leaders[twin as usize]));
-        }
-        let order = self.order(group);
-        // Two options of a row are alike under the symmetries that fix it just if their edges to it are alike.
-        let mut class = |option: u32, row: u32| {
-            graph
-                .edge(option, self.rows[row as usize])
-                .map_or(u32::MAX - option, |edge| edges.leader(edge))
-        };
+    ) -> Option<Self> {
+        let constraints = &*residual.constraints;
+        let mut orbits = GraphOrbits::new(residual, group, clock).await;
 
-        let mut candidates = Vec::new();
-        let mut seen = vec![false; graph.len()];
-        for (bounds, row) in rows.iter().zip(0..).filter(|(bounds, _)| bounds.lo > 0) {
-            let vertex = self.rows[row as usize];
-            let own = members.get(row);
-            if !std::mem::replace(&mut seen[leaders[vertex as usize]], true) {
-                let mut classes =
-                    Vec::from_iter(own.iter().map(|&it| class(self.options[it as usize], row)));
-                classes.sort_unstable();
-                classes.dedup();
-                let stabiliser = order / f64::from(orbit_size(vertex));
-                let cases = (subsets(own.len(), bounds.lo.into(), bounds.hi) / stabiliser)
-                    .max(classes.len() as f64);
-                let is_fixed = orbit_size(vertex) == 1 && (bounds.lo, bounds.hi) == (1, 1);
-                let gain = if is_fixed {
-                    own.len() as f64 / classes.len() as f64
-                } else {
-                    0.0
-                };
-                candidates.push(Candidate {
-                    row,
-                    cases,
-                    slack: own.len() as f64 - f64::from(bounds.lo),
-                    gain,
-                });
+        // No item's branching would use up a swap of equal options, so in a small group those go first.
+        if is_small
+            && is_counting
+            && let Some(twin) = residual.first_twin()
+        {
+            return Some(orbits.focus_on_orbit(twin));
+        }
+
+        let order = residual.order(group);
+        let rated = orbits.rate_rows(order);
+        clock
+            .spend(WORK_PER_ENTRY * constraints.members.size() as u64)
+            .await;
+
+        let pivot = least_by(&rated, RatedRow::rank_as_pivot)
+            .filter(|row| is_small && row.gain > PIVOT_GAIN * order.max(2.0));
+        let fewest_cases =
+            least_by(&rated, |row| row.cases).filter(|row| !is_small || row.is_fixed);
+        let for_subsets =
+            fewest_cases.filter(|row| is_counting && row.cases <= MOST_SUBSETS as f64);
+        if let Some(&RatedRow { row, .. }) = pivot.or(for_subsets)
+            && !constraints.has_amounts(row)
+        {
+            return Some(orbits.focus_on_row(row, pivot.is_some()));
+        }
+
+        // No row will do, so the focus is the largest orbit that meets the most promising row.
+        let promising = fewest_cases.or_else(|| least_by(&rated, |row| row.slack));
+        let variables = match promising {
+            Some(rated) => constraints.members.get(rated.row).to_vec(),
+            None => Vec::from_iter(0..constraints.options.len() as u32),
+        };
+        let vertices = variables
+            .iter()
+            .map(|&variable| residual.options[variable as usize]);
+        let chosen = vertices.min_by_key(|&vertex| Reverse(orbits.size(vertex)))?;
+        Some(orbits.focus_on_orbit(chosen))
+    }
+}
+
+/// The orbits of a group on the vertices and the edges of a case's graph.
+struct GraphOrbits<'a> {
+    residual: &'a Residual,
+    /// For each vertex, the least of its orbit.
+    leaders: Vec<u32>,
+    /// For each leader, the size of its orbit.
+    sizes: Vec<u32>,
+    edges: UnionFind,
+}
+
+impl<'a> GraphOrbits<'a> {
+    async fn new(residual: &'a Residual, group: &mut Group, clock: &Clock) -> Self {
+        let graph = &residual.graph;
+        let edges = group.edge_orbits(graph, clock).await;
+        let vertices = 0..graph.len() as u32;
+        let leaders = Vec::from_iter(vertices.map(|vertex| group.orbits.leader(vertex)));
+        let mut sizes = vec![0; graph.len()];
+        for &leader in &leaders {
+            sizes[leader as usize] += 1;
+        }
+        Self {
+            residual,
+            leaders,
+            sizes,
+            edges,
+        }
+    }
+
+    fn leader(&self, vertex: u32) -> usize {
+        self.leaders[vertex as usize] as usize
+    }
+
+    fn size(&self, vertex: u32) -> u32 {
+        self.sizes[self.leader(vertex)]
+    }
+
+    /// A number for the orbit of an option's vertex under the symmetries that fix one of its rows.
+    /// Two options are in the same orbit just if their edges to the row are.
+    fn orbit_in_row(&mut self, option: u32, row: u32) -> u32 {
+        let row_vertex = self.residual.rows[row as usize];
+        match self.residual.graph.edge(option, row_vertex) {
+            Some(edge) => self.edges.leader(edge),
+            // The option is joined by way of an amount, and gets a number of its own.
+            None => u32::MAX - option,
+        }
+    }
+
+    /// Rates one row of each orbit of those that must be covered. The group has this `order`.
+    fn rate_rows(&mut self, order: f64) -> Vec<RatedRow> {
+        let residual = self.residual;
+        let mut rated = Vec::new();
+        let mut is_rated = vec![false; residual.graph.len()];
+        for (row, bounds) in residual.constraints.rows.iter().enumerate() {
+            let leader = self.leader(residual.rows[row]);
+            if bounds.lo > 0 && !is_rated[leader] {
+                is_rated[leader] = true;
+                rated.push(self.rate_row(row as u32, order));
             }
         }
-        clock.spend(30 * members.size() as u64).await;
-        let least =
-            |by: fn(&Candidate) -> f64| candidates.iter().min_by(|a, b| by(a).total_cmp(&by(b)));
+        rated
+    }
 
-        let best = least(|it| it.cases)
-            .filter(|it| !is_small || orbit_size(self.rows[it.row as usize]) == 1);
-        // Of two that gain about as much, the search comes sooner to the one with fewer options.
-        let pivot = least(|it| -it.gain / f64::from(24 + (it.cases as u64 | 1).ilog2()))
-            .filter(|it| is_small && it.gain > PIVOT_GAIN * order.max(2.0));
-        if let Some(&Candidate { row, .. }) =
-            pivot.or(best.filter(|it| is_counting && it.cases <= MOST_SUBSETS as f64))
-            && !self.constraints.has_amounts(row)
-        {
-            let mut options =
-                Vec::from_iter(members.get(row).iter().map(|&it| options[it as usize]));
-            options.sort_unstable();
-            let orbits = self.orbits(&options, |option| class(option, row));
-            return Some(Focus {
-                is_pivot: pivot.is_some(),
-                orbits,
-                options,
-            });
-        }
-        let among = best.or_else(|| least(|it| it.slack));
-        let among = among.map_or_else(
-            || Vec::from_iter(0..options.len() as u32),
-            |it| members.get(it.row).to_vec(),
-        );
-        let chosen = among
+    fn rate_row(&mut self, row: u32, order: f64) -> RatedRow {
+        let residual = self.residual;
+        let bounds = residual.constraints.rows[row as usize];
+        let members = residual.constraints.members.get(row);
+
+        let vertices = members
             .iter()
-            .rev()
-            .map(|&it| self.options[it as usize])
-            .max_by_key(|&it| orbit_size(it))?;
-        Some(self.orbit(|vertex| leaders[vertex as usize] == leaders[chosen as usize]))
+            .map(|&variable| residual.options[variable as usize]);
+        let mut orbits = Vec::from_iter(vertices.map(|option| self.orbit_in_row(option, row)));
+        orbits.sort_unstable();
+        orbits.dedup();
+
+        let images = self.size(residual.rows[row as usize]);
+        let stabiliser = order / f64::from(images);
+        let subsets = subsets(members.len(), bounds.lo.into(), bounds.hi);
+        let is_fixed = images == 1;
+        let is_exact = bounds.lo == 1 && bounds.hi == 1;
+        let gain = if is_fixed && is_exact {
+            members.len() as f64 / orbits.len() as f64
+        } else {
+            0.0
+        };
+        RatedRow {
+            row,
+            is_fixed,
+            cases: (subsets / stabiliser).max(orbits.len() as f64),
+            slack: members.len() as f64 - f64::from(bounds.lo),
+            gain,
+        }
+    }
+
+    fn focus_on_row(&mut self, row: u32, is_pivot: bool) -> Focus {
+        let residual = self.residual;
+        let constraints = &residual.constraints;
+        let members = constraints.members.get(row).iter();
+        let mut options =
+            Vec::from_iter(members.map(|&variable| constraints.options[variable as usize]));
+        options.sort_unstable();
+        let orbits = residual.orbits(&options, |option| self.orbit_in_row(option, row));
+        Focus {
+            is_pivot,
+            options,
+            orbits,
+        }
+    }
+
+    /// The live options in the orbit of a vertex.
+    fn focus_on_orbit(&self, member: u32) -> Focus {
+        reached!("an orbit in focus");
+        let mut options = Vec::new();
+        for (&option, &vertex) in zip(&self.residual.constraints.options, &self.residual.options) {
+            if self.leader(vertex) == self.leader(member) {
+                options.push(option);
+            }
+        }
+        let orbit = OptionOrbit {
+            representative: options[0],
+            size: options.len() as u64,
+        };
+        Focus {
+            is_pivot: false,
+            options,
+            orbits: vec![orbit],
+        }
     }
 }

@@ -5,6 +5,9 @@ use super::group::Group;
 use super::sliced::Clock;
 use crate::problem::{Count, OptionId};
 
+/// The work of mapping one option of a solution by one symmetry.
+const WORK_PER_IMAGE: u64 = 20;
+
 pub(super) struct Listed {
     /// For each symmetry, the vertex of each option's image. Equal options share a vertex, so swapping them is not listed.
     elements: Vec<Vec<u32>>,
@@ -14,30 +17,22 @@ pub(super) struct Listed {
 
 impl Listed {
     pub async fn new(graph: &Graph, group: &Group, clock: &Clock) -> Self {
-        let of_options = |images: Vec<u32>| {
-            graph
-                .options
-                .iter()
-                .map(|&it| images[it as usize])
-                .collect()
-        };
-        let elements = group
-            .elements(graph, clock)
-            .await
-            .into_iter()
-            .map(of_options)
-            .collect();
+        let mut elements = Vec::new();
+        for images in group.elements(graph, clock).await {
+            let of_options = graph.options.iter().map(|&vertex| images[vertex as usize]);
+            elements.push(of_options.collect());
+        }
+
         let mut twins = vec![0; graph.len()];
-        graph
-            .options
-            .iter()
-            .for_each(|&vertex| twins[vertex as usize] += 1);
+        for &vertex in &graph.options {
+            twins[vertex as usize] += 1;
+        }
         Self { elements, twins }
     }
 
-    /// That of finding a solution's least image.
+    /// The work of finding a solution's least image.
     pub fn work(&self, solution: &[OptionId]) -> u64 {
-        20 * (solution.len() * self.elements.len()) as u64
+        WORK_PER_IMAGE * (solution.len() * self.elements.len()) as u64
     }
 
     /// The vertices of a solution's least image, and the size of its orbit.
@@ -49,17 +44,21 @@ impl Listed {
         for images in &self.elements {
             image.clear();
             image.extend(solution.iter().map(|option| images[option.index()]));
+            // Most images lose by their least vertex, and need not be sorted.
             if image.iter().min() > least.first() {
                 continue;
             }
             image.sort_unstable();
             if image < least {
                 least.clone_from(&image);
-                times = 0;
+                times = 1;
+            } else if image == least {
+                times += 1;
             }
-            times += u64::from(image == least);
         }
-        let orbit = self.with_twins(&least, Count::from(self.elements.len() as u64 / times));
+
+        let distinct_images = Count::from(self.elements.len() as u64 / times);
+        let orbit = self.with_twins(&least, distinct_images);
         (least, orbit)
     }
 
@@ -67,7 +66,11 @@ impl Listed {
     fn with_twins(&self, image: &[u32], mut orbit: Count) -> Count {
         for taken in image.chunk_by(|a, b| a == b) {
             let twins = self.twins[taken[0] as usize];
-            for picked in (0..taken.len() as u64).filter(|_| twins > 1) {
+            if twins <= 1 {
+                continue;
+            }
+            // This builds up a binomial coefficient, so each division is exact.
+            for picked in 0..taken.len() as u64 {
                 reached!("a class with equal options");
                 orbit = orbit
                     .times(&Count::from(twins - picked))

@@ -7,6 +7,7 @@
 mod branch;
 mod case;
 mod classes;
+mod drawing;
 mod finder;
 mod focus;
 mod graph;
@@ -14,6 +15,7 @@ mod group;
 mod listed;
 mod order;
 mod partition;
+mod residual;
 mod sliced;
 
 pub(crate) use self::branch::{Brancher, Wanted};

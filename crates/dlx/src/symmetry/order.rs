@@ -5,6 +5,9 @@ use std::fmt;
 
 use crate::problem::Count;
 
+/// An order with more digits than this is printed roughly.
+const MOST_DIGITS: f64 = 30.0;
+
 /// How many symmetries there are. That can have millions of digits, so it is kept as factors, and beyond 30 digits it prints
 /// roughly: `about 2.2e426`.
 #[derive(Clone, Debug, Default)]
@@ -27,23 +30,28 @@ impl Order {
     /// The index of a subgroup. Most of their factors cancel.
     pub(super) fn over(&self, subgroup: &Self) -> Count {
         let mut powers = BTreeMap::<u32, isize>::new();
-        self.0
-            .iter()
-            .for_each(|&factor| *powers.entry(factor).or_default() += 1);
-        subgroup
-            .0
-            .iter()
-            .for_each(|&factor| *powers.entry(factor).or_default() -= 1);
-        let [above, below] = [1, -1].map(|sign| {
-            let each = |(&factor, &power): (&u32, &isize)| {
-                std::iter::repeat_n(factor, (sign * power).max(0) as usize)
+        for &factor in &self.0 {
+            *powers.entry(factor).or_default() += 1;
+        }
+        for &factor in &subgroup.0 {
+            *powers.entry(factor).or_default() -= 1;
+        }
+
+        let mut numerator = Vec::new();
+        let mut denominator = Vec::new();
+        for (factor, power) in powers {
+            let side = if power > 0 {
+                &mut numerator
+            } else {
+                &mut denominator
             };
-            product(&Vec::from_iter(powers.iter().flat_map(each)))
-        });
-        above.over(&below)
+            side.extend(std::iter::repeat_n(factor, power.unsigned_abs()));
+        }
+        product(&numerator).over(&product(&denominator))
     }
 }
 
+/// It multiplies by halves, so that few of the numbers are long.
 fn product(factors: &[u32]) -> Count {
     match factors {
         [] => Count::ONE,
@@ -57,19 +65,14 @@ fn product(factors: &[u32]) -> Count {
 
 impl fmt::Display for Order {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self
-            .0
-            .iter()
-            .map(|&factor| f64::from(factor).log10())
-            .sum::<f64>()
-        {
-            ..30.0 => self.exactly().fmt(f),
-            log => {
-                // A mantissa that rounds to 10 belongs to the next power.
-                let exponent = (log - 9.95_f64.log10()).floor() + 1.0;
-                write!(f, "about {:.1}e{exponent}", 10_f64.powf(log - exponent))
-            }
+        let log: f64 = self.0.iter().map(|&factor| f64::from(factor).log10()).sum();
+        if log < MOST_DIGITS {
+            return self.exactly().fmt(f);
         }
+        // A mantissa that rounds to 10 belongs to the next power.
+        let exponent = (log - 9.95_f64.log10()).floor() + 1.0;
+        let mantissa = 10_f64.powf(log - exponent);
+        write!(f, "about {mantissa:.1}e{exponent}")
     }
 }
 

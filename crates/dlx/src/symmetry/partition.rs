@@ -7,11 +7,29 @@ use std::collections::VecDeque;
 
 use super::graph::Graph;
 
+/// What each step adds to [`Partition::work`].
+mod work {
+    pub const PER_VERTEX: u64 = 10;
+
+    pub const PER_SCAN: u64 = 200;
+    pub const PER_CELL_SCANNED: u64 = 4;
+    pub const PER_TARGET_VERTEX: u64 = 20;
+
+    pub const PER_CELL_JOINED: u64 = 8;
+    pub const PER_VERTEX_JOINED: u64 = 2;
+
+    pub const PER_SPLITTER_VERTEX: u64 = 20;
+    pub const PER_NEIGHBOUR: u64 = 12;
+    pub const PER_SPLIT: u64 = 60;
+    pub const PER_VERTEX_REACHED: u64 = 15;
+}
+
 /// A cell is a stretch of `order`, and is known by its start.
 pub(super) struct Partition {
     pub order: Vec<u32>,
-    /// For each vertex: where it stands in `order`, and its cell.
+    /// For each vertex, where it stands in `order`.
     pub place: Vec<u32>,
+    /// For each vertex, its cell.
     cell: Vec<u32>,
     /// For each cell, where it ends.
     end: Vec<u32>,
@@ -20,21 +38,26 @@ pub(super) struct Partition {
     /// The cells that the others have yet to be split by.
     splitters: VecDeque<u32>,
     is_splitter: Vec<bool>,
-    /// For each vertex, its neighbours in the present splitter; for each cell, how many of its vertices have any, which
-    /// stand at its end; and the cells that have such vertices.
+    /// For each vertex, how many neighbours it has in the present splitter. It is *reached* if it has any.
     degree: Vec<u32>,
+    /// For each cell, how many of its vertices are reached. They stand at its end.
     reached: Vec<u32>,
+    /// The cells that have reached vertices.
     touched: Vec<u32>,
+    /// A copy of the present splitter, whose own stretch may be reordered while it is read.
     members: Vec<u32>,
     pub work: u64,
 }
 
+/// Adds two numbers to a word of the trace.
 fn mix(hash: u64, a: u32, b: u32) -> u64 {
-    (hash.rotate_left(23) ^ (u64::from(a) << 32 | u64::from(b))).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let pair = u64::from(a) << 32 | u64::from(b);
+    (hash.rotate_left(23) ^ pair).wrapping_mul(GOLDEN_RATIO)
 }
 
 impl Partition {
-    /// The vertices by kind.
+    /// A cell for each kind of vertex.
     pub fn new(graph: &Graph) -> Self {
         let count = graph.len();
         let mut cell = Vec::new();
@@ -60,7 +83,7 @@ impl Partition {
             reached: vec![0; count],
             touched: Vec::new(),
             members: Vec::new(),
-            work: 10 * count as u64,
+            work: work::PER_VERTEX * count as u64,
         }
     }
 
@@ -74,15 +97,13 @@ impl Partition {
         let mut best = 0..1;
         while start < limit as usize {
             let end = self.end[start] as usize;
-            best = if end - start > best.len() {
-                start..end
-            } else {
-                best
-            };
+            if end - start > best.len() {
+                best = start..end;
+            }
             start = end;
-            self.work += 4;
+            self.work += work::PER_CELL_SCANNED;
         }
-        self.work += 200 + best.len() as u64;
+        self.work += work::PER_SCAN + best.len() as u64;
         if best.len() > 1 {
             &self.order[best]
         } else {
@@ -90,10 +111,10 @@ impl Partition {
         }
     }
 
-    /// That cell among the vertices that are not options, ascending.
+    /// The vertices of the cell to branch on, ascending. It is the first of the largest cells that are not of options.
     pub fn target(&mut self, graph: &Graph) -> Vec<u32> {
         let mut vertices = self.largest_before(graph.first_option).to_vec();
-        self.work += 20 * vertices.len() as u64;
+        self.work += work::PER_TARGET_VERTEX * vertices.len() as u64;
         vertices.sort_unstable();
         vertices
     }
@@ -109,17 +130,21 @@ impl Partition {
 
     /// Joins the latest cells to those that they came from, until there are so many.
     pub fn undo(&mut self, cell_count: usize) {
-        self.splitters
-            .drain(..)
-            .for_each(|it| self.is_splitter[it as usize] = false);
+        self.clear_splitters();
         for start in self.cells.drain(cell_count..).rev() {
             let before = self.cell[self.order[start as usize - 1] as usize];
             let end = self.end[start as usize];
-            self.order[start as usize..end as usize]
-                .iter()
-                .for_each(|&it| self.cell[it as usize] = before);
+            for &vertex in &self.order[start as usize..end as usize] {
+                self.cell[vertex as usize] = before;
+            }
             self.end[before as usize] = end;
-            self.work += 8 + 2 * u64::from(end - start);
+            self.work += work::PER_CELL_JOINED + work::PER_VERTEX_JOINED * u64::from(end - start);
+        }
+    }
+
+    fn clear_splitters(&mut self) {
+        for splitter in self.splitters.drain(..) {
+            self.is_splitter[splitter as usize] = false;
         }
     }
 
@@ -127,96 +152,119 @@ impl Partition {
     pub fn refine(&mut self, graph: &Graph) -> Option<u64> {
         let splitter = self.splitters.pop_front()?;
         self.is_splitter[splitter as usize] = false;
-        if self.cells.len() == self.order.len() {
-            self.undo(self.cells.len());
+        let is_discrete = self.cells.len() == self.order.len();
+        if is_discrete {
+            self.clear_splitters();
             return None;
         }
+
+        let end = self.end[splitter as usize];
         let mut members = std::mem::take(&mut self.members);
         members.clear();
-        members.extend_from_slice(
-            &self.order[splitter as usize..self.end[splitter as usize] as usize],
-        );
-        for neighbours in members.iter().map(|&member| graph.neighbours.get(member)) {
-            self.work += 20 + 12 * neighbours.len() as u64;
-            neighbours.iter().for_each(|&it| self.reach(it));
+        members.extend_from_slice(&self.order[splitter as usize..end as usize]);
+        for &member in &members {
+            let neighbours = graph.neighbours.get(member);
+            self.work += work::PER_SPLITTER_VERTEX + work::PER_NEIGHBOUR * neighbours.len() as u64;
+            for &neighbour in neighbours {
+                self.reach(neighbour);
+            }
         }
+        self.members = members;
+
         let mut touched = std::mem::take(&mut self.touched);
         touched.sort_unstable();
-        let hash = touched
-            .drain(..)
-            .fold(u64::from(splitter), |hash, cell| self.split(cell, hash));
-        self.members = members;
+        let mut hash = u64::from(splitter);
+        for cell in touched.drain(..) {
+            hash = self.split(cell, hash);
+        }
         self.touched = touched;
         Some(hash)
     }
 
+    /// Counts an edge from the splitter to a vertex. The first such edge moves the vertex to the end of its cell.
     #[inline]
     fn reach(&mut self, vertex: u32) {
         let start = self.cell[vertex as usize];
         let end = self.end[start as usize];
-        if end - start > 1 {
-            self.degree[vertex as usize] += 1;
-            if self.degree[vertex as usize] == 1 {
-                self.reached[start as usize] += 1;
-                self.touched
-                    .extend((self.reached[start as usize] == 1).then_some(start));
-                self.put(vertex, end - self.reached[start as usize]);
+        if end - start <= 1 {
+            return;
+        }
+        self.degree[vertex as usize] += 1;
+        if self.degree[vertex as usize] == 1 {
+            self.reached[start as usize] += 1;
+            let reached = self.reached[start as usize];
+            if reached == 1 {
+                self.touched.push(start);
             }
+            self.put(vertex, end - reached);
         }
     }
 
+    /// Splits a cell into a piece for each degree, and adds the pieces to the `hash`.
     fn split(&mut self, start: u32, mut hash: u64) -> u64 {
         let end = self.end[start as usize];
-        let made = self.cells.len();
-        let first = end - std::mem::take(&mut self.reached[start as usize]);
-        let reached = &mut self.order[first as usize..end as usize];
-        let degree = &self.degree;
-        self.work += 60 + 15 * reached.len() as u64;
-        if !reached.is_sorted_by_key(|&it| degree[it as usize]) {
-            reached.sort_unstable_by_key(|&it| degree[it as usize]);
-            reached
-                .iter()
-                .zip(first..)
-                .for_each(|(&it, at)| self.place[it as usize] = at);
+        let old_cell_count = self.cells.len();
+        let first_reached = end - std::mem::take(&mut self.reached[start as usize]);
+
+        let reached = &mut self.order[first_reached as usize..end as usize];
+        let degree = |vertex: &u32| self.degree[*vertex as usize];
+        self.work += work::PER_SPLIT + work::PER_VERTEX_REACHED * reached.len() as u64;
+        if !reached.iter().is_sorted_by_key(degree) {
+            reached.sort_unstable_by_key(degree);
+            for (&vertex, at) in reached.iter().zip(first_reached..) {
+                self.place[vertex as usize] = at;
+            }
         }
-        // From the end, so that each vertex changes its cell once.
-        for at in (first..end).rev() {
-            let own = std::mem::take(&mut self.degree[self.order[at as usize] as usize]);
-            if at == first || self.degree[self.order[at as usize - 1] as usize] != own {
-                hash = mix(hash, at, own);
+
+        // The pieces are cut off from the end, so that each vertex changes its cell once.
+        for at in (first_reached..end).rev() {
+            let vertex = self.order[at as usize];
+            let degree = std::mem::take(&mut self.degree[vertex as usize]);
+            let starts_piece =
+                at == first_reached || self.degree[self.order[at as usize - 1] as usize] != degree;
+            if starts_piece {
+                hash = mix(hash, at, degree);
                 if at > start {
                     self.cut(start, at);
                 }
             }
         }
-        // Splitting by all the pieces but one does as much as by all, if the whole has had its turn (Hopcroft's rule).
+        self.queue_pieces(start, old_cell_count);
+        hash
+    }
+
+    /// Makes splitters of the pieces of a cell. They are what is left of it at `start`, and the cells from number `first_new` on.
+    ///
+    /// If the whole cell has had its turn, then all the pieces but one split as much as all would. So the largest is spared (Hopcroft's rule).
+    fn queue_pieces(&mut self, start: u32, first_new: usize) {
         let size = |piece: u32| self.end[piece as usize] - piece;
-        let largest =
-            self.cells[made..].iter().fold(
-                start,
-                |best, &it| if size(it) > size(best) { it } else { best },
-            );
-        let spared = if self.is_splitter[start as usize] {
-            start
-        } else {
-            largest
-        };
-        for at in made..=self.cells.len() {
-            let piece = self.cells.get(at).copied().unwrap_or(start);
+        let mut spared = start;
+        if !self.is_splitter[start as usize] {
+            for &piece in &self.cells[first_new..] {
+                if size(piece) > size(spared) {
+                    spared = piece;
+                }
+            }
+        }
+
+        for number in first_new..self.cells.len() {
+            let piece = self.cells[number];
             if piece != spared {
                 self.queue(piece);
             }
         }
-        hash
+        if start != spared {
+            self.queue(start);
+        }
     }
 
     /// Makes a cell of what lies from `at` to the end of the one at `start`.
     fn cut(&mut self, start: u32, at: u32) {
         let end = std::mem::replace(&mut self.end[start as usize], at);
         self.end[at as usize] = end;
-        self.order[at as usize..end as usize]
-            .iter()
-            .for_each(|&it| self.cell[it as usize] = at);
+        for &vertex in &self.order[at as usize..end as usize] {
+            self.cell[vertex as usize] = at;
+        }
         self.cells.push(at);
     }
 
@@ -225,6 +273,7 @@ impl Partition {
         self.splitters.push_back(cell);
     }
 
+    /// Swaps a vertex with the one at this place.
     #[inline]
     fn put(&mut self, vertex: u32, at: u32) {
         let from = self.place[vertex as usize];

@@ -9,10 +9,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::task::{Context, Poll, Waker};
 
-/// The work that a task has done, and that at which its slice ends.
+/// Counts the work of a task, and pauses it at the end of each slice.
 #[derive(Default)]
 pub(crate) struct Clock {
     work: AtomicU64,
+    /// The work at which the present slice ends.
     until: AtomicU64,
 }
 
@@ -35,6 +36,7 @@ impl Clock {
     }
 }
 
+/// A task that gives a `T` after some slices of work.
 pub(crate) struct Sliced<T> {
     clock: Arc<Clock>,
     task: Pin<Box<dyn Future<Output = T> + Send + Sync>>,
@@ -54,18 +56,15 @@ impl<T> Sliced<T> {
     /// Does about so much work, and adds what it did to `spent`. Once it has given the result, it must not be called again.
     pub fn advance(&mut self, work: u64, spent: &mut u64) -> Option<T> {
         let before = self.clock.work();
-        self.clock
-            .until
-            .store(before.saturating_add(work.max(1)), Relaxed);
-        let poll = self
-            .task
-            .as_mut()
-            .poll(&mut Context::from_waker(Waker::noop()));
+        let until = before.saturating_add(work.max(1));
+        self.clock.until.store(until, Relaxed);
+
+        let mut context = Context::from_waker(Waker::noop());
+        let poll = self.task.as_mut().poll(&mut context);
         *spent += self.clock.work() - before;
-        if let Poll::Ready(result) = poll {
-            Some(result)
-        } else {
-            None
+        match poll {
+            Poll::Ready(result) => Some(result),
+            Poll::Pending => None,
         }
     }
 }
