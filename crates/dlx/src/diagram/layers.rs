@@ -6,6 +6,11 @@ use super::order::Neighbours;
 use crate::propagate::{Constraints, Lists, Row};
 use crate::tuning::diagram::{GROWTH_PER_BIT, SMOOTHING_ROUNDS};
 
+/// The work of following a state through a layer: in any case, for each of its options, and for each of its sums.
+const WORK_PER_STATE: usize = 10;
+const WORK_PER_CHOICE: usize = 2;
+const WORK_PER_SUM: usize = 10;
+
 /// How the rows of the frontier are covered so far. Each has a field of bits from its first layer to its last.
 pub(crate) type State = u128;
 
@@ -19,33 +24,42 @@ pub(crate) struct Layers {
 
 #[derive(Default)]
 pub(crate) struct Layer {
-    pub choices: Vec<Choice>,
-    counters: Vec<Counter>,
-    /// The fields of the rows that end here; and the bits among those that must be set.
+    pub choices: Vec<Transition>,
+    sum_checks: Vec<SumCheck>,
+    /// The fields of the rows that end here.
     ending: State,
+    /// The bits among those that must be set.
     needed: State,
 }
 
 /// An option, as a change to the state.
-pub(crate) struct Choice {
+pub(crate) struct Transition {
     pub variable: u32,
-    /// The fields that must be empty, and what it adds to all its fields.
+    /// The fields that must be empty.
     clashes: State,
+    /// What it adds to all its fields.
     adds: State,
-    /// The field and the code of each colour.
-    colours: Vec<[State; 2]>,
+    colours: Vec<ColourCode>,
 }
 
-/// A row that takes more than one use, after a layer that has some of its options.
-struct Counter {
+/// A colour, as the `code` that it puts in the `field` of its row.
+struct ColourCode {
+    field: State,
+    code: State,
+}
+
+/// The test of a row that takes more than one use, after a layer that has some of its options.
+struct SumCheck {
     field: Field,
     /// A sum outside this range cannot end within the bounds.
     least: u64,
     most: u64,
-    /// Every sum within this range has the same completions, and is kept as the first.
-    alike: [u64; 2],
+    /// A sum within this range ends within the bounds whatever follows. So all those are kept as the first.
+    first_safe: u64,
+    last_safe: u64,
 }
 
+/// The bits of a state that one row has.
 #[derive(Clone, Copy, Default)]
 struct Field {
     shift: u32,
@@ -55,6 +69,11 @@ struct Field {
 impl Field {
     fn mask(self) -> State {
         ((1 << self.bits) - 1) << self.shift
+    }
+
+    #[inline]
+    fn value_in(self, state: State) -> u64 {
+        (state >> self.shift) as u64 & ((1 << self.bits) - 1)
     }
 
     fn holding(self, value: u64) -> State {
@@ -78,40 +97,37 @@ impl Layer {
 
     /// The work of following one state, apart from what is done with the results.
     pub fn work(&self) -> u64 {
-        (10 + 2 * self.choices.len() + 10 * self.counters.len()) as u64
+        let choices = WORK_PER_CHOICE * self.choices.len();
+        let sums = WORK_PER_SUM * self.sum_checks.len();
+        (WORK_PER_STATE + choices + sums) as u64
     }
 
+    /// Checks the rows after this layer's decision, and clears those that end here. `None` if one can no longer be met.
     #[inline]
     fn settle(&self, mut state: State) -> Option<State> {
         if state & self.needed != self.needed {
             return None;
         }
-        for Counter {
-            field,
-            least,
-            most,
-            alike: [first, last],
-        } in &self.counters
-        {
-            let sum = (state >> field.shift) as u64 & ((1 << field.bits) - 1);
-            if sum < *least || sum > *most {
+        for check in &self.sum_checks {
+            let sum = check.field.value_in(state);
+            if sum < check.least || sum > check.most {
                 return None;
             }
-            if sum > *first && sum <= *last {
-                state -= field.holding(sum - first);
+            if sum > check.first_safe && sum <= check.last_safe {
+                state -= check.field.holding(sum - check.first_safe);
             }
         }
         Some(state & !self.ending)
     }
 }
 
-impl Choice {
+impl Transition {
     #[inline]
     fn apply(&self, mut state: State) -> Option<State> {
         if state & self.clashes != 0 {
             return None;
         }
-        for &[field, code] in &self.colours {
+        for &ColourCode { field, code } in &self.colours {
             if state & field != 0 && state & field != code {
                 return None;
             }
@@ -122,13 +138,14 @@ impl Choice {
 }
 
 impl Layers {
-    /// In the best of a few orders; or `None` if the frontier is too wide in all of them. Soft bounds play no part. It adds to `work`.
+    /// The layers in the best of a few orders. `None` if the frontier is too wide in all of them. Soft bounds play no part. It adds to `work`.
     pub fn new(constraints: &Constraints, work: &mut u64) -> Option<Self> {
         let neighbours = Neighbours::new(constraints);
         let as_given = Vec::from_iter((0..constraints.rows.len()).map(|row| row as f64));
         let breadth_first = neighbours.breadth_first();
         let smoothed = neighbours.smoothed(breadth_first.clone());
         *work += (4 + SMOOTHING_ROUNDS / 4) * constraints.work();
+
         let layered = |places: Vec<f64>| {
             Self::of_groups(constraints, &groups(constraints, &neighbours, &places))
         };
@@ -138,20 +155,16 @@ impl Layers {
             .min_by(|a, b| a.bulk.total_cmp(&b.bulk))
     }
 
-    /// With a layer for each list of variables. Those of one list must exclude each other, and each option's must be in one.
+    /// Makes a layer of each group of variables. The variables of a group must exclude each other, and every option must be in a group.
     pub fn of_groups(constraints: &Constraints, groups: &Lists) -> Option<Self> {
-        let mut builder = Builder::new(constraints, groups);
+        let mut builder = LayerBuilder::new(constraints, groups);
         let mut this = Self {
             layers: Vec::new(),
             width: 0,
             bulk: 0.0,
         };
-        if constraints
-            .rows
-            .iter()
-            .zip(&builder.rows)
-            .any(|(row, plan)| plan.reach < row.lo.into())
-        {
+        let mut rows = constraints.rows.iter().zip(&builder.rows);
+        if rows.any(|(row, plan)| plan.reach < row.lo.into()) {
             // No state gets past this layer.
             this.layers.push(Layer {
                 needed: 1,
@@ -161,39 +174,62 @@ impl Layers {
         }
         for group in 0..groups.len() as u32 {
             this.layers.push(builder.layer(groups.get(group))?);
-            this.width = this.width.max(builder.in_use.count_ones());
-            this.bulk +=
-                (0..builder.in_use.count_ones()).fold(1.0, |bulk, _| bulk * GROWTH_PER_BIT);
+            let width = builder.in_use.count_ones();
+            this.width = this.width.max(width);
+            // Unlike `powi`, a plain product rounds alike on every machine.
+            this.bulk += (0..width).fold(1.0, |states, _| states * GROWTH_PER_BIT);
         }
         Some(this)
     }
 }
 
-/// The options by layer. An option goes with the first of its exact rows; failing that, with the first row that it has to itself; and
-/// else alone.
+/// Where an option stands among the layers.
+struct Position {
+    /// The place of the row that it goes with.
+    place: f64,
+    /// That row, if it takes only one of its options. Those can then share a layer.
+    exclusive_row: Option<u32>,
+    option: u32,
+}
+
+/// The options by layer, when the rows have these places. An option goes with the first of its exact rows, or failing that with
+/// its first row. It is alone in its layer unless that row excludes the others.
 fn groups(constraints: &Constraints, neighbours: &Neighbours<'_>, places: &[f64]) -> Lists {
-    let earlier = |a: &u32, b: &u32| {
-        places[*a as usize]
-            .total_cmp(&places[*b as usize])
-            .then(a.cmp(b))
+    let by_place = |a: &u32, b: &u32| {
+        let order = places[*a as usize].total_cmp(&places[*b as usize]);
+        order.then(a.cmp(b))
     };
-    let key = |option: u32| {
-        let exact = neighbours
+    let position = |option: u32| {
+        let exact_rows = neighbours
             .rows_of(option)
-            .filter(|&row| constraints.is_exactly_once(row))
-            .min_by(earlier);
-        let first = exact.or_else(|| neighbours.rows_of(option).min_by(earlier));
-        let is_shared = |row: &u32| {
+            .filter(|&row| constraints.is_exactly_once(row));
+        let first_exact = exact_rows.min_by(by_place);
+        let first = first_exact.or_else(|| neighbours.rows_of(option).min_by(by_place));
+        // A row that the option only colours is not in its column.
+        let is_exclusive = |row: &u32| {
             constraints.rows[*row as usize].hi == 1 && constraints.columns.get(option).contains(row)
         };
-        let place = first.map_or(f64::INFINITY, |row| places[row as usize]);
-        (place, first.filter(is_shared), option)
+        Position {
+            place: first.map_or(f64::INFINITY, |row| places[row as usize]),
+            exclusive_row: first.filter(is_exclusive),
+            option,
+        }
     };
-    let mut keyed = Vec::from_iter((0..constraints.options.len() as u32).map(key));
-    keyed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)).then(a.2.cmp(&b.2)));
+
+    let mut positions = Vec::from_iter((0..constraints.options.len() as u32).map(position));
+    positions.sort_unstable_by(|a, b| {
+        a.place
+            .total_cmp(&b.place)
+            .then(a.exclusive_row.cmp(&b.exclusive_row))
+            .then(a.option.cmp(&b.option))
+    });
+
+    let share_layer = |a: &Position, b: &Position| {
+        a.exclusive_row.is_some() && a.exclusive_row == b.exclusive_row
+    };
     let mut groups = Lists::default();
-    for group in keyed.chunk_by(|a, b| a.1.is_some() && a.1 == b.1) {
-        groups.push(group.iter().map(|&(_, _, option)| option));
+    for group in positions.chunk_by(share_layer) {
+        groups.push(group.iter().map(|position| position.option));
     }
     groups
 }
@@ -201,25 +237,29 @@ fn groups(constraints: &Constraints, neighbours: &Neighbours<'_>, places: &[f64]
 /// What is known of a row while the layers are made.
 #[derive(Clone, Copy, Default)]
 struct RowPlan {
-    /// The most that the layers still to be made can add to it, and that any one can.
+    /// The most that the layers still to be made can add to it.
     reach: u64,
+    /// The most that any one layer can add.
     largest: u64,
     /// Whether its upper bound can be passed.
     is_capped: bool,
+    /// How many colours it has.
     colours: u64,
-    /// It has one from its first layer on.
+    /// It has a field from its first layer on.
     field: Option<Field>,
 }
 
-struct Builder<'a> {
+/// Makes the layers in order, and hands out the bits of the state as rows join and leave the frontier.
+struct LayerBuilder<'a> {
     constraints: &'a Constraints,
     rows: Vec<RowPlan>,
     /// For the variable of each colour, what its row's field holds. There, 1 is a use without a colour.
     codes: Vec<u64>,
+    /// The fields of the rows that are on the frontier.
     in_use: State,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> LayerBuilder<'a> {
     fn new(constraints: &'a Constraints, groups: &Lists) -> Self {
         let mut rows = vec![RowPlan::default(); constraints.rows.len()];
         let mut codes = vec![0; constraints.columns.len()];
@@ -247,6 +287,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Whether a row's bounds can be broken at all.
     fn binds(&self, row: u32) -> bool {
         self.rows[row as usize].is_capped || self.constraints.rows[row as usize].lo > 0
     }
@@ -256,6 +297,7 @@ impl<'a> Builder<'a> {
         self.constraints.rows[row as usize].hi == 1 && self.rows[row as usize].largest == 1
     }
 
+    /// `None` if the state has no room for the layer's rows.
     fn layer(&mut self, options: &[u32]) -> Option<Layer> {
         let mut touched = largest_amounts(self.constraints, options);
         touched.retain(|&(row, _)| self.binds(row));
@@ -264,14 +306,15 @@ impl<'a> Builder<'a> {
             let field = self.field(row)?;
             let Row { lo, hi, .. } = self.constraints.rows[row as usize];
             self.rows[row as usize].reach -= amount;
-            let RowPlan { reach, .. } = self.rows[row as usize];
+            let reach = self.rows[row as usize].reach;
             if !self.is_single(row) {
                 let least = u64::from(lo).saturating_sub(reach);
-                layer.counters.push(Counter {
+                layer.sum_checks.push(SumCheck {
                     field,
                     least,
                     most: hi,
-                    alike: [lo.into(), hi.saturating_sub(reach)],
+                    first_safe: lo.into(),
+                    last_safe: hi.saturating_sub(reach),
                 });
             } else if reach == 0 && lo == 1 {
                 layer.needed |= field.mask();
@@ -285,7 +328,7 @@ impl<'a> Builder<'a> {
         Some(layer)
     }
 
-    /// That of a row. If it has none yet, it gets the lowest that is free.
+    /// The field of a row. If it has none yet, it gets the lowest that is free.
     fn field(&mut self, row: u32) -> Option<Field> {
         let plan = self.rows[row as usize];
         if plan.field.is_some() {
@@ -296,7 +339,8 @@ impl<'a> Builder<'a> {
             1 + plan.colours
         } else {
             // A choice adds its amount before the sum is looked at.
-            plan.largest + if plan.is_capped { hi } else { lo.into() }
+            let greatest_kept = if plan.is_capped { hi } else { lo.into() };
+            greatest_kept + plan.largest
         };
         let bits = greatest.ilog2() + 1;
         let mut fields = (0..=State::BITS - bits).map(|shift| Field { shift, bits });
@@ -306,8 +350,8 @@ impl<'a> Builder<'a> {
         Some(field)
     }
 
-    fn choice(&self, variable: u32) -> Choice {
-        let mut choice = Choice {
+    fn choice(&self, variable: u32) -> Transition {
+        let mut choice = Transition {
             variable,
             clashes: 0,
             adds: 0,
@@ -318,9 +362,10 @@ impl<'a> Builder<'a> {
                 continue;
             };
             if let Some(colour) = used.colour {
-                choice
-                    .colours
-                    .push([field.mask(), field.holding(self.codes[colour as usize])]);
+                choice.colours.push(ColourCode {
+                    field: field.mask(),
+                    code: field.holding(self.codes[colour as usize]),
+                });
                 continue;
             }
             choice.adds |= field.holding(used.amount.into());

@@ -14,9 +14,9 @@ impl<'a> Neighbours<'a> {
     pub fn new(constraints: &'a Constraints) -> Self {
         let mut sizes = vec![0; constraints.rows.len()];
         for option in 0..constraints.options.len() as u32 {
-            constraints
-                .uses(option)
-                .for_each(|used| sizes[used.row as usize] += 1);
+            for used in constraints.uses(option) {
+                sizes[used.row as usize] += 1;
+            }
         }
         // Where there are exact rows, it is those that show the problem's shape.
         let exact = (0..sizes.len()).filter(|&row| constraints.is_exactly_once(row as u32));
@@ -32,7 +32,7 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// Those of an option, without the hubs.
+    /// The rows of an option, without the hubs.
     pub fn rows_of(&self, option: u32) -> impl Iterator<Item = u32> {
         self.constraints
             .uses(option)
@@ -50,6 +50,7 @@ impl<'a> Neighbours<'a> {
     /// Each row's place in a breadth-first search of each component from one of its far ends (Cuthill and McKee, 1969).
     pub fn breadth_first(&self) -> Vec<f64> {
         let rows = 0..self.is_hub.len() as u32;
+        // The first search ends at the far ends, and the second starts from those.
         let there = self.visit(rows);
         let back = self.visit(there.into_iter().rev());
         let mut places = vec![0.0; back.len()];
@@ -66,17 +67,27 @@ impl<'a> Neighbours<'a> {
         let mut order = Vec::new();
         let mut next = 0;
         for start in starts {
-            if std::mem::replace(&mut is_seen[start as usize], true) {
+            if is_seen[start as usize] {
                 continue;
             }
+            is_seen[start as usize] = true;
             order.push(start);
+
             while let Some(&row) = order.get(next) {
                 next += 1;
-                for option in self.options_of(row).filter(|_| !self.is_hub[row as usize]) {
-                    if !std::mem::replace(&mut is_crossed[option as usize], true) {
-                        let is_new =
-                            |&row: &u32| !std::mem::replace(&mut is_seen[row as usize], true);
-                        order.extend(self.rows_of(option).filter(is_new));
+                if self.is_hub[row as usize] {
+                    continue;
+                }
+                for option in self.options_of(row) {
+                    if is_crossed[option as usize] {
+                        continue;
+                    }
+                    is_crossed[option as usize] = true;
+                    for neighbour in self.rows_of(option) {
+                        if !is_seen[neighbour as usize] {
+                            is_seen[neighbour as usize] = true;
+                            order.push(neighbour);
+                        }
                     }
                 }
             }
@@ -87,32 +98,39 @@ impl<'a> Neighbours<'a> {
     /// Moves each row to the middle of its options, again and again (Aloul, Markov and Sakallah, 2003). That straightens a ragged front.
     pub fn smoothed(&self, mut places: Vec<f64>) -> Vec<f64> {
         for _ in 0..SMOOTHING_ROUNDS {
-            let mut pulls = vec![Mean::default(); places.len()];
+            let mut pulls = vec![Centroid::default(); places.len()];
             for option in 0..self.constraints.options.len() as u32 {
-                let mut middle = Mean::default();
-                self.rows_of(option)
-                    .for_each(|row| middle.add(places[row as usize]));
-                self.rows_of(option)
-                    .for_each(|row| pulls[row as usize].add(middle.sum / middle.count));
+                let mut middle = Centroid::default();
+                for row in self.rows_of(option) {
+                    middle.add(places[row as usize]);
+                }
+                for row in self.rows_of(option) {
+                    pulls[row as usize].add(middle.place());
+                }
             }
             for (place, mut pull) in places.iter_mut().zip(pulls) {
                 pull.add(*place);
-                *place = pull.sum / pull.count;
+                *place = pull.place();
             }
         }
         places
     }
 }
 
+/// The mean of some places.
 #[derive(Clone, Copy, Default)]
-struct Mean {
+struct Centroid {
     sum: f64,
     count: f64,
 }
 
-impl Mean {
+impl Centroid {
     fn add(&mut self, value: f64) {
         self.sum += value;
         self.count += 1.0;
+    }
+
+    fn place(&self) -> f64 {
+        self.sum / self.count
     }
 }

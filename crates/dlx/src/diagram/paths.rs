@@ -8,24 +8,28 @@ use indexmap::IndexSet;
 
 use super::layers::{Layers, State};
 
-/// The work of making an edge, and of following one.
+/// The work of making an edge.
 const BUILDING: u64 = 150;
+/// The work of following an edge.
 const FOLLOWING: u64 = 4;
+
+/// The label of an edge that takes no variable.
+const NO_VARIABLE: u32 = 0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Edge {
-    /// One more than the variable that it takes, or 0 if it takes none.
+    /// One more than the variable that it takes, or else [`NO_VARIABLE`].
     label: u32,
     to: u32,
 }
 
 /// Nodes with their edges, end to end.
-struct Nodes {
+struct NodeList {
     starts: Vec<u32>,
     edges: Vec<Edge>,
 }
 
-impl Nodes {
+impl NodeList {
     fn new() -> Self {
         Self {
             starts: vec![0],
@@ -51,7 +55,7 @@ impl Nodes {
 
 /// Every path ends at node 0, and each edge leads to an earlier node.
 pub(crate) struct Diagram {
-    nodes: Nodes,
+    nodes: NodeList,
     root: u32,
 }
 
@@ -62,19 +66,21 @@ impl Diagram {
         let mut unreduced = Vec::new();
         let mut edges = 0;
         for layer in &layers.layers {
-            let mut nodes = Nodes::new();
+            let mut nodes = NodeList::new();
             for state in std::mem::take(&mut states) {
                 let before = nodes.edges.len();
                 layer.follow(state, |variable, next| {
-                    let to = states.insert_full(next).0 as u32;
+                    let (to, _) = states.insert_full(next);
                     nodes.edges.push(Edge {
-                        label: variable.map_or(0, |variable| variable + 1),
-                        to,
+                        label: variable.map_or(NO_VARIABLE, |variable| variable + 1),
+                        to: to as u32,
                     });
                 });
                 nodes.close();
-                edges += nodes.edges.len() - before;
-                *work += layer.work() + BUILDING * (nodes.edges.len() - before) as u64;
+
+                let added = nodes.edges.len() - before;
+                edges += added;
+                *work += layer.work() + BUILDING * added as u64;
                 if edges > most_edges {
                     return None;
                 }
@@ -85,8 +91,8 @@ impl Diagram {
     }
 
     /// From the last layer back: drops the nodes that lead nowhere, skips those that decide nothing, and merges those with equal edges.
-    fn reduced(layers: &[Nodes]) -> Option<Self> {
-        let mut nodes = Nodes::new();
+    fn reduced(layers: &[NodeList]) -> Option<Self> {
+        let mut nodes = NodeList::new();
         // What each node of the layer below has become.
         let mut below = vec![Some(nodes.close())];
         let mut edges = Vec::new();
@@ -102,15 +108,24 @@ impl Diagram {
                 };
                 edges.clear();
                 edges.extend(layer.edges_of(node).iter().filter_map(renamed));
-                here.push(match edges[..] {
+
+                let reduced = match edges[..] {
                     [] => None,
-                    [Edge { label: 0, to }] => Some(to),
+                    [
+                        Edge {
+                            label: NO_VARIABLE,
+                            to,
+                        },
+                    ] => Some(to),
                     _ if known.contains_key(&edges) => Some(known[&edges]),
                     _ => {
                         nodes.edges.extend(&edges);
-                        Some(*known.entry(edges.clone()).or_insert(nodes.close()))
+                        let new = nodes.close();
+                        known.insert(edges.clone(), new);
+                        Some(new)
                     }
-                });
+                };
+                here.push(reduced);
             }
             below = here;
         }
@@ -127,19 +142,18 @@ impl Diagram {
     /// The variables of the solution whose `prices` add up to the least. It adds to `work`.
     pub fn cheapest(&self, prices: &[f32], work: &mut u64) -> Vec<u32> {
         let by_label = [&[0.0], prices].concat();
+        // For each node, the cost of the cheapest path from there to the end.
         let mut rest = vec![0.0; self.nodes.len()];
         let through =
             |edge: &Edge, rest: &[f32]| by_label[edge.label as usize] + rest[edge.to as usize];
         for node in 1..self.nodes.len() {
-            let costs = self
-                .nodes
-                .edges_of(node)
-                .iter()
-                .map(|edge| through(edge, &rest));
-            rest[node] = costs.fold(
-                f32::INFINITY,
-                |least, cost| if cost < least { cost } else { least },
-            );
+            let mut least = f32::INFINITY;
+            for edge in self.nodes.edges_of(node) {
+                let cost = through(edge, &rest);
+                // This form compiles to one instruction with no branch, which `f32::min` does not.
+                least = if cost < least { cost } else { least };
+            }
+            rest[node] = least;
         }
         *work += FOLLOWING * (self.nodes.edges.len() + 2 * self.nodes.len()) as u64;
 
@@ -147,7 +161,9 @@ impl Diagram {
         let mut node = self.root as usize;
         let cheaper = |a: &&Edge, b: &&Edge| through(a, &rest).total_cmp(&through(b, &rest));
         while let Some(edge) = self.nodes.edges_of(node).iter().min_by(cheaper) {
-            variables.extend(edge.label.checked_sub(1));
+            if edge.label != NO_VARIABLE {
+                variables.push(edge.label - 1);
+            }
             node = edge.to as usize;
         }
         variables

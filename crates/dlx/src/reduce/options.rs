@@ -10,100 +10,137 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::presolve::{Keep, Pass};
-use crate::propagate::Literal;
+use super::presolve::{Keep, RuleContext};
+use crate::propagate::{Constraints, Literal};
 use crate::tuning::reduce::FEW_OPTIONS;
 
-/// The options, in groups that may supply the same items; and within those, each after all that could dominate it.
+/// The work for each option: of sorting it, and of finding its group.
+const WORK_OF_SORTING: u64 = 60;
+const WORK_OF_GROUPING: u64 = 150;
+/// The work for each row of an option: in any case, and for each option that it is compared with.
+const WORK_PER_ROW: u64 = 10;
+const WORK_PER_COMPARISON: u64 = 4;
+
+/// One pass over the options. They fall into groups that may supply the same items, and are compared only within those.
 #[derive(Default)]
-pub(super) struct Groups {
+pub(super) struct Dominance {
+    /// The options, each after all that could dominate it.
     order: Vec<u32>,
     /// For each group, by its hash, its first options that have been kept.
     kept: HashMap<u64, Vec<u32>>,
 }
 
-impl Groups {
-    /// Looks at the option that is so far along in the order.
-    pub fn dominate(&mut self, pass: &mut Pass<'_>, at: u32, keep: Keep) {
-        let Pass {
-            problem,
-            constraints,
-            state,
-            found,
-            marks,
-            work,
-        } = pass;
-        let columns = &constraints.columns;
-        let colours = &constraints.colours;
-        let rows = &constraints.rows;
-        let cost = |it: u32| {
-            if keep == Keep::One {
-                0
-            } else {
-                problem.signed_cost(constraints.options[it as usize])
-            }
-        };
+impl Dominance {
+    /// Rules out the option at this place in the order, if enough earlier ones dominate it. A pass begins with place 0.
+    pub fn find(&mut self, context: &mut RuleContext<'_>, at: u32, keep: Keep) {
+        let constraints = context.constraints;
         if at == 0 {
-            self.order = (0..constraints.options.len() as u32).collect();
-            self.order.sort_by_cached_key(|&it| {
-                (cost(it), columns.span(it).len() + colours.span(it).len())
-            });
-            *work += 60 * self.order.len() as u64;
+            self.sort(context, keep);
         }
         let option = self.order[at as usize];
-        let wanted = if let Keep::Cheapest(count) = keep {
-            count
-        } else {
-            1
-        };
-        if state.value(option).is_some()
-            || !columns
-                .get(option)
-                .iter()
-                .all(|&row| constraints.is_plain(row))
-        {
+        if context.state.value(option).is_some() {
             return;
         }
-        let needed = |it: u32| {
-            columns
-                .get(it)
-                .iter()
-                .filter(|&&row| rows[row as usize].lo > 0)
+        let rows = constraints.columns.get(option);
+        if !rows.iter().all(|&row| constraints.is_plain(row)) {
+            return;
+        }
+
+        let kept = self
+            .kept
+            .entry(group_hash(constraints, option))
+            .or_default();
+        context.marks.clear();
+        for &row in rows {
+            context.marks.insert(row);
+        }
+        let work_per_row = WORK_PER_ROW + WORK_PER_COMPARISON * kept.len() as u64;
+        context.work += WORK_OF_GROUPING + work_per_row * rows.len() as u64;
+
+        let wanted = match keep {
+            Keep::Cheapest(count) => count,
+            Keep::One | Keep::Every => 1,
         };
-        let hash = needed(option).fold(0_u64, |sum, &row| {
-            let mut hasher = FixedState::default().build_hasher();
-            hasher.write_u32(row);
-            sum.wrapping_add(hasher.finish())
-        });
-        let supplied = needed(option).count();
-        let kept = self.kept.entry(hash).or_default();
-        marks.clear();
-        columns
-            .get(option)
+        let supplied = supplied_rows(constraints, option).count();
+        let is_useless = supplied == 0 && wanted == 1 && cost(context, option, keep) >= 0;
+        let dominating = kept
             .iter()
-            .for_each(|&row| _ = marks.insert(row));
-        let dominates = |&&other: &&u32| {
-            columns.span(other).len() <= columns.span(option).len()
-                && columns.get(other).iter().all(|&row| marks.contains(row))
-                && needed(other).count() == supplied
-                && columns
-                    .get(other)
-                    .iter()
-                    .any(|&row| rows[row as usize].hi == 1)
-                && colours.span(other).len() <= FEW_OPTIONS
-                && colours
-                    .get(other)
-                    .iter()
-                    .all(|colour| colours.get(option).contains(colour))
-        };
-        *work += 150 + (10 + 4 * kept.len() as u64) * columns.span(option).len() as u64;
-        if supplied == 0 && wanted == 1 && cost(option) >= 0
-            || kept.iter().filter(dominates).take(wanted).count() == wanted
-        {
+            .filter(|&&other| dominates(context, other, option, supplied));
+        if is_useless || dominating.take(wanted).count() == wanted {
             reached!("dominated option");
-            found.push(Literal::new(option, false));
+            context.found.push(Literal::new(option, false));
         } else if kept.len() < FEW_OPTIONS {
             kept.push(option);
         }
     }
+
+    /// Puts the cheapest options first, and of those the shortest.
+    fn sort(&mut self, context: &mut RuleContext<'_>, keep: Keep) {
+        let constraints = context.constraints;
+        self.order = (0..constraints.options.len() as u32).collect();
+        self.order.sort_by_cached_key(|&option| {
+            let length =
+                constraints.columns.span(option).len() + constraints.colours.span(option).len();
+            (cost(context, option, keep), length)
+        });
+        context.work += WORK_OF_SORTING * self.order.len() as u64;
+    }
+}
+
+/// An option's cost, or 0 if any solution will do.
+fn cost(context: &RuleContext<'_>, option: u32, keep: Keep) -> i128 {
+    if keep == Keep::One {
+        return 0;
+    }
+    context
+        .problem
+        .signed_cost(context.constraints.options[option as usize])
+}
+
+/// The rows of an option that need covering.
+fn supplied_rows(constraints: &Constraints, option: u32) -> impl Iterator<Item = u32> {
+    let rows = constraints.columns.get(option).iter().copied();
+    rows.filter(|&row| constraints.rows[row as usize].lo > 0)
+}
+
+/// A hash of the rows that an option supplies. It is a sum, so their order does not matter.
+fn group_hash(constraints: &Constraints, option: u32) -> u64 {
+    let mut sum = 0_u64;
+    for row in supplied_rows(constraints, option) {
+        let mut hasher = FixedState::default().build_hasher();
+        hasher.write_u32(row);
+        sum = sum.wrapping_add(hasher.finish());
+    }
+    sum
+}
+
+/// Whether an option that costs no more dominates this one, which supplies so many rows. The marks must be on the rows of `option`.
+fn dominates(context: &RuleContext<'_>, other: u32, option: u32, supplied: usize) -> bool {
+    let constraints = context.constraints;
+    let Constraints {
+        rows,
+        columns,
+        colours,
+        ..
+    } = constraints;
+
+    let uses_no_other_row = columns.span(other).len() <= columns.span(option).len()
+        && columns
+            .get(other)
+            .iter()
+            .all(|&row| context.marks.contains(row));
+    if !uses_no_other_row || supplied_rows(constraints, other).count() != supplied {
+        return false;
+    }
+
+    let excludes_option = columns
+        .get(other)
+        .iter()
+        .any(|&row| rows[row as usize].hi == 1);
+    if !excludes_option || colours.span(other).len() > FEW_OPTIONS {
+        return false;
+    }
+
+    let is_shared = |colour: &u32| colours.get(option).contains(colour);
+    colours.get(other).iter().all(is_shared)
 }

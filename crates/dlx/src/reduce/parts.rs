@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::problem::{ItemId, Problem, UnionFind};
+use crate::problem::{ItemId, OptionId, Problem, UnionFind};
 use crate::propagate::{Constraints, Lists, Part};
 use crate::tuning::reduce::FEW_OUTSIDE;
 
@@ -12,30 +12,25 @@ pub(crate) struct Parts {
     members: Lists,
 }
 
-/// The rows, and after them the options, with each free option united with its rows.
-fn united(
-    Constraints {
-        rows,
-        options,
-        columns,
-        colours,
-        ..
-    }: &Constraints,
-    is_free: impl Fn(u32) -> bool,
-) -> UnionFind {
+/// Sets of the rows and, numbered on from those, the options. Each free option is united with its rows.
+fn united(constraints: &Constraints, is_free: impl Fn(u32) -> bool) -> UnionFind {
+    let first_option = constraints.rows.len() as u32;
     let mut sets = UnionFind::default();
-    sets.reset(rows.len() + options.len());
-    for variable in (0..options.len() as u32).filter(|&variable| is_free(variable)) {
-        let coloured = colours
-            .get(variable)
-            .iter()
-            .filter(|&&colour| is_free(colour))
-            .flat_map(|&colour| columns.get(colour));
-        columns
-            .get(variable)
-            .iter()
-            .chain(coloured)
-            .for_each(|&row| sets.unite(row, rows.len() as u32 + variable));
+    sets.reset(constraints.rows.len() + constraints.options.len());
+    for option in 0..constraints.options.len() as u32 {
+        if !is_free(option) {
+            continue;
+        }
+        for &row in constraints.columns.get(option) {
+            sets.unite(row, first_option + option);
+        }
+        for &colour in constraints.colours.get(option) {
+            if is_free(colour) {
+                for &row in constraints.columns.get(colour) {
+                    sets.unite(row, first_option + option);
+                }
+            }
+        }
     }
     sets
 }
@@ -44,6 +39,8 @@ impl Parts {
     pub fn new(constraints: Arc<Constraints>) -> Self {
         let count = constraints.rows.len() + constraints.options.len();
         let mut sets = united(&constraints, |_| true);
+
+        // A leader is the least of its set, so its part has a number before the other members come.
         let mut numbers = vec![0; count];
         let mut parts = 0;
         let mut part_of = Lists::default();
@@ -67,41 +64,50 @@ impl Parts {
     /// The number of options in the part that has the most.
     pub fn most_options(&self) -> usize {
         (0..self.len())
-            .map(|part| self.split(part).1.len())
+            .map(|part| self.options(part).len())
             .max()
             .unwrap_or(0)
     }
 
     /// Whether more than a few of the options that are free lie outside the largest part of those.
     pub fn would_divide(constraints: &Constraints, is_free: impl Fn(u32) -> bool) -> bool {
-        let rows = constraints.rows.len() as u32;
+        let first_option = constraints.rows.len() as u32;
         let mut sets = united(constraints, &is_free);
         let mut sizes = vec![0; constraints.rows.len() + constraints.options.len()];
-        let free = (0..constraints.options.len() as u32).filter(|&variable| is_free(variable));
-        let all = free
-            .inspect(|variable| sizes[sets.leader(rows + variable) as usize] += 1)
-            .count();
-        all - sizes.into_iter().max().unwrap_or(0) > all / FEW_OUTSIDE
+        let mut free = 0;
+        for option in 0..constraints.options.len() as u32 {
+            if is_free(option) {
+                sizes[sets.leader(first_option + option) as usize] += 1;
+                free += 1;
+            }
+        }
+        let largest = sizes.into_iter().max().unwrap_or(0);
+        free - largest > free / FEW_OUTSIDE
     }
 
-    fn split(&self, part: usize) -> (&[u32], &[u32]) {
+    fn rows(&self, part: usize) -> &[u32] {
         let members = self.members.get(part as u32);
-        members.split_at(members.partition_point(|&it| (it as usize) < self.constraints.rows.len()))
+        let row_count = self.constraints.rows.len();
+        &members[..members.partition_point(|&member| (member as usize) < row_count)]
+    }
+
+    fn options(&self, part: usize) -> impl ExactSizeIterator<Item = OptionId> {
+        let members = &self.members.get(part as u32)[self.rows(part).len()..];
+        let first_option = self.constraints.rows.len();
+        members
+            .iter()
+            .map(move |&member| self.constraints.options[member as usize - first_option])
     }
 
     /// The items of a part.
     pub fn items(&self, part: usize) -> impl Iterator<Item = ItemId> {
-        self.split(part)
-            .0
-            .iter()
-            .map(|&row| ItemId(self.constraints.rows[row as usize].item))
+        let rows = self.rows(part).iter();
+        rows.map(|&row| ItemId(self.constraints.rows[row as usize].item))
     }
 
+    /// A part as a problem of its own.
     pub fn get(&self, whole: &Problem, part: usize) -> Part {
-        let (rows, options) = self.split(part);
-        let options = options
-            .iter()
-            .map(|&it| self.constraints.options[it as usize - self.constraints.rows.len()]);
-        Part::new(whole, &self.constraints, rows, options.collect())
+        let options = self.options(part).collect();
+        Part::new(whole, &self.constraints, self.rows(part), options)
     }
 }

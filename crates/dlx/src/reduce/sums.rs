@@ -6,41 +6,84 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// For each part, which of its solutions to take. Each part has some, whose costs ascend.
+/// A part in which a way does not take the cheapest solution.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Deviation {
+    /// The part's place in the order.
+    place: usize,
+    /// Which of its solutions is taken.
+    rank: usize,
+}
+
+/// A way to take one solution from each part.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Way {
+    /// What it costs more than the cheapest way.
+    extra_cost: i128,
+    /// Their places ascend.
+    deviations: Vec<Deviation>,
+}
+
+/// The ways, from the cheapest up.
+struct CheapestSums<'a> {
+    costs: &'a [Vec<i128>],
+    /// The parts that have several solutions.
+    order: Vec<usize>,
+    queue: BinaryHeap<Reverse<Way>>,
+}
+
+/// Gives the ways from the cheapest up: for each part, which of its solutions to take. Each part has some, and their costs ascend.
 pub(crate) fn cheapest_sums(costs: &[Vec<i128>]) -> impl Iterator<Item = Vec<usize>> {
-    let more = |part: usize, rank: usize| costs[part][rank] - costs[part][0];
     let mut order = Vec::from_iter((0..costs.len()).filter(|&part| costs[part].len() > 1));
-    order.sort_by_key(|&part| more(part, 1));
-    // A way is the places in that order, and the ranks, at which it does not take the cheapest.
-    let mut ways = BinaryHeap::from([Reverse((0, Vec::<(usize, usize)>::new()))]);
-    std::iter::from_fn(move || {
-        let Reverse((_, way)) = ways.pop()?;
-        let mut ranks = vec![0; costs.len()];
-        way.iter()
-            .for_each(|&(place, rank)| ranks[order[place]] = rank);
-        let mut follow = |kept: usize, place: usize, rank: usize| {
-            if order
-                .get(place)
-                .is_some_and(|&part| rank < costs[part].len())
-            {
-                let next = [&way[..kept], &[(place, rank)]].concat();
-                ways.push(Reverse((
-                    next.iter()
-                        .map(|&(place, rank)| more(order[place], rank))
-                        .sum::<i128>(),
-                    next,
-                )));
+    order.sort_by_key(|&part| costs[part][1] - costs[part][0]);
+    CheapestSums {
+        costs,
+        order,
+        queue: BinaryHeap::from([Reverse(Way::default())]),
+    }
+}
+
+impl CheapestSums<'_> {
+    /// Queues the way with the `kept` deviations and one more, if there is such a solution of such a part.
+    fn offer(&mut self, kept: &[Deviation], place: usize, rank: usize) {
+        if place >= self.order.len() || rank >= self.costs[self.order[place]].len() {
+            return;
+        }
+        let deviations = [kept, &[Deviation { place, rank }]].concat();
+        let mut extra_cost = 0;
+        for deviation in &deviations {
+            let costs = &self.costs[self.order[deviation.place]];
+            extra_cost += costs[deviation.rank] - costs[0];
+        }
+        self.queue.push(Reverse(Way {
+            extra_cost,
+            deviations,
+        }));
+    }
+}
+
+impl Iterator for CheapestSums<'_> {
+    type Item = Vec<usize>;
+
+    fn next(&mut self) -> Option<Vec<usize>> {
+        let Reverse(Way { deviations, .. }) = self.queue.pop()?;
+        if let Some((last, before_last)) = deviations.split_last() {
+            // The next part deviates too; or the last goes a rank further; or the next deviates in its stead.
+            self.offer(&deviations, last.place + 1, 1);
+            self.offer(before_last, last.place, last.rank + 1);
+            if last.rank == 1 {
+                self.offer(before_last, last.place + 1, 1);
             }
-        };
-        follow(way.len(), way.last().map_or(0, |last| last.0 + 1), 1);
-        if let Some(&(place, rank)) = way.last() {
-            follow(way.len() - 1, place, rank + 1);
-            if rank == 1 {
-                follow(way.len() - 1, place + 1, 1);
-            }
+        } else {
+            self.offer(&[], 0, 1);
+        }
+
+        let mut ranks = vec![0; self.costs.len()];
+        for deviation in deviations {
+            ranks[self.order[deviation.place]] = deviation.rank;
         }
         Some(ranks)
-    })
+    }
 }
 
 #[cfg(test)]
