@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::error::Error;
 
-/// Is shown solutions until it breaks.
+/// A function that is shown solutions until it breaks.
 pub type Visit<'a, S> = &'a mut dyn FnMut(&S) -> ControlFlow<()>;
 
 /// A kind of puzzle that is an exact cover, together with the settings that say how to treat it.
@@ -24,7 +24,8 @@ pub trait Family: Sync {
     /// Whether answers in text stand under `Puzzle k`.
     const HEADINGS: bool = false;
 
-    /// If any of its puzzles [suit lanes](Self::suits_lanes), how many it takes for those to pay. A step takes as long for one as for hundreds.
+    /// How many puzzles it takes for lanes to pay, since a step takes as long for one as for hundreds.
+    /// `None` if no puzzle [suits lanes](Self::suits_lanes).
     const FEWEST_FOR_LANES: Option<usize> = None;
 
     /// Encodes a puzzle, in the memory of the one before if there was one. If that can take long, it keeps to the limits.
@@ -58,7 +59,8 @@ pub trait Family: Sync {
         false
     }
     /// Searches many such puzzles at once, each for up to `limit` solutions. It gives `None` for one that it leaves to the other queries.
-    /// A first solution must depend on its puzzle alone; and where `for_each` shows just one, it must be that, as that of `first` must.
+    ///
+    /// A first solution must depend on its puzzle alone. If `for_each` shows just one solution, then this and `first` must both give that one.
     fn search_lanes(
         &self,
         puzzles: &[&Self::Puzzle],
@@ -85,7 +87,7 @@ pub trait Family: Sync {
 
     /// A solution as text that ends with a newline.
     fn text(&self, puzzle: &Self::Puzzle, solution: &Self::Solution) -> String;
-    /// Whether that takes several lines, so that blank lines have to part solutions.
+    /// Whether that text takes several lines, so that blank lines have to part solutions.
     fn is_block(&self, _puzzle: &Self::Puzzle) -> bool {
         true
     }
@@ -113,7 +115,7 @@ pub trait Checkable: Family {
     /// What there is to say beside a verdict: the details of a record, or lines of text.
     type Evidence: Serialize + Display;
 
-    /// Whether it has.
+    /// Tells whether a puzzle has no solution, one, or several.
     fn check(
         &self,
         encoding: &Self::Encoding,

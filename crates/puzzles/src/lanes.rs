@@ -1,7 +1,8 @@
 //! Answering many puzzles at once, in lanes, before a verb comes to each of them.
 //!
 //! Lanes and the ordinary solver may find different solutions first. So that a puzzle's answer does not depend on its neighbours, the
-//! first solution of one that suits lanes is always theirs, unless it turns out long there. That goes by its own steps.
+//! first solution of a puzzle that suits lanes is always the one that lanes find. The exception is a puzzle that turns out long there, and
+//! that depends only on its own steps.
 
 use std::ops::ControlFlow;
 
@@ -59,7 +60,8 @@ impl<F: Family> Runner<'_, F> {
         let mut foresights = vec![Foresight::Untried; puzzles.len()];
         let suited =
             Vec::from_iter((0..puzzles.len()).filter(|&at| family.suits_lanes(puzzles[at])));
-        if !self.uses_lanes() || Some(suited.len()) < F::FEWEST_FOR_LANES {
+        let are_enough = F::FEWEST_FOR_LANES.is_some_and(|fewest| suited.len() >= fewest);
+        if !self.uses_lanes() || !are_enough {
             return foresights;
         }
         let (limit, needs_solutions) = match question {
@@ -72,10 +74,14 @@ impl<F: Family> Runner<'_, F> {
         let searched = self
             .worker
             .watched("lanes", |watch| family.search_lanes(&batch, limit, watch));
-        // If they are stopped, each puzzle still has its own time.
+
+        // If the lanes are stopped, the puzzles stay untried, and each still has its own time.
         for (at, found) in suited.into_iter().zip(searched.unwrap_or_default()) {
-            let found = found.filter(|found| !needs_solutions || found.count < 2);
-            foresights[at] = found.map_or(Foresight::Left, Foresight::Found);
+            foresights[at] = match found {
+                // Lanes keep no solutions of a puzzle that has several.
+                Some(found) if !needs_solutions || found.count < 2 => Foresight::Found(found),
+                _ => Foresight::Left,
+            };
         }
         foresights
     }
@@ -86,6 +92,8 @@ impl<F: Family> Runner<'_, F> {
         puzzle: &F::Puzzle,
     ) -> Result<Option<F::Solution>, Error> {
         let family = self.family;
+
+        // Where there is at most one solution, it does not matter who finds it. The ordinary solver may soon show that.
         let mut solutions = Vec::new();
         let (encoding, solver) = self.encode(puzzle)?;
         let mut keep = |solution: &F::Solution| {
@@ -105,12 +113,11 @@ impl<F: Family> Runner<'_, F> {
         let searched = self
             .worker
             .watched("lanes", |watch| family.search_lanes(&[puzzle], 1, watch));
-        match searched.map_err(dlx_solver::Error::from)?.pop().flatten() {
-            Some(found) => Ok(found.solution),
-            None => {
-                let encoding = self.encoding.as_ref().expect("the puzzle is encoded");
-                Ok(family.first(encoding, &mut self.worker.solver)?)
-            }
+        if let Some(found) = searched?.pop().flatten() {
+            return Ok(found.solution);
         }
+
+        let encoding = self.encoding.as_ref().expect("the puzzle is encoded");
+        Ok(family.first(encoding, &mut self.worker.solver)?)
     }
 }

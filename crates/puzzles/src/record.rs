@@ -98,10 +98,10 @@ impl<T> Record<T> {
 impl<T: Display> Display for Record<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Puzzle {}: {}", self.puzzle, self.status)?;
-        self.details
-            .to_string()
-            .lines()
-            .try_for_each(|line| writeln!(f, "  {line}"))
+        for line in self.details.to_string().lines() {
+            writeln!(f, "  {line}")?;
+        }
+        Ok(())
     }
 }
 

@@ -43,9 +43,10 @@ impl<'a, F: Family> Runner<'a, F> {
     pub fn encode(&mut self, puzzle: &F::Puzzle) -> Result<(&F::Encoding, &mut Solver), Error> {
         self.worker.next_puzzle();
         self.seen = 0;
-        let encoding =
-            self.family
-                .encode(puzzle, self.encoding.take(), self.worker.solver.limits())?;
+        let old = self.encoding.take();
+        let encoding = self
+            .family
+            .encode(puzzle, old, self.worker.solver.limits())?;
         Ok((self.encoding.insert(encoding), &mut self.worker.solver))
     }
 
@@ -71,17 +72,13 @@ impl<'a, F: Family> Runner<'a, F> {
             }
         };
         let foresight = std::mem::take(&mut self.foresight);
-        let is_for_lanes = matches!(foresight, Foresight::Untried)
-            && self.uses_lanes()
-            && self.worker.solver.seed().is_none()
-            && family.suits_lanes(puzzle);
+
         let end = if most == 0 {
             Ok(())
         } else if let Foresight::Found(found) = foresight {
-            found
-                .solution
-                .iter()
-                .for_each(|solution| _ = show(solution));
+            if let Some(solution) = &found.solution {
+                let _ = show(solution);
+            }
             Ok(())
         } else if self.worker.setup.textbook {
             self.worker.next_puzzle();
@@ -92,19 +89,32 @@ impl<'a, F: Family> Runner<'a, F> {
         } else if most > 1 {
             let (encoding, solver) = self.encode(puzzle)?;
             family.for_each(encoding, solver, &mut show)
-        } else if is_for_lanes {
-            self.first_as_in_lanes(puzzle)?
-                .iter()
-                .for_each(|solution| _ = show(solution));
-            Ok(())
         } else {
-            let (encoding, solver) = self.encode(puzzle)?;
-            family
-                .first(encoding, solver)
-                .map(|first| _ = first.as_ref().map(show))
+            if let Some(solution) = self.search_first(puzzle, &foresight)? {
+                let _ = show(&solution);
+            }
+            Ok(())
         };
         self.seen = seen;
         Ok(end?)
+    }
+
+    /// Searches for one solution of a puzzle that lanes have not answered.
+    fn search_first(
+        &mut self,
+        puzzle: &F::Puzzle,
+        foresight: &Foresight<F::Solution>,
+    ) -> Result<Option<F::Solution>, Error> {
+        let family = self.family;
+        let is_for_lanes = matches!(foresight, Foresight::Untried)
+            && self.uses_lanes()
+            && self.worker.solver.seed().is_none()
+            && family.suits_lanes(puzzle);
+        if is_for_lanes {
+            return self.first_as_in_lanes(puzzle);
+        }
+        let (encoding, solver) = self.encode(puzzle)?;
+        Ok(family.first(encoding, solver)?)
     }
 
     /// One solution.
@@ -113,8 +123,8 @@ impl<'a, F: Family> Runner<'a, F> {
     /// As [`solve`](Self::solve).
     pub fn first(&mut self, puzzle: &F::Puzzle) -> Result<Option<F::Solution>, Error> {
         let mut found = None;
-        self.solve(puzzle, 1, |solution| found = Some(solution.clone()))
-            .map(|()| found)
+        self.solve(puzzle, 1, |solution| found = Some(solution.clone()))?;
+        Ok(found)
     }
 
     /// The number of solutions, up to any limit.
@@ -133,8 +143,8 @@ impl<'a, F: Family> Runner<'a, F> {
         } else if self.worker.setup.textbook || limit.is_some() {
             // Any solution counts, so it need not be the one that lanes would find.
             self.foresight = Foresight::Left;
-            self.solve(puzzle, limit.unwrap_or(u64::MAX), |_| {})
-                .map(|()| Count::from(self.seen))?
+            self.solve(puzzle, limit.unwrap_or(u64::MAX), |_| {})?;
+            Count::from(self.seen)
         } else {
             let (encoding, solver) = self.encode(puzzle)?;
             family.count(encoding, solver)?
@@ -150,7 +160,6 @@ impl<F: Checkable> Runner<'_, F> {
     /// As [`solve`](Self::solve).
     pub fn verdict(&mut self, puzzle: &F::Puzzle) -> Result<Verdict<F::Solution>, Error> {
         let family = self.family;
-        let mut found = Vec::new();
         if let Foresight::Found(found) = std::mem::take(&mut self.foresight) {
             self.worker.next_puzzle();
             return Ok(found.solution.map_or(Verdict::NoSolution, Verdict::Unique));
@@ -159,10 +168,14 @@ impl<F: Checkable> Runner<'_, F> {
             let (encoding, solver) = self.encode(puzzle)?;
             return Ok(family.check(encoding, solver)?);
         }
+
+        let mut found = Vec::new();
         self.solve(puzzle, 2, |solution| found.push(solution.clone()))?;
-        Ok(match (found.pop(), found.pop()) {
-            (Some(second), Some(first)) => Verdict::Multiple(first, second),
-            (only, _) => only.map_or(Verdict::NoSolution, Verdict::Unique),
+        let mut found = found.into_iter();
+        Ok(match (found.next(), found.next()) {
+            (None, _) => Verdict::NoSolution,
+            (Some(only), None) => Verdict::Unique(only),
+            (Some(first), Some(second)) => Verdict::Multiple(first, second),
         })
     }
 
@@ -176,12 +189,10 @@ impl<F: Checkable> Runner<'_, F> {
         puzzle: &F::Puzzle,
     ) -> Result<Record<F::Evidence>, Error> {
         let verdict = self.verdict(puzzle)?;
-        Ok(Record::new(
-            number,
-            Status::from(&verdict),
-            self.family
-                .evidence(puzzle, &verdict, &mut self.worker.solver)?,
-        ))
+        let evidence = self
+            .family
+            .evidence(puzzle, &verdict, &mut self.worker.solver)?;
+        Ok(Record::new(number, Status::from(&verdict), evidence))
     }
 }
 

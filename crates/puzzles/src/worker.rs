@@ -40,7 +40,7 @@ impl Setup {
 pub struct Effort {
     engines: BTreeSet<String>,
     answered_by: BTreeSet<Technique>,
-    /// Those of the largest problem.
+    /// The statistics of the largest problem.
     largest: Stats,
     workers: usize,
     threads: usize,
@@ -49,38 +49,52 @@ pub struct Effort {
     symmetries: Option<Order>,
 }
 
+impl Effort {
+    /// Adds what a solver did on one puzzle.
+    fn add_solver(&mut self, stats: Stats, symmetries: Option<Order>) {
+        if let Some(engine) = stats.engine {
+            self.engines.insert(engine.to_string());
+        }
+        if let Some(technique) = stats.answered_by {
+            self.answered_by.insert(technique);
+        }
+        let size = |stats: &Stats| (stats.entries, stats.options, stats.items);
+        if size(&stats) >= size(&self.largest) {
+            self.largest = stats;
+        }
+        self.threads = self.threads.max(stats.threads);
+        self.nodes += stats.nodes;
+        self.remembered |= stats.remembered;
+        if self.symmetries.is_none() {
+            self.symmetries = symmetries;
+        }
+    }
+
+    fn add_watched(&mut self, watched: Watched) {
+        self.engines.insert(watched.name.to_owned());
+        self.nodes += watched.nodes;
+    }
+}
+
 impl Display for Effort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let engines = Vec::from_iter(self.engines.iter().cloned());
-        writeln!(
-            f,
-            "engine: {}",
-            if engines.is_empty() {
-                "none".to_owned()
-            } else {
-                engines.join(", ")
-            }
-        )?;
+        if engines.is_empty() {
+            writeln!(f, "engine: none")?;
+        } else {
+            writeln!(f, "engine: {}", engines.join(", "))?;
+        }
         if self.remembered {
-            writeln!(
-                f,
-                "method: {}",
-                if self.answered_by.contains(&Technique::Symmetry) {
-                    "symmetry"
-                } else {
-                    "memo"
-                }
-            )?;
+            let by_symmetry = self.answered_by.contains(&Technique::Symmetry);
+            let method = if by_symmetry { "symmetry" } else { "memo" };
+            writeln!(f, "method: {method}")?;
         }
         if let Some(symmetries) = &self.symmetries {
             writeln!(f, "symmetries: {symmetries}")?;
         }
         if !self.answered_by.is_empty() {
-            writeln!(
-                f,
-                "answered by: {}",
-                Vec::from_iter(self.answered_by.iter().map(Technique::to_string)).join(", ")
-            )?;
+            let techniques = Vec::from_iter(self.answered_by.iter().map(Technique::to_string));
+            writeln!(f, "answered by: {}", techniques.join(", "))?;
         }
         let Stats {
             items,
@@ -92,13 +106,18 @@ impl Display for Effort {
         if self.largest.engine.is_some() || engines.is_empty() {
             writeln!(f, "items: {items}\noptions: {options}\nentries: {entries}")?;
         }
-        writeln!(
-            f,
-            "threads: {}\nnodes: {}",
-            self.threads.max(self.workers).max(1),
-            self.nodes
-        )
+        let threads = self.threads.max(self.workers).max(1);
+        writeln!(f, "threads: {threads}\nnodes: {}", self.nodes)
     }
+}
+
+/// The searches on one puzzle that were no exact cover.
+#[derive(Clone, Copy, Debug)]
+struct Watched {
+    /// The name of the latest.
+    name: &'static str,
+    /// The nodes of them all.
+    nodes: u64,
 }
 
 /// A solver that reports to the statistics of its [`Setup`].
@@ -107,8 +126,8 @@ pub struct Worker {
     /// The solver. Under a [`Setup`], its limits are set afresh for each puzzle.
     pub solver: Solver,
     pub(crate) setup: Setup,
-    /// The name and the nodes of the latest search that was no exact cover.
-    watched: Option<(&'static str, u64)>,
+    watched: Option<Watched>,
+    /// Whether the statistics count it among the workers yet.
     is_counted: bool,
     keeps_limits: bool,
 }
@@ -133,58 +152,60 @@ impl Worker {
     /// The same for so many puzzles, which share their time.
     pub fn next_puzzles(&mut self, count: usize) {
         if !self.keeps_limits {
-            let limits = Limits::new().cancel(self.setup.cancel.clone());
-            let time = self
-                .setup
-                .timeout
-                .map(|each| each.saturating_mul(count.try_into().unwrap_or(u32::MAX)));
-            self.solver
-                .set_limits(time.into_iter().fold(limits, Limits::deadline_in));
+            self.start_clock(count);
         }
-        let symmetries = self
-            .setup
-            .effort
-            .as_ref()
-            .and_then(|_| self.solver.symmetries().cloned());
-        let nodes = self.nodes();
-        let stats = self.solver.take_stats();
+        self.report();
+    }
+
+    fn start_clock(&mut self, puzzles: usize) {
+        let mut limits = Limits::new().cancel(self.setup.cancel.clone());
+        if let Some(timeout) = self.setup.timeout {
+            let puzzles = u32::try_from(puzzles).unwrap_or(u32::MAX);
+            limits = limits.deadline_in(timeout.saturating_mul(puzzles));
+        }
+        self.solver.set_limits(limits);
+    }
+
+    /// Clears the statistics of the puzzle before, and adds them to those of the run if those are wanted.
+    fn report(&mut self) {
         let watched = self.watched.take();
-        if let Some(effort) = self
-            .setup
-            .effort
-            .as_ref()
-            .filter(|_| stats.engine.is_some() || watched.is_some())
-        {
-            let effort = &mut *effort.lock().unwrap_or_else(PoisonError::into_inner);
-            effort.engines.extend(
-                stats
-                    .engine
-                    .map(|it| it.to_string())
-                    .into_iter()
-                    .chain(watched.map(|it| it.0.to_owned())),
-            );
-            effort.answered_by.extend(stats.answered_by);
-            effort.largest = std::cmp::max_by_key(effort.largest, stats, |it| {
-                (it.entries, it.options, it.items)
-            });
-            effort.workers += usize::from(!std::mem::replace(&mut self.is_counted, true));
-            effort.threads = effort.threads.max(stats.threads);
-            effort.nodes += nodes;
-            effort.remembered |= stats.remembered;
-            effort.symmetries = effort.symmetries.take().or(symmetries);
+        let Some(effort) = &self.setup.effort else {
+            self.solver.take_stats();
+            return;
+        };
+        let symmetries = self.solver.symmetries().cloned();
+        let stats = self.solver.take_stats();
+        let has_searched = stats.engine.is_some() || watched.is_some();
+        if !has_searched {
+            return;
+        }
+
+        let mut effort = effort.lock().unwrap_or_else(PoisonError::into_inner);
+        effort.add_solver(stats, symmetries);
+        if let Some(watched) = watched {
+            effort.add_watched(watched);
+        }
+        if !self.is_counted {
+            self.is_counted = true;
+            effort.workers += 1;
         }
     }
 
     /// The nodes on this puzzle so far.
     pub fn nodes(&self) -> u64 {
-        self.solver.stats().nodes + self.watched.map_or(0, |it| it.1)
+        self.solver.stats().nodes + self.watched_nodes()
+    }
+
+    fn watched_nodes(&self) -> u64 {
+        self.watched.map_or(0, |watched| watched.nodes)
     }
 
     /// Runs a search that is no exact cover, under the same limits.
     pub fn watched<T>(&mut self, name: &'static str, search: impl FnOnce(&mut Watch) -> T) -> T {
         let mut watch = Watch::new(self.solver.limits().clone());
         let result = search(&mut watch);
-        self.watched = Some((name, self.watched.map_or(0, |it| it.1) + watch.nodes()));
+        let nodes = self.watched_nodes() + watch.nodes();
+        self.watched = Some(Watched { name, nodes });
         result
     }
 }
@@ -209,7 +230,8 @@ pub fn within_nodes<T>(
         // One of the solver's own limits comes first.
         return query(solver).map(Some);
     }
-    let answer = query(solver.set_limits(limits.clone().nodes(nodes)));
+    solver.set_limits(limits.clone().nodes(nodes));
+    let answer = query(solver);
     solver.set_limits(limits);
     match answer {
         Err(Error::Stopped(Stop::Nodes)) => Ok(None),

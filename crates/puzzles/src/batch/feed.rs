@@ -8,9 +8,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, Scope};
 
-/// How many tasks are read ahead at first, and at most. The more, the fewer lanes are idle; the fewer, the more evenly threads end.
+/// How many tasks are read ahead at first, and at most. With more, fewer lanes are idle. With fewer, the threads end more evenly.
 const LEAST_AHEAD: usize = 1024;
 const MOST_AHEAD: usize = 4096;
+/// Between those, one task is read ahead for this many that have been read before.
+const READ_PER_AHEAD: usize = 4;
 
 /// Some tasks that follow each other, and the number of the first.
 pub(super) struct Tasks<T> {
@@ -18,6 +20,7 @@ pub(super) struct Tasks<T> {
     pub tasks: Vec<T>,
 }
 
+/// The tasks of a batch, on their way from an iterator to the threads.
 pub(super) struct Feed<I: Iterator> {
     source: Mutex<Source<I>>,
     is_interactive: bool,
@@ -30,19 +33,51 @@ pub(super) struct Feed<I: Iterator> {
 
 struct Source<I> {
     tasks: Fuse<I>,
+    /// How many have been read.
     read: usize,
 }
 
 struct Queue<T> {
-    /// What the reader has read, and how many tasks came before those.
+    /// What the reader has read, and no thread has claimed.
     unprepared: Vec<T>,
+    /// How many tasks came before those.
     claimed: usize,
     /// How many threads are reading or preparing.
     busy: usize,
     /// Runs of prepared tasks, each under the number of its first.
     ready: BTreeMap<usize, VecDeque<T>>,
+    /// Whether the source has ended.
     is_dry: bool,
     is_closed: bool,
+}
+
+impl<T> Queue<T> {
+    /// The earliest prepared tasks, up to `most`.
+    fn take_ready(&mut self, most: usize) -> Option<Tasks<T>> {
+        let (first, mut run) = self.ready.pop_first()?;
+        let tasks = Vec::from_iter(run.drain(..most.min(run.len())));
+        if !run.is_empty() {
+            self.ready.insert(first + tasks.len(), run);
+        }
+        Some(Tasks { first, tasks })
+    }
+
+    /// Takes all that the reader has read.
+    fn claim_unprepared(&mut self) -> Tasks<T> {
+        let first = self.claimed;
+        let tasks = std::mem::take(&mut self.unprepared);
+        self.claimed += tasks.len();
+        Tasks { first, tasks }
+    }
+
+    /// Takes in what a thread has prepared. If it has found nothing to read, the source has ended.
+    fn add_prepared(&mut self, prepared: Tasks<T>) {
+        if prepared.tasks.is_empty() {
+            self.is_dry = true;
+        } else {
+            self.ready.insert(prepared.first, prepared.tasks.into());
+        }
+    }
 }
 
 /// Closes the feed if its thread panics, so that no other waits for what that one was preparing.
@@ -117,30 +152,26 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
         let has_reader = self.has_reader.load(Ordering::Relaxed);
         let mut queue = lock(&self.queue);
         while !queue.is_closed {
-            if let Some((first, mut run)) = queue.ready.pop_first() {
-                let tasks = Vec::from_iter(run.drain(..most.min(run.len())));
-                if !run.is_empty() {
-                    queue.ready.insert(first + tasks.len(), run);
-                }
-                return Some(Tasks { first, tasks });
+            if let Some(tasks) = queue.take_ready(most) {
+                return Some(tasks);
             }
             let can_read = if has_reader {
                 !queue.unprepared.is_empty()
             } else {
                 !queue.is_dry
             };
-            if !can_read && queue.is_dry && queue.busy == 0 {
-                break;
-            } else if !can_read {
+            if !can_read {
+                let is_finished = queue.is_dry && queue.busy == 0;
+                if is_finished {
+                    break;
+                }
                 queue = self.wait(queue);
                 continue;
             }
+
+            // Reading and preparing are slow, so the queue is unlocked meanwhile.
             queue.busy += 1;
-            let mut read = Tasks {
-                first: queue.claimed,
-                tasks: std::mem::take(&mut queue.unprepared),
-            };
-            queue.claimed += read.tasks.len();
+            let mut read = queue.claim_unprepared();
             drop(queue);
             if has_reader {
                 self.changed.notify_all();
@@ -151,10 +182,7 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
 
             queue = lock(&self.queue);
             queue.busy -= 1;
-            queue.is_dry |= read.tasks.is_empty();
-            queue
-                .ready
-                .extend((!read.tasks.is_empty()).then(|| (read.first, read.tasks.into())));
+            queue.add_prepared(read);
             self.changed.notify_all();
         }
         None
@@ -164,7 +192,7 @@ impl<I: Iterator<Item: Send> + Send> Feed<I> {
         let source = &mut *lock(&self.source);
         let count = match (self.is_interactive, self.reads_ahead) {
             (true, _) => 1,
-            (false, true) => (source.read / 4).clamp(LEAST_AHEAD, MOST_AHEAD),
+            (false, true) => (source.read / READ_PER_AHEAD).clamp(LEAST_AHEAD, MOST_AHEAD),
             (false, false) => wanted,
         };
         let read = Tasks {

@@ -98,14 +98,13 @@ impl<'a, P> Contender<'a, P> {
             let start = Instant::now();
             for puzzle in puzzles {
                 worker.next_puzzle();
-                results.push(unless_late(search(&mut worker, puzzle))?);
+                let result = search(&mut worker, puzzle);
+                results.push(unless_late(result)?);
                 nodes += worker.nodes();
             }
-            Ok(Attempt::new(
-                start.elapsed(),
-                Some(nodes),
-                judged(puzzles, results, &judge),
-            ))
+            let time = start.elapsed();
+            let answers = judged(puzzles, results, &judge);
+            Ok(Attempt::new(time, Some(nodes), answers))
         })
     }
 
@@ -148,18 +147,22 @@ fn unless_late<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
     }
 }
 
+/// The answer that each result comes to.
 fn judged<P, T, E: Display>(
     puzzles: &[&P],
     results: Vec<Option<T>>,
     judge: impl Fn(&P, T) -> Result<u64, E>,
 ) -> Vec<Answer> {
-    let answer = |(puzzle, result): (&&P, Option<T>)| match result.map(|found| judge(puzzle, found))
-    {
-        None => Answer::TimedOut,
-        Some(Ok(number)) => Answer::Checked(number),
-        Some(Err(why)) => Answer::Wrong(why.to_string()),
-    };
-    puzzles.iter().zip(results).map(answer).collect()
+    let mut answers = Vec::with_capacity(results.len());
+    for (puzzle, result) in puzzles.iter().zip(results) {
+        let judgement = result.map(|found| judge(puzzle, found));
+        answers.push(match judgement {
+            None => Answer::TimedOut,
+            Some(Ok(number)) => Answer::Checked(number),
+            Some(Err(why)) => Answer::Wrong(why.to_string()),
+        });
+    }
+    answers
 }
 
 /// A worker for each engine, under its name. A listing by one of them is a depth-first search and nothing else.
@@ -178,12 +181,14 @@ pub fn engines<'a, F: Exportable>(
     new_worker: &dyn Fn() -> Worker,
 ) -> Vec<Contender<'a, F::Puzzle>> {
     let mut contenders = vec![textbook(family, new_worker())];
-    contenders
-        .extend(plain_workers(new_worker).map(|(name, worker)| depth_first(family, name, worker)));
+    for (name, worker) in plain_workers(new_worker) {
+        contenders.push(depth_first(family, name, worker));
+    }
     contenders.push(auto(family, new_worker()));
     contenders
 }
 
+/// The number for [`Answer::Checked`]: 1 for a solution that keeps the rules, and 0 for none.
 fn judge<F: Exportable>(
     family: &F,
     puzzle: &F::Puzzle,
@@ -204,7 +209,10 @@ fn textbook<F: Exportable>(family: &F, worker: Worker) -> Contender<'_, F::Puzzl
             ControlFlow::Break(())
         };
         let end = worker.watched(BASELINE, |watch| family.backtrack(puzzle, watch, &mut keep));
-        end.ok_or(Error::NoTextbook)??;
+        let Some(end) = end else {
+            return Err(Error::NoTextbook);
+        };
+        end?;
         Ok(found)
     };
     Contender::one_by_one(BASELINE, worker, search, |puzzle, found| {
@@ -217,6 +225,7 @@ fn depth_first<'a, F: Exportable>(
     name: &str,
     worker: Worker,
 ) -> Contender<'a, F::Puzzle> {
+    // Each encoding is made in the memory of the one before.
     let mut spare = None;
     let search = move |worker: &mut Worker, puzzle: &F::Puzzle| {
         let encoding = family.encode_plain(puzzle, spare.take())?;
@@ -243,7 +252,9 @@ fn auto<F: Exportable>(family: &F, worker: Worker) -> Contender<'_, F::Puzzle> {
         let mut nodes = 0;
         let start = Instant::now();
         for batch in puzzles.chunks(BATCH) {
-            for (puzzle, foresight) in batch.iter().zip(runner.foresee(batch, Question::Solve(1))) {
+            let foresights = runner.foresee(batch, Question::Solve(1));
+            for (puzzle, foresight) in batch.iter().zip(foresights) {
+                // These are the nodes of what came before: the lanes, or the puzzle before this one.
                 nodes += runner.worker.nodes();
                 runner.worker.next_puzzle();
                 runner.foresight = foresight;

@@ -26,6 +26,8 @@ const FEWEST_SAMPLES: usize = 3;
 const MOST_SAMPLES: usize = 15;
 /// A run that takes this long needs no warm-up, and is not repeated.
 const LONG_RUN: Duration = Duration::from_secs(2);
+/// No time counts as less than this many seconds, so that any can be divided by.
+const SHORTEST_TIME: f64 = 1e-9;
 
 /// Puzzles that are timed together.
 #[derive(Debug)]
@@ -53,43 +55,50 @@ impl<'a, P> Group<'a, P> {
         groups.into_values().collect()
     }
 
-    /// Fails if an answer breaks the rules, or differs from that of an earlier entry.
-    fn check(&self, name: &str, attempt: &Attempt, earlier: &[Entry]) -> Result<(), Error> {
+    /// Fails if an answer breaks the rules, or differs from that of an earlier contender.
+    fn check(&self, name: &str, attempt: &Attempt, earlier: &[Timing]) -> Result<(), Error> {
         for (at, (answer, number)) in attempt.answers.iter().zip(&self.numbers).enumerate() {
-            let wrong = |why: &str| {
-                Err(Error::Wrong(format!(
+            if let Some(why) = objection(answer, at, earlier) {
+                return Err(Error::Wrong(format!(
                     "puzzle {number}: {name} is wrong: {why}"
-                )))
-            };
-            if let Answer::Wrong(why) = answer {
-                return wrong(why);
-            }
-            for other in earlier {
-                if let (Answer::Checked(own), Answer::Checked(theirs)) =
-                    (answer, &other.first.answers[at])
-                    && own != theirs
-                {
-                    return wrong(&match own {
-                        0 => format!("it finds no solution, but {} does", other.name),
-                        _ => format!("it gives {own}, but {} gives {theirs}", other.name),
-                    });
-                }
+                )));
             }
         }
         Ok(())
     }
 }
 
-/// One contender on one group.
-struct Entry {
+/// What is wrong with an answer to the puzzle at this place in its group, if anything is.
+fn objection(answer: &Answer, at: usize, earlier: &[Timing]) -> Option<String> {
+    let own = match answer {
+        Answer::Checked(own) => *own,
+        Answer::TimedOut => return None,
+        Answer::Wrong(why) => return Some(why.clone()),
+    };
+    for other in earlier {
+        if let Answer::Checked(theirs) = other.first.answers[at]
+            && own != theirs
+        {
+            return Some(match own {
+                0 => format!("it finds no solution, but {} does", other.name),
+                _ => format!("it gives {own}, but {} gives {theirs}", other.name),
+            });
+        }
+    }
+    None
+}
+
+/// The runs of one contender on one group.
+struct Timing {
     contender: usize,
     name: String,
+    /// The run that warmed it up.
     first: Attempt,
     /// In seconds.
     samples: Vec<f64>,
 }
 
-impl Entry {
+impl Timing {
     fn wants_sample(&self) -> bool {
         let fitting = (BUDGET.as_secs_f64() / self.first.time.as_secs_f64()) as usize;
         let is_repeated = self.first.time < LONG_RUN && self.first.timed_out() == 0;
@@ -102,7 +111,7 @@ impl Entry {
         }
         self.samples.sort_by(f64::total_cmp);
         let count = self.samples.len();
-        let seconds = self.samples[count / 2].max(1e-9);
+        let seconds = self.samples[count / 2].max(SHORTEST_TIME);
         let middle_half = self.samples[3 * count / 4] - self.samples[count / 4];
         let timed_out = self.first.timed_out();
         Row {
@@ -161,28 +170,24 @@ impl Comparison {
         groups: &[Group<'_, P>],
         contenders: &mut [Contender<'_, P>],
     ) -> Result<Self, Error> {
-        let mut entries = Vec::new();
+        let mut timings = Vec::new();
         for group in groups {
-            entries.push(warm_up(group, contenders)?);
+            timings.push(warm_up(group, contenders)?);
         }
+
         for _ in 0..MOST_SAMPLES {
-            for (group, entries) in groups.iter().zip(&mut entries) {
-                for entry in entries.iter_mut().filter(|entry| entry.wants_sample()) {
-                    entry
-                        .samples
-                        .push(sample(group, &mut contenders[entry.contender])?);
+            for (group, timings) in groups.iter().zip(&mut timings) {
+                for timing in timings.iter_mut().filter(|timing| timing.wants_sample()) {
+                    let seconds = sample(group, &mut contenders[timing.contender])?;
+                    timing.samples.push(seconds);
                 }
             }
         }
+
         let mut rows = Vec::new();
-        for (group, entries) in groups.iter().zip(entries) {
-            let mut own = Vec::from_iter(entries.into_iter().map(|entry| entry.row(group.size)));
-            let baseline = baseline(&own)
-                .filter(|row| row.timed_out == 0)
-                .map(|row| row.seconds);
-            for row in own.iter_mut().filter(|row| row.timed_out == 0) {
-                row.speed_up = baseline.map(|baseline| baseline / row.seconds);
-            }
+        for (group, timings) in groups.iter().zip(timings) {
+            let mut own = Vec::from_iter(timings.into_iter().map(|timing| timing.row(group.size)));
+            set_speed_ups(&mut own);
             rows.extend(own);
         }
         Ok(Self { rows })
@@ -217,16 +222,34 @@ fn baseline(group: &[Row]) -> Option<&Row> {
     group.iter().find(|row| row.engine == BASELINE)
 }
 
+/// Gives a speed-up to each row of a group that was in time, if the baseline was too.
+fn set_speed_ups(group: &mut [Row]) {
+    let Some(&Row {
+        seconds,
+        timed_out: 0,
+        ..
+    }) = baseline(group)
+    else {
+        return;
+    };
+    for row in group {
+        if row.timed_out == 0 {
+            row.speed_up = Some(seconds / row.seconds);
+        }
+    }
+}
+
+/// Runs each contender that takes the group once, and checks that they agree.
 fn warm_up<P>(
     group: &Group<'_, P>,
     contenders: &mut [Contender<'_, P>],
-) -> Result<Vec<Entry>, Error> {
-    let mut entries = Vec::new();
+) -> Result<Vec<Timing>, Error> {
+    let mut timings = Vec::new();
     for (at, contender) in contenders.iter_mut().enumerate() {
         if group.puzzles.iter().all(|puzzle| (contender.takes)(puzzle)) {
             let first = contender.attempt(&group.puzzles)?;
-            group.check(&contender.name, &first, &entries)?;
-            entries.push(Entry {
+            group.check(&contender.name, &first, &timings)?;
+            timings.push(Timing {
                 contender: at,
                 name: contender.name.clone(),
                 first,
@@ -234,7 +257,7 @@ fn warm_up<P>(
             });
         }
     }
-    Ok(entries)
+    Ok(timings)
 }
 
 /// The mean seconds of one run, or of as many as it takes for the clock to be trusted.

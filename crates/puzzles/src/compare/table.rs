@@ -19,13 +19,17 @@ const KEYS: [&str; 8] = [
     "timed_out",
 ];
 
-/// With three significant digits, or more if they are before the point.
+/// The column of names is at least this wide.
+const LEAST_NAME_WIDTH: usize = 12;
+const MOST_DECIMALS: f64 = 12.0;
+
+/// A number with three significant digits, or more if they are before the point.
 fn rounded(number: f64) -> String {
-    let decimals = (2.0 - number.log10().floor()).clamp(0.0, 12.0) as usize;
+    let decimals = (2.0 - number.log10().floor()).clamp(0.0, MOST_DECIMALS) as usize;
     format!("{number:.decimals$}")
 }
 
-/// In the unit that suits it.
+/// A time in the unit that suits it.
 pub(super) fn time_in_words(seconds: f64) -> String {
     match seconds {
         ..1e-3 => format!("{} µs", rounded(1e6 * seconds)),
@@ -85,7 +89,7 @@ impl Comparison {
     /// # Errors
     /// If writing fails.
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
-        let first_column = usize::from(!self.has_sizes());
+        let first_column = if self.has_sizes() { 0 } else { 1 };
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(&KEYS[first_column..])?;
         for row in &self.rows {
@@ -110,24 +114,35 @@ impl Comparison {
         writer.flush()
     }
 
-    /// Says of each contender after the baseline where that is faster.
+    /// The rows in which a contender is slower than a baseline that was in time.
+    fn defeats(&self, name: &str) -> Vec<&Row> {
+        let mut defeats = Vec::new();
+        for group in self.groups() {
+            let Some(baseline) = baseline(group).filter(|row| row.timed_out == 0) else {
+                continue;
+            };
+            let is_defeat = |row: &&Row| row.engine == name && row.seconds > baseline.seconds;
+            if let Some(row) = group.iter().find(is_defeat) {
+                defeats.push(row);
+            }
+        }
+        defeats
+    }
+
+    /// Says of each contender after the baseline where the baseline is faster.
     fn write_defeats(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut gap = "\n";
-        for name in self
+        let from_baseline = self
             .names()
             .into_iter()
-            .skip_while(|&name| name != super::BASELINE)
-            .skip(1)
-        {
-            let defeats = Vec::from_iter(self.groups().filter_map(|group| {
-                let baseline = baseline(group).filter(|row| row.timed_out == 0)?;
-                group
-                    .iter()
-                    .find(|row| row.engine == name && row.seconds > baseline.seconds)
-            }));
+            .skip_while(|&name| name != super::BASELINE);
+        for name in from_baseline.skip(1) {
+            let defeats = self.defeats(name);
+            if defeats.is_empty() {
+                continue;
+            }
             let sizes = Vec::from_iter(defeats.iter().filter_map(|row| row.size));
             let place = match sizes.len() {
-                _ if defeats.is_empty() => continue,
                 0 => "on these puzzles".to_owned(),
                 1 => format!("at size {}", sizes[0]),
                 _ => format!("at sizes {}", runs_in_words(&sizes)),
@@ -152,12 +167,8 @@ impl Display for Comparison {
         for group in self.groups() {
             lines.extend(group.iter().map(|row| cells(row, baseline(group))));
         }
-        let widest = lines
-            .iter()
-            .map(|line| line[1].chars().count())
-            .max()
-            .unwrap_or(0)
-            .max(12);
+        let name_widths = lines.iter().map(|[_, name, ..]| name.chars().count());
+        let widest = name_widths.fold(LEAST_NAME_WIDTH, usize::max);
         for [size, engine, time, spread, nodes, speed_up, answers] in &lines {
             if self.has_sizes() {
                 write!(f, "{size:>4}  ")?;

@@ -58,7 +58,7 @@ pub struct Matrix<'a, F: Exportable> {
 }
 
 impl<'a, F: Exportable> Matrix<'a, F> {
-    /// That of a puzzle.
+    /// The matrix of a puzzle.
     ///
     /// # Errors
     /// If the puzzle is too large.

@@ -33,7 +33,7 @@ pub enum RowsError {
 
 /// What `dlx cover` prints as JSON. It has no options if there is no solution.
 #[derive(Deserialize)]
-struct Record {
+struct PrintedSolution {
     #[serde(default)]
     options: Vec<usize>,
 }
@@ -46,6 +46,7 @@ fn words(line: &str) -> Vec<&str> {
         .collect()
 }
 
+/// The words in a fixed order, so that a row is known however they were ordered.
 fn key(mut words: Vec<&str>) -> String {
     words.sort_unstable();
     words.join(" ")
@@ -65,18 +66,16 @@ impl<F: Exportable> Matrix<'_, F> {
         let mut chosen = Vec::new();
         for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             if line.starts_with('{') {
-                let record: Record =
+                let record: PrintedSolution =
                     serde_json::from_str(line).map_err(|_| RowsError::Unknown(number))?;
                 let options = record.options.into_iter().map(|at| self.row_at(at));
-                solutions.push(self.solution(&options.collect::<Result<Vec<_>, _>>()?)?);
+                let options = options.collect::<Result<Vec<_>, _>>()?;
+                solutions.push(self.solution(&options)?);
             } else if let Ok(at) = line.parse() {
                 chosen.push(self.row_at(at)?);
             } else if !is_remark(line) {
-                chosen.push(
-                    *rows
-                        .get(&self.key_of_line(line))
-                        .ok_or(RowsError::Unknown(number))?,
-                );
+                let row = rows.get(&self.key_of_line(line));
+                chosen.push(*row.ok_or(RowsError::Unknown(number))?);
             } else if let Ok(solution) = self.solution(&chosen) {
                 // A blank line parts two solutions, but may also stand within one.
                 solutions.push(solution);
@@ -103,11 +102,17 @@ impl<F: Exportable> Matrix<'_, F> {
         rows
     }
 
-    /// A row of the CSV goes by its bits. Knuth's programs add a remark such as `(1 of 3)` to the items.
+    /// The key of the row that a line gives.
     fn key_of_line(&self, line: &str) -> String {
-        let words = words(line.split('(').next().unwrap_or(line));
+        // Knuth's programs add a remark such as `(1 of 3)` to the items.
+        let before_remark = line.split('(').next().unwrap_or(line);
+        let words = words(before_remark);
+
+        // A row of the CSV ends with a bit for each item, and goes by those.
         let bits = &words[words.len().saturating_sub(self.names.len())..];
-        if bits.len() < self.names.len() || !bits.iter().all(|&bit| bit == "0" || bit == "1") {
+        let is_csv =
+            bits.len() == self.names.len() && bits.iter().all(|&bit| bit == "0" || bit == "1");
+        if !is_csv {
             return key(words);
         }
         let ones = self.names.iter().zip(bits).filter(|(_, bit)| **bit == "1");
@@ -129,18 +134,17 @@ impl<F: Exportable> Matrix<'_, F> {
         let name = |item: ItemId| self.names[item.index()].clone();
         let label = |option| format!("`{}`", self.label(option));
         match self.problem().verify(options) {
-            Ok(()) => Ok(self.family.decode(
-                &self.encoding,
-                if self.is_finished() { &[] } else { options },
-            )),
+            Ok(()) if self.is_finished() => Ok(self.family.decode(&self.encoding, &[])),
+            Ok(()) => Ok(self.family.decode(&self.encoding, options)),
             Err(Violation::Short(item)) => Err(RowsError::Uncovered(name(item))),
             Err(Violation::RepeatedOption(option)) => Err(RowsError::Repeated(label(option))),
             Err(Violation::Overused(item)) => {
                 let covers =
                     |option: &&OptionId| self.problem().entries(**option).any(|it| it.item == item);
                 let mut labels = options.iter().filter(covers).map(|&option| label(option));
-                let mut next = || labels.next().unwrap_or_default();
-                Err(RowsError::Clash(next(), next(), name(item)))
+                let first = labels.next().unwrap_or_default();
+                let second = labels.next().unwrap_or_default();
+                Err(RowsError::Clash(first, second, name(item)))
             }
             Err(other) => {
                 unreachable!("each row is of the matrix, and has a primary item: {other}")
