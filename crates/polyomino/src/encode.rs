@@ -5,10 +5,14 @@ use std::ops::RangeInclusive;
 
 use dlx_solver::{BuildError, Builder, ItemId, Limits, OptionId, Problem, Stop, Watch};
 
-use crate::{Piece, Placement, Point, Puzzle, Shape, Tiling};
+use crate::{Placement, Point, Puzzle, Shape, Tiling};
 
 /// The most cells in all the placements together, which is a few gigabytes.
 const MOST_ENTRIES: u64 = 100_000_000;
+/// Gaps are pieces if at most one in this many free cells can stay empty.
+const CELLS_PER_GAP: u64 = 4;
+/// The most bytes in the name of an item.
+const LONGEST_NAME: usize = 8;
 
 /// A puzzle as a cover problem: an item for each free cell and for each piece whose copies are bounded,
 /// and an option for each placement.
@@ -23,8 +27,17 @@ pub struct Encoding {
     pub(crate) cells: Vec<Option<ItemId>>,
     /// The item of each piece that has one; then, if gaps are pieces, theirs.
     pub(crate) pieces: Vec<Option<ItemId>>,
-    /// The piece of each option, and the positions of its cells on the board, in ascending order.
-    pub(crate) placements: Vec<(usize, Vec<u32>)>,
+    /// What each option stands for. They ascend.
+    pub(crate) placements: Vec<Footprint>,
+}
+
+/// A piece in one place.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Footprint {
+    /// The position of the piece in the puzzle's list. A gap comes after the last.
+    pub piece: usize,
+    /// The positions of its cells on the board, ascending.
+    pub cells: Vec<u32>,
 }
 
 impl Encoding {
@@ -42,76 +55,45 @@ impl Encoding {
         limits: &Limits,
     ) -> Result<Result<Self, BuildError>, Stop> {
         let board = puzzle.board();
-        let mut builder = Builder::new();
         let free = sweep(puzzle);
-        let mut kinds = kinds(puzzle);
-        let size: u64 = kinds
-            .iter()
-            .flat_map(|kind| &kind.shapes)
-            .map(|shape| shape.cells().len() as u64)
-            .sum();
-        if size * board.cells().len() as u64 > MOST_ENTRIES {
+        let mut stocks = stocks(puzzle);
+        if entries_per_anchor(&stocks) * board.cells().len() as u64 > MOST_ENTRIES {
             return Ok(Err(BuildError::TooLarge));
         }
-        let spare = (free.len() as u64).saturating_sub(
-            kinds
-                .iter()
-                .map(Kind::least_area)
-                .fold(0, u64::saturating_add),
-        );
-        let has_fillers = puzzle.gaps && area_fits(puzzle) && 4 * spare <= free.len() as u64;
-        if has_fillers {
-            kinds.push(Kind {
-                shapes: Vec::from_iter(Shape::rectangle(1, 1).ok().filter(|_| spare > 0)),
-                size: 1,
-                copies: 0..=spare as u32,
-            });
+
+        let mut cells_may_stay_empty = puzzle.gaps;
+        if let Some(gaps) = gaps_as_pieces(puzzle, &stocks, free.len() as u64) {
+            stocks.push(gaps);
+            cells_may_stay_empty = false;
         }
-        let pieces: Vec<_> = kinds
-            .iter()
-            .map(|kind| kind.item(&mut builder, free.len()))
-            .collect();
+
+        let mut builder = Builder::new();
+        let pieces = piece_items(&mut builder, &stocks, free.len());
+        let every_piece_has_item = pieces.iter().all(Option::is_some);
         let mut cells = vec![None; board.cells().len()];
         for at in free {
-            cells[at] = Some(match puzzle.gaps && !has_fillers {
-                false => builder.primary(),
-                true if pieces.iter().all(Option::is_some) => builder.secondary(),
-                true => builder.primary_between(0..=1).expect("the range holds 1"),
-            });
+            let item = cell_item(&mut builder, cells_may_stay_empty, every_piece_has_item);
+            cells[at] = Some(item);
         }
 
         let mut placements = Vec::new();
         let mut watch = Watch::new(limits.clone().nodes(u64::MAX));
-        for (piece, Kind { shapes, .. }) in kinds.iter().enumerate() {
-            // Put each shape's first cell on each cell of the board.
-            for (&anchor, shape) in board
-                .points()
-                .iter()
-                .flat_map(|point| shapes.iter().map(move |shape| (point, shape)))
-            {
-                watch.tick()?;
-                let position = |point: &Point| {
-                    let moved = [0, 1, 2].map(|axis| {
-                        (anchor[axis] + point[axis]).wrapping_sub(shape.points()[0][axis])
-                    });
-                    board
-                        .position(moved)
-                        .filter(|&at| cells[at].is_some())
-                        .map(|at| at as u32)
-                };
-                if let Some(covered) = shape
-                    .points()
-                    .iter()
-                    .map(position)
-                    .collect::<Option<Vec<u32>>>()
-                {
-                    let items = pieces[piece]
-                        .into_iter()
-                        .chain(covered.iter().filter_map(|&at| cells[at as usize]));
+        for (piece, stock) in stocks.iter().enumerate() {
+            for &anchor in board.points() {
+                for shape in &stock.shapes {
+                    watch.tick()?;
+                    let Some(covered) = covered_cells(shape, anchor, board, &cells) else {
+                        continue;
+                    };
+                    let cell_items = covered.iter().filter_map(|&at| cells[at as usize]);
+                    let items = pieces[piece].into_iter().chain(cell_items);
                     builder
                         .option(items)
                         .expect("the cells differ, and are not too many");
-                    placements.push((piece, covered));
+                    placements.push(Footprint {
+                        piece,
+                        cells: covered,
+                    });
                 }
             }
         }
@@ -134,34 +116,34 @@ impl Encoding {
     pub fn item_names(&self) -> Vec<String> {
         let mut names = vec!["#gaps".to_owned(); self.problem.item_count()];
         for (at, item) in self.cells.iter().enumerate() {
-            let name = self.cell_name(at);
             if let Some(item) = item {
-                names[item.index()] = if name.len() <= 8 {
+                let name = self.cell_name(at);
+                names[item.index()] = if name.len() <= LONGEST_NAME {
                     name
                 } else {
                     format!("@{at}")
                 };
             }
         }
-        let pieces = self.puzzle.pieces();
-        for (at, (item, name)) in self
-            .pieces
-            .iter()
-            .zip(pieces.iter().map(Piece::name))
-            .enumerate()
-        {
-            let plain = (1..=8).contains(&name.len())
-                && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
-            let own = plain && pieces.iter().filter(|other| other.name() == name).count() == 1;
-            if let Some(item) = item {
-                names[item.index()] = if own {
-                    name.to_owned()
-                } else {
-                    format!("#{}", at + 1)
-                };
+        for at in 0..self.puzzle.pieces().len() {
+            if let Some(item) = self.pieces[at] {
+                names[item.index()] = self.piece_name(at);
             }
         }
         names
+    }
+
+    fn piece_name(&self, at: usize) -> String {
+        let pieces = self.puzzle.pieces();
+        let name = pieces[at].name();
+        let is_short = (1..=LONGEST_NAME).contains(&name.len());
+        let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let is_shared = pieces.iter().filter(|other| other.name() == name).count() > 1;
+        if is_short && is_plain && !is_shared {
+            name.to_owned()
+        } else {
+            format!("#{}", at + 1)
+        }
     }
 
     pub(crate) fn cell_name(&self, position: usize) -> String {
@@ -179,59 +161,99 @@ impl Encoding {
     /// # Panics
     /// If an option is not of this problem.
     pub fn decode(&self, options: &[OptionId]) -> Tiling {
-        let Self {
-            puzzle, placements, ..
-        } = self;
-        let chosen = options
-            .iter()
-            .map(|option| &placements[option.index()])
-            .filter(|it| it.0 < puzzle.pieces().len());
-        let placed = chosen.map(|(piece, cells)| {
-            Placement::new(
-                *piece,
-                cells.iter().map(|&at| puzzle.board().points()[at as usize]),
-            )
-        });
-        let mut placements = Vec::from_iter(placed.chain(puzzle.laid.iter().cloned()));
+        let board = self.puzzle.board();
+        let mut placements = Vec::new();
+        for option in options {
+            let Footprint { piece, cells } = &self.placements[option.index()];
+            let is_gap = *piece >= self.puzzle.pieces().len();
+            if !is_gap {
+                let points = cells.iter().map(|&at| board.points()[at as usize]);
+                placements.push(Placement::new(*piece, points));
+            }
+        }
+        placements.extend(self.puzzle.laid.iter().cloned());
         placements.sort_unstable_by_key(|placement| placement.points[0]);
         Tiling { placements }
     }
+}
+
+/// The cells of all the shapes together, which is the most that the placements at one cell of the board can cover.
+fn entries_per_anchor(stocks: &[Stock]) -> u64 {
+    let shapes = stocks.iter().flat_map(|stock| &stock.shapes);
+    shapes.map(|shape| shape.cells().len() as u64).sum()
+}
+
+/// Makes the item of each piece that needs one, on a board with this free `area`.
+fn piece_items(builder: &mut Builder, stocks: &[Stock], area: usize) -> Vec<Option<ItemId>> {
+    let mut items = Vec::new();
+    for stock in stocks {
+        items.push(stock.item(builder, area));
+    }
+    items
+}
+
+/// Makes the item of a free cell.
+fn cell_item(builder: &mut Builder, may_stay_empty: bool, every_piece_has_item: bool) -> ItemId {
+    if !may_stay_empty {
+        builder.primary()
+    } else if every_piece_has_item {
+        builder.secondary()
+    } else {
+        // An option with no primary item would never be chosen.
+        builder.primary_between(0..=1).expect("the range holds 1")
+    }
+}
+
+/// The positions that a shape covers when its first cell lies on the `anchor`. `None` unless they are all free cells of the board.
+fn covered_cells(
+    shape: &Shape,
+    anchor: Point,
+    board: &Shape,
+    cells: &[Option<ItemId>],
+) -> Option<Vec<u32>> {
+    let first = shape.points()[0];
+    let position = |point: &Point| {
+        // A coordinate that wraps round is far off the board.
+        let moved = [0, 1, 2].map(|axis| (anchor[axis] + point[axis]).wrapping_sub(first[axis]));
+        let at = board.position(moved)?;
+        cells[at].is_some().then_some(at as u32)
+    };
+    shape.points().iter().map(position).collect()
 }
 
 /// The positions of the free cells, in the order of their items. Ties go to the first item, so this makes the
 /// search sweep along the longest side, with the smallest front. That fails sooner, and lets counts be remembered.
 fn sweep(puzzle: &Puzzle) -> Vec<usize> {
     let board = puzzle.board();
-    let mut axes = [0, 1, 2];
     let mut is_free = vec![true; board.points().len()];
-    let taken = puzzle
-        .laid
-        .iter()
-        .flat_map(|laid| &laid.points)
-        .chain(&puzzle.left);
-    taken
-        .filter_map(|&point| board.position(point))
-        .for_each(|at| is_free[at] = false);
+    let laid = puzzle.laid.iter().flat_map(|laid| &laid.points);
+    for &point in laid.chain(&puzzle.left) {
+        if let Some(at) = board.position(point) {
+            is_free[at] = false;
+        }
+    }
+
+    let mut axes = [0, 1, 2];
     axes.sort_by_key(|&axis| Reverse(board.extent[axis]));
     let mut free = Vec::from_iter((0..is_free.len()).filter(|&at| is_free[at]));
     free.sort_by_key(|&at| axes.map(|axis| board.points()[at][axis]));
     free
 }
 
-/// A piece as it is still to be laid.
-struct Kind {
+/// The copies of a piece that are still to be laid.
+struct Stock {
     /// Its orientations, in the order that makes their placements ascend.
     shapes: Vec<Shape>,
     size: usize,
     copies: RangeInclusive<u32>,
 }
 
-impl Kind {
+impl Stock {
     fn least_area(&self) -> u64 {
         u64::from(*self.copies.start()) * self.size as u64
     }
 
-    /// It needs no item if the board is its only limit.
+    /// Makes the item that counts its copies. It needs none if the free `area` is its only limit.
     fn item(&self, builder: &mut Builder, area: usize) -> Option<ItemId> {
         let (lo, hi) = self.copies.clone().into_inner();
         let most = (area / self.size) as u32;
@@ -239,54 +261,81 @@ impl Kind {
             return None;
         }
         // An empty range gets an item with no options, which no solution can satisfy.
-        Some(
-            builder
-                .primary_between(lo..=hi.min(most).max(lo))
-                .unwrap_or_else(|_| builder.primary()),
-        )
+        let item = builder.primary_between(lo..=hi.min(most).max(lo));
+        Some(item.unwrap_or_else(|_| builder.primary()))
     }
 }
 
-fn kinds(puzzle: &Puzzle) -> Vec<Kind> {
-    // With the wrong area there is no tiling, and a search would be slow to find that out.
+fn stocks(puzzle: &Puzzle) -> Vec<Stock> {
+    // With the wrong area there is no tiling, and a search would be slow to find that out. So the pieces then get no shapes.
     let fits = area_fits(puzzle);
-    let kind = |(at, piece): (usize, &Piece)| {
+    let mut stocks = Vec::new();
+    for (at, piece) in puzzle.pieces().iter().enumerate() {
         let copies = puzzle.copies_left(at);
-        let mut shapes = if fits && !copies.is_empty() && *copies.end() > 0 {
+        let can_be_laid = fits && !copies.is_empty() && *copies.end() > 0;
+        let mut shapes = if can_be_laid {
             puzzle.orientations(piece)
         } else {
             Vec::new()
         };
-        shapes.sort_by_cached_key(|shape| {
-            let from_first = |point: &Point| {
-                [0, 1, 2].map(|axis| point[axis] as isize - shape.points()[0][axis] as isize)
-            };
-            Vec::from_iter(shape.points().iter().map(from_first))
-        });
-        Kind {
+        shapes.sort_by_cached_key(offsets_from_first);
+        stocks.push(Stock {
             shapes,
             size: piece.shape().cells().len(),
             copies,
-        }
-    };
-    puzzle.pieces().iter().enumerate().map(kind).collect()
+        });
+    }
+    stocks
 }
 
-/// Whether the pieces' area can be what the board asks for. Without gaps, what the optional copies must add to the
-/// least area has to be a multiple of what they can.
-pub(crate) fn area_fits(puzzle: &Puzzle) -> bool {
-    fn divisor(a: u64, b: u64) -> u64 {
-        if b == 0 { a } else { divisor(b, a % b) }
+fn offsets_from_first(shape: &Shape) -> Vec<[isize; 3]> {
+    let first = shape.points()[0];
+    let offset = |point: &Point| [0, 1, 2].map(|axis| point[axis] as isize - first[axis] as isize);
+    shape.points().iter().map(offset).collect()
+}
+
+/// The gaps as copies of a piece of one cell, if the puzzle allows gaps and they can only be few.
+fn gaps_as_pieces(puzzle: &Puzzle, stocks: &[Stock], free_cells: u64) -> Option<Stock> {
+    let least_area = stocks
+        .iter()
+        .map(Stock::least_area)
+        .fold(0, u64::saturating_add);
+    let most_gaps = free_cells.saturating_sub(least_area);
+    if !puzzle.gaps || !area_fits(puzzle) || CELLS_PER_GAP * most_gaps > free_cells {
+        return None;
     }
+    let mut shapes = Vec::new();
+    if most_gaps > 0 {
+        shapes.push(Shape::rectangle(1, 1).expect("one cell is a shape"));
+    }
+    Some(Stock {
+        shapes,
+        size: 1,
+        copies: 0..=most_gaps as u32,
+    })
+}
+
+/// Whether the pieces' area can be what the board asks for.
+pub(crate) fn area_fits(puzzle: &Puzzle) -> bool {
     let cells = *puzzle.room().end();
     let area = puzzle.area();
-    let optional = puzzle
-        .pieces()
-        .iter()
-        .filter(|piece| piece.copies().start() < piece.copies().end());
-    let step = optional.fold(0, |step, piece| {
-        divisor(step, piece.shape().cells().len() as u64)
-    });
-    *area.start() <= cells
-        && (puzzle.gaps || cells <= *area.end() && (cells - area.start()).is_multiple_of(step))
+    if *area.start() > cells {
+        return false;
+    }
+    if puzzle.gaps {
+        return true;
+    }
+
+    // The optional copies must make up the rest, and they can only add a multiple of this step.
+    let mut step = 0;
+    for piece in puzzle.pieces() {
+        if piece.copies().start() < piece.copies().end() {
+            step = gcd(step, piece.shape().cells().len() as u64);
+        }
+    }
+    cells <= *area.end() && (cells - area.start()).is_multiple_of(step)
+}
+
+fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }

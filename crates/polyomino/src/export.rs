@@ -3,6 +3,7 @@
 use dlx_puzzles::Exportable;
 use dlx_solver::{OptionId, Problem};
 
+use crate::encode::Footprint;
 use crate::family::Polyominoes;
 use crate::{Encoding, Tiling};
 
@@ -35,7 +36,7 @@ impl Exportable for Polyominoes {
 
     /// Such as `piece 2 on 1.1 1.2 2.1`. Names can be shared, so a piece goes by its number.
     fn option_label(&self, encoding: &Encoding, option: OptionId) -> String {
-        let (piece, cells) = &encoding.placements[option.index()];
+        let Footprint { piece, cells } = &encoding.placements[option.index()];
         let cells = Vec::from_iter(cells.iter().map(|&at| encoding.cell_name(at as usize)));
         format!("piece {} on {}", piece + 1, cells.join(" "))
     }

@@ -1,13 +1,12 @@
-//! Polyominoes for the verbs of [`dlx_puzzles`], and the explanation of a board that cannot be tiled.
+//! Polyominoes for the verbs of [`dlx_puzzles`].
 
 use std::fmt::Display;
 
 use dlx_puzzles::{Family, Visit};
-use dlx_solver::{Argument, Count, Diagnosis, Error, ItemId, Limits, Solver};
+use dlx_solver::{Count, Error, Limits, Solver};
 use serde::Serialize;
 
-use crate::encode::area_fits;
-use crate::{By, Encoding, Puzzle, Tiling};
+use crate::{By, Encoding, Point, Puzzle, Tiling};
 
 /// Packing puzzles as a [`Family`], with how to count and show their tilings.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,13 +20,14 @@ pub struct Polyominoes {
     pub colour: bool,
 }
 
+/// A tiling, as the details of a record.
 #[derive(Serialize)]
-struct Pieces {
-    pieces: Vec<Placed>,
+struct TilingDetails {
+    pieces: Vec<PieceDetails>,
 }
 
 #[derive(Serialize)]
-struct Placed {
+struct PieceDetails {
     name: String,
     /// Row and column, and then the layer if the board has several.
     cells: Vec<Vec<usize>>,
@@ -79,103 +79,13 @@ impl Family for Polyominoes {
 
     fn details(&self, puzzle: &Puzzle, tiling: &Tiling) -> impl Serialize {
         let axes = if puzzle.board().layers() > 1 { 3 } else { 2 };
-        let pieces = tiling.placements().iter().map(|placed| Placed {
+        let coordinates = |&[layer, row, column]: &Point| [row, column, layer][..axes].to_vec();
+        let pieces = tiling.placements().iter().map(|placed| PieceDetails {
             name: puzzle.pieces()[placed.piece].name().to_owned(),
-            cells: placed
-                .points
-                .iter()
-                .map(|&[layer, row, column]| [row, column, layer][..axes].to_vec())
-                .collect(),
+            cells: placed.points.iter().map(coordinates).collect(),
         });
-        Pieces {
+        TilingDetails {
             pieces: pieces.collect(),
-        }
-    }
-}
-
-impl Encoding {
-    /// Why the problem has no solution, with the weights of an argument about it drawn on the board.
-    pub fn argument_in_words(&self, argument: &Argument) -> String {
-        if !area_fits(&self.puzzle) {
-            return format!(
-                "No allowed numbers of the pieces {} the {} cells to be covered.\n",
-                if self.puzzle.gaps {
-                    "fit in"
-                } else {
-                    "add up to"
-                },
-                self.puzzle.room().end()
-            );
-        }
-        let weight = |item| {
-            argument
-                .weights
-                .binary_search_by_key(&item, |it| it.0)
-                .ok()
-                .map(|at| argument.weights[at].1.to_string())
-        };
-        let drawn = self.draw("The pieces themselves add", "0", weight);
-        format!(
-            "Give the cells these weights, and let a piece weigh what it covers:\n{drawn}{}",
-            argument.sums_in_words("piece")
-        )
-    }
-
-    /// The items of a diagnosis of the problem, drawn on the board; nothing if it is the area that is at fault.
-    pub fn items_in_words(&self, diagnosis: &Diagnosis) -> String {
-        let drawn = self.draw("Pieces", "-", |item| {
-            diagnosis
-                .items
-                .binary_search(&item)
-                .ok()
-                .map(|_| "#".to_owned())
-        });
-        let fewer = if diagnosis.stopped.is_some() {
-            "; fewer may do"
-        } else {
-            ""
-        };
-        let text = format!(
-            "What is marked `#` cannot all be used up, even if the rest may be left over{fewer}:\n{drawn}"
-        );
-        if area_fits(&self.puzzle) {
-            text
-        } else {
-            String::new()
-        }
-    }
-
-    /// The board with a mark on each cell, and then any pieces that have one.
-    fn draw(&self, heading: &str, plain: &str, mark: impl Fn(ItemId) -> Option<String>) -> String {
-        let board = self.puzzle.board();
-        let marks = Vec::from_iter(
-            self.cells
-                .iter()
-                .map(|item| item.map(|item| mark(item).unwrap_or_else(|| plain.to_owned()))),
-        );
-        let width = 2 + marks.iter().flatten().map(String::len).max().unwrap_or(1);
-        let shown = |point| {
-            board
-                .position(point)
-                .and_then(|at| marks[at].as_deref())
-                .unwrap_or(".")
-        };
-        let text = board.picture(width, |point| format!("{:>width$}", shown(point)));
-        let names = self
-            .puzzle
-            .pieces()
-            .iter()
-            .map(|piece| piece.name())
-            .chain(["a gap"]);
-        let marked =
-            self.pieces.iter().zip(names).filter_map(|(&item, name)| {
-                Some(format!("{} {}", name.escape_debug(), mark(item?)?))
-            });
-        let marked: Vec<String> = marked.collect();
-        if marked.is_empty() {
-            text
-        } else {
-            format!("{text}{heading}: {}\n", marked.join(", "))
         }
     }
 }

@@ -8,13 +8,15 @@
 //! use dlx_polyomino::{By, Encoding, Piece, Puzzle, Shape};
 //!
 //! let puzzle = Puzzle::new(Shape::rectangle(3, 20)?, Piece::pentominoes());
-//! let (encoding, mut solver) = (Encoding::new(&puzzle)?, dlx_solver::Solver::new());
+//! let encoding = Encoding::new(&puzzle)?;
+//! let mut solver = dlx_solver::Solver::new();
 //! assert_eq!(encoding.count(&mut solver, By::Tilings)?, 8);
 //! assert_eq!(encoding.count(&mut solver, By::Symmetry)?, 2);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod encode;
+mod explain;
 mod export;
 pub mod family;
 mod motion;

@@ -18,13 +18,19 @@ pub enum Turning {
 /// A symmetry of the cube.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Motion {
-    /// The old axis that each new one is, and whether that runs backwards.
+    /// For each new axis, the old one that it is.
     axes: [usize; 3],
+    /// For each new axis, whether it runs backwards.
     reversed: [bool; 3],
 }
 
 impl Motion {
-    /// The identity comes first.
+    const IDENTITY: Self = Self {
+        axes: [0, 1, 2],
+        reversed: [false; 3],
+    };
+
+    /// All 48. The identity comes first.
     pub fn all() -> impl Iterator<Item = Self> {
         let orders = [
             [0, 1, 2],
@@ -42,11 +48,11 @@ impl Motion {
         })
     }
 
+    /// A swap of two axes is a reflection, and so is each reversal. An even number of reflections make a turn.
     fn is_mirroring(self) -> bool {
         let swaps_axes = (self.axes[0] + 1) % 3 != self.axes[1];
-        self.reversed
-            .into_iter()
-            .fold(swaps_axes, |mirrors, reversed| mirrors != reversed)
+        let [layers, rows, columns] = self.reversed;
+        swaps_axes ^ layers ^ rows ^ columns
     }
 
     pub fn keeps_layers(self) -> bool {
@@ -55,35 +61,40 @@ impl Motion {
 
     /// Where a point of a shape goes.
     pub fn apply(self, point: Point, shape: &Shape) -> Point {
-        let along = |at: usize| {
-            (
-                point[self.axes[at]],
-                shape.extent[self.axes[at]],
-                self.reversed[at],
-            )
-        };
-        [0, 1, 2]
-            .map(along)
-            .map(|(at, extent, reversed)| if reversed { extent - 1 - at } else { at })
+        [0, 1, 2].map(|axis| {
+            let old = self.axes[axis];
+            if self.reversed[axis] {
+                shape.extent[old] - 1 - point[old]
+            } else {
+                point[old]
+            }
+        })
     }
 
     pub fn moved(self, shape: &Shape) -> Shape {
-        Shape::solid(shape.points().iter().map(|&point| self.apply(point, shape)))
-            .expect("a motion keeps the size")
+        let points = shape.points().iter().map(|&point| self.apply(point, shape));
+        Shape::solid(points).expect("a motion keeps the size")
     }
 }
 
 impl Turning {
+    fn allows(self, motion: Motion) -> bool {
+        match self {
+            Self::Freely => !motion.is_mirroring(),
+            Self::WithoutFlips => !motion.is_mirroring() && motion.keeps_layers(),
+            Self::Never => motion == Motion::IDENTITY,
+        }
+    }
+
     /// The different shapes that a piece can take on a board. They are sorted, so two pieces are alike if their lists are equal.
     pub(crate) fn orientations(self, piece: &Shape, board: &Shape) -> Vec<Shape> {
-        let is_allowed = |motion: &Motion| {
-            let stays_flat = board.layers() > 1 || piece.extent[motion.axes[0]] == 1;
-            !motion.is_mirroring() && stays_flat && (self == Self::Freely || motion.keeps_layers())
-        };
-        let motions = Motion::all()
-            .take(if self == Self::Never { 1 } else { 48 })
-            .filter(is_allowed);
-        let mut all: Vec<Shape> = motions.map(|motion| motion.moved(piece)).collect();
+        let mut all = Vec::new();
+        for motion in Motion::all() {
+            let lies_flat = piece.extent[motion.axes[0]] == 1;
+            if self.allows(motion) && (lies_flat || board.layers() > 1) {
+                all.push(motion.moved(piece));
+            }
+        }
         all.sort_unstable();
         all.dedup();
         all

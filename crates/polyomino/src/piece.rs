@@ -33,40 +33,62 @@ impl Piece {
 
     /// The twelve pentominoes, by their usual letters, once each.
     pub fn pentominoes() -> Vec<Self> {
-        Self::set(
-            "F .##/##./.#. I ##### L ####/#... N ##../.### P ##/##/#. T ###/.#./.#. U #.#/### V #../#../### W #../##./.## X .#./###/.#. Y .#../#### Z ##./.#./.##",
-        )
+        Self::set(&[
+            ("F", ".##/##./.#."),
+            ("I", "#####"),
+            ("L", "####/#..."),
+            ("N", "##../.###"),
+            ("P", "##/##/#."),
+            ("T", "###/.#./.#."),
+            ("U", "#.#/###"),
+            ("V", "#../#../###"),
+            ("W", "#../##./.##"),
+            ("X", ".#./###/.#."),
+            ("Y", ".#../####"),
+            ("Z", "##./.#./.##"),
+        ])
     }
 
     /// The five tetrominoes, by their usual letters, once each.
     pub fn tetrominoes() -> Vec<Self> {
-        Self::set("I #### L #./#./## O ##/## S .##/##. T ###/.#.")
+        Self::set(&[
+            ("I", "####"),
+            ("L", "#./#./##"),
+            ("O", "##/##"),
+            ("S", ".##/##."),
+            ("T", "###/.#."),
+        ])
     }
 
     /// The seven pieces of the Soma cube, by their usual letters, once each.
     pub fn soma() -> Vec<Self> {
-        Self::set("V ##/#. L ###/#.. T ###/.#. Z ##./.## A ##/#.=.# B ##/#.=../#. P ##/#.=#.")
+        Self::set(&[
+            ("V", "##/#."),
+            ("L", "###/#.."),
+            ("T", "###/.#."),
+            ("Z", "##./.##"),
+            ("A", "##/#.=.#"),
+            ("B", "##/#.=../#."),
+            ("P", "##/#.=#."),
+        ])
     }
 
-    /// `/` parts the rows of a picture, and `=` its layers.
-    fn set(names_and_pictures: &str) -> Vec<Self> {
-        let words: Vec<&str> = names_and_pictures.split(' ').collect();
-        let piece = |pair: &[&str]| {
-            let rows = pair[1]
-                .split('=')
-                .enumerate()
-                .flat_map(|(layer, rows)| rows.split('/').enumerate().map(move |row| (layer, row)));
-            let points = rows.flat_map(|(layer, (row, marks))| {
-                marks
-                    .match_indices('#')
-                    .map(move |(column, _)| [layer, row, column])
-            });
-            Self::new(
-                pair[0],
-                Shape::solid(points).expect("the picture has cells"),
-            )
-        };
-        words.chunks(2).map(piece).collect()
+    /// Pieces from their names and pictures. `/` parts the rows of a picture, and `=` its layers.
+    fn set(names_and_pictures: &[(&str, &str)]) -> Vec<Self> {
+        let mut pieces = Vec::new();
+        for &(name, picture) in names_and_pictures {
+            let mut points = Vec::new();
+            for (layer, rows) in picture.split('=').enumerate() {
+                for (row, marks) in rows.split('/').enumerate() {
+                    for (column, _) in marks.match_indices('#') {
+                        points.push([layer, row, column]);
+                    }
+                }
+            }
+            let shape = Shape::solid(points).expect("the picture has cells");
+            pieces.push(Self::new(name, shape));
+        }
+        pieces
     }
 
     /// Its name.

@@ -11,9 +11,11 @@ pub struct Puzzle {
     board: Shape,
     pieces: Vec<Piece>,
     turning: Turning,
-    /// Whether any cell may stay empty, and those that must.
+    /// Whether any cell may stay empty.
     pub(crate) gaps: bool,
+    /// The cells that must stay empty.
     pub(crate) left: BTreeSet<Point>,
+    /// The pieces that are on the board from the start.
     pub(crate) laid: BTreeSet<Placement>,
 }
 
@@ -81,16 +83,13 @@ impl Tiling {
 impl Puzzle {
     /// Cover the board with these pieces.
     pub fn new(board: Shape, pieces: impl IntoIterator<Item = Piece>) -> Self {
-        let pieces = pieces.into_iter().collect();
-        let left = BTreeSet::new();
-        let laid = BTreeSet::new();
         Self {
             board,
-            pieces,
+            pieces: pieces.into_iter().collect(),
             turning: Turning::Freely,
             gaps: false,
-            left,
-            laid,
+            left: BTreeSet::new(),
+            laid: BTreeSet::new(),
         }
     }
 
@@ -111,13 +110,11 @@ impl Puzzle {
     /// # Errors
     /// If it is not on the board, or a piece lies on it.
     pub fn leaving(mut self, point: Point) -> Result<Self, Violation> {
-        let is_fine = self.left.contains(&point) || self.is_free(point);
-        self.left.insert(point);
-        if is_fine {
-            Ok(self)
-        } else {
-            Err(Violation::Taken(point))
+        if !self.left.contains(&point) && !self.is_free(point) {
+            return Err(Violation::Taken(point));
         }
+        self.left.insert(point);
+        Ok(self)
     }
 
     /// The same puzzle, with a copy of the piece at this position laid on these cells.
@@ -154,19 +151,22 @@ impl Puzzle {
 
     /// The fewest and the most cells that the pieces can cover.
     pub fn area(&self) -> RangeInclusive<u64> {
-        let total = |copies: fn(RangeInclusive<u32>) -> u32| {
-            let area = |piece: &Piece| {
-                u64::from(copies(piece.copies())) * piece.shape().cells().len() as u64
-            };
-            self.pieces.iter().map(area).fold(0, u64::saturating_add)
-        };
-        total(|copies| *copies.start())..=total(|copies| *copies.end())
+        let mut fewest = 0_u64;
+        let mut most = 0_u64;
+        for piece in &self.pieces {
+            let size = piece.shape().cells().len() as u64;
+            let copies = piece.copies();
+            fewest = fewest.saturating_add(u64::from(*copies.start()) * size);
+            most = most.saturating_add(u64::from(*copies.end()) * size);
+        }
+        fewest..=most
     }
 
     /// The fewest and the most cells that a tiling may cover.
     pub fn room(&self) -> RangeInclusive<u64> {
         let most = (self.board.cells().len() - self.left.len()) as u64;
-        (if self.gaps { 0 } else { most })..=most
+        let fewest = if self.gaps { 0 } else { most };
+        fewest..=most
     }
 
     fn is_free(&self, point: Point) -> bool {
@@ -193,52 +193,48 @@ impl Puzzle {
     }
 
     fn has_its_shape(&self, placement: &Placement) -> bool {
-        let both = self
-            .pieces
-            .get(placement.piece)
-            .zip(Shape::solid(placement.points.iter().copied()).ok());
-        both.is_some_and(|(piece, shape)| self.orientations(piece).contains(&shape))
+        let Some(piece) = self.pieces.get(placement.piece) else {
+            return false;
+        };
+        let shape = Shape::solid(placement.points.iter().copied());
+        shape.is_ok_and(|shape| self.orientations(piece).contains(&shape))
     }
 
     /// Judges a tiling by the rules alone.
     ///
     /// # Errors
     /// The first rule that it breaks.
-    pub fn verify(&self, Tiling { placements }: &Tiling) -> Result<(), Violation> {
-        if let Some(at) = placements
-            .iter()
-            .position(|it| !self.laid.contains(it) && !self.has_its_shape(it))
-        {
-            return Err(Violation::Shape(at));
+    pub fn verify(&self, tiling: &Tiling) -> Result<(), Violation> {
+        let placements = &tiling.placements;
+        for (at, placement) in placements.iter().enumerate() {
+            if !self.laid.contains(placement) && !self.has_its_shape(placement) {
+                return Err(Violation::Shape(at));
+            }
         }
-        let used = |piece| {
-            placements
+        for (at, piece) in self.pieces.iter().enumerate() {
+            let copies = placements
                 .iter()
-                .filter(|placement| placement.piece == piece)
-                .count() as u32
-        };
-        if let Some(piece) = (0..self.pieces.len())
-            .find(|&piece| !self.pieces[piece].copies().contains(&used(piece)))
-        {
-            return Err(Violation::Copies(piece));
+                .filter(|placement| placement.piece == at)
+                .count();
+            if !piece.copies().contains(&(copies as u32)) {
+                return Err(Violation::Copies(at));
+            }
         }
         if !self.laid.iter().all(|laid| placements.contains(laid)) {
             return Err(Violation::Moved);
         }
-        let mut empty = BTreeSet::from_iter(
-            self.board
-                .points()
-                .iter()
-                .filter(|point| !self.left.contains(*point)),
-        );
-        let fits = placements
-            .iter()
-            .flat_map(|placement| &placement.points)
-            .all(|point| empty.remove(point));
-        if fits && (self.gaps || empty.is_empty()) {
-            Ok(())
-        } else {
-            Err(Violation::Cover)
+
+        let mut empty = BTreeSet::from_iter(self.board.points());
+        empty.retain(|point| !self.left.contains(*point));
+        for point in placements.iter().flat_map(|placement| &placement.points) {
+            let was_empty = empty.remove(point);
+            if !was_empty {
+                return Err(Violation::Cover);
+            }
         }
+        if !self.gaps && !empty.is_empty() {
+            return Err(Violation::Cover);
+        }
+        Ok(())
     }
 }

@@ -44,23 +44,24 @@ impl Shape {
     /// As for [`new`](Self::new).
     pub fn solid(points: impl IntoIterator<Item = Point>) -> Result<Self, ShapeError> {
         let mut points: Vec<Point> = points.into_iter().take(MOST_CELLS + 1).collect();
-        let count = points.len();
-        let corner = corner(&points);
-        points
-            .iter_mut()
-            .for_each(|point| *point = [0, 1, 2].map(|axis| point[axis] - corner[axis]));
-        if !(1..=MOST_CELLS).contains(&count)
-            || points.as_flattened().iter().any(|&at| at >= LONGEST_SIDE)
-        {
+        if !(1..=MOST_CELLS).contains(&points.len()) {
             return Err(ShapeError);
         }
+
+        let corner = corner(&points);
+        let mut extent = [0; 3];
+        for point in &mut points {
+            for axis in 0..3 {
+                point[axis] -= corner[axis];
+                if point[axis] >= LONGEST_SIDE {
+                    return Err(ShapeError);
+                }
+                extent[axis] = extent[axis].max(point[axis] + 1);
+            }
+        }
+
         points.sort_unstable();
         points.dedup();
-        let extent = [0, 1, 2].map(|axis| {
-            points
-                .iter()
-                .fold(0, |most, point| most.max(point[axis] + 1))
-        });
         Ok(Self {
             cells: points
                 .iter()
@@ -116,23 +117,31 @@ impl Shape {
     /// A line for each row, made of what `draw` gives for each place in it, and a line of `=` between the layers.
     pub(crate) fn picture(&self, width: usize, draw: impl Fn(Point) -> String) -> String {
         let [layers, rows, columns] = self.extent;
-        let row = |layer, row| {
-            (0..columns)
-                .map(|column| draw([layer, row, column]))
-                .collect::<String>()
-                + "\n"
-        };
-        let layers =
-            (0..layers).map(|layer| (0..rows).map(|at| row(layer, at)).collect::<String>());
-        Vec::from_iter(layers).join(&("=".repeat(width * columns) + "\n"))
+        let mut text = String::new();
+        for layer in 0..layers {
+            if layer > 0 {
+                text += &"=".repeat(width * columns);
+                text.push('\n');
+            }
+            for row in 0..rows {
+                for column in 0..columns {
+                    text += &draw([layer, row, column]);
+                }
+                text.push('\n');
+            }
+        }
+        text
     }
 }
 
 /// The six points that share a face with this one. Those before the first layer, row or column lie far outside any shape.
-pub(crate) fn neighbours(point: Point) -> impl Iterator<Item = Point> {
-    (0..6).map(move |face| {
-        let mut next = point;
-        next[face / 2] = next[face / 2].wrapping_add_signed([-1, 1][face % 2]);
-        next
-    })
+pub(crate) fn neighbours([layer, row, column]: Point) -> [Point; 6] {
+    [
+        [layer.wrapping_sub(1), row, column],
+        [layer.wrapping_add(1), row, column],
+        [layer, row.wrapping_sub(1), column],
+        [layer, row.wrapping_add(1), column],
+        [layer, row, column.wrapping_sub(1)],
+        [layer, row, column.wrapping_add(1)],
+    ]
 }

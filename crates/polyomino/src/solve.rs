@@ -23,9 +23,8 @@ pub enum By {
 impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Tiling>, Error> {
-        Ok(solver
-            .first(self.problem())?
-            .map(|options| self.decode(&options)))
+        let first = solver.first(self.problem())?;
+        Ok(first.map(|options| self.decode(&options)))
     }
 
     /// The number of solutions.

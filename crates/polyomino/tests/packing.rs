@@ -77,10 +77,11 @@ fn a_solid_piece_is_not_mirrored() {
 fn places(shape: &Shape, board: &Shape, turning: Turning) -> BTreeSet<Vec<Point>> {
     type Turn = fn([i32; 3]) -> [i32; 3];
     let turns: &[Turn] = &[|[l, r, c]| [l, c, -r], |[l, r, c]| [r, -l, c]];
-    let turns = &turns[..[Turning::Never, Turning::WithoutFlips, Turning::Freely]
-        .iter()
-        .position(|&it| it == turning)
-        .unwrap()];
+    let turns = match turning {
+        Turning::Never => &[],
+        Turning::WithoutFlips => &turns[..1],
+        _ => turns,
+    };
     let mut all = BTreeSet::from([Vec::from_iter(
         shape.points().iter().map(|point| point.map(|at| at as i32)),
     )]);
@@ -225,8 +226,12 @@ fn random_puzzles_agree_with_a_count_by_hand_and_with_listing() {
                 [all, distinct],
                 "{puzzle:?}"
             );
-            solvable += u32::from(all > 0);
-            symmetric += u32::from(distinct < all);
+            if all > 0 {
+                solvable += 1;
+            }
+            if distinct < all {
+                symmetric += 1;
+            }
         }
     }
     assert!(

@@ -26,15 +26,9 @@ fn puzzle(rows: usize, columns: usize, pieces: &str) -> Puzzle {
 
 #[test]
 fn pentominoes_have_their_known_counts() {
-    let holed = parse_board(
-        "########\n"
-            .repeat(3)
-            .chars()
-            .chain("###..###\n".repeat(2).chars())
-            .chain("########\n".repeat(3).chars())
-            .collect::<String>()
-            .as_bytes(),
-    );
+    let full_rows = "########\n".repeat(3);
+    let holed_rows = "###..###\n".repeat(2);
+    let holed = parse_board(format!("{full_rows}{holed_rows}{full_rows}").as_bytes());
     assert_eq!(
         counts(&Puzzle::new(
             Shape::rectangle(3, 20).unwrap(),

@@ -28,7 +28,8 @@ struct Letter {
 /// # Errors
 /// The first fault, with its place.
 pub fn parse_board(reader: impl BufRead) -> Result<Shape, ReadError<Fault>> {
-    read(reader, |_| false).map(|(shape, _)| shape)
+    let (board, _) = read(reader, |_| false)?;
+    Ok(board)
 }
 
 /// The board, and the cells whose marks are letters.
@@ -38,35 +39,40 @@ fn read(
 ) -> Result<(Shape, BTreeMap<Point, Letter>), ReadError<Fault>> {
     let mut lines = Lines::new(reader);
     let mut picture = Picture::default();
+    // Each letter, with the position of its cell in the picture.
     let mut letters = Vec::new();
-    let mut ended = false;
+    // A blank line after a row ends the board, unless another layer is announced.
+    let mut has_ended = false;
     while lines.advance()? {
         let line = lines.text();
         if line.trim().is_empty() {
-            ended = picture.rows > 0;
-        } else if !is_comment(line) {
-            let cells = row(line, &is_letter).map_err(|stray| lines.fault(stray, Fault::Mark))?;
-            ended &= !is_layer_break(line);
-            if ended && !cells.is_empty() {
-                return Err(lines.fault(line, Fault::SecondBoard));
-            }
-            for (position, &(_, mark)) in (picture.len()..).zip(&cells) {
-                let letter = mark.parse().ok().filter(|&it| is_letter(it));
-                let byte = mark.as_ptr().addr() - line.as_ptr().addr();
-                letters.extend(letter.map(|letter| {
-                    (
-                        position,
-                        Letter {
-                            letter,
-                            line: lines.number(),
-                            byte,
-                        },
-                    )
-                }));
-            }
-            picture.add(&lines, &cells, &is_letter)?;
+            has_ended = picture.rows > 0;
+            continue;
         }
+        if is_comment(line) {
+            continue;
+        }
+
+        let cells = row(line, &is_letter).map_err(|stray| lines.fault(stray, Fault::Mark))?;
+        if is_layer_break(line) {
+            has_ended = false;
+        }
+        if has_ended && !cells.is_empty() {
+            return Err(lines.fault(line, Fault::SecondBoard));
+        }
+        for (position, cell) in (picture.len()..).zip(&cells) {
+            if is_letter(cell.mark) {
+                let letter = Letter {
+                    letter: cell.mark,
+                    line: lines.number(),
+                    byte: cell.text.as_ptr().addr() - line.as_ptr().addr(),
+                };
+                letters.push((position, letter));
+            }
+        }
+        picture.add(&lines, &cells, &is_letter)?;
     }
+
     let shape = picture.shape().map_err(|fault| lines.fault("", fault))?;
     let letters = letters
         .into_iter()
@@ -96,74 +102,75 @@ pub fn parse_puzzle(
     turning: Turning,
 ) -> Result<Puzzle, ReadError<Fault>> {
     let text = whole(reader)?;
-    let has_letters = text
+    let has_hashes = text
         .lines()
         .any(|line| line.contains('#') && !is_comment(line));
-    let (board, mut letters) = read(text.as_bytes(), |mark| {
-        has_letters && mark.is_alphanumeric() && mark != '0'
-    })?;
+    let is_letter = |mark: char| has_hashes && mark.is_alphanumeric() && mark != '0';
+    let (board, mut letters) = read(text.as_bytes(), is_letter)?;
+
     let mut puzzle = Puzzle::new(board, pieces).with_turning(turning);
-    while let Some((&first, &Letter { letter, line, byte })) = letters.first_key_value() {
+    while let Some((first, Letter { letter, line, byte })) = letters.pop_first() {
         let fault = |fault| {
-            ReadError::at(
-                line,
-                text.lines().nth(line - 1).unwrap_or(""),
-                byte..byte + letter.len_utf8(),
-                fault,
-            )
+            let excerpt = text.lines().nth(line - 1).unwrap_or("");
+            ReadError::at(line, excerpt, byte..byte + letter.len_utf8(), fault)
         };
-        let named = |name: String| {
-            puzzle
-                .pieces()
-                .iter()
-                .position(|piece| piece.name() == name)
+        let Some(piece) = piece_named(puzzle.pieces(), letter) else {
+            return Err(fault(Fault::UnknownPiece(letter)));
         };
-        let names = [
-            letter.to_string(),
-            letter.to_uppercase().to_string(),
-            letter.to_lowercase().to_string(),
-        ];
-        let piece = names
-            .into_iter()
-            .find_map(named)
-            .ok_or_else(|| fault(Fault::UnknownPiece(letter)))?;
-        let points = take_copy(
-            &mut letters,
-            first,
-            puzzle.pieces()[piece].shape().cells().len(),
-        );
+
+        let size = puzzle.pieces()[piece].shape().cells().len();
+        let points = take_copy(&mut letters, first, letter, size);
         let count = points.len();
-        puzzle = puzzle
-            .with_laid(piece, points)
-            .map_err(|violation| match violation {
-                Violation::Copies(_) => fault(Fault::LaidCopies(letter)),
-                _ => fault(Fault::LaidShape(letter, count)),
-            })?;
+        puzzle = match puzzle.with_laid(piece, points) {
+            Ok(puzzle) => puzzle,
+            Err(Violation::Copies(_)) => return Err(fault(Fault::LaidCopies(letter))),
+            Err(_) => return Err(fault(Fault::LaidShape(letter, count))),
+        };
     }
     Ok(puzzle)
 }
 
-/// Takes the cells that have the same letter as the first and hang together with it. If those are fewer than
-/// `size`, the piece may be in parts, so it takes all with that letter.
-fn take_copy(letters: &mut BTreeMap<Point, Letter>, first: Point, size: usize) -> Vec<Point> {
-    let own = letters.remove(&first).map(|it| it.letter);
+/// The position of the piece that a letter names: as it stands, or else in another case.
+fn piece_named(pieces: &[Piece], letter: char) -> Option<usize> {
+    let names = [
+        letter.to_string(),
+        letter.to_uppercase().to_string(),
+        letter.to_lowercase().to_string(),
+    ];
+    let position = |name: &String| pieces.iter().position(|piece| piece.name() == name);
+    names.iter().find_map(position)
+}
+
+/// Takes the cells of one copy out of `letters`, which has lost the `first` already. They have its letter and hang together with it.
+/// If those are fewer than `size`, the piece may be in parts, so it takes all with that letter.
+fn take_copy(
+    letters: &mut BTreeMap<Point, Letter>,
+    first: Point,
+    letter: char,
+    size: usize,
+) -> Vec<Point> {
     let mut points = vec![first];
     let mut done = 0;
     while let Some(&point) = points.get(done) {
-        let is_own = |next: &Point| {
-            letters.get(next).map(|it| it.letter) == own && letters.remove(next).is_some()
-        };
-        points.extend(neighbours(point).filter(is_own));
+        for next in neighbours(point) {
+            if letters
+                .get(&next)
+                .is_some_and(|other| other.letter == letter)
+            {
+                letters.remove(&next);
+                points.push(next);
+            }
+        }
         done += 1;
     }
+
     if points.len() < size {
-        points.extend(
-            letters
-                .iter()
-                .filter(|it| Some(it.1.letter) == own)
-                .map(|it| it.0),
-        );
-        letters.retain(|_, it| Some(it.letter) != own);
+        for (&point, other) in letters.iter() {
+            if other.letter == letter {
+                points.push(point);
+            }
+        }
+        letters.retain(|_, other| other.letter != letter);
     }
     points
 }

@@ -8,24 +8,35 @@ use dlx_solver::text::{Lines, ReadError};
 use super::Fault;
 use crate::{Point, Shape};
 
+/// The marks for a cell, and those for a gap.
 pub(super) const FILLED: &str = "#XxOo*1█■";
 const BLANK: &str = ". _-0\u{A0}·";
 
 /// A comment starts with `//`, or with `#`, a space and then something that no picture has. A row such as
 /// `# V V #` is none, whatever its letters turn out to mean.
 pub(super) fn is_comment(line: &str) -> bool {
-    let is_mark = |c: char| c.is_whitespace() || FILLED.contains(c) || BLANK.contains(c);
     let line = line.trim_start();
-    let is_drawn = |word: &str| {
-        let mut letters = word.chars().filter(|&c| !"#. ".contains(c));
-        letters.next().is_none_or(|first| {
-            (first.is_alphabetic() || is_mark(first)) && letters.all(|other| other == first)
-        })
+    if line.starts_with("//") {
+        return true;
+    }
+    let Some(rest) = line.strip_prefix("# ") else {
+        return false;
     };
-    line.starts_with("//")
-        || line.strip_prefix("# ").is_some_and(|rest| {
-            rest.matches(|c| !is_mark(c)).count() > 1 && !rest.split_whitespace().all(is_drawn)
-        })
+    let strays = rest.matches(|c| !is_mark(c)).count();
+    strays > 1 && !rest.split_whitespace().all(could_be_drawn)
+}
+
+fn is_mark(c: char) -> bool {
+    c.is_whitespace() || FILLED.contains(c) || BLANK.contains(c)
+}
+
+/// Whether a word could be part of a picture: apart from `#` and `.`, it only repeats one letter or mark.
+fn could_be_drawn(word: &str) -> bool {
+    let mut letters = word.chars().filter(|&c| !"#. ".contains(c));
+    let Some(first) = letters.next() else {
+        return true;
+    };
+    (first.is_alphabetic() || is_mark(first)) && letters.all(|other| other == first)
 }
 
 /// What parts the marks of a row, if anything but spaces does.
@@ -46,40 +57,47 @@ pub(super) fn is_layer_break(line: &str) -> bool {
 /// What a row has in each column.
 fn marks(line: &str) -> Vec<&str> {
     let line = line.trim_end();
-    separator(line).map_or_else(
-        || line.split_inclusive(|_| true).collect(),
-        |separator| line.split(separator).map(str::trim).collect(),
-    )
-}
-
-/// A cell of a row: its column, and its mark as a slice of the line.
-pub(super) type Mark<'a> = (usize, &'a str);
-
-/// The cells in a row of a picture, or the first character that is no mark. `is_own` says which further
-/// characters stand for a cell.
-pub(super) fn row(line: &str, is_own: impl Fn(char) -> bool) -> Result<Vec<Mark<'_>>, &str> {
-    let marks = marks(if is_layer_break(line) { "" } else { line });
-    let is_cell = |mark: &str| {
-        mark.parse()
-            .is_ok_and(|mark| FILLED.contains(mark) || is_own(mark))
-    };
-    let is_blank =
-        |mark: &str| mark.is_empty() || mark.parse::<char>().is_ok_and(|mark| BLANK.contains(mark));
-    match marks.iter().find(|mark| !is_cell(mark) && !is_blank(mark)) {
-        Some(stray) => Err(stray),
-        None => Ok(marks
-            .into_iter()
-            .enumerate()
-            .filter(|(_, mark)| is_cell(mark))
-            .collect()),
+    match separator(line) {
+        Some(separator) => line.split(separator).map(str::trim).collect(),
+        // Each character is a column.
+        None => line.split_inclusive(|_| true).collect(),
     }
 }
 
+/// A cell of a row.
+pub(super) struct DrawnCell<'a> {
+    pub column: usize,
+    pub mark: char,
+    /// The mark as a slice of the line, by which a fault is placed.
+    pub text: &'a str,
+}
+
+/// The cells in a row of a picture, or the first character that is no mark. `is_own` says which further
+/// characters stand for a cell.
+pub(super) fn row(line: &str, is_own: impl Fn(char) -> bool) -> Result<Vec<DrawnCell<'_>>, &str> {
+    let mut cells = Vec::new();
+    if is_layer_break(line) {
+        return Ok(cells);
+    }
+    for (column, text) in marks(line).into_iter().enumerate() {
+        match text.parse::<char>() {
+            Ok(mark) if FILLED.contains(mark) || is_own(mark) => {
+                cells.push(DrawnCell { column, mark, text })
+            }
+            Ok(mark) if BLANK.contains(mark) => {}
+            _ if text.is_empty() => {}
+            _ => return Err(text),
+        }
+    }
+    Ok(cells)
+}
+
+/// A picture that is being read.
 #[derive(Default)]
 pub(super) struct Picture {
     points: Vec<Point>,
     layer: usize,
-    /// The rows of the present layer.
+    /// How many rows the present layer has.
     pub rows: usize,
     /// Whether some mark, not a space, is in an even column, and whether in an odd one.
     parities: [bool; 2],
@@ -104,7 +122,7 @@ impl Picture {
     pub fn add(
         &mut self,
         lines: &Lines<impl BufRead>,
-        cells: &[Mark<'_>],
+        cells: &[DrawnCell<'_>],
         is_apart: impl Fn(char) -> bool,
     ) -> Result<(), ReadError<Fault>> {
         let line = lines.text();
@@ -113,37 +131,38 @@ impl Picture {
             self.rows = 0;
             return Ok(());
         }
-        for (text, mark) in cells
-            .iter()
-            .filter_map(|&(_, text)| Some((text, text.parse().ok()?)))
-        {
+
+        for &DrawnCell { column, mark, text } in cells {
             if FILLED.contains(mark) && !is_apart(mark) {
                 let first = *self.mark.get_or_insert(mark);
                 if !first.eq_ignore_ascii_case(&mark) {
                     return Err(lines.fault(text, Fault::TwoMarks(first, mark)));
                 }
             }
+            self.points.push([self.layer, self.rows, column]);
         }
-        self.points.extend(
-            cells
-                .iter()
-                .map(|&(column, _)| [self.layer, self.rows, column]),
-        );
         self.rows += 1;
-        let delimited = separator(line).is_some();
-        for (column, mark) in line.chars().enumerate() {
-            self.parities[column % 2] |= !mark.is_whitespace() || delimited;
-        }
-        for (column, _) in marks(line)
-            .iter()
-            .enumerate()
-            .filter(|(_, mark)| !mark.trim().is_empty())
-        {
-            self.written
-                .resize(self.written.len().max(column + 1), false);
-            self.written[column] = true;
-        }
+        self.note_columns(line);
         Ok(())
+    }
+
+    /// Notes the columns in which a row has anything written.
+    fn note_columns(&mut self, line: &str) {
+        let is_delimited = separator(line).is_some();
+        for (column, mark) in line.chars().enumerate() {
+            if is_delimited || !mark.is_whitespace() {
+                self.parities[column % 2] = true;
+            }
+        }
+
+        for (column, mark) in marks(line).into_iter().enumerate() {
+            if !mark.trim().is_empty() {
+                if column >= self.written.len() {
+                    self.written.resize(column + 1, false);
+                }
+                self.written[column] = true;
+            }
+        }
     }
 
     /// Whether its first row has a cell in this column.
@@ -151,22 +170,24 @@ impl Picture {
         self.points.contains(&[0, 0, column])
     }
 
-    /// Marks with a space between every two are set out for looks.
+    /// How many columns of text make one of the shape. Marks with a space between every two are only set out so for looks.
     fn step(&self) -> usize {
         if self.parities == [true; 2] { 1 } else { 2 }
     }
 
     /// Whether a column without a cell lies between two that have some.
     pub fn has_empty_column(&self) -> bool {
-        let columns = Vec::from_iter(BTreeSet::from_iter(
-            self.points.iter().map(|point| point[2] / self.step()),
-        ));
+        let columns = self
+            .points
+            .iter()
+            .map(|&[_, _, column]| column / self.step());
+        let columns = Vec::from_iter(BTreeSet::from_iter(columns));
         columns.windows(2).any(|pair| pair[1] > pair[0] + 1)
     }
 
     /// Its shape, unless it looks like several pieces.
     pub fn piece(self) -> Result<Shape, Fault> {
-        let columns = self.points.iter().map(|point| point[2]);
+        let columns = self.points.iter().map(|&[_, _, column]| column);
         let left = columns.clone().min().unwrap_or(0);
         let right = columns.max().unwrap_or(0);
         let has_gap = (left..right)
@@ -181,20 +202,13 @@ impl Picture {
 
     /// Its shape, whose points are its cells in the order in which they were added.
     pub fn shape(self) -> Result<Shape, Fault> {
+        if self.points.is_empty() {
+            return Err(Fault::Empty);
+        }
         let step = self.step();
-        let empty = self.points.is_empty();
-        Shape::solid(
-            self.points
-                .into_iter()
-                .map(|[layer, row, column]| [layer, row, column / step]),
-        )
-        .map_err(|error| {
-            if empty {
-                Fault::Empty
-            } else {
-                Fault::Shape(error)
-            }
-        })
+        let points = self.points.into_iter();
+        let closed_up = points.map(|[layer, row, column]| [layer, row, column / step]);
+        Shape::solid(closed_up).map_err(Fault::Shape)
     }
 }
 
@@ -203,7 +217,8 @@ pub(super) fn whole(reader: impl BufRead) -> Result<String, ReadError<Fault>> {
     let mut lines = Lines::new(reader);
     let mut text = String::new();
     while lines.advance()? {
-        text.extend([lines.text(), "\n"]);
+        text.push_str(lines.text());
+        text.push('\n');
     }
     check_rules(&text)?;
     Ok(text)
@@ -219,13 +234,13 @@ fn check_rules(text: &str) -> Result<(), ReadError<Fault>> {
     let has_cells = |line: &&str| !is_comment(line) && line.contains(|mark| FILLED.contains(mark));
     let is_between_cells =
         |at: usize| lines[..at].iter().any(has_cells) && lines[at..].iter().any(has_cells);
-    match (0..lines.len()).find(|&at| is_rule(lines[at]) && is_between_cells(at)) {
-        Some(at) if !lines.iter().any(|line| has_dashed_gap(line)) => Err(ReadError::at(
-            at + 1,
-            lines[at],
-            0..lines[at].len(),
-            Fault::Rule,
-        )),
-        _ => Ok(()),
+
+    let Some(at) = (0..lines.len()).find(|&at| is_rule(lines[at]) && is_between_cells(at)) else {
+        return Ok(());
+    };
+    if lines.iter().any(|line| has_dashed_gap(line)) {
+        return Ok(());
     }
+    let rule = lines[at];
+    Err(ReadError::at(at + 1, rule, 0..rule.len(), Fault::Rule))
 }

@@ -21,12 +21,10 @@ pub fn parse_copies(text: &str) -> Result<RangeInclusive<u32>, Fault> {
         .split_once("..")
         .or_else(|| text.split_once(['-', ':']))
         .unwrap_or((text, text));
-    lo.parse()
-        .ok()
-        .zip(hi.parse().ok())
-        .map(|(lo, hi)| lo..=hi)
-        .filter(|range| !range.is_empty())
-        .ok_or(Fault::Copies)
+    match (lo.parse(), hi.parse()) {
+        (Ok(lo), Ok(hi)) if lo <= hi => Ok(lo..=hi),
+        _ => Err(Fault::Copies),
+    }
 }
 
 /// Reads pieces. Each is a line with its name and, unless it is used once, its copies
@@ -43,52 +41,46 @@ pub fn parse_copies(text: &str) -> Result<RangeInclusive<u32>, Fault> {
 /// The first fault, with its place.
 pub fn parse_pieces(reader: impl BufRead) -> Result<Vec<Piece>, ReadError<Fault>> {
     let text = whole(reader)?;
-    match named_pieces(text.as_bytes()) {
-        // A first row that is one mark, such as `X`, passes for a name until a picture turns up that has none.
+    let named = named_pieces(text.as_bytes());
+
+    // A first row that is one mark, such as `X`, passes for a name until a picture turns up that has none.
+    let may_lack_names = matches!(
+        named,
         Err(ReadError::Fault(
             _,
-            Fault::Nameless | Fault::DuplicateName(_) | Fault::Copies | Fault::Empty,
-        )) if text
-            .lines()
-            .all(|line| is_comment(line) || row(line, |_| false).is_ok()) =>
-        {
-            unnamed_pieces(text.as_bytes())
-        }
-        pieces => pieces,
+            Fault::Nameless | Fault::DuplicateName(_) | Fault::Copies | Fault::Empty
+        ))
+    );
+    let needs_no_name = |line| is_comment(line) || row(line, |_| false).is_ok();
+    if may_lack_names && text.lines().all(needs_no_name) {
+        return unnamed_pieces(text.as_bytes());
     }
+    named
 }
 
+/// Reads a file of pictures alone.
 fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
     let mut lines = Lines::new(reader);
     let mut pieces = Vec::new();
     let mut picture = Picture::default();
+    // The first line of the picture, where any fault in its shape is placed.
     let mut top = None;
     loop {
         let has_ended = !lines.advance()?;
-        if lines.text().trim().is_empty()
-            && (picture.rows > 0 || has_ended && (pieces.is_empty() || picture.len() > 0))
-        {
-            let place = Box::new(top.take().unwrap_or_else(|| whole_line(&lines)));
-            let is_parted = picture.has_empty_column();
-            let shape = std::mem::take(&mut picture).piece();
-            let shape = shape.and_then(|shape| {
-                if is_parted {
-                    Err(Fault::UnnamedParts)
-                } else {
-                    Ok(shape)
-                }
-            });
-            let shape = shape.map_err(|fault| ReadError::Fault(place, fault))?;
-            let name = ('A'..='Z')
-                .nth(pieces.len())
-                .map_or_else(|| (pieces.len() + 1).to_string(), String::from);
-            pieces.push(Piece::new(name, shape));
-        } else if !lines.text().trim().is_empty() && !is_comment(lines.text()) {
-            if picture.rows == 0 && is_layer_break(lines.text()) {
-                return Err(lines.fault(lines.text(), Fault::Layer));
+        let line = lines.text();
+        if line.trim().is_empty() {
+            // The end of the file also ends a picture that awaits a layer. If there has been no picture, it ends an empty one.
+            let is_cut_off = has_ended && (pieces.is_empty() || picture.len() > 0);
+            if picture.rows > 0 || is_cut_off {
+                let place = top.take().unwrap_or_else(|| whole_line(&lines));
+                let piece = unnamed_piece(std::mem::take(&mut picture), pieces.len());
+                pieces.push(piece.map_err(|fault| ReadError::Fault(Box::new(place), fault))?);
             }
-            let cells =
-                row(lines.text(), |_| false).map_err(|stray| lines.fault(stray, Fault::Mark))?;
+        } else if !is_comment(line) {
+            if picture.rows == 0 && is_layer_break(line) {
+                return Err(lines.fault(line, Fault::Layer));
+            }
+            let cells = row(line, |_| false).map_err(|stray| lines.fault(stray, Fault::Mark))?;
             picture.add(&lines, &cells, |_| false)?;
             top.get_or_insert_with(|| whole_line(&lines));
         }
@@ -98,60 +90,76 @@ fn unnamed_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
     }
 }
 
+/// The piece of a picture that has so many before it. The names are letters, and after `Z` they are numbers.
+fn unnamed_piece(picture: Picture, earlier: usize) -> Result<Piece, Fault> {
+    let is_parted = picture.has_empty_column();
+    let shape = picture.piece()?;
+    if is_parted {
+        return Err(Fault::UnnamedParts);
+    }
+    let name = match ('A'..='Z').nth(earlier) {
+        Some(letter) => letter.to_string(),
+        None => (earlier + 1).to_string(),
+    };
+    Ok(Piece::new(name, shape))
+}
+
+/// Reads a file in which each picture has a heading.
 fn named_pieces(reader: &[u8]) -> Result<Vec<Piece>, ReadError<Fault>> {
     let mut lines = Lines::new(reader);
-    let mut pieces = Vec::new();
-    let (mut open, mut doubts): (Option<Draft>, _) = (None, Vec::new());
-    let mut finish = |draft: Draft| {
-        doubts.extend(draft.doubt());
-        draft.finish()
-    };
+    let mut finished = Finished::default();
+    let mut open: Option<Draft> = None;
     while lines.advance()? {
-        let line = lines.text();
-        if is_comment(line)
-            || line.trim().is_empty()
-                && open
-                    .as_ref()
-                    .is_some_and(|draft| draft.picture.awaits_layer())
-        {
+        if is_comment(lines.text()) {
             continue;
         }
-        if let Some(draft) = open.as_mut().filter(|_| !line.trim().is_empty()) {
-            match row(line, |mark| draft.name.parse() == Ok(mark)) {
-                // `X` and `O` are marks and names too: under a picture drawn without them, they are names.
-                Ok(cells) if draft.takes(line) => {
-                    draft.picture.add(&lines, &cells, |_| false)?;
-                    draft.marks.push_str(line);
-                    continue;
-                }
-                Err(stray)
-                    if draft.picture.rows == 0
-                        || line.contains(|mark| {
-                            "#*".contains(mark)
-                                || FILLED.contains(mark)
-                                    && draft.marks.contains(mark)
-                                    && !line.contains(' ')
-                        }) =>
-                {
-                    return Err(lines.fault(stray, Fault::Mark));
-                }
-                _ => {}
+        let is_blank = lines.text().trim().is_empty();
+        if let Some(draft) = &mut open {
+            let is_its_line = if is_blank {
+                draft.picture.awaits_layer()
+            } else {
+                draft.read_row(&lines)?
+            };
+            if is_its_line {
+                continue;
             }
         }
-        pieces.extend(open.take().map(&mut finish).transpose()?);
-        if !line.trim().is_empty() {
-            open = Some(Draft::start(&lines, &pieces)?);
+
+        if let Some(draft) = open.take() {
+            finished.add(draft)?;
+        }
+        if !is_blank {
+            open = Some(Draft::start(&lines, &finished.pieces)?);
         }
     }
-    pieces.extend(open.map(&mut finish).transpose()?);
-    // If any piece plainly has a name, so have the others.
-    if doubts.len() == pieces.len() {
-        return Err(doubts
-            .into_iter()
-            .next()
-            .unwrap_or_else(|| lines.fault("", Fault::Empty)));
+    if let Some(draft) = open {
+        finished.add(draft)?;
     }
-    Ok(pieces)
+
+    // If any piece plainly has a name, so have the others.
+    if finished.doubts.len() < finished.pieces.len() {
+        return Ok(finished.pieces);
+    }
+    let first_doubt = finished.doubts.into_iter().next();
+    Err(first_doubt.unwrap_or_else(|| lines.fault("", Fault::Empty)))
+}
+
+/// The named pieces that have been read.
+#[derive(Default)]
+struct Finished {
+    pieces: Vec<Piece>,
+    /// A fault for each piece whose heading could as well be its first row.
+    doubts: Vec<ReadError<Fault>>,
+}
+
+impl Finished {
+    fn add(&mut self, draft: Draft) -> Result<(), ReadError<Fault>> {
+        if let Some(doubt) = draft.doubt() {
+            self.doubts.push(doubt);
+        }
+        self.pieces.push(draft.finish()?);
+        Ok(())
+    }
 }
 
 fn whole_line(lines: &Lines<impl BufRead>) -> Span {
@@ -169,25 +177,25 @@ struct Draft {
 }
 
 impl Draft {
+    /// Reads the present line as a heading.
     fn start(lines: &Lines<impl BufRead>, earlier: &[Piece]) -> Result<Self, ReadError<Fault>> {
-        let line = lines
-            .text()
-            .trim_matches(|c: char| c.is_whitespace() || c == ',');
-        let (name, rest) = line
-            .split_once(|c: char| c.is_whitespace() || c == ',')
-            .unwrap_or((line, ""));
+        let is_between = |c: char| c.is_whitespace() || c == ',';
+        let line = lines.text().trim_matches(is_between);
+        let (name, rest) = line.split_once(is_between).unwrap_or((line, ""));
         let name = name.trim_end_matches(':');
         let rest = rest.trim();
+
         if is_layer_break(line) {
             return Err(lines.fault(line, Fault::Layer));
-        } else if !name.contains(char::is_alphanumeric)
-            || name.len() > 1 && row(line, |_| false).is_ok() && rest.is_empty()
-        {
+        }
+        let is_row = name.len() > 1 && rest.is_empty() && row(line, |_| false).is_ok();
+        if is_row || !name.contains(char::is_alphanumeric) {
             return Err(lines.fault(line, Fault::Nameless));
         }
         if earlier.iter().any(|piece| piece.name() == name) {
             return Err(lines.fault(name, Fault::DuplicateName(name.to_owned())));
         }
+
         let copies = if rest.is_empty() {
             1..=1
         } else {
@@ -203,6 +211,31 @@ impl Draft {
         })
     }
 
+    /// Adds the present line to the picture, and tells whether it belongs there. If it does not, it is the next heading.
+    fn read_row(&mut self, lines: &Lines<impl BufRead>) -> Result<bool, ReadError<Fault>> {
+        let line = lines.text();
+        let is_own_letter = |mark| self.name.parse() == Ok(mark);
+        match row(line, is_own_letter) {
+            Ok(cells) if self.takes(line) => {
+                self.picture.add(lines, &cells, |_| false)?;
+                self.marks.push_str(line);
+                Ok(true)
+            }
+            Err(stray) if self.is_meant_as_row(line) => Err(lines.fault(stray, Fault::Mark)),
+            _ => Ok(false),
+        }
+    }
+
+    /// Whether a line with a stray character is a faulty row, rather than a heading.
+    fn is_meant_as_row(&self, line: &str) -> bool {
+        let is_in_use = |mark: char| FILLED.contains(mark) && self.marks.contains(mark);
+        let is_one_word = !line.contains(' ');
+        self.picture.rows == 0
+            || line.contains(['#', '*'])
+            || (is_one_word && line.contains(is_in_use))
+    }
+
+    /// Whether a line that reads as a row is one. `X` and `O` are marks and names too: under a picture drawn without them, they are names.
     fn takes(&self, line: &str) -> bool {
         let is_new =
             |mark: char| mark.is_alphanumeric() && mark != '0' && !self.marks.contains(mark);
@@ -211,16 +244,16 @@ impl Draft {
 
     /// The fault to report if its heading could as well be the first row of its picture.
     fn doubt(&self) -> Option<ReadError<Fault>> {
-        let letter = self
-            .name
-            .parse()
-            .ok()
-            .filter(|&letter: &char| self.marks.contains(letter))?;
-        let [(column, _)] = row(&self.heading.excerpt, |mark| mark == letter).ok()?[..] else {
+        let letter: char = self.name.parse().ok()?;
+        let cells = row(&self.heading.excerpt, |mark| mark == letter).ok()?;
+        let [cell] = &cells[..] else {
             return None;
         };
-        let fault = || ReadError::Fault(Box::new(self.heading.clone()), Fault::NameOrRow(letter));
-        self.picture.starts_in(column).then(fault)
+        if !self.marks.contains(letter) || !self.picture.starts_in(cell.column) {
+            return None;
+        }
+        let place = Box::new(self.heading.clone());
+        Some(ReadError::Fault(place, Fault::NameOrRow(letter)))
     }
 
     fn finish(self) -> Result<Piece, ReadError<Fault>> {
