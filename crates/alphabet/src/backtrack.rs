@@ -10,7 +10,7 @@ use crate::{Path, Puzzle};
 /// # Errors
 /// If the search reaches a limit of the watch.
 pub fn solve(puzzle: &Puzzle, watch: &mut Watch) -> Result<Path, Stop> {
-    let mut search = Search {
+    let mut search = Backtracker {
         corner: puzzle.corner(),
         path: [0; REACH],
         best: Vec::new(),
@@ -20,14 +20,15 @@ pub fn solve(puzzle: &Puzzle, watch: &mut Watch) -> Result<Path, Stop> {
     Ok(Path::from_corner(&search.best))
 }
 
-struct Search<'a> {
+struct Backtracker<'a> {
     corner: Corner,
     path: [usize; REACH],
     best: Vec<usize>,
     watch: &'a mut Watch,
 }
 
-impl Search<'_> {
+impl Backtracker<'_> {
+    /// Steps on a cell that has so many `before` it on the path. `used` has a bit for each of their letters.
     fn step(&mut self, cell: usize, before: usize, used: u32) -> Result<(), Stop> {
         self.watch.tick()?;
         let used = used | self.corner[cell];

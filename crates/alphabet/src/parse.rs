@@ -33,126 +33,159 @@ pub enum Fault {
 /// boards are skipped. After a [`ReadError::Fault`] reading goes on with the next board;
 /// after any other error it ends.
 pub fn parse(reader: impl BufRead) -> impl Iterator<Item = Result<Puzzle, ReadError<Fault>>> {
-    let mut parser = Parser {
+    Parser {
         lines: Lines::new(reader),
-        held: false,
-        any: false,
-    };
-    let mut failed = false;
-    std::iter::from_fn(move || {
-        let next = if failed {
-            None
-        } else {
-            parser.next().transpose()
-        };
-        failed |= matches!(next, Some(Err(ReadError::Text(_))));
-        next
-    })
+        is_at_size: false,
+        has_started: false,
+        has_failed: false,
+    }
 }
 
 struct Parser<R> {
     lines: Lines<R>,
     /// Whether the present line is the size of the next board.
-    held: bool,
-    any: bool,
+    is_at_size: bool,
+    has_started: bool,
+    /// Whether the input itself could not be read, so that nothing more will come.
+    has_failed: bool,
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+/// The rows under the size of a board, up to the first that has a fault.
+#[derive(Default)]
+struct Body {
+    rows: Vec<String>,
+    fault: Option<ReadError<Fault>>,
+}
+
+impl<R: BufRead> Iterator for Parser<R> {
+    type Item = Result<Puzzle, ReadError<Fault>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.has_failed {
+            return None;
+        }
+        let board = self.read_board();
+        self.has_failed = matches!(board, Err(ReadError::Text(_)));
+        board.transpose()
+    }
+}
+
+/// The words of a line, without any comment.
+fn words(line: &str) -> impl Iterator<Item = &str> {
     let content = line.split('#').next().unwrap_or(line);
     content
         .split(|c: char| c.is_whitespace() || ",;\"".contains(c))
         .filter(|word| !word.is_empty())
 }
 
+/// A line that starts with a number is meant as a size, even if it is not one.
+fn is_size(line: &str) -> bool {
+    let Some(first) = words(line).next() else {
+        return false;
+    };
+    let starts_with_digit = first
+        .trim_start_matches('-')
+        .starts_with(|c: char| c.is_ascii_digit());
+    let letters = first.matches(char::is_alphabetic).count();
+    starts_with_digit && letters < 2
+}
+
+/// Whether a line after a full board is a title for the next, and not a row too many.
+fn is_title(line: &str) -> bool {
+    let is_phrase = words(line).count() > 1 && words(line).any(|word| word.len() > 1);
+    let is_rule = !line.contains(char::is_alphanumeric);
+    is_phrase || is_rule
+}
+
 impl<R: BufRead> Parser<R> {
-    /// A line that starts with a number is meant as a size, even if it is not one.
-    fn at_size(&self) -> bool {
-        let mut words = words(self.lines.text());
-        let is_number = |word: &str| {
-            word.trim_start_matches('-')
-                .starts_with(|c: char| c.is_ascii_digit())
-        };
-        words.next().is_some_and(|first| {
-            is_number(first) && (first.matches(char::is_alphabetic).count() < 2)
-        })
-    }
-
-    /// Whether a line after a full board is a title for the next, and not a row too many.
-    fn at_title(&self) -> bool {
-        let text = self.lines.text();
-        let mut words = words(self.lines.text());
-        words.clone().any(|word| word.len() > 1) && words.nth(1).is_some()
-            || !text.contains(char::is_alphanumeric)
-    }
-
-    fn next(&mut self) -> Result<Option<Puzzle>, ReadError<Fault>> {
-        let first = !std::mem::replace(&mut self.any, true);
-        let mut title = None;
-        while !std::mem::take(&mut self.held) {
-            if !self.lines.advance()? {
-                return if first {
-                    Err(title.unwrap_or_else(|| self.lines.fault("", Fault::Empty)))
-                } else {
-                    Ok(None)
-                };
-            }
-            self.held = self.at_size();
-            if title.is_none() {
-                title = words(self.lines.text())
-                    .next()
-                    .map(|word| self.lines.fault(word, Fault::Size));
-            }
+    fn read_board(&mut self) -> Result<Option<Puzzle>, ReadError<Fault>> {
+        let has_board = self.skip_to_size()?;
+        if !has_board {
+            return Ok(None);
         }
-        let heading = Box::new(Span::new(
-            self.lines.number(),
-            self.lines.text(),
-            0..self.lines.text().len(),
-        ));
-        let size: Vec<usize> = words(self.lines.text())
-            .map(|word| word.parse().unwrap_or(0))
-            .collect();
-        let mut rows = Vec::new();
-        let mut fault = None;
-        while !self.held && self.lines.advance()? {
-            self.held = self.at_size();
-            let between_boards = size.first() == Some(&rows.len()) && self.at_title();
-            if !self.held
-                && !between_boards
-                && fault.is_none()
-                && words(self.lines.text()).next().is_some()
-            {
-                fault = self
-                    .row(size.get(1).copied().unwrap_or(0))
-                    .map(|row| rows.push(row))
-                    .err();
-            }
-        }
+        let line = self.lines.text();
+        let heading = Box::new(Span::new(self.lines.number(), line, 0..line.len()));
+        let size = Vec::from_iter(words(line).map(|word| word.parse().unwrap_or(0)));
+
+        // The rows are read even under a bad size, so that the next board is found.
+        let body = self.read_body(&size)?;
         let height = match size[..] {
             [height, width] if height > 0 && width > 0 => height,
             _ => return Err(ReadError::Fault(heading, Fault::Size)),
         };
-        match fault {
-            Some(fault) => Err(fault),
-            None if height != rows.len() => Err(ReadError::Fault(
-                heading,
-                Fault::RowCount(height, rows.len()),
-            )),
-            None => Ok(Some(Puzzle::new(rows).expect("the rows have been checked"))),
+        if let Some(fault) = body.fault {
+            return Err(fault);
         }
+        if body.rows.len() != height {
+            let fault = Fault::RowCount(height, body.rows.len());
+            return Err(ReadError::Fault(heading, fault));
+        }
+        let puzzle = Puzzle::new(body.rows).expect("the rows have been checked");
+        Ok(Some(puzzle))
     }
 
+    /// Goes to the size of the next board, and tells whether there is one. An input with no board at all is a fault.
+    fn skip_to_size(&mut self) -> Result<bool, ReadError<Fault>> {
+        let is_first = !self.has_started;
+        self.has_started = true;
+        // If no size comes, the first word should have been one.
+        let mut first_word = None;
+        while !self.is_at_size {
+            if !self.lines.advance()? {
+                if is_first {
+                    return Err(first_word.unwrap_or_else(|| self.lines.fault("", Fault::Empty)));
+                }
+                return Ok(false);
+            }
+            let line = self.lines.text();
+            self.is_at_size = is_size(line);
+            if first_word.is_none()
+                && let Some(word) = words(line).next()
+            {
+                first_word = Some(self.lines.fault(word, Fault::Size));
+            }
+        }
+        self.is_at_size = false;
+        Ok(true)
+    }
+
+    /// Reads up to the size of the next board. `size` has the numbers in the heading of this one, which may be too few.
+    fn read_body(&mut self, size: &[usize]) -> Result<Body, ReadError<Fault>> {
+        let height = size.first().copied();
+        let width = size.get(1).copied().unwrap_or(0);
+        let mut body = Body::default();
+        while self.lines.advance()? {
+            let line = self.lines.text();
+            if is_size(line) {
+                self.is_at_size = true;
+                break;
+            }
+            let is_blank = words(line).next().is_none();
+            let is_between_boards = height == Some(body.rows.len()) && is_title(line);
+            if is_blank || is_between_boards || body.fault.is_some() {
+                continue;
+            }
+            match self.row(width) {
+                Ok(row) => body.rows.push(row),
+                Err(fault) => body.fault = Some(fault),
+            }
+        }
+        Ok(body)
+    }
+
+    /// The letters of the present line.
     fn row(&self, width: usize) -> Result<String, ReadError<Fault>> {
         let text = self.lines.text();
-        if let Some(stray) =
-            words(text).find_map(|word| word.matches(|c: char| !c.is_ascii_alphabetic()).next())
-        {
-            return Err(self.lines.fault(stray, Fault::Letter));
+        let mut row = String::new();
+        for word in words(text) {
+            if let Some(stray) = word.matches(|c: char| !c.is_ascii_alphabetic()).next() {
+                return Err(self.lines.fault(stray, Fault::Letter));
+            }
+            row.push_str(word);
         }
-        let row: String = words(text).collect();
-        if row.len() == width {
-            Ok(row)
-        } else {
-            Err(self.lines.fault(text, Fault::RowLength(row.len(), width)))
+        if row.len() != width {
+            return Err(self.lines.fault(text, Fault::RowLength(row.len(), width)));
         }
+        Ok(row)
     }
 }

@@ -39,6 +39,7 @@ pub struct Path {
 /// The part of a board that a path can reach, with each letter as a bit. Cells off the board have
 /// every bit set, so that they always look used.
 pub(crate) type Corner = [u32; STRIDE * STRIDE];
+/// Where the top left cell lies in a [`Corner`].
 pub(crate) const START: usize = STRIDE + 1;
 
 pub(crate) fn neighbours(cell: usize) -> [usize; 4] {
@@ -73,12 +74,8 @@ impl Puzzle {
 
     /// The letter in this row and column, counted from 0, if that is on the board.
     pub fn letter(&self, (row, column): (usize, usize)) -> Option<char> {
-        self.rows
-            .get(row)?
-            .as_bytes()
-            .get(column)
-            .copied()
-            .map(char::from)
+        let letters = self.rows.get(row)?.as_bytes();
+        letters.get(column).copied().map(char::from)
     }
 
     /// Judges a path by the rules alone. It cannot tell whether the path is a longest one.
@@ -87,20 +84,18 @@ impl Puzzle {
     /// The first rule that it breaks.
     pub fn verify(&self, path: &Path) -> Result<(), Violation> {
         for (step, &(row, column)) in path.cells.iter().enumerate() {
-            let follows = match step.checked_sub(1).map(|before| path.cells[before]) {
-                Some((last_row, last_column)) => {
+            let earlier = &path.cells[..step];
+            let follows = match earlier.last() {
+                Some(&(last_row, last_column)) => {
                     row.abs_diff(last_row) + column.abs_diff(last_column) == 1
                 }
                 None => (row, column) == (0, 0),
             };
-            let letter = self
-                .letter((row, column))
-                .filter(|_| follows)
-                .ok_or(Violation::Jump(step))?;
-            if path.cells[..step]
-                .iter()
-                .any(|&earlier| self.letter(earlier) == Some(letter))
-            {
+            let letter = self.letter((row, column));
+            if !follows || letter.is_none() {
+                return Err(Violation::Jump(step));
+            }
+            if earlier.iter().any(|&cell| self.letter(cell) == letter) {
                 return Err(Violation::Repeat(step));
             }
         }

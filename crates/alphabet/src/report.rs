@@ -19,10 +19,12 @@ pub struct Longest {
 }
 
 fn search(worker: &mut Worker, textbook: bool, puzzle: &Puzzle) -> Result<Path, Error> {
-    Ok(match textbook {
-        true => worker.watched(BASELINE, |watch| backtrack::solve(puzzle, watch)),
-        false => worker.watched("auto", |watch| puzzle.solve(watch)),
-    }?)
+    let path = if textbook {
+        worker.watched(BASELINE, |watch| backtrack::solve(puzzle, watch))?
+    } else {
+        worker.watched("auto", |watch| puzzle.solve(watch))?
+    };
+    Ok(path)
 }
 
 /// A longest path, by the textbook search or the pruned one.

@@ -15,6 +15,8 @@ use crate::{Path, Puzzle};
 const SLOTS: usize = 1 << 15;
 /// The bound costs as much as dozens of nodes, so it waits until this many have gone by.
 const NODES_PER_BOUND: u64 = 256;
+/// The multiplier of Fibonacci hashing.
+const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 
 impl Puzzle {
     /// A longest path.
@@ -23,7 +25,7 @@ impl Puzzle {
     /// If the search reaches a limit of the watch.
     pub fn solve(&self, watch: &mut Watch) -> Result<Path, Stop> {
         let corner = self.corner();
-        let mut search = Search {
+        let mut search = PrunedSearch {
             corner,
             path: [0; REACH],
             best: Vec::new(),
@@ -37,7 +39,7 @@ impl Puzzle {
     }
 }
 
-struct Search<'a> {
+struct PrunedSearch<'a> {
     corner: Corner,
     path: [usize; REACH],
     best: Vec<usize>,
@@ -48,7 +50,8 @@ struct Search<'a> {
     watch: &'a mut Watch,
 }
 
-impl Search<'_> {
+impl PrunedSearch<'_> {
+    /// Steps on a cell that has so many `before` it on the path. `used` has a bit for each of their letters.
     fn step(&mut self, cell: usize, before: usize, used: u32) -> Result<(), Stop> {
         self.watch.tick()?;
         let used = used | self.corner[cell];
@@ -56,10 +59,15 @@ impl Search<'_> {
         if before >= self.best.len() {
             self.best = self.path[..=before].to_vec();
         }
+
         let start = self.watch.nodes();
         let mut bound = None;
         for next in neighbours(cell) {
-            if self.corner[next] & used != 0 || self.is_repeat(next, used) {
+            if self.corner[next] & used != 0 {
+                continue;
+            }
+            let is_repeat = self.note_state(next, used);
+            if is_repeat {
                 continue;
             }
             if bound.is_none() && self.watch.nodes() - start > NODES_PER_BOUND {
@@ -74,13 +82,15 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Whether a path with these letters has stepped on this cell before; notes that one has now.
-    fn is_repeat(&mut self, cell: usize, used: u32) -> bool {
+    /// Notes that a path with these letters has stepped on this cell, and tells whether one had before.
+    fn note_state(&mut self, cell: usize, used: u32) -> bool {
         let state = (cell as u64) << 32 | u64::from(used);
-        let slot = state.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOTS.ilog2());
-        self.states
-            .get_mut(slot as usize)
-            .is_some_and(|slot| std::mem::replace(slot, state) == state)
+        let slot = state.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SLOTS.ilog2());
+        let Some(stored) = self.states.get_mut(slot as usize) else {
+            return false;
+        };
+        let evicted = std::mem::replace(stored, state);
+        evicted == state
     }
 
     /// How many unused letters can be reached from a cell through unused letters, in the steps that
@@ -90,13 +100,16 @@ impl Search<'_> {
         let mut seen = [false; STRIDE * STRIDE];
         let mut queue = [0_u16; REACH * REACH];
         queue[0] = from as u16;
+
+        // The search is breadth first. The ring is the part of the queue that the latest step has reached.
         let mut ring = 0..1;
         let mut letters = 0;
         for _ in 0..steps_left {
             let mut end = ring.end;
             for at in ring.clone() {
                 for next in neighbours(queue[at].into()) {
-                    if self.corner[next] & used == 0 && !std::mem::replace(&mut seen[next], true) {
+                    if self.corner[next] & used == 0 && !seen[next] {
+                        seen[next] = true;
                         letters |= self.corner[next];
                         queue[end] = next as u16;
                         end += 1;

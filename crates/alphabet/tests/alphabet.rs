@@ -43,7 +43,9 @@ fn pruning_never_changes_the_length() {
             (Ok(()), textbook.cells().len()),
             "{rows:?}"
         );
-        pruned_more += usize::from(fast.nodes() > 300 && fast.nodes() < slow.nodes());
+        if fast.nodes() > 300 && fast.nodes() < slow.nodes() {
+            pruned_more += 1;
+        }
     }
     assert!(pruned_more > 10, "the bound and the table were hardly used");
 }

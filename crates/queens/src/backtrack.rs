@@ -47,22 +47,14 @@ pub fn for_each(
 pub fn count(puzzle: &Puzzle, watch: &mut Watch) -> Result<u64, Stop> {
     let mut count = 0;
     let tally = &mut |board: &Board| {
-        count += if 2 * board.columns[0] + 1 == puzzle.size() {
-            1
-        } else {
-            2
-        };
+        // The mirror image of a board is searched too only if its first queen is in the middle.
+        let starts_in_middle = 2 * board.columns[0] + 1 == puzzle.size();
+        count += if starts_in_middle { 1 } else { 2 };
         ControlFlow::Continue(())
     };
-    search(
-        puzzle,
-        Pruning::Full,
-        puzzle.size().div_ceil(2),
-        watch,
-        tally,
-        unobserved,
-    )
-    .map(|()| count)
+    let half = puzzle.size().div_ceil(2);
+    search(puzzle, Pruning::Full, half, watch, tally, unobserved)?;
+    Ok(count)
 }
 
 /// Searches for every solution by the textbook solver, and at each node shows `observe` the columns of the queens so far,
@@ -103,7 +95,7 @@ fn search(
     let board = Board {
         columns: vec![0; size],
     };
-    let mut search = Search {
+    let mut search = Backtracker {
         board,
         columns: table(),
         rising: table(),
@@ -117,11 +109,15 @@ fn search(
         Pruning::Columns => search.place::<true, false>(0, width),
         Pruning::Full => search.place::<true, true>(0, width),
     };
-    end.break_value().flatten().map_or(Ok(()), Err)
+    match end {
+        ControlFlow::Break(Some(stop)) => Err(stop),
+        _ => Ok(()),
+    }
 }
 
-struct Search<'a, O> {
+struct Backtracker<'a, O> {
     board: Board,
+    /// Whether each column has a queen, and each diagonal of the two kinds.
     columns: Vec<bool>,
     rising: Vec<bool>,
     falling: Vec<bool>,
@@ -130,7 +126,9 @@ struct Search<'a, O> {
     observe: O,
 }
 
-impl<O: FnMut(&[usize]) -> ControlFlow<()>> Search<'_, O> {
+impl<O: FnMut(&[usize]) -> ControlFlow<()>> Backtracker<'_, O> {
+    /// Tries a queen on each of the first `width` squares of a row. The constants say which attacks are noticed at once.
+    /// It breaks with the limit that was reached, or with `None` if the caller has had enough.
     fn place<const COLUMNS: bool, const DIAGONALS: bool>(
         &mut self,
         row: usize,
@@ -148,6 +146,7 @@ impl<O: FnMut(&[usize]) -> ControlFlow<()>> Search<'_, O> {
         for column in 0..width {
             let rising = row + column;
             let falling = size + row - column;
+            // With `|` in place of `||`, the three tests need only one branch.
             if (COLUMNS && self.columns[column])
                 | (DIAGONALS && self.rising[rising] | self.falling[falling])
             {

@@ -23,29 +23,29 @@ pub fn contenders(new_worker: &dyn Fn() -> Worker) -> Vec<Contender<'static, Puz
     let mut contenders = Vec::new();
     for (name, pruning, largest) in BACKTRACKERS {
         let search = move |worker: &mut Worker, puzzle: &Puzzle| {
-            let mut tally = Tally::default();
+            let mut census = Census::default();
             worker.watched(name, |watch| {
-                backtrack::for_each(puzzle, pruning, watch, |board| tally.add(|| board.clone()))
+                backtrack::for_each(puzzle, pruning, watch, |board| census.add(|| board.clone()))
             })?;
-            Ok(tally)
+            Ok(census)
         };
         let contender = Contender::one_by_one(name, new_worker(), search, judge);
         contenders.push(contender.taking(move |puzzle| puzzle.size() <= largest));
     }
     for (name, worker) in plain_workers(new_worker) {
         let search = |worker: &mut Worker, puzzle: &Puzzle| {
-            let mut tally = Tally::default();
+            let mut census = Census::default();
             let encoding = Encoding::new(puzzle);
             worker.solver.for_each(encoding.problem(), |options| {
-                tally.add(|| encoding.decode(options))
+                census.add(|| encoding.decode(options))
             })?;
-            Ok(tally)
+            Ok(census)
         };
         contenders.push(Contender::one_by_one(name, worker, search, judge));
     }
     let count = |worker: &mut Worker, puzzle: &Puzzle| {
         let count = Encoding::new(puzzle).count(&mut worker.solver)?;
-        Ok(Tally {
+        Ok(Census {
             count: count.to_u64().unwrap_or(u64::MAX),
             boards: Vec::new(),
         })
@@ -54,14 +54,14 @@ pub fn contenders(new_worker: &dyn Fn() -> Worker) -> Vec<Contender<'static, Puz
     contenders
 }
 
-/// The number of solutions, and the first of them.
+/// The number of solutions, and the first few of them.
 #[derive(Default)]
-struct Tally {
+struct Census {
     count: u64,
     boards: Vec<Board>,
 }
 
-impl Tally {
+impl Census {
     fn add(&mut self, board: impl FnOnce() -> Board) -> ControlFlow<()> {
         self.count += 1;
         if self.boards.len() < CHECKED_BOARDS {
@@ -71,10 +71,9 @@ impl Tally {
     }
 }
 
-fn judge(puzzle: &Puzzle, tally: Tally) -> Result<u64, Violation> {
-    tally
-        .boards
-        .iter()
-        .try_for_each(|board| puzzle.verify(board))?;
-    Ok(tally.count)
+fn judge(puzzle: &Puzzle, census: Census) -> Result<u64, Violation> {
+    for board in &census.boards {
+        puzzle.verify(board)?;
+    }
+    Ok(census.count)
 }

@@ -10,41 +10,60 @@ use serde::Serialize;
 use crate::family::Queens;
 use crate::{Board, Completion, Encoding, Square};
 
-/// The eight symmetries of a board: whether to swap rows with columns, and then whether to reverse each.
-fn symmetries(size: usize) -> impl Iterator<Item = impl Fn(Square) -> Square> {
-    (0..8).map(move |bits| {
-        move |(row, column)| {
-            let (row, column) = if bits & 1 == 0 {
-                (row, column)
-            } else {
-                (column, row)
-            };
-            let reversed = |at: usize, bit| if bits & bit == 0 { at } else { size - 1 - at };
-            (reversed(row, 2), reversed(column, 4))
+/// A symmetry of a board. It may swap rows with columns, and then reverse either.
+#[derive(Clone, Copy)]
+struct Symmetry {
+    transposes: bool,
+    reverses_rows: bool,
+    reverses_columns: bool,
+}
+
+impl Symmetry {
+    /// All eight.
+    fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self {
+            transposes: bits & 1 != 0,
+            reverses_rows: bits & 2 != 0,
+            reverses_columns: bits & 4 != 0,
+        })
+    }
+
+    fn apply(self, (mut row, mut column): Square, size: usize) -> Square {
+        if self.transposes {
+            std::mem::swap(&mut row, &mut column);
         }
-    })
+        if self.reverses_rows {
+            row = size - 1 - row;
+        }
+        if self.reverses_columns {
+            column = size - 1 - column;
+        }
+        (row, column)
+    }
+
+    fn image(self, board: &Board) -> Board {
+        let size = board.columns.len();
+        let mut columns = vec![0; size];
+        for queen in board.columns.iter().copied().enumerate() {
+            let (row, column) = self.apply(queen, size);
+            columns[row] = column;
+        }
+        Board { columns }
+    }
 }
 
 impl Completion {
     /// The images of a solution under those symmetries of the board that keep the given queens: itself among them, and each once.
     pub fn images(&self, board: &Board) -> Vec<Board> {
         let size = board.columns.len();
-        let kept = symmetries(size).filter(|map| {
-            self.given()
-                .iter()
-                .all(|&queen| self.given().contains(&map(queen)))
-        });
-        let mut images = Vec::from_iter(kept.map(|map| {
-            let mut columns = vec![0; size];
-            board
-                .columns
-                .iter()
-                .copied()
-                .enumerate()
-                .map(map)
-                .for_each(|(row, column)| columns[row] = column);
-            Board { columns }
-        }));
+        let given = self.given();
+        let mut images = Vec::new();
+        for symmetry in Symmetry::all() {
+            let stays_given = |&queen: &Square| given.contains(&symmetry.apply(queen, size));
+            if given.iter().all(stays_given) {
+                images.push(symmetry.image(board));
+            }
+        }
         images.sort_by(|a, b| a.columns.cmp(&b.columns));
         images.dedup();
         images
@@ -56,8 +75,9 @@ impl Completion {
 #[non_exhaustive]
 pub struct DistinctQueens;
 
+/// A board and the number of its images, as the details of a record.
 #[derive(Serialize)]
-struct Class<'a> {
+struct ClassDetails<'a> {
     columns: &'a [usize],
     orbit: String,
 }
@@ -75,12 +95,9 @@ impl Family for DistinctQueens {
         _: &Limits,
     ) -> Result<Self::Encoding, dlx_puzzles::Error> {
         let whole = Encoding::new(&puzzle.puzzle());
-        let given = Subproblem::new().force(
-            puzzle
-                .given()
-                .iter()
-                .map(|&(row, column)| whole.square(row, column)),
-        );
+        let queens = puzzle.given().iter();
+        let options = queens.map(|&(row, column)| whole.square(row, column));
+        let given = Subproblem::new().force(options);
         Ok((whole, given))
     }
 
@@ -89,9 +106,8 @@ impl Family for DistinctQueens {
         (whole, given): &Self::Encoding,
         solver: &mut Solver,
     ) -> Result<Option<Board>, Error> {
-        Ok(solver
-            .first(whole.problem().assuming(given))?
-            .map(|options| whole.decode(&options)))
+        let first = solver.first(whole.problem().assuming(given))?;
+        Ok(first.map(|options| whole.decode(&options)))
     }
 
     fn count(&self, (whole, given): &Self::Encoding, solver: &mut Solver) -> Result<Count, Error> {
@@ -120,7 +136,8 @@ impl Family for DistinctQueens {
         visit: Visit<'_, Board>,
     ) -> Option<Result<(), Stop>> {
         Queens.backtrack(puzzle, watch, &mut |board| {
-            if puzzle.images(board)[0] == *board {
+            let is_least = puzzle.images(board)[0] == *board;
+            if is_least {
                 visit(board)
             } else {
                 ControlFlow::Continue(())
@@ -137,7 +154,7 @@ impl Family for DistinctQueens {
     }
 
     fn details(&self, puzzle: &Completion, board: &Board) -> impl Serialize {
-        Class {
+        ClassDetails {
             columns: board.columns(),
             orbit: puzzle.images(board).len().to_string(),
         }

@@ -20,6 +20,50 @@ pub(crate) fn middle_out(size: usize) -> Vec<usize> {
     lines
 }
 
+/// The item of each line of the board.
+struct LineItems {
+    rows: Vec<ItemId>,
+    columns: Vec<ItemId>,
+    rising: Vec<ItemId>,
+    falling: Vec<ItemId>,
+}
+
+impl LineItems {
+    /// Each row and each column needs a queen, so those are primary. A diagonal may have none, so it is secondary.
+    fn new(builder: &mut Builder, size: usize) -> Self {
+        let mut rows = vec![ItemId::new(0); size];
+        let mut columns = vec![ItemId::new(0); size];
+        for line in middle_out(size) {
+            rows[line] = builder.primary();
+            columns[line] = builder.primary();
+        }
+
+        let mut rising = Vec::with_capacity(2 * size - 1);
+        let mut falling = Vec::with_capacity(2 * size - 1);
+        for _ in 0..2 * size - 1 {
+            rising.push(builder.secondary());
+            falling.push(builder.secondary());
+        }
+        Self {
+            rows,
+            columns,
+            rising,
+            falling,
+        }
+    }
+
+    /// The four lines through a square.
+    fn through(&self, (row, column): Square) -> [ItemId; 4] {
+        let last_row = self.rows.len() - 1;
+        [
+            self.rows[row],
+            self.columns[column],
+            self.rising[row + column],
+            self.falling[last_row - row + column],
+        ]
+    }
+}
+
 impl Encoding {
     /// Encodes a puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
@@ -30,42 +74,29 @@ impl Encoding {
     pub fn completing(completion: &Completion) -> Self {
         let size = completion.puzzle().size();
         let mut builder = Builder::new();
-        let mut lines = vec![[ItemId::new(0); 2]; size];
-        for line in middle_out(size) {
-            lines[line] = [builder.primary(), builder.primary()];
-        }
-        let diagonals: Vec<_> = (0..2 * size - 1)
-            .map(|_| [builder.secondary(), builder.secondary()])
-            .collect();
-        let items = |(row, column): Square| {
-            [
-                lines[row][0],
-                lines[column][1],
-                diagonals[row + column][0],
-                diagonals[size - 1 - row + column][1],
-            ]
-        };
+        let lines = LineItems::new(&mut builder, size);
+
+        // For each line, the given queen that stands on it.
         let mut owners = vec![None; builder.problem().item_count()];
         for &queen in completion.given() {
-            items(queen)
-                .iter()
-                .for_each(|item| owners[item.index()] = Some(queen));
+            for item in lines.through(queen) {
+                owners[item.index()] = Some(queen);
+            }
         }
-        let is_safe = |square: &Square| {
-            items(*square)
-                .iter()
-                .all(|item| owners[item.index()].is_none_or(|queen| queen == *square))
-        };
-        let squares = Vec::from_iter(
-            (0..size * size)
-                .map(|at| (at / size, at % size))
-                .filter(is_safe),
-        );
-        squares.iter().for_each(|&square| {
-            _ = builder
-                .option(items(square))
-                .expect("the four items differ")
-        });
+
+        let mut squares = Vec::new();
+        for row in 0..size {
+            for column in 0..size {
+                let square = (row, column);
+                let items = lines.through(square);
+                let is_attacked =
+                    |item: &ItemId| owners[item.index()].is_some_and(|queen| queen != square);
+                if !items.iter().any(is_attacked) {
+                    builder.option(items).expect("the four items differ");
+                    squares.push(square);
+                }
+            }
+        }
         Self {
             size,
             problem: builder.build(),
@@ -81,13 +112,16 @@ impl Encoding {
     /// A short name for each item, in order: `r1` and `c1` for rows and columns, `a1` and `b1` for
     /// the two kinds of diagonal.
     pub fn item_names(&self) -> Vec<String> {
-        let named =
-            |kinds: [char; 2]| move |at: usize| kinds.map(|kind| format!("{kind}{}", at + 1));
-        middle_out(self.size)
-            .into_iter()
-            .flat_map(named(['r', 'c']))
-            .chain((0..2 * self.size - 1).flat_map(named(['a', 'b'])))
-            .collect()
+        let mut names = Vec::new();
+        for line in middle_out(self.size) {
+            names.push(format!("r{}", line + 1));
+            names.push(format!("c{}", line + 1));
+        }
+        for diagonal in 1..2 * self.size {
+            names.push(format!("a{diagonal}"));
+            names.push(format!("b{diagonal}"));
+        }
+        names
     }
 
     /// The board of a solution.
@@ -96,9 +130,10 @@ impl Encoding {
     /// If an option is not of this problem.
     pub fn decode(&self, options: &[OptionId]) -> Board {
         let mut columns = vec![0; self.size];
-        options.iter().for_each(|option| {
-            columns[self.squares[option.index()].0] = self.squares[option.index()].1
-        });
+        for &option in options {
+            let (row, column) = self.queen(option);
+            columns[row] = column;
+        }
         Board { columns }
     }
 

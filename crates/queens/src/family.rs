@@ -15,8 +15,9 @@ use crate::{Board, Completion, Encoding};
 #[non_exhaustive]
 pub struct Queens;
 
+/// A board, as the details of a record.
 #[derive(Serialize)]
-struct Columns<'a> {
+struct BoardDetails<'a> {
     columns: &'a [usize],
 }
 
@@ -57,10 +58,16 @@ impl Family for Queens {
         watch: &mut Watch,
         visit: Visit<'_, Board>,
     ) -> Option<Result<(), Stop>> {
-        puzzle
-            .given()
-            .is_empty()
-            .then(|| backtrack::for_each(&puzzle.puzzle(), Pruning::Full, watch, visit))
+        // The textbook solver starts from an empty board.
+        if !puzzle.given().is_empty() {
+            return None;
+        }
+        Some(backtrack::for_each(
+            &puzzle.puzzle(),
+            Pruning::Full,
+            watch,
+            visit,
+        ))
     }
 
     fn verify(&self, puzzle: &Completion, board: &Board) -> Result<(), impl Display> {
@@ -72,7 +79,7 @@ impl Family for Queens {
     }
 
     fn details(&self, _: &Completion, board: &Board) -> impl Serialize {
-        Columns {
+        BoardDetails {
             columns: board.columns(),
         }
     }

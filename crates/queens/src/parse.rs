@@ -33,20 +33,37 @@ pub enum Fault {
     Givens(Violation),
 }
 
+/// What a line has of the picture. `None` if it is blank, a comment or a rule.
+fn content(line: &str) -> Option<&str> {
+    // A `#` with no words after it may be meant for a square, so it is left to be refused.
+    let is_of_word = |c: char| c.is_alphanumeric() && !"Qq01".contains(c);
+    let content = match line.split_once('#') {
+        Some((before, comment)) if comment.contains(is_of_word) => before,
+        _ => line,
+    };
+    let is_blank = content.trim_matches(' ').is_empty();
+    let is_comment = content.trim_start().starts_with("//");
+    let is_rule = content.contains('+') && content.chars().all(|c| "+-= ".contains(c));
+    if is_blank || is_comment || is_rule {
+        None
+    } else {
+        Some(content)
+    }
+}
+
 /// The squares of a row, as slices of its line.
 fn squares(line: &str) -> Vec<&str> {
     let is_between = |c: char| c.is_whitespace() || "|\"'[]".contains(c);
-    match [',', ';', '\t']
-        .into_iter()
-        .find(|&separator| line.trim().contains(separator) || line.matches(separator).count() > 2)
-    {
-        Some(separator) => line
-            .trim_end_matches(' ')
-            .split(separator)
-            .map(|square| square.trim_matches(is_between))
-            .collect(),
-        None => line.matches(|c| !is_between(c)).collect(),
-    }
+    // Tabs at the ends of a line may be an indent, unless there are many.
+    let parts_squares =
+        |&separator: &char| line.trim().contains(separator) || line.matches(separator).count() > 2;
+    let Some(separator) = [',', ';', '\t'].into_iter().find(parts_squares) else {
+        return line.matches(|c| !is_between(c)).collect();
+    };
+    let fields = line.trim_end_matches(' ').split(separator);
+    fields
+        .map(|square| square.trim_matches(is_between))
+        .collect()
 }
 
 /// Reads the picture of a board, as a [`Board`](crate::Board) prints: `Q` for a queen and `.` for an empty square.
@@ -61,55 +78,50 @@ pub fn parse(reader: impl BufRead) -> Result<Completion, ReadError<Fault>> {
     let mut board = None::<Completion>;
     let mut rows = 0;
     while lines.advance()? {
-        // A `#` with no words after it may be meant for a square, so it is left to be refused.
-        let has_words =
-            |rest: &str| rest.contains(|c: char| c.is_alphanumeric() && !"Qq01".contains(c));
-        let line = lines
-            .text()
-            .split_once('#')
-            .filter(|it| has_words(it.1))
-            .map_or(lines.text(), |it| it.0);
-        let is_rule = line.contains('+') && line.chars().all(|c| "+-= ".contains(c));
-        if line.trim_matches(' ').is_empty() || line.trim_start().starts_with("//") || is_rule {
+        let Some(line) = content(lines.text()) else {
             continue;
-        }
-        let mut squares = squares(line);
-        if let Some(stray) = squares
-            .iter()
-            .find(|square| !QUEENS.contains(square) && !EMPTY.contains(square))
-        {
+        };
+        let squares = squares(line);
+        let is_stray = |square: &&&str| !QUEENS.contains(square) && !EMPTY.contains(square);
+        if let Some(stray) = squares.iter().find(is_stray) {
             return Err(lines.fault(stray, Fault::Mark));
         }
-        let first = || {
-            Puzzle::new(squares.len())
-                .map(Completion::from)
-                .map_err(|error| lines.fault(line, Fault::Size(error)))
+
+        // The first row tells the size.
+        let mut so_far = match board {
+            Some(board) => board,
+            None => match Puzzle::new(squares.len()) {
+                Ok(puzzle) => Completion::from(puzzle),
+                Err(error) => return Err(lines.fault(line, Fault::Size(error))),
+            },
         };
-        let mut next = board.map_or_else(first, Ok)?;
-        let size = next.puzzle().size();
-        if rows == size && squares.iter().all(|square| square.is_empty()) {
-            squares.clear();
-        } else if squares.len() != size {
-            return Err(lines.fault(line, Fault::RowLength(squares.len(), size)));
-        } else if rows == size {
-            return Err(lines.fault(line, Fault::RowCount(size)));
+        let size = so_far.puzzle().size();
+
+        // A spreadsheet may add rows of nothing but separators.
+        let is_padding = rows == size && squares.iter().all(|square| square.is_empty());
+        if !is_padding {
+            if squares.len() != size {
+                return Err(lines.fault(line, Fault::RowLength(squares.len(), size)));
+            }
+            if rows == size {
+                return Err(lines.fault(line, Fault::RowCount(size)));
+            }
+            for (column, square) in squares.iter().enumerate() {
+                if QUEENS.contains(square) {
+                    let with_queen = so_far.with((rows, column));
+                    so_far = with_queen
+                        .map_err(|violation| lines.fault(square, Fault::Givens(violation)))?;
+                }
+            }
+            rows += 1;
         }
-        for (column, square) in squares
-            .iter()
-            .enumerate()
-            .filter(|(_, square)| QUEENS.contains(square))
-        {
-            next = next
-                .with((rows, column))
-                .map_err(|violation| lines.fault(square, Fault::Givens(violation)))?;
-        }
-        board = Some(next);
-        rows = size.min(rows + 1);
+        board = Some(so_far);
     }
+
     let board = board.ok_or_else(|| lines.fault("", Fault::Empty))?;
-    if rows == board.puzzle().size() {
-        Ok(board)
-    } else {
-        Err(lines.fault("", Fault::RowCount(board.puzzle().size())))
+    let size = board.puzzle().size();
+    if rows != size {
+        return Err(lines.fault("", Fault::RowCount(size)));
     }
+    Ok(board)
 }

@@ -59,10 +59,11 @@ impl Puzzle {
     /// # Errors
     /// Unless the size is from 1 to 1000.
     pub fn new(size: usize) -> Result<Self, SizeError> {
-        (1..=LARGEST)
-            .contains(&size)
-            .then_some(Self { size })
-            .ok_or(SizeError)
+        if (1..=LARGEST).contains(&size) {
+            Ok(Self { size })
+        } else {
+            Err(SizeError)
+        }
     }
 
     /// The number of queens.
@@ -78,9 +79,10 @@ impl Puzzle {
         if board.columns.len() != self.size {
             return Err(Violation::Size);
         }
-        board
-            .attack()
-            .map_or(Ok(()), |(a, b)| Err(Violation::Attack(a, b)))
+        match board.attack() {
+            Some((upper, lower)) => Err(Violation::Attack(upper, lower)),
+            None => Ok(()),
+        }
     }
 }
 
@@ -99,12 +101,13 @@ impl Completion {
     /// # Errors
     /// If it is off the board, or attacks another.
     pub fn with(mut self, queen: Square) -> Result<Self, Violation> {
-        if queen.0.max(queen.1) >= self.puzzle.size {
+        let (row, column) = queen;
+        if row.max(column) >= self.puzzle.size {
             return Err(Violation::OffBoard(queen));
         }
-        let is_attacked = |other: &&Square| {
-            let rows = other.0.abs_diff(queen.0);
-            let columns = other.1.abs_diff(queen.1);
+        let is_attacked = |&&(other_row, other_column): &&Square| {
+            let rows = other_row.abs_diff(row);
+            let columns = other_column.abs_diff(column);
             rows == 0 || columns == 0 || rows == columns
         };
         if let Some(&other) = self.given.iter().find(is_attacked) {
@@ -130,10 +133,12 @@ impl Completion {
     /// The first rule that it breaks.
     pub fn verify(&self, board: &Board) -> Result<(), Violation> {
         self.puzzle.verify(board)?;
-        self.given
-            .iter()
-            .find(|(row, column)| board.columns[*row] != *column)
-            .map_or(Ok(()), |&it| Err(Violation::Missing(it)))
+        for &(row, column) in &self.given {
+            if board.columns[row] != column {
+                return Err(Violation::Missing((row, column)));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -145,22 +150,27 @@ impl Board {
 
     /// The rows of two queens that attack each other.
     pub(crate) fn attack(&self) -> Option<(usize, usize)> {
-        let mut pairs = (0..self.columns.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        pairs.find(|&(a, b)| [0, b - a].contains(&self.columns[a].abs_diff(self.columns[b])))
+        for (lower, &lower_column) in self.columns.iter().enumerate() {
+            for (upper, &upper_column) in self.columns[..lower].iter().enumerate() {
+                let across = upper_column.abs_diff(lower_column);
+                if across == 0 || across == lower - upper {
+                    return Some((upper, lower));
+                }
+            }
+        }
+        None
     }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = self.columns.len();
-        self.columns.iter().try_for_each(|&column| {
-            writeln!(
-                f,
-                "{}Q{}",
-                ".".repeat(column),
-                ".".repeat(size - 1 - column)
-            )
-        })
+        for &column in &self.columns {
+            let left = ".".repeat(column);
+            let right = ".".repeat(size - 1 - column);
+            writeln!(f, "{left}Q{right}")?;
+        }
+        Ok(())
     }
 }
 

@@ -14,10 +14,8 @@ impl Puzzle {
     /// A solution, with default settings. For other settings use an [`Encoding`].
     pub fn solve(&self) -> Option<Board> {
         let encoding = Encoding::new(self);
-        encoding
-            .problem()
-            .first()
-            .map(|options| encoding.decode(&options))
+        let options = encoding.problem().first()?;
+        Some(encoding.decode(&options))
     }
 }
 
@@ -25,9 +23,8 @@ impl Puzzle {
 impl Encoding {
     /// A solution.
     pub fn solve(&self, solver: &mut Solver) -> Result<Option<Board>, Error> {
-        Ok(solver
-            .first(self.problem())?
-            .map(|options| self.decode(&options)))
+        let first = solver.first(self.problem())?;
+        Ok(first.map(|options| self.decode(&options)))
     }
 
     /// The number of solutions. With no queen given it searches at most half of them, and doubles that for their mirror images. On a
@@ -44,19 +41,22 @@ impl Encoding {
         let [row, next_row, ..] = middle_out(size)[..] else {
             return solver.count(self.problem());
         };
+
         // Of a solution and its mirror image, just one has this row's queen on the left. If the queen
         // is on the middle column, the next row decides.
         let on_the_left =
             |row| Subproblem::new().forbid((size / 2..size).map(|column| self.square(row, column)));
-        let odd = (size % 2) as f64;
-        let mut halves = vec![on_the_left(row).with_share(1.0 - odd / size as f64)];
-        if size % 2 == 1 {
-            halves.push(
-                on_the_left(next_row)
-                    .force([self.square(row, size / 2)])
-                    .with_share(1.0 / size as f64),
-            );
-        }
+        let halves = if size.is_multiple_of(2) {
+            vec![on_the_left(row).with_share(1.0)]
+        } else {
+            let in_the_middle = on_the_left(next_row).force([self.square(row, size / 2)]);
+            let middle_share = 1.0 / size as f64;
+            vec![
+                on_the_left(row).with_share(1.0 - middle_share),
+                in_the_middle.with_share(middle_share),
+            ]
+        };
+
         let mut count = solver.count(self.problem().within(&halves))?;
         count *= &Count::from(2);
         Ok(count)
