@@ -92,9 +92,12 @@ pub fn bars(side: usize, length: usize, holes: &[usize]) -> Problem {
         let covered: Option<Vec<_>> = (0..length)
             .map(|at| *cells.get(cell + at * step)?)
             .collect();
-        covered
-            .filter(|_| step > 1 || cell % side + length <= side)
-            .map(|items| builder.option(items).unwrap());
+        let wraps_round = step == 1 && cell % side + length > side;
+        if let Some(items) = covered
+            && !wraps_round
+        {
+            builder.option(items).unwrap();
+        }
     }
     builder.build()
 }
@@ -113,9 +116,9 @@ pub fn langford(n: usize, exact: bool) -> Problem {
         .collect();
     for distance in 2..n + 2 {
         let digit = builder.primary();
-        places
-            .windows(distance + 1)
-            .for_each(|span| _ = builder.option([digit, span[0], span[distance]]).unwrap());
+        for span in places.windows(distance + 1) {
+            builder.option([digit, span[0], span[distance]]).unwrap();
+        }
     }
     builder.build()
 }
@@ -126,9 +129,9 @@ pub fn rota(days: u32) -> Problem {
     let shifts = [(); 7].map(|()| builder.primary_between(12..=12).unwrap());
     for person in 0..17 {
         let week = builder.primary_between(0..=(days + person) / 17).unwrap();
-        shifts
-            .iter()
-            .for_each(|&shift| _ = builder.option([shift, week]).unwrap());
+        for shift in shifts {
+            builder.option([shift, week]).unwrap();
+        }
     }
     builder.build()
 }
@@ -138,12 +141,11 @@ pub fn colouring(is_clique: bool) -> Problem {
     let mut builder = Builder::new();
     let ladder = 60;
     let mut edges: Vec<(usize, usize)> = (0..ladder).map(|vertex| (vertex, vertex + 2)).collect();
-    edges.extend(
-        [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
-            .iter()
-            .skip(usize::from(!is_clique))
-            .map(|it| (ladder + 2 + it.0, ladder + 2 + it.1)),
-    );
+    for (a, b) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
+        if is_clique || (a, b) != (0, 1) {
+            edges.push((ladder + 2 + a, ladder + 2 + b));
+        }
+    }
     let vertices: Vec<_> = (0..ladder + 6).map(|_| builder.secondary()).collect();
     for (a, b) in edges {
         let edge = builder.primary();
@@ -298,15 +300,9 @@ fn an_explanation_keeps_the_argument_that_ended_the_search() {
         .diagnose(&problem, |_| {})
         .unwrap();
     let argument = diagnosis.argument_if_full.unwrap();
-    assert_eq!(
-        (
-            diagnosis.argument,
-            !argument
-                .need
-                .is_multiple_of(u128::from(argument.modulus.unwrap()))
-        ),
-        (None, true)
-    );
+    assert_eq!(diagnosis.argument, None);
+    let modulus = u128::from(argument.modulus.unwrap());
+    assert!(!argument.need.is_multiple_of(modulus));
     assert!(
         !argument.full.is_empty()
             && argument

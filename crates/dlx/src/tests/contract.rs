@@ -12,7 +12,9 @@ use crate::{Builder, Engine, Subproblem};
 fn a_call_out_of_order_is_caught() {
     let mut builder = Builder::new();
     let item = builder.primary();
-    (0..3).for_each(|_| _ = builder.option([item]).unwrap());
+    for _ in 0..3 {
+        builder.option([item]).unwrap();
+    }
     // `s` settles, `c` chooses, `d` describes, and a digit includes that option; after `-`, it excludes it.
     let scripts = [
         ("sc0", true),

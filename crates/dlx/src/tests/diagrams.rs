@@ -69,7 +69,9 @@ fn the_paths_are_the_solutions_and_the_diagram_knows_the_cheapest() {
             paths.iter().map(cost).min(),
             "{case:?}"
         );
-        solved += usize::from(paths.len() > 1);
+        if paths.len() > 1 {
+            solved += 1;
+        }
     }
     assert!(solved > 500, "{solved}");
 }

@@ -10,7 +10,7 @@ use super::oracle::cases;
 use crate::argument::Refutation;
 use crate::lp::ONE;
 use crate::search::Gate;
-use crate::{Builder, OptionId, Subproblem, Technique};
+use crate::{Builder, Subproblem, Technique};
 
 #[test]
 fn it_takes_just_the_sets_that_verify() {
@@ -50,8 +50,9 @@ fn no_weights_refute_a_problem_that_has_a_solution() {
     let mut admitted = [0; 3];
     for _ in 0..1500 {
         let case = cases().new_tree(&mut runner).unwrap().current();
-        let (problem, part, solutions): (_, _, Vec<Vec<OptionId>>) =
-            (case.problem(), case.assumptions(), case.solutions());
+        let problem = case.problem();
+        let part = case.assumptions();
+        let solutions = case.solutions();
         for kind in (0..3).cycle().take(90) {
             let least = if kind == 0 { -2 } else { 0 };
             let weights = problem

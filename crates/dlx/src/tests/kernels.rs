@@ -22,8 +22,9 @@ const KERNELS: [&str; 8] = [
     "kernel trial",
 ];
 
+/// What a problem has beside its exact items: nothing, coloured items, or items with multiplicities.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum ItemMix {
     Exact,
     Coloured,
     Multiple,
@@ -31,14 +32,14 @@ pub enum Kind {
 
 /// A few random partitions of the items, among random options of the same length. The options are
 /// long, so that the tree stays small however many there are.
-pub fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
+pub fn planted(kind: ItemMix, items: usize, options: usize, seed: u64) -> Problem {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut builder = Builder::new();
     let mut primary: Vec<ItemId> = (0..items).map(|_| builder.primary()).collect();
     let extra: Vec<ItemId> = match kind {
-        Kind::Exact => Vec::new(),
-        Kind::Coloured => (0..12).map(|_| builder.secondary()).collect(),
-        Kind::Multiple => [0..=1, 1..=2, 2..=3, 0..=2, 1..=1000]
+        ItemMix::Exact => Vec::new(),
+        ItemMix::Coloured => (0..12).map(|_| builder.secondary()).collect(),
+        ItemMix::Multiple => [0..=1, 1..=2, 2..=3, 0..=2, 1..=1000]
             .map(|times| builder.primary_between(times).unwrap())
             .into(),
     };
@@ -55,27 +56,29 @@ pub fn planted(kind: Kind, items: usize, options: usize, seed: u64) -> Problem {
                 .map(|at| primary[at].into())
                 .collect();
             // Now and then one item goes missing, so that not all items of a block are alike.
-            row.truncate(row.len() - usize::from(rows.len() > 20 && random.random_ratio(1, 3)));
-            for &item in extra.iter().filter(|_| kind != Kind::Exact) {
+            if rows.len() > 20 && random.random_ratio(1, 3) {
+                row.pop();
+            }
+            for &item in &extra {
                 if random.random_ratio(1, 4) {
                     row.push(Entry {
                         amount: 1,
                         item,
                         colour: Some(random.random_range(0..3))
-                            .filter(|&colour| kind == Kind::Coloured && colour > 0),
+                            .filter(|&colour| kind == ItemMix::Coloured && colour > 0),
                     });
                 }
             }
             rows.push(row);
         }
     }
-    rows.into_iter()
-        .take(options)
-        .for_each(|row| _ = builder.option(row).unwrap());
+    for row in rows.into_iter().take(options) {
+        builder.option(row).unwrap();
+    }
     builder.build()
 }
 
-fn problems(kind: Kind) -> impl Iterator<Item = (String, Problem)> {
+fn problems(kind: ItemMix) -> impl Iterator<Item = (String, Problem)> {
     let sizes = [
         (15, 60),
         (40, 120),
@@ -113,21 +116,21 @@ fn problems(kind: Kind) -> impl Iterator<Item = (String, Problem)> {
 
 #[test]
 fn every_kernel_agrees_with_links_on_exact_items() {
-    reaching(&KERNELS, || agree_with_links(Kind::Exact));
+    reaching(&KERNELS, || agree_with_links(ItemMix::Exact));
 }
 
 #[test]
 fn every_kernel_agrees_with_links_on_colours() {
-    reaching(&KERNELS, || agree_with_links(Kind::Coloured));
+    reaching(&KERNELS, || agree_with_links(ItemMix::Coloured));
 }
 
 #[test]
 fn every_kernel_agrees_with_links_on_multiplicities() {
     let paths = [&KERNELS[..6], &["multiplicities in a leaf kernel"]].concat();
-    reaching(&paths, || agree_with_links(Kind::Multiple));
+    reaching(&paths, || agree_with_links(ItemMix::Multiple));
 }
 
-fn agree_with_links(kind: Kind) {
+fn agree_with_links(kind: ItemMix) {
     let mut solvers = configurations();
     let mut solutions = 0;
     solvers.retain(|(_, solver)| solver.settings.engine != Engine::Auto);
@@ -166,7 +169,7 @@ fn agree_with_links(kind: Kind) {
 
 #[test]
 fn every_vector_level_takes_the_same_path() {
-    for (shape, problem) in [Kind::Exact, Kind::Coloured, Kind::Multiple]
+    for (shape, problem) in [ItemMix::Exact, ItemMix::Coloured, ItemMix::Multiple]
         .into_iter()
         .flat_map(problems)
     {
@@ -198,27 +201,27 @@ fn every_vector_level_takes_the_same_path() {
             )
         };
         let expected = trace(levels()[0].1, false);
-        levels()
-            .into_iter()
-            .for_each(|(name, level)| assert_eq!(trace(level, true), expected, "{shape}: {name}"));
+        for (name, level) in levels() {
+            assert_eq!(trace(level, true), expected, "{shape}: {name}");
+        }
     }
 }
 
 #[test]
 fn counts_too_large_for_a_byte_are_not_confused() {
     let mut builder = Builder::new();
-    let [a, b, c] = [
-        builder.primary(),
-        builder.primary(),
-        builder.primary_between(1..=2).unwrap(),
-    ];
+    let a = builder.primary();
+    let b = builder.primary();
+    let c = builder.primary_between(1..=2).unwrap();
     for (row, copies) in [
         (vec![a], 256),
         (vec![a, b], 300),
         (vec![b, c], 2),
         (vec![c], 3),
     ] {
-        (0..copies).for_each(|_| _ = builder.option(row.clone()).unwrap());
+        for _ in 0..copies {
+            builder.option(row.clone()).unwrap();
+        }
     }
     reaching(&["saturated count", "extras in a leaf kernel"], || {
         for (name, mut solver) in configurations() {
@@ -236,7 +239,7 @@ fn counts_too_large_for_a_byte_are_not_confused() {
 
 #[test]
 fn a_solver_that_keeps_its_problem_searches_as_a_fresh_one() {
-    for (kind, engine) in [Kind::Exact, Kind::Coloured, Kind::Multiple]
+    for (kind, engine) in [ItemMix::Exact, ItemMix::Coloured, ItemMix::Multiple]
         .into_iter()
         .flat_map(|kind| [(kind, Engine::Links), (kind, Engine::Bits)])
     {
@@ -270,11 +273,10 @@ fn a_solver_that_keeps_its_problem_searches_as_a_fresh_one() {
 fn counts_keyed_by_items_keep_apart_parts_that_forbid_different_options() {
     let mut builder = Builder::new();
     let items = [(); 7].map(|()| builder.primary());
-    (1..128).for_each(|set| {
-        _ = builder
-            .option((0..7).filter(|at| set >> at & 1 == 1).map(|at| items[at]))
-            .unwrap()
-    });
+    for set in 1..128 {
+        let members = (0..7).filter(|at| set >> at & 1 == 1);
+        builder.option(members.map(|at| items[at])).unwrap();
+    }
     let problem = builder.build();
     let last_two = OptionId::new(95);
     let parts = [Subproblem::new().forbid([last_two]), Subproblem::new()];
@@ -296,7 +298,7 @@ fn counts_keyed_by_items_keep_apart_parts_that_forbid_different_options() {
 
 #[test]
 fn the_iterator_and_priorities_reach_the_leaf_kernels() {
-    let mut builder = planted(Kind::Exact, 40, 120, 1).into_builder();
+    let mut builder = planted(ItemMix::Exact, 40, 120, 1).into_builder();
     let expected = list(
         &mut solver(Engine::Links, Tuning::default()),
         builder.problem().into(),

@@ -58,7 +58,9 @@ fn each_agrees_with_the_oracle() {
                 .flat_map(with_and_without)
                 .chain([Subproblem::new()]),
         );
-        in_lanes.set(in_lanes.get() + usize::from(Lanes::new(&problem).is_some()));
+        if Lanes::new(&problem).is_some() {
+            in_lanes.set(in_lanes.get() + 1);
+        }
         for mut solver in solvers() {
             for limit in [0, 1, 2, u64::MAX] {
                 for (part, found) in parts
@@ -136,9 +138,9 @@ fn an_answer_depends_on_its_subproblem_alone() {
                     .iter()
                     .zip(solver.set_threads(2).each(&problem, parts.clone(), 50))
             {
-                found
-                    .iter()
-                    .for_each(|found| check(found, part, &solutions, 50));
+                if let Ok(found) = &found {
+                    check(found, part, &solutions, 50);
+                }
                 assert_eq!(
                     found.as_ref().err(),
                     problem
@@ -153,9 +155,9 @@ fn an_answer_depends_on_its_subproblem_alone() {
         }
         assert!(answers.iter().all(|it| *it == answers[0]));
         for (part, answer) in parts.iter().zip(&answers[0]) {
-            answer
-                .iter()
-                .for_each(|found| check(found, part, &solutions, 1));
+            if let Ok(found) = answer {
+                check(found, part, &solutions, 1);
+            }
             let mut solver = Solver::new();
             let mut alone = solver.each(&problem, [part.clone()], 1);
             alone.lanes.as_mut().unwrap().most_steps = 8;
@@ -171,10 +173,11 @@ fn a_long_subproblem_goes_to_the_ordinary_solver() {
     let mut builder = Builder::new();
     let cells = Vec::from_iter(builder.primaries(120));
     for cell in 0..120 {
-        let neighbours = [cell ^ 1, cell + 2]
-            .into_iter()
-            .filter(|&next| cell < next && next < 120);
-        neighbours.for_each(|next| _ = builder.option([cells[cell], cells[next]]).unwrap());
+        for next in [cell ^ 1, cell + 2] {
+            if cell < next && next < 120 {
+                builder.option([cells[cell], cells[next]]).unwrap();
+            }
+        }
     }
     let problem = builder.build();
     let whole = [Subproblem::new()];

@@ -21,71 +21,85 @@ thread_local! {
     static LEARNT: RefCell<Option<Vec<Vec<Literal>>>> = RefCell::default();
 }
 
+/// The amounts of the literals that are true must add up to between `lo` and `hi`.
+struct BoundedSum {
+    terms: Vec<(Literal, u64)>,
+    lo: u64,
+    hi: u64,
+}
+
+impl BoundedSum {
+    fn clause(literals: &[Literal]) -> Self {
+        Self {
+            terms: literals.iter().map(|&literal| (literal, 1)).collect(),
+            lo: 1,
+            hi: u64::MAX,
+        }
+    }
+
+    /// Adds the literals that it forces, and tells whether it can still hold.
+    fn propagate(&self, truths: &mut BTreeSet<Literal>) -> bool {
+        let mut held = 0;
+        let mut open = Vec::new();
+        for &(literal, amount) in &self.terms {
+            if truths.contains(&literal) {
+                held += amount;
+            } else if !truths.contains(&!literal) {
+                open.push((literal, amount));
+            }
+        }
+        let reach = held + open.iter().map(|(_, amount)| amount).sum::<u64>();
+        if held > self.hi || reach < self.lo {
+            return false;
+        }
+        for (literal, amount) in open {
+            if held + amount > self.hi {
+                truths.insert(!literal);
+            } else if reach - amount < self.lo {
+                truths.insert(literal);
+            }
+        }
+        true
+    }
+}
+
+/// The rows, and the clauses that say that a colour holds just if one of its options does.
+fn as_sums(constraints: &Constraints) -> Vec<BoundedSum> {
+    let mut sums = Vec::new();
+    for (row, at) in constraints.rows.iter().zip(0..) {
+        let entries = constraints.members.entries(at);
+        let terms = entries.map(|(variable, amount)| (Literal::new(variable, true), amount.into()));
+        sums.push(BoundedSum {
+            terms: terms.collect(),
+            lo: row.lo.into(),
+            hi: row.hi,
+        });
+    }
+    for colour in constraints.options.len() as u32..constraints.columns.len() as u32 {
+        let mut support = Vec::new();
+        for &user in constraints.users.get(colour) {
+            let user = Literal::new(user, true);
+            sums.push(BoundedSum::clause(&[!user, Literal::new(colour, true)]));
+            support.push(user);
+        }
+        support.push(Literal::new(colour, false));
+        sums.push(BoundedSum::clause(&support));
+    }
+    sums
+}
+
 /// Whether unit propagation reaches a conflict once the clause is false. It shares nothing with the learner's.
 fn follows(constraints: &Constraints, earlier: &[Vec<Literal>], clause: &[Literal]) -> bool {
-    let Constraints {
-        rows,
-        members,
-        users,
-        options,
-        columns,
-        ..
-    } = constraints;
-    let ones = |literals: &[Literal], lo| {
-        (
-            Vec::from_iter(literals.iter().map(|&it| (it, 1))),
-            lo,
-            u64::MAX,
-        )
-    };
-    let terms = |row| {
-        Vec::from_iter(
-            members
-                .entries(row)
-                .map(|(it, amount)| (Literal::new(it, true), u64::from(amount))),
-        )
-    };
-    let mut sums = Vec::from_iter(
-        rows.iter()
-            .zip(0..)
-            .map(|(row, at)| (terms(at), u64::from(row.lo), row.hi)),
-    );
-    for colour in options.len() as u32..columns.len() as u32 {
-        let users = Vec::from_iter(users.get(colour).iter().map(|&it| Literal::new(it, true)));
-        sums.extend(
-            users
-                .iter()
-                .map(|&user| ones(&[!user, Literal::new(colour, true)], 1)),
-        );
-        sums.push(ones(
-            &[&users[..], &[Literal::new(colour, false)]].concat(),
-            1,
-        ));
-    }
-    sums.extend(earlier.iter().map(|clause| ones(clause, 1)));
+    let mut sums = as_sums(constraints);
+    sums.extend(earlier.iter().map(|clause| BoundedSum::clause(clause)));
     let mut truths = BTreeSet::from_iter(clause.iter().map(|&literal| !literal));
     loop {
         let known = truths.len();
-        for (literals, lo, hi) in &sums {
-            let open = Vec::from_iter(
-                literals
-                    .iter()
-                    .filter(|it| !truths.contains(&it.0) && !truths.contains(&!it.0)),
-            );
-            let held: u64 = literals
-                .iter()
-                .filter(|it| truths.contains(&it.0))
-                .map(|it| it.1)
-                .sum();
-            let reach = held + open.iter().map(|it| it.1).sum::<u64>();
-            if held > *hi || reach < *lo {
+        for sum in &sums {
+            let can_hold = sum.propagate(&mut truths);
+            if !can_hold {
                 return true;
             }
-            truths.extend(
-                open.iter()
-                    .filter(|it| held + it.1 > *hi || reach - it.1 < *lo)
-                    .map(|it| if held + it.1 > *hi { !it.0 } else { it.0 }),
-            );
         }
         if truths.len() == known {
             return false;
@@ -120,7 +134,7 @@ pub fn check_clause(constraints: &Constraints, clause: &[Literal], glue: u16) {
             note("clause checked");
             assert_eq!(
                 unseen.iter().filter(|solution| !holds(solution)).count(),
-                usize::from(glue == 0),
+                if glue == 0 { 1 } else { 0 },
                 "{clause:?}"
             );
         }
@@ -169,8 +183,9 @@ fn overbooked() -> Problem {
     let days = [(); 3].map(|()| builder.primary_between(0..=3).unwrap());
     for _ in 0..5 {
         let week = builder.primary_between(2..=2).unwrap();
-        days.iter()
-            .for_each(|&day| _ = builder.option([day, week]).unwrap());
+        for day in days {
+            builder.option([day, week]).unwrap();
+        }
     }
     builder.build()
 }
@@ -181,8 +196,9 @@ pub fn bins(weights: &[u32], lo: u32, hi: u32) -> Problem {
     let bins = [(); 3].map(|()| builder.primary_between(lo..=hi).unwrap());
     for &weight in weights {
         let parcel = builder.primary();
-        bins.iter()
-            .for_each(|bin| _ = builder.option([parcel.into(), bin.times(weight)]).unwrap());
+        for bin in bins {
+            builder.option([parcel.into(), bin.times(weight)]).unwrap();
+        }
     }
     builder.build()
 }

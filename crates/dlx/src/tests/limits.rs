@@ -29,110 +29,115 @@ fn with_pigeons(mut builder: Builder) -> Problem {
     builder.build()
 }
 
-fn shapes(n: usize) -> Vec<(&'static str, Builder)> {
-    let shape = |name, fill: &dyn Fn(&mut Builder)| {
-        let mut builder = Builder::new();
-        fill(&mut builder);
-        builder.problem().options().for_each(|it| {
+fn one_long_option(builder: &mut Builder, n: usize) {
+    let all = items(builder, n);
+    builder.option(all.clone()).unwrap();
+    for item in all {
+        builder.option([item]).unwrap();
+    }
+}
+
+fn a_few_long_options(builder: &mut Builder, n: usize) {
+    let all = items(builder, n);
+    for at in 0..8 {
+        let some = all.iter().skip(at % 4).step_by(1 + at / 4);
+        builder.option(some.copied()).unwrap();
+    }
+    for pair in all.windows(2) {
+        builder.option(pair.to_vec()).unwrap();
+    }
+}
+
+fn many_colours(builder: &mut Builder, n: usize) {
+    let ends = items(builder, 2);
+    let x = builder.secondary();
+    let y = builder.secondary();
+    for (end, step) in ends.into_iter().zip(0..) {
+        for at in 0..n as u32 {
             builder
-                .set_cost(it, 1 + it.index() as u64 * 7919 % 13)
-                .unwrap()
-        });
+                .option([end.into(), x.coloured(at), y.coloured(at + step)])
+                .unwrap();
+        }
+    }
+}
+
+fn one_colour_on_many_items(builder: &mut Builder, n: usize) {
+    let ends = items(builder, 2);
+    let lamps = Vec::from_iter((0..n).map(|_| builder.secondary()));
+    for (end, colour) in [(0, 0), (0, 1), (1, 1), (1, 2)] {
+        let lit = lamps.iter().map(|lamp| lamp.coloured(colour));
+        builder.option(lit.chain([ends[end].into()])).unwrap();
+    }
+}
+
+fn one_crowded_item(builder: &mut Builder, n: usize) {
+    let hub = builder.primary();
+    for item in items(builder, n) {
+        builder.option([hub, item]).unwrap();
+        builder.option([item]).unwrap();
+    }
+}
+
+fn a_large_multiplicity(builder: &mut Builder, n: usize) {
+    let size = n as u32 / 2;
+    let halves = [(); 2].map(|()| builder.primary_between(size..=size).unwrap());
+    for item in items(builder, n + 1) {
+        for half in halves {
+            builder.option([half, item]).unwrap();
+        }
+    }
+}
+
+fn large_sums_of_amounts(builder: &mut Builder, n: usize) {
+    let bounds = [
+        Bounds::between(2 * n as u32, 2 * n as u32 + 1),
+        Bounds::exactly(n as u32).short(3).over(2),
+    ];
+    let halves = bounds.map(|bounds| builder.primary_with(bounds).unwrap());
+    for (item, at) in items(builder, n).into_iter().zip(0..) {
+        for half in halves {
+            builder
+                .option([half.times(1 + at % 7), item.into()])
+                .unwrap();
+        }
+    }
+}
+
+fn a_long_odd_ring(builder: &mut Builder, n: usize) {
+    let all = items(builder, n | 1);
+    for at in 0..all.len() {
+        builder
+            .option([all[at], all[(at + 1) % all.len()]])
+            .unwrap();
+    }
+}
+
+/// Each lopsided problem at about this size, with costs.
+fn shapes(n: usize) -> Vec<(&'static str, Builder)> {
+    let shape = |name, fill: fn(&mut Builder, usize)| {
+        let mut builder = Builder::new();
+        fill(&mut builder, n);
+        for option in builder.problem().options() {
+            let cost = 1 + option.index() as u64 * 7919 % 13;
+            builder.set_cost(option, cost).unwrap();
+        }
         (name, builder)
     };
     vec![
-        shape("one long option", &|builder| {
-            let all = items(builder, n);
-            builder.option(all.clone()).unwrap();
-            all.iter()
-                .for_each(|&item| _ = builder.option([item]).unwrap());
-        }),
-        shape("a few long options", &|builder| {
-            let all = items(builder, n);
-            (0..8).for_each(|at| {
-                _ = builder
-                    .option(all.iter().copied().skip(at % 4).step_by(1 + at / 4))
-                    .unwrap()
-            });
-            all.windows(2)
-                .for_each(|pair| _ = builder.option(pair.to_vec()).unwrap());
-        }),
-        shape("many colours", &|builder| {
-            let ends = items(builder, 2);
-            let [x, y] = [builder.secondary(), builder.secondary()];
-            for (step, at) in (0..2).flat_map(|step| (0..n as u32).map(move |at| (step, at))) {
-                builder
-                    .option([
-                        ends[step as usize].into(),
-                        x.coloured(at),
-                        y.coloured(at + step),
-                    ])
-                    .unwrap();
-            }
-        }),
-        shape("one colour on many items", &|builder| {
-            let ends = items(builder, 2);
-            let lamps = Vec::from_iter((0..n).map(|_| builder.secondary()));
-            for (end, colour) in [(0, 0), (0, 1), (1, 1), (1, 2)] {
-                builder
-                    .option(
-                        lamps
-                            .iter()
-                            .map(|it| it.coloured(colour))
-                            .chain([ends[end].into()]),
-                    )
-                    .unwrap();
-            }
-        }),
-        shape("one crowded item", &|builder| {
-            let hub = builder.primary();
-            for item in items(builder, n) {
-                builder
-                    .option([hub, item])
-                    .and(builder.option([item]))
-                    .unwrap();
-            }
-        }),
-        shape("a large multiplicity", &|builder| {
-            let halves = [0, 1].map(|_| {
-                builder
-                    .primary_between(n as u32 / 2..=n as u32 / 2)
-                    .unwrap()
-            });
-            for item in items(builder, n + 1) {
-                halves
-                    .iter()
-                    .for_each(|&half| _ = builder.option([half, item]).unwrap());
-            }
-        }),
-        shape("large sums of amounts", &|builder| {
-            let bounds = [
-                Bounds::between(2 * n as u32, 2 * n as u32 + 1),
-                Bounds::exactly(n as u32).short(3).over(2),
-            ];
-            let halves = bounds.map(|bounds| builder.primary_with(bounds).unwrap());
-            for (item, at) in items(builder, n).into_iter().zip(0..) {
-                halves.iter().for_each(|half| {
-                    _ = builder
-                        .option([half.times(1 + at % 7), item.into()])
-                        .unwrap()
-                });
-            }
-        }),
-        shape("a long odd ring", &|builder| {
-            let all = items(builder, n | 1);
-            (0..all.len()).for_each(|at| {
-                _ = builder
-                    .option([all[at], all[(at + 1) % all.len()]])
-                    .unwrap()
-            });
-        }),
+        shape("one long option", one_long_option),
+        shape("a few long options", a_few_long_options),
+        shape("many colours", many_colours),
+        shape("one colour on many items", one_colour_on_many_items),
+        shape("one crowded item", one_crowded_item),
+        shape("a large multiplicity", a_large_multiplicity),
+        shape("large sums of amounts", large_sums_of_amounts),
+        shape("a long odd ring", a_long_odd_ring),
     ]
 }
 
-type Query = fn(&mut Solver, &Problem) -> Result<(), Error>;
+type QueryFn = fn(&mut Solver, &Problem) -> Result<(), Error>;
 
-const QUERIES: [(&str, Query); 7] = [
+const QUERIES: [(&str, QueryFn); 7] = [
     ("first", |solver, problem| solver.first(problem).map(drop)),
     ("cheapest", |solver, problem| {
         solver.cheapest(problem, 2).map(drop)
@@ -158,7 +163,7 @@ const QUERIES: [(&str, Query); 7] = [
 ];
 
 /// The most that a query reads between two looks at its limits, which stop it in the end; and the most memory that it has.
-fn measure(mut solver: Solver, problem: &Problem, query: Query) -> (u64, u64) {
+fn measure(mut solver: Solver, problem: &Problem, query: QueryFn) -> (u64, u64) {
     let longest = Arc::new(AtomicU64::new(0));
     let looks = AtomicU64::new(0);
     let seen = longest.clone();

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::arguments::check_argument;
 use super::coverage::reaching;
-use super::kernels::{Kind, planted};
+use super::kernels::{ItemMix, planted};
 use super::{configurations, list, solver, sorted};
 use crate::tuning::Tuning;
 use crate::{Engine, Limits, Method, OptionId, Problem, Scope, Solver, Stop, Subproblem};
@@ -23,7 +23,7 @@ const COSTS: [fn(&mut ChaCha8Rng) -> u64; 4] = [
 const STRIDE: usize = if cfg!(debug_assertions) { 3 } else { 1 };
 
 pub fn problems() -> impl Iterator<Item = (String, Problem, Subproblem)> {
-    let kinds = [Kind::Exact, Kind::Coloured, Kind::Multiple].into_iter();
+    let kinds = [ItemMix::Exact, ItemMix::Coloured, ItemMix::Multiple].into_iter();
     let shapes =
         kinds.flat_map(|kind| [(15, 40), (30, 90), (70, 130), (12, 700)].map(|size| (kind, size)));
     shapes
@@ -40,8 +40,8 @@ pub fn problems() -> impl Iterator<Item = (String, Problem, Subproblem)> {
             let problem = builder.build();
             let forced = problem
                 .options()
-                .skip(seed as usize)
-                .take(usize::from(seed % 3 == 1));
+                .nth(seed as usize)
+                .filter(|_| seed % 3 == 1);
             let forbidden = problem.options().filter(|it| {
                 it.index() != seed as usize && random.random_ratio(seed as u32 % 5 + 1, 8)
             });
@@ -222,9 +222,9 @@ fn explanations() {
     check(&["model rotation"], |solver, scope, expected, name| {
         let diagnosis = solver.diagnose(scope, |_| {}).unwrap();
         assert_eq!(diagnosis.solution.is_none(), expected.is_empty(), "{name}");
-        diagnosis
-            .argument
-            .inspect(|argument| check_argument(scope, argument));
+        if let Some(argument) = &diagnosis.argument {
+            check_argument(scope, argument);
+        }
         let solvable_without = |spared| {
             let mut relaxed = scope.problem.clone();
             for item in relaxed

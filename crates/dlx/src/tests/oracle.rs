@@ -5,8 +5,9 @@ use proptest::prelude::*;
 
 use crate::{Bounds, Builder, Entry, ItemId, OptionId, Priority, Problem, Subproblem};
 
+/// A problem with some assumptions, in a form that the oracle can read without the solver's code.
 #[derive(Clone, Debug)]
-pub struct Case {
+pub struct TestCase {
     /// The bounds of a primary item, or `None` for a secondary one.
     pub items: Vec<Option<Bounds>>,
     pub priorities: Vec<Priority>,
@@ -31,7 +32,7 @@ fn rich_bounds(unit: u32) -> impl Strategy<Value = Option<Bounds>> {
 }
 
 /// Half are as Knuth has them. The others mix in open and soft bounds and negative costs, and most of those amounts.
-pub fn cases() -> impl Strategy<Value = Case> {
+pub fn cases() -> impl Strategy<Value = TestCase> {
     let bounds =
         (0..3_u32, 0..3_u32).prop_map(|(lo, more)| Some(Bounds::between(lo, (lo + more).max(1))));
     let once = || Just(Some(Bounds::exactly(1)));
@@ -87,7 +88,7 @@ pub fn cases() -> impl Strategy<Value = Case> {
                 .iter()
                 .map(|option| i128::from(option.1) - discount)
                 .collect();
-            let mut case = Case {
+            let mut case = TestCase {
                 options,
                 costs,
                 forbidden: with_fate(0),
@@ -95,15 +96,16 @@ pub fn cases() -> impl Strategy<Value = Case> {
                 items,
                 priorities,
             };
-            case.forced = Some(with_fate(1))
-                .filter(|forced: &Vec<usize>| case.is_solution(forced, &|_| false))
-                .unwrap_or_default();
+            let forced: Vec<usize> = with_fate(1);
+            if case.is_solution(&forced, &|_| false) {
+                case.forced = forced;
+            }
             case
         },
     )
 }
 
-impl Case {
+impl TestCase {
     /// Its problem, in which a soft bound is no rule.
     pub fn problem(&self) -> Problem {
         self.unrelaxed().relaxed()

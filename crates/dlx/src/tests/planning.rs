@@ -1,5 +1,6 @@
 //! Cuts and local searches, on plans that are too large for the oracle but small enough to list.
 
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -184,9 +185,9 @@ fn tight_at_a_point(random: &mut ChaCha8Rng, parts: u32) -> (Problem, Vec<f64>) 
             }
         }
     }
-    options
-        .into_iter()
-        .for_each(|option| _ = builder.option(option).unwrap());
+    for option in options {
+        builder.option(option).unwrap();
+    }
     (
         builder.build(),
         point
@@ -270,7 +271,9 @@ fn every_mix_of_techniques_finds_the_best_few() {
 
 #[test]
 fn each_local_search_reaches_the_optimum_of_most_plans() {
-    let mut hits = [0; 3];
+    let mut plans = 0;
+    let mut exchange_hits = 0;
+    let mut weighting_hits = 0;
     for problem in (0..40).map(|seed| plan(seed, 16)) {
         let Some(best) = Solver::new()
             .optimise(&problem, &Objective::minimise())
@@ -291,15 +294,15 @@ fn each_local_search_reaches_the_optimum_of_most_plans() {
                 Mode::Prove { listing: false },
                 &Tuning::default(),
             );
-            found.map(<[_]>::to_vec).inspect(|it| {
-                assert_eq!(
-                    (problem.verify(it), problem.total_cost(it)),
-                    (Ok(()), exchange.least)
-                )
-            });
+            if let Some(found) = found.map(<[_]>::to_vec) {
+                assert_eq!(problem.verify(&found), Ok(()));
+                assert_eq!(problem.total_cost(&found), exchange.least);
+            }
         }
-        hits[0] += 1;
-        hits[1] += usize::from(exchange.least == best.value);
+        plans += 1;
+        if exchange.least == best.value {
+            exchange_hits += 1;
+        }
         if problem.colours.is_empty() {
             let mut weighting = Weighting::new(&problem, constraints, Some(1), &[], 1);
             while let Some(found) = weighting.advance(20_000_000) {
@@ -308,13 +311,67 @@ fn each_local_search_reaches_the_optimum_of_most_plans() {
                     (Ok(()), weighting.cutoff)
                 );
             }
-            hits[2] += usize::from(weighting.cutoff == best.value as f64);
+            if weighting.cutoff == best.value as f64 {
+                weighting_hits += 1;
+            }
         }
     }
+    assert!(plans > 25, "{plans}");
     assert!(
-        hits[0] > 25 && 10 * hits[1] >= 9 * hits[0] && 2 * hits[2] > hits[0],
-        "{hits:?}"
+        10 * exchange_hits >= 9 * plans,
+        "{exchange_hits} of {plans}"
     );
+    assert!(2 * weighting_hits > plans, "{weighting_hits} of {plans}");
+}
+
+/// The least cost of covering each of a few items at least once, by a table of every set of items.
+fn cheapest_covering(problem: &Problem) -> u128 {
+    let mut least = vec![u128::MAX; 1 << problem.item_count()];
+    least[0] = 0;
+    for option in problem.options() {
+        let covered: usize = problem
+            .entries(option)
+            .map(|entry| 1 << entry.item.index())
+            .sum();
+        let cost = u128::from(problem.cost(option));
+        for set in 0..least.len() {
+            least[set | covered] = least[set | covered].min(least[set].saturating_add(cost));
+        }
+    }
+    least[least.len() - 1]
+}
+
+#[test]
+fn row_weighting_keeps_to_a_core_where_options_are_many() {
+    let problems = [0, 1, 2].map(|seed| {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let mut builder = Builder::new();
+        let items = [(); 16].map(|()| builder.primary_with(Bounds::at_least(1)).unwrap());
+        for _ in 0..300 {
+            let option = builder
+                .option(items.sample(&mut random, 4).copied())
+                .unwrap();
+            builder
+                .set_cost(option, random.random_range(20..30))
+                .unwrap();
+        }
+        builder.build()
+    });
+    let tuning = Tuning {
+        slice: 40_000,
+        ..hasty()
+    };
+    reaching(&["core for local search"], || {
+        for problem in &problems {
+            let best = solver(Engine::Auto, tuning).cheapest(problem, 1).unwrap();
+            let least = cheapest_covering(problem);
+            assert_eq!(problem.verify(&best.solutions[0].options), Ok(()));
+            assert_eq!(
+                (best.solutions[0].cost, best.bound, best.stopped),
+                (least, least, None)
+            );
+        }
+    });
 }
 
 #[test]

@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use super::arguments::{bars, colouring, langford, rota};
 use super::coverage::reaching;
 use super::learning::bins;
-use super::oracle::{Case, cases};
+use super::oracle::{TestCase, cases};
 use super::planning::{league, plan};
 use super::{alone, hasty, middle, solver};
 use crate::engine::Engines;
@@ -160,8 +160,19 @@ fn check(
     answer.ok()?.map(|it| sign * it.1)
 }
 
-/// Random cases, each with the sign of its objective, its best value by the oracle, and one of the provers in turn.
-fn small_cases() -> impl Iterator<Item = (Case, i128, Option<i128>, (String, Solver))> {
+/// A random case, and the prover that gets it.
+struct SmallCase {
+    case: TestCase,
+    /// That of the objective: 1 to minimise, and -1 to maximise.
+    sign: i128,
+    /// The best value by the oracle.
+    best: Option<i128>,
+    name: String,
+    solver: Solver,
+}
+
+/// The provers take these in turn.
+fn small_cases() -> impl Iterator<Item = SmallCase> {
     let mut runner = TestRunner::deterministic();
     let provers = provers();
     (0..4000).map(move |at| {
@@ -170,13 +181,19 @@ fn small_cases() -> impl Iterator<Item = (Case, i128, Option<i128>, (String, Sol
         let values = case
             .solutions()
             .into_iter()
-            .map(|it| case.prices(&it))
-            .map(|it| sign * it.0 + it.1);
-        let best = values.min().map(|it| sign * it);
+            .map(|solution| case.prices(&solution))
+            .map(|(cost, penalty)| sign * cost + penalty);
+        let best = values.min().map(|value| sign * value);
         let (name, mut solver) = provers[at % provers.len()].clone();
         solver.set_limits(Limits::new().nodes(100_000));
         let name = format!("{name}: {case:?}");
-        (case, sign, best, (name, solver))
+        SmallCase {
+            case,
+            sign,
+            best,
+            name,
+            solver,
+        }
     })
 }
 
@@ -184,7 +201,14 @@ fn small_cases() -> impl Iterator<Item = (Case, i128, Option<i128>, (String, Sol
 #[ignore = "needs VERIPB"]
 fn small_random_problems() {
     let mut verdicts = [0; 2];
-    for (case, sign, best, (name, mut solver)) in small_cases() {
+    for SmallCase {
+        case,
+        sign,
+        best,
+        name,
+        mut solver,
+    } in small_cases()
+    {
         let problem = case.problem();
         let part = case.assumptions();
         assert_eq!(
@@ -205,7 +229,14 @@ fn small_random_problems() {
 /// With a proof, no depth-first search comes to the aid of a tree whose relaxation is imprecise.
 #[test]
 fn a_tree_by_itself_gets_to_the_optimum() {
-    for (case, sign, best, (name, mut solver)) in small_cases().take(1000) {
+    for SmallCase {
+        case,
+        sign,
+        best,
+        name,
+        mut solver,
+    } in small_cases().take(1000)
+    {
         let problem = case.problem();
         let part = case.assumptions();
         let found = solver
@@ -225,7 +256,8 @@ fn a_tree_by_itself_gets_to_the_optimum() {
 fn a_tree_does_not_ask_for_ever_what_divides_nothing() {
     let mut builder = Builder::new();
     let unit = u32::MAX / 8;
-    let [a, b] = [builder.primary(), builder.primary()];
+    let a = builder.primary();
+    let b = builder.primary();
     let c = builder
         .primary_with(Bounds::between(4 * unit, 7 * unit).short(10).over(2))
         .unwrap();
@@ -350,8 +382,9 @@ fn every_technique_refutes_problems_that_take_a_search() {
                 false,
                 &format!("{shape}: {name}"),
             );
-            refuted +=
-                usize::from(solver.stats().answered_by.is_some() && solver.stats().solutions == 0);
+            if solver.stats().answered_by.is_some() && solver.stats().solutions == 0 {
+                refuted += 1;
+            }
         }
     });
     assert!(refuted > 500, "{refuted}");

@@ -9,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::arguments::check_argument;
 use super::coverage::reaching;
-use super::oracle::{Case, cases};
+use super::oracle::{TestCase, cases};
 use super::{configurations, list, sorted};
 use crate::engine::Engines;
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
 fn check(
     count: u32,
     paths: &[&str],
-    property: impl Fn(&mut Solver, &Case, Scope<'_>, &[Vec<OptionId>], &str),
+    property: impl Fn(&mut Solver, &TestCase, Scope<'_>, &[Vec<OptionId>], &str),
 ) {
     let solvers = RefCell::new(configurations());
     let config = Config {
@@ -348,7 +348,9 @@ fn explanations_are_conflicts_with_nothing_to_spare() {
                 stopped,
                 ..
             } => {
-                argument.inspect(|argument| check_argument(scope, argument));
+                if let Some(argument) = &argument {
+                    check_argument(scope, argument);
+                }
                 assert_eq!(stopped, None);
                 let solvable_without = |spared| {
                     !case
@@ -386,7 +388,7 @@ fn an_estimate_with_time_to_finish_is_exact() {
 fn verify_accepts_the_solutions_and_nothing_else() {
     let mut runner = TestRunner::deterministic();
     for _ in 0..300 {
-        let case = Case {
+        let case = TestCase {
             forced: Vec::new(),
             forbidden: Vec::new(),
             ..cases().new_tree(&mut runner).unwrap().current()
@@ -413,7 +415,7 @@ fn only_the_cheapest_breaks_a_soft_bound() {
     let mut telling = 0;
     for _ in 0..400 {
         let drawn = cases().new_tree(&mut runner).unwrap().current();
-        let case = Case {
+        let case = TestCase {
             forced: Vec::new(),
             forbidden: Vec::new(),
             ..drawn
@@ -423,7 +425,7 @@ fn only_the_cheapest_breaks_a_soft_bound() {
             .iter()
             .map(|bounds| bounds.map(Bounds::hard))
             .collect();
-        let kept = Case {
+        let kept = TestCase {
             items,
             ..case.clone()
         }

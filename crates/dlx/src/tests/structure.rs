@@ -3,8 +3,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::alone;
+use super::arguments::langford;
 use super::coverage::reaching;
+use super::{alone, hasty};
 use crate::tuning::Tuning;
 use crate::{Builder, Engine, Explanation, ItemId, Limits, Problem, Solver, Technique};
 
@@ -58,9 +59,8 @@ fn the_cheapest_of_many_parts_are_the_least_sums() {
     let mut tied = whole.clone();
     let knot = tied.primary();
     let loose = tied.primary();
-    tied.option([knot, loose])
-        .and(tied.option(corners.iter().copied().chain([knot])))
-        .unwrap();
+    tied.option([knot, loose]).unwrap();
+    tied.option(corners.iter().copied().chain([knot])).unwrap();
     for (problem, threads) in [
         (whole.problem(), 1),
         (tied.problem(), 1),
@@ -120,7 +120,9 @@ fn a_sweep_tiles_a_large_square_with_any_seed() {
                 (row.max(column) < side).then(|| cells[row * side + column])
             };
             let tee: Option<Vec<_>> = arms.into_iter().chain([(1, 1)]).map(cell).collect();
-            tee.map(|tee| builder.option(tee).unwrap());
+            if let Some(tee) = tee {
+                builder.option(tee).unwrap();
+            }
         }
     }
     for seed in 1..4 {
@@ -132,6 +134,24 @@ fn a_sweep_tiles_a_large_square_with_any_seed() {
                 .is_some()
         );
     }
+}
+
+#[test]
+fn a_sweep_that_stalls_begins_afresh() {
+    let tuning = Tuning {
+        slice: 4000,
+        ..hasty()
+    };
+    reaching(&["fresh sweep"], || {
+        for pairs in [11, 12] {
+            let problem = langford(pairs, true);
+            let mut solver = alone(Technique::Sweep, tuning);
+            solver.set_limits(Limits::new().work(3_000_000_000));
+            let solution = solver.first(&problem).unwrap().unwrap();
+            assert_eq!(problem.verify(&solution), Ok(()));
+            assert_eq!(solver.stats().answered_by, Some(Technique::Sweep));
+        }
+    });
 }
 
 #[test]
@@ -157,8 +177,10 @@ fn local_search_finds_most_planted_solutions() {
 #[test]
 fn colours_that_never_agree_are_refuted_by_presolve() {
     let mut builder = Builder::new();
-    let [a, b] = [builder.primary(), builder.primary()];
-    let [x, y] = [builder.secondary(), builder.secondary()];
+    let a = builder.primary();
+    let b = builder.primary();
+    let x = builder.secondary();
+    let y = builder.secondary();
     for at in 0..20_000 {
         builder
             .option([a.into(), x.coloured(at), y.coloured(at)])
@@ -194,8 +216,12 @@ fn prohibitive_costs_change_nothing() {
                 )
                 .unwrap();
         }
-        costs(&mut limited(200_000), builder.problem(), 1)[0]
-            - u128::from(dear) * u128::from(is_needed)
+        let least = costs(&mut limited(200_000), builder.problem(), 1)[0];
+        if is_needed {
+            least - u128::from(dear)
+        } else {
+            least
+        }
     };
     reaching(&["refinement"], || {
         for (power, is_needed) in (9..20).flat_map(|power| [(power, false), (power, true)]) {

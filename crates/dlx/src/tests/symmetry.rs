@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::coverage::reaching;
-use super::oracle::Case;
+use super::oracle::TestCase;
 use super::{alone, hasty, list, solver};
 use crate::tuning::Tuning;
 use crate::{
@@ -16,30 +16,56 @@ use crate::{
     OptionId, Priority, Solver, Subproblem, Technique,
 };
 
-/// An option: each of its items, with a colour (1 or 2, or 0 for none) and an amount.
-type Row = Vec<(usize, u32, u32)>;
+/// An item of an option.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct DrawnEntry {
+    item: usize,
+    /// 1 or 2, or 0 for none.
+    colour: u32,
+    amount: u32,
+}
+
+type DrawnOption = Vec<DrawnEntry>;
 
 /// The image of each item, and whether its two colours are swapped.
 type Renaming = Vec<(usize, bool)>;
 
-fn renamed(row: &Row, renaming: &Renaming) -> Row {
-    let image = |&(item, colour, amount): &(usize, u32, u32)| {
-        (
-            renaming[item].0,
-            if renaming[item].1 && colour > 0 {
-                3 - colour
-            } else {
-                colour
-            },
-            amount,
-        )
+fn renamed(row: &DrawnOption, renaming: &Renaming) -> DrawnOption {
+    let image = |entry: &DrawnEntry| {
+        let (item, swaps_colours) = renaming[entry.item];
+        let colour = if swaps_colours && entry.colour > 0 {
+            3 - entry.colour
+        } else {
+            entry.colour
+        };
+        DrawnEntry {
+            item,
+            colour,
+            ..*entry
+        }
     };
     super::sorted(row.iter().map(image).collect())
 }
 
+/// The images of an option under some renamings. It gives up once they are more than `most`.
+fn orbit(first: DrawnOption, generators: &[Renaming], most: usize) -> Vec<DrawnOption> {
+    let mut orbit = vec![first];
+    let mut done = 0;
+    while done < orbit.len() && orbit.len() <= most {
+        for generator in generators {
+            let image = renamed(&orbit[done], generator);
+            if !orbit.contains(&image) {
+                orbit.push(image);
+            }
+        }
+        done += 1;
+    }
+    orbit
+}
+
 struct Drawn {
-    case: Case,
-    rows: Vec<Row>,
+    case: TestCase,
+    rows: Vec<DrawnOption>,
 }
 
 fn bounds(random: &mut ChaCha8Rng) -> Option<Bounds> {
@@ -83,28 +109,29 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
         renaming
     };
     let generators = Vec::from_iter((0..1 + seed % 2).map(renaming));
-    let mut rows = Vec::<Row>::new();
+    let mut rows = Vec::<DrawnOption>::new();
     let mut costs = Vec::new();
     for _ in 0..12 {
         let chosen = BTreeSet::from_iter(
             (0..random.random_range(1..4)).map(|_| random.random_range(0..most_items)),
         );
-        let entry = |item: usize| match items[item] {
-            None => (item, random.random_range(0..3), 1),
-            Some(bounds) => (
+        let entry = |item: usize| {
+            let mut entry = DrawnEntry {
                 item,
-                0,
-                1 + u32::from(bounds.hi != Some(1) && random.random_ratio(1, 5)),
-            ),
-        };
-        let mut orbit = vec![Row::from_iter(chosen.into_iter().map(entry))];
-        let mut done = 0;
-        while done < orbit.len() && orbit.len() <= most_options {
-            for image in Vec::from_iter(generators.iter().map(|it| renamed(&orbit[done], it))) {
-                orbit.extend((!orbit.contains(&image)).then_some(image));
+                colour: 0,
+                amount: 1,
+            };
+            match items[item] {
+                None => entry.colour = random.random_range(0..3),
+                Some(bounds) if bounds.hi != Some(1) && random.random_ratio(1, 5) => {
+                    entry.amount = 2
+                }
+                Some(_) => {}
             }
-            done += 1;
-        }
+            entry
+        };
+        let first = DrawnOption::from_iter(chosen.into_iter().map(entry));
+        let orbit = orbit(first, &generators, most_options);
         if rows.len() + orbit.len() <= most_options
             && (!rows.contains(&orbit[0]) || seed.is_multiple_of(5))
         {
@@ -116,28 +143,31 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
     let mut forbidden = Vec::new();
     if let Some(&option) = Vec::from_iter(0..rows.len()).choose(random) {
         let entry = &mut rows[option][0];
-        match (random.random_range(0..10), &mut items[entry.0]) {
+        match (random.random_range(0..10), &mut items[entry.item]) {
             (0, Some(bounds)) => bounds.hi = bounds.hi.map(|hi| hi + 1),
-            (1, Some(bounds)) if bounds.hi != Some(1) => entry.2 = 3 - entry.2,
-            (0 | 1, None) => entry.1 = (entry.1 + 1) % 3,
+            (1, Some(bounds)) if bounds.hi != Some(1) => entry.amount = 3 - entry.amount,
+            (0 | 1, None) => entry.colour = (entry.colour + 1) % 3,
             (2, _) => costs[option] -= 1,
             (3, Some(_)) => forced.push(option),
             (4, _) => forbidden.push(option),
             _ => {}
         }
     }
-    let entry =
-        |&(item, colour, amount): &(usize, u32, u32)| match (ItemId::new(item), colour, amount) {
-            (item, 0, 1) => item.into(),
-            (item, 0, _) => item.times(amount),
-            (item, ..) => item.coloured(colour),
-        };
+    let entry = |&DrawnEntry {
+                     item,
+                     colour,
+                     amount,
+                 }| match (ItemId::new(item), colour, amount) {
+        (item, 0, 1) => item.into(),
+        (item, 0, _) => item.times(amount),
+        (item, ..) => item.coloured(colour),
+    };
     let options = rows
         .iter()
         .map(|row| row.iter().map(entry).collect())
         .collect();
     let priorities = vec![Priority::Normal; most_items];
-    let mut case = Case {
+    let mut case = TestCase {
         items,
         priorities,
         options,
@@ -159,14 +189,15 @@ fn draw(seed: u64, most_items: usize, most_options: usize) -> Drawn {
 impl Drawn {
     /// The definition, by trying every renaming. Equal options are one here, the first of them: each symmetry is the image of each.
     fn symmetries(&self) -> (BTreeSet<Vec<usize>>, u64) {
-        let Case {
+        let TestCase {
             items,
             forced,
             forbidden,
             ..
         } = &self.case;
-        let marked =
-            |row: Row, option: usize| (row, forced.contains(&option), forbidden.contains(&option));
+        let marked = |row: DrawnOption, option: usize| {
+            (row, forced.contains(&option), forbidden.contains(&option))
+        };
         let own = Vec::from_iter(
             self.rows
                 .iter()
@@ -238,7 +269,7 @@ fn solvers() -> [Solver; 4] {
     })
 }
 
-fn classes(solver: &mut Solver, case: &Case) -> Vec<Class> {
+fn classes(solver: &mut Solver, case: &TestCase) -> Vec<Class> {
     let mut classes = Vec::new();
     let keep = |class: &Class| {
         classes.push(class.clone());
@@ -272,12 +303,12 @@ fn groups_and_classes_are_those_of_the_definition() {
                 symmetries.iter().map(image).min().unwrap()
             };
             let mut expected = BTreeMap::<Vec<usize>, Count>::new();
-            drawn
-                .case
-                .solutions()
-                .iter()
-                .for_each(|it| *expected.entry(least(it)).or_default() += &Count::ONE);
-            symmetric += u32::from(order > 1 && expected.len() > 1);
+            for solution in drawn.case.solutions() {
+                *expected.entry(least(&solution)).or_default() += &Count::ONE;
+            }
+            if order > 1 && expected.len() > 1 {
+                symmetric += 1;
+            }
             for solver in &mut solvers {
                 solver.take_stats();
                 let found = classes(solver, &drawn.case)
@@ -344,7 +375,7 @@ fn each_verb_agrees_with_the_oracle() {
 }
 
 /// Problems too large for the oracle, with their counts by a plain search.
-fn larger(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Case, u64)> {
+fn larger(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, TestCase, u64)> {
     seeds.filter_map(|seed| {
         let case = draw(seed, 7 + seed as usize % 8, 48).case;
         let mut plain = Solver::new();
@@ -374,7 +405,9 @@ fn larger_counts_agree_and_their_orbits_add_up() {
                 let assumptions = case.assumptions();
                 let scope = problem.assuming(&assumptions);
                 let mut numbers = BTreeSet::new();
-                solvable += u32::from(count > 0);
+                if count > 0 {
+                    solvable += 1;
+                }
                 for solver in &mut solvers {
                     assert_eq!(
                         solver
@@ -385,8 +418,7 @@ fn larger_counts_agree_and_their_orbits_add_up() {
                         "seed {seed}"
                     );
                     let classes = classes(solver, &case);
-                    let mut total = Count::ZERO;
-                    classes.iter().for_each(|class| total += &class.orbit);
+                    let total: Count = classes.iter().map(|class| &class.orbit).sum();
                     assert_eq!(total, count, "seed {seed}");
                     numbers.insert(classes.len());
                 }
@@ -395,6 +427,29 @@ fn larger_counts_agree_and_their_orbits_add_up() {
         },
     );
     assert!(solvable > 60, "{solvable}");
+}
+
+/// The turns of a ring are a small group that fixes no cell, so the focus is the orbit of the single cells. The other piece is
+/// lopsided, so that few subsets of those leave the same problem.
+#[test]
+fn a_focus_with_too_many_subsets_is_given_up() {
+    const CELLS: usize = 40;
+    let mut builder = Builder::new();
+    let cells = Vec::from_iter(builder.primaries(CELLS));
+    for &cell in &cells {
+        builder.option([cell]).unwrap();
+    }
+    for at in 0..CELLS {
+        builder
+            .option([0, 1, 3].map(|step| cells[(at + step) % CELLS]))
+            .unwrap();
+    }
+    let problem = builder.build();
+
+    let expected = Solver::new().set_method(Method::Search).count(&problem);
+    let [mut eager, ..] = solvers();
+    let count = reaching(&["too many subsets"], || eager.count(&problem));
+    assert_eq!(count.unwrap(), expected.unwrap());
 }
 
 #[test]

@@ -21,38 +21,51 @@ struct Replay {
     solutions: Vec<Vec<OptionId>>,
 }
 
+/// How an item stands at some point of the search.
+struct ItemState {
+    /// How much it still needs.
+    need: usize,
+    /// How many options it has left.
+    left: usize,
+    /// The sum of their amounts.
+    supply: usize,
+    /// How many of the largest it can spare. It is negative if the supply is short.
+    slack: i64,
+}
+
 impl Replay {
-    /// How much an item needs, how many options it has left, and their amounts; and how many of the largest it can spare.
-    fn standing(&self, problem: &Problem, item: ItemId) -> ([usize; 3], i64) {
-        let amount = |it: OptionId| {
-            Some((
-                it,
-                problem.entries(it).find(|entry| entry.item == item)?.amount as usize,
-            ))
-        };
-        let users = problem
+    fn state_of(&self, problem: &Problem, item: ItemId) -> ItemState {
+        let mut covered = 0;
+        let mut live = Vec::new();
+        for option in problem
             .options()
-            .filter(|it| problem.is_choosable(it.0))
-            .filter_map(amount);
-        let (chosen, others): (Vec<_>, Vec<_>) = users.partition(|it| self.chosen.contains(&it.0));
+            .filter(|option| problem.is_choosable(option.0))
+        {
+            let Some(entry) = problem.entries(option).find(|entry| entry.item == item) else {
+                continue;
+            };
+            if self.chosen.contains(&option) {
+                covered += entry.amount as usize;
+            } else if !self.hidden.contains(&option) {
+                live.push(entry.amount as usize);
+            }
+        }
+
         let least = problem
             .multiplicity(item)
             .map_or(0, |times| *times.start() as usize);
-        let live = others
-            .iter()
-            .filter(|it| !self.hidden.contains(&it.0))
-            .map(|it| it.1);
-        let need = least.saturating_sub(chosen.iter().map(|it| it.1).sum());
-        let supply = live.clone().sum();
-        let spare = supply as i64 - need as i64;
-        (
-            [need, live.clone().count(), supply],
-            if spare > 0 {
-                spare / live.max().unwrap() as i64
-            } else {
-                spare
-            },
-        )
+        let need = least.saturating_sub(covered);
+        let supply = live.iter().sum();
+        let mut slack = supply as i64 - need as i64;
+        if slack > 0 {
+            slack /= *live.iter().max().unwrap() as i64;
+        }
+        ItemState {
+            need,
+            left: live.len(),
+            supply,
+            slack,
+        }
     }
 
     fn see(&mut self, problem: &Problem, event: &Event) {
@@ -64,13 +77,13 @@ impl Replay {
                 supply,
                 reason,
             } => {
-                let (standing, slack) = self.standing(problem, item);
-                assert_eq!([need, left, supply], standing);
-                let needy = problem
-                    .items()
-                    .map(|it| self.standing(problem, it))
-                    .filter(|it| it.0[0] > 0);
-                let is_fewest = needy.into_iter().all(|other| other.1 >= slack);
+                let state = self.state_of(problem, item);
+                assert_eq!([need, left, supply], [state.need, state.left, state.supply]);
+                let slack = state.slack;
+                let others = problem.items().map(|other| self.state_of(problem, other));
+                let is_fewest = others
+                    .filter(|other| other.need > 0)
+                    .all(|other| other.slack >= slack);
                 assert_eq!(reason == Reason::DeadEnd, slack < 0);
                 assert_eq!(reason == Reason::Forced, slack == 0);
                 assert_eq!(reason == Reason::Fewest, slack > 0 && is_fewest);
@@ -176,7 +189,9 @@ fn a_trace_ends_at_a_break_or_a_limit() {
     let mut builder = Builder::new();
     for _ in 0..40 {
         let item = builder.primary();
-        (0..2).for_each(|_| _ = builder.option([item]));
+        for _ in 0..2 {
+            builder.option([item]).unwrap();
+        }
     }
     let mut solver = Solver::new();
     let mut seen = 0;
