@@ -92,7 +92,7 @@ impl Refutation {
 
     /// The argument that it makes, if it holds for this subproblem.
     pub fn check(&self, problem: &Problem, part: &Subproblem) -> Option<Argument> {
-        let mut residual = Residual::new(problem, part)?;
+        let mut residual = OpenProblem::new(problem, part)?;
         if self.uses_an_open_side(problem) {
             return None;
         }
@@ -147,7 +147,7 @@ impl Refutation {
 
     /// Whether the prices show that every solution fills the `full` items.
     /// With 1 taken off the price of each of those, a solution that left any of them short would be a shortage.
-    fn shows_fullness(&self, residual: &Residual<'_>) -> bool {
+    fn shows_fullness(&self, residual: &OpenProblem<'_>) -> bool {
         let mut weights = residual.spread(&self.prices);
         let least_weight = residual.need(&weights) - residual.room(&weights);
         let mut capacity = 0;
@@ -176,7 +176,7 @@ struct Needs {
 }
 
 /// What is left of a problem under some assumptions. Its methods take a weight for every item.
-struct Residual<'a> {
+struct OpenProblem<'a> {
     problem: &'a Problem,
     /// The options that count.
     counted: Vec<OptionId>,
@@ -184,7 +184,7 @@ struct Residual<'a> {
     needs: Vec<Needs>,
 }
 
-impl<'a> Residual<'a> {
+impl<'a> OpenProblem<'a> {
     /// `None` if the forced options cannot stand together.
     fn new(problem: &'a Problem, part: &Subproblem) -> Option<Self> {
         let used = problem.uses_by(part.forced()).ok()?;

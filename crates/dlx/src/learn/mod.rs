@@ -11,4 +11,4 @@ mod proving;
 mod search;
 mod sweep;
 
-pub(crate) use self::search::{Learner, Order, Outcome, luby};
+pub(crate) use self::search::{DecisionOrder, Learner, LearnerOutcome, luby};

@@ -19,7 +19,7 @@ use crate::tuning::learn::{MOST_LITERALS, REPHASE};
 
 /// What a stretch of search came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum LearnerOutcome {
     Paused,
     /// A solution. The search goes on to others, unless it writes a proof.
     Found(Vec<OptionId>),
@@ -28,7 +28,7 @@ pub(crate) enum Outcome {
 
 /// Which variable is decided next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Order {
+pub(crate) enum DecisionOrder {
     /// The one in the most conflicts of late, with frequent restarts.
     Activity,
     /// The next of a fixed [sweep](super::sweep). It restarts only to forget clauses, and then takes up the same values again.
@@ -36,7 +36,7 @@ pub(crate) enum Order {
 }
 
 pub(crate) struct Learner {
-    order: Order,
+    order: DecisionOrder,
     pub state: Propagator,
     analyzer: Analyzer,
     lemmas: Lemmas,
@@ -65,7 +65,7 @@ impl Learner {
     /// `None` if propagation alone shows that there is no solution.
     pub fn new(
         constraints: Arc<Constraints>,
-        order: Order,
+        order: DecisionOrder,
         seed: Option<u64>,
         tuning: &Tuning,
     ) -> Option<Self> {
@@ -74,7 +74,7 @@ impl Learner {
         if let Some(seed) = seed {
             first.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         }
-        if order == Order::Sweep {
+        if order == DecisionOrder::Sweep {
             first = sweep(&constraints, &first);
         }
         let state = Propagator::new(constraints)?;
@@ -101,11 +101,11 @@ impl Learner {
     }
 
     /// Searches for about this much work.
-    pub fn advance(&mut self, work: u64) -> Outcome {
+    pub fn advance(&mut self, work: u64) -> LearnerOutcome {
         let until = self.state.meter.work.saturating_add(work.max(1));
         while !self.exhausted {
             if self.state.meter.work >= until {
-                return Outcome::Paused;
+                return LearnerOutcome::Paused;
             }
             if let Err(conflict) = self.state.propagate() {
                 self.learn(conflict);
@@ -114,10 +114,10 @@ impl Learner {
             } else if let Some(variable) = self.next_unassigned() {
                 self.decide(variable);
             } else {
-                return Outcome::Found(self.take_solution());
+                return LearnerOutcome::Found(self.take_solution());
             }
         }
-        Outcome::Exhausted
+        LearnerOutcome::Exhausted
     }
 
     /// Takes in options that are in no solution that is still wanted.
@@ -185,7 +185,7 @@ impl Learner {
         self.update_target(level_start);
 
         let level = self.analyzer.analyze(&mut self.state, conflict);
-        if self.order == Order::Activity {
+        if self.order == DecisionOrder::Activity {
             self.activity.bump(&self.analyzer.involved);
         }
         self.state.meter.work += 300 + 20 * self.analyzer.involved.len() as u64;
@@ -253,7 +253,7 @@ impl Learner {
             self.reduce();
         }
 
-        if self.order == Order::Sweep {
+        if self.order == DecisionOrder::Sweep {
             self.next_restart = self.next_reduction;
             return;
         }

@@ -27,7 +27,7 @@ const TIE_BREAK: f32 = 1e-20;
 
 /// A way to choose the options that are freed.
 #[derive(Clone, Copy)]
-pub(super) enum Way {
+pub(super) enum FreeingRule {
     /// Frees the blockers of the options that have few left.
     Blockers {
         /// Each score is multiplied by a random factor of up to `e` to this power.
@@ -39,7 +39,7 @@ pub(super) enum Way {
     Rows,
 }
 
-impl Way {
+impl FreeingRule {
     pub const ALL: [Self; 4] = [
         Self::Blockers {
             noise: 0.2,
@@ -106,14 +106,16 @@ impl<'a> Freeing<'a> {
     }
 
     /// Frees about `count` of the chosen options.
-    pub fn free(&mut self, way: Way, count: usize) {
+    pub fn free(&mut self, way: FreeingRule, count: usize) {
         let count = count.min(self.chosen.len());
         if count == 0 {
             return;
         }
         match way {
-            Way::Blockers { noise, is_thrifty } => self.free_blockers(count, noise, is_thrifty),
-            Way::Rows => self.free_rows(count),
+            FreeingRule::Blockers { noise, is_thrifty } => {
+                self.free_blockers(count, noise, is_thrifty)
+            }
+            FreeingRule::Rows => self.free_rows(count),
         }
     }
 

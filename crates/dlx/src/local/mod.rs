@@ -1,16 +1,16 @@
 //! Searches that keep what is already right, and change a little at a time. They find solutions, and prove nothing.
 
-mod exchange;
 mod freeing;
+mod lns;
 mod margins;
-mod neighbourhoods;
-mod repair;
+mod min_conflicts;
+mod rins;
+mod row_weighting;
 mod set;
 mod thinning;
-mod weighting;
 
-pub(crate) use self::exchange::Exchange;
-pub(crate) use self::neighbourhoods::{Neighbourhoods, Promise, Relaxed};
-pub(crate) use self::repair::Repair;
+pub(crate) use self::lns::LnsSearch;
+pub(crate) use self::min_conflicts::MinConflictsSearch;
+pub(crate) use self::rins::{Promise, Relaxed, RinsSearch};
+pub(crate) use self::row_weighting::RowWeightingSearch;
 pub(crate) use self::thinning::thinned;
-pub(crate) use self::weighting::Weighting;

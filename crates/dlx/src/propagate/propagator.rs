@@ -49,12 +49,12 @@ enum Truth {
 
 /// By how much the amounts of a row's true variables, and those of its false ones, may still grow.
 #[derive(Clone, Copy)]
-struct Allowance {
+struct AmountSlack {
     for_true: i64,
     for_false: i64,
 }
 
-impl Allowance {
+impl AmountSlack {
     fn new(row: &Row) -> Self {
         Self {
             for_true: row.hi as i64,
@@ -89,7 +89,7 @@ pub(crate) struct Propagator {
     /// For each literal, the rows whose allowances it uses up.
     counted: Lists,
     /// One for each row. They count the literals before `head`.
-    allowances: Vec<Allowance>,
+    allowances: Vec<AmountSlack>,
     pub clauses: Clauses,
     pub meter: Meter,
 }
@@ -112,7 +112,7 @@ impl Propagator {
             head: 0,
             proved: 0,
             counted: counted_rows(&constraints),
-            allowances: constraints.rows.iter().map(Allowance::new).collect(),
+            allowances: constraints.rows.iter().map(AmountSlack::new).collect(),
             clauses: initial_clauses(&constraints),
             meter: Meter {
                 nodes: 0,

@@ -17,7 +17,7 @@ struct Deviation {
 
 /// A way to take one solution from each part.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Way {
+struct Combination {
     /// What it costs more than the cheapest way.
     extra_cost: i128,
     /// Their places ascend.
@@ -29,7 +29,7 @@ struct CheapestSums<'a> {
     costs: &'a [Vec<i128>],
     /// The parts that have several solutions.
     order: Vec<usize>,
-    queue: BinaryHeap<Reverse<Way>>,
+    queue: BinaryHeap<Reverse<Combination>>,
 }
 
 /// Gives the ways from the cheapest up: for each part, which of its solutions to take. Each part has some, and their costs ascend.
@@ -39,7 +39,7 @@ pub(crate) fn cheapest_sums(costs: &[Vec<i128>]) -> impl Iterator<Item = Vec<usi
     CheapestSums {
         costs,
         order,
-        queue: BinaryHeap::from([Reverse(Way::default())]),
+        queue: BinaryHeap::from([Reverse(Combination::default())]),
     }
 }
 
@@ -55,7 +55,7 @@ impl CheapestSums<'_> {
             let costs = &self.costs[self.order[deviation.place]];
             extra_cost += costs[deviation.rank] - costs[0];
         }
-        self.queue.push(Reverse(Way {
+        self.queue.push(Reverse(Combination {
             extra_cost,
             deviations,
         }));
@@ -66,7 +66,7 @@ impl Iterator for CheapestSums<'_> {
     type Item = Vec<usize>;
 
     fn next(&mut self) -> Option<Vec<usize>> {
-        let Reverse(Way { deviations, .. }) = self.queue.pop()?;
+        let Reverse(Combination { deviations, .. }) = self.queue.pop()?;
         if let Some((last, before_last)) = deviations.split_last() {
             // The next part deviates too; or the last goes a rank further; or the next deviates in its stead.
             self.offer(&deviations, last.place + 1, 1);

@@ -63,6 +63,16 @@ impl Settings {
             ..self.clone()
         }
     }
+
+    /// The settings for a search within a strategy's turn. Its nodes and its work count towards
+    /// those of the outer search, so only that one is held to their limits. An inner search that
+    /// stopped at them would do no more work, and its strategy would never end its turn.
+    pub fn nested(&self) -> Self {
+        Self {
+            limits: self.limits.clone().nodes(u64::MAX).work(u64::MAX),
+            ..self.quiet()
+        }
+    }
 }
 
 /// Spaces out the progress reports of one query.

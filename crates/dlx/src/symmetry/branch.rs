@@ -13,7 +13,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::case::{Case, Node};
+use super::case::{Case, ExaminedCase};
 use super::finder::Finder;
 use super::focus::Focus;
 use super::graph::{Form, Graph};
@@ -59,7 +59,7 @@ pub(super) mod mark {
 
 /// A subset of the focus, as a case that forces its options.
 struct Subset {
-    node: Node,
+    node: ExaminedCase,
     /// The orbits of the options that it can grow by.
     orbits: Vec<OptionOrbit>,
 }
@@ -233,7 +233,7 @@ impl Brancher {
     }
 
     /// Makes a case's forced moves, and finds its form. `None` if it plainly has no solution.
-    pub async fn examine(&self, mut case: Case, clock: &Clock) -> Option<Node> {
+    pub async fn examine(&self, mut case: Case, clock: &Clock) -> Option<ExaminedCase> {
         let start = clock.work();
         let constraints = self.constraints(&case.subproblem, clock).await;
         let constraints = self
@@ -243,7 +243,7 @@ impl Brancher {
         Some(subset.node)
     }
 
-    async fn examine_all(&self, cases: Vec<Case>, clock: &Clock) -> Vec<Node> {
+    async fn examine_all(&self, cases: Vec<Case>, clock: &Clock) -> Vec<ExaminedCase> {
         let mut nodes = Vec::new();
         for case in cases {
             if let Some(node) = self.examine(case, clock).await {
@@ -271,7 +271,7 @@ impl Brancher {
         } else {
             0
         };
-        let node = Node {
+        let node = ExaminedCase {
             case,
             form,
             size: residual.options.len(),
@@ -285,7 +285,12 @@ impl Brancher {
 
     /// Cases that together stand for this one. `None` if it has no branching that is worth trying.
     /// `greatest` is the size of the largest group that any case has had.
-    pub async fn divide(&self, node: &Node, greatest: f64, clock: &Clock) -> Option<Vec<Node>> {
+    pub async fn divide(
+        &self,
+        node: &ExaminedCase,
+        greatest: f64,
+        clock: &Clock,
+    ) -> Option<Vec<ExaminedCase>> {
         let case = &node.case;
         let constraints = self.constraints(&case.subproblem, clock).await;
         let residual = self.residual(constraints, &[], clock).await;
@@ -320,7 +325,12 @@ impl Brancher {
     }
 
     /// A case for each subset of the focus, up to symmetry. `None` if they are too many.
-    async fn subsets(&self, whole: &Case, focus: Focus, clock: &Clock) -> Option<Vec<Node>> {
+    async fn subsets(
+        &self,
+        whole: &Case,
+        focus: Focus,
+        clock: &Clock,
+    ) -> Option<Vec<ExaminedCase>> {
         let mut cases = Vec::new();
         // Each subset that can grow, with the orbits that it can grow by. The first is the empty one.
         let mut growing = vec![(whole.clone(), focus.orbits)];

@@ -28,7 +28,7 @@ impl From<Subproblem> for Case {
 }
 
 /// A case that has been examined.
-pub(crate) struct Node {
+pub(crate) struct ExaminedCase {
     pub case: Case,
     pub form: Form,
     /// How many options it has left.
@@ -41,7 +41,7 @@ pub(crate) struct Node {
     pub effort: u64,
 }
 
-impl Node {
+impl ExaminedCase {
     /// Takes in a case of the same form. The cheaper of the two stands for both.
     pub fn merge(&mut self, mut other: Self) {
         if other.cost < self.cost {

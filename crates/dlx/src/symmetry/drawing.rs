@@ -55,7 +55,7 @@ pub(super) async fn draw(
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Vertex {
+struct GraphVertex {
     kind: VertexKind,
     /// How many equal items or options it stands for.
     twins: u32,
@@ -64,7 +64,7 @@ struct Vertex {
 /// A graph so far, with its vertices in the order in which they were met.
 #[derive(Default)]
 struct Drawing {
-    vertices: Vec<Vertex>,
+    vertices: Vec<GraphVertex>,
     /// For each vertex, its neighbours that were met before it.
     earlier: Lists,
     /// The vertex of each item.
@@ -75,7 +75,7 @@ struct Drawing {
 
 impl Drawing {
     fn add_vertex(&mut self, kind: VertexKind, twins: u32, earlier: &[u32]) -> u32 {
-        self.vertices.push(Vertex { kind, twins });
+        self.vertices.push(GraphVertex { kind, twins });
         self.earlier.push(earlier.iter().copied());
         self.vertices.len() as u32 - 1
     }
@@ -232,15 +232,15 @@ fn neighbours_of_options(problem: &Problem, mut next: Vec<usize>, ends: &[Option
 }
 
 /// The cells in order, and the number that each vertex then has. It is a counting sort, which takes a run of equal vertices at a time.
-fn sort_by_kind(vertices: &[Vertex]) -> (Vec<Cell>, Vec<u32>) {
-    let mut distinct = IndexSet::<Vertex, FixedState>::default();
+fn sort_by_kind(vertices: &[GraphVertex]) -> (Vec<Cell>, Vec<u32>) {
+    let mut distinct = IndexSet::<GraphVertex, FixedState>::default();
     let mut runs = Vec::new();
     for run in vertices.chunk_by(|a, b| a == b) {
         let (cell, _) = distinct.insert_full(run[0]);
         runs.push((cell, run.len() as u32));
     }
 
-    let empty_cell = |&Vertex { kind, twins }| Cell {
+    let empty_cell = |&GraphVertex { kind, twins }| Cell {
         kind,
         twins,
         size: 0,

@@ -20,7 +20,7 @@ mod sliced;
 
 pub(crate) use self::branch::{Brancher, Wanted};
 pub use self::case::Case;
-pub(crate) use self::case::Node;
+pub(crate) use self::case::ExaminedCase;
 pub(crate) use self::classes::Classes;
 pub(crate) use self::graph::Form;
 pub use self::order::Order;

@@ -10,7 +10,7 @@ use crate::local::Relaxed;
 use crate::reduce::Parts;
 use crate::schedule::{Outlook, Team};
 use crate::search::{BoundTrend, ProofDistance, Standing, Strategy, Turn};
-use crate::tree::{Frontier, Incumbent, Mode, Tree};
+use crate::tree::{Incumbent, Mode, OpenNodes, Tree};
 use crate::tuning::tree::{NODES_TAKEN, PROVING, WIDE_GAP};
 
 /// A wide gap says something only after this many slices of work.
@@ -35,7 +35,7 @@ pub(crate) struct BranchAndBound {
 #[derive(Default)]
 struct NodePool {
     /// The open nodes that no copy is working on.
-    open: Frontier,
+    open: OpenNodes,
     /// For each copy, the bound of the nodes that it has.
     bounds: Vec<Option<i128>>,
     /// Whether the tree has been restarted, so that these nodes are of no more use.

@@ -1,7 +1,7 @@
 //! Conflict-driven clause learning (Marques-Silva and Sakallah, 1999), in the order of activity, or as a sweep in one fixed order.
 
 use crate::engine::Meter;
-use crate::learn::{Learner, Order, Outcome};
+use crate::learn::{DecisionOrder, Learner, LearnerOutcome};
 use crate::schedule::{Outlook, Plateau};
 use crate::search::{Standing, Strategy, Turn};
 use crate::tuning::learn::{MOST_REFUSALS, NEARLY_ALL};
@@ -19,7 +19,12 @@ pub(crate) struct Cdcl {
 
 impl Cdcl {
     /// Takes a turn. The `order` and the `seed` only matter in the first.
-    fn learn(&mut self, turn: &mut Turn<'_, '_>, order: Order, seed: Option<u64>) -> Standing {
+    fn learn(
+        &mut self,
+        turn: &mut Turn<'_, '_>,
+        order: DecisionOrder,
+        seed: Option<u64>,
+    ) -> Standing {
         let before = self
             .learner
             .as_ref()
@@ -39,14 +44,14 @@ impl Cdcl {
         self.shared = learner.state.fixed_count();
 
         match outcome {
-            Outcome::Exhausted => return Standing::Exhausted,
-            Outcome::Found(solution) => {
+            LearnerOutcome::Exhausted => return Standing::Exhausted,
+            LearnerOutcome::Found(solution) => {
                 let wants_another = turn.offer(&solution);
                 if wants_another {
                     self.refusals += 1;
                 }
             }
-            Outcome::Paused => {}
+            LearnerOutcome::Paused => {}
         }
         let outlook = self
             .plateau
@@ -61,7 +66,7 @@ impl Cdcl {
 
 impl Strategy for Cdcl {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
-        match self.learn(turn, Order::Activity, turn.settings.seed) {
+        match self.learn(turn, DecisionOrder::Activity, turn.settings.seed) {
             // It is on its way to a proof too, which shows in no measure, so it never counts as stalled.
             Standing::Running(outlook) => Standing::Running(outlook.max(Outlook::Fair)),
             standing => standing,
@@ -98,7 +103,7 @@ impl Sweep {
 impl Strategy for Sweep {
     fn advance(&mut self, turn: &mut Turn<'_, '_>) -> Standing {
         let seed = self.seed(turn);
-        let standing = self.sweep.learn(turn, Order::Sweep, seed);
+        let standing = self.sweep.learn(turn, DecisionOrder::Sweep, seed);
         let Standing::Running(outlook_of_round) = standing else {
             return standing;
         };

@@ -311,7 +311,7 @@ impl Strategy for Decomposition {
             turn.settings.threads
         };
 
-        let mut settings = turn.settings.quiet();
+        let mut settings = turn.settings.nested();
         let mut standing = Standing::Waiting;
         while turn.report.meter.work < turn.work {
             // A part gets several threads once few parts are left.

@@ -1,12 +1,12 @@
 //! Large-neighbourhood search (Shaw, 1998): free a part of the best solution that hangs together, and solve that exactly.
 
-use crate::local::Exchange;
+use crate::local::LnsSearch;
 use crate::search::{Standing, Strategy, Successes, Turn};
 use crate::tuning::local::TRIAL;
 
 #[derive(Default)]
 pub(crate) struct Lns {
-    search: Option<Exchange>,
+    search: Option<LnsSearch>,
     successes: Successes,
 }
 
@@ -22,7 +22,7 @@ impl Strategy for Lns {
         let trial = TRIAL * (whole.work() + 2 * turn.settings.tuning.slice);
         let search = self
             .search
-            .get_or_insert_with(|| Exchange::new(whole, ranking.unit, turn.seed()));
+            .get_or_insert_with(|| LnsSearch::new(whole, ranking.unit, turn.seed()));
 
         // The best solution may be of another part, or of another case, and is then of no use here.
         let is_behind = least / ranking.unit < search.least;

@@ -1,13 +1,13 @@
 //! Local search for one solution, by min-conflicts with weights on the items that stay short (Minton et al., 1992; Morris, 1993).
 
 use crate::engine::Meter;
-use crate::local::Repair;
+use crate::local::MinConflictsSearch;
 use crate::schedule::Plateau;
 use crate::search::{Standing, Strategy, Turn};
 
 #[derive(Default)]
 pub(crate) struct MinConflicts {
-    repair: Option<Repair>,
+    repair: Option<MinConflictsSearch>,
     plateau: Plateau,
 }
 
@@ -25,7 +25,7 @@ impl Strategy for MinConflicts {
                 Some(ranking) => &ranking.start[..],
                 None => &[],
             };
-            Repair::new(turn.constraints(), start, turn.seed())
+            MinConflictsSearch::new(turn.constraints(), start, turn.seed())
         });
         repair.rule_out(&turn.ruled_out());
         let found = repair.advance(turn.work);

@@ -1,18 +1,18 @@
 //! Relaxation-induced neighbourhood search (Danna, Rothberg and Le Pape, 2005), and its kin: small trees near the relaxation and the best solution.
 
-use crate::local::{Neighbourhoods, Promise, Relaxed};
+use crate::local::{Promise, Relaxed, RinsSearch};
 use crate::schedule::Outlook;
 use crate::search::{ProofDistance, Standing, Strategy, Turn};
 use crate::tree::Incumbent;
 
 pub(crate) struct Rins {
-    searches: Neighbourhoods,
+    searches: RinsSearch,
 }
 
 impl Rins {
     pub fn new(seed: u64) -> Self {
         Self {
-            searches: Neighbourhoods::new(seed),
+            searches: RinsSearch::new(seed),
         }
     }
 

@@ -4,7 +4,7 @@
 //! has had a success it moves to a *core* of those, and it doubles the core whenever that goes stale.
 
 use crate::engine::Meter;
-use crate::local::Weighting;
+use crate::local::RowWeightingSearch;
 use crate::problem::OptionId;
 use crate::propagate::Constraints;
 use crate::schedule::{Outlook, Plateau};
@@ -19,7 +19,7 @@ const CORE_TRIALS: u64 = 16;
 
 #[derive(Default)]
 pub(crate) struct RowWeighting {
-    search: Option<Weighting>,
+    search: Option<RowWeightingSearch>,
     /// How many options the present core has for each row. It is 0 while the search is on all options.
     core: usize,
     /// The successes on the present core.
@@ -55,7 +55,7 @@ impl RowWeighting {
         turn.report.meter.work += 2 * root.constraints.work();
         self.core = core;
         self.on_core = Successes::default();
-        self.search = Some(Weighting::new(
+        self.search = Some(RowWeightingSearch::new(
             turn.problem,
             constraints,
             turn.unit(),
@@ -84,7 +84,7 @@ impl Strategy for RowWeighting {
             .map_or(Meter::default(), |search| search.meter);
         let search = self.search.get_or_insert_with(|| {
             let start = starting_point(turn);
-            Weighting::new(turn.problem, whole, turn.unit(), &start, turn.seed())
+            RowWeightingSearch::new(turn.problem, whole, turn.unit(), &start, turn.seed())
         });
         let best = best_of_turn(search, turn);
         turn.charge(before, search.meter);
@@ -123,7 +123,7 @@ fn starting_point(turn: &Turn<'_, '_>) -> Vec<OptionId> {
 }
 
 /// Searches for one turn, and gives the last solution that it finds, which is the cheapest.
-fn best_of_turn(search: &mut Weighting, turn: &Turn<'_, '_>) -> Option<Vec<OptionId>> {
+fn best_of_turn(search: &mut RowWeightingSearch, turn: &Turn<'_, '_>) -> Option<Vec<OptionId>> {
     if let Some(cutoff) = turn.cutoff() {
         search.cutoff = search.cutoff.min(cutoff as f64);
     }

@@ -8,7 +8,7 @@ use super::arguments::{bars, colouring, langford};
 use super::coverage::{note, reaching};
 use super::middle::problems;
 use super::{hasty, list, solver};
-use crate::learn::{Learner, Order, Outcome};
+use crate::learn::{DecisionOrder, Learner, LearnerOutcome};
 use crate::propagate::Constraints;
 use crate::propagate::Literal;
 use crate::tuning::Tuning;
@@ -160,11 +160,11 @@ fn no_learnt_clause_cuts_off_a_solution() {
             UNSEEN.set(solutions);
             let mut learner = Learner::new(
                 Constraints::new(&problem, &part).into(),
-                Order::Activity,
+                DecisionOrder::Activity,
                 None,
                 &hasty(),
             );
-            while let Some(Outcome::Found(solution)) =
+            while let Some(LearnerOutcome::Found(solution)) =
                 learner.as_mut().map(|learner| learner.advance(u64::MAX))
             {
                 let at = UNSEEN
@@ -214,11 +214,11 @@ fn a_refutation_follows_clause_by_clause() {
         bins(&[6, 4, 8, 2, 4, 6, 2], 0, 11),
         bins(&[3, 9, 6, 3, 6, 1, 3], 10, 30),
     ] {
-        for order in [Order::Activity, Order::Sweep] {
+        for order in [DecisionOrder::Activity, DecisionOrder::Sweep] {
             let constraints = Arc::new(Constraints::new(&problem, &Subproblem::new()));
             LEARNT.set(Some(Vec::new()));
             let mut learner = Learner::new(constraints.clone(), order, None, &hasty()).unwrap();
-            assert_eq!(learner.advance(u64::MAX), Outcome::Exhausted);
+            assert_eq!(learner.advance(u64::MAX), LearnerOutcome::Exhausted);
             let learnt = LEARNT.take().unwrap();
             assert!(follows(&constraints, &learnt, &[]) && !follows(&constraints, &[], &[]));
         }

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::coverage::reaching;
 use super::{alone, hasty, list, solver};
 use crate::cuts::Point;
-use crate::local::{Exchange, Weighting};
+use crate::local::{LnsSearch, RowWeightingSearch};
 use crate::propagate::{Constraints, Propagator};
 use crate::tree::Mode;
 use crate::tuning::Tuning;
@@ -284,7 +284,7 @@ fn each_local_search_reaches_the_optimum_of_most_plans() {
             continue;
         };
         let constraints = std::sync::Arc::new(Constraints::new(&problem, &Subproblem::new()));
-        let mut exchange = Exchange::new(constraints.clone(), 1, 1);
+        let mut exchange = LnsSearch::new(constraints.clone(), 1, 1);
         let first = problem.first().unwrap();
         exchange.adopt(problem.total_cost(&first), first);
         while exchange.meter.work < 100_000_000 && exchange.least > best.value {
@@ -304,7 +304,7 @@ fn each_local_search_reaches_the_optimum_of_most_plans() {
             exchange_hits += 1;
         }
         if problem.colours.is_empty() {
-            let mut weighting = Weighting::new(&problem, constraints, Some(1), &[], 1);
+            let mut weighting = RowWeightingSearch::new(&problem, constraints, Some(1), &[], 1);
             while let Some(found) = weighting.advance(20_000_000) {
                 assert_eq!(
                     (problem.verify(&found), problem.total_cost(&found) as f64),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Tree;
-use super::frontier::Node;
 use super::incumbent::Incumbent;
+use super::open_nodes::Node;
 use crate::cuts::{Point, fewest_breaches};
 use crate::lp::{LpObjective, Relaxation, VariableRole};
 use crate::problem::Problem;

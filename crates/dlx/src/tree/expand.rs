@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use super::branch::{BranchCandidate, Question};
-use super::frontier::{Branching, Fixings, Node};
 use super::incumbent::{Incumbent, NO_CEILING};
 use super::listing::SolvedNode;
+use super::open_nodes::{Branching, Fixings, Node};
 use super::proving::Reason;
 use super::{Mode, Root, Tree, fixings};
 use crate::problem::{OptionId, Problem};

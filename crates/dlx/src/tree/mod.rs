@@ -9,9 +9,9 @@
 mod branch;
 mod cutting;
 mod expand;
-mod frontier;
 mod incumbent;
 mod listing;
+mod open_nodes;
 mod proving;
 mod root;
 
@@ -19,11 +19,11 @@ use std::sync::Arc;
 
 use self::branch::PseudoCosts;
 use self::cutting::Cutting;
-pub(crate) use self::frontier::Frontier;
-use self::frontier::{Fixings, Node};
 pub(crate) use self::incumbent::Incumbent;
 use self::incumbent::NO_CEILING;
 use self::listing::Listing;
+pub(crate) use self::open_nodes::OpenNodes;
+use self::open_nodes::{Fixings, Node};
 pub(crate) use self::root::Root;
 use crate::engine::Meter;
 use crate::lp::{LpObjective, Relaxation, Solved};
@@ -57,7 +57,7 @@ pub(crate) struct Tree {
     considered_ceiling: i128,
     /// The node whose relaxation is being solved.
     current: Option<Node>,
-    pub open: Frontier,
+    pub open: OpenNodes,
     /// Nodes that go before the open ones, depth first.
     stack: Vec<Node>,
     /// How many open nodes its copies on other threads have.
@@ -109,7 +109,7 @@ impl Tree {
             current: None,
             applied_ceiling: i128::MAX,
             considered_ceiling: NO_CEILING,
-            open: Frontier::default(),
+            open: OpenNodes::default(),
             support: Vec::new(),
             nodes: 0,
             jumps: 0,
@@ -199,7 +199,7 @@ impl Tree {
         self.root = None;
         self.current = None;
         self.pseudo_costs = PseudoCosts::default();
-        self.open = Frontier::default();
+        self.open = OpenNodes::default();
         self.stack.clear();
         if let Some(top) = top {
             self.stack.push(top);
@@ -210,7 +210,7 @@ impl Tree {
     pub fn fork(&self) -> Self {
         Self {
             current: None,
-            open: Frontier::default(),
+            open: OpenNodes::default(),
             stack: Vec::new(),
             ..self.clone()
         }

@@ -8,8 +8,8 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 
 use super::Tree;
 use super::branch::Question;
-use super::frontier::{Fixings, Node};
 use super::incumbent::Incumbent;
+use super::open_nodes::{Fixings, Node};
 use crate::lp::ONE;
 use crate::proof::{Claim, Id, Lemma, ProofLiteral, Prover, Summand};
 use crate::propagate::{ConstraintProver, Constraints, Literal};

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::cutting::Cutting;
-use super::frontier::Node;
 use super::incumbent::Incumbent;
+use super::open_nodes::Node;
 use super::proving::Reason;
 use super::{Mode, Tree, fixings};
 use crate::engine::Meter;

@@ -139,7 +139,7 @@ impl FirstSolutions {
     ) -> ControlFlow<()> {
         let settings = Settings {
             threads: 1,
-            ..turn.settings.quiet()
+            ..turn.settings.nested()
         };
         while turn.report.meter.work < turn.work && self.blocks.len() < self.parts.len() {
             let (part, mut search) = match self.open.take() {

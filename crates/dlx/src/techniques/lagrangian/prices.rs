@@ -7,7 +7,7 @@
 use crate::problem::Bounds;
 use crate::propagate::Constraints;
 
-pub(super) struct Prices {
+pub(super) struct Multipliers {
     /// One for each row; a hard row has no penalties.
     rows: Vec<SoftRow>,
     /// By how much the charge for a typical use rises with each such use.
@@ -26,12 +26,12 @@ struct SoftRow {
 
 /// How far a sum is beyond one bound, and the penalty for each unit of that.
 #[derive(Clone, Copy)]
-struct Breach {
+struct Overshoot {
     size: f64,
     penalty: f64,
 }
 
-impl Breach {
+impl Overshoot {
     /// The charge is a parabola until that is as steep as the true penalty, and a line from there on.
     fn charge(self, curvature: f64) -> f64 {
         let curved = self.size.min(self.penalty / curvature);
@@ -50,7 +50,7 @@ impl SoftRow {
     }
 
     /// The breaches of the lower bound and of the upper, once the multiplier has shifted the sum.
-    fn breaches(&self, sum: u64, curvature: f64) -> [Breach; 2] {
+    fn breaches(&self, sum: u64, curvature: f64) -> [Overshoot; 2] {
         let Bounds {
             lo,
             hi,
@@ -58,7 +58,7 @@ impl SoftRow {
             over,
         } = self.bounds;
         let shifted = sum as f64 - self.multiplier / curvature;
-        let breach = |size: f64, penalty: Option<u64>| Breach {
+        let breach = |size: f64, penalty: Option<u64>| Overshoot {
             size: size.max(0.0),
             penalty: penalty.unwrap_or(0) as f64,
         };
@@ -75,7 +75,7 @@ impl SoftRow {
     }
 }
 
-impl Prices {
+impl Multipliers {
     pub fn new(constraints: &Constraints) -> Self {
         let row = |row: u32| {
             let total_amount = constraints.rows[row as usize].reach as f64;

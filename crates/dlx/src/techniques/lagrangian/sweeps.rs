@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::block::Block;
-use super::prices::Prices;
+use super::prices::Multipliers;
 use crate::problem::Problem;
 use crate::propagate::Constraints;
 use crate::schedule::Outlook;
@@ -32,7 +32,7 @@ const PRICING_WORK_PER_ENTRY: u64 = 12;
 pub(super) struct BlockSweeps {
     whole: Arc<Constraints>,
     blocks: Vec<Block>,
-    prices: Prices,
+    prices: Multipliers,
     /// The size of a typical cost.
     scale: f64,
     /// The costs of the blocks' present options, without the penalties.
@@ -70,7 +70,7 @@ impl BlockSweeps {
     pub fn new(blocks: Vec<Block>, turn: &mut Turn<'_, '_>) -> Self {
         reached!("blocks that soft bounds join");
         let whole = turn.constraints();
-        let mut prices = Prices::new(&whole);
+        let mut prices = Multipliers::new(&whole);
         prices.stiffness = 2.0 * prices.dearest();
         let mut this = Self {
             scale: typical_cost(turn.problem, &whole, prices.dearest()),

@@ -10,7 +10,7 @@ const MOST_PATIENCE: u64 = 32;
 
 /// What one search for parts has learnt about an item.
 #[derive(Clone, Copy, Default)]
-struct Seen {
+struct ItemVisit {
     /// The search in which the other fields were written. Those from an earlier one mean nothing.
     round: u64,
     /// The position in `live` of its first option.
@@ -26,7 +26,7 @@ pub(crate) struct Splitter {
     /// The parts, as sets of positions in `live`.
     sets: UnionFind,
     /// What is known of each item.
-    seen: Vec<Seen>,
+    seen: Vec<ItemVisit>,
     /// The number of the present search for parts.
     round: u64,
     /// Looking for parts costs more than a node does, so it waits longer after each failure.
@@ -37,7 +37,7 @@ pub(crate) struct Splitter {
 
 impl Splitter {
     pub fn new(problem: &Problem) -> Self {
-        let seen = vec![Seen::default(); problem.item_count()];
+        let seen = vec![ItemVisit::default(); problem.item_count()];
         Self {
             live: Vec::new(),
             sets: UnionFind::default(),
@@ -90,7 +90,7 @@ impl Splitter {
                 let seen = &mut self.seen[problem.entries[entry] as usize];
                 let colour = problem.colour(entry);
                 if seen.round != self.round {
-                    *seen = Seen {
+                    *seen = ItemVisit {
                         round: self.round,
                         first: at,
                         colour,

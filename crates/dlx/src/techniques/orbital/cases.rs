@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::{Arc, MutexGuard};
 
-use super::frontier::CasePool;
+use super::pool::CasePool;
 use super::task::Division;
 use crate::problem::{Count, Problem};
 use crate::schedule::Team;
 use crate::search::{Error, Settings, Stop};
-use crate::symmetry::{Brancher, Case, Node, Sliced, Wanted};
+use crate::symmetry::{Brancher, Case, ExaminedCase, Sliced, Wanted};
 
 /// A count by symmetry that can be stopped, stored and taken up again: see [`Solver::count_cases`](crate::Solver::count_cases).
 ///
@@ -132,13 +132,16 @@ pub(super) fn examining(brancher: &Arc<Brancher>, case: Case) -> Division {
 }
 
 /// Divides a node under its symmetries. `greatest` is the size of the largest group so far.
-pub(super) fn dividing(brancher: &Arc<Brancher>, node: Node, greatest: f64) -> Division {
+pub(super) fn dividing(brancher: &Arc<Brancher>, node: ExaminedCase, greatest: f64) -> Division {
     let brancher = brancher.clone();
     Sliced::new(|clock| async move { brancher.divide(&node, greatest, &clock).await })
 }
 
 /// Runs a division to its end, with a look at the limits before each slice.
-fn run_to_end(mut division: Division, settings: &Settings) -> Result<Option<Vec<Node>>, Stop> {
+fn run_to_end(
+    mut division: Division,
+    settings: &Settings,
+) -> Result<Option<Vec<ExaminedCase>>, Stop> {
     loop {
         settings.limits.check(0)?;
         if let Some(nodes) = division.advance(settings.tuning.slice, &mut 0) {

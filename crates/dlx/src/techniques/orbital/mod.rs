@@ -6,7 +6,7 @@
 //! searched. If that is not enough it divides it, and puts the pieces back.
 
 mod cases;
-mod frontier;
+mod pool;
 mod task;
 mod worker;
 

@@ -2,10 +2,10 @@
 
 use crate::problem::Count;
 use crate::search::Search;
-use crate::symmetry::{Case, Node, Sliced};
+use crate::symmetry::{Case, ExaminedCase, Sliced};
 
 /// The search for the nodes that together stand for a case. It gives `None` if the case cannot be divided.
-pub(super) type Division = Sliced<Option<Vec<Node>>>;
+pub(super) type Division = Sliced<Option<Vec<ExaminedCase>>>;
 
 /// A case, with what is being done about it.
 pub(super) enum ActiveCase {
@@ -27,7 +27,7 @@ pub(super) struct Trial {
     /// The work that the search may take.
     pub budget: u64,
     /// The node to divide after that.
-    pub node: Node,
+    pub node: ExaminedCase,
 }
 
 impl ActiveCase {

@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::cases::{Cases, dividing, examining};
-use super::frontier::total_share;
+use super::pool::total_share;
 use super::task::{ActiveCase, CaseSearch, Division, Trial};
 use crate::engine::{Meter, Searcher};
 use crate::problem::{Count, OptionId};

@@ -1,6 +1,6 @@
 //! Large-neighbourhood search (Shaw, 1998): free a part of a solution that hangs together, and solve that part exactly.
 //!
-//! There are several [ways](Way) to choose the part. Each way has a size, which grows while its searches finish and
+//! There are several [ways](FreeingRule) to choose the part. Each way has a size, which grows while its searches finish and
 //! shrinks while they do not. A way is drawn more often the more it has lately gained for its work.
 //!
 //! Once gains are rare, the search *walks* away from its local optimum: each attempt must give up one option, and may
@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::freeing::{Freeing, Way};
+use super::freeing::{Freeing, FreeingRule};
 use crate::engine::Meter;
 use crate::problem::{OptionId, Problem, Subproblem};
 use crate::propagate::{Constraints, Part};
@@ -55,8 +55,8 @@ impl TrackRecord {
 }
 
 /// The search of one freed part.
-struct PartSearch {
-    /// An index into [`Way::ALL`].
+struct NeighbourhoodTree {
+    /// An index into [`FreeingRule::ALL`].
     way: usize,
     part: Part,
     /// The options of the current solution that were not freed.
@@ -97,7 +97,7 @@ impl Incumbent for PartIncumbent<'_> {
     }
 }
 
-impl PartSearch {
+impl NeighbourhoodTree {
     /// Searches for about this much work, and tells whether the part is exhausted.
     fn advance(&mut self, work: u64) -> bool {
         let problem = &self.part.problem;
@@ -112,7 +112,7 @@ impl PartSearch {
     }
 }
 
-pub(crate) struct Exchange {
+pub(crate) struct LnsSearch {
     constraints: Arc<Constraints>,
     unit: i128,
     /// The solution whose parts are freed, and its cost in units. After a walk it may not be the best.
@@ -124,8 +124,8 @@ pub(crate) struct Exchange {
     strains: Vec<f32>,
     /// Whether the root of the main tree has kept any cuts. If so, the parts look for cuts too.
     cuts_pay: bool,
-    search: Option<PartSearch>,
-    records: [TrackRecord; Way::ALL.len()],
+    search: Option<NeighbourhoodTree>,
+    records: [TrackRecord; FreeingRule::ALL.len()],
     /// The attempts since the least cost last fell.
     failures: u64,
     /// A moving average of the gains. It limits what a walk may lose.
@@ -134,7 +134,7 @@ pub(crate) struct Exchange {
     pub meter: Meter,
 }
 
-impl Exchange {
+impl LnsSearch {
     /// [`adopt`](Self::adopt) must give it a solution before it can advance.
     pub fn new(constraints: Arc<Constraints>, unit: i128, seed: u64) -> Self {
         Self {
@@ -146,7 +146,7 @@ impl Exchange {
             least: i128::MAX,
             cuts_pay: false,
             search: None,
-            records: [TrackRecord::NEW; Way::ALL.len()],
+            records: [TrackRecord::NEW; FreeingRule::ALL.len()],
             failures: 0,
             typical_gain: 1.0,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -250,12 +250,17 @@ impl Exchange {
             &self.strains,
             &mut self.random,
         );
-        freeing.free(Way::ALL[way], self.records[way].size as usize);
+        freeing.free(FreeingRule::ALL[way], self.records[way].size as usize);
         freeing.what_is_left(is_walking)
     }
 
     /// Sets up the search of a new part, unless that part plainly has no solution.
-    fn begin(&mut self, problem: &Problem, mode: Mode, tuning: &Tuning) -> Option<PartSearch> {
+    fn begin(
+        &mut self,
+        problem: &Problem,
+        mode: Mode,
+        tuning: &Tuning,
+    ) -> Option<NeighbourhoodTree> {
         let way = self.draw_way();
         let (narrowed, freeing_work) = self.free(problem, way);
         let part = Part::whole(problem, &narrowed);
@@ -275,7 +280,7 @@ impl Exchange {
             self.note_attempt(way, 0, true);
             return None;
         };
-        Some(PartSearch {
+        Some(NeighbourhoodTree {
             way,
             part,
             kept: narrowed.forced.clone(),
@@ -306,7 +311,7 @@ impl Exchange {
     }
 
     /// Ends the search of a part, and moves to what it has found. Tells whether that is better than any solution before.
-    fn finish(&mut self, search: PartSearch, is_exhausted: bool) -> bool {
+    fn finish(&mut self, search: NeighbourhoodTree, is_exhausted: bool) -> bool {
         let cost = search.best.cutoff;
         let gain = match search.best.options {
             Some(_) => (self.current_cost - cost).max(0),

@@ -57,7 +57,7 @@ impl OptionState {
     }
 }
 
-pub(crate) struct Repair {
+pub(crate) struct MinConflictsSearch {
     constraints: Arc<Constraints>,
     rows: Vec<RowState>,
     /// The true variables of each row, in a stretch that has room for as many as the row can take.
@@ -77,7 +77,7 @@ pub(crate) struct Repair {
     pub meter: Meter,
 }
 
-impl Repair {
+impl MinConflictsSearch {
     /// The constraints must have no amounts. It begins with as much of `start` as can stand together.
     pub fn new(constraints: Arc<Constraints>, start: &[OptionId], seed: u64) -> Self {
         let mut rows = Vec::with_capacity(constraints.rows.len());

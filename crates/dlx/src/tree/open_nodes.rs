@@ -98,13 +98,13 @@ impl Node {
 
 /// Nodes by their bounds, and then the newest first.
 #[derive(Clone, Default)]
-pub(crate) struct Frontier {
+pub(crate) struct OpenNodes {
     nodes: BTreeMap<(i128, Reverse<u64>), Node>,
     /// How many nodes have been pushed.
     filed: u64,
 }
 
-impl Frontier {
+impl OpenNodes {
     pub fn len(&self) -> usize {
         self.nodes.len()
     }

@@ -8,7 +8,7 @@ use std::collections::btree_map::Entry;
 
 use super::task::ActiveCase;
 use crate::problem::Count;
-use crate::symmetry::{Case, Form, Node};
+use crate::symmetry::{Case, ExaminedCase, Form};
 use crate::tuning::symmetry::LARGE_GROUP;
 
 /// Merging pays if it happens to at least one in this many of the cases.
@@ -22,7 +22,7 @@ pub(super) struct CasePool {
     /// Cases that are just to be searched, and not divided. The last is next.
     pub plain: Vec<Case>,
     /// The cases that have been looked at.
-    nodes: BTreeMap<NodeKey, Node>,
+    nodes: BTreeMap<NodeKey, ExaminedCase>,
     /// The memory that `nodes` takes.
     bytes: usize,
     /// What workers were doing when their query ended.
@@ -51,10 +51,10 @@ struct NodeKey {
 }
 
 /// About how much memory a node takes in the pool.
-fn bytes(node: &Node, key: &NodeKey) -> usize {
+fn bytes(node: &ExaminedCase, key: &NodeKey) -> usize {
     let part = &node.case.subproblem;
     let assumptions = part.forced().len() + part.forbidden().len();
-    2 * size_of::<Node>() + key.form.bytes() + size_of::<u32>() * assumptions
+    2 * size_of::<ExaminedCase>() + key.form.bytes() + size_of::<u32>() * assumptions
 }
 
 impl CasePool {
@@ -83,7 +83,7 @@ impl CasePool {
     }
 
     /// Adds a node, or merges it with an image of it that is here already.
-    pub fn push(&mut self, mut node: Node) {
+    pub fn push(&mut self, mut node: ExaminedCase) {
         self.arrived += 1;
         self.order = self.order.max(node.order);
         let key = NodeKey {
@@ -105,7 +105,7 @@ impl CasePool {
 
     /// Takes the largest node. While the nodes fill the `memory`, it takes the smallest instead, as a
     /// depth-first search would.
-    pub fn pop(&mut self, memory: usize) -> Option<Node> {
+    pub fn pop(&mut self, memory: usize) -> Option<ExaminedCase> {
         let (key, node) = if self.bytes > memory {
             self.nodes.pop_first()?
         } else {
@@ -116,7 +116,7 @@ impl CasePool {
     }
 
     /// Whether dividing a node is likely to save work.
-    pub fn is_worth_dividing(&self, node: &Node) -> bool {
+    pub fn is_worth_dividing(&self, node: &ExaminedCase) -> bool {
         let has_symmetry = node.order > 1.0;
         node.size > 0 && (has_symmetry || self.is_merging())
     }

@@ -98,7 +98,7 @@ struct SubTree {
     cutoff: Option<i128>,
 }
 
-pub(crate) struct Neighbourhoods {
+pub(crate) struct RinsSearch {
     search: Option<SubTree>,
     /// The options for each row in the next core.
     core_per_row: usize,
@@ -116,7 +116,7 @@ pub(crate) struct Neighbourhoods {
     pub meter: Meter,
 }
 
-impl Neighbourhoods {
+impl RinsSearch {
     pub fn new(seed: u64) -> Self {
         Self {
             search: None,

@@ -19,7 +19,7 @@ use crate::tuning::local::MOST_SCANNED;
 /// This is added to the price of a flip, so that one that is free has a finite merit.
 const LEAST_PRICE: f64 = 0.01;
 
-pub(crate) struct Weighting {
+pub(crate) struct RowWeightingSearch {
     constraints: Arc<Constraints>,
     /// For each row: its sum, the variables that make that up, and the number of the flip that last changed it.
     sums: Vec<u64>,
@@ -44,7 +44,7 @@ pub(crate) struct Weighting {
     pub meter: Meter,
 }
 
-impl Weighting {
+impl RowWeightingSearch {
     /// It begins from those options of `start` that it has. Without a `unit`, nothing costs anything.
     pub fn new(
         problem: &Problem,
