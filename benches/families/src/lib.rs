@@ -10,122 +10,163 @@ mod text;
 mod tilings;
 mod untuned;
 
-/// The name of a family, the numbers that it takes, and what makes a problem of those. A number in brackets may be left out, and is then 0.
-type Family = (&'static str, &'static str, fn([usize; 4]) -> String);
+struct Family {
+    name: &'static str,
+    /// The numbers that it takes. A number in brackets may be left out, and is then 0.
+    parameters: &'static str,
+    /// Makes a problem from those numbers.
+    write: fn([usize; 4]) -> String,
+}
+
+const fn family(
+    name: &'static str,
+    parameters: &'static str,
+    write: fn([usize; 4]) -> String,
+) -> Family {
+    Family {
+        name,
+        parameters,
+        write,
+    }
+}
 
 const FAMILIES: [Family; 42] = [
-    ("pentominoes", "ROWS COLUMNS [LAYERS]", |[a, b, c, _]| {
-        tilings::pentominoes([a, b, c.max(1)]).end()
+    family(
+        "pentominoes",
+        "ROWS COLUMNS [LAYERS]",
+        |[rows, columns, layers, _]| tilings::pentominoes([rows, columns, layers.max(1)]).end(),
+    ),
+    family(
+        "y-tiling",
+        "ROWS COLUMNS [LAYERS]",
+        |[rows, columns, layers, _]| {
+            tilings::filled(tilings::Y, [rows, columns, layers.max(1)]).end()
+        },
+    ),
+    family("dominoes", "ROWS COLUMNS", |[rows, columns, ..]| {
+        tilings::filled("##", [rows, columns, 1]).end()
     }),
-    ("y-tiling", "ROWS COLUMNS [LAYERS]", |[a, b, c, _]| {
-        tilings::filled(tilings::Y, [a, b, c.max(1)]).end()
-    }),
-    ("dominoes", "ROWS COLUMNS", |[a, b, ..]| {
-        tilings::filled("##", [a, b, 1]).end()
-    }),
-    ("y-square", "N", |[n, ..]| {
+    family("y-square", "N", |[n, ..]| {
         tilings::square(tilings::Y, n).end()
     }),
-    ("t-square", "N", |[n, ..]| {
+    family("t-square", "N", |[n, ..]| {
         tilings::square("###/.#.", n).end()
     }),
-    ("bars", "N LENGTH", |[n, length, ..]| {
+    family("bars", "N LENGTH", |[n, length, ..]| {
         tilings::square(&"#".repeat(length), n).end()
     }),
-    ("mutilated", "N", |[n, ..]| tilings::mutilated(n).end()),
-    ("dominosa", "N SEED", |[n, seed, ..]| {
+    family("mutilated", "N", |[n, ..]| tilings::mutilated(n).end()),
+    family("dominosa", "N SEED", |[n, seed, ..]| {
         tilings::dominosa(n, seed).end()
     }),
-    ("queens", "N", |[n, ..]| classic::queens(n).end()),
-    ("langford", "N", |[n, ..]| classic::langford(n).end()),
-    ("partitions", "N", |[n, ..]| classic::partitions(n).end()),
-    ("transversals", "N", |[n, ..]| {
+    family("queens", "N", |[n, ..]| classic::queens(n).end()),
+    family("langford", "N", |[n, ..]| classic::langford(n).end()),
+    family("partitions", "N", |[n, ..]| classic::partitions(n).end()),
+    family("transversals", "N", |[n, ..]| {
         classic::transversals(n).end()
     }),
-    ("assignment", "N", |[n, ..]| classic::assignment(n).end()),
-    ("grid-colourings", "ROWS COLUMNS COLOURS", |[a, b, c, _]| {
-        classic::grid_colourings(a, b, c).end()
-    }),
-    ("queen-domination", "N QUEENS", |[n, queens, ..]| {
+    family("assignment", "N", |[n, ..]| classic::assignment(n).end()),
+    family(
+        "grid-colourings",
+        "ROWS COLUMNS COLOURS",
+        |[rows, columns, colours, _]| classic::grid_colourings(rows, columns, colours).end(),
+    ),
+    family("queen-domination", "N QUEENS", |[n, queens, ..]| {
         classic::queen_domination(n, queens).end()
     }),
-    ("three-in-line", "N", |[n, ..]| {
+    family("three-in-line", "N", |[n, ..]| {
         classic::three_in_line(n).end()
     }),
-    ("triples", "N", |[n, ..]| classic::design(n, 3, None).end()),
-    ("design", "POINTS SIZE TIMES", |[a, b, times, _]| {
-        classic::design(a, b, Some(times)).end()
+    family("triples", "N", |[n, ..]| classic::design(n, 3, None).end()),
+    family("design", "POINTS SIZE TIMES", |[points, size, times, _]| {
+        classic::design(points, size, Some(times)).end()
     }),
-    ("rounds", "TEAMS ROUNDS", |[a, b, ..]| {
-        classic::rounds(a, b).end()
+    family("rounds", "TEAMS ROUNDS", |[teams, rounds, ..]| {
+        classic::rounds(teams, rounds).end()
     }),
-    (
+    family(
         "colouring",
         "VERTICES EDGES COLOURS SEED",
-        |[a, b, c, seed]| classic::colouring(a, b, c, seed).end(),
+        |[vertices, edges, colours, seed]| classic::colouring(vertices, edges, colours, seed).end(),
     ),
-    ("latin", "N", |[n, ..]| completion::latin(n, &[]).end()),
-    ("quasigroup", "N HOLES SEED", |[n, holes, seed, _]| {
+    family("latin", "N", |[n, ..]| completion::latin(n, &[]).end()),
+    family("quasigroup", "N HOLES SEED", |[n, holes, seed, _]| {
         completion::quasigroup(n, holes, seed).end()
     }),
-    ("sudoku", "BOX PERCENT SEED", |[a, b, seed, _]| {
-        completion::sudoku(a, b, seed).end()
+    family("sudoku", "BOX PERCENT SEED", |[side, percent, seed, _]| {
+        completion::sudoku(side, percent, seed).end()
     }),
-    ("rota", "PEOPLE DAYS SEED [SHORT]", |[a, b, seed, short]| {
-        plans::rota(a, b, seed, short > 0).end()
+    family(
+        "rota",
+        "PEOPLE DAYS SEED [SHORT]",
+        |[people, days, seed, short]| plans::rota(people, days, seed, short > 0).end(),
+    ),
+    family(
+        "timetable",
+        "CLASSES PERCENT SEED",
+        |[classes, percent, seed, _]| plans::timetable(classes, percent, seed).end(),
+    ),
+    family(
+        "ward",
+        "NURSES PERCENT SEED",
+        |[nurses, percent, seed, _]| plans::ward(nurses, percent, seed).end(),
+    ),
+    family("roster", "NURSES WEEKS SEED", |[nurses, weeks, seed, _]| {
+        roster::roster(nurses, weeks, seed).end()
     }),
-    ("timetable", "CLASSES PERCENT SEED", |[a, b, seed, _]| {
-        plans::timetable(a, b, seed).end()
-    }),
-    ("ward", "NURSES PERCENT SEED", |[a, b, seed, _]| {
-        plans::ward(a, b, seed).end()
-    }),
-    ("roster", "NURSES WEEKS SEED", |[a, b, seed, _]| {
-        roster::roster(a, b, seed).end()
-    }),
-    ("projects", "STUDENTS SEED", |[n, seed, ..]| {
+    family("projects", "STUDENTS SEED", |[n, seed, ..]| {
         plans::projects(n, seed).end()
     }),
-    ("depots", "CUSTOMERS SITES SEED", |[a, b, seed, _]| {
-        plans::depots(a, b, seed).end()
+    family(
+        "depots",
+        "CUSTOMERS SITES SEED",
+        |[customers, sites, seed, _]| plans::depots(customers, sites, seed).end(),
+    ),
+    family(
+        "machines",
+        "JOBS MACHINES SEED",
+        |[jobs, machines, seed, _]| plans::machines(jobs, machines, seed).end(),
+    ),
+    family("auction", "GOODS BIDS SEED", |[goods, bids, seed, _]| {
+        plans::auction(goods, bids, seed).end()
     }),
-    ("machines", "JOBS MACHINES SEED", |[a, b, seed, _]| {
-        plans::machines(a, b, seed).end()
-    }),
-    ("auction", "GOODS BIDS SEED", |[a, b, seed, _]| {
-        plans::auction(a, b, seed).end()
-    }),
-    ("season", "TEAMS SEED", |[n, seed, ..]| {
+    family("season", "TEAMS SEED", |[n, seed, ..]| {
         plans::season(n, seed).end()
     }),
-    ("districts", "COUNT SIZE SEED", |[a, b, seed, _]| {
-        plans::districts(a, b, seed).end()
+    family("districts", "COUNT SIZE SEED", |[count, size, seed, _]| {
+        plans::districts(count, size, seed).end()
     }),
-    ("league", "TEAMS ROUNDS", |[a, b, ..]| {
-        awkward::league(a, b).end()
+    family("league", "TEAMS ROUNDS", |[teams, rounds, ..]| {
+        awkward::league(teams, rounds).end()
     }),
-    ("odd-hours", "PEOPLE DAYS SEED", |[a, b, seed, _]| {
-        awkward::odd_hours(a, b, seed).end()
-    }),
-    ("overtime", "JOBS MACHINES SEED", |[a, b, seed, _]| {
-        awkward::overtime(a, b, seed).end()
-    }),
-    ("edge-colourings", "N", |[n, ..]| {
+    family(
+        "odd-hours",
+        "PEOPLE DAYS SEED",
+        |[people, days, seed, _]| awkward::odd_hours(people, days, seed).end(),
+    ),
+    family(
+        "overtime",
+        "JOBS MACHINES SEED",
+        |[jobs, machines, seed, _]| awkward::overtime(jobs, machines, seed).end(),
+    ),
+    family("edge-colourings", "N", |[n, ..]| {
         untuned::edge_colourings(n)
     }),
-    ("costas", "N", |[n, ..]| untuned::costas(n as u8)),
-    ("regular-digraphs", "N DEGREE", |[n, degree, ..]| {
+    family("costas", "N", |[n, ..]| untuned::costas(n as u8)),
+    family("regular-digraphs", "N DEGREE", |[n, degree, ..]| {
         untuned::regular_digraphs(n, degree)
     }),
-    ("knapsack", "THINGS LIMITS", |[a, b, ..]| {
-        untuned::knapsack(a, b)
+    family("knapsack", "THINGS LIMITS", |[things, limits, ..]| {
+        untuned::knapsack(things, limits)
     }),
-    ("masts", "SIDE PLACES", |[a, b, ..]| {
-        untuned::masts(a as i32, b)
+    family("masts", "SIDE PLACES", |[side, places, ..]| {
+        untuned::masts(side as i32, places)
     }),
-    ("exams", "EXAMS CLASSES SLOTS", |[a, b, c, _]| {
-        untuned::exams(a, b, c)
-    }),
+    family(
+        "exams",
+        "EXAMS CLASSES SLOTS",
+        |[exams, classes, slots, _]| untuned::exams(exams, classes, slots),
+    ),
 ];
 
 /// The problem with a name such as `queens 8`, if there is such a family and it takes so many numbers. After `priced`, each option gets a
@@ -141,39 +182,50 @@ pub fn make(name: &str) -> Option<String> {
         let text = make(plain)?;
         return Some(format!("{text}{}\n", text.lines().last()?));
     }
+
     let mut words = name.split_whitespace();
-    let family = words.next()?;
-    let (_, parameters, write) = FAMILIES.iter().find(|it| it.0 == family)?;
+    let family_name = words.next()?;
+    let family = FAMILIES.iter().find(|family| family.name == family_name)?;
     let given = words
         .map(|word| word.parse().ok())
         .collect::<Option<Vec<usize>>>()?;
-    let most = parameters.split(' ').count();
-    if given.len() > most || given.len() < most - parameters.matches('[').count() {
+
+    let most = family.parameters.split(' ').count();
+    let optional = family.parameters.matches('[').count();
+    if given.len() > most || given.len() < most - optional {
         return None;
     }
-    let numbers = std::array::from_fn(|at| given.get(at).copied().unwrap_or(0));
-    Some(format!("| {name}\n{}", write(numbers)))
+
+    let mut numbers = [0; 4];
+    numbers[..given.len()].copy_from_slice(&given);
+    let text = (family.write)(numbers);
+    Some(format!("| {name}\n{text}"))
 }
 
 /// A line for each family, with the numbers that it takes.
 pub fn usage() -> impl Iterator<Item = String> {
     FAMILIES
         .iter()
-        .map(|(name, parameters, _)| format!("{name} {parameters}"))
+        .map(|family| format!("{} {}", family.name, family.parameters))
 }
 
-/// The first two lines are the comment and the items.
+/// Gives each option a cost, from the linear congruential generator of Knuth's MMIX.
 fn priced(text: &str) -> String {
+    const MULTIPLIER: u64 = 6364136223846793005;
+    const INCREMENT: u64 = 1442695040888963407;
+    /// The comment and the items come before the options.
+    const HEADER_LINES: usize = 2;
+
     let mut state = 1_u64;
-    let line = |(at, line): (usize, &str)| {
-        state = state
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
-        if at < 2 {
-            format!("{line}\n")
+    let mut priced = String::new();
+    for (at, line) in text.lines().enumerate() {
+        state = state.wrapping_mul(MULTIPLIER).wrapping_add(INCREMENT);
+        if at < HEADER_LINES {
+            priced += &format!("{line}\n");
         } else {
-            format!("{line} |{}\n", 1 + (state >> 33) % 1000)
+            let cost = 1 + (state >> 33) % 1000;
+            priced += &format!("{line} |{cost}\n");
         }
-    };
-    text.lines().enumerate().map(line).collect()
+    }
+    priced
 }

@@ -7,10 +7,14 @@ fn main() -> ExitCode {
     let name = Vec::from_iter(std::env::args().skip(1)).join(" ");
     let Some(text) = dlx_families::make(&name) else {
         eprintln!("Usage: make-cover [priced|repeated] FAMILY NUMBER...\n");
-        dlx_families::usage().for_each(|line| eprintln!("  {line}"));
+        for line in dlx_families::usage() {
+            eprintln!("  {line}");
+        }
         return ExitCode::FAILURE;
     };
-    std::io::stdout()
-        .write_all(text.as_bytes())
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(_) => ExitCode::FAILURE,
+    }
 }

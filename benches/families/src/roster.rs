@@ -1,11 +1,16 @@
 //! Nurse rosters, with rules like those of Curtois and Qu's benchmark. Only the demand, which is soft, joins the nurses.
 
-use itertools::{Itertools, iproduct};
+use itertools::iproduct;
 
 use crate::random::Random;
 use crate::text::Text;
 
+/// The length of each shift.
 const MINUTES: [usize; 3] = [480, 480, 600];
+/// The most minutes in a week. A nurse's contract is drawn from these.
+const CONTRACTS: [usize; 3] = [2160, 2160, 1440];
+/// A nurse may work so many minutes a week less than the contract.
+const LEEWAY: usize = 270;
 /// No nurse has these runs of days, where `W` is a day of work and `-` one of rest.
 const BARRED: [&str; 3] = ["WWWWWW", "-W-", "W-W"];
 
@@ -14,14 +19,17 @@ pub fn roster(nurses: usize, weeks: usize, seed: usize) -> Text {
     let days = 7 * weeks;
     let mut text = Text::default();
     for (day, shift) in iproduct!(0..days, 0..MINUTES.len()) {
-        let need = (nurses * (15 + random.below(10)) + 50) / 100;
+        let percent = 15 + random.below(10);
+        let need = (nurses * percent + 50) / 100;
         text.primary
             .push(format!("{need}|cover{day}.{shift}|100:1"));
     }
+
     for nurse in 0..nurses {
-        let most = weeks * random.choice(&[2160, 2160, 1440]);
-        text.primary
-            .push(format!("{}:{most}|minutes{nurse}", most - 270 * weeks));
+        let most = weeks * random.choice(&CONTRACTS);
+        let least = most - LEEWAY * weeks;
+        text.primary.push(format!("{least}:{most}|minutes{nurse}"));
+        // All but one of the days of a window may match its pattern.
         for (pattern, first) in windows(days) {
             text.primary
                 .push(format!(":{}|{pattern}{nurse}.{first}", pattern.len() - 1));
@@ -53,34 +61,37 @@ fn add_weekends(text: &mut Text, nurse: usize, weeks: usize) {
     }
 }
 
+/// The items of those windows whose pattern has `mark` on this day.
+fn matching_windows(nurse: usize, day: usize, days: usize, mark: u8) -> String {
+    let mut items = Vec::new();
+    for (pattern, first) in windows(days) {
+        if first <= day && pattern.as_bytes().get(day - first) == Some(&mark) {
+            items.push(format!("{pattern}{nurse}.{first}"));
+        }
+    }
+    items.join(" ")
+}
+
+/// Adds an option for rest, and one for each shift unless the nurse is away.
 fn add_day(text: &mut Text, nurse: usize, day: usize, days: usize, random: &mut Random) {
-    let matching = |mark: &str| {
-        let has_mark = |(pattern, first): &(&str, usize)| {
-            day.checked_sub(*first).and_then(|at| pattern.get(at..=at)) == Some(mark)
-        };
-        windows(days)
-            .filter(has_mark)
-            .map(|(pattern, first)| format!("{pattern}{nurse}.{first}"))
-            .join(" ")
-    };
     text.primary.push(format!("day{nurse}.{day}"));
-    text.line(format!("day{nurse}.{day} {}", matching("-")));
-    if random.below(14) == 0 {
+    let resting = matching_windows(nurse, day, days, b'-');
+    text.line(format!("day{nurse}.{day} {resting}"));
+
+    let is_away = random.below(14) == 0;
+    if is_away {
         return;
     }
+
+    let working = matching_windows(nurse, day, days, b'W');
     let weekend = if day % 7 >= 5 {
         format!("open{nurse}.{}:y", day / 7)
     } else {
         String::new()
     };
     for (shift, minutes) in MINUTES.into_iter().enumerate() {
-        let own = format!(
-            "day{nurse}.{day} {minutes}|minutes{nurse} {} {weekend}",
-            matching("W")
-        );
-        text.line(format!(
-            "{own} cover{day}.{shift} |{}",
-            random.below(8).saturating_sub(4)
-        ));
+        let own = format!("day{nurse}.{day} {minutes}|minutes{nurse} {working} {weekend}");
+        let cost = random.below(8).saturating_sub(4);
+        text.line(format!("{own} cover{day}.{shift} |{cost}"));
     }
 }

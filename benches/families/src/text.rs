@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+/// The items are listed as they are to be written, with their bounds and penalties.
 #[derive(Default)]
 pub struct Text {
     pub primary: Vec<String>,
@@ -17,6 +18,7 @@ impl Text {
         }
     }
 
+    /// Adds an option.
     pub fn option(&mut self, entries: impl IntoIterator<Item = String>) {
         self.line(entries.into_iter().join(" "));
     }
@@ -27,6 +29,7 @@ impl Text {
         self.options.push('\n');
     }
 
+    /// The line of the items, and then a line for each option.
     pub fn end(self) -> String {
         let bar = if self.secondary.is_empty() { "" } else { " | " };
         format!(

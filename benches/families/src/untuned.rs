@@ -1,54 +1,69 @@
 //! Families of cover problems on which the engine is never tuned: they are only measured.
 
-use std::fmt::Write;
-
+use itertools::{Itertools, iproduct};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// Colourings of the edges of the complete graph on `n` vertices with `n - 1` colours, with the first edge fixed.
 pub fn edge_colourings(n: usize) -> String {
-    let edges = Vec::from_iter((0..n).flat_map(|a| (a + 1..n).map(move |b| (a, b))));
-    let mut text = String::from_iter(edges.iter().map(|(a, b)| format!("e{a}.{b} ")));
-    text.extend((0..n).flat_map(|vertex| (1..n).map(move |colour| format!("v{vertex}c{colour} "))));
+    let edges = (0..n).tuple_combinations::<(_, _)>().collect_vec();
+    let mut text = String::new();
+    for (a, b) in &edges {
+        text += &format!("e{a}.{b} ");
+    }
+    for (vertex, colour) in iproduct!(0..n, 1..n) {
+        text += &format!("v{vertex}c{colour} ");
+    }
+
     for (at, (a, b)) in edges.into_iter().enumerate() {
-        (1..if at == 0 { 2 } else { n })
-            .for_each(|colour| _ = write!(text, "\ne{a}.{b} v{a}c{colour} v{b}c{colour}"));
+        let last_colour = if at == 0 { 1 } else { n - 1 };
+        for colour in 1..=last_colour {
+            text += &format!("\ne{a}.{b} v{a}c{colour} v{b}c{colour}");
+        }
     }
     text + "\n"
 }
 
 /// Costas arrays of order `n`. An option gives two columns their rows, as colours, and takes the step between them.
 pub fn costas(n: u8) -> String {
-    let pairs = Vec::from_iter((0..n).flat_map(|a| (a + 1..n).map(move |b| (a, b))));
-    let mut text = String::from_iter(pairs.iter().map(|(a, b)| format!("p{a}.{b} "))) + "|";
-    text.extend((0..n).map(|column| format!(" x{column}")));
-    text.extend((1..n).flat_map(|across| (1..2 * n).map(move |up| format!(" s{across}.{up}"))));
-    for (a, b) in pairs {
-        for (x, y) in (0..n)
-            .flat_map(|x| (0..n).map(move |y| (x, y)))
-            .filter(|(x, y)| x != y)
-        {
-            let [row_a, row_b] = [x, y].map(|row| char::from(b'a' + row));
-            let _ = write!(
-                text,
-                "\np{a}.{b} x{a}:{row_a} x{b}:{row_b} s{}.{}",
-                b - a,
-                n + y - x
-            );
+    let pairs = (0..n).tuple_combinations::<(_, _)>().collect_vec();
+    let mut text = String::new();
+    for (a, b) in &pairs {
+        text += &format!("p{a}.{b} ");
+    }
+    text += "|";
+    for column in 0..n {
+        text += &format!(" x{column}");
+    }
+    for (across, up) in iproduct!(1..n, 1..2 * n) {
+        text += &format!(" s{across}.{up}");
+    }
+
+    for ((a, b), row_a, row_b) in iproduct!(pairs, 0..n, 0..n) {
+        if row_a == row_b {
+            continue;
         }
+        let colour_a = char::from(b'a' + row_a);
+        let colour_b = char::from(b'a' + row_b);
+        let across = b - a;
+        let up = n + row_b - row_a;
+        text += &format!("\np{a}.{b} x{a}:{colour_a} x{b}:{colour_b} s{across}.{up}");
     }
     text + "\n"
 }
 
 /// Directed graphs on `n` vertices in which `degree` arcs leave and enter each.
 pub fn regular_digraphs(n: usize, degree: usize) -> String {
-    let mut text =
-        String::from_iter((0..n).map(|vertex| format!("{degree}|o{vertex} {degree}|i{vertex} ")));
-    text.extend(
-        (0..n * n)
-            .filter(|at| at / n != at % n)
-            .map(|at| format!("\no{} i{}", at / n, at % n)),
-    );
+    let mut text = String::new();
+    for vertex in 0..n {
+        text += &format!("{degree}|o{vertex} {degree}|i{vertex} ");
+    }
+
+    for (from, to) in iproduct!(0..n, 0..n) {
+        if from != to {
+            text += &format!("\no{from} i{to}");
+        }
+    }
     text + "\n"
 }
 
@@ -56,20 +71,21 @@ pub fn regular_digraphs(n: usize, degree: usize) -> String {
 pub fn knapsack(things: usize, limits: usize) -> String {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let weights = Vec::from_iter((0..things * limits).map(|_| random.random_range(1..1000_u32)));
-    let limit = |at: usize| weights.iter().skip(at).step_by(limits).sum::<u32>() / 4;
-    let mut text = String::from_iter((0..limits).map(|at| format!(":{}|k{at} ", limit(at))));
+
+    let mut text = String::new();
+    for at in 0..limits {
+        let total: u32 = weights.iter().skip(at).step_by(limits).sum();
+        text += &format!(":{}|k{at} ", total / 4);
+    }
+
     for own in weights.chunks(limits) {
-        text.push('\n');
-        text.extend(
-            own.iter()
-                .enumerate()
-                .map(|(at, weight)| format!("{weight}|k{at} ")),
-        );
-        _ = write!(
-            text,
-            "|{}",
-            own.iter().sum::<u32>() / limits as u32 + random.random_range(0..500)
-        );
+        text += "\n";
+        for (at, weight) in own.iter().enumerate() {
+            text += &format!("{weight}|k{at} ");
+        }
+        let mean_weight = own.iter().sum::<u32>() / limits as u32;
+        let worth = mean_weight + random.random_range(0..500);
+        text += &format!("|{worth}");
     }
     text + "\n"
 }
@@ -78,16 +94,27 @@ pub fn knapsack(things: usize, limits: usize) -> String {
 pub fn masts(side: i32, places: usize) -> String {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let squares = || (0..side * side).map(|at| (at / side, at % side));
-    let mut text = String::from_iter(squares().map(|(x, y)| format!("2:|s{x}.{y} "))) + "|";
-    text.extend((0..places).map(|place| format!(" p{place}")));
+
+    let mut text = String::new();
+    for (x, y) in squares() {
+        text += &format!("2:|s{x}.{y} ");
+    }
+    text += "|";
     for place in 0..places {
-        let [u, v] = [(); 2].map(|()| random.random_range(0..side));
+        text += &format!(" p{place}");
+    }
+
+    for place in 0..places {
+        let mast_x = random.random_range(0..side);
+        let mast_y = random.random_range(0..side);
         let rent = random.random_range(10..30);
         for range in 2..5 {
-            _ = write!(text, "\np{place} |{}", rent + range * range);
-            let reached =
-                squares().filter(|(x, y)| (x - u).pow(2) + (y - v).pow(2) <= range * range);
-            text.extend(reached.map(|(x, y)| format!(" s{x}.{y}")));
+            text += &format!("\np{place} |{}", rent + range * range);
+            for (x, y) in squares() {
+                if (x - mast_x).pow(2) + (y - mast_y).pow(2) <= range * range {
+                    text += &format!(" s{x}.{y}");
+                }
+            }
         }
     }
     text + "\n"
@@ -95,39 +122,41 @@ pub fn masts(side: i32, places: usize) -> String {
 
 /// Exams in slots with so many seats. A class has four exams, which must not clash, and pays for each second one on a day of two slots.
 pub fn exams(exams: usize, classes: usize, slots: usize) -> String {
+    const EXAMS_OF_A_CLASS: usize = 4;
+
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut sitting = vec![Vec::new(); exams];
     for class in 0..classes {
-        rand::seq::index::sample(&mut random, exams, 4)
-            .into_iter()
-            .for_each(|exam| sitting[exam].push(class));
+        for exam in rand::seq::index::sample(&mut random, exams, EXAMS_OF_A_CLASS) {
+            sitting[exam].push(class);
+        }
     }
-    let seats = (4 * classes + exams) * 11 / 10 / slots;
-    let mut text = String::from_iter(
-        (0..exams)
-            .map(|exam| format!("e{exam} "))
-            .chain((0..slots).map(|slot| format!(":{seats}|s{slot} "))),
-    );
-    let each =
-        |count: usize| (0..classes).flat_map(move |class| (0..count).map(move |at| (class, at)));
-    text.extend(
-        each(slots / 2)
-            .map(|(class, day)| format!(":1|c{class}d{day}|:10 "))
-            .chain(["|".to_owned()]),
-    );
-    text.extend(each(slots).map(|(class, slot)| format!(" c{class}s{slot}")));
-    for (exam, slot) in (0..exams).flat_map(|exam| (0..slots).map(move |slot| (exam, slot))) {
-        _ = write!(
-            text,
-            "\ne{exam} {}|s{slot} |{}",
-            sitting[exam].len() + 1,
-            random.random_range(0..5)
-        );
-        text.extend(
-            sitting[exam]
-                .iter()
-                .map(|class| format!(" c{class}s{slot} c{class}d{}", slot / 2)),
-        );
+    // An exam takes a seat for each class and one more. A tenth is added to spare.
+    let seats = (EXAMS_OF_A_CLASS * classes + exams) * 11 / 10 / slots;
+
+    let mut text = String::new();
+    for exam in 0..exams {
+        text += &format!("e{exam} ");
+    }
+    for slot in 0..slots {
+        text += &format!(":{seats}|s{slot} ");
+    }
+    for (class, day) in iproduct!(0..classes, 0..slots / 2) {
+        text += &format!(":1|c{class}d{day}|:10 ");
+    }
+    text += "|";
+    for (class, slot) in iproduct!(0..classes, 0..slots) {
+        text += &format!(" c{class}s{slot}");
+    }
+
+    for (exam, slot) in iproduct!(0..exams, 0..slots) {
+        let size = sitting[exam].len() + 1;
+        let cost = random.random_range(0..5);
+        text += &format!("\ne{exam} {size}|s{slot} |{cost}");
+        let day = slot / 2;
+        for class in &sitting[exam] {
+            text += &format!(" c{class}s{slot} c{class}d{day}");
+        }
     }
     text + "\n"
 }
