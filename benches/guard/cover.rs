@@ -4,9 +4,11 @@ use std::io;
 use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
-use dlx_solver::{Engine, Error, Limits, Method, Objective, Problem, Solver, Stop, Subproblem};
+use dlx_solver::{
+    Engine, Error, Limits, Method, Objective, Optimum, Problem, Solver, Stop, Subproblem,
+};
 
-use crate::table::Figure;
+use crate::table::{Figure, Measured};
 
 /// The work that a plan gets, which is about half a second's.
 const PLANNING: u64 = 2_000_000_000;
@@ -17,11 +19,12 @@ pub fn measure(
     problem: &Problem,
     seed: Option<u64>,
     most_work: u64,
-) -> Result<(Option<String>, Figure)> {
+) -> Result<Measured> {
     let mut solver = Solver::new();
     solver
         .set_seed(seed)
         .set_limits(Limits::new().work(most_work));
+
     let mut objective = Objective::minimise();
     let mut words = query.split(' ');
     let verb = words.next().unwrap_or("");
@@ -36,21 +39,28 @@ pub fn measure(
             _ => bail!("`{word}` is no setting"),
         }
     }
+
     if verb == "plan" {
-        return Ok((None, plan(&mut solver, problem, &objective)?));
+        let figure = plan(&mut solver, problem, &objective)?;
+        return Ok(Measured {
+            answer: None,
+            figure,
+        });
     }
     let answer = match answer(verb, &mut solver, problem, objective) {
         Err(error) if error.downcast_ref() == Some(&Error::Stopped(Stop::Work)) => None,
         answer => Some(answer?),
     };
-    Ok((answer, Figure::Work(solver.stats().work)))
+    Ok(Measured {
+        answer,
+        figure: Figure::Work(solver.stats().work),
+    })
 }
 
+/// The gap that is left after the work of [`PLANNING`].
 fn plan(solver: &mut Solver, problem: &Problem, objective: &Objective) -> Result<Figure> {
-    match solver
-        .set_limits(Limits::new().work(PLANNING))
-        .optimise(problem, objective)
-    {
+    solver.set_limits(Limits::new().work(PLANNING));
+    match solver.optimise(problem, objective) {
         Ok(best) => Ok(Figure::Gap {
             cost: best.solutions[0].value,
             bound: best.bound,
@@ -60,24 +70,34 @@ fn plan(solver: &mut Solver, problem: &Problem, objective: &Objective) -> Result
     }
 }
 
+fn existence<T>(solution: Option<T>) -> String {
+    match solution {
+        Some(_) => "solved".to_owned(),
+        None => "none".to_owned(),
+    }
+}
+
+/// The costs of the best solutions. It is an error if the search was stopped.
+fn costs(optimum: Optimum) -> Result<String, Error> {
+    if let Some(stop) = optimum.stopped {
+        return Err(Error::from(stop));
+    }
+    let costs = optimum
+        .solutions
+        .iter()
+        .map(|solution| solution.value.to_string());
+    Ok(Vec::from_iter(costs).join(" "))
+}
+
 fn answer(
     verb: &str,
     solver: &mut Solver,
     problem: &Problem,
     objective: Objective,
 ) -> Result<String> {
-    let existence = |is_solved: bool| if is_solved { "solved" } else { "none" }.to_owned();
-    let optimum = |best: dlx_solver::Optimum| match best.stopped {
-        None => Ok(Vec::from_iter(best.solutions.iter().map(|it| it.value.to_string())).join(" ")),
-        Some(stop) => Err(Error::from(stop)),
-    };
     Ok(match verb {
-        "solve" => existence(solver.first(problem)?.is_some()),
-        "prove" => existence(
-            solver
-                .prove_first(problem, &objective, io::sink())?
-                .is_some(),
-        ),
+        "solve" => existence(solver.first(problem)?),
+        "prove" => existence(solver.prove_first(problem, &objective, io::sink())?),
         "count" => solver.count(problem)?.to_string(),
         "list" => solver
             .for_each(problem, |_| ControlFlow::Continue(()))?
@@ -86,15 +106,15 @@ fn answer(
             .for_each_distinct(problem, &Subproblem::new(), |_| ControlFlow::Continue(()))?
             .to_string(),
         "sample" => solver.sample(problem, 1)?.population().to_string(),
-        "cheapest" => optimum(solver.optimise(problem, &objective)?)?,
-        "three-cheapest" => optimum(solver.optimise(problem, &objective.limit(3))?)?,
-        "prove-cheapest" => optimum(solver.prove_optimum(problem, &objective, io::sink())?)?,
+        "cheapest" => costs(solver.optimise(problem, &objective)?)?,
+        "three-cheapest" => costs(solver.optimise(problem, &objective.limit(3))?)?,
+        "prove-cheapest" => costs(solver.prove_optimum(problem, &objective, io::sink())?)?,
         "explain" => {
             let diagnosis = solver.diagnose(problem, |_| {})?;
-            diagnosis
-                .stopped
-                .map_or(Ok(()), |stop| Err(Error::from(stop)))?;
-            existence(diagnosis.solution.is_some())
+            if let Some(stop) = diagnosis.stopped {
+                return Err(Error::from(stop).into());
+            }
+            existence(diagnosis.solution)
         }
         // The figure of a split is the work of making the jobs, and of counting them.
         "split" => {

@@ -15,19 +15,27 @@ pub struct Row {
     pub problem: String,
     /// How many seeds to take the mean over. With none, the options stay in their own order.
     pub seeds: u64,
-    /// These two are empty in a row that has yet to be recorded.
+    /// The answer and the figure are empty in a row that has yet to be recorded.
     pub answer: String,
     pub figure: Option<Figure>,
 }
 
+/// What is measured of a search.
 #[derive(Clone, Copy)]
 pub enum Figure {
     /// The work to the answer.
     Work(u64),
     /// The best cost and the bound, after a fixed amount of work.
     Gap { cost: i128, bound: i128 },
-    /// There is no solution yet after that.
+    /// That amount of work has found no solution.
     Nothing,
+}
+
+/// What a query gave.
+pub struct Measured {
+    /// `None` if the search was stopped.
+    pub answer: Option<String>,
+    pub figure: Figure,
 }
 
 impl Figure {
@@ -68,16 +76,19 @@ impl Figure {
                 },
             ) => {
                 let slack = SLACK * old_cost.abs() as f64;
-                (cost.abs_diff(bound) as f64 + slack)
-                    / (old_cost.abs_diff(old_bound) as f64 + slack)
+                let gap = cost.abs_diff(bound) as f64;
+                let old_gap = old_cost.abs_diff(old_bound) as f64;
+                (gap + slack) / (old_gap + slack)
             }
             (_, Self::Nothing) => 1.0,
+            // A solution was lost, or the figure is of another kind. That counts as much as a search that is stopped.
             _ => crate::PATIENCE as f64,
         }
     }
 
     fn parse(text: &str) -> Result<Self> {
-        Ok(match text.split(' ').collect::<Vec<_>>()[..] {
+        let words = Vec::from_iter(text.split(' '));
+        Ok(match words[..] {
             ["nothing"] => Self::Nothing,
             [work] => Self::Work(work.parse()?),
             ["cost", cost, "bound", bound] => Self::Gap {
@@ -103,39 +114,36 @@ impl Row {
     pub fn name(&self) -> String {
         format!("{}: {}", self.query, self.problem)
     }
+
+    fn parse(line: &str) -> Result<Self> {
+        let cells = Vec::from_iter(line.split('\t'));
+        let cell = |at: usize| cells.get(at).copied().unwrap_or("");
+        Ok(Self {
+            query: cell(0).to_owned(),
+            problem: cell(1).to_owned(),
+            seeds: cell(2)
+                .parse()
+                .with_context(|| format!("`{line}` has no number of seeds"))?,
+            answer: cell(3).to_owned(),
+            figure: cells.get(4).copied().map(Figure::parse).transpose()?,
+        })
+    }
 }
 
 pub fn read(path: &Path) -> Result<Vec<Row>> {
     let text =
         fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let row = |line: &str| {
-        let mut cells = line.split('\t');
-        let mut next = || cells.next().unwrap_or("").to_owned();
-        Ok(Row {
-            query: next(),
-            problem: next(),
-            seeds: next()
-                .parse()
-                .with_context(|| format!("`{line}` has no number of seeds"))?,
-            answer: next(),
-            figure: cells.next().map(Figure::parse).transpose()?,
-        })
-    };
-    text.lines().skip(1).map(row).collect()
+    text.lines().skip(1).map(Row::parse).collect()
 }
 
 pub fn write(path: &Path, rows: &[Row]) -> Result<()> {
     let mut text = format!("{HEADER}\n");
-    for Row {
-        query,
-        problem,
-        seeds,
-        answer,
-        figure,
-    } in rows
-    {
-        let record = figure.map_or(String::new(), |figure| format!("\t{answer}\t{figure}"));
-        text += &format!("{query}\t{problem}\t{seeds}{record}\n");
+    for row in rows {
+        text += &format!("{}\t{}\t{}", row.query, row.problem, row.seeds);
+        if let Some(figure) = row.figure {
+            text += &format!("\t{}\t{figure}", row.answer);
+        }
+        text += "\n";
     }
     Ok(fs::write(path, text)?)
 }
