@@ -2,23 +2,33 @@
 
 use crate::CAP;
 
+// The layout of the bars, in pixels.
 const LEFT: f64 = 250.0;
 const WIDTH: f64 = 420.0;
 const TOP: usize = 52;
 const ROW: usize = 18;
 
+/// How many times faster than the peer `dlx` is on a problem.
+#[derive(Clone)]
+pub struct Speedup {
+    pub name: String,
+    pub ratio: f64,
+}
+
 /// The ratios as bars, on a logarithmic scale.
-pub fn draw(bars: &[(String, f64)]) -> String {
+pub fn draw(bars: &[Speedup]) -> String {
     let mut bars = bars.to_vec();
-    bars.sort_by(|a, b| b.1.total_cmp(&a.1));
+    bars.sort_by(|a, b| b.ratio.total_cmp(&a.ratio));
     let bottom = TOP + ROW * bars.len();
     let length = |ratio: f64| WIDTH * ratio.clamp(1.0, CAP).log(CAP);
+
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"740\" height=\"{}\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\">\n\
          <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
          <text x=\"{LEFT}\" y=\"20\" font-size=\"14\" font-weight=\"bold\">Times faster than the best of Knuth's variants, on one thread</text>\n",
         bottom + 10
     );
+
     for tick in [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, CAP] {
         let x = LEFT + length(tick);
         svg += &format!(
@@ -27,7 +37,8 @@ pub fn draw(bars: &[(String, f64)]) -> String {
             TOP - 10
         );
     }
-    for ((name, ratio), y) in bars.iter().zip((TOP..).step_by(ROW)) {
+
+    for (Speedup { name, ratio }, y) in bars.iter().zip((TOP..).step_by(ROW)) {
         let name = name
             .replace('&', "&amp;")
             .replace('<', "&lt;")
@@ -51,17 +62,50 @@ pub fn draw(bars: &[(String, f64)]) -> String {
     svg + "</svg>\n"
 }
 
-/// A solver, and its costs at so many seconds.
-pub type Series = (&'static str, Vec<(f64, f64)>);
+/// A cost, and when it was found.
+pub struct Point {
+    pub seconds: f64,
+    pub cost: f64,
+}
 
-/// For each problem, which may be one to maximise, how far each solver is from the best cost that any has found. Both scales are logarithmic.
-pub fn courses(panels: &[(&str, bool, Vec<Series>)]) -> String {
-    const COLOURS: [&str; 3] = ["#1f4e9c", "#c8641e", "#3a8f5a"];
+/// The costs that one solver has found.
+pub struct Series {
+    pub solver: &'static str,
+    pub points: Vec<Point>,
+}
+
+/// All the solvers on one problem.
+pub struct Panel {
+    pub name: &'static str,
+    pub is_maximised: bool,
+    pub series: Vec<Series>,
+}
+
+const COLOURS: [&str; 3] = ["#1f4e9c", "#c8641e", "#3a8f5a"];
+/// Where each panel begins, and where each solver's name stands in the key.
+const PANEL_LEFTS: [f64; 3] = [50.0, 290.0, 530.0];
+const KEY_LEFTS: [usize; 3] = [560, 610, 670];
+/// A panel spans these seconds.
+const EARLIEST: f64 = 0.1;
+const LATEST: f64 = 10.0;
+
+/// Where a time stands in the panel that begins at `left`. A factor of ten takes 105 pixels.
+fn x_of(seconds: f64, left: f64) -> f64 {
+    left + 105.0 * (seconds.clamp(EARLIEST, LATEST).log10() + 1.0)
+}
+
+/// Where a distance from the best cost stands. A factor of ten takes 45 pixels.
+fn y_of(percent: f64) -> f64 {
+    240.0 - 45.0 * (percent.clamp(0.01, 100.0).log10() + 2.0)
+}
+
+/// For each problem, how far each solver is from the best cost that any has found. Both scales are logarithmic.
+pub fn courses(panels: &[Panel]) -> String {
     let mut svg = "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"760\" height=\"270\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\">\n\
         <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
         <text x=\"50\" y=\"20\" font-size=\"14\" font-weight=\"bold\">Distance from the best cost found, against seconds</text>\n"
         .to_owned();
-    let y = |percent: f64| 240.0 - 45.0 * (percent.clamp(0.01, 100.0).log10() + 2.0);
+
     for (percent, label) in [
         (0.0, "best"),
         (0.1, "0.1%"),
@@ -71,48 +115,80 @@ pub fn courses(panels: &[(&str, bool, Vec<Series>)]) -> String {
     ] {
         svg += &format!(
             "<path d=\"M50 {0}H740\" stroke=\"#ddd\"/><text x=\"44\" y=\"{0}\" dy=\"4\" text-anchor=\"end\">{label}</text>\n",
-            y(percent)
+            y_of(percent)
         );
     }
-    for ((name, is_maximised, all), left) in panels.iter().zip([50.0, 290.0, 530.0]) {
-        let x = |seconds: f64| left + 105.0 * (seconds.clamp(0.1, 10.0).log10() + 1.0);
-        let costs = all.iter().flat_map(|it| &it.1).map(|it| it.1);
-        let best = costs
-            .reduce(if *is_maximised { f64::max } else { f64::min })
-            .unwrap_or(1.0);
-        svg += &format!(
-            "<text x=\"{}\" y=\"50\" text-anchor=\"middle\">{name}</text>",
-            x(1.0)
-        );
-        svg.extend([0.1, 1.0, 10.0].map(|it| {
-            format!(
-                "<text x=\"{}\" y=\"260\" text-anchor=\"middle\">{it}</text>",
-                x(it)
-            )
-        }));
-        for (((solver, costs), colour), key) in all.iter().zip(COLOURS).zip([560, 610, 670]) {
-            let shown = &costs[costs.iter().rposition(|it| it.0 <= 0.1).unwrap_or(0)..];
-            let step = |(&(seconds, cost), at): (&(f64, f64), usize)| {
-                let [across, down] = if at == 0 { ["M", " "] } else { ["H", "V"] };
-                format!(
-                    "{across}{:.0}{down}{:.0}",
-                    x(seconds),
-                    y(100.0 * (cost / best - 1.0).abs())
-                )
-            };
-            let mut steps = Vec::from_iter(shown.iter().zip(0..).map(step));
-            steps.dedup();
-            svg.extend(steps.first().map(|_| {
-                format!(
-                    "\n<path d=\"{}H{}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\"/>",
-                    steps.concat(),
-                    x(10.0) + 4.0
-                )
-            }));
-            svg.extend((left < 100.0).then(|| {
-                format!("<text x=\"{key}\" y=\"20\" fill=\"{colour}\" font-weight=\"bold\">{solver}</text>")
-            }));
-        }
+
+    for (panel, left) in panels.iter().zip(PANEL_LEFTS) {
+        svg += &panel.draw(left);
     }
     svg + "\n</svg>\n"
+}
+
+impl Panel {
+    fn best_cost(&self) -> f64 {
+        let points = self.series.iter().flat_map(|series| &series.points);
+        let better = if self.is_maximised {
+            f64::max
+        } else {
+            f64::min
+        };
+        points.map(|point| point.cost).reduce(better).unwrap_or(1.0)
+    }
+
+    fn draw(&self, left: f64) -> String {
+        let mut svg = format!(
+            "<text x=\"{}\" y=\"50\" text-anchor=\"middle\">{}</text>",
+            x_of(1.0, left),
+            self.name
+        );
+        for seconds in [EARLIEST, 1.0, LATEST] {
+            let x = x_of(seconds, left);
+            svg += &format!("<text x=\"{x}\" y=\"260\" text-anchor=\"middle\">{seconds}</text>");
+        }
+
+        let best = self.best_cost();
+        let end = x_of(LATEST, left) + 4.0;
+        let has_key = left == PANEL_LEFTS[0];
+        for ((series, colour), key) in self.series.iter().zip(COLOURS).zip(KEY_LEFTS) {
+            let steps = series.staircase(best, left);
+            if !steps.is_empty() {
+                svg += &format!(
+                    "\n<path d=\"{steps}H{end}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\"/>"
+                );
+            }
+            if has_key {
+                let solver = series.solver;
+                svg += &format!(
+                    "<text x=\"{key}\" y=\"20\" fill=\"{colour}\" font-weight=\"bold\">{solver}</text>"
+                );
+            }
+        }
+        svg
+    }
+}
+
+impl Series {
+    /// An SVG path that goes across to the time of each point, and then down to its cost.
+    fn staircase(&self, best: f64, left: f64) -> String {
+        // Of the points before the panel begins, only the last is shown.
+        let first = self
+            .points
+            .iter()
+            .rposition(|point| point.seconds <= EARLIEST)
+            .unwrap_or(0);
+
+        let mut steps = Vec::new();
+        for point in &self.points[first..] {
+            let x = x_of(point.seconds, left);
+            let y = y_of(100.0 * (point.cost / best - 1.0).abs());
+            if steps.is_empty() {
+                steps.push(format!("M{x:.0} {y:.0}"));
+            } else {
+                steps.push(format!("H{x:.0}V{y:.0}"));
+            }
+        }
+        steps.dedup();
+        steps.concat()
+    }
 }

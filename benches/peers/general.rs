@@ -10,13 +10,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{Contender, DLX, Reader, after, made, output_of};
+use crate::inputs::{crew_problems, hard_problems, made};
+use crate::print_mean;
+use crate::process::{Contender, DLX, after, output_of};
 
 /// The time for each of their solvers. No time counts for more.
 const SECONDS: f64 = 10.0;
 const SEEDS: [&str; 5] = ["1", "2", "3", "4", "5"];
 
-pub struct Case {
+struct Instance {
     name: String,
     verb: &'static str,
     solvers: &'static [&'static str],
@@ -25,125 +27,148 @@ pub struct Case {
     answer: String,
 }
 
-/// The rows of a table of the test data, below its header.
-pub fn rows(data: &Path, table: &str) -> Result<Vec<Vec<String>>> {
-    let text =
-        fs::read_to_string(data.join(table)).with_context(|| format!("cannot read {table}"))?;
-    Ok(text
-        .lines()
-        .skip(1)
-        .map(|row| row.split('\t').map(str::to_owned).collect())
-        .collect())
+/// Prints a table for each kind of problem.
+pub fn run(peer: &Path, data: &Path, limit: Duration, scratch: &Path) -> Result<()> {
+    let to_solve = hard_instances("solve", &["highs", "cadical", "cp-sat"], data, scratch)?;
+    let to_optimise = hard_instances("cheapest", &["highs", "cp-sat"], data, scratch)?;
+    let crews = crew_instances(data)?;
+
+    for (title, instances) in [
+        ("one solution, or none", to_solve),
+        ("the cheapest", to_optimise),
+        ("airline crews", crews),
+    ] {
+        println!("\n### {title}\n");
+        println!("| problem | answer | best peer, s | median, s | worst, s | ratio |");
+        println!("| --- | --- | --- | ---: | ---: | ---: |");
+        let mut ratios = Vec::new();
+        for instance in instances {
+            ratios.push(instance.compare(peer, limit, scratch)?);
+        }
+        print_mean(&ratios);
+    }
+    Ok(())
 }
 
-/// The suites, each with its title.
-pub fn suites(data: &Path, scratch: &Path) -> Result<[(&'static str, Vec<Case>); 3]> {
-    let hard = |verb: &'static str, solvers: &'static [&'static str]| {
-        let case = |row: Vec<String>| {
-            let file = scratch.join(format!("{}.dlx", row[2]));
-            fs::write(&file, made(&row[2])?)?;
-            Ok(Case {
-                name: row[2].clone(),
-                verb,
-                solvers,
-                file,
-                answer: row[3].clone(),
-            })
-        };
-        rows(data, "cover/hard.tsv")?
-            .into_iter()
-            .filter(|row| row[0] == verb)
-            .map(case)
-            .collect::<Result<_>>()
-    };
-    let airline = |row: Vec<String>| {
-        let file = data.join("cover/airline").join(&row[0]);
-        Case {
-            name: row[0].replace(".dlx", ""),
-            verb: "cheapest",
-            solvers: &["highs"],
+/// The hard problems with this verb, each written to a file.
+fn hard_instances(
+    verb: &'static str,
+    solvers: &'static [&'static str],
+    data: &Path,
+    scratch: &Path,
+) -> Result<Vec<Instance>> {
+    let mut instances = Vec::new();
+    for problem in hard_problems(data)? {
+        if problem.verb != verb {
+            continue;
+        }
+        let file = scratch.join(format!("{}.dlx", problem.name));
+        fs::write(&file, made(&problem.name)?)?;
+        instances.push(Instance {
+            name: problem.name,
+            verb,
+            solvers,
             file,
-            answer: row[3].clone(),
-        }
-    };
-    Ok([
-        (
-            "one solution, or none",
-            hard("solve", &["highs", "cadical", "cp-sat"])?,
-        ),
-        ("the cheapest", hard("cheapest", &["highs", "cp-sat"])?),
-        (
-            "airline crews",
-            rows(data, "cover/airline/expected.tsv")?
-                .into_iter()
-                .map(airline)
-                .collect(),
-        ),
-    ])
+            answer: problem.answer,
+        });
+    }
+    Ok(instances)
 }
 
-impl Case {
+fn crew_instances(data: &Path) -> Result<Vec<Instance>> {
+    let instances = crew_problems(data)?.into_iter().map(|problem| Instance {
+        name: problem.name,
+        verb: "cheapest",
+        solvers: &["highs"],
+        file: problem.file,
+        answer: problem.cost,
+    });
+    Ok(instances.collect())
+}
+
+/// The verdict, the cost and the seconds that the peer has printed.
+pub fn read_reply(said: &str) -> Result<[&str; 3]> {
+    let words = Vec::from_iter(said.split_whitespace());
+    words.try_into().ok().context("the peer gave no verdict")
+}
+
+/// What `dlx` has printed, in the form of [`Instance::answer`].
+fn our_answer(out: &str) -> &str {
+    match after(out, "| cost") {
+        Some(cost) => cost,
+        None if out.is_empty() => "none",
+        None => "solved",
+    }
+}
+
+impl Instance {
     /// Prints a row of the table, and gives its ratio.
-    pub fn run(&self, peer: &Path, limit: Duration, scratch: &Path) -> Result<f64> {
-        let mut best = "";
-        let mut theirs = SECONDS;
-        for &solver in self.solvers {
-            // A solver that is slower than the best so far need not finish.
-            let said = output_of(
-                Command::new(peer)
-                    .args([solver, self.verb, &theirs.ceil().to_string()])
-                    .arg(&self.file),
-            )?;
-            let [verdict, cost, seconds] = said
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .try_into()
-                .ok()
-                .context("the peer gave no verdict")?;
-            if ["solved", "none", "optimal"].contains(&verdict) && seconds.parse::<f64>()? < theirs
-            {
-                ensure!(
-                    [verdict, cost].contains(&&*self.answer),
-                    "on {}, {solver} says {said}",
-                    self.name
-                );
-                best = solver;
-                theirs = seconds.parse()?;
-            }
-        }
-        let verdict: Reader = |out, _| {
-            Some(
-                after(out, "| cost")
-                    .unwrap_or(if out.is_empty() { "none" } else { "solved" })
-                    .to_owned(),
-            )
-        };
-        let mut times = Vec::new();
-        for seed in SEEDS {
-            let arguments = vec!["cover", self.verb, "--threads", "1", "--seed", seed];
-            let ours = Contender {
-                program: DLX.into(),
-                arguments,
-                inputs: vec![self.file.clone()],
-                answer: verdict,
-            };
-            let outcome = ours.run(limit, scratch)?;
-            ensure!(
-                outcome.answer.is_none_or(|it| it.trim() == self.answer),
-                "on {}, dlx is wrong",
-                self.name
-            );
-            times.push(outcome.seconds);
-        }
-        times.sort_by(f64::total_cmp);
-        let [_, _, median, _, worst] = times[..] else {
-            unreachable!("there are five seeds")
-        };
+    fn compare(&self, peer: &Path, limit: Duration, scratch: &Path) -> Result<f64> {
+        let (best, theirs) = self.fastest_solver(peer)?;
+        let times = self.our_times(limit, scratch)?;
+        let median = times[times.len() / 2];
+        let worst = times[times.len() - 1];
+
         let ratio = theirs / median.min(SECONDS);
         println!(
             "| {} | {} | {best} {theirs:.3} | {median:.3} | {worst:.3} | {ratio:.1} |",
             self.name, self.answer
         );
         Ok(ratio)
+    }
+
+    /// The name and the seconds of the fastest of their solvers. The name is empty if none finishes.
+    fn fastest_solver(&self, peer: &Path) -> Result<(&'static str, f64)> {
+        let mut best = "";
+        let mut best_seconds = SECONDS;
+        for &solver in self.solvers {
+            // A solver that is slower than the best so far need not finish.
+            let limit = best_seconds.ceil().to_string();
+            let said = output_of(
+                Command::new(peer)
+                    .args([solver, self.verb, &limit])
+                    .arg(&self.file),
+            )?;
+            let [verdict, cost, seconds] = read_reply(&said)?;
+            if !matches!(verdict, "solved" | "none" | "optimal") {
+                continue;
+            }
+
+            let seconds: f64 = seconds.parse()?;
+            if seconds < best_seconds {
+                ensure!(
+                    verdict == self.answer || cost == self.answer,
+                    "on {}, {solver} says {said}",
+                    self.name
+                );
+                best = solver;
+                best_seconds = seconds;
+            }
+        }
+        Ok((best, best_seconds))
+    }
+
+    /// The seconds of `dlx` with each seed, in ascending order.
+    fn our_times(&self, limit: Duration, scratch: &Path) -> Result<Vec<f64>> {
+        let mut times = Vec::new();
+        for seed in SEEDS {
+            let ours = Contender {
+                program: DLX.into(),
+                arguments: vec!["cover", self.verb, "--threads", "1", "--seed", seed],
+                inputs: vec![self.file.clone()],
+                answer: |out, _| Some(our_answer(out).to_owned()),
+            };
+            let outcome = ours.run(limit, scratch)?;
+            if let Some(answer) = outcome.answer {
+                ensure!(
+                    answer.trim() == self.answer,
+                    "on {}, dlx is wrong",
+                    self.name
+                );
+            }
+            times.push(outcome.seconds);
+        }
+        times.sort_by(f64::total_cmp);
+        Ok(times)
     }
 }

@@ -2,23 +2,29 @@
 //! prints the times, the nodes and the ratios. `docs/benchmarks.md` says how to use it.
 
 mod chart;
+mod files;
 mod general;
+mod inputs;
 mod plans;
 mod process;
 mod proofs;
 mod suites;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
+use self::chart::Speedup;
 use self::process::{Contender, Outcome};
-use self::suites::{KNUTH, Peer, Suite};
+use self::suites::{Case, KNUTH, Peer, Suite};
 
 /// No ratio counts for more than this in a mean, so that one lucky tree cannot carry it.
 const CAP: f64 = 100.0;
+/// Short runs are repeated for about so many seconds, but no more than so many times.
+const REPEAT_SECONDS: f64 = 2.0;
+const MOST_REPEATS: usize = 20;
 
 #[derive(Parser)]
 struct Arguments {
@@ -66,85 +72,107 @@ fn main() -> Result<()> {
     if arguments.peer.is_empty() && arguments.reference.is_none() && arguments.veripb.is_none() {
         println!("No peer was given, so there is nothing to compare: see docs/benchmarks.md.");
     }
-    let scratch = tempfile::tempdir()?;
-    if let Arguments {
-        veripb: Some(checker),
-        data: Some(data),
-        ..
-    } = &arguments
-    {
-        proofs::run(checker, data, scratch.path())?;
-    }
-    if let Arguments {
-        reference: Some(peer),
-        data: Some(data),
-        limit,
-        ..
-    } = &arguments
-    {
-        if arguments.plans {
-            return plans::run(peer, data, scratch.path(), arguments.chart.as_deref());
+
+    let directory = tempfile::tempdir()?;
+    let scratch = directory.path();
+    let limit = Duration::from_secs(arguments.limit);
+
+    if let Some(data) = &arguments.data {
+        if let Some(checker) = &arguments.veripb {
+            proofs::run(checker, data, scratch)?;
         }
-        for (title, cases) in general::suites(data, scratch.path())? {
-            println!(
-                "\n### {title}\n\n| problem | answer | best peer, s | median, s | worst, s | ratio |\n| --- | --- | --- | ---: | ---: | ---: |"
-            );
-            let ratios = cases
-                .iter()
-                .map(|case| case.run(peer, Duration::from_secs(*limit), scratch.path()));
-            print_mean(&ratios.collect::<Result<Vec<_>>>()?);
+        if let Some(reference) = &arguments.reference {
+            if arguments.plans {
+                return plans::run(reference, data, scratch, arguments.chart.as_deref());
+            }
+            general::run(reference, data, limit, scratch)?;
         }
     }
+
     let mut bars = Vec::new();
+    for suite in all_suites(&arguments, scratch)? {
+        let speedups = run(&suite, limit, scratch)?;
+        if suite.title == KNUTH {
+            bars.extend(speedups);
+        }
+    }
+    if let Some(path) = &arguments.chart {
+        std::fs::write(path, chart::draw(&bars)).context("cannot write the chart")?;
+    }
+    Ok(())
+}
+
+/// The suites of all the peers. Those with the same title are joined.
+fn all_suites(arguments: &Arguments, scratch: &Path) -> Result<Vec<Suite>> {
     let mut all = Vec::<Suite>::new();
     for (peer, program) in &arguments.peer {
-        for suite in suites::of(*peer, program, &arguments, scratch.path())? {
-            match all.iter_mut().find(|it| it.title == suite.title) {
-                Some(shared) => suite.cases.into_iter().for_each(|case| shared.add(case)),
+        for suite in suites::of(*peer, program, arguments, scratch)? {
+            match all.iter_mut().find(|known| known.title == suite.title) {
+                Some(known) => known.join(suite),
                 None => all.push(suite),
             }
         }
     }
-    for suite in &all {
-        let ratios = run(suite, Duration::from_secs(arguments.limit), scratch.path())?;
-        bars.extend(ratios.into_iter().filter(|_| suite.title == KNUTH));
-    }
-    arguments.chart.iter().try_for_each(|path| {
-        std::fs::write(path, chart::draw(&bars)).context("cannot write the chart")
-    })
+    Ok(all)
 }
 
-/// Prints a suite's table in Markdown, and gives each case's name and ratio.
-fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<(String, f64)>> {
-    println!(
-        "\n### {}\n\n| problem | peer, s | peer nodes | dlx, s | dlx nodes | ratio |\n| --- | ---: | ---: | ---: | ---: | ---: |",
-        suite.title
-    );
-    let mut ratios = Vec::new();
+/// Prints a suite's table in Markdown.
+fn run(suite: &Suite, limit: Duration, scratch: &Path) -> Result<Vec<Speedup>> {
+    println!("\n### {}\n", suite.title);
+    println!("| problem | peer, s | peer nodes | dlx, s | dlx nodes | ratio |");
+    println!("| --- | ---: | ---: | ---: | ---: | ---: |");
+
+    let mut speedups = Vec::new();
     for case in &suite.cases {
+        let race = Race::run(case, limit, scratch)?;
+        race.print(case);
+        speedups.push(Speedup {
+            name: case.name.clone(),
+            ratio: race.ratio(),
+        });
+    }
+    let ratios = Vec::from_iter(speedups.iter().map(|speedup| speedup.ratio));
+    print_mean(&ratios);
+    Ok(speedups)
+}
+
+/// How `dlx` and the fastest peer did on one case.
+struct Race {
+    peer_name: String,
+    theirs: Outcome,
+    ours: Outcome,
+}
+
+impl Race {
+    /// Times both sides, and checks that their answers agree.
+    fn run(case: &Case, limit: Duration, scratch: &Path) -> Result<Self> {
         let measure = |contender: &Contender, limit| {
             contender
                 .run(limit, scratch)
                 .with_context(|| format!("on {}", case.name))
         };
-        // A peer gets no more time than the best before it has taken.
-        let mut name = &case.theirs[0].0;
-        let mut peer = &case.theirs[0].1;
         let mut ours = measure(&case.ours, limit)?;
-        let mut theirs = measure(peer, limit)?;
-        for (other_name, other) in &case.theirs[1..] {
-            let outcome = measure(other, Duration::from_secs_f64(theirs.seconds))?;
+
+        // A peer gets no more time than the best before it has taken.
+        let mut fastest = &case.theirs[0];
+        let mut theirs = measure(&fastest.contender, limit)?;
+        for other in &case.theirs[1..] {
+            let outcome = measure(&other.contender, Duration::from_secs_f64(theirs.seconds))?;
             if outcome.answer.is_some() {
-                name = other_name;
-                peer = other;
+                fastest = other;
                 theirs = outcome;
             }
         }
+
         // Short runs are repeated, in turns, and each side keeps its best.
-        for _ in 0..((2.0 / (theirs.seconds + ours.seconds)) as usize).min(20) {
-            theirs.seconds = theirs.seconds.min(measure(peer, limit)?.seconds);
-            ours.seconds = ours.seconds.min(measure(&case.ours, limit)?.seconds);
+        let repeats = (REPEAT_SECONDS / (theirs.seconds + ours.seconds)) as usize;
+        for _ in 0..repeats.min(MOST_REPEATS) {
+            let their_repeat = measure(&fastest.contender, limit)?;
+            let our_repeat = measure(&case.ours, limit)?;
+            theirs.seconds = theirs.seconds.min(their_repeat.seconds);
+            ours.seconds = ours.seconds.min(our_repeat.seconds);
         }
+
         if let (Some(expected), Some(answer)) = (&theirs.answer, &ours.answer) {
             ensure!(
                 expected == answer,
@@ -152,44 +180,53 @@ fn run(suite: &Suite, limit: Duration, scratch: &std::path::Path) -> Result<Vec<
                 case.name
             );
         }
-        let ratio = theirs.seconds / ours.seconds;
-        let bound = if ours.answer.is_none() {
+        Ok(Self {
+            peer_name: fastest.name.clone(),
+            theirs,
+            ours,
+        })
+    }
+
+    fn ratio(&self) -> f64 {
+        self.theirs.seconds / self.ours.seconds
+    }
+
+    /// Prints a row of the table.
+    fn print(&self, case: &Case) {
+        let label = if case.theirs.len() > 1 {
+            format!("{} ({})", case.name, self.peer_name)
+        } else {
+            case.name.clone()
+        };
+        let theirs = columns(&self.theirs);
+        let ours = columns(&self.ours);
+
+        // If a side ran out of time, the ratio is only a bound.
+        let bound = if self.ours.answer.is_none() {
             "< "
-        } else if theirs.answer.is_none() {
+        } else if self.theirs.answer.is_none() {
             "> "
         } else {
             ""
         };
-        let columns = |outcome: &Outcome| {
-            format!(
-                "{:.3} | {}",
-                outcome.seconds,
-                outcome
-                    .nodes
-                    .map_or(String::new(), |nodes| nodes.to_string())
-            )
-        };
+        let ratio = self.ratio();
         let digits = if ratio < 2.0 { 2 } else { 1 };
-        let label = if case.theirs.len() > 1 {
-            format!("{} ({name})", case.name)
-        } else {
-            case.name.clone()
-        };
-        println!(
-            "| {label} | {} | {} | {bound}{ratio:.digits$} |",
-            columns(&theirs),
-            columns(&ours)
-        );
-        ratios.push((case.name.clone(), ratio));
+        println!("| {label} | {theirs} | {ours} | {bound}{ratio:.digits$} |");
     }
-    print_mean(&ratios.iter().map(|it| it.1).collect::<Vec<_>>());
-    Ok(ratios)
+}
+
+/// The cells for the seconds and the nodes.
+fn columns(outcome: &Outcome) -> String {
+    let nodes = outcome
+        .nodes
+        .map_or(String::new(), |nodes| nodes.to_string());
+    format!("{:.3} | {nodes}", outcome.seconds)
 }
 
 fn print_mean(ratios: &[f64]) {
     if ratios.len() > 1 {
-        let mean =
-            ratios.iter().map(|ratio| ratio.min(CAP).ln()).sum::<f64>() / ratios.len() as f64;
-        println!("| **geometric mean** | | | | | **{:.1}** |", mean.exp());
+        let logarithms: f64 = ratios.iter().map(|ratio| ratio.min(CAP).ln()).sum();
+        let mean = (logarithms / ratios.len() as f64).exp();
+        println!("| **geometric mean** | | | | | **{mean:.1}** |");
     }
 }

@@ -12,6 +12,7 @@ pub const DLX: &str = env!("CARGO_BIN_EXE_dlx");
 /// Takes the answer from a program's standard output and standard error.
 pub type Reader = fn(&str, &str) -> Option<String>;
 
+/// A program, and how to run it on one problem.
 pub struct Contender {
     pub program: PathBuf,
     pub arguments: Vec<&'static str>,
@@ -29,73 +30,85 @@ pub struct Outcome {
 
 /// The word before the first one that starts with `label`.
 pub fn before<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    let words = text.split_whitespace();
-    words
-        .clone()
-        .zip(words.skip(1))
-        .find(|(_, next)| next.starts_with(label))
-        .map(|(word, _)| word)
+    let words = Vec::from_iter(text.split_whitespace());
+    let pair = words.windows(2).find(|pair| pair[1].starts_with(label))?;
+    Some(pair[0])
 }
 
-/// The word after the last one that is `label`.
+/// The word after the last place where `label` stands.
 pub fn after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    text.rsplit_once(label)?.1.split_whitespace().next()
+    let (_, rest) = text.rsplit_once(label)?;
+    rest.split_whitespace().next()
+}
+
+/// The nodes of a search, in any of the forms in which the programs report them.
+fn nodes_in(err: &str) -> Option<u64> {
+    let word = after(err, "nodes:")
+        .or_else(|| before(err, "search"))
+        .or_else(|| before(err, "nodes"))?;
+    word.parse().ok()
 }
 
 impl Contender {
+    /// The limit is for each of the inputs.
     pub fn run(&self, limit: Duration, scratch: &Path) -> Result<Outcome> {
-        let mut outcome = Outcome {
-            seconds: 0.0,
-            nodes: None,
-            answer: Some(String::new()),
-        };
+        let out_file = scratch.join("out");
+        let err_file = scratch.join("err");
+        let mut seconds = 0.0;
+        let mut nodes = None;
+        let mut answers = String::new();
         for input in &self.inputs {
-            let [out, err] = ["out", "err"].map(|name| scratch.join(name));
             let mut command = Command::new(&self.program);
             command
                 .args(&self.arguments)
                 .stdin(File::open(input)?)
-                .stdout(File::create(&out)?)
-                .stderr(File::create(&err)?);
-            let start = Instant::now();
-            let mut child = command
-                .spawn()
-                .with_context(|| format!("cannot run {}", self.program.display()))?;
-            while child.try_wait()?.is_none() {
-                if start.elapsed() > limit {
-                    child.kill().and_then(|()| child.wait())?;
-                    return Ok(Outcome {
-                        seconds: outcome.seconds + limit.as_secs_f64(),
-                        nodes: None,
-                        answer: None,
-                    });
-                }
-                // Looking this often adds at most a part in five hundred.
-                std::thread::sleep(start.elapsed() / 500);
-            }
-            outcome.seconds += start.elapsed().as_secs_f64();
-            let out = fs::read_to_string(out)?;
-            let err = String::from_utf8_lossy(&fs::read(err)?).into_owned();
+                .stdout(File::create(&out_file)?)
+                .stderr(File::create(&err_file)?);
+            let Some(taken) = self.time(&mut command, limit)? else {
+                return Ok(Outcome {
+                    seconds: seconds + limit.as_secs_f64(),
+                    nodes: None,
+                    answer: None,
+                });
+            };
+            seconds += taken.as_secs_f64();
+
+            let out = fs::read_to_string(&out_file)?;
+            let err = String::from_utf8_lossy(&fs::read(&err_file)?).into_owned();
             let answer = (self.answer)(&out, &err).with_context(|| {
                 format!("{} gave no answer: {err:.300}", self.program.display())
             })?;
-            outcome.answer = outcome.answer.map(|earlier| earlier + answer.trim() + "\n");
-            let nodes = after(&err, "nodes:")
-                .or_else(|| before(&err, "search"))
-                .or_else(|| before(&err, "nodes"));
-            outcome.nodes = nodes
-                .and_then(|nodes| nodes.parse::<u64>().ok())
-                .map(|nodes| nodes + outcome.nodes.unwrap_or(0));
+            answers += answer.trim();
+            answers += "\n";
+            nodes = nodes_in(&err).map(|more| nodes.unwrap_or(0) + more);
         }
-        Ok(outcome)
+        Ok(Outcome {
+            seconds,
+            nodes,
+            answer: Some(answers),
+        })
+    }
+
+    /// How long the command takes, or `None` if it had to be stopped.
+    fn time(&self, command: &mut Command, limit: Duration) -> Result<Option<Duration>> {
+        let start = Instant::now();
+        let mut child = command
+            .spawn()
+            .with_context(|| format!("cannot run {}", self.program.display()))?;
+        while child.try_wait()?.is_none() {
+            if start.elapsed() > limit {
+                child.kill()?;
+                child.wait()?;
+                return Ok(None);
+            }
+            // Looking this often adds at most a part in five hundred.
+            std::thread::sleep(start.elapsed() / 500);
+        }
+        Ok(Some(start.elapsed()))
     }
 }
 
-/// The problem with a name such as `queens 8`.
-pub fn made(name: &str) -> Result<String> {
-    dlx_families::make(name).with_context(|| format!("there is no problem `{name}`"))
-}
-
+/// The standard output of a command, which must succeed.
 pub fn output_of(command: &mut Command) -> Result<String> {
     let output = command
         .output()

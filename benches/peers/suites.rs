@@ -7,9 +7,11 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::Arguments;
-use crate::process::{Contender, DLX, Reader, after, before, made, output_of};
+use crate::files::Files;
+use crate::inputs::stem;
+use crate::process::{Contender, DLX, Reader, after, before, output_of};
 
-/// Families with exact items only, then those with multiplicities. The quick set has the first few.
+/// Families with exact items only.
 const EXACT: [&str; 9] = [
     "queens 14",
     "langford 12",
@@ -21,7 +23,12 @@ const EXACT: [&str; 9] = [
     "pentominoes 6 10",
     "y-tiling 10 20",
 ];
+/// Families with multiplicities.
 const MULTIPLE: [&str; 2] = ["three-in-line 9", "queen-domination 9 5"];
+/// The quick set has so many from the start of each of those lists.
+const QUICK_EXACT: usize = 7;
+const QUICK_MULTIPLE: usize = 1;
+/// Families in which the same subproblems come up again and again.
 const RECURRING: [&str; 3] = ["dominoes 12 12", "partitions 14", "y-tiling 10 20"];
 const PRICED: [&str; 6] = [
     "priced queens 22",
@@ -31,7 +38,6 @@ const PRICED: [&str; 6] = [
     "priced pentominoes 6 10",
     "priced y-tiling 10 20",
 ];
-const QUICK_SECONDS: u32 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Peer {
@@ -63,320 +69,252 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// Adds a case, or its peers if the suite has that case already.
-    pub fn add(&mut self, case: Case) {
-        match self.cases.iter_mut().find(|it| it.name == case.name) {
-            Some(known) => known.theirs.extend(case.theirs),
-            None => self.cases.push(case),
+    /// Adds the cases of another suite. Of a case that is here already, it adds the peers.
+    pub fn join(&mut self, other: Self) {
+        for case in other.cases {
+            match self.cases.iter_mut().find(|known| known.name == case.name) {
+                Some(known) => known.theirs.extend(case.theirs),
+                None => self.cases.push(case),
+            }
         }
     }
 }
 
 pub struct Case {
     pub name: String,
-    /// The peers by name, of which the fastest counts.
-    pub theirs: Vec<(String, Contender)>,
+    /// The peers, of which the fastest counts.
+    pub theirs: Vec<Rival>,
     pub ours: Contender,
+}
+
+/// One peer on one case.
+pub struct Rival {
+    pub name: String,
+    pub contender: Contender,
 }
 
 const OUTPUT: Reader = |out, _| Some(out.to_owned());
 const SOLUTIONS: Reader = |_, err| before(err, "solution").map(str::to_owned);
 
-fn dlx(arguments: &[&'static str], input: &Path, answer: Reader) -> Contender {
-    let arguments = [arguments, &["--threads", "1", "--stats"]].concat();
-    Contender {
-        program: DLX.into(),
-        arguments,
-        inputs: vec![input.to_owned()],
-        answer,
+/// The arguments of a program, and how to read its answer.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    arguments: &'a [&'static str],
+    answer: Reader,
+}
+
+impl<'a> Call<'a> {
+    fn new(arguments: &'a [&'static str], answer: Reader) -> Self {
+        Self { arguments, answer }
     }
 }
 
+fn dlx(call: Call, input: &Path) -> Contender {
+    Contender {
+        program: DLX.into(),
+        arguments: [call.arguments, &["--threads", "1", "--stats"]].concat(),
+        inputs: vec![input.to_owned()],
+        answer: call.answer,
+    }
+}
+
+/// The suites of a peer, without those for which there are no files.
 pub fn of(peer: Peer, program: &Path, arguments: &Arguments, scratch: &Path) -> Result<Vec<Suite>> {
-    let files = Files { arguments, scratch };
-    let name = clap::ValueEnum::to_possible_value(&peer)
-        .context("every peer has a name")?
-        .get_name()
-        .to_owned();
-    let suite = |what: &str,
-                 files: Vec<PathBuf>,
-                 (flags, theirs): (&[&'static str], Reader),
-                 (command, ours): (&[&'static str], Reader)| {
-        let case = |file: &PathBuf| Case {
-            name: file
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
-            theirs: vec![(
-                name.clone(),
-                Contender {
-                    program: program.to_owned(),
-                    arguments: flags.to_vec(),
-                    inputs: vec![file.clone()],
-                    answer: theirs,
-                },
-            )],
-            ours: dlx(command, file, ours),
-        };
-        Suite {
-            title: format!("{name}: {what}"),
-            cases: files.iter().map(case).collect(),
-        }
+    let value = clap::ValueEnum::to_possible_value(&peer).context("every peer has a name")?;
+    let maker = SuiteMaker {
+        name: value.get_name(),
+        program,
+        arguments,
+        files: Files { arguments, scratch },
     };
+
     let mut suites = match peer {
-        Peer::Ssxcc
-        | Peer::Wtd
-        | Peer::Frb
-        | Peer::Dlx2
-        | Peer::Ssmcc
-        | Peer::MccWtd
-        | Peer::MccFrb
-        | Peer::Dlx3 => {
-            let is_links = matches!(peer, Peer::Dlx2 | Peer::Dlx3);
-            let multiple = matches!(peer, Peer::Ssmcc | Peer::MccWtd | Peer::MccFrb | Peer::Dlx3);
-            let method = if arguments.any_method {
-                "auto"
-            } else {
-                "search"
-            };
-            let command = [
-                "cover",
-                "count",
-                "--method",
-                method,
-                "--engine",
-                if is_links { "links" } else { "auto" },
-            ];
-            let suite = |what, files| suite(what, files, (&[], SOLUTIONS), (&command, OUTPUT));
-            let his = suite("Knuth's files", files.knuths(multiple)?);
-            let mut suites = vec![if is_links {
-                his
-            } else {
-                Suite {
-                    title: KNUTH.to_owned(),
-                    ..his
-                }
-            }];
-            if is_links || matches!(peer, Peer::Ssxcc | Peer::Ssmcc) {
-                let (families, quick) = if multiple {
-                    (&MULTIPLE[..], 1)
-                } else {
-                    (&EXACT[..], 7)
-                };
-                suites.push(suite(
-                    "classic families",
-                    files.made(if arguments.quick {
-                        &families[..quick]
-                    } else {
-                        families
-                    })?,
-                ));
-                suites.push(suite("untuned families", files.untuned(multiple)?));
-            }
-            suites.push(suite("your files", arguments.files.clone()));
-            suites
-        }
-        Peer::Dlx6 => vec![suite(
-            "counting without listing",
-            files.made(&RECURRING)?,
-            (&[], SOLUTIONS),
-            (&["cover", "count"], OUTPUT),
-        )],
-        Peer::Dlx5 => {
-            let [theirs, ours]: [Reader; 2] = [
-                |_, err| after(err, "$").map(str::to_owned),
-                |out, _| after(out, "| cost").map(str::to_owned),
-            ];
-            vec![suite(
-                "the cheapest cover",
-                files.made(&PRICED)?,
-                (&[], theirs),
-                (&["cover", "cheapest"], ours),
-            )]
-        }
-        Peer::Tdoku => {
-            let grids: Reader = |out, _| {
-                out.lines()
-                    .map(|line| Some(format!("{}\n", line.rsplit_once(':')?.1)))
-                    .collect()
-            };
-            vec![suite(
-                "Sudoku",
-                files.repeated(&[
-                    ("sudoku/hardest-1106.txt", 11),
-                    ("sudoku/top1465.txt", 3),
-                    ("sudoku/17-clue.txt", 1),
-                ])?,
-                (&["1"], grids),
-                (&["sudoku", "solve"], OUTPUT),
-            )]
-        }
-        Peer::Polycube => {
-            let count: Reader = |out, _| after(out, "\nSOLUTIONS=").map(str::to_owned);
-            let ours = ["polyomino", "count", "--board", "6x10", "--distinct"];
-            let file = files.write("pentominoes 6x10.def", &polycube_puzzle())?;
-            vec![suite(
-                "distinct tilings",
-                vec![file],
-                (&["-r", "-V", "-b11", "-q", "-i"], count),
-                (&ours, OUTPUT),
-            )]
-        }
-        Peer::Sudominoku => {
-            vec![suite(
-                "whole files",
-                files.repeated(&[("sudominoku/contest.in", 4), ("sudominoku/ten.in", 4)])?,
-                (&[], OUTPUT),
-                (&["sudominoku", "solve"], OUTPUT),
-            )]
-        }
+        Peer::Ssxcc | Peer::Wtd | Peer::Frb | Peer::Dlx2 => maker.searches(peer, false)?,
+        Peer::Ssmcc | Peer::MccWtd | Peer::MccFrb | Peer::Dlx3 => maker.searches(peer, true)?,
+        Peer::Dlx6 => vec![maker.counts()?],
+        Peer::Dlx5 => vec![maker.cheapest_covers()?],
+        Peer::Tdoku => vec![maker.sudokus()?],
+        Peer::Polycube => vec![maker.distinct_tilings()?],
+        Peer::Sudominoku => vec![maker.sudominokus()?],
     };
-    if peer == Peer::Ssxcc {
-        suites.extend(files.sparse_tilings(program)?);
+    if peer == Peer::Ssxcc
+        && !arguments.quick
+        && let Some(data) = &arguments.data
+    {
+        suites.push(maker.sparse_tilings(data)?);
     }
     suites.retain(|suite| !suite.cases.is_empty());
     Ok(suites)
 }
 
-/// The pentominoes and a 6x10 board, as polycube reads them.
-fn polycube_puzzle() -> String {
-    let pieces = dlx_polyomino::Piece::pentominoes()
-        .into_iter()
-        .map(|piece| {
-            let cells = Vec::from_iter(
-                piece
-                    .shape()
-                    .cells()
-                    .iter()
-                    .map(|(row, column)| format!("{column} {row} 0")),
-            );
-            format!(
-                "C:name={}:type=M:layout={}\n",
-                piece.name(),
-                cells.join(", ")
-            )
-        });
-    format!("D:xDim=10:yDim=6:zDim=1\n{}~D\n", String::from_iter(pieces))
-}
-
-struct Files<'a> {
+/// Makes the suites of one peer.
+struct SuiteMaker<'a> {
+    name: &'a str,
+    program: &'a Path,
     arguments: &'a Arguments,
-    scratch: &'a Path,
+    files: Files<'a>,
 }
 
-impl Files<'_> {
-    fn data(&self, names: &[&str]) -> Vec<PathBuf> {
-        self.arguments
-            .data
-            .iter()
-            .flat_map(|data| names.iter().map(|name| data.join(name)))
-            .collect()
+impl SuiteMaker<'_> {
+    fn rival(&self, call: Call, inputs: Vec<PathBuf>) -> Rival {
+        Rival {
+            name: self.name.to_owned(),
+            contender: Contender {
+                program: self.program.to_owned(),
+                arguments: call.arguments.to_vec(),
+                inputs,
+                answer: call.answer,
+            },
+        }
     }
 
-    fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
-        let path = self.scratch.join(name);
-        Ok(fs::write(&path, text).map(|()| path)?)
-    }
-
-    /// Files of puzzles, each so many times over, so that starting a process counts for little.
-    fn repeated(&self, files: &[(&str, usize)]) -> Result<Vec<PathBuf>> {
-        let repeat = |data: &PathBuf, &(name, times): &(&str, usize)| {
-            let text = fs::read_to_string(data.join(name))?;
-            // A lone 0 ends a contest's file.
-            let puzzles = text
-                .strip_suffix("\n0\n")
-                .map_or(text.clone(), |it| format!("{it}\n"));
-            self.write(
-                &name.replace('/', " "),
-                &(puzzles.repeat(times - 1) + &text),
-            )
+    /// A suite with a case for each file.
+    fn suite(&self, what: &str, files: &[PathBuf], theirs: Call, ours: Call) -> Suite {
+        let case = |file: &PathBuf| Case {
+            name: stem(file),
+            theirs: vec![self.rival(theirs, vec![file.clone()])],
+            ours: dlx(ours, file),
         };
-        self.arguments
-            .data
-            .iter()
-            .flat_map(|data| files.iter().map(|file| repeat(data, file)))
-            .collect()
+        Suite {
+            title: format!("{}: {what}", self.name),
+            cases: files.iter().map(case).collect(),
+        }
     }
 
-    /// Those of Knuth's files that have multiplicities, or those that have none.
-    fn knuths(&self, multiple: bool) -> Result<Vec<PathBuf>> {
-        let mut files = Vec::new();
-        for directory in self.data(&["cover/knuth", "cover/knuth-long"]) {
-            for row in fs::read_to_string(directory.join("expected.tsv"))?
-                .lines()
-                .skip(1)
-            {
-                let row = Vec::from_iter(row.split('\t'));
-                let file = directory.join(row[0]);
-                let seconds = row.get(3).and_then(|seconds| seconds.parse::<u32>().ok());
-                let problem = dlx_solver::format::read(&fs::read(&file)?[..])?.into_problem();
-                let has_multiples = problem.items().any(|item| {
-                    problem
-                        .multiplicity(item)
-                        .is_some_and(|times| times != (1..=1))
-                });
-                let is_quick = seconds.is_some_and(|seconds| seconds <= QUICK_SECONDS);
-                files.extend(
-                    (has_multiples == multiple && (is_quick || !self.arguments.quick))
-                        .then_some(file),
-                );
+    /// The suites of Knuth's programs that visit every solution.
+    fn searches(&self, peer: Peer, with_multiplicities: bool) -> Result<Vec<Suite>> {
+        let is_links = matches!(peer, Peer::Dlx2 | Peer::Dlx3);
+        let is_variant = matches!(peer, Peer::Wtd | Peer::Frb | Peer::MccWtd | Peer::MccFrb);
+        let method = if self.arguments.any_method {
+            "auto"
+        } else {
+            "search"
+        };
+        let engine = if is_links { "links" } else { "auto" };
+        let command = ["cover", "count", "--method", method, "--engine", engine];
+        let theirs = Call::new(&[], SOLUTIONS);
+        let ours = Call::new(&command, OUTPUT);
+
+        let his_files = self.files.knuths(with_multiplicities)?;
+        let mut his = self.suite("Knuth's files", &his_files, theirs, ours);
+        if !is_links {
+            his.title = KNUTH.to_owned();
+        }
+
+        let mut suites = vec![his];
+        if !is_variant {
+            let classic = self.files.made(self.classic(with_multiplicities))?;
+            let untuned = self.files.made(self.untuned(with_multiplicities))?;
+            suites.push(self.suite("classic families", &classic, theirs, ours));
+            suites.push(self.suite("untuned families", &untuned, theirs, ours));
+        }
+        suites.push(self.suite("your files", &self.arguments.files, theirs, ours));
+        Ok(suites)
+    }
+
+    fn classic(&self, with_multiplicities: bool) -> &'static [&'static str] {
+        match (with_multiplicities, self.arguments.quick) {
+            (false, false) => &EXACT,
+            (false, true) => &EXACT[..QUICK_EXACT],
+            (true, false) => &MULTIPLE,
+            (true, true) => &MULTIPLE[..QUICK_MULTIPLE],
+        }
+    }
+
+    fn untuned(&self, with_multiplicities: bool) -> &'static [&'static str] {
+        if self.arguments.quick {
+            &[]
+        } else if with_multiplicities {
+            &["regular-digraphs 8 2"]
+        } else {
+            &["edge-colourings 8", "costas 11"]
+        }
+    }
+
+    fn counts(&self) -> Result<Suite> {
+        let files = self.files.made(&RECURRING)?;
+        let theirs = Call::new(&[], SOLUTIONS);
+        let ours = Call::new(&["cover", "count"], OUTPUT);
+        Ok(self.suite("counting without listing", &files, theirs, ours))
+    }
+
+    fn cheapest_covers(&self) -> Result<Suite> {
+        let their_cost: Reader = |_, err| after(err, "$").map(str::to_owned);
+        let our_cost: Reader = |out, _| after(out, "| cost").map(str::to_owned);
+        let files = self.files.made(&PRICED)?;
+        let theirs = Call::new(&[], their_cost);
+        let ours = Call::new(&["cover", "cheapest"], our_cost);
+        Ok(self.suite("the cheapest cover", &files, theirs, ours))
+    }
+
+    fn sudokus(&self) -> Result<Suite> {
+        let grids: Reader = |out, _| {
+            let mut grids = String::new();
+            for line in out.lines() {
+                let (_, grid) = line.rsplit_once(':')?;
+                grids += &format!("{grid}\n");
             }
-        }
-        Ok(files)
+            Some(grids)
+        };
+        let files = self.files.repeated(&[
+            ("sudoku/hardest-1106.txt", 11),
+            ("sudoku/top1465.txt", 3),
+            ("sudoku/17-clue.txt", 1),
+        ])?;
+        let theirs = Call::new(&["1"], grids);
+        let ours = Call::new(&["sudoku", "solve"], OUTPUT);
+        Ok(self.suite("Sudoku", &files, theirs, ours))
     }
 
-    fn untuned(&self, multiple: bool) -> Result<Vec<PathBuf>> {
-        match multiple {
-            _ if self.arguments.quick => Ok(Vec::new()),
-            true => self.made(&["regular-digraphs 8 2"]),
-            false => self.made(&["edge-colourings 8", "costas 11"]),
-        }
+    fn distinct_tilings(&self) -> Result<Suite> {
+        let count: Reader = |out, _| after(out, "\nSOLUTIONS=").map(str::to_owned);
+        let file = self.files.polycube_puzzle()?;
+        let theirs = Call::new(&["-r", "-V", "-b11", "-q", "-i"], count);
+        let ours = Call::new(
+            &["polyomino", "count", "--board", "6x10", "--distinct"],
+            OUTPUT,
+        );
+        Ok(self.suite("distinct tilings", &[file], theirs, ours))
     }
 
-    fn made(&self, names: &[&str]) -> Result<Vec<PathBuf>> {
-        names
-            .iter()
-            .map(|name| self.write(&format!("{name}.dlx"), &made(name)?))
-            .collect()
+    fn sudominokus(&self) -> Result<Suite> {
+        let files = self
+            .files
+            .repeated(&[("sudominoku/contest.in", 4), ("sudominoku/ten.in", 4)])?;
+        let theirs = Call::new(&[], OUTPUT);
+        let ours = Call::new(&["sudominoku", "solve"], OUTPUT);
+        Ok(self.suite("whole files", &files, theirs, ours))
     }
 
     /// The tilings of the sparse puzzles: the peer gets their exported rows.
-    fn sparse_tilings(&self, program: &Path) -> Result<Option<Suite>> {
-        let Some(file) = self
-            .data(&["sudominoku/sparse.in"])
-            .pop()
-            .filter(|_| !self.arguments.quick)
-        else {
-            return Ok(None);
-        };
-        let puzzles = sudominoku::parse(&fs::read(&file)?[..])
-            .map(|puzzle| Ok(puzzle?.to_string()))
-            .collect::<Result<Vec<String>>>()?;
-        let count = puzzles.len();
-        let puzzles = self.write("sparse.in", &puzzles.concat())?;
-        let export = |number: usize| {
+    fn sparse_tilings(&self, data: &Path) -> Result<Suite> {
+        let text = fs::read(data.join("sudominoku/sparse.in"))?;
+        let mut puzzles = Vec::new();
+        for puzzle in sudominoku::parse(&text[..]) {
+            puzzles.push(puzzle?.to_string());
+        }
+        let file = self.files.write("sparse.in", &puzzles.concat())?;
+
+        let mut exports = Vec::new();
+        for number in 1..=puzzles.len() {
             let rows = output_of(
                 Command::new(DLX)
                     .args(["sudominoku", "export", "--puzzle", &number.to_string()])
-                    .arg(&puzzles),
+                    .arg(&file),
             )?;
-            self.write(&format!("sparse{number}.dlx"), &rows)
+            exports.push(self.files.write(&format!("sparse{number}.dlx"), &rows)?);
+        }
+
+        let theirs = Call::new(&[], SOLUTIONS);
+        let ours = Call::new(&["sudominoku", "count", "--tilings"], OUTPUT);
+        let case = Case {
+            name: "sparse".to_owned(),
+            theirs: vec![self.rival(theirs, exports)],
+            ours: dlx(ours, &file),
         };
-        let theirs = Contender {
-            program: program.to_owned(),
-            arguments: Vec::new(),
-            inputs: (1..=count).map(export).collect::<Result<_>>()?,
-            answer: SOLUTIONS,
-        };
-        let ours = dlx(&["sudominoku", "count", "--tilings"], &puzzles, OUTPUT);
-        Ok(Some(Suite {
-            title: "ssxcc: Su-domino-ku tilings".to_owned(),
-            cases: vec![Case {
-                name: "sparse".to_owned(),
-                theirs: vec![("ssxcc".to_owned(), theirs)],
-                ours,
-            }],
-        }))
+        Ok(Suite {
+            title: format!("{}: Su-domino-ku tilings", self.name),
+            cases: vec![case],
+        })
     }
 }
