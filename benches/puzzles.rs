@@ -17,6 +17,7 @@ use sudominoku::{By, Request};
 
 const ENGINES: [Engine; 2] = [Engine::Links, Engine::Bits];
 
+/// A file of the test data, if `DLX_DATA` is set.
 fn data(path: &str) -> Option<Vec<u8>> {
     let directory = std::path::PathBuf::from(std::env::var_os("DLX_DATA")?);
     Some(std::fs::read(directory.join(path)).expect("DLX_DATA has the file"))
@@ -48,22 +49,24 @@ fn bench<P, S>(
         .sampling_mode(SamplingMode::Flat)
         .throughput(Throughput::Elements(puzzles.len() as u64));
     group.bench_function(name, |bencher| {
-        if !std::mem::replace(&mut checked, true) {
-            assert!(
-                puzzles.iter().all(|puzzle| is_right(puzzle, solve(puzzle))),
-                "{name} gives a wrong answer"
-            );
+        // Criterion calls this many times, or never if the benchmark is filtered out.
+        if !checked {
+            for puzzle in puzzles {
+                let answer = solve(puzzle);
+                assert!(is_right(puzzle, answer), "{name} gives a wrong answer");
+            }
+            checked = true;
         }
         bencher.iter(|| {
-            puzzles
-                .iter()
-                .for_each(|puzzle| drop(black_box(solve(puzzle))))
+            for puzzle in puzzles {
+                black_box(solve(puzzle));
+            }
         });
     });
 }
 
 fn sudominoku(criterion: &mut Criterion) {
-    use sudominoku::{Board, Encoding, Puzzle};
+    use sudominoku::{Encoding, Puzzle};
     let mut solver = Solver::new();
     let mut generate =
         |&index: &u64| sudominoku::generate(&Request::new(), 1, index, &mut solver).unwrap();
@@ -72,11 +75,10 @@ fn sudominoku(criterion: &mut Criterion) {
         Some(text) => sudominoku::parse(&text[..]).map(Result::unwrap).collect(),
         None => indices.iter().map(&mut generate).collect(),
     };
+
     let is_unique = |_: &u64, puzzle: Puzzle| {
-        Encoding::new(&puzzle)
-            .count(&mut Solver::new(), By::Grids)
-            .unwrap()
-            == 1
+        let count = Encoding::new(&puzzle).count(&mut Solver::new(), By::Grids);
+        count.unwrap() == 1
     };
     bench(
         criterion,
@@ -86,6 +88,16 @@ fn sudominoku(criterion: &mut Criterion) {
         generate,
     );
 
+    solve_sudominokus(criterion, &puzzles, solver);
+}
+
+/// Times the encoding, the search alone, and both together.
+fn solve_sudominokus(
+    criterion: &mut Criterion,
+    puzzles: &[sudominoku::Puzzle],
+    mut solver: Solver,
+) {
+    use sudominoku::{Board, Encoding, Puzzle};
     let is_right = |puzzle: &Puzzle, board: Option<Board>| {
         board.is_some_and(|board| puzzle.verify(&board).is_ok())
     };
@@ -93,13 +105,14 @@ fn sudominoku(criterion: &mut Criterion) {
     bench(
         criterion,
         ["sudominoku", "encode"],
-        &puzzles,
+        puzzles,
         |_, options| options > 0,
         |puzzle| {
             encoding.load(puzzle);
             encoding.problem().option_count()
         },
     );
+
     let encoded: Vec<_> = puzzles
         .iter()
         .map(|puzzle| (puzzle, Encoding::new(puzzle)))
@@ -117,7 +130,7 @@ fn sudominoku(criterion: &mut Criterion) {
         bench(
             criterion,
             ["sudominoku", &format!("solve/{engine}")],
-            &puzzles,
+            puzzles,
             is_right,
             |puzzle| {
                 encoding.load(puzzle);
@@ -128,7 +141,7 @@ fn sudominoku(criterion: &mut Criterion) {
     bench(
         criterion,
         ["sudominoku", "solve/backtrack"],
-        &puzzles,
+        puzzles,
         is_right,
         |puzzle| {
             first(|visit| {
@@ -154,12 +167,9 @@ fn sweep(criterion: &mut Criterion) {
             let id = BenchmarkId::new(contender.name(), size);
             let mut run = || {
                 let attempt = contender.attempt(&puzzles).unwrap();
-                assert!(
-                    attempt
-                        .answers()
-                        .iter()
-                        .all(|answer| *answer == Answer::Checked(1))
-                );
+                for answer in attempt.answers() {
+                    assert!(*answer == Answer::Checked(1));
+                }
                 attempt.time()
             };
             group.bench_function(id, |bencher| {
@@ -205,9 +215,8 @@ fn sudoku(criterion: &mut Criterion) {
 
 fn queens(criterion: &mut Criterion) {
     use dlx_queens::{Encoding, Puzzle, backtrack};
-    let (puzzles, is_right) = ([Puzzle::new(14).unwrap()], |_: &Puzzle, count| {
-        count == Some(365_596)
-    });
+    let puzzles = [Puzzle::new(14).unwrap()];
+    let is_right = |_: &Puzzle, count| count == Some(365_596);
     for engine in ENGINES {
         let count = |puzzle: &Puzzle| {
             Encoding::new(puzzle)
@@ -234,43 +243,44 @@ fn queens(criterion: &mut Criterion) {
 
 /// The iterator beside the visitor, where solutions come fast and where they are rare.
 fn listing(criterion: &mut Criterion) {
-    use dlx_polyomino::{Encoding, Piece, Puzzle, Shape};
-    let domino = vec![Piece::new("D", Shape::rectangle(1, 2).unwrap()).with_copies(Piece::ANY)];
-    for (name, (rows, columns), pieces, tilings) in [
-        ("dominoes", (6, 8), domino, 167_089),
-        ("pentominoes", (4, 15), Piece::pentominoes(), 1472),
-    ] {
-        let encoding = Encoding::new(&Puzzle::new(
-            Shape::rectangle(rows, columns).unwrap(),
-            pieces,
-        ))
-        .unwrap();
-        let (group, problems, is_right) = (
-            format!("listing/{name}"),
-            [encoding.problem()],
-            |_: &_, count| count == tilings,
-        );
-        bench(
-            criterion,
-            [&group, "solutions"],
-            &problems,
-            is_right,
-            |problem| problem.solutions().map(black_box).count() as u64,
-        );
-        bench(
-            criterion,
-            [&group, "for_each"],
-            &problems,
-            is_right,
-            |&problem| {
-                let look = |solution: &[_]| {
-                    black_box(solution);
-                    ControlFlow::Continue(())
-                };
-                Solver::new().for_each(problem, look).unwrap()
-            },
-        );
-    }
+    use dlx_polyomino::{Piece, Puzzle, Shape};
+    let domino = Piece::new("D", Shape::rectangle(1, 2).unwrap()).with_copies(Piece::ANY);
+    let dominoes = Puzzle::new(Shape::rectangle(6, 8).unwrap(), vec![domino]);
+    list_tilings(criterion, "listing/dominoes", &dominoes, 167_089);
+
+    let pentominoes = Puzzle::new(Shape::rectangle(4, 15).unwrap(), Piece::pentominoes());
+    list_tilings(criterion, "listing/pentominoes", &pentominoes, 1472);
+}
+
+fn list_tilings(
+    criterion: &mut Criterion,
+    group: &str,
+    puzzle: &dlx_polyomino::Puzzle,
+    tilings: u64,
+) {
+    let encoding = dlx_polyomino::Encoding::new(puzzle).unwrap();
+    let problems = [encoding.problem()];
+    let is_right = |_: &_, count| count == tilings;
+    bench(
+        criterion,
+        [group, "solutions"],
+        &problems,
+        is_right,
+        |problem| problem.solutions().map(black_box).count() as u64,
+    );
+    bench(
+        criterion,
+        [group, "for_each"],
+        &problems,
+        is_right,
+        |&problem| {
+            let look = |solution: &[_]| {
+                black_box(solution);
+                ControlFlow::Continue(())
+            };
+            Solver::new().for_each(problem, look).unwrap()
+        },
+    );
 }
 
 /// One problem under many assumptions, by one solver and by a fresh one each time.
@@ -303,34 +313,32 @@ fn what_if(criterion: &mut Criterion) {
     );
 }
 
+/// The boards of the test data, by name, if there are any.
+fn letter_boards() -> Option<Vec<(&'static str, dlx_alphabet::Puzzle)>> {
+    let mut boards = Vec::new();
+    for name in ["diagonal", "striped", "walled-off", "walled-off-noisy"] {
+        let text = data(&format!("alphabet/{name}.in"))?;
+        let puzzle = dlx_alphabet::parse(&text[..]).next()?.unwrap();
+        boards.push((name, puzzle));
+    }
+    Some(boards)
+}
+
+/// A board on which each diagonal has one letter.
+fn diagonal_board() -> dlx_alphabet::Puzzle {
+    const SIDE: u8 = 20;
+    const LETTERS: u8 = 24;
+    let letter = |diagonal: u8| char::from(b'A' + diagonal % LETTERS);
+    let rows = (0..SIDE).map(|row| String::from_iter((row..row + SIDE).map(letter)));
+    dlx_alphabet::Puzzle::new(rows).unwrap()
+}
+
 fn alphabet(criterion: &mut Criterion) {
     use dlx_alphabet::{Path, Puzzle, backtrack};
-    let diagonals = |letters: u8| {
-        (0..20).map(move |row| {
-            (0..20)
-                .map(|column| char::from(b'A' + (row + column) % letters))
-                .collect::<String>()
-        })
-    };
-    let read = |name| {
-        Some((
-            name,
-            dlx_alphabet::parse(&data(&format!("alphabet/{name}.in"))?[..])
-                .next()?
-                .unwrap(),
-        ))
-    };
-    let boards: Option<Vec<_>> = ["diagonal", "striped", "walled-off", "walled-off-noisy"]
-        .into_iter()
-        .map(read)
-        .collect();
-    for (name, puzzle) in
-        boards.unwrap_or_else(|| vec![("diagonal", Puzzle::new(diagonals(24)).unwrap())])
-    {
-        let longest = backtrack::solve(&puzzle, &mut Watch::default())
-            .unwrap()
-            .cells()
-            .len();
+    let boards = letter_boards().unwrap_or_else(|| vec![("diagonal", diagonal_board())]);
+    for (name, puzzle) in boards {
+        let known = backtrack::solve(&puzzle, &mut Watch::default()).unwrap();
+        let longest = known.cells().len();
         let is_right = |puzzle: &Puzzle, path: Path| {
             puzzle.verify(&path).is_ok() && path.cells().len() == longest
         };
