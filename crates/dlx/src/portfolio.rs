@@ -31,6 +31,7 @@ use crate::techniques::restarts::Restarts;
 use crate::techniques::rins::Rins;
 use crate::techniques::row_weighting::RowWeighting;
 use crate::tuning::reduce::MOST_DIVISIONS;
+use crate::tuning::schedule::{MOST_RELAXATION_WORK, RELAXATION_PASSES, SIDELINE};
 use crate::tuning::symmetry::LOOKING;
 
 /// One technique, and the queries that get it.
@@ -144,7 +145,7 @@ const TABLE: [TableRow; 17] = [
         technique: Technique::Neighbourhoods,
         is_wanted: |it| it.is_automatic() && it.is_priced() && !it.is_priced_case(),
         purpose: Purpose::Optimise,
-        building: |it| it.pass(),
+        building: |it| it.pass() + it.relaxation_head_start(),
         make: fresh::<Lns>,
     },
     TableRow {
@@ -294,7 +295,7 @@ impl Portfolio for StandardPortfolio {
             strategy: self.proving((row.make)(&situation)),
             role: situation.role(row.technique, row.purpose),
             outlook: row.first_outlook(),
-            building: (row.building)(&situation),
+            building: situation.building(row),
         };
         TABLE
             .iter()
@@ -465,6 +466,28 @@ impl Situation<'_> {
             // Only in a tiny problem is listing the solutions as quick as a bound.
             Aim::Cheapest(_) if self.pass() < tuning.tiny => tuning.tiny,
             Aim::Cheapest(_) => 0,
+        }
+    }
+
+    /// The work that the relaxation has before the techniques that help only if it is weak. Where
+    /// it is tight, it has nearly finished by then.
+    fn relaxation_head_start(&self) -> u64 {
+        let is_shared = self.portfolio.focus.is_none() && self.head_start() == 0;
+        if self.is_priced() && is_shared {
+            (RELAXATION_PASSES * self.pass()).min(MOST_RELAXATION_WORK)
+        } else {
+            0
+        }
+    }
+
+    /// The work that a row's technique must earn before its first turn.
+    fn building(&self, row: &TableRow) -> u64 {
+        let own = (row.building)(self);
+        if row.purpose == Purpose::Decide {
+            // A sideline earns slowly, so it needs less to wait as long.
+            own + (self.relaxation_head_start() as f64 * SIDELINE) as u64
+        } else {
+            own
         }
     }
 

@@ -79,6 +79,10 @@ pub(crate) mod schedule {
     pub const FAIR_HORIZON: f64 = 1e9;
     /// What is left of the share of a technique that ignores the costs, where the cheapest solutions are wanted.
     pub const SIDELINE: f64 = 1.0 / 16.0;
+    /// In a search for the cheapest, the relaxation has a head start of this many passes over the problem.
+    pub const RELAXATION_PASSES: u64 = 32;
+    /// That head start is at most this much work.
+    pub const MOST_RELAXATION_WORK: u64 = 60_000_000;
     /// While the end of the depth-first search is in sight, its head start grows to up to this many times its length.
     pub const GRACE: u64 = 16;
     /// A tick of `bits` lasts one standard tick longer for each so many items.

@@ -150,7 +150,8 @@ impl OrbitalBranching {
             Outlook::Poor
         } else if self.wanted == Wanted::Any && worker.is_on_last_case() {
             // A single case is the same question, with fewer options, and it gets every technique.
-            Outlook::Winning
+            // But it starts them afresh, so the search of the whole must not be starved.
+            Outlook::Good
         } else {
             Outlook::Fair
         };
