@@ -614,10 +614,8 @@ fn a_checkpoint_goes_on_as_it_was_read() {
 fn a_row_of_totals_in_a_matrix_is_asked_about_whatever_it_holds() {
     let offers = "who,cost,cook,wash\nAnn,3,x,\nBob,4,,x\nCy,9,x,x\n";
     let with_total = format!("{offers}Total,16,2,2\n");
-    assert_eq!(
-        cost_as_advised("--costs cost", &with_total, "the row `Total`"),
-        "7"
-    );
+    cheapest("--costs cost", &with_total).ended(2, "--skip-rows Total");
+    assert_eq!(cost("--costs cost --skip-rows Total", &with_total), "7");
     let with_needs = format!("{offers}Needed,,2,1\n");
     assert_eq!(
         cost_as_advised("--costs cost", &with_needs, "the row `Needed`"),
@@ -635,7 +633,8 @@ fn bounds_may_name_the_answers_of_a_forms_grid_without_its_question() {
     sandbox.write("seats.csv", "Trip,Seats\nZoo,1\nSea,2\n");
     let form =
         "Name,Rank the trips [Zoo],Rank the trips [Sea]\nAda,1st,2nd\nBen,1st,2nd\nCleo,2nd,1st\n";
-    let command = "cover cheapest --input assignment --bounds seats.csv --format json";
+    let command =
+        "cover cheapest --input assignment --labels Name --bounds seats.csv --format json";
     assert_eq!(
         json_lines(&sandbox.pipe(command, form).ok())[0]["cost"],
         "4"

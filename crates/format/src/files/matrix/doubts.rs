@@ -35,7 +35,10 @@ pub(super) fn doubt_behind(
     layout: &Layout<'_>,
     reading: &Reading,
 ) -> ReadError<Fault> {
+    // While the syntax is still being guessed, a doubt would count as a sign of a matrix.
+    let is_known_matrix = reading.syntax.is_some() || reading.is_described();
     if let ReadError::Fault(cell, _) = &error
+        && is_known_matrix
         && !reading.keeps_other_rows()
         && let Err(ReadError::Fault(row, doubt)) = check_rows(table, layout, reading)
         && row.line == cell.line
