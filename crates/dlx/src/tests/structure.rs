@@ -7,9 +7,7 @@ use super::arguments::langford;
 use super::coverage::reaching;
 use super::{alone, hasty};
 use crate::tuning::Tuning;
-use crate::{
-    Builder, Engine, Error, Explanation, ItemId, Limits, Problem, Solver, Stop, Technique,
-};
+use crate::{Builder, Engine, Explanation, ItemId, Limits, Problem, Solver, Stop, Technique};
 
 fn limited(nodes: u64) -> Solver {
     Solver::new().set_limits(Limits::new().nodes(nodes)).clone()
@@ -43,22 +41,13 @@ fn costs(solver: &mut Solver, problem: &Problem, limit: usize) -> Vec<u128> {
 #[test]
 fn a_limit_on_nodes_that_one_part_reaches_stops_the_whole() {
     let mut builder = Builder::new();
-    for (seed, size) in [(0, 2), (1, 14)] {
+    for (seed, size) in [(0, 6), (1, 20)] {
         district(&mut builder, size, &mut ChaCha8Rng::seed_from_u64(seed));
     }
-    let tuning = Tuning {
-        slice: 400_000,
-        ..hasty()
-    };
-    for nodes in [5, 10, 20, 40] {
-        let mut solver = alone(Technique::Presolve, tuning);
-        solver.set_limits(Limits::new().nodes(nodes));
-        let stop = match solver.cheapest(builder.problem(), 50) {
-            Ok(best) => best.stopped,
-            Err(Error::Stopped(stop)) => Some(stop),
-            Err(error) => panic!("{error}"),
-        };
-        assert_eq!(stop, Some(Stop::Nodes));
+    // The small part is soon done, so the large one has nearly all of these nodes.
+    for nodes in [60_000, 70_000, 80_000] {
+        let best = limited(nodes).cheapest(builder.problem(), 1).unwrap();
+        assert_eq!(best.stopped, Some(Stop::Nodes));
     }
 }
 
