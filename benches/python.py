@@ -53,8 +53,9 @@ def compare_all(pentominoes: Path) -> None:
     print("| problem | count, s | ratio to xcover | ratio to exact_cover | listing, s | ratio to xcover |")
     print("| --- | ---: | ---: | ---: | ---: | ---: |")
 
-    # The first two lines of the export are not options.
-    placements = [line.split() for line in pentominoes.read_text().splitlines()[2:]]
+    # The export has comments, then the items, and then the options.
+    lines = [line for line in pentominoes.read_text().splitlines() if not line.startswith("|")]
+    placements = [line.split() for line in lines[1:]]
     compare("pentominoes 6x10", placements, [])
 
     queens = [[f"r{r}", f"c{c}", f"a{r + c}", f"b{r - c}"] for r in range(13) for c in range(13)]
