@@ -9,7 +9,7 @@ import { Grid } from "#grid";
 import { offerHint } from "#hint";
 import { SteadyMessage } from "#message";
 import { Sheet } from "#sheet";
-import { drawTray } from "#tray";
+import { drawTray, reserveTray } from "#tray";
 
 /** The engine for what may take long, and be stopped. */
 export const thinker = new Engine();
@@ -45,6 +45,7 @@ export class GameInPlay {
       make("button", { className: "word", title: "Backspace", onclick: () => this.erase() }, "Erase"),
     );
     find("grade", HTMLElement).textContent = game.grade ?? "several solutions";
+    reserveTray(game);
     section.classList.add("ready");
 
     this.#save();

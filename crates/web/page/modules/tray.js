@@ -10,6 +10,13 @@ function tile(pair, timesLaid) {
   return make("li", { className: states, ariaLabel: `${pair.join("-")}, ${states || "left"}` }, ...halves);
 }
 
+/** Gives the tray its full size before the first review comes, so that nothing below it moves then.
+ * @param {Game} game */
+export function reserveTray({ pairs }) {
+  find("pairs", HTMLElement).replaceChildren(...pairs.map((pair) => tile(pair, 0)));
+  find("left", HTMLElement).textContent = "Dominoes";
+}
+
 /** @type {(game: Game, review: Review) => void} */
 export function drawTray({ pairs }, { laid, solved }) {
   const tiles = pairs.map((pair, at) => tile(pair, laid[at] ?? 0));
