@@ -24,6 +24,7 @@ function aim(find, targets) {
   const points = [];
   for (const element of elements) {
     if (!element) return null;
+    if (probe.mayEndSearchSoon() && element.textContent !== "Stop") return null;
     const { x, y, width, height } = element.getBoundingClientRect();
     const middle = { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
     if (!element.contains(document.elementFromPoint(middle.x, middle.y))) {

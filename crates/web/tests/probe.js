@@ -20,6 +20,13 @@ function watchWorkers(probe) {
   probe.isAwaitingAnswer = () =>
     [...workers].some(({ requests }) => requests.length > 0 && !requests.some(isLongSearch));
 
+  // Most searches soon end, and then scroll to their answer. One that has lasted longer than this may never end.
+  const SHORT_SEARCH = 3000;
+  let searchBegan = 0;
+  probe.mayEndSearchSoon = () =>
+    performance.now() - searchBegan < SHORT_SEARCH &&
+    [...workers].some(({ requests }) => requests.some(({ ask }) => ask === "solve"));
+
   window.Worker = class extends Worker {
     requests = [];
 
@@ -41,6 +48,7 @@ function watchWorkers(probe) {
     postMessage(message) {
       // The first message is the engine, which gets no answer.
       if (typeof message !== "string") this.requests.push(message);
+      if (message.ask === "solve") searchBegan = performance.now();
       super.postMessage(message);
     }
 
