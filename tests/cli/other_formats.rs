@@ -153,6 +153,12 @@ fn formats_that_are_not_read_are_named() {
 }
 
 #[test]
+fn text_with_bounds_is_no_matrix_though_its_options_look_like_comments() {
+    let text = "1:2|00 1:2|01 2|#\n# 00\n# 01\n# 00 01\n";
+    assert_eq!(Sandbox::new().pipe("cover count", text).ok(), "3\n");
+}
+
+#[test]
 fn text_that_is_a_matrix_too_is_refused() {
     let sandbox = Sandbox::new();
     for text in [

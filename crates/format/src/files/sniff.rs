@@ -87,6 +87,11 @@ fn matrix_or_text(head: &str) -> Option<Syntax> {
     }
 
     let is_text = read(head.as_bytes()).is_ok();
+    // A bar means nothing in a matrix. In DLX text it gives bounds, or starts the secondary items.
+    if is_text && first.contains('|') {
+        return Some(Syntax::Dlx);
+    }
+
     // A lone column of `x` is an item called x.
     let is_evident = |matrix: &Problem| {
         matrix.entry_count() > 0 && (matrix.item_count() > 1 || first.starts_with(['0', '1']))
